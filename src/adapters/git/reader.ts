@@ -1,0 +1,76 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { ReconcileError } from "../../core/errors.js";
+import { type GitOptions, startGit } from "./process.js";
+
+interface Request {
+  resolve(bytes: Buffer | undefined): void;
+  reject(error: Error): void;
+}
+
+/** Reads any number of objects through one `git cat-file --batch`. */
+export class ObjectReader {
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #closed: Promise<void>;
+  #requests: Request[] = [];
+  #answered = 0;
+  #unsent = "";
+  #chunks: Buffer[] = [];
+  #buffered = 0;
+  /** How many bytes the next answer needs, so that a large blob is joined once. */
+  #awaited = 0;
+  #failure: Error | undefined;
+
+  constructor(options: GitOptions) {
+    this.#child = startGit(["cat-file", "--batch"], options);
+    this.#child.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
+    this.#child.stderr.resume();
+    this.#closed = new Promise((resolve) => {
+      const stop = (cause: unknown) => {
+        this.#failure = new ReconcileError("git", { message: "git cat-file stopped early." }, { cause });
+        for (const request of this.#requests.slice(this.#answered)) request.reject(this.#failure);
+        resolve();
+      };
+      this.#child.on("error", stop).on("close", stop);
+    });
+  }
+
+  /** An object's content, or `undefined` if the repository lacks it. */
+  read(id: string): Promise<Buffer | undefined> {
+    if (this.#failure) return Promise.reject(this.#failure);
+    if (this.#unsent === "") {
+      queueMicrotask(() => {
+        this.#child.stdin.write(this.#unsent);
+        this.#unsent = "";
+      });
+    }
+    this.#unsent += `${id}\n`;
+    return new Promise((resolve, reject) => this.#requests.push({ resolve, reject }));
+  }
+
+  close(): Promise<void> {
+    this.#child.stdin.end();
+    return this.#closed;
+  }
+
+  #receive(chunk: Buffer): void {
+    this.#chunks.push(chunk);
+    this.#buffered += chunk.length;
+    if (this.#buffered < this.#awaited) return;
+    let rest = Buffer.concat(this.#chunks);
+    this.#awaited = 0;
+    for (let start = rest.indexOf(10) + 1; start > 0; start = rest.indexOf(10) + 1) {
+      // `<id> <type> <size>`, or `<id> missing`.
+      const size = rest.toString("latin1", 0, start).split(" ")[2];
+      const end = size === undefined ? start : start + Number(size) + 1;
+      if (end > rest.length) {
+        this.#awaited = end;
+        break;
+      }
+      this.#requests[this.#answered++]?.resolve(size === undefined ? undefined : rest.subarray(start, end - 1));
+      rest = rest.subarray(end);
+    }
+    this.#chunks = [rest];
+    this.#buffered = rest.length;
+    if (this.#answered === this.#requests.length) [this.#requests, this.#answered] = [[], 0];
+  }
+}

@@ -1,0 +1,51 @@
+import { ReconcileError } from "../../core/errors.js";
+import { type Commit, readCommit } from "./objects.js";
+import { type Environment, runGit } from "./process.js";
+import { ObjectReader } from "./reader.js";
+
+/** A person's or a job's checkout. Only read, never changed. */
+export class Worktree {
+  #reader: ObjectReader | undefined;
+
+  private constructor(
+    private readonly options: { cwd: string; env: Environment },
+    /** The directory's path from the top of the repository: empty, or ending in `/`. */
+    readonly prefix: string,
+    readonly head: string,
+  ) {}
+
+  /** `undefined` if the directory is in no repository, or in one with no commit. */
+  static async open(cwd: string, env: Environment): Promise<Worktree | undefined> {
+    const { ok, stdout } = await runGit(["rev-parse", "--show-prefix", "HEAD"], { cwd, env });
+    const [prefix = "", head = ""] = stdout.split("\n");
+    return ok ? new Worktree({ cwd, env }, prefix, head) : undefined;
+  }
+
+  /** What a git command prints there, or `undefined` if it fails. */
+  async ask(...args: string[]): Promise<string | undefined> {
+    const { ok, stdout } = await runGit(args, { ...this.options, config: [["core.fsmonitor", "false"]] });
+    return ok ? stdout.replace(/\n$/, "") : undefined;
+  }
+
+  /** The address of `origin`, without any user name or password of a web address. */
+  async originUrl(): Promise<string | undefined> {
+    return (await this.ask("config", "--get", "remote.origin.url"))?.replace(/^(https?:\/\/)[^/]*@/, "$1");
+  }
+
+  /** A commit that this clone has. Call `close` when done with its tree. */
+  async commit(revision: string): Promise<Commit | undefined> {
+    const id = await this.ask("rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`);
+    return id === undefined ? undefined : readCommit(this.#read, id);
+  }
+
+  async close(): Promise<void> {
+    await this.#reader?.close();
+  }
+
+  readonly #read = async (id: string): Promise<Buffer> => {
+    this.#reader ??= new ObjectReader(this.options);
+    const bytes = await this.#reader.read(id);
+    if (bytes) return bytes;
+    throw new ReconcileError("git", { message: `This clone lacks the object ${id}.`, hint: "Run git fetch." });
+  };
+}

@@ -1,0 +1,136 @@
+import * as v from "valibot";
+import { type Fields, field, strictMap } from "../data/check.js";
+
+const strings = v.array(v.string());
+const stringMap = v.record(v.string(), v.string());
+const anyMap = v.record(v.string(), v.unknown());
+const positive = v.pipe(v.number(), v.integer("Give a whole number."), v.minValue(1, "Count from 1."));
+const tiers = v.union([v.string(), strings]);
+
+const orgSchema = strictMap({
+  maintainer: field(v.string(), "Who answers for the org's repos."),
+  aliases: field(stringMap, "Other names of the org, each read as `{org.<alias>}`."),
+});
+
+const surfaceFields = {
+  url: field(v.string(), "Where the service is."),
+  credentials: field(v.string(), "The prefix of the environment variables that hold its token."),
+  default_path: field(v.string(), "A repo's path there, such as `{org}/{repo}`."),
+};
+
+const forgeSchema = v.looseObject({
+  ...surfaceFields,
+  provider: v.picklist(["github", "gitlab", "gitea", "forgejo", "git"]),
+  url: v.string(),
+});
+
+const registrySchema = v.looseObject({ provider: v.string(), ...surfaceFields });
+
+const repoSchema = v.looseObject({
+  forge: field(v.string(), "An id from `forges`."),
+  project: field(v.string(), "The repo's location on that forge."),
+  roles: field(strings, "`primary` makes this location the repo's identity."),
+  branches: v.optional(v.looseObject({ default: field(v.string(), "The default branch.") })),
+});
+
+export const metadataFields = {
+  title: field(v.string(), "The display name. Default: the slug."),
+  names: field(stringMap, "The repo's name on each surface. Default: the slug."),
+  description: field(
+    v.union([v.string(), strings, v.record(v.string(), tiers)]),
+    "One text, tiers from short to long, or a map with `default` and surface ids.",
+  ),
+  readme: field(v.union([v.string(), stringMap]), "The README's path, or a map with `default` and surface ids."),
+  topics: field(strings, "Topics to set on forges."),
+  license: field(v.string(), "An SPDX expression."),
+  category: field(v.string(), "A free-form category."),
+  website: field(v.string(), "A site apart from the repo."),
+  docs_url: field(v.string(), "Where the documentation is."),
+  icon: field(v.string(), "An icon's path or URL."),
+  labels: field(stringMap, "Further OCI labels."),
+};
+
+const org = field(v.string(), "An id from `orgs`, where the location's group does not name it.");
+
+const pullRequestSchema = strictMap({
+  branch: field(v.string(), "The branch to push. Default: `stagefreight-reconcile`."),
+  base: field(v.string(), "The branch to merge into. Default: the repo's default branch."),
+  title: field(v.string(), "The title. It may hold facts such as `{slug}`."),
+  labels: field(strings, "Labels to add."),
+  reviewers: field(strings, "Users, or `org/team`, to ask for a review."),
+  assignees: field(strings, "Users to assign."),
+  draft: field(v.boolean(), "Open as a draft."),
+  automerge: field(v.boolean(), "Merge when checks pass. Never for an adoption or a conflict."),
+  limit: field(positive, "The most pull requests that the stack has open at once."),
+});
+
+const commitSchema = strictMap({
+  message: field(v.string(), "The commit message. It may hold facts."),
+  author: field(v.string(), "`Name <address>`."),
+  signoff: field(v.boolean(), "Add a Signed-off-by trailer."),
+});
+
+/** What a stack sets for all its entries, and an entry for itself. */
+const sharedFields = {
+  values: field(anyMap, "Template variables."),
+  config: field(anyMap, "Config sections for the managed file."),
+  pull_request: field(
+    v.union([pullRequestSchema, v.literal(false)]),
+    "Pull request settings. `false` commits directly.",
+  ),
+  commit: field(commitSchema, "Commit settings."),
+  paused: field(v.boolean(), "Leave the repos alone for now."),
+  adopt: field(
+    v.picklist(["keep", "take"]),
+    "On a first run, settle differing files for the repo or for the template.",
+  ),
+};
+
+export const entrySchema = strictMap({
+  at: v.pipe(v.string(), v.description("The repo's location: `group/name` or `<forge>:group/name`.")),
+  org,
+  ...metadataFields,
+  ...sharedFields,
+  mixins: field(strings, "Layers above the stack's template."),
+  exclude: field(strings, "Globs of template files that this repo owns itself."),
+  wave: field(positive, "Wait until the stack's earlier waves are in sync. Default: 1."),
+  leave: field(v.boolean(), "Open a last pull request that ends governance and keeps the files."),
+});
+
+export const stackSchema = strictMap({
+  template: field(v.string(), "The layer that every repo of the stack inherits."),
+  ...sharedFields,
+  surfaces: field(strings, "The forge and registry ids that satellites get. Default: all."),
+  vendor_presets: field(v.boolean(), "Satellites read presets from their committed cache."),
+  repos: field(v.record(v.string(), v.union([v.string(), entrySchema])), "The catalog, by id."),
+});
+
+const renamed = v.optional(v.never('Name this section "stacks".'));
+
+const governanceSchema = strictMap({
+  source: field(
+    strictMap({ repo_url: v.string(), ref: v.optional(v.string()) }),
+    "The policy repo that governs this one.",
+  ),
+  stacks: field(v.record(v.string(), stackSchema), "Groups of repos that share a template and config."),
+  profiles: renamed,
+  clusters: renamed,
+});
+
+export const configSchema = v.looseObject({
+  version: v.optional(v.literal(1), 1),
+  vars: field(anyMap, "Values read as `{var:name}`."),
+  orgs: field(v.record(v.string(), orgSchema), "Who owns repos, by id."),
+  metadata: field(strictMap({ org, ...metadataFields }), "This repo's identity."),
+  forges: field(v.record(v.string(), forgeSchema), "Git hosts, by id."),
+  registries: field(v.record(v.string(), registrySchema), "Image registries, by id."),
+  repos: field(v.record(v.string(), repoSchema), "Where this repo lives."),
+  governance: v.optional(governanceSchema),
+});
+
+export type Settings = v.InferOutput<typeof configSchema>;
+export type ForgeSettings = v.InferOutput<typeof forgeSchema>;
+export type StackSettings = Fields<typeof stackSchema>;
+export type EntrySettings = Fields<typeof entrySchema>;
+export type PullRequestSettings = Fields<typeof pullRequestSchema>;
+export type CommitSettings = Fields<typeof commitSchema>;

@@ -1,0 +1,85 @@
+import type { Position } from "../errors.js";
+
+/**
+ * Data that people wrote (config, presets, manifests, answers). Unlike a plain value it knows where each part came
+ * from, keeps the order of keys such as `10` and `2`, and remembers that a number was spelt `3.10`.
+ */
+export type DataNode = MapNode | ListNode | ScalarNode;
+
+export interface MapNode {
+  kind: "map";
+  entries: ReadonlyMap<string, DataNode>;
+  at: Position;
+}
+
+export interface ListNode {
+  kind: "list";
+  items: readonly DataNode[];
+  at: Position;
+}
+
+export interface ScalarNode {
+  kind: "scalar";
+  value: string | number | boolean | null;
+  /** The value as written, without quotes. */
+  text: string;
+  at: Position;
+}
+
+export type DataPath = ReadonlyArray<string | number>;
+
+export function mapOf(entries: Iterable<readonly [string, DataNode | undefined]>, at: Position = {}): MapNode {
+  const present = [...entries].filter((entry): entry is [string, DataNode] => entry[1] !== undefined);
+  return { kind: "map", entries: new Map(present), at };
+}
+
+export function isNull(node: DataNode | undefined): boolean {
+  return node === undefined || (node.kind === "scalar" && node.value === null);
+}
+
+export function entriesOf(node: DataNode | undefined): ReadonlyMap<string, DataNode> {
+  return node?.kind === "map" ? node.entries : new Map();
+}
+
+export function nodeAt(node: DataNode | undefined, ...path: DataPath): DataNode | undefined {
+  let current = node;
+  for (const key of path) {
+    current = current?.kind === "list" ? current.items[Number(key)] : entriesOf(current).get(String(key));
+  }
+  return current;
+}
+
+/** The position of `path`, or of the nearest part of it that exists. */
+export function positionOf(node: DataNode, ...path: DataPath): Position {
+  return nodeAt(node, ...path)?.at ?? positionOf(node, ...path.slice(0, -1));
+}
+
+/** With `dropNulls`, a key with no value counts as absent. */
+export function toPlain(node: DataNode, dropNulls = false): unknown {
+  if (node.kind === "scalar") return node.value;
+  if (node.kind === "list") return node.items.map((item) => toPlain(item, dropNulls));
+  const entries = [...node.entries].filter(([, value]) => !(dropNulls && isNull(value)));
+  return Object.fromEntries(entries.map(([key, value]) => [key, toPlain(value, dropNulls)]));
+}
+
+export function fromPlain(value: unknown, at: Position = {}): DataNode {
+  if (Array.isArray(value)) return { kind: "list", items: value.map((item) => fromPlain(item, at)), at };
+  if (typeof value === "object" && value !== null) {
+    const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
+    return mapOf(
+      entries.map(([key, inner]) => [key, fromPlain(inner, at)]),
+      at,
+    );
+  }
+  const scalar = (value ?? null) as ScalarNode["value"];
+  return { kind: "scalar", value: scalar, text: String(scalar), at };
+}
+
+/** Maps merge key by key, in the lower one's order. Lists and scalars replace, and an empty key changes nothing. */
+export function mergeNodes(lower: DataNode | undefined, upper: DataNode): DataNode {
+  if (lower && isNull(upper)) return lower;
+  if (lower?.kind !== "map" || upper.kind !== "map") return upper;
+  const entries = new Map(lower.entries);
+  for (const [key, value] of upper.entries) entries.set(key, mergeNodes(entries.get(key), value));
+  return { kind: "map", entries, at: upper.at };
+}

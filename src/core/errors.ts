@@ -1,0 +1,58 @@
+/** Where something was written. `via` lists the files that led there, outermost first. */
+export interface Position {
+  file?: string;
+  line?: number;
+  via?: readonly string[];
+}
+
+/** One thing that a person should read: what, where and what next. */
+export interface Problem extends Position {
+  message: string;
+  hint?: string;
+}
+
+/** Codes for faults in what the user gave. They exit 2, and nothing has been written. */
+type InputCode = "usage" | "config" | "layer" | "variable" | "state" | "unsafe" | "limit" | "refused";
+/** Codes for faults in the world around a run. They exit 1. */
+const WORLD_CODES = ["unreachable", "denied", "not-found", "throttled", "git", "forge", "disk"] as const;
+
+export type ErrorCode = InputCode | (typeof WORLD_CODES)[number];
+
+/** Every expected failure. Callers branch on `code`, never on wording. */
+export class ReconcileError extends Error {
+  override readonly name = "ReconcileError";
+  readonly code: ErrorCode;
+  readonly problems: readonly Problem[];
+
+  constructor(code: ErrorCode, problems: Problem | readonly Problem[], options?: ErrorOptions) {
+    const list = [problems].flat();
+    super(list.map(describeProblem).join("\n"), options);
+    this.code = code;
+    this.problems = list;
+  }
+
+  get isBadInput(): boolean {
+    return !(WORLD_CODES as readonly string[]).includes(this.code);
+  }
+}
+
+export function describePosition({ file, line }: Position): string {
+  return [file, line].filter((part) => part !== undefined).join(":");
+}
+
+/** A problem as one sentence or two, for places that hold a single string. */
+export function describeProblem(problem: Problem): string {
+  const where = problem.file === undefined ? "" : `${describePosition(problem)}: `;
+  const via = problem.via?.length ? ` (reached through ${problem.via.join(" → ")})` : "";
+  return `${where}${problem.message}${via}${problem.hint ? ` ${problem.hint}` : ""}`;
+}
+
+/** Runs `read`, and hands back an expected failure as a value. Anything else, a `Need` included, flies on. */
+export function attempt<T>(read: () => T): T | ReconcileError {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof ReconcileError) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,26 @@
+import { fromPlain, mapOf, nodeAt } from "../data/node.js";
+import { type Graph, resolveGraph } from "../layers/graph.js";
+import { remember } from "../memo.js";
+import { overlay } from "../tree.js";
+import type { Satellite } from "./catalog.js";
+import type { Policy } from "./policy.js";
+
+const graphs = new WeakMap<Policy, Map<string, Graph>>();
+
+/** An entry is a leaf layer with no files: the stack's template is its parent, and its mixins sit above. */
+export function graphOf(policy: Policy, { stack, settings, node }: Satellite): Graph {
+  const manifest = { parents: stack.settings.template ? [stack.settings.template] : [], mixins: settings.mixins ?? [] };
+  const known = remember(graphs, policy, () => new Map());
+  return remember(known, JSON.stringify(manifest), () => {
+    const template = nodeAt(stack.node, "template");
+    const written = mapOf(
+      [
+        ["parents", template && fromPlain(manifest.parents, template.at)],
+        ["mixins", nodeAt(node, "mixins")],
+      ],
+      node.at,
+    );
+    const place = { label: ".", tree: overlay(new Map()), open: policy.root.open };
+    return resolveGraph({ place, manifest, node: written }, policy.openRef);
+  });
+}

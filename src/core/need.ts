@@ -1,0 +1,70 @@
+import { attempt, ReconcileError } from "./errors.js";
+
+/**
+ * How the core asks for what it cannot read itself: a blob, a tree, a remote ref, history.
+ *
+ * Core code is synchronous. Reading a value that has not arrived throws a `Need`. The operation, in `settle`,
+ * loads everything that was asked for in one batch and runs the code again. Code under `settle` must therefore
+ * be safe to repeat, and must never swallow what it does not recognise. This is not an `Error`, so that
+ * throwing one captures no stack.
+ */
+export class Need {
+  constructor(readonly loads: ReadonlyArray<() => Promise<unknown>>) {}
+}
+
+/** A value that loads once, on first use. A failed load throws its error at each use. */
+export function onDemand<T>(load: () => Promise<T>): () => T {
+  let read: (() => T) | undefined;
+  let loading: Promise<void> | undefined;
+  const start = () => {
+    loading ??= load().then(
+      (value) => {
+        read = () => value;
+      },
+      (error: unknown) => {
+        read = () => {
+          throw error;
+        };
+      },
+    );
+    return loading;
+  };
+  return () => {
+    if (read) return read();
+    throw new Need([start]);
+  };
+}
+
+/** Maps every item, so that all their needs go out as one batch and all their problems as one error. */
+export function gather<T, R>(items: Iterable<T>, read: (item: T) => R): R[] {
+  const results: R[] = [];
+  const needs: Need[] = [];
+  const errors: ReconcileError[] = [];
+  for (const item of items) {
+    try {
+      const result = attempt(() => read(item));
+      if (result instanceof ReconcileError) errors.push(result);
+      else results.push(result);
+    } catch (thrown) {
+      if (!(thrown instanceof Need)) throw thrown;
+      needs.push(thrown);
+    }
+  }
+  if (needs.length > 0) throw new Need(needs.flatMap((need) => need.loads));
+  const [first] = errors;
+  if (!first) return results;
+  const problems = new Map(errors.flatMap((error) => error.problems).map((each) => [JSON.stringify(each), each]));
+  throw new ReconcileError(first.code, [...problems.values()], { cause: first.cause });
+}
+
+/** Runs core code until it has all that it needs. */
+export async function settle<T>(plan: () => T): Promise<T> {
+  for (;;) {
+    try {
+      return plan();
+    } catch (thrown) {
+      if (!(thrown instanceof Need)) throw thrown;
+      await Promise.all(thrown.loads.map((load) => load()));
+    }
+  }
+}

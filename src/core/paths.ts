@@ -1,0 +1,50 @@
+import { posix } from "node:path";
+import { type Position, ReconcileError } from "./errors.js";
+import { type Entry, isTree, lookup, MODE, type Tree } from "./tree.js";
+
+const MAX_SYMLINKS = 40;
+
+// The spellings that NTFS and HFS+ take for `.git`, as git's own protectNTFS and protectHFS checks list them.
+const IGNORED_BY_HFS = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
+const GIT_DIRECTORY = /^(\.git|git~1)[. ]*(:.*)?$/i;
+
+function isGitDirectory(name: string): boolean {
+  return GIT_DIRECTORY.test(name.replace(IGNORED_BY_HFS, ""));
+}
+
+/** Refuses a path that could land outside its root or in `.git`, on any system. */
+export function checkInside(path: string, at: Position): void {
+  const unsafe = (name: string) => name === "" || name === "." || name === ".." || isGitDirectory(name);
+  if (path.split(/[/\\]/).some(unsafe) || /^[a-z]:|\0/i.test(path)) {
+    throw new ReconcileError("unsafe", {
+      ...at,
+      message: `The path "${path}" is not a plain path inside the repo.`,
+      hint: "Use a relative path that stays out of .git.",
+    });
+  }
+}
+
+/** What `path` names in `root`, following symlinks as long as they stay inside it and out of `.git`. */
+export function resolveInside(root: Tree, path: string, at: Position): { path: string; node?: Entry | Tree } {
+  let current = path;
+  for (let links = 0; links <= MAX_SYMLINKS; links++) {
+    current = posix.normalize(current).replace(/(.)\/$/, "$1");
+    if (current === ".") return { path: "", node: root };
+    checkInside(current, at);
+    const target = followFirstLink(root, current.split("/"));
+    if (target === undefined) return { path: current, node: lookup(root, current) };
+    current = target;
+  }
+  throw new ReconcileError("unsafe", { ...at, message: `"${path}" is a loop of symlinks.`, hint: "Remove one." });
+}
+
+function followFirstLink(root: Tree, names: string[]): string | undefined {
+  let node: Entry | Tree | undefined = root;
+  for (const [index, name] of names.entries()) {
+    node = isTree(node) ? node.children().get(name) : undefined;
+    if (!node || isTree(node) || node.mode !== MODE.symlink) continue;
+    const target = node.bytes.toString();
+    return posix.join(...(posix.isAbsolute(target) ? [] : names.slice(0, index)), target, ...names.slice(index + 1));
+  }
+  return undefined;
+}

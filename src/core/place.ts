@@ -1,0 +1,45 @@
+import { posix } from "node:path";
+import { type Position, ReconcileError } from "./errors.js";
+import { remember } from "./memo.js";
+import { resolveInside } from "./paths.js";
+import { isTree, type Tree } from "./tree.js";
+
+/** A directory that can hold a layer, and the way from it to its neighbours. One directory is one object. */
+export interface Place {
+  /** Its name in reports and in the state. The same on every machine. */
+  readonly label: string;
+  readonly tree: Tree;
+  /** Its absolute path, if it is a directory of this machine that a person may edit. */
+  readonly directory?: string;
+  /** The directory that a local ref written at `at` names. */
+  open(path: string, at: Position): Place;
+}
+
+export function missingDirectory(path: string, at: Position): ReconcileError {
+  return new ReconcileError("layer", {
+    ...at,
+    message: `There is no directory "${path}".`,
+    hint: "A local ref is relative to the file that holds it.",
+  });
+}
+
+/** The root of a repo, from which no ref leads outside it or into `.git`. `describe` names a path in it. */
+export function confinedPlace(root: Tree, describe: (path: string) => Pick<Place, "label" | "directory">): Place {
+  const places = new Map<string, Place>();
+  const placeAt = (directory: string, tree: Tree): Place =>
+    remember(places, directory, () => ({
+      ...describe(directory),
+      tree,
+      open(path, at) {
+        const found = resolveInside(root, posix.isAbsolute(path) ? path : posix.join(directory, path), at);
+        if (!isTree(found.node)) throw missingDirectory(path, at);
+        return placeAt(found.path, found.node);
+      },
+    }));
+  return placeAt("", root);
+}
+
+/** The name of a file of `place`, for messages. */
+export function fileIn(place: Place, path: string): string {
+  return place.label === "." ? path : `${place.label}/${path}`;
+}

@@ -1,0 +1,136 @@
+import { createHash } from "node:crypto";
+import { remember } from "./memo.js";
+import { gather } from "./need.js";
+
+export const MODE = { file: "100644", executable: "100755", symlink: "120000", submodule: "160000" } as const;
+export type Mode = (typeof MODE)[keyof typeof MODE];
+
+/** A file, a symlink (its bytes are the target) or a submodule. Compare by `id`: `bytes` may throw a `Need`. */
+export interface Entry {
+  readonly mode: Mode;
+  /** The git blob id. */
+  readonly id: string;
+  readonly bytes: Buffer;
+}
+
+/** A directory on disk, in a commit or in memory. Listed on demand, so `children` may throw a `Need`. */
+export interface Tree {
+  children(): ReadonlyMap<string, Entry | Tree>;
+}
+
+/** What to write, by `/`-separated path. `undefined` removes the file. */
+export type Writes = Map<string, Entry | undefined>;
+
+export function isTree(node: Entry | Tree | undefined): node is Tree {
+  return node !== undefined && "children" in node;
+}
+
+export function objectId(type: string, bytes: Buffer): string {
+  return createHash("sha1").update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
+}
+
+class MemoryEntry implements Entry {
+  #id: string | undefined;
+  constructor(
+    readonly bytes: Buffer,
+    readonly mode: Mode,
+  ) {}
+
+  get id(): string {
+    this.#id ??= objectId("blob", this.bytes);
+    return this.#id;
+  }
+}
+
+export function entryOf(content: Buffer | string, mode: Mode = MODE.file): Entry {
+  return new MemoryEntry(typeof content === "string" ? Buffer.from(content) : content, mode);
+}
+
+export function withMode(entry: Entry, mode: Mode): Entry {
+  if (entry.mode === mode) return entry;
+  return {
+    mode,
+    id: entry.id,
+    get bytes() {
+      return entry.bytes;
+    },
+  };
+}
+
+export function sameEntry(a: Pick<Entry, "id" | "mode"> | undefined, b: typeof a): boolean {
+  return a?.id === b?.id && a?.mode === b?.mode;
+}
+
+const utf8 = new TextDecoder();
+
+/** The text of a file that we interpret, without its byte order mark. */
+export function textOf(entry: Entry): string {
+  return utf8.decode(entry.bytes);
+}
+
+/** What stands at `path`. No symlink is followed. */
+export function lookup(tree: Tree, path: string): Entry | Tree | undefined {
+  let node: Entry | Tree | undefined = tree;
+  for (const name of path === "" ? [] : path.split("/")) {
+    if (!isTree(node)) return undefined;
+    node = node.children().get(name);
+  }
+  return node;
+}
+
+export function entryAt(tree: Tree, path: string): Entry | undefined {
+  const node = lookup(tree, path);
+  return isTree(node) ? undefined : node;
+}
+
+/** Every entry, depth first with each directory's names in code-unit order. `skip` prunes files and directories. */
+export function walk(tree: Tree, skip?: (path: string, name: string) => boolean): Map<string, Entry> {
+  const found = new Map<string, Entry>();
+  const visit = (directory: Tree, prefix: string) => {
+    const children = directory.children();
+    gather([...children.keys()].sort(), (name) => {
+      const node = children.get(name);
+      if (!node || skip?.(prefix + name, name)) return;
+      if (isTree(node)) visit(node, `${prefix}${name}/`);
+      else found.set(prefix + name, node);
+    });
+  };
+  visit(tree, "");
+  return found;
+}
+
+/** Splits values by the first segment of their paths: those that stand here, and those below each directory. */
+export function byDirectory<T>(items: Iterable<readonly [string, T]>) {
+  const here = new Map<string, T>();
+  const below = new Map<string, Map<string, T>>();
+  for (const [path, item] of items) {
+    const slash = path.indexOf("/");
+    if (slash < 0) here.set(path, item);
+    else remember(below, path.slice(0, slash), () => new Map()).set(path.slice(slash + 1), item);
+  }
+  return { here, below };
+}
+
+/** `base` as it would be after `writes`. With no base, a tree of the writes alone. */
+export function overlay(writes: ReadonlyMap<string, Entry | undefined>, base?: Tree): Tree {
+  let listed: Map<string, Entry | Tree> | undefined;
+  const list = () => {
+    const children = new Map(base?.children());
+    const { here, below } = byDirectory(writes);
+    for (const [name, inner] of below) {
+      const existing = children.get(name);
+      children.set(name, overlay(inner, isTree(existing) ? existing : undefined));
+    }
+    for (const [name, entry] of here) {
+      if (entry) children.set(name, entry);
+      else if (!below.has(name)) children.delete(name);
+    }
+    return children;
+  };
+  return {
+    children() {
+      listed ??= list();
+      return listed;
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import { columns, type Line, toned } from "../../report/text.js";
+import type { Command, Option } from "../commands/command.js";
+import { commandGroups } from "../commands/index.js";
+import { globalOptions } from "./parse.js";
+
+export function usageOf({ name, args = [] }: Command): string {
+  return ["stagefreight", name, ...args].join(" ");
+}
+
+export function flagOf(name: string, { type, value = "value", choices }: Option): string {
+  return type === "boolean" ? `--${name}` : `--${name} <${choices?.join("|") ?? value}>`;
+}
+
+export function overview(): Line[] {
+  return [
+    "Keep many repos in step with one policy, through pull requests that keep each repo's own edits.",
+    "",
+    [toned("bold", "Usage: "), "stagefreight <command> [options]"],
+    ...Object.entries(commandGroups).flatMap(([heading, group]) => [
+      "",
+      toned("bold", heading),
+      ...columns(
+        group.map(({ name, summary }) => [name.padEnd(20), summary]),
+        "  ",
+      ),
+    ]),
+    "",
+    "Run `stagefreight <command> --help` for options and examples.",
+    "Exit status: 0 done, 1 something needs a person, 2 bad input with nothing written.",
+  ];
+}
+
+export function commandHelp(command: Command): Line[] {
+  const options = Object.entries({ ...command.options, ...globalOptions });
+  return [
+    `${command.summary}.`,
+    "",
+    [toned("bold", "Usage: "), `${usageOf(command)} [options]`],
+    "",
+    toned("bold", "Options"),
+    ...columns(
+      options.map(([name, option]) => [flagOf(name, option), option.help]),
+      "  ",
+    ),
+    "",
+    toned("bold", "Examples"),
+    ...command.examples.map((example) => `  ${example}`),
+  ];
+}

@@ -1,0 +1,11 @@
+import type { Command } from "./command.js";
+import { directoryCommands } from "./directory.js";
+import { fleetCommands } from "./fleet.js";
+
+/** Every command, under the headings of `--help` and the reference. */
+export const commandGroups: Record<string, Command[]> = {
+  "Govern a fleet": fleetCommands,
+  "Keep a directory in step": directoryCommands,
+};
+
+export const commands = Object.values(commandGroups).flat();

@@ -1,0 +1,47 @@
+import pico from "picocolors";
+import { describePosition, type Problem } from "../core/errors.js";
+
+export type Tone = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
+export type Span = string | { text: string; tone: Tone };
+/** One line of terminal text. Whatever its spans hold, it prints as one line with no control codes. */
+export type Line = Span | Span[];
+
+export const toned = (tone: Tone, text: string): Span => ({ tone, text });
+
+const textOf = (span: Span) => (typeof span === "string" ? span : span.text);
+
+/** Shows control characters and direction overrides as escapes, so that they cannot act on a terminal or log. */
+export function visible(text: string): string {
+  return text.replace(/[^\P{Cc}\t]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) =>
+    character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function renderLines(lines: readonly Line[], colour: boolean): string {
+  const colours = pico.createColors(colour);
+  const render = (span: Span) => (typeof span === "string" ? visible(span) : colours[span.tone](visible(span.text)));
+  return lines.map((line) => `${[line].flat().map(render).join("").trimEnd()}\n`).join("");
+}
+
+/** Lines up the cells of each row. */
+export function columns(rows: readonly Span[][], indent = ""): Line[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, textOf(cell).length);
+  }
+  const gap = (cell: Span, index: number) => " ".repeat((widths[index] ?? 0) - textOf(cell).length + 2);
+  return rows.map((row) => [indent, ...row.flatMap((cell, index) => [cell, gap(cell, index)])]);
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+export function problemLines(level: "error" | "warning", problem: Problem): Line[] {
+  const where = problem.file === undefined ? "" : `${describePosition(problem)}: `;
+  return [
+    [toned(level === "error" ? "red" : "yellow", `${level}: `), toned("bold", where), problem.message],
+    ...(problem.via?.length ? [toned("dim", `  reached through ${problem.via.join(" → ")}`)] : []),
+    ...(problem.hint ? [`  ${problem.hint}`] : []),
+  ];
+}

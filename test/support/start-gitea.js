@@ -1,0 +1,83 @@
+// Starts one real Gitea on loopback for a whole test run.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { tool } from "./tools.js";
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+export async function startGitea() {
+  const home = mkdtempSync(join(tmpdir(), "stagefreight-gitea-"));
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  writeFileSync(
+    join(home, "app.ini"),
+    `RUN_MODE = prod
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = ${port}
+ROOT_URL = ${url}/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+[database]
+DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 30000
+[security]
+INSTALL_LOCK = true
+[picture]
+DISABLE_GRAVATAR = true
+ENABLE_FEDERATED_AVATAR = false
+[cron.update_checker]
+ENABLED = false
+[actions]
+ENABLED = false
+[log]
+LEVEL = Error
+`,
+  );
+  // Gitea refuses to run as root, and `nobody` may be unable to reach the installed copy.
+  const binary = join(home, "gitea");
+  copyFileSync(tool("gitea"), binary);
+  chmodSync(home, 0o777);
+  chmodSync(join(home, "app.ini"), 0o666);
+  const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
+  const options = { ...user, cwd: home, env: { PATH: process.env.PATH, HOME: home, GITEA_WORK_DIR: home } };
+  const config = ["--config", join(home, "app.ini")];
+  const gitea = (...args) => execFileSync(binary, [...config, ...args], { ...options, encoding: "utf8" });
+
+  gitea("migrate");
+  const account = ["--username", "bot", "--password", "bot-password", "--email", "bot@example.com"];
+  gitea("admin", "user", "create", "--admin", "--must-change-password=false", ...account);
+  const token = gitea("admin", "user", "generate-access-token", "--username", "bot", "--scopes", "all", "--raw").trim();
+  const server = spawn(binary, [...config, "web"], { ...options, stdio: "ignore" });
+  const exited = once(server, "exit");
+  const stop = async () => {
+    server.kill("SIGKILL");
+    await exited;
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  };
+
+  for (let tries = 0; tries < 600; tries++) {
+    if ((await fetch(`${url}/api/healthz`).catch(() => undefined))?.ok) return { url, token, stop };
+    await sleep(100);
+  }
+  await stop();
+  throw new Error("Gitea did not start.");
+}
+
+export default async function setup() {
+  const { url, token, stop } = await startGitea();
+  process.env.TEST_GITEA = JSON.stringify({ url, token });
+  return stop;
+}

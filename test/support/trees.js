@@ -1,0 +1,18 @@
+import { confinedPlace } from "../../src/core/place.js";
+import { entryOf, overlay, walk } from "../../src/core/tree.js";
+
+/** A tree in memory. Values are text, bytes or entries. */
+export function treeOf(files) {
+  const entry = (content) => (content.mode ? content : entryOf(content));
+  return overlay(new Map(Object.entries(files).map(([path, content]) => [path, entry(content)])));
+}
+
+export function placeOf(files) {
+  return confinedPlace(treeOf(files), (path) => ({ label: path || "." }));
+}
+
+/** A tree's text by path, apart from the state. */
+export function textsOf(tree) {
+  const files = walk(tree, (path) => path === ".treelay");
+  return Object.fromEntries([...files].map(([path, entry]) => [path, entry.bytes.toString()]));
+}
