@@ -1,0 +1,35 @@
+import { remember } from "../memo.js";
+import { splitLines } from "./diff.js";
+
+/** Git's own test: a NUL among the first 8,000 bytes. */
+export function isBinary(bytes: Buffer): boolean {
+  return bytes.subarray(0, 8000).includes(0);
+}
+
+const withLf = (bytes: Buffer) => bytes.toString("latin1").replaceAll("\r\n", "\n");
+
+/** Whether two files differ by no more than a CRLF checkout does. */
+export function sameIgnoringLineEnds(a: Buffer, b: Buffer): boolean {
+  return a.equals(b) || (!isBinary(a) && !isBinary(b) && withLf(a) === withLf(b));
+}
+
+const censuses = new WeakMap<Buffer, { size: number; weights: Map<string, number> }>();
+
+/** How many bytes each distinct line accounts for. Kept, because rename detection compares each file with many. */
+function census(bytes: Buffer) {
+  return remember(censuses, bytes, () => {
+    const text = withLf(bytes);
+    const weights = new Map<string, number>();
+    for (const line of splitLines(text)) weights.set(line, (weights.get(line) ?? 0) + line.length);
+    return { size: text.length, weights };
+  });
+}
+
+/** From 0 to 1: the share of the larger file that is made of lines which both hold. Git calls 0.5 a rename. */
+export function similarity(a: Buffer, b: Buffer): number {
+  const [first, second] = [census(a), census(b)];
+  let shared = 0;
+  for (const [line, weight] of first.weights) shared += Math.min(weight, second.weights.get(line) ?? 0);
+  const size = Math.max(first.size, second.size);
+  return size === 0 ? 1 : shared / size;
+}

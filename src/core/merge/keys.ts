@@ -1,0 +1,1 @@
+export { keyValues, type TakenKeys, takeKeys } from "./patch.js";
