@@ -4,6 +4,11 @@ import { remember } from "./memo.js";
 import { resolveInside } from "./paths.js";
 import { isTree, type Tree } from "./tree.js";
 
+/** Where a fetched directory came from. `path` is its place in the repo or package, and is empty for the root. */
+export type Origin =
+  | { kind: "git"; url: string; requested: string; revision: string; path: string }
+  | { kind: "npm"; name: string; requested: string; version: string; path: string; installedAt: string };
+
 /** A directory that can hold a layer, and the way from it to its neighbours. One directory is one object. */
 export interface Place {
   /** Its name in reports and in the state. The same on every machine. */
@@ -11,6 +16,8 @@ export interface Place {
   readonly tree: Tree;
   /** Its absolute path, if it is a directory of this machine that a person may edit. */
   readonly directory?: string;
+  /** Absent for a local directory. */
+  readonly origin?: Origin;
   /** The directory that a local ref written at `at` names. */
   open(path: string, at: Position): Place;
 }
@@ -24,7 +31,7 @@ export function missingDirectory(path: string, at: Position): ReconcileError {
 }
 
 /** The root of a repo, from which no ref leads outside it or into `.git`. `describe` names a path in it. */
-export function confinedPlace(root: Tree, describe: (path: string) => Pick<Place, "label" | "directory">): Place {
+export function confinedPlace(root: Tree, describe: (path: string) => Omit<Place, "tree" | "open">): Place {
   const places = new Map<string, Place>();
   const placeAt = (directory: string, tree: Tree): Place =>
     remember(places, directory, () => ({
@@ -37,6 +44,11 @@ export function confinedPlace(root: Tree, describe: (path: string) => Pick<Place
       },
     }));
   return placeAt("", root);
+}
+
+/** The commit or package version that a fetched directory is at. */
+export function revisionOf({ origin }: Place): string | undefined {
+  return origin?.kind === "npm" ? origin.version : origin?.revision;
 }
 
 /** The name of a file of `place`, for messages. */

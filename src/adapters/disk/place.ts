@@ -1,8 +1,9 @@
-import { realpathSync, statSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
-import type { Position } from "../../core/errors.js";
-import { remember } from "../../core/memo.js";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { type Position, ReconcileError } from "../../core/errors.js";
+import { once, remember } from "../../core/memo.js";
 import { confinedPlace, missingDirectory, type Place } from "../../core/place.js";
+import { isTree, type Tree } from "../../core/tree.js";
 import { diskTree } from "./tree.js";
 
 /** `to` as seen from `from`, with `/` on every system. */
@@ -10,24 +11,58 @@ export function portablePath(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, "/") || ".";
 }
 
+export function isDirectory(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
 function realDirectory(base: string, path: string, at: Position): string {
   const directory = resolve(base, path);
-  if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) throw missingDirectory(path, at);
+  if (!isDirectory(directory)) throw missingDirectory(path, at);
   return realpathSync.native(directory);
 }
 
-/** A layer on this machine, whose refs may lead anywhere. Its neighbours are named relative to it. */
-export function localPlace(base: string, path: string): Place {
+/** The real path of a directory that may not exist yet. */
+function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+/** `tree` without the directory at `names`. */
+function pruned(tree: Tree, [name = "", ...rest]: string[]): Tree {
+  return {
+    children: once(() => {
+      const children = new Map(tree.children());
+      const child = children.get(name);
+      if (rest.length === 0) children.delete(name);
+      else if (isTree(child)) children.set(name, pruned(child, rest));
+      return children;
+    }),
+  };
+}
+
+/**
+ * A layer on this machine, whose refs may lead anywhere. Its neighbours are named relative to it. None of them shows
+ * `destination`, so that output never becomes input.
+ */
+export function localPlace(base: string, path: string, destination?: string): Place {
   const leaf = realDirectory(base, path, {});
+  const output = destination === undefined ? undefined : realPath(resolve(base, destination));
   const places = new Map<string, Place>();
-  const placeAt = (directory: string): Place =>
-    remember(places, directory, () => ({
-      label: portablePath(leaf, directory),
-      directory,
-      tree: diskTree(directory),
-      open: (ref, at) => placeAt(realDirectory(directory, ref, at)),
-    }));
-  return placeAt(leaf);
+  const placeAt = (directory: string, at: Position): Place =>
+    remember(places, directory, () => {
+      if (directory === output) {
+        const message = `The destination ${portablePath(base, directory)} is one of the template's own layers.`;
+        throw new ReconcileError("refused", { ...at, message, hint: "Choose another directory, or one below it." });
+      }
+      const tree = diskTree(directory);
+      return {
+        label: portablePath(leaf, directory),
+        directory,
+        tree: output === undefined ? tree : pruned(tree, portablePath(directory, output).split("/")),
+        open: (ref, from) => placeAt(realDirectory(directory, ref, from), from),
+      };
+    });
+  return placeAt(leaf, {});
 }
 
 /** A repo's working tree, out of which no ref leads. */

@@ -16,10 +16,11 @@ export interface Commit {
 const DIRECTORY = "40000";
 
 export async function readCommit(read: ReadObject, id: string): Promise<Commit> {
-  const text = (await read(id)).toString();
+  const bytes = await read(id);
+  const text = bytes.toString();
   const headerEnd = text.indexOf("\n\n");
   const parents = [...text.slice(0, headerEnd).matchAll(/^parent (\w+)$/gm)].map((match) => match[1] as string);
-  const treeId = text.slice("tree ".length, text.indexOf("\n"));
+  const treeId = treeIdOf(bytes);
   return { id, treeId, tree: gitTree(read, treeId), parents, message: text.slice(headerEnd + 2) };
 }
 
@@ -36,13 +37,26 @@ function parseTree(bytes: Buffer): Map<string, { mode: string; id: string }> {
   return rows;
 }
 
-function gitTree(read: ReadObject, id: string): Tree {
+/** A tree object's rows. A directory has no `mode`. */
+export function listTree(bytes: Buffer): Array<{ name: string; id: string; mode?: Mode }> {
+  return [...parseTree(bytes)].map(([name, { id, mode }]) => ({
+    name: Buffer.from(name, "latin1").toString(),
+    id,
+    // Early git stored modes such as 100664.
+    mode: mode === DIRECTORY ? undefined : (Object.values(MODE).find((known) => known === mode) ?? MODE.file),
+  }));
+}
+
+export function treeIdOf(commit: Buffer): string {
+  return commit.toString("latin1", "tree ".length, commit.indexOf("\n"));
+}
+
+function gitTree(read: ReadObject, treeId: string): Tree {
   return {
     children: onDemand(async () => {
       const children = new Map<string, Entry | Tree>();
-      for (const [name, row] of parseTree(await read(id))) {
-        const node = row.mode === DIRECTORY ? gitTree(read, row.id) : new GitEntry(read, row.id, row.mode);
-        children.set(Buffer.from(name, "latin1").toString(), node);
+      for (const { name, id, mode } of listTree(await read(treeId))) {
+        children.set(name, mode ? new GitEntry(read, id, mode) : gitTree(read, id));
       }
       return children;
     }),
@@ -50,16 +64,13 @@ function gitTree(read: ReadObject, id: string): Tree {
 }
 
 class GitEntry implements Entry {
-  readonly mode: Mode;
   readonly #content: () => () => Buffer;
 
   constructor(
     read: ReadObject,
     readonly id: string,
-    mode: string,
+    readonly mode: Mode,
   ) {
-    // Early git stored modes such as 100664.
-    this.mode = Object.values(MODE).find((known) => known === mode) ?? MODE.file;
     this.#content = once(() => onDemand(() => read(id)));
   }
 

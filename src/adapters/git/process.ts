@@ -1,6 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { devNull } from "node:os";
+import { isatty } from "node:tty";
 import { ReconcileError } from "../../core/errors.js";
+import { killTree } from "./kill.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -12,17 +14,28 @@ export interface GitOptions {
   /** Passed through the environment, so that tokens stay out of arguments and files. */
   config?: ReadonlyArray<readonly [string, string]>;
   input?: string | Buffer;
+  /** For a command that is quick unless it hangs. The user's own limit wins. */
+  timeoutSeconds?: number;
 }
 
+const TIMEOUT_VARIABLE = "STAGEFREIGHT_GIT_TIMEOUT";
 const TIMEOUT_SECONDS = 300;
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Variables with which a surrounding git, such as one running a hook, would point ours at its own repository. */
 const REPOSITORY_VARIABLES =
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES)|NAMESPACE)$/;
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES)|NAMESPACE|SHALLOW_FILE|QUARANTINE_PATH)$/;
+
+/** Sends ssh's questions to a program that fails. Unlike `GIT_SSH_COMMAND`, this leaves `core.sshCommand` in force. */
+const UNATTENDED = { SSH_ASKPASS: "false", SSH_ASKPASS_REQUIRE: "force", GCM_INTERACTIVE: "never" };
 
 export function startGit(args: readonly string[], options: GitOptions): ChildProcessWithoutNullStreams {
   const inherited = Object.entries(options.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
-  const env: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...options.repository };
+  const env: NodeJS.ProcessEnv = {
+    ...(isatty(0) ? {} : UNATTENDED),
+    ...Object.fromEntries(inherited),
+    ...options.repository,
+  };
   let count = Number(env.GIT_CONFIG_COUNT ?? 0);
   for (const [key, value] of [["core.hooksPath", devNull], ...(options.config ?? [])]) {
     env[`GIT_CONFIG_KEY_${count}`] = key;
@@ -33,6 +46,25 @@ export function startGit(args: readonly string[], options: GitOptions): ChildPro
   // A git that exits early closes its input. Its exit status tells the cause.
   child.stdin.on("error", () => {});
   return child;
+}
+
+/** Ends `child` and all that it started if the timer is not cleared in time. */
+export function watchForHang(
+  child: ChildProcessWithoutNullStreams,
+  options: GitOptions,
+  fail: (error: ReconcileError) => void,
+): NodeJS.Timeout {
+  const given = Number(options.env[TIMEOUT_VARIABLE]);
+  const seconds = given > 0 ? given : (options.timeoutSeconds ?? TIMEOUT_SECONDS);
+  const stop = () => {
+    const message = `git ${child.spawnargs[1]} did not finish in ${seconds} s.`;
+    const hint = `Check the network, or set ${TIMEOUT_VARIABLE} to more seconds.`;
+    fail(new ReconcileError("unreachable", { message, hint }));
+    if (child.pid !== undefined) killTree(child.pid);
+    // A helper that left the tree would hold these open, and this process with them.
+    for (const stream of child.stdio) stream?.destroy();
+  };
+  return setTimeout(stop, Math.min(seconds * 1000, LONGEST_TIMER));
 }
 
 export interface GitResult {
@@ -51,11 +83,9 @@ export function runGit(args: readonly string[], options: GitOptions): Promise<Gi
         output[name] += chunk;
       });
     }
-    const timer = setTimeout(() => {
-      child.kill();
-      reject(new ReconcileError("unreachable", { message: `git ${args[0]} took over ${TIMEOUT_SECONDS} seconds.` }));
-    }, TIMEOUT_SECONDS * 1000);
+    const timer = watchForHang(child, options, reject);
     child.on("error", (cause) => {
+      clearTimeout(timer);
       reject(
         new ReconcileError("git", { message: "git did not start.", hint: "Install git 2.31 or later." }, { cause }),
       );

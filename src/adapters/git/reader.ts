@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { ReconcileError } from "../../core/errors.js";
-import { type GitOptions, startGit } from "./process.js";
+import { type GitOptions, startGit, watchForHang } from "./process.js";
 
 interface Request {
   resolve(bytes: Buffer | undefined): void;
@@ -20,14 +20,16 @@ export class ObjectReader {
   #awaited = 0;
   #failure: Error | undefined;
 
-  constructor(options: GitOptions) {
+  /** Runs while answers are owed: in a partial clone, git may go to the network for an object. */
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly options: GitOptions) {
     this.#child = startGit(["cat-file", "--batch"], options);
     this.#child.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
     this.#child.stderr.resume();
     this.#closed = new Promise((resolve) => {
       const stop = (cause: unknown) => {
-        this.#failure = new ReconcileError("git", { message: "git cat-file stopped early." }, { cause });
-        for (const request of this.#requests.slice(this.#answered)) request.reject(this.#failure);
+        this.#fail(new ReconcileError("git", { message: "git cat-file stopped early." }, { cause }));
         resolve();
       };
       this.#child.on("error", stop).on("close", stop);
@@ -43,6 +45,7 @@ export class ObjectReader {
         this.#unsent = "";
       });
     }
+    this.#timer ??= watchForHang(this.#child, this.options, (error) => this.#fail(error));
     this.#unsent += `${id}\n`;
     return new Promise((resolve, reject) => this.#requests.push({ resolve, reject }));
   }
@@ -52,7 +55,14 @@ export class ObjectReader {
     return this.#closed;
   }
 
+  #fail(error: Error): void {
+    clearTimeout(this.#timer);
+    this.#failure ??= error;
+    for (const request of this.#requests.slice(this.#answered)) request.reject(this.#failure);
+  }
+
   #receive(chunk: Buffer): void {
+    this.#timer?.refresh();
     this.#chunks.push(chunk);
     this.#buffered += chunk.length;
     if (this.#buffered < this.#awaited) return;
@@ -71,6 +81,8 @@ export class ObjectReader {
     }
     this.#chunks = [rest];
     this.#buffered = rest.length;
-    if (this.#answered === this.#requests.length) [this.#requests, this.#answered] = [[], 0];
+    if (this.#answered < this.#requests.length) return;
+    clearTimeout(this.#timer);
+    [this.#requests, this.#answered, this.#timer] = [[], 0, undefined];
   }
 }

@@ -1,5 +1,5 @@
 import { ReconcileError } from "../../core/errors.js";
-import type { GitResult } from "./process.js";
+import { type GitOptions, type GitResult, runGit } from "./process.js";
 
 export interface Remote {
   url: string;
@@ -7,26 +7,74 @@ export interface Remote {
   login?(): Promise<{ user: string; token: string } | undefined>;
 }
 
+const MAX_REDIRECTS = 5;
+const REDIRECTED = /returned error: 30[12378]/;
+const DENIED =
+  /authentication failed|could not read (username|password)|permission denied|access denied|error: 40[13]/i;
+
+/** Where each renamed repo is now. */
+const moved = new WeakMap<Remote, Remote>();
+
 /** Git config that names the remote `origin` and sends its token to that URL alone. */
 export async function remoteConfig(remote: Remote): Promise<Array<[string, string]>> {
   const config: Array<[string, string]> = [
     ["remote.origin.url", remote.url],
     ["protocol.ext.allow", "never"],
   ];
-  const login = await remote.login?.();
+  const login = /^https?:/i.test(remote.url) ? await remote.login?.() : undefined;
   if (!login) return config;
   const header = `http.${remote.url}.extraheader`;
   const basic = Buffer.from(`${login.user}:${login.token}`).toString("base64");
-  // The empty value clears inherited headers. Git would otherwise follow a redirect with the token attached.
-  return [...config, [header, ""], [header, `Authorization: Basic ${basic}`], ["http.followRedirects", "false"]];
+  // The empty value clears inherited headers. After a redirect, git sends the header to the new host, whichever it is.
+  return [
+    ...config,
+    [header, ""],
+    [header, `Authorization: Basic ${basic}`],
+    [`http.${remote.url}.followRedirects`, "false"],
+  ];
+}
+
+/** Runs a git command that names `origin`. A renamed repo is followed, and its token only within the same host. */
+export async function runRemote(remote: Remote, args: readonly string[], options: GitOptions): Promise<GitResult> {
+  for (let redirects = 0; ; redirects++) {
+    const current = moved.get(remote) ?? remote;
+    const connected = { ...options, config: [...(options.config ?? []), ...(await remoteConfig(current))] };
+    const result = await runGit(args, connected).catch((error: ReconcileError) => {
+      const problems = error.problems.map((each) => ({ ...each, message: `${remote.url}: ${each.message}` }));
+      throw new ReconcileError(error.code, problems, { cause: error });
+    });
+    if (result.ok || redirects === MAX_REDIRECTS || !REDIRECTED.test(result.stderr)) return result;
+    const target = await redirectTarget(current, connected);
+    if (!target) return result;
+    moved.set(remote, target);
+  }
+}
+
+/** Git tells a redirect's target only in its trace. Asking through git keeps the user's proxy and certificates. */
+async function redirectTarget(remote: Remote, options: GitOptions): Promise<Remote | undefined> {
+  const env = { ...options.env, GIT_TRACE_CURL: "2", GIT_TRACE_CURL_NO_DATA: "1", GIT_TRACE_REDACT: "1" };
+  const { stderr } = await runGit(["ls-remote", "origin", "HEAD"], { ...options, env, input: undefined });
+  const location = /<= Recv header: location: *(\S+)/i.exec(stderr)?.[1];
+  const asked = new URL(`${remote.url}/info/refs`);
+  if (location === undefined || !URL.canParse(location, asked.href)) return undefined;
+  const { origin, protocol, pathname } = new URL(location, asked);
+  // Anything else is a sign-in page, or a step down from https.
+  if (!pathname.endsWith("/info/refs") || (protocol !== asked.protocol && protocol !== "https:")) return undefined;
+  const url = origin + pathname.slice(0, -"/info/refs".length);
+  return origin === asked.origin ? { url, login: async () => remote.login?.() } : { url };
 }
 
 export function remoteError(action: string, remote: Remote, { stdout, stderr }: GitResult): ReconcileError {
-  const lines = `${stderr}\n${stdout}`.split("\n").filter((line) => /^(fatal|error|remote): *\S|^!/.test(line));
+  const lines = `${stderr}\n${stdout}`
+    .split("\n")
+    .filter((line) => /^(fatal|error|remote|ssh): *\S|^!|: Permission denied \(|^Host key verification/.test(line));
   const cause = (lines[0] ?? stderr).replace(/^(fatal|error|remote): */, "").trim();
-  const denied = /authentication failed|could not read username|permission denied|error: 40[13]/i.test(stderr);
+  const denied = DENIED.test(stderr);
+  const needsLogin = /could not read (username|password)/i.test(cause);
   return new ReconcileError(denied ? "denied" : "unreachable", {
-    message: `Could not ${action} ${remote.url}: ${cause.replace(/\.?$/, ".")}`,
-    hint: denied ? "Check that the token has access to it." : "Check the address, and that the repo exists.",
+    message: `Could not ${action} ${remote.url}: ${needsLogin ? "access was refused." : cause.replace(/\.?$/, ".")}`,
+    hint: denied
+      ? "Check that the token, or your own git credentials, have access to it."
+      : "Check the address, and that the repo exists.",
   });
 }

@@ -1,0 +1,80 @@
+import { ReconcileError } from "../../core/errors.js";
+import { isCommitId } from "../../core/layers/ref.js";
+import { MODE, objectId } from "../../core/tree.js";
+import { listTree, treeIdOf } from "./objects.js";
+import type { Environment } from "./process.js";
+import { type Remote, remoteError, runRemote } from "./remote.js";
+import { ObjectStore } from "./store.js";
+
+/** A commit with all its trees and blobs, by id. */
+export interface Snapshot {
+  revision: string;
+  objects: ReadonlyMap<string, Buffer>;
+}
+
+const LISTING_SECONDS = 60;
+const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"];
+const SCRATCH = [
+  ["fetch.unpackLimit", "1"],
+  ["core.fsync", "none"],
+] as const;
+/** How servers say that they lack a commit, or will not send one that is asked for by id. */
+const NOT_BY_ID = /not our ref|unadvertised object|does not support shallow|couldn't find remote ref|not valid/i;
+
+/** An empty repository of our own, so that the config of whatever repo we run in plays no part. */
+async function inScratch<T>(env: Environment, task: (store: ObjectStore) => Promise<T>): Promise<T> {
+  const store = new ObjectStore(env);
+  try {
+    return await task(store);
+  } finally {
+    await store.close();
+  }
+}
+
+/** Commits by full ref name, tags peeled: of all branches and tags, or of the one ref `only`. */
+export function listRefs(remote: Remote, env: Environment, only?: string): Promise<Map<string, string>> {
+  return inScratch(env, async (store) => {
+    const args = only === undefined ? ["--heads", "--tags", "origin"] : ["--", "origin", only];
+    const options = { env, repository: store.newRepository(), timeoutSeconds: LISTING_SECONDS };
+    const result = await runRemote(remote, ["ls-remote", ...args], options);
+    if (!result.ok) throw remoteError("read", remote, result);
+    // A peeled row follows its tag's row, and replaces it.
+    const rows = result.stdout.matchAll(/^([\da-f]{40})\t(.+?)(?:\^\{\})?$/gm);
+    return new Map([...rows].map(([, id = "", name = ""]) => [name, id]));
+  });
+}
+
+/** Fetches one commit without its history. An abbreviated id, or an old server, costs the whole history. */
+export function fetchSnapshot(remote: Remote, env: Environment, revision: string): Promise<Snapshot> {
+  return inScratch(env, async (store) => {
+    const fetch = (...args: string[]) =>
+      runRemote(remote, [...FETCH, ...args], { env, repository: store.newRepository(), config: SCRATCH });
+    let result = isCommitId(revision) ? await fetch("--depth=1", "--", "origin", revision) : undefined;
+    if (!result || (!result.ok && NOT_BY_ID.test(result.stderr))) {
+      result = await fetch("--", "origin", "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*");
+    }
+    if (!result.ok) throw remoteError("fetch", remote, result);
+
+    const commit = await store.read(`${revision}^{commit}`);
+    if (!commit) {
+      throw new ReconcileError("not-found", {
+        message: `${remote.url} has no commit ${revision}.`,
+        hint: "If its history was rewritten, pin another commit, or run `stagefreight lock --update`.",
+      });
+    }
+    const id = objectId("commit", commit);
+    const objects = new Map([[id, commit]]);
+    const seen = new Set<string>();
+    const collect = async (wanted: string, isTree: boolean): Promise<void> => {
+      if (seen.has(wanted)) return;
+      seen.add(wanted);
+      const bytes = await store.read(wanted);
+      if (!bytes) throw new ReconcileError("git", { message: `${remote.url} did not send the object ${wanted}.` });
+      objects.set(wanted, bytes);
+      const rows = isTree ? listTree(bytes).filter(({ mode }) => mode !== MODE.submodule) : [];
+      await Promise.all(rows.map((row) => collect(row.id, row.mode === undefined)));
+    };
+    await collect(treeIdOf(commit), true);
+    return { revision: id, objects };
+  });
+}

@@ -1,0 +1,31 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+
+/**
+ * Ends a process and all below it. A process group would be simpler, but a git in a group of its own would outlive
+ * a cancelled job, and its ssh could not ask for a passphrase.
+ */
+export function killTree(pid: number): void {
+  if (process.platform === "win32") {
+    spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    return;
+  }
+  const children = childrenOf(pid);
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It ended by itself.
+  }
+  for (const child of children) killTree(child);
+}
+
+function childrenOf(pid: number): number[] {
+  let listed: string | undefined;
+  try {
+    // Slim containers have no pgrep, and macOS has no /proc.
+    listed = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8");
+  } catch {
+    listed = spawnSync("pgrep", ["-P", String(pid)], { encoding: "utf8" }).stdout;
+  }
+  return listed?.match(/\d+/g)?.map(Number) ?? [];
+}

@@ -1,0 +1,32 @@
+import { gather, settle } from "../../src/core/need.js";
+import { revisionOf } from "../../src/core/place.js";
+import { textOf, walk } from "../../src/core/tree.js";
+import { createContext } from "../../src/operations/context.js";
+import { openTemplate } from "../../src/operations/template.js";
+import { directoryWith } from "./files.js";
+
+/** A context that keeps its warnings. */
+export function listeningContext(env = {}, given = {}) {
+  const warnings = [];
+  const context = createContext({ env: { ...process.env, ...env }, warn: (each) => warnings.push(each), ...given });
+  return Object.assign(context, { warnings });
+}
+
+/** A local layer with these parents. */
+export function leafWith(parents, files = {}) {
+  return directoryWith({ "treelay.json": JSON.stringify({ parents }, null, 2), ...files });
+}
+
+export function textsOf(tree) {
+  return settle(() => Object.fromEntries(gather(walk(tree), ([path, entry]) => [path, textOf(entry)])));
+}
+
+/** Opens a template, and reads each of its layers, lowest first. */
+export async function openLayers(source, options = {}, context = listeningContext()) {
+  const template = await openTemplate(source, options, context);
+  const layers = [];
+  for (const { place } of template.graph.layers) {
+    layers.push({ label: place.label, revision: revisionOf(place), files: await textsOf(place.tree) });
+  }
+  return { ...template, layers, warnings: context.warnings };
+}
