@@ -6,7 +6,7 @@ import { fromPlain } from "../core/data/node.js";
 import { ReconcileError } from "../core/errors.js";
 import { compose } from "../core/layers/compose.js";
 import { layerAt, resolveGraph } from "../core/layers/graph.js";
-import { resolveScope } from "../core/layers/variables.js";
+import { resolveValues } from "../core/layers/variables.js";
 import { settle } from "../core/need.js";
 import { type FileChange, planUpdate } from "../core/update/plan.js";
 import { LOCK_FILE, readState } from "../core/update/state.js";
@@ -47,7 +47,7 @@ export async function updateDirectory(options: UpdateOptions, context: Context):
     return planUpdate({
       repo,
       state,
-      wanted: compose(graph, resolveScope(graph, answers)),
+      wanted: compose(graph, resolveValues(graph, { given: answers })),
       source: { kind: "local", path: portablePath(dest, resolve(context.cwd, source)) },
       lineage: graph.layers.map((layer) => layer.place.label),
       answers,

@@ -6,7 +6,7 @@ import { identityFacts } from "../facts/identity.js";
 import type { Facts } from "../facts/registry.js";
 import { matcher } from "../glob.js";
 import { type Composition, compose } from "../layers/compose.js";
-import { resolveScope } from "../layers/variables.js";
+import { resolveValues } from "../layers/variables.js";
 import { type Entry, entryAt, type Tree } from "../tree.js";
 import { outputId, planUpdate, type UpdatePlan } from "../update/plan.js";
 import { readAnswers, readLock, readState } from "../update/state.js";
@@ -39,7 +39,7 @@ export function wantedOf(policy: Policy, satellite: Satellite, repo: Tree): Want
   const graph = graphOf(policy, satellite);
   const composition = compose(
     graph,
-    resolveScope(graph, new Map([...readAnswers(repo), ...values]), { facts: facts.scope() }),
+    resolveValues(graph, { saved: readAnswers(repo), fixed: new Map(values), builtins: { facts: facts.scope() } }),
   );
   const { file, cache } = managedFiles(policy, managed);
   const output = outputId(composition, matcher(satellite.settings.exclude));

@@ -1,10 +1,17 @@
-import { type DataNode, entriesOf, mergeNodes, positionOf } from "../data/node.js";
+import { posix } from "node:path";
+import { type DataNode, entriesOf, isNull, mergeNodes, nodeAt, positionOf } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
+import { checkInside } from "../paths.js";
 import type { Place } from "../place.js";
+import { type Bases, linearize } from "./linearize.js";
 import { type Manifest, readManifest } from "./manifest.js";
+import { type OnError, raise, tolerate } from "./tolerance.js";
 
+const MAX_LAYERS = 1000;
+
+/** A directory and its manifest. */
 export interface Layer {
   place: Place;
   manifest: Manifest;
@@ -12,9 +19,27 @@ export interface Layer {
   node: DataNode;
 }
 
+export type Role = "mount" | "parent" | "mixin" | "self";
+
+/** A layer as one graph uses it. */
+export interface GraphLayer extends Layer {
+  /** A layer that is named both ways is a parent. */
+  role: Role;
+  /** For a mount, the directory of the output that it fills. */
+  mount?: string;
+}
+
+/** `from` names `to` in its manifest. */
+export interface Edge {
+  from: GraphLayer;
+  to: GraphLayer;
+  kind: Exclude<Role, "self">;
+}
+
 export interface Graph {
-  /** Lowest precedence first. The last is the leaf. */
-  layers: readonly Layer[];
+  /** Lowest precedence first. The last is the leaf. A slice of these composes as a sub-stack. */
+  layers: readonly GraphLayer[];
+  edges: readonly Edge[];
   /** Variable declarations, merged key by key across the layers. */
   variables: ReadonlyMap<string, DataNode>;
 }
@@ -28,55 +53,94 @@ export function layerAt(place: Place): Layer {
   return remember(layers, place, () => ({ place, ...readManifest(place) }));
 }
 
-export function resolveGraph(leaf: Layer, open: OpenRef): Graph {
-  const orders = new Map<Layer, Layer[]>();
-
-  /** The layer and all that it inherits, highest precedence first. */
-  const linearize = (layer: Layer, trail: Layer[]): Layer[] => {
-    if (trail.includes(layer)) {
-      const cycle = [...trail.slice(trail.indexOf(layer)), layer].map((each) => each.place.label).join(" → ");
-      const at = (trail.at(-1) ?? layer).node.at;
-      throw new ReconcileError("layer", { ...at, message: `Layers form a cycle: ${cycle}.`, hint: "Remove one link." });
-    }
-    return remember(orders, layer, () => {
-      const [parents = [], mixins = []] = gather(["parents", "mixins"] as const, (key) =>
-        gather((layer.manifest[key] ?? []).entries(), ([index, ref]) => {
-          const place = open(ref, layer.place, positionOf(layer.node, key, index));
-          return linearize(layerAt(place), [...trail, layer]);
-        }),
+export function resolveGraph(leaf: Layer, open: OpenRef, onError: OnError = raise): Graph {
+  // A layer with a faulty manifest must not stay behind for a later build to find.
+  const loaded = new Map([[leaf.place, leaf]]);
+  const load = (ref: string, from: Layer, at: Position) =>
+    tolerate(onError, () => {
+      const place = open(ref, from.place, at);
+      return remember(loaded, place, () =>
+        onError === raise ? layerAt(place) : { place, ...readManifest(place, onError) },
       );
-      const inherited = mergeOrders([...parents, parents.flatMap((order) => order.slice(0, 1))], layer);
-      const lowestFirst = new Set([inherited, ...mixins].flatMap((order) => order.toReversed()));
-      return [...lowestFirst, layer].reverse();
     });
-  };
 
-  const ordered = linearize(leaf, []).toReversed();
-  const variables = new Map<string, DataNode>();
-  for (const layer of ordered) {
-    for (const [name, declaration] of entriesOf(entriesOf(layer.node).get("variables"))) {
-      variables.set(name, mergeNodes(variables.get(name), declaration));
+  const bases = findBases(leaf, load);
+  const parents = new Set([...bases.values()].flatMap((each) => each.parents));
+  const roleOf = (layer: Layer): Role => (layer === leaf ? "self" : parents.has(layer) ? "parent" : "mixin");
+  const stack = new Map(linearize(leaf, bases).map((layer) => [layer, { ...layer, role: roleOf(layer) }]));
+
+  const edges: Edge[] = [];
+  for (const [layer, from] of stack) {
+    for (const kind of ["parent", "mixin"] as const) {
+      for (const to of bases.get(layer)?.[`${kind}s`] ?? [])
+        edges.push({ from, to: stack.get(to) as GraphLayer, kind });
     }
   }
-  return { layers: ordered, variables };
+  const mounts = gather(winningMounts(stack.values(), onError), ({ path, ref, from, at }): Edge[] => {
+    const layer = load(ref, from, at);
+    return layer ? [{ from, to: { ...layer, role: "mount", mount: path }, kind: "mount" }] : [];
+  }).flat();
+
+  const ordered = [...mounts.map(({ to }) => to), ...stack.values()];
+  return { layers: ordered, edges: [...edges, ...mounts], variables: mergeVariables(ordered) };
 }
 
-/** The merge step of C3 linearization. */
-function mergeOrders(orders: Layer[][], child: Layer): Layer[] {
-  const merged: Layer[] = [];
-  let rest = orders.filter((order) => order.length > 0);
-  while (rest.length > 0) {
-    const heads = rest.map((order) => order[0] as Layer);
-    const next = heads.find((head) => rest.every((order) => order.indexOf(head) <= 0));
-    if (!next) {
-      throw new ReconcileError("layer", {
-        ...positionOf(child.node, "parents"),
-        message: `No order satisfies all of: ${rest.map((o) => o.map((l) => l.place.label).join(" > ")).join("; ")}.`,
-        hint: "List each parent before the layers that it inherits from.",
-      });
+function findBases(leaf: Layer, load: (ref: string, from: Layer, at: Position) => Layer | undefined) {
+  const bases = new Map<Layer, Bases>();
+  const found = new Set([leaf]);
+  // The set grows while it is read, so that every ref that can be seen yet is fetched in one batch.
+  gather(found, (layer) => {
+    if (bases.size >= MAX_LAYERS) {
+      const message = `The template has more than ${MAX_LAYERS} layers.`;
+      throw new ReconcileError("limit", { ...leaf.node.at, message, hint: "Join some of them." });
     }
-    merged.push(next);
-    rest = rest.map((order) => order.filter((layer) => layer !== next)).filter((order) => order.length > 0);
+    const [parents = [], mixins = []] = gather(["parents", "mixins"] as const, (key) =>
+      gather((layer.manifest[key] ?? []).entries(), ([index, ref]) => {
+        const base = load(ref, layer, positionOf(layer.node, key, index));
+        if (base) found.add(base);
+        return base ?? [];
+      }).flat(),
+    );
+    // A layer that is named twice stands where it ranks highest.
+    bases.set(layer, { parents: [...new Set(parents)], mixins: [...new Set(mixins.reverse())].reverse() });
+  });
+  return bases;
+}
+
+interface Mount {
+  path: string;
+  ref: string;
+  from: GraphLayer;
+  at: Position;
+}
+
+/** The highest layer that names a path decides its ref. The refs that lose are never opened. */
+function winningMounts(stack: Iterable<GraphLayer>, onError: OnError): Mount[] {
+  const mounts = new Map<string, Mount>();
+  for (const from of stack) {
+    for (const [written, node] of entriesOf(nodeAt(from.node, "mounts"))) {
+      if (node.kind !== "scalar" || isNull(node)) continue;
+      const path = posix.normalize(written).replace(/(.)\/$/, "$1");
+      mounts.set(path, { path, ref: node.text, from, at: node.at });
+    }
   }
-  return merged;
+  const sorted = [...mounts.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const checked = (mount: Mount) => {
+    checkInside(mount.path, mount.at);
+    const outer = sorted.find(({ path }) => mount.path.startsWith(`${path}/`));
+    if (!outer) return mount;
+    const message = `The mount "${mount.path}" lies inside the mount "${outer.path}" of ${outer.from.place.label}.`;
+    throw new ReconcileError("layer", { ...mount.at, message, hint: "Give each mount a directory of its own." });
+  };
+  return gather(sorted, (mount) => tolerate(onError, () => checked(mount)) ?? []).flat();
+}
+
+function mergeVariables(stack: readonly Layer[]): Map<string, DataNode> {
+  const variables = new Map<string, DataNode>();
+  for (const { node } of stack) {
+    for (const [name, declaration] of entriesOf(nodeAt(node, "variables"))) {
+      if (!isNull(declaration)) variables.set(name, mergeNodes(variables.get(name), declaration));
+    }
+  }
+  return variables;
 }

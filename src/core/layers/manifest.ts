@@ -1,16 +1,17 @@
 import * as v from "valibot";
 import { check, type Fields, field, strictMap } from "../data/check.js";
-import { parseJson } from "../data/json.js";
-import { type DataNode, mapOf, nodeAt } from "../data/node.js";
-import { parseYaml } from "../data/yaml.js";
+import { type DataNode, entriesOf, mapOf, nodeAt } from "../data/node.js";
+import { attempt, ReconcileError } from "../errors.js";
 import { fileIn, type Place } from "../place.js";
 import { entryAt, textOf } from "../tree.js";
+import { parseData } from "./parse.js";
+import { type OnError, raise } from "./tolerance.js";
 
 export const MANIFEST_FILES = ["treelay.json", "treelay.yaml", "treelay.yml"];
 
 const strings = v.array(v.string());
 
-export const variableSchema = strictMap({
+const variableSchema = strictMap({
   type: field(v.picklist(["string", "number", "boolean", "json", "yaml", "path"]), "The kind of value."),
   prompt: field(v.string(), "The question to ask on a terminal. Without one, nobody is asked."),
   default: field(v.unknown(), "The value when nobody gives one. Text may hold Liquid."),
@@ -31,7 +32,7 @@ export const manifestSchema = strictMap({
   ignore: field(strings, "Globs of this layer's files to leave out."),
   merge: field(
     v.record(v.string(), v.picklist(["replace", "deep-merge", "patch", "append", "prepend", "delete"])),
-    "How files that match a glob combine with inherited ones.",
+    "How this layer's files combine with inherited ones, by glob. The most specific glob wins.",
   ),
   arrays: field(v.picklist(["replace", "concat", "by-key"]), "What a deep merge does with two lists."),
   arrayKeys: field(strings, "The fields that identify a list item under `by-key`."),
@@ -45,20 +46,30 @@ export const manifestSchema = strictMap({
 
 export type Manifest = Fields<typeof manifestSchema>;
 
-/** A directory with no manifest is a layer with an empty one. */
-export function readManifest(place: Place): { manifest: Manifest; node: DataNode } {
+/** A directory with no manifest is a layer with an empty one. If `onError` returns, the sound keys are kept. */
+export function readManifest(place: Place, onError: OnError = raise): { manifest: Manifest; node: DataNode } {
   const node = findManifest(place) ?? mapOf([]);
-  return { manifest: check(manifestSchema, node, "layer"), node };
+  const checked = (each: DataNode) => attempt(() => check(manifestSchema, each, "layer"));
+  const manifest = checked(node);
+  if (!(manifest instanceof ReconcileError)) return { manifest, node };
+  onError(manifest);
+  const sound = [...entriesOf(node)].filter((entry) => !(checked(mapOf([entry])) instanceof ReconcileError));
+  return { manifest: check(manifestSchema, mapOf(sound), "layer"), node };
 }
 
 function findManifest(place: Place): DataNode | undefined {
-  for (const name of [...MANIFEST_FILES, "package.json"]) {
+  const read = (name: string) => {
     const entry = entryAt(place.tree, name);
-    if (!entry) continue;
-    const text = textOf(entry);
-    const parse = () => (name.endsWith(".json") ? parseJson : parseYaml)(text, { file: fileIn(place, name) }, "layer");
-    if (name !== "package.json") return parse();
-    if (text.includes('"treelay"')) return nodeAt(parse(), "treelay");
+    return entry ? textOf(entry) : "";
+  };
+  const parse = (name: string) =>
+    parseData(name.endsWith(".json") ? "json" : "yaml", read(name), { file: fileIn(place, name) }, "layer");
+
+  const [name, second] = MANIFEST_FILES.filter((each) => entryAt(place.tree, each));
+  if (second) {
+    const message = `The layer has two manifests, ${name} and ${second}.`;
+    throw new ReconcileError("layer", { file: fileIn(place, second), message, hint: "Keep one." });
   }
-  return undefined;
+  if (name) return parse(name);
+  return read("package.json").includes('"treelay"') ? nodeAt(parse("package.json"), "treelay") : undefined;
 }

@@ -1,52 +1,31 @@
-import { Context, Liquid, LiquidError, type Template } from "liquidjs";
 import { type Position, ReconcileError } from "../errors.js";
 import { once } from "../memo.js";
-import { Need } from "../need.js";
-import { suggest } from "../suggest.js";
+import { onDemand } from "../need.js";
+import type { Place } from "../place.js";
+import type { TemplateOptions } from "./liquid.js";
+import type { Scope } from "./reads.js";
 
-/** Variables by name. A getter may work its value out on demand. */
-export type Scope = Record<string, unknown>;
-
-const RENDER_MILLISECONDS = 2000;
-const RENDER_BYTES = 64 * 1024 * 1024;
-
-const engine = once(
-  () =>
-    new Liquid({
-      strictVariables: true,
-      strictFilters: true,
-      ownPropertyOnly: true,
-      renderLimit: RENDER_MILLISECONDS,
-      memoryLimit: RENDER_BYTES,
-      templates: {},
-      timezoneOffset: 0,
-      locale: "en-US",
-    }),
-);
+export const liquid = onDemand(() => import("./liquid.js"));
 
 export function hasLiquid(text: string): boolean {
-  return text.includes("{{") || text.includes("{%");
+  return /(?<!\$)\{\{|\{%/.test(text);
 }
 
-/** Parses once and renders for any number of scopes. `at` is where the text starts. */
-export function compileTemplate(text: string, at: Position): (scope: Scope) => string {
+/** Parses once and renders for any number of scopes. `at` is where the text starts. Liquid loads only if it is used. */
+export function compileTemplate(text: string, at: Position, options: TemplateOptions = {}): (scope: Scope) => string {
   if (!hasLiquid(text)) return () => text;
-  // A private-use character hides the opening of `${{ … }}` from Liquid.
-  const parsed = once((): Template[] => engine().parse(text.replaceAll("${{", "$\u{f0000}")));
-  return (scope) => {
-    try {
-      const context = new Context(scope, engine().options, { sync: true }, { liquid: engine() });
-      return (engine().renderSync(parsed(), context) as string).replaceAll("$\u{f0000}", "${{");
-    } catch (error) {
-      if (!LiquidError.is(error)) throw error;
-      const cause: unknown = error.originalError;
-      if (cause instanceof Need || cause instanceof ReconcileError) throw cause;
-      const line = (at.line ?? 1) + (error.token.getPosition()[0] ?? 1) - 1;
-      const undefinedName = (cause as { variableName?: string } | undefined)?.variableName;
-      const problem = undefinedName
-        ? { message: `Undefined variable "${undefinedName}".`, hint: suggest(undefinedName, Object.keys(scope)) }
-        : { message: `${error.message.replace(/, line:\d+, col:\d+$/, "")}.`, hint: "Fix the Liquid there." };
-      throw new ReconcileError("layer", { ...at, line, ...problem }, { cause: error });
-    }
-  };
+  const template = once(() => new (liquid().LiquidTemplate)(text, at, options));
+  return (scope) => template().render(scope);
+}
+
+const FALSE = /^(|false|no|off|0|null|nil)$/i;
+
+/** A `when`. A variable that has no value counts as false in it. */
+export function compileCondition(text: string, at: Position, place?: Place): (scope: Scope) => boolean {
+  if (!hasLiquid(text) && !FALSE.test(text) && !/^(true|yes|on|1)$/i.test(text)) {
+    const message = `The condition "${text}" holds no Liquid, so it would always be true.`;
+    throw new ReconcileError("layer", { ...at, message, hint: `Write "{{ ${text} }}".` });
+  }
+  const render = compileTemplate(text, at, { place, isCondition: true });
+  return (scope) => !FALSE.test(render(scope).trim());
 }

@@ -1,0 +1,38 @@
+import { posix } from "node:path";
+import { matcher } from "../glob.js";
+import { type Entry, entryAt, isTree, lookup, MODE, walk } from "../tree.js";
+import type { GraphLayer } from "./graph.js";
+import { MANIFEST_FILES } from "./manifest.js";
+
+const STATE_DIRECTORY = ".treelay";
+const NEVER_COMPOSED = new Set([".git", "node_modules", STATE_DIRECTORY]);
+const OWN_FILES = new Set([...MANIFEST_FILES, "treelay.lock"]);
+
+/** As `matcher`, but a directory's name covers all below it, and `!glob` takes paths out again. */
+export function pathMatcher(globs: readonly string[] = []): (path: string) => boolean {
+  const deep = (some: readonly string[]) =>
+    matcher(
+      some
+        .map((glob) => posix.normalize(glob).replace(/^\/|\/$/g, ""))
+        .flatMap((glob) => (glob === "" ? [] : glob.endsWith("*") ? [glob] : [glob, `${glob}/**`])),
+    );
+  const isIn = deep(globs.filter((glob) => !glob.startsWith("!")));
+  const isOut = deep(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
+  return (path) => isIn(path) && !isOut(path);
+}
+
+/** The files that a layer ships, by their path in it. `destination` is a directory in it that holds our own output. */
+export function filesOf({ place, manifest, role }: GraphLayer, destination: string | undefined): Map<string, Entry> {
+  const isIgnored = pathMatcher(manifest.ignore);
+  const mayReturn = manifest.ignore?.some((glob) => glob.startsWith("!"));
+  const files = walk(place.tree, (path, name) => {
+    if (NEVER_COMPOSED.has(name) || OWN_FILES.has(path) || path === destination) return true;
+    const node = lookup(place.tree, path);
+    if (!isTree(node)) return isIgnored(path);
+    if (!mayReturn && isIgnored(path)) return true;
+    // Only compiled output has state, so this is an earlier run's destination.
+    return role !== "mount" && entryAt(node, `${STATE_DIRECTORY}/lock.json`) !== undefined;
+  });
+  for (const [path, entry] of files) if (entry.mode === MODE.submodule) files.delete(path);
+  return files;
+}

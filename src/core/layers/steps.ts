@@ -1,0 +1,165 @@
+import { isUtf8 } from "node:buffer";
+import { entriesOf, isNull, nodeAt } from "../data/node.js";
+import { attempt, ReconcileError } from "../errors.js";
+import { matcher } from "../glob.js";
+import { once, remember } from "../memo.js";
+import { onDemand } from "../need.js";
+import { checkInside } from "../paths.js";
+import { fileIn, type Place } from "../place.js";
+import { type Entry, entryOf, MODE, textOf } from "../tree.js";
+import { filesOf, pathMatcher } from "./files.js";
+import type { GraphLayer } from "./graph.js";
+import type { Manifest } from "./manifest.js";
+import { memoiseByReads, type Outcome, resultOf, type Scope } from "./reads.js";
+import { compileTemplate, hasLiquid } from "./render.js";
+import { defaultStrategy, isText, type Operation, sourceOf } from "./strategies.js";
+
+const sidecars = onDemand(() => import("./sidecar.js"));
+
+/** What chose a file's strategy. Under `default` and `glob` the source is a plain file with the output's name. */
+export type ChosenBy = "default" | "glob" | "suffix" | "sidecar";
+
+/** What one file of a layer does for one set of values. */
+export interface Step {
+  /** In the output. */
+  path: string;
+  /** The variables that went into the path. */
+  pathReads: readonly string[];
+  operation: Operation;
+  chosenBy: ChosenBy;
+  rendered: boolean;
+}
+
+/** A layer's file, parsed once however many repos it is rendered for. */
+export interface SourceFile {
+  /** In the layer. */
+  path: string;
+  /** For messages. */
+  file: string;
+  /** The Liquid in its name and content, by where it starts. */
+  templates(): string[];
+  /** No step if its name renders empty or its `when` is false. */
+  stepFor(scope: Scope): Outcome<Step | undefined>;
+}
+
+type GlobStrategy = NonNullable<Manifest["merge"]>[string];
+
+/** What a layer's manifest says of its files. */
+export interface Rules {
+  /** Most specific first. */
+  globs: Array<{ glob: string; matches(path: string): boolean; strategy: GlobStrategy }>;
+  sources: SourceFile[];
+}
+
+const OPERATION_SUFFIX = /\.(patch|append|prepend|delete|treelay)$/;
+const cache = new WeakMap<Place, WeakMap<Manifest, Map<string, Rules>>>();
+
+/** `destination` is a directory in the layer to leave out. */
+export function rulesOf(layer: GraphLayer, destination?: string): Rules {
+  const known = remember(
+    remember(cache, layer.place, () => new WeakMap()),
+    layer.manifest,
+    () => new Map(),
+  );
+  return remember(known, `${layer.mount}\0${destination}`, () => {
+    const globs = mergeGlobs(layer);
+    // A vendored tree that has no manifest knows nothing of suffixes.
+    const isForeign = layer.role === "mount" && layer.node.at.file === undefined;
+    const isVerbatim = isForeign ? () => true : pathMatcher(layer.manifest.verbatim);
+    const files = [...filesOf(layer, destination)];
+    return { globs, sources: files.map(([path, entry]) => sourceFile(layer, globs, path, entry, isVerbatim(path))) };
+  });
+}
+
+function mergeGlobs({ node, manifest }: GraphLayer): Rules["globs"] {
+  const literals = (glob: string) => (/[*?[{]/.test(glob) ? glob.replace(/[*?]|\[.*?\]|\{.*?\}/g, "").length : 1e6);
+  return [...entriesOf(manifest.merge && nodeAt(node, "merge"))]
+    .flatMap(([glob, value]) =>
+      value.kind === "scalar" && !isNull(value)
+        ? { glob, matches: matcher([glob]), strategy: value.text as GlobStrategy }
+        : [],
+    )
+    .reverse()
+    .sort((a, b) => literals(b.glob) - literals(a.glob));
+}
+
+function sourceFile(
+  layer: GraphLayer,
+  globs: Rules["globs"],
+  path: string,
+  entry: Entry,
+  isVerbatim: boolean,
+): SourceFile {
+  const { place, manifest, mount } = layer;
+  const { templateSuffix = ".tmpl", arrays, arrayKeys } = manifest;
+  const file = fileIn(place, path);
+  const at = { file };
+  const takesSuffixes = !isVerbatim && entry.mode !== MODE.symlink;
+  const isAllText = takesSuffixes && manifest.render === "all-text";
+  const hasLiquidName = !isVerbatim && hasLiquid(path);
+  const mayRender = isAllText || (takesSuffixes && path.includes(templateSuffix));
+
+  const nameFor = hasLiquidName ? memoiseByReads(compileName(path, file)) : () => ({ result: path, reads: [] });
+  const template = once(() => {
+    if (!hasLiquid(entry.bytes.toString("latin1"))) return () => entry;
+    const render = compileTemplate(sourceOf({ entry, file }).text, at, { place, path });
+    return (scope: Scope) => entryOf(render(scope), entry.mode);
+  });
+  const readSidecar = (content: Entry, renders: boolean) =>
+    sidecars().readSidecar(textOf(content), file, place, renders);
+  const plainSidecar = once(() => readSidecar(entry, isAllText));
+
+  const makeStep = (scope: Scope): Step | undefined => {
+    const name = nameFor(scope);
+    let target = resultOf(name);
+    if (target === undefined) return undefined;
+    /** A suffix counts only if the author wrote it, not if a value ends in it, and not as a whole name. */
+    const strip = (suffix: string | undefined) => {
+      if (!takesSuffixes || !suffix || !target?.endsWith(suffix) || !path.includes(suffix)) return false;
+      if (!hasLiquidName && `/${target}`.endsWith(`/${suffix}`)) return false;
+      target = target.slice(0, -suffix.length);
+      return true;
+    };
+    const isTemplate = strip(templateSuffix);
+    // Nothing lies below a mount, so a `.patch` in one can only be content.
+    const match = mount === undefined ? OPERATION_SUFFIX.exec(target) : null;
+    const suffix = strip(match?.[0]) ? (match?.[1] as GlobStrategy | "treelay") : undefined;
+    if (/(^|\/)\s*$/.test(target)) return undefined;
+    checkInside(target, at);
+    const step = { path: mount === undefined ? target : `${mount}/${target}`, pathReads: name.reads };
+    if (isTemplate && !isText(entry)) {
+      const hint = `Save it as UTF-8, or take ${templateSuffix} off its name.`;
+      throw new ReconcileError("layer", { file, message: "A binary file cannot be a template.", hint });
+    }
+
+    if (suffix === "treelay") {
+      const { operationFor, isRendered } = isTemplate ? readSidecar(template()(scope), false) : plainSidecar();
+      const operation = operationFor(scope);
+      return operation && { ...step, operation, chosenBy: "sidecar", rendered: isTemplate || isRendered };
+    }
+    const byGlob = mount === undefined ? globs.find(({ matches }) => matches(step.path))?.strategy : undefined;
+    const strategy = suffix ?? byGlob ?? defaultStrategy(target);
+    const rendered = isTemplate || (isAllText && isText(entry) && isUtf8(entry.bytes));
+    const content = rendered ? template()(scope) : entry;
+    const operation = { strategy, content, at, arrays, arrayKeys } as Operation;
+    return { ...step, operation, chosenBy: suffix ? "suffix" : byGlob ? "glob" : "default", rendered };
+  };
+
+  const isConstant = !hasLiquidName && !mayRender && !path.endsWith(".treelay");
+  return {
+    path,
+    file,
+    templates: () => [hasLiquidName ? path : "", mayRender && isText(entry) ? textOf(entry) : ""],
+    stepFor: isConstant ? once(() => ({ result: attempt(() => makeStep({})), reads: [] })) : memoiseByReads(makeStep),
+  };
+}
+
+/** Renders a path. A segment that renders empty drops the file, but an empty segment inside a value is a fault. */
+function compileName(path: string, file: string): (scope: Scope) => string | undefined {
+  const render = compileTemplate(path.replaceAll("/", "\0"), { file });
+  return (scope) => {
+    const segments = render(scope).split("\0");
+    if (segments.some((segment) => segment.trim() === "")) return undefined;
+    return segments.filter((segment, index) => segment !== "." || index === segments.length - 1).join("/");
+  };
+}

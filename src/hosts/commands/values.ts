@@ -1,0 +1,18 @@
+import type { ValueOptions } from "../../operations/values.js";
+import { common, type Option, parseAssignments, type Values } from "./command.js";
+
+/** The options that give template variables, for commands that never ask. */
+export const valueOptions = {
+  set: common.set,
+  answers: { type: "list", value: "file", help: "Take template variables from a JSON or YAML file." },
+} as const satisfies Record<string, Option>;
+
+/** The same, for commands that ask on a terminal. */
+export const promptOptions = {
+  ...valueOptions,
+  "no-prompt": { type: "boolean", help: "Never ask for a variable: use its default, or fail." },
+} as const satisfies Record<string, Option>;
+
+export function readValueOptions(values: Values<typeof promptOptions>): ValueOptions {
+  return { set: parseAssignments(values.set), answers: values.answers, prompt: !values["no-prompt"] };
+}
