@@ -48,3 +48,8 @@ function followFirstLink(root: Tree, names: string[]): string | undefined {
   }
   return undefined;
 }
+
+/** One spelling for all the names that Windows or macOS take for the same file. */
+export function foldCase(path: string): string {
+  return path.normalize().toLowerCase();
+}

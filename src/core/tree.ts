@@ -11,6 +11,8 @@ export interface Entry {
   /** The git blob id. */
   readonly id: string;
   readonly bytes: Buffer;
+  /** Given where `id` costs a read of the whole file, so that a search can pass over most files unread. */
+  readonly size?: number;
 }
 
 /** A directory on disk, in a commit or in memory. Listed on demand, so `children` may throw a `Need`. */

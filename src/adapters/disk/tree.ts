@@ -1,7 +1,12 @@
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { join, sep } from "node:path";
+import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
+import { sep } from "node:path";
+import { ReconcileError } from "../../core/errors.js";
 import { once } from "../../core/memo.js";
 import { type Entry, entryOf, MODE, type Tree } from "../../core/tree.js";
+import { diskError, errorCode } from "./errors.js";
+
+/** Forges refuse larger files, and a merge holds several copies of one in memory. */
+const MAX_FILE_MEGABYTES = 100;
 
 /** A directory as a tree. Each listing and file is read on first use and once, so make a new one after writing. */
 export function diskTree(directory: string): Tree {
@@ -12,18 +17,19 @@ function list(directory: string): Map<string, Entry | Tree> {
   const children = new Map<string, Entry | Tree>();
   try {
     for (const child of readdirSync(directory, { withFileTypes: true })) {
-      const path = join(directory, child.name);
+      const path = directory + sep + child.name;
       if (child.isDirectory()) children.set(child.name, diskTree(path));
       else if (child.isFile() || child.isSymbolicLink()) children.set(child.name, new DiskEntry(path, !child.isFile()));
     }
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    if (errorCode(error) !== "ENOENT") throw diskError("read", directory, error);
   }
   return children;
 }
 
 class DiskEntry implements Entry {
   #content: Entry | undefined;
+  #size: number | undefined;
 
   constructor(
     private readonly path: string,
@@ -31,7 +37,7 @@ class DiskEntry implements Entry {
   ) {}
 
   get mode() {
-    return this.#read().mode;
+    return this.isLink ? MODE.symlink : this.#read().mode;
   }
 
   get id() {
@@ -42,18 +48,38 @@ class DiskEntry implements Entry {
     return this.#read().bytes;
   }
 
+  get size() {
+    this.#size ??= this.#content?.bytes.length ?? lstatSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
+    return this.#size;
+  }
+
   #read(): Entry {
-    this.#content ??= this.isLink
-      ? entryOf(readlinkSync(this.path).replaceAll(sep, "/"), MODE.symlink)
-      : read(this.path);
-    return this.#content;
+    try {
+      this.#content ??= this.isLink
+        ? entryOf(readlinkSync(this.path).replaceAll(sep, "/"), MODE.symlink)
+        : read(this.path);
+      return this.#content;
+    } catch (error) {
+      throw diskError("read", this.path, error);
+    }
   }
 }
 
+/** Not `readFileSync`, which would ask for the size a second time: this runs for every file of every layer. */
 function read(path: string): Entry {
   const descriptor = openSync(path, "r");
   try {
-    return entryOf(readFileSync(descriptor), fstatSync(descriptor).mode & 0o100 ? MODE.executable : MODE.file);
+    const { mode, size } = fstatSync(descriptor);
+    if (size > MAX_FILE_MEGABYTES * 2 ** 20) {
+      const message = `This file is larger than ${MAX_FILE_MEGABYTES} MB.`;
+      throw new ReconcileError("limit", { file: path, message, hint: "Have the layer or git ignore it." });
+    }
+    const bytes = Buffer.allocUnsafe(size);
+    let length = 0;
+    for (let count = 1; count > 0 && length < size; length += count) {
+      count = readSync(descriptor, bytes, length, size - length, null);
+    }
+    return entryOf(length === size ? bytes : bytes.subarray(0, length), mode & 0o100 ? MODE.executable : MODE.file);
   } finally {
     closeSync(descriptor);
   }

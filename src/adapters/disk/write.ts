@@ -1,16 +1,80 @@
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { resolve } from "node:path";
+import { ReconcileError } from "../../core/errors.js";
 import { gather, settle } from "../../core/need.js";
-import { MODE, type Writes } from "../../core/tree.js";
+import { checkInside } from "../../core/paths.js";
+import { entryAt, sameEntry, type Tree, type Writes } from "../../core/tree.js";
+import { obstacleAt } from "../../core/update/obstacles.js";
+import { diskError } from "./errors.js";
+import { type Change, discard, finish, inTheWay, prepare, recover, undo } from "./journal.js";
+import { diskTree } from "./tree.js";
+import { journalsIn, takeTurn } from "./turn.js";
 
-export async function applyWrites(root: string, writes: Writes): Promise<void> {
+/**
+ * Writes all of `writes` below `directory`, or none. If the process dies on the way, the next call for that directory
+ * finishes or undoes the work. `basis` is the tree that the writes were worked out from: a file that has changed
+ * since then stops them.
+ */
+export async function applyWrites(directory: string, writes: Writes, basis?: Tree): Promise<void> {
+  if (writes.size === 0) return;
+  for (const path of writes.keys()) checkInside(path, {});
   await settle(() => gather(writes.values(), (entry) => entry?.bytes));
-  for (const [path, entry] of writes) {
-    const file = join(root, path);
-    rmSync(file, { force: true });
-    if (!entry) continue;
-    mkdirSync(dirname(file), { recursive: true });
-    if (entry.mode === MODE.symlink) symlinkSync(entry.bytes, file);
-    else writeFileSync(file, entry.bytes, { mode: entry.mode === MODE.executable ? 0o777 : 0o666 });
+  await inTurn(directory, (root, journal) => {
+    let steps: ReturnType<typeof prepare>;
+    try {
+      steps = prepare(root, journal, changesTo(root, writes, basis));
+    } catch (error) {
+      discard(journal);
+      throw error;
+    }
+    try {
+      finish(root, journal, steps);
+    } catch (error) {
+      // If this fails as well, the journal stays for the next run.
+      undo(root, journal, steps);
+      discard(journal);
+      throw error;
+    }
+    discard(journal);
+  });
+}
+
+/** Whether a run is writing to `directory`, or died while it did. */
+export function hasUnfinishedWrites(directory: string): boolean {
+  return journalsIn(directory).length > 0;
+}
+
+/** Waits for a run that is writing to `directory`, and clears up after one that died. Call it before reading. */
+export async function recoverWrites(directory: string): Promise<void> {
+  if (hasUnfinishedWrites(directory)) await inTurn(directory, () => {});
+}
+
+async function inTurn(directory: string, work: (root: string, journal: string) => void): Promise<void> {
+  const root = resolve(directory);
+  try {
+    await takeTurn(root, (journal, abandoned) => {
+      for (const each of abandoned) recover(root, each);
+      work(root, journal);
+    });
+  } catch (error) {
+    throw diskError("write to", root, error);
   }
+}
+
+function changesTo(root: string, writes: Writes, basis: Tree | undefined): Change[] {
+  const now = diskTree(root);
+  const vacated = new Set([...writes].filter(([, entry]) => !entry).map(([path]) => path));
+  const changes: Change[] = [];
+  for (const [path, after] of writes) {
+    const before = entryAt(now, path);
+    // Another run may just have done the same.
+    if (sameEntry(before, after)) continue;
+    if (basis && !sameEntry(before, entryAt(basis, path))) {
+      const message = `Nothing was written, because "${path}" changed while this run was at work.`;
+      throw new ReconcileError("disk", { message, hint: "Run again." });
+    }
+    const obstacle = before ? undefined : obstacleAt(now, path, vacated);
+    if (obstacle) throw inTheWay(root, obstacle.path);
+    changes.push({ path, before, after });
+  }
+  return changes;
 }

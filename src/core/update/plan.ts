@@ -1,130 +1,216 @@
-import { createHash } from "node:crypto";
 import type { DataNode } from "../data/node.js";
-import { ReconcileError } from "../errors.js";
-import type { Composition, OutputFile } from "../layers/compose.js";
-import { hasMarkers, mergeFile } from "../merge/file.js";
 import { gather } from "../need.js";
-import { type Entry, entryAt, entryOf, isTree, lookup, MODE, sameEntry, type Tree, type Writes } from "../tree.js";
-import { type BaselineFile, readBaseline, type State, type StateSource, stateWrites } from "./state.js";
+import { type Entry, entryAt, lookup, sameEntry, type Writes } from "../tree.js";
+import { repoEntry } from "./checkout.js";
+import { openConflicts, rejPath } from "./conflicts.js";
+import { type MergeSettings, type Outcome, planFile, rejected } from "./file.js";
+import { followRepoMoves } from "./moves.js";
+import { checkDistinct, checkWritable, describeObstacle, type Obstacle, obstacleAt, refusal } from "./obstacles.js";
+import { stateWrites } from "./record.js";
+import { followTemplateRenames } from "./renames.js";
+import { storedForm } from "./secrets.js";
+import type { BaselineFile, Conflict, StateSource } from "./state.js";
+import { listSubjects, type Subject, type Versions } from "./subjects.js";
 
 export interface FileChange {
   path: string;
-  /** `merged` kept edits of the repo's. `waiting` still has an earlier conflict. */
-  change: "added" | "updated" | "merged" | "deleted" | "conflict" | "waiting";
+  /** `merged` kept edits of the repo's. `waiting` is held up by a conflict that is still open. */
+  change: Outcome["change"] | "waiting";
   layer: string;
   /** A sentence on why, where the kind of change does not say it all. */
   note?: string;
+  /** For a conflict with no markers, the file that stands for it. */
+  rej?: string;
+  /** The repo's own text that `enforce` overruled, as the hunks of a unified diff. */
+  replaced?: string;
 }
 
-export interface UpdateInput {
-  /** The repo as it is: a directory or a commit. */
-  repo: Tree;
-  /** The state in `repo`. Without one, the update is an adoption. */
-  state: State | undefined;
-  wanted: Composition;
+export interface UpdateInput extends Versions, MergeSettings {
   /** What to record. */
   source: StateSource;
   lineage: string[];
   answers: ReadonlyMap<string, DataNode>;
-  /** Paths that are handed over to the repo: forgotten, and neither written nor deleted. */
-  isExcluded?(path: string): boolean;
-  adopt?: "keep" | "take";
-  onConflict?: "markers" | "rej";
 }
 
 export interface UpdatePlan {
   files: FileChange[];
   /** Paths that need a person, from this run or an earlier one. */
   conflicts: string[];
-  /** A first run that met files of the repo's own. */
+  /** The template met files of the repo's own: on a first run, or later where `adopt` settled it. */
   adoption: boolean;
   /** Files and state alike. Empty when the repo is current. */
   writes: Writes;
 }
 
-/** Identifies all that a template wants of a repo, whichever layer or commit it came from. */
-export function outputId(wanted: Composition, isExcluded?: UpdateInput["isExcluded"]): string {
-  const lines = [...wanted.files]
-    .filter(([path]) => !isExcluded?.(path))
-    .map(([path, { entry }]) => `${path}\0${entry.mode} ${entry.id}\0`);
-  return createHash("sha256").update(lines.sort().join("")).digest("hex");
+/** A plan in the making. */
+interface Draft {
+  input: UpdateInput;
+  files: FileChange[];
+  writes: Writes;
+  /** Files that are deleted or moved away. */
+  vacated: Set<string>;
+  /** The conflicts that are open after this update, by path in the repo. */
+  conflicts: Map<string, Conflict>;
+  baseline: Map<string, BaselineFile>;
+  contents: Map<string, Entry>;
 }
 
 /** Decides, file by file, how to bring the template's changes into the repo. May throw a `Need`. */
 export function planUpdate(input: UpdateInput): UpdatePlan {
-  const { repo, state, wanted } = input;
-  const paths = [...new Set([...(state?.files.keys() ?? []), ...wanted.files.keys()])]
-    .filter((path) => !input.isExcluded?.(path))
-    .sort();
-  const writes: Writes = new Map();
-  const baseline = new Map<string, BaselineFile>();
-  const contents = new Map<string, Entry>();
+  const { repo, state, isExcluded } = input;
+  const subjects = followRepoMoves(input, followTemplateRenames(repo, listSubjects(input)));
+  const managed = subjects.filter(({ template }) => template);
+  if (managed.some(({ path }) => !state?.files.has(path))) checkDistinct(managed.map(({ path }) => path));
 
-  const files = gather(paths, (path): FileChange[] => {
-    const base = state?.files.get(path);
-    const template = wanted.files.get(path);
-    const layer = template?.layer ?? base?.layer ?? "";
-    if (state?.conflicts.includes(path) && isUnresolved(repo, path)) {
-      if (base) baseline.set(path, base);
-      return [{ path, change: "waiting", layer }];
-    }
-    if (template) {
-      baseline.set(path, { id: template.entry.id, mode: template.entry.mode, layer });
-      contents.set(template.entry.id, template.entry);
-    }
-    const change = planFile(repo, path, base, template, writes);
-    return change ? [{ path, change, layer }] : [];
-  }).flat();
+  const open = openConflicts(state, repo).filter(({ path }) => !isExcluded?.(path));
+  const draft: Draft = {
+    input,
+    files: [],
+    writes: new Map(),
+    vacated: new Set(),
+    conflicts: new Map(open.map((conflict) => [conflict.path, conflict])),
+    baseline: new Map(),
+    contents: new Map(),
+  };
+  const ready = holdBackConflicted(draft, subjects);
+  const steps = gather(ready, (subject) => ({
+    subject,
+    outcome: subject.at !== subject.path && isExcluded?.(subject.at) ? undefined : planFile(input, subject),
+  }));
+  for (const { subject, outcome } of steps) {
+    if (outcome?.change === "deleted" || isMoving(subject)) draft.vacated.add(subject.at);
+  }
+  // Whether the way is free for a new file is known only after the files that are there have been dealt with.
+  const isNew = ({ outcome }: (typeof steps)[number]) => outcome?.change === "added";
+  for (const { subject, outcome } of steps.filter((step) => !isNew(step))) applyToExisting(draft, subject, outcome);
+  gather(steps.filter(isNew), ({ subject, outcome }) => add(draft, subject, outcome as Outcome));
 
-  const conflicts = files.filter(({ change }) => change === "conflict" || change === "waiting").map(({ path }) => path);
-  const output = outputId(wanted, input.isExcluded);
-  const source = state?.output === output && state.source.kind === "policy" ? state.source : input.source;
-  const next = { source, lineage: input.lineage, output, conflicts, answers: input.answers, files: baseline };
+  const { writes, baseline, contents } = draft;
+  const files = draft.files.sort((a, b) => (a.path < b.path ? -1 : 1));
+  checkWritable(
+    input,
+    files.filter(({ change }) => change !== "waiting").map(({ path }) => path),
+    writes,
+  );
+  const conflicts = [...draft.conflicts.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const next = { source: input.source, lineage: input.lineage, conflicts, answers: input.answers, files: baseline };
   for (const [path, entry] of stateWrites(repo, state, next, contents)) writes.set(path, entry);
-  return { files, conflicts, adoption: !state && paths.some((path) => entryAt(repo, path)), writes };
+
+  const adoption = steps.some(
+    ({ subject, outcome }) => !subject.base && (!state || (input.adopt && outcome)) && entryAt(repo, subject.at),
+  );
+  return { files, conflicts: conflicts.map(({ path }) => path), adoption, writes };
 }
 
-function isUnresolved(repo: Tree, path: string): boolean {
-  const entry = entryAt(repo, path);
-  return entryAt(repo, `${path}.rej`) !== undefined || (entry !== undefined && hasMarkers(entry.bytes));
+/** The template renamed it, and the repo still has it under the old name. */
+function isMoving({ path, basePath, at }: Subject): boolean {
+  return path !== basePath && at === basePath;
 }
 
-function planFile(
-  repo: Tree,
-  path: string,
-  base: BaselineFile | undefined,
-  template: OutputFile | undefined,
-  writes: Writes,
-): FileChange["change"] | undefined {
-  if (sameEntry(base, template?.entry)) return undefined;
-  const ours = entryAt(repo, path);
-  if (sameEntry(ours, template?.entry)) return undefined;
-  if (sameEntry(ours, base)) {
-    if (!ours) checkFree(repo, path);
-    writes.set(path, template?.entry);
-    return !template ? "deleted" : ours ? "updated" : "added";
-  }
-  if (ours && template && ours.mode !== MODE.symlink) {
-    const stored = base && readBaseline(repo, base);
-    const [repoBytes, baseBytes] = gather([ours, stored], (entry) => entry?.bytes) as [Buffer, Buffer | undefined];
-    const { layer, entry } = template;
-    const merged = mergeFile({ path, base: baseBytes, repo: repoBytes, template: entry.bytes, layer });
-    if (merged.kind !== "binary") {
-      writes.set(path, entryOf(merged.bytes, ours.mode === base?.mode ? entry.mode : ours.mode));
-      return merged.kind === "clean" ? "merged" : "conflict";
+const layerOf = ({ template, base }: Subject) => template?.layer ?? base?.layer ?? "";
+
+/** A file with an open conflict keeps its old baseline, so that newer changes arrive once it is resolved. */
+function holdBackConflicted(draft: Draft, subjects: readonly Subject[]): Subject[] {
+  const layers = new Map<string, string>();
+  const ready = subjects.filter((subject) => {
+    const conflict = draft.conflicts.get(subject.at) ?? draft.conflicts.get(subject.basePath);
+    if (!conflict) return true;
+    if (subject.ownership.enforced) {
+      draft.conflicts.delete(conflict.path);
+      if (conflict.rej !== undefined) draft.writes.set(conflict.rej, undefined);
+      return true;
     }
+    layers.set(conflict.path, layerOf(subject));
+    if (subject.base) draft.baseline.set(subject.basePath, subject.base);
+    return false;
+  });
+  for (const { path, rej } of draft.conflicts.values()) {
+    const note = "An earlier conflict is still open.";
+    draft.files.push({ path, change: "waiting", layer: layers.get(path) ?? "", note, rej });
   }
-  writes.set(`${path}.rej`, template?.entry ?? entryOf("The template removed this file.\n"));
-  return "conflict";
+  return ready;
 }
 
-/** Refuses a new file whose way is blocked by a directory, a file, a symlink or a submodule. */
-function checkFree(repo: Tree, path: string): void {
-  const names = path.split("/");
-  const blocker = names
-    .map((_, index) => names.slice(0, index + 1).join("/"))
-    .find((prefix) => (prefix === path ? lookup(repo, prefix) : lookup(repo, prefix) && !isTree(lookup(repo, prefix))));
-  if (blocker === undefined) return;
-  const message = `"${blocker}" stands in the way of the template's "${path}".`;
-  throw new ReconcileError("unsafe", { message, hint: "Move it, or exclude the path." });
+function advanceBaseline(draft: Draft, subject: Subject, at: string, gone: boolean): void {
+  const { path, base, template, next } = subject;
+  if (!template || !next) return;
+  // A create-once file keeps the baseline that it was made from, in case the template takes it back one day.
+  const row = base && next.once ? { ...base, once: true } : next;
+  draft.baseline.set(path, { ...row, movedTo: at === path ? undefined : at, gone });
+  draft.contents.set(next.id, storedForm(template));
+}
+
+function findObstacle(draft: Draft, path: string): Obstacle | undefined {
+  const obstacle = obstacleAt(draft.input.repo, path, draft.vacated);
+  if (obstacle?.kind === "symlink" || obstacle?.kind === "submodule") {
+    // A link that the template itself is taking away is only a conflict to wait for.
+    if (!draft.conflicts.has(obstacle.path)) throw refusal(path, obstacle);
+  }
+  return obstacle;
+}
+
+function applyToExisting(draft: Draft, subject: Subject, planned: Outcome | undefined): void {
+  const { input, vacated, writes, files } = draft;
+  let { at } = subject;
+  let outcome = planned;
+  if (isMoving(subject) && findObstacle(draft, subject.path)) vacated.delete(at);
+  else if (isMoving(subject)) {
+    writes.set(at, undefined);
+    files.push({
+      path: at,
+      change: "deleted",
+      layer: layerOf(subject),
+      note: `The template moved it to ${subject.path}.`,
+    });
+    outcome ??= { change: "merged", entry: repoEntry(input, at, subject.base?.mode) };
+    outcome = { ...outcome, note: outcome.note ?? `Moved from ${at}, with its local edits.` };
+    at = subject.path;
+  }
+  advanceBaseline(draft, subject, at, subject.gone && !outcome?.entry);
+  if (!outcome) return;
+  const note = outcome.note ?? (at === subject.path ? undefined : `The repo's place for ${subject.path}.`);
+  record(draft, subject, at, { ...outcome, note }, findObstacle(draft, at));
+}
+
+function add(draft: Draft, subject: Subject, outcome: Outcome): void {
+  const { path } = subject;
+  const obstacle = findObstacle(draft, path);
+  if (!obstacle) {
+    advanceBaseline(draft, subject, path, false);
+    record(draft, subject, path, outcome, undefined);
+    return;
+  }
+  // Until it is written or declined the file has no baseline, so it arrives as soon as its way is free.
+  const note = describeObstacle(obstacle);
+  const isDeclined = !subject.base && draft.input.state?.conflicts.some((conflict) => conflict.path === path);
+  if (isDeclined) advanceBaseline(draft, subject, path, true);
+  else if (isBeingRemoved(draft, obstacle)) {
+    draft.files.push({ path, change: "waiting", layer: layerOf(subject), note });
+  } else record(draft, subject, path, rejected(undefined, outcome.entry, note), obstacle);
+}
+
+/** Whether the obstacle is, or holds, a conflict over a file that the template has taken away. */
+function isBeingRemoved({ conflicts, input }: Draft, obstacle: Obstacle): boolean {
+  return [...conflicts.keys()].some(
+    (each) => `${each}/`.startsWith(`${obstacle.path}/`) && !input.wanted.files.has(each),
+  );
+}
+
+function record(draft: Draft, subject: Subject, path: string, outcome: Outcome, obstacle: Obstacle | undefined): void {
+  const { input, writes } = draft;
+  const { change, entry, note, replaced } = outcome;
+  const present = entryAt(input.repo, path);
+  if (entry && present ? !sameEntry(entry, present) : entry || present) writes.set(path, entry);
+
+  let rej: string | undefined;
+  if (outcome.rej) {
+    // Below a file there is no room, so the rest of the path becomes part of the name.
+    const length = obstacle?.path.length ?? path.length;
+    const isTaken = (name: string) =>
+      writes.has(name) || input.wanted.files.has(name) || lookup(input.repo, name) !== undefined;
+    rej = rejPath(path.slice(0, length) + path.slice(length).replaceAll("/", "~"), isTaken);
+    writes.set(rej, outcome.rej);
+  }
+  if (change === "conflict") draft.conflicts.set(path, { path, rej });
+  draft.files.push({ path, change, layer: layerOf(subject), note, rej, replaced });
 }

@@ -1,18 +1,19 @@
 import * as v from "valibot";
 import { check } from "../data/check.js";
 import { parseJson } from "../data/json.js";
-import { type DataNode, entriesOf, mapOf, toPlain } from "../data/node.js";
-import { ReconcileError } from "../errors.js";
+import { type DataNode, entriesOf, toPlain } from "../data/node.js";
+import { attempt, type Position, ReconcileError } from "../errors.js";
 import { gather } from "../need.js";
-import { checkInside } from "../paths.js";
-import { type Entry, entryAt, entryOf, MODE, type Mode, type Tree, textOf, type Writes, withMode } from "../tree.js";
+import { checkInside, foldCase } from "../paths.js";
+import { type Entry, entryAt, MODE, type Mode, type Tree, textOf } from "../tree.js";
 
 export const STATE_DIRECTORY = ".treelay";
 export const LOCK_FILE = `${STATE_DIRECTORY}/lock.json`;
 export const ANSWERS_FILE = `${STATE_DIRECTORY}/answers.json`;
-const BASELINE_FILE = `${STATE_DIRECTORY}/baseline.json`;
-const MANIFEST_FILE = `${STATE_DIRECTORY}/manifest.json`;
-const STATE_VERSION = 1;
+export const BASELINE_FILE = `${STATE_DIRECTORY}/baseline.json`;
+export const MANIFEST_FILE = `${STATE_DIRECTORY}/manifest.json`;
+export const BASELINE_DIRECTORY = `${STATE_DIRECTORY}/baseline`;
+export const STATE_VERSION = 1;
 
 const sourceSchema = v.variant("kind", [
   /** A directory, relative to the destination. */
@@ -34,19 +35,29 @@ const lockSchema = v.object({
   source: sourceSchema,
   /** Layer labels, lowest first. */
   lineage: v.array(v.string()),
-  /** A hash of all that the template wanted. While it matches, there is nothing new to merge. */
+  /** A hash of the baseline. While the template's output has the same, there is nothing new to merge. */
   output: v.string(),
-  conflicts: v.optional(v.array(v.string()), []),
+  /** A conflict with no `rej` file has markers. */
+  conflicts: v.optional(v.array(v.object({ path: v.string(), rej: v.optional(v.string()) })), []),
 });
 
 export type StateSource = v.InferOutput<typeof sourceSchema>;
 export type StateLock = v.InferOutput<typeof lockSchema>;
+export type Conflict = StateLock["conflicts"][number];
 
 /** What the template last produced at one path. */
 export interface BaselineFile {
   id: string;
   mode: Mode;
   layer: string;
+  /** It was written once, and belongs to the repo. */
+  once?: boolean;
+  /** The file holds a secret, so `id` names a copy without it. */
+  secret?: boolean;
+  /** Where the repo has moved it. */
+  movedTo?: string;
+  /** The repo has deleted it: a search for a new place found none. */
+  gone?: boolean;
 }
 
 export interface State extends StateLock {
@@ -54,79 +65,111 @@ export interface State extends StateLock {
   files: ReadonlyMap<string, BaselineFile>;
 }
 
-function readJson(tree: Tree, file: string): DataNode | undefined {
-  const entry = entryAt(tree, file);
-  return entry && parseJson(textOf(entry), { file }, "state");
+const REPAIR = `Restore ${STATE_DIRECTORY} from git. Failing that, delete it: the next first run overwrites nothing.`;
+
+const damaged = (file: string, message: string) => new ReconcileError("state", { file, message, hint: REPAIR });
+
+/** Nobody writes the state by hand, so whatever is wrong with it, the way out is the same. */
+function withRepairHint<T>(read: () => T): T {
+  const result = attempt(read);
+  if (!(result instanceof ReconcileError)) return result;
+  const problems = result.problems.map((problem) => ({ ...problem, hint: REPAIR }));
+  throw new ReconcileError("state", problems);
+}
+
+/** Refuses a path that is not the template's to touch. */
+export function checkManageable(path: string, at: Position): void {
+  checkInside(path, at);
+  if (!path.startsWith(".") || foldCase(path.split(/[/\\]/, 1)[0] as string) !== STATE_DIRECTORY) return;
+  const message = `"${path}" is inside ${STATE_DIRECTORY}, which holds the state.`;
+  throw new ReconcileError("unsafe", { ...at, message, hint: "Use another path." });
 }
 
 /** The small part of the state, which tells whether a repo is behind. */
 export function readLock(tree: Tree): StateLock | undefined {
-  const node = readJson(tree, LOCK_FILE);
-  if (!node) return undefined;
-  const { version } = check(v.object({ version: v.number() }), node, "state");
+  const entry = entryAt(tree, LOCK_FILE);
+  if (!entry) return undefined;
+  const node = withRepairHint(() => parseJson(textOf(entry), { file: LOCK_FILE }, "state"));
+  const { version } = withRepairHint(() => check(v.object({ version: v.number() }), node, "state"));
   if (version > STATE_VERSION) {
     const message = `This state has format ${version}, and this release reads up to ${STATE_VERSION}.`;
     throw new ReconcileError("state", { file: LOCK_FILE, message, hint: "Upgrade stagefreight." });
   }
-  return check(lockSchema, node, "state");
+  return withRepairHint(() => {
+    const lock = check(lockSchema, node, "state");
+    for (const { path, rej } of lock.conflicts) {
+      checkManageable(path, { file: LOCK_FILE });
+      if (rej === undefined) continue;
+      checkManageable(rej, { file: LOCK_FILE });
+      if (!rej.endsWith(".rej")) throw damaged(LOCK_FILE, `"${rej}" is not a .rej file.`);
+    }
+    return lock;
+  });
 }
 
 export function readAnswers(tree: Tree): ReadonlyMap<string, DataNode> {
-  return entriesOf(readJson(tree, ANSWERS_FILE));
+  const entry = entryAt(tree, ANSWERS_FILE);
+  const node = entry && parseJson(textOf(entry), { file: ANSWERS_FILE }, "state");
+  if (node && node.kind !== "map" && toPlain(node) !== null)
+    throw damaged(ANSWERS_FILE, "This is not a map of answers.");
+  return entriesOf(node);
+}
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** A file with a row per path. It has thousands, so only a failure pays for the parser that knows lines. */
+function readRows(tree: Tree, file: string): Map<string, unknown> {
+  const entry = entryAt(tree, file);
+  if (!entry) throw damaged(file, "This part of the state is missing.");
+  const text = textOf(entry);
+  let rows: unknown;
+  try {
+    rows = JSON.parse(text);
+  } catch {
+    rows = toPlain(parseJson(text, { file }, "state"));
+  }
+  if (!isRecord(rows)) throw damaged(file, "This is not a map of paths.");
+  return new Map(Object.entries(rows));
+}
+
+function baselineFile(path: string, id: unknown, row: unknown): BaselineFile {
+  checkManageable(path, { file: BASELINE_FILE });
+  if (typeof id !== "string" || !/^[\da-f]{40}$/.test(id)) throw damaged(BASELINE_FILE, `"${path}" has no valid id.`);
+  const {
+    layer,
+    mode = MODE.file,
+    once,
+    secret,
+    movedTo,
+    gone,
+  } = isRecord(row) ? row : ({} as Record<string, unknown>);
+  if (
+    typeof layer !== "string" ||
+    (mode !== MODE.file && mode !== MODE.executable && mode !== MODE.symlink) ||
+    (movedTo !== undefined && typeof movedTo !== "string")
+  ) {
+    throw damaged(MANIFEST_FILE, `"${path}" has no valid row.`);
+  }
+  if (movedTo !== undefined) checkManageable(movedTo, { file: MANIFEST_FILE });
+  return { id, mode, layer, once: once === true, secret: secret === true, movedTo, gone: gone === true };
 }
 
 export function readState(tree: Tree): State | undefined {
-  const [, , ids, manifest] = gather([LOCK_FILE, ANSWERS_FILE, BASELINE_FILE, MANIFEST_FILE], (f) => readJson(tree, f));
+  gather([LOCK_FILE, ANSWERS_FILE, BASELINE_FILE, MANIFEST_FILE], (file) => entryAt(tree, file)?.bytes);
   const lock = readLock(tree);
   if (!lock) return undefined;
-  const detailSchema = v.object({ layer: v.string(), mode: v.optional(v.enum(MODE), MODE.file) });
-  const details = check(v.record(v.string(), detailSchema), manifest ?? mapOf([]), "state");
-  const files = new Map<string, BaselineFile>();
-  for (const [path, id] of Object.entries(check(v.record(v.string(), v.string()), ids ?? mapOf([]), "state"))) {
-    checkInside(path, { file: BASELINE_FILE });
-    files.set(path, { id, layer: "", mode: MODE.file, ...details[path] });
-  }
+  const files = withRepairHint(() => {
+    const ids = readRows(tree, BASELINE_FILE);
+    const rows = readRows(tree, MANIFEST_FILE);
+    const paths = [...new Set([...ids.keys(), ...rows.keys()])];
+    return new Map(paths.map((path) => [path, baselineFile(path, ids.get(path), rows.get(path))]));
+  });
   return { ...lock, answers: readAnswers(tree), files };
 }
 
-const baselinePath = (id: string) => `${STATE_DIRECTORY}/baseline/${id}`;
-
 /** The stored content of a baseline file, unless it is missing or damaged. */
 export function readBaseline(tree: Tree, { id }: BaselineFile): Entry | undefined {
-  const entry = entryAt(tree, baselinePath(id));
+  const entry = entryAt(tree, `${BASELINE_DIRECTORY}/${id}`);
   return entry?.id === id ? entry : undefined;
-}
-
-/** The writes that turn the state in `tree` into `next`. `contents` holds the baseline content by id. */
-export function stateWrites(tree: Tree, before: State | undefined, next: State, contents: Map<string, Entry>): Writes {
-  const writes: Writes = new Map();
-  const put = (path: string, text: string) => {
-    const entry = entryOf(text);
-    if (entryAt(tree, path)?.id !== entry.id) writes.set(path, entry);
-  };
-  const putJson = (path: string, value: unknown) => put(path, `${JSON.stringify(value, null, 2)}\n`);
-  const sorted = <T>(items: ReadonlyMap<string, T>, pick: (item: T) => unknown) =>
-    Object.fromEntries([...items].sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, item]) => [key, pick(item)]));
-
-  const { source, lineage, output, conflicts } = next;
-  putJson(LOCK_FILE, { version: STATE_VERSION, source, lineage, output, conflicts });
-  putJson(ANSWERS_FILE, sorted(next.answers, toPlain));
-  putJson(
-    BASELINE_FILE,
-    sorted(next.files, ({ id }) => id),
-  );
-  putJson(
-    MANIFEST_FILE,
-    sorted(next.files, ({ layer, mode }) => (mode === MODE.file ? { layer } : { layer, mode })),
-  );
-  put(`${STATE_DIRECTORY}/.gitattributes`, "* linguist-generated -text -filter -ident\n");
-
-  const kept = new Set([...next.files.values()].map(({ id }) => id));
-  for (const { id } of before?.files.values() ?? []) {
-    if (!kept.has(id) && entryAt(tree, baselinePath(id))) writes.set(baselinePath(id), undefined);
-  }
-  for (const [id, entry] of contents) {
-    if (kept.has(id) && !entryAt(tree, baselinePath(id))) writes.set(baselinePath(id), withMode(entry, MODE.file));
-  }
-  return writes;
 }

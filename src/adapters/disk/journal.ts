@@ -1,0 +1,216 @@
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { ReconcileError } from "../../core/errors.js";
+import { checkInside } from "../../core/paths.js";
+import { type Entry, entryAt, isTree, lookup, MODE, type Tree, textOf, walk } from "../../core/tree.js";
+import { obstacleAt } from "../../core/update/obstacles.js";
+import { STATE_DIRECTORY } from "../../core/update/state.js";
+import { errorCode } from "./errors.js";
+import { diskTree } from "./tree.js";
+import { removeEmpty } from "./turn.js";
+
+/*
+ * A journal is a directory:
+ *
+ *   new/<path>   each file to be written, in the shape of the tree, so that a new directory moves in one rename
+ *   old/<index>  a copy of each file that is replaced, and each deleted file itself
+ *   steps.json   appears once all that is in place; until then nothing else has been touched
+ *   undo.json    the same file, renamed once the steps are being taken back
+ *
+ * All that can fill the disk happens before `steps.json`. What follows is renames.
+ */
+
+/** A path with its blob id before and after. `null` is no file. */
+export type Step = [path: string, before: string | null, after: string | null];
+
+export interface Change {
+  path: string;
+  before: Entry | undefined;
+  after: Entry | undefined;
+}
+
+function create(file: string, entry: Entry, permissions?: number): void {
+  if (entry.mode === MODE.symlink) {
+    try {
+      symlinkSync(entry.bytes, file);
+      return;
+    } catch (error) {
+      // Where links need a privilege, do as git does: write a file that holds the target.
+      if (errorCode(error) !== "EPERM") throw error;
+    }
+  }
+  const mode = permissions ?? (entry.mode === MODE.executable ? 0o777 : 0o666);
+  writeFileSync(file, entry.bytes, { mode, flag: "wx" });
+  // The umask has had its say on `mode`.
+  if (permissions !== undefined) chmodSync(file, permissions);
+}
+
+/** A file keeps its permissions. If its executable bit changes, it does so for whoever may read the file. */
+function permissionsAfter(permissions: number, before: Entry, after: Entry): number {
+  if (before.mode === after.mode) return permissions;
+  return after.mode === MODE.executable ? permissions | 0o100 | ((permissions & 0o444) >> 2) : permissions & ~0o111;
+}
+
+/** Fills the journal, and changes nothing outside it. */
+export function prepare(root: string, journal: string, changes: readonly Change[]): Step[] {
+  const made = new Set<string>();
+  for (const name of ["new", "old"]) mkdirSync(join(journal, name));
+  for (const [index, { path, before, after }] of changes.entries()) {
+    if (!after) continue;
+    const staged = `${journal}/new/${path}`;
+    const parent = staged.slice(0, staged.lastIndexOf("/"));
+    if (!made.has(parent)) mkdirSync(parent, { recursive: true });
+    made.add(parent);
+    const permissions = before && before.mode !== MODE.symlink ? lstatSync(join(root, path)).mode & 0o777 : undefined;
+    if (before) create(`${journal}/old/${index}`, before, permissions);
+    create(staged, after, before && permissions && permissionsAfter(permissions, before, after));
+  }
+  const steps = changes.map(({ path, before, after }): Step => [path, before?.id ?? null, after?.id ?? null]);
+  writeFileSync(join(journal, "steps.tmp"), JSON.stringify(steps));
+  renameSync(join(journal, "steps.tmp"), join(journal, "steps.json"));
+  return steps;
+}
+
+function removeEmptyParents(root: string, paths: readonly string[]): void {
+  for (const parent of new Set(paths.map((path) => dirname(join(root, path))))) removeEmpty(parent, root + sep);
+}
+
+/** Fails on the first file that it meets. */
+function removeEmptyTree(directory: string): void {
+  for (const child of readdirSync(directory, { withFileTypes: true })) {
+    if (child.isDirectory()) removeEmptyTree(join(directory, child.name));
+  }
+  rmdirSync(directory);
+}
+
+/** The state goes last, and its lock last of all, so that it never tells of a file that has not arrived. */
+const LAST = [STATE_DIRECTORY, "lock.json"];
+
+/** Takes the steps that are still to be taken. */
+export function finish(root: string, journal: string, steps: readonly Step[]): void {
+  const done = new Set(readdirSync(join(journal, "old")));
+  const deletions = [...steps.entries()].filter(([index, [, , after]]) => after === null && !done.has(String(index)));
+  for (const [index, [path]] of deletions) renameSync(join(root, path), `${journal}/old/${index}`);
+  const written = new Set(steps.filter(([, , after]) => after !== null).map(([path]) => dirname(path)));
+  const emptied = steps.filter(([path, , after]) => after === null && !written.has(dirname(path)));
+  removeEmptyParents(
+    root,
+    emptied.map(([path]) => path),
+  );
+
+  const replaced = new Set(steps.filter(([, before]) => before !== null).map(([path]) => path));
+  const moveIn = (prefix: string) => {
+    const children = readdirSync(`${journal}/new/${prefix}`, { withFileTypes: true });
+    for (const child of children.sort((a, b) => LAST.indexOf(a.name) - LAST.indexOf(b.name))) {
+      const path = prefix + child.name;
+      const target = `${root}/${path}`;
+      const present =
+        child.isDirectory() || !replaced.has(path) ? lstatSync(target, { throwIfNoEntry: false }) : undefined;
+      if (present && !present.isDirectory()) throw inTheWay(root, path);
+      if (present && child.isDirectory()) moveIn(`${path}/`);
+      else {
+        if (present) removeEmptyTree(target);
+        renameSync(`${journal}/new/${path}`, target);
+      }
+    }
+  };
+  moveIn("");
+}
+
+export function inTheWay(root: string, path: string): ReconcileError {
+  const message = `Nothing was written, because "${path}" in ${root} stands in the way.`;
+  return new ReconcileError("unsafe", { message, hint: "Move it, then run again." });
+}
+
+/** Takes back each step whose file is still as we wrote it. A file that someone has edited since is left alone. */
+export function undo(root: string, journal: string, steps: readonly Step[]): void {
+  const saved = diskTree(journal);
+  if (entryAt(saved, "steps.json")) renameSync(join(journal, "steps.json"), join(journal, "undo.json"));
+  const now = diskTree(root);
+  const ours = [...steps.entries()].filter(
+    ([, [path, , after]]) => !entryAt(saved, `new/${path}`) && idAt(now, path) === after,
+  );
+  const added = ours.filter(([, [, before]]) => before === null).map(([, [path]]) => path);
+  for (const path of added) unlinkSync(join(root, path));
+  removeEmptyParents(root, added);
+
+  const cleared = diskTree(root);
+  for (const [index, [path, before]] of ours) {
+    if (before === null || idAt(saved, `old/${index}`) !== before || obstacleAt(cleared, path, new Set())) continue;
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    renameSync(`${journal}/old/${index}`, join(root, path));
+  }
+}
+
+/** The list goes first: without it, what is left of the journal means nothing. */
+export function discard(journal: string): void {
+  for (const name of ["steps.json", "undo.json", "new", "old", "steps.tmp"]) {
+    rmSync(join(journal, name), { recursive: true, force: true });
+  }
+}
+
+const idAt = (tree: Tree, path: string) => entryAt(tree, path)?.id ?? null;
+
+/** A journal may have come with a clone, so it is checked like any other input. */
+function readSteps(entry: Entry, file: string): Step[] {
+  const isId = (id: unknown) => id === null || typeof id === "string";
+  const isStep = (step: unknown) =>
+    Array.isArray(step) && typeof step[0] === "string" && isId(step[1]) && isId(step[2]);
+  let steps: unknown;
+  try {
+    steps = JSON.parse(textOf(entry));
+  } catch {
+    // Reported below.
+  }
+  if (!Array.isArray(steps) || !steps.every(isStep)) {
+    const hint = "Check the directory's files with git status, then delete the journal.";
+    throw new ReconcileError("state", { file, message: "The journal of an interrupted run is damaged.", hint });
+  }
+  for (const [path] of steps as Step[]) checkInside(path, { file });
+  return steps;
+}
+
+/** Whether every step that is left would still do just what was planned. */
+function canFinish(root: string, saved: Tree, steps: readonly Step[]): boolean {
+  const directory = lookup(saved, "new");
+  if (!isTree(directory) || !isTree(lookup(saved, "old"))) return false;
+  const staged = walk(directory);
+  const now = diskTree(root);
+  const left = steps.filter(([path, , after], index) =>
+    after === null ? !lookup(saved, `old/${index}`) : staged.has(path),
+  );
+  const vacated = new Set(left.filter(([, , after]) => after === null).map(([path]) => path));
+  return (
+    new Set(left.map(([path]) => path)).size === vacated.size + staged.size &&
+    left.every(
+      ([path, before, after]) =>
+        idAt(now, path) === before && idAt(directory, path) === after && !obstacleAt(now, path, vacated),
+    )
+  );
+}
+
+/**
+ * Deals with the journal of a run that died. It is finished, unless a file that it has yet to write was edited in
+ * the meantime: then it is undone, and the next update merges with that edit.
+ */
+export function recover(root: string, journal: string): void {
+  const saved = diskTree(journal);
+  const name = ["undo.json", "steps.json"].find((each) => entryAt(saved, each));
+  if (name) {
+    const steps = readSteps(entryAt(saved, name) as Entry, join(journal, name));
+    (name === "steps.json" && canFinish(root, saved, steps) ? finish : undo)(root, journal, steps);
+  }
+  discard(journal);
+  rmSync(journal, { recursive: true });
+}

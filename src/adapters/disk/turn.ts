@@ -1,0 +1,81 @@
+import { mkdirSync, rmdirSync, statSync } from "node:fs";
+import { hostname } from "node:os";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ReconcileError } from "../../core/errors.js";
+import { entryAt, isTree, lookup } from "../../core/tree.js";
+import { STATE_DIRECTORY } from "../../core/update/state.js";
+import { errorCode } from "./errors.js";
+import { diskTree } from "./tree.js";
+
+const JOURNAL_NAME = /^journal-(\d+)-(.*)$/;
+/** No write takes this long, so an older journal is abandoned even if its process id is in use again. */
+const LONGEST_WRITE_MS = 10 * 60_000;
+/** A process on another machine, or in another container, cannot be asked whether it is alive. */
+const LONGEST_FOREIGN_WRITE_MS = 30_000;
+const PATIENCE_MS = 45_000;
+
+const thisHost = () => hostname().replace(/[^\w.]/g, "_");
+
+/** The names of the journals in `root`, whether of runs at work or of runs that died. */
+export function journalsIn(root: string): string[] {
+  const state = lookup(diskTree(root), STATE_DIRECTORY);
+  if (!isTree(state)) return [];
+  return [...state.children()].filter(([name, node]) => JOURNAL_NAME.test(name) && isTree(node)).map(([name]) => name);
+}
+
+function isAtWork(directory: string, name: string): boolean {
+  const [, pid, host] = JOURNAL_NAME.exec(name) ?? [];
+  const age = Date.now() - (statSync(join(directory, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+  if (host?.replace(/-\d+$/, "") !== thisHost()) return age < LONGEST_FOREIGN_WRITE_MS;
+  // A turn is synchronous, so a journal with our own id is that of an earlier process.
+  if (Number(pid) === process.pid || age > LONGEST_WRITE_MS) return false;
+  try {
+    return process.kill(Number(pid), 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+/** Removes `directory` and then its parents, up to and including `top`, for as long as they are empty. */
+export function removeEmpty(directory: string, top: string): void {
+  try {
+    for (let current = directory; current.length >= top.length; current = dirname(current)) rmdirSync(current);
+  } catch {
+    // The first one that is not empty ends it.
+  }
+}
+
+/**
+ * Runs `work` while no other process writes to `root`, with an empty directory for its journal and the journals
+ * that dead runs left. Each run makes its own directory first and looks for others second, so two that start
+ * together see each other and step back, and no lock is left to break after a crash.
+ */
+export async function takeTurn(root: string, work: (journal: string, abandoned: string[]) => void): Promise<void> {
+  if (entryAt(diskTree(root), STATE_DIRECTORY)) {
+    const message = `"${join(root, STATE_DIRECTORY)}" is a file or a symlink, but must be a directory.`;
+    throw new ReconcileError("unsafe", { message, hint: "Move it away." });
+  }
+  const directory = join(root, STATE_DIRECTORY);
+  const own = `journal-${process.pid}-${thisHost()}-${Date.now()}`;
+  const journal = join(directory, own);
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(10 + Math.random() * 90)) {
+    const made = mkdirSync(journal, { recursive: true }) ?? journal;
+    try {
+      const others = journalsIn(root).filter((name) => name !== own);
+      if (others.some((name) => isAtWork(directory, name))) continue;
+      return work(
+        journal,
+        others.map((name) => join(directory, name)),
+      );
+    } finally {
+      // On Windows `made` may carry a `\\?\` prefix.
+      const top = made.replace(/^\\\\\?\\/, "");
+      removeEmpty(journal, top.length < directory.length ? top : directory);
+    }
+  }
+  throw new ReconcileError("disk", {
+    message: `Another run is writing to ${root}.`,
+    hint: "Wait for it to end, then run again.",
+  });
+}

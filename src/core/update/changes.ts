@@ -1,0 +1,66 @@
+import type { Composition } from "../layers/compose.js";
+import { gather } from "../need.js";
+import { type Entry, type Tree, type Writes, walk } from "../tree.js";
+import { isUnedited, type RepoView, repoEntry } from "./checkout.js";
+import { baselineOf, ownershipOf } from "./ownership.js";
+import { stateWrites } from "./record.js";
+import { storedForm } from "./secrets.js";
+import { STATE_DIRECTORY, type State } from "./state.js";
+import { placeInRepo } from "./subjects.js";
+
+/** One way in which a repo differs from what its template last gave it. */
+export interface LocalChange {
+  /** The path in the repo. */
+  path: string;
+  /** Modified, added (a file of the repo's own) or deleted. */
+  kind: "M" | "A" | "D";
+  /** The layer that produced the file. An added file has none. */
+  layer?: string;
+  /** The template's path for a file that the repo has moved. */
+  movedFrom?: string;
+}
+
+/** Directories that hold git's files or ours. */
+const NOT_CONTENT = new Set([".git", STATE_DIRECTORY, ".stagefreight"]);
+
+/** Edits to managed files. A create-once file belongs to the repo, so it has none. May throw a `Need`. */
+export function managedChanges(view: RepoView, state: State): LocalChange[] {
+  return gather(state.files, ([path, base]): LocalChange[] => {
+    if (base.once) return [];
+    const at = placeInRepo(view.repo, path, base);
+    const ours = repoEntry(view, at, base.mode);
+    const { layer } = base;
+    if (!ours) return [{ path, kind: "D", layer }];
+    if (at !== path) return [{ path: at, kind: "M", layer, movedFrom: path }];
+    return isUnedited(view.repo, ours, base) ? [] : [{ path, kind: "M", layer }];
+  }).flat();
+}
+
+/** Edits to managed files and the repo's own files, in path order. Those that git ignores are left out. */
+export function localChanges(view: RepoView, state: State): LocalChange[] {
+  const known = new Set([...state.files].map(([path, base]) => placeInRepo(view.repo, path, base)));
+  for (const { rej } of state.conflicts) if (rej !== undefined) known.add(rej);
+  const skip = (path: string, name: string) =>
+    NOT_CONTENT.has(name) || known.has(path) || view.checkout?.isIgnored(path) === true;
+  const added = [...walk(view.repo, skip).keys()].map((path): LocalChange => ({ path, kind: "A" }));
+  return [...managedChanges(view, state), ...added].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/**
+ * The state writes that make `wanted` the baseline of the template's `paths`, and of no others. After a promotion
+ * this stops the promoted edits from counting as local ones. A path that `wanted` lacks is forgotten.
+ */
+export function moveBaseline(repo: Tree, state: State, wanted: Composition, paths: Iterable<string>): Writes {
+  const files = new Map(state.files);
+  const contents = new Map<string, Entry>();
+  for (const path of paths) {
+    const file = wanted.files.get(path);
+    if (!file) files.delete(path);
+    else {
+      const row = { ...files.get(path), ...baselineOf(file, ownershipOf(wanted, path)) };
+      files.set(path, row);
+      contents.set(row.id, storedForm(file));
+    }
+  }
+  return stateWrites(repo, state, { ...state, files }, contents);
+}

@@ -1,0 +1,47 @@
+import { sameIgnoringLineEnds } from "../merge/compare.js";
+import { type Entry, entryAt, entryOf, MODE, type Mode, type Tree, withMode } from "../tree.js";
+import { type BaselineFile, readBaseline } from "./state.js";
+
+/** What sets a directory on disk apart from a commit. */
+export interface Checkout {
+  /** False on Windows, where no file is executable and git checks a symlink out as a file that holds its target. */
+  hasModes: boolean;
+  /** Whether git ignores an untracked file or a whole directory. May throw a `Need`. */
+  isIgnored(path: string): boolean;
+}
+
+/** A repo, and how it is held. */
+export interface RepoView {
+  /** The repo as it is: a directory or a commit. */
+  repo: Tree;
+  /** Absent for a commit. */
+  checkout?: Checkout;
+}
+
+/** The repo's file. Where the disk cannot tell its mode, it has the `expected` one. */
+export function repoEntry({ repo, checkout }: RepoView, path: string, expected: Mode | undefined): Entry | undefined {
+  const entry = entryAt(repo, path);
+  return expected && checkout?.hasModes === false && entry?.mode === MODE.file ? withMode(entry, expected) : entry;
+}
+
+const isLink = (file: { mode: Mode }) => file.mode === MODE.symlink;
+
+/** The same content, but for what a CRLF checkout does to it. */
+export function sameContent(a: Entry, b: Entry): boolean {
+  return isLink(a) === isLink(b) && (a.id === b.id || sameIgnoringLineEnds(a.bytes, b.bytes));
+}
+
+/** Whether the repo's file is what the template last gave. Reads no content where the ids settle it. */
+export function isUnedited(repo: Tree, ours: Entry, base: BaselineFile): boolean {
+  if (ours.mode !== base.mode) return false;
+  if (ours.id === base.id) return true;
+  const stored = readBaseline(repo, base);
+  return stored !== undefined && sameIgnoringLineEnds(ours.bytes, stored.bytes);
+}
+
+/** `entry` with CRLF line ends, if every line of the text file `model` has one. */
+export function withLineEndsOf(model: Entry, entry: Entry): Entry {
+  const text = model.bytes.toString("latin1");
+  if (!text.includes("\r\n") || /(?<!\r)\n|\0/.test(text) || entry.bytes.includes(0)) return entry;
+  return entryOf(Buffer.from(entry.bytes.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1"), entry.mode);
+}

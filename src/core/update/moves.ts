@@ -1,0 +1,106 @@
+import { posix } from "node:path";
+import { remember } from "../memo.js";
+import { similarity } from "../merge/compare.js";
+import { gather } from "../need.js";
+import { foldCase } from "../paths.js";
+import { type Entry, entryAt, MODE, walk } from "../tree.js";
+import { isMandatory } from "./ownership.js";
+import { type BaselineFile, readBaseline, STATE_DIRECTORY } from "./state.js";
+import { hasNews, type Subject, type Versions } from "./subjects.js";
+
+/** Above git's half, because a wrong guess would merge the template into a file that is the repo's own. */
+const MOVED = 0.6;
+/** A second file this close to the best one makes the search a toss-up. */
+const TOO_CLOSE = 0.05;
+/** How many files are read for each missing one. In a fleet run, each is fetched. */
+const MAX_READS = 24;
+
+interface Candidate {
+  path: string;
+  entry: Entry;
+}
+
+const stemOf = (path: string) => foldCase(posix.parse(path).name);
+
+/** The repo's own files, by what can be known of each without reading it. */
+function indexCandidates({ repo, checkout, state, wanted }: Versions, subjects: readonly Subject[]) {
+  const taken = new Set(subjects.map(({ at }) => at));
+  const files = walk(
+    repo,
+    (path, name) => name === ".git" || name === STATE_DIRECTORY || checkout?.isIgnored(path) === true,
+  );
+  const groups = new Map<string, Candidate[]>();
+  for (const [path, entry] of files) {
+    if (taken.has(path) || wanted.files.has(path) || state?.files.has(path) || /\.(rej|orig|bak)$/.test(path)) continue;
+    const content = entry.size === undefined ? `id ${entry.id}` : `size ${entry.size}`;
+    for (const key of [content, `stem ${stemOf(path)}`, `in ${posix.dirname(path)}`]) {
+      remember(groups, key, () => []).push({ path, entry });
+    }
+  }
+  return (key: string) => groups.get(key) ?? [];
+}
+
+type Index = ReturnType<typeof indexCandidates>;
+
+/** Files with the same name anywhere, and files of the same type in the same directory: the nearest few. */
+function likelyPlaces(index: Index, path: string, size: number): Candidate[] {
+  const parts = new Set(foldCase(path).split(/[/.\-_]/));
+  const nearness = (other: string) => {
+    const others = foldCase(other).split(/[/.\-_]/);
+    const shared = others.filter((part) => parts.has(part)).length;
+    return shared - (others.length - shared) / 10;
+  };
+  const siblings = index(`in ${posix.dirname(path)}`).filter(
+    (each) => posix.extname(each.path) === posix.extname(path),
+  );
+  return [...new Map([...index(`stem ${stemOf(path)}`), ...siblings].map((each) => [each.path, each])).values()]
+    .filter(({ entry }) => entry.size === undefined || entry.size * MOVED <= size * 2)
+    .map((candidate) => ({ candidate, rank: nearness(candidate.path) }))
+    .sort((a, b) => b.rank - a.rank)
+    .slice(0, MAX_READS)
+    .map(({ candidate }) => candidate);
+}
+
+function findMoved(index: Index, path: string, base: BaselineFile, bytes: Buffer | undefined) {
+  if (bytes?.length === 0) return undefined;
+  const copies = [...index(`id ${base.id}`), ...index(`size ${bytes?.length}`)].filter(
+    ({ entry }) => entry.id === base.id,
+  );
+  const scored =
+    copies.length > 0 || !bytes
+      ? copies.map((copy) => ({ path: copy.path, score: 1 }))
+      : gather(likelyPlaces(index, path, bytes.length), ({ path, entry }) => ({
+          path,
+          score: entry.mode === MODE.symlink || entry.mode === MODE.submodule ? 0 : similarity(bytes, entry.bytes),
+        }));
+  const [best, second] = scored.sort((a, b) => b.score - a.score);
+  return best && best.score >= MOVED && best.score - (second?.score ?? 0) > TOO_CLOSE ? best : undefined;
+}
+
+/**
+ * Looks for the managed files that the repo has moved. It looks only when the template has a change for a missing
+ * file, and marks one that it does not find as gone, so that no later update looks again.
+ */
+export function followRepoMoves(versions: Versions, subjects: readonly Subject[]): Subject[] {
+  const { repo } = versions;
+  const missing = gather(subjects, (subject) => {
+    const { base, template, gone, ownership } = subject;
+    const isSought = base && template && !gone && hasNews(subject) && !isMandatory(ownership);
+    return isSought && !entryAt(repo, subject.at) ? [{ subject, base }] : [];
+  }).flat();
+  if (missing.length === 0) return [...subjects];
+
+  const index = indexCandidates(versions, subjects);
+  const finds = gather(missing, ({ subject, base }) => ({
+    subject,
+    found: findMoved(index, base.movedTo ?? subject.basePath, base, readBaseline(repo, base)?.bytes),
+  }));
+  const claimed = new Set<string>();
+  const placed = new Map<Subject, Subject>();
+  for (const { subject, found } of finds.sort((a, b) => (b.found?.score ?? 0) - (a.found?.score ?? 0))) {
+    const at = found && !claimed.has(found.path) ? found.path : undefined;
+    placed.set(subject, at === undefined ? { ...subject, gone: true } : { ...subject, at });
+    if (at !== undefined) claimed.add(at);
+  }
+  return subjects.map((subject) => placed.get(subject) ?? subject);
+}

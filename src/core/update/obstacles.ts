@@ -1,0 +1,139 @@
+import { ReconcileError } from "../errors.js";
+import { matcher } from "../glob.js";
+import { remember } from "../memo.js";
+import { gather } from "../need.js";
+import { foldCase } from "../paths.js";
+import { type Entry, entryAt, isTree, MODE, overlay, type Tree, textOf, type Writes } from "../tree.js";
+import type { RepoView } from "./checkout.js";
+
+/** Something of the repo's that keeps a new file from being written. */
+export interface Obstacle {
+  path: string;
+  kind: "file" | "directory" | "case" | "symlink" | "submodule";
+}
+
+const foldedNames = new WeakMap<Tree, Map<string, string[]>>();
+
+function namesLike(directory: Tree, name: string): string[] {
+  const names = remember(foldedNames, directory, () => {
+    const groups = new Map<string, string[]>();
+    for (const each of directory.children().keys()) remember(groups, foldCase(each), () => []).push(each);
+    return groups;
+  });
+  return names.size === 0 ? [] : (names.get(foldCase(name)) ?? []);
+}
+
+function remains(node: Entry | Tree | undefined, path: string, vacated: ReadonlySet<string>): boolean {
+  if (!isTree(node)) return node !== undefined && !vacated.has(path);
+  return [...node.children()].some(([name, child]) => remains(child, `${path}/${name}`, vacated));
+}
+
+/** What would still stand in the way of a file at `path`, once the `vacated` files are gone. */
+export function obstacleAt(repo: Tree, path: string, vacated: ReadonlySet<string>): Obstacle | undefined {
+  let directory = repo;
+  let prefix = "";
+  for (const name of path.split("/")) {
+    const children = directory.children();
+    const node = children.get(name);
+    const here = prefix + name;
+    if (!node) {
+      const twin = namesLike(directory, name).find((each) => remains(children.get(each), prefix + each, vacated));
+      return twin === undefined ? undefined : { path: prefix + twin, kind: "case" };
+    }
+    if (!isTree(node)) {
+      if (node.mode === MODE.submodule) return { path: here, kind: "submodule" };
+      if (here === path || vacated.has(here)) return undefined;
+      return { path: here, kind: node.mode === MODE.symlink ? "symlink" : "file" };
+    }
+    if (here === path) return remains(node, here, vacated) ? { path, kind: "directory" } : undefined;
+    directory = node;
+    prefix = `${here}/`;
+  }
+  return undefined;
+}
+
+export function describeObstacle({ path, kind }: Obstacle): string {
+  if (kind === "case") return `The repo has "${path}", whose name differs only by case.`;
+  return `The repo's ${kind} "${path}" stands in its way.`;
+}
+
+export function refusal(path: string, obstacle: Obstacle): ReconcileError {
+  const cause = obstacle.kind === "symlink" ? "would be written through the symlink" : "is inside the submodule";
+  return new ReconcileError("unsafe", {
+    message: `The template's "${path}" ${cause} "${obstacle.path}".`,
+    hint: `Make "${obstacle.path}" a plain directory, or leave the path out of the template or exclude it.`,
+  });
+}
+
+/** Two such paths would be one file on Windows and macOS. */
+export function checkDistinct(paths: Iterable<string>): void {
+  const spellings = new Map<string, string>();
+  for (const path of paths) {
+    for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
+      const part = path.slice(0, end);
+      const folded = foldCase(part);
+      const known = spellings.get(folded);
+      if (known === part) break;
+      if (known !== undefined) {
+        const message = `The template has both "${known}" and "${part}", which differ only by case.`;
+        throw new ReconcileError("layer", {
+          message,
+          hint: "Rename one: on Windows and macOS they are the same path.",
+        });
+      }
+      spellings.set(folded, part);
+    }
+  }
+}
+
+/** Refuses `paths` that only a checkout could write well, or that only look like this repo's. */
+export function checkWritable({ repo, checkout }: RepoView, paths: readonly string[], writes: Writes): void {
+  if (paths.length === 0) return;
+  if (checkout) checkOutsideSubmodules(repo, paths);
+  else checkOutsideLfs(overlay(writes, repo), paths);
+}
+
+/** On disk a submodule is a directory like any other, and an empty one until it is initialised. */
+function checkOutsideSubmodules(repo: Tree, paths: readonly string[]): void {
+  const modules = entryAt(repo, ".gitmodules");
+  for (const [, module = ""] of modules ? textOf(modules).matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm) : []) {
+    const inside = paths.find((path) => `${path}/`.startsWith(`${module}/`));
+    if (inside !== undefined) throw refusal(inside, { path: module, kind: "submodule" });
+  }
+}
+
+const filterRules = new WeakMap<Entry, Array<{ matches(path: string): boolean; isLfs: boolean }>>();
+
+/** The lines of a `.gitattributes` that set or unset `filter`. */
+function filterRulesOf(entry: Entry) {
+  return remember(filterRules, entry, () =>
+    [...textOf(entry).matchAll(/^[ \t]*(?:"(.+?)"|([^#\s]\S*))[ \t]+(.*)$/gm)].flatMap(
+      ([, quoted, bare, rest = ""]) => {
+        const filter = rest.split(/\s+/).findLast((attribute) => /^[-!]?filter(=|$)/.test(attribute));
+        const pattern = (quoted ?? bare ?? "").replace(/[{}()]/g, "\\$&");
+        const glob = pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`;
+        return filter && glob ? [{ matches: matcher([glob]), isLfs: filter === "filter=lfs" }] : [];
+      },
+    ),
+  );
+}
+
+/** A commit holds only a pointer to such a file, and we could neither merge its content nor upload it. */
+function checkOutsideLfs(tree: Tree, paths: readonly string[]): void {
+  gather(paths, (path) => {
+    const names = path.split("/");
+    const rules = gather(names.keys(), (depth) => {
+      const file = [...names.slice(0, depth), ".gitattributes"].join("/");
+      const entry = entryAt(tree, file);
+      const rule = entry && filterRulesOf(entry).findLast(({ matches }) => matches(names.slice(depth).join("/")));
+      return rule ? [{ file, isLfs: rule.isLfs }] : [];
+    });
+    const rule = rules.flat().at(-1);
+    if (!rule?.isLfs) return;
+    throw new ReconcileError("refused", {
+      file: rule.file,
+      message: `The managed path "${path}" is under a Git LFS filter.`,
+      hint: "Exclude the path, or run `stagefreight update` in a checkout of the repo.",
+    });
+  });
+}

@@ -1,0 +1,60 @@
+import { ReconcileError } from "../errors.js";
+import { matcher } from "../glob.js";
+import type { Composition, OutputFile } from "../layers/compose.js";
+import { remember } from "../memo.js";
+import { formatOf } from "../merge/format.js";
+import { takeKeys } from "../merge/patch.js";
+import { storedForm } from "./secrets.js";
+import type { BaselineFile } from "./state.js";
+
+/** Who has the last word on a file. With none of these, both sides' changes are merged. */
+export interface Ownership {
+  once: boolean;
+  enforced: boolean;
+  /** JSON pointers to enforced keys. */
+  keys: readonly string[];
+}
+
+const rulesByComposition = new WeakMap<Composition, ReturnType<typeof parseRules>>();
+
+function parseRules(rules: readonly string[]) {
+  const keyRules = rules.filter((rule) => rule.includes("#/"));
+  return {
+    isEnforced: matcher(rules.filter((rule) => !keyRules.includes(rule))),
+    keys: keyRules.map((rule) => {
+      const split = rule.indexOf("#/");
+      return { matches: matcher([rule.slice(0, split)]), pointer: rule.slice(split + 1) };
+    }),
+  };
+}
+
+export function ownershipOf(wanted: Composition, path: string): Ownership {
+  const rules = remember(rulesByComposition, wanted, () => parseRules(wanted.enforce));
+  if (rules.isEnforced(path)) return { once: false, enforced: true, keys: [] };
+  const keys = rules.keys.filter(({ matches }) => matches(path)).map(({ pointer }) => pointer);
+  if (keys.length > 0 && !formatOf(path)) {
+    const message = `"enforce" names the key ${keys[0]} of "${path}", which is not JSON, YAML or TOML.`;
+    throw new ReconcileError("layer", { message, hint: "Enforce the whole file, or narrow the glob." });
+  }
+  return { once: wanted.isOnce(path), enforced: false, keys };
+}
+
+/** Whether the template has the last word on some or all of the file, which therefore has to exist. */
+export function isMandatory({ enforced, keys }: Ownership): boolean {
+  return enforced || keys.length > 0;
+}
+
+/** `bytes` with the template's value at each key. The same object if it has them already. Throws if it does not parse. */
+export function withKeys(path: string, bytes: Buffer, template: Buffer, keys: readonly string[]): Buffer {
+  const format = formatOf(path);
+  if (!format || keys.length === 0 || bytes.equals(template)) return bytes;
+  const source = (content: Buffer) => ({ file: path, text: content.toString() });
+  const { text, replaced } = takeKeys(source(bytes), source(template), keys, format);
+  return replaced.length === 0 ? bytes : Buffer.from(text);
+}
+
+/** The baseline row of a file that the template has just produced. */
+export function baselineOf(file: OutputFile, { once }: Ownership): BaselineFile {
+  const stored = storedForm(file);
+  return { id: stored.id, mode: file.entry.mode, layer: file.layer, once, secret: stored !== file.entry };
+}

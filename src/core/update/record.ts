@@ -1,0 +1,107 @@
+import { createHash } from "node:crypto";
+import { type DataNode, toPlain } from "../data/node.js";
+import { ReconcileError } from "../errors.js";
+import { type Entry, entryAt, entryOf, isTree, lookup, MODE, type Tree, type Writes, withMode } from "../tree.js";
+import {
+  ANSWERS_FILE,
+  BASELINE_DIRECTORY,
+  BASELINE_FILE,
+  type BaselineFile,
+  LOCK_FILE,
+  MANIFEST_FILE,
+  STATE_DIRECTORY,
+  STATE_VERSION,
+  type State,
+  type StateSource,
+} from "./state.js";
+
+const GIT_FILES = {
+  ".gitattributes": "* linguist-generated -text -filter -ident -working-tree-encoding\n",
+  // A repo's own rule, such as `manifest.json`, must not keep a part of the state out of a commit.
+  ".gitignore": "!*\n/journal-*\n",
+};
+
+/** One hash of a baseline. What a create-once file holds is left out, because no repo takes a change to it. */
+export function baselineId(files: Iterable<readonly [string, BaselineFile]>): string {
+  const rows = Array.from(files, ([path, { once, mode, id }]) => `${path}\0${once ? "once" : `${mode} ${id}`}\0`);
+  return createHash("sha256").update(rows.sort().join("")).digest("hex");
+}
+
+/** A JSON map with a line for each key, so that git merges and shows a change to one file as one line. */
+function printRows<T>(rows: ReadonlyMap<string, T>, pick: (row: T) => unknown): string {
+  const line = (key: string) => `  ${JSON.stringify(key)}: ${JSON.stringify(pick(rows.get(key) as T))}`;
+  return rows.size === 0 ? "{}\n" : `{\n${[...rows.keys()].sort().map(line).join(",\n")}\n}\n`;
+}
+
+/** A number such as `3.10` is saved as text, because JSON would lose its spelling. */
+function savedValue(node: DataNode): unknown {
+  const isRespelt = node.kind === "scalar" && typeof node.value === "number" && String(node.value) !== node.text;
+  return isRespelt ? node.text : toPlain(node);
+}
+
+function manifestRow({ layer, mode, once, secret, movedTo, gone }: BaselineFile) {
+  const flags = { once: once || undefined, secret: secret || undefined, movedTo, gone: gone || undefined };
+  return { layer, mode: mode === MODE.file ? undefined : mode, ...flags };
+}
+
+function isSameSource(a: StateSource, b: StateSource): boolean {
+  const key = (source: StateSource) => JSON.stringify({ ...source, revision: undefined }, Object.keys(source).sort());
+  return key(a) === key(b);
+}
+
+/** The writes that turn the state in `repo` into `next`. `contents` holds baseline content by id. */
+export function stateWrites(
+  repo: Tree,
+  before: State | undefined,
+  next: Omit<State, "output">,
+  contents: ReadonlyMap<string, Entry>,
+): Writes {
+  const writes = baselineWrites(repo, before, next.files, contents);
+  const put = (path: string, text: string) => {
+    const entry = entryOf(text);
+    if (entryAt(repo, path)?.id !== entry.id) writes.set(path, entry);
+  };
+  const output = baselineId(next.files);
+  // A revision that brings nothing new is not worth a commit.
+  const source = before?.output === output && isSameSource(before.source, next.source) ? before.source : next.source;
+  const lock = { version: STATE_VERSION, source, lineage: next.lineage, output, conflicts: next.conflicts };
+  put(LOCK_FILE, `${JSON.stringify(lock, null, 2)}\n`);
+  put(ANSWERS_FILE, printRows(next.answers, savedValue));
+  put(
+    BASELINE_FILE,
+    printRows(next.files, ({ id }) => id),
+  );
+  put(MANIFEST_FILE, printRows(next.files, manifestRow));
+  for (const [name, text] of Object.entries(GIT_FILES)) put(`${STATE_DIRECTORY}/${name}`, text);
+  return writes;
+}
+
+function baselineWrites(
+  repo: Tree,
+  before: State | undefined,
+  files: State["files"],
+  contents: ReadonlyMap<string, Entry>,
+) {
+  for (const path of [STATE_DIRECTORY, BASELINE_DIRECTORY]) {
+    if (!entryAt(repo, path)) continue;
+    const message = `"${path}" is a file or a symlink, but the state needs a directory there.`;
+    throw new ReconcileError("unsafe", { message, hint: "Move it away." });
+  }
+  const directory = lookup(repo, BASELINE_DIRECTORY);
+  const stored = isTree(directory) ? directory.children() : new Map<string, Entry | Tree>();
+  const idsOf = (state: State["files"] | undefined) => new Set(Array.from(state?.values() ?? [], ({ id }) => id));
+  const [known, kept] = [idsOf(before?.files), idsOf(files)];
+
+  const writes: Writes = new Map();
+  for (const [name, node] of stored) {
+    if (!kept.has(name) && !isTree(node)) writes.set(`${BASELINE_DIRECTORY}/${name}`, undefined);
+  }
+  for (const id of kept) {
+    const node = stored.get(id);
+    // Content that was there before is checked when a merge needs it, so that an update does not read it all.
+    if (node && (known.has(id) || isTree(node) || node.id === id)) continue;
+    const entry = contents.get(id);
+    if (entry) writes.set(`${BASELINE_DIRECTORY}/${id}`, withMode(entry, MODE.file));
+  }
+  return writes;
+}
