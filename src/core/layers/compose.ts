@@ -1,4 +1,3 @@
-import { isAbsolute, relative, sep } from "node:path";
 import { positionOf } from "../data/node.js";
 import { ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
@@ -48,13 +47,6 @@ export interface Composition {
   answers: Given;
 }
 
-export interface ComposeOptions {
-  /** The real, absolute path of the directory to be written. If it lies inside a layer, it is no part of that layer. */
-  destination?: string;
-  /** For commands that only look. With it, a file at fault is left as it was, and an abstract leaf is composed too. */
-  onError?: OnError;
-}
-
 interface PlacedStep {
   layer: GraphLayer;
   source: string;
@@ -63,12 +55,15 @@ interface PlacedStep {
   reads: readonly string[];
 }
 
-/** Renders each layer, then merges it onto those below. Equal inputs give the same `Entry` objects. */
-export function compose(graph: Graph, values: Values, { destination, onError }: ComposeOptions = {}): Composition {
+/**
+ * Renders each layer, then merges it onto those below. Equal inputs give the same `Entry` objects.
+ * `onError` is for commands that only look: a step at fault is left out, and an abstract leaf is composed too.
+ */
+export function compose(graph: Graph, values: Values, onError?: OnError): Composition {
   if (!onError) checkConcrete(graph);
   const report = onError ?? raise;
   const stepsByPath = new Map<string, PlacedStep[]>();
-  const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, within(layer, destination), report));
+  const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, report));
   for (const { steps, inheritedToDelete } of rendered) {
     for (const placed of [...inheritedToDelete(stepsByPath), ...steps]) {
       remember(stepsByPath, placed.step.path, () => []).push(placed);
@@ -99,20 +94,11 @@ export function checkConcrete({ layers }: Graph): void {
   throw new ReconcileError("layer", { ...positionOf(leaf.node, "abstract"), message, hint });
 }
 
-/** The destination's path in the layer, if it lies inside it. */
-function within({ place }: GraphLayer, destination: string | undefined): string | undefined {
-  if (destination === undefined || place.directory === undefined) return undefined;
-  const path = relative(place.directory, destination).replaceAll(sep, "/");
-  if (path !== "") return isAbsolute(path) || path.split("/")[0] === ".." ? undefined : path;
-  const message = `The destination is the layer "${place.label}" itself.`;
-  throw new ReconcileError("usage", { message, hint: "Choose another directory. One inside the layer will do." });
-}
-
 /** Within a layer, a plain file comes first, so that a suffix or sidecar beside it can act on it. */
 const RANK: Record<ChosenBy, number> = { default: 0, glob: 0, suffix: 1, sidecar: 2 };
 
-function renderLayer(layer: GraphLayer, { scope, secrets }: Values, destination: string | undefined, onError: OnError) {
-  const { sources, globs } = rulesOf(layer, destination);
+function renderLayer(layer: GraphLayer, { scope, secrets }: Values, onError: OnError) {
+  const { sources, globs } = rulesOf(layer);
   const plain = new Map<string, string>();
   const steps: PlacedStep[] = [];
   gather(sources, ({ path: source, file, stepFor }) => {

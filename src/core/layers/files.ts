@@ -21,12 +21,12 @@ export function pathMatcher(globs: readonly string[] = []): (path: string) => bo
   return (path) => isIn(path) && !isOut(path);
 }
 
-/** The files that a layer ships, by their path in it. `destination` is a directory in it that holds our own output. */
-export function filesOf({ place, manifest, role }: GraphLayer, destination: string | undefined): Map<string, Entry> {
+/** The files that a layer ships, by their path in it. */
+export function filesOf({ place, manifest, role }: GraphLayer): Map<string, Entry> {
   const isIgnored = pathMatcher(manifest.ignore);
   const mayReturn = manifest.ignore?.some((glob) => glob.startsWith("!"));
   const files = walk(place.tree, (path, name) => {
-    if (NEVER_COMPOSED.has(name) || OWN_FILES.has(path) || path === destination) return true;
+    if (NEVER_COMPOSED.has(name) || OWN_FILES.has(path)) return true;
     const node = lookup(place.tree, path);
     if (!isTree(node)) return isIgnored(path);
     if (!mayReturn && isIgnored(path)) return true;

@@ -52,21 +52,20 @@ export interface Rules {
 }
 
 const OPERATION_SUFFIX = /\.(patch|append|prepend|delete|treelay)$/;
-const cache = new WeakMap<Place, WeakMap<Manifest, Map<string, Rules>>>();
+const cache = new WeakMap<Place, WeakMap<Manifest, Map<string | undefined, Rules>>>();
 
-/** `destination` is a directory in the layer to leave out. */
-export function rulesOf(layer: GraphLayer, destination?: string): Rules {
+export function rulesOf(layer: GraphLayer): Rules {
   const known = remember(
     remember(cache, layer.place, () => new WeakMap()),
     layer.manifest,
     () => new Map(),
   );
-  return remember(known, `${layer.mount}\0${destination}`, () => {
+  return remember(known, layer.mount, () => {
     const globs = mergeGlobs(layer);
     // A vendored tree that has no manifest knows nothing of suffixes.
     const isForeign = layer.role === "mount" && layer.node.at.file === undefined;
     const isVerbatim = isForeign ? () => true : pathMatcher(layer.manifest.verbatim);
-    const files = [...filesOf(layer, destination)];
+    const files = [...filesOf(layer)];
     return { globs, sources: files.map(([path, entry]) => sourceFile(layer, globs, path, entry, isVerbatim(path))) };
   });
 }

@@ -12,7 +12,7 @@ import { isText } from "./strategies.js";
 export function namesInUse(graph: Graph, names: readonly string[]): Set<string> {
   if (names.length === 0) return new Set();
   const texts = gather(graph.layers, (layer) => {
-    const files = filesOf({ ...layer, manifest: {} }, undefined);
+    const files = filesOf({ ...layer, manifest: {} });
     const contents = gather(files.values(), (entry) => (isText(entry) ? textOf(entry) : ""));
     return [JSON.stringify(toPlain(layer.node)), ...files.keys(), ...contents];
   });
