@@ -1,31 +1,106 @@
+import type { Problem } from "../../core/errors.js";
+import type { Entry } from "../../core/tree.js";
 import type { Remote } from "../git/remote.js";
 
 export interface PullRequest {
-  number: number | null;
-  url: string | null;
+  number: number;
+  url: string;
+  /** Without the prefix by which some forges mark a draft. */
+  title: string;
+  body: string;
+  base: string;
+  draft: boolean;
+  /** `undefined` where the forge does not tell. */
+  autoMerge: boolean | undefined;
+  /** False only if the forge has found that it conflicts with its base. */
+  mergeable: boolean;
+}
+
+export interface PullRequestSpec {
+  branch: string;
+  base: string;
   title: string;
   body: string;
   draft: boolean;
+  labels?: readonly string[];
+  reviewers?: readonly string[];
+  assignees?: readonly string[];
 }
 
-export interface PullRequestText {
-  title: string;
-  body: string;
-  draft: boolean;
+export interface SurveyRequest {
+  /** Our branch. */
+  branch: string;
+  /** Default: the repo's default branch. */
+  base?: string;
+  /** Small text files of the base to read. */
+  texts: readonly string[];
+  /** Files of the base of which the blob id is enough. */
+  ids: readonly string[];
 }
 
-/** What a forge can tell of a repo without a fetch. */
+/** What a forge can tell of a repo without a git fetch. */
 export interface Survey {
   /** Unknown on a plain git remote, where `HEAD` stands for it. */
   defaultBranch?: string;
-  /** Our open pull request. */
-  pullRequest?: PullRequest;
+  /** Where the repo is now, if it was renamed. `remote` and later calls follow it. */
+  movedTo?: string;
+  archived: boolean;
+  /** It has no commit. */
+  empty: boolean;
+  /** Anyone can read it. */
+  public: boolean;
+  /** Our branch's commit: `null` if there is no such branch, `undefined` if the forge was not asked. */
+  branchTip?: string | null;
+  /** The open pull request from our branch of this very repo, never from a fork's. */
+  open?: PullRequest;
+  /** Recent pull requests from our branch that were closed unmerged since the last merged one, newest first. */
+  closed: PullRequest[];
+  /**
+   * The files asked for; `undefined` for one that does not exist. A path that the forge could not answer for
+   * exactly is left out. `bytes` may be read for `texts` only. Gitea does not tell the executable bit.
+   */
+  files: ReadonlyMap<string, Entry | undefined>;
 }
 
-/** One repo on a forge, with the token that serves it. Every write is safe to repeat. */
+/** A repo's "About" box. */
+export interface About {
+  description?: string;
+  website?: string;
+  topics?: readonly string[];
+}
+
+/** What a forge has beyond git. Every write is safe to repeat, and one that would change nothing is not sent. */
+export interface ForgeApi {
+  /** The most bytes that the text of a pull request, comment or issue may have. */
+  readonly maxBodyBytes: number;
+  /**
+   * Brings `open` up to date, or opens a pull request. People are asked when it opens, and labels are also added when
+   * its text changes, so that what a person took off stays off. A label, reviewer or assignee that the forge refuses
+   * is a warning. Throws `throttled` when the forge's hourly cap is spent.
+   */
+  ensurePullRequest(open: PullRequest | undefined, spec: PullRequestSpec): Promise<PullRequest>;
+  /** Closes it, with this as its text. */
+  closePullRequest(pullRequest: PullRequest, body: string): Promise<void>;
+  /** Failing to turn it on is a warning; failing to turn it off is an error. */
+  setAutoMerge(pullRequest: PullRequest, on: boolean): Promise<void>;
+  /** Edits our comment that holds `marker`, or adds one. Gives its address. */
+  ensureComment(pullRequest: number, marker: string, body: string): Promise<string>;
+  /** Edits our open issue that holds `marker`, or opens one. Gives its address. */
+  ensureIssue(marker: string, title: string, body: string): Promise<string>;
+  /** Has the forge make a commit that it signs, of a tree that it already has. `undefined` if this token cannot. */
+  signer?(): Promise<((commit: { tree: string; parents: string[]; message: string }) => Promise<string>) | undefined>;
+  readAbout(): Promise<About>;
+  /** Writes the fields given. */
+  writeAbout(about: About): Promise<void>;
+}
+
+/** One repo on a forge, with the token that serves it. */
 export interface ForgeRepo {
   readonly remote: Remote;
-  survey(branch: string): Promise<Survey>;
-  /** Opens a pull request from `branch`, or brings the surveyed one up to date. */
-  ensurePullRequest(survey: Survey, branch: string, text: PullRequestText): Promise<PullRequest | undefined>;
+  /** Surveys that start in the same turn of the event loop share requests. */
+  survey(request: SurveyRequest): Promise<Survey>;
+  /** Absent on a plain git remote, where the pushed branch is all the pull request there is. */
+  readonly api?: ForgeApi;
+  /** The cause and the remedy, if this is what git prints when the forge refuses the token a push. */
+  explainPush?(gitOutput: string): Problem | undefined;
 }

@@ -1,47 +1,118 @@
-import { cloneUrl } from "../../core/config/anchor.js";
-import { Api } from "../http.js";
-import type { ForgeRepo, PullRequest } from "./forge.js";
+import { once, remember } from "../../core/memo.js";
+import { Api, hasStatus, retrying, unless } from "../http.js";
+import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "./connection.js";
+import { type Endpoints, ensuring, find, userName, usersAndTeams } from "./ensure.js";
+import type { PullRequestSpec } from "./forge.js";
+import { findOpen, giteaSurveyor, type Pull, type Repository, toPullRequest } from "./gitea-survey.js";
+import { issueEndpoints } from "./issues.js";
 
-interface Pull {
-  number: number;
-  html_url: string;
-  title: string;
-  body: string;
-  head: { ref: string; repo_id: number };
+const RIGHTS = "write access to the repo, and the scopes write:repository, write:issue and read:user";
+const NEW_LABEL_COLOR = "#ededed";
+
+interface Label {
+  id: number;
+  name: string;
 }
 
-const DRAFT_PREFIX = "WIP: ";
-
-function toPullRequest({ number, html_url, title, body }: Pull): PullRequest {
-  const draft = title.startsWith(DRAFT_PREFIX);
-  return { number, url: html_url, title: draft ? title.slice(DRAFT_PREFIX.length) : title, body, draft };
+/** Gitea and Forgejo. */
+export function connect(connection: Connection): Forge {
+  const { url, credential, env, warn } = connection;
+  const api = new Api(`${url}/api/v1`, async () => ({ authorization: `token ${await credential.token()}` }), {
+    env,
+    remedy: (status) => tokenRemedy(credential, status, RIGHTS),
+  });
+  const survey = giteaSurveyor(api, connection);
+  const whoAmI = once(async () => (await api.request<{ login: string }>("GET", "/user")).login);
+  return (location) => {
+    const address = new Address(connection, location);
+    return {
+      remote: address.remote,
+      survey: (request) => survey(address, request),
+      api: ensuring(endpoints(api, address, whoAmI), warn),
+      explainPush: (output) => explainPush(credential, RIGHTS, output),
+    };
+  };
 }
 
-export function giteaRepo(url: string, location: string, token: () => Promise<string>): ForgeRepo {
-  const api = new Api(`${url.replace(/\/+$/, "")}/api/v1/repos/${location}`, async () => ({
-    authorization: `token ${await token()}`,
-  }));
+function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): Endpoints {
+  const repo = () => `/repos/${address.path}`;
+  const pull = ({ number }: { number: number }) => `${repo()}/pulls/${number}`;
+  const textOf = ({ title, body, base, draft }: PullRequestSpec) => ({
+    title: draft ? `WIP: ${title}` : title,
+    body,
+    base,
+  });
+
+  const labelIds = new Map<string, Promise<number>>();
+  /** Gitea drops a label that it does not know, without a word. */
+  const labelId = (name: string) =>
+    remember(labelIds, name, () =>
+      retrying(async () => {
+        const among = (owner: string) =>
+          find(
+            api.pages<Label>(`${owner}/labels?limit=50`),
+            (label) => label.name.toLowerCase() === name.toLowerCase(),
+          );
+        const label =
+          (await among(repo())) ??
+          (await among(`/orgs/${address.path.split("/")[0]}`).catch(unless(403, 404))) ??
+          (await api.request<Label>(
+            "POST",
+            `${repo()}/labels`,
+            { name, color: NEW_LABEL_COLOR },
+            { effect: "create" },
+          ));
+        return label.id;
+      }),
+    );
+
   return {
-    remote: { url: cloneUrl({ url }, location), login: async () => ({ user: "x-access-token", token: await token() }) },
-
-    async survey(branch) {
-      const repo = await api.request<{ id: number; default_branch: string }>("GET", "");
-      for (let page = 1; ; page++) {
-        const pulls = await api.request<Pull[]>("GET", `/pulls?state=open&limit=50&page=${page}`);
-        const ours = pulls.find(({ head }) => head.ref === branch && head.repo_id === repo.id);
-        if (ours || pulls.length === 0)
-          return { defaultBranch: repo.default_branch, pullRequest: ours && toPullRequest(ours) };
-      }
+    // Gitea itself sets no limit, but the proxies in front of it commonly stop at 1 MiB of JSON.
+    maxBodyBytes: 500_000,
+    whoAmI,
+    ...issueEndpoints(api, repo, async () => `type=issues&limit=50&created_by=${encodeURIComponent(await whoAmI())}`),
+    findPullRequest: (branch) => findOpen(api, repo(), branch),
+    async createPullRequest(spec) {
+      const fields = { ...textOf(spec), head: spec.branch };
+      return toPullRequest(await api.request("POST", `${repo()}/pulls`, fields, { effect: "create" }));
     },
-
-    async ensurePullRequest({ pullRequest: open, defaultBranch }, branch, { title, body, draft }) {
-      if (open?.title === title && open.body === body && open.draft === draft) return open;
-      const text = { title: draft ? DRAFT_PREFIX + title : title, body };
-      return toPullRequest(
-        open
-          ? await api.request<Pull>("PATCH", `/pulls/${open.number}`, text)
-          : await api.request<Pull>("POST", "/pulls", { ...text, head: branch, base: defaultBranch }),
-      );
+    editPullRequest: async (open, spec) => toPullRequest(await api.request("PATCH", pull(open), textOf(spec))),
+    closePullRequest: (open, body) => api.request("PATCH", pull(open), { body, state: "closed" }),
+    add: {
+      async labels({ number }, names) {
+        const labels = await Promise.all(names.map(labelId));
+        await api.request("POST", `${repo()}/issues/${number}/labels`, { labels });
+      },
+      reviewers: (open, names) => api.request("POST", `${pull(open)}/requested_reviewers`, usersAndTeams(names)),
+      async assignees(open, names) {
+        const present = (await api.request<Pull>("GET", pull(open))).assignees ?? [];
+        const assignees = [...present.map(({ login }) => login), ...names.map(userName)];
+        await api.request("PATCH", pull(open), { assignees });
+      },
+    },
+    async enableAutoMerge(open) {
+      const { default_merge_style: style = "merge" } = await api.request<Repository>("GET", repo());
+      const fields = { Do: style, merge_when_checks_succeed: true, delete_branch_after_merge: true };
+      try {
+        await api.request("POST", `${pull(open)}/merge`, fields);
+      } catch (error) {
+        if (hasStatus(error, 405) && /try again later/i.test(error.detail)) return false;
+        if (!(hasStatus(error, 409) && /already scheduled/i.test(error.detail))) throw error;
+      }
+      return true;
+    },
+    disableAutoMerge: (open) => api.request("DELETE", `${pull(open)}/merge`).catch(unless(404)),
+    async readAbout() {
+      const [{ description, website }, { topics }] = await Promise.all([
+        api.request<Repository>("GET", repo()),
+        api.request<{ topics: string[] | null }>("GET", `${repo()}/topics?limit=50`),
+      ]);
+      return { description, website, topics: topics ?? [] };
+    },
+    async writeAbout({ description, website, topics }) {
+      if (description !== undefined || website !== undefined)
+        await api.request("PATCH", repo(), { description, website });
+      if (topics) await api.request("PUT", `${repo()}/topics`, { topics });
     },
   };
 }

@@ -1,7 +1,10 @@
-/** The variables that may hold a forge's token for an org, most specific first. */
-export function tokenNames(credentials: string | undefined, org: string): string[] {
-  if (credentials === undefined) return [];
-  return [variableName(credentials, org, "TOKEN"), variableName(credentials, "TOKEN")];
+import type { Config } from "./load.js";
+import type { ForgeSettings } from "./schema.js";
+
+/** A forge or a registry, as far as its secrets go. */
+export interface Surface {
+  url?: string;
+  credentials?: string;
 }
 
 export function variableName(...parts: string[]): string {
@@ -9,4 +12,58 @@ export function variableName(...parts: string[]): string {
     .join("_")
     .toUpperCase()
     .replace(/[^A-Z0-9]/g, "_");
+}
+
+/** The part of `url` below `base`, if it is at or below it. A registry's address may lack its `https://`. */
+export function pathUnder(url: string | undefined, base: string | undefined): string | undefined {
+  if (url === undefined || base === undefined) return url === base ? "" : undefined;
+  const [inner, outer] = [url, base].map((text) => {
+    const whole = text.includes("://") ? text : `https://${text}`;
+    if (!URL.canParse(whole)) return undefined;
+    const { protocol, host, pathname } = new URL(whole);
+    return `${protocol}//${host}${pathname.replace(/\/*$/, "/")}`;
+  });
+  return inner && outer && inner.startsWith(outer) ? inner.slice(outer.length, -1) : undefined;
+}
+
+export function isUnder(url: string | undefined, base: string | undefined): boolean {
+  return pathUnder(url, base) !== undefined;
+}
+
+/** The forges of a config, with those that its stacks and entries give to their satellites. */
+export function forgesOf({ settings }: Config): ForgeSettings[] {
+  const given = Object.values(settings.governance?.stacks ?? {})
+    .flatMap((stack) => [stack, ...Object.values(stack.repos ?? {})])
+    .flatMap((each) => (typeof each === "string" ? [] : Object.values(each.config?.forges ?? {})));
+  const whole = given.filter((forge) => typeof forge?.url === "string" && typeof forge.provider === "string");
+  return [...Object.values(settings.forges ?? {}), ...whole];
+}
+
+/** The surfaces whose address holds `url`, the closest first. */
+export function surfacesAt<S extends Surface>(surfaces: readonly S[], url: string | undefined): S[] {
+  return surfaces.filter((each) => isUnder(url, each.url)).sort((a, b) => (b.url?.length ?? 0) - (a.url?.length ?? 0));
+}
+
+/** The `credentials` name that `trusted` pairs with a surface's address: the one it asks for, if there is a choice. */
+export function pairedCredentials(trusted: readonly Surface[], wanted: Surface): string | undefined {
+  const names = surfacesAt(trusted, wanted.url).flatMap(({ credentials }) => credentials ?? []);
+  return names.find((name) => name === wanted.credentials) ?? names[0];
+}
+
+/**
+ * The variable for one org's secret. An org's name comes from a location, which anyone may write, so it cannot spell
+ * the secret of another host: `GITHUB` with the org `enterprise` is not `GITHUB_ENTERPRISE`.
+ */
+export function orgVariable(
+  trusted: readonly Surface[],
+  wanted: Surface & { credentials: string },
+  org: string,
+  suffix: string,
+) {
+  const name = variableName(wanted.credentials, org, suffix);
+  const isTaken = trusted.some(({ credentials = "", url }) => {
+    const isLonger = credentials.length > wanted.credentials.length;
+    return isLonger && name.startsWith(`${variableName(credentials)}_`) && !isUnder(wanted.url, url);
+  });
+  return org === "" || isTaken ? undefined : name;
 }

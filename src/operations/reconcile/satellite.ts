@@ -47,7 +47,7 @@ async function bringInStep(run: FleetRun, satellite: Satellite): Promise<Partial
   const { policy } = run;
   const branch = DEFAULT_BRANCH;
   const forge = await run.access.repo(satellite.forge, satellite.anchor.location, satellite.org);
-  const survey = await forge.survey(branch);
+  const survey = await forge.survey({ branch, texts: [], ids: [] });
 
   return run.stores.use(async (store) => {
     const repo = new RemoteRepo(store, forge.remote);
@@ -67,7 +67,7 @@ async function bringInStep(run: FleetRun, satellite: Satellite): Promise<Partial
     const isPushed = pushed === wanted.id;
     if (run.dryRun) {
       const status = draft ? "conflict" : isPushed ? "pending" : "would-update";
-      return { status, branch, url: survey.pullRequest?.url ?? null, files };
+      return { status, branch, url: survey.open?.url ?? null, files };
     }
 
     if (!isPushed) {
@@ -82,8 +82,9 @@ async function bringInStep(run: FleetRun, satellite: Satellite): Promise<Partial
       await repo.push(branch, await repo.commit(commit), tips.branch?.id);
     }
     const body = pullRequestBody({ policyUrl: policy.url, changeId: wanted.id, plan });
-    const pullRequest = await forge.ensurePullRequest(survey, branch, { title: DEFAULT_TITLE, body, draft });
-    const wasOpen = pullRequest ? survey.pullRequest : tips.branch;
+    const spec = { branch, base: survey.defaultBranch ?? "HEAD", title: DEFAULT_TITLE, body, draft };
+    const pullRequest = await forge.api?.ensurePullRequest(survey.open, spec);
+    const wasOpen = pullRequest ? survey.open : tips.branch;
     const status = draft ? "conflict" : !wasOpen ? "opened" : isPushed ? "pending" : "updated";
     return { status, branch, url: pullRequest?.url ?? null, files };
   });

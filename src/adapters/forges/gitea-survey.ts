@@ -1,0 +1,161 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Entry, MODE } from "../../core/tree.js";
+import { type Api, hasStatus, unless } from "../http.js";
+import { type Address, type Connection, encodePath, missingRepo } from "./connection.js";
+import { find } from "./ensure.js";
+import type { PullRequest, Survey, SurveyRequest } from "./forge.js";
+import { exactEntry, idEntry } from "./survey.js";
+
+export interface Repository {
+  full_name: string;
+  default_branch: string;
+  default_merge_style?: string;
+  archived: boolean;
+  empty: boolean;
+  private: boolean;
+  owner: { visibility?: string };
+  description: string;
+  website: string;
+}
+
+export interface Pull {
+  number: number;
+  html_url: string;
+  title: string;
+  body: string;
+  merged: boolean;
+  mergeable: boolean;
+  merge_base: string;
+  /** `label` keeps the branch's name after the branch is deleted; `ref` does not. */
+  head: { label: string; repo_id: number };
+  base: { label: string; repo_id: number; sha: string };
+  assignees: Array<{ login: string }> | null;
+}
+
+interface Contents {
+  type: string;
+  sha: string;
+  content: string | null;
+}
+
+const DRAFT_PREFIX = /^(WIP:|\[WIP\])\s*/i;
+/** Gitea cannot list pull requests by branch, so the search for a declined one has to end somewhere. */
+const MOST_CLOSED = 500;
+const PAGE = 50;
+const CONFLICT_CHECK_MS = 1000;
+
+export function toPullRequest(pull: Pull): PullRequest {
+  const draft = DRAFT_PREFIX.test(pull.title);
+  return {
+    number: pull.number,
+    url: pull.html_url,
+    title: pull.title.replace(DRAFT_PREFIX, ""),
+    body: pull.body,
+    base: pull.base.label,
+    draft,
+    autoMerge: undefined,
+    // Gitea calls every draft unmergeable, and so too one that it has yet to check.
+    mergeable: pull.mergeable || draft || pull.merge_base === pull.base.sha,
+  };
+}
+
+const isFrom = (branch: string, { head, base }: Pull) => head.label === branch && head.repo_id === base.repo_id;
+
+export async function findOpen(api: Api, repo: string, branch: string): Promise<PullRequest | undefined> {
+  const pull = await find(api.pages<Pull>(`${repo}/pulls?state=open&limit=${PAGE}`), (each) => isFrom(branch, each));
+  return pull && toPullRequest(pull);
+}
+
+/** Surveys repos one by one: Gitea has no call for many. */
+export function giteaSurveyor(api: Api, connection: Connection) {
+  let readsFiles = true;
+
+  async function readOpen(repo: string, branch: string): Promise<PullRequest | undefined> {
+    const open = await findOpen(api, repo, branch);
+    if (!open || open.mergeable) return open;
+    // Reading a pull request starts a check that Gitea had put off.
+    const read = () => api.request<Pull>("GET", `${repo}/pulls/${open.number}`);
+    await read();
+    await sleep(CONFLICT_CHECK_MS);
+    return toPullRequest(await read());
+  }
+
+  async function readClosed(repo: string, branch: string, base: string): Promise<PullRequest[]> {
+    const closed: PullRequest[] = [];
+    let seen = 0;
+    for await (const pull of api.pages<Pull>(`${repo}/pulls?state=closed&limit=${PAGE}`)) {
+      if (isFrom(branch, pull)) {
+        if (pull.merged) break;
+        closed.push(toPullRequest(pull));
+      }
+      if (++seen === MOST_CLOSED) break;
+      // Before paging through a busy repo, ask if the branch ever had one. That call cannot take a base with a slash.
+      if (seen === PAGE && !base.includes("/")) {
+        const path = `${repo}/pulls/${encodePath(base)}/${encodePath(branch)}`;
+        if (!(await api.request("GET", path).catch(unless(404)))) break;
+      }
+    }
+    return closed;
+  }
+
+  async function readFiles(repo: string, { base, texts, ids }: SurveyRequest): Promise<Survey["files"]> {
+    const files = new Map<string, Entry | undefined>();
+    const paths = [...new Set([...texts, ...ids])];
+    if (!readsFiles || paths.length === 0) return files;
+    const url = `${repo}/file-contents${base ? `?ref=${encodeURIComponent(base)}` : ""}`;
+    const found = await api
+      .request<Array<Contents | null>>(
+        "GET",
+        `${url}${base ? "&" : "?"}body=${encodeURIComponent(JSON.stringify({ files: paths }))}`,
+      )
+      .catch((error: unknown) => {
+        // Forgejo and older Giteas lack this call, and answer without naming a missing ref.
+        if (hasStatus(error, 404) && !base) readsFiles = false;
+        return unless(404, 414, 431)(error);
+      });
+    // The list ends early when the answer grows too large.
+    for (const [index, path] of paths.slice(0, found?.length ?? 0).entries()) {
+      const file = found?.[index];
+      if (!file) files.set(path, undefined);
+      if (file?.type !== "file") continue;
+      const entry = texts.includes(path)
+        ? exactEntry(file.sha, MODE.file, Buffer.from(file.content ?? "", "base64"))
+        : idEntry(file.sha, MODE.file);
+      if (entry) files.set(path, entry);
+    }
+    return files;
+  }
+
+  const readRefs = async (repo: string, prefix: string) => {
+    type Ref = { ref: string; object: { sha: string } };
+    const refs = await api.request<Ref | Ref[]>("GET", `${repo}/git/refs/${encodePath(prefix)}`).catch(unless(404));
+    return [refs ?? []].flat();
+  };
+
+  return async (address: Address, request: SurveyRequest): Promise<Survey> => {
+    const found = await api.request<Repository>("GET", `/repos/${address.path}`).catch(unless(404));
+    if (!found) throw missingRepo(connection, address.location);
+    const movedTo = address.follow(found.full_name);
+    const repo = `/repos/${address.path}`;
+    const { branch, base = found.default_branch } = request;
+    const facts = {
+      defaultBranch: found.default_branch,
+      movedTo,
+      archived: found.archived,
+      // Gitea takes note of a first push a moment after it.
+      empty: found.empty && (await readRefs(repo, "heads")).length === 0,
+      public: !found.private && found.owner.visibility === "public",
+    };
+    if (found.empty) return { ...facts, closed: [], files: new Map() };
+
+    // A repo with pull requests turned off answers 404 for their list.
+    const [refs, closed = [], files] = await Promise.all([
+      readRefs(repo, `heads/${branch}`),
+      readClosed(repo, branch, base).catch(unless(404)),
+      readFiles(repo, request),
+    ]);
+    const branchTip = refs.find(({ ref }) => ref === `refs/heads/${branch}`)?.object.sha ?? null;
+    const open = branchTip ? await readOpen(repo, branch).catch(unless(404)) : undefined;
+    return { ...facts, branchTip, open, closed, files };
+  };
+}

@@ -1,0 +1,40 @@
+import type { Api } from "../http.js";
+import { type Endpoints, mapItems, type Post, type Posts } from "./ensure.js";
+
+interface RestPost {
+  id: number;
+  number?: number;
+  html_url: string;
+  user: { login: string } | null;
+  title?: string;
+  body?: string | null;
+}
+
+function toPost({ id, number, html_url, user, title, body }: RestPost): Post {
+  return { id: number ?? id, url: html_url, author: user?.login, title, body: body ?? "" };
+}
+
+/** Comments and issues, whose API Gitea took from GitHub. `ourIssues` gives the query that narrows the list. */
+export function issueEndpoints(
+  api: Api,
+  repo: () => string,
+  ourIssues: () => Promise<string>,
+): Pick<Endpoints, "comments" | "issues"> {
+  const posts = (collection: string, items: string, list: () => AsyncIterable<RestPost>): Posts => ({
+    list: () => mapItems(list(), toPost),
+    create: async (text) => toPost(await api.request("POST", repo() + collection, text, { effect: "create" })),
+    edit: ({ id }, text) => api.request("PATCH", `${repo()}${items}/${id}`, text),
+  });
+  return {
+    comments(number) {
+      const path = `/issues/${number}/comments`;
+      return posts(path, "/issues/comments", () => api.pages(`${repo()}${path}?per_page=100`));
+    },
+    issues: posts("/issues", "/issues", async function* () {
+      const query = `state=open&${await ourIssues()}`;
+      for await (const issue of api.pages<RestPost & { pull_request?: unknown }>(`${repo()}/issues?${query}`)) {
+        if (!issue.pull_request) yield issue;
+      }
+    }),
+  };
+}

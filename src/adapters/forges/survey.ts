@@ -1,0 +1,63 @@
+import { ReconcileError } from "../../core/errors.js";
+import { type Entry, entryOf, type Mode } from "../../core/tree.js";
+import { batched } from "../batch.js";
+import { HttpError } from "../http.js";
+
+/** A file of which the forge told the id alone. */
+export function idEntry(id: string, mode: Mode): Entry {
+  return {
+    id,
+    mode,
+    get bytes(): Buffer {
+      throw new Error(`The survey did not read the blob ${id}.`);
+    },
+  };
+}
+
+/** A file with its content, unless the forge cut it, recoded it or followed a link on the way. */
+export function exactEntry(id: string, mode: Mode, content: Buffer | string | null | undefined): Entry | undefined {
+  const entry = entryOf(content ?? "", mode);
+  return entry.id === id ? entry : undefined;
+}
+
+interface Batching<Q, A> {
+  /** Cuts the questions of one turn into requests. */
+  split(questions: Q[]): Q[][];
+  /** One answer for each question, in order. `repeat` says whether a passing fault is worth another try as it is. */
+  ask(questions: Q[], repeat: boolean): Promise<Array<A | ReconcileError>>;
+}
+
+/** A batch that is too much for the server fails as an outage does, so halving has to stop somewhere. */
+const MOST_HALVINGS = 3;
+
+/** Asks the questions of one turn in few requests. A batch that times out is halved. Each question fails alone. */
+export function inBatches<Q extends object, A>({ split, ask }: Batching<Q, A>): (question: Q) => Promise<A> {
+  const halving = async (questions: Q[], left: number): Promise<Array<A | ReconcileError>> => {
+    const canHalve = left > 0 && questions.length > 1;
+    try {
+      return await ask(questions, !canHalve);
+    } catch (error) {
+      if (!(error instanceof ReconcileError)) throw error;
+      if (!(canHalve && error instanceof HttpError && error.isPassing)) return questions.map(() => error);
+      const halves = chunks(questions, Math.ceil(questions.length / 2));
+      return (await Promise.all(halves.map((half) => halving(half, left - 1)))).flat();
+    }
+  };
+  const start = batched(async (questions: Q[]) => {
+    const pending = new Map<Q, () => Promise<A | ReconcileError | undefined>>();
+    for (const batch of split(questions)) {
+      const answers = halving(batch, MOST_HALVINGS);
+      for (const [index, question] of batch.entries()) pending.set(question, async () => (await answers)[index]);
+    }
+    return pending;
+  });
+  return async (question) => {
+    const answer = await (await start(question)).get(question)?.();
+    if (answer instanceof ReconcileError) throw answer;
+    return answer as A;
+  };
+}
+
+export function chunks<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
