@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { check } from "../core/data/check.js";
 import { parseJson } from "../core/data/json.js";
 import { ReconcileError } from "../core/errors.js";
-import { type NpmRef, refKey } from "../core/layers/ref.js";
+import type { NpmRef } from "../core/layers/ref.js";
 import { checkRange, satisfies } from "../core/layers/versions.js";
 import { remember } from "../core/memo.js";
 import { confinedPlace, type Place } from "../core/place.js";
@@ -30,7 +30,7 @@ export class InstalledPackages {
     const installedAt = this.find(name, from);
     if (!installedAt) throw new ReconcileError("layer", { message: `The package ${name} is not installed.`, hint });
 
-    const root = remember(this.#places, installedAt, () => packagePlace(ref, installedAt));
+    const root = remember(this.#places, installedAt, () => packagePlace(name, installedAt));
     const version = root.origin?.kind === "npm" ? root.origin.version : "";
     if (requested === "*" || satisfies(version, requested)) return root;
     const message = `${name} ${version} is installed, which is outside the range ${requested}.`;
@@ -38,13 +38,14 @@ export class InstalledPackages {
   }
 }
 
-function packagePlace(ref: NpmRef, installedAt: string): Place {
+function packagePlace(name: string, installedAt: string): Place {
   const tree = diskTree(installedAt);
   const manifest = entryAt(tree, "package.json");
-  const node = parseJson(manifest ? textOf(manifest) : "", { file: `${ref.name}/package.json` }, "layer");
+  const node = parseJson(manifest ? textOf(manifest) : "", { file: `${name}/package.json` }, "layer");
   const { version } = check(v.object({ version: v.optional(v.string(), "0.0.0") }), node, "layer");
   return confinedPlace(tree, (path) => ({
-    label: refKey({ ...ref, path }),
-    origin: { ...ref, version, path, installedAt },
+    // Without the range, since layers that ask for different ranges may get the same package.
+    label: `npm:${name}${path && `?path=${path}`}`,
+    origin: { kind: "npm", name, version, path, installedAt },
   }));
 }

@@ -7,7 +7,7 @@ import { isTree, type Tree } from "./tree.js";
 /** Where a fetched directory came from. `path` is its place in the repo or package, and is empty for the root. */
 export type Origin =
   | { kind: "git"; url: string; requested: string; revision: string; path: string }
-  | { kind: "npm"; name: string; requested: string; version: string; path: string; installedAt: string };
+  | { kind: "npm"; name: string; version: string; path: string; installedAt: string };
 
 /** A directory that can hold a layer, and the way from it to its neighbours. One directory is one object. */
 export interface Place {

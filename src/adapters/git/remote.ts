@@ -31,6 +31,8 @@ export async function remoteConfig(remote: Remote): Promise<Array<[string, strin
     [header, ""],
     [header, `Authorization: Basic ${basic}`],
     [`http.${remote.url}.followRedirects`, "false"],
+    // If the token were refused, git would blame the user's stored password, and erase it.
+    ["credential.helper", ""],
   ];
 }
 
@@ -70,7 +72,7 @@ export function remoteError(action: string, remote: Remote, { stdout, stderr }: 
     .filter((line) => /^(fatal|error|remote|ssh): *\S|^!|: Permission denied \(|^Host key verification/.test(line));
   const cause = (lines[0] ?? stderr).replace(/^(fatal|error|remote): */, "").trim();
   const denied = DENIED.test(stderr);
-  const needsLogin = /could not read (username|password)/i.test(cause);
+  const needsLogin = /could not read (username|password)/i.test(stderr);
   return new ReconcileError(denied ? "denied" : "unreachable", {
     message: `Could not ${action} ${remote.url}: ${needsLogin ? "access was refused." : cause.replace(/\.?$/, ".")}`,
     hint: denied

@@ -42,7 +42,7 @@ const BAD_REF_NAME = /^[-+]|[\p{Cc} ~^:?*[\\]|\.\.|@\{|(^|\/)(\.|\/|$)|\.lock(\/
 
 /** Text that may be an address, without what could be its password. */
 export function withoutPassword(text: string): string {
-  return text.replace(/(:\/\/)[^/@]*:.*@|(https?:\/\/).*@|^(?:git\+)?[^/:@]+:[^/@]+@(?=[^/]+:)/is, "$1$2");
+  return text.replace(/(:\/\/)[^/@]*:.*@|(https?:\/\/)[^/]*@|^(?:git\+)?[^/:@]+:[^/@]+@(?=[^/]+:)/is, "$1$2");
 }
 
 function badRef(text: string, at: Position, hint: string): ReconcileError {
@@ -107,6 +107,8 @@ function splitAt(text: string, mark: string): [string, string | undefined] {
 function parseGitRef(text: string, at: Position): GitRef {
   const [beforeFragment, fragment = ""] = splitAt(text, "#");
   const [written, query] = splitAt(beforeFragment, "?");
+  // The real address stands behind a password that holds a bare "#".
+  if (/@[^/]+\/.*(#|\.git$)/.test(fragment)) throw badRef(text, at, "Percent-encode the password.");
   if (fragment.includes("?path=")) throw badRef(text, at, 'Put "?path=<dir>" before "#<ref>".');
   const isShorthand = /^github:/i.test(written);
   if (isShorthand && !/^github:\w[\w.-]*\/[\w.-]+$/i.test(written)) {
@@ -130,20 +132,24 @@ export function parseGitAddress(text: string, at: Position): GitAddress {
   throw new ReconcileError("unsafe", { ...at, message, hint: ADDRESS_HINT });
 }
 
+const withoutLastSlash = (text: string) => text.replace(/(?<!\/)\/+$/, "");
+
 function readAddress(written: string): GitAddress | undefined {
   if (/\p{Cc}/u.test(written)) return undefined;
   // npm allows an scp-like address behind ssh://.
   const text = written.replace(/^ssh:\/\/(?=[^/:@]+@[^/:@[]+:(?!\d*\/))/i, "");
-  if (/^file:\/\/(localhost)?\/./i.test(text) || isAbsolutePath(text)) return { url: text.replace(/(.)\/$/, "$1") };
+  const local = withoutLastSlash(text);
+  if (/^file:\/\/(localhost)?\/./i.test(local) || isAbsolutePath(local)) return { url: local };
   if (!/^(https?|ssh|git):\/\//i.test(text)) {
     const isScpLike = SCP_LIKE.test(text) && !/^(file|https?|ssh):/i.test(text) && withoutPassword(text) === text;
     return isScpLike ? { url: text } : undefined;
   }
   if (!URL.canParse(text)) return undefined;
   const { protocol, username, password, host, pathname, search, hash } = new URL(text);
-  // An "@" after the host is a password with a bare "/" in it, unless it starts a path segment.
-  if (!/^[\w[]/.test(host) || /[^/]@/.test(pathname) || search || hash) return undefined;
-  let path = pathname.replace(/\/$/, "");
+  let path = withoutLastSlash(pathname);
+  // A password with a bare "/" or "#" in it spills into the rest, and leaves an "@" in the path, or no path.
+  const isSpilt = path === "" || /[^/]@/.test(path) || /^[^/]*\/\/[^/]*:[/\\]/.test(text);
+  if (isSpilt || !/^[\w[]/.test(host) || search || hash) return undefined;
   if (host.toLowerCase() === "github.com") path = path.replace(/(\.git)?$/, ".git");
   if (protocol.startsWith("http")) {
     const url = `${protocol}//${host}${path}`;
@@ -165,7 +171,8 @@ export function checkRequested(requested: string, at: Position): void {
 
 function layerPath(query: string | undefined, text: string, at: Position): string {
   if (query === undefined) return "";
-  if (!/^path=[^&]*$/.test(query)) throw badRef(text.replace(/\?.*/, "?…"), at, 'The only query is "?path=<dir>".');
+  if (!/^path=[^&]*$/.test(query))
+    throw badRef(withoutPassword(text).replace(/\?.*/, "?…"), at, 'The only query is "?path=<dir>".');
   const path = posix.normalize(decode(query.slice("path=".length))).replace(/^\/|\/$/g, "");
   if (path === "." || path === "") return "";
   checkInside(path, at);
