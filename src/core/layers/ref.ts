@@ -42,7 +42,10 @@ const BAD_REF_NAME = /^[-+]|[\p{Cc} ~^:?*[\\]|\.\.|@\{|(^|\/)(\.|\/|$)|\.lock(\/
 
 /** Text that may be an address, without what could be its password. */
 export function withoutPassword(text: string): string {
-  return text.replace(/(:\/\/)[^/@]*:.*@|(https?:\/\/)[^/]*@|^(?:git\+)?[^/:@]+:[^/@]+@(?=[^/]+:)/is, "$1$2");
+  return text
+    .replace(/(:\/\/)[^/@]*:.*@/s, "$1")
+    .replace(/(https?:\/\/)[^/]*@/i, "$1")
+    .replace(/^[^/:@]+:[^/@]+@(?=[^/]+:)/, "");
 }
 
 function badRef(text: string, at: Position, hint: string): ReconcileError {

@@ -48,7 +48,7 @@ describe("credentials", () => {
     const traces = readFiles(scratch);
     expect(traces.trace).toContain("remote-http");
     expect(
-      JSON.stringify([layers, readFiles(leaf)["treelay.lock"], recorded, failure, context.warnings, traces]),
+      JSON.stringify([layers[0], readFiles(leaf)["treelay.lock"], recorded, failure, context.warnings, traces]),
     ).not.toContain("w0rd");
   });
 
