@@ -1,25 +1,23 @@
 // Builds the bundle into the directory given: tsc checks and strips the types, then ncc bundles.
-import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import ncc from "@vercel/ncc";
+import { compile, root } from "./compile.js";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
 const out = resolve(process.argv[2]);
-const compiled = join(root, ".build/js");
-const types = join(root, ".build/types");
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const { js, types, load } = compile("bundle");
 
-for (const directory of [compiled, types]) rmSync(directory, { recursive: true, force: true });
-const tsc = join(root, "node_modules/typescript/bin/tsc");
-execFileSync(process.execPath, [tsc, "--outDir", compiled, "--declarationDir", types], { cwd: root, stdio: "inherit" });
+// @actions/core loads these for its OIDC client and its platform details, which nothing here calls. They bring in a
+// whole HTTP stack, which would double the time that an action takes to start.
+const UNUSED = ["@actions/http-client", "@actions/http-client/lib/auth", "@actions/exec"];
 
 // CommonJS, because Node starts it faster than an ES module.
-const { code, assets } = await ncc(join(compiled, "bundle.js"), {
+const { code, assets } = await ncc(join(js, "bundle.js"), {
   cache: false,
   esm: false,
+  externals: Object.fromEntries(UNUSED.map((name) => [name, "./unused.js"])),
   mainFields: ["module", "main"],
   minify: true,
   quiet: true,
@@ -35,11 +33,19 @@ function write(name, content, mode) {
 rmSync(out, { recursive: true, force: true });
 for (const [name, asset] of Object.entries(assets)) write(name, asset.source);
 write("index.js", code);
+write("unused.js", "// Stands in for the parts of the Actions toolkit that are never called.\n");
 write("package.json", '{ "type": "commonjs" }\n');
 
-const launch = (host, args = "") => `require("./index.js").hosts.${host}().then((host) => host.main(${args}));\n`;
+const launch = (host, argument, from = ".") =>
+  `require("${from}/index.js").hosts.${host}().then((host) => host.main(${argument}));\n`;
 write("cli.js", `#!/usr/bin/env node\n${launch("cli", JSON.stringify(version))}`, 0o755);
-write("action.js", launch("github"));
+write("component.js", launch("gitlab", "process.argv[2]"));
+// A runner does not tell an action which manifest it was started from, so each has an entry of its own.
+const { tasks, ROOT_TASK } = await load("hosts/ci/tasks.js");
+for (const name of Object.keys(tasks)) {
+  if (name === ROOT_TASK) write("action.js", launch("github", JSON.stringify(name)));
+  else write(`actions/${name}.js`, launch("github", JSON.stringify(name), ".."));
+}
 
 const names = Object.keys(createRequire(import.meta.url)(join(out, "index.js")).library).sort();
 write("index.mjs", `import bundle from "./index.js";\nexport const { ${names.join(", ")} } = bundle.library;\n`);

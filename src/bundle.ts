@@ -5,4 +5,5 @@ export * as library from "./index.js";
 export const hosts = {
   cli: () => import("./hosts/cli/main.js"),
   github: () => import("./hosts/github/main.js"),
+  gitlab: () => import("./hosts/gitlab/main.js"),
 };

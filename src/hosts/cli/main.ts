@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import { createContext } from "../../operations/context.js";
 import { problemLines } from "../../report/text.js";
+import { detectJob } from "../ci/detect.js";
 import { describeFailure } from "../failure.js";
 import { commandHelp, overview } from "./help.js";
 import { findCommand, parseCommandLine } from "./parse.js";
@@ -19,7 +20,7 @@ async function run(argv: readonly string[], version: string): Promise<number> {
     print(process.stdout, commandHelp(command));
     return 0;
   }
-  const view = await command.run(args, values, createContext(terminalContext()));
+  const view = await command.run(args, values, createContext({ ...terminalContext(), job: detectJob(process.env) }));
   print(process.stdout, values.json ? `${JSON.stringify(view.json, null, 2)}\n` : view.text());
   return view.needsPerson ? 1 : 0;
 }

@@ -1,46 +1,66 @@
+import { randomUUID } from "node:crypto";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as core from "@actions/core";
-import type { Problem } from "../../core/errors.js";
-import { createContext } from "../../operations/context.js";
-import { renderLines } from "../../report/text.js";
-import { reconcileCommand } from "../commands/fleet.js";
-import { describeFailure } from "../failure.js";
+import { describeProblem } from "../../core/errors.js";
+import type { Finding } from "../../report/findings.js";
+import { visible } from "../../report/text.js";
+import { runTask } from "../ci/engine.js";
+import type { Outcome } from "../ci/runner.js";
+import { githubJob, githubTrigger } from "./job.js";
 
-function annotate(level: "error" | "warning", { message, hint, file, line }: Problem): void {
-  (level === "error" ? core.error : core.warning)([message, hint].filter(Boolean).join(" "), { file, startLine: line });
+// GitHub drops a summary over 1 MiB whole, and shows ten annotations of each level for a step.
+const SUMMARY_BYTES = 1_000_000;
+const ANNOTATIONS_PER_LEVEL = 10;
+const ANNOTATION_CHARACTERS = 4096;
+/** A job's outputs may total 1 MB, counted as UTF-16. */
+const OUTPUT_CHARACTERS = 480_000;
+
+/** The runner obeys `::command::` and `##[command]` in any line, unless it is told to stop. */
+function log(text: string): void {
+  const resume = randomUUID();
+  process.stdout.write(`::stop-commands::${resume}\n${text}::${resume}::\n`);
 }
 
-export async function main(): Promise<void> {
-  const { env } = process;
-  const context = createContext({
-    job: {
-      provider: "github",
-      serverUrl: env.GITHUB_SERVER_URL ?? "https://github.com",
-      token: core.getInput("token"),
-    },
-    warn: (problem) => annotate("warning", problem),
-    mask: core.setSecret,
-  });
-  try {
-    const values = {
-      path: core.getInput("path") || undefined,
-      only: core.getMultilineInput("only"),
-      "dry-run": env.GITHUB_EVENT_NAME?.startsWith("pull_request"),
-    };
-    const view = await reconcileCommand.run([], values, context);
-    const report = join(mkdtempSync(join(env.RUNNER_TEMP ?? tmpdir(), "stagefreight-")), "report.json");
-    writeFileSync(report, JSON.stringify(view.json, null, 2));
-    for (const [name, value] of Object.entries({ report, ...view.outputs })) core.setOutput(name, value);
-    for (const problem of view.problems ?? []) annotate("error", problem);
-    const text = view.text();
-    core.info(typeof text === "string" ? text : renderLines(text, false));
-    await core.summary.addRaw(view.markdown?.(1_000_000) ?? "").write();
-    process.exitCode = view.needsPerson ? 1 : 0;
-  } catch (error) {
-    const { problems, exitCode } = describeFailure(error);
-    for (const problem of problems) annotate("error", problem);
-    process.exitCode = exitCode;
+const annotated = { error: 0, warning: 0 };
+
+function annotate({ level, message, file, line }: Finding): boolean {
+  if (++annotated[level] > ANNOTATIONS_PER_LEVEL) return false;
+  // The log shows an annotation's text but not its position.
+  const text = visible(describeProblem({ file, line, message }));
+  (level === "error" ? core.error : core.warning)(text.slice(0, ANNOTATION_CHARACTERS), { file, startLine: line });
+  return text.length <= ANNOTATION_CHARACTERS;
+}
+
+async function finish({ report, summary, outputs }: Outcome): Promise<void> {
+  const file = join(mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), "stagefreight-")), "report.json");
+  writeFileSync(file, report);
+  let room = OUTPUT_CHARACTERS;
+  for (const [name, value] of Object.entries({ report: file, ...outputs })) {
+    if (value.length <= room) {
+      room -= value.length;
+      core.setOutput(name, value);
+    } else core.warning(`The output "${name}" is too large for GitHub. Read the file that "report" names.`);
   }
+  // Older Gitea runners have no summary.
+  if (process.env.GITHUB_STEP_SUMMARY) await core.summary.addRaw(summary).write();
+}
+
+export async function main(task: string): Promise<void> {
+  const { env } = process;
+  const jobToken = core.getInput("job-token");
+  // A secret that a fork's run may not see arrives empty.
+  const token = core.getInput("token") || jobToken || undefined;
+  process.exitCode = await runTask(task, {
+    job: { ...githubJob(env), token, isBuiltInToken: token === jobToken },
+    trigger: githubTrigger(env),
+    workspace: env.GITHUB_WORKSPACE || process.cwd(),
+    summaryBytes: SUMMARY_BYTES,
+    input: core.getInput,
+    log,
+    mask: core.setSecret,
+    annotate,
+    finish,
+  });
 }

@@ -1,0 +1,30 @@
+# Written by "npm run generate". Edit the source, not this file.
+name: StageFreight reconcile-dry-run
+description: Preview what each satellite would get.
+inputs:
+  path:
+    description: "The repo's directory in the workspace. Default: the top."
+  only:
+    description: Only satellites whose id or location matches. One per line.
+  check:
+    description: Write nothing, and exit 1 if any satellite is behind.
+    default: "false"
+  comment:
+    description: Post a preview on its pull request, as one comment that is edited in place.
+    default: "true"
+  token:
+    description: A token for the forge that runs the job. The job's own token reaches only this repo.
+    default: ${{ github.token }}
+  job-token:
+    description: Leave it unset. It tells the action whether `token` is the job's own.
+    default: ${{ github.token }}
+outputs:
+  report:
+    description: The path of the JSON report.
+  changed:
+    description: "`true` if anything changed or would change, else `false`."
+  pull-requests:
+    description: The addresses of the open pull requests, as a JSON list.
+runs:
+  using: node24
+  main: ../../dist/actions/reconcile-dry-run.js

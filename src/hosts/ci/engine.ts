@@ -1,0 +1,77 @@
+import { inspect } from "node:util";
+import { ReconcileError } from "../../core/errors.js";
+import { type Context, createContext } from "../../operations/context.js";
+import { failureView, linesOf, summaryOf } from "../../report/summary.js";
+import type { View } from "../../report/view.js";
+import { describeFailure } from "../failure.js";
+import { type InputValues, readInputs } from "./inputs.js";
+import { Journal } from "./journal.js";
+import type { Runner } from "./runner.js";
+import { runStep, type Step } from "./steps.js";
+import { tasks } from "./tasks.js";
+
+interface Result {
+  view: View;
+  exitCode: number;
+  key?: string;
+}
+
+function failed(error: unknown, journal: Journal): Result {
+  const { problems, exitCode } = describeFailure(error);
+  for (const problem of problems) journal.report("error", problem);
+  // A job cannot be rerun with --verbose as easily as a command, so a fault of ours shows its cause at once.
+  if (!(error instanceof ReconcileError)) journal.log(inspect(error).split("\n"));
+  return { view: failureView(problems), exitCode };
+}
+
+async function perform(step: Step, inputs: InputValues, context: Context, journal: Journal): Promise<Result> {
+  try {
+    const view = await runStep(step, inputs, context);
+    journal.log(linesOf(view));
+    for (const problem of view.problems ?? []) journal.annotate(view.needsPerson ? "error" : "warning", problem);
+    return { view, exitCode: view.needsPerson ? 1 : 0 };
+  } catch (error) {
+    return failed(error, journal);
+  }
+}
+
+async function runSteps(name: string, runner: Runner, journal: Journal): Promise<Result[]> {
+  const task = tasks[name];
+  if (!task) throw new Error(`There is no task "${name}".`);
+  const inputs = readInputs(task.inputs, runner.input);
+  const { warn, mask, progress } = journal;
+  const context = createContext({ job: runner.job, warn, mask, progress });
+  const results: Result[] = [];
+  for (const step of task.steps(inputs, runner)) {
+    const result = await perform(step, inputs, context, journal);
+    results.push({ ...result, key: step.key });
+    // The later steps read the same files, and would only repeat the complaint.
+    if (result.exitCode === 2) break;
+  }
+  return results;
+}
+
+function outputsOf(views: readonly View[]): Record<string, string> {
+  const all = views.map(({ outputs }) => outputs ?? {});
+  return Object.assign({}, ...all, {
+    changed: String(all.some((outputs) => outputs.changed === "true")),
+    "pull-requests": JSON.stringify(all.flatMap((outputs) => JSON.parse(outputs["pull-requests"] ?? "[]"))),
+  });
+}
+
+/** Runs an action or a component, and gives its exit status. One that fails still leaves its report and summary. */
+export async function runTask(name: string, runner: Runner): Promise<number> {
+  const journal = new Journal(runner);
+  if (runner.job.token) journal.mask(runner.job.token);
+  const results = await runSteps(name, runner, journal).catch((error: unknown) => [failed(error, journal)]);
+
+  const views = results.map(({ view }) => view);
+  const report = Object.assign({}, ...results.map(({ key, view }) => (key ? { [key]: view.json } : view.json)));
+  const outputs = Object.entries(outputsOf(views)).map(([output, value]) => [output, journal.redact(value)]);
+  await runner.finish({
+    report: journal.redact(`${JSON.stringify(report, null, 2)}\n`),
+    summary: journal.redact(summaryOf(views, journal.warnings, runner.summaryBytes)),
+    outputs: Object.fromEntries(outputs),
+  });
+  return Math.max(...results.map(({ exitCode }) => exitCode));
+}

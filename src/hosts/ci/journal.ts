@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { portablePath } from "../../adapters/disk/place.js";
+import { describeProblem, type Problem } from "../../core/errors.js";
+import type { Finding } from "../../report/findings.js";
+import { type Line, problemLines, renderLines } from "../../report/text.js";
+import type { Runner } from "./runner.js";
+
+/** Replacing a shorter value would garble ordinary words. It is the least that GitLab masks, too. */
+const SHORTEST_SECRET = 8;
+const PROGRESS_INTERVAL_MS = 15_000;
+
+/** All that a task says while it runs goes through here, and comes out with no secret in it. */
+export class Journal {
+  readonly warnings: Problem[] = [];
+  readonly #secrets = new Set<string>();
+  #lastProgress = Date.now();
+
+  constructor(private readonly runner: Runner) {}
+
+  readonly mask = (secret: string): void => {
+    if (this.#secrets.has(secret)) return;
+    this.#secrets.add(secret);
+    this.runner.mask(secret);
+  };
+
+  redact(text: string): string {
+    const secrets = [...this.#secrets].filter((secret) => secret.length >= SHORTEST_SECRET);
+    return secrets.reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
+  }
+
+  log(lines: readonly Line[]): void {
+    if (lines.length > 0) this.runner.log(this.redact(renderLines(lines, false)));
+  }
+
+  readonly progress = (done: number, total: number, what: string): void => {
+    if (Date.now() - this.#lastProgress < PROGRESS_INTERVAL_MS) return;
+    this.#lastProgress = Date.now();
+    this.log([`${done}/${total} ${what}`]);
+  };
+
+  readonly warn = (problem: Problem): void => {
+    if (this.warnings.some((each) => describeProblem(each) === describeProblem(problem))) return;
+    this.warnings.push(problem);
+    this.report("warning", problem);
+  };
+
+  /** Annotates a problem, and sees that the log has it. */
+  report(level: Finding["level"], problem: Problem): void {
+    if (!this.annotate(level, problem)) this.log(problemLines(level, problem));
+  }
+
+  annotate(level: Finding["level"], problem: Problem): boolean {
+    const file = problem.file && this.#inWorkspace(problem.file);
+    const message = this.redact(describeProblem(file ? { ...problem, file: undefined } : problem));
+    return this.runner.annotate({ level, message, ...(file && { file, line: problem.line }) });
+  }
+
+  /** A problem names its file from the `path` input, unless the file is in another repo. */
+  #inWorkspace(file: string): string | undefined {
+    const absolute = resolve(this.runner.input("path"), file);
+    const path = portablePath(this.runner.workspace, absolute);
+    if (path.startsWith("../") || isAbsolute(path)) return undefined;
+    return existsSync(absolute) ? path : undefined;
+  }
+}

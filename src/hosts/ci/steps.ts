@@ -1,0 +1,43 @@
+import type { Context } from "../../operations/context.js";
+import type { View } from "../../report/view.js";
+import type { Command, Option, Values } from "../commands/command.js";
+import { commands } from "../commands/index.js";
+import type { Input, InputValues } from "./inputs.js";
+
+/** One command of the command table, as a task runs it. */
+export interface Step {
+  command: string;
+  /** The options that become inputs of the same name. A `path` that is no option is the command's argument. */
+  takes: readonly string[];
+  /** The options that the task sets itself. */
+  sets?: InputValues;
+  /** Where its JSON goes in the report. Default: the top. */
+  key?: string;
+  /** Its result is what the `comment` input posts. */
+  isPreview?: boolean;
+}
+
+function commandOf({ command: name }: Step): Command {
+  const command = commands.find((each) => each.name === name);
+  if (!command) throw new Error(`There is no command "${name}".`);
+  return command;
+}
+
+const pathInput: Input = { type: "string", help: "The repo's directory in the workspace. Default: the top." };
+
+export function inputsOf(step: Step): Record<string, Input> {
+  const entries = step.takes.map((name) => {
+    const option = name === "path" ? pathInput : commandOf(step).options[name];
+    if (!option) throw new Error(`"${step.command}" has no option "${name}".`);
+    return [name, option.type === "boolean" ? { ...option, default: false } : option];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function runStep(step: Step, inputs: InputValues, context: Context): Promise<View> {
+  const command = commandOf(step);
+  const values = { ...Object.fromEntries(step.takes.map((name) => [name, inputs[name]])), ...step.sets };
+  const args = typeof values.path === "string" && !command.options.path ? [values.path] : [];
+  // Each value was read as the type of its option.
+  return command.run(args, values as Values<Record<string, Option>>, context);
+}

@@ -1,0 +1,53 @@
+import { readFileSync } from "node:fs";
+import type { Environment } from "../../adapters/git/process.js";
+import type { Job } from "../../operations/context.js";
+import type { Trigger } from "../ci/runner.js";
+
+interface Side {
+  ref?: string;
+  sha?: string;
+  /** `null` once a fork is deleted. */
+  repo?: { full_name?: string } | null;
+}
+
+interface Payload {
+  repository?: { default_branch?: string };
+  number?: number;
+  pull_request?: { number?: number; base?: Side; head?: Side };
+}
+
+const TRIGGERS = new Map<string | undefined, Trigger>([
+  ["push", "push"],
+  ["schedule", "schedule"],
+  ["workflow_dispatch", "manual"],
+  ["repository_dispatch", "manual"],
+]);
+
+export function githubTrigger({ GITHUB_EVENT_NAME: event }: Environment): Trigger {
+  return event?.startsWith("pull_request") ? "pull-request" : (TRIGGERS.get(event) ?? "other");
+}
+
+/** The job that an Actions runner describes, without a token. Gitea's and Forgejo's runners use GitHub's names. */
+export function githubJob(env: Environment): Job {
+  // Older Gitea versions give a scheduled run the payload `null`.
+  const payload: Payload = (env.GITHUB_EVENT_PATH && JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, "utf8"))) || {};
+  const branch = env.GITHUB_REF?.match(/^refs\/heads\/(.+)/)?.[1];
+  const job: Job = {
+    provider: env.GITEA_ACTIONS || env.FORGEJO_SERVER_URL ? "gitea" : "github",
+    serverUrl: (env.GITHUB_SERVER_URL || "https://github.com").replace(/\/+$/, ""),
+    repository: env.GITHUB_REPOSITORY,
+    // A schedule runs on the default branch, and its payload may not name the repo.
+    defaultBranch: payload.repository?.default_branch ?? (githubTrigger(env) === "schedule" ? branch : undefined),
+    branch,
+  };
+  const { number = payload.number, base, head } = payload.pull_request ?? {};
+  if (!payload.pull_request || number === undefined) return job;
+
+  const isFork = head?.repo !== undefined && head.repo?.full_name?.toLowerCase() !== job.repository?.toLowerCase();
+  return {
+    ...job,
+    // A fork's `main` must not pass for ours, nor must the base that `pull_request_target` puts in GITHUB_REF.
+    branch: isFork ? undefined : head?.ref,
+    pullRequest: { number, baseCommit: base?.sha, baseBranch: base?.ref, isFork },
+  };
+}

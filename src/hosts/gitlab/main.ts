@@ -1,0 +1,62 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { codeQuality, type Finding } from "../../report/findings.js";
+import { runTask } from "../ci/engine.js";
+import type { Outcome } from "../ci/runner.js";
+import { dotenv } from "./dotenv.js";
+import { gitlabJob, gitlabTrigger } from "./job.js";
+import { artifactDirectory, CODE_QUALITY_FILE, DOTENV_FILE, inputVariable } from "./names.js";
+
+/** GitLab sets no limit on an artifact that matters here, but a person has to open it. */
+const SUMMARY_BYTES = 5_000_000;
+
+const { env } = process;
+const workspace = env.CI_PROJECT_DIR || process.cwd();
+const node = Number(env.CI_NODE_TOTAL) > 1 ? env.CI_NODE_INDEX : undefined;
+
+function input(name: string): string {
+  const given = env[inputVariable(name)]?.trim() ?? "";
+  return given || (name === "shard" && node ? `${node}/${env.CI_NODE_TOTAL}` : "");
+}
+
+const log = (text: string) => void process.stdout.write(text);
+
+function writeArtifacts(jobName: string, { report, summary, outputs }: Outcome, findings: Finding[]): void {
+  const directory = artifactDirectory(jobName);
+  mkdirSync(join(workspace, directory), { recursive: true });
+  const write = (name: string, text: string) => {
+    writeFileSync(join(workspace, directory, name), text);
+    return `${directory}/${name}`;
+  };
+  // A later job unpacks the artifacts of all parallel jobs into one directory.
+  const own = (name: string, extension: string) => `${name}${node ? `-${node}` : ""}.${extension}`;
+
+  write(".gitignore", "*\n");
+  write(CODE_QUALITY_FILE, JSON.stringify(codeQuality(findings, posix.join(input("path"), ".stagefreight.yml"))));
+  write(own("summary", "md"), summary);
+  for (const [name, value] of Object.entries(outputs)) write(own(name, "txt"), value);
+  const { text, leftOut } = dotenv({ report: write(own("report", "json"), report), ...outputs });
+  write(DOTENV_FILE, text);
+  for (const name of leftOut) log(`A variable cannot hold "${name}". Read ${directory}/${own(name, "txt")}.\n`);
+}
+
+export async function main(task: string): Promise<void> {
+  const job = gitlabJob(env);
+  const token = input("token") || job.token;
+  const findings: Finding[] = [];
+  process.exitCode = await runTask(task, {
+    job: { ...job, token, isBuiltInToken: token === job.token },
+    trigger: gitlabTrigger(env),
+    workspace,
+    summaryBytes: SUMMARY_BYTES,
+    input,
+    log,
+    // A running job cannot add to what GitLab masks. The engine keeps secrets out of all that it hands over.
+    mask() {},
+    annotate(finding) {
+      findings.push(finding);
+      return false;
+    },
+    finish: async (outcome) => writeArtifacts(input("job-name") || `stagefreight-${task}`, outcome, findings),
+  });
+}

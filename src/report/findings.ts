@@ -1,0 +1,24 @@
+import { createHash } from "node:crypto";
+import { visible } from "./text.js";
+
+/** A problem, ready for a CI platform to pin on a line. */
+export interface Finding {
+  level: "error" | "warning";
+  /** It names the position itself when `file` is absent. */
+  message: string;
+  /** A file of the job's workspace, from its top and with `/`. */
+  file?: string;
+  line?: number;
+}
+
+/** GitLab's Code Quality report. It wants a file for every entry, so findings without one go to `fallback`. */
+export function codeQuality(findings: readonly Finding[], fallback: string): unknown[] {
+  return findings.map(({ level, message, file = fallback, line = 1 }) => ({
+    description: visible(message),
+    check_name: "stagefreight",
+    // The line is left out, so that a finding which only moved is not shown as fixed and new.
+    fingerprint: createHash("sha256").update(`${file}\0${message}`).digest("hex"),
+    severity: level === "error" ? "major" : "minor",
+    location: { path: file, lines: { begin: line } },
+  }));
+}

@@ -1,0 +1,138 @@
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { action, JOB_TOKEN, pullRequestEvent } from "../../support/ci.js";
+import { BRANCH, ciFleet } from "../../support/ci-fleet.js";
+import { directoryWith, readFiles, writeFiles } from "../../support/files.js";
+import { statuses } from "../../support/policy.js";
+import { cli } from "../../support/run.js";
+
+describe("auto", () => {
+  it.each([
+    ["a push to the default branch", {}],
+    ["a manual run", { name: "workflow_dispatch" }],
+    ["a schedule whose payload does not name the repo", { name: "schedule", payload: { repository: undefined } }],
+  ])("updates on %s", async (_, event) => {
+    const { api, job } = await ciFleet();
+    const { code, report, outputs, summary } = await action("reconcile", { ...job, event });
+    expect(statuses(report)).toEqual({ api: "opened", web: "opened" });
+    expect((await api.files(BRANCH)).Makefile).toBe("all:\n");
+    expect({ code, ...outputs }).toMatchObject({ code: 0, changed: "true", "pull-requests": "[]" });
+    expect(summary).toContain("acme/api");
+  });
+
+  it("only previews on a pull request, another branch, a tag or any other event", async () => {
+    const { api, policy, job } = await ciFleet();
+    const pullRequest = pullRequestEvent({ base: await policy.tip() });
+    const events = [
+      pullRequest,
+      { ...pullRequest, name: "pull_request_target", ref: "refs/heads/main" },
+      { ref: "refs/heads/topic" },
+      { ref: "refs/tags/main" },
+      { name: "issue_comment" },
+    ];
+    for (const event of events) {
+      const { code, report } = await action("reconcile", { ...job, event, inputs: { comment: "false" } });
+      expect({ code, ...statuses(report) }).toEqual({ code: 0, api: "would-update", web: "would-update" });
+    }
+    expect(await api.tip(BRANCH)).toBeUndefined();
+  });
+});
+
+it("reconcile-dry-run writes nothing even on the default branch, and fails under check", async () => {
+  const { api, job } = await ciFleet();
+  const { code, report } = await action("reconcile-dry-run", { ...job, inputs: { check: "True" } });
+  expect({ code, ...statuses(report) }).toEqual({ code: 1, api: "would-update", web: "would-update" });
+  expect(await api.tip(BRANCH)).toBeUndefined();
+});
+
+it("update-satellite takes one glob per line, and says when nothing is left to change", async () => {
+  const { api, job } = await ciFleet({ folder: "fleet/" });
+  const options = { ...job, inputs: { path: "fleet", only: "{api,none}\r\n\r\nacme/a*\r\n" } };
+  expect(statuses((await action("update-satellite", options)).report)).toEqual({ api: "opened" });
+  await api.squash();
+  expect((await action("update-satellite", options)).outputs.changed).toBe("false");
+});
+
+it("update changes only the working tree", async () => {
+  const workspace = directoryWith({ "template/notes.txt": "one\n" });
+  await cli(["compile", "template", "app"], { cwd: workspace });
+  writeFiles(workspace, { "template/notes.txt": "two\n" });
+  const { code, outputs, summary } = await action("reconcile", {
+    workspace,
+    inputs: { command: "update", path: "app" },
+  });
+  expect({ code, changed: outputs.changed }).toEqual({ code: 0, changed: "true" });
+  expect(readFiles(join(workspace, "app"))).toEqual({ "notes.txt": "two\n" });
+  expect(summary).toContain("notes.txt");
+});
+
+it("fails when one satellite does, and names it in the summary and an annotation", async () => {
+  const { job } = await ciFleet({ stack: { repos: { api: "acme/api", gone: "acme/gone" } } });
+  const { code, report, summary, annotations } = await action("reconcile", job);
+  expect({ code, ...statuses(report) }).toEqual({ code: 1, api: "opened", gone: expect.stringMatching(/^failed/) });
+  expect(summary).toContain("acme/gone");
+  expect(annotations).toEqual([{ name: "error", data: expect.stringContaining("acme/gone") }]);
+});
+
+describe("bad input", () => {
+  it("is annotated at its file and line, from the top of the workspace", async () => {
+    const workspace = directoryWith({ "a,b/.stagefreight.yml": "version: 1\ngovernance:\n  stakcs: {}\n" });
+    const { code, annotations, summary, report } = await action("reconcile", { workspace, inputs: { path: "./a,b/" } });
+    expect(annotations).toEqual([
+      {
+        name: "error",
+        file: "a,b/.stagefreight.yml",
+        line: "3",
+        data: expect.stringContaining('Did you mean "stacks"?'),
+      },
+    ]);
+    expect(summary).toContain('Unknown key "stakcs"');
+    expect(report.problems).toHaveLength(1);
+    expect(code).toBe(2);
+  });
+
+  it("names every input that has a wrong value", async () => {
+    const inputs = { command: "update-satelite", "dry-run": "yes" };
+    const { code, annotations } = await action("reconcile", { workspace: directoryWith(), inputs });
+    expect(annotations.map(({ data }) => data)).toEqual([
+      'The input "command" cannot be "update-satelite". Did you mean "update-satellite"?',
+      'The input "dry-run" cannot be "yes". Use one of: true, false.',
+    ]);
+    expect(code).toBe(2);
+  });
+
+  it("goes to the log once the runner has its ten annotations", async () => {
+    const keys = Array.from({ length: 14 }, (_, index) => `  key${index}: 1\n`).join("");
+    const workspace = directoryWith({ ".stagefreight.yml": `governance:\n${keys}` });
+    const { annotations, log } = await action("reconcile", { workspace });
+    expect(annotations).toHaveLength(10);
+    expect(log).toContain('.stagefreight.yml:15: Unknown key "key13"');
+  });
+});
+
+describe("foreign text", () => {
+  const COMMANDS = "##[error]one\n::warning::two\r::notice::three %0A";
+
+  it("is never a workflow command in an annotation", async () => {
+    const workspace = directoryWith({ ".stagefreight.yml": `governance:\n  ${JSON.stringify(COMMANDS)}: 1\n` });
+    const { annotations } = await action("reconcile", { workspace });
+    expect(annotations).toMatchObject([{ name: "error", data: expect.stringContaining("::notice::three %0A") }]);
+  });
+
+  it("is never a workflow command in the log", async () => {
+    const workspace = directoryWith({ "template/a": "" });
+    await cli(["compile", "template", "app"], { cwd: workspace });
+    writeFiles(workspace, { "template/##[error]x": "" });
+    const { log, annotations } = await action("reconcile", { workspace, inputs: { command: "update", path: "app" } });
+    expect(log).toContain("##[error]x");
+    expect(annotations).toEqual([]);
+  });
+});
+
+it("masks the token, and keeps it out of the report and the summary", async () => {
+  const workspace = directoryWith({ ".stagefreight.yml": `governance:\n  ${JOB_TOKEN}: 1\n` });
+  const { commands, annotations, summary, report } = await action("reconcile", { workspace });
+  expect(commands[0]).toEqual({ name: "add-mask", data: JOB_TOKEN });
+  expect(summary).toContain('Unknown key "***"');
+  expect(JSON.stringify([annotations, summary, report])).not.toContain(JOB_TOKEN);
+});
