@@ -17,6 +17,8 @@ export interface Entry {
 
 /** A directory on disk, in a commit or in memory. Listed on demand, so `children` may throw a `Need`. */
 export interface Tree {
+  /** The git tree id, for a directory of a commit. */
+  readonly id?: string;
   children(): ReadonlyMap<string, Entry | Tree>;
 }
 

@@ -53,6 +53,7 @@ export function treeIdOf(commit: Buffer): string {
 
 function gitTree(read: ReadObject, treeId: string): Tree {
   return {
+    id: treeId,
     children: onDemand(async () => {
       const children = new Map<string, Entry | Tree>();
       for (const { name, id, mode } of listTree(await read(treeId))) {

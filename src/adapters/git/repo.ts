@@ -1,12 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
-import { gather, settle } from "../../core/need.js";
+import { remember } from "../../core/memo.js";
+import { gather, onDemand, settle } from "../../core/need.js";
+import type { History } from "../../core/proposal/branch.js";
 import type { Writes } from "../../core/tree.js";
 import { batched } from "../batch.js";
+import type { ForgeRepo } from "../forges/forge.js";
 import { type Commit, type ReadObject, readCommit, writeTree } from "./objects.js";
-import { runGit } from "./process.js";
-import { type Remote, remoteConfig, remoteError } from "./remote.js";
+import type { GitResult } from "./process.js";
+import { remoteError, runRemote } from "./remote.js";
+import { signCommit } from "./sign.js";
 import type { ObjectStore } from "./store.js";
 
 const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--filter=blob:none"];
@@ -18,53 +22,117 @@ const PARTIAL_CLONE = [
   ["core.fsync", "none"],
 ] as const;
 
+/** Git takes the last of these for "all history". */
+const DEPTHS = [32, 1024, 2147483647];
+
+export interface Tips {
+  base: Commit;
+  branch: Commit | undefined;
+}
+
 export interface NewCommit {
-  parent: Commit;
-  writes: Writes;
+  tree: string;
+  parents: string[];
   message: string;
   /** `Name <address>`. */
   author: string;
   time: Date;
+  signingKey?: string;
 }
 
-/** A remote repository, worked on as git objects: no checkout, no history, and only the blobs that are read. */
+/** A remote repository, worked on as git objects: no checkout, and only the history and blobs that are read. */
 export class RemoteRepo {
   readonly #repository: ReturnType<ObjectStore["newRepository"]>;
 
   constructor(
     private readonly store: ObjectStore,
-    readonly remote: Remote,
+    private readonly forge: Pick<ForgeRepo, "remote" | "explainPush">,
   ) {
     this.#repository = store.newRepository();
   }
 
-  /** The tips of `base` (a full ref, or `HEAD`) and, if it exists, of `branch`. */
-  async fetch(base: string, branch?: string): Promise<{ base: Commit; branch?: Commit }> {
+  /** The tips of `base` (default: the remote's `HEAD`) and of `branch`. `undefined` if there is no such base. */
+  async fetchTips(base: string | undefined, branch?: string): Promise<Tips | undefined> {
     // A pattern is the one refspec that may match nothing.
     const optional = branch === undefined ? [] : [`+refs/heads/${branch}*:refs/branch*`];
-    await this.#git("fetch", [...FETCH, "--depth=1", "--", "origin", base, ...optional]);
+    const args = [...FETCH, "--depth=1", "--", "origin", base ? `refs/heads/${base}` : "HEAD", ...optional];
+    const result = await this.#run(args);
+    if (result.stderr.includes("couldn't find remote ref")) return undefined;
+    if (!result.ok) throw remoteError("fetch", this.forge.remote, result);
     const rows = readFileSync(join(this.#repository.GIT_DIR, "FETCH_HEAD"), "utf8").split("\n");
     const commitIn = (row = "") => readCommit(this.#read, row.slice(0, row.indexOf("\t")));
     const found = rows.slice(1).find((row) => row.includes(`\tbranch '${branch}' of `));
     return { base: await commitIn(rows[0]), branch: found === undefined ? undefined : await commitIn(found) };
   }
 
-  async commit({ parent, writes, message, author, time }: NewCommit): Promise<string> {
-    await settle(() => gather(writes.values(), (entry) => entry?.bytes));
-    const { write } = this.store;
-    const tree =
-      (await writeTree({ read: this.#read, write }, parent.treeId, writes)) ?? write("tree", Buffer.alloc(0));
-    const person = `${author} ${Math.floor(time.getTime() / 1000)} +0000`;
-    const text = `tree ${tree}\nparent ${parent.id}\nauthor ${person}\ncommitter ${person}\n\n${message}`;
-    return write("commit", Buffer.from(text));
+  /** A commit with its directories, but not its history. */
+  async fetchCommit(id: string): Promise<Commit> {
+    if (!(await this.store.read(id))) await this.#git("fetch", [...FETCH, "--depth=1", "--", "origin", id]);
+    return readCommit(this.#read, id);
   }
 
-  /** Moves `branch` to `commit`, or deletes it, but only if it is still at `expected` (or absent). */
-  async push(branch: string, commit: string | undefined, expected: string | undefined): Promise<void> {
-    const ref = `refs/heads/${branch}`;
+  async defaultBranch(): Promise<string | undefined> {
+    const listing = await this.#git("reach", ["ls-remote", "--symref", "--", "origin", "HEAD"]);
+    return /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
+  }
+
+  history(base: Commit, branch: Commit): History {
+    const commits = new Map([[base.id, () => base]]);
+    return {
+      commit: (id) => remember(commits, id, () => onDemand(() => this.fetchCommit(id)))(),
+      divergence: onDemand(() => this.#divergence(base.id, branch.id)),
+    };
+  }
+
+  async #divergence(base: string, branch: string) {
+    const list = async (...args: string[]) => (await this.#run(args)).stdout.split("\n").filter(Boolean);
+    for (const depth of DEPTHS) {
+      await this.#git("fetch", [...FETCH, `--depth=${depth}`, "--", "origin", base, branch]);
+      // A commit that seems to have no parent is where the fetched history ends.
+      if ((await list("rev-list", "--max-parents=0", `${base}..${branch}`)).length === 0) break;
+    }
+    const read = async (...args: string[]) =>
+      Promise.all((await list(...args)).map((id) => readCommit(this.#read, id)));
+    const [[forkPoint], ahead, behind] = await Promise.all([
+      read("merge-base", base, branch),
+      read("rev-list", "--topo-order", `${base}..${branch}`),
+      read("rev-list", "--first-parent", `${branch}..${base}`),
+    ]);
+    return { forkPoint, ahead, behind };
+  }
+
+  /** Writes the tree of the commit `parent` with `writes` applied, and gives its id. */
+  async writeTree(parent: string, writes: Writes): Promise<string> {
+    await settle(() => gather(writes.values(), (entry) => entry?.bytes));
+    const objects = { read: this.#read, write: this.store.write };
+    const { treeId } = await readCommit(this.#read, parent);
+    return (await writeTree(objects, treeId, writes)) ?? objects.write("tree", Buffer.alloc(0));
+  }
+
+  async writeCommit(commit: NewCommit): Promise<string> {
+    const { tree, parents, message, author, time, signingKey } = commit;
+    if (signingKey) return signCommit(commit, signingKey, { env: this.store.env, repository: this.#repository });
+    const person = `${author} ${Math.floor(time.getTime() / 1000)} +0000`;
+    const header = [`tree ${tree}`, ...parents.map((id) => `parent ${id}`), `author ${person}`, `committer ${person}`];
+    return this.store.write("commit", Buffer.from(`${header.join("\n")}\n\n${message}`));
+  }
+
+  /** Moves `ref` to `commit`, or deletes it, but only if it is still at `expected` (or absent). */
+  async push(ref: string, commit: string | undefined, expected: string | undefined): Promise<void> {
     const lease = `--force-with-lease=${ref}:${expected ?? ""}`;
     // A thin pack would want the old blobs as delta bases, and we do not have them.
-    await this.#git("push to", ["push", "--porcelain", "--no-thin", lease, "--", "origin", `${commit ?? ""}:${ref}`]);
+    const result = await this.#run([
+      "push",
+      "--porcelain",
+      "--no-thin",
+      lease,
+      "--",
+      "origin",
+      `${commit ?? ""}:${ref}`,
+    ]);
+    if (result.ok) return;
+    const refusal = this.forge.explainPush?.(`${result.stdout}\n${result.stderr}`);
+    throw refusal ? new ReconcileError("denied", refusal) : remoteError("push to", this.forge.remote, result);
   }
 
   readonly #fetchObjects = batched((ids: string[]) =>
@@ -74,12 +142,17 @@ export class RemoteRepo {
   readonly #read: ReadObject = async (id) => {
     const bytes = (await this.store.read(id)) ?? (await this.#fetchObjects(id).then(() => this.store.read(id)));
     if (bytes) return bytes;
-    throw new ReconcileError("git", { message: `${this.remote.url} did not send the object ${id}.` });
+    throw new ReconcileError("git", { message: `${this.forge.remote.url} did not send the object ${id}.` });
   };
 
-  async #git(action: string, args: string[], input?: string): Promise<void> {
-    const config = [...PARTIAL_CLONE, ...(await remoteConfig(this.remote))];
-    const result = await runGit(args, { env: this.store.env, repository: this.#repository, config, input });
-    if (!result.ok) throw remoteError(action, this.remote, result);
+  #run(args: string[], input?: string): Promise<GitResult> {
+    const options = { env: this.store.env, repository: this.#repository, config: PARTIAL_CLONE, input };
+    return runRemote(this.forge.remote, args, options);
+  }
+
+  async #git(action: string, args: string[], input?: string): Promise<string> {
+    const result = await this.#run(args, input);
+    if (!result.ok) throw remoteError(action, this.forge.remote, result);
+    return result.stdout;
   }
 }

@@ -1,0 +1,82 @@
+import { gather } from "../need.js";
+import { entryAt, sameEntry, type Tree, type Writes } from "../tree.js";
+import type { FileChange } from "../update/plan.js";
+import { afterMerge, type Branch, type Revision } from "./branch.js";
+
+export interface Planned {
+  /** Empty when the tree needs nothing. */
+  writes: Writes;
+  files: FileChange[];
+  conflicts: readonly string[];
+  /** The repo's first contact with the template, which a person must see. */
+  adoption: boolean;
+}
+
+/** A change that we want a repo to have. */
+export interface Change {
+  /** The same for the same content, whatever its title or the commit that it is made on. */
+  id: string;
+  /** What it takes to put the change into `tree`. May throw a `Need`. */
+  plan(tree: Tree): Planned;
+  /** Files that record how the change was made. A difference in them alone is no reason to push. */
+  isBookkeeping?(path: string): boolean;
+}
+
+export interface Situation {
+  base: Revision;
+  branch: Branch | undefined;
+  /** The ids of changes whose pull requests a person closed. */
+  declined: readonly string[];
+  /** Commit to the base where that is safe. */
+  direct: boolean;
+}
+
+export type Decision = { plan: Planned } & (
+  | { kind: "nothing" }
+  | { kind: "declined" }
+  | { kind: "commit" }
+  | { kind: "propose"; push: { parent: Revision; writes: Writes } | undefined }
+);
+
+/** Work of a person's that exists nowhere but on our branch. */
+export function holdsPeopleWork(branch: Branch | undefined): boolean {
+  return branch?.hasPeopleWork === true && !branch.isMerged;
+}
+
+export function decide(change: Change, { base, branch, declined, direct }: Situation): Decision {
+  const plan = change.plan(base.tree);
+  if (plan.writes.size === 0) return { kind: "nothing", plan };
+  if (declined.includes(change.id)) return { kind: "declined", plan };
+
+  if (branch && holdsPeopleWork(branch)) {
+    // The branch carries its own state, so planning on its tip merges the new change with the person's edits.
+    const onTop = change.plan(branch.tip.tree);
+    const push = onTop.writes.size > 0 ? { parent: branch.tip, writes: onTop.writes } : undefined;
+    return { kind: "propose", plan: { ...plan, conflicts: onTop.conflicts, files: stackFiles(plan, onTop) }, push };
+  }
+  if (direct && !plan.adoption && plan.conflicts.length === 0) return { kind: "commit", plan };
+  const isPushed = branch?.changeId === change.id && deliversPlan(branch, base.tree, plan.writes, change);
+  return { kind: "propose", plan, push: isPushed ? undefined : { parent: base, writes: plan.writes } };
+}
+
+/** Whether merging the branch now would give what we would propose now. */
+function deliversPlan(branch: Branch, base: Tree, writes: Writes, { isBookkeeping }: Change): boolean {
+  return gather(new Set([...branch.changes.keys(), ...writes.keys()]), (path) => {
+    const merged = afterMerge(branch, base, path);
+    if (merged === "conflict") return false;
+    return isBookkeeping?.(path) || sameEntry(merged, writes.has(path) ? writes.get(path) : entryAt(base, path));
+  }).every(Boolean);
+}
+
+/** The pull request's files: those of the whole change, with the conflicts that its branch still has. */
+function stackFiles(whole: Planned, onTop: Planned): FileChange[] {
+  const files = new Map<string, FileChange>();
+  for (const file of whole.files) {
+    const { path, layer } = file;
+    files.set(path, whole.conflicts.includes(path) ? { path, layer, change: "merged" } : file);
+  }
+  for (const file of onTop.files) {
+    if (onTop.conflicts.includes(file.path)) files.set(file.path, { ...file, change: "conflict" });
+  }
+  return [...files.values()];
+}

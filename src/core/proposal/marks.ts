@@ -1,0 +1,62 @@
+import { createHash } from "node:crypto";
+import type { Writes } from "../tree.js";
+
+// Trailers and pull request marks are a stored format: every later release must read what this one writes.
+
+export function digest(...parts: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 24);
+}
+
+/** Identifies what a commit does, whichever commit it is rebased onto. */
+export function contentDigest(writes: Writes): string {
+  return digest([...writes].map(([path, entry]) => `${path}\0${entry?.mode ?? ""} ${entry?.id ?? ""}`).sort());
+}
+
+export interface Trailers {
+  /** The change's id. This trailer marks the commit as ours. */
+  change: string;
+  /** The `contentDigest` of the commit. If it no longer fits, a person has amended it. */
+  content?: string;
+  /** The parent, if that was the base's tip. While it still is the parent, no person's commit lies beneath. */
+  base?: string;
+}
+
+const TRAILER_NAMES = { change: "Stagefreight-Change", content: "Stagefreight-Content", base: "Stagefreight-Base" };
+
+export function withTrailers(message: string, trailers: Trailers, signedOffBy?: string): string {
+  const lines = Object.entries(trailers)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${TRAILER_NAMES[key as keyof Trailers]}: ${value}`);
+  return `${message.trim()}\n\n${[...lines, ...(signedOffBy ? [`Signed-off-by: ${signedOffBy}`] : [])].join("\n")}\n`;
+}
+
+export function readTrailers(message: string): Trailers | undefined {
+  const read = (key: keyof Trailers) =>
+    [...message.matchAll(new RegExp(`^${TRAILER_NAMES[key]}: (\\w+)\\s*$`, "gm"))].at(-1)?.[1];
+  const change = read("change");
+  return change === undefined ? undefined : { change, content: read("content"), base: read("base") };
+}
+
+/** What we note, unseen, at the end of a pull request's text. One that we closed ourselves has no mark. */
+export interface Mark {
+  change: string;
+  /** A digest of what we last set. While it fits we leave the pull request alone, and people's edits to it stay. */
+  shown: string;
+  /** We turned auto-merge on. */
+  automerge?: boolean;
+  /** The `now` that the change was rendered with, without which a declined change would not be known again. */
+  now?: string;
+}
+
+export function writeMark({ change, shown, automerge, now }: Mark): string {
+  const fields = new URLSearchParams({ change, shown, ...(automerge && { automerge: "on" }), ...(now && { now }) });
+  return `<!-- stagefreight:${fields} -->`;
+}
+
+export function readMark(body: string): Mark | undefined {
+  const fields = new URLSearchParams([...body.matchAll(/^<!-- stagefreight:(change=\S+) -->/gm)].at(-1)?.[1]);
+  const change = fields.get("change");
+  if (change === null) return undefined;
+  const now = fields.get("now") ?? undefined;
+  return { change, shown: fields.get("shown") ?? "", automerge: fields.has("automerge"), now };
+}

@@ -1,0 +1,178 @@
+import type { ForgeRepo, PullRequest, Survey } from "../../adapters/forges/forge.js";
+import { RemoteRepo, type Tips } from "../../adapters/git/repo.js";
+import type { ObjectStore } from "../../adapters/git/store.js";
+import { ReconcileError } from "../../core/errors.js";
+import { settle } from "../../core/need.js";
+import { type Branch, type Revision, readBranch } from "../../core/proposal/branch.js";
+import { type Change, type Decision, decide, holdsPeopleWork, type Planned } from "../../core/proposal/lifecycle.js";
+import { contentDigest, digest, readMark, writeMark } from "../../core/proposal/marks.js";
+import type { Delivery } from "../../core/proposal/settings.js";
+import type { Writes } from "../../core/tree.js";
+import type { Context } from "../context.js";
+import { makeCommit } from "./commit.js";
+
+/** A change, and the words that go with it. */
+export interface Proposal extends Change {
+  delivery: Delivery;
+  /** The pull request's text, in at most `limit` bytes. */
+  describe(plan: Planned, limit: number): string;
+  /** The `now` that it was rendered with, if any. */
+  now?: string;
+}
+
+export interface Outcome {
+  status: "in-sync" | "would-update" | "opened" | "pending" | "updated" | "conflict" | "declined";
+  /** The branch that has the change, or would get it. */
+  branch: string | null;
+  url: string | null;
+  /** Why, where the status does not say it all. */
+  reason?: string;
+}
+
+const CLOSED_TEXT = "Closed because this repo no longer needs this change.";
+
+/** One repo's base, our branch and our pull request, as they stood when fetched. */
+export class Target {
+  private constructor(
+    private readonly forge: ForgeRepo,
+    private readonly survey: Survey,
+    private readonly repo: RemoteRepo,
+    private readonly names: Pick<Delivery, "branch" | "base">,
+    readonly base: Revision,
+    readonly branch: Branch | undefined,
+  ) {}
+
+  /** `undefined` for a repo with no commit. */
+  static async fetch(store: ObjectStore, forge: ForgeRepo, survey: Survey, names: Pick<Delivery, "branch" | "base">) {
+    const repo = new RemoteRepo(store, forge);
+    const base = names.base ?? survey.defaultBranch;
+    const tips = survey.empty ? undefined : await repo.fetchTips(base, names.branch);
+    if (!tips && !survey.empty && base !== undefined) {
+      const hint = 'Check "pull_request.base".';
+      throw new ReconcileError("not-found", { message: `${forge.remote.url} has no branch "${base}".`, hint });
+    }
+    if (!tips) return undefined;
+    const isSameCommit = tips.branch?.id === tips.base.id;
+    const defaultBranch = survey.defaultBranch ?? (isSameCommit ? await repo.defaultBranch() : undefined);
+    if (names.branch === base || names.branch === defaultBranch) {
+      const message = `"${names.branch}" is the repo's own branch, so it cannot be the one that we push.`;
+      throw new ReconcileError("refused", { message, hint: 'Choose another "pull_request.branch".' });
+    }
+    return new Target(forge, survey, repo, { branch: names.branch, base }, tips.base, await inspect(repo, tips));
+  }
+
+  /** Whether a pull request of ours is open. On a plain remote, that is our branch until it is merged. */
+  get isOpen(): boolean {
+    return this.forge.api ? this.survey.open !== undefined : this.branch?.isMerged === false;
+  }
+
+  decide(proposal: Proposal): Promise<Decision> {
+    const declined = this.survey.closed.flatMap(({ body }) => readMark(body)?.change ?? []);
+    // Reopening a pull request takes the refusal back.
+    const reopened = this.survey.open && readMark(this.survey.open.body)?.change;
+    const { base, branch } = this;
+    const direct = proposal.delivery.direct ?? false;
+    return settle(() => decide(proposal, { base, branch, direct, declined: declined.filter((id) => id !== reopened) }));
+  }
+
+  /** What a decision amounts to while nothing has been written. */
+  foresee(proposal: Proposal, decision: Decision): Outcome {
+    const hasConflict = decision.plan.conflicts.length > 0;
+    const url = this.survey.open?.url ?? null;
+    if (decision.kind === "declined") {
+      const closed = this.survey.closed.find(({ body }) => readMark(body)?.change === proposal.id);
+      return { status: "declined", branch: null, url: closed?.url ?? null };
+    }
+    if (decision.kind === "nothing") {
+      const status = hasConflict ? "conflict" : "in-sync";
+      if (!this.isOpen || !holdsPeopleWork(this.branch)) return { status, branch: null, url: null };
+      return { status, branch: this.names.branch, url, reason: "Our branch stays, since it has a person's commits." };
+    }
+    if (decision.kind === "commit") return { status: "would-update", branch: this.names.base ?? null, url: null };
+    const isPending = decision.push === undefined && this.isOpen;
+    return {
+      status: hasConflict ? "conflict" : isPending ? "pending" : "would-update",
+      branch: this.names.branch,
+      url,
+    };
+  }
+
+  /** Carries a decision out. Safe to repeat after a failure at any step. */
+  async apply(proposal: Proposal, decision: Decision, context: Context): Promise<Outcome> {
+    const foreseen = this.foresee(proposal, decision);
+    const push = async (branch: string, parent: Revision, writes: Writes, expected: string | undefined) => {
+      const base = parent === this.base ? parent.id : undefined;
+      const trailers = { change: proposal.id, content: contentDigest(writes), base };
+      const where = { repo: this.repo, api: this.forge.api };
+      const commit = await makeCommit(where, { parent, writes, trailers }, proposal.delivery, context);
+      await this.repo.push(`refs/heads/${branch}`, commit, expected);
+    };
+
+    if (decision.kind === "commit") {
+      const branch = this.names.base ?? (await this.repo.defaultBranch()) ?? "";
+      await push(branch, this.base, decision.plan.writes, this.base.id);
+      await this.#withdraw();
+      return { status: "updated", branch, url: null, reason: `Committed to ${branch}.` };
+    }
+    if (decision.kind !== "propose") {
+      await this.#withdraw();
+      return foreseen;
+    }
+
+    const { plan } = decision;
+    const needsPerson = plan.conflicts.length > 0 || plan.adoption;
+    if (needsPerson && decision.push) await this.#stopAutoMerge();
+    if (decision.push) await push(this.names.branch, decision.push.parent, decision.push.writes, this.branch?.tip.id);
+    const pullRequest = await this.#show(proposal, plan, { needsPerson, wasPushed: decision.push !== undefined });
+    const status = foreseen.status !== "would-update" ? foreseen.status : this.isOpen ? "updated" : "opened";
+    return { status, branch: this.names.branch, url: pullRequest?.url ?? null };
+  }
+
+  /** Opens the pull request, or edits it if there is something new to show. */
+  async #show(
+    proposal: Proposal,
+    plan: Planned,
+    { needsPerson, wasPushed }: { needsPerson: boolean; wasPushed: boolean },
+  ) {
+    const { api } = this.forge;
+    if (!api) return undefined;
+    const { open } = this.survey;
+    const { title, labels, reviewers, assignees, ...delivery } = proposal.delivery;
+    const draft = plan.conflicts.length > 0 || delivery.draft === true;
+    const spec = { branch: this.names.branch, base: this.names.base ?? "", title, draft, labels, reviewers, assignees };
+    const mayMerge = delivery.automerge === true && !needsPerson && !draft;
+    const shown = digest(spec, mayMerge, plan.conflicts);
+    const before = open && readMark(open.body);
+    if (!wasPushed && before?.change === proposal.id && before.shown === shown) return open;
+
+    // Conflicts that a person resolved are theirs to merge.
+    const automerge = mayMerge && (!holdsPeopleWork(this.branch) || before?.automerge === true);
+    if (before?.automerge && !automerge && !(needsPerson && wasPushed)) await this.#stopAutoMerge();
+    const mark = `\n${writeMark({ change: proposal.id, shown, automerge, now: proposal.now })}\n`;
+    const body = proposal.describe(plan, api.maxBodyBytes - mark.length) + mark;
+    const pullRequest: PullRequest = await api.ensurePullRequest(open, { ...spec, body });
+    if (automerge) await api.setAutoMerge(pullRequest, true);
+    return pullRequest;
+  }
+
+  async #stopAutoMerge(): Promise<void> {
+    const { open } = this.survey;
+    if (open && open.autoMerge !== false) await this.forge.api?.setAutoMerge(open, false);
+  }
+
+  /** Closes our pull request and deletes its branch, unless a person has worked on it. */
+  async #withdraw(): Promise<void> {
+    const { open } = this.survey;
+    if (this.forge.api && !open) return;
+    if (this.branch?.hasPeopleWork) return this.#stopAutoMerge();
+    // The new text has no mark, so the change is not taken for declined.
+    if (open) await this.forge.api?.closePullRequest(open, CLOSED_TEXT);
+    if (this.branch) await this.repo.push(`refs/heads/${this.names.branch}`, undefined, this.branch.tip.id);
+  }
+}
+
+async function inspect(repo: RemoteRepo, { base, branch }: Tips): Promise<Branch | undefined> {
+  if (!branch) return undefined;
+  const history = repo.history(base, branch);
+  return settle(() => readBranch(base, branch, history));
+}
