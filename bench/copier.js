@@ -1,0 +1,25 @@
+import { writeFiles } from "../test/support/files.js";
+import { tool } from "../test/support/tools.js";
+import { exec, git, newDirectory } from "./measure.js";
+import { copierTemplate } from "./workload.js";
+
+/** The peer takes minutes, so `--no-peer` leaves it out. */
+export const PEER = process.argv.includes("--no-peer") ? undefined : tool("copier");
+
+export const copier = (args, cwd) => exec(PEER, [...args, "--defaults", "--quiet"], { cwd });
+
+export async function commitAll(directory, message) {
+  await git(directory, "add", "--all");
+  await git(directory, "commit", "-q", "-m", message);
+}
+
+/** A repo with both versions of the template, tagged `v1` and `v2`. */
+export async function taggedTemplate(count) {
+  const directory = newDirectory();
+  await git(directory, "init", "-q");
+  for (const version of [1, 2]) {
+    await commitAll(writeFiles(directory, copierTemplate(count, version)), `v${version}`);
+    await git(directory, "tag", `v${version}`);
+  }
+  return directory;
+}

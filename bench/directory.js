@@ -1,0 +1,64 @@
+// compile and update, beside `node -e 0` plus `cp -a` of the template, and beside copier.
+import { join } from "node:path";
+import { readFiles, writeFiles } from "../test/support/files.js";
+import { commitAll, copier, PEER, taggedTemplate } from "./copier.js";
+import { cli, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
+import { assertHolds, editsTo, expectedFiles, layeredTemplate } from "./workload.js";
+
+async function copyOf(directory) {
+  const copy = join(newDirectory(), "copy");
+  await exec("cp", ["-a", directory, copy]);
+  return copy;
+}
+
+async function measure(count) {
+  const root = newDirectory();
+  const template = writeFiles(join(root, "template"), layeredTemplate(count, 1));
+  const tagged = await taggedTemplate(count);
+  const fresh = () => join(newDirectory(), "app");
+  const holds = (state) => (app) => assertHolds(readFiles(app), expectedFiles(count, { name: "api", ...state }));
+  const floor = {
+    prepare: fresh,
+    async run(app) {
+      await exec(process.execPath, ["-e", "0"]);
+      await exec("cp", ["-a", template, app]);
+    },
+  };
+  const rounds = PEER ? (count > 100 ? 1 : 3) : 0;
+
+  const compile = (app) => cli(["compile", join(template, "leaf"), app, "--set", "name=api"]);
+  const copy = (app) => copier(["copy", "--vcs-ref", "v1", "--data", "name=api", tagged, app]);
+  const compiled = await race({
+    floor,
+    ours: { prepare: fresh, run: compile, check: holds({ version: 1 }) },
+    copier: { prepare: fresh, run: copy, check: holds({ version: 1 }), rounds },
+  });
+
+  const [ourApp, theirApp] = [fresh(), fresh()];
+  await compile(ourApp);
+  const edit = (app) => writeFiles(app, editsTo(readFiles(app), count));
+  edit(ourApp);
+  if (PEER) {
+    await copy(theirApp);
+    await git(theirApp, "init", "-q");
+    await commitAll(edit(theirApp), "Start");
+  }
+  writeFiles(template, layeredTemplate(count, 2));
+  const check = holds({ version: 2, edited: true });
+  const updated = await race({
+    floor,
+    ours: { prepare: () => copyOf(ourApp), run: (app) => cli(["update", app]), check },
+    copier: { prepare: () => copyOf(theirApp), run: (app) => copier(["update"], app), check, rounds },
+  });
+
+  return Object.entries({ compile: compiled, update: updated }).map(([job, times]) => [
+    `${job}, ${count.toLocaleString("en")} files`,
+    milliseconds(times.floor),
+    ratio(times.ours, times.floor),
+    ratio(times.copier, times.floor),
+  ]);
+}
+
+export async function run() {
+  printTable(["Job", "Floor", "stagefreight", "copier"], [...(await measure(60)), ...(await measure(2000))]);
+}

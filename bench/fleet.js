@@ -1,0 +1,124 @@
+// reconcile of 40 local satellites that all change, beside a bare git loop and a copier loop, two at a time.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { readFiles, writeFiles } from "../test/support/files.js";
+import { policyConfig } from "../test/support/policy.js";
+import { commitAll, copier, PEER, taggedTemplate } from "./copier.js";
+import { cli, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
+import { assertHolds, editsTo, expectedFiles, layeredTemplate } from "./workload.js";
+
+const FILES = 60;
+const BRANCH = "stagefreight-reconcile";
+const names = Array.from({ length: 40 }, (_, index) => `service${index}`);
+
+async function twoAtATime(task) {
+  const queue = [...names];
+  const lane = async () => {
+    for (let name = queue.shift(); name; name = queue.shift()) await task(name);
+  };
+  await Promise.all([lane(), lane()]);
+}
+
+class Forge {
+  directory = join(newDirectory(), "forge");
+  url = pathToFileURL(this.directory).href;
+
+  async create(name, fill) {
+    await git(undefined, "init", "-q", "--bare", "-b", "main", join(this.directory, "acme", `${name}.git`));
+    const clone = await this.clone(name);
+    await fill(clone);
+    await this.push(clone);
+    return clone;
+  }
+
+  async clone(name, ...flags) {
+    const clone = newDirectory();
+    await git(undefined, "clone", "-q", ...flags, `${this.url}/acme/${name}.git`, clone);
+    return clone;
+  }
+
+  async push(clone) {
+    await commitAll(clone, "Change");
+    await git(clone, "push", "-q", "origin", "HEAD:refs/heads/main");
+  }
+
+  /** Remembers the repos as they are, and gives a function that puts them back. */
+  async snapshot() {
+    const saved = join(newDirectory(), "saved");
+    await exec("cp", ["-a", this.directory, saved]);
+    return async () => {
+      await exec("rm", ["-rf", this.directory]);
+      await exec("cp", ["-a", saved, this.directory]);
+    };
+  }
+
+  async check() {
+    for (const name of [names[0], names.at(-1)]) {
+      const files = readFiles(await this.clone(name, "-b", BRANCH));
+      assertHolds(files, expectedFiles(FILES, { name, version: 2, edited: true }));
+    }
+  }
+
+  /** The shell loop that teams write: clone, change, commit and push each repo. */
+  loop(change) {
+    const script = `git clone -q "$0" . && ${change} && git commit -qam Change && git push -q origin HEAD:refs/heads/${BRANCH}`;
+    return twoAtATime((name) => exec("sh", ["-c", script, `${this.url}/acme/${name}.git`], { cwd: newDirectory() }));
+  }
+}
+
+const edit = (clone) => writeFiles(clone, editsTo(readFiles(clone), FILES));
+
+async function governedFleet() {
+  const forge = new Forge();
+  await twoAtATime((name) => forge.create(name, (clone) => writeFiles(clone, { "README.md": `# ${name}\n` })));
+  const repos = Object.fromEntries(names.map((name) => [name, { at: `acme/${name}`, values: { name } }]));
+  const config = policyConfig({ provider: "git", url: forge.url }, { template: "leaf", repos });
+  const policy = await forge.create("policy", (clone) =>
+    writeFiles(clone, { ".stagefreight.yml": config, ...layeredTemplate(FILES, 1) }),
+  );
+  const reconcile = () => cli(["governance", "reconcile", "--json"], { cwd: policy });
+  await reconcile();
+  await twoAtATime(async (name) => {
+    const clone = await forge.clone(name, "-b", BRANCH);
+    await forge.push(edit(clone));
+    await git(clone, "push", "-q", "origin", `:${BRANCH}`);
+  });
+  await forge.push(writeFiles(policy, layeredTemplate(FILES, 2)));
+  return { forge, reconcile };
+}
+
+async function copiedFleet() {
+  const forge = new Forge();
+  const template = await taggedTemplate(FILES);
+  await twoAtATime((name) =>
+    forge.create(name, async (clone) => {
+      await copier(["copy", "--vcs-ref", "v1", "--data", `name=${name}`, template, clone]);
+      edit(clone);
+    }),
+  );
+  return forge;
+}
+
+export async function run() {
+  const { forge, reconcile } = await governedFleet();
+  const prepare = await forge.snapshot();
+  const copied = PEER ? await copiedFleet() : undefined;
+  const times = await race({
+    floor: { prepare, run: () => forge.loop("echo change >> README.md") },
+    ours: {
+      prepare,
+      run: reconcile,
+      check(_, output) {
+        assert.equal(JSON.parse(output).satellites.filter(({ status }) => status === "opened").length, names.length);
+        return forge.check();
+      },
+    },
+    ...(copied && {
+      copier: { rounds: 1, run: () => copied.loop(`"${PEER}" update --defaults --quiet`), check: () => copied.check() },
+    }),
+  });
+  const job = `reconcile, ${names.length} satellites of ${FILES} files`;
+  const ratios = [times.ours, times.copier].map((time) => ratio(time, times.floor));
+  printTable(["Job", "Floor", "stagefreight", "copier"], [[job, milliseconds(times.floor), ...ratios]]);
+}

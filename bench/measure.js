@@ -1,0 +1,69 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { devNull, tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const BUNDLE = process.env.BENCH_BUNDLE ?? fileURLToPath(new URL("../dist", import.meta.url));
+export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7);
+
+const scratch = mkdtempSync(join(tmpdir(), "stagefreight-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+export const newDirectory = () => mkdtempSync(join(scratch, "d"));
+
+// A bare environment: NODE_EXTRA_CA_CERTS, for one, slows every Node start and would flatter the ratios.
+export const ENV = {
+  PATH: process.env.PATH,
+  HOME: scratch,
+  TREELAY_CACHE_DIR: join(scratch, "cache"),
+  GIT_CONFIG_GLOBAL: devNull,
+  GIT_AUTHOR_NAME: "bench",
+  GIT_AUTHOR_EMAIL: "bench@example.com",
+  GIT_COMMITTER_NAME: "bench",
+  GIT_COMMITTER_EMAIL: "bench@example.com",
+};
+
+/** Runs a program to its end and gives its output. Any exit but 0 stops the benchmark. */
+export async function exec(program, args, { cwd, env } = {}) {
+  const child = spawn(program, args, { cwd, env: { ...ENV, ...env }, stdio: ["ignore", "pipe", "pipe"] });
+  const output = { stdout: [], stderr: [] };
+  for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => output[name].push(chunk));
+  const [code] = await once(child, "close");
+  const [stdout, stderr] = [output.stdout, output.stderr].map((chunks) => Buffer.concat(chunks).toString());
+  if (code !== 0) throw new Error(`${program} ${args.join(" ")} exited with ${code}:\n${stdout}${stderr}`);
+  return stdout;
+}
+
+export const cli = (args, options) => exec(process.execPath, [join(BUNDLE, "cli.js"), ...args], options);
+export const git = (cwd, ...args) => exec("git", args, { cwd });
+
+/**
+ * Times contenders in turn, round after round, and gives each one's median in milliseconds. A contender is
+ * `{ prepare?, run, check?, rounds? }`. Only `run` is timed; it gets what `prepare` gave, and `check` gets both.
+ */
+export async function race(contenders, rounds = ROUNDS) {
+  const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, contender] of Object.entries(contenders)) {
+      if (round >= (contender.rounds ?? rounds)) continue;
+      const input = await contender.prepare?.();
+      // Writes left over from the preparation would be charged to the run.
+      spawnSync("sync");
+      const start = performance.now();
+      const output = await contender.run(input);
+      times[name].push(performance.now() - start);
+      await contender.check?.(input, output);
+    }
+  }
+  const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+  return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
+}
+
+export const ratio = (time, floor) => (time ? `${(time / floor).toFixed(time / floor < 10 ? 2 : 0)}×` : "not run");
+export const milliseconds = (time) => `${Math.round(time)} ms`;
+
+export function printTable(header, rows) {
+  console.log(`\n${[header, header.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n")}`);
+}

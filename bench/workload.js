@@ -1,0 +1,96 @@
+// Three layers of files of about 1.5 kB: a tenth deep-merged YAML, a fifth rendered, the rest copied.
+// The second version changes one file in ten, and the repo has edited half of those.
+import assert from "node:assert/strict";
+import { parse } from "yaml";
+
+const LAYERS = ["base", "middle", "leaf"];
+const WORDS = "build cache deploy image lint module pipeline release runner service stage target token".split(" ");
+
+const word = (seed) => WORDS[(Math.imul(seed + 1, 2654435761) >>> 7) % WORDS.length];
+const phrase = (seed, length) => Array.from({ length }, (_, index) => word(seed * 31 + index)).join(" ");
+const kindOf = (index) => (index % 10 === 0 ? "merged" : index % 10 < 3 ? "rendered" : "copied");
+const pathOf = (index) =>
+  `area${index % 7}/part${index % 23}/file${index}.${kindOf(index) === "merged" ? "yml" : "txt"}`;
+
+// One index in each ten, at a place that moves, so that every kind of file gets its share of changes.
+const isChanged = (index) => index % 10 === Math.floor(index / 20) % 10;
+const isEdited = (index) => isChanged(index) && Math.floor(index / 10) % 2 === 0;
+
+function prose(index, name, version) {
+  const lines = Array.from({ length: 30 }, (_, line) => `${line}: ${phrase(index * 40 + line, 6)}\n`);
+  if (kindOf(index) === "rendered") lines[1] = `service ${name} is file ${index}\n`;
+  lines[25] = `revision: ${isChanged(index) ? version : 1}\n`;
+  return `owner: template\n${lines.join("")}`;
+}
+
+function settings(index, layer, version) {
+  const groups = Array.from({ length: 12 }, (_, group) => {
+    const seed = index * 100 + group;
+    return `  ${layer}${group}:\n    title: ${phrase(seed, 6)}\n    retries: ${group}\n    tags:\n      - ${word(seed)}\n      - ${layer}\n`;
+  });
+  const head = layer === "base" ? "owner: template\n" : "";
+  const tail = layer === "leaf" ? `revision: ${isChanged(index) ? version : 1}\n` : "";
+  return `${head}# Settings from ${layer}\njobs:\n${groups.join("")}${tail}`;
+}
+
+const indexes = (count) => Array.from({ length: count }, (_, index) => index);
+
+/** The template's files. Its leaf layer is `leaf/`, and it has one variable, `name`. */
+export function layeredTemplate(count, version) {
+  const files = {
+    "base/treelay.json": '{ "variables": { "name": { "type": "string", "default": "app" } } }\n',
+    "middle/treelay.json": '{ "parents": ["../base"] }\n',
+    "leaf/treelay.json": '{ "parents": ["../middle"] }\n',
+  };
+  for (const index of indexes(count)) {
+    const kind = kindOf(index);
+    if (kind === "merged")
+      for (const layer of LAYERS) files[`${layer}/${pathOf(index)}`] = settings(index, layer, version);
+    else
+      files[`${LAYERS[index % 3]}/${pathOf(index)}${kind === "rendered" ? ".tmpl" : ""}`] = prose(
+        index,
+        "{{ name }}",
+        version,
+      );
+  }
+  return files;
+}
+
+/** What a repo should hold, worked out without the product. */
+export function expectedFiles(count, { name, version, edited = false }) {
+  const files = indexes(count).map((index) => {
+    const layers = LAYERS.map((layer) => settings(index, layer, version));
+    const merged = layers.map((text, position) => (position === 0 ? text : text.replace(/^#.*\njobs:\n/, ""))).join("");
+    const text = kindOf(index) === "merged" ? merged : prose(index, name, version);
+    return [pathOf(index), edited && isEdited(index) ? ownEdit(text) : text];
+  });
+  return Object.fromEntries(files);
+}
+
+const ownEdit = (text) => text.replace("owner: template", "owner: repo");
+
+/** The repo's own edits to what it holds. */
+export function editsTo(files, count) {
+  return Object.fromEntries(
+    indexes(count)
+      .filter(isEdited)
+      .map((index) => [pathOf(index), ownEdit(files[pathOf(index)])]),
+  );
+}
+
+/** The same output as a copier template. Copier has no layers, so it gets the merges done for it. */
+export function copierTemplate(count, version) {
+  const files = Object.entries(expectedFiles(count, { name: "{{ name }}", version }));
+  return {
+    "copier.yml": "name: { type: str, default: app }\n",
+    "{{ _copier_conf.answers_file }}.jinja": "{{ _copier_answers | to_nice_yaml }}\n",
+    ...Object.fromEntries(files.map(([path, text]) => [text.includes("{{") ? `${path}.jinja` : path, text])),
+  };
+}
+
+export function assertHolds(actual, expected) {
+  for (const [path, text] of Object.entries(expected)) {
+    const read = path.endsWith(".yml") ? parse : (same) => same;
+    assert.deepEqual(read(actual[path] ?? ""), read(text), path);
+  }
+}
