@@ -1,0 +1,3 @@
+lint:
+  strict: true
+  checks: [secrets, large-files, line-endings]

@@ -1,0 +1,7 @@
+name: base
+abstract: true
+enforce: [SECURITY.md]
+variables:
+  timeout:
+    type: number
+    default: 15

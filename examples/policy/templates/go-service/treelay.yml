@@ -1,0 +1,2 @@
+name: go-service
+parents: [../base]

@@ -1,0 +1,7 @@
+name: node-service
+parents: [../base]
+variables:
+  node:
+    type: string
+    prompt: Which Node version?
+    default: 22

@@ -1,0 +1,2 @@
+name: with-docker
+abstract: true
