@@ -1,5 +1,8 @@
+import type { Problem } from "../core/errors.js";
 import type { FileChange } from "../core/update/plan.js";
+import type { EjectReport } from "../operations/eject.js";
 import type { UpdateReport } from "../operations/update.js";
+import { patchLines } from "./diff.js";
 import { columns, count, type Line, type Tone, toned } from "./text.js";
 import type { View } from "./view.js";
 
@@ -14,20 +17,81 @@ const TONES: Record<FileChange["change"], Tone> = {
 
 export function fileLines(files: readonly FileChange[], indent = "  "): Line[] {
   return columns(
-    files.map(({ change, path, layer, note }) => [toned(TONES[change], change), path, toned("dim", note ?? layer)]),
+    files.map(({ change, path, layer, note }) => [
+      toned(TONES[change], change),
+      path,
+      toned("dim", note ?? layerName(layer)),
+    ]),
     indent,
   );
 }
 
+/** The leaf's label is `.`, which would read as a stray full stop. */
+export function layerName(label: string | undefined): string {
+  return label === "." ? "(the template itself)" : (label ?? "");
+}
+
+function conflictProblems({ files, conflicts }: UpdateReport): Problem[] {
+  const open = new Set(conflicts);
+  return files
+    .filter(({ path }) => open.has(path))
+    .map(({ path, note, rej }) => ({
+      file: path,
+      message: note ?? "It has a conflict.",
+      hint:
+        rej === undefined
+          ? "Edit it, and remove the markers."
+          : `Take what you want from ${rej}, then delete that file.`,
+    }));
+}
+
+function summary({ files, changed, conflicts, dryRun }: UpdateReport): Line[] {
+  const amount = files.filter(({ change }) => change !== "waiting").length;
+  const verb = dryRun ? "would change" : "changed";
+  if (amount > 0) return [`${count(amount, "file")} ${verb}.`];
+  if (changed) return [`Only the state in .treelay ${verb}.`];
+  return conflicts.length === 0 ? ["Up to date."] : [];
+}
+
 export function updateView(report: UpdateReport): View {
-  const { files, conflicts, dryRun } = report;
-  const summary =
-    files.length === 0 ? "Up to date." : `${count(files.length, "file")} ${dryRun ? "would change" : "changed"}.`;
-  const advice = `${count(conflicts.length, "conflict")}: resolve the markers or remove the .rej files.`;
+  const { files, conflicts, changed, dryRun } = report;
+  const problems = conflictProblems(report);
+  const replaced = ({ path, replaced }: FileChange): Line[] =>
+    replaced === undefined ? [] : ["", toned("bold", `Replaced in ${path}:`), ...patchLines(replaced, "  "), ""];
+  const advice = (): Line[] => {
+    const amount = count(conflicts.length, "conflict");
+    if (dryRun) return [toned("red", `${amount} would need resolving.`)];
+    return [
+      toned("red", `${amount} to resolve:`),
+      ...columns(
+        problems.map(({ file = "", hint = "" }) => [file, hint]),
+        "  ",
+      ),
+    ];
+  };
   return {
     json: report,
-    text: () => [...fileLines(files), summary, ...(conflicts.length > 0 ? [toned("red", advice)] : [])],
-    outputs: { changed: String(files.length > 0) },
+    text: () => [
+      ...fileLines(files),
+      ...files.flatMap(replaced),
+      ...summary(report),
+      ...(conflicts.length > 0 ? advice() : []),
+    ],
+    problems,
+    outputs: { changed: String(changed) },
     needsPerson: conflicts.length > 0,
+  };
+}
+
+export function ejectView(report: EjectReport): View {
+  const { dryRun, conflicts } = report;
+  return {
+    json: report,
+    text: () => [
+      dryRun
+        ? "Would remove .treelay. Every other file would stay."
+        : "Removed .treelay. The files are now the repo's own.",
+      ...conflicts.map((path) => toned("yellow", `${path} still has an unresolved conflict.`)),
+    ],
   };
 }

@@ -45,6 +45,9 @@ export interface Composition {
   enforce: readonly string[];
   /** The answers to save: what someone gave, with no secret, and `now` if a template asked for it. */
   answers: Given;
+  /** The values that it was made from, and the same layers composed from others, with any file at fault left out. */
+  values: Values;
+  withValues(values: Values): Composition;
 }
 
 interface PlacedStep {
@@ -83,7 +86,8 @@ export function compose(graph: Graph, values: Values, onError?: OnError): Compos
       files.set(path, { entry, layer: layer.place.label, contributions, holdsSecret });
     } else if (contributions.some(({ entry }) => entry)) deleted.set(path, contributions);
   });
-  return { files, deleted, ...ownership(graph), answers: values.answers() };
+  const withValues = (other: Values) => compose(graph, other, () => {});
+  return { files, deleted, ...ownership(graph), answers: values.answers(), values, withValues };
 }
 
 export function checkConcrete({ layers }: Graph): void {

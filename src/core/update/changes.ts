@@ -54,12 +54,11 @@ export function moveBaseline(repo: Tree, state: State, wanted: Composition, path
   const files = new Map(state.files);
   const contents = new Map<string, Entry>();
   for (const path of paths) {
-    const file = wanted.files.get(path);
-    if (!file) files.delete(path);
+    if (!wanted.files.has(path)) files.delete(path);
     else {
-      const row = { ...files.get(path), ...baselineOf(file, ownershipOf(wanted, path)) };
+      const row = { ...files.get(path), ...baselineOf(wanted, path, ownershipOf(wanted, path)) };
       files.set(path, row);
-      contents.set(row.id, storedForm(file));
+      contents.set(row.id, storedForm(wanted, path));
     }
   }
   return stateWrites(repo, state, { ...state, files }, contents);

@@ -1,5 +1,6 @@
 import { sameIgnoringLineEnds } from "../merge/compare.js";
 import { type Entry, entryAt, entryOf, MODE, type Mode, type Tree, withMode } from "../tree.js";
+import { restoreSecrets, type Secret } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
 
 /** What sets a directory on disk apart from a commit. */
@@ -35,8 +36,15 @@ export function sameContent(a: Entry, b: Entry): boolean {
 export function isUnedited(repo: Tree, ours: Entry, base: BaselineFile): boolean {
   if (ours.mode !== base.mode) return false;
   if (ours.id === base.id) return true;
-  const stored = readBaseline(repo, base);
+  const stored = baseContent(repo, base, ours);
   return stored !== undefined && sameIgnoringLineEnds(ours.bytes, stored.bytes);
+}
+
+/** What the template last gave, unless that is lost. A secret is put back from the repo's file or from `current`. */
+export function baseContent(repo: Tree, base: BaselineFile, ours: Entry | undefined, current: readonly Secret[] = []) {
+  const stored = readBaseline(repo, base);
+  if (!stored || !base.secret || !ours) return stored && withMode(stored, base.mode);
+  return entryOf(restoreSecrets(stored.bytes, ours.bytes, current), base.mode);
 }
 
 /** `entry` with CRLF line ends, if every line of the text file `model` has one. */

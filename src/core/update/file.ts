@@ -5,10 +5,11 @@ import { hasMarkers, mergeFile } from "../merge/file.js";
 import { unifiedDiff } from "../merge/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
-import { isUnedited, type RepoView, repoEntry, sameContent, withLineEndsOf } from "./checkout.js";
+import { baseContent, isUnedited, type RepoView, repoEntry, sameContent, withLineEndsOf } from "./checkout.js";
 import { isMandatory, withKeys } from "./ownership.js";
+import { secretsOf } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
-import { hasNews, type Subject } from "./subjects.js";
+import { hasNews, type Subject, type Versions } from "./subjects.js";
 
 export interface MergeSettings {
   /** Settles what conflicts in a file that both sides made on their own. */
@@ -28,10 +29,12 @@ export interface Outcome {
 }
 
 /** The three-way decision for one file. `undefined` leaves it as it is. */
-export function planFile(input: RepoView & MergeSettings, subject: Subject): Outcome | undefined {
+export function planFile(input: Versions & MergeSettings, subject: Subject): Outcome | undefined {
   const { base, template, ownership } = subject;
   const isForced = template !== undefined && isMandatory(ownership);
-  if (!isForced && !hasNews(subject)) return undefined;
+  // The baseline cannot tell whether a secret has changed. Only the repo's file can.
+  const mayRotate = base?.secret === true && template !== undefined && !ownership.once;
+  if (!isForced && !mayRotate && !hasNews(subject)) return undefined;
   const ours = repoEntry(input, subject.at, base?.mode ?? template?.entry.mode);
 
   if (!template) {
@@ -42,14 +45,15 @@ export function planFile(input: RepoView & MergeSettings, subject: Subject): Out
   if (!ours) {
     if (!base) return { change: "added", entry: template.entry };
     if (isForced) return { change: "added", entry: template.entry, note: "It is enforced, so it comes back." };
+    if (!hasNews(subject)) return undefined;
     return rejected(undefined, template.entry, "The template changed this file, but the repo has deleted it.");
   }
   if (sameEntry(ours, template.entry)) return undefined;
   if (!ownership.once && sameEntry(ours, base)) return { change: "updated", entry: template.entry };
   if (ownership.enforced) return enforce(input, ours, base, template.entry);
 
-  const stored = base && readBaseline(input.repo, base);
-  gather([ours, stored], (entry) => entry?.bytes);
+  gather([ours, base && readBaseline(input.repo, base)], (entry) => entry?.bytes);
+  const stored = base && baseContent(input.repo, base, ours, secretsOf(input.wanted, subject.path));
   const sides = { ours, template, base, stored };
   if (ownership.keys.length > 0 && ours.mode !== MODE.symlink) return mergeWithKeys(input, subject, sides);
   return ownership.once ? undefined : merge(input, subject.path, sides);
@@ -96,7 +100,7 @@ function mergeWithKeys(settings: MergeSettings, subject: Subject, sides: Sides):
   if (!taken) return rejected(ours, template.entry, "It has enforced keys, but it does not parse.");
 
   const aligned = { ...sides, ours: taken, stored: stored && (take(stored, template.entry) ?? stored) };
-  const merged = hasNews(subject) && !ownership.once ? merge(settings, path, aligned) : undefined;
+  const merged = !ownership.once ? merge(settings, path, aligned) : undefined;
   if (taken === ours) return merged;
   const outcome: Outcome = merged ?? { change: "merged", entry: taken };
   if (stored && take(ours, stored) === ours) return outcome;
@@ -116,8 +120,9 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   }
   // With no base to tell who changed the executable bit, either side may give it.
   const mode = ours.mode === (base?.mode ?? MODE.file) ? theirs.mode : ours.mode;
-  if (base?.id === theirs.id) return done(withMode(ours, mode), "merged");
-  if (base?.id === ours.id) return done(withMode(theirs, mode), "merged");
+  const baseId = stored?.id ?? base?.id;
+  if (baseId === theirs.id) return done(withMode(ours, mode), "merged");
+  if (baseId === ours.id) return done(withMode(theirs, mode), mode === theirs.mode ? "updated" : "merged");
   if (sameContent(ours, theirs)) return done(withMode(ours, mode), "updated");
 
   const { layer } = template;

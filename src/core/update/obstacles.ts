@@ -65,27 +65,6 @@ export function refusal(path: string, obstacle: Obstacle): ReconcileError {
   });
 }
 
-/** Two such paths would be one file on Windows and macOS. */
-export function checkDistinct(paths: Iterable<string>): void {
-  const spellings = new Map<string, string>();
-  for (const path of paths) {
-    for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
-      const part = path.slice(0, end);
-      const folded = foldCase(part);
-      const known = spellings.get(folded);
-      if (known === part) break;
-      if (known !== undefined) {
-        const message = `The template has both "${known}" and "${part}", which differ only by case.`;
-        throw new ReconcileError("layer", {
-          message,
-          hint: "Rename one: on Windows and macOS they are the same path.",
-        });
-      }
-      spellings.set(folded, part);
-    }
-  }
-}
-
 /** Refuses `paths` that only a checkout could write well, or that only look like this repo's. */
 export function checkWritable({ repo, checkout }: RepoView, paths: readonly string[], writes: Writes): void {
   if (paths.length === 0) return;

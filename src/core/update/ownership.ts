@@ -1,6 +1,6 @@
 import { ReconcileError } from "../errors.js";
-import { matcher } from "../glob.js";
 import type { Composition, OutputFile } from "../layers/compose.js";
+import { pathMatcher } from "../layers/files.js";
 import { remember } from "../memo.js";
 import { formatOf } from "../merge/format.js";
 import { takeKeys } from "../merge/patch.js";
@@ -20,23 +20,24 @@ const rulesByComposition = new WeakMap<Composition, ReturnType<typeof parseRules
 function parseRules(rules: readonly string[]) {
   const keyRules = rules.filter((rule) => rule.includes("#/"));
   return {
-    isEnforced: matcher(rules.filter((rule) => !keyRules.includes(rule))),
+    isEnforced: pathMatcher(rules.filter((rule) => !keyRules.includes(rule))),
     keys: keyRules.map((rule) => {
       const split = rule.indexOf("#/");
-      return { matches: matcher([rule.slice(0, split)]), pointer: rule.slice(split + 1) };
+      return { matches: pathMatcher([rule.slice(0, split)]), pointer: rule.slice(split + 1) };
     }),
   };
 }
 
 export function ownershipOf(wanted: Composition, path: string): Ownership {
   const rules = remember(rulesByComposition, wanted, () => parseRules(wanted.enforce));
-  if (rules.isEnforced(path)) return { once: false, enforced: true, keys: [] };
+  const once = wanted.isOnce(path);
+  if (!once && rules.isEnforced(path)) return { once, enforced: true, keys: [] };
   const keys = rules.keys.filter(({ matches }) => matches(path)).map(({ pointer }) => pointer);
   if (keys.length > 0 && !formatOf(path)) {
     const message = `"enforce" names the key ${keys[0]} of "${path}", which is not JSON, YAML or TOML.`;
     throw new ReconcileError("layer", { message, hint: "Enforce the whole file, or narrow the glob." });
   }
-  return { once: wanted.isOnce(path), enforced: false, keys };
+  return { once, enforced: false, keys };
 }
 
 /** Whether the template has the last word on some or all of the file, which therefore has to exist. */
@@ -54,7 +55,7 @@ export function withKeys(path: string, bytes: Buffer, template: Buffer, keys: re
 }
 
 /** The baseline row of a file that the template has just produced. */
-export function baselineOf(file: OutputFile, { once }: Ownership): BaselineFile {
-  const stored = storedForm(file);
-  return { id: stored.id, mode: file.entry.mode, layer: file.layer, once, secret: stored !== file.entry };
+export function baselineOf(wanted: Composition, path: string, { once }: Ownership): BaselineFile {
+  const { entry, layer, holdsSecret } = wanted.files.get(path) as OutputFile;
+  return { id: storedForm(wanted, path).id, mode: entry.mode, layer, once, secret: holdsSecret };
 }

@@ -1,16 +1,16 @@
 import type { DataNode } from "../data/node.js";
 import { gather } from "../need.js";
-import { type Entry, entryAt, lookup, sameEntry, type Writes } from "../tree.js";
+import { type Entry, entryAt, lookup, MODE, sameEntry, type Writes, withMode } from "../tree.js";
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
 import { type MergeSettings, type Outcome, planFile, rejected } from "./file.js";
 import { followRepoMoves } from "./moves.js";
-import { checkDistinct, checkWritable, describeObstacle, type Obstacle, obstacleAt, refusal } from "./obstacles.js";
+import { checkWritable, describeObstacle, type Obstacle, obstacleAt, refusal } from "./obstacles.js";
 import { stateWrites } from "./record.js";
 import { followTemplateRenames } from "./renames.js";
 import { storedForm } from "./secrets.js";
 import type { BaselineFile, Conflict, StateSource } from "./state.js";
-import { listSubjects, type Subject, type Versions } from "./subjects.js";
+import { hasNews, listSubjects, type Subject, type Versions } from "./subjects.js";
 
 export interface FileChange {
   path: string;
@@ -38,6 +38,8 @@ export interface UpdatePlan {
   conflicts: string[];
   /** The template met files of the repo's own: on a first run, or later where `adopt` settled it. */
   adoption: boolean;
+  /** The template has changed since the baseline. A file that `enforce` puts back is a local edit instead. */
+  behind: boolean;
   /** Files and state alike. Empty when the repo is current. */
   writes: Writes;
 }
@@ -59,8 +61,6 @@ interface Draft {
 export function planUpdate(input: UpdateInput): UpdatePlan {
   const { repo, state, isExcluded } = input;
   const subjects = followRepoMoves(input, followTemplateRenames(repo, listSubjects(input)));
-  const managed = subjects.filter(({ template }) => template);
-  if (managed.some(({ path }) => !state?.files.has(path))) checkDistinct(managed.map(({ path }) => path));
 
   const open = openConflicts(state, repo).filter(({ path }) => !isExcluded?.(path));
   const draft: Draft = {
@@ -96,10 +96,11 @@ export function planUpdate(input: UpdateInput): UpdatePlan {
   const next = { source: input.source, lineage: input.lineage, conflicts, answers: input.answers, files: baseline };
   for (const [path, entry] of stateWrites(repo, state, next, contents)) writes.set(path, entry);
 
+  const behind = subjects.some((subject) => hasNews(subject) || subject.path !== subject.basePath);
   const adoption = steps.some(
     ({ subject, outcome }) => !subject.base && (!state || (input.adopt && outcome)) && entryAt(repo, subject.at),
   );
-  return { files, conflicts: conflicts.map(({ path }) => path), adoption, writes };
+  return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, writes };
 }
 
 /** The template renamed it, and the repo still has it under the old name. */
@@ -137,7 +138,7 @@ function advanceBaseline(draft: Draft, subject: Subject, at: string, gone: boole
   // A create-once file keeps the baseline that it was made from, in case the template takes it back one day.
   const row = base && next.once ? { ...base, once: true } : next;
   draft.baseline.set(path, { ...row, movedTo: at === path ? undefined : at, gone });
-  draft.contents.set(next.id, storedForm(template));
+  draft.contents.set(next.id, storedForm(draft.input.wanted, path));
 }
 
 function findObstacle(draft: Draft, path: string): Obstacle | undefined {
@@ -198,7 +199,8 @@ function isBeingRemoved({ conflicts, input }: Draft, obstacle: Obstacle): boolea
 
 function record(draft: Draft, subject: Subject, path: string, outcome: Outcome, obstacle: Obstacle | undefined): void {
   const { input, writes } = draft;
-  const { change, entry, note, replaced } = outcome;
+  const { change, entry, note } = outcome;
+  const replaced = subject.next?.secret || subject.base?.secret ? undefined : outcome.replaced;
   const present = entryAt(input.repo, path);
   if (entry && present ? !sameEntry(entry, present) : entry || present) writes.set(path, entry);
 
@@ -209,7 +211,9 @@ function record(draft: Draft, subject: Subject, path: string, outcome: Outcome, 
     const isTaken = (name: string) =>
       writes.has(name) || input.wanted.files.has(name) || lookup(input.repo, name) !== undefined;
     rej = rejPath(path.slice(0, length) + path.slice(length).replaceAll("/", "~"), isTaken);
-    writes.set(rej, outcome.rej);
+    // Git may ignore a file that holds a secret, but it will not ignore this one.
+    const isTemplate = outcome.rej.id === subject.template?.entry.id;
+    writes.set(rej, isTemplate ? withMode(storedForm(input.wanted, subject.path), MODE.file) : outcome.rej);
   }
   if (change === "conflict") draft.conflicts.set(path, { path, rej });
   draft.files.push({ path, change, layer: layerOf(subject), note, rej, replaced });

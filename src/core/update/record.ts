@@ -89,8 +89,9 @@ function baselineWrites(
   }
   const directory = lookup(repo, BASELINE_DIRECTORY);
   const stored = isTree(directory) ? directory.children() : new Map<string, Entry | Tree>();
-  const idsOf = (state: State["files"] | undefined) => new Set(Array.from(state?.values() ?? [], ({ id }) => id));
-  const [known, kept] = [idsOf(before?.files), idsOf(files)];
+  const idsOf = (rows: Iterable<BaselineFile>) => new Set(Array.from(rows, ({ id }) => id));
+  const kept = idsOf(files.values());
+  const known = idsOf([...(before?.files.values() ?? [])].filter(({ secret }) => !secret));
 
   const writes: Writes = new Map();
   for (const [name, node] of stored) {

@@ -1,7 +1,137 @@
-import type { OutputFile } from "../layers/compose.js";
-import type { Entry } from "../tree.js";
+import type { Composition, OutputFile } from "../layers/compose.js";
+import { remember } from "../memo.js";
+import { diffLines, splitLines } from "../merge/diff.js";
+import { type Entry, entryOf } from "../tree.js";
 
-/** What the baseline keeps of a file. */
-export function storedForm(file: OutputFile): Entry {
-  return file.entry;
+/*
+ * The baseline of a file that holds a secret has a mark in the secret's place, and nothing that was derived from it,
+ * not even a hash. Searching the output for the value would miss one that went through a filter such as
+ * `base64_encode`. So the file is rendered twice more, from two stand-ins, and the mark goes wherever those differ.
+ */
+const MARK = "<stagefreight:secret>";
+
+/** They differ in every character and in length, so that no encoding gives them a start or an end in common. */
+const STAND_INS = [
+  { text: "Q".repeat(12), number: 1111 },
+  { text: "7g".repeat(7), number: 28282 },
+] as const;
+
+/** A secret as it is written on one line, with what stands before and after it there. */
+export interface Secret {
+  before: string;
+  value: string;
+  after: string;
+}
+
+function disguise(value: unknown, standIn: (typeof STAND_INS)[number]): unknown {
+  if (typeof value === "number") return standIn.number;
+  if (typeof value === "string") return value && standIn.text;
+  if (Array.isArray(value)) return value.map((item) => disguise(item, standIn));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, disguise(inner, standIn)]));
+}
+
+const disguised = new WeakMap<Composition, Composition[]>();
+const storedForms = new WeakMap<OutputFile, Entry>();
+
+function renderWithStandIns(wanted: Composition, path: string): string[] {
+  const { values } = wanted;
+  const compositions = remember(disguised, wanted, () =>
+    STAND_INS.map((standIn) => {
+      const properties = Object.getOwnPropertyDescriptors(values.scope);
+      for (const name of values.secrets) {
+        properties[name] = { enumerable: true, value: disguise(values.scope[name], standIn) };
+      }
+      return wanted.withValues({ ...values, scope: Object.defineProperties({}, properties) });
+    }),
+  );
+  return compositions.map(({ files }) => files.get(path)?.entry.bytes.toString() ?? "");
+}
+
+function markDifference(a: string, b: string): string {
+  const shorter = Math.min(a.length, b.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && a[start] === b[start]) start++;
+  while (end < shorter - start && a.at(-1 - end) === b.at(-1 - end)) end++;
+  return a.slice(0, start) + MARK + a.slice(a.length - end);
+}
+
+/** What the baseline keeps of the template's file at `path`. */
+export function storedForm(wanted: Composition, path: string): Entry {
+  const file = wanted.files.get(path) as OutputFile;
+  if (!file.holdsSecret) return file.entry;
+  return remember(storedForms, file, () => {
+    const [lines = [], others = []] = renderWithStandIns(wanted, path).map(splitLines);
+    for (const { from, to, start, end } of diffLines(lines, others).toReversed()) {
+      const [ours, theirs] = [lines.slice(from, to), others.slice(start, end)];
+      const marked =
+        ours.length === theirs.length
+          ? ours.map((line, index) => markDifference(line, theirs[index] as string))
+          : [markDifference(ours.join(""), theirs.join(""))];
+      lines.splice(from, to - from, ...marked);
+    }
+    return entryOf(lines.join(""), file.entry.mode);
+  });
+}
+
+const linesOf = (bytes: Buffer) => bytes.toString("latin1").split(/\r?\n/);
+
+/** Each marked line of `stored`, with the lines that `real` has in its place and around it. */
+function markedLines(stored: readonly string[], real: readonly string[]) {
+  return diffLines(stored, real).flatMap(({ from, to, start, end }) => {
+    let region = real.slice(start, end);
+    return stored.slice(from, to).flatMap((line, offset) => {
+      const at = line.indexOf(MARK);
+      if (at < 0) return [];
+      const [before, after] = [line.slice(0, at), line.slice(at + MARK.length)];
+      const around = region.join("\n");
+      const first = region.findIndex((each) => each.startsWith(before));
+      const rest = first < 0 ? [] : region.slice(first);
+      // A secret such as a private key takes several lines: all of them, up to the next marked one.
+      const next = stored.slice(from + offset + 1, to).find((each) => each.includes(MARK));
+      const stop =
+        next === undefined ? -1 : rest.findIndex((each, n) => n > 0 && each.startsWith(next.split(MARK)[0] as string));
+      const lines = stop < 0 ? rest : rest.slice(0, stop);
+      region = region.slice(Math.max(first, 0) + Math.min(lines.length, stop < 0 ? 1 : stop));
+      const valueIn = (text = "") =>
+        lines.length > 0 && text.length >= before.length + after.length && text.endsWith(after)
+          ? text.slice(before.length, text.length - after.length)
+          : undefined;
+      return [
+        { index: from + offset, before, after, around, short: valueIn(lines[0]), long: valueIn(lines.join("\n")) },
+      ];
+    });
+  });
+}
+
+/** The secrets in the template's file at `path`, as it spells them now. */
+export function secretsOf(wanted: Composition, path: string): Secret[] {
+  const file = wanted.files.get(path);
+  if (!file?.holdsSecret) return [];
+  const marked = markedLines(linesOf(storedForm(wanted, path).bytes), linesOf(file.entry.bytes));
+  return marked.flatMap(({ before, after, long }) => (long === undefined ? [] : [{ before, value: long, after }]));
+}
+
+function holds(text: string, { before, value, after }: Secret): boolean {
+  const at = text.indexOf(before + value);
+  const rest = text.slice(at + before.length + value.length);
+  return at >= 0 && (/^(\s|$)/.test(rest) || (after !== "" && rest.startsWith(after)));
+}
+
+/**
+ * Fills the marks of a stored baseline in. Where the repo's file has another value than `current`, that is taken for
+ * the earlier secret, so that the merge replaces it. Where the repo has rewritten the line, that is its edit.
+ */
+export function restoreSecrets(stored: Buffer, repo: Buffer, current: readonly Secret[]): Buffer {
+  const lines = linesOf(stored);
+  for (const { index, before, after, around, short, long } of markedLines(lines, linesOf(repo))) {
+    const kept = current.find(({ value }) => holds(around, { before, value, after }));
+    const given = current.find((each) => each.before === before)?.value;
+    const isMultiline = given === undefined ? short?.startsWith("-----BEGIN") : given.includes("\n");
+    const found = isMultiline ? long : (short ?? long);
+    // Text after a secret that has no spaces is a remark of the repo's.
+    const earlier = given === undefined || /\s/.test(given) ? found : found?.split(/\s/)[0];
+    lines[index] = before + (kept?.value ?? earlier ?? given ?? MARK) + after;
+  }
+  return Buffer.from(lines.join(stored.includes("\r\n") ? "\r\n" : "\n"), "latin1");
 }

@@ -78,7 +78,7 @@ function withRepairHint<T>(read: () => T): T {
 }
 
 /** Refuses a path that is not the template's to touch. */
-export function checkManageable(path: string, at: Position): void {
+function checkManageable(path: string, at: Position): void {
   checkInside(path, at);
   if (!path.startsWith(".") || foldCase(path.split(/[/\\]/, 1)[0] as string) !== STATE_DIRECTORY) return;
   const message = `"${path}" is inside ${STATE_DIRECTORY}, which holds the state.`;

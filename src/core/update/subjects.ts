@@ -3,7 +3,7 @@ import { gather } from "../need.js";
 import { entryAt, MODE, sameEntry, type Tree, withMode } from "../tree.js";
 import type { RepoView } from "./checkout.js";
 import { baselineOf, isMandatory, type Ownership, ownershipOf } from "./ownership.js";
-import { type BaselineFile, checkManageable, type State } from "./state.js";
+import type { BaselineFile, State } from "./state.js";
 
 /** One managed file, followed through renames on either side. */
 export interface Subject {
@@ -54,7 +54,6 @@ export function listSubjects({ repo, checkout, state, wanted, isExcluded }: Vers
     (path): Subject => {
       const base = state?.files.get(path);
       let template = wanted.files.get(path);
-      if (template && !base) checkManageable(path, { file: template.layer });
       if (template && base && checkout?.hasModes === false) template = withKnownMode(template, base);
       const ownership = template ? ownershipOf(wanted, path) : { once: base?.once === true, enforced: false, keys: [] };
 
@@ -68,7 +67,7 @@ export function listSubjects({ repo, checkout, state, wanted, isExcluded }: Vers
         at,
         base,
         template,
-        next: template && baselineOf(template, ownership),
+        next: template && { ...baselineOf(wanted, path, ownership), mode: template.entry.mode },
         ownership,
         gone,
       };

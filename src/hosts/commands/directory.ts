@@ -1,14 +1,38 @@
 import type { Context } from "../../operations/context.js";
 import type { UpdateOptions } from "../../operations/update.js";
-import { updateView } from "../../report/update.js";
-import { common, defineCommand, parseAssignments, type Values } from "./command.js";
+import { common, defineCommand, type Option, type Values } from "./command.js";
+import { promptOptions, readValueOptions, valueOptions } from "./values.js";
 
-const options = { set: common.set, "dry-run": common["dry-run"] };
+const mergeOptions = {
+  ...promptOptions,
+  "on-conflict": {
+    type: "string",
+    value: "style",
+    choices: ["markers", "rej"],
+    help: "Put markers in a conflicting file (the default), or leave it alone and write <file>.rej.",
+  },
+  adopt: {
+    type: "string",
+    value: "side",
+    choices: ["keep", "take"],
+    help: "Where a file that the template brings is already there and conflicts, keep yours or take the template's.",
+  },
+  "frozen-lockfile": { type: "boolean", help: "Fail on a ref that treelay.lock does not pin." },
+} as const satisfies Record<string, Option>;
 
-async function runUpdate(target: UpdateOptions, values: Values<typeof options>, context: Context) {
+const updateOptions = { ...mergeOptions, "dry-run": common["dry-run"] };
+
+function readMergeOptions(values: Values<typeof mergeOptions>) {
+  const { adopt, "on-conflict": onConflict, "frozen-lockfile": frozen } = values;
+  return { ...readValueOptions(values), adopt, onConflict, frozen };
+}
+
+async function runUpdate(target: UpdateOptions, values: Values<typeof updateOptions>, context: Context) {
   const { updateDirectory } = await import("../../operations/update.js");
-  const settings = { ...target, set: parseAssignments(values.set), dryRun: values["dry-run"] };
-  return updateView(await updateDirectory(settings, context));
+  const { updateView } = await import("../../report/update.js");
+  return updateView(
+    await updateDirectory({ ...target, ...readMergeOptions(values), dryRun: values["dry-run"] }, context),
+  );
 }
 
 export const directoryCommands = [
@@ -16,16 +40,79 @@ export const directoryCommands = [
     name: "compile",
     summary: "Write a template into a directory, and link the two",
     args: ["<src>", "<dest>"],
-    options,
-    examples: ["stagefreight compile templates/service ../api --set name=api"],
+    options: updateOptions,
+    examples: [
+      "stagefreight compile templates/service ../api --set name=api",
+      "stagefreight compile git+https://github.com/acme/template.git#v2 . --adopt keep",
+    ],
     run: ([source, dest = "."], values, context) => runUpdate({ source, dest }, values, context),
   }),
   defineCommand({
     name: "update",
     summary: "Merge the template's changes into a directory, keeping its edits",
     args: ["[dest]"],
-    options,
-    examples: ["stagefreight update ../api --dry-run"],
-    run: ([dest = "."], values, context) => runUpdate({ dest }, values, context),
+    options: {
+      ...updateOptions,
+      to: {
+        type: "string",
+        value: "ref",
+        help: "Follow this branch, tag, commit or range of the template from now on.",
+      },
+    },
+    examples: ["stagefreight update ../api --dry-run", "stagefreight update --to v3.0.0 --set node=24"],
+    run: ([dest = "."], values, context) => runUpdate({ dest, to: values.to }, values, context),
+  }),
+  defineCommand({
+    name: "status",
+    summary: "List a directory's local changes, with the layer that produced each file",
+    args: ["[dest]"],
+    options: {
+      check: { type: "boolean", help: "Also ask the template, and exit 1 if the directory is behind it or edited." },
+      ...valueOptions,
+    },
+    examples: ["stagefreight status", "stagefreight status ../api --check --json"],
+    async run([dest = "."], values, context) {
+      const { readStatus } = await import("../../operations/status.js");
+      const { statusView } = await import("../../report/status.js");
+      return statusView(await readStatus({ dest, check: values.check, ...readValueOptions(values) }, context));
+    },
+  }),
+  defineCommand({
+    name: "diff",
+    summary: "Show a directory's edits as a patch, or compare the output of two templates",
+    args: ["[dest|a]", "[b]"],
+    options: valueOptions,
+    examples: ["stagefreight diff ../api", "stagefreight diff templates/base templates/service --set name=api"],
+    async run([a = ".", b], values, context) {
+      const { diffView } = await import("../../report/diff.js");
+      const report =
+        b === undefined
+          ? (await import("../../operations/diff.js")).diffDirectory(a, context)
+          : (await import("../../operations/diff-layers.js")).diffLayers(a, b, readValueOptions(values), context);
+      return diffView(await report, process.stdout.isTTY === true);
+    },
+  }),
+  defineCommand({
+    name: "watch",
+    summary: "Update a directory whenever one of its template's local layers changes",
+    args: ["<src>", "<dest>"],
+    options: mergeOptions,
+    examples: ["stagefreight watch templates/service build"],
+    async run([source = ".", dest = "."], values, context) {
+      const { watchInTerminal } = await import("../cli/watch.js");
+      return watchInTerminal({ source, dest, ...readMergeOptions(values) }, "json" in values, context);
+    },
+  }),
+  defineCommand({
+    name: "eject",
+    summary: "Cut a directory's link to its template, and keep its files",
+    args: ["[dest]"],
+    options: { "dry-run": common["dry-run"] },
+    examples: ["stagefreight eject ../api"],
+    async run([dest = "."], values, context) {
+      const { eject } = await import("../../operations/eject.js");
+      const { ejectView } = await import("../../report/update.js");
+      return ejectView(await eject({ dest, dryRun: values["dry-run"] }, context));
+    },
   }),
 ];

@@ -1,0 +1,37 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onDemand } from "../../core/need.js";
+import { foldCase } from "../../core/paths.js";
+import type { Checkout } from "../../core/update/checkout.js";
+import type { Environment } from "../git/process.js";
+
+/** Git is asked what it ignores only if somebody wants to know. */
+export function checkoutAt(directory: string, env: Environment): Checkout {
+  const visible = onDemand(async () => {
+    const paths = new Set<string>();
+    for (const file of foldCase(await listVisible(directory, env)).split("\0")) {
+      for (let end = file.length; end > 0; end = file.lastIndexOf("/", end - 1)) paths.add(file.slice(0, end));
+    }
+    return paths;
+  });
+  return { hasModes: process.platform !== "win32", isIgnored: (path) => !visible().has(foldCase(path)) };
+}
+
+/** The files that git tracks or would offer to add, separated by NUL. */
+async function listVisible(cwd: string, env: Environment): Promise<string> {
+  const { runGit } = await import("../git/process.js");
+  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+  const { ok, stdout } = await runGit(list, { cwd, env, config: [["core.fsmonitor", "false"]] });
+  if (ok && stdout !== "") return stdout;
+
+  // It is in no repository, or in one that ignores all of it. Its own `.gitignore` files still count.
+  const scratch = mkdtempSync(join(tmpdir(), "stagefreight-"));
+  try {
+    const options = { cwd, env, repository: { GIT_DIR: scratch, GIT_WORK_TREE: cwd } };
+    await runGit(["init", "--quiet", "--template="], options);
+    return (await runGit(list, options)).stdout;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

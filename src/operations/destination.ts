@@ -1,0 +1,94 @@
+import { resolve } from "node:path";
+import { isDirectory } from "../adapters/disk/place.js";
+import { ReconcileError } from "../core/errors.js";
+import { type Composition, compose } from "../core/layers/compose.js";
+import type { Graph } from "../core/layers/graph.js";
+import { parseRef, refKey } from "../core/layers/ref.js";
+import type { Values } from "../core/layers/variables.js";
+import { settle } from "../core/need.js";
+import type { MergeSettings } from "../core/update/file.js";
+import { planUpdate, type UpdatePlan } from "../core/update/plan.js";
+import { LOCK_FILE, type StateSource } from "../core/update/state.js";
+import type { Context } from "./context.js";
+import { type Directory, notLinked, openDirectory } from "./directory.js";
+import type { Sources } from "./sources.js";
+import { openTemplate } from "./template.js";
+import { collectValues, type ValueOptions } from "./values.js";
+
+export interface DestinationOptions extends ValueOptions {
+  /** The template. Default: the one that the state records. */
+  source?: string;
+  /** Another branch, tag, commit or range of the recorded git or npm ref. */
+  to?: string;
+  /** Open the commit that the state records, where an update would follow the ref. */
+  recorded?: boolean;
+  /** Refuse a ref that the template's lock does not pin. */
+  frozen?: boolean;
+  cacheDir?: string;
+  /** The caller will write, so a run that was interrupted is dealt with first. */
+  willWrite?: boolean;
+  /** Stand a sample in for each missing value, such as a secret. For commands that only look. */
+  samples?: boolean;
+  /** Hears of the layers as soon as they are known, even if they then fail to compose. */
+  onGraph?(graph: Graph): void;
+}
+
+/** A directory, with what its template wants of it now. */
+export interface Destination extends Directory {
+  graph: Graph;
+  sources: Sources;
+  /** Holds the `scope`. */
+  values: Values;
+  /** Holds the `answers` to save. */
+  composition: Composition;
+  /** What an update would record. */
+  source: StateSource;
+  isExcluded(path: string): boolean;
+  /** May throw a `Need`. */
+  plan(settings?: MergeSettings): UpdatePlan;
+}
+
+export async function openDestination(
+  dest: string,
+  options: DestinationOptions,
+  context: Context,
+): Promise<Destination> {
+  const found = await openDirectory(dest, options, context);
+  const { directory, state } = found;
+  const { frozen, cacheDir } = options;
+  const { ref, ...revisions } = locateTemplate(dest, found, options);
+  const template = await openTemplate(ref, { frozen, cacheDir, exclude: directory, ...revisions }, context);
+  const { graph, sources } = template;
+  options.onGraph?.(graph);
+  const values = await collectValues(graph, { ...options, saved: state?.answers }, context);
+  const composition = await settle(() => compose(graph, values));
+  const source = template.sourceFor(directory);
+  const lineage = graph.layers.map(({ place }) => place.label);
+  const update = { ...found, wanted: composition, source, lineage, answers: composition.answers };
+  const plan = ({ adopt, onConflict }: MergeSettings = {}) => planUpdate({ ...update, adopt, onConflict });
+  return { ...found, graph, sources, values, composition, source, isExcluded: () => false, plan };
+}
+
+function locateTemplate(dest: string, { directory, state }: Directory, options: DestinationOptions) {
+  if (options.source !== undefined) return { ref: options.source };
+  if (!state) throw notLinked(dest);
+  const { source } = state;
+  if (source.kind === "ref") {
+    const ref = parseRef(source.ref, { file: LOCK_FILE });
+    if (options.to !== undefined && ref.kind !== "local") return { ref: refKey({ ...ref, requested: options.to }) };
+    return { ref: source.ref, [options.recorded ? "revision" : "since"]: source.revision };
+  }
+  const relink = `run \`stagefreight compile <template> ${dest}\`, which merges as an update does`;
+  if (source.kind === "policy") {
+    const hint = "Run `stagefreight governance reconcile` there.";
+    throw new ReconcileError("state", { file: LOCK_FILE, message: `${dest} follows a policy repo.`, hint });
+  }
+  if (options.to !== undefined) {
+    const message = `--to moves a git or npm ref, but the template of ${dest} is the directory ${source.path}.`;
+    throw new ReconcileError("usage", { message, hint: `To change the template, ${relink}.` });
+  }
+  const ref = resolve(directory, source.path);
+  if (isDirectory(ref)) return { ref };
+  const message = `The template was at ${source.path}, as seen from ${dest}, and is not there now.`;
+  throw new ReconcileError("state", { file: LOCK_FILE, message, hint: `Put it back, or ${relink}.` });
+}

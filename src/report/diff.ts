@@ -1,0 +1,24 @@
+import type { DiffReport } from "../operations/diff.js";
+import { type Line, type Tone, toned } from "./text.js";
+import type { View } from "./view.js";
+
+const TONES: Record<string, Tone> = { "+": "green", "-": "red", "@": "cyan" };
+
+/** A patch, or its hunks alone, in colour. */
+export function patchLines(patch: string, indent = ""): Line[] {
+  let inHeader = false;
+  return patch
+    .split(/\r?\n/)
+    .slice(0, -1)
+    .map((line) => {
+      inHeader = line.startsWith("diff ") || (inHeader && !line.startsWith("@@"));
+      const tone = inHeader ? "bold" : TONES[line.charAt(0)];
+      return [indent, tone ? toned(tone, line) : line];
+    });
+}
+
+/** A terminal gets colour and no control codes of the files' own. A pipe gets the exact patch. */
+export function diffView(report: DiffReport, isTerminal: boolean): View {
+  const patch = report.files.map((file) => file.patch).join("");
+  return { json: report, text: () => (isTerminal ? patchLines(patch) : patch) };
+}

@@ -1,0 +1,38 @@
+import type { LocalChange } from "../core/update/changes.js";
+import type { StatusReport } from "../operations/status.js";
+import { columns, count, type Line, type Tone, toned } from "./text.js";
+import { fileLines, layerName } from "./update.js";
+import type { View } from "./view.js";
+
+const TONES: Record<LocalChange["kind"], Tone> = { M: "yellow", A: "green", D: "red" };
+
+function originOf({ kind, layer, movedFrom }: LocalChange): string {
+  if (kind === "A") return "(the repo's own)";
+  return movedFrom === undefined ? layerName(layer) : `${layerName(layer)}, moved from ${movedFrom}`;
+}
+
+function statusLines({ changes, conflicts, edited, behind, pending = [] }: StatusReport): Line[] {
+  const rows = changes.map((change) => [
+    toned(TONES[change.kind], change.kind),
+    change.path,
+    toned("dim", originOf(change)),
+  ]);
+  const managed = changes.filter(({ kind }) => kind !== "A").length;
+  const lines: Line[] = [
+    ...columns(rows, "  "),
+    edited ? toned("yellow", `Edited locally: ${count(managed, "managed file")}.`) : "No managed file is edited.",
+    ...conflicts.map((path) => toned("red", `${path} has an unresolved conflict.`)),
+  ];
+  if (behind === undefined) return lines;
+  return [
+    ...lines,
+    behind ? toned("yellow", "Behind the template: run `stagefreight update`.") : "The template has nothing new.",
+    ...(pending.length > 0 ? ["An update would bring:", ...fileLines(pending)] : []),
+  ];
+}
+
+export function statusView(report: StatusReport): View {
+  const { conflicts, edited, behind, pending = [] } = report;
+  const failsCheck = behind !== undefined && (behind || edited || pending.length > 0);
+  return { json: report, text: () => statusLines(report), needsPerson: conflicts.length > 0 || failsCheck };
+}
