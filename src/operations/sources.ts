@@ -66,6 +66,7 @@ export class Sources {
   readonly #locked = once((): Pins => (this.options.noLock ? new Map() : readPins(this.root)));
   readonly #packages = onDemand(loadPackages);
   readonly #used = new Map<string, Used>();
+  readonly #failed = new Map<string, ReconcileError>();
   private readonly machinePaths = new Set<string>();
 
   constructor(
@@ -89,6 +90,7 @@ export class Sources {
       ref.kind === "local" ? this.#openLocal(ref, from, at) : this.#openPinned(ref, from, at),
     );
     if (!(place instanceof ReconcileError)) return place;
+    if (ref.kind !== "local") this.#failed.set(refKey(ref), place);
     const problems = place.problems.map((problem) => ({ ...(problem.file === undefined && at), ...problem }));
     throw new ReconcileError(place.code, problems, { cause: place.cause });
   };
@@ -119,16 +121,16 @@ export class Sources {
     context.warn({ message, hint: "Commit it, so that others build from the same revisions." });
   }
 
-  /** Asks upstream about each pin that was opened. It fetches no files, and changes nothing. */
+  /** Whether a remote ref could not be opened. The pins below it are then unknown to this run. */
+  get hasFailed(): boolean {
+    return this.#failed.size > 0;
+  }
+
+  /** Asks upstream about each pin in use. It fetches no files, and changes nothing. */
   async drift(): Promise<Drift[]> {
-    const locked = await settle(this.#locked);
-    const rows = [...this.#used].flatMap(([ref, { revision }]) => {
-      const pin = locked.get(ref);
-      if (!pin) return [];
-      const row = { ref, requested: pin.requested, locked: pin.resolved };
-      return pin.kind === "git" ? this.git.drift(pin.source, row, pin.tag) : Promise.resolve(driftTo(revision, row));
-    });
-    return (await Promise.all(rows)).sort((a, b) => (a.ref < b.ref ? -1 : 1));
+    const pins = [...(await settle(this.#locked))].filter(([ref]) => this.hasFailed || this.#used.has(ref));
+    const rows = await Promise.all(pins.map(([ref, pin]) => this.#driftOf(ref, pin)));
+    return rows.sort((a, b) => (a.ref < b.ref ? -1 : 1));
   }
 
   /** Warns of each git pin that moved or could not be checked. A package's drift is told when it is opened. */
@@ -141,6 +143,19 @@ export class Sources {
         hint: "Run `stagefreight lock --update` in the template to take it.",
       });
     }
+  }
+
+  async #driftOf(ref: string, pin: Pin): Promise<Drift> {
+    const pinned = { ref, requested: pin.requested, locked: pin.resolved };
+    const unknown = (reason: string): Drift => ({ ...pinned, status: "unknown", reason });
+    const failure = this.#failed.get(ref)?.message;
+    if (pin.kind === "npm") {
+      const installed = this.#used.get(ref)?.revision;
+      return installed ? driftTo(installed, pinned) : unknown(failure ?? "No layer that could be opened names it.");
+    }
+    const row = await this.git.drift(pin.source, pinned, pin.tag);
+    // A pin that cannot be built from is not clean, even if its ref stands still.
+    return row.status === "unchanged" && failure ? unknown(failure) : row;
   }
 
   #pins(): Pins {
