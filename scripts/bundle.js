@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import ncc from "@vercel/ncc";
+import { transform } from "esbuild";
 import { compile, root } from "./compile.js";
 
 const out = resolve(process.argv[2]);
@@ -19,7 +20,6 @@ const { code, assets } = await ncc(join(js, "bundle.js"), {
   esm: false,
   externals: Object.fromEntries(UNUSED.map((name) => [name, "./unused.js"])),
   mainFields: ["module", "main"],
-  minify: true,
   quiet: true,
   target: "es2022",
   license: "licenses.txt",
@@ -31,8 +31,12 @@ function write(name, content, mode) {
 }
 
 rmSync(out, { recursive: true, force: true });
-for (const [name, asset] of Object.entries(assets)) write(name, asset.source);
-write("index.js", code);
+// ncc would minify the entry alone, and nearly all the code is in lazy chunks. The licences ship in their own file.
+const minify = async (source) =>
+  (await transform(source, { minify: true, legalComments: "none", target: "node20" })).code;
+for (const [name, { source }] of Object.entries({ ...assets, "index.js": { source: code } })) {
+  write(name, name.endsWith(".js") ? await minify(source) : source);
+}
 write("unused.js", "// Stands in for the parts of the Actions toolkit that are never called.\n");
 write("package.json", '{ "type": "commonjs" }\n');
 

@@ -16,6 +16,12 @@ const FILES = [
     of: "`treelay.json`, `treelay.yaml` or the `treelay` key of `package.json`",
     source: ["core/layers/manifest.js", "manifestSchema"],
   },
+  {
+    name: "sidecar",
+    title: "Sidecar keys",
+    of: "a `<file>.treelay` sidecar",
+    source: ["core/layers/sidecar.js", "sidecarSchema"],
+  },
 ];
 
 function convert(validator) {
