@@ -7,6 +7,8 @@ import { transform } from "esbuild";
 import { compile, root } from "./compile.js";
 
 const out = resolve(process.argv[2]);
+// Module and chunk ids are hashes of paths from the working directory.
+process.chdir(root);
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const { js, types, load } = compile("bundle");
 
