@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { isDirectory, localPlace, portablePath } from "../adapters/disk/place.js";
 import { type Graph, layerAt, resolveGraph } from "../core/layers/graph.js";
 import { parseRef, type Ref, type RemoteRef, refKey } from "../core/layers/ref.js";
+import type { OnError } from "../core/layers/tolerance.js";
 import { settle } from "../core/need.js";
 import { type Place, revisionOf } from "../core/place.js";
 import { entryAt } from "../core/tree.js";
@@ -24,6 +25,8 @@ export interface TemplateOptions {
   since?: string;
   /** The destination's directory. It is left out of any layer that holds it, and may not be a layer itself. */
   exclude?: string;
+  /** Hears of each faulty manifest or ref, which is then left out. Default: it is thrown. */
+  onError?: OnError;
 }
 
 export interface Template {
@@ -52,7 +55,7 @@ export async function openTemplate(source: string, options: TemplateOptions, con
   const { frozen, noLock, updateRefs: update } = options;
   const sources = new Sources(leaf, git, context, { frozen, noLock, update, prune });
   return {
-    graph: await settle(() => resolveGraph(layerAt(leaf), sources.open)),
+    graph: await settle(() => resolveGraph(layerAt(leaf, options.onError), sources.open, options.onError)),
     sources,
     sourceFor: (destination) =>
       ref.kind === "local"

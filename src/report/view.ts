@@ -15,4 +15,6 @@ export interface View {
   outputs?: Readonly<Record<string, string>>;
   /** Something needs a person: exit 1. */
   needsPerson?: boolean;
+  /** The report lists faults in what the user wrote: exit 2. */
+  isBadInput?: boolean;
 }

@@ -3,10 +3,12 @@ import { ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import type { Entry } from "../tree.js";
+import { asText } from "./declaration.js";
 import { pathMatcher } from "./files.js";
 import type { Graph, GraphLayer } from "./graph.js";
 import { outputChecker } from "./output-paths.js";
-import { type ChosenBy, rulesOf, type Step } from "./steps.js";
+import { isPlainFile, type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
+import type { ChosenBy, Step } from "./steps.js";
 import { applyOperation, isText, type Operation, type Strategy } from "./strategies.js";
 import { type OnError, raise, tolerate } from "./tolerance.js";
 import type { Given, Values } from "./variables.js";
@@ -20,6 +22,8 @@ export interface Contribution {
   strategy: Strategy | "create";
   chosenBy: ChosenBy;
   rendered: boolean;
+  /** What the source gave, once rendered: a file, an addition or a diff. */
+  content?: Entry;
   /** The file after this step. Absent after a tombstone. */
   entry: Entry | undefined;
 }
@@ -50,25 +54,18 @@ export interface Composition {
   withValues(values: Values): Composition;
 }
 
-interface PlacedStep {
-  layer: GraphLayer;
-  source: string;
-  file: string;
-  step: Step;
-  reads: readonly string[];
-}
-
 /**
  * Renders each layer, then merges it onto those below. Equal inputs give the same `Entry` objects.
  * `onError` is for commands that only look: a step at fault is left out, and an abstract leaf is composed too.
  */
 export function compose(graph: Graph, values: Values, onError?: OnError): Composition {
   if (!onError) checkConcrete(graph);
-  const report = onError ?? raise;
+  const report = withoutSecrets(values, onError ?? raise);
   const stepsByPath = new Map<string, PlacedStep[]>();
   const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, report));
-  for (const { steps, inheritedToDelete } of rendered) {
-    for (const placed of [...inheritedToDelete(stepsByPath), ...steps]) {
+  for (const [index, layer] of graph.layers.entries()) {
+    const steps = rendered[index] ?? [];
+    for (const placed of [...wideTombstones(layer, steps, stepsByPath.keys()), ...steps]) {
       remember(stepsByPath, placed.step.path, () => []).push(placed);
     }
   }
@@ -98,57 +95,18 @@ export function checkConcrete({ layers }: Graph): void {
   throw new ReconcileError("layer", { ...positionOf(leaf.node, "abstract"), message, hint });
 }
 
-/** Within a layer, a plain file comes first, so that a suffix or sidecar beside it can act on it. */
-const RANK: Record<ChosenBy, number> = { default: 0, glob: 0, suffix: 1, sidecar: 2 };
-
-function renderLayer(layer: GraphLayer, { scope, secrets }: Values, onError: OnError) {
-  const { sources, globs } = rulesOf(layer);
-  const plain = new Map<string, string>();
-  const steps: PlacedStep[] = [];
-  gather(sources, ({ path: source, file, stepFor }) => {
-    const { result: step, reads } = stepFor(scope);
-    if (step instanceof ReconcileError) return onError(step, reads);
-    if (!step) return;
-    const secret = step.pathReads.find((name) => secrets.has(name));
-    if (secret !== undefined) {
-      const hint = "File names are saved in the state. Use another variable.";
-      return onError(new ReconcileError("unsafe", { file, message: `The name uses the secret "${secret}".`, hint }));
-    }
-    const twin = RANK[step.chosenBy] === 0 ? remember(plain, step.path, () => source) : source;
-    if (twin !== source) {
-      const message = `"${twin}" in the same layer gives "${step.path}" too.`;
-      return onError(new ReconcileError("layer", { file, message, hint: "Keep one of them." }), reads);
-    }
-    steps.push({ layer, source, file, step, reads });
-  });
-  steps.sort((a, b) => RANK[a.step.chosenBy] - RANK[b.step.chosenBy]);
-
-  /** A tombstone on a directory, and a `delete` glob, reach inherited files that the layer does not name one by one. */
-  const inheritedToDelete = (inherited: ReadonlyMap<string, unknown>): PlacedStep[] => {
-    const tombstones = new Map(
-      steps.filter(({ step }) => step.operation.strategy === "delete").map((each) => [each.step.path, each]),
-    );
-    if (tombstones.size === 0 && !globs.some(({ strategy }) => strategy === "delete")) return [];
-    return [...inherited.keys()].flatMap((path): PlacedStep[] => {
-      if (tombstones.has(path)) return [];
-      for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", end + 1)) {
-        const tombstone = tombstones.get(path.slice(0, end));
-        if (tombstone) return [{ ...tombstone, step: { ...tombstone.step, path } }];
-      }
-      if (globs.find(({ matches }) => matches(path))?.strategy !== "delete") return [];
-      const operation = { strategy: "delete", at: {} } as const;
-      return [
-        {
-          layer,
-          source: "",
-          file: "",
-          reads: [],
-          step: { path, pathReads: [], operation, chosenBy: "glob", rendered: false },
-        },
-      ];
-    });
+/** A message may quote rendered text. */
+function withoutSecrets({ scope, secrets }: Values, onError: OnError): OnError {
+  const hide = (text: string) => [...secrets].reduce((rest, name) => rest.replaceAll(asText(scope[name]), "***"), text);
+  return (error, reads) => {
+    if (!reads?.some((name) => secrets.has(name))) return onError(error, reads);
+    const problems = error.problems.map((each) => ({
+      ...each,
+      message: hide(each.message),
+      hint: each.hint && hide(each.hint),
+    }));
+    onError(new ReconcileError(error.code, problems), reads);
   };
-  return { steps, inheritedToDelete };
 }
 
 const merged = new WeakMap<Operation, WeakMap<object, Entry | undefined>>();
@@ -165,7 +123,7 @@ function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError)
     const operation = fitted(placed.step, entry);
     const isWhole = operation.strategy === "replace" || operation.strategy === "delete";
     const allReads = isWhole || !lower ? placed.reads : [...reads, ...placed.reads];
-    const isNew = !lower && RANK[chosenBy] === 0 && !["patch", "delete"].includes(operation.strategy);
+    const isNew = !lower && isPlainFile(placed.step) && !["patch", "delete"].includes(operation.strategy);
     const apply = () => applyOperation(operation, path, lower);
     const applyOnce = () =>
       remember(
@@ -176,8 +134,9 @@ function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError)
     const result = tolerate(onError, () => ({ entry: isNew ? apply() : applyOnce() }), allReads);
     if (!result) continue;
     [entry, file, reads] = [result.entry, placed.file, allReads];
+    const content = "content" in operation ? operation.content : undefined;
     const strategy = isNew ? "create" : operation.strategy;
-    contributions.push({ layer: placed.layer, source: placed.source, strategy, chosenBy, rendered, entry });
+    contributions.push({ layer: placed.layer, source: placed.source, strategy, chosenBy, rendered, content, entry });
   }
   return { contributions, reads, file };
 }

@@ -42,8 +42,8 @@ export function declarationOf(node: DataNode): Declaration {
       when: rendered("when", ({ text, at }) => compileCondition(text, at)),
       prompt: rendered("prompt", text),
       validate: rendered("validate", text),
-      default: fallback && memoiseByReads((scope) => renderScalar(fallback, scope)),
-      choices: choices && memoiseByReads((scope) => listOf(renderScalar(choices, scope))),
+      default: fallback && memoiseByReads((scope) => renderText(fallback, scope)),
+      choices: choices && memoiseByReads((scope) => listOf(renderText(choices, scope))),
     };
   });
 }
@@ -53,7 +53,8 @@ function impliedType({ value, text }: ScalarNode): string | undefined {
   return typeof value === "number" || hasLiquid(text) ? undefined : typeof value;
 }
 
-function renderScalar(node: DataNode, scope: Scope): DataNode {
+function renderText(node: DataNode, scope: Scope): DataNode {
+  if (node.kind === "list") return { ...node, items: node.items.map((item) => renderText(item, scope)) };
   if (node.kind !== "scalar" || !hasLiquid(node.text)) return node;
   return fromText(compileTemplate(node.text, node.at)(scope), node.at);
 }

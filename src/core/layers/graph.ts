@@ -49,19 +49,18 @@ export type OpenRef = (ref: string, from: Place, at: Position) => Place;
 
 const layers = new WeakMap<Place, Layer>();
 
-export function layerAt(place: Place): Layer {
-  return remember(layers, place, () => ({ place, ...readManifest(place) }));
+/** A layer that was read in spite of faults is not kept, so that no later build can find it. */
+export function layerAt(place: Place, onError: OnError = raise): Layer {
+  const read = () => ({ place, ...readManifest(place, onError) });
+  return onError === raise ? remember(layers, place, read) : read();
 }
 
 export function resolveGraph(leaf: Layer, open: OpenRef, onError: OnError = raise): Graph {
-  // A layer with a faulty manifest must not stay behind for a later build to find.
   const loaded = new Map([[leaf.place, leaf]]);
   const load = (ref: string, from: Layer, at: Position) =>
     tolerate(onError, () => {
       const place = open(ref, from.place, at);
-      return remember(loaded, place, () =>
-        onError === raise ? layerAt(place) : { place, ...readManifest(place, onError) },
-      );
+      return remember(loaded, place, () => layerAt(place, onError));
     });
 
   const bases = findBases(leaf, load);

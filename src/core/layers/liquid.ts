@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { Context, type FilterImplOptions, type FS, Liquid, LiquidError, type Template } from "liquidjs";
-import { type Position, type Problem, ReconcileError } from "../errors.js";
+import { Context, type FilterImplOptions, type FS, Liquid, LiquidError, type Template, toValue } from "liquidjs";
+import { type ErrorCode, type Position, type Problem, ReconcileError } from "../errors.js";
 import { once, remember } from "../memo.js";
 import { resolveInside } from "../paths.js";
 import { fileIn, type Place } from "../place.js";
@@ -22,8 +22,8 @@ export interface TemplateOptions {
 
 // Unicode sets this noncharacter aside for a program's own use. It stands for a brace that Liquid must not see.
 const HIDDEN_BRACE = "\ufdd0";
-/** The opening of a GitHub expression, with its quoted strings. `${{{ name }}}` is a shell variable around Liquid. */
-const FOREIGN_EXPRESSION = /\$\{\{(?!\{)(?:'[^'\n]*'|[^'{}]+)*/g;
+/** The opening of a GitHub expression with its quoted strings, or of a shell variable around Liquid: `${{{ name }}}`. */
+const FOREIGN_EXPRESSION = /\$\{(?=\{\{)|\$\{\{(?:'[^'\n]*'|[^'{}]+)*/g;
 const hideForeign = (text: string) => text.replace(FOREIGN_EXPRESSION, (found) => found.replaceAll("{", HIDDEN_BRACE));
 
 /** A fault that we raise from inside Liquid, which adds the position. */
@@ -31,16 +31,24 @@ class Refusal extends Error {
   constructor(
     message: string,
     readonly hint: string,
+    readonly code: ErrorCode = "layer",
   ) {
     super(message);
   }
 }
 
+/** The path of each included text. Most of Liquid's tokens know their text, but not its file. */
+const included = new WeakMap<Place, Map<string, string>>();
+
 function layerFiles(place: Place | undefined): FS {
   const readFileSync = (path: string) => {
     const node = place && resolveInside(place.tree, path, {}).node;
-    if (node && !isTree(node)) return hideForeign(textOf(node));
-    throw new Refusal(`The layer has no file "${path}".`, "A template includes files of its own layer only.");
+    if (!node || isTree(node)) {
+      throw new Refusal(`The layer has no file "${path}".`, "A template includes files of its own layer only.");
+    }
+    const text = hideForeign(textOf(node));
+    remember(included, place, () => new Map()).set(text, path);
+    return text;
   };
   return {
     sep: "/",
@@ -72,6 +80,14 @@ function makeStable(engine: Liquid): void {
   });
 }
 
+/** Escapes nothing. It only stops a map from being printed as "[object Object]". */
+function printable(value: unknown): string {
+  if (typeof value === "object" && String(toValue(value)).includes("[object Object]")) {
+    throw new Refusal("A map cannot be printed as it is.", 'Name one of its keys, or add "| json".');
+  }
+  return value as string;
+}
+
 function createEngine(place?: Place): Liquid {
   const engine = new Liquid({
     strictVariables: true,
@@ -82,6 +98,7 @@ function createEngine(place?: Place): Liquid {
     memoryLimit: MAX_CHARACTERS,
     fs: layerFiles(place),
     cache: true,
+    outputEscape: printable,
     timezoneOffset: 0,
     locale: "en-US",
   });
@@ -106,9 +123,17 @@ function strictScope(scope: Scope): Scope {
       const descriptor = Reflect.getOwnPropertyDescriptor(target, name);
       if (descriptor) return descriptor;
       const { message, hint } = undefinedVariable(String(name), target);
-      throw new Refusal(message, hint);
+      throw new Refusal(message, hint, "variable");
     },
   });
+}
+
+/** A filter such as `where` looks keys up in a context made of each item. A key that an item lacks is just absent. */
+function isolateItems(context: Context): Context {
+  const spawn = context.spawn.bind(context);
+  context.spawn = (item) =>
+    item === undefined ? isolateItems(spawn()) : Object.assign(spawn(item), { globals: {}, strictVariables: false });
+  return context;
 }
 
 export class LiquidTemplate {
@@ -129,7 +154,10 @@ export class LiquidTemplate {
     const liquid = this.#engine;
     const settings = { sync: true, globals: strictScope(scope), strictVariables: !this.options.isCondition };
     return this.#guard(scope, () => {
-      const text: string = liquid.renderSync(this.#parsed, new Context({}, liquid.options, settings, { liquid }));
+      const text: string = liquid.renderSync(
+        this.#parsed,
+        isolateItems(new Context(Object.create(null), liquid.options, settings, { liquid })),
+      );
       if (text.length > MAX_CHARACTERS) throw new RangeError();
       return text.replaceAll(HIDDEN_BRACE, "{");
     });
@@ -140,12 +168,10 @@ export class LiquidTemplate {
     const { globals, locals } = this.#guard({}, () => this.#engine.analyzeSync(this.#parsed, { partials: false }));
     return Object.entries(globals)
       .filter(([name]) => !Object.hasOwn(locals, name))
-      .flatMap(([name, uses]) =>
-        uses.map(({ location }) => ({ name, at: this.#position(location.row, location.file) })),
-      );
+      .flatMap(([name, uses]) => uses.map(({ location }) => ({ name, at: this.#position(location.row) })));
   }
 
-  #position(row: number, path: string | undefined): Position {
+  #position(row: number, path?: string): Position {
     const { place, path: own } = this.options;
     if (!place || !path || path === own) return { ...this.at, line: (this.at.line ?? 1) + row - 1 };
     return { file: fileIn(place, path), line: row, via: this.at.file ? [this.at.file] : [] };
@@ -160,7 +186,10 @@ export class LiquidTemplate {
       const cause: unknown = error.originalError ?? error;
       // What a getter of the scope throws, such as a Need, is not Liquid's to report.
       if (!(cause instanceof Error)) throw cause;
-      const at = this.#position(error.token.getPosition()[0] ?? 1, error.token.file);
+      const at = this.#position(
+        error.token.getPosition()[0] ?? 1,
+        this.options.place && included.get(this.options.place)?.get(error.token.input),
+      );
       if (cause instanceof RangeError || / limit exceeded$/.test(cause.message)) throw tooMuch(at);
       if (cause instanceof ReconcileError) {
         throw new ReconcileError(
@@ -168,7 +197,8 @@ export class LiquidTemplate {
           cause.problems.map((problem) => (problem.file ? problem : { ...problem, ...at })),
         );
       }
-      throw new ReconcileError("layer", { ...at, ...describe(cause, scope) }, { cause: error });
+      const code = cause instanceof Refusal ? cause.code : "layer";
+      throw new ReconcileError(code, { ...at, ...describe(cause, scope) }, { cause: error });
     }
   }
 }

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { entriesOf, isNull, nodeAt } from "../data/node.js";
-import { attempt, ReconcileError } from "../errors.js";
+import { attempt, type Position, ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
 import { once, remember } from "../memo.js";
 import { onDemand } from "../need.js";
@@ -11,7 +11,7 @@ import { filesOf, pathMatcher } from "./files.js";
 import type { GraphLayer } from "./graph.js";
 import type { Manifest } from "./manifest.js";
 import { memoiseByReads, type Outcome, resultOf, type Scope } from "./reads.js";
-import { compileTemplate, hasLiquid } from "./render.js";
+import { compileTemplate, hasLiquid, liquid } from "./render.js";
 import { defaultStrategy, isText, type Operation, sourceOf } from "./strategies.js";
 
 const sidecars = onDemand(() => import("./sidecar.js"));
@@ -36,8 +36,8 @@ export interface SourceFile {
   path: string;
   /** For messages. */
   file: string;
-  /** The Liquid in its name and content, by where it starts. */
-  templates(): string[];
+  /** Each use of a variable in its name and content, whatever the values. */
+  uses(): Array<{ name: string; at: Position }>;
   /** No step if its name renders empty or its `when` is false. */
   stepFor(scope: Scope): Outcome<Step | undefined>;
 }
@@ -61,7 +61,7 @@ export function rulesOf(layer: GraphLayer): Rules {
     () => new Map(),
   );
   return remember(known, layer.mount, () => {
-    const globs = mergeGlobs(layer);
+    const globs = layer.role === "mount" ? [] : mergeGlobs(layer);
     // A vendored tree that has no manifest knows nothing of suffixes.
     const isForeign = layer.role === "mount" && layer.node.at.file === undefined;
     const isVerbatim = isForeign ? () => true : pathMatcher(layer.manifest.verbatim);
@@ -96,7 +96,8 @@ function sourceFile(
   const takesSuffixes = !isVerbatim && entry.mode !== MODE.symlink;
   const isAllText = takesSuffixes && manifest.render === "all-text";
   const hasLiquidName = !isVerbatim && hasLiquid(path);
-  const mayRender = isAllText || (takesSuffixes && path.includes(templateSuffix));
+  const mayRender =
+    isAllText || (takesSuffixes && (hasLiquidName ? path.includes(templateSuffix) : path.endsWith(templateSuffix)));
 
   const nameFor = hasLiquidName ? memoiseByReads(compileName(path, file)) : () => ({ result: path, reads: [] });
   const template = once(() => {
@@ -136,7 +137,7 @@ function sourceFile(
       const operation = operationFor(scope);
       return operation && { ...step, operation, chosenBy: "sidecar", rendered: isTemplate || isRendered };
     }
-    const byGlob = mount === undefined ? globs.find(({ matches }) => matches(step.path))?.strategy : undefined;
+    const byGlob = globs.find(({ matches }) => matches(step.path))?.strategy;
     const strategy = suffix ?? byGlob ?? defaultStrategy(target);
     const rendered = isTemplate || (isAllText && isText(entry) && isUtf8(entry.bytes));
     const content = rendered ? template()(scope) : entry;
@@ -148,7 +149,11 @@ function sourceFile(
   return {
     path,
     file,
-    templates: () => [hasLiquidName ? path : "", mayRender && isText(entry) ? textOf(entry) : ""],
+    uses: once(() => {
+      const hasContent = mayRender && isText(entry) && !(isAllText && path.endsWith(".treelay"));
+      const texts = [hasLiquidName ? path : "", hasContent ? textOf(entry) : ""].filter(hasLiquid);
+      return texts.flatMap((text) => new (liquid().LiquidTemplate)(text, at, { place, path }).variables());
+    }),
     stepFor: isConstant ? once(() => ({ result: attempt(() => makeStep({})), reads: [] })) : memoiseByReads(makeStep),
   };
 }

@@ -6,6 +6,7 @@ import { fromText } from "./coerce.js";
 import { accept, asText, choicesOf, type Declaration, declarationOf } from "./declaration.js";
 import type { Graph } from "./graph.js";
 import { resultOf, type Scope } from "./reads.js";
+import { sampleMap, sampleOf } from "./samples.js";
 import { type OnError, raise } from "./tolerance.js";
 
 /** Values that someone gave, by variable name. */
@@ -46,7 +47,6 @@ export class OpenQuestion {
   ) {}
 }
 
-const SAMPLES: Record<string, unknown> = { number: 1, boolean: true, json: {}, yaml: {} };
 const UNDECLARED = declarationOf(mapOf([]));
 
 /** Works out every variable, in the order in which they depend on each other. It never asks. */
@@ -96,6 +96,11 @@ class Resolver {
         if (!this.#answers.has("now")) this.#answers.set("now", fromPlain(now.toISOString()));
         return now.toISOString();
       });
+    }
+    // Facts come from a catalog or a repo's config, which a template by itself does not have.
+    if (this.inputs.samples && !Object.hasOwn(builtins, "facts") && !this.graph.variables.has("facts")) {
+      define("facts", () => sampleMap("facts"));
+      this.#sampled.add("facts");
     }
     const present = [saved, given, fixed].flatMap((each) => [...(each ?? [])].filter(([, node]) => !isNull(node)));
     const undeclared = present.map(([name]) => name).filter((name) => !Object.hasOwn(builtins, name));
@@ -191,9 +196,10 @@ class Resolver {
 
   #sample(name: string, declaration: Declaration): unknown {
     this.#sampled.add(name);
+    if (declaration.isSecret) this.#secrets.add(name);
     const choices = attempt(() => choicesOf(name, declaration, this.#scope));
     const [first] = Array.isArray(choices) ? choices : [];
-    if (first === undefined) return SAMPLES[declaration.type ?? ""] ?? name;
+    if (first === undefined) return sampleOf(name, declaration.type);
     return declaration.type === "string" ? first : fromText(first).value;
   }
 }

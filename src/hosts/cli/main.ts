@@ -22,7 +22,7 @@ async function run(argv: readonly string[], version: string): Promise<number> {
   }
   const view = await command.run(args, values, createContext({ ...terminalContext(), job: detectJob(process.env) }));
   print(process.stdout, values.json ? `${JSON.stringify(view.json, null, 2)}\n` : view.text());
-  return view.needsPerson ? 1 : 0;
+  return view.isBadInput ? 2 : view.needsPerson ? 1 : 0;
 }
 
 export async function main(version: string): Promise<void> {

@@ -16,6 +16,8 @@ export function print(stream: NodeJS.WriteStream, content: readonly Line[] | str
 export function terminalContext(): Partial<Context> {
   return {
     warn: (problem) => print(process.stderr, problemLines("warning", problem)),
+    ...(process.stdin.isTTY &&
+      process.stderr.isTTY && { ask: async (question) => (await import("./prompt.js")).ask(question) }),
     progress(done, total, what) {
       if (!process.stderr.isTTY) return;
       process.stderr.write(CLEAR_LINE + `${done}/${total} ${visible(what)}`.slice(0, process.stderr.columns - 1));

@@ -1,11 +1,13 @@
 import type { Command } from "./command.js";
 import { directoryCommands } from "./directory.js";
 import { fleetCommands } from "./fleet.js";
+import { layerCommands } from "./layers.js";
 
 /** Every command, under the headings of `--help` and the reference. */
 export const commandGroups: Record<string, Command[]> = {
   "Govern a fleet": fleetCommands,
   "Keep a directory in step": directoryCommands,
+  "Inspect layers": layerCommands,
 };
 
 export const commands = Object.values(commandGroups).flat();

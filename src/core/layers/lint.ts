@@ -1,0 +1,70 @@
+import { attempt, type Problem, ReconcileError } from "../errors.js";
+import { remember } from "../memo.js";
+import { formatOf } from "../merge/format.js";
+import { gather, onDemand } from "../need.js";
+import { fileIn } from "../place.js";
+import type { Entry } from "../tree.js";
+import { pathMatcher } from "./files.js";
+import type { Graph } from "./graph.js";
+import { inspect } from "./inspect.js";
+import { liquid } from "./render.js";
+import { rulesOf } from "./steps.js";
+import { isText } from "./strategies.js";
+import type { ValueInputs } from "./variables.js";
+
+const keys = onDemand(() => import("../merge/keys.js"));
+
+export interface Findings {
+  /** Each of these stops a build. */
+  errors: Problem[];
+  warnings: Problem[];
+}
+
+/** Every fault of a template with these values, and those in branches that these values do not take. */
+export function lint(graph: Graph, inputs: ValueInputs): Findings {
+  const { composition, errors, doubts } = inspect(graph, inputs);
+  const { values } = composition;
+  const warnings = [...doubts];
+
+  const sources = graph.layers.flatMap((layer) => rulesOf(layer).sources);
+  for (const uses of gather(sources, (source) => attempt(source.uses))) {
+    if (uses instanceof ReconcileError) errors.push(...uses.problems);
+    else {
+      const unknown = uses.filter(({ name }) => !Object.hasOwn(values.scope, name));
+      errors.push(...unknown.map(({ name, at }) => ({ ...at, ...liquid().undefinedVariable(name, values.scope) })));
+    }
+  }
+
+  // A file that one layer alone gives is copied unread, so this is the only place where its syntax is looked at.
+  const verbatim = new Map(graph.layers.map((layer) => [layer, pathMatcher(layer.manifest.verbatim)]));
+  const unparsed = gather(composition.files, ([path, { entry, contributions, holdsSecret }]) => {
+    const last = contributions.at(-1);
+    if (!last || holdsSecret || last.layer.role === "mount" || verbatim.get(last.layer)?.(last.source)) return [];
+    if (last.strategy === "deep-merge" || last.strategy === "merge" || (last.rendered && values.sampled.size > 0))
+      return [];
+    const hint = 'If that is intended, list the file under "verbatim".';
+    const file = fileIn(last.layer.place, last.source);
+    return syntaxFaults(path, entry).map(({ line, message }) => ({
+      file,
+      line,
+      message: `"${path}" does not parse. ${message}`,
+      hint,
+    }));
+  });
+  warnings.push(...unparsed.flat());
+
+  const isReported = (problem: Problem) =>
+    errors.some(({ file, line }) => file === problem.file && line === problem.line);
+  return { errors, warnings: warnings.filter((warning) => !isReported(warning)) };
+}
+
+const parsed = new WeakMap<Entry, readonly Problem[]>();
+
+function syntaxFaults(path: string, entry: Entry): readonly Problem[] {
+  const format = formatOf(path);
+  if (!format || !isText(entry)) return [];
+  return remember(parsed, entry, () => {
+    const result = attempt(() => keys().keyValues({ text: entry.bytes.toString(), file: path }, format));
+    return result instanceof ReconcileError ? result.problems : [];
+  });
+}

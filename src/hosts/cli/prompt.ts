@@ -1,0 +1,20 @@
+import { isCancel, password, select, text } from "@clack/prompts";
+import { ReconcileError } from "../../core/errors.js";
+import type { Question } from "../../operations/context.js";
+import { visible } from "../../report/text.js";
+
+/** Asks on stderr, so that a report on stdout can still be piped. An empty answer takes the default. */
+export async function ask({ message, default: fallback, choices, secret }: Question): Promise<string> {
+  const common = { message: visible(message), output: process.stderr };
+  const answer = await (secret
+    ? password(common)
+    : choices?.length
+      ? select({
+          ...common,
+          initialValue: fallback,
+          options: choices.map((value) => ({ value, label: visible(value) })),
+        })
+      : text({ ...common, placeholder: fallback && visible(fallback) }));
+  if (isCancel(answer)) throw new ReconcileError("usage", { message: "Cancelled. Nothing was written." });
+  return choices?.length && !secret ? answer : answer || (fallback ?? "");
+}

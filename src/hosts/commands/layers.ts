@@ -1,0 +1,55 @@
+import type { SubjectOptions } from "../../operations/subject.js";
+import { defineCommand, type Values } from "./command.js";
+import { frozenLockfile } from "./lock.js";
+import { readValueOptions, valueOptions } from "./values.js";
+
+const options = { ...valueOptions, "frozen-lockfile": frozenLockfile };
+
+function subjectOf(dir: string | undefined, values: Values<typeof options>): SubjectOptions {
+  return { dir, ...readValueOptions(values), frozen: values["frozen-lockfile"] };
+}
+
+export const layerCommands = [
+  defineCommand({
+    name: "plan",
+    summary: "List a template's layers in order, its variables, and how each file resolves",
+    args: ["[dir]"],
+    options: { ...options, graph: { type: "boolean", help: "Print the layer graph as Mermaid." } },
+    examples: ["stagefreight plan templates/service", "stagefreight plan templates/service --graph"],
+    async run([dir], values, context) {
+      const { planGraph, planTemplate } = await import("../../operations/plan.js");
+      const { graphView, planView } = await import("../../report/layers.js");
+      const subject = subjectOf(dir, values);
+      return values.graph
+        ? graphView(await planGraph(subject, context))
+        : planView(await planTemplate(subject, context));
+    },
+  }),
+  defineCommand({
+    name: "explain",
+    summary: "Show which layers made a file, and which set each of its keys",
+    args: ["[dir]", "[file]"],
+    options,
+    examples: [
+      "stagefreight explain templates/service package.json",
+      "stagefreight explain . .github/workflows/ci.yml",
+    ],
+    async run([dir, file], values, context) {
+      const { explain } = await import("../../operations/explain.js");
+      const { explainView } = await import("../../report/layers.js");
+      return explainView(await explain({ ...subjectOf(dir, values), file }, context));
+    },
+  }),
+  defineCommand({
+    name: "validate",
+    summary: "List every problem of a template, a policy repo's stacks, or a destination",
+    args: ["[dir]"],
+    options,
+    examples: ["stagefreight validate", "stagefreight validate templates/service --set name=api"],
+    async run([dir], values, context) {
+      const { validate } = await import("../../operations/validate.js");
+      const { validateView } = await import("../../report/validate.js");
+      return validateView(await validate(subjectOf(dir, values), context));
+    },
+  }),
+];

@@ -1,0 +1,98 @@
+import type { ContributionRow, FileOrigin, LayerRow } from "../core/layers/explain.js";
+import { shortRevision } from "../core/layers/lock.js";
+import type { ExplainReport } from "../operations/explain.js";
+import type { GraphReport, PlanReport } from "../operations/plan.js";
+import { columns, count, type Line, toned, visible } from "./text.js";
+import type { View } from "./view.js";
+
+const VALUE_WIDTH = 60;
+
+function layerLines(layers: readonly LayerRow[]): Line[] {
+  const rows = layers.map(({ position, role, id, name, mount, revision }) => {
+    const notes = [name !== id && name, mount && `at ${mount}/`, revision && `@ ${shortRevision(revision)}`];
+    return [String(position), toned("cyan", role), id, toned("dim", notes.filter(Boolean).join(" "))];
+  });
+  return [toned("bold", "Layers, lowest precedence first"), ...columns(rows, "  ")];
+}
+
+function summarise({ contributions }: FileOrigin): string {
+  const live = contributions.filter(({ overridden }) => !overridden);
+  return live.map(({ layer, strategy }) => (strategy === "create" ? layer : `${layer} (${strategy})`)).join(" → ");
+}
+
+export function planView(report: PlanReport): View {
+  const files = Object.entries(report.files);
+  const variables = report.variables.map(({ name, type, value, state }) => [
+    name,
+    toned("dim", type ?? ""),
+    state === "set" ? shorten(JSON.stringify(value)) : toned("yellow", `(${state})`),
+  ]);
+  return {
+    json: report,
+    text: () => [
+      ...layerLines(report.layers),
+      ...(variables.length > 0 ? ["", toned("bold", "Variables"), ...columns(variables, "  ")] : []),
+      "",
+      toned("bold", count(files.filter(([, { present }]) => present).length, "file")),
+      ...columns(
+        files.map(([path, origin]) => [origin.present ? path : toned("yellow", path), toned("dim", summarise(origin))]),
+        "  ",
+      ),
+    ],
+  };
+}
+
+/** The layer graph as a Mermaid flowchart. Arrows lead from a layer to those that it names. */
+export function graphView(report: GraphReport): View {
+  // Mermaid reads `#38;` as a character, so nothing in a name can act as its syntax or as HTML.
+  const quote = (text: string) =>
+    `"${visible(text).replace(/[^\p{L}\p{N} ./@:_-]/gu, (each) => `#${each.codePointAt(0)};`)}"`;
+  const nodes = report.layers.map(({ position, name }) => `  L${position}[${quote(name)}]`);
+  const edges = report.edges.map(({ from, to, kind }) => {
+    const label = kind === "mount" ? `mount at ${report.layers[to - 1]?.mount}` : kind;
+    return `  L${from} ${kind === "parent" ? "-->" : "-.->"}|${quote(label)}| L${to}`;
+  });
+  const mermaid = `${["flowchart BT", ...nodes, ...edges].join("\n")}\n`;
+  return { json: { ...report, mermaid }, text: () => mermaid };
+}
+
+function shorten(text: string): string {
+  return text.length > VALUE_WIDTH ? `${text.slice(0, VALUE_WIDTH - 1)}…` : text;
+}
+
+function stepNotes({ rendered, chosenBy, overridden }: ContributionRow): string {
+  return [rendered && "rendered", chosenBy !== "default" && `by ${chosenBy}`, overridden && "overridden"]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function patchLines(patch = ""): Line[] {
+  const tones = { "+": "green", "-": "red", "@": "cyan" } as const;
+  const lines = patch.split(/\r?\n/).slice(0, -1);
+  return lines.map((line) => ["      ", toned(tones[line[0] as keyof typeof tones] ?? "dim", line)]);
+}
+
+function fileLines(path: string, { present, contributions, keys = [] }: FileOrigin): Line[] {
+  const state = present ? "" : contributions.length > 0 ? " (deleted)" : " belongs to the repo: no layer gives it.";
+  const steps = columns(
+    contributions.map((step) => [toned("cyan", step.strategy), step.layer, step.source, toned("dim", stepNotes(step))]),
+    "  ",
+  );
+  const keyRows = keys.map(({ pointer, layer, value }) => [pointer, layer, toned("dim", shorten(value ?? "(secret)"))]);
+  return [
+    "",
+    [toned("bold", path), state],
+    ...steps.flatMap((line, index) => [line, ...patchLines(contributions[index]?.patch)]),
+    ...(keys.length > 0 ? ["", toned("bold", "Keys, and the layer that set each"), ...columns(keyRows, "  ")] : []),
+  ];
+}
+
+export function explainView(report: ExplainReport): View {
+  return {
+    json: report,
+    text: () => [
+      ...layerLines(report.layers),
+      ...Object.entries(report.files).flatMap(([path, origin]) => fileLines(path, origin)),
+    ],
+  };
+}

@@ -1,0 +1,24 @@
+import type { ValidateReport } from "../operations/validate.js";
+import { count, problemLines, toned } from "./text.js";
+import type { View } from "./view.js";
+
+export function validateView(report: ValidateReport): View {
+  const { ok, problems, conflicts, warnings } = report;
+  const hint = "Resolve its markers, or remove its .rej file.";
+  const errors = [...problems, ...conflicts.map((file) => ({ file, message: "The file has an open conflict.", hint }))];
+  const tally = [
+    ok ? "Valid" : count(errors.length, "problem"),
+    ...(warnings.length > 0 ? [count(warnings.length, "warning")] : []),
+  ];
+  return {
+    json: report,
+    text: () => [
+      ...errors.flatMap((problem) => problemLines("error", problem)),
+      ...warnings.flatMap((problem) => problemLines("warning", problem)),
+      toned(ok ? "green" : "red", `${tally.join(", with ")}.`),
+    ],
+    problems: errors,
+    needsPerson: !ok,
+    isBadInput: problems.length > 0,
+  };
+}
