@@ -23,6 +23,10 @@ inputs:
     default: "false"
   set:
     description: Give a template variable. One per line.
+  to:
+    description: Follow this branch, tag, commit or range of the template from now on.
+  adopt:
+    description: Where a file that the template brings is already there and conflicts, keep yours or take the template's. One of `keep`, `take`.
   token:
     description: A token for the forge that runs the job. The job's own token reaches only this repo.
     default: ${{ github.token }}

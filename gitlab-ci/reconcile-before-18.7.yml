@@ -34,6 +34,18 @@ spec:
       description: Give a template variable. One per line.
       type: string
       default: ""
+    to:
+      description: Follow this branch, tag, commit or range of the template from now on.
+      type: string
+      default: ""
+    adopt:
+      description: Where a file that the template brings is already there and conflicts, keep yours or take the template's. One of `keep`, `take`.
+      type: string
+      default: ""
+      options:
+        - ""
+        - keep
+        - take
     token:
       description: "A variable that holds a token for this GitLab, such as `$FLEET_TOKEN`. Default: the job's own, which cannot open merge requests or comment."
       type: string
@@ -90,6 +102,12 @@ $[[ inputs.job-name ]]:
       expand: false
     STAGEFREIGHT_INPUT_SET:
       value: $[[ inputs.set ]]
+      expand: false
+    STAGEFREIGHT_INPUT_TO:
+      value: $[[ inputs.to ]]
+      expand: false
+    STAGEFREIGHT_INPUT_ADOPT:
+      value: $[[ inputs.adopt ]]
       expand: false
     STAGEFREIGHT_INPUT_TOKEN: $[[ inputs.token ]]
     STAGEFREIGHT_INPUT_BUNDLE_URL: $[[ inputs.bundle-url ]]

@@ -35,6 +35,15 @@ async function perform(step: Step, inputs: InputValues, context: Context, journa
   }
 }
 
+/** A failure is posted too, or the comment would go on showing an earlier push. */
+async function comment(view: View, { path, shard, only }: InputValues, context: Context, journal: Journal) {
+  const { commentOnPullRequest } = await import("../../operations/comment.js");
+  const body = (limit: number) => journal.redact(summaryOf([view], journal.warnings, limit));
+  // Jobs that preview different parts of a fleet each keep their own comment.
+  const subject = JSON.stringify([path, shard, only]);
+  await commentOnPullRequest({ path: path?.toString(), subject, body }, context);
+}
+
 async function runSteps(name: string, runner: Runner, journal: Journal): Promise<Result[]> {
   const task = tasks[name];
   if (!task) throw new Error(`There is no task "${name}".`);
@@ -45,6 +54,8 @@ async function runSteps(name: string, runner: Runner, journal: Journal): Promise
   for (const step of task.steps(inputs, runner)) {
     const result = await perform(step, inputs, context, journal);
     results.push({ ...result, key: step.key });
+    if (step.isPreview && inputs.comment && runner.job.pullRequest)
+      await comment(result.view, inputs, context, journal);
     // The later steps read the same files, and would only repeat the complaint.
     if (result.exitCode === 2) break;
   }

@@ -59,7 +59,7 @@ export const modes: Record<string, Task> = {
   auto,
   ...discrete,
   update: fixed("Merge the template's changes into the job's working tree, and push nothing.", [
-    { command: "update", takes: ["path", "dry-run", "set"] },
+    { command: "update", takes: ["path", "dry-run", "set", "to", "adopt"] },
   ]),
 };
 
