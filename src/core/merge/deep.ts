@@ -1,13 +1,10 @@
-import { parseJson } from "../data/json.js";
-import { mergeNodes, toPlain } from "../data/node.js";
-import { parseYaml, printYaml } from "../data/yaml.js";
+import { type Collection, type Item, itemOf } from "./document/model.js";
 import type { Format } from "./format.js";
+import { byField, byResource, type Pairs, pairByIdentity } from "./identity.js";
+import { type ListRule, Overlay } from "./overlay.js";
+import { documentsOf, openSources, type Source, saveSource } from "./source.js";
 
-/** A structured file's text, and its name for messages. */
-export interface Source {
-  text: string;
-  file: string;
-}
+export type { Source };
 
 export interface DeepMergeOptions {
   format: Format;
@@ -15,9 +12,42 @@ export interface DeepMergeOptions {
   arrayKeys?: readonly string[];
 }
 
-/** Merges `upper` into `lower`. A side that does not parse is an error with its file and line. */
-export function deepMerge(lower: Source, upper: Source, { format }: DeepMergeOptions): string {
-  const parse = ({ text, file }: Source) => (format === "json" ? parseJson : parseYaml)(text, { file }, "layer");
-  const merged = mergeNodes(parse(lower), parse(upper));
-  return format === "json" ? `${JSON.stringify(toPlain(merged), null, 2)}\n` : printYaml(merged);
+const ARRAY_KEYS = ["id", "name", "key", "repo", "uses"];
+
+/**
+ * Merges `upper` into the text of `lower`. A side that does not parse is an error with its file and line. May throw a
+ * `Need`.
+ */
+export function deepMerge(lower: Source, upper: Source, options: DeepMergeOptions): string {
+  const [below, above] = openSources([lower, upper], options.format);
+  const [ours, theirs] = [documentsOf(below.document), documentsOf(above.document)];
+  if (theirs.length === 0) return lower.text;
+  if (below.wrapping.text.trim() === "") return upper.text;
+
+  const overlay = new Overlay(below.document, above.document, listRule(options));
+  const pairs = pairDocuments(ours.length > 0 ? ours : below.document.stream.items, theirs);
+  const rootOf = (stream: Collection) => itemOf(undefined, "", "", stream);
+  const lowerRoot = rootOf(below.document.stream);
+  const { value } = overlay.join(lowerRoot, rootOf({ ...above.document.stream, items: theirs }), pairs);
+
+  const isPlain = [below, above].every(({ document }) => document.syntax !== "toml" && !document.hasAnchors);
+  return saveSource(below, value as Collection, isPlain && !overlay.upper.reshaped && !overlay.lower.reshaped);
+}
+
+function listRule({ arrays = "replace", arrayKeys = ARRAY_KEYS }: DeepMergeOptions): ListRule {
+  if (arrays === "by-key") return (lower, upper) => pairByIdentity(lower, upper, arrayKeys.map(byField));
+  return () => (arrays === "concat" ? new Map() : undefined);
+}
+
+/** Kubernetes objects pair by kind and name, and other documents by their order. */
+function pairDocuments(lower: readonly Item[], upper: readonly Item[]): Pairs {
+  const areSingle = lower.length === 1 && upper.length === 1;
+  const pairs: Pairs = areSingle ? new Map() : pairByIdentity(lower, upper, [byResource]);
+  const taken = new Set(pairs.values());
+  for (const [index, document] of upper.entries()) {
+    const other = lower[index];
+    if (!other || taken.has(other) || pairs.has(document)) continue;
+    if (areSingle || !byResource(document.value) || !byResource(other.value)) pairs.set(document, other);
+  }
+  return pairs;
 }

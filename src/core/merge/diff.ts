@@ -8,11 +8,23 @@ export interface Hunk {
   end: number;
 }
 
+/** The shortest edit takes quadratic time to find, so it is only sought among this many lines of each side. */
+const WINDOW = 400;
+/** How often a stretch between anchors is searched for anchors of its own. */
+const MAX_ROUNDS = 4;
+
 /** Lines with their line ends, so that joining them gives the text back. */
 export function splitLines(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const lines: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf("\n", start) + 1 || text.length;
+    lines.push(text.slice(start, end));
+    start = end;
+  }
+  return lines;
 }
 
+/** What changed, in time about linear in the size of the input. */
 export function diffLines(before: readonly string[], after: readonly string[]): Hunk[] {
   const hunks: Hunk[] = [];
   let from = 0;
@@ -22,7 +34,134 @@ export function diffLines(before: readonly string[], after: readonly string[]): 
     from = to + length;
     start = end + length;
   };
-  diffSequences(before.length, after.length, (a, b) => before[a] === after[b], common);
+  align(before, after, { from: 0, to: before.length, start: 0, end: after.length }, common, 0);
   common(0, before.length, after.length);
-  return hunks;
+  return slideDown(hunks, before, after);
+}
+
+type Lines = readonly string[];
+/** Told, in order, of each run that both sides have. */
+type Common = (length: number, inBefore: number, inAfter: number) => void;
+
+function align(before: Lines, after: Lines, range: Hunk, common: Common, round: number): void {
+  let { from, to, start, end } = range;
+  for (; from < to && start < end && before[from] === after[start]; start++) from++;
+  for (; from < to && start < end && before[to - 1] === after[end - 1]; end--) to--;
+  if (from > range.from) common(from - range.from, range.from, range.start);
+
+  if (from < to && start < end) {
+    const isLarge = Math.max(to - from, end - start) > WINDOW && round < MAX_ROUNDS;
+    const anchors = isLarge ? anchorsIn(before, after, { from, to, start, end }) : [];
+    for (const [inBefore, inAfter] of anchors) {
+      align(before, after, { from, to: inBefore, start, end: inAfter }, common, round + 1);
+      [from, start] = [inBefore, inAfter];
+    }
+    if (anchors.length > 0) align(before, after, { from, to, start, end }, common, round + 1);
+    else alignInWindows(before, after, { from, to, start, end }, common);
+  }
+  if (to < range.to) common(range.to - to, to, end);
+}
+
+/** The longest chain of lines that occur once on each side and in the same order, as in a patience diff. */
+function anchorsIn(before: Lines, after: Lines, { from, to, start, end }: Hunk): Array<[number, number]> {
+  const REPEATED = -1;
+  const places = new Map<string | undefined, number>();
+  for (let at = from; at < to; at++) places.set(before[at], places.has(before[at]) ? REPEATED : at);
+  const partners = new Int32Array(to - from);
+  for (let at = start; at < end; at++) {
+    const place = places.get(after[at]) ?? REPEATED;
+    if (place !== REPEATED) partners[place - from] = partners[place - from] === 0 ? at + 1 : REPEATED;
+  }
+
+  // `tails[n]` ends the best chain of n + 1 lines so far.
+  const tails: number[] = [];
+  const links = new Int32Array(to - from);
+  const partnerOf = (index: number | undefined) => partners[index ?? -1] ?? 0;
+  partners.forEach((partner, index) => {
+    if (partner <= 0) return;
+    let high = tails.length;
+    for (let low = high > 0 && partnerOf(tails[high - 1]) < partner ? high : 0; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (partnerOf(tails[middle]) < partner) low = middle + 1;
+      else high = middle;
+    }
+    links[index] = high > 0 ? (tails[high - 1] as number) : -1;
+    tails[high] = index;
+  });
+
+  // One anchor is enough for each stretch in which the sides stay in step.
+  const anchors: Array<[number, number]> = [];
+  for (let index = tails.at(-1) ?? -1, next = -1; index >= 0; next = index, index = links[index] ?? -1) {
+    const previous = links[index] ?? -1;
+    const offset = partnerOf(index) - index;
+    const inStep =
+      next >= 0 && previous >= 0 && partnerOf(next) - next === offset && partnerOf(previous) - previous === offset;
+    if (!inStep || (anchors.at(-1)?.[0] ?? 0) - (from + index) > WINDOW / 4)
+      anchors.push([from + index, partnerOf(index) - 1]);
+  }
+  return anchors.reverse();
+}
+
+function alignInWindows(before: Lines, after: Lines, { from, to, start, end }: Hunk, common: Common): void {
+  // Lines that the other side lacks cannot match, and leaving them out makes a rewrite cheap.
+  const shared = (lines: Lines, first: number, last: number, others: Lines) => {
+    const known = new Set(others);
+    const places: number[] = [];
+    for (let at = first; at < last; at++) if (known.has(lines[at] as string)) places.push(at);
+    return places;
+  };
+  const old = shared(before, from, to, after.slice(start, end));
+  const fresh = shared(after, start, end, before.slice(from, to));
+
+  for (let a = 0, b = 0; a < old.length && b < fresh.length; ) {
+    const [left, top] = [a, b];
+    const isLast = old.length - a <= WINDOW && fresh.length - b <= WINDOW;
+    // The far half of a window is aligned against a false end, so it is looked at again in the next.
+    const trusted = isLast ? WINDOW : WINDOW / 2;
+    diffSequences(
+      Math.min(WINDOW, old.length - a),
+      Math.min(WINDOW, fresh.length - b),
+      (i, j) => before[old[left + i] as number] === after[fresh[top + j] as number],
+      (length, i, j) => {
+        for (let n = 0; n < length && (Math.max(i, j) + n < trusted || (a === left && b === top)); n++) {
+          [a, b] = [left + i + n + 1, top + j + n + 1];
+          common(1, old[a - 1] as number, fresh[b - 1] as number);
+        }
+      },
+    );
+    if (isLast) return;
+    if (a === left) [a, b] = old.length - a > fresh.length - b ? [a + trusted, b] : [a, b + trusted];
+  }
+}
+
+/** Puts each insertion and deletion as late as it can stand, so that two diffs show one change in one place. */
+function slideDown(hunks: Hunk[], before: Lines, after: Lines): Hunk[] {
+  const slid: Hunk[] = [];
+  for (const [index, hunk] of hunks.entries()) {
+    const next = hunks[index + 1];
+    const slides = () =>
+      hunk.from === hunk.to
+        ? after[hunk.start] === after[hunk.end]
+        : hunk.start === hunk.end && before[hunk.from] === before[hunk.to];
+    for (; hunk.to < (next?.from ?? before.length) && slides(); hunk.end++) {
+      hunk.from++;
+      hunk.to++;
+      hunk.start++;
+    }
+    if (hunk.to === next?.from) [next.from, next.start] = [hunk.from, hunk.start];
+    else slid.push(hunk);
+  }
+  return slid;
+}
+
+/** For each line of `after`, the index of the same line in `before`, or -1 if it is new. */
+export function originsOf(before: Lines, after: Lines): number[] {
+  const origins: number[] = [];
+  let from = 0;
+  for (const hunk of diffLines(before, after)) {
+    while (origins.length < hunk.end) origins.push(origins.length < hunk.start ? from++ : -1);
+    from = hunk.to;
+  }
+  while (origins.length < after.length) origins.push(from++);
+  return origins;
 }

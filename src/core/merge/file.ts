@@ -1,5 +1,23 @@
+import { isUtf8 } from "node:buffer";
 import { isBinary } from "./compare.js";
-import { mergeLines, type Sides } from "./lines.js";
+import { formatOf } from "./format.js";
+import { lineSetOf, mergeLineSet } from "./line-set.js";
+import {
+  changed,
+  conflictsBetween,
+  contrastLines,
+  isClean,
+  mapSides,
+  mergeLines,
+  type Region,
+  type Sides,
+  settled,
+} from "./lines.js";
+import { drawMarkers } from "./markers.js";
+import { mergeStructured } from "./structured-file.js";
+import { unwrap, wrap } from "./wrapping.js";
+
+export { hasMarkers } from "./markers.js";
 
 export interface FileMergeInput {
   path: string;
@@ -15,35 +33,54 @@ export interface FileMergeInput {
   layer: string;
 }
 
-export { isBinary };
-
 export type FileMerge =
   | { kind: "clean"; bytes: Buffer }
   /** `bytes` holds markers around each disagreement, and everything else merged. */
   | { kind: "conflict"; bytes: Buffer }
   | { kind: "binary" };
 
-export function hasMarkers(bytes: Buffer): boolean {
-  return /^(<{7}|>{7})( |\r?$)/m.test(bytes.toString("latin1"));
-}
-
-/** Three-way merge of one file's content. */
+/** Three-way merge of one file's content. May throw a `Need`. */
 export function mergeFile(input: FileMergeInput): FileMerge {
-  const { base = Buffer.alloc(0), repo, template, layer, prefer } = input;
-  if ([base, repo, template].some(isBinary))
+  const { base, repo, template, prefer } = input;
+  if (repo.equals(template) || base?.equals(template)) return { kind: "clean", bytes: repo };
+  if (base?.equals(repo)) return { kind: "clean", bytes: template };
+  const contents = { base: base ?? Buffer.alloc(0), repo, template };
+  if (Object.values(contents).some(isBinary))
     return prefer ? { kind: "clean", bytes: input[prefer] } : { kind: "binary" };
-  // Latin-1 maps bytes to characters one to one, so text in any encoding comes back as it went in.
-  const text = (bytes: Buffer) => bytes.toString("latin1");
-  const regions = mergeLines({ base: text(base), repo: text(repo), template: text(template) }).map((region) =>
-    prefer && typeof region !== "string" ? region[prefer] : region,
+
+  // Latin-1 maps bytes to characters one to one, so text in any other encoding comes back as it went in.
+  const encoding = Object.values(contents).every((bytes) => isUtf8(bytes)) ? "utf8" : "latin1";
+  const sides = mapSides(contents, (bytes) => unwrap(bytes.toString(encoding)));
+  const regions = mergeText(
+    mapSides(sides, ({ text }) => text),
+    input,
   );
-  const label = text(Buffer.from(layer));
-  const merged = regions.map((region) => (typeof region === "string" ? region : drawMarkers(region, label)));
-  const kind = regions.every((region) => typeof region === "string") ? "clean" : "conflict";
-  return { kind, bytes: Buffer.from(merged.join(""), "latin1") };
+
+  const clean = prefer !== undefined || isClean(regions);
+  const text = clean
+    ? settled(regions, prefer ?? "repo")
+    : drawMarkers(regions, Buffer.from(input.layer).toString(encoding));
+  const old = base && sides.base;
+  const takesLineEnds = old?.lineEnds === sides.repo.lineEnds && old.lineEnds !== sides.template.lineEnds;
+  const wrapping = {
+    ...(takesLineEnds ? sides.template : sides.repo),
+    bom: changed(old?.bom, sides.repo.bom, sides.template.bom),
+    finalNewline:
+      changed(old?.finalNewline, sides.repo.finalNewline, sides.template.finalNewline) ||
+      (!clean && regions.at(-1) === ""),
+  };
+  return { kind: clean ? "clean" : "conflict", bytes: Buffer.from(wrap(text, wrapping), encoding) };
 }
 
-function drawMarkers({ base, repo, template }: Sides<string>, layer: string): string {
-  const block = (text: string) => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
-  return `<<<<<<< repo\n${block(repo)}||||||| base\n${block(base)}=======\n${block(template)}>>>>>>> ${layer}\n`;
+function mergeText(texts: Sides<string>, { path, base, adoption = false }: FileMergeInput): Region[] {
+  if (texts.repo === texts.template || (base && texts.base === texts.template)) return [texts.repo];
+  if (base && texts.base === texts.repo) return [texts.template];
+  if (!base && !adoption) return contrastLines(texts.repo, texts.template);
+
+  const format = formatOf(path);
+  if (format) return mergeStructured(texts, format, !base);
+  const kind = lineSetOf(path);
+  if (!kind) return base ? mergeLines(texts) : contrastLines(texts.repo, texts.template);
+  const sides = { base: "base", repo: "repo", template: "template" } as const;
+  return conflictsBetween(mapSides(sides, (side) => mergeLineSet(texts, kind, () => side)));
 }

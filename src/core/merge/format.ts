@@ -1,7 +1,26 @@
-export type Format = "json" | "yaml" | "toml";
+/** `json` allows comments and trailing commas. Some tools read their `rc` file as either JSON or YAML. */
+export type Format = "json" | "yaml" | "toml" | "json-or-yaml";
+
+const NAMES: ReadonlyArray<[Format, RegExp]> = [
+  ["json", /\.(jsonc?|code-workspace|code-snippets|webmanifest|jsonld|ipynb|avsc|sublime-(project|settings))$/],
+  ["json", /^(composer|pipfile|flake|deno|bun)\.lock$|^package\.resolved$/],
+  [
+    "json",
+    /^\.((babel|swc|jshint|jscs|bower|nyc|c8|parcel|renovate|hint|htmlhint|firebase|all-contributors)rc|watchmanconfig)$/,
+  ],
+  ["yaml", /\.(ya?ml|cff)(\.dist)?$/],
+  ["yaml", /^(pubspec|chart|pixi)\.lock$|^\.(clang-format|clang-tidy|clangd|yamllint|ansible-lint|condarc)$/],
+  ["toml", /\.toml$|^(cargo|uv|poetry|pdm)\.lock$|^pipfile$/],
+  [
+    "json-or-yaml",
+    /^\.(eslint|prettier|stylelint|release|lintstaged|commitlint|markdownlint|remark|postcss|husky|graphql)rc$/,
+  ],
+];
+
+export const baseNameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1).toLowerCase();
 
 /** The structured format that a file's name promises, if any. */
 export function formatOf(path: string): Format | undefined {
-  if (/\.jsonc?$/i.test(path)) return "json";
-  return /\.ya?ml$/i.test(path) ? "yaml" : undefined;
+  const name = baseNameOf(path);
+  return NAMES.find(([, pattern]) => pattern.test(name))?.[0];
 }

@@ -1,4 +1,4 @@
-import { diffLines, splitLines } from "./diff.js";
+import { diffLines, type Hunk, splitLines } from "./diff.js";
 
 export interface Sides<T> {
   base: T;
@@ -6,34 +6,84 @@ export interface Sides<T> {
   template: T;
 }
 
+export type Side = keyof Sides<unknown>;
+
 /** A merged text: settled stretches, and stretches where the sides disagree. */
 export type Region = string | Sides<string>;
 
-export function mergeLines(sides: Sides<string>): Region[] {
-  const base = splitLines(sides.base);
-  const lines = { repo: splitLines(sides.repo), template: splitLines(sides.template) };
-  const hunks = (["repo", "template"] as const)
-    .flatMap((side) => diffLines(base, lines[side]).map((hunk) => ({ ...hunk, side })))
-    .sort((a, b) => a.from - b.from);
+export type Change = Hunk & { side: "repo" | "template" };
 
+export function mapSides<T, R>({ base, repo, template }: Sides<T>, map: (value: T) => R): Sides<R> {
+  return { base: map(base), repo: map(repo), template: map(template) };
+}
+
+/** The template's version of something that the repo left alone, and otherwise the repo's. */
+export function changed<T>(base: T | undefined, repo: T, template: T): T {
+  return repo === base ? template : repo;
+}
+
+/** Both sides' changes to the base, in order, grouped where they overlap or touch. */
+export function changeGroups(sides: Sides<readonly string[]>): Array<{ from: number; to: number; changes: Change[] }> {
+  const changes = (["repo", "template"] as const)
+    .flatMap((side) => diffLines(sides.base, sides[side]).map((hunk) => ({ ...hunk, side })))
+    .sort((a, b) => a.from - b.from || a.to - b.to);
+  const groups: ReturnType<typeof changeGroups> = [];
+  for (const change of changes) {
+    const group = groups.at(-1);
+    if (group && change.from <= group.to) {
+      group.to = Math.max(group.to, change.to);
+      group.changes.push(change);
+    } else groups.push({ from: change.from, to: change.to, changes: [change] });
+  }
+  return groups;
+}
+
+/** The base cut into stretches that no side changed, and the three versions of each that one did. */
+export function compareLines(sides: Sides<string>): Region[] {
+  const lines = mapSides(sides, splitLines);
   const regions: Region[] = [];
-  const shift = { repo: 0, template: 0 };
+  const shift = { base: 0, repo: 0, template: 0 };
   let done = 0;
-  for (let index = 0, hunk = hunks[0]; hunk; ) {
-    const { from } = hunk;
-    const start = { repo: from + shift.repo, template: from + shift.template };
-    let to = from;
-    for (; hunk && hunk.from <= to; hunk = hunks[++index]) {
-      to = Math.max(to, hunk.to);
-      shift[hunk.side] = hunk.end - hunk.to;
-    }
-    const textOf = (side: "repo" | "template") => lines[side].slice(start[side], to + shift[side]).join("");
-    const region = { base: base.slice(from, to).join(""), repo: textOf("repo"), template: textOf("template") };
-    regions.push(base.slice(done, from).join(""));
-    if (region.repo === region.base) regions.push(region.template);
-    else regions.push(region.template === region.base || region.template === region.repo ? region.repo : region);
+  for (const { from, to, changes } of changeGroups(lines)) {
+    const earlier = { ...shift };
+    for (const change of changes) shift[change.side] = change.end - change.to;
+    const textOf = (side: Side) => lines[side].slice(from + earlier[side], to + shift[side]).join("");
+    regions.push(lines.base.slice(done, from).join(""));
+    regions.push({ base: textOf("base"), repo: textOf("repo"), template: textOf("template") });
     done = to;
   }
-  regions.push(base.slice(done).join(""));
+  regions.push(lines.base.slice(done).join(""));
   return regions;
+}
+
+/** A merge as git makes it: changes that overlap or touch are a conflict, unless they are the same. */
+export function mergeLines(sides: Sides<string>): Region[] {
+  return compareLines(sides).map((region) => {
+    if (typeof region === "string") return region;
+    if (region.repo === region.base) return region.template;
+    return region.template === region.base || region.template === region.repo ? region.repo : region;
+  });
+}
+
+/** With no base to say who changed what, every difference is a conflict. */
+export function contrastLines(repo: string, template: string): Region[] {
+  return compareLines({ base: repo, repo, template }).map((each) =>
+    typeof each === "string" ? each : { ...each, base: "" },
+  );
+}
+
+export function isClean(regions: readonly Region[]): boolean {
+  return regions.every((region) => typeof region === "string");
+}
+
+/** The text with every conflict settled for one side. */
+export function settled(regions: readonly Region[], side: Side): string {
+  return regions.map((region) => (typeof region === "string" ? region : region[side])).join("");
+}
+
+/** The conflicts in a text, from its three settled versions. Taking one side of them all gives that version back. */
+export function conflictsBetween(versions: Sides<string>): Region[] {
+  return compareLines(versions).map((each) =>
+    typeof each !== "string" && each.repo === each.template ? each.repo : each,
+  );
 }

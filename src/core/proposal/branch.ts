@@ -1,4 +1,4 @@
-import { isBinary } from "../merge/file.js";
+import { isBinary } from "../merge/compare.js";
 import { mergeLines } from "../merge/lines.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, isTree, sameEntry, type Tree, type Writes } from "../tree.js";

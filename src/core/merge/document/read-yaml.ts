@@ -1,0 +1,204 @@
+import {
+  CHOMPING_MODE,
+  COLLECTION_STYLE,
+  CORE_SCHEMA,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  type MappingEvent,
+  parseEvents,
+  SCALAR_STYLE,
+  type ScalarEvent,
+  type SequenceEvent,
+  YAMLException,
+} from "js-yaml";
+import { type Cursor, MAX_DEPTH } from "./cursor.js";
+import { type Collection, collectionOf, type Document, type Item, itemOf, type Node, scalarOf } from "./model.js";
+
+const BLOCK_HEADER = /[|>][-+\d]*/y;
+/** Space, comments, directives and end marks: all that can stand between two documents. */
+const BETWEEN_DOCUMENTS = /(?:\s|#.*|(?<=\n)(?:%.*|\.\.\.(?=\s)))*/y;
+const PENDING = scalarOf("", "");
+
+/** Whether YAML reads this text, unquoted, as a string. */
+export function isPlainString(text: string): boolean {
+  return typeof CORE_SCHEMA.resolveImplicitScalarTag(text).value === "string";
+}
+
+export function readYaml(cursor: Cursor): Document {
+  return new YamlReader(cursor, eventsOf(cursor)).read();
+}
+
+function eventsOf(cursor: Cursor): Event[] {
+  try {
+    return parseEvents(cursor.text, { maxDepth: MAX_DEPTH });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const line = cursor.lineAt(error.mark?.position ?? 1);
+    if (error.reason.includes("maxDepth")) cursor.failTooDeep(line);
+    return cursor.fail(error.reason.charAt(0).toUpperCase() + error.reason.slice(1), line);
+  }
+}
+
+/** The parser's events say where values are. This walks the text beside them, and shares out what lies between. */
+class YamlReader {
+  #index = 0;
+  readonly #anchors = new Map<string, Item>();
+  readonly #document: Document = { syntax: "yaml", stream: collectionOf("list", "stream"), hasAnchors: false };
+
+  constructor(
+    readonly cursor: Cursor,
+    readonly events: Event[],
+  ) {}
+
+  read(): Document {
+    const { cursor, events } = this;
+    const { stream } = this.#document;
+    for (let event = events[0]; event?.type === EVENT_ID.DOCUMENT; event = events[++this.#index]) {
+      this.#index++;
+      this.#anchors.clear();
+      const start = cursor.at;
+      let before = cursor.match(BETWEEN_DOCUMENTS, "a document");
+      if (!event.explicitStart) {
+        cursor.at = start + (/^[\s\S]*\n\.\.\..*/.exec(before)?.[0].length ?? 0);
+        cursor.prologue();
+        before = cursor.text.slice(start, cursor.at);
+      }
+      const head = event.explicitStart ? cursor.take(cursor.at + 3) : "";
+      stream.items.push(this.#fill(itemOf(undefined, before, head, PENDING), -1));
+    }
+    stream.close = cursor.match(BETWEEN_DOCUMENTS, "the end of the file");
+    if (cursor.next !== undefined) cursor.fail("Expected the end of the file");
+    return this.#document;
+  }
+
+  /** Reads the value of an item whose head has been read. `column` is that of the collection that holds it. */
+  #fill(item: Item, column: number): Item {
+    const { cursor } = this;
+    const event = this.events[this.#index++];
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT)
+      return cursor.fail("Expected a value");
+    if (event.type === EVENT_ID.ALIAS) {
+      const open = cursor.take(event.anchorStart - 1);
+      const text = cursor.take(event.anchorEnd);
+      const target = this.#anchors.get(text.slice(1)) ?? cursor.fail(`The alias ${text} has no anchor above it`);
+      item.value = { kind: "alias", open, text, target };
+    } else {
+      const open = cursor.take(Math.max(event.anchorEnd, event.tagEnd));
+      if (event.type === EVENT_ID.SCALAR) item.value = this.#scalar(event, open, item);
+      else if (event.style === COLLECTION_STYLE.BLOCK) item.value = this.#block(event, open, item, column);
+      else item.value = this.#flow(event, open + cursor.take(event.start), item);
+      if (event.tagStart >= 0) item.value.tag = cursor.text.slice(event.tagStart, event.tagEnd);
+      if (event.anchorStart >= 0) {
+        item.value.anchor = { name: cursor.text.slice(event.anchorStart, event.anchorEnd) };
+        this.#anchors.set(item.value.anchor.name, item);
+        this.#document.hasAnchors = true;
+      }
+    }
+    if (!item.inFlow) item.trail ||= cursor.trail();
+    return item;
+  }
+
+  #scalar(event: ScalarEvent, properties: string, item: Item): Node {
+    const { cursor } = this;
+    if (event.valueStart < 0) return scalarOf(properties, "");
+    const string = getScalarValue(cursor.text, event);
+    if (event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK) {
+      const open = properties + cursor.gap();
+      const header = cursor.match(BLOCK_HEADER, "a block scalar");
+      item.trail = cursor.trail();
+      return scalarOf(open, header + cursor.take(this.#contentEnd(event)), string);
+    }
+    const quote = event.style === SCALAR_STYLE.PLAIN ? 0 : 1;
+    const open = properties + cursor.take(event.valueStart - quote);
+    return scalarOf(open, cursor.take(event.valueEnd + quote), quote || isPlainString(string) ? string : undefined);
+  }
+
+  /** Blank lines after a block scalar are the next item's, unless the scalar keeps them. */
+  #contentEnd({ valueEnd, indent, chomping }: ScalarEvent): number {
+    const { text, at } = this.cursor;
+    let end = valueEnd - 1;
+    while (chomping !== CHOMPING_MODE.KEEP && end > at) {
+      const start = text.lastIndexOf("\n", end - 1);
+      const line = text.slice(start + 1, end);
+      if (/[^ ]/.test(line) || (indent >= 0 && line.length > indent)) break;
+      end = start;
+    }
+    return end;
+  }
+
+  #block(event: MappingEvent | SequenceEvent, open: string, holder: Item, outer: number): Collection {
+    const { cursor } = this;
+    const node = collectionOf(event.type === EVENT_ID.MAPPING ? "map" : "list", "block");
+    const column = event.start - cursor.text.lastIndexOf("\n", event.start) - 1;
+    const indent = " ".repeat(column);
+    const keys = new Set<string | undefined>();
+    holder.trail = cursor.trail();
+    const start = cursor.at;
+    while (this.events[this.#index]?.type !== EVENT_ID.POP) {
+      const item = itemOf(undefined, cursor.gap(), "-", PENDING, indent);
+      if (node.kind === "list") cursor.at++;
+      else {
+        this.#key(item);
+        if (keys.size === keys.add(item.key).size && item.key !== "<<") {
+          this.#document.repeated ??= { key: item.key ?? "", line: cursor.lineAt(cursor.at) };
+        }
+      }
+      node.items.push(this.#fill(item, column));
+    }
+    this.#index++;
+    node.open = open;
+    if (column > outer) node.close = this.#commentsAt(indent);
+    node.text = cursor.text.slice(start, cursor.at);
+    return node;
+  }
+
+  /** Takes the comments after a collection that are indented as its items are. */
+  #commentsAt(indent: string): string {
+    const { cursor } = this;
+    const gap = cursor.text.slice(cursor.at, cursor.gapEnd());
+    if (!gap.includes("#")) return "";
+    let end = 0;
+    for (const comment of gap.matchAll(/\n([ \t]*)#[^\n]*/g)) {
+      if (!comment[1]?.startsWith(indent)) break;
+      end = comment.index + comment[0].length;
+    }
+    return cursor.take(cursor.at + end);
+  }
+
+  #flow(event: MappingEvent | SequenceEvent, open: string, holder: Item): Collection {
+    const { cursor } = this;
+    const readItem = (inMap: boolean, before: string, indent: string) => {
+      const item = itemOf(undefined, before, "", PENDING, indent);
+      item.inFlow = true;
+      if (inMap) this.#key(item);
+      return this.#fill(item, 0);
+    };
+    let node: Collection;
+    // In `[a: 1]` the pair is a map with no braces.
+    if (event.type === EVENT_ID.MAPPING && cursor.next !== "{") {
+      node = { ...collectionOf("map", "flow", [readItem(true, "", holder.indent)]), open };
+      node.text = cursor.text.slice(event.start, cursor.at);
+    } else node = cursor.flow(open, holder.indent, readItem);
+    if (this.events[this.#index++]?.type !== EVENT_ID.POP) cursor.fail("Expected the end of a collection");
+    return node;
+  }
+
+  #key(item: Item): void {
+    const { cursor } = this;
+    const start = cursor.at;
+    const event = this.events[this.#index];
+    if (event?.type === EVENT_ID.SCALAR && event.fast && event.anchorStart < 0) {
+      this.#index++;
+      item.key = getScalarValue(cursor.text, event);
+      cursor.at = event.valueEnd + (event.style === SCALAR_STYLE.PLAIN ? 0 : 1);
+    } else {
+      if (/^\?\s/.test(cursor.text.slice(start, start + 2))) cursor.at++;
+      const { value } = this.#fill({ ...item, inFlow: true }, Number.POSITIVE_INFINITY);
+      item.key = (value.kind === "scalar" ? value.string : undefined) ?? value.text;
+    }
+    const colon = cursor.gapEnd();
+    if (cursor.text[colon] === ":") cursor.at = colon + 1;
+    item.head = cursor.text.slice(start, cursor.at);
+  }
+}

@@ -1,0 +1,19 @@
+import type { Format } from "../format.js";
+import { Cursor } from "./cursor.js";
+import type { Document, Syntax } from "./model.js";
+import { readJson } from "./read-json.js";
+import { readToml } from "./read-toml.js";
+import { readYaml } from "./read-yaml.js";
+
+const READERS = { json: readJson, yaml: readYaml, toml: readToml };
+
+/** The one syntax in which to read all versions of a file. */
+export function syntaxOf(format: Format, texts: readonly string[]): Syntax {
+  if (format !== "json-or-yaml") return format;
+  return texts.every((text) => /^\s*([{[/]|$)/.test(text)) ? "json" : "yaml";
+}
+
+/** Reads text that `unwrap` has given. A fault is an error with file and line. May throw a `Need`. */
+export function readDocument(text: string, file: string, syntax: Syntax): Document {
+  return READERS[syntax](new Cursor(text, file, syntax));
+}

@@ -1,0 +1,84 @@
+import { breaksLine, hasComment, spacingOf } from "./gaps.js";
+import { propertiesOf } from "./inline.js";
+import { type Collection, hasStyle, type Item, isBlockScalar, isCollection, type Node } from "./model.js";
+
+/**
+ * `frame` with other items. Commas and the space between items depend on position, so they are mended here, after the
+ * pattern of the items that `frame` had.
+ */
+export function withItems(frame: Collection, items: readonly Item[], close = frame.close): Collection {
+  const node = { ...frame, items: [...items], close, text: undefined };
+  if (frame.style === "table" || frame.style === "dotted") return node;
+  if (items.length === 0 && frame.style === "block") {
+    return { ...node, style: "flow", open: `${propertiesOf(frame)} `, close: "" };
+  }
+  if (items.length === 0)
+    return hasComment(frame.remark + close) || frame.style === "stream" ? node : { ...node, close: "" };
+
+  const lead = frame.style === "stream" ? (item: Item) => item.before : spacer(frame);
+  const finalComma = frame.items.at(-1)?.comma ? "," : "";
+  let previous: Item | undefined;
+  node.items = items.map((item, index) => {
+    const before = after(previous, lead(item, index), item.indent, frame);
+    const wantsComma = frame.style === "flow" && (index < items.length - 1 || finalComma !== "");
+    const comma = wantsComma ? item.comma || "," : hasComment(item.comma.slice(0, -1)) ? item.comma.slice(0, -1) : "";
+    previous = before === item.before && comma === item.comma ? item : { ...item, before, comma };
+    if (frame.style === "stream" && index > 0 && item.head === "" && !before.includes("\n...")) {
+      previous = { ...previous, before: `${before.trimEnd()}\n`, head: "---" };
+    }
+    return previous;
+  });
+  node.close = after(previous, close, previous?.indent ?? "", frame);
+  return node;
+}
+
+/** Gives each item the gap that its position in `frame` calls for. */
+function spacer({ items, style, kind }: Collection): (item: Item, index: number) => string {
+  const [first, second] = items;
+  const opening = spacingOf(first?.before ?? "");
+  const opensLine = breaksLine(first?.before ?? "");
+  const onePerLine =
+    style === "block" || items.every((item, index) => (index === 0 && second) || breaksLine(item.before));
+  const oneLine = !items.some((item) => breaksLine(item.before));
+  const tight = kind === "map" && first?.value.open === "";
+  const between = second && !breaksLine(second.before) ? spacingOf(second.before) : tight ? "" : " ";
+
+  return ({ before, indent }, index) => {
+    if (index === 0 && !opensLine) return before === first?.before ? before : opening + before.trimStart();
+    if (index === 0 && before.startsWith("\n\n") && !first?.before.startsWith("\n\n"))
+      return before.replace(/^\n+/, "\n");
+    if (index === 0 || onePerLine) return breaksLine(before) ? before : `\n${indent}${before.trimStart()}`;
+    if (hasComment(before)) return before;
+    const isMisplaced = breaksLine(before) ? oneLine : before === opening || before === "";
+    return isMisplaced ? between : before;
+  };
+}
+
+/** Keeps a gap from being read as part of the comment or the block scalar that now comes before it. */
+function after(previous: Item | undefined, gap: string, indent: string, frame: Collection): string {
+  if (frame.style === "flow") {
+    const comment = previous ? previous.trail : frame.remark;
+    return /\S/.test(comment) && !comment.trimEnd().endsWith("*/") && !gap.startsWith("\n")
+      ? `\n${indent}${gap.trimStart()}`
+      : gap;
+  }
+  const text = previous && blockScalarAtEnd(previous.value);
+  if (!text) return gap;
+  const depth = /\n( *)\S/.exec(text)?.[1]?.length ?? indent.length + 1;
+  const kept = /^.\d?\+/.test(text) ? gap.replace(/^(?:\n *(?=\n))+/, "") : gap;
+  return kept.replace(/^((?:\n *(?=\n))*\n)( *)(?=#)/, (all, blank: string, spaces: string) =>
+    spaces.length >= depth ? blank + indent : all,
+  );
+}
+
+function blockScalarAtEnd(node: Node): string | undefined {
+  if (!isCollection(node)) return isBlockScalar(node) ? node.text : undefined;
+  const last = hasStyle(node, "block") && node.close === "" ? node.items.at(-1) : undefined;
+  return last && blockScalarAtEnd(last.value);
+}
+
+/** Whether a file would have another value without its final line break. */
+export function endsInBlockScalar({ items, close }: Collection): boolean {
+  const last = items.at(-1);
+  return last !== undefined && close === "\n" && blockScalarAtEnd(last.value) !== undefined;
+}

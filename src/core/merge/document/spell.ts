@@ -1,0 +1,26 @@
+import type { Syntax } from "./model.js";
+import { isPlainString } from "./read-yaml.js";
+
+const SAFE_PLAIN = /^(?:[\p{L}\p{N}_/$(.^]|-[\w-])(?:[\p{L}\p{N}\p{P}\p{S} ]*[^\s:\p{C}])?$/u;
+/** Text that YAML 1.1 readers, which are still common, take for a boolean, a number or a date. */
+const OLD_YAML_VALUE = /^(?:y|n|yes|no|on|off|[-+]?[\d_:]+(?:\.[\d_]*)?|0b[01_]+|\d{4}-\d\d?-\d\d?(?:[T ].*)?)$/i;
+
+/** A double-quoted string that means the same in all three syntaxes. */
+export function quote(text: string): string {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff]/g, escaped);
+}
+
+export function spellString(text: string, syntax: Syntax): string {
+  const isSafe = () => SAFE_PLAIN.test(text) && !/: | #|^(---|\.\.\.)/.test(text) && !OLD_YAML_VALUE.test(text);
+  return syntax === "yaml" && isSafe() && isPlainString(text) ? text : quote(text);
+}
+
+export function spellKey(key: string, syntax: Syntax): string {
+  // Keys are compared as text, and a workflow's `on` is written bare.
+  return syntax !== "json" && /^\w[\w-]*$/.test(key) ? key : spellString(key, syntax);
+}
+
+export function spellHead(key: string, syntax: Syntax): string {
+  return spellKey(key, syntax) + (syntax === "toml" ? " =" : ":");
+}

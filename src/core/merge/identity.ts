@@ -1,0 +1,212 @@
+import { remember } from "../memo.js";
+import { originsOf } from "./diff.js";
+import { type Item, isCollection, type Node } from "./document/model.js";
+import { fieldOf, fingerprint } from "./document/value.js";
+
+/** One way to tell which item of a list is which. It gives nothing for an item that it does not apply to. */
+export type Identity = (node: Node) => string | undefined;
+
+/** Items of one list, each with the item of another list that is the same thing. */
+export type Pairs = Map<Item, Item>;
+
+export function byField(field: string): Identity {
+  return (node) => {
+    const value = fieldOf(node, field);
+    if (!value) return undefined;
+    // An action is the same step whichever version of it is used.
+    return field === "uses" && value.kind === "scalar" ? value.string?.replace(/@[^@]*$/, "") : fingerprint(value);
+  };
+}
+
+const together =
+  (first: Identity, ...rest: Identity[]): Identity =>
+  (node) => {
+    const name = first(node);
+    return name && [name, ...rest.map((identity) => identity(node))].join("\0");
+  };
+
+const inMetadata =
+  (field: string): Identity =>
+  (node) => {
+    const metadata = fieldOf(node, "metadata");
+    return metadata && byField(field)(metadata);
+  };
+
+/** A Kubernetes object. */
+export const byResource: Identity = together(inMetadata("name"), byField("kind"), inMetadata("namespace"));
+
+/** What a string names, without its version or value: `requests>=2`, `a/b@v1`, `KEY=value`, `--flag=1`, `node:22`. */
+const bySubject: Identity = (node) => {
+  const text = node.kind === "scalar" ? node.string : undefined;
+  return text && /^(@?[\w./-]+)(?:\[[\w ,-]*\])? *(?:$|[<>=!~]=|[<>=;]|[@(] ?\S|:v?\d)/.exec(text)?.[1];
+};
+
+/** Two items that differ in one of these are different things, unless all else says that one was renamed. */
+const NAMES: Identity[] = [
+  byResource,
+  together(byField("package-ecosystem"), byField("directory"), byField("directories"), byField("target-branch")),
+  ...["id", "name", "key", "repo", "uses", "label", "dependency-name", "job_name", "alert", "module"].map(byField),
+];
+/** These often tell items apart, but are also what people edit. */
+const TRAITS: Identity[] = [
+  ...["run", "image", "mountPath", "containerPort", "path", "url", "files", "matchPackageNames"].map(byField),
+  bySubject,
+];
+
+export const hasName = (node: Node) => NAMES.some((identity) => identity(node) !== undefined);
+
+/** Above this many comparisons, a stretch of a list has been rewritten rather than edited. */
+const MAX_COMPARISONS = 2500;
+
+const differIn = (identities: readonly Identity[], a: Node, b: Node) =>
+  identities.some((identity) => {
+    const [first, second] = [identity(a), identity(b)];
+    return first !== undefined && second !== undefined && first !== second;
+  });
+
+function groupBy(items: readonly Item[], identity: Identity): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const name = identity(item.value);
+    if (name !== undefined) remember(groups, name, () => []).push(item);
+  }
+  return groups;
+}
+
+/** Adds pairs to a map from the items of `fresh` to those of `old`, with each rule seeing only what is still single. */
+class Matcher {
+  readonly pairs: Pairs = new Map();
+  readonly #taken = new Set<Item>();
+
+  constructor(
+    public old: readonly Item[],
+    public fresh: readonly Item[],
+  ) {}
+
+  pair(fresh: Item, old: Item): void {
+    this.pairs.set(fresh, old);
+    this.#taken.add(old);
+  }
+
+  /** Whether both lists still have single items. */
+  narrow(): boolean {
+    this.old = this.old.filter((item) => !this.#taken.has(item));
+    this.fresh = this.fresh.filter((item) => !this.pairs.has(item));
+    return this.old.length > 0 && this.fresh.length > 0;
+  }
+
+  byValue(): void {
+    if (!this.narrow()) return;
+    const equals = groupBy(this.old.toReversed(), fingerprint);
+    for (const item of this.fresh) {
+      const equal = equals.get(fingerprint(item.value))?.pop();
+      if (equal) this.pair(item, equal);
+    }
+  }
+
+  /** With `ranked`, items that an earlier identity tells apart stay apart. */
+  byIdentity(identities: readonly Identity[], ranked: boolean): void {
+    for (const [rank, identity] of identities.entries()) {
+      if (!this.narrow()) return;
+      const candidates = groupBy(this.old, identity);
+      if (candidates.size === 0) continue;
+      for (const [name, [item, rival]] of groupBy(this.fresh, identity)) {
+        const [match, other] = candidates.get(name) ?? [];
+        if (!item || !match || rival || other) continue;
+        if (!(ranked && differIn(identities.slice(0, rank), item.value, match.value))) this.pair(item, match);
+      }
+    }
+  }
+}
+
+/** Pairs the items of two lists that were written apart: by value, then by the first identity that both have. */
+export function pairByIdentity(
+  old: readonly Item[],
+  fresh: readonly Item[],
+  identities = [...NAMES, ...TRAITS],
+): Pairs {
+  const matcher = new Matcher(old, fresh);
+  matcher.byValue();
+  matcher.byIdentity(identities, true);
+  return matcher.pairs;
+}
+
+/** Finds which item of `base` each item of a later version is. */
+export function pairWithBase(base: readonly Item[], later: readonly Item[]): Pairs {
+  const matcher = new Matcher(base, later);
+  const spell = ({ value }: Item) =>
+    value.kind === "scalar" ? fingerprint(value) : (value.text ?? fingerprint(value));
+  for (const [index, origin] of originsOf(base.map(spell), later.map(spell)).entries()) {
+    if (origin >= 0) matcher.pair(later[index] as Item, base[origin] as Item);
+  }
+  matcher.byValue();
+  matcher.byIdentity([...NAMES, ...TRAITS], false);
+  if (!matcher.narrow()) return matcher.pairs;
+
+  // What is left may have been edited in place: it then follows the same item in both lists.
+  const single = new Set([...matcher.old, ...matcher.fresh]);
+  const stretchesOf = (items: readonly Item[]) => {
+    const stretches = new Map<Item | undefined, Item[]>();
+    let previous: Item | undefined;
+    for (const item of items) {
+      if (!single.has(item)) previous = matcher.pairs.get(item) ?? item;
+      else if (isCollection(item.value)) remember(stretches, previous, () => []).push(item);
+    }
+    return stretches;
+  };
+  const before = stretchesOf(base);
+  for (const [previous, fresh] of stretchesOf(later)) pairEdited(before.get(previous) ?? [], fresh, matcher);
+  if (matcher.narrow()) pairAlike(matcher.old, matcher.fresh, matcher);
+  return matcher.pairs;
+}
+
+function pairEdited(old: Item[], fresh: Item[], matcher: Matcher): void {
+  const found = pairAlike(old, fresh, matcher);
+  if (old.length !== fresh.length || fresh.some((item, index) => found.has(item) && found.get(item) !== old[index]))
+    return;
+  for (const [index, item] of fresh.entries()) {
+    const other = old[index] as Item;
+    if (
+      item.value.kind === other.value.kind &&
+      !differIn(NAMES, item.value, other.value) &&
+      sharesKey(item.value, other.value)
+    ) {
+      matcher.pair(item, other);
+    }
+  }
+}
+
+function sharesKey(a: Node, b: Node): boolean {
+  return a.kind !== "map" || a.items.some(({ key }) => fieldOf(b, key ?? ""));
+}
+
+/** Pairs items that have most of their leaves in common, where each is clearly the other's nearest. */
+function pairAlike(old: readonly Item[], fresh: readonly Item[], matcher: Matcher): Pairs {
+  const found: Pairs = new Map();
+  if (old.length * fresh.length > MAX_COMPARISONS) return found;
+  const leaves = old.map(({ value }) => new Set(leavesOf(value, "")));
+  const scores = fresh.map(({ value }) => {
+    const own = [...new Set(leavesOf(value, ""))];
+    return leaves.map((other) => {
+      const shared = own.filter((leaf) => other.has(leaf)).length;
+      return shared * 2 > Math.min(own.length, other.size) ? shared / (own.length + other.size) : 0;
+    });
+  });
+  const nearest = (row: number[]) => {
+    const best = Math.max(...row);
+    return best > 0 && row.indexOf(best) === row.lastIndexOf(best) ? row.indexOf(best) : -1;
+  };
+  for (const [index, item] of fresh.entries()) {
+    const column = nearest(scores[index] ?? []);
+    const match = old[column];
+    if (match && isCollection(item.value) && nearest(scores.map((row) => row[column] ?? 0)) === index)
+      found.set(item, match);
+  }
+  for (const [item, match] of found) matcher.pair(item, match);
+  return found;
+}
+
+function leavesOf(node: Node, path: string): string[] {
+  if (!isCollection(node)) return [`${path}=${fingerprint(node)}`];
+  return node.items.flatMap(({ key, value }) => leavesOf(value, `${path}/${key ?? ""}`));
+}

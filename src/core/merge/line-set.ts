@@ -1,0 +1,89 @@
+import { splitLines } from "./diff.js";
+import { baseNameOf } from "./format.js";
+import { changed, mapSides, type Side, type Sides } from "./lines.js";
+import { type Thread, weave } from "./weave.js";
+
+/** Files that are a set of rules, one to a line. */
+export type LineSet = "ignore" | "attributes" | "owners";
+
+export function lineSetOf(path: string): LineSet | undefined {
+  const name = baseNameOf(path);
+  if (name === "codeowners") return "owners";
+  if (name === ".gitattributes") return "attributes";
+  return /\.[\w-]*ignore$|^\.(mailmap|git-blame-ignore-revs)$/.test(name) ? "ignore" : undefined;
+}
+
+interface Rule extends Thread {
+  /** The blank lines above it. */
+  blank: string;
+  line: string;
+}
+
+const patternOf = (line: string) => /^\s*((?:\\.|\S)*)/.exec(line)?.[1] ?? "";
+
+function rulesOf(text: string, kind: LineSet): { rules: Rule[]; blank: string } {
+  const rules: Rule[] = [];
+  const seen = new Map<string, number>();
+  let blank = "";
+  let section = "";
+  for (const line of splitLines(text)) {
+    const rule = line.trim();
+    if (rule === "") {
+      blank += line;
+      continue;
+    }
+    const isEntry = !rule.startsWith("#");
+    // Only the last line for a path names its owners, so the path alone is the rule's identity within a section.
+    const header = kind === "owners" ? /^\^?\[[^\]]*\](?=[\s[]|$)/.exec(rule)?.[0] : undefined;
+    section = header ?? section;
+    const name = kind === "owners" && isEntry ? `${section} ${header ? "" : patternOf(rule)}` : rule;
+    const count = seen.get(name) ?? 0;
+    seen.set(name, count + 1);
+    rules.push({ id: isEntry ? `${count} ${name}` : name, isEntry, blank, line });
+    blank = "";
+  }
+  return { rules, blank };
+}
+
+/** Takes both sides' additions and removals, in order. `settle` is asked where both changed one rule. */
+export function mergeLineSet(texts: Sides<string>, kind: LineSet, settle: () => Side): string {
+  const parsed = mapSides(texts, (text) => rulesOf(text, kind));
+  const sides = mapSides(parsed, ({ rules }) => rules);
+  const words = mapSides(
+    sides,
+    (rules) => new Map(rules.map(({ id, line }) => [id, line.trim().split(/\s+/).join(" ")])),
+  );
+  const isEdited = (id: string, side: Side) => words[side].has(id) && words[side].get(id) !== words.base.get(id);
+
+  const woven = weave(sides, {
+    rescues: (id) => (isEdited(id, "repo") || isEdited(id, "template")) && words[settle()].has(id),
+    groupOf: ({ isEntry, line }) => (kind === "attributes" && isEntry ? patternOf(line) : undefined),
+    orderMatters: false,
+    settle,
+  });
+  const lines = woven.flatMap((versions) => {
+    const { thread, base, repo, template } = versions;
+    const { id } = thread;
+    if (!repo || !template) return [{ ...(repo ?? template ?? thread), isNew: !base && !repo }];
+    const clashes = isEdited(id, "repo") && isEdited(id, "template") && words.repo.get(id) !== words.template.get(id);
+    const line = clashes
+      ? versions[settle()]?.line
+      : isEdited(id, "template") && !isEdited(id, "repo")
+        ? template.line
+        : changed(base?.line, repo.line, template.line);
+    return line === undefined
+      ? []
+      : [{ ...thread, blank: changed(base?.blank, repo.blank, template.blank), line, isNew: false }];
+  });
+
+  // Below the repo's own rules, a new rule for `*` would take every path from its owners.
+  const catchAll = kind === "owners" ? lines.findIndex(({ id, isNew }) => isNew && id === "0  *") : -1;
+  const firstRule = lines.findIndex(({ isEntry }) => isEntry);
+  if (catchAll > firstRule) {
+    const start = lines.findLastIndex((each, index) => index < catchAll && (each.isEntry || !each.isNew)) + 1;
+    const top = lines.findLastIndex((each, index) => index <= firstRule && each.blank !== "");
+    lines.splice(Math.max(top, 0), 0, ...lines.splice(start, catchAll + 1 - start));
+  }
+  const end = changed(parsed.base.blank, parsed.repo.blank, parsed.template.blank);
+  return lines.map(({ blank, line }) => blank + line).join("") + end;
+}

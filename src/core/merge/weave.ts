@@ -1,0 +1,184 @@
+import { originsOf } from "./diff.js";
+import { type Change, changeGroups, mapSides, type Side, type Sides } from "./lines.js";
+
+/** An entry or a comment. Entries with one `id` are one thing wherever they stand; a comment may repeat. */
+export interface Thread {
+  id: string;
+  isEntry: boolean;
+}
+
+export interface WeaveRules<T> {
+  /** Whether an entry of the base stays although a side removed it. */
+  rescues(id: string): boolean;
+  /** When both sides put something else in place of one thread, new threads of its group cannot all stay. */
+  groupOf(thread: T): string | undefined;
+  /** Whether it is a conflict that both sides moved an entry, to different places. */
+  orderMatters: boolean;
+  /** Reports a conflict, and says which side gets it. */
+  settle(): Side;
+}
+
+/** A thread of the result, as each side has it. Only an entry is known on a side that has it elsewhere. */
+export type Woven<T> = Partial<Sides<T | undefined>> & { thread: T };
+
+type Placed<T> = Woven<T> & { side?: Change["side"] };
+
+/**
+ * Merges three sequences, taking both sides' additions, removals and moves even where they touch. Where both add in
+ * one place, the repo's come first.
+ */
+export function weave<T extends Thread>(sides: Sides<readonly T[]>, rules: WeaveRules<T>): Woven<T>[] {
+  const ids = mapSides(sides, (threads) => threads.map(({ id }) => id));
+  const woven: Placed<T>[] = [];
+  const shift = { repo: 0, template: 0 };
+  let done = 0;
+  const keepUpTo = (end: number) => {
+    for (; done < end; done++) {
+      const base = sides.base[done] as T;
+      woven.push({
+        thread: base,
+        base,
+        repo: sides.repo[done + shift.repo],
+        template: sides.template[done + shift.template],
+      });
+    }
+  };
+
+  const groups = changeGroups(ids);
+  if (groups.length === 0) keepUpTo(ids.base.length);
+  if (groups.length === 0) return woven;
+  const entries = mapSides(
+    sides,
+    (threads) => new Map(threads.filter((each) => each.isEntry).map((each) => [each.id, each])),
+  );
+  for (const { from, to, changes } of groups) {
+    keepUpTo(from);
+    for (const placed of weaveGroup(sides, entries, changes, rules)) woven.push(placed);
+    for (const change of changes) shift[change.side] = change.end - change.to;
+    done = to;
+  }
+  keepUpTo(ids.base.length);
+  return settlePlaces(woven, entries, rules);
+}
+
+function weaveGroup<T extends Thread>(
+  sides: Sides<readonly T[]>,
+  entries: Sides<Map<string, T>>,
+  changes: Change[],
+  rules: WeaveRules<T>,
+): Placed<T>[] {
+  const added = (change: Change) => sides[change.side].slice(change.start, change.end);
+  const removed = (change: Change) => sides.base.slice(change.from, change.to);
+  const bySide = (list: typeof added, side: Side) => changes.filter((change) => change.side === side).flatMap(list);
+
+  // Threads that both sides dropped, and what each side alone has in their place.
+  const droppedByTemplate = new Set(bySide(removed, "template"));
+  const lost = bySide(removed, "repo").filter(
+    (thread) => droppedByTemplate.has(thread) && !entries.repo.has(thread.id) && !entries.template.has(thread.id),
+  );
+  const groupsOnlyIn = (side: Side, other: Side) => {
+    const known = new Set(bySide(added, other).map(({ id }) => id));
+    const own = bySide(added, side).filter(
+      ({ id }) => !known.has(id) && !entries[other].has(id) && !entries.base.has(id),
+    );
+    return { own: new Set(own), groups: new Set(own.map(rules.groupOf)) };
+  };
+  const losers = new Set<T>();
+  const restored = new Set<T>();
+  if (lost.length > 0) {
+    const only = { repo: groupsOnlyIn("repo", "template"), template: groupsOnlyIn("template", "repo") };
+    const isContested = (thread: T) => {
+      const group = rules.groupOf(thread);
+      return group !== undefined && only.repo.groups.has(group) && only.template.groups.has(group);
+    };
+    const contested = new Set(lost.filter(isContested).map(rules.groupOf));
+    const winner = contested.size > 0 ? rules.settle() : undefined;
+    for (const side of ["repo", "template"] as const) {
+      if (side !== winner)
+        for (const thread of only[side].own) if (contested.has(rules.groupOf(thread))) losers.add(thread);
+    }
+    if (winner === "base") for (const thread of lost.filter(isContested)) restored.add(thread);
+  }
+
+  const result: Placed<T>[] = [];
+  let lastRun: { start: number; side: Side } | undefined;
+  for (const change of changes) {
+    const { side } = change;
+    const kept = keptOf(removed(change), (thread) => restored.delete(thread) || isRescued(thread, side));
+    const run: Placed<T>[] = added(change)
+      .filter((thread) => !losers.has(thread))
+      .map((thread) => ({ thread, side, [side]: thread }));
+    const earlier = lastRun && lastRun.side !== side ? result.splice(lastRun.start) : [];
+    const start = result.length + (earlier.length > 0 && !sharesEntry(earlier, run) ? earlier.length : 0);
+    for (const placed of [...join(earlier, run), ...kept]) result.push(placed);
+    if (run.length > 0) lastRun = { start: Math.min(start, result.length), side };
+  }
+  return result;
+
+  function isRescued({ id, isEntry }: T, side: Side) {
+    return isEntry && !entries[side].has(id) && rules.rescues(id);
+  }
+}
+
+/** The removed threads that stay, with the comments directly above them. */
+function keptOf<T extends Thread>(removed: readonly T[], stays: (thread: T) => boolean): Placed<T>[] {
+  let staying = false;
+  const kept = removed.toReversed().filter((thread) => {
+    staying = stays(thread) || (staying && !thread.isEntry);
+    return staying;
+  });
+  return kept.reverse().map((thread) => ({ thread, base: thread }));
+}
+
+function sharesEntry<T extends Thread>(first: Placed<T>[], second: Placed<T>[]): boolean {
+  const known = new Set(first.map(({ thread }) => thread.id));
+  return second.some(({ thread }) => thread.isEntry && known.has(thread.id));
+}
+
+/** Two sides' additions in one place, with what they share only once. */
+function join<T extends Thread>(first: Placed<T>[], second: Placed<T>[]): Placed<T>[] {
+  if (first.length === 0 || second.length === 0) return [...first, ...second];
+  const [ours, theirs] = [first, second].map((run) => run.map(({ thread }) => thread.id)) as [string[], string[]];
+  const origins = originsOf(ours, theirs);
+  // Rules such as `# ---` around two different headings are alike by chance.
+  const isShared = (origin: number) => origin >= 0 && /[\p{L}\p{N}]/u.test(ours[origin] ?? "");
+  const joined: Placed<T>[] = [];
+  let waiting: Placed<T>[] = [];
+  let done = 0;
+  for (const [index, placed] of second.entries()) {
+    const origin = origins[index] ?? -1;
+    const besideShared = (step: number) =>
+      isShared(origins[index + step] ?? -1) && origins[index + step] === origin + step;
+    if (origin < 0 || !(placed.thread.isEntry || isShared(origin) || besideShared(1) || besideShared(-1))) {
+      waiting.push(placed);
+      continue;
+    }
+    for (const each of [...first.slice(done, origin), ...waiting]) joined.push(each);
+    joined.push({ ...placed, ...(first[origin] as Placed<T>), side: "repo" });
+    [waiting, done] = [[], origin + 1];
+  }
+  return [...joined, ...first.slice(done), ...waiting];
+}
+
+/** Gives each entry one place and all its versions, and drops one that a side moved and the other removed. */
+function settlePlaces<T extends Thread>(woven: Placed<T>[], entries: Sides<Map<string, T>>, rules: WeaveRules<T>) {
+  const places = new Map<string, Placed<T>>();
+  const isLoose = (placed: Placed<T>) => placed.thread.isEntry && (placed.side !== undefined || !placed.repo);
+  for (const placed of woven.filter(isLoose)) {
+    const { id } = placed.thread;
+    const rival = places.get(id);
+    const bothMoved = rival?.side && placed.side && rules.orderMatters && entries.base.has(id);
+    const winner = bothMoved && rules.settle() === "template" ? "template" : "repo";
+    if (!rival?.side || placed.side === winner) places.set(id, placed);
+  }
+  return woven.filter((placed) => {
+    if (!isLoose(placed)) return true;
+    const { id } = placed.thread;
+    Object.assign(
+      placed,
+      mapSides(entries, (known) => known.get(id)),
+    );
+    const isRemoved = placed.side && placed.base && !(placed.repo && placed.template) && !rules.rescues(id);
+    return places.get(id) === placed && !isRemoved;
+  });
+}
