@@ -105,6 +105,12 @@ export class Sources {
     return comparePins(this.#locked(), this.#pins());
   }
 
+  /** The packages that are installed at another version than their pin. */
+  get reinstalled(): PinChange[] {
+    const others = [...this.#used].filter(([, { pin, revision }]) => pin.resolved !== revision);
+    return others.map(([ref, { pin, revision }]) => ({ ref, change: "moved", from: pin.resolved, to: revision }));
+  }
+
   /** Writes new pins beside a local root, and says so. Dry runs and read-only commands must not call this. */
   async saveLock(): Promise<void> {
     const { root, options, context } = this;

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { check } from "../data/check.js";
 import { parseJson } from "../data/json.js";
 import { positionOf } from "../data/node.js";
-import { ReconcileError } from "../errors.js";
+import { type Position, ReconcileError } from "../errors.js";
 import { fileIn, type Place } from "../place.js";
 import { entryAt, textOf } from "../tree.js";
 import { isCommitId, parseRef, refKey } from "./ref.js";
@@ -48,6 +48,8 @@ export interface Drift {
   current?: string;
   status: "moved" | "unchanged" | "unknown";
   reason?: string;
+  /** Where the pin is written, if not in the lock. */
+  at?: Position;
 }
 
 const lockSchema = v.object({

@@ -16,8 +16,8 @@ export interface Planned {
 export interface Change {
   /** The same for the same content, whatever its title or the commit that it is made on. */
   id: string;
-  /** What it takes to put the change into `tree`. May throw a `Need`. */
-  plan(tree: Tree): Planned;
+  /** What it takes to put the change into `tree`. `hasHadIt` if we pushed it there before. May throw a `Need`. */
+  plan(tree: Tree, hasHadIt?: boolean): Planned;
   /** Files that record how the change was made. A difference in them alone is no reason to push. */
   isBookkeeping?(path: string): boolean;
 }
@@ -50,7 +50,7 @@ export function decide(change: Change, { base, branch, declined, direct }: Situa
 
   if (branch && holdsPeopleWork(branch)) {
     // The branch carries its own state, so planning on its tip merges the new change with the person's edits.
-    const onTop = change.plan(branch.tip.tree);
+    const onTop = change.plan(branch.tip.tree, branch.changeId === change.id);
     const push = onTop.writes.size > 0 ? { parent: branch.tip, writes: onTop.writes } : undefined;
     return { kind: "propose", plan: { ...plan, conflicts: onTop.conflicts, files: stackFiles(plan, onTop) }, push };
   }

@@ -2,12 +2,14 @@ import type { Command } from "./command.js";
 import { directoryCommands } from "./directory.js";
 import { fleetCommands } from "./fleet.js";
 import { layerCommands } from "./layers.js";
+import { lockCommand } from "./lock.js";
 
 /** Every command, under the headings of `--help` and the reference. */
 export const commandGroups: Record<string, Command[]> = {
   "Govern a fleet": fleetCommands,
   "Keep a directory in step": directoryCommands,
   "Inspect layers": layerCommands,
+  "Pin remote layers": [lockCommand],
 };
 
 export const commands = Object.values(commandGroups).flat();

@@ -1,6 +1,26 @@
-import type { Option } from "./command.js";
+import { defineCommand, type Option } from "./command.js";
 
 export const frozenLockfile = {
   type: "boolean",
   help: "Fail on a ref that treelay.lock does not pin, and never write the lock.",
 } as const satisfies Option;
+
+export const lockCommand = defineCommand({
+  name: "lock",
+  summary: "Pin the remote layers of a template or policy repo in treelay.lock",
+  args: ["[dir]"],
+  options: {
+    check: { type: "boolean", help: "Write nothing, and exit 1 if the lock would change." },
+    update: { type: "boolean", help: "Move each pin to what its ref names now." },
+    drift: { type: "boolean", help: "Ask upstream about each pin, and exit 1 if any has moved or is unknown." },
+    pr: { type: "boolean", help: "With --update: offer the new pins as one pull request in this repo." },
+  },
+  examples: ["stagefreight lock templates/service", "stagefreight lock --drift", "stagefreight lock --update --pr"],
+  async run([dir], values, context) {
+    const [{ lock }, { lockView }] = await Promise.all([
+      import("../../operations/lock.js"),
+      import("../../report/lock.js"),
+    ]);
+    return lockView(await lock({ ...values, dir }, context), values);
+  },
+});

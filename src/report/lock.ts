@@ -1,0 +1,121 @@
+import type { Problem } from "../core/errors.js";
+import { type Drift, PIN_FILE, type PinChange, shortRevision } from "../core/layers/lock.js";
+import type { LockOptions, LockReport } from "../operations/lock.js";
+import { code, link, paragraphs, table } from "./markdown.js";
+import { columns, count, type Line, type Tone, toned } from "./text.js";
+import type { View } from "./view.js";
+
+type Status = Drift["status"] | PinChange["change"];
+
+interface Row {
+  status: Status;
+  ref: string;
+  from?: string;
+  to?: string;
+  reason?: string;
+}
+
+const TONES: Record<Status, Tone> = {
+  unchanged: "dim",
+  added: "green",
+  removed: "yellow",
+  moved: "cyan",
+  unknown: "red",
+};
+
+const PULL_REQUEST: Record<NonNullable<LockReport["pullRequest"]>["status"], string> = {
+  "in-sync": "No pull request is needed.",
+  "would-update": "A pull request would move these pins.",
+  opened: "Opened a pull request:",
+  updated: "Updated the pull request:",
+  pending: "The pull request has these pins already:",
+  conflict: "The pull request has a conflict:",
+  declined: "These pins were declined, and are offered again when they differ.",
+};
+
+const changeRow = ({ change, ...rest }: PinChange): Row => ({ status: change, ...rest });
+
+/** One row for each ref. Drift says more of a pin than its change does. */
+function rowsOf({ changes, drift = [] }: LockReport): Row[] {
+  const rows = new Map(changes.map((change) => [change.ref, changeRow(change)]));
+  for (const { ref, status, locked, current, reason } of drift) {
+    if (status !== "unchanged" || !rows.has(ref)) rows.set(ref, { status, ref, from: locked, to: current, reason });
+  }
+  return [...rows.values()].sort((a, b) => (a.ref < b.ref ? -1 : 1));
+}
+
+function revisions({ from, to }: Row): string {
+  return [...new Set([from, to])].flatMap((revision) => (revision ? shortRevision(revision) : [])).join(" → ");
+}
+
+/** As many rows as fit in `limit` bytes, between the two paragraphs. */
+function page(lead: string, rows: readonly Row[], end: string | undefined, limit: number): string {
+  for (let kept = rows.length; ; kept = Math.floor(kept * 0.8)) {
+    const cells = rows.slice(0, kept).map((row) => [code(row.ref), row.status, code(row.reason ?? revisions(row))]);
+    const rest = kept < rows.length && `And ${rows.length - kept} more.`;
+    const text = paragraphs(lead, kept > 0 && table(["Ref", "Status", "Revision"], cells), rest, end);
+    if (kept === 0 || Buffer.byteLength(text) <= limit) return text;
+  }
+}
+
+export function bumpBody(changes: readonly PinChange[], limit: number): string {
+  const lead = `This brings ${count(changes.length, "pin")} in ${code(PIN_FILE)} up to date with upstream.`;
+  const end = "Commits that you add here are kept. Close this to decline it until upstream moves again.";
+  return page(lead, changes.map(changeRow), end, limit);
+}
+
+function summaryOf({ refs, changes, written, drift }: LockReport, { check, update, pr }: LockOptions): string[] {
+  const tally = (status: Status) => `${drift?.filter((row) => row.status === status).length} ${status}`;
+  const ofDrift = drift?.length
+    ? [`Drift: ${(["moved", "unknown", "unchanged"] as const).map(tally).join(", ")}.`]
+    : [];
+  const pins = Object.keys(refs).length;
+  if (written) return [...ofDrift, `Wrote ${PIN_FILE}: ${count(changes.length, "pin")} changed.`];
+  if (pr) return ofDrift;
+  if (changes.length > 0) {
+    const command = update || changes.some(({ change }) => change === "moved") ? "lock --update" : "lock";
+    return [...ofDrift, `${PIN_FILE} is out of date. Run \`stagefreight ${command}\`.`];
+  }
+  if (drift?.length && !check) return ofDrift;
+  return [...ofDrift, pins === 0 ? "No remote refs to pin." : `${PIN_FILE} is up to date: ${count(pins, "pin")}.`];
+}
+
+export function lockView(report: LockReport, options: LockOptions): View {
+  const { changes, drift = [], written, pullRequest } = report;
+  const rows = rowsOf(report);
+  const summary = summaryOf(report, options);
+  const isOffered = pullRequest !== undefined && pullRequest.status !== "would-update";
+  const handled = new Set(written || isOffered ? changes.map(({ ref }) => ref) : []);
+  const open = drift.filter(({ ref, status }) => status !== "unchanged" && !handled.has(ref));
+  const hasLink = pullRequest?.branch && pullRequest.status !== "in-sync" && isOffered;
+  const outcome = pullRequest && PULL_REQUEST[pullRequest.status];
+
+  const text = (): Line[] => [
+    ...columns(
+      rows.map((row) => [toned(TONES[row.status], row.status), row.ref, revisions(row)]),
+      "  ",
+    ).flatMap((line, index) => (rows[index]?.reason ? [line, toned("dim", `    ${rows[index].reason}`)] : [line])),
+    ...summary,
+    ...(outcome ? [hasLink ? `${outcome} ${pullRequest.url ?? `branch ${pullRequest.branch}`}` : outcome] : []),
+    ...(pullRequest?.reason ? [pullRequest.reason] : []),
+  ];
+  const end = hasLink ? `${outcome} ${link(code(pullRequest.branch ?? ""), pullRequest.url)}` : outcome;
+  return {
+    json: report,
+    text,
+    markdown: (limit) => page(["### Pins", summary.join(" ")].join("\n\n"), rows, end, limit),
+    problems: open.map(driftProblem),
+    outputs: {
+      changed: String(changes.length > 0 || drift.some(({ status }) => status === "moved")),
+      "pull-requests": JSON.stringify(pullRequest?.branch && pullRequest.url ? [pullRequest.url] : []),
+    },
+    needsPerson: open.length > 0 || (options.check === true && changes.length > 0),
+  };
+}
+
+function driftProblem({ ref, status, current = "", reason, at }: Drift): Problem {
+  const where = at ?? { file: PIN_FILE };
+  if (status === "unknown") return { ...where, message: `Drift of ${ref} is unknown.`, hint: reason };
+  const hint = reason ?? "Run `stagefreight lock --update` to take it.";
+  return { ...where, message: `${ref} has moved to ${shortRevision(current)}.`, hint };
+}
