@@ -23,7 +23,8 @@ export interface UpdateReport {
 /** Brings a directory in step with its template. `compile` is this with the source named. */
 export async function updateDirectory(options: UpdateOptions, context: Context): Promise<UpdateReport> {
   const destination = await openDestination(options.dest, { ...options, willWrite: !options.dryRun }, context);
-  await destination.sources.warnOfDrift();
+  // A compile of pinned layers needs no network.
+  if (options.source === undefined) await destination.sources.warnOfDrift();
   return updateDestination(destination, options);
 }
 

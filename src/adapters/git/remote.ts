@@ -16,7 +16,7 @@ const DENIED =
 const moved = new WeakMap<Remote, Remote>();
 
 /** Git config that names the remote `origin` and sends its token to that URL alone. */
-export async function remoteConfig(remote: Remote): Promise<Array<[string, string]>> {
+async function remoteConfig(remote: Remote): Promise<Array<[string, string]>> {
   const config: Array<[string, string]> = [
     ["remote.origin.url", remote.url],
     ["protocol.ext.allow", "never"],
@@ -42,6 +42,7 @@ export async function runRemote(remote: Remote, args: readonly string[], options
     const current = moved.get(remote) ?? remote;
     const connected = { ...options, config: [...(options.config ?? []), ...(await remoteConfig(current))] };
     const result = await runGit(args, connected).catch((error: ReconcileError) => {
+      if (error.code !== "unreachable") throw error;
       const problems = error.problems.map((each) => ({ ...each, message: `${remote.url}: ${each.message}` }));
       throw new ReconcileError(error.code, problems, { cause: error });
     });

@@ -87,6 +87,13 @@ export function resolveGraph(leaf: Layer, open: OpenRef, onError: OnError = rais
 function findBases(leaf: Layer, load: (ref: string, from: Layer, at: Position) => Layer | undefined) {
   const bases = new Map<Layer, Bases>();
   const found = new Set([leaf]);
+  // Two refs that lead to one commit, such as a tag and a range, name one layer.
+  const fetched = new Map<string, Layer>();
+  const unique = (layer: Layer | undefined) => {
+    const origin = layer?.place.origin;
+    if (!layer || origin?.kind !== "git") return layer;
+    return remember(fetched, `${origin.url} ${origin.revision} ${origin.path}`, () => layer);
+  };
   // The set grows while it is read, so that every ref that can be seen yet is fetched in one batch.
   gather(found, (layer) => {
     if (bases.size >= MAX_LAYERS) {
@@ -95,7 +102,7 @@ function findBases(leaf: Layer, load: (ref: string, from: Layer, at: Position) =
     }
     const [parents = [], mixins = []] = gather(["parents", "mixins"] as const, (key) =>
       gather((layer.manifest[key] ?? []).entries(), ([index, ref]) => {
-        const base = load(ref, layer, positionOf(layer.node, key, index));
+        const base = unique(load(ref, layer, positionOf(layer.node, key, index)));
         if (base) found.add(base);
         return base ?? [];
       }).flat(),

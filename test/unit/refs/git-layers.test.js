@@ -196,6 +196,15 @@ describe("fetched layers", () => {
     expect(layers[0].files).toEqual({ a: "one" });
   });
 
+  it("makes one layer of a commit that two refs lead to, and pins both", async () => {
+    const repo = await upstream();
+    await repo.tag("v1.0.0", "one");
+    const app = { "app/treelay.json": JSON.stringify({ parents: [`${repo.ref}#semver:^1`] }) };
+    const { layers, sources } = await openLayers(leafWith(["./app", `${repo.ref}#v1.0.0`], app));
+    expect(layers.map(({ label }) => label)).toEqual([`${repo.ref}#v1.0.0`, "app", "."]);
+    expect(sources.changes).toHaveLength(2);
+  });
+
   it.each(["../..", "/etc", "file:///etc"])("lets no fetched layer reach %s", async (parent) => {
     const repo = await upstream({ "treelay.json": JSON.stringify({ parents: [parent] }) });
     await expect(openLayers(repo.ref)).rejects.toMatchObject({ code: "unsafe" });
