@@ -1,5 +1,6 @@
 import { ReconcileError } from "../../core/errors.js";
 import { isCommitId } from "../../core/layers/ref.js";
+import { remember } from "../../core/memo.js";
 import { MODE, objectId } from "../../core/tree.js";
 import { listTree, treeIdOf } from "./objects.js";
 import type { Environment } from "./process.js";
@@ -13,13 +14,14 @@ export interface Snapshot {
 }
 
 const LISTING_SECONDS = 60;
+const MAX_PATHS = 250_000;
 const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"];
 const SCRATCH = [
   ["fetch.unpackLimit", "1"],
   ["core.fsync", "none"],
 ] as const;
 /** How servers say that they lack a commit, or will not send one that is asked for by id. */
-const NOT_BY_ID = /not our ref|unadvertised object|does not support shallow|couldn't find remote ref|not valid/i;
+const NOT_BY_ID = /not our ref|unadvertised object|does not support shallow|couldn't find remote ref/i;
 
 /** An empty repository of our own, so that the config of whatever repo we run in plays no part. */
 async function inScratch<T>(env: Environment, task: (store: ObjectStore) => Promise<T>): Promise<T> {
@@ -62,19 +64,25 @@ export function fetchSnapshot(remote: Remote, env: Environment, revision: string
         hint: "If its history was rewritten, pin another commit, or run `stagefreight lock --update`.",
       });
     }
-    const id = objectId("commit", commit);
-    const objects = new Map([[id, commit]]);
-    const seen = new Set<string>();
-    const collect = async (wanted: string, isTree: boolean): Promise<void> => {
-      if (seen.has(wanted)) return;
-      seen.add(wanted);
-      const bytes = await store.read(wanted);
-      if (!bytes) throw new ReconcileError("git", { message: `${remote.url} did not send the object ${wanted}.` });
-      objects.set(wanted, bytes);
-      const rows = isTree ? listTree(bytes).filter(({ mode }) => mode !== MODE.submodule) : [];
-      await Promise.all(rows.map((row) => collect(row.id, row.mode === undefined)));
-    };
-    await collect(treeIdOf(commit), true);
-    return { revision: id, objects };
+    return readSnapshot(store, commit, remote.url);
   });
+}
+
+async function readSnapshot(store: ObjectStore, commit: Buffer, url: string): Promise<Snapshot> {
+  const revision = objectId("commit", commit);
+  const objects = new Map([[revision, commit]]);
+  const sizes = new Map<string, Promise<number>>();
+  /** Reads an object and all below it, and counts their paths. A few trees that repeat can name billions. */
+  const collect = (id: string, isTree: boolean): Promise<number> =>
+    remember(sizes, id, async () => {
+      const bytes = await store.read(id);
+      if (!bytes) throw new ReconcileError("git", { message: `${url} did not send the object ${id}.` });
+      objects.set(id, bytes);
+      const rows = isTree ? listTree(bytes).filter(({ mode }) => mode !== MODE.submodule) : [];
+      const below = await Promise.all(rows.map((row) => collect(row.id, row.mode === undefined)));
+      return below.reduce((sum, size) => sum + size, 1);
+    });
+  if ((await collect(treeIdOf(commit), true)) <= MAX_PATHS) return { revision, objects };
+  const message = `${url} has more than ${MAX_PATHS} files and directories.`;
+  throw new ReconcileError("limit", { message, hint: "Keep layers and presets in a smaller repo." });
 }

@@ -78,6 +78,6 @@ export function remoteError(action: string, remote: Remote, { stdout, stderr }: 
     message: `Could not ${action} ${remote.url}: ${needsLogin ? "access was refused." : cause.replace(/\.?$/, ".")}`,
     hint: denied
       ? "Check that the token, or your own git credentials, have access to it."
-      : "Check the address, and that the repo exists.",
+      : "Check the network and the address. A private repo also looks missing to a token that cannot read it.",
   });
 }

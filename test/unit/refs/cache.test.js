@@ -124,3 +124,14 @@ it("writes no file of a commit outside its entry or into .git", async () => {
   expect(Object.keys(readFiles(cache))).toEqual([expect.stringContaining(`${revision}.json`)]);
   expect(await read(revision, NO_GIT)).toEqual({ "../stray": "one", ".GIT/stray": "one" });
 });
+
+it("refuses a commit whose few trees name millions of files", async () => {
+  const { repo, read } = await world();
+  let tree = await repo.git("rev-parse", "HEAD^{tree}");
+  for (let depth = 0; depth < 7; depth++) {
+    const input = [..."0123456789"].map((name) => `040000 tree ${tree}\t${name}\n`).join("");
+    tree = (await run("git", ["mktree"], { cwd: repo.directory, input })).stdout.trim();
+  }
+  await repo.git("push", "-q", "origin", `${await repo.git("commit-tree", "-m", "Wide", tree)}:refs/heads/wide`);
+  await expect(read("wide")).rejects.toMatchObject({ code: "limit" });
+});
