@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { portablePath } from "../adapters/disk/place.js";
 import { ReconcileError } from "../core/errors.js";
@@ -20,6 +20,10 @@ export interface ExplainReport {
 
 /** Which layers touched each file of a template, a destination or a satellite's clone. */
 export async function explain(options: ExplainOptions, context: Context): Promise<ExplainReport> {
+  // `explain <file>` is short for `explain . <file>`.
+  const named = statSync(resolve(context.cwd, options.dir ?? "."), { throwIfNoEntry: false });
+  if (named?.isFile() && options.file === undefined) return explain({ ...options, dir: ".", file: options.dir }, context);
+
   const subject = await openSubject(options, context);
   const composition = await subject.compose();
   const layers = layerRows(subject.graph);

@@ -1,6 +1,7 @@
 import { positionOf } from "../data/node.js";
-import { ReconcileError } from "../errors.js";
+import { attempt, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
+import { formatOf } from "../merge/format.js";
 import { gather } from "../need.js";
 import type { Entry } from "../tree.js";
 import { asText } from "./declaration.js";
@@ -8,8 +9,9 @@ import { pathMatcher } from "./files.js";
 import type { Graph, GraphLayer } from "./graph.js";
 import { outputChecker } from "./output-paths.js";
 import { isPlainFile, type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
-import type { ChosenBy, Step } from "./steps.js";
-import { applyOperation, isText, type Operation, type Strategy } from "./strategies.js";
+import { liquid } from "./render.js";
+import { type ChosenBy, rulesOf, type Step } from "./steps.js";
+import { applyOperation, deep, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
 import { type OnError, raise, tolerate } from "./tolerance.js";
 import type { Given, Values } from "./variables.js";
 
@@ -61,6 +63,7 @@ export interface Composition {
 export function compose(graph: Graph, values: Values, onError?: OnError): Composition {
   if (!onError) checkConcrete(graph);
   const report = withoutSecrets(values, onError ?? raise);
+  if (!prepared.has(graph)) loadLibraries(graph);
   const stepsByPath = new Map<string, PlacedStep[]>();
   const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, report));
   for (const [index, layer] of graph.layers.entries()) {
@@ -74,13 +77,13 @@ export function compose(graph: Graph, values: Values, onError?: OnError): Compos
   const deleted = new Map<string, Contribution[]>();
   const checkOutput = outputChecker();
   gather(stepsByPath, ([path, steps]) => {
-    const { contributions, reads, file } = foldSteps(path, steps, report);
+    const { contributions, reads, result } = foldSteps(path, steps, report);
     const last = contributions.at(-1);
-    if (last?.entry) {
-      const { entry, layer } = last;
+    if (result && last) {
+      const { entry, file } = result;
       const holdsSecret = reads.some((name) => values.secrets.has(name));
       tolerate(report, () => checkOutput(path, entry, file));
-      files.set(path, { entry, layer: layer.place.label, contributions, holdsSecret });
+      files.set(path, { entry, layer: last.layer.place.label, contributions, holdsSecret });
     } else if (contributions.some(({ entry }) => entry)) deleted.set(path, contributions);
   });
   const withValues = (other: Values) => compose(graph, other, () => {});
@@ -93,6 +96,19 @@ export function checkConcrete({ layers }: Graph): void {
   const hint = 'Compile a layer that names it under "parents" or "mixins".';
   const message = "The layer is abstract, so it cannot be compiled by itself.";
   throw new ReconcileError("layer", { ...positionOf(leaf.node, "abstract"), message, hint });
+}
+
+const prepared = new WeakSet<Graph>();
+
+/** Each library would load by itself when first used, but at the cost of one more pass over every file. */
+function loadLibraries(graph: Graph): void {
+  const sources = gather(graph.layers, (layer) => rulesOf(layer).sources).flat();
+  const structured = sources.map(({ path }) => path).filter(formatOf);
+  const libraries: Array<() => unknown> = [];
+  if (sources.some(({ isTemplate }) => isTemplate)) libraries.push(liquid);
+  if (new Set(structured).size < structured.length) libraries.push(deep);
+  gather(libraries, (load) => load());
+  prepared.add(graph);
 }
 
 /** A message may quote rendered text. */
@@ -109,36 +125,46 @@ function withoutSecrets({ scope, secrets }: Values, onError: OnError): OnError {
   };
 }
 
-const merged = new WeakMap<Operation, WeakMap<object, Entry | undefined>>();
-const NOTHING = {};
-
 function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError) {
   const contributions: Contribution[] = [];
-  let entry: Entry | undefined;
-  let file = "";
+  let lower: Inherited | undefined;
   let reads: readonly string[] = [];
-  for (const placed of steps) {
-    const { chosenBy, rendered } = placed.step;
-    const lower = entry && { entry, file };
-    const operation = fitted(placed.step, entry);
-    const isWhole = operation.strategy === "replace" || operation.strategy === "delete";
-    const allReads = isWhole || !lower ? placed.reads : [...reads, ...placed.reads];
-    const isNew = !lower && isPlainFile(placed.step) && !["patch", "delete"].includes(operation.strategy);
-    const apply = () => applyOperation(operation, path, lower);
-    const applyOnce = () =>
-      remember(
-        remember(merged, operation, () => new WeakMap()),
-        lower?.entry ?? NOTHING,
-        apply,
-      );
-    const result = tolerate(onError, () => ({ entry: isNew ? apply() : applyOnce() }), allReads);
-    if (!result) continue;
-    [entry, file, reads] = [result.entry, placed.file, allReads];
+  for (const { layer, source, file, step, reads: own } of steps) {
+    const operation = fitted(step, lower?.entry);
+    const isWhole = !lower || operation.strategy === "replace" || operation.strategy === "delete";
+    const allReads = isWhole ? own : [...reads, ...own];
     const content = "content" in operation ? operation.content : undefined;
-    const strategy = isNew ? "create" : operation.strategy;
-    contributions.push({ layer: placed.layer, source: placed.source, strategy, chosenBy, rendered, content, entry });
+    const isNew = !lower && isPlainFile(step) && content !== undefined && operation.strategy !== "patch";
+    const entry = isNew ? content : attempt(() => applyOnce(operation, path, lower));
+    if (entry instanceof ReconcileError) {
+      // A side that does not parse is at fault by itself, whatever went into the other.
+      const isSyntax = operation.strategy === "deep-merge";
+      onError(entry, !isSyntax ? allReads : entry.problems[0]?.file === file ? own : reads);
+      continue;
+    }
+    lower = entry && { entry, file };
+    reads = allReads;
+    const { chosenBy, rendered } = step;
+    contributions.push({
+      layer,
+      source,
+      strategy: isNew ? "create" : operation.strategy,
+      chosenBy,
+      rendered,
+      content,
+      entry,
+    });
   }
-  return { contributions, reads, file };
+  return { contributions, reads, result: lower };
+}
+
+const results = new WeakMap<Operation, WeakMap<object, Entry | undefined>>();
+const NOTHING = {};
+
+/** A result lives as long as both of its inputs do. */
+function applyOnce(operation: Operation, path: string, lower: Inherited | undefined): Entry | undefined {
+  const known = remember(results, operation, () => new WeakMap());
+  return remember(known, lower?.entry ?? NOTHING, () => applyOperation(operation, path, lower));
 }
 
 /** A name such as `a.json` implies a merge only if both sides are text. */

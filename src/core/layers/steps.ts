@@ -36,6 +36,8 @@ export interface SourceFile {
   path: string;
   /** For messages. */
   file: string;
+  /** Its name or suffix calls for Liquid. */
+  isTemplate: boolean;
   /** Each use of a variable in its name and content, whatever the values. */
   uses(): Array<{ name: string; at: Position }>;
   /** No step if its name renders empty or its `when` is false. */
@@ -149,6 +151,7 @@ function sourceFile(
   return {
     path,
     file,
+    isTemplate: hasLiquidName || (mayRender && !isAllText),
     uses: once(() => {
       const hasContent = mayRender && isText(entry) && !(isAllText && path.endsWith(".treelay"));
       const texts = [hasLiquidName ? path : "", hasContent ? textOf(entry) : ""].filter(hasLiquid);

@@ -8,7 +8,7 @@ import { gather, onDemand } from "../need.js";
 import { type Entry, entryOf, MODE, withMode } from "../tree.js";
 import type { Manifest } from "./manifest.js";
 
-const deep = onDemand(() => import("../merge/deep.js"));
+export const deep = onDemand(() => import("../merge/deep.js"));
 const patches = onDemand(() => import("../merge/patch.js"));
 const unified = onDemand(() => import("./unified-patch.js"));
 const lines = onDemand(() => import("../merge/lines.js"));

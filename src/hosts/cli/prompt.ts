@@ -6,6 +6,7 @@ import { visible } from "../../report/text.js";
 /** Asks on stderr, so that a report on stdout can still be piped. An empty answer takes the default. */
 export async function ask({ message, default: fallback, choices, secret }: Question): Promise<string> {
   const common = { message: visible(message), output: process.stderr };
+  const shown = fallback && visible(fallback);
   const answer = await (secret
     ? password(common)
     : choices?.length
@@ -14,7 +15,7 @@ export async function ask({ message, default: fallback, choices, secret }: Quest
           initialValue: fallback,
           options: choices.map((value) => ({ value, label: visible(value) })),
         })
-      : text({ ...common, placeholder: fallback && visible(fallback) }));
+      : text({ ...common, placeholder: shown, defaultValue: shown }));
   if (isCancel(answer)) throw new ReconcileError("usage", { message: "Cancelled. Nothing was written." });
-  return choices?.length && !secret ? answer : answer || (fallback ?? "");
+  return (answer === shown ? fallback : answer) ?? "";
 }
