@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { directoryWith, readFiles, writeFiles } from "../support/files.js";
-import { Clone, localForge } from "../support/git.js";
+import { localForge } from "../support/git.js";
 import { policyConfig } from "../support/policy.js";
 import { cli } from "../support/run.js";
 
@@ -140,8 +140,8 @@ describe("validate", () => {
   });
 
   it("reports a pin that is missing, unused or has moved, and writes none", async () => {
-    const { url } = await localForge().seed("acme/base", { a: "1" });
-    const manifest = (...names) => ({ "t/treelay.json": JSON.stringify({ parents: names.map((name) => `git+${url}#${name}`) }) });
+    const upstream = await localForge().createRepo("acme/base", { a: "1" });
+    const manifest = (...names) => ({ "t/treelay.json": JSON.stringify({ parents: names.map((name) => `git+${upstream.url}#${name}`) }) });
     const cwd = directoryWith(manifest("main"));
     const validate = async () => (await cli(["validate", "t", "--json"], { cwd })).json;
     const about = (text) => [{ message: expect.stringContaining(text) }];
@@ -149,7 +149,7 @@ describe("validate", () => {
     expect(existsSync(join(cwd, "t/treelay.lock"))).toBe(false);
 
     await cli(["compile", "t", "out"], { cwd });
-    await (await Clone.of(url)).commit({ a: "2" });
+    await upstream.push({ a: "2" });
     expect(await validate()).toMatchObject({ ok: true, warnings: about("has moved") });
     writeFiles(cwd, manifest("HEAD"));
     expect(await validate()).toMatchObject({ ok: false, problems: about("is not pinned"), warnings: about("No layer uses") });
