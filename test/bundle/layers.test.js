@@ -53,13 +53,37 @@ describe("plan", () => {
     const cwd = directoryWith(files);
     const { stdout, stderr } = await cli(["plan", "service"], { cwd, env });
     expect(stderr).toBe("");
-    expect(stdout).toMatchInlineSnapshot();
+    expect(stdout).toMatchInlineSnapshot(`
+      "Layers, lowest precedence first
+        1  parent  ../base    node-base
+        2  mixin   ../docker
+        3  self    .
+
+      Variables
+        name    (no value)
+        key     (secret)
+
+      3 files
+        <name>.md     .
+        OLD.md        . (delete)
+        local.json    ../base
+        package.json  ../base → ../docker (deep-merge) → . (merge)
+      "
+    `);
     expect(readFiles(cwd, { state: true })).toEqual(files);
   });
 
   it("draws the graph, with names as text, while a file is at fault", async () => {
     const cwd = directoryWith({ ...TEMPLATE, "docker/treelay.yml": "name: 'a\"] --> <b>'", "base/a.tmpl": "{{" });
-    expect((await cli(["plan", "service", "--graph"], { cwd })).stdout).toMatchInlineSnapshot();
+    expect((await cli(["plan", "service", "--graph"], { cwd })).stdout).toMatchInlineSnapshot(`
+      "flowchart BT
+        L1["node-base"]
+        L2["a#34;#93; --#62; #60;b#62;"]
+        L3["."]
+        L3 -->|"parent"| L1
+        L3 -.->|"mixin"| L2
+      "
+    `);
     expect(await cli(["plan", "service"], { cwd })).toMatchObject({ code: 2 });
   });
 });
