@@ -22,7 +22,8 @@ export interface ExplainReport {
 export async function explain(options: ExplainOptions, context: Context): Promise<ExplainReport> {
   // `explain <file>` is short for `explain . <file>`.
   const named = statSync(resolve(context.cwd, options.dir ?? "."), { throwIfNoEntry: false });
-  if (named?.isFile() && options.file === undefined) return explain({ ...options, dir: ".", file: options.dir }, context);
+  if (named?.isFile() && options.file === undefined)
+    return explain({ ...options, dir: ".", file: options.dir }, context);
 
   const subject = await openSubject(options, context);
   const composition = await subject.compose();

@@ -34,11 +34,14 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   );
   const wanted = attempt(() => wantedOf(policy, satellite, overlay(new Map())));
   const builtins = wanted instanceof ReconcileError ? {} : { facts: wanted.facts.scope() };
-  const { errors, warnings } = lint(graph, { fixed, builtins, now, samples: true });
+  const { errors, warnings, unset } = lint(graph, { fixed, builtins, now, samples: true });
+  // The lint has told of each fault in the layers and values. What is left is the entry's config.
+  if (wanted instanceof ReconcileError && wanted.code === "config") errors.push(...wanted.problems);
+  for (const name of unset) {
+    const hint = 'Give it under "values". A repo that has not saved an answer for it will fail.';
+    warnings.push({ ...graph.variables.get(name)?.at, message: `"${name}" has no value.`, hint });
+  }
 
-  // The satellite may have saved an answer for a variable that the catalog leaves open.
-  if (wanted instanceof ReconcileError)
-    (wanted.code === "variable" && errors.length === 0 ? warnings : errors).push(...wanted.problems);
   const forEntry = (problem: Problem) => ({
     ...problem,
     via: [`${satellite.stack.id}.${satellite.id}`, ...(problem.via ?? [])],

@@ -42,7 +42,11 @@ describe("compile", () => {
   });
 
   it("asks nothing without a terminal", async () => {
-    const { code, stderr } = await cli(["compile", "service", "out"], { cwd: directoryWith(TEMPLATE), env, input: "api\n" });
+    const { code, stderr } = await cli(["compile", "service", "out"], {
+      cwd: directoryWith(TEMPLATE),
+      env,
+      input: "api\n",
+    });
     expect([code, stderr]).toEqual([2, expect.stringContaining('"name" has no value')]);
   });
 });
@@ -95,7 +99,12 @@ describe("explain", () => {
   it("traces a file of a template, key by key", async () => {
     const { json } = await cli(["explain", "service", "package.json", "--json"], { cwd: directoryWith(TEMPLATE) });
     const file = json.files["package.json"];
-    expect(file).toMatchObject({ present: true, winner: ".", strategy: "merge", patchedFrom: ["../base", "../docker"] });
+    expect(file).toMatchObject({
+      present: true,
+      winner: ".",
+      strategy: "merge",
+      patchedFrom: ["../base", "../docker"],
+    });
     expect(file.contributions[2].patch).toMatch(/^\+.*"version": "2"/m);
     expect(keysOf(file)).toEqual(KEYS);
   });
@@ -105,8 +114,14 @@ describe("explain", () => {
     await compile(cwd);
     const out = writeFiles(join(cwd, "out"), { "own.txt": "" });
     const explain = async (...args) => (await cli(["explain", ...args, "--json"], { cwd: out })).json.files;
-    expect((await explain("package.json"))["package.json"].keys).toContainEqual({ pointer: "/name", layer: "../base", value: '"api"' });
-    expect(await explain(".", "own.txt")).toEqual({ "own.txt": { present: false, patchedFrom: [], contributions: [] } });
+    expect((await explain("package.json"))["package.json"].keys).toContainEqual({
+      pointer: "/name",
+      layer: "../base",
+      value: '"api"',
+    });
+    expect(await explain(".", "own.txt")).toEqual({
+      "own.txt": { present: false, patchedFrom: [], contributions: [] },
+    });
     expect((await explain("."))["OLD.md"]).toMatchObject({ present: false, strategy: "delete" });
   });
 
@@ -115,7 +130,9 @@ describe("explain", () => {
     const { stdout } = await cli(["explain", "service", "local.json"], { cwd, env });
     expect(stdout).toMatch(/\/key +\.\.\/base +\(secret\)/);
     expect(stdout).not.toContain("hunter2");
-    expect((await cli(["explain", "service", "pakage.json"], { cwd })).stderr).toContain('Did you mean "package.json"?');
+    expect((await cli(["explain", "service", "pakage.json"], { cwd })).stderr).toContain(
+      'Did you mean "package.json"?',
+    );
   });
 });
 
@@ -123,15 +140,19 @@ describe("validate", () => {
   const places = (problems) => problems.map(({ file, line }) => `${file}:${line}`).sort();
 
   it("passes a template whose variables have no value yet", async () => {
-    expect(await cli(["validate", "service"], { cwd: directoryWith(TEMPLATE) })).toMatchObject({ code: 0, stdout: "Valid.\n" });
+    expect(await cli(["validate", "service"], { cwd: directoryWith(TEMPLATE) })).toMatchObject({
+      code: 0,
+      stdout: "Valid.\n",
+    });
   });
 
   it("lists every problem, in branches that are not taken too", async () => {
     const cwd = directoryWith({
       ...TEMPLATE,
       "service/treelay.json": '{\n"parents": ["../base"],\n"mixins": ["../docker", "../gone"],\n"ignor": []\n}',
-      "base/a.tmpl": "{{ one }}\n{% if false %}{{ two }}{% endif %}{% for x in (1..2) %}{{ x }}{{ forloop.index }}{% endfor %}",
-      "docker/package.json": "{\n\n",
+      "base/a.tmpl":
+        "{{ one }}\n{% if false %}{{ two }}{% endif %}{% for x in (1..2) %}{{ x }}{{ forloop.index }}{% endfor %}",
+      "docker/package.json": '{\n"a": 1,\n"b": ]\n}',
       "docker/OLD.md.patch": "@@ -1 +1 @@\n-x\n+y\n",
       "service/lone.json": "{",
     });
@@ -149,7 +170,11 @@ describe("validate", () => {
   });
 
   it("only warns of a fault that a real value may cure", async () => {
-    const cwd = directoryWith({ ...TEMPLATE, "base/a.tmpl": "{{ name }}\n", "service/a.patch": "@@ -1 +1 @@\n-api\n+x\n" });
+    const cwd = directoryWith({
+      ...TEMPLATE,
+      "base/a.tmpl": "{{ name }}\n",
+      "service/a.patch": "@@ -1 +1 @@\n-api\n+x\n",
+    });
     const validate = async (...args) => (await cli(["validate", "service", "--json", ...args], { cwd })).json;
     expect(await validate()).toMatchObject({ ok: true, warnings: [{ file: "a.patch" }] });
     expect(await validate("--set", "name=api")).toMatchObject({ ok: true, warnings: [] });
@@ -165,7 +190,9 @@ describe("validate", () => {
 
   it("reports a pin that is missing, unused or has moved, and writes none", async () => {
     const upstream = await localForge().createRepo("acme/base", { a: "1" });
-    const manifest = (...names) => ({ "t/treelay.json": JSON.stringify({ parents: names.map((name) => `git+${upstream.url}#${name}`) }) });
+    const manifest = (...names) => ({
+      "t/treelay.json": JSON.stringify({ parents: names.map((name) => `git+${upstream.url}#${name}`) }),
+    });
     const cwd = directoryWith(manifest("main"));
     const validate = async () => (await cli(["validate", "t", "--json"], { cwd })).json;
     const about = (text) => [{ message: expect.stringContaining(text) }];
@@ -176,11 +203,22 @@ describe("validate", () => {
     await upstream.push({ a: "2" });
     expect(await validate()).toMatchObject({ ok: true, warnings: about("has moved") });
     writeFiles(cwd, manifest("HEAD"));
-    expect(await validate()).toMatchObject({ ok: false, problems: about("is not pinned"), warnings: about("No layer uses") });
+    expect(await validate()).toMatchObject({
+      ok: false,
+      problems: about("is not pinned"),
+      warnings: about("No layer uses"),
+    });
   });
 
   it("covers every stack of a policy repo, with each entry's values", async () => {
-    const stack = { template: "t", repos: { good: { at: "acme/good", values: { n: 1 } }, bad: { at: "acme/bad", values: { n: "x" } }, open: "acme/open" } };
+    const stack = {
+      template: "t",
+      repos: {
+        good: { at: "acme/good", values: { n: 1 } },
+        bad: { at: "acme/bad", values: { n: "x" } },
+        open: "acme/open",
+      },
+    };
     const cwd = directoryWith({
       ".stagefreight.yml": policyConfig(localForge(), stack),
       "t/treelay.yml": "variables:\n  n: { type: number }\n",

@@ -47,7 +47,7 @@ function parseValue(format: "json" | "yaml", text: string, refuse: (hint: string
 }
 
 /** As `toPlain`, but a number that would print differently, such as `3.10` or `007`, stays text. */
-function spelt(node: DataNode): unknown {
+export function spelt(node: DataNode): unknown {
   if (node.kind === "list") return node.items.map(spelt);
   if (node.kind === "map") return Object.fromEntries([...node.entries].map(([key, value]) => [key, spelt(value)]));
   return typeof node.value === "number" && String(node.value) !== node.text ? node.text : toPlain(node);

@@ -8,8 +8,8 @@ import { asText } from "./declaration.js";
 import { pathMatcher } from "./files.js";
 import type { Graph, GraphLayer } from "./graph.js";
 import { outputChecker } from "./output-paths.js";
-import { isPlainFile, type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
 import { liquid } from "./render.js";
+import { isPlainFile, type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
 import { type ChosenBy, rulesOf, type Step } from "./steps.js";
 import { applyOperation, deep, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
 import { type OnError, raise, tolerate } from "./tolerance.js";
@@ -177,7 +177,7 @@ function fitted({ operation, chosenBy }: Step, lower: Entry | undefined): Operat
 
 function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce"> {
   const globsOf = ({ manifest, mount }: GraphLayer, key: "once" | "enforce") =>
-    (manifest[key] ?? []).map((glob) => (mount === undefined ? glob : `${mount}/${glob}`));
+    (manifest[key] ?? []).map((glob) => (mount === undefined ? glob : glob.replace(/^!?/, (not) => `${not}${mount}/`)));
   const rules = layers
     .filter(({ manifest }) => manifest.once || manifest.enforce)
     .map((layer) => ({

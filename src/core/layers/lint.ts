@@ -21,7 +21,7 @@ export interface Findings {
 }
 
 /** Every fault of a template with these values, and those in branches that these values do not take. */
-export function lint(graph: Graph, inputs: ValueInputs): Findings {
+export function lint(graph: Graph, inputs: ValueInputs): Findings & { unset: readonly string[] } {
   const { composition, errors, doubts } = inspect(graph, inputs);
   const { values } = composition;
   const warnings = [...doubts];
@@ -55,7 +55,7 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings {
 
   const isReported = (problem: Problem) =>
     errors.some(({ file, line }) => file === problem.file && line === problem.line);
-  return { errors, warnings: warnings.filter((warning) => !isReported(warning)) };
+  return { errors, warnings: warnings.filter((warning) => !isReported(warning)), unset: values.unset };
 }
 
 const parsed = new WeakMap<Entry, readonly Problem[]>();

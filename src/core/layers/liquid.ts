@@ -1,16 +1,9 @@
-import { posix } from "node:path";
-import { Context, type FilterImplOptions, type FS, Liquid, LiquidError, type Template, toValue } from "liquidjs";
-import { type ErrorCode, type Position, type Problem, ReconcileError } from "../errors.js";
-import { once, remember } from "../memo.js";
-import { resolveInside } from "../paths.js";
+import { Context, type Liquid, LiquidError, type Template } from "liquidjs";
+import { type Position, type Problem, ReconcileError } from "../errors.js";
 import { fileIn, type Place } from "../place.js";
 import { suggest } from "../suggest.js";
-import { isTree, textOf } from "../tree.js";
 import type { Scope } from "./reads.js";
-
-const MAX_SECONDS = 2;
-/** Bounds the output, and also the characters and list items that filters and ranges make on the way. */
-const MAX_CHARACTERS = 16_000_000;
+import { engineFor, HIDDEN_BRACE, hideForeign, included, MAX_CHARACTERS, MAX_SECONDS, Refusal } from "./sandbox.js";
 
 export interface TemplateOptions {
   /** The layer whose files the template may include. */
@@ -19,95 +12,6 @@ export interface TemplateOptions {
   path?: string;
   isCondition?: boolean;
 }
-
-// Unicode sets this noncharacter aside for a program's own use. It stands for a brace that Liquid must not see.
-const HIDDEN_BRACE = "\ufdd0";
-/** The opening of a GitHub expression with its quoted strings, or of a shell variable around Liquid: `${{{ name }}}`. */
-const FOREIGN_EXPRESSION = /\$\{(?=\{\{)|\$\{\{(?:'[^'\n]*'|[^'{}]+)*/g;
-const hideForeign = (text: string) => text.replace(FOREIGN_EXPRESSION, (found) => found.replaceAll("{", HIDDEN_BRACE));
-
-/** A fault that we raise from inside Liquid, which adds the position. */
-class Refusal extends Error {
-  constructor(
-    message: string,
-    readonly hint: string,
-    readonly code: ErrorCode = "layer",
-  ) {
-    super(message);
-  }
-}
-
-/** The path of each included text. Most of Liquid's tokens know their text, but not its file. */
-const included = new WeakMap<Place, Map<string, string>>();
-
-function layerFiles(place: Place | undefined): FS {
-  const readFileSync = (path: string) => {
-    const node = place && resolveInside(place.tree, path, {}).node;
-    if (!node || isTree(node)) {
-      throw new Refusal(`The layer has no file "${path}".`, "A template includes files of its own layer only.");
-    }
-    const text = hideForeign(textOf(node));
-    remember(included, place, () => new Map()).set(text, path);
-    return text;
-  };
-  return {
-    sep: "/",
-    dirname: posix.dirname,
-    resolve: (directory, file) => (posix.isAbsolute(file) ? file : posix.join(directory, file)),
-    existsSync: () => true,
-    exists: async () => true,
-    readFileSync,
-    readFile: async (path) => readFileSync(path),
-  };
-}
-
-const DATE_FILTERS = ["date", "date_to_xmlschema", "date_to_rfc822", "date_to_string", "date_to_long_string"];
-type Filter = Extract<FilterImplOptions, (...args: never) => unknown>;
-
-/** Takes out the clock, the machine's time zone and chance, so that a second run gives the same output. */
-function makeStable(engine: Liquid): void {
-  for (const name of DATE_FILTERS) {
-    const format = engine.filters[name] as Filter;
-    engine.registerFilter(name, function (value: unknown, ...args: unknown[]) {
-      const moment = value === "now" || value === "today" ? this.context.getSync(["now"]) : value;
-      const isLocal = typeof moment === "string" && !/^\d+$|(z|utc|gmt|[+-]\d\d:?\d\d)$/i.test(moment);
-      const inUtc = isLocal && `${moment}${/\dT\d/.test(moment) ? "" : " "}Z`;
-      return format.call(this, inUtc && !Number.isNaN(Date.parse(inUtc)) ? inUtc : moment, ...args);
-    });
-  }
-  engine.registerFilter("sample", () => {
-    throw new Refusal('The filter "sample" would give another result on each run.', "Use a variable for the choice.");
-  });
-}
-
-/** Escapes nothing. It only stops a map from being printed as "[object Object]". */
-function printable(value: unknown): string {
-  if (typeof value === "object" && String(toValue(value)).includes("[object Object]")) {
-    throw new Refusal("A map cannot be printed as it is.", 'Name one of its keys, or add "| json".');
-  }
-  return value as string;
-}
-
-function createEngine(place?: Place): Liquid {
-  const engine = new Liquid({
-    strictVariables: true,
-    strictFilters: true,
-    lenientIf: true,
-    ownPropertyOnly: true,
-    renderLimit: MAX_SECONDS * 1000,
-    memoryLimit: MAX_CHARACTERS,
-    fs: layerFiles(place),
-    cache: true,
-    outputEscape: printable,
-    timezoneOffset: 0,
-    locale: "en-US",
-  });
-  makeStable(engine);
-  return engine;
-}
-
-const engines = new WeakMap<Place, Liquid>();
-const engineWithoutFiles = once(createEngine);
 
 export function undefinedVariable(name: string, scope: Scope): Required<Pick<Problem, "message" | "hint">> {
   const names = Object.keys(scope);
@@ -146,7 +50,7 @@ export class LiquidTemplate {
     private readonly options: TemplateOptions,
   ) {
     const { place, path } = options;
-    this.#engine = place ? remember(engines, place, () => createEngine(place)) : engineWithoutFiles();
+    this.#engine = engineFor(place);
     this.#parsed = this.#guard({}, () => this.#engine.parse(hideForeign(text), path));
   }
 
@@ -158,7 +62,6 @@ export class LiquidTemplate {
         this.#parsed,
         isolateItems(new Context(Object.create(null), liquid.options, settings, { liquid })),
       );
-      if (text.length > MAX_CHARACTERS) throw new RangeError();
       return text.replaceAll(HIDDEN_BRACE, "{");
     });
   }

@@ -2,7 +2,7 @@ import { type DataNode, fromPlain, isNull, mapOf, toPlain } from "../data/node.j
 import { attempt, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { fromText } from "./coerce.js";
+import { fromText, spelt } from "./coerce.js";
 import { accept, asText, choicesOf, type Declaration, declarationOf } from "./declaration.js";
 import type { Graph } from "./graph.js";
 import { resultOf, type Scope } from "./reads.js";
@@ -34,6 +34,8 @@ export interface Values {
   secrets: ReadonlySet<string>;
   /** Variables whose value is a sample, or was computed from one. */
   sampled: ReadonlySet<string>;
+  /** Variables that got a sample because nobody gave a value. */
+  unset: readonly string[];
   /** What to save. It holds `now` only once a template has read it, so take it from the `Composition`. */
   answers(): Given;
 }
@@ -70,6 +72,7 @@ class Resolver {
   readonly #results = new Map<string, unknown>();
   readonly #secrets = new Set<string>();
   readonly #sampled = new Set<string>();
+  readonly #unset: string[] = [];
   readonly #trail: string[] = [];
   readonly #answers: Map<string, DataNode>;
 
@@ -114,7 +117,8 @@ class Resolver {
       scope: this.#scope,
       secrets: this.#secrets,
       sampled: this.#sampled,
-      answers: () => new Map(this.#answers),
+      unset: this.#unset,
+      answers: () => new Map([...this.#answers].map(([name, node]) => [name, fromPlain(spelt(node), node.at)])),
     };
   }
 
@@ -147,8 +151,11 @@ class Resolver {
   #evaluate(name: string, declaration: Declaration): unknown {
     if (declaration.when && !resultOf(declaration.when(this.#scope))) return undefined;
     const node = this.#givenFor(name, declaration) ?? this.#defaultFor(name, declaration);
-    if (!node && this.inputs.samples && !declaration.isComputed) return this.#sample(name, declaration);
-    if (!node) throw missingValue(name, declaration);
+    if (!node) {
+      if (!this.inputs.samples || declaration.isComputed) throw missingValue(name, declaration);
+      this.#unset.push(name);
+      return this.#sample(name, declaration);
+    }
 
     if (declaration.isSecret && (node.kind !== "scalar" || node.text !== "")) this.#secrets.add(name);
     // A sample proves nothing about what `choices` or `validate` will say of the real value.

@@ -135,6 +135,12 @@ describe("sources", () => {
     });
   });
 
+  it("keep the spelling of an answer that is not in use yet", async () => {
+    expect((await collect({ v: { type: "string", when: false } }, { set: { v: "3.10" } })).answers).toEqual({
+      v: "3.10",
+    });
+  });
+
   it("refuse a --set that could have no effect", async () => {
     const variables = { name: { default: "x" }, sum: { default: "1", computed: true }, pinned: {} };
     const request = { set: { nmae: "y", sum: "2", pinned: "3" }, fixed: nodesOf({ pinned: 1 }) };
