@@ -1,4 +1,4 @@
-import { Context, type Liquid, LiquidError, type Template } from "liquidjs";
+import { Context, type Liquid, LiquidError, Parser, type Template, Tokenizer } from "liquidjs";
 import { type Position, type Problem, ReconcileError } from "../errors.js";
 import { fileIn, type Place } from "../place.js";
 import { suggest } from "../suggest.js";
@@ -40,6 +40,12 @@ function isolateItems(context: Context): Context {
   return context;
 }
 
+/** As `engine.parse`, which takes its tokens with `shift` and so needs quadratic time for a large template. */
+function parse(engine: Liquid, text: string, path: string | undefined): Template[] {
+  const tokens = new Tokenizer(text, engine.options.operators, path).readTopLevelTokens(engine.options).reverse();
+  return new Parser(engine).parseTokens(Object.assign(tokens, { shift: tokens.pop }));
+}
+
 export class LiquidTemplate {
   readonly #engine: Liquid;
   readonly #parsed: Template[];
@@ -51,7 +57,7 @@ export class LiquidTemplate {
   ) {
     const { place, path } = options;
     this.#engine = engineFor(place);
-    this.#parsed = this.#guard({}, () => this.#engine.parse(hideForeign(text), path));
+    this.#parsed = this.#guard({}, () => parse(this.#engine, hideForeign(text), path));
   }
 
   render(scope: Scope): string {

@@ -8,7 +8,7 @@ import { isTree, textOf } from "../tree.js";
 
 export const MAX_SECONDS = 2;
 /** For the output together with the characters and list items that are made on the way. */
-export const MAX_CHARACTERS = 16_000_000;
+export const MAX_CHARACTERS = 8_000_000;
 
 // Unicode sets this noncharacter aside for a program's own use. It stands for a brace that Liquid must not see.
 export const HIDDEN_BRACE = "\ufdd0";
@@ -71,21 +71,18 @@ function makeStable(engine: Liquid): void {
   });
 }
 
-function printed(output: unknown): string {
-  const value: unknown = toValue(output);
-  if (Array.isArray(value)) return value.map(printed).join("");
-  const text = String(value ?? "");
-  if (typeof value !== "object" || text !== "[object Object]") return text;
-  throw new Refusal("A map cannot be printed as it is.", 'Name one of its keys, or add "| json".');
-}
-
 /** Liquid's memory limit leaves out what is printed or captured, so each buffer is charged to it here. */
 function meterOutput({ renderer }: Liquid): void {
   const render = renderer.renderTemplates.bind(renderer);
   const bufferFor = ({ memoryLimit }: Context): Emitter => ({
     buffer: "",
     write(output) {
-      const text = printed(output);
+      const value: unknown = toValue(output);
+      if (Array.isArray(value)) return value.forEach(this.write, this);
+      const text = String(value ?? "");
+      if (typeof value === "object" && text === "[object Object]") {
+        throw new Refusal("A map cannot be printed as it is.", 'Name one of its keys, or add "| json".');
+      }
       memoryLimit.use(text.length);
       this.buffer += text;
     },
