@@ -35,8 +35,8 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   const wanted = attempt(() => wantedOf(policy, satellite, overlay(new Map())));
   const builtins = wanted instanceof ReconcileError ? {} : { facts: wanted.facts.scope() };
   const { errors, warnings, unset } = lint(graph, { fixed, builtins, now, samples: true });
-  // The lint has told of each fault in the layers and values. What is left is the entry's config.
-  if (wanted instanceof ReconcileError && wanted.code === "config") errors.push(...wanted.problems);
+  // This adds faults in the entry's config. A missing value is none, since the repo may have saved an answer.
+  if (wanted instanceof ReconcileError && wanted.code !== "variable") errors.push(...wanted.problems);
   for (const name of unset) {
     const hint = 'Give it under "values". A repo that has not saved an answer for it will fail.';
     warnings.push({ ...graph.variables.get(name)?.at, message: `"${name}" has no value.`, hint });

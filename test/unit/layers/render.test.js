@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { entryOf, MODE } from "../../../src/core/tree.js";
 import {
@@ -66,6 +67,35 @@ describe("text", () => {
     expect(await problemsOf(render(text, { license: "MIT", map: { name: 1 } }))).toEqual([
       expect.stringContaining(message),
     ]);
+  });
+
+  it("gives text or a placed error for any input", async () => {
+    const pieces = [
+      "{{",
+      "}}",
+      "${{",
+      "{%",
+      "%}",
+      "'",
+      " ",
+      "\n",
+      "n",
+      "|",
+      "if ",
+      "endif",
+      "raw",
+      "for x in ",
+      "include ",
+      "(1..2)",
+      "date",
+      ".",
+    ];
+    const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 14, size: "max" }).map((list) => list.join(""));
+    for (const text of fc.sample(texts, { seed: 1, numRuns: 1000 })) {
+      const result = await render(text, { n: 1 }).catch((error) => error);
+      if (typeof result === "string") expect(result, text).not.toContain("\ufdd0");
+      else expect(result, text).toMatchObject({ problems: [{ file: "leaf/a.tmpl", line: expect.any(Number) }] });
+    }
   });
 
   it("takes any name for a variable", async () => {
