@@ -16,6 +16,16 @@ async function freePort() {
   return port;
 }
 
+async function addUser(url, token, username) {
+  const user = { username, email: `${username}@example.com`, password: `${username}-password` };
+  const response = await fetch(`${url}/api/v1/admin/users`, {
+    method: "POST",
+    headers: { authorization: `token ${token}`, "content-type": "application/json" },
+    body: JSON.stringify({ ...user, must_change_password: false }),
+  });
+  if (!response.ok) throw new Error(`Could not add ${username}: ${await response.text()}`);
+}
+
 export async function startGitea() {
   const home = mkdtempSync(join(tmpdir(), "stagefreight-gitea-"));
   const port = await freePort();
@@ -69,7 +79,10 @@ LEVEL = Error
   };
 
   for (let tries = 0; tries < 600; tries++) {
-    if ((await fetch(`${url}/api/healthz`).catch(() => undefined))?.ok) return { url, token, stop };
+    if ((await fetch(`${url}/api/healthz`).catch(() => undefined))?.ok) {
+      for (const name of ["alice", "bob"]) await addUser(url, token, name);
+      return { url, token, stop };
+    }
     await sleep(100);
   }
   await stop();

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Problem, ReconcileError } from "../../core/errors.js";
 import { hasStatus, retrying } from "../http.js";
+import type { Connection } from "./connection.js";
 import type { ForgeApi, PullRequest, PullRequestSpec } from "./forge.js";
 
 /** A comment or an issue. */
@@ -40,6 +41,10 @@ export interface Endpoints
 const TRIMMINGS = { labels: "add the label", reviewers: "ask for a review from", assignees: "assign" };
 type Trimming = keyof typeof TRIMMINGS;
 
+const NO_CHECKS: Problem = {
+  message: "A pull request that is opened with the job's own token starts no checks by itself.",
+  hint: 'Pass the token of an App or a user as the "token" input.',
+};
 const AUTO_MERGE_WAITS_MS = [250, 750, 2000, 4000];
 /** Every forge takes 255 characters, a draft's prefix included. */
 const LONGEST_TITLE = 240;
@@ -52,7 +57,7 @@ function fitTitle(title: string): string {
   return letters.length > LONGEST_TITLE ? `${letters.slice(0, LONGEST_TITLE - 1).join("")}…` : letters.join("");
 }
 
-export function refusal(message: string, hint?: string): ReconcileError {
+function refusal(message: string, hint?: string): ReconcileError {
   return new ReconcileError("forge", { message, hint });
 }
 
@@ -65,7 +70,7 @@ export async function* mapItems<T, U>(items: AsyncIterable<T>, convert: (item: T
   for await (const item of items) yield convert(item);
 }
 
-export function ensuring(forge: Endpoints, warn: (problem: Problem) => void): ForgeApi {
+export function ensuring(forge: Endpoints, { credential, warn }: Connection): ForgeApi {
   const warnOf = (what: string, error: unknown) => {
     if (!(error instanceof ReconcileError)) throw error;
     warn({ message: `Could not ${what}: ${error.problems[0]?.message}`, hint: error.problems[0]?.hint });
@@ -101,6 +106,7 @@ export function ensuring(forge: Endpoints, warn: (problem: Problem) => void): Fo
       if (!open) throw error;
       return update(open, spec);
     });
+    if (credential.isBuiltIn) warn(NO_CHECKS);
     for (const kind of Object.keys(TRIMMINGS) as Trimming[]) await add(kind, created, spec[kind]);
     return created;
   }
@@ -118,7 +124,11 @@ export function ensuring(forge: Endpoints, warn: (problem: Problem) => void): Fo
   async function enableAutoMerge(pullRequest: PullRequest): Promise<void> {
     for (let tries = 0; !(await forge.enableAutoMerge(pullRequest)); tries++) {
       const wait = AUTO_MERGE_WAITS_MS[tries];
-      if (wait === undefined) throw refusal("The forge is not ready to merge it.", "The next run tries again.");
+      if (wait === undefined)
+        throw refusal(
+          "The forge is not ready to merge it.",
+          "Check that it has checks to wait for, or merge it by hand.",
+        );
       await sleep(wait);
     }
   }
@@ -156,4 +166,11 @@ export function usersAndTeams(names: readonly string[]) {
 /** People write a name as they would mention it. */
 export function userName(name: string): string {
   return name.replace(/^@/, "");
+}
+
+/** Forges leave out a person whom they will not take, without a word. */
+export function requireAll(wanted: readonly string[], taken: readonly string[]): void {
+  const has = (name: string) => taken.some((each) => each.toLowerCase() === userName(name).toLowerCase());
+  if (wanted.every(has)) return;
+  throw refusal("The forge did not take the name.", "Check that it is the name of a user with access to the repo.");
 }

@@ -16,7 +16,7 @@ interface Label {
 
 /** Gitea and Forgejo. */
 export function connect(connection: Connection): Forge {
-  const { url, credential, env, warn } = connection;
+  const { url, credential, env } = connection;
   const api = new Api(`${url}/api/v1`, async () => ({ authorization: `token ${await credential.token()}` }), {
     env,
     remedy: (status) => tokenRemedy(credential, status, RIGHTS),
@@ -28,7 +28,7 @@ export function connect(connection: Connection): Forge {
     return {
       remote: address.remote,
       survey: (request) => survey(address, request),
-      api: ensuring(endpoints(api, address, whoAmI), warn),
+      api: ensuring(endpoints(api, address, whoAmI), connection),
       explainPush: (output) => explainPush(credential, RIGHTS, output),
     };
   };
@@ -70,7 +70,7 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
     // Gitea itself sets no limit, but the proxies in front of it commonly stop at 1 MiB of JSON.
     maxBodyBytes: 500_000,
     whoAmI,
-    ...issueEndpoints(api, repo, async () => `type=issues&limit=50&created_by=${encodeURIComponent(await whoAmI())}`),
+    ...issueEndpoints(api, repo, async () => "type=issues&limit=50"),
     findPullRequest: (branch) => findOpen(api, repo(), branch),
     async createPullRequest(spec) {
       const fields = { ...textOf(spec), head: spec.branch };

@@ -2,6 +2,12 @@ import { ReconcileError } from "../../core/errors.js";
 import { type Entry, entryOf, type Mode } from "../../core/tree.js";
 import { batched } from "../batch.js";
 import { HttpError } from "../http.js";
+import type { Address } from "./connection.js";
+import type { PullRequest, SurveyRequest } from "./forge.js";
+
+export interface Question extends SurveyRequest {
+  address: Address;
+}
 
 /** A file of which the forge told the id alone. */
 export function idEntry(id: string, mode: Mode): Entry {
@@ -18,6 +24,11 @@ export function idEntry(id: string, mode: Mode): Entry {
 export function exactEntry(id: string, mode: Mode, content: Buffer | string | null | undefined): Entry | undefined {
   const entry = entryOf(content ?? "", mode);
   return entry.id === id ? entry : undefined;
+}
+
+/** Of pull requests closed unmerged, those that came after the last merged one. */
+export function sinceLastMerged(closed: PullRequest[], merged: number[]): PullRequest[] {
+  return closed.filter(({ number }) => number > Math.max(0, ...merged));
 }
 
 interface Batching<Q, A> {

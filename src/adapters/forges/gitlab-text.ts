@@ -1,0 +1,17 @@
+/** Shows as nothing, and keeps a line from starting with the slash that makes it a command. */
+const GUARD = "\u200B";
+const DRAFT_PREFIX = /^(\s*(draft:|\[draft\]|\(draft\)))+\s*/i;
+
+/** GitLab runs a line such as `/merge` in any text that it is sent. Code blocks are guarded too: parsers differ. */
+export function disarm(text: string): string {
+  return text.replace(/^(?=\/)/gm, GUARD);
+}
+
+/** A text as it was before `disarm`. */
+export function rearm(text: string | null): string {
+  return (text ?? "").replace(new RegExp(`^${GUARD}(?=/)`, "gm"), "");
+}
+
+export function plainTitle(title: string): string {
+  return title.replace(DRAFT_PREFIX, "");
+}

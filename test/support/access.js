@@ -1,0 +1,41 @@
+import { stringify } from "yaml";
+import { buildConfig } from "../../src/core/config/load.js";
+import { parseYaml } from "../../src/core/data/yaml.js";
+import { Access } from "../../src/operations/access.js";
+import { createContext } from "../../src/operations/context.js";
+
+export const BRANCH = "stagefreight-reconcile";
+
+/** An `Access` that trusts this config, with what it warned of and masked. */
+export function accessWith(trusted, given = {}) {
+  const [warnings, masked] = [[], []];
+  const context = createContext({
+    env: {},
+    warn: (each) => warnings.push(each),
+    mask: (each) => masked.push(each),
+    ...given,
+  });
+  const node = parseYaml(stringify(trusted), { file: ".stagefreight.yml" }, "config");
+  return { access: new Access(context, buildConfig([{ node, readPreset() {} }])), warnings, masked };
+}
+
+/** One run's view of a forge: `repo(location)` and `survey(location)` share its batches and limits. */
+export function connectTo(forge, given = { env: { HUB_TOKEN: forge.token } }) {
+  const hub = { provider: forge.provider, url: forge.url, credentials: "HUB" };
+  const run = accessWith({ forges: { hub } }, given);
+  const repo = (location) => run.access.repo(hub, location, location.split("/")[0]);
+  const survey = async (location, request) =>
+    (await repo(location)).survey({ branch: BRANCH, texts: [], ids: [], ...request });
+  return { ...run, repo, survey };
+}
+
+export function spec(fields) {
+  return { branch: BRANCH, base: "main", title: "Sync", body: "The text.", draft: false, ...fields };
+}
+
+/** Pushes our branch, one commit ahead of the default one. */
+export async function pushBranch(clone, files = { "new.txt": `${Math.random()}\n` }) {
+  await clone.checkout();
+  await clone.git("push", "-q", "-f", "origin", `HEAD:refs/heads/${BRANCH}`);
+  await clone.push(files, BRANCH);
+}

@@ -1,0 +1,101 @@
+// Runs queries on GitHub's published schema, so that a wrong field, argument or type fails as it would there.
+import { readFileSync } from "node:fs";
+import { buildSchema, graphql } from "graphql";
+import { reply } from "./server.js";
+
+// The package's own entry also loads 6 MB of JSON.
+const SCHEMA = new URL("../../../node_modules/@octokit/graphql-schema/schema.graphql", import.meta.url);
+let schema;
+
+const failure = (type, message) => Object.assign(new Error(message), { type });
+
+export async function answerGraphQL({ world, url, maxRepos }, caller, { query, variables }) {
+  schema ??= buildSchema(readFileSync(SCHEMA, "utf8"), { assumeValid: true, noLocation: true });
+  // GitHub gives up on a query after ten seconds.
+  if (query.split("repository(").length - 1 > maxRepos) return reply(502, { message: "We couldn't respond in time." });
+
+  const commitNode = (oid) => ({
+    __typename: "Commit",
+    oid,
+    file({ path }) {
+      const found = world.objects.lookup(oid, path);
+      if (!found) throw failure("NOT_FOUND", `Could not resolve file for path '${path}'.`);
+      const type = { 40000: "tree", 160000: "commit" }[found.mode] ?? "blob";
+      const text = () => (world.objects.read(found.id).includes(0) ? null : world.objects.read(found.id).toString());
+      const object = type === "blob" ? { __typename: "Blob", text } : { __typename: "Tree" };
+      return { type, mode: Number.parseInt(found.mode, 8), oid: found.id, object };
+    },
+  });
+  const refNode = (repo, name) => repo.git.tip(name) && { name, target: commitNode(repo.git.tip(name)) };
+  const pullNode = (repo, pull) => ({
+    id: `PR_${pull.id}`,
+    number: pull.number,
+    url: `${url}/${repo.location}/pull/${pull.number}`,
+    title: pull.title,
+    body: pull.body,
+    baseRefName: pull.base,
+    isDraft: pull.draft,
+    isCrossRepository: Boolean(pull.fork),
+    mergeable: () => (world.conflicts(repo, pull) ? "CONFLICTING" : "MERGEABLE"),
+    autoMergeRequest: pull.autoMerge ? { enabledAt: new Date().toISOString() } : null,
+  });
+
+  function repository({ owner, name }) {
+    const repo = world.find(`${owner}/${name}`, caller);
+    if (!repo) throw failure("NOT_FOUND", `Could not resolve to a Repository with the name '${owner}/${name}'.`);
+    if (repo.needsSso) throw failure("FORBIDDEN", "Resource protected by organization SAML enforcement.");
+    return {
+      nameWithOwner: repo.location,
+      isArchived: repo.archived,
+      isEmpty: !repo.git.tip(),
+      visibility: repo.public ? "PUBLIC" : "PRIVATE",
+      squashMergeAllowed: true,
+      mergeCommitAllowed: true,
+      defaultBranchRef: () => refNode(repo, repo.git.defaultBranch),
+      ref: ({ qualifiedName }) => refNode(repo, qualifiedName.replace("refs/heads/", "")),
+      pullRequest: ({ number }) =>
+        pullNode(
+          repo,
+          repo.pulls.find((pull) => pull.number === number),
+        ),
+      pullRequests({ headRefName, states, first, orderBy }) {
+        if (!(first >= 1 && first <= 100)) throw failure("EXCESSIVE_PAGINATION", "Give `first` from 1 to 100.");
+        const all = world
+          .pulls(repo)
+          .filter((pull) => pull.branch === headRefName && states.includes(pull.state.toUpperCase()));
+        if (orderBy?.direction !== "DESC") all.reverse();
+        return { nodes: all.slice(0, first).map((pull) => pullNode(repo, pull)) };
+      },
+    };
+  }
+
+  const mutation =
+    (change) =>
+    ({ input }) => {
+      if (caller.readOnly) throw failure("FORBIDDEN", "Resource not accessible by integration");
+      const isIt = ({ id }) => `PR_${id}` === input.pullRequestId;
+      const repo = world.repos.find(({ pulls }) => pulls.some(isIt));
+      Object.assign(repo.pulls.find(isIt), change(repo.pulls.find(isIt), repo));
+      return {};
+    };
+  const rootValue = {
+    repository,
+    viewer: { login: caller.login },
+    convertPullRequestToDraft: mutation(() => ({ draft: true, autoMerge: false })),
+    markPullRequestReadyForReview: mutation(() => ({ draft: false })),
+    enablePullRequestAutoMerge: mutation((pull, repo) => {
+      const refusal = pull.draft ? "Pull request is a draft" : repo.refusesAutoMerge;
+      if (refusal) throw failure("UNPROCESSABLE", refusal);
+      return { autoMerge: true };
+    }),
+    disablePullRequestAutoMerge: mutation((pull) => {
+      if (!pull.autoMerge) throw failure("UNPROCESSABLE", "Can't disable auto-merge for this pull request.");
+      return { autoMerge: false };
+    }),
+  };
+  const { data, errors } = await graphql({ schema, source: query, rootValue, variableValues: variables });
+  return reply(200, {
+    data,
+    errors: errors?.map(({ originalError, path, message }) => ({ type: originalError?.type, path, message })),
+  });
+}

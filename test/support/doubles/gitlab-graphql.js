@@ -1,0 +1,113 @@
+// GitLab publishes no schema as a package. This is the part that we use, after the types in its `app/graphql`.
+import { buildSchema, execute, parse, validate, valueFromASTUntyped } from "graphql";
+import { reply } from "./server.js";
+
+const schema = buildSchema(`
+  type Query { projects(fullPaths: [String!], first: Int): ProjectConnection }
+  type ProjectConnection { nodes: [Project] }
+  type Project {
+    fullPath: ID!
+    archived: Boolean
+    visibility: String
+    repository: Repository
+    mergeRequests(sourceBranches: [String!], state: MergeRequestState, sort: MergeRequestSort, first: Int): MergeRequestConnection
+  }
+  type Repository {
+    empty: Boolean!
+    rootRef: String
+    blobs(paths: [String!]!, ref: String, first: Int): RepositoryBlobConnection
+  }
+  type RepositoryBlobConnection { nodes: [RepositoryBlob] }
+  type RepositoryBlob { path: String!, oid: String!, mode: String, rawTextBlob: String }
+  enum MergeRequestState { opened closed locked merged all }
+  enum MergeRequestSort { CREATED_ASC CREATED_DESC }
+  type MergeRequestConnection { nodes: [MergeRequest] }
+  type MergeRequest {
+    iid: String!
+    sourceProjectId: Int
+    targetProjectId: Int!
+    webUrl: String
+    title: String!
+    description: String
+    targetBranch: String!
+    draft: Boolean!
+    conflicts: Boolean!
+    autoMergeEnabled: Boolean!
+  }
+`);
+
+const CALLS_GITALY = ["empty", "rootRef", "blobs", "rawTextBlob"];
+const CONNECTIONS = ["projects", "blobs", "mergeRequests"];
+
+/** As GitLab's `BaseField` and `BaseResolver` count it. */
+function complexity(selectionSet, variables) {
+  return (selectionSet?.selections ?? []).reduce((sum, field) => {
+    const name = field.name.value;
+    const args = Object.fromEntries(
+      field.arguments.map((each) => [each.name.value, valueFromASTUntyped(each.value, variables)]),
+    );
+    const own = 1 + CALLS_GITALY.includes(name) + Boolean(args.sort) + (args.paths?.length ?? 0);
+    const scale = CONNECTIONS.includes(name) ? 1 + Math.min(args.first ?? 100, 100) * 0.01 : 1;
+    return sum + Math.floor((own + complexity(field.selectionSet, variables)) * scale);
+  }, 0);
+}
+
+export async function answerGraphQL({ world, maxRepos, mergeRequestJson }, caller, { query, variables }) {
+  if (query.length > 10_000) return reply(422, { errors: [{ message: "Query too large" }] });
+  const document = parse(query);
+  const errors = validate(schema, document);
+  const cost = complexity(document.definitions[0].selectionSet, variables);
+  if (cost > 250) errors.push({ message: `Query has complexity of ${cost}, which exceeds max complexity of 250` });
+  if (errors.length > 0) return reply(200, { errors });
+
+  const blobsOf =
+    (repo) =>
+    ({ paths, ref, first = 100 }) => {
+      const commit = repo.git.tip(ref?.replace("refs/heads/", ""));
+      const nodes = paths.flatMap((path) => {
+        const found = commit && world.objects.lookup(commit, path);
+        if (!found || found.mode === "40000") return [];
+        const rawTextBlob = () =>
+          world.objects.read(found.id).includes(0) ? null : world.objects.read(found.id).toString();
+        return { path, oid: found.id, mode: found.mode, rawTextBlob };
+      });
+      return { nodes: nodes.slice(0, first) };
+    };
+  const mergeRequestsOf =
+    (repo) =>
+    ({ sourceBranches, state, first = 100 }) => {
+      const all = world.pulls(repo).filter(({ branch }) => sourceBranches.includes(branch));
+      const nodes = all.map((pull) => mergeRequestJson(repo, pull)).filter((each) => each.state === state);
+      return {
+        nodes: nodes.slice(0, first).map((each) => ({
+          ...each,
+          sourceProjectId: each.source_project_id,
+          targetProjectId: each.target_project_id,
+          webUrl: each.web_url,
+          targetBranch: each.target_branch,
+          conflicts: each.has_conflicts,
+          autoMergeEnabled: each.merge_when_pipeline_succeeds,
+        })),
+      };
+    };
+  function projects({ fullPaths, first = 100 }) {
+    if (fullPaths.length > 50) throw new Error("You cannot provide more than 50 full_paths");
+    if (fullPaths.length > maxRepos) throw new Error("Timeout on ProjectConnection.nodes");
+    const current = fullPaths.flatMap((path) => {
+      const repo = world.find(path, caller);
+      return repo?.location.toLowerCase() === path.toLowerCase() ? repo : [];
+    });
+    // Newest first, whatever order they were asked for in.
+    const nodes = [...new Set(current)].sort((a, b) => b.id - a.id).slice(0, first);
+    return {
+      nodes: nodes.map((repo) => ({
+        fullPath: repo.location,
+        archived: repo.archived,
+        visibility: repo.public ? "public" : "private",
+        repository: { empty: !repo.git.tip(), rootRef: repo.git.tip() && repo.git.defaultBranch, blobs: blobsOf(repo) },
+        mergeRequests: mergeRequestsOf(repo),
+      })),
+    };
+  }
+  return reply(200, await execute({ schema, document, rootValue: { projects }, variableValues: variables }));
+}
