@@ -10,6 +10,9 @@ export interface Hunk {
 
 /** The shortest edit takes quadratic time to find, so it is only sought among this many lines of each side. */
 const WINDOW = 400;
+/** After a small change, the sides are back in step once this many lines agree within `REACH` lines. */
+const RUN = 12;
+const REACH = 64;
 /** How often a stretch between anchors is searched for anchors of its own. */
 const MAX_ROUNDS = 4;
 
@@ -34,14 +37,47 @@ export function diffLines(before: readonly string[], after: readonly string[]): 
     from = to + length;
     start = end + length;
   };
-  align(before, after, { from: 0, to: before.length, start: 0, end: after.length }, common, 0);
+  const rest = alignSmallChanges(before, after, common);
+  align(before, after, rest, common, 0);
   common(0, before.length, after.length);
-  return slideDown(hunks, before, after);
+  return slide(hunks, before, after);
 }
 
 type Lines = readonly string[];
 /** Told, in order, of each run that both sides have. */
 type Common = (length: number, inBefore: number, inAfter: number) => void;
+
+/** Walks through large files for as long as each change is small, which takes no index. Gives what is left. */
+function alignSmallChanges(before: Lines, after: Lines, common: Common): Hunk {
+  let [from, start] = [0, 0];
+  const runAt = (inBefore: number, inAfter: number, most: number) => {
+    let length = 0;
+    while (length < most && inBefore + length < before.length && before[inBefore + length] === after[inAfter + length])
+      length++;
+    return length;
+  };
+  const nextStep = (): [number, number] | undefined => {
+    // Among repeated lines a replacement also looks like an insertion, so equal lengths decide for the replacement.
+    for (let skip = 1; before.length - from === after.length - start && skip < RUN; skip++) {
+      if (runAt(from + skip, start + skip, RUN) === RUN) return [from + skip, start + skip];
+    }
+    for (let distance = 1; distance <= REACH; distance++) {
+      for (let skip = 0; skip <= distance; skip++) {
+        if (runAt(from + skip, start + distance - skip, RUN) === RUN) return [from + skip, start + distance - skip];
+      }
+    }
+    return undefined;
+  };
+  while (before.length - from > WINDOW && after.length - start > WINDOW) {
+    const length = runAt(from, start, Number.POSITIVE_INFINITY);
+    const step = length > 0 ? ([from + length, start + length] as const) : nextStep();
+    if (!step) break;
+    if (length > 0) common(length, from, start);
+    else align(before, after, { from, to: step[0], start, end: step[1] }, common, 0);
+    [from, start] = step;
+  }
+  return { from, to: before.length, start, end: after.length };
+}
 
 function align(before: Lines, after: Lines, range: Hunk, common: Common, round: number): void {
   let { from, to, start, end } = range;
@@ -134,22 +170,31 @@ function alignInWindows(before: Lines, after: Lines, { from, to, start, end }: H
   }
 }
 
-/** Puts each insertion and deletion as late as it can stand, so that two diffs show one change in one place. */
-function slideDown(hunks: Hunk[], before: Lines, after: Lines): Hunk[] {
+/**
+ * An insertion or a deletion among repeated lines can stand in several places. It joins a neighbouring change if it
+ * can reach one, and otherwise stands as late as it can, so that two diffs show one change in one place.
+ */
+function slide(hunks: Hunk[], before: Lines, after: Lines): Hunk[] {
   const slid: Hunk[] = [];
   for (const [index, hunk] of hunks.entries()) {
-    const next = hunks[index + 1];
-    const slides = () =>
-      hunk.from === hunk.to
-        ? after[hunk.start] === after[hunk.end]
-        : hunk.start === hunk.end && before[hunk.from] === before[hunk.to];
-    for (; hunk.to < (next?.from ?? before.length) && slides(); hunk.end++) {
-      hunk.from++;
-      hunk.to++;
-      hunk.start++;
+    const [previous, next] = [slid.at(-1), hunks[index + 1]];
+    const [lines, first, last] = hunk.from === hunk.to ? [after, hunk.start, hunk.end] : [before, hunk.from, hunk.to];
+    const room = (most: number, step: number, offset: number) => {
+      let count = 0;
+      const isPure = hunk.from === hunk.to || hunk.start === hunk.end;
+      while (isPure && count < most && lines[first + offset + count * step] === lines[last + offset + count * step])
+        count++;
+      return count;
+    };
+    const above = hunk.from - (previous?.to ?? 0);
+    if (previous && room(above, -1, -1) === above) {
+      [previous.to, previous.end] = [hunk.to - above, hunk.end - above];
+      continue;
     }
-    if (hunk.to === next?.from) [next.from, next.start] = [hunk.from, hunk.start];
-    else slid.push(hunk);
+    const down = room((next?.from ?? before.length) - hunk.to, 1, 0);
+    const moved = { from: hunk.from + down, to: hunk.to + down, start: hunk.start + down, end: hunk.end + down };
+    if (moved.to === next?.from) [next.from, next.start] = [moved.from, moved.start];
+    else slid.push(moved);
   }
   return slid;
 }

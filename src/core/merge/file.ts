@@ -10,6 +10,7 @@ import {
   mapSides,
   mergeLines,
   type Region,
+  SIDES,
   type Sides,
   settled,
 } from "./lines.js";
@@ -81,6 +82,5 @@ function mergeText(texts: Sides<string>, { path, base, adoption = false }: FileM
   if (format) return mergeStructured(texts, format, !base);
   const kind = lineSetOf(path);
   if (!kind) return base ? mergeLines(texts) : contrastLines(texts.repo, texts.template);
-  const sides = { base: "base", repo: "repo", template: "template" } as const;
-  return conflictsBetween(mapSides(sides, (side) => mergeLineSet(texts, kind, () => side)));
+  return conflictsBetween(mapSides(SIDES, (side) => mergeLineSet(texts, kind, () => side)));
 }

@@ -8,6 +8,8 @@ export interface Sides<T> {
 
 export type Side = keyof Sides<unknown>;
 
+export const SIDES: Sides<Side> = { base: "base", repo: "repo", template: "template" };
+
 /** A merged text: settled stretches, and stretches where the sides disagree. */
 export type Region = string | Sides<string>;
 
@@ -58,7 +60,11 @@ export function compareLines(sides: Sides<string>): Region[] {
 
 /** A merge as git makes it: changes that overlap or touch are a conflict, unless they are the same. */
 export function mergeLines(sides: Sides<string>): Region[] {
-  return compareLines(sides).map((region) => {
+  return resolveLines(compareLines(sides));
+}
+
+export function resolveLines(compared: readonly Region[]): Region[] {
+  return compared.map((region) => {
     if (typeof region === "string") return region;
     if (region.repo === region.base) return region.template;
     return region.template === region.base || region.template === region.repo ? region.repo : region;

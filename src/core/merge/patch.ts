@@ -9,7 +9,6 @@ import { childOf, insertInto, removeFrom, updateAt } from "./pointer.js";
 import { documentsOf, openSources, rootOf, type Source, saveSource, withRoot } from "./source.js";
 
 export { applyJsonPatch } from "./json-patch.js";
-export { takeKeys } from "./keys.js";
 
 /** RFC 7386. A source that does not parse is an error with its file and line. May throw a `Need`. */
 export function applyMergePatch(source: Source, patch: DataNode, format: Format): string {

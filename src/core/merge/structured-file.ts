@@ -1,16 +1,19 @@
 import { attempt, ReconcileError } from "../errors.js";
 import type { Document, Syntax } from "./document/model.js";
 import { printDocument } from "./document/print.js";
-import { readDocument, syntaxOf } from "./document/read.js";
+import { isWellFormed, readDocument, syntaxOf } from "./document/read.js";
 import { sameValue } from "./document/value.js";
+import { fold } from "./fold.js";
 import type { Format } from "./format.js";
 import {
+  compareLines,
   conflictsBetween,
   contrastLines,
   isClean,
   mapSides,
-  mergeLines,
   type Region,
+  resolveLines,
+  SIDES,
   type Side,
   type Sides,
   settled,
@@ -25,35 +28,48 @@ function tryRead(text: string, syntax: Syntax): Document | undefined {
 /** Merges a JSON, YAML or TOML file. No result is clean unless it parses, and to the value that the structure gives. */
 export function mergeStructured(texts: Sides<string>, format: Format, adoption: boolean): Region[] {
   const syntax = syntaxOf(format, Object.values(texts));
-  const byLines = adoption ? contrastLines(texts.repo, texts.template) : mergeLines(texts);
-  const cleanLines = isClean(byLines) ? settled(byLines, "repo") : undefined;
-  const distrusted = () => (cleanLines === undefined ? byLines : contrastLines(texts.repo, texts.template));
+  const compared = compareLines(texts);
+  const folded = mergeFolded(compared, syntax);
+  if (folded) return folded;
 
+  const byLines = adoption ? contrastLines(texts.repo, texts.template) : resolveLines(compared);
   const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
   if (!repo || !template) return byLines;
-  if (!base) {
-    const result = cleanLines === undefined ? undefined : tryRead(cleanLines, syntax);
-    return result && !result.repeated ? byLines : distrusted();
-  }
+  const merged = base && mergeParsed({ base, repo, template }, byLines);
+  if (merged) return merged;
+  if (!isClean(byLines)) return byLines;
+  // A base that does not parse leaves only one check: that two sound files do not make a broken one.
+  const result = base ? undefined : tryRead(settled(byLines, "repo"), syntax);
+  return result && !result.repeated ? byLines : contrastLines(texts.repo, texts.template);
+}
 
+function mergeFolded(compared: Region[], syntax: Syntax): Region[] | undefined {
+  const folded = fold(compared, syntax);
+  if (!folded) return undefined;
+  const { base, repo, template } = mapSides(SIDES, (side) => tryRead(settled(folded.regions, side), syntax));
+  const merged = base && repo && template && mergeParsed({ base, repo, template }, resolveLines(folded.regions));
+  const whole = merged && folded.unfold(merged);
+  return whole && isWellFormed(settled(whole, "repo"), syntax) ? whole : undefined;
+}
+
+/** The merge by lines if the structure bears it out, else that by structure. Nothing if neither can be trusted. */
+function mergeParsed(documents: Sides<Document>, byLines: Region[]): Region[] | undefined {
   let conflicts = 0;
   const mergeFor = (side: Side) =>
-    mergeDocuments({ base, repo, template }, () => {
+    mergeDocuments(documents, () => {
       conflicts++;
       return side;
     });
-  const means = (text: string, ...documents: Document[]) => {
-    const read = tryRead(text, syntax);
-    return read !== undefined && documents.every(({ stream }) => sameValue(read.stream, stream));
+  const means = (text: string, ...meant: Document[]) => {
+    const read = tryRead(text, documents.repo.syntax);
+    return read !== undefined && meant.every(({ stream }) => sameValue(read.stream, stream));
   };
 
   const ours = mergeFor("repo");
-  const theirs = conflicts > 0 ? mergeFor("template") : ours;
-  if (cleanLines !== undefined && means(cleanLines, ours, theirs)) return byLines;
-  const text = printDocument(ours);
-  if (!means(text, ours)) return distrusted();
-  if (theirs === ours) return [text];
-  const other = printDocument(theirs);
-  if (!means(other, theirs)) return distrusted();
-  return conflictsBetween({ base: printDocument(mergeFor("base")), repo: text, template: other });
+  const outcomes = conflicts > 0 ? [ours, mergeFor("template")] : [ours];
+  if (isClean(byLines) && means(settled(byLines, "repo"), ...outcomes)) return byLines;
+  const texts = outcomes.map(printDocument);
+  if (!outcomes.every((outcome, index) => means(texts[index] as string, outcome))) return undefined;
+  const [repo, template] = texts as [string, string?];
+  return template === undefined ? [repo] : conflictsBetween({ base: printDocument(mergeFor("base")), repo, template });
 }

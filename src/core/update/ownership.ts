@@ -3,7 +3,7 @@ import type { Composition, OutputFile } from "../layers/compose.js";
 import { pathMatcher } from "../layers/files.js";
 import { remember } from "../memo.js";
 import { formatOf } from "../merge/format.js";
-import { takeKeys } from "../merge/patch.js";
+import { takeKeys } from "../merge/keys.js";
 import { storedForm } from "./secrets.js";
 import type { BaselineFile } from "./state.js";
 

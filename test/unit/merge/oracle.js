@@ -1,4 +1,5 @@
 // What other parsers make of a file, so that the merge engine is never its own judge.
+import { isDeepStrictEqual } from "node:util";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { parseAllDocuments } from "yaml";
@@ -34,4 +35,26 @@ export function reformattedLines({ base, repo, template }, result) {
   // Two edits to one bracketed line can only give a new line.
   const invented = [...merged].filter((line) => !ours.has(line) && !theirs.has(line) && !/[[{].*[\]}]/.test(line));
   return [...lost, ...invented].filter((line) => line.trim() !== "");
+}
+
+export const CONFLICT = Symbol("conflict");
+
+/** The three-way merge of plain values, in which a list is one value. */
+export function mergedValue(base, repo, template) {
+  if (isDeepStrictEqual(repo, template) || isDeepStrictEqual(base, template)) return repo;
+  if (isDeepStrictEqual(base, repo)) return template;
+  const isMap = (value) => value?.constructor === Object;
+  if (![base, repo, template].every(isMap)) return CONFLICT;
+  const entries = Object.keys({ ...repo, ...template }).map((key) => [
+    key,
+    mergedValue(base[key], repo[key], template[key]),
+  ]);
+  if (entries.some(([, value]) => value === CONFLICT)) return CONFLICT;
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/** A conflicted text as a person leaves it who takes one side of every conflict. */
+export function resolvedTo(side, text) {
+  const conflict = /^<{7} repo\n([\s\S]*?)^\|{7} base\n[\s\S]*?^={7}\n([\s\S]*?)^>{7} .*\n/gm;
+  return text.replace(conflict, side === "repo" ? "$1" : "$2");
 }

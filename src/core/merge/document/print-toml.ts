@@ -1,3 +1,4 @@
+import { commentsOf } from "./gaps.js";
 import { inline } from "./inline.js";
 import { type Collection, type Document, type Item, isCollection, isTabular, type Node } from "./model.js";
 import { spellKey } from "./spell.js";
@@ -52,8 +53,10 @@ export function printTables(root: Item, order: Document["order"], printNode: (no
               if (table.place !== undefined) place = Math.max(place ?? 0, table.place);
             tables.push({ text: "", place });
           }
+          tables.push({ text: commentsIn(value.close), place: undefined });
         }
       }
+      lines.push({ text: commentsIn(map.close), place: undefined });
     };
     addItems(holder.value as Collection, []);
 
@@ -65,14 +68,14 @@ export function printTables(root: Item, order: Document["order"], printNode: (no
     } else if (inList || table.text !== "" || tables.length === count) {
       const head = inList ? `[[${spellPath(path)}]]` : `[${spellPath(path)}]`;
       table.text = `\n${commentsIn(holder.before).replace(/^\n+/, "\n")}\n${head}${holder.trail}${table.text}`;
-    } else table.text = commentsIn(holder.before);
+    } else table.text = commentsIn(`${holder.before.trimEnd()}\n${holder.trail.trim()}`);
   };
 
   addTable(root, [], true);
   return inPlace(tables).replace(/^\n+/, "\n");
 }
 
-const commentsIn = (gap: string) => gap.trimEnd();
+const commentsIn = (gap: string) => commentsOf(gap).join("");
 
 /** Only a table can be empty and still be written as a statement, and only tables can be an array of tables. */
 function hasStatements(node: Collection): boolean {

@@ -40,3 +40,12 @@ export function readJson(cursor: Cursor): Document {
   if (cursor.next !== undefined) cursor.fail("Expected the end of the file");
   return { syntax: "json", stream, hasAnchors: false };
 }
+
+export function checkJson(cursor: Cursor): void {
+  try {
+    JSON.parse(cursor.text);
+  } catch {
+    // It may only have comments.
+    readJson(cursor);
+  }
+}

@@ -13,6 +13,13 @@ const LITERAL = /[^\s,\]}#]+(?: \d\d:[^\s,\]}#]+)?/y;
 
 /** The library judges the file and decodes its strings. It gives no offsets, so the valid text is then cut up here. */
 export function readToml(cursor: Cursor): Document {
+  checkToml(cursor);
+  const decode = (text: string) =>
+    /\\|^"""|^'''/.test(text) ? String(library().parse(`v = ${text}`).v) : text.slice(1, -1);
+  return new TomlReader(cursor, decode).read();
+}
+
+export function checkToml(cursor: Cursor): void {
   const { parse, TomlError } = library();
   try {
     parse(cursor.text, { integersAsBigInt: "asNeeded" });
@@ -21,8 +28,6 @@ export function readToml(cursor: Cursor): Document {
     const [cause = ""] = error.message.split("\n");
     cursor.fail(cause, cursor.lineAt(cursor.text.split("\n", error.line).join("\n").length));
   }
-  const decode = (text: string) => (/\\|^"""|^'''/.test(text) ? String(parse(`v = ${text}`).v) : text.slice(1, -1));
-  return new TomlReader(cursor, decode).read();
 }
 
 /** Gathers statements into the tree of tables that they describe, wherever in the file each one stands. */

@@ -26,10 +26,10 @@ export function isPlainString(text: string): boolean {
 }
 
 export function readYaml(cursor: Cursor): Document {
-  return new YamlReader(cursor, eventsOf(cursor)).read();
+  return new YamlReader(cursor, checkYaml(cursor)).read();
 }
 
-function eventsOf(cursor: Cursor): Event[] {
+export function checkYaml(cursor: Cursor): Event[] {
   try {
     return parseEvents(cursor.text, { maxDepth: MAX_DEPTH });
   } catch (error) {

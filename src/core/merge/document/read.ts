@@ -1,11 +1,13 @@
+import { attempt, ReconcileError } from "../../errors.js";
 import type { Format } from "../format.js";
 import { Cursor } from "./cursor.js";
 import type { Document, Syntax } from "./model.js";
-import { readJson } from "./read-json.js";
-import { readToml } from "./read-toml.js";
-import { readYaml } from "./read-yaml.js";
+import { checkJson, readJson } from "./read-json.js";
+import { checkToml, readToml } from "./read-toml.js";
+import { checkYaml, readYaml } from "./read-yaml.js";
 
 const READERS = { json: readJson, yaml: readYaml, toml: readToml };
+const CHECKS = { json: checkJson, yaml: checkYaml, toml: checkToml };
 
 /** The one syntax in which to read all versions of a file. */
 export function syntaxOf(format: Format, texts: readonly string[]): Syntax {
@@ -16,4 +18,9 @@ export function syntaxOf(format: Format, texts: readonly string[]): Syntax {
 /** Reads text that `unwrap` has given. A fault is an error with file and line. May throw a `Need`. */
 export function readDocument(text: string, file: string, syntax: Syntax): Document {
   return READERS[syntax](new Cursor(text, file, syntax));
+}
+
+/** Whether a text parses, found without the cost of building its tree. */
+export function isWellFormed(text: string, syntax: Syntax): boolean {
+  return !(attempt(() => CHECKS[syntax](new Cursor(text, "", syntax))) instanceof ReconcileError);
 }

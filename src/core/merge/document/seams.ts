@@ -10,7 +10,8 @@ export function withItems(frame: Collection, items: readonly Item[], close = fra
   const node = { ...frame, items: [...items], close, text: undefined };
   if (frame.style === "table" || frame.style === "dotted") return node;
   if (items.length === 0 && frame.style === "block") {
-    return { ...node, style: "flow", open: `${propertiesOf(frame)} `, close: "" };
+    const comments = hasComment(close) ? `${close}\n${frame.items[0]?.indent} ` : "";
+    return { ...node, style: "flow", open: `${propertiesOf(frame)} `, close: comments };
   }
   if (items.length === 0)
     return hasComment(frame.remark + close) || frame.style === "stream" ? node : { ...node, close: "" };
@@ -23,6 +24,9 @@ export function withItems(frame: Collection, items: readonly Item[], close = fra
     const wantsComma = frame.style === "flow" && (index < items.length - 1 || finalComma !== "");
     const comma = wantsComma ? item.comma || "," : hasComment(item.comma.slice(0, -1)) ? item.comma.slice(0, -1) : "";
     previous = before === item.before && comma === item.comma ? item : { ...item, before, comma };
+    if (frame.style === "stream" && item.head === "" && item.value.open === " ") {
+      previous = { ...previous, value: { ...item.value, open: "\n" } };
+    }
     if (frame.style === "stream" && index > 0 && item.head === "" && !before.includes("\n...")) {
       previous = { ...previous, before: `${before.trimEnd()}\n`, head: "---" };
     }

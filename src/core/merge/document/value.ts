@@ -1,4 +1,4 @@
-import { type Collection, type Item, isCollection, type Node, type Scalar } from "./model.js";
+import { type Item, isCollection, type Node, type Scalar } from "./model.js";
 
 /** A scalar in one spelling: a string as JSON, and a number or a date as it was written. */
 export function scalarValue({ string, text, tag }: Scalar): string {
@@ -25,14 +25,14 @@ export function sameValue(a: Node, b: Node): boolean {
   if (a.kind !== b.kind || a.tag !== b.tag || a.items.length !== b.items.length) return false;
   if (a.text !== undefined && a.text === b.text) return true;
   const inStep = a.items.every((item, index) => item.key === b.items[index]?.key);
-  const [ours, theirs] = inStep ? [a.items, b.items] : [byKey(a), byKey(b)];
+  const [ours, theirs] = inStep ? [a.items, b.items] : [byKey(a.items), byKey(b.items)];
   return ours.every((item, index) => {
     const other = theirs[index] as Item;
     return item.key === other.key && sameValue(item.value, other.value);
   });
 }
 
-function byKey({ items }: Collection): Item[] {
+export function byKey(items: readonly Item[]): Item[] {
   return items.toSorted(({ key: a = "" }, { key: b = "" }) => (a < b ? -1 : a > b ? 1 : 0));
 }
 

@@ -1,0 +1,103 @@
+import { splitLines } from "./diff.js";
+import type { Syntax } from "./document/model.js";
+import { mapSides, type Region, settled } from "./lines.js";
+
+/** A smaller file is parsed whole in less time than it takes to start. */
+const MIN_FILE = 100_000;
+const MIN_LINES = 16;
+const MIN_ENTRIES = 2;
+
+/** Anchors and multi-line strings tie distant lines together. */
+const TIES = { json: /^\s*\/\*|,\s*\/\*/m, yaml: /[:-] &\S/, toml: /"""|'''/ };
+/** Keys that tell list items apart, and lines that end a document, stay in view. */
+const IN_VIEW = /"?(?:name|id|key|repo|uses|kind|metadata)"?:|---|\.\.\./y;
+const PLACEHOLDER = /^.*\uE000(\d+)\n/gm;
+
+export interface Folded {
+  regions: Region[];
+  /** Puts the entries back, or gives nothing if the merge has moved one of their places. */
+  unfold(merged: Region[]): Region[] | undefined;
+}
+
+/**
+ * Nearly all of a lockfile is entries that neither side touched. This puts a comment in place of each run of them, so
+ * that only the rest has to be parsed and compared. It goes by indentation, so the caller must check the result.
+ */
+export function fold(regions: readonly Region[], syntax: Syntax): Folded | undefined {
+  const shared = regions.filter((region) => typeof region === "string");
+  const size = shared.reduce((sum, text) => sum + text.length, 0);
+  const texts = regions.flatMap((region) => (typeof region === "string" ? [region] : Object.values(region)));
+  if (size < MIN_FILE || texts.some((text) => text.includes("\uE000") || TIES[syntax].test(text))) return undefined;
+
+  const runs: Array<{ text: string; mark: string; next: string }> = [];
+  const foldStretch = (text: string) => {
+    const lines = splitLines(text);
+    // In TOML a run goes from one `[[table]]` to the last with the same header.
+    const lastOf = new Map(
+      syntax === "toml" ? lines.flatMap((line, at) => (line.startsWith("[[") ? [[line, at]] : [])) : [],
+    );
+    let folded = "";
+    for (let start = 0; start < lines.length; start++) {
+      const end =
+        syntax === "toml"
+          ? endIfLong(start, lastOf.get(lines[start] as string) ?? start, MIN_ENTRIES)
+          : siblingsEnd(lines, start, syntax);
+      const next = lines[end] as string;
+      if (end > start) {
+        const mark = `${next.slice(0, indentOf(next))}${syntax === "json" ? "//" : "#"} \uE000${runs.length}\n`;
+        runs.push({ text: lines.slice(start, end).join(""), mark, next });
+        folded += mark;
+      }
+      folded += next;
+      start = end;
+    }
+    return folded;
+  };
+
+  const isIntact = (text: string) => {
+    const marks = [...text.matchAll(PLACEHOLDER)];
+    return (
+      marks.length === runs.length &&
+      runs.every(({ mark, next }, index) => text.startsWith(mark + next.replace(/,?\n/, ""), marks[index]?.index))
+    );
+  };
+  const restore = (text: string) => text.replace(PLACEHOLDER, (_, index: string) => runs[Number(index)]?.text ?? "");
+  return {
+    regions: regions.map((region) => (typeof region === "string" ? foldStretch(region) : region)),
+    unfold: (merged) =>
+      isIntact(settled(merged, "repo")) && isIntact(settled(merged, "template"))
+        ? merged.map((region) => (typeof region === "string" ? restore(region) : mapSides(region, restore)))
+        : undefined,
+  };
+}
+
+function indentOf(line: string): number {
+  let indent = 0;
+  while (line[indent] === " " || line[indent] === "\t") indent++;
+  return indent;
+}
+
+const endIfLong = (start: number, end: number, entries: number) =>
+  end - start >= MIN_LINES && entries >= MIN_ENTRIES ? end : start;
+
+/** Where the last sibling of the entry at `start` begins. */
+function siblingsEnd(lines: readonly string[], start: number, syntax: Syntax): number {
+  const first = lines[start] as string;
+  const indent = indentOf(first);
+  const isDash = first[indent] === "-";
+  if ("\n#/]}".includes(first[indent] as string)) return start;
+  let [end, entries] = [start, 0];
+  for (let at = start; at < lines.length; at++) {
+    const line = lines[at] as string;
+    const depth = indentOf(line);
+    const opening = line[depth] as string;
+    if (depth > indent || "\n#".includes(opening)) continue;
+    if (depth < indent || (isDash && opening !== "-")) break;
+    const isSibling =
+      syntax === "json" ? lines[at - 1]?.endsWith(",\n") && !"]}/".includes(opening) : isDash || opening !== "-";
+    if (isSibling && at > start) [end, entries] = [at, entries + 1];
+    IN_VIEW.lastIndex = depth;
+    if (IN_VIEW.test(line)) break;
+  }
+  return endIfLong(start, end, entries);
+}
