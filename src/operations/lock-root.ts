@@ -29,7 +29,9 @@ export async function openLockRoot(dir: string, context: Context): Promise<LockR
       const { readPolicy } = await import("../core/fleet/policy.js");
       const { readCatalog } = await import("../core/fleet/catalog.js");
       const { graphOf } = await import("../core/fleet/graph.js");
-      const policy = await settle(() => readPolicy(repoPlace(leaf.directory as string), sources.open));
+      const policy = await settle(() =>
+        readPolicy(repoPlace(leaf.directory as string), sources.open, { open: (url, ref) => git.open(url, ref) }),
+      );
       await settle(() => gather(readCatalog(policy), (satellite) => graphOf(policy, satellite)));
     },
     presetDrift: async () => [],

@@ -10,14 +10,15 @@ import { type Findings, lint } from "../core/layers/lint.js";
 import { gather, settle } from "../core/need.js";
 import { overlay } from "../core/tree.js";
 import { Sources } from "./sources.js";
-import { gitSourcesFor } from "./template.js";
+import { trustFor } from "./trusted.js";
 import type { Check } from "./validate.js";
 
 /** Composes each catalog entry as if its repo were empty. No satellite is fetched. */
 export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, context) => {
   const root = repoPlace(resolve(context.cwd, dir));
-  const sources = new Sources(root, gitSourcesFor(context, cacheDir), context, { frozen, prune: true });
-  const policy = await settle(() => readPolicy(root, sources.open));
+  const { git, open } = trustFor(resolve(context.cwd, dir), context, cacheDir);
+  const sources = new Sources(root, git, context, { frozen, prune: true });
+  const policy = await settle(() => readPolicy(root, sources.open, { open }));
   const results = await settle(() => gather(readCatalog(policy), (each) => checkEntry(policy, each, context.now())));
   for (const { errors, warnings } of results) {
     found.errors.push(...errors);
@@ -32,7 +33,7 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   const fixed = new Map(
     [satellite.stack.node, satellite.node].flatMap((node) => [...entriesOf(nodeAt(node, "values"))]),
   );
-  const wanted = attempt(() => wantedOf(policy, satellite, overlay(new Map())));
+  const wanted = attempt(() => wantedOf(policy, satellite, overlay(new Map()), () => now.toISOString().slice(0, 10)));
   const builtins = wanted instanceof ReconcileError ? {} : { facts: wanted.facts.scope() };
   const { errors, warnings, unset } = lint(graph, { fixed, builtins, now, samples: true });
   // This adds faults in the entry's config. A missing value is none, since the repo may have saved an answer.

@@ -86,3 +86,26 @@ async function readSnapshot(store: ObjectStore, commit: Buffer, url: string): Pr
   const message = `${url} has more than ${MAX_PATHS} files and directories.`;
   throw new ReconcileError("limit", { message, hint: "Keep layers and presets in a smaller repo." });
 }
+
+/** The `git log` arguments whose output `earliestDay` reads. */
+export const ROOT_COMMITS = ["log", "--max-parents=0", "--format=%at", "--no-show-signature"];
+
+export function earliestDay(log: string): string {
+  return new Date(Math.min(...log.trim().split("\n").map(Number)) * 1000).toISOString().slice(0, 10);
+}
+
+/** The day (UTC) of the first commit of a remote's default branch. Only commits are fetched, where the server allows. */
+export function fetchFirstCommitDate(remote: Remote, env: Environment): Promise<string> {
+  return inScratch(env, async (store) => {
+    const config = [
+      ...SCRATCH,
+      ["remote.origin.promisor", "true"],
+      ["remote.origin.partialclonefilter", "tree:0"],
+    ] as const;
+    const options = { env, repository: store.newRepository(), config };
+    let result = await runRemote(remote, [...FETCH, "--filter=tree:0", "--", "origin", "HEAD"], options);
+    if (result.ok) result = await runRemote(remote, [...ROOT_COMMITS, "FETCH_HEAD"], options);
+    if (!result.ok) throw remoteError("fetch the history of", remote, result);
+    return earliestDay(result.stdout);
+  });
+}

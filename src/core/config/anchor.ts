@@ -1,5 +1,6 @@
-import { positionOf } from "../data/node.js";
+import { byId, type DataNode, itemsOf, nodeAt, positionOf, textAt } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
+import { remember } from "../memo.js";
 import { suggest } from "../suggest.js";
 import type { Config } from "./load.js";
 import type { ForgeSettings } from "./schema.js";
@@ -10,48 +11,86 @@ export interface Anchor {
   location: string;
 }
 
-export function anchorOf({ settings }: Config): Anchor | undefined {
-  const repos = settings.repos ?? {};
-  const primary = Object.values(repos).find((repo) => repo.roles?.includes("primary")) ?? repos.primary;
-  return primary?.forge && primary.project ? { forge: primary.forge, location: primary.project } : undefined;
+/** The entries of a `repos` section with the role `primary`, or else the one of that name. */
+export function primariesIn(repos: DataNode | undefined): Array<[id: string, node: DataNode]> {
+  const all = [...byId(repos)];
+  const byRole = all.filter(([, repo]) => itemsOf(nodeAt(repo, "roles")).some((role) => textAt(role) === "primary"));
+  return byRole.length > 0 ? byRole : all.filter(([id]) => id === "primary");
+}
+
+/** The anchor as written: its project may hold tokens. */
+export function primaryOf(config: DataNode): { forge: string; project: DataNode; branch?: string } | undefined {
+  const repo = primariesIn(nodeAt(config, "repos"))[0]?.[1];
+  const [forge, project] = [textAt(repo, "forge"), nodeAt(repo, "project")];
+  if (forge === undefined || !project || textAt(project) === undefined) return undefined;
+  return { forge, project, branch: textAt(repo, "branches", "default") };
+}
+
+const LOCATION = /^(\w[\w.~-]*\/)+(?!\.\.?$)[\w.][\w.~-]*$/;
+
+export function isLocation(text: string): boolean {
+  return LOCATION.test(text);
 }
 
 export function forgeOf(config: Config, id: string, at: Position = positionOf(config.node, "repos")): ForgeSettings {
   const forges = config.settings.forges ?? {};
   const forge = Object.hasOwn(forges, id) ? forges[id] : undefined;
   if (forge) return forge;
-  throw new ReconcileError("config", { ...at, message: `No forge "${id}".`, hint: suggest(id, Object.keys(forges)) });
+  throw noForge(id, Object.keys(forges), at);
+}
+
+export function noForge(id: string, known: Iterable<string>, at: Position): ReconcileError {
+  return new ReconcileError("config", { ...at, message: `There is no forge "${id}".`, hint: suggest(id, [...known]) });
 }
 
 export function cloneUrl(forge: Pick<ForgeSettings, "url">, location: string): string {
   return `${forge.url.replace(/\/+$/, "")}/${location}.git`;
 }
 
+/** Equal for the web, SSH and scp-like addresses of one repo. */
+export function repoKey(url: string): string {
+  const bare = url.replace(/(\.git)?\/*$/i, "");
+  if (/^(file:|\/)/i.test(bare)) return bare.replace(/^file:(\/\/)?/i, "");
+  const [, scheme, host = "", path = ""] = /^(\w+:\/\/)?(?:[^/@]*@)?([^/:]*(?::\d+(?=\/))?)[:/]*(.*)$/.exec(bare) ?? [];
+  return `${/^http/i.test(scheme ?? "") ? host.replace(/:(80|443)$/, "") : host.replace(/:\d+$/, "")}/${path}`.toLowerCase();
+}
+
 export function groupOf(location: string): string {
   return location.slice(0, Math.max(0, location.lastIndexOf("/")));
 }
 
-/** The id of the org that a location's group names, or the group itself when it names none. */
-export function orgOf(config: Config, location: string, explicit?: string): string {
-  const orgs = Object.entries(config.settings.orgs ?? {});
-  const at = positionOf(config.node, "orgs");
-  if (explicit !== undefined) {
-    const ids = orgs.map(([id]) => id);
-    if (ids.includes(explicit)) return explicit;
-    throw new ReconcileError("config", { ...at, message: `No org "${explicit}".`, hint: suggest(explicit, ids) });
+export function slugOf(location: string): string {
+  return location.slice(location.lastIndexOf("/") + 1);
+}
+
+type OrgIndex = Record<"ids" | "aliases", Map<string, Set<string>>>;
+const indexes = new WeakMap<DataNode, OrgIndex>();
+
+function indexOf(orgs: DataNode): OrgIndex {
+  const index: OrgIndex = { ids: new Map(), aliases: new Map() };
+  for (const [id, org] of byId(orgs)) {
+    const add = (kind: keyof OrgIndex, name = "") => remember(index[kind], name.toLowerCase(), () => new Set()).add(id);
+    add("ids", id);
+    for (const alias of byId(nodeAt(org, "aliases")).values()) add("aliases", textAt(alias));
   }
-  const group = groupOf(location);
-  const same = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
-  const steps = [
-    orgs.filter(([id]) => same(id, group)),
-    orgs.filter(([, org]) => Object.values(org.aliases ?? {}).some((alias) => same(alias, group))),
-    ...group
-      .split("/")
-      .reverse()
-      .map((segment) => orgs.filter(([id]) => same(id, segment))),
+  return index;
+}
+
+/** The id of the org that a location's group names: by id, by alias, then by one of its segments, the last first. */
+export function matchOrg(orgs: DataNode | undefined, location: string, at: Position = {}): string | undefined {
+  if (!orgs) return undefined;
+  const { ids, aliases } = remember(indexes, orgs, () => indexOf(orgs));
+  const group = groupOf(location).toLowerCase();
+  const segments = group.split("/").reverse();
+  const found = [
+    ...([ids.get(group), aliases.get(group), ...segments.map((each) => ids.get(each))].find(Boolean) ?? []),
   ];
-  const ids = steps.find((matches) => matches.length > 0)?.map(([id]) => id) ?? [];
-  if (ids.length < 2) return ids[0] ?? group;
-  const message = `The group "${group}" fits the orgs ${ids.join(" and ")}.`;
+  if (found.length < 2) return found[0];
+  const message = `The group "${groupOf(location)}" fits the orgs ${found.join(" and ")}.`;
   throw new ReconcileError("config", { ...at, message, hint: 'Choose one with "org:".' });
+}
+
+/** The id of the org that a location's group names, or the group itself when it names none. */
+export function orgOf(config: Config, location: string): string {
+  return matchOrg(nodeAt(config.node, "orgs"), location, positionOf(config.node, "orgs")) ?? groupOf(location);
 }

@@ -1,28 +1,151 @@
-import { check } from "../data/check.js";
-import { type DataNode, mapOf, mergeNodes } from "../data/node.js";
+import { byId, type DataNode, isNull, mapOf, mergeNodes, nodeAt, textAt, withEntries } from "../data/node.js";
 import { parseYaml } from "../data/yaml.js";
+import { attempt, describePosition, type Problem, ReconcileError } from "../errors.js";
+import { identityFamilies } from "../facts/identity.js";
+import { Facts } from "../facts/registry.js";
+import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { entryAt, type Tree, textOf } from "../tree.js";
-import { type ReadPreset, resolvePresets } from "./presets.js";
-import { configSchema, type Settings } from "./schema.js";
+import { resolveInside } from "../paths.js";
+import { type Entry, isTree, type Tree, textOf } from "../tree.js";
+import { type Anchor, isLocation, primaryOf } from "./anchor.js";
+import type { PresetUse } from "./presets.js";
+import { renderConfig } from "./render.js";
+import { type ConfigFile, type ResolvedFile, resolveFile } from "./resolve.js";
+import type { Settings } from "./schema.js";
+import { checkSection, crossCheck, rivalAnchors, SECTIONS } from "./validate.js";
 
 export const CONFIG_FILE = ".stagefreight.yml";
 export const MANAGED_FILE = ".stagefreight/managed.yml";
 
-/** A repo's effective config: presets resolved, validated, facts not yet filled in. */
+/** A repo's effective config: presets resolved, files merged, validated. */
 export interface Config {
-  settings: Settings;
+  /** With its tokens as written. `renderConfig` fills them in. */
   node: DataNode;
+  /** The sections that this product reads, with all but project and volatile facts filled in. */
+  settings: Settings;
+  anchor?: Anchor;
+  presets: readonly PresetUse[];
 }
+
+/** What governance gives a repo, and what the repo says itself. */
+export interface ConfigFiles {
+  managed?: ConfigFile;
+  local?: ConfigFile;
+}
+
+/** The sections that facts come from. */
+const IDENTITY = ["vars", "orgs", "metadata", "forges", "registries", "repos"];
+
+const parsed = new WeakMap<Entry, DataNode>();
 
 export function readConfigFile(tree: Tree, file: string): DataNode | undefined {
-  const entry = entryAt(tree, file);
-  return entry && parseYaml(textOf(entry), { file }, "config");
+  const { node: entry } = resolveInside(tree, file, { file });
+  if (!entry || isTree(entry)) return undefined;
+  return remember(parsed, entry, () => parseYaml(textOf(entry), { file }, "config"));
 }
 
-/** The one way that a config is built. Each file resolves its own presets, then later ones merge over earlier. */
-export function buildConfig(files: ReadonlyArray<{ node: DataNode; readPreset: ReadPreset }>): Config {
-  const resolved = gather(files, ({ node, readPreset }) => resolvePresets(node, readPreset));
-  const node = resolved.reduce(mergeNodes, mapOf([]));
-  return { settings: check(configSchema, node, "config"), node };
+/** The one way that a config is built. Each file resolves its own presets, then the local one merges over the other. */
+export function buildConfig(files: ConfigFiles): Config {
+  const { config, errors } = draftConfig(files);
+  throwAll(errors);
+  return config;
+}
+
+/** Throws the errors as one, each problem once, in the order of the files' lines. */
+export function throwAll(errors: readonly ReconcileError[]): void {
+  const all = attempt(() =>
+    gather(errors, (error) => {
+      throw error;
+    }),
+  );
+  if (!(all instanceof ReconcileError)) return;
+  const files = [...new Set(all.problems.map(({ file }) => file))];
+  const inOrder = (a: Problem, b: Problem) =>
+    files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0);
+  // Bad input comes first: it will still be there when an outage is over.
+  const { code } = errors.find((error) => error.isBadInput) ?? all;
+  throw new ReconcileError(code, [...all.problems].sort(inOrder), { cause: all.cause });
+}
+
+/** As much of a config as can be read, with all that is wrong in it. `settings` lacks the sections that are not valid. */
+export function draftConfig(files: ConfigFiles): { config: Config; errors: ReconcileError[] } {
+  const managed = files.managed && resolveFile(files.managed);
+  const local = files.local && resolveFile(files.local, managed?.node);
+  const parts = [managed, local].filter((part): part is ResolvedFile => part !== undefined);
+  const node = parts.map((part) => part.node).reduce(mergeNodes, mapOf([]));
+
+  const errors = parts.flatMap((part) => [...part.failures.values()]);
+  const note = <T>(read: () => T): T | undefined => {
+    const result = attempt(read);
+    if (!(result instanceof ReconcileError)) return result;
+    errors.push(result);
+    return undefined;
+  };
+  const report = (problems: readonly Problem[] = []) => {
+    if (problems.length > 0) errors.push(new ReconcileError("config", problems));
+  };
+  const isKnown = (...names: string[]) => !names.some((name) => parts.some((part) => part.failures.has(name)));
+
+  const facts = new Facts(identityFamilies(node));
+  const anchor = isKnown(...IDENTITY) ? note(() => anchorIn(node, facts)) : undefined;
+  // Without an anchor that was meant to be there, every token that follows from it would be one more error.
+  const hasIdentity = isKnown(...IDENTITY) && (anchor !== undefined || !primaryOf(node));
+  const filled = (hasIdentity && note(() => renderConfig(node, facts))) || node;
+
+  const settings: Record<string, unknown> = { version: 1 };
+  for (const name of SECTIONS) {
+    const section = nodeAt(filled, name);
+    if (!section || isNull(section)) continue;
+    const result = checkSection(name, section);
+    if (result instanceof ReconcileError) errors.push(result);
+    else settings[name] = result;
+  }
+  report(crossCheck(node, isKnown));
+  const locate = (project: DataNode) => facts.expand(textAt(project) ?? "", project.at);
+  if (anchor) report(note(() => rivalAnchors(node, locate)));
+  if (managed && local)
+    report([...rivalMetadata(managed.node, local.node), ...movedAnchor(managed.node, node, anchor)]);
+
+  const presets = parts.flatMap((part) => part.presets);
+  return { config: { node, settings: settings as Settings, anchor, presets }, errors };
+}
+
+function anchorIn(config: DataNode, facts: Facts): Anchor | undefined {
+  const primary = primaryOf(config);
+  if (!primary) return undefined;
+  const { at } = primary.project;
+  const location = facts.get(`path.${primary.forge}`, at);
+  if (!isLocation(location)) {
+    const hint = 'Write "group/name", without the forge\'s address.';
+    throw new ReconcileError("config", { ...at, message: `"${location}" is not a location.`, hint });
+  }
+  facts.get("org", at);
+  return { forge: primary.forge, location };
+}
+
+/** `org` only says whose a location is, so it makes nobody the author of the identity. */
+function rivalMetadata(managed: DataNode, local: DataNode): Problem[] {
+  const authored = (file: DataNode) => byId(withEntries(nodeAt(file, "metadata"), { org: undefined })).size > 0;
+  if (!authored(managed) || !authored(local)) return [];
+  return [
+    {
+      ...nodeAt(local, "metadata")?.at,
+      message: 'The catalog entry of this repo is branded, so the repo cannot have its own "metadata".',
+      hint: "Remove this block, or make the entry location-only to author it locally.",
+    },
+  ];
+}
+
+function movedAnchor(managed: DataNode, merged: DataNode, anchor: Anchor | undefined): Problem[] {
+  const given = primaryOf(managed)?.project;
+  const location = textAt(given);
+  if (!anchor || !given || location?.includes("{") || location?.toLowerCase() === anchor.location.toLowerCase())
+    return [];
+  return [
+    {
+      ...primaryOf(merged)?.project.at,
+      message: `The primary repo is "${anchor.location}" here, but "${location}" in the catalog (${describePosition(given.at)}).`,
+      hint: 'Remove this "project", or correct the entry\'s "at".',
+    },
+  ];
 }

@@ -1,43 +1,164 @@
-import { type DataNode, entriesOf, mapOf, mergeNodes } from "../data/node.js";
+import { type DataNode, entriesOf, isNull, itemsOf, type MapNode, mapOf, textAt } from "../data/node.js";
 import { parseYaml } from "../data/yaml.js";
-import { type Position, ReconcileError } from "../errors.js";
+import { describePosition, type Position, ReconcileError } from "../errors.js";
+import { isLocalUrl } from "../layers/ref.js";
+import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { resolveInside } from "../paths.js";
-import { type Entry, isTree, type Tree, textOf } from "../tree.js";
+import { suggest } from "../suggest.js";
+import { type Entry, textOf } from "../tree.js";
+import { joinSections, overrideSection } from "./preset-join.js";
+import { type Forges, formatPresetRef, namesPresets, parsePresetRef, qualifyRefs, type Source } from "./preset-ref.js";
+import { type Preset, type ReadPreset, refuseLocal } from "./preset-store.js";
 
-/** Finds a preset's file. May throw a `Need`. */
-export type ReadPreset = (ref: string, at: Position) => Entry;
+const MAX_DEPTH = 32;
+const MAX_USES = 10_000;
 
-export function localPresets(root: Tree): ReadPreset {
-  return (ref, at) => {
-    const { node } = resolveInside(root, ref, at);
-    if (node && !isTree(node)) return node;
-    const hint = "A preset's path is relative to the root of the repo.";
-    throw new ReconcileError("config", { ...at, message: `There is no preset "${ref}".`, hint });
-  };
+/** A preset, and one place where it is used. */
+export interface PresetUse extends Preset {
+  /** The section that names it, as a dotted path. */
+  section: string;
+  at: Position;
 }
 
-/** Replaces each `preset:` with the section that it names, the sibling keys merged over it. */
-export function resolvePresets(node: DataNode, read: ReadPreset, path: string[] = [], chain: string[] = []): DataNode {
-  if (node.kind !== "map" || path[0] === "governance") return node;
-  const siblings = [...node.entries].filter(([key]) => key !== "preset");
-  const own = mapOf(
-    gather(siblings, ([key, value]) => [key, resolvePresets(value, read, [...path, key], chain)] as const),
-    node.at,
-  );
-  const ref = node.entries.get("preset");
-  if (ref?.kind !== "scalar") return own;
-  if (chain.includes(ref.text)) {
-    const message = `Presets form a cycle: ${[...chain, ref.text].join(" → ")}.`;
-    throw new ReconcileError("config", { ...ref.at, message, hint: "Remove one link." });
+/** What gives a ref its meaning. */
+export interface Surroundings {
+  forges: Forges;
+  /** The repo itself, if it is a policy repo. */
+  self?: Source;
+}
+
+export interface Resolved {
+  node: DataNode;
+  presets: readonly PresetUse[];
+}
+
+/** One top-level section, each `preset:` and `presets:` in it replaced by what it names. May throw a `Need`. */
+export function resolveSection(name: string, section: DataNode, read: ReadPreset, around: Surroundings): Resolved {
+  const presets: PresetUse[] = [];
+
+  /** `chain` holds the presets that led to `node`, outermost first. */
+  const resolve = (node: DataNode, path: readonly string[], chain: readonly Preset[]): DataNode => {
+    if (node.kind !== "map") return node;
+    const part = catalogPart(path);
+    if (part === "values") return node;
+    if (part === "config") return chain.at(-1)?.source ? qualifyRefs(node, around.forges, chain.at(-1)?.source) : node;
+
+    const keys = [...node.entries].filter(([key, value]) => namesPresets(key, value));
+    const siblings = [...node.entries].filter(([key, value]) => !namesPresets(key, value));
+    const { refs, isJoin } = refsOf(keys.filter(([, value]) => !isNull(value)));
+    const steps = [
+      ...refs.map((ref) => () => include(ref, path, chain)),
+      ...siblings.map(
+        ([key, value]) =>
+          () =>
+            resolve(value, [...path, key], chain),
+      ),
+    ];
+    const results = gather(steps, (step) => step());
+    const own: MapNode = mapOf(
+      siblings.map(([key], index) => [key, results[refs.length + index]]),
+      node.at,
+    );
+    const given = results.slice(0, refs.length).filter((result) => result !== undefined);
+    if (isJoin) return joinSections(given, own, path.join("."));
+    return refs.length > 0 ? overrideSection(given[0], own, path.join(".")) : own;
+  };
+
+  const include = (written: DataNode, path: readonly string[], chain: readonly Preset[]): DataNode | undefined => {
+    const { at } = written;
+    const text = textAt(written);
+    if (!text) {
+      throw new ReconcileError("config", { ...at, message: "A preset must be a file's path.", hint: "Give its path." });
+    }
+    const home = chain.at(-1)?.source;
+    const ref = parsePresetRef(text, at, around.forges, home);
+    const isFetched = home !== undefined && !isLocalUrl(home.url);
+    if (ref.source && isFetched) refuseLocal(ref.source.url, "A fetched preset", at);
+    const preset = read(ref, at, around.self);
+    if (!preset) return undefined;
+    checkChain(chain, preset, presets.length, at);
+    presets.push({ ...preset, section: path.join("."), at });
+
+    const file = parsePreset(preset, [...(at.via ?? []), describePosition(at)]);
+    const found = resolve(sectionIn(file, path), path, [...chain, preset]);
+    if (isFetched || (ref.source && !isLocalUrl(ref.source.url))) refuseLocalForges(found, path);
+    return found;
+  };
+
+  return { node: resolve(section, [name], []), presets };
+}
+
+/** A stack's or entry's `config` is resolved in each satellite, and its `values` are a template's own data. */
+function catalogPart(path: readonly string[]): string | undefined {
+  const isOfCatalog = path[0] === "governance" && (path.length === 4 || (path.length === 6 && path[3] === "repos"));
+  return isOfCatalog ? path.at(-1) : undefined;
+}
+
+function refsOf(keys: ReadonlyArray<readonly [string, DataNode]>): { refs: readonly DataNode[]; isJoin: boolean } {
+  const [[key, value] = [], other] = keys;
+  if (other) {
+    const message = 'A section has both "preset" and "presets".';
+    throw new ReconcileError("config", { ...other[1].at, message, hint: 'Keep one. "presets" joins several files.' });
   }
-  const origin = { file: ref.text, via: [...(ref.at.via ?? []), `${ref.at.file}:${ref.at.line}`] };
-  const file = parseYaml(textOf(read(ref.text, ref.at)), origin, "config");
-  const name = path.at(-1) ?? "";
-  const section = entriesOf(file).get(name);
-  if (!section || entriesOf(file).size > 1) {
-    const message = `A preset for "${name}" must have that as its one top-level key.`;
-    throw new ReconcileError("config", { ...file.at, message, hint: `Start the file with "${name}:".` });
+  if (key === "preset" && value?.kind === "list") {
+    const hint = 'Write "presets" to join several files.';
+    throw new ReconcileError("config", { ...value.at, message: '"preset" takes one file, but is a list.', hint });
   }
-  return mergeNodes(resolvePresets(section, read, path, [...chain, ref.text]), own);
+  return { refs: itemsOf(value), isJoin: key === "presets" };
+}
+
+function checkChain(chain: readonly Preset[], next: Preset, uses: number, at: Position): void {
+  if (chain.some((each) => each.file === next.file || formatPresetRef(each) === formatPresetRef(next))) {
+    const message = `Presets form a cycle: ${[...chain, next].map(({ file }) => file).join(" → ")}.`;
+    throw new ReconcileError("config", { ...at, message, hint: "Remove one link." });
+  }
+  if (chain.length < MAX_DEPTH && uses < MAX_USES) return;
+  const message =
+    chain.length < MAX_DEPTH
+      ? `One section uses more than ${MAX_USES} presets.`
+      : `Presets are nested more than ${MAX_DEPTH} deep.`;
+  throw new ReconcileError("limit", { ...at, message, hint: "Put their content in fewer files." });
+}
+
+/** A forge's URL is the start of later refs, so it is held to the same rule as a ref. */
+function refuseLocalForges(node: DataNode, path: readonly string[]): void {
+  if (node.kind === "scalar") {
+    if (path.includes("forges") && path.at(-1) === "url") refuseLocal(node.text, "A fetched preset", node.at);
+  } else if (path[0] === "forges" || path[0] === "governance") {
+    for (const [key, inner] of node.kind === "map" ? node.entries : node.items.entries()) {
+      refuseLocalForges(inner, [...path, String(key)]);
+    }
+  }
+}
+
+const parsed = new WeakMap<Entry, Map<string, DataNode>>();
+
+/** A file is parsed once, however many places use it. Each use gets the chain that led to it. */
+function parsePreset({ entry, file }: Preset, via: readonly string[]): DataNode {
+  const known = remember(parsed, entry, () => new Map<string, DataNode>());
+  const reach = (node: DataNode): DataNode => {
+    const at = { ...node.at, via };
+    if (node.kind === "scalar") return { ...node, at };
+    if (node.kind === "list") return { ...node, at, items: node.items.map(reach) };
+    return { ...node, at, entries: new Map([...node.entries].map(([key, value]) => [key, reach(value)])) };
+  };
+  const earlier = known.get(file);
+  return earlier ? reach(earlier) : remember(known, file, () => parseYaml(textOf(entry), { file, via }, "config"));
+}
+
+/** A preset has one top-level key: the section's name, or the start of its path from the top. */
+function sectionIn(file: DataNode, path: readonly string[]): DataNode {
+  const only = (node: DataNode | undefined, key: string) =>
+    entriesOf(node).size === 1 ? entriesOf(node).get(key) : undefined;
+  const name = path.at(-1) as string;
+  const section = path.reduce<DataNode | undefined>(only, file) ?? only(file, name);
+  if (section) return section;
+  const keys = [...entriesOf(file)];
+  const [key, stray] = keys.find(([each]) => each !== name && each !== path[0]) ?? [];
+  const found = keys.length > 0 ? `has ${keys.map(([each]) => `"${each}"`).join(", ")}` : "has none";
+  throw new ReconcileError("config", {
+    ...(stray ?? file).at,
+    message: `A preset for "${path.join(".")}" must have "${name}" as its one top-level key, but ${found}.`,
+    hint: key !== undefined && keys.length === 1 ? suggest(key, [name]) : `Put all of it below "${name}:".`,
+  });
 }

@@ -5,9 +5,9 @@ const strings = v.array(v.string());
 const stringMap = v.record(v.string(), v.string());
 const anyMap = v.record(v.string(), v.unknown());
 const positive = v.pipe(v.number(), v.integer("Give a whole number."), v.minValue(1, "Count from 1."));
-const tiers = v.union([v.string(), strings]);
+const oneOrMore = v.union([v.string(), strings]);
 
-const orgSchema = strictMap({
+export const orgSchema = strictMap({
   maintainer: field(v.string(), "Who answers for the org's repos."),
   aliases: field(stringMap, "Other names of the org, each read as `{org.<alias>}`."),
 });
@@ -18,13 +18,16 @@ const surfaceFields = {
   default_path: field(v.string(), "A repo's path there, such as `{org}/{repo}`."),
 };
 
-const forgeSchema = v.looseObject({
+export const forgeSchema = v.looseObject({
   ...surfaceFields,
   provider: v.picklist(["github", "gitlab", "gitea", "forgejo", "git"]),
   url: v.string(),
 });
 
-const registrySchema = v.looseObject({ provider: v.string(), ...surfaceFields });
+export const registrySchema = v.looseObject({
+  provider: field(v.string(), "The kind of registry, such as `docker`, `harbor` or `quay`."),
+  ...surfaceFields,
+});
 
 const repoSchema = v.looseObject({
   forge: field(v.string(), "An id from `forges`."),
@@ -37,7 +40,7 @@ export const metadataFields = {
   title: field(v.string(), "The display name. Default: the slug."),
   names: field(stringMap, "The repo's name on each surface. Default: the slug."),
   description: field(
-    v.union([v.string(), strings, v.record(v.string(), tiers)]),
+    v.union([v.string(), strings, v.record(v.string(), oneOrMore)]),
     "One text, tiers from short to long, or a map with `default` and surface ids.",
   ),
   readme: field(v.union([v.string(), stringMap]), "The README's path, or a map with `default` and surface ids."),
@@ -109,12 +112,30 @@ const renamed = v.optional(v.never('Name this section "stacks".'));
 
 const governanceSchema = strictMap({
   source: field(
-    strictMap({ repo_url: v.string(), ref: v.optional(v.string()) }),
+    strictMap({
+      repo_url: v.pipe(v.string(), v.description("Its git address.")),
+      ref: field(v.string(), "Its branch or tag. Default: its default branch."),
+      vendor_presets: field(v.boolean(), "Read its presets from the committed cache. A stack's key sets this."),
+    }),
     "The policy repo that governs this one.",
   ),
   stacks: field(v.record(v.string(), stackSchema), "Groups of repos that share a template and config."),
   profiles: renamed,
   clusters: renamed,
+});
+
+const conditionSchema = v.looseObject({
+  branches: field(oneOrMore, "Branches, or names from `git.branches`. A leading `!` excludes."),
+  git_tags: field(oneOrMore, "Tags, or names from `git.tags`."),
+  events: field(oneOrMore, "Events, such as `push` or `tag`."),
+});
+
+/** A target of `publish` with `kind: metadata`. Targets of other kinds belong to other tools. */
+export const metadataTargetSchema = v.looseObject({
+  kind: v.literal("metadata"),
+  repos: field(oneOrMore, "Ids from `repos`."),
+  registry: field(oneOrMore, "Ids from `registries`."),
+  when: field(v.union([v.array(conditionSchema), conditionSchema]), "A condition, or a list of which one must hold."),
 });
 
 export const configSchema = v.looseObject({
@@ -125,11 +146,13 @@ export const configSchema = v.looseObject({
   forges: field(v.record(v.string(), forgeSchema), "Git hosts, by id."),
   registries: field(v.record(v.string(), registrySchema), "Image registries, by id."),
   repos: field(v.record(v.string(), repoSchema), "Where this repo lives."),
+  publish: field(v.unknown(), "Targets, by id. Those of `kind: metadata` say where `metadata` is pushed."),
   governance: v.optional(governanceSchema),
 });
 
 export type Settings = v.InferOutput<typeof configSchema>;
 export type ForgeSettings = v.InferOutput<typeof forgeSchema>;
+export type RegistrySettings = v.InferOutput<typeof registrySchema>;
 export type StackSettings = Fields<typeof stackSchema>;
 export type EntrySettings = Fields<typeof entrySchema>;
 export type PullRequestSettings = Fields<typeof pullRequestSchema>;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type ErrorCode, type Problem, ReconcileError } from "../errors.js";
 import { suggest } from "../suggest.js";
-import { type DataNode, type DataPath, positionOf, toPlain } from "./node.js";
+import { type DataNode, type DataPath, isNull, nodeAt, positionOf } from "./node.js";
 
 const KNOWN_KEYS = "known-keys:";
 
@@ -20,17 +20,68 @@ export function field<const Schema extends v.GenericSchema>(schema: Schema, help
   return v.optional(v.pipe(schema, v.description(help)));
 }
 
-/** Validates `node`, reporting every problem with its file and line. A key with no value counts as absent. */
+/**
+ * Validates `node`, reporting every problem with its file and line. A key with no value counts as absent.
+ * `name` is the path that messages give to `node`, where it is a part of a file.
+ */
 export function check<Schema extends v.GenericSchema>(
   schema: Schema,
   node: DataNode,
   code: ErrorCode,
+  name: DataPath = [],
 ): v.InferOutput<Schema> {
-  const result = v.safeParse(schema, toPlain(node, true) ?? {});
-  if (result.success) return result.output;
-  const problems = result.issues.flatMap((issue) => problemsOf(issue, [], node));
-  throw new ReconcileError(code, problems);
+  const result = v.safeParse(schema, inputOf(node) ?? {});
+  const subject = { node, name };
+  const lists: DataPath[] = [];
+  const output = restore(result.output, node, [], lists);
+  if (result.success && lists.length === 0) return output as v.InferOutput<Schema>;
+  const issues = (result.issues ?? []).flatMap((issue) => leavesOf(issue, []));
+  const isInList = (path: DataPath) => lists.some((list) => list.every((key, index) => path[index] === key));
+  throw new ReconcileError(code, [
+    ...lists.map((path) => ({
+      ...positionOf(node, ...path),
+      message: `${nameOf([...name, ...path])} must be a map of keys, but is a list.`,
+      hint: 'Write "key: value" lines, without a leading "-".',
+    })),
+    ...issues.filter(({ path }) => !isInList(path)).map(({ issue, path }) => problemOf(issue, path, subject)),
+  ]);
 }
+
+// Valibot drops keys such as `constructor`, and takes a list for a map. So those keys pass through it in disguise,
+// and its output is compared with what went in.
+const DISGUISE = "\0";
+const disguise = (key: string) => (key in Object.prototype || key === "prototype" ? DISGUISE + key : key);
+const reveal = (key: string) => (key.startsWith(DISGUISE) ? key.slice(1) : key);
+
+function inputOf(node: DataNode): unknown {
+  if (node.kind === "scalar") return node.value;
+  if (node.kind === "list") return node.items.map(inputOf);
+  const input: Record<string, unknown> = {};
+  for (const [key, value] of node.entries) if (!isNull(value)) input[disguise(key)] = inputOf(value);
+  return input;
+}
+
+/** The output with its true keys. Adds to `lists` the path of each list that was read as a map. */
+function restore(output: unknown, node: DataNode | undefined, path: DataPath, lists: DataPath[]): unknown {
+  if (typeof output !== "object" || output === null || node === undefined) return output;
+  const inner = (value: unknown, key: string | number) =>
+    typeof value === "object" ? restore(value, nodeAt(node, key), [...path, key], lists) : value;
+  if (Array.isArray(output)) return output.map(inner);
+  if (node.kind === "list") lists.push(path);
+  if (node.kind !== "map") return output;
+  return Object.fromEntries(Object.entries(output).map(([key, value]) => [reveal(key), inner(value, reveal(key))]));
+}
+
+/** In a union, the branch whose shape fits has the useful complaints. */
+function leavesOf(issue: v.GenericIssue, prefix: DataPath): Array<{ issue: v.GenericIssue; path: DataPath }> {
+  const keys = (issue.path ?? []).map(({ key }) => (typeof key === "string" ? reveal(key) : (key as number)));
+  const path = [...prefix, ...keys];
+  const inner = issue.issues?.filter((each) => each.path || each.kind === "validation") ?? [];
+  const fitting = inner.filter(({ path }) => !(path?.[0].type === "object" && Array.isArray(path[0].input)));
+  return fitting.length > 0 ? fitting.flatMap((each) => leavesOf(each, path)) : [{ issue, path }];
+}
+
+const nameOf = (path: DataPath) => (path.length > 0 ? `"${path.join(".")}"` : "The file");
 
 const NAMES: Record<string, string> = {
   string: "text",
@@ -40,35 +91,29 @@ const NAMES: Record<string, string> = {
   Object: "a map of keys",
 };
 
-function problemsOf(issue: v.GenericIssue, prefix: DataPath, root: DataNode): Problem[] {
-  const path = [...prefix, ...(issue.path ?? []).map((step) => step.key as string | number)];
-  // In a union, the branch whose shape fits has the useful complaints.
-  const inner = issue.issues?.filter((each) => each.path || each.kind === "validation") ?? [];
-  if (inner.length > 0) return inner.flatMap((each) => problemsOf(each, path, root));
-
-  const at = positionOf(root, ...path);
+function problemOf(issue: v.GenericIssue, within: DataPath, subject: { node: DataNode; name: DataPath }): Problem {
+  const at = positionOf(subject.node, ...within);
+  const path = [...subject.name, ...within];
   const key = String(path.at(-1));
-  const name = path.length > 0 ? `"${path.join(".")}"` : "The file";
+  const name = nameOf(path);
   const parent = path.length > 1 ? ` in "${path.slice(0, -1).join(".")}"` : "";
   if (issue.message.startsWith(KNOWN_KEYS)) {
     const known = issue.message.slice(KNOWN_KEYS.length).split(" ");
-    return [{ ...at, message: `Unknown key "${key}"${parent}.`, hint: suggest(key, known) }];
+    return { ...at, message: `Unknown key "${key}"${parent}.`, hint: suggest(key, known) };
   }
-  if (issue.input === undefined) return [{ ...at, message: `"${key}" is missing${parent}.`, hint: "Add it." }];
+  if (issue.input === undefined) return { ...at, message: `"${key}" is missing${parent}.`, hint: "Add it." };
   if (issue.kind === "validation" || issue.type === "never") {
-    return [{ ...at, message: `${name} is not valid.`, hint: issue.message }];
+    return { ...at, message: `${name} is not valid.`, hint: issue.message };
   }
   const choices = (issue.expected ?? "").replace(/[()"]/g, "").split(" | ");
   if (issue.type === "picklist") {
-    return [{ ...at, message: `${name} cannot be ${issue.received}.`, hint: suggest(String(issue.input), choices) }];
+    return { ...at, message: `${name} cannot be ${issue.received}.`, hint: suggest(String(issue.input), choices) };
   }
   const expected = [...new Set(choices.map((choice) => NAMES[choice] ?? choice))].join(", or ");
   const quotable = choices.includes("string") && typeof issue.input !== "object";
-  return [
-    {
-      ...at,
-      message: `${name} must be ${expected}, but is ${NAMES[issue.received] ?? issue.received}.`,
-      hint: quotable ? "Put the value in quotes." : "Change the value.",
-    },
-  ];
+  return {
+    ...at,
+    message: `${name} must be ${expected}, but is ${NAMES[issue.received] ?? issue.received}.`,
+    hint: quotable ? "Put the value in quotes." : "Change the value.",
+  };
 }

@@ -1,11 +1,21 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { type ErrorCode, type Position, ReconcileError } from "../errors.js";
+import { checkSize, MAX_DEPTH, tooDeep } from "./limits.js";
 import { type DataNode, fromPlain, mapOf } from "./node.js";
+
+const MAX_MEGABYTES = 16;
 
 /** JSON, with comments and trailing commas allowed. */
 export function parseJson(text: string, origin: Position, code: ErrorCode): DataNode {
+  checkSize(text, MAX_MEGABYTES, origin);
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  let root: Node | undefined;
+  try {
+    root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch (error) {
+    // The parser recurses, and has no limit of its own.
+    throw error instanceof RangeError ? tooDeep(origin) : error;
+  }
 
   // Nodes are visited in order, so lines are counted in one pass.
   let line = 1;
@@ -21,10 +31,15 @@ export function parseJson(text: string, origin: Position, code: ErrorCode): Data
     throw new ReconcileError(code, { ...at(error.offset), message: `${cause}.`, hint: "Fix the JSON there." });
   }
 
-  const convert = (node: Node, position: Position): DataNode => {
+  const convert = (node: Node, position: Position, depth: number): DataNode => {
+    if (depth > MAX_DEPTH) throw tooDeep(position);
     const children = node.children ?? [];
     if (node.type === "array") {
-      return { kind: "list", items: children.map((child) => convert(child, at(child.offset))), at: position };
+      return {
+        kind: "list",
+        items: children.map((child) => convert(child, at(child.offset), depth + 1)),
+        at: position,
+      };
     }
     if (node.type !== "object") {
       const written = node.type === "string" ? node.value : text.slice(node.offset, node.offset + node.length);
@@ -37,9 +52,9 @@ export function parseJson(text: string, origin: Position, code: ErrorCode): Data
       if (entries.has(key.value)) {
         throw new ReconcileError(code, { ...here, message: `The key "${key.value}" is repeated.`, hint: "Keep one." });
       }
-      entries.set(key.value, convert(value, here));
+      entries.set(key.value, convert(value, here, depth + 1));
     }
     return mapOf(entries, position);
   };
-  return root ? convert(root, at(root.offset)) : fromPlain(null, at(0));
+  return root ? convert(root, at(root.offset), 0) : fromPlain(null, at(0));
 }

@@ -23,6 +23,8 @@ export interface ScalarNode {
   value: string | number | boolean | null;
   /** The value as written, without quotes. */
   text: string;
+  /** It was quoted, and older YAML readers would take it for something else if it were not. */
+  needsQuotes?: boolean;
   at: Position;
 }
 
@@ -47,6 +49,29 @@ export function nodeAt(node: DataNode | undefined, ...path: DataPath): DataNode 
     current = current?.kind === "list" ? current.items[Number(key)] : entriesOf(current).get(String(key));
   }
   return current;
+}
+
+/** The scalar at `path` as written, if there is one and it is not empty. */
+export function textAt(node: DataNode | undefined, ...path: DataPath): string | undefined {
+  const found = nodeAt(node, ...path);
+  return found?.kind === "scalar" && found.value !== null ? found.text : undefined;
+}
+
+/** The entries of a map that have a value. A list counts as a map by its items' `id`. */
+export function byId(node: DataNode | undefined): Map<string, DataNode> {
+  if (node?.kind !== "list") return new Map([...entriesOf(node)].filter(([, value]) => !isNull(value)));
+  return new Map(node.items.map((item, index) => [textAt(item, "id") ?? String(index), item]));
+}
+
+/** A list's items, or a lone value as a list of one. */
+export function itemsOf(node: DataNode | undefined): readonly DataNode[] {
+  if (node?.kind === "list") return node.items;
+  return node === undefined || isNull(node) ? [] : [node];
+}
+
+/** A map with these keys set, or removed where the value is `undefined`. */
+export function withEntries(node: DataNode | undefined, changes: Record<string, DataNode | undefined>): MapNode {
+  return mapOf(new Map([...entriesOf(node), ...Object.entries(changes)]), node?.at);
 }
 
 /** The position of `path`, or of the nearest part of it that exists. */

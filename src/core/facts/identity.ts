@@ -1,39 +1,139 @@
-import { type Anchor, orgOf } from "../config/anchor.js";
-import type { Config } from "../config/load.js";
-import { positionOf } from "../data/node.js";
-import { Facts, type Provider } from "./registry.js";
+import { groupOf, matchOrg, primaryOf, slugOf } from "../config/anchor.js";
+import { metadataFields } from "../config/schema.js";
+import { byId, type DataNode, itemsOf, nodeAt, textAt } from "../data/node.js";
+import { suggest } from "../suggest.js";
+import { Absent, type Facts, type Families, type Family, type Member, type Provider } from "./registry.js";
 
-/** The facts that follow from a repo's anchor and config. */
-export function identityFacts(config: Config, anchor: Anchor): Facts {
-  const { orgs = {}, forges, registries, metadata = {} } = config.settings;
-  const providers = new Map<string, Provider>();
-  const constant = (name: string, value: string) => providers.set(name, () => value);
-  const addOrg = (prefix: string, id: string) => {
-    constant(prefix, id);
-    const { maintainer, aliases } = orgs[id] ?? {};
-    for (const [key, value] of Object.entries({ ...aliases, id, lower: id.toLowerCase(), maintainer })) {
-      if (value !== undefined) constant(`${prefix}.${key}`, value);
-    }
+// These read the config as written, not its validated settings, so that one run reports bad tokens and bad keys alike.
+
+const DEFAULT_PATH = "{org}/{repo}";
+const NO_ANCHOR = new Absent(
+  "the config does not say where the repo lives.",
+  'Add "repos: { primary: { forge: <id>, project: <group>/<name> } }".',
+);
+
+/** A value of the config, its own tokens filled in. */
+function written(node: DataNode): Provider {
+  const text = (facts: Facts, each: DataNode) => facts.expand(textAt(each) ?? "", each.at);
+  if (node.kind === "list") return (facts) => node.items.map((item) => text(facts, item));
+  return (facts) => (node.kind === "scalar" && typeof node.value === "boolean" ? node.value : text(facts, node));
+}
+
+/** Each value in a map as a fact, at any depth. */
+function membersIn(node: DataNode | undefined, prefix: readonly string[] = []): Member[] {
+  if (node?.kind !== "map") return [];
+  return [...byId(node)].flatMap(([key, value]): Member[] =>
+    value.kind === "map" ? membersIn(value, [...prefix, key]) : [[[...prefix, key], written(value)]],
+  );
+}
+
+function orgMembers(id: string, org: DataNode | undefined): Member[] {
+  const maintainer = byId(org).get("maintainer");
+  return [
+    [[], () => id],
+    [["id"], () => id],
+    [["lower"], () => id.toLowerCase()],
+    ...(maintainer ? [[["maintainer"], written(maintainer)] as const] : []),
+    ...membersIn(nodeAt(org, "aliases")),
+  ];
+}
+
+export function varFamily(config: DataNode): Family {
+  return { separator: ":", isClosed: true, members: () => membersIn(nodeAt(config, "vars")) };
+}
+
+/** What `{repo}` stands for in a surface's `default_path`. */
+export function repoToken(config: DataNode, surface: string): Map<string, string> {
+  const isNamed = textAt(config, "metadata", "names", surface) !== undefined;
+  return new Map([["repo", isNamed ? `metadata.names.${surface}` : "slug"]]);
+}
+
+function pathMembers(config: DataNode): Member[] {
+  const surfaces = [...byId(nodeAt(config, "forges")), ...byId(nodeAt(config, "registries"))];
+  const primary = primaryOf(config);
+  const paths = new Map(
+    surfaces.map(([id, surface]): [string, Provider] => {
+      const template = textAt(surface, "default_path") ?? DEFAULT_PATH;
+      const { at } = nodeAt(surface, "default_path") ?? surface;
+      const needsAnchor = !primary && template === DEFAULT_PATH;
+      return [id, (facts) => (needsAnchor ? NO_ANCHOR : facts.expand(template, at, repoToken(config, id)))];
+    }),
+  );
+  if (primary) paths.set(primary.forge, written(primary.project));
+  return [...paths].map(([id, provider]) => [[id], provider]);
+}
+
+/** `description` and `readme` give their default, and the value of each named surface below it. */
+function scopedMembers(key: string, node: DataNode): Member[] {
+  const scopes = node.kind === "map" ? byId(node) : new Map([["default", node]]);
+  return [...scopes].flatMap(([surface, value]): Member[] => {
+    const tiers = itemsOf(value).map(written);
+    const shortest: Provider = (facts) =>
+      tiers.map((tier) => String(tier(facts))).reduce((a, b) => (b.length < a.length ? b : a));
+    return tiers.length === 0 ? [] : [[surface === "default" ? [key] : [key, surface], shortest]];
+  });
+}
+
+function metadataFamily(config: DataNode, hasAnchor: boolean): Family {
+  const given = [...byId(nodeAt(config, "metadata"))].flatMap(([key, value]): Member[] => {
+    if (key === "description" || key === "readme") return scopedMembers(key, value);
+    return value.kind === "map" ? membersIn(value, [key]) : [[[key], written(value)]];
+  });
+  const derived: Member[] = [
+    [["title"], (facts) => facts.read("slug")],
+    [["org"], (facts) => facts.read("org")],
+  ];
+  return {
+    isClosed: true,
+    members: () => [...(hasAnchor ? derived : []), ...given],
+    variant(name) {
+      const key = name.slice("metadata.".length);
+      if (!Object.hasOwn(metadataFields, key)) return undefined;
+      return () => new Absent(`"${name}" is not set.`, `Set "${key}" under "metadata", or on the catalog entry.`);
+    },
+  };
+}
+
+/**
+ * The facts that follow from a repo's config alone. `moreOrgs` are read as `{orgs.<id>}` too, where the config
+ * does not declare them.
+ */
+export function identityFamilies(config: DataNode, moreOrgs?: DataNode): Families {
+  const primary = primaryOf(config);
+  const orgs = nodeAt(config, "orgs");
+  const location = (facts: Facts) => primary && facts.get(`path.${primary.forge}`, primary.project.at);
+  const explicitOrg = textAt(config, "metadata", "org");
+
+  const ownOrg = (facts: Facts): Member[] => {
+    if (explicitOrg !== undefined) return orgMembers(explicitOrg, nodeAt(orgs, explicitOrg));
+    const anchor = location(facts);
+    if (anchor === undefined) return [[[], () => NO_ANCHOR]];
+    const id = matchOrg(orgs, anchor, primary?.project.at);
+    return orgMembers(id ?? groupOf(anchor), id === undefined ? undefined : nodeAt(orgs, id));
+  };
+  const undeclaredOrg: Provider = (facts) => {
+    if (!primary) return NO_ANCHOR;
+    const hint = `Add it to "orgs", or name an org with "org:". ${suggest(facts.get("org"), [...byId(orgs).keys()])}`;
+    return new Absent(`the group "${facts.get("org")}" is none of the orgs, so it has no aliases.`, hint);
   };
 
-  const slug = anchor.location.slice(anchor.location.lastIndexOf("/") + 1);
-  constant("slug", slug);
-  addOrg("org", orgOf(config, anchor.location, metadata.org));
-  for (const id of Object.keys(orgs)) addOrg(`orgs.${id}`, id);
-
-  for (const [section, surfaces] of Object.entries({ forges, registries })) {
-    for (const [id, { default_path = "{org}/{repo}" }] of Object.entries(surfaces ?? {})) {
-      const at = positionOf(config.node, section, id, "default_path");
-      const repo = new Map([["repo", metadata.names?.[id] ?? slug]]);
-      providers.set(`path.${id}`, (facts) => facts.expand(default_path, at, repo));
-    }
-  }
-  constant(`path.${anchor.forge}`, anchor.location);
-
-  for (const [key, value] of Object.entries({ title: slug, ...metadata })) {
-    const text = key === "description" && Array.isArray(value) ? value[0] : value;
-    if (typeof text !== "string") continue;
-    providers.set(`metadata.${key}`, (facts) => facts.expand(text, positionOf(config.node, "metadata", key)));
-  }
-  return new Facts(providers);
+  return {
+    org: {
+      isClosed: true,
+      members: ownOrg,
+      variant: (name, facts) =>
+        name.startsWith("org.") && !byId(orgs).has(facts.find("org") ?? "") ? undeclaredOrg : undefined,
+    },
+    orgs: {
+      isClosed: true,
+      members: () =>
+        [...new Map([...byId(moreOrgs), ...byId(orgs)])].flatMap(([id, org]) =>
+          orgMembers(id, org).map(([path, provider]): Member => [[id, ...path], provider]),
+        ),
+    },
+    slug: { members: () => [[[], (facts) => (primary ? slugOf(location(facts) ?? "") : NO_ANCHOR)]] },
+    path: { isClosed: true, members: () => pathMembers(config) },
+    metadata: metadataFamily(config, primary !== undefined),
+    var: varFamily(config),
+  };
 }

@@ -1,61 +1,174 @@
-import { type Position, ReconcileError } from "../errors.js";
-import { remember } from "../memo.js";
+import { type Position, type Problem, ReconcileError } from "../errors.js";
+import { once, remember } from "../memo.js";
 import { suggest } from "../suggest.js";
 
-/** Works out one fact. It reads the facts that it depends on from the registry. */
-export type Provider = (facts: Facts) => string;
+/** In a config string a list is joined with commas. Templates get lists and booleans as they are. */
+export type FactValue = string | boolean | readonly string[];
 
-/** Families in which an unknown member is a mistake. Any other brace belongs to some other tool. */
-const CLOSED_FAMILY = /^(org|orgs|path|metadata)\.|^var:/;
-const TOKEN = /(?<![${])\{([a-z][\w.:-]*)\}/gi;
+/** Why a fact has no value here. With `mayStay`, a config string can keep the token for another tool to fill in. */
+export class Absent {
+  constructor(
+    readonly reason: string,
+    readonly hint: string,
+    readonly mayStay = false,
+  ) {}
+}
+
+/** Works out one fact. Its dependencies are the facts that it reads from the registry. May throw a `Need`. */
+export type Provider = (facts: Facts) => FactValue | Absent;
+
+/** A fact's place below its family (`["handle"]` for `{org.handle}`), and its provider. */
+export type Member = readonly [path: readonly string[], provider: Provider];
+
+/** The facts whose names start with one word. */
+export interface Family {
+  members(facts: Facts): Iterable<Member>;
+  /** What follows the family's word in a member's name. Default: a dot. */
+  separator?: string;
+  /** An unknown member is a mistake. In other families it is some other tool's token. */
+  isClosed?: boolean;
+  /** The provider for a name that is not listed, such as `sha:8`. */
+  variant?(name: string, facts: Facts): Provider | undefined;
+}
+
+export type Families = Readonly<Record<string, Family>>;
+
+const TOKEN = /(?<![${])\{([a-z][\p{L}\p{N}_.:/-]*)\}/giu;
+const MAX_CHAIN = 100;
+const MAX_CHARACTERS = 1_000_000;
+
+const asText = (value: FactValue) => (typeof value === "object" ? value.join(", ") : String(value));
 
 /** One repo's facts, each worked out on first use and once. */
 export class Facts {
-  readonly #values = new Map<string, string>();
+  readonly #members = new Map<string, Map<string, Member>>();
+  readonly #values = new Map<string, FactValue | Absent>();
   readonly #trail: string[] = [];
 
-  constructor(private readonly providers: ReadonlyMap<string, Provider>) {}
+  /** With `onLeft`, a token that may stay does, and is told of. Without it, a fact that has no value is an error. */
+  constructor(
+    private readonly families: Families,
+    private readonly onLeft?: (problem: Problem) => void,
+  ) {}
 
   names(): string[] {
-    return [...this.providers.keys()];
+    return Object.keys(this.families).flatMap((word) => [...this.#membersOf(word).keys()]);
   }
 
   get(name: string, at: Position = {}): string {
-    return remember(this.#values, name, () => {
-      const provider = this.providers.get(name);
-      if (!provider) {
-        throw new ReconcileError("config", { ...at, message: `No fact {${name}}.`, hint: suggest(name, this.names()) });
-      }
-      if (this.#trail.includes(name)) {
-        const message = `Facts form a cycle: ${[...this.#trail, name].join(" → ")}.`;
-        throw new ReconcileError("config", { ...at, message, hint: "Write one of them out." });
-      }
-      this.#trail.push(name);
-      try {
-        return provider(this);
-      } finally {
-        this.#trail.pop();
-      }
-    });
+    return asText(this.#require(name, at));
   }
 
-  /** Fills in the `{tokens}` of a config string. `extra` holds tokens that exist in this string alone. */
-  expand(text: string, at: Position = {}, extra: ReadonlyMap<string, string> = new Map()): string {
+  /** The fact, if there is one by that name and it has a value here. */
+  find(name: string): string | undefined {
+    const value = this.#evaluate(name, {});
+    return value === undefined || value instanceof Absent ? undefined : asText(value);
+  }
+
+  /** Fills in the `{tokens}` of a config string. `meanings` maps a token to the fact that it stands for in this string. */
+  expand(text: string, at: Position = {}, meanings?: ReadonlyMap<string, string>): string {
+    let size = text.length;
     return text.replace(TOKEN, (token, name: string) => {
-      const known = this.providers.has(name) || CLOSED_FAMILY.test(name);
-      return extra.get(name) ?? (known ? this.get(name, at) : token);
+      const value = this.#evaluate(meanings?.get(name) ?? name, at);
+      if (value === undefined && !this.#isClosed(name)) return token;
+      if (value instanceof Absent && value.mayStay && this.onLeft) {
+        this.onLeft({ ...at, message: `${token} stays as written: ${value.reason}`, hint: value.hint });
+        return token;
+      }
+      const filled = asText(this.#require(name, at, value));
+      size += filled.length;
+      if (size <= MAX_CHARACTERS) return filled;
+      const message = `Facts make this text longer than ${MAX_CHARACTERS} characters.`;
+      throw new ReconcileError("limit", { ...at, message, hint: "Use fewer facts that repeat other facts." });
     });
   }
 
-  /** The facts as templates read them: `facts.org.handle`. */
-  scope(prefix = ""): Record<string, unknown> {
-    const scope: Record<string, unknown> = {};
-    const names = this.names().filter((name) => name.startsWith(prefix));
-    for (const key of new Set(names.map((name) => name.slice(prefix.length).split(".")[0] as string))) {
-      const isFamily = names.some((name) => name.startsWith(`${prefix}${key}.`));
-      const get = () => (isFamily ? this.scope(`${prefix}${key}.`) : this.get(prefix + key));
-      Object.defineProperty(scope, key, { enumerable: true, get });
+  /** What a provider gives for a fact that others build on: its value, or why it has none. */
+  read(name: string): FactValue | Absent {
+    return this.#evaluate(name, {}) ?? this.#require(name, {});
+  }
+
+  /** The facts as templates read them: `facts.org.handle`, `facts.var.name`. Each is worked out when it is read. */
+  scope(): Record<string, unknown> {
+    const scope = {};
+    for (const word of Object.keys(this.families)) {
+      const get = once(() => this.#branch([...this.#membersOf(word)].map(([name, [path]]) => ({ name, path }))));
+      Object.defineProperty(scope, word, { enumerable: true, get });
     }
     return scope;
   }
+
+  #branch(facts: ReadonlyArray<{ name: string; path: readonly string[] }>): unknown {
+    const own = facts.find(({ path }) => path.length === 0)?.name;
+    if (own !== undefined && facts.length === 1) return this.#require(own, {});
+    const below = new Map<string, Array<(typeof facts)[number]>>();
+    for (const { name, path } of facts) {
+      if (path[0] !== undefined) remember(below, path[0], () => []).push({ name, path: path.slice(1) });
+    }
+    // `facts.org` is both a value and a family.
+    const branch = { [Symbol.toPrimitive]: () => (own === undefined ? "" : this.get(own)) };
+    for (const [key, inner] of below) {
+      Object.defineProperty(branch, key, { enumerable: true, get: () => this.#branch(inner) });
+    }
+    return branch;
+  }
+
+  #require(name: string, at: Position, value = this.#evaluate(name, at)): FactValue {
+    if (value instanceof Absent) {
+      throw new ReconcileError("config", {
+        ...at,
+        message: `{${name}} has no value: ${value.reason}`,
+        hint: value.hint,
+      });
+    }
+    if (value !== undefined) return value;
+    const word = wordOf(name);
+    const known = this.#family(word) ? [...this.#membersOf(word).keys()] : this.names();
+    throw new ReconcileError("config", { ...at, message: `There is no fact {${name}}.`, hint: suggest(name, known) });
+  }
+
+  #evaluate(name: string, at: Position): FactValue | Absent | undefined {
+    const word = wordOf(name);
+    const family = this.#family(word);
+    if (!family) return undefined;
+    if (this.#values.has(name)) return this.#values.get(name);
+    if (this.#trail.includes(name)) {
+      const message = `Facts form a cycle: ${[...this.#trail.slice(this.#trail.indexOf(name)), name].join(" → ")}.`;
+      throw new ReconcileError("config", { ...at, message, hint: "Write one of them out." });
+    }
+    if (this.#trail.length >= MAX_CHAIN) {
+      const message = `Facts build on one another more than ${MAX_CHAIN} times.`;
+      throw new ReconcileError("limit", { ...at, message, hint: "Write one of them out." });
+    }
+    this.#trail.push(name);
+    try {
+      const value = (this.#membersOf(word).get(name)?.[1] ?? family.variant?.(name, this))?.(this);
+      if (value !== undefined) this.#values.set(name, value);
+      return value;
+    } finally {
+      this.#trail.pop();
+    }
+  }
+
+  #family(word: string): Family | undefined {
+    return Object.hasOwn(this.families, word) ? this.families[word] : undefined;
+  }
+
+  #isClosed(name: string): boolean {
+    const word = wordOf(name);
+    const family = this.#family(word);
+    return family?.isClosed === true && name[word.length] === (family.separator ?? ".");
+  }
+
+  #membersOf(word: string): Map<string, Member> {
+    return remember(this.#members, word, () => {
+      const { members, separator = "." } = this.families[word] as Family;
+      const nameOf = (path: readonly string[]) => (path.length > 0 ? word + separator + path.join(".") : word);
+      return new Map([...members(this)].map((member) => [nameOf(member[0]), member]));
+    });
+  }
+}
+
+function wordOf(name: string): string {
+  return name.split(/[.:]/, 1)[0] as string;
 }

@@ -1,9 +1,15 @@
-import { type Anchor, forgeOf, orgOf } from "../config/anchor.js";
-import type { EntrySettings, ForgeSettings, StackSettings } from "../config/schema.js";
-import { type DataNode, entriesOf, nodeAt, positionOf } from "../data/node.js";
-import { ReconcileError } from "../errors.js";
+import { type Anchor, cloneUrl, groupOf, isLocation, matchOrg, noForge, repoKey } from "../config/anchor.js";
+import { throwAll } from "../config/load.js";
+import { surroundingsOf } from "../config/resolve.js";
+import type { EntrySettings, ForgeSettings, Settings, StackSettings } from "../config/schema.js";
+import { checkSection, metadataProblems, unknownName } from "../config/validate.js";
+import { byId, type DataNode, entriesOf, isNull, itemsOf, nodeAt, positionOf, textAt } from "../data/node.js";
+import { attempt, describePosition, type Position, type Problem, ReconcileError } from "../errors.js";
+import { once } from "../memo.js";
 import { gather } from "../need.js";
-import type { Policy } from "./policy.js";
+import { suggest } from "../suggest.js";
+import { type Given, givenBy } from "./given.js";
+import type { Governance, PolicyBase } from "./policy.js";
 
 export interface Stack {
   id: string;
@@ -19,40 +25,148 @@ export interface Satellite {
   node: DataNode;
   anchor: Anchor;
   org: string;
-  /** From the policy's own config, which alone may pair a credential with a host. */
+  /** As the policy has it. Only `Access` can say whether its credentials may go to its host. */
   forge: ForgeSettings;
+  given: Given;
 }
 
-const LOCATION = /^(?:([\w.-]+):)?((?:\w[\w.~-]*\/)+[\w.][\w.~-]*)$/;
+export function readCatalog(policy: Governance): readonly Satellite[] {
+  return policy.satellites;
+}
 
-export function readCatalog(policy: Policy): Satellite[] {
-  const { config } = policy;
-  const stacks = [...entriesOf(nodeAt(config.node, "governance", "stacks"))];
-  if (stacks.length === 0) {
-    const hint = 'List repos under "governance.stacks.<name>.repos".';
-    throw new ReconcileError("config", { ...positionOf(config.node, "governance"), message: "No stacks.", hint });
-  }
-  const taken = new Map<string, string>();
-  return gather(stacks, ([stackId, stackNode]) => {
-    const stack = { id: stackId, settings: config.settings.governance?.stacks?.[stackId] ?? {}, node: stackNode };
-    return gather(entriesOf(nodeAt(stackNode, "repos")), ([id, node]): Satellite => {
-      const given = stack.settings.repos?.[id] ?? "";
-      const settings: EntrySettings = typeof given === "string" ? { at: given } : given;
-      const at = positionOf(node, "at");
-      const [, prefix, location] = LOCATION.exec(settings.at) ?? [];
-      if (!location || /\/\.\.?$/.test(location)) {
-        const hint = 'Write "group/name" or "<forge>:group/name".';
-        throw new ReconcileError("config", { ...at, message: `"${settings.at}" is not a location.`, hint });
-      }
-      const anchor = { forge: prefix ?? policy.anchor.forge, location };
-      const forge = forgeOf(config, anchor.forge, at);
-      const key = `${forge.url} ${location.toLowerCase()}`;
-      if (taken.has(key)) {
-        const message = `${location} is already governed by "${taken.get(key)}".`;
-        throw new ReconcileError("config", { ...at, message, hint: "Keep one entry for it." });
-      }
-      taken.set(key, `${stackId}.${id}`);
-      return { id, stack, settings, node, anchor, forge, org: orgOf(config, location, settings.org) };
-    });
+const refuse = (problems: readonly Problem[]) => {
+  if (problems.length > 0) throw new ReconcileError("config", problems);
+};
+
+/** Reads the nodes rather than the settings, so that a bad key elsewhere hides no problem here. May throw a `Need`. */
+export function readEntries(policy: PolicyBase): Satellite[] {
+  const { node, settings } = policy.config;
+  const taken = new Map<string, Satellite>();
+  const stacks = nodeAt(node, "governance", "stacks");
+  return gather(stacks?.kind === "map" ? byId(stacks) : [], ([id, stackNode]) => {
+    const stack = { id, settings: settings.governance?.stacks?.[id] ?? {}, node: stackNode };
+    const shared = once(() => givenBy(policy, stackNode));
+    const readOne = ([entryId, entry]: [string, DataNode]) => {
+      const given = isNull(nodeAt(entry, "config")) ? shared() : givenBy(policy, stackNode, entry);
+      const satellite = readEntry(policy, stack, entryId, entry, given);
+      if (satellite) claim(taken, satellite);
+      return satellite ?? [];
+    };
+    const checkStack = () => {
+      const ids = [policy.config.node, shared().identity].flatMap(surfaceIds);
+      refuse(itemsOf(nodeAt(stackNode, "surfaces")).flatMap((name) => unknownName("forge or registry", name, ids)));
+      return [];
+    };
+    const steps = [checkStack, ...[...entriesOf(nodeAt(stackNode, "repos"))].map((entry) => () => readOne(entry))];
+    return gather(steps, (step) => step()).flat();
   }).flat();
+}
+
+function surfaceIds(config: DataNode): string[] {
+  return [...byId(nodeAt(config, "forges")).keys(), ...byId(nodeAt(config, "registries")).keys()];
+}
+
+/** Gives nothing for an entry whose fault the schema reports. */
+function readEntry(policy: PolicyBase, stack: Stack, id: string, node: DataNode, given: Given): Satellite | undefined {
+  const at = positionOf(node, "at");
+  const written = textAt(node) ?? textAt(node, "at");
+  if (written === undefined && !isNull(node)) return undefined;
+  const [, prefix, location = ""] = /^(?:([\w.-]+):)?(.*?)(?:\.git)?$/s.exec(written ?? "") ?? [];
+  if (!isLocation(location)) {
+    const message = written === undefined ? `The entry "${id}" has no location.` : `"${written}" is not a location.`;
+    throw new ReconcileError("config", { ...at, message, hint: 'Write "group/name" or "<forge>:group/name".' });
+  }
+
+  const chosen = prefix === undefined ? nodeAt(given.primary?.node, "forge") : undefined;
+  const anchor = { forge: prefix ?? textAt(chosen) ?? policy.anchor.forge, location };
+  const forge = attempt(() => forgeFor(policy, given, anchor.forge, chosen?.at ?? at));
+  const explicit = nodeAt(node, "org") ?? nodeAt(given.config, "metadata", "org");
+  const org = attempt(() => textAt(explicit) ?? matchOrg(given.orgs, location, at) ?? groupOf(location));
+  const problems = [
+    ...(isNull(explicit) ? [] : unknownName("org", explicit, byId(given.orgs).keys())),
+    ...metadataProblems(node, [anchor.forge, ...surfaceIds(given.identity)]),
+    ...rivalLocation(node, given, location),
+  ];
+  const errors = [forge, org].filter((each) => each instanceof ReconcileError);
+  throwAll(problems.length > 0 ? [...errors, new ReconcileError("config", problems)] : errors);
+  if (!forge) return undefined;
+
+  const listed = stack.settings.repos?.[id];
+  const settings: EntrySettings = typeof listed === "object" ? listed : { at: written ?? "" };
+  return { id, stack, settings, node, anchor, given, forge: forge as ForgeSettings, org: org as string };
+}
+
+/** The forge as the satellite's config has it, else as the policy's does. */
+function forgeFor(policy: PolicyBase, given: Given, id: string, at: Position): ForgeSettings | undefined {
+  const [theirs, ours] = [nodeAt(given.identity, "forges"), nodeAt(policy.config.node, "forges")];
+  if (theirs && byId(theirs).has(id)) {
+    const forges = checkSection("forges", theirs) as Settings["forges"] | ReconcileError;
+    if (forges instanceof ReconcileError) throw forges;
+    const forge = forges?.[id] as ForgeSettings;
+    if (!forge.url.includes("{")) return forge;
+    return { ...forge, url: surroundingsOf(given.identity).forges.urls.get(id) ?? forge.url };
+  }
+  if (byId(ours).has(id)) return policy.config.settings.forges?.[id];
+  throw noForge(id, new Set([...byId(theirs).keys(), ...byId(ours).keys()]), at);
+}
+
+/** A stack's `repos` is a pattern that each entry's location fills in. An entry's own would contradict its `at`. */
+function rivalLocation(entry: DataNode, given: Given, location: string): Problem[] {
+  const project = given.primary && nodeAt(entry, "config", "repos", given.primary.id, "project");
+  const text = textAt(project);
+  if (text === undefined || text.includes("{") || text.toLowerCase() === location.toLowerCase()) return [];
+  const message = `The primary repo is "${text}" here, but the entry is at "${location}".`;
+  return [{ ...project?.at, message, hint: 'Remove this "project": it follows from "at".' }];
+}
+
+const keyOf = ({ forge, anchor }: Satellite) => repoKey(cloneUrl(forge, anchor.location.toLowerCase()));
+
+function claim(taken: Map<string, Satellite>, satellite: Satellite): void {
+  const first = taken.get(keyOf(satellite));
+  if (!first) taken.set(keyOf(satellite), satellite);
+  else {
+    const other = `"${first.stack.id}.${first.id}" (${describePosition(first.node.at)})`;
+    const message = `${satellite.anchor.location} is already governed by ${other}.`;
+    refuse([{ ...positionOf(satellite.node, "at"), message, hint: "Keep one entry for it." }]);
+  }
+}
+
+/** What a repo knows of where it is. */
+export interface Whereabouts {
+  /** From its own config. The forge's URL is left out where that config does not have it. */
+  anchor?: { location: string; forge?: string; url?: string };
+  /** Its `origin` remote. */
+  origin?: string;
+}
+
+/** The entry of a repo that pulls its policy: by its anchor if it has one, else by its `origin`. */
+export function findSatellite(policy: Governance, { anchor, origin }: Whereabouts): Satellite | ReconcileError {
+  const at = (url: string | undefined) =>
+    policy.satellites.filter((each) => url !== undefined && keyOf(each).toLowerCase() === repoKey(url).toLowerCase());
+  const byAnchor = ({ location, forge, url }: NonNullable<typeof anchor>) => {
+    if (url !== undefined) return at(cloneUrl({ url }, location));
+    const same = policy.satellites.filter((each) => each.anchor.location.toLowerCase() === location.toLowerCase());
+    return same.length > 1 ? same.filter((each) => each.anchor.forge === forge) : same;
+  };
+  // A forge's SSH address may have another host name or port than its web address.
+  const byPath = () => {
+    const path = origin && !/^(https?|file):|^\//i.test(origin) ? repoKey(origin).replace(/^[^/]*\//, "") : undefined;
+    return policy.satellites.filter((each) => each.anchor.location.toLowerCase() === path);
+  };
+  const [found, rival] = anchor ? byAnchor(anchor) : at(origin).length > 0 ? at(origin) : byPath();
+  if (found && !rival) return found;
+
+  const name = anchor?.location ?? origin;
+  const locations = policy.satellites.map((each) => each.anchor.location);
+  const problem =
+    name === undefined
+      ? {
+          message: 'This repo has no "repos.primary" and no "origin" remote, so its catalog entry cannot be found.',
+          hint: "Add one of them.",
+        }
+      : {
+          message: `The catalog of ${policy.url} has no entry for ${name}.`,
+          hint: `Add it there. ${suggest(anchor?.location ?? repoKey(name).split("/").slice(-2).join("/"), locations)}`,
+        };
+  return new ReconcileError("config", problem);
 }

@@ -1,42 +1,124 @@
-import { MANAGED_FILE } from "../config/load.js";
+import { throwAll } from "../config/load.js";
+import { namesPresets } from "../config/preset-ref.js";
+import type { PresetUse } from "../config/presets.js";
+import { resolveFile } from "../config/resolve.js";
 import { metadataFields } from "../config/schema.js";
-import { type DataNode, entriesOf, fromPlain, mapOf, mergeNodes, nodeAt } from "../data/node.js";
+import {
+  byId,
+  type DataNode,
+  entriesOf,
+  fromPlain,
+  mapOf,
+  mergeNodes,
+  nodeAt,
+  positionOf,
+  withEntries,
+} from "../data/node.js";
 import { printYaml } from "../data/yaml.js";
+import { remember } from "../memo.js";
 import { type Entry, entryOf } from "../tree.js";
 import type { Satellite } from "./catalog.js";
-import type { Policy } from "./policy.js";
+import { policySurface } from "./given.js";
+import type { Governance } from "./policy.js";
 
 const HEADER = "# Written by stagefreight from the policy repo. Put local settings in .stagefreight.yml.\n";
-const PRESET_CACHE = ".stagefreight/preset-cache";
+/** These lead the file. The stack's other sections follow in its own order. */
+const LEADING = ["version", "governance", "orgs", "forges", "registries", "repos", "metadata"];
 
-/** The config that governance gives a satellite, with preset refs as the policy repo spells them. */
-export function managedConfig(policy: Policy, satellite: Satellite): DataNode {
-  const own = policy.config.node;
-  const { forge, location } = satellite.anchor;
-  const metadata = [...entriesOf(satellite.node)].filter(([key]) => key === "org" || key in metadataFields);
-  const org = nodeAt(own, "orgs", satellite.org);
-  const identity = mapOf([
-    ["version", fromPlain(1)],
-    ["governance", fromPlain({ source: { repo_url: policy.url, ref: policy.ref } })],
-    ["orgs", org && mapOf([[satellite.org, org]])],
-    ["forges", nodeAt(own, "forges")],
-    ["registries", nodeAt(own, "registries")],
-    ["repos", fromPlain({ primary: { forge, project: location, roles: ["primary"] } })],
-    ["metadata", metadata.length > 0 ? mapOf(metadata) : undefined],
-  ]);
-  return [satellite.stack.node, satellite.node]
-    .flatMap((node) => nodeAt(node, "config") ?? [])
-    .reduce(mergeNodes, identity);
+/** The config that governance gives a satellite, and the presets that it names. May throw a `Need`. */
+export function managedConfig(
+  policy: Governance,
+  satellite: Satellite,
+): { node: DataNode; presets: readonly PresetUse[] } {
+  const { given, anchor, stack } = satellite;
+  const source = { repo_url: policy.url, ref: policy.ref, vendor_presets: stack.settings.vendor_presets || undefined };
+  const fields = [...byId(satellite.node)].filter(([key]) => key === "org" || Object.hasOwn(metadataFields, key));
+  const metadata = nodeAt(given.config, "metadata");
+  const hasForge = byId(nodeAt(given.identity, "forges")).has(anchor.forge);
+  const sections = withEntries(given.config, {
+    version: fromPlain(1),
+    governance: fromPlain({ source }),
+    forges: hasForge
+      ? nodeAt(given.config, "forges")
+      : extended(satellite, "forges", anchor.forge, policySurface(policy, "forges", anchor.forge)),
+    repos: anchored(satellite),
+    metadata: fields.length > 0 ? mergeNodes(metadata, mapOf(fields, satellite.node.at)) : metadata,
+  });
+
+  const resolved = resolveFile({ node: sections, read: policy.readPreset });
+  throwAll([...resolved.failures.values()]);
+  const all = withEntries(sections, { orgs: orgsFor(policy, satellite, resolved.node) });
+  const names = new Set([...LEADING, ...all.entries.keys()]);
+  return { node: mapOf([...names].map((name) => [name, all.entries.get(name)])), presets: resolved.presets };
 }
 
-/** The managed file, its preset refs pointing back at the policy repo, and the cache that they fall back on. */
-export function managedFiles(policy: Policy, config: DataNode): { file: Entry; cache: Map<string, Entry> } {
-  const cache = new Map<string, Entry>();
-  const track = (node: DataNode, key?: string): DataNode => {
-    if (node.kind === "map") return mapOf([...node.entries].map(([name, value]) => [name, track(value, name)]));
-    if (node.kind !== "scalar" || key !== "preset") return node;
-    cache.set(`${PRESET_CACHE}/${node.text}`, policy.readPreset(node.text, node.at));
-    return fromPlain(`${policy.url}//${node.text}@${policy.ref}`, { file: MANAGED_FILE });
+/**
+ * A section with one of its entries added or overridden. A sibling key does that to a map or to a `preset`. A list
+ * or a join has no such key, so it is written out.
+ */
+function extended({ given }: Satellite, name: string, id: string, entry: DataNode | undefined): DataNode {
+  const [written, resolved] = [nodeAt(given.config, name), nodeAt(given.identity, name)];
+  const isJoin = [...byId(written)].some(([key, value]) => key === "presets" && namesPresets(key, value));
+  const section = isJoin || resolved?.kind === "list" ? mapOf(byId(resolved), resolved?.at) : written;
+  return mergeNodes(section, mapOf([[id, entry]], section?.at));
+}
+
+function anchored(satellite: Satellite): DataNode {
+  const { anchor, given, node } = satellite;
+  const roles = nodeAt(given.primary?.node, "roles") ? undefined : ["primary"];
+  const primary = fromPlain({ forge: anchor.forge, project: anchor.location, roles }, positionOf(node, "at"));
+  return extended(satellite, "repos", given.primary?.id ?? "primary", primary);
+}
+
+const named = new WeakMap<DataNode, readonly string[]>();
+
+/** What follows `{orgs.` in each token. An id may hold dots, so where it ends is not known here. */
+function orgTokensIn(node: DataNode): readonly string[] {
+  if (node.kind === "scalar")
+    return node.text.includes("{orgs.") ? (node.text.match(/(?<=\{orgs\.)[^{}]+/g) ?? []) : [];
+  return remember(named, node, () =>
+    [...(node.kind === "map" ? node.entries.values() : node.items)].flatMap(orgTokensIn),
+  );
+}
+
+/** Its own org and those that its config names. A satellite does not learn who else the policy serves. */
+function orgsFor(policy: Governance, satellite: Satellite, resolved: DataNode): DataNode | undefined {
+  const orgs = entriesOf(nodeAt(policy.config.node, "orgs"));
+  const wanted = new Map<string, DataNode>();
+  const want = (id: string) => {
+    const org = orgs.get(id);
+    if (!org || wanted.has(id)) return;
+    wanted.set(id, org);
+    wantNamedIn(org);
   };
-  return { file: entryOf(HEADER + printYaml(track(config))), cache };
+  const wantNamedIn = (node: DataNode) => {
+    for (const token of new Set(orgTokensIn(node))) {
+      const parts = token.split(".");
+      for (let length = 1; length <= parts.length; length++) want(parts.slice(0, length).join("."));
+    }
+  };
+  want(satellite.org);
+  wantNamedIn(resolved);
+
+  const written = nodeAt(satellite.given.config, "orgs");
+  if (written === undefined) return wanted.size > 0 ? mapOf(wanted) : undefined;
+  // Beside a preset, an org of the policy would override the preset's, where it should lie below it.
+  const own = byId(nodeAt(satellite.given.identity, "orgs"));
+  const below = [...wanted].map(([id, org]) => [id, own.has(id) ? nodeAt(satellite.given.orgs, id) : org] as const);
+  const isJoin = entriesOf(written).has("presets");
+  return mergeNodes(mapOf(below), isJoin ? mapOf(own) : written);
+}
+
+const printed = new WeakMap<DataNode, Map<string, string>>();
+
+/** The text of a config. A section that satellites share is printed once. */
+export function managedFile(config: DataNode): Entry {
+  const sections = [...entriesOf(config)].map(([name, section]) =>
+    remember(
+      remember(printed, section, () => new Map<string, string>()),
+      name,
+      () => printYaml(mapOf([[name, section]])),
+    ),
+  );
+  return entryOf(HEADER + sections.join(""));
 }

@@ -1,19 +1,18 @@
 import { createHash } from "node:crypto";
-import { buildConfig, CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "../config/load.js";
-import { localPresets } from "../config/presets.js";
+import { CONFIG_FILE, type Config, MANAGED_FILE } from "../config/load.js";
 import { entriesOf, nodeAt } from "../data/node.js";
-import { identityFacts } from "../facts/identity.js";
+import type { FirstCommitDate } from "../facts/project.js";
 import type { Facts } from "../facts/registry.js";
 import { matcher } from "../glob.js";
 import { type Composition, compose } from "../layers/compose.js";
 import { resolveValues } from "../layers/variables.js";
-import { type Entry, entryAt, type Tree } from "../tree.js";
+import { type Entry, entryAt, type Tree, type Writes } from "../tree.js";
 import { outputId } from "../update/current.js";
 import { planUpdate, type UpdatePlan } from "../update/plan.js";
 import { readAnswers, readLock, readState } from "../update/state.js";
 import type { Satellite } from "./catalog.js";
+import { governSatellite } from "./governed.js";
 import { graphOf } from "./graph.js";
-import { managedConfig, managedFiles } from "./managed.js";
 import type { Policy } from "./policy.js";
 
 /** All that the policy wants of one satellite. It depends on few of the satellite's files. */
@@ -25,27 +24,20 @@ export interface Wanted {
   composition: Composition;
   output: string;
   managed: Entry;
-  presetCache: ReadonlyMap<string, Entry>;
+  cacheWrites(): Writes;
 }
 
-export function wantedOf(policy: Policy, satellite: Satellite, repo: Tree): Wanted {
-  const managed = managedConfig(policy, satellite);
-  const local = readConfigFile(repo, CONFIG_FILE);
-  const config = buildConfig([
-    { node: managed, readPreset: policy.readPreset },
-    ...(local ? [{ node: local, readPreset: localPresets(repo) }] : []),
-  ]);
-  const facts = identityFacts(config, satellite.anchor);
+export function wantedOf(policy: Policy, satellite: Satellite, repo: Tree, firstCommitDate: FirstCommitDate): Wanted {
+  const { config, facts, managed: file, cacheWrites } = governSatellite(policy, satellite, repo, firstCommitDate);
   const values = [satellite.stack.node, satellite.node].flatMap((node) => [...entriesOf(nodeAt(node, "values"))]);
   const graph = graphOf(policy, satellite);
   const composition = compose(
     graph,
     resolveValues(graph, { saved: readAnswers(repo), fixed: new Map(values), builtins: { facts: facts.scope() } }),
   );
-  const { file, cache } = managedFiles(policy, managed);
   const output = outputId(composition, matcher(satellite.settings.exclude));
   const id = createHash("sha256").update(`${output} ${file.id}`).digest("hex").slice(0, 32);
-  return { id, config, facts, composition, output, managed: file, presetCache: cache };
+  return { id, config, facts, composition, output, managed: file, cacheWrites };
 }
 
 /** Whether the repo already has all that is wanted. Reads only its lock and the id of its managed file. */
@@ -76,9 +68,9 @@ export function planSatellite(policy: Policy, satellite: Satellite, wanted: Want
     isExcluded: satellite.stack.settings.template ? matcher(satellite.settings.exclude) : () => true,
     adopt: satellite.settings.adopt ?? satellite.stack.settings.adopt,
   });
-  for (const [path, entry] of [[MANAGED_FILE, wanted.managed] as const, ...wanted.presetCache]) {
+  for (const [path, entry] of [[MANAGED_FILE, wanted.managed] as const, ...wanted.cacheWrites()]) {
     const present = entryAt(repo, path);
-    if (present?.id === entry.id) continue;
+    if (present?.id === entry?.id) continue;
     plan.writes.set(path, entry);
     if (path === MANAGED_FILE) plan.files.push({ path, change: present ? "updated" : "added", layer: CONFIG_FILE });
   }

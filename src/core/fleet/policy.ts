@@ -1,40 +1,92 @@
-import { type Anchor, anchorOf, cloneUrl, forgeOf } from "../config/anchor.js";
-import { buildConfig, CONFIG_FILE, type Config, readConfigFile } from "../config/load.js";
-import { localPresets, type ReadPreset } from "../config/presets.js";
+import type { Anchor } from "../config/anchor.js";
+import { CONFIG_FILE, type Config, draftConfig, readConfigFile, throwAll } from "../config/load.js";
+import type { Forges, Source } from "../config/preset-ref.js";
+import { networkOnly, type OpenSource, presetStore, type ReadPreset } from "../config/preset-store.js";
+import { surroundingsOf } from "../config/resolve.js";
 import { positionOf } from "../data/node.js";
-import { ReconcileError } from "../errors.js";
+import { attempt, ReconcileError } from "../errors.js";
 import type { OpenRef } from "../layers/graph.js";
+import { isLocalUrl } from "../layers/ref.js";
 import type { Place } from "../place.js";
+import { readEntries, type Satellite } from "./catalog.js";
 
-/** A policy repo at one moment: its working tree, or a commit. */
-export interface Policy {
+/** What the config of a policy repo says, before its catalog is read. */
+export interface PolicyBase {
   root: Place;
   config: Config;
   anchor: Anchor;
   /** What satellites record as their source. */
   url: string;
   ref: string;
+  forges: Forges;
+  open: OpenSource;
+  /** Reads the presets that satellites are given. Refs to the policy repo read `root`. */
   readPreset: ReadPreset;
+}
+
+/** A policy repo at one moment: its working tree, or a commit. */
+export interface Governance extends PolicyBase {
+  satellites: readonly Satellite[];
+}
+
+export interface Policy extends Governance {
   openRef: OpenRef;
 }
 
-export function readPolicy(root: Place, openRef: OpenRef): Policy {
-  const node = readConfigFile(root.tree, CONFIG_FILE);
+export interface PolicyOptions {
+  /** Fetches the sources of presets. Pass the same function each time that `settle` repeats. */
+  open: OpenSource;
+  /** The policy repo's default branch, for a config that has no `branches.default`. Default: `main`. */
+  defaultBranch?: string;
+  /** Ask the source about pinned presets too, to take a tag that has moved. */
+  refresh?: boolean;
+  /** What satellites record as their source, in place of the policy's own address and default branch. */
+  source?: Required<Source>;
+}
+
+/** Reads and validates a policy repo's config and catalog, with all their problems in one error. May throw a `Need`. */
+export function readPolicy(root: Place, openRef: OpenRef, options: PolicyOptions): Policy {
+  return { ...readGovernance(root, options), openRef };
+}
+
+/** The policy without its layers. May throw a `Need`. */
+export function readGovernance(root: Place, { defaultBranch, refresh, source, ...options }: PolicyOptions): Governance {
+  const { tree, origin } = root;
+  const node = readConfigFile(tree, CONFIG_FILE);
   if (!node) {
     const hint = "Run this in the policy repo, or give its directory with --path.";
-    throw new ReconcileError("config", { file: CONFIG_FILE, message: "The file does not exist.", hint });
+    const message = origin ? `${root.label} has no such file.` : "The file does not exist.";
+    throw new ReconcileError("config", { file: CONFIG_FILE, message, hint });
   }
-  const readPreset = localPresets(root.tree);
-  const config = buildConfig([{ node, readPreset }]);
-  const anchor = anchorOf(config);
-  if (!anchor) {
-    throw new ReconcileError("config", {
-      ...positionOf(config.node, "repos"),
-      message: "A policy repo must say where it lives.",
-      hint: 'Add "repos: { primary: { forge: <id>, project: <group>/<name> } }".',
-    });
+  const open = origin?.kind === "git" && !isLocalUrl(origin.url) ? networkOnly(options.open) : options.open;
+  const { config, errors } = draftConfig({
+    local: { node, read: presetStore({ tree, open, refresh }), defaultBranch },
+  });
+  const { forges, self } = surroundingsOf(config.node, defaultBranch);
+  const { anchor } = config;
+  if (!anchor || self?.ref === undefined) {
+    throwAll(errors);
+    throw anchor ? noStacks(config) : noAnchor(config);
   }
-  const url = cloneUrl(forgeOf(config, anchor.forge), anchor.location);
-  const ref = Object.values(config.settings.repos ?? {}).find((r) => r.project === anchor.location)?.branches?.default;
-  return { root, config, anchor, url, ref: ref ?? "main", readPreset, openRef };
+
+  const { url, ref } = source ?? { url: self.url, ref: self.ref };
+  const readPreset = presetStore({ tree, open, refresh, policy: { url, ref, tree } });
+  const base = { root, config, anchor, url, ref, forges, open, readPreset };
+  const satellites = attempt(() => readEntries(base));
+  throwAll(satellites instanceof ReconcileError ? [...errors, satellites] : errors);
+  if (!config.settings.governance?.stacks) throw noStacks(config);
+  return { ...base, satellites: satellites as Satellite[] };
+}
+
+function noAnchor({ node }: Config): ReconcileError {
+  return new ReconcileError("config", {
+    ...positionOf(node, "repos"),
+    message: "A policy repo must say where it lives.",
+    hint: 'Add "repos: { primary: { forge: <id>, project: <group>/<name> } }".',
+  });
+}
+
+function noStacks({ node }: Config): ReconcileError {
+  const hint = 'List repos under "governance.stacks.<name>.repos".';
+  return new ReconcileError("config", { ...positionOf(node, "governance"), message: "There are no stacks.", hint });
 }

@@ -1,4 +1,5 @@
 import type { Command } from "./command.js";
+import { configCommands } from "./config.js";
 import { directoryCommands } from "./directory.js";
 import { fleetCommands } from "./fleet.js";
 import { layerCommands } from "./layers.js";
@@ -7,6 +8,7 @@ import { lockCommand } from "./lock.js";
 /** Every command, under the headings of `--help` and the reference. */
 export const commandGroups: Record<string, Command[]> = {
   "Govern a fleet": fleetCommands,
+  "Read the config": configCommands,
   "Keep a directory in step": directoryCommands,
   "Inspect layers": layerCommands,
   "Pin remote layers": [lockCommand],

@@ -8,9 +8,9 @@ import { readPolicy } from "../../core/fleet/policy.js";
 import type { FleetReport } from "../../core/fleet/report.js";
 import { matcher } from "../../core/glob.js";
 import { settle } from "../../core/need.js";
-import { Access } from "../access.js";
 import type { Context } from "../context.js";
 import { openRef } from "../sources.js";
+import { trustFor } from "../trusted.js";
 import { type FleetRun, reconcileSatellite } from "./satellite.js";
 
 export interface ReconcileOptions {
@@ -26,7 +26,8 @@ const PARALLEL_SATELLITES = 8;
 export async function reconcile(options: ReconcileOptions, context: Context): Promise<FleetReport> {
   const directory = resolve(context.cwd, options.path ?? ".");
   const root = repoPlace(directory);
-  const policy = await settle(() => readPolicy(root, openRef));
+  const trust = trustFor(directory, context);
+  const policy = await settle(() => readPolicy(root, openRef, { open: trust.open }));
   const isChosen = options.only?.length ? matcher(options.only) : () => true;
   const catalog = await settle(() => readCatalog(policy));
   const satellites = catalog.filter(({ id, anchor }) => isChosen(id) || isChosen(anchor.location));
@@ -35,7 +36,7 @@ export async function reconcile(options: ReconcileOptions, context: Context): Pr
     context,
     policy,
     revision: (await Worktree.open(directory, context.env))?.head,
-    access: new Access(context, policy.config),
+    access: await trust.access(),
     stores: new StorePool(context.env),
     dryRun: options.dryRun ?? false,
   };

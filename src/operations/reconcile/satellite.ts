@@ -1,10 +1,11 @@
+import { fetchFirstCommitDate } from "../../adapters/git/fetch.js";
 import type { StorePool } from "../../adapters/git/store.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { isCurrent, planSatellite, wantedOf } from "../../core/fleet/plan.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
-import { settle } from "../../core/need.js";
+import { onDemand, settle } from "../../core/need.js";
 import type { UpdatePlan } from "../../core/update/plan.js";
 import { pullRequestBody } from "../../report/pull-request.js";
 import type { Access } from "../access.js";
@@ -50,7 +51,8 @@ async function bringInStep(run: FleetRun, satellite: Satellite): Promise<Partial
   return run.stores.use(async (store) => {
     const target = await Target.fetch(store, forge, survey, { branch });
     if (!target) return { status: "skipped" };
-    const wanted = await settle(() => wantedOf(policy, satellite, target.base.tree));
+    const since = onDemand(() => fetchFirstCommitDate(forge.remote, run.context.env));
+    const wanted = await settle(() => wantedOf(policy, satellite, target.base.tree, since));
     const proposal: Proposal = {
       id: wanted.id,
       delivery: { branch, title: "Bring this repo in step with the policy" },

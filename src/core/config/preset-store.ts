@@ -1,0 +1,160 @@
+import { createHash } from "node:crypto";
+import { parseJson } from "../data/json.js";
+import { textAt } from "../data/node.js";
+import { attempt, type Position, type Problem, ReconcileError } from "../errors.js";
+import { isLocalUrl } from "../layers/ref.js";
+import { remember } from "../memo.js";
+import { resolveInside } from "../paths.js";
+import { suggest } from "../suggest.js";
+import { type Entry, entryAt, entryOf, isTree, lookup, MODE, type Tree, textOf, withMode } from "../tree.js";
+import { repoKey, slugOf } from "./anchor.js";
+import { formatPresetRef, isSameSource, type PresetRef, type Source } from "./preset-ref.js";
+
+export const PRESET_CACHE = ".stagefreight/preset-cache";
+
+/** Fetches a source. May throw a `Need`. Its errors are `not-found` if the repo answers but lacks the ref. */
+export type OpenSource = (
+  url: string,
+  ref?: string,
+) => { revision: string; kind: "branch" | "tag" | "commit"; tree: Tree };
+
+/** A preset's file, and how it was come by. */
+export interface Preset extends PresetRef {
+  /** Its name in messages: a path if it is in the tree at hand, else its whole ref. */
+  file: string;
+  kind: "local" | "tracked" | "pinned";
+  from: "working-tree" | "source" | "cache";
+  /** The commit that it is from. The cache of a tracked source does not record one. */
+  revision?: string;
+  /** Why the cache stands in for the source. */
+  failure?: Problem;
+  entry: Entry;
+}
+
+/** A policy repo whose files are at hand, so that refs to it are not fetched. */
+export interface PolicyTree extends Source {
+  tree: Tree;
+}
+
+/** Finds a preset's file, or gives `undefined` to leave the preset out. `self` is the repo itself, if it is a policy. */
+export type ReadPreset = (ref: PresetRef, at: Position, self?: Source) => Preset | undefined;
+
+export interface StoreOptions {
+  /** The repo that local refs and the cache are in. */
+  tree: Tree;
+  open: OpenSource;
+  policy?: PolicyTree;
+  /** Sources that are read from the cache even though they are tracked. */
+  isVendored?(source: Source): boolean;
+  /** Ask the source about pinned presets too, to take a tag that has moved. */
+  refresh?: boolean;
+}
+
+const OUTAGES = ["unreachable", "denied", "throttled"];
+
+export function presetStore(options: StoreOptions): ReadPreset {
+  const { tree, open } = options;
+  // One repo may be spelt in several ways, and is fetched once all the same.
+  const spellings = new Map<string, string>();
+
+  const readSourced = (ref: PresetRef, source: Source, at: Position): Preset => {
+    const file = formatPresetRef(ref);
+    const cached = () => readCache(tree, source, ref.path);
+    const fromCache = (entry: Entry, pin?: string): Preset => {
+      return { ...ref, file, entry, from: "cache", kind: pin ? "pinned" : "tracked", revision: pin };
+    };
+    // Only a ref that is given can be a pin, and the cache of any other is not looked at until it is needed.
+    const isVendored = options.isVendored?.(source);
+    const held = (source.ref === undefined && !isVendored) || options.refresh ? {} : cached();
+    if (held.entry && (held.pin || isVendored)) return fromCache(held.entry, held.pin);
+
+    const fetched = attempt((): Preset => {
+      const found = open(
+        remember(spellings, repoKey(source.url), () => source.url),
+        held.pin ?? source.ref,
+      );
+      const kind = found.kind === "branch" ? "tracked" : "pinned";
+      return { ...ref, file, kind, from: "source", revision: found.revision, entry: fileOf(found.tree, ref, at) };
+    });
+    if (!(fetched instanceof ReconcileError)) return fetched;
+
+    const failure = { ...at, ...(fetched.problems[0] as Problem) };
+    if (!OUTAGES.includes(fetched.code)) {
+      throw new ReconcileError(fetched.code === "not-found" ? "config" : fetched.code, failure, { cause: fetched });
+    }
+    const { entry, pin } = cached();
+    if (entry) return { ...fromCache(entry, pin), failure };
+    const message = `${failure.message} There is no cached copy of ${ref.path} to fall back on.`;
+    throw new ReconcileError(fetched.code, { ...failure, message }, { cause: fetched });
+  };
+
+  return (ref, at, self) => {
+    const policy = options.policy ?? (self && { ...self, tree });
+    if (ref.source && !isSameSource(ref.source, policy)) return readSourced(ref, ref.source, at);
+    const root = (ref.source && policy?.tree) || tree;
+    const entry = fileOf(root, { path: ref.path }, at);
+    const file = root === tree ? ref.path : formatPresetRef(ref);
+    return { ...ref, file, entry, kind: ref.source ? "tracked" : "local", from: "working-tree" };
+  };
+}
+
+function fileOf(root: Tree, { source, path }: PresetRef, at: Position): Entry {
+  const { node } = resolveInside(root, path, at);
+  if (node && !isTree(node) && node.mode !== MODE.submodule) return node;
+  const directory = path.slice(0, path.lastIndexOf("/") + 1);
+  const folder = lookup(root, directory.slice(0, -1));
+  const names = [...(isTree(folder) ? folder.children().keys() : [])].filter((name) => /\.ya?ml$/.test(name));
+  const others = names.filter((name) => !name.startsWith(".")).map((name) => directory + name);
+  const where = source ? ` in ${source.url}${source.ref === undefined ? "" : ` at ${source.ref}`}` : "";
+  throw new ReconcileError("config", {
+    ...at,
+    message: `There is no preset "${path}"${where}.`,
+    hint: others.length > 0 ? suggest(path, others) : "A preset's path starts at the root of its repo.",
+  });
+}
+
+/** Refuses a repo of this machine. `who` is the content that names it. */
+export function refuseLocal(url: string, who: string, at: Position = {}): void {
+  if (!isLocalUrl(url)) return;
+  const message = `${who} cannot name "${url}" on this machine.`;
+  throw new ReconcileError("unsafe", { ...at, message, hint: "Use a path in the same repo, or a network address." });
+}
+
+/** For a config that came over the network. */
+export function networkOnly(open: OpenSource): OpenSource {
+  return (url, ref) => {
+    refuseLocal(url, "A fetched config");
+    return open(url, ref);
+  };
+}
+
+/** A source's files are below this directory, and its record is beside it. The name is short and safe on any disk. */
+function cacheDirectory({ url, ref = "HEAD" }: Source): string {
+  const key = repoKey(url);
+  const hash = createHash("sha256").update(`${key}\0${ref}`).digest("hex").slice(0, 10);
+  const readable = `${slugOf(key)}-${ref}`.replace(/[^\w.-]+/g, "-").replace(/^\.+/, "");
+  return `${PRESET_CACHE}/${readable.slice(0, 50)}-${hash}`;
+}
+
+function readCache(tree: Tree, source: Source, path: string): { entry?: Entry; pin?: string } {
+  const directory = cacheDirectory(source);
+  const [record, entry] = [`${directory}.json`, `${directory}/${path}`].map((file) => {
+    const found = entryAt(tree, file);
+    return found?.mode === MODE.file || found?.mode === MODE.executable ? found : undefined;
+  });
+  const node = record && parseJson(textOf(record), { file: `${directory}.json` }, "config");
+  return { entry, pin: textAt(node, "kind") === "pinned" ? textAt(node, "revision") : undefined };
+}
+
+/** The cache files of these presets. A tracked source's record has no commit, so it is the same on every run. */
+export function cacheFiles(presets: Iterable<Preset>): Map<string, Entry> {
+  const files = new Map<string, Entry>();
+  for (const { source, path, kind, revision, entry } of presets) {
+    if (!source) continue;
+    const directory = cacheDirectory(source);
+    const record = { ...source, kind, revision: kind === "pinned" ? revision : undefined };
+    remember(files, `${directory}.json`, () => entryOf(`${JSON.stringify(record, null, 2)}\n`));
+    files.set(`${directory}/${path}`, withMode(entry, MODE.file));
+  }
+  return files;
+}

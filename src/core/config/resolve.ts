@@ -1,0 +1,129 @@
+import {
+  byId,
+  type DataNode,
+  entriesOf,
+  isNull,
+  mapOf,
+  mergeNodes,
+  nodeAt,
+  textAt,
+  withEntries,
+} from "../data/node.js";
+import { attempt, ReconcileError } from "../errors.js";
+import { identityFamilies } from "../facts/identity.js";
+import { Facts } from "../facts/registry.js";
+import { remember } from "../memo.js";
+import { gather } from "../need.js";
+import { cloneUrl, primaryOf } from "./anchor.js";
+import { namesPresets } from "./preset-ref.js";
+import type { ReadPreset } from "./preset-store.js";
+import { type PresetUse, type Resolved, resolveSection, type Surroundings } from "./presets.js";
+
+/** A config file, and the way to the presets that it names. */
+export interface ConfigFile {
+  node: DataNode;
+  read: ReadPreset;
+  /** The repo's default branch, if its config does not say. */
+  defaultBranch?: string;
+}
+
+/** A file with its presets resolved. A section whose presets failed is left out. */
+export interface ResolvedFile {
+  node: DataNode;
+  presets: PresetUse[];
+  failures: Map<string, ReconcileError>;
+}
+
+/** These say where other refs lead, so each is resolved before the next. */
+const LEADING = ["forges", "vars", "repos"];
+
+/** `lower` is the resolved file that this one will merge over. May throw a `Need`. */
+export function resolveFile(file: ConfigFile, lower?: DataNode): ResolvedFile {
+  checkTop(file.node);
+  const sections = new Map(entriesOf(file.node));
+  const results = new Map<string, Resolved | ReconcileError>();
+  const surroundings = () => surroundingsOf(mergeNodes(lower, mapOf(sections)), file.defaultBranch);
+  const resolve = (names: readonly string[]) => {
+    const open = names.filter((name) => hasPresets(sections.get(name)));
+    const around = open.length > 0 ? surroundings() : undefined;
+    gather(open, (name) => {
+      const result = attempt(() =>
+        resolveOnce(name, sections.get(name) as DataNode, file.read, around as Surroundings),
+      );
+      results.set(name, result);
+      if (result instanceof ReconcileError) sections.delete(name);
+      else sections.set(name, result.node);
+    });
+  };
+  for (const name of LEADING) resolve([name]);
+  resolve([...sections.keys()].filter((name) => !LEADING.includes(name)));
+
+  const resolved: ResolvedFile = { node: mapOf(sections, file.node.at), presets: [], failures: new Map() };
+  for (const name of entriesOf(file.node).keys()) {
+    const result = results.get(name);
+    if (result instanceof ReconcileError) resolved.failures.set(name, result);
+    else if (result) resolved.presets.push(...result.presets);
+  }
+  return resolved;
+}
+
+function checkTop(node: DataNode): void {
+  if (node.kind !== "map" && !isNull(node)) {
+    const hint = 'Write sections such as "metadata:" at the top level.';
+    throw new ReconcileError("config", { ...node.at, message: "The file must be a map of sections.", hint });
+  }
+  for (const [key, value] of entriesOf(node)) {
+    if (!namesPresets(key, value) || isNull(value)) continue;
+    const hint = `Move it into the section that it is for, as in "lint: { ${key}: ... }".`;
+    throw new ReconcileError("config", { ...value.at, message: `"${key}" cannot stand at the top level.`, hint });
+  }
+}
+
+const namingPresets = new WeakMap<DataNode, boolean>();
+
+function hasPresets(node: DataNode | undefined): boolean {
+  if (node?.kind !== "map") return false;
+  return remember(namingPresets, node, () =>
+    [...node.entries].some(([key, value]) => namesPresets(key, value) || hasPresets(value)),
+  );
+}
+
+const known = new WeakMap<ReadPreset, WeakMap<DataNode, Map<string, Resolved>>>();
+
+/** The satellites of a stack share their sections, which are resolved once for all of them. */
+function resolveOnce(name: string, section: DataNode, read: ReadPreset, around: Surroundings): Resolved {
+  const bySection = remember(known, read, () => new WeakMap());
+  const key = JSON.stringify([name, [...around.forges.urls], around.forges.primary, around.self]);
+  return remember(
+    remember(bySection, section, () => new Map<string, Resolved>()),
+    key,
+    () => resolveSection(name, section, read, around),
+  );
+}
+
+/** As much as a config says of where it is. What is wrong in it is left to validation. */
+export function surroundingsOf(config: DataNode, defaultBranch = "main"): Surroundings {
+  const facts = new Facts(identityFamilies(config));
+  const expand = (node: DataNode | undefined) => {
+    const text = textAt(node);
+    const expanded = text?.includes("{") ? attempt(() => facts.expand(text)) : text;
+    return typeof expanded === "string" ? expanded : undefined;
+  };
+  const urls = new Map<string, string>();
+  for (const [id, forge] of byId(nodeAt(config, "forges"))) {
+    const url = expand(nodeAt(forge, "url"));
+    if (url !== undefined) urls.set(id, url);
+  }
+  const primary = primaryOf(config);
+  const forges = { urls, primary: primary?.forge };
+  if (!primary || !isPolicy(config)) return { forges };
+  const [url, location] = [urls.get(primary.forge), expand(primary.project)];
+  if (url === undefined || location === undefined) return { forges };
+  return { forges, self: { url: cloneUrl({ url }, location), ref: primary.branch ?? defaultBranch } };
+}
+
+/** Whether a config governs others. Its stacks may be in a preset. */
+export function isPolicy(config: DataNode): boolean {
+  const governance = withEntries(nodeAt(config, "governance"), { source: undefined });
+  return byId(governance).size > 0;
+}

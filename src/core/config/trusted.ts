@@ -1,0 +1,100 @@
+import { check } from "../data/check.js";
+import { byId, type DataNode, mapOf, mergeNodes, nodeAt, textAt, withEntries } from "../data/node.js";
+import { attempt, ReconcileError } from "../errors.js";
+import { identityFamilies } from "../facts/identity.js";
+import { Facts } from "../facts/registry.js";
+import type { Tree } from "../tree.js";
+import { repoKey } from "./anchor.js";
+import { CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "./load.js";
+import { isSameSource, type Source } from "./preset-ref.js";
+import { type OpenSource, presetStore, type ReadPreset } from "./preset-store.js";
+import { resolveFile, surroundingsOf } from "./resolve.js";
+import { forgeSchema, orgSchema, registrySchema } from "./schema.js";
+
+const SECTIONS = ["vars", "orgs", "forges", "registries", "repos", "governance"];
+
+/** A fault gives no pairing. It is reported when the config itself is read. */
+function orNothing<T>(read: () => T): T | undefined {
+  const result = attempt(read);
+  return result instanceof ReconcileError ? undefined : result;
+}
+
+/** The policy repo that a config points at. */
+export function sourceOf(config: DataNode | undefined): Source | undefined {
+  const url = textAt(config, "governance", "source", "repo_url");
+  return url === undefined ? undefined : { url, ref: textAt(config, "governance", "source", "ref") };
+}
+
+/**
+ * The orgs, forges and registries that a repo vouches for: what its own files say, and what its `governance.source`
+ * gives. Any other repo's presets are left out, as if they were empty. May throw a `Need`.
+ */
+export function trustedConfig(tree: Tree, open: OpenSource): Config {
+  const configs = vouchedFor(tree, open, true);
+  const section = (name: string, schema: typeof forgeSchema | typeof registrySchema | typeof orgSchema) => {
+    const found = new Map<string, { node: DataNode; settings: unknown }>();
+    for (const [index, config] of configs.entries()) {
+      const facts = new Facts(identityFamilies(config));
+      for (const [id, node] of byId(nodeAt(config, name))) {
+        const url = textAt(node, "url");
+        const settings = orNothing(() => ({
+          ...check(schema, node, "config"),
+          ...(url && { url: facts.expand(url) }),
+        }));
+        // Two stacks may use one id for two hosts, and both are pairings.
+        const key = found.has(id) && name !== "orgs" ? `${id} (${index})` : id;
+        const isNew = !found.has(key) && JSON.stringify(found.get(id)?.settings) !== JSON.stringify(settings);
+        if (settings && isNew) found.set(key, { node, settings });
+      }
+    }
+    return found;
+  };
+  const sections = Object.entries({
+    orgs: section("orgs", orgSchema),
+    forges: section("forges", forgeSchema),
+    registries: section("registries", registrySchema),
+  });
+  const project = <T>(pick: (found: { node: DataNode; settings: unknown }) => T) =>
+    sections.map(([name, found]) => [name, [...found].map(([id, each]) => [id, pick(each)] as const)] as const);
+  const settings = Object.fromEntries(
+    project((each) => each.settings).map(([name, entries]) => [name, Object.fromEntries(entries)]),
+  );
+  const node = mapOf(project((each) => each.node).map(([name, entries]) => [name, mapOf(entries)]));
+  return { node, settings: { version: 1, ...settings }, presets: [] };
+}
+
+/** The repo's own config, then those of its stacks and entries, then those of the policy that it only points at. */
+function vouchedFor(tree: Tree, open: OpenSource, mayFollow: boolean): DataNode[] {
+  const [managed, local] = [MANAGED_FILE, CONFIG_FILE].map((file) => orNothing(() => readConfigFile(tree, file)));
+  const source = sourceOf(mergeNodes(managed, local ?? mapOf([])));
+  const store = presetStore({ tree, open });
+  const reader =
+    (policy?: Source): ReadPreset =>
+    (ref, at, self = policy) => {
+      const isOurs =
+        !ref.source || isSameSource(ref.source, self) || (source && repoKey(ref.source.url) === repoKey(source.url));
+      return isOurs ? orNothing(() => store(ref, at, self)) : undefined;
+    };
+  const resolve = (lower: DataNode, file: DataNode | undefined, read: ReadPreset) => {
+    const node = mapOf(SECTIONS.map((name) => [name, nodeAt(file, name)]));
+    return resolveFile({ node, read }, lower).node;
+  };
+  const own = [managed, local].reduce<DataNode>(
+    (lower, file) => mergeNodes(lower, resolve(lower, file, reader())),
+    mapOf([]),
+  );
+
+  const read = reader(surroundingsOf(own).self);
+  const base = withEntries(own, { governance: undefined, orgs: undefined });
+  const over = (lower: DataNode, owner: DataNode) => {
+    const config = nodeAt(owner, "config");
+    const givesAny = ["forges", "registries", "orgs"].some((name) => nodeAt(config, name));
+    return givesAny ? mergeNodes(lower, resolve(lower, config, read)) : lower;
+  };
+  const given = [...byId(nodeAt(own, "governance", "stacks")).values()].flatMap((stack) => {
+    const shared = over(base, stack);
+    return [shared, ...[...byId(nodeAt(stack, "repos")).values()].map((entry) => over(shared, entry))];
+  });
+  const policy = source && !managed && mayFollow ? orNothing(() => open(source.url, source.ref).tree) : undefined;
+  return [own, ...new Set(given), ...(policy ? vouchedFor(policy, open, false) : [])];
+}

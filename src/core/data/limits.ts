@@ -1,0 +1,19 @@
+import { type Position, ReconcileError } from "../errors.js";
+
+export const MAX_DEPTH = 100;
+export const MAX_VALUES = 1_000_000;
+
+export function tooDeep(at: Position): ReconcileError {
+  const message = `Values are nested more than ${MAX_DEPTH} levels deep.`;
+  return new ReconcileError("limit", { ...at, message, hint: "Look for a bracket that is never closed." });
+}
+
+/** `limit` is what the file has more than, such as "8 MB". */
+export function tooLarge(limit: string, at: Position): ReconcileError {
+  const message = `The file is too large: it holds more than ${limit}.`;
+  return new ReconcileError("limit", { ...at, message, hint: "Split it into smaller files." });
+}
+
+export function checkSize(text: string, megabytes: number, at: Position): void {
+  if (text.length > megabytes * 2 ** 20) throw tooLarge(`${megabytes} MB`, at);
+}

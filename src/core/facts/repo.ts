@@ -1,0 +1,29 @@
+import type { Config } from "../config/load.js";
+import type { DataNode } from "../data/node.js";
+import type { Problem } from "../errors.js";
+import type { Tree } from "../tree.js";
+import { identityFamilies } from "./identity.js";
+import { type FirstCommitDate, projectFamily } from "./project.js";
+import { Facts } from "./registry.js";
+import { type Volatile, volatileFamilies } from "./volatile.js";
+
+/** What facts are read from, besides the config. */
+export interface FactSources {
+  tree: Tree;
+  firstCommitDate: FirstCommitDate;
+  volatile: Volatile;
+  /** Orgs that may be named although the config does not declare them. */
+  moreOrgs?: DataNode;
+  /** Lets a token with no value here stay in a config string, and is told of it. */
+  onLeft?(problem: Problem): void;
+}
+
+/** Every fact of one repo. */
+export function repoFacts({ node }: Config, sources: FactSources): Facts {
+  const families = {
+    ...identityFamilies(node, sources.moreOrgs),
+    project: projectFamily(node, sources.tree, sources.firstCommitDate),
+    ...volatileFamilies(sources.volatile),
+  };
+  return new Facts(families, sources.onLeft);
+}

@@ -1,0 +1,38 @@
+import { Absent, type Families, type Provider } from "./registry.js";
+
+/** The facts that change from one commit or day to the next. Each may throw a `Need`. */
+export type Volatile = Record<"version" | "sha" | "branch" | "date", () => string | Absent>;
+
+export function volatileFamilies(volatile: Volatile): Families {
+  const family = (read: Provider) => ({ members: () => [[[], read] as const] });
+  return {
+    version: family(volatile.version),
+    sha: {
+      ...family(volatile.sha),
+      variant(name) {
+        if (!/^sha:[1-9]\d*$/.test(name)) return undefined;
+        return (facts) => {
+          const sha = facts.read("sha");
+          return typeof sha === "string" ? sha.slice(0, Number(name.slice("sha:".length))) : sha;
+        };
+      },
+    },
+    branch: family(volatile.branch),
+    date: family(volatile.date),
+  };
+}
+
+const withheld = () =>
+  new Absent(
+    "it changes from run to run, so it is never written into a satellite.",
+    "Read it in the satellite's own CI, with `stagefreight config facts`.",
+  );
+
+/** In a reconcile, a volatile fact would open a pull request on every run. */
+export const WITHHELD: Volatile = { version: withheld, sha: withheld, branch: withheld, date: withheld };
+
+/** `1.2.3` on the tag `v1.2.3`, and `1.2.3-dev+<short sha>` after it. `described` is from `git describe --long`. */
+export function versionOf(described: string | undefined, sha: string): string {
+  const [, tag = "0.0.0", distance] = /^v?(.+)-(\d+)-g[\da-f]+$/.exec(described ?? "") ?? [];
+  return distance === "0" ? tag : `${tag}-dev+${sha.slice(0, 7)}`;
+}

@@ -1,0 +1,87 @@
+import { buildConfig, CONFIG_FILE, type Config, readConfigFile } from "../config/load.js";
+import { cacheFiles, networkOnly, PRESET_CACHE, type Preset, presetStore } from "../config/preset-store.js";
+import { renderConfig } from "../config/render.js";
+import { type DataNode, nodeAt, withEntries } from "../data/node.js";
+import { printYaml } from "../data/yaml.js";
+import { identityFamilies } from "../facts/identity.js";
+import type { FirstCommitDate } from "../facts/project.js";
+import { Facts } from "../facts/registry.js";
+import { repoFacts } from "../facts/repo.js";
+import { WITHHELD } from "../facts/volatile.js";
+import { isLocalUrl } from "../layers/ref.js";
+import { type Entry, entryAt, entryOf, isTree, lookup, type Tree, type Writes, walk } from "../tree.js";
+import type { Satellite } from "./catalog.js";
+import { managedConfig, managedFile } from "./managed.js";
+import type { Governance } from "./policy.js";
+
+/** What governance makes of one satellite's config. */
+export interface Governed {
+  /** Its effective config, validated: the managed file, with its own over it. */
+  config: Config;
+  /** Project facts read the satellite's tree when asked for. A volatile fact is an error. */
+  facts: Facts;
+  managed: Entry;
+  /** The cache files that must match for it to be in sync. It refreshes the others itself. */
+  requiredCache: ReadonlyMap<string, Entry>;
+  /** What brings its whole preset cache in step, for a pull request that is opened anyway. May throw a `Need`. */
+  cacheWrites(): Writes;
+  /** For comparing two policies: `config`, with the facts filled in that need none of the satellite's files. */
+  rendered(): DataNode;
+  /** For `leave: true`: a `.stagefreight.yml` that says the same with no policy behind it. */
+  nativeConfig(): Entry;
+}
+
+/**
+ * Of `repo` this reads `.stagefreight.yml` and the presets that it names, and nothing else until a project fact or
+ * `cacheWrites` is asked for. May throw a `Need`.
+ */
+export function governSatellite(
+  policy: Governance,
+  satellite: Satellite,
+  repo: Tree,
+  firstCommitDate: FirstCommitDate,
+): Governed {
+  const local = readConfigFile(repo, CONFIG_FILE);
+  const managed = managedConfig(policy, satellite);
+  const open = isLocalUrl(satellite.forge.url) ? policy.open : networkOnly(policy.open);
+  const source = { url: policy.url, ref: policy.ref, tree: policy.root.tree };
+  const config = buildConfig({
+    managed: { node: managed.node, read: policy.readPreset },
+    local: local && { node: local, read: presetStore({ tree: repo, open, policy: source }) },
+  });
+
+  const isVendored = satellite.stack.settings.vendor_presets;
+  // A pin that the policy repo has committed is its decision. One that was merely fetched may be a tag that moved.
+  const isRequired = ({ kind, from }: Preset) => isVendored || (kind === "pinned" && from === "cache");
+  const moreOrgs = nodeAt(policy.config.node, "orgs");
+  return {
+    config,
+    facts: repoFacts(config, { tree: repo, firstCommitDate, volatile: WITHHELD, moreOrgs }),
+    managed: managedFile(managed.node),
+    requiredCache: cacheFiles(managed.presets.filter(isRequired)),
+    cacheWrites() {
+      const isHeld = (preset: Preset) => [...cacheFiles([preset]).keys()].every((path) => entryAt(repo, path));
+      const seeds = managed.presets.filter(
+        (preset) => isRequired(preset) || preset.kind !== "pinned" || !isHeld(preset),
+      );
+      return cacheWrites(repo, cacheFiles(seeds), cacheFiles(config.presets));
+    },
+    rendered: () => renderConfig(config.node, new Facts(identityFamilies(config.node))),
+    nativeConfig() {
+      const governance = withEntries(nodeAt(config.node, "governance"), { source: undefined });
+      return entryOf(
+        printYaml(withEntries(config.node, { governance: governance.entries.size > 0 ? governance : undefined })),
+      );
+    },
+  };
+}
+
+/** Writes the `wanted` files that differ, and removes those that are not `used`. */
+function cacheWrites(repo: Tree, wanted: ReadonlyMap<string, Entry>, used: ReadonlyMap<string, Entry>): Writes {
+  const writes: Writes = new Map([...wanted].filter(([path, entry]) => entryAt(repo, path)?.id !== entry.id));
+  const cache = lookup(repo, PRESET_CACHE);
+  for (const path of isTree(cache) ? walk(cache).keys() : []) {
+    if (!used.has(`${PRESET_CACHE}/${path}`)) writes.set(`${PRESET_CACHE}/${path}`, undefined);
+  }
+  return writes;
+}

@@ -1,0 +1,72 @@
+import { type DataNode, toPlain } from "../core/data/node.js";
+import { printYaml } from "../core/data/yaml.js";
+import { describePosition, type Position } from "../core/errors.js";
+import type { FactsReport, PresetsReport, RenderReport } from "../operations/config.js";
+import { code, paragraphs, table } from "./markdown.js";
+import { columns, count, type Line, toned, visible } from "./text.js";
+import type { View } from "./view.js";
+
+/** Labels go one to a line, as `docker/build-push-action` and `docker build --label` take them. */
+function factOutputs({ facts, labels }: Partial<FactsReport>): Record<string, string> {
+  if (!facts || !labels) return {};
+  const lines = Object.entries(labels).map(([name, value]) => `${name}=${value}`.trim().replace(/\s*[\r\n]\s*/g, " "));
+  return { facts: JSON.stringify(facts), labels: lines.join("\n") };
+}
+
+/** Where each value was set, by its dotted path. */
+function sourcesOf(node: DataNode, path = ""): Array<[string, Position]> {
+  if (node.kind !== "map" || node.entries.size === 0) {
+    return node.kind === "list" && node.items.some((item) => item.at.file !== node.at.file)
+      ? node.items.flatMap((item, index) => sourcesOf(item, `${path}.${index}`))
+      : [[path, node.at]];
+  }
+  return [...node.entries].flatMap(([key, value]) => sourcesOf(value, path ? `${path}.${key}` : key));
+}
+
+export function configView(report: RenderReport, explain = false): View {
+  const config = toPlain(report.config);
+  const source = ({ at }: DataNode) => ` ${visible(describePosition(at) || "governance")}`;
+  return {
+    json: explain ? { config, sources: Object.fromEntries(sourcesOf(report.config)) } : config,
+    text: () => printYaml(report.config, explain ? source : undefined),
+    outputs: { config: JSON.stringify(config), ...factOutputs(report) },
+  };
+}
+
+export function factsView(report: FactsReport): View {
+  const rows = Object.entries(report.facts);
+  return {
+    json: report.facts,
+    text: () =>
+      rows.length > 0 ? columns(rows.map(([name, value]) => [toned("cyan", `{${name}}`), value])) : ["No facts."],
+    outputs: factOutputs(report),
+  };
+}
+
+export function presetsView(report: PresetsReport): View {
+  const { presets, cached } = report;
+  const rows = presets.map(({ ref, kind, from, revision, warning }) => ({
+    ref,
+    kind,
+    from: [from.replace("-", " "), revision && `at ${revision.slice(0, 7)}`, warning && "(source not reached)"]
+      .filter(Boolean)
+      .join(" "),
+    isStale: warning !== null,
+  }));
+  const summary = `${count(presets.length, "preset")}.${cached.length > 0 ? ` ${count(cached.length, "cache file")} written.` : ""}`;
+  return {
+    json: report,
+    text: (): Line[] => [
+      ...columns(
+        rows.map(({ ref, kind, from, isStale }) => [toned("cyan", kind), ref, toned(isStale ? "yellow" : "dim", from)]),
+      ),
+      summary,
+    ],
+    markdown(limit) {
+      const cells = rows.map(({ ref, kind, from }) => [code(ref), kind, from]);
+      const whole = paragraphs(summary, cells.length > 0 && table(["Preset", "Kind", "Read from"], cells));
+      return Buffer.byteLength(whole) <= limit ? whole : paragraphs(summary);
+    },
+    outputs: { changed: String(cached.length > 0) },
+  };
+}
