@@ -81,7 +81,9 @@ export function resolveSection(name: string, section: DataNode, read: ReadPreset
 
     const file = parsePreset(preset, [...(at.via ?? []), describePosition(at)]);
     const found = resolve(sectionIn(file, path), path, [...chain, preset]);
-    if (isFetched || (ref.source && !isLocalUrl(ref.source.url))) refuseLocalForges(found, path);
+    if (ref.source && !isLocalUrl(ref.source.url) && (name === "forges" || name === "governance")) {
+      refuseLocalAddresses(found, path.at(-1) as string);
+    }
     return found;
   };
 
@@ -120,15 +122,14 @@ function checkChain(chain: readonly Preset[], next: Preset, uses: number, at: Po
   throw new ReconcileError("limit", { ...at, message, hint: "Put their content in fewer files." });
 }
 
-/** A forge's URL is the start of later refs, so it is held to the same rule as a ref. */
-function refuseLocalForges(node: DataNode, path: readonly string[]): void {
-  if (node.kind === "scalar") {
-    if (path.includes("forges") && path.at(-1) === "url") refuseLocal(node.text, "A fetched preset", node.at);
-  } else if (path[0] === "forges" || path[0] === "governance") {
-    for (const [key, inner] of node.kind === "map" ? node.entries : node.items.entries()) {
-      refuseLocalForges(inner, [...path, String(key)]);
-    }
-  }
+const ADDRESS_KEYS = ["url", "repo_url", "preset", "presets", "template", "mixins"];
+
+/** The addresses in `forges` and `governance` are opened later, so they are held to the same rule as a ref. */
+function refuseLocalAddresses(node: DataNode, key: string): void {
+  if (node.kind === "list") for (const item of node.items) refuseLocalAddresses(item, key);
+  else if (node.kind === "map") {
+    for (const [name, value] of node.entries) if (name !== "values") refuseLocalAddresses(value, name);
+  } else if (ADDRESS_KEYS.includes(key)) refuseLocal(node.text.replace(/^git\+/, ""), "A fetched preset", node.at);
 }
 
 const parsed = new WeakMap<Entry, Map<string, DataNode>>();

@@ -25,7 +25,7 @@ export const forgeSchema = v.looseObject({
 });
 
 export const registrySchema = v.looseObject({
-  provider: field(v.string(), "The kind of registry, such as `docker`, `harbor` or `quay`."),
+  provider: v.pipe(v.string(), v.description("The kind of registry, such as `docker`, `harbor` or `quay`.")),
   ...surfaceFields,
 });
 

@@ -150,10 +150,10 @@ class NodeReader {
 
 /** `commentOn` gives the comment to put after a value that takes one line. */
 export function printYaml(node: DataNode, commentOn?: (node: DataNode) => string): string {
-  const document = new Document(null, { customTags: [spelt] });
+  const document = new Document(null, { customTags: (tags) => [spelt, ...tags] });
   const quoted = (value: unknown) => Object.assign(new Scalar(value), { type: Scalar.QUOTE_DOUBLE });
   const scalar = (each: ScalarNode) => {
-    if (typeof each.value === "number") return Object.assign(new Scalar(each), { tag: spelt.tag });
+    if (typeof each.value === "number") return new Scalar(each);
     return each.needsQuotes ? quoted(each.value) : new Scalar(each.value);
   };
   const convert = (each: DataNode): unknown => {
@@ -174,6 +174,7 @@ export function printYaml(node: DataNode, commentOn?: (node: DataNode) => string
 const spelt = {
   tag: "!spelt",
   default: true,
+  identify: (value: unknown) => (value as DataNode | null)?.kind === "scalar",
   resolve: (text: string) => text,
   stringify: ({ value }: Scalar) => (value as ScalarNode).text,
 };

@@ -1,6 +1,6 @@
 import { isTree, MODE, type Tree, textOf } from "../tree.js";
 
-const LICENSE_FILE = /^((un)?licen[cs]e|copying)(\.(md|txt|rst))?$/i;
+const LICENSE_FILE = /^((un)?licen[cs]e|copying)(\.(md|txt|rst|lesser))?$/i;
 
 /** A licence's title stands at its top. Further down, one licence may name another. */
 const HEAD = 600;
@@ -31,6 +31,7 @@ const CLAUSES: ReadonlyArray<readonly [RegExp, string]> = [
 
 /** The SPDX id of the licence file at the root of a repo, if it is a well-known one. */
 export function licenseIn(tree: Tree): string | undefined {
+  // In reverse order of name, so that COPYING.LESSER comes before the COPYING that it adds to.
   const files = [...tree.children()].filter(([name]) => LICENSE_FILE.test(name)).sort(([a], [b]) => (a < b ? 1 : -1));
   for (const [, file] of files) {
     if (isTree(file) || file.mode === MODE.symlink || file.mode === MODE.submodule) continue;

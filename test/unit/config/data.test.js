@@ -1,0 +1,130 @@
+import fc from "fast-check";
+import * as v from "valibot";
+import { describe, expect, it } from "vitest";
+import { parse } from "yaml";
+import { check, strictMap } from "../../../src/core/data/check.js";
+import { parseJson } from "../../../src/core/data/json.js";
+import { fromPlain, toPlain } from "../../../src/core/data/node.js";
+import { parseYaml, printYaml } from "../../../src/core/data/yaml.js";
+import { attempt, ReconcileError } from "../../../src/core/errors.js";
+
+const yaml = (text) => parseYaml(text, { file: "a.yml" }, "config");
+const json = (text) => parseJson(text, { file: "a.json" }, "config");
+const seeded = { seed: 5, numRuns: 300 };
+
+describe("YAML", () => {
+  it.each([
+    ["CRLF and comments", "# top\r\na: 1 # one\r\nb: [x]\r\n"],
+    ["document marks", "---\na: 1\nb: [x]\n...\n"],
+    ["a trailing document mark", "a: 1\nb: [x]\n---\n"],
+    ["a merge key", "<<: { a: 0, b: [x] }\na: 1\n"],
+  ])("reads %s as a clean file", (_, text) => {
+    expect(toPlain(yaml(text))).toEqual({ a: 1, b: ["x"] });
+  });
+
+  it("follows the latest anchor of a name", () => {
+    expect(toPlain(yaml("a: &x 1\nb: *x\nc: &x [2]\nd: *x\n"))).toEqual({ a: 1, b: 1, c: [2], d: [2] });
+  });
+
+  it.each([
+    ["a: 1\nb: 2\na: 3\n", 'a.yml:3: The key "a" is repeated.'],
+    ["a: 1\n---\nb: 2\n", "a.yml:2: The file holds more than one YAML document."],
+    ["a: *.png\n", "a.yml:1: The alias *.png has no anchor above it."],
+    ["a: &x [*x]\n", "contains itself"],
+    ["a:\n  b: {{ name }}\n", "a.yml:2: A key is a map or a list."],
+    ["a:\n\tb: 1\n", "a.yml:2: Tabs are not allowed"],
+    ["<<: 1\n", '"<<" merges maps only.'],
+  ])("names the cause in %j", (text, message) => {
+    expect(() => yaml(text)).toThrow(message);
+  });
+
+  it("prints numbers as spelt, keys in order, and quotes that older readers need", () => {
+    const text =
+      '"10": 3.10\n"2": 12345678901234567890\nold: "yes"\nplain: yes\nday: "2030-01-02"\n"<<": 1\nnone: {}\n';
+    expect(printYaml(yaml(text))).toBe(text);
+  });
+
+  it("prints any value so that it reads back the same", () => {
+    fc.assert(
+      fc.property(fc.jsonValue({ maxDepth: 3, stringUnit: "grapheme" }), (given) => {
+        const value = JSON.parse(JSON.stringify(given));
+        const text = printYaml(fromPlain(value));
+        expect(JSON.stringify(toPlain(yaml(text)))).toBe(JSON.stringify(value));
+        expect(JSON.stringify(parse(text))).toBe(JSON.stringify(value));
+      }),
+      seeded,
+    );
+  });
+
+  it("answers any text with a value or an error of ours", () => {
+    const piece = fc.constantFrom(
+      ..."ab:-?[]{},&*!|>'\"#% \n",
+      "<<: ",
+      "---\n",
+      "&x ",
+      "*x",
+      ": ",
+      "!!set ",
+      "!!omap ",
+    );
+    fc.assert(
+      fc.property(fc.array(piece, { maxLength: 25 }), (pieces) => {
+        const result = attempt(() => yaml(pieces.join("")));
+        expect(result instanceof ReconcileError ? result.problems[0].line : result.at.line).toBeGreaterThan(0);
+      }),
+      { ...seeded, numRuns: 3000 },
+    );
+  });
+});
+
+describe("limits", () => {
+  const laughs = (first, levels) =>
+    [
+      `l0: &l0 ${first}`,
+      ...Array.from({ length: levels }, (_, i) => `l${i + 1}: &l${i + 1} [${Array(9).fill(`*l${i}`)}]`),
+    ].join("\n");
+  const stairs = Array.from({ length: 200 }, (_, i) => `l${i + 1}: &l${i + 1} [*l${i}]`).join("\n");
+
+  it.each([
+    ["aliases of aliases", () => yaml(laughs("x", 12))],
+    ["aliases of a long text", () => yaml(laughs("x".repeat(100_000), 4))],
+    ["nesting through aliases", () => yaml(`l0: &l0 x\n${stairs}`)],
+    ["nested flow YAML", () => yaml("[".repeat(100_000))],
+    ["nested block YAML", () => yaml(`${"- ".repeat(100_000)}x`)],
+    ["a huge YAML file", () => yaml(`a: ${"x".repeat(9 << 20)}`)],
+    ["nested JSON", () => json("[".repeat(101 + 1) + "]".repeat(101 + 1))],
+    ["JSON nested past the stack", () => json("[".repeat(200_000))],
+    ["a huge JSON file", () => json(`"${"x".repeat(17 << 20)}"`)],
+  ])("refuses %s", (_, read) => {
+    expect(attempt(read)).toMatchObject({ code: "limit", problems: [{ file: expect.stringMatching(/^a\./) }] });
+  });
+});
+
+describe("check", () => {
+  const schema = strictMap({
+    names: v.optional(v.record(v.string(), strictMap({ id: v.optional(v.string()) }))),
+    either: v.optional(v.union([v.string(), v.record(v.string(), v.string())])),
+    any: v.optional(v.unknown()),
+  });
+  const read = (text) => check(schema, yaml(text), "config");
+
+  it.each(["__proto__", "constructor", "prototype", "toString"])("treats the key %s as data", (key) => {
+    const { names, any } = read(`names: { ${key}: { id: a } }\nany: [{ ${key}: { id: b } }]`);
+    expect(Object.entries(names)).toEqual([[key, { id: "a" }]]);
+    expect(Object.entries(any[0])).toEqual([[key, { id: "b" }]]);
+    expect({}.id).toBeUndefined();
+    expect(() => read(`names: { ${key}: { id: 1 } }`)).toThrow(`"names.${key}.id" must be text`);
+    expect(() => read(`${key}: 1`)).toThrow(`Unknown key "${key}"`);
+  });
+
+  it.each([
+    ["names:\n  - id: a", '"names"'],
+    ["names: []", '"names"'],
+    ["names:\n  a: [id]", '"names.a"'],
+    ["either: [a]", '"either"'],
+    ["- names", "The file"],
+  ])("refuses the list in %j, once", (text, name) => {
+    const { problems } = attempt(() => read(text));
+    expect(problems.map(({ message }) => message)).toEqual([`${name} must be a map of keys, but is a list.`]);
+  });
+});

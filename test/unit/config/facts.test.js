@@ -1,0 +1,278 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { ociLabels } from "../../../src/core/config/labels.js";
+import { descriptionFor, metadataTargets, readmeFor } from "../../../src/core/config/metadata.js";
+import { versionOf } from "../../../src/core/facts/volatile.js";
+import { compileTemplate } from "../../../src/core/layers/render.js";
+import { settle } from "../../../src/core/need.js";
+import { failureOf, HUB, identity, repoWith, SHA } from "../../support/config.js";
+
+const fill = async (text, sections = {}, files = {}) =>
+  (await repoWith({ ...identity(), ...sections, x: text }, files)).rendered.x;
+
+describe("identity", () => {
+  it.each([
+    ["{org} {org.id} {org.lower} {org.handle}", "acme acme acme acmehq"],
+    ["{orgs.acme.maintainer}", "Platform <platform@example.com>"],
+    ["{slug} {metadata.title}", "api api"],
+    ["{path.hub} {path.dockerhub}", "acme/api acmehq/api"],
+    ["{version} {sha:8} {branch} {date} {project.since}", "1.2.3 01234567 main 2030-01-02 2020-03-04"],
+    ["{sha}", SHA],
+  ])("fills in %s", async (text, filled) => {
+    expect(await fill(text)).toBe(filled);
+  });
+
+  it("gives a surface its own name for the repo, and leaves the anchor alone", async () => {
+    const metadata = { names: { dockerhub: "{slug}-server", hub: "other" } };
+    const { rendered } = await repoWith({ ...identity(), metadata, x: "{path.dockerhub} {path.hub} {repo}" });
+    expect(rendered.x).toBe("acmehq/api-server acme/api {repo}");
+    expect(rendered.registries.dockerhub.default_path).toBe("acmehq/api-server");
+  });
+
+  const orgs = { Top: {}, Lab: { aliases: { group: "top/home" } }, home: {}, deep: {} };
+  it.each([
+    ["TOP/x", "Top"],
+    ["Top/Home/x", "Lab"],
+    ["top/deep/x", "deep"],
+    ["top/other/x", "Top"],
+    ["Some/Where/x", "Some/Where"],
+  ])("finds the org of %s", async (project, org) => {
+    expect(await fill("{org}", { ...identity(project), orgs, registries: {} })).toBe(org);
+  });
+
+  it("refuses a group that fits two orgs, unless org: chooses", async () => {
+    const rivals = { ...identity("x/api"), orgs: { a: { aliases: { handle: "x" } }, b: { aliases: { handle: "X" } } } };
+    expect((await failureOf(fill("", rivals))).message).toContain("fits the orgs a and b");
+    expect(await fill("{org} {path.dockerhub}", { ...rivals, metadata: { org: "b" } })).toBe("b X/api");
+  });
+
+  it("says why a group that is no org has no aliases", async () => {
+    const { message } = await failureOf(fill("", identity("acne/api")));
+    expect(message).toMatch(/\{org.handle\} has no value: the group "acne".*Did you mean "acme"/);
+  });
+
+  it("builds the anchor from vars", async () => {
+    const vars = { group: "acme", name: "{var:short}-v2", short: "api" };
+    expect(await fill("{slug} {org}", { ...identity("{var:group}/{var:name}"), vars })).toBe("api-v2 acme");
+  });
+
+  it("keeps a var as it was spelt", async () => {
+    expect((await repoWith("vars: { py: 3.10 }\nx: v{var:py}\n")).rendered.x).toBe("v3.10");
+  });
+});
+
+describe("tokens", () => {
+  const foreign =
+    "{os} {env:X} {2,3} ${HOME} ${org} ${{ x }} {{sha}} {{ slug }} {path} {var} {project.name} {date:2006} {sha:x} {constructor} {Slug}";
+
+  it("leaves every other tool's braces", async () => {
+    expect(await fill(`${foreign} {docker.v{base}.size}`)).toBe(`${foreign} {docker.v{base}.size}`);
+  });
+
+  it("changes no text that has none of our tokens", async () => {
+    const { facts } = await repoWith(identity());
+    const piece = fc.constantFrom("{", "}", "$", ".", ":", "os", "env", " ", "$&", "\\", "{{slug}}", "${org}");
+    fc.assert(
+      fc.property(fc.array(piece), (pieces) => facts.expand(pieces.join("")) === pieces.join("")),
+      { seed: 5, numRuns: 500 },
+    );
+  });
+
+  it.each([
+    ["{org.handel}", 'Did you mean "org.handle"?'],
+    ["{orgs.acne.handle}", 'Did you mean "orgs.acme.handle"?'],
+    ["{path.dockerhb}", 'Did you mean "path.dockerhub"?'],
+    ["{metadata.titel}", 'Did you mean "metadata.title"?'],
+    ["{metadata.website}", '"metadata.website" is not set'],
+    ["{var:constructor}", "There is no fact {var:constructor}."],
+  ])("refuses %s with its line", async (token, message) => {
+    const error = await failureOf(fill(token));
+    expect(error.message).toMatch(/^\.stagefreight\.yml:\d+: /);
+    expect(error.message).toContain(message);
+  });
+
+  it("shows a cycle", async () => {
+    expect((await failureOf(fill("", { vars: { a: "{var:b}", b: "{var:a}" } }))).message).toContain(
+      "var:a → var:b → var:a",
+    );
+    expect((await failureOf(fill("", identity("{org}/api")))).message).toContain("path.hub → org → path.hub");
+  });
+
+  it.each([
+    ["double at each step", 40, (next) => next + next],
+    ["form a long chain", 5000, (next) => next],
+  ])("stops vars that %s", async (_, length, text) => {
+    const vars = Object.fromEntries(Array.from({ length }, (_, i) => [`v${i}`, text(`{var:v${i + 1}}`)]));
+    const error = await failureOf(fill("", { vars: { ...vars, [`v${length}`]: "x" } }));
+    expect(error.code).toBe("limit");
+  });
+
+  it("serves templates from the same registry", async () => {
+    const { facts } = await repoWith({ ...identity(), vars: { on: false }, metadata: { topics: ["a", "{slug}"] } });
+    const text =
+      "{{ facts.org }} {{ facts.org.id }} {{ facts.path.dockerhub }} {{ facts.metadata.topics | join: '+' }}{% if facts.var.on %}!{% endif %}";
+    expect(await settle(() => compileTemplate(text, {})({ facts: facts.scope() }))).toBe("acme acme acmehq/api a+api");
+  });
+
+  it.each([
+    ["v1.2.3-0-gabc1234", "1.2.3"],
+    ["v1.2.3-rc.1-0-gabc1234", "1.2.3-rc.1"],
+    ["1.2.3-4-gabc1234", "1.2.3-dev+0123456"],
+    [undefined, "0.0.0-dev+0123456"],
+  ])("reads the version from %s", (described, version) => {
+    expect(versionOf(described, SHA)).toBe(version);
+  });
+});
+
+describe("project facts", () => {
+  const manifests = {
+    "go.mod": '// module wrong\r\nmodule "example.com/api/v2" // why\r\n\r\ngo 1.22\r\n',
+    "Cargo.toml": '[dependencies]\nname = "1"\n\n[package]\nname = "api-rs"\nlicense = "MIT OR Apache-2.0"\n',
+    "package.json": '\ufeff{ "name": "@acme/api" }',
+    "pyproject.toml": '[tool.poetry]\nname = "api-py"\n',
+  };
+  const modules = {
+    "go.mod": "example.com/api/v2",
+    "Cargo.toml": "api-rs",
+    "package.json": "@acme/api",
+    "pyproject.toml": "api-py",
+  };
+
+  it.each(Object.keys(manifests))("reads the module from %s", async (file) => {
+    expect(await fill("{project.module}", {}, { [file]: manifests[file] })).toBe(modules[file]);
+  });
+
+  it.each(["map", "list"])("gives each build in a %s its builder's module", async (form) => {
+    const list = ["rust", "node", "go", "python", "other"].map((builder) => ({
+      id: builder,
+      builder,
+      args: ["{project.module}"],
+    }));
+    const builds = form === "list" ? list : Object.fromEntries(list.map((build) => [build.id, build]));
+    const { rendered } = await repoWith({ builds, x: "{project.module}" }, manifests);
+    const found = Object.values(rendered.builds).map(({ args }) => args[0]);
+    expect([...found, rendered.x]).toEqual(["api-rs", "@acme/api", "example.com/api/v2", "api-py", "api-rs", "api-rs"]);
+  });
+
+  it("finds a workspace's member by the directory that is built", async () => {
+    const files = { "Cargo.toml": "[workspace]\n", "crates/cli/Cargo.toml": '[package]\nname = "cli"\n' };
+    expect(
+      await fill("{project.module}", { builds: { a: { builder: "rust", from: "./crates/cli/src/" } } }, files),
+    ).toBe("cli");
+  });
+
+  it("never takes another language's module for a builder's", async () => {
+    const error = await failureOf(
+      fill("{project.module}", { builds: { a: { builder: "go" } } }, { "package.json": '{"name":"x"}' }),
+    );
+    expect(error.message).toContain("no go.mod that names a module");
+  });
+
+  it("reads a manifest only when its fact is asked for", async () => {
+    const { facts } = await repoWith(identity(), { "Cargo.toml": "\n[package\n" });
+    expect((await failureOf(settle(() => facts.get("project.module")))).message).toMatch(/^Cargo\.toml:2: /);
+  });
+
+  it.each([
+    [{ metadata: { license: "0BSD" } }, manifests, "0BSD"],
+    [{}, manifests, "MIT OR Apache-2.0"],
+    [{}, { "LICENSE.md": "# MIT License\n" }, "MIT"],
+    [{}, { COPYING: "  GNU AFFERO GENERAL PUBLIC LICENSE\n     Version 3, 19 November 2007" }, "AGPL-3.0"],
+    [
+      {},
+      {
+        COPYING: "GNU GENERAL PUBLIC LICENSE Version 3",
+        "COPYING.LESSER": "GNU LESSER GENERAL PUBLIC LICENSE Version 3",
+      },
+      "LGPL-3.0",
+    ],
+    [{}, { LICENSE: "SPDX-License-Identifier: EUPL-1.2\n" }, "EUPL-1.2"],
+  ])("finds licence %#", async (sections, files, license) => {
+    expect(await fill("{project.license}", sections, files)).toBe(license);
+  });
+});
+
+describe("metadata", () => {
+  const description = { default: ["A longer text on {slug}.", "Short é.", "Middle one."], hub: "For developers." };
+  const load = (metadata, sections) => repoWith({ ...identity(), metadata, ...sections });
+
+  it("picks the longest tier that fits, in any order, and cuts nothing", async () => {
+    const { config, facts } = await load({ description });
+    const pick = (surface, limit, unit = "characters") => descriptionFor(config, facts, surface, { limit, unit });
+    expect([100, 20, 8].map((limit) => pick("dockerhub", limit))).toEqual([
+      "A longer text on api.",
+      "Middle one.",
+      "Short é.",
+    ]);
+    expect(pick("hub", 100)).toBe("For developers.");
+    expect(() => pick("hub", 12)).toThrow('"hub" takes a description of 12 characters, and the shortest has 15.');
+    expect(() => pick("dockerhub", 8, "bytes")).toThrow("8 bytes");
+    expect(facts.get("metadata.description")).toBe("Short é.");
+  });
+
+  it("scopes the README", async () => {
+    const { config, facts } = await load({ readme: { default: "README.md", dockerhub: "docs/{slug}.md" } });
+    expect(["hub", "dockerhub"].map((id) => readmeFor(config, facts, id).path)).toEqual(["README.md", "docs/api.md"]);
+  });
+
+  it("makes OCI labels", async () => {
+    const { config, facts } = await load({
+      title: "API",
+      description,
+      license: "MIT",
+      labels: { "io.acme.tier": "{org}" },
+    });
+    const values = new Map(facts.names().map((name) => [name, facts.find(name)]));
+    expect(ociLabels(config, values)).toEqual({
+      "org.opencontainers.image.title": "API",
+      "org.opencontainers.image.description": "Short é.",
+      "org.opencontainers.image.licenses": "MIT",
+      "org.opencontainers.image.url": `${HUB}/acme/api`,
+      "org.opencontainers.image.source": `${HUB}/acme/api`,
+      "org.opencontainers.image.vendor": "acme",
+      "org.opencontainers.image.authors": "Platform <platform@example.com>",
+      "org.opencontainers.image.version": "1.2.3",
+      "org.opencontainers.image.revision": SHA,
+      "io.acme.tier": "acme",
+    });
+  });
+
+  it("refuses a label that has a field of its own", async () => {
+    const error = await failureOf(load({ labels: { "org.opencontainers.image.licenses": "MIT" } }));
+    expect(error.message).toContain('Set "license" instead.');
+  });
+
+  const target = {
+    kind: "metadata",
+    repos: ["primary"],
+    registry: "dockerhub",
+    when: { branches: ["main"] },
+    extra: 1,
+  };
+  const other = { kind: "pages", registry: 7 };
+  it.each([
+    ["map", { about: target, other }],
+    ["list", [{ id: "about", ...target }, other]],
+  ])("reads publish targets from a %s", async (_, publish) => {
+    const { config, facts } = await load({}, { publish });
+    expect(metadataTargets(config, facts)).toMatchObject([
+      {
+        id: "about",
+        repos: ["primary"],
+        registries: ["dockerhub"],
+        when: [{ branches: ["main"], tags: [], events: [] }],
+      },
+    ]);
+  });
+
+  it.each([
+    [{ repos: ["primry"] }, 'Did you mean "primary"?'],
+    [{ registry: ["hub"] }, 'There is no registry "hub".'],
+    [{ registries: ["dockerhub"] }, 'Did you mean "registry"?'],
+    [{ repos: "primary", when: "always" }, '"publish.about.when" must be'],
+  ])("refuses the target %j", async (keys, message) => {
+    expect((await failureOf(load({}, { publish: { about: { kind: "metadata", ...keys } } }))).message).toContain(
+      message,
+    );
+  });
+});
