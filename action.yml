@@ -6,20 +6,26 @@ branding:
   color: blue
 inputs:
   command:
-    description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `update`.
+    description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `update`.
     default: auto
   path:
     description: "The repo's directory in the workspace. Default: the top."
-  only:
-    description: Only satellites whose id or location matches. One per line.
   check:
     description: Write nothing, and exit 1 if any satellite is behind.
     default: "false"
+  update:
+    description: When pins have moved, open one pull request that bumps them.
+    default: "false"
+  only:
+    description: Only satellites whose id or location matches. One per line.
   comment:
     description: Post a preview on its pull request, as one comment that is edited in place.
     default: "true"
   dry-run:
     description: Show what would change, and write nothing.
+    default: "false"
+  refresh:
+    description: Fetch pinned presets again, to take a tag that has moved.
     default: "false"
   set:
     description: Give a template variable. One per line.
@@ -40,6 +46,12 @@ outputs:
     description: "`true` if anything changed or would change, else `false`."
   pull-requests:
     description: The addresses of the open pull requests, as a JSON list.
+  config:
+    description: "From `render-config`: the effective config, as JSON."
+  facts:
+    description: "From `render-config`: a JSON map from each fact's name to its value."
+  labels:
+    description: "From `render-config`: the OCI labels, one `name=value` per line."
 runs:
   using: node24
   main: dist/action.js

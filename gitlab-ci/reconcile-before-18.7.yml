@@ -2,32 +2,43 @@
 spec:
   inputs:
     command:
-      description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `update`.
+      description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `update`.
       type: string
       default: auto
       options:
         - auto
         - reconcile-dry-run
         - update-satellite
+        - lock-drift
+        - resolve-presets
+        - render-config
         - update
     path:
       description: "The repo's directory in the workspace. Default: the top."
-      type: string
-      default: ""
-    only:
-      description: Only satellites whose id or location matches. One per line.
       type: string
       default: ""
     check:
       description: Write nothing, and exit 1 if any satellite is behind.
       type: boolean
       default: false
+    update:
+      description: When pins have moved, open one pull request that bumps them.
+      type: boolean
+      default: false
+    only:
+      description: Only satellites whose id or location matches. One per line.
+      type: string
+      default: ""
     comment:
       description: Post a preview on its pull request, as one comment that is edited in place.
       type: boolean
       default: true
     dry-run:
       description: Show what would change, and write nothing.
+      type: boolean
+      default: false
+    refresh:
+      description: Fetch pinned presets again, to take a tag that has moved.
       type: boolean
       default: false
     set:
@@ -88,17 +99,23 @@ $[[ inputs.job-name ]]:
     STAGEFREIGHT_INPUT_PATH:
       value: $[[ inputs.path ]]
       expand: false
-    STAGEFREIGHT_INPUT_ONLY:
-      value: $[[ inputs.only ]]
-      expand: false
     STAGEFREIGHT_INPUT_CHECK:
       value: "$[[ inputs.check ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_UPDATE:
+      value: "$[[ inputs.update ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_ONLY:
+      value: $[[ inputs.only ]]
       expand: false
     STAGEFREIGHT_INPUT_COMMENT:
       value: "$[[ inputs.comment ]] "
       expand: false
     STAGEFREIGHT_INPUT_DRY_RUN:
       value: "$[[ inputs.dry-run ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_REFRESH:
+      value: "$[[ inputs.refresh ]] "
       expand: false
     STAGEFREIGHT_INPUT_SET:
       value: $[[ inputs.set ]]

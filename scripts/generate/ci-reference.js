@@ -16,7 +16,11 @@ export async function ciReference(load) {
         describeInput(input),
       ]),
     );
-  const modeRows = Object.entries(modes).map(([name, { summary }]) => [code(name), summary]);
+  const modeRows = Object.entries(modes).map(([name, mode]) => [
+    code(name),
+    mode.summary,
+    ticked(Object.keys(mode.inputs)),
+  ]);
   const section = ([name, task]) => [
     `## ${name}`,
     task.summary,
@@ -26,7 +30,7 @@ export async function ciReference(load) {
       `- Outputs: ${ticked(task.outputs)}`,
     ].join("\n"),
     inputTable(task.inputs),
-    name === ROOT_TASK && table(["`command`", "Does"], modeRows),
+    name === ROOT_TASK && table(["`command`", "Does", "Reads"], modeRows),
   ];
   const text = page(
     "# Actions and components",

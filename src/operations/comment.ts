@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
+import { resolve } from "node:path";
+import { cloneUrl } from "../core/config/anchor.js";
 import { ReconcileError } from "../core/errors.js";
-import { Access } from "./access.js";
 import type { Context } from "./context.js";
+import { trustFor } from "./trusted.js";
 
 export interface CommentOptions {
   /** The repo's directory. */
@@ -13,9 +15,12 @@ export interface CommentOptions {
 }
 
 /** Posts or edits a comment on the pull request that the job runs for. Where it cannot, that is only a warning. */
-export async function commentOnPullRequest({ subject, body }: CommentOptions, context: Context): Promise<void> {
-  const { pullRequest, serverUrl, repository } = context.job ?? {};
-  if (!pullRequest) return;
+export async function commentOnPullRequest(
+  { path = ".", subject, body }: CommentOptions,
+  context: Context,
+): Promise<void> {
+  if (!context.job?.pullRequest) return;
+  const { pullRequest, serverUrl, repository = "" } = context.job;
   const giveUp = (cause: string, hint = "") =>
     context.warn({
       message: `The preview comment was not posted. ${cause}`,
@@ -25,9 +30,10 @@ export async function commentOnPullRequest({ subject, body }: CommentOptions, co
 
   const marker = `<!-- stagefreight-preview: ${createHash("sha256").update(subject).digest("hex").slice(0, 16)} -->`;
   try {
-    const { api } = await new Access(context).repoAt(`${serverUrl}/${repository}.git`);
+    const access = await trustFor(resolve(context.cwd, path), context).access();
+    const { api } = await access.repoAt(cloneUrl({ url: serverUrl }, repository));
     if (!api) return giveUp(`${serverUrl} is a plain git host.`);
-    await api.ensureComment(pullRequest.number, marker, `${marker}\n\n${body(api.maxBodyBytes - marker.length - 2)}`);
+    await api.ensureComment(pullRequest.number, marker, body(api.maxBodyBytes - `\n\n${marker}`.length));
   } catch (error) {
     if (!(error instanceof ReconcileError)) throw error;
     giveUp(error.problems.map(({ message }) => message).join(" "), error.problems[0]?.hint);

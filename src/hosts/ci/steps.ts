@@ -10,7 +10,7 @@ export interface Step {
   /** The options that become inputs of the same name. A `path` that is no option is the command's argument. */
   takes: readonly string[];
   /** The options that the task sets itself. */
-  sets?: InputValues;
+  sets?(inputs: InputValues): InputValues;
   /** Where its JSON goes in the report. Default: the top. */
   key?: string;
   /** Its result is what the `comment` input posts. */
@@ -36,7 +36,7 @@ export function inputsOf(step: Step): Record<string, Input> {
 
 export function runStep(step: Step, inputs: InputValues, context: Context): Promise<View> {
   const command = commandOf(step);
-  const values = { ...Object.fromEntries(step.takes.map((name) => [name, inputs[name]])), ...step.sets };
+  const values = { ...Object.fromEntries(step.takes.map((name) => [name, inputs[name]])), ...step.sets?.(inputs) };
   const args = typeof values.path === "string" && !command.options.path ? [values.path] : [];
   // Each value was read as the type of its option.
   return command.run(args, values as Values<Record<string, Option>>, context);

@@ -17,40 +17,84 @@ export const OUTPUTS = {
   report: "The path of the JSON report.",
   changed: "`true` if anything changed or would change, else `false`.",
   "pull-requests": "The addresses of the open pull requests, as a JSON list.",
+  config: "From `render-config`: the effective config, as JSON.",
+  facts: "From `render-config`: a JSON map from each fact's name to its value.",
+  labels: "From `render-config`: the OCI labels, one `name=value` per line.",
 };
 type OutputName = keyof typeof OUTPUTS;
 const COMMON_OUTPUTS: OutputName[] = ["report", "changed", "pull-requests"];
+const ALL_OUTPUTS = Object.keys(OUTPUTS) as OutputName[];
+
+/** A task that runs one command. */
+function task(summary: string, step: Step, more: Partial<Task> = {}): Task {
+  const inputs = { ...inputsOf(step), ...more.inputs };
+  return { summary, outputs: COMMON_OUTPUTS, steps: () => [step], ...more, inputs };
+}
 
 const FLEET = ["path", "only", "check"];
-const preview: Step = { command: "governance reconcile", takes: FLEET, sets: { "dry-run": true }, isPreview: true };
-const reconcile: Step = { command: "governance reconcile", takes: [...FLEET, "dry-run"] };
 
 const comment: Input = {
   type: "boolean",
   default: true,
   help: "Post a preview on its pull request, as one comment that is edited in place.",
 };
+const preview = task(
+  "Preview what each satellite would get.",
+  { command: "governance reconcile", takes: FLEET, sets: () => ({ "dry-run": true }), isPreview: true },
+  { inputs: { comment } },
+);
 
-/** A task that always runs the same steps. */
-function fixed(summary: string, steps: Step[], more: Partial<Task> = {}): Task {
-  const inputs = Object.assign({}, ...steps.map(inputsOf), more.inputs);
-  return { summary, outputs: COMMON_OUTPUTS, steps: () => steps, ...more, inputs };
-}
+const reconcile = task(
+  "Open, update and close the pull request in each satellite.",
+  { command: "governance reconcile", takes: [...FLEET, "dry-run"] },
+  { writes: true },
+);
 
-const discrete = {
-  "reconcile-dry-run": fixed("Preview what each satellite would get.", [preview], { inputs: { comment } }),
-  "update-satellite": fixed("Open, update and close the pull request in each satellite.", [reconcile], {
-    writes: true,
+const update: Input = {
+  type: "boolean",
+  default: false,
+  help: "When pins have moved, open one pull request that bumps them.",
+};
+const drift = task(
+  "Report the pins whose upstream has moved.",
+  {
+    command: "lock",
+    takes: ["path", "check"],
+    sets(inputs) {
+      const bump = inputs.update === true && !inputs["dry-run"];
+      return { drift: true, update: bump, pr: bump };
+    },
+  },
+  { inputs: { update }, writes: true },
+);
+
+const discrete: Record<string, Task> = {
+  "reconcile-dry-run": preview,
+  "update-satellite": reconcile,
+  "lock-drift": drift,
+  "resolve-presets": task("Fetch every preset, refresh the cache, and say where each came from.", {
+    command: "config presets",
+    takes: ["path", "refresh", "dry-run"],
   }),
-} satisfies Record<string, Task>;
+  "render-config": task(
+    "Give later steps the effective config, its facts and its OCI labels.",
+    { command: "config render", takes: ["path", "dry-run"] },
+    { outputs: ALL_OUTPUTS },
+  ),
+};
 
 const auto: Task = {
   summary: "Choose by the event: preview, update, or update and check drift.",
-  inputs: {},
+  inputs: { ...drift.inputs, ...preview.inputs, ...reconcile.inputs },
   outputs: COMMON_OUTPUTS,
-  steps(_, { trigger, job }) {
+  steps(inputs, event) {
+    const { trigger, job } = event;
     const isPolicyPush = trigger === "push" && job.branch !== undefined && job.branch === job.defaultBranch;
-    return [isPolicyPush || trigger === "manual" || trigger === "schedule" ? reconcile : preview];
+    const writes = isPolicyPush || trigger === "manual" || trigger === "schedule";
+    const fleet = (writes ? reconcile : preview).steps(inputs, event);
+    // The shards share one lock, so the first speaks for all.
+    if (trigger !== "schedule" || !/^1\//.test(String(inputs.shard ?? "1/1"))) return fleet;
+    return [...fleet, ...drift.steps(inputs, event).map((step) => ({ ...step, key: "lock" }))];
   },
 };
 
@@ -58,18 +102,20 @@ const auto: Task = {
 export const modes: Record<string, Task> = {
   auto,
   ...discrete,
-  update: fixed("Merge the template's changes into the job's working tree, and push nothing.", [
-    { command: "update", takes: ["path", "dry-run", "set", "to", "adopt"] },
-  ]),
+  update: task("Merge the template's changes into the job's working tree, and push nothing.", {
+    command: "update",
+    takes: ["path", "dry-run", "set", "to", "adopt"],
+  }),
 };
 
 const root: Task = {
   summary: "Keep a fleet of repos in step with a policy repo, through pull requests that keep their own edits.",
   inputs: {
     command: { type: "string", choices: Object.keys(modes), default: "auto", help: "What to do." },
-    ...Object.assign({}, ...Object.values(modes).map(({ inputs }) => inputs)),
+    // Where commands share an input, it is described as `auto` reads it.
+    ...Object.assign({}, ...Object.values(modes).map(({ inputs }) => inputs), auto.inputs),
   },
-  outputs: Object.keys(OUTPUTS) as OutputName[],
+  outputs: ALL_OUTPUTS,
   steps: (inputs, event) => modes[String(inputs.command)]?.steps(inputs, event) ?? [],
 };
 
