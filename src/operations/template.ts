@@ -1,12 +1,14 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { isDirectory, localPlace, portablePath } from "../adapters/disk/place.js";
 import { type Graph, layerAt, resolveGraph } from "../core/layers/graph.js";
 import { parseRef, type Ref, type RemoteRef, refKey } from "../core/layers/ref.js";
 import type { OnError } from "../core/layers/tolerance.js";
+import { once } from "../core/memo.js";
 import { settle } from "../core/need.js";
 import { type Place, revisionOf } from "../core/place.js";
-import { entryAt } from "../core/tree.js";
 import type { StateSource } from "../core/update/state.js";
+import type { Access } from "./access.js";
 import type { Context } from "./context.js";
 import { GitSources, openLayerPath, Sources } from "./sources.js";
 
@@ -37,21 +39,41 @@ export interface Template {
   sourceFor(destination: string): StateSource;
 }
 
-/** Git sources with the tokens of the job or repo that we run in. Those are worked out only if the network is needed. */
-export function gitSourcesFor(context: Context, cacheDir?: string): GitSources {
-  return new GitSources(context, async () => new (await import("./access.js")).Access(context), cacheDir);
+/** Spelt here, because the config's own code is more than a local compile should load. */
+const CONFIG_FILES = [".stagefreight.yml", ".stagefreight/managed.yml"];
+
+export function hasConfig(directory: string): boolean {
+  return CONFIG_FILES.some((file) => existsSync(join(directory, file)));
+}
+
+/** The nearest directory with a config, from `directory` up to the top of its git repo. */
+function configuredRepo(directory: string): string | undefined {
+  let nearest: string | undefined;
+  for (let current = directory; ; current = dirname(current)) {
+    if (hasConfig(current)) nearest ??= current;
+    if (existsSync(join(current, ".git"))) return nearest;
+    if (dirname(current) === current) return undefined;
+  }
+}
+
+/** The tokens of the job and of the repo that we run in, worked out on first use. A template cannot add to them. */
+export function ambientAccess(context: Context, cacheDir?: string): () => Promise<Access> {
+  return once(async () => {
+    const { trustFor } = await import("./trusted.js");
+    return trustFor(configuredRepo(context.cwd) ?? context.cwd, context, cacheDir).access();
+  });
 }
 
 /** Resolves the layers of a template, which is a directory or a git or npm ref. */
 export async function openTemplate(source: string, options: TemplateOptions, context: Context): Promise<Template> {
   const { cwd } = context;
   const ref: Ref = isDirectory(resolve(cwd, source)) ? { kind: "local", path: source } : parseRef(source, {});
-  const git = gitSourcesFor(context, options.cacheDir);
+  const git = new GitSources(context, ambientAccess(context, options.cacheDir), options.cacheDir);
   const leaf =
     ref.kind === "local" ? localPlace(cwd, ref.path, options.exclude) : await fetchLeaf(ref, git, options, cwd);
 
   // The lock of a policy repo also holds the pins of its stacks.
-  const prune = !(await settle(() => entryAt(leaf.tree, ".stagefreight.yml")));
+  const prune = leaf.directory === undefined || !hasConfig(leaf.directory);
   const { frozen, noLock, updateRefs: update } = options;
   const sources = new Sources(leaf, git, context, { frozen, noLock, update, prune });
   return {

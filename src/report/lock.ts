@@ -51,7 +51,9 @@ function revisions({ from, to }: Row): string {
 /** As many rows as fit in `limit` bytes, between the two paragraphs. */
 function page(lead: string, rows: readonly Row[], end: string | undefined, limit: number): string {
   for (let kept = rows.length; ; kept = Math.floor(kept * 0.8)) {
-    const cells = rows.slice(0, kept).map((row) => [code(row.ref), row.status, code(row.reason ?? revisions(row))]);
+    const cells = rows
+      .slice(0, kept)
+      .map((row) => [code(row.ref), row.status, code(`${revisions(row)} ${row.reason ?? ""}`.trim())]);
     const rest = kept < rows.length && `And ${rows.length - kept} more.`;
     const text = paragraphs(lead, kept > 0 && table(["Ref", "Status", "Revision"], cells), rest, end);
     if (kept === 0 || Buffer.byteLength(text) <= limit) return text;

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { directoryWith, readFiles, writeFiles } from "../support/files.js";
-import { localForge } from "../support/git.js";
+import { git, localForge } from "../support/git.js";
+import { serveGit } from "../support/git-server.js";
 import { policyConfig } from "../support/policy.js";
 import { cli } from "../support/run.js";
 
@@ -55,6 +56,29 @@ describe("a template", () => {
     expect(readFiles(join(cwd, "out"))).toEqual({ "base.txt": "two\n" });
   });
 
+  it("sends a destination to its template", async () => {
+    const { run } = await template();
+    await run("compile", "leaf", "out");
+    const { code, stderr } = await run("lock", "out", "--drift");
+    expect([code, stderr]).toEqual([2, expect.stringContaining("its template, ../leaf")]);
+  });
+
+  it("gets the token that the repo's config pairs with the layer's host, and not one that a template asks for", async () => {
+    const forge = localForge();
+    await upstream(forge, "base");
+    const { url } = await serveGit(forge.directory, { login: "x-access-token:t0ken" });
+    const root = directoryWith({
+      "repo/.stagefreight.yml": `forges: { hub: { provider: github, url: "${url}", credentials: HUB } }`,
+      "repo/treelay.json": JSON.stringify({ parents: [`git+${url}/acme/base.git`] }),
+      "repo/sub/keep": "",
+    });
+    await git(join(root, "repo"), "init", "-q");
+    const compileIn = (cwd) =>
+      cli(["compile", join(root, "repo"), join(root, "out")], { cwd, env: { HUB_TOKEN: "t0ken" } });
+    expect((await compileIn(root)).stderr).toContain("access was refused");
+    expect((await compileIn(join(root, "repo/sub"))).code).toBe(0);
+  });
+
   it("compiles from a warm cache with no git at all", async () => {
     const { cwd, run } = await template();
     await run("lock", "leaf");
@@ -74,6 +98,31 @@ describe("a template", () => {
     expect((await run("lock", "leaf", "--update")).code).toBe(1);
     expect(readFiles(leaf)).toEqual(locked);
   });
+});
+
+it("reports a pinned preset whose tag moved, and no tracked one", async () => {
+  const presets = await localForge().createRepo("acme/presets", {
+    "lint.yml": "lint: { a: 1 }",
+    "ci.yml": "ci: { a: 1 }",
+  });
+  const tag = () => presets.git("push", "-qf", "origin", "HEAD:refs/tags/v1");
+  await tag();
+  const locked = await presets.tip();
+  const config = `lint: { preset: "${presets.url}//lint.yml@v1" }\nci: { preset: "${presets.url}//ci.yml@main" }`;
+  const cwd = directoryWith({ ".stagefreight.yml": config });
+  await cli(["config", "presets"], { cwd });
+  const before = readFiles(cwd);
+  const drift = async () => {
+    const { code, json } = await cli(["lock", "--drift", "--json"], { cwd });
+    return [code, ...json.drift];
+  };
+  expect(await drift()).toMatchObject([0, { status: "unchanged" }]);
+  await presets.push({ "lint.yml": "lint: { a: 2 }", "ci.yml": "ci: { a: 2 }" });
+  await tag();
+  expect(await drift()).toMatchObject([1, { status: "moved", locked, current: await presets.tip(), at: { line: 1 } }]);
+  takeOffline(presets);
+  expect(await drift()).toMatchObject([1, { status: "unknown" }]);
+  expect(readFiles(cwd)).toEqual(before);
 });
 
 describe("a policy repo", () => {
