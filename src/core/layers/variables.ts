@@ -32,6 +32,8 @@ export interface Values {
   scope: Scope;
   /** Variables whose value is secret, or was computed from one that is. */
   secrets: ReadonlySet<string>;
+  /** Declared secrets that nobody gave in this run. An earlier run may have had another value. */
+  unsetSecrets: readonly string[];
   /** Variables whose value is a sample, or was computed from one. */
   sampled: ReadonlySet<string>;
   /** Variables that got a sample because nobody gave a value. */
@@ -116,6 +118,7 @@ class Resolver {
     return {
       scope: this.#scope,
       secrets: this.#secrets,
+      unsetSecrets: [...names].filter((name) => this.#declaration(name).isSecret && !present.some(([n]) => n === name)),
       sampled: this.#sampled,
       unset: this.#unset,
       answers: () => new Map([...this.#answers].map(([name, node]) => [name, fromPlain(spelt(node), node.at)])),

@@ -1,6 +1,6 @@
 import { sameIgnoringLineEnds } from "../merge/compare.js";
 import { type Entry, entryAt, entryOf, MODE, type Mode, type Tree, withMode } from "../tree.js";
-import { restoreSecrets, type Secret } from "./secrets.js";
+import { type CurrentSecrets, restoreSecrets } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
 
 /** What sets a directory on disk apart from a commit. */
@@ -41,7 +41,12 @@ export function isUnedited(repo: Tree, ours: Entry, base: BaselineFile): boolean
 }
 
 /** What the template last gave, unless that is lost. A secret is put back from the repo's file or from `current`. */
-export function baseContent(repo: Tree, base: BaselineFile, ours: Entry | undefined, current: readonly Secret[] = []) {
+export function baseContent(
+  repo: Tree,
+  base: BaselineFile,
+  ours: Entry | undefined,
+  current: CurrentSecrets = { found: [] },
+) {
   const stored = readBaseline(repo, base);
   if (!stored || !base.secret || !ours) return stored && withMode(stored, base.mode);
   return entryOf(restoreSecrets(stored.bytes, ours.bytes, current), base.mode);

@@ -1,6 +1,7 @@
 import { hasMarkers } from "../merge/file.js";
 import { gather } from "../need.js";
 import { entryAt, type Tree } from "../tree.js";
+import type { Obstacle } from "./obstacles.js";
 import type { Conflict, StateLock } from "./state.js";
 
 /** The recorded conflicts whose markers or `.rej` file are still there. */
@@ -12,8 +13,12 @@ export function openConflicts(lock: StateLock | undefined, repo: Tree): Conflict
 }
 
 /** `<path>.rej`, or a numbered name where that is somebody else's file. */
-export function rejPath(path: string, isTaken: (path: string) => boolean): string {
-  let name = `${path}.rej`;
-  for (let number = 2; isTaken(name); number++) name = `${path}.${number}.rej`;
+export function rejPath(path: string, obstacle: Obstacle | undefined, isTaken: (path: string) => boolean): string {
+  // There is no room below an obstacle, so the rest of the path becomes part of the name.
+  const names = path.split("/");
+  const rest = names.splice((obstacle?.path ?? path).split("/").length);
+  const stem = [names.join("/"), ...rest].join("~");
+  let name = `${stem}.rej`;
+  for (let number = 2; isTaken(name); number++) name = `${stem}.${number}.rej`;
   return name;
 }

@@ -6,6 +6,7 @@ import { unifiedDiff } from "../merge/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
 import { baseContent, isUnedited, type RepoView, repoEntry, sameContent, withLineEndsOf } from "./checkout.js";
+import { refusal } from "./obstacles.js";
 import { isMandatory, withKeys } from "./ownership.js";
 import { secretsOf } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
@@ -36,6 +37,10 @@ export function planFile(input: Versions & MergeSettings, subject: Subject): Out
   const mayRotate = base?.secret === true && template !== undefined && !ownership.once;
   if (!isForced && !mayRotate && !hasNews(subject)) return undefined;
   const ours = repoEntry(input, subject.at, base?.mode ?? template?.entry.mode);
+  if (ours?.mode === MODE.submodule) {
+    if (template) throw refusal(subject.path, { path: subject.at, kind: "submodule" });
+    return undefined;
+  }
 
   if (!template) {
     if (!ours) return undefined;
@@ -53,7 +58,8 @@ export function planFile(input: Versions & MergeSettings, subject: Subject): Out
   if (ownership.enforced) return enforce(input, ours, base, template.entry);
 
   gather([ours, base && readBaseline(input.repo, base)], (entry) => entry?.bytes);
-  const stored = base && baseContent(input.repo, base, ours, secretsOf(input.wanted, subject.path));
+  const stored =
+    base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, subject.path) : undefined);
   const sides = { ours, template, base, stored };
   if (ownership.keys.length > 0 && ours.mode !== MODE.symlink) return mergeWithKeys(input, subject, sides);
   return ownership.once ? undefined : merge(input, subject.path, sides);

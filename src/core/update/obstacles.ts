@@ -3,7 +3,7 @@ import { matcher } from "../glob.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { foldCase } from "../paths.js";
-import { type Entry, entryAt, isTree, MODE, overlay, type Tree, textOf, type Writes } from "../tree.js";
+import { type Entry, entryAt, isTree, lookup, MODE, overlay, type Tree, textOf, type Writes } from "../tree.js";
 import type { RepoView } from "./checkout.js";
 
 /** Something of the repo's that keeps a new file from being written. */
@@ -50,6 +50,10 @@ export function obstacleAt(repo: Tree, path: string, vacated: ReadonlySet<string
     prefix = `${here}/`;
   }
   return undefined;
+}
+
+export function isOccupied(repo: Tree, path: string): boolean {
+  return lookup(repo, path) !== undefined || obstacleAt(repo, path, new Set()) !== undefined;
 }
 
 export function describeObstacle({ path, kind }: Obstacle): string {

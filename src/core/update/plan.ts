@@ -1,11 +1,11 @@
 import type { DataNode } from "../data/node.js";
 import { gather } from "../need.js";
-import { type Entry, entryAt, lookup, MODE, sameEntry, type Writes, withMode } from "../tree.js";
+import { type Entry, entryAt, MODE, sameEntry, type Writes, withMode } from "../tree.js";
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
 import { type MergeSettings, type Outcome, planFile, rejected } from "./file.js";
 import { followRepoMoves } from "./moves.js";
-import { checkWritable, describeObstacle, type Obstacle, obstacleAt, refusal } from "./obstacles.js";
+import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./obstacles.js";
 import { stateWrites } from "./record.js";
 import { followTemplateRenames } from "./renames.js";
 import { storedForm } from "./secrets.js";
@@ -206,11 +206,8 @@ function record(draft: Draft, subject: Subject, path: string, outcome: Outcome, 
 
   let rej: string | undefined;
   if (outcome.rej) {
-    // Below a file there is no room, so the rest of the path becomes part of the name.
-    const length = obstacle?.path.length ?? path.length;
-    const isTaken = (name: string) =>
-      writes.has(name) || input.wanted.files.has(name) || lookup(input.repo, name) !== undefined;
-    rej = rejPath(path.slice(0, length) + path.slice(length).replaceAll("/", "~"), isTaken);
+    const isTaken = (name: string) => writes.has(name) || input.wanted.files.has(name) || isOccupied(input.repo, name);
+    rej = rejPath(path, obstacle, isTaken);
     // Git may ignore a file that holds a secret, but it will not ignore this one.
     const isTemplate = outcome.rej.id === subject.template?.entry.id;
     writes.set(rej, isTemplate ? withMode(storedForm(input.wanted, subject.path), MODE.file) : outcome.rej);

@@ -17,10 +17,17 @@ const STAND_INS = [
 ] as const;
 
 /** A secret as it is written on one line, with what stands before and after it there. */
-export interface Secret {
+interface Secret {
   before: string;
   value: string;
   after: string;
+}
+
+export interface CurrentSecrets {
+  found: readonly Secret[];
+  /** A secret was not given in this run. What stands in for it must not replace the one that the repo has. */
+  mayBeEmpty?: boolean;
+  mayBeDefault?: boolean;
 }
 
 function disguise(value: unknown, standIn: (typeof STAND_INS)[number]): unknown {
@@ -105,11 +112,15 @@ function markedLines(stored: readonly string[], real: readonly string[]) {
 }
 
 /** The secrets in the template's file at `path`, as it spells them now. */
-export function secretsOf(wanted: Composition, path: string): Secret[] {
-  const file = wanted.files.get(path);
-  if (!file?.holdsSecret) return [];
-  const marked = markedLines(linesOf(storedForm(wanted, path).bytes), linesOf(file.entry.bytes));
-  return marked.flatMap(({ before, after, long }) => (long === undefined ? [] : [{ before, value: long, after }]));
+export function secretsOf(wanted: Composition, path: string): CurrentSecrets {
+  const { entry, holdsSecret } = wanted.files.get(path) as OutputFile;
+  const marked = holdsSecret ? markedLines(linesOf(storedForm(wanted, path).bytes), linesOf(entry.bytes)) : [];
+  const { unsetSecrets, secrets } = wanted.values;
+  return {
+    found: marked.flatMap(({ before, after, long }) => (long === undefined ? [] : [{ before, value: long, after }])),
+    mayBeEmpty: unsetSecrets.length > 0,
+    mayBeDefault: unsetSecrets.some((name) => secrets.has(name)),
+  };
 }
 
 function holds(text: string, { before, value, after }: Secret): boolean {
@@ -122,16 +133,17 @@ function holds(text: string, { before, value, after }: Secret): boolean {
  * Fills the marks of a stored baseline in. Where the repo's file has another value than `current`, that is taken for
  * the earlier secret, so that the merge replaces it. Where the repo has rewritten the line, that is its edit.
  */
-export function restoreSecrets(stored: Buffer, repo: Buffer, current: readonly Secret[]): Buffer {
+export function restoreSecrets(stored: Buffer, repo: Buffer, current: CurrentSecrets): Buffer {
   const lines = linesOf(stored);
   for (const { index, before, after, around, short, long } of markedLines(lines, linesOf(repo))) {
-    const kept = current.find(({ value }) => holds(around, { before, value, after }));
-    const given = current.find((each) => each.before === before)?.value;
+    const kept = current.found.find(({ value }) => holds(around, { before, value, after }));
+    const given = current.found.find((each) => each.before === before)?.value;
     const isMultiline = given === undefined ? short?.startsWith("-----BEGIN") : given.includes("\n");
     const found = isMultiline ? long : (short ?? long);
     // Text after a secret that has no spaces is a remark of the repo's.
     const earlier = given === undefined || /\s/.test(given) ? found : found?.split(/\s/)[0];
-    lines[index] = before + (kept?.value ?? earlier ?? given ?? MARK) + after;
+    const isReplaced = given === undefined ? !current.mayBeEmpty : !current.mayBeDefault;
+    lines[index] = before + (kept?.value ?? (isReplaced ? (earlier ?? given ?? MARK) : (given ?? ""))) + after;
   }
   return Buffer.from(lines.join(stored.includes("\r\n") ? "\r\n" : "\n"), "latin1");
 }

@@ -1,0 +1,82 @@
+import { fromPlain } from "../../../src/core/data/node.js";
+import { compose } from "../../../src/core/layers/compose.js";
+import { layerAt, resolveGraph } from "../../../src/core/layers/graph.js";
+import { resolveValues } from "../../../src/core/layers/variables.js";
+import { settle } from "../../../src/core/need.js";
+import { entryAt, entryOf, MODE, overlay, walk } from "../../../src/core/tree.js";
+import { planUpdate } from "../../../src/core/update/plan.js";
+import { readState } from "../../../src/core/update/state.js";
+import { placeOf, textsOf } from "../../support/trees.js";
+
+export const executable = (text) => entryOf(text, MODE.executable);
+export const symlink = (target) => entryOf(target, MODE.symlink);
+
+/** Ten lines that name `topic`, with some replaced by number. */
+export function lines(topic, edits = {}) {
+  return Array.from({ length: 10 }, (_, index) => `${edits[index] ?? `${topic} line ${index}`}\n`).join("");
+}
+
+export function compositionOf(files, values = {}) {
+  const leaf = placeOf(files);
+  const given = new Map(Object.entries(values).map(([name, value]) => [name, fromPlain(value)]));
+  return settle(() => {
+    const graph = resolveGraph(layerAt(leaf), (ref, from, at) => from.open(ref, at));
+    return compose(graph, resolveValues(graph, { given }));
+  });
+}
+
+/** A repo in memory that takes updates. */
+export class Project {
+  entries = new Map();
+
+  constructor(files = {}) {
+    this.edit(files);
+  }
+
+  /** A project made from `template`, and then edited. */
+  static async from(template, edits = {}, options = {}) {
+    const project = new Project();
+    await project.update(template, options);
+    return project.edit(edits);
+  }
+
+  get tree() {
+    return overlay(new Map(this.entries));
+  }
+
+  get files() {
+    return textsOf(this.tree);
+  }
+
+  get state() {
+    return readState(this.tree);
+  }
+
+  get stateText() {
+    const files = [...walk(this.tree)].filter(([path]) => path.startsWith(".treelay/"));
+    return files.map(([path, entry]) => `${path}\n${entry.bytes}`).join("\n");
+  }
+
+  entry(path) {
+    return entryAt(this.tree, path);
+  }
+
+  /** `null` deletes. */
+  edit(files) {
+    for (const [path, content] of Object.entries(files)) {
+      if (content === null || content === undefined) this.entries.delete(path);
+      else this.entries.set(path, content.mode ? content : entryOf(content));
+    }
+    return this;
+  }
+
+  /** Applies an update, and gives its plan with `changes`, the kind of change by path. */
+  async update(template, { values, wrap = (tree) => tree, ...options } = {}) {
+    const wanted = await compositionOf(template, values);
+    const source = { kind: "local", path: "../template" };
+    const input = { repo: wrap(this.tree), state: this.state, wanted, source, lineage: ["."], answers: wanted.answers };
+    const plan = await settle(() => planUpdate({ ...input, ...options }));
+    this.edit(Object.fromEntries(plan.writes));
+    return { ...plan, changes: Object.fromEntries(plan.files.map(({ path, change }) => [path, change])) };
+  }
+}

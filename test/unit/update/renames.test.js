@@ -1,0 +1,122 @@
+import { describe, expect, it } from "vitest";
+import { isTree } from "../../../src/core/tree.js";
+import { lines, Project } from "./project.js";
+
+const old = lines("ci");
+const edited = lines("ci", { 0: "repo" });
+const changed = lines("ci", { 9: "template" });
+const both = lines("ci", { 0: "repo", 9: "template" });
+
+describe("a rename in the template", () => {
+  it.each([
+    ["as it was", old, edited],
+    ["with a change", changed, both],
+  ])("carries the repo's edit along, %s", async (_, template, expected) => {
+    const project = await Project.from({ "ci.txt": old }, { "ci.txt": edited });
+    const plan = await project.update({ "test.txt": template, "other.txt": lines("other") });
+    expect(plan.changes).toEqual({ "ci.txt": "deleted", "other.txt": "added", "test.txt": "merged" });
+    expect(project.files).toEqual({ "test.txt": expected, "other.txt": lines("other") });
+  });
+
+  it("may change only the case, or make a directory of the name", async () => {
+    const project = await Project.from({ readme: old, ci: lines("b") }, { readme: edited, ci: lines("b", { 0: "x" }) });
+    await project.update({ README: old, "ci/main": lines("b") });
+    expect(project.files).toEqual({ README: edited, "ci/main": lines("b", { 0: "x" }) });
+  });
+
+  it("tells equal files apart by their paths", async () => {
+    const project = await Project.from({ "a/x": old, "a/y": old }, { "a/y": edited });
+    await project.update({ "b/x": old, "b/y": old });
+    expect(project.files).toEqual({ "b/x": old, "b/y": edited });
+  });
+
+  it("keeps a deleted file deleted", async () => {
+    const project = await Project.from({ a: old }, { a: null });
+    expect((await project.update({ b: old })).files).toEqual([]);
+    expect(project.files).toEqual({});
+  });
+
+  it("meets the same rename in the repo", async () => {
+    const project = await Project.from({ a: old }, { a: null, b: edited });
+    await project.update({ b: changed });
+    expect(project.files).toEqual({ b: both });
+  });
+
+  it("leaves the file where the repo moved it, or where it is if the new path is blocked", async () => {
+    const moved = await Project.from({ "a.txt": old }, { "a.txt": null, "mine.txt": edited });
+    await moved.update({ "b.txt": changed });
+    expect(moved.files).toEqual({ "mine.txt": both });
+
+    const blocked = await Project.from({ a: old }, { a: edited, "b/own": "" });
+    await blocked.update({ b: old });
+    await blocked.update({ b: changed });
+    expect(blocked.files).toEqual({ a: both, "b/own": "" });
+  });
+
+  it("does not join files that have little in common", async () => {
+    const project = await Project.from({ a: old }, { a: edited });
+    expect((await project.update({ b: lines("other") })).changes).toEqual({ a: "conflict", b: "added" });
+  });
+});
+
+/** Wraps a tree, so that `reads` lists the files whose content was read and the directories that were listed. */
+function spy(reads, prefix = "") {
+  return (tree) => ({
+    children() {
+      reads.add(prefix);
+      const wrap = (name, node) =>
+        isTree(node)
+          ? spy(reads, `${prefix}${name}/`)(node)
+          : Object.defineProperty({ id: node.id, mode: node.mode }, "bytes", {
+              get: () => reads.add(prefix + name) && node.bytes,
+            });
+      this.listed ??= new Map([...tree.children()].map(([name, node]) => [name, wrap(name, node)]));
+      return this.listed;
+    },
+  });
+}
+
+describe("a rename in the repo", () => {
+  it.each([
+    ["a new name", "build.txt", edited, both],
+    ["a new directory", "deep/down/ci.txt", edited, both],
+    ["a new extension", "ci.text", edited, both],
+    ["a new name and directory", "deep/other.md", old, changed],
+  ])("to %s takes the template's change", async (_, path, content, expected) => {
+    const project = await Project.from({ "ci.txt": old }, { "ci.txt": null, [path]: content });
+    expect((await project.update({ "ci.txt": changed })).changes).toHaveProperty([path]);
+    expect(project.files).toEqual({ [path]: expected });
+  });
+
+  it("is remembered, however far the file then drifts", async () => {
+    const project = await Project.from({ "ci.txt": old }, { "ci.txt": null, "build.txt": old });
+    await project.update({ "ci.txt": changed });
+    project.edit({ "build.txt": lines("own").repeat(5) + changed });
+    await project.update({ "ci.txt": `${changed}more\n` });
+    expect(project.files).toEqual({ "build.txt": `${lines("own").repeat(5)}${changed}more\n` });
+  });
+
+  it("is not guessed between two likely files, nor among ignored ones", async () => {
+    const twins = await Project.from({ ci: old }, { ci: null, "a/ci": edited, "b/ci": edited });
+    expect((await twins.update({ ci: changed })).changes).toEqual({ ci: "conflict" });
+
+    const built = await Project.from({ ci: old }, { ci: null, "dist/ci": old });
+    const checkout = { hasModes: true, isIgnored: (path) => path === "dist" };
+    expect((await built.update({ ci: changed }, { checkout })).changes).toEqual({ ci: "conflict" });
+  });
+
+  it("is looked for in few files, and only once", async () => {
+    const own = Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [`src/p${n}/index.js`, `own ${n}\n`]));
+    const project = await Project.from({ "index.js": old }, { "index.js": null, ...own });
+    const readsOf = async (template) => {
+      const reads = new Set();
+      await project.edit({ "index.js.rej": null }).update({ "index.js": template }, { wrap: spy(reads) });
+      return [...reads].filter((path) => path.startsWith("src/"));
+    };
+    expect(await readsOf(old)).toEqual([]);
+    const searched = (await readsOf(changed)).filter((path) => path.endsWith(".js"));
+    expect(searched.length).toBeGreaterThan(0);
+    expect(searched.length).toBeLessThan(30);
+    expect(await readsOf(`${changed}more\n`)).toEqual([]);
+  });
+});

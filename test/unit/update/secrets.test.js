@@ -1,0 +1,79 @@
+import { describe, expect, it } from "vitest";
+import { managedChanges } from "../../../src/core/update/changes.js";
+import { Project } from "./project.js";
+
+const manifest = {
+  variables: { token: { secret: true }, url: { computed: true, default: "db://u:{{ token }}@host" } },
+};
+const template = (text, extra) => ({ "treelay.json": JSON.stringify({ ...manifest, ...extra }), ".env.tmpl": text });
+const pem = (body) => `-----BEGIN KEY-----\n${body}\n${body}\n-----END KEY-----`;
+const base64 = (text) => Buffer.from(text).toString("base64");
+
+describe.each([
+  ["as it is", "TOKEN={{ token }}", "hunter2", "swordfish", (value) => `TOKEN=${value}`],
+  ["in quotes", 'TOKEN="{{ token }}" # keep', "two words", "three more words", (value) => `TOKEN="${value}" # keep`],
+  ["behind a filter", "TOKEN={{ token | base64_encode }}", "hunter2", "swordfish", (value) => `TOKEN=${base64(value)}`],
+  ["in other values", "A={{ url }}\nB={{ token }}", "hunter2", "hunter", (v) => `A=db://u:${v}@host\nB=${v}`],
+  ["of several lines", "{{ token }}", pem("hunter2"), pem("swordfish"), (value) => value],
+])("a secret %s", (_, source, first, second, written) => {
+  const text = (middle, top = "top", bottom = "bottom") => `${top}\n1\n2\n${middle}\n3\n4\n${bottom}\n`;
+  const start = (edits) => Project.from(template(text(source)), edits, { values: { token: first } });
+
+  it("leaves no trace in the state", async () => {
+    const [project, other] = [
+      await start(),
+      await Project.from(template(text(source)), {}, { values: { token: second } }),
+    ];
+    expect(project.files[".env"]).toBe(text(written(first)));
+    expect(project.stateText).toBe(other.stateText);
+    expect(managedChanges({ repo: project.tree }, project.state)).toEqual([]);
+  });
+
+  it("lets the file merge, and a second run change nothing", async () => {
+    const project = await start({ ".env": text(written(first), "repo") });
+    expect(managedChanges({ repo: project.tree }, project.state)).toMatchObject([{ kind: "M" }]);
+    const next = () => project.update(template(text(source, "top", "template")), { values: { token: first } });
+    expect((await next()).changes).toEqual({ ".env": "merged" });
+    expect(project.files[".env"]).toBe(text(written(first), "repo", "template"));
+    expect((await next()).writes.size).toBe(0);
+  });
+
+  it("is replaced by a new value, and edits stay", async () => {
+    const project = await start({ ".env": text(written(first), "repo") });
+    await project.update(template(text(source)), { values: { token: second } });
+    expect(project.files[".env"]).toBe(text(written(second), "repo"));
+  });
+});
+
+const values = { token: "hunter2" };
+
+it("follows a change to the secret's own line", async () => {
+  const project = await Project.from(template("A={{ token }}\n"), {}, { values });
+  expect((await project.update(template("export B={{ token }}\n"), { values })).changes).toEqual({ ".env": "updated" });
+  expect(project.files[".env"]).toBe("export B=hunter2\n");
+});
+
+it.each(["A=hunter2 # mine\nB=1\n", "B=1\n", "# A is in the vault\nB=1\n", "A=hunter2\nmine\nB=1\n"])(
+  "keeps the repo's edit %j at the secret's line",
+  async (edited) => {
+    const project = await Project.from(template("A={{ token }}\nB=1\n"), { ".env": edited }, { values });
+    expect((await project.update(template("A={{ token }}\nB=1\n"), { values })).writes.size).toBe(0);
+  },
+);
+
+it("keeps the secret out of a .rej file and out of the report", async () => {
+  const project = await Project.from(template("A={{ token }}\nB=1\n"), { ".env": "A=hunter2\nB=2\n" }, { values });
+  await project.update(template("A={{ token }}\nB=3\n"), { values, onConflict: "rej" });
+  expect(project.files[".env.rej"]).toBe("A=<stagefreight:secret>\nB=3\n");
+  const plan = await project.update(template("A={{ token }}\nB=3\n", { enforce: [".env"] }), { values });
+  expect(plan.changes).toEqual({ ".env": "updated" });
+  expect(JSON.stringify(plan.files)).not.toContain("hunter2");
+});
+
+it.each(["", "changeme"])("does not replace a secret with its default %j in a run that lacks it", async (fallback) => {
+  const optional = (last) =>
+    template(`A={{ token }}\n1\n2\n${last}\n`, { variables: { token: { secret: true, default: fallback } } });
+  const project = await Project.from(optional("old"), {}, { values });
+  expect((await project.update(optional("new"))).conflicts).toEqual([]);
+  expect(project.files[".env"]).toBe("A=hunter2\n1\n2\nnew\n");
+});
