@@ -10,7 +10,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { dirname, join, posix, sep } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { checkInside } from "../../core/paths.js";
 import { type Entry, entryAt, isTree, lookup, MODE, type Tree, textOf, walk } from "../../core/tree.js";
@@ -83,7 +83,11 @@ export function prepare(root: string, journal: string, changes: readonly Change[
 }
 
 function removeEmptyParents(root: string, paths: readonly string[]): void {
-  for (const parent of new Set(paths.map((path) => dirname(join(root, path))))) removeEmpty(parent, root + sep);
+  const now = diskTree(root);
+  for (const parent of new Set(paths.map((path) => posix.dirname(path)))) {
+    // The lookup follows no symlink.
+    if (isTree(lookup(now, parent))) removeEmpty(join(root, parent), root + sep);
+  }
 }
 
 /** Fails on the first file that it meets. */
@@ -166,7 +170,11 @@ const idAt = (tree: Tree, path: string) => entryAt(tree, path)?.id ?? null;
 function readSteps(entry: Entry, file: string): Step[] {
   const isId = (id: unknown) => id === null || typeof id === "string";
   const isStep = (step: unknown) =>
-    Array.isArray(step) && typeof step[0] === "string" && isId(step[1]) && isId(step[2]);
+    Array.isArray(step) &&
+    typeof step[0] === "string" &&
+    isId(step[1]) &&
+    isId(step[2]) &&
+    (step[1] ?? step[2]) !== null;
   let steps: unknown;
   try {
     steps = JSON.parse(textOf(entry));

@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { mkdirSync, rmdirSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
@@ -57,7 +58,7 @@ export async function takeTurn(root: string, work: (journal: string, abandoned: 
     throw new ReconcileError("unsafe", { message, hint: "Move it away." });
   }
   const directory = join(root, STATE_DIRECTORY);
-  const own = `journal-${process.pid}-${thisHost()}-${Date.now()}`;
+  const own = `journal-${process.pid}-${thisHost()}-${randomInt(2 ** 40)}`;
   const journal = join(directory, own);
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(10 + Math.random() * 90)) {
     const made = mkdirSync(journal, { recursive: true }) ?? journal;

@@ -34,7 +34,11 @@ export async function applyWrites(directory: string, writes: Writes, basis?: Tre
       discard(journal);
       throw error;
     }
-    discard(journal);
+    try {
+      discard(journal);
+    } catch {
+      // Every file is written, so the run has not failed. The next one removes the journal.
+    }
   });
 }
 

@@ -52,8 +52,8 @@ export function obstacleAt(repo: Tree, path: string, vacated: ReadonlySet<string
   return undefined;
 }
 
-export function isOccupied(repo: Tree, path: string): boolean {
-  return lookup(repo, path) !== undefined || obstacleAt(repo, path, new Set()) !== undefined;
+export function isOccupied(repo: Tree, path: string, vacated: ReadonlySet<string>): boolean {
+  return lookup(repo, path) !== undefined || obstacleAt(repo, path, vacated) !== undefined;
 }
 
 export function describeObstacle({ path, kind }: Obstacle): string {

@@ -206,7 +206,8 @@ function record(draft: Draft, subject: Subject, path: string, outcome: Outcome, 
 
   let rej: string | undefined;
   if (outcome.rej) {
-    const isTaken = (name: string) => writes.has(name) || input.wanted.files.has(name) || isOccupied(input.repo, name);
+    const isTaken = (name: string) =>
+      writes.has(name) || input.wanted.files.has(name) || isOccupied(input.repo, name, draft.vacated);
     rej = rejPath(path, obstacle, isTaken);
     // Git may ignore a file that holds a secret, but it will not ignore this one.
     const isTemplate = outcome.rej.id === subject.template?.entry.id;

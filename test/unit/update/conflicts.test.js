@@ -59,7 +59,7 @@ describe("a conflict", () => {
   });
 
   it("puts no markers into a file that has some", async () => {
-    const quote = "<<<<<<< HEAD\nx\n=======\ny\n>>>>>>> other\n";
+    const quote = "<<<<<<< repo\nx\n=======\ny\n>>>>>>> other\n";
     const project = await Project.from({ a: old + quote }, { a: ours + quote });
     await project.update({ a: theirs + quote });
     expect(project.files).toEqual({ a: ours + quote, "a.rej": theirs + quote });

@@ -36,6 +36,9 @@ const writes = {
 };
 const after = Object.fromEntries(Object.entries({ ...before, ...writes }).filter(([, text]) => text !== null));
 
+// Node loads the code of a recursive removal on first use, and that code would keep our faulty functions.
+fs.rmSync(directoryWith({ a: "" }), { recursive: true });
+
 const WRITERS = ["mkdirSync", "writeFileSync", "chmodSync", "renameSync", "rmSync", "rmdirSync", "unlinkSync"];
 
 /** Runs `work` on a disk where the calls that `fails` picks by number do nothing. Tells whether any was picked. */
@@ -128,7 +131,7 @@ describe("a crash at any write", () => {
 it("takes everything back at once when one write fails, and names the cause", async () => {
   await afterEachCrash(
     async (root, error) => {
-      expect(readFiles(root, { state: true })).toEqual(error ? before : after);
+      expect(readFiles(root)).toEqual(error ? before : after);
       if (error) expect(error).toMatchObject({ code: "disk", message: expect.stringContaining("the disk is full") });
     },
     (point) => (call) => call === point,
