@@ -56,6 +56,30 @@ describe("a template", () => {
     expect(readFiles(join(cwd, "out"))).toEqual({ "base.txt": "two\n" });
   });
 
+  it("ships nothing of a lock that a killed run was writing", async () => {
+    const { cwd, run } = await template();
+    writeFiles(cwd, { "kill.cjs": 'require("node:fs").renameSync = () => process.kill(process.pid, "SIGKILL");' });
+    await run("plan", "leaf");
+    expect((await cli(["lock", "leaf"], { cwd, env: { NODE_OPTIONS: "--require ./kill.cjs" } })).code).not.toBe(0);
+    expect(Object.keys(readFiles(join(cwd, "leaf")))).toEqual([
+      expect.stringMatching(/^.treelay.lock-/),
+      "treelay.json",
+    ]);
+    await run("compile", "leaf", "out");
+    expect(readFiles(join(cwd, "out"))).toEqual({ "base.txt": "one\n" });
+    expect((await run("lock", "leaf", "--check")).code).toBe(0);
+  });
+
+  it("refuses to ship an LFS pointer in a file's place, unless the layer ignores it", async () => {
+    const { base, run } = await template();
+    await base.push({
+      "logo.png": `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 9\n`,
+    });
+    expect((await run("compile", "leaf", "out")).stderr).toContain("logo.png: This file is in Git LFS");
+    await base.push({ "treelay.json": '{"ignore":["*.png"]}' });
+    expect((await run("compile", "leaf", "out")).code).toBe(0);
+  });
+
   it("sends a destination to its template", async () => {
     const { run } = await template();
     await run("compile", "leaf", "out");

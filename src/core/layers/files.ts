@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { matcher } from "../glob.js";
 import { type Entry, entryAt, isTree, lookup, MODE, walk } from "../tree.js";
 import type { GraphLayer } from "./graph.js";
+import { refuseLfsPointers } from "./lfs.js";
 import { MANIFEST_FILES } from "./manifest.js";
 
 const STATE_DIRECTORY = ".treelay";
@@ -34,5 +35,6 @@ export function filesOf({ place, manifest, role }: GraphLayer): Map<string, Entr
     return role !== "mount" && entryAt(node, `${STATE_DIRECTORY}/lock.json`) !== undefined;
   });
   for (const [path, entry] of files) if (entry.mode === MODE.submodule) files.delete(path);
+  refuseLfsPointers(place, files);
   return files;
 }
