@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { isDirectory } from "../adapters/disk/place.js";
+import { isNull, nodeAt } from "../core/data/node.js";
 import { ReconcileError } from "../core/errors.js";
 import { type Composition, compose } from "../core/layers/compose.js";
+import { declarationOf } from "../core/layers/declaration.js";
 import type { Graph } from "../core/layers/graph.js";
 import { parseRef, refKey } from "../core/layers/ref.js";
 import type { Values } from "../core/layers/variables.js";
@@ -60,13 +62,24 @@ export async function openDestination(
   const template = await openTemplate(ref, { frozen, cacheDir, exclude: directory, ...revisions }, context);
   const { graph, sources } = template;
   options.onGraph?.(graph);
-  const values = await collectValues(graph, { ...options, saved: state?.answers }, context);
+  const optional = optionalQuestions(graph);
+  const unasked = optional.filter((name) => state?.defaulted?.includes(name));
+  const values = await collectValues(graph, { ...options, saved: state?.answers, unasked }, context);
   const composition = await settle(() => compose(graph, values));
   const source = template.sourceFor(directory);
   const lineage = graph.layers.map(({ place }) => place.label);
-  const update = { ...found, wanted: composition, source, lineage, answers: composition.answers };
+  const { answers } = composition;
+  const defaulted = optional.filter((name) => !answers.has(name) && (values.scope[name] ?? undefined) !== undefined);
+  const update = { ...found, wanted: composition, source, lineage, answers, defaulted };
   const plan = ({ adopt, onConflict }: MergeSettings = {}) => planUpdate({ ...update, adopt, onConflict });
   return { ...found, graph, sources, values, composition, source, isExcluded: () => false, plan };
+}
+
+/** Variables that have both a question and a default. Secrets are not saved, so they are asked for each time. */
+function optionalQuestions({ variables }: Graph): string[] {
+  const has = (name: string, key: string) => !isNull(nodeAt(variables.get(name), key));
+  const open = [...variables].filter(([, node]) => !declarationOf(node).isSecret).map(([name]) => name);
+  return open.filter((name) => has(name, "prompt") && has(name, "default")).sort();
 }
 
 function locateTemplate(dest: string, { directory, state }: Directory, options: DestinationOptions) {

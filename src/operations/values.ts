@@ -32,13 +32,18 @@ export interface ValueOptions {
   prompt?: boolean;
 }
 
-export type ValueRequest = ValueOptions & Omit<ValueInputs, "given" | "now">;
+export type ValueRequest = ValueOptions &
+  Omit<ValueInputs, "given" | "now"> & {
+    /** Variables not to ask for. */
+    unasked?: readonly string[];
+  };
 
 /** Every variable's value, to hand to `compose`. The answers to save are in the `Composition`. */
 export async function collectValues(graph: Graph, request: ValueRequest, context: Context): Promise<Values> {
   if (!request.samples) checkConcrete(graph);
   const inputs = await readInputs(graph, request, context);
-  if (context.ask && request.prompt !== false && !request.samples) await askQuestions(graph, inputs, context);
+  if (context.ask && request.prompt !== false && !request.samples)
+    await askQuestions(graph, inputs, new Set(request.unasked), context);
   const values = await settle(() => resolveValues(graph, inputs));
   for (const name of values.secrets) {
     const value = values.scope[name];
@@ -110,8 +115,12 @@ function fromEnvironment(graph: Graph, { env }: Context): Array<[string, DataNod
   });
 }
 
-async function askQuestions(graph: Graph, inputs: ValueInputs & { given: Map<string, DataNode> }, context: Context) {
-  const skipped = new Set<string>();
+async function askQuestions(
+  graph: Graph,
+  inputs: ValueInputs & { given: Map<string, DataNode> },
+  skipped: Set<string>,
+  context: Context,
+) {
   let question = await settle(() => nextQuestion(graph, inputs, skipped));
   while (question && context.ask) {
     const { name, prompt } = question;

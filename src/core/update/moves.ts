@@ -33,7 +33,7 @@ function indexCandidates({ repo, checkout, state, wanted }: Versions, subjects: 
   for (const [path, entry] of files) {
     if (taken.has(path) || wanted.files.has(path) || state?.files.has(path) || /\.(rej|orig|bak)$/.test(path)) continue;
     const content = entry.size === undefined ? `id ${entry.id}` : `size ${entry.size}`;
-    for (const key of [content, `stem ${stemOf(path)}`, `in ${posix.dirname(path)}`]) {
+    for (const key of [content, `stem ${stemOf(path)}`, `type ${posix.extname(path)}`]) {
       remember(groups, key, () => []).push({ path, entry });
     }
   }
@@ -42,7 +42,7 @@ function indexCandidates({ repo, checkout, state, wanted }: Versions, subjects: 
 
 type Index = ReturnType<typeof indexCandidates>;
 
-/** Files with the same name anywhere, and files of the same type in the same directory: the nearest few. */
+/** The nearest few of the files with the same name or type. A type that is common counts in the same directory only. */
 function likelyPlaces(index: Index, path: string, size: number): Candidate[] {
   const parts = new Set(foldCase(path).split(/[/.\-_]/));
   const nearness = (other: string) => {
@@ -50,9 +50,10 @@ function likelyPlaces(index: Index, path: string, size: number): Candidate[] {
     const shared = others.filter((part) => parts.has(part)).length;
     return shared - (others.length - shared) / 10;
   };
-  const siblings = index(`in ${posix.dirname(path)}`).filter(
-    (each) => posix.extname(each.path) === posix.extname(path),
-  );
+  const sameType = index(`type ${posix.extname(path)}`);
+  const directory = path.slice(0, path.lastIndexOf("/") + 1);
+  const isSibling = (each: Candidate) => each.path.startsWith(directory) && !each.path.includes("/", directory.length);
+  const siblings = sameType.length <= MAX_READS ? sameType : sameType.filter(isSibling);
   return [...new Map([...index(`stem ${stemOf(path)}`), ...siblings].map((each) => [each.path, each])).values()]
     .filter(({ entry }) => entry.size === undefined || entry.size * MOVED <= size * 2)
     .map((candidate) => ({ candidate, rank: nearness(candidate.path) }))

@@ -30,6 +30,7 @@ export interface UpdateInput extends Versions, MergeSettings {
   source: StateSource;
   lineage: string[];
   answers: ReadonlyMap<string, DataNode>;
+  defaulted?: string[];
 }
 
 export interface UpdatePlan {
@@ -93,7 +94,8 @@ export function planUpdate(input: UpdateInput): UpdatePlan {
     writes,
   );
   const conflicts = [...draft.conflicts.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
-  const next = { source: input.source, lineage: input.lineage, conflicts, answers: input.answers, files: baseline };
+  const { source, lineage, answers, defaulted } = input;
+  const next = { source, lineage, answers, defaulted, conflicts, files: baseline };
   for (const [path, entry] of stateWrites(repo, state, next, contents)) writes.set(path, entry);
 
   const behind = subjects.some((subject) => hasNews(subject) || subject.path !== subject.basePath);

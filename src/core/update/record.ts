@@ -64,7 +64,9 @@ export function stateWrites(
   const output = baselineId(next.files);
   // A revision that brings nothing new is not worth a commit.
   const source = before?.output === output && isSameSource(before.source, next.source) ? before.source : next.source;
-  const lock = { version: STATE_VERSION, source, lineage: next.lineage, output, conflicts: next.conflicts };
+  const { lineage, conflicts } = next;
+  const defaulted = next.defaulted?.length ? next.defaulted : undefined;
+  const lock = { version: STATE_VERSION, source, lineage, output, defaulted, conflicts };
   put(LOCK_FILE, `${JSON.stringify(lock, null, 2)}\n`);
   put(ANSWERS_FILE, printRows(next.answers, savedValue));
   put(

@@ -37,6 +37,8 @@ const lockSchema = v.object({
   lineage: v.array(v.string()),
   /** A hash of the baseline. While the template's output has the same, there is nothing new to merge. */
   output: v.string(),
+  /** Questions that were settled by their default, so that an update asks only new ones. */
+  defaulted: v.optional(v.array(v.string())),
   /** A conflict with no `rej` file has markers. */
   conflicts: v.optional(v.array(v.object({ path: v.string(), rej: v.optional(v.string()) })), []),
 });

@@ -81,7 +81,8 @@ describe("a rename in the repo", () => {
     ["a new name", "build.txt", edited, both],
     ["a new directory", "deep/down/ci.txt", edited, both],
     ["a new extension", "ci.text", edited, both],
-    ["a new name and directory", "deep/other.md", old, changed],
+    ["a new name and directory", "deep/other.txt", edited, both],
+    ["a wholly different path", "deep/other.md", old, changed],
   ])("to %s takes the template's change", async (_, path, content, expected) => {
     const project = await Project.from({ "ci.txt": old }, { "ci.txt": null, [path]: content });
     expect((await project.update({ "ci.txt": changed })).changes).toHaveProperty([path]);
