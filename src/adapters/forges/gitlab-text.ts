@@ -4,7 +4,11 @@ const DRAFT_PREFIX = /^(\s*(draft:|\[draft\]|\(draft\)))+\s*/i;
 
 /** GitLab runs a line such as `/merge` in any text that it is sent. Code blocks are guarded too: parsers differ. */
 export function disarm(text: string): string {
-  return text.replace(/^(?=\/)/gm, GUARD);
+  // What GitLab might strip is stripped first, so that it cannot bring a slash to the front.
+  return text
+    .replaceAll("\0", "")
+    .trim()
+    .replace(/^(?=\/)/gm, GUARD);
 }
 
 /** A text as it was before `disarm`. */
