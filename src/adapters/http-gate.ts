@@ -65,8 +65,8 @@ export class Gate {
     if (this.#timeouts >= TIMEOUTS_UNTIL_DOWN) this.#downUntil = Date.now() + LONGEST_WAIT_MS;
   }
 
-  throttled(until?: number): ReconcileError {
-    const when = until ? ` after ${new Date(until).toISOString().slice(11, 16)} UTC` : "";
+  #throttled(until: number): ReconcileError {
+    const when = Number.isFinite(until) ? ` after ${new Date(until).toISOString().slice(11, 16)} UTC` : "";
     return new ReconcileError("throttled", {
       message: `The rate limit of ${this.host} is spent.`,
       hint: `A later run${when} goes on from here.`,
@@ -77,7 +77,7 @@ export class Gate {
     if (effect === "create") {
       this.#creates = this.#creates.filter((time) => time > Date.now() - HOUR_MS);
       const [oldest = 0] = this.#creates;
-      if (this.#creates.length >= this.limits.createsPerHour) throw this.throttled(oldest + HOUR_MS);
+      if (this.#creates.length >= this.limits.createsPerHour) throw this.#throttled(oldest + HOUR_MS);
     }
     await this.#waitFor(() => Math.max(this.#heldUntil.writes, this.#lastWrite + this.limits.writeGapMs));
     this.#lastWrite = Date.now();
@@ -86,7 +86,7 @@ export class Gate {
 
   async #waitFor(time: () => number): Promise<void> {
     for (let wait = time() - Date.now(); wait > 0; wait = time() - Date.now()) {
-      if (wait > LONGEST_WAIT_MS) throw this.throttled(time());
+      if (wait > LONGEST_WAIT_MS) throw this.#throttled(time());
       await sleep(wait);
     }
   }

@@ -1,5 +1,6 @@
 import type { Agent, IncomingHttpHeaders, IncomingMessage } from "node:http";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
+import { gunzipSync } from "node:zlib";
 import { remember } from "../core/memo.js";
 import type { Environment } from "./git/process.js";
 
@@ -55,7 +56,10 @@ export async function send(outgoing: Outgoing, env: Environment, timeoutMs: numb
       // A request that still waits for a proxy's tunnel has no socket for the signal to close.
       signal.onabort = reject;
     });
-    return { status: response.statusCode ?? 0, headers: response.headers, text: await text(response) };
+    const bytes = await buffer(response);
+    const isZipped = bytes.length > 0 && response.headers["content-encoding"] === "gzip";
+    const text = (isZipped ? gunzipSync(bytes) : bytes).toString();
+    return { status: response.statusCode ?? 0, headers: response.headers, text };
   } catch (error) {
     throw signal.aborted
       ? Object.assign(new Error(`timed out after ${timeoutMs / 1000} s`), { code: "TIMEOUT" })

@@ -6,7 +6,6 @@ import { type Answer, type Outgoing, send } from "./http-send.js";
 
 const CODES: Record<number, ErrorCode> = { 401: "denied", 403: "denied", 404: "not-found" };
 const RETRY_WAITS_MS = [200, 600, 1800];
-const THROTTLED_TRIES = 4;
 const MOST_REDIRECTS = 5;
 /** Network faults that another try may get past. A bad name or certificate is not among them. */
 const PASSING_FAULTS = /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|E(HOST|NET)UNREACH|TIMEOUT|ERR_STREAM_PREMATURE_CLOSE)/;
@@ -107,21 +106,22 @@ export class Api {
   #call(method: string, url: URL, body: unknown, options: RequestOptions): Promise<Answer> {
     const { effect = method === "GET" ? "read" : "write", repeat = effect !== "create" } = options;
     const once = async () => {
-      for (let tries = 0; tries < THROTTLED_TRIES; tries++) {
+      for (let tries = 0; ; tries++) {
         const answer = await this.#gate.pass(effect, () => this.#follow(method, url, JSON.stringify(body)));
         const wait = rateLimitWait(answer, this.#gate.limits.blindWaitMs * 2 ** tries);
         if (wait === undefined) return this.#accept(method, url, answer);
-        this.#gate.hold(effect, wait);
+        // A limit that outlasts every wait is an hourly one, which no other request of this run will get past.
+        this.#gate.hold(effect, tries < RETRY_WAITS_MS.length ? wait : Infinity);
       }
-      throw this.#gate.throttled();
     };
     return repeat ? retrying(once) : once();
   }
 
   /** Redirects keep the method, since forges answer so for a repo that was renamed. */
   async #follow(method: string, first: URL, body: string | undefined): Promise<Answer> {
-    const headers = {
+    const headers: Record<string, string> = {
       accept: "application/json",
+      "accept-encoding": "gzip",
       "user-agent": "stagefreight-reconcile",
       ...(body && { "content-type": "application/json", "content-length": String(Buffer.byteLength(body)) }),
       ...(await this.headers()),
@@ -135,7 +135,9 @@ export class Api {
       }
       const answer = await this.#send({ method, url, headers, body });
       const { location } = answer.headers;
-      if (![301, 302, 307, 308].includes(answer.status) || !location || hops === MOST_REDIRECTS) return answer;
+      if (![301, 302, 307, 308].includes(answer.status) || !location || hops === MOST_REDIRECTS) {
+        return answer.status < 400 ? answer : withoutToken(answer, headers.authorization);
+      }
       url = new URL(location, url);
     }
   }
@@ -165,6 +167,12 @@ export class Api {
     const hint = this.options.remedy?.(status, detail);
     throw new HttpError({ message, hint }, status, detail, status >= 500 || status === 408);
   }
+}
+
+/** Some servers quote the token that they refuse. A shorter one would match ordinary words. */
+function withoutToken(answer: Answer, authorization = ""): Answer {
+  const token = /\S{12,}$/.exec(authorization)?.[0];
+  return token ? { ...answer, text: answer.text.replaceAll(token, "***") } : answer;
 }
 
 function describe(method: string, url: URL): string {

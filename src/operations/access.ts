@@ -3,7 +3,7 @@ import type { ForgeRepo } from "../adapters/forges/forge.js";
 import { gitRepo } from "../adapters/forges/git.js";
 import type { Remote } from "../adapters/git/remote.js";
 import { cloneUrl, groupOf, orgOf } from "../core/config/anchor.js";
-import { forgesOf, pathUnder, surfacesAt } from "../core/config/credentials.js";
+import { pathUnder, surfacesAt } from "../core/config/credentials.js";
 import type { Config } from "../core/config/load.js";
 import type { ForgeSettings } from "../core/config/schema.js";
 import { attempt, type Problem, ReconcileError } from "../core/errors.js";
@@ -39,7 +39,7 @@ export class Access {
     private readonly trusted?: Config,
   ) {
     const { job } = context;
-    const forges = trusted ? forgesOf(trusted) : [];
+    const forges = Object.values(trusted?.settings.forges ?? {});
     this.#forges = [...forges, ...(job ? [{ provider: job.provider, url: job.serverUrl }] : []), ...WELL_KNOWN];
     this.#keyring = new Keyring(context, forges, Object.values(trusted?.settings.registries ?? {}));
   }

@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
-import { buildConfig } from "../../src/core/config/load.js";
-import { parseYaml } from "../../src/core/data/yaml.js";
+import { trustedConfig } from "../../src/core/config/trusted.js";
+import { entryOf, overlay } from "../../src/core/tree.js";
 import { Access } from "../../src/operations/access.js";
 import { createContext } from "../../src/operations/context.js";
 
@@ -15,8 +15,8 @@ export function accessWith(trusted, given = {}) {
     mask: (each) => masked.push(each),
     ...given,
   });
-  const node = parseYaml(stringify(trusted), { file: ".stagefreight.yml" }, "config");
-  return { access: new Access(context, buildConfig([{ node, readPreset() {} }])), warnings, masked };
+  const tree = overlay(new Map([[".stagefreight.yml", entryOf(stringify(trusted))]]));
+  return { access: new Access(context, trustedConfig(tree)), warnings, masked };
 }
 
 /** One run's view of a forge: `repo(location)` and `survey(location)` share its batches and limits. */

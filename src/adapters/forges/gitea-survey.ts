@@ -23,6 +23,7 @@ export interface Pull {
   html_url: string;
   title: string;
   body: string;
+  state: string;
   merged: boolean;
   mergeable: boolean;
   merge_base: string;
@@ -40,7 +41,7 @@ interface Contents {
 
 const DRAFT_PREFIX = /^(WIP:|\[WIP\])\s*/i;
 /** Gitea cannot list pull requests by branch, so the search for a declined one has to end somewhere. */
-const MOST_CLOSED = 500;
+const MOST_PULLS = 500;
 const PAGE = 50;
 const CONFLICT_CHECK_MS = 1000;
 
@@ -61,41 +62,40 @@ export function toPullRequest(pull: Pull): PullRequest {
 
 const isFrom = (branch: string, { head, base }: Pull) => head.label === branch && head.repo_id === base.repo_id;
 
-export async function findOpen(api: Api, repo: string, branch: string): Promise<PullRequest | undefined> {
-  const pull = await find(api.pages<Pull>(`${repo}/pulls?state=open&limit=${PAGE}`), (each) => isFrom(branch, each));
-  return pull && toPullRequest(pull);
+export function findOpen(api: Api, repo: string, branch: string): Promise<Pull | undefined> {
+  return find(api.pages<Pull>(`${repo}/pulls?state=open&limit=${PAGE}`), (each) => isFrom(branch, each));
 }
 
 /** Surveys repos one by one: Gitea has no call for many. */
 export function giteaSurveyor(api: Api, connection: Connection) {
   let readsFiles = true;
 
-  async function readOpen(repo: string, branch: string): Promise<PullRequest | undefined> {
-    const open = await findOpen(api, repo, branch);
-    if (!open || open.mergeable) return open;
-    // Reading a pull request starts a check that Gitea had put off.
-    const read = () => api.request<Pull>("GET", `${repo}/pulls/${open.number}`);
+  /** Our branch's pull requests since its last merged one, newest first. */
+  async function readPulls(repo: string, branch: string, base: string): Promise<Pull[]> {
+    // That call cannot take a base with a slash.
+    const everHadOne = async () =>
+      base.includes("/") || api.request("GET", `${repo}/pulls/${encodePath(`${base}/${branch}`)}`).catch(unless(404));
+    const ours: Pull[] = [];
+    let seen = 0;
+    for await (const pull of api.pages<Pull>(`${repo}/pulls?state=all&limit=${PAGE}`)) {
+      if (isFrom(branch, pull) && pull.merged) break;
+      if (isFrom(branch, pull)) ours.push(pull);
+      if (++seen === MOST_PULLS || (seen === PAGE && !(await everHadOne()))) {
+        const open = ours.some(({ state }) => state === "open") ? undefined : await findOpen(api, repo, branch);
+        return open ? [...ours, open] : ours;
+      }
+    }
+    return ours;
+  }
+
+  /** Gitea puts off the check for conflicts until someone reads the pull request. */
+  async function checked(repo: string, pull: Pull): Promise<PullRequest> {
+    const listed = toPullRequest(pull);
+    if (listed.mergeable) return listed;
+    const read = () => api.request<Pull>("GET", `${repo}/pulls/${pull.number}`);
     await read();
     await sleep(CONFLICT_CHECK_MS);
     return toPullRequest(await read());
-  }
-
-  async function readClosed(repo: string, branch: string, base: string): Promise<PullRequest[]> {
-    const closed: PullRequest[] = [];
-    let seen = 0;
-    for await (const pull of api.pages<Pull>(`${repo}/pulls?state=closed&limit=${PAGE}`)) {
-      if (isFrom(branch, pull)) {
-        if (pull.merged) break;
-        closed.push(toPullRequest(pull));
-      }
-      if (++seen === MOST_CLOSED) break;
-      // Before paging through a busy repo, ask if the branch ever had one. That call cannot take a base with a slash.
-      if (seen === PAGE && !base.includes("/")) {
-        const path = `${repo}/pulls/${encodePath(base)}/${encodePath(branch)}`;
-        if (!(await api.request("GET", path).catch(unless(404)))) break;
-      }
-    }
-    return closed;
   }
 
   async function readFiles(repo: string, { base, texts, ids }: SurveyRequest): Promise<Survey["files"]> {
@@ -126,12 +126,6 @@ export function giteaSurveyor(api: Api, connection: Connection) {
     return files;
   }
 
-  const readRefs = async (repo: string, prefix: string) => {
-    type Ref = { ref: string; object: { sha: string } };
-    const refs = await api.request<Ref | Ref[]>("GET", `${repo}/git/refs/${encodePath(prefix)}`).catch(unless(404));
-    return [refs ?? []].flat();
-  };
-
   return async (address: Address, request: SurveyRequest): Promise<Survey> => {
     const found = await api.request<Repository>("GET", `/repos/${address.path}`).catch(unless(404));
     if (!found) throw missingRepo(connection, address.location);
@@ -143,19 +137,18 @@ export function giteaSurveyor(api: Api, connection: Connection) {
       movedTo,
       archived: found.archived,
       // Gitea takes note of a first push a moment after it.
-      empty: found.empty && (await readRefs(repo, "heads")).length === 0,
+      empty: found.empty && !(await api.request("GET", `${repo}/git/refs/heads`).catch(unless(404))),
       public: !found.private && found.owner.visibility === "public",
     };
     if (found.empty) return { ...facts, closed: [], files: new Map() };
 
     // A repo with pull requests turned off answers 404 for their list.
-    const [refs, closed = [], files] = await Promise.all([
-      readRefs(repo, `heads/${branch}`),
-      readClosed(repo, branch, base).catch(unless(404)),
+    const [pulls = [], files] = await Promise.all([
+      readPulls(repo, branch, base).catch(unless(404)),
       readFiles(repo, request),
     ]);
-    const branchTip = refs.find(({ ref }) => ref === `refs/heads/${branch}`)?.object.sha ?? null;
-    const open = branchTip ? await readOpen(repo, branch).catch(unless(404)) : undefined;
-    return { ...facts, branchTip, open, closed, files };
+    const open = pulls.find(({ state }) => state === "open");
+    const closed = pulls.filter(({ state }) => state === "closed").map(toPullRequest);
+    return { ...facts, open: open && (await checked(repo, open)), closed, files };
   };
 }

@@ -71,7 +71,7 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
     maxBodyBytes: 500_000,
     whoAmI,
     ...issueEndpoints(api, repo, async () => "type=issues&limit=50"),
-    findPullRequest: (branch) => findOpen(api, repo(), branch),
+    findPullRequest: (branch) => findOpen(api, repo(), branch).then((open) => open && toPullRequest(open)),
     async createPullRequest(spec) {
       const fields = { ...textOf(spec), head: spec.branch };
       return toPullRequest(await api.request("POST", `${repo()}/pulls`, fields, { effect: "create" }));

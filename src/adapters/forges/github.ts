@@ -120,6 +120,11 @@ function endpoints(
     await graph.whole(mutation, { input }, { effect: "write" });
   }
 
+  function withoutDrafts(error: unknown): undefined {
+    if (!(hasStatus(error, 200, 422) && /draft pull requests are not supported/i.test(error.detail))) throw error;
+    warn({ message: `The plan of ${address.location} has no drafts, so its pull request shows as ready.` });
+  }
+
   return {
     // The limit is in characters, and no text has more of those than bytes.
     maxBodyBytes: 65_536,
@@ -131,17 +136,12 @@ function endpoints(
     async createPullRequest({ branch: head, base, title, body, draft }) {
       const create = (draft: boolean) =>
         api.request<Pull>("POST", `${repo()}/pulls`, { head, base, title, body, draft }, { effect: "create" });
-      const pull = await create(draft).catch((error: unknown) => {
-        if (!(hasStatus(error, 422) && /draft pull requests are not supported/i.test(error.detail))) throw error;
-        warn({ message: `The plan of ${address.location} has no drafts, so its pull request opens as ready.` });
-        return create(false);
-      });
-      return toPullRequest(pull);
+      return toPullRequest((await create(draft).catch(withoutDrafts)) ?? (await create(false)));
     },
     async editPullRequest(open, { base, title, body, draft }) {
       // The text goes last: it records what was done, so a run that stops between the two is repeated.
-      if (draft !== open.draft)
-        await mutate(draft ? "convertPullRequestToDraft" : "markPullRequestReadyForReview", open);
+      const toggle = draft ? "convertPullRequestToDraft" : "markPullRequestReadyForReview";
+      if (draft !== open.draft) await mutate(toggle, open).catch(withoutDrafts);
       const fields = { title, body, base: base === open.base ? undefined : base };
       return toPullRequest(await api.request("PATCH", `${repo()}/pulls/${open.number}`, fields));
     },

@@ -1,6 +1,3 @@
-import type { Config } from "./load.js";
-import type { ForgeSettings } from "./schema.js";
-
 /** A forge or a registry, as far as its secrets go. */
 export interface Surface {
   url?: string;
@@ -28,15 +25,6 @@ export function pathUnder(url: string | undefined, base: string | undefined): st
 
 export function isUnder(url: string | undefined, base: string | undefined): boolean {
   return pathUnder(url, base) !== undefined;
-}
-
-/** The forges of a config, with those that its stacks and entries give to their satellites. */
-export function forgesOf({ settings }: Config): ForgeSettings[] {
-  const given = Object.values(settings.governance?.stacks ?? {})
-    .flatMap((stack) => [stack, ...Object.values(stack.repos ?? {})])
-    .flatMap((each) => (typeof each === "string" ? [] : Object.values(each.config?.forges ?? {})));
-  const whole = given.filter((forge) => typeof forge?.url === "string" && typeof forge.provider === "string");
-  return [...Object.values(settings.forges ?? {}), ...whole];
 }
 
 /** The surfaces whose address holds `url`, the closest first. */

@@ -20,18 +20,12 @@ function resolved(node) {
 
 /** As JSON Schema that allows no unknown field. An answer of the double may leave out what it does not model. */
 function closed(given, isAnswer) {
-  const {
-    properties,
-    items,
-    oneOf,
-    anyOf,
-    allOf,
-    required,
-    nullable,
-    type,
-    enum: choices,
-    maxLength,
-  } = resolved(given);
+  const parts = resolved(given).allOf?.map(resolved);
+  if (parts) {
+    const properties = Object.assign({}, ...parts.map((part) => part.properties));
+    return closed({ ...resolved(given), allOf: undefined, properties }, isAnswer);
+  }
+  const { properties, items, oneOf, anyOf, required, nullable, type, enum: choices, maxLength } = resolved(given);
   const inner = (schema) => closed(schema, isAnswer);
   const schema = {
     ...(type && { type }),
@@ -40,7 +34,6 @@ function closed(given, isAnswer) {
     ...(required && !isAnswer && { required }),
     ...(items && { items: inner(items) }),
     ...((oneOf ?? anyOf) && { anyOf: (oneOf ?? anyOf).map(inner) }),
-    ...(allOf && { allOf: allOf.map(inner) }),
     ...(properties && {
       properties: Object.fromEntries(Object.entries(properties).map(([name, each]) => [name, inner(each)])),
       additionalProperties: false,

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { gzipSync } from "node:zlib";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { Api } from "../../../src/adapters/http.js";
 import { Gate } from "../../../src/adapters/http-gate.js";
@@ -16,7 +17,7 @@ async function setUp(handle = () => reply(200, { ok: true }), options = {}) {
   servers.push(server);
   return {
     server,
-    api: new Api(`${server.url}/api`, async () => ({ authorization: "secret" }), { env: {}, ...options }),
+    api: new Api(`${server.url}/api`, async () => ({ authorization: "Bearer a-long-secret" }), { env: {}, ...options }),
   };
 }
 
@@ -77,9 +78,12 @@ describe("rate limits", () => {
     expect(server.requests).toHaveLength(1);
   });
 
-  it("are given up on when they never end", async () => {
-    const { api } = await setUp(() => reply(403, { message: "secondary rate limit" }), { limits: { blindWaitMs: 1 } });
-    await expect(api.request("GET", "/")).rejects.toMatchObject({ code: "throttled" });
+  it("are given up on for the whole run when they never end", async () => {
+    const limit = reply(403, { message: "A secondary rate limit" });
+    const { server, api } = await setUp(() => limit, { limits: { blindWaitMs: 1 } });
+    for (const path of ["/a", "/b"])
+      await expect(api.request("GET", path)).rejects.toMatchObject({ code: "throttled" });
+    expect(server.requests).toHaveLength(4);
   });
 
   it("are not read into a person's text, or into the last request that is allowed", async () => {
@@ -108,6 +112,11 @@ describe("rate limits", () => {
   });
 });
 
+it("reads a compressed answer", async () => {
+  const { api } = await setUp(() => reply(200, gzipSync('["é"]'), { "content-encoding": "gzip" }));
+  expect(await api.request("GET", "/")).toEqual(["é"]);
+});
+
 it("does not send a create twice", async () => {
   const { server, api } = await setUp();
   server.fail({ drop: true, after: true });
@@ -130,6 +139,7 @@ it.each([
   ],
   [reply(400, { message: { title: ["is missing"] } }), "answered 400: is missing."],
   [reply(404, "<html>\n<h1>Gone</h1>"), "/api/x answered 404."],
+  [reply(401, { message: "No such token: a-long-secret" }), "No such token: ***."],
   [reply(200, "<html>Sign in</html>"), "did not answer with JSON"],
 ])("puts a failure in a sentence: %j", async (answer, sentence) => {
   const { api } = await setUp(() => answer);
@@ -167,7 +177,7 @@ describe("proxies", () => {
     await once(proxy.listen(0, "127.0.0.1"), "listening");
     servers.push({ stop: () => proxy.close() });
     const host = `127.0.0.1:${proxy.address().port}`;
-    const api = new Api(`https://${host}`, async () => ({ authorization: "secret" }), {
+    const api = new Api(`https://${host}`, async () => ({ authorization: "Bearer a-long-secret" }), {
       env: { HTTPS_PROXY: `http://u:p@${host}` },
     });
     await expect(api.request("GET", "/x")).rejects.toThrow("407");

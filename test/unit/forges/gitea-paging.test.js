@@ -1,0 +1,37 @@
+import { expect, it } from "vitest";
+import { BRANCH, connectTo } from "../../support/access.js";
+import { page, reply, serve } from "../../support/doubles/server.js";
+
+/** A repo with 2,000 pull requests, newest first, which would take a real Gitea minutes to make. */
+async function surveyBusyRepo(ours) {
+  const pulls = Array.from({ length: 2000 }, (_, index) => ({
+    number: index,
+    title: "",
+    state: "closed",
+    mergeable: true,
+    head: { label: ours[index] ? BRANCH : "other", repo_id: 1 },
+    base: { label: "main", repo_id: 1 },
+    ...ours[index],
+  }));
+  const server = await serve((request) => {
+    if (request.path.endsWith("/api")) return reply(200, { full_name: "acme/api", default_branch: "main", owner: {} });
+    if (request.path.endsWith(BRANCH)) return reply(Object.keys(ours).length > 0 ? 200 : 404, {});
+    const listed = pulls.filter(({ state }) => ["all", state].includes(request.query.get("state")));
+    return page(listed, request, request.query.get("limit"));
+  });
+  const { open, closed } = await connectTo({ provider: "gitea", url: server.url, token: "t" }).survey("acme/api");
+  return { open: open?.number, closed: closed.map(({ number }) => number), requests: server.requests.length };
+}
+
+it("stops at our last merged pull request", async () => {
+  const ours = { 3: { state: "open" }, 70: {}, 120: { merged: true }, 130: {} };
+  expect(await surveyBusyRepo(ours)).toEqual({ open: 3, closed: [70], requests: 5 });
+});
+
+it("does not page through a repo that never had one of ours", async () => {
+  expect(await surveyBusyRepo({})).toEqual({ open: undefined, closed: [], requests: 4 });
+});
+
+it("finds the open one however old it is", async () => {
+  expect(await surveyBusyRepo({ 1900: { state: "open" } })).toEqual({ open: 1900, closed: [], requests: 13 });
+});
