@@ -7,7 +7,7 @@ import { onDemand } from "../core/need.js";
 import type { Context } from "./context.js";
 import type { Trust } from "./trusted.js";
 
-const NO_COMMIT = new Absent("the directory is in no git repo with a commit.", "Run this in a checkout.", true);
+export const NO_COMMIT = new Absent("the directory is in no git repo with a commit.", "Run this in a checkout.", true);
 const DETACHED = new Absent("no branch is checked out.", "Check out a branch.", true);
 const NO_TAGS = new Absent(
   "this shallow clone does not reach a version tag.",

@@ -7,12 +7,12 @@ import type { PresetUse } from "../core/config/presets.js";
 import { renderConfig as fillConfig } from "../core/config/render.js";
 import type { DataNode } from "../core/data/node.js";
 import { attempt, type Problem, ReconcileError } from "../core/errors.js";
-import type { Facts } from "../core/facts/registry.js";
+import { Absent, type Facts } from "../core/facts/registry.js";
 import { repoFacts } from "../core/facts/repo.js";
 import { readOwnConfig } from "../core/fleet/own-config.js";
 import { gather, settle } from "../core/need.js";
 import type { Tree } from "../core/tree.js";
-import { checkoutFacts } from "./config-checkout.js";
+import { checkoutFacts, NO_COMMIT } from "./config-checkout.js";
 import type { Context } from "./context.js";
 import { describePresets, type PresetReport, refreshCache, warnOfFallbacks } from "./presets.js";
 import { type Trust, trustFor } from "./trusted.js";
@@ -47,11 +47,12 @@ export async function loadConfig(options: ConfigOptions, context: Context): Prom
   const trust = trustFor(directory, context);
   const { origin, ...history } = checkoutFacts(directory, context, trust);
   const reading = { open: trust.open, refresh: options.refresh, defaultBranch: context.job?.defaultBranch, origin };
-  const { config, presets, warnings } = await settle(() => readOwnConfig(root, reading));
+  const { config, presets, pulled, warnings } = await settle(() => readOwnConfig(root, reading));
 
   for (const warning of warnings) context.warn(warning);
-  warnOfFallbacks(presets, context);
-  const cached = options.dryRun ? [] : await refreshCache(directory, tree, presets, context);
+  const files = pulled ? [pulled, ...presets] : presets;
+  warnOfFallbacks(files, context);
+  const cached = options.dryRun ? [] : await refreshCache(directory, tree, files, context);
   const facts = repoFacts(config, { tree, ...history, onLeft: warnOnce(context) });
   return { ...trust, directory, tree, config, anchor: config.anchor, facts, presets, cached };
 }
@@ -75,6 +76,10 @@ async function listFacts({ config, facts }: LoadedConfig, context: Context): Pro
   const values = await settle(() => gather(facts.names(), (name) => [name, attempt(() => facts.find(name))] as const));
   const warn = warnOnce(context);
   for (const [, value] of values) if (value instanceof ReconcileError) value.problems.forEach(warn);
+  const since = await settle(() => facts.read("project.since"));
+  if (since instanceof Absent && since.reason !== NO_COMMIT.reason) {
+    warn({ message: `{project.since} is left out: ${since.reason}`, hint: since.hint });
+  }
   const known = values.filter((each): each is readonly [string, string] => typeof each[1] === "string");
   return { facts: Object.fromEntries(known), labels: ociLabels(config, new Map(known)) };
 }

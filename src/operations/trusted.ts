@@ -1,13 +1,13 @@
 import { diskTree } from "../adapters/disk/tree.js";
 import type { Worktree } from "../adapters/git/worktree.js";
-import { cloneUrl, repoKey } from "../core/config/anchor.js";
-import { isUnder } from "../core/config/credentials.js";
+import { cloneUrl, groupOf, orgOf, repoKey } from "../core/config/anchor.js";
+import { isUnder, pathUnder, surfacesAt } from "../core/config/credentials.js";
 import { CONFIG_FILE, type Config, MANAGED_FILE } from "../core/config/load.js";
-import { type OpenSource, refuseLocal } from "../core/config/preset-store.js";
+import { isOutage, type OpenSource, refuseLocal } from "../core/config/preset-store.js";
 import { trustedConfig } from "../core/config/trusted.js";
-import { ReconcileError } from "../core/errors.js";
+import { attempt, ReconcileError } from "../core/errors.js";
 import { isLocalUrl } from "../core/layers/ref.js";
-import { once } from "../core/memo.js";
+import { once, remember } from "../core/memo.js";
 import { onDemand, settle } from "../core/need.js";
 import { entryAt, isTree, lookup, overlay, type Tree, textOf } from "../core/tree.js";
 import type { Access } from "./access.js";
@@ -22,20 +22,53 @@ export interface Trust {
   open: OpenSource;
 }
 
+/** A `file:` address in a config's text, up to the `//` before a preset's path. */
+const LOCAL_ADDRESS = /file:\/\/(\/[^\s"',/\]}]+)+/g;
+
 export function trustFor(directory: string, context: Context, cacheDir?: string): Trust {
   const load = once(() => readTrusted(directory, context, cacheDir));
   const loaded = onDemand(load);
   const access = async () => (await load()).access;
   const git = new GitSources(context, access, cacheDir);
-  const open: OpenSource = (url, ref) => {
-    const { config, text, early } = loaded();
-    if (context.job?.pullRequest && isLocalUrl(url)) {
-      const isOnForge = Object.values(config.settings.forges ?? {}).some((forge) => isUnder(url, forge.url));
-      if (!isOnForge && !text.includes(`${url}//`)) refuseLocal(url, "A change under review");
+  const spellings = new Map<string, string>();
+  const advice = new Map<string, () => string | undefined>();
+  const open: OpenSource = (written, ref) => {
+    const { config, addresses, early } = loaded();
+    if (context.job?.pullRequest && isLocalUrl(written)) {
+      const isOnForge = Object.values(config.settings.forges ?? {}).some((forge) => isUnder(written, forge.url));
+      if (!isOnForge && !addresses.has(repoKey(written))) refuseLocal(written, "A change under review");
     }
-    return (early.get(repoKey(url)) ?? git).open(url, ref);
+    // With or without its `.git`, a repo is fetched once.
+    const url = remember(spellings, written.replace(/\.git$/, ""), () => written);
+    const source = attempt(() => (early.get(repoKey(url)) ?? git).open(url, ref));
+    if (!(source instanceof ReconcileError)) return source;
+    if (!isOutage(source) || !/^https?:/.test(url)) throw source;
+    const hint = remember(advice, url, () => onDemand(() => tokenAdvice(url, source, config, context)))();
+    const problems = source.problems.map((problem) => ({ ...problem, hint: hint ?? problem.hint }));
+    throw new ReconcileError(source.code, problems, { cause: source });
   };
   return { access, git, open };
+}
+
+/** Names the token that a failed fetch used, or the variables in which one was looked for. */
+async function tokenAdvice(url: string, error: ReconcileError, config: Config, context: Context) {
+  const { job } = context;
+  const forges = Object.values(config.settings.forges ?? {});
+  const [forge] = surfacesAt([...forges, ...(job ? [{ provider: job.provider, url: job.serverUrl }] : [])], url);
+  const isDenied = error.code === "denied";
+  if (!forge)
+    return isDenied ? 'No token was sent. List this host under "forges", with a "credentials" name.' : undefined;
+  const location = pathUnder(url, forge.url) ?? "";
+  const org = attempt(() => orgOf(config, location));
+  const keyring = new (await import("./keyring.js")).Keyring(context, forges, []);
+  const found = await keyring.forForge(
+    forge,
+    location.split("/")[0] ?? "",
+    typeof org === "string" ? org : groupOf(location),
+  );
+  if (found instanceof ReconcileError) return isDenied ? found.message : undefined;
+  // Forges answer "not found" to a token that may not see a repo.
+  return `Check ${isDenied ? "" : "the network, the address, and "}that ${found.source} can read this repo.`;
 }
 
 /** The config that may pair credentials with hosts. Part of it may be in a private policy repo, so it takes two steps. */
@@ -53,8 +86,9 @@ async function readTrusted(directory: string, context: Context, cacheDir: string
     const files = await settle(() =>
       [CONFIG_FILE, MANAGED_FILE].flatMap((file) => entryAt(tree, file) ?? []).map(textOf),
     );
+    const addresses = new Set(files.join("\n").match(LOCAL_ADDRESS)?.map(repoKey));
     const early = new Map([...wanted].map((key) => [key, first]));
-    return { config, access: new Access(context, config), text: files.join("\n"), early };
+    return { config, access: new Access(context, config), addresses, early };
   });
 }
 

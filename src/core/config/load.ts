@@ -36,12 +36,14 @@ export interface ConfigFiles {
 /** The sections that facts come from. */
 const IDENTITY = ["vars", "orgs", "metadata", "forges", "registries", "repos"];
 
-const parsed = new WeakMap<Entry, DataNode>();
+const parsed = new WeakMap<Entry, Map<string, DataNode>>();
 
-export function readConfigFile(tree: Tree, file: string): DataNode | undefined {
-  const { node: entry } = resolveInside(tree, file, { file });
+/** `file` is its name in messages. */
+export function readConfigFile(tree: Tree, path: string, file = path): DataNode | undefined {
+  const { node: entry } = resolveInside(tree, path, { file });
   if (!entry || isTree(entry)) return undefined;
-  return remember(parsed, entry, () => parseYaml(textOf(entry), { file }, "config"));
+  const known = remember(parsed, entry, () => new Map<string, DataNode>());
+  return remember(known, file, () => parseYaml(textOf(entry), { file }, "config"));
 }
 
 /** The one way that a config is built. Each file resolves its own presets, then the local one merges over the other. */

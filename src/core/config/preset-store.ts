@@ -31,31 +31,38 @@ export interface Preset extends PresetRef {
   entry: Entry;
 }
 
-/** A policy repo whose files are at hand, so that refs to it are not fetched. */
-export interface PolicyTree extends Source {
+/** A repo whose files are at hand. */
+export interface RepoFiles {
   tree: Tree;
+  /** A file's name in messages, where its path alone would be taken for a file of the repo that we run in. */
+  nameOf?(path: string): string;
 }
 
 /** Finds a preset's file, or gives `undefined` to leave the preset out. `self` is the repo itself, if it is a policy. */
 export type ReadPreset = (ref: PresetRef, at: Position, self?: Source) => Preset | undefined;
 
-export interface StoreOptions {
-  /** The repo that local refs and the cache are in. */
-  tree: Tree;
+/** Its files are those of the repo that local refs and the cache are in. */
+export interface StoreOptions extends RepoFiles {
   open: OpenSource;
-  policy?: PolicyTree;
+  /** Refs to this policy repo are not fetched. */
+  policy?: Source & RepoFiles;
   /** Sources that are read from the cache even though they are tracked. */
   isVendored?(source: Source): boolean;
   /** Ask the source about pinned presets too, to take a tag that has moved. */
   refresh?: boolean;
 }
 
-const OUTAGES = ["unreachable", "denied", "throttled"];
+export function kindOf({ kind }: ReturnType<OpenSource>): Preset["kind"] {
+  return kind === "branch" ? "tracked" : "pinned";
+}
+
+/** Only a source that cannot be fetched falls back to the cache. */
+export function isOutage({ code }: ReconcileError): boolean {
+  return code === "unreachable" || code === "denied" || code === "throttled";
+}
 
 export function presetStore(options: StoreOptions): ReadPreset {
   const { tree, open } = options;
-  // One repo may be spelt in several ways, and is fetched once all the same.
-  const spellings = new Map<string, string>();
 
   const readSourced = (ref: PresetRef, source: Source, at: Position): Preset => {
     const file = formatPresetRef(ref);
@@ -69,17 +76,14 @@ export function presetStore(options: StoreOptions): ReadPreset {
     if (held.entry && (held.pin || isVendored)) return fromCache(held.entry, held.pin);
 
     const fetched = attempt((): Preset => {
-      const found = open(
-        remember(spellings, repoKey(source.url), () => source.url),
-        held.pin ?? source.ref,
-      );
-      const kind = found.kind === "branch" ? "tracked" : "pinned";
+      const found = open(source.url, held.pin ?? source.ref);
+      const kind = kindOf(found);
       return { ...ref, file, kind, from: "source", revision: found.revision, entry: fileOf(found.tree, ref, at) };
     });
     if (!(fetched instanceof ReconcileError)) return fetched;
 
     const failure = { ...at, ...(fetched.problems[0] as Problem) };
-    if (!OUTAGES.includes(fetched.code)) {
+    if (!isOutage(fetched)) {
       throw new ReconcileError(fetched.code === "not-found" ? "config" : fetched.code, failure, { cause: fetched });
     }
     const { entry, pin } = cached();
@@ -89,11 +93,11 @@ export function presetStore(options: StoreOptions): ReadPreset {
   };
 
   return (ref, at, self) => {
-    const policy = options.policy ?? (self && { ...self, tree });
+    const policy = options.policy ?? (self && { ...self, tree, nameOf: options.nameOf });
     if (ref.source && !isSameSource(ref.source, policy)) return readSourced(ref, ref.source, at);
-    const root = (ref.source && policy?.tree) || tree;
-    const entry = fileOf(root, { path: ref.path }, at);
-    const file = root === tree ? ref.path : formatPresetRef(ref);
+    const repo = (ref.source && policy) || options;
+    const entry = fileOf(repo.tree, { path: ref.path }, at);
+    const file = repo.nameOf?.(ref.path) ?? ref.path;
     return { ...ref, file, entry, kind: ref.source ? "tracked" : "local", from: "working-tree" };
   };
 }
@@ -136,14 +140,16 @@ function cacheDirectory({ url, ref = "HEAD" }: Source): string {
   return `${PRESET_CACHE}/${readable.slice(0, 50)}-${hash}`;
 }
 
-function readCache(tree: Tree, source: Source, path: string): { entry?: Entry; pin?: string } {
+export function readCache(tree: Tree, source: Source, path: string): { entry?: Entry; pin?: string } {
   const directory = cacheDirectory(source);
   const [record, entry] = [`${directory}.json`, `${directory}/${path}`].map((file) => {
     const found = entryAt(tree, file);
     return found?.mode === MODE.file || found?.mode === MODE.executable ? found : undefined;
   });
-  const node = record && parseJson(textOf(record), { file: `${directory}.json` }, "config");
-  return { entry, pin: textAt(node, "kind") === "pinned" ? textAt(node, "revision") : undefined };
+  // A damaged record is as good as none: the next fetch writes it again.
+  const node = record && attempt(() => parseJson(textOf(record), {}, "config"));
+  const isPinned = !(node instanceof ReconcileError) && textAt(node, "kind") === "pinned";
+  return { entry, pin: isPinned ? textAt(node, "revision") : undefined };
 }
 
 /** The cache files of these presets. A tracked source's record has no commit, so it is the same on every run. */

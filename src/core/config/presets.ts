@@ -1,4 +1,5 @@
-import { type DataNode, entriesOf, isNull, itemsOf, type MapNode, mapOf, textAt } from "../data/node.js";
+import { MAX_DEPTH, MAX_VALUES, tooDeep, valuesIn } from "../data/limits.js";
+import { childrenOf, type DataNode, entriesOf, isNull, itemsOf, type MapNode, mapOf, textAt } from "../data/node.js";
 import { parseYaml } from "../data/yaml.js";
 import { describePosition, type Position, ReconcileError } from "../errors.js";
 import { isLocalUrl } from "../layers/ref.js";
@@ -10,8 +11,9 @@ import { joinSections, overrideSection } from "./preset-join.js";
 import { type Forges, formatPresetRef, namesPresets, parsePresetRef, qualifyRefs, type Source } from "./preset-ref.js";
 import { type Preset, type ReadPreset, refuseLocal } from "./preset-store.js";
 
-const MAX_DEPTH = 32;
-const MAX_USES = 10_000;
+const MAX_CHAIN = 32;
+/** What each use of a preset counts for, besides its values. */
+const VALUES_PER_USE = 50;
 
 /** A preset, and one place where it is used. */
 export interface PresetUse extends Preset {
@@ -32,39 +34,41 @@ export interface Resolved {
   presets: readonly PresetUse[];
 }
 
-/** One top-level section, each `preset:` and `presets:` in it replaced by what it names. May throw a `Need`. */
-export function resolveSection(name: string, section: DataNode, read: ReadPreset, around: Surroundings): Resolved {
+/**
+ * One top-level section, each `preset:` and `presets:` in it replaced by what it names. `spent` counts what the
+ * presets of a whole file add up to. May throw a `Need`.
+ */
+export function resolveSection(
+  name: string,
+  section: DataNode,
+  read: ReadPreset,
+  around: Surroundings,
+  spent: { values: number },
+): Resolved {
   const presets: PresetUse[] = [];
 
   /** `chain` holds the presets that led to `node`, outermost first. */
   const resolve = (node: DataNode, path: readonly string[], chain: readonly Preset[]): DataNode => {
     if (node.kind !== "map") return node;
+    if (path.length > MAX_DEPTH) throw tooDeep(node.at);
     const part = catalogPart(path);
     if (part === "values") return node;
     if (part === "config") return chain.at(-1)?.source ? qualifyRefs(node, around.forges, chain.at(-1)?.source) : node;
 
-    const keys = [...node.entries].filter(([key, value]) => namesPresets(key, value));
-    const siblings = [...node.entries].filter(([key, value]) => !namesPresets(key, value));
-    const { refs, isJoin } = refsOf(keys.filter(([, value]) => !isNull(value)));
-    const steps = [
-      ...refs.map((ref) => () => include(ref, path, chain)),
-      ...siblings.map(
-        ([key, value]) =>
-          () =>
-            resolve(value, [...path, key], chain),
-      ),
-    ];
-    const results = gather(steps, (step) => step());
-    const own: MapNode = mapOf(
-      siblings.map(([key], index) => [key, results[refs.length + index]]),
-      node.at,
-    );
-    const given = results.slice(0, refs.length).filter((result) => result !== undefined);
+    const { refs, isJoin } = refsOf(node);
+    const given: DataNode[] = [];
+    const entries = new Map<string, DataNode>();
+    // In one batch, so that all fetches start together and all problems are told together.
+    gather([...refs, ...node.entries], (part) => {
+      if ("kind" in part) given.push(...include(part, path, chain));
+      else if (!namesPresets(...part)) entries.set(part[0], resolve(part[1], [...path, part[0]], chain));
+    });
+    const own = mapOf(entries, node.at);
     if (isJoin) return joinSections(given, own, path.join("."));
     return refs.length > 0 ? overrideSection(given[0], own, path.join(".")) : own;
   };
 
-  const include = (written: DataNode, path: readonly string[], chain: readonly Preset[]): DataNode | undefined => {
+  const include = (written: DataNode, path: readonly string[], chain: readonly Preset[]): DataNode[] => {
     const { at } = written;
     const text = textAt(written);
     if (!text) {
@@ -75,16 +79,17 @@ export function resolveSection(name: string, section: DataNode, read: ReadPreset
     const isFetched = home !== undefined && !isLocalUrl(home.url);
     if (ref.source && isFetched) refuseLocal(ref.source.url, "A fetched preset", at);
     const preset = read(ref, at, around.self);
-    if (!preset) return undefined;
-    checkChain(chain, preset, presets.length, at);
+    if (!preset) return [];
+    checkChain(chain, preset, spent.values, at);
     presets.push({ ...preset, section: path.join("."), at });
 
     const file = parsePreset(preset, [...(at.via ?? []), describePosition(at)]);
+    spent.values += VALUES_PER_USE + sizeOf(file);
     const found = resolve(sectionIn(file, path), path, [...chain, preset]);
     if (ref.source && !isLocalUrl(ref.source.url) && (name === "forges" || name === "governance")) {
       refuseLocalAddresses(found, path.at(-1) as string);
     }
-    return found;
+    return [found];
   };
 
   return { node: resolve(section, [name], []), presets };
@@ -96,7 +101,8 @@ function catalogPart(path: readonly string[]): string | undefined {
   return isOfCatalog ? path.at(-1) : undefined;
 }
 
-function refsOf(keys: ReadonlyArray<readonly [string, DataNode]>): { refs: readonly DataNode[]; isJoin: boolean } {
+function refsOf(section: MapNode): { refs: readonly DataNode[]; isJoin: boolean } {
+  const keys = [...section.entries].filter(([key, value]) => namesPresets(key, value) && !isNull(value));
   const [[key, value] = [], other] = keys;
   if (other) {
     const message = 'A section has both "preset" and "presets".';
@@ -109,17 +115,22 @@ function refsOf(keys: ReadonlyArray<readonly [string, DataNode]>): { refs: reado
   return { refs: itemsOf(value), isJoin: key === "presets" };
 }
 
-function checkChain(chain: readonly Preset[], next: Preset, uses: number, at: Position): void {
+function checkChain(chain: readonly Preset[], next: Preset, values: number, at: Position): void {
   if (chain.some((each) => each.file === next.file || formatPresetRef(each) === formatPresetRef(next))) {
     const message = `Presets form a cycle: ${[...chain, next].map(({ file }) => file).join(" → ")}.`;
     throw new ReconcileError("config", { ...at, message, hint: "Remove one link." });
   }
-  if (chain.length < MAX_DEPTH && uses < MAX_USES) return;
+  if (chain.length < MAX_CHAIN && values < MAX_VALUES) return;
   const message =
-    chain.length < MAX_DEPTH
-      ? `One section uses more than ${MAX_USES} presets.`
-      : `Presets are nested more than ${MAX_DEPTH} deep.`;
+    chain.length < MAX_CHAIN
+      ? `The presets of one file add up to more than ${MAX_VALUES} values.`
+      : `Presets are nested more than ${MAX_CHAIN} deep.`;
   throw new ReconcileError("limit", { ...at, message, hint: "Put their content in fewer files." });
+}
+
+function sizeOf(node: DataNode): number {
+  if (node.kind === "scalar") return valuesIn(node.text);
+  return [...childrenOf(node)].reduce((sum, child) => sum + sizeOf(child), 1);
 }
 
 const ADDRESS_KEYS = ["url", "repo_url", "preset", "presets", "template", "mixins"];

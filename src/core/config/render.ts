@@ -1,4 +1,4 @@
-import { byId, type DataNode, entriesOf, mapOf } from "../data/node.js";
+import { byId, childrenOf, type DataNode, entriesOf, mapOf } from "../data/node.js";
 import { repoToken } from "../facts/identity.js";
 import type { Facts } from "../facts/registry.js";
 import { remember } from "../memo.js";
@@ -11,9 +11,7 @@ const withBraces = new WeakMap<DataNode, boolean>();
 
 function hasBraces(node: DataNode): boolean {
   if (node.kind === "scalar") return node.text.includes("{");
-  return remember(withBraces, node, () =>
-    [...(node.kind === "map" ? node.entries.values() : node.items)].some(hasBraces),
-  );
+  return remember(withBraces, node, () => [...childrenOf(node)].some(hasBraces));
 }
 
 function mapChildren(node: DataNode, change: (child: DataNode, key: string) => DataNode): DataNode {

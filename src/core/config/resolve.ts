@@ -12,7 +12,7 @@ import {
 import { attempt, ReconcileError } from "../errors.js";
 import { identityFamilies } from "../facts/identity.js";
 import { Facts } from "../facts/registry.js";
-import { remember } from "../memo.js";
+import { once, remember } from "../memo.js";
 import { gather } from "../need.js";
 import { cloneUrl, primaryOf } from "./anchor.js";
 import { namesPresets } from "./preset-ref.js";
@@ -42,14 +42,12 @@ export function resolveFile(file: ConfigFile, lower?: DataNode): ResolvedFile {
   checkTop(file.node);
   const sections = new Map(entriesOf(file.node));
   const results = new Map<string, Resolved | ReconcileError>();
-  const surroundings = () => surroundingsOf(mergeNodes(lower, mapOf(sections)), file.defaultBranch);
+  const spent = { values: 0 };
   const resolve = (names: readonly string[]) => {
-    const open = names.filter((name) => hasPresets(sections.get(name)));
-    const around = open.length > 0 ? surroundings() : undefined;
-    gather(open, (name) => {
-      const result = attempt(() =>
-        resolveOnce(name, sections.get(name) as DataNode, file.read, around as Surroundings),
-      );
+    const around = once(() => surroundingsOf(mergeNodes(lower, mapOf(sections)), file.defaultBranch));
+    const open = [...sections].filter(([name, section]) => names.includes(name) && hasPresets(section));
+    gather(open, ([name, section]) => {
+      const result = attempt(() => resolveOnce(name, section, file.read, around(), spent));
       results.set(name, result);
       if (result instanceof ReconcileError) sections.delete(name);
       else sections.set(name, result.node);
@@ -91,15 +89,15 @@ function hasPresets(node: DataNode | undefined): boolean {
 const known = new WeakMap<ReadPreset, WeakMap<DataNode, Map<string, Resolved>>>();
 
 /** The satellites of a stack share their sections, which are resolved once for all of them. */
-function resolveOnce(name: string, section: DataNode, read: ReadPreset, around: Surroundings): Resolved {
+const resolveOnce: typeof resolveSection = (name, section, read, around, spent) => {
   const bySection = remember(known, read, () => new WeakMap());
   const key = JSON.stringify([name, [...around.forges.urls], around.forges.primary, around.self]);
   return remember(
     remember(bySection, section, () => new Map<string, Resolved>()),
     key,
-    () => resolveSection(name, section, read, around),
+    () => resolveSection(name, section, read, around, spent),
   );
-}
+};
 
 /** As much as a config says of where it is. What is wrong in it is left to validation. */
 export function surroundingsOf(config: DataNode, defaultBranch = "main"): Surroundings {

@@ -3,6 +3,11 @@ import { type Position, ReconcileError } from "../errors.js";
 export const MAX_DEPTH = 100;
 export const MAX_VALUES = 1_000_000;
 
+/** A long text counts as many values, since each use of it is written out in full. */
+export function valuesIn(text: string): number {
+  return 1 + Math.floor(text.length / 32);
+}
+
 export function tooDeep(at: Position): ReconcileError {
   const message = `Values are nested more than ${MAX_DEPTH} levels deep.`;
   return new ReconcileError("limit", { ...at, message, hint: "Look for a bracket that is never closed." });

@@ -51,6 +51,10 @@ export function nodeAt(node: DataNode | undefined, ...path: DataPath): DataNode 
   return current;
 }
 
+export function childrenOf(node: MapNode | ListNode): Iterable<DataNode> {
+  return node.kind === "map" ? node.entries.values() : node.items;
+}
+
 /** The scalar at `path` as written, if there is one and it is not empty. */
 export function textAt(node: DataNode | undefined, ...path: DataPath): string | undefined {
   const found = nodeAt(node, ...path);

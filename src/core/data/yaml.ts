@@ -14,13 +14,11 @@ import {
   type YAMLMap,
 } from "yaml";
 import { type ErrorCode, type Position, type Problem, ReconcileError } from "../errors.js";
-import { checkSize, MAX_DEPTH, MAX_VALUES, tooDeep, tooLarge } from "./limits.js";
+import { checkSize, MAX_DEPTH, MAX_VALUES, tooDeep, tooLarge, valuesIn } from "./limits.js";
 import { type DataNode, fromPlain, mapOf, type ScalarNode } from "./node.js";
 
 const MAX_MEGABYTES = 8;
 const MAX_TOKENS = 750_000;
-/** A long text counts as many values, since each alias of it is written out in full. */
-const CHARACTERS_PER_VALUE = 32;
 /** Words that YAML 1.1 readers take for a boolean, a date or a number unless they are quoted. */
 const OLD_YAML_VALUE = /^(y|n|yes|no|on|off|\d{4}-\d\d?-\d\d?([T ].*)?|\d+([:_]\d+)+)$/i;
 
@@ -38,7 +36,9 @@ export function parseYaml(text: string, origin: Position, code: ErrorCode): Data
   if (error) {
     throw new ReconcileError(code, { ...at(error.pos[0]), message: `${error.message}.`, hint: "Fix the YAML there." });
   }
-  const [first, second] = documents.filter(({ contents }) => contents && !(isScalar(contents) && !contents.source));
+  const [first, second] = documents.filter(
+    ({ contents }) => contents && !(isScalar(contents) && contents.value === null),
+  );
   if (second) {
     const message = "The file holds more than one YAML document.";
     throw new ReconcileError(code, { ...at(second.range[0]), message, hint: 'Remove this "---".' });
@@ -111,7 +111,7 @@ class NodeReader {
 
   #convert(node: unknown, at: Position, depth: number): DataNode {
     const text = isScalar(node) ? (node.source ?? "") : "";
-    this.#spend(1 + Math.floor(text.length / CHARACTERS_PER_VALUE), depth, at);
+    this.#spend(valuesIn(text), depth, at);
     if (isMap(node)) return this.#map(node, at, depth);
     if (isSeq(node)) return { kind: "list", items: node.items.map((i) => this.read(i, this.#start(i), depth + 1)), at };
     if (!isScalar(node)) return fromPlain(null, at);

@@ -41,13 +41,13 @@ export function governSatellite(
   repo: Tree,
   firstCommitDate: FirstCommitDate,
 ): Governed {
-  const local = readConfigFile(repo, CONFIG_FILE);
+  const nameOf = (path: string) => `${satellite.anchor.location}/${path}`;
+  const local = readConfigFile(repo, CONFIG_FILE, nameOf(CONFIG_FILE));
   const managed = managedConfig(policy, satellite);
   const open = isLocalUrl(satellite.forge.url) ? policy.open : networkOnly(policy.open);
-  const source = { url: policy.url, ref: policy.ref, tree: policy.root.tree };
   const config = buildConfig({
     managed: { node: managed.node, read: policy.readPreset },
-    local: local && { node: local, read: presetStore({ tree: repo, open, policy: source }) },
+    local: local && { node: local, read: presetStore({ tree: repo, nameOf, open, policy: policy.files }) },
   });
 
   const isVendored = satellite.stack.settings.vendor_presets;

@@ -5,6 +5,7 @@ import { resolveFile } from "../config/resolve.js";
 import { metadataFields } from "../config/schema.js";
 import {
   byId,
+  childrenOf,
   type DataNode,
   entriesOf,
   fromPlain,
@@ -76,9 +77,7 @@ const named = new WeakMap<DataNode, readonly string[]>();
 function orgTokensIn(node: DataNode): readonly string[] {
   if (node.kind === "scalar")
     return node.text.includes("{orgs.") ? (node.text.match(/(?<=\{orgs\.)[^{}]+/g) ?? []) : [];
-  return remember(named, node, () =>
-    [...(node.kind === "map" ? node.entries.values() : node.items)].flatMap(orgTokensIn),
-  );
+  return remember(named, node, () => [...childrenOf(node)].flatMap(orgTokensIn));
 }
 
 /** Its own org and those that its config names. A satellite does not learn who else the policy serves. */

@@ -7,17 +7,19 @@ import {
   readConfigFile,
   throwAll,
 } from "../config/load.js";
-import { isSameSource, type Source } from "../config/preset-ref.js";
-import { type OpenSource, presetStore } from "../config/preset-store.js";
+import { formatPresetRef, isSameSource, type Source } from "../config/preset-ref.js";
+import { isOutage, kindOf, type Preset, presetStore, readCache } from "../config/preset-store.js";
 import type { PresetUse } from "../config/presets.js";
 import { isPolicy, surroundingsOf } from "../config/resolve.js";
 import { sourceOf } from "../config/trusted.js";
 import { byId, type DataNode, nodeAt, positionOf } from "../data/node.js";
-import { attempt, type Position, type Problem, ReconcileError } from "../errors.js";
+import { parseYaml } from "../data/yaml.js";
+import { attempt, type Problem, ReconcileError } from "../errors.js";
 import { gather } from "../need.js";
 import { confinedPlace, type Place } from "../place.js";
+import { type Tree, textOf } from "../tree.js";
 import { findSatellite, type Whereabouts } from "./catalog.js";
-import { managedConfig } from "./managed.js";
+import { managedConfig, managedFile } from "./managed.js";
 import { type Governance, type PolicyOptions, readGovernance } from "./policy.js";
 
 export interface OwnConfigOptions extends Omit<PolicyOptions, "source"> {
@@ -29,6 +31,8 @@ export interface OwnConfig {
   config: Config;
   /** Those of `config` and, in a policy repo, those that its stacks give to satellites. */
   presets: readonly PresetUse[];
+  /** For a repo that has only a pointer: what its catalog entry gives, which is cached like a preset. */
+  pulled?: Preset;
   warnings: Problem[];
 }
 
@@ -65,22 +69,14 @@ export function readOwnConfig(root: Place, options: OwnConfigOptions): OwnConfig
   }
 
   const source = managed ? undefined : config.settings.governance?.source && sourceOf(config.node);
-  const warnings: Problem[] = [];
-  if (source) {
-    const at = positionOf(config.node, "governance", "source");
-    const policy = fetchPolicy(source, open, at);
-    const satellite = findSatellite(policy, whereaboutsOf(config, options.origin));
-    if (!(satellite instanceof ReconcileError)) {
-      const governed = buildConfig({ ...files, managed: { node: managedConfig(policy, satellite).node, read: given } });
-      return { config: governed, presets: governed.presets, warnings };
-    }
-    const problem = { ...at, ...(satellite.problems[0] as Problem) };
-    const isPointer = [...byId(config.node).keys()].every((name) => POINTER_SECTIONS.includes(name));
-    if (isPointer) errors.push(new ReconcileError("config", problem));
-    else warnings.push(problem);
+  const entry = source && pullManaged(source, config, tree, options);
+  if (entry && "node" in entry) {
+    const governed = buildConfig({ ...files, managed: { node: entry.node, read: given } });
+    return { config: governed, presets: governed.presets, pulled: entry.file, warnings: [] };
   }
-  throwAll(errors);
-  return { config, presets: config.presets, warnings };
+  const isPointer = [...byId(config.node).keys()].every((name) => POINTER_SECTIONS.includes(name));
+  throwAll(entry && isPointer ? [...errors, new ReconcileError("config", entry)] : errors);
+  return { config, presets: config.presets, warnings: entry ? [entry] : [] };
 }
 
 function vendors(managed: DataNode | undefined): boolean {
@@ -98,19 +94,33 @@ export function whereaboutsOf({ anchor, node }: Config, origin: () => string | u
   return { anchor: { ...anchor, url: surroundingsOf(node).forges.urls.get(anchor.forge) } };
 }
 
-function fetchPolicy({ url, ref = "HEAD" }: Source, open: OpenSource, at: Position): Governance {
-  const policy = attempt(() => {
-    const { tree, revision } = open(url, ref);
-    const origin = { kind: "git", url, requested: ref, revision } as const;
-    const root = confinedPlace(tree, (path) => ({ label: url, origin: { ...origin, path } }));
-    return readGovernance(root, { open, source: { url, ref } });
-  });
-  if (!(policy instanceof ReconcileError)) return policy;
-  // The policy's files have the same names as this repo's.
-  const problems = policy.problems.map((problem) =>
-    problem.file === undefined
-      ? { ...at, ...problem }
-      : { ...problem, file: problem.file.includes("//") ? problem.file : `${url}//${problem.file}@${ref}` },
-  );
-  throw new ReconcileError(policy.code, problems, { cause: policy });
+/** The managed config that a reconcile would write for a repo that has only a pointer, or why the catalog has none. */
+function pullManaged(
+  { url, ref = "HEAD" }: Source,
+  config: Config,
+  tree: Tree,
+  { open, origin }: OwnConfigOptions,
+): { node: DataNode; file: Preset } | Problem {
+  const at = positionOf(config.node, "governance", "source");
+  const source = { url, ref };
+  const file = { source, path: MANAGED_FILE, file: formatPresetRef({ source, path: MANAGED_FILE }) };
+  const fetched = attempt(() => open(url, ref));
+  if (fetched instanceof ReconcileError) {
+    const failure = { ...at, ...(fetched.problems[0] as Problem) };
+    const { entry } = isOutage(fetched) ? readCache(tree, source, MANAGED_FILE) : {};
+    if (!entry) throw new ReconcileError(fetched.code, failure, { cause: fetched });
+    const node = parseYaml(textOf(entry), { file: file.file }, "config");
+    return { node, file: { ...file, entry, kind: "tracked", from: "cache", failure } };
+  }
+
+  const { revision } = fetched;
+  const root = confinedPlace(fetched.tree, (path) => ({
+    label: url,
+    origin: { kind: "git", url, requested: ref, revision, path },
+  }));
+  const policy = readGovernance(root, { open, source });
+  const satellite = findSatellite(policy, whereaboutsOf(config, origin));
+  if (satellite instanceof ReconcileError) return { ...at, ...(satellite.problems[0] as Problem) };
+  const { node } = managedConfig(policy, satellite);
+  return { node, file: { ...file, entry: managedFile(node), kind: kindOf(fetched), from: "source", revision } };
 }

@@ -1,7 +1,7 @@
 import type { Anchor } from "../config/anchor.js";
 import { CONFIG_FILE, type Config, draftConfig, readConfigFile, throwAll } from "../config/load.js";
-import type { Forges, Source } from "../config/preset-ref.js";
-import { networkOnly, type OpenSource, presetStore, type ReadPreset } from "../config/preset-store.js";
+import { type Forges, formatPresetRef, type Source } from "../config/preset-ref.js";
+import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFiles } from "../config/preset-store.js";
 import { surroundingsOf } from "../config/resolve.js";
 import { positionOf } from "../data/node.js";
 import { attempt, ReconcileError } from "../errors.js";
@@ -19,6 +19,7 @@ export interface PolicyBase {
   url: string;
   ref: string;
   forges: Forges;
+  files: Source & RepoFiles;
   open: OpenSource;
   /** Reads the presets that satellites are given. Refs to the policy repo read `root`. */
   readPreset: ReadPreset;
@@ -52,15 +53,18 @@ export function readPolicy(root: Place, openRef: OpenRef, options: PolicyOptions
 /** The policy without its layers. May throw a `Need`. */
 export function readGovernance(root: Place, { defaultBranch, refresh, source, ...options }: PolicyOptions): Governance {
   const { tree, origin } = root;
-  const node = readConfigFile(tree, CONFIG_FILE);
+  const fetched = origin?.kind === "git" ? { url: origin.url, ref: origin.requested } : undefined;
+  const nameOf = (path: string) => formatPresetRef({ source: fetched, path });
+  const node = readConfigFile(tree, CONFIG_FILE, nameOf(CONFIG_FILE));
   if (!node) {
-    const hint = "Run this in the policy repo, or give its directory with --path.";
-    const message = origin ? `${root.label} has no such file.` : "The file does not exist.";
-    throw new ReconcileError("config", { file: CONFIG_FILE, message, hint });
+    const hint = fetched
+      ? 'Check "governance.source".'
+      : "Run this in the policy repo, or give its directory with --path.";
+    throw new ReconcileError("config", { file: nameOf(CONFIG_FILE), message: "The file does not exist.", hint });
   }
-  const open = origin?.kind === "git" && !isLocalUrl(origin.url) ? networkOnly(options.open) : options.open;
+  const open = fetched && !isLocalUrl(fetched.url) ? networkOnly(options.open) : options.open;
   const { config, errors } = draftConfig({
-    local: { node, read: presetStore({ tree, open, refresh }), defaultBranch },
+    local: { node, read: presetStore({ tree, nameOf, open, refresh }), defaultBranch },
   });
   const { forges, self } = surroundingsOf(config.node, defaultBranch);
   const { anchor } = config;
@@ -70,8 +74,9 @@ export function readGovernance(root: Place, { defaultBranch, refresh, source, ..
   }
 
   const { url, ref } = source ?? { url: self.url, ref: self.ref };
-  const readPreset = presetStore({ tree, open, refresh, policy: { url, ref, tree } });
-  const base = { root, config, anchor, url, ref, forges, open, readPreset };
+  const files = { url, ref, tree, nameOf };
+  const readPreset = presetStore({ tree, nameOf, open, refresh, policy: files });
+  const base = { root, config, anchor, url, ref, forges, files, open, readPreset };
   const satellites = attempt(() => readEntries(base));
   throwAll(satellites instanceof ReconcileError ? [...errors, satellites] : errors);
   if (!config.settings.governance?.stacks) throw noStacks(config);

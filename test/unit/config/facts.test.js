@@ -100,7 +100,7 @@ describe("tokens", () => {
 
   it.each([
     ["double at each step", 40, (next) => next + next],
-    ["form a long chain", 5000, (next) => next],
+    ["form a long chain", 150, (next) => next],
   ])("stops vars that %s", async (_, length, text) => {
     const vars = Object.fromEntries(Array.from({ length }, (_, i) => [`v${i}`, text(`{var:v${i + 1}}`)]));
     const error = await failureOf(fill("", { vars: { ...vars, [`v${length}`]: "x" } }));

@@ -279,6 +279,14 @@ describe("a repo with only a pointer", () => {
     });
   });
 
+  it("names the policy's file in an error, not its own", async () => {
+    const broken = sourcesOf({ [`${POLICY_URL}@HEAD`]: policyFiles({ repos, tempalte: "x" }) });
+    const { problems } = await failureOf(repoWith({ governance }, {}, { open: broken }));
+    expect(problems).toMatchObject([
+      { file: `${POLICY_URL}//.stagefreight.yml@HEAD`, hint: 'Did you mean "template"?' },
+    ]);
+  });
+
   it("finds its entry by its anchor first", async () => {
     const options = { open: open(), origin: `${HUB}/fork/api.git` };
     expect((await repoWith({ governance, repos: identity().repos }, {}, options)).facts.get("path.dockerhub")).toBe(

@@ -85,7 +85,7 @@ it("invariant 7: governance governs only what it declares", async () => {
   const { govern } = policyWith({ repos: entries });
   const own = { ".stagefreight.yml": "\nmetadata: { title: Mine }" };
   for (const id of ["bare", "plain"]) expect(govern(id, own).facts.get("metadata.title")).toBe("Mine");
-  expect(await refusal(() => govern("branded", own))).toMatch(/^\.stagefreight\.yml:2: .*location-only/);
+  expect(await refusal(() => govern("branded", own))).toMatch(/^acme\/c\/\.stagefreight\.yml:2: .*location-only/);
   expect(
     await refusal(repoWith(own[".stagefreight.yml"], { ".stagefreight/managed.yml": govern("branded").managed })),
   ).toContain("branded");

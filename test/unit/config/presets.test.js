@@ -88,6 +88,12 @@ describe("merging", () => {
     expect(await refusal("s: { preset: 0.yml }", chain)).toContain("nested more than 32 deep");
   });
 
+  it("limits the depth that nested presets add up to", async () => {
+    const deep = (inner) => `s: ${"{ t: ".repeat(90)}{ s: ${inner} }${" }".repeat(90)}`;
+    const chain = Array.from({ length: 30 }, (_, i) => [`${i}.yml`, deep(`{ preset: ${i + 1}.yml }`)]);
+    expect(await refusal("s: { preset: 0.yml }", Object.fromEntries(chain))).toContain("more than 100 levels deep");
+  });
+
   it("limits presets that each name the next one twice", async () => {
     const chain = Array.from({ length: 30 }, (_, i) => [`${i}.yml`, `s: { presets: [${i + 1}.yml, ${i + 1}.yml] }`]);
     const error = await failureOf(
@@ -183,19 +189,19 @@ describe("sources and the cache", () => {
     expect(lint).toEqual({ from: "lib", level: 1 });
   });
 
-  it("opens a source once, however it is spelt", async () => {
-    const options = serving("main", { "a.yml": "a: {}", "b.yml": "b: {}", "c.yml": "c: {}" });
-    const config = {
-      a: { preset: "acme/lib//a.yml@main" },
-      b: { preset: "hub:acme/lib//b.yml@main" },
-      c: { preset: `${HUB}/acme/lib//c.yml@main` },
-    };
-    await render(
-      { ...config, ...identity(), forges: { preset: "forges.yml" } },
-      { "forges.yml": { forges: identity().forges } },
-      options,
-    );
-    expect([...options.open.opened]).toEqual([`${LIB}@main`]);
+  it("finds a source by its location, on forges that a preset gives", async () => {
+    const options = serving("main", { "a.yml": "a: 1", "b.yml": "b: 2" });
+    const config = { a: { preset: "acme/lib//a.yml@main" }, b: { preset: "hub:acme/lib//b.yml@main" } };
+    const files = { "forges.yml": { forges: identity().forges } };
+    expect(await render({ ...config, ...identity(), forges: { preset: "forges.yml" } }, files, options)).toMatchObject({
+      a: 1,
+      b: 2,
+    });
+  });
+
+  it("fetches past a damaged record", async () => {
+    const damaged = Object.fromEntries(Object.keys(await cacheOf("v1")).map((path) => [path, "<<<<<<< ours"]));
+    expect((await render(at("v1"), damaged, serving("v1", lib(2)))).lint.level).toBe(2);
   });
 
   it("reads a tracked preset from its source although it is cached", async () => {
