@@ -22,6 +22,13 @@ interface Pull {
   mergeable?: boolean | null;
 }
 
+/** What the repos of one connection share. */
+interface Server {
+  api: Api;
+  graph: Graph;
+  whoAmI(): Promise<string>;
+}
+
 /** What a mutation of a pull request has to know. */
 interface Mutable {
   pullRequest: { id: string };
@@ -89,26 +96,13 @@ export function connect(connection: Connection): Forge {
     return {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
-      api: ensuring(
-        { ...endpoints(api, graph, address, connection), whoAmI, ...postsOf(api, address, whoAmI) },
-        connection,
-      ),
+      api: ensuring(endpoints({ api, graph, whoAmI }, address, connection), connection),
       explainPush: (output) => explainWorkflowPush(credential, output) ?? explainPush(credential, RIGHTS, output),
     };
   };
 }
 
-function postsOf(api: Api, address: Address, whoAmI: () => Promise<string>) {
-  const ourIssues = async () => `per_page=100&creator=${encodeURIComponent(await whoAmI())}`;
-  return issueEndpoints(api, () => `/repos/${address.path}`, ourIssues);
-}
-
-function endpoints(
-  api: Api,
-  graph: Graph,
-  address: Address,
-  { credential, warn }: Connection,
-): Omit<Endpoints, "whoAmI" | "comments" | "issues"> {
+function endpoints({ api, graph, whoAmI }: Server, address: Address, { credential, warn }: Connection): Endpoints {
   const repo = () => `/repos/${address.path}`;
 
   async function mutate(name: string, { number }: PullRequest, more?: (repo: Mutable) => object): Promise<void> {
@@ -128,6 +122,8 @@ function endpoints(
   return {
     // The limit is in characters, and no text has more of those than bytes.
     maxBodyBytes: 65_536,
+    whoAmI,
+    ...issueEndpoints(api, repo, async () => `per_page=100&creator=${encodeURIComponent(await whoAmI())}`),
     async findPullRequest(branch) {
       const head = encodeURIComponent(`${address.location.split("/")[0]}:${branch}`);
       const [pull] = await api.request<Pull[]>("GET", `${repo()}/pulls?state=open&head=${head}`);
