@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import { isDirectory } from "../adapters/disk/place.js";
-import { isNull, nodeAt } from "../core/data/node.js";
 import { ReconcileError } from "../core/errors.js";
 import { type Composition, compose } from "../core/layers/compose.js";
-import { declarationOf } from "../core/layers/declaration.js";
+import { type Declaration, declarationOf } from "../core/layers/declaration.js";
 import type { Graph } from "../core/layers/graph.js";
 import { parseRef, refKey } from "../core/layers/ref.js";
 import type { Values } from "../core/layers/variables.js";
@@ -77,9 +76,8 @@ export async function openDestination(
 
 /** Variables that have both a question and a default. Secrets are not saved, so they are asked for each time. */
 function optionalQuestions({ variables }: Graph): string[] {
-  const has = (name: string, key: string) => !isNull(nodeAt(variables.get(name), key));
-  const open = [...variables].filter(([, node]) => !declarationOf(node).isSecret).map(([name]) => name);
-  return open.filter((name) => has(name, "prompt") && has(name, "default")).sort();
+  const isOptional = ({ prompt, default: fallback, isSecret }: Declaration) => prompt && fallback && !isSecret;
+  return [...variables].flatMap(([name, node]) => (isOptional(declarationOf(node)) ? name : [])).sort();
 }
 
 function locateTemplate(dest: string, { directory, state }: Directory, options: DestinationOptions) {

@@ -5,7 +5,6 @@ import {
   readdirSync,
   renameSync,
   rmdirSync,
-  rmSync,
   symlinkSync,
   unlinkSync,
   writeFileSync,
@@ -30,6 +29,8 @@ import { removeEmpty } from "./turn.js";
  *
  * All that can fill the disk happens before `steps.json`. What follows is renames.
  */
+
+const LISTS = ["undo.json", "steps.json"];
 
 /** A path with its blob id before and after. `null` is no file. */
 export type Step = [path: string, before: string | null, after: string | null];
@@ -157,11 +158,19 @@ export function undo(root: string, journal: string, steps: readonly Step[]): voi
   }
 }
 
-/** The list goes first: without it, what is left of the journal means nothing. */
-export function discard(journal: string): void {
-  for (const name of ["steps.json", "undo.json", "new", "old", "steps.tmp"]) {
-    rmSync(join(journal, name), { recursive: true, force: true });
+/** Not a recursive `rmSync`, which on Node 20 spends a second system call on each of an update's many backups. */
+function clear(directory: string): void {
+  for (const child of readdirSync(directory, { withFileTypes: true })) {
+    const path = `${directory}/${child.name}`;
+    if (child.isDirectory()) clear(path);
+    (child.isDirectory() ? rmdirSync : unlinkSync)(path);
   }
+}
+
+/** Empties the journal. The list goes first: without it, what is left means nothing. */
+export function discard(journal: string): void {
+  for (const name of readdirSync(journal)) if (LISTS.includes(name)) unlinkSync(join(journal, name));
+  clear(journal);
 }
 
 const idAt = (tree: Tree, path: string) => entryAt(tree, path)?.id ?? null;
@@ -214,11 +223,11 @@ function canFinish(root: string, saved: Tree, steps: readonly Step[]): boolean {
  */
 export function recover(root: string, journal: string): void {
   const saved = diskTree(journal);
-  const name = ["undo.json", "steps.json"].find((each) => entryAt(saved, each));
+  const name = LISTS.find((each) => entryAt(saved, each));
   if (name) {
     const steps = readSteps(entryAt(saved, name) as Entry, join(journal, name));
     (name === "steps.json" && canFinish(root, saved, steps) ? finish : undo)(root, journal, steps);
   }
   discard(journal);
-  rmSync(journal, { recursive: true });
+  rmdirSync(journal);
 }

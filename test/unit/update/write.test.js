@@ -36,10 +36,7 @@ const writes = {
 };
 const after = Object.fromEntries(Object.entries({ ...before, ...writes }).filter(([, text]) => text !== null));
 
-// Node loads the code of a recursive removal on first use, and that code would keep our faulty functions.
-fs.rmSync(directoryWith({ a: "" }), { recursive: true });
-
-const WRITERS = ["mkdirSync", "writeFileSync", "chmodSync", "renameSync", "rmSync", "rmdirSync", "unlinkSync"];
+const WRITERS = ["mkdirSync", "writeFileSync", "chmodSync", "renameSync", "rmdirSync", "unlinkSync"];
 
 /** Runs `work` on a disk where the calls that `fails` picks by number do nothing. Tells whether any was picked. */
 async function withFaults(fails, work) {
