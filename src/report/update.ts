@@ -57,7 +57,7 @@ export function updateView(report: UpdateReport): View {
   const { files, conflicts, changed, dryRun } = report;
   const problems = conflictProblems(report);
   const replaced = ({ path, replaced }: FileChange): Line[] =>
-    replaced === undefined ? [] : ["", toned("bold", `Replaced in ${path}:`), ...patchLines(replaced, "  "), ""];
+    replaced === undefined ? [] : ["", toned("bold", `Replaced in ${path}:`), ...patchLines(replaced, "  ")];
   const advice = (): Line[] => {
     const amount = count(conflicts.length, "conflict");
     if (dryRun) return [toned("red", `${amount} would need resolving.`)];

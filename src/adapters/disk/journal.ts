@@ -208,6 +208,9 @@ function canFinish(root: string, saved: Tree, steps: readonly Step[]): boolean {
     after === null ? !lookup(saved, `old/${index}`) : staged.has(path),
   );
   const vacated = new Set(left.filter(([, , after]) => after === null).map(([path]) => path));
+  // Someone has taken a step back, as `git restore` does. Going on would record a change that the file lacks.
+  const pending = new Set(left);
+  if (steps.some((step) => !pending.has(step) && step[1] !== step[2] && idAt(now, step[0]) === step[1])) return false;
   return (
     new Set(left.map(([path]) => path)).size === vacated.size + staged.size &&
     left.every(

@@ -2,10 +2,10 @@ import { relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type FSWatcher, watch } from "chokidar";
 import type { Problem } from "../../core/errors.js";
+import { NEVER_COMPOSED } from "../../core/layers/files.js";
 
 /** A save or a git checkout is many events. Waiting for their end keeps a half-made template out of the repo. */
 const QUIET_MS = 100;
-const NEVER_COMPOSED = new Set([".git", "node_modules", ".treelay"]);
 
 /** Tells when something has changed below any of a growing set of paths. */
 export class Watcher {

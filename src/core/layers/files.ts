@@ -6,7 +6,7 @@ import { refuseLfsPointers } from "./lfs.js";
 import { MANIFEST_FILES } from "./manifest.js";
 
 const STATE_DIRECTORY = ".treelay";
-const NEVER_COMPOSED = new Set([".git", "node_modules", STATE_DIRECTORY]);
+export const NEVER_COMPOSED = new Set([".git", "node_modules", STATE_DIRECTORY]);
 const OWN_FILES = new Set([...MANIFEST_FILES, "treelay.lock"]);
 
 /** As `matcher`, but a directory's name covers all below it, and `!glob` takes paths out again. */

@@ -2,8 +2,8 @@ import { fromPlain } from "../../../src/core/data/node.js";
 import { compose } from "../../../src/core/layers/compose.js";
 import { layerAt, resolveGraph } from "../../../src/core/layers/graph.js";
 import { resolveValues } from "../../../src/core/layers/variables.js";
-import { settle } from "../../../src/core/need.js";
-import { entryAt, entryOf, MODE, overlay, walk } from "../../../src/core/tree.js";
+import { gather, onDemand, settle } from "../../../src/core/need.js";
+import { entryAt, entryOf, isTree, MODE, overlay, walk } from "../../../src/core/tree.js";
 import { planUpdate } from "../../../src/core/update/plan.js";
 import { readState } from "../../../src/core/update/state.js";
 import { placeOf, textsOf } from "../../support/trees.js";
@@ -23,6 +23,18 @@ export function compositionOf(files, values = {}) {
     const graph = resolveGraph(layerAt(leaf), (ref, from, at) => from.open(ref, at));
     return compose(graph, resolveValues(graph, { given }));
   });
+}
+
+/** Like a commit of a remote repo, it has no listing and no content until asked twice. */
+function onDemandTree(tree) {
+  const wrap = (node) =>
+    isTree(node)
+      ? onDemandTree(node)
+      : Object.defineProperty({ id: node.id, mode: node.mode }, "bytes", {
+          get: onDemand(async () => node.bytes),
+          enumerable: true,
+        });
+  return { children: onDemand(async () => new Map([...tree.children()].map(([name, node]) => [name, wrap(node)]))) };
 }
 
 /** A repo in memory that takes updates. */
@@ -71,11 +83,12 @@ export class Project {
   }
 
   /** Applies an update, and gives its plan with `changes`, the kind of change by path. */
-  async update(template, { values, wrap = (tree) => tree, ...options } = {}) {
+  async update(template, { values, wrap = onDemandTree, ...options } = {}) {
     const wanted = await compositionOf(template, values);
     const source = { kind: "local", path: "../template" };
     const input = { repo: wrap(this.tree), state: this.state, wanted, source, lineage: ["."], answers: wanted.answers };
     const plan = await settle(() => planUpdate({ ...input, ...options }));
+    await settle(() => gather(plan.writes.values(), (entry) => entry?.bytes));
     this.edit(Object.fromEntries(plan.writes));
     return { ...plan, changes: Object.fromEntries(plan.files.map(({ path, change }) => [path, change])) };
   }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { describe, expect, it } from "vitest";
 import { diskTree } from "../../../src/adapters/disk/tree.js";
 import { applyWrites, recoverWrites } from "../../../src/adapters/disk/write.js";
@@ -107,6 +108,15 @@ describe("a crash at any write", () => {
         { ...before, [path]: "edit" },
         { ...after, [path]: "edit" },
       ]).toContainEqual(readFiles(root, { state: true }));
+    });
+  });
+
+  it("is not finished over a file that was restored", async () => {
+    await afterEachCrash(async (root) => {
+      const isWhole = isDeepStrictEqual(readFiles(root), after);
+      writeFiles(root, { changed: "old" });
+      await recoverWrites(root);
+      if (!isWhole) expect([before, after]).toContainEqual(readFiles(root, { state: true }));
     });
   });
 
