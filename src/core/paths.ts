@@ -8,7 +8,7 @@ const MAX_SYMLINKS = 40;
 const IGNORED_BY_HFS = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
 const GIT_DIRECTORY = /^(\.git|git~1)[. ]*(:.*)?$/i;
 
-function isGitDirectory(name: string): boolean {
+export function isGitDirectory(name: string): boolean {
   return GIT_DIRECTORY.test(name.replace(IGNORED_BY_HFS, ""));
 }
 

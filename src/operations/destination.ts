@@ -9,7 +9,7 @@ import type { Values } from "../core/layers/variables.js";
 import { settle } from "../core/need.js";
 import type { MergeSettings } from "../core/update/file.js";
 import { planUpdate, type UpdatePlan } from "../core/update/plan.js";
-import { LOCK_FILE, type StateSource } from "../core/update/state.js";
+import { damaged, LOCK_FILE, type StateSource } from "../core/update/state.js";
 import type { Context } from "./context.js";
 import { type Directory, notLinked, openDirectory } from "./directory.js";
 import type { Sources } from "./sources.js";
@@ -86,7 +86,8 @@ function locateTemplate(dest: string, { directory, state }: Directory, options: 
   const { source } = state;
   if (source.kind === "ref") {
     const ref = parseRef(source.ref, { file: LOCK_FILE });
-    if (options.to !== undefined && ref.kind !== "local") return { ref: refKey({ ...ref, requested: options.to }) };
+    if (ref.kind === "local") throw damaged(LOCK_FILE, `"${source.ref}" is not a git or npm ref.`);
+    if (options.to !== undefined) return { ref: refKey({ ...ref, requested: options.to }) };
     return { ref: source.ref, [options.recorded ? "revision" : "since"]: source.revision };
   }
   const relink = `run \`stagefreight compile <template> ${dest}\`, which merges as an update does`;

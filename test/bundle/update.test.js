@@ -87,6 +87,14 @@ describe("update", () => {
     expect(readFiles(join(cwd, "clone"))["a.txt"]).toBe("1\r\n2\r\n4\r\n");
   });
 
+  it("does not take .git for a template, whatever the state says", async () => {
+    const { app, sf } = await compiled({ a: "" });
+    const lock = readFiles(app, { state: true })[".treelay/lock.json"];
+    writeFiles(app, { ".git/config": "token", ".treelay/lock.json": lock.replace("../template", ".git") });
+    expect(await sf("update", "app")).toMatchObject({ code: 2, stderr: expect.stringContaining(".git directory") });
+    expect(readFiles(app)).toEqual({ a: "" });
+  });
+
   it("names the cause and the next step when it has no template to go on", async () => {
     const { template, sf } = await compiled({ a: "" });
     const failure = (text) => ({ code: 2, stderr: expect.stringContaining(text) });

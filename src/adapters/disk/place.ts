@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { type Position, ReconcileError } from "../../core/errors.js";
 import { once, remember } from "../../core/memo.js";
+import { isGitDirectory } from "../../core/paths.js";
 import { confinedPlace, missingDirectory, type Place } from "../../core/place.js";
 import { isTree, type Tree } from "../../core/tree.js";
 import { diskTree } from "./tree.js";
@@ -50,6 +51,10 @@ export function localPlace(base: string, path: string, destination?: string): Pl
   const places = new Map<string, Place>();
   const placeAt = (directory: string, at: Position): Place =>
     remember(places, directory, () => {
+      if (directory.split(sep).some(isGitDirectory)) {
+        const message = `${portablePath(base, directory)} is part of a .git directory, which can hold credentials.`;
+        throw new ReconcileError("unsafe", { ...at, message, hint: "Use a layer outside .git." });
+      }
       if (directory === output) {
         const message = `The destination ${portablePath(base, directory)} is one of the template's own layers.`;
         throw new ReconcileError("refused", { ...at, message, hint: "Choose another directory, or one below it." });

@@ -60,6 +60,7 @@ export function planFile(input: Versions & MergeSettings, subject: Subject): Out
   gather([ours, base && readBaseline(input.repo, base)], (entry) => entry?.bytes);
   const stored =
     base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, subject.path) : undefined);
+  if (!isForced && !hasNews(subject) && (!stored || ours.mode === MODE.symlink)) return undefined;
   const sides = { ours, template, base, stored };
   if (ownership.keys.length > 0 && ours.mode !== MODE.symlink) return mergeWithKeys(input, subject, sides);
   return ownership.once ? undefined : merge(input, subject.path, sides);

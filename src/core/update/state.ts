@@ -69,7 +69,7 @@ export interface State extends StateLock {
 
 const REPAIR = `Restore ${STATE_DIRECTORY} from git. Failing that, delete it: the next first run overwrites nothing.`;
 
-const damaged = (file: string, message: string) => new ReconcileError("state", { file, message, hint: REPAIR });
+export const damaged = (file: string, message: string) => new ReconcileError("state", { file, message, hint: REPAIR });
 
 /** Nobody writes the state by hand, so whatever is wrong with it, the way out is the same. */
 function withRepairHint<T>(read: () => T): T {
@@ -99,6 +99,9 @@ export function readLock(tree: Tree): StateLock | undefined {
   }
   return withRepairHint(() => {
     const lock = check(lockSchema, node, "state");
+    if (lock.source.kind === "local" && /^[/\\]/.test(lock.source.path)) {
+      throw damaged(LOCK_FILE, "The path of the template is not relative.");
+    }
     for (const { path, rej } of lock.conflicts) {
       checkManageable(path, { file: LOCK_FILE });
       if (rej === undefined) continue;

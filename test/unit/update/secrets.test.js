@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { managedChanges } from "../../../src/core/update/changes.js";
-import { Project } from "./project.js";
+import { Project, symlink } from "./project.js";
 
 const manifest = {
   variables: { token: { secret: true }, url: { computed: true, default: "db://u:{{ token }}@host" } },
@@ -60,6 +60,11 @@ it.each(["A=hunter2 # mine\nB=1\n", "B=1\n", "# A is in the vault\nB=1\n", "A=hu
     expect((await project.update(template("A={{ token }}\nB=1\n"), { values })).writes.size).toBe(0);
   },
 );
+
+it("leaves a symlink that the repo put in the file's place", async () => {
+  const project = await Project.from(template("A={{ token }}\n"), { ".env": symlink("shared.env") }, { values });
+  expect((await project.update(template("A={{ token }}\n"), { values })).writes.size).toBe(0);
+});
 
 it("keeps the secret out of a .rej file and out of the report", async () => {
   const project = await Project.from(template("A={{ token }}\nB=1\n"), { ".env": "A=hunter2\nB=2\n" }, { values });

@@ -78,6 +78,7 @@ describe("a state that cannot be trusted", () => {
     ["lock.json", '"lineage"', '<<<<<<< HEAD\n"lineage"', /lock\.json:7: .*Restore/],
     ["lock.json", '"gone.rej"', '"README.md"', "is not a .rej file"],
     ["lock.json", '"gone.rej"', '"../x.rej"', "not a plain path"],
+    ["lock.json", '"../template"', '"/etc"', "not relative"],
     ["baseline.json", '"run"', '"../run"', "not a plain path"],
     ["baseline.json", '"run"', '".git/config"', "not a plain path"],
     ["baseline.json", '"run"', '".Treelay/lock.json"', "holds the state"],
