@@ -116,7 +116,7 @@ export function byDirectory<T>(items: Iterable<readonly [string, T]>) {
 }
 
 /** `base` as it would be after `writes`. With no base, a tree of the writes alone. */
-export function overlay(writes: ReadonlyMap<string, Entry | undefined>, base?: Tree): Tree {
+export function overlay(writes: ReadonlyMap<string, Entry | Tree | undefined>, base?: Tree): Tree {
   let listed: Map<string, Entry | Tree> | undefined;
   const list = () => {
     const children = new Map(base?.children());

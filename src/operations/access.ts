@@ -88,6 +88,11 @@ export class Access {
     return this.#keyring.forRegistry(registry, org, suffix);
   }
 
+  /** Whether the trusted config has a forge at this address. */
+  knows(url: string): boolean {
+    return surfacesAt(this.#forges, url).length > 0;
+  }
+
   #locate(url: string) {
     const [forge] = url.includes("://") ? surfacesAt(this.#forges, url) : [];
     const location = forge && pathUnder(url, forge.url)?.replace(/\.git$/, "");

@@ -19,6 +19,8 @@ export interface Job {
   /** The location of the repo that the job runs in. */
   repository?: string;
   defaultBranch?: string;
+  /** Anyone may be able to read that repo, and so this job's log and comments. */
+  isPublic?: boolean;
   /** The branch that the job runs for. */
   branch?: string;
   /** The change under review, if the job runs for one. */

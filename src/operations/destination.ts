@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { isDirectory } from "../adapters/disk/place.js";
 import { ReconcileError } from "../core/errors.js";
+import type { Assignment } from "../core/fleet/wanted.js";
 import { type Composition, compose } from "../core/layers/compose.js";
 import { type Declaration, declarationOf } from "../core/layers/declaration.js";
 import type { Graph } from "../core/layers/graph.js";
@@ -45,6 +46,8 @@ export interface Destination extends Directory {
   /** What an update would record. */
   source: StateSource;
   isExcluded(path: string): boolean;
+  /** In a satellite: its policy and its entry. */
+  governance?: Assignment;
   /** May throw a `Need`. */
   plan(settings?: MergeSettings): UpdatePlan;
 }
@@ -56,6 +59,10 @@ export async function openDestination(
 ): Promise<Destination> {
   const found = await openDirectory(dest, options, context);
   const { directory, state } = found;
+  if (options.source === undefined && (!state || state.source.kind === "policy")) {
+    const governed = await (await import("./governed.js")).openGoverned(found, options, context);
+    if (governed) return governed;
+  }
   const { frozen, cacheDir } = options;
   const { ref, ...revisions } = locateTemplate(dest, found, options);
   const template = await openTemplate(ref, { frozen, cacheDir, exclude: directory, ...revisions }, context);
@@ -92,8 +99,8 @@ function locateTemplate(dest: string, { directory, state }: Directory, options: 
   }
   const relink = `run \`stagefreight compile <template> ${dest}\`, which merges as an update does`;
   if (source.kind === "policy") {
-    const hint = "Run `stagefreight governance reconcile` there.";
-    throw new ReconcileError("state", { file: LOCK_FILE, message: `${dest} follows a policy repo.`, hint });
+    const message = `${dest} follows a policy repo, but its config has no "governance.source".`;
+    throw new ReconcileError("state", { file: LOCK_FILE, message, hint: "Restore .stagefreight/managed.yml." });
   }
   if (options.to !== undefined) {
     const message = `--to moves a git or npm ref, but the template of ${dest} is the directory ${source.path}.`;

@@ -1,19 +1,28 @@
 import { resolve } from "node:path";
 import { repoPlace } from "../adapters/disk/place.js";
-import { entriesOf, nodeAt } from "../core/data/node.js";
 import { attempt, type Problem, ReconcileError } from "../core/errors.js";
 import { readCatalog, type Satellite } from "../core/fleet/catalog.js";
 import { graphOf } from "../core/fleet/graph.js";
-import { wantedOf } from "../core/fleet/plan.js";
 import { type Policy, readPolicy } from "../core/fleet/policy.js";
+import { prepare } from "../core/fleet/wanted.js";
 import { type Findings, lint } from "../core/layers/lint.js";
 import { gather, settle } from "../core/need.js";
-import { overlay } from "../core/tree.js";
+import { entryOf, overlay } from "../core/tree.js";
 import { Sources } from "./sources.js";
 import { trustFor } from "./trusted.js";
 import type { Check } from "./validate.js";
 
-/** Composes each catalog entry as if its repo were empty. No satellite is fetched. */
+/** Stands in for every satellite, so that project facts have values whichever builder reads them. */
+const SAMPLE_REPO = overlay(
+  new Map([
+    ["go.mod", entryOf("module example.com/sample\n")],
+    ["Cargo.toml", entryOf('[package]\nname = "sample"\n')],
+    ["package.json", entryOf('{ "name": "sample", "license": "MIT" }\n')],
+    ["pyproject.toml", entryOf('[project]\nname = "sample"\n')],
+  ]),
+);
+
+/** Composes each catalog entry for a sample repo. No satellite is fetched. */
 export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, context) => {
   const root = repoPlace(resolve(context.cwd, dir));
   const { git, open } = trustFor(resolve(context.cwd, dir), context, cacheDir);
@@ -30,14 +39,11 @@ export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, conte
 function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   const graph = attempt(() => graphOf(policy, satellite));
   if (graph instanceof ReconcileError) return { errors: [...graph.problems], warnings: [] };
-  const fixed = new Map(
-    [satellite.stack.node, satellite.node].flatMap((node) => [...entriesOf(nodeAt(node, "values"))]),
-  );
-  const wanted = attempt(() => wantedOf(policy, satellite, overlay(new Map()), () => now.toISOString().slice(0, 10)));
-  const builtins = wanted instanceof ReconcileError ? {} : { facts: wanted.facts.scope() };
-  const { errors, warnings, unset } = lint(graph, { fixed, builtins, now, samples: true });
-  // This adds faults in the entry's config. A missing value is none, since the repo may have saved an answer.
-  if (wanted instanceof ReconcileError && wanted.code !== "variable") errors.push(...wanted.problems);
+  const today = () => now.toISOString().slice(0, 10);
+  const prepared = attempt(() => prepare({ policy, satellite, revision: undefined }, SAMPLE_REPO, today));
+  const inputs = prepared instanceof ReconcileError ? {} : prepared.inputs;
+  const { errors, warnings, unset } = lint(graph, { ...inputs, now, samples: true });
+  if (prepared instanceof ReconcileError) errors.push(...prepared.problems);
   for (const name of unset) {
     const hint = 'Give it under "values". A repo that has not saved an answer for it will fail.';
     warnings.push({ ...graph.variables.get(name)?.at, message: `"${name}" has no value.`, hint });

@@ -1,6 +1,9 @@
-import type { FleetReport, SatelliteReport, Status } from "../core/fleet/report.js";
-import { code, link, paragraphs, table } from "./markdown.js";
-import { columns, count, type Tone, toned } from "./text.js";
+import type { Problem } from "../core/errors.js";
+import { type FleetReport, isBehind, needsPerson, type SatelliteReport, type Status } from "../core/fleet/report.js";
+import { detailOf, fleetPage, headline, tally } from "./fleet-page.js";
+import { alreadyPending, configEdits, fileEdits, groupsOf, nameSome, previewPage, reachHeadline } from "./preview.js";
+import { columns, count, type Line, type Tone, toned } from "./text.js";
+import { fileLines } from "./update.js";
 import type { View } from "./view.js";
 
 const TONES: Record<Status, Tone> = {
@@ -16,37 +19,91 @@ const TONES: Record<Status, Tone> = {
   "in-sync": "dim",
 };
 
-const CHANGING: readonly Status[] = ["would-update", "opened", "updated", "pending", "conflict", "deferred"];
+/** In a larger fleet, satellites that need nothing are only counted. */
+const LIST_ALL_UP_TO = 20;
+const FILES_SHOWN = 20;
 
-function tally({ satellites, dryRun }: FleetReport): string {
-  const counts = Object.keys(TONES).flatMap((status) => {
-    const amount = satellites.filter((row) => row.status === status).length;
-    return amount > 0 ? [`${amount} ${status}`] : [];
+function rowLines(rows: readonly SatelliteReport[], withFiles: boolean): Line[] {
+  const cells = rows.map(({ status, at, files, url, branch }) => [
+    toned(TONES[status], status),
+    at,
+    files.length > 0 ? count(files.length, "file") : "",
+    url ?? (status === "would-update" ? "" : (branch ?? "")),
+  ]);
+  return columns(cells).flatMap((line, index) => {
+    const row = rows[index] as SatelliteReport;
+    const files = withFiles ? row.files : [];
+    const rest = files.length - FILES_SHOWN;
+    return [
+      line,
+      ...detailOf(row)
+        .split("\n")
+        .flatMap((text) => (text ? `  ${text}` : [])),
+      ...fileLines(files.slice(0, FILES_SHOWN)),
+      ...(rest > 0 ? [toned("dim", `  and ${rest} more`)] : []),
+    ];
   });
-  return `${count(satellites.length, "satellite")}: ${counts.join(", ")}.${dryRun ? " Nothing was written." : ""}`;
 }
 
-const detail = (row: SatelliteReport) => row.error ?? (row.files.length > 0 ? count(row.files.length, "file") : "");
+function runLines(report: FleetReport): Line[] {
+  const { satellites, dryRun, dashboard } = report;
+  const shown = satellites.filter(
+    (row) => satellites.length <= LIST_ALL_UP_TO || row.status !== "in-sync" || row.reason,
+  );
+  return [
+    ...rowLines(shown, dryRun && shown.length <= LIST_ALL_UP_TO),
+    toned("bold", `${headline(report)}.${dryRun ? " Nothing was written." : ""}`),
+    ...(dashboard ? [`Dashboard: ${dashboard}`] : []),
+  ];
+}
+
+function comparisonLines(report: FleetReport): Line[] {
+  const reached = report.satellites.filter(({ reach }) => reach);
+  const pending = alreadyPending(report);
+  const diffs = groupsOf(reached, (row) => [...fileEdits(row), ...configEdits(row)]).flatMap(({ rows, pieces }) =>
+    pieces.flatMap(({ path, diff }) => [
+      "",
+      [toned("bold", path), ` in ${nameSome(rows.map(({ at }) => at))}`],
+      ...diffLines(diff),
+    ]),
+  );
+  return [
+    ...rowLines(reached, false),
+    ...diffs,
+    ...(reached.length > 0 ? [""] : []),
+    toned("bold", `${reachHeadline(report)}.`),
+    ...(pending.length > 0 ? [`Already so before this change: ${tally(pending)}.`] : []),
+    ...rowLines(
+      pending.filter(({ status }) => status === "failed"),
+      false,
+    ),
+  ];
+}
+
+function diffLines(diff: string): Line[] {
+  const tones: Record<string, Tone> = { "+": "green", "-": "red", "@": "cyan" };
+  return (diff.match(/.+/g) ?? []).map((line) => toned(tones[line.charAt(0)] ?? "dim", line));
+}
+
+function problemsOf(row: SatelliteReport): Problem[] {
+  return (row.problems ?? [{ message: detailOf(row) }]).map((each) => ({
+    ...each,
+    message: `${row.at}: ${each.message}`,
+  }));
+}
 
 export function fleetView(report: FleetReport, check: boolean): View {
   const rows = report.satellites;
-  const changed = rows.some(({ status }) => CHANGING.includes(status));
+  const isComparison = report.base !== undefined;
+  const changed = rows.some(isComparison ? ({ reach }) => reach : isBehind);
+  const troubled = rows.filter((row) => needsPerson(report, row));
+  const open = rows.flatMap(({ status, url }) => (status === "declined" ? [] : (url ?? [])));
   return {
     json: report,
-    text: () => [
-      ...columns(rows.map((row) => [toned(TONES[row.status], row.status), row.at, detail(row), row.url ?? ""])),
-      tally(report),
-    ],
-    markdown: () =>
-      paragraphs(
-        `### ${tally(report)}`,
-        table(
-          ["Repo", "Status", ""],
-          rows.map((row) => [code(row.at), link(row.status, row.url), row.error ? code(row.error) : detail(row)]),
-        ),
-      ),
-    problems: rows.flatMap((row) => row.problems?.map((p) => ({ ...p, message: `${row.at}: ${p.message}` })) ?? []),
-    outputs: { changed: String(changed), "pull-requests": JSON.stringify(rows.flatMap((row) => row.url ?? [])) },
-    needsPerson: rows.some(({ status }) => status === "failed" || status === "conflict") || (check && changed),
+    text: () => (isComparison ? comparisonLines(report) : runLines(report)),
+    markdown: (limit) => (isComparison ? previewPage(report, limit) : fleetPage(report, limit)),
+    problems: troubled.flatMap(problemsOf),
+    outputs: { changed: String(changed), "pull-requests": JSON.stringify(open) },
+    needsPerson: troubled.length > 0 || (check && changed),
   };
 }

@@ -40,3 +40,56 @@ export function details(summary: string, body: string): string {
 export function paragraphs(...blocks: Array<string | false | undefined>): string {
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
+
+/** Blocks that a page can do without, and what to say of those that it leaves out. */
+export interface Section {
+  /** Stands first, if any block does. */
+  head?: string;
+  blocks: readonly string[];
+  /** Default: a blank line. A table's rows take one line end. */
+  separator?: string;
+  omitted(amount: number): string;
+}
+
+export function tableSection(header: string[], rows: string[][], omitted: Section["omitted"], title?: string): Section {
+  const [names, rule, ...blocks] = table(header, rows).split("\n");
+  return { head: `${title ? `${title}\n\n` : ""}${names}\n${rule}`, blocks, separator: "\n", omitted };
+}
+
+/** A page of at most `limit` bytes. Plain blocks always stand. Sections share the rest, and are cut between blocks. */
+export function fit(limit: number, ...parts: Array<string | Section | false | undefined>): string {
+  const bytes = (text = "") => Buffer.byteLength(text) + 2;
+  const sections = parts.filter((part): part is Section => typeof part === "object" && part.blocks.length > 0);
+  const sizeOf = ({ blocks }: Section) => blocks.reduce((sum, block) => sum + bytes(block), 0);
+  let room = limit - bytes(paragraphs(...parts.filter((part) => typeof part === "string")));
+  for (const { head, omitted, blocks } of sections) room -= bytes(head) + bytes(omitted(blocks.length));
+
+  // Small sections go first, so that what they leave of their share passes to the large ones.
+  const texts = new Map<unknown, string>();
+  for (const [index, section] of sections.toSorted((a, b) => sizeOf(a) - sizeOf(b)).entries()) {
+    let share = room / (sections.length - index);
+    const kept = section.blocks.filter((block) => {
+      if (bytes(block) > share) return false;
+      share -= bytes(block);
+      room -= bytes(block);
+      return true;
+    });
+    const shown = kept.length > 0 && [section.head ?? [], kept].flat().join(section.separator ?? "\n\n");
+    const left = section.blocks.length - kept.length;
+    texts.set(section, paragraphs(shown, left > 0 && section.omitted(left)).trimEnd());
+  }
+  return paragraphs(...parts.map((part) => (typeof part === "string" ? part : texts.get(part))));
+}
+
+const DIFF_LINES = 120;
+const DIFF_WIDTH = 400;
+
+/** A diff in a code block, cut to what a person would read there. */
+export function diffBlock(diff: string): string {
+  const lines = diff.replace(/\n$/, "").split("\n");
+  const shown = lines
+    .slice(0, DIFF_LINES)
+    .map((line) => (line.length > DIFF_WIDTH ? `${line.slice(0, DIFF_WIDTH)}…` : line));
+  if (lines.length > shown.length) shown.push(`… ${lines.length - shown.length} more lines`);
+  return fence(shown.join("\n"), "diff");
+}

@@ -1,15 +1,72 @@
-import type { UpdatePlan } from "../core/update/plan.js";
-import { code, link, paragraphs, table } from "./markdown.js";
+import type { Planned } from "../core/proposal/lifecycle.js";
+import type { FileChange } from "../core/update/plan.js";
+import { code, details, diffBlock, fit, link, type Section, tableSection } from "./markdown.js";
+import { count } from "./text.js";
 
-export function pullRequestBody(change: { policyUrl: string; changeId: string; plan: UpdatePlan }): string {
-  const { files, conflicts } = change.plan;
-  return paragraphs(
-    `This brings the repo in step with its ${link("policy", change.policyUrl.replace(/\.git$/, ""))}.`,
-    conflicts.length > 0 && `**Resolve before merging:** ${conflicts.map(code).join(", ")}`,
-    table(
-      ["File", "Change", "From"],
-      files.map((file) => [code(file.path), file.change, code(file.layer)]),
+export interface Origin {
+  policy: { location: string; url: string };
+  stack: string;
+  /** The pull request that ends governance. */
+  isLeaving: boolean;
+}
+
+const CHANGES: Record<FileChange["change"], string> = {
+  added: "added",
+  updated: "updated",
+  merged: "merged with your edits",
+  deleted: "deleted",
+  conflict: "**conflict**",
+  waiting: "waits for a conflict",
+};
+
+const moreFiles = (amount: number) => `${count(amount, "more file")} did not fit here. The diff shows all of them.`;
+
+function list(head: string, blocks: string[]): Section {
+  return { head: `${head}\n`, blocks: blocks.map((block) => `- ${block}`), separator: "\n", omitted: moreFiles };
+}
+
+function howToResolve({ path, rej, note }: FileChange): string {
+  if (rej === undefined) return `${code(path)}: choose between the conflict markers.`;
+  return `${code(path)}: ${note ? `${code(note)} ` : ""}Take what you want of ${code(rej)}, then delete it.`;
+}
+
+/** The text of a satellite's pull request: what changed, which layer it came from, and which local edits were kept. */
+export function pullRequestBody({ policy, stack, isLeaving }: Origin, plan: Planned, limit: number): string {
+  const source = link(code(policy.location), policy.url.replace(/\.git$/, ""));
+  if (isLeaving) {
+    return `This ends governance by ${source}. Every file stays, and the effective config moves into \`.stagefreight.yml\`.\n`;
+  }
+  const { files } = plan;
+  const conflicts = files.filter(({ path }) => plan.conflicts.includes(path));
+  const kept = files.filter(({ change }) => change === "merged").length;
+  const overruled = files.flatMap(({ path, replaced }) =>
+    replaced ? [`${code(path)}\n\n${details("What was replaced", diffBlock(replaced))}`] : [],
+  );
+  const hasNotes = files.some(({ note }) => note);
+  const row = ({ path, change, layer, note }: FileChange) => [
+    code(path),
+    CHANGES[change],
+    code(layer),
+    ...(hasNotes ? [note ? code(note) : ""] : []),
+  ];
+
+  return fit(
+    limit,
+    [
+      `This brings the repo in step with the ${code(stack)} stack of ${source}.`,
+      plan.adoption && "It is the first such change here, so it will not merge by itself.",
+      kept > 0 && `Your own edits to ${count(kept, "file")} are kept.`,
+    ]
+      .filter(Boolean)
+      .join(" "),
+    list(
+      `### ${count(conflicts.length, "conflict")} to resolve\n\nBoth this repo and the policy changed the same thing. Fix it on this branch, then mark the request ready.`,
+      conflicts.map(howToResolve),
     ),
-    `<!-- stagefreight-change: ${change.changeId} -->`,
+    files.length === 0 && "No managed file needs to change. Only the record of what the repo has received moves on.",
+    tableSection(["File", "Change", "From", ...(hasNotes ? ["Note"] : [])], files.map(row), moreFiles, "### Changes"),
+    { head: "### Local edits that the policy overrules", blocks: overruled, omitted: moreFiles },
+    "---",
+    "<sub>Commits that you push to this branch are kept. Close this request to decline the change: it is not offered again until it differs.</sub>",
   );
 }

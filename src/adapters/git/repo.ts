@@ -71,9 +71,16 @@ export class RemoteRepo {
     return readCommit(this.#read, id);
   }
 
-  async defaultBranch(): Promise<string | undefined> {
-    const listing = await this.#git("reach", ["ls-remote", "--symref", "--", "origin", "HEAD"]);
-    return /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
+  /** The default branch's name, and the commits of it and of the branches named. */
+  async listBranches(...names: string[]) {
+    const refs = ["HEAD", ...names.map((name) => `refs/heads/${name}`)];
+    return RemoteRepo.readListing(await this.#git("reach", ["ls-remote", "--symref", "--", "origin", ...refs]));
+  }
+
+  static readListing(listing: string): { defaultBranch: string | undefined; branches: Map<string, string> } {
+    const defaultBranch = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
+    const rows = [...listing.matchAll(/^(\w+)\t(?:HEAD|refs\/heads\/(.+))$/gm)];
+    return { defaultBranch, branches: new Map(rows.map(([, id = "", name = defaultBranch ?? ""]) => [name, id])) };
   }
 
   history(base: Commit, branch: Commit): History {

@@ -8,7 +8,7 @@ import {
   throwAll,
 } from "../config/load.js";
 import { formatPresetRef, isSameSource, type Source } from "../config/preset-ref.js";
-import { isOutage, kindOf, type Preset, presetStore, readCache } from "../config/preset-store.js";
+import { isOutage, kindOf, type OpenSource, type Preset, presetStore, readCache } from "../config/preset-store.js";
 import type { PresetUse } from "../config/presets.js";
 import { isPolicy, surroundingsOf } from "../config/resolve.js";
 import { sourceOf } from "../config/trusted.js";
@@ -94,6 +94,19 @@ export function whereaboutsOf({ anchor, node }: Config, origin: () => string | u
   return { anchor: { ...anchor, url: surroundingsOf(node).forges.urls.get(anchor.forge) } };
 }
 
+/** A fetched commit of the policy repo. Its layers have the names that they have in a fleet run. May throw a `Need`. */
+export function fetchedPolicy(
+  { url, ref = "HEAD" }: Source,
+  { tree, revision }: ReturnType<OpenSource>,
+  open: OpenSource,
+): Governance {
+  const root = confinedPlace(tree, (path) => ({
+    label: path || url,
+    origin: { kind: "git", url, requested: ref, revision, path },
+  }));
+  return readGovernance(root, { open, source: { url, ref } });
+}
+
 /** The managed config that a reconcile would write for a repo that has only a pointer, or why the catalog has none. */
 function pullManaged(
   { url, ref = "HEAD" }: Source,
@@ -114,11 +127,7 @@ function pullManaged(
   }
 
   const { revision } = fetched;
-  const root = confinedPlace(fetched.tree, (path) => ({
-    label: url,
-    origin: { kind: "git", url, requested: ref, revision, path },
-  }));
-  const policy = readGovernance(root, { open, source });
+  const policy = fetchedPolicy(source, fetched, open);
   const satellite = findSatellite(policy, whereaboutsOf(config, origin));
   if (satellite instanceof ReconcileError) return { ...at, ...(satellite.problems[0] as Problem) };
   const { node } = managedConfig(policy, satellite);

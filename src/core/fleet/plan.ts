@@ -1,78 +1,116 @@
-import { createHash } from "node:crypto";
-import { CONFIG_FILE, type Config, MANAGED_FILE } from "../config/load.js";
-import { entriesOf, nodeAt } from "../data/node.js";
-import type { FirstCommitDate } from "../facts/project.js";
-import type { Facts } from "../facts/registry.js";
-import { matcher } from "../glob.js";
-import { type Composition, compose } from "../layers/compose.js";
-import { resolveValues } from "../layers/variables.js";
-import { type Entry, entryAt, type Tree, type Writes } from "../tree.js";
-import { outputId } from "../update/current.js";
-import { planUpdate, type UpdatePlan } from "../update/plan.js";
-import { readAnswers, readLock, readState } from "../update/state.js";
-import type { Satellite } from "./catalog.js";
-import { governSatellite } from "./governed.js";
-import { graphOf } from "./graph.js";
-import type { Policy } from "./policy.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../config/load.js";
+import { PRESET_CACHE } from "../config/preset-store.js";
+import { ReconcileError } from "../errors.js";
+import { gather } from "../need.js";
+import { digest } from "../proposal/marks.js";
+import { entryAt, isTree, lookup, type Tree, type Writes, walk } from "../tree.js";
+import type { RepoView } from "../update/checkout.js";
+import { isUpToDate, outputId } from "../update/current.js";
+import type { MergeSettings } from "../update/file.js";
+import { type FileChange, planUpdate, type UpdatePlan } from "../update/plan.js";
+import { LOCK_FILE, readLock, readState, STATE_DIRECTORY, type StateSource } from "../update/state.js";
+import type { Wanted } from "./wanted.js";
 
-/** All that the policy wants of one satellite. It depends on few of the satellite's files. */
-export interface Wanted {
-  /** Identifies the change, whatever its title, commit or policy revision. */
-  id: string;
-  config: Config;
-  facts: Facts;
-  composition: Composition;
-  output: string;
-  managed: Entry;
-  cacheWrites(): Writes;
+/** Files that record how a change was made, and are nothing for a person to review. */
+export function isBookkeeping(path: string): boolean {
+  return path.startsWith(`${STATE_DIRECTORY}/`) || path.startsWith(`${PRESET_CACHE}/`);
 }
 
-export function wantedOf(policy: Policy, satellite: Satellite, repo: Tree, firstCommitDate: FirstCommitDate): Wanted {
-  const { config, facts, managed: file, cacheWrites } = governSatellite(policy, satellite, repo, firstCommitDate);
-  const values = [satellite.stack.node, satellite.node].flatMap((node) => [...entriesOf(nodeAt(node, "values"))]);
-  const graph = graphOf(policy, satellite);
-  const composition = compose(
-    graph,
-    resolveValues(graph, { saved: readAnswers(repo), fixed: new Map(values), builtins: { facts: facts.scope() } }),
-  );
-  const output = outputId(composition, matcher(satellite.settings.exclude));
-  const id = createHash("sha256").update(`${output} ${file.id}`).digest("hex").slice(0, 32);
-  return { id, config, facts, composition, output, managed: file, cacheWrites };
+/** Identifies what the policy wants of a satellite, whatever the commit of the policy and the state of the repo. */
+export function changeId({ satellite, governed, composition, isExcluded }: Wanted): string {
+  if (satellite.settings.leave) return digest("leave", governed.nativeConfig().id);
+  const cache = [...governed.requiredCache].map(([path, { id }]) => [path, id]);
+  return digest(outputId(composition, isExcluded), governed.managed.id, cache);
 }
 
-/** Whether the repo already has all that is wanted. Reads only its lock and the id of its managed file. */
+/** Whether the repo has all that is wanted. It reads the lock and a few ids, so a forge can answer without a fetch. */
 export function isCurrent(wanted: Wanted, repo: Tree): boolean {
-  const lock = readLock(repo);
-  if (lock?.output !== wanted.output || lock.conflicts.length > 0) return false;
-  return entryAt(repo, MANAGED_FILE)?.id === wanted.managed.id;
+  const { satellite, governed } = wanted;
+  if (satellite.settings.leave) return !isGoverned(repo);
+  const required = [[MANAGED_FILE, governed.managed] as const, ...governed.requiredCache];
+  const hasConfig = gather(required, ([path, entry]) => entryAt(repo, path)?.id === entry.id).every(Boolean);
+  return hasConfig && hasFiles(wanted, repo);
 }
 
-export function planSatellite(policy: Policy, satellite: Satellite, wanted: Wanted, repo: Tree, revision?: string) {
-  const state = readState(repo);
-  const plan: UpdatePlan = planUpdate({
-    repo,
-    state,
-    wanted: wanted.composition,
-    source: {
-      kind: "policy",
-      url: policy.url,
-      ref: policy.ref,
-      revision,
-      stack: satellite.stack.id,
-      entry: satellite.id,
-    },
-    lineage: graphOf(policy, satellite)
-      .layers.slice(0, -1)
-      .map((layer) => layer.place.label),
-    answers: state?.answers ?? new Map(),
-    isExcluded: satellite.stack.settings.template ? matcher(satellite.settings.exclude) : () => true,
-    adopt: satellite.settings.adopt ?? satellite.stack.settings.adopt,
-  });
-  for (const [path, entry] of [[MANAGED_FILE, wanted.managed] as const, ...wanted.cacheWrites()]) {
-    const present = entryAt(repo, path);
-    if (present?.id === entry?.id) continue;
-    plan.writes.set(path, entry);
-    if (path === MANAGED_FILE) plan.files.push({ path, change: present ? "updated" : "added", layer: CONFIG_FILE });
+function isGoverned(repo: Tree): boolean {
+  return gather([LOCK_FILE, MANAGED_FILE], (path) => entryAt(repo, path)).some(Boolean);
+}
+
+function hasFiles({ graph, composition, isExcluded }: Wanted, repo: Tree): boolean {
+  const lock = readLock(repo);
+  // A stack that gives only config has no use for a state.
+  return (!lock && graph.layers.length === 1) || isUpToDate(lock, composition, repo, isExcluded);
+}
+
+const nothing = (): UpdatePlan => ({ writes: new Map(), files: [], conflicts: [], adoption: false, behind: false });
+
+/** What it takes to bring a satellite in step, as a commit or in a working tree. May throw a `Need`. */
+export function planSatellite(wanted: Wanted, view: RepoView, settings: MergeSettings = {}): UpdatePlan {
+  const { repo } = view;
+  if (wanted.satellite.settings.leave) return isGoverned(repo) ? planLeaving(wanted, repo) : nothing();
+  // A person who updates a working tree may give new answers, which are saved even if no file changes.
+  const isSettled = view.checkout && wanted.graph.layers.length > 1 ? false : hasFiles(wanted, repo);
+  const plan = isSettled ? nothing() : planFiles(wanted, view, settings);
+  const { managed, requiredCache, cacheWrites } = wanted.governed;
+  const put = (path: string, change: FileChange["change"]) => plan.files.push({ path, change, layer: CONFIG_FILE });
+  const present = entryAt(repo, MANAGED_FILE);
+  if (present?.id !== managed.id) {
+    plan.writes.set(MANAGED_FILE, managed);
+    put(MANAGED_FILE, present ? "updated" : "added");
   }
-  return plan;
+  const stale = [...requiredCache].filter(([path, { id }]) => entryAt(repo, path)?.id !== id);
+  for (const [path] of stale) put(path, entryAt(repo, path) ? "updated" : "added");
+  if (plan.writes.size > 0 || stale.length > 0) for (const [path, entry] of cacheWrites()) plan.writes.set(path, entry);
+  const behind = plan.behind || present?.id !== managed.id || stale.length > 0;
+  return { ...plan, behind, adoption: plan.adoption || !isGoverned(repo) };
+}
+
+export function sourceOf({ policy, satellite, revision }: Wanted): StateSource {
+  return { kind: "policy", url: policy.url, ref: policy.ref, revision, stack: satellite.stack.id, entry: satellite.id };
+}
+
+function planFiles(wanted: Wanted, view: RepoView, settings: MergeSettings): UpdatePlan {
+  const { satellite, graph, composition, isExcluded } = wanted;
+  const state = readState(view.repo);
+  const plan = planUpdate({
+    ...view,
+    state,
+    wanted: composition,
+    source: sourceOf(wanted),
+    lineage: graph.layers.slice(0, -1).map(({ place }) => place.label),
+    answers: composition.answers,
+    isExcluded,
+    onConflict: settings.onConflict,
+    adopt: settings.adopt ?? satellite.settings.adopt ?? satellite.stack.settings.adopt,
+  });
+  // An open conflict alone is no reason for a pull request that would only rewrite the state.
+  const isNews =
+    state?.output !== outputId(composition, isExcluded) || [...plan.writes.keys()].some((p) => !isBookkeeping(p));
+  return isNews || view.checkout ? plan : { ...plan, writes: new Map() };
+}
+
+function planLeaving({ governed }: Wanted, repo: Tree): UpdatePlan {
+  const writes: Writes = new Map([
+    [CONFIG_FILE, governed.nativeConfig()],
+    [MANAGED_FILE, undefined],
+  ]);
+  for (const directory of [STATE_DIRECTORY, PRESET_CACHE]) {
+    const tree = lookup(repo, directory);
+    for (const path of isTree(tree) ? walk(tree).keys() : []) writes.set(`${directory}/${path}`, undefined);
+  }
+  const files: FileChange[] = [
+    { path: CONFIG_FILE, change: entryAt(repo, CONFIG_FILE) ? "updated" : "added", layer: CONFIG_FILE },
+    { path: MANAGED_FILE, change: "deleted", layer: CONFIG_FILE },
+  ];
+  return { ...nothing(), writes, files, behind: true };
+}
+
+export function refuseSecrets({ composition, isExcluded }: Wanted): void {
+  gather(composition.files, ([path, { holdsSecret, layer }]) => {
+    if (!holdsSecret || isExcluded(path)) return;
+    throw new ReconcileError("refused", {
+      message: `${path}, from ${layer}, holds a secret variable, and a secret is never committed.`,
+      hint: 'List the file under the entry\'s "exclude", or have it read the secret when it runs.',
+    });
+  });
 }

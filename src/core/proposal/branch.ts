@@ -1,5 +1,6 @@
 import { isBinary } from "../merge/compare.js";
-import { mergeLines } from "../merge/lines.js";
+import { mergeFile } from "../merge/file.js";
+import { mergeLines, type Sides } from "../merge/lines.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, isTree, sameEntry, type Tree, type Writes } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
@@ -31,6 +32,8 @@ export interface Branch {
   hasPeopleWork: boolean;
   /** The base has had all of it, by a merge, a squash or a rebase. */
   isMerged: boolean;
+  /** The newest part of it that the base has had, or else its fork point. May throw a `Need`. */
+  lastShared(): Tree;
 }
 
 const EMPTY: Tree = { children: () => new Map() };
@@ -48,23 +51,35 @@ export function diffTrees(before: Tree, after: Tree, prefix = "", writes: Writes
   return writes;
 }
 
-/** What a forge's merge of the branch into `base` would leave at `path`. */
+type MergeContent = (path: string, sides: Sides<Buffer>) => Buffer | undefined;
+
+const byLines: MergeContent = (_, { base, repo, template }) => {
+  if ([base, repo, template].some(isBinary)) return undefined;
+  const text = (bytes: Buffer) => bytes.toString("latin1");
+  const regions = mergeLines({ base: text(base), repo: text(repo), template: text(template) });
+  return regions.every((region) => typeof region === "string") ? Buffer.from(regions.join(""), "latin1") : undefined;
+};
+
+const byStructure: MergeContent = (path, sides) => {
+  const merged = mergeFile({ path, ...sides, layer: "" });
+  return merged.kind === "clean" ? merged.bytes : undefined;
+};
+
+/** What a merge of the branch into `base` would leave at `path`. By default it merges as a forge does. */
 export function afterMerge(
   { changes, forkPoint }: Pick<Branch, "changes" | "forkPoint">,
   base: Tree,
   path: string,
+  merge = byLines,
 ): Entry | undefined | "conflict" {
   if (!changes.has(path)) return entryAt(base, path);
   const theirs = changes.get(path);
   const [ours, ancestor] = gather([base, forkPoint], (tree) => entryAt(tree, path));
   if (sameEntry(ours, ancestor) || sameEntry(ours, theirs)) return theirs;
   if (!ours || !theirs || !ancestor) return "conflict";
-  const contents = gather([ancestor, ours, theirs], (entry) => entry.bytes);
-  if (contents.some(isBinary)) return "conflict";
-  const [old = "", repo = "", template = ""] = contents.map((bytes) => bytes.toString("latin1"));
-  const regions = mergeLines({ base: old, repo, template });
-  if (regions.some((region) => typeof region !== "string")) return "conflict";
-  return entryOf(Buffer.from(regions.join(""), "latin1"), ours.mode === ancestor.mode ? theirs.mode : ours.mode);
+  gather([ancestor, ours, theirs], (entry) => entry.bytes);
+  const bytes = merge(path, { base: ancestor.bytes, repo: ours.bytes, template: theirs.bytes });
+  return bytes ? entryOf(bytes, ours.mode === ancestor.mode ? theirs.mode : ours.mode) : "conflict";
 }
 
 export function readBranch(base: Revision, tip: Revision, history: History): Branch {
@@ -82,30 +97,49 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
   const { forkPoint, ahead, behind } = isAlone
     ? { forkPoint: history.commit(stoodOn), ahead: [tip], behind: [] }
     : history.divergence();
-  const branch = { forkPoint: forkPoint?.tree ?? EMPTY, changes: diffTrees(forkPoint?.tree ?? EMPTY, tip.tree) };
-
-  const isHeldBy = ({ tree }: Revision) =>
-    gather(branch.changes.keys(), (path) => {
-      const merged = afterMerge(branch, tree, path);
-      return merged !== "conflict" && sameEntry(merged, entryAt(tree, path));
-    }).every(Boolean);
-  // Ids rule out most commits of the base before any content is fetched.
-  const mayHold = ({ tree }: Revision) =>
-    [...branch.changes].every(([path, entry]) => {
-      const there = entryAt(tree, path);
-      return sameEntry(there, entry) || !sameEntry(there, entryAt(branch.forkPoint, path));
-    });
+  const start = forkPoint?.tree ?? EMPTY;
+  const changesUpTo = ({ tree }: Revision) => ({ forkPoint: start, changes: diffTrees(start, tree) });
+  const branch = changesUpTo(tip);
+  // The base may since have edited the same lines, so each of its commits after the fork is a candidate.
+  const wasMerged = (commit: Revision) => {
+    const part = changesUpTo(commit);
+    return [base, ...behind.toReversed()].some(({ tree }) => holds(tree, part));
+  };
 
   return {
     ...branch,
     tip,
     changeId: ahead.map(({ message }) => readTrailers(message)?.change).find(Boolean),
     hasPeopleWork: !gather(ahead, isOurs).every(Boolean),
-    // The base may since have edited the same lines. Our lock tells all the same for a commit of ours, and for
-    // a person's work every commit after the fork is a candidate.
+    // For a commit of ours alone, the lock tells without any history.
     isMerged:
       isAlone && branch.changes.has(LOCK_FILE)
         ? sameEntry(branch.changes.get(LOCK_FILE), entryAt(base.tree, LOCK_FILE))
-        : [base, ...behind.toReversed()].some((commit) => mayHold(commit) && isHeldBy(commit)),
+        : wasMerged(tip),
+    lastShared: () => ahead.find(wasMerged)?.tree ?? start,
   };
+}
+
+/** Whether merging these changes into `tree` would leave it as it is. */
+function holds(tree: Tree, branch: Pick<Branch, "changes" | "forkPoint">): boolean {
+  // Ids rule out most commits before any content is fetched.
+  const isUntouched = (path: string) => sameEntry(entryAt(tree, path), entryAt(branch.forkPoint, path));
+  if (gather(branch.changes.keys(), isUntouched).some(Boolean)) return false;
+  return gather(branch.changes.keys(), (path) => {
+    const merged = afterMerge(branch, tree, path);
+    return merged !== "conflict" && sameEntry(merged, entryAt(tree, path));
+  }).every(Boolean);
+}
+
+/**
+ * The writes that bring a branch's work onto a base with which the forge finds a conflict. That happens after a
+ * squash of part of the branch, or with edits to nearby keys. `undefined` if there is no need, or only a person can.
+ */
+export function replayOnto(base: Tree, branch: Branch): Writes | undefined {
+  if (!gather(branch.changes.keys(), (path) => afterMerge(branch, base, path)).includes("conflict")) return undefined;
+  const forkPoint = branch.lastShared();
+  const rest = { forkPoint, changes: diffTrees(forkPoint, branch.tip.tree) };
+  const merged = gather(rest.changes.keys(), (path) => [path, afterMerge(rest, base, path, byStructure)] as const);
+  const writes = merged.filter((row): row is [string, Entry | undefined] => row[1] !== "conflict");
+  return writes.length === merged.length ? new Map(writes) : undefined;
 }

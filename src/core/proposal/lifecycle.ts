@@ -1,7 +1,7 @@
 import { gather } from "../need.js";
-import { entryAt, sameEntry, type Tree, type Writes } from "../tree.js";
+import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
 import type { FileChange } from "../update/plan.js";
-import { afterMerge, type Branch, type Revision } from "./branch.js";
+import { afterMerge, type Branch, type Revision, replayOnto } from "./branch.js";
 
 export interface Planned {
   /** Empty when the tree needs nothing. */
@@ -31,11 +31,18 @@ export interface Situation {
   direct: boolean;
 }
 
+/** A commit to make: `writes` on the tree of `parent`. One that `joins` our branch's tip is a merge commit. */
+export interface NewRevision {
+  parent: Revision;
+  joins?: Revision;
+  writes: Writes;
+}
+
 export type Decision = { plan: Planned } & (
   | { kind: "nothing" }
   | { kind: "declined" }
   | { kind: "commit" }
-  | { kind: "propose"; push: { parent: Revision; writes: Writes } | undefined }
+  | { kind: "propose"; push: NewRevision | undefined }
 );
 
 /** Work of a person's that exists nowhere but on our branch. */
@@ -50,8 +57,12 @@ export function decide(change: Change, { base, branch, declined, direct }: Situa
 
   if (branch && holdsPeopleWork(branch)) {
     // The branch carries its own state, so planning on its tip merges the new change with the person's edits.
-    const onTop = change.plan(branch.tip.tree, branch.changeId === change.id);
-    const push = onTop.writes.size > 0 ? { parent: branch.tip, writes: onTop.writes } : undefined;
+    const replayed = replayOnto(base.tree, branch);
+    const onTop = change.plan(replayed ? overlay(replayed, base.tree) : branch.tip.tree, branch.changeId === change.id);
+    const stacked = onTop.writes.size > 0 ? { parent: branch.tip, writes: onTop.writes } : undefined;
+    const push = replayed
+      ? { parent: base, joins: branch.tip, writes: new Map([...replayed, ...onTop.writes]) }
+      : stacked;
     return { kind: "propose", plan: { ...plan, conflicts: onTop.conflicts, files: stackFiles(plan, onTop) }, push };
   }
   if (direct && !plan.adoption && plan.conflicts.length === 0) return { kind: "commit", plan };

@@ -1,20 +1,34 @@
 import { common, defineCommand } from "./command.js";
+import { frozenLockfile } from "./lock.js";
 
-export const reconcileCommand = defineCommand({
-  name: "governance reconcile",
-  summary: "Open, update and close one pull request in each satellite",
-  options: {
-    path: common.path,
-    "dry-run": common["dry-run"],
-    check: { type: "boolean", help: "Write nothing, and exit 1 if any satellite is behind." },
-    only: { type: "list", value: "glob", help: "Only satellites whose id or location matches." },
-  },
-  examples: ["stagefreight governance reconcile --dry-run", "stagefreight governance reconcile --only 'acme/api*'"],
-  async run(_, { path, only, check = false, "dry-run": dryRun }, context) {
-    const { reconcile } = await import("../../operations/reconcile/fleet.js");
-    const { fleetView } = await import("../../report/fleet.js");
-    return fleetView(await reconcile({ path, only, dryRun: dryRun || check }, context), check);
-  },
-});
-
-export const fleetCommands = [reconcileCommand];
+export const fleetCommands = [
+  defineCommand({
+    name: "governance reconcile",
+    summary: "Open, update and close one pull request in each satellite",
+    options: {
+      path: common.path,
+      "dry-run": common["dry-run"],
+      check: { type: "boolean", help: "Write nothing, and exit 1 if any satellite is behind." },
+      only: { type: "list", value: "glob", help: "Only satellites whose id, location or `<stack>/<id>` matches." },
+      shard: { type: "string", value: "i/n", help: "Only the i-th of n parts of the fleet, counted from 1." },
+      base: {
+        type: "string",
+        value: "commit",
+        help: "Write nothing, and show what the policy changes since this commit.",
+      },
+      force: { type: "boolean", help: "Write even if the policy is not the clean tip of its default branch." },
+      dashboard: { type: "boolean", help: "Keep an issue in the policy repo that lists each satellite's state." },
+      "frozen-lockfile": frozenLockfile,
+    },
+    examples: [
+      "stagefreight governance reconcile --dry-run",
+      "stagefreight governance reconcile --base origin/main",
+      "stagefreight governance reconcile --only 'acme/api*'",
+    ],
+    async run(_, { check = false, "dry-run": dryRun, "frozen-lockfile": frozen, ...options }, context) {
+      const { reconcile } = await import("../../operations/reconcile/fleet.js");
+      const { fleetView } = await import("../../report/fleet.js");
+      return fleetView(await reconcile({ ...options, frozen, dryRun: dryRun || check }, context), check);
+    },
+  }),
+];

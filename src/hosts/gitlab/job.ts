@@ -26,6 +26,7 @@ export function gitlabJob(env: Environment): Job {
     isBuiltInToken: true,
     repository: env.CI_PROJECT_PATH,
     defaultBranch: env.CI_DEFAULT_BRANCH,
+    isPublic: env.CI_PROJECT_VISIBILITY === undefined ? undefined : env.CI_PROJECT_VISIBILITY === "public",
     branch: env.CI_COMMIT_BRANCH,
   };
   if (!env.CI_MERGE_REQUEST_IID) return job;
@@ -35,6 +36,7 @@ export function gitlabJob(env: Environment): Job {
     ...job,
     // A fork's pipeline runs in the fork, but the merge request and the trusted config are the target project's.
     repository: env.CI_MERGE_REQUEST_PROJECT_PATH || job.repository,
+    isPublic: isFork ? undefined : job.isPublic,
     branch: isFork ? undefined : env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME,
     pullRequest: {
       number: Number(env.CI_MERGE_REQUEST_IID),

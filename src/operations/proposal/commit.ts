@@ -1,22 +1,23 @@
 import type { ForgeApi } from "../../adapters/forges/forge.js";
 import type { RemoteRepo } from "../../adapters/git/repo.js";
 import { SIGNING_KEY_VARIABLE } from "../../adapters/git/sign.js";
-import type { Revision } from "../../core/proposal/branch.js";
+import type { NewRevision } from "../../core/proposal/lifecycle.js";
 import { type Trailers, withTrailers } from "../../core/proposal/marks.js";
 import { DEFAULT_AUTHOR, type Delivery } from "../../core/proposal/settings.js";
-import type { Writes } from "../../core/tree.js";
 import type { Context } from "../context.js";
 
 /** Makes the commit that carries a change, signed by the forge or with a key where that is possible. */
 export async function makeCommit(
   { repo, api }: { repo: RemoteRepo; api: ForgeApi | undefined },
-  { parent, writes, trailers }: { parent: Revision; writes: Writes; trailers: Trailers },
+  { parent, joins, writes }: NewRevision,
+  trailers: Trailers,
   delivery: Delivery,
   context: Context,
 ): Promise<string> {
   const author = delivery.author ?? DEFAULT_AUTHOR;
   const message = withTrailers(delivery.message ?? delivery.title, trailers, delivery.signoff ? author : undefined);
-  const content = { tree: await repo.writeTree(parent.id, writes), parents: [parent.id], message };
+  const parents = joins ? [joins.id, parent.id] : [parent.id];
+  const content = { tree: await repo.writeTree(parent.id, writes), parents, message };
   const signingKey = context.env[SIGNING_KEY_VARIABLE];
   const commit = await repo.writeCommit({ ...content, author, time: context.now(), signingKey });
 

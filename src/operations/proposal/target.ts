@@ -4,10 +4,16 @@ import type { ObjectStore } from "../../adapters/git/store.js";
 import { ReconcileError } from "../../core/errors.js";
 import { settle } from "../../core/need.js";
 import { type Branch, type Revision, readBranch } from "../../core/proposal/branch.js";
-import { type Change, type Decision, decide, holdsPeopleWork, type Planned } from "../../core/proposal/lifecycle.js";
+import {
+  type Change,
+  type Decision,
+  decide,
+  holdsPeopleWork,
+  type NewRevision,
+  type Planned,
+} from "../../core/proposal/lifecycle.js";
 import { contentDigest, digest, readMark, writeMark } from "../../core/proposal/marks.js";
 import type { Delivery } from "../../core/proposal/settings.js";
-import type { Writes } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import { makeCommit } from "./commit.js";
 
@@ -53,7 +59,8 @@ export class Target {
     }
     if (!tips) return undefined;
     const isSameCommit = tips.branch?.id === tips.base.id;
-    const defaultBranch = survey.defaultBranch ?? (isSameCommit ? await repo.defaultBranch() : undefined);
+    const defaultBranch =
+      survey.defaultBranch ?? (isSameCommit ? (await repo.listBranches()).defaultBranch : undefined);
     if (names.branch === base || names.branch === defaultBranch) {
       const message = `"${names.branch}" is the repo's own branch, so it cannot be the one that we push.`;
       throw new ReconcileError("refused", { message, hint: 'Choose another "pull_request.branch".' });
@@ -100,17 +107,17 @@ export class Target {
   /** Carries a decision out. Safe to repeat after a failure at any step. */
   async apply(proposal: Proposal, decision: Decision, context: Context): Promise<Outcome> {
     const foreseen = this.foresee(proposal, decision);
-    const push = async (branch: string, parent: Revision, writes: Writes, expected: string | undefined) => {
-      const base = parent === this.base ? parent.id : undefined;
-      const trailers = { change: proposal.id, content: contentDigest(writes), base };
+    const push = async (branch: string, revision: NewRevision, expected: string | undefined) => {
+      const base = revision.parent === this.base && !revision.joins ? this.base.id : undefined;
+      const trailers = { change: proposal.id, content: contentDigest(revision.writes), base };
       const where = { repo: this.repo, api: this.forge.api };
-      const commit = await makeCommit(where, { parent, writes, trailers }, proposal.delivery, context);
+      const commit = await makeCommit(where, revision, trailers, proposal.delivery, context);
       await this.repo.push(`refs/heads/${branch}`, commit, expected);
     };
 
     if (decision.kind === "commit") {
-      const branch = this.names.base ?? (await this.repo.defaultBranch()) ?? "";
-      await push(branch, this.base, decision.plan.writes, this.base.id);
+      const branch = this.names.base ?? (await this.repo.listBranches()).defaultBranch ?? "";
+      await push(branch, { parent: this.base, writes: decision.plan.writes }, this.base.id);
       await this.#withdraw();
       return { status: "updated", branch, url: null, reason: `Committed to ${branch}.` };
     }
@@ -122,7 +129,7 @@ export class Target {
     const { plan } = decision;
     const needsPerson = plan.conflicts.length > 0 || plan.adoption;
     if (needsPerson && decision.push) await this.#stopAutoMerge();
-    if (decision.push) await push(this.names.branch, decision.push.parent, decision.push.writes, this.branch?.tip.id);
+    if (decision.push) await push(this.names.branch, decision.push, this.branch?.tip.id);
     const pullRequest = await this.#show(proposal, plan, { needsPerson, wasPushed: decision.push !== undefined });
     const status = foreseen.status !== "would-update" ? foreseen.status : this.isOpen ? "updated" : "opened";
     return { status, branch: this.names.branch, url: pullRequest?.url ?? null };

@@ -1,71 +1,107 @@
-import { fetchFirstCommitDate } from "../../adapters/git/fetch.js";
-import type { StorePool } from "../../adapters/git/store.js";
+import pLimit from "p-limit";
 import { ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
-import { isCurrent, planSatellite, wantedOf } from "../../core/fleet/plan.js";
-import type { Policy } from "../../core/fleet/policy.js";
+import { isPaused } from "../../core/fleet/delivery.js";
+import { withoutContent } from "../../core/fleet/privacy.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
-import { onDemand, settle } from "../../core/need.js";
-import type { UpdatePlan } from "../../core/update/plan.js";
-import { pullRequestBody } from "../../report/pull-request.js";
-import type { Access } from "../access.js";
-import type { Context } from "../context.js";
-import { type Proposal, Target } from "../proposal/target.js";
+import type { Hold, Standing } from "../../core/fleet/rollout.js";
+import { isLocalUrl } from "../../core/layers/ref.js";
+import { type Glance, glanceAt, glancer } from "./glance.js";
+import type { FleetRun } from "./run.js";
+import { bringInStep } from "./step.js";
 
-/** What the satellites of one run share. */
-export interface FleetRun {
-  context: Context;
-  policy: Policy;
-  revision: string | undefined;
-  access: Access;
-  stores: StorePool;
-  dryRun: boolean;
-}
+export type Visit = SatelliteReport & Standing;
 
-/** One row of the report. A failure is a row too, so that the other satellites go on. */
-export async function reconcileSatellite(run: FleetRun, satellite: Satellite): Promise<SatelliteReport> {
-  const { id, stack, anchor } = satellite;
-  const row = {
-    id,
-    stack: stack.id,
-    at: anchor.location,
-    status: "failed",
-    branch: null,
-    url: null,
-    error: null,
-  } as const;
-  try {
-    return { ...row, files: [], ...(await bringInStep(run, satellite)) };
-  } catch (error) {
-    if (!(error instanceof ReconcileError)) throw error;
-    return { ...row, error: error.message, files: [], problems: error.problems };
+const PARALLEL_FETCHES = 12;
+/** A write that lost a race or its connection is planned again from the repo as it then is. */
+const WRITE_ATTEMPTS = 3;
+
+/** Turns satellites into rows of the report. A failure is a row too, so that the other satellites go on. */
+export class Visitor {
+  readonly #limit = pLimit(PARALLEL_FETCHES);
+  readonly #glance: (satellite: Satellite) => Promise<Glance>;
+  readonly #public = new Set<Satellite>();
+
+  constructor(private readonly run: FleetRun) {
+    this.#glance = glancer(run);
+  }
+
+  async visit(satellite: Satellite, write: boolean, hold?: Hold): Promise<Visit> {
+    const { id, stack, anchor } = satellite;
+    const blank = {
+      id,
+      stack: stack.id,
+      at: anchor.location,
+      status: "skipped",
+      branch: null,
+      url: null,
+      error: null,
+    } as const;
+    if (isPaused(satellite)) return { ...blank, files: [], reason: "It is paused." };
+
+    const outcome = await this.#attempt(satellite, write, hold).catch(asFailure);
+    const found = outcome instanceof ReconcileError ? await this.#failed(satellite, outcome) : outcome;
+    const row = { ...blank, files: [], ...found };
+    if (!this.run.isPublic || this.#public.has(satellite)) return row;
+    return withoutContent(row, outcome instanceof ReconcileError && !outcome.isBadInput);
+  }
+
+  async #attempt(satellite: Satellite, write: boolean, hold: Hold | undefined): Promise<Partial<Visit>> {
+    const { run } = this;
+    this.#checkForge(satellite);
+    for (let attempts = 1; ; attempts++) {
+      const { surveyed, result } = await (attempts === 1 ? this.#glance(satellite) : glanceAt(run, satellite));
+      if (surveyed.survey.public) this.#public.add(satellite);
+      if (result) return result;
+      let isWriting = false;
+      const beforeWrite = () => {
+        isWriting = true;
+      };
+      try {
+        const options = { hold, beforeWrite: write ? beforeWrite : undefined };
+        return await this.#limit(() =>
+          run.stores.use((store) => bringInStep(run, satellite, surveyed, store, options)),
+        );
+      } catch (error) {
+        const isPassing = isWriting && error instanceof ReconcileError && error.code === "unreachable";
+        if (!isPassing || attempts === WRITE_ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  /** A change under review could otherwise read any repo of the runner, by calling it a satellite. */
+  #checkForge({ forge, node }: Satellite): void {
+    if (!this.run.context.job?.pullRequest || !isLocalUrl(forge.url) || this.run.access.knows(forge.url)) return;
+    const message = `A change under review cannot name the forge "${forge.url}" on this machine.`;
+    throw new ReconcileError("unsafe", { ...node.at, message, hint: "Merge the forge first, then its entries." });
+  }
+
+  async #failed(satellite: Satellite, failure: ReconcileError): Promise<Partial<Visit>> {
+    const { run } = this;
+    if (failure.code === "throttled") {
+      run.throttled.set(satellite.forge.url, failure.message);
+      return { status: "deferred", reason: failure.message };
+    }
+    const row = { status: "failed", error: failure.message, problems: failure.problems } as const;
+    if (!run.counterpart) return row;
+
+    const counterpart = run.counterpart(satellite);
+    const before =
+      counterpart &&
+      (await new Visitor({ ...run, ...counterpart, counterpart: undefined, isPublic: false }).visit(
+        counterpart.satellite,
+        false,
+      ));
+    const known = new Set(before?.problems?.map(({ message }) => message));
+    // An outage reads differently each time, and is no fault of the change if the base meets it too.
+    const isOld = failure.isBadInput
+      ? failure.problems.every(({ message }) => known.has(message))
+      : before?.status === "failed";
+    return isOld ? row : { ...row, reach: { files: false, diffs: [], config: "", problem: true } };
   }
 }
 
-async function bringInStep(run: FleetRun, satellite: Satellite): Promise<Partial<SatelliteReport>> {
-  const { policy } = run;
-  const branch = "stagefreight-reconcile";
-  const forge = await run.access.repo(satellite.forge, satellite.anchor.location, satellite.org);
-  const survey = await forge.survey({ branch, texts: [], ids: [] });
-
-  return run.stores.use(async (store) => {
-    const target = await Target.fetch(store, forge, survey, { branch });
-    if (!target) return { status: "skipped" };
-    const since = onDemand(() => fetchFirstCommitDate(forge.remote, run.context.env));
-    const wanted = await settle(() => wantedOf(policy, satellite, target.base.tree, since));
-    const proposal: Proposal = {
-      id: wanted.id,
-      delivery: { branch, title: "Bring this repo in step with the policy" },
-      plan: (tree) =>
-        isCurrent(wanted, tree)
-          ? { writes: new Map(), files: [], conflicts: [], adoption: false }
-          : planSatellite(policy, satellite, wanted, tree, run.revision),
-      describe: (plan) => pullRequestBody({ policyUrl: policy.url, changeId: wanted.id, plan: plan as UpdatePlan }),
-    };
-    const decision = await target.decide(proposal);
-    const outcome = run.dryRun
-      ? target.foresee(proposal, decision)
-      : await target.apply(proposal, decision, run.context);
-    return { ...outcome, files: decision.plan.files };
-  });
+function asFailure(cause: unknown): ReconcileError {
+  if (cause instanceof ReconcileError) return cause;
+  return new ReconcileError("refused", { message: cause instanceof Error ? cause.message : String(cause) }, { cause });
 }

@@ -1,0 +1,33 @@
+import { positionOf } from "../data/node.js";
+import type { Facts } from "../facts/registry.js";
+import type { Delivery } from "../proposal/settings.js";
+import type { Satellite } from "./catalog.js";
+
+const DEFAULT_BRANCH = "stagefreight-reconcile";
+
+/** The entry's settings over its stack's. */
+export function pullRequestSettings({ stack, settings }: Satellite) {
+  const merged = { branch: DEFAULT_BRANCH, ...stack.settings.pull_request, ...settings.pull_request };
+  return { ...merged, direct: (settings.pull_request ?? stack.settings.pull_request) === false };
+}
+
+export function isPaused({ stack, settings }: Satellite): boolean {
+  return settings.paused ?? stack.settings.paused ?? false;
+}
+
+/** May throw a `Need`, for a project fact. */
+export function deliveryOf(satellite: Satellite, facts: Facts): Delivery {
+  const { stack, settings } = satellite;
+  const { limit: _, title, ...pullRequest } = pullRequestSettings(satellite);
+  const { message, ...commit } = { ...stack.settings.commit, ...settings.commit };
+  const expand = (text: string, ...path: string[]) => facts.expand(text, positionOf(stack.node, ...path));
+  const usual = settings.leave ? "Leave the policy's governance" : "Bring this repo in step with the policy";
+  return {
+    ...pullRequest,
+    ...commit,
+    title: expand(title ?? usual, "pull_request", "title")
+      .replace(/\s+/g, " ")
+      .trim(),
+    message: message && expand(message, "commit", "message"),
+  };
+}

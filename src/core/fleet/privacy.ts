@@ -1,0 +1,28 @@
+import { MANAGED_FILE } from "../config/load.js";
+import { describeProblem, type Problem } from "../errors.js";
+import type { FileChange } from "../update/plan.js";
+import type { SatelliteReport } from "./report.js";
+import type { Wanted } from "./wanted.js";
+
+// A public policy repo has public logs, summaries and comments. These keep a private satellite's content out of them.
+
+const WITHHELD: Problem = {
+  message: "It cannot be composed. The cause is left out, since it may quote this private repo.",
+  hint: "Run `stagefreight governance reconcile --dry-run` on your own machine to see it.",
+};
+
+/** Keeps only paths that stand in a layer as they are. Any other may be the repo's choice, or hold its answers. */
+export function withTemplatePaths(files: readonly FileChange[], { composition }: Wanted): FileChange[] {
+  return files.map(({ path, change, layer }) => {
+    const sources = composition.files.get(path)?.contributions ?? [];
+    const isPublic = path === MANAGED_FILE || sources.some(({ source }) => source.startsWith(path));
+    return { path: isPublic ? path : "(a private path)", change, layer };
+  });
+}
+
+/** `isOutage` says that the row's failure lay on the way to the repo, so that it quotes nothing of it. */
+export function withoutContent<Row extends SatelliteReport>(row: Row, isOutage: boolean): Row {
+  const reach = row.reach && { ...row.reach, diffs: [], config: "" };
+  const failure = row.problems && !isOutage && { problems: [WITHHELD], error: describeProblem(WITHHELD) };
+  return { ...row, reach, ...failure, hidden: true };
+}

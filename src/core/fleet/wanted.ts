@@ -1,0 +1,60 @@
+import { entriesOf, nodeAt } from "../data/node.js";
+import type { FirstCommitDate } from "../facts/project.js";
+import { type Composition, compose } from "../layers/compose.js";
+import { pathMatcher } from "../layers/files.js";
+import type { Graph } from "../layers/graph.js";
+import { resolveValues, type ValueInputs, type Values } from "../layers/variables.js";
+import type { Tree } from "../tree.js";
+import { readAnswers } from "../update/state.js";
+import type { Satellite } from "./catalog.js";
+import { type Governed, governSatellite } from "./governed.js";
+import { graphOf } from "./graph.js";
+import type { Policy } from "./policy.js";
+
+/** One entry of a policy, and the commit of the policy to record. */
+export interface Assignment {
+  policy: Policy;
+  satellite: Satellite;
+  revision: string | undefined;
+}
+
+/** All that the policy wants of one satellite. It depends on few of the satellite's files. */
+export interface Wanted extends Assignment {
+  governed: Governed;
+  graph: Graph;
+  composition: Composition;
+  /** Paths that are the repo's own: neither written nor deleted. */
+  isExcluded(path: string): boolean;
+}
+
+/** What is known of a satellite before its variables have values. May throw a `Need`. */
+export function prepare(assignment: Assignment, repo: Tree, firstCommitDate: FirstCommitDate) {
+  const { policy, satellite } = assignment;
+  const governed = governSatellite(policy, satellite, repo, firstCommitDate);
+  // A repo that leaves keeps its files as they are, so a broken template does not hold it back.
+  const graph = graphOf(policy, satellite.settings.leave ? withoutLayers(satellite) : satellite);
+  const fixed = new Map(
+    [satellite.stack.node, satellite.node].flatMap((node) => [...entriesOf(nodeAt(node, "values"))]),
+  );
+  const inputs = { saved: readAnswers(repo), fixed, builtins: { facts: governed.facts.scope() } } satisfies ValueInputs;
+
+  const want = (values: Values): Wanted => {
+    const composition = compose(graph, values);
+    const isListed = pathMatcher(satellite.settings.exclude);
+    // Dropping the template hands its files over, where a template that drops a file deletes it.
+    const isDropped = (path: string) => !satellite.stack.settings.template && !composition.files.has(path);
+    return { ...assignment, governed, graph, composition, isExcluded: (path) => isListed(path) || isDropped(path) };
+  };
+  return { graph, inputs, want };
+}
+
+function withoutLayers(satellite: Satellite): Satellite {
+  const stack = { ...satellite.stack, settings: {} };
+  return { ...satellite, stack, settings: { at: satellite.settings.at } };
+}
+
+/** May throw a `Need`. */
+export function wantedOf(assignment: Assignment, repo: Tree, firstCommitDate: FirstCommitDate, now: Date): Wanted {
+  const { graph, inputs, want } = prepare(assignment, repo, firstCommitDate);
+  return want(resolveValues(graph, { ...inputs, now }));
+}

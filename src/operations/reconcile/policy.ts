@@ -1,0 +1,142 @@
+import { RemoteRepo } from "../../adapters/git/repo.js";
+import type { StorePool } from "../../adapters/git/store.js";
+import type { Worktree } from "../../adapters/git/worktree.js";
+import { cloneUrl } from "../../core/config/anchor.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
+import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
+import { graphOf } from "../../core/fleet/graph.js";
+import { managedConfig } from "../../core/fleet/managed.js";
+import { type Policy, readPolicy } from "../../core/fleet/policy.js";
+import { PIN_FILE } from "../../core/layers/lock.js";
+import { once } from "../../core/memo.js";
+import { gather, settle } from "../../core/need.js";
+import { confinedPlace, type Place } from "../../core/place.js";
+import type { Context } from "../context.js";
+import { Sources, type SourcesOptions } from "../sources.js";
+import type { Trust } from "../trusted.js";
+import { placeIn, readCheckout } from "./checkout.js";
+
+export interface Surroundings {
+  directory: string;
+  worktree: Worktree | undefined;
+  trust: Trust;
+  stores: StorePool;
+  context: Context;
+}
+
+export interface OpenPolicy {
+  policy: Policy;
+  sources: Sources;
+}
+
+async function open(root: Place, { trust, context }: Surroundings, defaultBranch?: string, options?: SourcesOptions) {
+  const sources = new Sources(root, trust.git, context, options);
+  return { sources, policy: await settle(() => readPolicy(root, sources.open, { open: trust.open, defaultBranch })) };
+}
+
+/** The policy in the working tree, and a way to ask why it may not be written from. */
+export async function openWorkingPolicy(where: Surroundings, options: SourcesOptions) {
+  const { root, uncommitted } = await readCheckout(where.directory, where.worktree);
+  let opened = await open(root, where, where.context.job?.defaultBranch, options);
+  const upstream = once(() => askUpstream(opened.policy, where));
+
+  // Satellites record the default branch, so it must not be guessed.
+  const repos = Object.values(opened.policy.config.settings.repos ?? {});
+  if (!repos.some(({ branches }) => branches?.default) && !where.context.job?.defaultBranch) {
+    const found = await upstream();
+    const branch = found instanceof ReconcileError ? undefined : found.defaultBranch;
+    if (branch && branch !== opened.policy.ref) opened = await open(root, where, branch, options);
+  }
+
+  const unfit = async (): Promise<Problem | undefined> => {
+    const { worktree, directory } = where;
+    if (!worktree) return { message: `${directory} is not a git checkout.`, hint: "Commit and push the policy." };
+    const found = await upstream();
+    if (found instanceof ReconcileError) throw found;
+    const { ref } = opened.policy;
+    if (found.branches.get(ref) !== worktree.head) {
+      const hint = `Only what has been merged and pushed to ${ref} is rolled out.`;
+      return { message: `This commit of the policy is not the tip of ${ref}.`, hint };
+    }
+    const read = uncommitted.length > 0 ? await settle(() => pathsRead(opened.policy)) : [];
+    const file = uncommitted.find((path) =>
+      read.some((each) => `${path}/`.startsWith(each) || each.startsWith(`${path}/`)),
+    );
+    return file === undefined
+      ? undefined
+      : { message: `${file} has uncommitted changes.`, hint: "Commit and push them." };
+  };
+  return { ...opened, unfit };
+}
+
+/** The policy repo's branches: at the address in its config, else at `origin`, else in a repo that has no remote. */
+async function askUpstream(policy: Policy, { worktree, trust, stores }: Surroundings) {
+  const access = await trust.access();
+  const ask = (url: string) =>
+    stores
+      .use((store) => new RemoteRepo(store, { remote: access.remote(url) }).listBranches(policy.ref))
+      .catch((error: unknown) => (error instanceof ReconcileError ? error : Promise.reject(error)));
+  const found = await ask(policy.url);
+  if (!(found instanceof ReconcileError) || !worktree) return found;
+  // The checkout's own git config may hold the credentials that fetched it.
+  const remote = (await worktree.originUrl()) === undefined ? "." : "origin";
+  const listing = await worktree.ask("ls-remote", "--symref", remote, "HEAD", `refs/heads/${policy.ref}`);
+  return listing === undefined
+    ? found
+    : RemoteRepo.readListing(remote === "." ? listing.replace(/^ref:.*/, "") : listing);
+}
+
+/** The files and directories of the policy repo that a run reads, each with a final `/`. */
+function pathsRead(policy: Policy): string[] {
+  const ofSatellites = gather(policy.satellites, (satellite) => {
+    const graph = attempt(() => graphOf(policy, satellite));
+    const managed = attempt(() => managedConfig(policy, satellite));
+    return [
+      ...(graph instanceof ReconcileError ? [] : graph.layers.slice(0, -1).map(({ place }) => place.label)),
+      ...(managed instanceof ReconcileError ? [] : managed.presets.map(({ file }) => file)),
+    ];
+  });
+  const paths = [
+    CONFIG_FILE,
+    MANAGED_FILE,
+    PIN_FILE,
+    ...policy.config.presets.map(({ file }) => file),
+    ...ofSatellites.flat(),
+  ];
+  return [...new Set(paths)].map((path) => (path === "." ? "" : `${path}/`));
+}
+
+/** The policy at the commit that a change is compared with. A base with no valid policy governs nothing. */
+export async function openBasePolicy(where: Surroundings, revision: string) {
+  const { worktree, trust, context } = where;
+  const commit = (await worktree?.commit(revision)) ?? (await fetchBase(where, revision));
+  const tree = await placeIn(commit.tree, worktree?.prefix ?? "");
+  const root = confinedPlace(tree, (path) => ({ label: path || "." }));
+  return {
+    revision: commit.id,
+    /** Opens every layer, since a change may name only those paths of this machine that its base names. */
+    async open(defaultBranch?: string): Promise<OpenPolicy | undefined> {
+      const sources = new Sources(root, trust.git, context);
+      const policy = await settle(() =>
+        attempt(() => readPolicy(root, sources.open, { open: trust.open, defaultBranch })),
+      );
+      if (policy instanceof ReconcileError) {
+        if (policy.isBadInput) return undefined;
+        throw policy;
+      }
+      await settle(() => gather(policy.satellites, (satellite) => attempt(() => graphOf(policy, satellite))));
+      return { policy, sources };
+    },
+  };
+}
+
+/** A job's checkout is shallow, and lacks the base. */
+async function fetchBase({ worktree, trust, context }: Surroundings, revision: string) {
+  const { job } = context;
+  const url = job?.repository ? cloneUrl({ url: job.serverUrl }, job.repository) : await worktree?.originUrl();
+  if (url === undefined) {
+    throw new ReconcileError("usage", { message: `There is no commit "${revision}".`, hint: "Check --base." });
+  }
+  const found = await settle(() => trust.git.open(url, revision));
+  return { id: found.revision, tree: found.tree };
+}

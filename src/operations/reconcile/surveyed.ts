@@ -1,0 +1,88 @@
+import type { ForgeRepo, Survey, SurveyRequest } from "../../adapters/forges/forge.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
+import { Need } from "../../core/need.js";
+import type { Entry, Tree } from "../../core/tree.js";
+import { ANSWERS_FILE, LOCK_FILE } from "../../core/update/state.js";
+
+export type Paths = Pick<SurveyRequest, "texts" | "ids">;
+
+export const USUAL_PATHS: Paths = { texts: [CONFIG_FILE, LOCK_FILE, ANSWERS_FILE], ids: [MANAGED_FILE] };
+
+/** Past this many further questions to the forge, a fetch is the cheaper way. */
+const MAX_ROUNDS = 6;
+
+/** The forge cannot tell what the core wants to know. */
+export class NeedsFetch {}
+
+/** Core code calls this where only a fetch would do. As a `Need` it passes through every layer of the core. */
+export function needFetch(): never {
+  throw new Need([() => Promise.reject(new NeedsFetch())]);
+}
+
+/** The few files of a repo that its forge has told us about, as a tree that asks for more on demand. */
+export class Surveyed {
+  readonly #files = new Map<string, Entry | undefined>();
+  readonly #texts = new Set<string>();
+  readonly #ids = new Set<string>();
+  #rounds = 0;
+
+  constructor(
+    readonly forge: ForgeRepo,
+    readonly survey: Survey,
+    private readonly request: SurveyRequest,
+  ) {
+    this.#learn(request, survey);
+  }
+
+  /** All that was asked, which a repo of the same template will want too. */
+  get paths(): Paths {
+    return { texts: [...this.#texts], ids: [...this.#ids].filter((path) => !this.#texts.has(path)) };
+  }
+
+  get tree(): Tree {
+    return this.#directory("");
+  }
+
+  /** Throws a `Need` for those of the paths that were not asked about yet. */
+  require(paths: Paths): void {
+    const texts = paths.texts.filter((path) => !this.#texts.has(path));
+    const ids = paths.ids.filter((path) => !this.#ids.has(path) && !this.#texts.has(path));
+    if (texts.length + ids.length === 0) return;
+    if (!this.forge.api || this.#rounds >= MAX_ROUNDS) needFetch();
+    const ask = async () => {
+      this.#rounds++;
+      this.#learn({ texts, ids }, await this.forge.survey({ ...this.request, texts, ids }));
+    };
+    throw new Need([ask]);
+  }
+
+  #learn({ texts, ids }: Paths, { files }: Survey): void {
+    for (const path of texts) this.#texts.add(path);
+    for (const path of ids) this.#ids.add(path);
+    for (const [path, entry] of files) this.#files.set(path, entry);
+    // A file that the forge could not give as text may have been known by its id.
+    for (const path of texts) if (!files.has(path)) this.#files.delete(path);
+  }
+
+  #directory(prefix: string): Tree {
+    const get = (name: string): Entry | Tree | undefined => {
+      const path = prefix + name;
+      const isDirectory = [...this.#texts, ...this.#ids].some((known) => known.startsWith(`${path}/`));
+      if (isDirectory) return this.#directory(`${path}/`);
+      if (!this.#files.has(path)) return this.#ask(path);
+      const entry = this.#files.get(path);
+      if (!entry || this.#texts.has(path)) return entry;
+      return Object.defineProperty({ id: entry.id, mode: entry.mode }, "bytes", {
+        get: () => this.#ask(path),
+      }) as Entry;
+    };
+    // A forge answers for names. Only a fetch can list a directory.
+    const children = new Proxy(new Map(), { get: (_, key) => (key === "get" ? get : needFetch) });
+    return { children: () => children };
+  }
+
+  #ask(path: string): never {
+    this.require({ texts: [path], ids: [] });
+    return needFetch();
+  }
+}

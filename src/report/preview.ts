@@ -1,0 +1,124 @@
+import { type FleetReport, isBehind, type SatelliteReport } from "../core/fleet/report.js";
+import { remember } from "../core/memo.js";
+import { foldedRepos, satelliteTable, tally } from "./fleet-page.js";
+import { code, details, diffBlock, fit, paragraphs, type Section } from "./markdown.js";
+import { count } from "./text.js";
+
+interface Piece {
+  path: string;
+  diff: string;
+}
+
+/** Repos that get the same edits. */
+export interface Group {
+  rows: SatelliteReport[];
+  pieces: Piece[];
+}
+
+const NAMED = 4;
+const PIECES_SHOWN = 12;
+
+/**
+ * Groups by edit, and not by repo: a file's change is shown once with every repo that gets it, whatever else those
+ * repos get and whatever stands around the changed lines in each.
+ */
+export function groupsOf(rows: readonly SatelliteReport[], piecesOf: (row: SatelliteReport) => Piece[]): Group[] {
+  const byEdit = new Map<string, Group>();
+  for (const row of rows) {
+    for (const piece of piecesOf(row)) {
+      const edit = [piece.path, ...(piece.diff.match(/^[-+].*/gm) ?? [])].join("\n");
+      remember(byEdit, edit, () => ({ rows: [], pieces: [piece] })).rows.push(row);
+    }
+  }
+  const byRepos = new Map<string, Group>();
+  for (const { rows: same, pieces } of byEdit.values()) {
+    const repos = same.map(({ stack, id }) => `${stack}/${id}`).join("\n");
+    remember(byRepos, repos, () => ({ rows: same, pieces: [] })).pieces.push(...pieces);
+  }
+  return [...byRepos.values()].sort((a, b) => b.rows.length - a.rows.length);
+}
+
+export const fileEdits = (row: SatelliteReport): Piece[] => row.reach?.diffs ?? [];
+export const configEdits = ({ reach }: SatelliteReport): Piece[] =>
+  reach?.config ? [{ path: "effective config", diff: reach.config }] : [];
+
+export function nameSome(names: readonly string[]): string {
+  const rest = names.length - NAMED;
+  return rest > 1 ? `${names.slice(0, NAMED).join(", ")} and ${rest} more` : names.join(", ");
+}
+
+function groupBlock({ rows, pieces }: Group, namesFiles: boolean): string {
+  const repos = rows.map(({ at }) => code(at));
+  const files = pieces.map(({ path }) => code(path));
+  const diffs = pieces
+    .slice(0, PIECES_SHOWN)
+    .flatMap(({ path, diff }) => [pieces.length > 1 && code(path), diff ? diffBlock(diff) : "No text differs."]);
+  const body = paragraphs(
+    ...diffs,
+    pieces.length > PIECES_SHOWN && `Also: ${files.slice(PIECES_SHOWN).join(" ")}`,
+    repos.length > NAMED + 1 && `All ${repos.length}: ${repos.join(" ")}`,
+  );
+  const lines = pieces.flatMap(({ diff }) => diff.match(/^[-+]/gm) ?? []);
+  const size = `+${lines.filter((sign) => sign === "+").length} −${lines.filter((sign) => sign === "-").length}`;
+  const title = `**${count(rows.length, "repo")}**${namesFiles ? `: ${nameSome(files)}` : ""}`;
+  return `${title}<br>${nameSome(repos)}\n\n${details(`Diff (${size})`, body.trimEnd())}`;
+}
+
+function groupSection(head: string, groups: Group[], namesFiles: boolean): Section {
+  const omitted = (amount: number) => `${count(amount, "more diff")} did not fit here. The JSON report has all.`;
+  return { head, blocks: groups.map((group) => groupBlock(group, namesFiles)), omitted };
+}
+
+/** "41 of 300 satellites change, 2 conflict". */
+export function reachHeadline({ satellites, shard }: FleetReport): string {
+  const reached = satellites.filter(({ reach }) => reach);
+  const troubled = (status: string) => reached.filter((row) => row.reach?.problem && row.status === status).length;
+  const changing = reached.length - troubled("failed");
+  const among = shard === undefined ? "" : ` in shard ${shard}`;
+  return [
+    `${changing} of ${count(satellites.length, "satellite")}${among} ${changing === 1 ? "changes" : "change"}`,
+    troubled("conflict") > 0 && count(troubled("conflict"), "conflicts", "conflict"),
+    troubled("failed") > 0 && count(troubled("failed"), "fails", "fail"),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** Satellites that are behind or failing with or without the change. */
+export function alreadyPending({ satellites }: FleetReport): SatelliteReport[] {
+  return satellites.filter((row) => !row.reach && (isBehind(row) || row.status === "failed"));
+}
+
+/** The comment on a policy pull request: the reach of this change, and apart from it what was already pending. */
+export function previewPage(report: FleetReport, limit: number): string {
+  const reached = report.satellites.filter(({ reach }) => reach);
+  const pending = alreadyPending(report);
+  const hidden = reached.filter((row) => row.hidden);
+  const held = reached.filter(({ status }) => status === "skipped" || status === "declined");
+  const quiet = reached.filter(({ reach, status }) => !reach?.files && status !== "failed").length;
+  const requests = reached.filter((row) => row.reach?.files && isBehind(row) && row.status !== "skipped").length;
+  const troubled = reached.filter(({ reach }) => reach?.problem);
+
+  return fit(
+    limit,
+    `### ${reachHeadline(report)}`,
+    [
+      reached.length === 0 && "Merging this changes no satellite's files or config.",
+      requests > 0 && `Merging this opens or updates ${count(requests, "pull request")}.`,
+      quiet > 0 && `In ${count(quiet, "repo")} only the config changes, at once and with no pull request.`,
+    ]
+      .filter(Boolean)
+      .join(" "),
+    satelliteTable(troubled, "#### Needs a person"),
+    groupSection("#### File changes", groupsOf(reached, fileEdits), true),
+    groupSection("#### Effective config changes", groupsOf(reached, configEdits), false),
+    foldedRepos(`${count(hidden.length, "private repo")}, whose content is not shown here`, hidden),
+    satelliteTable(held, "#### Not offered"),
+    pending.length > 0 && `#### Apart from this change\n\nAlready so before it: ${tally(pending)}.`,
+    satelliteTable(pending.filter(({ status }) => status === "failed" || status === "conflict")),
+    foldedRepos(
+      "Repos with a change pending",
+      pending.filter(({ status }) => status !== "failed" && status !== "conflict"),
+    ),
+  );
+}

@@ -1,0 +1,79 @@
+import { expect, it } from "vitest";
+import { BRANCH, fleetOn, lines } from "../support/fleet.js";
+import { localForge } from "../support/git.js";
+
+const stack = { config: { lint: { preset: "lint.yml" } } };
+
+async function adopted(repos = { api: {}, web: {} }) {
+  const fleet = await fleetOn(localForge(), { repos, stack, files: { "lint.yml": "lint:\n  strict: false\n" } });
+  return fleet.adopt();
+}
+
+const reaches = ({ satellites }) => Object.fromEntries(satellites.map(({ id, reach }) => [id, reach]));
+
+it("shows what the change brings, apart from what was already pending", async () => {
+  const { api, policy, run, report, config, changeTemplate } = await adopted();
+  await changeTemplate({ 0: "pending" });
+  await policy.push({
+    "extra/Dockerfile": "FROM scratch\n",
+    ".stagefreight.yml": config(stack, { api: { mixins: ["extra"] }, web: {} }),
+  });
+  expect(reaches(await report("--base", "HEAD^"))).toEqual({
+    api: {
+      files: true,
+      diffs: [{ path: "Dockerfile", diff: "@@ -0,0 +1,1 @@\n+FROM scratch\n" }],
+      config: "",
+      problem: false,
+    },
+    web: undefined,
+  });
+  const { stdout, code } = await run("--base", "HEAD^");
+  expect(stdout).toContain("1 of 2 satellites changes.\nAlready so before this change: 1 would-update.");
+  expect(code).toBe(0);
+  expect(await api.tip(BRANCH)).toBeUndefined();
+});
+
+it("shows a tracked preset's change, which opens no pull request", async () => {
+  const { policy, report } = await adopted({ api: {} });
+  await policy.push({ "lint.yml": "lint:\n  strict: true\n" });
+  const [row] = (await report("--base", "HEAD^")).satellites;
+  expect(row).toMatchObject({ status: "in-sync", reach: { files: false, diffs: [] } });
+  expect(row.reach.config).toContain("-  strict: false\n+  strict: true\n");
+});
+
+it("fails only on a problem that the change brings", async () => {
+  const { api, run, configure, changeTemplate } = await adopted({ api: {} });
+  await api.push({ "notes.txt": lines({ 0: "mine" }) });
+  await configure(stack, { api: {}, gone: {} });
+  expect((await run("--base", "HEAD^")).code).toBe(1);
+  await changeTemplate({ 4: "E" });
+  expect((await run("--base", "HEAD^")).code).toBe(0);
+  await changeTemplate({ 0: "A", 4: "E" });
+  expect(await run("--base", "HEAD^")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("changes, 1 conflicts"),
+  });
+  await changeTemplate({ 0: "A", 4: "EE" });
+  expect((await run("--base", "HEAD^")).code).toBe(0);
+});
+
+it("looks past waves, and warns of an entry removed without `leave`", async () => {
+  const { policy, run, config } = await adopted({ api: {}, web: {}, old: {} });
+  await policy.push({
+    ".stagefreight.yml": config(stack, { api: {}, web: { wave: 2 } }),
+    "template/notes.txt": lines({ 0: "A" }),
+  });
+  const { json, stderr } = await run("--base", "HEAD^", "--json");
+  expect(json.satellites.map(({ status }) => status)).toEqual(["would-update", "would-update"]);
+  expect(stderr).toMatch(/acme\/old.*\n.*leave: true/);
+});
+
+it("counts everything as brought when the base has no valid policy", async () => {
+  const { policy, report, configure } = await fleetOn(localForge());
+  await policy.push({ ".stagefreight.yml": "governance: [" });
+  await configure();
+  expect(reaches(await report("--base", "HEAD^")).api.diffs).toMatchObject([
+    { path: ".stagefreight/managed.yml" },
+    { path: "notes.txt" },
+  ]);
+});

@@ -1,0 +1,121 @@
+import { describe, expect, it, onTestFinished } from "vitest";
+import { BRANCH, fleetOn, lines } from "../../support/fleet.js";
+import { FORGES } from "./forges.js";
+
+describe.each(FORGES)("a fleet on %s", (_, start) => {
+  async function setUp(options) {
+    const forge = await start();
+    onTestFinished(() => {
+      forge.stop();
+      expect([...(forge.departures ?? []), ...(forge.quickActions ?? [])]).toEqual([]);
+    });
+    const fleet = await fleetOn(forge, options);
+    const at = `${fleet.org}/api`;
+    const pulls = () => forge.pullRequests(at);
+    return { ...fleet, forge, at, pulls, last: async () => (await pulls()).at(-1) };
+  }
+
+  it("opens one pull request, updates it, closes it when obsolete and offers the change again", async () => {
+    const pull_request = { title: "Sync {slug}", labels: ["policy"], reviewers: ["alice"], assignees: ["bob"] };
+    const { forge, api, pulls, last, reconcile, changeTemplate, adopt } = await setUp({ stack: { pull_request } });
+    await adopt();
+    await changeTemplate({ 0: "A" });
+    expect(await reconcile()).toEqual({ api: "opened" });
+    expect(await last()).toMatchObject({ ...pull_request, title: "Sync api", state: "open", draft: false });
+    expect((await last()).body).toContain("| `notes.txt` | updated | `template` |");
+
+    forge.clearRequests();
+    expect(await reconcile()).toEqual({ api: "pending" });
+    expect(forge.writes()).toEqual([]);
+    expect(forge.gitRequests().filter(({ path }) => path.endsWith("receive-pack"))).toEqual([]);
+
+    await changeTemplate({ 0: "AA" });
+    expect(await reconcile()).toEqual({ api: "updated" });
+    await changeTemplate();
+    expect(await reconcile()).toEqual({ api: "in-sync" });
+    expect(await api.tip(BRANCH)).toBeUndefined();
+
+    await changeTemplate({ 0: "AA" });
+    expect(await reconcile()).toEqual({ api: "opened" });
+    expect((await pulls()).map(({ state }) => state)).toEqual(["merged", "closed", "open"]);
+  });
+
+  it("remembers a declined change, whatever its title, until it differs", async () => {
+    const files = { "template/since.tmpl": "{{ now | date: '%s%L' }}\n" };
+    const { forge, api, at, last, reconcile, configure, changeTemplate } = await setUp({ files });
+    await reconcile();
+    await forge.close(at, (await last()).number);
+    await api.git("push", "-q", "origin", `:${BRANCH}`);
+    await configure({ pull_request: { title: "Another title" } });
+    expect(await reconcile()).toEqual({ api: "declined" });
+    await changeTemplate({ 0: "A" });
+    expect(await reconcile()).toEqual({ api: "opened" });
+  });
+
+  it("merges by itself only a clean change, and turns a conflict into a draft", async () => {
+    const fleet = await setUp({ stack: { pull_request: { automerge: true } } });
+    const { forge, api, at, last, reconcile, changeTemplate } = fleet;
+    await reconcile();
+    expect(await last()).toMatchObject({ state: "open", autoMerge: false });
+    await fleet.adopt();
+    await api.push({ "notes.txt": lines({ 8: "mine" }) });
+    // Gitea merges at once when there is no check to wait for.
+    await forge.api?.("POST", `/repos/${at}/branch_protections`, {
+      rule_name: "main",
+      enable_status_check: true,
+      status_check_contexts: ["ci"],
+    });
+
+    await changeTemplate({ 0: "A" });
+    await reconcile();
+    expect(await last()).toMatchObject({ autoMerge: true, draft: false, body: expect.stringContaining("are kept") });
+    await changeTemplate({ 8: "I" });
+    expect(await reconcile()).toEqual({ api: "conflict" });
+    expect(await last()).toMatchObject({
+      autoMerge: false,
+      draft: true,
+      body: expect.stringContaining("- `notes.txt`"),
+    });
+
+    await api.push({ "notes.txt": lines({ 8: "both" }) }, BRANCH);
+    expect(await reconcile()).toEqual({ api: "pending" });
+    expect(await last()).toMatchObject({ autoMerge: false, draft: false });
+    await changeTemplate();
+    await reconcile();
+    expect(await last()).toMatchObject({ state: "open" });
+  });
+
+  it("fetches no satellite that is in sync, skips an archived one and keeps a dashboard", async () => {
+    const files = { "template/treelay.yml": "enforce: [notes.txt]" };
+    const { forge, api, org, adopt, reconcile } = await setUp({ repos: { api: {}, old: {} }, files });
+    await adopt();
+    await forge.archive(`${org}/old`);
+    forge.clearRequests();
+    expect(await reconcile("--dashboard")).toEqual({ api: "in-sync", old: "skipped" });
+    expect(forge.gitRequests().filter(({ path }) => !path.includes("/policy"))).toEqual([]);
+
+    await api.push({ "notes.txt": "mine\n" });
+    expect(await reconcile("--dashboard")).toEqual({ api: "opened", old: "skipped" });
+    const [pull] = (await forge.pullRequests(`${org}/api`)).slice(-1);
+    expect(pull.body).toContain("-mine");
+    expect(await forge.issues(`${org}/policy`)).toMatchObject([{ body: expect.stringMatching(/\[opened\]\(http/) }]);
+  });
+
+  const creates = { method: "POST", path: /\/(pulls|merge_requests)$/ };
+  const pushes = { method: "POST", path: /receive-pack$/ };
+  it.each([
+    ["a refused create", { ...creates, status: 403, body: { message: "no" } }, "failed"],
+    ["a throttled create", { ...creates, status: 429, headers: { "retry-after": "3600" } }, "deferred"],
+    ["a create whose answer is a 502", { ...creates, status: 502, after: true }, "opened"],
+    ["a create whose answer is lost", { ...creates, drop: true, after: true }, "opened"],
+    ["a push that meets a 503", { ...pushes, status: 503 }, "opened"],
+    ["a push whose answer is lost", { ...pushes, drop: true, after: true }, "opened"],
+  ])("has exactly one pull request after %s and a rerun", async (_, fault, status) => {
+    const { forge, pulls, report } = await setUp();
+    const injected = forge.fail(fault);
+    expect((await report()).satellites).toMatchObject([{ status }]);
+    expect(injected.times).toBe(0);
+    expect((await report()).satellites).toMatchObject([{ status: status === "opened" ? "pending" : "opened" }]);
+    expect(await pulls()).toMatchObject([{ state: "open" }]);
+  });
+});
