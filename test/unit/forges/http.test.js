@@ -94,7 +94,7 @@ describe("rate limits", () => {
 
   it("space writes apart and cap what is created in an hour, and let reads by", async () => {
     const gate = new Gate("forge", { writeGapMs: 30, createsPerHour: 2 });
-    const order = [];
+    const [order, start] = [[], Date.now()];
     const pass = (effect) => gate.pass(effect, async () => order.push(effect));
     const results = await Promise.allSettled(["create", "create", "create", "write", "read"].map(pass));
     expect(results.map(({ reason }) => reason?.code)).toEqual([
@@ -105,6 +105,7 @@ describe("rate limits", () => {
       undefined,
     ]);
     expect(order.slice(2)).toEqual(["create", "write"]);
+    expect(Date.now() - start).toBeGreaterThanOrEqual(60);
 
     const later = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 3_600_001);
     await pass("create").finally(() => later.mockRestore());
