@@ -1,4 +1,15 @@
-import { byId, type DataNode, isNull, mapOf, mergeNodes, nodeAt, textAt, withEntries } from "../data/node.js";
+import {
+  byId,
+  type DataNode,
+  entriesOf,
+  isNull,
+  mapOf,
+  mergeNodes,
+  nodeAt,
+  textAt,
+  withEntries,
+  withoutEmptyKeys,
+} from "../data/node.js";
 import { parseYaml } from "../data/yaml.js";
 import { attempt, describePosition, type Problem, ReconcileError } from "../errors.js";
 import { identityFamilies } from "../facts/identity.js";
@@ -11,7 +22,7 @@ import { type Anchor, isLocation, primaryOf } from "./anchor.js";
 import type { PresetUse } from "./presets.js";
 import { renderConfig } from "./render.js";
 import { type ConfigFile, type ResolvedFile, resolveFile } from "./resolve.js";
-import type { Settings } from "./schema.js";
+import { configSchema, type Settings } from "./schema.js";
 import { checkSection, crossCheck, rivalAnchors, SECTIONS } from "./validate.js";
 
 export const CONFIG_FILE = ".stagefreight.yml";
@@ -74,7 +85,7 @@ export function draftConfig(files: ConfigFiles): { config: Config; errors: Recon
   const managed = files.managed && resolveFile(files.managed);
   const local = files.local && resolveFile(files.local, managed?.node);
   const parts = [managed, local].filter((part): part is ResolvedFile => part !== undefined);
-  const node = parts.map((part) => part.node).reduce(mergeNodes, mapOf([]));
+  const node = tidied(parts.map((part) => part.node).reduce(mergeNodes, mapOf([])));
 
   const errors = parts.flatMap((part) => [...part.failures.values()]);
   const note = <T>(read: () => T): T | undefined => {
@@ -92,12 +103,12 @@ export function draftConfig(files: ConfigFiles): { config: Config; errors: Recon
   const anchor = isKnown(...IDENTITY) ? note(() => anchorIn(node, facts)) : undefined;
   // Without an anchor that was meant to be there, every token that follows from it would be one more error.
   const hasIdentity = isKnown(...IDENTITY) && (anchor !== undefined || !primaryOf(node));
-  const filled = (hasIdentity && note(() => renderConfig(node, facts))) || node;
+  const filled = (hasIdentity && note(() => renderConfig(node, facts, SECTIONS))) || node;
 
   const settings: Record<string, unknown> = { version: 1 };
   for (const name of SECTIONS) {
     const section = nodeAt(filled, name);
-    if (!section || isNull(section)) continue;
+    if (!section) continue;
     const result = checkSection(name, section);
     if (result instanceof ReconcileError) errors.push(result);
     else settings[name] = result;
@@ -110,6 +121,15 @@ export function draftConfig(files: ConfigFiles): { config: Config; errors: Recon
 
   const presets = parts.flatMap((part) => part.presets);
   return { config: { node, settings: settings as Settings, anchor, presets }, errors };
+}
+
+/** In our own sections an empty key is an absent one. What it means in another tool's is not ours to say. */
+function tidied(config: DataNode): DataNode {
+  const sections = [...entriesOf(config)].map(([name, section]) => {
+    if (isNull(section) && Object.hasOwn(configSchema.entries, name)) return [name, undefined] as const;
+    return [name, IDENTITY.includes(name) ? withoutEmptyKeys(section) : section] as const;
+  });
+  return mapOf(sections, config.at);
 }
 
 function anchorIn(config: DataNode, facts: Facts): Anchor | undefined {

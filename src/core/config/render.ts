@@ -1,21 +1,15 @@
-import { byId, childrenOf, type DataNode, entriesOf, mapOf } from "../data/node.js";
+import { byId, type DataNode, entriesOf, mapOf } from "../data/node.js";
+import { attempt, ReconcileError } from "../errors.js";
 import { repoToken } from "../facts/identity.js";
 import type { Facts } from "../facts/registry.js";
-import { remember } from "../memo.js";
+import { tokensIn } from "../facts/tokens.js";
 import { gather } from "../need.js";
 import { primaryOf } from "./anchor.js";
 
 type Meanings = ReadonlyMap<string, string>;
 
-const withBraces = new WeakMap<DataNode, boolean>();
-
-function hasBraces(node: DataNode): boolean {
-  if (node.kind === "scalar") return node.text.includes("{");
-  return remember(withBraces, node, () => [...childrenOf(node)].some(hasBraces));
-}
-
 function mapChildren(node: DataNode, change: (child: DataNode, key: string) => DataNode): DataNode {
-  if (node.kind === "scalar" || !hasBraces(node)) return node;
+  if (node.kind === "scalar" || tokensIn(node).length === 0) return node;
   if (node.kind === "map") {
     return mapOf(
       gather(node.entries, ([key, child]) => [key, change(child, key)] as const),
@@ -26,11 +20,13 @@ function mapChildren(node: DataNode, change: (child: DataNode, key: string) => D
   return { ...node, items: gather(node.items, (item) => change(item, ids.get(item) ?? "")) };
 }
 
-/** A config with the facts filled into its strings. Reports every bad token at once. May throw a `Need`. */
-export function renderConfig(config: DataNode, facts: Facts): DataNode {
+/**
+ * A config with the facts filled into its strings. Reports every bad token at once. With `only`, other sections are
+ * checked but left as they are. May throw a `Need`.
+ */
+export function renderConfig(config: DataNode, facts: Facts, only?: readonly string[]): DataNode {
   const fill = (node: DataNode, meanings?: Meanings): DataNode => {
     if (node.kind !== "scalar") return mapChildren(node, (child) => fill(child, meanings));
-    if (!hasBraces(node)) return node;
     const text = facts.expand(node.text, node.at, meanings);
     return text === node.text ? node : { ...node, value: text, text };
   };
@@ -38,7 +34,7 @@ export function renderConfig(config: DataNode, facts: Facts): DataNode {
     mapChildren(surface, (value, key) => {
       if (key !== "default_path") return fill(value);
       // With no anchor there is no path to make, and the template is kept for a repo that has one.
-      return primaryOf(config) || !/\{(org|repo|slug)\b/.test(value.kind === "scalar" ? value.text : "")
+      return primaryOf(config) || !tokensIn(value).some((token) => /^\{(org|repo|slug)\b/.test(token))
         ? fill(value, repoToken(config, id))
         : value;
     });
@@ -48,6 +44,8 @@ export function renderConfig(config: DataNode, facts: Facts): DataNode {
   return mapChildren(config, (section, name) => {
     // The tokens in a catalog are its satellites' own.
     if (name === "governance") return section;
+    const isSound = () => !(attempt(() => facts.expand(tokensIn(section).join(" "))) instanceof ReconcileError);
+    if (only && !only.includes(name) && isSound()) return section;
     if (section.kind === "scalar") return fill(section);
     if (name === "forges" || name === "registries") return mapChildren(section, fillSurface);
     return name === "builds" ? mapChildren(section, fillBuild) : fill(section);

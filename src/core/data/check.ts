@@ -110,10 +110,11 @@ function problemOf(issue: v.GenericIssue, within: DataPath, subject: { node: Dat
     return { ...at, message: `${name} cannot be ${issue.received}.`, hint: suggest(String(issue.input), choices) };
   }
   const expected = [...new Set(choices.map((choice) => NAMES[choice] ?? choice))].join(", or ");
+  const isQuoted = typeof issue.input === "string" && /^(\d+|true|false)$/.test(issue.input);
   const quotable = choices.includes("string") && typeof issue.input !== "object";
   return {
     ...at,
     message: `${name} must be ${expected}, but is ${NAMES[issue.received] ?? issue.received}.`,
-    hint: quotable ? "Put the value in quotes." : "Change the value.",
+    hint: quotable ? "Put the value in quotes." : isQuoted ? "Write it without quotes." : "Change the value.",
   };
 }

@@ -1,4 +1,5 @@
 import type { Position } from "../errors.js";
+import { remember } from "../memo.js";
 
 /**
  * Data that people wrote (config, presets, manifests, answers). Unlike a plain value it knows where each part came
@@ -76,6 +77,19 @@ export function itemsOf(node: DataNode | undefined): readonly DataNode[] {
 /** A map with these keys set, or removed where the value is `undefined`. */
 export function withEntries(node: DataNode | undefined, changes: Record<string, DataNode | undefined>): MapNode {
   return mapOf(new Map([...entriesOf(node), ...Object.entries(changes)]), node?.at);
+}
+
+const pruned = new WeakMap<DataNode, DataNode>();
+
+/** A map without its keys that have no value, at any depth. The same node always gives the same result. */
+export function withoutEmptyKeys(node: DataNode): DataNode {
+  if (node.kind !== "map") return node;
+  return remember(pruned, node, () =>
+    mapOf(
+      [...byId(node)].map(([key, value]) => [key, withoutEmptyKeys(value)]),
+      node.at,
+    ),
+  );
 }
 
 /** The position of `path`, or of the nearest part of it that exists. */

@@ -30,11 +30,20 @@ export function parseYaml(text: string, origin: Position, code: ErrorCode): Data
   lines.addNewLine(0);
   const at: At = (offset = 0) => ({ ...origin, line: lines.linePos(offset).line });
   // The library's own test for repeated keys takes quadratic time.
-  const documents = [...new Composer({ uniqueKeys: false }).compose(tokensOf(text, lines, at), true, text.length)];
+  const documents = [
+    ...new Composer({ uniqueKeys: false }).compose(
+      tokensOf(text.replace(/\r(?!\n)/g, "\n"), lines, at),
+      true,
+      text.length,
+    ),
+  ];
 
   const [error] = documents.flatMap((document) => document.errors);
   if (error) {
-    throw new ReconcileError(code, { ...at(error.pos[0]), message: `${error.message}.`, hint: "Fix the YAML there." });
+    const hint = text.includes("\u00a0")
+      ? "The file has no-break spaces, as text from a web page does. Replace them with plain ones."
+      : "Fix the YAML there.";
+    throw new ReconcileError(code, { ...at(error.pos[0]), message: `${error.message}.`, hint });
   }
   const [first, second] = documents.filter(
     ({ contents }) => contents && !(isScalar(contents) && contents.value === null),

@@ -1,6 +1,7 @@
 import { type Position, type Problem, ReconcileError } from "../errors.js";
 import { once, remember } from "../memo.js";
 import { suggest } from "../suggest.js";
+import { TOKEN } from "./tokens.js";
 
 /** In a config string a list is joined with commas. Templates get lists and booleans as they are. */
 export type FactValue = string | boolean | readonly string[];
@@ -33,7 +34,6 @@ export interface Family {
 
 export type Families = Readonly<Record<string, Family>>;
 
-const TOKEN = /(?<![${])\{([a-z][\p{L}\p{N}_.:/-]*)\}/giu;
 const MAX_CHAIN = 100;
 const MAX_CHARACTERS = 1_000_000;
 

@@ -5,7 +5,6 @@ import { resolveFile } from "../config/resolve.js";
 import { metadataFields } from "../config/schema.js";
 import {
   byId,
-  childrenOf,
   type DataNode,
   entriesOf,
   fromPlain,
@@ -16,6 +15,7 @@ import {
   withEntries,
 } from "../data/node.js";
 import { printYaml } from "../data/yaml.js";
+import { tokensIn } from "../facts/tokens.js";
 import { remember } from "../memo.js";
 import { type Entry, entryOf } from "../tree.js";
 import type { Satellite } from "./catalog.js";
@@ -71,15 +71,6 @@ function anchored(satellite: Satellite): DataNode {
   return extended(satellite, "repos", given.primary?.id ?? "primary", primary);
 }
 
-const named = new WeakMap<DataNode, readonly string[]>();
-
-/** What follows `{orgs.` in each token. An id may hold dots, so where it ends is not known here. */
-function orgTokensIn(node: DataNode): readonly string[] {
-  if (node.kind === "scalar")
-    return node.text.includes("{orgs.") ? (node.text.match(/(?<=\{orgs\.)[^{}]+/g) ?? []) : [];
-  return remember(named, node, () => [...childrenOf(node)].flatMap(orgTokensIn));
-}
-
 /** Its own org and those that its config names. A satellite does not learn who else the policy serves. */
 function orgsFor(policy: Governance, satellite: Satellite, resolved: DataNode): DataNode | undefined {
   const orgs = entriesOf(nodeAt(policy.config.node, "orgs"));
@@ -91,8 +82,9 @@ function orgsFor(policy: Governance, satellite: Satellite, resolved: DataNode): 
     wantNamedIn(org);
   };
   const wantNamedIn = (node: DataNode) => {
-    for (const token of new Set(orgTokensIn(node))) {
-      const parts = token.split(".");
+    for (const token of tokensIn(node).filter((each) => each.startsWith("{orgs."))) {
+      // An id may hold dots, so each place where it could end is tried.
+      const parts = token.slice("{orgs.".length, -1).split(".");
       for (let length = 1; length <= parts.length; length++) want(parts.slice(0, length).join("."));
     }
   };

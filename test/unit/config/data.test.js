@@ -15,6 +15,7 @@ const seeded = { seed: 5, numRuns: 300 };
 describe("YAML", () => {
   it.each([
     ["CRLF and comments", "# top\r\na: 1 # one\r\nb: [x]\r\n"],
+    ["lone CRs", "a: 1\rb: [x]\r"],
     ["document marks", "---\na: 1\nb: [x]\n...\n"],
     ["a trailing document mark", "a: 1\nb: [x]\n---\n"],
     ["a merge key", "<<: { a: 0, b: [x] }\na: 1\n"],
@@ -33,6 +34,7 @@ describe("YAML", () => {
     ["a: &x [*x]\n", "contains itself"],
     ["a:\n  b: {{ name }}\n", "a.yml:2: A key is a map or a list."],
     ["a:\n\tb: 1\n", "a.yml:2: Tabs are not allowed"],
+    ["a:\u00a01\nb: 2\n", "no-break spaces"],
     ["<<: 1\n", '"<<" merges maps only.'],
   ])("names the cause in %j", (text, message) => {
     expect(() => yaml(text)).toThrow(message);

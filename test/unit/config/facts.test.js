@@ -56,6 +56,17 @@ describe("identity", () => {
     expect(await fill("{slug} {org}", { ...identity("{var:group}/{var:name}"), vars })).toBe("api-v2 acme");
   });
 
+  it("takes an empty key in its own sections for an absent one", async () => {
+    const { rendered } = await repoWith({
+      ...identity(),
+      vars: null,
+      metadata: { title: null },
+      x: "{metadata.title}",
+      y: null,
+    });
+    expect(rendered).toEqual({ ...(await repoWith(identity())).rendered, metadata: {}, x: "api", y: null });
+  });
+
   it("keeps a var as it was spelt", async () => {
     expect((await repoWith("vars: { py: 3.10 }\nx: v{var:py}\n")).rendered.x).toBe("v3.10");
   });

@@ -89,8 +89,8 @@ describe("merging", () => {
   });
 
   it("limits the depth that nested presets add up to", async () => {
-    const deep = (inner) => `s: ${"{ t: ".repeat(90)}{ s: ${inner} }${" }".repeat(90)}`;
-    const chain = Array.from({ length: 30 }, (_, i) => [`${i}.yml`, deep(`{ preset: ${i + 1}.yml }`)]);
+    const deep = (i) => `s: ${`{ t${i}: `.repeat(90)}{ s: { preset: ${i + 1}.yml } }${" }".repeat(90)}`;
+    const chain = Array.from({ length: 30 }, (_, i) => [`${i}.yml`, deep(i)]);
     expect(await refusal("s: { preset: 0.yml }", Object.fromEntries(chain))).toContain("more than 100 levels deep");
   });
 
