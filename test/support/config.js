@@ -12,6 +12,13 @@ import { placeOf, treeOf } from "./trees.js";
 export const HUB = "https://hub.example";
 export const POLICY_URL = `${HUB}/acme/policy.git`;
 export const SHA = "0123456789abcdef0123456789abcdef01234567";
+export const LAB = { provider: "gitlab", url: "https://lab.example", credentials: "LAB" };
+
+/** A preset that names another. */
+export const lint = {
+  "preset/lint.yml": "lint: { preset: preset/base.yml, strict: true }",
+  "preset/base.yml": "lint: { name: '{slug}' }",
+};
 
 /** The sections that place a repo at `project`. */
 export const identity = (project = "acme/api") => ({

@@ -68,7 +68,7 @@ function urlOf(repo: string, at: Position, { urls, primary }: Forges): string {
 }
 
 /** A config is printed, cached and copied into satellites, so an address in it holds no secret. */
-export function checkAddress(address: string, at: Position): string {
+function checkAddress(address: string, at: Position): string {
   const { url, login } = parseGitAddress(address, at);
   if (!login) return url;
   throw new ReconcileError("config", {

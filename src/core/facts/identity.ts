@@ -38,10 +38,6 @@ function orgMembers(id: string, org: DataNode | undefined): Member[] {
   ];
 }
 
-export function varFamily(config: DataNode): Family {
-  return { separator: ":", isClosed: true, members: () => membersIn(nodeAt(config, "vars")) };
-}
-
 /** What `{repo}` stands for in a surface's `default_path`. */
 export function repoToken(config: DataNode, surface: string): Map<string, string> {
   const isNamed = textAt(config, "metadata", "names", surface) !== undefined;
@@ -134,6 +130,6 @@ export function identityFamilies(config: DataNode, moreOrgs?: DataNode): Familie
     slug: { members: () => [[[], (facts) => (primary ? slugOf(location(facts) ?? "") : NO_ANCHOR)]] },
     path: { isClosed: true, members: () => pathMembers(config) },
     metadata: metadataFamily(config, primary !== undefined),
-    var: varFamily(config),
+    var: { separator: ":", isClosed: true, members: () => membersIn(nodeAt(config, "vars")) },
   };
 }

@@ -7,7 +7,7 @@ const options = {
 
 const load = () => Promise.all([import("../../operations/config.js"), import("../../report/config.js")]);
 
-export const renderCommand = defineCommand({
+const renderCommand = defineCommand({
   name: "config render",
   summary: "Print the effective config, with presets resolved and facts filled in",
   options: { ...options, explain: { type: "boolean", help: "Say which file and line set each value." } },
@@ -30,7 +30,7 @@ const factsCommand = defineCommand({
   },
 });
 
-export const presetsCommand = defineCommand({
+const presetsCommand = defineCommand({
   name: "config presets",
   summary: "Fetch every preset, refresh the cache, and say where each came from",
   options: {
