@@ -34,9 +34,6 @@ import type { GitSources } from "./sources-git.js";
 
 export { GitSources } from "./sources-git.js";
 
-/** Opens the layers that manifests and catalogs name. */
-export const openRef: OpenRef = (ref, from, at) => from.open(ref.replace(/^file:/, ""), at);
-
 export interface SourcesOptions {
   /** Refuse a ref that the lock does not pin. */
   frozen?: boolean;

@@ -1,5 +1,6 @@
-import type { Problem } from "../core/errors.js";
+import { describeProblem, type Problem } from "../core/errors.js";
 import { type FleetReport, isBehind, needsPerson, type SatelliteReport, type Status } from "../core/fleet/report.js";
+import { remember } from "../core/memo.js";
 import { detailOf, fleetPage, headline, tally } from "./fleet-page.js";
 import { alreadyPending, configEdits, fileEdits, groupsOf, nameSome, previewPage, reachHeadline } from "./preview.js";
 import { columns, count, type Line, type Tone, toned } from "./text.js";
@@ -30,15 +31,16 @@ function rowLines(rows: readonly SatelliteReport[], withFiles: boolean): Line[] 
     files.length > 0 ? count(files.length, "file") : "",
     url ?? (status === "would-update" ? "" : (branch ?? "")),
   ]);
+  const firstWith = new Map<string, SatelliteReport>();
   return columns(cells).flatMap((line, index) => {
     const row = rows[index] as SatelliteReport;
+    const first = row.error ? remember(firstWith, row.error, () => row) : row;
+    const detail = first === row ? detailOf(row) : `The same as ${first.at}.`;
     const files = withFiles ? row.files : [];
     const rest = files.length - FILES_SHOWN;
     return [
       line,
-      ...detailOf(row)
-        .split("\n")
-        .flatMap((text) => (text ? `  ${text}` : [])),
+      ...detail.split("\n").flatMap((text) => (text ? `  ${text}` : [])),
       ...fileLines(files.slice(0, FILES_SHOWN)),
       ...(rest > 0 ? [toned("dim", `  and ${rest} more`)] : []),
     ];
@@ -85,10 +87,17 @@ function diffLines(diff: string): Line[] {
   return (diff.match(/.+/g) ?? []).map((line) => toned(tones[line.charAt(0)] ?? "dim", line));
 }
 
-function problemsOf(row: SatelliteReport): Problem[] {
-  return (row.problems ?? [{ message: detailOf(row) }]).map((each) => ({
-    ...each,
-    message: `${row.at}: ${each.message}`,
+/** A fault in a template is one problem, however many satellites meet it. */
+function problemsOf(rows: readonly SatelliteReport[]): Problem[] {
+  const groups = new Map<string, { problem: Problem; repos: string[] }>();
+  for (const row of rows) {
+    for (const problem of row.problems ?? [{ message: detailOf(row) }]) {
+      remember(groups, describeProblem(problem), () => ({ problem, repos: [] })).repos.push(row.at);
+    }
+  }
+  return [...groups.values()].map(({ problem, repos }) => ({
+    ...problem,
+    message: `${nameSome(repos)}: ${problem.message}`,
   }));
 }
 
@@ -102,7 +111,7 @@ export function fleetView(report: FleetReport, check: boolean): View {
     json: report,
     text: () => (isComparison ? comparisonLines(report) : runLines(report)),
     markdown: (limit) => (isComparison ? previewPage(report, limit) : fleetPage(report, limit)),
-    problems: troubled.flatMap(problemsOf),
+    problems: problemsOf(troubled),
     outputs: { changed: String(changed), "pull-requests": JSON.stringify(open) },
     needsPerson: troubled.length > 0 || (check && changed),
   };

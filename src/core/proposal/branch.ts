@@ -133,10 +133,9 @@ function holds(tree: Tree, branch: Pick<Branch, "changes" | "forkPoint">): boole
 
 /**
  * The writes that bring a branch's work onto a base with which the forge finds a conflict. That happens after a
- * squash of part of the branch, or with edits to nearby keys. `undefined` if there is no need, or only a person can.
+ * squash of part of the branch, or with edits to nearby keys. `undefined` if only a person can.
  */
 export function replayOnto(base: Tree, branch: Branch): Writes | undefined {
-  if (!gather(branch.changes.keys(), (path) => afterMerge(branch, base, path)).includes("conflict")) return undefined;
   const forkPoint = branch.lastShared();
   const rest = { forkPoint, changes: diffTrees(forkPoint, branch.tip.tree) };
   const merged = gather(rest.changes.keys(), (path) => [path, afterMerge(rest, base, path, byStructure)] as const);

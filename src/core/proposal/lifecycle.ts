@@ -56,18 +56,26 @@ export function decide(change: Change, { base, branch, declined, direct }: Situa
   if (declined.includes(change.id)) return { kind: "declined", plan };
 
   if (branch && holdsPeopleWork(branch)) {
-    // The branch carries its own state, so planning on its tip merges the new change with the person's edits.
-    const replayed = replayOnto(base.tree, branch);
-    const onTop = change.plan(replayed ? overlay(replayed, base.tree) : branch.tip.tree, branch.changeId === change.id);
-    const stacked = onTop.writes.size > 0 ? { parent: branch.tip, writes: onTop.writes } : undefined;
-    const push = replayed
-      ? { parent: base, joins: branch.tip, writes: new Map([...replayed, ...onTop.writes]) }
-      : stacked;
+    const { onTop, push } = buildOn(branch, base, change);
     return { kind: "propose", plan: { ...plan, conflicts: onTop.conflicts, files: stackFiles(plan, onTop) }, push };
   }
   if (direct && !plan.adoption && plan.conflicts.length === 0) return { kind: "commit", plan };
   const isPushed = branch?.changeId === change.id && deliversPlan(branch, base.tree, plan.writes, change);
   return { kind: "propose", plan, push: isPushed ? undefined : { parent: base, writes: plan.writes } };
+}
+
+/** The branch carries its own state, so planning on it merges the new change with the person's edits. */
+function buildOn(branch: Branch, base: Revision, change: Change): { onTop: Planned; push: NewRevision | undefined } {
+  const planOn = (tree: Tree) => change.plan(tree, branch.changeId === change.id);
+  const onTip = planOn(branch.tip.tree);
+  const stacked = { forkPoint: branch.forkPoint, changes: new Map([...branch.changes, ...onTip.writes]) };
+  const merges = !gather(stacked.changes.keys(), (path) => afterMerge(stacked, base.tree, path)).includes("conflict");
+  const replayed = merges ? undefined : replayOnto(base.tree, branch);
+  if (!replayed) {
+    return { onTop: onTip, push: onTip.writes.size > 0 ? { parent: branch.tip, writes: onTip.writes } : undefined };
+  }
+  const onTop = planOn(overlay(replayed, base.tree));
+  return { onTop, push: { parent: base, joins: branch.tip, writes: new Map([...replayed, ...onTop.writes]) } };
 }
 
 /** Whether merging the branch now would give what we would propose now. */
