@@ -6,7 +6,7 @@ import { documented } from "../support/documented.js";
 import { directoryWith, readFiles, writeFiles } from "../support/files.js";
 import { git, localForge } from "../support/git.js";
 import { serveGit } from "../support/git-server.js";
-import { policyConfig } from "../support/policy.js";
+import { policyConfig, statuses } from "../support/policy.js";
 import { cli, run } from "../support/run.js";
 
 const config = (command, cwd, ...flags) => cli(["config", command, ...flags], { cwd });
@@ -118,10 +118,11 @@ describe("presets from a source", () => {
 });
 
 describe("a governed repo", () => {
-  async function fleet(own) {
+  async function fleet(own, stack = {}) {
     const forge = localForge();
     const policy = await forge.createRepo("acme/policy", {
       ".stagefreight.yml": policyConfig(forge, {
+        ...stack,
         config: { lint: { preset: "lint.yml" } },
         repos: { api: "acme/api" },
       }),
@@ -138,6 +139,22 @@ describe("a governed repo", () => {
     expect(await api.git("status", "--porcelain")).toBe("");
     await policy.push({ "lint.yml": "lint: { level: 2 }" });
     expect((await render(api.directory)).json.lint).toEqual({ level: 2 });
+  });
+
+  it.each([
+    [false, "in-sync"],
+    [true, "opened"],
+  ])("with vendor_presets %s is %s after a preset changes", async (vendor_presets, status) => {
+    const { policy, api } = await fleet(undefined, { vendor_presets });
+    const reconcile = async () =>
+      statuses((await cli(["governance", "reconcile", "--json"], { cwd: policy.directory })).json);
+    await reconcile();
+    await api.squash();
+    await policy.push({ "lint.yml": "lint: { level: 2 }" });
+    expect((await render(api.directory, "--dry-run")).json.lint.level).toBe(vendor_presets ? 1 : 2);
+    expect(await reconcile()).toEqual({ api: status });
+    if (vendor_presets) await api.squash();
+    expect((await render(api.directory)).json.lint.level).toBe(2);
   });
 
   it("needs only a pointer, and then survives an outage", async () => {

@@ -10,14 +10,14 @@ import {
   withEntries,
   withoutEmptyKeys,
 } from "../data/node.js";
-import { parseYaml } from "../data/yaml.js";
+import { readYaml } from "../data/yaml.js";
 import { attempt, describePosition, type Problem, ReconcileError } from "../errors.js";
 import { identityFamilies } from "../facts/identity.js";
 import { Facts } from "../facts/registry.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { resolveInside } from "../paths.js";
-import { type Entry, isTree, type Tree, textOf } from "../tree.js";
+import { type Entry, isTree, type Tree } from "../tree.js";
 import { type Anchor, isLocation, primaryOf } from "./anchor.js";
 import type { PresetUse } from "./presets.js";
 import { renderConfig } from "./render.js";
@@ -54,7 +54,7 @@ export function readConfigFile(tree: Tree, path: string, file = path): DataNode 
   const { node: entry } = resolveInside(tree, path, { file });
   if (!entry || isTree(entry)) return undefined;
   const known = remember(parsed, entry, () => new Map<string, DataNode>());
-  return remember(known, file, () => parseYaml(textOf(entry), { file }, "config"));
+  return remember(known, file, () => readYaml(entry, { file }, "config"));
 }
 
 /** The one way that a config is built. Each file resolves its own presets, then the local one merges over the other. */

@@ -1,12 +1,12 @@
 import { MAX_DEPTH, MAX_VALUES, tooDeep, valuesIn } from "../data/limits.js";
 import { childrenOf, type DataNode, entriesOf, isNull, itemsOf, type MapNode, mapOf, textAt } from "../data/node.js";
-import { parseYaml } from "../data/yaml.js";
+import { readYaml } from "../data/yaml.js";
 import { describePosition, type Position, ReconcileError } from "../errors.js";
 import { isLocalUrl } from "../layers/ref.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { suggest } from "../suggest.js";
-import { type Entry, textOf } from "../tree.js";
+import type { Entry } from "../tree.js";
 import { joinSections, overrideSection } from "./preset-join.js";
 import { type Forges, formatPresetRef, namesPresets, parsePresetRef, qualifyRefs, type Source } from "./preset-ref.js";
 import { type Preset, type ReadPreset, refuseLocal } from "./preset-store.js";
@@ -155,7 +155,7 @@ function parsePreset({ entry, file }: Preset, via: readonly string[]): DataNode 
     return { ...node, at, entries: new Map([...node.entries].map(([key, value]) => [key, reach(value)])) };
   };
   const earlier = known.get(file);
-  return earlier ? reach(earlier) : remember(known, file, () => parseYaml(textOf(entry), { file, via }, "config"));
+  return earlier ? reach(earlier) : remember(known, file, () => readYaml(entry, { file, via }, "config"));
 }
 
 /** A preset has one top-level key: the section's name, or the start of its path from the top. */

@@ -19,6 +19,6 @@ export function tooLarge(limit: string, at: Position): ReconcileError {
   return new ReconcileError("limit", { ...at, message, hint: "Split it into smaller files." });
 }
 
-export function checkSize(text: string, megabytes: number, at: Position): void {
-  if (text.length > megabytes * 2 ** 20) throw tooLarge(`${megabytes} MB`, at);
+export function checkSize(content: string | Buffer, megabytes: number, at: Position): void {
+  if (content.length > megabytes * 2 ** 20) throw tooLarge(`${megabytes} MB`, at);
 }

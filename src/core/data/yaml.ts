@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   Composer,
   type CST,
@@ -14,6 +15,7 @@ import {
   type YAMLMap,
 } from "yaml";
 import { type ErrorCode, type Position, type Problem, ReconcileError } from "../errors.js";
+import { type Entry, textOf } from "../tree.js";
 import { checkSize, MAX_DEPTH, MAX_VALUES, tooDeep, tooLarge, valuesIn } from "./limits.js";
 import { type DataNode, fromPlain, mapOf, type ScalarNode } from "./node.js";
 
@@ -23,6 +25,14 @@ const MAX_TOKENS = 750_000;
 const OLD_YAML_VALUE = /^(y|n|yes|no|on|off|\d{4}-\d\d?-\d\d?([T ].*)?|\d+([:_]\d+)+)$/i;
 
 type At = (offset?: number) => Position;
+
+/** A file's YAML. Text in another encoding is refused, since its accents would be lost without a word. */
+export function readYaml(entry: Entry, origin: Position, code: ErrorCode): DataNode {
+  checkSize(entry.bytes, MAX_MEGABYTES, origin);
+  if (isUtf8(entry.bytes)) return parseYaml(textOf(entry), origin, code);
+  const line = textOf(entry).split("\ufffd", 1)[0]?.split("\n").length;
+  throw new ReconcileError(code, { ...origin, line, message: "The file is not UTF-8.", hint: "Save it as UTF-8." });
+}
 
 export function parseYaml(text: string, origin: Position, code: ErrorCode): DataNode {
   checkSize(text, MAX_MEGABYTES, origin);

@@ -13,11 +13,11 @@ import type { PresetUse } from "../config/presets.js";
 import { isPolicy, surroundingsOf } from "../config/resolve.js";
 import { sourceOf } from "../config/trusted.js";
 import { byId, type DataNode, nodeAt, positionOf } from "../data/node.js";
-import { parseYaml } from "../data/yaml.js";
+import { readYaml } from "../data/yaml.js";
 import { attempt, type Problem, ReconcileError } from "../errors.js";
 import { gather } from "../need.js";
 import { confinedPlace, type Place } from "../place.js";
-import { type Tree, textOf } from "../tree.js";
+import type { Tree } from "../tree.js";
 import { findSatellite, type Whereabouts } from "./catalog.js";
 import { managedConfig, managedFile } from "./managed.js";
 import { type Governance, type PolicyOptions, readGovernance } from "./policy.js";
@@ -122,7 +122,7 @@ function pullManaged(
     const failure = { ...at, ...(fetched.problems[0] as Problem) };
     const { entry } = isOutage(fetched) ? readCache(tree, source, MANAGED_FILE) : {};
     if (!entry) throw new ReconcileError(fetched.code, failure, { cause: fetched });
-    const node = parseYaml(textOf(entry), { file: file.file }, "config");
+    const node = readYaml(entry, { file: file.file }, "config");
     return { node, file: { ...file, entry, kind: "tracked", from: "cache", failure } };
   }
 

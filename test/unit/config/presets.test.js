@@ -83,6 +83,17 @@ describe("merging", () => {
     expect(await refusal(`s: ${section}`, files)).toContain(message);
   });
 
+  it.each([
+    ["latin1", 2],
+    ["utf16le", 1],
+  ])("refuses a file saved as %s", async (encoding, line) => {
+    const bytes = Buffer.from(`${encoding === "utf16le" ? "\ufeff" : ""}s:\n  name: Café\n`, encoding);
+    expect(await refusal("s: { preset: a.yml }", { "a.yml": bytes })).toContain(
+      `a.yml:${line}: The file is not UTF-8.`,
+    );
+    expect(await refusal(bytes)).toContain(`.stagefreight.yml:${line}: The file is not UTF-8.`);
+  });
+
   it("limits how deep presets nest", async () => {
     const chain = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`${i}.yml`, `s: { preset: ${i + 1}.yml }`]));
     expect(await refusal("s: { preset: 0.yml }", chain)).toContain("nested more than 32 deep");
