@@ -4,6 +4,8 @@ import { byField, byResource, type Pairs, pairByIdentity } from "./identity.js";
 import { type ListRule, Overlay } from "./overlay.js";
 import { documentsOf, openSources, type Source, saveSource } from "./source.js";
 
+import { wrap } from "./wrapping.js";
+
 export type { Source };
 
 export interface DeepMergeOptions {
@@ -23,6 +25,8 @@ export function deepMerge(lower: Source, upper: Source, options: DeepMergeOption
   const [ours, theirs] = [documentsOf(below.document), documentsOf(above.document)];
   if (theirs.length === 0) return lower.text;
   if (below.wrapping.text.trim() === "") return upper.text;
+
+  if (below.document.stream.items.length === 0) return wrap(below.wrapping.text + above.wrapping.text, below.wrapping);
 
   const overlay = new Overlay(below.document, above.document, listRule(options));
   const pairs = pairDocuments(ours.length > 0 ? ours : below.document.stream.items, theirs);

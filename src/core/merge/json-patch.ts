@@ -65,6 +65,7 @@ function apply(root: Item, written: DataNode, { file, document }: OpenSource, ov
   if (operation.op === "add") return add(root, value);
   if (operation.op === "remove") return remove(operation.path);
   if (operation.op === "copy" || operation.op === "move") {
+    if (!/^(\/|$)/.test(operation.from)) fail('"from" must start with "/".', "Write it as a path such as /a/b.");
     const data = dataOf(find(operation.from), file);
     if (operation.op === "copy") return add(root, data);
     if (operation.path.startsWith(`${operation.from}/`)) fail("A value cannot move into itself.", "Change the path.");

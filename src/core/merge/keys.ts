@@ -45,6 +45,10 @@ function take(target: Item, source: Item, path: readonly string[], overlay: Over
   }
   const narrowed = only(source, path);
   if (resolved(target).value.kind !== narrowed.value.kind) return overlay.replace(target, narrowed);
+  if (narrowed.value.kind === "list" && !childOf(target, step)) {
+    const missing = narrowed.value.items.slice(itemsOf(resolved(target)).length, Number(step) + 1);
+    return missing.reduce((list, item) => insertInto(list, item, narrowed, overlay), target);
+  }
   if (!childOf(target, step)) return insertInto(target, only(childOf(source, step) as Item, rest), narrowed, overlay);
   return updateAt(target, [step], overlay, (child) => take(child, childOf(source, step) as Item, rest, overlay));
 }

@@ -1,9 +1,10 @@
 import { once, remember } from "../memo.js";
 import { Editor, isCramped, isOneLine, withProperties } from "./document/editor.js";
-import { commentsInside, gapOf, spacingOf } from "./document/gaps.js";
+import { bothComments, commentsInside, gapOf, hasCommentBefore, shift, spacingOf } from "./document/gaps.js";
 import {
   type Collection,
   type Document,
+  hasStyle,
   type Item,
   isBlank,
   isBlockScalar,
@@ -24,8 +25,17 @@ import { weave } from "./weave.js";
 /** An item that both sides have. */
 type Versions = Omit<Sides<Item>, "base"> & { base: Item | undefined };
 
+/** Makes one side's item ready to stand in the collection that is being merged. */
+type Fit = (side: Side, item: Item | undefined) => Item | undefined;
+
 /** Merges three versions of a document into the repo's text. `settle` is told of each conflict, and picks its side. */
 export function mergeDocuments(documents: Sides<Document>, settle: () => Side): Document {
+  const { base, repo, template } = documents;
+  // A template that changed its indentation has its way, unless the repo has its own.
+  if (new Editor(base, template).restyles && !new Editor(base, repo).restyles) {
+    const opposite = { base: "base", repo: "template", template: "repo" } as const;
+    return mergeDocuments({ base, repo: template, template: repo }, () => opposite[settle()]);
+  }
   const roots = mapSides(documents, ({ stream }) => itemOf(undefined, "", "", stream));
   return { ...documents.repo, stream: new Merge(documents, settle).collection(roots)?.value as Collection };
 }
@@ -48,7 +58,7 @@ class Merge {
     const merged = this.#value(versions);
     if (!merged) return undefined;
 
-    const item = { ...merged, trail: this.#label(versions, ({ trail }) => trail) };
+    const item = { ...merged, trail: this.#trail(versions) };
     if (base?.head === repo.head && template.head !== repo.head && template.inFlow === repo.inFlow) {
       item.head = template.head;
       if (template.spelling?.path !== repo.spelling?.path) item.spelling = template.spelling;
@@ -57,20 +67,31 @@ class Merge {
     const [old, ours, theirs] = [base?.value.open, repo.value.open, template.value.open];
     if (old === ours && /^ +$/.test(theirs) && /^ +$/.test(item.value.open))
       item.value = { ...item.value, open: theirs };
+    if (old === ours && ours !== theirs && hasCommentBefore(template.value) && !hasStyle(item.value, "block")) {
+      item.value = { ...item.value, open: shift(theirs, template.indent, item.indent) };
+    }
 
     const anchor = this.#label(versions, ({ value }) => value.anchor?.name);
     const tag = isCollection(item.value) ? this.#label(versions, ({ value }) => value.tag) : item.value.tag;
     return withProperties(item, anchor ? { name: anchor } : undefined, tag || undefined);
   }
 
+  /** Two new comments on one value are both kept. Beside values that differ, each belongs to its own. */
+  #trail(versions: Versions): string {
+    const { repo, template } = versions;
+    const agree = isCollection(repo.value) || sameValue(repo.value, template.value);
+    return this.#label(versions, ({ trail }) => trail, agree ? bothComments : undefined);
+  }
+
   /** Merges a comment, an anchor or a tag. Space alone is never a conflict, and an edit beats a removal. */
-  #label(versions: Versions, read: (item: Item) => string | undefined): string {
+  #label(versions: Versions, read: (item: Item) => string | undefined, join?: typeof bothComments): string {
     const texts = mapSides<Item | undefined, string>(versions, (item) => (item && read(item)) ?? "");
     const { base, repo, template } = mapSides(texts, (text) => text.trim());
     if (repo === template) return changed(texts.base, texts.repo, texts.template);
     if (template === base) return texts.repo;
     if (repo === base || repo === "") return texts.template;
-    return template === "" ? texts.repo : texts[this.settle()];
+    if (template === "") return texts.repo;
+    return join ? join(texts.repo, texts.template) : texts[this.settle()];
   }
 
   #take(side: Side, versions: Versions): Item | undefined {
@@ -81,7 +102,11 @@ class Merge {
   #value(versions: Versions): Item | undefined {
     const { base, repo, template } = versions;
     // Tables are always merged part by part, because the repo's may be spread over the file.
-    const isUntouched = base?.value.text !== undefined && base.value.text === repo.value.text && !isTabular(repo.value);
+    const isUntouched =
+      base?.value.text !== undefined &&
+      base.value.text === repo.value.text &&
+      !isTabular(repo.value) &&
+      (base.value.open === repo.value.open || !hasCommentBefore(repo.value));
     if (isUntouched && !(isCollection(repo.value) && this.#editors.template.restyles))
       return this.#take("template", versions);
     if (mergesByParts(versions)) return this.collection(versions);
@@ -114,18 +139,20 @@ class Merge {
     if (frame.kind === "list" && isTangled(holder.key, items, ids)) return this.#take(this.settle(), all);
 
     const parts = mapSides(SIDES, (side) => partsOf(versions[side], ids[side]));
+    const fit: Fit = (side, item) =>
+      side === "repo" && holder === all.repo ? item : item && this.#editors[side].fit(item, frame);
     const byId = once(() => mapSides(parts, (list) => new Map(list.map(({ id, item }) => [id, item]))));
     const survivors = new Map<string, Item | undefined>();
     const survivor = (id: string) =>
       remember(survivors, id, () =>
         this.#survivor(
           mapSides(byId(), (known) => known.get(id)),
-          frame,
+          fit,
         ),
       );
     const woven = weave(parts, {
       rescues: (id) => survivor(id) !== undefined,
-      groupOf: ({ isEntry }) => (!isEntry ? "comment" : frame.kind === "list" ? "item" : undefined),
+      groupOf: ({ isEntry }) => (isEntry && frame.kind === "list" ? "item" : undefined),
       orderMatters: frame.kind === "list",
       settle: this.settle,
     });
@@ -139,7 +166,7 @@ class Merge {
       }
       const entry = { base: part.base?.item, repo: part.repo?.item, template: part.template?.item };
       const isRemoved = entry.base && !(entry.repo && entry.template);
-      const item = (isRemoved ? survivor(part.thread.id) : undefined) ?? this.#entry(entry, frame);
+      const item = (isRemoved ? survivor(part.thread.id) : undefined) ?? this.#entry(entry, fit);
       if (!item) continue;
       const before = gapOf(comments, spacingOf(item.before), item.indent);
       merged.push(before === item.before ? item : { ...item, before });
@@ -149,7 +176,7 @@ class Merge {
 
     const spacing = spacingOf(frame.close);
     if (frame.style !== "flow") return { ...holder, value: withItems(frame, merged, comments + spacing) };
-    const remark = this.#label(versions, ({ value }) => (isCollection(value) ? value.remark : ""));
+    const remark = this.#label(versions, ({ value }) => (isCollection(value) ? value.remark : ""), bothComments);
     return { ...holder, value: withItems({ ...frame, remark }, merged, gapOf(comments, spacing, holder.indent)) };
   }
 
@@ -163,25 +190,21 @@ class Merge {
     return yields ? this.#editors.template.withValue(repo, template) : repo;
   }
 
-  #entry(versions: Sides<Item | undefined>, frame: Collection): Item | undefined {
+  #entry(versions: Sides<Item | undefined>, fit: Fit): Item | undefined {
     const { base, repo, template } = versions;
-    if (!repo || !template) return this.#fit(repo ? "repo" : template ? "template" : "base", versions, frame);
-    const item = this.#item({ base, repo: this.#fit("repo", versions, frame) as Item, template });
+    if (!repo || !template) return fit("repo", repo) ?? fit("template", template) ?? fit("base", base);
+    const item = this.#item({ base, repo: fit("repo", repo) as Item, template });
     if (!item || (isImplied(item) && itemsOf(item).length === 0)) return undefined;
     return withBlankLines(item, base, repo, template);
   }
 
-  #fit(side: Side, versions: Sides<Item | undefined>, frame: Collection): Item | undefined {
-    const item = versions[side];
-    return !item || (side === "repo" && standsIn(frame, item)) ? item : this.#editors[side].fit(item, frame);
-  }
-
   /** What is left of an item that one side removed: nothing, unless the other side changed it. */
-  #survivor(versions: Sides<Item | undefined>, frame: Collection): Item | undefined {
+  #survivor(versions: Sides<Item | undefined>, fit: Fit): Item | undefined {
     const { base, repo, template } = versions;
     const kept = repo ?? template;
     if (!base || !kept) return undefined;
-    const hasNewTrail = !["", base.trail.trim()].includes(kept.trail.trim());
+    const remarkOf = ({ head, trail }: Item) => (/\s#.*/.exec(head)?.[0] ?? trail).trim();
+    const hasNewTrail = !["", remarkOf(base)].includes(remarkOf(kept));
     if (sameValue(base.value, kept.value) && !addsComments(base.value, kept.value) && !hasNewTrail) return undefined;
     if (isImplied(base) && isImplied(kept) && base.value.kind === kept.value.kind) {
       // Whoever removes the last `[tool.a]` has not asked for `tool` to go.
@@ -190,7 +213,8 @@ class Merge {
       if (itemsOf(item).length > 0) return item;
       if (!addsComments(base.value, kept.value)) return undefined;
     }
-    return this.#fit(this.settle(), versions, frame);
+    const side = this.settle();
+    return fit(side, versions[side]);
   }
 }
 
@@ -203,10 +227,6 @@ const shapeOf = (node: Node | undefined) => isCollection(node) && `${node.style}
 
 /** A TOML table or array that is there only because of what is in it. */
 const isImplied = (item: Item) => item.head === "" && item.key !== undefined && isTabular(item.value);
-
-function standsIn({ style, items }: Collection, { inFlow, indent }: Item): boolean {
-  return inFlow === (style === "flow") && (style !== "block" || indent === items[0]?.indent);
-}
 
 function mergesByParts({ base, repo, template }: Versions): boolean {
   const [ours, theirs] = [repo.value, template.value];

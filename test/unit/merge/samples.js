@@ -121,7 +121,7 @@ export function printSample(value, format, style) {
       return node.map((each) => `${indent}- ${item(each)}`).join("");
     }
     const entry = ([key, each], index) => {
-      const head = `${index > 0 ? above(key, indent) : ""}${indent}${key}:`;
+      const head = `${index > 0 ? above(key, indent) : ""}${indent}${word(key)}:`;
       const inner = indent + style.step;
       if (typeof each === "string" && each.includes("\n")) return `${head} |\n${each.replace(/^(?=.)/gm, inner)}`;
       if (typeof each !== "object" || isEmpty(each)) return `${head} ${word(each)}${beside(key)}\n`;

@@ -1,4 +1,4 @@
-import { once } from "../../memo.js";
+import { once, remember } from "../../memo.js";
 import { breaksLine, commentsInside, shift } from "./gaps.js";
 import { flowHead, inline, propertiesOf } from "./inline.js";
 import { type Layout, layoutOf } from "./layout.js";
@@ -9,8 +9,13 @@ import { spellHead } from "./spell.js";
 /** What introduces a value decides where the lines of a YAML collection may stand. */
 const roleOf = ({ key, head }: Item) => (key !== undefined ? "key" : head === "-" ? "dash" : "bare");
 
-export const isOneLine = (node: Collection) =>
-  node.style === "flow" && !breaksLine(node.close) && !node.items.some((item) => breaksLine(item.before));
+const oneLiners = new WeakMap<Collection, boolean>();
+
+/** Remembered, because it is asked again for each item that joins the collection. */
+export function isOneLine(node: Collection): boolean {
+  if (node.style !== "flow" || breaksLine(node.close)) return false;
+  return remember(oneLiners, node, () => !node.items.some((item) => breaksLine(item.before)));
+}
 
 /** Whether `frame` shows no way to write the items of `other`: it has none, or no room for their comments. */
 export function isCramped(frame: Collection, other: Collection): boolean {

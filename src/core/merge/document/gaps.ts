@@ -16,17 +16,29 @@ export function spacingOf(gap: string): string {
   return hasComment(gap) ? gap.slice(commentsOf(gap).join("").length) : gap;
 }
 
+export function endsInLineComment(gap: string): boolean {
+  return commentsOf(gap).at(-1)?.trimStart().startsWith("/*") === false;
+}
+
 /** The gap that comments and the space after them make, with a line break where a comment needs one to end. */
 export function gapOf(comments: string, spacing: string, indent: string): string {
-  const isOpen = comments !== "" && !comments.endsWith("*/") && !breaksLine(spacing);
-  return comments + (isOpen ? `\n${indent}` : spacing);
+  return comments + (endsInLineComment(comments) && !breaksLine(spacing) ? `\n${indent}` : spacing);
 }
+
+/** Two comments for the end of one line. */
+export function bothComments(first: string, second: string): string {
+  return first.includes(second.trim()) ? first : `${first.trimEnd()} ${second.trim()}`;
+}
+
+/** Whether a comment stands between a value and its key. */
+export const hasCommentBefore = (node: Node) => /\s#|\/[/*]/.test(node.open);
 
 /** Every comment inside a value. */
 export function commentsInside(node: Node): string[] {
-  if (!isCollection(node)) return [];
+  const own = hasCommentBefore(node) ? commentsOf(node.open) : NONE;
+  if (!isCollection(node)) return [...own];
   const inItem = (item: Item) => [...commentsOf(item.before), ...commentsOf(item.trail), ...commentsInside(item.value)];
-  return [...commentsOf(node.remark), ...node.items.flatMap(inItem), ...commentsOf(node.close)];
+  return [...own, ...commentsOf(node.remark), ...node.items.flatMap(inItem), ...commentsOf(node.close)];
 }
 
 /** Moves every line but the first from one indentation to another. Empty lines stay empty. */

@@ -5,7 +5,7 @@ import { type Collection, type Document, type Item, isCollection, isTabular } fr
 /** How much deeper than their key a file sets the entries of a map and the items of a list, where it shows that. */
 export type Layout = Partial<Record<Collection["kind"], string>>;
 
-const SAMPLES = 40;
+const SAMPLES = 12;
 
 /** The steps that most of a document's first collections take. */
 export function layoutOf({ stream, syntax }: Document): Layout {

@@ -1,43 +1,34 @@
 import {
   CHOMPING_MODE,
   COLLECTION_STYLE,
-  CORE_SCHEMA,
   EVENT_ID,
   type Event,
   getScalarValue,
   type MappingEvent,
-  parseEvents,
   SCALAR_STYLE,
   type ScalarEvent,
   type SequenceEvent,
-  YAMLException,
 } from "js-yaml";
-import { type Cursor, MAX_DEPTH } from "./cursor.js";
+import type { Cursor } from "./cursor.js";
 import { type Collection, collectionOf, type Document, type Item, itemOf, type Node, scalarOf } from "./model.js";
+
+import { yamlEvents } from "./yaml-events.js";
 
 const BLOCK_HEADER = /[|>][-+\d]*/y;
 /** Space, comments, directives and end marks: all that can stand between two documents. */
 const BETWEEN_DOCUMENTS = /(?:\s|#.*|(?<=\n)(?:%.*|\.\.\.(?=\s)))*/y;
+/** Null, booleans and numbers in the core schema of YAML 1.2. */
+const CORE_VALUE =
+  /^(?:|~|null|Null|NULL|true|True|TRUE|false|False|FALSE|0o[0-7]+|0x[\da-fA-F]+|[-+]?(?:(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|\.(?:inf|Inf|INF))|\.(?:nan|NaN|NAN))$/;
 const PENDING = scalarOf("", "");
 
 /** Whether YAML reads this text, unquoted, as a string. */
 export function isPlainString(text: string): boolean {
-  return typeof CORE_SCHEMA.resolveImplicitScalarTag(text).value === "string";
+  return !CORE_VALUE.test(text);
 }
 
 export function readYaml(cursor: Cursor): Document {
-  return new YamlReader(cursor, checkYaml(cursor)).read();
-}
-
-export function checkYaml(cursor: Cursor): Event[] {
-  try {
-    return parseEvents(cursor.text, { maxDepth: MAX_DEPTH });
-  } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    const line = cursor.lineAt(error.mark?.position ?? 1);
-    if (error.reason.includes("maxDepth")) cursor.failTooDeep(line);
-    return cursor.fail(error.reason.charAt(0).toUpperCase() + error.reason.slice(1), line);
-  }
+  return new YamlReader(cursor, yamlEvents(cursor)).read();
 }
 
 /** The parser's events say where values are. This walks the text beside them, and shares out what lies between. */

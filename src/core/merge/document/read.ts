@@ -4,10 +4,11 @@ import { Cursor } from "./cursor.js";
 import type { Document, Syntax } from "./model.js";
 import { checkJson, readJson } from "./read-json.js";
 import { checkToml, readToml } from "./read-toml.js";
-import { checkYaml, readYaml } from "./read-yaml.js";
+import { readYaml } from "./read-yaml.js";
+import { yamlEvents } from "./yaml-events.js";
 
 const READERS = { json: readJson, yaml: readYaml, toml: readToml };
-const CHECKS = { json: checkJson, yaml: checkYaml, toml: checkToml };
+const CHECKS = { json: checkJson, yaml: yamlEvents, toml: checkToml };
 
 /** The one syntax in which to read all versions of a file. */
 export function syntaxOf(format: Format, texts: readonly string[]): Syntax {

@@ -1,4 +1,4 @@
-import { breaksLine, hasComment, spacingOf } from "./gaps.js";
+import { breaksLine, endsInLineComment, hasComment, spacingOf } from "./gaps.js";
 import { propertiesOf } from "./inline.js";
 import { type Collection, hasStyle, type Item, isBlockScalar, isCollection, type Node } from "./model.js";
 
@@ -62,9 +62,7 @@ function spacer({ items, style, kind }: Collection): (item: Item, index: number)
 function after(previous: Item | undefined, gap: string, indent: string, frame: Collection): string {
   if (frame.style === "flow") {
     const comment = previous ? previous.trail : frame.remark;
-    return /\S/.test(comment) && !comment.trimEnd().endsWith("*/") && !gap.startsWith("\n")
-      ? `\n${indent}${gap.trimStart()}`
-      : gap;
+    return endsInLineComment(comment) && !gap.startsWith("\n") ? `\n${indent}${gap.trimStart()}` : gap;
   }
   const text = previous && blockScalarAtEnd(previous.value);
   if (!text) return gap;

@@ -1,0 +1,15 @@
+import { mergeFile } from "../../../src/core/merge/file.js";
+import { settle } from "../../../src/core/need.js";
+
+/** Merges three texts. The result is `{ kind, text }`. */
+export async function merge(path, base, repo, template, options) {
+  const bytes = (text) => (text === undefined ? undefined : Buffer.from(text));
+  const input = { path, base: bytes(base), repo: bytes(repo), template: bytes(template), layer: "node", ...options };
+  const { kind, bytes: merged } = await settle(() => mergeFile(input));
+  return { kind, text: merged?.toString() };
+}
+
+export const clean = (text) => ({ kind: "clean", text });
+export const conflict = (text) => ({ kind: "conflict", text });
+export const markers = (repo, base, template) =>
+  `<<<<<<< repo\n${repo}||||||| base\n${base}=======\n${template}>>>>>>> node\n`;
