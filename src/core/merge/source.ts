@@ -1,6 +1,6 @@
 import { attempt, ReconcileError } from "../errors.js";
 import { mendAliases } from "./document/aliases.js";
-import { Editor } from "./document/editor.js";
+
 import { type Collection, collectionOf, type Document, type Item, isBlank, itemOf } from "./document/model.js";
 import { printDocument } from "./document/print.js";
 import { readDocument, syntaxOf } from "./document/read.js";
@@ -68,8 +68,7 @@ export function withRoot(document: Document, root: Item): Collection {
  */
 export function saveSource(source: OpenSource, edited: Collection, isPlain = false): string {
   const { file, document, wrapping } = source;
-  const stream =
-    !isPlain && document.syntax === "yaml" ? mendAliases(edited, new Editor(document, document), file) : edited;
+  const stream = !isPlain && document.syntax === "yaml" ? mendAliases({ ...document, stream: edited }, file) : edited;
   const text = printDocument({ ...document, stream });
   if (!isPlain) {
     const read = attempt(() => readDocument(text, file, document.syntax));

@@ -1,4 +1,5 @@
 import { once, remember } from "../memo.js";
+import { mendAliases } from "./document/aliases.js";
 import { Editor, isCramped, isOneLine, withProperties } from "./document/editor.js";
 import { bothComments, commentsInside, gapOf, hasCommentBefore, shift, spacingOf } from "./document/gaps.js";
 import {
@@ -31,13 +32,14 @@ type Fit = (side: Side, item: Item | undefined) => Item | undefined;
 /** Merges three versions of a document into the repo's text. `settle` is told of each conflict, and picks its side. */
 export function mergeDocuments(documents: Sides<Document>, settle: () => Side): Document {
   const { base, repo, template } = documents;
-  // A template that changed its indentation has its way, unless the repo has its own.
-  if (new Editor(base, template).restyles && !new Editor(base, repo).restyles) {
-    const opposite = { base: "base", repo: "template", template: "repo" } as const;
-    return mergeDocuments({ base, repo: template, template: repo }, () => opposite[settle()]);
-  }
-  const roots = mapSides(documents, ({ stream }) => itemOf(undefined, "", "", stream));
-  return { ...documents.repo, stream: new Merge(documents, settle).collection(roots)?.value as Collection };
+  // A template that changed its indentation has its way, unless the repo has its own. The sides then trade places.
+  const trades = new Editor(base, template).restyles && !new Editor(base, repo).restyles;
+  const roles: Sides<Side> = trades ? { base: "base", repo: "template", template: "repo" } : SIDES;
+  const sides = mapSides(roles, (side) => documents[side]);
+  const roots = mapSides(sides, ({ stream }) => itemOf(undefined, "", "", stream));
+  const stream = new Merge(sides, () => roles[settle()], roles.repo).collection(roots)?.value as Collection;
+  const merged = { ...sides.repo, stream };
+  return repo.hasAnchors || template.hasAnchors ? { ...merged, stream: mendAliases(merged, "", () => true) } : merged;
 }
 
 class Merge {
@@ -47,6 +49,8 @@ class Merge {
   constructor(
     documents: Sides<Document>,
     readonly settle: () => Side,
+    /** The side that is the user's. Its comments are never dropped with a value that the other side removed. */
+    readonly owner: Side,
   ) {
     this.#editors = mapSides(documents, (source) => new Editor(documents.repo, source));
   }
@@ -113,10 +117,13 @@ class Merge {
 
     if (sameValue(repo.value, template.value)) return repo;
     if (!base) return this.#take(this.settle(), versions);
-    const leftAlone = ({ value }: Item) => sameValue(base.value, value) && !addsComments(base.value, value);
-    if (leftAlone(template)) return repo;
-    if (leftAlone(repo)) return this.#take("template", versions);
+    if (this.#leftAlone("template", base, template)) return repo;
+    if (this.#leftAlone("repo", base, repo)) return this.#take("template", versions);
     return this.#script({ base, repo, template }) ?? this.#take(this.settle(), versions);
+  }
+
+  #leftAlone(side: Side, base: Item, { value }: Item): boolean {
+    return sameValue(base.value, value) && !(side === this.owner && addsComments(base.value, value));
   }
 
   /** Text of many lines, such as a step's script, merges as a file of lines does. */
@@ -204,8 +211,9 @@ class Merge {
     const kept = repo ?? template;
     if (!base || !kept) return undefined;
     const remarkOf = ({ head, trail }: Item) => (/\s#.*/.exec(head)?.[0] ?? trail).trim();
-    const hasNewTrail = !["", remarkOf(base)].includes(remarkOf(kept));
-    if (sameValue(base.value, kept.value) && !addsComments(base.value, kept.value) && !hasNewTrail) return undefined;
+    const keeper = repo ? "repo" : "template";
+    const hasNewTrail = keeper === this.owner && !["", remarkOf(base)].includes(remarkOf(kept));
+    if (this.#leftAlone(keeper, base, kept) && !hasNewTrail) return undefined;
     if (isImplied(base) && isImplied(kept) && base.value.kind === kept.value.kind) {
       // Whoever removes the last `[tool.a]` has not asked for `tool` to go.
       const emptied = { ...kept, value: withItems(kept.value as Collection, []) };

@@ -35,8 +35,9 @@ export function mergeStructured(texts: Sides<string>, format: Format, adoption: 
   const byLines = adoption ? contrastLines(texts.repo, texts.template) : resolveLines(compared);
   const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
   if (!repo || !template) return byLines;
-  const merged = base && mergeParsed({ base, repo, template }, byLines);
-  if (merged) return merged;
+  // Aliases that expand without bound are an error in a layer, but a repo's file still merges by its lines.
+  const merged = base && attempt(() => mergeParsed({ base, repo, template }, byLines));
+  if (Array.isArray(merged)) return merged;
   if (!isClean(byLines)) return byLines;
   // A base that does not parse leaves only one check: that two sound files do not make a broken one.
   const result = base ? undefined : tryRead(settled(byLines, "repo"), syntax);

@@ -1,3 +1,4 @@
+import { expect, it } from "vitest";
 import { mergeFile } from "../../../src/core/merge/file.js";
 import { settle } from "../../../src/core/need.js";
 
@@ -13,3 +14,11 @@ export const clean = (text) => ({ kind: "clean", text });
 export const conflict = (text) => ({ kind: "conflict", text });
 export const markers = (repo, base, template) =>
   `<<<<<<< repo\n${repo}||||||| base\n${base}=======\n${template}>>>>>>> node\n`;
+
+/** Each row is a name, then the base, the repo's version, the template's and the result. */
+export const merges = (path, rows) =>
+  it.each(rows)("%s", async (_, base, repo, template, result) => {
+    expect(await merge(path, base, repo, template)).toEqual(
+      result.includes("<<<<<<<") ? conflict(result) : clean(result),
+    );
+  });

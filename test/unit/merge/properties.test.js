@@ -59,7 +59,9 @@ it("leaves a valid file whichever side of the conflicts is taken, and loses no e
     for (const [side, own] of Object.entries(sides)) {
       const resolved = resolvedTo(side, text);
       expect(isValid(resolved, file.format)).toBe(true);
-      for (const word of own.match(/(ours|theirs)[xyz]/g) ?? []) expect(resolved).toContain(word);
+      // The template's comments go with a key that the repo removed.
+      const kept = side === "repo" ? own : JSON.stringify(parsed(own, file.format));
+      for (const word of kept.match(/(ours|theirs)[xyz]/g) ?? []) expect(resolved).toContain(word);
     }
   }));
 

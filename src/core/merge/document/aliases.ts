@@ -1,6 +1,6 @@
 import { ReconcileError } from "../../errors.js";
-import { type Editor, withProperties } from "./editor.js";
-import { type Collection, type Item, isCollection, type Node } from "./model.js";
+import { Editor, withProperties } from "./editor.js";
+import { type Collection, type Document, type Item, isCollection, type Node } from "./model.js";
 import { withItems } from "./seams.js";
 import { sameValue } from "./value.js";
 
@@ -66,8 +66,13 @@ export function flattened(map: Collection, editor: Editor): Collection {
   return withItems(map, items);
 }
 
-/** Writes out each alias whose anchor an edit has removed, or that would now find another file's anchor. */
-export function mendAliases(stream: Collection, editor: Editor, file: string): Collection {
+/** Whether the anchor that an alias now finds is the one that it meant, or as good. */
+const isMeant = (found: Node, meant: Node) => found.anchor === meant.anchor || sameValue(found, meant);
+
+/** Writes out each alias whose anchor an edit has removed, or that now finds one which `accepts` refuses. */
+export function mendAliases(document: Document, file: string, accepts = isMeant): Collection {
+  const { stream } = document;
+  const editor = new Editor(document, document);
   const spend = expansionBudget(file);
   const anchors = new Map<string, Node>();
   const mend = (item: Item): Item => {
@@ -75,7 +80,7 @@ export function mendAliases(stream: Collection, editor: Editor, file: string): C
     const { value } = item;
     if (value.kind === "alias") {
       const [found, meant] = [anchors.get(value.text.slice(1)), value.target.value];
-      return found && (found.anchor === meant.anchor || sameValue(found, meant)) ? item : mend(expanded(item, editor));
+      return found && accepts(found, meant) ? item : mend(expanded(item, editor));
     }
     if (value.anchor) anchors.delete(value.anchor.name);
     const items = isCollection(value) ? value.items.map(mend) : [];
@@ -84,9 +89,9 @@ export function mendAliases(stream: Collection, editor: Editor, file: string): C
     if (value.anchor) anchors.set(value.anchor.name, mended.value);
     return mended;
   };
-  const documents = stream.items.map((document) => {
+  const documents = stream.items.map((item) => {
     anchors.clear();
-    return mend(document);
+    return mend(item);
   });
   return { ...stream, items: documents };
 }

@@ -9,9 +9,10 @@ import { spellHead } from "./spell.js";
 /** What introduces a value decides where the lines of a YAML collection may stand. */
 const roleOf = ({ key, head }: Item) => (key !== undefined ? "key" : head === "-" ? "dash" : "bare");
 
+// Both are asked again for each item that joins a collection.
 const oneLiners = new WeakMap<Collection, boolean>();
+const lastLines = new WeakMap<Collection, Item | undefined>();
 
-/** Remembered, because it is asked again for each item that joins the collection. */
 export function isOneLine(node: Collection): boolean {
   if (node.style !== "flow" || breaksLine(node.close)) return false;
   return remember(oneLiners, node, () => !node.items.some((item) => breaksLine(item.before)));
@@ -58,7 +59,9 @@ export class Editor {
   fit(item: Item, into: Collection): Item {
     const inFlow = into.style === "flow";
     const isSection = isTabular(into) && isTabular(item.value);
-    const sibling = isSection ? undefined : into.items.findLast(({ value }) => !isTabular(value));
+    const sibling = isSection
+      ? undefined
+      : remember(lastLines, into, () => into.items.findLast(({ value }) => !isTabular(value)));
     const indent = sibling?.indent ?? (item.inFlow === inFlow ? item.indent : "");
     const target = { ...item, indent, inFlow, before: shift(item.before, item.indent, indent) };
     if (inFlow !== item.inFlow || (inFlow && this.#syntax === "toml")) {

@@ -11,6 +11,8 @@ const CODE = /^(?:"(?:\\.|[^"\\])*"|'[^']*'|[^#]|(?<=\S)#)*/;
 export function yamlEvents(cursor: Cursor): Event[] {
   const simple = simpleEvents(cursor.text);
   if (simple) return simple;
+  const bareReturn = cursor.text.indexOf("\r");
+  if (bareReturn >= 0) cursor.fail("A line ends in a carriage return alone", cursor.lineAt(bareReturn));
   for (let { text } = cursor, effort = 0; ; effort += text.length) {
     try {
       const events = parseEvents(text, { maxDepth: MAX_DEPTH });
