@@ -28,7 +28,7 @@ export function deepMerge(lower: Source, upper: Source, options: DeepMergeOption
 
   if (below.document.stream.items.length === 0) return wrap(below.wrapping.text + above.wrapping.text, below.wrapping);
 
-  const overlay = new Overlay(below.document, above.document, listRule(options));
+  const overlay = new Overlay(below, above.document, listRule(options));
   const pairs = pairDocuments(ours.length > 0 ? ours : below.document.stream.items, theirs);
   const rootOf = (stream: Collection) => itemOf(undefined, "", "", stream);
   const lowerRoot = rootOf(below.document.stream);

@@ -20,7 +20,7 @@ export function applyJsonPatch(source: Source, operations: DataNode, format: For
     throw new ReconcileError("layer", { ...operations.at, message: "A JSON patch is a list of operations.", hint });
   }
   const [open] = openSources([source], format);
-  const overlay = new Overlay(open.document, undefined);
+  const overlay = new Overlay(open, undefined);
   const root = rootOf(open.document);
   const patched = operations.items.reduce((item, operation) => apply(item, operation, open, overlay), root);
   return patched === root ? source.text : saveSource(open, withRoot(open.document, patched));

@@ -20,7 +20,7 @@ export interface TakenKeys {
  */
 export function takeKeys(repo: Source, template: Source, pointers: readonly string[], format: Format): TakenKeys {
   const [ours, theirs] = openSources([repo, template], format);
-  const overlay = new Overlay(ours.document, theirs.document);
+  const overlay = new Overlay(ours, theirs.document);
   const wanted = rootOf(theirs.document);
   let root = rootOf(ours.document);
   const replaced: TakenKeys["replaced"] = [];

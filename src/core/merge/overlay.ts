@@ -1,10 +1,12 @@
-import { expanded, flattened, membersOf, resolved, withoutAnchors } from "./document/aliases.js";
+import { COPY_COST, expanded, expansionBudget, flattened, membersOf, ownCopy, resolved } from "./document/aliases.js";
 import { Editor, isCramped, withProperties } from "./document/editor.js";
-import { commentsOf, gapOf, hasComment, shift, spacingOf } from "./document/gaps.js";
+import { bothComments, commentsInside, commentsOf, gapOf, hasComment, shift, spacingOf } from "./document/gaps.js";
 import { type Collection, type Document, type Item, isBlank, isCollection, itemsOf } from "./document/model.js";
 import { withItems } from "./document/seams.js";
 import { sameValue } from "./document/value.js";
 import type { Pairs } from "./identity.js";
+
+import type { OpenSource } from "./source.js";
 
 /** Which items of an upper list go into which of a lower one. The rest are added. Nothing means that it replaces. */
 export type ListRule = (lower: readonly Item[], upper: readonly Item[]) => Pairs | undefined;
@@ -14,50 +16,54 @@ export class Overlay {
   /** For what comes from the upper document, and for what moves within the lower one. */
   readonly upper: Editor;
   readonly lower: Editor;
+  readonly #spend: ReturnType<typeof expansionBudget>;
 
   constructor(
-    lower: Document,
+    { document: lower, file }: OpenSource,
     upper: Document | undefined,
     readonly pairList: ListRule = () => undefined,
   ) {
+    this.#spend = expansionBudget(file);
     this.upper = new Editor(lower, upper);
     this.lower = new Editor(lower, lower);
   }
 
-  item(lower: Item, upper: Item): Item {
+  #item(lower: Item, upper: Item, depth: number): Item {
     const [below, above] = [resolved(lower).value, resolved(upper).value];
     const isSameAlias =
       lower.value.kind === "alias" && lower.value.text === upper.value.text && sameValue(below, above);
     let item: Item;
     if (isSameAlias || isBlank(above)) item = lower;
     else if (isCollection(below) && below.kind === above.kind && (above.tag ?? below.tag) === below.tag) {
+      this.#spend(depth, below === lower.value && above === upper.value ? 0 : COPY_COST * (1 + below.items.length));
       const [ours, theirs] = [expanded(lower, this.lower), expanded(upper, this.upper)];
       const pairs = below.kind === "map" ? new Map() : this.pairList(itemsOf(ours), itemsOf(theirs));
-      item = pairs ? this.join(ours, theirs, pairs) : this.replace(lower, upper);
+      item = pairs ? this.join(ours, theirs, pairs, depth + 1) : this.replace(lower, upper);
     } else item = this.replace(lower, upper);
 
     if (upper.value.anchor && !item.value.anchor) item = withProperties(item, upper.value.anchor, item.value.tag);
     if (!hasComment(upper.before) && !hasComment(upper.trail)) return item;
-    const keepsTrail = !hasComment(upper.trail) || (hasComment(item.trail) && isCollection(above));
+    // A comment beside a value that is gone gives way to the new value's own.
+    const keepsTrail = hasComment(item.trail) && (isCollection(above) || sameValue(below, above));
+    const trail = !hasComment(upper.trail)
+      ? item.trail
+      : keepsTrail
+        ? bothComments(item.trail, upper.trail)
+        : upper.trail;
     const before = joinComments(item.before, shift(upper.before, upper.indent, item.indent), item.indent);
-    return { ...item, before, trail: keepsTrail ? item.trail : upper.trail };
+    return { ...item, before, trail };
   }
 
   /** `lower` with the value of `upper`. It keeps its anchor, so that its aliases follow. */
   replace(lower: Item, upper: Item): Item {
-    if (
-      isCollection(lower.value) &&
-      upper.value.kind !== "alias" &&
-      !upper.value.text?.includes("#") &&
-      sameValue(lower.value, upper.value)
-    )
-      return lower;
+    const addsNothing = isCollection(lower.value) && sameValue(lower.value, upper.value);
+    if (addsNothing && commentsInside(upper.value).length === 0) return lower;
     const item = this.upper.withValue(lower, upper);
     return lower.value.anchor ? withProperties(item, lower.value.anchor, item.value.tag) : item;
   }
 
   /** Lays paired items over each other, and puts the other items of `upper` at the end. */
-  join(lower: Item, upper: Item, pairs: Pairs): Item {
+  join(lower: Item, upper: Item, pairs: Pairs, depth = 0): Item {
     const [below, above] = [lower.value as Collection, upper.value as Collection];
     const { holder, items } = this.roomFor(lower, upper);
     const frame = holder.value as Collection;
@@ -71,8 +77,8 @@ export class Overlay {
       const partner = item.key ?? pairs.get(item);
       const place = partner === undefined ? undefined : places.get(partner);
       const member = place === undefined ? inherited?.get(item.key ?? "") : undefined;
-      if (place !== undefined) items[place] = this.item(items[place] as Item, item);
-      else if (member) items.push(this.item({ ...this.lower.fit(withoutAnchors(member), frame), before: "" }, item));
+      if (place !== undefined) items[place] = this.#item(items[place] as Item, item, depth);
+      else if (member) items.push(this.#item(ownCopy(member, frame, this.lower), item, depth));
       else items.push(this.upper.fit(item, frame));
     }
     const indent = frame.items.at(-1)?.indent ?? "";

@@ -19,7 +19,7 @@ export function applyMergePatch(source: Source, patch: DataNode, format: Format)
     throw new ReconcileError("layer", { ...patch.at, message, hint: 'Use a JSON patch, where "/0" is the first.' });
   }
   const root = rootOf(document);
-  const patched = patchItem(root, patch, new Overlay(document, undefined), document.syntax);
+  const patched = patchItem(root, patch, new Overlay(open, undefined), document.syntax);
   return patched === root ? source.text : saveSource(open, withRoot(document, patched));
 }
 

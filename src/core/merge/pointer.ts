@@ -1,4 +1,4 @@
-import { expanded, flattened, membersOf, resolved, withoutAnchors } from "./document/aliases.js";
+import { expanded, flattened, membersOf, ownCopy, resolved } from "./document/aliases.js";
 import { commentsOf, gapOf, spacingOf } from "./document/gaps.js";
 import { type Collection, type Item, isCollection, itemsOf } from "./document/model.js";
 import { withItems } from "./document/seams.js";
@@ -30,7 +30,7 @@ export function updateAt(root: Item, path: readonly string[], overlay: Overlay, 
   const node = holder.value as Collection;
   const child = childOf(holder, step) as Item;
   const index = node.items.indexOf(child);
-  const own = index >= 0 ? child : { ...overlay.lower.fit(withoutAnchors(child), node), before: "" };
+  const own = index >= 0 ? child : ownCopy(child, node, overlay.lower);
   const updated = updateAt(own, rest, overlay, update);
   return { ...holder, value: withItems(node, index >= 0 ? node.items.with(index, updated) : [...node.items, updated]) };
 }

@@ -1,4 +1,4 @@
-import { hasMarkers } from "../merge/file.js";
+import { hasMarkers } from "../merge/markers.js";
 import { gather } from "../need.js";
 import { entryAt, type Tree } from "../tree.js";
 import type { Obstacle } from "./obstacles.js";

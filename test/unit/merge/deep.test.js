@@ -164,3 +164,27 @@ describe("a side that cannot be read", () => {
     await expect(deep(format, text, text)).rejects.toMatchObject({ code: "limit" });
   });
 });
+
+describe("aliases that expand without bound", () => {
+  const tower = (name, floors, body) =>
+    Array.from({ length: floors }, (_, at) => `  ${name}${at + 1}: &${name}${at + 1} ${body(`*${name}${at}`)}\n`).join(
+      "",
+    );
+  const file = (name, floors, body) =>
+    `defs:\n  ${name}0: &${name}0 {${name}: 1}\n${tower(name, floors, body)}top: *${name}${floors}\n`;
+
+  it.each([
+    ["wide", 40, (alias) => `{x: ${alias}, y: ${alias}}`],
+    ["deep", 5000, (alias) => `{x: ${alias}}`],
+    ["inherited", 5000, (alias) => `{<<: ${alias}}`],
+  ])("are refused when %s", async (_, floors, body) => {
+    await expect(deep("yaml", file("a", floors, body), file("b", floors, body))).rejects.toMatchObject({
+      code: "limit",
+    });
+  });
+
+  it("are refused when they would have to be written out", async () => {
+    const lower = file("a", 40, (alias) => `[${alias}, ${alias}]`);
+    await expect(deep("yaml", lower, "defs: 1\n")).rejects.toMatchObject({ code: "limit" });
+  });
+});

@@ -1,4 +1,5 @@
 import { ReconcileError } from "../../errors.js";
+import { MAX_DEPTH } from "./cursor.js";
 import { Editor, withProperties } from "./editor.js";
 import { type Collection, type Document, type Item, isCollection, type Node } from "./model.js";
 import { withItems } from "./seams.js";
@@ -7,12 +8,16 @@ import { sameValue } from "./value.js";
 /** Aliases can make a small file expand without bound. */
 const MAX_EXPANDED = 1_000_000;
 
-/** Counts the values that aliases expand to, and stops the run once there are too many. */
-export function expansionBudget(file: string): () => void {
+/** Writing a value out takes as much memory as reading this many. */
+export const COPY_COST = 20;
+
+/** Counts the values that aliases expand to, and stops the run once they are too many or too deep. */
+export function expansionBudget(file: string | undefined): (depth: number, values?: number) => void {
   let spent = 0;
-  return () => {
-    if (++spent <= MAX_EXPANDED) return;
-    const message = `Aliases expand to over ${MAX_EXPANDED} values.`;
+  return (depth, values = 1) => {
+    spent += values;
+    if (spent <= MAX_EXPANDED && depth <= MAX_DEPTH) return;
+    const message = `Aliases expand to over ${MAX_EXPANDED} values, or over ${MAX_DEPTH} levels.`;
     throw new ReconcileError("limit", { file, message, hint: "Use fewer aliases inside anchored values." });
   };
 }
@@ -24,9 +29,10 @@ const isMergeKey = ({ key, head }: Item) => key === "<<" && head.startsWith("<<"
 const inheritance = new WeakMap<Collection, Map<string, Item>>();
 
 /** A map's entries as a program sees them, with those that `<<` brings in. */
-export function membersOf(map: Collection): Map<string, Item> {
+export function membersOf(map: Collection, depth = 0): Map<string, Item> {
   const known = inheritance.get(map);
   if (known) return known;
+  expansionBudget(undefined)(depth);
   const members = new Map<string, Item>();
   for (const item of map.items) {
     const { value } = resolved(item);
@@ -35,7 +41,7 @@ export function membersOf(map: Collection): Map<string, Item> {
       inheritance.set(map, members);
       for (const { value: source } of value.kind === "list" ? value.items.map(resolved) : [{ value }]) {
         if (source.kind !== "map") continue;
-        for (const [key, member] of membersOf(source)) if (!members.has(key)) members.set(key, member);
+        for (const [key, member] of membersOf(source, depth + 1)) if (!members.has(key)) members.set(key, member);
       }
     }
   }
@@ -57,6 +63,11 @@ export function expanded(item: Item, editor: Editor): Item {
   return item.value.kind === "alias" ? editor.withValue(item, withoutAnchors(item.value.target)) : item;
 }
 
+/** An entry that `map` inherits, as one of its own. The comments above the original stay there. */
+export function ownCopy(member: Item, map: Collection, editor: Editor): Item {
+  return { ...editor.fit(withoutAnchors(member), map), before: "" };
+}
+
 /** A map with the entries that it inherits written out, so that one of them can be removed. */
 export function flattened(map: Collection, editor: Editor): Collection {
   const own = new Set(map.items);
@@ -75,15 +86,15 @@ export function mendAliases(document: Document, file: string, accepts = isMeant)
   const editor = new Editor(document, document);
   const spend = expansionBudget(file);
   const anchors = new Map<string, Node>();
-  const mend = (item: Item): Item => {
-    spend();
+  const mend = (item: Item, depth: number, isCopy: boolean): Item => {
+    spend(depth, isCopy ? COPY_COST : 0);
     const { value } = item;
     if (value.kind === "alias") {
       const [found, meant] = [anchors.get(value.text.slice(1)), value.target.value];
-      return found && accepts(found, meant) ? item : mend(expanded(item, editor));
+      return found && accepts(found, meant) ? item : mend(expanded(item, editor), depth, true);
     }
     if (value.anchor) anchors.delete(value.anchor.name);
-    const items = isCollection(value) ? value.items.map(mend) : [];
+    const items = isCollection(value) ? value.items.map((each) => mend(each, depth + 1, isCopy)) : [];
     const isMended = isCollection(value) && items.some((each, index) => each !== value.items[index]);
     const mended = isMended ? { ...item, value: withItems(value, items) } : item;
     if (value.anchor) anchors.set(value.anchor.name, mended.value);
@@ -91,7 +102,7 @@ export function mendAliases(document: Document, file: string, accepts = isMeant)
   };
   const documents = stream.items.map((item) => {
     anchors.clear();
-    return mend(item);
+    return mend(item, 0, false);
   });
   return { ...stream, items: documents };
 }

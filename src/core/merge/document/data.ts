@@ -1,7 +1,7 @@
 import { type DataNode, mapOf } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import { expansionBudget, membersOf, resolved } from "./aliases.js";
-import { MAX_DEPTH } from "./cursor.js";
+
 import { inline } from "./inline.js";
 import { collectionOf, type Item, itemOf, type Node, type Syntax, scalarOf } from "./model.js";
 import { isPlainString } from "./read-yaml.js";
@@ -56,8 +56,7 @@ export function dataOf(root: Item, file: string): DataNode {
   const at: Position = { file };
   const spend = expansionBudget(file);
   const convert = (item: Item, depth: number): DataNode => {
-    spend();
-    if (depth > MAX_DEPTH) throw new ReconcileError("limit", { file, message: `Aliases nest over ${MAX_DEPTH} deep.` });
+    spend(depth);
     const { value } = resolved(item);
     if (value.kind === "list") return { kind: "list", items: value.items.map((each) => convert(each, depth + 1)), at };
     if (value.kind === "map") {

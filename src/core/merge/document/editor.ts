@@ -66,7 +66,7 @@ export class Editor {
     const target = { ...item, indent, inFlow, before: shift(item.before, item.indent, indent) };
     if (inFlow !== item.inFlow || (inFlow && this.#syntax === "toml")) {
       this.reshaped = true;
-      target.head = inFlow ? flowHead(item, this.#syntax) : this.#blockHead(item);
+      target.head = inFlow ? flowHead(item, this.#syntax) : this.#headWithColon(item);
     }
     if (into.style === "block" && item.key === undefined) target.head = "-";
     target.value = this.#move(item, target, isOneLine(into));
@@ -75,11 +75,12 @@ export class Editor {
 
   /** `item` with the value of `source`. */
   withValue(item: Item, source: Item): Item {
-    const target =
-      item.key === undefined || item.head.endsWith(":") || this.#syntax !== "yaml"
-        ? item
-        : { ...item, head: this.#blockHead(item) };
-    let value = this.#move(source, target, item.inFlow && !breaksLine(item.before));
+    const target = { ...item, head: this.#headWithColon(item) };
+    let value = this /** The value of `source`, written to stand under the head of `target`. */.#move(
+      source,
+      target,
+      item.inFlow && !breaksLine(item.before),
+    );
     // The spaces that line a value up with its neighbours are the target's.
     const isInline = (node: Node) =>
       /^ *$/.test(node.open) && !hasStyle(node, "block") && !isTabular(node) && node.text !== "";
@@ -94,7 +95,8 @@ export class Editor {
     return layout[kind] ?? layout.map ?? "  ";
   }
 
-  #blockHead({ key, head }: Item): string {
+  /** In `{ a }` and after `? a`, a YAML key has no colon until it gets a value. */
+  #headWithColon({ key, head }: Item): string {
     if (key === undefined || this.#syntax !== "yaml") return head;
     return head.endsWith(":") ? head : spellHead(key, "yaml");
   }
@@ -107,12 +109,9 @@ export class Editor {
       value = inline(value, this.#syntax);
     } else if (isCollection(value)) value = this.#indent(value, source, target);
     else if (this.#syntax === "yaml" && breaksLine(value.text)) {
-      value = {
-        ...value,
-        text: shift(value.text, source.indent, target.indent).replace(/\n +$/, (end) =>
-          value.text?.endsWith("\n") ? "\n" : end,
-        ),
-      };
+      // With a line break after it, the last blank line that a block scalar keeps is not taken for indentation.
+      const text = shift(`${value.text}\n`, source.indent, target.indent);
+      value = { ...value, text: text.slice(0, text.lastIndexOf("\n")) };
     }
 
     let open = shift(value.open, source.indent, target.indent);
@@ -132,6 +131,7 @@ export class Editor {
     return source.inFlow && !breaksLine(source.before);
   }
 
+  /** Moves the lines of a collection, by the same amount where it can, and else by the target's own steps. */
   #indent(node: Collection, source: Item, target: Item): Collection {
     const [first] = node.items;
     const isLaidOut = this.#hasSource && roleOf(source) === roleOf(target);
