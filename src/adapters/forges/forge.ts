@@ -49,8 +49,6 @@ export interface Survey {
   empty: boolean;
   /** Anyone can read it. */
   public: boolean;
-  /** Our branch's commit: `null` if there is no such branch, `undefined` if the forge was not asked. */
-  branchTip?: string | null;
   /** The open pull request from our branch of this very repo, never from a fork's. */
   open?: PullRequest;
   /** Recent pull requests from our branch that were closed unmerged since the last merged one, newest first. */

@@ -34,7 +34,6 @@ interface Repository {
   isEmpty: boolean;
   visibility: string;
   defaultBranchRef: { name: string } | null;
-  branch: { target: { oid: string } } | null;
   base?: Base;
   open: Pulls;
   closed: Pulls;
@@ -57,7 +56,6 @@ function selection({ branch, base, texts, ids }: SurveyRequest): string {
   });
   const ref = base === undefined ? "defaultBranchRef" : `ref(qualifiedName: ${quote(`refs/heads/${base}`)})`;
   return `nameWithOwner isArchived isEmpty visibility defaultBranchRef { name }
-    branch: ref(qualifiedName: ${quote(`refs/heads/${branch}`)}) { target { oid } }
     ${files.length > 0 ? `base: ${ref} { target { ... on Commit { ${files.join(" ")} } } }` : ""}
     ${pulls("OPEN", `${PULL_FIELDS} mergeable autoMergeRequest { enabledAt }`)}
     ${pulls("CLOSED", PULL_FIELDS)}
@@ -115,7 +113,6 @@ function toSurvey(question: Question, repo: Repository): Survey {
     archived: repo.isArchived,
     empty: repo.isEmpty,
     public: repo.visibility === "PUBLIC",
-    branchTip: repo.branch?.target.oid ?? null,
     // A branch may have one for each base.
     open: open.find((each) => each.base === base) ?? open[0],
     closed: sinceLastMerged(ours(repo.closed), merged),

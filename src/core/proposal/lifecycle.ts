@@ -27,6 +27,8 @@ export interface Situation {
   branch: Branch | undefined;
   /** The ids of changes whose pull requests a person closed. */
   declined: readonly string[];
+  /** The forge finds that our open pull request conflicts with its base. */
+  isUnmergeable: boolean;
   /** Commit to the base where that is safe. */
   direct: boolean;
 }
@@ -50,7 +52,7 @@ export function holdsPeopleWork(branch: Branch | undefined): boolean {
   return branch?.hasPeopleWork === true && !branch.isMerged;
 }
 
-export function decide(change: Change, { base, branch, declined, direct }: Situation): Decision {
+export function decide(change: Change, { base, branch, declined, direct, isUnmergeable }: Situation): Decision {
   const plan = change.plan(base.tree);
   if (plan.writes.size === 0) return { kind: "nothing", plan };
   if (declined.includes(change.id)) return { kind: "declined", plan };
@@ -60,7 +62,9 @@ export function decide(change: Change, { base, branch, declined, direct }: Situa
     return { kind: "propose", plan: { ...plan, conflicts: onTop.conflicts, files: stackFiles(plan, onTop) }, push };
   }
   if (direct && !plan.adoption && plan.conflicts.length === 0) return { kind: "commit", plan };
-  const isPushed = branch?.changeId === change.id && deliversPlan(branch, base.tree, plan.writes, change);
+  // A forge may be slow to notice that we have pushed onto the base's tip.
+  const isBlocked = isUnmergeable && !branch?.tip.parents.includes(base.id);
+  const isPushed = branch?.changeId === change.id && !isBlocked && deliversPlan(branch, base.tree, plan.writes, change);
   return { kind: "propose", plan, push: isPushed ? undefined : { parent: base, writes: plan.writes } };
 }
 

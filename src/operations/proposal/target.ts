@@ -78,8 +78,14 @@ export class Target {
     // Reopening a pull request takes the refusal back.
     const reopened = this.survey.open && readMark(this.survey.open.body)?.change;
     const { base, branch } = this;
-    const direct = proposal.delivery.direct ?? false;
-    return settle(() => decide(proposal, { base, branch, direct, declined: declined.filter((id) => id !== reopened) }));
+    const situation = {
+      base,
+      branch,
+      direct: proposal.delivery.direct ?? false,
+      declined: declined.filter((id) => id !== reopened),
+      isUnmergeable: this.survey.open?.mergeable === false,
+    };
+    return settle(() => decide(proposal, situation));
   }
 
   /** What a decision amounts to while nothing has been written. */
