@@ -8,7 +8,6 @@ include:
   - component: $CI_SERVER_FQDN/stagefreight/reconcile/update-satellite@1
     inputs:
       token: $FLEET_TOKEN
-      stage: deploy
   - component: $CI_SERVER_FQDN/stagefreight/reconcile/lock-drift@1
     inputs:
       token: $FLEET_TOKEN

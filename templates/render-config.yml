@@ -46,6 +46,10 @@ $[[ inputs.job-name ]]:
   stage: $[[ inputs.stage ]]
   image: $[[ inputs.image ]]
   rules: $[[ inputs.rules ]]
+  inherit:
+    default:
+      - tags
+      - retry
   resource_group: $[[ inputs.job-name ]]-${CI_COMMIT_REF_SLUG}-${CI_NODE_INDEX}
   variables:
     STAGEFREIGHT_INPUT_PATH:

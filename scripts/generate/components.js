@@ -56,6 +56,8 @@ function jobOf(name, task, revision, names) {
     stage: pasted("stage"),
     image: pasted("image"),
     rules: pasted("rules"),
+    // A pipeline's default scripts, cache and services are for its own jobs, and may not work in this image.
+    inherit: { default: ["tags", "retry"] },
     resource_group: `${pasted("job-name")}-\${CI_COMMIT_REF_SLUG}-\${CI_NODE_INDEX}`,
     variables: { ...Object.fromEntries(inputs.map(variable)), STAGEFREIGHT_REVISION: revision },
     script: [FETCH_BUNDLE, `node "$bundle/dist/component.js" ${name}`],

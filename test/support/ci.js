@@ -109,12 +109,11 @@ export function mergeRequestVariables({ number = 1, base, repository = "acme/pol
   };
 }
 
-export function gitlabEnvironment({ workspace, serverUrl = "http://127.0.0.1:1", repository = "acme/policy" }) {
+export function gitlabEnvironment({ serverUrl = "http://127.0.0.1:1", repository = "acme/policy" }) {
   return {
     GITLAB_CI: "true",
     CI_SERVER_URL: serverUrl,
     CI_PROJECT_PATH: repository,
-    CI_PROJECT_DIR: workspace,
     CI_PIPELINE_SOURCE: "push",
     CI_COMMIT_BRANCH: "main",
     CI_DEFAULT_BRANCH: "main",

@@ -11,7 +11,8 @@ import { artifactDirectory, CODE_QUALITY_FILE, DOTENV_FILE, inputVariable } from
 const SUMMARY_BYTES = 5_000_000;
 
 const { env } = process;
-const workspace = env.CI_PROJECT_DIR || process.cwd();
+/** A job starts at the top of its checkout. Under gitlab-ci-local, CI_PROJECT_DIR may name a directory that is not it. */
+const workspace = process.cwd();
 const node = Number(env.CI_NODE_TOTAL) > 1 ? env.CI_NODE_INDEX : undefined;
 
 function input(name: string): string {

@@ -1,7 +1,7 @@
 import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { release } from "../../support/ci.js";
-import { BRANCH, ciFleet } from "../../support/ci-fleet.js";
+import { BRANCH, brandedStack, ciFleet, pinnedFleet } from "../../support/ci-fleet.js";
 import { documented } from "../../support/documented.js";
 import { directoryWith } from "../../support/files.js";
 import { git } from "../../support/git.js";
@@ -45,15 +45,54 @@ async function act(name, { repo, repository, event = "push", payload, branch = "
   return stdout;
 }
 
-async function fleet(options) {
+async function fleet(make = (forge) => ciFleet({ forge })) {
   const forge = await giteaForge(gitea);
-  const { job, ...repos } = await ciFleet({ forge, ...options });
-  const pulls = (name) => forge.api("GET", `/repos/${forge.org}/${name}/pulls`);
-  return { ...repos, forge, pulls, inPolicy: { repo: repos.policy, repository: job.repository } };
+  const { job, ...repos } = await make(forge);
+  const at = (name) => `/repos/${forge.org}/${name}`;
+  const pulls = (name) => forge.api("GET", `${at(name)}/pulls`);
+  const inPolicy = { repo: repos.policy, repository: job.repository };
+
+  /** Opens a pull request in the policy repo, and gives the event of it. */
+  async function review() {
+    await repos.policy.git("push", "-q", "origin", "HEAD:refs/heads/change");
+    await repos.policy.push({ "template/new.txt": "new\n" }, "change");
+    const opened = await forge.api("POST", `${at("policy")}/pulls`, { head: "change", base: "main", title: "Change" });
+    return { ...inPolicy, event: "pull_request", branch: "change", payload: { number: 1, pull_request: opened } };
+  }
+  const comments = () => forge.api("GET", `${at("policy")}/issues/1/comments`);
+  return { ...repos, forge, pulls, inPolicy, review, comments };
 }
 
-it("reconcile.yml opens a pull request in each satellite", async () => {
-  const { pulls, inPolicy } = await fleet();
+it("reconcile.yml opens pull requests on a push, and comments on a pull request", async () => {
+  const { api, pulls, inPolicy, review, comments } = await fleet();
   await act("reconcile", inPolicy);
   for (const name of ["api", "web"]) expect(await pulls(name)).toMatchObject([{ head: { ref: BRANCH } }]);
+
+  await act("reconcile", await review());
+  expect(await comments()).toMatchObject([{ body: expect.stringContaining("new.txt") }]);
+  expect(await api.files(BRANCH)).not.toHaveProperty(["new.txt"]);
+});
+
+it("fleet.yml previews a pull request", async () => {
+  const { pulls, review, comments } = await fleet();
+  await act("fleet", await review());
+  expect([await comments(), await pulls("api")]).toMatchObject([[{ body: expect.stringContaining("new.txt") }], []]);
+});
+
+it("fleet.yml updates every shard on a schedule, and offers the moved pin", async () => {
+  const { pulls, inPolicy } = await fleet(pinnedFleet);
+  await act("fleet", { ...inPolicy, event: "schedule" });
+  for (const name of ["api", "web", "policy"]) expect(await pulls(name)).toHaveLength(1);
+});
+
+it("build.yml and update.yml work in a satellite", async () => {
+  const { forge, api, policy, inPolicy } = await fleet((forge) => ciFleet({ forge, stack: brandedStack(forge) }));
+  await act("reconcile", inPolicy);
+  await api.squash();
+  const inSatellite = { repo: api, repository: `${forge.org}/api` };
+  expect(await act("build", inSatellite)).toMatch(/\| Building api with org\.opencontainers/);
+  expect(await forge.api("GET", `/repos/${forge.org}/api`)).toMatchObject({ description: "The public API." });
+
+  await policy.push({ "template/Makefile": "all: test\n" });
+  expect(await act("update", { ...inSatellite, event: "workflow_dispatch" })).toMatch(/\| +M Makefile/);
 });
