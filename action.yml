@@ -17,12 +17,23 @@ inputs:
     description: When pins have moved, open one pull request that bumps them.
     default: "false"
   only:
-    description: Only satellites whose id or location matches. One per line.
+    description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
+  shard:
+    description: Only the i-th of n parts of the fleet, counted from 1.
+  frozen-lockfile:
+    description: Fail on a ref that treelay.lock does not pin, and never write the lock.
+    default: "false"
   comment:
     description: Post a preview on its pull request, as one comment that is edited in place.
     default: "true"
   dry-run:
     description: Show what would change, and write nothing.
+    default: "false"
+  force:
+    description: Write even if the policy is not the clean tip of its default branch.
+    default: "false"
+  dashboard:
+    description: Keep an issue in the policy repo that lists each satellite's state.
     default: "false"
   refresh:
     description: Fetch pinned presets again, to take a tag that has moved.

@@ -8,11 +8,19 @@ spec:
       type: string
       default: ""
     only:
-      description: Only satellites whose id or location matches. One per line.
+      description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
+      type: string
+      default: ""
+    shard:
+      description: Only the i-th of n parts of the fleet, counted from 1.
       type: string
       default: ""
     check:
       description: Write nothing, and exit 1 if any satellite is behind.
+      type: boolean
+      default: false
+    frozen-lockfile:
+      description: Fail on a ref that treelay.lock does not pin, and never write the lock.
       type: boolean
       default: false
     comment:
@@ -66,8 +74,14 @@ $[[ inputs.job-name ]]:
     STAGEFREIGHT_INPUT_ONLY:
       value: $[[ inputs.only ]]
       expand: false
+    STAGEFREIGHT_INPUT_SHARD:
+      value: $[[ inputs.shard ]]
+      expand: false
     STAGEFREIGHT_INPUT_CHECK:
       value: "$[[ inputs.check ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_FROZEN_LOCKFILE:
+      value: "$[[ inputs.frozen-lockfile ]] "
       expand: false
     STAGEFREIGHT_INPUT_COMMENT:
       value: "$[[ inputs.comment ]] "

@@ -28,15 +28,31 @@ spec:
       type: boolean
       default: false
     only:
-      description: Only satellites whose id or location matches. One per line.
+      description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
       type: string
       default: ""
+    shard:
+      description: Only the i-th of n parts of the fleet, counted from 1.
+      type: string
+      default: ""
+    frozen-lockfile:
+      description: Fail on a ref that treelay.lock does not pin, and never write the lock.
+      type: boolean
+      default: false
     comment:
       description: Post a preview on its pull request, as one comment that is edited in place.
       type: boolean
       default: true
     dry-run:
       description: Show what would change, and write nothing.
+      type: boolean
+      default: false
+    force:
+      description: Write even if the policy is not the clean tip of its default branch.
+      type: boolean
+      default: false
+    dashboard:
+      description: Keep an issue in the policy repo that lists each satellite's state.
       type: boolean
       default: false
     refresh:
@@ -115,11 +131,23 @@ $[[ inputs.job-name ]]:
     STAGEFREIGHT_INPUT_ONLY:
       value: $[[ inputs.only ]]
       expand: false
+    STAGEFREIGHT_INPUT_SHARD:
+      value: $[[ inputs.shard ]]
+      expand: false
+    STAGEFREIGHT_INPUT_FROZEN_LOCKFILE:
+      value: "$[[ inputs.frozen-lockfile ]] "
+      expand: false
     STAGEFREIGHT_INPUT_COMMENT:
       value: "$[[ inputs.comment ]] "
       expand: false
     STAGEFREIGHT_INPUT_DRY_RUN:
       value: "$[[ inputs.dry-run ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_FORCE:
+      value: "$[[ inputs.force ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_DASHBOARD:
+      value: "$[[ inputs.dashboard ]] "
       expand: false
     STAGEFREIGHT_INPUT_REFRESH:
       value: "$[[ inputs.refresh ]] "

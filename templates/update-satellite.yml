@@ -8,15 +8,31 @@ spec:
       type: string
       default: ""
     only:
-      description: Only satellites whose id or location matches. One per line.
+      description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
+      type: string
+      default: ""
+    shard:
+      description: Only the i-th of n parts of the fleet, counted from 1.
       type: string
       default: ""
     check:
       description: Write nothing, and exit 1 if any satellite is behind.
       type: boolean
       default: false
+    frozen-lockfile:
+      description: Fail on a ref that treelay.lock does not pin, and never write the lock.
+      type: boolean
+      default: false
     dry-run:
       description: Show what would change, and write nothing.
+      type: boolean
+      default: false
+    force:
+      description: Write even if the policy is not the clean tip of its default branch.
+      type: boolean
+      default: false
+    dashboard:
+      description: Keep an issue in the policy repo that lists each satellite's state.
       type: boolean
       default: false
     token:
@@ -62,11 +78,23 @@ $[[ inputs.job-name ]]:
     STAGEFREIGHT_INPUT_ONLY:
       value: $[[ inputs.only ]]
       expand: false
+    STAGEFREIGHT_INPUT_SHARD:
+      value: $[[ inputs.shard ]]
+      expand: false
     STAGEFREIGHT_INPUT_CHECK:
       value: "$[[ inputs.check ]] "
       expand: false
+    STAGEFREIGHT_INPUT_FROZEN_LOCKFILE:
+      value: "$[[ inputs.frozen-lockfile ]] "
+      expand: false
     STAGEFREIGHT_INPUT_DRY_RUN:
       value: "$[[ inputs.dry-run ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_FORCE:
+      value: "$[[ inputs.force ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_DASHBOARD:
+      value: "$[[ inputs.dashboard ]] "
       expand: false
     STAGEFREIGHT_INPUT_TOKEN: $[[ inputs.token ]]
     STAGEFREIGHT_INPUT_BUNDLE_URL: $[[ inputs.bundle-url ]]

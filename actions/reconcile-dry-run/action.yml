@@ -5,9 +5,14 @@ inputs:
   path:
     description: "The repo's directory in the workspace. Default: the top."
   only:
-    description: Only satellites whose id or location matches. One per line.
+    description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
+  shard:
+    description: Only the i-th of n parts of the fleet, counted from 1.
   check:
     description: Write nothing, and exit 1 if any satellite is behind.
+    default: "false"
+  frozen-lockfile:
+    description: Fail on a ref that treelay.lock does not pin, and never write the lock.
     default: "false"
   comment:
     description: Post a preview on its pull request, as one comment that is edited in place.

@@ -5,12 +5,23 @@ inputs:
   path:
     description: "The repo's directory in the workspace. Default: the top."
   only:
-    description: Only satellites whose id or location matches. One per line.
+    description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
+  shard:
+    description: Only the i-th of n parts of the fleet, counted from 1.
   check:
     description: Write nothing, and exit 1 if any satellite is behind.
     default: "false"
+  frozen-lockfile:
+    description: Fail on a ref that treelay.lock does not pin, and never write the lock.
+    default: "false"
   dry-run:
     description: Show what would change, and write nothing.
+    default: "false"
+  force:
+    description: Write even if the policy is not the clean tip of its default branch.
+    default: "false"
+  dashboard:
+    description: Keep an issue in the policy repo that lists each satellite's state.
     default: "false"
   token:
     description: A token for the forge that runs the job. The job's own token reaches only this repo.

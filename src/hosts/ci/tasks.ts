@@ -31,7 +31,7 @@ function task(summary: string, step: Step, more: Partial<Task> = {}): Task {
   return { summary, outputs: COMMON_OUTPUTS, steps: () => [step], ...more, inputs };
 }
 
-const FLEET = ["path", "only", "check"];
+const FLEET = ["path", "only", "shard", "check", "frozen-lockfile"];
 
 const comment: Input = {
   type: "boolean",
@@ -46,7 +46,7 @@ const preview = task(
 
 const reconcile = task(
   "Open, update and close the pull request in each satellite.",
-  { command: "governance reconcile", takes: [...FLEET, "dry-run"] },
+  { command: "governance reconcile", takes: [...FLEET, "dry-run", "force", "dashboard"] },
   { writes: true },
 );
 
