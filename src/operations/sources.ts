@@ -54,6 +54,8 @@ interface Used {
   /** What the run built from. For a package this is what is installed, whatever the pin says. */
   revision: string;
   requestedBy: Set<string>;
+  /** Where a file of this machine names it. */
+  at?: Position;
 }
 
 const loadPackages = async () => new (await import("../adapters/npm.js")).InstalledPackages();
@@ -149,7 +151,7 @@ export class Sources {
   }
 
   async #driftOf(ref: string, pin: Pin): Promise<Drift> {
-    const pinned = { ref, requested: pin.requested, locked: pin.resolved };
+    const pinned = { ref, requested: pin.requested, locked: pin.resolved, at: this.#used.get(ref)?.at };
     const unknown = (reason: string): Drift => ({ ...pinned, status: "unknown", reason });
     const failure = this.#failed.get(ref)?.message;
     if (pin.kind === "npm") {
@@ -209,7 +211,7 @@ export class Sources {
     const { top, tag } = this.#fetch(ref, from, kept, locked);
     const place = openLayerPath(top, ref, at);
     const revision = revisionOf(top) as string;
-    const used = remember(this.#used, key, () => {
+    const used = remember(this.#used, key, (): Used => {
       const { kind, requested } = ref;
       const source = kind === "git" ? ref.url : ref.name;
       const integrity = integrityOf(place.tree);
@@ -218,6 +220,7 @@ export class Sources {
       return { pin: kept ?? pin, revision, requestedBy: new Set<string>() };
     });
     used.requestedBy.add(from.label);
+    if (from.directory !== undefined) used.at ??= at;
     return place;
   }
 

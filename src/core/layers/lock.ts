@@ -48,7 +48,7 @@ export interface Drift {
   current?: string;
   status: "moved" | "unchanged" | "unknown";
   reason?: string;
-  /** Where the pin is written, if not in the lock. */
+  /** Where the ref is written, if in a file of this machine. */
   at?: Position;
 }
 

@@ -80,9 +80,7 @@ describe("auto on a schedule", () => {
     const { code, report, annotations } = await action("reconcile", { ...job, event });
     expect({ code, ...statuses(report) }).toEqual({ code: 1, api: "opened", web: "opened" });
     expect(report.lock.drift).toMatchObject([{ status: "moved" }]);
-    expect(annotations).toMatchObject([
-      { name: "error", file: "treelay.lock", data: expect.stringContaining("has moved") },
-    ]);
+    expect(annotations).toMatchObject([{ name: "error", file: ".stagefreight.yml", line: expect.any(String) }]);
   });
 
   it("offers no bump in a dry run, or from any shard but the first", async () => {
