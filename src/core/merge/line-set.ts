@@ -19,6 +19,8 @@ interface Rule extends Thread {
   line: string;
 }
 
+const SECTION = /^\^?\[[^\]]*\](?=[\s[]|$)/;
+
 const patternOf = (line: string) => /^\s*((?:\\.|\S)*)/.exec(line)?.[1] ?? "";
 
 function rulesOf(text: string, kind: LineSet): { rules: Rule[]; blank: string } {
@@ -34,7 +36,7 @@ function rulesOf(text: string, kind: LineSet): { rules: Rule[]; blank: string } 
     }
     const isEntry = !rule.startsWith("#");
     // Only the last line for a path names its owners, so the path alone is the rule's identity within a section.
-    const header = kind === "owners" ? /^\^?\[[^\]]*\](?=[\s[]|$)/.exec(rule)?.[0] : undefined;
+    const header = kind === "owners" ? SECTION.exec(rule)?.[0] : undefined;
     section = header ?? section;
     const name = kind === "owners" && isEntry ? `${section} ${header ? "" : patternOf(rule)}` : rule;
     const count = seen.get(name) ?? 0;
@@ -73,17 +75,23 @@ export function mergeLineSet(texts: Sides<string>, kind: LineSet, settle: () => 
         : changed(base?.line, repo.line, template.line);
     return line === undefined
       ? []
-      : [{ ...thread, blank: changed(base?.blank, repo.blank, template.blank), line, isNew: false }];
+      : [{ ...thread, blank: changed(base?.blank ?? "", repo.blank, template.blank), line, isNew: false }];
   });
 
-  // Below the repo's own rules, a new rule for `*` would take every path from its owners.
-  const catchAll = kind === "owners" ? lines.findIndex(({ id, isNew }) => isNew && id === "0  *") : -1;
-  const firstRule = lines.findIndex(({ isEntry }) => isEntry);
-  if (catchAll > firstRule) {
-    const start = lines.findLastIndex((each, index) => index < catchAll && (each.isEntry || !each.isNew)) + 1;
-    const top = lines.findLastIndex((each, index) => index <= firstRule && each.blank !== "");
-    lines.splice(Math.max(top, 0), 0, ...lines.splice(start, catchAll + 1 - start));
-  }
+  if (kind === "owners") raiseCatchAll(lines);
   const end = changed(parsed.base.blank, parsed.repo.blank, parsed.template.blank);
-  return lines.map(({ blank, line }) => blank + line).join("") + end;
+  const text = lines.map(({ blank, line }) => blank + line).join("") + end;
+  // A rule that is now the first leaves the blank line above it behind.
+  return /^\s*\n/.test(texts.repo) || /^\s*\n/.test(texts.template) ? text : text.replace(/^\s*\n/, "");
+}
+
+/** Below the repo's own rules, the template's new rule for `*` would take every path from its owners. */
+function raiseCatchAll(lines: Array<Rule & { isNew: boolean }>): void {
+  const catchAll = lines.findIndex(({ isEntry, isNew, line }) => isEntry && isNew && patternOf(line) === "*");
+  const firstRule = lines.findIndex(({ isEntry }) => isEntry);
+  // A GitLab section has a catch-all of its own.
+  if (catchAll <= firstRule || lines.slice(0, catchAll).some(({ line }) => SECTION.test(line.trim()))) return;
+  const start = lines.findLastIndex((each, index) => index < catchAll && (each.isEntry || !each.isNew)) + 1;
+  const top = lines.findLastIndex((each, index) => index <= firstRule && each.blank !== "");
+  lines.splice(Math.max(top, 0), 0, ...lines.splice(start, catchAll + 1 - start));
 }

@@ -52,6 +52,12 @@ describe("line sets", () => {
     expect(merged).toEqual(clean("b\n\n# Mine\nr\nx\n\n# Build\nt\n!t/keep\n"));
   });
 
+  it("keeps the blank lines between groups, and puts none at the top", async () => {
+    const adopt = (repo, template) => merge(".gitignore", undefined, repo, template, { adoption: true });
+    expect(await adopt("a\nr\n", "t\n\na\n")).toEqual(clean("t\n\na\nr\n"));
+    expect(await merge(".gitignore", "a\n\nb\n", "b\n", "a\n\nt\nb\n")).toEqual(clean("t\nb\n"));
+  });
+
   it("marks a path that both gave to other owners", async () => {
     const merged = await merge(".github/CODEOWNERS", "* @a\n", "* @r\n/docs @d\n", "* @t\n/ci @c\n");
     expect(merged).toEqual(conflict(`${markers("* @r\n", "* @a\n", "* @t\n")}/docs @d\n/ci @c\n`));
