@@ -54,7 +54,7 @@ interface Used {
   /** What the run built from. For a package this is what is installed, whatever the pin says. */
   revision: string;
   requestedBy: Set<string>;
-  /** Where a file of this machine names it. */
+  /** Where a layer that was not fetched names it. */
   at?: Position;
 }
 
@@ -220,7 +220,7 @@ export class Sources {
       return { pin: kept ?? pin, revision, requestedBy: new Set<string>() };
     });
     used.requestedBy.add(from.label);
-    if (from.directory !== undefined) used.at ??= at;
+    if (!from.origin) used.at ??= at;
     return place;
   }
 

@@ -48,7 +48,7 @@ export interface Drift {
   current?: string;
   status: "moved" | "unchanged" | "unknown";
   reason?: string;
-  /** Where the ref is written, if in a file of this machine. */
+  /** Where the ref is written, unless that is in a fetched layer. */
   at?: Position;
 }
 
