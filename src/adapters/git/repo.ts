@@ -1,25 +1,29 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
-import { remember } from "../../core/memo.js";
+import { once, remember } from "../../core/memo.js";
 import { gather, onDemand, settle } from "../../core/need.js";
 import type { History } from "../../core/proposal/branch.js";
 import type { Writes } from "../../core/tree.js";
 import { batched } from "../batch.js";
 import type { ForgeRepo } from "../forges/forge.js";
+import { inPlace, localRepository, readRefs } from "./local.js";
 import { type Commit, type ReadObject, readCommit, writeTree } from "./objects.js";
 import type { GitResult } from "./process.js";
+import type { ObjectReader } from "./reader.js";
 import { remoteError, runRemote } from "./remote.js";
 import { signCommit } from "./sign.js";
 import type { ObjectStore } from "./store.js";
 
 const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--filter=blob:none"];
 
-const PARTIAL_CLONE = [
+const CONFIG = [
   ["remote.origin.promisor", "true"],
   ["remote.origin.partialclonefilter", "blob:none"],
   ["fetch.negotiationAlgorithm", "noop"],
   ["core.fsync", "none"],
+  // A change has few objects, and the search for deltas among them would cost more than it saves.
+  ["pack.window", "0"],
 ] as const;
 
 /** Git takes the last of these for "all history". */
@@ -43,31 +47,41 @@ export interface NewCommit {
 /** A remote repository, worked on as git objects: no checkout, and only the history and blobs that are read. */
 export class RemoteRepo {
   readonly #repository: ReturnType<ObjectStore["newRepository"]>;
+  /** For a repository on this machine, which is read where it lies. */
+  readonly #local: (() => ObjectReader) | undefined;
 
   constructor(
     private readonly store: ObjectStore,
     private readonly forge: Pick<ForgeRepo, "remote" | "explainPush">,
   ) {
-    this.#repository = store.newRepository();
+    const directory = localRepository(forge.remote.url);
+    const local = directory === undefined ? undefined : inPlace(directory);
+    this.#repository = { ...store.newRepository(), ...local?.objects };
+    this.#local = local && once(() => store.openReader({ ...this.#repository, ...local.refs }));
   }
 
   /** The tips of `base` (default: the remote's `HEAD`) and of `branch`. `undefined` if there is no such base. */
   async fetchTips(base: string | undefined, branch?: string): Promise<Tips | undefined> {
+    const ref = base === undefined ? "HEAD" : `refs/heads/${base}`;
+    const ids = await (this.#local ? readRefs(this.#local(), ref, branch) : this.#fetchRefs(ref, branch));
+    const [baseTip, branchTip] = await Promise.all(ids.map((id) => (id ? readCommit(this.#read, id) : undefined)));
+    return baseTip && { base: baseTip, branch: branchTip };
+  }
+
+  async #fetchRefs(base: string, branch: string | undefined): Promise<Array<string | undefined>> {
     // A pattern is the one refspec that may match nothing.
     const optional = branch === undefined ? [] : [`+refs/heads/${branch}*:refs/branch*`];
-    const args = [...FETCH, "--depth=1", "--", "origin", base ? `refs/heads/${base}` : "HEAD", ...optional];
-    const result = await this.#run(args);
-    if (result.stderr.includes("couldn't find remote ref")) return undefined;
+    const result = await this.#run([...FETCH, "--depth=1", "--", "origin", base, ...optional]);
+    if (result.stderr.includes("couldn't find remote ref")) return [];
     if (!result.ok) throw remoteError("fetch", this.forge.remote, result);
     const rows = readFileSync(join(this.#repository.GIT_DIR, "FETCH_HEAD"), "utf8").split("\n");
-    const commitIn = (row = "") => readCommit(this.#read, row.slice(0, row.indexOf("\t")));
     const found = rows.slice(1).find((row) => row.includes(`\tbranch '${branch}' of `));
-    return { base: await commitIn(rows[0]), branch: found === undefined ? undefined : await commitIn(found) };
+    return [rows[0], found].map((row) => row?.slice(0, row.indexOf("\t")));
   }
 
   /** A commit with its directories, but not its history. */
   async fetchCommit(id: string): Promise<Commit> {
-    if (!(await this.store.read(id))) await this.#git("fetch", [...FETCH, "--depth=1", "--", "origin", id]);
+    if (!(await this.#peek(id))) await this.#git("fetch", [...FETCH, "--depth=1", "--", "origin", id]);
     return readCommit(this.#read, id);
   }
 
@@ -93,7 +107,7 @@ export class RemoteRepo {
 
   async #divergence(base: string, branch: string) {
     const list = async (...args: string[]) => (await this.#run(args)).stdout.split("\n").filter(Boolean);
-    for (const depth of DEPTHS) {
+    for (const depth of this.#local ? [] : DEPTHS) {
       await this.#git("fetch", [...FETCH, `--depth=${depth}`, "--", "origin", base, branch]);
       // A commit that seems to have no parent is where the fetched history ends.
       if ((await list("rev-list", "--max-parents=0", `${base}..${branch}`)).length === 0) break;
@@ -146,14 +160,18 @@ export class RemoteRepo {
     this.#git("fetch", [...FETCH, "--no-write-fetch-head", "--stdin", "origin"], `${[...new Set(ids)].join("\n")}\n`),
   );
 
+  #peek(id: string): Promise<Buffer | undefined> {
+    return this.store.read(id, this.#local?.());
+  }
+
   readonly #read: ReadObject = async (id) => {
-    const bytes = (await this.store.read(id)) ?? (await this.#fetchObjects(id).then(() => this.store.read(id)));
+    const bytes = (await this.#peek(id)) ?? (await this.#fetchObjects(id).then(() => this.#peek(id)));
     if (bytes) return bytes;
     throw new ReconcileError("git", { message: `${this.forge.remote.url} did not send the object ${id}.` });
   };
 
   #run(args: string[], input?: string): Promise<GitResult> {
-    const options = { env: this.store.env, repository: this.#repository, config: PARTIAL_CLONE, input };
+    const options = { env: this.store.env, repository: this.#repository, config: CONFIG, input };
     return runRemote(this.forge.remote, args, options);
   }
 

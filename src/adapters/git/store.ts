@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,6 +8,11 @@ import type { WriteObject } from "./objects.js";
 import type { Environment } from "./process.js";
 import { ObjectReader } from "./reader.js";
 
+const KEPT_BYTES = 16_384;
+const KEPT_OBJECTS = 2048;
+/** No compression: the push packs each object again, and setting zlib up would cost more than the write. */
+const STORED = { level: 0, memLevel: 1, windowBits: 9, chunkSize: 4096 };
+
 /**
  * A temporary object database that several remotes share, so that they need one `cat-file` between them and a
  * template's blobs are written once. Each remote has a repository of its own for refs and shallow marks.
@@ -16,6 +21,10 @@ export class ObjectStore {
   readonly #root = mkdtempSync(join(tmpdir(), "stagefreight-"));
   readonly #objects = join(this.#root, "objects");
   readonly #written = new Set<string>();
+  readonly #directories = new Set<string>();
+  readonly #readers: ObjectReader[] = [];
+  /** Satellites of one template have most trees and baseline files in common. */
+  readonly #small = new Map<string, Buffer>();
   #reader: ObjectReader | undefined;
   #repositories = 0;
 
@@ -31,28 +40,38 @@ export class ObjectStore {
     return { GIT_DIR: directory, GIT_OBJECT_DIRECTORY: this.#objects };
   }
 
-  read(id: string): Promise<Buffer | undefined> {
-    this.#reader ??= new ObjectReader({ env: this.env, repository: this.newRepository() });
-    return this.#reader.read(id);
+  /** A reader that lives as long as the store. */
+  openReader(repository: Environment): ObjectReader {
+    const reader = new ObjectReader({ env: this.env, repository });
+    this.#readers.push(reader);
+    return reader;
+  }
+
+  async read(id: string, from?: ObjectReader): Promise<Buffer | undefined> {
+    const known = this.#small.get(id);
+    if (known) return known;
+    if (!from) this.#reader ??= this.openReader(this.newRepository());
+    const bytes = await (from ?? this.#reader)?.read(id);
+    if (bytes && bytes.length <= KEPT_BYTES && this.#small.size < KEPT_OBJECTS) this.#small.set(id, bytes);
+    return bytes;
   }
 
   /** Writes a loose object in this process: a git process for each would cost more than the whole plan. */
   readonly write: WriteObject = (type, bytes, id = objectId(type, bytes)) => {
     if (this.#written.has(id)) return id;
     const directory = join(this.#objects, id.slice(0, 2));
-    mkdirSync(directory, { recursive: true });
-    const object = deflateSync(Buffer.concat([Buffer.from(`${type} ${bytes.length}\0`), bytes]), { level: 1 });
-    try {
-      writeFileSync(join(directory, id.slice(2)), object, { flag: "wx" });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-    }
+    if (!this.#directories.has(directory)) mkdirSync(directory, { recursive: true });
+    this.#directories.add(directory);
+    // The fetches of other satellites look at this store, and must never see half an object.
+    const staged = join(this.#root, "staged");
+    writeFileSync(staged, deflateSync(Buffer.concat([Buffer.from(`${type} ${bytes.length}\0`), bytes]), STORED));
+    renameSync(staged, join(directory, id.slice(2)));
     this.#written.add(id);
     return id;
   };
 
   async close(): Promise<void> {
-    await this.#reader?.close();
+    await Promise.all(this.#readers.map((reader) => reader.close()));
     await rm(this.#root, { recursive: true, force: true });
   }
 }

@@ -5,7 +5,7 @@ import { gather } from "../need.js";
 import { digest } from "../proposal/marks.js";
 import { entryAt, isTree, lookup, type Tree, type Writes, walk } from "../tree.js";
 import type { RepoView } from "../update/checkout.js";
-import { isUpToDate, outputId } from "../update/current.js";
+import { isUpToDate } from "../update/current.js";
 import type { MergeSettings } from "../update/file.js";
 import { type FileChange, planUpdate, type UpdatePlan } from "../update/plan.js";
 import { LOCK_FILE, readLock, readState, STATE_DIRECTORY, type StateSource } from "../update/state.js";
@@ -17,10 +17,10 @@ export function isBookkeeping(path: string): boolean {
 }
 
 /** Identifies what the policy wants of a satellite, whatever the commit of the policy and the state of the repo. */
-export function changeId({ satellite, governed, composition, isExcluded }: Wanted): string {
+export function changeId({ satellite, governed, output }: Wanted): string {
   if (satellite.settings.leave) return digest("leave", governed.nativeConfig().id);
   const cache = [...governed.requiredCache].map(([path, { id }]) => [path, id]);
-  return digest(outputId(composition, isExcluded), governed.managed.id, cache);
+  return digest(output, governed.managed.id, cache);
 }
 
 /** Whether the repo has all that is wanted. It reads the lock and a few ids, so a forge can answer without a fetch. */
@@ -36,10 +36,11 @@ function isGoverned(repo: Tree): boolean {
   return gather([LOCK_FILE, MANAGED_FILE], (path) => entryAt(repo, path)).some(Boolean);
 }
 
-function hasFiles({ graph, composition, isExcluded }: Wanted, repo: Tree): boolean {
+function hasFiles({ graph, composition, isExcluded, output }: Wanted, repo: Tree): boolean {
   const lock = readLock(repo);
   // A stack that gives only config has no use for a state.
-  return (!lock && graph.layers.length === 1) || isUpToDate(lock, composition, repo, isExcluded);
+  if (!lock) return graph.layers.length === 1;
+  return lock.output === output && isUpToDate(lock, composition, repo, isExcluded);
 }
 
 const nothing = (): UpdatePlan => ({ writes: new Map(), files: [], conflicts: [], adoption: false, behind: false });
@@ -84,8 +85,7 @@ function planFiles(wanted: Wanted, view: RepoView, settings: MergeSettings): Upd
     adopt: settings.adopt ?? satellite.settings.adopt ?? satellite.stack.settings.adopt,
   });
   // An open conflict alone is no reason for a pull request that would only rewrite the state.
-  const isNews =
-    state?.output !== outputId(composition, isExcluded) || [...plan.writes.keys()].some((p) => !isBookkeeping(p));
+  const isNews = state?.output !== wanted.output || [...plan.writes.keys()].some((p) => !isBookkeeping(p));
   return isNews || view.checkout ? plan : { ...plan, writes: new Map() };
 }
 

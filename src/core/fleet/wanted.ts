@@ -5,6 +5,7 @@ import { pathMatcher } from "../layers/files.js";
 import type { Graph } from "../layers/graph.js";
 import { resolveValues, type ValueInputs, type Values } from "../layers/variables.js";
 import type { Tree } from "../tree.js";
+import { outputId } from "../update/current.js";
 import { readAnswers } from "../update/state.js";
 import type { Satellite } from "./catalog.js";
 import { type Governed, governSatellite } from "./governed.js";
@@ -23,6 +24,8 @@ export interface Wanted extends Assignment {
   governed: Governed;
   graph: Graph;
   composition: Composition;
+  /** Identifies the composition, as the state records it. */
+  output: string;
   /** Paths that are the repo's own: neither written nor deleted. */
   isExcluded(path: string): boolean;
 }
@@ -43,7 +46,8 @@ export function prepare(assignment: Assignment, repo: Tree, firstCommitDate: Fir
     const isListed = pathMatcher(satellite.settings.exclude);
     // Dropping the template hands its files over, where a template that drops a file deletes it.
     const isDropped = (path: string) => !satellite.stack.settings.template && !composition.files.has(path);
-    return { ...assignment, governed, graph, composition, isExcluded: (path) => isListed(path) || isDropped(path) };
+    const isExcluded = (path: string) => isListed(path) || isDropped(path);
+    return { ...assignment, governed, graph, composition, isExcluded, output: outputId(composition, isExcluded) };
   };
   return { graph, inputs, want };
 }

@@ -11,6 +11,7 @@ import { remember } from "../../core/memo.js";
 import { fleetPage } from "../../report/fleet-page.js";
 import type { Access } from "../access.js";
 import type { Context } from "../context.js";
+import { warnOfFallbacks } from "../presets.js";
 import { trustFor } from "../trusted.js";
 import type { Surroundings } from "./policy.js";
 import type { FleetRun } from "./run.js";
@@ -39,6 +40,7 @@ export async function reconcile(options: ReconcileOptions, context: Context): Pr
     const candidates = choose(start.own ? [start.own] : start.policy.satellites, options.only);
     const run = await runOf(start, where);
     const satellites = await visitAll(run, start, candidates, candidates.filter(isInShard));
+    warnOfFallbacks(run.fallbacks, context);
     const report = { dryRun: start.dryRun, reason: start.reason, base: start.base, shard: options.shard, satellites };
     // A run over part of the fleet would wipe the rest off the page.
     const isWhole = !start.dryRun && !start.own && !options.only?.length;
@@ -65,6 +67,7 @@ async function runOf(start: Start, { context, trust, stores }: Surroundings): Pr
     now: context.now(),
     counterpart: base === undefined ? undefined : counterpart,
     isPublic: !own && context.job !== undefined && (context.job.isPublic ?? (await mayBePublic(policy, access))),
+    fallbacks: [...policy.config.presets],
     throttled: new Map(),
   };
 }

@@ -28,6 +28,8 @@ export function assess(run: FleetRun, satellite: Satellite, repo: Tree, since: F
   const now = offered === undefined || Number.isNaN(Date.parse(offered)) ? run.now : new Date(offered);
   const wanted = wantedOf({ policy: run.policy, revision: run.revision, satellite }, repo, since, now);
   refuseSecrets(wanted);
+  const presets = wanted.governed.config.presets.filter(({ failure }) => failure);
+  run.fallbacks.push(...presets);
   const reach = (): Reach | undefined => {
     if (!run.counterpart) return undefined;
     const counterpart = run.counterpart(satellite);

@@ -1,4 +1,5 @@
 import type { StorePool } from "../../adapters/git/store.js";
+import type { Preset } from "../../core/config/preset-store.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { Assignment } from "../../core/fleet/wanted.js";
@@ -18,6 +19,8 @@ export interface FleetRun {
   counterpart?(satellite: Satellite): Assignment | undefined;
   /** Anyone can read this run's report. */
   isPublic: boolean;
+  /** The presets for which a cache stood in. */
+  fallbacks: Preset[];
   /** The forges that take no more pull requests for now, and why. */
   throttled: Map<string, string>;
 }
