@@ -4,7 +4,7 @@ spec:
     - sha
   inputs:
     command:
-      description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `update`.
+      description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`.
       type: string
       default: auto
       options:
@@ -14,6 +14,7 @@ spec:
         - lock-drift
         - resolve-presets
         - render-config
+        - publish-metadata
         - update
     path:
       description: "The repo's directory in the workspace. Default: the top."

@@ -84,7 +84,7 @@ export async function componentFiles(load) {
   // GitLab before 18.7 refuses a header with `component`, whatever the inputs say.
   const bundleUrl = { description: "The git address of this project, and `#ref`.", regex: "#." };
   const older = file(ROOT_TASK, { inputs: { ...inputsOf(ROOT_TASK), "bundle-url": bundleUrl } });
-  const { gitlabStarter } = await load("hosts/ci/starters.js");
+  const { gitlabStarter } = await load("core/init/starters.js");
   return {
     ...Object.fromEntries(files),
     "gitlab-ci/reconcile-before-18.7.yml": older,

@@ -53,3 +53,8 @@ function followFirstLink(root: Tree, names: string[]): string | undefined {
 export function foldCase(path: string): string {
   return path.normalize().toLowerCase();
 }
+
+/** A path as a part of a URL. */
+export function encodePath(path: string): string {
+  return path.split("/").map(encodeURIComponent).join("/");
+}

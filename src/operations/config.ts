@@ -57,7 +57,7 @@ export async function loadConfig(options: ConfigOptions, context: Context): Prom
   return { ...trust, directory, tree, config, anchor: config.anchor, facts, presets, cached };
 }
 
-function warnOnce({ warn }: Context): (problem: Problem) => void {
+export function warnOnce({ warn }: Context): (problem: Problem) => void {
   const told = new Set<string>();
   return (problem) => {
     if (!told.has(problem.message)) warn(problem);

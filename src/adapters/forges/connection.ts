@@ -1,5 +1,6 @@
 import { cloneUrl } from "../../core/config/anchor.js";
 import { type Problem, ReconcileError } from "../../core/errors.js";
+import { encodePath } from "../../core/paths.js";
 import type { Environment } from "../git/process.js";
 import type { Remote } from "../git/remote.js";
 import type { ForgeRepo } from "./forge.js";
@@ -49,10 +50,6 @@ export class Address {
     this.remote.url = cloneUrl(this.connection, found);
     return found;
   }
-}
-
-export function encodePath(path: string): string {
-  return path.split("/").map(encodeURIComponent).join("/");
 }
 
 /** Forges give the same answer for a private repo as for none. */

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { encodePath } from "../../core/paths.js";
 import { type Entry, MODE } from "../../core/tree.js";
 import { type Api, hasStatus, unless } from "../http.js";
-import { type Address, type Connection, encodePath, missingRepo } from "./connection.js";
+import { type Address, type Connection, missingRepo } from "./connection.js";
 import { find } from "./ensure.js";
 import type { PullRequest, Survey, SurveyRequest } from "./forge.js";
 import { exactEntry, idEntry } from "./survey.js";

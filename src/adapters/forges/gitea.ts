@@ -6,7 +6,7 @@ import type { PullRequestSpec } from "./forge.js";
 import { findOpen, giteaSurveyor, type Pull, type Repository, toPullRequest } from "./gitea-survey.js";
 import { issueEndpoints } from "./issues.js";
 
-const RIGHTS = "write access to the repo, and the scopes write:repository, write:issue and read:user";
+const RIGHTS = "write access to the repo (admin for About), and the scopes write:repository, write:issue and read:user";
 const NEW_LABEL_COLOR = "#ededed";
 
 interface Label {

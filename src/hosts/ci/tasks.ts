@@ -81,6 +81,11 @@ const discrete: Record<string, Task> = {
     { command: "config render", takes: ["path", "dry-run"] },
     { outputs: ALL_OUTPUTS },
   ),
+  "publish-metadata": task(
+    "Push the description, topics, website and README to forges and registries.",
+    { command: "metadata publish", takes: ["path", "dry-run"] },
+    { writes: true },
+  ),
 };
 
 const auto: Task = {

@@ -42,11 +42,14 @@ export const common = {
   set: { type: "list", value: "name=value", help: "Give a template variable." },
 } as const satisfies Record<string, Option>;
 
-export function parseAssignments(pairs: readonly string[] = []): Record<string, string> {
+export function parseAssignments(pairs: readonly string[] = [], flag = "--set"): Record<string, string> {
   const entries = pairs.map((pair) => {
     const equals = pair.indexOf("=");
     if (equals > 0) return [pair.slice(0, equals), pair.slice(equals + 1)];
-    throw new ReconcileError("usage", { message: `--set "${pair}" has no value.`, hint: "Write --set name=value." });
+    throw new ReconcileError("usage", {
+      message: `${flag} "${pair}" has no value.`,
+      hint: `Write ${flag} name=value.`,
+    });
   });
   return Object.fromEntries(entries);
 }

@@ -2,13 +2,16 @@ import type { Command } from "./command.js";
 import { configCommands } from "./config.js";
 import { directoryCommands } from "./directory.js";
 import { fleetCommands } from "./fleet.js";
+import { initCommand } from "./init.js";
 import { layerCommands } from "./layers.js";
 import { lockCommand } from "./lock.js";
+import { metadataCommands } from "./metadata.js";
 
 /** Every command, under the headings of `--help` and the reference. */
 export const commandGroups: Record<string, Command[]> = {
-  "Govern a fleet": fleetCommands,
+  "Govern a fleet": [initCommand, ...fleetCommands],
   "Read the config": configCommands,
+  "Publish metadata": metadataCommands,
   "Keep a directory in step": directoryCommands,
   "Inspect layers": layerCommands,
   "Pin remote layers": [lockCommand],

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { githubStarter, gitlabStarter } from "../../../src/hosts/ci/starters.js";
+import { githubStarter, gitlabStarter } from "../../../src/core/init/starters.js";
 import { documented } from "../../support/documented.js";
 import { readFiles } from "../../support/files.js";
 

@@ -1,0 +1,38 @@
+import { ReconcileError } from "../../core/errors.js";
+import { originOf, type Page, type RegistryConnection, registryApi } from "./registry.js";
+
+const RIGHTS = 'the scope "Read, Write, Delete", and the Admin role on an organization\'s repository';
+
+/** Docker Hub's API is on its website, not on the host that images come from. Any other address is taken as it is. */
+export function hubOrigin(url = "docker.io"): string {
+  const origin = originOf(url);
+  return /^https?:\/\/([\w-]+\.)*docker\.(io|com)$/.test(origin) ? "https://hub.docker.com" : origin;
+}
+
+export function dockerHubPage(connection: RegistryConnection): Page {
+  const { url, location, secret, names, mask } = connection;
+  // A personal repository's namespace is its owner's name, and an organization's token goes by the organization's.
+  const identifier = connection.user ?? location.split("/")[0];
+  let authorization = "";
+  const base = `${hubOrigin(url)}/v2`;
+  const api = registryApi(base, connection, RIGHTS, () => authorization);
+  const login = registryApi(base, connection, `to belong to "${identifier}", or its owner in ${names.user}`, () => "");
+  const path = `/repositories/${location}`;
+  return {
+    async signIn() {
+      type Session = { access_token?: string } | undefined;
+      const token = (await login.request<Session>("POST", "/auth/token", { identifier, secret }))?.access_token;
+      if (!token) {
+        const hint = `Set ${names.secret} to an access token, not to a password that needs a second factor.`;
+        throw new ReconcileError("denied", { message: "The answer holds no session.", hint });
+      }
+      mask(token);
+      authorization = `Bearer ${token}`;
+    },
+    async read() {
+      const page = await api.request<{ description: string | null; full_description: string | null }>("GET", path);
+      return { description: page.description ?? "", readme: page.full_description ?? "" };
+    },
+    write: ({ description, readme }) => api.request("PATCH", path, { description, full_description: readme }),
+  };
+}

@@ -1,0 +1,118 @@
+import type { Config } from "../config/load.js";
+import { descriptionFor, readmeFor, type Slot } from "../config/metadata.js";
+import { type DataNode, isNull, itemsOf, nodeAt, textAt } from "../data/node.js";
+import { type Position, type Problem, ReconcileError } from "../errors.js";
+import type { Facts } from "../facts/registry.js";
+import { gather } from "../need.js";
+import type { Tree } from "../tree.js";
+import { cutToBytes, type Home, readReadme, withAbsoluteLinks } from "./readme.js";
+import type { Listing, Slots, TopicRules } from "./surfaces.js";
+
+/** The repo that is described. */
+export interface Subject {
+  config: Config;
+  facts: Facts;
+  tree: Tree;
+  /** May throw a `Need`. */
+  home(): Home | undefined;
+  /** Hears a problem again each time that the work is repeated. */
+  warn(problem: Problem): void;
+}
+
+export interface Change {
+  field: keyof Listing;
+  /** `null` if the surface was not asked. */
+  from: string | readonly string[] | null;
+  to: string | readonly string[];
+}
+
+const ANY_LENGTH: Slot = { limit: Infinity, unit: "bytes" };
+
+/** What a surface should show. `target` is the `publish` target that names it. May throw a `Need`. */
+export function listingFor(subject: Subject, surface: string, slots: Slots, target: DataNode): Listing {
+  const { description, website, topics, readme } = slots;
+  const fields: Array<() => Listing> = [
+    () => ({ description: description && describe(subject, surface, description) }),
+    () => ({ website: website && websiteFor(subject, slots.name, website.limit) }),
+    () => ({ topics: topics && topicsFor(subject, slots.name, topics) }),
+    () => ({ readme: readme && readmeText(subject, surface, slots, target) }),
+  ];
+  return Object.assign({}, ...gather(fields, (read) => read()));
+}
+
+/** A config may keep a token that has no value here for another tool, but a public page may not. */
+export function complete(facts: Facts, text: string, at?: Position): string {
+  for (const [, name = ""] of text.matchAll(/(?<![${])\{([^{}]+)\}/g)) {
+    if (facts.names().includes(name.replace(/:\d+$/, ""))) facts.get(name, at);
+  }
+  return text;
+}
+
+const filled = (facts: Facts, node: DataNode) =>
+  complete(facts, facts.expand(textAt(node) ?? "", node.at), node.at).trim();
+
+function describe({ config, facts }: Subject, surface: string, slot: Slot): string | undefined {
+  // The slot is one line, and GitHub refuses a line break in it.
+  const text = descriptionFor(config, facts, surface, slot)?.replace(/\s*[\r\n\t]\s*/g, " ");
+  return text && complete(facts, text, nodeAt(config.node, "metadata", "description")?.at);
+}
+
+function websiteFor({ config, facts }: Subject, name: string, limit: number): string | undefined {
+  const node = nodeAt(config.node, "metadata", "website");
+  if (!node || isNull(node)) return undefined;
+  const website = filled(facts, node);
+  if (website.length <= limit) return website;
+  const message = `${name} takes a website of ${limit} characters, and this one has ${website.length}.`;
+  throw new ReconcileError("config", { ...node.at, message, hint: "Use a shorter address." });
+}
+
+function topicsFor({ config, facts }: Subject, name: string, rules: TopicRules): string[] | undefined {
+  const node = nodeAt(config.node, "metadata", "topics");
+  if (node?.kind !== "list") return undefined;
+  const all = gather(itemsOf(node), (item) => {
+    const written = filled(facts, item);
+    const topic = rules.lowers ? written.toLowerCase() : written;
+    if (rules.pattern.test(topic)) return topic;
+    const message = `${name} does not take the topic "${written}".`;
+    throw new ReconcileError("config", { ...item.at, message, hint: `Use ${rules.rule}.` });
+  });
+  const topics = [...new Map(all.map((topic) => [topic.toLowerCase(), topic])).values()];
+  if (topics.length <= rules.most) return topics;
+  const message = `${name} takes ${rules.most} topics, and there are ${topics.length}.`;
+  throw new ReconcileError("config", { ...node.at, message, hint: "Remove some." });
+}
+
+function readmeText(subject: Subject, surface: string, slots: Slots, target: DataNode): string | undefined {
+  const { config, facts, tree, warn } = subject;
+  // Older files name the README on the target.
+  const older = nodeAt(target, "readme");
+  const named =
+    readmeFor(config, facts, surface) ??
+    (older && textAt(older) ? { path: filled(facts, older), at: older.at } : undefined);
+  const readme = readReadme(tree, named);
+  if (!readme) return slots.description ? undefined : describe(subject, surface, ANY_LENGTH);
+
+  const text = withAbsoluteLinks(readme, subject.home(), warn);
+  const [size, limit] = [Buffer.byteLength(text), slots.readme?.bytes ?? Infinity];
+  if (size <= limit) return text;
+  warn({
+    file: readme.path,
+    message: `With absolute links this README has ${size} bytes. ${slots.name} takes ${limit}, so the rest is cut.`,
+    hint: `Name a shorter file for "${surface}" under "metadata.readme".`,
+  });
+  return cutToBytes(text, limit);
+}
+
+/** Surfaces sort topics and trim texts, and a checkout's line ends depend on its machine. */
+function comparable(value: string | readonly string[]): string {
+  if (typeof value === "string") return value.replaceAll("\r\n", "\n").trim();
+  return JSON.stringify(value.map((topic) => topic.toLowerCase()).sort());
+}
+
+/** The fields of `wanted` that differ from `current`. With no `current`, all of them. */
+export function changesTo(current: Listing | undefined, wanted: Listing): Change[] {
+  return (Object.keys(wanted) as Array<keyof Listing>).flatMap((field) => {
+    const [from, to] = [current ? (current[field] ?? "") : null, wanted[field]];
+    return to === undefined || (from !== null && comparable(from) === comparable(to)) ? [] : [{ field, from, to }];
+  });
+}

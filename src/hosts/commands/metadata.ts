@@ -1,0 +1,37 @@
+import { common, defineCommand, parseAssignments } from "./command.js";
+
+const options = { path: common.path, "dry-run": common["dry-run"] };
+const report = () => import("../../report/metadata.js");
+
+const publishCommand = defineCommand({
+  name: "metadata publish",
+  summary: "Push the description, topics, website and README to forges and registries",
+  options,
+  examples: ["stagefreight metadata publish --dry-run", "stagefreight metadata publish"],
+  async run(_, { path, "dry-run": dryRun }, context) {
+    const [{ publishMetadata }, { jobEvent }, { publishView }] = await Promise.all([
+      import("../../operations/publish.js"),
+      import("../ci/event.js"),
+      report(),
+    ]);
+    return publishView(await publishMetadata({ path, dryRun, event: jobEvent(context) }, context));
+  },
+});
+
+const badgesCommand = defineCommand({
+  name: "metadata badges",
+  summary: "Draw SVG badges from the repo's facts",
+  options: {
+    ...options,
+    output: { type: "string", value: "dir", help: "Where in the repo to put them. Default: .stagefreight/badges." },
+    badge: { type: "list", value: "label=text", help: "Draw one more badge. Its text may hold facts." },
+  },
+  examples: ["stagefreight metadata badges", 'stagefreight metadata badges --badge "since={project.since}"'],
+  async run(_, { path, output, badge, "dry-run": dryRun }, context) {
+    const badges = parseAssignments(badge, "--badge");
+    const [{ drawBadges }, { badgesView }] = await Promise.all([import("../../operations/badges.js"), report()]);
+    return badgesView(await drawBadges({ path, output, badges, dryRun }, context));
+  },
+});
+
+export const metadataCommands = [publishCommand, badgesCommand];

@@ -1,0 +1,58 @@
+import { credentialsOf, TEMPLATE_DIRECTORY } from "../core/init/files.js";
+import type { InitReport } from "../operations/init.js";
+import { columns, type Line, toned } from "./text.js";
+import type { View } from "./view.js";
+
+const TONES = { created: "green", "would-create": "yellow", unchanged: "dim", kept: "yellow" } as const;
+
+/** The workflow or pipeline, if another file stands where it would go. */
+function unwritten({ files, ci }: InitReport) {
+  return files.some(({ path, status }) => path === ci?.path && status === "kept") ? ci : null;
+}
+
+function nextSteps(report: InitReport): string[] {
+  const { kind, site, isStandIn, hasOrigin, satellites, ci } = report;
+  const credentials = credentialsOf(site.provider);
+  const isGitLab = site.provider === "gitlab";
+  const reach =
+    kind === "policy" ? "write to this repo and its satellites" : "read the policy repo and write to this one";
+  const ownSteps =
+    kind === "policy"
+      ? [
+          isStandIn && `In .stagefreight.yml, replace ${site.location} on ${site.url} with where this repo lives.`,
+          satellites.length === 0 && 'List your repos under "governance.stacks.base.repos" in .stagefreight.yml.',
+          `Put the files that they share in ${TEMPLATE_DIRECTORY}.`,
+        ]
+      : [
+          !hasOrigin && 'Add the remote "origin", by which this repo finds its entry in the catalog.',
+          `List ${isStandIn ? "this repo" : site.location} in a stack of the policy repo, if it is not there yet.`,
+        ];
+  const withToken = kind === "policy" && credentials ? `, with a token in ${credentials}_TOKEN` : "";
+  const steps = [
+    ...ownSteps,
+    `Preview${withToken}: stagefreight governance reconcile --dry-run`,
+    ci && `Store a token that can ${reach} as the ${isGitLab ? "masked CI/CD variable" : "secret"} FLEET_TOKEN.`,
+    isGitLab && "Check that your GitLab has stagefreight/reconcile in its CI/CD Catalog, and add a daily schedule.",
+    unwritten(report) && `${ci?.path} was there already. Add what is shown below to it.`,
+    ci
+      ? `Commit, and push to ${site.branch}. That opens the first ${isGitLab ? "merge" : "pull"} request.`
+      : `Commit, push to ${site.branch}, and run: stagefreight governance reconcile`,
+  ];
+  return steps.filter((step) => typeof step === "string");
+}
+
+export function initView(report: InitReport): View {
+  const { files } = report;
+  const steps = nextSteps(report);
+  const toAdd = unwritten(report)?.text;
+  return {
+    json: { ...report, steps },
+    text: (): Line[] => [
+      ...columns(files.map(({ path, status }) => [toned(TONES[status], status), path])),
+      "",
+      toned("bold", "Next:"),
+      ...steps.map((step, index) => `${index + 1}. ${step}`),
+      ...(toAdd ? ["", ...toAdd.trimEnd().split("\n")] : []),
+    ],
+  };
+}

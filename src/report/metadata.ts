@@ -1,0 +1,76 @@
+import type { Change } from "../core/metadata/listing.js";
+import type { BadgesReport } from "../operations/badges.js";
+import type { PublishReport, PublishStatus, SurfaceReport } from "../operations/publish.js";
+import { code, fit, tableSection } from "./markdown.js";
+import { columns, count, type Line, problemLines, type Tone, toned } from "./text.js";
+import type { View } from "./view.js";
+
+const TONES: Record<PublishStatus, Tone> = {
+  updated: "green",
+  "would-update": "yellow",
+  "in-sync": "dim",
+  skipped: "dim",
+  unsupported: "dim",
+  failed: "red",
+};
+
+const NO_TARGET =
+  'Nothing to publish: "publish" has no target of "kind: metadata". Add one, such as `about: { kind: metadata, repos: [primary] }`.';
+
+function describeChange({ field, from, to }: Change): string {
+  const show = (value: Change["to"]) => {
+    if (value.length === 0) return "none";
+    if (typeof value !== "string") return value.join(", ");
+    return field === "readme" ? count(Buffer.byteLength(value), "byte") : `"${value}"`;
+  };
+  return `${field}: ${from === null ? "" : `${show(from)} → `}${show(to)}`;
+}
+
+const notesOf = ({ changes, reason }: SurfaceReport) => [...changes.map(describeChange), ...(reason ? [reason] : [])];
+
+function summaryOf({ surfaces, dryRun, reason }: PublishReport): string {
+  if (surfaces.length === 0) return NO_TARGET;
+  const tally = Object.keys(TONES).flatMap((status) => {
+    const { length } = surfaces.filter((each) => each.status === status);
+    return length > 0 ? `${length} ${status.replace("-", " ")}` : [];
+  });
+  const preview = dryRun && `Nothing was written${reason ? ": this is a preview of a change under review" : ""}.`;
+  return [`${count(surfaces.length, "surface")}: ${tally.join(", ")}.`, preview].filter(Boolean).join(" ");
+}
+
+export function publishView(report: PublishReport): View {
+  const { surfaces } = report;
+  const indented = (line: Line): Line => ["  ", ...[line].flat()];
+  return {
+    json: report,
+    text() {
+      const heads = columns(surfaces.map(({ status, surface, at }) => [toned(TONES[status], status), surface, at]));
+      const lines = surfaces.flatMap((each, index) => [
+        heads[index] ?? "",
+        ...[...notesOf(each), ...each.problems.flatMap((problem) => problemLines("error", problem))].map(indented),
+      ]);
+      return [...lines, summaryOf(report)];
+    },
+    markdown(limit) {
+      const rows = surfaces.map((each) => {
+        const notes = each.error === null ? notesOf(each) : [each.error];
+        return [code(each.surface), code(each.at), each.status, notes.map(code).join("<br>")];
+      });
+      const omitted = (amount: number) => `${count(amount, "more surface")} in the report.`;
+      return fit(limit, summaryOf(report), tableSection(["Surface", "Repository", "Status", "Details"], rows, omitted));
+    },
+    problems: surfaces.flatMap(({ problems }) => problems),
+    outputs: { changed: String(surfaces.some(({ changes }) => changes.length > 0)) },
+    needsPerson: surfaces.some(({ status }) => status === "failed"),
+  };
+}
+
+export function badgesView(report: BadgesReport): View {
+  const tones = { written: "green", "would-write": "yellow", unchanged: "dim", skipped: "dim" } as const;
+  const rows = report.badges.map(({ status, path, label, text, reason }) => [
+    toned(tones[status], status),
+    path,
+    `${label}: ${text ?? reason}`,
+  ]);
+  return { json: report, text: () => columns(rows) };
+}

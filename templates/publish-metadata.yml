@@ -1,0 +1,86 @@
+# Written by "npm run generate". Edit the source, not this file.
+spec:
+  component:
+    - sha
+  inputs:
+    path:
+      description: "The repo's directory in the workspace. Default: the top."
+      type: string
+      default: ""
+    dry-run:
+      description: Show what would change, and write nothing.
+      type: boolean
+      default: false
+    token:
+      description: "A variable that holds a token for this GitLab, such as `$FLEET_TOKEN`. Default: the job's own, which cannot open merge requests or comment."
+      type: string
+      default: ""
+    bundle-url:
+      description: "The git address of your copy of this project, with an optional `#ref`. Default: `stagefreight/reconcile` on this GitLab, at the included revision."
+      type: string
+      default: ""
+    job-name:
+      description: The job's name.
+      type: string
+      default: stagefreight-publish-metadata
+      regex: ^[\w-]{1,80}$
+    stage:
+      description: The job's stage.
+      type: string
+      default: test
+    image:
+      description: An image with git, a POSIX shell and Node 20 or later.
+      type: string
+      default: node:24
+    rules:
+      description: "When the job runs. Default: the default branch for a job that writes, else every pipeline but a branch's that has a merge request."
+      type: array
+      default:
+        - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+---
+$[[ inputs.job-name ]]:
+  stage: $[[ inputs.stage ]]
+  image: $[[ inputs.image ]]
+  rules: $[[ inputs.rules ]]
+  inherit:
+    default:
+      - tags
+      - retry
+  resource_group: $[[ inputs.job-name ]]-${CI_COMMIT_REF_SLUG}-${CI_NODE_INDEX}
+  variables:
+    STAGEFREIGHT_INPUT_PATH:
+      value: $[[ inputs.path ]]
+      expand: false
+    STAGEFREIGHT_INPUT_DRY_RUN:
+      value: "$[[ inputs.dry-run ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_TOKEN: $[[ inputs.token ]]
+    STAGEFREIGHT_INPUT_BUNDLE_URL: $[[ inputs.bundle-url ]]
+    STAGEFREIGHT_INPUT_JOB_NAME:
+      value: $[[ inputs.job-name ]]
+      expand: false
+    STAGEFREIGHT_REVISION: $[[ component.sha ]]
+  script:
+    - |
+      # Fetch the program: a component brings nothing but its YAML.
+      source=${STAGEFREIGHT_INPUT_BUNDLE_URL:-$CI_SERVER_URL/stagefreight/reconcile.git}
+      case $source in *#*) revision=${source##*#} ;; *) revision=$STAGEFREIGHT_REVISION ;; esac
+      bundle=$(mktemp -d)
+      git init -q "$bundle"
+      # Git offers the job's token to this GitLab and to no other host.
+      login='!f() { echo username=gitlab-ci-token; echo "password=$CI_JOB_TOKEN"; }; f'
+      if ! GIT_TERMINAL_PROMPT=0 git -C "$bundle" -c "credential.$CI_SERVER_URL.helper=$login" \
+        fetch -q --depth 1 --end-of-options "${source%#*}" "$revision"; then
+        echo "error: Could not fetch stagefreight at $revision. Set the input bundle-url to your copy's git address, and let this project's job token read it." >&2
+        exit 1
+      fi
+      git -C "$bundle" checkout -q FETCH_HEAD -- dist
+    - node "$bundle/dist/component.js" publish-metadata
+  artifacts:
+    when: always
+    expose_as: $[[ inputs.job-name ]]
+    paths:
+      - stagefreight-reports/$[[ inputs.job-name ]]/
+    reports:
+      codequality: stagefreight-reports/$[[ inputs.job-name ]]/code-quality.json
+      dotenv: stagefreight-reports/$[[ inputs.job-name ]]/outputs.env
