@@ -24,7 +24,7 @@ export async function openLockRoot(dir: string, context: Context): Promise<LockR
   const leaf = localPlace(context.cwd, dir);
   const directory = resolve(context.cwd, dir);
   const repo = hasConfig(directory) ? await (await import("./lock-repo.js")).openRepo(directory, context) : undefined;
-  if (!repo) refuseDestination(leaf, dir);
+  if (!repo) await settle(() => refuseDestination(leaf, dir));
   const access = repo?.access ?? ambientAccess(context);
   const git = repo?.git ?? new GitSources(context, access);
   return {

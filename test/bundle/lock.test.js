@@ -25,6 +25,13 @@ async function template() {
 }
 
 describe("a template", () => {
+  it("is pinned when its manifest is YAML", async () => {
+    const base = await upstream(localForge(), "base");
+    const cwd = directoryWith({ "treelay.yml": `parents: ["${base.ref}"]\n` });
+    expect(await cli(["lock"], { cwd })).toMatchObject({ code: 0, stderr: "" });
+    expect(Object.keys(pinsOf(readFiles(cwd)))).toEqual([base.ref]);
+  });
+
   it("stays at its pin until lock --update moves it", async () => {
     const { base, cwd, leaf, run } = await template();
     expect((await run("lock", "leaf", "--check")).code).toBe(1);
