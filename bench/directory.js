@@ -2,19 +2,13 @@
 import { join } from "node:path";
 import { readFiles, writeFiles } from "../test/support/files.js";
 import { commitAll, copier, PEER, taggedTemplate } from "./copier.js";
-import { cli, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
+import { cli, copyOf, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
 import { assertHolds, editsTo, expectedFiles, layeredTemplate } from "./workload.js";
-
-async function copyOf(directory) {
-  const copy = join(newDirectory(), "copy");
-  await exec("cp", ["-a", directory, copy]);
-  return copy;
-}
 
 async function measure(count) {
   const root = newDirectory();
   const template = writeFiles(join(root, "template"), layeredTemplate(count, 1));
-  const tagged = await taggedTemplate(count);
+  const tagged = PEER && (await taggedTemplate(count));
   const fresh = () => join(newDirectory(), "app");
   const holds = (state) => (app) => assertHolds(readFiles(app), expectedFiles(count, { name: "api", ...state }));
   const floor = {

@@ -2,10 +2,10 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const BUNDLE = process.env.BENCH_BUNDLE ?? fileURLToPath(new URL("../dist", import.meta.url));
+export const BUNDLE = resolve(process.env.BENCH_BUNDLE ?? fileURLToPath(new URL("../dist", import.meta.url)));
 export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7);
 
 const scratch = mkdtempSync(join(tmpdir(), "stagefreight-bench-"));
@@ -38,6 +38,12 @@ export async function exec(program, args, { cwd, env } = {}) {
 
 export const cli = (args, options) => exec(process.execPath, [join(BUNDLE, "cli.js"), ...args], options);
 export const git = (cwd, ...args) => exec("git", args, { cwd });
+
+export async function copyOf(directory) {
+  const copy = join(newDirectory(), "copy");
+  await exec("cp", ["-a", directory, copy]);
+  return copy;
+}
 
 /**
  * Times contenders in turn, round after round, and gives each one's median in milliseconds. A contender is

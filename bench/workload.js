@@ -16,24 +16,34 @@ const pathOf = (index) =>
 const isChanged = (index) => index % 10 === Math.floor(index / 20) % 10;
 const isEdited = (index) => isChanged(index) && Math.floor(index / 10) % 2 === 0;
 
-function prose(index, name, version) {
+/** How each language spells the name, the name in upper case, and a text that depends on a condition. */
+const LIQUID = { name: "{{ name }}", upper: "{{ name | upcase }}", status: "{% if name %}on{% else %}off{% endif %}" };
+const JINJA = { ...LIQUID, upper: "{{ name | upper }}" };
+const renderedFor = (name) => ({ name, upper: name.toUpperCase(), status: "on" });
+
+function prose(index, { name, upper, status }, version) {
   const lines = Array.from({ length: 30 }, (_, line) => `${line}: ${phrase(index * 40 + line, 6)}\n`);
-  if (kindOf(index) === "rendered") lines[1] = `service ${name} is file ${index}\n`;
+  if (kindOf(index) === "rendered") {
+    lines[1] = `service ${name} is file ${index}\n`;
+    lines[12] = `set ${upper}_ALERTS to ${status}, or ask the team\n`;
+  }
   lines[25] = `revision: ${isChanged(index) ? version : 1}\n`;
   return `owner: template\n${lines.join("")}`;
 }
 
 function settings(index, layer, version) {
-  const groups = Array.from({ length: 12 }, (_, group) => {
+  const groups = Array.from({ length: 10 }, (_, group) => {
     const seed = index * 100 + group;
-    return `  ${layer}${group}:\n    title: ${phrase(seed, 6)}\n    retries: ${group}\n    tags:\n      - ${word(seed)}\n      - ${layer}\n`;
+    const comment = group % 4 === 1 ? `  # ${phrase(seed + 1, 5)}\n` : "";
+    const title = group % 2 === 0 ? phrase(seed, 6) : `"${word(seed)}: ${phrase(seed, 5)}"`;
+    return `${comment}  ${layer}${group}:\n    title: ${title}\n    retries: ${group}\n    tags:\n      - ${word(seed)}\n      - ${layer}\n`;
   });
   const head = layer === "base" ? "owner: template\n" : "";
   const tail = layer === "leaf" ? `revision: ${isChanged(index) ? version : 1}\n` : "";
   return `${head}# Settings from ${layer}\njobs:\n${groups.join("")}${tail}`;
 }
 
-const indexes = (count) => Array.from({ length: count }, (_, index) => index);
+export const indexes = (count) => Array.from({ length: count }, (_, index) => index);
 
 /** The template's files. Its leaf layer is `leaf/`, and it has one variable, `name`. */
 export function layeredTemplate(count, version) {
@@ -46,22 +56,20 @@ export function layeredTemplate(count, version) {
     const kind = kindOf(index);
     if (kind === "merged")
       for (const layer of LAYERS) files[`${layer}/${pathOf(index)}`] = settings(index, layer, version);
-    else
-      files[`${LAYERS[index % 3]}/${pathOf(index)}${kind === "rendered" ? ".tmpl" : ""}`] = prose(
-        index,
-        "{{ name }}",
-        version,
-      );
+    else {
+      const suffix = kind === "rendered" ? ".tmpl" : "";
+      files[`${LAYERS[index % 3]}/${pathOf(index)}${suffix}`] = prose(index, LIQUID, version);
+    }
   }
   return files;
 }
 
 /** What a repo should hold, worked out without the product. */
-export function expectedFiles(count, { name, version, edited = false }) {
+export function expectedFiles(count, { name, version, edited = false }, words = renderedFor(name)) {
   const files = indexes(count).map((index) => {
     const layers = LAYERS.map((layer) => settings(index, layer, version));
     const merged = layers.map((text, position) => (position === 0 ? text : text.replace(/^#.*\njobs:\n/, ""))).join("");
-    const text = kindOf(index) === "merged" ? merged : prose(index, name, version);
+    const text = kindOf(index) === "merged" ? merged : prose(index, words, version);
     return [pathOf(index), edited && isEdited(index) ? ownEdit(text) : text];
   });
   return Object.fromEntries(files);
@@ -80,7 +88,7 @@ export function editsTo(files, count) {
 
 /** The same output as a copier template. Copier has no layers, so it gets the merges done for it. */
 export function copierTemplate(count, version) {
-  const files = Object.entries(expectedFiles(count, { name: "{{ name }}", version }));
+  const files = Object.entries(expectedFiles(count, { version }, JINJA));
   return {
     "copier.yml": "name: { type: str, default: app }\n",
     "{{ _copier_conf.answers_file }}.jinja": "{{ _copier_answers | to_nice_yaml }}\n",

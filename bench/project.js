@@ -1,0 +1,55 @@
+// What the commands work on: a policy repo with a change under review, its satellites, and an edited app.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { readFiles, writeFiles } from "../test/support/files.js";
+import { policyConfig } from "../test/support/policy.js";
+import { commitAll } from "./copier.js";
+import { cli, git, newDirectory } from "./measure.js";
+import { editsTo, indexes, layeredTemplate } from "./workload.js";
+
+/** Presets that each add one rule to the section `rules`, and that section. */
+export function presetsOf(count) {
+  const rule = (index) =>
+    `# Rule ${index}\nrules:\n  rule${index}:\n    level: error\n    paths: ["src/**", "test/**"]\n    help: See {org.handle}.\n`;
+  const files = Object.fromEntries(indexes(count).map((index) => [`preset/rule${index}.yml`, rule(index)]));
+  return { files, sections: { rules: { presets: Object.keys(files) } } };
+}
+
+export async function createProject({ files, presets, satellites }) {
+  const forge = newDirectory();
+  const url = pathToFileURL(forge).href;
+  const createRepo = async (name, contents) => {
+    const [bare, clone] = [join(forge, "acme", `${name}.git`), newDirectory()];
+    await git(undefined, "init", "-q", "--bare", "-b", "main", bare);
+    await git(undefined, "clone", "-q", `${url}/acme/${name}.git`, clone);
+    await commitAll(writeFiles(clone, contents), "Start");
+    await git(clone, "push", "-q", "origin", "HEAD:refs/heads/main");
+    return clone;
+  };
+
+  const names = indexes(satellites).map((index) => `service${index}`);
+  for (const name of names) await createRepo(name, { "README.md": `# ${name}\n` });
+  await createRepo("shared", { ".editorconfig": "root = true\n" });
+  const repos = Object.fromEntries(names.map((name) => [name, { at: `acme/${name}`, values: { name } }]));
+  const rules = presetsOf(presets);
+  const policy = await createRepo("policy", {
+    ".stagefreight.yml": policyConfig({ provider: "git", url }, { template: "leaf", repos }, rules.sections),
+    "pinned/treelay.yml": `parents:\n  - ../leaf\n  - git+${url}/acme/shared.git#main\n`,
+    ...rules.files,
+    ...layeredTemplate(files, 1),
+  });
+  await cli(["lock", "pinned"], { cwd: policy });
+  await commitAll(writeFiles(policy, layeredTemplate(files, 2)), "Change");
+  await git(policy, "push", "-q", "origin", "HEAD:refs/heads/main");
+
+  const home = writeFiles(newDirectory(), layeredTemplate(files, 1));
+  await cli(["compile", "leaf", "app", "--set", "name=api"], { cwd: home });
+  const edits = editsTo(readFiles(join(home, "app")), files);
+  writeFiles(join(home, "app"), edits);
+  const withdrawProposals = async () => {
+    for (const name of names) {
+      await git(join(forge, "acme", `${name}.git`), "update-ref", "-d", "refs/heads/stagefreight-reconcile");
+    }
+  };
+  return { url, policy, withdrawProposals, home, edited: Object.keys(edits) };
+}
