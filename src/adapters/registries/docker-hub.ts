@@ -16,7 +16,12 @@ export function dockerHubPage(connection: RegistryConnection): Page {
   let authorization = "";
   const base = `${hubOrigin(url)}/v2`;
   const api = registryApi(base, connection, RIGHTS, () => authorization);
-  const login = registryApi(base, connection, `to belong to "${identifier}", or its owner in ${names.user}`, () => "");
+  const login = registryApi(
+    base,
+    connection,
+    `the account "${identifier}" as its owner, or ${names.user} naming another`,
+    () => "",
+  );
   const path = `/repositories/${location}`;
   return {
     async signIn() {
