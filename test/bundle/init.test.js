@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { githubStarter, gitlabStarter } from "../../src/core/init/starters.js";
 import { createContext } from "../../src/operations/context.js";
 import { init } from "../../src/operations/init.js";
+import { reply, serve } from "../support/doubles/server.js";
 import { directoryWith, readFiles } from "../support/files.js";
 import { git, localForge } from "../support/git.js";
 import { cli } from "../support/run.js";
@@ -38,11 +39,18 @@ it("starts a policy that opens a change, and a pointer that pulls the same one",
 
 it("starts a policy that works in an empty directory, and says what to replace", async () => {
   const cwd = directoryWith();
-  const { stdout } = await cli(["init", "--path", "my policy"], { cwd });
+  const { url, requests } = await serve(() => reply(404));
+  const { stdout } = await cli(["init", "--path", "my policy", "--provider", "github", "--url", url], { cwd });
   expect(stdout).toContain("replace your-org/my_policy");
   for (const line of ["validate", "config render", "governance reconcile --dry-run"]) {
     expect(await cli(line.split(" "), { cwd: `${cwd}/my policy` })).toMatchObject({ code: 0, stderr: "" });
   }
+  expect(requests).toEqual([]);
+});
+
+it("takes GitHub when nothing names a forge", async () => {
+  const { json } = await cli(["init", "--json"], { cwd: directoryWith() });
+  expect(json).toMatchObject({ site: { provider: "github" }, isStandIn: true });
 });
 
 it.each([

@@ -189,12 +189,15 @@ describe("in CI", () => {
 });
 
 it("previews the manual's example as the manual says, with no token", async () => {
-  const cwd = directoryWith({ ...documented("metadata"), "README.md": README });
-  const env = { GITHUB_TOKEN: undefined, DOCKER_TOKEN: undefined };
+  const { url, requests } = await dockerHub();
+  const config = documented("metadata")[".stagefreight.yml"].replace(/"https:..github.com"|docker\.io/g, `"${url}"`);
+  const cwd = directoryWith({ ".stagefreight.yml": config, "README.md": README });
+  const env = { DOCKER_PASS: undefined, DOCKER_PASSWORD: undefined };
   const { code, json } = await cli(["metadata", "publish", "--dry-run", "--json"], { cwd, env });
   expect([code, ...json.surfaces.map(({ changes }) => changes[0])]).toEqual([
     0,
     { field: "description", from: null, to: expect.stringMatching(/^The public HTTP API/) },
     { field: "description", from: null, to: "The public API." },
   ]);
+  expect(requests).toEqual([]);
 });
