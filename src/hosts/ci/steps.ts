@@ -7,7 +7,10 @@ import type { Input, InputValues } from "./inputs.js";
 /** One command of the command table, as a task runs it. */
 export interface Step {
   command: string;
-  /** The options that become inputs of the same name. A `path` that is no option is the command's argument. */
+  /**
+   * The options that become inputs of the same name. Where the command has no such option, `path` is its argument,
+   * and `check` is its dry run.
+   */
   takes: readonly string[];
   /** The options that the task sets itself. */
   sets?(inputs: InputValues): InputValues;
@@ -24,20 +27,25 @@ function commandOf({ command: name }: Step): Command {
 }
 
 const pathInput: Input = { type: "string", help: "The repo's directory in the workspace. Default: the top." };
+const checkInput: Input = { type: "boolean", help: "Write nothing, and fail if anything would change." };
 
 export function inputsOf(step: Step): Record<string, Input> {
+  const options: Record<string, Input> = { check: checkInput, ...commandOf(step).options, path: pathInput };
   const entries = step.takes.map((name) => {
-    const option = name === "path" ? pathInput : commandOf(step).options[name];
+    const option = options[name];
     if (!option) throw new Error(`"${step.command}" has no option "${name}".`);
     return [name, option.type === "boolean" ? { ...option, default: false } : option];
   });
   return Object.fromEntries(entries);
 }
 
-export function runStep(step: Step, inputs: InputValues, context: Context): Promise<View> {
-  const command = commandOf(step);
+export async function runStep(step: Step, inputs: InputValues, context: Context): Promise<View> {
+  const { options, run } = commandOf(step);
   const values = { ...Object.fromEntries(step.takes.map((name) => [name, inputs[name]])), ...step.sets?.(inputs) };
-  const args = typeof values.path === "string" && !command.options.path ? [values.path] : [];
+  const args = typeof values.path === "string" && !options.path ? [values.path] : [];
+  const checksByDryRun = values.check === true && !options.check;
+  if (checksByDryRun) values["dry-run"] = true;
   // Each value was read as the type of its option.
-  return command.run(args, values as Values<Record<string, Option>>, context);
+  const view = await run(args, values as Values<Record<string, Option>>, context);
+  return checksByDryRun && view.outputs?.changed === "true" ? { ...view, needsPerson: true } : view;
 }

@@ -53,10 +53,13 @@ it("update-satellite takes one glob per line, and says when nothing is left to c
   expect((await action("update-satellite", options)).outputs.changed).toBe("false");
 });
 
-it("update changes only the working tree", async () => {
+it("update changes only the working tree, and under check only fails", async () => {
   const workspace = directoryWith({ "template/notes.txt": "one\n" });
   await cli(["compile", "template", "app"], { cwd: workspace });
   writeFiles(workspace, { "template/notes.txt": "two\n" });
+  const checked = await action("reconcile", { workspace, inputs: { command: "update", path: "app", check: "true" } });
+  expect([checked.code, readFiles(join(workspace, "app"))]).toEqual([1, { "notes.txt": "one\n" }]);
+
   const { code, outputs, summary } = await action("reconcile", {
     workspace,
     inputs: { command: "update", path: "app" },
