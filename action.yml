@@ -16,6 +16,9 @@ inputs:
   update:
     description: When pins have moved, open one pull request that bumps them.
     default: "false"
+  dry-run:
+    description: Show what would change, and write nothing.
+    default: "false"
   only:
     description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
   shard:
@@ -26,9 +29,6 @@ inputs:
   comment:
     description: Post a preview on its pull request, as one comment that is edited in place.
     default: "true"
-  dry-run:
-    description: Show what would change, and write nothing.
-    default: "false"
   force:
     description: Write even if the policy is not the clean tip of its default branch.
     default: "false"

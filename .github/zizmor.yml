@@ -7,3 +7,7 @@ rules:
         stagefreight/*: ref-pin
         mamba-org/setup-micromamba: ref-pin
         "*": hash-pin
+  secrets-outside-env:
+    # The starter workflow's one job also previews pull requests, so no environment could keep its token to the
+    # default branch. The manual says so, and shows separate jobs that do.
+    ignore: [reconcile.yml]

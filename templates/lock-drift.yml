@@ -15,6 +15,10 @@ spec:
       description: When pins have moved, open one pull request that bumps them.
       type: boolean
       default: false
+    dry-run:
+      description: Show what would change, and write nothing.
+      type: boolean
+      default: false
     token:
       description: "A variable that holds a token for this GitLab, such as `$FLEET_TOKEN`. Default: the job's own, which cannot open merge requests or comment."
       type: string
@@ -60,6 +64,9 @@ $[[ inputs.job-name ]]:
       expand: false
     STAGEFREIGHT_INPUT_UPDATE:
       value: "$[[ inputs.update ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_DRY_RUN:
+      value: "$[[ inputs.dry-run ]] "
       expand: false
     STAGEFREIGHT_INPUT_TOKEN: $[[ inputs.token ]]
     STAGEFREIGHT_INPUT_BUNDLE_URL: $[[ inputs.bundle-url ]]

@@ -28,6 +28,10 @@ spec:
       description: When pins have moved, open one pull request that bumps them.
       type: boolean
       default: false
+    dry-run:
+      description: Show what would change, and write nothing.
+      type: boolean
+      default: false
     only:
       description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
       type: string
@@ -44,10 +48,6 @@ spec:
       description: Post a preview on its pull request, as one comment that is edited in place.
       type: boolean
       default: true
-    dry-run:
-      description: Show what would change, and write nothing.
-      type: boolean
-      default: false
     force:
       description: Write even if the policy is not the clean tip of its default branch.
       type: boolean
@@ -129,6 +129,9 @@ $[[ inputs.job-name ]]:
     STAGEFREIGHT_INPUT_UPDATE:
       value: "$[[ inputs.update ]] "
       expand: false
+    STAGEFREIGHT_INPUT_DRY_RUN:
+      value: "$[[ inputs.dry-run ]] "
+      expand: false
     STAGEFREIGHT_INPUT_ONLY:
       value: $[[ inputs.only ]]
       expand: false
@@ -140,9 +143,6 @@ $[[ inputs.job-name ]]:
       expand: false
     STAGEFREIGHT_INPUT_COMMENT:
       value: "$[[ inputs.comment ]] "
-      expand: false
-    STAGEFREIGHT_INPUT_DRY_RUN:
-      value: "$[[ inputs.dry-run ]] "
       expand: false
     STAGEFREIGHT_INPUT_FORCE:
       value: "$[[ inputs.force ]] "

@@ -10,6 +10,9 @@ inputs:
   update:
     description: When pins have moved, open one pull request that bumps them.
     default: "false"
+  dry-run:
+    description: Show what would change, and write nothing.
+    default: "false"
   token:
     description: A token for the forge that runs the job. The job's own token reaches only this repo.
     default: ${{ github.token }}

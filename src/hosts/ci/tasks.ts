@@ -1,4 +1,5 @@
 import type { Job } from "../../operations/context.js";
+import { common } from "../commands/command.js";
 import type { Input, InputValues } from "./inputs.js";
 import type { Trigger } from "./runner.js";
 import { inputsOf, type Step } from "./steps.js";
@@ -65,7 +66,7 @@ const drift = task(
       return { drift: true, update: bump, pr: bump };
     },
   },
-  { inputs: { update }, writes: true },
+  { inputs: { update, "dry-run": { ...common["dry-run"], default: false } }, writes: true },
 );
 
 const discrete: Record<string, Task> = {
@@ -83,7 +84,7 @@ const discrete: Record<string, Task> = {
   ),
   "publish-metadata": task(
     "Push the description, topics, website and README to forges and registries.",
-    { command: "metadata publish", takes: ["path", "dry-run"] },
+    { command: "metadata publish", takes: ["path", "dry-run", "check"] },
     { writes: true },
   ),
 };
@@ -109,7 +110,7 @@ export const modes: Record<string, Task> = {
   ...discrete,
   update: task("Merge the template's changes into the job's working tree, and push nothing.", {
     command: "update",
-    takes: ["path", "dry-run", "set", "to", "adopt"],
+    takes: ["path", "dry-run", "check", "set", "to", "adopt"],
   }),
 };
 

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { action, component, mergeRequestVariables, pullRequestEvent } from "../../support/ci.js";
-import { BRANCH, ciFleet } from "../../support/ci-fleet.js";
+import { BRANCH, brandedStack, ciFleet } from "../../support/ci-fleet.js";
 import { githubForge } from "../../support/doubles/github.js";
 import { gitlabForge } from "../../support/doubles/gitlab.js";
 import { statuses } from "../../support/policy.js";
@@ -31,10 +31,10 @@ const HOSTS = {
 describe.each(Object.keys(HOSTS))("on %s", (name) => {
   const host = HOSTS[name];
 
-  async function fleet() {
+  async function fleet(stackFor = () => ({})) {
     const forge = await host.start();
     onTestFinished(forge.stop);
-    const { job, ...repos } = await ciFleet({ forge });
+    const { job, ...repos } = await ciFleet({ forge, stack: stackFor(forge) });
     const jobToken = forge.jobToken({ readOnly: true });
     const run = (task, options) => host.run(task, { ...job, jobToken, inputs: { token: forge.token }, ...options });
     return { ...repos, forge, run };
@@ -71,6 +71,21 @@ describe.each(Object.keys(HOSTS))("on %s", (name) => {
     const { code, summary } = await run("reconcile", { inputs: { token: "" } });
     expect(summary).toMatch(/job's own token|GITHUB_TOKEN|CI_JOB_TOKEN|job token/);
     expect(code).toBe(1);
+  });
+
+  it("publishes a satellite's description, and under check only fails while it differs", async () => {
+    const { forge, api, run } = await fleet(brandedStack);
+    await run("reconcile");
+    forge.mergeAll();
+    await api.checkout();
+    const publish = async (check) => {
+      const inputs = { token: forge.token, check };
+      const { code } = await run("publish-metadata", { workspace: api.directory, repository: "acme/api", inputs });
+      return [code, forge.repo("acme/api").description];
+    };
+    expect(await publish("true")).toEqual([1, null]);
+    expect(await publish("false")).toEqual([0, "The public API."]);
+    expect(await publish("true")).toEqual([0, "The public API."]);
   });
 
   it("keeps one comment, which follows each push, a broken one too", async () => {

@@ -94,5 +94,5 @@ it("build.yml and update.yml work in a satellite", async () => {
   expect(await forge.api("GET", `/repos/${forge.org}/api`)).toMatchObject({ description: "The public API." });
 
   await policy.push({ "template/Makefile": "all: test\n" });
-  expect(await act("update", { ...inSatellite, event: "workflow_dispatch" })).toMatch(/\| +M Makefile/);
+  expect(await act("update", { ...inSatellite, event: "workflow_dispatch" })).toMatch(/\| +\S*M\S* Makefile/);
 });
