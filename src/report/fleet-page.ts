@@ -1,5 +1,5 @@
 import type { FleetReport, SatelliteReport, Status } from "../core/fleet/report.js";
-import { code, details, fit, link, type Section, tableSection } from "./markdown.js";
+import { code, details, fit, link, prose, type Section, tableSection } from "./markdown.js";
 import { count } from "./text.js";
 
 /** What needs a person comes first. */
@@ -46,7 +46,7 @@ export function satelliteTable(rows: readonly SatelliteReport[], title?: string)
     const detail = detailOf(row);
     const short = detail.length > DETAIL_WIDTH ? `${detail.slice(0, DETAIL_WIDTH)}…` : detail;
     const files = row.files.length > 0 ? count(row.files.length, "file") : "";
-    return [code(row.at), link(row.status, row.url), short ? code(short.replaceAll("\n", " ")) : files];
+    return [code(row.at), link(row.status, row.url), prose(short) || files];
   });
   return tableSection(["Repo", "Status", "Details"], cells, moreRepos, title);
 }
@@ -63,7 +63,7 @@ export function fleetPage(report: FleetReport, limit: number): string {
   return fit(
     limit,
     `### ${headline(report)}`,
-    report.dryRun && `Nothing was written.${report.reason ? ` ${code(report.reason)}` : ""}`,
+    report.dryRun && `Nothing was written.${report.reason ? ` ${prose(report.reason)}` : ""}`,
     satelliteTable(report.satellites.filter((row) => row.status !== "in-sync" || row.reason)),
     foldedRepos(`${inSync.length} in sync`, inSync),
   );

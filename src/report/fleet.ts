@@ -29,7 +29,7 @@ function rowLines(rows: readonly SatelliteReport[], withFiles: boolean): Line[] 
     toned(TONES[status], status),
     at,
     files.length > 0 ? count(files.length, "file") : "",
-    url ?? (status === "would-update" ? "" : (branch ?? "")),
+    url ?? (["opened", "updated", "pending"].includes(status) ? (branch ?? "") : ""),
   ]);
   const firstWith = new Map<string, SatelliteReport>();
   return columns(cells).flatMap((line, index) => {

@@ -1,6 +1,6 @@
 import { visible } from "./text.js";
 
-// Text from a repo or a config enters Markdown through `code` or `fence` alone. Forges make no markup, mention,
+// Text from a repo or a config enters Markdown through `code`, `prose` or `fence` alone. Forges make no markup, mention,
 // reference or quick action of what stands in code, and no escape stops all four in prose.
 
 function longestRun(text: string): number {
@@ -12,6 +12,17 @@ export function code(text: string): string {
   const ticks = "`".repeat(longestRun(text) + 1);
   const padding = /^[` ]|[` ]$|^$/.test(text) ? " " : "";
   return ticks + padding + visible(text) + padding + ticks;
+}
+
+/** A sentence that may quote anything, for a table cell or the middle of a line. Only plain words stay out of code. */
+export function prose(text: string): string {
+  const word = (each: string) => {
+    const [, core = "", stop = ""] = /^(.*?)([.,:;]?)$/s.exec(each) ?? [];
+    // Seven hex digits would be taken for a commit.
+    const isPlain = /^[a-z]+(?:['-][a-z]+)*$|^\d+$/i.test(core) && !/^[\da-f]{7,}$/i.test(core);
+    return isPlain ? each : code(core) + stop;
+  };
+  return text.trim().split(/\s+/).filter(Boolean).map(word).join(" ");
 }
 
 export function fence(text: string, language = "text"): string {

@@ -15,7 +15,7 @@ export interface Group {
   pieces: Piece[];
 }
 
-const NAMED = 4;
+const NAMED = 3;
 const PIECES_SHOWN = 12;
 
 /**
@@ -60,8 +60,9 @@ function groupBlock({ rows, pieces }: Group, namesFiles: boolean): string {
   );
   const lines = pieces.flatMap(({ diff }) => diff.match(/^[-+]/gm) ?? []);
   const size = `+${lines.filter((sign) => sign === "+").length} −${lines.filter((sign) => sign === "-").length}`;
-  const title = `**${count(rows.length, "repo")}**${namesFiles ? `: ${nameSome(files)}` : ""}`;
-  return `${title}<br>${nameSome(repos)}\n\n${details(`Diff (${size})`, body.trimEnd())}`;
+  const where = rows.length === 1 ? nameSome(repos) : `**${rows.length} repos**: ${nameSome(repos)}`;
+  const kind = pieces.some(({ diff }) => /^\+<{7} /m.test(diff)) ? "Conflict" : "Diff";
+  return `${namesFiles ? `${nameSome(files)} in` : "In"} ${where}\n\n${details(`${kind} (${size})`, body.trimEnd())}`;
 }
 
 function groupSection(head: string, groups: Group[], namesFiles: boolean): Section {
@@ -77,7 +78,7 @@ export function reachHeadline({ satellites, shard }: FleetReport): string {
   const among = shard === undefined ? "" : ` in shard ${shard}`;
   return [
     `${changing} of ${count(satellites.length, "satellite")}${among} ${changing === 1 ? "changes" : "change"}`,
-    troubled("conflict") > 0 && count(troubled("conflict"), "conflicts", "conflict"),
+    troubled("conflict") > 0 && `${troubled("conflict")} conflict`,
     troubled("failed") > 0 && count(troubled("failed"), "fails", "fail"),
   ]
     .filter(Boolean)

@@ -1,11 +1,13 @@
 import type { Planned } from "../core/proposal/lifecycle.js";
 import type { FileChange } from "../core/update/plan.js";
-import { code, details, diffBlock, fit, link, type Section, tableSection } from "./markdown.js";
+import { code, details, diffBlock, fit, link, prose, type Section, tableSection } from "./markdown.js";
 import { count } from "./text.js";
 
 export interface Origin {
   policy: { location: string; url: string };
   stack: string;
+  /** The layers that make up a file of the template, lowest first. */
+  layersOf(path: string): string[] | undefined;
   /** The pull request that ends governance. */
   isLeaving: boolean;
 }
@@ -27,11 +29,11 @@ function list(head: string, blocks: string[]): Section {
 
 function howToResolve({ path, rej, note }: FileChange): string {
   if (rej === undefined) return `${code(path)}: choose between the conflict markers.`;
-  return `${code(path)}: ${note ? `${code(note)} ` : ""}Take what you want of ${code(rej)}, then delete it.`;
+  return `${code(path)}: ${note ? `${prose(note)} ` : ""}Take what you want of ${code(rej)}, then delete it.`;
 }
 
 /** The text of a satellite's pull request: what changed, which layer it came from, and which local edits were kept. */
-export function pullRequestBody({ policy, stack, isLeaving }: Origin, plan: Planned, limit: number): string {
+export function pullRequestBody({ policy, stack, isLeaving, layersOf }: Origin, plan: Planned, limit: number): string {
   const source = link(code(policy.location), policy.url.replace(/\.git$/, ""));
   if (isLeaving) {
     return `This ends governance by ${source}. Every file stays, and the effective config moves into \`.stagefreight.yml\`.\n`;
@@ -42,12 +44,11 @@ export function pullRequestBody({ policy, stack, isLeaving }: Origin, plan: Plan
   const overruled = files.flatMap(({ path, replaced }) =>
     replaced ? [`${code(path)}\n\n${details("What was replaced", diffBlock(replaced))}`] : [],
   );
-  const hasNotes = files.some(({ note }) => note);
   const row = ({ path, change, layer, note }: FileChange) => [
     code(path),
-    CHANGES[change],
-    code(layer),
-    ...(hasNotes ? [note ? code(note) : ""] : []),
+    // A conflict's note stands above, with what to do about it.
+    note && change !== "conflict" ? `${CHANGES[change]}<br><sub>${prose(note)}</sub>` : CHANGES[change],
+    (layersOf(path) ?? [layer]).map(code).join("<br>"),
   ];
 
   return fit(
@@ -64,9 +65,9 @@ export function pullRequestBody({ policy, stack, isLeaving }: Origin, plan: Plan
       conflicts.map(howToResolve),
     ),
     files.length === 0 && "No managed file needs to change. Only the record of what the repo has received moves on.",
-    tableSection(["File", "Change", "From", ...(hasNotes ? ["Note"] : [])], files.map(row), moreFiles, "### Changes"),
+    tableSection(["File", "Change", "From"], files.map(row), moreFiles, "### Changes"),
     { head: "### Local edits that the policy overrules", blocks: overruled, omitted: moreFiles },
     "---",
-    "<sub>Commits that you push to this branch are kept. Close this request to decline the change: it is not offered again until it differs.</sub>",
+    "<sub>Commits that you push to this branch are kept. Close this request to decline the change: it is not offered again until it differs. `.treelay/` is the base of the next merge, and needs no review.</sub>",
   );
 }

@@ -51,7 +51,7 @@ it("fails only on a problem that the change brings", async () => {
   await changeTemplate({ 0: "A", 4: "E" });
   expect(await run("--base", "HEAD^")).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining("changes, 1 conflicts"),
+    stdout: expect.stringContaining("changes, 1 conflict"),
   });
   await changeTemplate({ 0: "A", 4: "EE" });
   expect((await run("--base", "HEAD^")).code).toBe(0);

@@ -40,6 +40,12 @@ export interface OutputFile {
   holdsSecret: boolean;
 }
 
+/** The labels of the layers whose work is in a file, lowest first. A change to it may have come from any of them. */
+export function layersOf({ contributions }: OutputFile): string[] {
+  const start = contributions.findLastIndex(({ strategy }) => strategy === "create" || strategy === "replace");
+  return [...new Set(contributions.slice(Math.max(start, 0)).map(({ layer }) => layer.place.label))];
+}
+
 /** What a template wants a repo to hold. */
 export interface Composition {
   files: ReadonlyMap<string, OutputFile>;

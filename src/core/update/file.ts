@@ -1,5 +1,5 @@
 import { attempt, ReconcileError } from "../errors.js";
-import type { OutputFile } from "../layers/compose.js";
+import { layersOf, type OutputFile } from "../layers/compose.js";
 import { isBinary } from "../merge/compare.js";
 import { hasMarkers, mergeFile } from "../merge/file.js";
 import { unifiedDiff } from "../merge/unified.js";
@@ -132,7 +132,7 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   if (baseId === ours.id) return done(withMode(theirs, mode), mode === theirs.mode ? "updated" : "merged");
   if (sameContent(ours, theirs)) return done(withMode(ours, mode), "updated");
 
-  const { layer } = template;
+  const layer = layersOf(template).join(" + ") || template.layer;
   const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes };
   const merged = mergeFile({ path, layer, ...versions, adoption: !base, prefer });
   const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;

@@ -8,6 +8,7 @@ import { changeId, isBookkeeping, planSatellite } from "../../core/fleet/plan.js
 import { withTemplatePaths } from "../../core/fleet/privacy.js";
 import type { Hold } from "../../core/fleet/rollout.js";
 import type { Wanted } from "../../core/fleet/wanted.js";
+import { layersOf } from "../../core/layers/compose.js";
 import { onDemand, settle } from "../../core/need.js";
 import { readAnswers } from "../../core/update/state.js";
 import { pullRequestBody } from "../../report/pull-request.js";
@@ -63,6 +64,10 @@ function proposalOf(wanted: Wanted): Proposal {
   const origin = {
     policy: { location: policy.anchor.location, url: policy.url },
     stack: satellite.stack.id,
+    layersOf: (path: string) => {
+      const file = composition.files.get(path);
+      return file && layersOf(file);
+    },
     isLeaving: satellite.settings.leave ?? false,
   };
   return {
