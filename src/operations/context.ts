@@ -6,6 +6,8 @@ export interface Question {
   default?: string;
   choices?: readonly string[];
   secret?: boolean;
+  /** The hunks of a unified diff, to show first. */
+  patch?: string;
 }
 
 /** The CI job that runs us. Its host vouches for these facts, so a change under review cannot alter them. */

@@ -23,7 +23,7 @@ function realDirectory(base: string, path: string, at: Position): string {
 }
 
 /** The real path of a directory that may not exist yet. */
-function realPath(path: string): string {
+export function realPath(path: string): string {
   if (existsSync(path)) return realpathSync.native(path);
   return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }

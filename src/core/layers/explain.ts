@@ -49,7 +49,7 @@ export function layerRows({ layers }: Graph): LayerRow[] {
     name: manifest.name ?? place.label,
     role,
     position: index + 1,
-    writable: role !== "mount" && place.origin?.kind !== "npm",
+    writable: place.origin?.kind !== "npm",
     mount,
     revision: revisionOf(place),
   }));
@@ -62,7 +62,7 @@ export function pathsOf({ files, deleted }: Composition): string[] {
 
 const startsAfresh = ({ strategy }: Contribution) => ["create", "replace", "delete"].includes(strategy);
 
-function contributionsTo({ files, deleted }: Composition, path: string): readonly Contribution[] {
+export function contributionsTo({ files, deleted }: Composition, path: string): readonly Contribution[] {
   return files.get(path)?.contributions ?? deleted.get(path) ?? [];
 }
 

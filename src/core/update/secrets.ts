@@ -147,3 +147,14 @@ export function restoreSecrets(stored: Buffer, repo: Buffer, current: CurrentSec
   }
   return Buffer.from(lines.join(stored.includes("\r\n") ? "\r\n" : "\n"), "latin1");
 }
+
+/** What the repo's file has where its stored baseline has a mark. */
+export function secretsIn(stored: Buffer, repo: Buffer): string[] {
+  return markedLines(linesOf(stored), linesOf(repo)).flatMap(({ short, long }) => {
+    const value = short?.startsWith("-----BEGIN") ? long : (short ?? long);
+    if (value === undefined) return [];
+    const text = Buffer.from(value, "latin1").toString();
+    // Text after a secret may be a remark of the repo's.
+    return [text, text.replace(/\s+(#|\/\/).*/, "")];
+  });
+}

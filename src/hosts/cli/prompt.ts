@@ -1,10 +1,13 @@
 import { isCancel, password, select, text } from "@clack/prompts";
 import { ReconcileError } from "../../core/errors.js";
 import type { Question } from "../../operations/context.js";
+import { patchLines } from "../../report/diff.js";
 import { visible } from "../../report/text.js";
+import { print } from "./terminal.js";
 
 /** Asks on stderr, so that a report on stdout can still be piped. An empty answer takes the default. */
-export async function ask({ message, default: fallback, choices, secret }: Question): Promise<string> {
+export async function ask({ message, default: fallback, choices, secret, patch }: Question): Promise<string> {
+  if (patch) print(process.stderr, ["", ...patchLines(patch)]);
   const common = { message: visible(message), output: process.stderr };
   const shown = fallback && visible(fallback);
   const answer = await (secret

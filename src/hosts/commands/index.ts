@@ -6,6 +6,7 @@ import { initCommand } from "./init.js";
 import { layerCommands } from "./layers.js";
 import { lockCommand } from "./lock.js";
 import { metadataCommands } from "./metadata.js";
+import { refluxCommands } from "./reflux.js";
 
 /** Every command, under the headings of `--help` and the reference. */
 export const commandGroups: Record<string, Command[]> = {
@@ -13,6 +14,7 @@ export const commandGroups: Record<string, Command[]> = {
   "Read the config": configCommands,
   "Publish metadata": metadataCommands,
   "Keep a directory in step": directoryCommands,
+  "Move edits upstream": refluxCommands,
   "Inspect layers": layerCommands,
   "Pin remote layers": [lockCommand],
 };

@@ -1,0 +1,129 @@
+import { createHash } from "node:crypto";
+import { basename, resolve } from "node:path";
+import { ReconcileError } from "../../core/errors.js";
+import { DEFAULT_AUTHOR } from "../../core/proposal/settings.js";
+import type { Writes } from "../../core/tree.js";
+import type { ForgeRepo } from "../forges/forge.js";
+import { cacheDirectory } from "./cache.js";
+import { type Commit, readCommit } from "./objects.js";
+import { type Environment, type GitOptions, runGit } from "./process.js";
+import { ObjectReader } from "./reader.js";
+import { remoteError, runRemote } from "./remote.js";
+import { RemoteRepo } from "./repo.js";
+
+/** Our own commands name `origin` in their environment, with its token. A person's commands use this one. */
+const REMOTE = "upstream";
+
+/** A path as `git fast-import` reads it. */
+const quoted = (path: string) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+
+/** A lasting bare clone in the cache, where commits wait until a person pushes them. */
+export class LayerClone {
+  readonly directory: string;
+  readonly #options: GitOptions;
+  #reader: ObjectReader | undefined;
+
+  constructor(
+    private readonly forge: Pick<ForgeRepo, "remote" | "explainPush">,
+    { cwd, env, cacheDir }: { cwd: string; env: Environment; cacheDir?: string },
+  ) {
+    const { url } = forge.remote;
+    const name = basename(url, ".git").replace(/[^\w.-]/g, "-");
+    const hash = createHash("sha256").update(url).digest("hex").slice(0, 12);
+    this.directory = resolve(cwd, cacheDir ?? cacheDirectory(env), "clones", `${name}-${hash}.git`);
+    this.#options = { env, repository: { GIT_DIR: this.directory } };
+  }
+
+  /** Makes the clone or brings it up to date, with `revision` in it. Gives the name of the default branch. */
+  async refresh(revision: string): Promise<string | undefined> {
+    await this.#git(["init", "--quiet", "--bare", this.directory]);
+    await this.#git(["config", `remote.${REMOTE}.url`, this.forge.remote.url]);
+    const fetch = ["fetch", "--quiet", "--prune", "--no-recurse-submodules", "--no-auto-gc", "--", "origin"];
+    const [listing] = await Promise.all([
+      this.#remote("reach", ["ls-remote", "--symref", "--", "origin", "HEAD"]),
+      this.#remote("fetch", [...fetch, `+refs/heads/*:refs/remotes/${REMOTE}/*`, "+refs/tags/*:refs/tags/*"]),
+    ]);
+    if (!(await this.#resolve(revision))) await this.#remote("fetch", [...fetch, revision]);
+    return RemoteRepo.readListing(listing).defaultBranch;
+  }
+
+  /** The commits that a name stands for: here, on the remote, and as a tag. */
+  async tipsOf(name: string) {
+    const [local, remote, tag] = await Promise.all(
+      ["heads", `remotes/${REMOTE}`, "tags"].map((kind) => this.#resolve(`refs/${kind}/${name}`)),
+    );
+    return { local, remote, tag };
+  }
+
+  async isAncestor(ancestor: string, commit: string): Promise<boolean> {
+    return (await runGit(["merge-base", "--is-ancestor", ancestor, commit], this.#options)).ok;
+  }
+
+  /** The messages of the commits from `base` to `tip` that touch `path`. */
+  async messages(base: string, tip: string, path: string): Promise<string[]> {
+    const log = await this.#git(["--literal-pathspecs", "log", "-z", "--format=%B", `${base}..${tip}`, "--", path]);
+    return log.split("\0").filter(Boolean);
+  }
+
+  commit(id: string): Promise<Commit> {
+    return readCommit(async (object) => {
+      this.#reader ??= new ObjectReader(this.#options);
+      return (await this.#reader.read(object)) as Buffer;
+    }, id);
+  }
+
+  /** Writes a commit in the user's name, which no branch has yet. */
+  async writeCommit(parent: string, writes: Writes, message: string, time: Date): Promise<string> {
+    const ident = await runGit(["var", "GIT_AUTHOR_IDENT"], this.#options);
+    const author = ident.ok ? ident.stdout.slice(0, ident.stdout.lastIndexOf(">") + 1) : DEFAULT_AUTHOR;
+    const data = (bytes: Buffer) => [`data ${bytes.length}\n`, bytes, "\n"];
+    const stream = [
+      `commit refs/stagefreight/new\nmark :1\ncommitter ${author} ${Math.floor(time.getTime() / 1000)} +0000\n`,
+      ...data(Buffer.from(message)),
+      `from ${parent}\n`,
+      ...[...writes].flatMap(([path, entry]) =>
+        entry ? [`M ${entry.mode} inline ${quoted(path)}\n`, ...data(entry.bytes)] : `D ${quoted(path)}\n`,
+      ),
+      "\nget-mark :1\nreset refs/stagefreight/new\n\n",
+    ];
+    return (await this.#git(["fast-import", "--quiet"], Buffer.concat(stream.map((part) => Buffer.from(part))))).trim();
+  }
+
+  /** Moves or deletes a branch of the clone, but only if it is still at `expected` (or absent). */
+  async setBranch(name: string, commit: string | undefined, expected: string | undefined): Promise<void> {
+    if (commit === expected) return;
+    const ref = `refs/heads/${name}`;
+    await this.#git(["update-ref", ...(commit ? [ref, commit] : ["-d", ref]), expected ?? ""]);
+  }
+
+  /** As `setBranch`, on the remote. */
+  async push(name: string, commit: string | undefined, expected: string | undefined): Promise<void> {
+    if (commit === expected) return;
+    const ref = `refs/heads/${name}`;
+    const lease = `--force-with-lease=${ref}:${expected ?? ""}`;
+    await this.#remote("push to", ["push", "--porcelain", lease, "--", "origin", `${commit ?? ""}:${ref}`]);
+  }
+
+  async close(): Promise<void> {
+    await this.#reader?.close();
+  }
+
+  async #resolve(name: string): Promise<string | undefined> {
+    const { ok, stdout } = await runGit(["rev-parse", "--verify", "--quiet", `${name}^{commit}`], this.#options);
+    return ok ? stdout.trim() : undefined;
+  }
+
+  async #remote(action: string, args: string[]): Promise<string> {
+    const result = await runRemote(this.forge.remote, args, this.#options);
+    if (result.ok) return result.stdout;
+    const refusal = args[0] === "push" && this.forge.explainPush?.(`${result.stdout}\n${result.stderr}`);
+    throw refusal ? new ReconcileError("denied", refusal) : remoteError(action, this.forge.remote, result);
+  }
+
+  async #git(args: string[], input?: Buffer): Promise<string> {
+    const { ok, stdout, stderr } = await runGit(args, { ...this.#options, input });
+    if (ok) return stdout;
+    const message = `git failed in ${this.directory}: ${stderr.trim().split("\n")[0]}`;
+    throw new ReconcileError("git", { message, hint: "Run again. If it is damaged, delete that clone." });
+  }
+}

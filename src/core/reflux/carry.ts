@@ -1,0 +1,58 @@
+import { isText } from "../layers/strategies.js";
+import { diffLines, type Hunk, splitLines } from "../merge/diff.js";
+import { mergeFile } from "../merge/file.js";
+import { formatOf } from "../merge/format.js";
+import { type Entry, entryOf, sameEntry, withMode } from "../tree.js";
+
+/** Lines `[from, to)` give way to `lines`. */
+export interface Splice extends Pick<Hunk, "from" | "to"> {
+  lines: readonly string[];
+}
+
+/** Latin-1 maps bytes to characters one to one, so text in any encoding comes back as it went in. */
+export const linesOf = (entry: Entry) => splitLines(entry.bytes.toString("latin1"));
+
+export function splicesBetween(before: Entry, after: Entry): Splice[] {
+  const fresh = linesOf(after);
+  return diffLines(linesOf(before), fresh).map(({ from, to, start, end }) => ({
+    from,
+    to,
+    lines: fresh.slice(start, end),
+  }));
+}
+
+export function applySplices(entry: Entry, splices: readonly Splice[]): Entry {
+  const old = linesOf(entry);
+  let [text, done] = ["", 0];
+  for (const { from, to, lines } of splices.toSorted((a, b) => a.from - b.from || a.to - b.to)) {
+    text += old.slice(done, from).join("") + lines.join("");
+    done = to;
+  }
+  return entryOf(Buffer.from(text + old.slice(done).join(""), "latin1"), entry.mode);
+}
+
+const isSame = (a: Splice, b: Splice) => a.from === b.from && a.to === b.to && a.lines.join("") === b.lines.join("");
+const collide = (a: Splice, b: Splice) => (a.from < b.to && b.from < a.to) || (a.from === b.from && a.to === b.to);
+
+/** Unlike a merge, this lets changes touch: the line above what another layer appends can still be edited. */
+export function carryLines(before: Entry, after: Entry, onto: Entry): Entry | undefined {
+  const theirs = splicesBetween(before, onto);
+  const ours = splicesBetween(before, after).filter((splice) => !theirs.some((other) => isSame(splice, other)));
+  if (ours.some((splice) => theirs.some((other) => collide(splice, other)))) return undefined;
+  return applySplices(before, [...theirs, ...ours]);
+}
+
+/** `onto`, with the change from `before` to `after` made in it. `undefined` if it differs where the change is. */
+export function carry(path: string, before: Entry, after: Entry, onto: Entry): Entry | undefined {
+  if (sameEntry(before, onto) || sameEntry(after, onto)) return after;
+  const mode = before.mode === after.mode ? onto.mode : after.mode;
+  if (before.id === after.id) return withMode(onto, mode);
+  if (before.id === onto.id) return withMode(after, mode);
+  if (![before, after, onto].every(isText)) return undefined;
+  if (!formatOf(path)) {
+    const carried = carryLines(before, after, onto);
+    return carried && withMode(carried, mode);
+  }
+  const merged = mergeFile({ path, layer: "", base: before.bytes, repo: onto.bytes, template: after.bytes });
+  return merged.kind === "clean" ? entryOf(merged.bytes, mode) : undefined;
+}

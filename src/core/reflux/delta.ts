@@ -1,0 +1,85 @@
+import { createHash } from "node:crypto";
+import { type DataNode, fromPlain, mapOf } from "../data/node.js";
+import { printYaml } from "../data/yaml.js";
+import { attempt, ReconcileError } from "../errors.js";
+import { diffLines, splitLines } from "../merge/diff.js";
+import { formatOf } from "../merge/format.js";
+import { keyValues, takeKeys } from "../merge/keys.js";
+import { diffAsMergePatch } from "../merge/patch.js";
+import { unifiedDiff } from "../merge/unified.js";
+import { type Entry, entryOf, textOf } from "../tree.js";
+import { gistOf } from "./source.js";
+
+const sourceOf = (file: string, entry: Entry) => ({ file, text: entry.bytes.toString() });
+
+/** Work that parses a file, which need not be sound. */
+function parsing<T>(work: () => T): T | undefined {
+  const result = attempt(work);
+  return result instanceof ReconcileError ? undefined : result;
+}
+
+/** The value of each key of a structured file, by JSON pointer. */
+export function keysOf(path: string, entry: Entry): Map<string, string> | undefined {
+  const format = formatOf(path);
+  return format && parsing(() => keyValues(sourceOf(path, entry), format));
+}
+
+/** The keys that differ. One that is gone is named by the top of what went with it. */
+export function changedKeys(path: string, before: Entry, after: Entry): string[] | undefined {
+  const [old, fresh] = [keysOf(path, before), keysOf(path, after)];
+  if (!old || !fresh) return undefined;
+  const ancestors = (pointer: string) => pointer.split("/").map((_, i, steps) => steps.slice(0, i + 1).join("/"));
+  const present = new Set([...fresh.keys()].flatMap(ancestors));
+  const gone = [...old.keys()].flatMap((pointer) => ancestors(pointer).find((each) => !present.has(each)) ?? []);
+  return [...new Set([...gone, ...[...fresh.keys()].filter((pointer) => old.get(pointer) !== fresh.get(pointer))])];
+}
+
+/** `into`, with what `from` has at each pointer. */
+export function withKeysOf(path: string, into: Entry, from: Entry, pointers: readonly string[]): Entry | undefined {
+  const format = formatOf(path);
+  const taken = format && parsing(() => takeKeys(sourceOf(path, into), sourceOf(path, from), pointers, format));
+  return taken && entryOf(taken.text, into.mode);
+}
+
+/** A unified diff whose context stops short of any line that another repo may not have. */
+export function portableDiff(before: string, after: string, varying: ReadonlySet<string>): string {
+  if (varying.size === 0) return unifiedDiff(before, after);
+  const [old, fresh] = [splitLines(before), splitLines(after)];
+  const hunks = diffLines(old, fresh);
+  const mark = (sign: string, lines: string[]) =>
+    lines.map((line) => sign + (line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`)).join("");
+  const isFirm = (index: number) => !varying.has(gistOf(old[index] as string));
+  let done = 0;
+  const print = ({ from, to, start, end }: (typeof hunks)[number], index: number) => {
+    let [first, last] = [from, to];
+    while (first > Math.max(done, from - 3) && isFirm(first - 1)) first--;
+    while (last < Math.min(hunks[index + 1]?.from ?? old.length, to + 3) && isFirm(last)) last++;
+    done = last;
+    const range = (at: number, length: number) => `${length === 0 ? at : at + 1},${length}`;
+    const context = from - first + last - to;
+    const header = `@@ -${range(first, last - first)} +${range(start - from + first, context + end - start)} @@\n`;
+    const changed = mark("-", old.slice(from, to)) + mark("+", fresh.slice(start, end));
+    return header + mark(" ", old.slice(first, from)) + changed + mark(" ", old.slice(to, last));
+  };
+  return hunks.map(print).join("");
+}
+
+export function sidecarOf(fields: Record<string, string | DataNode | undefined>): Entry {
+  const node = (value: string | DataNode | undefined) => (typeof value === "string" ? fromPlain(value) : value);
+  return entryOf(printYaml(mapOf(Object.entries(fields).map(([key, value]) => [key, node(value)]))));
+}
+
+/** A sidecar with an RFC 7386 patch, if one gives exactly `after`. */
+export function mergeSidecar(path: string, before: Entry, after: Entry): Entry | undefined {
+  const format = formatOf(path);
+  const merge = format && diffAsMergePatch(sourceOf(path, before), sourceOf(path, after), format);
+  return merge && sidecarOf({ op: "merge", merge });
+}
+
+/** A sidecar with a unified diff. It records the inherited text, unless that has one repo's values in it. */
+export function patchSidecar(before: Entry, after: Entry, varying: ReadonlySet<string>): Entry {
+  const patch = portableDiff(textOf(before), textOf(after), varying);
+  if (varying.size > 0) return sidecarOf({ op: "patch", patch });
+  const base = `sha256:${createHash("sha256").update(before.bytes).digest("hex")}`;
+  return sidecarOf({ op: "patch", patch, base, baseContent: before.bytes.toString() });
+}

@@ -1,0 +1,92 @@
+import { ReconcileError } from "../errors.js";
+import type { Composition } from "../layers/compose.js";
+import { isText } from "../layers/strategies.js";
+import { gather } from "../need.js";
+import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
+import type { LocalChange } from "../update/changes.js";
+import { baseContent, type RepoView, repoEntry, withLineEndsOf } from "../update/checkout.js";
+import { openConflicts } from "../update/conflicts.js";
+import { secretsOf, storedForm } from "../update/secrets.js";
+import type { State } from "../update/state.js";
+import { carry } from "./carry.js";
+
+/** A repo, and what its template gives now. */
+export interface Linked extends RepoView {
+  state: State;
+  composition: Composition;
+}
+
+/** What a repo did to one file. Both versions have the template's line ends. */
+export interface Edit {
+  /** The template's path for it. */
+  path: string;
+  /** What the template last gave. */
+  base: Entry | undefined;
+  ours: Entry | undefined;
+}
+
+const hasCrlf = (entry: Entry) => isText(entry) && entry.bytes.includes("\r\n");
+const toLf = ({ bytes, mode }: Entry) =>
+  entryOf(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"), mode);
+
+/** Takes away what a checkout did to the line ends. */
+export function inStyleOf(model: Entry | undefined, entry: Entry): Entry {
+  if (!model || !isText(model) || !isText(entry)) return entry;
+  return hasCrlf(model) ? withLineEndsOf(model, entry) : hasCrlf(entry) ? toLf(entry) : entry;
+}
+
+/** Whether the files that the template gave with LF have CRLF here, as a new file then has too. */
+function isCrlfCheckout({ repo, state }: Linked): boolean {
+  return [...state.files].some(([path, { id, mode }]) => {
+    const ours = repoEntry({ repo }, path, mode);
+    return ours !== undefined && ours.id !== id && hasCrlf(ours) && toLf(ours).id === id;
+  });
+}
+
+function readEdit(linked: Linked, change: LocalChange): Edit {
+  const { repo, state, composition } = linked;
+  const path = change.movedFrom ?? change.path;
+  const row = state.files.get(path);
+  const theirs = composition.files.get(path);
+  const found = repoEntry(linked, change.path, row?.mode);
+  if (!row) {
+    const isConverted = found && hasCrlf(found) && !/\.(bat|cmd)$/i.test(path) && isCrlfCheckout(linked);
+    return { path, base: undefined, ours: found && (isConverted ? toLf(found) : inStyleOf(theirs?.entry, found)) };
+  }
+  const stored = baseContent(repo, row, found, theirs && secretsOf(composition, path));
+  if (!stored) {
+    const message = "Its baseline is missing or damaged, so the edit cannot be told from the template's text.";
+    throw new ReconcileError("state", { file: path, message, hint: "Restore .treelay from git." });
+  }
+  // With no file to take the secret from, only the template can say what the baseline stood for.
+  const isCurrent = theirs && !found && storedForm(composition, path).id === row.id;
+  const base = isCurrent ? theirs.entry : inStyleOf(theirs?.entry, stored);
+  return { path, base, ours: found && inStyleOf(base, found) };
+}
+
+/** The edits behind these changes. A file that has only moved has none. May throw a `Need`. */
+export function readEdits(linked: Linked, changes: readonly LocalChange[]): Edit[] {
+  const conflicts = new Set(openConflicts(linked.state, linked.repo).map(({ path }) => path));
+  const edits = gather(changes, (change) => {
+    if (!conflicts.has(change.path)) return readEdit(linked, change);
+    const message = "It has an unresolved conflict.";
+    throw new ReconcileError("refused", { file: change.path, message, hint: "Resolve that first." });
+  });
+  return edits.filter(({ base, ours }) => !sameEntry(base, ours));
+}
+
+/** What the template should give once it has `version` of the edit, with all that it has gained since the baseline. */
+export function goalOf({ path, base }: Edit, version: Entry | undefined, { composition, checkout }: Linked) {
+  let theirs = composition.files.get(path)?.entry;
+  // On such a disk a layer shows no modes either, and none can be written.
+  const plain = (entry: Entry | undefined) =>
+    entry && checkout?.hasModes === false && theirs?.mode === MODE.file ? withMode(entry, MODE.file) : entry;
+  if (sameEntry(plain(base), theirs) || sameEntry(plain(version), theirs)) return plain(version);
+  theirs = base && version && theirs && carry(path, base, version, theirs);
+  if (theirs) return theirs;
+  throw new ReconcileError("refused", {
+    file: path,
+    message: "The template has changed the same part of this file since the last update.",
+    hint: "Run `stagefreight update`, settle the conflict, and promote again.",
+  });
+}

@@ -1,0 +1,219 @@
+import { attempt, ReconcileError } from "../errors.js";
+import type { Contribution } from "../layers/compose.js";
+import { pathMatcher } from "../layers/files.js";
+import { MANIFEST_FILES } from "../layers/manifest.js";
+import { hasLiquid } from "../layers/render.js";
+import { readSidecar } from "../layers/sidecar.js";
+import { applyOperation, defaultStrategy, isText, type Operation } from "../layers/strategies.js";
+import { splitLines } from "../merge/diff.js";
+import { formatOf } from "../merge/format.js";
+import { type Entry, entryAt, entryOf, MODE, sameEntry, textOf, type Writes, withMode } from "../tree.js";
+import { carry, carryLines } from "./carry.js";
+import { changedKeys, mergeSidecar, patchSidecar, portableDiff, sidecarOf, withKeysOf } from "./delta.js";
+import {
+  checkBaking,
+  gistOf,
+  isUtf8Text,
+  type Lift,
+  sourceEntry,
+  suffixOf,
+  varyingLines,
+  writeSource,
+} from "./source.js";
+
+export type PromotionMode = "rewrite" | "patch" | "create" | "tombstone";
+
+/** How a change lands in a layer. The writes are by path in the layer. */
+export interface Landing {
+  mode: PromotionMode;
+  writes: Writes;
+}
+
+const landing = (mode: PromotionMode, writes: Writes | undefined) => writes && { mode, writes };
+
+/** The output path as the layer spells it. */
+const nameIn = ({ layer, path }: Lift) => (layer.mount === undefined ? path : path.slice(layer.mount.length + 1));
+
+/**
+ * What to write in the layer so that the template gives `goal`. `steps` are the contributions up to and including the
+ * layer's own. `undefined` if the edit is to something that a higher layer gives.
+ */
+export function liftInto(lift: Lift, steps: readonly Contribution[], goal: Entry | undefined): Landing | undefined {
+  const below = steps.filter(({ layer }) => layer.place !== lift.layer.place);
+  const own = steps.slice(below.length);
+  if (!goal) return tombstone(lift, own, below.at(-1)?.entry);
+  const top = steps.at(-1);
+  if (!top?.entry || !lift.current) return create(lift, own, goal);
+  for (let index = steps.length - 1; index >= below.length && steps[index]?.entry; index--) {
+    const writes = rewrite(lift, steps.slice(0, index + 1), goal);
+    if (writes) return { mode: "rewrite", writes };
+  }
+  const wanted = carry(lift.path, lift.current, goal, top.entry);
+  return wanted && landing("patch", patch(lift, steps, top.entry, wanted));
+}
+
+function tombstone(lift: Lift, own: readonly Contribution[], inherited: Entry | undefined): Landing {
+  const writes: Writes = new Map(own.filter(({ entry }) => entry).map(({ source }) => [source, undefined]));
+  if (inherited) writes.set(`${nameIn(lift)}.treelay`, sidecarOf({ op: "delete" }));
+  return { mode: "tombstone", writes };
+}
+
+function create(lift: Lift, own: readonly Contribution[], goal: Entry): Landing | undefined {
+  const { manifest, mount } = lift.layer;
+  const name = nameIn(lift);
+  const isVerbatim = mount !== undefined || goal.mode === MODE.symlink || pathMatcher(manifest.verbatim)(name);
+  const hasSuffix = /[^/]\.(patch|append|prepend|delete|treelay)$/.test(name) || name.endsWith(suffixOf(lift.layer));
+  const isReserved = MANIFEST_FILES.includes(name) || (hasSuffix && !isVerbatim);
+  const revived = own.some(({ source }) => source === `${name}.treelay`);
+  // A layer's own tombstone acts after its plain file, so the file has to come back in the sidecar's place.
+  if ((isReserved || revived) && isUtf8Text(goal)) {
+    const sidecar = sidecarOf({ op: "replace", content: goal.bytes.toString() });
+    return landing("create", writeSidecar(lift, `${name}.treelay`, sidecar));
+  }
+  const isRendered = manifest.render === "all-text" && !isVerbatim;
+  // A vendored tree may have no manifest, and then knows nothing of templates.
+  const accept = isVerbatim ? undefined : lift.accept;
+  return landing("create", writeSource({ ...lift, accept }, { name, isRendered }, goal));
+}
+
+function writeSidecar(lift: Lift, name: string, sidecar: Entry): Writes | undefined {
+  // Such a layer renders a sidecar's payload unless the sidecar says otherwise.
+  const isExempt = lift.layer.manifest.render === "all-text" && hasLiquid(textOf(sidecar));
+  const content = isExempt ? entryOf(`render: false\n${textOf(sidecar)}`) : sidecar;
+  return writeSource(lift, { name, isRendered: name.endsWith(suffixOf(lift.layer)) }, content);
+}
+
+function gives({ path }: Lift, operation: () => Operation | undefined, lower: Entry | undefined, wanted: Entry) {
+  const result = attempt(() => {
+    const step = operation();
+    return step && applyOperation(step, path, lower && { entry: lower, file: path });
+  });
+  return !(result instanceof ReconcileError) && result?.id === wanted.id;
+}
+
+function sidecarGives(lift: Lift, sidecar: Entry, lower: Entry | undefined, wanted: Entry): boolean {
+  const read = () => readSidecar(textOf(sidecar), lift.path, lift.layer.place, false).operationFor(lift.values.scope);
+  return gives(lift, read, lower, wanted);
+}
+
+/** Refuses to override a line that `steps` made from a variable. Gives all the lines that differ between repos. */
+function checkOverride(lift: Lift, steps: readonly Contribution[], before: Entry, after: Entry): Set<string> {
+  const first = steps.findLastIndex(({ strategy }) => strategy === "create" || strategy === "replace");
+  const { valued, conditional } = varyingLines(steps.slice(Math.max(first, 0)), lift.values);
+  const kept = new Set(splitLines(textOf(after)).map(gistOf));
+  const line = splitLines(textOf(before))
+    .map(gistOf)
+    .find((gist) => valued.has(gist) && !kept.has(gist));
+  if (line !== undefined) checkBaking(lift, `the placeholder behind "${line}"`, lift.holdsSecret);
+  return new Set([...valued, ...conditional]);
+}
+
+/** Edits the source of the last of `steps`. */
+function rewrite(lift: Lift, steps: readonly Contribution[], goal: Entry): Writes | undefined {
+  const step = steps.at(-1) as Contribution;
+  const { strategy, source: name, rendered: isRendered, content } = step;
+  const [before, lower] = [step.entry as Entry, steps.at(-2)?.entry];
+  const wanted = carry(lift.path, lift.current as Entry, goal, before);
+  if (!wanted) return undefined;
+  if (step.chosenBy === "sidecar") return wanted.mode === before.mode ? rewriteSidecar(lift, steps, wanted) : undefined;
+  const file = { name, isRendered, entry: sourceEntry(step), content };
+  const isForeign = lift.layer.mount !== undefined || pathMatcher(lift.layer.manifest.verbatim)(name);
+  const write = (entry: Entry) => writeSource(isForeign ? { ...lift, accept: undefined } : lift, file, entry);
+  if (!lower || strategy === "replace" || !isText(wanted)) return write(wanted);
+  if (!content) return undefined;
+
+  const varying = checkOverride(lift, steps.slice(0, -1), before, wanted);
+  const { arrays, arrayKeys } = lift.layer.manifest;
+  for (const candidate of contentsFor(lift.path, { strategy, content, before, lower, wanted, varying })) {
+    const operation = () => ({ strategy, content: candidate, arrays, arrayKeys, at: {} }) as Operation;
+    if (candidate && gives(lift, operation, lower, wanted)) {
+      return write(withMode(candidate, wanted.mode === before.mode ? content.mode : wanted.mode));
+    }
+  }
+  return undefined;
+}
+
+interface PartialStep extends Record<"content" | "before" | "lower" | "wanted", Entry> {
+  strategy: Contribution["strategy"];
+  varying: ReadonlySet<string>;
+}
+
+/** What a file that adds to an inherited one might hold, so as to give `wanted`. The least change comes first. */
+function* contentsFor(path: string, { strategy, content, before, lower, wanted, varying }: PartialStep) {
+  if (strategy === "patch") {
+    yield entryOf(portableDiff(textOf(lower), textOf(wanted), varying));
+    return;
+  }
+  yield carryLines(before, wanted, content);
+  if (strategy !== "deep-merge") return;
+  yield carry(path, before, wanted, content);
+  yield withKeysOf(path, content, wanted, changedKeys(path, before, wanted) ?? []);
+}
+
+/** Sidecars that turn `lower` into `wanted`, in the order of preference. */
+function sidecarsFor(lift: Lift, lower: Entry, wanted: Entry, varying: ReadonlySet<string>): Entry[] {
+  const whole = varying.size === 0 ? sidecarOf({ op: "replace", content: wanted.bytes.toString() }) : undefined;
+  return [mergeSidecar(lift.path, lower, wanted), patchSidecar(lower, wanted, varying), whole].flatMap(
+    (sidecar) => sidecar ?? [],
+  );
+}
+
+/** Gives the sidecar a new payload, and keeps its comments and its `when`. */
+function rewriteSidecar(lift: Lift, steps: readonly Contribution[], wanted: Entry): Writes | undefined {
+  const step = steps.at(-1) as Contribution;
+  const [old, before, lower] = [sourceEntry(step), step.entry as Entry, steps.at(-2)?.entry];
+  if ((step.rendered && hasLiquid(textOf(old))) || !isUtf8Text(wanted)) return undefined;
+  const varying = checkOverride(lift, steps.slice(0, -1), before, wanted);
+  const added = step.strategy !== "patch" && step.content && carryLines(before, wanted, step.content);
+  const candidates = [
+    ...(added ? [sidecarOf({ op: step.strategy, content: added.bytes.toString() })] : []),
+    ...sidecarsFor(lift, lower ?? entryOf(""), wanted, varying),
+  ];
+  for (const candidate of candidates) {
+    const payload = changedKeys(".yml", old, candidate)?.filter((key) => key !== "/when" && key !== "/render");
+    const edited = payload && withKeysOf(".yml", old, candidate, payload);
+    if (!edited || !sidecarGives(lift, edited, lower, wanted)) continue;
+    if (step.rendered && hasLiquid(textOf(edited))) return undefined;
+    return writeSource(lift, { name: step.source, isRendered: false, entry: old, content: old }, edited);
+  }
+  return undefined;
+}
+
+/** Adds a file to the layer that holds only the difference from `before`. */
+function patch(lift: Lift, steps: readonly Contribution[], before: Entry, wanted: Entry): Writes | undefined {
+  const { path, layer } = lift;
+  const name = nameIn(lift);
+  const isFree = (each: string) => !entryAt(layer.place.tree, each);
+  const hasOwn = steps.at(-1)?.layer.place === layer.place;
+  const losesMode = before.mode === MODE.executable && wanted.mode === MODE.file;
+  if (![before, wanted].every(isUtf8Text) || losesMode) {
+    // Only a whole file can say this, and a whole file replaces only what cannot be merged.
+    if (hasOwn || ([before, wanted].every(isText) && defaultStrategy(path) !== "replace")) return undefined;
+    const [line] = varyingLines(steps, lift.values).valued;
+    if (line !== undefined) checkBaking(lift, `the placeholder behind "${line}"`, lift.holdsSecret);
+    return create(lift, [], wanted)?.writes;
+  }
+
+  // A sidecar has no mode of its own to give, and an empty addition has.
+  const mode: Writes = new Map(before.mode === wanted.mode ? [] : [[`${name}.append`, entryOf("", wanted.mode)]]);
+  if (![...mode.keys()].every(isFree)) return undefined;
+  if (sameEntry(withMode(before, wanted.mode), wanted)) return mode;
+  const varying = checkOverride(lift, steps, before, wanted);
+  const sidecars = sidecarsFor(lift, before, wanted, varying);
+  const sidecar = sidecars.find((each) => sidecarGives(lift, each, before, wanted));
+
+  // A merge patch cannot carry a comment. A file of its own can, and outlasts a line diff.
+  if (!hasOwn && !mergeSidecar(path, before, wanted) && mode.size === 0) {
+    const empty = entryOf(formatOf(path) === "json" ? "{}\n" : "");
+    const content = withKeysOf(path, empty, wanted, changedKeys(path, before, wanted) ?? []);
+    const operation = () => content && ({ ...layer.manifest, strategy: "deep-merge", content, at: {} } as Operation);
+    if (content && gives(lift, operation, before, wanted)) return create(lift, [], content)?.writes;
+  }
+  const quoted = splitLines(sidecar ? textOf(sidecar) : "").map((line) => gistOf(line.replace(/^\s*-/, "")));
+  const line = quoted.find((gist) => varying.has(gist) && !/^[\s\]})]*$/.test(gist));
+  if (line !== undefined) checkBaking(lift, `the line "${line}", which differs between repos,`, lift.holdsSecret);
+  // A second sidecar for one path needs a second name.
+  const free = [`${name}.treelay`, `${name}.treelay${suffixOf(layer)}`].find(isFree);
+  const writes = sidecar && free !== undefined ? writeSidecar(lift, free, sidecar) : undefined;
+  return writes && new Map([...mode, ...writes]);
+}

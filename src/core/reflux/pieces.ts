@@ -1,0 +1,103 @@
+import { attempt, ReconcileError } from "../errors.js";
+
+/** A stretch of a template's source. `raw` is text inside `{% raw %}`. */
+export interface Piece {
+  kind: "text" | "raw" | "tag";
+  source: string;
+  /** How many conditions it stands in. */
+  depth: number;
+}
+
+/** A piece, and where in the output it stands. One in a branch that did not run has none. */
+export interface Run {
+  piece: Piece;
+  start: number;
+  end: number;
+}
+
+const TAG = /\$\{\{.*?\}\}|\$\{\{|\{\{[\s\S]*?\}\}|\{%-?\s*(\w*)[\s\S]*?%\}/g;
+const CONDITIONS = ["if", "unless", "case"];
+/** What such a block gives cannot be traced to one place in it, so the whole of it counts as one tag. */
+const OPAQUE = ["for", "tablerow", "capture", "comment"];
+
+/** Text and tags by turns, with text first and last. A tag holds the white space that it trims. */
+function splitTemplate(source: string): Piece[] {
+  const pieces: Piece[] = [];
+  let [done, depth] = [0, 0];
+  let kind: Piece["kind"] = "text";
+  let block: { name: string; start: number; open: number } | undefined;
+  const addTag = (from: number, to: number) => {
+    const start = source[from + 2] === "-" ? done + source.slice(done, from).trimEnd().length : from;
+    const end = source[to - 3] === "-" ? source.length - source.slice(to).trimStart().length : to;
+    pieces.push({ kind, source: source.slice(done, start), depth });
+    pieces.push({ kind: "tag", source: source.slice(start, end), depth });
+    done = end;
+  };
+  for (const { 0: tag, 1: name = "", index } of source.matchAll(TAG)) {
+    if (tag.startsWith("$") || (kind === "raw" && name !== "endraw")) continue;
+    if (!block && OPAQUE.includes(name)) block = { name, start: index, open: 0 };
+    if (block) {
+      block.open += name === block.name ? 1 : name === `end${block.name}` ? -1 : 0;
+      if (block.open > 0) continue;
+    }
+    addTag(block?.start ?? index, index + tag.length);
+    block = undefined;
+    kind = name === "raw" ? "raw" : "text";
+    if (CONDITIONS.includes(name.replace(/^end/, ""))) depth += name.startsWith("end") ? -1 : 1;
+  }
+  return [...pieces, { kind, source: source.slice(done), depth }];
+}
+
+/** Private-use characters, which no template holds. */
+const MARK = /\uF8F0(\d+)\uF8F1/;
+
+/** Which piece of `source` gave each part of `output`, found by rendering it once more with a mark before each. */
+export function traceTemplate(source: string, output: string, render: (source: string) => string) {
+  const pieces = splitTemplate(source);
+  const marked = attempt(() => render(pieces.map((piece, index) => `\uF8F0${index}\uF8F1${piece.source}`).join("")));
+  const [, ...parts] = marked instanceof ReconcileError ? [] : marked.split(MARK);
+  const runs: Run[] = [];
+  let text = "";
+  for (let index = 0; index < parts.length; index += 2) {
+    const start = text.length;
+    text += parts[index + 1];
+    runs.push({ piece: pieces[Number(parts[index])] as Piece, start, end: text.length });
+  }
+  return runs.length > 0 && text === output ? { pieces, runs } : wholeAs("tag", source, output);
+}
+
+/** A file as one piece. */
+export function wholeAs(kind: Piece["kind"], source: string, output: string): { pieces: Piece[]; runs: Run[] } {
+  const piece = { kind, source, depth: 0 };
+  return { pieces: [piece], runs: [{ piece, start: 0, end: output.length }] };
+}
+
+const FOREIGN = /\$\{\{.*?\}\}|\$\{\{|\{\{.*?\}\}|\{%.*?%\}|\{[{%]/g;
+
+/** Text that renders as itself. */
+function escapeLiquid(text: string): string {
+  return text.replace(FOREIGN, (braces) => {
+    if (braces.startsWith("$")) return braces;
+    return braces.includes("endraw") ? braces.replaceAll("{", '{{ "{" }}') : `{% raw %}${braces}{% endraw %}`;
+  });
+}
+
+/** The source of these pieces, in which no text can fuse with a tag or be trimmed by one. */
+export function joinPieces(pieces: ReadonlyArray<Pick<Piece, "kind" | "source">>): string {
+  const merged: Array<Pick<Piece, "kind" | "source">> = [];
+  for (const { kind, source } of pieces) {
+    const last = merged.at(-1);
+    if (last?.kind === kind && kind !== "tag") last.source += source;
+    else merged.push({ kind, source });
+  }
+  const write = ({ kind, source }: (typeof merged)[number], index: number) => {
+    if (kind !== "text") return source;
+    const [before = "", after = ""] = [merged[index - 1]?.source, merged[index + 1]?.source];
+    let text = escapeLiquid(source);
+    if (/^\s/.test(text) && /-[%}]\}\s*$/.test(before)) text = `{{ "" }}${text}`;
+    if (/\s$/.test(text) && /^\s*\{[{%]-/.test(after)) text += '{{ "" }}';
+    const fuses = (text.endsWith("$") && after.startsWith("{{")) || (text.endsWith("{") && after.startsWith("{"));
+    return fuses ? `${text.slice(0, -1)}{{ "${text.at(-1)}" }}` : text;
+  };
+  return merged.map(write).join("");
+}

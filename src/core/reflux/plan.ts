@@ -1,0 +1,153 @@
+import { attempt, type Problem, ReconcileError } from "../errors.js";
+import { type Composition, compose } from "../layers/compose.js";
+import { contributionsTo } from "../layers/explain.js";
+import type { Graph, GraphLayer } from "../layers/graph.js";
+import { gather } from "../need.js";
+import { type Entry, entryAt, sameEntry, type Writes } from "../tree.js";
+import { moveBaseline } from "../update/changes.js";
+import { storedForm } from "../update/secrets.js";
+import { goalOf, type Linked } from "./edits.js";
+import { checkNoSecret } from "./leaks.js";
+import { type Landing, liftInto } from "./lift.js";
+import type { Route } from "./route.js";
+import type { SourceOptions } from "./source.js";
+import { addressOf, nameOf, obstacleTo, rankIn, targetsFor, withWrites } from "./targets.js";
+
+export interface PromotionInput extends Linked, SourceOptions {
+  graph: Graph;
+  /** Default: true. */
+  verify?: boolean;
+}
+
+export interface Promotion {
+  routes: readonly Route[];
+  /** With no writes where the layer has the change already. */
+  landed: Array<Landing & { path: string; layer: GraphLayer }>;
+  /** By address. */
+  writes: Writes;
+  /** What the template gives afterwards. */
+  composition: Composition;
+}
+
+const refusal = (file: string, message: string) => new ReconcileError("refused", { file, message });
+
+function land(input: PromotionInput, now: { graph: Graph; composition: Composition }, route: Route, round: number) {
+  const { graph, composition } = now;
+  const { edit, stops } = route;
+  const { path } = edit;
+  const { layer: target, version } = stops[round] as Route["stops"][number];
+  const layer = graph.layers[rankIn(graph, target)] as GraphLayer;
+  const obstacle = obstacleTo(graph, composition, path, layer);
+  if (obstacle) throw refusal(path, obstacle);
+
+  const goal = goalOf(edit, version, input);
+  const file = composition.files.get(path);
+  const done = !goal ? "tombstone" : edit.base ? "rewrite" : "create";
+  if (sameEntry(goal, file?.entry)) return { path, layer: target, mode: done, writes: new Map() } as const;
+  const contributions = contributionsTo(composition, path);
+  const steps = contributions.filter((each) => rankIn(graph, each.layer) <= rankIn(graph, layer));
+  const { literal, accept } = input;
+  const lift = { path, layer, literal, accept, values: composition.values };
+  const landing = liftInto({ ...lift, current: file?.entry, holdsSecret: file?.holdsSecret === true }, steps, goal);
+  if (!landing) throw refusal(path, `No change to ${nameOf(layer)} survives the round trip to the edited file.`);
+  for (const [name, entry] of landing.writes) {
+    const old = entryAt(layer.place.tree, name);
+    if (sameEntry(entry, old)) landing.writes.delete(name);
+    else if (entry) checkNoSecret(input, path, old, entry);
+  }
+  return { path, layer: target, ...landing };
+}
+
+/** The promoted paths must come out as edited, and all others as they were. */
+function checkRoundTrip(input: PromotionInput, routes: readonly Route[], after: Composition): void {
+  const expected = new Map<string, Entry | undefined>(
+    [...input.composition.files].map(([path, { entry }]) => [path, entry]),
+  );
+  for (const { edit, stops } of routes) expected.set(edit.path, goalOf(edit, stops.at(-1)?.version, input));
+  gather(new Set([...expected.keys(), ...after.files.keys()]), (path) => {
+    const [wanted, got] = [expected.get(path), after.files.get(path)?.entry];
+    if (wanted === got || sameEntry(wanted, got)) return;
+    const isPromoted = routes.some(({ edit }) => edit.path === path);
+    const outcome = isPromoted ? "would not give the edited file" : "would change this file too";
+    throw refusal(path, `The round trip failed: a fresh compile ${outcome}.`);
+  });
+}
+
+function planRoutes(input: PromotionInput, routes: readonly Route[]): Promotion {
+  const landed: Promotion["landed"] = [];
+  const writes: Writes = new Map();
+  let now = { graph: input.graph, composition: input.composition };
+  // A file's second part is worked out on the layers as its first has left them.
+  for (let round = 0; routes.some(({ stops }) => stops[round]); round++) {
+    const active = routes.filter(({ stops }) => stops[round]);
+    for (const landing of gather(active, (route) => land(input, now, route, round))) {
+      landed.push(landing);
+      for (const [name, entry] of landing.writes) writes.set(`${addressOf(landing.layer.place)}/${name}`, entry);
+    }
+    const graph = withWrites(input.graph, writes);
+    const composition = attempt(() => compose(graph, input.composition.values));
+    if (composition instanceof ReconcileError) {
+      const explain = (each: Problem) => ({
+        ...each,
+        message: `The round trip failed. ${each.message}`,
+        hint: undefined,
+      });
+      throw new ReconcileError("refused", composition.problems.map(explain));
+    }
+    now = { graph, composition };
+  }
+  if (input.verify !== false) checkRoundTrip(input, routes, now.composition);
+  return { routes, landed, writes, composition: now.composition };
+}
+
+/** Trying a layer costs a whole composition, and a few examples make the point. */
+const MAX_ADVISED = 5;
+
+function advise(input: PromotionInput, { edit, stops }: Route, own: string | undefined): string {
+  const works = (layer: GraphLayer) => {
+    const route = { edit, stops: [{ layer, version: stops.at(-1)?.version }] };
+    return !(
+      attempt(() => planRoutes({ ...input, accept: undefined, verify: true }, [route])) instanceof ReconcileError
+    );
+  };
+  const layers = targetsFor(input.graph, input.composition, edit.path).filter(works);
+  if (layers.length === 0) return own ?? "No layer can take this edit as it is. Make it in the template by hand.";
+  const isPatch = stops.some(({ layer }) => layer.place.origin?.kind === "npm");
+  const flags = layers.map((layer) => `--to ${nameOf(layer)}`).join(" or ");
+  return `${isPatch ? "It can go as a patch in a layer above, with" : "It would work with"} ${flags}. ${own ?? ""}`.trim();
+}
+
+/** Works a promotion out and proves it, all in memory. A refusal names the layers that would do. May throw a `Need`. */
+export function planPromotion(input: PromotionInput, routes: readonly Route[]): Promotion {
+  const promotion = attempt(() => planRoutes(input, routes));
+  if (!(promotion instanceof ReconcileError)) return promotion;
+  if (promotion.code !== "refused") throw promotion;
+  const problems = promotion.problems.map((problem, index) => {
+    const route = routes.length === 1 ? routes[0] : routes.find(({ edit }) => edit.path === problem.file);
+    return route && index < MAX_ADVISED ? { ...problem, hint: advise(input, route, problem.hint) } : problem;
+  });
+  throw new ReconcileError("refused", problems);
+}
+
+/**
+ * The state writes after which the edits of `routes` count as the template's. Where the template has more than the
+ * repo has seen, the baseline is the promoted version alone, so that the next update still brings the rest.
+ */
+export function rebaseline(
+  input: Linked,
+  { composition }: Promotion,
+  routes: readonly Route[],
+  lineage = input.state.lineage,
+): Writes {
+  const files = new Map(composition.files);
+  const paths = routes.flatMap(({ edit: { path }, stops }) => {
+    const [file, version] = [files.get(path), stops.at(-1)?.version];
+    // Without the round trip, a template that gives no such file would have the next update delete the repo's.
+    if (!file || !version) return !file && !version ? [path] : [];
+    if (!file.holdsSecret) files.set(path, { ...file, entry: version });
+    const wasCurrent = () =>
+      input.composition.files.has(path) && storedForm(input.composition, path).id === input.state.files.get(path)?.id;
+    return !file.holdsSecret || wasCurrent() ? [path] : [];
+  });
+  return moveBaseline(input.repo, { ...input.state, lineage }, { ...composition, files }, paths);
+}

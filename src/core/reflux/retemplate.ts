@@ -1,0 +1,118 @@
+import { diffLines, splitLines } from "../merge/diff.js";
+import { joinPieces, type Piece, type Run } from "./pieces.js";
+
+/** Characters `[from, to)` of the output became `text`. */
+interface TextEdit {
+  from: number;
+  to: number;
+  text: string;
+  /** It takes something away, and nothing comes in its place. */
+  isRemoval: boolean;
+}
+
+/** A part of the new source. `isNew` text is the repo's. */
+export interface Segment extends Pick<Piece, "kind" | "source"> {
+  isNew?: boolean;
+}
+
+const WORD = "[\\p{L}\\p{N}]";
+const wordsOf = (text: string) => text.match(new RegExp(`${WORD}+|[^]`, "gu")) ?? [];
+const isWordy = (character = "") => new RegExp(WORD, "u").test(character);
+
+function editsBetween(old: readonly string[], fresh: readonly string[], offset = 0) {
+  const starts = [offset];
+  for (const item of old) starts.push((starts.at(-1) as number) + item.length);
+  return diffLines(old, fresh).map(({ from, to, start, end }) => ({
+    from: starts[from] as number,
+    to: starts[to] as number,
+    text: fresh.slice(start, end).join(""),
+  }));
+}
+
+/** By lines, and by words where a tag stands in those lines. */
+function textEdits(before: string, after: string, runs: readonly Run[]): TextEdit[] {
+  return editsBetween(splitLines(before), splitLines(after)).flatMap((hunk) => {
+    const hasTag = runs.some(({ piece, start, end }) => piece.kind === "tag" && start < hunk.to && end >= hunk.from);
+    const edits = hasTag
+      ? editsBetween(wordsOf(before.slice(hunk.from, hunk.to)), wordsOf(hunk.text), hunk.from)
+      : [hunk];
+    const onlyRemoves = edits.every(({ text }) => text.trim() === "");
+    return edits.map((edit) => ({
+      ...edit,
+      isRemoval: onlyRemoves || (edit.text === "" && before.slice(edit.from, edit.to).includes("\n")),
+    }));
+  });
+}
+
+/** The run that takes an edit's new text. At the edge of a condition that is the outside, so that every repo gets it. */
+function hostOf({ from, to }: TextEdit, runs: readonly Run[]): Run | undefined {
+  if (to > from) return runs.find(({ end }) => end > from);
+  const around = runs.filter(({ start, end }) => start <= from && from <= end);
+  const texts = around.filter(({ piece }) => piece.kind !== "tag");
+  return texts.toSorted((a, b) => a.piece.depth - b.piece.depth)[0] ?? around[0];
+}
+
+/** Where `value` stands in `text` as a word of its own. An open side may join another word. */
+export function findValue(text: string, value: string, open = { left: false, right: false }): number {
+  for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + 1)) {
+    const joinsLeft = isWordy(text[at - 1]) && isWordy(value[0]);
+    const joinsRight = isWordy(text[at + value.length]) && isWordy(value.at(-1));
+    if ((open.left || !joinsLeft) && (open.right || !joinsRight)) return at;
+  }
+  return -1;
+}
+
+/** New text, with `tag` in place of `length` characters at `at`. */
+export function withTag({ source }: Segment, at: number, length: number, tag: string): Segment[] {
+  const text = (part: string): Segment => ({ kind: "text", source: part, isNew: true });
+  return [text(source.slice(0, at)), { kind: "tag", source: tag }, text(source.slice(at + length))];
+}
+
+/**
+ * Makes the edit from `before` to `after`, two outputs, in the template that gave `before`. `lost` lists the tags
+ * that one repo's text has replaced. `finish` may rework the segments before they are joined.
+ */
+export function retemplate(
+  { pieces, runs }: { pieces: readonly Piece[]; runs: readonly Run[] },
+  { before, after }: { before: string; after: string },
+  finish: (segments: Segment[]) => Segment[],
+): { source: string; lost: string[] } {
+  const edits = textEdits(before, after, runs).map((edit) => ({ ...edit, host: hostOf(edit, runs) }));
+  const edited = new Map<Piece, Segment[]>();
+  const touched: Array<Run & { isRemoved: boolean }> = [];
+  for (const run of runs) {
+    const { piece, start, end } = run;
+    const own = edits.filter(({ from, to, host }) => host === run || (start < end && from < end && to > start));
+    if (own.length === 0) continue;
+    const isTag = piece.kind === "tag";
+    const kind = isTag ? "text" : piece.kind;
+    const segments: Segment[] = [];
+    let done = start;
+    for (const { from, to, text, host } of own) {
+      segments.push({ kind, source: before.slice(done, Math.max(done, from)), isNew: isTag });
+      if (host === run) segments.push({ kind, source: text, isNew: true });
+      done = Math.min(to, end);
+    }
+    segments.push({ kind, source: before.slice(done, end), isNew: isTag });
+    edited.set(piece, segments);
+    const isEmptied = segments.every(({ source }) => source.trim() === "");
+    if (isTag) touched.push({ ...run, isRemoved: isEmptied && own.every(({ isRemoval }) => isRemoval) });
+  }
+
+  const segments = pieces.flatMap((piece): Segment[] => edited.get(piece) ?? [piece]);
+  const lost = touched.filter((run) => !restoreTag(segments, run, before) && !run.isRemoved);
+  return { source: joinPieces(finish(segments)), lost: lost.map(({ piece }) => piece.source.trim()) };
+}
+
+/** A value that has only moved, with its line or within it, takes its tag along. */
+function restoreTag(segments: Segment[], { piece, start, end }: Run, before: string): boolean {
+  const value = before.slice(start, end);
+  const open = { left: isWordy(before[start - 1]), right: isWordy(before[end]) };
+  for (const [index, segment] of segments.entries()) {
+    const at = segment.isNew && segment.kind === "text" && value ? findValue(segment.source, value, open) : -1;
+    if (at < 0) continue;
+    segments.splice(index, 1, ...withTag(segment, at, value.length, piece.source));
+    return true;
+  }
+  return false;
+}

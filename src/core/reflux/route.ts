@@ -1,0 +1,113 @@
+import type { Composition } from "../layers/compose.js";
+import { contributionsTo } from "../layers/explain.js";
+import type { Graph, GraphLayer } from "../layers/graph.js";
+import { isText } from "../layers/strategies.js";
+import { originsOf } from "../merge/diff.js";
+import { type Entry, withMode } from "../tree.js";
+import { applySplices, linesOf, type Splice, splicesBetween } from "./carry.js";
+import { changedKeys, keysOf, withKeysOf } from "./delta.js";
+import type { Edit } from "./edits.js";
+import { rankIn, suggestedTarget } from "./targets.js";
+
+/** Where the parts of an edit go. Each stop's `version` is the file with its part and those of the stops before it. */
+export interface Route {
+  edit: Edit;
+  stops: Array<{ layer: GraphLayer; version: Entry | undefined }>;
+}
+
+/** A hunk, and the layer that it goes to. One with none stays local. */
+export interface RoutedHunk extends Splice {
+  layer: GraphLayer | undefined;
+}
+
+type TextEdit = Edit & { base: Entry; ours: Entry };
+
+export const wholeTo = (edit: Edit, layer: GraphLayer): Route => ({ edit, stops: [{ layer, version: edit.ours }] });
+
+export function hasHunks(edit: Edit): edit is TextEdit {
+  const { base, ours } = edit;
+  return !!base && !!ours && base.id !== ours.id && isText(base) && isText(ours);
+}
+
+const inOrder = (graph: Graph, layers: Array<GraphLayer | undefined>) =>
+  graph.layers.filter((layer) => layers.includes(layer));
+
+export function routeHunks(graph: Graph, edit: TextEdit, hunks: readonly RoutedHunk[]): Route {
+  const stops = inOrder(
+    graph,
+    hunks.map(({ layer }) => layer),
+  ).map((layer) => {
+    const taken = hunks.filter((hunk) => hunk.layer && rankIn(graph, hunk.layer) <= rankIn(graph, layer));
+    return { layer, version: withMode(applySplices(edit.base, taken), edit.ours.mode) };
+  });
+  return { edit, stops };
+}
+
+/** The edit's hunks, each with the layer that gave the lines that it changes, or the line that it follows. */
+export function blameHunks(graph: Graph, composition: Composition, edit: TextEdit): RoutedHunk[] {
+  const fallback = suggestedTarget(graph, composition, edit.path);
+  let [lines, owners]: [string[], GraphLayer[]] = [[], []];
+  const steps = [...contributionsTo(composition, edit.path), { entry: edit.base, layer: fallback, strategy: "" }];
+  for (const { entry, layer, strategy } of steps) {
+    const next = entry && isText(entry) ? linesOf(entry) : [];
+    owners = originsOf(strategy === "replace" ? [] : lines, next).map((origin) => owners[origin] ?? layer);
+    lines = next;
+  }
+  return splicesBetween(edit.base, edit.ours).flatMap((hunk): RoutedHunk[] => {
+    const { from, to } = hunk;
+    const layers = inOrder(graph, to > from ? owners.slice(from, to) : [owners[Math.max(from - 1, 0)]]);
+    if (layers.length < 2) return [{ ...hunk, layer: layers[0] ?? fallback }];
+    // Neighbouring lines of two layers are one hunk to a diff, and two edits to a person.
+    return owners.slice(from, to).map((layer, index) => ({
+      from: from + index,
+      to: from + index + 1,
+      lines: hunk.lines.slice(index, from + index + 1 === to ? undefined : index + 1),
+      layer,
+    }));
+  });
+}
+
+/** The layer that set each key. One that repeats an inherited value has set it all the same. */
+function keyOwners(composition: Composition, path: string): Map<string, GraphLayer> {
+  const owners = new Map<string, GraphLayer>();
+  let inherited: Map<string, string> | undefined;
+  for (const { entry, content, strategy, layer } of contributionsTo(composition, path)) {
+    const values = entry && keysOf(path, entry);
+    const stated = content && (strategy === "deep-merge" || strategy === "replace") ? keysOf(path, content) : undefined;
+    for (const [key, value] of values ?? [])
+      if (inherited?.get(key) !== value || stated?.has(key)) owners.set(key, layer);
+    inherited = values;
+  }
+  return owners;
+}
+
+function routeKeys(graph: Graph, composition: Composition, edit: TextEdit): Route | undefined {
+  const { path, base, ours } = edit;
+  const changed = changedKeys(path, base, ours);
+  if (!changed?.length) return undefined;
+  const owners = keyOwners(composition, path);
+  const order = [...(keysOf(path, ours)?.keys() ?? [])].filter((key) => owners.has(key) || changed.includes(key));
+  const ownerOf = (key: string) => {
+    const inside = [...owners].filter(([each]) => each === key || each.startsWith(`${key}/`));
+    const layers = inside.map(([, layer]) => layer);
+    // A new key goes with the one above it, which is how a deep merge can give it the same place.
+    const above = order.slice(0, Math.max(order.indexOf(key), 0)).findLast((each) => owners.has(each));
+    return inOrder(graph, layers).at(-1) ?? owners.get(above ?? "") ?? [...owners.values()][0];
+  };
+  const routed = changed.map((key) => ({ key, layer: ownerOf(key) }));
+  const layers = inOrder(
+    graph,
+    routed.map(({ layer }) => layer),
+  );
+  const stops = layers.map((layer, index) => {
+    const later = routed.filter((each) => layers.indexOf(each.layer as GraphLayer) > index).map(({ key }) => key);
+    return { layer, version: withKeysOf(path, ours, base, later) };
+  });
+  return stops.length > 0 && stops.every(({ version }) => version) ? { edit, stops } : undefined;
+}
+
+/** Sends each key of a structured file, and each hunk of another, to the layer that produced it. */
+export function absorb(graph: Graph, composition: Composition, edit: Edit): Route {
+  if (!hasHunks(edit)) return wholeTo(edit, suggestedTarget(graph, composition, edit.path));
+  return routeKeys(graph, composition, edit) ?? routeHunks(graph, edit, blameHunks(graph, composition, edit));
+}

@@ -1,0 +1,126 @@
+import { isUtf8 } from "node:buffer";
+import { attempt, ReconcileError } from "../errors.js";
+import type { Contribution } from "../layers/compose.js";
+import type { GraphLayer } from "../layers/graph.js";
+import { compileTemplate, hasLiquid } from "../layers/render.js";
+import { isText } from "../layers/strategies.js";
+import type { Values } from "../layers/variables.js";
+import { splitLines } from "../merge/diff.js";
+import { fileIn } from "../place.js";
+import { type Entry, entryAt, entryOf, type Writes } from "../tree.js";
+import { type Offer, templatize } from "./known-values.js";
+import { traceTemplate, wholeAs } from "./pieces.js";
+import { retemplate } from "./retemplate.js";
+
+export interface SourceOptions {
+  /** One repo's text may replace a placeholder. */
+  literal?: boolean;
+  /** Hears of each known value in a new line, and says whether it becomes a placeholder. */
+  accept?(offer: Offer): boolean;
+}
+
+/** One output path, on its way into one layer. */
+export interface Lift extends SourceOptions {
+  path: string;
+  layer: GraphLayer;
+  values: Values;
+  /** What the template gives there now. */
+  current: Entry | undefined;
+  holdsSecret: boolean;
+}
+
+export const isUtf8Text = (entry: Entry) => isText(entry) && isUtf8(entry.bytes);
+export const suffixOf = ({ manifest }: GraphLayer) => manifest.templateSuffix ?? ".tmpl";
+export const sourceEntry = ({ layer, source }: Contribution) => entryAt(layer.place.tree, source) as Entry;
+
+/** A line without what a deep merge may change about it. */
+export const gistOf = (line: string) => line.trim().replace(/,$/, "");
+
+function renderer({ place }: GraphLayer, path: string, { scope }: Values) {
+  return (source: string) => compileTemplate(source, { file: fileIn(place, path) }, { place, path })(scope);
+}
+
+/** The gist of each line that may differ in another repo: because a value is in it, or because a condition gave it. */
+export function varyingLines(contributions: readonly Contribution[], values: Values) {
+  const lines = { valued: new Set<string>(), conditional: new Set<string>() };
+  for (const [index, contribution] of contributions.entries()) {
+    const { layer, source, rendered, content, entry, chosenBy } = contribution;
+    const template = rendered ? sourceEntry(contribution).bytes.toString() : "";
+    if (!entry || !hasLiquid(template)) continue;
+    if (chosenBy === "sidecar" || !content || contribution.strategy === "patch") {
+      const inherited = new Set(splitLines(contributions[index - 1]?.entry?.bytes.toString() ?? "").map(gistOf));
+      const written = new Set(splitLines(template).map((line) => gistOf(line).replace(/^\+\s*/, "")));
+      const gists = splitLines(entry.bytes.toString()).map(gistOf);
+      for (const gist of gists) if (!inherited.has(gist) && !written.has(gist)) lines.valued.add(gist);
+      continue;
+    }
+    const output = content.bytes.toString();
+    for (const { piece, start, end } of traceTemplate(template, output, renderer(layer, source, values)).runs) {
+      if (start === end || (piece.kind !== "tag" && piece.depth === 0)) continue;
+      const whole = output.slice(output.lastIndexOf("\n", start) + 1, output.indexOf("\n", end - 1) + 1 || undefined);
+      const gists = splitLines(whole).map(gistOf).filter(Boolean);
+      for (const gist of gists) lines[piece.kind === "tag" ? "valued" : "conditional"].add(gist);
+    }
+  }
+  return lines;
+}
+
+/** Refuses an edit that puts one repo's text where `what` stood, unless that was asked for and is no secret. */
+export function checkBaking({ path, literal }: Lift, what: string, isSecret: boolean): void {
+  if (isSecret) {
+    const message = "The edit changes a line that a secret goes into, and a secret never goes into a layer.";
+    throw new ReconcileError("refused", { file: path, message, hint: "Leave that line out, with --patch." });
+  }
+  if (literal) return;
+  throw new ReconcileError("refused", {
+    file: path,
+    message: `The edit would replace ${what} with this repo's text, for every repo.`,
+    hint: "Change the variable's value instead, leave that hunk out with --patch, or pass --literal if you mean it.",
+  });
+}
+
+/** A file of the layer, and what it gives once rendered. A new one has neither `entry` nor `content`. */
+export interface SourceFile {
+  name: string;
+  isRendered: boolean;
+  entry?: Entry;
+  content?: Entry;
+}
+
+/** The writes after which `file` gives `content`, with its Liquid kept. `undefined` if there are none. */
+export function writeSource(lift: Lift, file: SourceFile, content: Entry): Writes | undefined {
+  const { layer, values, path } = lift;
+  const { name, isRendered } = file;
+  if (!isUtf8Text(content) || (file.entry && !isUtf8Text(file.entry))) {
+    const isSuffixed = isRendered && name.endsWith(suffixOf(layer));
+    const plain = isSuffixed ? name.slice(0, -suffixOf(layer).length) : name;
+    if (isRendered && hasLiquid(file.entry?.bytes.toString() ?? "")) checkBaking(lift, "a template", lift.holdsSecret);
+    return new Map([[name, undefined]] as [string, Entry | undefined][]).set(plain, content);
+  }
+  const [source = "", before = "", after = ""] = [file.entry, file.content, content].map((each) =>
+    each?.bytes.toString(),
+  );
+  const render = renderer(layer, name, values);
+  const traced = isRendered ? traceTemplate(source, before, render) : wholeAs("text", source, before);
+
+  // A sidecar quotes inherited lines, which are not the repo's to change.
+  const inherited = new Set(splitLines(lift.current?.bytes.toString() ?? "").map(gistOf));
+  let gainsPlaceholder = false;
+  const accept = (offer: Omit<Offer, "path">) => {
+    if ([offer.line, offer.line.slice(1)].some((line) => inherited.has(gistOf(line)))) return false;
+    const isAccepted = lift.accept?.({ ...offer, path }) ?? false;
+    gainsPlaceholder ||= isAccepted;
+    return isAccepted;
+  };
+  const edited = retemplate(traced, { before, after }, (segments) => templatize(segments, values, accept));
+  if (!isRendered && !gainsPlaceholder) return new Map([[name, content]]);
+
+  for (const tag of edited.lost) {
+    const isPlain = /^\{\{-?\s*([\w.]+)\s*-?\}\}$/.exec(tag)?.[1]?.split(".")[0];
+    const isSafe = isPlain !== undefined && values.scope[isPlain] !== undefined && !values.secrets.has(isPlain);
+    checkBaking(lift, `${tag.split("\n")[0]} in ${fileIn(layer.place, name)}`, lift.holdsSecret && !isSafe);
+  }
+  if (attempt(() => render(edited.source)) !== after) return undefined;
+  const writes: Writes = new Map([[name, undefined]]);
+  return writes.set(isRendered ? name : name + suffixOf(layer), entryOf(edited.source, content.mode));
+}

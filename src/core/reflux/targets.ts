@@ -1,0 +1,89 @@
+import { posix } from "node:path";
+import { ReconcileError } from "../errors.js";
+import type { Composition } from "../layers/compose.js";
+import { contributionsTo } from "../layers/explain.js";
+import type { Graph, GraphLayer } from "../layers/graph.js";
+import type { Place } from "../place.js";
+import { suggest } from "../suggest.js";
+import { overlay, type Writes } from "../tree.js";
+
+/** Where a layer's files are, as a path that those of the layers inside it start with. None for a read-only layer. */
+export function addressOf({ directory, origin }: Pick<Place, "directory" | "origin">): string | undefined {
+  if (origin?.kind === "git") return posix.join(`${encodeURIComponent(origin.url)}@${origin.revision}`, origin.path);
+  return origin ? undefined : directory?.replaceAll("\\", "/");
+}
+
+/** The name by which `--to` takes a layer. */
+export function nameOf({ manifest, place, role }: GraphLayer): string {
+  return manifest.name ?? (role === "self" ? "self" : place.label);
+}
+
+export const rankIn = ({ layers }: Graph, { place, mount }: GraphLayer) =>
+  layers.findIndex((each) => each.place.label === place.label && each.mount === mount);
+
+/** Why an edit to `path` cannot go into `layer`, whatever the edit is. */
+export function obstacleTo(graph: Graph, composition: Composition, path: string, layer: GraphLayer) {
+  const name = nameOf(layer);
+  if (layer.place.origin?.kind === "npm") return `${name} is an npm package, which is read-only.`;
+  if (addressOf(layer.place) === undefined) return `${name} is a catalog entry, which holds no files.`;
+  if (layer.mount !== undefined && !path.startsWith(`${layer.mount}/`)) {
+    return `${name} is mounted at ${layer.mount}, so it cannot give this file.`;
+  }
+  const above = contributionsTo(composition, path).findLast(
+    (each) => rankIn(graph, each.layer) > rankIn(graph, layer) && /^(create|replace|delete)$/.test(each.strategy),
+  );
+  if (!above) return undefined;
+  const does = above.strategy === "delete" ? "deletes" : "overrides";
+  return `Promoting to ${name} would have no effect: it is shadowed by ${nameOf(above.layer)}, which ${does} this file.`;
+}
+
+/** The layers that can take an edit to `path`, lowest first. */
+export function targetsFor(graph: Graph, composition: Composition, path: string): GraphLayer[] {
+  return graph.layers.filter((layer) => obstacleTo(graph, composition, path, layer) === undefined);
+}
+
+/** The layer that produced the file. A new file goes to the template itself. */
+export function suggestedTarget(graph: Graph, composition: Composition, path: string): GraphLayer {
+  const producer = contributionsTo(composition, path).at(-1)?.layer;
+  const leaf = graph.layers.at(-1) as GraphLayer;
+  if (producer || leaf.place.origin || leaf.place.directory) return producer ?? leaf;
+  // A catalog entry has no files, and its first base is its stack's template.
+  return graph.edges.find(({ from }) => from === leaf)?.to ?? leaf;
+}
+
+/** The layer that a person means. `directory` is what `name` is as a path. */
+export function findLayer({ layers }: Graph, name: string, directory: string): GraphLayer {
+  const pathOf = ({ place }: GraphLayer) => place.origin?.path ?? place.label;
+  const tests: Array<(layer: GraphLayer) => boolean> = [
+    (layer) => layer.place.label === name,
+    (layer) => nameOf(layer) === name || (name === "self" && layer.role === "self"),
+    (layer) => layer.place.directory === directory,
+    (layer) => [pathOf(layer), layer.mount].includes(posix.normalize(name).replace(/\/$/, "")),
+    ({ place }) => posix.basename(addressOf(place) ?? "") === name,
+    ({ place: { origin } }) => (origin?.kind === "npm" ? origin.name === name : !!origin && name.includes(origin.url)),
+  ];
+  const found = tests.map((test) => layers.filter(test)).find((matches) => matches.length > 0) ?? [];
+  if (found.length === 1) return found[0] as GraphLayer;
+  throw new ReconcileError("usage", {
+    message: `"${name}" names ${found.length === 0 ? "no layer" : "several layers"} of the template.`,
+    hint:
+      found.length === 0
+        ? suggest(name, layers.map(nameOf))
+        : `Use one of: ${found.map(({ place }) => place.label).join(", ")}.`,
+  });
+}
+
+/** Those of `writes`, which are by address, that fall below `address`, by their path there. */
+export function writesBelow(address: string | undefined, writes: Writes): Writes {
+  const inside = [...writes].filter(([path]) => address !== undefined && path.startsWith(`${address}/`));
+  return new Map(inside.map(([path, entry]) => [path.slice(`${address}/`.length), entry]));
+}
+
+/** The graph as it would be after `writes`, which are by address. */
+export function withWrites(graph: Graph, writes: Writes): Graph {
+  const layers = graph.layers.map((layer) => {
+    const own = writesBelow(addressOf(layer.place), writes);
+    return own.size === 0 ? layer : { ...layer, place: { ...layer.place, tree: overlay(own, layer.place.tree) } };
+  });
+  return { ...graph, layers };
+}

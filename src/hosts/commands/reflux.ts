@@ -1,0 +1,70 @@
+import { ReconcileError } from "../../core/errors.js";
+import { common, defineCommand, type Option, type Values } from "./command.js";
+import { readValueOptions, valueOptions } from "./values.js";
+
+const shared = {
+  templatize: { type: "boolean", help: "Turn this repo's values in new lines into placeholders." },
+  literal: { type: "boolean", help: "Let this repo's text replace a placeholder, for every repo." },
+  "dry-run": common["dry-run"],
+  "no-verify": { type: "boolean", help: "Skip the check that a fresh compile gives the edited files." },
+  "no-prompt": { type: "boolean", help: "Never ask: take the suggested answers." },
+  ...valueOptions,
+} as const satisfies Record<string, Option>;
+
+function readShared([dest = ".", ...files]: readonly string[], values: Values<typeof shared>) {
+  const { templatize, literal, "dry-run": dryRun } = values;
+  const named = files.length > 0 ? files : undefined;
+  return { dest, files: named, templatize, literal, dryRun, verify: !values["no-verify"], ...readValueOptions(values) };
+}
+
+export const refluxCommands = [
+  defineCommand({
+    name: "promote",
+    summary: "Move a directory's edits up into the layers of its template",
+    args: ["[dest]", "[files...]"],
+    options: {
+      to: {
+        type: "string",
+        value: "layer",
+        help: "A layer's name or directory, or `self`. Default: the one that produced each file.",
+      },
+      patch: { type: "boolean", help: "Ask where each hunk belongs." },
+      absorb: { type: "boolean", help: "Send each hunk or key to the layer that produced it." },
+      branch: { type: "string", value: "name", help: "For a git layer or a policy repo: the branch to commit on." },
+      push: { type: "boolean", help: "Push that branch." },
+      pr: { type: "boolean", help: "Push that branch, and open a pull request." },
+      ...shared,
+    },
+    examples: [
+      "stagefreight promote ../api Makefile --to base --dry-run",
+      "stagefreight promote . .github/workflows/ci.yml --branch cache-npm --pr",
+    ],
+    async run(args, values, context) {
+      const { promote } = await import("../../operations/reflux/promote.js");
+      const { promoteView } = await import("../../report/reflux.js");
+      const { to, patch, absorb, branch, push, pr } = values;
+      return promoteView(await promote({ ...readShared(args, values), to, patch, absorb, branch, push, pr }, context));
+    },
+  }),
+  defineCommand({
+    name: "extract",
+    summary: "Capture a directory's edits as a new layer",
+    args: ["[dest]", "[files...]"],
+    options: {
+      as: { type: "string", value: "dir", help: "The directory of the new layer. Required." },
+      mixin: { type: "boolean", help: "Add the new layer to the template's mixins." },
+      name: { type: "string", value: "name", help: "The name in the new layer's manifest." },
+      ...shared,
+    },
+    examples: ["stagefreight extract ../api Dockerfile --as templates/with-docker --mixin"],
+    async run(args, values, context) {
+      const { as, mixin, name } = values;
+      if (!as) {
+        throw new ReconcileError("usage", { message: "--as is missing.", hint: "Name the new layer's directory." });
+      }
+      const { extract } = await import("../../operations/reflux/extract.js");
+      const { extractView } = await import("../../report/reflux.js");
+      return extractView(await extract({ ...readShared(args, values), as, mixin, name }, context));
+    },
+  }),
+];

@@ -1,0 +1,94 @@
+import { LayerClone } from "../../adapters/git/clone.js";
+import { attempt, ReconcileError } from "../../core/errors.js";
+import { checkRequested, isCommitId } from "../../core/layers/ref.js";
+import { remember } from "../../core/memo.js";
+import type { Promotion } from "../../core/reflux/plan.js";
+import { addressOf, nameOf, writesBelow } from "../../core/reflux/targets.js";
+import { promotionBody, promotionTitle, radiusSentence } from "../../report/reflux.js";
+import type { Context } from "../context.js";
+import { ambientAccess } from "../template.js";
+import { trustFor } from "../trusted.js";
+import { type BranchRequest, checkBranch, type GitOrigin, refuseBranch, sourceName } from "./branch.js";
+import type { Landed } from "./plan.js";
+import type { BlastRadius } from "./reach.js";
+import type { RefluxOptions, Session } from "./session.js";
+
+export interface GitOptions {
+  /** The branch that takes the commit in a git layer's repo. */
+  branch?: string;
+  push?: boolean;
+  /** Push, and open a pull request. */
+  pr?: boolean;
+}
+
+const LANDINGS: Record<string, GitOptions> = {
+  "Commit on the branch, on this machine only": {},
+  "Commit and push the branch": { push: true },
+  "Commit, push and open a pull request": { pr: true },
+};
+
+/** What the promotion asks of each git repo, and how far to take it. A terminal is asked what the flags leave open. */
+export async function planBranches(
+  session: Session,
+  { promotion, landed, radius }: { promotion: Promotion; landed: readonly Landed[]; radius: BlastRadius },
+  options: GitOptions & RefluxOptions,
+  context: Context,
+): Promise<{ requests: BranchRequest[]; landing: GitOptions }> {
+  const repos = new Map<string, { origin: GitOrigin; layer: string; landed: Landed[] }>();
+  for (const [index, { layer, writes }] of promotion.landed.entries()) {
+    const { origin } = layer.place;
+    if (origin?.kind !== "git" || writes.size === 0) continue;
+    const repo = remember(repos, origin.url, () => ({ origin, layer: nameOf(layer), landed: [] }));
+    repo.landed.push(landed[index] as Landed);
+    if (repo.origin.revision === origin.revision) continue;
+    const message = `The change is to two commits of ${origin.url}, and one branch cannot start from both.`;
+    throw new ReconcileError("refused", { message, hint: "Promote each layer's files by themselves." });
+  }
+  const [first] = repos.values();
+  if (!first) {
+    if (promotion.writes.size > 0 && (options.push || options.pr)) {
+      context.warn({ message: "No git layer takes this change, so there is nothing to push." });
+    }
+    return { requests: [], landing: {} };
+  }
+
+  const from = sourceName(session);
+  const ask = options.prompt === false || options.dryRun ? undefined : context.ask;
+  const suggested = `promote-${from.replace(/[^\w-]+/g, "-")}`;
+  // A job has nobody to ask, and its clone is gone when it ends.
+  const unasked = options.dryRun || (context.job && options.pr) ? suggested : undefined;
+  const branch = options.branch ?? (await ask?.({ message: "Which branch takes it?", default: suggested })) ?? unasked;
+  if (branch === undefined) {
+    const message = `${first.layer} is a git layer, so the change needs a branch there.`;
+    throw new ReconcileError("usage", { message, hint: "Add --branch <name>, and --push or --pr to publish it." });
+  }
+  const isValid = !(attempt(() => checkRequested(branch, {})) instanceof ReconcileError);
+  if (!isValid || /^(HEAD$|refs\/|$)|:/.test(branch) || isCommitId(branch))
+    throw refuseBranch(branch, "it is not a branch name");
+  for (const { place } of session.graph.layers) {
+    if (place.origin?.kind === "git" && repos.has(place.origin.url)) checkBranch(branch, place.origin);
+  }
+
+  let landing: GitOptions = options;
+  if (ask && !options.push && !options.pr) {
+    context.warn({ message: radiusSentence(radius) });
+    landing = LANDINGS[await ask({ message: "How far should it go?", choices: Object.keys(LANDINGS) })] ?? {};
+  }
+  const requests = [...repos.values()].map(({ origin, landed: own }) => ({
+    origin,
+    branch,
+    writes: writesBelow(addressOf({ origin: { ...origin, path: "" } }), promotion.writes),
+    title: promotionTitle(from, own),
+    describe: (limit: number) => promotionBody(from, own, radius, limit),
+  }));
+  return { requests, landing };
+}
+
+/** The repo behind a git layer, with the tokens that reading it used. */
+export async function openRepo(session: Session, url: string, { cacheDir }: RefluxOptions, context: Context) {
+  const access = session.governance
+    ? trustFor(session.directory, context, cacheDir).access
+    : ambientAccess(context, cacheDir);
+  const forge = await (await access()).repoAt(url);
+  return { forge, clone: new LayerClone(forge, { ...context, cacheDir }) };
+}

@@ -1,0 +1,77 @@
+import { gather, settle } from "../../core/need.js";
+import { fileIn } from "../../core/place.js";
+import type { Offer } from "../../core/reflux/known-values.js";
+import type { PromotionMode } from "../../core/reflux/lift.js";
+import { type Promotion, type PromotionInput, planPromotion } from "../../core/reflux/plan.js";
+import type { Route } from "../../core/reflux/route.js";
+import { nameOf } from "../../core/reflux/targets.js";
+import { entryAt } from "../../core/tree.js";
+import { filePatch } from "../../core/update/patch.js";
+import type { Context } from "../context.js";
+import type { RefluxOptions } from "./session.js";
+
+export interface Landed {
+  path: string;
+  mode: PromotionMode;
+  /** The layer's id, and its name. */
+  layer: string;
+  name: string;
+  /** The file of the layer that took the change. Absent if the layer had it already. */
+  wrote?: string;
+  /** All that changes in the layer. */
+  patch: string;
+}
+
+/** Plans a promotion, and has each placeholder that `--templatize` would add reviewed. */
+export async function planReviewed(
+  input: PromotionInput,
+  routes: readonly Route[],
+  { verify, literal, templatize, prompt }: RefluxOptions,
+  context: Context,
+): Promise<{ promotion: Promotion; templatized: Offer[] }> {
+  const keyOf = ({ path, line, name }: Offer) => JSON.stringify([path, line, name]);
+  const declined = new Set<string>();
+  const plan = async () => {
+    const offers = new Map<string, Offer>();
+    const accept = (offer: Offer) => {
+      if (declined.has(keyOf(offer))) return false;
+      offers.set(keyOf(offer), offer);
+      return templatize === true;
+    };
+    const promotion = await settle(() => planPromotion({ ...input, verify, literal, accept }, routes));
+    return { promotion, templatized: [...offers.values()] };
+  };
+
+  const first = await plan();
+  if (!templatize) {
+    for (const { path, name, value } of literal ? [] : new Map(first.templatized.map((o) => [o.path, o])).values()) {
+      const message = `A new line holds "${value}", this repo's value of ${name}. Every repo gets that very text.`;
+      context.warn({ file: path, message, hint: `If each should get its own, pass --templatize.` });
+    }
+    return { ...first, templatized: [] };
+  }
+  if (!context.ask || prompt === false) return first;
+  const accepted = new Set<string>();
+  for (let current = first; ; current = await plan()) {
+    // Declining one value can uncover another inside it.
+    const open = current.templatized.filter((offer) => !accepted.has(keyOf(offer)));
+    if (open.length === 0) return current;
+    for (const offer of open) {
+      const message = `${offer.path}: write {{ ${offer.name} }} for "${offer.value}" in "${offer.line}"?`;
+      const answer = await context.ask({ message, choices: ["yes", "no"], default: "yes" });
+      (answer === "yes" ? accepted : declined).add(keyOf(offer));
+    }
+  }
+}
+
+export function describeLanded({ landed }: Promotion): Promise<Landed[]> {
+  return settle(() =>
+    gather(landed, ({ path, mode, layer, writes }) => {
+      const { place } = layer;
+      const wrote = [...writes].findLast(([, entry]) => entry)?.[0] ?? [...writes.keys()][0];
+      const shown = (name: string) => (place.origin ? name : fileIn(place, name));
+      const patches = [...writes].map(([name, entry]) => filePatch(shown(name), entryAt(place.tree, name), entry));
+      return { path, mode, layer: place.label, name: nameOf(layer), wrote, patch: patches.join("") };
+    }),
+  );
+}

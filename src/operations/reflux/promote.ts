@@ -1,0 +1,105 @@
+import { resolve } from "node:path";
+import type { GraphLayer } from "../../core/layers/graph.js";
+import { settle } from "../../core/need.js";
+import type { Offer } from "../../core/reflux/known-values.js";
+import { type Promotion, rebaseline } from "../../core/reflux/plan.js";
+import { addressOf, writesBelow } from "../../core/reflux/targets.js";
+import type { Context } from "../context.js";
+import { type BranchReport, type BranchRequest, type PreparedBranch, prepareBranch, publishBranch } from "./branch.js";
+import { type Choices, chooseRoutes } from "./choose.js";
+import { type ExtractReport, extract } from "./extract.js";
+import { type GitOptions, openRepo, planBranches } from "./git-targets.js";
+import { describeLanded, type Landed, planReviewed } from "./plan.js";
+import { type BlastRadius, radiusOf } from "./reach.js";
+import { repin } from "./repin.js";
+import { openSession, type RefluxOptions, type Session, Transaction } from "./session.js";
+
+export interface PromoteOptions extends RefluxOptions, Choices, GitOptions {
+  /** Where to look for other users of a local layer. Default: around the layer and the destination. */
+  searchRoot?: string;
+}
+
+export interface PromoteReport {
+  dryRun: boolean;
+  /** The round trip was made. */
+  verified: boolean;
+  landed: Landed[];
+  templatized: Offer[];
+  blastRadius: BlastRadius;
+  branches: BranchReport[];
+  /** The paths whose edits count as the template's now. The others stay local until they flow back down. */
+  rebaselined: string[];
+  /** What the person at the terminal chose to put into a new layer. */
+  extracted?: ExtractReport;
+}
+
+/** Moves a directory's edits up into its template's layers. Nothing is written until all of it is proven. */
+export async function promote(options: PromoteOptions, context: Context): Promise<PromoteReport> {
+  const { dryRun = false, verify = true } = options;
+  const session = await openSession(options, context);
+  const { routes, toExtract } = await chooseRoutes(session, options, context);
+  const as =
+    toExtract.length > 0 ? await context.ask?.({ message: "Which directory takes the new layer?" }) : undefined;
+  const extraction = as === undefined ? undefined : { ...options, files: toExtract, as, mixin: true };
+  // A refusal of the second half must come before the first is written.
+  if (extraction) await extract({ ...extraction, dryRun: true, prompt: false }, { ...context, warn() {} });
+
+  const { promotion, templatized } = await planReviewed(session, routes, options, context);
+  const landed = await describeLanded(promotion);
+  const radius = await radiusOf(session, promotion, options.searchRoot && resolve(context.cwd, options.searchRoot));
+  const { requests, landing } = await planBranches(session, { promotion, landed, radius }, options, context);
+  const unwritten = requests.map(({ origin, branch }) => ({ repo: origin.url, branch, pushed: false }));
+  const outcome = dryRun
+    ? { branches: unwritten, rebaselined: [] }
+    : await apply(session, promotion, requests, { ...options, ...landing }, context);
+  const extracted = extraction && (await extract(extraction, context));
+  return { dryRun, verified: verify, landed, templatized, blastRadius: radius, ...outcome, extracted };
+}
+
+/** Layers come before the state: a run that dies between the two leaves an edit that the template has as well. */
+async function apply(
+  session: Session,
+  promotion: Promotion,
+  requests: readonly BranchRequest[],
+  options: PromoteOptions,
+  context: Context,
+) {
+  const repos = await Promise.all(requests.map(({ origin }) => openRepo(session, origin.url, options, context)));
+  const outcome = { branches: [] as BranchReport[], rebaselined: [] as string[] };
+  const work = async (transaction: Transaction) => {
+    const prepared = [];
+    for (const [index, { clone, forge }] of repos.entries()) {
+      prepared.push({ forge, branch: await prepareBranch(session, clone, requests[index] as BranchRequest, context) });
+    }
+    for (const place of new Set(promotion.landed.map(({ layer }) => layer.place))) {
+      if (place.directory === undefined) continue;
+      await transaction.write(place.directory, writesBelow(addressOf(place), promotion.writes), place.tree);
+    }
+    for (const { forge, branch } of prepared) {
+      outcome.branches.push(await publishBranch(branch, forge, options, transaction, context));
+    }
+    const pushed = options.push || options.pr ? prepared.map(({ branch }) => branch) : [];
+    const pinned = await repin(session, pushed, transaction);
+    const routes = promotion.routes.filter(({ stops }) => stops.every(({ layer }) => isInUse(session, layer, pinned)));
+    if (routes.length === 0) return;
+    await transaction.write(
+      session.directory,
+      await settle(() => rebaseline(session, promotion, routes)),
+      session.repo,
+    );
+    outcome.rebaselined = routes.map(({ edit }) => edit.path);
+  };
+  try {
+    await Transaction.run(work, context);
+    return outcome;
+  } finally {
+    await Promise.all(repos.map(({ clone }) => clone.close()));
+  }
+}
+
+/** Whether the next update will find the change in this layer. If not, a moved baseline would have it undo the edit. */
+function isInUse({ governance }: Session, { place }: GraphLayer, pinned: readonly PreparedBranch[]): boolean {
+  const { origin, directory } = place;
+  if (governance) return false;
+  return directory !== undefined || pinned.some((each) => origin?.kind === "git" && each.origin.url === origin.url);
+}

@@ -1,0 +1,115 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { localPlace, realPath } from "../../adapters/disk/place.js";
+import { diskTree } from "../../adapters/disk/tree.js";
+import { attempt, ReconcileError } from "../../core/errors.js";
+import { graphOf } from "../../core/fleet/graph.js";
+import { pathMatcher } from "../../core/layers/files.js";
+import { MANIFEST_FILES, readManifest } from "../../core/layers/manifest.js";
+import { parseRef } from "../../core/layers/ref.js";
+import { gather, settle } from "../../core/need.js";
+import type { Promotion } from "../../core/reflux/plan.js";
+import { addressOf } from "../../core/reflux/targets.js";
+import { isTree, type Tree } from "../../core/tree.js";
+import { readLock } from "../../core/update/state.js";
+import type { Session } from "./session.js";
+
+/** Who else a change to a layer reaches. */
+export interface BlastRadius {
+  /** The directories of layers that inherit from it, directly or not. */
+  dependents: string[];
+  /** The directories that were compiled from it or from one of those. */
+  destinations: string[];
+  /** In a governed fleet, the locations of the other satellites that would get it. */
+  satellites: string[];
+  /** False if the search of this machine stopped early, or could not see who uses a git layer. */
+  complete: boolean;
+}
+
+/** The search starts beside a layer, which may be in a home directory. */
+const MAX_DIRECTORIES = 5000;
+
+const orNothing = <T>(read: () => T) => {
+  const result = attempt(read);
+  return result instanceof ReconcileError ? undefined : result;
+};
+
+/** Layers and destinations below `roots`, nearest first. What cannot be read is passed over. */
+function findUsers(roots: readonly string[]) {
+  const queue = new Map<string, Tree>(roots.map((root) => [root, diskTree(root)]));
+  const found = { layers: [] as string[], destinations: [] as string[], complete: true };
+  for (const [directory, tree] of queue) {
+    const children = orNothing(() => tree.children()) ?? new Map();
+    const isLayer = MANIFEST_FILES.some((name) => children.has(name));
+    if (children.has(".treelay") && !isLayer) found.destinations.push(directory);
+    else if (isLayer || children.has("package.json")) found.layers.push(directory);
+    for (const [name, child] of children) {
+      if (!isTree(child) || name.startsWith(".") || name === "node_modules") continue;
+      if (queue.size < MAX_DIRECTORIES) queue.set(join(directory, name), child);
+      else found.complete = false;
+    }
+  }
+  return found;
+}
+
+function basesOf(directory: string): string[] {
+  const { parents = [], mixins = [], mounts = {} } = readManifest(localPlace(directory, ".")).manifest;
+  const refs = [...parents, ...mixins, ...Object.values(mounts)].map((ref) => parseRef(ref, {}));
+  return refs.flatMap((ref) => (ref.kind === "local" ? realPath(resolve(directory, ref.path)) : []));
+}
+
+/** The top of the git repo that holds a directory, or else the directory above it. */
+function neighbourhood(directory: string): string {
+  for (let current = dirname(directory); dirname(current) !== current; current = dirname(current)) {
+    if (existsSync(join(current, ".git"))) return current;
+  }
+  return dirname(directory);
+}
+
+/** Who on this machine uses these layers. */
+export async function searchRadius(layers: readonly string[], searchRoots?: readonly string[]): Promise<BlastRadius> {
+  const reached = new Set(layers.map(realPath));
+  const own = new Set(reached);
+  const found = findUsers((searchRoots ?? [...own].map(neighbourhood)).map(realPath));
+  const bases = await settle(() => gather(found.layers, (layer) => orNothing(() => basesOf(layer)) ?? []));
+  for (const layer of reached) {
+    for (const [index, user] of found.layers.entries()) if (bases[index]?.includes(layer)) reached.add(user);
+  }
+  const destinations = found.destinations.filter((directory) => {
+    const source = orNothing(() => readLock(diskTree(directory)))?.source;
+    return source?.kind === "local" && reached.has(realPath(resolve(directory, source.path)));
+  });
+  const dependents = [...reached].filter((layer) => !own.has(layer));
+  return { dependents: dependents.sort(), destinations: destinations.sort(), satellites: [], complete: found.complete };
+}
+
+function satellitesReached({ governance }: Session, landed: Promotion["landed"]): string[] {
+  if (!governance) return [];
+  const { policy, satellite: own } = governance;
+  const reached = gather(policy.satellites, (satellite) => {
+    if (satellite === own || satellite.settings.leave) return [];
+    const addresses = orNothing(() => graphOf(policy, satellite))?.layers.map(({ place }) => addressOf(place));
+    const isExcluded = pathMatcher(satellite.settings.exclude);
+    const gets = landed.some(({ layer, path }) => addresses?.includes(addressOf(layer.place)) && !isExcluded(path));
+    return gets ? satellite.anchor.location : [];
+  });
+  return reached.flat().sort();
+}
+
+/** Who a promotion reaches, apart from the repo that it came from. */
+export async function radiusOf(session: Session, promotion: Promotion, searchRoot?: string): Promise<BlastRadius> {
+  const landed = promotion.landed.filter(({ writes }) => writes.size > 0);
+  const layers = [...new Set(landed.flatMap(({ layer }) => layer.place.directory ?? []))];
+  const own = realPath(session.directory);
+  const near = layers.length === 0 ? [] : [...layers, session.graph.layers.at(-1)?.place.directory ?? own, own];
+  const local = await searchRadius(layers, searchRoot === undefined ? near.map(neighbourhood) : [searchRoot]);
+  const policy = session.governance?.policy.root.origin;
+  const isUnseen = ({ layer: { place } }: (typeof landed)[number]) =>
+    place.origin?.kind === "git" && !(policy?.kind === "git" && policy.url === place.origin.url);
+  return {
+    dependents: local.dependents,
+    destinations: local.destinations.filter((directory) => directory !== own),
+    satellites: await settle(() => satellitesReached(session, landed)),
+    complete: local.complete && !landed.some(isUnseen),
+  };
+}

@@ -1,0 +1,110 @@
+import { resolve } from "node:path";
+import { portablePath } from "../../adapters/disk/place.js";
+import { applyWrites, hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
+import { ReconcileError } from "../../core/errors.js";
+import { gather, settle } from "../../core/need.js";
+import { type Edit, readEdits } from "../../core/reflux/edits.js";
+import { suggest } from "../../core/suggest.js";
+import { entryAt, overlay, type Tree, type Writes } from "../../core/tree.js";
+import { type LocalChange, localChanges, managedChanges } from "../../core/update/changes.js";
+import type { State } from "../../core/update/state.js";
+import type { Context } from "../context.js";
+import { type Destination, type DestinationOptions, openDestination } from "../destination.js";
+import { notLinked } from "../directory.js";
+
+/** What `promote` and `extract` both take. */
+export interface RefluxOptions extends Pick<DestinationOptions, "set" | "answers" | "prompt" | "cacheDir"> {
+  dest: string;
+  /** Files or directories. Default: every edit to a managed file, and none of the repo's own files. */
+  files?: readonly string[];
+  dryRun?: boolean;
+  /** `false` skips the round trip. */
+  verify?: boolean;
+  /** One repo's text may replace a placeholder. */
+  literal?: boolean;
+  /** Known values in new lines become placeholders. A terminal is asked about each. */
+  templatize?: boolean;
+}
+
+/** A destination, with the edits that were asked for. */
+export interface Session extends Destination {
+  state: State;
+  edits: Edit[];
+}
+
+export async function openSession(options: RefluxOptions, context: Context): Promise<Session> {
+  const { dest, set, answers, cacheDir, dryRun } = options;
+  // A secret is not needed: the repo's own file shows where it stands.
+  const destination = await openDestination(
+    dest,
+    { set, answers, cacheDir, samples: true, willWrite: !dryRun },
+    context,
+  );
+  const { state, graph } = destination;
+  if (!state) throw notLinked(dest);
+  const halfWritten = graph.layers.flatMap(({ place }) => place.directory ?? []).filter(hasUnfinishedWrites);
+  if (!dryRun && halfWritten.length > 0) {
+    for (const directory of halfWritten) await recoverWrites(directory);
+    return openSession(options, context);
+  }
+  const linked = { ...destination, state };
+  const edits = await settle(() => {
+    const { files } = options;
+    const changes = files ? namedChanges(linked, files, context) : managedChanges(linked, state);
+    return readEdits(linked, changes);
+  });
+  return { ...linked, edits };
+}
+
+function namedChanges(linked: Omit<Session, "edits">, files: readonly string[], { cwd }: Context): LocalChange[] {
+  const { directory, state, isExcluded } = linked;
+  // A create-once file belongs to the repo, but its edit can still be offered by name.
+  const rows = new Map([...state.files].map(([path, row]) => [path, { ...row, once: false }]));
+  const changes = localChanges(linked, { ...state, files: rows });
+  const named = gather(files, (file) => {
+    // A shell completes the name from the current directory, so that spelling serves too.
+    for (const path of [directory, cwd].map((base) => portablePath(directory, resolve(base, file)))) {
+      const isNamed = (each?: string) => path === "." || each === path || each?.startsWith(`${path}/`);
+      const found = changes.filter((change) => isNamed(change.path) || isNamed(change.movedFrom));
+      if (found.length > 0) return found;
+    }
+    const paths = changes.map(({ path }) => path);
+    const isThere = entryAt(linked.repo, portablePath(directory, resolve(directory, file))) !== undefined;
+    const hint = isThere || paths.length === 0 ? "`stagefreight status` lists the changes." : suggest(file, paths);
+    throw new ReconcileError("usage", { message: `"${file}" has no local change.`, hint });
+  });
+  const excluded = named.flat().find(({ path }) => isExcluded(path) && linked.composition.files.has(path));
+  if (!excluded) return [...new Set(named.flat())];
+  const message = "The catalog excludes it, so it is the repo's own and not an edit of the template's file.";
+  throw new ReconcileError("refused", { file: excluded.path, message, hint: "Edit the layer by hand." });
+}
+
+/** Steps that are taken back, last first, if a later one fails. */
+export class Transaction {
+  readonly #undo: Array<() => Promise<unknown>> = [];
+
+  static async run(work: (transaction: Transaction) => Promise<void>, { warn }: Context): Promise<void> {
+    const transaction = new Transaction();
+    try {
+      await work(transaction);
+    } catch (error) {
+      for (const undo of transaction.#undo.reverse()) {
+        await undo().catch((cause: Error) => warn({ message: `A step could not be taken back. ${cause.message}` }));
+      }
+      throw error;
+    }
+  }
+
+  onFailure(undo: () => Promise<unknown>): void {
+    this.#undo.push(undo);
+  }
+
+  /** `basis` is the directory as it was read. */
+  async write(directory: string, writes: Writes, basis: Tree): Promise<void> {
+    const before: Writes = new Map([...writes.keys()].map((path) => [path, entryAt(basis, path)]));
+    // A file on disk is read on first use, which must be before it is replaced.
+    for (const entry of before.values()) entry?.bytes;
+    await applyWrites(directory, writes, basis);
+    this.onFailure(() => applyWrites(directory, before, overlay(writes)));
+  }
+}

@@ -1,0 +1,104 @@
+import type { Offer } from "../core/reflux/known-values.js";
+import type { BranchReport } from "../operations/reflux/branch.js";
+import type { ExtractReport } from "../operations/reflux/extract.js";
+import type { Landed } from "../operations/reflux/plan.js";
+import type { PromoteReport } from "../operations/reflux/promote.js";
+import type { BlastRadius } from "../operations/reflux/reach.js";
+import { patchLines } from "./diff.js";
+import { code, fit, tableSection } from "./markdown.js";
+import { columns, count, type Line, toned, visible } from "./text.js";
+import type { View } from "./view.js";
+
+const MAX_NAMED = 20;
+
+export function radiusSentence({ dependents, destinations, satellites, complete }: BlastRadius): string {
+  const groups = [
+    satellites.length > 0 && count(satellites.length, "other satellite"),
+    dependents.length > 0 && count(dependents.length, "dependent layer"),
+    destinations.length > 0 && count(destinations.length, "other destination"),
+    !complete && "every repo elsewhere that uses the layer",
+  ].filter(Boolean);
+  return groups.length > 0 ? `The change reaches ${groups.join(" and ")}.` : "No other user of the layer was found.";
+}
+
+function radiusLines(radius: BlastRadius): Line[] {
+  const names = [...radius.satellites, ...radius.dependents, ...radius.destinations];
+  const shown = names.slice(0, MAX_NAMED);
+  if (names.length > shown.length) shown.push(`… and ${names.length - shown.length} more, which --json lists`);
+  return [toned("yellow", radiusSentence(radius)), ...shown.map((name) => `  ${name}`)];
+}
+
+function landedLines({ landed, templatized, dryRun }: { landed: Landed[]; templatized: Offer[]; dryRun: boolean }) {
+  const rows = landed.map(({ mode, path, name, wrote }) => [
+    toned("green", mode),
+    path,
+    toned("dim", `→ ${name}${wrote === undefined ? ", which has it already" : `: ${wrote}`}`),
+  ]);
+  return [
+    ...columns(rows, "  "),
+    ...templatized.map(({ path, name, value, line }) => `  ${path}: {{ ${name} }} stands for "${value}" in "${line}"`),
+    ...(dryRun ? ["", ...patchLines(landed.map(({ patch }) => patch).join("")), ""] : []),
+  ];
+}
+
+function branchLines({ repo, branch, commit, pushed, clone, url }: BranchReport): Line[] {
+  if (commit === undefined) return [`It would be a commit on ${branch} of ${repo}.`];
+  if (pushed) return [`Pushed ${branch} to ${repo}.`, ...(url ? [`Pull request: ${url}`] : [])];
+  return [`Committed on ${branch} in ${clone}.`, "Nothing has left this machine. To publish it, add --push or --pr."];
+}
+
+function extractLines(report: ExtractReport): Line[] {
+  const { dryRun, directory, ref, wired } = report;
+  const next = wired
+    ? `${dryRun ? "It would be" : "It is"} the template's last mixin.`
+    : `The edits stay local until the template lists "${ref}" under "mixins".`;
+  return [...landedLines(report), `${dryRun ? "Would write" : "Wrote"} a new layer in ${directory}.`, next];
+}
+
+function promoteLines(report: PromoteReport): Line[] {
+  const { dryRun, verified, landed, branches, rebaselined, extracted } = report;
+  const rest = extracted ? extractLines(extracted) : [];
+  if (landed.length === 0) return extracted ? rest : ["Nothing to promote. A file of the repo's own has to be named."];
+  const paths = new Set(landed.map(({ path }) => path));
+  const proof = verified ? "A fresh compile gives the edits." : "The round trip was skipped.";
+  const waits = !dryRun && paths.size > rebaselined.length;
+  return [
+    ...landedLines(report),
+    `${dryRun ? "Would promote" : "Promoted"} ${count(paths.size, "file")}. ${proof}`,
+    ...(landed.some(({ wrote }) => wrote !== undefined) ? radiusLines(report.blastRadius) : []),
+    ...branches.flatMap(branchLines),
+    ...(waits ? ["The edit stays a local change here until it is merged there and an update brings it back."] : []),
+    ...rest,
+  ];
+}
+
+export function promoteView(report: PromoteReport): View {
+  const outputs = {
+    changed: String(report.landed.some(({ wrote }) => wrote !== undefined)),
+    "pull-requests": JSON.stringify(report.branches.flatMap(({ url }) => url ?? [])),
+  };
+  return { json: report, text: () => promoteLines(report), outputs };
+}
+
+export function extractView(report: ExtractReport): View {
+  return { json: report, text: () => extractLines(report) };
+}
+
+/** A forge makes mentions and references of a title's text, so a name with such signs is only counted. */
+export function promotionTitle(from: string, landed: readonly Landed[]): string {
+  const paths = [...new Set(landed.map(({ path }) => path))];
+  const isPlain = paths.length === 1 && /^[\w./-]{1,80}$/.test(paths.join(""));
+  return `Promote ${isPlain ? paths.join("") : count(paths.length, "file")} from ${visible(from)}`;
+}
+
+export function promotionBody(from: string, landed: readonly Landed[], radius: BlastRadius, limit: number): string {
+  const rows = landed.map(({ path, mode, name }) => [code(path), mode, code(name)]);
+  const satellites = radius.satellites.map((name) => `- ${code(name)}`);
+  return fit(
+    limit,
+    `This moves an edit that was made in ${code(from)} into the template.`,
+    tableSection(["File", "Mode", "Layer"], rows, (amount) => `… and ${count(amount, "more file")}.`),
+    radiusSentence(radius),
+    { blocks: satellites, separator: "\n", omitted: (amount) => `… and ${amount} more.` },
+  );
+}
