@@ -6,7 +6,7 @@ branding:
   color: blue
 inputs:
   command:
-    description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`.
+    description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`, `promote`.
     default: auto
   path:
     description: "The repo's directory in the workspace. Default: the top."
@@ -41,9 +41,22 @@ inputs:
   set:
     description: Give a template variable. One per line.
   to:
-    description: Follow this branch, tag, commit or range of the template from now on.
+    description: "For `update`: the branch, tag, commit or range of the template to follow. For `promote`: the layer."
   adopt:
     description: Where a file that the template brings is already there and conflicts, keep yours or take the template's. One of `keep`, `take`.
+  branch:
+    description: "For a git layer or a policy repo: the branch to commit on."
+  absorb:
+    description: Send each hunk or key to the layer that produced it.
+    default: "false"
+  templatize:
+    description: Turn this repo's values in new lines into placeholders.
+    default: "false"
+  literal:
+    description: Let this repo's text replace a placeholder, for every repo.
+    default: "false"
+  files:
+    description: "For `promote`: the files or directories. Default: every edited managed file. One per line."
   token:
     description: A token for the forge that runs the job. The job's own token reaches only this repo.
     default: ${{ github.token }}

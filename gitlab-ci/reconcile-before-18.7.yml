@@ -2,7 +2,7 @@
 spec:
   inputs:
     command:
-      description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`.
+      description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`, `promote`.
       type: string
       default: auto
       options:
@@ -14,6 +14,7 @@ spec:
         - render-config
         - publish-metadata
         - update
+        - promote
     path:
       description: "The repo's directory in the workspace. Default: the top."
       type: string
@@ -63,7 +64,7 @@ spec:
       type: string
       default: ""
     to:
-      description: Follow this branch, tag, commit or range of the template from now on.
+      description: "For `update`: the branch, tag, commit or range of the template to follow. For `promote`: the layer."
       type: string
       default: ""
     adopt:
@@ -74,6 +75,26 @@ spec:
         - ""
         - keep
         - take
+    branch:
+      description: "For a git layer or a policy repo: the branch to commit on."
+      type: string
+      default: ""
+    absorb:
+      description: Send each hunk or key to the layer that produced it.
+      type: boolean
+      default: false
+    templatize:
+      description: Turn this repo's values in new lines into placeholders.
+      type: boolean
+      default: false
+    literal:
+      description: Let this repo's text replace a placeholder, for every repo.
+      type: boolean
+      default: false
+    files:
+      description: "For `promote`: the files or directories. Default: every edited managed file. One per line."
+      type: string
+      default: ""
     token:
       description: "A variable that holds a token for this GitLab, such as `$FLEET_TOKEN`. Default: the job's own, which cannot open merge requests or comment."
       type: string
@@ -158,6 +179,21 @@ $[[ inputs.job-name ]]:
       expand: false
     STAGEFREIGHT_INPUT_ADOPT:
       value: $[[ inputs.adopt ]]
+      expand: false
+    STAGEFREIGHT_INPUT_BRANCH:
+      value: $[[ inputs.branch ]]
+      expand: false
+    STAGEFREIGHT_INPUT_ABSORB:
+      value: "$[[ inputs.absorb ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_TEMPLATIZE:
+      value: "$[[ inputs.templatize ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_LITERAL:
+      value: "$[[ inputs.literal ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_FILES:
+      value: $[[ inputs.files ]]
       expand: false
     STAGEFREIGHT_INPUT_TOKEN: $[[ inputs.token ]]
     STAGEFREIGHT_INPUT_BUNDLE_URL: $[[ inputs.bundle-url ]]

@@ -1,5 +1,5 @@
 // Builds the bundle into the directory given: tsc checks and strips the types, then ncc bundles.
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import ncc from "@vercel/ncc";
@@ -55,5 +55,13 @@ for (const name of Object.keys(tasks)) {
 
 const names = Object.keys(createRequire(import.meta.url)(join(out, "index.js")).library).sort();
 write("index.mjs", `import bundle from "./index.js";\nexport const { ${names.join(", ")} } = bundle.library;\n`);
-cpSync(types, join(out, "types"), { recursive: true });
+// Only what the entry reaches: other declarations name packages that are bundled, which a consumer does not have.
+const declarations = new Set(["index.d.ts"]);
+for (const name of declarations) {
+  const text = readFileSync(join(types, name), "utf8");
+  write(join("types", name), text);
+  for (const [, path] of text.matchAll(/(?:from |import\()"(\.[^"]*)\.js"/g)) {
+    declarations.add(join(dirname(name), `${path}.d.ts`));
+  }
+}
 write("types/package.json", '{ "type": "module" }\n');

@@ -14,10 +14,10 @@ import { damaged, LOCK_FILE, type StateSource } from "../core/update/state.js";
 import type { Context } from "./context.js";
 import { type Directory, notLinked, openDirectory } from "./directory.js";
 import type { Sources } from "./sources.js";
-import { openTemplate } from "./template.js";
+import { openTemplate, type TemplateOptions } from "./template.js";
 import { collectValues, type ValueOptions } from "./values.js";
 
-export interface DestinationOptions extends ValueOptions {
+export interface DestinationOptions extends ValueOptions, Pick<TemplateOptions, "updateRefs" | "noLock"> {
   /** The template. Default: the one that the state records. */
   source?: string;
   /** Another branch, tag, commit or range of the recorded git or npm ref. */
@@ -63,9 +63,13 @@ export async function openDestination(
     const governed = await (await import("./governed.js")).openGoverned(found, options, context);
     if (governed) return governed;
   }
-  const { frozen, cacheDir } = options;
+  const { frozen, cacheDir, updateRefs, noLock } = options;
   const { ref, ...revisions } = locateTemplate(dest, found, options);
-  const template = await openTemplate(ref, { frozen, cacheDir, exclude: directory, ...revisions }, context);
+  const template = await openTemplate(
+    ref,
+    { frozen, cacheDir, updateRefs, noLock, exclude: directory, ...revisions },
+    context,
+  );
   const { graph, sources } = template;
   options.onGraph?.(graph);
   const optional = optionalQuestions(graph);

@@ -2,7 +2,8 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { portablePath } from "../adapters/disk/place.js";
 import { ReconcileError } from "../core/errors.js";
-import { type FileOrigin, type LayerRow, layerRows, originOf, pathsOf, traceOf } from "../core/layers/explain.js";
+import { layerRows, originOf, pathsOf, traceOf } from "../core/layers/explain.js";
+import type { ExplainReport } from "../core/layers/report.js";
 import { settle } from "../core/need.js";
 import { suggest } from "../core/suggest.js";
 import type { Context } from "./context.js";
@@ -11,11 +12,6 @@ import { openSubject, type SubjectOptions } from "./subject.js";
 export interface ExplainOptions extends SubjectOptions {
   /** A file or directory of the output. Default: all of it. One file gets its patches and keys too. */
   file?: string;
-}
-
-export interface ExplainReport {
-  layers: LayerRow[];
-  files: Record<string, FileOrigin>;
 }
 
 /** Which layers touched each file of a template, a destination or a satellite's clone. */

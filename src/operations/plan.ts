@@ -1,6 +1,7 @@
 import { declarationOf } from "../core/layers/declaration.js";
-import { type FileOrigin, type LayerRow, layerRows, originOf, pathsOf } from "../core/layers/explain.js";
+import { layerRows, originOf, pathsOf } from "../core/layers/explain.js";
 import type { Edge, Graph, GraphLayer } from "../core/layers/graph.js";
+import type { FileOrigin, LayerRow } from "../core/layers/report.js";
 import type { Values } from "../core/layers/variables.js";
 import type { Context } from "./context.js";
 import { openSubject, type SubjectOptions } from "./subject.js";

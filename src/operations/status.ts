@@ -1,7 +1,7 @@
 import { settle } from "../core/need.js";
-import { type LocalChange, localChanges } from "../core/update/changes.js";
+import { localChanges } from "../core/update/changes.js";
 import { openConflicts } from "../core/update/conflicts.js";
-import type { FileChange } from "../core/update/plan.js";
+import type { FileChange, LocalChange } from "../core/update/report.js";
 import type { Context } from "./context.js";
 import type { DestinationOptions } from "./destination.js";
 import { openLinked } from "./directory.js";

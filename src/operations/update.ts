@@ -1,7 +1,7 @@
 import { applyWrites } from "../adapters/disk/write.js";
 import { settle } from "../core/need.js";
 import type { MergeSettings } from "../core/update/file.js";
-import type { FileChange } from "../core/update/plan.js";
+import type { UpdateReport } from "../core/update/report.js";
 import type { Context } from "./context.js";
 import { type Destination, type DestinationOptions, openDestination } from "./destination.js";
 
@@ -10,14 +10,6 @@ export interface UpdateOptions
     Omit<DestinationOptions, "recorded" | "willWrite" | "samples" | "onGraph"> {
   dest: string;
   dryRun?: boolean;
-}
-
-export interface UpdateReport {
-  dryRun: boolean;
-  /** Whether anything was written, or would be. The state alone may have changed. */
-  changed: boolean;
-  files: FileChange[];
-  conflicts: string[];
 }
 
 /** Brings a directory in step with its template. `compile` is this with the source named. */

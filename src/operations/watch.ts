@@ -4,9 +4,10 @@ import { Watcher } from "../adapters/disk/watcher.js";
 import { ReconcileError } from "../core/errors.js";
 import type { Graph } from "../core/layers/graph.js";
 import { remember } from "../core/memo.js";
+import type { UpdateReport } from "../core/update/report.js";
 import type { Context } from "./context.js";
 import { openDestination } from "./destination.js";
-import { type UpdateOptions, type UpdateReport, updateDestination } from "./update.js";
+import { type UpdateOptions, updateDestination } from "./update.js";
 
 export interface WatchOptions extends Omit<UpdateOptions, "to" | "dryRun"> {
   source: string;

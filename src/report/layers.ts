@@ -1,6 +1,5 @@
-import type { ContributionRow, FileOrigin, LayerRow } from "../core/layers/explain.js";
 import { shortRevision } from "../core/layers/lock.js";
-import type { ExplainReport } from "../operations/explain.js";
+import type { ContributionRow, ExplainReport, FileOrigin, LayerRow } from "../core/layers/report.js";
 import type { GraphReport, PlanReport } from "../operations/plan.js";
 import { columns, count, type Line, toned, visible } from "./text.js";
 import type { View } from "./view.js";

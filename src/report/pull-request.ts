@@ -1,5 +1,5 @@
 import type { Planned } from "../core/proposal/lifecycle.js";
-import type { FileChange } from "../core/update/plan.js";
+import type { FileChange } from "../core/update/report.js";
 import { code, details, diffBlock, fit, link, prose, type Section, tableSection } from "./markdown.js";
 import { count } from "./text.js";
 

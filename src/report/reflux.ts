@@ -1,9 +1,4 @@
-import type { Offer } from "../core/reflux/known-values.js";
-import type { BranchReport } from "../operations/reflux/branch.js";
-import type { ExtractReport } from "../operations/reflux/extract.js";
-import type { Landed } from "../operations/reflux/plan.js";
-import type { PromoteReport } from "../operations/reflux/promote.js";
-import type { BlastRadius } from "../operations/reflux/reach.js";
+import type { BlastRadius, BranchReport, ExtractReport, Landed, Offer, PromoteReport } from "../core/reflux/report.js";
 import { patchLines } from "./diff.js";
 import { code, fit, tableSection } from "./markdown.js";
 import { columns, count, type Line, toned, visible } from "./text.js";

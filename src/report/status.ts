@@ -1,4 +1,4 @@
-import type { LocalChange } from "../core/update/changes.js";
+import type { LocalChange } from "../core/update/report.js";
 import type { StatusReport } from "../operations/status.js";
 import { columns, count, type Line, type Tone, toned } from "./text.js";
 import { fileLines, layerName } from "./update.js";

@@ -1,7 +1,6 @@
 import type { Problem } from "../core/errors.js";
-import type { FileChange } from "../core/update/plan.js";
+import type { FileChange, UpdateReport } from "../core/update/report.js";
 import type { EjectReport } from "../operations/eject.js";
-import type { UpdateReport } from "../operations/update.js";
 import { patchLines } from "./diff.js";
 import { columns, count, type Line, type Tone, toned } from "./text.js";
 import type { View } from "./view.js";

@@ -7,7 +7,8 @@ import { entryAt, isTree, lookup, type Tree, type Writes, walk } from "../tree.j
 import type { RepoView } from "../update/checkout.js";
 import { isUpToDate } from "../update/current.js";
 import type { MergeSettings } from "../update/file.js";
-import { type FileChange, planUpdate, type UpdatePlan } from "../update/plan.js";
+import { planUpdate, type UpdatePlan } from "../update/plan.js";
+import type { FileChange } from "../update/report.js";
 import { LOCK_FILE, readLock, readState, STATE_DIRECTORY, type StateSource } from "../update/state.js";
 import type { Wanted } from "./wanted.js";
 

@@ -1,6 +1,6 @@
 import { MANAGED_FILE } from "../config/load.js";
 import { describeProblem, type Problem } from "../errors.js";
-import type { FileChange } from "../update/plan.js";
+import type { FileChange } from "../update/report.js";
 import type { SatelliteReport } from "./report.js";
 import type { Wanted } from "./wanted.js";
 

@@ -1,5 +1,5 @@
 import type { Problem } from "../errors.js";
-import type { FileChange } from "../update/plan.js";
+import type { FileChange } from "../update/report.js";
 
 export type Status =
   | "in-sync"

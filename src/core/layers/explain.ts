@@ -4,44 +4,12 @@ import { onDemand } from "../need.js";
 import { revisionOf } from "../place.js";
 import type { Entry } from "../tree.js";
 import type { Composition, Contribution } from "./compose.js";
-import type { Graph, Role } from "./graph.js";
+import type { Graph } from "./graph.js";
+import type { FileOrigin, LayerRow } from "./report.js";
 import { isText } from "./strategies.js";
 
 const keys = onDemand(() => import("../merge/keys.js"));
 const unified = onDemand(() => import("../merge/unified.js"));
-
-export interface LayerRow {
-  id: string;
-  name: string;
-  role: Role;
-  /** From 1, lowest precedence first. */
-  position: number;
-  /** Whether an edit can be promoted into it. */
-  writable: boolean;
-  mount?: string;
-  /** The commit or package version in use. */
-  revision?: string;
-}
-
-export interface ContributionRow extends Pick<Contribution, "source" | "strategy" | "chosenBy" | "rendered"> {
-  layer: string;
-  /** A later step replaced or deleted the file, so this one has no effect. */
-  overridden: boolean;
-  /** What it changed, as unified diff hunks. */
-  patch?: string;
-}
-
-export interface FileOrigin {
-  present: boolean;
-  /** The highest layer that had a hand in it. */
-  winner?: string;
-  strategy?: Contribution["strategy"];
-  /** The lower layers whose content is still in it. */
-  patchedFrom: string[];
-  contributions: ContributionRow[];
-  /** For a structured file: the layer that set each key, by JSON pointer. A secret's value is left out. */
-  keys?: Array<{ pointer: string; layer: string; value?: string }>;
-}
 
 export function layerRows({ layers }: Graph): LayerRow[] {
   return layers.map(({ place, manifest, role, mount }, index) => ({

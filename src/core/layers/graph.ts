@@ -7,6 +7,7 @@ import { checkInside } from "../paths.js";
 import type { Place } from "../place.js";
 import { type Bases, linearize } from "./linearize.js";
 import { type Manifest, readManifest } from "./manifest.js";
+import type { Role } from "./report.js";
 import { type OnError, raise, tolerate } from "./tolerance.js";
 
 const MAX_LAYERS = 1000;
@@ -18,8 +19,6 @@ export interface Layer {
   /** The manifest as written, for positions and spellings. */
   node: DataNode;
 }
-
-export type Role = "mount" | "parent" | "mixin" | "self";
 
 /** A layer as one graph uses it. */
 export interface GraphLayer extends Layer {

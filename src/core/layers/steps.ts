@@ -12,12 +12,10 @@ import type { GraphLayer } from "./graph.js";
 import type { Manifest } from "./manifest.js";
 import { memoiseByReads, type Outcome, resultOf, type Scope } from "./reads.js";
 import { compileTemplate, hasLiquid, liquid } from "./render.js";
+import type { ChosenBy } from "./report.js";
 import { defaultStrategy, isText, type Operation, sourceOf } from "./strategies.js";
 
 const sidecars = onDemand(() => import("./sidecar.js"));
-
-/** What chose a file's strategy. Under `default` and `glob` the source is a plain file with the output's name. */
-export type ChosenBy = "default" | "glob" | "suffix" | "sidecar";
 
 /** What one file of a layer does for one set of values. */
 export interface Step {

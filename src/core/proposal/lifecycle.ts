@@ -1,6 +1,6 @@
 import { gather } from "../need.js";
 import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
-import type { FileChange } from "../update/plan.js";
+import type { FileChange } from "../update/report.js";
 import { afterMerge, type Branch, type Revision, replayOnto } from "./branch.js";
 
 export interface Planned {

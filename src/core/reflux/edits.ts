@@ -3,9 +3,9 @@ import type { Composition } from "../layers/compose.js";
 import { isText } from "../layers/strategies.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
-import type { LocalChange } from "../update/changes.js";
 import { baseContent, type RepoView, repoEntry, withLineEndsOf } from "../update/checkout.js";
 import { openConflicts } from "../update/conflicts.js";
+import type { LocalChange } from "../update/report.js";
 import { secretsOf, storedForm } from "../update/secrets.js";
 import type { State } from "../update/state.js";
 import { carry } from "./carry.js";
@@ -53,7 +53,9 @@ function readEdit(linked: Linked, change: LocalChange): Edit {
     const isConverted = found && hasCrlf(found) && !/\.(bat|cmd)$/i.test(path) && isCrlfCheckout(linked);
     return { path, base: undefined, ours: found && (isConverted ? toLf(found) : inStyleOf(theirs?.entry, found)) };
   }
-  const stored = baseContent(repo, row, found, theirs && secretsOf(composition, path));
+  // A sample says nothing of the secret that the repo has.
+  const isKnown = theirs && composition.values.sampled.size === 0;
+  const stored = baseContent(repo, row, found, isKnown ? secretsOf(composition, path) : undefined);
   if (!stored) {
     const message = "Its baseline is missing or damaged, so the edit cannot be told from the template's text.";
     throw new ReconcileError("state", { file: path, message, hint: "Restore .treelay from git." });

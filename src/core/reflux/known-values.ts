@@ -1,14 +1,7 @@
 import type { Values } from "../layers/variables.js";
 import { splitLines } from "../merge/diff.js";
+import type { Offer } from "./report.js";
 import { findValue, type Segment, withTag } from "./retemplate.js";
-
-/** A variable's value in a new line, which could be a placeholder. */
-export interface Offer {
-  path: string;
-  line: string;
-  name: string;
-  value: string;
-}
 
 /** A shorter value, such as `1`, is in a line by chance more often than not. */
 const MIN_LENGTH = 2;

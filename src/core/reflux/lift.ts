@@ -10,6 +10,7 @@ import { formatOf } from "../merge/format.js";
 import { type Entry, entryAt, entryOf, MODE, sameEntry, textOf, type Writes, withMode } from "../tree.js";
 import { carry, carryLines } from "./carry.js";
 import { changedKeys, mergeSidecar, patchSidecar, portableDiff, sidecarOf, withKeysOf } from "./delta.js";
+import type { PromotionMode } from "./report.js";
 import {
   checkBaking,
   gistOf,
@@ -20,8 +21,6 @@ import {
   varyingLines,
   writeSource,
 } from "./source.js";
-
-export type PromotionMode = "rewrite" | "patch" | "create" | "tombstone";
 
 /** How a change lands in a layer. The writes are by path in the layer. */
 export interface Landing {

@@ -1,4 +1,5 @@
 import { attempt, ReconcileError } from "../errors.js";
+import { HIDDEN_BRACE, hideForeign } from "../layers/sandbox.js";
 
 /** A stretch of a template's source. `raw` is text inside `{% raw %}`. */
 export interface Piece {
@@ -15,7 +16,7 @@ export interface Run {
   end: number;
 }
 
-const TAG = /\$\{\{.*?\}\}|\$\{\{|\{\{[\s\S]*?\}\}|\{%-?\s*(\w*)[\s\S]*?%\}/g;
+const TAG = /\{\{[\s\S]*?\}\}|\{%-?\s*(\w*)[\s\S]*?%\}/g;
 const CONDITIONS = ["if", "unless", "case"];
 /** What such a block gives cannot be traced to one place in it, so the whole of it counts as one tag. */
 const OPAQUE = ["for", "tablerow", "capture", "comment"];
@@ -33,8 +34,8 @@ function splitTemplate(source: string): Piece[] {
     pieces.push({ kind: "tag", source: source.slice(start, end), depth });
     done = end;
   };
-  for (const { 0: tag, 1: name = "", index } of source.matchAll(TAG)) {
-    if (tag.startsWith("$") || (kind === "raw" && name !== "endraw")) continue;
+  for (const { 0: tag, 1: name = "", index } of hideForeign(source).matchAll(TAG)) {
+    if (kind === "raw" && name !== "endraw") continue;
     if (!block && OPAQUE.includes(name)) block = { name, start: index, open: 0 };
     if (block) {
       block.open += name === block.name ? 1 : name === `end${block.name}` ? -1 : 0;
@@ -72,14 +73,13 @@ export function wholeAs(kind: Piece["kind"], source: string, output: string): { 
   return { pieces: [piece], runs: [{ piece, start: 0, end: output.length }] };
 }
 
-const FOREIGN = /\$\{\{.*?\}\}|\$\{\{|\{\{.*?\}\}|\{%.*?%\}|\{[{%]/g;
+const BRACES = /\{\{.*?\}\}|\{%.*?%\}|\{[{%]/g;
 
 /** Text that renders as itself. */
 function escapeLiquid(text: string): string {
-  return text.replace(FOREIGN, (braces) => {
-    if (braces.startsWith("$")) return braces;
-    return braces.includes("endraw") ? braces.replaceAll("{", '{{ "{" }}') : `{% raw %}${braces}{% endraw %}`;
-  });
+  const protect = (braces: string) =>
+    braces.includes("endraw") ? braces.replaceAll("{", '{{ "{" }}') : `{% raw %}${braces}{% endraw %}`;
+  return hideForeign(text).replace(BRACES, protect).replaceAll(HIDDEN_BRACE, "{");
 }
 
 /** The source of these pieces, in which no text can fuse with a tag or be trimmed by one. */

@@ -8,8 +8,9 @@ import type { Values } from "../layers/variables.js";
 import { splitLines } from "../merge/diff.js";
 import { fileIn } from "../place.js";
 import { type Entry, entryAt, entryOf, type Writes } from "../tree.js";
-import { type Offer, templatize } from "./known-values.js";
+import { templatize } from "./known-values.js";
 import { traceTemplate, wholeAs } from "./pieces.js";
+import type { Offer } from "./report.js";
 import { retemplate } from "./retemplate.js";
 
 export interface SourceOptions {

@@ -4,21 +4,10 @@ import { type Entry, type Tree, type Writes, walk } from "../tree.js";
 import { isUnedited, type RepoView, repoEntry } from "./checkout.js";
 import { baselineOf, ownershipOf } from "./ownership.js";
 import { stateWrites } from "./record.js";
+import type { LocalChange } from "./report.js";
 import { storedForm } from "./secrets.js";
 import { STATE_DIRECTORY, type State } from "./state.js";
 import { placeInRepo } from "./subjects.js";
-
-/** One way in which a repo differs from what its template last gave it. */
-export interface LocalChange {
-  /** The path in the repo. */
-  path: string;
-  /** Modified, added (a file of the repo's own) or deleted. */
-  kind: "M" | "A" | "D";
-  /** The layer that produced the file. An added file has none. */
-  layer?: string;
-  /** The template's path for a file that the repo has moved. */
-  movedFrom?: string;
-}
 
 /** Directories that hold git's files or ours. */
 const NOT_CONTENT = new Set([".git", STATE_DIRECTORY, ".stagefreight"]);

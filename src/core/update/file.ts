@@ -8,6 +8,7 @@ import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
 import { baseContent, isUnedited, type RepoView, repoEntry, sameContent, withLineEndsOf } from "./checkout.js";
 import { refusal } from "./obstacles.js";
 import { isMandatory, withKeys } from "./ownership.js";
+import type { FileChange } from "./report.js";
 import { secretsOf } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
 import { hasNews, type Subject, type Versions } from "./subjects.js";
@@ -20,7 +21,7 @@ export interface MergeSettings {
 
 /** What becomes of one file. */
 export interface Outcome {
-  change: "added" | "updated" | "merged" | "deleted" | "conflict";
+  change: Exclude<FileChange["change"], "waiting">;
   /** What the repo's file is afterwards. */
   entry: Entry | undefined;
   /** For a conflict with no markers, the content of its `.rej` file. */

@@ -8,22 +8,10 @@ import { followRepoMoves } from "./moves.js";
 import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./obstacles.js";
 import { stateWrites } from "./record.js";
 import { followTemplateRenames } from "./renames.js";
+import type { FileChange } from "./report.js";
 import { storedForm } from "./secrets.js";
 import type { BaselineFile, Conflict, StateSource } from "./state.js";
 import { hasNews, listSubjects, type Subject, type Versions } from "./subjects.js";
-
-export interface FileChange {
-  path: string;
-  /** `merged` kept edits of the repo's. `waiting` is held up by a conflict that is still open. */
-  change: Outcome["change"] | "waiting";
-  layer: string;
-  /** A sentence on why, where the kind of change does not say it all. */
-  note?: string;
-  /** For a conflict with no markers, the file that stands for it. */
-  rej?: string;
-  /** The repo's own text that `enforce` overruled, as the hunks of a unified diff. */
-  replaced?: string;
-}
 
 export interface UpdateInput extends Versions, MergeSettings {
   /** What to record. */

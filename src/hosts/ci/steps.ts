@@ -14,6 +14,8 @@ export interface Step {
   takes: readonly string[];
   /** The options that the task sets itself. */
   sets?(inputs: InputValues): InputValues;
+  /** The command's arguments, where it takes more than the `path`. */
+  args?(inputs: InputValues): string[];
   /** Where its JSON goes in the report. Default: the top. */
   key?: string;
   /** Its result is what the `comment` input posts. */
@@ -46,6 +48,6 @@ export async function runStep(step: Step, inputs: InputValues, context: Context)
   const checksByDryRun = values.check === true && !options.check;
   if (checksByDryRun) values["dry-run"] = true;
   // Each value was read as the type of its option.
-  const view = await run(args, values as Values<Record<string, Option>>, context);
+  const view = await run(step.args?.(inputs) ?? args, values as Values<Record<string, Option>>, context);
   return checksByDryRun && view.outputs?.changed === "true" ? { ...view, needsPerson: true } : view;
 }

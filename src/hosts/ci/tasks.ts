@@ -104,6 +104,21 @@ const auto: Task = {
   },
 };
 
+const promote = task(
+  "Offer this repo's edits to managed files to the policy repo or git layer that produced them, as a pull request.",
+  {
+    command: "promote",
+    takes: ["path", "dry-run", "to", "branch", "absorb", "templatize", "literal"],
+    sets: () => ({ pr: true }),
+    args: ({ path = ".", files = [] }) => [path, files].flat().map(String),
+  },
+  {
+    inputs: {
+      files: { type: "list", help: "For `promote`: the files or directories. Default: every edited managed file." },
+    },
+  },
+);
+
 /** The values of the `command` input. */
 export const modes: Record<string, Task> = {
   auto,
@@ -112,6 +127,7 @@ export const modes: Record<string, Task> = {
     command: "update",
     takes: ["path", "dry-run", "check", "set", "to", "adopt"],
   }),
+  promote,
 };
 
 const root: Task = {
@@ -120,6 +136,10 @@ const root: Task = {
     command: { type: "string", choices: Object.keys(modes), default: "auto", help: "What to do." },
     // Where commands share an input, it is described as `auto` reads it.
     ...Object.assign({}, ...Object.values(modes).map(({ inputs }) => inputs), auto.inputs),
+    to: {
+      type: "string",
+      help: "For `update`: the branch, tag, commit or range of the template to follow. For `promote`: the layer.",
+    },
   },
   outputs: ALL_OUTPUTS,
   steps: (inputs, event) => modes[String(inputs.command)]?.steps(inputs, event) ?? [],

@@ -5,6 +5,7 @@ import { ReconcileError } from "../../core/errors.js";
 import { mergeFile } from "../../core/merge/file.js";
 import { settle } from "../../core/need.js";
 import type { Origin } from "../../core/place.js";
+import type { BranchReport } from "../../core/reflux/report.js";
 import { entryAt, entryOf, sameEntry, type Writes } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import type { Session, Transaction } from "./session.js";
@@ -19,19 +20,6 @@ export interface BranchRequest {
   branch: string;
   title: string;
   describe(limit: number): string;
-}
-
-export interface BranchReport {
-  /** The repo's address. */
-  repo: string;
-  branch: string;
-  /** Absent in a dry run. */
-  commit?: string;
-  pushed: boolean;
-  /** The bare clone that holds a commit which was not pushed. */
-  clone?: string;
-  /** The address of the pull request. */
-  url?: string;
 }
 
 /** The repo that a promotion comes from, as people know it. */

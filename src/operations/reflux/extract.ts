@@ -9,14 +9,14 @@ import { pathMatcher } from "../../core/layers/files.js";
 import type { Graph, GraphLayer } from "../../core/layers/graph.js";
 import { settle } from "../../core/need.js";
 import { isGitDirectory } from "../../core/paths.js";
-import type { Offer } from "../../core/reflux/known-values.js";
 import { rebaseline } from "../../core/reflux/plan.js";
+import type { ExtractReport } from "../../core/reflux/report.js";
 import { wholeTo } from "../../core/reflux/route.js";
 import { addressOf, writesBelow } from "../../core/reflux/targets.js";
 import { addToManifest } from "../../core/reflux/wiring.js";
 import { entryOf, overlay } from "../../core/tree.js";
 import type { Context } from "../context.js";
-import { describeLanded, type Landed, planReviewed } from "./plan.js";
+import { describeLanded, planReviewed } from "./plan.js";
 import { openSession, type RefluxOptions, type Session, Transaction } from "./session.js";
 
 export interface ExtractOptions extends RefluxOptions {
@@ -25,18 +25,6 @@ export interface ExtractOptions extends RefluxOptions {
   /** Add it to the template's mixins. */
   mixin?: boolean;
   name?: string;
-}
-
-export interface ExtractReport {
-  dryRun: boolean;
-  /** The new layer's absolute path. */
-  directory: string;
-  /** How the template would name it. */
-  ref: string;
-  /** It is in the template's graph. Otherwise no baseline has moved, and the edits are still local. */
-  wired: boolean;
-  landed: Landed[];
-  templatized: Offer[];
 }
 
 function isInside(outer: string, inner: string): boolean {

@@ -3,14 +3,13 @@ import { attempt, ReconcileError } from "../../core/errors.js";
 import { checkRequested, isCommitId } from "../../core/layers/ref.js";
 import { remember } from "../../core/memo.js";
 import type { Promotion } from "../../core/reflux/plan.js";
+import type { BlastRadius, Landed } from "../../core/reflux/report.js";
 import { addressOf, nameOf, writesBelow } from "../../core/reflux/targets.js";
 import { promotionBody, promotionTitle, radiusSentence } from "../../report/reflux.js";
 import type { Context } from "../context.js";
 import { ambientAccess } from "../template.js";
 import { trustFor } from "../trusted.js";
 import { type BranchRequest, checkBranch, type GitOrigin, refuseBranch, sourceName } from "./branch.js";
-import type { Landed } from "./plan.js";
-import type { BlastRadius } from "./reach.js";
 import type { RefluxOptions, Session } from "./session.js";
 
 export interface GitOptions {

@@ -1,26 +1,13 @@
 import { gather, settle } from "../../core/need.js";
 import { fileIn } from "../../core/place.js";
-import type { Offer } from "../../core/reflux/known-values.js";
-import type { PromotionMode } from "../../core/reflux/lift.js";
 import { type Promotion, type PromotionInput, planPromotion } from "../../core/reflux/plan.js";
+import type { Landed, Offer } from "../../core/reflux/report.js";
 import type { Route } from "../../core/reflux/route.js";
 import { nameOf } from "../../core/reflux/targets.js";
 import { entryAt } from "../../core/tree.js";
 import { filePatch } from "../../core/update/patch.js";
 import type { Context } from "../context.js";
 import type { RefluxOptions } from "./session.js";
-
-export interface Landed {
-  path: string;
-  mode: PromotionMode;
-  /** The layer's id, and its name. */
-  layer: string;
-  name: string;
-  /** The file of the layer that took the change. Absent if the layer had it already. */
-  wrote?: string;
-  /** All that changes in the layer. */
-  patch: string;
-}
 
 /** Plans a promotion, and has each placeholder that `--templatize` would add reviewed. */
 export async function planReviewed(

@@ -1,36 +1,22 @@
 import { resolve } from "node:path";
 import type { GraphLayer } from "../../core/layers/graph.js";
 import { settle } from "../../core/need.js";
-import type { Offer } from "../../core/reflux/known-values.js";
 import { type Promotion, rebaseline } from "../../core/reflux/plan.js";
+import type { BranchReport, PromoteReport } from "../../core/reflux/report.js";
 import { addressOf, writesBelow } from "../../core/reflux/targets.js";
 import type { Context } from "../context.js";
-import { type BranchReport, type BranchRequest, type PreparedBranch, prepareBranch, publishBranch } from "./branch.js";
+import { type BranchRequest, type PreparedBranch, prepareBranch, publishBranch } from "./branch.js";
 import { type Choices, chooseRoutes } from "./choose.js";
-import { type ExtractReport, extract } from "./extract.js";
+import { extract } from "./extract.js";
 import { type GitOptions, openRepo, planBranches } from "./git-targets.js";
-import { describeLanded, type Landed, planReviewed } from "./plan.js";
-import { type BlastRadius, radiusOf } from "./reach.js";
+import { describeLanded, planReviewed } from "./plan.js";
+import { radiusOf } from "./reach.js";
 import { repin } from "./repin.js";
 import { openSession, type RefluxOptions, type Session, Transaction } from "./session.js";
 
 export interface PromoteOptions extends RefluxOptions, Choices, GitOptions {
   /** Where to look for other users of a local layer. Default: around the layer and the destination. */
   searchRoot?: string;
-}
-
-export interface PromoteReport {
-  dryRun: boolean;
-  /** The round trip was made. */
-  verified: boolean;
-  landed: Landed[];
-  templatized: Offer[];
-  blastRadius: BlastRadius;
-  branches: BranchReport[];
-  /** The paths whose edits count as the template's now. The others stay local until they flow back down. */
-  rebaselined: string[];
-  /** What the person at the terminal chose to put into a new layer. */
-  extracted?: ExtractReport;
 }
 
 /** Moves a directory's edits up into its template's layers. Nothing is written until all of it is proven. */

@@ -9,22 +9,11 @@ import { MANIFEST_FILES, readManifest } from "../../core/layers/manifest.js";
 import { parseRef } from "../../core/layers/ref.js";
 import { gather, settle } from "../../core/need.js";
 import type { Promotion } from "../../core/reflux/plan.js";
+import type { BlastRadius } from "../../core/reflux/report.js";
 import { addressOf } from "../../core/reflux/targets.js";
 import { isTree, type Tree } from "../../core/tree.js";
 import { readLock } from "../../core/update/state.js";
 import type { Session } from "./session.js";
-
-/** Who else a change to a layer reaches. */
-export interface BlastRadius {
-  /** The directories of layers that inherit from it, directly or not. */
-  dependents: string[];
-  /** The directories that were compiled from it or from one of those. */
-  destinations: string[];
-  /** In a governed fleet, the locations of the other satellites that would get it. */
-  satellites: string[];
-  /** False if the search of this machine stopped early, or could not see who uses a git layer. */
-  complete: boolean;
-}
 
 /** The search starts beside a layer, which may be in a home directory. */
 const MAX_DIRECTORIES = 5000;

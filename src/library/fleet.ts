@@ -1,0 +1,23 @@
+import { type DataNode, toPlain } from "../core/data/node.js";
+import type { FleetReport } from "../core/fleet/report.js";
+import * as config from "../operations/config.js";
+import { contextOf } from "./host.js";
+import type * as Api from "./types.js";
+
+const plain = (node: DataNode) => toPlain(node) as Record<string, unknown>;
+
+export async function loadConfig(options: Api.ConfigOptions = {}): Promise<Record<string, unknown>> {
+  return plain((await config.loadConfig(options, contextOf(options))).config.node);
+}
+
+export async function renderConfig(options: Api.ConfigOptions = {}): Promise<Record<string, unknown>> {
+  return plain((await config.renderConfig(options, contextOf(options))).config);
+}
+
+export function configFacts(options: Api.ConfigOptions = {}): Promise<Api.RepoFacts> {
+  return config.configFacts(options, contextOf(options));
+}
+
+export async function reconcile(options: Api.ReconcileOptions = {}): Promise<FleetReport> {
+  return (await import("../operations/reconcile/fleet.js")).reconcile(options, contextOf(options));
+}

@@ -1,0 +1,16 @@
+import { resolve } from "node:path";
+import { type Context, createContext } from "../operations/context.js";
+import type { HostOptions } from "./types.js";
+
+const HOST_KEYS = ["cwd", "env", "job", "now", "warn", "progress", "mask", "ask"] as const satisfies Array<
+  keyof Context
+>;
+
+/** The context that these options describe. A later one wins, and an `undefined` says nothing. */
+export function contextOf(...options: HostOptions[]): Context {
+  const given = options.flatMap((each) =>
+    HOST_KEYS.flatMap((key) => (each[key] === undefined ? [] : [[key, each[key]]])),
+  );
+  const context = createContext(Object.fromEntries(given));
+  return { ...context, cwd: resolve(context.cwd) };
+}

@@ -1,0 +1,120 @@
+import { resolve as resolvePath } from "node:path";
+import { writeLock as writeLockFile } from "../adapters/disk/lock.js";
+import { toPlain } from "../core/data/node.js";
+import { ReconcileError } from "../core/errors.js";
+import { compose } from "../core/layers/compose.js";
+import { layerRows, originOf } from "../core/layers/explain.js";
+import type { Drift, Lock } from "../core/layers/lock.js";
+import type { ExplainReport } from "../core/layers/report.js";
+import { gather, settle } from "../core/need.js";
+import { entryAt } from "../core/tree.js";
+import { repoEntry, sameContent } from "../core/update/checkout.js";
+import type { UpdateReport } from "../core/update/report.js";
+import { placeInRepo } from "../core/update/subjects.js";
+import { openDestination } from "../operations/destination.js";
+import { notLinked, openDirectory } from "../operations/directory.js";
+import { explain as explainDirectory } from "../operations/explain.js";
+import { openTemplate, type Template } from "../operations/template.js";
+import { updateDestination, updateDirectory } from "../operations/update.js";
+import { collectValues } from "../operations/values.js";
+import { contextOf } from "./host.js";
+import type * as Api from "./types.js";
+import { givenAmong, plainValues, requestOf } from "./values.js";
+
+const resolved = new WeakMap<Api.Graph, { source: string; options: Api.ResolveOptions; template: Template }>();
+
+/** How `graph` was resolved. Later calls read its layers anew, so they see what has changed on disk since. */
+function recall(graph: Api.Graph, host: Api.HostOptions = {}) {
+  const known = resolved.get(graph);
+  if (!known) {
+    throw new ReconcileError("usage", { message: "This is not a graph.", hint: "Pass what `await resolve()` gave." });
+  }
+  const { frozen, cacheDir, updateRefs, noLock } = known.options;
+  const context = contextOf(known.options, host);
+  return { ...known, options: { frozen, cacheDir, updateRefs, noLock }, context, layers: known.template.graph };
+}
+
+export async function resolve(source: string, options: Api.ResolveOptions = {}): Promise<Api.Graph> {
+  const context = contextOf(options);
+  const template = await openTemplate(source, options, context);
+  const { graph, sources } = template;
+  const variables = [...graph.variables].map(([name, node]) => [name, toPlain(node)]);
+  const result = await settle(() => ({
+    layers: layerRows(graph).map((row, index) => ({ ...row, dir: graph.layers[index]?.place.directory })),
+    variables: Object.fromEntries(variables),
+    lock: sources.lock,
+    lockDirty: sources.changes.length > 0,
+    lockDir: sources.root.directory,
+  }));
+  resolved.set(result, { source: result.lockDir ?? source, options: { ...options, cwd: context.cwd }, template });
+  return result;
+}
+
+export async function writeLock(directory: string | undefined, lock: Lock): Promise<void> {
+  if (directory !== undefined) return writeLockFile(resolvePath(directory), lock);
+  const message = "A template that is a git or npm ref has no directory for a lock.";
+  throw new ReconcileError("usage", { message, hint: "Lock it in a clone of its own repo." });
+}
+
+export async function checkDrift(graph: Api.Graph): Promise<Drift[]> {
+  const { source, options, context } = recall(graph);
+  return (await openTemplate(source, { ...options, updateRefs: false }, context)).sources.drift();
+}
+
+export async function resolveValues(graph: Api.Graph, options: Api.ValueOptions = {}): Promise<Api.Values> {
+  const { layers, context } = recall(graph, options);
+  return plainValues(await collectValues(layers, requestOf(options), context), layers);
+}
+
+export async function compile(graph: Api.Graph, settings: Api.CompileOptions): Promise<Api.CompileResult> {
+  const { source, options, layers, context } = recall(graph, settings);
+  const opening = { ...options, source, set: givenAmong(settings.values, layers), willWrite: !settings.dryRun };
+  const destination = await openDestination(settings.destDir, { ...opening, prompt: false }, context);
+  const { files: changes, ...report } = await updateDestination(destination, settings);
+  const { composition } = destination;
+  const files = [...composition.files.keys()].sort().map((path) => {
+    const { winner, strategy, patchedFrom } = originOf(composition, path);
+    return [path, { fromLayer: winner, strategy, patchedFrom, owned: composition.isOnce(path) }];
+  });
+  return { ...report, files: Object.fromEntries(files), changes };
+}
+
+export async function explain(
+  graph: Api.Graph,
+  settings: Api.HostOptions & { values?: Api.Values } = {},
+): Promise<ExplainReport> {
+  const { source, options, layers, context } = recall(graph, settings);
+  return explainDirectory({ ...options, dir: source, set: givenAmong(settings.values, layers) }, context);
+}
+
+export async function explainDest(destDir: string, options: Api.SourceOptions = {}): Promise<ExplainReport> {
+  const context = contextOf(options);
+  if (!(await openDirectory(destDir, {}, context)).state) throw notLinked(destDir);
+  return explainDirectory({ ...options, dir: destDir }, context);
+}
+
+export function update(destDir: string, options: Api.UpdateOptions = {}): Promise<UpdateReport> {
+  return updateDirectory({ ...options, answers: undefined, ...requestOf(options), dest: destDir }, contextOf(options));
+}
+
+export async function roundTripVerify(destDir: string, graph: Api.Graph, values?: Api.Values): Promise<Api.RoundTrip> {
+  const { source, options, context } = recall(graph);
+  const found = await openDirectory(destDir, {}, context);
+  const { repo, state } = found;
+  const { graph: layers } = await openTemplate(source, { ...options, exclude: found.directory }, context);
+  const request = { saved: state?.answers, set: givenAmong(values, layers), prompt: false };
+  const scope = await collectValues(layers, request, context);
+  return settle(() => {
+    const { files } = compose(layers, scope);
+    const paths = [...new Set([...files.keys(), ...(state?.files.keys() ?? [])])].sort();
+    const mismatches = gather(paths, (path): Api.RoundTrip["mismatches"] => {
+      const [wanted, row] = [files.get(path)?.entry, state?.files.get(path)];
+      if (!wanted) return entryAt(repo, path) ? [{ path, reason: "extra" }] : [];
+      const ours = repoEntry(found, row ? placeInRepo(repo, path, row) : path, wanted.mode);
+      if (!ours) return [{ path, reason: "missing" }];
+      return ours.mode === wanted.mode && sameContent(ours, wanted) ? [] : [{ path, reason: "differs" }];
+    }).flat();
+    const composed = new Map(gather(files, ([path, { entry }]) => [path, entry.bytes] as const));
+    return { ok: mismatches.length === 0, mismatches, composed };
+  });
+}

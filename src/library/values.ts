@@ -1,0 +1,40 @@
+import { isDeepStrictEqual } from "node:util";
+import { declarationOf } from "../core/layers/declaration.js";
+import type { Graph } from "../core/layers/graph.js";
+import type { Values as Resolved } from "../core/layers/variables.js";
+import type { ValueOptions as Request } from "../operations/values.js";
+import type { ValueOptions, Values } from "./types.js";
+
+/** For each result of `resolveValues`: the values that nobody gave. */
+const workedOut = new WeakMap<Values, Values>();
+
+export function requestOf({ answers, set, prompt }: ValueOptions): Request {
+  if (typeof answers === "string") return { answers: [answers], set, prompt };
+  return Array.isArray(answers) ? { answers, set, prompt } : { set: { ...answers, ...set }, prompt };
+}
+
+export function plainValues({ scope, secrets, unsetSecrets, answers }: Resolved, { variables }: Graph): Values {
+  const given = answers();
+  // Reading `now` would make it an answer.
+  const names = Object.keys(scope).filter((name) => name !== "now" || given.has(name) || variables.has(name));
+  const entries = names.map((name) => [name, scope[name]] as const).filter(([, value]) => value !== undefined);
+  const isGiven = (name: string) => {
+    const node = variables.get(name);
+    return (
+      given.has(name) || (secrets.has(name) && node && declarationOf(node).isSecret && !unsetSecrets.includes(name))
+    );
+  };
+  const values = Object.fromEntries(entries);
+  workedOut.set(values, structuredClone(Object.fromEntries(entries.filter(([name]) => !isGiven(name)))));
+  return values;
+}
+
+/** What someone gave among `values`. A default that was passed on would be saved, and so never change again. */
+export function givenAmong(values: Values = {}, { variables }: Graph): Values {
+  const defaults = workedOut.get(values) ?? {};
+  const isGiven = ([name, value]: [string, unknown]) => {
+    const node = variables.get(name);
+    return !(node && declarationOf(node).isComputed) && !isDeepStrictEqual(defaults[name], value);
+  };
+  return Object.fromEntries(Object.entries(values).filter(isGiven));
+}

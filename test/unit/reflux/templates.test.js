@@ -1,0 +1,132 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: workflow expressions are what these files hold
+import { describe, expect, it } from "vitest";
+import { answering, linked } from "../../support/reflux.js";
+
+const variables = { name: { default: "api" }, docs: { type: "boolean", default: true }, list: { default: ["x", "y"] } };
+
+async function edited(source, change, { path = "f", more } = {}) {
+  const project = await linked({
+    "base/treelay.json": { name: "base", variables },
+    [`base/${path}.tmpl`]: source,
+    ...more,
+  });
+  project.write({ [`app/${path}`]: change(project.read("app")[path]) });
+  return project;
+}
+const swap = (from, to) => (text) => text.replace(from, () => to);
+
+it.each([
+  ["another line", "n: {{ name }}\nos: ${{ m.os }}\nv: 1\n", swap("1", "2"), "n: {{ name }}\nos: ${{ m.os }}\nv: 2\n"],
+  ["the placeholder's line", "run {{ name | upcase }} -v\n", swap("-v", "-q"), "run {{ name | upcase }} -q\n"],
+  ["a word that it is part of", "{{ name }}Service\n", swap("Service", "Client"), "{{ name }}Client\n"],
+  ["a line that moves", "{{ name }}\na\nb\nc\n", () => "a\nb\nc\napi\n", "a\nb\nc\n{{ name }}\n"],
+  ["a line that goes", "a\nn: {{ name }}\nb\n", () => "a\nb\n", "a\nb\n"],
+  [
+    "the branch that ran",
+    "{% unless docs %}x\n{% else %}x\n{% endunless %}",
+    swap("x", "y"),
+    "{% unless docs %}x\n{% else %}y\n{% endunless %}",
+  ],
+  [
+    "the end of a condition",
+    "{% if docs -%}\na\n{% endif -%}\nb\n",
+    swap("b", "  n\nb"),
+    '{% if docs -%}\na\n{% endif -%}\n{{ "" }}  n\nb\n',
+  ],
+  [
+    "the line after a loop",
+    "{% for i in list %}- {{ i }}\n{% endfor %}z\n",
+    swap("z", "n\nz"),
+    "{% for i in list %}- {{ i }}\n{% endfor %}n\nz\n",
+  ],
+  [
+    "new braces",
+    "{{ name }}\n",
+    (text) => `${text}{{ .Go }} \${{ ok }}\n`,
+    "{{ name }}\n{% raw %}{{ .Go }}{% endraw %} ${{ ok }}\n",
+  ],
+  ["a raw block", "{% raw %}{{ a }}\n{% endraw %}", swap("a", "b"), "{% raw %}{{ b }}\n{% endraw %}"],
+  ["a sign before a placeholder", "{{ name }}\n", swap("api", "$api"), '{{ "$" }}{{ name }}\n'],
+])("keeps the Liquid through an edit to %s", async (_, source, change, expected) => {
+  const project = await edited(source, change);
+  await project.promote();
+  expect(project.read("base")["f.tmpl"]).toBe(expected);
+  expect(await project.changes()).toEqual([]);
+});
+
+describe("one repo's value", () => {
+  it.each(["base", "leaf"])("replaces a placeholder through %s only with --literal", async (to) => {
+    const project = await edited("a: {{ name }}\n\nb: {{ name }}\n", swap("api", "other"), { path: "f.yml" });
+    expect(await project.refusal({ to })).toMatch(/would replace .* --literal/);
+    await project.promote({ to, literal: true });
+    expect(await project.fresh({ name: "web" })).toEqual({ "f.yml": "a: other\n\nb: web\n" });
+  });
+
+  it("is not copied from a loop", async () => {
+    const project = await edited("{% for i in list %}- {{ i }}\n{% endfor %}", swap("- x", "* x"));
+    expect(await project.refusal()).toMatch(/would replace \{% for i in list %\}/);
+  });
+
+  it("stays out of a patch above the template, which then fits other repos", async () => {
+    const project = await edited("a\nn: {{ name }}\nb\nc\n", swap("b", "B"));
+    await project.promote({ to: "leaf" });
+    expect(project.read("leaf")["f.treelay"]).not.toContain("api");
+    expect(await project.fresh({ name: "web" })).toEqual({ f: "a\nn: web\nB\nc\n" });
+  });
+
+  it("is pointed out in a new line", async () => {
+    const project = await edited("a\n", () => "a\nbuild api\n");
+    await project.promote();
+    expect(project.warnings).toEqual([expect.stringContaining('"api", this repo\'s value of name')]);
+  });
+
+  it("becomes a placeholder where the review agrees, also in a file that was plain", async () => {
+    const project = await edited("a\n", () => "a\nbuild api rapid\nthe api docs\n", {
+      more: { "base/p": "{{ x }}\n" },
+    });
+    project.write({ "app/p": "{{ x }}\napi\n" });
+    await project.promote({ to: "base", templatize: true, ask: answering("yes", "no", "yes") });
+    expect(await project.fresh({ name: "web" })).toEqual({
+      f: "a\nbuild web rapid\nthe api docs\n",
+      p: "{{ x }}\nweb\n",
+    });
+  });
+});
+
+describe("a secret", () => {
+  const token = "s3cret-t0ken";
+  const withSecret = () =>
+    linked(
+      {
+        "base/treelay.json": { name: "base", variables: { token: { secret: true } } },
+        "base/env.tmpl": "TOKEN={{ token }}\nA=1\n",
+        "base/notes": "a\n",
+      },
+      { token },
+    );
+
+  it.each([
+    ["base", {}],
+    ["base", { token }],
+    ["leaf", {}],
+    ["leaf", { token }],
+  ])("stays out of %s when the next line is promoted, given %o", async (to, set) => {
+    const project = await withSecret();
+    project.write({ "app/env": `TOKEN=${token}\nA=2\n` });
+    const report = await project.promote({ to, set });
+    const { "app/env": _, ...rest } = project.everything();
+    expect(JSON.stringify([rest, report])).not.toContain(token);
+    expect((await project.fresh({ token: "other" })).env).toBe("TOKEN=other\nA=2\n");
+    expect(await project.changes()).toEqual([]);
+  });
+
+  it.each([{}, { token }])("is refused in any file, even with --literal, given %o", async (set) => {
+    const project = await withSecret();
+    for (const edit of [{ "app/notes": `a\n${token}\n` }, { "app/notes": "a\n", "app/env": `KEY=${token}\nA=1\n` }]) {
+      project.write(edit);
+      const message = await project.refusal({ literal: true, to: "leaf", set });
+      expect(message).toMatch(/a secret never goes into a layer/);
+      expect(message).not.toContain(token);
+    }
+  });
+});
