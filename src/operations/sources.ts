@@ -1,5 +1,5 @@
 import { writeLock } from "../adapters/disk/lock.js";
-import { attempt, type Position, ReconcileError } from "../core/errors.js";
+import { attempt, type Position, type Problem, ReconcileError } from "../core/errors.js";
 import type { OpenRef } from "../core/layers/graph.js";
 import { differsInArchive, integrityOf } from "../core/layers/integrity.js";
 import {
@@ -119,8 +119,11 @@ export class Sources {
     try {
       writeLock(root.directory, this.lock);
     } catch (error) {
-      const message = `Could not write ${PIN_FILE}: ${(error as Error).message}.`;
-      return context.warn({ message, hint: "Until it is written, each run takes the newest revisions." });
+      if (!(error instanceof ReconcileError)) throw error;
+      return context.warn({
+        ...(error.problems[0] as Problem),
+        hint: "Until it is written, each run takes the newest revisions.",
+      });
     }
     const message = `Wrote ${PIN_FILE} in ${root.directory}: ${count(changes.length, "pin")} changed.`;
     context.warn({ message, hint: "Commit it, so that others build from the same revisions." });

@@ -1,6 +1,7 @@
 import { describeProblem, type Problem } from "../core/errors.js";
 import { type FleetReport, isBehind, needsPerson, type SatelliteReport, type Status } from "../core/fleet/report.js";
 import { remember } from "../core/memo.js";
+import { patchLines } from "./diff.js";
 import { detailOf, fleetPage, headline, tally } from "./fleet-page.js";
 import { alreadyPending, configEdits, fileEdits, groupsOf, nameSome, previewPage, reachHeadline } from "./preview.js";
 import { columns, count, type Line, type Tone, toned } from "./text.js";
@@ -66,7 +67,7 @@ function comparisonLines(report: FleetReport): Line[] {
     pieces.flatMap(({ path, diff }) => [
       "",
       [toned("bold", path), ` in ${nameSome(rows.map(({ at }) => at))}`],
-      ...diffLines(diff),
+      ...patchLines(diff),
     ]),
   );
   return [
@@ -80,11 +81,6 @@ function comparisonLines(report: FleetReport): Line[] {
       false,
     ),
   ];
-}
-
-function diffLines(diff: string): Line[] {
-  const tones: Record<string, Tone> = { "+": "green", "-": "red", "@": "cyan" };
-  return (diff.match(/.+/g) ?? []).map((line) => toned(tones[line.charAt(0)] ?? "dim", line));
 }
 
 /** A fault in a template is one problem, however many satellites meet it. */

@@ -1,6 +1,7 @@
 import { shortRevision } from "../core/layers/lock.js";
 import type { ContributionRow, ExplainReport, FileOrigin, LayerRow } from "../core/layers/report.js";
 import type { GraphReport, PlanReport } from "../operations/plan.js";
+import { patchLines } from "./diff.js";
 import { columns, count, type Line, toned, visible } from "./text.js";
 import type { View } from "./view.js";
 
@@ -65,12 +66,6 @@ function stepNotes({ rendered, chosenBy, overridden }: ContributionRow): string 
     .join(", ");
 }
 
-function patchLines(patch = ""): Line[] {
-  const tones = { "+": "green", "-": "red", "@": "cyan" } as const;
-  const lines = patch.split(/\r?\n/).slice(0, -1);
-  return lines.map((line) => ["      ", toned(tones[line[0] as keyof typeof tones] ?? "dim", line)]);
-}
-
 function fileLines(path: string, { present, contributions, keys = [] }: FileOrigin): Line[] {
   const state = present ? "" : contributions.length > 0 ? " (deleted)" : " belongs to the repo: no layer gives it.";
   const steps = columns(
@@ -81,7 +76,7 @@ function fileLines(path: string, { present, contributions, keys = [] }: FileOrig
   return [
     "",
     [toned("bold", path), state],
-    ...steps.flatMap((line, index) => [line, ...patchLines(contributions[index]?.patch)]),
+    ...steps.flatMap((line, index) => [line, ...patchLines(contributions[index]?.patch ?? "", "      ")]),
     ...(keys.length > 0 ? ["", toned("bold", "Keys, and the layer that set each"), ...columns(keyRows, "  ")] : []),
   ];
 }

@@ -10,11 +10,16 @@ export const toned = (tone: Tone, text: string): Span => ({ tone, text });
 
 const textOf = (span: Span) => (typeof span === "string" ? span : span.text);
 
+const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
 /** Shows control characters and direction overrides as escapes, so that they cannot act on a terminal or log. */
+export function visibleLines(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** The same, on one line. */
 export function visible(text: string): string {
-  return text.replace(/[^\P{Cc}\t]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) =>
-    character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return visibleLines(text).replaceAll("\n", "\\n");
 }
 
 export function renderLines(lines: readonly Line[], colour: boolean): string {

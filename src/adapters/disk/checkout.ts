@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { onDemand } from "../../core/need.js";
 import { foldCase } from "../../core/paths.js";
 import type { Checkout } from "../../core/update/checkout.js";
@@ -26,12 +23,12 @@ async function listVisible(cwd: string, env: Environment): Promise<string> {
   if (ok && stdout !== "") return stdout;
 
   // It is in no repository, or in one that ignores all of it. Its own `.gitignore` files still count.
-  const scratch = mkdtempSync(join(tmpdir(), "stagefreight-"));
+  const scratch = (await import("./scratch.js")).scratchDirectory();
   try {
-    const options = { cwd, env, repository: { GIT_DIR: scratch, GIT_WORK_TREE: cwd } };
+    const options = { cwd, env, repository: { GIT_DIR: scratch.path, GIT_WORK_TREE: cwd } };
     await runGit(["init", "--quiet", "--template="], options);
     return (await runGit(list, options)).stdout;
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    await scratch.remove();
   }
 }

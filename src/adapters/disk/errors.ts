@@ -20,3 +20,12 @@ export function diskError(action: "read" | "write to", path: string, error: unkn
   const [cause, hint] = CAUSES[errorCode(error) ?? ""] ?? [error.message, "Run again once that is put right."];
   return new ReconcileError("disk", { message: `Cannot ${action} ${path}: ${cause}.`, hint }, { cause: error });
 }
+
+/** Runs `write`, and blames `path` for a system call that fails. */
+export function writingTo<T>(path: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw diskError("write to", path, error);
+  }
+}

@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { devNull } from "node:os";
 import { isatty } from "node:tty";
 import { ReconcileError } from "../../core/errors.js";
+import { ifInterrupted } from "../cleanup.js";
 import { killTree } from "./kill.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -42,7 +43,15 @@ export function startGit(args: readonly string[], options: GitOptions): ChildPro
     env[`GIT_CONFIG_VALUE_${count++}`] = value;
   }
   Object.assign(env, { GIT_CONFIG_COUNT: String(count), GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" });
+  // Without this, Windows prefers a `git.exe` in the working directory, which is somebody's repo.
+  if (process.platform === "win32") process.env.NoDefaultCurrentDirectoryInExePath = "1";
   const child = spawn("git", args, { cwd: options.cwd, env, windowsHide: true });
+  const { pid } = child;
+  if (pid !== undefined)
+    child.on(
+      "exit",
+      ifInterrupted(() => killTree(pid)),
+    );
   // A git that exits early closes its input. Its exit status tells the cause.
   child.stdin.on("error", () => {});
   return child;

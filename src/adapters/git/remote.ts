@@ -1,3 +1,4 @@
+import { tmpdir } from "node:os";
 import { ReconcileError } from "../../core/errors.js";
 import { type GitOptions, type GitResult, runGit } from "./process.js";
 
@@ -68,6 +69,11 @@ async function redirectTarget(remote: Remote, options: GitOptions): Promise<Remo
 }
 
 export function remoteError(action: string, remote: Remote, { stdout, stderr }: GitResult): ReconcileError {
+  // A server's own full disk is told behind "remote:".
+  if (/^(fatal|error):.*No space left on device/m.test(stderr)) {
+    const message = `Could not ${action} ${remote.url}: the disk that holds ${tmpdir()} is full.`;
+    return new ReconcileError("disk", { message, hint: "Free some space, then run again." });
+  }
   const lines = `${stderr}\n${stdout}`
     .split("\n")
     .filter((line) => /^(fatal|error|remote|ssh): *\S|^!|: Permission denied \(|^Host key verification/.test(line));

@@ -106,7 +106,14 @@ export class RemoteRepo {
   }
 
   async #divergence(base: string, branch: string) {
-    const list = async (...args: string[]) => (await this.#run(args)).stdout.split("\n").filter(Boolean);
+    const list = async (...args: string[]) => {
+      const result = await this.#run(args);
+      // An empty list would say that no person has worked on the branch. Only `merge-base` may find nothing.
+      if (!result.ok && (args[0] !== "merge-base" || result.stderr !== "")) {
+        throw remoteError("read the history of", this.forge.remote, result);
+      }
+      return result.stdout.split("\n").filter(Boolean);
+    };
     for (const depth of this.#local ? [] : DEPTHS) {
       await this.#git("fetch", [...FETCH, `--depth=${depth}`, "--", "origin", base, branch]);
       // A commit that seems to have no parent is where the fetched history ends.

@@ -1,7 +1,7 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
+import { scratchDirectory } from "../disk/scratch.js";
 import { type GitOptions, runGit } from "./process.js";
 import type { NewCommit } from "./repo.js";
 
@@ -14,15 +14,15 @@ export async function signCommit(commit: NewCommit, key: string, options: GitOpt
     const hint = "Import the key with gpg in an earlier step, and give its id.";
     throw new ReconcileError("denied", { message: `${SIGNING_KEY_VARIABLE} holds an OpenPGP private key.`, hint });
   }
-  const directory = await mkdtemp(join(tmpdir(), "stagefreight-key-"));
+  const directory = scratchDirectory();
   try {
-    const file = join(directory, "key");
+    const file = join(directory.path, "key");
     // ssh-keygen refuses a key with no final line end, which is how CI secrets are often stored.
     await writeFile(file, `${key.trim().replaceAll("\r", "")}\n`, { mode: 0o600 });
     const config = Object.entries({ "gpg.format": "ssh", "user.signingKey": file });
     return await commitTree(commit, { ...options, config });
   } finally {
-    await rm(directory, { recursive: true, force: true });
+    await directory.remove();
   }
 }
 

@@ -1,9 +1,9 @@
-import { mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { objectId } from "../../core/tree.js";
+import { writingTo } from "../disk/errors.js";
+import { scratchDirectory } from "../disk/scratch.js";
 import type { WriteObject } from "./objects.js";
 import type { Environment } from "./process.js";
 import { ObjectReader } from "./reader.js";
@@ -18,8 +18,8 @@ const STORED = { level: 0, memLevel: 1, windowBits: 9, chunkSize: 4096 };
  * template's blobs are written once. Each remote has a repository of its own for refs and shallow marks.
  */
 export class ObjectStore {
-  readonly #root = mkdtempSync(join(tmpdir(), "stagefreight-"));
-  readonly #objects = join(this.#root, "objects");
+  readonly #root = scratchDirectory();
+  readonly #objects = join(this.#root.path, "objects");
   readonly #written = new Set<string>();
   readonly #directories = new Set<string>();
   readonly #readers: ObjectReader[] = [];
@@ -29,14 +29,16 @@ export class ObjectStore {
   #repositories = 0;
 
   constructor(readonly env: Environment) {
-    mkdirSync(join(this.#objects, "pack"), { recursive: true });
+    writingTo(this.#root.path, () => mkdirSync(join(this.#objects, "pack"), { recursive: true }));
   }
 
   /** An empty bare repository on this store, as the variables that point git at it. */
   newRepository() {
-    const directory = join(this.#root, String(this.#repositories++));
-    mkdirSync(join(directory, "refs"), { recursive: true });
-    writeFileSync(join(directory, "HEAD"), "ref: refs/heads/none\n");
+    const directory = join(this.#root.path, String(this.#repositories++));
+    writingTo(this.#root.path, () => {
+      mkdirSync(join(directory, "refs"), { recursive: true });
+      writeFileSync(join(directory, "HEAD"), "ref: refs/heads/none\n");
+    });
     return { GIT_DIR: directory, GIT_OBJECT_DIRECTORY: this.#objects };
   }
 
@@ -60,19 +62,21 @@ export class ObjectStore {
   readonly write: WriteObject = (type, bytes, id = objectId(type, bytes)) => {
     if (this.#written.has(id)) return id;
     const directory = join(this.#objects, id.slice(0, 2));
-    if (!this.#directories.has(directory)) mkdirSync(directory, { recursive: true });
-    this.#directories.add(directory);
-    // The fetches of other satellites look at this store, and must never see half an object.
-    const staged = join(this.#root, "staged");
-    writeFileSync(staged, deflateSync(Buffer.concat([Buffer.from(`${type} ${bytes.length}\0`), bytes]), STORED));
-    renameSync(staged, join(directory, id.slice(2)));
+    writingTo(this.#root.path, () => {
+      if (!this.#directories.has(directory)) mkdirSync(directory, { recursive: true });
+      this.#directories.add(directory);
+      // The fetches of other satellites look at this store, and must never see half an object.
+      const staged = join(this.#root.path, "staged");
+      writeFileSync(staged, deflateSync(Buffer.concat([Buffer.from(`${type} ${bytes.length}\0`), bytes]), STORED));
+      renameSync(staged, join(directory, id.slice(2)));
+    });
     this.#written.add(id);
     return id;
   };
 
   async close(): Promise<void> {
     await Promise.all(this.#readers.map((reader) => reader.close()));
-    await rm(this.#root, { recursive: true, force: true });
+    await this.#root.remove();
   }
 }
 

@@ -1,10 +1,20 @@
 import * as v from "valibot";
 import { type Fields, field, strictMap } from "../data/check.js";
+import { isRefName } from "../layers/ref.js";
 
 const strings = v.array(v.string());
 const stringMap = v.record(v.string(), v.string());
 const anyMap = v.record(v.string(), v.unknown());
 const positive = v.pipe(v.number(), v.integer("Give a whole number."), v.minValue(1, "Count from 1."));
+const branchName = v.pipe(
+  v.string(),
+  v.check((name) => isRefName(name) && name !== "HEAD", "Give a name that git allows for a branch."),
+);
+/** It becomes a line of a commit's header. */
+const person = v.pipe(
+  v.string(),
+  v.check((text) => /^[^<>\p{Cc}]*[^<>\p{Cc} ] <[^<>\p{Cc}]+>$/u.test(text), 'Write "Name <address>", on one line.'),
+);
 const oneOrMore = v.union([v.string(), strings]);
 
 export const orgSchema = strictMap({
@@ -56,8 +66,8 @@ export const metadataFields = {
 const org = field(v.string(), "An id from `orgs`, where the location's group does not name it.");
 
 const pullRequestSchema = strictMap({
-  branch: field(v.string(), "The branch to push. Default: `stagefreight-reconcile`."),
-  base: field(v.string(), "The branch to merge into. Default: the repo's default branch."),
+  branch: field(branchName, "The branch to push. Default: `stagefreight-reconcile`."),
+  base: field(branchName, "The branch to merge into. Default: the repo's default branch."),
   title: field(v.string(), "The title. It may hold facts such as `{slug}`."),
   labels: field(strings, "Labels to add."),
   reviewers: field(strings, "Users, or `org/team`, to ask for a review."),
@@ -69,7 +79,7 @@ const pullRequestSchema = strictMap({
 
 const commitSchema = strictMap({
   message: field(v.string(), "The commit message. It may hold facts."),
-  author: field(v.string(), "`Name <address>`."),
+  author: field(person, "`Name <address>`."),
   signoff: field(v.boolean(), "Add a Signed-off-by trailer."),
 });
 

@@ -3,6 +3,8 @@ import type { Facts } from "../facts/registry.js";
 import type { Delivery } from "../proposal/settings.js";
 import type { Satellite } from "./catalog.js";
 
+/** A fact may be a satellite's own text. Git refuses a NUL in a message, and `git log` would pass on the others. */
+const CONTROL_CODES = /[^\P{Cc}\t\n]/gu;
 const DEFAULT_BRANCH = "stagefreight-reconcile";
 
 /** The entry's settings over its stack's. */
@@ -26,8 +28,9 @@ export function deliveryOf(satellite: Satellite, facts: Facts): Delivery {
     ...pullRequest,
     ...commit,
     title: expand(title ?? usual, "pull_request", "title")
+      .replace(CONTROL_CODES, " ")
       .replace(/\s+/g, " ")
       .trim(),
-    message: message && expand(message, "commit", "message"),
+    message: message && expand(message, "commit", "message").replace(CONTROL_CODES, ""),
   };
 }

@@ -162,9 +162,13 @@ function readAddress(written: string): GitAddress | undefined {
   return { url: `${protocol}//${username && `${username}@`}${host.toLowerCase()}${path}` };
 }
 
+export function isRefName(text: string): boolean {
+  return !BAD_REF_NAME.test(text);
+}
+
 /** Refuses what cannot be a branch, tag, commit or range. */
 export function checkRequested(requested: string, at: Position): void {
-  if (requested.startsWith(SEMVER_PREFIX) || !BAD_REF_NAME.test(requested)) return;
+  if (requested.startsWith(SEMVER_PREFIX) || isRefName(requested)) return;
   throw new ReconcileError("layer", {
     ...at,
     message: `"${requested}" is not the name of a branch, tag or commit.`,

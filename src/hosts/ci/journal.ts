@@ -4,10 +4,9 @@ import { portablePath } from "../../adapters/disk/place.js";
 import { describeProblem, type Problem } from "../../core/errors.js";
 import type { Finding } from "../../report/findings.js";
 import { type Line, problemLines, renderLines } from "../../report/text.js";
+import { redact } from "../secrets.js";
 import type { Runner } from "./runner.js";
 
-/** Replacing a shorter value would garble ordinary words. It is the least that GitLab masks, too. */
-const SHORTEST_SECRET = 8;
 const PROGRESS_INTERVAL_MS = 15_000;
 
 /** All that a task says while it runs goes through here, and comes out with no secret in it. */
@@ -25,8 +24,7 @@ export class Journal {
   };
 
   redact(text: string): string {
-    const secrets = [...this.#secrets].filter((secret) => secret.length >= SHORTEST_SECRET);
-    return secrets.reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
+    return redact(text, this.#secrets);
   }
 
   log(lines: readonly Line[]): void {

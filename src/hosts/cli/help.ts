@@ -1,7 +1,7 @@
 import { columns, type Line, toned } from "../../report/text.js";
 import type { Command, Option } from "../commands/command.js";
 import { commandGroups } from "../commands/index.js";
-import { globalOptions } from "./parse.js";
+import { familyOf, globalOptions } from "./parse.js";
 
 export function usageOf({ name, args = [] }: Command): string {
   return ["stagefreight", name, ...args].join(" ");
@@ -11,22 +11,37 @@ export function flagOf(name: string, { type, value = "value", choices }: Option)
   return type === "boolean" ? `--${name}` : `--${name} <${choices?.join("|") ?? value}>`;
 }
 
+function summaries(group: readonly Command[]): Line[] {
+  return columns(
+    group.map(({ name, summary }) => [name.padEnd(20), summary]),
+    "  ",
+  );
+}
+
 export function overview(): Line[] {
   return [
     "Keep many repos in step with one policy, through pull requests that keep each repo's own edits.",
     "",
     [toned("bold", "Usage: "), "stagefreight <command> [options]"],
-    ...Object.entries(commandGroups).flatMap(([heading, group]) => [
-      "",
-      toned("bold", heading),
-      ...columns(
-        group.map(({ name, summary }) => [name.padEnd(20), summary]),
-        "  ",
-      ),
-    ]),
+    ...Object.entries(commandGroups).flatMap(([heading, group]) => ["", toned("bold", heading), ...summaries(group)]),
     "",
     "Run `stagefreight <command> --help` for options and examples.",
     "Exit status: 0 done, 1 something needs a person, 2 bad input with nothing written.",
+  ];
+}
+
+export function familyHelp(word: string): Line[] {
+  const family = familyOf(word);
+  return [
+    [toned("bold", "Usage: "), `stagefreight ${word} <command> [options]`],
+    "",
+    toned("bold", "Commands"),
+    ...summaries(family),
+    "",
+    toned("bold", "Examples"),
+    ...family.map(({ examples }) => `  ${examples[0]}`),
+    "",
+    `Run \`stagefreight ${word} <command> --help\` for its options.`,
   ];
 }
 

@@ -10,13 +10,27 @@ export const globalOptions = {
   help: { type: "boolean", help: "Show this help." },
 } as const satisfies Record<string, Option>;
 
+/** The commands of two words that start with `word`, such as `config`. */
+export function familyOf(word: string): Command[] {
+  return commands.filter(({ name }) => name.startsWith(`${word} `));
+}
+
 export function findCommand(argv: readonly string[]): Command {
   const command = commands.find(({ name }) => name.split(" ").every((word, index) => argv[index] === word));
   if (command) return command;
+  const [first = "", second = ""] = argv;
+  if (first.startsWith("-")) {
+    const hint = "Options come after the command. `stagefreight --help` lists the commands.";
+    throw new ReconcileError("usage", { message: `${first} is not a command.`, hint });
+  }
   const names = commands.map(({ name }) => name);
-  const family = names.filter((name) => name.split(" ").includes(argv[0] ?? ""));
-  const typed = argv.slice(0, family.length > 0 ? 2 : 1).join(" ");
-  const hint = family.length > 0 ? `Use one of: ${family.join(", ")}.` : suggest(typed, names);
+  const isPair = names.some((name) => name.startsWith(`${first} `) || name.endsWith(` ${second}`));
+  const typed = isPair ? `${first} ${second}`.trim() : first;
+  const whole = names.find((name) => name.endsWith(` ${first}`));
+  const family = familyOf(first).map(({ name }) => name);
+  const firstWords = [...new Set(names.map((name) => name.replace(/ .*/, "")))];
+  const known = family.length > 0 ? family : isPair ? names : firstWords;
+  const hint = whole ? `Did you mean "${whole}"?` : suggest(typed, known);
   throw new ReconcileError("usage", { message: `Unknown command "${typed}".`, hint });
 }
 

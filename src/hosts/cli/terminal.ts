@@ -1,20 +1,61 @@
+import type { Problem } from "../../core/errors.js";
 import type { Context } from "../../operations/context.js";
-import { type Line, problemLines, renderLines, visible } from "../../report/text.js";
+import { type Line, problemLines, renderLines, visible, visibleLines } from "../../report/text.js";
+import { redact } from "../secrets.js";
 
 const CLEAR_LINE = "\r\u001b[K";
 let progressShown = false;
 
-export function print(stream: NodeJS.WriteStream, content: readonly Line[] | string): void {
+const secrets = new Set<string>();
+
+function write(stream: NodeJS.WriteStream, text: string): void {
   if (progressShown) process.stderr.write(CLEAR_LINE);
   progressShown = false;
+  stream.write(redact(text, secrets));
+}
+
+/** An Actions runner obeys `::` at the start of a line, and `##[` anywhere. JSON reads these escapes as the same text. */
+function withoutCommands(text: string): string {
+  if (!process.env.GITHUB_ACTIONS) return text;
+  return text.replace(/^([^\S\n]*):(?=:)/gm, "$1\\u003a").replaceAll("##[", "##\\u005b");
+}
+
+/** A string is exact text, such as a patch. A pipe gets it as it is, and a terminal without its control codes. */
+export function print(stream: NodeJS.WriteStream, content: readonly Line[] | string): void {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const colour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY === true && TERM !== "dumb");
-  stream.write(typeof content === "string" ? content : renderLines(content, colour));
+  if (typeof content !== "string") write(stream, withoutCommands(renderLines(content, colour)));
+  else write(stream, stream.isTTY ? visibleLines(content) : content);
+}
+
+/** `JSON.stringify` leaves some control characters as they are. */
+export function printJson(value: unknown, indent = 2): void {
+  write(process.stdout, withoutCommands(visibleLines(`${JSON.stringify(value, null, indent)}\n`)));
+}
+
+export function printErrors(problems: readonly Problem[]): void {
+  print(
+    process.stderr,
+    problems.flatMap((problem) => problemLines("error", problem)),
+  );
+}
+
+/** A reader such as `head` may stop listening. Any other lost output, as on a full disk, must fail the run. */
+export function watchOutput(): void {
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") return;
+    printErrors([{ message: `Cannot write the output: ${error.message}.` }]);
+    process.once("exit", () => {
+      process.exitCode ||= 1;
+    });
+  });
 }
 
 /** How an operation speaks to the person at the terminal. */
 export function terminalContext(): Partial<Context> {
   return {
+    mask: (secret) => secrets.add(secret),
     warn: (problem) => print(process.stderr, problemLines("warning", problem)),
     ...(process.stdin.isTTY &&
       process.stderr.isTTY && { ask: async (question) => (await import("./prompt.js")).ask(question) }),

@@ -1,10 +1,10 @@
 import { ReconcileError } from "../../core/errors.js";
 import type { Context } from "../../operations/context.js";
 import { type WatchOptions, watch } from "../../operations/watch.js";
-import { problemLines, toned } from "../../report/text.js";
+import { toned } from "../../report/text.js";
 import { updateView } from "../../report/update.js";
 import type { View } from "../../report/view.js";
-import { print } from "./terminal.js";
+import { print, printErrors, printJson } from "./terminal.js";
 
 /** Prints each run as it ends, as text or as one line of JSON, until the person stops it. */
 export async function watchInTerminal(options: WatchOptions, asJson: boolean, context: Context): Promise<View> {
@@ -13,12 +13,8 @@ export async function watchInTerminal(options: WatchOptions, asJson: boolean, co
   let runs = 0;
   for await (const result of watch({ ...options, signal: stop.signal }, context)) {
     const failed = result instanceof ReconcileError;
-    if (failed)
-      print(
-        process.stderr,
-        result.problems.flatMap((problem) => problemLines("error", problem)),
-      );
-    if (asJson) print(process.stdout, `${JSON.stringify(failed ? { problems: result.problems } : result)}\n`);
+    if (failed) printErrors(result.problems);
+    if (asJson) printJson(failed ? { problems: result.problems } : result, 0);
     else if (!failed) print(process.stdout, updateView(result).text());
     if (runs++ === 0) print(process.stderr, [toned("dim", `Watching ${options.source}. Press Ctrl+C to stop.`)]);
   }
