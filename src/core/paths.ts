@@ -12,10 +12,14 @@ export function isGitDirectory(name: string): boolean {
   return GIT_DIRECTORY.test(name.replace(IGNORED_BY_HFS, ""));
 }
 
-/** Refuses a path that could land outside its root or in `.git`, on any system. */
-export function checkInside(path: string, at: Position): void {
+/** False for a path that could land outside its root or in `.git`, on any system. */
+export function isPlainPath(path: string): boolean {
   const unsafe = (name: string) => name === "" || name === "." || name === ".." || isGitDirectory(name);
-  if (path.split(/[/\\]/).some(unsafe) || /^[a-z]:|\0/i.test(path)) {
+  return !path.split(/[/\\]/).some(unsafe) && !/^[a-z]:|\0/i.test(path);
+}
+
+export function checkInside(path: string, at: Position): void {
+  if (!isPlainPath(path)) {
     throw new ReconcileError("unsafe", {
       ...at,
       message: `The path "${path}" is not a plain path inside the repo.`,

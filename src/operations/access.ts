@@ -7,6 +7,7 @@ import { pathUnder, surfacesAt } from "../core/config/credentials.js";
 import type { Config } from "../core/config/load.js";
 import type { ForgeSettings } from "../core/config/schema.js";
 import { attempt, type Problem, ReconcileError } from "../core/errors.js";
+import { parsePlainAddress, withoutPassword } from "../core/layers/ref.js";
 import { remember } from "../core/memo.js";
 import type { Context } from "./context.js";
 import { type Found, Keyring, type Registry } from "./keyring.js";
@@ -52,9 +53,13 @@ export class Access {
     if (provider === "git") return gitRepo({ url: cloneUrl(forge, location), login });
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
       const hint = 'Give the address of its web pages, such as https://git.example.com, or set "provider: git".';
-      throw new ReconcileError("config", { message: `"${url}" is not the address of a ${provider} forge.`, hint });
+      throw new ReconcileError("config", {
+        message: `"${withoutPassword(url)}" is not the address of a ${provider} forge.`,
+        hint,
+      });
     }
 
+    parsePlainAddress(cloneUrl(forge, location), {});
     // Without a token git may still read the repo, so only the API fails.
     const found = await this.#credential(forge, location, org);
     const credential =

@@ -6,7 +6,7 @@ import { CONFIG_FILE, type Config, MANAGED_FILE } from "../core/config/load.js";
 import { isOutage, type OpenSource, refuseLocal } from "../core/config/preset-store.js";
 import { trustedConfig } from "../core/config/trusted.js";
 import { attempt, ReconcileError } from "../core/errors.js";
-import { isLocalUrl } from "../core/layers/ref.js";
+import { isLocalUrl, parsePlainAddress } from "../core/layers/ref.js";
 import { once, remember } from "../core/memo.js";
 import { onDemand, settle } from "../core/need.js";
 import { entryAt, isTree, lookup, overlay, type Tree, textOf } from "../core/tree.js";
@@ -33,6 +33,7 @@ export function trustFor(directory: string, context: Context, cacheDir?: string)
   const spellings = new Map<string, string>();
   const advice = new Map<string, () => string | undefined>();
   const open: OpenSource = (written, ref) => {
+    parsePlainAddress(written, {});
     const { config, addresses, early } = loaded();
     if (context.job?.pullRequest && isLocalUrl(written)) {
       const isOnForge = Object.values(config.settings.forges ?? {}).some((forge) => isUnder(written, forge.url));

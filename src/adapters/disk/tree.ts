@@ -1,12 +1,10 @@
 import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
 import { sep } from "node:path";
+import { MAX_FILE_MEGABYTES } from "../../core/data/limits.js";
 import { ReconcileError } from "../../core/errors.js";
 import { once } from "../../core/memo.js";
 import { type Entry, entryOf, MODE, type Tree } from "../../core/tree.js";
 import { diskError, errorCode } from "./errors.js";
-
-/** Forges refuse larger files, and a merge holds several copies of one in memory. */
-const MAX_FILE_MEGABYTES = 100;
 
 /** A directory as a tree. Each listing and file is read on first use and once, so make a new one after writing. */
 export function diskTree(directory: string): Tree {

@@ -2,9 +2,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { attempt } from "../../core/errors.js";
 import { once } from "../../core/memo.js";
-import { checkInside } from "../../core/paths.js";
+import { isPlainPath } from "../../core/paths.js";
 import { type Entry, isTree, MODE, objectId, type Tree } from "../../core/tree.js";
 import { withStaging } from "../disk/staging.js";
 import type { Snapshot } from "./fetch.js";
@@ -103,7 +102,7 @@ function orMissing<T>(read: () => T): T | undefined {
 function checkOut(tree: Tree, directory: string | undefined, index: Record<string, string>): void {
   if (directory !== undefined) orMissing(() => mkdirSync(directory));
   for (const [name, node] of tree.children()) {
-    const isSafe = directory !== undefined && attempt(() => checkInside(name, {})) === undefined;
+    const isSafe = directory !== undefined && isPlainPath(name);
     const path = isSafe ? join(directory, name) : undefined;
     if (isTree(node)) checkOut(node, path, index);
     else if (node.mode === MODE.submodule) continue;

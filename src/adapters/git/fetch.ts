@@ -1,3 +1,4 @@
+import { MAX_PATHS } from "../../core/data/limits.js";
 import { ReconcileError } from "../../core/errors.js";
 import { isCommitId } from "../../core/layers/ref.js";
 import { remember } from "../../core/memo.js";
@@ -14,7 +15,6 @@ export interface Snapshot {
 }
 
 const LISTING_SECONDS = 60;
-const MAX_PATHS = 250_000;
 const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"];
 const SCRATCH = [
   ["fetch.unpackLimit", "1"],
@@ -72,7 +72,7 @@ async function readSnapshot(store: ObjectStore, commit: Buffer, url: string): Pr
   const revision = objectId("commit", commit);
   const objects = new Map([[revision, commit]]);
   const sizes = new Map<string, Promise<number>>();
-  /** Reads an object and all below it, and counts their paths. A few trees that repeat can name billions. */
+  /** Reads an object and all below it, and counts their paths. */
   const collect = (id: string, isTree: boolean): Promise<number> =>
     remember(sizes, id, async () => {
       const bytes = await store.read(id);

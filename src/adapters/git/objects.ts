@@ -1,3 +1,5 @@
+import { MAX_PATHS } from "../../core/data/limits.js";
+import { ReconcileError } from "../../core/errors.js";
 import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import { byDirectory, type Entry, MODE, type Mode, type Tree, type Writes } from "../../core/tree.js";
@@ -21,7 +23,7 @@ export async function readCommit(read: ReadObject, id: string): Promise<Commit> 
   const headerEnd = text.indexOf("\n\n");
   const parents = [...text.slice(0, headerEnd).matchAll(/^parent (\w+)$/gm)].map((match) => match[1] as string);
   const treeId = treeIdOf(bytes);
-  return { id, treeId, tree: gitTree(read, treeId), parents, message: text.slice(headerEnd + 2) };
+  return { id, treeId, tree: gitTree(read, treeId, { paths: 0 }), parents, message: text.slice(headerEnd + 2) };
 }
 
 /** Rows by name. Names are kept as Latin-1, so that those that are not UTF-8 are written back as they came. */
@@ -51,13 +53,22 @@ export function treeIdOf(commit: Buffer): string {
   return commit.toString("latin1", "tree ".length, commit.indexOf("\n"));
 }
 
-function gitTree(read: ReadObject, treeId: string): Tree {
+const tooManyPaths = once(() => {
+  const message = `More than ${MAX_PATHS} files and directories of one commit would have to be listed.`;
+  return new ReconcileError("limit", { message, hint: "If the repo has deleted a managed file, exclude that file." });
+});
+
+/** `listed` counts for the whole commit. A larger one is fine, as long as nothing walks all of it. */
+function gitTree(read: ReadObject, treeId: string, listed: { paths: number }): Tree {
   return {
     id: treeId,
     children: onDemand(async () => {
       const children = new Map<string, Entry | Tree>();
-      for (const { name, id, mode } of listTree(await read(treeId))) {
-        children.set(name, mode ? new GitEntry(read, id, mode) : gitTree(read, id));
+      const rows = listed.paths > MAX_PATHS ? [] : listTree(await read(treeId));
+      listed.paths += rows.length;
+      if (listed.paths > MAX_PATHS) throw tooManyPaths();
+      for (const { name, id, mode } of rows) {
+        children.set(name, mode ? new GitEntry(read, id, mode) : gitTree(read, id, listed));
       }
       return children;
     }),

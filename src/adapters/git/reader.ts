@@ -1,4 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { MAX_FILE_MEGABYTES } from "../../core/data/limits.js";
 import { ReconcileError } from "../../core/errors.js";
 import { type GitOptions, startGit, watchForHang } from "./process.js";
 
@@ -18,6 +19,8 @@ export class ObjectReader {
   #buffered = 0;
   /** How many bytes the next answer needs, so that a large blob is joined once. */
   #awaited = 0;
+  /** How much is still to come of an object that was too large. */
+  #unwanted = 0;
   #failure: Error | undefined;
 
   /** Runs while answers are owed: in a partial clone, git may go to the network for an object. */
@@ -63,15 +66,26 @@ export class ObjectReader {
 
   #receive(chunk: Buffer): void {
     this.#timer?.refresh();
-    this.#chunks.push(chunk);
-    this.#buffered += chunk.length;
+    const dropped = Math.min(this.#unwanted, chunk.length);
+    this.#unwanted -= dropped;
+    if (dropped === chunk.length) return;
+    this.#chunks.push(chunk.subarray(dropped));
+    this.#buffered += chunk.length - dropped;
     if (this.#buffered < this.#awaited) return;
     let rest = Buffer.concat(this.#chunks);
     this.#awaited = 0;
     for (let start = rest.indexOf(10) + 1; start > 0; start = rest.indexOf(10) + 1) {
       // `<id> <type> <size>`, or `<id> missing`.
-      const size = rest.toString("latin1", 0, start).split(" ")[2];
+      const [id, , size] = rest.toString("latin1", 0, start).split(" ");
       const end = size === undefined ? start : start + Number(size) + 1;
+      if (Number(size) > MAX_FILE_MEGABYTES * 2 ** 20) {
+        const message = `A file is larger than ${MAX_FILE_MEGABYTES} MB.`;
+        const hint = `Find it with \`git log --find-object=${id}\`, then exclude it or remove it.`;
+        this.#requests[this.#answered++]?.reject(new ReconcileError("limit", { message, hint }));
+        this.#unwanted = Math.max(0, end - rest.length);
+        rest = rest.subarray(end);
+        continue;
+      }
       if (end > rest.length) {
         this.#awaited = end;
         break;

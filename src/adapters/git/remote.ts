@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import { ReconcileError } from "../../core/errors.js";
+import { parsePlainAddress } from "../../core/layers/ref.js";
 import { type GitOptions, type GitResult, runGit } from "./process.js";
 
 export interface Remote {
@@ -18,20 +19,23 @@ const moved = new WeakMap<Remote, Remote>();
 
 /** Git config that names the remote `origin` and sends its token to that URL alone. */
 async function remoteConfig(remote: Remote): Promise<Array<[string, string]>> {
+  // Git gets our spelling of the address. In the text as written, its own parser could find a transport helper, a
+  // relative path, or another host than the one for which the token was chosen.
+  const url = parsePlainAddress(remote.url, {});
   const config: Array<[string, string]> = [
-    ["remote.origin.url", remote.url],
+    ["remote.origin.url", url],
     ["protocol.ext.allow", "never"],
   ];
-  const login = /^https?:/i.test(remote.url) ? await remote.login?.() : undefined;
+  const login = /^https?:/i.test(url) ? await remote.login?.() : undefined;
   if (!login) return config;
-  const header = `http.${remote.url}.extraheader`;
+  const header = `http.${url}.extraheader`;
   const basic = Buffer.from(`${login.user}:${login.token}`).toString("base64");
   // The empty value clears inherited headers. After a redirect, git sends the header to the new host, whichever it is.
   return [
     ...config,
     [header, ""],
     [header, `Authorization: Basic ${basic}`],
-    [`http.${remote.url}.followRedirects`, "false"],
+    [`http.${url}.followRedirects`, "false"],
     // If the token were refused, git would blame the user's stored password, and erase it.
     ["credential.helper", ""],
   ];

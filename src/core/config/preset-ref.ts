@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type DataNode, fromPlain, mapOf, textAt } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
-import { checkRequested, isAbsolutePath, parseGitAddress, withoutPassword } from "../layers/ref.js";
+import { checkRequested, isAbsolutePath, parsePlainAddress, withoutPassword } from "../layers/ref.js";
 import { gather } from "../need.js";
 import { checkInside } from "../paths.js";
 import { cloneUrl, isLocation, noForge, repoKey } from "./anchor.js";
@@ -53,7 +53,7 @@ function pathOf(text: string, at: Position): string {
 function urlOf(repo: string, at: Position, { urls, primary }: Forges): string {
   const [, prefix, location = ""] = /^(?:([\w.-]+):)?(.*?)(?:\.git)?$/s.exec(repo) ?? [];
   const isHost = prefix?.includes(".") && !urls.has(prefix);
-  if (SCHEME.test(repo) || isAbsolutePath(repo) || isHost || repo.includes("@")) return checkAddress(repo, at);
+  if (SCHEME.test(repo) || isAbsolutePath(repo) || isHost || repo.includes("@")) return parsePlainAddress(repo, at);
   if (!isLocation(location)) {
     throw new ReconcileError("config", { ...at, message: `"${repo}" is not a repo.`, hint: FORMS });
   }
@@ -65,17 +65,6 @@ function urlOf(repo: string, at: Position, { urls, primary }: Forges): string {
   const url = urls.get(forge);
   if (url === undefined) throw noForge(forge, urls.keys(), at);
   return cloneUrl({ url }, location);
-}
-
-/** A config is printed, cached and copied into satellites, so an address in it holds no secret. */
-function checkAddress(address: string, at: Position): string {
-  const { url, login } = parseGitAddress(address, at);
-  if (!login) return url;
-  throw new ReconcileError("config", {
-    ...at,
-    message: `The address of ${url} holds a user name or password.`,
-    hint: 'Remove it, and give the forge a "credentials" name.',
-  });
 }
 
 export function formatPresetRef({ source, path }: PresetRef): string {

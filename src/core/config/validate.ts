@@ -1,6 +1,7 @@
 import { check } from "../data/check.js";
 import { byId, type DataNode, isNull, itemsOf, mapOf, nodeAt, positionOf, textAt } from "../data/node.js";
 import { attempt, describePosition, type Problem, ReconcileError } from "../errors.js";
+import { withoutPassword } from "../layers/ref.js";
 import { remember } from "../memo.js";
 import { suggest } from "../suggest.js";
 import { primariesIn } from "./anchor.js";
@@ -63,6 +64,7 @@ export function crossCheck(config: DataNode, isKnown: (...sections: string[]) =>
   return [
     ...[...registries].flatMap(([id, registry]) => sharedId(id, registry, forges.get(id))),
     ...[...forges].flatMap(([id, forge]) => secretInUrl(`forges.${id}.url`, nodeAt(forge, "url"))),
+    ...[...registries].flatMap(([id, registry]) => secretInUrl(`registries.${id}.url`, nodeAt(registry, "url"))),
     ...secretInUrl("governance.source.repo_url", nodeAt(config, "governance", "source", "repo_url")),
     ...[...orgs.values()].flatMap(hiddenAliases),
     ...(isKnown("forges") ? [...repos.values()] : []).flatMap((repo) =>
@@ -81,8 +83,10 @@ function sharedId(id: string, registry: DataNode, forge: DataNode | undefined): 
 }
 
 function secretInUrl(name: string, url: DataNode | undefined): Problem[] {
-  if (!/^https?:\/\/[^/]*@/i.test(textAt(url) ?? "")) return [];
-  const hint = 'Remove it, and give the forge a "credentials" name.';
+  const text = textAt(url) ?? "";
+  // A registry's address may lack its scheme.
+  if (withoutPassword(text) === text && !/^[^/:@]+:[^/@]+@/.test(text)) return [];
+  const hint = 'Remove it, and use a "credentials" name.';
   return [{ ...url?.at, message: `"${name}" holds a user name or password.`, hint }];
 }
 

@@ -2,6 +2,10 @@ import { type Position, ReconcileError } from "../errors.js";
 
 export const MAX_DEPTH = 100;
 export const MAX_VALUES = 1_000_000;
+/** Forges refuse larger files, and a merge holds several copies of one in memory. */
+export const MAX_FILE_MEGABYTES = 100;
+/** In one commit. A few trees that repeat can name billions. */
+export const MAX_PATHS = 250_000;
 
 /** A long text counts as many values, since each use of it is written out in full. */
 export function valuesIn(text: string): number {
@@ -21,4 +25,11 @@ export function tooLarge(limit: string, at: Position): ReconcileError {
 
 export function checkSize(content: string | Buffer, megabytes: number, at: Position): void {
   if (content.length > megabytes * 2 ** 20) throw tooLarge(`${megabytes} MB`, at);
+}
+
+/** Refuses a text with more than `most` of the characters that start a value, before a parser spends memory on each. */
+export function checkValues(text: string, most: number, at: Position): void {
+  if (text.length <= most) return;
+  const starts = /[,\n[{]|[-?] /g;
+  for (let count = 1; starts.test(text); count++) if (count > most) throw tooLarge(`${most} values`, at);
 }

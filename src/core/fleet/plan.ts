@@ -7,6 +7,7 @@ import { entryAt, isTree, lookup, type Tree, type Writes, walk } from "../tree.j
 import type { RepoView } from "../update/checkout.js";
 import { isUpToDate } from "../update/current.js";
 import type { MergeSettings } from "../update/file.js";
+import { describeObstacle, obstacleAt } from "../update/obstacles.js";
 import { planUpdate, type UpdatePlan } from "../update/plan.js";
 import type { FileChange } from "../update/report.js";
 import { LOCK_FILE, readLock, readState, STATE_DIRECTORY, type StateSource } from "../update/state.js";
@@ -63,8 +64,21 @@ export function planSatellite(wanted: Wanted, view: RepoView, settings: MergeSet
   const stale = [...requiredCache].filter(([path, { id }]) => entryAt(repo, path)?.id !== id);
   for (const [path] of stale) put(path, entryAt(repo, path) ? "updated" : "added");
   if (plan.writes.size > 0 || stale.length > 0) for (const [path, entry] of cacheWrites()) plan.writes.set(path, entry);
+  checkRoomForConfig(repo, plan.writes);
   const behind = plan.behind || present?.id !== managed.id || stale.length > 0;
   return { ...plan, behind, adoption: plan.adoption || !isGoverned(repo) };
+}
+
+/** A commit would replace what stands in the way without a word. */
+function checkRoomForConfig(repo: Tree, writes: Writes): void {
+  const vacated = new Set([...writes.keys()].filter((path) => !writes.get(path)));
+  gather(writes, ([path, entry]) => {
+    const isConfig = path === MANAGED_FILE || path.startsWith(`${PRESET_CACHE}/`);
+    const obstacle = entry && isConfig ? obstacleAt(repo, path, vacated) : undefined;
+    if (!obstacle) return;
+    const message = `${path} cannot be written. ${describeObstacle(obstacle)}`;
+    throw new ReconcileError("unsafe", { message, hint: "Move it away." });
+  });
 }
 
 export function sourceOf({ policy, satellite, revision }: Wanted): StateSource {

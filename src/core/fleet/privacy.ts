@@ -20,9 +20,11 @@ export function withTemplatePaths(files: readonly FileChange[], { composition }:
   });
 }
 
-/** `isOutage` says that the row's failure lay on the way to the repo, so that it quotes nothing of it. */
+/** `isOutage` says that the row's failure lay in the network. It is shown, unless the repo's own files chose the address. */
 export function withoutContent<Row extends SatelliteReport>(row: Row, isOutage: boolean): Row {
   const reach = row.reach && { ...row.reach, diffs: [], config: "" };
-  const failure = row.problems && !isOutage && { problems: [WITHHELD], error: describeProblem(WITHHELD) };
+  const isRepos = ({ file, via = [] }: Problem) => [file, ...via].some((name) => name?.startsWith(`${row.at}/`));
+  const failure = row.problems &&
+    (!isOutage || row.problems.some(isRepos)) && { problems: [WITHHELD], error: describeProblem(WITHHELD) };
   return { ...row, reach, ...failure, hidden: true };
 }

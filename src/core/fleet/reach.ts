@@ -1,6 +1,6 @@
 import { MANAGED_FILE } from "../config/load.js";
 import { printYaml } from "../data/yaml.js";
-import { isBinary } from "../merge/compare.js";
+import { isOpaque } from "../merge/compare.js";
 import { unifiedDiff } from "../merge/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Tree } from "../tree.js";
@@ -40,5 +40,5 @@ function configDiff(before: Wanted, after: Wanted): string {
 function textDiff(from: Entry | undefined, to: Entry | undefined): string {
   const contents = gather([from, to], (entry) => entry?.bytes ?? Buffer.alloc(0));
   const [old = "", fresh = ""] = contents.map(String);
-  return contents.some(isBinary) ? "" : unifiedDiff(old, fresh);
+  return contents.some(isOpaque) ? "" : unifiedDiff(old, fresh);
 }

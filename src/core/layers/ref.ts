@@ -135,6 +135,17 @@ export function parseGitAddress(text: string, at: Position): GitAddress {
   throw new ReconcileError("unsafe", { ...at, message, hint: ADDRESS_HINT });
 }
 
+/** A config is printed, cached and copied into satellites, so an address from it holds no secret. */
+export function parsePlainAddress(text: string, at: Position): string {
+  const { url, login } = parseGitAddress(text, at);
+  if (!login) return url;
+  throw new ReconcileError("config", {
+    ...at,
+    message: `The address of ${url} holds a user name or password.`,
+    hint: 'Remove it, and give the forge a "credentials" name.',
+  });
+}
+
 const withoutLastSlash = (text: string) => text.replace(/(?<!\/)\/+$/, "");
 
 function readAddress(written: string): GitAddress | undefined {

@@ -6,11 +6,26 @@ export function isBinary(bytes: Buffer): boolean {
   return bytes.subarray(0, 8000).includes(0);
 }
 
+const MAX_TEXT_MEGABYTES = 16;
+const MAX_LINES = 500_000;
+
+function isTooLong(bytes: Buffer): boolean {
+  if (bytes.length <= MAX_LINES) return false;
+  let lines = 0;
+  for (let at = bytes.indexOf(10); at >= 0 && lines <= MAX_LINES; at = bytes.indexOf(10, at + 1)) lines++;
+  return lines > MAX_LINES || bytes.length > MAX_TEXT_MEGABYTES * 2 ** 20;
+}
+
+/** A file that is only ever compared whole: it is binary, or its lines would not fit in memory. */
+export function isOpaque(bytes: Buffer): boolean {
+  return isBinary(bytes) || isTooLong(bytes);
+}
+
 const withLf = (bytes: Buffer) => bytes.toString("latin1").replaceAll("\r\n", "\n");
 
 /** Whether two files differ by no more than a CRLF checkout does. */
 export function sameIgnoringLineEnds(a: Buffer, b: Buffer): boolean {
-  return a.equals(b) || (!isBinary(a) && !isBinary(b) && withLf(a) === withLf(b));
+  return a.equals(b) || (!isOpaque(a) && !isOpaque(b) && withLf(a) === withLf(b));
 }
 
 const censuses = new WeakMap<Buffer, { size: number; weights: Map<string, number> }>();
@@ -27,6 +42,7 @@ function census(bytes: Buffer) {
 
 /** From 0 to 1: the share of the larger file that is made of lines which both hold. Git calls 0.5 a rename. */
 export function similarity(a: Buffer, b: Buffer): number {
+  if (isTooLong(a) || isTooLong(b)) return Number(a.equals(b));
   const [first, second] = [census(a), census(b)];
   let shared = 0;
   for (const [line, weight] of first.weights) shared += Math.min(weight, second.weights.get(line) ?? 0);

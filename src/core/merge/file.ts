@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { isBinary } from "./compare.js";
+import { isOpaque } from "./compare.js";
 import { formatOf } from "./format.js";
 import { lineSetOf, mergeLineSet } from "./line-set.js";
 import {
@@ -46,7 +46,7 @@ export function mergeFile(input: FileMergeInput): FileMerge {
   if (repo.equals(template) || base?.equals(template)) return { kind: "clean", bytes: repo };
   if (base?.equals(repo)) return { kind: "clean", bytes: template };
   const contents = { base: base ?? Buffer.alloc(0), repo, template };
-  if (Object.values(contents).some(isBinary))
+  if (Object.values(contents).some(isOpaque))
     return prefer ? { kind: "clean", bytes: input[prefer] } : { kind: "binary" };
 
   // Latin-1 maps bytes to characters one to one, so text in any other encoding comes back as it went in.

@@ -1,4 +1,4 @@
-import { isBinary } from "../merge/compare.js";
+import { isOpaque } from "../merge/compare.js";
 import { mergeFile } from "../merge/file.js";
 import { mergeLines, type Sides } from "../merge/lines.js";
 import { gather } from "../need.js";
@@ -54,7 +54,7 @@ export function diffTrees(before: Tree, after: Tree, prefix = "", writes: Writes
 type MergeContent = (path: string, sides: Sides<Buffer>) => Buffer | undefined;
 
 const byLines: MergeContent = (_, { base, repo, template }) => {
-  if ([base, repo, template].some(isBinary)) return undefined;
+  if ([base, repo, template].some(isOpaque)) return undefined;
   const text = (bytes: Buffer) => bytes.toString("latin1");
   const regions = mergeLines({ base: text(base), repo: text(repo), template: text(template) });
   return regions.every((region) => typeof region === "string") ? Buffer.from(regions.join(""), "latin1") : undefined;

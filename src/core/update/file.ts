@@ -1,6 +1,6 @@
 import { attempt, ReconcileError } from "../errors.js";
 import { layersOf, type OutputFile } from "../layers/compose.js";
-import { isBinary } from "../merge/compare.js";
+import { isOpaque } from "../merge/compare.js";
 import { hasMarkers, mergeFile } from "../merge/file.js";
 import { unifiedDiff } from "../merge/unified.js";
 import { gather } from "../need.js";
@@ -84,7 +84,7 @@ export function rejected(ours: Entry | undefined, theirs: Entry | undefined, not
 }
 
 function describeReplaced(before: Entry, after: Entry): string | undefined {
-  if (isBinary(before.bytes) || isBinary(after.bytes)) return undefined;
+  if (isOpaque(before.bytes) || isOpaque(after.bytes)) return undefined;
   return unifiedDiff(before.bytes.toString(), after.bytes.toString()) || undefined;
 }
 
@@ -137,7 +137,7 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes };
   const merged = mergeFile({ path, layer, ...versions, adoption: !base, prefer });
   const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;
-  if (merged.kind === "binary") return rejected(ours, theirs, `${why} A binary file cannot be merged.`);
+  if (merged.kind === "binary") return rejected(ours, theirs, `${why} A binary or very large file cannot be merged.`);
   const entry = entryOf(merged.bytes, mode);
   if (merged.kind === "clean") {
     if (base && !stored) return rejected(ours, theirs, note);

@@ -1,3 +1,4 @@
+import { checkSize } from "../data/limits.js";
 import { ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
 import { remember } from "../memo.js";
@@ -85,15 +86,24 @@ function checkOutsideSubmodules(repo: Tree, paths: readonly string[]): void {
   }
 }
 
+const MAX_ATTRIBUTES_MEGABYTES = 1;
+/** Each one multiplies the time that a path can take not to match. */
+const MAX_WILDCARDS = 6;
+
 const filterRules = new WeakMap<Entry, Array<{ matches(path: string): boolean; isLfs: boolean }>>();
 
 /** The lines of a `.gitattributes` that set or unset `filter`. */
-function filterRulesOf(entry: Entry) {
+function filterRulesOf(entry: Entry, file: string) {
+  checkSize(entry.bytes, MAX_ATTRIBUTES_MEGABYTES, { file });
   return remember(filterRules, entry, () =>
-    [...textOf(entry).matchAll(/^[ \t]*(?:"(.+?)"|([^#\s]\S*))[ \t]+(.*)$/gm)].flatMap(
+    [...textOf(entry).matchAll(/^[ \t]*(?:"([^"\n]+)"|([^#\s]\S*))[ \t](.*)$/gm)].flatMap(
       ([, quoted, bare, rest = ""]) => {
         const filter = rest.split(/\s+/).findLast((attribute) => /^[-!]?filter(=|$)/.test(attribute));
         const pattern = (quoted ?? bare ?? "").replace(/[{}()]/g, "\\$&");
+        if (filter && pattern.split(/\*+/).length > MAX_WILDCARDS + 1) {
+          const message = `The pattern "${pattern}" has more than ${MAX_WILDCARDS} wildcards.`;
+          throw new ReconcileError("limit", { file, message, hint: "Write it as several patterns." });
+        }
         const glob = pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`;
         return filter && glob ? [{ matches: matcher([glob]), isLfs: filter === "filter=lfs" }] : [];
       },
@@ -108,7 +118,7 @@ function checkOutsideLfs(tree: Tree, paths: readonly string[]): void {
     const rules = gather(names.keys(), (depth) => {
       const file = [...names.slice(0, depth), ".gitattributes"].join("/");
       const entry = entryAt(tree, file);
-      const rule = entry && filterRulesOf(entry).findLast(({ matches }) => matches(names.slice(depth).join("/")));
+      const rule = entry && filterRulesOf(entry, file).findLast(({ matches }) => matches(names.slice(depth).join("/")));
       return rule ? [{ file, isLfs: rule.isLfs }] : [];
     });
     const rule = rules.flat().at(-1);

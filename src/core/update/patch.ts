@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { isBinary } from "../merge/compare.js";
+import { isOpaque } from "../merge/compare.js";
 import { unifiedDiff } from "../merge/unified.js";
 import { type Entry, MODE, sameEntry } from "../tree.js";
 
@@ -32,7 +32,7 @@ export function filePatch(path: string, before: Entry | undefined, after: Entry 
   header.push(`index ${before?.id ?? NO_OBJECT}..${after?.id ?? NO_OBJECT}${mode}`);
   const [oldName, newName] = [before ? a : "/dev/null", after ? b : "/dev/null"];
   const [old, fresh] = [before?.bytes ?? Buffer.alloc(0), after?.bytes ?? Buffer.alloc(0)];
-  if ([old, fresh].some((bytes) => isBinary(bytes) || !isUtf8(bytes))) {
+  if ([old, fresh].some((bytes) => isOpaque(bytes) || !isUtf8(bytes))) {
     return `${header.join("\n")}\nBinary files ${oldName} and ${newName} differ\n`;
   }
   const hunks = unifiedDiff(old.toString(), fresh.toString());

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { check } from "../data/check.js";
 import { parseJson } from "../data/json.js";
+import { checkValues, MAX_VALUES } from "../data/limits.js";
 import { type DataNode, entriesOf, toPlain } from "../data/node.js";
 import { attempt, type Position, ReconcileError } from "../errors.js";
 import { gather } from "../need.js";
@@ -128,6 +129,7 @@ function readRows(tree: Tree, file: string): Map<string, unknown> {
   const entry = entryAt(tree, file);
   if (!entry) throw damaged(file, "This part of the state is missing.");
   const text = textOf(entry);
+  checkValues(text, MAX_VALUES, { file });
   let rows: unknown;
   try {
     rows = JSON.parse(text);

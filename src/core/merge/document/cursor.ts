@@ -1,7 +1,10 @@
+import { checkValues } from "../../data/limits.js";
 import { ReconcileError } from "../../errors.js";
 import { type Collection, collectionOf, type Item, type Syntax } from "./model.js";
 
 export const MAX_DEPTH = 200;
+/** A merge holds several versions of a document, at some hundred bytes for each value. */
+const MAX_VALUES = 250_000;
 
 const NEWLINE = 10;
 const isSpace = (code: number) => code === 32 || code === 9 || code === 13;
@@ -17,6 +20,7 @@ export class Cursor {
     readonly file: string,
     readonly syntax: Syntax,
   ) {
+    checkValues(source, MAX_VALUES, { file });
     // A join gives one flat string, which is faster to index than the rope that `+` makes.
     this.text = ["\n", source].join("");
   }

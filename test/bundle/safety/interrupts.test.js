@@ -1,0 +1,93 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { githubForge } from "../../support/doubles/github.js";
+import { directoryWith } from "../../support/files.js";
+import { BRANCH, fleetOn, lines } from "../../support/fleet.js";
+import { localForge } from "../../support/git.js";
+import { wrapGit } from "../../support/git-wrapper.js";
+import { run } from "../../support/run.js";
+
+function isRunning(pid) {
+  return run("ps", ["-o", "stat=", "-p", pid]).then(({ stdout }) => /^\s*[^Z\s]/.test(stdout));
+}
+
+it.each([
+  ["SIGINT", "ls-remote"],
+  ["SIGTERM", "commit-tree"],
+])("ends git and removes its scratch repos and signing key at a %s during %s", async (signal, command) => {
+  const fleet = await fleetOn(localForge());
+  const git = wrapGit(
+    `[ "$1" != ${command} ] || { sleep 600 & echo $! > "$LOG"; kill -${signal.slice(3)} $PPID; wait; }`,
+  );
+  Object.assign(fleet.env, git.env, { TMPDIR: directoryWith(), STAGEFREIGHT_SIGNING_KEY: "A PRIVATE KEY" });
+  expect((await fleet.run()).code).toBe(signal);
+  expect(readdirSync(fleet.env.TMPDIR)).toEqual([]);
+  await vi.waitFor(async () => expect(await isRunning(git.log().trim())).toBe(false), 10_000);
+});
+
+it("fails a satellite whose git hangs, with a message, and goes on with the others", async () => {
+  const fleet = await fleetOn(localForge(), { repos: { api: {}, web: {} } });
+  const git = wrapGit('env | grep -q "VALUE.*api.git" && [ "$1" = push ] && exec sleep 600');
+  Object.assign(fleet.env, git.env, { STAGEFREIGHT_GIT_TIMEOUT: "3" });
+  expect(await fleet.reconcile()).toEqual({
+    api: expect.stringMatching(/^failed: .*api.git: git push did not finish in 3 s/),
+    web: "opened",
+  });
+});
+
+it("never takes a git that failed for a branch with no person's commit", async () => {
+  const fleet = await fleetOn(localForge());
+  await fleet.report();
+  await fleet.api.push({ "mine.txt": "mine\n" }, BRANCH);
+  await fleet.changeTemplate({ 0: "new" });
+  Object.assign(fleet.env, wrapGit('[ "$1" != rev-list ] || { echo "fatal: Out of memory" >&2; exit 128; }').env);
+  expect(await fleet.reconcile()).toEqual({ api: expect.stringMatching(/^failed: .*Out of memory/) });
+  expect(await fleet.api.files(BRANCH)).toHaveProperty(["mine.txt"]);
+});
+
+describe("on a forge", () => {
+  async function fleetOnForge() {
+    const forge = await githubForge();
+    onTestFinished(forge.stop);
+    const fleet = await (await fleetOn(forge, { stack: { pull_request: { labels: ["policy"] } } })).adopt();
+    await fleet.api.push({ "notes.txt": lines({ 8: "mine" }) });
+    const open = async () => (await forge.pullRequests("acme/api")).filter(({ state }) => state === "open");
+    return { ...fleet, forge, open };
+  }
+
+  /** Dies once the nth write, a push or a request, has taken effect. */
+  const killer = `const http = require("http"), cp = require("child_process"), { request } = http, { spawn } = cp;
+    let left = Number(process.env.KILL_AT);
+    const done = () => left-- > 0 || process.kill(process.pid, "SIGKILL");
+    http.request = (url, options, answer) => request(url, options, (response) => {
+      if (options.method !== "GET" && !url.pathname.endsWith("graphql")) done();
+      answer(response);
+    });
+    cp.spawn = (name, args, options) => spawn(name, args, options).on("exit", () => args[0] === "push" && done());`;
+
+  it("gets over a kill after each write", async () => {
+    const { forge, api, env, open, changeTemplate, run, reconcile } = await fleetOnForge();
+    const preload = `--require ${directoryWith({ "kill.cjs": killer })}/kill.cjs`;
+    let point = 0;
+    for (; ; point++) {
+      await changeTemplate({ 0: `change ${point}` });
+      Object.assign(env, { KILL_AT: String(point), NODE_OPTIONS: preload, TMPDIR: directoryWith() });
+      if ((await run()).code !== "SIGKILL") break;
+      env.NODE_OPTIONS = "";
+      expect((await reconcile()).api).toMatch(/^(opened|updated|pending)$/);
+      expect(await open()).toHaveLength(1);
+      forge.mergeAll();
+      expect((await api.files())["notes.txt"]).toBe(lines({ 0: `change ${point}`, 8: "mine" }));
+    }
+    expect(point).toBeGreaterThan(1);
+  });
+
+  it("opens one pull request when several runs race", async () => {
+    const { api, open, changeTemplate, reconcile } = await fleetOnForge();
+    await changeTemplate({ 0: "new" });
+    const results = await Promise.all([reconcile(), reconcile(), reconcile()]);
+    expect(results.filter((result) => !/^(opened|updated|pending)$/.test(result.api))).toEqual([]);
+    expect(await open()).toHaveLength(1);
+    expect((await api.files(BRANCH))["notes.txt"]).toBe(lines({ 0: "new", 8: "mine" }));
+  });
+});
