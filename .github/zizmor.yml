@@ -10,4 +10,4 @@ rules:
   secrets-outside-env:
     # The starter workflow's one job also previews pull requests, so no environment could keep its token to the
     # default branch. The manual says so, and shows separate jobs that do.
-    ignore: [reconcile.yml]
+    ignore: [reconcile.yml, reconcile.yaml]

@@ -10,7 +10,10 @@ import { run } from "../../support/run.js";
 import { startGitea } from "../../support/start-gitea.js";
 import { tool } from "../../support/tools.js";
 
-const workflows = documented("github");
+const workflows = {
+  ...documented("github"),
+  ".github/workflows/readme.yml": documented("../README")[".github/workflows/reconcile.yml"],
+};
 const SECRETS = ["FLEET_TOKEN", "PREVIEW_TOKEN", "METADATA_TOKEN", "POLICY_READ_TOKEN"];
 
 let gitea;
@@ -63,15 +66,18 @@ async function fleet(make = (forge) => ciFleet({ forge })) {
   return { ...repos, forge, pulls, inPolicy, review, comments };
 }
 
-it("reconcile.yml opens pull requests on a push, and comments on a pull request", async () => {
-  const { api, pulls, inPolicy, review, comments } = await fleet();
-  await act("reconcile", inPolicy);
-  for (const name of ["api", "web"]) expect(await pulls(name)).toMatchObject([{ head: { ref: BRANCH } }]);
+it.each(["reconcile", "readme"])(
+  "%s.yml opens pull requests on a push, and comments on a pull request",
+  async (name) => {
+    const { api, pulls, inPolicy, review, comments } = await fleet();
+    await act(name, inPolicy);
+    for (const repo of ["api", "web"]) expect(await pulls(repo)).toMatchObject([{ head: { ref: BRANCH } }]);
 
-  await act("reconcile", await review());
-  expect(await comments()).toMatchObject([{ body: expect.stringContaining("new.txt") }]);
-  expect(await api.files(BRANCH)).not.toHaveProperty(["new.txt"]);
-});
+    await act(name, await review());
+    expect(await comments()).toMatchObject([{ body: expect.stringContaining("new.txt") }]);
+    expect(await api.files(BRANCH)).not.toHaveProperty(["new.txt"]);
+  },
+);
 
 it("fleet.yml previews a pull request", async () => {
   const { pulls, review, comments } = await fleet();
