@@ -1,5 +1,6 @@
 import { fetchFirstCommitDate } from "../../adapters/git/fetch.js";
 import type { ObjectStore } from "../../adapters/git/store.js";
+import { CONFIG_FILE } from "../../core/config/load.js";
 import { textAt } from "../../core/data/node.js";
 import { attempt } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
@@ -9,14 +10,17 @@ import { withTemplatePaths } from "../../core/fleet/privacy.js";
 import type { Hold } from "../../core/fleet/rollout.js";
 import type { Wanted } from "../../core/fleet/wanted.js";
 import { layersOf } from "../../core/layers/compose.js";
-import { onDemand, settle } from "../../core/need.js";
-import { readAnswers } from "../../core/update/state.js";
+import { gather, onDemand, settle } from "../../core/need.js";
+import { entryAt } from "../../core/tree.js";
+import { ANSWERS_FILE, BASELINE_FILE, LOCK_FILE, MANIFEST_FILE, readAnswers } from "../../core/update/state.js";
 import { pullRequestBody } from "../../report/pull-request.js";
 import { type Proposal, Target } from "../proposal/target.js";
 import { assess, offeredNow } from "./glance.js";
 import type { FleetRun } from "./run.js";
 import type { Visit } from "./satellite.js";
 import type { Surveyed } from "./surveyed.js";
+
+const FIRST_READS = [CONFIG_FILE, LOCK_FILE, ANSWERS_FILE, BASELINE_FILE, MANIFEST_FILE];
 
 export interface StepOptions {
   hold: Hold | undefined;
@@ -34,6 +38,9 @@ export async function bringInStep(
 ): Promise<Partial<Visit>> {
   const target = await Target.fetch(store, forge, survey, pullRequestSettings(satellite));
   if (!target) return { status: "skipped", reason: "The repo has no commit yet." };
+
+  // The plan reads these one after another, and each would otherwise be a fetch of its own.
+  await settle(() => gather(FIRST_READS, (path) => attempt(() => entryAt(target.base.tree, path)?.bytes)));
 
   const since = onDemand(() => fetchFirstCommitDate(forge.remote, run.context.env));
   const { wanted, proposal, reach } = await settle(() => {
