@@ -7,12 +7,15 @@ function cleanUp(): void {
   pending.clear();
 }
 
-function onSignal(signal: NodeJS.Signals): void {
-  // A program that has its own listener decides whether the signal ends it.
-  if (process.listenerCount(signal) > 1) return;
-  cleanUp();
-  // Dying of the signal, where an exit status would do, is what makes a shell stop its loop.
-  process.off(signal, onSignal).kill(process.pid, signal);
+/** We go first and step aside, so that a program or library that counts its listeners never counts ours. */
+function listen(signal: NodeJS.Signals): void {
+  process.prependOnceListener(signal, () => {
+    // Whoever else listens decides whether the signal ends the process.
+    if (process.listenerCount(signal) > 0) return void setImmediate(listen, signal);
+    cleanUp();
+    // A shell stops its loop only for a program that died of the signal.
+    process.kill(process.pid, signal);
+  });
 }
 
 /** Runs `task` if the process exits or is told to stop before the returned function is called. */
@@ -20,8 +23,7 @@ export function ifInterrupted(task: () => void): () => void {
   if (!isListening) {
     isListening = true;
     process.on("exit", cleanUp);
-    // First in line, since a `once` listener is no longer counted after its turn.
-    for (const signal of ["SIGINT", "SIGTERM"] as const) process.prependListener(signal, onSignal);
+    for (const signal of ["SIGINT", "SIGTERM"] as const) listen(signal);
   }
   pending.add(task);
   return () => void pending.delete(task);

@@ -53,6 +53,11 @@ function followFirstLink(root: Tree, names: string[]): string | undefined {
   return undefined;
 }
 
+/** A name that is not UTF-8 is read with a stand-in character, so it could not be opened or written again. */
+export function isGarbled(name: string): boolean {
+  return name.includes("\ufffd");
+}
+
 /** One spelling for all the names that Windows or macOS take for the same file. */
 export function foldCase(path: string): string {
   return path.normalize().toLowerCase();

@@ -20,6 +20,8 @@ export interface Job {
   isBuiltInToken?: boolean;
   /** The location of the repo that the job runs in. */
   repository?: string;
+  /** The directory into which the job checks repos out. */
+  workspace?: string;
   defaultBranch?: string;
   /** Anyone may be able to read that repo, and so this job's log and comments. */
   isPublic?: boolean;

@@ -65,9 +65,10 @@ export async function openDestination(
   }
   const { frozen, cacheDir, updateRefs, noLock } = options;
   const { ref, ...revisions } = locateTemplate(dest, found, options);
+  const untrusted = options.source === undefined && context.job?.pullRequest !== undefined;
   const template = await openTemplate(
     ref,
-    { frozen, cacheDir, updateRefs, noLock, exclude: directory, ...revisions },
+    { untrusted, frozen, cacheDir, updateRefs, noLock, exclude: directory, ...revisions },
     context,
   );
   const { graph, sources } = template;

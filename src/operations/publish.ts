@@ -8,6 +8,7 @@ import { type Outlet, outletsOf } from "../core/metadata/outlets.js";
 import type { Listing } from "../core/metadata/surfaces.js";
 import { applies, type Occasion } from "../core/metadata/when.js";
 import { gather, onDemand, settle } from "../core/need.js";
+import { redact } from "../core/redact.js";
 import { type LoadedConfig, loadConfig, warnOnce } from "./config.js";
 import type { Context } from "./context.js";
 import { homeOf, type JobEvent, occasionOf, underReview } from "./publish-occasion.js";
@@ -169,10 +170,7 @@ async function guarded<T>(outlet: Outlet, secrets: ReadonlySet<string>, act: () 
     return await act();
   } catch (error) {
     if (!(error instanceof ReconcileError)) throw error;
-    const hide = (text: string) =>
-      // A shorter one would match ordinary words.
-      [...secrets].reduce((rest, secret) => (secret.length < 8 ? rest : rest.replaceAll(secret, "***")), text);
-    const problems = error.problems.map((problem) => ({ ...problem, message: hide(problem.message) }));
+    const problems = error.problems.map((problem) => ({ ...problem, message: redact(problem.message, secrets) }));
     return row(outlet, "failed", { error: problems.map(describeProblem).join(" "), problems });
   }
 }

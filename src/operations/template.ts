@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isDirectory, localPlace, portablePath } from "../adapters/disk/place.js";
 import { type Graph, layerAt, resolveGraph } from "../core/layers/graph.js";
-import { parseRef, type Ref, type RemoteRef, refKey } from "../core/layers/ref.js";
+import { parseRef, type Ref, type RemoteRef, refKey, refuseLocal } from "../core/layers/ref.js";
 import type { OnError } from "../core/layers/tolerance.js";
 import { once } from "../core/memo.js";
 import { settle } from "../core/need.js";
@@ -27,6 +27,8 @@ export interface TemplateOptions {
   since?: string;
   /** The destination's directory. It is left out of any layer that holds it, and may not be a layer itself. */
   exclude?: string;
+  /** A change under review chose it, so it may reach nothing of this machine but the job's workspace. */
+  untrusted?: boolean;
   /** Hears of each faulty manifest or ref, which is then left out. Default: it is thrown. */
   onError?: OnError;
 }
@@ -68,14 +70,17 @@ export function ambientAccess(context: Context, cacheDir?: string): () => Promis
 export async function openTemplate(source: string, options: TemplateOptions, context: Context): Promise<Template> {
   const { cwd } = context;
   const ref: Ref = isDirectory(resolve(cwd, source)) ? { kind: "local", path: source } : parseRef(source, {});
+  const { untrusted } = options;
+  if (untrusted && ref.kind === "git") refuseLocal(ref.url, "A change under review");
+  const within = untrusted ? (context.job?.workspace ?? cwd) : undefined;
   const git = new GitSources(context, ambientAccess(context, options.cacheDir), options.cacheDir);
   const leaf =
-    ref.kind === "local" ? localPlace(cwd, ref.path, options.exclude) : await fetchLeaf(ref, git, options, cwd);
+    ref.kind === "local" ? localPlace(cwd, ref.path, options.exclude, within) : await fetchLeaf(ref, git, options, cwd);
 
   // The lock of a policy repo also holds the pins of its stacks.
   const prune = leaf.directory === undefined || !hasConfig(leaf.directory);
   const { frozen, noLock, updateRefs: update } = options;
-  const sources = new Sources(leaf, git, context, { frozen, noLock, update, prune });
+  const sources = new Sources(leaf, git, context, { frozen, noLock, update, prune, untrusted });
   return {
     graph: await settle(() => resolveGraph(layerAt(leaf, options.onError), sources.open, options.onError)),
     sources,

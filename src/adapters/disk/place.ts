@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { type Position, ReconcileError } from "../../core/errors.js";
 import { once, remember } from "../../core/memo.js";
 import { isGitDirectory } from "../../core/paths.js";
@@ -10,6 +10,11 @@ import { diskTree } from "./tree.js";
 /** `to` as seen from `from`, with `/` on every system. */
 export function portablePath(from: string, to: string): string {
   return relative(from, to).replaceAll(sep, "/") || ".";
+}
+
+export function isInside(outer: string, inner: string): boolean {
+  const path = portablePath(outer, inner);
+  return !isAbsolute(path) && !/^\.\.(\/|$)/.test(path);
 }
 
 export function isDirectory(path: string): boolean {
@@ -42,10 +47,10 @@ function pruned(tree: Tree, [name = "", ...rest]: string[]): Tree {
 }
 
 /**
- * A layer on this machine, whose refs may lead anywhere. Its neighbours are named relative to it. None of them shows
- * `destination`, so that output never becomes input.
+ * A layer on this machine, whose refs may lead anywhere, or anywhere `within` a directory. Its neighbours are named
+ * relative to it. None of them shows `destination`, so that output never becomes input.
  */
-export function localPlace(base: string, path: string, destination?: string): Place {
+export function localPlace(base: string, path: string, destination?: string, within?: string): Place {
   const leaf = realDirectory(base, path, {});
   const output = destination === undefined ? undefined : realPath(resolve(base, destination));
   const places = new Map<string, Place>();
@@ -54,6 +59,11 @@ export function localPlace(base: string, path: string, destination?: string): Pl
       if (directory.split(sep).some(isGitDirectory)) {
         const message = `${portablePath(base, directory)} is part of a .git directory, which can hold credentials.`;
         throw new ReconcileError("unsafe", { ...at, message, hint: "Use a layer outside .git." });
+      }
+      if (within !== undefined && !isInside(realPath(within), directory)) {
+        const message = `A change under review cannot name ${directory}, which is outside the job's workspace.`;
+        const hint = "Check the template out inside the workspace, or name it with `stagefreight compile`.";
+        throw new ReconcileError("unsafe", { ...at, message, hint });
       }
       if (directory === output) {
         const message = `The destination ${portablePath(base, directory)} is one of the template's own layers.`;

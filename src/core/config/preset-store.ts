@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { parseJson } from "../data/json.js";
 import { textAt } from "../data/node.js";
 import { attempt, type Position, type Problem, ReconcileError } from "../errors.js";
-import { isLocalUrl } from "../layers/ref.js";
+import { refuseLocal } from "../layers/ref.js";
 import { remember } from "../memo.js";
 import { resolveInside } from "../paths.js";
 import { suggest } from "../suggest.js";
@@ -115,13 +115,6 @@ function fileOf(root: Tree, { source, path }: PresetRef, at: Position): Entry {
     message: `There is no preset "${path}"${where}.`,
     hint: others.length > 0 ? suggest(path, others) : "A preset's path starts at the root of its repo.",
   });
-}
-
-/** Refuses a repo of this machine. `who` is the content that names it. */
-export function refuseLocal(url: string, who: string, at: Position = {}): void {
-  if (!isLocalUrl(url)) return;
-  const message = `${who} cannot name "${url}" on this machine.`;
-  throw new ReconcileError("unsafe", { ...at, message, hint: "Use a path in the same repo, or a network address." });
 }
 
 /** For a config that came over the network. */

@@ -2,14 +2,14 @@ import { MAX_DEPTH, MAX_VALUES, tooDeep, valuesIn } from "../data/limits.js";
 import { childrenOf, type DataNode, entriesOf, isNull, itemsOf, type MapNode, mapOf, textAt } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
 import { describePosition, type Position, ReconcileError } from "../errors.js";
-import { isLocalUrl } from "../layers/ref.js";
+import { isLocalUrl, refuseLocal } from "../layers/ref.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { suggest } from "../suggest.js";
 import type { Entry } from "../tree.js";
 import { joinSections, overrideSection } from "./preset-join.js";
 import { type Forges, formatPresetRef, namesPresets, parsePresetRef, qualifyRefs, type Source } from "./preset-ref.js";
-import { type Preset, type ReadPreset, refuseLocal } from "./preset-store.js";
+import type { Preset, ReadPreset } from "./preset-store.js";
 
 const MAX_CHAIN = 32;
 /** What each use of a preset counts for, besides its values. */

@@ -30,6 +30,6 @@ export function checkSize(content: string | Buffer, megabytes: number, at: Posit
 /** Refuses a text with more than `most` of the characters that start a value, before a parser spends memory on each. */
 export function checkValues(text: string, most: number, at: Position): void {
   if (text.length <= most) return;
-  const starts = /[,\n[{]|[-?] /g;
+  const starts = /[,[{]\n?|\n *(?:- )?|[-?] /g;
   for (let count = 1; starts.test(text); count++) if (count > most) throw tooLarge(`${most} values`, at);
 }

@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import {
   Composer,
   type CST,
@@ -15,9 +14,10 @@ import {
   type YAMLMap,
 } from "yaml";
 import { type ErrorCode, type Position, type Problem, ReconcileError } from "../errors.js";
-import { type Entry, textOf } from "../tree.js";
+import type { Entry } from "../tree.js";
 import { checkSize, MAX_DEPTH, MAX_VALUES, tooDeep, tooLarge, valuesIn } from "./limits.js";
 import { type DataNode, fromPlain, mapOf, type ScalarNode } from "./node.js";
+import { utf8Text } from "./utf8.js";
 
 const MAX_MEGABYTES = 8;
 const MAX_TOKENS = 750_000;
@@ -26,12 +26,9 @@ const OLD_YAML_VALUE = /^(y|n|yes|no|on|off|\d{4}-\d\d?-\d\d?([T ].*)?|\d+([:_]\
 
 type At = (offset?: number) => Position;
 
-/** A file's YAML. Text in another encoding is refused, since its accents would be lost without a word. */
 export function readYaml(entry: Entry, origin: Position, code: ErrorCode): DataNode {
   checkSize(entry.bytes, MAX_MEGABYTES, origin);
-  if (isUtf8(entry.bytes)) return parseYaml(textOf(entry), origin, code);
-  const line = textOf(entry).split("\ufffd", 1)[0]?.split("\n").length;
-  throw new ReconcileError(code, { ...origin, line, message: "The file is not UTF-8.", hint: "Save it as UTF-8." });
+  return parseYaml(utf8Text(entry, origin, code), origin, code);
 }
 
 export function parseYaml(text: string, origin: Position, code: ErrorCode): DataNode {

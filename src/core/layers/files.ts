@@ -1,5 +1,8 @@
 import { posix } from "node:path";
+import { ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
+import { isGarbled } from "../paths.js";
+import { fileIn } from "../place.js";
 import { type Entry, entryAt, isTree, lookup, MODE, walk } from "../tree.js";
 import type { GraphLayer } from "./graph.js";
 import { refuseLfsPointers } from "./lfs.js";
@@ -28,6 +31,13 @@ export function filesOf({ place, manifest, role }: GraphLayer): Map<string, Entr
   const mayReturn = manifest.ignore?.some((glob) => glob.startsWith("!"));
   const files = walk(place.tree, (path, name) => {
     if (NEVER_COMPOSED.has(name) || OWN_FILES.has(path)) return true;
+    if (isGarbled(name) && !isIgnored(path)) {
+      throw new ReconcileError("layer", {
+        file: fileIn(place, path),
+        message: "This name is not UTF-8.",
+        hint: "Rename it.",
+      });
+    }
     const node = lookup(place.tree, path);
     if (!isTree(node)) return isIgnored(path);
     if (!mayReturn && isIgnored(path)) return true;

@@ -1,9 +1,11 @@
 import * as v from "valibot";
 import { check, type Fields, field, strictMap } from "../data/check.js";
 import { type DataNode, entriesOf, mapOf, nodeAt } from "../data/node.js";
+import { utf8Text } from "../data/utf8.js";
 import { attempt, ReconcileError } from "../errors.js";
+import { foldCase } from "../paths.js";
 import { fileIn, type Place } from "../place.js";
-import { entryAt, textOf } from "../tree.js";
+import { type Entry, entryAt } from "../tree.js";
 import { parseData } from "./parse.js";
 import { type OnError, raise } from "./tolerance.js";
 
@@ -58,12 +60,11 @@ export function readManifest(place: Place, onError: OnError = raise): { manifest
 }
 
 function findManifest(place: Place): DataNode | undefined {
-  const read = (name: string) => {
-    const entry = entryAt(place.tree, name);
-    return entry ? textOf(entry) : "";
+  const parse = (name: string) => {
+    const at = { file: fileIn(place, name) };
+    const text = utf8Text(entryAt(place.tree, name) as Entry, at, "layer");
+    return parseData(name.endsWith(".json") ? "json" : "yaml", text, at, "layer");
   };
-  const parse = (name: string) =>
-    parseData(name.endsWith(".json") ? "json" : "yaml", read(name), { file: fileIn(place, name) }, "layer");
 
   const [name, second] = MANIFEST_FILES.filter((each) => entryAt(place.tree, each));
   if (second) {
@@ -71,5 +72,16 @@ function findManifest(place: Place): DataNode | undefined {
     throw new ReconcileError("layer", { file: fileIn(place, second), message, hint: "Keep one." });
   }
   if (name) return parse(name);
-  return read("package.json").includes('"treelay"') ? nodeAt(parse("package.json"), "treelay") : undefined;
+  const misspelt = [...place.tree.children().keys()].find((each) => MANIFEST_FILES.includes(foldCase(each)));
+  if (misspelt) {
+    const message = "A manifest's name is in lower case.";
+    throw new ReconcileError("layer", {
+      file: fileIn(place, misspelt),
+      message,
+      hint: `Rename it to ${foldCase(misspelt)}.`,
+    });
+  }
+  return entryAt(place.tree, "package.json")?.bytes.includes('"treelay"')
+    ? nodeAt(parse("package.json"), "treelay")
+    : undefined;
 }

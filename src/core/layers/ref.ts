@@ -61,6 +61,13 @@ export function isLocalUrl(url: string): boolean {
   return /^file:/i.test(url) || isAbsolutePath(url);
 }
 
+/** Refuses a repo of this machine. `who` is the content that names it. */
+export function refuseLocal(url: string, who: string, at: Position = {}): void {
+  if (!isLocalUrl(url)) return;
+  const message = `${who} cannot name "${url}" on this machine.`;
+  throw new ReconcileError("unsafe", { ...at, message, hint: "Use a path in the same repo, or a network address." });
+}
+
 export function isCommitId(text: string): boolean {
   return /^[\da-f]{40}$/i.test(text);
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { entriesOf, isNull, nodeAt } from "../data/node.js";
+import { utf8Text } from "../data/utf8.js";
 import { attempt, type Position, ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
 import { once, remember } from "../memo.js";
@@ -106,7 +107,7 @@ function sourceFile(
     return (scope: Scope) => entryOf(render(scope), entry.mode);
   });
   const readSidecar = (content: Entry, renders: boolean) =>
-    sidecars().readSidecar(textOf(content), file, place, renders);
+    sidecars().readSidecar(utf8Text(content, { file }, "layer"), file, place, renders);
   const plainSidecar = once(() => readSidecar(entry, isAllText));
 
   const makeStep = (scope: Scope): Step | undefined => {

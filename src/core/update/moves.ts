@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { remember } from "../memo.js";
 import { similarity } from "../merge/compare.js";
 import { gather } from "../need.js";
-import { foldCase, isPlainPath } from "../paths.js";
+import { foldCase, isGarbled, isPlainPath } from "../paths.js";
 import { type Entry, entryAt, MODE, walk } from "../tree.js";
 import { isMandatory } from "./ownership.js";
 import { type BaselineFile, readBaseline, STATE_DIRECTORY } from "./state.js";
@@ -22,15 +22,13 @@ interface Candidate {
 
 const stemOf = (path: string) => foldCase(posix.parse(path).name);
 
-/** A name that is not UTF-8 was read with a stand-in character, and would be written back as another name. */
-const isWritable = (name: string) => isPlainPath(name) && !name.includes("\ufffd");
-
 /** The repo's own files, by what can be known of each without reading it. */
 function indexCandidates({ repo, checkout, state, wanted }: Versions, subjects: readonly Subject[]) {
   const taken = new Set(subjects.map(({ at }) => at));
   const files = walk(
     repo,
-    (path, name) => !isWritable(name) || name === STATE_DIRECTORY || checkout?.isIgnored(path) === true,
+    (path, name) =>
+      !isPlainPath(name) || isGarbled(name) || name === STATE_DIRECTORY || checkout?.isIgnored(path) === true,
   );
   const groups = new Map<string, Candidate[]>();
   for (const [path, entry] of files) {

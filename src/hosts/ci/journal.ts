@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { portablePath } from "../../adapters/disk/place.js";
 import { describeProblem, type Problem } from "../../core/errors.js";
+import { redact } from "../../core/redact.js";
 import type { Finding } from "../../report/findings.js";
 import { type Line, problemLines, renderLines } from "../../report/text.js";
-import { redact } from "../secrets.js";
 import type { Runner } from "./runner.js";
 
 const PROGRESS_INTERVAL_MS = 15_000;

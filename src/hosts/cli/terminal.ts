@@ -1,7 +1,7 @@
 import type { Problem } from "../../core/errors.js";
+import { redact } from "../../core/redact.js";
 import type { Context } from "../../operations/context.js";
 import { type Line, problemLines, renderLines, visible, visibleLines } from "../../report/text.js";
-import { redact } from "../secrets.js";
 
 const CLEAR_LINE = "\r\u001b[K";
 let progressShown = false;

@@ -36,6 +36,7 @@ export function githubJob(env: Environment): Job {
     provider: env.GITEA_ACTIONS || env.FORGEJO_SERVER_URL ? "gitea" : "github",
     serverUrl: (env.GITHUB_SERVER_URL || "https://github.com").replace(/\/+$/, ""),
     repository: env.GITHUB_REPOSITORY,
+    workspace: env.GITHUB_WORKSPACE,
     isPublic: payload.repository?.private === undefined ? undefined : !payload.repository.private,
     // A schedule runs on the default branch, and its payload may not name the repo.
     defaultBranch: payload.repository?.default_branch ?? (githubTrigger(env) === "schedule" ? branch : undefined),

@@ -25,6 +25,7 @@ export function gitlabJob(env: Environment): Job {
     token: env.CI_JOB_TOKEN,
     isBuiltInToken: true,
     repository: env.CI_PROJECT_PATH,
+    workspace: env.CI_PROJECT_DIR,
     defaultBranch: env.CI_DEFAULT_BRANCH,
     isPublic: env.CI_PROJECT_VISIBILITY === undefined ? undefined : env.CI_PROJECT_VISIBILITY === "public",
     branch: env.CI_COMMIT_BRANCH,

@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from "node:path";
-import { portablePath, realPath } from "../../adapters/disk/place.js";
+import { isInside, portablePath, realPath } from "../../adapters/disk/place.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { recoverWrites } from "../../adapters/disk/write.js";
 import { fromPlain } from "../../core/data/node.js";
@@ -25,11 +25,6 @@ export interface ExtractOptions extends RefluxOptions {
   /** Add it to the template's mixins. */
   mixin?: boolean;
   name?: string;
-}
-
-function isInside(outer: string, inner: string): boolean {
-  const path = portablePath(outer, inner);
-  return !isAbsolute(path) && !/^\.\.(\/|$)/.test(path);
 }
 
 /** Refuses a place where the new layer would overwrite files or become output. Tells if the leaf must ignore it. */

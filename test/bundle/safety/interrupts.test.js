@@ -25,12 +25,22 @@ it.each([
   await vi.waitFor(async () => expect(await isRunning(git.log().trim())).toBe(false), 10_000);
 });
 
+it("leaves a signal to a program that uses the library and listens for it", async () => {
+  const { policy } = await fleetOn(localForge());
+  const program = `process.on("SIGTERM", () => console.log("listeners:", process.listenerCount("SIGTERM")));
+    require(process.env.TEST_BUNDLE).library.reconcile().then(({ satellites }) => console.log(satellites[0].status));`;
+  const { env } = wrapGit('[ "$1" != push ] || kill -TERM $PPID');
+  expect((await run(process.execPath, ["-e", program], { cwd: policy.directory, env })).stdout).toBe(
+    "listeners: 1\nopened\n",
+  );
+});
+
 it("fails a satellite whose git hangs, with a message, and goes on with the others", async () => {
   const fleet = await fleetOn(localForge(), { repos: { api: {}, web: {} } });
   const git = wrapGit('env | grep -q "VALUE.*api.git" && [ "$1" = push ] && exec sleep 600');
-  Object.assign(fleet.env, git.env, { STAGEFREIGHT_GIT_TIMEOUT: "3" });
+  Object.assign(fleet.env, git.env, { STAGEFREIGHT_GIT_TIMEOUT: "2" });
   expect(await fleet.reconcile()).toEqual({
-    api: expect.stringMatching(/^failed: .*api.git: git push did not finish in 3 s/),
+    api: expect.stringMatching(/^failed: .*api.git: git push did not finish in 2 s/),
     web: "opened",
   });
 });
