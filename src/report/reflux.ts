@@ -62,7 +62,7 @@ function promoteLines(report: PromoteReport): Line[] {
     `${dryRun ? "Would promote" : "Promoted"} ${count(paths.size, "file")}. ${proof}`,
     ...(landed.some(({ wrote }) => wrote !== undefined) ? radiusLines(report.blastRadius) : []),
     ...branches.flatMap(branchLines),
-    ...(waits ? ["The edit stays a local change here until it is merged there and an update brings it back."] : []),
+    ...(waits ? ["The edit counts as a local change until an update brings it from the template."] : []),
     ...rest,
   ];
 }

@@ -59,6 +59,17 @@ export class LayerClone {
     return (await runGit(["merge-base", "--is-ancestor", ancestor, commit], this.#options)).ok;
   }
 
+  /** Whether `base` has all that the branch at `tip` brings, by a merge, a rebase or a squash. */
+  async isMerged(tip: string, base: string): Promise<boolean> {
+    if (!/^\+/m.test(await this.#git(["cherry", base, tip]))) return true;
+    const paths = async (range: string) =>
+      (await runGit(["diff", "--name-only", "--no-renames", "-z", range], this.#options)).stdout
+        .split("\0")
+        .filter(Boolean);
+    const [brought, differing] = await Promise.all([paths(`${base}...${tip}`), paths(`${base}..${tip}`)]);
+    return brought.length > 0 && !brought.some((path) => differing.includes(path));
+  }
+
   /** The messages of the commits from `base` to `tip` that touch `path`. */
   async messages(base: string, tip: string, path: string): Promise<string[]> {
     const log = await this.#git(["--literal-pathspecs", "log", "-z", "--format=%B", `${base}..${tip}`, "--", path]);

@@ -34,6 +34,13 @@ export function changedKeys(path: string, before: Entry, after: Entry): string[]
   return [...new Set([...gone, ...[...fresh.keys()].filter((pointer) => old.get(pointer) !== fresh.get(pointer))])];
 }
 
+/** Whether saying the change by key would restate a list of a template, and with it what one repo made of the Liquid. */
+export function copiesList(path: string, lower: Entry, wanted: Entry, varying: ReadonlySet<string>): boolean {
+  if (varying.size === 0) return false;
+  const [old, fresh] = [keysOf(path, lower), keysOf(path, wanted)];
+  return [...(fresh ?? [])].some(([key, value]) => old?.get(key)?.startsWith("[") && old.get(key) !== value);
+}
+
 /** `into`, with what `from` has at each pointer. */
 export function withKeysOf(path: string, into: Entry, from: Entry, pointers: readonly string[]): Entry | undefined {
   const format = formatOf(path);

@@ -6,7 +6,7 @@ import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
 import { baseContent, type RepoView, repoEntry, withLineEndsOf } from "../update/checkout.js";
 import { openConflicts } from "../update/conflicts.js";
 import type { LocalChange } from "../update/report.js";
-import { secretsOf, storedForm } from "../update/secrets.js";
+import { storedForm } from "../update/secrets.js";
 import type { State } from "../update/state.js";
 import { carry } from "./carry.js";
 
@@ -43,6 +43,16 @@ function isCrlfCheckout({ repo, state }: Linked): boolean {
   });
 }
 
+/** Whether the template still gives what the baseline has, secrets aside. */
+export function isUnmoved({ composition, state }: Linked, path: string): boolean {
+  return composition.files.has(path) && storedForm(composition, path).id === state.files.get(path)?.id;
+}
+
+export function secretRefusal(file: string): ReconcileError {
+  const message = "The edit holds a secret or changes a line that one goes into, and a secret never goes into a layer.";
+  return new ReconcileError("refused", { file, message, hint: "Undo that part, or leave it out with --patch." });
+}
+
 function readEdit(linked: Linked, change: LocalChange): Edit {
   const { repo, state, composition } = linked;
   const path = change.movedFrom ?? change.path;
@@ -53,15 +63,13 @@ function readEdit(linked: Linked, change: LocalChange): Edit {
     const isConverted = found && hasCrlf(found) && !/\.(bat|cmd)$/i.test(path) && isCrlfCheckout(linked);
     return { path, base: undefined, ours: found && (isConverted ? toLf(found) : inStyleOf(theirs?.entry, found)) };
   }
-  // A sample says nothing of the secret that the repo has.
-  const isKnown = theirs && composition.values.sampled.size === 0;
-  const stored = baseContent(repo, row, found, isKnown ? secretsOf(composition, path) : undefined);
+  const stored = baseContent(repo, row, found);
   if (!stored) {
     const message = "Its baseline is missing or damaged, so the edit cannot be told from the template's text.";
     throw new ReconcileError("state", { file: path, message, hint: "Restore .treelay from git." });
   }
   // With no file to take the secret from, only the template can say what the baseline stood for.
-  const isCurrent = theirs && !found && storedForm(composition, path).id === row.id;
+  const isCurrent = theirs && !found && isUnmoved(linked, path);
   const base = isCurrent ? theirs.entry : inStyleOf(theirs?.entry, stored);
   return { path, base, ours: found && inStyleOf(base, found) };
 }
@@ -78,7 +86,8 @@ export function readEdits(linked: Linked, changes: readonly LocalChange[]): Edit
 }
 
 /** What the template should give once it has `version` of the edit, with all that it has gained since the baseline. */
-export function goalOf({ path, base }: Edit, version: Entry | undefined, { composition, checkout }: Linked) {
+export function goalOf({ path, base }: Edit, version: Entry | undefined, linked: Linked) {
+  const { composition, checkout } = linked;
   let theirs = composition.files.get(path)?.entry;
   // On such a disk a layer shows no modes either, and none can be written.
   const plain = (entry: Entry | undefined) =>
@@ -86,6 +95,8 @@ export function goalOf({ path, base }: Edit, version: Entry | undefined, { compo
   if (sameEntry(plain(base), theirs) || sameEntry(plain(version), theirs)) return plain(version);
   theirs = base && version && theirs && carry(path, base, version, theirs);
   if (theirs) return theirs;
+  // The two then differ by nothing but a secret.
+  if (isUnmoved(linked, path)) throw secretRefusal(path);
   throw new ReconcileError("refused", {
     file: path,
     message: "The template has changed the same part of this file since the last update.",

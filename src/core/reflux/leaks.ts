@@ -1,11 +1,10 @@
-import { ReconcileError } from "../errors.js";
 import { asText } from "../layers/declaration.js";
 import { remember } from "../memo.js";
 import { type Entry, entryAt } from "../tree.js";
 import { secretsIn } from "../update/secrets.js";
 import { readBaseline } from "../update/state.js";
 import { placeInRepo } from "../update/subjects.js";
-import type { Linked } from "./edits.js";
+import { type Linked, secretRefusal } from "./edits.js";
 
 const known = new WeakMap<Linked["composition"], string[]>();
 
@@ -25,11 +24,6 @@ function secretsOf({ repo, state, composition }: Linked): string[] {
 /** Refuses a layer's file that gains a secret. */
 export function checkNoSecret(linked: Linked, path: string, before: Entry | undefined, after: Entry): void {
   const secrets = remember(known, linked.composition, () => secretsOf(linked).filter(Boolean));
-  if (!secrets.some((secret) => after.bytes.includes(secret) && !before?.bytes.includes(secret))) return;
-  const message = "The edit holds the value of a secret, and a secret never goes into a layer.";
-  throw new ReconcileError("refused", {
-    file: path,
-    message,
-    hint: "Take it out, or leave that hunk out with --patch.",
-  });
+  if (secrets.some((secret) => after.bytes.includes(secret) && !before?.bytes.includes(secret)))
+    throw secretRefusal(path);
 }

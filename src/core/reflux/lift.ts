@@ -9,7 +9,7 @@ import { splitLines } from "../merge/diff.js";
 import { formatOf } from "../merge/format.js";
 import { type Entry, entryAt, entryOf, MODE, sameEntry, textOf, type Writes, withMode } from "../tree.js";
 import { carry, carryLines } from "./carry.js";
-import { changedKeys, mergeSidecar, patchSidecar, portableDiff, sidecarOf, withKeysOf } from "./delta.js";
+import { changedKeys, copiesList, mergeSidecar, patchSidecar, portableDiff, sidecarOf, withKeysOf } from "./delta.js";
 import type { PromotionMode } from "./report.js";
 import {
   checkBaking,
@@ -98,13 +98,13 @@ function sidecarGives(lift: Lift, sidecar: Entry, lower: Entry | undefined, want
 /** Refuses to override a line that `steps` made from a variable. Gives all the lines that differ between repos. */
 function checkOverride(lift: Lift, steps: readonly Contribution[], before: Entry, after: Entry): Set<string> {
   const first = steps.findLastIndex(({ strategy }) => strategy === "create" || strategy === "replace");
-  const { valued, conditional } = varyingLines(steps.slice(Math.max(first, 0)), lift.values);
+  const { valued, conditional, borders } = varyingLines(steps.slice(Math.max(first, 0)), lift.values);
   const kept = new Set(splitLines(textOf(after)).map(gistOf));
   const line = splitLines(textOf(before))
     .map(gistOf)
-    .find((gist) => valued.has(gist) && !kept.has(gist));
-  if (line !== undefined) checkBaking(lift, `the placeholder behind "${line}"`, lift.holdsSecret);
-  return new Set([...valued, ...conditional]);
+    .find((gist) => (valued.has(gist) || conditional.has(gist)) && !kept.has(gist));
+  if (line !== undefined) checkBaking(lift, `the Liquid behind "${line}"`, lift.holdsSecret);
+  return new Set([...valued, ...conditional, ...borders]);
 }
 
 /** Edits the source of the last of `steps`. */
@@ -146,15 +146,15 @@ function* contentsFor(path: string, { strategy, content, before, lower, wanted, 
   yield carryLines(before, wanted, content);
   if (strategy !== "deep-merge") return;
   yield carry(path, before, wanted, content);
-  yield withKeysOf(path, content, wanted, changedKeys(path, before, wanted) ?? []);
+  if (!copiesList(path, lower, wanted, varying))
+    yield withKeysOf(path, content, wanted, changedKeys(path, before, wanted) ?? []);
 }
 
 /** Sidecars that turn `lower` into `wanted`, in the order of preference. */
 function sidecarsFor(lift: Lift, lower: Entry, wanted: Entry, varying: ReadonlySet<string>): Entry[] {
   const whole = varying.size === 0 ? sidecarOf({ op: "replace", content: wanted.bytes.toString() }) : undefined;
-  return [mergeSidecar(lift.path, lower, wanted), patchSidecar(lower, wanted, varying), whole].flatMap(
-    (sidecar) => sidecar ?? [],
-  );
+  const merge = copiesList(lift.path, lower, wanted, varying) ? undefined : mergeSidecar(lift.path, lower, wanted);
+  return [merge, patchSidecar(lower, wanted, varying), whole].flatMap((sidecar) => sidecar ?? []);
 }
 
 /** Gives the sidecar a new payload, and keeps its comments and its `when`. */
@@ -189,7 +189,7 @@ function patch(lift: Lift, steps: readonly Contribution[], before: Entry, wanted
     // Only a whole file can say this, and a whole file replaces only what cannot be merged.
     if (hasOwn || ([before, wanted].every(isText) && defaultStrategy(path) !== "replace")) return undefined;
     const [line] = varyingLines(steps, lift.values).valued;
-    if (line !== undefined) checkBaking(lift, `the placeholder behind "${line}"`, lift.holdsSecret);
+    if (line !== undefined) checkBaking(lift, `the Liquid behind "${line}"`, lift.holdsSecret);
     return create(lift, [], wanted)?.writes;
   }
 
@@ -202,15 +202,18 @@ function patch(lift: Lift, steps: readonly Contribution[], before: Entry, wanted
   const sidecar = sidecars.find((each) => sidecarGives(lift, each, before, wanted));
 
   // A merge patch cannot carry a comment. A file of its own can, and outlasts a line diff.
-  if (!hasOwn && !mergeSidecar(path, before, wanted) && mode.size === 0) {
+  const takesKeys = !hasOwn && mode.size === 0 && !copiesList(path, before, wanted, varying);
+  if (takesKeys && !mergeSidecar(path, before, wanted)) {
     const empty = entryOf(formatOf(path) === "json" ? "{}\n" : "");
     const content = withKeysOf(path, empty, wanted, changedKeys(path, before, wanted) ?? []);
     const operation = () => content && ({ ...layer.manifest, strategy: "deep-merge", content, at: {} } as Operation);
     if (content && gives(lift, operation, before, wanted)) return create(lift, [], content)?.writes;
   }
+  // A line diff also quotes a line that has only moved or gained a comma.
   const quoted = splitLines(sidecar ? textOf(sidecar) : "").map((line) => gistOf(line.replace(/^\s*-/, "")));
-  const line = quoted.find((gist) => varying.has(gist) && !/^[\s\]})]*$/.test(gist));
-  if (line !== undefined) checkBaking(lift, `the line "${line}", which differs between repos,`, lift.holdsSecret);
+  const { valued } = varyingLines(steps, lift.values);
+  const line = quoted.find((gist) => valued.has(gist) && varying.has(gist));
+  if (line !== undefined) checkBaking(lift, `the Liquid behind "${line}"`, lift.holdsSecret);
   // A second sidecar for one path needs a second name.
   const free = [`${name}.treelay`, `${name}.treelay${suffixOf(layer)}`].find(isFree);
   const writes = sidecar && free !== undefined ? writeSidecar(lift, free, sidecar) : undefined;

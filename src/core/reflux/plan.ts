@@ -5,8 +5,7 @@ import type { Graph, GraphLayer } from "../layers/graph.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Writes } from "../tree.js";
 import { moveBaseline } from "../update/changes.js";
-import { storedForm } from "../update/secrets.js";
-import { goalOf, type Linked } from "./edits.js";
+import { goalOf, isUnmoved, type Linked } from "./edits.js";
 import { checkNoSecret } from "./leaks.js";
 import { type Landing, liftInto } from "./lift.js";
 import type { Route } from "./route.js";
@@ -100,6 +99,11 @@ function planRoutes(input: PromotionInput, routes: readonly Route[]): Promotion 
   return { routes, landed, writes, composition: now.composition };
 }
 
+/** Whether the template gives the edit now. Without the round trip it may not, and the edit must then stay local. */
+export function isReproduced(input: Linked, { composition }: Promotion, { edit, stops }: Route): boolean {
+  return sameEntry(goalOf(edit, stops.at(-1)?.version, input), composition.files.get(edit.path)?.entry);
+}
+
 /** Trying a layer costs a whole composition, and a few examples make the point. */
 const MAX_ADVISED = 5;
 
@@ -142,12 +146,9 @@ export function rebaseline(
   const files = new Map(composition.files);
   const paths = routes.flatMap(({ edit: { path }, stops }) => {
     const [file, version] = [files.get(path), stops.at(-1)?.version];
-    // Without the round trip, a template that gives no such file would have the next update delete the repo's.
-    if (!file || !version) return !file && !version ? [path] : [];
+    if (!file || !version) return [path];
     if (!file.holdsSecret) files.set(path, { ...file, entry: version });
-    const wasCurrent = () =>
-      input.composition.files.has(path) && storedForm(input.composition, path).id === input.state.files.get(path)?.id;
-    return !file.holdsSecret || wasCurrent() ? [path] : [];
+    return !file.holdsSecret || isUnmoved(input, path) ? [path] : [];
   });
   return moveBaseline(input.repo, { ...input.state, lineage }, { ...composition, files }, paths);
 }

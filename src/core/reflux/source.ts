@@ -8,6 +8,7 @@ import type { Values } from "../layers/variables.js";
 import { splitLines } from "../merge/diff.js";
 import { fileIn } from "../place.js";
 import { type Entry, entryAt, entryOf, type Writes } from "../tree.js";
+import { secretRefusal } from "./edits.js";
 import { templatize } from "./known-values.js";
 import { traceTemplate, wholeAs } from "./pieces.js";
 import type { Offer } from "./report.js";
@@ -41,9 +42,9 @@ function renderer({ place }: GraphLayer, path: string, { scope }: Values) {
   return (source: string) => compileTemplate(source, { file: fileIn(place, path) }, { place, path })(scope);
 }
 
-/** The gist of each line that may differ in another repo: because a value is in it, or because a condition gave it. */
+/** The gist of each line that holds a value, that a condition gave, or above which another repo may have more. */
 export function varyingLines(contributions: readonly Contribution[], values: Values) {
-  const lines = { valued: new Set<string>(), conditional: new Set<string>() };
+  const lines = { valued: new Set<string>(), conditional: new Set<string>(), borders: new Set<string>() };
   for (const [index, contribution] of contributions.entries()) {
     const { layer, source, rendered, content, entry, chosenBy } = contribution;
     const template = rendered ? sourceEntry(contribution).bytes.toString() : "";
@@ -57,9 +58,11 @@ export function varyingLines(contributions: readonly Contribution[], values: Val
     }
     const output = content.bytes.toString();
     for (const { piece, start, end } of traceTemplate(template, output, renderer(layer, source, values)).runs) {
-      if (start === end || (piece.kind !== "tag" && piece.depth === 0)) continue;
-      const whole = output.slice(output.lastIndexOf("\n", start) + 1, output.indexOf("\n", end - 1) + 1 || undefined);
-      const gists = splitLines(whole).map(gistOf).filter(Boolean);
+      if (piece.kind !== "tag" && (start === end || piece.depth === 0)) continue;
+      const from = output.slice(0, start).lastIndexOf("\n") + 1;
+      const whole = output.slice(from, output.indexOf("\n", Math.max(start, end - 1)) + 1 || undefined);
+      if (start === end) lines.borders.add(gistOf(whole));
+      const gists = start === end ? [] : splitLines(whole).map(gistOf).filter(Boolean);
       for (const gist of gists) lines[piece.kind === "tag" ? "valued" : "conditional"].add(gist);
     }
   }
@@ -68,10 +71,7 @@ export function varyingLines(contributions: readonly Contribution[], values: Val
 
 /** Refuses an edit that puts one repo's text where `what` stood, unless that was asked for and is no secret. */
 export function checkBaking({ path, literal }: Lift, what: string, isSecret: boolean): void {
-  if (isSecret) {
-    const message = "The edit changes a line that a secret goes into, and a secret never goes into a layer.";
-    throw new ReconcileError("refused", { file: path, message, hint: "Leave that line out, with --patch." });
-  }
+  if (isSecret) throw secretRefusal(path);
   if (literal) return;
   throw new ReconcileError("refused", {
     file: path,

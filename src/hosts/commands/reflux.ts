@@ -1,4 +1,3 @@
-import { ReconcileError } from "../../core/errors.js";
 import { common, defineCommand, type Option, type Values } from "./command.js";
 import { readValueOptions, valueOptions } from "./values.js";
 
@@ -58,10 +57,7 @@ export const refluxCommands = [
     },
     examples: ["stagefreight extract ../api Dockerfile --as templates/with-docker --mixin"],
     async run(args, values, context) {
-      const { as, mixin, name } = values;
-      if (!as) {
-        throw new ReconcileError("usage", { message: "--as is missing.", hint: "Name the new layer's directory." });
-      }
+      const { as = "", mixin, name } = values;
       const { extract } = await import("../../operations/reflux/extract.js");
       const { extractView } = await import("../../report/reflux.js");
       return extractView(await extract({ ...readShared(args, values), as, mixin, name }, context));

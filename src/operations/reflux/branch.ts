@@ -54,7 +54,7 @@ export async function prepareBranch(session: Session, clone: LayerClone, request
     throw refuseBranch(branch, `it has other commits on the remote than in ${clone.directory}`);
   }
   const tip = isBehind ? remote : (local ?? remote);
-  const parent = tip && !(await clone.isAncestor(tip, revision)) ? tip : revision;
+  const parent = tip && !(await clone.isMerged(tip, revision)) ? tip : revision;
 
   const trailer = `Promoted-From: ${sourceName(session)}`;
   const writes = await stackOn(clone, parent, request, trailer);

@@ -9,7 +9,7 @@ import { pathMatcher } from "../../core/layers/files.js";
 import type { Graph, GraphLayer } from "../../core/layers/graph.js";
 import { settle } from "../../core/need.js";
 import { isGitDirectory } from "../../core/paths.js";
-import { rebaseline } from "../../core/reflux/plan.js";
+import { isReproduced, rebaseline } from "../../core/reflux/plan.js";
 import type { ExtractReport } from "../../core/reflux/report.js";
 import { wholeTo } from "../../core/reflux/route.js";
 import { addressOf, writesBelow } from "../../core/reflux/targets.js";
@@ -57,6 +57,9 @@ function withLayer({ graph, composition, edits }: Session, layer: GraphLayer, le
 /** Captures a directory's edits as a new layer. */
 export async function extract(options: ExtractOptions, context: Context): Promise<ExtractReport> {
   const { dryRun = false, mixin = false, name } = options;
+  if (!options.as) {
+    throw new ReconcileError("usage", { message: "--as is missing.", hint: "Name the new layer's directory." });
+  }
   const session = await openSession(options, context);
   const leaf = session.graph.layers.at(-1) as GraphLayer;
   const home = leaf.place.directory;
@@ -100,7 +103,8 @@ export async function extract(options: ExtractOptions, context: Context): Promis
     if (!wiring || home === undefined) return;
     await transaction.write(home, wiring, leaf.place.tree);
     const lineage = input.graph.layers.map((each) => each.place.label);
-    const state = await settle(() => rebaseline(session, promotion, routes, lineage));
+    const proven = await settle(() => routes.filter((route) => isReproduced(session, promotion, route)));
+    const state = await settle(() => rebaseline(session, promotion, proven, lineage));
     await transaction.write(session.directory, state, session.repo);
   }, context);
   return report;

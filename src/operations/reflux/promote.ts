@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { GraphLayer } from "../../core/layers/graph.js";
 import { settle } from "../../core/need.js";
-import { type Promotion, rebaseline } from "../../core/reflux/plan.js";
+import { isReproduced, type Promotion, rebaseline } from "../../core/reflux/plan.js";
 import type { BranchReport, PromoteReport } from "../../core/reflux/report.js";
 import { addressOf, writesBelow } from "../../core/reflux/targets.js";
 import type { Context } from "../context.js";
@@ -66,7 +66,8 @@ async function apply(
     }
     const pushed = options.push || options.pr ? prepared.map(({ branch }) => branch) : [];
     const pinned = await repin(session, pushed, transaction);
-    const routes = promotion.routes.filter(({ stops }) => stops.every(({ layer }) => isInUse(session, layer, pinned)));
+    const used = promotion.routes.filter(({ stops }) => stops.every(({ layer }) => isInUse(session, layer, pinned)));
+    const routes = await settle(() => used.filter((route) => isReproduced(session, promotion, route)));
     if (routes.length === 0) return;
     await transaction.write(
       session.directory,

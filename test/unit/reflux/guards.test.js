@@ -17,7 +17,7 @@ describe("a refusal", () => {
     project.write({ "app/a": "1\n2\n3\n" });
     expect(await project.refusal({ to: "base" })).toMatch(/round trip failed.*It would work with --to leaf\./);
     expect(await project.promote({ to: "base", verify: false })).toMatchObject({ verified: false });
-    expect(project.read("base").a).toBe("1\n3\n");
+    expect([project.read("base").a, await project.changes()]).toEqual(["1\n3\n", ["M a"]]);
   });
 
   it("follows a change to any other file", async () => {

@@ -74,6 +74,15 @@ describe("one repo's value", () => {
     expect(await project.fresh({ name: "web" })).toEqual({ f: "a\nn: web\nB\nc\n" });
   });
 
+  it.each([{}, { "leaf/f.yml": "own: 1\n" }])("is not copied upwards with its list, beside %o", async (more) => {
+    const source = "steps:\n  - {{ name }}\n{%- unless docs %}\n  - none\n{%- endunless %}\n  - b\n  - c\n";
+    const project = await edited(source, swap("- c", "- C"), { path: "f.yml", more });
+    await project.promote({ to: "leaf" });
+    expect((await project.fresh({ name: "web", docs: false }))["f.yml"]).toMatch(
+      /- web\n {2}- none\n {2}- b\n {2}- C\n/,
+    );
+  });
+
   it("is pointed out in a new line", async () => {
     const project = await edited("a\n", () => "a\nbuild api\n");
     await project.promote();
