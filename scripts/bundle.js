@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import ncc from "@vercel/ncc";
-import { transform } from "esbuild";
+import { minifySync } from "oxc-minify";
 import { compile, root } from "./compile.js";
 
 const out = resolve(process.argv[2]);
@@ -23,7 +23,9 @@ const { code, assets } = await ncc(join(js, "bundle.js"), {
   externals: Object.fromEntries(UNUSED.map((name) => [name, "./unused.js"])),
   mainFields: ["module", "main"],
   quiet: true,
-  target: "es2022",
+  // This sets the syntax of webpack's own wrappers only. V8 compiles a `(function` at once, where it would parse an
+  // arrow twice, which is a tenth of a small run.
+  target: "es5",
   license: "licenses.txt",
 });
 
@@ -33,11 +35,15 @@ function write(name, content, mode) {
 }
 
 rmSync(out, { recursive: true, force: true });
-// ncc would minify the entry alone, and nearly all the code is in lazy chunks. The licences ship in their own file.
-const minify = async (source) =>
-  (await transform(source, { minify: true, legalComments: "none", target: "node20" })).code;
+// ncc would minify the entry alone, and nearly all the code is in lazy chunks. This also drops the unused parts of
+// libraries, which webpack only marks. The licences ship in their own file.
+function minify(name, source) {
+  const { code, errors } = minifySync(name, String(source), { compress: { target: "es2022" } });
+  if (errors.length > 0) throw new Error(`${name}: ${errors[0].message}`);
+  return code;
+}
 for (const [name, { source }] of Object.entries({ ...assets, "index.js": { source: code } })) {
-  write(name, name.endsWith(".js") ? await minify(source) : source);
+  write(name, name.endsWith(".js") ? minify(name, source) : source);
 }
 write("unused.js", "// Stands in for the parts of the Actions toolkit that are never called.\n");
 write("package.json", '{ "type": "commonjs" }\n');
