@@ -17,7 +17,7 @@ import { readInputs, type ValueOptions } from "./values.js";
 
 export interface SubjectOptions
   extends Pick<ValueOptions, "set" | "answers">,
-    Pick<TemplateOptions, "frozen" | "cacheDir"> {
+    Pick<TemplateOptions, "frozen" | "cacheDir" | "updateRefs" | "noLock"> {
   /** A template's directory or ref, a destination, or a satellite's clone. Default: the current directory. */
   dir?: string;
 }
@@ -47,7 +47,7 @@ async function listsStacks(directory: string): Promise<boolean> {
 }
 
 export async function openSubject(options: SubjectOptions, context: Context): Promise<Subject> {
-  const { dir = ".", frozen, cacheDir } = options;
+  const { dir = ".", frozen, cacheDir, updateRefs, noLock } = options;
   const kind = await kindOf(dir, context);
   if (kind === "destination") {
     const { openDestination } = await import("./destination.js");
@@ -59,7 +59,7 @@ export async function openSubject(options: SubjectOptions, context: Context): Pr
       "Name one of its templates, or see the whole fleet with `stagefreight governance reconcile --dry-run`.";
     throw new ReconcileError("usage", { message: `${dir} is a policy repo, not a template.`, hint });
   }
-  const { graph } = await openTemplate(dir, { frozen, cacheDir }, context);
+  const { graph } = await openTemplate(dir, { frozen, cacheDir, updateRefs, noLock }, context);
   const compose = async () => {
     const inputs = await readInputs(graph, { ...options, samples: true }, context);
     const { composition, errors, doubts } = await settle(() => inspect(graph, inputs));

@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { type DataNode, fromPlain, mapOf } from "../data/node.js";
 import { printYaml } from "../data/yaml.js";
 import { attempt, ReconcileError } from "../errors.js";
-import { diffLines, splitLines } from "../merge/diff.js";
 import { formatOf } from "../merge/format.js";
 import { keyValues, takeKeys } from "../merge/keys.js";
 import { diffAsMergePatch } from "../merge/patch.js";
@@ -50,25 +49,7 @@ export function withKeysOf(path: string, into: Entry, from: Entry, pointers: rea
 
 /** A unified diff whose context stops short of any line that another repo may not have. */
 export function portableDiff(before: string, after: string, varying: ReadonlySet<string>): string {
-  if (varying.size === 0) return unifiedDiff(before, after);
-  const [old, fresh] = [splitLines(before), splitLines(after)];
-  const hunks = diffLines(old, fresh);
-  const mark = (sign: string, lines: string[]) =>
-    lines.map((line) => sign + (line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`)).join("");
-  const isFirm = (index: number) => !varying.has(gistOf(old[index] as string));
-  let done = 0;
-  const print = ({ from, to, start, end }: (typeof hunks)[number], index: number) => {
-    let [first, last] = [from, to];
-    while (first > Math.max(done, from - 3) && isFirm(first - 1)) first--;
-    while (last < Math.min(hunks[index + 1]?.from ?? old.length, to + 3) && isFirm(last)) last++;
-    done = last;
-    const range = (at: number, length: number) => `${length === 0 ? at : at + 1},${length}`;
-    const context = from - first + last - to;
-    const header = `@@ -${range(first, last - first)} +${range(start - from + first, context + end - start)} @@\n`;
-    const changed = mark("-", old.slice(from, to)) + mark("+", fresh.slice(start, end));
-    return header + mark(" ", old.slice(first, from)) + changed + mark(" ", old.slice(to, last));
-  };
-  return hunks.map(print).join("");
+  return unifiedDiff(before, after, (line) => !varying.has(gistOf(line)));
 }
 
 export function sidecarOf(fields: Record<string, string | DataNode | undefined>): Entry {
@@ -85,7 +66,11 @@ export function mergeSidecar(path: string, before: Entry, after: Entry): Entry |
 
 /** A sidecar with a unified diff. It records the inherited text, unless that has one repo's values in it. */
 export function patchSidecar(before: Entry, after: Entry, varying: ReadonlySet<string>): Entry {
-  const patch = portableDiff(textOf(before), textOf(after), varying);
+  const [old, fresh] = [textOf(before), textOf(after)];
+  // With no fixed line to hold on to, a diff would go by line number, and another repo's file may be longer.
+  if (varying.size > 0 && old.endsWith("\n") && fresh.startsWith(old))
+    return sidecarOf({ op: "append", content: fresh.slice(old.length) });
+  const patch = portableDiff(old, fresh, varying);
   if (varying.size > 0) return sidecarOf({ op: "patch", patch });
   const base = `sha256:${createHash("sha256").update(before.bytes).digest("hex")}`;
   return sidecarOf({ op: "patch", patch, base, baseContent: before.bytes.toString() });

@@ -8,7 +8,7 @@ import { moveBaseline } from "../update/changes.js";
 import { goalOf, isUnmoved, type Linked } from "./edits.js";
 import { checkNoSecret } from "./leaks.js";
 import { type Landing, liftInto } from "./lift.js";
-import type { Route } from "./route.js";
+import { absorb, type Route, wholeTo } from "./route.js";
 import type { SourceOptions } from "./source.js";
 import { addressOf, nameOf, obstacleTo, rankIn, targetsFor, withWrites } from "./targets.js";
 
@@ -108,17 +108,18 @@ export function isReproduced(input: Linked, { composition }: Promotion, { edit, 
 const MAX_ADVISED = 5;
 
 function advise(input: PromotionInput, { edit, stops }: Route, own: string | undefined): string {
-  const works = (layer: GraphLayer) => {
-    const route = { edit, stops: [{ layer, version: stops.at(-1)?.version }] };
-    return !(
-      attempt(() => planRoutes({ ...input, accept: undefined, verify: true }, [route])) instanceof ReconcileError
-    );
-  };
-  const layers = targetsFor(input.graph, input.composition, edit.path).filter(works);
-  if (layers.length === 0) return own ?? "No layer can take this edit as it is. Make it in the template by hand.";
-  const isPatch = stops.some(({ layer }) => layer.place.origin?.kind === "npm");
-  const flags = layers.map((layer) => `--to ${nameOf(layer)}`).join(" or ");
-  return `${isPatch ? "It can go as a patch in a layer above, with" : "It would work with"} ${flags}. ${own ?? ""}`.trim();
+  const { graph, composition } = input;
+  const part = { ...edit, ours: stops.at(-1)?.version };
+  const works = (route: Route) =>
+    !(attempt(() => planRoutes({ ...input, accept: undefined, verify: true }, [route])) instanceof ReconcileError);
+  const layers = targetsFor(graph, composition, edit.path).filter((layer) => works(wholeTo(part, layer)));
+  const flags = layers.map((layer) => `--to ${nameOf(layer)}`);
+  const absorbed = absorb(graph, composition, part);
+  if (absorbed.stops.length > 1 && works(absorbed)) flags.push("--absorb");
+  if (flags.length === 0) return own ?? "No layer can take this edit as it is. Make it in the template by hand.";
+  const isReadOnly = stops.some(({ layer }) => layer.place.origin?.kind === "npm");
+  const lead = isReadOnly ? "It can go as a patch in a layer above, with" : "It would work with";
+  return `${lead} ${flags.join(" or ")}. ${own ?? ""}`.trim();
 }
 
 /** Works a promotion out and proves it, all in memory. A refusal names the layers that would do. May throw a `Need`. */

@@ -45,8 +45,8 @@ export async function planBranches(
   }
   const [first] = repos.values();
   if (!first) {
-    if (promotion.writes.size > 0 && (options.push || options.pr)) {
-      context.warn({ message: "No git layer takes this change, so there is nothing to push." });
+    if (promotion.writes.size > 0 && (options.branch || options.push || options.pr)) {
+      context.warn({ message: "Only local layers take this change, so nothing is committed or pushed." });
     }
     return { requests: [], landing: {} };
   }

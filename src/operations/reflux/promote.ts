@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import type { GraphLayer } from "../../core/layers/graph.js";
+import { formatOf } from "../../core/merge/format.js";
 import { settle } from "../../core/need.js";
 import { isReproduced, type Promotion, rebaseline } from "../../core/reflux/plan.js";
-import type { BranchReport, PromoteReport } from "../../core/reflux/report.js";
+import type { BranchReport, Landed, PromoteReport } from "../../core/reflux/report.js";
 import { addressOf, writesBelow } from "../../core/reflux/targets.js";
 import type { Context } from "../context.js";
 import { type BranchRequest, type PreparedBranch, prepareBranch, publishBranch } from "./branch.js";
@@ -32,6 +33,7 @@ export async function promote(options: PromoteOptions, context: Context): Promis
 
   const { promotion, templatized } = await planReviewed(session, routes, options, context);
   const landed = await describeLanded(promotion);
+  warnOfLineDiffs(landed, context);
   const radius = await radiusOf(session, promotion, options.searchRoot && resolve(context.cwd, options.searchRoot));
   const { requests, landing } = await planBranches(session, { promotion, landed, radius }, options, context);
   const unwritten = requests.map(({ origin, branch }) => ({ repo: origin.url, branch, pushed: false }));
@@ -40,6 +42,14 @@ export async function promote(options: PromoteOptions, context: Context): Promis
     : await apply(session, promotion, requests, { ...options, ...landing }, context);
   const extracted = extraction && (await extract(extraction, context));
   return { dryRun, verified: verify, landed, templatized, blastRadius: radius, ...outcome, extracted };
+}
+
+function warnOfLineDiffs(landed: readonly Landed[], { warn }: Context): void {
+  for (const { path, name, patch } of landed) {
+    if (!formatOf(path) || !/^\+op: patch$/m.test(patch)) continue;
+    const message = `Keys alone cannot say this edit, so ${name} gets a line diff, which fails if the lines near it change.`;
+    warn({ file: path, message, hint: "--absorb puts each key into the layer that gave it instead." });
+  }
 }
 
 /** Layers come before the state: a run that dies between the two leaves an edit that the template has as well. */

@@ -20,6 +20,14 @@ describe("a refusal", () => {
     expect([project.read("base").a, await project.changes()]).toEqual(["1\n3\n", ["M a"]]);
   });
 
+  it("offers --absorb for an edit to the keys of two layers, as does a line diff", async () => {
+    const project = await linked({ "base/p.json": { a: 1, c: 1 }, "leaf/p.json": { z: 1 } });
+    project.write({ "app/p.json": { a: 1, b: 1, c: 1, z: 2 } });
+    expect(await project.refusal({ to: "base" })).toMatch(/It would work with --to leaf or --absorb\.$/);
+    await project.promote();
+    expect(project.warnings).toEqual([expect.stringContaining("leaf gets a line diff")]);
+  });
+
   it("follows a change to any other file", async () => {
     const project = await linked({ "base/part": "1\n", "base/page.tmpl": '{% include "part" %}' });
     project.write({ "app/part": "2\n" });

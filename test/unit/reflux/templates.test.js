@@ -83,6 +83,16 @@ describe("one repo's value", () => {
     );
   });
 
+  it.each([
+    ["at its end", (text) => `${text}z\n`, "a\nmore\nb\nweb\nz\n"],
+    ["around a line", swap("b\n", "x\nb\ny\n"), "a\nmore\nweb\nx\nb\ny\nweb\n"],
+  ])("does not fix the place of lines that a patch adds %s", async (where, change, expected) => {
+    const middle = where === "at its end" ? "" : "{{ name }}\n";
+    const project = await edited(`a\n{% unless docs %}more\n{% endunless %}${middle}b\n{{ name }}\n`, change);
+    await project.promote({ to: "leaf" });
+    expect(await project.fresh({ name: "web", docs: false })).toEqual({ f: expected });
+  });
+
   it("is pointed out in a new line", async () => {
     const project = await edited("a\n", () => "a\nbuild api\n");
     await project.promote();
