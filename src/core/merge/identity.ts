@@ -131,13 +131,6 @@ export function pairByIdentity(
   return matcher.pairs;
 }
 
-/** Pairs equal values that occur once in each list. */
-export function pairUnique(old: readonly Item[], fresh: readonly Item[]): Pairs {
-  const matcher = new Matcher(old, fresh);
-  matcher.byIdentity([fingerprint], false);
-  return matcher.pairs;
-}
-
 /** Finds which item of `base` each item of a later version is. */
 export function pairWithBase(base: readonly Item[], later: readonly Item[]): Pairs {
   const matcher = new Matcher(base, later);

@@ -1,11 +1,11 @@
-import { type Collection, type Item, itemsOf } from "./document/model.js";
+import type { Collection, Item } from "./document/model.js";
 import { fingerprint } from "./document/value.js";
-import { hasName, pairByIdentity, pairUnique, pairWithBase } from "./identity.js";
-import { isClean, mapSides, mergeLines, type Side, type Sides } from "./lines.js";
+import { hasName, pairByIdentity, pairWithBase } from "./identity.js";
+import { isClean, mapSides, mergeLines, type Sides } from "./lines.js";
 
 /** For each item of each side, a name that it shares with its other versions. */
 export function itemIds(sides: Sides<readonly Item[]>, { kind, style }: Collection): Sides<string[]> {
-  if (kind === "map") return followRenames(sides, mapSides(sides, keyIds));
+  if (kind === "map") return mapSides(sides, keyIds);
   const isOneDocument = style === "stream" && Object.values(sides).every((items) => items.length <= 1);
   if (isOneDocument) return mapSides(sides, (items) => items.map(() => "document"));
 
@@ -40,20 +40,6 @@ function keyIds(items: readonly Item[]): string[] {
     counts.set(key, count + 1);
     return count === 0 ? key : `${key}\0${count}`;
   });
-}
-
-/** A map or a list that one side moved to a new key, unchanged, keeps its id, and so gets the other side's edits. */
-function followRenames(sides: Sides<readonly Item[]>, ids: Sides<string[]>): Sides<string[]> {
-  const known = mapSides(ids, (list) => new Set(list));
-  const holdersIn = (side: Side, isWanted: (id: string) => boolean) =>
-    sides[side].filter((item, index) => isWanted(ids[side][index] as string) && itemsOf(item).length > 0);
-  const follow = (side: Side, other: Side) => {
-    const gone = holdersIn("base", (id) => !known[side].has(id) && known[other].has(id));
-    const come = gone.length > 0 ? holdersIn(side, (id) => !known.base.has(id) && !known[other].has(id)) : [];
-    const renames = pairUnique(gone, come);
-    return ids[side].map((id, index) => renames.get(sides[side][index] as Item)?.key ?? id);
-  };
-  return { base: ids.base, repo: follow("repo", "template"), template: follow("template", "repo") };
 }
 
 const COMMAND_KEY = /^(test|run|exec|shell|entry)$|(args|argv|arguments|command|cmd|entrypoint|flags|opts)$/i;

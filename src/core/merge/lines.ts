@@ -24,15 +24,24 @@ export function changed<T>(base: T | undefined, repo: T, template: T): T {
   return repo === base ? template : repo;
 }
 
-/** Both sides' changes to the base, in order, grouped where they overlap or touch. */
-export function changeGroups(sides: Sides<readonly string[]>): Array<{ from: number; to: number; changes: Change[] }> {
+/** Whether a change that starts right where another ends must be decided with it. */
+type Binds = (earlier: Change, later: Change) => boolean;
+
+const grows = ({ from, to, start, end }: Change) => end - start > to - from;
+
+/** Two sides that add lines at one seam leave their order open. Other neighbours have only one way to combine. */
+export const bothGrow: Binds = (earlier, later) => grows(earlier) && grows(later);
+
+/** Both sides' changes to the base, in order, grouped where they overlap, or touch and bind. */
+export function changeGroups(sides: Sides<readonly string[]>, binds: Binds = () => true) {
   const changes = (["repo", "template"] as const)
     .flatMap((side) => diffLines(sides.base, sides[side]).map((hunk) => ({ ...hunk, side })))
     .sort((a, b) => a.from - b.from || a.to - b.to);
-  const groups: ReturnType<typeof changeGroups> = [];
+  const groups: Array<{ from: number; to: number; changes: Change[] }> = [];
   for (const change of changes) {
     const group = groups.at(-1);
-    if (group && change.from <= group.to) {
+    const touches = (earlier: Change) => earlier.to === change.from && binds(earlier, change);
+    if (group && (change.from < group.to || group.changes.slice(-2).some(touches))) {
       group.to = Math.max(group.to, change.to);
       group.changes.push(change);
     } else groups.push({ from: change.from, to: change.to, changes: [change] });
@@ -41,12 +50,12 @@ export function changeGroups(sides: Sides<readonly string[]>): Array<{ from: num
 }
 
 /** The base cut into stretches that no side changed, and the three versions of each that one did. */
-export function compareLines(sides: Sides<string>): Region[] {
+export function compareLines(sides: Sides<string>, binds?: Binds): Region[] {
   const lines = mapSides(sides, splitLines);
   const regions: Region[] = [];
   const shift = { base: 0, repo: 0, template: 0 };
   let done = 0;
-  for (const { from, to, changes } of changeGroups(lines)) {
+  for (const { from, to, changes } of changeGroups(lines, binds)) {
     const earlier = { ...shift };
     for (const change of changes) shift[change.side] = change.end - change.to;
     const textOf = (side: Side) => lines[side].slice(from + earlier[side], to + shift[side]).join("");

@@ -1,6 +1,7 @@
-import { commentsOf, shift, spacingOf } from "./document/gaps.js";
+import { originsOf } from "./diff.js";
+import { commentsOf, hasComment, shift, spacingOf } from "./document/gaps.js";
 import { type Collection, type Item, isCollection, isTabular, itemsOf } from "./document/model.js";
-import { changed, type Sides } from "./lines.js";
+import { changed, mapSides, SIDES, type Side, type Sides } from "./lines.js";
 import type { Thread, Woven } from "./weave.js";
 
 /** An item, or a comment that stands above `item` or at the end of its collection. */
@@ -9,21 +10,51 @@ export interface Part extends Thread {
   comment: string;
 }
 
-/** A collection as one sequence of comments and items, so that a comment keeps its place when items come and go. */
-export function partsOf(holder: Item | undefined, ids: readonly string[]): Part[] {
-  const parts: Part[] = [];
-  const addComments = (gap: string, item: Item | undefined) => {
-    for (const comment of commentsOf(gap)) {
-      parts.push({ id: `\0${comment.trim().replace(/\n\s*/g, "\n")}`, isEntry: false, item, comment });
-    }
-  };
+const commentParts = (gap: string, item: Item | undefined): Part[] =>
+  commentsOf(gap).map((comment) => ({
+    id: `\0${comment.trim().replace(/\n\s*/g, "\n")}`,
+    isEntry: false,
+    item,
+    comment,
+  }));
+
+/**
+ * A collection as one sequence of comments and items, so that a comment keeps its place when items come and go. The
+ * comments of `carried` items are left out.
+ */
+export function partsOf(holder: Item | undefined, ids: readonly string[], carried: Map<string, unknown>): Part[] {
   const items = itemsOf(holder);
-  for (const [index, item] of items.entries()) {
-    addComments(item.before, item);
-    parts.push({ id: ids[index] as string, isEntry: true, item, comment: "" });
+  const parts = items.flatMap((item, index) => {
+    const id = ids[index] as string;
+    return [...(carried.has(id) ? [] : commentParts(item.before, item)), { id, isEntry: true, item, comment: "" }];
+  });
+  return isCollection(holder?.value) ? parts.concat(commentParts(holder.value.close, items.at(-1))) : parts;
+}
+
+/** The items that a side moved along with the comments above them, each with those comments as they now read. */
+export function carriedComments(items: Sides<readonly Item[]>, ids: Sides<string[]>): Map<string, Part[]> {
+  const carried = new Map<string, Part[]>();
+  if (!items.base.some(({ before }) => hasComment(before))) return carried;
+  const above = mapSides(
+    SIDES,
+    (side) => new Map(items[side].map((item, index) => [ids[side][index], commentParts(item.before, item)])),
+  );
+  const wording = (side: Side, id: string) =>
+    above[side]
+      .get(id)
+      ?.map((part) => part.id)
+      .join("");
+  for (const [mover, other] of [
+    ["repo", "template"],
+    ["template", "repo"],
+  ] as const) {
+    const origins = originsOf(ids.base, ids[mover]);
+    for (const [index, id] of ids[mover].entries()) {
+      if (origins[index] === -1 && wording("base", id) && wording("base", id) === wording(mover, id))
+        carried.set(id, above[wording(other, id) === undefined ? mover : other].get(id) ?? []);
+    }
   }
-  if (isCollection(holder?.value)) addComments(holder.value.close, items.at(-1));
-  return parts;
+  return carried;
 }
 
 const breaksIn = (text: string) => text.split("\n").length - 1;

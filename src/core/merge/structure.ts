@@ -2,6 +2,7 @@ import { once, remember } from "../memo.js";
 import { mendAliases } from "./document/aliases.js";
 import { Editor, isCramped, isOneLine, withProperties } from "./document/editor.js";
 import { bothComments, commentsInside, gapOf, hasCommentBefore, shift, spacingOf } from "./document/gaps.js";
+import { isReindented, stepOf } from "./document/layout.js";
 import {
   type Collection,
   type Document,
@@ -20,7 +21,8 @@ import { withItems } from "./document/seams.js";
 import { byKey, fieldOf, sameValue } from "./document/value.js";
 import { isTangled, itemIds } from "./item-ids.js";
 import { changed, isClean, mapSides, mergeLines, SIDES, type Side, type Sides, settled } from "./lines.js";
-import { areSorted, commentIn, partsOf, withBlankLines } from "./parts.js";
+import { areSorted, carriedComments, commentIn, partsOf, withBlankLines } from "./parts.js";
+import { tableOrder } from "./table-order.js";
 import { weave } from "./weave.js";
 
 /** An item that both sides have. */
@@ -29,17 +31,23 @@ type Versions = Omit<Sides<Item>, "base"> & { base: Item | undefined };
 /** Makes one side's item ready to stand in the collection that is being merged. */
 type Fit = (side: Side, item: Item | undefined) => Item | undefined;
 
-/** Merges three versions of a document into the repo's text. `settle` is told of each conflict, and picks its side. */
-export function mergeDocuments(documents: Sides<Document>, settle: () => Side): Document {
+/** Merges three versions of a document into the repo's text. Each conflict is settled for `winner`. */
+export function mergeDocuments(documents: Sides<Document>, winner: Side): { merged: Document; hasConflicts: boolean } {
   const { base, repo, template } = documents;
   // A template that changed its indentation has its way, unless the repo has its own. The sides then trade places.
-  const trades = new Editor(base, template).restyles && !new Editor(base, repo).restyles;
+  const trades = isReindented(base, template) && !isReindented(base, repo);
   const roles: Sides<Side> = trades ? { base: "base", repo: "template", template: "repo" } : SIDES;
   const sides = mapSides(roles, (side) => documents[side]);
   const roots = mapSides(sides, ({ stream }) => itemOf(undefined, "", "", stream));
-  const stream = new Merge(sides, () => roles[settle()], roles.repo).collection(roots)?.value as Collection;
-  const merged = { ...sides.repo, stream };
-  return repo.hasAnchors || template.hasAnchors ? { ...merged, stream: mendAliases(merged, "", () => true) } : merged;
+  let hasConflicts = false;
+  const settle = () => {
+    hasConflicts = true;
+    return roles[winner];
+  };
+  const stream = new Merge(sides, settle, roles.repo).collection(roots)?.value as Collection;
+  const merged = { ...sides.repo, stream, order: tableOrder(sides) };
+  if (repo.hasAnchors || template.hasAnchors) merged.stream = mendAliases(merged, "", () => true);
+  return { merged, hasConflicts };
 }
 
 class Merge {
@@ -52,7 +60,10 @@ class Merge {
     /** The side that is the user's. Its comments are never dropped with a value that the other side removed. */
     readonly owner: Side,
   ) {
-    this.#editors = mapSides(documents, (source) => new Editor(documents.repo, source));
+    const { base, repo } = documents;
+    const isForeign = (source: Document) =>
+      source !== repo && (base.stream.items.every(isEmpty) || isReindented(repo, source));
+    this.#editors = mapSides(documents, (source) => new Editor(repo, isForeign(source) ? source : repo));
   }
 
   /** The merged item, in the repo's place. Absent only when a conflict is settled for a base that lacks it. */
@@ -65,11 +76,12 @@ class Merge {
     const item = { ...merged, trail: this.#trail(versions) };
     if (base?.head === repo.head && template.head !== repo.head && template.inFlow === repo.inFlow) {
       item.head = template.head;
+      // A document's `---` takes its line with it.
+      if (item.key === undefined) item.before = template.before;
       if (template.spelling?.path !== repo.spelling?.path) item.spelling = template.spelling;
     }
-    item.key = changed(base?.key, repo.key, template.key);
     const [old, ours, theirs] = [base?.value.open, repo.value.open, template.value.open];
-    if (old === ours && /^ +$/.test(theirs) && /^ +$/.test(item.value.open))
+    if (old === ours && isPadding(template.value) && isPadding(item.value))
       item.value = { ...item.value, open: theirs };
     if (old === ours && ours !== theirs && hasCommentBefore(template.value) && !hasStyle(item.value, "block")) {
       item.value = { ...item.value, open: shift(theirs, template.indent, item.indent) };
@@ -145,9 +157,13 @@ class Merge {
     const ids = itemIds(items, frame);
     if (frame.kind === "list" && isTangled(holder.key, items, ids)) return this.#take(this.settle(), all);
 
-    const parts = mapSides(SIDES, (side) => partsOf(versions[side], ids[side]));
-    const fit: Fit = (side, item) =>
-      side === "repo" && holder === all.repo ? item : item && this.#editors[side].fit(item, frame);
+    const carried = carriedComments(items, ids);
+    const parts = mapSides(SIDES, (side) => partsOf(versions[side], ids[side], carried));
+    // What was written for the same layout stays as it is, even where it strays from its neighbours.
+    const isAtHome = mapSides(SIDES, (side) =>
+      side === "repo" && holder === all.repo ? true : !this.#editors[side].restyles && linesUp(versions[side], holder),
+    );
+    const fit: Fit = (side, item) => (isAtHome[side] ? item : item && this.#editors[side].fit(item, frame));
     const byId = once(() => mapSides(parts, (list) => new Map(list.map(({ id, item }) => [id, item]))));
     const survivors = new Map<string, Item | undefined>();
     const survivor = (id: string) =>
@@ -175,11 +191,12 @@ class Merge {
       const isRemoved = entry.base && !(entry.repo && entry.template);
       const item = (isRemoved ? survivor(part.thread.id) : undefined) ?? this.#entry(entry, fit);
       if (!item) continue;
+      for (const comment of carried.get(part.thread.id) ?? []) comments += commentIn(frame, { thread: comment });
       const before = gapOf(comments, spacingOf(item.before), item.indent);
       merged.push(before === item.before ? item : { ...item, before });
       comments = "";
     }
-    if (frame.kind === "map" && areSorted(parts)) merged = byKey(merged);
+    if (frame.kind === "map" && carried.size === 0 && areSorted(parts)) merged = byKey(merged);
 
     const spacing = spacingOf(frame.close);
     if (frame.style !== "flow") return { ...holder, value: withItems(frame, merged, comments + spacing) };
@@ -192,7 +209,7 @@ class Merge {
     const [ours, theirs] = [repo.value, template.value];
     if (!isCollection(theirs)) return repo;
     const isReshaped =
-      shapeOf(ours) === shapeOf(base?.value) && shapeOf(theirs) !== shapeOf(ours) && theirs.items.length > 0;
+      shapeOf(repo) === shapeOf(base) && shapeOf(template) !== shapeOf(repo) && theirs.items.length > 0;
     const yields = !isCollection(ours) || isCramped(ours, theirs) || (isReshaped && !isCramped(theirs, ours));
     return yields ? this.#editors.template.withValue(repo, template) : repo;
   }
@@ -201,7 +218,7 @@ class Merge {
     const { base, repo, template } = versions;
     if (!repo || !template) return fit("repo", repo) ?? fit("template", template) ?? fit("base", base);
     const item = this.#item({ base, repo: fit("repo", repo) as Item, template });
-    if (!item || (isImplied(item) && itemsOf(item).length === 0)) return undefined;
+    if (!item || (isImplied(item) && isEmpty(item))) return undefined;
     return withBlankLines(item, base, repo, template);
   }
 
@@ -228,10 +245,26 @@ class Merge {
 
 function sameText(a: Item, b: Item): boolean {
   const hasSameBody = a.value.text !== undefined && a.value.text === b.value.text;
-  return hasSameBody && a.value.open === b.value.open && a.trail === b.trail && a.head === b.head && a.key === b.key;
+  return hasSameBody && a.value.open === b.value.open && a.trail === b.trail && a.head === b.head;
 }
 
-const shapeOf = (node: Node | undefined) => isCollection(node) && `${node.style} ${isOneLine(node)}`;
+/** Whether only spaces, or none, stand before a value on its key's line. */
+const isPadding = (node: Node) =>
+  /^ *$/.test(node.open) && !isBlank(node) && !isTabular(node) && !hasStyle(node, "block");
+
+const isEmpty = (item: Item) => itemsOf(item).length === 0;
+
+/** All that is layout in a collection's own brackets and lines. */
+function shapeOf(item: Item | undefined): string | undefined {
+  if (!item || !isCollection(item.value)) return undefined;
+  const { style, items, close } = item.value;
+  const ending = style === "flow" ? [shift(spacingOf(close), item.indent, ""), items.at(-1)?.comma] : [];
+  return JSON.stringify([style, isOneLine(item.value), stepOf(item), ...ending]);
+}
+
+/** Whether the items of one bracketed collection can stand in another as they are. */
+const linesUp = (from: Item | undefined, to: Item) =>
+  hasStyle(to.value, "flow") && from?.indent === to.indent && shapeOf(from) === shapeOf(to);
 
 /** A TOML table or array that is there only because of what is in it. */
 const isImplied = (item: Item) => item.head === "" && item.key !== undefined && isTabular(item.value);

@@ -2,10 +2,11 @@ import { attempt, ReconcileError } from "../errors.js";
 import type { Document, Syntax } from "./document/model.js";
 import { printDocument } from "./document/print.js";
 import { isWellFormed, readDocument, syntaxOf } from "./document/read.js";
-import { sameValue } from "./document/value.js";
+import { sameOrder, sameValue } from "./document/value.js";
 import { fold } from "./fold.js";
 import type { Format } from "./format.js";
 import {
+  bothGrow,
   compareLines,
   conflictsBetween,
   contrastLines,
@@ -36,7 +37,7 @@ export function mergeStructured(texts: Sides<string>, format: Format, adoption: 
   const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
   if (!repo || !template) return byLines;
   // Aliases that expand without bound are an error in a layer, but a repo's file still merges by its lines.
-  const merged = base && attempt(() => mergeParsed({ base, repo, template }, byLines));
+  const merged = base && attempt(() => mergeParsed(texts, { base, repo, template }, byLines));
   if (Array.isArray(merged)) return merged;
   if (!isClean(byLines)) return byLines;
   // A base that does not parse leaves only one check: that two sound files do not make a broken one.
@@ -47,30 +48,69 @@ export function mergeStructured(texts: Sides<string>, format: Format, adoption: 
 function mergeFolded(compared: Region[], syntax: Syntax): Region[] | undefined {
   const folded = fold(compared, syntax);
   if (!folded) return undefined;
-  const { base, repo, template } = mapSides(SIDES, (side) => tryRead(settled(folded.regions, side), syntax));
-  const merged = base && repo && template && mergeParsed({ base, repo, template }, resolveLines(folded.regions));
+  const texts = versionsOf(folded.regions);
+  const documents = readSides(texts, syntax);
+  const byLines = resolveLines(folded.regions);
+  const merged = documents && mergeParsed(texts, documents, byLines);
+  // What was folded is the same in all three versions, so it cannot make the two sides' changes clash.
+  if (merged === byLines) return resolveLines(compared);
   const whole = merged && folded.unfold(merged);
   return whole && isWellFormed(settled(whole, "repo"), syntax) ? whole : undefined;
 }
 
-/** The merge by lines if the structure bears it out, else that by structure. Nothing if neither can be trusted. */
-function mergeParsed(documents: Sides<Document>, byLines: Region[]): Region[] | undefined {
-  let conflicts = 0;
-  const mergeFor = (side: Side) =>
-    mergeDocuments(documents, () => {
-      conflicts++;
-      return side;
-    });
-  const means = (text: string, ...meant: Document[]) => {
-    const read = tryRead(text, documents.repo.syntax);
-    return read !== undefined && meant.every(({ stream }) => sameValue(read.stream, stream));
-  };
+const versionsOf = (regions: Region[]) => mapSides(SIDES, (side) => settled(regions, side));
 
-  const ours = mergeFor("repo");
-  const outcomes = conflicts > 0 ? [ours, mergeFor("template")] : [ours];
-  if (isClean(byLines) && means(settled(byLines, "repo"), ...outcomes)) return byLines;
-  const texts = outcomes.map(printDocument);
-  if (!outcomes.every((outcome, index) => means(texts[index] as string, outcome))) return undefined;
-  const [repo, template] = texts as [string, string?];
-  return template === undefined ? [repo] : conflictsBetween({ base: printDocument(mergeFor("base")), repo, template });
+function readSides(texts: Sides<string>, syntax: Syntax): Sides<Document> | undefined {
+  const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
+  return base && repo && template && { base, repo, template };
+}
+
+/**
+ * The structure says what the result must mean. Lines keep best what each side wrote, so the result is the text that
+ * means it and takes the most from the merge by lines. Nothing if no text can be trusted.
+ */
+function mergeParsed(texts: Sides<string>, documents: Sides<Document>, byLines: Region[]): Region[] | undefined {
+  const mergeFor = (side: Side) => mergeDocuments(documents, side).merged;
+  const { merged: ours, hasConflicts } = mergeDocuments(documents, "repo");
+  const theirs = hasConflicts ? mergeFor("template") : undefined;
+  if (isClean(byLines) && means(settled(byLines, "repo"), ours, theirs)) return byLines;
+
+  const closest = theirs ? undefined : mergeClosely(texts, ours);
+  if (closest !== undefined) return [closest];
+  const repo = printDocument(ours);
+  if (!means(repo, ours)) return undefined;
+  if (!theirs) return [repo];
+  const template = printDocument(theirs);
+  return means(template, theirs)
+    ? conflictsBetween({ base: printDocument(mergeFor("base")), repo, template })
+    : undefined;
+}
+
+function means(text: string, meant: Document, alsoMeant = meant): boolean {
+  const read = tryRead(text, meant.syntax);
+  return read !== undefined && [...new Set([meant, alsoMeant])].every(({ stream }) => sameValue(read.stream, stream));
+}
+
+/** Merges by lines even where changes touch, and leaves only those that overlap to the structure. */
+function mergeClosely(texts: Sides<string>, meant: Document): string | undefined {
+  const regions = resolveLines(compareLines(texts, bothGrow));
+  const joined = regions.map((region) =>
+    typeof region !== "string" && areApart(region) ? region.repo + region.template : region,
+  );
+  const read = isClean(joined) ? tryRead(settled(joined, "repo"), meant.syntax) : undefined;
+  // Where both sides add lines, the structure also knows their order: a sorted map stays sorted.
+  if (read && sameValue(read.stream, meant.stream) && (isClean(regions) || sameOrder(read.stream, meant.stream)))
+    return settled(joined, "repo");
+
+  const rest = isClean(regions) ? undefined : readSides(versionsOf(regions), meant.syntax);
+  if (!rest || rest.base.repeated) return undefined;
+  const { merged, hasConflicts } = mergeDocuments(rest, "repo");
+  const text = printDocument(merged);
+  return !hasConflicts && means(text, meant) ? text : undefined;
+}
+
+/** Whether both sides only added lines here, with no comment that they would then have twice. */
+function areApart({ base, repo, template }: Sides<string>): boolean {
+  const comments = new Set(repo.match(/(?:#|\/[/*]).*/g));
+  return base === "" && !template.match(/(?:#|\/[/*]).*/g)?.some((comment) => comments.has(comment));
 }

@@ -206,7 +206,6 @@ describe("YAML", () => {
       "on:\n  push:\n    tags: [v1]\n    branches: [main]\n",
     ],
     ["writes a map that both emptied as a map", "e:\n  a: 1\n  b: 1\n", "e:\n  b: 1\n", "e:\n  a: 1\n", "e: {}\n"],
-    ["carries edits into a renamed key", "lint:\n  a: 1\n", "lint:\n  a: 2\n", "check:\n  a: 1\n", "check:\n  a: 2\n"],
     [
       "does not drop an edit with the key that the template removed",
       "a:\n  b: 1\nz: 1\n",

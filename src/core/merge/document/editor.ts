@@ -64,7 +64,7 @@ export class Editor {
       : remember(lastLines, into, () => into.items.findLast(({ value }) => !isTabular(value)));
     const indent = sibling?.indent ?? (item.inFlow === inFlow ? item.indent : "");
     const target = { ...item, indent, inFlow, before: shift(item.before, item.indent, indent) };
-    if (inFlow !== item.inFlow || (inFlow && this.#syntax === "toml")) {
+    if (inFlow !== item.inFlow) {
       this.reshaped = true;
       target.head = inFlow ? flowHead(item, this.#syntax) : this.#headWithColon(item);
     }

@@ -7,25 +7,55 @@ export type Layout = Partial<Record<Collection["kind"], string>>;
 
 const SAMPLES = 12;
 
+/** How much deeper than its item a collection's lines stand, if it has lines of its own. */
+export function stepOf({ indent, value }: Item): string | undefined {
+  const first = isCollection(value) && !isTabular(value) ? value.items[0] : undefined;
+  return first && breaksLine(first.before) && first.indent.startsWith(indent)
+    ? first.indent.slice(indent.length)
+    : undefined;
+}
+
+const kindOf = ({ style, kind }: Collection) => (style === "flow" ? "map" : kind);
+
 /** The steps that most of a document's first collections take. */
 export function layoutOf({ stream, syntax }: Document): Layout {
   const layout: Layout = {};
   const votes = new Map<string, { count: number }>();
   const most = { map: 0, list: 0 };
   let samples = 0;
-  const visit = ({ key, indent, value }: Item) => {
+  const visit = (item: Item) => {
+    const { key, value } = item;
     if (!isCollection(value)) return;
-    const [first] = value.items;
-    const steps = key !== undefined || (value.style === "flow" && syntax !== "yaml");
-    if (first && steps && !isTabular(value) && breaksLine(first.before) && first.indent.startsWith(indent)) {
-      const kind = value.style === "flow" ? "map" : value.kind;
-      const step = first.indent.slice(indent.length);
+    const step = key !== undefined || (value.style === "flow" && syntax !== "yaml") ? stepOf(item) : undefined;
+    if (step !== undefined) {
+      const kind = kindOf(value);
       const vote = remember(votes, kind + step, () => ({ count: 0 }));
       if (++vote.count > most[kind]) [most[kind], layout[kind]] = [vote.count, step];
       samples++;
     }
-    for (const item of value.items) if (samples < SAMPLES) visit(item);
+    for (const each of value.items) if (samples < SAMPLES) visit(each);
   };
   for (const item of stream.items) visit(item);
   return layout;
+}
+
+/**
+ * Whether most of the maps, or of the lists, that two versions share are indented differently. In a file of mixed
+ * styles, one new or removed key can change which step is the commonest, and that is no change of style.
+ */
+export function isReindented(first: Document, second: Document): boolean {
+  const balance = { map: 0, list: 0 };
+  const visit = (ours: Collection, theirs: Collection) => {
+    const partners = new Map(theirs.items.map((item, index) => [item.key ?? index, item]));
+    for (const [index, item] of ours.items.entries()) {
+      const other = partners.get(item.key ?? index);
+      if (!isCollection(item.value) || !isCollection(other?.value) || item.value.kind !== other.value.kind) continue;
+      const steps = [stepOf(item), stepOf(other)];
+      const isRoot = ours.style === "stream" && item.value.style === "block";
+      if (!isRoot && !steps.includes(undefined)) balance[kindOf(item.value)] += steps[0] === steps[1] ? -1 : 1;
+      visit(item.value, other.value);
+    }
+  };
+  visit(first.stream, second.stream);
+  return balance.map > 0 || balance.list > 0;
 }

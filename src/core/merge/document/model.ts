@@ -76,6 +76,8 @@ export interface Document {
   repeated?: { key: string; line: number } | undefined;
   /** TOML whose tables are not written in tree order: the place of each statement. */
   order?: ReadonlyMap<Item["spelling"], number> | undefined;
+  /** TOML: the items that have a `[header]`, in the order of the file. */
+  headers?: readonly Item[];
 }
 
 export function itemOf(key: string | undefined, before: string, head: string, value: Node, indent = ""): Item {

@@ -35,6 +35,8 @@ class TomlReader {
   readonly #order = new Map<Item["spelling"], number>();
   readonly #tables = new Map<Collection, Map<string, Item>>();
   readonly #starts = new Map<Collection, number>();
+  /** Tables that dotted keys add to. A header may add to them too, and its text is then only a part of them. */
+  readonly #dotted = new Set<Collection>();
   /** The tables that the statement being read belongs to, outermost first. */
   #within: Collection[] = [];
   #scattered = false;
@@ -48,6 +50,7 @@ class TomlReader {
     const { cursor } = this;
     const root = collectionOf("map", "table");
     const stream = collectionOf("list", "stream", [itemOf(undefined, cursor.prologue(), "", root)]);
+    const headers: Item[] = [];
     for (let table = root; cursor.gapEnd() < cursor.text.length; ) {
       const start = cursor.at;
       const before = cursor.gap();
@@ -57,13 +60,15 @@ class TomlReader {
         // The first header is given the blank line that it would need anywhere else. Printing takes it off again.
         item = this.#header(root, root.items.length > 0 ? before : `\n${before}`, start);
         table = item.value as Collection;
+        headers.push(item);
       } else item = this.#assign(table, before, indentAfter(before) ?? "");
       item.trail = cursor.trail();
       this.#order.set(item.spelling, start);
     }
     this.#leave(cursor.at);
+    for (const table of this.#dotted) table.text = undefined;
     stream.close = cursor.gap();
-    return { syntax: "toml", stream, hasAnchors: false, order: this.#scattered ? this.#order : undefined };
+    return { syntax: "toml", stream, hasAnchors: false, headers, order: this.#scattered ? this.#order : undefined };
   }
 
   /** A table's text runs from its first statement to its last, which is enough to tell that it has not changed. */
@@ -125,7 +130,10 @@ class TomlReader {
     const item = itemOf(keys.at(-1), before, head, this.#value(cursor.gap(), indent), indent);
     item.spelling = { path: pathOf(keys) };
     let parent = table;
-    for (const key of keys.slice(0, -1)) parent = this.#child(parent, key, "map", "dotted").value as Collection;
+    for (const key of keys.slice(0, -1)) {
+      parent = this.#child(parent, key, "map", "dotted").value as Collection;
+      this.#dotted.add(parent);
+    }
     parent.items.push(item);
     return item;
   }

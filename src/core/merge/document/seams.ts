@@ -10,19 +10,31 @@ export function withItems(frame: Collection, items: readonly Item[], close = fra
   const node = { ...frame, items: [...items], close, text: undefined };
   if (frame.style === "table" || frame.style === "dotted") return node;
   if (items.length === 0 && frame.style === "block") {
-    const comments = hasComment(close) ? `${close}\n${frame.items[0]?.indent} ` : "";
-    return { ...node, style: "flow", open: `${propertiesOf(frame)} `, close: comments };
+    const comments = hasComment(close) ? close : "";
+    return {
+      ...node,
+      style: "flow",
+      open: `${propertiesOf(frame)} `,
+      close: comments,
+      text: (frame.kind === "map" ? "{}" : "[]") + comments,
+    };
   }
   if (items.length === 0)
     return hasComment(frame.remark + close) || frame.style === "stream" ? node : { ...node, close: "" };
 
   const lead = frame.style === "stream" ? (item: Item) => item.before : spacer(frame);
   const finalComma = frame.items.at(-1)?.comma ? "," : "";
+  // Some files start each line with the comma.
+  const usualComma = /^\n\s*,$/.exec(frame.items[0]?.comma ?? "")?.[0] ?? ",";
   let previous: Item | undefined;
   node.items = items.map((item, index) => {
     const before = after(previous, lead(item, index), item.indent, frame);
     const wantsComma = frame.style === "flow" && (index < items.length - 1 || finalComma !== "");
-    const comma = wantsComma ? item.comma || "," : hasComment(item.comma.slice(0, -1)) ? item.comma.slice(0, -1) : "";
+    const comma = wantsComma
+      ? item.comma || usualComma
+      : hasComment(item.comma.slice(0, -1))
+        ? item.comma.slice(0, -1)
+        : "";
     previous = before === item.before && comma === item.comma ? item : { ...item, before, comma };
     if (frame.style === "stream" && item.head === "" && item.value.open === " ") {
       previous = { ...previous, value: { ...item.value, open: "\n" } };

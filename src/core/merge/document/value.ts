@@ -32,6 +32,14 @@ export function sameValue(a: Node, b: Node): boolean {
   });
 }
 
+/** Whether two equal values also have their keys in one order. */
+export function sameOrder(a: Node, b: Node | undefined): boolean {
+  if (!isCollection(a) || !isCollection(b)) return true;
+  return a.items.every(
+    ({ key, value }, index) => key === b.items[index]?.key && sameOrder(value, b.items[index]?.value),
+  );
+}
+
 export function byKey(items: readonly Item[]): Item[] {
   return items.toSorted(({ key: a = "" }, { key: b = "" }) => (a < b ? -1 : a > b ? 1 : 0));
 }
