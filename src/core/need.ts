@@ -1,4 +1,4 @@
-import { attempt, ReconcileError } from "./errors.js";
+import { ReconcileError } from "./errors.js";
 
 /**
  * How the core asks for what it cannot read itself: a blob, a tree, a remote ref, history.
@@ -42,16 +42,17 @@ export function gather<T, R>(items: Iterable<T>, read: (item: T) => R): R[] {
   const errors: ReconcileError[] = [];
   for (const item of items) {
     try {
-      const result = attempt(() => read(item));
+      const result = read(item);
       if (result instanceof ReconcileError) errors.push(result);
       else results.push(result);
     } catch (thrown) {
-      if (!(thrown instanceof Need)) throw thrown;
-      needs.push(thrown);
+      if (thrown instanceof ReconcileError) errors.push(thrown);
+      else if (thrown instanceof Need) needs.push(thrown);
+      else throw thrown;
     }
   }
   if (needs.length > 0) throw new Need(needs.flatMap((need) => need.loads));
-  const [first] = errors;
+  const first = errors[0];
   if (!first) return results;
   const problems = new Map(errors.flatMap((error) => error.problems).map((each) => [JSON.stringify(each), each]));
   throw new ReconcileError(first.code, [...problems.values()], { cause: first.cause });

@@ -6,7 +6,10 @@ const MAX_SYMLINKS = 40;
 
 // The spellings that NTFS and HFS+ take for `.git`, as git's own protectNTFS and protectHFS checks list them.
 const IGNORED_BY_HFS = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
-const GIT_DIRECTORY = /^(\.git|git~1)[. ]*(:.*)?$/i;
+const GIT_NAME = /(\.git|git~1)[. ]*(:[^/\\]*)?/.source;
+const GIT_DIRECTORY = new RegExp(`^${GIT_NAME}$`, "i");
+/** A name that is empty, `.`, `..` or git's own, a drive letter, or a NUL. */
+const UNSAFE_PATH = new RegExp(String.raw`(^|[/\\])(\.{0,2}|${GIT_NAME})([/\\]|$)|^[a-z]:|\0`, "i");
 
 export function isGitDirectory(name: string): boolean {
   return GIT_DIRECTORY.test(name.replace(IGNORED_BY_HFS, ""));
@@ -14,8 +17,7 @@ export function isGitDirectory(name: string): boolean {
 
 /** False for a path that could land outside its root or in `.git`, on any system. */
 export function isPlainPath(path: string): boolean {
-  const unsafe = (name: string) => name === "" || name === "." || name === ".." || isGitDirectory(name);
-  return !path.split(/[/\\]/).some(unsafe) && !/^[a-z]:|\0/i.test(path);
+  return !UNSAFE_PATH.test(path.replace(IGNORED_BY_HFS, ""));
 }
 
 export function checkInside(path: string, at: Position): void {

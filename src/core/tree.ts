@@ -75,11 +75,15 @@ export function textOf(entry: Entry): string {
 /** What stands at `path`. No symlink is followed. */
 export function lookup(tree: Tree, path: string): Entry | Tree | undefined {
   let node: Entry | Tree | undefined = tree;
-  for (const name of path === "" ? [] : path.split("/")) {
-    if (!isTree(node)) return undefined;
-    node = node.children().get(name);
+  if (path === "") return node;
+  // Not `split`, which costs more than the rest of this, several times for each file of a run.
+  for (let start = 0; isTree(node); ) {
+    const end = path.indexOf("/", start);
+    if (end < 0) return node.children().get(path.slice(start));
+    node = node.children().get(path.slice(start, end));
+    start = end + 1;
   }
-  return node;
+  return undefined;
 }
 
 export function entryAt(tree: Tree, path: string): Entry | undefined {
@@ -88,15 +92,19 @@ export function entryAt(tree: Tree, path: string): Entry | undefined {
 }
 
 /** Every entry, depth first with each directory's names in code-unit order. `skip` prunes files and directories. */
-export function walk(tree: Tree, skip?: (path: string, name: string) => boolean): Map<string, Entry> {
+export function walk(
+  tree: Tree,
+  skip?: (path: string, name: string, node: Entry | Tree) => boolean,
+): Map<string, Entry> {
   const found = new Map<string, Entry>();
   const visit = (directory: Tree, prefix: string) => {
     const children = directory.children();
     gather([...children.keys()].sort(), (name) => {
       const node = children.get(name);
-      if (!node || skip?.(prefix + name, name)) return;
-      if (isTree(node)) visit(node, `${prefix}${name}/`);
-      else found.set(prefix + name, node);
+      const path = prefix + name;
+      if (!node || skip?.(path, name, node)) return;
+      if (isTree(node)) visit(node, `${path}/`);
+      else found.set(path, node);
     });
   };
   visit(tree, "");

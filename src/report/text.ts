@@ -24,18 +24,29 @@ export function visible(text: string): string {
 
 export function renderLines(lines: readonly Line[], colour: boolean): string {
   const colours = pico.createColors(colour);
-  const render = (span: Span) => (typeof span === "string" ? visible(span) : colours[span.tone](visible(span.text)));
-  return lines.map((line) => `${[line].flat().map(render).join("").trimEnd()}\n`).join("");
+  const render = (line: Line): string => {
+    if (typeof line === "string") return visible(line);
+    if (!Array.isArray(line)) return colours[line.tone](visible(line.text));
+    return colour ? line.map(render).join("") : visible(line.map(textOf).join(""));
+  };
+  return lines.map((line) => `${render(line).trimEnd()}\n`).join("");
 }
 
 /** Lines up the cells of each row. */
 export function columns(rows: readonly Span[][], indent = ""): Line[] {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, textOf(cell).length);
+    row.forEach((cell, index) => {
+      widths[index] = Math.max(widths[index] ?? 0, textOf(cell).length);
+    });
   }
-  const gap = (cell: Span, index: number) => " ".repeat((widths[index] ?? 0) - textOf(cell).length + 2);
-  return rows.map((row) => [indent, ...row.flatMap((cell, index) => [cell, gap(cell, index)])]);
+  return rows.map((row) => {
+    const line: Span[] = [indent];
+    row.forEach((cell, index) => {
+      line.push(cell, " ".repeat((widths[index] ?? 0) - textOf(cell).length + 2));
+    });
+    return line;
+  });
 }
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {

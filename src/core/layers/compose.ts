@@ -110,10 +110,11 @@ const prepared = new WeakSet<Graph>();
 /** Each library would load by itself when first used, but at the cost of one more pass over every file. */
 function loadLibraries(graph: Graph): void {
   const sources = gather(graph.layers, (layer) => rulesOf(layer).sources).flat();
-  const structured = sources.map(({ path }) => path).filter(formatOf);
+  const seen = new Set<string>();
+  const isRepeated = (path: string) => seen.size === seen.add(path).size;
   const libraries: Array<() => unknown> = [];
   if (sources.some(({ isTemplate }) => isTemplate)) libraries.push(liquid);
-  if (new Set(structured).size < structured.length) libraries.push(deep);
+  if (sources.some(({ path }) => isRepeated(path) && formatOf(path))) libraries.push(deep);
   gather(libraries, (load) => load());
   prepared.add(graph);
 }

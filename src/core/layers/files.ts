@@ -3,7 +3,7 @@ import { ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
 import { isGarbled } from "../paths.js";
 import { fileIn } from "../place.js";
-import { type Entry, entryAt, isTree, lookup, MODE, walk } from "../tree.js";
+import { type Entry, entryAt, isTree, MODE, walk } from "../tree.js";
 import type { GraphLayer } from "./graph.js";
 import { refuseLfsPointers } from "./lfs.js";
 import { MANIFEST_FILES } from "./manifest.js";
@@ -29,7 +29,7 @@ export function pathMatcher(globs: readonly string[] = []): (path: string) => bo
 export function filesOf({ place, manifest, role }: GraphLayer): Map<string, Entry> {
   const isIgnored = pathMatcher(manifest.ignore);
   const mayReturn = manifest.ignore?.some((glob) => glob.startsWith("!"));
-  const files = walk(place.tree, (path, name) => {
+  const files = walk(place.tree, (path, name, node) => {
     if (NEVER_COMPOSED.has(name) || OWN_FILES.has(path)) return true;
     if (isGarbled(name) && !isIgnored(path)) {
       throw new ReconcileError("layer", {
@@ -38,13 +38,11 @@ export function filesOf({ place, manifest, role }: GraphLayer): Map<string, Entr
         hint: "Rename it.",
       });
     }
-    const node = lookup(place.tree, path);
-    if (!isTree(node)) return isIgnored(path);
+    if (!isTree(node)) return isIgnored(path) || node.mode === MODE.submodule;
     if (!mayReturn && isIgnored(path)) return true;
     // Only compiled output has state, so this is an earlier run's destination.
     return role !== "mount" && entryAt(node, `${STATE_DIRECTORY}/lock.json`) !== undefined;
   });
-  for (const [path, entry] of files) if (entry.mode === MODE.submodule) files.delete(path);
   refuseLfsPointers(place, files);
   return files;
 }

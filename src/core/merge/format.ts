@@ -17,10 +17,12 @@ const NAMES: ReadonlyArray<[Format, RegExp]> = [
   ],
 ];
 
+const ANY_NAME = new RegExp(NAMES.map(([, pattern]) => pattern.source).join("|"));
+
 export const baseNameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1).toLowerCase();
 
 /** The structured format that a file's name promises, if any. */
 export function formatOf(path: string): Format | undefined {
   const name = baseNameOf(path);
-  return NAMES.find(([, pattern]) => pattern.test(name))?.[0];
+  return ANY_NAME.test(name) ? NAMES.find(([, pattern]) => pattern.test(name))?.[0] : undefined;
 }

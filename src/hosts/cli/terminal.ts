@@ -57,8 +57,8 @@ export function terminalContext(): Partial<Context> {
   return {
     mask: (secret) => secrets.add(secret),
     warn: (problem) => print(process.stderr, problemLines("warning", problem)),
-    ...(process.stdin.isTTY &&
-      process.stderr.isTTY && { ask: async (question) => (await import("./prompt.js")).ask(question) }),
+    ...(process.stderr.isTTY &&
+      process.stdin.isTTY && { ask: async (question) => (await import("./prompt.js")).ask(question) }),
     progress(done, total, what) {
       if (!process.stderr.isTTY) return;
       process.stderr.write(CLEAR_LINE + `${done}/${total} ${visible(what)}`.slice(0, process.stderr.columns - 1));
