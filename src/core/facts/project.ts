@@ -88,7 +88,7 @@ function moduleOf(tree: Tree, build: DataNode | undefined): string | Absent {
     if (directory === ".") break;
   }
   const files = manifests.map(({ file }) => file).join(", ");
-  return new Absent(`the repo has no ${files} that names a module.`, "Add one, or write the name out.");
+  return new Absent(`the repo has no ${files} that names a module.`, "Add one, or write the name out.", true);
 }
 
 function licenseOf(tree: Tree): string | Absent {
