@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { Environment } from "../../adapters/git/process.js";
 import type { Job } from "../../operations/context.js";
 import type { Trigger } from "../ci/runner.js";
@@ -29,8 +29,9 @@ export function githubTrigger({ GITHUB_EVENT_NAME: event }: Environment): Trigge
 
 /** The job that an Actions runner describes, without a token. Gitea's and Forgejo's runners use GitHub's names. */
 export function githubJob(env: Environment): Job {
+  const { GITHUB_EVENT_PATH: file = "" } = env;
   // Older Gitea versions give a scheduled run the payload `null`.
-  const payload: Payload = (env.GITHUB_EVENT_PATH && JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, "utf8"))) || {};
+  const payload: Payload = (existsSync(file) && JSON.parse(readFileSync(file, "utf8") || "null")) || {};
   const branch = env.GITHUB_REF?.match(/^refs\/heads\/(.+)/)?.[1];
   const job: Job = {
     provider: env.GITEA_ACTIONS || env.FORGEJO_SERVER_URL ? "gitea" : "github",

@@ -52,10 +52,16 @@ export async function main(task: string): Promise<void> {
   const jobToken = core.getInput("job-token");
   // A secret that a fork's run may not see arrives empty.
   const token = core.getInput("token") || jobToken || undefined;
+  const job = { ...githubJob(env), token, isBuiltInToken: token === jobToken };
+  const trigger = githubTrigger(env);
+  const workspace = env.GITHUB_WORKSPACE || process.cwd();
+  if (job.defaultBranch === undefined && trigger !== "pull-request") {
+    job.defaultBranch = await (await import("../../operations/default-branch.js")).defaultBranchOf(workspace, env);
+  }
   process.exitCode = await runTask(task, {
-    job: { ...githubJob(env), token, isBuiltInToken: token === jobToken },
-    trigger: githubTrigger(env),
-    workspace: env.GITHUB_WORKSPACE || process.cwd(),
+    job,
+    trigger,
+    workspace,
     summaryBytes: SUMMARY_BYTES,
     input: core.getInput,
     log,

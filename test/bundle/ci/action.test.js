@@ -20,6 +20,15 @@ describe("auto", () => {
     expect(summary).toContain("acme/api");
   });
 
+  it("asks the checkout for the default branch when there is no event file", async () => {
+    const { job } = await ciFleet();
+    const push = async (ref) => {
+      const env = { GITHUB_EVENT_PATH: join(job.workspace, "absent.json") };
+      return statuses((await action("reconcile", { ...job, event: { ref }, env })).report).api;
+    };
+    expect([await push("refs/heads/topic"), await push("refs/heads/main")]).toEqual(["would-update", "opened"]);
+  });
+
   it("only previews on a pull request, another branch, a tag or any other event", async () => {
     const { api, policy, job } = await ciFleet();
     const pullRequest = pullRequestEvent({ base: await policy.tip() });
