@@ -28,8 +28,9 @@ function list(head: string, blocks: string[]): Section {
 }
 
 function howToResolve({ path, rej, note }: FileChange): string {
-  if (rej === undefined) return `${code(path)}: choose between the conflict markers.`;
-  return `${code(path)}: ${note ? `${prose(note)} ` : ""}Take what you want of ${code(rej)}, then delete it.`;
+  const step =
+    rej === undefined ? "Choose between the conflict markers." : `Take what you want of ${code(rej)}, then delete it.`;
+  return `${code(path)}: ${note ? `${prose(note)} ` : ""}${step}`;
 }
 
 /** The text of a satellite's pull request: what changed, which layer it came from, and which local edits were kept. */
@@ -48,7 +49,7 @@ export function pullRequestBody({ policy, stack, isLeaving, layersOf }: Origin, 
     code(path),
     // A conflict's note stands above, with what to do about it.
     note && change !== "conflict" ? `${CHANGES[change]}<br><sub>${prose(note)}</sub>` : CHANGES[change],
-    (layersOf(path) ?? [layer]).map(code).join("<br>"),
+    (layersOf(path) ?? [layer]).filter(Boolean).map(code).join("<br>"),
   ];
 
   return fit(

@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { writeFiles } from "../support/files.js";
 import { BRANCH, fleetOn, lines } from "../support/fleet.js";
-import { localForge } from "../support/git.js";
+import { git, localForge } from "../support/git.js";
 
 /** A satellite in sync, then offered a change to the first line. */
 async function withOpenChange() {
@@ -16,7 +17,8 @@ const notes = async (clone, branch = BRANCH) => (await clone.files(branch))["not
 it("pushes nothing when the base moved but the branch still merges", async () => {
   const { api, reconcile } = await withOpenChange();
   const tip = await api.tip(BRANCH);
-  await api.push({ "other.txt": "x\n", "notes.txt": lines({ 8: "I" }) });
+  await api.push({ "other.txt": "x\n" });
+  await api.push({ "notes.txt": lines({ 8: "I" }) });
   expect(await reconcile()).toEqual({ api: "pending" });
   expect(await api.tip(BRANCH)).toBe(tip);
 });
@@ -60,6 +62,51 @@ it("builds on a person's commit, change after change, and never deletes that bra
   await changeTemplate();
   expect(await reconcile()).toEqual({ api: "in-sync" });
   expect(await notes(api)).toContain("mine");
+});
+
+it("keeps a person's commit that undoes ours", async () => {
+  const { api, reconcile } = await withOpenChange();
+  await api.checkout(BRANCH);
+  await api.git("revert", "--no-edit", "HEAD");
+  await api.git("push", "-q", "origin", BRANCH);
+  const theirs = await api.tip(BRANCH);
+  await reconcile();
+  await api.checkout(BRANCH);
+  expect(await api.git("rev-list", "HEAD")).toContain(theirs);
+});
+
+it("reports a conflict between the base and a branch that a person has worked on", async () => {
+  const { api, report } = await withOpenChange();
+  await api.push({ "fix.txt": "x\n" }, BRANCH);
+  const theirs = await api.tip(BRANCH);
+  await api.push({ "notes.txt": lines({ 0: "mine" }) });
+  const files = [{ path: "notes.txt", change: "conflict", layer: "template" }];
+  expect((await report()).satellites).toMatchObject([{ status: "conflict", files }]);
+  expect(await api.tip(BRANCH)).toBe(theirs);
+});
+
+it("brings no commit along that its base lacks, after a force push or a change of base", async () => {
+  const { api, reconcile, configure } = await fleetOn(localForge());
+  await api.git("push", "-q", "origin", "HEAD:refs/heads/develop");
+  await api.push({ "main-only.txt": "x\n" });
+  await api.push({ "purged.txt": "x\n" });
+  await reconcile();
+  await api.git("push", "-qf", "origin", "HEAD^:main");
+  expect(await reconcile()).toEqual({ api: "updated" });
+  expect(await api.files(BRANCH)).not.toHaveProperty(["purged.txt"]);
+  await configure({ pull_request: { base: "develop" } });
+  expect(await reconcile()).toEqual({ api: "updated" });
+  expect(await api.files(BRANCH)).not.toHaveProperty(["main-only.txt"]);
+});
+
+it("takes the only branch of a remote whose HEAD names none, and does not guess among several", async () => {
+  const forge = localForge();
+  const { api, reconcile } = await fleetOn(forge);
+  await git(join(forge.directory, "acme/api.git"), "symbolic-ref", "HEAD", "refs/heads/master");
+  expect(await reconcile()).toEqual({ api: "opened" });
+  expect(await reconcile()).toEqual({ api: "pending" });
+  await api.git("push", "-q", "origin", "HEAD:refs/heads/develop");
+  expect((await reconcile()).api).toMatch(/^failed: .* has no default branch/);
 });
 
 it("keeps an edit that a person amended into our commit", async () => {

@@ -131,7 +131,7 @@ it("lets a satellite leave with its files and its config", async () => {
   const stack = { config: { lint: { preset: "lint.yml" } } };
   const fleet = await (await fleetOn(localForge(), { stack, files: { "lint.yml": "lint: { strict: true }" } })).adopt();
   const { api, reconcile } = fleet;
-  await fleet.configure(stack, { api: { leave: true } });
+  await fleet.configure(stack, { api: { title: "API", leave: true } });
   expect(await reconcile()).toEqual({ api: "opened" });
   expect(await reconcile()).toEqual({ api: "pending" });
   await api.squash();

@@ -1,4 +1,4 @@
-import { buildConfig, CONFIG_FILE, type Config, readConfigFile } from "../config/load.js";
+import { buildConfig, CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "../config/load.js";
 import { cacheFiles, networkOnly, PRESET_CACHE, type Preset, presetStore } from "../config/preset-store.js";
 import { renderConfig } from "../config/render.js";
 import { type DataNode, nodeAt, withEntries } from "../data/node.js";
@@ -9,7 +9,9 @@ import { Facts } from "../facts/registry.js";
 import { repoFacts } from "../facts/repo.js";
 import { WITHHELD } from "../facts/volatile.js";
 import { isLocalUrl } from "../layers/ref.js";
+import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, isTree, lookup, type Tree, type Writes, walk } from "../tree.js";
+import { LOCK_FILE } from "../update/state.js";
 import type { Satellite } from "./catalog.js";
 import { managedConfig, managedFile } from "./managed.js";
 import type { Governance } from "./policy.js";
@@ -31,6 +33,10 @@ export interface Governed {
   nativeConfig(): Entry;
 }
 
+export function isGoverned(repo: Tree): boolean {
+  return gather([LOCK_FILE, MANAGED_FILE], (path) => entryAt(repo, path)).some(Boolean);
+}
+
 /**
  * Of `repo` this reads `.stagefreight.yml` and the presets that it names, and nothing else until a project fact or
  * `cacheWrites` is asked for. May throw a `Need`.
@@ -42,7 +48,9 @@ export function governSatellite(
   firstCommitDate: FirstCommitDate,
 ): Governed {
   const nameOf = (path: string) => `${satellite.anchor.location}/${path}`;
-  const local = readConfigFile(repo, CONFIG_FILE, nameOf(CONFIG_FILE));
+  // The config of a repo that has left is its own, and repeats what the entry gave it.
+  const hasLeft = satellite.settings.leave && !isGoverned(repo);
+  const local = hasLeft ? undefined : readConfigFile(repo, CONFIG_FILE, nameOf(CONFIG_FILE));
   const managed = managedConfig(policy, satellite);
   const open = isLocalUrl(satellite.forge.url) ? policy.open : networkOnly(policy.open);
   const config = buildConfig({

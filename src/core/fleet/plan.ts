@@ -10,7 +10,8 @@ import type { MergeSettings } from "../update/file.js";
 import { describeObstacle, obstacleAt } from "../update/obstacles.js";
 import { planUpdate, type UpdatePlan } from "../update/plan.js";
 import type { FileChange } from "../update/report.js";
-import { LOCK_FILE, readLock, readState, STATE_DIRECTORY, type StateSource } from "../update/state.js";
+import { readLock, readState, STATE_DIRECTORY, type StateSource } from "../update/state.js";
+import { isGoverned } from "./governed.js";
 import type { Wanted } from "./wanted.js";
 
 /** Files that record how a change was made, and are nothing for a person to review. */
@@ -32,10 +33,6 @@ export function isCurrent(wanted: Wanted, repo: Tree): boolean {
   const required = [[MANAGED_FILE, governed.managed] as const, ...governed.requiredCache];
   const hasConfig = gather(required, ([path, entry]) => entryAt(repo, path)?.id === entry.id).every(Boolean);
   return hasConfig && hasFiles(wanted, repo);
-}
-
-function isGoverned(repo: Tree): boolean {
-  return gather([LOCK_FILE, MANAGED_FILE], (path) => entryAt(repo, path)).some(Boolean);
 }
 
 function hasFiles({ graph, composition, isExcluded, output }: Wanted, repo: Tree): boolean {

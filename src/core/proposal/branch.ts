@@ -34,6 +34,8 @@ export interface Branch {
   isMerged: boolean;
   /** The newest part of it that the base has had, or else its fork point. May throw a `Need`. */
   lastShared(): Tree;
+  /** Our commit stands on one that the base lacks, as after a force push or a change of base. May throw a `Need`. */
+  isStranded(): boolean;
 }
 
 const EMPTY: Tree = { children: () => new Map() };
@@ -103,6 +105,8 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
   // The base may since have edited the same lines, so each of its commits after the fork is a candidate.
   const wasMerged = (commit: Revision) => {
     const part = changesUpTo(commit);
+    // Every tree holds commits that undo each other, merged or not.
+    if (part.changes.size === 0) return ahead.length === 0;
     return [base, ...behind.toReversed()].some(({ tree }) => holds(tree, part));
   };
 
@@ -117,6 +121,8 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
         ? sameEntry(branch.changes.get(LOCK_FILE), entryAt(base.tree, LOCK_FILE))
         : wasMerged(tip),
     lastShared: () => ahead.find(wasMerged)?.tree ?? start,
+    isStranded: () =>
+      isAlone && ![base.id, ...base.parents].includes(stoodOn) && history.divergence().forkPoint?.id !== stoodOn,
   };
 }
 
@@ -133,12 +139,12 @@ function holds(tree: Tree, branch: Pick<Branch, "changes" | "forkPoint">): boole
 
 /**
  * The writes that bring a branch's work onto a base with which the forge finds a conflict. That happens after a
- * squash of part of the branch, or with edits to nearby keys. `undefined` if only a person can.
+ * squash of part of the branch, or with edits to nearby keys. Only a person can merge the paths that are `stuck`.
  */
-export function replayOnto(base: Tree, branch: Branch): Writes | undefined {
+export function replayOnto(base: Tree, branch: Branch): { writes: Writes; stuck: string[] } {
   const forkPoint = branch.lastShared();
   const rest = { forkPoint, changes: diffTrees(forkPoint, branch.tip.tree) };
   const merged = gather(rest.changes.keys(), (path) => [path, afterMerge(rest, base, path, byStructure)] as const);
   const writes = merged.filter((row): row is [string, Entry | undefined] => row[1] !== "conflict");
-  return writes.length === merged.length ? new Map(writes) : undefined;
+  return { writes: new Map(writes), stuck: merged.filter(([, entry]) => entry === "conflict").map(([path]) => path) };
 }

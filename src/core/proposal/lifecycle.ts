@@ -64,7 +64,11 @@ export function decide(change: Change, { base, branch, declined, direct, isUnmer
   if (direct && !plan.adoption && plan.conflicts.length === 0) return { kind: "commit", plan };
   // A forge may be slow to notice that we have pushed onto the base's tip.
   const isBlocked = isUnmergeable && !branch?.tip.parents.includes(base.id);
-  const isPushed = branch?.changeId === change.id && !isBlocked && deliversPlan(branch, base.tree, plan.writes, change);
+  const isPushed =
+    branch?.changeId === change.id &&
+    !isBlocked &&
+    deliversPlan(branch, base.tree, plan.writes, change) &&
+    !branch.isStranded();
   return { kind: "propose", plan, push: isPushed ? undefined : { parent: base, writes: plan.writes } };
 }
 
@@ -75,11 +79,20 @@ function buildOn(branch: Branch, base: Revision, change: Change): { onTop: Plann
   const stacked = { forkPoint: branch.forkPoint, changes: new Map([...branch.changes, ...onTip.writes]) };
   const merges = !gather(stacked.changes.keys(), (path) => afterMerge(stacked, base.tree, path)).includes("conflict");
   const replayed = merges ? undefined : replayOnto(base.tree, branch);
-  if (!replayed) {
-    return { onTop: onTip, push: onTip.writes.size > 0 ? { parent: branch.tip, writes: onTip.writes } : undefined };
+  if (!replayed || replayed.stuck.length > 0) {
+    const push = onTip.writes.size > 0 ? { parent: branch.tip, writes: onTip.writes } : undefined;
+    return { onTop: withStuck(onTip, replayed?.stuck ?? []), push };
   }
-  const onTop = planOn(overlay(replayed, base.tree));
-  return { onTop, push: { parent: base, joins: branch.tip, writes: new Map([...replayed, ...onTop.writes]) } };
+  const onTop = planOn(overlay(replayed.writes, base.tree));
+  return { onTop, push: { parent: base, joins: branch.tip, writes: new Map([...replayed.writes, ...onTop.writes]) } };
+}
+
+/** A branch that does not merge waits for a person as much as one with markers does. */
+function withStuck(plan: Planned, stuck: readonly string[]): Planned {
+  const note = "The base branch changed it too, so merge that into this branch first.";
+  const paths = stuck.filter((path) => !plan.conflicts.includes(path));
+  const files = paths.map((path): FileChange => ({ path, layer: "", change: "conflict", note }));
+  return { ...plan, files: [...plan.files, ...files], conflicts: [...plan.conflicts, ...paths] };
 }
 
 /** Whether merging the branch now would give what we would propose now. */
@@ -99,7 +112,8 @@ function stackFiles(whole: Planned, onTop: Planned): FileChange[] {
     files.set(path, whole.conflicts.includes(path) ? { path, layer, change: "merged" } : file);
   }
   for (const file of onTop.files) {
-    if (onTop.conflicts.includes(file.path)) files.set(file.path, { ...file, change: "conflict" });
+    if (onTop.conflicts.includes(file.path))
+      files.set(file.path, { ...file, layer: files.get(file.path)?.layer ?? file.layer, change: "conflict" });
   }
   return [...files.values()];
 }

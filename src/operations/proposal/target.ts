@@ -49,15 +49,24 @@ export class Target {
   ) {}
 
   /** `undefined` for a repo with no commit. */
-  static async fetch(store: ObjectStore, forge: ForgeRepo, survey: Survey, names: Pick<Delivery, "branch" | "base">) {
+  static async fetch(
+    store: ObjectStore,
+    forge: ForgeRepo,
+    survey: Survey,
+    names: Pick<Delivery, "branch" | "base">,
+  ): Promise<Target | undefined> {
+    if (survey.empty) return undefined;
     const repo = new RemoteRepo(store, forge);
     const base = names.base ?? survey.defaultBranch;
-    const tips = survey.empty ? undefined : await repo.fetchTips(base, names.branch);
-    if (!tips && !survey.empty && base !== undefined) {
+    const tips = await repo.fetchTips(base, names.branch);
+    if (!tips && base === undefined) {
+      const sole = await soleBranch(repo, forge, names.branch);
+      return sole === undefined ? undefined : Target.fetch(store, forge, survey, { ...names, base: sole });
+    }
+    if (!tips) {
       const hint = 'Check "pull_request.base".';
       throw new ReconcileError("not-found", { message: `${forge.remote.url} has no branch "${base}".`, hint });
     }
-    if (!tips) return undefined;
     const isSameCommit = tips.branch?.id === tips.base.id;
     const defaultBranch =
       survey.defaultBranch ?? (isSameCommit ? (await repo.listBranches()).defaultBranch : undefined);
@@ -182,6 +191,14 @@ export class Target {
     if (open) await this.forge.api?.closePullRequest(open, CLOSED_TEXT);
     if (this.branch) await this.repo.push(`refs/heads/${this.names.branch}`, undefined, this.branch.tip.id);
   }
+}
+
+/** For a remote whose `HEAD` names no branch, as when `git init --bare` chose another name than the first push did. */
+async function soleBranch(repo: RemoteRepo, { remote }: ForgeRepo, ours: string): Promise<string | undefined> {
+  const [sole, other] = [...(await repo.listBranches("*")).branches.keys()].filter((name) => name !== ours);
+  if (other === undefined) return sole;
+  const hint = 'Point its HEAD at a branch, or set "pull_request.base".';
+  throw new ReconcileError("not-found", { message: `${remote.url} has no default branch.`, hint });
 }
 
 async function inspect(repo: RemoteRepo, { base, branch }: Tips): Promise<Branch | undefined> {

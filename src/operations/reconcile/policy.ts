@@ -54,6 +54,10 @@ export async function openWorkingPolicy(where: Surroundings, options: SourcesOpt
     const found = await upstream();
     if (found instanceof ReconcileError) throw found;
     const { ref } = opened.policy;
+    if (!found.branches.has(ref)) {
+      const hint = 'Push it, or correct "branches.default" of the primary repo.';
+      return { message: `The policy repo has no branch ${ref}.`, hint };
+    }
     if (found.branches.get(ref) !== worktree.head) {
       const hint = `Only what has been merged and pushed to ${ref} is rolled out.`;
       return { message: `This commit of the policy is not the tip of ${ref}.`, hint };
