@@ -13,6 +13,8 @@ export type Origin =
 export interface Place {
   /** Its name in reports and in the state. The same on every machine. */
   readonly label: string;
+  /** Its path from where the command runs, for messages. Default: the label. */
+  readonly shownAs?: string;
   readonly tree: Tree;
   /** Its absolute path, if it is a directory of this machine that a person may edit. */
   readonly directory?: string;
@@ -26,7 +28,7 @@ export function missingDirectory(path: string, at: Position): ReconcileError {
   return new ReconcileError("layer", {
     ...at,
     message: `There is no directory "${path}".`,
-    hint: "A local ref is relative to the file that holds it.",
+    hint: at.file === undefined ? "Check the path." : "A local ref is relative to the file that holds it.",
   });
 }
 
@@ -51,7 +53,14 @@ export function revisionOf({ origin }: Place): string | undefined {
   return origin?.kind === "npm" ? origin.version : origin?.revision;
 }
 
+/** Where a directory is, as a path that those of the directories inside it start with. */
+export function locationOf({ directory, origin }: Pick<Place, "directory" | "origin">): string | undefined {
+  if (!origin) return directory?.replaceAll("\\", "/");
+  const root = origin.kind === "git" ? `${origin.url}@${origin.revision}` : origin.installedAt;
+  return posix.join(encodeURIComponent(root), origin.path);
+}
+
 /** The name of a file of `place`, for messages. */
-export function fileIn(place: Place, path: string): string {
-  return place.label === "." ? path : `${place.label}/${path}`;
+export function fileIn({ label, shownAs = label }: Place, path: string): string {
+  return shownAs === "." ? path : `${shownAs}/${path}`;
 }

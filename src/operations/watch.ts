@@ -31,7 +31,7 @@ export async function* watch(options: WatchOptions, context: Context): AsyncGene
   try {
     await watcher.add([leaf, ...(options.answers ?? []).map((file) => resolve(context.cwd, file))]);
     do {
-      const { result, directories } = await runOnce(options, leaf, session);
+      const { result, directories } = await runOnce(options, session);
       await watcher.add(directories);
       const isError = result instanceof ReconcileError;
       const outcome = isError ? result.message : JSON.stringify(result.conflicts);
@@ -43,7 +43,7 @@ export async function* watch(options: WatchOptions, context: Context): AsyncGene
   }
 }
 
-async function runOnce(options: WatchOptions, leaf: string, context: Context) {
+async function runOnce(options: WatchOptions, context: Context) {
   const directories: string[] = [];
   try {
     const onGraph = ({ layers }: Graph) => directories.push(...layers.flatMap(({ place }) => place.directory ?? []));
@@ -53,7 +53,7 @@ async function runOnce(options: WatchOptions, leaf: string, context: Context) {
     if (!(error instanceof ReconcileError)) throw error;
     // A layer with a broken manifest is in no graph, but its repair is what we wait for.
     const broken = error.problems.flatMap(({ file }) =>
-      file && directories.length === 0 ? dirname(resolve(leaf, file)) : [],
+      file && directories.length === 0 ? dirname(resolve(context.cwd, file)) : [],
     );
     return { result: error, directories: [...directories, ...broken.filter(isDirectory)] };
   }

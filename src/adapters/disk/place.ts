@@ -72,6 +72,7 @@ export function localPlace(base: string, path: string, destination?: string, wit
       const tree = diskTree(directory);
       return {
         label: portablePath(leaf, directory),
+        shownAs: portablePath(realPath(base), directory),
         directory,
         tree: output === undefined ? tree : pruned(tree, portablePath(directory, output).split("/")),
         open: (ref, from) => placeAt(realDirectory(directory, ref, from), from),

@@ -9,9 +9,9 @@ import { pathMatcher } from "./files.js";
 import type { Graph, GraphLayer } from "./graph.js";
 import { outputChecker } from "./output-paths.js";
 import { liquid } from "./render.js";
-import { isPlainFile, type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
+import { type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
 import type { ChosenBy } from "./report.js";
-import { rulesOf, type Step } from "./steps.js";
+import { isPlainFile, rulesOf, type Step, withRulesOf } from "./steps.js";
 import { applyOperation, deep, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
 import { type OnError, raise, tolerate } from "./tolerance.js";
 import type { Given, Values } from "./variables.js";
@@ -23,6 +23,7 @@ export interface Contribution {
   source: string;
   /** `create` is a plain file with nothing below it. `merge` is a sidecar's RFC 7386 or 6902 patch. */
   strategy: Strategy | "create";
+  operation: Operation;
   chosenBy: ChosenBy;
   rendered: boolean;
   /** What the source gave, once rendered: a file, an addition or a diff. */
@@ -137,7 +138,10 @@ function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError)
   const contributions: Contribution[] = [];
   let lower: Inherited | undefined;
   let reads: readonly string[] = [];
-  for (const { layer, source, file, step, reads: own } of steps) {
+  let creator: GraphLayer | undefined;
+  for (const { layer, source, file, step: written, reads: own } of steps) {
+    if (!lower) creator = layer;
+    const step = lower && creator ? withRulesOf(creator, written) : written;
     const operation = fitted(step, lower?.entry);
     const isWhole = !lower || operation.strategy === "replace" || operation.strategy === "delete";
     const allReads = isWhole ? own : [...reads, ...own];
@@ -157,6 +161,7 @@ function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError)
       layer,
       source,
       strategy: isNew ? "create" : operation.strategy,
+      operation,
       chosenBy,
       rendered,
       content,

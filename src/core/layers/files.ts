@@ -26,11 +26,11 @@ export function pathMatcher(globs: readonly string[] = []): (path: string) => bo
 }
 
 /** The files that a layer ships, by their path in it. */
-export function filesOf({ place, manifest, role }: GraphLayer): Map<string, Entry> {
+export function filesOf({ place, manifest, role, nested }: GraphLayer): Map<string, Entry> {
   const isIgnored = pathMatcher(manifest.ignore);
   const mayReturn = manifest.ignore?.some((glob) => glob.startsWith("!"));
   const files = walk(place.tree, (path, name, node) => {
-    if (NEVER_COMPOSED.has(name) || OWN_FILES.has(path)) return true;
+    if (NEVER_COMPOSED.has(name) || OWN_FILES.has(path) || nested?.includes(path)) return true;
     if (isGarbled(name) && !isIgnored(path)) {
       throw new ReconcileError("layer", {
         file: fileIn(place, path),

@@ -4,7 +4,7 @@ import { type Position, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { checkInside } from "../paths.js";
-import type { Place } from "../place.js";
+import { locationOf, type Place } from "../place.js";
 import { type Bases, linearize } from "./linearize.js";
 import { type Manifest, readManifest } from "./manifest.js";
 import type { Role } from "./report.js";
@@ -26,6 +26,8 @@ export interface GraphLayer extends Layer {
   role: Role;
   /** For a mount, the directory of the output that it fills. */
   mount?: string;
+  /** Its directories that are layers of the graph themselves, and so are none of its files. */
+  nested?: readonly string[];
 }
 
 /** `from` names `to` in its manifest. */
@@ -65,7 +67,9 @@ export function resolveGraph(leaf: Layer, open: OpenRef, onError: OnError = rais
   const bases = findBases(leaf, load);
   const parents = new Set([...bases.values()].flatMap((each) => each.parents));
   const roleOf = (layer: Layer): Role => (layer === leaf ? "self" : parents.has(layer) ? "parent" : "mixin");
-  const stack = new Map(linearize(leaf, bases).map((layer) => [layer, { ...layer, role: roleOf(layer) }]));
+  const stack = new Map<Layer, GraphLayer>(
+    linearize(leaf, bases).map((layer) => [layer, { ...layer, role: roleOf(layer) }]),
+  );
 
   const edges: Edge[] = [];
   for (const [layer, from] of stack) {
@@ -80,7 +84,14 @@ export function resolveGraph(leaf: Layer, open: OpenRef, onError: OnError = rais
   }).flat();
 
   const ordered = [...mounts.map(({ to }) => to), ...stack.values()];
+  const locations = ordered.flatMap(({ place }) => locationOf(place) ?? []);
+  for (const layer of stack.values()) layer.nested = pathsBelow(locationOf(layer.place), locations);
   return { layers: ordered, edges: [...edges, ...mounts], variables: mergeVariables(ordered) };
+}
+
+function pathsBelow(outer: string | undefined, locations: readonly string[]): string[] {
+  const prefix = `${outer}/`;
+  return locations.filter((each) => outer && each.startsWith(prefix)).map((each) => each.slice(prefix.length));
 }
 
 function findBases(leaf: Layer, load: (ref: string, from: Layer, at: Position) => Layer | undefined) {

@@ -9,7 +9,8 @@ export interface Bases {
   mixins: Layer[];
 }
 
-const labels = (layers: readonly Layer[], separator: string) => layers.map(({ place }) => place.label).join(separator);
+const labels = (layers: readonly Layer[], separator: string) =>
+  layers.map(({ place }) => place.shownAs ?? place.label).join(separator);
 
 /** Each layer once, lowest precedence first: parents in C3 order, then each mixin above its own bases, then the leaf. */
 export function linearize(leaf: Layer, bases: ReadonlyMap<Layer, Bases>): Layer[] {

@@ -34,7 +34,7 @@ export const manifestSchema = strictMap({
   ignore: field(strings, "Globs of this layer's files to leave out."),
   merge: field(
     v.record(v.string(), v.picklist(["replace", "deep-merge", "patch", "append", "prepend", "delete"])),
-    "How this layer's files combine with inherited ones, by glob. The most specific glob wins.",
+    "How this layer's files combine with inherited ones, and higher ones with those that it creates, by glob.",
   ),
   arrays: field(v.picklist(["replace", "concat", "by-key"]), "What a deep merge does with two lists."),
   arrayKeys: field(strings, "The fields that identify a list item under `by-key`."),

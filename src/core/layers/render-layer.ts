@@ -2,7 +2,7 @@ import { ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import type { GraphLayer } from "./graph.js";
-import { rulesOf, type Step } from "./steps.js";
+import { isPlainFile, rulesOf, type Step } from "./steps.js";
 import type { OnError } from "./tolerance.js";
 import type { Values } from "./variables.js";
 
@@ -14,10 +14,6 @@ export interface PlacedStep {
   file: string;
   step: Step;
   reads: readonly string[];
-}
-
-export function isPlainFile({ chosenBy }: Step): boolean {
-  return chosenBy === "default" || chosenBy === "glob";
 }
 
 /** A `.delete` removes only what is inherited. Other suffixes, and then sidecars, act on the layer's own file too. */

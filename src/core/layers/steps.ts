@@ -29,6 +29,10 @@ export interface Step {
   rendered: boolean;
 }
 
+export function isPlainFile({ chosenBy }: Step): boolean {
+  return chosenBy === "default" || chosenBy === "glob";
+}
+
 /** A layer's file, parsed once however many repos it is rendered for. */
 export interface SourceFile {
   /** In the layer. */
@@ -53,7 +57,7 @@ export interface Rules {
 }
 
 const OPERATION_SUFFIX = /\.(patch|append|prepend|delete|treelay)$/;
-const cache = new WeakMap<Place, WeakMap<Manifest, Map<string | undefined, Rules>>>();
+const cache = new WeakMap<Place, WeakMap<Manifest, Map<string, Rules>>>();
 
 export function rulesOf(layer: GraphLayer): Rules {
   const known = remember(
@@ -61,7 +65,7 @@ export function rulesOf(layer: GraphLayer): Rules {
     layer.manifest,
     () => new Map(),
   );
-  return remember(known, layer.mount, () => {
+  return remember(known, `${layer.mount ?? ""}\0${layer.nested?.join("\0")}`, () => {
     const globs = layer.role === "mount" ? [] : mergeGlobs(layer);
     // A vendored tree that has no manifest knows nothing of suffixes.
     const isForeign = layer.role === "mount" && layer.node.at.file === undefined;
@@ -81,6 +85,32 @@ function mergeGlobs({ node, manifest }: GraphLayer): Rules["globs"] {
     )
     .reverse()
     .sort((a, b) => literals(b.glob) - literals(a.glob));
+}
+
+const inheriting = new WeakMap<Step, WeakMap<GraphLayer, Step>>();
+
+/** The layer that created a file has said how it merges, wherever the step's own layer is silent on that. */
+export function withRulesOf(creator: GraphLayer, step: Step): Step {
+  const { operation, chosenBy, path } = step;
+  const { merge, arrays, arrayKeys } = creator.manifest;
+  if (!(merge || arrays || arrayKeys) || !isPlainFile(step)) return step;
+  return remember(
+    remember(inheriting, step, () => new WeakMap()),
+    creator,
+    () => {
+      const glob = chosenBy === "default" ? rulesOf(creator).globs.find(({ matches }) => matches(path)) : undefined;
+      // A diff or a tombstone is what one file is, which no other layer can know.
+      const isRule = glob && glob.strategy !== "patch" && glob.strategy !== "delete";
+      const own = operation as Pick<Manifest, "arrays" | "arrayKeys">;
+      const lists = { arrays: own.arrays ?? arrays, arrayKeys: own.arrayKeys ?? arrayKeys };
+      const strategy = isRule ? glob.strategy : operation.strategy;
+      return {
+        ...step,
+        operation: { ...operation, ...lists, strategy } as Operation,
+        chosenBy: isRule ? "glob" : chosenBy,
+      };
+    },
+  );
 }
 
 function sourceFile(

@@ -122,9 +122,8 @@ function rewrite(lift: Lift, steps: readonly Contribution[], goal: Entry): Write
   if (!content) return undefined;
 
   const varying = checkOverride(lift, steps.slice(0, -1), before, wanted);
-  const { arrays, arrayKeys } = lift.layer.manifest;
   for (const candidate of contentsFor(lift.path, { strategy, content, before, lower, wanted, varying })) {
-    const operation = () => ({ strategy, content: candidate, arrays, arrayKeys, at: {} }) as Operation;
+    const operation = () => ({ ...step.operation, content: candidate }) as Operation;
     if (candidate && gives(lift, operation, lower, wanted)) {
       return write(withMode(candidate, wanted.mode === before.mode ? content.mode : wanted.mode));
     }

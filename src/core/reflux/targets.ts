@@ -3,14 +3,13 @@ import { ReconcileError } from "../errors.js";
 import type { Composition } from "../layers/compose.js";
 import { contributionsTo } from "../layers/explain.js";
 import type { Graph, GraphLayer } from "../layers/graph.js";
-import type { Place } from "../place.js";
+import { locationOf, type Place } from "../place.js";
 import { suggest } from "../suggest.js";
 import { overlay, type Writes } from "../tree.js";
 
-/** Where a layer's files are, as a path that those of the layers inside it start with. None for a read-only layer. */
-export function addressOf({ directory, origin }: Pick<Place, "directory" | "origin">): string | undefined {
-  if (origin?.kind === "git") return posix.join(`${encodeURIComponent(origin.url)}@${origin.revision}`, origin.path);
-  return origin ? undefined : directory?.replaceAll("\\", "/");
+/** As `locationOf`, but none for a read-only layer. */
+export function addressOf(place: Pick<Place, "directory" | "origin">): string | undefined {
+  return place.origin?.kind === "npm" ? undefined : locationOf(place);
 }
 
 /** The name by which `--to` takes a layer. */

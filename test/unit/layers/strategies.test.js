@@ -3,6 +3,26 @@ import { build, compositionOf, problemsOf, stack } from "../../support/layers.js
 
 const jsonOf = async (files, path = "a.json", given = {}) => JSON.parse((await build(files, given))[path]);
 
+describe("the rules of the layer that creates a file", () => {
+  const base = { "treelay.json": { merge: { "*.txt": "append" }, arrays: "concat" }, "a.txt": "a\n", "a.json": "[1]" };
+  const leaf = { "a.txt": "b\n", "a.json": "[2]" };
+  const outputOf = async (files) => [(await build(files))["a.txt"], await jsonOf(files)];
+
+  it("hold for higher layers, unless those have their own", async () => {
+    expect(await outputOf(stack(base, leaf))).toEqual(["a\nb\n", [1, 2]]);
+    expect(await outputOf(stack(base, leaf, { merge: { "a.txt": "replace" }, arrays: "replace" }))).toEqual([
+      "b\n",
+      [2],
+    ]);
+  });
+
+  it("are not changed by a layer that only adds to the file", async () => {
+    const mixin = Object.entries(base).map(([path, content]) => [`mixin/${path}`, content]);
+    const files = stack({ "a.txt": "0\n", "a.json": "[0]" }, leaf, { mixins: ["../mixin"] });
+    expect(await outputOf({ ...files, ...Object.fromEntries(mixin) })).toEqual(["b\n", [2]]);
+  });
+});
+
 describe("defaults", () => {
   it("replaces text, and appends .gitignore and logs", async () => {
     const layer = (text) => ({ "a.txt": text, "sub/.gitignore": text, "a.log": text });
