@@ -1,3 +1,4 @@
+import { remember } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import { foldCase } from "../../core/paths.js";
 import type { Checkout } from "../../core/update/checkout.js";
@@ -12,7 +13,24 @@ export function checkoutAt(directory: string, env: Environment): Checkout {
     }
     return paths;
   });
-  return { hasModes: process.platform !== "win32", isIgnored: (path) => !visible().has(foldCase(path)) };
+  const companions = new Map<string, () => Set<string>>();
+  return {
+    hasModes: process.platform !== "win32",
+    isIgnored: (path) => !visible().has(foldCase(path)),
+    hadBoth: (path, other) =>
+      remember(companions, path, () => onDemand(() => lastSeenWith(path, directory, env)))().has(other),
+  };
+}
+
+/** The files of the last commit that had `path`. None outside a repository. */
+async function lastSeenWith(path: string, cwd: string, env: Environment): Promise<Set<string>> {
+  const { runGit } = await import("../git/process.js");
+  const filesAt = async (commit: string) =>
+    new Set((await runGit(["ls-tree", "-r", "-z", "--name-only", commit], { cwd, env })).stdout.split("\0"));
+  const current = await filesAt("HEAD");
+  if (current.has(path)) return current;
+  const removal = (await runGit(["rev-list", "-1", "HEAD", "--", `:(literal)${path}`], { cwd, env })).stdout.trim();
+  return removal === "" ? new Set() : filesAt(`${removal}^`);
 }
 
 /** The files that git tracks or would offer to add, separated by NUL. */

@@ -14,6 +14,8 @@ const MOVED = 0.6;
 const TOO_CLOSE = 0.05;
 /** How many files are read for each missing one. In a fleet run, each is fetched. */
 const MAX_READS = 24;
+/** A single line of this length is no longer alike by chance. */
+const TELLING_BYTES = 80;
 
 interface Candidate {
   path: string;
@@ -63,8 +65,16 @@ function likelyPlaces(index: Index, path: string, size: number): Candidate[] {
     .map(({ candidate }) => candidate);
 }
 
-function findMoved(index: Index, path: string, base: BaselineFile, bytes: Buffer | undefined) {
+function findMoved({ repo, checkout }: Versions, all: Index, path: string, base: BaselineFile) {
+  const bytes = readBaseline(repo, base)?.bytes;
   if (bytes?.length === 0) return undefined;
+  // Files of one line, such as a version number, are alike by chance.
+  const needsName = bytes !== undefined && !bytes.subarray(0, -1).includes("\n") && bytes.length < TELLING_BYTES;
+  // A file that stood beside this one is not what it became.
+  const index: Index = (key) =>
+    all(key).filter(
+      (each) => (!needsName || stemOf(each.path) === stemOf(path)) && !checkout?.hadBoth(path, each.path),
+    );
   const copies = [...index(`id ${base.id}`), ...index(`size ${bytes?.length}`)].filter(
     ({ entry }) => entry.id === base.id,
   );
@@ -95,13 +105,13 @@ export function followRepoMoves(versions: Versions, subjects: readonly Subject[]
   const index = indexCandidates(versions, subjects);
   const finds = gather(missing, ({ subject, base }) => ({
     subject,
-    found: findMoved(index, base.movedTo ?? subject.basePath, base, readBaseline(repo, base)?.bytes),
+    found: findMoved(versions, index, base.movedTo ?? subject.basePath, base),
   }));
   const claimed = new Set<string>();
   const placed = new Map<Subject, Subject>();
   for (const { subject, found } of finds.sort((a, b) => (b.found?.score ?? 0) - (a.found?.score ?? 0))) {
     const at = found && !claimed.has(found.path) ? found.path : undefined;
-    placed.set(subject, at === undefined ? { ...subject, gone: true } : { ...subject, at });
+    placed.set(subject, at === undefined ? { ...subject, gone: true } : { ...subject, at, isGuessed: true });
     if (at !== undefined) claimed.add(at);
   }
   return subjects.map((subject) => placed.get(subject) ?? subject);

@@ -25,7 +25,7 @@ export interface UpdatePlan {
   files: FileChange[];
   /** Paths that need a person, from this run or an earlier one. */
   conflicts: string[];
-  /** The template met files of the repo's own: on a first run, or later where `adopt` settled it. */
+  /** The template met files of the repo's own: on a first run, where `adopt` settled it, or in a guessed move. */
   adoption: boolean;
   /** The template has changed since the baseline. A file that `enforce` puts back is a local edit instead. */
   behind: boolean;
@@ -88,7 +88,8 @@ export function planUpdate(input: UpdateInput): UpdatePlan {
 
   const behind = subjects.some((subject) => hasNews(subject) || subject.path !== subject.basePath);
   const adoption = steps.some(
-    ({ subject, outcome }) => !subject.base && (!state || (input.adopt && outcome)) && entryAt(repo, subject.at),
+    ({ subject, outcome }) =>
+      subject.isGuessed || (!subject.base && (!state || (input.adopt && outcome)) && entryAt(repo, subject.at)),
   );
   return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, writes };
 }

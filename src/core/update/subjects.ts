@@ -20,6 +20,8 @@ export interface Subject {
   ownership: Ownership;
   /** The repo is known to have deleted it. */
   gone: boolean;
+  /** This run has taken a file of the repo's own for its new place. */
+  isGuessed?: boolean;
 }
 
 export interface Versions extends RepoView {

@@ -102,8 +102,19 @@ describe("a rename in the repo", () => {
     expect((await twins.update({ ci: changed })).changes).toEqual({ ci: "conflict" });
 
     const built = await Project.from({ ci: old }, { ci: null, "dist/ci": old });
-    const checkout = { hasModes: true, isIgnored: (path) => path === "dist" };
+    const checkout = { hasModes: true, isIgnored: (path) => path === "dist", hadBoth: () => false };
     expect((await built.update({ ci: changed }, { checkout })).changes).toEqual({ ci: "conflict" });
+  });
+
+  it("is not guessed from one short line", async () => {
+    const project = await Project.from({ ".nvmrc": "20\n" }, { ".nvmrc": null, ".node-version": "20\n" });
+    expect((await project.update({ ".nvmrc": "22\n" })).changes).toEqual({ ".nvmrc": "conflict" });
+  });
+
+  it("needs a person's eye when it is first found, and not after", async () => {
+    const project = await Project.from({ ci: old }, { ci: null, build: old });
+    expect((await project.update({ ci: changed })).adoption).toBe(true);
+    expect((await project.update({ ci: `${changed}more\n` })).adoption).toBe(false);
   });
 
   it("is looked for in few files, and only once", async () => {
