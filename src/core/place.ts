@@ -13,7 +13,7 @@ export type Origin =
 export interface Place {
   /** Its name in reports and in the state. The same on every machine. */
   readonly label: string;
-  /** Its path from where the command runs, for messages. Default: the label. */
+  /** A path to it that works where the command runs, for messages. Default: the label. */
   readonly shownAs?: string;
   readonly tree: Tree;
   /** Its absolute path, if it is a directory of this machine that a person may edit. */

@@ -12,7 +12,7 @@ import { repoEntry, sameContent } from "../core/update/checkout.js";
 import type { UpdateReport } from "../core/update/report.js";
 import { placeInRepo } from "../core/update/subjects.js";
 import { openDestination } from "../operations/destination.js";
-import { notLinked, openDirectory } from "../operations/directory.js";
+import { openDirectory, openLinked } from "../operations/directory.js";
 import { explain as explainDirectory } from "../operations/explain.js";
 import { openTemplate, type Template } from "../operations/template.js";
 import { updateDestination, updateDirectory } from "../operations/update.js";
@@ -89,7 +89,7 @@ export async function explain(
 
 export async function explainDest(destDir: string, options: Api.SourceOptions = {}): Promise<ExplainReport> {
   const context = contextOf(options);
-  if (!(await openDirectory(destDir, {}, context)).state) throw notLinked(destDir);
+  await openLinked(destDir, context);
   return explainDirectory({ ...options, dir: destDir }, context);
 }
 

@@ -94,7 +94,7 @@ function optionalQuestions({ variables }: Graph): string[] {
 
 function locateTemplate(dest: string, { directory, state }: Directory, options: DestinationOptions) {
   if (options.source !== undefined) return { ref: options.source };
-  if (!state) throw notLinked(dest);
+  if (!state) throw notLinked(dest, directory);
   const { source } = state;
   if (source.kind === "ref") {
     const ref = parseRef(source.ref, { file: LOCK_FILE });

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { checkoutAt } from "../adapters/disk/checkout.js";
 import { isDirectory } from "../adapters/disk/place.js";
 import { diskTree } from "../adapters/disk/tree.js";
@@ -19,7 +19,12 @@ export interface Directory {
   state: State | undefined;
 }
 
-export function notLinked(dest: string): ReconcileError {
+export function notLinked(dest: string, directory: string): ReconcileError {
+  for (let outer = dirname(directory); outer !== dirname(outer); outer = dirname(outer)) {
+    if (!existsSync(directory) || !existsSync(join(outer, LOCK_FILE))) continue;
+    const message = `${dest} lies inside ${join(dest, relative(directory, outer))}, which is the linked directory.`;
+    return new ReconcileError("state", { message, hint: "Name that one, or run the command there." });
+  }
   return new ReconcileError("state", {
     message: `${dest} is linked to no template: it has no ${LOCK_FILE}.`,
     hint: `Run \`stagefreight compile <template> ${dest}\` first. It overwrites nothing.`,
@@ -52,6 +57,6 @@ export async function openDirectory(
 /** For commands that only look, and that have nothing to say without a state. */
 export async function openLinked(dest: string, context: Context): Promise<Directory & { state: State }> {
   const { state, ...files } = await openDirectory(dest, {}, context);
-  if (!state) throw notLinked(dest);
+  if (!state) throw notLinked(dest, files.directory);
   return { ...files, state };
 }

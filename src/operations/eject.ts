@@ -17,7 +17,7 @@ export async function eject(options: { dest: string; dryRun?: boolean }, context
   const { dest, dryRun = false } = options;
   const { directory, repo } = await openFiles(dest, { willWrite: !dryRun }, context);
   const state = lookup(repo, STATE_DIRECTORY);
-  if (!isTree(state)) throw notLinked(dest);
+  if (!isTree(state)) throw notLinked(dest, directory);
   // A state that cannot be read can still be removed.
   const read = attempt(() => readLock(repo));
   const lock = read instanceof ReconcileError ? undefined : read;

@@ -117,7 +117,7 @@ export class GitSources {
         [...refs].filter(([name]) => name.startsWith(prefix)).map(([name, id]) => [name.slice(prefix.length), id]),
       );
     const missing = (what: string, hint: string) =>
-      new ReconcileError("not-found", { message: `${url} has no ${what}.`, hint });
+      new ReconcileError("config", { message: `${url} has no ${what}.`, hint });
 
     if (ref.startsWith(SEMVER_PREFIX)) {
       const { highestTag } = await import("../core/layers/versions.js");

@@ -1,3 +1,4 @@
+import { basename, resolve } from "node:path";
 import { settle } from "../core/need.js";
 import { localChanges } from "../core/update/changes.js";
 import { openConflicts } from "../core/update/conflicts.js";
@@ -27,7 +28,12 @@ export interface StatusReport {
 export async function readStatus(options: StatusOptions, context: Context): Promise<StatusReport> {
   const linked = await openLinked(options.dest, context);
   const { repo, state } = linked;
-  const changes = await settle(() => localChanges(linked, state));
+  // In the state, a template with no name is only ".".
+  const leaf = state.source.kind === "local" ? basename(resolve(linked.directory, state.source.path)) : ".";
+  const changes = (await settle(() => localChanges(linked, state))).map((change) => ({
+    ...change,
+    producedBy: change.producedBy?.map((name) => (name === "." ? leaf : name)),
+  }));
   const conflicts = openConflicts(state, repo).map(({ path }) => path);
   const report = { changes, conflicts, edited: changes.some(({ kind }) => kind !== "A") };
   if (!options.check) return report;

@@ -37,13 +37,16 @@ export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, conte
 };
 
 function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
-  const graph = attempt(() => graphOf(policy, satellite));
-  if (graph instanceof ReconcileError) return { errors: [...graph.problems], warnings: [] };
+  const faults: Problem[] = [];
+  const sound = attempt(() => graphOf(policy, satellite));
+  const onError = ({ problems }: ReconcileError) => void faults.push(...problems);
+  const graph = sound instanceof ReconcileError ? attempt(() => graphOf(policy, satellite, onError)) : sound;
+  if (graph instanceof ReconcileError) return { errors: [...faults, ...graph.problems], warnings: [] };
   const today = () => now.toISOString().slice(0, 10);
   const prepared = attempt(() => prepare({ policy, satellite, revision: undefined }, SAMPLE_REPO, today));
   const inputs = prepared instanceof ReconcileError ? {} : prepared.inputs;
   const { errors, warnings, unset } = lint(graph, { ...inputs, now, samples: true });
-  if (prepared instanceof ReconcileError) errors.push(...prepared.problems);
+  if (prepared instanceof ReconcileError && faults.length === 0) errors.push(...prepared.problems);
   for (const name of unset) {
     const hint = 'Give it under "values". A repo that has not saved an answer for it will fail.';
     warnings.push({ ...graph.variables.get(name)?.at, message: `"${name}" has no value.`, hint });
@@ -53,5 +56,5 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
     ...problem,
     via: [`${satellite.stack.id}.${satellite.id}`, ...(problem.via ?? [])],
   });
-  return { errors: errors.map(forEntry), warnings: warnings.map(forEntry) };
+  return { errors: [...faults, ...errors.map(forEntry)], warnings: warnings.map(forEntry) };
 }

@@ -3,6 +3,7 @@ import { distinct } from "../core/layers/inspect.js";
 import { type Findings, lint } from "../core/layers/lint.js";
 import { PIN_FILE, shortRevision } from "../core/layers/lock.js";
 import { settle } from "../core/need.js";
+import { fileIn } from "../core/place.js";
 import { entryAt } from "../core/tree.js";
 import { openConflicts } from "../core/update/conflicts.js";
 import type { Context } from "./context.js";
@@ -18,6 +19,8 @@ export interface ValidateReport {
   problems: Problem[];
   /** A destination's files whose conflict nobody has resolved. */
   conflicts: string[];
+  /** Refs whose upstream has moved or could not be asked. Each has a warning. */
+  drifted: string[];
   warnings: Problem[];
 }
 
@@ -27,6 +30,7 @@ export async function validate(options: SubjectOptions, context: Context): Promi
   const collecting = { ...context, warn: (problem: Problem) => void found.warnings.push(problem) };
   const { dir = "." } = options;
   const conflicts: string[] = [];
+  const drifted: string[] = [];
   let kind: ValidateReport["kind"] = "policy";
   try {
     kind = await kindOf(dir, context);
@@ -36,14 +40,17 @@ export async function validate(options: SubjectOptions, context: Context): Promi
       conflicts.push(...openConflicts(state, repo).map(({ path }) => path));
     }
     const check = kind === "policy" ? (await import("./validate-policy.js")).checkPolicy : CHECKS[kind];
-    await checkPins(await check(dir, options, found, collecting), found);
+    const sources = await check(dir, options, found, collecting);
+    await checkPins(sources, found);
+    // A frozen run judges what is committed, so that nothing upstream can fail it.
+    if (!options.frozen) drifted.push(...(await checkDrift(sources, found)));
   } catch (error) {
     if (!(error instanceof ReconcileError && error.isBadInput)) throw error;
     found.errors.push(...error.problems);
   }
   const problems = distinct(found.errors);
-  const ok = problems.length === 0 && conflicts.length === 0;
-  return { ok, kind, problems, conflicts, warnings: distinct(found.warnings) };
+  const ok = problems.length === 0 && conflicts.length === 0 && drifted.length === 0;
+  return { ok, kind, problems, conflicts, drifted, warnings: distinct(found.warnings) };
 }
 
 /** Adds to `found`, and gives the sources whose pins are then checked. */
@@ -74,14 +81,20 @@ async function checkPins(sources: Sources, { errors, warnings }: Findings): Prom
   // A layer that failed to open may be the one that uses a pin.
   const isComplete = errors.length === 0;
   for (const { ref, change } of changes) {
-    const problem = { file: PIN_FILE, hint: "Run `stagefreight lock`, and commit the result." };
+    const problem = { file: fileIn(sources.root, PIN_FILE), hint: "Run `stagefreight lock`, and commit the result." };
     if (change !== "removed") (hasLock ? errors : warnings).push({ ...problem, message: `${ref} is not pinned.` });
     else if (isComplete) warnings.push({ ...problem, message: `No layer uses the pin of ${ref}.` });
   }
-  for (const { ref, status, locked, current = "", reason } of await sources.drift()) {
-    if (status === "unknown") warnings.push({ file: PIN_FILE, message: `Drift of ${ref} is unknown. ${reason}` });
+}
+
+async function checkDrift(sources: Sources, { warnings }: Findings): Promise<string[]> {
+  const file = fileIn(sources.root, PIN_FILE);
+  const drifted = (await sources.drift()).filter(({ status }) => status !== "unchanged");
+  for (const { ref, status, locked, current = "", reason } of drifted) {
+    if (status === "unknown") warnings.push({ file, message: `Drift of ${ref} is unknown. ${reason}` });
     if (status !== "moved") continue;
     const message = `${ref} has moved from ${shortRevision(locked)} to ${shortRevision(current)}.`;
-    warnings.push({ file: PIN_FILE, message, hint: "Run `stagefreight lock --update` to take it." });
+    warnings.push({ file, message, hint: "Run `stagefreight lock --update` to take it." });
   }
+  return drifted.map(({ ref }) => ref);
 }

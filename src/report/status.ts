@@ -1,14 +1,15 @@
 import type { LocalChange } from "../core/update/report.js";
 import type { StatusReport } from "../operations/status.js";
 import { columns, count, type Line, type Tone, toned } from "./text.js";
-import { fileLines, layerName } from "./update.js";
+import { fileLines } from "./update.js";
 import type { View } from "./view.js";
 
 const TONES: Record<LocalChange["kind"], Tone> = { M: "yellow", A: "green", D: "red" };
 
-function originOf({ kind, layer, movedFrom }: LocalChange): string {
-  if (kind === "A") return "(the repo's own)";
-  return movedFrom === undefined ? layerName(layer) : `${layerName(layer)}, moved from ${movedFrom}`;
+function originOf({ producedBy: [first, ...others] = [], movedFrom }: LocalChange): string {
+  if (first === undefined) return "← local-only (no template origin)";
+  const patched = others.length > 0 ? ` (+ patched by ${others.join(", ")})` : "";
+  return `← produced by ${first}${patched}${movedFrom === undefined ? "" : `, moved from ${movedFrom}`}`;
 }
 
 function statusLines({ changes, conflicts, edited, behind, pending = [] }: StatusReport): Line[] {

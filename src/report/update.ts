@@ -26,8 +26,8 @@ export function fileLines(files: readonly FileChange[], indent = "  "): Line[] {
 }
 
 /** The leaf's label is `.`, which would read as a stray full stop. */
-export function layerName(label: string | undefined): string {
-  return label === "." ? "(the template itself)" : (label ?? "");
+function layerName(label: string): string {
+  return label === "." ? "(the template itself)" : label;
 }
 
 function conflictProblems({ files, conflicts }: UpdateReport): Problem[] {

@@ -3,11 +3,11 @@ import { count, problemLines, toned } from "./text.js";
 import type { View } from "./view.js";
 
 export function validateView(report: ValidateReport): View {
-  const { ok, problems, conflicts, warnings } = report;
+  const { ok, problems, conflicts, drifted, warnings } = report;
   const hint = "Resolve its markers, or remove its .rej file.";
   const errors = [...problems, ...conflicts.map((file) => ({ file, message: "The file has an open conflict.", hint }))];
   const tally = [
-    ok ? "Valid" : count(errors.length, "problem"),
+    ok ? "Valid" : errors.length > 0 ? count(errors.length, "problem") : `Drift in ${count(drifted.length, "pin")}`,
     ...(warnings.length > 0 ? [count(warnings.length, "warning")] : []),
   ];
   return {

@@ -31,8 +31,8 @@ describe("compile", () => {
   });
 
   it.each([
-    [{ "base/a.tmpl": "\n{{ nmae }}" }, [], '../base/a.tmpl:2: Undefined variable "nmae"'],
-    [{ "docker/OLD.md.patch": "@@ -1 +1 @@\n-x\n+y\n" }, [], "../docker/OLD.md.patch:1: This hunk does not apply"],
+    [{ "base/a.tmpl": "\n{{ nmae }}" }, [], 'error: base/a.tmpl:2: Undefined variable "nmae"'],
+    [{ "docker/OLD.md.patch": "@@ -1 +1 @@\n-x\n+y\n" }, [], "error: docker/OLD.md.patch:1: This hunk does not apply"],
     [{}, ["--set", "nmae=x"], 'no variable "nmae"'],
   ])("writes nothing for %j %j", async (files, args, message) => {
     const cwd = directoryWith({ ...TEMPLATE, ...files });
@@ -159,14 +159,14 @@ describe("validate", () => {
     const { code, json } = await cli(["validate", "service", "--json"], { cwd });
     expect(code).toBe(2);
     expect(places(json.problems)).toEqual([
-      "../base/a.tmpl:1",
-      "../base/a.tmpl:2",
-      "../docker/OLD.md.patch:1",
-      "../docker/package.json:3",
-      "treelay.json:3",
-      "treelay.json:4",
+      "base/a.tmpl:1",
+      "base/a.tmpl:2",
+      "docker/OLD.md.patch:1",
+      "docker/package.json:3",
+      "service/treelay.json:3",
+      "service/treelay.json:4",
     ]);
-    expect(places(json.warnings)).toEqual(["lone.json:1"]);
+    expect(places(json.warnings)).toEqual(["service/lone.json:1"]);
   });
 
   it("only warns of a fault that a real value may cure", async () => {
@@ -176,9 +176,9 @@ describe("validate", () => {
       "service/a.patch": "@@ -1 +1 @@\n-api\n+x\n",
     });
     const validate = async (...args) => (await cli(["validate", "service", "--json", ...args], { cwd })).json;
-    expect(await validate()).toMatchObject({ ok: true, warnings: [{ file: "a.patch" }] });
+    expect(await validate()).toMatchObject({ ok: true, warnings: [{ file: "service/a.patch" }] });
     expect(await validate("--set", "name=api")).toMatchObject({ ok: true, warnings: [] });
-    expect(await validate("--set", "name=web")).toMatchObject({ ok: false, problems: [{ file: "a.patch" }] });
+    expect(await validate("--set", "name=web")).toMatchObject({ ok: false, problems: [{ file: "service/a.patch" }] });
   });
 
   it("reports a destination's open conflict", async () => {
@@ -201,13 +201,27 @@ describe("validate", () => {
 
     await cli(["compile", "t", "out"], { cwd });
     await upstream.push({ a: "2" });
-    expect(await validate()).toMatchObject({ ok: true, warnings: about("has moved") });
+    expect(await validate()).toMatchObject({ ok: false, problems: [], warnings: about("has moved") });
+    expect((await cli(["validate", "t"], { cwd })).code).toBe(1);
+    expect(await cli(["validate", "t", "--frozen-lockfile"], { cwd })).toMatchObject({ code: 0, stdout: "Valid.\n" });
     writeFiles(cwd, manifest("HEAD"));
     expect(await validate()).toMatchObject({
       ok: false,
       problems: about("is not pinned"),
       warnings: about("No layer uses"),
     });
+  });
+
+  it("goes on to a stack's files after a fault in its manifest", async () => {
+    const cwd = directoryWith({
+      ".stagefreight.yml": policyConfig(localForge(), { template: "t", repos: { api: "acme/api" } }),
+      "t/treelay.yml": "ignor: []\n",
+      "t/a.tmpl": "{{ facts.slug }}\n{{ nope }}",
+    });
+    expect(places((await cli(["validate", "--json"], { cwd })).json.problems)).toEqual([
+      "t/a.tmpl:2",
+      "t/treelay.yml:1",
+    ]);
   });
 
   it("covers every stack of a policy repo, with each entry's values", async () => {

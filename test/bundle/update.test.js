@@ -54,6 +54,27 @@ describe("update", () => {
     expect(readFiles(app)).toEqual({ a: "2\n" });
   });
 
+  it.each(["committed", "uncommitted"])("tells a move from a deletion beside a lookalike, %s", async (state) => {
+    const [licence, notes] = ["MIT\none\ntwo\n", "first\nsecond\n"];
+    const { template, app, sf } = await compiled({ LICENSE: licence, "notes.txt": notes });
+    const commit = async () => {
+      await git(app, "add", "-A");
+      await git(app, "commit", "-qm", "Edit");
+    };
+    await git(writeFiles(app, { "vendor/LICENSE": licence }), "init", "-q");
+    await commit();
+    writeFiles(app, { LICENSE: null, "notes.txt": null, "docs/notes.txt": notes });
+    if (state === "committed") await commit();
+    writeFiles(template, { LICENSE: `${licence}more\n`, "notes.txt": `${notes}more\n` });
+    expect((await sf("update", "app", "--json")).json.conflicts).toEqual(["LICENSE"]);
+    expect(readFiles(app)).toMatchObject({ "vendor/LICENSE": licence, "docs/notes.txt": `${notes}more\n` });
+  });
+
+  it("points to the linked directory from one inside it", async () => {
+    const { sf } = await compiled({ "src/a": "1\n" });
+    expect(await sf("update", "app/src")).toMatchObject({ code: 2, stderr: expect.stringContaining("inside app,") });
+  });
+
   it("follows a git ref, and moves to another with --to", async () => {
     const origin = await localForge().createRepo("template", { a: "1\n" }, "next");
     await origin.git("push", "-q", "origin", "HEAD:refs/tags/v1");
@@ -67,6 +88,7 @@ describe("update", () => {
 
     await origin.push({});
     expect((await sf("update", "--json")).json.changed).toBe(false);
+    expect((await sf("update", "--to", "v9")).code).toBe(2);
     await sf("update", "--to", "v1");
     await sf("update");
     expect(readFiles(cwd)).toEqual({ a: "1\n" });
@@ -146,7 +168,7 @@ describe("status", () => {
     ["outside git", false],
     ["in a git repo", true],
   ])("lists changes with their layer, and no ignored file, %s", async (_, isRepo) => {
-    const manifest = { "treelay.json": '{ "parents": ["./base"], "ignore": ["base"] }' };
+    const manifest = { "treelay.json": '{ "parents": ["./base"] }' };
     const { app, sf } = await compiled({
       ...manifest,
       "base/a": "1\n",
@@ -158,10 +180,26 @@ describe("status", () => {
     writeFiles(app, { a: "2\n", b: null, "c.log": "edited", "new/own": "", "new/x.log": "", "out/x": "" });
     expect(await sf("status", "app", "--json")).toMatchObject({ code: 0 });
     expect((await sf("status", "app", "--json")).json.changes).toEqual([
-      { path: "a", kind: "M", layer: "base" },
-      { path: "b", kind: "D", layer: "." },
-      { path: "c.log", kind: "M", layer: "." },
+      { path: "a", kind: "M", layer: "base", producedBy: ["base"] },
+      { path: "b", kind: "D", layer: ".", producedBy: ["template"] },
+      { path: "c.log", kind: "M", layer: ".", producedBy: ["template"] },
       { path: "new/own", kind: "A" },
+    ]);
+  });
+
+  it("names each layer behind a file as its manifest does, and leaves out installed packages", async () => {
+    const { app, sf } = await compiled({
+      "treelay.yml": "parents: [./base]\nmixins: [./ci]\n",
+      "base/treelay.yml": "name: '@acme/base'\n",
+      "base/a.json": '{ "a": 1 }',
+      "ci/a.json": '{ "b": 1 }',
+    });
+    writeFiles(app, { "a.json": "{}", own: "", "node_modules/x/index.js": "" });
+    expect((await sf("status", "app")).stdout.split("\n")).toEqual([
+      "  M  a.json  ← produced by @acme/base (+ patched by ci)",
+      "  A  own     ← local-only (no template origin)",
+      "Edited locally: 1 managed file.",
+      "",
     ]);
   });
 

@@ -70,9 +70,10 @@ export function localPlace(base: string, path: string, destination?: string, wit
         throw new ReconcileError("refused", { ...at, message, hint: "Choose another directory, or one below it." });
       }
       const tree = diskTree(directory);
+      const nearby = portablePath(realPath(base), directory);
       return {
         label: portablePath(leaf, directory),
-        shownAs: portablePath(realPath(base), directory),
+        shownAs: nearby.length < directory.length ? nearby : directory,
         directory,
         tree: output === undefined ? tree : pruned(tree, portablePath(directory, output).split("/")),
         open: (ref, from) => placeAt(realDirectory(directory, ref, from), from),

@@ -1,5 +1,6 @@
 import { fromPlain, mapOf, nodeAt } from "../data/node.js";
 import { type Graph, resolveGraph } from "../layers/graph.js";
+import type { OnError } from "../layers/tolerance.js";
 import { remember } from "../memo.js";
 import { overlay } from "../tree.js";
 import type { Satellite } from "./catalog.js";
@@ -8,9 +9,10 @@ import type { Policy } from "./policy.js";
 const graphs = new WeakMap<Policy, Map<string, Graph>>();
 
 /** An entry is a leaf layer with no files: the stack's template is its parent, and its mixins sit above. */
-export function graphOf(policy: Policy, { stack, settings, node }: Satellite): Graph {
+export function graphOf(policy: Policy, { stack, settings, node }: Satellite, onError?: OnError): Graph {
   const manifest = { parents: stack.settings.template ? [stack.settings.template] : [], mixins: settings.mixins ?? [] };
-  const known = remember(graphs, policy, () => new Map());
+  // A graph that was read in spite of faults is not kept.
+  const known = onError ? new Map<string, Graph>() : remember(graphs, policy, () => new Map());
   return remember(known, JSON.stringify(manifest), () => {
     const template = nodeAt(stack.node, "template");
     const written = mapOf(
@@ -21,6 +23,6 @@ export function graphOf(policy: Policy, { stack, settings, node }: Satellite): G
       node.at,
     );
     const place = { label: ".", tree: overlay(new Map()), open: policy.root.open };
-    return resolveGraph({ place, manifest, node: written }, policy.openRef);
+    return resolveGraph({ place, manifest, node: written }, policy.openRef, onError);
   });
 }

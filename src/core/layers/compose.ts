@@ -42,10 +42,15 @@ export interface OutputFile {
   holdsSecret: boolean;
 }
 
-/** The labels of the layers whose work is in a file, lowest first. A change to it may have come from any of them. */
-export function layersOf({ contributions }: OutputFile): string[] {
+/** The layers whose work is in a file, lowest first. A change to it may have come from any of them. */
+export function producersOf({ contributions }: OutputFile): GraphLayer[] {
   const start = contributions.findLastIndex(({ strategy }) => strategy === "create" || strategy === "replace");
-  return [...new Set(contributions.slice(Math.max(start, 0)).map(({ layer }) => layer.place.label))];
+  return [...new Set(contributions.slice(Math.max(start, 0)).map(({ layer }) => layer))];
+}
+
+/** Their labels. */
+export function layersOf(file: OutputFile): string[] {
+  return [...new Set(producersOf(file).map(({ place }) => place.label))];
 }
 
 /** What a template wants a repo to hold. */

@@ -4,7 +4,7 @@ import { onDemand } from "../need.js";
 import { revisionOf } from "../place.js";
 import type { Entry } from "../tree.js";
 import type { Composition, Contribution } from "./compose.js";
-import type { Graph } from "./graph.js";
+import { type Graph, layerName } from "./graph.js";
 import type { FileOrigin, LayerRow } from "./report.js";
 import { isText } from "./strategies.js";
 
@@ -14,7 +14,7 @@ const unified = onDemand(() => import("../merge/unified.js"));
 export function layerRows({ layers }: Graph): LayerRow[] {
   return layers.map(({ place, manifest, role, mount }, index) => ({
     id: place.label,
-    name: manifest.name ?? place.label,
+    name: layerName({ place, manifest }),
     role,
     position: index + 1,
     writable: place.origin?.kind !== "npm",

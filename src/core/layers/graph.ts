@@ -20,6 +20,11 @@ export interface Layer {
   node: DataNode;
 }
 
+/** What a person calls a layer. A package's own name serves if its manifest has none. */
+export function layerName({ manifest, place: { label, origin } }: Omit<Layer, "node">): string {
+  return manifest.name ?? (origin?.kind === "npm" ? posix.join(origin.name, origin.path) : label);
+}
+
 /** A layer as one graph uses it. */
 export interface GraphLayer extends Layer {
   /** A layer that is named both ways is a parent. */

@@ -1,4 +1,5 @@
 import type { Composition } from "../layers/compose.js";
+import { NEVER_COMPOSED } from "../layers/files.js";
 import { gather } from "../need.js";
 import { type Entry, type Tree, type Writes, walk } from "../tree.js";
 import { isUnedited, type RepoView, repoEntry } from "./checkout.js";
@@ -6,11 +7,11 @@ import { baselineOf, ownershipOf } from "./ownership.js";
 import { stateWrites } from "./record.js";
 import type { LocalChange } from "./report.js";
 import { storedForm } from "./secrets.js";
-import { STATE_DIRECTORY, type State } from "./state.js";
+import type { State } from "./state.js";
 import { placeInRepo } from "./subjects.js";
 
-/** Directories that hold git's files or ours. */
-const NOT_CONTENT = new Set([".git", STATE_DIRECTORY, ".stagefreight"]);
+/** Directories that no layer can give, and the one that a fleet run writes. */
+const NOT_CONTENT = new Set([...NEVER_COMPOSED, ".stagefreight"]);
 
 /** Edits to managed files. A create-once file belongs to the repo, so it has none. May throw a `Need`. */
 export function managedChanges(view: RepoView, state: State): LocalChange[] {
@@ -18,10 +19,10 @@ export function managedChanges(view: RepoView, state: State): LocalChange[] {
     if (base.once) return [];
     const at = placeInRepo(view.repo, path, base);
     const ours = repoEntry(view, at, base.mode);
-    const { layer } = base;
-    if (!ours) return [{ path, kind: "D", layer }];
-    if (at !== path) return [{ path: at, kind: "M", layer, movedFrom: path }];
-    return isUnedited(view.repo, ours, base) ? [] : [{ path, kind: "M", layer }];
+    const { layer, producedBy = [layer] } = base;
+    if (!ours) return [{ path, kind: "D", layer, producedBy }];
+    if (at !== path) return [{ path: at, kind: "M", layer, producedBy, movedFrom: path }];
+    return isUnedited(view.repo, ours, base) ? [] : [{ path, kind: "M", layer, producedBy }];
   }).flat();
 }
 

@@ -1,6 +1,7 @@
 import { ReconcileError } from "../errors.js";
-import type { Composition, OutputFile } from "../layers/compose.js";
+import { type Composition, type OutputFile, producersOf } from "../layers/compose.js";
 import { pathMatcher } from "../layers/files.js";
+import { layerName } from "../layers/graph.js";
 import { remember } from "../memo.js";
 import { formatOf } from "../merge/format.js";
 import { takeKeys } from "../merge/keys.js";
@@ -56,6 +57,9 @@ export function withKeys(path: string, bytes: Buffer, template: Buffer, keys: re
 
 /** The baseline row of a file that the template has just produced. */
 export function baselineOf(wanted: Composition, path: string, { once }: Ownership): BaselineFile {
-  const { entry, layer, holdsSecret } = wanted.files.get(path) as OutputFile;
-  return { id: storedForm(wanted, path).id, mode: entry.mode, layer, once, secret: holdsSecret };
+  const file = wanted.files.get(path) as OutputFile;
+  const { entry, layer, holdsSecret } = file;
+  const names = producersOf(file).map(layerName);
+  const producedBy = names.length === 1 && names[0] === layer ? undefined : names;
+  return { id: storedForm(wanted, path).id, mode: entry.mode, layer, producedBy, once, secret: holdsSecret };
 }

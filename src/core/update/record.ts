@@ -39,9 +39,9 @@ function savedValue(node: DataNode): unknown {
   return isRespelt ? node.text : toPlain(node);
 }
 
-function manifestRow({ layer, mode, once, secret, movedTo, gone }: BaselineFile) {
+function manifestRow({ layer, producedBy, mode, once, secret, movedTo, gone }: BaselineFile) {
   const flags = { once: once || undefined, secret: secret || undefined, movedTo, gone: gone || undefined };
-  return { layer, mode: mode === MODE.file ? undefined : mode, ...flags };
+  return { layer, producedBy, mode: mode === MODE.file ? undefined : mode, ...flags };
 }
 
 function isSameSource(a: StateSource, b: StateSource): boolean {

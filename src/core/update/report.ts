@@ -19,6 +19,8 @@ export interface LocalChange {
   kind: "M" | "A" | "D";
   /** The layer that produced the file. An added file has none. */
   layer?: string;
+  /** The names of all layers whose work is in the file, lowest first. */
+  producedBy?: string[];
   /** The template's path for a file that the repo has moved. */
   movedFrom?: string;
 }

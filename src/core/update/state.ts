@@ -53,6 +53,8 @@ export interface BaselineFile {
   id: string;
   mode: Mode;
   layer: string;
+  /** The names of the layers whose work is in it, lowest first, unless `layer` says as much. */
+  producedBy?: string[];
   /** It was written once, and belongs to the repo. */
   once?: boolean;
   /** The file holds a secret, so `id` names a copy without it. */
@@ -124,6 +126,9 @@ export function readAnswers(tree: Tree): ReadonlyMap<string, DataNode> {
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+const isTexts = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((each) => typeof each === "string");
+
 /** A file with a row per path. It has thousands, so only a failure pays for the parser that knows lines. */
 function readRows(tree: Tree, file: string): Map<string, unknown> {
   const entry = entryAt(tree, file);
@@ -145,6 +150,7 @@ function baselineFile(path: string, id: unknown, row: unknown): BaselineFile {
   if (typeof id !== "string" || !/^[\da-f]{40}$/.test(id)) throw damaged(BASELINE_FILE, `"${path}" has no valid id.`);
   const {
     layer,
+    producedBy,
     mode = MODE.file,
     once,
     secret,
@@ -154,12 +160,13 @@ function baselineFile(path: string, id: unknown, row: unknown): BaselineFile {
   if (
     typeof layer !== "string" ||
     (mode !== MODE.file && mode !== MODE.executable && mode !== MODE.symlink) ||
+    (producedBy !== undefined && !isTexts(producedBy)) ||
     (movedTo !== undefined && typeof movedTo !== "string")
   ) {
     throw damaged(MANIFEST_FILE, `"${path}" has no valid row.`);
   }
   if (movedTo !== undefined) checkManageable(movedTo, { file: MANIFEST_FILE });
-  return { id, mode, layer, once: once === true, secret: secret === true, movedTo, gone: gone === true };
+  return { id, mode, layer, producedBy, once: once === true, secret: secret === true, movedTo, gone: gone === true };
 }
 
 export function readState(tree: Tree): State | undefined {

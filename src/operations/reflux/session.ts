@@ -42,7 +42,7 @@ export async function openSession(options: RefluxOptions, context: Context): Pro
     context,
   );
   const { state, graph } = destination;
-  if (!state) throw notLinked(dest);
+  if (!state) throw notLinked(dest, destination.directory);
   const halfWritten = graph.layers.flatMap(({ place }) => place.directory ?? []).filter(hasUnfinishedWrites);
   if (!dryRun && halfWritten.length > 0) {
     for (const directory of halfWritten) await recoverWrites(directory);

@@ -68,7 +68,7 @@ it("sees a deleted branch although its commit is cached", async () => {
   await repo.git("push", "-q", "origin", "HEAD:refs/heads/next");
   await start().open("next");
   await repo.git("push", "-q", "origin", ":next");
-  await expect(start().open("next")).rejects.toMatchObject({ code: "not-found" });
+  await expect(start().open("next")).rejects.toMatchObject({ code: "config" });
 });
 
 it.each([

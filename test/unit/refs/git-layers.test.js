@@ -85,7 +85,7 @@ describe("pins", () => {
     writeFiles(leaf, { "treelay.json": `{\n"parents": [\n"${repo.ref}"]}` });
     await expect(openLayers(leaf, { frozen: true })).rejects.toMatchObject({
       code: "refused",
-      problems: [{ file: "treelay.json", line: 3 }],
+      problems: [{ file: `${leaf}/treelay.json`, line: 3 }],
     });
   });
 
@@ -155,11 +155,11 @@ describe("what a ref may ask for", () => {
     const { ref } = await upstream();
     const failure = (text) => openLayers(leafWith([text])).catch((error) => error);
     expect(await failure(`${ref}#mian`)).toMatchObject({
-      code: "not-found",
+      code: "config",
       problems: [{ line: 3, hint: 'Did you mean "main"?' }],
     });
     expect(await failure(`${ref}#${"1".repeat(40)}`)).toMatchObject({ code: "not-found" });
-    expect(await failure(`${ref}#semver:^1`)).toMatchObject({ code: "not-found" });
+    expect(await failure(`${ref}#semver:^1`)).toMatchObject({ code: "config" });
     expect((await failure(`${ref}#semver:one`)).message).toMatch(/not a range/);
     expect((await failure(`${ref}?path=x`)).message).toMatch(/has no directory "x"/);
     expect(await failure(`${ref}x`)).toMatchObject({ code: "unreachable" });

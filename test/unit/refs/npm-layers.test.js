@@ -63,7 +63,7 @@ it("reports another version as drift, and other files at the same version as dam
   writeFiles(leaf, installed("base", "1.1.0", { a: "two" }));
   const { layers, sources, warnings } = await openLayers(leaf);
   expect(layers[0].files.a).toBe("two");
-  expect(warnings).toMatchObject([{ message: "base 1.1.0 is installed, but treelay.lock records 1.0.0." }]);
+  expect(warnings).toMatchObject([{ message: `base 1.1.0 is installed, but ${leaf}/treelay.lock records 1.0.0.` }]);
   expect(await sources.drift()).toMatchObject([{ locked: "1.0.0", current: "1.1.0", status: "moved" }]);
   await expect(openLayers(leaf, { frozen: true })).rejects.toMatchObject({ code: "refused" });
 });

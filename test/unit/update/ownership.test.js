@@ -142,6 +142,8 @@ it("moves the baseline of the chosen paths alone", async () => {
   const project = await Project.from({ a: old, b: old, c: old }, { a: edited, b: edited, c: null });
   const wanted = await compositionOf({ a: edited, b: changed });
   project.edit(Object.fromEntries(moveBaseline(project.tree, project.state, wanted, ["a", "c"])));
-  expect(managedChanges({ repo: project.tree }, project.state)).toEqual([{ path: "b", kind: "M", layer: "." }]);
+  expect(managedChanges({ repo: project.tree }, project.state)).toEqual([
+    { path: "b", kind: "M", layer: ".", producedBy: ["."] },
+  ]);
   expect(project.state.output).toBe(outputId(await compositionOf({ a: edited, b: old })));
 });
