@@ -86,6 +86,12 @@ export function lookup(tree: Tree, path: string): Entry | Tree | undefined {
   return undefined;
 }
 
+/** A directory of a tree, with or without a final `/`. One that does not exist is empty. */
+export function subtree(tree: Tree, directory = ""): Tree {
+  const node = lookup(tree, directory.replace(/\/$/, ""));
+  return isTree(node) ? node : overlay(new Map());
+}
+
 export function entryAt(tree: Tree, path: string): Entry | undefined {
   const node = lookup(tree, path);
   return isTree(node) ? undefined : node;

@@ -93,6 +93,18 @@ export class Access {
     return this.#keyring.forRegistry(registry, org, suffix);
   }
 
+  /** Names the token that a failed fetch used, or the variables in which one was looked for. */
+  async tokenAdvice(url: string, failure: ReconcileError): Promise<string | undefined> {
+    const isDenied = failure.code === "denied";
+    const place = this.#locate(url);
+    if (!place)
+      return isDenied ? 'No token was sent. List this host under "forges", with a "credentials" name.' : undefined;
+    const found = await this.#credential(place.forge, place.location, this.#orgOf(place.location));
+    if (found instanceof ReconcileError) return isDenied ? found.message : undefined;
+    // Forges answer "not found" to a token that may not see a repo.
+    return `Check ${isDenied ? "" : "the network, the address, and "}that ${found.source} can read this repo.`;
+  }
+
   /** Whether the trusted config has a forge at this address. */
   knows(url: string): boolean {
     return surfacesAt(this.#forges, url).length > 0;

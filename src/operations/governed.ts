@@ -2,7 +2,7 @@ import { repoPlace } from "../adapters/disk/place.js";
 import { cloneUrl } from "../core/config/anchor.js";
 import { CONFIG_FILE, draftConfig, MANAGED_FILE, readConfigFile } from "../core/config/load.js";
 import { isPolicy } from "../core/config/resolve.js";
-import { sourceOf as pointerIn } from "../core/config/trusted.js";
+import { pointerIn } from "../core/config/trusted.js";
 import { ReconcileError } from "../core/errors.js";
 import { findSatellite } from "../core/fleet/catalog.js";
 import { fetchedPolicy, whereaboutsOf } from "../core/fleet/own-config.js";

@@ -1,7 +1,7 @@
 import { diskTree } from "../adapters/disk/tree.js";
 import type { Worktree } from "../adapters/git/worktree.js";
-import { cloneUrl, groupOf, orgOf, repoKey } from "../core/config/anchor.js";
-import { isUnder, pathUnder, surfacesAt } from "../core/config/credentials.js";
+import { cloneUrl, repoKey } from "../core/config/anchor.js";
+import { isUnder } from "../core/config/credentials.js";
 import { CONFIG_FILE, type Config, MANAGED_FILE } from "../core/config/load.js";
 import { isOutage, type OpenSource } from "../core/config/preset-store.js";
 import { trustedConfig } from "../core/config/trusted.js";
@@ -9,7 +9,7 @@ import { attempt, ReconcileError } from "../core/errors.js";
 import { isLocalUrl, parsePlainAddress, refuseLocal } from "../core/layers/ref.js";
 import { once, remember } from "../core/memo.js";
 import { onDemand, settle } from "../core/need.js";
-import { entryAt, isTree, lookup, overlay, type Tree, textOf } from "../core/tree.js";
+import { entryAt, overlay, subtree, type Tree, textOf } from "../core/tree.js";
 import type { Access } from "./access.js";
 import type { Context, Job } from "./context.js";
 import { GitSources } from "./sources-git.js";
@@ -34,7 +34,7 @@ export function trustFor(directory: string, context: Context, cacheDir?: string)
   const advice = new Map<string, () => string | undefined>();
   const open: OpenSource = (written, ref) => {
     parsePlainAddress(written, {});
-    const { config, addresses, early } = loaded();
+    const { config, access: known, addresses, early } = loaded();
     if (context.job?.pullRequest && isLocalUrl(written)) {
       const isOnForge = Object.values(config.settings.forges ?? {}).some((forge) => isUnder(written, forge.url));
       if (!isOnForge && !addresses.has(repoKey(written))) refuseLocal(written, "A change under review");
@@ -44,32 +44,11 @@ export function trustFor(directory: string, context: Context, cacheDir?: string)
     const source = attempt(() => (early.get(repoKey(url)) ?? git).open(url, ref));
     if (!(source instanceof ReconcileError)) return source;
     if (!isOutage(source) || !/^https?:/.test(url)) throw source;
-    const hint = remember(advice, url, () => onDemand(() => tokenAdvice(url, source, config, context)))();
+    const hint = remember(advice, url, () => onDemand(() => known.tokenAdvice(url, source)))();
     const problems = source.problems.map((problem) => ({ ...problem, hint: hint ?? problem.hint }));
     throw new ReconcileError(source.code, problems, { cause: source });
   };
   return { access, git, open };
-}
-
-/** Names the token that a failed fetch used, or the variables in which one was looked for. */
-async function tokenAdvice(url: string, error: ReconcileError, config: Config, context: Context) {
-  const { job } = context;
-  const forges = Object.values(config.settings.forges ?? {});
-  const [forge] = surfacesAt([...forges, ...(job ? [{ provider: job.provider, url: job.serverUrl }] : [])], url);
-  const isDenied = error.code === "denied";
-  if (!forge)
-    return isDenied ? 'No token was sent. List this host under "forges", with a "credentials" name.' : undefined;
-  const location = pathUnder(url, forge.url) ?? "";
-  const org = attempt(() => orgOf(config, location));
-  const keyring = new (await import("./keyring.js")).Keyring(context, forges, []);
-  const found = await keyring.forForge(
-    forge,
-    location.split("/")[0] ?? "",
-    typeof org === "string" ? org : groupOf(location),
-  );
-  if (found instanceof ReconcileError) return isDenied ? found.message : undefined;
-  // Forges answer "not found" to a token that may not see a repo.
-  return `Check ${isDenied ? "" : "the network, the address, and "}that ${found.source} can read this repo.`;
 }
 
 /** The config that may pair credentials with hosts. Part of it may be in a private policy repo, so it takes two steps. */
@@ -107,8 +86,7 @@ async function withTrustedTree<T>(directory: string, context: Context, read: (tr
     }
     const root =
       tip && !(await isForksClone(worktree, job)) ? tip.tree : await defaultBranchTree(worktree, job, context);
-    const tree = root && (await settle(() => lookup(root, worktree?.prefix.slice(0, -1) ?? "")));
-    return await read(isTree(tree) ? tree : overlay(new Map()));
+    return await read(root ? await settle(() => subtree(root, worktree?.prefix)) : overlay(new Map()));
   } finally {
     await worktree?.close();
   }

@@ -209,3 +209,10 @@ describe("facts from git", () => {
     ]);
   });
 });
+
+it("renders a repo with no manifest, and says why {project.module} stays", async () => {
+  const cwd = directoryWith({ ".stagefreight.yml": 'builds: { bin: { builder: go, args: ["-X {project.module}"] } }' });
+  const { code, stdout, stderr } = await cli(["config", "render"], { cwd });
+  expect([code, stdout]).toEqual([0, expect.stringContaining("-X {project.module}")]);
+  expect(stderr).toContain("no go.mod");
+});

@@ -12,6 +12,12 @@ export interface Source {
   ref?: string;
 }
 
+/** The policy that governs a repo. */
+export interface Pointer extends Source {
+  /** Where it is in its repo. The paths of its presets start there. */
+  directory?: string;
+}
+
 /** A preset's file. With no `source`, it is in the repo whose config is being read. */
 export interface PresetRef {
   source?: Source;
@@ -74,7 +80,7 @@ export function formatPresetRef({ source, path }: PresetRef): string {
 /** Whether `source` is the repo of `other`, at the same ref or at its default branch. */
 export function isSameSource(source: Source, other: Source | undefined): boolean {
   if (!other || repoKey(source.url) !== repoKey(other.url)) return false;
-  return source.ref === undefined || source.ref.replace(/^refs\/heads\//, "") === other.ref;
+  return source.ref === undefined || source.ref.replace(/^refs\/heads\//, "") === (other.ref ?? "HEAD");
 }
 
 /** Spells every ref in a config out in full, so that it means the same in another repo. */

@@ -6,9 +6,9 @@ import { refuseLocal } from "../layers/ref.js";
 import { remember } from "../memo.js";
 import { resolveInside } from "../paths.js";
 import { suggest } from "../suggest.js";
-import { type Entry, entryAt, entryOf, isTree, lookup, MODE, type Tree, textOf, withMode } from "../tree.js";
+import { type Entry, entryAt, entryOf, isTree, lookup, MODE, subtree, type Tree, textOf, withMode } from "../tree.js";
 import { repoKey, slugOf } from "./anchor.js";
-import { formatPresetRef, isSameSource, type PresetRef, type Source } from "./preset-ref.js";
+import { formatPresetRef, isSameSource, type Pointer, type PresetRef, type Source } from "./preset-ref.js";
 
 export const PRESET_CACHE = ".stagefreight/preset-cache";
 
@@ -46,6 +46,8 @@ export interface StoreOptions extends RepoFiles {
   open: OpenSource;
   /** Refs to this policy repo are not fetched. */
   policy?: Source & RepoFiles;
+  /** The policy that governs the repo. */
+  pointer?: Pointer;
   /** Sources that are read from the cache even though they are tracked. */
   isVendored?(source: Source): boolean;
   /** Ask the source about pinned presets too, to take a tag that has moved. */
@@ -62,7 +64,7 @@ export function isOutage({ code }: ReconcileError): boolean {
 }
 
 export function presetStore(options: StoreOptions): ReadPreset {
-  const { tree, open } = options;
+  const { tree, open, pointer } = options;
 
   const readSourced = (ref: PresetRef, source: Source, at: Position): Preset => {
     const file = formatPresetRef(ref);
@@ -77,8 +79,9 @@ export function presetStore(options: StoreOptions): ReadPreset {
 
     const fetched = attempt((): Preset => {
       const found = open(source.url, held.pin ?? source.ref);
+      const root = isSameSource(source, pointer) ? subtree(found.tree, pointer?.directory) : found.tree;
       const kind = kindOf(found);
-      return { ...ref, file, kind, from: "source", revision: found.revision, entry: fileOf(found.tree, ref, at) };
+      return { ...ref, file, kind, from: "source", revision: found.revision, entry: fileOf(root, ref, at) };
     });
     if (!(fetched instanceof ReconcileError)) return fetched;
 

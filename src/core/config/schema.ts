@@ -125,6 +125,7 @@ const governanceSchema = strictMap({
     strictMap({
       repo_url: v.pipe(v.string(), v.description("Its git address.")),
       ref: field(v.string(), "Its branch or tag. Default: its default branch."),
+      path: field(v.string(), "The policy's directory in that repo. Default: the top."),
       vendor_presets: field(v.boolean(), "Read its presets from the committed cache. A stack's key sets this."),
     }),
     "The policy repo that governs this one.",

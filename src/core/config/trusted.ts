@@ -3,10 +3,10 @@ import { byId, type DataNode, mapOf, mergeNodes, nodeAt, textAt, withEntries } f
 import { attempt, ReconcileError } from "../errors.js";
 import { identityFamilies } from "../facts/identity.js";
 import { Facts } from "../facts/registry.js";
-import type { Tree } from "../tree.js";
+import { subtree, type Tree } from "../tree.js";
 import { repoKey } from "./anchor.js";
 import { CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "./load.js";
-import { isSameSource, type Source } from "./preset-ref.js";
+import { isSameSource, type Pointer, type Source } from "./preset-ref.js";
 import { type OpenSource, presetStore, type ReadPreset } from "./preset-store.js";
 import { resolveFile, surroundingsOf } from "./resolve.js";
 import { forgeSchema, orgSchema, registrySchema } from "./schema.js";
@@ -19,10 +19,12 @@ function orNothing<T>(read: () => T): T | undefined {
   return result instanceof ReconcileError ? undefined : result;
 }
 
-/** The policy repo that a config points at. */
-export function sourceOf(config: DataNode | undefined): Source | undefined {
-  const url = textAt(config, "governance", "source", "repo_url");
-  return url === undefined ? undefined : { url, ref: textAt(config, "governance", "source", "ref") };
+/** The policy that a config points at. The later file merges over the earlier. */
+export function pointerIn(...files: Array<DataNode | undefined>): Pointer | undefined {
+  const [url, ref, directory] = ["repo_url", "ref", "path"].map((key) =>
+    files.map((file) => textAt(file, "governance", "source", key)).findLast(Boolean),
+  );
+  return url === undefined ? undefined : { url, ref, directory: directory?.replace(/^\.(\/|$)|\/$/g, "") };
 }
 
 /**
@@ -66,8 +68,8 @@ export function trustedConfig(tree: Tree, open: OpenSource): Config {
 /** The repo's own config, then those of its stacks and entries, then those of the policy that it only points at. */
 function vouchedFor(tree: Tree, open: OpenSource, mayFollow: boolean): DataNode[] {
   const [managed, local] = [MANAGED_FILE, CONFIG_FILE].map((file) => orNothing(() => readConfigFile(tree, file)));
-  const source = sourceOf(mergeNodes(managed, local ?? mapOf([])));
-  const store = presetStore({ tree, open });
+  const source = pointerIn(managed, local);
+  const store = presetStore({ tree, open, pointer: source });
   const reader =
     (policy?: Source): ReadPreset =>
     (ref, at, self = policy) => {
@@ -95,6 +97,9 @@ function vouchedFor(tree: Tree, open: OpenSource, mayFollow: boolean): DataNode[
     const shared = over(base, stack);
     return [shared, ...[...byId(nodeAt(stack, "repos")).values()].map((entry) => over(shared, entry))];
   });
-  const policy = source && !managed && mayFollow ? orNothing(() => open(source.url, source.ref).tree) : undefined;
+  const policy =
+    source && !managed && mayFollow
+      ? orNothing(() => subtree(open(source.url, source.ref).tree, source.directory))
+      : undefined;
   return [own, ...new Set(given), ...(policy ? vouchedFor(policy, open, false) : [])];
 }

@@ -32,7 +32,12 @@ export function managedConfig(
   satellite: Satellite,
 ): { node: DataNode; presets: readonly PresetUse[] } {
   const { given, anchor, stack } = satellite;
-  const source = { repo_url: policy.url, ref: policy.ref, vendor_presets: stack.settings.vendor_presets || undefined };
+  const source = {
+    repo_url: policy.url,
+    ref: policy.ref,
+    path: policy.directory,
+    vendor_presets: stack.settings.vendor_presets || undefined,
+  };
   const fields = [...byId(satellite.node)].filter(([key]) => key === "org" || Object.hasOwn(metadataFields, key));
   const metadata = nodeAt(given.config, "metadata");
   const hasForge = byId(nodeAt(given.identity, "forges")).has(anchor.forge);

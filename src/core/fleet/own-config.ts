@@ -7,22 +7,22 @@ import {
   readConfigFile,
   throwAll,
 } from "../config/load.js";
-import { formatPresetRef, isSameSource, type Source } from "../config/preset-ref.js";
+import { formatPresetRef, isSameSource, type Pointer } from "../config/preset-ref.js";
 import { isOutage, kindOf, type OpenSource, type Preset, presetStore, readCache } from "../config/preset-store.js";
 import type { PresetUse } from "../config/presets.js";
 import { isPolicy, surroundingsOf } from "../config/resolve.js";
-import { sourceOf } from "../config/trusted.js";
+import { pointerIn } from "../config/trusted.js";
 import { byId, type DataNode, nodeAt, positionOf } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
 import { attempt, type Problem, ReconcileError } from "../errors.js";
 import { gather } from "../need.js";
 import { confinedPlace, type Place } from "../place.js";
-import type { Tree } from "../tree.js";
+import { subtree, type Tree } from "../tree.js";
 import { findSatellite, type Whereabouts } from "./catalog.js";
 import { managedConfig, managedFile } from "./managed.js";
 import { type Governance, type PolicyOptions, readGovernance } from "./policy.js";
 
-export interface OwnConfigOptions extends Omit<PolicyOptions, "source"> {
+export interface OwnConfigOptions extends Omit<PolicyOptions, "source" | "directory"> {
   /** The address of the repo's `origin` remote. May throw a `Need`. */
   origin(): string | undefined;
 }
@@ -49,12 +49,14 @@ export function readOwnConfig(root: Place, options: OwnConfigOptions): OwnConfig
     throw new ReconcileError("config", { file: CONFIG_FILE, message: "The file does not exist.", hint });
   }
   const isVendored = vendors(managed);
-  const given = presetStore({ tree, open, refresh, isVendored: () => isVendored });
+  const pointer = pointerIn(managed, local);
+  const given = presetStore({ tree, open, refresh, pointer, isVendored: () => isVendored });
   const own = presetStore({
     tree,
     open,
     refresh,
-    isVendored: (each) => isVendored && isSameSource(each, sourceOf(managed)),
+    pointer,
+    isVendored: (each) => isVendored && isSameSource(each, pointerIn(managed)),
   });
   const files = {
     managed: managed && { node: managed, read: given },
@@ -68,7 +70,7 @@ export function readOwnConfig(root: Place, options: OwnConfigOptions): OwnConfig
     return { config, presets: [...config.presets, ...(presets as PresetUse[])], warnings: [] };
   }
 
-  const source = managed ? undefined : config.settings.governance?.source && sourceOf(config.node);
+  const source = managed ? undefined : config.settings.governance?.source && pointerIn(config.node);
   const entry = source && pullManaged(source, config, tree, options);
   if (entry && "node" in entry) {
     const governed = buildConfig({ ...files, managed: { node: entry.node, read: given } });
@@ -96,20 +98,20 @@ export function whereaboutsOf({ anchor, node }: Config, origin: () => string | u
 
 /** A fetched commit of the policy repo. Its layers have the names that they have in a fleet run. May throw a `Need`. */
 export function fetchedPolicy(
-  { url, ref = "HEAD" }: Source,
+  { url, ref = "HEAD", directory = "" }: Pointer,
   { tree, revision }: ReturnType<OpenSource>,
   open: OpenSource,
 ): Governance {
-  const root = confinedPlace(tree, (path) => ({
+  const root = confinedPlace(subtree(tree, directory), (path) => ({
     label: path || url,
-    origin: { kind: "git", url, requested: ref, revision, path },
+    origin: { kind: "git", url, requested: ref, revision, path: [directory, path].filter(Boolean).join("/") },
   }));
-  return readGovernance(root, { open, source: { url, ref } });
+  return readGovernance(root, { open, directory, source: { url, ref } });
 }
 
 /** The managed config that a reconcile would write for a repo that has only a pointer, or why the catalog has none. */
 function pullManaged(
-  { url, ref = "HEAD" }: Source,
+  { url, ref = "HEAD", directory }: Pointer,
   config: Config,
   tree: Tree,
   { open, origin }: OwnConfigOptions,
@@ -127,7 +129,7 @@ function pullManaged(
   }
 
   const { revision } = fetched;
-  const policy = fetchedPolicy(source, fetched, open);
+  const policy = fetchedPolicy({ ...source, directory }, fetched, open);
   const satellite = findSatellite(policy, whereaboutsOf(config, origin));
   if (satellite instanceof ReconcileError) return { ...at, ...(satellite.problems[0] as Problem) };
   const { node } = managedConfig(policy, satellite);

@@ -18,6 +18,8 @@ export interface PolicyBase {
   /** What satellites record as their source. */
   url: string;
   ref: string;
+  /** Where the policy is in its repo, unless that is the top. */
+  directory: string | undefined;
   forges: Forges;
   files: Source & RepoFiles;
   open: OpenSource;
@@ -43,6 +45,8 @@ export interface PolicyOptions {
   refresh?: boolean;
   /** What satellites record as their source, in place of the policy's own address and default branch. */
   source?: Required<Source>;
+  /** The path of `root` in its repo. */
+  directory?: string;
 }
 
 /** Reads and validates a policy repo's config and catalog, with all their problems in one error. May throw a `Need`. */
@@ -76,7 +80,8 @@ export function readGovernance(root: Place, { defaultBranch, refresh, source, ..
   const { url, ref } = source ?? { url: self.url, ref: self.ref };
   const files = { url, ref, tree, nameOf };
   const readPreset = presetStore({ tree, nameOf, open, refresh, policy: files });
-  const base = { root, config, anchor, url, ref, forges, files, open, readPreset };
+  const directory = options.directory?.replace(/\/$/, "") || undefined;
+  const base = { root, config, anchor, url, ref, directory, forges, files, open, readPreset };
   const satellites = attempt(() => readEntries(base));
   throwAll(satellites instanceof ReconcileError ? [...errors, satellites] : errors);
   if (!config.settings.governance?.stacks) throw noStacks(config);

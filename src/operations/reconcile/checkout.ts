@@ -3,18 +3,12 @@ import { repoPlace } from "../../adapters/disk/place.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
 import { gather, settle } from "../../core/need.js";
 import { confinedPlace, type Place } from "../../core/place.js";
-import { entryAt, isTree, lookup, overlay, type Tree } from "../../core/tree.js";
+import { entryAt, lookup, overlay, subtree } from "../../core/tree.js";
 
 export interface PolicyCheckout {
   root: Place;
   /** Paths that differ from the commit, ignored files aside. */
   uncommitted: string[];
-}
-
-/** A commit's view of a checkout's directory. */
-export async function placeIn(tree: Tree, prefix: string): Promise<Tree> {
-  const node = await settle(() => lookup(tree, prefix.slice(0, -1)));
-  return isTree(node) ? node : overlay(new Map());
 }
 
 /**
@@ -30,7 +24,7 @@ export async function readCheckout(directory: string, worktree: Worktree | undef
     worktree.commit(worktree.head),
   ]);
   const uncommitted = status.map((row) => row.slice("XY ".length + worktree.prefix.length).replace(/\/$/, ""));
-  const committed = commit ? await placeIn(commit.tree, worktree.prefix) : disk.tree;
+  const committed = commit ? await settle(() => subtree(commit.tree, worktree.prefix)) : disk.tree;
 
   // For submodules and LFS files, the commit holds only a pointer.
   const has = (file: string) => entryAt(disk.tree, file) !== undefined;

@@ -6,15 +6,16 @@ import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { managedConfig } from "../../core/fleet/managed.js";
-import { type Policy, readPolicy } from "../../core/fleet/policy.js";
+import { type Policy, type PolicyOptions, readPolicy } from "../../core/fleet/policy.js";
 import { PIN_FILE } from "../../core/layers/lock.js";
 import { once } from "../../core/memo.js";
 import { gather, settle } from "../../core/need.js";
 import { confinedPlace, type Place } from "../../core/place.js";
+import { subtree } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import { Sources, type SourcesOptions } from "../sources.js";
 import type { Trust } from "../trusted.js";
-import { placeIn, readCheckout } from "./checkout.js";
+import { readCheckout } from "./checkout.js";
 
 export interface Surroundings {
   directory: string;
@@ -29,9 +30,13 @@ export interface OpenPolicy {
   sources: Sources;
 }
 
-async function open(root: Place, { trust, context }: Surroundings, defaultBranch?: string, options?: SourcesOptions) {
-  const sources = new Sources(root, trust.git, context, options);
-  return { sources, policy: await settle(() => readPolicy(root, sources.open, { open: trust.open, defaultBranch })) };
+function readingOf({ trust, worktree }: Surroundings, defaultBranch: string | undefined): PolicyOptions {
+  return { open: trust.open, defaultBranch, directory: worktree?.prefix };
+}
+
+async function open(root: Place, where: Surroundings, defaultBranch?: string, options?: SourcesOptions) {
+  const sources = new Sources(root, where.trust.git, where.context, options);
+  return { sources, policy: await settle(() => readPolicy(root, sources.open, readingOf(where, defaultBranch))) };
 }
 
 /** The policy in the working tree, and a way to ask why it may not be written from. */
@@ -114,16 +119,14 @@ function pathsRead(policy: Policy): string[] {
 export async function openBasePolicy(where: Surroundings, revision: string) {
   const { worktree, trust, context } = where;
   const commit = (await worktree?.commit(revision)) ?? (await fetchBase(where, revision));
-  const tree = await placeIn(commit.tree, worktree?.prefix ?? "");
+  const tree = await settle(() => subtree(commit.tree, worktree?.prefix));
   const root = confinedPlace(tree, (path) => ({ label: path || "." }));
   return {
     revision: commit.id,
     /** Opens every layer, since a change may name only those paths of this machine that its base names. */
     async open(defaultBranch?: string): Promise<OpenPolicy | undefined> {
       const sources = new Sources(root, trust.git, context);
-      const policy = await settle(() =>
-        attempt(() => readPolicy(root, sources.open, { open: trust.open, defaultBranch })),
-      );
+      const policy = await settle(() => attempt(() => readPolicy(root, sources.open, readingOf(where, defaultBranch))));
       if (policy instanceof ReconcileError) {
         if (policy.isBadInput) return undefined;
         throw policy;

@@ -1,0 +1,43 @@
+import { expect, it } from "vitest";
+import { parse } from "yaml";
+import { BRANCH, ciFleet } from "../support/ci-fleet.js";
+import { writeFiles } from "../support/files.js";
+import { statuses } from "../support/policy.js";
+import { cli } from "../support/run.js";
+
+/** A policy in the directory `fleet` of its repo, with a preset that names another. */
+function nestedPolicy() {
+  const files = { "fleet/lint.yml": "lint: { preset: base.yml }", "fleet/base.yml": "lint: { strict: true }" };
+  return ciFleet({ folder: "fleet/", files, stack: { config: { lint: { preset: "lint.yml" } } } });
+}
+
+const reconcile = async ({ directory }, ...flags) =>
+  statuses((await cli(["governance", "reconcile", "--json", "--only", "api", ...flags], { cwd: directory })).json);
+const lintOf = async ({ directory }) =>
+  parse((await cli(["config", "render", "--dry-run"], { cwd: directory })).stdout).lint;
+
+it("lets a satellite track presets, pull and promote when the policy is in a directory", async () => {
+  const { api, policy } = await nestedPolicy();
+  await reconcile(policy, "--path", "fleet");
+  await api.squash();
+  await policy.push({ "fleet/base.yml": "lint: { strict: false }" });
+  expect(await lintOf(api)).toEqual({ strict: false });
+  expect(await reconcile(api)).toEqual({ api: "in-sync" });
+
+  writeFiles(api.directory, { Makefile: "all: test\n" });
+  const { stderr } = await cli(["promote", ".", "Makefile", "--branch", "fix", "--push"], { cwd: api.directory });
+  expect(await policy.tip("fix"), stderr).toBeDefined();
+  expect((await policy.files("fix"))["fleet/template/Makefile"]).toBe("all: test\n");
+});
+
+it("finds that directory from a pointer, and makes the change that a fleet run would", async () => {
+  const { api, policy } = await nestedPolicy();
+  await api.push({
+    ".stagefreight.yml": `governance: { source: { repo_url: "${policy.url}", ref: main, path: ./fleet/ } }`,
+  });
+  expect(await lintOf(api)).toEqual({ strict: true });
+  expect(await reconcile(api)).toEqual({ api: "opened" });
+  const tip = await api.tip(BRANCH);
+  expect(await reconcile(policy, "--path", "fleet")).toEqual({ api: "pending" });
+  expect(await api.tip(BRANCH)).toBe(tip);
+});
