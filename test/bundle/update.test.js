@@ -260,3 +260,16 @@ it("ejects by removing the state alone, even a damaged one", async () => {
   expect([readFiles(app), existsSync(join(app, ".treelay"))]).toEqual([{ a: "2\n" }, false]);
   expect((await sf("eject", "app")).code).toBe(2);
 });
+
+it("shows what `--adopt take` replaced, and diffs one file", async () => {
+  const cwd = directoryWith({
+    "template/a.yml": "node: 24\nos: linux\n",
+    "template/b.txt": "b\n",
+    "app/a.yml": "node: 16\nmine: true\n",
+  });
+  const [taken] = (await cli(["compile", "template", "app", "--adopt", "take", "--json"], { cwd })).json.files;
+  expect(taken.replaced.match(/^[-+].*/gm)).toEqual(["-node: 16", "+node: 24"]);
+  writeFiles(cwd, { "app/b.txt": "edited\n" });
+  const { files } = (await cli(["diff", "b.txt", "--json"], { cwd: join(cwd, "app") })).json;
+  expect(files.map(({ path }) => path)).toEqual(["b.txt"]);
+});

@@ -166,5 +166,3 @@ export type ForgeSettings = v.InferOutput<typeof forgeSchema>;
 export type RegistrySettings = v.InferOutput<typeof registrySchema>;
 export type StackSettings = Fields<typeof stackSchema>;
 export type EntrySettings = Fields<typeof entrySchema>;
-export type PullRequestSettings = Fields<typeof pullRequestSchema>;
-export type CommitSettings = Fields<typeof commitSchema>;

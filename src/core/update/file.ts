@@ -142,7 +142,13 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   if (merged.kind === "clean") {
     if (base && !stored) return rejected(ours, theirs, note);
     const keptEdits = stored ? !sameContent(ours, stored) : !sameContent(entry, theirs);
-    return done(entry, keptEdits ? "merged" : "updated");
+    const outcome = done(entry, keptEdits ? "merged" : "updated");
+    if (!outcome || prefer !== "template") return outcome;
+    const kept = mergeFile({ path, layer, ...versions, adoption: true, prefer: "repo" });
+    const replaced = kept.kind === "clean" ? describeReplaced(entryOf(kept.bytes), entry) : undefined;
+    return replaced
+      ? { ...outcome, replaced, note: "Where the two differed, the template's version was taken." }
+      : outcome;
   }
   // Markers among other markers could not be told apart, and the conflict would never count as resolved.
   if (settings.onConflict === "rej" || hasMarkers(ours.bytes) || hasMarkers(theirs.bytes)) {

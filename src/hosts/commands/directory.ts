@@ -82,7 +82,11 @@ export const directoryCommands = [
     summary: "Show a directory's edits as a patch, or compare the output of two templates",
     args: ["[dest|a]", "[b]"],
     options: valueOptions,
-    examples: ["stagefreight diff ../api", "stagefreight diff templates/base templates/service --set name=api"],
+    examples: [
+      "stagefreight diff ../api",
+      "stagefreight diff Makefile",
+      "stagefreight diff templates/base templates/service --set name=api",
+    ],
     async run([a = ".", b], values, context) {
       const { diffView } = await import("../../report/diff.js");
       const report =

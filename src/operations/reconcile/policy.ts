@@ -55,7 +55,11 @@ export async function openWorkingPolicy(where: Surroundings, options: SourcesOpt
 
   const unfit = async (): Promise<Problem | undefined> => {
     const { worktree, directory } = where;
-    if (!worktree) return { message: `${directory} is not a git checkout.`, hint: "Commit and push the policy." };
+    if (!worktree)
+      return {
+        message: `${directory} is not a git checkout, or has no commit yet.`,
+        hint: "Commit and push the policy.",
+      };
     const found = await upstream();
     if (found instanceof ReconcileError) throw found;
     const { ref } = opened.policy;
