@@ -5,18 +5,18 @@ import { readFileSync } from "node:fs";
  * Ends a process and all below it. A process group would be simpler, but a git in a group of its own would outlive
  * a cancelled job, and its ssh could not ask for a passphrase.
  */
-export function killTree(pid: number): void {
+export function killTree(pid: number, signal: NodeJS.Signals): void {
   if (process.platform === "win32") {
     spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
     return;
   }
   const children = childrenOf(pid);
   try {
-    process.kill(pid, "SIGKILL");
+    process.kill(pid, signal);
   } catch {
     // It ended by itself.
   }
-  for (const child of children) killTree(child);
+  for (const child of children) killTree(child, signal);
 }
 
 function childrenOf(pid: number): number[] {

@@ -47,10 +47,11 @@ export function startGit(args: readonly string[], options: GitOptions): ChildPro
   if (process.platform === "win32") process.env.NoDefaultCurrentDirectoryInExePath = "1";
   const child = spawn("git", args, { cwd: options.cwd, env, windowsHide: true });
   const { pid } = child;
+  // On SIGTERM git removes its lock files, which matters in a repository that lasts.
   if (pid !== undefined)
     child.on(
       "exit",
-      ifInterrupted(() => killTree(pid)),
+      ifInterrupted(() => killTree(pid, "SIGTERM")),
     );
   // A git that exits early closes its input. Its exit status tells the cause.
   child.stdin.on("error", () => {});
@@ -69,7 +70,7 @@ export function watchForHang(
     const message = `git ${child.spawnargs[1]} did not finish in ${seconds} s.`;
     const hint = `Check the network, or set ${TIMEOUT_VARIABLE} to more seconds.`;
     fail(new ReconcileError("unreachable", { message, hint }));
-    if (child.pid !== undefined) killTree(child.pid);
+    if (child.pid !== undefined) killTree(child.pid, "SIGKILL");
     // A helper that left the tree would hold these open, and this process with them.
     for (const stream of child.stdio) stream?.destroy();
   };

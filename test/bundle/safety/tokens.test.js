@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { action, pullRequestEvent } from "../../support/ci.js";
@@ -53,6 +55,26 @@ describe("a forge's token", () => {
     const stored = [readFiles(api.directory, { state: true }), readFiles(process.env.TREELAY_CACHE_DIR)];
     expect(spy.log()).toContain("push --porcelain");
     expectNone(forge.token, first, pulled, updated, spy.log(), history, stored, await forge.pullRequests("acme/api"));
+  });
+
+  it("is in no file of the clone that a promotion keeps, which other users cannot read", async () => {
+    const forge = await started(githubForge());
+    const { api, policy } = await ciFleet({ forge });
+    const spy = wrapGit('echo "$@" >> "$LOG"');
+    const env = { ...spy.env, HUB_TOKEN: forge.token, TREELAY_CACHE_DIR: directoryWith() };
+    await cli(["governance", "reconcile"], { cwd: policy.directory, env });
+    forge.mergeAll();
+    await api.push({ Makefile: "all:\ntest:\n" });
+    const result = await cli(["promote", "--branch", "tests", "--pr", "--json"], { cwd: api.directory, env });
+    expect(result.json.branches).toMatchObject([{ pushed: true }]);
+    expectNone(
+      forge.token,
+      result,
+      spy.log(),
+      readFiles(env.TREELAY_CACHE_DIR),
+      await forge.pullRequests("acme/policy"),
+    );
+    expect(statSync(join(env.TREELAY_CACHE_DIR, "clones")).mode & 0o077).toBe(0);
   });
 
   it("is not shown when git's server quotes it", async () => {
