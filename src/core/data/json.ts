@@ -1,16 +1,16 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { type ErrorCode, type Position, ReconcileError } from "../errors.js";
-import { checkSize, MAX_DEPTH, tooDeep, tooLarge } from "./limits.js";
+import { checkSize, checkValues, MAX_DEPTH, tooDeep } from "./limits.js";
 import { type DataNode, fromPlain, mapOf } from "./node.js";
 
 const MAX_MEGABYTES = 16;
-/** Each value costs the parser some hundred bytes, and nearly each follows a comma. */
-const MAX_COMMAS = 500_000;
+/** Each value costs the parser some hundred bytes. */
+const MAX_VALUES = 500_000;
 
 /** JSON, with comments and trailing commas allowed. */
 export function parseJson(text: string, origin: Position, code: ErrorCode): DataNode {
   checkSize(text, MAX_MEGABYTES, origin);
-  if (text.split(",", MAX_COMMAS + 1).length > MAX_COMMAS) throw tooLarge(`${MAX_COMMAS} values`, origin);
+  checkValues(text, MAX_VALUES, origin);
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {

@@ -3,7 +3,7 @@ import { type Position, type Problem, ReconcileError } from "../errors.js";
 import { fileIn, type Place } from "../place.js";
 import { suggest } from "../suggest.js";
 import type { Scope } from "./reads.js";
-import { engineFor, HIDDEN_BRACE, hideForeign, included, MAX_CHARACTERS, MAX_SECONDS, Refusal } from "./sandbox.js";
+import { engineFor, HIDDEN_BRACE, included, MAX_CHARACTERS, MAX_SECONDS, Refusal, sourceFor } from "./sandbox.js";
 
 export interface TemplateOptions {
   /** The layer whose files the template may include. */
@@ -71,7 +71,7 @@ export class LiquidTemplate {
   ) {
     const { place, path } = options;
     this.#engine = engineFor(place);
-    this.#parsed = this.#guard({}, () => parse(this.#engine, hideForeign(text), path));
+    this.#parsed = this.#guard({}, () => parse(this.#engine, sourceFor(text, at), path));
   }
 
   render(scope: Scope): string {

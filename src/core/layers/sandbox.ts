@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { type Context, type Emitter, type FilterImplOptions, type FS, Liquid, toValue } from "liquidjs";
-import type { ErrorCode } from "../errors.js";
+import { checkSize, tooLarge } from "../data/limits.js";
+import type { ErrorCode, Position } from "../errors.js";
 import { once, remember } from "../memo.js";
 import { resolveInside } from "../paths.js";
 import type { Place } from "../place.js";
@@ -16,6 +17,16 @@ export const HIDDEN_BRACE = "\ufdd0";
 const FOREIGN_EXPRESSION = /\$\{(?=\{\{)|\$\{\{(?:'[^'\n]*'|[^'{}]+)*/g;
 export const hideForeign = (text: string) =>
   text.replace(FOREIGN_EXPRESSION, (found) => found.replaceAll("{", HIDDEN_BRACE));
+
+const MAX_MEGABYTES = 16;
+const MAX_TAGS = 100_000;
+
+/** A template's text as Liquid may see it. Its own limits apply only once all is parsed. */
+export function sourceFor(text: string, at: Position): string {
+  checkSize(text, MAX_MEGABYTES, at);
+  if (text.split(/\{[{%]/, MAX_TAGS + 2).length > MAX_TAGS + 1) throw tooLarge(`${MAX_TAGS} Liquid tags`, at);
+  return hideForeign(text);
+}
 
 /** A fault that we raise from inside Liquid, which adds the position. */
 export class Refusal extends Error {
@@ -37,7 +48,7 @@ function layerFiles(place: Place | undefined): FS {
     if (!node || isTree(node)) {
       throw new Refusal(`The layer has no file "${path}".`, "A template includes files of its own layer only.");
     }
-    const text = hideForeign(textOf(node));
+    const text = sourceFor(textOf(node), {});
     remember(included, place, () => new Map()).set(text, path);
     return text;
   };

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import type { DataNode } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
-import { isBinary } from "../merge/compare.js";
+import { isBinary, isOpaque } from "../merge/compare.js";
 import { type Format, formatOf } from "../merge/format.js";
 import { gather, onDemand } from "../need.js";
 import { type Entry, entryOf, MODE, withMode } from "../tree.js";
@@ -67,6 +67,10 @@ export function applyOperation(operation: Operation, path: string, lower: Inheri
     const { arrays, arrayKeys, at } = operation;
     const [below, above] = [sourceOf(lower), sourceOf({ entry: content, file: at.file ?? path })];
     return entryOf(deep().deepMerge(below, above, { format: formatFor(path, below.text), arrays, arrayKeys }), mode);
+  }
+
+  if (operation.strategy === "patch" && [lower.entry.bytes, content.bytes].some(isOpaque)) {
+    throw refuse(`Cannot patch "${path}", because it or the patch is too large.`, 'Give it the strategy "replace".');
   }
 
   // Latin-1 maps bytes to characters one to one, so text in any encoding comes back as it went in.

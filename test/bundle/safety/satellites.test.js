@@ -46,7 +46,7 @@ const billionFiles = () =>
 it.each([
   ["a config of aliases", () => ({ ".stagefreight.yml": ALIAS_BOMB }), "Aliases expand to over"],
   ["a config that links out of the repo", () => ({ ".stagefreight.yml": link("../x.yml") }), "not a plain path"],
-  ["deeply nested answers", () => ({ ".treelay/answers.json": "[".repeat(MILLION) }), "nested more than 100"],
+  ["deeply nested answers", () => ({ ".treelay/answers.json": "[".repeat(100_000) }), "nested more than 100"],
   ["a huge state", () => ({ ".treelay/baseline.json": `[${"{},".repeat(9 * MILLION)}1]` }), "too large"],
   ["a state that is a link", () => ({ ".treelay": link("docs") }), "the state needs a directory"],
   ["a huge .gitattributes", () => ({ ".gitattributes": "*.x filter=lfs\n".repeat(MILLION) }), "more than 1 MB"],

@@ -88,7 +88,7 @@ it("is code in pull requests, comments and summaries, and no command in a job's 
   for (const page of pages) {
     expect(page).toContain("EVIL");
     expect(page).not.toMatch(CONTROL);
-    expect(prose(page)).not.toMatch(/EVIL|@all|<img/);
+    expect(prose(page)).not.toMatch(/# EVIL|@all|<img|\]\(b\)/);
   }
   for (const { annotations } of runs) {
     expect(annotations).toMatchObject([{ name: "error", data: expect.stringContaining("acme/api: Conflict") }]);

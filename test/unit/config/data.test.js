@@ -97,6 +97,7 @@ describe("limits", () => {
     ["nested JSON", () => json("[".repeat(101 + 1) + "]".repeat(101 + 1))],
     ["JSON nested past the stack", () => json("[".repeat(200_000))],
     ["JSON of too many values", () => json(`[${"1,".repeat(600_000)}1]`)],
+    ["JSON of many nested lists", () => json(`[${`${"[".repeat(90)}${"]".repeat(90)},`.repeat(9000)}1]`)],
     ["a huge JSON file", () => json(`"${"x".repeat(17 << 20)}"`)],
   ])("refuses %s", (_, read) => {
     expect(attempt(read)).toMatchObject({ code: "limit", problems: [{ file: expect.stringMatching(/^a\./) }] });

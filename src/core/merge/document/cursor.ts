@@ -4,7 +4,7 @@ import { type Collection, collectionOf, type Item, type Syntax } from "./model.j
 
 export const MAX_DEPTH = 200;
 /** A merge holds several versions of a document, at some hundred bytes for each value. */
-const MAX_VALUES = 250_000;
+export const MAX_VALUES = 250_000;
 
 const NEWLINE = 10;
 const isSpace = (code: number) => code === 32 || code === 9 || code === 13;

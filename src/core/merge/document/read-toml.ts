@@ -1,6 +1,7 @@
+import { tooLarge } from "../../data/limits.js";
 import { remember } from "../../memo.js";
 import { onDemand } from "../../need.js";
-import { type Cursor, indentAfter, MAX_DEPTH } from "./cursor.js";
+import { type Cursor, indentAfter, MAX_DEPTH, MAX_VALUES } from "./cursor.js";
 import { inline } from "./inline.js";
 import { type Collection, collectionOf, type Document, type Item, itemOf, type Node, scalarOf } from "./model.js";
 import { headerPath, pathOf } from "./print-toml.js";
@@ -40,6 +41,8 @@ class TomlReader {
   /** The tables that the statement being read belongs to, outermost first. */
   #within: Collection[] = [];
   #scattered = false;
+  /** Each part of a dotted key makes a table. */
+  #keyParts = 0;
 
   constructor(
     readonly cursor: Cursor,
@@ -144,6 +147,7 @@ class TomlReader {
     for (const keys: string[] = []; ; cursor.at++) {
       cursor.at = cursor.gapEnd();
       const key = cursor.match(KEY, "a key");
+      if (++this.#keyParts > MAX_VALUES) throw tooLarge(`${MAX_VALUES} values`, { file: cursor.file });
       if (keys.push(key[0] === '"' || key[0] === "'" ? this.decode(key) : key) > MAX_DEPTH) cursor.failTooDeep();
       cursor.at = cursor.gapEnd();
       if (cursor.next !== ".") return keys;
