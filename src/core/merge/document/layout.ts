@@ -6,6 +6,7 @@ import { type Collection, type Document, type Item, isCollection, isTabular } fr
 export type Layout = Partial<Record<Collection["kind"], string>>;
 
 const SAMPLES = 12;
+const MAX_COMPARED = 100;
 
 /** How much deeper than its item a collection's lines stand, if it has lines of its own. */
 export function stepOf({ indent, value }: Item): string | undefined {
@@ -45,11 +46,13 @@ export function layoutOf({ stream, syntax }: Document): Layout {
  */
 export function isReindented(first: Document, second: Document): boolean {
   const balance = { map: 0, list: 0 };
+  let samples = 0;
   const visit = (ours: Collection, theirs: Collection) => {
     const partners = new Map(theirs.items.map((item, index) => [item.key ?? index, item]));
     for (const [index, item] of ours.items.entries()) {
       const other = partners.get(item.key ?? index);
       if (!isCollection(item.value) || !isCollection(other?.value) || item.value.kind !== other.value.kind) continue;
+      if (samples++ > MAX_COMPARED) return;
       const steps = [stepOf(item), stepOf(other)];
       const isRoot = ours.style === "stream" && item.value.style === "block";
       if (!isRoot && !steps.includes(undefined)) balance[kindOf(item.value)] += steps[0] === steps[1] ? -1 : 1;
