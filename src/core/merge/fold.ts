@@ -1,6 +1,6 @@
 import { splitLines } from "./diff.js";
 import type { Syntax } from "./document/model.js";
-import { mapSides, type Region, settled } from "./lines.js";
+import { mapSides, type Region, type Sides, settled } from "./lines.js";
 
 /** A smaller file is parsed whole in less time than it takes to start. */
 const MIN_FILE = 100_000;
@@ -9,8 +9,14 @@ const MIN_ENTRIES = 2;
 
 /** Anchors and multi-line strings tie distant lines together. */
 const TIES = { json: /^\s*\/\*|,\s*\/\*/m, yaml: /[:-] &\S/, toml: /"""|'''/ };
+const NAMING = '"?(?:name|id|key|repo|uses|kind|metadata)"?(?::| =)';
 /** Keys that tell list items apart, and lines that end a document, stay in view. */
-const IN_VIEW = /"?(?:name|id|key|repo|uses|kind|metadata)"?:|---|\.\.\./y;
+const IN_VIEW = new RegExp(String.raw`${NAMING}|---|\.\.\.`, "y");
+/** A line that gives any other key one word, number or string. */
+const PLAIN_VALUE = new RegExp(
+  String.raw`^([ \t]*(?!${NAMING})"?[\w@./-]+"?(?::| =) )(?:"[^"\n]*"|[\w^~][^\s,]*)(?=,?$)`,
+  "gm",
+);
 const PLACEHOLDER = /^.*\uE000(\d+)\n/gm;
 
 export interface Folded {
@@ -23,7 +29,8 @@ export interface Folded {
  * Nearly all of a lockfile is entries that neither side touched. This puts a comment in place of each run of them, so
  * that only the rest has to be parsed and compared. It goes by indentation, so the caller must check the result.
  */
-export function fold(regions: readonly Region[], syntax: Syntax): Folded | undefined {
+export function fold(compared: readonly Region[], syntax: Syntax): Folded | undefined {
+  const regions = withValuesSettled(compared);
   const shared = regions.filter((region) => typeof region === "string");
   const size = shared.reduce((sum, text) => sum + text.length, 0);
   const texts = regions.flatMap((region) => (typeof region === "string" ? [region] : Object.values(region)));
@@ -69,6 +76,29 @@ export function fold(regions: readonly Region[], syntax: Syntax): Folded | undef
         ? merged.map((region) => (typeof region === "string" ? restore(region) : mapSides(region, restore)))
         : undefined,
   };
+}
+
+/**
+ * Takes one side's new values for old keys as shared text, so that they fold too. Nothing can clash with them, unless
+ * a side rewrote other lines, which may have given the keys around them another meaning.
+ */
+function withValuesSettled(compared: readonly Region[]): readonly Region[] {
+  const addsOrRemoves = (region: Region = "") => typeof region !== "string" && Object.values(region).includes("");
+  const regions: Region[] = [];
+  for (const [index, region] of compared.entries()) {
+    const text = typeof region === "string" ? region : newValuesIn(region);
+    if (text === undefined && !addsOrRemoves(region)) return compared;
+    // Where entries start alike, the diff may show the first lines of a removed one as those of its neighbour.
+    const isInDoubt = addsOrRemoves(compared[index - 2]) || addsOrRemoves(compared[index + 2]);
+    if (text === undefined || isInDoubt) regions.push(region);
+    else regions.push(typeof regions.at(-1) === "string" ? regions.pop() + text : text);
+  }
+  return regions;
+}
+
+function newValuesIn({ base, repo, template }: Sides<string>): string | undefined {
+  const later = repo === base ? template : template === base || template === repo ? repo : undefined;
+  return later?.replace(PLAIN_VALUE, "$1") === base.replace(PLAIN_VALUE, "$1") ? later : undefined;
 }
 
 function indentOf(line: string): number {

@@ -92,10 +92,11 @@ class Merge {
     return withProperties(item, anchor ? { name: anchor } : undefined, tag || undefined);
   }
 
-  /** Two new comments on one value are both kept. Beside values that differ, each belongs to its own. */
+  /** Two new comments on one value are both kept. Beside two new values, each belongs to its own. */
   #trail(versions: Versions): string {
-    const { repo, template } = versions;
-    const agree = isCollection(repo.value) || sameValue(repo.value, template.value);
+    const { base, repo, template } = versions;
+    const isOld = ({ value }: Item) => base !== undefined && sameValue(base.value, value);
+    const agree = isCollection(repo.value) || sameValue(repo.value, template.value) || isOld(repo) || isOld(template);
     return this.#label(versions, ({ trail }) => trail, agree ? bothComments : undefined);
   }
 

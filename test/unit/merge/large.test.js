@@ -72,6 +72,12 @@ describe.each(["json", "yaml", "toml"])("a %s lockfile", (format) => {
     expect(settled(fold(regions, format).regions, "repo").length).toBeLessThan(locked().length / 20);
   });
 
+  it("folds new values for old keys too", () => {
+    const bumped = (place) => lockfile(format, 6000, (index) => (index % 4 === place ? "2.0.0" : "1.0.0"));
+    const regions = compareLines({ base: locked(), repo: bumped(0), template: bumped(2) });
+    expect(settled(fold(regions, format).regions, "repo").length).toBeLessThan(locked().length / 20);
+  });
+
   it("merges edits to neighbouring lines", async () => {
     const rehashed = (text) => text.replace(/(package-300-1\.0\.0\.tgz[\s\S]*?sha)512/, "$1256");
     const moved = (text) => text.replace("example.com/package-300/", "example.org/package-300/");
@@ -92,4 +98,11 @@ describe.each(["json", "yaml", "toml"])("a %s lockfile", (format) => {
     const { kind } = await merge(path, locked(), named(locked({ 5: "2" }), 5), named(locked({ 400: "3" }), 400));
     expect(kind).toBe("conflict");
   });
+});
+
+it("does not give the edit of a removed entry to a neighbour that starts alike", async () => {
+  const entry = (index, size = 1) => `[[file]]\nsize = ${size}\nmode = 1\nowner = 1\nname = "file-${index}"\n\n`;
+  const base = Array.from({ length: 2500 }, (_, index) => entry(index)).join("");
+  const merged = await merge("a.toml", base, base.replace(entry(900), entry(900, 2)), base.replace(entry(900), ""));
+  expect(merged.kind).toBe("conflict");
 });

@@ -114,6 +114,13 @@ describe("YAML", () => {
       "# b\n# c\nk: 1 # e # f\n",
     ],
     [
+      "keeps both comments where only one side changed the value",
+      "k: 1\n",
+      "k: 2 # r\n",
+      "k: 1 # t\n",
+      "k: 2 # r # t\n",
+    ],
+    [
       "keeps each comment with its value in a conflict",
       "k: a # v1\n",
       "k: b # v2\n",
