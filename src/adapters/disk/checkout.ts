@@ -13,24 +13,33 @@ export function checkoutAt(directory: string, env: Environment): Checkout {
     }
     return paths;
   });
-  const companions = new Map<string, () => Set<string>>();
+  const committed = onDemand(() => filesAt("HEAD", directory, env));
+  const earlier = new Map<string, () => Set<string>>();
+  const lastSeenWith = (path: string) =>
+    committed().has(path)
+      ? committed()
+      : remember(earlier, path, () => onDemand(() => filesBeforeRemoval(path, directory, env)))();
   return {
     hasModes: process.platform !== "win32",
     isIgnored: (path) => !visible().has(foldCase(path)),
-    hadBoth: (path, other) =>
-      remember(companions, path, () => onDemand(() => lastSeenWith(path, directory, env)))().has(other),
+    isCommitted: (path) => committed().has(path),
+    hadBoth: (path, other) => lastSeenWith(path).has(other),
   };
 }
 
-/** The files of the last commit that had `path`. None outside a repository. */
-async function lastSeenWith(path: string, cwd: string, env: Environment): Promise<Set<string>> {
+async function askGit(args: string[], cwd: string, env: Environment): Promise<string> {
   const { runGit } = await import("../git/process.js");
-  const filesAt = async (commit: string) =>
-    new Set((await runGit(["ls-tree", "-r", "-z", "--name-only", commit], { cwd, env })).stdout.split("\0"));
-  const current = await filesAt("HEAD");
-  if (current.has(path)) return current;
-  const removal = (await runGit(["rev-list", "-1", "HEAD", "--", `:(literal)${path}`], { cwd, env })).stdout.trim();
-  return removal === "" ? new Set() : filesAt(`${removal}^`);
+  return (await runGit(args, { cwd, env })).stdout;
+}
+
+/** None outside a repository, or where there is no such commit. */
+async function filesAt(commit: string, cwd: string, env: Environment): Promise<Set<string>> {
+  return new Set((await askGit(["ls-tree", "-r", "-z", "--name-only", commit], cwd, env)).split("\0"));
+}
+
+async function filesBeforeRemoval(path: string, cwd: string, env: Environment): Promise<Set<string>> {
+  const removal = (await askGit(["rev-list", "-1", "HEAD", "--", `:(literal)${path}`], cwd, env)).trim();
+  return removal === "" ? new Set() : filesAt(`${removal}^`, cwd, env);
 }
 
 /** The files that git tracks or would offer to add, separated by NUL. */

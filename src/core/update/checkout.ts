@@ -9,6 +9,8 @@ export interface Checkout {
   hasModes: boolean;
   /** Whether git ignores an untracked file or a whole directory. May throw a `Need`. */
   isIgnored(path: string): boolean;
+  /** Whether the last commit has the file. May throw a `Need`. */
+  isCommitted(path: string): boolean;
   /** Whether the last commit that had `path` had `other` too. False if git cannot tell. May throw a `Need`. */
   hadBoth(path: string, other: string): boolean;
 }

@@ -60,7 +60,7 @@ export async function extract(options: ExtractOptions, context: Context): Promis
   if (!options.as) {
     throw new ReconcileError("usage", { message: "--as is missing.", hint: "Name the new layer's directory." });
   }
-  const session = await openSession(options, context);
+  const session = await openSession(options, true, context);
   const leaf = session.graph.layers.at(-1) as GraphLayer;
   const home = leaf.place.directory;
   if (mixin && home === undefined) {

@@ -16,7 +16,7 @@ import { notLinked } from "../directory.js";
 /** What `promote` and `extract` both take. */
 export interface RefluxOptions extends Pick<DestinationOptions, "set" | "answers" | "prompt" | "cacheDir"> {
   dest: string;
-  /** Files or directories. Default: every edit to a managed file, and none of the repo's own files. */
+  /** Files or directories. Default: every edit to a managed file. */
   files?: readonly string[];
   dryRun?: boolean;
   /** `false` skips the round trip. */
@@ -33,7 +33,8 @@ export interface Session extends Destination {
   edits: Edit[];
 }
 
-export async function openSession(options: RefluxOptions, context: Context): Promise<Session> {
+/** With `takesNew`, the default also takes the files that were added and are not yet committed as the repo's own. */
+export async function openSession(options: RefluxOptions, takesNew: boolean, context: Context): Promise<Session> {
   const { dest, set, answers, cacheDir, dryRun } = options;
   // A secret is not needed: the repo's own file shows where it stands.
   const destination = await openDestination(
@@ -46,13 +47,15 @@ export async function openSession(options: RefluxOptions, context: Context): Pro
   const halfWritten = graph.layers.flatMap(({ place }) => place.directory ?? []).filter(hasUnfinishedWrites);
   if (!dryRun && halfWritten.length > 0) {
     for (const directory of halfWritten) await recoverWrites(directory);
-    return openSession(options, context);
+    return openSession(options, takesNew, context);
   }
   const linked = { ...destination, state };
   const edits = await settle(() => {
     const { files } = options;
-    const changes = files ? namedChanges(linked, files, context) : managedChanges(linked, state);
-    return readEdits(linked, changes);
+    if (files) return readEdits(linked, namedChanges(linked, files, context));
+    const isTaken = ({ kind, path }: LocalChange) =>
+      kind !== "A" || !(linked.checkout.isCommitted(path) || linked.isExcluded(path));
+    return readEdits(linked, takesNew ? localChanges(linked, state).filter(isTaken) : managedChanges(linked, state));
   });
   return { ...linked, edits };
 }

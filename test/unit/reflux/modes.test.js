@@ -2,6 +2,7 @@ import { chmodSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync } 
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { lines } from "../../support/fleet.js";
+import { git } from "../../support/git.js";
 import { linked } from "../../support/reflux.js";
 
 const modes = ({ landed }) => landed.map(({ mode, name, wrote }) => `${mode} ${name} ${wrote}`);
@@ -150,6 +151,17 @@ describe("the state", () => {
     expect(await project.changes()).toEqual([]);
     await project.update();
     expect(project.read("app")).toEqual({ a: lines({ 0: "A", 8: "I" }), b: "2\n" });
+  });
+
+  it("takes new files to a named layer or a new one, but not those that the repo has committed", async () => {
+    const project = await linked({ "base/a": "1\n" });
+    const app = join(project.write({ "app/own": "1\n" }), "app");
+    for (const args of [["init"], ["add", "-A"], ["commit", "-m", "Start"]]) await git(app, ...args);
+    project.write({ "app/new": "1\n" });
+    expect((await project.extract({ as: "extra" })).landed).toMatchObject([{ path: "new" }]);
+    expect((await project.promote({ to: "base", push: true, dryRun: true })).landed).toEqual([]);
+    expect((await project.promote({ to: "base" })).landed).toMatchObject([{ path: "new", mode: "create" }]);
+    expect(await project.changes()).toEqual(["A own"]);
   });
 
   it("leaves other edits and the repo's own files local", async () => {
