@@ -9,13 +9,23 @@ import { splitLines } from "../merge/diff.js";
 import { formatOf } from "../merge/format.js";
 import { type Entry, entryAt, entryOf, MODE, sameEntry, textOf, type Writes, withMode } from "../tree.js";
 import { carry, carryLines } from "./carry.js";
-import { changedKeys, copiesList, mergeSidecar, patchSidecar, portableDiff, sidecarOf, withKeysOf } from "./delta.js";
+import {
+  changedKeys,
+  copiesList,
+  keysOf,
+  mergeSidecar,
+  patchSidecar,
+  portableDiff,
+  sidecarOf,
+  withKeysOf,
+} from "./delta.js";
 import type { PromotionMode } from "./report.js";
 import {
   checkBaking,
   gistOf,
   isUtf8Text,
   type Lift,
+  renderer,
   sourceEntry,
   suffixOf,
   varyingLines,
@@ -43,12 +53,18 @@ export function liftInto(lift: Lift, steps: readonly Contribution[], goal: Entry
   if (!goal) return tombstone(lift, own, below.at(-1)?.entry);
   const top = steps.at(-1);
   if (!top?.entry || !lift.current) return create(lift, own, goal);
-  for (let index = steps.length - 1; index >= below.length && steps[index]?.entry; index--) {
-    const writes = rewrite(lift, steps.slice(0, index + 1), goal);
+  const wanted = carry(lift.path, lift.current, goal, top.entry);
+  if (!wanted) return undefined;
+  for (let index = steps.length - 1; index >= below.length; index--) {
+    const before = steps[index]?.entry;
+    if (!before) break;
+    // The layer's later files act on the edit too, so it must not be where they are.
+    const earlier = carry(lift.path, top.entry, wanted, before);
+    const fits = earlier && sameEntry(carry(lift.path, before, top.entry, earlier), wanted);
+    const writes = fits && rewrite(lift, steps.slice(0, index + 1), earlier);
     if (writes) return { mode: "rewrite", writes };
   }
-  const wanted = carry(lift.path, lift.current, goal, top.entry);
-  return wanted && landing("patch", patch(lift, steps, top.entry, wanted));
+  return landing("patch", patch(lift, steps, top.entry, wanted));
 }
 
 function tombstone(lift: Lift, own: readonly Contribution[], inherited: Entry | undefined): Landing {
@@ -69,6 +85,8 @@ function create(lift: Lift, own: readonly Contribution[], goal: Entry): Landing 
     const sidecar = sidecarOf({ op: "replace", content: goal.bytes.toString() });
     return landing("create", writeSidecar(lift, `${name}.treelay`, sidecar));
   }
+  // Such a file is one that the layer ignores, or that gives another path.
+  if (entryAt(lift.layer.place.tree, name)) return undefined;
   const isRendered = manifest.render === "all-text" && !isVerbatim;
   // A vendored tree may have no manifest, and then knows nothing of templates.
   const accept = isVerbatim ? undefined : lift.accept;
@@ -107,13 +125,11 @@ function checkOverride(lift: Lift, steps: readonly Contribution[], before: Entry
   return new Set([...valued, ...conditional, ...borders]);
 }
 
-/** Edits the source of the last of `steps`. */
-function rewrite(lift: Lift, steps: readonly Contribution[], goal: Entry): Writes | undefined {
+/** Edits the source of the last of `steps`, so that they give `wanted`. */
+function rewrite(lift: Lift, steps: readonly Contribution[], wanted: Entry): Writes | undefined {
   const step = steps.at(-1) as Contribution;
   const { strategy, source: name, rendered: isRendered, content } = step;
   const [before, lower] = [step.entry as Entry, steps.at(-2)?.entry];
-  const wanted = carry(lift.path, lift.current as Entry, goal, before);
-  if (!wanted) return undefined;
   if (step.chosenBy === "sidecar") return wanted.mode === before.mode ? rewriteSidecar(lift, steps, wanted) : undefined;
   const file = { name, isRendered, entry: sourceEntry(step), content };
   const isForeign = lift.layer.mount !== undefined || pathMatcher(lift.layer.manifest.verbatim)(name);
@@ -159,20 +175,35 @@ function sidecarsFor(lift: Lift, lower: Entry, wanted: Entry, varying: ReadonlyS
 /** Gives the sidecar a new payload, and keeps its comments and its `when`. */
 function rewriteSidecar(lift: Lift, steps: readonly Contribution[], wanted: Entry): Writes | undefined {
   const step = steps.at(-1) as Contribution;
-  const [old, before, lower] = [sourceEntry(step), step.entry as Entry, steps.at(-2)?.entry];
-  if ((step.rendered && hasLiquid(textOf(old))) || !isUtf8Text(wanted)) return undefined;
+  const [entry, before, lower] = [sourceEntry(step), step.entry as Entry, steps.at(-2)?.entry];
+  const { source: name } = step;
+  const isRendered = name.endsWith(suffixOf(lift.layer));
+  const old = isRendered ? entryOf(renderer(lift.layer, name, lift.values)(entry.bytes.toString())) : entry;
+  // Under `render: true` the Liquid is inside the payload's values, where an edit cannot be traced.
+  const rendersPayload = (sidecar: Entry) => step.rendered && !isRendered && hasLiquid(textOf(sidecar));
+  if (rendersPayload(old) || !isUtf8Text(wanted)) return undefined;
   const varying = checkOverride(lift, steps.slice(0, -1), before, wanted);
   const added = step.strategy !== "patch" && step.content && carryLines(before, wanted, step.content);
+  const inherited = lower ?? entryOf("");
   const candidates = [
     ...(added ? [sidecarOf({ op: step.strategy, content: added.bytes.toString() })] : []),
-    ...sidecarsFor(lift, lower ?? entryOf(""), wanted, varying),
+    ...sidecarsFor(lift, inherited, wanted, varying),
   ];
-  for (const candidate of candidates) {
-    const payload = changedKeys(".yml", old, candidate)?.filter((key) => key !== "/when" && key !== "/render");
+  // Its author chose its form. It takes another only if it has the name that a second sidecar would need.
+  const mayConvert = isRendered;
+  const formOf = (sidecar: Entry) => {
+    const keys = keysOf(".yml", sidecar);
+    return keys?.has("/jsonPatch") ? "jsonPatch" : keys?.get("/op");
+  };
+  // A key that it sets to the inherited value is no part of the difference, and must stay all the same.
+  const stated = (formOf(old) === '"merge"' && mergeSidecar(lift.path, inherited, before)) || old;
+  for (const candidate of candidates.filter((each) => mayConvert || formOf(each) === formOf(old))) {
+    const from = formOf(candidate) === formOf(old) ? stated : old;
+    const payload = changedKeys(".yml", from, candidate)?.filter((key) => key !== "/when" && key !== "/render");
     const edited = payload && withKeysOf(".yml", old, candidate, payload);
     if (!edited || !sidecarGives(lift, edited, lower, wanted)) continue;
-    if (step.rendered && hasLiquid(textOf(edited))) return undefined;
-    return writeSource(lift, { name: step.source, isRendered: false, entry: old, content: old }, edited);
+    if (rendersPayload(edited)) return undefined;
+    return writeSource(lift, { name, isRendered, entry, content: old }, edited);
   }
   return undefined;
 }

@@ -38,7 +38,7 @@ export const sourceEntry = ({ layer, source }: Contribution) => entryAt(layer.pl
 /** A line without what a deep merge may change about it. */
 export const gistOf = (line: string) => line.trim().replace(/,$/, "");
 
-function renderer({ place }: GraphLayer, path: string, { scope }: Values) {
+export function renderer({ place }: GraphLayer, path: string, { scope }: Values) {
   return (source: string) => compileTemplate(source, { file: fileIn(place, path) }, { place, path })(scope);
 }
 

@@ -34,6 +34,15 @@ describe("a refusal", () => {
     expect(await project.refusal()).toMatch(/^page: .*would change this file too\. It would work with --to leaf/);
   });
 
+  it("protects a file that the layer ignores, even with --no-verify", async () => {
+    const project = await linked({
+      "leaf/treelay.json": { parents: ["../base"], ignore: ["README"] },
+      "leaf/README": "ours\n",
+    });
+    project.write({ "app/README": "theirs\n" });
+    expect(await project.refusal({ files: ["README"], verify: false })).toMatch(/It would work with --to base/);
+  });
+
   it("offers a patch above an npm layer", async () => {
     const project = await linked({
       "node_modules/kit/package.json": { name: "kit", version: "1.0.0" },

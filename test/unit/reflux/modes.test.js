@@ -80,12 +80,32 @@ describe("files that several layers make", () => {
     expect(project.read("leaf")["p.json.treelay"]).toBe("# why\nop: merge\nmerge:\n  b: null\n  a: 5\n");
   });
 
+  it("keeps what a sidecar states, and leaves a JSON patch as it is", async () => {
+    const base = { "base/p.json": { a: 1, b: 1 } };
+    const merge = await promoted(
+      { ...base, "leaf/p.json.treelay": "op: merge\nmerge: { a: 1, b: 2 }\n" },
+      { "p.json": { a: 1, b: 3 } },
+    );
+    expect(merge.read("leaf")["p.json.treelay"]).toBe("op: merge\nmerge: { a: 1, b: 3 }\n");
+    const steps = "op: merge\njsonPatch: [{ op: remove, path: /a }]\n";
+    const { read } = await promoted({ ...base, "leaf/p.json.treelay": steps }, { "p.json": { b: 3 } });
+    expect(read("leaf")).toMatchObject({
+      "p.json.treelay": steps,
+      "p.json.treelay.tmpl": "op: merge\nmerge:\n  b: 3\n",
+    });
+  });
+
   it("edits an addition in its own file, and the line above it in the lower one", async () => {
     const files = { "base/.gitignore": "a\nb\n", "leaf/.gitignore": "c\n" };
     expect((await promoted(files, { ".gitignore": "a\nb\nc\nd\n" })).read("leaf")[".gitignore"]).toBe("c\nd\n");
     expect((await promoted(files, { ".gitignore": "a\nB\nc\n" }, { to: "base" })).read("base")[".gitignore"]).toBe(
       "a\nB\n",
     );
+  });
+
+  it("does not put an edit below what a later file of the same layer adds", async () => {
+    const files = { "leaf/f": "a\n", "leaf/f.treelay": 'op: append\nrender: true\ncontent: "{{ 1 }}\\n"\n' };
+    expect((await promoted(files, { f: "a\n1\nz\n" })).modes).toEqual(["patch leaf f.treelay.tmpl"]);
   });
 
   it("absorbs each line and each key into the layer that gave it", async () => {

@@ -32,7 +32,7 @@ async function holds(project, path, edited, options) {
 it("gives the edited bytes of any text, through any stack, round after round", async () => {
   const edit = splices(fc.oneof(text, fc.constantFrom("{{ x }}", "{% y %}", "{% endraw %}", "api", "new")));
   const upper = fc.constantFrom({}, { "leaf/f.append": "z\n" }, { "leaf/f.prepend.tmpl": "{{ name }}\n" });
-  const rounds = fc.array(fc.tuple(edit, fc.constantFrom(undefined, "self")), { minLength: 1, maxLength: 2 });
+  const rounds = fc.array(fc.tuple(edit, fc.constantFrom(undefined, "self")), { minLength: 1, maxLength: 3 });
   const property = fc.asyncProperty(file(fc.oneof(text, liquid)), upper, rounds, async (source, more, edits) => {
     const project = await linked({ "base/treelay.json": { variables }, "base/f.tmpl": source, ...more });
     for (const [each, to] of edits)
