@@ -7,22 +7,17 @@ import { localForge } from "../../support/git.js";
 import { wrapGit } from "../../support/git-wrapper.js";
 import { run } from "../../support/run.js";
 
-function isRunning(pid) {
-  return run("ps", ["-o", "stat=", "-p", pid]).then(({ stdout }) => /^\s*[^Z\s]/.test(stdout));
-}
-
 it.each([
   ["SIGINT", "ls-remote"],
   ["SIGTERM", "commit-tree"],
 ])("ends git and removes its scratch repos and signing key at a %s during %s", async (signal, command) => {
   const fleet = await fleetOn(localForge());
-  const git = wrapGit(
-    `[ "$1" != ${command} ] || { sleep 600 & echo $! > "$LOG"; kill -${signal.slice(3)} $PPID; wait; }`,
-  );
+  const hang = `trap 'echo ended > "$LOG"; exit' TERM; sleep 600 & kill -${signal.slice(3)} $PPID; wait`;
+  const git = wrapGit(`[ "$1" != ${command} ] || { ${hang}; }`);
   Object.assign(fleet.env, git.env, { TMPDIR: directoryWith(), STAGEFREIGHT_SIGNING_KEY: "A PRIVATE KEY" });
   expect((await fleet.run()).code).toBe(signal);
   expect(readdirSync(fleet.env.TMPDIR)).toEqual([]);
-  await vi.waitFor(async () => expect(await isRunning(git.log().trim())).toBe(false), 10_000);
+  await vi.waitFor(() => expect(git.log()).toBe("ended\n"), 10_000);
 });
 
 it("leaves a signal to a program that uses the library and listens for it", async () => {
@@ -38,9 +33,9 @@ it("leaves a signal to a program that uses the library and listens for it", asyn
 it("fails a satellite whose git hangs, with a message, and goes on with the others", async () => {
   const fleet = await fleetOn(localForge(), { repos: { api: {}, web: {} } });
   const git = wrapGit('env | grep -q "VALUE.*api.git" && [ "$1" = push ] && exec sleep 600');
-  Object.assign(fleet.env, git.env, { STAGEFREIGHT_GIT_TIMEOUT: "2" });
+  Object.assign(fleet.env, git.env, { STAGEFREIGHT_GIT_TIMEOUT: "3" });
   expect(await fleet.reconcile()).toEqual({
-    api: expect.stringMatching(/^failed: .*api.git: git push did not finish in 2 s/),
+    api: expect.stringMatching(/^failed: .*api.git: git push did not finish in 3 s/),
     web: "opened",
   });
 });

@@ -21,6 +21,7 @@ export function readToml(cursor: Cursor): Document {
 }
 
 export function checkToml(cursor: Cursor): void {
+  checkDots(cursor);
   const { parse, TomlError } = library();
   try {
     parse(cursor.text, { integersAsBigInt: "asNeeded" });
@@ -29,6 +30,13 @@ export function checkToml(cursor: Cursor): void {
     const [cause = ""] = error.message.split("\n");
     cursor.fail(cause, cursor.lineAt(cursor.text.split("\n", error.line).join("\n").length));
   }
+}
+
+/** Each dot of a key makes a table. Those in strings, which a lockfile has many of, do not count. */
+function checkDots({ text, file }: Cursor): void {
+  if (text.length <= MAX_VALUES) return;
+  const dots = text.replace(/"[^"\n]*"|'[^'\n]*'/g, "").split(".", MAX_VALUES + 1);
+  if (dots.length > MAX_VALUES) throw tooLarge(`${MAX_VALUES} values`, { file });
 }
 
 /** Gathers statements into the tree of tables that they describe, wherever in the file each one stands. */
@@ -41,8 +49,6 @@ class TomlReader {
   /** The tables that the statement being read belongs to, outermost first. */
   #within: Collection[] = [];
   #scattered = false;
-  /** Each part of a dotted key makes a table. */
-  #keyParts = 0;
 
   constructor(
     readonly cursor: Cursor,
@@ -147,7 +153,6 @@ class TomlReader {
     for (const keys: string[] = []; ; cursor.at++) {
       cursor.at = cursor.gapEnd();
       const key = cursor.match(KEY, "a key");
-      if (++this.#keyParts > MAX_VALUES) throw tooLarge(`${MAX_VALUES} values`, { file: cursor.file });
       if (keys.push(key[0] === '"' || key[0] === "'" ? this.decode(key) : key) > MAX_DEPTH) cursor.failTooDeep();
       cursor.at = cursor.gapEnd();
       if (cursor.next !== ".") return keys;
