@@ -44,7 +44,9 @@ export function mergeStructured(texts: Sides<string>, format: Format, adoption: 
   if (!isClean(byLines)) return byLines;
   // A base that does not parse leaves only one check: that two sound files do not make a broken one.
   const result = base ? undefined : tryRead(settled(byLines, "repo"), syntax);
-  return result && !result.repeated ? byLines : contrastLines(texts.repo, texts.template);
+  const isSound =
+    result && !result.repeated && (!result.hasTrailingComma || repo.hasTrailingComma || template.hasTrailingComma);
+  return isSound ? byLines : contrastLines(texts.repo, texts.template);
 }
 
 function mergeFolded(compared: Region[], syntax: Syntax): Region[] | undefined {
@@ -75,22 +77,25 @@ function mergeParsed(texts: Sides<string>, documents: Sides<Document>, byLines: 
   const mergeFor = (side: Side) => mergeDocuments(documents, side).merged;
   const { merged: ours, hasConflicts } = mergeDocuments(documents, "repo");
   const theirs = hasConflicts ? mergeFor("template") : undefined;
-  if (isClean(byLines) && means(settled(byLines, "repo"), ours, theirs)) return byLines;
+  if (isClean(byLines) && readAs(settled(byLines, "repo"), ours, ...(theirs ? [theirs] : []))) return byLines;
 
   const closest = theirs ? undefined : mergeClosely(texts, ours);
   if (closest !== undefined) return [closest];
   const repo = printDocument(ours);
-  if (!means(repo, ours)) return undefined;
+  if (!readAs(repo, ours)) return undefined;
   if (!theirs) return [repo];
   const template = printDocument(theirs);
-  return means(template, theirs)
+  return readAs(template, theirs)
     ? conflictsBetween({ base: printDocument(mergeFor("base")), repo, template })
     : undefined;
 }
 
-function means(text: string, meant: Document, alsoMeant = meant): boolean {
-  const read = tryRead(text, meant.syntax);
-  return read !== undefined && [...new Set([meant, alsoMeant])].every(({ stream }) => sameValue(read.stream, stream));
+/** The text's document, if it has the value of each of `meant` and is as strictly written. */
+function readAs(text: string, ...meant: [Document, ...Document[]]): Document | undefined {
+  const read = tryRead(text, meant[0].syntax);
+  const fits = ({ stream, hasTrailingComma }: Document) =>
+    read && (hasTrailingComma || !read.hasTrailingComma) && sameValue(read.stream, stream);
+  return meant.every(fits) ? read : undefined;
 }
 
 /** Merges by lines even where changes touch, and leaves only those that overlap to the structure. */
@@ -99,16 +104,15 @@ function mergeClosely(texts: Sides<string>, meant: Document): string | undefined
   const joined = regions.map((region) =>
     typeof region !== "string" && areApart(region) ? region.repo + region.template : region,
   );
-  const read = isClean(joined) ? tryRead(settled(joined, "repo"), meant.syntax) : undefined;
+  const read = isClean(joined) && readAs(settled(joined, "repo"), meant);
   // Where both sides add lines, the structure also knows their order: a sorted map stays sorted.
-  if (read && sameValue(read.stream, meant.stream) && (isClean(regions) || sameOrder(read.stream, meant.stream)))
-    return settled(joined, "repo");
+  if (read && (isClean(regions) || sameOrder(read.stream, meant.stream))) return settled(joined, "repo");
 
   const rest = isClean(regions) ? undefined : readSides(versionsOf(regions), meant.syntax);
   if (!rest || rest.base.repeated) return undefined;
   const { merged, hasConflicts } = mergeDocuments(rest, "repo");
   const text = printDocument(merged);
-  return !hasConflicts && means(text, meant) ? text : undefined;
+  return !hasConflicts && readAs(text, meant) ? text : undefined;
 }
 
 /** Whether both sides only added lines here, with no comment that they would then have twice. */

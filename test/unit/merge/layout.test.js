@@ -62,6 +62,20 @@ describe("YAML", () => {
 describe("JSON", () => {
   mergesEitherWay("a.json", [
     ["adds a trailing comma", '{\n"a": 1\n}\n', '{\n"a": 1,\n}\n', '{\n"a": 2\n}\n', '{\n"a": 2,\n}\n'],
+    [
+      "leaves no comma after what is now the last key",
+      '{\n"a": 1,\n"b": 1,\n"c": 1\n}\n',
+      '{\n"a": 1,\n"n": 1,\n"b": 1,\n"c": 1\n}\n',
+      '{\n"a": 1\n}\n',
+      '{\n"a": 1,\n"n": 1\n}\n',
+    ],
+    [
+      "leaves no comma after a key added to a map that the other side emptied",
+      '{\n"a": 1,\n"b": 1,\n"c": 1\n}\n',
+      '{\n"a": 1,\n"n": 1,\n"b": 1,\n"c": 1\n}\n',
+      "{\n}\n",
+      '{\n"n": 1\n}\n',
+    ],
     ["spaces its colons", '{"a":1}', '{"a": 1}', '{"a":2}', '{"a": 2}'],
     [
       "keeps a new line that strays from its neighbours",

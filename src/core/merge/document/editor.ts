@@ -76,11 +76,7 @@ export class Editor {
   /** `item` with the value of `source`. */
   withValue(item: Item, source: Item): Item {
     const target = { ...item, head: this.#headWithColon(item) };
-    let value = this /** The value of `source`, written to stand under the head of `target`. */.#move(
-      source,
-      target,
-      item.inFlow && !breaksLine(item.before),
-    );
+    let value = this.#move(source, target, item.inFlow && !breaksLine(item.before));
     // The spaces that line a value up with its neighbours are the target's.
     const isInline = (node: Node) =>
       /^ *$/.test(node.open) && !hasStyle(node, "block") && !isTabular(node) && node.text !== "";
@@ -101,6 +97,7 @@ export class Editor {
     return head.endsWith(":") ? head : spellHead(key, "yaml");
   }
 
+  /** The value of `source`, written to stand under the head of `target`. */
   #move(source: Item, target: Item, onOneLine: boolean): Node {
     let { value } = source;
     const spreads = isCollection(value) && (value.style !== "flow" || (onOneLine && !this.#mayBreak(source)));
