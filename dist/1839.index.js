@@ -1,0 +1,1 @@
+"use strict";exports.id=1839,exports.ids=[1839],exports.modules={1839:(function(e,t,n){n.r(t),n.d(t,{optimiseOnlyHotCode:function(){return i}});var r=n(8877);function i(){let e={20:`--interrupt-budget=2000000`,24:`--invocation-count-for-turbofan=45000`}[Number.parseInt(process.versions.node,10)];e&&(0,r.setFlagsFromString)(e)}})};

@@ -1,0 +1,1 @@
+require("../index.js").hosts.github().then((host) => host.main("reconcile-dry-run"));

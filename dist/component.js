@@ -1,0 +1,1 @@
+require("./index.js").hosts.gitlab().then((host) => host.main(process.argv[2]));

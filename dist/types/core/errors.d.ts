@@ -1,0 +1,30 @@
+/** Where something was written. `via` lists the files that led there, outermost first. */
+export interface Position {
+    file?: string;
+    line?: number;
+    via?: readonly string[];
+}
+/** One thing that a person should read: what, where and what next. */
+export interface Problem extends Position {
+    message: string;
+    hint?: string;
+}
+/** Codes for faults in what the user gave. They exit 2, and nothing has been written. */
+type InputCode = "usage" | "config" | "layer" | "variable" | "state" | "unsafe" | "limit" | "refused";
+/** Codes for faults in the world around a run. They exit 1. */
+declare const WORLD_CODES: readonly ["unreachable", "denied", "not-found", "throttled", "git", "forge", "disk"];
+export type ErrorCode = InputCode | (typeof WORLD_CODES)[number];
+/** Every expected failure. Callers branch on `code`, never on wording. */
+export declare class ReconcileError extends Error {
+    readonly name = "ReconcileError";
+    readonly code: ErrorCode;
+    readonly problems: readonly Problem[];
+    constructor(code: ErrorCode, problems: Problem | readonly Problem[], options?: ErrorOptions);
+    get isBadInput(): boolean;
+}
+export declare function describePosition({ file, line }: Position): string;
+/** A problem as one sentence or two, for places that hold a single string. */
+export declare function describeProblem(problem: Problem): string;
+/** Runs `read`, and hands back an expected failure as a value. Anything else, a `Need` included, flies on. */
+export declare function attempt<T>(read: () => T): T | ReconcileError;
+export {};

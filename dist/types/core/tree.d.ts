@@ -1,0 +1,45 @@
+export declare const MODE: {
+    readonly file: "100644";
+    readonly executable: "100755";
+    readonly symlink: "120000";
+    readonly submodule: "160000";
+};
+export type Mode = (typeof MODE)[keyof typeof MODE];
+/** A file, a symlink (its bytes are the target) or a submodule. Compare by `id`: `bytes` may throw a `Need`. */
+export interface Entry {
+    readonly mode: Mode;
+    /** The git blob id. */
+    readonly id: string;
+    readonly bytes: Buffer;
+    /** Given where `id` costs a read of the whole file, so that a search can pass over most files unread. */
+    readonly size?: number;
+}
+/** A directory on disk, in a commit or in memory. Listed on demand, so `children` may throw a `Need`. */
+export interface Tree {
+    /** The git tree id, for a directory of a commit. */
+    readonly id?: string;
+    children(): ReadonlyMap<string, Entry | Tree>;
+}
+/** What to write, by `/`-separated path. `undefined` removes the file. */
+export type Writes = Map<string, Entry | undefined>;
+export declare function isTree(node: Entry | Tree | undefined): node is Tree;
+export declare function objectId(type: string, bytes: Buffer): string;
+export declare function entryOf(content: Buffer | string, mode?: Mode): Entry;
+export declare function withMode(entry: Entry, mode: Mode): Entry;
+export declare function sameEntry(a: Pick<Entry, "id" | "mode"> | undefined, b: typeof a): boolean;
+/** The text of a file that we interpret, without its byte order mark. */
+export declare function textOf(entry: Entry): string;
+/** What stands at `path`. No symlink is followed. */
+export declare function lookup(tree: Tree, path: string): Entry | Tree | undefined;
+/** A directory of a tree, with or without a final `/`. One that does not exist is empty. */
+export declare function subtree(tree: Tree, directory?: string): Tree;
+export declare function entryAt(tree: Tree, path: string): Entry | undefined;
+/** Every entry, depth first with each directory's names in code-unit order. `skip` prunes files and directories. */
+export declare function walk(tree: Tree, skip?: (path: string, name: string, node: Entry | Tree) => boolean): Map<string, Entry>;
+/** Splits values by the first segment of their paths: those that stand here, and those below each directory. */
+export declare function byDirectory<T>(items: Iterable<readonly [string, T]>): {
+    here: Map<string, T>;
+    below: Map<string, Map<string, T>>;
+};
+/** `base` as it would be after `writes`. With no base, a tree of the writes alone. */
+export declare function overlay(writes: ReadonlyMap<string, Entry | Tree | undefined>, base?: Tree): Tree;

@@ -1,0 +1,51 @@
+import type { Environment } from "../adapters/git/process.js";
+import type { Problem } from "../core/errors.js";
+export interface Question {
+    message: string;
+    default?: string;
+    choices?: readonly string[];
+    secret?: boolean;
+    /** The hunks of a unified diff, to show first. */
+    patch?: string;
+}
+/** The CI job that runs us. Its host vouches for these facts, so a change under review cannot alter them. */
+export interface Job {
+    provider: "github" | "gitlab" | "gitea";
+    serverUrl: string;
+    /** The `token` input. It goes to `serverUrl` and to no other host. */
+    token?: string;
+    /** The token is the job's own `GITHUB_TOKEN` or `CI_JOB_TOKEN`, which can do little. */
+    isBuiltInToken?: boolean;
+    /** The location of the repo that the job runs in. */
+    repository?: string;
+    /** The directory into which the job checks repos out. */
+    workspace?: string;
+    defaultBranch?: string;
+    /** Anyone may be able to read that repo, and so this job's log and comments. */
+    isPublic?: boolean;
+    /** The branch that the job runs for. */
+    branch?: string;
+    /** The change under review, if the job runs for one. */
+    pullRequest?: {
+        number: number;
+        baseCommit?: string;
+        baseBranch?: string;
+        isFork: boolean;
+    };
+}
+/** All that an operation knows of its host. Operations never print or exit. */
+export interface Context {
+    cwd: string;
+    env: Environment;
+    /** Absent outside CI. */
+    job?: Job;
+    now(): Date;
+    warn(problem: Problem): void;
+    progress(done: number, total: number, what: string): void;
+    /** Called with each token before it is used, so that the host can keep it out of its log. */
+    mask(secret: string): void;
+    /** Absent without a terminal. */
+    ask?(question: Question): Promise<string>;
+}
+/** A context that reads this process's surroundings, and stays silent unless told how to speak. */
+export declare function createContext(given?: Partial<Context>): Context;

@@ -1,0 +1,1 @@
+// Stands in for the parts of the Actions toolkit that are never called.
