@@ -20,7 +20,7 @@ inputs:
     description: Show what would change, and write nothing.
     default: "false"
   only:
-    description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
+    description: Only satellites whose id, location or `<stack>/<id>` matches. Commas separate globs. One per line.
   shard:
     description: Only the i-th of n parts of the fleet, counted from 1.
   frozen-lockfile:

@@ -32,7 +32,7 @@ spec:
       type: boolean
       default: false
     only:
-      description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
+      description: Only satellites whose id, location or `<stack>/<id>` matches. Commas separate globs. One per line.
       type: string
       default: ""
     shard:

@@ -5,7 +5,7 @@ inputs:
   path:
     description: "The repo's directory in the workspace. Default: the top."
   only:
-    description: Only satellites whose id, location or `<stack>/<id>` matches. One per line.
+    description: Only satellites whose id, location or `<stack>/<id>` matches. Commas separate globs. One per line.
   shard:
     description: Only the i-th of n parts of the fleet, counted from 1.
   check:

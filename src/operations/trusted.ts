@@ -94,6 +94,12 @@ async function withTrustedTree<T>(directory: string, context: Context, read: (tr
 
 const urlOf = ({ serverUrl, repository }: Job) => repository && cloneUrl({ url: serverUrl }, repository);
 
+/** Where to fetch what a shallow checkout lacks. The job's token serves the job's address, and a local `origin` needs none. */
+export async function ownUrl(worktree: Worktree | undefined, job: Job | undefined): Promise<string | undefined> {
+  const origin = job?.pullRequest?.isFork ? undefined : await worktree?.originUrl();
+  return origin && isLocalUrl(origin) ? origin : (job && urlOf(job)) || origin;
+}
+
 /** A fork's own default branch is part of the change. */
 async function isForksClone(worktree: Worktree | undefined, job: Job): Promise<boolean> {
   if (!job.pullRequest?.isFork) return false;
@@ -107,7 +113,7 @@ async function defaultBranchTree(
 ): Promise<Tree | undefined> {
   const { baseCommit, baseBranch } = job.pullRequest ?? {};
   const base = baseCommit && baseBranch === job.defaultBranch ? await worktree?.commit(baseCommit) : undefined;
-  const url = urlOf(job);
+  const url = await ownUrl(worktree, job);
   if (base || !url) return base?.tree;
   const { Access } = await import("./access.js");
   const git = new GitSources(context, new Access(context));

@@ -6,12 +6,14 @@ import type { Satellite } from "./catalog.js";
 import { pullRequestSettings } from "./delivery.js";
 import type { Status } from "./report.js";
 
-/** The satellites that `only` names by id, location or stack. A glob that matches none is a mistake. */
+/** The satellites that `only` names by id, location or `<stack>/<id>`. A glob that matches none is a mistake. */
 export function choose(catalog: readonly Satellite[], only: readonly string[] = []): readonly Satellite[] {
   if (only.length === 0) return catalog;
+  // A comma within braces belongs to its glob.
+  const globs = only.flatMap((list) => list.split(/\s*,(?![^{]*})\s*/));
   const namesOf = ({ id, anchor, stack }: Satellite) => [id, anchor.location, `${stack.id}/${id}`];
   const chosen = new Set(
-    only.flatMap((glob) => {
+    globs.flatMap((glob) => {
       const matches = matcher([glob]);
       const found = catalog.filter((satellite) => namesOf(satellite).some(matches));
       if (found.length > 0) return found;

@@ -9,7 +9,11 @@ export const fleetCommands = [
       path: common.path,
       "dry-run": common["dry-run"],
       check: { type: "boolean", help: "Write nothing, and exit 1 if any satellite is behind." },
-      only: { type: "list", value: "glob", help: "Only satellites whose id, location or `<stack>/<id>` matches." },
+      only: {
+        type: "list",
+        value: "glob",
+        help: "Only satellites whose id, location or `<stack>/<id>` matches. Commas separate globs.",
+      },
       shard: { type: "string", value: "i/n", help: "Only the i-th of n parts of the fleet, counted from 1." },
       base: {
         type: "string",

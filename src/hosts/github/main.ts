@@ -53,14 +53,13 @@ export async function main(task: string): Promise<void> {
   // A secret that a fork's run may not see arrives empty.
   const token = core.getInput("token") || jobToken || undefined;
   const job = { ...githubJob(env), token, isBuiltInToken: token === jobToken };
-  const trigger = githubTrigger(env);
   const workspace = env.GITHUB_WORKSPACE || process.cwd();
-  if (job.defaultBranch === undefined && trigger !== "pull-request") {
+  if (job.defaultBranch === undefined && !job.pullRequest?.isFork) {
     job.defaultBranch = await (await import("../../operations/default-branch.js")).defaultBranchOf(workspace, env);
   }
   process.exitCode = await runTask(task, {
     job,
-    trigger,
+    trigger: githubTrigger(env),
     workspace,
     summaryBytes: SUMMARY_BYTES,
     input: core.getInput,

@@ -1,7 +1,6 @@
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { StorePool } from "../../adapters/git/store.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
-import { cloneUrl } from "../../core/config/anchor.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
 import { graphOf } from "../../core/fleet/graph.js";
@@ -14,7 +13,7 @@ import { confinedPlace, type Place } from "../../core/place.js";
 import { subtree } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import { Sources, type SourcesOptions } from "../sources.js";
-import type { Trust } from "../trusted.js";
+import { ownUrl, type Trust } from "../trusted.js";
 import { readCheckout } from "./checkout.js";
 
 export interface Surroundings {
@@ -143,8 +142,7 @@ export async function openBasePolicy(where: Surroundings, revision: string) {
 
 /** A job's checkout is shallow, and lacks the base. */
 async function fetchBase({ worktree, trust, context }: Surroundings, revision: string) {
-  const { job } = context;
-  const url = job?.repository ? cloneUrl({ url: job.serverUrl }, job.repository) : await worktree?.originUrl();
+  const url = await ownUrl(worktree, context.job);
   if (url === undefined) {
     throw new ReconcileError("usage", { message: `There is no commit "${revision}".`, hint: "Check --base." });
   }

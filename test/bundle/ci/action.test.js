@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { action, JOB_TOKEN, pullRequestEvent } from "../../support/ci.js";
 import { BRANCH, ciFleet } from "../../support/ci-fleet.js";
 import { directoryWith, readFiles, writeFiles } from "../../support/files.js";
+import { git } from "../../support/git.js";
 import { statuses } from "../../support/policy.js";
 import { cli } from "../../support/run.js";
 
@@ -27,6 +28,19 @@ describe("auto", () => {
       return statuses((await action("reconcile", { ...job, event: { ref }, env })).report).api;
     };
     expect([await push("refs/heads/topic"), await push("refs/heads/main")]).toEqual(["would-update", "opened"]);
+  });
+
+  it("compares a shallow checkout with its base when the event does not name the default branch", async () => {
+    const { policy, job } = await ciFleet();
+    const event = pullRequestEvent({ base: await policy.tip() });
+    event.payload.repository = undefined;
+    await policy.git("push", "-q", "origin", "HEAD:refs/heads/change");
+    await policy.push({ "template/Makefile": "all: test\n" }, "change");
+    const workspace = directoryWith();
+    await git(workspace, "clone", "-q", "--depth=1", "--branch=change", policy.url, ".");
+    const options = { repository: job.repository, workspace, event, inputs: { comment: "false" } };
+    const reached = { status: "would-update", reach: { files: true } };
+    expect((await action("reconcile", options)).report.satellites).toMatchObject([reached, reached]);
   });
 
   it("only previews on a pull request, another branch, a tag or any other event", async () => {
@@ -54,9 +68,9 @@ it("reconcile-dry-run writes nothing even on the default branch, and fails under
   expect(await api.tip(BRANCH)).toBeUndefined();
 });
 
-it("update-satellite takes one glob per line, and says when nothing is left to change", async () => {
+it("update-satellite takes globs by line or comma, and says when nothing is left to change", async () => {
   const { api, job } = await ciFleet({ folder: "fleet/" });
-  const options = { ...job, inputs: { path: "fleet", only: "{api,none}\r\n\r\nacme/a*\r\n" } };
+  const options = { ...job, inputs: { path: "fleet", only: "{api,none}\r\n\r\nacme/a*, api\r\n" } };
   expect(statuses((await action("update-satellite", options)).report)).toEqual({ api: "opened" });
   await api.squash();
   expect((await action("update-satellite", options)).outputs.changed).toBe("false");

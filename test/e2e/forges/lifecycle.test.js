@@ -40,6 +40,19 @@ describe.each(FORGES)("a fleet on %s", (_, start) => {
     expect((await pulls()).map(({ state }) => state)).toEqual(["merged", "closed", "open"]);
   });
 
+  it("pushes nothing for a base that moved on, and starts again from another base", async () => {
+    const { api, last, reconcile, configure } = await setUp();
+    await api.git("push", "-q", "origin", "HEAD:refs/heads/develop");
+    await api.push({ "main-only.txt": "x\n" });
+    await reconcile();
+    for (const text of ["1", "2"]) await api.push({ "other.txt": text });
+    expect(await reconcile()).toEqual({ api: "pending" });
+    await configure({ pull_request: { base: "develop" } });
+    expect(await reconcile()).toEqual({ api: "updated" });
+    expect(Object.keys(await api.files(BRANCH))).not.toContain("main-only.txt");
+    expect(await last()).toMatchObject({ number: 1, state: "open" });
+  });
+
   it("remembers a declined change, whatever its title, until it differs", async () => {
     const files = { "template/since.tmpl": "{{ now | date: '%s%L' }}\n" };
     const { forge, api, at, last, reconcile, configure, changeTemplate } = await setUp({ files });
