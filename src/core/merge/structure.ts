@@ -220,7 +220,7 @@ class Merge {
     const { base, repo, template } = versions;
     if (!repo || !template) return fit("repo", repo) ?? fit("template", template) ?? fit("base", base);
     const item = this.#item({ base, repo: fit("repo", repo) as Item, template });
-    if (!item || (isImplied(item) && isEmpty(item))) return undefined;
+    if (!item || (isEmpty(item) && isImplied(repo) && isImplied(template))) return undefined;
     return withBlankLines(item, base, repo, template);
   }
 

@@ -111,6 +111,13 @@ describe("TOML", () => {
       "[t.b]\ny = 1\n\n[c]\nz = 1\n\n[t.a]\nx = 2\n",
     ],
     [
+      "keeps an array that both emptied, where one side still writes it in brackets",
+      "a = [{ x = 1 }, { y = 1 }]\n",
+      "[[a]]\nx = 1\n",
+      "a = [{ y = 1 }]\n",
+      "a = []\n",
+    ],
+    [
       "gathers scattered tables",
       "[t.a]\nx = 1\n\n[c]\nz = 1\n\n[t.b]\ny = 1\n",
       "[t.a]\nx = 1\n\n[t.b]\ny = 1\n\n[c]\nz = 1\n",
