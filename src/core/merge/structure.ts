@@ -45,8 +45,8 @@ export function mergeDocuments(documents: Sides<Document>, winner: Side): { merg
     return roles[winner];
   };
   const stream = new Merge(sides, settle, roles.repo).collection(roots)?.value as Collection;
-  const hasTrailingComma = repo.hasTrailingComma || template.hasTrailingComma;
-  const merged = { ...sides.repo, stream, hasTrailingComma, order: tableOrder(sides) };
+  const isLax = repo.isLax || template.isLax;
+  const merged = { ...sides.repo, stream, isLax, order: tableOrder(sides) };
   if (repo.hasAnchors || template.hasAnchors) merged.stream = mendAliases(merged, "", () => true);
   return { merged, hasConflicts };
 }

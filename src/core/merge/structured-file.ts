@@ -44,8 +44,7 @@ export function mergeStructured(texts: Sides<string>, format: Format, adoption: 
   if (!isClean(byLines)) return byLines;
   // A base that does not parse leaves only one check: that two sound files do not make a broken one.
   const result = base ? undefined : tryRead(settled(byLines, "repo"), syntax);
-  const isSound =
-    result && !result.repeated && (!result.hasTrailingComma || repo.hasTrailingComma || template.hasTrailingComma);
+  const isSound = result && !result.repeated && (!result.isLax || repo.isLax || template.isLax);
   return isSound ? byLines : contrastLines(texts.repo, texts.template);
 }
 
@@ -93,8 +92,7 @@ function mergeParsed(texts: Sides<string>, documents: Sides<Document>, byLines: 
 /** The text's document, if it has the value of each of `meant` and is as strictly written. */
 function readAs(text: string, ...meant: [Document, ...Document[]]): Document | undefined {
   const read = tryRead(text, meant[0].syntax);
-  const fits = ({ stream, hasTrailingComma }: Document) =>
-    read && (hasTrailingComma || !read.hasTrailingComma) && sameValue(read.stream, stream);
+  const fits = ({ stream, isLax }: Document) => read && (isLax || !read.isLax) && sameValue(read.stream, stream);
   return meant.every(fits) ? read : undefined;
 }
 

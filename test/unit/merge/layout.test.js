@@ -15,6 +15,13 @@ describe("YAML", () => {
     ["drops blank lines at the end", "a: 1\n\n\n", "a: 1\n", "a: 2\n\n\n", "a: 2\n"],
     ["cleans a blank line", "a: 1\n  \nb: 1\n", "a: 1\n\nb: 1\n", "a: 2\n  \nb: 1\n", "a: 2\n\nb: 1\n"],
     ["indents a comment", "a:\n# c\n  b: 1\n", "a:\n  # c\n  b: 1\n", "a:\n# c\n  b: 2\n", "a:\n  # c\n  b: 2\n"],
+    [
+      "keeps the lines of a quoted text indented past its dash",
+      "l:\n  - 'a\n\n    b\n\n    c'\n",
+      "l:\n- 'a\n\n  b\n\n  c'\n",
+      "l:\n  - n\n  - 'a\n\n    b\n\n    c'\n",
+      "l:\n- n\n- 'a\n\n  b\n\n  c'\n",
+    ],
     ["pads a list", "l: [a, b]\n", "l: [ a, b ]\n", "l: [a, b, c]\n", "l: [ a, b, c ]\n"],
     [
       "re-indents one map of several",

@@ -12,6 +12,8 @@ const isSpace = (code: number) => code === 32 || code === 9 || code === 13;
 /** A place in a file's text, with the reading that all three syntaxes share: gaps, comments and brackets. */
 export class Cursor {
   at = 0;
+  /** Set by what only some readers allow: a trailing comma in JSON, or a YAML value's line that is not indented. */
+  isLax = false;
   readonly text: string;
   #depth = 0;
 
@@ -106,6 +108,7 @@ export class Cursor {
       item.inFlow = true;
       node.items.push(item);
     }
+    if (this.syntax === "json" && node.items.at(-1)?.comma) this.isLax = true;
     node.close = before;
     node.text = this.text.slice(start, ++this.at);
     this.#depth--;

@@ -72,8 +72,8 @@ export interface Document {
   /** The file's documents. Only YAML can have more than one. */
   stream: Collection;
   hasAnchors: boolean;
-  /** JSON: a comma after a last item, which most readers refuse. */
-  hasTrailingComma?: boolean | undefined;
+  /** Whether it has something that strict readers refuse: see `Cursor`. */
+  isLax?: boolean | undefined;
   /** The first key that a YAML map repeats. */
   repeated?: { key: string; line: number } | undefined;
   /** TOML whose tables are not written in tree order: the place of each statement. */

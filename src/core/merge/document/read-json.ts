@@ -12,14 +12,9 @@ export function readJson(cursor: Cursor): Document {
     return text.slice(1, -1).replace(/\\(?:u.{4}|.)/g, (sequence) => JSON.parse(`"${sequence}"`));
   };
 
-  let hasTrailingComma = false;
   const readValue = (open: string, indent: string): Node => {
     const { next } = cursor;
-    if (next === "{" || next === "[") {
-      const node = cursor.flow(open, indent, readItem);
-      if (node.items.at(-1)?.comma) hasTrailingComma = true;
-      return node;
-    }
+    if (next === "{" || next === "[") return cursor.flow(open, indent, readItem);
     if (next !== '"') return scalarOf(open, cursor.match(LITERAL, "a value"));
     const text = cursor.match(STRING, "a closed string with valid escapes");
     return scalarOf(open, text, decode(text));
@@ -43,7 +38,7 @@ export function readJson(cursor: Cursor): Document {
   }
   stream.close = cursor.gap();
   if (cursor.next !== undefined) cursor.fail("Expected the end of the file");
-  return { syntax: "json", stream, hasAnchors: false, hasTrailingComma };
+  return { syntax: "json", stream, hasAnchors: false };
 }
 
 export function checkJson(cursor: Cursor): void {

@@ -18,7 +18,8 @@ export function syntaxOf(format: Format, texts: readonly string[]): Syntax {
 
 /** Reads text that `unwrap` has given. A fault is an error with file and line. May throw a `Need`. */
 export function readDocument(text: string, file: string, syntax: Syntax): Document {
-  return READERS[syntax](new Cursor(text, file, syntax));
+  const cursor = new Cursor(text, file, syntax);
+  return { ...READERS[syntax](cursor), isLax: cursor.isLax };
 }
 
 /** Whether a text parses, found without the cost of building its tree. */

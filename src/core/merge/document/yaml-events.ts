@@ -27,6 +27,7 @@ export function yamlEvents(cursor: Cursor): Event[] {
       const joined = error.reason === "deficient indentation" && effort < MAX_EFFORT ? joinedAt(text, at) : text;
       if (joined === text) cursor.fail(error.reason.charAt(0).toUpperCase() + error.reason.slice(1), cursor.lineAt(at));
       text = joined;
+      cursor.isLax = true;
     }
   }
 }
