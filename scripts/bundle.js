@@ -48,8 +48,10 @@ for (const [name, { source }] of Object.entries({ ...assets, "index.js": { sourc
 write("unused.js", "// Stands in for the parts of the Actions toolkit that are never called.\n");
 write("package.json", '{ "type": "commonjs" }\n');
 
+// Once nothing is left to do, this spares Node taking its heap apart.
+const EXIT_AT_ONCE = 'process.once("beforeExit", () => process.exit());\n';
 const launch = (host, argument, from = ".") =>
-  `require("${from}/index.js").hosts.${host}().then((host) => host.main(${argument}));\n`;
+  `${EXIT_AT_ONCE}require("${from}/index.js").hosts.${host}().then((host) => host.main(${argument}));\n`;
 write("cli.js", `#!/usr/bin/env node\n${launch("cli", JSON.stringify(version))}`, 0o755);
 write("component.js", launch("gitlab", "process.argv[2]"));
 // A runner does not tell an action which manifest it was started from, so each has an entry of its own.
