@@ -1,13 +1,19 @@
 import { setFlagsFromString } from "node:v8";
 
 /**
- * A fleet run shares the cores with its git processes, and runs much code a few times each. Left alone, V8 spends as
- * long optimising that code as running it. This leaves the optimiser to loops that are really hot.
+ * V8 complains of a flag that it does not know, so each is given only to the version of Node that it was measured on.
+ * A fleet run shares the cores with its git processes, so it leaves less to the optimiser than a directory's run does.
  */
-export function optimiseOnlyHotCode(): void {
-  // V8 complains of a flag that it does not know, so each is given only to the versions that it was measured on.
-  const flag = { 20: "--interrupt-budget=2000000", 24: "--invocation-count-for-turbofan=45000" }[
-    Number.parseInt(process.versions.node, 10)
-  ];
-  if (flag) setFlagsFromString(flag);
+const FLAGS: Record<"fleet" | "directory", Record<number, string>> = {
+  fleet: { 20: "--interrupt-budget=2000000", 24: "--invocation-count-for-turbofan=45000" },
+  directory: { 20: "--interrupt-budget=160000 --max-inlined-bytecode-size-cumulative=200" },
+};
+
+/**
+ * A run is short, and runs much code a few times each. Left alone, V8 spends as long optimising that code as running
+ * it. This leaves the optimiser to loops that are really hot.
+ */
+export function optimiseOnlyHotCode(run: keyof typeof FLAGS): void {
+  const flags = FLAGS[run][Number.parseInt(process.versions.node, 10)];
+  if (flags) setFlagsFromString(flags);
 }

@@ -30,7 +30,7 @@ export const fleetCommands = [
       "stagefreight governance reconcile --only 'acme/api*'",
     ],
     async run(_, { check = false, "dry-run": dryRun, "frozen-lockfile": frozen, ...options }, context) {
-      (await import("../engine-tuning.js")).optimiseOnlyHotCode();
+      (await import("../engine-tuning.js")).optimiseOnlyHotCode("fleet");
       const { reconcile } = await import("../../operations/reconcile/fleet.js");
       const { fleetView } = await import("../../report/fleet.js");
       return fleetView(await reconcile({ ...options, frozen, dryRun: dryRun || check }, context), check);
