@@ -79,6 +79,7 @@ export function mergeLineSet(texts: Sides<string>, kind: LineSet, settle: () => 
   });
 
   if (kind === "owners") raiseCatchAll(lines);
+  if (kind === "ignore") keepExceptions(lines, (id) => !words.template.has(id));
   const end = changed(parsed.base.blank, parsed.repo.blank, parsed.template.blank);
   const text = lines.map(({ blank, line }) => blank + line).join("") + end;
   // A rule that is now the first leaves the blank line above it behind.
@@ -94,4 +95,24 @@ function raiseCatchAll(lines: Array<Rule & { isNew: boolean }>): void {
   const start = lines.findLastIndex((each, index) => index < catchAll && (each.isEntry || !each.isNew)) + 1;
   const top = lines.findLastIndex((each, index) => index <= firstRule && each.blank !== "");
   lines.splice(Math.max(top, 0), 0, ...lines.splice(start, catchAll + 1 - start));
+}
+
+/** The last rule that matches counts, so the template's new `.env*` would undo the repo's own `!.env.example` above it. */
+function keepExceptions(lines: Array<Rule & { isNew: boolean }>, isOwn: (id: string) => boolean): void {
+  const lastName = (line: string) =>
+    line
+      .trim()
+      .replace(/^!|\/$/g, "")
+      .replace(/^.*\//, "");
+  const exceptions = lines.filter(({ id, line }) => line.startsWith("!") && isOwn(id));
+  for (const rule of lines.filter(({ isNew, isEntry, line }) => isNew && isEntry && !line.startsWith("!"))) {
+    const parts = lastName(rule.line).split("*");
+    const covers = (name: string) =>
+      parts.length === 1 ? name === parts[0] : name.startsWith(parts[0] ?? "") && name.endsWith(parts.at(-1) ?? "");
+    const undone = exceptions.find(({ line }) => covers(lastName(line)));
+    const [from, to] = undone ? [lines.indexOf(rule), lines.indexOf(undone)] : [0, 0];
+    if (from <= to) continue;
+    lines.splice(from, 1);
+    lines.splice(to, 0, { ...rule, blank: "" });
+  }
 }

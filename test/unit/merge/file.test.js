@@ -55,6 +55,9 @@ describe("line sets", () => {
   it("keeps the blank lines between groups, and puts none at the top", async () => {
     const adopt = (repo, template) => merge(".gitignore", undefined, repo, template, { adoption: true });
     expect(await adopt("a\nr\n", "t\n\na\n")).toEqual(clean("t\n\na\nr\n"));
+    expect(await adopt("*.env\n!.env.example\n", ".env*\nbin/\n")).toEqual(
+      clean("*.env\n.env*\n!.env.example\nbin/\n"),
+    );
     expect(await merge(".gitignore", "a\n\nb\n", "b\n", "a\n\nt\nb\n")).toEqual(clean("t\nb\n"));
   });
 
