@@ -51,11 +51,11 @@ export function sourcesOf(repos = {}) {
 const volatile = { version: () => "1.2.3", sha: () => SHA, branch: () => "main", date: () => "2030-01-02" };
 
 /** A repo with this `.stagefreight.yml` and these other files, as its own commands see it. */
-export function repoWith(config, files = {}, { open = sourcesOf(), origin, refresh } = {}) {
+export function repoWith(config, files = {}, { open = sourcesOf(), origin, refresh, onLeft } = {}) {
   const root = placeOf(asFiles({ ...(config !== undefined && { ".stagefreight.yml": config }), ...files }));
   return settle(() => {
     const own = readOwnConfig(root, { open, refresh, origin: () => origin });
-    const facts = repoFacts(own.config, { tree: root.tree, firstCommitDate: () => "2020-03-04", volatile });
+    const facts = repoFacts(own.config, { tree: root.tree, firstCommitDate: () => "2020-03-04", volatile, onLeft });
     return { ...own, facts, rendered: toPlain(renderConfig(own.config.node, facts)) };
   });
 }

@@ -12,8 +12,8 @@ import {
 } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
 import { attempt, describePosition, type Problem, ReconcileError } from "../errors.js";
-import { identityFamilies } from "../facts/identity.js";
-import { Facts } from "../facts/registry.js";
+import { identityFacts } from "../facts/identity.js";
+import type { Facts } from "../facts/registry.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { resolveInside } from "../paths.js";
@@ -99,7 +99,7 @@ export function draftConfig(files: ConfigFiles): { config: Config; errors: Recon
   };
   const isKnown = (...names: string[]) => !names.some((name) => parts.some((part) => part.failures.has(name)));
 
-  const facts = new Facts(identityFamilies(node));
+  const facts = identityFacts(node);
   const anchor = isKnown(...IDENTITY) ? note(() => anchorIn(node, facts)) : undefined;
   // Without an anchor that was meant to be there, every token that follows from it would be one more error.
   const hasIdentity = isKnown(...IDENTITY) && (anchor !== undefined || !primaryOf(node));

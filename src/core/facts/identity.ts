@@ -2,7 +2,7 @@ import { groupOf, matchOrg, primaryOf, slugOf } from "../config/anchor.js";
 import { metadataFields } from "../config/schema.js";
 import { byId, type DataNode, itemsOf, nodeAt, textAt } from "../data/node.js";
 import { suggest } from "../suggest.js";
-import { Absent, type Facts, type Families, type Family, type Member, type Provider } from "./registry.js";
+import { Absent, Facts, type Families, type Family, type Member, type Provider } from "./registry.js";
 
 // These read the config as written, not its validated settings, so that one run reports bad tokens and bad keys alike.
 
@@ -70,6 +70,11 @@ function scopedMembers(key: string, node: DataNode): Member[] {
   });
 }
 
+/** The facts that need only the config. A token that may stay does so in silence, until the config is rendered. */
+export function identityFacts(config: DataNode): Facts {
+  return new Facts(identityFamilies(config), () => {});
+}
+
 function metadataFamily(config: DataNode, hasAnchor: boolean): Family {
   const given = [...byId(nodeAt(config, "metadata"))].flatMap(([key, value]): Member[] => {
     if (key === "description" || key === "readme") return scopedMembers(key, value);
@@ -85,7 +90,8 @@ function metadataFamily(config: DataNode, hasAnchor: boolean): Family {
     variant(name) {
       const key = name.slice("metadata.".length);
       if (!Object.hasOwn(metadataFields, key)) return undefined;
-      return () => new Absent(`"${name}" is not set.`, `Set "${key}" under "metadata", or on the catalog entry.`);
+      // A shared preset may name a field that some of its repos do without.
+      return () => new Absent(`"${name}" is not set.`, `Set "${key}" under "metadata", or on the catalog entry.`, true);
     },
   };
 }

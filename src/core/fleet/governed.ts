@@ -3,9 +3,9 @@ import { cacheFiles, networkOnly, PRESET_CACHE, type Preset, presetStore } from 
 import { renderConfig } from "../config/render.js";
 import { type DataNode, nodeAt, withEntries } from "../data/node.js";
 import { printYaml } from "../data/yaml.js";
-import { identityFamilies } from "../facts/identity.js";
+import { identityFacts } from "../facts/identity.js";
 import type { FirstCommitDate } from "../facts/project.js";
-import { Facts } from "../facts/registry.js";
+import type { Facts } from "../facts/registry.js";
 import { repoFacts } from "../facts/repo.js";
 import { WITHHELD } from "../facts/volatile.js";
 import { isLocalUrl } from "../layers/ref.js";
@@ -74,7 +74,7 @@ export function governSatellite(
       );
       return cacheWrites(repo, cacheFiles(seeds), cacheFiles(config.presets));
     },
-    rendered: () => renderConfig(config.node, new Facts(identityFamilies(config.node))),
+    rendered: () => renderConfig(config.node, identityFacts(config.node)),
     nativeConfig() {
       const governance = withEntries(nodeAt(config.node, "governance"), { source: undefined });
       return entryOf(

@@ -94,12 +94,19 @@ describe("tokens", () => {
     ["{orgs.acne.handle}", 'Did you mean "orgs.acme.handle"?'],
     ["{path.dockerhb}", 'Did you mean "path.dockerhub"?'],
     ["{metadata.titel}", 'Did you mean "metadata.title"?'],
-    ["{metadata.website}", '"metadata.website" is not set'],
     ["{var:constructor}", "There is no fact {var:constructor}."],
   ])("refuses %s with its line", async (token, message) => {
     const error = await failureOf(fill(token));
     expect(error.message).toMatch(/^\.stagefreight\.yml:\d+: /);
     expect(error.message).toContain(message);
+  });
+
+  it("leaves a metadata field that is not set as written, and warns", async () => {
+    const warnings = [];
+    const onLeft = (problem) => warnings.push(problem);
+    const { rendered } = await repoWith({ ...identity(), x: "{metadata.license}" }, {}, { onLeft });
+    expect(rendered.x).toBe("{metadata.license}");
+    expect(warnings).toMatchObject([{ message: expect.stringContaining('"metadata.license" is not set') }]);
   });
 
   it("shows a cycle", async () => {
