@@ -1,15 +1,19 @@
 import {
   chmodSync,
+  linkSync,
   lstatSync,
   mkdirSync,
   readdirSync,
   renameSync,
+  rmdir,
   rmdirSync,
   symlinkSync,
+  unlink,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join, posix, sep } from "node:path";
+import { promisify } from "node:util";
 import { ReconcileError } from "../../core/errors.js";
 import { checkInside } from "../../core/paths.js";
 import { type Entry, entryAt, isTree, lookup, MODE, type Tree, textOf, walk } from "../../core/tree.js";
@@ -23,7 +27,7 @@ import { removeEmpty } from "./turn.js";
  * A journal is a directory:
  *
  *   new/<path>   each file to be written, in the shape of the tree, so that a new directory moves in one rename
- *   old/<index>  a copy of each file that is replaced, and each deleted file itself
+ *   old/<index>  each file that is replaced or deleted
  *   steps.json   appears once all that is in place; until then nothing else has been touched
  *   undo.json    the same file, renamed once the steps are being taken back
  *
@@ -57,6 +61,17 @@ function create(file: string, entry: Entry, permissions?: number): void {
   if (permissions !== undefined) chmodSync(file, permissions);
 }
 
+/** A second name costs less than a copy, and keeps the file's owner and times for an undo. */
+function keep(file: string, backup: string, entry: Entry, permissions: number | undefined): void {
+  try {
+    if (entry.mode === MODE.symlink) create(backup, entry);
+    else linkSync(file, backup);
+  } catch {
+    // Not every file system has hard links.
+    create(backup, entry, permissions);
+  }
+}
+
 /** A file keeps its permissions. If its executable bit changes, it does so for whoever may read the file. */
 function permissionsAfter(permissions: number, before: Entry, after: Entry): number {
   if (before.mode === after.mode) return permissions;
@@ -73,8 +88,8 @@ export function prepare(root: string, journal: string, changes: readonly Change[
     const parent = staged.slice(0, staged.lastIndexOf("/"));
     if (!made.has(parent)) mkdirSync(parent, { recursive: true });
     made.add(parent);
-    const permissions = before && before.mode !== MODE.symlink ? lstatSync(join(root, path)).mode & 0o777 : undefined;
-    if (before) create(`${journal}/old/${index}`, before, permissions);
+    const permissions = before && before.mode !== MODE.symlink ? lstatSync(`${root}/${path}`).mode & 0o777 : undefined;
+    if (before) keep(`${root}/${path}`, `${journal}/old/${index}`, before, permissions);
     create(staged, after, before && permissions && permissionsAfter(permissions, before, after));
   }
   const steps = changes.map(({ path, before, after }): Step => [path, before?.id ?? null, after?.id ?? null]);
@@ -158,19 +173,22 @@ export function undo(root: string, journal: string, steps: readonly Step[]): voi
   }
 }
 
-/** Not a recursive `rmSync`, which on Node 20 spends a second system call on each of an update's many backups. */
-function clear(directory: string): void {
-  for (const child of readdirSync(directory, { withFileTypes: true })) {
+/** Freeing a file may wait for the disk, so all go side by side. A recursive `rm` would look at each one first. */
+async function clear(directory: string): Promise<void> {
+  const [removeFile, removeDirectory] = [promisify(unlink), promisify(rmdir)];
+  const removals = readdirSync(directory, { withFileTypes: true }).map((child) => {
     const path = `${directory}/${child.name}`;
-    if (child.isDirectory()) clear(path);
-    (child.isDirectory() ? rmdirSync : unlinkSync)(path);
-  }
+    return child.isDirectory() ? clear(path).then(() => removeDirectory(path)) : removeFile(path);
+  });
+  // None may still be at work when a failure ends the turn.
+  await Promise.allSettled(removals);
+  await Promise.all(removals);
 }
 
 /** Empties the journal. The list goes first: without it, what is left means nothing. */
-export function discard(journal: string): void {
+export async function discard(journal: string): Promise<void> {
   for (const name of readdirSync(journal)) if (LISTS.includes(name)) unlinkSync(join(journal, name));
-  clear(journal);
+  await clear(journal);
 }
 
 const idAt = (tree: Tree, path: string) => entryAt(tree, path)?.id ?? null;
@@ -224,13 +242,13 @@ function canFinish(root: string, saved: Tree, steps: readonly Step[]): boolean {
  * Deals with the journal of a run that died. It is finished, unless a file that it has yet to write was edited in
  * the meantime: then it is undone, and the next update merges with that edit.
  */
-export function recover(root: string, journal: string): void {
+export async function recover(root: string, journal: string): Promise<void> {
   const saved = diskTree(journal);
   const name = LISTS.find((each) => entryAt(saved, each));
   if (name) {
     const steps = readSteps(entryAt(saved, name) as Entry, join(journal, name));
     (name === "steps.json" && canFinish(root, saved, steps) ? finish : undo)(root, journal, steps);
   }
-  discard(journal);
+  await discard(journal);
   rmdirSync(journal);
 }

@@ -16,6 +16,9 @@ const LONGEST_WRITE_MS = 10 * 60_000;
 const LONGEST_FOREIGN_WRITE_MS = 30_000;
 const PATIENCE_MS = 45_000;
 
+/** The journals of this process's turns. Any other that has its id is from an earlier process. */
+const ownTurns = new Set<string>();
+
 const thisHost = () => hostname().replace(/[^\w.]/g, "_");
 
 /** The names of the journals in `root`, whether of runs at work or of runs that died. */
@@ -29,8 +32,8 @@ function isAtWork(directory: string, name: string): boolean {
   const [, pid, host] = JOURNAL_NAME.exec(name) ?? [];
   const age = Date.now() - (statSync(join(directory, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
   if (host?.replace(/-\d+$/, "") !== thisHost()) return age < LONGEST_FOREIGN_WRITE_MS;
-  // A turn is synchronous, so a journal with our own id is that of an earlier process.
-  if (Number(pid) === process.pid || age > LONGEST_WRITE_MS) return false;
+  if (Number(pid) === process.pid) return ownTurns.has(name);
+  if (age > LONGEST_WRITE_MS) return false;
   try {
     return process.kill(Number(pid), 0);
   } catch (error) {
@@ -52,7 +55,10 @@ export function removeEmpty(directory: string, top: string): void {
  * that dead runs left. Each run makes its own directory first and looks for others second, so two that start
  * together see each other and step back, and no lock is left to break after a crash.
  */
-export async function takeTurn(root: string, work: (journal: string, abandoned: string[]) => void): Promise<void> {
+export async function takeTurn(
+  root: string,
+  work: (journal: string, abandoned: string[]) => Promise<void>,
+): Promise<void> {
   if (entryAt(diskTree(root), STATE_DIRECTORY)) {
     const message = `"${join(root, STATE_DIRECTORY)}" is a file or a symlink, but must be a directory.`;
     throw new ReconcileError("unsafe", { message, hint: "Move it away." });
@@ -65,11 +71,13 @@ export async function takeTurn(root: string, work: (journal: string, abandoned: 
     try {
       const others = journalsIn(root).filter((name) => name !== own);
       if (others.some((name) => isAtWork(directory, name))) continue;
-      return work(
+      ownTurns.add(own);
+      return await work(
         journal,
         others.map((name) => join(directory, name)),
       );
     } finally {
+      ownTurns.delete(own);
       // On Windows `made` may carry a `\\?\` prefix.
       const top = made.replace(/^\\\\\?\\/, "");
       removeEmpty(journal, top.length < directory.length ? top : directory);

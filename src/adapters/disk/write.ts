@@ -18,12 +18,12 @@ export async function applyWrites(directory: string, writes: Writes, basis?: Tre
   if (writes.size === 0) return;
   for (const path of writes.keys()) checkInside(path, {});
   await settle(() => gather(writes.values(), (entry) => entry?.bytes));
-  await inTurn(directory, (root, journal) => {
+  await inTurn(directory, async (root, journal) => {
     let steps: ReturnType<typeof prepare>;
     try {
       steps = prepare(root, journal, changesTo(root, writes, basis));
     } catch (error) {
-      discard(journal);
+      await discard(journal);
       throw error;
     }
     try {
@@ -31,11 +31,11 @@ export async function applyWrites(directory: string, writes: Writes, basis?: Tre
     } catch (error) {
       // If this fails as well, the journal stays for the next run.
       undo(root, journal, steps);
-      discard(journal);
+      await discard(journal);
       throw error;
     }
     try {
-      discard(journal);
+      await discard(journal);
     } catch {
       // Every file is written, so the run has not failed. The next one removes the journal.
     }
@@ -49,15 +49,15 @@ export function hasUnfinishedWrites(directory: string): boolean {
 
 /** Waits for a run that is writing to `directory`, and clears up after one that died. Call it before reading. */
 export async function recoverWrites(directory: string): Promise<void> {
-  if (hasUnfinishedWrites(directory)) await inTurn(directory, () => {});
+  if (hasUnfinishedWrites(directory)) await inTurn(directory, async () => {});
 }
 
-async function inTurn(directory: string, work: (root: string, journal: string) => void): Promise<void> {
+async function inTurn(directory: string, work: (root: string, journal: string) => Promise<void>): Promise<void> {
   const root = resolve(directory);
   try {
-    await takeTurn(root, (journal, abandoned) => {
-      for (const each of abandoned) recover(root, each);
-      work(root, journal);
+    await takeTurn(root, async (journal, abandoned) => {
+      for (const each of abandoned) await recover(root, each);
+      await work(root, journal);
     });
   } catch (error) {
     throw diskError("write to", root, error);

@@ -37,7 +37,7 @@ const writes = {
 };
 const after = Object.fromEntries(Object.entries({ ...before, ...writes }).filter(([, text]) => text !== null));
 
-const WRITERS = ["mkdirSync", "writeFileSync", "chmodSync", "renameSync", "rmdirSync", "unlinkSync"];
+const WRITERS = ["mkdirSync", "writeFileSync", "chmodSync", "renameSync", "rmdirSync", "unlinkSync", "rmdir", "unlink"];
 
 /** Runs `work` on a disk where the calls that `fails` picks by number do nothing. Tells whether any was picked. */
 async function withFaults(fails, work) {
