@@ -157,7 +157,15 @@ function sourceFile(
     const suffix = strip(match?.[0]) ? (match?.[1] as GlobStrategy | "treelay") : undefined;
     if (/(^|\/)\s*$/.test(target)) return undefined;
     checkInside(target, at);
-    const step = { path: mount === undefined ? target : `${mount}/${target}`, pathReads: name.reads };
+    const output = mount === undefined ? target : `${mount}/${target}`;
+    // Spelt out, because on Node 20 an object that adds keys to a spread gets a shape of its own, which slows each use.
+    const stepOf = (operation: Operation, chosenBy: ChosenBy, rendered: boolean): Step => ({
+      path: output,
+      pathReads: name.reads,
+      operation,
+      chosenBy,
+      rendered,
+    });
     if (isTemplate && !isText(entry)) {
       const hint = `Save it as UTF-8, or take ${templateSuffix} off its name.`;
       throw new ReconcileError("layer", { file, message: "A binary file cannot be a template.", hint });
@@ -166,14 +174,14 @@ function sourceFile(
     if (suffix === "treelay") {
       const { operationFor, isRendered } = isTemplate ? readSidecar(template()(scope), false) : plainSidecar();
       const operation = operationFor(scope);
-      return operation && { ...step, operation, chosenBy: "sidecar", rendered: isTemplate || isRendered };
+      return operation && stepOf(operation, "sidecar", isTemplate || isRendered);
     }
-    const byGlob = globs.find(({ matches }) => matches(step.path))?.strategy;
+    const byGlob = globs.find(({ matches }) => matches(output))?.strategy;
     const strategy = suffix ?? byGlob ?? defaultStrategy(target);
     const rendered = isTemplate || (isAllText && isText(entry) && isUtf8(entry.bytes));
     const content = rendered ? template()(scope) : entry;
     const operation = { strategy, content, at, arrays, arrayKeys } as Operation;
-    return { ...step, operation, chosenBy: suffix ? "suffix" : byGlob ? "glob" : "default", rendered };
+    return stepOf(operation, suffix ? "suffix" : byGlob ? "glob" : "default", rendered);
   };
 
   const isConstant = !hasLiquidName && !mayRender && !path.endsWith(".treelay");

@@ -61,5 +61,6 @@ export function baselineOf(wanted: Composition, path: string, { once }: Ownershi
   const { entry, layer, holdsSecret } = file;
   const names = producersOf(file).map(layerName);
   const producedBy = names.length === 1 && names[0] === layer ? undefined : names;
-  return { id: storedForm(wanted, path).id, mode: entry.mode, layer, producedBy, once, secret: holdsSecret };
+  const { id } = storedForm(wanted, path);
+  return { id, mode: entry.mode, layer, producedBy, once, secret: holdsSecret, movedTo: undefined, gone: false };
 }

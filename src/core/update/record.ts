@@ -40,8 +40,15 @@ function savedValue(node: DataNode): unknown {
 }
 
 function manifestRow({ layer, producedBy, mode, once, secret, movedTo, gone }: BaselineFile) {
-  const flags = { once: once || undefined, secret: secret || undefined, movedTo, gone: gone || undefined };
-  return { layer, producedBy, mode: mode === MODE.file ? undefined : mode, ...flags };
+  return {
+    layer,
+    producedBy,
+    mode: mode === MODE.file ? undefined : mode,
+    once: once || undefined,
+    secret: secret || undefined,
+    movedTo,
+    gone: gone || undefined,
+  };
 }
 
 function isSameSource(a: StateSource, b: StateSource): boolean {
