@@ -67,7 +67,7 @@ class Forge {
   }
 }
 
-const edit = (clone) => writeFiles(clone, editsTo(readFiles(clone), FILES));
+const edit = (clone, name) => writeFiles(clone, editsTo(readFiles(clone), FILES, name));
 
 async function governedFleet() {
   const forge = new Forge();
@@ -81,7 +81,7 @@ async function governedFleet() {
   await reconcile();
   await twoAtATime(async (name) => {
     const clone = await forge.clone(name, "-b", BRANCH);
-    await forge.push(edit(clone));
+    await forge.push(edit(clone, name));
     await git(clone, "push", "-q", "origin", `:${BRANCH}`);
   });
   await forge.push(writeFiles(policy, layeredTemplate(FILES, 2)));
@@ -94,7 +94,7 @@ async function copiedFleet() {
   await twoAtATime((name) =>
     forge.create(name, async (clone) => {
       await copier(["copy", "--vcs-ref", "v1", "--data", `name=${name}`, template, clone]);
-      edit(clone);
+      edit(clone, name);
     }),
   );
   return forge;

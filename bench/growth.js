@@ -63,7 +63,7 @@ const AXES = {
     (count) =>
       update(
         layeredTemplate(count, 1),
-        (files) => editsTo(files, count),
+        (files) => editsTo(files, count, "app"),
         layeredTemplate(count, 2),
         (files) => assertHolds(files, expectedFiles(count, { name: "app", version: 2, edited: true })),
       ),

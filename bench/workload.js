@@ -70,19 +70,19 @@ export function expectedFiles(count, { name, version, edited = false }, words = 
     const layers = LAYERS.map((layer) => settings(index, layer, version));
     const merged = layers.map((text, position) => (position === 0 ? text : text.replace(/^#.*\njobs:\n/, ""))).join("");
     const text = kindOf(index) === "merged" ? merged : prose(index, words, version);
-    return [pathOf(index), edited && isEdited(index) ? ownEdit(text) : text];
+    return [pathOf(index), edited && isEdited(index) ? ownEdit(text, name) : text];
   });
   return Object.fromEntries(files);
 }
 
-const ownEdit = (text) => text.replace("owner: template", "owner: repo");
+const ownEdit = (text, name) => text.replace("owner: template", `owner: ${name}`);
 
 /** The repo's own edits to what it holds. */
-export function editsTo(files, count) {
+export function editsTo(files, count, name = "api") {
   return Object.fromEntries(
     indexes(count)
       .filter(isEdited)
-      .map((index) => [pathOf(index), ownEdit(files[pathOf(index)])]),
+      .map((index) => [pathOf(index), ownEdit(files[pathOf(index)], name)]),
   );
 }
 

@@ -1,4 +1,5 @@
 import { attempt, ReconcileError } from "../errors.js";
+import { remember } from "../memo.js";
 import type { Document, Syntax } from "./document/model.js";
 import { printDocument } from "./document/print.js";
 import { isWellFormed, readDocument, syntaxOf } from "./document/read.js";
@@ -21,9 +22,19 @@ import {
 } from "./lines.js";
 import { mergeDocuments } from "./structure.js";
 
+/** In a fleet, satellite after satellite has the same base and the same template. */
+const recent = new Map<string, Document | undefined>();
+const RECENT_TEXTS = 64;
+const RECENT_LENGTH = 20_000;
+
 function tryRead(text: string, syntax: Syntax): Document | undefined {
-  const document = attempt(() => readDocument(text, "", syntax));
-  return document instanceof ReconcileError ? undefined : document;
+  const read = () => {
+    const document = attempt(() => readDocument(text, "", syntax));
+    return document instanceof ReconcileError ? undefined : document;
+  };
+  if (text.length > RECENT_LENGTH) return read();
+  if (recent.size >= RECENT_TEXTS) recent.clear();
+  return remember(recent, syntax + text, read);
 }
 
 /** Merges a JSON, YAML or TOML file. No result is clean unless it parses, and to the value that the structure gives. */

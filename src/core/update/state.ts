@@ -4,6 +4,7 @@ import { parseJson } from "../data/json.js";
 import { checkValues, MAX_VALUES } from "../data/limits.js";
 import { type DataNode, entriesOf, toPlain } from "../data/node.js";
 import { attempt, type Position, ReconcileError } from "../errors.js";
+import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { checkInside, foldCase } from "../paths.js";
 import { type Entry, entryAt, MODE, type Mode, type Tree, textOf } from "../tree.js";
@@ -93,7 +94,13 @@ function checkManageable(path: string, at: Position): void {
 /** The small part of the state, which tells whether a repo is behind. */
 export function readLock(tree: Tree): StateLock | undefined {
   const entry = entryAt(tree, LOCK_FILE);
-  if (!entry) return undefined;
+  return entry && remember(locks, entry, () => parseLock(entry));
+}
+
+/** A fleet run asks several times for each satellite. */
+const locks = new WeakMap<Entry, StateLock>();
+
+function parseLock(entry: Entry): StateLock {
   const node = withRepairHint(() => parseJson(textOf(entry), { file: LOCK_FILE }, "state"));
   const { version } = withRepairHint(() => check(v.object({ version: v.number() }), node, "state"));
   if (version > STATE_VERSION) {
