@@ -1,6 +1,6 @@
 import { type DataNode, toPlain } from "../core/data/node.js";
 import type { FleetReport } from "../core/fleet/report.js";
-import * as config from "../operations/config.js";
+import * as config from "../operations/config/config.js";
 import { contextOf } from "./host.js";
 import type * as Api from "./types.js";
 

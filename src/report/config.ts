@@ -1,7 +1,7 @@
 import { type DataNode, toPlain } from "../core/data/node.js";
 import { printYaml } from "../core/data/yaml.js";
 import { describePosition, type Position } from "../core/errors.js";
-import type { FactsReport, PresetsReport, RenderReport } from "../operations/config.js";
+import type { FactsReport, PresetsReport, RenderReport } from "../operations/config/config.js";
 import { code, paragraphs, table } from "./markdown.js";
 import { columns, count, type Line, toned, visible } from "./text.js";
 import type { View } from "./view.js";

@@ -1,4 +1,4 @@
-import type { DiffReport } from "../operations/diff.js";
+import type { DiffReport } from "../operations/directory/diff.js";
 import { type Line, type Tone, toned } from "./text.js";
 import type { View } from "./view.js";
 

@@ -1,5 +1,5 @@
 import { credentialsOf, TEMPLATE_DIRECTORY } from "../core/init/files.js";
-import type { InitReport } from "../operations/init.js";
+import type { InitReport } from "../operations/init/init.js";
 import { columns, type Line, toned } from "./text.js";
 import type { View } from "./view.js";
 

@@ -1,6 +1,6 @@
 import { shortRevision } from "../core/layers/lock.js";
 import type { ContributionRow, ExplainReport, FileOrigin, LayerRow } from "../core/layers/report.js";
-import type { GraphReport, PlanReport } from "../operations/plan.js";
+import type { GraphReport, PlanReport } from "../operations/inspect/plan.js";
 import { patchLines } from "./diff.js";
 import { columns, count, type Line, toned, visible } from "./text.js";
 import type { View } from "./view.js";

@@ -1,6 +1,6 @@
 import type { Change } from "../core/metadata/listing.js";
-import type { BadgesReport } from "../operations/badges.js";
-import type { PublishReport, PublishStatus, SurfaceReport } from "../operations/publish.js";
+import type { BadgesReport } from "../operations/metadata/badges.js";
+import type { PublishReport, PublishStatus, SurfaceReport } from "../operations/metadata/publish.js";
 import { code, fit, tableSection } from "./markdown.js";
 import { columns, count, type Line, problemLines, type Tone, toned } from "./text.js";
 import type { View } from "./view.js";

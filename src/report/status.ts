@@ -1,5 +1,5 @@
 import type { LocalChange } from "../core/update/report.js";
-import type { StatusReport } from "../operations/status.js";
+import type { StatusReport } from "../operations/directory/status.js";
 import { columns, count, type Line, type Tone, toned } from "./text.js";
 import { fileLines } from "./update.js";
 import type { View } from "./view.js";

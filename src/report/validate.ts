@@ -1,4 +1,4 @@
-import type { ValidateReport } from "../operations/validate.js";
+import type { ValidateReport } from "../operations/inspect/validate.js";
 import { count, problemLines, toned } from "./text.js";
 import type { View } from "./view.js";
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { githubStarter, gitlabStarter } from "../../src/core/init/starters.js";
 import { createContext } from "../../src/operations/context.js";
-import { init } from "../../src/operations/init.js";
+import { init } from "../../src/operations/init/init.js";
 import { reply, serve } from "../support/doubles/server.js";
 import { directoryWith, readFiles } from "../support/files.js";
 import { git, localForge } from "../support/git.js";

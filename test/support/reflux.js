@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { createContext } from "../../src/operations/context.js";
+import { readStatus } from "../../src/operations/directory/status.js";
+import { updateDirectory } from "../../src/operations/directory/update.js";
 import { extract } from "../../src/operations/reflux/extract.js";
 import { promote } from "../../src/operations/reflux/promote.js";
-import { readStatus } from "../../src/operations/status.js";
-import { updateDirectory } from "../../src/operations/update.js";
 import { directoryWith, readFiles, writeFiles } from "./files.js";
 
 const asFile = (content) => (content?.constructor === Object ? `${JSON.stringify(content, null, 2)}\n` : content);

@@ -1,5 +1,5 @@
 import type { Context } from "../../operations/context.js";
-import type { JobEvent } from "../../operations/publish-occasion.js";
+import type { JobEvent } from "../../operations/metadata/occasion.js";
 import { githubTrigger } from "../github/job.js";
 import { gitlabTrigger } from "../gitlab/job.js";
 

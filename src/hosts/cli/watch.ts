@@ -1,6 +1,6 @@
 import { ReconcileError } from "../../core/errors.js";
 import type { Context } from "../../operations/context.js";
-import { type WatchOptions, watch } from "../../operations/watch.js";
+import { type WatchOptions, watch } from "../../operations/directory/watch.js";
 import { toned } from "../../report/text.js";
 import { updateView } from "../../report/update.js";
 import type { View } from "../../report/view.js";

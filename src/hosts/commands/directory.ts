@@ -1,5 +1,5 @@
 import type { Context } from "../../operations/context.js";
-import type { UpdateOptions } from "../../operations/update.js";
+import type { UpdateOptions } from "../../operations/directory/update.js";
 import { common, defineCommand, type Option, type Values } from "./command.js";
 import { promptOptions, readValueOptions, valueOptions } from "./values.js";
 
@@ -28,7 +28,7 @@ function readMergeOptions(values: Values<typeof mergeOptions>) {
 }
 
 async function runUpdate(target: UpdateOptions, values: Values<typeof updateOptions>, context: Context) {
-  const { updateDirectory } = await import("../../operations/update.js");
+  const { updateDirectory } = await import("../../operations/directory/update.js");
   const { updateView } = await import("../../report/update.js");
   // Only now: once a flag has changed, Node compiles its own modules from source.
   (await import("../engine-tuning.js")).optimiseOnlyHotCode("directory");
@@ -74,7 +74,7 @@ export const directoryCommands = [
     },
     examples: ["stagefreight status", "stagefreight status ../api --check --json"],
     async run([dest = "."], values, context) {
-      const { readStatus } = await import("../../operations/status.js");
+      const { readStatus } = await import("../../operations/directory/status.js");
       const { statusView } = await import("../../report/status.js");
       return statusView(await readStatus({ dest, check: values.check, ...readValueOptions(values) }, context));
     },
@@ -93,8 +93,13 @@ export const directoryCommands = [
       const { diffView } = await import("../../report/diff.js");
       const report =
         b === undefined
-          ? (await import("../../operations/diff.js")).diffDirectory(a, context)
-          : (await import("../../operations/diff-layers.js")).diffLayers(a, b, readValueOptions(values), context);
+          ? (await import("../../operations/directory/diff.js")).diffDirectory(a, context)
+          : (await import("../../operations/directory/diff-layers.js")).diffLayers(
+              a,
+              b,
+              readValueOptions(values),
+              context,
+            );
       return diffView(await report, process.stdout.isTTY === true);
     },
   }),
@@ -116,7 +121,7 @@ export const directoryCommands = [
     options: { "dry-run": common["dry-run"] },
     examples: ["stagefreight eject ../api"],
     async run([dest = "."], values, context) {
-      const { eject } = await import("../../operations/eject.js");
+      const { eject } = await import("../../operations/directory/eject.js");
       const { ejectView } = await import("../../report/update.js");
       return ejectView(await eject({ dest, dryRun: values["dry-run"] }, context));
     },

@@ -28,7 +28,7 @@ export const initCommand = defineCommand({
   examples: ["stagefreight init --satellite acme/api --satellite acme/web", "stagefreight init --policy acme/policy"],
   async run(_, { satellite: satellites, "dry-run": dryRun, ...options }, context) {
     const [{ init }, { initView }] = await Promise.all([
-      import("../../operations/init.js"),
+      import("../../operations/init/init.js"),
       import("../../report/init.js"),
     ]);
     return initView(await init({ ...options, satellites, dryRun }, context));

@@ -1,4 +1,4 @@
-import type { SubjectOptions } from "../../operations/subject.js";
+import type { SubjectOptions } from "../../operations/inspect/subject.js";
 import { defineCommand, type Values } from "./command.js";
 import { frozenLockfile } from "./lock.js";
 import { readValueOptions, valueOptions } from "./values.js";
@@ -17,7 +17,7 @@ export const layerCommands = [
     options: { ...options, graph: { type: "boolean", help: "Print the layer graph as Mermaid." } },
     examples: ["stagefreight plan templates/service", "stagefreight plan templates/service --graph"],
     async run([dir], values, context) {
-      const { planGraph, planTemplate } = await import("../../operations/plan.js");
+      const { planGraph, planTemplate } = await import("../../operations/inspect/plan.js");
       const { graphView, planView } = await import("../../report/layers.js");
       const subject = subjectOf(dir, values);
       return values.graph
@@ -35,7 +35,7 @@ export const layerCommands = [
       "stagefreight explain . .github/workflows/ci.yml",
     ],
     async run([dir, file], values, context) {
-      const { explain } = await import("../../operations/explain.js");
+      const { explain } = await import("../../operations/inspect/explain.js");
       const { explainView } = await import("../../report/layers.js");
       return explainView(await explain({ ...subjectOf(dir, values), file }, context));
     },
@@ -47,7 +47,7 @@ export const layerCommands = [
     options,
     examples: ["stagefreight validate", "stagefreight validate templates/service --set name=api"],
     async run([dir], values, context) {
-      const { validate } = await import("../../operations/validate.js");
+      const { validate } = await import("../../operations/inspect/validate.js");
       const { validateView } = await import("../../report/validate.js");
       return validateView(await validate(subjectOf(dir, values), context));
     },

@@ -18,7 +18,7 @@ export const lockCommand = defineCommand({
   examples: ["stagefreight lock templates/service", "stagefreight lock --drift", "stagefreight lock --update --pr"],
   async run([dir], values, context) {
     const [{ lock }, { lockView }] = await Promise.all([
-      import("../../operations/lock.js"),
+      import("../../operations/lock/lock.js"),
       import("../../report/lock.js"),
     ]);
     return lockView(await lock({ ...values, dir }, context), values);

@@ -10,7 +10,7 @@ const publishCommand = defineCommand({
   examples: ["stagefreight metadata publish --dry-run", "stagefreight metadata publish"],
   async run(_, { path, "dry-run": dryRun }, context) {
     const [{ publishMetadata }, { jobEvent }, { publishView }] = await Promise.all([
-      import("../../operations/publish.js"),
+      import("../../operations/metadata/publish.js"),
       import("../ci/event.js"),
       report(),
     ]);
@@ -29,7 +29,10 @@ const badgesCommand = defineCommand({
   examples: ["stagefreight metadata badges", 'stagefreight metadata badges --badge "since={project.since}"'],
   async run(_, { path, output, badge, "dry-run": dryRun }, context) {
     const badges = parseAssignments(badge, "--badge");
-    const [{ drawBadges }, { badgesView }] = await Promise.all([import("../../operations/badges.js"), report()]);
+    const [{ drawBadges }, { badgesView }] = await Promise.all([
+      import("../../operations/metadata/badges.js"),
+      report(),
+    ]);
     return badgesView(await drawBadges({ path, output, badges, dryRun }, context));
   },
 });

@@ -55,7 +55,10 @@ export async function main(task: string): Promise<void> {
   const job = { ...githubJob(env), token, isBuiltInToken: token === jobToken };
   const workspace = env.GITHUB_WORKSPACE || process.cwd();
   if (job.defaultBranch === undefined && !job.pullRequest?.isFork) {
-    job.defaultBranch = await (await import("../../operations/default-branch.js")).defaultBranchOf(workspace, env);
+    job.defaultBranch = await (await import("../../operations/trust/default-branch.js")).defaultBranchOf(
+      workspace,
+      env,
+    );
   }
   process.exitCode = await runTask(task, {
     job,

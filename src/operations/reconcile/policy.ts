@@ -12,8 +12,8 @@ import { gather, settle } from "../../core/need.js";
 import { confinedPlace, type Place } from "../../core/place.js";
 import { subtree } from "../../core/tree.js";
 import type { Context } from "../context.js";
-import { Sources, type SourcesOptions } from "../sources.js";
-import { ownUrl, type Trust } from "../trusted.js";
+import { Sources, type SourcesOptions } from "../sources/sources.js";
+import { ownUrl, type Trust } from "../trust/trust.js";
 import { readCheckout } from "./checkout.js";
 
 export interface Surroundings {

@@ -3,8 +3,8 @@ import type { Preset } from "../../core/config/preset-store.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { Assignment } from "../../core/fleet/wanted.js";
-import type { Access } from "../access.js";
 import type { Context } from "../context.js";
+import type { Access } from "../trust/access.js";
 
 /** What the satellites of one run share. */
 export interface FleetRun {

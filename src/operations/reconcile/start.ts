@@ -3,7 +3,7 @@ import type { Satellite } from "../../core/fleet/catalog.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { FleetReport } from "../../core/fleet/report.js";
-import { pullPolicy } from "../governed.js";
+import { pullPolicy } from "../directory/governed.js";
 import { openBasePolicy, openWorkingPolicy, type Surroundings } from "./policy.js";
 
 export interface StartOptions {

@@ -7,8 +7,8 @@ import type { BlastRadius, Landed } from "../../core/reflux/report.js";
 import { addressOf, nameOf, writesBelow } from "../../core/reflux/targets.js";
 import { promotionBody, promotionTitle, radiusSentence } from "../../report/reflux.js";
 import type { Context } from "../context.js";
-import { ambientAccess } from "../template.js";
-import { trustFor } from "../trusted.js";
+import { ambientAccess } from "../sources/template.js";
+import { trustFor } from "../trust/trust.js";
 import { type BranchRequest, checkBranch, type GitOrigin, refuseBranch, sourceName } from "./branch.js";
 import type { RefluxOptions, Session } from "./session.js";
 

@@ -10,8 +10,8 @@ import { localChanges, managedChanges } from "../../core/update/changes.js";
 import type { LocalChange } from "../../core/update/report.js";
 import type { State } from "../../core/update/state.js";
 import type { Context } from "../context.js";
-import { type Destination, type DestinationOptions, openDestination } from "../destination.js";
-import { notLinked } from "../directory.js";
+import { type Destination, type DestinationOptions, openDestination } from "../directory/destination.js";
+import { notLinked } from "../directory/directory.js";
 
 /** What `promote` and `extract` both take. */
 export interface RefluxOptions extends Pick<DestinationOptions, "set" | "answers" | "prompt" | "cacheDir"> {

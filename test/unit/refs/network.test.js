@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { repoPlace } from "../../../src/adapters/disk/place.js";
 import { settle } from "../../../src/core/need.js";
-import { GitSources, Sources } from "../../../src/operations/sources.js";
+import { GitSources, Sources } from "../../../src/operations/sources/sources.js";
 import { directoryWith, readFiles } from "../../support/files.js";
 import { localForge } from "../../support/git.js";
 import { serveGit } from "../../support/git-server.js";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { createContext } from "../../../src/operations/context.js";
-import { updateDirectory } from "../../../src/operations/update.js";
+import { updateDirectory } from "../../../src/operations/directory/update.js";
 import { directoryWith, readFiles, writeFiles } from "../../support/files.js";
 
 it("asks only for the variables that are new, and lets an old default move", async () => {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { createContext } from "../../../src/operations/context.js";
-import { watch } from "../../../src/operations/watch.js";
+import { watch } from "../../../src/operations/directory/watch.js";
 import { directoryWith, readFiles, writeFiles } from "../../support/files.js";
 
 it("follows every local layer, keeps edits, and survives broken saves", async () => {

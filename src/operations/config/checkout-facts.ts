@@ -1,0 +1,60 @@
+import { ReconcileError } from "../../core/errors.js";
+import { Absent } from "../../core/facts/registry.js";
+import { type Volatile, versionOf } from "../../core/facts/volatile.js";
+import { withoutPassword } from "../../core/layers/ref.js";
+import { once } from "../../core/memo.js";
+import { onDemand } from "../../core/need.js";
+import type { Context } from "../context.js";
+import type { Trust } from "../trust/trust.js";
+
+export const NO_COMMIT = new Absent("the directory is in no git repo with a commit.", "Run this in a checkout.", true);
+const DETACHED = new Absent("no branch is checked out.", "Check out a branch.", true);
+const NO_TAGS = new Absent(
+  "this shallow clone does not reach a version tag.",
+  "Check out the whole history: `fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab.",
+  true,
+);
+
+/** What a checkout's git history says. Each answer may throw a `Need`, and git runs only for those that are asked. */
+export function checkoutFacts(directory: string, context: Context, trust: Trust) {
+  const open = once(async () => (await import("../../adapters/git/worktree.js")).Worktree.open(directory, context.env));
+  const worktree = onDemand(open);
+  const ask = async (...args: string[]) => (await open())?.ask(...args);
+  const isShallow = once(async () => (await ask("rev-parse", "--is-shallow-repository")) === "true");
+  const originUrl = once(async () => {
+    // A repo with no commit yet has a remote too.
+    const { runGit } = await import("../../adapters/git/process.js");
+    const { stdout } = await runGit(["config", "--get", "remote.origin.url"], { cwd: directory, env: context.env });
+    return withoutPassword(stdout.trim()) || undefined;
+  });
+
+  const volatile: Volatile = {
+    sha: () => worktree()?.head ?? NO_COMMIT,
+    date: once(() => context.now().toISOString().slice(0, 10)),
+    branch: onDemand(async () => {
+      const branch = context.job?.branch ?? (await ask("symbolic-ref", "--quiet", "--short", "HEAD"));
+      return branch ?? ((await open()) ? DETACHED : NO_COMMIT);
+    }),
+    version: onDemand(async () => {
+      const head = (await open())?.head;
+      if (head === undefined) return NO_COMMIT;
+      const described = await ask("describe", "--tags", "--long", "--match=v[0-9]*", "--match=[0-9]*.[0-9]*");
+      return described === undefined && (await isShallow()) ? NO_TAGS : versionOf(described, head);
+    }),
+  };
+
+  const firstCommitDate = onDemand(async () => {
+    const { earliestDay, fetchFirstCommitDate, ROOT_COMMITS } = await import("../../adapters/git/fetch.js");
+    if (await isShallow()) {
+      const url = await originUrl();
+      if (url !== undefined) return fetchFirstCommitDate((await trust.access()).remote(url), context.env);
+      const message = 'this clone is shallow, and has no "origin" to fetch its history from.';
+      throw new ReconcileError("git", { message, hint: "Run `git fetch --unshallow`." });
+    }
+    const log = await ask(...ROOT_COMMITS, "HEAD");
+    if (log) return earliestDay(log);
+    throw new ReconcileError("git", { message: NO_COMMIT.reason, hint: NO_COMMIT.hint });
+  });
+
+  return { volatile, firstCommitDate, origin: onDemand(originUrl) };
+}

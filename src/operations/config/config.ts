@@ -1,0 +1,115 @@
+import { resolve } from "node:path";
+import { repoPlace } from "../../adapters/disk/place.js";
+import type { Anchor } from "../../core/config/anchor.js";
+import { ociLabels } from "../../core/config/labels.js";
+import type { Config } from "../../core/config/load.js";
+import type { PresetUse } from "../../core/config/presets.js";
+import { renderConfig as fillConfig } from "../../core/config/render.js";
+import type { DataNode } from "../../core/data/node.js";
+import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
+import { Absent, type Facts } from "../../core/facts/registry.js";
+import { repoFacts } from "../../core/facts/repo.js";
+import { readOwnConfig } from "../../core/fleet/own-config.js";
+import { gather, settle } from "../../core/need.js";
+import type { Tree } from "../../core/tree.js";
+import type { Context } from "../context.js";
+import { type Trust, trustFor } from "../trust/trust.js";
+import { checkoutFacts, NO_COMMIT } from "./checkout-facts.js";
+import { describePresets, type PresetReport, refreshCache, warnOfFallbacks } from "./presets.js";
+
+export interface ConfigOptions {
+  /** The repo's directory. */
+  path?: string;
+  /** Leave the preset cache as it is. */
+  dryRun?: boolean;
+  /** Ask the source about pinned presets too, to take a tag that has moved. */
+  refresh?: boolean;
+}
+
+/** A repo's effective config, with `access()` and `git` for reaching other repos on its behalf. */
+export interface LoadedConfig extends Trust {
+  directory: string;
+  tree: Tree;
+  config: Config;
+  anchor: Anchor | undefined;
+  /** Reading one may throw a `Need`, so read them under `settle`. */
+  facts: Facts;
+  /** In a policy repo, these include the presets of its stacks. */
+  presets: readonly PresetUse[];
+  /** The cache files that were written. */
+  cached: string[];
+}
+
+export async function loadConfig(options: ConfigOptions, context: Context): Promise<LoadedConfig> {
+  const directory = resolve(context.cwd, options.path ?? ".");
+  const root = repoPlace(directory);
+  const { tree } = root;
+  const trust = trustFor(directory, context);
+  const { origin, ...history } = checkoutFacts(directory, context, trust);
+  const reading = { open: trust.open, refresh: options.refresh, defaultBranch: context.job?.defaultBranch, origin };
+  const { config, presets, pulled, warnings } = await settle(() => readOwnConfig(root, reading));
+
+  for (const warning of warnings) context.warn(warning);
+  const files = pulled ? [pulled, ...presets] : presets;
+  warnOfFallbacks(files, context);
+  const cached = options.dryRun ? [] : await refreshCache(directory, tree, files, context);
+  const facts = repoFacts(config, { tree, ...history, onLeft: warnOnce(context) });
+  return { ...trust, directory, tree, config, anchor: config.anchor, facts, presets, cached };
+}
+
+export function warnOnce({ warn }: Context): (problem: Problem) => void {
+  const told = new Set<string>();
+  return (problem) => {
+    if (!told.has(problem.message)) warn(problem);
+    told.add(problem.message);
+  };
+}
+
+export interface FactsReport {
+  /** By token name. A fact that has no value in this repo is left out. */
+  facts: Record<string, string>;
+  labels: Record<string, string>;
+}
+
+async function listFacts({ config, facts }: LoadedConfig, context: Context): Promise<FactsReport> {
+  // A manifest that does not parse spoils only its own facts, since the config has been checked already.
+  const values = await settle(() => gather(facts.names(), (name) => [name, attempt(() => facts.find(name))] as const));
+  const warn = warnOnce(context);
+  for (const [, value] of values) if (value instanceof ReconcileError) value.problems.forEach(warn);
+  const since = await settle(() => facts.read("project.since"));
+  if (since instanceof Absent && since.reason !== NO_COMMIT.reason) {
+    warn({ message: `{project.since} is left out: ${since.reason}`, hint: since.hint });
+  }
+  const known = values.filter((each): each is readonly [string, string] => typeof each[1] === "string");
+  return { facts: Object.fromEntries(known), labels: ociLabels(config, new Map(known)) };
+}
+
+export async function configFacts(options: ConfigOptions, context: Context): Promise<FactsReport> {
+  return listFacts(await loadConfig(options, context), context);
+}
+
+export interface RenderOptions extends ConfigOptions {
+  /** Also work out every fact and label, not just those that the config uses. */
+  withFacts?: boolean;
+}
+
+export interface RenderReport extends Partial<FactsReport> {
+  /** The effective config with its facts filled in. Each value knows its file and line. */
+  config: DataNode;
+}
+
+export async function renderConfig(options: RenderOptions, context: Context): Promise<RenderReport> {
+  const loaded = await loadConfig(options, context);
+  const config = await settle(() => fillConfig(loaded.config.node, loaded.facts));
+  return { config, ...(options.withFacts && (await listFacts(loaded, context))) };
+}
+
+export interface PresetsReport {
+  presets: PresetReport[];
+  cached: string[];
+}
+
+export async function resolvePresets(options: ConfigOptions, context: Context): Promise<PresetsReport> {
+  const { presets, cached } = await loadConfig(options, context);
+  return { presets: describePresets(presets), cached };
+}

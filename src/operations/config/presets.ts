@@ -1,0 +1,82 @@
+import { formatPresetRef } from "../../core/config/preset-ref.js";
+import { cacheFiles, PRESET_CACHE, type Preset } from "../../core/config/preset-store.js";
+import type { PresetUse } from "../../core/config/presets.js";
+import { ReconcileError } from "../../core/errors.js";
+import { remember } from "../../core/memo.js";
+import { settle } from "../../core/need.js";
+import { entryAt, type Tree } from "../../core/tree.js";
+import type { Context } from "../context.js";
+
+/** One preset file, however many sections use it. */
+export interface PresetReport {
+  ref: string;
+  /** The repo's address, and the branch, tag or commit asked of it. Both are `null` for a local preset. */
+  source: string | null;
+  requested: string | null;
+  path: string;
+  kind: Preset["kind"];
+  revision: string | null;
+  from: Preset["from"];
+  sections: string[];
+  /** Why the cache stands in for the source. */
+  warning: string | null;
+}
+
+export function describePresets(uses: readonly PresetUse[]): PresetReport[] {
+  const rows = new Map<string, PresetReport>();
+  for (const use of uses) {
+    const { source, path, kind, revision = null, from, failure, section } = use;
+    const ref = from === "working-tree" ? use.file : formatPresetRef(use);
+    const isOwn = ref === path;
+    const { sections } = remember(rows, ref, () => ({
+      ref,
+      source: (!isOwn && source?.url) || null,
+      requested: (!isOwn && source?.ref) || null,
+      path,
+      kind: isOwn ? "local" : kind,
+      revision,
+      from,
+      sections: [],
+      warning: failure?.message ?? null,
+    }));
+    if (!sections.includes(section)) sections.push(section);
+  }
+  return [...rows.values()];
+}
+
+/** Warns once of each source whose cached copy had to stand in. */
+export function warnOfFallbacks(presets: readonly Preset[], context: Context): void {
+  const failures = new Map(presets.flatMap(({ failure }) => (failure ? [[failure.message, failure] as const] : [])));
+  for (const failure of failures.values()) {
+    context.warn({
+      ...failure,
+      message: `${failure.message} Its presets are read from the cache, which may be stale.`,
+    });
+  }
+}
+
+/** Stores what was fetched, and gives the paths that changed. A cache that cannot be written costs only the fallback. */
+export async function refreshCache(
+  directory: string,
+  tree: Tree,
+  presets: readonly Preset[],
+  context: Context,
+): Promise<string[]> {
+  const fetched = presets.filter(({ from }) => from === "source");
+  const writes = await settle(
+    () => new Map([...cacheFiles(fetched)].filter(([path, entry]) => entryAt(tree, path)?.id !== entry.id)),
+  );
+  if (writes.size === 0) return [];
+  const { applyWrites } = await import("../../adapters/disk/write.js");
+  try {
+    await applyWrites(directory, writes);
+    return [...writes.keys()];
+  } catch (error) {
+    if (!(error instanceof ReconcileError)) throw error;
+    context.warn({
+      message: `${PRESET_CACHE} was not refreshed. ${error.problems[0]?.message}`,
+      hint: error.problems[0]?.hint,
+    });
+    return [];
+  }
+}

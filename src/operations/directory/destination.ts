@@ -1,0 +1,118 @@
+import { resolve } from "node:path";
+import { isDirectory } from "../../adapters/disk/place.js";
+import { ReconcileError } from "../../core/errors.js";
+import type { Assignment } from "../../core/fleet/wanted.js";
+import { type Composition, compose } from "../../core/layers/compose.js";
+import { type Declaration, declarationOf } from "../../core/layers/declaration.js";
+import type { Graph } from "../../core/layers/graph.js";
+import { parseRef, refKey } from "../../core/layers/ref.js";
+import type { Values } from "../../core/layers/variables.js";
+import { settle } from "../../core/need.js";
+import type { MergeSettings } from "../../core/update/file.js";
+import { planUpdate, type UpdatePlan } from "../../core/update/plan.js";
+import { damaged, LOCK_FILE, type StateSource } from "../../core/update/state.js";
+import type { Context } from "../context.js";
+import type { Sources } from "../sources/sources.js";
+import { openTemplate, type TemplateOptions } from "../sources/template.js";
+import { collectValues, type ValueOptions } from "../sources/values.js";
+import { type Directory, notLinked, openDirectory } from "./directory.js";
+
+export interface DestinationOptions extends ValueOptions, Pick<TemplateOptions, "updateRefs" | "noLock"> {
+  /** The template. Default: the one that the state records. */
+  source?: string;
+  /** Another branch, tag, commit or range of the recorded git or npm ref. */
+  to?: string;
+  /** Open the commit that the state records, where an update would follow the ref. */
+  recorded?: boolean;
+  /** Refuse a ref that the template's lock does not pin. */
+  frozen?: boolean;
+  cacheDir?: string;
+  /** The caller will write, so a run that was interrupted is dealt with first. */
+  willWrite?: boolean;
+  /** Stand a sample in for each missing value, such as a secret. For commands that only look. */
+  samples?: boolean;
+  /** Hears of the layers as soon as they are known, even if they then fail to compose. */
+  onGraph?(graph: Graph): void;
+}
+
+/** A directory, with what its template wants of it now. */
+export interface Destination extends Directory {
+  graph: Graph;
+  sources: Sources;
+  /** Holds the `scope`. */
+  values: Values;
+  /** Holds the `answers` to save. */
+  composition: Composition;
+  /** What an update would record. */
+  source: StateSource;
+  isExcluded(path: string): boolean;
+  /** In a satellite: its policy and its entry. */
+  governance?: Assignment;
+  /** May throw a `Need`. */
+  plan(settings?: MergeSettings): UpdatePlan;
+}
+
+export async function openDestination(
+  dest: string,
+  options: DestinationOptions,
+  context: Context,
+): Promise<Destination> {
+  const found = await openDirectory(dest, options, context);
+  const { directory, state } = found;
+  if (options.source === undefined && (!state || state.source.kind === "policy")) {
+    const governed = await (await import("./governed.js")).openGoverned(found, options, context);
+    if (governed) return governed;
+  }
+  const { frozen, cacheDir, updateRefs, noLock } = options;
+  const { ref, ...revisions } = locateTemplate(dest, found, options);
+  const untrusted = options.source === undefined && context.job?.pullRequest !== undefined;
+  const template = await openTemplate(
+    ref,
+    { untrusted, frozen, cacheDir, updateRefs, noLock, exclude: directory, ...revisions },
+    context,
+  );
+  const { graph, sources } = template;
+  options.onGraph?.(graph);
+  const optional = optionalQuestions(graph);
+  const unasked = optional.filter((name) => state?.defaulted?.includes(name));
+  const values = await collectValues(graph, { ...options, saved: state?.answers, unasked }, context);
+  const composition = await settle(() => compose(graph, values));
+  const source = template.sourceFor(directory);
+  const lineage = graph.layers.map(({ place }) => place.label);
+  const { answers } = composition;
+  const defaulted = optional.filter((name) => !answers.has(name) && (values.scope[name] ?? undefined) !== undefined);
+  const update = { ...found, wanted: composition, source, lineage, answers, defaulted };
+  const plan = ({ adopt, onConflict }: MergeSettings = {}) => planUpdate({ ...update, adopt, onConflict });
+  return { ...found, graph, sources, values, composition, source, isExcluded: () => false, plan };
+}
+
+/** Variables that have both a question and a default. Secrets are not saved, so they are asked for each time. */
+function optionalQuestions({ variables }: Graph): string[] {
+  const isOptional = ({ prompt, default: fallback, isSecret }: Declaration) => prompt && fallback && !isSecret;
+  return [...variables].flatMap(([name, node]) => (isOptional(declarationOf(node)) ? name : [])).sort();
+}
+
+function locateTemplate(dest: string, { directory, state }: Directory, options: DestinationOptions) {
+  if (options.source !== undefined) return { ref: options.source };
+  if (!state) throw notLinked(dest, directory);
+  const { source } = state;
+  if (source.kind === "ref") {
+    const ref = parseRef(source.ref, { file: LOCK_FILE });
+    if (ref.kind === "local") throw damaged(LOCK_FILE, `"${source.ref}" is not a git or npm ref.`);
+    if (options.to !== undefined) return { ref: refKey({ ...ref, requested: options.to }) };
+    return { ref: source.ref, [options.recorded ? "revision" : "since"]: source.revision };
+  }
+  const relink = `run \`stagefreight compile <template> ${dest}\`, which merges as an update does`;
+  if (source.kind === "policy") {
+    const message = `${dest} follows a policy repo, but its config has no "governance.source".`;
+    throw new ReconcileError("state", { file: LOCK_FILE, message, hint: "Restore .stagefreight/managed.yml." });
+  }
+  if (options.to !== undefined) {
+    const message = `--to moves a git or npm ref, but the template of ${dest} is the directory ${source.path}.`;
+    throw new ReconcileError("usage", { message, hint: `To change the template, ${relink}.` });
+  }
+  const ref = resolve(directory, source.path);
+  if (isDirectory(ref)) return { ref };
+  const message = `The template was at ${source.path}, as seen from ${dest}, and is not there now.`;
+  throw new ReconcileError("state", { file: LOCK_FILE, message, hint: `Put it back, or ${relink}.` });
+}

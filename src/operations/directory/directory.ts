@@ -1,0 +1,62 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { checkoutAt } from "../../adapters/disk/checkout.js";
+import { isDirectory } from "../../adapters/disk/place.js";
+import { diskTree } from "../../adapters/disk/tree.js";
+import { hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
+import { ReconcileError } from "../../core/errors.js";
+import type { Tree } from "../../core/tree.js";
+import type { Checkout } from "../../core/update/checkout.js";
+import { LOCK_FILE, readState, type State } from "../../core/update/state.js";
+import type { Context } from "../context.js";
+
+/** A directory and its state. Reading these needs no template, no network and no secret. */
+export interface Directory {
+  /** Its absolute path. */
+  directory: string;
+  repo: Tree;
+  checkout: Checkout;
+  state: State | undefined;
+}
+
+export function notLinked(dest: string, directory: string): ReconcileError {
+  for (let outer = dirname(directory); outer !== dirname(outer); outer = dirname(outer)) {
+    if (!existsSync(directory) || !existsSync(join(outer, LOCK_FILE))) continue;
+    const message = `${dest} lies inside ${join(dest, relative(directory, outer))}, which is the linked directory.`;
+    return new ReconcileError("state", { message, hint: "Name that one, or run the command there." });
+  }
+  return new ReconcileError("state", {
+    message: `${dest} is linked to no template: it has no ${LOCK_FILE}.`,
+    hint: `Run \`stagefreight compile <template> ${dest}\` first. It overwrites nothing.`,
+  });
+}
+
+/** The directory's files, once no earlier run's work is half done. */
+export async function openFiles(dest: string, { willWrite }: { willWrite?: boolean }, context: Context) {
+  const directory = resolve(context.cwd, dest);
+  if (existsSync(directory) && !isDirectory(directory)) {
+    throw new ReconcileError("usage", { message: `${dest} is not a directory.`, hint: "Name a directory." });
+  }
+  if (willWrite) await recoverWrites(directory);
+  else if (hasUnfinishedWrites(directory)) {
+    const message = `A run is writing to ${dest}, or was interrupted while it did.`;
+    context.warn({ message, hint: "Run that command again: it finishes or undoes the work." });
+  }
+  return { directory, repo: diskTree(directory), checkout: checkoutAt(directory, context.env) };
+}
+
+export async function openDirectory(
+  dest: string,
+  options: { willWrite?: boolean },
+  context: Context,
+): Promise<Directory> {
+  const files = await openFiles(dest, options, context);
+  return { ...files, state: readState(files.repo) };
+}
+
+/** For commands that only look, and that have nothing to say without a state. */
+export async function openLinked(dest: string, context: Context): Promise<Directory & { state: State }> {
+  const { state, ...files } = await openDirectory(dest, {}, context);
+  if (!state) throw notLinked(dest, files.directory);
+  return { ...files, state };
+}

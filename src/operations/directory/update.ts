@@ -1,0 +1,34 @@
+import { applyWrites } from "../../adapters/disk/write.js";
+import { settle } from "../../core/need.js";
+import type { MergeSettings } from "../../core/update/file.js";
+import type { UpdateReport } from "../../core/update/report.js";
+import type { Context } from "../context.js";
+import { type Destination, type DestinationOptions, openDestination } from "./destination.js";
+
+export interface UpdateOptions
+  extends MergeSettings,
+    Omit<DestinationOptions, "recorded" | "willWrite" | "samples" | "onGraph"> {
+  dest: string;
+  dryRun?: boolean;
+}
+
+/** Brings a directory in step with its template. `compile` is this with the source named. */
+export async function updateDirectory(options: UpdateOptions, context: Context): Promise<UpdateReport> {
+  const destination = await openDestination(options.dest, { ...options, willWrite: !options.dryRun }, context);
+  // A compile of pinned layers needs no network.
+  if (options.source === undefined) await destination.sources.warnOfDrift();
+  return updateDestination(destination, options);
+}
+
+export async function updateDestination(
+  destination: Destination,
+  options: MergeSettings & { dryRun?: boolean },
+): Promise<UpdateReport> {
+  const { dryRun = false } = options;
+  const { files, conflicts, writes } = await settle(() => destination.plan(options));
+  if (!dryRun) {
+    await applyWrites(destination.directory, writes, destination.repo);
+    await destination.sources.saveLock();
+  }
+  return { dryRun, changed: writes.size > 0, files, conflicts };
+}

@@ -1,0 +1,47 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { portablePath } from "../../adapters/disk/place.js";
+import { ReconcileError } from "../../core/errors.js";
+import { layerRows, originOf, pathsOf, traceOf } from "../../core/layers/explain.js";
+import type { ExplainReport } from "../../core/layers/report.js";
+import { settle } from "../../core/need.js";
+import { suggest } from "../../core/suggest.js";
+import type { Context } from "../context.js";
+import { openSubject, type SubjectOptions } from "./subject.js";
+
+export interface ExplainOptions extends SubjectOptions {
+  /** A file or directory of the output. Default: all of it. One file gets its patches and keys too. */
+  file?: string;
+}
+
+/** Which layers touched each file of a template, a destination or a satellite's clone. */
+export async function explain(options: ExplainOptions, context: Context): Promise<ExplainReport> {
+  // `explain <file>` is short for `explain . <file>`.
+  const named = statSync(resolve(context.cwd, options.dir ?? "."), { throwIfNoEntry: false });
+  if (named?.isFile() && options.file === undefined)
+    return explain({ ...options, dir: ".", file: options.dir }, context);
+
+  const subject = await openSubject(options, context);
+  const composition = await subject.compose();
+  const layers = layerRows(subject.graph);
+  const paths = pathsOf(composition);
+  const { file = ".", dir = "." } = options;
+  const root = resolve(context.cwd, dir);
+
+  // A shell completes the name from the current directory, so that spelling serves too.
+  const spellings = [root, context.cwd].map((base) => portablePath(root, resolve(base, file)));
+  for (const wanted of spellings) {
+    if (paths.includes(wanted))
+      return { layers, files: { [wanted]: await settle(() => traceOf(composition, wanted)) } };
+    const below = paths.filter((path) => wanted === "." || path.startsWith(`${wanted}/`));
+    if (below.length > 0 || wanted === ".") {
+      return { layers, files: Object.fromEntries(below.map((path) => [path, originOf(composition, path)])) };
+    }
+  }
+  const own = spellings.find(
+    (path) => subject.isDestination && !path.startsWith("../") && existsSync(resolve(root, path)),
+  );
+  if (own !== undefined) return { layers, files: { [own]: originOf(composition, own) } };
+  const hint = paths.length > 0 ? suggest(file, paths) : undefined;
+  throw new ReconcileError("usage", { message: `No layer gives "${file}".`, hint });
+}

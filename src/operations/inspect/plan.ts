@@ -1,0 +1,49 @@
+import { declarationOf } from "../../core/layers/declaration.js";
+import { layerRows, originOf, pathsOf } from "../../core/layers/explain.js";
+import type { Edge, Graph, GraphLayer } from "../../core/layers/graph.js";
+import type { FileOrigin, LayerRow } from "../../core/layers/report.js";
+import type { Values } from "../../core/layers/variables.js";
+import type { Context } from "../context.js";
+import { openSubject, type SubjectOptions } from "./subject.js";
+
+export interface GraphReport {
+  layers: LayerRow[];
+  /** Between the layers' positions. */
+  edges: Array<{ from: number; to: number; kind: Edge["kind"] }>;
+}
+
+export interface PlanReport extends GraphReport {
+  variables: Array<{ name: string; type?: string; state: "set" | "secret" | "skipped" | "no value"; value?: unknown }>;
+  files: Record<string, FileOrigin>;
+}
+
+/** The order of a template's layers, and how each file resolves. It writes nothing and asks nothing. */
+export async function planTemplate(options: SubjectOptions, context: Context): Promise<PlanReport> {
+  const { graph, compose } = await openSubject(options, context);
+  const composition = await compose();
+  return {
+    ...describeGraph(graph),
+    variables: variableRows(graph, composition.values),
+    files: Object.fromEntries(pathsOf(composition).map((path) => [path, originOf(composition, path)])),
+  };
+}
+
+/** The layers alone, which can be drawn while their files are still at fault. */
+export async function planGraph(options: SubjectOptions, context: Context): Promise<GraphReport> {
+  return describeGraph((await openSubject(options, context)).graph);
+}
+
+function describeGraph(graph: Graph): GraphReport {
+  const position = (layer: GraphLayer) => graph.layers.indexOf(layer) + 1;
+  const edges = graph.edges.map(({ from, to, kind }) => ({ from: position(from), to: position(to), kind }));
+  return { layers: layerRows(graph), edges };
+}
+
+function variableRows({ variables }: Graph, { scope, secrets, sampled }: Values): PlanReport["variables"] {
+  return [...variables].map(([name, node]) => {
+    const { type } = declarationOf(node);
+    if (sampled.has(name)) return { name, type, state: "no value" };
+    if (secrets.has(name)) return { name, type, state: "secret" };
+    return { name, type, state: scope[name] === undefined ? "skipped" : "set", value: scope[name] };
+  });
+}

@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { diskTree } from "../../adapters/disk/tree.js";
+import { entriesOf, nodeAt } from "../../core/data/node.js";
+import { ReconcileError } from "../../core/errors.js";
+import type { Composition } from "../../core/layers/compose.js";
+import type { Graph } from "../../core/layers/graph.js";
+import { distinct, inspect } from "../../core/layers/inspect.js";
+import { MANIFEST_FILES } from "../../core/layers/manifest.js";
+import { parseData } from "../../core/layers/parse.js";
+import { settle } from "../../core/need.js";
+import { entryAt, textOf } from "../../core/tree.js";
+import { LOCK_FILE } from "../../core/update/state.js";
+import type { Context } from "../context.js";
+import { openTemplate, type TemplateOptions } from "../sources/template.js";
+import { readInputs, type ValueOptions } from "../sources/values.js";
+
+export interface SubjectOptions
+  extends Pick<ValueOptions, "set" | "answers">,
+    Pick<TemplateOptions, "frozen" | "cacheDir" | "updateRefs" | "noLock"> {
+  /** A template's directory or ref, a destination, or a satellite's clone. Default: the current directory. */
+  dir?: string;
+}
+
+/** What a command that only looks is pointed at. A variable with no value has a sample. */
+export interface Subject {
+  graph: Graph;
+  compose(): Promise<Composition>;
+  isDestination: boolean;
+}
+
+/** No output holds a manifest, so a directory with one is a template, even if some policy governs it too. */
+export async function kindOf(dir: string, { cwd }: Context): Promise<"template" | "policy" | "destination"> {
+  const has = (path: string) => existsSync(resolve(cwd, dir, path));
+  if (has(POLICY_FILE) && (await listsStacks(resolve(cwd, dir)))) return "policy";
+  return has(LOCK_FILE) && !MANIFEST_FILES.some(has) ? "destination" : "template";
+}
+
+const POLICY_FILE = ".stagefreight.yml";
+
+async function listsStacks(directory: string): Promise<boolean> {
+  const entry = entryAt(diskTree(directory), POLICY_FILE);
+  const text = entry ? textOf(entry) : "";
+  if (!text.includes("governance")) return false;
+  const node = await settle(() => parseData("yaml", text, { file: POLICY_FILE }, "config"));
+  return [...entriesOf(nodeAt(node, "governance")).keys()].some((key) => key !== "source");
+}
+
+export async function openSubject(options: SubjectOptions, context: Context): Promise<Subject> {
+  const { dir = ".", frozen, cacheDir, updateRefs, noLock } = options;
+  const kind = await kindOf(dir, context);
+  if (kind === "destination") {
+    const { openDestination } = await import("../directory/destination.js");
+    const { graph, composition } = await openDestination(dir, { ...options, samples: true, recorded: true }, context);
+    return { graph, compose: async () => composition, isDestination: true };
+  }
+  if (kind === "policy" && !MANIFEST_FILES.some((name) => existsSync(resolve(context.cwd, dir, name)))) {
+    const hint =
+      "Name one of its templates, or see the whole fleet with `stagefreight governance reconcile --dry-run`.";
+    throw new ReconcileError("usage", { message: `${dir} is a policy repo, not a template.`, hint });
+  }
+  const { graph } = await openTemplate(dir, { frozen, cacheDir, updateRefs, noLock }, context);
+  const compose = async () => {
+    const inputs = await readInputs(graph, { ...options, samples: true }, context);
+    const { composition, errors, doubts } = await settle(() => inspect(graph, inputs));
+    if (errors.length > 0) throw new ReconcileError("layer", distinct(errors));
+    for (const doubt of distinct(doubts)) context.warn(doubt);
+    return composition;
+  };
+  return { graph, compose, isDestination: false };
+}

@@ -1,0 +1,57 @@
+import { listRefs } from "../../adapters/git/fetch.js";
+import { Worktree } from "../../adapters/git/worktree.js";
+import { ReconcileError } from "../../core/errors.js";
+import { type Bump, planBump } from "../../core/layers/bump.js";
+import { digest } from "../../core/proposal/marks.js";
+import { bumpBody } from "../../report/lock.js";
+import type { Context } from "../context.js";
+import { propose } from "../proposal/propose.js";
+import type { Outcome, Proposal } from "../proposal/target.js";
+import type { LockRoot } from "./root.js";
+
+const BRANCH = "stagefreight-lock";
+
+interface BumpRequest extends Omit<Bump, "prefix"> {
+  directory: string;
+  root: LockRoot;
+  dryRun: boolean;
+}
+
+/** Opens, updates or closes the one pull request that moves a lock's pins, in the repo that holds the lock. */
+export async function proposeBump(request: BumpRequest, context: Context): Promise<Outcome> {
+  const { directory, root, wanted, changes } = request;
+  const worktree = await Worktree.open(directory, context.env);
+  const url = await worktree?.originUrl();
+  if (!worktree || !url) {
+    const message = 'A pull request needs a git clone that has a commit and an "origin" remote.';
+    throw new ReconcileError("usage", { message, hint: "Run it in one, or leave out --pr." });
+  }
+  const { prefix } = worktree;
+  const forge = await (await root.access()).repoAt(url);
+
+  // Pins worked out from another commit's refs must not reach the default branch, nor close the open request.
+  const isTip = (await listRefs(forge.remote, context.env, "HEAD")).get("HEAD") === worktree.head;
+  const read = [".", ":(exclude).stagefreight/preset-cache"];
+  const isClean = (await worktree.ask("status", "--porcelain", "--untracked-files=no", "--", ...read)) === "";
+  const mayWrite = isTip && isClean;
+  if (!request.dryRun && !mayWrite) {
+    context.warn({
+      message: `Only previewing: this clone ${isTip ? "has uncommitted changes" : "is not at the tip of the default branch"}.`,
+      hint: "Run it on a clean, current checkout of that branch to open the pull request.",
+    });
+  }
+
+  const id = digest(changes.map(({ ref, to }) => [ref, to, wanted.refs[ref]?.integrity]));
+  const where = prefix.slice(0, -1);
+  const proposal: Proposal = {
+    id,
+    // A branch that has had this change keeps whatever a person did to it since.
+    plan: (tree, hasHadIt) => planBump({ prefix, wanted, changes: hasHadIt ? [] : changes }, tree),
+    describe: (_, limit) => bumpBody(changes, limit),
+    delivery: {
+      branch: where ? `${BRANCH}-${digest(where).slice(0, 8)}` : BRANCH,
+      title: "Update pinned layers",
+    },
+  };
+  return propose(forge, proposal, context, request.dryRun || !mayWrite);
+}

@@ -1,0 +1,41 @@
+import { repoPlace } from "../../adapters/disk/place.js";
+import { isPolicy } from "../../core/config/resolve.js";
+import { graphOf } from "../../core/fleet/graph.js";
+import { readPolicy } from "../../core/fleet/policy.js";
+import type { OpenRef } from "../../core/layers/graph.js";
+import type { Drift } from "../../core/layers/lock.js";
+import { remember } from "../../core/memo.js";
+import { gather, settle } from "../../core/need.js";
+import { loadConfig } from "../config/config.js";
+import type { Context } from "../context.js";
+
+/** What a repo's config pins: the layers of its stacks, if it is a policy, and its presets. */
+export async function openRepo(directory: string, context: Context) {
+  const { config, presets, git, open, access } = await loadConfig({ path: directory, dryRun: true }, context);
+  return {
+    git,
+    access,
+
+    async openStacks(openRef: OpenRef): Promise<void> {
+      if (!isPolicy(config.node)) return;
+      const options = { open, defaultBranch: context.job?.defaultBranch };
+      const root = repoPlace(directory);
+      const policy = await settle(() => readPolicy(root, openRef, options));
+      await settle(() => gather(policy.satellites, (satellite) => graphOf(policy, satellite)));
+    },
+
+    presetDrift(): Promise<Drift[]> {
+      const rows = new Map<string, Promise<Drift>>();
+      for (const { kind, source, revision: locked, at } of presets) {
+        if (kind !== "pinned" || source?.ref === undefined || locked === undefined) continue;
+        const pinned = { ref: `${source.url}@${source.ref}`, requested: source.ref, locked };
+        remember(rows, pinned.ref, async () => {
+          const row = await git.drift(source.url, pinned);
+          const reason = "This preset's tag was moved. To take it, run `stagefreight config presets --refresh`.";
+          return { ...row, at, ...(row.status === "moved" && { reason }) };
+        });
+      }
+      return Promise.all(rows.values());
+    },
+  };
+}

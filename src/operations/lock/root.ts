@@ -1,0 +1,50 @@
+import { resolve } from "node:path";
+import { localPlace } from "../../adapters/disk/place.js";
+import { ReconcileError } from "../../core/errors.js";
+import { layerAt, resolveGraph } from "../../core/layers/graph.js";
+import type { Drift } from "../../core/layers/lock.js";
+import { settle } from "../../core/need.js";
+import type { Place } from "../../core/place.js";
+import { readLock } from "../../core/update/state.js";
+import type { Context } from "../context.js";
+import { GitSources, Sources, type SourcesOptions } from "../sources/sources.js";
+import { ambientAccess, hasConfig } from "../sources/template.js";
+import type { Access } from "../trust/access.js";
+
+/** A directory that holds a lock: a leaf layer, a repo with a config, or both. */
+export interface LockRoot {
+  sources(options: Pick<SourcesOptions, "update">): Sources;
+  /** Opens every layer that the lock is for. */
+  openLayers(sources: Sources): Promise<void>;
+  presetDrift(): Promise<Drift[]>;
+  access(): Promise<Access>;
+}
+
+export async function openLockRoot(dir: string, context: Context): Promise<LockRoot> {
+  const leaf = localPlace(context.cwd, dir);
+  const directory = resolve(context.cwd, dir);
+  const repo = hasConfig(directory) ? await (await import("./repo.js")).openRepo(directory, context) : undefined;
+  if (!repo) await settle(() => refuseDestination(leaf, dir));
+  const access = repo?.access ?? ambientAccess(context);
+  const git = repo?.git ?? new GitSources(context, access);
+  return {
+    sources: ({ update }) => new Sources(leaf, git, context, { update, prune: true }),
+    async openLayers(sources) {
+      await settle(() => resolveGraph(layerAt(leaf), sources.open));
+      await repo?.openStacks(sources.open);
+    },
+    presetDrift: async () => repo?.presetDrift() ?? [],
+    access,
+  };
+}
+
+/** A destination has no pins of its own, and to say that none has moved would mislead. */
+function refuseDestination(leaf: Place, dir: string): void {
+  const source = layerAt(leaf).node.at.file === undefined ? readLock(leaf.tree)?.source : undefined;
+  if (!source) return;
+  const template = source.kind === "local" ? source.path : source.kind === "ref" ? source.ref : source.url;
+  throw new ReconcileError("usage", {
+    message: `${dir} is a destination. Its pins are in its template, ${template}.`,
+    hint: "Run `stagefreight lock` there, or `stagefreight update --dry-run` here to see what is new.",
+  });
+}

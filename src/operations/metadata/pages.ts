@@ -1,0 +1,79 @@
+import { dockerHubPage } from "../../adapters/registries/docker-hub.js";
+import { harborPage } from "../../adapters/registries/harbor.js";
+import { quayPage } from "../../adapters/registries/quay.js";
+import type { Page } from "../../adapters/registries/registry.js";
+import { variableName } from "../../core/config/credentials.js";
+import type { ForgeSettings, RegistrySettings } from "../../core/config/schema.js";
+import { type Problem, ReconcileError } from "../../core/errors.js";
+import type { Outlet } from "../../core/metadata/outlets.js";
+import { type RegistryKind, registryKind } from "../../core/metadata/surfaces.js";
+import type { Context } from "../context.js";
+import type { Access } from "../trust/access.js";
+
+const REGISTRY_PAGES = { docker: dockerHubPage, harbor: harborPage, quay: quayPage };
+
+/** A page that no token opens. `isBlank`: a variable for it is set but empty, as a mistyped CI secret is. */
+export class Locked {
+  constructor(
+    readonly problem: Problem,
+    readonly isBlank: boolean,
+  ) {}
+}
+
+/** The page of an outlet that has slots. No request to it is made yet. */
+export async function openPage(outlet: Outlet, access: Access, context: Context): Promise<Page | Locked> {
+  const { host } = outlet;
+  return "forge" in host
+    ? forgePage(host.forge, outlet, access, context)
+    : registryPage(host.registry, outlet, access, context);
+}
+
+function locked(problem: Problem, names: readonly string[], { env }: Context): Locked {
+  const blank = names.find((name) => env[name]?.trim() === "");
+  return new Locked(blank ? { ...problem, message: `${problem.message} ${blank} is empty.` } : problem, Boolean(blank));
+}
+
+async function forgePage(forge: ForgeSettings, { location, org }: Outlet, access: Access, context: Context) {
+  const { api, remote } = await access.repo(forge, location, org);
+  if (!api) throw new Error(`A ${forge.provider} forge has slots but no API.`);
+  const page: Page = { read: () => api.readAbout(), write: (about) => api.writeAbout(about) };
+  if (await remote.login?.()) return page;
+  try {
+    // With no token this sends nothing, and fails with the names that were tried.
+    await page.read();
+    return page;
+  } catch (error) {
+    if (!(error instanceof ReconcileError)) throw error;
+    const { credentials = "" } = forge;
+    const names = [variableName(credentials, org, "TOKEN"), variableName(credentials, "TOKEN")];
+    return locked(error.problems[0] as Problem, names, context);
+  }
+}
+
+function registryPage(registry: RegistrySettings, outlet: Outlet, access: Access, context: Context): Page | Locked {
+  const { surface, location, org } = outlet;
+  const { url, credentials } = registry;
+  const { env, mask } = context;
+  const find = (...suffixes: string[]) => {
+    const all = suffixes.map((suffix) => access.registrySecret(registry, org, suffix));
+    const tried = all.flatMap((each) => each.tried);
+    // One org's own secret beats a shared one, whichever suffix each has.
+    const ranked = [...all.flatMap((each) => each.tried.slice(0, -1)), ...tried];
+    const name = ranked.find((each) => env[each]?.trim());
+    return { tried, value: name && env[name]?.trim(), name: name ?? all[0]?.tried.at(-1) ?? "" };
+  };
+  const [secret, user] = [find("TOKEN", "PASS", "PASSWORD"), find("USER", "USERNAME")];
+  const missing = (what: string, { tried }: typeof secret) => {
+    const unpaired = credentials
+      ? `The credentials ${credentials} count for this host once the config on the default branch pairs them with it.`
+      : 'Give the registry a "credentials" name such as IMAGES, and set IMAGES_TOKEN.';
+    const hint = tried.length > 0 ? `Set one of: ${tried.join(", ")}.` : unpaired;
+    return locked({ message: `No ${what} for "${surface}".`, hint }, tried, context);
+  };
+
+  const kind = registryKind(registry.provider) as RegistryKind;
+  if (!secret.value) return missing("token", secret);
+  if (!user.value && kind === "harbor") return missing("user name", user);
+  const names = { user: user.name, secret: secret.name };
+  return REGISTRY_PAGES[kind]({ url, location, user: user.value, secret: secret.value, names, env, mask });
+}

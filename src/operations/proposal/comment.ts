@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import { resolve } from "node:path";
+import { cloneUrl } from "../../core/config/anchor.js";
+import { ReconcileError } from "../../core/errors.js";
+import type { Context } from "../context.js";
+import { trustFor } from "../trust/trust.js";
+
+export interface CommentOptions {
+  /** The repo's directory. */
+  path?: string;
+  /** What the comment is about. Each subject has one comment. */
+  subject: string;
+  /** Markdown of at most `limit` bytes. */
+  body(limit: number): string;
+}
+
+/** Posts or edits a comment on the pull request that the job runs for. Where it cannot, that is only a warning. */
+export async function commentOnPullRequest(
+  { path = ".", subject, body }: CommentOptions,
+  context: Context,
+): Promise<void> {
+  if (!context.job?.pullRequest) return;
+  const { pullRequest, serverUrl, repository = "" } = context.job;
+  const giveUp = (cause: string, hint = "") =>
+    context.warn({
+      message: `The preview comment was not posted. ${cause}`,
+      hint: `The job's summary has the preview. ${hint}`.trim(),
+    });
+  if (pullRequest.isFork) return giveUp("The change comes from a fork.");
+
+  const marker = `<!-- stagefreight-preview: ${createHash("sha256").update(subject).digest("hex").slice(0, 16)} -->`;
+  try {
+    const access = await trustFor(resolve(context.cwd, path), context).access();
+    const { api } = await access.repoAt(cloneUrl({ url: serverUrl }, repository));
+    if (!api) return giveUp(`${serverUrl} is a plain git host.`);
+    await api.ensureComment(pullRequest.number, marker, body(api.maxBodyBytes - `\n\n${marker}`.length));
+  } catch (error) {
+    if (!(error instanceof ReconcileError)) throw error;
+    giveUp(error.problems.map(({ message }) => message).join(" "), error.problems[0]?.hint);
+  }
+}

@@ -1,0 +1,13 @@
+import type { Environment } from "../../adapters/git/process.js";
+import { RemoteRepo } from "../../adapters/git/repo.js";
+import { Worktree } from "../../adapters/git/worktree.js";
+
+/** For a job whose event does not say: the branch that `origin` names or, where it names none, the usual one. */
+export async function defaultBranchOf(directory: string, env: Environment): Promise<string | undefined> {
+  const worktree = await Worktree.open(directory, env);
+  if (!worktree) return undefined;
+  const hasOrigin = (await worktree.originUrl()) !== undefined;
+  const listing = await worktree.ask("ls-remote", ...(hasOrigin ? ["--symref", "origin"] : ["--heads", "."]));
+  const { defaultBranch, branches } = RemoteRepo.readListing(listing ?? "");
+  return defaultBranch ?? ["main", "master"].find((name) => branches.has(name));
+}
