@@ -56,3 +56,27 @@ export function attempt<T>(read: () => T): T | ReconcileError {
     throw error;
   }
 }
+
+/** As `attempt`, where the cause does not matter or is reported elsewhere. */
+export function orNothing<T>(read: () => T): T | undefined {
+  const result = attempt(read);
+  return result instanceof ReconcileError ? undefined : result;
+}
+
+/** The problems of all these errors, each once. */
+export function problemsIn(errors: readonly ReconcileError[]): Problem[] {
+  const all = errors.flatMap((error) => error.problems);
+  return [...new Map(all.map((problem) => [JSON.stringify(problem), problem])).values()];
+}
+
+/** Throws the errors, if there are any, as one: each problem once, in the order of the files' lines. */
+export function throwAll(errors: readonly ReconcileError[]): void {
+  const [first] = errors;
+  if (!first) return;
+  const problems = problemsIn(errors);
+  const files = [...new Set(problems.map(({ file }) => file))];
+  problems.sort((a, b) => files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0));
+  // Bad input comes first: it will still be there when an outage is over.
+  const { code } = errors.find((error) => error.isBadInput) ?? first;
+  throw new ReconcileError(code, problems, { cause: first.cause });
+}

@@ -1,4 +1,4 @@
-import { ReconcileError } from "./errors.js";
+import { problemsIn, ReconcileError } from "./errors.js";
 
 /**
  * How the core asks for what it cannot read itself: a blob, a tree, a remote ref, history.
@@ -54,8 +54,7 @@ export function gather<T, R>(items: Iterable<T>, read: (item: T) => R): R[] {
   if (needs.length > 0) throw new Need(needs.flatMap((need) => need.loads));
   const first = errors[0];
   if (!first) return results;
-  const problems = new Map(errors.flatMap((error) => error.problems).map((each) => [JSON.stringify(each), each]));
-  throw new ReconcileError(first.code, [...problems.values()], { cause: first.cause });
+  throw new ReconcileError(first.code, problemsIn(errors), { cause: first.cause });
 }
 
 /** Runs core code until it has all that it needs. */

@@ -2,6 +2,11 @@ import { posix } from "node:path";
 import { type Position, ReconcileError } from "./errors.js";
 import { type Entry, isTree, lookup, MODE, type Tree } from "./tree.js";
 
+/** Where a destination keeps its state. */
+export const STATE_DIRECTORY = ".treelay";
+/** A template's lock of remote refs. */
+export const PIN_FILE = "treelay.lock";
+
 const MAX_SYMLINKS = 40;
 
 // The spellings that NTFS and HFS+ take for `.git`, as git's own protectNTFS and protectHFS checks list them.
@@ -20,6 +25,11 @@ export function isPlainPath(path: string): boolean {
   return !UNSAFE_PATH.test(path.replace(IGNORED_BY_HFS, ""));
 }
 
+/** Whether a path is the state's directory or lies in it, on any system. */
+export function isInState(path: string): boolean {
+  return /^\.treelay[. ]*([/\\]|$)/i.test(path);
+}
+
 export function checkInside(path: string, at: Position): void {
   if (!isPlainPath(path)) {
     throw new ReconcileError("unsafe", {
@@ -34,7 +44,7 @@ export function checkInside(path: string, at: Position): void {
 export function resolveInside(root: Tree, path: string, at: Position): { path: string; node?: Entry | Tree } {
   let current = path;
   for (let links = 0; links <= MAX_SYMLINKS; links++) {
-    current = posix.normalize(current).replace(/(.)\/$/, "$1");
+    current = normalPath(current);
     if (current === ".") return { path: "", node: root };
     checkInside(current, at);
     const target = followFirstLink(root, current.split("/"));
@@ -68,4 +78,18 @@ export function foldCase(path: string): string {
 /** A path as a part of a URL. */
 export function encodePath(path: string): string {
   return path.split("/").map(encodeURIComponent).join("/");
+}
+
+/** One spelling for a `/`-separated path: no `.` or doubled slash within it, and no slash at its end. */
+export function normalPath(path: string): string {
+  return posix.normalize(path).replace(/(.)\/$/, "$1");
+}
+
+/** A name as git writes it: in C quotes if it holds a control character, a quote or a backslash. */
+export function quotePath(name: string): string {
+  const octal = (byte: number) => `\\${byte.toString(8).padStart(3, "0")}`;
+  const escaped = name
+    .replace(/["\\]/g, "\\$&")
+    .replace(/\p{Cc}/gu, (each) => [...Buffer.from(each)].map(octal).join(""));
+  return escaped === name ? name : `"${escaped}"`;
 }

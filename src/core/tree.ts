@@ -29,6 +29,11 @@ export function isTree(node: Entry | Tree | undefined): node is Tree {
   return node !== undefined && "children" in node;
 }
 
+/** Neither a directory, a symlink nor a submodule. */
+export function isRegularFile(node: Entry | Tree | undefined): node is Entry {
+  return !isTree(node) && (node?.mode === MODE.file || node?.mode === MODE.executable);
+}
+
 export function objectId(type: string, bytes: Buffer): string {
   return createHash("sha1").update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
 }

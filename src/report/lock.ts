@@ -1,5 +1,6 @@
 import type { Problem } from "../core/errors.js";
-import { type Drift, PIN_FILE, type PinChange, shortRevision } from "../core/layers/lock.js";
+import { type Drift, type PinChange, shortRevision } from "../core/layers/lock.js";
+import { PIN_FILE } from "../core/paths.js";
 import type { LockOptions, LockReport } from "../operations/lock/lock.js";
 import { code, link, paragraphs, table } from "./markdown.js";
 import { columns, count, type Line, type Tone, toned } from "./text.js";

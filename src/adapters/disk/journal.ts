@@ -15,10 +15,9 @@ import {
 import { dirname, join, posix, sep } from "node:path";
 import { promisify } from "node:util";
 import { ReconcileError } from "../../core/errors.js";
-import { checkInside } from "../../core/paths.js";
+import { checkInside, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, entryAt, isTree, lookup, MODE, type Tree, textOf, walk } from "../../core/tree.js";
 import { obstacleAt } from "../../core/update/obstacles.js";
-import { STATE_DIRECTORY } from "../../core/update/state.js";
 import { errorCode } from "./errors.js";
 import { diskTree } from "./tree.js";
 import { removeEmpty } from "./turn.js";

@@ -1,6 +1,7 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Lock, PIN_FILE, serializeLock } from "../../core/layers/lock.js";
+import { type Lock, serializeLock } from "../../core/layers/lock.js";
+import { PIN_FILE } from "../../core/paths.js";
 import { writingTo } from "./errors.js";
 import { withStaging } from "./staging.js";
 

@@ -4,8 +4,8 @@ import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ReconcileError } from "../../core/errors.js";
+import { STATE_DIRECTORY } from "../../core/paths.js";
 import { entryAt, isTree, lookup } from "../../core/tree.js";
-import { STATE_DIRECTORY } from "../../core/update/state.js";
 import { errorCode } from "./errors.js";
 import { diskTree } from "./tree.js";
 

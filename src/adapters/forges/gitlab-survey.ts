@@ -1,4 +1,5 @@
 import { remember } from "../../core/memo.js";
+import { compareText } from "../../core/order.js";
 import type { Entry, Mode } from "../../core/tree.js";
 import { type Api, unless } from "../http.js";
 import { type Connection, missingRepo } from "./connection.js";
@@ -74,7 +75,7 @@ function pathsOf(questions: Question[]) {
 function split(questions: Question[]): Question[][] {
   const groups = new Map<string, Question[][]>();
   const sorted = questions.map((question) => ({ question, key: String([question.texts, question.ids]) }));
-  for (const { question } of sorted.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))) {
+  for (const { question } of sorted.sort((a, b) => compareText(a.key, b.key))) {
     const batches = remember(groups, JSON.stringify([question.branch, question.base]), () => []);
     const last = batches.at(-1) ?? [];
     const { texts, ids } = pathsOf([...last, question]);

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
+import { quotePath } from "../../core/paths.js";
 import { DEFAULT_AUTHOR } from "../../core/proposal/settings.js";
 import type { Writes } from "../../core/tree.js";
 import { writingTo } from "../disk/errors.js";
@@ -15,9 +16,6 @@ import { RemoteRepo } from "./repo.js";
 
 /** Our own commands name `origin` in their environment, with its token. A person's commands use this one. */
 const REMOTE = "upstream";
-
-/** A path as `git fast-import` reads it. */
-const quoted = (path: string) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
 
 /** A lasting bare clone in the cache, where commits wait until a person pushes them. */
 export class LayerClone {
@@ -97,7 +95,7 @@ export class LayerClone {
       ...data(Buffer.from(message)),
       `from ${parent}\n`,
       ...[...writes].flatMap(([path, entry]) =>
-        entry ? [`M ${entry.mode} inline ${quoted(path)}\n`, ...data(entry.bytes)] : `D ${quoted(path)}\n`,
+        entry ? [`M ${entry.mode} inline ${quotePath(path)}\n`, ...data(entry.bytes)] : `D ${quotePath(path)}\n`,
       ),
       "\nget-mark :1\nreset refs/stagefreight/new\n\n",
     ];

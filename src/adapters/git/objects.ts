@@ -2,6 +2,7 @@ import { MAX_PATHS } from "../../core/data/limits.js";
 import { ReconcileError } from "../../core/errors.js";
 import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
+import { compareText } from "../../core/order.js";
 import { byDirectory, type Entry, MODE, type Mode, type Tree, type Writes } from "../../core/tree.js";
 
 export type ReadObject = (id: string) => Promise<Buffer>;
@@ -119,6 +120,6 @@ export async function writeTree(
       key: mode === DIRECTORY ? `${name}/` : name,
       text: `${mode} ${name}\0${Buffer.from(id, "hex").toString("latin1")}`,
     }))
-    .sort((a, b) => (a.key < b.key ? -1 : 1));
+    .sort((a, b) => compareText(a.key, b.key));
   return objects.write("tree", Buffer.from(sorted.map(({ text }) => text).join(""), "latin1"));
 }

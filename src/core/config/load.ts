@@ -11,11 +11,11 @@ import {
   withoutEmptyKeys,
 } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
-import { attempt, describePosition, type Problem, ReconcileError } from "../errors.js";
+import { describePosition, type Problem, ReconcileError, throwAll } from "../errors.js";
 import { identityFacts } from "../facts/identity.js";
 import type { Facts } from "../facts/registry.js";
+import { tolerate } from "../layers/tolerance.js";
 import { remember } from "../memo.js";
-import { gather } from "../need.js";
 import { resolveInside } from "../paths.js";
 import { type Entry, isTree, type Tree } from "../tree.js";
 import { type Anchor, isLocation, primaryOf } from "./anchor.js";
@@ -64,22 +64,6 @@ export function buildConfig(files: ConfigFiles): Config {
   return config;
 }
 
-/** Throws the errors as one, each problem once, in the order of the files' lines. */
-export function throwAll(errors: readonly ReconcileError[]): void {
-  const all = attempt(() =>
-    gather(errors, (error) => {
-      throw error;
-    }),
-  );
-  if (!(all instanceof ReconcileError)) return;
-  const files = [...new Set(all.problems.map(({ file }) => file))];
-  const inOrder = (a: Problem, b: Problem) =>
-    files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0);
-  // Bad input comes first: it will still be there when an outage is over.
-  const { code } = errors.find((error) => error.isBadInput) ?? all;
-  throw new ReconcileError(code, [...all.problems].sort(inOrder), { cause: all.cause });
-}
-
 /** As much of a config as can be read, with all that is wrong in it. `settings` lacks the sections that are not valid. */
 export function draftConfig(files: ConfigFiles): { config: Config; errors: ReconcileError[] } {
   const managed = files.managed && resolveFile(files.managed);
@@ -88,12 +72,7 @@ export function draftConfig(files: ConfigFiles): { config: Config; errors: Recon
   const node = tidied(parts.map((part) => part.node).reduce(mergeNodes, mapOf([])));
 
   const errors = parts.flatMap((part) => [...part.failures.values()]);
-  const note = <T>(read: () => T): T | undefined => {
-    const result = attempt(read);
-    if (!(result instanceof ReconcileError)) return result;
-    errors.push(result);
-    return undefined;
-  };
+  const note = <T>(read: () => T) => tolerate((error) => errors.push(error), read);
   const report = (problems: readonly Problem[] = []) => {
     if (problems.length > 0) errors.push(new ReconcileError("config", problems));
   };

@@ -1,12 +1,23 @@
 import { createHash } from "node:crypto";
 import { parseJson } from "../data/json.js";
 import { textAt } from "../data/node.js";
-import { attempt, type Position, type Problem, ReconcileError } from "../errors.js";
+import { attempt, orNothing, type Position, type Problem, ReconcileError } from "../errors.js";
 import { refuseLocal } from "../layers/ref.js";
 import { remember } from "../memo.js";
 import { resolveInside } from "../paths.js";
 import { suggest } from "../suggest.js";
-import { type Entry, entryAt, entryOf, isTree, lookup, MODE, subtree, type Tree, textOf, withMode } from "../tree.js";
+import {
+  type Entry,
+  entryAt,
+  entryOf,
+  isRegularFile,
+  isTree,
+  MODE,
+  subtree,
+  type Tree,
+  textOf,
+  withMode,
+} from "../tree.js";
 import { repoKey, slugOf } from "./anchor.js";
 import { formatPresetRef, isSameSource, type Pointer, type PresetRef, type Source } from "./preset-ref.js";
 
@@ -109,8 +120,7 @@ function fileOf(root: Tree, { source, path }: PresetRef, at: Position): Entry {
   const { node } = resolveInside(root, path, at);
   if (node && !isTree(node) && node.mode !== MODE.submodule) return node;
   const directory = path.slice(0, path.lastIndexOf("/") + 1);
-  const folder = lookup(root, directory.slice(0, -1));
-  const names = [...(isTree(folder) ? folder.children().keys() : [])].filter((name) => /\.ya?ml$/.test(name));
+  const names = [...subtree(root, directory).children().keys()].filter((name) => /\.ya?ml$/.test(name));
   const others = names.filter((name) => !name.startsWith(".")).map((name) => directory + name);
   const where = source ? ` in ${source.url}${source.ref === undefined ? "" : ` at ${source.ref}`}` : "";
   throw new ReconcileError("config", {
@@ -140,11 +150,11 @@ export function readCache(tree: Tree, source: Source, path: string): { entry?: E
   const directory = cacheDirectory(source);
   const [record, entry] = [`${directory}.json`, `${directory}/${path}`].map((file) => {
     const found = entryAt(tree, file);
-    return found?.mode === MODE.file || found?.mode === MODE.executable ? found : undefined;
+    return isRegularFile(found) ? found : undefined;
   });
   // A damaged record is as good as none: the next fetch writes it again.
-  const node = record && attempt(() => parseJson(textOf(record), {}, "config"));
-  const isPinned = !(node instanceof ReconcileError) && textAt(node, "kind") === "pinned";
+  const node = record && orNothing(() => parseJson(textOf(record), {}, "config"));
+  const isPinned = textAt(node, "kind") === "pinned";
   return { entry, pin: isPinned ? textAt(node, "revision") : undefined };
 }
 

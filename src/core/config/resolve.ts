@@ -9,7 +9,7 @@ import {
   textAt,
   withEntries,
 } from "../data/node.js";
-import { attempt, ReconcileError } from "../errors.js";
+import { attempt, orNothing, ReconcileError } from "../errors.js";
 import { identityFamilies } from "../facts/identity.js";
 import { Facts } from "../facts/registry.js";
 import { once, remember } from "../memo.js";
@@ -104,8 +104,7 @@ export function surroundingsOf(config: DataNode, defaultBranch = "main"): Surrou
   const facts = new Facts(identityFamilies(config));
   const expand = (node: DataNode | undefined) => {
     const text = textAt(node);
-    const expanded = text?.includes("{") ? attempt(() => facts.expand(text)) : text;
-    return typeof expanded === "string" ? expanded : undefined;
+    return text?.includes("{") ? orNothing(() => facts.expand(text)) : text;
   };
   const urls = new Map<string, string>();
   for (const [id, forge] of byId(nodeAt(config, "forges"))) {

@@ -1,6 +1,6 @@
 import { check } from "../data/check.js";
 import { byId, type DataNode, mapOf, mergeNodes, nodeAt, textAt, withEntries } from "../data/node.js";
-import { attempt, ReconcileError } from "../errors.js";
+import { orNothing } from "../errors.js";
 import { identityFamilies } from "../facts/identity.js";
 import { Facts } from "../facts/registry.js";
 import { subtree, type Tree } from "../tree.js";
@@ -13,12 +13,6 @@ import { forgeSchema, orgSchema, registrySchema } from "./schema.js";
 
 const SECTIONS = ["vars", "orgs", "forges", "registries", "repos", "governance"];
 
-/** A fault gives no pairing. It is reported when the config itself is read. */
-function orNothing<T>(read: () => T): T | undefined {
-  const result = attempt(read);
-  return result instanceof ReconcileError ? undefined : result;
-}
-
 /** The policy that a config points at. The later file merges over the earlier. */
 export function pointerIn(...files: Array<DataNode | undefined>): Pointer | undefined {
   const [url, ref, directory] = ["repo_url", "ref", "path"].map((key) =>
@@ -29,7 +23,8 @@ export function pointerIn(...files: Array<DataNode | undefined>): Pointer | unde
 
 /**
  * The orgs, forges and registries that a repo vouches for: what its own files say, and what its `governance.source`
- * gives. Any other repo's presets are left out, as if they were empty. May throw a `Need`.
+ * gives. Any other repo's presets are left out, as if they were empty. A fault gives no pairing, and is
+ * reported when the config itself is read. May throw a `Need`.
  */
 export function trustedConfig(tree: Tree, open: OpenSource): Config {
   const configs = vouchedFor(tree, open, true);

@@ -97,12 +97,10 @@ export function positionOf(node: DataNode, ...path: DataPath): Position {
   return nodeAt(node, ...path)?.at ?? positionOf(node, ...path.slice(0, -1));
 }
 
-/** With `dropNulls`, a key with no value counts as absent. */
-export function toPlain(node: DataNode, dropNulls = false): unknown {
+export function toPlain(node: DataNode): unknown {
   if (node.kind === "scalar") return node.value;
-  if (node.kind === "list") return node.items.map((item) => toPlain(item, dropNulls));
-  const entries = [...node.entries].filter(([, value]) => !(dropNulls && isNull(value)));
-  return Object.fromEntries(entries.map(([key, value]) => [key, toPlain(value, dropNulls)]));
+  if (node.kind === "list") return node.items.map(toPlain);
+  return Object.fromEntries([...node.entries].map(([key, value]) => [key, toPlain(value)]));
 }
 
 export function fromPlain(value: unknown, at: Position = {}): DataNode {
@@ -125,4 +123,11 @@ export function mergeNodes(lower: DataNode | undefined, upper: DataNode): DataNo
   const entries = new Map(lower.entries);
   for (const [key, value] of upper.entries) entries.set(key, mergeNodes(entries.get(key), value));
   return { kind: "map", entries, at: upper.at };
+}
+
+/** As `toPlain`, but a number that would print differently, such as `3.10` or `007`, stays text. */
+export function spelt(node: DataNode): unknown {
+  if (node.kind === "list") return node.items.map(spelt);
+  if (node.kind === "map") return Object.fromEntries([...node.entries].map(([key, value]) => [key, spelt(value)]));
+  return typeof node.value === "number" && String(node.value) !== node.text ? node.text : node.value;
 }

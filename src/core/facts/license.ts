@@ -1,4 +1,5 @@
-import { isTree, MODE, type Tree, textOf } from "../tree.js";
+import { compareText } from "../order.js";
+import { isRegularFile, type Tree, textOf } from "../tree.js";
 
 const LICENSE_FILE = /^((un)?licen[cs]e|copying)(\.(md|txt|rst|lesser))?$/i;
 
@@ -32,9 +33,9 @@ const CLAUSES: ReadonlyArray<readonly [RegExp, string]> = [
 /** The SPDX id of the licence file at the root of a repo, if it is a well-known one. */
 export function licenseIn(tree: Tree): string | undefined {
   // In reverse order of name, so that COPYING.LESSER comes before the COPYING that it adds to.
-  const files = [...tree.children()].filter(([name]) => LICENSE_FILE.test(name)).sort(([a], [b]) => (a < b ? 1 : -1));
+  const files = [...tree.children()].filter(([name]) => LICENSE_FILE.test(name)).sort(([a], [b]) => compareText(b, a));
   for (const [, file] of files) {
-    if (isTree(file) || file.mode === MODE.symlink || file.mode === MODE.submodule) continue;
+    if (!isRegularFile(file)) continue;
     const text = textOf(file).slice(0, 10 * HEAD);
     const prose = text.toLowerCase().replace(/[\s#*=]+/g, " ");
     const id =

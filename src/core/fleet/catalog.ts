@@ -1,10 +1,9 @@
 import { type Anchor, cloneUrl, groupOf, isLocation, matchOrg, noForge, repoKey } from "../config/anchor.js";
-import { throwAll } from "../config/load.js";
 import { surroundingsOf } from "../config/resolve.js";
 import type { EntrySettings, ForgeSettings, Settings, StackSettings } from "../config/schema.js";
 import { checkSection, metadataProblems, unknownName } from "../config/validate.js";
 import { byId, type DataNode, entriesOf, isNull, itemsOf, nodeAt, positionOf, textAt } from "../data/node.js";
-import { attempt, describePosition, type Position, type Problem, ReconcileError } from "../errors.js";
+import { attempt, describePosition, type Position, type Problem, ReconcileError, throwAll } from "../errors.js";
 import { once } from "../memo.js";
 import { gather } from "../need.js";
 import { suggest } from "../suggest.js";

@@ -1,5 +1,4 @@
 import { primariesIn } from "../config/anchor.js";
-import { throwAll } from "../config/load.js";
 import { namesPresets, qualifyRefs } from "../config/preset-ref.js";
 import { resolveFile, surroundingsOf } from "../config/resolve.js";
 import {
@@ -15,7 +14,7 @@ import {
   textAt,
   withEntries,
 } from "../data/node.js";
-import { ReconcileError } from "../errors.js";
+import { ReconcileError, throwAll } from "../errors.js";
 import { remember } from "../memo.js";
 import type { PolicyBase } from "./policy.js";
 

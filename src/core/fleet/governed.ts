@@ -10,7 +10,7 @@ import { repoFacts } from "../facts/repo.js";
 import { WITHHELD } from "../facts/volatile.js";
 import { isLocalUrl } from "../layers/ref.js";
 import { gather } from "../need.js";
-import { type Entry, entryAt, entryOf, isTree, lookup, type Tree, type Writes, walk } from "../tree.js";
+import { type Entry, entryAt, entryOf, subtree, type Tree, type Writes, walk } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
 import type { Satellite } from "./catalog.js";
 import { managedConfig, managedFile } from "./managed.js";
@@ -87,8 +87,7 @@ export function governSatellite(
 /** Writes the `wanted` files that differ, and removes those that are not `used`. */
 function cacheWrites(repo: Tree, wanted: ReadonlyMap<string, Entry>, used: ReadonlyMap<string, Entry>): Writes {
   const writes: Writes = new Map([...wanted].filter(([path, entry]) => entryAt(repo, path)?.id !== entry.id));
-  const cache = lookup(repo, PRESET_CACHE);
-  for (const path of isTree(cache) ? walk(cache).keys() : []) {
+  for (const path of walk(subtree(repo, PRESET_CACHE)).keys()) {
     if (!used.has(`${PRESET_CACHE}/${path}`)) writes.set(`${PRESET_CACHE}/${path}`, undefined);
   }
   return writes;

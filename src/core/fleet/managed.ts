@@ -1,4 +1,3 @@
-import { throwAll } from "../config/load.js";
 import { namesPresets } from "../config/preset-ref.js";
 import type { PresetUse } from "../config/presets.js";
 import { resolveFile } from "../config/resolve.js";
@@ -15,6 +14,7 @@ import {
   withEntries,
 } from "../data/node.js";
 import { printYaml } from "../data/yaml.js";
+import { throwAll } from "../errors.js";
 import { tokensIn } from "../facts/tokens.js";
 import { remember } from "../memo.js";
 import { type Entry, entryOf } from "../tree.js";

@@ -1,12 +1,4 @@
-import {
-  buildConfig,
-  CONFIG_FILE,
-  type Config,
-  draftConfig,
-  MANAGED_FILE,
-  readConfigFile,
-  throwAll,
-} from "../config/load.js";
+import { buildConfig, CONFIG_FILE, type Config, draftConfig, MANAGED_FILE, readConfigFile } from "../config/load.js";
 import { formatPresetRef, isSameSource, type Pointer } from "../config/preset-ref.js";
 import { isOutage, kindOf, type OpenSource, type Preset, presetStore, readCache } from "../config/preset-store.js";
 import type { PresetUse } from "../config/presets.js";
@@ -14,7 +6,7 @@ import { isPolicy, surroundingsOf } from "../config/resolve.js";
 import { pointerIn } from "../config/trusted.js";
 import { byId, type DataNode, nodeAt, positionOf } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
-import { attempt, type Problem, ReconcileError } from "../errors.js";
+import { attempt, type Problem, ReconcileError, throwAll } from "../errors.js";
 import { gather } from "../need.js";
 import { confinedPlace, type Place } from "../place.js";
 import { subtree, type Tree } from "../tree.js";

@@ -2,15 +2,16 @@ import { CONFIG_FILE, MANAGED_FILE } from "../config/load.js";
 import { PRESET_CACHE } from "../config/preset-store.js";
 import { ReconcileError } from "../errors.js";
 import { gather } from "../need.js";
+import { STATE_DIRECTORY } from "../paths.js";
 import { digest } from "../proposal/marks.js";
-import { entryAt, isTree, lookup, type Tree, type Writes, walk } from "../tree.js";
+import { entryAt, subtree, type Tree, type Writes, walk } from "../tree.js";
 import type { RepoView } from "../update/checkout.js";
 import { isUpToDate } from "../update/current.js";
 import type { MergeSettings } from "../update/file.js";
 import { describeObstacle, obstacleAt } from "../update/obstacles.js";
 import { planUpdate, type UpdatePlan } from "../update/plan.js";
 import type { FileChange } from "../update/report.js";
-import { readLock, readState, STATE_DIRECTORY, type StateSource } from "../update/state.js";
+import { readLock, readState, type StateSource } from "../update/state.js";
 import { isGoverned } from "./governed.js";
 import type { Wanted } from "./wanted.js";
 
@@ -107,8 +108,7 @@ function planLeaving({ governed }: Wanted, repo: Tree): UpdatePlan {
     [MANAGED_FILE, undefined],
   ]);
   for (const directory of [STATE_DIRECTORY, PRESET_CACHE]) {
-    const tree = lookup(repo, directory);
-    for (const path of isTree(tree) ? walk(tree).keys() : []) writes.set(`${directory}/${path}`, undefined);
+    for (const path of walk(subtree(repo, directory)).keys()) writes.set(`${directory}/${path}`, undefined);
   }
   const files: FileChange[] = [
     { path: CONFIG_FILE, change: entryAt(repo, CONFIG_FILE) ? "updated" : "added", layer: CONFIG_FILE },

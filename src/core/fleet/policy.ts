@@ -1,10 +1,10 @@
 import type { Anchor } from "../config/anchor.js";
-import { CONFIG_FILE, type Config, draftConfig, readConfigFile, throwAll } from "../config/load.js";
+import { CONFIG_FILE, type Config, draftConfig, readConfigFile } from "../config/load.js";
 import { type Forges, formatPresetRef, type Source } from "../config/preset-ref.js";
 import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFiles } from "../config/preset-store.js";
 import { surroundingsOf } from "../config/resolve.js";
 import { positionOf } from "../data/node.js";
-import { attempt, ReconcileError } from "../errors.js";
+import { attempt, ReconcileError, throwAll } from "../errors.js";
 import type { OpenRef } from "../layers/graph.js";
 import { isLocalUrl } from "../layers/ref.js";
 import type { Place } from "../place.js";

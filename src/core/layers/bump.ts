@@ -1,7 +1,8 @@
+import { PIN_FILE } from "../paths.js";
 import { confinedPlace } from "../place.js";
 import type { Planned } from "../proposal/lifecycle.js";
 import { entryOf, type Tree } from "../tree.js";
-import { comparePins, type Lock, lockOf, PIN_FILE, type PinChange, readPins, serializeLock } from "./lock.js";
+import { comparePins, type Lock, lockOf, type PinChange, readPins, serializeLock } from "./lock.js";
 
 export interface Bump {
   /** The lock's directory from the top of the repo: empty, or ending in `/`. */

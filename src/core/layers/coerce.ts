@@ -1,6 +1,6 @@
-import { posix } from "node:path";
-import { type DataNode, type ScalarNode, toPlain } from "../data/node.js";
+import { type DataNode, type ScalarNode, spelt } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
+import { normalPath } from "../paths.js";
 import { parseData } from "./parse.js";
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
@@ -24,7 +24,7 @@ export function coerce(node: DataNode, type: string | undefined, refuse: (hint: 
     case "string":
       return node.text;
     case "path":
-      return text === "" ? "" : posix.normalize(text.replaceAll("\\", "/")).replace(/(.)\/$/, "$1");
+      return text === "" ? "" : normalPath(text.replaceAll("\\", "/"));
     case "number": {
       const number = DECIMAL.test(text) ? Number(text) : node.value;
       if (Number.isFinite(number) && Math.abs(number as number) <= Number.MAX_SAFE_INTEGER) return number;
@@ -44,11 +44,4 @@ function parseValue(format: "json" | "yaml", text: string, refuse: (hint: string
   } catch (error) {
     throw error instanceof ReconcileError ? refuse(`Give valid ${format.toUpperCase()}.`) : error;
   }
-}
-
-/** As `toPlain`, but a number that would print differently, such as `3.10` or `007`, stays text. */
-export function spelt(node: DataNode): unknown {
-  if (node.kind === "list") return node.items.map(spelt);
-  if (node.kind === "map") return Object.fromEntries([...node.entries].map(([key, value]) => [key, spelt(value)]));
-  return typeof node.value === "number" && String(node.value) !== node.text ? node.text : toPlain(node);
 }

@@ -1,4 +1,4 @@
-import { attempt, ReconcileError } from "../errors.js";
+import { orNothing } from "../errors.js";
 import { formatOf } from "../merge/format.js";
 import { onDemand } from "../need.js";
 import { revisionOf } from "../place.js";
@@ -76,8 +76,7 @@ function keysOf(path: string, contributions: readonly Contribution[]): FileOrigi
   const format = formatOf(path);
   const read = (entry: Entry | undefined) => {
     if (!format || !entry || !isText(entry)) return undefined;
-    const values = attempt(() => keys().keyValues({ text: entry.bytes.toString(), file: path }, format));
-    return values instanceof ReconcileError ? undefined : values;
+    return orNothing(() => keys().keyValues({ text: entry.bytes.toString(), file: path }, format));
   };
   let owners: Map<string, { layer: string; value: string }> | undefined;
   for (const { entry, content, strategy, layer } of contributions) {

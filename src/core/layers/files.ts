@@ -1,16 +1,15 @@
 import { posix } from "node:path";
 import { ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
-import { isGarbled } from "../paths.js";
+import { isGarbled, PIN_FILE, STATE_DIRECTORY } from "../paths.js";
 import { fileIn } from "../place.js";
 import { type Entry, entryAt, isTree, MODE, walk } from "../tree.js";
 import type { GraphLayer } from "./graph.js";
 import { refuseLfsPointers } from "./lfs.js";
 import { MANIFEST_FILES } from "./manifest.js";
 
-const STATE_DIRECTORY = ".treelay";
 export const NEVER_COMPOSED = new Set([".git", "node_modules", STATE_DIRECTORY]);
-const OWN_FILES = new Set([...MANIFEST_FILES, "treelay.lock"]);
+const OWN_FILES = new Set([...MANIFEST_FILES, PIN_FILE]);
 
 /** As `matcher`, but a directory's name covers all below it, and `!glob` takes paths out again. */
 export function pathMatcher(globs: readonly string[] = []): (path: string) => boolean {

@@ -3,7 +3,8 @@ import { type DataNode, entriesOf, isNull, mergeNodes, nodeAt, positionOf } from
 import { type Position, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { checkInside } from "../paths.js";
+import { byPath } from "../order.js";
+import { checkInside, normalPath } from "../paths.js";
 import { locationOf, type Place } from "../place.js";
 import { type Bases, linearize } from "./linearize.js";
 import { type Manifest, readManifest } from "./manifest.js";
@@ -141,11 +142,11 @@ function winningMounts(stack: Iterable<GraphLayer>, onError: OnError): Mount[] {
   for (const from of stack) {
     for (const [written, node] of entriesOf(nodeAt(from.node, "mounts"))) {
       if (node.kind !== "scalar" || isNull(node)) continue;
-      const path = posix.normalize(written).replace(/(.)\/$/, "$1");
+      const path = normalPath(written);
       mounts.set(path, { path, ref: node.text, from, at: node.at });
     }
   }
-  const sorted = [...mounts.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const sorted = [...mounts.values()].sort(byPath);
   const checked = (mount: Mount) => {
     checkInside(mount.path, mount.at);
     const outer = sorted.find(({ path }) => mount.path.startsWith(`${path}/`));

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { MODE, type Tree, textOf, walk } from "../tree.js";
+import { isRegularFile, type Tree, textOf, walk } from "../tree.js";
 
 const hashes = new WeakMap<Tree, string>();
 
@@ -12,7 +12,7 @@ export function integrityOf(tree: Tree): string {
   return remember(hashes, tree, () => {
     const hash = createHash("sha256");
     gather(filesOf(tree), ([path, entry]) => {
-      if (entry.mode !== MODE.file && entry.mode !== MODE.executable) return;
+      if (!isRegularFile(entry)) return;
       hash.update(`${path}\0`).update(createHash("sha256").update(entry.bytes).digest()).update("\n");
     });
     return `sha256:${hash.digest("hex")}`;

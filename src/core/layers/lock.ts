@@ -3,11 +3,12 @@ import { check } from "../data/check.js";
 import { parseJson } from "../data/json.js";
 import { positionOf } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
+import { compareText } from "../order.js";
+import { PIN_FILE } from "../paths.js";
 import { fileIn, type Place } from "../place.js";
 import { entryAt, textOf } from "../tree.js";
 import { isCommitId, parseRef, refKey } from "./ref.js";
 
-export const PIN_FILE = "treelay.lock";
 const LOCKFILE_VERSION = 1;
 
 /** What one ref resolved to. */
@@ -110,7 +111,7 @@ export function lockOf(pins: Pins): Lock {
 /** The same pins always give the same bytes. */
 export function serializeLock({ lockfileVersion, refs }: Lock): string {
   const sorted = Object.entries(refs)
-    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .sort(([a], [b]) => compareText(a, b))
     .map(([key, { kind, source, requested, resolved, tag, integrity, path, requestedBy }]) => [
       key,
       { kind, source, requested, resolved, tag, integrity, path, requestedBy: requestedBy?.toSorted() },

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { ReconcileError } from "../errors.js";
-import { checkInside } from "../paths.js";
+import { checkInside, foldCase, isInState } from "../paths.js";
 import { type Entry, MODE } from "../tree.js";
 
 /** Returns a check to call for each file of an output: that it can be written on any system, and leads nowhere else. */
@@ -9,8 +9,7 @@ export function outputChecker(): (path: string, entry: Entry, file: string) => v
 
   /** Tells whether the name was free. */
   const claim = (path: string, isDirectory: boolean, file: string): boolean => {
-    // macOS and Windows take these spellings for one name.
-    const key = path.normalize("NFC").toLowerCase();
+    const key = foldCase(path);
     const other = taken.get(key);
     if (!other) taken.set(key, { path, isDirectory, file });
     else if (other.path !== path) {
@@ -37,7 +36,7 @@ export function outputChecker(): (path: string, entry: Entry, file: string) => v
 }
 
 function checkNotState(path: string, file: string): void {
-  if (!/^\.treelay[. ]*([/\\]|$)/i.test(path)) return;
+  if (!isInState(path)) return;
   const message = `"${path}" lies in .treelay, which holds the destination's state.`;
   throw new ReconcileError("unsafe", { file, message, hint: "Use another path." });
 }

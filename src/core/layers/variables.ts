@@ -1,8 +1,8 @@
-import { type DataNode, fromPlain, isNull, mapOf, toPlain } from "../data/node.js";
-import { attempt, ReconcileError } from "../errors.js";
+import { type DataNode, fromPlain, isNull, mapOf, spelt, toPlain } from "../data/node.js";
+import { attempt, orNothing, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { fromText, spelt } from "./coerce.js";
+import { fromText } from "./coerce.js";
 import { accept, asText, choicesOf, type Declaration, declarationOf } from "./declaration.js";
 import type { Graph } from "./graph.js";
 import { resultOf, type Scope } from "./reads.js";
@@ -207,8 +207,7 @@ class Resolver {
   #sample(name: string, declaration: Declaration): unknown {
     this.#sampled.add(name);
     if (declaration.isSecret) this.#secrets.add(name);
-    const choices = attempt(() => choicesOf(name, declaration, this.#scope));
-    const [first] = Array.isArray(choices) ? choices : [];
+    const [first] = orNothing(() => choicesOf(name, declaration, this.#scope)) ?? [];
     if (first === undefined) return sampleOf(name, declaration.type);
     return declaration.type === "string" ? first : fromText(first).value;
   }

@@ -1,5 +1,5 @@
 import { type DataNode, entriesOf, isNull, mapOf } from "../data/node.js";
-import { attempt, ReconcileError } from "../errors.js";
+import { orNothing, ReconcileError } from "../errors.js";
 import { resolved } from "./document/aliases.js";
 import { dataOf, itemFrom, printData } from "./document/data.js";
 import { type Item, itemsOf, type Syntax } from "./document/model.js";
@@ -50,14 +50,13 @@ function withoutNulls(data: DataNode): DataNode {
 
 /** The RFC 7386 patch that turns `before` into `after`, or `undefined` when no patch gives exactly that text. */
 export function diffAsMergePatch(before: Source, after: Source, format: Format): DataNode | undefined {
-  const patch = attempt(() => {
+  return orNothing(() => {
     const [old, fresh] = openSources([before, after], format).map(({ document, file }) =>
       dataOf(rootOf(document), file),
     );
     const difference = differenceOf(old, fresh) ?? mapOf([], {});
     return applyMergePatch(before, difference, format) === after.text ? difference : undefined;
   });
-  return patch instanceof ReconcileError ? undefined : patch;
 }
 
 function differenceOf(old: DataNode | undefined, fresh: DataNode | undefined): DataNode | undefined {

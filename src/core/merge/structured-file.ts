@@ -1,4 +1,4 @@
-import { attempt, ReconcileError } from "../errors.js";
+import { orNothing } from "../errors.js";
 import { remember } from "../memo.js";
 import type { Document, Syntax } from "./document/model.js";
 import { printDocument } from "./document/print.js";
@@ -28,10 +28,7 @@ const RECENT_TEXTS = 64;
 const RECENT_LENGTH = 20_000;
 
 function tryRead(text: string, syntax: Syntax): Document | undefined {
-  const read = () => {
-    const document = attempt(() => readDocument(text, "", syntax));
-    return document instanceof ReconcileError ? undefined : document;
-  };
+  const read = () => orNothing(() => readDocument(text, "", syntax));
   if (text.length > RECENT_LENGTH) return read();
   if (recent.size >= RECENT_TEXTS) recent.clear();
   return remember(recent, syntax + text, read);
@@ -50,8 +47,8 @@ export function mergeStructured(texts: Sides<string>, format: Format, adoption: 
   const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
   if (!repo || !template) return byLines;
   // Aliases that expand without bound are an error in a layer, but a repo's file still merges by its lines.
-  const merged = base && attempt(() => mergeParsed(texts, { base, repo, template }, byLines));
-  if (Array.isArray(merged)) return merged;
+  const merged = base && orNothing(() => mergeParsed(texts, { base, repo, template }, byLines));
+  if (merged) return merged;
   if (!isClean(byLines)) return byLines;
   // A base that does not parse leaves only one check: that two sound files do not make a broken one.
   const result = base ? undefined : tryRead(settled(byLines, "repo"), syntax);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type DataNode, fromPlain, mapOf } from "../data/node.js";
 import { printYaml } from "../data/yaml.js";
-import { attempt, ReconcileError } from "../errors.js";
+import { orNothing } from "../errors.js";
 import { formatOf } from "../merge/format.js";
 import { keyValues, takeKeys } from "../merge/keys.js";
 import { diffAsMergePatch } from "../merge/patch.js";
@@ -11,16 +11,10 @@ import { gistOf } from "./source.js";
 
 const sourceOf = (file: string, entry: Entry) => ({ file, text: entry.bytes.toString() });
 
-/** Work that parses a file, which need not be sound. */
-function parsing<T>(work: () => T): T | undefined {
-  const result = attempt(work);
-  return result instanceof ReconcileError ? undefined : result;
-}
-
 /** The value of each key of a structured file, by JSON pointer. */
 export function keysOf(path: string, entry: Entry): Map<string, string> | undefined {
   const format = formatOf(path);
-  return format && parsing(() => keyValues(sourceOf(path, entry), format));
+  return format && orNothing(() => keyValues(sourceOf(path, entry), format));
 }
 
 /** The keys that differ. One that is gone is named by the top of what went with it. */
@@ -43,7 +37,7 @@ export function copiesList(path: string, lower: Entry, wanted: Entry, varying: R
 /** `into`, with what `from` has at each pointer. */
 export function withKeysOf(path: string, into: Entry, from: Entry, pointers: readonly string[]): Entry | undefined {
   const format = formatOf(path);
-  const taken = format && parsing(() => takeKeys(sourceOf(path, into), sourceOf(path, from), pointers, format));
+  const taken = format && orNothing(() => takeKeys(sourceOf(path, into), sourceOf(path, from), pointers, format));
   return taken && entryOf(taken.text, into.mode);
 }
 

@@ -1,4 +1,4 @@
-import { attempt, ReconcileError } from "../errors.js";
+import { orNothing } from "../errors.js";
 import type { Contribution } from "../layers/compose.js";
 import { pathMatcher } from "../layers/files.js";
 import { MANIFEST_FILES } from "../layers/manifest.js";
@@ -101,11 +101,11 @@ function writeSidecar(lift: Lift, name: string, sidecar: Entry): Writes | undefi
 }
 
 function gives({ path }: Lift, operation: () => Operation | undefined, lower: Entry | undefined, wanted: Entry) {
-  const result = attempt(() => {
+  const result = orNothing(() => {
     const step = operation();
     return step && applyOperation(step, path, lower && { entry: lower, file: path });
   });
-  return !(result instanceof ReconcileError) && result?.id === wanted.id;
+  return result?.id === wanted.id;
 }
 
 function sidecarGives(lift: Lift, sidecar: Entry, lower: Entry | undefined, wanted: Entry): boolean {

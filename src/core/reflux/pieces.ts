@@ -1,4 +1,4 @@
-import { attempt, ReconcileError } from "../errors.js";
+import { orNothing } from "../errors.js";
 import { HIDDEN_BRACE, hideForeign } from "../layers/sandbox.js";
 
 /** A stretch of a template's source. `raw` is text inside `{% raw %}`. */
@@ -55,8 +55,8 @@ const MARK = /\uF8F0(\d+)\uF8F1/;
 /** Which piece of `source` gave each part of `output`, found by rendering it once more with a mark before each. */
 export function traceTemplate(source: string, output: string, render: (source: string) => string) {
   const pieces = splitTemplate(source);
-  const marked = attempt(() => render(pieces.map((piece, index) => `\uF8F0${index}\uF8F1${piece.source}`).join("")));
-  const [, ...parts] = marked instanceof ReconcileError ? [] : marked.split(MARK);
+  const marked = orNothing(() => render(pieces.map((piece, index) => `\uF8F0${index}\uF8F1${piece.source}`).join("")));
+  const [, ...parts] = marked?.split(MARK) ?? [];
   const runs: Run[] = [];
   let text = "";
   for (let index = 0; index < parts.length; index += 2) {

@@ -1,4 +1,4 @@
-import { attempt, type Problem, ReconcileError } from "../errors.js";
+import { attempt, orNothing, type Problem, ReconcileError } from "../errors.js";
 import { type Composition, compose } from "../layers/compose.js";
 import { contributionsTo } from "../layers/explain.js";
 import type { Graph, GraphLayer } from "../layers/graph.js";
@@ -111,7 +111,7 @@ function advise(input: PromotionInput, { edit, stops }: Route, own: string | und
   const { graph, composition } = input;
   const part = { ...edit, ours: stops.at(-1)?.version };
   const works = (route: Route) =>
-    !(attempt(() => planRoutes({ ...input, accept: undefined, verify: true }, [route])) instanceof ReconcileError);
+    orNothing(() => planRoutes({ ...input, accept: undefined, verify: true }, [route])) !== undefined;
   const layers = targetsFor(graph, composition, edit.path).filter((layer) => works(wholeTo(part, layer)));
   const flags = layers.map((layer) => `--to ${nameOf(layer)}`);
   const absorbed = absorb(graph, composition, part);

@@ -1,6 +1,7 @@
 import type { Composition } from "../layers/compose.js";
 import { NEVER_COMPOSED } from "../layers/files.js";
 import { gather } from "../need.js";
+import { byPath } from "../order.js";
 import { type Entry, type Tree, type Writes, walk } from "../tree.js";
 import { isUnedited, type RepoView, repoEntry } from "./checkout.js";
 import { baselineOf, ownershipOf } from "./ownership.js";
@@ -33,7 +34,7 @@ export function localChanges(view: RepoView, state: State): LocalChange[] {
   const skip = (path: string, name: string) =>
     NOT_CONTENT.has(name) || known.has(path) || view.checkout?.isIgnored(path) === true;
   const added = [...walk(view.repo, skip).keys()].map((path): LocalChange => ({ path, kind: "A" }));
-  return [...managedChanges(view, state), ...added].sort((a, b) => (a.path < b.path ? -1 : 1));
+  return [...managedChanges(view, state), ...added].sort(byPath);
 }
 
 /**

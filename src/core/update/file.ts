@@ -1,4 +1,4 @@
-import { attempt, ReconcileError } from "../errors.js";
+import { orNothing } from "../errors.js";
 import { layersOf, type OutputFile } from "../layers/compose.js";
 import { isOpaque } from "../merge/compare.js";
 import { hasMarkers, mergeFile } from "../merge/file.js";
@@ -101,8 +101,8 @@ function mergeWithKeys(settings: MergeSettings, subject: Subject, sides: Sides):
   const { path, ownership } = subject;
   const { ours, template, stored } = sides;
   const take = (into: Entry, from: Entry) => {
-    const bytes = attempt(() => withKeys(path, into.bytes, from.bytes, ownership.keys));
-    return bytes instanceof ReconcileError ? undefined : bytes === into.bytes ? into : entryOf(bytes, into.mode);
+    const bytes = orNothing(() => withKeys(path, into.bytes, from.bytes, ownership.keys));
+    return bytes === into.bytes ? into : bytes && entryOf(bytes, into.mode);
   };
   const taken = take(ours, template.entry);
   if (!taken) return rejected(ours, template.entry, "It has enforced keys, but it does not parse.");

@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import { remember } from "../memo.js";
 import { similarity } from "../merge/compare.js";
 import { gather } from "../need.js";
-import { foldCase, isGarbled, isPlainPath } from "../paths.js";
-import { type Entry, entryAt, MODE, walk } from "../tree.js";
+import { foldCase, isGarbled, isPlainPath, STATE_DIRECTORY } from "../paths.js";
+import { type Entry, entryAt, isRegularFile, walk } from "../tree.js";
 import { isMandatory } from "./ownership.js";
-import { type BaselineFile, readBaseline, STATE_DIRECTORY } from "./state.js";
+import { type BaselineFile, readBaseline } from "./state.js";
 import { hasNews, type Subject, type Versions } from "./subjects.js";
 
 /** Above git's half, because a wrong guess would merge the template into a file that is the repo's own. */
@@ -83,7 +83,7 @@ function findMoved({ repo, checkout }: Versions, all: Index, path: string, base:
       ? copies.map((copy) => ({ path: copy.path, score: 1 }))
       : gather(likelyPlaces(index, path, bytes.length), ({ path, entry }) => ({
           path,
-          score: entry.mode === MODE.symlink || entry.mode === MODE.submodule ? 0 : similarity(bytes, entry.bytes),
+          score: isRegularFile(entry) ? similarity(bytes, entry.bytes) : 0,
         }));
   const [best, second] = scored.sort((a, b) => b.score - a.score);
   return best && best.score >= MOVED && best.score - (second?.score ?? 0) > TOO_CLOSE ? best : undefined;

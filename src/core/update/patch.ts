@@ -1,18 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { isOpaque } from "../merge/compare.js";
 import { unifiedDiff } from "../merge/unified.js";
+import { quotePath } from "../paths.js";
 import { type Entry, MODE, sameEntry } from "../tree.js";
 
 const NO_OBJECT = "0".repeat(40);
-
-/** A name as git writes it: in C quotes if it holds a control character, a quote or a backslash. */
-function quoted(name: string): string {
-  const octal = (byte: number) => `\\${byte.toString(8).padStart(3, "0")}`;
-  const escaped = name
-    .replace(/["\\]/g, "\\$&")
-    .replace(/\p{Cc}/gu, (each) => [...Buffer.from(each)].map(octal).join(""));
-  return escaped === name ? name : `"${escaped}"`;
-}
 
 /** One file's change in git's own format, so that `git apply` takes it. `from` is its earlier path. */
 export function filePatch(path: string, before: Entry | undefined, after: Entry | undefined, from = path): string {
@@ -20,12 +12,12 @@ export function filePatch(path: string, before: Entry | undefined, after: Entry 
   if (before && after && (before.mode === MODE.symlink) !== (after.mode === MODE.symlink)) {
     return filePatch(from, before, undefined) + filePatch(path, undefined, after);
   }
-  const [a, b] = [quoted(`a/${from}`), quoted(`b/${path}`)];
+  const [a, b] = [quotePath(`a/${from}`), quotePath(`b/${path}`)];
   const header = [`diff --git ${a} ${b}`];
   if (!before) header.push(`new file mode ${after?.mode}`);
   else if (!after) header.push(`deleted file mode ${before.mode}`);
   else if (before.mode !== after.mode) header.push(`old mode ${before.mode}`, `new mode ${after.mode}`);
-  if (from !== path) header.push(`rename from ${quoted(from)}`, `rename to ${quoted(path)}`);
+  if (from !== path) header.push(`rename from ${quotePath(from)}`, `rename to ${quotePath(path)}`);
   if (before?.id === after?.id) return `${header.join("\n")}\n`;
 
   const mode = before?.mode === after?.mode ? ` ${before?.mode}` : "";

@@ -1,5 +1,6 @@
 import type { DataNode } from "../data/node.js";
 import { gather } from "../need.js";
+import { byPath } from "../order.js";
 import { type Entry, entryAt, MODE, sameEntry, type Writes, withMode } from "../tree.js";
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
@@ -75,13 +76,13 @@ export function planUpdate(input: UpdateInput): UpdatePlan {
   gather(steps.filter(isNew), ({ subject, outcome }) => add(draft, subject, outcome as Outcome));
 
   const { writes, baseline, contents } = draft;
-  const files = draft.files.sort((a, b) => (a.path < b.path ? -1 : 1));
+  const files = draft.files.sort(byPath);
   checkWritable(
     input,
     files.filter(({ change }) => change !== "waiting").map(({ path }) => path),
     writes,
   );
-  const conflicts = [...draft.conflicts.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const conflicts = [...draft.conflicts.values()].sort(byPath);
   const { source, lineage, answers, defaulted } = input;
   const next = { source, lineage, answers, defaulted, conflicts, files: baseline };
   for (const [path, entry] of stateWrites(repo, state, next, contents)) writes.set(path, entry);

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { type DataNode, toPlain } from "../data/node.js";
+import { spelt } from "../data/node.js";
 import { ReconcileError } from "../errors.js";
-import { type Entry, entryAt, entryOf, isTree, lookup, MODE, type Tree, type Writes, withMode } from "../tree.js";
+import { STATE_DIRECTORY } from "../paths.js";
+import { type Entry, entryAt, entryOf, isTree, MODE, subtree, type Tree, type Writes, withMode } from "../tree.js";
 import {
   ANSWERS_FILE,
   BASELINE_DIRECTORY,
@@ -9,7 +10,6 @@ import {
   type BaselineFile,
   LOCK_FILE,
   MANIFEST_FILE,
-  STATE_DIRECTORY,
   STATE_VERSION,
   type State,
   type StateSource,
@@ -31,12 +31,6 @@ export function baselineId(files: Iterable<readonly [string, BaselineFile]>): st
 function printRows<T>(rows: ReadonlyMap<string, T>, pick: (row: T) => unknown): string {
   const line = (key: string) => `  ${JSON.stringify(key)}: ${JSON.stringify(pick(rows.get(key) as T))}`;
   return rows.size === 0 ? "{}\n" : `{\n${[...rows.keys()].sort().map(line).join(",\n")}\n}\n`;
-}
-
-/** A number such as `3.10` is saved as text, because JSON would lose its spelling. */
-function savedValue(node: DataNode): unknown {
-  const isRespelt = node.kind === "scalar" && typeof node.value === "number" && String(node.value) !== node.text;
-  return isRespelt ? node.text : toPlain(node);
 }
 
 function manifestRow({ layer, producedBy, mode, once, secret, movedTo, gone }: BaselineFile) {
@@ -75,7 +69,7 @@ export function stateWrites(
   const defaulted = next.defaulted?.length ? next.defaulted : undefined;
   const lock = { version: STATE_VERSION, source, lineage, output, defaulted, conflicts };
   put(LOCK_FILE, `${JSON.stringify(lock, null, 2)}\n`);
-  put(ANSWERS_FILE, printRows(next.answers, savedValue));
+  put(ANSWERS_FILE, printRows(next.answers, spelt));
   put(
     BASELINE_FILE,
     printRows(next.files, ({ id }) => id),
@@ -96,8 +90,7 @@ function baselineWrites(
     const message = `"${path}" is a file or a symlink, but the state needs a directory there.`;
     throw new ReconcileError("unsafe", { message, hint: "Move it away." });
   }
-  const directory = lookup(repo, BASELINE_DIRECTORY);
-  const stored = isTree(directory) ? directory.children() : new Map<string, Entry | Tree>();
+  const stored = subtree(repo, BASELINE_DIRECTORY).children();
   const idsOf = (rows: Iterable<BaselineFile>) => new Set(Array.from(rows, ({ id }) => id));
   const kept = idsOf(files.values());
   const known = idsOf([...(before?.files.values() ?? [])].filter(({ secret }) => !secret));

@@ -6,10 +6,9 @@ import { type DataNode, entriesOf, toPlain } from "../data/node.js";
 import { attempt, type Position, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { checkInside, foldCase } from "../paths.js";
+import { checkInside, isInState, STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, MODE, type Mode, type Tree, textOf } from "../tree.js";
 
-export const STATE_DIRECTORY = ".treelay";
 export const LOCK_FILE = `${STATE_DIRECTORY}/lock.json`;
 export const ANSWERS_FILE = `${STATE_DIRECTORY}/answers.json`;
 export const BASELINE_FILE = `${STATE_DIRECTORY}/baseline.json`;
@@ -86,7 +85,7 @@ function withRepairHint<T>(read: () => T): T {
 /** Refuses a path that is not the template's to touch. */
 function checkManageable(path: string, at: Position): void {
   checkInside(path, at);
-  if (!path.startsWith(".") || foldCase(path.split(/[/\\]/, 1)[0] as string) !== STATE_DIRECTORY) return;
+  if (!isInState(path)) return;
   const message = `"${path}" is inside ${STATE_DIRECTORY}, which holds the state.`;
   throw new ReconcileError("unsafe", { ...at, message, hint: "Use another path." });
 }

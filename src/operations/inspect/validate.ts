@@ -1,8 +1,9 @@
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
 import { distinct } from "../../core/layers/inspect.js";
 import { type Findings, lint } from "../../core/layers/lint.js";
-import { PIN_FILE, shortRevision } from "../../core/layers/lock.js";
+import { shortRevision } from "../../core/layers/lock.js";
 import { settle } from "../../core/need.js";
+import { PIN_FILE } from "../../core/paths.js";
 import { fileIn } from "../../core/place.js";
 import { entryAt } from "../../core/tree.js";
 import { openConflicts } from "../../core/update/conflicts.js";

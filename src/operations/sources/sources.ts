@@ -8,7 +8,6 @@ import {
   driftTo,
   type Lock,
   lockOf,
-  PIN_FILE,
   type Pin,
   type PinChange,
   type Pins,
@@ -27,6 +26,7 @@ import {
 } from "../../core/layers/ref.js";
 import { once, remember } from "../../core/memo.js";
 import { onDemand, settle } from "../../core/need.js";
+import { PIN_FILE } from "../../core/paths.js";
 import { fileIn, type Place, revisionOf } from "../../core/place.js";
 import { count } from "../../report/text.js";
 import type { Context } from "../context.js";

@@ -1,3 +1,4 @@
+import { compareText } from "../../order.js";
 import { type Item, isCollection, type Node, type Scalar } from "./model.js";
 
 /** A scalar in one spelling: a string as JSON, and a number or a date as it was written. */
@@ -41,7 +42,7 @@ export function sameOrder(a: Node, b: Node | undefined): boolean {
 }
 
 export function byKey(items: readonly Item[]): Item[] {
-  return items.toSorted(({ key: a = "" }, { key: b = "" }) => (a < b ? -1 : a > b ? 1 : 0));
+  return items.toSorted(({ key: a = "" }, { key: b = "" }) => compareText(a, b));
 }
 
 /** The value that a map itself gives a key. */
