@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import type { DataNode } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
 import { isBinary, isOpaque } from "../merge/compare.js";
+import { splitMark } from "../merge/encoding.js";
 import { type Format, formatOf } from "../merge/format.js";
 import { gather, onDemand } from "../need.js";
 import { type Entry, entryOf, MODE, withMode } from "../tree.js";
@@ -81,12 +82,6 @@ export function applyOperation(operation: Operation, path: string, lower: Inheri
       ? patchText(operation, above, { text: below, name: lower.file, bytes: lower.entry.bytes })
       : concatenate(operation.strategy, below, above);
   return entryOf(Buffer.from(mark + text, "latin1"), mode);
-}
-
-const BYTE_ORDER_MARK = "\xef\xbb\xbf";
-
-function splitMark(text: string): [mark: string, rest: string] {
-  return text.startsWith(BYTE_ORDER_MARK) ? [BYTE_ORDER_MARK, text.slice(BYTE_ORDER_MARK.length)] : ["", text];
 }
 
 const lineEndOf = (text: string) => /\r?\n/.exec(text)?.[0];

@@ -1,5 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { isOpaque } from "./compare.js";
+import { encodingOf } from "./encoding.js";
 import { formatOf } from "./format.js";
 import { lineSetOf, mergeLineSet } from "./line-set.js";
 import {
@@ -49,8 +49,7 @@ export function mergeFile(input: FileMergeInput): FileMerge {
   if (Object.values(contents).some(isOpaque))
     return prefer ? { kind: "clean", bytes: input[prefer] } : { kind: "binary" };
 
-  // Latin-1 maps bytes to characters one to one, so text in any other encoding comes back as it went in.
-  const encoding = Object.values(contents).every((bytes) => isUtf8(bytes)) ? "utf8" : "latin1";
+  const encoding = encodingOf(Object.values(contents));
   const sides = mapSides(contents, (bytes) => unwrap(bytes.toString(encoding)));
   const regions = mergeText(
     mapSides(sides, ({ text }) => text),

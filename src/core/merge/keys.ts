@@ -3,6 +3,7 @@ import { resolved, withoutAnchors } from "./document/aliases.js";
 import { dataOf, printData } from "./document/data.js";
 import { type Collection, type Item, isCollection, itemsOf } from "./document/model.js";
 import { withItems } from "./document/seams.js";
+import { encodingOf, splitMark } from "./encoding.js";
 import type { Format } from "./format.js";
 import { Overlay } from "./overlay.js";
 import { childOf, insertInto, itemAt, parsePointer, removeFrom, updateAt } from "./pointer.js";
@@ -34,6 +35,16 @@ export function takeKeys(repo: Source, template: Source, pointers: readonly stri
     else root = updateAt(root, path.slice(0, -1), overlay, (holder) => removeFrom(holder, path.at(-1) ?? "", overlay));
   }
   return { text: replaced.length > 0 ? saveSource(ours, withRoot(ours.document, root)) : repo.text, replaced };
+}
+
+/** As `takeKeys`, for files in any encoding. Gives `into` itself if it has the values already. */
+export function takeKeysInBytes(file: string, into: Buffer, from: Buffer, pointers: readonly string[], format: Format) {
+  const encoding = encodingOf([into, from]);
+  const read = (bytes: Buffer): [mark: string, rest: string] =>
+    encoding === "latin1" ? splitMark(bytes.toString(encoding)) : ["", bytes.toString()];
+  const [[mark, ours], [, theirs]] = [read(into), read(from)];
+  const { text, replaced } = takeKeys({ file, text: ours }, { file, text: theirs }, pointers, format);
+  return replaced.length === 0 ? into : Buffer.from(mark + text, encoding);
 }
 
 function take(target: Item, source: Item, path: readonly string[], overlay: Overlay): Item {

@@ -3,7 +3,7 @@ import { type DataNode, fromPlain, mapOf } from "../data/node.js";
 import { printYaml } from "../data/yaml.js";
 import { orNothing } from "../errors.js";
 import { formatOf } from "../merge/format.js";
-import { keyValues, takeKeys } from "../merge/keys.js";
+import { keyValues, takeKeysInBytes } from "../merge/keys.js";
 import { diffAsMergePatch } from "../merge/patch.js";
 import { unifiedDiff } from "../merge/unified.js";
 import { type Entry, entryOf, textOf } from "../tree.js";
@@ -37,8 +37,8 @@ export function copiesList(path: string, lower: Entry, wanted: Entry, varying: R
 /** `into`, with what `from` has at each pointer. */
 export function withKeysOf(path: string, into: Entry, from: Entry, pointers: readonly string[]): Entry | undefined {
   const format = formatOf(path);
-  const taken = format && orNothing(() => takeKeys(sourceOf(path, into), sourceOf(path, from), pointers, format));
-  return taken && entryOf(taken.text, into.mode);
+  const taken = format && orNothing(() => takeKeysInBytes(path, into.bytes, from.bytes, pointers, format));
+  return taken && entryOf(taken, into.mode);
 }
 
 /** A unified diff whose context stops short of any line that another repo may not have. */

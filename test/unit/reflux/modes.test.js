@@ -121,6 +121,12 @@ describe("files that several layers make", () => {
     ]);
   });
 
+  it("keeps bytes that are not UTF-8 in a file whose keys it absorbs", async () => {
+    const latin1 = (value) => Buffer.from(`name: Jos\xe9\nnode: ${value}\n`, "latin1");
+    const { root } = await promoted({ "base/a.yml": latin1(1) }, { "a.yml": latin1(2) }, { absorb: true });
+    expect(readFileSync(join(root, "base/a.yml"))).toEqual(latin1(2));
+  });
+
   it("maps a mount's prefix", async () => {
     const files = { "leaf/treelay.json": { mounts: { "vendor/x": "../x" } }, "x/a": "1\n" };
     const { read } = await promoted(files, { "vendor/x/a": "2\n", "vendor/x/b.patch": "3\n" }, { to: "x" });

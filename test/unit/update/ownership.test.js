@@ -82,6 +82,15 @@ describe("enforce", () => {
     expect(project.files["package.json"]).toBe("{ oops");
   });
 
+  it.each(["", "\ufeff"])("keeps bytes that are not UTF-8 beside an enforced key (mark: %j)", async (mark) => {
+    const template = (node) => layer({ enforce: ["a.yml#/node"] }, { "a.yml": `${mark}node: ${node}\nname: x\n` });
+    const latin1 = (node) =>
+      Buffer.concat([Buffer.from(mark), Buffer.from(`node: ${node}\nname: Jos\xe9\n`, "latin1")]);
+    const project = await Project.from(template(22), { "a.yml": latin1(20) });
+    expect((await project.update(template(24))).conflicts).toEqual([]);
+    expect(project.entry("a.yml").bytes).toEqual(latin1(24));
+  });
+
   it("refuses a key of a file that has none", async () => {
     await expect(new Project().update(layer({ enforce: ["a.txt#/x"] }, { "a.txt": "" }))).rejects.toThrow("not JSON");
   });

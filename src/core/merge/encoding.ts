@@ -1,0 +1,16 @@
+import { isUtf8 } from "node:buffer";
+
+/**
+ * The encoding in which to read versions of a file that will be written out again. Latin-1 maps bytes to characters
+ * one to one, so text in any other encoding comes back as it went in.
+ */
+export function encodingOf(versions: readonly Buffer[]): "utf8" | "latin1" {
+  return versions.every((bytes) => isUtf8(bytes)) ? "utf8" : "latin1";
+}
+
+const BYTE_ORDER_MARK = "\xef\xbb\xbf";
+
+/** Takes UTF-8's byte order mark off a text that was read as Latin-1. */
+export function splitMark(text: string): [mark: string, rest: string] {
+  return text.startsWith(BYTE_ORDER_MARK) ? [BYTE_ORDER_MARK, text.slice(BYTE_ORDER_MARK.length)] : ["", text];
+}
