@@ -1,7 +1,7 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
+import { askGitBackend } from "./git-backend.js";
 
 /**
  * Serves a folder of bare repos over HTTP until the test ends, and keeps each request's path and login.
@@ -24,22 +24,9 @@ export async function serveGit(directory, { login, intercept } = {}) {
 
 async function answer(directory, request, response) {
   const [path, query = ""] = request.url.split("?");
-  const env = {
-    ...process.env,
-    GIT_PROJECT_ROOT: directory,
-    GIT_HTTP_EXPORT_ALL: "1",
-    GIT_PROTOCOL: request.headers["git-protocol"],
-    HTTP_CONTENT_ENCODING: request.headers["content-encoding"],
-    CONTENT_TYPE: request.headers["content-type"],
-    REQUEST_METHOD: request.method,
-    PATH_INFO: path,
-    QUERY_STRING: query,
-  };
-  const backend = spawn("git", ["http-backend"], { env, stdio: ["pipe", "pipe", "ignore"] });
-  request.pipe(backend.stdin.on("error", () => {}));
-  const output = Buffer.concat(await backend.stdout.toArray());
-  const end = output.indexOf("\r\n\r\n");
-  const rows = output.toString("latin1", 0, end).split("\r\n");
-  const { Status = "200", ...headers } = Object.fromEntries(rows.map((row) => row.split(": ")));
-  response.writeHead(Number.parseInt(Status, 10), headers).end(output.subarray(end + 4));
+  const { method, headers } = request;
+  // A git that a test kills breaks its request off.
+  const bytes = Buffer.concat(await request.toArray().catch(() => []));
+  const answered = await askGitBackend({ root: directory, path, method, query, headers, bytes }, process.env);
+  response.writeHead(answered.status, answered.headers).end(answered.body);
 }

@@ -1,13 +1,13 @@
 // The git side of a double. All its repos share one folder of loose objects, which it reads and writes with no
 // process, so that a thousand repos cost little.
-import { execFile, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
 import { writeFiles } from "../files.js";
-import { reply } from "./server.js";
+import { askGitBackend } from "../git-backend.js";
 
 const CONFIG = `[core]
 bare = true
@@ -129,31 +129,12 @@ export class BareRepo {
   }
 
   /** Answers one of git's requests. `hook` is a pre-receive script. */
-  serve({ method, query, headers, bytes }, service, hook) {
-    const env = {
-      ...GIT_ENV,
-      GIT_PROJECT_ROOT: this.directory,
-      GIT_HTTP_EXPORT_ALL: "1",
-      GIT_PROTOCOL: headers["git-protocol"] ?? "",
-      PATH_INFO: `/${service}`,
-      REQUEST_METHOD: method,
-      QUERY_STRING: query.toString(),
-      CONTENT_TYPE: headers["content-type"] ?? "",
-      HTTP_CONTENT_ENCODING: headers["content-encoding"] ?? "",
-    };
+  serve(request, service, hook) {
     if (service === "git-receive-pack") {
       rmSync(join(this.directory, "hooks"), { recursive: true, force: true });
       if (hook) mkdirSync(join(this.directory, "hooks"));
       if (hook) writeFileSync(join(this.directory, "hooks/pre-receive"), hook, { mode: 0o755 });
     }
-    return new Promise((resolve) => {
-      const child = execFile("git", ["http-backend"], { env, encoding: "buffer", maxBuffer: 1 << 30 }, (_, output) => {
-        const end = output.indexOf("\r\n\r\n");
-        const lines = output.toString("utf8", 0, end).split("\r\n");
-        const { Status = "200", ...sent } = Object.fromEntries(lines.map((line) => line.split(": ")));
-        resolve(reply(Number.parseInt(Status, 10), output.subarray(end + 4), sent));
-      });
-      child.stdin.on("error", () => {}).end(bytes);
-    });
+    return askGitBackend({ ...request, root: this.directory, path: `/${service}` }, GIT_ENV);
   }
 }
