@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ErrorCode, type Problem, ReconcileError } from "../core/errors.js";
+import { redact } from "../core/redact.js";
 import type { Environment } from "./git/process.js";
 import { type Effect, Gate, type Limits } from "./http-gate.js";
 import { type Answer, type Outgoing, send } from "./http-send.js";
@@ -169,10 +170,9 @@ export class Api {
   }
 }
 
-/** Some servers quote the token that they refuse. A shorter one would match ordinary words. */
+/** Some servers quote the token that they refuse. */
 function withoutToken(answer: Answer, authorization = ""): Answer {
-  const token = /\S{12,}$/.exec(authorization)?.[0];
-  return token ? { ...answer, text: answer.text.replaceAll(token, "***") } : answer;
+  return { ...answer, text: redact(answer.text, authorization.split(" ").slice(-1)) };
 }
 
 function describe(method: string, url: URL): string {

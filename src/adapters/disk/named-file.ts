@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { utf8Text } from "../../core/data/utf8.js";
 import { ReconcileError } from "../../core/errors.js";
 import { entryOf } from "../../core/tree.js";
+import { errorCode } from "./errors.js";
 
 /** The text of a file that the user named as `name`. It may be a pipe. */
 export function readNamedFile(path: string, name: string): string {
@@ -9,7 +10,7 @@ export function readNamedFile(path: string, name: string): string {
   try {
     bytes = readFileSync(path);
   } catch (cause) {
-    const { code } = cause as NodeJS.ErrnoException;
+    const code = errorCode(cause);
     const message = code === "ENOENT" ? "The file does not exist." : `The file cannot be read (${code}).`;
     throw new ReconcileError("usage", { file: name, message, hint: "Check the path." }, { cause });
   }

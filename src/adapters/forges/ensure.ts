@@ -3,6 +3,7 @@ import { type Problem, ReconcileError } from "../../core/errors.js";
 import { hasStatus, retrying } from "../http.js";
 import type { Connection } from "./connection.js";
 import type { ForgeApi, PullRequest, PullRequestSpec } from "./forge.js";
+import { find } from "./paged.js";
 
 /** A comment or an issue. */
 export interface Post {
@@ -55,19 +56,6 @@ const tidy = (text = "") => text.replaceAll("\r", "").trim();
 function fitTitle(title: string): string {
   const letters = [...title.replace(/\s+/g, " ").trim()];
   return letters.length > LONGEST_TITLE ? `${letters.slice(0, LONGEST_TITLE - 1).join("")}…` : letters.join("");
-}
-
-function refusal(message: string, hint?: string): ReconcileError {
-  return new ReconcileError("forge", { message, hint });
-}
-
-export async function find<T>(items: AsyncIterable<T>, fits: (item: T) => boolean): Promise<T | undefined> {
-  for await (const item of items) if (fits(item)) return item;
-  return undefined;
-}
-
-export async function* mapItems<T, U>(items: AsyncIterable<T>, convert: (item: T) => U): AsyncGenerator<U> {
-  for await (const item of items) yield convert(item);
 }
 
 export function ensuring(forge: Endpoints, { credential, warn }: Connection): ForgeApi {
@@ -124,11 +112,10 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
   async function enableAutoMerge(pullRequest: PullRequest): Promise<void> {
     for (let tries = 0; !(await forge.enableAutoMerge(pullRequest)); tries++) {
       const wait = AUTO_MERGE_WAITS_MS[tries];
-      if (wait === undefined)
-        throw refusal(
-          "The forge is not ready to merge it.",
-          "Check that it has checks to wait for, or merge it by hand.",
-        );
+      if (wait === undefined) {
+        const hint = "Check that it has checks to wait for, or merge it by hand.";
+        throw new ReconcileError("forge", { message: "The forge is not ready to merge it.", hint });
+      }
       await sleep(wait);
     }
   }
@@ -152,25 +139,4 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
     ensureIssue: (marker, title, body) => ensurePost(forge.issues, marker, { title: fitTitle(title), body }),
     writeAbout: forge.writeAbout,
   };
-}
-
-/** A list of reviewers as GitHub and Gitea take it: `org/team` names a team. */
-export function usersAndTeams(names: readonly string[]) {
-  const bare = names.map(userName);
-  return {
-    reviewers: bare.filter((name) => !name.includes("/")),
-    team_reviewers: bare.filter((name) => name.includes("/")).map((name) => name.slice(name.indexOf("/") + 1)),
-  };
-}
-
-/** People write a name as they would mention it. */
-export function userName(name: string): string {
-  return name.replace(/^@/, "");
-}
-
-/** Forges leave out a person whom they will not take, without a word. */
-export function requireAll(wanted: readonly string[], taken: readonly string[]): void {
-  const has = (name: string) => taken.some((each) => each.toLowerCase() === userName(name).toLowerCase());
-  if (wanted.every(has)) return;
-  throw refusal("The forge did not take the name.", "Check that it is the name of a user with access to the repo.");
 }

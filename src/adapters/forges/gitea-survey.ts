@@ -3,8 +3,8 @@ import { encodePath } from "../../core/paths.js";
 import { type Entry, MODE } from "../../core/tree.js";
 import { type Api, hasStatus, unless } from "../http.js";
 import { type Address, type Connection, missingRepo } from "./connection.js";
-import { find } from "./ensure.js";
 import type { PullRequest, Survey, SurveyRequest } from "./forge.js";
+import { find } from "./paged.js";
 import { exactEntry, idEntry } from "./survey.js";
 
 export interface Repository {

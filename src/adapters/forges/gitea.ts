@@ -1,10 +1,12 @@
 import { once, remember } from "../../core/memo.js";
 import { Api, hasStatus, retrying, unless } from "../http.js";
 import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "./connection.js";
-import { type Endpoints, ensuring, find, userName, usersAndTeams } from "./ensure.js";
+import { type Endpoints, ensuring } from "./ensure.js";
 import type { PullRequestSpec } from "./forge.js";
 import { findOpen, giteaSurveyor, type Pull, type Repository, toPullRequest } from "./gitea-survey.js";
 import { issueEndpoints } from "./issues.js";
+import { find } from "./paged.js";
+import { userName, usersAndTeams } from "./people.js";
 
 const RIGHTS = "write access to the repo (admin for About), and the scopes write:repository, write:issue and read:user";
 const NEW_LABEL_COLOR = "#ededed";

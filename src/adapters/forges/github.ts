@@ -2,12 +2,13 @@ import type { Problem } from "../../core/errors.js";
 import { once } from "../../core/memo.js";
 import { type Api, hasStatus } from "../http.js";
 import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "./connection.js";
-import { type Endpoints, ensuring, requireAll, userName, usersAndTeams } from "./ensure.js";
+import { type Endpoints, ensuring } from "./ensure.js";
 import type { PullRequest } from "./forge.js";
 import { githubApi, githubHost } from "./github-api.js";
 import { githubSurveyor } from "./github-survey.js";
 import { Graph } from "./graphql.js";
 import { issueEndpoints } from "./issues.js";
+import { requireAll, userName, usersAndTeams } from "./people.js";
 
 const RIGHTS = 'write access to "Contents" and "Pull requests" ("Issues" for an issue, "Administration" for About)';
 

@@ -2,11 +2,13 @@ import { type Problem, ReconcileError } from "../../core/errors.js";
 import { once, remember } from "../../core/memo.js";
 import { Api, hasStatus, unless } from "../http.js";
 import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "./connection.js";
-import { type Endpoints, ensuring, find, mapItems, type Post, type Posts, requireAll, userName } from "./ensure.js";
+import { type Endpoints, ensuring, type Post, type Posts } from "./ensure.js";
 import type { PullRequest, PullRequestSpec } from "./forge.js";
 import { gitlabSurveyor } from "./gitlab-survey.js";
 import { disarm, plainTitle, rearm } from "./gitlab-text.js";
 import { Graph } from "./graphql.js";
+import { find, mapItems } from "./paged.js";
+import { requireAll, userName } from "./people.js";
 
 const RIGHTS = "the scopes api and write_repository, and the Developer role (Maintainer for About)";
 const JOB_TOKEN: Problem = {

@@ -1,5 +1,6 @@
 import type { Api } from "../http.js";
-import { type Endpoints, mapItems, type Post, type Posts } from "./ensure.js";
+import type { Endpoints, Post, Posts } from "./ensure.js";
+import { mapItems } from "./paged.js";
 
 interface RestPost {
   id: number;

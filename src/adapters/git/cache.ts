@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { once } from "../../core/memo.js";
 import { isPlainPath } from "../../core/paths.js";
 import { type Entry, isTree, MODE, objectId, type Tree } from "../../core/tree.js";
+import { errorCode } from "../disk/errors.js";
 import { withStaging } from "../disk/staging.js";
 import type { Snapshot } from "./fetch.js";
 import { listTree, treeIdOf } from "./objects.js";
@@ -117,7 +118,7 @@ function tryToCreate(path: string, bytes: Buffer): boolean {
     writeFileSync(path, bytes, { flag: "wx" });
     return true;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOSPC") throw error;
+    if (errorCode(error) === "ENOSPC") throw error;
     return false;
   }
 }

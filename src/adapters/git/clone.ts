@@ -8,9 +8,9 @@ import type { Writes } from "../../core/tree.js";
 import { writingTo } from "../disk/errors.js";
 import type { ForgeRepo } from "../forges/forge.js";
 import { cacheDirectory } from "./cache.js";
-import { type Commit, readCommit } from "./objects.js";
+import { CloneCommits } from "./commits.js";
+import type { Commit } from "./objects.js";
 import { type Environment, type GitOptions, runGit } from "./process.js";
-import { ObjectReader } from "./reader.js";
 import { remoteError, runRemote } from "./remote.js";
 import { RemoteRepo } from "./repo.js";
 
@@ -21,7 +21,7 @@ const REMOTE = "upstream";
 export class LayerClone {
   readonly directory: string;
   readonly #options: GitOptions;
-  #reader: ObjectReader | undefined;
+  readonly #commits: CloneCommits;
 
   constructor(
     private readonly forge: Pick<ForgeRepo, "remote" | "explainPush">,
@@ -32,6 +32,7 @@ export class LayerClone {
     const hash = createHash("sha256").update(url).digest("hex").slice(0, 12);
     this.directory = resolve(cwd, cacheDir ?? cacheDirectory(env), "clones", `${name}-${hash}.git`);
     this.#options = { env, repository: { GIT_DIR: this.directory } };
+    this.#commits = new CloneCommits(this.#options, `Delete ${this.directory}, then run again.`);
   }
 
   /** Makes the clone or brings it up to date, with `revision` in it. Gives the name of the default branch. */
@@ -45,14 +46,14 @@ export class LayerClone {
       this.#remote("reach", ["ls-remote", "--symref", "--", "origin", "HEAD"]),
       this.#remote("fetch", [...fetch, `+refs/heads/*:refs/remotes/${REMOTE}/*`, "+refs/tags/*:refs/tags/*"]),
     ]);
-    if (!(await this.#resolve(revision))) await this.#remote("fetch", [...fetch, revision]);
+    if (!(await this.#commits.resolve(revision))) await this.#remote("fetch", [...fetch, revision]);
     return RemoteRepo.readListing(listing).defaultBranch;
   }
 
   /** The commits that a name stands for: here, on the remote, and as a tag. */
   async tipsOf(name: string) {
     const [local, remote, tag] = await Promise.all(
-      ["heads", `remotes/${REMOTE}`, "tags"].map((kind) => this.#resolve(`refs/${kind}/${name}`)),
+      ["heads", `remotes/${REMOTE}`, "tags"].map((kind) => this.#commits.resolve(`refs/${kind}/${name}`)),
     );
     return { local, remote, tag };
   }
@@ -79,10 +80,7 @@ export class LayerClone {
   }
 
   commit(id: string): Promise<Commit> {
-    return readCommit(async (object) => {
-      this.#reader ??= new ObjectReader(this.#options);
-      return (await this.#reader.read(object)) as Buffer;
-    }, id);
+    return this.#commits.read(id);
   }
 
   /** Writes a commit in the user's name, which no branch has yet. */
@@ -118,12 +116,7 @@ export class LayerClone {
   }
 
   async close(): Promise<void> {
-    await this.#reader?.close();
-  }
-
-  async #resolve(name: string): Promise<string | undefined> {
-    const { ok, stdout } = await runGit(["rev-parse", "--verify", "--quiet", `${name}^{commit}`], this.#options);
-    return ok ? stdout.trim() : undefined;
+    await this.#commits.close();
   }
 
   async #remote(action: string, args: string[]): Promise<string> {

@@ -1,18 +1,19 @@
-import { ReconcileError } from "../../core/errors.js";
-import { type Commit, readCommit } from "./objects.js";
+import { CloneCommits } from "./commits.js";
+import type { Commit } from "./objects.js";
 import { type Environment, runGit } from "./process.js";
-import { ObjectReader } from "./reader.js";
 
 /** A person's or a job's checkout. Only read, never changed. */
 export class Worktree {
-  #reader: ObjectReader | undefined;
+  readonly #commits: CloneCommits;
 
   private constructor(
     private readonly options: { cwd: string; env: Environment },
     /** The directory's path from the top of the repository: empty, or ending in `/`. */
     readonly prefix: string,
     readonly head: string,
-  ) {}
+  ) {
+    this.#commits = new CloneCommits(options, "Run git fetch.");
+  }
 
   /** `undefined` if the directory is in no repository, or in one with no commit. */
   static async open(cwd: string, env: Environment): Promise<Worktree | undefined> {
@@ -34,18 +35,11 @@ export class Worktree {
 
   /** A commit that this clone has. Call `close` when done with its tree. */
   async commit(revision: string): Promise<Commit | undefined> {
-    const id = await this.ask("rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`);
-    return id === undefined ? undefined : readCommit(this.#read, id);
+    const id = await this.#commits.resolve(revision);
+    return id === undefined ? undefined : this.#commits.read(id);
   }
 
   async close(): Promise<void> {
-    await this.#reader?.close();
+    await this.#commits.close();
   }
-
-  readonly #read = async (id: string): Promise<Buffer> => {
-    this.#reader ??= new ObjectReader(this.options);
-    const bytes = await this.#reader.read(id);
-    if (bytes) return bytes;
-    throw new ReconcileError("git", { message: `This clone lacks the object ${id}.`, hint: "Run git fetch." });
-  };
 }

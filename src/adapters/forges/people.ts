@@ -1,0 +1,23 @@
+import { ReconcileError } from "../../core/errors.js";
+
+/** People write a name as they would mention it. */
+export function userName(name: string): string {
+  return name.replace(/^@/, "");
+}
+
+/** A list of reviewers as GitHub and Gitea take it: `org/team` names a team. */
+export function usersAndTeams(names: readonly string[]) {
+  const bare = names.map(userName);
+  return {
+    reviewers: bare.filter((name) => !name.includes("/")),
+    team_reviewers: bare.filter((name) => name.includes("/")).map((name) => name.slice(name.indexOf("/") + 1)),
+  };
+}
+
+/** Forges leave out a person whom they will not take, without a word. */
+export function requireAll(wanted: readonly string[], taken: readonly string[]): void {
+  const has = (name: string) => taken.some((each) => each.toLowerCase() === userName(name).toLowerCase());
+  if (wanted.every(has)) return;
+  const hint = "Check that it is the name of a user with access to the repo.";
+  throw new ReconcileError("forge", { message: "The forge did not take the name.", hint });
+}

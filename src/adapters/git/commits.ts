@@ -1,0 +1,37 @@
+import { ReconcileError } from "../../core/errors.js";
+import { type Commit, readCommit } from "./objects.js";
+import { type GitOptions, runGit } from "./process.js";
+import { ObjectReader } from "./reader.js";
+
+/** The commits of a clone on this machine. Call `close` when done with their trees. */
+export class CloneCommits {
+  #reader: ObjectReader | undefined;
+
+  /** `remedy` is the next step if the clone lacks an object. */
+  constructor(
+    private readonly options: GitOptions,
+    private readonly remedy: string,
+  ) {}
+
+  /** The id of the commit that a revision names, if the clone has it. */
+  async resolve(revision: string): Promise<string | undefined> {
+    const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
+    const { ok, stdout } = await runGit(args, this.options);
+    return ok ? stdout.trim() : undefined;
+  }
+
+  read(id: string): Promise<Commit> {
+    return readCommit((object) => this.#readObject(object), id);
+  }
+
+  async close(): Promise<void> {
+    await this.#reader?.close();
+  }
+
+  async #readObject(id: string): Promise<Buffer> {
+    this.#reader ??= new ObjectReader(this.options);
+    const bytes = await this.#reader.read(id);
+    if (bytes) return bytes;
+    throw new ReconcileError("git", { message: `This clone lacks the object ${id}.`, hint: this.remedy });
+  }
+}
