@@ -32,19 +32,36 @@ export function isLocation(text: string): boolean {
   return LOCATION.test(text);
 }
 
-export function forgeOf(config: Config, id: string, at: Position = positionOf(config.node, "repos")): ForgeSettings {
-  const forges = config.settings.forges ?? {};
-  const forge = Object.hasOwn(forges, id) ? forges[id] : undefined;
-  if (forge) return forge;
-  throw noForge(id, Object.keys(forges), at);
+/** Reads `group/name` or `<forge>:group/name`, with or without `.git`. The location is not checked. */
+export function splitLocation(text: string): { prefix: string | undefined; location: string } {
+  const [, prefix, location = ""] = /^(?:([\w.-]+):)?(.*?)(?:\.git)?$/s.exec(text) ?? [];
+  return { prefix, location };
 }
 
-export function noForge(id: string, known: Iterable<string>, at: Position): ReconcileError {
-  return new ReconcileError("config", { ...at, message: `There is no forge "${id}".`, hint: suggest(id, [...known]) });
+/** The entry `id` of a section. `what` is the name for one of its entries. */
+export function entryIn<T>(section: Record<string, T> = {}, what: string, id: string, at: Position): T {
+  if (Object.hasOwn(section, id)) return section[id] as T;
+  throw noSuch(what, id, Object.keys(section), at);
+}
+
+export function forgeOf(config: Config, id: string, at: Position = positionOf(config.node, "repos")): ForgeSettings {
+  return entryIn(config.settings.forges, "forge", id, at);
+}
+
+export function noSuch(what: string, id: string, known: Iterable<string>, at: Position): ReconcileError {
+  return new ReconcileError("config", {
+    ...at,
+    message: `There is no ${what} "${id}".`,
+    hint: suggest(id, [...known]),
+  });
+}
+
+export function webUrl(forge: Pick<ForgeSettings, "url">, location: string): string {
+  return `${forge.url.replace(/\/+$/, "")}/${location}`;
 }
 
 export function cloneUrl(forge: Pick<ForgeSettings, "url">, location: string): string {
-  return `${forge.url.replace(/\/+$/, "")}/${location}.git`;
+  return `${webUrl(forge, location)}.git`;
 }
 
 /** Equal for the web, SSH and scp-like addresses of one repo. */

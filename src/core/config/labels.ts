@@ -1,4 +1,4 @@
-import { forgeOf } from "./anchor.js";
+import { forgeOf, webUrl } from "./anchor.js";
 import type { Config } from "./load.js";
 
 export const OCI = "org.opencontainers.image.";
@@ -17,7 +17,7 @@ const OWN = "metadata.labels.";
 /** The OCI labels of a repo's images, from its facts by name. A label with no value is left out. */
 export function ociLabels(config: Config, facts: ReadonlyMap<string, string>): Record<string, string> {
   const { anchor } = config;
-  const source = anchor && `${forgeOf(config, anchor.forge).url.replace(/\/+$/, "")}/${anchor.location}`;
+  const source = anchor && webUrl(forgeOf(config, anchor.forge), anchor.location);
   const standard = {
     ...Object.fromEntries(
       Object.entries(LABEL_FIELDS).map(([label, field]) => [label, facts.get(`metadata.${field}`)]),

@@ -4,7 +4,7 @@ import { type Position, ReconcileError } from "../errors.js";
 import { checkRequested, isAbsolutePath, parsePlainAddress, withoutPassword } from "../layers/ref.js";
 import { gather } from "../need.js";
 import { checkInside } from "../paths.js";
-import { cloneUrl, isLocation, noForge, repoKey } from "./anchor.js";
+import { cloneUrl, isLocation, noSuch, repoKey, splitLocation } from "./anchor.js";
 
 /** A git repo at a branch, tag or commit. With no `ref`, at its default branch. */
 export interface Source {
@@ -57,7 +57,7 @@ function pathOf(text: string, at: Position): string {
 }
 
 function urlOf(repo: string, at: Position, { urls, primary }: Forges): string {
-  const [, prefix, location = ""] = /^(?:([\w.-]+):)?(.*?)(?:\.git)?$/s.exec(repo) ?? [];
+  const { prefix, location } = splitLocation(repo);
   const isHost = prefix?.includes(".") && !urls.has(prefix);
   if (SCHEME.test(repo) || isAbsolutePath(repo) || isHost || repo.includes("@")) return parsePlainAddress(repo, at);
   if (!isLocation(location)) {
@@ -69,7 +69,7 @@ function urlOf(repo: string, at: Position, { urls, primary }: Forges): string {
     throw new ReconcileError("config", { ...at, message, hint: `Write "<forge id>:${repo}", or the repo's URL.` });
   }
   const url = urls.get(forge);
-  if (url === undefined) throw noForge(forge, urls.keys(), at);
+  if (url === undefined) throw noSuch("forge", forge, urls.keys(), at);
   return cloneUrl({ url }, location);
 }
 

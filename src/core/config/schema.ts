@@ -99,7 +99,7 @@ const sharedFields = {
   ),
 };
 
-export const entrySchema = strictMap({
+const entrySchema = strictMap({
   at: v.pipe(v.string(), v.description("The repo's location: `group/name` or `<forge>:group/name`.")),
   org,
   ...metadataFields,
@@ -110,7 +110,7 @@ export const entrySchema = strictMap({
   leave: field(v.boolean(), "Open a last pull request that ends governance and keeps the files."),
 });
 
-export const stackSchema = strictMap({
+const stackSchema = strictMap({
   template: field(v.string(), "The layer that every repo of the stack inherits."),
   ...sharedFields,
   surfaces: field(strings, "The forge and registry ids that satellites get. Default: all."),

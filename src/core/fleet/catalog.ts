@@ -1,9 +1,19 @@
-import { type Anchor, cloneUrl, groupOf, isLocation, matchOrg, noForge, repoKey } from "../config/anchor.js";
+import {
+  type Anchor,
+  cloneUrl,
+  groupOf,
+  isLocation,
+  matchOrg,
+  noSuch,
+  repoKey,
+  splitLocation,
+} from "../config/anchor.js";
 import { surroundingsOf } from "../config/resolve.js";
 import type { EntrySettings, ForgeSettings, Settings, StackSettings } from "../config/schema.js";
 import { checkSection, metadataProblems, unknownName } from "../config/validate.js";
 import { byId, type DataNode, entriesOf, isNull, itemsOf, nodeAt, positionOf, textAt } from "../data/node.js";
-import { attempt, describePosition, type Position, type Problem, ReconcileError, throwAll } from "../errors.js";
+import { describePosition, type Position, type Problem, ReconcileError, throwAll } from "../errors.js";
+import { tolerate } from "../layers/tolerance.js";
 import { once } from "../memo.js";
 import { gather } from "../need.js";
 import { suggest } from "../suggest.js";
@@ -27,10 +37,6 @@ export interface Satellite {
   /** As the policy has it. Only `Access` can say whether its credentials may go to its host. */
   forge: ForgeSettings;
   given: Given;
-}
-
-export function readCatalog(policy: Governance): readonly Satellite[] {
-  return policy.satellites;
 }
 
 const refuse = (problems: readonly Problem[]) => {
@@ -70,7 +76,7 @@ function readEntry(policy: PolicyBase, stack: Stack, id: string, node: DataNode,
   const at = positionOf(node, "at");
   const written = textAt(node) ?? textAt(node, "at");
   if (written === undefined && !isNull(node)) return undefined;
-  const [, prefix, location = ""] = /^(?:([\w.-]+):)?(.*?)(?:\.git)?$/s.exec(written ?? "") ?? [];
+  const { prefix, location } = splitLocation(written ?? "");
   if (!isLocation(location)) {
     const message = written === undefined ? `The entry "${id}" has no location.` : `"${written}" is not a location.`;
     throw new ReconcileError("config", { ...at, message, hint: 'Write "group/name" or "<forge>:group/name".' });
@@ -78,21 +84,23 @@ function readEntry(policy: PolicyBase, stack: Stack, id: string, node: DataNode,
 
   const chosen = prefix === undefined ? nodeAt(given.primary?.node, "forge") : undefined;
   const anchor = { forge: prefix ?? textAt(chosen) ?? policy.anchor.forge, location };
-  const forge = attempt(() => forgeFor(policy, given, anchor.forge, chosen?.at ?? at));
+  const errors: ReconcileError[] = [];
+  const note = (error: ReconcileError) => errors.push(error);
+  const forge = tolerate(note, () => forgeFor(policy, given, anchor.forge, chosen?.at ?? at));
   const explicit = nodeAt(node, "org") ?? nodeAt(given.config, "metadata", "org");
-  const org = attempt(() => textAt(explicit) ?? matchOrg(given.orgs, location, at) ?? groupOf(location));
+  const org = tolerate(note, () => textAt(explicit) ?? matchOrg(given.orgs, location, at) ?? groupOf(location));
   const problems = [
     ...(isNull(explicit) ? [] : unknownName("org", explicit, byId(given.orgs).keys())),
     ...metadataProblems(node, [anchor.forge, ...surfaceIds(given.identity)]),
     ...rivalLocation(node, given, location),
   ];
-  const errors = [forge, org].filter((each) => each instanceof ReconcileError);
-  throwAll(problems.length > 0 ? [...errors, new ReconcileError("config", problems)] : errors);
-  if (!forge) return undefined;
+  if (problems.length > 0) note(new ReconcileError("config", problems));
+  throwAll(errors);
+  if (!forge || org === undefined) return undefined;
 
   const listed = stack.settings.repos?.[id];
   const settings: EntrySettings = typeof listed === "object" ? listed : { at: written ?? "" };
-  return { id, stack, settings, node, anchor, given, forge: forge as ForgeSettings, org: org as string };
+  return { id, stack, settings, node, anchor, given, forge, org };
 }
 
 /** The forge as the satellite's config has it, else as the policy's does. */
@@ -106,7 +114,7 @@ function forgeFor(policy: PolicyBase, given: Given, id: string, at: Position): F
     return { ...forge, url: surroundingsOf(given.identity).forges.urls.get(id) ?? forge.url };
   }
   if (byId(ours).has(id)) return policy.config.settings.forges?.[id];
-  throw noForge(id, new Set([...byId(theirs).keys(), ...byId(ours).keys()]), at);
+  throw noSuch("forge", id, new Set([...byId(theirs).keys(), ...byId(ours).keys()]), at);
 }
 
 /** A stack's `repos` is a pattern that each entry's location fills in. An entry's own would contradict its `at`. */

@@ -7,6 +7,7 @@ import { pointerIn } from "../config/trusted.js";
 import { byId, type DataNode, nodeAt, positionOf } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
 import { attempt, type Problem, ReconcileError, throwAll } from "../errors.js";
+import { tolerate } from "../layers/tolerance.js";
 import { gather } from "../need.js";
 import { confinedPlace, type Place } from "../place.js";
 import { subtree, type Tree } from "../tree.js";
@@ -57,9 +58,10 @@ export function readOwnConfig(root: Place, options: OwnConfigOptions): OwnConfig
   const { config, errors } = draftConfig(files);
 
   if (isPolicy(config.node)) {
-    const presets = attempt(() => presetsOfStacks(readGovernance(root, options)));
-    throwAll(presets instanceof ReconcileError ? [...errors, presets] : errors);
-    return { config, presets: [...config.presets, ...(presets as PresetUse[])], warnings: [] };
+    const readStacks = () => presetsOfStacks(readGovernance(root, options));
+    const presets = tolerate((error) => errors.push(error), readStacks) ?? [];
+    throwAll(errors);
+    return { config, presets: [...config.presets, ...presets], warnings: [] };
   }
 
   const source = managed ? undefined : config.settings.governance?.source && pointerIn(config.node);

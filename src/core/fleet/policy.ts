@@ -4,9 +4,10 @@ import { type Forges, formatPresetRef, type Source } from "../config/preset-ref.
 import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFiles } from "../config/preset-store.js";
 import { surroundingsOf } from "../config/resolve.js";
 import { positionOf } from "../data/node.js";
-import { attempt, ReconcileError, throwAll } from "../errors.js";
+import { ReconcileError, throwAll } from "../errors.js";
 import type { OpenRef } from "../layers/graph.js";
 import { isLocalUrl } from "../layers/ref.js";
+import { tolerate } from "../layers/tolerance.js";
 import type { Place } from "../place.js";
 import { readEntries, type Satellite } from "./catalog.js";
 
@@ -82,10 +83,14 @@ export function readGovernance(root: Place, { defaultBranch, refresh, source, ..
   const readPreset = presetStore({ tree, nameOf, open, refresh, policy: files });
   const directory = options.directory?.replace(/\/$/, "") || undefined;
   const base = { root, config, anchor, url, ref, directory, forges, files, open, readPreset };
-  const satellites = attempt(() => readEntries(base));
-  throwAll(satellites instanceof ReconcileError ? [...errors, satellites] : errors);
+  const satellites =
+    tolerate(
+      (error) => errors.push(error),
+      () => readEntries(base),
+    ) ?? [];
+  throwAll(errors);
   if (!config.settings.governance?.stacks) throw noStacks(config);
-  return { ...base, satellites: satellites as Satellite[] };
+  return { ...base, satellites };
 }
 
 function noAnchor({ node }: Config): ReconcileError {

@@ -42,10 +42,20 @@ export interface OutputFile {
   holdsSecret: boolean;
 }
 
+/** Whether a step leaves nothing of those below it. */
+export function startsAfresh({ strategy }: Contribution): boolean {
+  return strategy === "create" || strategy === "replace" || strategy === "delete";
+}
+
+/** The steps from the last one that gave a whole file. */
+export function sinceLastWhole(contributions: readonly Contribution[]): Contribution[] {
+  const start = contributions.findLastIndex(({ strategy }) => strategy === "create" || strategy === "replace");
+  return contributions.slice(Math.max(start, 0));
+}
+
 /** The layers whose work is in a file, lowest first. A change to it may have come from any of them. */
 export function producersOf({ contributions }: OutputFile): GraphLayer[] {
-  const start = contributions.findLastIndex(({ strategy }) => strategy === "create" || strategy === "replace");
-  return [...new Set(contributions.slice(Math.max(start, 0)).map(({ layer }) => layer))];
+  return [...new Set(sinceLastWhole(contributions).map(({ layer }) => layer))];
 }
 
 /** Their labels. */

@@ -4,6 +4,7 @@ import { onDemand } from "../need.js";
 import { revisionOf } from "../place.js";
 import type { Entry } from "../tree.js";
 import type { Composition, Contribution } from "./compose.js";
+import { startsAfresh } from "./compose.js";
 import { type Graph, layerName } from "./graph.js";
 import type { FileOrigin, LayerRow } from "./report.js";
 import { isText } from "./strategies.js";
@@ -27,8 +28,6 @@ export function layerRows({ layers }: Graph): LayerRow[] {
 export function pathsOf({ files, deleted }: Composition): string[] {
   return [...files.keys(), ...deleted.keys()].sort();
 }
-
-const startsAfresh = ({ strategy }: Contribution) => ["create", "replace", "delete"].includes(strategy);
 
 export function contributionsTo({ files, deleted }: Composition, path: string): readonly Contribution[] {
   return files.get(path)?.contributions ?? deleted.get(path) ?? [];

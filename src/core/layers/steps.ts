@@ -56,7 +56,8 @@ export interface Rules {
   sources: SourceFile[];
 }
 
-const OPERATION_SUFFIX = /\.(patch|append|prepend|delete|treelay)$/;
+export const suffixOf = ({ manifest }: GraphLayer) => manifest.templateSuffix ?? ".tmpl";
+export const OPERATION_SUFFIX = /\.(patch|append|prepend|delete|treelay)$/;
 const cache = new WeakMap<Place, WeakMap<Manifest, Map<string, Rules>>>();
 
 export function rulesOf(layer: GraphLayer): Rules {
@@ -121,7 +122,8 @@ function sourceFile(
   isVerbatim: boolean,
 ): SourceFile {
   const { place, manifest, mount } = layer;
-  const { templateSuffix = ".tmpl", arrays, arrayKeys } = manifest;
+  const { arrays, arrayKeys } = manifest;
+  const templateSuffix = suffixOf(layer);
   const file = fileIn(place, path);
   const at = { file };
   const takesSuffixes = !isVerbatim && entry.mode !== MODE.symlink;

@@ -94,12 +94,16 @@ function concatenate(strategy: "append" | "prepend", inherited: string, addition
   return first === "" || second === "" || first.endsWith("\n") ? first + second : first + lineEnd + second;
 }
 
+/** The `base` of a patch that is written for these bytes. */
+export function baseHash(bytes: Buffer): string {
+  return `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
+}
+
 /** Whether `base` is the hash of these bytes, as either kind of checkout would have them. */
 export function hasHash(bytes: Buffer, base: string): boolean {
-  const hash = (text: string) => `sha256:${createHash("sha256").update(text, "latin1").digest("hex")}`;
-  return [undefined, "\n", "\r\n"].some(
-    (end) => hash(withLineEnd(bytes.toString("latin1"), end)) === base.toLowerCase(),
-  );
+  const text = bytes.toString("latin1");
+  const checkouts = [undefined, "\n", "\r\n"].map((end) => Buffer.from(withLineEnd(text, end), "latin1"));
+  return checkouts.map(baseHash).includes(base.toLowerCase());
 }
 
 function patchText(

@@ -11,9 +11,9 @@ export const raise: OnError = (error) => {
 };
 
 /** The result of `work`, or nothing if it fails and `onError` lets that pass. */
-export function tolerate<T>(onError: OnError, work: () => T, reads?: readonly string[]): T | undefined {
+export function tolerate<T>(onError: OnError, work: () => T): T | undefined {
   const result = attempt(work);
   if (!(result instanceof ReconcileError)) return result;
-  onError(result, reads);
+  onError(result);
   return undefined;
 }

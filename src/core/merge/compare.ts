@@ -21,7 +21,8 @@ export function isOpaque(bytes: Buffer): boolean {
   return isBinary(bytes) || isTooLong(bytes);
 }
 
-const withLf = (bytes: Buffer) => bytes.toString("latin1").replaceAll("\r\n", "\n");
+/** The bytes, one to a character, with LF line ends. */
+export const withLf = (bytes: Buffer) => bytes.toString("latin1").replaceAll("\r\n", "\n");
 
 /** Whether two files differ by no more than a CRLF checkout does. */
 export function sameIgnoringLineEnds(a: Buffer, b: Buffer): boolean {

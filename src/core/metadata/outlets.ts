@@ -1,11 +1,10 @@
-import { forgeOf, isLocation, orgOf } from "../config/anchor.js";
+import { entryIn, forgeOf, isLocation, orgOf } from "../config/anchor.js";
 import type { Config } from "../config/load.js";
 import type { MetadataTarget } from "../config/metadata.js";
 import type { ForgeSettings, RegistrySettings } from "../config/schema.js";
 import { positionOf } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
 import type { Facts } from "../facts/registry.js";
-import { suggest } from "../suggest.js";
 import { FORGE_SLOTS, REGISTRY_SLOTS, registryKind, type Slots } from "./surfaces.js";
 
 /** One repo on one forge or registry, which a target publishes to. */
@@ -48,12 +47,6 @@ export function outletsOf(target: MetadataTarget, config: Config, facts: Facts):
     return { target, surface, host: { registry }, provider, location, org: facts.find("org") ?? "", slots };
   });
   return [...onForges, ...onRegistries];
-}
-
-function entryIn<T>(section: Record<string, T> = {}, what: string, id: string, at: Position): T {
-  if (Object.hasOwn(section, id)) return section[id] as T;
-  const hint = suggest(id, Object.keys(section));
-  throw new ReconcileError("config", { ...at, message: `There is no ${what} "${id}".`, hint });
 }
 
 function checked(location: string, at: Position): string {

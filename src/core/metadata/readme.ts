@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { webUrl } from "../config/anchor.js";
 import type { ForgeSettings } from "../config/schema.js";
 import { type Position, type Problem, ReconcileError } from "../errors.js";
 import { onDemand } from "../need.js";
@@ -53,7 +54,7 @@ export function withAbsoluteLinks({ path, text }: Readme, home: Home | undefined
       return undefined;
     }
     const { forge, location, branch, prefix } = home;
-    const top = `${forge.url.replace(/\/+$/, "")}/${location}/${isImage ? routes.raw : routes.page}/${encodePath(branch)}/`;
+    const top = `${webUrl(forge, location)}/${isImage ? routes.raw : routes.page}/${encodePath(branch)}/`;
     // Forges read a leading slash as the top of the repo.
     const [relative, base] = address.startsWith("/")
       ? [`.${address}`, top]

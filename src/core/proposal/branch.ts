@@ -1,6 +1,6 @@
 import { isOpaque } from "../merge/compare.js";
 import { mergeFile } from "../merge/file.js";
-import { mergeLines, type Sides } from "../merge/lines.js";
+import { isClean, mergeLines, type Sides } from "../merge/lines.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, isTree, sameEntry, type Tree, type Writes } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
@@ -41,7 +41,7 @@ export interface Branch {
 const EMPTY: Tree = { children: () => new Map() };
 
 /** The writes that turn `before` into `after`. Directories with the same id are not read. */
-export function diffTrees(before: Tree, after: Tree, prefix = "", writes: Writes = new Map()): Writes {
+function diffTrees(before: Tree, after: Tree, prefix = "", writes: Writes = new Map()): Writes {
   if (before.id !== undefined && before.id === after.id) return writes;
   const [old, fresh] = gather([before, after], (tree) => tree.children());
   gather(new Set([...(old?.keys() ?? []), ...(fresh?.keys() ?? [])]), (name) => {
@@ -59,7 +59,7 @@ const byLines: MergeContent = (_, { base, repo, template }) => {
   if ([base, repo, template].some(isOpaque)) return undefined;
   const text = (bytes: Buffer) => bytes.toString("latin1");
   const regions = mergeLines({ base: text(base), repo: text(repo), template: text(template) });
-  return regions.every((region) => typeof region === "string") ? Buffer.from(regions.join(""), "latin1") : undefined;
+  return isClean(regions) ? Buffer.from(regions.join(""), "latin1") : undefined;
 };
 
 const byStructure: MergeContent = (path, sides) => {

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { type DataNode, fromPlain, mapOf } from "../data/node.js";
 import { printYaml } from "../data/yaml.js";
 import { orNothing } from "../errors.js";
+import { baseHash } from "../layers/strategies.js";
 import { formatOf } from "../merge/format.js";
 import { keyValues, takeKeysInBytes } from "../merge/keys.js";
 import { diffAsMergePatch } from "../merge/patch.js";
@@ -66,6 +66,6 @@ export function patchSidecar(before: Entry, after: Entry, varying: ReadonlySet<s
     return sidecarOf({ op: "append", content: fresh.slice(old.length) });
   const patch = portableDiff(old, fresh, varying);
   if (varying.size > 0) return sidecarOf({ op: "patch", patch });
-  const base = `sha256:${createHash("sha256").update(before.bytes).digest("hex")}`;
+  const base = baseHash(before.bytes);
   return sidecarOf({ op: "patch", patch, base, baseContent: before.bytes.toString() });
 }

@@ -1,6 +1,7 @@
 import { ReconcileError } from "../errors.js";
 import type { Composition } from "../layers/compose.js";
 import { isText } from "../layers/strategies.js";
+import { withLf } from "../merge/compare.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
 import { baseContent, type RepoView, repoEntry, withLineEndsOf } from "../update/checkout.js";
@@ -26,11 +27,10 @@ export interface Edit {
 }
 
 const hasCrlf = (entry: Entry) => isText(entry) && entry.bytes.includes("\r\n");
-const toLf = ({ bytes, mode }: Entry) =>
-  entryOf(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"), mode);
+const toLf = ({ bytes, mode }: Entry) => entryOf(Buffer.from(withLf(bytes), "latin1"), mode);
 
 /** Takes away what a checkout did to the line ends. */
-export function inStyleOf(model: Entry | undefined, entry: Entry): Entry {
+function inStyleOf(model: Entry | undefined, entry: Entry): Entry {
   if (!model || !isText(model) || !isText(entry)) return entry;
   return hasCrlf(model) ? withLineEndsOf(model, entry) : hasCrlf(entry) ? toLf(entry) : entry;
 }

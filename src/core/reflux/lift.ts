@@ -1,9 +1,12 @@
+import { posix } from "node:path";
 import { orNothing } from "../errors.js";
 import type { Contribution } from "../layers/compose.js";
+import { sinceLastWhole } from "../layers/compose.js";
 import { pathMatcher } from "../layers/files.js";
 import { MANIFEST_FILES } from "../layers/manifest.js";
 import { hasLiquid } from "../layers/render.js";
 import { readSidecar } from "../layers/sidecar.js";
+import { OPERATION_SUFFIX, suffixOf } from "../layers/steps.js";
 import { applyOperation, defaultStrategy, isText, type Operation } from "../layers/strategies.js";
 import { splitLines } from "../merge/diff.js";
 import { formatOf } from "../merge/format.js";
@@ -27,7 +30,6 @@ import {
   type Lift,
   renderer,
   sourceEntry,
-  suffixOf,
   varyingLines,
   writeSource,
 } from "./source.js";
@@ -77,7 +79,7 @@ function create(lift: Lift, own: readonly Contribution[], goal: Entry): Landing 
   const { manifest, mount } = lift.layer;
   const name = nameIn(lift);
   const isVerbatim = mount !== undefined || goal.mode === MODE.symlink || pathMatcher(manifest.verbatim)(name);
-  const hasSuffix = /[^/]\.(patch|append|prepend|delete|treelay)$/.test(name) || name.endsWith(suffixOf(lift.layer));
+  const hasSuffix = OPERATION_SUFFIX.test(posix.extname(name)) || name.endsWith(suffixOf(lift.layer));
   const isReserved = MANIFEST_FILES.includes(name) || (hasSuffix && !isVerbatim);
   const revived = own.some(({ source }) => source === `${name}.treelay`);
   // A layer's own tombstone acts after its plain file, so the file has to come back in the sidecar's place.
@@ -115,8 +117,7 @@ function sidecarGives(lift: Lift, sidecar: Entry, lower: Entry | undefined, want
 
 /** Refuses to override a line that `steps` made from a variable. Gives all the lines that differ between repos. */
 function checkOverride(lift: Lift, steps: readonly Contribution[], before: Entry, after: Entry): Set<string> {
-  const first = steps.findLastIndex(({ strategy }) => strategy === "create" || strategy === "replace");
-  const { valued, conditional, borders } = varyingLines(steps.slice(Math.max(first, 0)), lift.values);
+  const { valued, conditional, borders } = varyingLines(sinceLastWhole(steps), lift.values);
   const kept = new Set(splitLines(textOf(after)).map(gistOf));
   const line = splitLines(textOf(before))
     .map(gistOf)

@@ -3,6 +3,7 @@ import { attempt, ReconcileError } from "../errors.js";
 import type { Contribution } from "../layers/compose.js";
 import type { GraphLayer } from "../layers/graph.js";
 import { compileTemplate, hasLiquid } from "../layers/render.js";
+import { suffixOf } from "../layers/steps.js";
 import { isText } from "../layers/strategies.js";
 import type { Values } from "../layers/variables.js";
 import { splitLines } from "../merge/diff.js";
@@ -32,7 +33,6 @@ export interface Lift extends SourceOptions {
 }
 
 export const isUtf8Text = (entry: Entry) => isText(entry) && isUtf8(entry.bytes);
-export const suffixOf = ({ manifest }: GraphLayer) => manifest.templateSuffix ?? ".tmpl";
 export const sourceEntry = ({ layer, source }: Contribution) => entryAt(layer.place.tree, source) as Entry;
 
 /** A line without what a deep merge may change about it. */

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { ReconcileError } from "../errors.js";
 import type { Composition } from "../layers/compose.js";
+import { startsAfresh } from "../layers/compose.js";
 import { contributionsTo } from "../layers/explain.js";
 import type { Graph, GraphLayer } from "../layers/graph.js";
 import { locationOf, type Place } from "../place.js";
@@ -29,7 +30,7 @@ export function obstacleTo(graph: Graph, composition: Composition, path: string,
     return `${name} is mounted at ${layer.mount}, so it cannot give this file.`;
   }
   const above = contributionsTo(composition, path).findLast(
-    (each) => rankIn(graph, each.layer) > rankIn(graph, layer) && /^(create|replace|delete)$/.test(each.strategy),
+    (each) => rankIn(graph, each.layer) > rankIn(graph, layer) && startsAfresh(each),
   );
   if (!above) return undefined;
   const does = above.strategy === "delete" ? "deletes" : "overrides";

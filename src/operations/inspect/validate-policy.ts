@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { repoPlace } from "../../adapters/disk/place.js";
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
-import { readCatalog, type Satellite } from "../../core/fleet/catalog.js";
+import type { Satellite } from "../../core/fleet/catalog.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { prepare } from "../../core/fleet/wanted.js";
@@ -28,7 +28,7 @@ export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, conte
   const { git, open } = trustFor(resolve(context.cwd, dir), context, cacheDir);
   const sources = new Sources(root, git, context, { frozen, prune: true });
   const policy = await settle(() => readPolicy(root, sources.open, { open }));
-  const results = await settle(() => gather(readCatalog(policy), (each) => checkEntry(policy, each, context.now())));
+  const results = await settle(() => gather(policy.satellites, (each) => checkEntry(policy, each, context.now())));
   for (const { errors, warnings } of results) {
     found.errors.push(...errors);
     found.warnings.push(...warnings);
