@@ -39,7 +39,7 @@ function commandsOn({ policy, home, edited: [file] }, { presets }) {
     "config facts": prints(policy, "config facts", "acmehq"),
     "config presets": prints(policy, "config presets", lastRule),
     status: prints(home, "status app", file),
-    diff: prints(home, "diff app", "+owner: repo"),
+    diff: prints(home, "diff app", "-owner: template"),
     explain: prints(home, `explain app ${file}`, "../base"),
     plan: prints(home, "plan leaf", "../base"),
     validate: prints(home, "validate leaf", "Valid."),
