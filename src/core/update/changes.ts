@@ -47,7 +47,8 @@ export function moveBaseline(repo: Tree, state: State, wanted: Composition, path
   for (const path of paths) {
     if (!wanted.files.has(path)) files.delete(path);
     else {
-      const row = { ...files.get(path), ...baselineOf(wanted, path, ownershipOf(wanted, path)) };
+      const { movedTo, gone } = files.get(path) ?? {};
+      const row = { ...baselineOf(wanted, path, ownershipOf(wanted, path)), movedTo, gone };
       files.set(path, row);
       contents.set(row.id, storedForm(wanted, path));
     }
