@@ -12,6 +12,8 @@ const FLAGS: Record<"fleet" | "directory", Record<number, string>> = {
 /**
  * A run is short, and runs much code a few times each. Left alone, V8 spends as long optimising that code as running
  * it. This leaves the optimiser to loops that are really hot.
+ *
+ * Call it after the operation has loaded: once a flag has changed, Node compiles its own modules from source.
  */
 export function optimiseOnlyHotCode(run: keyof typeof FLAGS): void {
   const flags = FLAGS[run][Number.parseInt(process.versions.node, 10)];

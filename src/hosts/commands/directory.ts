@@ -30,7 +30,6 @@ function readMergeOptions(values: Values<typeof mergeOptions>) {
 async function runUpdate(target: UpdateOptions, values: Values<typeof updateOptions>, context: Context) {
   const { updateDirectory } = await import("../../operations/directory/update.js");
   const { updateView } = await import("../../report/update.js");
-  // Only now: once a flag has changed, Node compiles its own modules from source.
   (await import("../engine-tuning.js")).optimiseOnlyHotCode("directory");
   return updateView(
     await updateDirectory({ ...target, ...readMergeOptions(values), dryRun: values["dry-run"] }, context),

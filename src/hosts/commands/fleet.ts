@@ -30,9 +30,9 @@ export const fleetCommands = [
       "stagefreight governance reconcile --only 'acme/api*'",
     ],
     async run(_, { check = false, "dry-run": dryRun, "frozen-lockfile": frozen, ...options }, context) {
-      (await import("../engine-tuning.js")).optimiseOnlyHotCode("fleet");
       const { reconcile } = await import("../../operations/reconcile/fleet.js");
       const { fleetView } = await import("../../report/fleet.js");
+      (await import("../engine-tuning.js")).optimiseOnlyHotCode("fleet");
       return fleetView(await reconcile({ ...options, frozen, dryRun: dryRun || check }, context), check);
     },
   }),

@@ -1,4 +1,3 @@
-import { LayerClone } from "../../adapters/git/clone.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
 import { checkRequested, isCommitId } from "../../core/layers/ref.js";
 import { remember } from "../../core/memo.js";
@@ -89,5 +88,6 @@ export async function openRepo(session: Session, url: string, { cacheDir }: Refl
     ? trustFor(session.directory, context, cacheDir).access
     : ambientAccess(context, cacheDir);
   const forge = await (await access()).repoAt(url);
+  const { LayerClone } = await import("../../adapters/git/clone.js");
   return { forge, clone: new LayerClone(forge, { ...context, cacheDir }) };
 }

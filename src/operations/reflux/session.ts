@@ -64,7 +64,11 @@ function namedChanges(linked: Omit<Session, "edits">, files: readonly string[], 
   const { directory, state, isExcluded } = linked;
   // A create-once file belongs to the repo, but its edit can still be offered by name.
   const rows = new Map([...state.files].map(([path, row]) => [path, { ...row, once: false }]));
-  const changes = localChanges(linked, { ...state, files: rows });
+  const managed = managedChanges(linked, { ...state, files: rows });
+  const edited = new Set(managed.flatMap(({ kind, path }) => (kind === "M" ? resolve(directory, path) : [])));
+  // The repo's own files are listed by git, which need not run for edits to managed ones.
+  const areEdits = files.every((file) => edited.has(resolve(directory, file)));
+  const changes = areEdits ? managed : localChanges(linked, { ...state, files: rows });
   const named = gather(files, (file) => {
     // A shell completes the name from the current directory, so that spelling serves too.
     for (const path of [directory, cwd].map((base) => portablePath(directory, resolve(base, file)))) {
