@@ -165,7 +165,7 @@ describe("files as they really are", () => {
     project.write({ "app/moved/a": lines({ 0: "A", 8: "I" }) });
     await project.promote({ files: ["moved/a"] });
     expect(await project.fresh()).toEqual({ a: lines({ 0: "A", 8: "I" }) });
-    expect(await project.changes()).toMatchObject([{ path: "moved/a", movedFrom: "a" }]);
+    expect(await project.changes()).toEqual(["M moved/a"]);
   });
 });
 
