@@ -1,6 +1,6 @@
 import { tmpdir } from "node:os";
 import { ReconcileError } from "../../core/errors.js";
-import { parsePlainAddress } from "../../core/layers/ref.js";
+import { parsePlainAddress } from "../../core/git-address.js";
 import { type GitOptions, type GitResult, runGit } from "./process.js";
 
 export interface Remote {

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { type DataNode, fromPlain, mapOf, textAt } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
-import { checkRequested, isAbsolutePath, parsePlainAddress, withoutPassword } from "../layers/ref.js";
+import { isAbsolutePath, parsePlainAddress, withoutPassword } from "../git-address.js";
+import { checkRequested } from "../layers/ref.js";
 import { gather } from "../need.js";
 import { checkInside } from "../paths.js";
 import { cloneUrl, isLocation, noSuch, repoKey, splitLocation } from "./anchor.js";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { parseJson } from "../data/json.js";
 import { textAt } from "../data/node.js";
 import { attempt, orNothing, type Position, type Problem, ReconcileError } from "../errors.js";
-import { refuseLocal } from "../layers/ref.js";
+import { refuseLocal } from "../git-address.js";
 import { remember } from "../memo.js";
 import { resolveInside } from "../paths.js";
 import { suggest } from "../suggest.js";

@@ -2,7 +2,7 @@ import { MAX_DEPTH, MAX_VALUES, tooDeep, valuesIn } from "../data/limits.js";
 import { childrenOf, type DataNode, entriesOf, isNull, itemsOf, type MapNode, mapOf, textAt } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
 import { describePosition, type Position, ReconcileError } from "../errors.js";
-import { isLocalUrl, refuseLocal } from "../layers/ref.js";
+import { isLocalUrl, refuseLocal } from "../git-address.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { suggest } from "../suggest.js";

@@ -1,7 +1,7 @@
 import { check } from "../data/check.js";
 import { byId, type DataNode, isNull, itemsOf, mapOf, nodeAt, positionOf, textAt } from "../data/node.js";
 import { attempt, describePosition, type Problem, ReconcileError } from "../errors.js";
-import { withoutPassword } from "../layers/ref.js";
+import { withoutPassword } from "../git-address.js";
 import { remember } from "../memo.js";
 import { suggest } from "../suggest.js";
 import { primariesIn } from "./anchor.js";

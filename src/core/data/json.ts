@@ -5,12 +5,12 @@ import { type DataNode, fromPlain, mapOf } from "./node.js";
 
 const MAX_MEGABYTES = 16;
 /** Each value costs the parser some hundred bytes. */
-const MAX_VALUES = 500_000;
+const MAX_JSON_VALUES = 500_000;
 
 /** JSON, with comments and trailing commas allowed. */
 export function parseJson(text: string, origin: Position, code: ErrorCode): DataNode {
   checkSize(text, MAX_MEGABYTES, origin);
-  checkValues(text, MAX_VALUES, origin);
+  checkValues(text, MAX_JSON_VALUES, origin);
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {

@@ -13,10 +13,10 @@ import type { EntrySettings, ForgeSettings, Settings, StackSettings } from "../c
 import { checkSection, metadataProblems, unknownName } from "../config/validate.js";
 import { byId, type DataNode, entriesOf, isNull, itemsOf, nodeAt, positionOf, textAt } from "../data/node.js";
 import { describePosition, type Position, type Problem, ReconcileError, throwAll } from "../errors.js";
-import { tolerate } from "../layers/tolerance.js";
 import { once } from "../memo.js";
 import { gather } from "../need.js";
 import { suggest } from "../suggest.js";
+import { tolerate } from "../tolerance.js";
 import { type Given, givenBy } from "./given.js";
 import type { Governance, PolicyBase } from "./policy.js";
 

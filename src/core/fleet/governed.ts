@@ -8,7 +8,7 @@ import type { FirstCommitDate } from "../facts/project.js";
 import type { Facts } from "../facts/registry.js";
 import { repoFacts } from "../facts/repo.js";
 import { WITHHELD } from "../facts/volatile.js";
-import { isLocalUrl } from "../layers/ref.js";
+import { isLocalUrl } from "../git-address.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, subtree, type Tree, type Writes, walk } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";

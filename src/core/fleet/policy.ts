@@ -5,10 +5,10 @@ import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFi
 import { surroundingsOf } from "../config/resolve.js";
 import { positionOf } from "../data/node.js";
 import { ReconcileError, throwAll } from "../errors.js";
+import { isLocalUrl } from "../git-address.js";
 import type { OpenRef } from "../layers/graph.js";
-import { isLocalUrl } from "../layers/ref.js";
-import { tolerate } from "../layers/tolerance.js";
 import type { Place } from "../place.js";
+import { tolerate } from "../tolerance.js";
 import { readEntries, type Satellite } from "./catalog.js";
 
 /** What the config of a policy repo says, before its catalog is read. */

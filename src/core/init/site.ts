@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { ForgeSettings } from "../config/schema.js";
-import { isLocalUrl } from "../layers/ref.js";
+import { isLocalUrl } from "../git-address.js";
 
 export type Provider = ForgeSettings["provider"];
 

@@ -3,6 +3,7 @@ import { attempt, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { formatOf } from "../merge/format.js";
 import { gather } from "../need.js";
+import { type OnError, raise, tolerate } from "../tolerance.js";
 import type { Entry } from "../tree.js";
 import { asText } from "./declaration.js";
 import { pathMatcher } from "./files.js";
@@ -13,7 +14,6 @@ import { type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js"
 import type { ChosenBy } from "./report.js";
 import { isPlainFile, rulesOf, type Step, withRulesOf } from "./steps.js";
 import { applyOperation, deep, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
-import { type OnError, raise, tolerate } from "./tolerance.js";
 import type { Given, Values } from "./variables.js";
 
 /** What one file of one layer did to an output path. */

@@ -6,10 +6,10 @@ import { gather } from "../need.js";
 import { byPath } from "../order.js";
 import { checkInside, normalPath } from "../paths.js";
 import { locationOf, type Place } from "../place.js";
+import { type OnError, raise, tolerate } from "../tolerance.js";
 import { type Bases, linearize } from "./linearize.js";
 import { type Manifest, readManifest } from "./manifest.js";
 import type { Role } from "./report.js";
-import { type OnError, raise, tolerate } from "./tolerance.js";
 
 const MAX_LAYERS = 1000;
 

@@ -5,9 +5,9 @@ import { utf8Text } from "../data/utf8.js";
 import { attempt, ReconcileError } from "../errors.js";
 import { foldCase } from "../paths.js";
 import { fileIn, type Place } from "../place.js";
+import { type OnError, raise } from "../tolerance.js";
 import { type Entry, entryAt } from "../tree.js";
 import { parseData } from "./parse.js";
-import { type OnError, raise } from "./tolerance.js";
 
 export const MANIFEST_FILES = ["treelay.json", "treelay.yaml", "treelay.yml"];
 

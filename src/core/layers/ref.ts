@@ -1,16 +1,18 @@
 import { posix } from "node:path";
 import { type Position, ReconcileError } from "../errors.js";
+import {
+  ADDRESS_HINT,
+  type GitAddress,
+  isAbsolutePath,
+  percentDecode,
+  readAddress,
+  withoutPassword,
+} from "../git-address.js";
 import { checkInside } from "../paths.js";
 
 export interface LocalRef {
   kind: "local";
   path: string;
-}
-
-/** Where a git repo is. `url` is safe to show and to store: what a web address held before its `@` is in `login`. */
-export interface GitAddress {
-  url: string;
-  login?: { user: string; token: string };
 }
 
 export interface GitRef extends GitAddress {
@@ -34,38 +36,12 @@ export type Ref = LocalRef | RemoteRef;
 
 export const SEMVER_PREFIX = "semver:";
 
-const ABSOLUTE = /^([/\\]|[a-z]:)/i;
-const SCP_LIKE = /^(?:\w[\w.~+-]*@)?(?:[a-z\d][\w.-]+|\[[\da-f:]+\]):(?![-:]|\/\/)\S+$/i;
 const PACKAGE = /^((?:@\w[\w.~-]*\/)?\w[\w.~-]*)(?:@([^/\\?#]*))?(?:\?(.*))?$/;
 // The rules of git-check-ref-format(1), and no start that git would read as an option or a forced refspec.
 const BAD_REF_NAME = /^[-+]|[\p{Cc} ~^:?*[\\]|\.\.|@\{|(^|\/)(\.|\/|$)|\.lock(\/|$)|\.$/u;
 
-/** Text that may be an address, without what could be its password. */
-export function withoutPassword(text: string): string {
-  return text
-    .replace(/(:\/\/)[^/@]*:.*@/s, "$1")
-    .replace(/(https?:\/\/)[^/]*@/i, "$1")
-    .replace(/^[^/:@]+:[^/@]+@(?=[^/]+:)/, "");
-}
-
 function badRef(text: string, at: Position, hint: string): ReconcileError {
   return new ReconcileError("layer", { ...at, message: `"${withoutPassword(text)}" is not a valid ref.`, hint });
-}
-
-export function isAbsolutePath(path: string): boolean {
-  return ABSOLUTE.test(path);
-}
-
-/** Whether a git address names a repo of this machine. */
-export function isLocalUrl(url: string): boolean {
-  return /^file:/i.test(url) || isAbsolutePath(url);
-}
-
-/** Refuses a repo of this machine. `who` is the content that names it. */
-export function refuseLocal(url: string, who: string, at: Position = {}): void {
-  if (!isLocalUrl(url)) return;
-  const message = `${who} cannot name "${url}" on this machine.`;
-  throw new ReconcileError("unsafe", { ...at, message, hint: "Use a path in the same repo, or a network address." });
 }
 
 export function isCommitId(text: string): boolean {
@@ -101,12 +77,7 @@ function filePath(text: string, at: Position): string {
   if (!/^file:\/\//i.test(text)) return text.slice("file:".length);
   const path = text.replace(/^file:\/\/(localhost)?/i, "");
   if (!path.startsWith("/")) throw badRef(text, at, 'Write "file:./dir" or "file:///absolute/dir".');
-  return decode(path).replace(/^\/(?=[a-z]:)/i, "");
-}
-
-/** Undoes percent-encoding, and leaves a lone `%` as it is. */
-function decode(text: string): string {
-  return text.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
+  return percentDecode(path).replace(/^\/(?=[a-z]:)/i, "");
 }
 
 function splitAt(text: string, mark: string): [string, string | undefined] {
@@ -131,55 +102,6 @@ function parseGitRef(text: string, at: Position): GitRef {
   return { kind: "git", ...address, requested, path: layerPath(query, text, at) };
 }
 
-const ADDRESS_HINT =
-  'A git address is "https://host/repo", "ssh://git@host/repo", "git@host:repo" or "file:///absolute/repo".';
-
-/** Refuses all that git could take for an option or a transport helper, and gives one spelling for the rest. */
-export function parseGitAddress(text: string, at: Position): GitAddress {
-  const address = readAddress(text);
-  if (address) return address;
-  const message = `"${withoutPassword(text)}" is not a git address.`;
-  throw new ReconcileError("unsafe", { ...at, message, hint: ADDRESS_HINT });
-}
-
-/** A config is printed, cached and copied into satellites, so an address from it holds no secret. */
-export function parsePlainAddress(text: string, at: Position): string {
-  const { url, login } = parseGitAddress(text, at);
-  if (!login) return url;
-  throw new ReconcileError("config", {
-    ...at,
-    message: `The address of ${url} holds a user name or password.`,
-    hint: 'Remove it, and give the forge a "credentials" name.',
-  });
-}
-
-const withoutLastSlash = (text: string) => text.replace(/(?<!\/)\/+$/, "");
-
-function readAddress(written: string): GitAddress | undefined {
-  if (/\p{Cc}/u.test(written)) return undefined;
-  // npm allows an scp-like address behind ssh://.
-  const text = written.replace(/^ssh:\/\/(?=[^/:@]+@[^/:@[]+:(?!\d*\/))/i, "");
-  const local = withoutLastSlash(text);
-  if (/^file:\/\/(localhost)?\/./i.test(local) || isAbsolutePath(local)) return { url: local };
-  if (!/^(https?|ssh|git):\/\//i.test(text)) {
-    const isScpLike = SCP_LIKE.test(text) && !/^(file|https?|ssh):/i.test(text) && withoutPassword(text) === text;
-    return isScpLike ? { url: text } : undefined;
-  }
-  if (!URL.canParse(text)) return undefined;
-  const { protocol, username, password, host, pathname, search, hash } = new URL(text);
-  let path = withoutLastSlash(pathname);
-  // A password with a bare "/" or "#" in it spills into the rest, and leaves an "@" in the path, or no path.
-  const isSpilt = path === "" || /[^/]@/.test(path) || /^[^/]*\/\/[^/]*:[/\\]/.test(text);
-  if (isSpilt || !/^[\w[]/.test(host) || search || hash) return undefined;
-  if (host.toLowerCase() === "github.com") path = path.replace(/(\.git)?$/, ".git");
-  if (protocol.startsWith("http")) {
-    const url = `${protocol}//${host}${path}`;
-    return username || password ? { url, login: { user: decode(username), token: decode(password) } } : { url };
-  }
-  if (decode(username).startsWith("-")) return undefined;
-  return { url: `${protocol}//${username && `${username}@`}${host.toLowerCase()}${path}` };
-}
-
 export function isRefName(text: string): boolean {
   return !BAD_REF_NAME.test(text);
 }
@@ -198,7 +120,7 @@ function layerPath(query: string | undefined, text: string, at: Position): strin
   if (query === undefined) return "";
   if (!/^path=[^&]*$/.test(query))
     throw badRef(withoutPassword(text).replace(/\?.*/, "?…"), at, 'The only query is "?path=<dir>".');
-  const path = posix.normalize(decode(query.slice("path=".length))).replace(/^\/|\/$/g, "");
+  const path = posix.normalize(percentDecode(query.slice("path=".length))).replace(/^\/|\/$/g, "");
   if (path === "." || path === "") return "";
   checkInside(path, at);
   return path;

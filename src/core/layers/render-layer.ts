@@ -1,9 +1,9 @@
 import { ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
+import type { OnError } from "../tolerance.js";
 import type { GraphLayer } from "./graph.js";
 import { isPlainFile, rulesOf, type Step } from "./steps.js";
-import type { OnError } from "./tolerance.js";
 import type { Values } from "./variables.js";
 
 /** A step, with where it comes from and the variables that went into it. */

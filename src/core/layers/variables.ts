@@ -2,12 +2,12 @@ import { type DataNode, fromPlain, isNull, mapOf, spelt, toPlain } from "../data
 import { attempt, orNothing, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
+import { type OnError, raise } from "../tolerance.js";
 import { fromText } from "./coerce.js";
 import { accept, asText, choicesOf, type Declaration, declarationOf } from "./declaration.js";
 import type { Graph } from "./graph.js";
 import { resultOf, type Scope } from "./reads.js";
 import { sampleMap, sampleOf } from "./samples.js";
-import { type OnError, raise } from "./tolerance.js";
 
 /** Values that someone gave, by variable name. */
 export type Given = ReadonlyMap<string, DataNode>;

@@ -1,7 +1,7 @@
 import { ReconcileError } from "../../core/errors.js";
 import { Absent } from "../../core/facts/registry.js";
 import { type Volatile, versionOf } from "../../core/facts/volatile.js";
-import { withoutPassword } from "../../core/layers/ref.js";
+import { withoutPassword } from "../../core/git-address.js";
 import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import type { Context } from "../context.js";

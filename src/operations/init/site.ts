@@ -4,8 +4,8 @@ import { isDirectory } from "../../adapters/disk/place.js";
 import { runGit } from "../../adapters/git/process.js";
 import { isLocation } from "../../core/config/anchor.js";
 import { ReconcileError } from "../../core/errors.js";
+import { isAbsolutePath, withoutPassword } from "../../core/git-address.js";
 import { type Provider, providerAt, type Site, splitRemote } from "../../core/init/site.js";
-import { isAbsolutePath, withoutPassword } from "../../core/layers/ref.js";
 import type { Context } from "../context.js";
 
 export interface SiteOptions {

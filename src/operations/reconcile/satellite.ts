@@ -5,7 +5,7 @@ import { isPaused } from "../../core/fleet/delivery.js";
 import { withoutContent } from "../../core/fleet/privacy.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
 import type { Hold, Standing } from "../../core/fleet/rollout.js";
-import { isLocalUrl } from "../../core/layers/ref.js";
+import { isLocalUrl } from "../../core/git-address.js";
 import { type Glance, glanceAt, glancer } from "./glance.js";
 import type { FleetRun } from "./run.js";
 import { bringInStep } from "./step.js";

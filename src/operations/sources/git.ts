@@ -2,15 +2,9 @@ import { resolve } from "node:path";
 import type { Snapshot } from "../../adapters/git/fetch.js";
 import type { Remote } from "../../adapters/git/remote.js";
 import { ReconcileError } from "../../core/errors.js";
+import { type GitAddress, parseGitAddress } from "../../core/git-address.js";
 import { type Drift, driftTo, type Pinned } from "../../core/layers/lock.js";
-import {
-  checkRequested,
-  type GitAddress,
-  isCommitId,
-  parseGitAddress,
-  refKey,
-  SEMVER_PREFIX,
-} from "../../core/layers/ref.js";
+import { checkRequested, isCommitId, refKey, SEMVER_PREFIX } from "../../core/layers/ref.js";
 import type { Held } from "../../core/layers/versions.js";
 import { once, remember } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";

@@ -1,5 +1,6 @@
 import { writeLock } from "../../adapters/disk/lock.js";
 import { attempt, type Position, type Problem, ReconcileError } from "../../core/errors.js";
+import { isAbsolutePath, isLocalUrl } from "../../core/git-address.js";
 import type { OpenRef } from "../../core/layers/graph.js";
 import { differsInArchive, integrityOf } from "../../core/layers/integrity.js";
 import {
@@ -14,16 +15,7 @@ import {
   readPins,
   shortRevision,
 } from "../../core/layers/lock.js";
-import {
-  isAbsolutePath,
-  isLocalUrl,
-  type LocalRef,
-  packageNamed,
-  parseRef,
-  type Ref,
-  type RemoteRef,
-  refKey,
-} from "../../core/layers/ref.js";
+import { type LocalRef, packageNamed, parseRef, type Ref, type RemoteRef, refKey } from "../../core/layers/ref.js";
 import { once, remember } from "../../core/memo.js";
 import { onDemand, settle } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";

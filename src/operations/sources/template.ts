@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isDirectory, localPlace, portablePath } from "../../adapters/disk/place.js";
+import { refuseLocal } from "../../core/git-address.js";
 import { type Graph, layerAt, resolveGraph } from "../../core/layers/graph.js";
-import { parseRef, type Ref, type RemoteRef, refKey, refuseLocal } from "../../core/layers/ref.js";
-import type { OnError } from "../../core/layers/tolerance.js";
+import { parseRef, type Ref, type RemoteRef, refKey } from "../../core/layers/ref.js";
 import { once } from "../../core/memo.js";
 import { settle } from "../../core/need.js";
 import { type Place, revisionOf } from "../../core/place.js";
+import type { OnError } from "../../core/tolerance.js";
 import type { StateSource } from "../../core/update/state.js";
 import type { Context } from "../context.js";
 import type { Access } from "../trust/access.js";

@@ -7,7 +7,7 @@ import { pathUnder, surfacesAt } from "../../core/config/credentials.js";
 import type { Config } from "../../core/config/load.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
-import { parsePlainAddress, withoutPassword } from "../../core/layers/ref.js";
+import { parsePlainAddress, withoutPassword } from "../../core/git-address.js";
 import { remember } from "../../core/memo.js";
 import type { Context } from "../context.js";
 import { type Found, Keyring, type Registry } from "./keyring.js";

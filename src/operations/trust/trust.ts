@@ -6,7 +6,7 @@ import { CONFIG_FILE, type Config, MANAGED_FILE } from "../../core/config/load.j
 import { isOutage, type OpenSource } from "../../core/config/preset-store.js";
 import { trustedConfig } from "../../core/config/trusted.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
-import { isLocalUrl, parsePlainAddress, refuseLocal } from "../../core/layers/ref.js";
+import { isLocalUrl, parsePlainAddress, refuseLocal } from "../../core/git-address.js";
 import { once, remember } from "../../core/memo.js";
 import { onDemand, settle } from "../../core/need.js";
 import { entryAt, overlay, subtree, type Tree, textOf } from "../../core/tree.js";

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { attempt, ReconcileError } from "../../../src/core/errors.js";
-import { parseGitAddress, parseRef, refKey } from "../../../src/core/layers/ref.js";
+import { parseGitAddress } from "../../../src/core/git-address.js";
+import { parseRef, refKey } from "../../../src/core/layers/ref.js";
 
 it.each([
   ["../base", "../base"],

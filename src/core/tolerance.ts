@@ -1,4 +1,4 @@
-import { attempt, ReconcileError } from "../errors.js";
+import { attempt, ReconcileError } from "./errors.js";
 
 /**
  * Told of each fault. A build throws it. `validate` notes it and returns, and the work goes on without the part at
