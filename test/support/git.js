@@ -61,8 +61,8 @@ export class Clone {
   }
 }
 
-/** A folder of bare repos: a forge of provider `git`. */
-export function localForge() {
+/** A folder of bare repos: a forge of provider `git`. With `fetched`, only git itself finds a repo at its address. */
+export function localForge({ fetched = false } = {}) {
   const directory = directoryWith();
   const url = pathToFileURL(directory).href;
   return {
@@ -70,7 +70,7 @@ export function localForge() {
     url,
     directory,
     async createRepo(location, files = { "README.md": "# Hello\n" }, branch = "main") {
-      const bare = join(directory, `${location}.git`);
+      const bare = join(directory, `${location}.git${fetched ? ".git" : ""}`);
       await git(directory, "init", "-q", "--bare", "-b", branch, bare);
       await git(bare, "config", "uploadpack.allowFilter", "true");
       return Clone.seed(`${url}/${location}.git`, files, branch);

@@ -6,13 +6,12 @@ import { quotePath } from "../../core/paths.js";
 import { DEFAULT_AUTHOR } from "../../core/proposal/settings.js";
 import type { Writes } from "../../core/tree.js";
 import { writingTo } from "../disk/errors.js";
-import type { ForgeRepo } from "../forges/forge.js";
 import { cacheDirectory } from "./cache.js";
 import { CloneCommits } from "./commits.js";
 import type { Commit } from "./objects.js";
 import { type Environment, type GitOptions, runGit } from "./process.js";
-import { remoteError, runRemote } from "./remote.js";
-import { RemoteRepo } from "./repo.js";
+import { listBranches, type PushTarget, pushWithLease } from "./refs.js";
+import { askRemote, FETCH } from "./remote.js";
 
 /** Our own commands name `origin` in their environment, with its token. A person's commands use this one. */
 const REMOTE = "upstream";
@@ -24,7 +23,7 @@ export class LayerClone {
   readonly #commits: CloneCommits;
 
   constructor(
-    private readonly forge: Pick<ForgeRepo, "remote" | "explainPush">,
+    private readonly forge: PushTarget,
     { cwd, env, cacheDir }: { cwd: string; env: Environment; cacheDir?: string },
   ) {
     const { url } = forge.remote;
@@ -41,13 +40,15 @@ export class LayerClone {
     writingTo(this.directory, () => mkdirSync(this.directory, { recursive: true, mode: 0o700 }));
     await this.#git(["init", "--quiet", "--bare", this.directory]);
     await this.#git(["config", `remote.${REMOTE}.url`, this.forge.remote.url]);
-    const fetch = ["fetch", "--quiet", "--prune", "--no-recurse-submodules", "--no-auto-gc", "--", "origin"];
-    const [listing] = await Promise.all([
-      this.#remote("reach", ["ls-remote", "--symref", "--", "origin", "HEAD"]),
-      this.#remote("fetch", [...fetch, `+refs/heads/*:refs/remotes/${REMOTE}/*`, "+refs/tags/*:refs/tags/*"]),
+    const { remote } = this.forge;
+    const fetch = (...refs: string[]) =>
+      askRemote("fetch", remote, [...FETCH, "--prune", "--", "origin", ...refs], this.#options);
+    const [{ defaultBranch }] = await Promise.all([
+      listBranches(remote, this.#options),
+      fetch(`+refs/heads/*:refs/remotes/${REMOTE}/*`, "+refs/tags/*:refs/tags/*"),
     ]);
-    if (!(await this.#commits.resolve(revision))) await this.#remote("fetch", [...fetch, revision]);
-    return RemoteRepo.readListing(listing).defaultBranch;
+    if (!(await this.#commits.resolve(revision))) await fetch(revision);
+    return defaultBranch;
   }
 
   /** The commits that a name stands for: here, on the remote, and as a tag. */
@@ -109,21 +110,12 @@ export class LayerClone {
 
   /** As `setBranch`, on the remote. */
   async push(name: string, commit: string | undefined, expected: string | undefined): Promise<void> {
-    if (commit === expected) return;
-    const ref = `refs/heads/${name}`;
-    const lease = `--force-with-lease=${ref}:${expected ?? ""}`;
-    await this.#remote("push to", ["push", "--porcelain", lease, "--", "origin", `${commit ?? ""}:${ref}`]);
+    if (commit !== expected)
+      await pushWithLease(this.forge, this.#options, { ref: `refs/heads/${name}`, commit, expected });
   }
 
   async close(): Promise<void> {
     await this.#commits.close();
-  }
-
-  async #remote(action: string, args: string[]): Promise<string> {
-    const result = await runRemote(this.forge.remote, args, this.#options);
-    if (result.ok) return result.stdout;
-    const refusal = args[0] === "push" && this.forge.explainPush?.(`${result.stdout}\n${result.stderr}`);
-    throw refusal ? new ReconcileError("denied", refusal) : remoteError(action, this.forge.remote, result);
   }
 
   async #git(args: string[], input?: Buffer): Promise<string> {

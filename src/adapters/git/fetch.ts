@@ -5,7 +5,7 @@ import { remember } from "../../core/memo.js";
 import { MODE, objectId } from "../../core/tree.js";
 import { listTree, treeIdOf } from "./objects.js";
 import type { Environment } from "./process.js";
-import { type Remote, remoteError, runRemote } from "./remote.js";
+import { askRemote, FETCH, type Remote, remoteError, runRemote } from "./remote.js";
 import { ObjectStore } from "./store.js";
 
 /** A commit with all its trees and blobs, by id. */
@@ -15,7 +15,6 @@ export interface Snapshot {
 }
 
 const LISTING_SECONDS = 60;
-const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"];
 const SCRATCH = [
   ["fetch.unpackLimit", "1"],
   ["core.fsync", "none"],
@@ -38,10 +37,9 @@ export function listRefs(remote: Remote, env: Environment, only?: string): Promi
   return inScratch(env, async (store) => {
     const args = only === undefined ? ["--heads", "--tags", "origin"] : ["--", "origin", only];
     const options = { env, repository: store.newRepository(), timeoutSeconds: LISTING_SECONDS };
-    const result = await runRemote(remote, ["ls-remote", ...args], options);
-    if (!result.ok) throw remoteError("read", remote, result);
+    const listing = await askRemote("read", remote, ["ls-remote", ...args], options);
     // A peeled row follows its tag's row, and replaces it.
-    const rows = result.stdout.matchAll(/^([\da-f]{40})\t(.+?)(?:\^\{\})?$/gm);
+    const rows = listing.matchAll(/^([\da-f]{40})\t(.+?)(?:\^\{\})?$/gm);
     return new Map([...rows].map(([, id = "", name = ""]) => [name, id]));
   });
 }

@@ -9,6 +9,9 @@ export interface Remote {
   login?(): Promise<{ user: string; token: string } | undefined>;
 }
 
+/** A fetch of the refs named and nothing else. */
+export const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"];
+
 const MAX_REDIRECTS = 5;
 const REDIRECTED = /returned error: 30[12378]/;
 const DENIED =
@@ -56,6 +59,18 @@ export async function runRemote(remote: Remote, args: readonly string[], options
     if (!target) return result;
     moved.set(remote, target);
   }
+}
+
+/** As `runRemote`, for its output. A failure is thrown, as "Could not `action` …". */
+export async function askRemote(
+  action: string,
+  remote: Remote,
+  args: readonly string[],
+  options: GitOptions,
+): Promise<string> {
+  const result = await runRemote(remote, args, options);
+  if (!result.ok) throw remoteError(action, remote, result);
+  return result.stdout;
 }
 
 /** Git tells a redirect's target only in its trace. Asking through git keeps the user's proxy and certificates. */

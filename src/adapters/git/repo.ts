@@ -6,16 +6,16 @@ import { gather, onDemand, settle } from "../../core/need.js";
 import type { History } from "../../core/proposal/branch.js";
 import type { Writes } from "../../core/tree.js";
 import { batched } from "../batch.js";
-import type { ForgeRepo } from "../forges/forge.js";
 import { inPlace, localRepository, readRefs } from "./local.js";
 import { type Commit, type ReadObject, readCommit, writeTree } from "./objects.js";
-import type { GitResult } from "./process.js";
+import type { GitOptions } from "./process.js";
 import type { ObjectReader } from "./reader.js";
-import { remoteError, runRemote } from "./remote.js";
+import { type Branches, listBranches, type PushTarget, pushWithLease } from "./refs.js";
+import { askRemote, FETCH, remoteError, runRemote } from "./remote.js";
 import { signCommit } from "./sign.js";
 import type { ObjectStore } from "./store.js";
 
-const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--filter=blob:none"];
+const PARTIAL_FETCH = [...FETCH, "--filter=blob:none"];
 
 const CONFIG = [
   ["remote.origin.promisor", "true"],
@@ -47,16 +47,18 @@ export interface NewCommit {
 /** A remote repository, worked on as git objects: no checkout, and only the history and blobs that are read. */
 export class RemoteRepo {
   readonly #repository: ReturnType<ObjectStore["newRepository"]>;
+  readonly #options: GitOptions;
   /** For a repository on this machine, which is read where it lies. */
   readonly #local: (() => ObjectReader) | undefined;
 
   constructor(
     private readonly store: ObjectStore,
-    private readonly forge: Pick<ForgeRepo, "remote" | "explainPush">,
+    private readonly forge: PushTarget,
   ) {
     const directory = localRepository(forge.remote.url);
     const local = directory === undefined ? undefined : inPlace(directory);
     this.#repository = { ...store.newRepository(), ...local?.objects };
+    this.#options = { env: store.env, repository: this.#repository, config: CONFIG };
     this.#local = local && once(() => store.openReader({ ...this.#repository, ...local.refs }));
   }
 
@@ -71,7 +73,11 @@ export class RemoteRepo {
   async #fetchRefs(base: string, branch: string | undefined): Promise<Array<string | undefined>> {
     // A pattern is the one refspec that may match nothing.
     const optional = branch === undefined ? [] : [`+refs/heads/${branch}*:refs/branch*`];
-    const result = await this.#run([...FETCH, "--depth=1", "--", "origin", base, ...optional]);
+    const result = await runRemote(
+      this.forge.remote,
+      [...PARTIAL_FETCH, "--depth=1", "--", "origin", base, ...optional],
+      this.#options,
+    );
     if (result.stderr.includes("couldn't find remote ref")) return [];
     if (!result.ok) throw remoteError("fetch", this.forge.remote, result);
     const rows = readFileSync(join(this.#repository.GIT_DIR, "FETCH_HEAD"), "utf8").split("\n");
@@ -81,20 +87,13 @@ export class RemoteRepo {
 
   /** A commit with its directories, but not its history. */
   async fetchCommit(id: string): Promise<Commit> {
-    if (!(await this.#peek(id))) await this.#git("fetch", [...FETCH, "--depth=1", "--", "origin", id]);
+    if (!(await this.#peek(id))) await this.#fetch(["--depth=1", "--", "origin", id]);
     return readCommit(this.#read, id);
   }
 
   /** The default branch's name, and the commits of it and of the branches named. */
-  async listBranches(...names: string[]) {
-    const refs = ["HEAD", ...names.map((name) => `refs/heads/${name}`)];
-    return RemoteRepo.readListing(await this.#git("reach", ["ls-remote", "--symref", "--", "origin", ...refs]));
-  }
-
-  static readListing(listing: string): { defaultBranch: string | undefined; branches: Map<string, string> } {
-    const defaultBranch = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
-    const rows = [...listing.matchAll(/^(\w+)\t(?:HEAD|refs\/heads\/(.+))$/gm)];
-    return { defaultBranch, branches: new Map(rows.map(([, id = "", name = defaultBranch ?? ""]) => [name, id])) };
+  listBranches(...names: string[]): Promise<Branches> {
+    return listBranches(this.forge.remote, this.#options, names);
   }
 
   history(base: Commit, branch: Commit): History {
@@ -107,7 +106,7 @@ export class RemoteRepo {
 
   async #divergence(base: string, branch: string) {
     const list = async (...args: string[]) => {
-      const result = await this.#run(args);
+      const result = await runRemote(this.forge.remote, args, this.#options);
       // An empty list would say that no person has worked on the branch. Only `merge-base` may find nothing.
       if (!result.ok && (args[0] !== "merge-base" || result.stderr !== "")) {
         throw remoteError("read the history of", this.forge.remote, result);
@@ -115,7 +114,7 @@ export class RemoteRepo {
       return result.stdout.split("\n").filter(Boolean);
     };
     for (const depth of this.#local ? [] : DEPTHS) {
-      await this.#git("fetch", [...FETCH, `--depth=${depth}`, "--", "origin", base, branch]);
+      await this.#fetch([`--depth=${depth}`, "--", "origin", base, branch]);
       // A commit that seems to have no parent is where the fetched history ends.
       if ((await list("rev-list", "--max-parents=0", `${base}..${branch}`)).length === 0) break;
     }
@@ -139,32 +138,19 @@ export class RemoteRepo {
 
   async writeCommit(commit: NewCommit): Promise<string> {
     const { tree, parents, message, author, time, signingKey } = commit;
-    if (signingKey) return signCommit(commit, signingKey, { env: this.store.env, repository: this.#repository });
+    if (signingKey) return signCommit(commit, signingKey, this.#options);
     const person = `${author} ${Math.floor(time.getTime() / 1000)} +0000`;
     const header = [`tree ${tree}`, ...parents.map((id) => `parent ${id}`), `author ${person}`, `committer ${person}`];
     return this.store.write("commit", Buffer.from(`${header.join("\n")}\n\n${message}`));
   }
 
   /** Moves `ref` to `commit`, or deletes it, but only if it is still at `expected` (or absent). */
-  async push(ref: string, commit: string | undefined, expected: string | undefined): Promise<void> {
-    const lease = `--force-with-lease=${ref}:${expected ?? ""}`;
-    // A thin pack would want the old blobs as delta bases, and we do not have them.
-    const result = await this.#run([
-      "push",
-      "--porcelain",
-      "--no-thin",
-      lease,
-      "--",
-      "origin",
-      `${commit ?? ""}:${ref}`,
-    ]);
-    if (result.ok) return;
-    const refusal = this.forge.explainPush?.(`${result.stdout}\n${result.stderr}`);
-    throw refusal ? new ReconcileError("denied", refusal) : remoteError("push to", this.forge.remote, result);
+  push(ref: string, commit: string | undefined, expected: string | undefined): Promise<void> {
+    return pushWithLease(this.forge, this.#options, { ref, commit, expected });
   }
 
   readonly #fetchObjects = batched((ids: string[]) =>
-    this.#git("fetch", [...FETCH, "--no-write-fetch-head", "--stdin", "origin"], `${[...new Set(ids)].join("\n")}\n`),
+    this.#fetch(["--no-write-fetch-head", "--stdin", "origin"], `${[...new Set(ids)].join("\n")}\n`),
   );
 
   #peek(id: string): Promise<Buffer | undefined> {
@@ -177,14 +163,7 @@ export class RemoteRepo {
     throw new ReconcileError("git", { message: `${this.forge.remote.url} did not send the object ${id}.` });
   };
 
-  #run(args: string[], input?: string): Promise<GitResult> {
-    const options = { env: this.store.env, repository: this.#repository, config: CONFIG, input };
-    return runRemote(this.forge.remote, args, options);
-  }
-
-  async #git(action: string, args: string[], input?: string): Promise<string> {
-    const result = await this.#run(args, input);
-    if (!result.ok) throw remoteError(action, this.forge.remote, result);
-    return result.stdout;
+  async #fetch(args: string[], input?: string): Promise<void> {
+    await askRemote("fetch", this.forge.remote, [...PARTIAL_FETCH, ...args], { ...this.#options, input });
   }
 }

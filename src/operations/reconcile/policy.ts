@@ -1,3 +1,4 @@
+import { readListing } from "../../adapters/git/refs.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { StorePool } from "../../adapters/git/store.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
@@ -93,9 +94,7 @@ async function askUpstream(policy: Policy, { worktree, trust, stores }: Surround
   // The checkout's own git config may hold the credentials that fetched it.
   const remote = (await worktree.originUrl()) === undefined ? "." : "origin";
   const listing = await worktree.ask("ls-remote", "--symref", remote, "HEAD", `refs/heads/${policy.ref}`);
-  return listing === undefined
-    ? found
-    : RemoteRepo.readListing(remote === "." ? listing.replace(/^ref:.*/, "") : listing);
+  return listing === undefined ? found : readListing(remote === "." ? listing.replace(/^ref:.*/, "") : listing);
 }
 
 /** The files and directories of the policy repo that a run reads, each with a final `/`. */

@@ -1,5 +1,5 @@
 import type { Environment } from "../../adapters/git/process.js";
-import { RemoteRepo } from "../../adapters/git/repo.js";
+import { readListing } from "../../adapters/git/refs.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 
 /** For a job whose event does not say: the branch that `origin` names or, where it names none, the usual one. */
@@ -8,6 +8,6 @@ export async function defaultBranchOf(directory: string, env: Environment): Prom
   if (!worktree) return undefined;
   const hasOrigin = (await worktree.originUrl()) !== undefined;
   const listing = await worktree.ask("ls-remote", ...(hasOrigin ? ["--symref", "origin"] : ["--heads", "."]));
-  const { defaultBranch, branches } = RemoteRepo.readListing(listing ?? "");
+  const { defaultBranch, branches } = readListing(listing ?? "");
   return defaultBranch ?? ["main", "master"].find((name) => branches.has(name));
 }

@@ -113,6 +113,7 @@ describe("which revision is trusted", () => {
     const { clone, baseCommit, reaches, warnings } = await changed();
     await clone.git("update-ref", "-d", "refs/remotes/origin/main");
     expect(await reaches({ pullRequest })).toEqual(["hub"]);
+    await clone.git("remote", "set-url", "origin", `${clone.url}-gone`);
     expect(await reaches({ pullRequest: { ...pullRequest, baseCommit }, repository: "acme/gone" })).toEqual(["hub"]);
     expect(
       await reaches({ pullRequest: { ...pullRequest, baseCommit, baseBranch: "topic" }, repository: "acme/gone" }),

@@ -1,0 +1,52 @@
+import { ReconcileError } from "../../core/errors.js";
+import type { ForgeRepo } from "../forges/forge.js";
+import type { GitOptions } from "./process.js";
+import { askRemote, type Remote, remoteError, runRemote } from "./remote.js";
+
+/** A remote, and its forge's way to explain a refused push. */
+export type PushTarget = Pick<ForgeRepo, "remote" | "explainPush">;
+
+export interface Branches {
+  defaultBranch: string | undefined;
+  /** Commits by branch name. */
+  branches: Map<string, string>;
+}
+
+/** Reads what `git ls-remote --symref` prints. */
+export function readListing(listing: string): Branches {
+  const defaultBranch = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1];
+  const rows = [...listing.matchAll(/^(\w+)\t(?:HEAD|refs\/heads\/(.+))$/gm)];
+  return { defaultBranch, branches: new Map(rows.map(([, id = "", name = defaultBranch ?? ""]) => [name, id])) };
+}
+
+/** The default branch, and the branches named. */
+export async function listBranches(
+  remote: Remote,
+  options: GitOptions,
+  names: readonly string[] = [],
+): Promise<Branches> {
+  const refs = ["HEAD", ...names.map((name) => `refs/heads/${name}`)];
+  return readListing(await askRemote("reach", remote, ["ls-remote", "--symref", "--", "origin", ...refs], options));
+}
+
+/** Moves `ref` to `commit`, or deletes it, but only if it is still at `expected` (or absent). */
+export async function pushWithLease(
+  target: PushTarget,
+  options: GitOptions,
+  { ref, commit = "", expected = "" }: { ref: string; commit: string | undefined; expected: string | undefined },
+): Promise<void> {
+  // A thin pack would want the old blobs as delta bases, and a partial fetch does not have them.
+  const args = [
+    "push",
+    "--porcelain",
+    "--no-thin",
+    `--force-with-lease=${ref}:${expected}`,
+    "--",
+    "origin",
+    `${commit}:${ref}`,
+  ];
+  const result = await runRemote(target.remote, args, options);
+  if (result.ok) return;
+  const refusal = target.explainPush?.(`${result.stdout}\n${result.stderr}`);
+  throw refusal ? new ReconcileError("denied", refusal) : remoteError("push to", target.remote, result);
+}
