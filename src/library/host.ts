@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { detectJob } from "../hosts/ci/detect.js";
 import { type Context, createContext } from "../operations/context.js";
 import type { HostOptions } from "./types.js";
 
@@ -12,5 +13,5 @@ export function contextOf(...options: HostOptions[]): Context {
     HOST_KEYS.flatMap((key) => (each[key] === undefined ? [] : [[key, each[key]]])),
   );
   const context = createContext(Object.fromEntries(given));
-  return { ...context, cwd: resolve(context.cwd) };
+  return { ...context, cwd: resolve(context.cwd), job: context.job ?? detectJob(context.env) };
 }

@@ -1,6 +1,7 @@
 import { tmpdir } from "node:os";
 import { ReconcileError } from "../../core/errors.js";
 import { parsePlainAddress } from "../../core/git-address.js";
+import { redact } from "../../core/redact.js";
 import { type GitOptions, type GitResult, runGit } from "./process.js";
 
 export interface Remote {
@@ -20,8 +21,8 @@ const DENIED =
 /** Where each renamed repo is now. */
 const moved = new WeakMap<Remote, Remote>();
 
-/** Git config that names the remote `origin` and sends its token to that URL alone. */
-async function remoteConfig(remote: Remote): Promise<Array<[string, string]>> {
+/** Git config that names the remote `origin` and sends its token to that URL alone, and the secrets that it holds. */
+async function remoteConfig(remote: Remote): Promise<{ config: Array<[string, string]>; secrets: string[] }> {
   // Git gets our spelling of the address. In the text as written, its own parser could find a transport helper, a
   // relative path, or another host than the one for which the token was chosen.
   const url = parsePlainAddress(remote.url, {});
@@ -30,33 +31,36 @@ async function remoteConfig(remote: Remote): Promise<Array<[string, string]>> {
     ["protocol.ext.allow", "never"],
   ];
   const login = /^https?:/i.test(url) ? await remote.login?.() : undefined;
-  if (!login) return config;
+  if (!login) return { config, secrets: [] };
   const header = `http.${url}.extraheader`;
   const basic = Buffer.from(`${login.user}:${login.token}`).toString("base64");
   // The empty value clears inherited headers. After a redirect, git sends the header to the new host, whichever it is.
-  return [
-    ...config,
+  config.push(
     [header, ""],
     [header, `Authorization: Basic ${basic}`],
     [`http.${url}.followRedirects`, "false"],
     // If the token were refused, git would blame the user's stored password, and erase it.
     ["credential.helper", ""],
-  ];
+  );
+  return { config, secrets: [basic, login.token] };
 }
 
 /** Runs a git command that names `origin`. A renamed repo is followed, and its token only within the same host. */
 export async function runRemote(remote: Remote, args: readonly string[], options: GitOptions): Promise<GitResult> {
   for (let redirects = 0; ; redirects++) {
     const current = moved.get(remote) ?? remote;
-    const connected = { ...options, config: [...(options.config ?? []), ...(await remoteConfig(current))] };
+    const { config, secrets } = await remoteConfig(current);
+    const connected = { ...options, config: [...(options.config ?? []), ...config] };
     const result = await runGit(args, connected).catch((error: ReconcileError) => {
       if (error.code !== "unreachable") throw error;
       const problems = error.problems.map((each) => ({ ...each, message: `${remote.url}: ${each.message}` }));
       throw new ReconcileError(error.code, problems, { cause: error });
     });
-    if (result.ok || redirects === MAX_REDIRECTS || !REDIRECTED.test(result.stderr)) return result;
-    const target = await redirectTarget(current, connected);
-    if (!target) return result;
+    if (result.ok) return result;
+    const isRedirected = redirects < MAX_REDIRECTS && REDIRECTED.test(result.stderr);
+    const target = isRedirected && (await redirectTarget(current, connected));
+    // A server may quote the token that it refuses, and its words end up in errors and reports.
+    if (!target) return { ...result, stdout: redact(result.stdout, secrets), stderr: redact(result.stderr, secrets) };
     moved.set(remote, target);
   }
 }

@@ -1,8 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { inspect } from "node:util";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { stringify } from "yaml";
-import { action, pullRequestEvent } from "../../support/ci.js";
+import { action, actionsEnvironment, pullRequestEvent } from "../../support/ci.js";
 import { BRANCH, ciFleet } from "../../support/ci-fleet.js";
 import { githubForge } from "../../support/doubles/github.js";
 import { serve } from "../../support/doubles/server.js";
@@ -12,6 +14,8 @@ import { serveGit } from "../../support/git-server.js";
 import { wrapGit } from "../../support/git-wrapper.js";
 import { policyConfig, statuses } from "../../support/policy.js";
 import { cli } from "../../support/run.js";
+
+const library = await import(pathToFileURL(join(process.env.TEST_BUNDLE, "index.mjs")).href);
 
 const PASSWORD = "hunter2-hunter2";
 /** Logs git's arguments, and every file of a scratch repo that could hold an address. */
@@ -84,7 +88,12 @@ describe("a forge's token", () => {
     forge.fail({ path: /api.git\/info\/refs/, status: 403, headers: { "content-type": "text/plain" }, body, times: 9 });
     const result = await cli(["governance", "reconcile"], { cwd: policy.directory, env: { HUB_TOKEN: forge.token } });
     expect(result.stdout).toContain("Bad token ***");
-    expectNone(forge.token, result.stdout, result.stderr);
+
+    const options = { cwd: policy.directory, env: { ...process.env, HUB_TOKEN: forge.token } };
+    const report = await library.reconcile(options);
+    const error = await library.resolve(`git+${forge.url}/acme/api.git`, options).catch((thrown) => thrown);
+    for (const text of [report.satellites[0].error, error.message]) expect(text).toContain("Bad token ***");
+    expectNone(forge.token, result.stdout, result.stderr, report, inspect(error, { depth: null }));
   });
 
   it("follows no redirect of a satellite to another host", async () => {
@@ -138,6 +147,17 @@ describe("a change under review", () => {
   it.each(["../..", "fd::7", "--upload-pack=x"])("cannot make a forge of %s", async (url) => {
     const { result } = await preview((forge) => withForge(forge, url));
     expect(result.report.satellites[0].error).toContain("is not a git address");
+  });
+
+  it("gets no token for a host of its own from the library either", async () => {
+    const [forge, other] = [await started(githubForge()), await elsewhere()];
+    const { policy, job } = await ciFleet({ forge });
+    const event = pullRequestEvent({ base: await policy.tip() });
+    writeFiles(policy.directory, { ".stagefreight.yml": policyConfig({ provider: "git", url: other.url }, { repos }) });
+    await policy.git("commit", "-qam", "Change");
+    const env = { ...process.env, ...actionsEnvironment({ ...job, event }), HUB_TOKEN: forge.token };
+    await library.reconcile({ path: policy.directory, env, dryRun: true });
+    expect([other.requests.length > 0, logins(other)]).toEqual([true, []]);
   });
 
   async function preview(configFor) {
