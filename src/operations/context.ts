@@ -50,3 +50,12 @@ export interface Context {
 export function createContext(given: Partial<Context> = {}): Context {
   return { cwd: process.cwd(), env: process.env, now: () => new Date(), warn() {}, progress() {}, mask() {}, ...given };
 }
+
+/** A `warn` that passes each message on only the first time. */
+export function warnOnce(context: Context): Context["warn"] {
+  const told = new Set<string>();
+  return (problem) => {
+    if (!told.has(problem.message)) context.warn(problem);
+    told.add(problem.message);
+  };
+}

@@ -2,7 +2,7 @@ import { type DataNode, toPlain } from "../core/data/node.js";
 import { printYaml } from "../core/data/yaml.js";
 import { describePosition, type Position } from "../core/errors.js";
 import type { FactsReport, PresetsReport, RenderReport } from "../operations/config/config.js";
-import { code, paragraphs, table } from "./markdown.js";
+import { code, didNotFit, fit, tableSection } from "./markdown.js";
 import { columns, count, type Line, toned, visible } from "./text.js";
 import type { View } from "./view.js";
 
@@ -64,8 +64,7 @@ export function presetsView(report: PresetsReport): View {
     ],
     markdown(limit) {
       const cells = rows.map(({ ref, kind, from }) => [code(ref), kind, from]);
-      const whole = paragraphs(summary, cells.length > 0 && table(["Preset", "Kind", "Read from"], cells));
-      return Buffer.byteLength(whole) <= limit ? whole : paragraphs(summary);
+      return fit(limit, summary, tableSection(["Preset", "Kind", "Read from"], cells, didNotFit("preset")));
     },
     outputs: { changed: String(cached.length > 0) },
   };

@@ -1,9 +1,9 @@
 import type { FleetReport, SatelliteReport, Status } from "../core/fleet/report.js";
-import { code, details, fit, link, prose, type Section, tableSection } from "./markdown.js";
-import { count } from "./text.js";
+import { code, details, didNotFit, fit, link, prose, type Section, tableSection } from "./markdown.js";
+import { count, shorten, tallyOf } from "./text.js";
 
 /** What needs a person comes first. */
-export const STATUS_ORDER: readonly Status[] = [
+const STATUS_ORDER: readonly Status[] = [
   "failed",
   "conflict",
   "would-update",
@@ -18,17 +18,14 @@ export const STATUS_ORDER: readonly Status[] = [
 
 const DETAIL_WIDTH = 400;
 
-export function tally(rows: readonly SatelliteReport[]): string {
-  const amounts = STATUS_ORDER.map((status) => [rows.filter((row) => row.status === status).length, status] as const);
-  return amounts.flatMap(([amount, status]) => (amount > 0 ? `${amount} ${status}` : [])).join(", ");
-}
+export const tally = (rows: readonly SatelliteReport[]) => tallyOf(rows, STATUS_ORDER);
 
 export function headline({ satellites, shard }: FleetReport): string {
   const among = shard === undefined ? "" : ` in shard ${shard}`;
   return `${count(satellites.length, "satellite")}${among}${satellites.length > 0 ? `: ${tally(satellites)}` : ""}`;
 }
 
-export function conflictsOf({ files }: SatelliteReport): string[] {
+function conflictsOf({ files }: SatelliteReport): string[] {
   return files.filter(({ change }) => change === "conflict" || change === "waiting").map(({ path }) => path);
 }
 
@@ -38,17 +35,13 @@ export function detailOf(row: SatelliteReport): string {
   return row.error ?? row.reason ?? "";
 }
 
-export const moreRepos = (amount: number) => `${count(amount, "more repo")} did not fit here. The JSON report has all.`;
-
 export function satelliteTable(rows: readonly SatelliteReport[], title?: string): Section {
   const sorted = rows.toSorted((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
   const cells = sorted.map((row) => {
-    const detail = detailOf(row);
-    const short = detail.length > DETAIL_WIDTH ? `${detail.slice(0, DETAIL_WIDTH)}…` : detail;
     const files = row.files.length > 0 ? count(row.files.length, "file") : "";
-    return [code(row.at), link(row.status, row.url), prose(short) || files];
+    return [code(row.at), link(row.status, row.url), prose(shorten(detailOf(row), DETAIL_WIDTH)) || files];
   });
-  return tableSection(["Repo", "Status", "Details"], cells, moreRepos, title);
+  return tableSection(["Repo", "Status", "Details"], cells, didNotFit("repo"), title);
 }
 
 /** Repos by name, folded away, in blocks that a long page can drop. */

@@ -4,7 +4,7 @@ import { remember } from "../core/memo.js";
 import { patchLines } from "./diff.js";
 import { detailOf, fleetPage, headline, tally } from "./fleet-page.js";
 import { alreadyPending, configEdits, fileEdits, groupsOf, nameSome, previewPage, reachHeadline } from "./preview.js";
-import { columns, count, type Line, type Tone, toned } from "./text.js";
+import { andMore, columns, count, type Line, type Tone, toned } from "./text.js";
 import { fileLines } from "./update.js";
 import type { View } from "./view.js";
 
@@ -38,12 +38,11 @@ function rowLines(rows: readonly SatelliteReport[], withFiles: boolean): Line[] 
     const first = row.error ? remember(firstWith, row.error, () => row) : row;
     const detail = first === row ? detailOf(row) : `The same as ${first.at}.`;
     const files = withFiles ? row.files : [];
-    const rest = files.length - FILES_SHOWN;
     return [
       line,
       ...detail.split("\n").flatMap((text) => (text ? `  ${text}` : [])),
       ...fileLines(files.slice(0, FILES_SHOWN)),
-      ...(rest > 0 ? [toned("dim", `  and ${rest} more`)] : []),
+      ...andMore(files.length, FILES_SHOWN),
     ];
   });
 }

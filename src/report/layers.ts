@@ -2,7 +2,7 @@ import { shortRevision } from "../core/layers/lock.js";
 import type { ContributionRow, ExplainReport, FileOrigin, LayerRow } from "../core/layers/report.js";
 import type { GraphReport, PlanReport } from "../operations/inspect/plan.js";
 import { patchLines } from "./diff.js";
-import { columns, count, type Line, toned, visible } from "./text.js";
+import { columns, count, type Line, shorten, toned, visible } from "./text.js";
 import type { View } from "./view.js";
 
 const VALUE_WIDTH = 60;
@@ -25,7 +25,7 @@ export function planView(report: PlanReport): View {
   const variables = report.variables.map(({ name, type, value, state }) => [
     name,
     toned("dim", type ?? ""),
-    state === "set" ? shorten(JSON.stringify(value)) : toned("yellow", `(${state})`),
+    state === "set" ? shorten(JSON.stringify(value), VALUE_WIDTH) : toned("yellow", `(${state})`),
   ]);
   return {
     json: report,
@@ -56,23 +56,23 @@ export function graphView(report: GraphReport): View {
   return { json: { ...report, mermaid }, text: () => mermaid };
 }
 
-function shorten(text: string): string {
-  return text.length > VALUE_WIDTH ? `${text.slice(0, VALUE_WIDTH - 1)}…` : text;
-}
-
 function stepNotes({ rendered, chosenBy, overridden }: ContributionRow): string {
   return [rendered && "rendered", chosenBy !== "default" && `by ${chosenBy}`, overridden && "overridden"]
     .filter(Boolean)
     .join(", ");
 }
 
-function fileLines(path: string, { present, contributions, keys = [] }: FileOrigin): Line[] {
+function originLines(path: string, { present, contributions, keys = [] }: FileOrigin): Line[] {
   const state = present ? "" : contributions.length > 0 ? " (deleted)" : " belongs to the repo: no layer gives it.";
   const steps = columns(
     contributions.map((step) => [toned("cyan", step.strategy), step.layer, step.source, toned("dim", stepNotes(step))]),
     "  ",
   );
-  const keyRows = keys.map(({ pointer, layer, value }) => [pointer, layer, toned("dim", shorten(value ?? "(secret)"))]);
+  const keyRows = keys.map(({ pointer, layer, value }) => [
+    pointer,
+    layer,
+    toned("dim", shorten(value ?? "(secret)", VALUE_WIDTH)),
+  ]);
   return [
     "",
     [toned("bold", path), state],
@@ -86,7 +86,7 @@ export function explainView(report: ExplainReport): View {
     json: report,
     text: () => [
       ...layerLines(report.layers),
-      ...Object.entries(report.files).flatMap(([path, origin]) => fileLines(path, origin)),
+      ...Object.entries(report.files).flatMap(([path, origin]) => originLines(path, origin)),
     ],
   };
 }

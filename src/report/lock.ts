@@ -1,8 +1,8 @@
-import type { Problem } from "../core/errors.js";
 import { type Drift, type PinChange, shortRevision } from "../core/layers/lock.js";
 import { PIN_FILE } from "../core/paths.js";
 import type { LockOptions, LockReport } from "../operations/lock/lock.js";
-import { code, link, paragraphs, table } from "./markdown.js";
+import { driftProblem } from "./drift.js";
+import { code, didNotFit, fit, link, tableSection } from "./markdown.js";
 import { columns, count, type Line, type Tone, toned } from "./text.js";
 import type { View } from "./view.js";
 
@@ -49,16 +49,9 @@ function revisions({ from, to }: Row): string {
   return [...new Set([from, to])].flatMap((revision) => (revision ? shortRevision(revision) : [])).join(" → ");
 }
 
-/** As many rows as fit in `limit` bytes, between the two paragraphs. */
 function page(lead: string, rows: readonly Row[], end: string | undefined, limit: number): string {
-  for (let kept = rows.length; ; kept = Math.floor(kept * 0.8)) {
-    const cells = rows
-      .slice(0, kept)
-      .map((row) => [code(row.ref), row.status, code(`${revisions(row)} ${row.reason ?? ""}`.trim())]);
-    const rest = kept < rows.length && `And ${rows.length - kept} more.`;
-    const text = paragraphs(lead, kept > 0 && table(["Ref", "Status", "Revision"], cells), rest, end);
-    if (kept === 0 || Buffer.byteLength(text) <= limit) return text;
-  }
+  const cells = rows.map((row) => [code(row.ref), row.status, code(`${revisions(row)} ${row.reason ?? ""}`.trim())]);
+  return fit(limit, lead, tableSection(["Ref", "Status", "Revision"], cells, didNotFit("pin")), end);
 }
 
 export function bumpBody(changes: readonly PinChange[], limit: number): string {
@@ -106,19 +99,12 @@ export function lockView(report: LockReport, options: LockOptions): View {
   return {
     json: report,
     text,
-    markdown: (limit) => page(["### Pins", summary.join(" ")].join("\n\n"), rows, end, limit),
-    problems: open.map(driftProblem),
+    markdown: (limit) => page(`### Pins\n\n${summary.join(" ")}`, rows, end, limit),
+    problems: open.map((row) => ({ ...(row.at ?? { file: PIN_FILE }), ...driftProblem(row) })),
     outputs: {
       changed: String(changes.length > 0 || drift.some(({ status }) => status === "moved")),
       "pull-requests": JSON.stringify(pullRequest?.branch && pullRequest.url ? [pullRequest.url] : []),
     },
     needsPerson: open.length > 0 || (options.check === true && changes.length > 0),
   };
-}
-
-function driftProblem({ ref, status, current = "", reason, at }: Drift): Problem {
-  const where = at ?? { file: PIN_FILE };
-  if (status === "unknown") return { ...where, message: `Drift of ${ref} is unknown.`, hint: reason };
-  const hint = reason ?? "Run `stagefreight lock --update` to take it.";
-  return { ...where, message: `${ref} has moved to ${shortRevision(current)}.`, hint };
 }

@@ -1,4 +1,4 @@
-import { visible } from "./text.js";
+import { count, shorten, visible } from "./text.js";
 
 // Text from a repo or a config enters Markdown through `code`, `prose` or `fence` alone. Forges make no markup, mention,
 // reference or quick action of what stands in code, and no escape stops all four in prose.
@@ -62,6 +62,11 @@ export interface Section {
   omitted(amount: number): string;
 }
 
+/** What a section says of the rows that it leaves out, and where they can be found. */
+export function didNotFit(noun: string, instead = "The JSON report has them all."): Section["omitted"] {
+  return (amount) => `${count(amount, `more ${noun}`)} did not fit here. ${instead}`.trimEnd();
+}
+
 export function tableSection(header: string[], rows: string[][], omitted: Section["omitted"], title?: string): Section {
   const [names, rule, ...blocks] = table(header, rows).split("\n");
   return { head: `${title ? `${title}\n\n` : ""}${names}\n${rule}`, blocks, separator: "\n", omitted };
@@ -98,9 +103,7 @@ const DIFF_WIDTH = 400;
 /** A diff in a code block, cut to what a person would read there. */
 export function diffBlock(diff: string): string {
   const lines = diff.replace(/\n$/, "").split("\n");
-  const shown = lines
-    .slice(0, DIFF_LINES)
-    .map((line) => (line.length > DIFF_WIDTH ? `${line.slice(0, DIFF_WIDTH)}…` : line));
+  const shown = lines.slice(0, DIFF_LINES).map((line) => shorten(line, DIFF_WIDTH));
   if (lines.length > shown.length) shown.push(`… ${lines.length - shown.length} more lines`);
   return fence(shown.join("\n"), "diff");
 }

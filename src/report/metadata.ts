@@ -1,8 +1,8 @@
 import type { Change } from "../core/metadata/listing.js";
 import type { BadgesReport } from "../operations/metadata/badges.js";
 import type { PublishReport, PublishStatus, SurfaceReport } from "../operations/metadata/publish.js";
-import { code, fit, tableSection } from "./markdown.js";
-import { columns, count, type Line, problemLines, type Tone, toned } from "./text.js";
+import { code, didNotFit, fit, tableSection } from "./markdown.js";
+import { columns, count, type Line, problemLines, type Tone, tallyOf, toned } from "./text.js";
 import type { View } from "./view.js";
 
 const TONES: Record<PublishStatus, Tone> = {
@@ -30,12 +30,9 @@ const notesOf = ({ changes, reason }: SurfaceReport) => [...changes.map(describe
 
 function summaryOf({ surfaces, dryRun, reason }: PublishReport): string {
   if (surfaces.length === 0) return NO_TARGET;
-  const tally = Object.keys(TONES).flatMap((status) => {
-    const { length } = surfaces.filter((each) => each.status === status);
-    return length > 0 ? `${length} ${status.replace("-", " ")}` : [];
-  });
+  const tally = tallyOf(surfaces, Object.keys(TONES));
   const preview = dryRun && `Nothing was written${reason ? ": this is a preview of a change under review" : ""}.`;
-  return [`${count(surfaces.length, "surface")}: ${tally.join(", ")}.`, preview].filter(Boolean).join(" ");
+  return [`${count(surfaces.length, "surface")}: ${tally}.`, preview].filter(Boolean).join(" ");
 }
 
 export function publishView(report: PublishReport): View {
@@ -56,8 +53,11 @@ export function publishView(report: PublishReport): View {
         const notes = each.error === null ? notesOf(each) : [each.error];
         return [code(each.surface), code(each.at), each.status, notes.map(code).join("<br>")];
       });
-      const omitted = (amount: number) => `${count(amount, "more surface")} in the report.`;
-      return fit(limit, summaryOf(report), tableSection(["Surface", "Repository", "Status", "Details"], rows, omitted));
+      return fit(
+        limit,
+        summaryOf(report),
+        tableSection(["Surface", "Repo", "Status", "Details"], rows, didNotFit("surface")),
+      );
     },
     problems: surfaces.flatMap(({ problems }) => problems),
     outputs: { changed: String(surfaces.some(({ changes }) => changes.length > 0)) },

@@ -1,7 +1,7 @@
 import { type FleetReport, isBehind, type SatelliteReport } from "../core/fleet/report.js";
 import { remember } from "../core/memo.js";
 import { foldedRepos, satelliteTable, tally } from "./fleet-page.js";
-import { code, details, diffBlock, fit, paragraphs, type Section } from "./markdown.js";
+import { code, details, didNotFit, diffBlock, fit, paragraphs, type Section } from "./markdown.js";
 import { count } from "./text.js";
 
 interface Piece {
@@ -66,8 +66,7 @@ function groupBlock({ rows, pieces }: Group, namesFiles: boolean): string {
 }
 
 function groupSection(head: string, groups: Group[], namesFiles: boolean): Section {
-  const omitted = (amount: number) => `${count(amount, "more diff")} did not fit here. The JSON report has all.`;
-  return { head, blocks: groups.map((group) => groupBlock(group, namesFiles)), omitted };
+  return { head, blocks: groups.map((group) => groupBlock(group, namesFiles)), omitted: didNotFit("diff") };
 }
 
 /** "41 of 300 satellites change, 2 conflict". */

@@ -1,6 +1,6 @@
 import type { Planned } from "../core/proposal/lifecycle.js";
 import type { FileChange } from "../core/update/report.js";
-import { code, details, diffBlock, fit, link, prose, type Section, tableSection } from "./markdown.js";
+import { code, details, didNotFit, diffBlock, fit, link, prose, type Section, tableSection } from "./markdown.js";
 import { count } from "./text.js";
 
 export interface Origin {
@@ -21,7 +21,7 @@ const CHANGES: Record<FileChange["change"], string> = {
   waiting: "waits for a conflict",
 };
 
-const moreFiles = (amount: number) => `${count(amount, "more file")} did not fit here. The diff shows all of them.`;
+const moreFiles = didNotFit("file", "The diff shows them all.");
 
 function list(head: string, blocks: string[]): Section {
   return { head: `${head}\n`, blocks: blocks.map((block) => `- ${block}`), separator: "\n", omitted: moreFiles };
@@ -29,11 +29,13 @@ function list(head: string, blocks: string[]): Section {
 
 function howToResolve({ path, rej, note }: FileChange): string {
   const step =
-    rej === undefined ? "Choose between the conflict markers." : `Take what you want of ${code(rej)}, then delete it.`;
+    rej === undefined
+      ? "Choose between the conflict markers."
+      : `Take what you want from ${code(rej)}, then delete it.`;
   return `${code(path)}: ${note ? `${prose(note)} ` : ""}${step}`;
 }
 
-/** The text of a satellite's pull request: what changed, which layer it came from, and which local edits were kept. */
+/** The text of a satellite's pull request: conflicts first, then each file with its layers, then overruled edits. */
 export function pullRequestBody({ policy, stack, isLeaving, layersOf }: Origin, plan: Planned, limit: number): string {
   const source = link(code(policy.location), policy.url.replace(/\.git$/, ""));
   if (isLeaving) {

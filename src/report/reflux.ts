@@ -1,7 +1,7 @@
 import type { BlastRadius, BranchReport, ExtractReport, Landed, Offer, PromoteReport } from "../core/reflux/report.js";
 import { patchLines } from "./diff.js";
-import { code, fit, tableSection } from "./markdown.js";
-import { columns, count, type Line, toned, visible } from "./text.js";
+import { code, didNotFit, fit, tableSection } from "./markdown.js";
+import { andMore, columns, count, type Line, toned, visible } from "./text.js";
 import type { View } from "./view.js";
 
 const MAX_NAMED = 20;
@@ -18,9 +18,8 @@ export function radiusSentence({ dependents, destinations, satellites, complete 
 
 function radiusLines(radius: BlastRadius): Line[] {
   const names = [...radius.satellites, ...radius.dependents, ...radius.destinations];
-  const shown = names.slice(0, MAX_NAMED);
-  if (names.length > shown.length) shown.push(`… and ${names.length - shown.length} more, which --json lists`);
-  return [toned("yellow", radiusSentence(radius)), ...shown.map((name) => `  ${name}`)];
+  const shown = names.slice(0, MAX_NAMED).map((name) => `  ${name}`);
+  return [toned("yellow", radiusSentence(radius)), ...shown, ...andMore(names.length, MAX_NAMED)];
 }
 
 function landedLines({ landed, templatized, dryRun }: { landed: Landed[]; templatized: Offer[]; dryRun: boolean }) {
@@ -92,8 +91,8 @@ export function promotionBody(from: string, landed: readonly Landed[], radius: B
   return fit(
     limit,
     `This moves an edit that was made in ${code(from)} into the template.`,
-    tableSection(["File", "Mode", "Layer"], rows, (amount) => `… and ${count(amount, "more file")}.`),
+    tableSection(["File", "Mode", "Layer"], rows, didNotFit("file", "")),
     radiusSentence(radius),
-    { blocks: satellites, separator: "\n", omitted: (amount) => `… and ${amount} more.` },
+    { blocks: satellites, separator: "\n", omitted: didNotFit("satellite", "") },
   );
 }

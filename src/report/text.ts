@@ -53,6 +53,21 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
 
+/** "2 failed, 5 in-sync": the statuses that occur, in the order given. */
+export function tallyOf(rows: ReadonlyArray<{ status: string }>, order: readonly string[]): string {
+  const amounts = order.map((status) => [rows.filter((row) => row.status === status).length, status] as const);
+  return amounts.flatMap(([amount, status]) => (amount > 0 ? `${amount} ${status}` : [])).join(", ");
+}
+
+export function shorten(text: string, width: number): string {
+  return text.length > width ? `${text.slice(0, width - 1)}…` : text;
+}
+
+/** The last line of a list that shows only its first `shown` items. */
+export function andMore(total: number, shown: number): Line[] {
+  return total > shown ? [toned("dim", `  and ${total - shown} more, which --json lists`)] : [];
+}
+
 export function problemLines(level: "error" | "warning", problem: Problem): Line[] {
   const where = problem.file === undefined ? "" : `${describePosition(problem)}: `;
   return [

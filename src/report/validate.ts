@@ -4,8 +4,8 @@ import type { View } from "./view.js";
 
 export function validateView(report: ValidateReport): View {
   const { ok, problems, conflicts, drifted, warnings } = report;
-  const hint = "Resolve its markers, or remove its .rej file.";
-  const errors = [...problems, ...conflicts.map((file) => ({ file, message: "The file has an open conflict.", hint }))];
+  const hint = "Edit it and remove the markers, or delete its .rej file.";
+  const errors = [...problems, ...conflicts.map((file) => ({ file, message: "It has an unresolved conflict.", hint }))];
   const tally = [
     ok ? "Valid" : errors.length > 0 ? count(errors.length, "problem") : `Drift in ${count(drifted.length, "pin")}`,
     ...(warnings.length > 0 ? [count(warnings.length, "warning")] : []),

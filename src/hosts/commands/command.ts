@@ -39,6 +39,10 @@ export function defineCommand<const Options extends Record<string, Option>>(comm
 export const common = {
   path: { type: "string", value: "dir", help: "The repo's directory. Default: the current one." },
   "dry-run": { type: "boolean", help: "Show what would change, and write nothing." },
+  "frozen-lockfile": {
+    type: "boolean",
+    help: "Fail on a ref that treelay.lock does not pin, and never write the lock.",
+  },
   set: { type: "list", value: "name=value", help: "Give a template variable." },
 } as const satisfies Record<string, Option>;
 

@@ -17,7 +17,7 @@ const mergeOptions = {
     choices: ["keep", "take"],
     help: "Where a file that the template brings is already there and conflicts, keep yours or take the template's.",
   },
-  "frozen-lockfile": { type: "boolean", help: "Fail on a ref that treelay.lock does not pin." },
+  "frozen-lockfile": common["frozen-lockfile"],
 } as const satisfies Record<string, Option>;
 
 const updateOptions = { ...mergeOptions, "dry-run": common["dry-run"] };

@@ -1,5 +1,4 @@
 import { common, defineCommand } from "./command.js";
-import { frozenLockfile } from "./lock.js";
 
 export const fleetCommands = [
   defineCommand({
@@ -22,7 +21,7 @@ export const fleetCommands = [
       },
       force: { type: "boolean", help: "Write even if the policy is not the clean tip of its default branch." },
       dashboard: { type: "boolean", help: "Keep an issue in the policy repo that lists each satellite's state." },
-      "frozen-lockfile": frozenLockfile,
+      "frozen-lockfile": common["frozen-lockfile"],
     },
     examples: [
       "stagefreight governance reconcile --dry-run",

@@ -1,9 +1,8 @@
 import type { SubjectOptions } from "../../operations/inspect/subject.js";
-import { defineCommand, type Values } from "./command.js";
-import { frozenLockfile } from "./lock.js";
+import { common, defineCommand, type Values } from "./command.js";
 import { readValueOptions, valueOptions } from "./values.js";
 
-const options = { ...valueOptions, "frozen-lockfile": frozenLockfile };
+const options = { ...valueOptions, "frozen-lockfile": common["frozen-lockfile"] };
 
 function subjectOf(dir: string | undefined, values: Values<typeof options>): SubjectOptions {
   return { dir, ...readValueOptions(values), frozen: values["frozen-lockfile"] };

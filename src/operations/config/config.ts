@@ -1,18 +1,17 @@
 import { resolve } from "node:path";
 import { repoPlace } from "../../adapters/disk/place.js";
-import type { Anchor } from "../../core/config/anchor.js";
 import { ociLabels } from "../../core/config/labels.js";
 import type { Config } from "../../core/config/load.js";
 import type { PresetUse } from "../../core/config/presets.js";
 import { renderConfig as fillConfig } from "../../core/config/render.js";
 import type { DataNode } from "../../core/data/node.js";
-import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
+import { attempt, ReconcileError } from "../../core/errors.js";
 import { Absent, type Facts } from "../../core/facts/registry.js";
 import { repoFacts } from "../../core/facts/repo.js";
 import { readOwnConfig } from "../../core/fleet/own-config.js";
 import { gather, settle } from "../../core/need.js";
 import type { Tree } from "../../core/tree.js";
-import type { Context } from "../context.js";
+import { type Context, warnOnce } from "../context.js";
 import { type Trust, trustFor } from "../trust/trust.js";
 import { checkoutFacts, NO_COMMIT } from "./checkout-facts.js";
 import { describePresets, type PresetReport, refreshCache, warnOfFallbacks } from "./presets.js";
@@ -31,7 +30,6 @@ export interface LoadedConfig extends Trust {
   directory: string;
   tree: Tree;
   config: Config;
-  anchor: Anchor | undefined;
   /** Reading one may throw a `Need`, so read them under `settle`. */
   facts: Facts;
   /** In a policy repo, these include the presets of its stacks. */
@@ -54,15 +52,7 @@ export async function loadConfig(options: ConfigOptions, context: Context): Prom
   warnOfFallbacks(files, context);
   const cached = options.dryRun ? [] : await refreshCache(directory, tree, files, context);
   const facts = repoFacts(config, { tree, ...history, onLeft: warnOnce(context) });
-  return { ...trust, directory, tree, config, anchor: config.anchor, facts, presets, cached };
-}
-
-export function warnOnce({ warn }: Context): (problem: Problem) => void {
-  const told = new Set<string>();
-  return (problem) => {
-    if (!told.has(problem.message)) warn(problem);
-    told.add(problem.message);
-  };
+  return { ...trust, directory, tree, config, facts, presets, cached };
 }
 
 export interface FactsReport {

@@ -1,5 +1,4 @@
 import { repoPlace } from "../../adapters/disk/place.js";
-import { cloneUrl } from "../../core/config/anchor.js";
 import { CONFIG_FILE, draftConfig, MANAGED_FILE, readConfigFile } from "../../core/config/load.js";
 import { isPolicy } from "../../core/config/resolve.js";
 import { pointerIn } from "../../core/config/trusted.js";
@@ -15,7 +14,7 @@ import { checkoutFacts } from "../config/checkout-facts.js";
 import type { Context } from "../context.js";
 import { Sources } from "../sources/sources.js";
 import { collectValues } from "../sources/values.js";
-import { type Trust, trustFor } from "../trust/trust.js";
+import { jobRepoUrl, type Trust, trustFor } from "../trust/trust.js";
 import type { Destination, DestinationOptions } from "./destination.js";
 import type { Directory } from "./directory.js";
 
@@ -49,7 +48,7 @@ export async function pullPolicy(
   const governance = await settle(() => fetchedPolicy(pointer, open(pointer.url, options.at ?? pointer.ref), open));
   const { job } = context;
   const { origin } = checkoutFacts(directory, context, trust);
-  const whereabouts = () => origin() ?? (job?.repository && cloneUrl({ url: job.serverUrl }, job.repository));
+  const whereabouts = () => origin() ?? (job && jobRepoUrl(job));
   const satellite = await settle(() => findSatellite(governance, whereaboutsOf(config, whereabouts)));
   if (satellite instanceof ReconcileError) throw satellite;
   const sources = new Sources(governance.root, trust.git, context, { frozen: options.frozen });

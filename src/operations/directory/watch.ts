@@ -26,12 +26,12 @@ export async function* watch(options: WatchOptions, context: Context): AsyncGene
     throw new ReconcileError("usage", { message, hint: "Name a template on this machine." });
   }
   const watcher = new Watcher(resolve(context.cwd, options.dest), context.warn, options.signal);
-  const session = rememberingSecrets(context);
+  const remembering = rememberingSecrets(context);
   let told: string | undefined;
   try {
     await watcher.add([leaf, ...(options.answers ?? []).map((file) => resolve(context.cwd, file))]);
     do {
-      const { result, directories } = await runOnce(options, session);
+      const { result, directories } = await runOnce(options, remembering);
       await watcher.add(directories);
       const isError = result instanceof ReconcileError;
       const outcome = isError ? result.message : JSON.stringify(result.conflicts);

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { portablePath } from "../../adapters/disk/place.js";
 import { ReconcileError } from "../../core/errors.js";
 import { layerRows, originOf, pathsOf, traceOf } from "../../core/layers/explain.js";
 import type { ExplainReport } from "../../core/layers/report.js";
 import { settle } from "../../core/need.js";
 import { suggest } from "../../core/suggest.js";
 import type { Context } from "../context.js";
+import { pathsMeant } from "../directory/paths-meant.js";
 import { openSubject, type SubjectOptions } from "./subject.js";
 
 export interface ExplainOptions extends SubjectOptions {
@@ -28,8 +28,7 @@ export async function explain(options: ExplainOptions, context: Context): Promis
   const { file = ".", dir = "." } = options;
   const root = resolve(context.cwd, dir);
 
-  // A shell completes the name from the current directory, so that spelling serves too.
-  const spellings = [root, context.cwd].map((base) => portablePath(root, resolve(base, file)));
+  const spellings = pathsMeant(file, root, context.cwd);
   for (const wanted of spellings) {
     if (paths.includes(wanted))
       return { layers, files: { [wanted]: await settle(() => traceOf(composition, wanted)) } };

@@ -12,7 +12,7 @@ import { settle } from "../../core/need.js";
 import { entryAt, textOf } from "../../core/tree.js";
 import { LOCK_FILE } from "../../core/update/state.js";
 import type { Context } from "../context.js";
-import { openTemplate, type TemplateOptions } from "../sources/template.js";
+import { CONFIG_FILE, openTemplate, type TemplateOptions } from "../sources/template.js";
 import { readInputs, type ValueOptions } from "../sources/values.js";
 
 export interface SubjectOptions
@@ -32,17 +32,15 @@ export interface Subject {
 /** No output holds a manifest, so a directory with one is a template, even if some policy governs it too. */
 export async function kindOf(dir: string, { cwd }: Context): Promise<"template" | "policy" | "destination"> {
   const has = (path: string) => existsSync(resolve(cwd, dir, path));
-  if (has(POLICY_FILE) && (await listsStacks(resolve(cwd, dir)))) return "policy";
+  if (has(CONFIG_FILE) && (await listsStacks(resolve(cwd, dir)))) return "policy";
   return has(LOCK_FILE) && !MANIFEST_FILES.some(has) ? "destination" : "template";
 }
 
-const POLICY_FILE = ".stagefreight.yml";
-
 async function listsStacks(directory: string): Promise<boolean> {
-  const entry = entryAt(diskTree(directory), POLICY_FILE);
+  const entry = entryAt(diskTree(directory), CONFIG_FILE);
   const text = entry ? textOf(entry) : "";
   if (!text.includes("governance")) return false;
-  const node = await settle(() => parseData("yaml", text, { file: POLICY_FILE }, "config"));
+  const node = await settle(() => parseData("yaml", text, { file: CONFIG_FILE }, "config"));
   return [...entriesOf(nodeAt(node, "governance")).keys()].some((key) => key !== "source");
 }
 

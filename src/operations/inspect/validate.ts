@@ -1,12 +1,12 @@
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
 import { distinct } from "../../core/layers/inspect.js";
 import { type Findings, lint } from "../../core/layers/lint.js";
-import { shortRevision } from "../../core/layers/lock.js";
 import { settle } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
 import { fileIn } from "../../core/place.js";
 import { entryAt } from "../../core/tree.js";
 import { openConflicts } from "../../core/update/conflicts.js";
+import { driftProblem } from "../../report/drift.js";
 import type { Context } from "../context.js";
 import type { Sources } from "../sources/sources.js";
 import { openTemplate } from "../sources/template.js";
@@ -91,11 +91,6 @@ async function checkPins(sources: Sources, { errors, warnings }: Findings): Prom
 async function checkDrift(sources: Sources, { warnings }: Findings): Promise<string[]> {
   const file = fileIn(sources.root, PIN_FILE);
   const drifted = (await sources.drift()).filter(({ status }) => status !== "unchanged");
-  for (const { ref, status, locked, current = "", reason } of drifted) {
-    if (status === "unknown") warnings.push({ file, message: `Drift of ${ref} is unknown. ${reason}` });
-    if (status !== "moved") continue;
-    const message = `${ref} has moved from ${shortRevision(locked)} to ${shortRevision(current)}.`;
-    warnings.push({ file, message, hint: "Run `stagefreight lock --update` to take it." });
-  }
+  warnings.push(...drifted.map((row) => ({ file, ...driftProblem(row) })));
   return drifted.map(({ ref }) => ref);
 }

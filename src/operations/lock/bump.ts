@@ -35,8 +35,9 @@ export async function proposeBump(request: BumpRequest, context: Context): Promi
   const isClean = (await worktree.ask("status", "--porcelain", "--untracked-files=no", "--", ...read)) === "";
   const mayWrite = isTip && isClean;
   if (!request.dryRun && !mayWrite) {
+    const fault = isTip ? "has uncommitted changes" : "is not at the tip of the default branch";
     context.warn({
-      message: `Only previewing: this clone ${isTip ? "has uncommitted changes" : "is not at the tip of the default branch"}.`,
+      message: `This clone ${fault}. This run only previews.`,
       hint: "Run it on a clean, current checkout of that branch to open the pull request.",
     });
   }

@@ -10,7 +10,7 @@ import { loadConfig } from "../config/config.js";
 import type { Context } from "../context.js";
 
 /** What a repo's config pins: the layers of its stacks, if it is a policy, and its presets. */
-export async function openRepo(directory: string, context: Context) {
+export async function openConfiguredRepo(directory: string, context: Context) {
   const { config, presets, git, open, access } = await loadConfig({ path: directory, dryRun: true }, context);
   return {
     git,

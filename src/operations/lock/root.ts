@@ -7,7 +7,8 @@ import { settle } from "../../core/need.js";
 import type { Place } from "../../core/place.js";
 import { readLock } from "../../core/update/state.js";
 import type { Context } from "../context.js";
-import { GitSources, Sources, type SourcesOptions } from "../sources/sources.js";
+import { GitSources } from "../sources/git.js";
+import { Sources, type SourcesOptions } from "../sources/sources.js";
 import { ambientAccess, hasConfig } from "../sources/template.js";
 import type { Access } from "../trust/access.js";
 
@@ -23,7 +24,9 @@ export interface LockRoot {
 export async function openLockRoot(dir: string, context: Context): Promise<LockRoot> {
   const leaf = localPlace(context.cwd, dir);
   const directory = resolve(context.cwd, dir);
-  const repo = hasConfig(directory) ? await (await import("./repo.js")).openRepo(directory, context) : undefined;
+  const repo = hasConfig(directory)
+    ? await (await import("./repo.js")).openConfiguredRepo(directory, context)
+    : undefined;
   if (!repo) await settle(() => refuseDestination(leaf, dir));
   const access = repo?.access ?? ambientAccess(context);
   const git = repo?.git ?? new GitSources(context, access);

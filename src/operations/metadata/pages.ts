@@ -9,6 +9,7 @@ import type { Outlet } from "../../core/metadata/outlets.js";
 import { type RegistryKind, registryKind } from "../../core/metadata/surfaces.js";
 import type { Context } from "../context.js";
 import type { Access } from "../trust/access.js";
+import { type RegistrySecret, unpairedHint } from "../trust/keyring.js";
 
 const REGISTRY_PAGES = { docker: dockerHubPage, harbor: harborPage, quay: quayPage };
 
@@ -54,18 +55,11 @@ function registryPage(registry: RegistrySettings, outlet: Outlet, access: Access
   const { surface, location, org } = outlet;
   const { url, credentials } = registry;
   const { env, mask } = context;
-  const find = (...suffixes: string[]) => {
-    const all = suffixes.map((suffix) => access.registrySecret(registry, org, suffix));
-    const tried = all.flatMap((each) => each.tried);
-    // One org's own secret beats a shared one, whichever suffix each has.
-    const ranked = [...all.flatMap((each) => each.tried.slice(0, -1)), ...tried];
-    const name = ranked.find((each) => env[each]?.trim());
-    return { tried, value: name && env[name]?.trim(), name: name ?? all[0]?.tried.at(-1) ?? "" };
-  };
-  const [secret, user] = [find("TOKEN", "PASS", "PASSWORD"), find("USER", "USERNAME")];
-  const missing = (what: string, { tried }: typeof secret) => {
+  const secret = access.registrySecret(registry, org, "TOKEN", "PASS", "PASSWORD");
+  const user = access.registrySecret(registry, org, "USER", "USERNAME");
+  const missing = (what: string, { tried }: RegistrySecret) => {
     const unpaired = credentials
-      ? `The credentials ${credentials} count for this host once the config on the default branch pairs them with it.`
+      ? unpairedHint(credentials)
       : 'Give the registry a "credentials" name such as IMAGES, and set IMAGES_TOKEN.';
     const hint = tried.length > 0 ? `Set one of: ${tried.join(", ")}.` : unpaired;
     return locked({ message: `No ${what} for "${surface}".`, hint }, tried, context);

@@ -9,8 +9,8 @@ import type { Listing } from "../../core/metadata/surfaces.js";
 import { applies, type Occasion } from "../../core/metadata/when.js";
 import { gather, onDemand, settle } from "../../core/need.js";
 import { redact } from "../../core/redact.js";
-import { type LoadedConfig, loadConfig, warnOnce } from "../config/config.js";
-import type { Context } from "../context.js";
+import { type LoadedConfig, loadConfig } from "../config/config.js";
+import { type Context, warnOnce } from "../context.js";
 import { homeOf, type JobEvent, occasionOf, underReview } from "./occasion.js";
 import { Locked, openPage } from "./pages.js";
 

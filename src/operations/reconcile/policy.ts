@@ -53,33 +53,40 @@ export async function openWorkingPolicy(where: Surroundings, options: SourcesOpt
     if (branch && branch !== opened.policy.ref) opened = await open(root, where, branch, options);
   }
 
-  const unfit = async (): Promise<Problem | undefined> => {
-    const { worktree, directory } = where;
-    if (!worktree)
-      return {
-        message: `${directory} is not a git checkout, or has no commit yet.`,
-        hint: "Commit and push the policy.",
-      };
-    const found = await upstream();
-    if (found instanceof ReconcileError) throw found;
-    const { ref } = opened.policy;
-    if (!found.branches.has(ref)) {
-      const hint = 'Push it, or correct "branches.default" of the primary repo.';
-      return { message: `The policy repo has no branch ${ref}.`, hint };
-    }
-    if (found.branches.get(ref) !== worktree.head) {
-      const hint = `Only what has been merged and pushed to ${ref} is rolled out.`;
-      return { message: `This commit of the policy is not the tip of ${ref}.`, hint };
-    }
-    const read = uncommitted.length > 0 ? await settle(() => pathsRead(opened.policy)) : [];
-    const file = uncommitted.find((path) =>
-      read.some((each) => `${path}/`.startsWith(each) || each.startsWith(`${path}/`)),
-    );
-    return file === undefined
-      ? undefined
-      : { message: `${file} has uncommitted changes.`, hint: "Commit and push them." };
-  };
-  return { ...opened, unfit };
+  return { ...opened, unfit: () => whyUnfit(opened.policy, uncommitted, upstream, where) };
+}
+
+/** Only the pushed tip of the default branch may be written from, with no edit to a file that the run reads. */
+async function whyUnfit(
+  policy: Policy,
+  uncommitted: readonly string[],
+  upstream: () => ReturnType<typeof askUpstream>,
+  { worktree, directory }: Surroundings,
+): Promise<Problem | undefined> {
+  if (!worktree) {
+    return {
+      message: `${directory} is not a git checkout, or has no commit yet.`,
+      hint: "Commit and push the policy.",
+    };
+  }
+  const found = await upstream();
+  if (found instanceof ReconcileError) throw found;
+  const { ref } = policy;
+  if (!found.branches.has(ref)) {
+    const hint = 'Push it, or correct "branches.default" of the primary repo.';
+    return { message: `The policy repo has no branch ${ref}.`, hint };
+  }
+  if (found.branches.get(ref) !== worktree.head) {
+    const hint = `Only what has been merged and pushed to ${ref} is rolled out.`;
+    return { message: `This commit of the policy is not the tip of ${ref}.`, hint };
+  }
+  if (uncommitted.length === 0) return undefined;
+  const read = await settle(() => pathsRead(policy));
+  const isRead = (path: string) => read.some((each) => `${path}/`.startsWith(each) || each.startsWith(`${path}/`));
+  const file = uncommitted.find(isRead);
+  return file === undefined
+    ? undefined
+    : { message: `${file} has uncommitted changes.`, hint: "Commit and push them." };
 }
 
 /** The policy repo's branches: at the address in its config, else at `origin`, else in a repo that has no remote. */

@@ -86,12 +86,8 @@ export class Visitor {
     if (!run.counterpart) return row;
 
     const counterpart = run.counterpart(satellite);
-    const before =
-      counterpart &&
-      (await new Visitor({ ...run, ...counterpart, counterpart: undefined, isPublic: false }).visit(
-        counterpart.satellite,
-        false,
-      ));
+    const atBase = { ...run, ...counterpart, counterpart: undefined, isPublic: false };
+    const before = counterpart && (await new Visitor(atBase).visit(counterpart.satellite, false));
     const known = new Set(before?.problems?.map(({ message }) => message));
     // An outage reads differently each time, and is no fault of the change if the base meets it too.
     const isOld = failure.isBadInput

@@ -8,7 +8,8 @@ import type { Origin } from "../../core/place.js";
 import type { BranchReport } from "../../core/reflux/report.js";
 import { entryAt, entryOf, sameEntry, type Writes } from "../../core/tree.js";
 import type { Context } from "../context.js";
-import type { Session, Transaction } from "./session.js";
+import type { Session } from "./session.js";
+import type { Transaction } from "./transaction.js";
 
 export type GitOrigin = Extract<Origin, { kind: "git" }>;
 

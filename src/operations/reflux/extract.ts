@@ -17,7 +17,8 @@ import { addToManifest } from "../../core/reflux/wiring.js";
 import { entryOf, overlay } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import { describeLanded, planReviewed } from "./plan.js";
-import { openSession, type RefluxOptions, type Session, Transaction } from "./session.js";
+import { openSession, type RefluxOptions, type Session } from "./session.js";
+import { Transaction } from "./transaction.js";
 
 export interface ExtractOptions extends RefluxOptions {
   /** The new layer's directory. */

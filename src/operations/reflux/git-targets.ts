@@ -83,7 +83,7 @@ export async function planBranches(
 }
 
 /** The repo behind a git layer, with the tokens that reading it used. */
-export async function openRepo(session: Session, url: string, { cacheDir }: RefluxOptions, context: Context) {
+export async function openLayerRepo(session: Session, url: string, { cacheDir }: RefluxOptions, context: Context) {
   const access = session.governance
     ? trustFor(session.directory, context, cacheDir).access
     : ambientAccess(context, cacheDir);

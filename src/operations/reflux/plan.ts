@@ -31,10 +31,7 @@ export async function planReviewed(
 
   const first = await plan();
   if (!templatize) {
-    for (const { path, name, value } of literal ? [] : new Map(first.templatized.map((o) => [o.path, o])).values()) {
-      const message = `A new line holds "${value}", this repo's value of ${name}. Every repo gets that very text.`;
-      context.warn({ file: path, message, hint: `If each should get its own, pass --templatize.` });
-    }
+    if (!literal) warnOfValues(first.templatized, context);
     return { ...first, templatized: [] };
   }
   if (!context.ask || prompt === false) return first;
@@ -48,6 +45,15 @@ export async function planReviewed(
       const answer = await context.ask({ message, choices: ["yes", "no"], default: "yes" });
       (answer === "yes" ? accepted : declined).add(keyOf(offer));
     }
+  }
+}
+
+/** One warning for each file that would hand this repo's value to every repo. */
+function warnOfValues(offers: readonly Offer[], context: Context): void {
+  const byPath = new Map(offers.map((offer) => [offer.path, offer]));
+  for (const { path, name, value } of byPath.values()) {
+    const message = `A new line holds "${value}", this repo's value of ${name}. Every repo gets that very text.`;
+    context.warn({ file: path, message, hint: "If each should get its own, pass --templatize." });
   }
 }
 

@@ -9,11 +9,12 @@ import type { Context } from "../context.js";
 import { type BranchRequest, type PreparedBranch, prepareBranch, publishBranch } from "./branch.js";
 import { type Choices, chooseRoutes } from "./choose.js";
 import { extract } from "./extract.js";
-import { type GitOptions, openRepo, planBranches } from "./git-targets.js";
+import { type GitOptions, openLayerRepo, planBranches } from "./git-targets.js";
 import { describeLanded, planReviewed } from "./plan.js";
 import { radiusOf } from "./reach.js";
 import { repin } from "./repin.js";
-import { openSession, type RefluxOptions, type Session, Transaction } from "./session.js";
+import { openSession, type RefluxOptions, type Session } from "./session.js";
+import { Transaction } from "./transaction.js";
 
 export interface PromoteOptions extends RefluxOptions, Choices, GitOptions {
   /** Where to look for other users of a local layer. Default: around the layer and the destination. */
@@ -61,7 +62,7 @@ async function apply(
   options: PromoteOptions,
   context: Context,
 ) {
-  const repos = await Promise.all(requests.map(({ origin }) => openRepo(session, origin.url, options, context)));
+  const repos = await Promise.all(requests.map(({ origin }) => openLayerRepo(session, origin.url, options, context)));
   const outcome = { branches: [] as BranchReport[], rebaselined: [] as string[] };
   const work = async (transaction: Transaction) => {
     const prepared = [];

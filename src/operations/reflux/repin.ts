@@ -6,7 +6,8 @@ import { PIN_FILE } from "../../core/paths.js";
 import { manifestFile } from "../../core/reflux/wiring.js";
 import { entryAt, entryOf, lookup, type Tree } from "../../core/tree.js";
 import type { PreparedBranch } from "./branch.js";
-import type { Session, Transaction } from "./session.js";
+import type { Session } from "./session.js";
+import type { Transaction } from "./transaction.js";
 
 /**
  * Points a local template at the commits that were pushed, and gives the branches that it now builds from. A ref to a

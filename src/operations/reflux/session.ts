@@ -1,17 +1,16 @@
-import { resolve } from "node:path";
-import { portablePath } from "../../adapters/disk/place.js";
-import { applyWrites, hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
+import { hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
 import { ReconcileError } from "../../core/errors.js";
 import { gather, settle } from "../../core/need.js";
 import { type Edit, readEdits } from "../../core/reflux/edits.js";
 import { suggest } from "../../core/suggest.js";
-import { entryAt, overlay, type Tree, type Writes } from "../../core/tree.js";
+import { entryAt } from "../../core/tree.js";
 import { localChanges, managedChanges } from "../../core/update/changes.js";
 import type { LocalChange } from "../../core/update/report.js";
 import type { State } from "../../core/update/state.js";
 import type { Context } from "../context.js";
 import { type Destination, type DestinationOptions, openDestination } from "../directory/destination.js";
 import { notLinked } from "../directory/directory.js";
+import { pathsMeant } from "../directory/paths-meant.js";
 
 /** What `promote` and `extract` both take. */
 export interface RefluxOptions extends Pick<DestinationOptions, "set" | "answers" | "prompt" | "cacheDir"> {
@@ -70,49 +69,19 @@ function namedChanges(linked: Omit<Session, "edits">, files: readonly string[], 
   const areEdits = files.every((file) => edited.has(resolve(directory, file)));
   const changes = areEdits ? managed : localChanges(linked, { ...state, files: rows });
   const named = gather(files, (file) => {
-    // A shell completes the name from the current directory, so that spelling serves too.
-    for (const path of [directory, cwd].map((base) => portablePath(directory, resolve(base, file)))) {
+    const paths = pathsMeant(file, directory, cwd);
+    for (const path of paths) {
       const isNamed = (each?: string) => path === "." || each === path || each?.startsWith(`${path}/`);
       const found = changes.filter((change) => isNamed(change.path) || isNamed(change.movedFrom));
       if (found.length > 0) return found;
     }
-    const paths = changes.map(({ path }) => path);
-    const isThere = entryAt(linked.repo, portablePath(directory, resolve(directory, file))) !== undefined;
-    const hint = isThere || paths.length === 0 ? "`stagefreight status` lists the changes." : suggest(file, paths);
+    const changed = changes.map(({ path }) => path);
+    const isThere = entryAt(linked.repo, paths[0]) !== undefined;
+    const hint = isThere || changed.length === 0 ? "`stagefreight status` lists the changes." : suggest(file, changed);
     throw new ReconcileError("usage", { message: `"${file}" has no local change.`, hint });
   });
   const excluded = named.flat().find(({ path }) => isExcluded(path) && linked.composition.files.has(path));
   if (!excluded) return [...new Set(named.flat())];
   const message = "The catalog excludes it, so it is the repo's own and not an edit of the template's file.";
   throw new ReconcileError("refused", { file: excluded.path, message, hint: "Edit the layer by hand." });
-}
-
-/** Steps that are taken back, last first, if a later one fails. */
-export class Transaction {
-  readonly #undo: Array<() => Promise<unknown>> = [];
-
-  static async run(work: (transaction: Transaction) => Promise<void>, { warn }: Context): Promise<void> {
-    const transaction = new Transaction();
-    try {
-      await work(transaction);
-    } catch (error) {
-      for (const undo of transaction.#undo.reverse()) {
-        await undo().catch((cause: Error) => warn({ message: `A step could not be taken back. ${cause.message}` }));
-      }
-      throw error;
-    }
-  }
-
-  onFailure(undo: () => Promise<unknown>): void {
-    this.#undo.push(undo);
-  }
-
-  /** `basis` is the directory as it was read. */
-  async write(directory: string, writes: Writes, basis: Tree): Promise<void> {
-    const before: Writes = new Map([...writes.keys()].map((path) => [path, entryAt(basis, path)]));
-    // A file on disk is read on first use, which must be before it is replaced.
-    for (const entry of before.values()) entry?.bytes;
-    await applyWrites(directory, writes, basis);
-    this.onFailure(() => applyWrites(directory, before, overlay(writes)));
-  }
 }

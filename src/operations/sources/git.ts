@@ -47,7 +47,7 @@ const loadGit = once(async () => {
  * The git repos that one run reads. Each is listed once and each commit is fetched once, so the whole run sees one
  * revision of a ref. A commit that is in the cache costs no network and no git process.
  *
- * Errors are `unreachable` or `denied` if a repo cannot be read, and `not-found` if it lacks the ref.
+ * Errors are `unreachable` or `denied` if a repo cannot be read, and `config` if it lacks the branch or tag.
  */
 export class GitSources {
   readonly #access: () => Promise<Remotes> | Remotes;

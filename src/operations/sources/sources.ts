@@ -20,11 +20,10 @@ import { once, remember } from "../../core/memo.js";
 import { onDemand, settle } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
 import { fileIn, type Place, revisionOf } from "../../core/place.js";
+import { driftProblem } from "../../report/drift.js";
 import { count } from "../../report/text.js";
 import type { Context } from "../context.js";
 import type { GitSources } from "./git.js";
-
-export { GitSources } from "./git.js";
 
 export interface SourcesOptions {
   /** Refuse a ref that the lock does not pin. */
@@ -135,13 +134,10 @@ export class Sources {
 
   /** Warns of each git pin that moved or could not be checked. A package's drift is told when it is opened. */
   async warnOfDrift(): Promise<void> {
-    for (const { ref, status, locked, current = "", reason } of await this.drift()) {
-      if (status === "unknown") this.context.warn({ message: `Drift of ${ref} is unknown. ${reason}` });
-      if (status !== "moved" || ref.startsWith("npm:")) continue;
-      this.context.warn({
-        message: `${ref} has moved to ${shortRevision(current)}. This run uses the pin, ${shortRevision(locked)}.`,
-        hint: "Run `stagefreight lock --update` in the template to take it.",
-      });
+    const hint = "This run uses the pin. Run `stagefreight lock --update` in the template to move it.";
+    for (const row of await this.drift()) {
+      if (row.status === "unknown") this.context.warn(driftProblem(row));
+      if (row.status === "moved" && !row.ref.startsWith("npm:")) this.context.warn({ ...driftProblem(row), hint });
     }
   }
 

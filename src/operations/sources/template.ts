@@ -11,7 +11,8 @@ import type { OnError } from "../../core/tolerance.js";
 import type { StateSource } from "../../core/update/state.js";
 import type { Context } from "../context.js";
 import type { Access } from "../trust/access.js";
-import { GitSources, openLayerPath, Sources } from "./sources.js";
+import { GitSources } from "./git.js";
+import { openLayerPath, Sources } from "./sources.js";
 
 export interface TemplateOptions {
   /** Refuse a ref that the lock does not pin. */
@@ -43,7 +44,8 @@ export interface Template {
 }
 
 /** Spelt here, because the config's own code is more than a local compile should load. */
-const CONFIG_FILES = [".stagefreight.yml", ".stagefreight/managed.yml"];
+export const CONFIG_FILE = ".stagefreight.yml";
+const CONFIG_FILES = [CONFIG_FILE, ".stagefreight/managed.yml"];
 
 export function hasConfig(directory: string): boolean {
   return CONFIG_FILES.some((file) => existsSync(join(directory, file)));

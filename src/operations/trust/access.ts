@@ -6,11 +6,11 @@ import { cloneUrl, groupOf, orgOf } from "../../core/config/anchor.js";
 import { pathUnder, surfacesAt } from "../../core/config/credentials.js";
 import type { Config } from "../../core/config/load.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
-import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
+import { attempt, ReconcileError } from "../../core/errors.js";
 import { parsePlainAddress, withoutPassword } from "../../core/git-address.js";
 import { remember } from "../../core/memo.js";
-import type { Context } from "../context.js";
-import { type Found, Keyring, type Registry } from "./keyring.js";
+import { type Context, warnOnce } from "../context.js";
+import { type Found, Keyring, type Registry, type RegistrySecret } from "./keyring.js";
 
 const ADAPTERS = {
   github: () => import("../../adapters/forges/github.js"),
@@ -33,13 +33,15 @@ export class Access {
   readonly #keyring: Keyring;
   readonly #credentials = new Map<string, Promise<Found>>();
   readonly #connections = new Map<string, Promise<Forge>>();
-  readonly #warned = new Set<string>();
+  /** What is true of a token is true for every satellite. */
+  readonly #warnOnce: Context["warn"];
 
   constructor(
     private readonly context: Context,
     private readonly trusted?: Config,
   ) {
     const { job } = context;
+    this.#warnOnce = warnOnce(context);
     const forges = Object.values(trusted?.settings.forges ?? {});
     this.#forges = [...forges, ...(job ? [{ provider: job.provider, url: job.serverUrl }] : []), ...WELL_KNOWN];
     this.#keyring = new Keyring(context, forges, Object.values(trusted?.settings.registries ?? {}));
@@ -86,11 +88,11 @@ export class Access {
   }
 
   /**
-   * One of a registry's secrets, such as `TOKEN` or `USER`: `<CREDENTIALS>_<ORG>_<suffix>`, else
-   * `<CREDENTIALS>_<suffix>`. No name is `tried` unless the trusted config pairs credentials with its address.
+   * One of a registry's secrets, by the suffixes that it goes by, such as `TOKEN` and `PASS`. Each
+   * `<CREDENTIALS>_<ORG>_<suffix>` comes before any `<CREDENTIALS>_<suffix>`.
    */
-  registrySecret(registry: Registry, org: string, suffix: string): { value: string | undefined; tried: string[] } {
-    return this.#keyring.forRegistry(registry, org, suffix);
+  registrySecret(registry: Registry, org: string, ...suffixes: string[]): RegistrySecret {
+    return this.#keyring.forRegistry(registry, org, suffixes);
   }
 
   /** Names the token that a failed fetch used, or the variables in which one was looked for. */
@@ -149,10 +151,4 @@ export class Access {
       return { user, token };
     };
   }
-
-  /** What is true of a token is true for every satellite. */
-  readonly #warnOnce = (problem: Problem): void => {
-    if (!this.#warned.has(problem.message)) this.context.warn(problem);
-    this.#warned.add(problem.message);
-  };
 }

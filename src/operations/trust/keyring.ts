@@ -11,6 +11,17 @@ export type Registry = Surface & { provider: string };
 /** A credential, or the error that says where none was found. */
 export type Found = Credential | ReconcileError;
 
+export interface RegistrySecret {
+  /** The variable that gave the value, or else the usual one for it. */
+  name: string;
+  value: string | undefined;
+  /** Empty unless the trusted config pairs credentials with the registry's address. */
+  tried: string[];
+}
+
+export const unpairedHint = (credentials: string) =>
+  `The credentials ${credentials} count for this host once the config on the default branch pairs them with it.`;
+
 /** The names under which CI hosts hand a job its own token. */
 const JOB_VARIABLES = ["GITHUB_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN", "CI_JOB_TOKEN"];
 const TOKEN_INPUT = 'the "token" input';
@@ -49,14 +60,18 @@ export class Keyring {
     return new ReconcileError("denied", { message: `No token for ${url}.`, hint });
   }
 
-  forRegistry(registry: Registry, org: string, suffix: string): { value: string | undefined; tried: string[] } {
+  forRegistry(registry: Registry, org: string, suffixes: readonly string[]): RegistrySecret {
     // A registry with no address is known by its provider alone.
     const alike = this.registries.filter(({ provider }) => provider === registry.provider);
     const credentials = pairedCredentials(alike, registry);
-    const names = credentials === undefined ? [] : this.#names({ url: registry.url, credentials }, org, suffix);
-    const tried = names.filter((name) => name !== undefined);
-    const value = tried.map((name) => this.#variable(name)).find(Boolean);
-    return { value: value && !suffix.startsWith("USER") ? this.mask(value) : value, tried };
+    if (credentials === undefined) return { name: "", value: undefined, tried: [] };
+    const names = suffixes.map((suffix) => this.#names({ url: registry.url, credentials }, org, suffix));
+    const shared = names.map(([, name]) => name);
+    const tried = [...names.flatMap(([ofOrg]) => ofOrg ?? []), ...shared];
+    const name = tried.find((each) => this.#variable(each)) ?? shared[0] ?? "";
+    const value = this.#variable(name);
+    if (value && !suffixes.includes("USER")) this.mask(value);
+    return { name, value, tried };
   }
 
   /** Tells the host of a secret, as written and as it would stand in a URL. */
@@ -70,7 +85,7 @@ export class Keyring {
 
   #names(surface: Surface & { credentials: string }, org: string, suffix: string) {
     const ofOrg = orgVariable([...this.forges, ...this.registries], surface, org, suffix);
-    return [ofOrg, variableName(surface.credentials, suffix)];
+    return [ofOrg, variableName(surface.credentials, suffix)] as const;
   }
 
   /** A secret that was pasted into a CI setting often ends in a line break. */
@@ -126,7 +141,7 @@ export class Keyring {
   #unpaired({ url, credentials }: ForgeSettings): ReconcileError {
     const input = this.#isJobHost(url) ? `, or set ${TOKEN_INPUT}` : "";
     const hint = credentials
-      ? `The credentials ${credentials} count for this host once the config on the default branch pairs them with it.`
+      ? unpairedHint(credentials)
       : `Give it a "credentials" name such as HUB under "forges", and set HUB_TOKEN${input}.`;
     return new ReconcileError("denied", { message: `No token for ${url}.`, hint });
   }

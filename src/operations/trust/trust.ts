@@ -92,18 +92,19 @@ async function withTrustedTree<T>(directory: string, context: Context, read: (tr
   }
 }
 
-const urlOf = ({ serverUrl, repository }: Job) => repository && cloneUrl({ url: serverUrl }, repository);
+/** The clone URL of the repo that the job runs in. */
+export const jobRepoUrl = ({ serverUrl, repository }: Job) => repository && cloneUrl({ url: serverUrl }, repository);
 
 /** Where to fetch what a shallow checkout lacks. The job's token serves the job's address, and a local `origin` needs none. */
 export async function ownUrl(worktree: Worktree | undefined, job: Job | undefined): Promise<string | undefined> {
   const origin = job?.pullRequest?.isFork ? undefined : await worktree?.originUrl();
-  return origin && isLocalUrl(origin) ? origin : (job && urlOf(job)) || origin;
+  return origin && isLocalUrl(origin) ? origin : (job && jobRepoUrl(job)) || origin;
 }
 
 /** A fork's own default branch is part of the change. */
 async function isForksClone(worktree: Worktree | undefined, job: Job): Promise<boolean> {
   if (!job.pullRequest?.isFork) return false;
-  return repoKey((await worktree?.originUrl()) ?? "") !== repoKey(urlOf(job) ?? job.serverUrl);
+  return repoKey((await worktree?.originUrl()) ?? "") !== repoKey(jobRepoUrl(job) ?? job.serverUrl);
 }
 
 async function defaultBranchTree(

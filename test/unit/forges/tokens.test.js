@@ -124,11 +124,13 @@ it("gives a registry its secrets under the same rule", () => {
     { env: { DOCKER_TOKEN: "t", DOCKER_ACME_USER: "me" } },
   );
   expect(access.registrySecret(docker, "acme", "TOKEN")).toEqual({
+    name: "DOCKER_TOKEN",
     value: "t",
     tried: ["DOCKER_ACME_TOKEN", "DOCKER_TOKEN"],
   });
   expect(access.registrySecret(docker, "acme", "USER").value).toBe("me");
   expect(access.registrySecret({ ...docker, url: "other.test" }, "acme", "TOKEN")).toEqual({
+    name: "",
     value: undefined,
     tried: [],
   });
