@@ -35,7 +35,7 @@ export function onDemand<T>(load: () => Promise<T>): () => T {
   };
 }
 
-/** Maps every item, so that all their needs go out as one batch and all their problems as one error. */
+/** Maps every item, so that all their needs go out as one batch and all their problems, thrown or returned, as one error. */
 export function gather<T, R>(items: Iterable<T>, read: (item: T) => R): R[] {
   const results: R[] = [];
   const needs: Need[] = [];

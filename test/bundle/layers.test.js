@@ -181,6 +181,12 @@ describe("validate", () => {
     expect(await validate("--set", "name=web")).toMatchObject({ ok: false, problems: [{ file: "service/a.patch" }] });
   });
 
+  it("lists a template that does not parse together with the other problems", async () => {
+    const cwd = directoryWith({ "t/a.tmpl": "{% if %}{% nosuchtag %}\n", "t/b.patch": "@@ -1 +1 @@\n-a\n+b\n" });
+    const { code, json } = await cli(["validate", "t", "--json"], { cwd });
+    expect([code, json.problems.map(({ file }) => file).sort()]).toEqual([2, ["t/a.tmpl", "t/b.patch"]]);
+  });
+
   it("reports a destination's open conflict", async () => {
     const cwd = directoryWith({ ...TEMPLATE, "service/a": "template\n", "out/a": "repo\n" });
     await compile(cwd);

@@ -57,6 +57,16 @@ it("fails only on a problem that the change brings", async () => {
   expect((await run("--base", "HEAD^")).code).toBe(0);
 });
 
+it("previews a change that repairs a template which its base cannot open", async () => {
+  const { policy, run } = await adopted({ api: {} });
+  await policy.push({ "template/treelay.yml": "parents: [../missing]\n" });
+  await policy.push({ "template/treelay.yml": null, "template/new.txt": "new\n" });
+  expect(await run("--base", "HEAD^", "--json")).toMatchObject({
+    code: 0,
+    json: { satellites: [{ status: "would-update", reach: { files: true, problem: false } }] },
+  });
+});
+
 it("looks past waves, and warns of an entry removed without `leave`", async () => {
   const { policy, run, config } = await adopted({ api: {}, web: {}, old: {} });
   await policy.push({

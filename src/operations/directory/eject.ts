@@ -1,5 +1,5 @@
 import { applyWrites } from "../../adapters/disk/write.js";
-import { attempt, ReconcileError } from "../../core/errors.js";
+import { orNothing } from "../../core/errors.js";
 import { STATE_DIRECTORY } from "../../core/paths.js";
 import { isTree, lookup, walk } from "../../core/tree.js";
 import { openConflicts } from "../../core/update/conflicts.js";
@@ -20,8 +20,7 @@ export async function eject(options: { dest: string; dryRun?: boolean }, context
   const state = lookup(repo, STATE_DIRECTORY);
   if (!isTree(state)) throw notLinked(dest, directory);
   // A state that cannot be read can still be removed.
-  const read = attempt(() => readLock(repo));
-  const lock = read instanceof ReconcileError ? undefined : read;
+  const lock = orNothing(() => readLock(repo));
   if (lock?.source.kind === "policy") {
     const message = `${lock.source.url} still lists this repo, and its next run will offer to link it again.`;
     context.warn({ message, hint: `Set "leave: true" on the entry "${lock.source.entry}" there.` });

@@ -1,4 +1,4 @@
-import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
+import { type Problem, ReconcileError } from "../../core/errors.js";
 import { distinct } from "../../core/layers/inspect.js";
 import { type Findings, lint } from "../../core/layers/lint.js";
 import { settle } from "../../core/need.js";
@@ -75,8 +75,7 @@ const CHECKS: Record<"template" | "destination", Check> = {
 };
 
 async function checkPins(sources: Sources, { errors, warnings }: Findings): Promise<void> {
-  const changes = await settle(() => attempt(() => sources.changes));
-  if (changes instanceof ReconcileError) throw changes;
+  const changes = await settle(() => sources.changes);
   // With no lock at all, the first build writes one.
   const hasLock = await settle(() => entryAt(sources.root.tree, PIN_FILE));
   // A layer that failed to open may be the one that uses a pin.

@@ -3,7 +3,7 @@ import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { StorePool } from "../../adapters/git/store.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
-import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
+import { attempt, orNothing, type Problem, ReconcileError } from "../../core/errors.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { managedConfig } from "../../core/fleet/managed.js";
 import { type Policy, type PolicyOptions, readPolicy } from "../../core/fleet/policy.js";
@@ -107,11 +107,11 @@ async function askUpstream(policy: Policy, { worktree, trust, stores }: Surround
 /** The files and directories of the policy repo that a run reads, each with a final `/`. */
 function pathsRead(policy: Policy): string[] {
   const ofSatellites = gather(policy.satellites, (satellite) => {
-    const graph = attempt(() => graphOf(policy, satellite));
-    const managed = attempt(() => managedConfig(policy, satellite));
+    const graph = orNothing(() => graphOf(policy, satellite));
+    const managed = orNothing(() => managedConfig(policy, satellite));
     return [
-      ...(graph instanceof ReconcileError ? [] : graph.layers.slice(0, -1).map(({ place }) => place.label)),
-      ...(managed instanceof ReconcileError ? [] : managed.presets.map(({ file }) => file)),
+      ...(graph?.layers.slice(0, -1).map(({ place }) => place.label) ?? []),
+      ...(managed?.presets.map(({ file }) => file) ?? []),
     ];
   });
   const paths = [
@@ -140,7 +140,8 @@ export async function openBasePolicy(where: Surroundings, revision: string) {
         if (policy.isBadInput) return undefined;
         throw policy;
       }
-      await settle(() => gather(policy.satellites, (satellite) => attempt(() => graphOf(policy, satellite))));
+      // A layer that the base cannot open may be the very thing that the change repairs.
+      await settle(() => gather(policy.satellites, (satellite) => orNothing(() => graphOf(policy, satellite))));
       return { policy, sources };
     },
   };

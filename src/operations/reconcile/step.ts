@@ -2,7 +2,7 @@ import { fetchFirstCommitDate } from "../../adapters/git/fetch.js";
 import type { ObjectStore } from "../../adapters/git/store.js";
 import { CONFIG_FILE } from "../../core/config/load.js";
 import { textAt } from "../../core/data/node.js";
-import { attempt } from "../../core/errors.js";
+import { orNothing } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { deliveryOf, pullRequestSettings } from "../../core/fleet/delivery.js";
 import { changeId, isBookkeeping, planSatellite } from "../../core/fleet/plan.js";
@@ -40,13 +40,12 @@ export async function bringInStep(
   if (!target) return { status: "skipped", reason: "The repo has no commit yet." };
 
   // The plan reads these one after another, and each would otherwise be a fetch of its own.
-  await settle(() => gather(FIRST_READS, (path) => attempt(() => entryAt(target.base.tree, path)?.bytes)));
+  await settle(() => gather(FIRST_READS, (path) => orNothing(() => entryAt(target.base.tree, path)?.bytes)));
 
   const since = onDemand(() => fetchFirstCommitDate(forge.remote, run.context.env));
   const { wanted, proposal, reach } = await settle(() => {
     const { branch } = target;
-    const pushed = attempt(() => branch && textAt(readAnswers(branch.tip.tree).get("now")));
-    const now = typeof pushed === "string" ? pushed : offeredNow(survey);
+    const now = orNothing(() => branch && textAt(readAnswers(branch.tip.tree).get("now"))) ?? offeredNow(survey);
     const assessed = assess(run, satellite, target.base.tree, since, now);
     return { ...assessed, proposal: proposalOf(assessed.wanted) };
   });

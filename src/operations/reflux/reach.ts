@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { localPlace, realPath } from "../../adapters/disk/place.js";
 import { diskTree } from "../../adapters/disk/tree.js";
-import { attempt, ReconcileError } from "../../core/errors.js";
+import { orNothing } from "../../core/errors.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { pathMatcher } from "../../core/layers/files.js";
 import { MANIFEST_FILES, readManifest } from "../../core/layers/manifest.js";
@@ -17,11 +17,6 @@ import type { Session } from "./session.js";
 
 /** The search starts beside a layer, which may be in a home directory. */
 const MAX_DIRECTORIES = 5000;
-
-const orNothing = <T>(read: () => T) => {
-  const result = attempt(read);
-  return result instanceof ReconcileError ? undefined : result;
-};
 
 /** Layers and destinations below `roots`, nearest first. What cannot be read is passed over. */
 function findUsers(roots: readonly string[]) {

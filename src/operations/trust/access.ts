@@ -6,7 +6,7 @@ import { cloneUrl, groupOf, orgOf } from "../../core/config/anchor.js";
 import { pathUnder, surfacesAt } from "../../core/config/credentials.js";
 import type { Config } from "../../core/config/load.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
-import { attempt, ReconcileError } from "../../core/errors.js";
+import { orNothing, ReconcileError } from "../../core/errors.js";
 import { parsePlainAddress, withoutPassword } from "../../core/git-address.js";
 import { remember } from "../../core/memo.js";
 import { type Context, warnOnce } from "../context.js";
@@ -129,8 +129,7 @@ export class Access {
 
   #orgOf(location: string): string {
     const { trusted } = this;
-    const org = trusted && attempt(() => orgOf(trusted, location));
-    return typeof org === "string" ? org : groupOf(location);
+    return (trusted && orNothing(() => orgOf(trusted, location))) ?? groupOf(location);
   }
 
   #credential(forge: ForgeSettings, location: string, org: string): Promise<Found> {
