@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
 import { ReconcileError } from "../../core/errors.js";
 import { gather, settle } from "../../core/need.js";
