@@ -67,11 +67,11 @@ export class Keyring {
     if (credentials === undefined) return { name: "", value: undefined, tried: [] };
     const names = suffixes.map((suffix) => this.#names({ url: registry.url, credentials }, org, suffix));
     const shared = names.map(([, name]) => name);
-    const tried = [...names.flatMap(([ofOrg]) => ofOrg ?? []), ...shared];
-    const name = tried.find((each) => this.#variable(each)) ?? shared[0] ?? "";
+    const ranked = [...names.flatMap(([ofOrg]) => ofOrg ?? []), ...shared];
+    const name = ranked.find((each) => this.#variable(each)) ?? shared[0] ?? "";
     const value = this.#variable(name);
     if (value && !suffixes.includes("USER")) this.mask(value);
-    return { name, value, tried };
+    return { name, value, tried: names.flat().filter((each) => each !== undefined) };
   }
 
   /** Tells the host of a secret, as written and as it would stand in a URL. */
