@@ -83,7 +83,7 @@ const discrete: Record<string, Task> = {
     { outputs: ALL_OUTPUTS },
   ),
   "publish-metadata": task(
-    "Push the description, topics, website and README to forges and registries.",
+    "Show the repo's description, topics, website and README on its forges and registries.",
     { command: "metadata publish", takes: ["path", "dry-run", "check"] },
     { writes: true },
   ),

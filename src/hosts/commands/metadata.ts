@@ -5,7 +5,7 @@ const report = () => import("../../report/metadata.js");
 
 const publishCommand = defineCommand({
   name: "metadata publish",
-  summary: "Push the description, topics, website and README to forges and registries",
+  summary: "Show the repo's description, topics, website and README on its forges and registries",
   options,
   examples: ["stagefreight metadata publish --dry-run", "stagefreight metadata publish"],
   async run(_, { path, "dry-run": dryRun }, context) {
