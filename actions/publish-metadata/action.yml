@@ -1,6 +1,6 @@
 # Written by "npm run generate". Edit the source, not this file.
 name: StageFreight publish-metadata
-description: Push the description, topics, website and README to forges and registries.
+description: Show the repo's description, topics, website and README on its forges and registries.
 inputs:
   path:
     description: "The repo's directory in the workspace. Default: the top."

@@ -102,7 +102,7 @@ export function entryAt(tree: Tree, path: string): Entry | undefined {
   return isTree(node) ? undefined : node;
 }
 
-/** Every entry, depth first with each directory's names in code-unit order. `skip` prunes files and directories. */
+/** Every entry. Siblings sort by code unit, and a directory's content comes at its place. `skip` prunes files and directories. */
 export function walk(
   tree: Tree,
   skip?: (path: string, name: string, node: Entry | Tree) => boolean,

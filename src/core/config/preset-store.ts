@@ -69,7 +69,7 @@ export function kindOf({ kind }: ReturnType<OpenSource>): Preset["kind"] {
   return kind === "branch" ? "tracked" : "pinned";
 }
 
-/** Only a source that cannot be fetched falls back to the cache. */
+/** The failures that the cache may cover for. A source that answers is believed, even if the preset is gone. */
 export function isOutage({ code }: ReconcileError): boolean {
   return code === "unreachable" || code === "denied" || code === "throttled";
 }

@@ -158,7 +158,7 @@ function parsePreset({ entry, file }: Preset, via: readonly string[]): DataNode 
   return earlier ? reach(earlier) : remember(known, file, () => readYaml(entry, { file, via }, "config"));
 }
 
-/** A preset has one top-level key: the section's name, or the start of its path from the top. */
+/** A preset's content stands under its section's name, or under that section's whole path. */
 function sectionIn(file: DataNode, path: readonly string[]): DataNode {
   const only = (node: DataNode | undefined, key: string) =>
     entriesOf(node).size === 1 ? entriesOf(node).get(key) : undefined;

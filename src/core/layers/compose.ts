@@ -68,7 +68,7 @@ export interface Composition {
   files: ReadonlyMap<string, OutputFile>;
   /** Paths whose last contribution is a tombstone. */
   deleted: ReadonlyMap<string, readonly Contribution[]>;
-  /** Files that are written if absent and then belong to the repo. False if a layer as high or higher enforces it. */
+  /** Whether the template only creates the file, for the repo to own. False if a layer as high or higher enforces it. */
   isOnce(path: string): boolean;
   /** Globs and `file#/pointer`s that always take the template's version. */
   enforce: readonly string[];

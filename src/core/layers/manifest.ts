@@ -48,7 +48,7 @@ export const manifestSchema = strictMap({
 
 export type Manifest = Fields<typeof manifestSchema>;
 
-/** A directory with no manifest is a layer with an empty one. If `onError` returns, the sound keys are kept. */
+/** A missing manifest reads as an empty one. If `onError` returns, the sound keys are kept. */
 export function readManifest(place: Place, onError: OnError = raise): { manifest: Manifest; node: DataNode } {
   const node = findManifest(place) ?? mapOf([]);
   const checked = (each: DataNode) => attempt(() => check(manifestSchema, each, "layer"));
