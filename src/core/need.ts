@@ -42,9 +42,7 @@ export function gather<T, R>(items: Iterable<T>, read: (item: T) => R): R[] {
   const errors: ReconcileError[] = [];
   for (const item of items) {
     try {
-      const result = read(item);
-      if (result instanceof ReconcileError) errors.push(result);
-      else results.push(result);
+      results.push(read(item));
     } catch (thrown) {
       if (thrown instanceof ReconcileError) errors.push(thrown);
       else if (thrown instanceof Need) needs.push(thrown);

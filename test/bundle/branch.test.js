@@ -106,7 +106,12 @@ describe.each([
   it("takes the only branch of a remote whose HEAD names none, and does not guess among several", async () => {
     const forge = localForge({ fetched });
     const { api, reconcile } = await fleetOn(forge);
-    await git(join(forge.directory, "acme/api.git"), "symbolic-ref", "HEAD", "refs/heads/master");
+    await git(
+      join(forge.directory, fetched ? "acme/api.git.git" : "acme/api.git"),
+      "symbolic-ref",
+      "HEAD",
+      "refs/heads/master",
+    );
     expect(await reconcile()).toEqual({ api: "opened" });
     expect(await reconcile()).toEqual({ api: "pending" });
     await api.git("push", "-q", "origin", "HEAD:refs/heads/develop");

@@ -27,8 +27,7 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { unset: rea
   const warnings = [...doubts];
 
   const sources = graph.layers.flatMap((layer) => rulesOf(layer).sources);
-  // Wrapped, since `gather` would throw a bare error, and with it drop all that was found so far.
-  for (const { uses } of gather(sources, (source) => ({ uses: attempt(source.uses) }))) {
+  for (const uses of gather(sources, (source) => attempt(source.uses))) {
     if (uses instanceof ReconcileError) errors.push(...uses.problems);
     else {
       const unknown = uses.filter(({ name }) => !Object.hasOwn(values.scope, name));
