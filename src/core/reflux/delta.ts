@@ -1,6 +1,6 @@
 import { type DataNode, fromPlain, mapOf } from "../data/node.js";
-import { printYaml } from "../data/yaml.js";
 import { orNothing } from "../errors.js";
+import { yaml } from "../layers/parse.js";
 import { baseHash } from "../layers/strategies.js";
 import { formatOf } from "../merge/format.js";
 import { keyValues, takeKeysInBytes } from "../merge/keys.js";
@@ -48,7 +48,7 @@ export function portableDiff(before: string, after: string, varying: ReadonlySet
 
 export function sidecarOf(fields: Record<string, string | DataNode | undefined>): Entry {
   const node = (value: string | DataNode | undefined) => (typeof value === "string" ? fromPlain(value) : value);
-  return entryOf(printYaml(mapOf(Object.entries(fields).map(([key, value]) => [key, node(value)]))));
+  return entryOf(yaml().printYaml(mapOf(Object.entries(fields).map(([key, value]) => [key, node(value)]))));
 }
 
 /** A sidecar with an RFC 7386 patch, if one gives exactly `after`. */

@@ -7,7 +7,6 @@ import { addressOf, nameOf, writesBelow } from "../../core/reflux/targets.js";
 import { promotionBody, promotionTitle, radiusSentence } from "../../report/reflux.js";
 import type { Context } from "../context.js";
 import { ambientAccess } from "../sources/template.js";
-import { trustFor } from "../trust/trust.js";
 import { type BranchRequest, checkBranch, type GitOrigin, refuseBranch, sourceName } from "./branch.js";
 import type { RefluxOptions, Session } from "./session.js";
 
@@ -85,7 +84,7 @@ export async function planBranches(
 /** The repo behind a git layer, with the tokens that reading it used. */
 export async function openLayerRepo(session: Session, url: string, { cacheDir }: RefluxOptions, context: Context) {
   const access = session.governance
-    ? trustFor(session.directory, context, cacheDir).access
+    ? (await import("../trust/trust.js")).trustFor(session.directory, context, cacheDir).access
     : ambientAccess(context, cacheDir);
   const forge = await (await access()).repoAt(url);
   const { LayerClone } = await import("../../adapters/git/clone.js");
