@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { describe, expect, it } from "vitest";
 import { diskTree } from "../../../src/adapters/disk/tree.js";
+import { takeTurn } from "../../../src/adapters/disk/turn.js";
 import { applyWrites, recoverWrites } from "../../../src/adapters/disk/write.js";
 import { entryAt, entryOf } from "../../../src/core/tree.js";
 import { directoryWith, readFiles, writeFiles } from "../../support/files.js";
@@ -37,7 +38,17 @@ const writes = {
 };
 const after = Object.fromEntries(Object.entries({ ...before, ...writes }).filter(([, text]) => text !== null));
 
-const WRITERS = ["mkdirSync", "writeFileSync", "chmodSync", "renameSync", "rmdirSync", "unlinkSync", "rmdir", "unlink"];
+const WRITERS = [
+  "mkdirSync",
+  "writeFileSync",
+  "chmodSync",
+  "linkSync",
+  "renameSync",
+  "rmdirSync",
+  "unlinkSync",
+  "rmdir",
+  "unlink",
+];
 
 /** Runs `work` on a disk where the calls that `fails` picks by number do nothing. Tells whether any was picked. */
 async function withFaults(fails, work) {
@@ -77,6 +88,28 @@ it("writes, replaces, deletes and swaps, and leaves nothing else behind", async 
   await applyWrites(root, writesOf(writes));
   expect(readFiles(root)).toEqual(after);
   expect(everything(root)).toEqual(everything(directoryWith(after)));
+});
+
+it("waits for another turn of this process, and does not take its journal for a dead run's", async () => {
+  const root = directoryWith();
+  const events = [];
+  const turn = () =>
+    takeTurn(root, async (_, abandoned) => {
+      events.push(["start", ...abandoned]);
+      await new Promise(setImmediate);
+      events.push(["end"]);
+    });
+  await Promise.all([turn(), turn()]);
+  expect(events.flat()).toEqual(["start", "end", "start", "end"]);
+});
+
+it("takes everything back on a disk that has no hard links", async () => {
+  const root = directoryWith(before);
+  let renames = 0;
+  const fails = (_, name) => name === "linkSync" || (name === "renameSync" && ++renames === 7);
+  const { error } = await withFaults(fails, () => applyWrites(root, writesOf(writes)));
+  expect(error).toMatchObject({ code: "disk" });
+  expect(readFiles(root, { state: true })).toEqual(before);
 });
 
 it("keeps a file's permissions, and writes executables and links", async () => {
