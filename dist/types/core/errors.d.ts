@@ -27,4 +27,10 @@ export declare function describePosition({ file, line }: Position): string;
 export declare function describeProblem(problem: Problem): string;
 /** Runs `read`, and hands back an expected failure as a value. Anything else, a `Need` included, flies on. */
 export declare function attempt<T>(read: () => T): T | ReconcileError;
+/** As `attempt`, where the cause does not matter or is reported elsewhere. */
+export declare function orNothing<T>(read: () => T): T | undefined;
+/** The problems of all these errors, each once. */
+export declare function problemsIn(errors: readonly ReconcileError[]): Problem[];
+/** Throws the errors, if there are any, as one: each problem once, in the order of the files' lines. */
+export declare function throwAll(errors: readonly ReconcileError[]): void;
 export {};

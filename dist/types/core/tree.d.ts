@@ -23,6 +23,8 @@ export interface Tree {
 /** What to write, by `/`-separated path. `undefined` removes the file. */
 export type Writes = Map<string, Entry | undefined>;
 export declare function isTree(node: Entry | Tree | undefined): node is Tree;
+/** Neither a directory, a symlink nor a submodule. */
+export declare function isRegularFile(node: Entry | Tree | undefined): node is Entry;
 export declare function objectId(type: string, bytes: Buffer): string;
 export declare function entryOf(content: Buffer | string, mode?: Mode): Entry;
 export declare function withMode(entry: Entry, mode: Mode): Entry;
@@ -34,7 +36,7 @@ export declare function lookup(tree: Tree, path: string): Entry | Tree | undefin
 /** A directory of a tree, with or without a final `/`. One that does not exist is empty. */
 export declare function subtree(tree: Tree, directory?: string): Tree;
 export declare function entryAt(tree: Tree, path: string): Entry | undefined;
-/** Every entry, depth first with each directory's names in code-unit order. `skip` prunes files and directories. */
+/** Every entry. Siblings sort by code unit, and a directory's content comes at its place. `skip` prunes files and directories. */
 export declare function walk(tree: Tree, skip?: (path: string, name: string, node: Entry | Tree) => boolean): Map<string, Entry>;
 /** Splits values by the first segment of their paths: those that stand here, and those below each directory. */
 export declare function byDirectory<T>(items: Iterable<readonly [string, T]>): {

@@ -2,7 +2,7 @@ import type { Lock } from "../core/layers/lock.js";
 import type { ContributionRow, LayerRow } from "../core/layers/report.js";
 import type { LocalChange, UpdateReport } from "../core/update/report.js";
 import type { Context } from "../operations/context.js";
-/** Every call takes these. By default it uses this process's directory and environment, and is silent. */
+/** Every call takes these. By default it uses this process's directory, environment and CI job, and is silent. */
 export type HostOptions = Partial<Context>;
 export interface SourceOptions extends HostOptions {
     /** Refuse a ref that `treelay.lock` does not pin. */

@@ -49,3 +49,5 @@ export interface Context {
 }
 /** A context that reads this process's surroundings, and stays silent unless told how to speak. */
 export declare function createContext(given?: Partial<Context>): Context;
+/** A `warn` that passes each message on only the first time. */
+export declare function warnOnce(context: Context): Context["warn"];

@@ -1,6 +1,5 @@
 import { type Position } from "../errors.js";
 import { type Place } from "../place.js";
-export declare const PIN_FILE = "treelay.lock";
 /** What one ref resolved to. */
 export interface Pin {
     kind: "git" | "npm";
