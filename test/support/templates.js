@@ -8,7 +8,12 @@ import { directoryWith } from "./files.js";
 /** A context that keeps its warnings. */
 export function listeningContext(env = {}, given = {}) {
   const warnings = [];
-  const context = createContext({ env: { ...process.env, ...env }, warn: (each) => warnings.push(each), ...given });
+  const context = createContext({
+    cwd: process.env.TEST_SCRATCH,
+    env: { ...process.env, ...env },
+    warn: (each) => warnings.push(each),
+    ...given,
+  });
   return Object.assign(context, { warnings });
 }
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { directoryWith, readFiles, writeFiles } from "../../support/files.js";
 import { localForge } from "../../support/git.js";
@@ -85,7 +85,7 @@ describe("pins", () => {
     writeFiles(leaf, { "treelay.json": `{\n"parents": [\n"${repo.ref}"]}` });
     await expect(openLayers(leaf, { frozen: true })).rejects.toMatchObject({
       code: "refused",
-      problems: [{ file: `${leaf}/treelay.json`, line: 3 }],
+      problems: [{ file: `${basename(leaf)}/treelay.json`, line: 3 }],
     });
   });
 

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, it } from "vitest";
 import { readFiles, writeFiles } from "../../support/files.js";
 import { leafWith, listeningContext, openLayers } from "../../support/templates.js";
@@ -63,7 +63,9 @@ it("reports another version as drift, and other files at the same version as dam
   writeFiles(leaf, installed("base", "1.1.0", { a: "two" }));
   const { layers, sources, warnings } = await openLayers(leaf);
   expect(layers[0].files.a).toBe("two");
-  expect(warnings).toMatchObject([{ message: `base 1.1.0 is installed, but ${leaf}/treelay.lock records 1.0.0.` }]);
+  expect(warnings).toMatchObject([
+    { message: `base 1.1.0 is installed, but ${basename(leaf)}/treelay.lock records 1.0.0.` },
+  ]);
   expect(await sources.drift()).toMatchObject([{ locked: "1.0.0", current: "1.1.0", status: "moved" }]);
   await expect(openLayers(leaf, { frozen: true })).rejects.toMatchObject({ code: "refused" });
 });
