@@ -1,11 +1,9 @@
 import fc from "fast-check";
 import jsonPatch from "fast-json-patch";
-import { parseEvents } from "js-yaml";
 import { beforeAll, expect, it } from "vitest";
 import { fromPlain } from "../../../src/core/data/node.js";
 import { attempt } from "../../../src/core/errors.js";
 import { deepMerge } from "../../../src/core/merge/deep.js";
-import { simpleEvents } from "../../../src/core/merge/document/simple-yaml.js";
 import { keyValues } from "../../../src/core/merge/keys.js";
 import { applyJsonPatch } from "../../../src/core/merge/patch.js";
 import { settle } from "../../../src/core/need.js";
@@ -146,24 +144,6 @@ it("deep-merges awkward files as their values merge, in either order", () => {
 });
 
 const pieces = (...parts) => fc.array(fc.constantFrom(...parts), { maxLength: 12 }).map((list) => list.join(""));
-
-it("gives the parser's own events for simple YAML", async () => {
-  // The parser is pessimistic about `fast`, which only says that a scalar needs no decoding.
-  const comparable = (events) => events.map((event) => ({ ...event, fast: undefined }));
-  const line = fc.tuple(
-    pieces(" ", "  ").map((spaces) => spaces.slice(0, 4)),
-    pieces("- ", "a: ", "b:", "c: d", " #", ":", "'q'", '"q"', "[a, b]", "~").map((text) => text.slice(0, 6)),
-  );
-  let simple = 0;
-  await holds(4000, fc.array(line, { maxLength: 4 }), async (lines) => {
-    const text = `\n${lines.map((parts) => parts.join("")).join("\n")}\n`;
-    const events = simpleEvents(text);
-    if (!events) return;
-    simple++;
-    expect(comparable(events)).toEqual(comparable(parseEvents(text, {})));
-  });
-  expect(simple).toBeGreaterThan(100);
-});
 
 it("answers any text with a result or an error of its own", () => {
   const noise = pieces(

@@ -1,6 +1,5 @@
 import { EVENT_ID, type Event, parseEvents, YAMLException } from "js-yaml";
 import { type Cursor, MAX_DEPTH } from "./cursor.js";
-import { simpleEvents } from "./simple-yaml.js";
 
 /** How many characters may be parsed in all while shallow lines are being mended. */
 const MAX_EFFORT = 50_000_000;
@@ -9,8 +8,6 @@ const CODE = /^(?:"(?:\\.|[^"\\])*"|'[^']*'|[^#]|(?<=\S)#)*/;
 
 /** Where the values of a YAML text are. A fault is an error with file and line. */
 export function yamlEvents(cursor: Cursor): Event[] {
-  const simple = simpleEvents(cursor.text);
-  if (simple) return simple;
   const bareReturn = cursor.text.indexOf("\r");
   if (bareReturn >= 0) cursor.fail("A line ends in a carriage return alone", cursor.lineAt(bareReturn));
   for (let { text } = cursor, effort = 0; ; effort += text.length) {
