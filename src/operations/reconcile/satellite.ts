@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
@@ -12,13 +13,14 @@ import { bringInStep } from "./step.js";
 
 export type Visit = SatelliteReport & Standing;
 
-const PARALLEL_FETCHES = 12;
+/** A run waits for the network in the first case, and for this machine's cores in the second. */
+const AT_ONCE = { remote: 12, local: availableParallelism() + 1 };
 /** A write that lost a race or its connection is planned again from the repo as it then is. */
 const WRITE_ATTEMPTS = 3;
 
 /** Turns satellites into rows of the report. A failure is a row too, so that the other satellites go on. */
 export class Visitor {
-  readonly #limit = pLimit(PARALLEL_FETCHES);
+  readonly #limits = { remote: pLimit(AT_ONCE.remote), local: pLimit(AT_ONCE.local) };
   readonly #glance: (satellite: Satellite) => Promise<Glance>;
   readonly #public = new Set<Satellite>();
 
@@ -59,7 +61,7 @@ export class Visitor {
       };
       try {
         const options = { hold, beforeWrite: write ? beforeWrite : undefined };
-        return await this.#limit(() =>
+        return await this.#limits[isLocalUrl(satellite.forge.url) ? "local" : "remote"](() =>
           run.stores.use((store) => bringInStep(run, satellite, surveyed, store, options)),
         );
       } catch (error) {
