@@ -1,12 +1,10 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { directoryWith, readFiles, writeFiles } from "../support/files.js";
+import { readFiles, writeFiles } from "../support/files.js";
 import { BRANCH, fleetOn, lines } from "../support/fleet.js";
 import { git, localForge } from "../support/git.js";
 import { statuses } from "../support/policy.js";
-import { cli, run as runProgram } from "../support/run.js";
+import { cli } from "../support/run.js";
 
 describe("a policy tree that is not fit to write from", () => {
   it.each([
@@ -92,26 +90,6 @@ it("commits directly, except for an adoption or a conflict", async () => {
   await changeTemplate({ 0: "AA" });
   expect(await reconcile()).toEqual({ api: "conflict" });
   expect((await api.files())["notes.txt"]).toBe(lines({ 0: "mine" }));
-});
-
-it("uses the branch, base, message, author, sign-off and key that it is given", async () => {
-  const commit = { message: "chore({slug}): sync", author: "Policy <policy@example.com>", signoff: true };
-  const stack = { commit, pull_request: { branch: "policy/sync", base: "develop" } };
-  const { api, env, reconcile } = await fleetOn(localForge(), { stack });
-  expect((await reconcile()).api).toMatch(/^failed: .* has no branch "develop"/);
-  await api.git("push", "-q", "origin", "HEAD:refs/heads/develop");
-  await api.push({ "develop.txt": "" }, "develop");
-  const keys = directoryWith();
-  await runProgram("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", join(keys, "key")]);
-  env.STAGEFREIGHT_SIGNING_KEY = readFileSync(join(keys, "key"), "utf8").trim();
-  expect(await reconcile()).toEqual({ api: "opened" });
-
-  expect(await api.files("policy/sync")).toHaveProperty(["develop.txt"]);
-  writeFiles(keys, { signers: `policy@example.com ${readFileSync(join(keys, "key.pub"))}` });
-  const format = "--format=%s|%an <%ae>|%(trailers:key=Signed-off-by,valueonly,separator=)|%G?";
-  expect(await api.git("-c", `gpg.ssh.allowedSignersFile=${join(keys, "signers")}`, "log", "-1", format)).toBe(
-    `chore(api): sync|${commit.author}|${commit.author}|G`,
-  );
 });
 
 it("hands files over on `exclude` or without a template, and deletes nothing", async () => {

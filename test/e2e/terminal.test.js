@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { directoryWith, writeFiles } from "../../support/files.js";
-import { fleetOn } from "../../support/fleet.js";
-import { localForge } from "../../support/git.js";
-import { cli, run } from "../../support/run.js";
+import { directoryWith, writeFiles } from "../support/files.js";
+import { fleetOn } from "../support/fleet.js";
+import { localForge } from "../support/git.js";
+import { cli, run } from "../support/run.js";
 
 const ESCAPE = "\u001b[";
 const program = () => `"${process.execPath}" "${join(process.env.TEST_BUNDLE, "cli.js")}"`;
