@@ -5,6 +5,7 @@ import { describe, expect, it } from "vitest";
 import { directoryWith, readFiles, writeFiles } from "../support/files.js";
 import { git, localForge } from "../support/git.js";
 import { serveGit } from "../support/git-server.js";
+import { killedAfter } from "../support/kill.js";
 import { policyConfig } from "../support/policy.js";
 import { cli } from "../support/run.js";
 
@@ -65,9 +66,8 @@ describe("a template", () => {
 
   it("ships nothing of a lock that a killed run was writing", async () => {
     const { cwd, run } = await template();
-    writeFiles(cwd, { "kill.cjs": 'require("node:fs").renameSync = () => process.kill(process.pid, "SIGKILL");' });
     await run("plan", "leaf");
-    expect((await cli(["lock", "leaf"], { cwd, env: { NODE_OPTIONS: "--require ./kill.cjs" } })).code).not.toBe(0);
+    expect((await cli(["lock", "leaf"], { cwd, env: killedAfter(0) })).code).not.toBe(0);
     expect(Object.keys(readFiles(join(cwd, "leaf")))).toEqual([
       expect.stringMatching(/^.treelay.lock-/),
       "treelay.json",

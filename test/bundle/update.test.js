@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { directoryWith, readFiles, writeFiles } from "../support/files.js";
 import { git, localForge } from "../support/git.js";
+import { killedAfter } from "../support/kill.js";
 import { cli, run } from "../support/run.js";
 
 /** A folder with `template` compiled into `app`. */
@@ -131,18 +132,15 @@ describe("update", () => {
 describe("under faults", () => {
   const files = (version) =>
     Object.fromEntries(Array.from({ length: 3 }, (_, n) => [`d${n}/f`, `${n}\n1\n2\n${version}\n`]));
-  const killer = `const fs = require("fs"), rename = fs.renameSync; let left = Number(process.env.KILL_AT);
-    fs.renameSync = (...args) => left-- > 0 ? rename(...args) : process.kill(process.pid, "SIGKILL");`;
 
   it("gets over a kill at each rename, with an edit made before the next run", async () => {
     const { cwd, template, app } = await compiled(files("old"));
     writeFiles(template, files("new"));
-    writeFiles(cwd, { "kill.cjs": killer });
     let point = 0;
     for (; ; point++) {
       const copy = join(cwd, `copy${point}`);
       cpSync(app, copy, { recursive: true });
-      const env = { KILL_AT: String(point), NODE_OPTIONS: "--require ./kill.cjs" };
+      const env = killedAfter(point);
       if ((await cli(["update", copy], { cwd, env })).code !== "SIGKILL") break;
       writeFiles(copy, { "d1/f": `edit\n${readFiles(copy)["d1/f"]}` });
       expect((await cli(["update", copy])).code).toBe(0);

@@ -4,20 +4,18 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { directoryWith, readFiles, writeFiles } from "../../support/files.js";
 import { lines } from "../../support/fleet.js";
+import { killedAfter } from "../../support/kill.js";
 import { cli } from "../../support/run.js";
 
-const KILLER = `const fs = require("fs"), rename = fs.renameSync; let left = Number(process.env.KILL_AT);
-  fs.renameSync = (...args) => left-- > 0 ? rename(...args) : process.kill(process.pid, "SIGKILL");`;
 const LAYERS = { "base/a": lines(), "leaf/treelay.json": '{"parents":["../base"]}', "leaf/b": lines() };
 const EDITED = { a: lines({ 0: "mine" }), b: lines({ 0: "mine" }) };
 
 /** Kills the command at each rename in turn, each time in a new copy of `start`, and has `check` look at the copy. */
 async function killAtEachWrite(start, args, check) {
-  const NODE_OPTIONS = `--require ${directoryWith({ "kill.cjs": KILLER })}/kill.cjs`;
   for (let point = 0; ; point++) {
     const cwd = directoryWith();
     cpSync(start, cwd, { recursive: true });
-    const { code } = await cli(args, { cwd, env: { NODE_OPTIONS, KILL_AT: String(point) } });
+    const { code } = await cli(args, { cwd, env: killedAfter(point) });
     if (code !== "SIGKILL") return expect([code, point > 3]).toEqual([0, true]);
     await check((...words) => cli(words, { cwd }), cwd);
   }
