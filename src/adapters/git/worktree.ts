@@ -1,6 +1,13 @@
+import { withoutPassword } from "../../core/git-address.js";
 import { CloneCommits } from "./commits.js";
 import type { Commit } from "./objects.js";
 import { type Environment, runGit } from "./process.js";
+
+/** The address of `origin`, without its password. A repo with no commit yet has one too. */
+export async function originOf(options: { cwd: string; env: Environment }): Promise<string | undefined> {
+  const { stdout } = await runGit(["config", "--get", "remote.origin.url"], options);
+  return withoutPassword(stdout.trim()) || undefined;
+}
 
 /** A person's or a job's checkout. Only read, never changed. */
 export class Worktree {
@@ -28,9 +35,8 @@ export class Worktree {
     return ok ? stdout.replace(/\n$/, "") : undefined;
   }
 
-  /** The address of `origin`, without any user name or password of a web address. */
-  async originUrl(): Promise<string | undefined> {
-    return (await this.ask("config", "--get", "remote.origin.url"))?.replace(/^(https?:\/\/)[^/]*@/, "$1");
+  originUrl(): Promise<string | undefined> {
+    return originOf(this.options);
   }
 
   /** A commit that this clone has. Call `close` when done with its tree. */

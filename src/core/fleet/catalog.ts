@@ -126,11 +126,12 @@ function rivalLocation(entry: DataNode, given: Given, location: string): Problem
   return [{ ...project?.at, message, hint: 'Remove this "project": it follows from "at".' }];
 }
 
-const keyOf = ({ forge, anchor }: Satellite) => repoKey(cloneUrl(forge, anchor.location.toLowerCase()));
+/** The same for two entries, of one policy or of two, that name one repo. */
+export const repoOf = ({ forge, anchor }: Satellite) => repoKey(cloneUrl(forge, anchor.location.toLowerCase()));
 
 function claim(taken: Map<string, Satellite>, satellite: Satellite): void {
-  const first = taken.get(keyOf(satellite));
-  if (!first) taken.set(keyOf(satellite), satellite);
+  const first = taken.get(repoOf(satellite));
+  if (!first) taken.set(repoOf(satellite), satellite);
   else {
     const other = `"${first.stack.id}.${first.id}" (${describePosition(first.node.at)})`;
     const message = `${satellite.anchor.location} is already governed by ${other}.`;
@@ -149,7 +150,7 @@ export interface Whereabouts {
 /** The entry of a repo that pulls its policy: by its anchor if it has one, else by its `origin`. */
 export function findSatellite(policy: Governance, { anchor, origin }: Whereabouts): Satellite | ReconcileError {
   const at = (url: string | undefined) =>
-    policy.satellites.filter((each) => url !== undefined && keyOf(each).toLowerCase() === repoKey(url).toLowerCase());
+    policy.satellites.filter((each) => url !== undefined && repoOf(each).toLowerCase() === repoKey(url).toLowerCase());
   const byAnchor = ({ location, forge, url }: NonNullable<typeof anchor>) => {
     if (url !== undefined) return at(cloneUrl({ url }, location));
     const same = policy.satellites.filter((each) => each.anchor.location.toLowerCase() === location.toLowerCase());

@@ -1,7 +1,6 @@
 import { ReconcileError } from "../../core/errors.js";
 import { Absent } from "../../core/facts/registry.js";
 import { type Volatile, versionOf } from "../../core/facts/volatile.js";
-import { withoutPassword } from "../../core/git-address.js";
 import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import type { Context } from "../context.js";
@@ -17,16 +16,12 @@ const NO_TAGS = new Absent(
 
 /** What a checkout's git history says. Each answer may throw a `Need`, and git runs only for those that are asked. */
 export function checkoutFacts(directory: string, context: Context, trust: Trust) {
-  const open = once(async () => (await import("../../adapters/git/worktree.js")).Worktree.open(directory, context.env));
+  const load = () => import("../../adapters/git/worktree.js");
+  const open = once(async () => (await load()).Worktree.open(directory, context.env));
   const worktree = onDemand(open);
   const ask = async (...args: string[]) => (await open())?.ask(...args);
   const isShallow = once(async () => (await ask("rev-parse", "--is-shallow-repository")) === "true");
-  const originUrl = once(async () => {
-    // A repo with no commit yet has a remote too.
-    const { runGit } = await import("../../adapters/git/process.js");
-    const { stdout } = await runGit(["config", "--get", "remote.origin.url"], { cwd: directory, env: context.env });
-    return withoutPassword(stdout.trim()) || undefined;
-  });
+  const originUrl = once(async () => (await load()).originOf({ cwd: directory, env: context.env }));
 
   const volatile: Volatile = {
     sha: () => worktree()?.head ?? NO_COMMIT,

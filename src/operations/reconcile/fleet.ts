@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { StorePool } from "../../adapters/git/store.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
+import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { FleetReport, SatelliteReport } from "../../core/fleet/report.js";
@@ -16,7 +16,7 @@ import { trustFor } from "../trust/trust.js";
 import type { Surroundings } from "./policy.js";
 import type { FleetRun } from "./run.js";
 import { type Visit, Visitor } from "./satellite.js";
-import { repoOf, type Start, type StartOptions, startRun } from "./start.js";
+import { type Start, type StartOptions, startRun } from "./start.js";
 
 export interface ReconcileOptions extends StartOptions {
   /** The directory of the policy repo, or of one satellite. */

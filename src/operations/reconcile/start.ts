@@ -1,5 +1,4 @@
-import { cloneUrl, repoKey } from "../../core/config/anchor.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
+import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { FleetReport } from "../../core/fleet/report.js";
@@ -26,8 +25,6 @@ export interface Start extends Pick<FleetReport, "dryRun" | "reason" | "base"> {
   /** In a comparison: the base's policy, if it has a valid one. */
   before?: Policy;
 }
-
-export const repoOf = ({ forge, anchor }: Satellite) => repoKey(cloneUrl(forge, anchor.location)).toLowerCase();
 
 export async function startRun(options: StartOptions, where: Surroundings): Promise<Start> {
   const { context, worktree } = where;
