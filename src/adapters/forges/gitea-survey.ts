@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { encodePath } from "../../core/paths.js";
 import { type Entry, MODE } from "../../core/tree.js";
 import { type Api, hasStatus, unless } from "../http.js";
@@ -26,11 +25,9 @@ export interface Pull {
   body: string;
   state: string;
   merged: boolean;
-  mergeable: boolean;
-  merge_base: string;
   /** `label` keeps the branch's name after the branch is deleted; `ref` does not. */
   head: { label: string; repo_id: number };
-  base: { label: string; repo_id: number; sha: string };
+  base: { label: string; repo_id: number };
   assignees: Array<{ login: string }> | null;
 }
 
@@ -44,7 +41,6 @@ const DRAFT_PREFIX = /^(WIP:|\[WIP\])\s*/i;
 /** Gitea cannot list pull requests by branch, so the search for a declined one has to end somewhere. */
 const MOST_PULLS = 500;
 const PAGE = 50;
-const CONFLICT_CHECK_MS = 1000;
 
 export function toPullRequest(pull: Pull): PullRequest {
   const draft = DRAFT_PREFIX.test(pull.title);
@@ -56,8 +52,8 @@ export function toPullRequest(pull: Pull): PullRequest {
     base: pull.base.label,
     draft,
     autoMerge: undefined,
-    // Gitea calls every draft unmergeable, and so too one that it has yet to check.
-    mergeable: pull.mergeable || draft || pull.merge_base === pull.base.sha,
+    // Gitea's own `mergeable` is also false for a draft, and until a queued check has run, however long that takes.
+    mergeable: true,
   };
 }
 
@@ -87,16 +83,6 @@ export function giteaSurveyor(api: Api, connection: Connection) {
       }
     }
     return ours;
-  }
-
-  /** Gitea puts off the check for conflicts until someone reads the pull request. */
-  async function checked(repo: string, pull: Pull): Promise<PullRequest> {
-    const listed = toPullRequest(pull);
-    if (listed.mergeable) return listed;
-    const read = () => api.request<Pull>("GET", `${repo}/pulls/${pull.number}`);
-    await read();
-    await sleep(CONFLICT_CHECK_MS);
-    return toPullRequest(await read());
   }
 
   async function readFiles(repo: string, { base, texts, ids }: SurveyRequest): Promise<Survey["files"]> {
@@ -150,6 +136,6 @@ export function giteaSurveyor(api: Api, connection: Connection) {
     ]);
     const open = pulls.find(({ state }) => state === "open");
     const closed = pulls.filter(({ state }) => state === "closed").map(toPullRequest);
-    return { ...facts, open: open && (await checked(repo, open)), closed, files };
+    return { ...facts, open: open && toPullRequest(open), closed, files };
   };
 }

@@ -53,6 +53,18 @@ describe.each(FORGES)("a fleet on %s", (_, start) => {
     expect(await last()).toMatchObject({ number: 1, state: "open" });
   });
 
+  it("pushes again, to a draft too, when git could no longer merge the branch", async () => {
+    const files = { "template/tool.yml": "a: 1\nb: 1\n" };
+    const { api, policy, reconcile, configure, adopt } = await setUp({ files });
+    await adopt();
+    await configure({ pull_request: { draft: true } });
+    await policy.push({ "template/tool.yml": "a: 2\nb: 1\n" });
+    expect(await reconcile()).toEqual({ api: "opened" });
+    await api.push({ "tool.yml": "a: 1\nb: 2\n" });
+    expect(await reconcile()).toEqual({ api: "updated" });
+    expect((await api.files(BRANCH))["tool.yml"]).toBe("a: 2\nb: 2\n");
+  });
+
   it("remembers a declined change, whatever its title, until it differs", async () => {
     const files = { "template/since.tmpl": "{{ now | date: '%s%L' }}\n" };
     const { forge, api, at, last, reconcile, configure, changeTemplate } = await setUp({ files });

@@ -8,7 +8,6 @@ async function surveyBusyRepo(ours) {
     number: index,
     title: "",
     state: "closed",
-    mergeable: true,
     head: { label: ours[index] ? BRANCH : "other", repo_id: 1 },
     base: { label: "main", repo_id: 1 },
     ...ours[index],
