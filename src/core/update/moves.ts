@@ -1,15 +1,13 @@
 import { posix } from "node:path";
 import { remember } from "../memo.js";
-import { similarity } from "../merge/compare.js";
 import { gather } from "../need.js";
 import { foldCase, isGarbled, isPlainPath, STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, isRegularFile, walk } from "../tree.js";
+import { likenessOf, MIN_LIKENESS } from "./likeness.js";
 import { isMandatory } from "./ownership.js";
 import { type BaselineFile, readBaseline } from "./state.js";
 import { hasNews, type Subject, type Versions } from "./subjects.js";
 
-/** Above git's half, because a wrong guess would merge the template into a file that is the repo's own. */
-const MOVED = 0.6;
 /** A second file this close to the best one makes the search a toss-up. */
 const TOO_CLOSE = 0.05;
 /** How many files are read for each missing one. In a fleet run, each is fetched. */
@@ -58,7 +56,7 @@ function likelyPlaces(index: Index, path: string, size: number): Candidate[] {
   const isSibling = (each: Candidate) => each.path.startsWith(directory) && !each.path.includes("/", directory.length);
   const siblings = sameType.length <= MAX_READS ? sameType : sameType.filter(isSibling);
   return [...new Map([...index(`stem ${stemOf(path)}`), ...siblings].map((each) => [each.path, each])).values()]
-    .filter(({ entry }) => entry.size === undefined || entry.size * MOVED <= size * 2)
+    .filter(({ entry }) => entry.size === undefined || entry.size * MIN_LIKENESS <= size * 2)
     .map((candidate) => ({ candidate, rank: nearness(candidate.path) }))
     .sort((a, b) => b.rank - a.rank)
     .slice(0, MAX_READS)
@@ -83,10 +81,10 @@ function findMoved({ repo, checkout }: Versions, all: Index, path: string, base:
       ? copies.map((copy) => ({ path: copy.path, score: 1 }))
       : gather(likelyPlaces(index, path, bytes.length), ({ path, entry }) => ({
           path,
-          score: isRegularFile(entry) ? similarity(bytes, entry.bytes) : 0,
+          score: isRegularFile(entry) ? likenessOf(path, bytes, entry.bytes) : 0,
         }));
   const [best, second] = scored.sort((a, b) => b.score - a.score);
-  return best && best.score >= MOVED && best.score - (second?.score ?? 0) > TOO_CLOSE ? best : undefined;
+  return best && best.score - (second?.score ?? 0) > TOO_CLOSE ? best : undefined;
 }
 
 /**

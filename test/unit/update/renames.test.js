@@ -106,6 +106,47 @@ describe("a rename in the repo", () => {
     expect((await built.update({ ci: changed }, { checkout })).changes).toEqual({ ci: "conflict" });
   });
 
+  const workflow = ({ name = "name: CI\n", job = "test", node = 20, run = "npm test", more = "" }) =>
+    `${name}on:\n  push:\n    branches: [main]\npermissions:\n  contents: read\njobs:\n  ${job}:\n    runs-on: ubuntu-latest
+    steps:\n      - uses: actions/checkout@v4\n      - uses: actions/setup-node@v4\n        with:
+          node-version: ${node}\n      - run: npm ci\n      - run: ${run}\n${more}`;
+  const step = "      - run: npm publish\n";
+
+  it.each([
+    ["another name and command", {}, { name: "name: Docs\n", run: "npm run docs" }],
+    ["another name and one more step", {}, { name: "name: Release\n", more: step }],
+    ["the same name, but another job", {}, { job: "lint", run: "npm run lint" }],
+    ["no name, and another job", { name: "" }, { name: "", job: "lint", run: "npm run lint" }],
+  ])("is not seen in a workflow with %s", async (_, managed, own) => {
+    const project = await Project.from({ "ci.yml": workflow(managed) }, { "ci.yml": null, "own.yml": workflow(own) });
+    const plan = await project.update({ "ci.yml": workflow({ ...managed, node: 22 }) });
+    expect(plan.changes).toEqual({ "ci.yml": "conflict" });
+    expect(project.files["own.yml"]).toBe(workflow(own));
+  });
+
+  it.each([
+    ["a.sh", old, "b.sh", lines("ci", { 0: "own", 4: "own too", 5: "and this" })],
+    ["SECURITY.md", `# Security\n${old}`, "SUPPORT.md", `# Support\n${edited}`],
+    ["a.yml", `metadata:\n  name: a\n${old}`, "b.yml", `metadata:\n  name: b\n${edited}`],
+    ["package.json", `{\n  "name": "a",\n${old}`, "b/package.json", `{\n  "name": "b",\n${edited}`],
+  ])("is not seen in a file that only looks like %s", async (path, base, own, content) => {
+    const project = await Project.from({ [path]: base }, { [path]: null, [own]: content });
+    expect((await project.update({ [path]: `${base}more\n` })).changes).toEqual({ [path]: "conflict" });
+  });
+
+  it.each([
+    ["a new name inside", { name: "name: Build\n" }],
+    ["edits", { name: 'name: "CI" # ours\n', run: "make", more: step }],
+  ])("is found beside a lookalike, with %s", async (_, edits) => {
+    const own = workflow({ name: "name: Docs\n", run: "npm run docs" });
+    const project = await Project.from(
+      { "ci.yml": workflow({}) },
+      { "ci.yml": null, "a.yml": workflow(edits), "b.yml": own },
+    );
+    await project.update({ "ci.yml": workflow({ node: 22 }) });
+    expect(project.files).toEqual({ "a.yml": workflow({ ...edits, node: 22 }), "b.yml": own });
+  });
+
   it("is not guessed from one short line", async () => {
     const project = await Project.from({ ".nvmrc": "20\n" }, { ".nvmrc": null, ".node-version": "20\n" });
     expect((await project.update({ ".nvmrc": "22\n" })).changes).toEqual({ ".nvmrc": "conflict" });
