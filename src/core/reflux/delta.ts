@@ -5,9 +5,9 @@ import { baseHash } from "../layers/strategies.js";
 import { formatOf } from "../merge/format.js";
 import { keyValues, takeKeysInBytes } from "../merge/keys.js";
 import { diffAsMergePatch } from "../merge/patch.js";
-import { unifiedDiff } from "../merge/unified.js";
 import { type Entry, entryOf, textOf } from "../tree.js";
-import { gistOf } from "./source.js";
+import { portableDiff } from "./portable-diff.js";
+import { type Lift, type Varying, varies } from "./source.js";
 
 const sourceOf = (file: string, entry: Entry) => ({ file, text: entry.bytes.toString() });
 
@@ -28,8 +28,8 @@ export function changedKeys(path: string, before: Entry, after: Entry): string[]
 }
 
 /** Whether saying the change by key would restate a list of a template, and with it what one repo made of the Liquid. */
-export function copiesList(path: string, lower: Entry, wanted: Entry, varying: ReadonlySet<string>): boolean {
-  if (varying.size === 0) return false;
+export function copiesList(path: string, lower: Entry, wanted: Entry, varying: Varying): boolean {
+  if (!varies(varying)) return false;
   const [old, fresh] = [keysOf(path, lower), keysOf(path, wanted)];
   return [...(fresh ?? [])].some(([key, value]) => old?.get(key)?.startsWith("[") && old.get(key) !== value);
 }
@@ -39,11 +39,6 @@ export function withKeysOf(path: string, into: Entry, from: Entry, pointers: rea
   const format = formatOf(path);
   const taken = format && orNothing(() => takeKeysInBytes(path, into.bytes, from.bytes, pointers, format));
   return taken && entryOf(taken, into.mode);
-}
-
-/** A unified diff whose context stops short of any line that another repo may not have. */
-export function portableDiff(before: string, after: string, varying: ReadonlySet<string>): string {
-  return unifiedDiff(before, after, (line) => !varying.has(gistOf(line)));
 }
 
 export function sidecarOf(fields: Record<string, string | DataNode | undefined>): Entry {
@@ -58,14 +53,15 @@ export function mergeSidecar(path: string, before: Entry, after: Entry): Entry |
   return merge && sidecarOf({ op: "merge", merge });
 }
 
-/** A sidecar with a unified diff. It records the inherited text, unless that has one repo's values in it. */
-export function patchSidecar(before: Entry, after: Entry, varying: ReadonlySet<string>): Entry {
+/** A sidecar that goes by lines. It records the inherited text, unless that has one repo's values in it. */
+export function patchSidecar(lift: Lift, before: Entry, after: Entry, varying: Varying): Entry | undefined {
   const [old, fresh] = [textOf(before), textOf(after)];
-  // With no fixed line to hold on to, a diff would go by line number, and another repo's file may be longer.
-  if (varying.size > 0 && old.endsWith("\n") && fresh.startsWith(old))
+  // The end of the file is a place that every repo has.
+  if (varies(varying) && old.endsWith("\n") && fresh.startsWith(old))
     return sidecarOf({ op: "append", content: fresh.slice(old.length) });
-  const patch = portableDiff(old, fresh, varying);
-  if (varying.size > 0) return sidecarOf({ op: "patch", patch });
+  const patch = portableDiff(lift, old, fresh, varying);
+  if (patch === undefined) return undefined;
+  if (varies(varying)) return sidecarOf({ op: "patch", patch });
   const base = baseHash(before.bytes);
   return sidecarOf({ op: "patch", patch, base, baseContent: before.bytes.toString() });
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { orNothing } from "../errors.js";
+import { orNothing, ReconcileError } from "../errors.js";
 import type { Contribution } from "../layers/compose.js";
 import { sinceLastWhole } from "../layers/compose.js";
 import { pathMatcher } from "../layers/files.js";
@@ -12,16 +12,8 @@ import { splitLines } from "../merge/diff.js";
 import { formatOf } from "../merge/format.js";
 import { type Entry, entryAt, entryOf, MODE, sameEntry, textOf, type Writes, withMode } from "../tree.js";
 import { carry, carryLines } from "./carry.js";
-import {
-  changedKeys,
-  copiesList,
-  keysOf,
-  mergeSidecar,
-  patchSidecar,
-  portableDiff,
-  sidecarOf,
-  withKeysOf,
-} from "./delta.js";
+import { changedKeys, copiesList, keysOf, mergeSidecar, patchSidecar, sidecarOf, withKeysOf } from "./delta.js";
+import { portableDiff } from "./portable-diff.js";
 import type { PromotionMode } from "./report.js";
 import {
   checkBaking,
@@ -30,6 +22,8 @@ import {
   type Lift,
   renderer,
   sourceEntry,
+  type Varying,
+  varies,
   varyingLines,
   writeSource,
 } from "./source.js";
@@ -116,14 +110,15 @@ function sidecarGives(lift: Lift, sidecar: Entry, lower: Entry | undefined, want
 }
 
 /** Refuses to override a line that `steps` made from a variable. Gives all the lines that differ between repos. */
-function checkOverride(lift: Lift, steps: readonly Contribution[], before: Entry, after: Entry): Set<string> {
-  const { valued, conditional, borders } = varyingLines(sinceLastWhole(steps), lift.values);
+function checkOverride(lift: Lift, steps: readonly Contribution[], before: Entry, after: Entry): Varying {
+  const varying = varyingLines(sinceLastWhole(steps), lift.values);
+  const { valued, conditional } = varying;
   const kept = new Set(splitLines(textOf(after)).map(gistOf));
   const line = splitLines(textOf(before))
     .map(gistOf)
     .find((gist) => (valued.has(gist) || conditional.has(gist)) && !kept.has(gist));
   if (line !== undefined) checkBaking(lift, `the Liquid behind "${line}"`, lift.holdsSecret);
-  return new Set([...valued, ...conditional, ...borders]);
+  return varying;
 }
 
 /** Edits the source of the last of `steps`, so that they give `wanted`. */
@@ -139,7 +134,7 @@ function rewrite(lift: Lift, steps: readonly Contribution[], wanted: Entry): Wri
   if (!content) return undefined;
 
   const varying = checkOverride(lift, steps.slice(0, -1), before, wanted);
-  for (const candidate of contentsFor(lift.path, { strategy, content, before, lower, wanted, varying })) {
+  for (const candidate of contentsFor(lift, { strategy, content, before, lower, wanted, varying })) {
     const operation = () => ({ ...step.operation, content: candidate }) as Operation;
     if (candidate && gives(lift, operation, lower, wanted)) {
       return write(withMode(candidate, wanted.mode === before.mode ? content.mode : wanted.mode));
@@ -150,13 +145,15 @@ function rewrite(lift: Lift, steps: readonly Contribution[], wanted: Entry): Wri
 
 interface PartialStep extends Record<"content" | "before" | "lower" | "wanted", Entry> {
   strategy: Contribution["strategy"];
-  varying: ReadonlySet<string>;
+  varying: Varying;
 }
 
 /** What a file that adds to an inherited one might hold, so as to give `wanted`. The least change comes first. */
-function* contentsFor(path: string, { strategy, content, before, lower, wanted, varying }: PartialStep) {
+function* contentsFor(lift: Lift, { strategy, content, before, lower, wanted, varying }: PartialStep) {
+  const { path } = lift;
   if (strategy === "patch") {
-    yield entryOf(portableDiff(textOf(lower), textOf(wanted), varying));
+    const diff = portableDiff(lift, textOf(lower), textOf(wanted), varying);
+    if (diff !== undefined) yield entryOf(diff);
     return;
   }
   yield carryLines(before, wanted, content);
@@ -167,10 +164,10 @@ function* contentsFor(path: string, { strategy, content, before, lower, wanted, 
 }
 
 /** Sidecars that turn `lower` into `wanted`, in the order of preference. */
-function sidecarsFor(lift: Lift, lower: Entry, wanted: Entry, varying: ReadonlySet<string>): Entry[] {
-  const whole = varying.size === 0 ? sidecarOf({ op: "replace", content: wanted.bytes.toString() }) : undefined;
+function sidecarsFor(lift: Lift, lower: Entry, wanted: Entry, varying: Varying): Entry[] {
+  const whole = !varies(varying) ? sidecarOf({ op: "replace", content: wanted.bytes.toString() }) : undefined;
   const merge = copiesList(lift.path, lower, wanted, varying) ? undefined : mergeSidecar(lift.path, lower, wanted);
-  return [merge, patchSidecar(lower, wanted, varying), whole].flatMap((sidecar) => sidecar ?? []);
+  return [merge, patchSidecar(lift, lower, wanted, varying), whole].flatMap((sidecar) => sidecar ?? []);
 }
 
 /** Gives the sidecar a new payload, and keeps its comments and its `when`. */
@@ -240,10 +237,16 @@ function patch(lift: Lift, steps: readonly Contribution[], before: Entry, wanted
     const operation = () => content && ({ ...layer.manifest, strategy: "deep-merge", content, at: {} } as Operation);
     if (content && gives(lift, operation, before, wanted)) return create(lift, [], content)?.writes;
   }
+  if (!sidecar && !patchSidecar(lift, before, wanted, varying)) {
+    throw new ReconcileError("refused", {
+      file: path,
+      message: "A patch could put this edit in the wrong place in another repo: the lines around it vary or repeat.",
+      hint: "A patch needs a line beside each change that every repo has, and has only once.",
+    });
+  }
   // A line diff also quotes a line that has only moved or gained a comma.
   const quoted = splitLines(sidecar ? textOf(sidecar) : "").map((line) => gistOf(line.replace(/^\s*-/, "")));
-  const { valued } = varyingLines(steps, lift.values);
-  const line = quoted.find((gist) => valued.has(gist) && varying.has(gist));
+  const line = quoted.find((gist) => varying.valued.has(gist));
   if (line !== undefined) checkBaking(lift, `the Liquid behind "${line}"`, lift.holdsSecret);
   // A second sidecar for one path needs a second name.
   const free = [`${name}.treelay`, `${name}.treelay${suffixOf(layer)}`].find(isFree);

@@ -42,9 +42,22 @@ export function renderer({ place }: GraphLayer, path: string, { scope }: Values)
   return (source: string) => compileTemplate(source, { file: fileIn(place, path) }, { place, path })(scope);
 }
 
-/** The gist of each line that holds a value, that a condition gave, or above which another repo may have more. */
-export function varyingLines(contributions: readonly Contribution[], values: Values) {
-  const lines = { valued: new Set<string>(), conditional: new Set<string>(), borders: new Set<string>() };
+/** The gists of the lines that differ between repos. */
+export interface Varying {
+  /** They hold a value. */
+  valued: Set<string>;
+  /** A condition gave them. */
+  conditional: Set<string>;
+  /** Another repo may have more above them. */
+  borders: Set<string>;
+  /** A branch that did not run here, or a loop, may give them to another repo. */
+  unseen: Set<string>;
+}
+
+export const varies = ({ valued, conditional, borders }: Varying) => valued.size + conditional.size + borders.size > 0;
+
+export function varyingLines(contributions: readonly Contribution[], values: Values): Varying {
+  const lines: Varying = { valued: new Set(), conditional: new Set(), borders: new Set(), unseen: new Set() };
   for (const [index, contribution] of contributions.entries()) {
     const { layer, source, rendered, content, entry, chosenBy } = contribution;
     const template = rendered ? sourceEntry(contribution).bytes.toString() : "";
@@ -57,7 +70,12 @@ export function varyingLines(contributions: readonly Contribution[], values: Val
       continue;
     }
     const output = content.bytes.toString();
-    for (const { piece, start, end } of traceTemplate(template, output, renderer(layer, source, values)).runs) {
+    const { pieces, runs } = traceTemplate(template, output, renderer(layer, source, values));
+    const shown = new Set(runs.map(({ piece }) => piece));
+    for (const piece of pieces.filter((each) => each.kind === "tag" || !shown.has(each))) {
+      for (const line of splitLines(piece.source.replace(/\{%.*?%\}/g, ""))) lines.unseen.add(gistOf(line));
+    }
+    for (const { piece, start, end } of runs) {
       if (piece.kind !== "tag" && (start === end || piece.depth === 0)) continue;
       const from = output.slice(0, start).lastIndexOf("\n") + 1;
       const whole = output.slice(from, output.indexOf("\n", Math.max(start, end - 1)) + 1 || undefined);

@@ -53,6 +53,27 @@ it("keeps every placeholder when whole lines are added", async () => {
   await fc.assert(property, runs);
 }, 120_000);
 
+it("puts a patch's lines in the same place in every repo, or refuses it", async () => {
+  const optional = fc.constantFrom("{% unless on %}+\n+\n{% endunless %}c", "{% unless on %}+\n{% endunless %}d");
+  const line = fc.oneof(fc.constantFrom("a", "b", "", "e", "f", "n: {{ name }}"), optional);
+  const outcomes = new Set();
+  const property = fc.asyncProperty(file(line), fc.nat(), async (source, at) => {
+    const project = await linked({ "base/treelay.json": { variables }, "base/f.tmpl": source });
+    const edited = spliced(project.read("app").f, [[at, 0, ["added"]]]);
+    project.write({ "app/f": edited });
+    const refusal = await project.promote({ to: "self" }).then(
+      () => undefined,
+      (error) => error.message,
+    );
+    outcomes.add(refusal === undefined);
+    if (refusal) return void expect(refusal).toMatch(/wrong place in another repo.*It would work with --to/s);
+    const sibling = (await project.fresh({ name: "web", on: false })).f;
+    expect(sibling.replaceAll("+\n", "")).toBe(edited.replaceAll("api", "web"));
+  });
+  await fc.assert(property, runs);
+  expect(outcomes.size).toBe(2);
+}, 120_000);
+
 it("gives the edited bytes of any deep-merged file", async () => {
   const key = fc.constantFrom("a", "b", "c", "d/e", "constructor");
   const leaf = fc.oneof(fc.nat(3), fc.constantFrom("x", null, true), fc.array(fc.nat(2), { maxLength: 2 }));

@@ -93,6 +93,51 @@ describe("one repo's value", () => {
     expect(await project.fresh({ name: "web", docs: false })).toEqual({ f: expected });
   });
 
+  const more = "{% unless docs %}more\nmore\n{% endunless %}";
+  it.each([
+    [
+      "between two placeholders",
+      `${more}a: {{ name }}\nb: {{ name }}\n`,
+      swap("b:", "new\nb:"),
+      "a: web\nnew\nb: web\n",
+    ],
+    [
+      "on a line that repeats",
+      `${more}a: {{ name }}\nx\nb: {{ name }}\nx\n`,
+      swap(/x\n$/, "y\n"),
+      "a: web\nx\nb: web\ny\n",
+    ],
+    [
+      "on a line that another repo has twice",
+      "{% unless docs %}more\nx\n{% endunless %}a: {{ name }}\nx\n",
+      swap("x", "y"),
+      "x\na: web\ny\n",
+    ],
+    ["at the end, with another", `${more}a\nb\n{{ name }}\n`, (text) => `${text.replace("b", "B")}z\n`, "B\nweb\nz\n"],
+    ["across a condition", `a\n${more}b\nc\n`, swap("a\nb\n", ""), "more\nmore\nc\n"],
+  ])("keeps an edit %s out of a patch, and names the layer that takes it", async (_, source, change, ending) => {
+    const project = await edited(source, change);
+    expect(await project.refusal({ to: "leaf" })).toMatch(/wrong place in another repo.*It would work with --to base/s);
+    await project.promote({ to: "base" });
+    expect((await project.fresh({ name: "web", docs: false })).f.slice(-ending.length)).toBe(ending);
+  });
+
+  const run = "1\n2\n3\n4\n5\n6\n7\n";
+  it.each([
+    ["at the top", `{{ name }}\n${more}b\n`, swap(/^/, "new\n"), "new\nweb\nmore\nmore\nb\n"],
+    ["just below a condition", `a\n${more}b\nc\n`, swap("b", "B"), "a\nmore\nmore\nB\nc\n"],
+    [
+      "in one of two blocks that are alike",
+      `${more}{{ name }}\na\n${run}b\n${run}`,
+      swap("b\n1\n2\n3\n4", "b\n1\n2\n3\nfour"),
+      `more\nmore\nweb\na\n${run}b\n${run.replace("4", "four")}`,
+    ],
+  ])("does not keep a patch from landing %s", async (_, source, change, expected) => {
+    const project = await edited(source, change);
+    await project.promote({ to: "leaf" });
+    expect(await project.fresh({ name: "web", docs: false })).toEqual({ f: expected });
+  });
+
   it("is pointed out in a new line", async () => {
     const project = await edited("a\n", () => "a\nbuild api\n");
     await project.promote();

@@ -1,0 +1,52 @@
+import { diffLines, splitLines } from "../merge/diff.js";
+import { CONTEXT, type Excerpt, printExcerpts, unifiedDiff } from "../merge/unified.js";
+import { gistOf, type Lift, type Varying, varies } from "./source.js";
+
+/** Among repeated lines, more context than usual may single a place out. */
+const REACHES = [CONTEXT, 4 * CONTEXT, 16 * CONTEXT];
+
+/**
+ * A unified diff that finds its place in every repo's rendering of `before`: each hunk is held by lines that all repos
+ * have, and have only once. Nothing if there are none, because a line number may mean another place there.
+ */
+export function portableDiff(lift: Lift, before: string, after: string, varying: Varying): string | undefined {
+  if (!varies(varying)) return unifiedDiff(before, after);
+  const [old, fresh] = [splitLines(before), splitLines(after)];
+  const gists = old.map(gistOf);
+  const among = (lines: ReadonlySet<string>, at: number) => at < old.length && lines.has(gists[at] as string);
+  const isBorder = (at: number) => among(varying.borders, at);
+  const isFixed = (at: number) =>
+    at >= 0 && at < old.length && !among(varying.valued, at) && !among(varying.conditional, at) && !isBorder(at);
+
+  const changes = diffLines(old, fresh);
+  const excerptsWithin = (reach: number) => {
+    const excerpts: Excerpt[] = [];
+    for (const change of changes) {
+      let { from, to } = change;
+      // Another repo has more lines above a border, so what stands there is not its neighbour.
+      if (from === to || !isBorder(from)) while (change.from - from < reach && isFixed(from - 1)) from--;
+      while (to - change.to < reach && isFixed(to)) to++;
+      const last = excerpts.at(-1);
+      if (last && from < last.to) {
+        last.to = to;
+        last.changes.push(change);
+      } else excerpts.push({ from, to, changes: [change] });
+    }
+    return excerpts;
+  };
+
+  const isHeld = ({ from, to }: Excerpt) => {
+    if (from === to) return from === 0;
+    const places = Array.from({ length: to - from }, (_, offset) => from + offset);
+    const recursAt = (start: number) => start !== from && places.every((at) => old[at] === old[start + at - from]);
+    if (places.slice(1).some(isBorder) || places.every((at) => among(varying.unseen, at))) return false;
+    return !old.some((_, start) => recursAt(start));
+  };
+
+  for (const reach of REACHES) {
+    const excerpts = excerptsWithin(reach);
+    if (excerpts.every(isHeld)) return printExcerpts(old, fresh, excerpts);
+  }
+  // Held by this repo's own lines, it fails to apply where they differ.
+  return lift.literal && !lift.holdsSecret ? unifiedDiff(before, after) : undefined;
+}
