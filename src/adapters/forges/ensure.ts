@@ -34,6 +34,8 @@ export interface Endpoints
   add: Record<Trimming, (pullRequest: PullRequest, names: readonly string[]) => Promise<unknown>>;
   /** False if the forge is not ready yet. */
   enableAutoMerge(pullRequest: PullRequest): Promise<boolean>;
+  /** How long to wait for that, on a forge where it is sure to pass. */
+  autoMergePatienceMs?: number;
   disableAutoMerge(pullRequest: PullRequest): Promise<unknown>;
   comments(pullRequest: number): Posts;
   issues: Posts;
@@ -46,7 +48,7 @@ const NO_CHECKS: Problem = {
   message: "A pull request that is opened with the job's own token starts no checks by itself.",
   hint: 'Pass the token of an App or a user as the "token" input.',
 };
-const AUTO_MERGE_WAITS_MS = [250, 750, 2000, 4000];
+const AUTO_MERGE_WAIT_MS = { first: 250, longest: 4000, total: 7000 };
 /** Every forge takes 255 characters, a draft's prefix included. */
 const LONGEST_TITLE = 240;
 
@@ -110,13 +112,15 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
   }
 
   async function enableAutoMerge(pullRequest: PullRequest): Promise<void> {
-    for (let tries = 0; !(await forge.enableAutoMerge(pullRequest)); tries++) {
-      const wait = AUTO_MERGE_WAITS_MS[tries];
-      if (wait === undefined) {
+    const { first, longest, total } = AUTO_MERGE_WAIT_MS;
+    for (let tries = 0, waited = 0; !(await forge.enableAutoMerge(pullRequest)); tries++) {
+      if (waited >= (forge.autoMergePatienceMs ?? total)) {
         const hint = "Check that it has checks to wait for, or merge it by hand.";
         throw new ReconcileError("forge", { message: "The forge is not ready to merge it.", hint });
       }
+      const wait = Math.min(first * 3 ** tries, longest);
       await sleep(wait);
+      waited += wait;
     }
   }
 

@@ -26,7 +26,7 @@ export interface Pull {
   state: string;
   merged: boolean;
   /** `label` keeps the branch's name after the branch is deleted; `ref` does not. */
-  head: { label: string; repo_id: number };
+  head: { label: string; ref: string; repo_id: number };
   base: { label: string; repo_id: number };
   assignees: Array<{ login: string }> | null;
 }
@@ -85,6 +85,19 @@ export function giteaSurveyor(api: Api, connection: Connection) {
     return ours;
   }
 
+  /**
+   * Gitea works off a branch's deletion from a queue, and then closes the pull request that is open from that name,
+   * even one of a branch that was pushed since. Nobody declined that one.
+   */
+  async function wasClosedInError(repo: string, { number, state, head }: Pull): Promise<boolean> {
+    if (state !== "closed" || head.ref !== head.label) return false;
+    let last: string | undefined;
+    for await (const { type } of api.pages<{ type: string }>(`${repo}/issues/${number}/timeline`)) {
+      if (type === "close" || type === "delete_branch") last = type;
+    }
+    return last === "delete_branch";
+  }
+
   async function readFiles(repo: string, { base, texts, ids }: SurveyRequest): Promise<Survey["files"]> {
     const files = new Map<string, Entry | undefined>();
     const paths = [...new Set([...texts, ...ids])];
@@ -134,6 +147,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
       readPulls(repo, branch, base).catch(unless(404)),
       readFiles(repo, request),
     ]);
+    if (pulls[0] && (await wasClosedInError(repo, pulls[0]).catch(unless(403, 404)))) pulls.shift();
     const open = pulls.find(({ state }) => state === "open");
     const closed = pulls.filter(({ state }) => state === "closed").map(toPullRequest);
     return { ...facts, open: open && toPullRequest(open), closed, files };

@@ -103,6 +103,8 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
       }
       return true;
     },
+    // One queue checks every pull request of the server for conflicts, and a fleet run fills it.
+    autoMergePatienceMs: 60_000,
     disableAutoMerge: (open) => api.request("DELETE", `${pull(open)}/merge`).catch(unless(404)),
     async readAbout() {
       const [{ description, website }, { topics }] = await Promise.all([

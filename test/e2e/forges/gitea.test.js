@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { connectTo, pushBranch, spec } from "../../support/access.js";
+import { BRANCH, connectTo, pushBranch, spec } from "../../support/access.js";
 import { giteaForge } from "../../support/gitea.js";
 
 async function setUp() {
@@ -54,5 +54,37 @@ it("merges at once where no check is required", async () => {
   const { forge, at } = await setUp();
   const { api } = await connectTo(forge).repo(at);
   await api.setAutoMerge(await api.ensurePullRequest(undefined, spec()), true);
-  await expect.poll(() => forge.pullRequests(at), { timeout: 30_000 }).toMatchObject([{ state: "merged" }]);
+  await expect.poll(() => forge.pullRequests(at), { timeout: 90_000 }).toMatchObject([{ state: "merged" }]);
+});
+
+it("waits for a check for conflicts that is far back in the queue", async () => {
+  const { forge, at } = await setUp();
+  const { repo, warnings } = connectTo(forge);
+  const { api } = await repo(at);
+  const busy = forge.fail({ path: /merge$/, status: 405, body: { message: "Please try again later" }, times: 5 });
+  await api.setAutoMerge(await api.ensurePullRequest(undefined, spec()), true);
+  expect([busy.times, warnings]).toEqual([0, []]);
+});
+
+it("does not count as declined what Gitea closed for the deletion of an earlier branch", async () => {
+  const { forge, at, clone } = await setUp();
+  const { repo, survey } = connectTo(forge);
+  const { api } = await repo(at);
+  await api.ensurePullRequest(undefined, spec());
+  await clone.git("push", "-q", "origin", `:${BRANCH}`);
+  expect((await survey(at)).closed).toHaveLength(1);
+  // This is what a late deletion leaves: the pull request closed for it, and the branch there.
+  await clone.git("push", "-q", "origin", `HEAD:refs/heads/${BRANCH}`);
+  expect((await survey(at)).closed).toEqual([]);
+
+  const { number } = await api.ensurePullRequest(undefined, spec());
+  await forge.close(at, number);
+  expect((await survey(at)).closed[0]).toMatchObject({ number });
+});
+
+it("does not take a repo for empty before Gitea has taken note of its first push", async () => {
+  const { forge, at } = await setUp();
+  const body = { ...(await forge.api("GET", `/repos/${at}`)), empty: true };
+  const stale = forge.fail({ path: /\/api$/, status: 200, body });
+  expect([(await connectTo(forge).survey(at)).empty, stale.times]).toEqual([false, 0]);
 });
