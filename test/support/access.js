@@ -33,8 +33,10 @@ export function spec(fields) {
   return { branch: BRANCH, base: "main", title: "Sync", body: "The text.", draft: false, ...fields };
 }
 
+let pushes = 0;
+
 /** Pushes our branch, one commit ahead of the default one. */
-export async function pushBranch(clone, files = { "new.txt": `${Math.random()}\n` }) {
+export async function pushBranch(clone, files = { "new.txt": `${++pushes}\n` }) {
   await clone.checkout();
   await clone.git("push", "-q", "-f", "origin", `HEAD:refs/heads/${BRANCH}`);
   await clone.push(files, BRANCH);

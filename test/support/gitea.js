@@ -1,19 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
+import { vi } from "vitest";
 import { serveProxy } from "./doubles/server.js";
 import { Clone } from "./git.js";
-
-/** Gitea does much of its work a moment after it answers. */
-async function eventually(act) {
-  for (let tries = 0; ; tries++) {
-    try {
-      return await act();
-    } catch (error) {
-      if (tries === 300) throw error;
-      await sleep(100);
-    }
-  }
-}
 
 /**
  * A fresh private org on a real Gitea, with the same helpers as the doubles. `token` belongs to `bot`, and `alice` and
@@ -72,11 +60,7 @@ export async function giteaForge({ proxy = false, ...given } = {}) {
     createEmptyRepo,
     async createRepo(location, files = { "README.md": "# Hello\n" }, branch = "main") {
       await createEmptyRepo(location, branch);
-      const clone = await Clone.seed(cloneUrl(location), files, branch);
-      await eventually(async () => {
-        if ((await api("GET", `/repos/${location}`)).empty) throw new Error(`${location} is still empty.`);
-      });
-      return clone;
+      return Clone.seed(cloneUrl(location), files, branch);
     },
     /** Oldest first. */
     async pullRequests(location) {
@@ -92,14 +76,14 @@ export async function giteaForge({ proxy = false, ...given } = {}) {
       const name = location.replace("/", "-");
       const { default_branch: base } = await api("POST", `/repos/${location}/forks`, { name }, "alice");
       await api("POST", `/repos/alice/${name}/contents/fork.txt`, { content: btoa("x"), new_branch: branch }, "alice");
-      await eventually(() =>
-        api("POST", `/repos/${location}/pulls`, { title: "From a fork", head: `alice:${branch}`, base }, "alice"),
-      );
+      await api("POST", `/repos/${location}/pulls`, { title: "From a fork", head: `alice:${branch}`, base }, "alice");
     },
-    /** Squashes, and deletes the branch. */
+    /** Squashes, and deletes the branch. Gitea refuses until its queued check for conflicts has run. */
     merge: (location, number) =>
-      eventually(() =>
-        api("POST", `/repos/${location}/pulls/${number}/merge`, { Do: "squash", delete_branch_after_merge: true }),
+      vi.waitFor(
+        () =>
+          api("POST", `/repos/${location}/pulls/${number}/merge`, { Do: "squash", delete_branch_after_merge: true }),
+        { timeout: 90_000, interval: 100 },
       ),
     close: (location, number) => api("PATCH", `/repos/${location}/pulls/${number}`, { state: "closed" }),
     archive: (location) => edit(location, { archived: true }),

@@ -22,4 +22,4 @@ Object.assign(process.env, {
   GIT_COMMITTER_EMAIL: "test@example.com",
 });
 
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));

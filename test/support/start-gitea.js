@@ -8,10 +8,15 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tool } from "./tools.js";
 
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
+/** Below the range that systems hand out, so that no other socket gets it in the seconds before Gitea listens. */
+async function freePort(port = 20_000 + (process.pid % 10_000)) {
+  const server = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch (error) {
+    if (error.code !== "EADDRINUSE") throw error;
+    return freePort(port + 1);
+  }
   await once(server.close(), "close");
   return port;
 }
@@ -43,6 +48,10 @@ OFFLINE_MODE = true
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
 SQLITE_TIMEOUT = 30000
+; A push answers only when Gitea has taken note of it. Else a repo could still count as empty, and a branch's
+; deletion could close the next pull request. Conflict checks and auto-merges keep their queues.
+[queue.push_update]
+TYPE = immediate
 [security]
 INSTALL_LOCK = true
 [picture]
@@ -70,7 +79,9 @@ LEVEL = Error
   const account = ["--username", "bot", "--password", "bot-password", "--email", "bot@example.com"];
   gitea("admin", "user", "create", "--admin", "--must-change-password=false", ...account);
   const token = gitea("admin", "user", "generate-access-token", "--username", "bot", "--scopes", "all", "--raw").trim();
-  const server = spawn(binary, [...config, "web"], { ...options, stdio: "ignore" });
+  const server = spawn(binary, [...config, "web"], { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  let log = "";
+  for (const stream of [server.stdout, server.stderr]) stream.on("data", (chunk) => (log += chunk));
   const exited = once(server, "exit");
   const stop = async () => {
     server.kill("SIGKILL");
@@ -78,7 +89,7 @@ LEVEL = Error
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   };
 
-  for (let tries = 0; tries < 600; tries++) {
+  for (let tries = 0; tries < 1200 && server.exitCode === null; tries++) {
     if ((await fetch(`${url}/api/healthz`).catch(() => undefined))?.ok) {
       for (const name of ["alice", "bob"]) await addUser(url, token, name);
       return { url, token, stop };
@@ -86,7 +97,7 @@ LEVEL = Error
     await sleep(100);
   }
   await stop();
-  throw new Error("Gitea did not start.");
+  throw new Error(`Gitea did not start.\n${log}`);
 }
 
 export default async function setup() {

@@ -17,7 +17,7 @@ it.each([
   Object.assign(fleet.env, git.env, { TMPDIR: directoryWith(), STAGEFREIGHT_SIGNING_KEY: "A PRIVATE KEY" });
   expect((await fleet.run()).code).toBe(signal);
   expect(readdirSync(fleet.env.TMPDIR)).toEqual([]);
-  await vi.waitFor(() => expect(git.log()).toBe("ended\n"), 10_000);
+  await vi.waitFor(() => expect(git.log()).toBe("ended\n"), 60_000);
 });
 
 it("leaves a signal to a program that uses the library and listens for it", async () => {
@@ -33,9 +33,10 @@ it("leaves a signal to a program that uses the library and listens for it", asyn
 it("fails a satellite whose git hangs, with a message, and goes on with the others", async () => {
   const fleet = await fleetOn(localForge(), { repos: { api: {}, web: {} } });
   const git = wrapGit('env | grep -q "VALUE.*api.git" && [ "$1" = push ] && exec sleep 600');
-  Object.assign(fleet.env, git.env, { STAGEFREIGHT_GIT_TIMEOUT: "3" });
+  // The limit holds for every git of the run, so it must be far more than a busy machine needs.
+  Object.assign(fleet.env, git.env, { STAGEFREIGHT_GIT_TIMEOUT: "12" });
   expect(await fleet.reconcile()).toEqual({
-    api: expect.stringMatching(/^failed: .*api.git: git push did not finish in 3 s/),
+    api: expect.stringMatching(/^failed: .*api.git: git push did not finish in 12 s/),
     web: "opened",
   });
 });

@@ -37,9 +37,7 @@ describe.each(FORGES)("%s", (_, start, subgroup) => {
     const { clone, survey } = await setUp({ files: { a: "main\n" }, pushed: false });
     await clone.git("push", "-q", "origin", "HEAD:refs/heads/release/1");
     await clone.push({ a: "release\n" }, "release/1");
-    await expect
-      .poll(async () => (await survey({ base: "release/1", texts: ["a"] })).files.get("a")?.id)
-      .toBe(entryOf("release\n").id);
+    expect((await survey({ base: "release/1", texts: ["a"] })).files.get("a").id).toBe(entryOf("release\n").id);
     expect((await survey({ base: "nowhere", texts: ["a"] })).files.size).toBe(0);
   });
 

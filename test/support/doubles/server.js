@@ -40,6 +40,8 @@ export async function serve(handle, { latency = 0 } = {}) {
   const server = createServer((incoming, outgoing) =>
     answer(incoming, outgoing).catch((error) => outgoing.writeHead(418).end(`The double broke: ${error.stack}`)),
   );
+  // An idle connection that the server ends can cross a request on its way in.
+  server.keepAliveTimeout = 0;
   server.on("connection", (socket) => socket.unref()).unref();
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
