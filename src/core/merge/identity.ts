@@ -162,6 +162,7 @@ export function pairWithBase(base: readonly Item[], later: readonly Item[]): Pai
 
 function pairEdited(old: Item[], fresh: Item[], matcher: Matcher): void {
   const found = pairAlike(old, fresh, matcher);
+  pairExtended(old, fresh, found, matcher);
   if (old.length !== fresh.length || fresh.some((item, index) => found.has(item) && found.get(item) !== old[index]))
     return;
   for (const [index, item] of fresh.entries()) {
@@ -173,6 +174,36 @@ function pairEdited(old: Item[], fresh: Item[], matcher: Matcher): void {
     ) {
       matcher.pair(item, other);
     }
+  }
+}
+
+/** A shorter text is inside another by chance. */
+const MIN_LABEL = 4;
+
+/** Whether one item's label is the other's with more to it, as `psf/black-mirror` is of `psf/black`. */
+function extendsLabel(a: Node, b: Node): boolean {
+  const labels = (field: string) =>
+    [a, b].map((node) => fieldOf(node, field)).map((value) => (value?.kind === "scalar" && value.string) || "");
+  // Steps that use two actions take different inputs, whatever they are called.
+  if (byField("uses")(a) !== byField("uses")(b)) return false;
+  const [first = "", second = ""] = ["id", "name", "repo", "run"].map(labels).find((both) => !both.includes("")) ?? [];
+  const [short, long] = first.length < second.length ? [first, second] : [second, first];
+  return short.length >= MIN_LABEL && long.toLowerCase().includes(short.toLowerCase());
+}
+
+/** Adds to `found` the items whose label grew or shrank, where each has only one such partner. */
+function pairExtended(old: readonly Item[], fresh: readonly Item[], found: Pairs, matcher: Matcher): void {
+  if (old.length * fresh.length > MAX_COMPARISONS) return;
+  const taken = new Set(found.values());
+  const links = fresh
+    .filter((item) => !found.has(item))
+    .flatMap((item) =>
+      old.filter((each) => !taken.has(each) && extendsLabel(each.value, item.value)).map((match) => ({ item, match })),
+    );
+  for (const { item, match } of links) {
+    if (links.filter((link) => link.item === item || link.match === match).length > 1) continue;
+    found.set(item, match);
+    matcher.pair(item, match);
   }
 }
 

@@ -44,9 +44,19 @@ function keyIds(items: readonly Item[]): string[] {
 
 const COMMAND_KEY = /^(test|run|exec|shell|entry)$|(args|argv|arguments|command|cmd|entrypoint|flags|opts)$/i;
 
+/** Options such as `--fix` and `--line-length=100`, each given once, need no neighbour. */
+function areWholeOptions(items: readonly Item[]): boolean {
+  const names = items.map(
+    ({ value }) => value.kind === "scalar" && /^--\w[\w.-]*(?==|$)/.exec(value.string ?? "")?.[0],
+  );
+  return names.every(Boolean) && new Set(names).size === names.length;
+}
+
 /** A command line, or a tuple such as a lint rule's `["error", …]`: what an item means depends on its neighbours. */
 function isPositional(key: string | undefined, sides: Sides<readonly Item[]>): boolean {
-  return [sides.base, sides.repo, sides.template].some((items) => {
+  const versions = [sides.base, sides.repo, sides.template];
+  if (versions.every(areWholeOptions)) return false;
+  return versions.some((items) => {
     const words = items.flatMap(({ value }) => (value.kind === "scalar" ? [value.string ?? value.text] : []));
     if (words.length === 0) return false;
     if (words.some((word) => /^--?[a-z]/i.test(word)) || new Set(words).size < words.length) return true;

@@ -1,6 +1,6 @@
 import { originsOf } from "./diff.js";
 import { commentsOf, hasComment, shift, spacingOf } from "./document/gaps.js";
-import { type Collection, type Item, isCollection, isTabular, itemsOf } from "./document/model.js";
+import { type Collection, type Item, isCollection, isTabular } from "./document/model.js";
 import { changed, mapSides, SIDES, type Side, type Sides } from "./lines.js";
 import type { Thread, Woven } from "./weave.js";
 
@@ -22,8 +22,12 @@ const commentParts = (gap: string, item: Item | undefined): Part[] =>
  * A collection as one sequence of comments and items, so that a comment keeps its place when items come and go. The
  * comments of `carried` items are left out.
  */
-export function partsOf(holder: Item | undefined, ids: readonly string[], carried: Map<string, unknown>): Part[] {
-  const items = itemsOf(holder);
+export function partsOf(
+  holder: Item | undefined,
+  items: readonly Item[],
+  ids: readonly string[],
+  carried: Map<string, unknown>,
+): Part[] {
   const parts = items.flatMap((item, index) => {
     const id = ids[index] as string;
     return [...(carried.has(id) ? [] : commentParts(item.before, item)), { id, isEntry: true, item, comment: "" }];

@@ -1,7 +1,7 @@
 import { once, remember } from "../memo.js";
 import { mendAliases } from "./document/aliases.js";
 import { Editor, isCramped, isOneLine, withProperties } from "./document/editor.js";
-import { bothComments, commentsInside, gapOf, hasCommentBefore, shift, spacingOf } from "./document/gaps.js";
+import { bothComments, gapOf, hasCommentBefore, shift, spacingOf } from "./document/gaps.js";
 import { isReindented, stepOf } from "./document/layout.js";
 import {
   type Collection,
@@ -21,6 +21,7 @@ import { withItems } from "./document/seams.js";
 import { byKey, fieldOf, sameValue } from "./document/value.js";
 import { isTangled, itemIds } from "./item-ids.js";
 import { changed, isClean, mapSides, mergeLines, SIDES, type Side, type Sides, settled } from "./lines.js";
+import { addedComments, remarkOf, withOrphansRaised } from "./orphans.js";
 import { areSorted, carriedComments, commentIn, partsOf, withBlankLines } from "./parts.js";
 import { tableOrder } from "./table-order.js";
 import { weave } from "./weave.js";
@@ -137,7 +138,7 @@ class Merge {
   }
 
   #leftAlone(side: Side, base: Item, { value }: Item): boolean {
-    return sameValue(base.value, value) && !(side === this.owner && addsComments(base.value, value));
+    return sameValue(base.value, value) && !(side === this.owner && addedComments(base.value, value).length > 0);
   }
 
   /** Text of many lines, such as a step's script, merges as a file of lines does. */
@@ -159,8 +160,9 @@ class Merge {
     const ids = itemIds(items, frame);
     if (frame.kind === "list" && isTangled(holder.key, items, ids)) return this.#take(this.settle(), all);
 
+    items[this.owner] = withOrphansRaised(items, ids, this.owner);
     const carried = carriedComments(items, ids);
-    const parts = mapSides(SIDES, (side) => partsOf(versions[side], ids[side], carried));
+    const parts = mapSides(SIDES, (side) => partsOf(versions[side], items[side], ids[side], carried));
     // What was written for the same layout stays as it is, even where it strays from its neighbours.
     const isAtHome = mapSides(SIDES, (side) =>
       side === "repo" && holder === all.repo ? true : !this.#editors[side].restyles && linesUp(versions[side], holder),
@@ -229,7 +231,6 @@ class Merge {
     const { base, repo, template } = versions;
     const kept = repo ?? template;
     if (!base || !kept) return undefined;
-    const remarkOf = ({ head, trail }: Item) => (/\s#.*/.exec(head)?.[0] ?? trail).trim();
     const keeper = repo ? "repo" : "template";
     const hasNewTrail = keeper === this.owner && !["", remarkOf(base)].includes(remarkOf(kept));
     if (this.#leftAlone(keeper, base, kept) && !hasNewTrail) return undefined;
@@ -238,7 +239,7 @@ class Merge {
       const emptied = { ...kept, value: withItems(kept.value as Collection, []) };
       const item = this.collection({ base, repo: repo ?? emptied, template: template ?? emptied });
       if (itemsOf(item).length > 0) return item;
-      if (!addsComments(base.value, kept.value)) return undefined;
+      if (addedComments(base.value, kept.value).length === 0) return undefined;
     }
     const side = this.settle();
     return fit(side, versions[side]);
@@ -287,9 +288,4 @@ function mergesByParts({ base, repo, template }: Versions): boolean {
     isBlank(blank) &&
     (!base || (base.value.kind === filled.kind && !sameValue(base.value, filled)))
   );
-}
-
-function addsComments(base: Node, later: Node): boolean {
-  const known = new Set(commentsInside(base).map((comment) => comment.trim()));
-  return commentsInside(later).some((comment) => !known.has(comment.trim()));
 }

@@ -87,9 +87,17 @@ function weaveGroup<T extends Thread>(
   const restored = new Set<T>();
   if (lost.length > 0) {
     const only = { repo: groupsOnlyIn("repo", "template"), template: groupsOnlyIn("template", "repo") };
+    // Both may have put the same in place of what is lost, and each its own in place of a neighbour.
+    const count = (threads: Iterable<T>) => [...threads].filter(({ isEntry }) => isEntry).length;
+    const isAccountedFor = (side: Change["side"], other: Side) => {
+      const droppedAlone = bySide(removed, side).filter(({ id }) => entries[other].has(id) && !entries[side].has(id));
+      const shared = bySide(added, side).filter(({ id }) => entries[other].has(id) && !entries.base.has(id));
+      return count(shared) >= count(lost) && count(only[side].own) <= count(droppedAlone);
+    };
+    const areApart = isAccountedFor("repo", "template") && isAccountedFor("template", "repo");
     const isContested = (thread: T) => {
       const group = rules.groupOf(thread);
-      return group !== undefined && only.repo.groups.has(group) && only.template.groups.has(group);
+      return !areApart && group !== undefined && only.repo.groups.has(group) && only.template.groups.has(group);
     };
     const contested = new Set(lost.filter(isContested).map(rules.groupOf));
     const winner = contested.size > 0 ? rules.settle() : undefined;

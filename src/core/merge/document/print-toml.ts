@@ -56,7 +56,9 @@ export function printTables(root: Item, order: Document["order"], printNode: (no
           tables.push({ text: commentsIn(value.close), place: undefined });
         }
       }
-      lines.push({ text: commentsIn(map.close), place: undefined });
+      const last = map.items.at(-1)?.value;
+      const endsInTable = isCollection(last) && last.style === "table" && hasStatements(last);
+      (endsInTable ? tables : lines).push({ text: commentsIn(map.close), place: undefined });
     };
     addItems(holder.value as Collection, []);
 

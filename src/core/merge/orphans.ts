@@ -1,0 +1,35 @@
+import { commentsInside, commentsOf, spacingOf } from "./document/gaps.js";
+import { type Item, isCollection, type Node } from "./document/model.js";
+import { sameValue } from "./document/value.js";
+import type { Side, Sides } from "./lines.js";
+
+/** The comments inside `later` that `base` lacks. */
+export function addedComments(base: Node, later: Node): string[] {
+  const known = new Set(commentsInside(base).map((comment) => comment.trim()));
+  return commentsInside(later).filter((comment) => !known.has(comment.trim()));
+}
+
+/**
+ * The items of `owner`. Where it only wrote comments inside one that the other side removed, they stand above it
+ * instead, and so outlive it. A comment at the end of a line is left, because it means nothing without that line.
+ */
+export function withOrphansRaised(items: Sides<Item[]>, ids: Sides<string[]>, owner: Side): Item[] {
+  const kept = new Set(ids[owner === "repo" ? "template" : "repo"]);
+  const removed = new Map(ids.base.flatMap((id, index) => (kept.has(id) ? [] : [[id, items.base[index] as Item]])));
+  if (removed.size === 0) return items[owner];
+  return items[owner].map((item, index) => {
+    const base = removed.get(ids[owner][index] as string);
+    if (!base || !isCollection(item.value) || !sameValue(base.value, item.value)) return item;
+    const added = addedComments(base.value, item.value);
+    const isBeside = (comment: string) => !/^\s*\n/.test(comment);
+    if (added.length === 0 || added.some(isBeside) || remarkOf(item) !== remarkOf(base)) return item;
+    const line = `\n${item.indent}`;
+    const spacing = spacingOf(item.before);
+    const raised = added.map((comment) => comment.trim()).join(line);
+    const before = commentsOf(item.before).join("") + (spacing.includes("\n") ? spacing : line) + raised + line;
+    return { ...item, before, value: base.value };
+  });
+}
+
+/** The comment on an item's first line. */
+export const remarkOf = ({ head, trail }: Item) => (/\s#.*/.exec(head)?.[0] ?? trail).trim();
