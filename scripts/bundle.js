@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import ncc from "@vercel/ncc";
 import { minifySync } from "oxc-minify";
 import { compile, root } from "./compile.js";
+import { withSharedShapes } from "./spreads.js";
 
 const out = resolve(process.argv[2]);
 // Module and chunk ids are hashes of paths from the working directory.
@@ -40,7 +41,7 @@ rmSync(out, { recursive: true, force: true });
 function minify(name, source) {
   const { code, errors } = minifySync(name, String(source), { compress: { target: "es2022" } });
   if (errors.length > 0) throw new Error(`${name}: ${errors[0].message}`);
-  return code;
+  return withSharedShapes(name, code);
 }
 for (const [name, { source }] of Object.entries({ ...assets, "index.js": { source: code } })) {
   write(name, name.endsWith(".js") ? minify(name, source) : source);

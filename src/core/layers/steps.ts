@@ -160,7 +160,6 @@ function sourceFile(
     if (/(^|\/)\s*$/.test(target)) return undefined;
     checkInside(target, at);
     const output = mount === undefined ? target : `${mount}/${target}`;
-    // Spelt out, because on Node 20 an object that adds keys to a spread gets a shape of its own, which slows each use.
     const stepOf = (operation: Operation, chosenBy: ChosenBy, rendered: boolean): Step => ({
       path: output,
       pathReads: name.reads,
