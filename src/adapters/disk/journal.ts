@@ -1,8 +1,10 @@
 import {
-  chmodSync,
+  closeSync,
+  fchmodSync,
   linkSync,
   lstatSync,
   mkdirSync,
+  open,
   readdirSync,
   renameSync,
   rmdir,
@@ -15,17 +17,19 @@ import {
 import { dirname, join, posix, sep } from "node:path";
 import { promisify } from "node:util";
 import { ReconcileError } from "../../core/errors.js";
-import { checkInside, STATE_DIRECTORY } from "../../core/paths.js";
+import { checkInside, isInState, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, entryAt, isTree, lookup, MODE, type Tree, textOf, walk } from "../../core/tree.js";
 import { obstacleAt } from "../../core/update/obstacles.js";
 import { errorCode } from "./errors.js";
+import { sideBySide } from "./side-by-side.js";
 import { diskTree } from "./tree.js";
 import { removeEmpty } from "./turn.js";
 
 /*
  * A journal is a directory:
  *
- *   new/<path>   each file to be written, in the shape of the tree, so that a new directory moves in one rename
+ *   next/<index> each file that replaces another
+ *   new/<path>   each other file to be written, and the state, as a tree, so that a new directory moves in one rename
  *   old/<index>  each file that is replaced or deleted
  *   steps.json   appears once all that is in place; until then nothing else has been touched
  *   undo.json    the same file, renamed once the steps are being taken back
@@ -33,6 +37,7 @@ import { removeEmpty } from "./turn.js";
  * All that can fill the disk happens before `steps.json`. What follows is renames.
  */
 
+const PARTS = ["next", "new", "old"];
 const LISTS = ["undo.json", "steps.json"];
 
 /** A path with its blob id before and after. `null` is no file. */
@@ -44,7 +49,12 @@ export interface Change {
   after: Entry | undefined;
 }
 
-function create(file: string, entry: Entry, permissions?: number): void {
+/** Where in the journal a step's file waits. Directories cost as much as files, so none is made without need. */
+function stagedAt([path, before]: Step, index: number): string {
+  return before === null || isInState(path) ? `new/${path}` : `next/${index}`;
+}
+
+async function create(file: string, entry: Entry, permissions?: number): Promise<void> {
   if (entry.mode === MODE.symlink) {
     try {
       symlinkSync(entry.bytes, file);
@@ -55,19 +65,27 @@ function create(file: string, entry: Entry, permissions?: number): void {
     }
   }
   const mode = permissions ?? (entry.mode === MODE.executable ? 0o777 : 0o666);
-  writeFileSync(file, entry.bytes, { mode, flag: "wx" });
-  // The umask has had its say on `mode`.
-  if (permissions !== undefined) chmodSync(file, permissions);
+  // Making the file is most of the work, and other threads can do it. Filling it costs less than handing it over.
+  const descriptor = await new Promise<number>((resolve, reject) => {
+    open(file, "wx", mode, (error, opened) => (error ? reject(error) : resolve(opened)));
+  });
+  try {
+    writeFileSync(descriptor, entry.bytes);
+    // The umask has had its say on `mode`.
+    if (permissions !== undefined) fchmodSync(descriptor, permissions);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** A second name costs less than a copy, and keeps the file's owner and times for an undo. */
-function keep(file: string, backup: string, entry: Entry, permissions: number | undefined): void {
+async function keep(file: string, backup: string, entry: Entry, permissions: number | undefined): Promise<void> {
   try {
-    if (entry.mode === MODE.symlink) create(backup, entry);
+    if (entry.mode === MODE.symlink) await create(backup, entry);
     else linkSync(file, backup);
   } catch {
     // Not every file system has hard links.
-    create(backup, entry, permissions);
+    await create(backup, entry, permissions);
   }
 }
 
@@ -78,20 +96,20 @@ function permissionsAfter(permissions: number, before: Entry, after: Entry): num
 }
 
 /** Fills the journal, and changes nothing outside it. */
-export function prepare(root: string, journal: string, changes: readonly Change[]): Step[] {
+export async function prepare(root: string, journal: string, changes: readonly Change[]): Promise<Step[]> {
+  const steps = changes.map(({ path, before, after }): Step => [path, before?.id ?? null, after?.id ?? null]);
   const made = new Set<string>();
-  for (const name of ["new", "old"]) mkdirSync(join(journal, name));
-  for (const [index, { path, before, after }] of changes.entries()) {
-    if (!after) continue;
-    const staged = `${journal}/new/${path}`;
+  for (const name of PARTS) mkdirSync(join(journal, name));
+  await sideBySide(changes, async ({ path, before, after }, index) => {
+    if (!after) return;
+    const staged = `${journal}/${stagedAt(steps[index] as Step, index)}`;
     const parent = staged.slice(0, staged.lastIndexOf("/"));
     if (!made.has(parent)) mkdirSync(parent, { recursive: true });
     made.add(parent);
     const permissions = before && before.mode !== MODE.symlink ? lstatSync(`${root}/${path}`).mode & 0o777 : undefined;
-    if (before) keep(`${root}/${path}`, `${journal}/old/${index}`, before, permissions);
-    create(staged, after, before && permissions && permissionsAfter(permissions, before, after));
-  }
-  const steps = changes.map(({ path, before, after }): Step => [path, before?.id ?? null, after?.id ?? null]);
+    if (before) await keep(`${root}/${path}`, `${journal}/old/${index}`, before, permissions);
+    await create(staged, after, before && permissions && permissionsAfter(permissions, before, after));
+  });
   writeFileSync(join(journal, "steps.tmp"), JSON.stringify(steps));
   renameSync(join(journal, "steps.tmp"), join(journal, "steps.json"));
   return steps;
@@ -128,6 +146,11 @@ export function finish(root: string, journal: string, steps: readonly Step[]): v
     emptied.map(([path]) => path),
   );
 
+  const waiting = new Set(readdirSync(join(journal, "next")));
+  for (const [index, [path]] of steps.entries()) {
+    if (waiting.has(String(index))) renameSync(`${journal}/next/${index}`, `${root}/${path}`);
+  }
+
   const replaced = new Set(steps.filter(([, before]) => before !== null).map(([path]) => path));
   const moveIn = (prefix: string) => {
     const children = readdirSync(`${journal}/new/${prefix}`, { withFileTypes: true });
@@ -158,7 +181,7 @@ export function undo(root: string, journal: string, steps: readonly Step[]): voi
   if (entryAt(saved, "steps.json")) renameSync(join(journal, "steps.json"), join(journal, "undo.json"));
   const now = diskTree(root);
   const ours = [...steps.entries()].filter(
-    ([, [path, , after]]) => !entryAt(saved, `new/${path}`) && idAt(now, path) === after,
+    ([index, step]) => !entryAt(saved, stagedAt(step, index)) && idAt(now, step[0]) === step[2],
   );
   const added = ours.filter(([, [, before]]) => before === null).map(([, [path]]) => path);
   for (const path of added) unlinkSync(join(root, path));
@@ -175,13 +198,10 @@ export function undo(root: string, journal: string, steps: readonly Step[]): voi
 /** Freeing a file may wait for the disk, so all go side by side. A recursive `rm` would look at each one first. */
 async function clear(directory: string): Promise<void> {
   const [removeFile, removeDirectory] = [promisify(unlink), promisify(rmdir)];
-  const removals = readdirSync(directory, { withFileTypes: true }).map((child) => {
+  await sideBySide(readdirSync(directory, { withFileTypes: true }), (child) => {
     const path = `${directory}/${child.name}`;
     return child.isDirectory() ? clear(path).then(() => removeDirectory(path)) : removeFile(path);
   });
-  // None may still be at work when a failure ends the turn.
-  await Promise.allSettled(removals);
-  await Promise.all(removals);
 }
 
 /** Empties the journal. The list goes first: without it, what is left means nothing. */
@@ -217,13 +237,11 @@ function readSteps(entry: Entry, file: string): Step[] {
 
 /** Whether every step that is left would still do just what was planned. */
 function canFinish(root: string, saved: Tree, steps: readonly Step[]): boolean {
-  const directory = lookup(saved, "new");
-  if (!isTree(directory) || !isTree(lookup(saved, "old"))) return false;
-  const staged = walk(directory);
+  if (!PARTS.every((name) => isTree(lookup(saved, name)))) return false;
+  const staged = walk(saved, (path) => path === "old" || LISTS.includes(path));
   const now = diskTree(root);
-  const left = steps.filter(([path, , after], index) =>
-    after === null ? !lookup(saved, `old/${index}`) : staged.has(path),
-  );
+  const contents = new Map(steps.map((step, index) => [step, staged.get(stagedAt(step, index))?.id ?? null]));
+  const left = steps.filter((step, index) => (step[2] === null ? !lookup(saved, `old/${index}`) : contents.get(step)));
   const vacated = new Set(left.filter(([, , after]) => after === null).map(([path]) => path));
   // Someone has taken a step back, as `git restore` does. Going on would record a change that the file lacks.
   const pending = new Set(left);
@@ -231,8 +249,7 @@ function canFinish(root: string, saved: Tree, steps: readonly Step[]): boolean {
   return (
     new Set(left.map(([path]) => path)).size === vacated.size + staged.size &&
     left.every(
-      ([path, before, after]) =>
-        idAt(now, path) === before && idAt(directory, path) === after && !obstacleAt(now, path, vacated),
+      (step) => idAt(now, step[0]) === step[1] && contents.get(step) === step[2] && !obstacleAt(now, step[0], vacated),
     )
   );
 }

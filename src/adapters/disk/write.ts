@@ -5,7 +5,7 @@ import { checkInside } from "../../core/paths.js";
 import { entryAt, sameEntry, type Tree, type Writes } from "../../core/tree.js";
 import { obstacleAt } from "../../core/update/obstacles.js";
 import { diskError } from "./errors.js";
-import { type Change, discard, finish, inTheWay, prepare, recover, undo } from "./journal.js";
+import { type Change, discard, finish, inTheWay, prepare, recover, type Step, undo } from "./journal.js";
 import { diskTree } from "./tree.js";
 import { journalsIn, takeTurn } from "./turn.js";
 
@@ -19,9 +19,9 @@ export async function applyWrites(directory: string, writes: Writes, basis?: Tre
   for (const path of writes.keys()) checkInside(path, {});
   await settle(() => gather(writes.values(), (entry) => entry?.bytes));
   await inTurn(directory, async (root, journal) => {
-    let steps: ReturnType<typeof prepare>;
+    let steps: Step[];
     try {
-      steps = prepare(root, journal, changesTo(root, writes, basis));
+      steps = await prepare(root, journal, changesTo(root, writes, basis));
     } catch (error) {
       await discard(journal);
       throw error;

@@ -12,7 +12,8 @@ import { outputChecker } from "./output-paths.js";
 import { liquid } from "./render.js";
 import { type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
 import type { ChosenBy } from "./report.js";
-import { isPlainFile, rulesOf, type Step, withRulesOf } from "./steps.js";
+import { rulesOf, withRulesOf } from "./rules.js";
+import { isPlainFile, type Step } from "./steps.js";
 import { applyOperation, deep, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
 import type { Given, Values } from "./variables.js";
 

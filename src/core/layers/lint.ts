@@ -8,7 +8,7 @@ import { pathMatcher } from "./files.js";
 import type { Graph } from "./graph.js";
 import { inspect } from "./inspect.js";
 import { liquid } from "./render.js";
-import { rulesOf } from "./steps.js";
+import { rulesOf } from "./rules.js";
 import { isText } from "./strategies.js";
 import type { ValueInputs } from "./variables.js";
 
@@ -27,7 +27,7 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { unset: rea
   const warnings = [...doubts];
 
   const sources = graph.layers.flatMap((layer) => rulesOf(layer).sources);
-  for (const uses of gather(sources, (source) => attempt(source.uses))) {
+  for (const uses of gather(sources, (source) => attempt(() => source.uses()))) {
     if (uses instanceof ReconcileError) errors.push(...uses.problems);
     else {
       const unknown = uses.filter(({ name }) => !Object.hasOwn(values.scope, name));

@@ -3,7 +3,8 @@ import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import type { OnError } from "../tolerance.js";
 import type { GraphLayer } from "./graph.js";
-import { isPlainFile, rulesOf, type Step } from "./steps.js";
+import { rulesOf } from "./rules.js";
+import { isPlainFile, type Step } from "./steps.js";
 import type { Values } from "./variables.js";
 
 /** A step, with where it comes from and the variables that went into it. */
@@ -27,8 +28,10 @@ function rankOf(step: Step): number {
 export function renderLayer(layer: GraphLayer, { scope, secrets }: Values, onError: OnError): PlacedStep[] {
   const plain = new Map<string, string>();
   const steps: PlacedStep[] = [];
-  gather(rulesOf(layer).sources, ({ path: source, file, stepFor }) => {
-    const { result: step, reads } = stepFor(scope);
+  gather(rulesOf(layer).sources, (sourceFile) => {
+    const { path: source } = sourceFile;
+    const { file } = sourceFile.at;
+    const { result: step, reads } = sourceFile.stepFor(scope);
     if (step instanceof ReconcileError) return onError(step, reads);
     if (!step) return;
     const secret = step.pathReads.find((name) => secrets.has(name));

@@ -1,14 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { entriesOf, isNull, nodeAt } from "../data/node.js";
 import { utf8Text } from "../data/utf8.js";
 import { attempt, type Position, ReconcileError } from "../errors.js";
-import { matcher } from "../glob.js";
-import { once, remember } from "../memo.js";
 import { onDemand } from "../need.js";
 import { checkInside } from "../paths.js";
-import { fileIn, type Place } from "../place.js";
+import { fileIn } from "../place.js";
 import { type Entry, entryOf, MODE, textOf } from "../tree.js";
-import { filesOf, pathMatcher } from "./files.js";
 import type { GraphLayer } from "./graph.js";
 import type { Manifest } from "./manifest.js";
 import { memoiseByReads, type Outcome, resultOf, type Scope } from "./reads.js";
@@ -33,170 +29,127 @@ export function isPlainFile({ chosenBy }: Step): boolean {
   return chosenBy === "default" || chosenBy === "glob";
 }
 
-/** A layer's file, parsed once however many repos it is rendered for. */
-export interface SourceFile {
-  /** In the layer. */
-  path: string;
-  /** For messages. */
-  file: string;
-  /** Its name or suffix calls for Liquid. */
-  isTemplate: boolean;
-  /** Each use of a variable in its name and content, whatever the values. */
-  uses(): Array<{ name: string; at: Position }>;
-  /** No step if its name renders empty or its `when` is false. */
-  stepFor(scope: Scope): Outcome<Step | undefined>;
-}
+export type GlobStrategy = NonNullable<Manifest["merge"]>[string];
 
-type GlobStrategy = NonNullable<Manifest["merge"]>[string];
-
-/** What a layer's manifest says of its files. */
-export interface Rules {
-  /** Most specific first. */
-  globs: Array<{ glob: string; matches(path: string): boolean; strategy: GlobStrategy }>;
-  sources: SourceFile[];
+export interface MergeGlob {
+  glob: string;
+  matches(path: string): boolean;
+  strategy: GlobStrategy;
 }
 
 export const suffixOf = ({ manifest }: GraphLayer) => manifest.templateSuffix ?? ".tmpl";
 export const OPERATION_SUFFIX = /\.(patch|append|prepend|delete|treelay)$/;
-const cache = new WeakMap<Place, WeakMap<Manifest, Map<string, Rules>>>();
+const NO_READS: readonly string[] = [];
 
-export function rulesOf(layer: GraphLayer): Rules {
-  const known = remember(
-    remember(cache, layer.place, () => new WeakMap()),
-    layer.manifest,
-    () => new Map(),
-  );
-  return remember(known, `${layer.mount ?? ""}\0${layer.nested?.join("\0")}`, () => {
-    const globs = layer.role === "mount" ? [] : mergeGlobs(layer);
-    // A vendored tree that has no manifest knows nothing of suffixes.
-    const isForeign = layer.role === "mount" && layer.node.at.file === undefined;
-    const isVerbatim = isForeign ? () => true : pathMatcher(layer.manifest.verbatim);
-    const files = [...filesOf(layer)];
-    return { globs, sources: files.map(([path, entry]) => sourceFile(layer, globs, path, entry, isVerbatim(path))) };
-  });
-}
+/** A layer's file, parsed once however many repos it is rendered for. */
+export class SourceFile {
+  /** Its name in messages. */
+  readonly at: { file: string };
+  readonly #takesSuffixes: boolean;
+  readonly #isAllText: boolean;
+  readonly #mayRender: boolean;
+  /** Absent for a name without Liquid. */
+  readonly #nameFor: ((scope: Scope) => Outcome<string | undefined>) | undefined;
+  /** The one outcome of a file that no variable can affect, or else a memo of them. */
+  #known: Outcome<Step | undefined> | ((scope: Scope) => Outcome<Step | undefined>) | undefined;
+  #render: ((scope: Scope) => string) | undefined;
+  #sidecar: ReturnType<ReturnType<typeof sidecars>["readSidecar"]> | undefined;
 
-function mergeGlobs({ node, manifest }: GraphLayer): Rules["globs"] {
-  const literals = (glob: string) => (/[*?[{]/.test(glob) ? glob.replace(/[*?]|\[.*?\]|\{.*?\}/g, "").length : 1e6);
-  return [...entriesOf(manifest.merge && nodeAt(node, "merge"))]
-    .flatMap(([glob, value]) =>
-      value.kind === "scalar" && !isNull(value)
-        ? { glob, matches: matcher([glob]), strategy: value.text as GlobStrategy }
-        : [],
-    )
-    .reverse()
-    .sort((a, b) => literals(b.glob) - literals(a.glob));
-}
+  constructor(
+    private readonly layer: GraphLayer,
+    private readonly globs: readonly MergeGlob[],
+    /** In the layer. */
+    readonly path: string,
+    private readonly entry: Entry,
+    isVerbatim: boolean,
+  ) {
+    this.at = { file: fileIn(layer.place, path) };
+    this.#takesSuffixes = !isVerbatim && entry.mode !== MODE.symlink;
+    this.#isAllText = this.#takesSuffixes && layer.manifest.render === "all-text";
+    this.#nameFor = !isVerbatim && hasLiquid(path) ? memoiseByReads(compileName(path, this.at.file)) : undefined;
+    const hasSuffix = this.#nameFor ? path.includes(suffixOf(layer)) : path.endsWith(suffixOf(layer));
+    this.#mayRender = this.#isAllText || (this.#takesSuffixes && hasSuffix);
+  }
 
-const inheriting = new WeakMap<Step, WeakMap<GraphLayer, Step>>();
+  /** Its name or suffix calls for Liquid. */
+  get isTemplate(): boolean {
+    return this.#nameFor !== undefined || (this.#mayRender && !this.#isAllText);
+  }
 
-/** The layer that created a file has said how it merges, wherever the step's own layer is silent on that. */
-export function withRulesOf(creator: GraphLayer, step: Step): Step {
-  const { operation, chosenBy, path } = step;
-  const { merge, arrays, arrayKeys } = creator.manifest;
-  if (!(merge || arrays || arrayKeys) || !isPlainFile(step)) return step;
-  return remember(
-    remember(inheriting, step, () => new WeakMap()),
-    creator,
-    () => {
-      const glob = chosenBy === "default" ? rulesOf(creator).globs.find(({ matches }) => matches(path)) : undefined;
-      // A diff or a tombstone is what one file is, which no other layer can know.
-      const isRule = glob && glob.strategy !== "patch" && glob.strategy !== "delete";
-      const own = operation as Pick<Manifest, "arrays" | "arrayKeys">;
-      const lists = { arrays: own.arrays ?? arrays, arrayKeys: own.arrayKeys ?? arrayKeys };
-      const strategy = isRule ? glob.strategy : operation.strategy;
-      return {
-        ...step,
-        operation: { ...operation, ...lists, strategy } as Operation,
-        chosenBy: isRule ? "glob" : chosenBy,
-      };
-    },
-  );
-}
+  /** Each use of a variable in its name and content, whatever the values. */
+  uses(): Array<{ name: string; at: Position }> {
+    const { layer, path, entry, at } = this;
+    const hasContent = this.#mayRender && isText(entry) && !(this.#isAllText && path.endsWith(".treelay"));
+    const texts = [this.#nameFor ? path : "", hasContent ? textOf(entry) : ""].filter(hasLiquid);
+    return texts.flatMap((text) => new (liquid().LiquidTemplate)(text, at, { place: layer.place, path }).variables());
+  }
 
-function sourceFile(
-  layer: GraphLayer,
-  globs: Rules["globs"],
-  path: string,
-  entry: Entry,
-  isVerbatim: boolean,
-): SourceFile {
-  const { place, manifest, mount } = layer;
-  const { arrays, arrayKeys } = manifest;
-  const templateSuffix = suffixOf(layer);
-  const file = fileIn(place, path);
-  const at = { file };
-  const takesSuffixes = !isVerbatim && entry.mode !== MODE.symlink;
-  const isAllText = takesSuffixes && manifest.render === "all-text";
-  const hasLiquidName = !isVerbatim && hasLiquid(path);
-  const mayRender =
-    isAllText || (takesSuffixes && (hasLiquidName ? path.includes(templateSuffix) : path.endsWith(templateSuffix)));
+  /** No step if its name renders empty or its `when` is false. */
+  stepFor(scope: Scope): Outcome<Step | undefined> {
+    this.#known ??=
+      this.#nameFor || this.#mayRender || this.path.endsWith(".treelay")
+        ? memoiseByReads((watched) => this.#makeStep(watched))
+        : { result: attempt(() => this.#makeStep({})), reads: NO_READS };
+    return typeof this.#known === "function" ? this.#known(scope) : this.#known;
+  }
 
-  const nameFor = hasLiquidName ? memoiseByReads(compileName(path, file)) : () => ({ result: path, reads: [] });
-  const template = once(() => {
-    if (!hasLiquid(entry.bytes.toString("latin1"))) return () => entry;
-    const render = compileTemplate(sourceOf({ entry, file }).text, at, { place, path });
-    return (scope: Scope) => entryOf(render(scope), entry.mode);
-  });
-  const readSidecar = (content: Entry, renders: boolean) =>
-    sidecars().readSidecar(utf8Text(content, { file }, "layer"), file, place, renders);
-  const plainSidecar = once(() => readSidecar(entry, isAllText));
-
-  const makeStep = (scope: Scope): Step | undefined => {
-    const name = nameFor(scope);
-    let target = resultOf(name);
-    if (target === undefined) return undefined;
-    /** A suffix counts only if the author wrote it, not if a value ends in it, and not as a whole name. */
-    const strip = (suffix: string | undefined) => {
-      if (!takesSuffixes || !suffix || !target?.endsWith(suffix) || !path.includes(suffix)) return false;
-      if (!hasLiquidName && `/${target}`.endsWith(`/${suffix}`)) return false;
-      target = target.slice(0, -suffix.length);
-      return true;
-    };
-    const isTemplate = strip(templateSuffix);
+  #makeStep(scope: Scope): Step | undefined {
+    const { entry, at } = this;
+    const { manifest, mount } = this.layer;
+    const name = this.#nameFor?.(scope);
+    const named = name ? resultOf(name) : this.path;
+    if (named === undefined) return undefined;
+    const untemplated = this.#without(named, suffixOf(this.layer));
+    const isTemplate = untemplated !== named;
     // Nothing lies below a mount, so a `.patch` in one can only be content.
-    const match = mount === undefined ? OPERATION_SUFFIX.exec(target) : null;
-    const suffix = strip(match?.[0]) ? (match?.[1] as GlobStrategy | "treelay") : undefined;
-    if (/(^|\/)\s*$/.test(target)) return undefined;
+    const match = mount === undefined ? OPERATION_SUFFIX.exec(untemplated) : null;
+    const target = this.#without(untemplated, match?.[0]);
+    const suffix = target === untemplated ? undefined : (match?.[1] as GlobStrategy | "treelay");
+    if (target.slice(target.lastIndexOf("/") + 1).trim() === "") return undefined;
     checkInside(target, at);
-    const output = mount === undefined ? target : `${mount}/${target}`;
-    const stepOf = (operation: Operation, chosenBy: ChosenBy, rendered: boolean): Step => ({
-      path: output,
-      pathReads: name.reads,
-      operation,
-      chosenBy,
-      rendered,
-    });
+    const path = mount === undefined ? target : `${mount}/${target}`;
+    const pathReads = name?.reads ?? NO_READS;
     if (isTemplate && !isText(entry)) {
-      const hint = `Save it as UTF-8, or take ${templateSuffix} off its name.`;
-      throw new ReconcileError("layer", { file, message: "A binary file cannot be a template.", hint });
+      const hint = `Save it as UTF-8, or take ${suffixOf(this.layer)} off its name.`;
+      throw new ReconcileError("layer", { ...at, message: "A binary file cannot be a template.", hint });
     }
 
     if (suffix === "treelay") {
-      const { operationFor, isRendered } = isTemplate ? readSidecar(template()(scope), false) : plainSidecar();
-      const operation = operationFor(scope);
-      return operation && stepOf(operation, "sidecar", isTemplate || isRendered);
+      const sidecar = isTemplate ? this.#readSidecar(this.#rendered(scope), false) : this.#plainSidecar();
+      const operation = sidecar.operationFor(scope);
+      return (
+        operation && { path, pathReads, operation, chosenBy: "sidecar", rendered: isTemplate || sidecar.isRendered }
+      );
     }
-    const byGlob = globs.find(({ matches }) => matches(output))?.strategy;
+    const byGlob = this.globs.find(({ matches }) => matches(path))?.strategy;
     const strategy = suffix ?? byGlob ?? defaultStrategy(target);
-    const rendered = isTemplate || (isAllText && isText(entry) && isUtf8(entry.bytes));
-    const content = rendered ? template()(scope) : entry;
-    const operation = { strategy, content, at, arrays, arrayKeys } as Operation;
-    return stepOf(operation, suffix ? "suffix" : byGlob ? "glob" : "default", rendered);
-  };
+    const rendered = isTemplate || (this.#isAllText && isText(entry) && isUtf8(entry.bytes));
+    const content = rendered ? this.#rendered(scope) : entry;
+    const operation = { strategy, content, at, arrays: manifest.arrays, arrayKeys: manifest.arrayKeys } as Operation;
+    return { path, pathReads, operation, chosenBy: suffix ? "suffix" : byGlob ? "glob" : "default", rendered };
+  }
 
-  const isConstant = !hasLiquidName && !mayRender && !path.endsWith(".treelay");
-  return {
-    path,
-    file,
-    isTemplate: hasLiquidName || (mayRender && !isAllText),
-    uses: once(() => {
-      const hasContent = mayRender && isText(entry) && !(isAllText && path.endsWith(".treelay"));
-      const texts = [hasLiquidName ? path : "", hasContent ? textOf(entry) : ""].filter(hasLiquid);
-      return texts.flatMap((text) => new (liquid().LiquidTemplate)(text, at, { place, path }).variables());
-    }),
-    stepFor: isConstant ? once(() => ({ result: attempt(() => makeStep({})), reads: [] })) : memoiseByReads(makeStep),
-  };
+  /** A suffix counts only if the author wrote it, not if a value ends in it, and not as a whole name. */
+  #without(name: string, suffix: string | undefined): string {
+    if (!this.#takesSuffixes || !suffix || !name.endsWith(suffix) || !this.path.includes(suffix)) return name;
+    return !this.#nameFor && `/${name}`.endsWith(`/${suffix}`) ? name : name.slice(0, -suffix.length);
+  }
+
+  #rendered(scope: Scope): Entry {
+    const { layer, path, entry, at } = this;
+    if (!this.#render && !hasLiquid(entry.bytes.toString("latin1"))) return entry;
+    this.#render ??= compileTemplate(sourceOf({ entry, file: at.file }).text, at, { place: layer.place, path });
+    return entryOf(this.#render(scope), entry.mode);
+  }
+
+  #plainSidecar() {
+    this.#sidecar ??= this.#readSidecar(this.entry, this.#isAllText);
+    return this.#sidecar;
+  }
+
+  #readSidecar(content: Entry, renders: boolean) {
+    return sidecars().readSidecar(utf8Text(content, this.at, "layer"), this.at.file, this.layer.place, renders);
+  }
 }
 
 /** Renders a path. A segment that renders empty drops the file, but an empty segment inside a value is a fault. */

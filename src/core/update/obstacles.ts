@@ -21,7 +21,7 @@ function namesLike(directory: Tree, name: string): string[] {
     for (const each of directory.children().keys()) remember(groups, foldCase(each), () => []).push(each);
     return groups;
   });
-  return names.size === 0 ? [] : (names.get(foldCase(name)) ?? []);
+  return names.get(foldCase(name)) ?? [];
 }
 
 function remains(node: Entry | Tree | undefined, path: string, vacated: ReadonlySet<string>): boolean {
@@ -32,11 +32,11 @@ function remains(node: Entry | Tree | undefined, path: string, vacated: Readonly
 /** What would still stand in the way of a file at `path`, once the `vacated` files are gone. */
 export function obstacleAt(repo: Tree, path: string, vacated: ReadonlySet<string>): Obstacle | undefined {
   let directory = repo;
-  let prefix = "";
-  for (const name of path.split("/")) {
-    const children = directory.children();
+  for (let prefix = "", children = repo.children(); children.size > 0; children = directory.children()) {
+    const end = path.indexOf("/", prefix.length);
+    const here = end < 0 ? path : path.slice(0, end);
+    const name = here.slice(prefix.length);
     const node = children.get(name);
-    const here = prefix + name;
     if (!node) {
       const twin = namesLike(directory, name).find((each) => remains(children.get(each), prefix + each, vacated));
       return twin === undefined ? undefined : { path: prefix + twin, kind: "case" };

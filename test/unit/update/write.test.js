@@ -41,7 +41,8 @@ const after = Object.fromEntries(Object.entries({ ...before, ...writes }).filter
 const WRITERS = [
   "mkdirSync",
   "writeFileSync",
-  "chmodSync",
+  "open",
+  "fchmodSync",
   "linkSync",
   "renameSync",
   "rmdirSync",
@@ -216,6 +217,7 @@ describe("stays inside its directory", () => {
     ["a deletion through a link", { "steps.json": [["link/x", id, null]] }],
     ["a deletion of no file through a link", { "steps.json": [["link/x", null, null]] }],
     ["a write through a link", { "steps.json": [["link/y", null, id]], "new/link/y": "x" }],
+    ["a replacement through a link", { "steps.json": [["link/x", id, id]], "next/0": "x" }],
     ["a file that no step names", { "steps.json": [], "new/sub/.git/config": "x" }],
     [
       "an undo through a link",
@@ -235,7 +237,7 @@ describe("stays inside its directory", () => {
       Array.isArray(value) ? JSON.stringify(value) : value,
     ]);
     writeFiles(journal, Object.fromEntries(texts));
-    for (const name of ["new", "old"]) fs.mkdirSync(join(journal, name), { recursive: true });
+    for (const name of ["next", "new", "old"]) fs.mkdirSync(join(journal, name), { recursive: true });
     fs.utimesSync(journal, 0, 0);
     await recoverWrites(root).catch((error) => expect(error.code).toMatch(/unsafe|state/));
     expect(readFiles(join(parent, "outside"))).toEqual({ x: "x" });

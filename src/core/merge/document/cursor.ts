@@ -62,15 +62,17 @@ export class Cursor {
   /** Where the space and comments that start here end. */
   gapEnd(acrossLines = true): number {
     const { text } = this;
-    for (let at = this.at; ; ) {
+    let { at } = this;
+    while (at < text.length) {
       const code = text.charCodeAt(at);
       if (isSpace(code) || (acrossLines && code === NEWLINE)) at++;
       else if (this.syntax === "json" ? code === 47 && text[at + 1] === "/" : code === 35) at = text.indexOf("\n", at);
       else if (this.syntax === "json" && code === 47 && text[at + 1] === "*") {
         const end = text.indexOf("*/", at + 2);
         at = end < 0 ? this.fail("A comment is not closed", this.lineAt(at)) : end + 2;
-      } else return at;
+      } else break;
     }
+    return at;
   }
 
   gap(): string {

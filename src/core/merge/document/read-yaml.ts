@@ -123,12 +123,12 @@ class YamlReader {
     const node = collectionOf(event.type === EVENT_ID.MAPPING ? "map" : "list", "block");
     const column = event.start - cursor.text.lastIndexOf("\n", event.start) - 1;
     const indent = " ".repeat(column);
-    const keys = new Set<string | undefined>();
+    const keys = node.kind === "map" && new Set<string | undefined>();
     holder.trail = cursor.trail();
     const start = cursor.at;
     while (this.events[this.#index]?.type !== EVENT_ID.POP) {
       const item = itemOf(undefined, cursor.gap(), "-", PENDING, indent);
-      if (node.kind === "list") cursor.at++;
+      if (!keys) cursor.at++;
       else {
         this.#key(item);
         if (keys.size === keys.add(item.key).size && item.key !== "<<") {
