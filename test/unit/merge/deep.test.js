@@ -30,6 +30,19 @@ describe("YAML", () => {
       "c: 1\n",
       "\uFEFFa: 1\r\nb: 1\r\nc: 1",
     ],
+    [
+      "gives up tabs when JSON-style YAML has to become a block",
+      '{\n\t"m": {\n\t\t"x": [\n\t\t\t1\n\t\t]\n\t},\n\t"e": {}\n}\n',
+      "e:\n  # c\n  q: 1\n",
+      '"m": {\n  "x": [\n    1\n  ]\n}\n"e":\n  # c\n  q: 1\n',
+    ],
+    ["brings no tabs into a block", "a: 1\n", '{\n\t"m": {\n\t\t"x": 1\n\t}\n}\n', 'a: 1\n"m": {\n  "x": 1\n}\n'],
+    [
+      "keeps tabs between brackets",
+      '{\n\t"a": {\n\t\t"b": 1\n\t}\n}\n',
+      '{\n  "m": {\n    "x": 1\n  }\n}\n',
+      '{\n\t"a": {\n\t\t"b": 1\n\t},\n\t"m": {\n\t\t"x": 1\n\t}\n}\n',
+    ],
     ["ends a last block scalar with its line break", "a: 1", "b: |\n  x\n", "a: 1\nb: |\n  x\n"],
     [
       "keeps a comment out of the block scalar above it",

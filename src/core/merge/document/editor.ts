@@ -147,6 +147,11 @@ export class Editor {
       indentOf = () => (roleOf(target) === "dash" ? `${target.indent}  ` : "");
       if (roleOf(target) === "dash" && node.open === "") opening = " ";
     }
+    // YAML allows tabs only in a file that is all between brackets.
+    if (this.#syntax === "yaml" && !target.indent.includes("\t")) {
+      const withTabs = indentOf;
+      indentOf = (item) => withTabs(item).replaceAll("\t", "  ");
+    }
     if (!sameRole) {
       this.reshaped = true;
       opening ??= `\n${indentOf(first)}`;
