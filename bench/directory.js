@@ -1,16 +1,22 @@
 // compile and update, beside `node -e 0` plus `cp -a` of the template, and beside copier.
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { readFiles, writeFiles } from "../test/support/files.js";
 import { commitAll, copier, PEER, taggedTemplate } from "./copier.js";
 import { cli, copyOf, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
-import { assertHolds, editsTo, expectedFiles, layeredTemplate } from "./workload.js";
+import { assertHolds, editsTo, expectedFiles, HEAVY_YAML, layeredTemplate } from "./workload.js";
 
-async function measure(count) {
+const BARE = fileURLToPath(new URL("bare.cjs", import.meta.url));
+
+/** With `shares` of YAML other than the usual ones, copier is left out. */
+async function measure(count, shares) {
+  const hasPeer = PEER && !shares;
   const root = newDirectory();
-  const template = writeFiles(join(root, "template"), layeredTemplate(count, 1));
-  const tagged = PEER && (await taggedTemplate(count));
+  const template = writeFiles(join(root, "template"), layeredTemplate(count, 1, shares));
+  const tagged = hasPeer && (await taggedTemplate(count));
   const fresh = () => join(newDirectory(), "app");
-  const holds = (state) => (app) => assertHolds(readFiles(app), expectedFiles(count, { name: "api", ...state }));
+  const holds = (state) => (app) =>
+    assertHolds(readFiles(app), expectedFiles(count, { name: "api", shares, ...state }));
   const floor = {
     prepare: fresh,
     async run(app) {
@@ -18,12 +24,13 @@ async function measure(count) {
       await exec("cp", ["-a", template, app]);
     },
   };
-  const rounds = PEER ? (count > 100 ? 1 : 3) : 0;
+  const rounds = hasPeer ? (count > 100 ? 1 : 3) : 0;
 
   const compile = (app) => cli(["compile", join(template, "leaf"), app, "--set", "name=api"]);
   const copy = (app) => copier(["copy", "--vcs-ref", "v1", "--data", "name=api", tagged, app]);
   const compiled = await race({
     floor,
+    bare: { prepare: fresh, run: (app) => exec(process.execPath, [BARE, template, app]) },
     ours: { prepare: fresh, run: compile, check: holds({ version: 1 }) },
     copier: { prepare: fresh, run: copy, check: holds({ version: 1 }), rounds },
   });
@@ -32,12 +39,12 @@ async function measure(count) {
   await compile(ourApp);
   const edit = (app) => writeFiles(app, editsTo(readFiles(app), count));
   edit(ourApp);
-  if (PEER) {
+  if (hasPeer) {
     await copy(theirApp);
     await git(theirApp, "init", "-q");
     await commitAll(edit(theirApp), "Start");
   }
-  writeFiles(template, layeredTemplate(count, 2));
+  writeFiles(template, layeredTemplate(count, 2, shares));
   const check = holds({ version: 2, edited: true });
   const updated = await race({
     floor,
@@ -46,13 +53,15 @@ async function measure(count) {
   });
 
   return Object.entries({ compile: compiled, update: updated }).map(([job, times]) => [
-    `${job}, ${count.toLocaleString("en")} files`,
+    `${job}, ${count.toLocaleString("en")} files${shares ? ", three times the YAML" : ""}`,
     milliseconds(times.floor),
     ratio(times.ours, times.floor),
     ratio(times.copier, times.floor),
+    ratio(times.bare, times.floor),
   ]);
 }
 
 export async function run() {
-  printTable(["Job", "Floor", "stagefreight", "copier"], [...(await measure(60)), ...(await measure(2000))]);
+  const rows = [...(await measure(60)), ...(await measure(2000)), ...(await measure(2000, HEAVY_YAML))];
+  printTable(["Job", "Floor", "stagefreight", "copier", "Bare script"], rows);
 }

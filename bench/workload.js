@@ -4,6 +4,9 @@ import assert from "node:assert/strict";
 import { parse } from "yaml";
 
 const LAYERS = ["base", "middle", "leaf"];
+/** How many groups of about 150 bytes each layer gives to a merged file. */
+const USUAL_YAML = { base: 6, middle: 2, leaf: 2 };
+export const HEAVY_YAML = { base: 10, middle: 10, leaf: 10 };
 const WORDS = "build cache deploy image lint module pipeline release runner service stage target token".split(" ");
 
 const word = (seed) => WORDS[(Math.imul(seed + 1, 2654435761) >>> 7) % WORDS.length];
@@ -31,8 +34,8 @@ function prose(index, { name, upper, status }, version) {
   return `owner: template\n${lines.join("")}`;
 }
 
-function settings(index, layer, version) {
-  const groups = Array.from({ length: 10 }, (_, group) => {
+function settings(index, layer, version, shares) {
+  const groups = Array.from({ length: shares[layer] }, (_, group) => {
     const seed = index * 100 + group;
     const comment = group % 4 === 1 ? `  # ${phrase(seed + 1, 5)}\n` : "";
     const title = group % 2 === 0 ? phrase(seed, 6) : `"${word(seed)}: ${phrase(seed, 5)}"`;
@@ -46,7 +49,7 @@ function settings(index, layer, version) {
 export const indexes = (count) => Array.from({ length: count }, (_, index) => index);
 
 /** The template's files. Its leaf layer is `leaf/`, and it has one variable, `name`. */
-export function layeredTemplate(count, version) {
+export function layeredTemplate(count, version, shares = USUAL_YAML) {
   const files = {
     "base/treelay.json": '{ "variables": { "name": { "type": "string", "default": "app" } } }\n',
     "middle/treelay.json": '{ "parents": ["../base"] }\n',
@@ -55,7 +58,7 @@ export function layeredTemplate(count, version) {
   for (const index of indexes(count)) {
     const kind = kindOf(index);
     if (kind === "merged")
-      for (const layer of LAYERS) files[`${layer}/${pathOf(index)}`] = settings(index, layer, version);
+      for (const layer of LAYERS) files[`${layer}/${pathOf(index)}`] = settings(index, layer, version, shares);
     else {
       const suffix = kind === "rendered" ? ".tmpl" : "";
       files[`${LAYERS[index % 3]}/${pathOf(index)}${suffix}`] = prose(index, LIQUID, version);
@@ -65,9 +68,13 @@ export function layeredTemplate(count, version) {
 }
 
 /** What a repo should hold, worked out without the product. */
-export function expectedFiles(count, { name, version, edited = false }, words = renderedFor(name)) {
+export function expectedFiles(
+  count,
+  { name, version, edited = false, shares = USUAL_YAML },
+  words = renderedFor(name),
+) {
   const files = indexes(count).map((index) => {
-    const layers = LAYERS.map((layer) => settings(index, layer, version));
+    const layers = LAYERS.map((layer) => settings(index, layer, version, shares));
     const merged = layers.map((text, position) => (position === 0 ? text : text.replace(/^#.*\njobs:\n/, ""))).join("");
     const text = kindOf(index) === "merged" ? merged : prose(index, words, version);
     return [pathOf(index), edited && isEdited(index) ? ownEdit(text, name) : text];
