@@ -43,12 +43,13 @@ export function fold(compared: readonly Region[], syntax: Syntax): Folded | unde
     const lastOf = new Map(
       syntax === "toml" ? lines.flatMap((line, at) => (line.startsWith("[[") ? [[line, at]] : [])) : [],
     );
+    const searched = new Map<string, number>();
     let folded = "";
     for (let start = 0; start < lines.length; start++) {
       const end =
         syntax === "toml"
           ? endIfLong(start, lastOf.get(lines[start] as string) ?? start, MIN_ENTRIES)
-          : siblingsEnd(lines, start, syntax);
+          : siblingsEnd(lines, start, syntax, searched);
       const next = lines[end] as string;
       if (end > start) {
         const mark = `${next.slice(0, indentOf(next))}${syntax === "json" ? "//" : "#"} \uE000${runs.length}\n`;
@@ -69,8 +70,10 @@ export function fold(compared: readonly Region[], syntax: Syntax): Folded | unde
     );
   };
   const restore = (text: string) => text.replace(PLACEHOLDER, (_, index: string) => runs[Number(index)]?.text ?? "");
+  const shorter = regions.map((region) => (typeof region === "string" ? foldStretch(region) : region));
+  if (runs.length === 0) return undefined;
   return {
-    regions: regions.map((region) => (typeof region === "string" ? foldStretch(region) : region)),
+    regions: shorter,
     unfold: (merged) =>
       isIntact(settled(merged, "repo")) && isIntact(settled(merged, "template"))
         ? merged.map((region) => (typeof region === "string" ? restore(region) : mapSides(region, restore)))
@@ -110,14 +113,15 @@ function indentOf(line: string): number {
 const endIfLong = (start: number, end: number, entries: number) =>
   end - start >= MIN_LINES && entries >= MIN_ENTRIES ? end : start;
 
-/** Where the last sibling of the entry at `start` begins. */
-function siblingsEnd(lines: readonly string[], start: number, syntax: Syntax): number {
+/** Where the last sibling of the entry at `start` begins. `searched` has how far each level was searched before. */
+function siblingsEnd(lines: readonly string[], start: number, syntax: Syntax, searched: Map<string, number>): number {
   const first = lines[start] as string;
   const indent = indentOf(first);
   const isDash = first[indent] === "-";
-  if ("\n#/]}".includes(first[indent] as string)) return start;
-  let [end, entries] = [start, 0];
-  for (let at = start; at < lines.length; at++) {
+  const level = first.slice(0, indent + Number(isDash));
+  if ("\n#/]}".includes(first[indent] as string) || start < (searched.get(level) ?? 0)) return start;
+  let [end, entries, at] = [start, 0, start];
+  for (; at < lines.length; at++) {
     const line = lines[at] as string;
     const depth = indentOf(line);
     const opening = line[depth] as string;
@@ -129,5 +133,6 @@ function siblingsEnd(lines: readonly string[], start: number, syntax: Syntax): n
     IN_VIEW.lastIndex = depth;
     if (IN_VIEW.test(line)) break;
   }
+  searched.set(level, at);
   return endIfLong(start, end, entries);
 }

@@ -139,6 +139,11 @@ export function pairWithBase(base: readonly Item[], later: readonly Item[]): Pai
   for (const [index, origin] of originsOf(base.map(spell), later.map(spell)).entries()) {
     if (origin >= 0) matcher.pair(later[index] as Item, base[origin] as Item);
   }
+  if (!matcher.narrow()) return matcher.pairs;
+  // One edited item is the usual case, and in lists within lists the other rules would read it again at every level.
+  const [old, fresh] = [matcher.old[0], matcher.fresh[0]] as [Item, Item];
+  const isOneEdit = matcher.old.length + matcher.fresh.length === 2 && base.indexOf(old) === later.indexOf(fresh);
+  if (isOneEdit && mayBeEdited(old.value, fresh.value)) return matcher.pairs.set(fresh, old);
   matcher.byValue();
   matcher.byIdentity([...NAMES, ...TRAITS], false);
   if (!matcher.narrow()) return matcher.pairs;
@@ -167,57 +172,61 @@ function pairEdited(old: Item[], fresh: Item[], matcher: Matcher): void {
     return;
   for (const [index, item] of fresh.entries()) {
     const other = old[index] as Item;
-    if (
-      item.value.kind === other.value.kind &&
-      !differIn(NAMES, item.value, other.value) &&
-      sharesKey(item.value, other.value)
-    ) {
-      matcher.pair(item, other);
-    }
+    if (mayBeEdited(other.value, item.value)) matcher.pair(item, other);
   }
+}
+
+/** Whether nothing speaks against one item being the other, edited where it stood. */
+function mayBeEdited(old: Node, fresh: Node): boolean {
+  if (!isCollection(old) || old.kind !== fresh.kind || differIn(NAMES, old, fresh)) return false;
+  const keys = new Set(old.items.map(({ key }) => key));
+  return old.kind !== "map" || fresh.items.some(({ key }) => keys.has(key));
 }
 
 /** A shorter text is inside another by chance. */
 const MIN_LABEL = 4;
 
+function labelled(item: Item) {
+  const texts = ["id", "name", "repo", "run"].map((field) => {
+    const value = fieldOf(item.value, field);
+    return value?.kind === "scalar" ? value.string?.toLowerCase() : undefined;
+  });
+  return { item, texts, action: byField("uses")(item.value) };
+}
+
 /** Whether one item's label is the other's with more to it, as `psf/black-mirror` is of `psf/black`. */
-function extendsLabel(a: Node, b: Node): boolean {
-  const labels = (field: string) =>
-    [a, b].map((node) => fieldOf(node, field)).map((value) => (value?.kind === "scalar" && value.string) || "");
+function extendsLabel(a: ReturnType<typeof labelled>, b: typeof a): boolean {
+  const field = a.texts.findIndex((text, index) => text && b.texts[index]);
+  const [first = "", second = ""] = [a.texts[field], b.texts[field]];
   // Steps that use two actions take different inputs, whatever they are called.
-  if (byField("uses")(a) !== byField("uses")(b)) return false;
-  const [first = "", second = ""] = ["id", "name", "repo", "run"].map(labels).find((both) => !both.includes("")) ?? [];
-  const [short, long] = first.length < second.length ? [first, second] : [second, first];
-  return short.length >= MIN_LABEL && long.toLowerCase().includes(short.toLowerCase());
+  if (a.action !== b.action || Math.min(first.length, second.length) < MIN_LABEL) return false;
+  return first.includes(second) || second.includes(first);
 }
 
 /** Adds to `found` the items whose label grew or shrank, where each has only one such partner. */
 function pairExtended(old: readonly Item[], fresh: readonly Item[], found: Pairs, matcher: Matcher): void {
   if (old.length * fresh.length > MAX_COMPARISONS) return;
   const taken = new Set(found.values());
+  const single = old.filter((item) => !taken.has(item)).map(labelled);
   const links = fresh
     .filter((item) => !found.has(item))
-    .flatMap((item) =>
-      old.filter((each) => !taken.has(each) && extendsLabel(each.value, item.value)).map((match) => ({ item, match })),
-    );
-  for (const { item, match } of links) {
-    if (links.filter((link) => link.item === item || link.match === match).length > 1) continue;
-    found.set(item, match);
-    matcher.pair(item, match);
+    .map(labelled)
+    .map((later) => ({ item: later.item, matches: single.filter((each) => extendsLabel(each, later)) }));
+  for (const { item, matches } of links) {
+    const [match, rival] = matches;
+    if (!match || rival || links.some((link) => link.item !== item && link.matches.includes(match))) continue;
+    found.set(item, match.item);
+    matcher.pair(item, match.item);
   }
-}
-
-function sharesKey(a: Node, b: Node): boolean {
-  return a.kind !== "map" || a.items.some(({ key }) => fieldOf(b, key ?? ""));
 }
 
 /** Pairs items that have most of their leaves in common, where each is clearly the other's nearest. */
 function pairAlike(old: readonly Item[], fresh: readonly Item[], matcher: Matcher): Pairs {
   const found: Pairs = new Map();
-  if (old.length * fresh.length > MAX_COMPARISONS) return found;
-  const leaves = old.map(({ value }) => new Set(leavesOf(value, "")));
+  if (old.length === 0 || old.length * fresh.length > MAX_COMPARISONS) return found;
+  const leaves = old.map(({ value }) => leavesOf(value));
   const scores = fresh.map(({ value }) => {
-    const own = [...new Set(leavesOf(value, ""))];
+    const own = [...leavesOf(value)];
     return leaves.map((other) => {
       const shared = own.filter((leaf) => other.has(leaf)).length;
       return shared * 2 > Math.min(own.length, other.size) ? shared / (own.length + other.size) : 0;
@@ -237,7 +246,8 @@ function pairAlike(old: readonly Item[], fresh: readonly Item[], matcher: Matche
   return found;
 }
 
-function leavesOf(node: Node, path: string): string[] {
-  if (!isCollection(node)) return [`${path}=${fingerprint(node)}`];
-  return node.items.flatMap(({ key, value }) => leavesOf(value, `${path}/${key ?? ""}`));
+function leavesOf(node: Node, path = "", leaves = new Set<string>()): Set<string> {
+  if (!isCollection(node)) return leaves.add(`${path}=${fingerprint(node)}`);
+  for (const { key, value } of node.items) leavesOf(value, `${path}/${key ?? ""}`, leaves);
+  return leaves;
 }

@@ -3,6 +3,9 @@ import { fingerprint } from "./document/value.js";
 import { hasName, pairByIdentity, pairWithBase } from "./identity.js";
 import { isClean, mapSides, mergeLines, type Sides } from "./lines.js";
 
+/** By the base's items. A file with a conflict is merged once for each side, and its lists pair alike each time. */
+const paired = new WeakMap<readonly Item[], Omit<Sides<readonly Item[]>, "base"> & { ids: Sides<string[]> }>();
+
 /** For each item of each side, a name that it shares with its other versions. */
 export function itemIds(sides: Sides<readonly Item[]>, { kind, style }: Collection): Sides<string[]> {
   if (kind === "map") return mapSides(sides, keyIds);
@@ -12,6 +15,14 @@ export function itemIds(sides: Sides<readonly Item[]>, { kind, style }: Collecti
   const isTuple = (items: readonly Item[]) => items.length === sides.base.length && items.every(isNumber);
   if (Object.values(sides).every(isTuple)) return mapSides(sides, (items) => items.map((_, index) => `place ${index}`));
 
+  const last = paired.get(sides.base);
+  if (last?.repo === sides.repo && last.template === sides.template) return last.ids;
+  const ids = listIds(sides);
+  paired.set(sides.base, { repo: sides.repo, template: sides.template, ids });
+  return ids;
+}
+
+function listIds(sides: Sides<readonly Item[]>): Sides<string[]> {
   const ids = new Map<Item, string>();
   const idOf = (item: Item) => ids.get(item) ?? (ids.set(item, `item ${ids.size}`).get(item) as string);
   const added = (["repo", "template"] as const).map((side) => {

@@ -17,17 +17,18 @@ export function tableOrder(documents: Sides<Document>): Document["order"] {
   for (const [index, { spelling }] of headers.repo.entries()) order.set(spelling, index);
   const ours = new Map(headers.repo.map((item) => [keysOf(item), item] as const).reverse());
   // The place of what is in an array of tables is data, which the tree does show.
-  const arrays = [
-    ...new Set([...headers.repo, ...headers.template].filter(({ key }) => key === undefined).map(keysOf)),
-  ];
+  const arrays = new Set([...headers.repo, ...headers.template].filter(({ key }) => key === undefined).map(keysOf));
+  const isInArray = (path: string) =>
+    [...path.matchAll(/\0/g)].some(({ index }) => arrays.has(path.slice(0, index + 1)));
+  const known = new Set(paths.base);
 
   const origins = originsOf(paths.base, paths.template);
   let next = headers.repo.length;
   for (const [index, header] of [...headers.template.entries()].reverse()) {
     const path = keysOf(header);
     const own = ours.get(path)?.spelling;
-    const isNewToBoth = own && !paths.base.includes(path);
-    if (origins[index] === -1 && !isNewToBoth && !arrays.some((array) => path.startsWith(array))) {
+    const isNewToBoth = own && !known.has(path);
+    if (origins[index] === -1 && !isNewToBoth && !isInArray(path)) {
       next -= 1 / (headers.template.length + 1);
       order.set(own ?? header.spelling, next);
     } else if (own) next = order.get(own) ?? next;

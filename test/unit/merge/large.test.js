@@ -106,3 +106,21 @@ it("does not give the edit of a removed entry to a neighbour that starts alike",
   const merged = await merge("a.toml", base, base.replace(entry(900), entry(900, 2)), base.replace(entry(900), ""));
   expect(merged.kind).toBe("conflict");
 });
+
+describe("a shape that invites a search within a search", () => {
+  const keys = (prefix, end = ",\n") => Array.from({ length: 30_000 }, (_, at) => `"${prefix}${at}": 1`).join(end);
+  const renamed = (text, ...places) => places.reduce((all, at) => all.replace(`"k${at}"`, `"new${at}"`), text);
+
+  it.each([
+    ["a comment after every comma", `{\n${keys("k", ", // why\n")}\n}\n`],
+    ["lists within lists", `${'[{"a":'.repeat(90)}{\n${keys("k")}\n}${"}]".repeat(90)}\n`],
+  ])("merges with %s", async (_, base) => {
+    const merged = await merge("a.json", base, renamed(base, 5), renamed(base, 6, 29_000));
+    expect(merged).toEqual(clean(renamed(base, 5, 6, 29_000)));
+  });
+
+  it("conflicts where both replaced every key of a list's item", async () => {
+    const [base, repo, template] = ["k", "r", "t"].map((prefix) => `[{\n${keys(prefix)}\n}]\n`);
+    expect((await merge("a.json", base, repo, template)).kind).toBe("conflict");
+  });
+});
