@@ -2,6 +2,7 @@ import { type DataNode, fromPlain, mapOf } from "../data/node.js";
 import { orNothing } from "../errors.js";
 import { yaml } from "../layers/parse.js";
 import { baseHash } from "../layers/strategies.js";
+import { remember } from "../memo.js";
 import { formatOf } from "../merge/format.js";
 import { keyValues, takeKeysInBytes } from "../merge/keys.js";
 import { diffAsMergePatch } from "../merge/patch.js";
@@ -11,10 +12,13 @@ import { type Lift, type Varying, varies } from "./source.js";
 
 const sourceOf = (file: string, entry: Entry) => ({ file, text: entry.bytes.toString() });
 
+const parsed = new WeakMap<Entry, Map<string, Map<string, string> | undefined>>();
+
 /** The value of each key of a structured file, by JSON pointer. */
 export function keysOf(path: string, entry: Entry): Map<string, string> | undefined {
   const format = formatOf(path);
-  return format && orNothing(() => keyValues(sourceOf(path, entry), format));
+  const known = remember(parsed, entry, () => new Map());
+  return format && remember(known, format, () => orNothing(() => keyValues(sourceOf(path, entry), format)));
 }
 
 /** The keys that differ. One that is gone is named by the top of what went with it. */
@@ -25,6 +29,14 @@ export function changedKeys(path: string, before: Entry, after: Entry): string[]
   const present = new Set([...fresh.keys()].flatMap(ancestors));
   const gone = [...old.keys()].flatMap((pointer) => ancestors(pointer).find((each) => !present.has(each)) ?? []);
   return [...new Set([...gone, ...[...fresh.keys()].filter((pointer) => old.get(pointer) !== fresh.get(pointer))])];
+}
+
+/** Whether the change gives a new value to a key that `part` of the file does not state. */
+export function changesBeyond(path: string, part: Entry, before: Entry, after: Entry): boolean {
+  const [stated, old, fresh] = [part, before, after].map((entry) => keysOf(path, entry));
+  return [...(fresh ?? [])].some(
+    ([key, value]) => old?.has(key) && old.get(key) !== value && stated?.has(key) === false,
+  );
 }
 
 /** Whether saying the change by key would restate a list of a template, and with it what one repo made of the Liquid. */
@@ -48,6 +60,8 @@ export function sidecarOf(fields: Record<string, string | DataNode | undefined>)
 
 /** A sidecar with an RFC 7386 patch, if one gives exactly `after`. */
 export function mergeSidecar(path: string, before: Entry, after: Entry): Entry | undefined {
+  // A printer that loads on demand starts the promotion again, so it is asked for before the long work.
+  yaml();
   const format = formatOf(path);
   const merge = format && diffAsMergePatch(sourceOf(path, before), sourceOf(path, after), format);
   return merge && sidecarOf({ op: "merge", merge });

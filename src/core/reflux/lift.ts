@@ -8,11 +8,21 @@ import { hasLiquid } from "../layers/render.js";
 import { readSidecar } from "../layers/sidecar.js";
 import { OPERATION_SUFFIX, suffixOf } from "../layers/steps.js";
 import { applyOperation, defaultStrategy, isText, type Operation } from "../layers/strategies.js";
+import { once } from "../memo.js";
 import { splitLines } from "../merge/diff.js";
 import { formatOf } from "../merge/format.js";
 import { type Entry, entryAt, entryOf, MODE, sameEntry, textOf, type Writes, withMode } from "../tree.js";
 import { carry, carryLines } from "./carry.js";
-import { changedKeys, copiesList, keysOf, mergeSidecar, patchSidecar, sidecarOf, withKeysOf } from "./delta.js";
+import {
+  changedKeys,
+  changesBeyond,
+  copiesList,
+  keysOf,
+  mergeSidecar,
+  patchSidecar,
+  sidecarOf,
+  withKeysOf,
+} from "./delta.js";
 import { portableDiff } from "./portable-diff.js";
 import type { PromotionMode } from "./report.js";
 import {
@@ -158,16 +168,20 @@ function* contentsFor(lift: Lift, { strategy, content, before, lower, wanted, va
   }
   yield carryLines(before, wanted, content);
   if (strategy !== "deep-merge") return;
-  yield carry(path, before, wanted, content);
+  // To a merge, a key that the file does not state is one that it removed, so a new value for it is a sure conflict.
+  if (!changesBeyond(path, content, before, wanted)) yield carry(path, before, wanted, content);
   if (!copiesList(path, lower, wanted, varying))
     yield withKeysOf(path, content, wanted, changedKeys(path, before, wanted) ?? []);
 }
 
-/** Sidecars that turn `lower` into `wanted`, in the order of preference. */
-function sidecarsFor(lift: Lift, lower: Entry, wanted: Entry, varying: Varying): Entry[] {
-  const whole = !varies(varying) ? sidecarOf({ op: "replace", content: wanted.bytes.toString() }) : undefined;
-  const merge = copiesList(lift.path, lower, wanted, varying) ? undefined : mergeSidecar(lift.path, lower, wanted);
-  return [merge, patchSidecar(lift, lower, wanted, varying), whole].flatMap((sidecar) => sidecar ?? []);
+/** Sidecars that turn `lower` into `wanted`, in the order of preference. Each is made only when asked for. */
+function sidecarsFor(lift: Lift, lower: Entry, wanted: Entry, varying: Varying) {
+  const { path } = lift;
+  return {
+    merge: once(() => (copiesList(path, lower, wanted, varying) ? undefined : mergeSidecar(path, lower, wanted))),
+    patch: once(() => patchSidecar(lift, lower, wanted, varying)),
+    whole: () => (varies(varying) ? undefined : sidecarOf({ op: "replace", content: wanted.bytes.toString() })),
+  };
 }
 
 /** Gives the sidecar a new payload, and keeps its comments and its `when`. */
@@ -185,7 +199,7 @@ function rewriteSidecar(lift: Lift, steps: readonly Contribution[], wanted: Entr
   const inherited = lower ?? entryOf("");
   const candidates = [
     ...(added ? [sidecarOf({ op: step.strategy, content: added.bytes.toString() })] : []),
-    ...sidecarsFor(lift, inherited, wanted, varying),
+    ...Object.values(sidecarsFor(lift, inherited, wanted, varying)).flatMap((make) => make() ?? []),
   ];
   // Its author chose its form. It takes another only if it has the name that a second sidecar would need.
   const mayConvert = isRendered;
@@ -227,17 +241,18 @@ function patch(lift: Lift, steps: readonly Contribution[], before: Entry, wanted
   if (sameEntry(withMode(before, wanted.mode), wanted)) return mode;
   const varying = checkOverride(lift, steps, before, wanted);
   const sidecars = sidecarsFor(lift, before, wanted, varying);
-  const sidecar = sidecars.find((each) => sidecarGives(lift, each, before, wanted));
+  const works = (made: Entry | undefined) => (made && sidecarGives(lift, made, before, wanted) ? made : undefined);
+  const sidecar = works(sidecars.merge()) ?? works(sidecars.patch()) ?? works(sidecars.whole());
 
   // A merge patch cannot carry a comment. A file of its own can, and outlasts a line diff.
   const takesKeys = !hasOwn && mode.size === 0 && !copiesList(path, before, wanted, varying);
-  if (takesKeys && !mergeSidecar(path, before, wanted)) {
+  if (takesKeys && !sidecars.merge()) {
     const empty = entryOf(formatOf(path) === "json" ? "{}\n" : "");
     const content = withKeysOf(path, empty, wanted, changedKeys(path, before, wanted) ?? []);
     const operation = () => content && ({ ...layer.manifest, strategy: "deep-merge", content, at: {} } as Operation);
     if (content && gives(lift, operation, before, wanted)) return create(lift, [], content)?.writes;
   }
-  if (!sidecar && !patchSidecar(lift, before, wanted, varying)) {
+  if (!sidecar && !sidecars.patch()) {
     throw new ReconcileError("refused", {
       file: path,
       message: "A patch could put this edit in the wrong place in another repo: the lines around it vary or repeat.",
