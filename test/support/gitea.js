@@ -85,6 +85,20 @@ export async function giteaForge({ proxy = false, ...given } = {}) {
           api("POST", `/repos/${location}/pulls/${number}/merge`, { Do: "squash", delete_branch_after_merge: true }),
         { timeout: 90_000, interval: 100 },
       ),
+    /** Takes off its labels, its people and its auto-merge. */
+    async strip(location, number) {
+      const pull = `/repos/${location}/pulls/${number}`;
+      await api("DELETE", `${pull}/merge`);
+      await api("DELETE", `${pull}/requested_reviewers`, { reviewers: ["alice", "bob"] });
+      await api("PATCH", pull, { labels: [], assignees: [] });
+    },
+    /** Gitea merges at once when there is no check to wait for. */
+    requireCheck: (location) =>
+      api("POST", `/repos/${location}/branch_protections`, {
+        rule_name: "main",
+        enable_status_check: true,
+        status_check_contexts: ["ci"],
+      }),
     close: (location, number) => api("PATCH", `/repos/${location}/pulls/${number}`, { state: "closed" }),
     archive: (location) => edit(location, { archived: true }),
     rename: (location, name) => edit(location, { name }),

@@ -1,9 +1,17 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Problem, ReconcileError } from "../../core/errors.js";
+import type { Problem } from "../../core/errors.js";
 import { hasStatus, retrying } from "../http.js";
 import type { Connection } from "./connection.js";
 import type { ForgeApi, PullRequest, PullRequestSpec } from "./forge.js";
 import { find } from "./paged.js";
+import {
+  LONGEST_NOTE,
+  type Step,
+  stepsLeftIn,
+  stepsOf,
+  Trimmer,
+  type TrimmingEndpoints,
+  withStepsLeft,
+} from "./trimmings.js";
 
 /** A comment or an issue. */
 export interface Post {
@@ -24,31 +32,24 @@ export interface Posts {
 
 /** A forge's plain calls. `ensuring` makes them safe to repeat, in the same way for every forge. */
 export interface Endpoints
-  extends Pick<ForgeApi, "maxBodyBytes" | "closePullRequest" | "signer" | "readAbout" | "writeAbout"> {
+  extends TrimmingEndpoints,
+    Pick<ForgeApi, "maxBodyBytes" | "closePullRequest" | "signer" | "readAbout" | "writeAbout"> {
   /** The user name that the token acts as. */
   whoAmI(): Promise<string>;
   findPullRequest(branch: string): Promise<PullRequest | undefined>;
-  createPullRequest(spec: PullRequestSpec): Promise<PullRequest>;
+  /** Where a pull request can open with its labels: these, as `createPullRequest` takes them. */
+  openingLabels?(names: readonly string[]): Promise<Array<string | number>>;
+  createPullRequest(spec: PullRequestSpec, labels?: Array<string | number>): Promise<PullRequest>;
   editPullRequest(open: PullRequest, spec: PullRequestSpec): Promise<PullRequest>;
-  /** Each of these adds to what is there, and throws if it could not add all. */
-  add: Record<Trimming, (pullRequest: PullRequest, names: readonly string[]) => Promise<unknown>>;
-  /** False if the forge is not ready yet. */
-  enableAutoMerge(pullRequest: PullRequest): Promise<boolean>;
-  /** How long to wait for that, on a forge where it is sure to pass. */
-  autoMergePatienceMs?: number;
   disableAutoMerge(pullRequest: PullRequest): Promise<unknown>;
   comments(pullRequest: number): Posts;
   issues: Posts;
 }
 
-const TRIMMINGS = { labels: "add the label", reviewers: "ask for a review from", assignees: "assign" };
-type Trimming = keyof typeof TRIMMINGS;
-
 const NO_CHECKS: Problem = {
   message: "A pull request that is opened with the job's own token starts no checks by itself.",
   hint: 'Pass the token of an App or a user as the "token" input.',
 };
-const AUTO_MERGE_WAIT_MS = { first: 250, longest: 4000, total: 7000 };
 /** Every forge takes 255 characters, a draft's prefix included. */
 const LONGEST_TITLE = 240;
 
@@ -61,44 +62,47 @@ function fitTitle(title: string): string {
 }
 
 export function ensuring(forge: Endpoints, { credential, warn }: Connection): ForgeApi {
-  const warnOf = (what: string, error: unknown) => {
-    if (!(error instanceof ReconcileError)) throw error;
-    warn({ message: `Could not ${what}: ${error.problems[0]?.message}`, hint: error.problems[0]?.hint });
-  };
-
-  /** Forges refuse a whole list for one bad name, so after a refusal each name is tried alone. */
-  async function add(kind: Trimming, pullRequest: PullRequest, names: readonly string[] = []): Promise<void> {
-    if (names.length === 0) return;
-    try {
-      await forge.add[kind](pullRequest, names);
-    } catch (error) {
-      const isRefusal = error instanceof ReconcileError && ["forge", "not-found"].includes(error.code);
-      if (isRefusal && names.length > 1) for (const name of names) await add(kind, pullRequest, [name]);
-      else warnOf(`${TRIMMINGS[kind]} ${names.join(", ")} on ${pullRequest.url}`, error);
-    }
-  }
+  const trimmer = new Trimmer(forge, warn);
 
   async function update(open: PullRequest, spec: PullRequestSpec): Promise<PullRequest> {
-    const hasText = tidy(open.body) === tidy(spec.body);
-    if (hasText && open.title === spec.title && open.base === spec.base && open.draft === spec.draft) return open;
-    const edited = await forge.editPullRequest(open, spec);
-    if (!hasText) await add("labels", edited, spec.labels);
-    return edited;
+    const hasText = tidy(withStepsLeft(open.body, [])) === tidy(spec.body);
+    const left = new Set<Step>(stepsLeftIn(open.body));
+    // Labels that go ahead of the text need no note in it.
+    if (!hasText && !left.has("labels") && !(await trimmer.add("labels", open, spec.labels))) left.add("labels");
+    // A push or an edit may have turned it off.
+    if (spec.automerge) left.add("automerge");
+    const body = withStepsLeft(spec.body, [...left]);
+    const isShown =
+      tidy(open.body) === tidy(body) &&
+      open.title === spec.title &&
+      open.base === spec.base &&
+      open.draft === spec.draft;
+    return trimmer.finish(isShown ? open : await forge.editPullRequest(open, { ...spec, body }), spec);
   }
 
   async function create(spec: PullRequestSpec): Promise<PullRequest> {
-    const created = await retrying(async (isRetry) => {
-      // The first try may have worked though its answer was lost.
-      return (isRetry && (await forge.findPullRequest(spec.branch))) || forge.createPullRequest(spec);
-    }).catch(async (error: unknown) => {
+    const steps = stepsOf(spec);
+    // If this fails, the labels get a step of their own, which tells why.
+    const labels = steps.includes("labels")
+      ? await forge.openingLabels?.(spec.labels ?? []).catch(() => undefined)
+      : undefined;
+    const body = withStepsLeft(spec.body, labels ? steps.filter((step) => step !== "labels") : steps);
+    let created: PullRequest;
+    try {
+      created = await retrying(async (isRetry) => {
+        // The first try may have worked though its answer was lost.
+        return (
+          (isRetry && (await forge.findPullRequest(spec.branch))) || forge.createPullRequest({ ...spec, body }, labels)
+        );
+      });
+    } catch (error) {
       // Another run may have opened it since the survey.
       const open = hasStatus(error, 409, 422) && (await forge.findPullRequest(spec.branch));
       if (!open) throw error;
       return update(open, spec);
-    });
+    }
     if (credential.isBuiltIn) warn(NO_CHECKS);
-    for (const kind of Object.keys(TRIMMINGS) as Trimming[]) await add(kind, created, spec[kind]);
-    return created;
+    return trimmer.finish(created, spec);
   }
 
   async function ensurePost(posts: Posts, marker: string, given: PostText): Promise<string> {
@@ -111,22 +115,9 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
     return post.url;
   }
 
-  async function enableAutoMerge(pullRequest: PullRequest): Promise<void> {
-    const { first, longest, total } = AUTO_MERGE_WAIT_MS;
-    for (let tries = 0, waited = 0; !(await forge.enableAutoMerge(pullRequest)); tries++) {
-      if (waited >= (forge.autoMergePatienceMs ?? total)) {
-        const hint = "Check that it has checks to wait for, or merge it by hand.";
-        throw new ReconcileError("forge", { message: "The forge is not ready to merge it.", hint });
-      }
-      const wait = Math.min(first * 3 ** tries, longest);
-      await sleep(wait);
-      waited += wait;
-    }
-  }
-
   const { maxBodyBytes, closePullRequest, signer, readAbout } = forge;
   return {
-    maxBodyBytes,
+    maxBodyBytes: maxBodyBytes - LONGEST_NOTE,
     closePullRequest,
     signer,
     readAbout,
@@ -134,10 +125,9 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
       const spec = { ...given, title: fitTitle(given.title) };
       return open ? update(open, spec) : create(spec);
     },
-    async setAutoMerge(pullRequest, on) {
-      if (pullRequest.autoMerge === on) return;
-      if (!on) await forge.disableAutoMerge(pullRequest);
-      else await enableAutoMerge(pullRequest).catch((error) => warnOf(`set ${pullRequest.url} to auto-merge`, error));
+    finishPullRequest: (open, wanted) => trimmer.finish(open, wanted, true),
+    async stopAutoMerge(open) {
+      if (open.autoMerge !== false) await forge.disableAutoMerge(open);
     },
     ensureComment: (pullRequest, marker, body) => ensurePost(forge.comments(pullRequest), marker, { body }),
     ensureIssue: (marker, title, body) => ensurePost(forge.issues, marker, { title: fitTitle(title), body }),

@@ -16,15 +16,19 @@ export interface PullRequest {
   mergeable: boolean;
 }
 
-export interface PullRequestSpec {
+export interface Trimmings {
+  labels?: readonly string[];
+  reviewers?: readonly string[];
+  assignees?: readonly string[];
+  automerge?: boolean;
+}
+
+export interface PullRequestSpec extends Trimmings {
   branch: string;
   base: string;
   title: string;
   body: string;
   draft: boolean;
-  labels?: readonly string[];
-  reviewers?: readonly string[];
-  assignees?: readonly string[];
 }
 
 export interface SurveyRequest {
@@ -73,14 +77,15 @@ export interface ForgeApi {
   readonly maxBodyBytes: number;
   /**
    * Brings `open` up to date, or opens a pull request. People are asked when it opens, and labels are also added when
-   * its text changes, so that what a person took off stays off. A label, reviewer or assignee that the forge refuses
-   * is a warning. Throws `throttled` when the forge's hourly cap is spent.
+   * its text changes, so that what a person took off stays off. A trimming that cannot be set is a
+   * warning. Throws `throttled` when the forge's hourly cap is spent.
    */
   ensurePullRequest(open: PullRequest | undefined, spec: PullRequestSpec): Promise<PullRequest>;
+  /** Sets the trimmings that an earlier run did not get to, and sends nothing if there are none. */
+  finishPullRequest(open: PullRequest, wanted: Trimmings): Promise<PullRequest>;
   /** Closes it, with this as its text. */
   closePullRequest(pullRequest: PullRequest, body: string): Promise<void>;
-  /** Failing to turn it on is a warning; failing to turn it off is an error. */
-  setAutoMerge(pullRequest: PullRequest, on: boolean): Promise<void>;
+  stopAutoMerge(pullRequest: PullRequest): Promise<void>;
   /** Edits our comment that holds `marker`, or adds one. Gives its address. */
   ensureComment(pullRequest: number, marker: string, body: string): Promise<string>;
   /** Edits our open issue that holds `marker`, or opens one. Gives its address. */

@@ -74,11 +74,13 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
     whoAmI,
     ...issueEndpoints(api, repo, async () => "type=issues&limit=50"),
     findPullRequest: (branch) => findOpen(api, repo(), branch).then((open) => open && toPullRequest(open)),
-    async createPullRequest(spec) {
-      const fields = { ...textOf(spec), head: spec.branch };
+    openingLabels: (names) => Promise.all(names.map(labelId)),
+    async createPullRequest(spec, labels) {
+      const fields = { ...textOf(spec), head: spec.branch, labels };
       return toPullRequest(await api.request("POST", `${repo()}/pulls`, fields, { effect: "create" }));
     },
     editPullRequest: async (open, spec) => toPullRequest(await api.request("PATCH", pull(open), textOf(spec))),
+    editText: (open, body) => api.request("PATCH", pull(open), { body }),
     closePullRequest: (open, body) => api.request("PATCH", pull(open), { body, state: "closed" }),
     add: {
       async labels({ number }, names) {

@@ -142,6 +142,7 @@ function endpoints({ api, graph, whoAmI }: Server, address: Address, { credentia
       const fields = { title, body, base: base === open.base ? undefined : base };
       return toPullRequest(await api.request("PATCH", `${repo()}/pulls/${open.number}`, fields));
     },
+    editText: ({ number }, body) => api.request("PATCH", `${repo()}/pulls/${number}`, { body }),
     closePullRequest: ({ number }, body) =>
       api.request("PATCH", `${repo()}/pulls/${number}`, { body, state: "closed" }),
     add: {

@@ -128,11 +128,18 @@ function endpoints(server: Server, address: Address): Endpoints {
       const found = await find(list, (each) => each.source_project_id === each.target_project_id);
       return found && toPullRequest(found);
     },
-    async createPullRequest(spec) {
-      const fields = { ...textOf(spec), source_branch: spec.branch, remove_source_branch: true };
+    openingLabels: async (names) => [...names],
+    async createPullRequest(spec, labels) {
+      const fields = {
+        ...textOf(spec),
+        source_branch: spec.branch,
+        remove_source_branch: true,
+        labels: labels?.join(","),
+      };
       return toPullRequest(await api.request("POST", `${project()}/merge_requests`, fields, { effect: "create" }));
     },
     editPullRequest: async (open, spec) => toPullRequest(await api.request("PUT", at(open), textOf(spec))),
+    editText: (open, body) => api.request("PUT", at(open), { description: disarm(body) }),
     closePullRequest: (open, body) => api.request("PUT", at(open), { description: disarm(body), state_event: "close" }),
     add: {
       labels: (open, names) => api.request("PUT", at(open), { add_labels: names.join(",") }),

@@ -1,4 +1,4 @@
-import type { ForgeRepo, PullRequest, Survey } from "../../adapters/forges/forge.js";
+import type { ForgeRepo, Survey } from "../../adapters/forges/forge.js";
 import { RemoteRepo, type Tips } from "../../adapters/git/repo.js";
 import type { ObjectStore } from "../../adapters/git/store.js";
 import { ReconcileError } from "../../core/errors.js";
@@ -165,21 +165,22 @@ export class Target {
     const mayMerge = delivery.automerge === true && !needsPerson && !draft;
     const shown = digest(spec, mayMerge, plan.conflicts);
     const before = open && readMark(open.body);
-    if (!wasPushed && before?.change === proposal.id && before.shown === shown) return open;
+    if (open && !wasPushed && before?.change === proposal.id && before.shown === shown) {
+      const isUntouched = !open.draft && !holdsPeopleWork(this.branch);
+      return api.finishPullRequest(open, { ...spec, automerge: mayMerge && isUntouched });
+    }
 
     // Conflicts that a person resolved are theirs to merge.
     const automerge = mayMerge && (!holdsPeopleWork(this.branch) || before?.automerge === true);
     if (before?.automerge && !automerge && !(needsPerson && wasPushed)) await this.#stopAutoMerge();
     const mark = `\n${writeMark({ change: proposal.id, shown, automerge, now: proposal.now })}\n`;
     const body = proposal.describe(plan, api.maxBodyBytes - mark.length) + mark;
-    const pullRequest: PullRequest = await api.ensurePullRequest(open, { ...spec, body });
-    if (automerge) await api.setAutoMerge(pullRequest, true);
-    return pullRequest;
+    return api.ensurePullRequest(open, { ...spec, body, automerge });
   }
 
   async #stopAutoMerge(): Promise<void> {
     const { open } = this.survey;
-    if (open && open.autoMerge !== false) await this.forge.api?.setAutoMerge(open, false);
+    if (open) await this.forge.api?.stopAutoMerge(open);
   }
 
   /** Closes our pull request and deletes its branch, unless a person has worked on it. */

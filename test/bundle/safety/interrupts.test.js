@@ -5,6 +5,7 @@ import { directoryWith } from "../../support/files.js";
 import { BRANCH, fleetOn, lines } from "../../support/fleet.js";
 import { localForge } from "../../support/git.js";
 import { wrapGit } from "../../support/git-wrapper.js";
+import { killedAfterWrite } from "../../support/kill.js";
 import { run } from "../../support/run.js";
 
 it.each([
@@ -61,27 +62,16 @@ describe("on a forge", () => {
     return { ...fleet, forge, open };
   }
 
-  /** Dies once the nth write, a push or a request, has taken effect. */
-  const killer = `const http = require("http"), cp = require("child_process"), { request } = http, { spawn } = cp;
-    let left = Number(process.env.KILL_AT);
-    const done = () => left-- > 0 || process.kill(process.pid, "SIGKILL");
-    http.request = (url, options, answer) => request(url, options, (response) => {
-      if (options.method !== "GET" && !url.pathname.endsWith("graphql")) done();
-      answer(response);
-    });
-    cp.spawn = (name, args, options) => spawn(name, args, options).on("exit", () => args[0] === "push" && done());`;
-
   it("gets over a kill after each write", async () => {
     const { forge, api, env, open, changeTemplate, run, reconcile } = await fleetOnForge();
-    const preload = `--require ${directoryWith({ "kill.cjs": killer })}/kill.cjs`;
     let point = 0;
     for (; ; point++) {
       await changeTemplate({ 0: `change ${point}` });
-      Object.assign(env, { KILL_AT: String(point), NODE_OPTIONS: preload, TMPDIR: directoryWith() });
+      Object.assign(env, killedAfterWrite(point));
       if ((await run()).code !== "SIGKILL") break;
       env.NODE_OPTIONS = "";
       expect((await reconcile()).api).toMatch(/^(opened|updated|pending)$/);
-      expect(await open()).toHaveLength(1);
+      expect(await open()).toMatchObject([{ labels: ["policy"] }]);
       forge.mergeAll();
       expect((await api.files())["notes.txt"]).toBe(lines({ 0: `change ${point}`, 8: "mine" }));
     }

@@ -92,7 +92,7 @@ describe.each(FORGES)("%s", (_, start, subgroup) => {
 
   it("takes a long title and the longest text", async () => {
     const { api, survey } = await setUp();
-    const long = spec({ title: "é".repeat(300), body: "x".repeat(api.maxBodyBytes) });
+    const long = spec({ title: "é".repeat(300), body: "x".repeat(api.maxBodyBytes), assignees: ["bob"] });
     await api.ensurePullRequest(undefined, long);
     expect((await survey()).open).toMatchObject({ title: `${"é".repeat(239)}…`, body: long.body });
   });
@@ -138,13 +138,10 @@ describe.each(FORGES)("%s", (_, start, subgroup) => {
 
   it("turns auto-merge on and off, any number of times", async () => {
     const { forge, at, api, warnings } = await setUp();
-    if (forge.provider === "gitea") {
-      const rule = { rule_name: "main", enable_status_check: true, status_check_contexts: ["ci"] };
-      await forge.api("POST", `/repos/${at}/branch_protections`, rule);
-    }
+    await forge.requireCheck(at);
     const open = { ...(await api.ensurePullRequest(undefined, spec())), autoMerge: undefined };
     for (const on of [true, true, false, false]) {
-      await api.setAutoMerge(open, on);
+      await (on ? api.ensurePullRequest(open, spec({ automerge: true })) : api.stopAutoMerge(open));
       expect(await forge.pullRequests(at)).toMatchObject([{ state: "open", autoMerge: on }]);
     }
     expect(warnings).toEqual([]);

@@ -22,15 +22,15 @@ describe.each(FORGES)("%s", (_, start, subgroup) => {
     const faults = [
       forge.fail(fault),
       ...[PULLS, /\/(comments|notes)$/, /\/issues$/].map((path) => forge.fail({ ...fault, method: "POST", path })),
-      forge.fail({ ...fault, text: /policy/ }),
+      forge.fail({ ...fault, text: /"assignee(s|_ids)":/ }),
     ];
     const { open } = await survey();
-    const { number } = await api.ensurePullRequest(open, spec({ labels: ["policy"] }));
+    const { number } = await api.ensurePullRequest(open, spec({ labels: ["policy"], assignees: ["bob"] }));
     await api.ensureComment(number, MARKER, MARKER);
     await api.ensureIssue(MARKER, "Fleet", MARKER);
 
     expect(faults.map(({ times }) => times)).toEqual([0, 0, 0, 0, 0]);
-    expect(await forge.pullRequests(at)).toMatchObject([{ state: "open", labels: ["policy"] }]);
+    expect(await forge.pullRequests(at)).toMatchObject([{ state: "open", labels: ["policy"], assignees: ["bob"] }]);
     expect(await forge.comments(at, number)).toHaveLength(1);
     expect(await forge.issues(at)).toHaveLength(1);
     expect(warnings).toEqual([]);

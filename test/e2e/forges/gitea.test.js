@@ -53,7 +53,7 @@ it("works with the least scopes, and uses the org's label", async () => {
 it("merges at once where no check is required", async () => {
   const { forge, at } = await setUp();
   const { api } = await connectTo(forge).repo(at);
-  await api.setAutoMerge(await api.ensurePullRequest(undefined, spec()), true);
+  await api.ensurePullRequest(undefined, spec({ automerge: true }));
   await expect.poll(() => forge.pullRequests(at), { timeout: 90_000 }).toMatchObject([{ state: "merged" }]);
 });
 
@@ -62,7 +62,7 @@ it("waits for a check for conflicts that is far back in the queue", async () => 
   const { repo, warnings } = connectTo(forge);
   const { api } = await repo(at);
   const busy = forge.fail({ path: /merge$/, status: 405, body: { message: "Please try again later" }, times: 5 });
-  await api.setAutoMerge(await api.ensurePullRequest(undefined, spec()), true);
+  await api.ensurePullRequest(undefined, spec({ automerge: true }));
   expect([busy.times, warnings]).toEqual([0, []]);
 });
 

@@ -84,12 +84,7 @@ describe.each(FORGES)("a fleet on %s", (_, start) => {
     expect(await last()).toMatchObject({ state: "open", autoMerge: false });
     await fleet.adopt();
     await api.push({ "notes.txt": lines({ 8: "mine" }) });
-    // Gitea merges at once when there is no check to wait for.
-    await forge.api?.("POST", `/repos/${at}/branch_protections`, {
-      rule_name: "main",
-      enable_status_check: true,
-      status_check_contexts: ["ci"],
-    });
+    await forge.requireCheck(at);
 
     await changeTemplate({ 0: "A" });
     await reconcile();

@@ -84,7 +84,7 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } 
     [`POST ${P}/merge_requests`]({
       repo,
       caller,
-      json: { source_branch: branch, target_branch: base, title, description },
+      json: { source_branch: branch, target_branch: base, title, description, labels },
     }) {
       if (!repo.git.tip(branch) || !repo.git.tip(base)) throw refuse(400, { source_branch: ["does not exist"] });
       const twin = world.pulls(repo).find((pull) => pull.state === "open" && !pull.fork && pull.branch === branch);
@@ -96,6 +96,7 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } 
         base,
         body: interpret(description),
         author: caller.login,
+        labels: labels?.split(",") ?? [],
         isFresh: true,
       };
       return reply(201, mergeRequestJson(repo, world.addPull(repo, fields)));

@@ -150,6 +150,11 @@ export class World {
           for (const { number, state } of this.pulls(each)) if (state === "open") merge(each.location, number);
         }
       },
+      /** Takes off its labels, its people and its auto-merge. */
+      strip: async (location, number) =>
+        void Object.assign(pull(location, number), { labels: [], reviewers: [], assignees: [], autoMerge: false }),
+      /** The doubles always have a check for auto-merge to wait for. */
+      requireCheck: async () => {},
       close: async (location, number) => void Object.assign(pull(location, number), { state: "closed" }),
       archive: async (location) => void Object.assign(repo(location), { archived: true }),
       makePublic: async (location) => void Object.assign(repo(location), { public: true }),

@@ -137,7 +137,7 @@ it("opens a pull request where there are no drafts and no auto-merge, asks a tea
   Object.assign(forge.repo("acme/plain"), { hasNoDrafts: true, refusesAutoMerge: "Pull request is in clean status" });
   const { repo, warnings } = connectTo(forge);
   const { api } = await repo("acme/plain");
-  await api.setAutoMerge(await api.ensurePullRequest(undefined, spec({ draft: true, reviewers: ["acme/web"] })), true);
+  await api.ensurePullRequest(undefined, spec({ draft: true, reviewers: ["acme/web"], automerge: true }));
   expect(await forge.pullRequests("acme/plain")).toMatchObject([
     { state: "open", autoMerge: false, reviewers: ["acme/web"] },
   ]);

@@ -33,7 +33,7 @@ it("gives up on auto-merge after a few tries, with a warning", async () => {
   forge.repo("acme/api").refusesAutoMerge = true;
   const { repo, warnings } = connectTo(forge);
   const { api } = await repo("acme/api");
-  await api.setAutoMerge(await api.ensurePullRequest(undefined, spec()), true);
+  await api.ensurePullRequest(undefined, spec({ automerge: true }));
   expect(forge.requests.filter(({ path }) => path.endsWith("/merge"))).toHaveLength(5);
   expect(warnings).toMatchObject([{ message: expect.stringContaining("not ready to merge") }]);
 });
