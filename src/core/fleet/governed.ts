@@ -1,5 +1,5 @@
 import { buildConfig, CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "../config/load.js";
-import { cacheFiles, networkOnly, PRESET_CACHE, type Preset, presetStore } from "../config/preset-store.js";
+import { cacheFiles, PRESET_CACHE, type Preset } from "../config/preset-store.js";
 import { renderConfig } from "../config/render.js";
 import { type DataNode, nodeAt, withEntries } from "../data/node.js";
 import { printYaml } from "../data/yaml.js";
@@ -8,12 +8,12 @@ import type { FirstCommitDate } from "../facts/project.js";
 import type { Facts } from "../facts/registry.js";
 import { repoFacts } from "../facts/repo.js";
 import { WITHHELD } from "../facts/volatile.js";
-import { isLocalUrl } from "../git-address.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, subtree, type Tree, type Writes, walk } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
 import type { Satellite } from "./catalog.js";
 import { managedConfig, managedFile } from "./managed.js";
+import { ownPresets } from "./own-presets.js";
 import type { Governance } from "./policy.js";
 
 /** What governance makes of one satellite's config. */
@@ -52,10 +52,9 @@ export function governSatellite(
   const hasLeft = satellite.settings.leave && !isGoverned(repo);
   const local = hasLeft ? undefined : readConfigFile(repo, CONFIG_FILE, nameOf(CONFIG_FILE));
   const managed = managedConfig(policy, satellite);
-  const open = isLocalUrl(satellite.forge.url) ? policy.open : networkOnly(policy.open);
   const config = buildConfig({
     managed: { node: managed.node, read: policy.readPreset },
-    local: local && { node: local, read: presetStore({ tree: repo, nameOf, open, policy: policy.files }) },
+    local: local && { node: local, read: ownPresets(policy, satellite, { tree: repo, nameOf }, managed.presets) },
   });
 
   const isVendored = satellite.stack.settings.vendor_presets;

@@ -12,7 +12,7 @@ import { tolerate } from "../tolerance.js";
 import { readEntries, type Satellite } from "./catalog.js";
 
 /** What the config of a policy repo says, before its catalog is read. */
-export interface PolicyBase {
+export interface PolicyBase extends Pick<PolicyOptions, "openPublic"> {
   root: Place;
   config: Config;
   anchor: Anchor;
@@ -40,6 +40,8 @@ export interface Policy extends Governance {
 export interface PolicyOptions {
   /** Fetches the sources of presets. Pass the same function each time that `settle` repeats. */
   open: OpenSource;
+  /** The same with no credentials. Absent in a satellite's own run, whose credentials are its own. */
+  openPublic?: OpenSource;
   /** The policy repo's default branch, for a config that has no `branches.default`. Default: `main`. */
   defaultBranch?: string;
   /** Ask the source about pinned presets too, to take a tag that has moved. */
@@ -82,7 +84,19 @@ export function readGovernance(root: Place, { defaultBranch, refresh, source, ..
   const files = { url, ref, tree, nameOf };
   const readPreset = presetStore({ tree, nameOf, open, refresh, policy: files });
   const directory = options.directory?.replace(/\/$/, "") || undefined;
-  const base = { root, config, anchor, url, ref, directory, forges, files, open, readPreset };
+  const base = {
+    root,
+    config,
+    anchor,
+    url,
+    ref,
+    directory,
+    forges,
+    files,
+    open,
+    openPublic: options.openPublic,
+    readPreset,
+  };
   const satellites =
     tolerate(
       (error) => errors.push(error),

@@ -1,4 +1,5 @@
 import { MANAGED_FILE } from "../config/load.js";
+import type { Preset } from "../config/preset-store.js";
 import { describeProblem, type Problem } from "../errors.js";
 import type { FileChange } from "../update/report.js";
 import type { SatelliteReport } from "./report.js";
@@ -20,11 +21,22 @@ export function withTemplatePaths(files: readonly FileChange[], { composition }:
   });
 }
 
+const isFrom = (location: string, { file, via = [] }: Problem) =>
+  [file, ...via].some((name) => name?.startsWith(`${location}/`));
+
+/** A preset for which the cache stands in, without the address that the repo's own files chose. */
+export function withoutOwnSource(preset: Preset, location: string): Preset {
+  if (!preset.failure || !isFrom(location, preset.failure)) return preset;
+  return { ...preset, failure: { message: `A source that ${location} names could not be read.`, hint: WITHHELD.hint } };
+}
+
 /** `isOutage` says that the row's failure lay in the network. It is shown, unless the repo's own files chose the address. */
 export function withoutContent<Row extends SatelliteReport>(row: Row, isOutage: boolean): Row {
   const reach = row.reach && { ...row.reach, diffs: [], config: "" };
-  const isRepos = ({ file, via = [] }: Problem) => [file, ...via].some((name) => name?.startsWith(`${row.at}/`));
   const failure = row.problems &&
-    (!isOutage || row.problems.some(isRepos)) && { problems: [WITHHELD], error: describeProblem(WITHHELD) };
+    (!isOutage || row.problems.some((each) => isFrom(row.at, each))) && {
+      problems: [WITHHELD],
+      error: describeProblem(WITHHELD),
+    };
   return { ...row, reach, ...failure, hidden: true };
 }

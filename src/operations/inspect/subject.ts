@@ -57,7 +57,7 @@ export async function openSubject(options: SubjectOptions, context: Context): Pr
       "Name one of its templates, or see the whole fleet with `stagefreight governance reconcile --dry-run`.";
     throw new ReconcileError("usage", { message: `${dir} is a policy repo, not a template.`, hint });
   }
-  const { graph } = await openTemplate(dir, { frozen, cacheDir, updateRefs, noLock }, context);
+  const { graph } = await openTemplate(dir, { frozen, cacheDir, updateRefs, noLock, reviewed: true }, context);
   const compose = async () => {
     const inputs = await readInputs(graph, { ...options, samples: true }, context);
     const { composition, errors, doubts } = await settle(() => inspect(graph, inputs));

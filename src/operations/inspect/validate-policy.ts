@@ -9,6 +9,7 @@ import { type Findings, lint } from "../../core/layers/lint.js";
 import { gather, settle } from "../../core/need.js";
 import { entryOf, overlay } from "../../core/tree.js";
 import { Sources } from "../sources/sources.js";
+import { reviewOf } from "../trust/review.js";
 import { trustFor } from "../trust/trust.js";
 import type { Check } from "./validate.js";
 
@@ -24,9 +25,10 @@ const SAMPLE_REPO = overlay(
 
 /** Composes each catalog entry for a sample repo. No satellite is fetched. */
 export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, context) => {
-  const root = repoPlace(resolve(context.cwd, dir));
-  const { git, open } = trustFor(resolve(context.cwd, dir), context, cacheDir);
-  const sources = new Sources(root, git, context, { frozen, prune: true });
+  const directory = resolve(context.cwd, dir);
+  const root = repoPlace(directory);
+  const { git, open } = trustFor(directory, context, cacheDir);
+  const sources = new Sources(root, git, context, { frozen, prune: true, ...reviewOf(directory, context) });
   const policy = await settle(() => readPolicy(root, sources.open, { open }));
   const results = await settle(() => gather(policy.satellites, (each) => checkEntry(policy, each, context.now())));
   for (const { errors, warnings } of results) {

@@ -61,7 +61,7 @@ const CHECKS: Record<"template" | "destination", Check> = {
   async template(dir, options, found, context) {
     const onError = ({ problems }: ReconcileError) => void found.errors.push(...problems);
     const { frozen, cacheDir } = options;
-    const { graph, sources } = await openTemplate(dir, { frozen, cacheDir, onError }, context);
+    const { graph, sources } = await openTemplate(dir, { frozen, cacheDir, onError, reviewed: true }, context);
     const inputs = await readInputs(graph, { ...options, samples: true }, context);
     const { errors, warnings } = await settle(() => lint(graph, inputs));
     found.errors.push(...errors);

@@ -11,7 +11,10 @@ import type { Context } from "../context.js";
 
 /** What a repo's config pins: the layers of its stacks, if it is a policy, and its presets. */
 export async function openConfiguredRepo(directory: string, context: Context) {
-  const { config, presets, git, open, access } = await loadConfig({ path: directory, dryRun: true }, context);
+  const { config, presets, git, open, access, checkReach } = await loadConfig(
+    { path: directory, dryRun: true },
+    context,
+  );
   return {
     git,
     access,
@@ -30,6 +33,8 @@ export async function openConfiguredRepo(directory: string, context: Context) {
         if (kind !== "pinned" || source?.ref === undefined || locked === undefined) continue;
         const pinned = { ref: `${source.url}@${source.ref}`, requested: source.ref, locked };
         remember(rows, pinned.ref, async () => {
+          // A pinned preset is read from the cache, so nothing has looked at its address yet.
+          await settle(() => checkReach(source.url));
           const row = await git.drift(source.url, pinned);
           const reason = "This preset's tag was moved. To take it, run `stagefreight config presets --refresh`.";
           return { ...row, at, ...(row.status === "moved" && { reason }) };

@@ -11,6 +11,7 @@ import { GitSources } from "../sources/git.js";
 import { Sources, type SourcesOptions } from "../sources/sources.js";
 import { ambientAccess, hasConfig } from "../sources/template.js";
 import type { Access } from "../trust/access.js";
+import { reviewOf } from "../trust/review.js";
 
 /** A directory that holds a lock: a leaf layer, a repo with a config, or both. */
 export interface LockRoot {
@@ -22,8 +23,9 @@ export interface LockRoot {
 }
 
 export async function openLockRoot(dir: string, context: Context): Promise<LockRoot> {
-  const leaf = localPlace(context.cwd, dir);
   const directory = resolve(context.cwd, dir);
+  const { within, ...review } = reviewOf(directory, context);
+  const leaf = localPlace(context.cwd, dir, undefined, within);
   const repo = hasConfig(directory)
     ? await (await import("./repo.js")).openConfiguredRepo(directory, context)
     : undefined;
@@ -31,7 +33,7 @@ export async function openLockRoot(dir: string, context: Context): Promise<LockR
   const access = repo?.access ?? ambientAccess(context);
   const git = repo?.git ?? new GitSources(context, access);
   return {
-    sources: ({ update }) => new Sources(leaf, git, context, { update, prune: true }),
+    sources: ({ update }) => new Sources(leaf, git, context, { update, prune: true, ...review }),
     async openLayers(sources) {
       await settle(() => resolveGraph(layerAt(leaf), sources.open));
       await repo?.openStacks(sources.open);

@@ -4,6 +4,7 @@ import type { FirstCommitDate } from "../../core/facts/project.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { pullRequestSettings } from "../../core/fleet/delivery.js";
 import { changeId, isCurrent, refuseSecrets } from "../../core/fleet/plan.js";
+import { withoutOwnSource } from "../../core/fleet/privacy.js";
 import { reachOf } from "../../core/fleet/reach.js";
 import type { Reach, SatelliteReport } from "../../core/fleet/report.js";
 import { type Wanted, wantedOf } from "../../core/fleet/wanted.js";
@@ -29,7 +30,9 @@ export function assess(run: FleetRun, satellite: Satellite, repo: Tree, since: F
   const wanted = wantedOf({ policy: run.policy, revision: run.revision, satellite }, repo, since, now);
   refuseSecrets(wanted);
   const presets = wanted.governed.config.presets.filter(({ failure }) => failure);
-  run.fallbacks.push(...presets);
+  run.fallbacks.push(
+    ...presets.map((each) => (run.isPublic ? withoutOwnSource(each, satellite.anchor.location) : each)),
+  );
   const reach = (): Reach | undefined => {
     if (!run.counterpart) return undefined;
     const counterpart = run.counterpart(satellite);

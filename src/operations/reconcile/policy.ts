@@ -3,18 +3,17 @@ import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { StorePool } from "../../adapters/git/store.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
-import { attempt, orNothing, type Problem, ReconcileError } from "../../core/errors.js";
+import { orNothing, type Problem, ReconcileError } from "../../core/errors.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { managedConfig } from "../../core/fleet/managed.js";
-import { type Policy, type PolicyOptions, readPolicy } from "../../core/fleet/policy.js";
+import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { once } from "../../core/memo.js";
 import { gather, settle } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
-import { confinedPlace, type Place } from "../../core/place.js";
-import { subtree } from "../../core/tree.js";
+import type { Place } from "../../core/place.js";
 import type { Context } from "../context.js";
 import { Sources, type SourcesOptions } from "../sources/sources.js";
-import { ownUrl, type Trust } from "../trust/trust.js";
+import type { Trust } from "../trust/trust.js";
 import { readCheckout } from "./checkout.js";
 
 export interface Surroundings {
@@ -25,18 +24,11 @@ export interface Surroundings {
   context: Context;
 }
 
-export interface OpenPolicy {
-  policy: Policy;
-  sources: Sources;
-}
-
-function readingOf({ trust, worktree }: Surroundings, defaultBranch: string | undefined): PolicyOptions {
-  return { open: trust.open, defaultBranch, directory: worktree?.prefix };
-}
-
 async function open(root: Place, where: Surroundings, defaultBranch?: string, options?: SourcesOptions) {
-  const sources = new Sources(root, where.trust.git, where.context, options);
-  return { sources, policy: await settle(() => readPolicy(root, sources.open, readingOf(where, defaultBranch))) };
+  const { trust, worktree, context } = where;
+  const sources = new Sources(root, trust.git, context, options);
+  const reading = { open: trust.open, openPublic: trust.openPublic, defaultBranch, directory: worktree?.prefix };
+  return { sources, policy: await settle(() => readPolicy(root, sources.open, reading)) };
 }
 
 /** The policy in the working tree, and a way to ask why it may not be written from. */
@@ -122,37 +114,4 @@ function pathsRead(policy: Policy): string[] {
     ...ofSatellites.flat(),
   ];
   return [...new Set(paths)].map((path) => (path === "." ? "" : `${path}/`));
-}
-
-/** The policy at the commit that a change is compared with. A base with no valid policy governs nothing. */
-export async function openBasePolicy(where: Surroundings, revision: string) {
-  const { worktree, trust, context } = where;
-  const commit = (await worktree?.commit(revision)) ?? (await fetchBase(where, revision));
-  const tree = await settle(() => subtree(commit.tree, worktree?.prefix));
-  const root = confinedPlace(tree, (path) => ({ label: path || "." }));
-  return {
-    revision: commit.id,
-    /** Opens every layer, since a change may name only those paths of this machine that its base names. */
-    async open(defaultBranch?: string): Promise<OpenPolicy | undefined> {
-      const sources = new Sources(root, trust.git, context);
-      const policy = await settle(() => attempt(() => readPolicy(root, sources.open, readingOf(where, defaultBranch))));
-      if (policy instanceof ReconcileError) {
-        if (policy.isBadInput) return undefined;
-        throw policy;
-      }
-      // A layer that the base cannot open may be the very thing that the change repairs.
-      await settle(() => gather(policy.satellites, (satellite) => orNothing(() => graphOf(policy, satellite))));
-      return { policy, sources };
-    },
-  };
-}
-
-/** A job's checkout is shallow, and lacks the base. */
-async function fetchBase({ worktree, trust, context }: Surroundings, revision: string) {
-  const url = await ownUrl(worktree, context.job);
-  if (url === undefined) {
-    throw new ReconcileError("usage", { message: `There is no commit "${revision}".`, hint: "Check --base." });
-  }
-  const found = await settle(() => trust.git.open(url, revision));
-  return { id: found.revision, tree: found.tree };
 }

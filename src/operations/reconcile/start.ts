@@ -3,7 +3,8 @@ import { isPaused } from "../../core/fleet/delivery.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { FleetReport } from "../../core/fleet/report.js";
 import { pullPolicy } from "../directory/governed.js";
-import { openBasePolicy, openWorkingPolicy, type Surroundings } from "./policy.js";
+import { findBase, openBasePolicy } from "../trust/base.js";
+import { openWorkingPolicy, type Surroundings } from "./policy.js";
 
 export interface StartOptions {
   /** Write nothing. */
@@ -38,15 +39,15 @@ export async function startRun(options: StartOptions, where: Surroundings): Prom
   }
 
   const compared = options.base ?? (options.dryRun ? job?.pullRequest?.baseCommit : undefined);
-  const base = compared === undefined ? undefined : await openBasePolicy(where, compared);
-  let before = await base?.open(job?.defaultBranch);
+  const base = compared === undefined ? undefined : await findBase(where, compared);
+  let before = base && (await openBasePolicy(where, base.tree, job?.defaultBranch));
   const untrusted = job?.pullRequest !== undefined;
-  const { policy, unfit } = await openWorkingPolicy(where, { frozen, untrusted, base: before?.sources });
+  const { policy, unfit } = await openWorkingPolicy(where, { frozen, untrusted, base: () => before?.sources });
   const start = { policy, revision: worktree?.head };
   if (base) {
-    if (before && before.policy.ref !== policy.ref) before = await base.open(policy.ref);
+    if (before && before.policy.ref !== policy.ref) before = await openBasePolicy(where, base.tree, policy.ref);
     warnOfRemovals(before?.policy, policy, where);
-    return { ...start, dryRun: true, base: base.revision, before: before?.policy };
+    return { ...start, dryRun: true, base: base.id, before: before?.policy };
   }
 
   const problem = options.dryRun || options.force ? undefined : await unfit();

@@ -36,8 +36,8 @@ export interface SourcesOptions {
   prune?: boolean;
   /** The root is a change under review, which cannot name a path or repo of this machine... */
   untrusted?: boolean;
-  /** ...unless these sources, of the change's base, have opened it already. */
-  base?: Sources;
+  /** ...unless these sources, of the change's base, have opened it already. May throw a `Need`. */
+  base?: () => Sources | undefined;
 }
 
 interface Used {
@@ -149,6 +149,9 @@ export class Sources {
       const installed = this.#used.get(ref)?.revision;
       return installed ? driftTo(installed, pinned) : unknown(failure ?? "No layer that could be opened names it.");
     }
+    // After a failure every pin is asked about, also one that no layer names.
+    const refusal = await settle(() => attempt(() => this.#checkReach(parseRef(ref, {}), this.root, {})));
+    if (refusal instanceof ReconcileError) return unknown(refusal.message);
     const row = await this.git.drift(pin.source, pinned, pin.tag);
     // A pin that cannot be built from is not clean, even if its ref stands still.
     return row.status === "unchanged" && failure ? unknown(failure) : row;
@@ -167,7 +170,7 @@ export class Sources {
     if (!(ref.kind === "git" ? isLocalUrl(target) : isAbsolutePath(target))) return;
     const { untrusted, base } = this.options;
     const isFromNetwork = origin !== undefined && !(origin.kind === "git" && isLocalUrl(origin.url));
-    if (isFromNetwork || (untrusted && !base?.machinePaths.has(target))) {
+    if (isFromNetwork || (untrusted && !base?.()?.machinePaths.has(target))) {
       throw new ReconcileError("unsafe", {
         ...at,
         message: `${isFromNetwork ? "A fetched layer" : "A change under review"} cannot name "${target}" on this machine.`,

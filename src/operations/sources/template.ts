@@ -11,6 +11,7 @@ import type { OnError } from "../../core/tolerance.js";
 import type { StateSource } from "../../core/update/state.js";
 import type { Context } from "../context.js";
 import type { Access } from "../trust/access.js";
+import { type Review, reviewOf } from "../trust/review.js";
 import { GitSources } from "./git.js";
 import { openLayerPath, Sources } from "./sources.js";
 
@@ -31,6 +32,8 @@ export interface TemplateOptions {
   exclude?: string;
   /** A change under review chose it, so it may reach nothing of this machine but the job's workspace. */
   untrusted?: boolean;
+  /** In a pull request's job, a directory's own files count as the change under review. */
+  reviewed?: boolean;
   /** Hears of each faulty manifest or ref, which is then left out. Default: it is thrown. */
   onError?: OnError;
 }
@@ -73,9 +76,8 @@ export function ambientAccess(context: Context, cacheDir?: string): () => Promis
 export async function openTemplate(source: string, options: TemplateOptions, context: Context): Promise<Template> {
   const { cwd } = context;
   const ref: Ref = isDirectory(resolve(cwd, source)) ? { kind: "local", path: source } : parseRef(source, {});
-  const { untrusted } = options;
-  if (untrusted && ref.kind === "git") refuseLocal(ref.url, "A change under review");
-  const within = untrusted ? (context.job?.workspace ?? cwd) : undefined;
+  if (options.untrusted && ref.kind === "git") refuseLocal(ref.url, "A change under review");
+  const { within, ...review } = reviewFor(ref, options, context);
   const git = new GitSources(context, ambientAccess(context, options.cacheDir), options.cacheDir);
   const leaf =
     ref.kind === "local" ? localPlace(cwd, ref.path, options.exclude, within) : await fetchLeaf(ref, git, options, cwd);
@@ -83,7 +85,7 @@ export async function openTemplate(source: string, options: TemplateOptions, con
   // The lock of a policy repo also holds the pins of its stacks.
   const prune = leaf.directory === undefined || !hasConfig(leaf.directory);
   const { frozen, noLock, updateRefs: update } = options;
-  const sources = new Sources(leaf, git, context, { frozen, noLock, update, prune, untrusted });
+  const sources = new Sources(leaf, git, context, { frozen, noLock, update, prune, ...review });
   return {
     graph: await settle(() => resolveGraph(layerAt(leaf, options.onError), sources.open, options.onError)),
     sources,
@@ -92,6 +94,11 @@ export async function openTemplate(source: string, options: TemplateOptions, con
         ? { kind: "local", path: portablePath(resolve(cwd, destination), resolve(cwd, ref.path)) }
         : { kind: "ref", ref: refKey(ref), revision: revisionOf(leaf) },
   };
+}
+
+function reviewFor(ref: Ref, { untrusted, reviewed }: TemplateOptions, context: Context): Review {
+  if (untrusted) return { untrusted, within: context.job?.workspace ?? context.cwd };
+  return reviewed && ref.kind === "local" ? reviewOf(resolve(context.cwd, ref.path), context) : {};
 }
 
 async function fetchLeaf(ref: RemoteRef, git: GitSources, options: TemplateOptions, cwd: string): Promise<Place> {

@@ -20,6 +20,10 @@ export interface Trust {
   git: GitSources;
   /** For presets and policies. In a preview it refuses a repo of this machine that only the change names. */
   open: OpenSource;
+  /** Refuses what `open` would. May throw a `Need`. */
+  checkReach(url: string): void;
+  /** For a source that someone names who has no right to these tokens. */
+  openPublic: OpenSource;
 }
 
 /** A `file:` address in a config's text, up to the `//` before a preset's path. */
@@ -32,13 +36,17 @@ export function trustFor(directory: string, context: Context, cacheDir?: string)
   const git = new GitSources(context, access, cacheDir);
   const spellings = new Map<string, string>();
   const advice = new Map<string, () => string | undefined>();
+  const checkReach = (url: string) => {
+    if (!context.job?.pullRequest || !isLocalUrl(url)) return;
+    const { config, addresses } = loaded();
+    const isOnForge = Object.values(config.settings.forges ?? {}).some((forge) => isUnder(url, forge.url));
+    if (!isOnForge && !addresses.has(repoKey(url))) refuseLocal(url, "A change under review");
+  };
+  const anonymous = onDemand(async () => (await import("./anonymous.js")).anonymousSources(context));
   const open: OpenSource = (written, ref) => {
     parsePlainAddress(written, {});
-    const { config, access: known, addresses, early } = loaded();
-    if (context.job?.pullRequest && isLocalUrl(written)) {
-      const isOnForge = Object.values(config.settings.forges ?? {}).some((forge) => isUnder(written, forge.url));
-      if (!isOnForge && !addresses.has(repoKey(written))) refuseLocal(written, "A change under review");
-    }
+    checkReach(written);
+    const { access: known, early } = loaded();
     // With or without its `.git`, a repo is fetched once.
     const url = remember(spellings, written.replace(/\.git$/, ""), () => written);
     const source = attempt(() => (early.get(repoKey(url)) ?? git).open(url, ref));
@@ -48,7 +56,7 @@ export function trustFor(directory: string, context: Context, cacheDir?: string)
     const problems = source.problems.map((problem) => ({ ...problem, hint: hint ?? problem.hint }));
     throw new ReconcileError(source.code, problems, { cause: source });
   };
-  return { access, git, open };
+  return { access, git, open, checkReach, openPublic: (url, ref) => anonymous()(url, ref) };
 }
 
 /** The config that may pair credentials with hosts. Part of it may be in a private policy repo, so it takes two steps. */

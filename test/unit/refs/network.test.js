@@ -124,7 +124,7 @@ describe("reach", () => {
     const git = new GitSources(context, { remote: (url) => ({ url }) });
     const root = repoPlace(directoryWith());
     const base = new Sources(root, git, context);
-    const head = new Sources(root, git, context, { untrusted: true, base });
+    const head = new Sources(root, git, context, { untrusted: true, base: () => base });
     await settle(() => base.open(known, root, {}));
     expect((await settle(() => head.open(`${known}#main`, root, {}))).label).toBe(`${known}#main`);
     for (const ref of [brought, "/etc", "file:///etc"]) expect(() => head.open(ref, root, {})).toThrow(/under review/);
