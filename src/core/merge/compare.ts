@@ -9,11 +9,15 @@ export function isBinary(bytes: Buffer): boolean {
 const MAX_TEXT_MEGABYTES = 16;
 const MAX_LINES = 500_000;
 
+const tooLong = new WeakMap<Buffer, boolean>();
+
 function isTooLong(bytes: Buffer): boolean {
   if (bytes.length <= MAX_LINES) return false;
-  let lines = 0;
-  for (let at = bytes.indexOf(10); at >= 0 && lines <= MAX_LINES; at = bytes.indexOf(10, at + 1)) lines++;
-  return lines > MAX_LINES || bytes.length > MAX_TEXT_MEGABYTES * 2 ** 20;
+  return remember(tooLong, bytes, () => {
+    let lines = 0;
+    for (let at = bytes.indexOf(10); at >= 0 && lines <= MAX_LINES; at = bytes.indexOf(10, at + 1)) lines++;
+    return lines > MAX_LINES || bytes.length > MAX_TEXT_MEGABYTES * 2 ** 20;
+  });
 }
 
 /** A file that is only ever compared whole: it is binary, or its lines would not fit in memory. */
@@ -26,7 +30,8 @@ export const withLf = (bytes: Buffer) => bytes.toString("latin1").replaceAll("\r
 
 /** Whether two files differ by no more than a CRLF checkout does. */
 export function sameIgnoringLineEnds(a: Buffer, b: Buffer): boolean {
-  return a.equals(b) || (!isOpaque(a) && !isOpaque(b) && withLf(a) === withLf(b));
+  if (a.equals(b)) return true;
+  return (a.includes(13) || b.includes(13)) && !isOpaque(a) && !isOpaque(b) && withLf(a) === withLf(b);
 }
 
 const censuses = new WeakMap<Buffer, { size: number; weights: Map<string, number> }>();
