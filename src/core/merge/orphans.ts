@@ -10,16 +10,17 @@ export function addedComments(base: Node, later: Node): string[] {
 }
 
 /**
- * The items of `owner`. Where it only wrote comments inside one that the other side removed, they stand above it
- * instead, and so outlive it. A comment at the end of a line is left, because it means nothing without that line.
+ * The items of `owner`. Where it only wrote comments inside a value that the other side removed or replaced, they
+ * stand above it instead, and so outlive it. One at the end of a line is left: it means nothing without that line.
  */
 export function withOrphansRaised(items: Sides<Item[]>, ids: Sides<string[]>, owner: Side): Item[] {
-  const kept = new Set(ids[owner === "repo" ? "template" : "repo"]);
-  const removed = new Map(ids.base.flatMap((id, index) => (kept.has(id) ? [] : [[id, items.base[index] as Item]])));
-  if (removed.size === 0) return items[owner];
+  if (!items[owner].some(({ value }) => isCollection(value))) return items[owner];
+  const byId = (side: Side) => new Map(items[side].map((item, index) => [ids[side][index], item]));
+  const [old, others] = [byId("base"), byId(owner === "repo" ? "template" : "repo")];
   return items[owner].map((item, index) => {
-    const base = removed.get(ids[owner][index] as string);
-    if (!base || !isCollection(item.value) || !sameValue(base.value, item.value)) return item;
+    const [base, other] = [old.get(ids[owner][index]), others.get(ids[owner][index])];
+    const isGone = !other || (item.key !== undefined && other.value.kind !== item.value.kind);
+    if (!base || !isGone || !isCollection(item.value) || !sameValue(base.value, item.value)) return item;
     const added = addedComments(base.value, item.value);
     const isBeside = (comment: string) => !/^\s*\n/.test(comment);
     if (added.length === 0 || added.some(isBeside) || remarkOf(item) !== remarkOf(base)) return item;
