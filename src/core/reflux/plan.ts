@@ -16,6 +16,8 @@ export interface PromotionInput extends Linked, SourceOptions {
   graph: Graph;
   /** Default: true. */
   verify?: boolean;
+  /** The command is `extract`, which has none of the flags that a refusal names. */
+  isExtraction?: boolean;
 }
 
 export interface Promotion {
@@ -119,7 +121,7 @@ function advise(input: PromotionInput, { edit, stops }: Route, own: string | und
   if (flags.length === 0) return own ?? "No layer can take this edit as it is. Make it in the template by hand.";
   const isReadOnly = stops.some(({ layer }) => layer.place.origin?.kind === "npm");
   const lead = isReadOnly ? "It can go as a patch in a layer above, with" : "It would work with";
-  return `${lead} ${flags.join(" or ")}. ${own ?? ""}`.trim();
+  return `${lead} ${input.isExtraction ? "promote " : ""}${flags.join(" or ")}. ${own ?? ""}`.trim();
 }
 
 /** Works a promotion out and proves it, all in memory. A refusal names the layers that would do. May throw a `Need`. */

@@ -89,7 +89,7 @@ export async function extract(options: ExtractOptions, context: Context): Promis
     ...leaf,
     manifest: { ...leaf.manifest, ignore: [...(leaf.manifest.ignore ?? []), ignore] },
   };
-  const input = { ...session, graph: withLayer(session, layer, ignoring || leaf, mixin) };
+  const input = { ...session, graph: withLayer(session, layer, ignoring || leaf, mixin), isExtraction: true };
   const routes = session.edits.map((edit) => wholeTo(edit, layer));
   const { promotion, templatized } = await planReviewed(input, routes, options, context);
   const wiring = mixin ? await settle(() => addToManifest(leaf, { mixins: ref, ignore })) : undefined;

@@ -118,6 +118,7 @@ describe("one repo's value", () => {
   ])("keeps an edit %s out of a patch, and names the layer that takes it", async (_, source, change, ending) => {
     const project = await edited(source, change);
     expect(await project.refusal({ to: "leaf" })).toMatch(/wrong place in another repo.*It would work with --to base/s);
+    expect(await project.refusal({ as: "own" }, project.extract)).toContain("It would work with promote --to base");
     await project.promote({ to: "base" });
     expect((await project.fresh({ name: "web", docs: false })).f.slice(-ending.length)).toBe(ending);
   });
