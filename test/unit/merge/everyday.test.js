@@ -18,11 +18,11 @@ describe("a repo's comment inside what the template removed", () => {
       "- a: 2\n# ours\n",
     ],
     [
-      "stays above a key that was emptied",
+      "stays with a key that was emptied",
       "a: 1\nb:\n  - c\n",
       "a: 1\nb:\n  # ours\n  - c\n",
       "a: 1\nb:\n",
-      "a: 1\n# ours\nb:\n",
+      "a: 1\nb:\n  # ours\n",
     ],
     [
       "follows a key that was only renamed",
