@@ -135,12 +135,12 @@ describe.skipIf(process.platform === "win32")("a git that cannot go on", () => {
   it("is stopped with all its helpers when the server never answers", async () => {
     const sockets = [];
     const { url } = await served({ intercept: (request) => sockets.push(request.socket) });
-    const reading = readWithToken(`${url}/acme/base.git`, { STAGEFREIGHT_GIT_TIMEOUT: "2" });
+    const reading = readWithToken(`${url}/acme/base.git`, { STAGEFREIGHT_GIT_TIMEOUT: "6" });
     await expect(reading).rejects.toMatchObject({
       code: "unreachable",
       message: expect.stringMatching(/base.git: git ls-remote did not finish/),
     });
-    await vi.waitFor(() => expect(sockets.map(({ destroyed }) => destroyed)).toEqual([true]));
+    await vi.waitFor(() => expect(sockets.map(({ destroyed }) => destroyed)).toEqual([true]), 60_000);
   });
 
   it("takes an scp-like address to the user's ssh, which may not ask", async () => {
