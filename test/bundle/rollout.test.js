@@ -3,6 +3,7 @@ import { parse } from "yaml";
 import { readFiles, writeFiles } from "../support/files.js";
 import { BRANCH, fleetOn, lines } from "../support/fleet.js";
 import { git, localForge } from "../support/git.js";
+import { wrapGit } from "../support/git-wrapper.js";
 import { statuses } from "../support/policy.js";
 import { cli } from "../support/run.js";
 
@@ -66,6 +67,30 @@ it("holds to the limit on open pull requests, across shards too", async () => {
   expect(Object.assign({}, ...shards)).toEqual({ one: "opened", two: "opened", three: "deferred", four: "deferred" });
   await one.squash();
   expect(await reconcile()).toEqual({ one: "in-sync", two: "pending", three: "opened", four: "deferred" });
+});
+
+it("fetches a satellite once for waves, and under a limit twice only to write to it", async () => {
+  const repos = { done: {}, api: { wave: 2 }, web: { wave: 3 } };
+  const { done, api, env, reconcile, configure } = await fleetOn(localForge({ fetched: true }), { repos });
+  async function fetches() {
+    const spy = wrapGit('case "$*" in fetch*refs/branch*) env | grep -o "[a-z]*\\.git$" >> "$LOG";; esac');
+    Object.assign(env, spy.env);
+    return [
+      await reconcile(),
+      spy
+        .log()
+        .match(/\w+(?=\.git)/g)
+        .sort(),
+    ];
+  }
+  await reconcile();
+  await done.squash();
+  const expected = { done: "in-sync", api: "opened", web: "skipped" };
+  expect(await fetches()).toEqual([expected, ["api", "done", "web"]]);
+
+  await api.git("push", "-q", "origin", `:${BRANCH}`);
+  await configure({ pull_request: { limit: 1 } }, { done: {}, api: {}, web: {} });
+  expect(await fetches()).toEqual([{ ...expected, web: "deferred" }, ["api", "api", "done", "web"]]);
 });
 
 it.each([

@@ -45,6 +45,10 @@ export class Worktree {
     return id === undefined ? undefined : this.#commits.read(id);
   }
 
+  headCommit(): Promise<Commit> {
+    return this.#commits.read(this.head);
+  }
+
   async close(): Promise<void> {
     await this.#commits.close();
   }

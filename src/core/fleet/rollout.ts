@@ -42,6 +42,8 @@ export interface Standing {
   status: Status;
   /** It has a pull request of ours that stays open, or it wants a new one. */
   request?: "open" | "wanted";
+  /** A run that writes would have nothing to do there. */
+  isSettled?: boolean;
 }
 
 /** Why a satellite that needs a change does not get it in this run. */
@@ -50,12 +52,13 @@ export interface Hold {
   reason: string;
 }
 
-const waveOf = ({ settings }: Satellite) => settings.wave ?? 1;
+export const waveOf = ({ settings }: Satellite) => settings.wave ?? 1;
 const limitOf = (satellite: Satellite) => pullRequestSettings(satellite).limit;
+export const hasLimit = (satellites: readonly Satellite[]) => satellites.some((each) => limitOf(each) !== undefined);
 
 /** The members of a stack whose standing decides what is held among `chosen`, whichever shard they fall to. */
 export function gatekeepers(members: readonly Satellite[], chosen: readonly Satellite[]): readonly Satellite[] {
-  if (chosen.some((satellite) => limitOf(satellite) !== undefined)) return members;
+  if (hasLimit(chosen)) return members;
   const lastWave = chosen.reduce((last, satellite) => Math.max(last, waveOf(satellite)), 1);
   return members.filter((satellite) => waveOf(satellite) < lastWave);
 }

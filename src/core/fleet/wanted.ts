@@ -4,6 +4,7 @@ import { type Composition, compose } from "../layers/compose.js";
 import { pathMatcher } from "../layers/files.js";
 import type { Graph } from "../layers/graph.js";
 import { resolveValues, type ValueInputs, type Values } from "../layers/variables.js";
+import { remember } from "../memo.js";
 import type { Tree } from "../tree.js";
 import { outputId } from "../update/current.js";
 import { readAnswers } from "../update/state.js";
@@ -30,10 +31,14 @@ export interface Wanted extends Assignment {
   isExcluded(path: string): boolean;
 }
 
+/** A plan starts again for each batch of layer files that it needs, and its config need not be built each time. */
+const governedIn = new WeakMap<Tree, Map<Satellite, Governed>>();
+
 /** What is known of a satellite before its variables have values. May throw a `Need`. */
 export function prepare(assignment: Assignment, repo: Tree, firstCommitDate: FirstCommitDate) {
   const { policy, satellite } = assignment;
-  const governed = governSatellite(policy, satellite, repo, firstCommitDate);
+  const known = remember(governedIn, repo, () => new Map<Satellite, Governed>());
+  const governed = remember(known, satellite, () => governSatellite(policy, satellite, repo, firstCommitDate));
   // A repo that leaves keeps its files as they are, so a broken template does not hold it back.
   const graph = graphOf(policy, satellite.settings.leave ? withoutLayers(satellite) : satellite);
   const fixed = new Map(

@@ -82,6 +82,11 @@ export class Target {
     return this.forge.api ? this.survey.open !== undefined : this.branch?.isMerged === false;
   }
 
+  /** Whether there is anything of ours to withdraw, should no change be needed. */
+  get hasLeftovers(): boolean {
+    return (this.forge.api ? this.survey.open : this.branch) !== undefined;
+  }
+
   decide(proposal: Proposal): Promise<Decision> {
     const declined = this.survey.closed.flatMap(({ body }) => readMark(body)?.change ?? []);
     // Reopening a pull request takes the refusal back.
@@ -186,7 +191,7 @@ export class Target {
   /** Closes our pull request and deletes its branch, unless a person has worked on it. */
   async #withdraw(): Promise<void> {
     const { open } = this.survey;
-    if (this.forge.api && !open) return;
+    if (!this.hasLeftovers) return;
     if (this.branch?.hasPeopleWork) return this.#stopAutoMerge();
     // The new text has no mark, so the change is not taken for declined.
     if (open) await this.forge.api?.closePullRequest(open, CLOSED_TEXT);

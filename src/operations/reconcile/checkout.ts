@@ -21,10 +21,10 @@ export async function readCheckout(directory: string, worktree: Worktree | undef
   const paths = async (...args: string[]) => (await worktree.ask(...args))?.split("\0").filter(Boolean) ?? [];
   const [status, commit] = await Promise.all([
     paths("--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."),
-    worktree.commit(worktree.head),
+    worktree.headCommit(),
   ]);
   const uncommitted = status.map((row) => row.slice("XY ".length + worktree.prefix.length).replace(/\/$/, ""));
-  const committed = commit ? await settle(() => subtree(commit.tree, worktree.prefix)) : disk.tree;
+  const committed = await settle(() => subtree(commit.tree, worktree.prefix));
 
   // For submodules and LFS files, the commit holds only a pointer.
   const has = (file: string) => entryAt(disk.tree, file) !== undefined;

@@ -14,7 +14,7 @@ import type { Place } from "../../core/place.js";
 import type { Context } from "../context.js";
 import { Sources, type SourcesOptions } from "../sources/sources.js";
 import type { Trust } from "../trust/trust.js";
-import { readCheckout } from "./checkout.js";
+import type { PolicyCheckout } from "./checkout.js";
 
 export interface Surroundings {
   directory: string;
@@ -32,8 +32,11 @@ async function open(root: Place, where: Surroundings, defaultBranch?: string, op
 }
 
 /** The policy in the working tree, and a way to ask why it may not be written from. */
-export async function openWorkingPolicy(where: Surroundings, options: SourcesOptions) {
-  const { root, uncommitted } = await readCheckout(where.directory, where.worktree);
+export async function openWorkingPolicy(
+  where: Surroundings,
+  { root, uncommitted }: PolicyCheckout,
+  options: SourcesOptions,
+) {
   let opened = await open(root, where, where.context.job?.defaultBranch, options);
   const upstream = once(() => askUpstream(opened.policy, where));
 

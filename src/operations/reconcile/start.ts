@@ -1,9 +1,17 @@
+import { repoPlace } from "../../adapters/disk/place.js";
+import type { StorePool } from "../../adapters/git/store.js";
+import type { Worktree } from "../../adapters/git/worktree.js";
+import { CONFIG_FILE, MANAGED_FILE, readConfigFile } from "../../core/config/load.js";
+import { pointerIn } from "../../core/config/trusted.js";
 import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { FleetReport } from "../../core/fleet/report.js";
-import { pullPolicy } from "../directory/governed.js";
+import { settle } from "../../core/need.js";
+import type { Context } from "../context.js";
 import { findBase, openBasePolicy } from "../trust/base.js";
+import { trustFor } from "../trust/trust.js";
+import { readCheckout } from "./checkout.js";
 import { openWorkingPolicy, type Surroundings } from "./policy.js";
 
 export interface StartOptions {
@@ -27,11 +35,25 @@ export interface Start extends Pick<FleetReport, "dryRun" | "reason" | "base"> {
   before?: Policy;
 }
 
-export async function startRun(options: StartOptions, where: Surroundings): Promise<Start> {
+export function surroundingsOf(
+  directory: string,
+  worktree: Worktree | undefined,
+  stores: StorePool,
+  context: Context,
+): Surroundings {
+  return { directory, worktree, stores, context, trust: trustFor(directory, context, undefined, worktree) };
+}
+
+/** `meanwhile` is work to do while git reads the checkout. */
+export async function startRun(
+  options: StartOptions,
+  where: Surroundings,
+  meanwhile: () => Promise<unknown>,
+): Promise<Start> {
   const { context, worktree } = where;
   const { job } = context;
   const { frozen } = options;
-  const pulled = await pullPolicy(where.directory, where.trust, { frozen }, context);
+  const pulled = await pull(where, frozen);
   if (pulled) {
     // A change under review could point the repo at any policy.
     const dryRun = options.dryRun === true || options.base !== undefined || job?.pullRequest !== undefined;
@@ -39,10 +61,18 @@ export async function startRun(options: StartOptions, where: Surroundings): Prom
   }
 
   const compared = options.base ?? (options.dryRun ? job?.pullRequest?.baseCommit : undefined);
-  const base = compared === undefined ? undefined : await findBase(where, compared);
+  const finding = compared === undefined ? undefined : findBase(where, compared);
+  const checkout = readCheckout(where.directory, worktree);
+  // A failure shows where its result is needed, and by then no git is left running.
+  await Promise.allSettled([finding, checkout, where.trust.access(), meanwhile()]);
+  const base = await finding;
   let before = base && (await openBasePolicy(where, base.tree, job?.defaultBranch));
   const untrusted = job?.pullRequest !== undefined;
-  const { policy, unfit } = await openWorkingPolicy(where, { frozen, untrusted, base: () => before?.sources });
+  const { policy, unfit } = await openWorkingPolicy(where, await checkout, {
+    frozen,
+    untrusted,
+    base: () => before?.sources,
+  });
   const start = { policy, revision: worktree?.head };
   if (base) {
     if (before && before.policy.ref !== policy.ref) before = await openBasePolicy(where, base.tree, policy.ref);
@@ -55,6 +85,15 @@ export async function startRun(options: StartOptions, where: Surroundings): Prom
   const message = `${problem.message} This run only previews.`;
   context.warn({ message, hint: `${problem.hint} --force writes all the same.` });
   return { ...start, dryRun: true, reason: problem.message };
+}
+
+/** The policy that the repo points at, if it is a satellite. */
+async function pull({ directory, trust, context }: Surroundings, frozen: boolean | undefined) {
+  const { tree } = repoPlace(directory);
+  const files = await settle(() => [MANAGED_FILE, CONFIG_FILE].map((file) => readConfigFile(tree, file)));
+  return (
+    pointerIn(...files) && (await import("../directory/governed.js")).pullPolicy(directory, trust, { frozen }, context)
+  );
 }
 
 function warnOfRemovals(before: Policy | undefined, after: Policy, { context }: Surroundings): void {

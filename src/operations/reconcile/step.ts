@@ -53,7 +53,14 @@ export async function bringInStep(
   const request = decision.kind !== "propose" ? undefined : target.isOpen ? "open" : "wanted";
   const planned = decision.kind === "declined" ? [] : decision.plan.files;
   const files = run.isPublic && !survey.public ? withTemplatePaths(planned, wanted) : planned;
-  const foreseen = { ...target.foresee(proposal, decision), files, request, reach: await settle(reach) } as const;
+  const isSettled = (decision.kind === "nothing" || decision.kind === "declined") && !target.hasLeftovers;
+  const foreseen = {
+    ...target.foresee(proposal, decision),
+    files,
+    request,
+    isSettled,
+    reach: await settle(reach),
+  } as const;
 
   const capped = request === "wanted" && run.throttled.get(satellite.forge.url);
   const held: Hold | undefined = hold ?? (capped ? { status: "deferred", reason: capped } : undefined);

@@ -66,7 +66,7 @@ export async function sourcesAtBase(
   const worktree = await Worktree.open(directory, context.env);
   if (!worktree) return undefined;
   try {
-    const checkout = { worktree, trust: trustFor(directory, context), context };
+    const checkout = { worktree, trust: trustFor(directory, context, undefined, worktree), context };
     const { tree } = await findBase(checkout, revision);
     const leaf = await settle(() => orNothing(() => placeOf(tree).open(worktree.prefix || ".", {})));
     if (!leaf) return undefined;

@@ -29,8 +29,9 @@ export interface Trust {
 /** A `file:` address in a config's text, up to the `//` before a preset's path. */
 const LOCAL_ADDRESS = /file:\/\/(\/[^\s"',/\]}]+)+/g;
 
-export function trustFor(directory: string, context: Context, cacheDir?: string): Trust {
-  const load = once(() => readTrusted(directory, context, cacheDir));
+/** `opened` is the directory's worktree, if the caller has it open already. */
+export function trustFor(directory: string, context: Context, cacheDir?: string, opened?: Worktree): Trust {
+  const load = once(() => readTrusted(directory, context, cacheDir, opened));
   const loaded = onDemand(load);
   const access = async () => (await load()).access;
   const git = new GitSources(context, access, cacheDir);
@@ -60,9 +61,14 @@ export function trustFor(directory: string, context: Context, cacheDir?: string)
 }
 
 /** The config that may pair credentials with hosts. Part of it may be in a private policy repo, so it takes two steps. */
-async function readTrusted(directory: string, context: Context, cacheDir: string | undefined) {
-  const { Access } = await import("./access.js");
-  return withTrustedTree(directory, context, async (tree) => {
+async function readTrusted(
+  directory: string,
+  context: Context,
+  cacheDir: string | undefined,
+  opened: Worktree | undefined,
+) {
+  return withTrustedTree(directory, context, opened, async (tree) => {
+    const { Access } = await import("./access.js");
     const wanted = new Set<string>();
     const offline: OpenSource = (url) => {
       wanted.add(repoKey(url));
@@ -81,22 +87,30 @@ async function readTrusted(directory: string, context: Context, cacheDir: string
 }
 
 /** Outside CI, a person chose to run what is in the directory. In CI, only the default branch has been reviewed. */
-async function withTrustedTree<T>(directory: string, context: Context, read: (tree: Tree) => Promise<T>): Promise<T> {
+async function withTrustedTree<T>(
+  directory: string,
+  context: Context,
+  opened: Worktree | undefined,
+  read: (tree: Tree) => Promise<T>,
+): Promise<T> {
   const { job, env } = context;
   if (!job) return read(diskTree(directory));
-  const worktree = await (await import("../../adapters/git/worktree.js")).Worktree.open(directory, env);
+  const worktree = opened ?? (await (await import("../../adapters/git/worktree.js")).Worktree.open(directory, env));
   try {
     const tip = job.defaultBranch && (await worktree?.commit(`refs/remotes/origin/${job.defaultBranch}`));
     if (!job.pullRequest && job.branch === job.defaultBranch) {
       // Such a job may have checked a change out all the same, as one that answers a comment does.
-      const isAhead = tip && (await worktree?.ask("merge-base", "--is-ancestor", "HEAD", tip.id)) === undefined;
+      const isAhead =
+        tip &&
+        tip.id !== worktree?.head &&
+        (await worktree?.ask("merge-base", "--is-ancestor", "HEAD", tip.id)) === undefined;
       if (!isAhead) return await read(diskTree(directory));
     }
     const root =
       tip && !(await isForksClone(worktree, job)) ? tip.tree : await defaultBranchTree(worktree, job, context);
     return await read(root ? await settle(() => subtree(root, worktree?.prefix)) : overlay(new Map()));
   } finally {
-    await worktree?.close();
+    if (!opened) await worktree?.close();
   }
 }
 
