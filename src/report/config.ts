@@ -1,5 +1,5 @@
 import { type DataNode, toPlain } from "../core/data/node.js";
-import { printYaml } from "../core/data/yaml.js";
+import { printCommented, printYaml } from "../core/data/print-yaml.js";
 import { describePosition, type Position } from "../core/errors.js";
 import type { FactsReport, PresetsReport, RenderReport } from "../operations/config/config.js";
 import { code, didNotFit, fit, tableSection } from "./markdown.js";
@@ -25,10 +25,10 @@ function sourcesOf(node: DataNode, path = ""): Array<[string, Position]> {
 
 export function configView(report: RenderReport, explain = false): View {
   const config = toPlain(report.config);
-  const source = ({ at }: DataNode) => ` ${visible(describePosition(at) || "governance")}`;
+  const source = ({ at }: DataNode) => visible(describePosition(at) || "governance");
   return {
     json: explain ? { config, sources: Object.fromEntries(sourcesOf(report.config)) } : config,
-    text: () => printYaml(report.config, explain ? source : undefined),
+    text: () => (explain ? printCommented(report.config, source) : printYaml(report.config)),
     outputs: { config: JSON.stringify(config), ...factOutputs(report) },
   };
 }

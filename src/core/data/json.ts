@@ -1,16 +1,15 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { type ErrorCode, type Position, ReconcileError } from "../errors.js";
-import { checkSize, checkValues, MAX_DEPTH, tooDeep } from "./limits.js";
+import { checkSize, checkValues, MAX_DEPTH, MAX_WRITTEN_VALUES, tooDeep } from "./limits.js";
 import { type DataNode, fromPlain, mapOf } from "./node.js";
+import { positionsIn } from "./positions.js";
 
 const MAX_MEGABYTES = 16;
-/** Each value costs the parser some hundred bytes. */
-const MAX_JSON_VALUES = 500_000;
 
 /** JSON, with comments and trailing commas allowed. */
 export function parseJson(text: string, origin: Position, code: ErrorCode): DataNode {
   checkSize(text, MAX_MEGABYTES, origin);
-  checkValues(text, MAX_JSON_VALUES, origin);
+  checkValues(text, MAX_WRITTEN_VALUES, origin);
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {
@@ -20,13 +19,7 @@ export function parseJson(text: string, origin: Position, code: ErrorCode): Data
     throw error instanceof RangeError ? tooDeep(origin) : error;
   }
 
-  // Nodes are visited in order, so lines are counted in one pass.
-  let line = 1;
-  let nextBreak = text.indexOf("\n");
-  const at = (offset: number): Position => {
-    for (; nextBreak >= 0 && nextBreak < offset; nextBreak = text.indexOf("\n", nextBreak + 1)) line++;
-    return { ...origin, line };
-  };
+  const at = positionsIn(text, origin);
 
   const [error] = errors;
   if (error) {

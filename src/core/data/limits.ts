@@ -1,6 +1,9 @@
 import { type Position, ReconcileError } from "../errors.js";
 
 export const MAX_DEPTH = 100;
+export const MAX_MERGED_DEPTH = 200;
+/** As they are written, and with aliases expanded. Each costs a parser some hundred bytes. */
+export const MAX_WRITTEN_VALUES = 500_000;
 export const MAX_VALUES = 1_000_000;
 /** Forges refuse larger files, and a merge holds several copies of one in memory. */
 export const MAX_FILE_MEGABYTES = 100;

@@ -1,80 +1,47 @@
-import {
-  Composer,
-  type CST,
-  Document,
-  isAlias,
-  isMap,
-  isScalar,
-  isSeq,
-  Lexer,
-  LineCounter,
-  type Node,
-  Parser,
-  Scalar,
-  type YAMLMap,
-} from "yaml";
+import { CORE_SCHEMA, EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
 import { type ErrorCode, type Position, type Problem, ReconcileError } from "../errors.js";
 import type { Entry } from "../tree.js";
-import { checkSize, MAX_DEPTH, MAX_VALUES, tooDeep, tooLarge, valuesIn } from "./limits.js";
-import { type DataNode, fromPlain, mapOf, type ScalarNode } from "./node.js";
+import { checkSize, checkValues, MAX_DEPTH, MAX_VALUES, MAX_WRITTEN_VALUES, tooDeep, valuesIn } from "./limits.js";
+import { type DataNode, fromPlain, isNull, mapOf, type ScalarNode } from "./node.js";
+import { positionsIn } from "./positions.js";
 import { utf8Text } from "./utf8.js";
+import { OLD_YAML_VALUE, yamlEvents } from "./yaml-events.js";
 
 const MAX_MEGABYTES = 8;
-const MAX_TOKENS = 750_000;
-/** Words that YAML 1.1 readers take for a boolean, a date or a number unless they are quoted. */
-const OLD_YAML_VALUE = /^(y|n|yes|no|on|off|\d{4}-\d\d?-\d\d?([T ].*)?|\d+([:_]\d+)+)$/i;
-
-type At = (offset?: number) => Position;
 
 export function readYaml(entry: Entry, origin: Position, code: ErrorCode): DataNode {
   checkSize(entry.bytes, MAX_MEGABYTES, origin);
   return parseYaml(utf8Text(entry, origin, code), origin, code);
 }
 
-export function parseYaml(text: string, origin: Position, code: ErrorCode): DataNode {
-  checkSize(text, MAX_MEGABYTES, origin);
-  const lines = new LineCounter();
-  lines.addNewLine(0);
-  const at: At = (offset = 0) => ({ ...origin, line: lines.linePos(offset).line });
-  // The library's own test for repeated keys takes quadratic time.
-  const documents = [
-    ...new Composer({ uniqueKeys: false }).compose(
-      tokensOf(text.replace(/\r(?!\n)/g, "\n"), lines, at),
-      true,
-      text.length,
-    ),
-  ];
+export function parseYaml(source: string, origin: Position, code: ErrorCode): DataNode {
+  checkSize(source, MAX_MEGABYTES, origin);
+  const text = source.replace(/\r\n?/g, "\n");
+  checkValues(text, MAX_WRITTEN_VALUES, origin);
+  const lineAt = (offset: number) => text.slice(0, Math.min(offset, text.length - 1)).split("\n").length;
+  const events = yamlEvents({
+    text,
+    lineAt,
+    fail(cause, line) {
+      const hint = text.includes("\u00a0")
+        ? "The file has no-break spaces, as text from a web page does. Replace them with plain ones."
+        : "Fix the YAML there.";
+      throw new ReconcileError(code, { ...origin, line, message: `${cause}.`, hint });
+    },
+    failTooDeep(line) {
+      throw tooDeep({ ...origin, line });
+    },
+  });
 
-  const [error] = documents.flatMap((document) => document.errors);
-  if (error) {
-    const hint = text.includes("\u00a0")
-      ? "The file has no-break spaces, as text from a web page does. Replace them with plain ones."
-      : "Fix the YAML there.";
-    throw new ReconcileError(code, { ...at(error.pos[0]), message: `${error.message}.`, hint });
-  }
-  const [first, second] = documents.filter(
-    ({ contents }) => contents && !(isScalar(contents) && contents.value === null),
-  );
+  const reader = new NodeReader(text, events, origin);
+  const [first = fromPlain(null), second] = reader.documents();
   if (second) {
+    const line = text.split("\n", second.at.line).findLastIndex((each) => /^(---|\.\.\.)(\s|$)/.test(each)) + 1;
     const message = "The file holds more than one YAML document.";
-    throw new ReconcileError(code, { ...at(second.range[0]), message, hint: 'Remove this "---".' });
+    throw new ReconcileError(code, { ...origin, line, message, hint: 'Remove this "---".' });
   }
-  const reader = new NodeReader(at);
-  const node = reader.read(first?.contents, at(), 0);
   if (reader.problems.length > 0) throw new ReconcileError(code, reader.problems);
-  return node;
-}
-
-/** Parses step by step, to stop at a limit before the memory or the stack is spent. */
-function* tokensOf(text: string, lines: LineCounter, at: At): Generator<CST.Token> {
-  const parser = new Parser(lines.addNewLine);
-  let count = 0;
-  for (const lexeme of new Lexer().lex(text)) {
-    if (++count > MAX_TOKENS) throw tooLarge(`${MAX_TOKENS} YAML tokens`, at(parser.offset));
-    if (parser.stack.length > 2 * MAX_DEPTH) throw tooDeep(at(parser.offset));
-    yield* parser.next(lexeme);
-  }
-  yield* parser.end();
+  return { ...first, at: { ...origin, line: 1 } };
 }
 
 /** A finished anchor, with what each alias of it adds to the file's size and depth. */
@@ -87,19 +54,52 @@ interface Anchored {
 class NodeReader {
   readonly problems: Problem[] = [];
   readonly #anchors = new Map<string, Anchored | "open">();
+  readonly #at: (offset: number) => Position;
+  #index = 0;
   #values = 0;
   #deepest = 0;
 
-  constructor(private readonly at: At) {}
+  constructor(
+    private readonly text: string,
+    private readonly events: readonly Event[],
+    origin: Position,
+  ) {
+    this.#at = positionsIn(text, origin);
+  }
 
-  read(node: unknown, at: Position, depth: number): DataNode {
-    if (isAlias(node)) return this.#alias(node.source, at, depth);
-    const anchor = (node as Node | null | undefined)?.anchor;
-    if (!anchor) return this.#convert(node, at, depth);
+  /** Those that hold something. */
+  documents(): DataNode[] {
+    const documents: DataNode[] = [];
+    while (this.events[this.#index++]) while (this.#hasNext()) documents.push(this.#read(this.#start(), 0));
+    return documents.filter((document) => !isNull(document));
+  }
+
+  /** Whether the open collection has another value. If not, its end is passed. */
+  #hasNext(): boolean {
+    if (this.events[this.#index]?.type !== EVENT_ID.POP) return true;
+    this.#index++;
+    return false;
+  }
+
+  /** Where the next value is. */
+  #start(): Position {
+    const event = this.events[this.#index] as Event;
+    if (event.type === EVENT_ID.ALIAS) return this.#at(event.anchorStart);
+    if (event.type !== EVENT_ID.SCALAR) return this.#at("start" in event ? event.start : 0);
+    // The content of a block scalar starts on the line after its header.
+    const isBlock = event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK;
+    return this.#at(event.valueStart - Number(isBlock));
+  }
+
+  #read(at: Position, depth: number): DataNode {
+    const event = this.events[this.#index++] as Extract<Event, { anchorStart: number }>;
+    if (event.anchorStart < 0) return this.#convert(event, at, depth);
+    const anchor = this.text.slice(event.anchorStart, event.anchorEnd);
+    if (event.type === EVENT_ID.ALIAS) return this.#alias(anchor, at, depth);
     const [values, deepest] = [this.#values, this.#deepest];
     this.#anchors.set(anchor, "open");
     this.#deepest = depth;
-    const converted = this.#convert(node, at, depth);
+    const converted = this.#convert(event, at, depth);
     this.#anchors.set(anchor, { node: converted, values: this.#values - values, height: this.#deepest - depth });
     this.#deepest = Math.max(deepest, this.#deepest);
     return converted;
@@ -125,27 +125,35 @@ class NodeReader {
     throw new ReconcileError("limit", { ...at, message, hint: "Use fewer aliases of aliases." });
   }
 
-  #convert(node: unknown, at: Position, depth: number): DataNode {
-    const text = isScalar(node) ? (node.source ?? "") : "";
+  #convert(event: Event, at: Position, depth: number): DataNode {
+    const text = event.type === EVENT_ID.SCALAR ? getScalarValue(this.text, event) : "";
     this.#spend(valuesIn(text), depth, at);
-    if (isMap(node)) return this.#map(node, at, depth);
-    if (isSeq(node)) return { kind: "list", items: node.items.map((i) => this.read(i, this.#start(i), depth + 1)), at };
-    if (!isScalar(node)) return fromPlain(null, at);
-    const value = (typeof node.value === "object" && node.value !== null ? text : node.value) as ScalarNode["value"];
-    const needsQuotes = node.type !== Scalar.PLAIN && OLD_YAML_VALUE.test(text);
+    if (event.type === EVENT_ID.SCALAR) return this.#scalar(event, text, at);
+    if (event.type === EVENT_ID.MAPPING) return this.#map(at, depth);
+    const items: DataNode[] = [];
+    while (this.#hasNext()) items.push(this.#read(this.#start(), depth + 1));
+    return { kind: "list", items, at };
+  }
+
+  #scalar({ style, tagStart, tagEnd }: ScalarEvent, text: string, at: Position): ScalarNode {
+    const isPlain = style === SCALAR_STYLE.PLAIN;
+    const isTyped = tagStart < 0 ? isPlain : /^!!(null|bool|int|float)$/.test(this.text.slice(tagStart, tagEnd));
+    const value = isTyped ? (CORE_SCHEMA.resolveImplicitScalarTag(text).value as ScalarNode["value"]) : text;
+    const needsQuotes = !isTyped && OLD_YAML_VALUE.test(text);
     return needsQuotes ? { kind: "scalar", value, text, needsQuotes, at } : { kind: "scalar", value, text, at };
   }
 
-  #map(map: YAMLMap, at: Position, depth: number): DataNode {
+  #map(at: Position, depth: number): DataNode {
     const entries = new Map<string, DataNode>();
     const written = new Set<string>();
-    for (const pair of map.items) {
-      const here = this.#start(pair.key);
-      const key = this.read(pair.key, here, depth + 1);
-      const value = this.read(pair.value, here, depth + 1);
+    while (this.#hasNext()) {
+      const here = this.#start();
+      const isPlain = (this.events[this.#index] as ScalarEvent).style === SCALAR_STYLE.PLAIN;
+      const key = this.#read(here, depth + 1);
+      const value = this.#read(here, depth + 1);
       const complain = (message: string, hint: string) => this.problems.push({ ...here, message, hint });
       if (key.kind !== "scalar") complain("A key is a map or a list.", 'Quote a value that starts with "{" or "[".');
-      else if (key.text === "<<" && (pair.key as Scalar).type === Scalar.PLAIN) {
+      else if (key.text === "<<" && isPlain) {
         for (const source of value.kind === "list" ? value.items : [value]) {
           if (source.kind !== "map") complain('"<<" merges maps only.', 'Write "<<: *anchor".');
           else for (const [name, merged] of source.entries) if (!entries.has(name)) entries.set(name, merged);
@@ -158,39 +166,4 @@ class NodeReader {
     }
     return { kind: "map", entries, at };
   }
-
-  #start(node: unknown): Position {
-    return this.at((node as Node | null)?.range?.[0]);
-  }
 }
-
-/** `commentOn` gives the comment to put after a value that takes one line. */
-export function printYaml(node: DataNode, commentOn?: (node: DataNode) => string): string {
-  const document = new Document(null, { customTags: (tags) => [spelt, ...tags] });
-  const quoted = (value: unknown) => Object.assign(new Scalar(value), { type: Scalar.QUOTE_DOUBLE });
-  const scalar = (each: ScalarNode) => {
-    if (typeof each.value === "number") return new Scalar(each);
-    return each.needsQuotes ? quoted(each.value) : new Scalar(each.value);
-  };
-  const convert = (each: DataNode): unknown => {
-    if (each.kind === "scalar") return Object.assign(scalar(each), { comment: commentOn?.(each) });
-    const inner =
-      each.kind === "list"
-        ? each.items.map(convert)
-        : new Map([...each.entries].map(([key, value]) => [key === "<<" ? quoted(key) : key, convert(value)]));
-    const collection = document.createNode(inner, { aliasDuplicateObjects: false }) as YAMLMap;
-    if (collection.items.length > 0) return collection;
-    return Object.assign(collection, { flow: true, comment: commentOn?.(each) });
-  };
-  document.contents = convert(node) as Scalar<null>;
-  return document.toString({ lineWidth: 0 });
-}
-
-/** Writes a number as its author spelt it. */
-const spelt = {
-  tag: "!spelt",
-  default: true,
-  identify: (value: unknown) => (value as DataNode | null)?.kind === "scalar",
-  resolve: (text: string) => text,
-  stringify: ({ value }: Scalar) => (value as ScalarNode).text,
-};

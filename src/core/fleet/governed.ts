@@ -2,7 +2,7 @@ import { buildConfig, CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } f
 import { cacheFiles, PRESET_CACHE, type Preset } from "../config/preset-store.js";
 import { renderConfig } from "../config/render.js";
 import { type DataNode, nodeAt, withEntries } from "../data/node.js";
-import { printYaml } from "../data/yaml.js";
+import { printYaml } from "../data/print-yaml.js";
 import { identityFacts } from "../facts/identity.js";
 import type { FirstCommitDate } from "../facts/project.js";
 import type { Facts } from "../facts/registry.js";

@@ -13,7 +13,7 @@ import {
   positionOf,
   withEntries,
 } from "../data/node.js";
-import { printYaml } from "../data/yaml.js";
+import { printYaml } from "../data/print-yaml.js";
 import { throwAll } from "../errors.js";
 import { tokensIn } from "../facts/tokens.js";
 import { remember } from "../memo.js";

@@ -1,5 +1,5 @@
 import { MANAGED_FILE } from "../config/load.js";
-import { printYaml } from "../data/yaml.js";
+import { printYaml } from "../data/print-yaml.js";
 import { isOpaque } from "../merge/compare.js";
 import { unifiedDiff } from "../merge/unified.js";
 import { gather } from "../need.js";

@@ -1,6 +1,6 @@
 import { type DataNode, fromPlain, mapOf } from "../data/node.js";
+import { printYaml } from "../data/print-yaml.js";
 import { orNothing } from "../errors.js";
-import { yaml } from "../layers/parse.js";
 import { baseHash } from "../layers/strategies.js";
 import { remember } from "../memo.js";
 import { formatOf } from "../merge/format.js";
@@ -55,13 +55,11 @@ export function withKeysOf(path: string, into: Entry, from: Entry, pointers: rea
 
 export function sidecarOf(fields: Record<string, string | DataNode | undefined>): Entry {
   const node = (value: string | DataNode | undefined) => (typeof value === "string" ? fromPlain(value) : value);
-  return entryOf(yaml().printYaml(mapOf(Object.entries(fields).map(([key, value]) => [key, node(value)]))));
+  return entryOf(printYaml(mapOf(Object.entries(fields).map(([key, value]) => [key, node(value)]))));
 }
 
 /** A sidecar with an RFC 7386 patch, if one gives exactly `after`. */
 export function mergeSidecar(path: string, before: Entry, after: Entry): Entry | undefined {
-  // A printer that loads on demand starts the promotion again, so it is asked for before the long work.
-  yaml();
   const format = formatOf(path);
   const merge = format && diffAsMergePatch(sourceOf(path, before), sourceOf(path, after), format);
   return merge && sidecarOf({ op: "merge", merge });

@@ -5,7 +5,8 @@ import { parse } from "yaml";
 import { check, strictMap } from "../../../src/core/data/check.js";
 import { parseJson } from "../../../src/core/data/json.js";
 import { fromPlain, toPlain } from "../../../src/core/data/node.js";
-import { parseYaml, printYaml } from "../../../src/core/data/yaml.js";
+import { printCommented, printYaml } from "../../../src/core/data/print-yaml.js";
+import { parseYaml } from "../../../src/core/data/yaml.js";
 import { attempt, ReconcileError } from "../../../src/core/errors.js";
 
 const yaml = (text) => parseYaml(text, { file: "a.yml" }, "config");
@@ -18,6 +19,8 @@ describe("YAML", () => {
     ["lone CRs", "a: 1\rb: [x]\r"],
     ["document marks", "---\na: 1\nb: [x]\n...\n"],
     ["a trailing document mark", "a: 1\nb: [x]\n---\n"],
+    ["a closing bracket under its key", "a: 1\nb: [\nx\n]\n"],
+    ["tags", 'a: !!int "1"\nb: !list [!!str x]\n'],
     ["a merge key", "<<: { a: 0, b: [x] }\na: 1\n"],
   ])("reads %s as a clean file", (_, text) => {
     expect(toPlain(yaml(text))).toEqual({ a: 1, b: ["x"] });
@@ -33,8 +36,11 @@ describe("YAML", () => {
     ["a: *.png\n", "a.yml:1: The alias *.png has no anchor above it."],
     ["a: &x [*x]\n", "contains itself"],
     ["a:\n  b: {{ name }}\n", "a.yml:2: A key is a map or a list."],
-    ["a:\n\tb: 1\n", "a.yml:2: Tabs are not allowed"],
+    ["a:\n\tb: 1\n", "a.yml:2: Tab characters must not be used"],
     ["a:\u00a01\nb: 2\n", "no-break spaces"],
+    ['a: 1\nb: "x\nc: 2\nd: 3\n', "a.yml:3: A quote or a bracket above this line is not closed."],
+    ["a: [x, y\nb: 1\nc: 2\n", "a.yml:2: A quote or a bracket above this line is not closed."],
+    ["a: 1\nb: c: d\n", "a.yml:2: "],
     ["<<: 1\n", '"<<" merges maps only.'],
   ])("names the cause in %j", (text, message) => {
     expect(() => yaml(text)).toThrow(message);
@@ -46,6 +52,24 @@ describe("YAML", () => {
     expect(printYaml(yaml(text))).toBe(text);
   });
 
+  it("knows the line of each key and item", () => {
+    const { entries } = yaml("# top\r\na:\r\n  - x\r\n\r\n  - |\r\n    y\r\n  - k: 1\r\nb:\r\nc: [1,\r\n  2]\r\n");
+    const lines = (nodes) => [...nodes].map(({ at }) => at.line);
+    expect(lines(entries.values())).toEqual([2, 8, 9]);
+    expect(lines(entries.get("a").items)).toEqual([3, 5, 7]);
+    expect(lines(entries.get("c").items)).toEqual([9, 10]);
+  });
+
+  it("prints maps that can be joined, whatever the first ends in", () => {
+    const text = printYaml(fromPlain({ a: "x\n\n" })) + printYaml(fromPlain({ b: 1 }));
+    expect(parse(text)).toEqual({ a: "x\n\n", b: 1 });
+  });
+
+  it("puts a comment beside each value that holds no others", () => {
+    const text = printCommented(yaml('a: [1, { b: null }]\nc: "x\\ny"\nd: {}\n'), ({ at }) => `line ${at.line}`);
+    expect(text).toBe("a:\n  - 1 # line 1\n  - b: null # line 1\nc: |- # line 2\n  x\n  y\nd: {} # line 3\n");
+  });
+
   it("prints any value so that it reads back the same", () => {
     fc.assert(
       fc.property(fc.jsonValue({ maxDepth: 3, stringUnit: "grapheme" }), (given) => {
@@ -53,6 +77,7 @@ describe("YAML", () => {
         const text = printYaml(fromPlain(value));
         expect(JSON.stringify(toPlain(yaml(text)))).toBe(JSON.stringify(value));
         expect(JSON.stringify(parse(text))).toBe(JSON.stringify(value));
+        expect(JSON.stringify(parse(printCommented(fromPlain(value), () => "why")))).toBe(JSON.stringify(value));
       }),
       seeded,
     );

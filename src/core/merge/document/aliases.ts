@@ -1,5 +1,5 @@
+import { MAX_MERGED_DEPTH } from "../../data/limits.js";
 import { ReconcileError } from "../../errors.js";
-import { MAX_DEPTH } from "./cursor.js";
 import { Editor, withProperties } from "./editor.js";
 import { type Collection, type Document, type Item, isCollection, type Node } from "./model.js";
 import { withItems } from "./seams.js";
@@ -16,8 +16,8 @@ export function expansionBudget(file: string | undefined): (depth: number, value
   let spent = 0;
   return (depth, values = 1) => {
     spent += values;
-    if (spent <= MAX_EXPANDED && depth <= MAX_DEPTH) return;
-    const message = `Aliases expand to over ${MAX_EXPANDED} values, or over ${MAX_DEPTH} levels.`;
+    if (spent <= MAX_EXPANDED && depth <= MAX_MERGED_DEPTH) return;
+    const message = `Aliases expand to over ${MAX_EXPANDED} values, or over ${MAX_MERGED_DEPTH} levels.`;
     throw new ReconcileError("limit", { file, message, hint: "Use fewer aliases inside anchored values." });
   };
 }

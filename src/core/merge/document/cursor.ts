@@ -1,8 +1,7 @@
-import { checkValues } from "../../data/limits.js";
+import { checkValues, MAX_MERGED_DEPTH } from "../../data/limits.js";
 import { ReconcileError } from "../../errors.js";
 import { type Collection, collectionOf, type Item, type Syntax } from "./model.js";
 
-export const MAX_DEPTH = 200;
 /** A merge holds several versions of a document, at some hundred bytes for each value. */
 export const MAX_VALUES = 250_000;
 
@@ -41,7 +40,7 @@ export class Cursor {
   }
 
   failTooDeep(line = this.lineAt(this.at)): never {
-    const message = `Values are nested over ${MAX_DEPTH} deep.`;
+    const message = `Values are nested over ${MAX_MERGED_DEPTH} deep.`;
     throw new ReconcileError("limit", { file: this.file, line, message, hint: "Flatten the file." });
   }
 
@@ -92,7 +91,7 @@ export class Cursor {
 
   /** Reads the bracketed collection that starts here. `readItem` reads from an item's head to the end of its value. */
   flow(open: string, indent: string, readItem: (inMap: boolean, before: string, indent: string) => Item): Collection {
-    if (++this.#depth > MAX_DEPTH) this.failTooDeep();
+    if (++this.#depth > MAX_MERGED_DEPTH) this.failTooDeep();
     const start = this.at++;
     const inMap = this.text[start] === "{";
     const closer = inMap ? "}" : "]";

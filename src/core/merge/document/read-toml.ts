@@ -1,7 +1,7 @@
-import { tooLarge } from "../../data/limits.js";
+import { MAX_MERGED_DEPTH, tooLarge } from "../../data/limits.js";
 import { remember } from "../../memo.js";
 import { onDemand } from "../../need.js";
-import { type Cursor, indentAfter, MAX_DEPTH, MAX_VALUES } from "./cursor.js";
+import { type Cursor, indentAfter, MAX_VALUES } from "./cursor.js";
 import { inline } from "./inline.js";
 import { type Collection, collectionOf, type Document, type Item, itemOf, type Node, scalarOf } from "./model.js";
 import { headerPath, pathOf } from "./print-toml.js";
@@ -153,7 +153,7 @@ class TomlReader {
     for (const keys: string[] = []; ; cursor.at++) {
       cursor.at = cursor.gapEnd();
       const key = cursor.match(KEY, "a key");
-      if (keys.push(key[0] === '"' || key[0] === "'" ? this.decode(key) : key) > MAX_DEPTH) cursor.failTooDeep();
+      if (keys.push(key[0] === '"' || key[0] === "'" ? this.decode(key) : key) > MAX_MERGED_DEPTH) cursor.failTooDeep();
       cursor.at = cursor.gapEnd();
       if (cursor.next !== ".") return keys;
     }

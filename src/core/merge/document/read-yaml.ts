@@ -9,10 +9,9 @@ import {
   type ScalarEvent,
   type SequenceEvent,
 } from "js-yaml";
+import { yamlEvents } from "../../data/yaml-events.js";
 import type { Cursor } from "./cursor.js";
 import { type Collection, collectionOf, type Document, type Item, itemOf, type Node, scalarOf } from "./model.js";
-
-import { yamlEvents } from "./yaml-events.js";
 
 const BLOCK_HEADER = /[|>][-+\d]*/y;
 /** Space, comments, directives and end marks: all that can stand between two documents. */

@@ -1,3 +1,4 @@
+import { yamlEvents } from "../../data/yaml-events.js";
 import { attempt, ReconcileError } from "../../errors.js";
 import type { Format } from "../format.js";
 import { Cursor } from "./cursor.js";
@@ -5,7 +6,6 @@ import type { Document, Syntax } from "./model.js";
 import { checkJson, readJson } from "./read-json.js";
 import { checkToml, readToml } from "./read-toml.js";
 import { readYaml } from "./read-yaml.js";
-import { yamlEvents } from "./yaml-events.js";
 
 const READERS = { json: readJson, yaml: readYaml, toml: readToml };
 const CHECKS = { json: checkJson, yaml: yamlEvents, toml: checkToml };

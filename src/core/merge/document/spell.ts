@@ -1,9 +1,8 @@
+import { OLD_YAML_VALUE } from "../../data/yaml-events.js";
 import type { Syntax } from "./model.js";
 import { isPlainString } from "./read-yaml.js";
 
 const SAFE_PLAIN = /^(?:[\p{L}\p{N}_/$(.^]|-[\w-])(?:[\p{L}\p{N}\p{P}\p{S} ]*[^\s:\p{C}])?$/u;
-/** Text that YAML 1.1 readers, which are still common, take for a boolean, a number or a date. */
-const OLD_YAML_VALUE = /^(?:y|n|yes|no|on|off|[-+]?[\d_:]+(?:\.[\d_]*)?|0b[01_]+|\d{4}-\d\d?-\d\d?(?:[T ].*)?)$/i;
 
 /** A double-quoted string that means the same in all three syntaxes. */
 export function quote(text: string): string {

@@ -1,0 +1,45 @@
+import { COLLECTION_STYLE, CORE_SCHEMA, type Node, present, SCALAR_STYLE } from "js-yaml";
+import { childrenOf, type DataNode, type ScalarNode } from "./node.js";
+import { parseYaml } from "./yaml.js";
+
+const BLOCK = { tag: "", tagged: false, style: COLLECTION_STYLE.BLOCK };
+
+/** The library quotes whatever else needs it. A number is written as its author spelt it. */
+function scalar({ value, text, needsQuotes }: Pick<ScalarNode, "value" | "text" | "needsQuotes">): Node {
+  const written = typeof value === "number" ? text : String(value);
+  const { tagName } =
+    typeof value === "string" ? CORE_SCHEMA.defaultScalarTag : CORE_SCHEMA.checkImplicitScalarTag(written);
+  const style = needsQuotes ? SCALAR_STYLE.DOUBLE_QUOTED : SCALAR_STYLE.PLAIN;
+  return { kind: "scalar", tag: tagName, tagged: false, style, value: written };
+}
+
+function convert(node: DataNode): Node {
+  if (node.kind === "scalar") return scalar(node);
+  if (node.kind === "list") return { kind: "sequence", items: node.items.map(convert), ...BLOCK };
+  const items = Array.from(node.entries, ([key, value]) => ({
+    key: scalar({ value: key, text: key, needsQuotes: key === "<<" }),
+    value: convert(value),
+  }));
+  return { kind: "mapping", items, ...BLOCK };
+}
+
+export function printYaml(node: DataNode): string {
+  const options = { schema: CORE_SCHEMA, lineWidth: -1, quoteStyle: "double" } as const;
+  // Without the end mark that follows a text with trailing blank lines, two printed maps can be joined.
+  return present([{ contents: convert(node), directives: [] }], options).replace(/\n\.\.\.\n$/, "\n");
+}
+
+/** With a comment on the first line of each value that holds no others. */
+export function printCommented(node: DataNode, commentOn: (node: DataNode) => string): string {
+  const text = printYaml(node);
+  const lines = text.split("\n");
+  const visit = (each: DataNode, printed: DataNode) => {
+    const [children = [], places = []] = [each, printed].map((one) =>
+      one.kind === "scalar" ? [] : [...childrenOf(one)],
+    );
+    if (children.length === 0) lines[(printed.at.line ?? 1) - 1] += ` # ${commentOn(each)}`;
+    for (const [index, child] of children.entries()) visit(child, places[index] as DataNode);
+  };
+  visit(node, parseYaml(text, {}, "config"));
+  return lines.join("\n");
+}
