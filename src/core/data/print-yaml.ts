@@ -1,7 +1,10 @@
 import { COLLECTION_STYLE, CORE_SCHEMA, type Node, present, SCALAR_STYLE } from "js-yaml";
+import { tooLarge } from "./limits.js";
 import { childrenOf, type DataNode, type ScalarNode } from "./node.js";
 import { parseYaml } from "./yaml.js";
 
+/** Not far above this, the library's patterns overflow the stack. */
+const MAX_CHARACTERS = 2_000_000;
 const BLOCK = { tag: "", tagged: false, style: COLLECTION_STYLE.BLOCK };
 
 /** The library quotes whatever else needs it. A number is written as its author spelt it. */
@@ -14,7 +17,10 @@ function scalar({ value, text, needsQuotes }: Pick<ScalarNode, "value" | "text" 
 }
 
 function convert(node: DataNode): Node {
-  if (node.kind === "scalar") return scalar(node);
+  if (node.kind === "scalar") {
+    if (node.text.length > MAX_CHARACTERS) throw tooLarge(`${MAX_CHARACTERS} characters in one value`, node.at);
+    return scalar(node);
+  }
   if (node.kind === "list") return { kind: "sequence", items: node.items.map(convert), ...BLOCK };
   const items = Array.from(node.entries, ([key, value]) => ({
     key: scalar({ value: key, text: key, needsQuotes: key === "<<" }),

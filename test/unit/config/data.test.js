@@ -119,6 +119,7 @@ describe("limits", () => {
     ["nested flow YAML", () => yaml("[".repeat(100_000))],
     ["nested block YAML", () => yaml(`${"- ".repeat(100_000)}x`)],
     ["a huge YAML file", () => yaml(`a: ${"x".repeat(9 << 20)}`)],
+    ["a YAML value too long to print", () => printYaml(yaml(`a: ${"x".repeat(5 << 20)}`))],
     ["nested JSON", () => json("[".repeat(101 + 1) + "]".repeat(101 + 1))],
     ["JSON nested past the stack", () => json("[".repeat(200_000))],
     ["JSON of too many values", () => json(`[${"1,".repeat(600_000)}1]`)],
