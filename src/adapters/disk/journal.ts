@@ -1,10 +1,8 @@
 import {
-  closeSync,
-  fchmodSync,
+  chmodSync,
   linkSync,
   lstatSync,
   mkdirSync,
-  open,
   readdirSync,
   renameSync,
   rmdir,
@@ -21,7 +19,6 @@ import { checkInside, isInState, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, entryAt, isTree, lookup, MODE, type Tree, textOf, walk } from "../../core/tree.js";
 import { obstacleAt } from "../../core/update/obstacles.js";
 import { errorCode } from "./errors.js";
-import { sideBySide } from "./side-by-side.js";
 import { diskTree } from "./tree.js";
 import { removeEmpty } from "./turn.js";
 
@@ -54,7 +51,7 @@ function stagedAt([path, before]: Step, index: number): string {
   return before === null || isInState(path) ? `new/${path}` : `next/${index}`;
 }
 
-async function create(file: string, entry: Entry, permissions?: number): Promise<void> {
+function create(file: string, entry: Entry, permissions?: number): void {
   if (entry.mode === MODE.symlink) {
     try {
       symlinkSync(entry.bytes, file);
@@ -65,27 +62,19 @@ async function create(file: string, entry: Entry, permissions?: number): Promise
     }
   }
   const mode = permissions ?? (entry.mode === MODE.executable ? 0o777 : 0o666);
-  // Making the file is most of the work, and other threads can do it. Filling it costs less than handing it over.
-  const descriptor = await new Promise<number>((resolve, reject) => {
-    open(file, "wx", mode, (error, opened) => (error ? reject(error) : resolve(opened)));
-  });
-  try {
-    writeFileSync(descriptor, entry.bytes);
-    // The umask has had its say on `mode`.
-    if (permissions !== undefined) fchmodSync(descriptor, permissions);
-  } finally {
-    closeSync(descriptor);
-  }
+  writeFileSync(file, entry.bytes, { mode, flag: "wx" });
+  // The umask has had its say on `mode`.
+  if (permissions !== undefined) chmodSync(file, permissions);
 }
 
 /** A second name costs less than a copy, and keeps the file's owner and times for an undo. */
-async function keep(file: string, backup: string, entry: Entry, permissions: number | undefined): Promise<void> {
+function keep(file: string, backup: string, entry: Entry, permissions: number | undefined): void {
   try {
-    if (entry.mode === MODE.symlink) await create(backup, entry);
+    if (entry.mode === MODE.symlink) create(backup, entry);
     else linkSync(file, backup);
   } catch {
     // Not every file system has hard links.
-    await create(backup, entry, permissions);
+    create(backup, entry, permissions);
   }
 }
 
@@ -96,20 +85,20 @@ function permissionsAfter(permissions: number, before: Entry, after: Entry): num
 }
 
 /** Fills the journal, and changes nothing outside it. */
-export async function prepare(root: string, journal: string, changes: readonly Change[]): Promise<Step[]> {
+export function prepare(root: string, journal: string, changes: readonly Change[]): Step[] {
   const steps = changes.map(({ path, before, after }): Step => [path, before?.id ?? null, after?.id ?? null]);
   const made = new Set<string>();
   for (const name of PARTS) mkdirSync(join(journal, name));
-  await sideBySide(changes, async ({ path, before, after }, index) => {
-    if (!after) return;
+  for (const [index, { path, before, after }] of changes.entries()) {
+    if (!after) continue;
     const staged = `${journal}/${stagedAt(steps[index] as Step, index)}`;
     const parent = staged.slice(0, staged.lastIndexOf("/"));
     if (!made.has(parent)) mkdirSync(parent, { recursive: true });
     made.add(parent);
     const permissions = before && before.mode !== MODE.symlink ? lstatSync(`${root}/${path}`).mode & 0o777 : undefined;
-    if (before) await keep(`${root}/${path}`, `${journal}/old/${index}`, before, permissions);
-    await create(staged, after, before && permissions && permissionsAfter(permissions, before, after));
-  });
+    if (before) keep(`${root}/${path}`, `${journal}/old/${index}`, before, permissions);
+    create(staged, after, before && permissions && permissionsAfter(permissions, before, after));
+  }
   writeFileSync(join(journal, "steps.tmp"), JSON.stringify(steps));
   renameSync(join(journal, "steps.tmp"), join(journal, "steps.json"));
   return steps;
@@ -198,10 +187,13 @@ export function undo(root: string, journal: string, steps: readonly Step[]): voi
 /** Freeing a file may wait for the disk, so all go side by side. A recursive `rm` would look at each one first. */
 async function clear(directory: string): Promise<void> {
   const [removeFile, removeDirectory] = [promisify(unlink), promisify(rmdir)];
-  await sideBySide(readdirSync(directory, { withFileTypes: true }), (child) => {
+  const removals = readdirSync(directory, { withFileTypes: true }).map((child) => {
     const path = `${directory}/${child.name}`;
     return child.isDirectory() ? clear(path).then(() => removeDirectory(path)) : removeFile(path);
   });
+  // None may still be at work when a failure ends the turn.
+  await Promise.allSettled(removals);
+  await Promise.all(removals);
 }
 
 /** Empties the journal. The list goes first: without it, what is left means nothing. */

@@ -21,7 +21,7 @@ export async function applyWrites(directory: string, writes: Writes, basis?: Tre
   await inTurn(directory, async (root, journal) => {
     let steps: Step[];
     try {
-      steps = await prepare(root, journal, changesTo(root, writes, basis));
+      steps = prepare(root, journal, changesTo(root, writes, basis));
     } catch (error) {
       await discard(journal);
       throw error;

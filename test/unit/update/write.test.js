@@ -41,8 +41,7 @@ const after = Object.fromEntries(Object.entries({ ...before, ...writes }).filter
 const WRITERS = [
   "mkdirSync",
   "writeFileSync",
-  "open",
-  "fchmodSync",
+  "chmodSync",
   "linkSync",
   "renameSync",
   "rmdirSync",
