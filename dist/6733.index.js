@@ -1,1 +1,0 @@
-"use strict";exports.id=6733,exports.ids=[6733],exports.modules={6733:(function(e,t,n){n.d(t,{j:function(){return i}});var r=n(8016);function i(e=[]){if(e.length===0)return()=>!1;let t=r([...e],{dot:!0});return e=>t(e)}})};
