@@ -1,6 +1,7 @@
 import { CONFIG_FILE, MANAGED_FILE } from "../config/load.js";
 import { PRESET_CACHE } from "../config/preset-store.js";
 import { ReconcileError } from "../errors.js";
+import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { STATE_DIRECTORY } from "../paths.js";
 import { digest } from "../proposal/marks.js";
@@ -65,6 +66,17 @@ export function planSatellite(wanted: Wanted, view: RepoView, settings: MergeSet
   checkRoomForConfig(repo, plan.writes);
   const behind = plan.behind || present?.id !== managed.id || stale.length > 0;
   return { ...plan, behind, adoption: plan.adoption || !isGoverned(repo) };
+}
+
+const plans = new WeakMap<Wanted, WeakMap<Tree, UpdatePlan>>();
+
+/** The plan for a commit. A preview asks for it twice: to decide, and to tell what the change brings. */
+export function planCommit(wanted: Wanted, repo: Tree): UpdatePlan {
+  return remember(
+    remember(plans, wanted, () => new WeakMap()),
+    repo,
+    () => planSatellite(wanted, { repo }),
+  );
 }
 
 /** A commit would replace what stands in the way without a word. */

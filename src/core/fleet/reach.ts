@@ -4,7 +4,7 @@ import { isOpaque } from "../merge/compare.js";
 import { unifiedDiff } from "../merge/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Tree } from "../tree.js";
-import { changeId, isBookkeeping, planSatellite } from "./plan.js";
+import { changeId, isBookkeeping, planCommit } from "./plan.js";
 import type { Reach } from "./report.js";
 import type { Wanted } from "./wanted.js";
 
@@ -17,8 +17,8 @@ export function reachOf(before: Wanted | undefined, after: Wanted, repo: Tree): 
   if (before && changeId(before) === changeId(after)) {
     return config ? { files: false, diffs: [], config, problem: false } : undefined;
   }
-  const old = before && planSatellite(before, { repo });
-  const fresh = planSatellite(after, { repo });
+  const old = before && planCommit(before, repo);
+  const fresh = planCommit(after, repo);
   if (!before && fresh.writes.size === 0) return undefined;
 
   // The effective config says what the managed file's lines mean.

@@ -56,6 +56,7 @@ export function sinceLastWhole(contributions: readonly Contribution[]): Contribu
 
 /** The layers whose work is in a file, lowest first. A change to it may have come from any of them. */
 export function producersOf({ contributions }: OutputFile): GraphLayer[] {
+  if (contributions.length === 1) return contributions.map(({ layer }) => layer);
   return [...new Set(sinceLastWhole(contributions).map(({ layer }) => layer))];
 }
 

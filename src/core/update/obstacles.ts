@@ -90,7 +90,13 @@ const MAX_ATTRIBUTES_MEGABYTES = 1;
 /** Each one multiplies the time that a path can take not to match. */
 const MAX_WILDCARDS = 6;
 
-const filterRules = new WeakMap<Entry, Array<{ matches(path: string): boolean; isLfs: boolean }>>();
+interface FilterRule {
+  matches(path: string): boolean;
+  isLfs: boolean;
+}
+
+const filterRules = new WeakMap<Entry, FilterRule[]>();
+const prefixOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** The lines of a `.gitattributes` that set or unset `filter`. */
 function filterRulesOf(entry: Entry, file: string) {
@@ -113,18 +119,21 @@ function filterRulesOf(entry: Entry, file: string) {
 
 /** A commit holds only a pointer to such a file, and we could neither merge its content nor upload it. */
 function checkOutsideLfs(tree: Tree, paths: readonly string[]): void {
-  gather(paths, (path) => {
-    const names = path.split("/");
-    const rules = gather(names.keys(), (depth) => {
-      const file = [...names.slice(0, depth), ".gitattributes"].join("/");
-      const entry = entryAt(tree, file);
-      const rule = entry && filterRulesOf(entry, file).findLast(({ matches }) => matches(names.slice(depth).join("/")));
-      return rule ? [{ file, isLfs: rule.isLfs }] : [];
+  const known = new Map<string, Array<FilterRule & { prefix: string }>>();
+  /** The rules that hold in a directory, named with its final slash. A later one wins. */
+  const rulesIn = (prefix: string): Array<FilterRule & { prefix: string }> =>
+    remember(known, prefix, () => {
+      const entry = entryAt(tree, `${prefix}.gitattributes`);
+      const own = () =>
+        (entry ? filterRulesOf(entry, `${prefix}.gitattributes`) : []).map((rule) => ({ prefix, ...rule }));
+      const outer = () => (prefix === "" ? [] : rulesIn(prefixOf(prefix.slice(0, -1))));
+      return gather([outer, own], (read) => read()).flat();
     });
-    const rule = rules.flat().at(-1);
+  gather(paths, (path) => {
+    const rule = rulesIn(prefixOf(path)).findLast(({ prefix, matches }) => matches(path.slice(prefix.length)));
     if (!rule?.isLfs) return;
     throw new ReconcileError("refused", {
-      file: rule.file,
+      file: `${rule.prefix}.gitattributes`,
       message: `The managed path "${path}" is under a Git LFS filter.`,
       hint: "Exclude the path, or run `stagefreight update` in a checkout of the repo.",
     });

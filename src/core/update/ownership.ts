@@ -5,6 +5,7 @@ import { layerName } from "../layers/graph.js";
 import { remember } from "../memo.js";
 import { formatOf } from "../merge/format.js";
 import { takeKeysInBytes } from "../merge/keys.js";
+import type { Mode } from "../tree.js";
 import { storedForm } from "./secrets.js";
 import type { BaselineFile } from "./state.js";
 
@@ -54,11 +55,20 @@ export function withKeys(path: string, bytes: Buffer, template: Buffer, keys: re
 }
 
 /** The baseline row of a file that the template has just produced. */
-export function baselineOf(wanted: Composition, path: string, { once }: Ownership): BaselineFile {
+export function baselineOf(wanted: Composition, path: string, { once }: Ownership, mode?: Mode): BaselineFile {
   const file = wanted.files.get(path) as OutputFile;
   const { entry, layer, holdsSecret } = file;
   const names = producersOf(file).map(layerName);
   const producedBy = names.length === 1 && names[0] === layer ? undefined : names;
   const { id } = storedForm(wanted, path);
-  return { id, mode: entry.mode, layer, producedBy, once, secret: holdsSecret, movedTo: undefined, gone: false };
+  return {
+    id,
+    mode: mode ?? entry.mode,
+    layer,
+    producedBy,
+    once,
+    secret: holdsSecret,
+    movedTo: undefined,
+    gone: false,
+  };
 }

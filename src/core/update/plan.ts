@@ -129,7 +129,10 @@ function advanceBaseline(draft: Draft, subject: Subject, at: string, gone: boole
   if (!template || !next) return;
   // A create-once file keeps the baseline that it was made from, in case the template takes it back one day.
   const row = base && next.once ? { ...base, once: true } : next;
-  draft.baseline.set(path, { ...row, movedTo: at === path ? undefined : at, gone });
+  draft.baseline.set(
+    path,
+    row === next && at === path && !gone ? row : { ...row, movedTo: at === path ? undefined : at, gone },
+  );
   draft.contents.set(next.id, storedForm(draft.input.wanted, path));
 }
 

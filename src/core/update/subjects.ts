@@ -69,7 +69,7 @@ export function listSubjects({ repo, checkout, state, wanted, isExcluded }: Vers
         at,
         base,
         template,
-        next: template && { ...baselineOf(wanted, path, ownership), mode: template.entry.mode },
+        next: template && baselineOf(wanted, path, ownership, template.entry.mode),
         ownership,
         gone,
       };

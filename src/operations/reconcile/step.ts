@@ -5,7 +5,7 @@ import { textAt } from "../../core/data/node.js";
 import { orNothing } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { deliveryOf, pullRequestSettings } from "../../core/fleet/delivery.js";
-import { changeId, isBookkeeping, planSatellite } from "../../core/fleet/plan.js";
+import { changeId, isBookkeeping, planCommit } from "../../core/fleet/plan.js";
 import { withTemplatePaths } from "../../core/fleet/privacy.js";
 import type { Hold } from "../../core/fleet/rollout.js";
 import type { Wanted } from "../../core/fleet/wanted.js";
@@ -87,7 +87,7 @@ function proposalOf(wanted: Wanted): Proposal {
     id: changeId(wanted),
     delivery: deliveryOf(satellite, governed.facts),
     now: textAt(composition.answers.get("now")),
-    plan: (repo) => planSatellite(wanted, { repo }),
+    plan: (repo) => planCommit(wanted, repo),
     describe: (plan, limit) => pullRequestBody(origin, plan, limit),
     isBookkeeping,
   };
