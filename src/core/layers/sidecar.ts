@@ -36,6 +36,8 @@ const PAYLOADS = {
   delete: [],
 };
 
+const BLOCK_HEADER = /[:-]\s+(?:[&!]\S*\s+)*[|>][\d+-]*(?:\s+#.*)?$/;
+
 /** Reads a sidecar. The result gives its operation for a scope, or nothing when its `when` is false. */
 export function readSidecar(text: string, file: string, place: Place, rendersByDefault: boolean) {
   const node = parseData("yaml", text, { file }, "layer");
@@ -55,11 +57,11 @@ export function readSidecar(text: string, file: string, place: Place, rendersByD
     throw refuse("base", '"base" is not the hash of "baseContent".', 'Record both again, or remove "base".');
   }
 
+  const lines = text.split("\n");
   /** A block scalar's text starts on the line below its key. */
-  const startOf = ({ at, text: value }: ScalarNode): Position => {
-    const isBlock =
-      value.includes("\n") && /[|>][\d+-]*\s*(#.*)?$/.test(text.split("\n")[(at.line ?? 1) - 1]?.trimEnd() ?? "");
-    return isBlock ? { ...at, line: (at.line ?? 1) + 1 } : at;
+  const startOf = ({ at }: ScalarNode): Position => {
+    const line = at.line ?? 1;
+    return BLOCK_HEADER.test(lines[line - 1]?.trimEnd() ?? "") ? { ...at, line: line + 1 } : at;
   };
   const when = part("when") as ScalarNode | undefined;
   const applies = when && compileCondition(when.text, when.at, place);

@@ -73,6 +73,18 @@ it("names the line of the hunk that fails", async () => {
   ]);
 });
 
+it.each([
+  ["|\n  ok\n  {{ nope }}\n", 5],
+  ["|- # one line\n  {{ nope }}\n", 4],
+  ["&text >-\n  {{ nope }}\n", 4],
+  ['"{{ nope }}\\n" # a >\n', 3],
+])("names the line of a fault in the content %j", async (content, line) => {
+  const sidecar = `op: append\nrender: true\ncontent: ${content}`;
+  expect(await problemsOf(build(stack({ a: ORIGINAL }, { "a.treelay": sidecar })))).toEqual([
+    expect.stringContaining(`leaf/a.treelay:${line}: Undefined variable`),
+  ]);
+});
+
 it("loses to a tombstone above it, and fails on one below it or on nothing", async () => {
   const layers = (middle, top) => ({ ...stack({ a: ORIGINAL }, top, { mixins: ["../m"] }), [`m/${middle}`]: PATCH });
   expect(await build(layers("a.patch", { "a.delete": "" }))).toEqual({});
