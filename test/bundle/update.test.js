@@ -71,6 +71,30 @@ describe("update", () => {
     expect(readFiles(app)).toMatchObject({ "vendor/LICENSE": licence, "docs/notes.txt": `${notes}more\n` });
   });
 
+  it.each([
+    ["before a commit", [], true],
+    ["in one commit", ["after"], true],
+    ["unless it came after the deletion", ["between", "after"], false],
+    ["unless it is new since the deletion", ["between"], false],
+  ])("follows a file that was renamed, retitled and edited %s", async (_, commits, isFollowed) => {
+    const body = "\nInstall the tools first.\nRun the tests before you push.\nAsk two people for a review.\n";
+    const { template, app, sf } = await compiled({ "HELP.md": `# Help\n${body}` });
+    const own = `# Hacking\n\nWelcome.\n${body}`;
+    const commit = async () => {
+      await git(app, "add", "-A");
+      await git(app, "commit", "-qm", "Edit");
+    };
+    await git(app, "init", "-q");
+    await commit();
+    writeFiles(app, { "HELP.md": null });
+    if (commits.includes("between")) await commit();
+    writeFiles(app, { "HACKING.md": own });
+    if (commits.includes("after")) await commit();
+    writeFiles(template, { "HELP.md": `# Help\n${body}Thanks.\n` });
+    expect((await sf("update", "app", "--json")).json.conflicts).toEqual(isFollowed ? [] : ["HELP.md"]);
+    expect(readFiles(app)["HACKING.md"]).toBe(isFollowed ? `${own}Thanks.\n` : own);
+  });
+
   it("points to the linked directory from one inside it", async () => {
     const { sf } = await compiled({ "src/a": "1\n" });
     expect(await sf("update", "app/src")).toMatchObject({ code: 2, stderr: expect.stringContaining("inside app,") });

@@ -4,6 +4,12 @@ import { foldCase } from "../../core/paths.js";
 import type { Checkout } from "../../core/update/checkout.js";
 import type { Environment } from "../git/process.js";
 
+/** The files on each side of the commit that removed one. There is no `after` while that is uncommitted. */
+interface Removal {
+  before: Set<string>;
+  after?: Set<string>;
+}
+
 /** Git is asked what it ignores only if somebody wants to know. */
 export function checkoutAt(directory: string, env: Environment): Checkout {
   const visible = onDemand(async () => {
@@ -14,16 +20,20 @@ export function checkoutAt(directory: string, env: Environment): Checkout {
     return paths;
   });
   const committed = onDemand(() => filesAt("HEAD", directory, env));
-  const earlier = new Map<string, () => Set<string>>();
-  const lastSeenWith = (path: string) =>
+  const removals = new Map<string, () => Removal>();
+  const removalOf = (path: string): Removal =>
     committed().has(path)
-      ? committed()
-      : remember(earlier, path, () => onDemand(() => filesBeforeRemoval(path, directory, env)))();
+      ? { before: committed() }
+      : remember(removals, path, () => onDemand(() => findRemoval(path, directory, env)))();
   return {
     hasModes: process.platform !== "win32",
     isIgnored: (path) => !visible().has(foldCase(path)),
     isCommitted: (path) => committed().has(path),
-    hadBoth: (path, other) => lastSeenWith(path).has(other),
+    hadBoth: (path, other) => removalOf(path).before.has(other),
+    cameInPlaceOf(path, other) {
+      const { before, after } = removalOf(path);
+      return before.has(path) && !before.has(other) && (after?.has(other) ?? true);
+    },
   };
 }
 
@@ -37,9 +47,11 @@ async function filesAt(commit: string, cwd: string, env: Environment): Promise<S
   return new Set((await askGit(["ls-tree", "-r", "-z", "--name-only", commit], cwd, env)).split("\0"));
 }
 
-async function filesBeforeRemoval(path: string, cwd: string, env: Environment): Promise<Set<string>> {
+async function findRemoval(path: string, cwd: string, env: Environment): Promise<Removal> {
   const removal = (await askGit(["rev-list", "-1", "HEAD", "--", `:(literal)${path}`], cwd, env)).trim();
-  return removal === "" ? new Set() : filesAt(`${removal}^`, cwd, env);
+  if (removal === "") return { before: new Set() };
+  const [before, after] = await Promise.all([filesAt(`${removal}^`, cwd, env), filesAt(removal, cwd, env)]);
+  return { before, after };
 }
 
 /** The files that git tracks or would offer to add, separated by NUL. */

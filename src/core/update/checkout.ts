@@ -13,6 +13,8 @@ export interface Checkout {
   isCommitted(path: string): boolean;
   /** Whether the last commit that had `path` had `other` too. False if git cannot tell. May throw a `Need`. */
   hadBoth(path: string, other: string): boolean;
+  /** Whether `other` came in the commit that removed `path`, or both are uncommitted changes. May throw a `Need`. */
+  cameInPlaceOf(path: string, other: string): boolean;
 }
 
 /** A repo, and how it is held. */

@@ -3,15 +3,17 @@ import { similarity, withLf } from "../merge/compare.js";
 
 /** Above git's half, because a wrong guess would merge the template into a file that is the repo's own. */
 export const MIN_LIKENESS = 0.6;
-/** How many of its lines a file may have lost, when it has no name in it to vouch for it. */
-const MAX_LOST = 0.15;
+/** How many of its lines a file may have lost, when nothing else vouches for it. */
+const MAX_LOST = 0.25;
 
 /** Where a file says what it is: a workflow's, package's or Kubernetes object's name, or a page's title. */
 const TITLES = [/^(?:name *[:=]|(?: {2}| {4}|\t)"name":) *(.+)/m, /^metadata:\n(?: .*\n)*? +name: *(.+)/m];
 const HEADING = /^# +(.+)/m;
 
+const isPage = (path: string) => /\.(md|markdown)$/i.test(path);
+
 function titleOf(path: string, text: string): string | undefined {
-  const found = (/\.(md|markdown)$/i.test(path) ? [HEADING] : TITLES).map((title) => title.exec(text)).find(Boolean);
+  const found = (isPage(path) ? [HEADING] : TITLES).map((title) => title.exec(text)).find(Boolean);
   return found?.[1]?.replace(/ #.*|["',\s]/g, "");
 }
 
@@ -29,23 +31,37 @@ function missingFrom(lines: readonly string[], wanted: readonly string[]): strin
   return wanted.filter((line) => remember(stock, line, () => ({ count: 0 })).count-- <= 0);
 }
 
+/** A file of the repo's own, and what speaks for it besides its content. */
+export interface Lookalike {
+  bytes: Buffer;
+  /** It has the missing file's name, but for the directory and the extension. */
+  keepsName: boolean;
+  /** It came in the commit that took the missing file away. May throw a `Need`. */
+  cameInItsPlace(): boolean;
+}
+
 /**
  * From 0 to 1: how surely `other` is what the file at `path` became. Files of one kind share most of their lines, so
- * likeness alone shows nothing. A moved file also keeps what it is called inside, or else nearly all of its lines.
+ * likeness alone shows nothing. A moved file also keeps what it is called, or else nearly all of its lines.
  */
-export function likenessOf(path: string, base: Buffer, other: Buffer): number {
-  const likeness = similarity(base, other);
+export function likenessOf(path: string, base: Buffer, other: Lookalike): number {
+  const likeness = similarity(base, other.bytes);
   if (likeness < MIN_LIKENESS) return 0;
-  const [old, fresh] = [withLf(base), withLf(other)];
+  const [old, fresh] = [withLf(base), withLf(other.bytes)];
   const [jobs, laterJobs] = [jobsOf(old), jobsOf(fresh)];
   const keepsJob = jobs.length === 0 || jobs.some((job) => laterJobs.includes(job));
-  const [title, laterTitle] = [titleOf(path, old), titleOf(path, fresh)];
-  const isRetitled = title !== laterTitle;
-  if (title && !isRetitled && keepsJob) return likeness;
+  const title = titleOf(path, old);
+  const keepsTitle = title === titleOf(path, fresh);
+  if (title && keepsTitle && keepsJob) return likeness;
+  // People reword a page's or a workflow's title. A package or an object under another name is another one.
+  const mayBeSame = keepsTitle || isPage(path) || jobs.length > 0;
+  if (mayBeSame && keepsJob && other.cameInItsPlace()) return likeness;
 
   const [lines, laterLines] = [linesOf(old), linesOf(fresh)];
-  const lost = missingFrom(laterLines, lines);
-  // Under a new name, or with none of its jobs, it is the same file only if that is all that changed.
-  if (isRetitled || !keepsJob) return lost.length <= 1 && missingFrom(lines, laterLines).length <= 1 ? likeness : 0;
-  return lost.length <= Math.max(1, lines.length * MAX_LOST) ? likeness : 0;
+  const lost = missingFrom(laterLines, lines).length;
+  const isNamesake = (keepsTitle && keepsJob) || (mayBeSame && other.keepsName);
+  if (isNamesake) return lost <= Math.max(2, lines.length * MAX_LOST) ? likeness : 0;
+  // Under a new title, or with none of its jobs, it is the same file only if that is all that changed.
+  const renamed = Number(!keepsTitle) + Number(!keepsJob);
+  return lost <= renamed && missingFrom(lines, laterLines).length <= renamed ? likeness : 0;
 }

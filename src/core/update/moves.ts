@@ -76,12 +76,18 @@ function findMoved({ repo, checkout }: Versions, all: Index, path: string, base:
   const copies = [...index(`id ${base.id}`), ...index(`size ${bytes?.length}`)].filter(
     ({ entry }) => entry.id === base.id,
   );
+  const scoreOf = ({ path: other, entry }: Candidate, old: Buffer) =>
+    likenessOf(path, old, {
+      bytes: entry.bytes,
+      keepsName: stemOf(other) === stemOf(path),
+      cameInItsPlace: () => checkout?.cameInPlaceOf(path, other) === true,
+    });
   const scored =
     copies.length > 0 || !bytes
       ? copies.map((copy) => ({ path: copy.path, score: 1 }))
-      : gather(likelyPlaces(index, path, bytes.length), ({ path, entry }) => ({
-          path,
-          score: isRegularFile(entry) ? likenessOf(path, bytes, entry.bytes) : 0,
+      : gather(likelyPlaces(index, path, bytes.length), (each) => ({
+          path: each.path,
+          score: isRegularFile(each.entry) ? scoreOf(each, bytes) : 0,
         }));
   const [best, second] = scored.sort((a, b) => b.score - a.score);
   return best && best.score - (second?.score ?? 0) > TOO_CLOSE ? best : undefined;

@@ -125,6 +125,7 @@ describe("a rename in the repo", () => {
   });
 
   it.each([
+    ["Dockerfile", old, "worker/Dockerfile", lines("ci", { 0: "own", 4: "own too", 5: "and this" })],
     ["a.sh", old, "b.sh", lines("ci", { 0: "own", 4: "own too", 5: "and this" })],
     ["SECURITY.md", `# Security\n${old}`, "SUPPORT.md", `# Support\n${edited}`],
     ["a.yml", `metadata:\n  name: a\n${old}`, "b.yml", `metadata:\n  name: b\n${edited}`],
@@ -145,6 +146,30 @@ describe("a rename in the repo", () => {
     );
     await project.update({ "ci.yml": workflow({ node: 22 }) });
     expect(project.files).toEqual({ "a.yml": workflow({ ...edits, node: 22 }), "b.yml": own });
+  });
+
+  it.each([
+    ["a short file with two edits", "a.sh", "b.sh", old, { 0: "own", 4: "own too" }],
+    [
+      "a page of the same name with a new title",
+      "HELP.md",
+      "docs/help.md",
+      lines("ci", { 0: "# Help" }),
+      { 0: "# Our help", 4: "a" },
+    ],
+  ])("is found in %s", async (_, path, moved, base, edits) => {
+    const project = await Project.from({ [path]: base }, { [path]: null, [moved]: lines("ci", edits) });
+    await project.update({ [path]: `${base}more\n` });
+    expect(project.files).toEqual({ [moved]: `${lines("ci", edits)}more\n` });
+  });
+
+  it.each([
+    ["build.yml", { name: "name: Build\n", job: "build" }],
+    ["ci.yaml", { name: "name: Our CI\n", more: step }],
+  ])("is found in a retitled workflow at %s", async (moved, edits) => {
+    const project = await Project.from({ "ci.yml": workflow({}) }, { "ci.yml": null, [moved]: workflow(edits) });
+    await project.update({ "ci.yml": workflow({}).replace("main", "trunk") });
+    expect(project.files).toEqual({ [moved]: workflow(edits).replace("main", "trunk") });
   });
 
   it("is not guessed from one short line", async () => {
