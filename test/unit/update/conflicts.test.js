@@ -131,6 +131,12 @@ describe("something in the way", () => {
     await expect(new Project(files).update({ "lib/a.bin": "x" }, options)).rejects.toThrow(cause);
   });
 
+  it("lets the nearest LFS rule win, at any depth", async () => {
+    const attributes = { ".gitattributes": "*.bin filter=lfs\n", "a/b/.gitattributes": "c/*.bin -filter\n" };
+    expect((await new Project(attributes).update({ "a/b/c/x.bin": "x" })).files.length).toBe(1);
+    await expect(new Project(attributes).update({ "a/b/d/x.bin": "x" })).rejects.toThrow(/^\.gitattributes.*LFS/);
+  });
+
   it("writes a path that LFS leaves out, or any in a checkout", async () => {
     const attributes = "*.bin filter=lfs\nlib/a.bin -filter\n# b filter=lfs\n";
     expect((await new Project({ ".gitattributes": attributes }).update({ "lib/a.bin": "x", b: "" })).files.length).toBe(
