@@ -253,10 +253,11 @@ function patch(lift: Lift, steps: readonly Contribution[], before: Entry, wanted
     if (content && gives(lift, operation, before, wanted)) return create(lift, [], content)?.writes;
   }
   if (!sidecar && !sidecars.patch()) {
+    const wayOut = lift.holdsSecret ? "" : " With --literal it quotes this repo's lines, and fails where they differ.";
     throw new ReconcileError("refused", {
       file: path,
       message: "A patch could put this edit in the wrong place in another repo: the lines around it vary or repeat.",
-      hint: "A patch needs a line beside each change that every repo has, and has only once.",
+      hint: `A patch needs a line beside each change that every repo has, and has only once.${wayOut}`,
     });
   }
   // A line diff also quotes a line that has only moved or gained a comma.

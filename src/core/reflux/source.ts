@@ -94,7 +94,7 @@ export function checkBaking({ path, literal }: Lift, what: string, isSecret: boo
   throw new ReconcileError("refused", {
     file: path,
     message: `The edit would replace ${what} with this repo's text, for every repo.`,
-    hint: "Change the variable's value instead, leave that hunk out with --patch, or pass --literal if you mean it.",
+    hint: "Change the variable's value, leave that hunk out with promote --patch, or pass --literal if you mean it.",
   });
 }
 

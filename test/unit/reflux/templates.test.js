@@ -123,6 +123,13 @@ describe("one repo's value", () => {
     expect((await project.fresh({ name: "web", docs: false })).f.slice(-ending.length)).toBe(ending);
   });
 
+  it("goes into a patch with --literal, which the refusal offers", async () => {
+    const project = await edited("a: {{ name }}\nb: {{ name }}\n", swap("b:", "new\nb:"));
+    expect(await project.refusal({ to: "leaf" })).toContain("With --literal");
+    await project.promote({ to: "leaf", literal: true });
+    expect(await project.fresh({ name: "api" })).toEqual({ f: "a: api\nnew\nb: api\n" });
+  });
+
   const run = "1\n2\n3\n4\n5\n6\n7\n";
   it.each([
     ["at the top", `{{ name }}\n${more}b\n`, swap(/^/, "new\n"), "new\nweb\nmore\nmore\nb\n"],
