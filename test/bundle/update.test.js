@@ -55,6 +55,14 @@ describe("update", () => {
     expect(readFiles(app)).toEqual({ a: "2\n" });
   });
 
+  it("says in the markers that a change is the template's own", async () => {
+    const { template, app, sf } = await compiled({ a: "1\n" });
+    writeFiles(app, { a: "2\n" });
+    writeFiles(template, { a: "3\n" });
+    await sf("update", "app");
+    expect(readFiles(app).a).toBe("<<<<<<< repo\n2\n||||||| base\n1\n=======\n3\n>>>>>>> template\n");
+  });
+
   it.each(["committed", "uncommitted"])("tells a move from a deletion beside a lookalike, %s", async (state) => {
     const [licence, notes] = ["MIT\none\ntwo\n", "first\nsecond\n"];
     const { template, app, sf } = await compiled({ LICENSE: licence, "notes.txt": notes });

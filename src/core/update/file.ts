@@ -133,7 +133,8 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   if (baseId === ours.id) return done(withMode(theirs, mode), mode === theirs.mode ? "updated" : "merged");
   if (sameContent(ours, theirs)) return done(withMode(ours, mode), "updated");
 
-  const layer = layersOf(template).join(" + ") || template.layer;
+  const labels = layersOf(template).map((label) => (label === "." ? "template" : label));
+  const layer = labels.join(" + ") || template.layer;
   const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes };
   const merged = mergeFile({ path, layer, ...versions, adoption: !base, prefer });
   const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;
