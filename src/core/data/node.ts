@@ -24,12 +24,23 @@ export interface ScalarNode {
   value: string | number | boolean | null;
   /** The value as written, without quotes. */
   text: string;
-  /** It was quoted, and older YAML readers would take it for something else if it were not. */
+  /** It is text, which older YAML readers would take for something else without quotes. */
   needsQuotes?: boolean;
   at: Position;
 }
 
 export type DataPath = ReadonlyArray<string | number>;
+
+/** Text that YAML 1.1 readers, which are still common, take for a boolean, a number, a date or a merge unless it is quoted. */
+export const OLD_YAML_VALUE =
+  /^(?:<<|y|n|yes|no|on|off|[-+]?[\d_:]+(?:\.[\d_]*)?|0b[01_]+|\d{4}-\d\d?-\d\d?(?:[T ].*)?)$/i;
+
+/** A value that is text for every reader. */
+export function textNode(text: string, at: Position): ScalarNode {
+  return OLD_YAML_VALUE.test(text)
+    ? { kind: "scalar", value: text, text, needsQuotes: true, at }
+    : { kind: "scalar", value: text, text, at };
+}
 
 export function mapOf(entries: Iterable<readonly [string, DataNode | undefined]>, at: Position = {}): MapNode {
   const present = [...entries].filter((entry): entry is [string, DataNode] => entry[1] !== undefined);

@@ -1,14 +1,13 @@
 import { EVENT_ID, type Event, parseEvents, YAMLException } from "js-yaml";
 import { MAX_MERGED_DEPTH } from "./limits.js";
+import { mistakeAt } from "./yaml-mistakes.js";
 
 /** How many characters may be parsed in all while shallow lines are being mended. */
 const MAX_EFFORT = 50_000_000;
 /** A line up to its comment. */
 const CODE = /^(?:"(?:\\.|[^"\\])*"|'[^']*'|[^#]|(?<=\S)#)*/;
-const UNCLOSED = /^(unexpected end of|missed comma)/;
-/** Text that YAML 1.1 readers, which are still common, take for a boolean, a number or a date unless it is quoted. */
-export const OLD_YAML_VALUE =
-  /^(?:y|n|yes|no|on|off|[-+]?[\d_:]+(?:\.[\d_]*)?|0b[01_]+|\d{4}-\d\d?-\d\d?(?:[T ].*)?)$/i;
+/** What the parser says once it has run on past a missing quote or bracket. */
+const RAN_ON = /^(unexpected end of|missed comma|(deficient|bad) indentation)/;
 
 /** A YAML text with LF line ends, and how to refuse it. */
 export interface YamlSource {
@@ -16,7 +15,7 @@ export interface YamlSource {
   /** Set if it has a line that strict readers refuse. */
   isLax?: boolean;
   lineAt(offset: number): number;
-  fail(cause: string, line: number): never;
+  fail(cause: string, line: number, hint?: string): never;
   failTooDeep(line: number): never;
 }
 
@@ -24,7 +23,7 @@ export interface YamlSource {
 export function yamlEvents(source: YamlSource): Event[] {
   const bareReturn = source.text.indexOf("\r");
   if (bareReturn >= 0) source.fail("A line ends in a carriage return alone", source.lineAt(bareReturn));
-  let firstJoin: number | undefined;
+  const joins: number[] = [];
   for (let { text } = source, effort = 0; ; effort += text.length) {
     try {
       const events = parseEvents(text, { maxDepth: MAX_MERGED_DEPTH });
@@ -37,18 +36,33 @@ export function yamlEvents(source: YamlSource): Event[] {
       const { reason } = error;
       const at = error.mark?.position ?? 1;
       if (reason.includes("maxDepth")) source.failTooDeep(source.lineAt(at));
-      const isShallow = reason === "deficient indentation";
-      const joined = isShallow && effort < MAX_EFFORT ? joinedAt(text, at) : text;
+      const joined = reason === "deficient indentation" && effort < MAX_EFFORT ? joinedAt(text, at) : text;
       if (joined !== text) {
-        firstJoin ??= at;
+        joins.push(at);
         text = joined;
         source.isLax = true;
-      } else if (firstJoin !== undefined && (isShallow || UNCLOSED.test(reason))) {
-        // The parser has run on from there, perhaps to the end of the file.
-        source.fail("A quote or a bracket above this line is not closed", source.lineAt(firstJoin));
-      } else source.fail(reason.charAt(0).toUpperCase() + reason.slice(1), source.lineAt(at));
+        continue;
+      }
+      const open = RAN_ON.test(reason) ? firstOpenJoin(source.text, text, joins) : undefined;
+      if (open !== undefined) source.fail("A quote or a bracket above this line is not closed", source.lineAt(open));
+      const mistake = mistakeAt(source.text, at, reason);
+      source.fail(mistake.cause, source.lineAt(mistake.at), mistake.hint);
     }
   }
+}
+
+/** A join did no harm if the text parses up to the end of its line, or of a later join's. */
+function firstOpenJoin(written: string, joined: string, joins: readonly number[]): number | undefined {
+  const isClosed = (at: number) => {
+    try {
+      parseEvents(joined.slice(0, `${written}\n`.indexOf("\n", at)), { maxDepth: MAX_MERGED_DEPTH });
+      return true;
+    } catch (error) {
+      if (error instanceof YAMLException) return false;
+      throw error;
+    }
+  };
+  return joins[joins.findLastIndex(isClosed) + 1];
 }
 
 /**

@@ -2,12 +2,13 @@ import { CORE_SCHEMA, EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, type S
 import { type ErrorCode, type Position, type Problem, ReconcileError } from "../errors.js";
 import type { Entry } from "../tree.js";
 import { checkSize, checkValues, MAX_DEPTH, MAX_VALUES, MAX_WRITTEN_VALUES, tooDeep, valuesIn } from "./limits.js";
-import { type DataNode, fromPlain, isNull, mapOf, type ScalarNode } from "./node.js";
+import { type DataNode, fromPlain, isNull, mapOf, type ScalarNode, textNode } from "./node.js";
 import { positionsIn } from "./positions.js";
 import { utf8Text } from "./utf8.js";
-import { OLD_YAML_VALUE, yamlEvents } from "./yaml-events.js";
+import { yamlEvents } from "./yaml-events.js";
 
 const MAX_MEGABYTES = 8;
+const NO_BREAK_HINT = "The file has no-break spaces, as text from a web page does. Replace them with plain ones.";
 
 export function readYaml(entry: Entry, origin: Position, code: ErrorCode): DataNode {
   checkSize(entry.bytes, MAX_MEGABYTES, origin);
@@ -22,10 +23,8 @@ export function parseYaml(source: string, origin: Position, code: ErrorCode): Da
   const events = yamlEvents({
     text,
     lineAt,
-    fail(cause, line) {
-      const hint = text.includes("\u00a0")
-        ? "The file has no-break spaces, as text from a web page does. Replace them with plain ones."
-        : "Fix the YAML there.";
+    fail(cause, line, advice = "Fix the YAML there.") {
+      const hint = text.includes("\u00a0") ? NO_BREAK_HINT : advice;
       throw new ReconcileError(code, { ...origin, line, message: `${cause}.`, hint });
     },
     failTooDeep(line) {
@@ -88,7 +87,7 @@ class NodeReader {
     if (event.type !== EVENT_ID.SCALAR) return this.#at("start" in event ? event.start : 0);
     // The content of a block scalar starts on the line after its header.
     const isBlock = event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK;
-    return this.#at(event.valueStart - Number(isBlock));
+    return this.#at(Math.max(event.tagStart, event.valueStart - Number(isBlock)));
   }
 
   #read(at: Position, depth: number): DataNode {
@@ -137,10 +136,15 @@ class NodeReader {
 
   #scalar({ style, tagStart, tagEnd }: ScalarEvent, text: string, at: Position): ScalarNode {
     const isPlain = style === SCALAR_STYLE.PLAIN;
-    const isTyped = tagStart < 0 ? isPlain : /^!!(null|bool|int|float)$/.test(this.text.slice(tagStart, tagEnd));
-    const value = isTyped ? (CORE_SCHEMA.resolveImplicitScalarTag(text).value as ScalarNode["value"]) : text;
-    const needsQuotes = !isTyped && OLD_YAML_VALUE.test(text);
-    return needsQuotes ? { kind: "scalar", value, text, needsQuotes, at } : { kind: "scalar", value, text, at };
+    const tag = tagStart < 0 ? undefined : this.text.slice(tagStart, tagEnd);
+    // An unquoted negation, such as `!main`, would otherwise be read as an empty text.
+    if (tag && !tag.startsWith("!!") && isPlain && text === "") {
+      this.problems.push({ ...at, message: `${tag} is read as a tag with no value.`, hint: "Put it in quotes." });
+    }
+    const isTyped = tag === undefined ? isPlain : /^!!(null|bool|int|float)$/.test(tag);
+    return isTyped
+      ? { kind: "scalar", value: CORE_SCHEMA.resolveImplicitScalarTag(text).value as ScalarNode["value"], text, at }
+      : textNode(text, at);
   }
 
   #map(at: Position, depth: number): DataNode {
@@ -153,6 +157,7 @@ class NodeReader {
       const value = this.#read(here, depth + 1);
       const complain = (message: string, hint: string) => this.problems.push({ ...here, message, hint });
       if (key.kind !== "scalar") complain("A key is a map or a list.", 'Quote a value that starts with "{" or "[".');
+      else if (key.text.startsWith("\u00a0") && isPlain) complain("A key is not indented with spaces.", NO_BREAK_HINT);
       else if (key.text === "<<" && isPlain) {
         for (const source of value.kind === "list" ? value.items : [value]) {
           if (source.kind !== "map") complain('"<<" merges maps only.', 'Write "<<: *anchor".');

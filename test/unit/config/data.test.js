@@ -40,7 +40,22 @@ describe("YAML", () => {
     ["a:\u00a01\nb: 2\n", "no-break spaces"],
     ['a: 1\nb: "x\nc: 2\nd: 3\n', "a.yml:3: A quote or a bracket above this line is not closed."],
     ["a: [x, y\nb: 1\nc: 2\n", "a.yml:2: A quote or a bracket above this line is not closed."],
-    ["a: 1\nb: c: d\n", "a.yml:2: "],
+    ['a: "x\nb: "y"\n', "a.yml:2: A quote or a bracket above this line is not closed."],
+    ["a: [\n1,\n]\nb: 1\nc: [x, y\nd: 1\n", "a.yml:6: A quote or a bracket above this line is not closed."],
+    ["a: [\n  1,\n]\nb: { c: ${{ d }} }\n", "a.yml:4: Missed comma between flow collection entries. Add the comma"],
+    ["a: 1\nb: Acme: the API\n", 'a.yml:2: A value cannot have ":" here. If the value is text, put all of it in'],
+    ["a: {org}/{repo}\n", 'a.yml:1: A value cannot have "/" here.'],
+    ["a:\n  - {org}/{repo}\n", 'a.yml:2: A value cannot have "/" here.'],
+    ["a:\n  - @alice\n", 'a.yml:2: A value cannot have "@" here.'],
+    ["a: >=20\n", 'a.yml:1: A value cannot have "=" here.'],
+    ["a: 'Acme's API'\n", 'a.yml:1: A value cannot have "s" here.'],
+    ["a:\n  b: 1\n   c: 2\n", "a.yml:3: Bad indentation of a mapping entry. Line it up"],
+    ["a:\n  b: 1\n    - c: 2\n", "a.yml:3: Bad indentation of a mapping entry. Line it up"],
+    ['a: "C:\\Users"\n', "Use single quotes"],
+    ["a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> x\n", "a.yml:2: A merge conflict is not resolved."],
+    ["a:\n  - docs/**\n  - !docs/keep.md\n", "a.yml:3: !docs/keep.md is read as a tag with no value."],
+    ["a: [!main, dev]\n", "a.yml:1: !main is read as a tag with no value."],
+    ["a:\n\u00a0\u00a0b: 1\n", "a.yml:2: A key is not indented with spaces."],
     ["<<: 1\n", '"<<" merges maps only.'],
   ])("names the cause in %j", (text, message) => {
     expect(() => yaml(text)).toThrow(message);
@@ -48,7 +63,7 @@ describe("YAML", () => {
 
   it("prints numbers as spelt, keys in order, and quotes that older readers need", () => {
     const text =
-      '"10": 3.10\n"2": 12345678901234567890\nold: "yes"\nplain: yes\nday: "2030-01-02"\n"<<": 1\nnone: {}\n';
+      '"10": 3.10\n"2": 12345678901234567890\nold: "yes"\nplain: yes\nday: "2030-01-02"\n"<<": 1\nnone: {}\nto: "<<"\n';
     expect(printYaml(yaml(text))).toBe(text);
   });
 

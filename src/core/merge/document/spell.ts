@@ -1,4 +1,4 @@
-import { OLD_YAML_VALUE } from "../../data/yaml-events.js";
+import { OLD_YAML_VALUE } from "../../data/node.js";
 import type { Syntax } from "./model.js";
 import { isPlainString } from "./read-yaml.js";
 
