@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import { repoPlace } from "../../adapters/disk/place.js";
+import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { ociLabels } from "../../core/config/labels.js";
 import type { Config } from "../../core/config/load.js";
 import type { PresetUse } from "../../core/config/presets.js";
@@ -39,7 +39,7 @@ export interface LoadedConfig extends Trust {
 }
 
 export async function loadConfig(options: ConfigOptions, context: Context): Promise<LoadedConfig> {
-  const directory = resolve(context.cwd, options.path ?? ".");
+  const directory = repoDirectory(context.cwd, options.path);
   const root = repoPlace(directory);
   const { tree } = root;
   const trust = trustFor(directory, context);

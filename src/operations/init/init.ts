@@ -1,4 +1,5 @@
-import { posix, resolve } from "node:path";
+import { posix } from "node:path";
+import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { applyWrites } from "../../adapters/disk/write.js";
 import { cloneUrl, groupOf, isLocation, repoKey } from "../../core/config/anchor.js";
@@ -41,7 +42,7 @@ export interface InitReport {
 
 /** Starts a policy repo, or a satellite that points at one. No file is overwritten. */
 export async function init(options: InitOptions, context: Context): Promise<InitReport> {
-  const directory = resolve(context.cwd, options.path ?? ".");
+  const directory = repoDirectory(context.cwd, options.path, { mayBeNew: true });
   const { policy, dryRun } = options;
   const listed = (options.satellites ?? []).map((each) => checkLocation(each, "--satellite"));
   const satellites = [...new Map(listed.map((each) => [each.toLowerCase(), each])).values()];

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { resolve } from "node:path";
+import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { cloneUrl } from "../../core/config/anchor.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Context } from "../context.js";
@@ -15,10 +15,7 @@ export interface CommentOptions {
 }
 
 /** Posts or edits a comment on the pull request that the job runs for. Where it cannot, that is only a warning. */
-export async function commentOnPullRequest(
-  { path = ".", subject, body }: CommentOptions,
-  context: Context,
-): Promise<void> {
+export async function commentOnPullRequest({ path, subject, body }: CommentOptions, context: Context): Promise<void> {
   if (!context.job?.pullRequest) return;
   const { pullRequest, serverUrl, repository = "" } = context.job;
   const giveUp = (cause: string, hint = "") =>
@@ -30,7 +27,7 @@ export async function commentOnPullRequest(
 
   const marker = `<!-- stagefreight-preview: ${createHash("sha256").update(subject).digest("hex").slice(0, 16)} -->`;
   try {
-    const access = await trustFor(resolve(context.cwd, path), context).access();
+    const access = await trustFor(repoDirectory(context.cwd, path), context).access();
     const { api } = await access.repoAt(cloneUrl({ url: serverUrl }, repository));
     if (!api) return giveUp(`${serverUrl} is a plain git host.`);
     await api.ensureComment(pullRequest.number, marker, body(api.maxBodyBytes - `\n\n${marker}`.length));

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { StorePool } from "../../adapters/git/store.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import type { FleetReport } from "../../core/fleet/report.js";
@@ -20,7 +20,7 @@ export interface ReconcileOptions extends StartOptions {
 
 /** Loading code is much of a small run, so each part of it loads while git works on something else. */
 export async function reconcile(options: ReconcileOptions, context: Context): Promise<FleetReport> {
-  const directory = resolve(context.cwd, options.path ?? ".");
+  const directory = repoDirectory(context.cwd, options.path);
   const [worktree, { startRun, surroundingsOf }] = await Promise.all([
     Worktree.open(directory, context.env),
     import("./start.js"),
