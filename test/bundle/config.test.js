@@ -14,6 +14,17 @@ const render = (cwd, ...flags) => config("render", cwd, "--json", ...flags);
 const repoOf = (content, files) => directoryWith(asFiles({ ".stagefreight.yml": content, ...files }));
 const takeOffline = (forge) => renameSync(forge.directory, `${forge.directory}-away`);
 
+it.each([
+  ["governance reconcile", "typo"],
+  ["governance reconcile", ".stagefreight.yml"],
+  ["config render", "typo"],
+  ["metadata publish", ".stagefreight.yml"],
+  ["init", ".stagefreight.yml"],
+])("%s takes --path %s for bad input", async (command, path) => {
+  const { code, stderr } = await cli([...command.split(" "), "--path", path], { cwd: repoOf("version: 1\n") });
+  expect([code, stderr]).toEqual([2, expect.stringContaining(`There is no directory "${path}".`)]);
+});
+
 describe("render", () => {
   it("keeps other tools' sections, keys and tokens, in order", async () => {
     const text = `stencils:
@@ -33,6 +44,16 @@ ci: null
 `;
     const { stdout, stderr } = await config("render", repoOf(`\ufeff${text.replaceAll("\n", "\r\n")}`));
     expect([stdout, stderr]).toEqual([text, ""]);
+  });
+
+  it("quotes a filled-in text that older readers would take for something else", async () => {
+    const { stdout } = await config("render", repoOf('vars: { a: "no", b: 22 }\nx: ["{var:a}", "{var:b}:{var:b}"]\n'));
+    expect(parse(stdout, { version: "1.1" }).x).toEqual(["no", "22:22"]);
+  });
+
+  it("names every unknown fact of a text in one run", async () => {
+    const { code, stderr } = await config("render", repoOf('x: "{var:a}/{var:b}/{var:a}"\n'));
+    expect([code, stderr.match(/(?<=no fact )\S+/g)]).toEqual([2, ["{var:a}.", "{var:b}."]]);
   });
 
   it("says which file set each value", async () => {

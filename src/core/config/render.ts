@@ -1,4 +1,4 @@
-import { byId, type DataNode, entriesOf, mapOf } from "../data/node.js";
+import { byId, type DataNode, entriesOf, mapOf, textNode } from "../data/node.js";
 import { attempt, ReconcileError } from "../errors.js";
 import { repoToken } from "../facts/identity.js";
 import type { Facts } from "../facts/registry.js";
@@ -27,8 +27,14 @@ function mapChildren(node: DataNode, change: (child: DataNode, key: string) => D
 export function renderConfig(config: DataNode, facts: Facts, only?: readonly string[]): DataNode {
   const fill = (node: DataNode, meanings?: Meanings): DataNode => {
     if (node.kind !== "scalar") return mapChildren(node, (child) => fill(child, meanings));
-    const text = facts.expand(node.text, node.at, meanings);
-    return text === node.text ? node : { ...node, value: text, text };
+    const expand = (text: string) => facts.expand(text, node.at, meanings);
+    const text = attempt(() => expand(node.text));
+    if (text instanceof ReconcileError) {
+      // That tells only of the first bad token.
+      gather(new Set(tokensIn(node)), expand);
+      throw text;
+    }
+    return text === node.text ? node : textNode(text, node.at);
   };
   const fillSurface = (surface: DataNode, id: string) =>
     mapChildren(surface, (value, key) => {
