@@ -99,7 +99,7 @@ function problemsOf(rows: readonly SatelliteReport[]): Problem[] {
 export function fleetView(report: FleetReport, check: boolean): View {
   const rows = report.satellites;
   const isComparison = report.base !== undefined;
-  const changed = rows.some(isComparison ? ({ reach }) => reach : isBehind);
+  const changed = rows.some(isComparison ? ({ reach, status }) => reach && status !== "failed" : isBehind);
   const troubled = rows.filter((row) => needsPerson(report, row));
   const open = rows.flatMap(({ status, url }) => (status === "declined" ? [] : (url ?? [])));
   return {

@@ -61,6 +61,15 @@ describe("auto", () => {
   });
 });
 
+it("does not call a satellite changed that a pull request only breaks", async () => {
+  const { policy, job } = await ciFleet();
+  const event = pullRequestEvent({ base: await policy.tip() });
+  writeFiles(job.workspace, { "template/LICENSE.tmpl": "{{ licnese }}\n" });
+  const { code, report, outputs } = await action("reconcile", { ...job, event, inputs: { comment: "false" } });
+  expect(report.satellites).toMatchObject([{ status: "failed" }, { status: "failed" }]);
+  expect([code, outputs.changed]).toEqual([1, "false"]);
+});
+
 it("reconcile-dry-run writes nothing even on the default branch, and fails under check", async () => {
   const { api, job } = await ciFleet();
   const { code, report } = await action("reconcile-dry-run", { ...job, inputs: { check: "True" } });
