@@ -75,6 +75,11 @@ export function foldCase(path: string): string {
   return path.normalize().toLowerCase();
 }
 
+/** The directory of a path with its final slash, or nothing for one at the root. */
+export function prefixOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
+}
+
 /** A path as a part of a URL. */
 export function encodePath(path: string): string {
   return path.split("/").map(encodeURIComponent).join("/");

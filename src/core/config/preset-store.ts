@@ -4,7 +4,7 @@ import { textAt } from "../data/node.js";
 import { attempt, orNothing, type Position, type Problem, ReconcileError } from "../errors.js";
 import { refuseLocal } from "../git-address.js";
 import { remember } from "../memo.js";
-import { resolveInside } from "../paths.js";
+import { prefixOf, resolveInside } from "../paths.js";
 import { suggest } from "../suggest.js";
 import {
   type Entry,
@@ -119,7 +119,7 @@ export function presetStore(options: StoreOptions): ReadPreset {
 function fileOf(root: Tree, { source, path }: PresetRef, at: Position): Entry {
   const { node } = resolveInside(root, path, at);
   if (node && !isTree(node) && node.mode !== MODE.submodule) return node;
-  const directory = path.slice(0, path.lastIndexOf("/") + 1);
+  const directory = prefixOf(path);
   const names = [...subtree(root, directory).children().keys()].filter((name) => /\.ya?ml$/.test(name));
   const others = names.filter((name) => !name.startsWith(".")).map((name) => directory + name);
   const where = source ? ` in ${source.url}${source.ref === undefined ? "" : ` at ${source.ref}`}` : "";

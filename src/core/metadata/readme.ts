@@ -3,7 +3,7 @@ import { webUrl } from "../config/anchor.js";
 import type { ForgeSettings } from "../config/schema.js";
 import { type Position, type Problem, ReconcileError } from "../errors.js";
 import { onDemand } from "../need.js";
-import { encodePath, resolveInside } from "../paths.js";
+import { encodePath, prefixOf, resolveInside } from "../paths.js";
 import { suggest } from "../suggest.js";
 import { isTree, subtree, type Tree, textOf } from "../tree.js";
 
@@ -38,7 +38,7 @@ export function readReadme(tree: Tree, named: { path: string; at: Position } | u
   if (written === undefined) return undefined;
   const { path, node } = resolveInside(tree, written, named?.at ?? { file: written });
   if (node && !isTree(node)) return { path, text: textOf(node) };
-  const directory = subtree(tree, path.slice(0, path.lastIndexOf("/") + 1));
+  const directory = subtree(tree, prefixOf(path));
   const others = [...directory.children().keys()].filter((name) => /\.md$/i.test(name));
   const hint = others.length > 0 ? suggest(posix.basename(path), others) : "Give its path from the top of the repo.";
   throw new ReconcileError("config", { ...named?.at, message: `There is no README file "${written}".`, hint });

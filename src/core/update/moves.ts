@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { foldCase, isGarbled, isPlainPath, STATE_DIRECTORY } from "../paths.js";
+import { foldCase, isGarbled, isPlainPath, prefixOf, STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, isRegularFile, walk } from "../tree.js";
 import { likenessOf, MIN_LIKENESS } from "./likeness.js";
 import { isMandatory } from "./ownership.js";
@@ -52,7 +52,7 @@ function likelyPlaces(index: Index, path: string, size: number): Candidate[] {
     return shared - (others.length - shared) / 10;
   };
   const sameType = index(`type ${posix.extname(path)}`);
-  const directory = path.slice(0, path.lastIndexOf("/") + 1);
+  const directory = prefixOf(path);
   const isSibling = (each: Candidate) => each.path.startsWith(directory) && !each.path.includes("/", directory.length);
   const siblings = sameType.length <= MAX_READS ? sameType : sameType.filter(isSibling);
   return [...new Map([...index(`stem ${stemOf(path)}`), ...siblings].map((each) => [each.path, each])).values()]

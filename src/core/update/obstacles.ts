@@ -3,7 +3,7 @@ import { ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { foldCase } from "../paths.js";
+import { foldCase, prefixOf } from "../paths.js";
 import { type Entry, entryAt, isTree, lookup, MODE, overlay, type Tree, textOf, type Writes } from "../tree.js";
 import type { RepoView } from "./checkout.js";
 
@@ -96,7 +96,6 @@ interface FilterRule {
 }
 
 const filterRules = new WeakMap<Entry, FilterRule[]>();
-const prefixOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** The lines of a `.gitattributes` that set or unset `filter`. */
 function filterRulesOf(entry: Entry, file: string) {
