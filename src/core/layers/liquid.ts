@@ -1,7 +1,9 @@
-import { Context, type Liquid, LiquidError, Parser, type Template, Tokenizer } from "liquidjs";
+import { Context, type Liquid, LiquidError, Parser, type Template, Tokenizer, toValueSync } from "liquidjs";
 import { type Position, type Problem, ReconcileError } from "../errors.js";
+import { remember } from "../memo.js";
 import { fileIn, type Place } from "../place.js";
 import { suggest } from "../suggest.js";
+import { type Piece, type Pieces, piecesOf } from "./pieces.js";
 import type { Scope } from "./reads.js";
 import { engineFor, HIDDEN_BRACE, included, MAX_CHARACTERS, MAX_SECONDS, Refusal, sourceFor } from "./sandbox.js";
 
@@ -60,38 +62,67 @@ function parse(engine: Liquid, text: string, path: string | undefined): Template
   return new Parser(engine).parseTokens(Object.assign(tokens, { shift: tokens.pop }));
 }
 
+/** The files of a layer use the same few outputs and conditions over and over, so each is parsed once. */
+const parsedPieces = new WeakMap<Liquid, Map<string, Template[]>>();
+
+/** The template as pieces, each with what it parses to, if it can be cut and all of them do parse. */
+function parseInPieces(engine: Liquid, text: string): Parsed | undefined {
+  const cut = piecesOf(text);
+  const known = remember(parsedPieces, engine, () => new Map());
+  try {
+    const parsePiece = ({ liquid }: Piece) => remember(known, liquid, () => parse(engine, liquid, undefined));
+    return cut && { pieces: cut.pieces, after: cut.after, templates: cut.pieces.map(parsePiece) };
+  } catch {
+    // Parsing the whole text tells whether the fault is the template's or the cut's.
+    return undefined;
+  }
+}
+
+type Parsed = Pieces & { templates: Template[][] };
+
 export class LiquidTemplate {
   readonly #engine: Liquid;
-  readonly #parsed: Template[];
+  readonly #text: string;
+  readonly #parsed: Parsed;
 
   constructor(
     text: string,
     private readonly at: Position,
     private readonly options: TemplateOptions,
   ) {
-    const { place, path } = options;
-    this.#engine = engineFor(place);
-    this.#parsed = this.#guard({}, () => parse(this.#engine, sourceFor(text, at), path));
+    this.#engine = engineFor(options.place);
+    this.#text = sourceFor(text, at);
+    this.#parsed = parseInPieces(this.#engine, this.#text) ?? {
+      pieces: [{ before: "", liquid: this.#text, start: 0 }],
+      after: "",
+      templates: [this.#parseWhole()],
+    };
   }
 
   render(scope: Scope): string {
     const liquid = this.#engine;
+    const { pieces, templates, after } = this.#parsed;
     const settings = { sync: true, globals: strictScope(scope), strictVariables: !this.options.isCondition };
-    return this.#guard(scope, () => {
-      const text: string = liquid.renderSync(
-        this.#parsed,
-        isolateItems(new Context(Object.create(null), liquid.options, settings, { liquid })),
-      );
-      return text.replaceAll(HIDDEN_BRACE, "{");
+    const context = isolateItems(new Context(Object.create(null), liquid.options, settings, { liquid }));
+    let text = "";
+    pieces.forEach((piece, index) => {
+      const run = () => toValueSync(liquid.renderer.renderTemplates(templates[index] as Template[], context));
+      text += piece.before + this.#guard(scope, run, piece);
     });
+    return (text + after).replaceAll(HIDDEN_BRACE, "{");
   }
 
   /** Each use of a variable that the template does not set itself, in branches that do not run too. */
   variables(): Array<{ name: string; at: Position }> {
-    const { globals, locals } = this.#guard({}, () => this.#engine.analyzeSync(this.#parsed, { partials: false }));
+    const whole = this.#parseWhole();
+    const { globals, locals } = this.#guard({}, () => this.#engine.analyzeSync(whole, { partials: false }));
     return Object.entries(globals)
       .filter(([name]) => !Object.hasOwn(locals, name))
       .flatMap(([name, uses]) => uses.map(({ location }) => ({ name, at: this.#position(location.row) })));
+  }
+
+  #parseWhole(): Template[] {
+    return this.#guard({}, () => parse(this.#engine, this.#text, this.options.path));
   }
 
   #position(row: number, path?: string): Position {
@@ -100,7 +131,7 @@ export class LiquidTemplate {
     return { file: fileIn(place, path), line: row, via: this.at.file ? [this.at.file] : [] };
   }
 
-  #guard<T>(scope: Scope, work: () => T): T {
+  #guard<T>(scope: Scope, work: () => T, piece?: Piece): T {
     try {
       return work();
     } catch (error) {
@@ -109,10 +140,13 @@ export class LiquidTemplate {
       const cause: unknown = error.originalError ?? error;
       // What a getter of the scope throws, such as a Need, is not Liquid's to report.
       if (!(cause instanceof Error)) throw cause;
-      const at = this.#position(
-        error.token.getPosition()[0] ?? 1,
-        this.options.place && included.get(this.options.place)?.get(error.token.input),
-      );
+      const { token } = error;
+      const { place } = this.options;
+      const row = token.getPosition()[0] ?? 1;
+      const at =
+        piece?.liquid === token.input
+          ? this.#position(this.#text.slice(0, piece.start).split("\n").length + row - 1)
+          : this.#position(row, place && included.get(place)?.get(token.input));
       if (cause instanceof RangeError || / limit exceeded$/.test(cause.message)) throw tooMuch(at);
       if (cause instanceof ReconcileError) {
         throw new ReconcileError(

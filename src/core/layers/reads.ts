@@ -26,6 +26,9 @@ interface Read {
   signature: unknown;
 }
 
+/** All the files of a template are asked about the same few variables. */
+const readsOf = new WeakMap<Scope, Map<string, Read>>();
+
 /**
  * Runs `work` only for a scope that differs in something that it reads. A fleet renders one file for a thousand repos,
  * most of which give it the same values, so they share one result, and with it one hash and one merge.
@@ -33,18 +36,23 @@ interface Read {
 export function memoiseByReads<T>(work: (scope: Scope) => T): (scope: Scope) => Outcome<T> {
   const variants: Array<{ trace: Read[]; outcome: Outcome<T> }> = [];
   return (scope) => {
-    const signatures = new Map<string, unknown>();
-    const current = (id: string, path: readonly string[]) => remember(signatures, id, () => signatureAt(scope, path));
+    const known = remember(readsOf, scope, () => new Map());
+    const current = (id: string, path: readonly string[]) =>
+      remember(known, id, () => ({ id, path, signature: signatureAt(scope, path) }));
     // Reads are replayed in their order and only while they agree, so nothing is read that `work` would not read.
     const index = variants.findIndex(({ trace }) =>
-      trace.every((read) => current(read.id, read.path) === read.signature),
+      trace.every((read) => current(read.id, read.path).signature === read.signature),
     );
-    let [variant] = index < 0 ? [] : variants.splice(index, 1);
+    let variant = index < 0 ? undefined : variants.splice(index, 1)[0];
     if (!variant) {
       const paths = new Map<string, readonly string[]>();
       const result = attempt(() => work(watch(scope, [], (path) => paths.set(path.join("\0"), path))));
-      const trace = [...paths].map(([id, path]) => ({ id, path, signature: current(id, path) }));
-      variant = { trace, outcome: { result, reads: trace.flatMap(({ path }) => (path.length === 1 ? path : [])) } };
+      const trace: Read[] = [];
+      paths.forEach((path, id) => void trace.push(current(id, path)));
+      variant = {
+        trace,
+        outcome: { result, reads: trace.filter(({ path }) => path.length === 1).map(({ id }) => id) },
+      };
     }
     if (variants.unshift(variant) > VARIANTS) variants.pop();
     return variant.outcome;

@@ -24,7 +24,8 @@ const MAX_TAGS = 100_000;
 /** A template's text as Liquid may see it. Its own limits apply only once all is parsed. */
 export function sourceFor(text: string, at: Position): string {
   checkSize(text, MAX_MEGABYTES, at);
-  if (text.split(/\{[{%]/, MAX_TAGS + 2).length > MAX_TAGS + 1) throw tooLarge(`${MAX_TAGS} Liquid tags`, at);
+  if (text.length > MAX_TAGS && text.split(/\{[{%]/, MAX_TAGS + 2).length > MAX_TAGS + 1)
+    throw tooLarge(`${MAX_TAGS} Liquid tags`, at);
   return hideForeign(text);
 }
 
