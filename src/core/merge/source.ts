@@ -13,6 +13,8 @@ import { type Unwrapped, unwrap, wrap } from "./wrapping.js";
 export interface Source {
   text: string;
   file: string;
+  /** What the text reads as, if that is known. */
+  document?: Document | undefined;
 }
 
 /** A source that has been read for editing. */
@@ -29,9 +31,9 @@ export function openSources<const T extends readonly Source[]>(sources: T, forma
     format,
     wrappings.map(({ text }) => text),
   );
-  const open = ({ file }: Source, index: number): OpenSource => {
+  const open = ({ file, document: known }: Source, index: number): OpenSource => {
     const wrapping = wrappings[index] as Unwrapped;
-    const document = readDocument(wrapping.text, file, syntax);
+    const document = known?.syntax === syntax ? known : readDocument(wrapping.text, file, syntax);
     if (!document.repeated) return { file, document, wrapping };
     const { key, line } = document.repeated;
     throw new ReconcileError("layer", { file, line, message: `The key "${key}" is repeated.`, hint: "Keep one." });

@@ -43,6 +43,17 @@ describe("YAML", () => {
       '{\n  "m": {\n    "x": 1\n  }\n}\n',
       '{\n\t"a": {\n\t\t"b": 1\n\t},\n\t"m": {\n\t\t"x": 1\n\t}\n}\n',
     ],
+    ["keeps a line of spaces out of a block scalar", "a: 1\n    \nb: 1\n", "a: |\n  x\n", "a: |\n  x\n\nb: 1\n"],
+    ["keeps a line with a tab out of a block scalar", "a: 1\n \t\n", "b: >-\n x\n", "a: 1\nb: >-\n x\n\n"],
+    ["leaves a line of spaces that no scalar takes in", "a: |\n  x\n  \nb: 1\n", "b: 2\n", "a: |\n  x\n  \nb: 2\n"],
+    [
+      "keeps a comment out of a scalar that states its indentation",
+      "a: 1\n  # c\nb: 1\n",
+      "a: |2\n    x\n",
+      "a: |2\n    x\n# c\nb: 1\n",
+    ],
+    ["indents the bracket that closes an empty list", "  a: 1\n", "b: [\n ]\n", "  a: 1\n  b: [\n   ]\n"],
+    ["indents each line of an explicit key", "a: 1\n", "  ? b\n  : 1\n", "a: 1\n? b\n: 1\n"],
     ["ends a last block scalar with its line break", "a: 1", "b: |\n  x\n", "a: 1\nb: |\n  x\n"],
     [
       "keeps a comment out of the block scalar above it",
@@ -165,6 +176,18 @@ describe("a side that cannot be read", () => {
     ["toml", "a = 1\n\nb = \n", 3],
   ])("names the file and line in %s %j", async (format, text, line) => {
     await expect(deep(format, "", text)).rejects.toMatchObject({ code: "layer", problems: [{ file: "upper", line }] });
+  });
+
+  it("says what to do about a mistake that it knows", async () => {
+    const problems = [{ file: "upper", line: 2, hint: "Indent with spaces." }];
+    await expect(deep("yaml", "", "a:\n\tb: 1\n")).rejects.toMatchObject({ problems });
+  });
+
+  it("refuses to write a key where the one above would take its value", async () => {
+    await expect(deep("yaml", "? a\n", ": 1\n")).rejects.toMatchObject({
+      code: "layer",
+      problems: [{ file: "lower" }],
+    });
   });
 
   it.each([

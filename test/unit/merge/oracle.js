@@ -58,3 +58,11 @@ export function resolvedTo(side, text) {
   const conflict = /^<{7} repo\n([\s\S]*?)^\|{7} base\n[\s\S]*?^={7}\n([\s\S]*?)^>{7} .*\n/gm;
   return text.replace(conflict, side === "repo" ? "$1" : "$2");
 }
+
+/** What a deep merge of two values must give, where lists replace. */
+export function deepMerged(lower, upper, format) {
+  if (upper === null && format === "yaml") return lower ?? null;
+  if (lower?.constructor !== Object || upper?.constructor !== Object) return upper;
+  const entries = Object.entries(upper).map(([name, value]) => [name, deepMerged(lower[name], value, format)]);
+  return { ...lower, ...Object.fromEntries(entries) };
+}

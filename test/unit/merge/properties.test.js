@@ -10,7 +10,7 @@ import { settle } from "../../../src/core/need.js";
 import { disjointEdits } from "./edits.js";
 import { clean, merge } from "./merging.js";
 import { MESSY, scribbled, scribbles } from "./messy.js";
-import { parsed, reformattedLines, resolvedTo } from "./oracle.js";
+import { deepMerged, parsed, reformattedLines, resolvedTo } from "./oracle.js";
 import { printSample, SAMPLES } from "./samples.js";
 
 const holds = (numRuns, ...parts) => fc.assert(fc.asyncProperty(...parts), { seed: 1, numRuns });
@@ -97,13 +97,6 @@ it("patches a text as fast-json-patch patches its value", () => {
   );
 });
 
-function over(lower, upper, format) {
-  if (upper === null && format === "yaml") return lower ?? null;
-  if (lower?.constructor !== Object || upper?.constructor !== Object) return upper;
-  const entries = Object.entries(upper).map(([name, value]) => [name, over(lower[name], value, format)]);
-  return { ...lower, ...Object.fromEntries(entries) };
-}
-
 it("deep-merges texts of any layout as their values merge", () => {
   const style = fc.record({
     step: fc.constantFrom("  ", "    "),
@@ -123,7 +116,7 @@ it("deep-merges texts of any layout as their values merge", () => {
       ];
       for (const upper of uppers) {
         const merged = deepMerge(source(repo), source(upper), { format });
-        expect(parsed(merged, format)).toEqual(over(parsed(repo, format), parsed(upper, format)));
+        expect(parsed(merged, format)).toEqual(deepMerged(parsed(repo, format), parsed(upper, format)));
       }
       expect(deepMerge(source(repo), source(repo), { format })).toBe(repo);
     },
@@ -138,7 +131,7 @@ it("deep-merges awkward files as their values merge, in either order", () => {
     fc.pre(texts.every((text) => isValid(text, format)));
     for (const [lower, upper] of [texts, texts.toReversed()]) {
       const merged = deepMerge(source(lower), source(upper), { format });
-      expect(parsed(merged, format)).toEqual(over(parsed(lower, format), parsed(upper, format), format));
+      expect(parsed(merged, format)).toEqual(deepMerged(parsed(lower, format), parsed(upper, format), format));
     }
   });
 });

@@ -34,8 +34,7 @@ export class Cursor {
     return this.text.slice(0, Math.min(offset, this.text.length - 1)).split("\n").length - 1;
   }
 
-  fail(cause: string, line = this.lineAt(this.at)): never {
-    const hint = `Fix the ${this.syntax.toUpperCase()} there.`;
+  fail(cause: string, line = this.lineAt(this.at), hint = `Fix the ${this.syntax.toUpperCase()} there.`): never {
     throw new ReconcileError("layer", { file: this.file, line, message: `${cause}.`, hint });
   }
 

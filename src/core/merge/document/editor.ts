@@ -25,6 +25,16 @@ export function isCramped(frame: Collection, other: Collection): boolean {
   return (other.style !== "flow" || isOneLine(frame)) && !isOneLine(other) && commentsInside(other).length > 0;
 }
 
+/** `item` at another indentation, with its value left as it is. A key after `?` may have lines of its own. */
+function indented(item: Item, indent: string): Item {
+  return {
+    ...item,
+    indent,
+    before: shift(item.before, item.indent, indent),
+    head: shift(item.head, item.indent, indent),
+  };
+}
+
 /** Rewrites items and values of one document so that they can stand in another, and look as if written there. */
 export class Editor {
   /** Set once a value has had to change its form, and not just its indentation. */
@@ -63,7 +73,8 @@ export class Editor {
       ? undefined
       : remember(lastLines, into, () => into.items.findLast(({ value }) => !isTabular(value)));
     const indent = sibling?.indent ?? (item.inFlow === inFlow ? item.indent : "");
-    const target = { ...item, indent, inFlow, before: shift(item.before, item.indent, indent) };
+    const target = indented(item, indent);
+    target.inFlow = inFlow;
     if (inFlow !== item.inFlow) {
       this.reshaped = true;
       target.head = inFlow ? flowHead(item, this.#syntax) : this.#headWithColon(item);
@@ -133,7 +144,11 @@ export class Editor {
     const [first] = node.items;
     const isLaidOut = this.#hasSource && roleOf(source) === roleOf(target);
     const sameRole = isLaidOut || node.style !== "block";
-    if (!first || (source.indent === target.indent && sameRole && !this.restyles)) return node;
+    if (!first) {
+      const close = node.style === "flow" ? shift(node.close, source.indent, target.indent) : node.close;
+      return close === node.close ? node : { ...node, close, text: undefined };
+    }
+    if (source.indent === target.indent && sameRole && !this.restyles) return node;
 
     let opening: string | undefined;
     let indentOf = (item: Item) => shift(`\n${item.indent}`, source.indent, target.indent).slice(1);
@@ -158,8 +173,7 @@ export class Editor {
     }
 
     const items = node.items.map((item) => {
-      const indent = indentOf(item);
-      const moved = { ...item, indent, before: shift(item.before, item.indent, indent) };
+      const moved = indented(item, indentOf(item));
       if (item === first && opening !== undefined) moved.before = opening + moved.before.trimStart();
       moved.comma = shift(item.comma, source.indent, target.indent);
       moved.value = this.#move(item, moved, false);

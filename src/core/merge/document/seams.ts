@@ -78,8 +78,14 @@ function after(previous: Item | undefined, gap: string, indent: string, frame: C
   }
   const text = previous && blockScalarAtEnd(previous.value);
   if (!text) return gap;
-  const depth = /\n( *)\S/.exec(text)?.[1]?.length ?? indent.length + 1;
-  const kept = /^.\d?\+/.test(text) ? gap.replace(/^(?:\n *(?=\n))+/, "") : gap;
+  // With a digit in its header, the scalar's first line may stand deeper than the rest has to.
+  const depth = /^.[-+]?(?![-+\d]).*?\n( *)[^ \n]/s.exec(text)?.[1]?.length ?? indent.length + 1;
+  const keepsBlanks = /^.\d?\+/.test(text);
+  const kept = gap.replace(/^(?:\n[ \t]*(?=\n))+/, (blanks) =>
+    keepsBlanks
+      ? ""
+      : blanks.replace(/[ \t]+/g, (space) => (space.length > depth || space.includes("\t") ? "" : space)),
+  );
   return kept.replace(/^((?:\n *(?=\n))*\n)( *)(?=#)/, (all, blank: string, spaces: string) =>
     spaces.length >= depth ? blank + indent : all,
   );
