@@ -12,10 +12,10 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, posix, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { promisify } from "node:util";
 import { ReconcileError } from "../../core/errors.js";
-import { checkInside, isInState, STATE_DIRECTORY } from "../../core/paths.js";
+import { checkInside, isInState, prefixOf, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, entryAt, isTree, lookup, MODE, type Tree, textOf, walk } from "../../core/tree.js";
 import { obstacleAt } from "../../core/update/obstacles.js";
 import { errorCode } from "./errors.js";
@@ -38,7 +38,14 @@ const PARTS = ["next", "new", "old"];
 const LISTS = ["undo.json", "steps.json"];
 
 /** A path with its blob id before and after. `null` is no file. */
-export type Step = [path: string, before: string | null, after: string | null];
+export interface Step {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** A step in `steps.json`. */
+type Row = [path: string, before: string | null, after: string | null];
 
 export interface Change {
   path: string;
@@ -47,7 +54,7 @@ export interface Change {
 }
 
 /** Where in the journal a step's file waits. Directories cost as much as files, so none is made without need. */
-function stagedAt([path, before]: Step, index: number): string {
+function stagedAt({ path, before }: Step, index: number): string {
   return before === null || isInState(path) ? `new/${path}` : `next/${index}`;
 }
 
@@ -86,29 +93,34 @@ function permissionsAfter(permissions: number, before: Entry, after: Entry): num
 
 /** Fills the journal, and changes nothing outside it. */
 export function prepare(root: string, journal: string, changes: readonly Change[]): Step[] {
-  const steps = changes.map(({ path, before, after }): Step => [path, before?.id ?? null, after?.id ?? null]);
+  const steps = changes.map(({ path, before, after }) => ({
+    path,
+    before: before?.id ?? null,
+    after: after?.id ?? null,
+  }));
   const made = new Set<string>();
   for (const name of PARTS) mkdirSync(join(journal, name));
-  for (const [index, { path, before, after }] of changes.entries()) {
-    if (!after) continue;
-    const staged = `${journal}/${stagedAt(steps[index] as Step, index)}`;
-    const parent = staged.slice(0, staged.lastIndexOf("/"));
-    if (!made.has(parent)) mkdirSync(parent, { recursive: true });
-    made.add(parent);
+  changes.forEach(({ path, before, after }, index) => {
+    if (!after) return;
+    const staged = stagedAt(steps[index] as Step, index);
+    const parent = prefixOf(staged);
+    if (made.size < made.add(parent).size) mkdirSync(`${journal}/${parent}`, { recursive: true });
     const permissions = before && before.mode !== MODE.symlink ? lstatSync(`${root}/${path}`).mode & 0o777 : undefined;
     if (before) keep(`${root}/${path}`, `${journal}/old/${index}`, before, permissions);
-    create(staged, after, before && permissions && permissionsAfter(permissions, before, after));
-  }
-  writeFileSync(join(journal, "steps.tmp"), JSON.stringify(steps));
+    create(`${journal}/${staged}`, after, before && permissions && permissionsAfter(permissions, before, after));
+  });
+  const rows = steps.map(({ path, before, after }): Row => [path, before, after]);
+  writeFileSync(join(journal, "steps.tmp"), JSON.stringify(rows));
   renameSync(join(journal, "steps.tmp"), join(journal, "steps.json"));
   return steps;
 }
 
-function removeEmptyParents(root: string, paths: readonly string[]): void {
+function removeEmptyDirectories(root: string, prefixes: ReadonlySet<string>): void {
   const now = diskTree(root);
-  for (const parent of new Set(paths.map((path) => posix.dirname(path)))) {
+  for (const prefix of prefixes) {
+    const directory = prefix.slice(0, -1);
     // The lookup follows no symlink.
-    if (isTree(lookup(now, parent))) removeEmpty(join(root, parent), root + sep);
+    if (isTree(lookup(now, directory))) removeEmpty(join(root, directory), root + sep);
   }
 }
 
@@ -126,21 +138,21 @@ const LAST = [STATE_DIRECTORY, "lock.json"];
 /** Takes the steps that are still to be taken. */
 export function finish(root: string, journal: string, steps: readonly Step[]): void {
   const done = new Set(readdirSync(join(journal, "old")));
-  const deletions = [...steps.entries()].filter(([index, [, , after]]) => after === null && !done.has(String(index)));
-  for (const [index, [path]] of deletions) renameSync(join(root, path), `${journal}/old/${index}`);
-  const written = new Set(steps.filter(([, , after]) => after !== null).map(([path]) => dirname(path)));
-  const emptied = steps.filter(([path, , after]) => after === null && !written.has(dirname(path)));
-  removeEmptyParents(
-    root,
-    emptied.map(([path]) => path),
-  );
+  const emptied = new Set<string>();
+  steps.forEach(({ path, after }, index) => {
+    if (after !== null) return;
+    emptied.add(prefixOf(path));
+    if (!done.has(String(index))) renameSync(`${root}/${path}`, `${journal}/old/${index}`);
+  });
+  for (const { path, after } of emptied.size > 0 ? steps : []) if (after !== null) emptied.delete(prefixOf(path));
+  removeEmptyDirectories(root, emptied);
 
   const waiting = new Set(readdirSync(join(journal, "next")));
-  for (const [index, [path]] of steps.entries()) {
-    if (waiting.has(String(index))) renameSync(`${journal}/next/${index}`, `${root}/${path}`);
-  }
+  steps.forEach(({ path, before }, index) => {
+    if (before !== null && waiting.has(String(index))) renameSync(`${journal}/next/${index}`, `${root}/${path}`);
+  });
 
-  const replaced = new Set(steps.filter(([, before]) => before !== null).map(([path]) => path));
+  const replaced = new Set(steps.filter(({ before }) => before !== null).map(({ path }) => path));
   const moveIn = (prefix: string) => {
     const children = readdirSync(`${journal}/new/${prefix}`, { withFileTypes: true });
     for (const child of children.sort((a, b) => LAST.indexOf(a.name) - LAST.indexOf(b.name))) {
@@ -170,14 +182,14 @@ export function undo(root: string, journal: string, steps: readonly Step[]): voi
   if (entryAt(saved, "steps.json")) renameSync(join(journal, "steps.json"), join(journal, "undo.json"));
   const now = diskTree(root);
   const ours = [...steps.entries()].filter(
-    ([index, step]) => !entryAt(saved, stagedAt(step, index)) && idAt(now, step[0]) === step[2],
+    ([index, step]) => !entryAt(saved, stagedAt(step, index)) && idAt(now, step.path) === step.after,
   );
-  const added = ours.filter(([, [, before]]) => before === null).map(([, [path]]) => path);
+  const added = ours.filter(([, { before }]) => before === null).map(([, { path }]) => path);
   for (const path of added) unlinkSync(join(root, path));
-  removeEmptyParents(root, added);
+  removeEmptyDirectories(root, new Set(added.map(prefixOf)));
 
   const cleared = diskTree(root);
-  for (const [index, [path, before]] of ours) {
+  for (const [index, { path, before }] of ours) {
     if (before === null || idAt(saved, `old/${index}`) !== before || obstacleAt(cleared, path, new Set())) continue;
     mkdirSync(dirname(join(root, path)), { recursive: true });
     renameSync(`${journal}/old/${index}`, join(root, path));
@@ -223,8 +235,10 @@ function readSteps(entry: Entry, file: string): Step[] {
     const hint = "Check the directory's files with git status, then delete the journal.";
     throw new ReconcileError("state", { file, message: "The journal of an interrupted run is damaged.", hint });
   }
-  for (const [path] of steps as Step[]) checkInside(path, { file });
-  return steps;
+  return (steps as Row[]).map(([path, before, after]) => {
+    checkInside(path, { file });
+    return { path, before, after };
+  });
 }
 
 /** Whether every step that is left would still do just what was planned. */
@@ -233,15 +247,21 @@ function canFinish(root: string, saved: Tree, steps: readonly Step[]): boolean {
   const staged = walk(saved, (path) => path === "old" || LISTS.includes(path));
   const now = diskTree(root);
   const contents = new Map(steps.map((step, index) => [step, staged.get(stagedAt(step, index))?.id ?? null]));
-  const left = steps.filter((step, index) => (step[2] === null ? !lookup(saved, `old/${index}`) : contents.get(step)));
-  const vacated = new Set(left.filter(([, , after]) => after === null).map(([path]) => path));
+  const left = steps.filter((step, index) =>
+    step.after === null ? !lookup(saved, `old/${index}`) : contents.get(step),
+  );
+  const vacated = new Set(left.filter(({ after }) => after === null).map(({ path }) => path));
   // Someone has taken a step back, as `git restore` does. Going on would record a change that the file lacks.
   const pending = new Set(left);
-  if (steps.some((step) => !pending.has(step) && step[1] !== step[2] && idAt(now, step[0]) === step[1])) return false;
+  if (steps.some((step) => !pending.has(step) && step.before !== step.after && idAt(now, step.path) === step.before))
+    return false;
   return (
-    new Set(left.map(([path]) => path)).size === vacated.size + staged.size &&
+    new Set(left.map(({ path }) => path)).size === vacated.size + staged.size &&
     left.every(
-      (step) => idAt(now, step[0]) === step[1] && contents.get(step) === step[2] && !obstacleAt(now, step[0], vacated),
+      (step) =>
+        idAt(now, step.path) === step.before &&
+        contents.get(step) === step.after &&
+        !obstacleAt(now, step.path, vacated),
     )
   );
 }

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
+import { remember } from "../../core/memo.js";
 import { gather, settle } from "../../core/need.js";
-import { checkInside } from "../../core/paths.js";
+import { checkInside, prefixOf } from "../../core/paths.js";
 import { entryAt, sameEntry, type Tree, type Writes } from "../../core/tree.js";
-import { obstacleAt } from "../../core/update/obstacles.js";
+import { isOccupied, obstacleAt } from "../../core/update/obstacles.js";
 import { diskError } from "./errors.js";
 import { type Change, discard, finish, inTheWay, prepare, recover, type Step, undo } from "./journal.js";
 import { diskTree } from "./tree.js";
@@ -66,19 +67,22 @@ async function inTurn(directory: string, work: (root: string, journal: string) =
 
 function changesTo(root: string, writes: Writes, basis: Tree | undefined): Change[] {
   const now = diskTree(root);
-  const vacated = new Set([...writes].filter(([, entry]) => !entry).map(([path]) => path));
+  const vacated = new Set([...writes.keys()].filter((path) => !writes.get(path)));
+  const known = new Map<string, boolean>();
+  // Nothing can stand in the way inside a directory that is yet to be made.
+  const isNew = (prefix: string) => remember(known, prefix, () => !isOccupied(now, prefix.slice(0, -1), vacated));
   const changes: Change[] = [];
-  for (const [path, after] of writes) {
+  writes.forEach((after, path) => {
     const before = entryAt(now, path);
     // Another run may just have done the same.
-    if (sameEntry(before, after)) continue;
+    if (sameEntry(before, after)) return;
     if (basis && !sameEntry(before, entryAt(basis, path))) {
       const message = `Nothing was written, because "${path}" changed while this run was at work.`;
       throw new ReconcileError("disk", { message, hint: "Run again." });
     }
-    const obstacle = before ? undefined : obstacleAt(now, path, vacated);
+    const obstacle = before || isNew(prefixOf(path)) ? undefined : obstacleAt(now, path, vacated);
     if (obstacle) throw inTheWay(root, obstacle.path);
     changes.push({ path, before, after });
-  }
+  });
   return changes;
 }

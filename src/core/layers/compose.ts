@@ -93,15 +93,18 @@ export function compose(graph: Graph, values: Values, onError?: OnError): Compos
   const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, report));
   for (const [index, layer] of graph.layers.entries()) {
     const steps = rendered[index] ?? [];
-    for (const placed of [...wideTombstones(layer, steps, stepsByPath.keys()), ...steps]) {
-      remember(stepsByPath, placed.step.path, () => []).push(placed);
+    for (const placed of wideTombstones(layer, steps, stepsByPath.keys()).concat(steps)) {
+      const earlier = stepsByPath.get(placed.step.path);
+      if (earlier) earlier.push(placed);
+      else stepsByPath.set(placed.step.path, [placed]);
     }
   }
 
   const files = new Map<string, OutputFile>();
-  const deleted = new Map<string, Contribution[]>();
+  const deleted = new Map<string, readonly Contribution[]>();
   const checkOutput = outputChecker();
-  gather(stepsByPath, ([path, steps]) => {
+  gather(stepsByPath.values(), (steps) => {
+    const { path } = (steps[0] as PlacedStep).step;
     const { contributions, reads, result } = foldSteps(path, steps, report);
     const last = contributions.at(-1);
     if (result && last) {
@@ -152,7 +155,7 @@ function withoutSecrets({ scope, secrets }: Values, onError: OnError): OnError {
 }
 
 function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError) {
-  const contributions: Contribution[] = [];
+  let contributions: readonly Contribution[] = [];
   let lower: Inherited | undefined;
   let reads: readonly string[] = [];
   let creator: GraphLayer | undefined;
@@ -174,7 +177,8 @@ function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError)
     lower = entry && { entry, file };
     reads = allReads;
     const { chosenBy, rendered } = step;
-    contributions.push({
+    // A `push` would reserve room for 16 more, for each file of the run.
+    contributions = contributions.concat({
       layer,
       source,
       strategy: isNew ? "create" : operation.strategy,
@@ -215,7 +219,9 @@ function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce"> {
       isEnforced: pathMatcher(globsOf(layer, "enforce")),
     }));
   return {
-    isOnce: (path) => rules.findLast((rule) => rule.isOnce(path) || rule.isEnforced(path))?.isEnforced(path) === false,
+    isOnce: (path) =>
+      rules.length > 0 &&
+      rules.findLast((rule) => rule.isOnce(path) || rule.isEnforced(path))?.isEnforced(path) === false,
     enforce: layers.flatMap((layer) => globsOf(layer, "enforce")),
   };
 }

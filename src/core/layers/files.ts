@@ -13,6 +13,7 @@ const OWN_FILES = new Set([...MANIFEST_FILES, PIN_FILE]);
 
 /** As `matcher`, but a directory's name covers all below it, and `!glob` takes paths out again. */
 export function pathMatcher(globs: readonly string[] = []): (path: string) => boolean {
+  if (globs.length === 0) return () => false;
   const deep = (some: readonly string[]) =>
     matcher(
       some

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { ReconcileError } from "../errors.js";
-import { checkInside, foldCase, isInState } from "../paths.js";
+import { checkInside, foldCase, isInState, prefixOf } from "../paths.js";
 import { type Entry, MODE } from "../tree.js";
 
 /** Returns a check to call for each file of an output: that it can be written on any system, and leads nowhere else. */
@@ -26,11 +26,14 @@ export function outputChecker(): (path: string, entry: Entry, file: string) => v
     return !other;
   };
 
+  let lastPrefix = "";
   return (path, entry, file) => {
     checkNotState(path, file);
     claim(path, false, file);
-    let directory = posix.dirname(path);
-    while (directory !== "." && claim(directory, true, file)) directory = posix.dirname(directory);
+    const prefix = prefixOf(path);
+    let directory = prefix === lastPrefix ? "" : prefix.slice(0, -1);
+    while (directory !== "" && claim(directory, true, file)) directory = prefixOf(directory).slice(0, -1);
+    lastPrefix = prefix;
     if (entry.mode === MODE.symlink) checkSymlink(path, entry.bytes.toString(), file);
   };
 }

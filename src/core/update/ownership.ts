@@ -17,6 +17,8 @@ export interface Ownership {
   keys: readonly string[];
 }
 
+const SHARED: Ownership = { once: false, enforced: false, keys: [] };
+
 const rulesByComposition = new WeakMap<Composition, ReturnType<typeof parseRules>>();
 
 function parseRules(rules: readonly string[]) {
@@ -31,8 +33,9 @@ function parseRules(rules: readonly string[]) {
 }
 
 export function ownershipOf(wanted: Composition, path: string): Ownership {
-  const rules = remember(rulesByComposition, wanted, () => parseRules(wanted.enforce));
   const once = wanted.isOnce(path);
+  if (!once && wanted.enforce.length === 0) return SHARED;
+  const rules = remember(rulesByComposition, wanted, () => parseRules(wanted.enforce));
   if (!once && rules.isEnforced(path)) return { once, enforced: true, keys: [] };
   const keys = rules.keys.filter(({ matches }) => matches(path)).map(({ pointer }) => pointer);
   if (keys.length > 0 && !formatOf(path)) {
