@@ -14,8 +14,9 @@ const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
 const { js, types, load } = compile("bundle");
 
 // @actions/core loads these for its OIDC client and its platform details, which nothing here calls. They bring in a
-// whole HTTP stack, which would double the time that an action takes to start.
-const UNUSED = ["@actions/http-client", "@actions/http-client/lib/auth", "@actions/exec"];
+// whole HTTP stack, which would double the time that an action takes to start. Liquid loads `module` to find partials
+// in packages, and we give it a file system of our own.
+const UNUSED = ["@actions/http-client", "@actions/http-client/lib/auth", "@actions/exec", "module"];
 
 // CommonJS, because Node starts it faster than an ES module.
 const { code, assets } = await ncc(join(js, "bundle.js"), {
@@ -39,14 +40,17 @@ rmSync(out, { recursive: true, force: true });
 // ncc would minify the entry alone, and nearly all the code is in lazy chunks. This also drops the unused parts of
 // libraries, which webpack only marks. The licences ship in their own file.
 function minify(name, source) {
-  const { code, errors } = minifySync(name, String(source), { compress: { target: "es2022" } });
+  const { code, errors } = minifySync(name, String(source), {
+    compress: { target: "es2022" },
+    codegen: { asciiOnly: true },
+  });
   if (errors.length > 0) throw new Error(`${name}: ${errors[0].message}`);
   return withSharedShapes(name, code);
 }
 for (const [name, { source }] of Object.entries({ ...assets, "index.js": { source: code } })) {
   write(name, name.endsWith(".js") ? minify(name, source) : source);
 }
-write("unused.js", "// Stands in for the parts of the Actions toolkit that are never called.\n");
+write("unused.js", "// Stands in for the parts of libraries that are never called.\n");
 write("package.json", '{ "type": "commonjs" }\n');
 
 // Once nothing is left to do, this spares Node taking its heap apart.

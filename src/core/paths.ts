@@ -4,6 +4,8 @@ import { type Entry, isTree, lookup, MODE, type Tree } from "./tree.js";
 
 /** Where a destination keeps its state. */
 export const STATE_DIRECTORY = ".treelay";
+/** Holds what the template last gave, each file under its blob id. */
+export const BASELINE_DIRECTORY = `${STATE_DIRECTORY}/baseline`;
 /** A template's lock of remote refs. */
 export const PIN_FILE = "treelay.lock";
 

@@ -55,15 +55,19 @@ export function entryOf(content: Buffer | string, mode: Mode = MODE.file): Entry
   return new MemoryEntry(typeof content === "string" ? Buffer.from(content) : content, mode);
 }
 
-export function withMode(entry: Entry, mode: Mode): Entry {
-  if (entry.mode === mode) return entry;
+/** An entry that has the bytes of `entry`, and reads them only when asked. */
+export function standIn(entry: Entry, mode: Mode, id: string): Entry {
   return {
     mode,
-    id: entry.id,
+    id,
     get bytes() {
       return entry.bytes;
     },
   };
+}
+
+export function withMode(entry: Entry, mode: Mode): Entry {
+  return entry.mode === mode ? entry : standIn(entry, mode, entry.id);
 }
 
 export function sameEntry(a: Pick<Entry, "id" | "mode"> | undefined, b: typeof a): boolean {

@@ -1,3 +1,5 @@
+// Liquid loads this when it first renders, which is after the flags have changed.
+import "node:perf_hooks";
 import { setFlagsFromString } from "node:v8";
 
 /**

@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
 import { gather, settle } from "../../core/need.js";
-import { checkInside, prefixOf } from "../../core/paths.js";
-import { entryAt, sameEntry, type Tree, type Writes } from "../../core/tree.js";
+import { BASELINE_DIRECTORY, checkInside, prefixOf } from "../../core/paths.js";
+import { entryAt, MODE, sameEntry, standIn, type Tree, type Writes } from "../../core/tree.js";
 import { isOccupied, obstacleAt } from "../../core/update/obstacles.js";
 import { diskError } from "./errors.js";
 import { type Change, discard, finish, inTheWay, prepare, recover, type Step, undo } from "./journal.js";
@@ -74,6 +74,11 @@ function changesTo(root: string, writes: Writes, basis: Tree | undefined): Chang
   const changes: Change[] = [];
   writes.forEach((after, path) => {
     const before = entryAt(now, path);
+    if (before && !after && prefixOf(path) === `${BASELINE_DIRECTORY}/`) {
+      // Nobody edits these, and each is named by its id, so one that goes is not read.
+      changes.push({ path, before: standIn(before, MODE.file, basename(path)), after });
+      return;
+    }
     // Another run may just have done the same.
     if (sameEntry(before, after)) return;
     if (basis && !sameEntry(before, entryAt(basis, path))) {

@@ -1,5 +1,6 @@
 import { orNothing } from "../errors.js";
 import { formatOf } from "../merge/format.js";
+import { keyEditing } from "../merge/on-demand.js";
 import { onDemand } from "../need.js";
 import { revisionOf } from "../place.js";
 import type { Entry } from "../tree.js";
@@ -9,7 +10,6 @@ import { type Graph, layerName } from "./graph.js";
 import type { FileOrigin, LayerRow } from "./report.js";
 import { isText } from "./strategies.js";
 
-const keys = onDemand(() => import("../merge/keys.js"));
 const unified = onDemand(() => import("../merge/unified.js"));
 
 export function layerRows({ layers }: Graph): LayerRow[] {
@@ -75,7 +75,7 @@ function keysOf(path: string, contributions: readonly Contribution[]): FileOrigi
   const format = formatOf(path);
   const read = (entry: Entry | undefined) => {
     if (!format || !entry || !isText(entry)) return undefined;
-    return orNothing(() => keys().keyValues({ text: entry.bytes.toString(), file: path }, format));
+    return orNothing(() => keyEditing().keyValues({ text: entry.bytes.toString(), file: path }, format));
   };
   let owners: Map<string, { layer: string; value: string }> | undefined;
   for (const { entry, content, strategy, layer } of contributions) {

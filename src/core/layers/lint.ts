@@ -1,7 +1,8 @@
 import { attempt, type Problem, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { formatOf } from "../merge/format.js";
-import { gather, onDemand } from "../need.js";
+import { keyEditing } from "../merge/on-demand.js";
+import { gather } from "../need.js";
 import { fileIn } from "../place.js";
 import type { Entry } from "../tree.js";
 import { pathMatcher } from "./files.js";
@@ -11,8 +12,6 @@ import { liquid } from "./render.js";
 import { rulesOf } from "./rules.js";
 import { isText } from "./strategies.js";
 import type { ValueInputs } from "./variables.js";
-
-const keys = onDemand(() => import("../merge/keys.js"));
 
 export interface Findings {
   /** Each of these stops a build. */
@@ -64,7 +63,7 @@ function syntaxFaults(path: string, entry: Entry): readonly Problem[] {
   const format = formatOf(path);
   if (!format || !isText(entry)) return [];
   return remember(parsed, entry, () => {
-    const result = attempt(() => keys().keyValues({ text: entry.bytes.toString(), file: path }, format));
+    const result = attempt(() => keyEditing().keyValues({ text: entry.bytes.toString(), file: path }, format));
     return result instanceof ReconcileError ? result.problems : [];
   });
 }

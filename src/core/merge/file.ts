@@ -18,8 +18,6 @@ import { drawMarkers } from "./markers.js";
 import { mergeStructured } from "./structured-file.js";
 import { unwrap, wrap } from "./wrapping.js";
 
-export { hasMarkers } from "./markers.js";
-
 export interface FileMergeInput {
   path: string;
   /** Absent in an adoption, or when the baseline is lost. */

@@ -1,6 +1,6 @@
 import { isOpaque } from "../merge/compare.js";
-import { mergeFile } from "../merge/file.js";
 import { isClean, mergeLines, type Sides } from "../merge/lines.js";
+import { merging } from "../merge/on-demand.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, isTree, sameEntry, type Tree, type Writes } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
@@ -63,7 +63,7 @@ const byLines: MergeContent = (_, { base, repo, template }) => {
 };
 
 const byStructure: MergeContent = (path, sides) => {
-  const merged = mergeFile({ path, ...sides, layer: "" });
+  const merged = merging().mergeFile({ path, ...sides, layer: "" });
   return merged.kind === "clean" ? merged.bytes : undefined;
 };
 

@@ -1,7 +1,8 @@
 import { orNothing } from "../errors.js";
 import { layersOf, type OutputFile } from "../layers/compose.js";
 import { isOpaque } from "../merge/compare.js";
-import { hasMarkers, mergeFile } from "../merge/file.js";
+import { hasMarkers } from "../merge/markers.js";
+import { merging } from "../merge/on-demand.js";
 import { unifiedDiff } from "../merge/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
@@ -136,6 +137,7 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   const labels = layersOf(template).map((label) => (label === "." ? "template" : label));
   const layer = labels.join(" + ") || template.layer;
   const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes };
+  const { mergeFile } = merging();
   const merged = mergeFile({ path, layer, ...versions, adoption: !base, prefer });
   const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;
   if (merged.kind === "binary") return rejected(ours, theirs, `${why} A binary or very large file cannot be merged.`);

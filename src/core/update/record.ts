@@ -1,11 +1,10 @@
 import { createHash } from "node:crypto";
 import { spelt } from "../data/node.js";
 import { ReconcileError } from "../errors.js";
-import { STATE_DIRECTORY } from "../paths.js";
+import { BASELINE_DIRECTORY, STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, entryOf, isTree, MODE, subtree, type Tree, type Writes, withMode } from "../tree.js";
 import {
   ANSWERS_FILE,
-  BASELINE_DIRECTORY,
   BASELINE_FILE,
   type BaselineFile,
   LOCK_FILE,

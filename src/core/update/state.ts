@@ -6,14 +6,13 @@ import { type DataNode, entriesOf, toPlain } from "../data/node.js";
 import { attempt, type Position, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { checkInside, isInState, STATE_DIRECTORY } from "../paths.js";
+import { BASELINE_DIRECTORY, checkInside, isInState, STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, MODE, type Mode, type Tree, textOf } from "../tree.js";
 
 export const LOCK_FILE = `${STATE_DIRECTORY}/lock.json`;
 export const ANSWERS_FILE = `${STATE_DIRECTORY}/answers.json`;
 export const BASELINE_FILE = `${STATE_DIRECTORY}/baseline.json`;
 export const MANIFEST_FILE = `${STATE_DIRECTORY}/manifest.json`;
-export const BASELINE_DIRECTORY = `${STATE_DIRECTORY}/baseline`;
 export const STATE_VERSION = 1;
 
 const sourceSchema = v.variant("kind", [
@@ -136,7 +135,7 @@ const isTexts = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((each) => typeof each === "string");
 
 /** A file with a row per path. It has thousands, so only a failure pays for the parser that knows lines. */
-function readRows(tree: Tree, file: string): Map<string, unknown> {
+function readRows(tree: Tree, file: string): Record<string, unknown> {
   const entry = entryAt(tree, file);
   if (!entry) throw damaged(file, "This part of the state is missing.");
   const text = textOf(entry);
@@ -148,7 +147,7 @@ function readRows(tree: Tree, file: string): Map<string, unknown> {
     rows = toPlain(parseJson(text, { file }, "state"));
   }
   if (!isRecord(rows)) throw damaged(file, "This is not a map of paths.");
-  return new Map(Object.entries(rows));
+  return Object.setPrototypeOf(rows, null);
 }
 
 function baselineFile(path: string, id: unknown, row: unknown): BaselineFile {
@@ -182,8 +181,11 @@ export function readState(tree: Tree): State | undefined {
   const files = withRepairHint(() => {
     const ids = readRows(tree, BASELINE_FILE);
     const rows = readRows(tree, MANIFEST_FILE);
-    const paths = [...new Set([...ids.keys(), ...rows.keys()])];
-    return new Map(paths.map((path) => [path, baselineFile(path, ids.get(path), rows.get(path))]));
+    const files = new Map<string, BaselineFile>();
+    for (const path of Object.keys(ids).concat(Object.keys(rows).filter((each) => !(each in ids)))) {
+      files.set(path, baselineFile(path, ids[path], rows[path]));
+    }
+    return files;
   });
   return { ...lock, answers: readAnswers(tree), files };
 }
