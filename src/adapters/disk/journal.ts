@@ -1,24 +1,20 @@
 import {
-  chmodSync,
-  linkSync,
   lstatSync,
   mkdirSync,
   readdirSync,
   renameSync,
   rmdir,
   rmdirSync,
-  symlinkSync,
   unlink,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { promisify } from "node:util";
 import { ReconcileError } from "../../core/errors.js";
 import { checkInside, isInState, prefixOf, STATE_DIRECTORY } from "../../core/paths.js";
-import { type Entry, entryAt, isTree, lookup, MODE, type Tree, textOf, walk } from "../../core/tree.js";
+import { type Entry, entryAt, isTree, lookup, type Tree, textOf, walk } from "../../core/tree.js";
 import { obstacleAt } from "../../core/update/obstacles.js";
-import { errorCode } from "./errors.js";
+import { sideBySide } from "./side-by-side.js";
 import { diskTree } from "./tree.js";
 import { removeEmpty } from "./turn.js";
 
@@ -34,7 +30,7 @@ import { removeEmpty } from "./turn.js";
  * All that can fill the disk happens before `steps.json`. What follows is renames.
  */
 
-const PARTS = ["next", "new", "old"];
+export const PARTS = ["next", "new", "old"];
 const LISTS = ["undo.json", "steps.json"];
 
 /** A path with its blob id before and after. `null` is no file. */
@@ -47,72 +43,16 @@ export interface Step {
 /** A step in `steps.json`. */
 type Row = [path: string, before: string | null, after: string | null];
 
-export interface Change {
-  path: string;
-  before: Entry | undefined;
-  after: Entry | undefined;
-}
-
 /** Where in the journal a step's file waits. Directories cost as much as files, so none is made without need. */
-function stagedAt({ path, before }: Step, index: number): string {
+export function stagedAt({ path, before }: Step, index: number): string {
   return before === null || isInState(path) ? `new/${path}` : `next/${index}`;
 }
 
-function create(file: string, entry: Entry, permissions?: number): void {
-  if (entry.mode === MODE.symlink) {
-    try {
-      symlinkSync(entry.bytes, file);
-      return;
-    } catch (error) {
-      // Where links need a privilege, do as git does: write a file that holds the target.
-      if (errorCode(error) !== "EPERM") throw error;
-    }
-  }
-  const mode = permissions ?? (entry.mode === MODE.executable ? 0o777 : 0o666);
-  writeFileSync(file, entry.bytes, { mode, flag: "wx" });
-  // The umask has had its say on `mode`.
-  if (permissions !== undefined) chmodSync(file, permissions);
-}
-
-/** A second name costs less than a copy, and keeps the file's owner and times for an undo. */
-function keep(file: string, backup: string, entry: Entry, permissions: number | undefined): void {
-  try {
-    if (entry.mode === MODE.symlink) create(backup, entry);
-    else linkSync(file, backup);
-  } catch {
-    // Not every file system has hard links.
-    create(backup, entry, permissions);
-  }
-}
-
-/** A file keeps its permissions. If its executable bit changes, it does so for whoever may read the file. */
-function permissionsAfter(permissions: number, before: Entry, after: Entry): number {
-  if (before.mode === after.mode) return permissions;
-  return after.mode === MODE.executable ? permissions | 0o100 | ((permissions & 0o444) >> 2) : permissions & ~0o111;
-}
-
-/** Fills the journal, and changes nothing outside it. */
-export function prepare(root: string, journal: string, changes: readonly Change[]): Step[] {
-  const steps = changes.map(({ path, before, after }) => ({
-    path,
-    before: before?.id ?? null,
-    after: after?.id ?? null,
-  }));
-  const made = new Set<string>();
-  for (const name of PARTS) mkdirSync(join(journal, name));
-  changes.forEach(({ path, before, after }, index) => {
-    if (!after) return;
-    const staged = stagedAt(steps[index] as Step, index);
-    const parent = prefixOf(staged);
-    if (made.size < made.add(parent).size) mkdirSync(`${journal}/${parent}`, { recursive: true });
-    const permissions = before && before.mode !== MODE.symlink ? lstatSync(`${root}/${path}`).mode & 0o777 : undefined;
-    if (before) keep(`${root}/${path}`, `${journal}/old/${index}`, before, permissions);
-    create(`${journal}/${staged}`, after, before && permissions && permissionsAfter(permissions, before, after));
-  });
+/** From here on the steps count, and a run that dies is finished or undone by the next. */
+export function commit(journal: string, steps: readonly Step[]): void {
   const rows = steps.map(({ path, before, after }): Row => [path, before, after]);
   writeFileSync(join(journal, "steps.tmp"), JSON.stringify(rows));
   renameSync(join(journal, "steps.tmp"), join(journal, "steps.json"));
-  return steps;
 }
 
 function removeEmptyDirectories(root: string, prefixes: ReadonlySet<string>): void {
@@ -197,15 +137,15 @@ export function undo(root: string, journal: string, steps: readonly Step[]): voi
 }
 
 /** Freeing a file may wait for the disk, so all go side by side. A recursive `rm` would look at each one first. */
-async function clear(directory: string): Promise<void> {
-  const [removeFile, removeDirectory] = [promisify(unlink), promisify(rmdir)];
-  const removals = readdirSync(directory, { withFileTypes: true }).map((child) => {
-    const path = `${directory}/${child.name}`;
-    return child.isDirectory() ? clear(path).then(() => removeDirectory(path)) : removeFile(path);
+function clear(directory: string): Promise<void> {
+  return sideBySide((done) => {
+    for (const child of readdirSync(directory, { withFileTypes: true })) {
+      const path = `${directory}/${child.name}`;
+      const next = done();
+      if (child.isDirectory()) clear(path).then(() => rmdir(path, next), next);
+      else unlink(path, next);
+    }
   });
-  // None may still be at work when a failure ends the turn.
-  await Promise.allSettled(removals);
-  await Promise.all(removals);
 }
 
 /** Empties the journal. The list goes first: without it, what is left means nothing. */

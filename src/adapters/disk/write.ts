@@ -6,7 +6,8 @@ import { BASELINE_DIRECTORY, checkInside, prefixOf } from "../../core/paths.js";
 import { entryAt, MODE, sameEntry, standIn, type Tree, type Writes } from "../../core/tree.js";
 import { isOccupied, obstacleAt } from "../../core/update/obstacles.js";
 import { diskError } from "./errors.js";
-import { type Change, discard, finish, inTheWay, prepare, recover, type Step, undo } from "./journal.js";
+import { discard, finish, inTheWay, recover, type Step, undo } from "./journal.js";
+import { type Change, prepare } from "./prepare.js";
 import { diskTree } from "./tree.js";
 import { journalsIn, takeTurn } from "./turn.js";
 
@@ -22,7 +23,7 @@ export async function applyWrites(directory: string, writes: Writes, basis?: Tre
   await inTurn(directory, async (root, journal) => {
     let steps: Step[];
     try {
-      steps = prepare(root, journal, changesTo(root, writes, basis));
+      steps = await prepare(root, journal, changesTo(root, writes, basis));
     } catch (error) {
       await discard(journal);
       throw error;
