@@ -67,7 +67,8 @@ export class Overlay {
     const [below, above] = [lower.value as Collection, upper.value as Collection];
     const { holder, items } = this.roomFor(lower, upper);
     const frame = holder.value as Collection;
-    const places = new Map(below.items.map((item, index) => [item.key ?? item, index]));
+    const places = new Map<string | Item, number>();
+    below.items.forEach((item, index) => void places.set(item.key ?? item, index));
     const additions =
       above.kind === "map" && above.items.some(({ key }) => key === "<<") && !this.#takesMergeKey(below, above)
         ? flattened(above, this.upper).items
@@ -110,6 +111,7 @@ export class Overlay {
 
 /** The lower gap, and after its comments those of the upper one that say something else. */
 function joinComments(lower: string, upper: string, indent: string): string {
+  if (!hasComment(upper)) return lower;
   const own = commentsOf(lower);
   const known = new Set(own.map((comment) => comment.trim()));
   const added = commentsOf(upper).filter((comment) => !known.has(comment.trim()));

@@ -24,7 +24,7 @@ function mandatoryFiles(wanted: Composition, isExcluded: IsExcluded) {
 /** Identifies all that a template wants of a repo, whichever layer or commit it came from. */
 export function outputId(wanted: Composition, isExcluded?: IsExcluded): string {
   const files = managedFiles(wanted, isExcluded);
-  return baselineId(files.map(({ path, ownership }) => [path, baselineOf(wanted, path, ownership)]));
+  return baselineId(new Map(files.map(({ path, ownership }) => [path, baselineOf(wanted, path, ownership)])));
 }
 
 /** Whether an update has nothing to bring. It reads only what `pathsToCheck` lists. May throw a `Need`. */

@@ -21,8 +21,9 @@ const GIT_FILES = {
 };
 
 /** One hash of a baseline. What a create-once file holds is left out, because no repo takes a change to it. */
-export function baselineId(files: Iterable<readonly [string, BaselineFile]>): string {
-  const rows = Array.from(files, ([path, { once, mode, id }]) => `${path}\0${once ? "once" : `${mode} ${id}`}\0`);
+export function baselineId(files: ReadonlyMap<string, BaselineFile>): string {
+  const rows: string[] = [];
+  files.forEach(({ once, mode, id }, path) => void rows.push(`${path}\0${once ? "once" : `${mode} ${id}`}\0`));
   return createHash("sha256").update(rows.sort().join("")).digest("hex");
 }
 

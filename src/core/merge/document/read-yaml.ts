@@ -16,6 +16,8 @@ import { type Collection, collectionOf, type Document, type Item, itemOf, type N
 const BLOCK_HEADER = /[|>][-+\d]*/y;
 /** Space, comments, directives and end marks: all that can stand between two documents. */
 const BETWEEN_DOCUMENTS = /(?:\s|#.*|(?<=\n)(?:%.*|\.\.\.(?=\s)))*/y;
+/** The rest of a line, any blank ones, and a line that holds only a comment. */
+const NEXT_COMMENT = /[ \t]*(?:#[^\n]*)?(?:\n[ \t]*(?=\n))*\n([ \t]*)#[^\n]*/y;
 /** Null, booleans and numbers in the core schema of YAML 1.2. */
 const CORE_VALUE =
   /^(?:|~|null|Null|NULL|true|True|TRUE|false|False|FALSE|0o[0-7]+|0x[\da-fA-F]+|[-+]?(?:(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|\.(?:inf|Inf|INF))|\.(?:nan|NaN|NAN))$/;
@@ -146,14 +148,10 @@ class YamlReader {
   /** Takes the comments after a collection that are indented as its items are. */
   #commentsAt(indent: string): string {
     const { cursor } = this;
-    const gap = cursor.text.slice(cursor.at, cursor.gapEnd());
-    if (!gap.includes("#")) return "";
-    let end = 0;
-    for (const comment of gap.matchAll(/\n([ \t]*)#[^\n]*/g)) {
-      if (!comment[1]?.startsWith(indent)) break;
-      end = comment.index + comment[0].length;
-    }
-    return cursor.take(cursor.at + end);
+    let end = cursor.at;
+    NEXT_COMMENT.lastIndex = end;
+    while (NEXT_COMMENT.exec(cursor.text)?.[1]?.startsWith(indent)) end = NEXT_COMMENT.lastIndex;
+    return cursor.take(end);
   }
 
   #flow(event: MappingEvent | SequenceEvent, open: string, holder: Item): Collection {
