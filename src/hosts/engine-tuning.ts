@@ -8,7 +8,9 @@ import { setFlagsFromString } from "node:v8";
  */
 const FLAGS: Record<"fleet" | "directory", Record<number, string>> = {
   fleet: { 20: "--interrupt-budget=2000000", 24: "--invocation-count-for-turbofan=45000" },
-  directory: { 20: "--interrupt-budget=160000 --max-inlined-bytecode-size-cumulative=200" },
+  directory: {
+    20: "--interrupt-budget=250000 --max-inlined-bytecode-size-cumulative=150 --max-inlined-bytecode-size=60 --max-bytecode-size-for-early-opt=0",
+  },
 };
 
 /**

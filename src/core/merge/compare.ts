@@ -3,7 +3,7 @@ import { splitLines } from "./diff.js";
 
 /** Git's own test: a NUL among the first 8,000 bytes. */
 export function isBinary(bytes: Buffer): boolean {
-  return bytes.subarray(0, 8000).includes(0);
+  return (bytes.length > 8000 ? bytes.subarray(0, 8000) : bytes).includes(0);
 }
 
 const MAX_TEXT_MEGABYTES = 16;

@@ -21,14 +21,14 @@ const ARRAY_KEYS = ["id", "name", "key", "repo", "uses"];
 let last: Omit<Source, "file"> | undefined;
 
 /** A comment with no item of its own indentation below it. A reader may give it to another value than the merge did. */
-const LOOSE_COMMENT = /^( *)#.*$(?!\r?\n\1\S)/m;
+const LOOSE_COMMENT = /^( *)#.*$(?!\n\1\S)/m;
 
 /**
  * Merges `upper` into the text of `lower`. A side that does not parse is an error with its file and line. May throw a
  * `Need`.
  */
 export function deepMerge(lower: Source, upper: Source, options: DeepMergeOptions): string {
-  const document = last?.text === lower.text ? last.document : undefined;
+  const document = last?.text === lower.text && !LOOSE_COMMENT.test(lower.text) ? last.document : undefined;
   const [below, above] = openSources([{ text: lower.text, file: lower.file, document }, upper], options.format);
   const [ours, theirs] = [documentsOf(below.document), documentsOf(above.document)];
   if (theirs.length === 0) return lower.text;
@@ -45,15 +45,15 @@ export function deepMerge(lower: Source, upper: Source, options: DeepMergeOption
   const stream = value as Collection;
   const isPlain = isSimple(below) && isSimple(above) && !overlay.upper.reshaped && !overlay.lower.reshaped;
   const text = saveSource(below, stream, isPlain);
-  const readsAlike =
-    isPlain && isOneMap(below) && isOneMap(above) && text.length <= MAX_VALUES && !LOOSE_COMMENT.test(text);
+  const isUnwrapped = below.wrapping.text === lower.text;
+  const readsAlike = isPlain && isUnwrapped && isOneMap(below) && isOneMap(above) && text.length <= MAX_VALUES;
   last = readsAlike ? { text, document: { syntax: below.document.syntax, stream, hasAnchors: false } } : undefined;
   return text;
 }
 
 /** Whether its lines mean the same wherever they stand. A key after `?` takes in a `:` on the next line. */
 function isSimple({ document, wrapping }: OpenSource): boolean {
-  return document.syntax !== "toml" && !document.hasAnchors && !/(?<![^\s[{,])\?\s/.test(wrapping.text);
+  return document.syntax !== "toml" && !document.hasAnchors && !/\?(?<![^\s[{,].)\s/.test(wrapping.text);
 }
 
 function isOneMap({ document: { syntax, stream } }: OpenSource): boolean {
