@@ -75,7 +75,8 @@ function changesTo(root: string, writes: Writes, basis: Tree | undefined): Chang
   const changes: Change[] = [];
   writes.forEach((after, path) => {
     const before = entryAt(now, path);
-    if (before && !after && prefixOf(path) === `${BASELINE_DIRECTORY}/`) {
+    const prefix = prefixOf(path);
+    if (before && !after && prefix === `${BASELINE_DIRECTORY}/`) {
       // Nobody edits these, and each is named by its id, so one that goes is not read.
       changes.push({ path, before: standIn(before, MODE.file, basename(path)), after });
       return;
@@ -86,7 +87,7 @@ function changesTo(root: string, writes: Writes, basis: Tree | undefined): Chang
       const message = `Nothing was written, because "${path}" changed while this run was at work.`;
       throw new ReconcileError("disk", { message, hint: "Run again." });
     }
-    const obstacle = before || isNew(prefixOf(path)) ? undefined : obstacleAt(now, path, vacated);
+    const obstacle = before || isNew(prefix) ? undefined : obstacleAt(now, path, vacated);
     if (obstacle) throw inTheWay(root, obstacle.path);
     changes.push({ path, before, after });
   });

@@ -35,12 +35,14 @@ const writes = {
   dir: "d",
   "shared/b": "b",
   "fresh/deep/z": "z",
+  "fresh/twin": "z",
 };
 const after = Object.fromEntries(Object.entries({ ...before, ...writes }).filter(([, text]) => text !== null));
 
 const WRITERS = [
   "mkdirSync",
   "writeFileSync",
+  "copyFile",
   "chmodSync",
   "linkSync",
   "renameSync",
@@ -59,7 +61,9 @@ async function withFaults(fails, work) {
     fs[name] = (...args) => {
       if (!fails(calls++, name)) return original(...args);
       failed = true;
-      throw Object.assign(new Error("no space"), { code: "ENOSPC", syscall: name });
+      const error = Object.assign(new Error("no space"), { code: "ENOSPC", syscall: name });
+      if (name.endsWith("Sync")) throw error;
+      setImmediate(args.at(-1), error);
     };
   }
   syncBuiltinESMExports();
