@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import ncc from "@vercel/ncc";
 import { minifySync } from "oxc-minify";
 import { compile, root } from "./compile.js";
+import { withPlainExports } from "./exports.js";
 import { withSharedShapes } from "./spreads.js";
 
 const out = resolve(process.argv[2]);
@@ -40,7 +41,7 @@ rmSync(out, { recursive: true, force: true });
 // ncc would minify the entry alone, and nearly all the code is in lazy chunks. This also drops the unused parts of
 // libraries, which webpack only marks. The licences ship in their own file.
 function minify(name, source) {
-  const { code, errors } = minifySync(name, String(source), {
+  const { code, errors } = minifySync(name, withPlainExports(name, String(source)), {
     compress: { target: "es2022" },
     codegen: { asciiOnly: true },
   });

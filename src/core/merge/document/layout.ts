@@ -1,4 +1,3 @@
-import { remember } from "../../memo.js";
 import { breaksLine } from "./gaps.js";
 import { type Collection, type Document, type Item, isCollection, isTabular } from "./model.js";
 
@@ -20,24 +19,29 @@ const kindOf = ({ style, kind }: Collection) => (style === "flow" ? "map" : kind
 
 /** The steps that most of a document's first collections take. */
 export function layoutOf({ stream, syntax }: Document): Layout {
-  const layout: Layout = {};
-  const votes = new Map<string, { count: number }>();
-  const most = { map: 0, list: 0 };
+  const steps: Record<Collection["kind"], string[]> = { map: [], list: [] };
   let samples = 0;
-  const visit = (item: Item) => {
-    const { key, value } = item;
-    if (!isCollection(value)) return;
+  const visit = (item: Item, value: Collection) => {
+    const { key } = item;
     const step = key !== undefined || (value.style === "flow" && syntax !== "yaml") ? stepOf(item) : undefined;
     if (step !== undefined) {
-      const kind = kindOf(value);
-      const vote = remember(votes, kind + step, () => ({ count: 0 }));
-      if (++vote.count > most[kind]) [most[kind], layout[kind]] = [vote.count, step];
+      steps[kindOf(value)].push(step);
       samples++;
     }
-    for (const each of value.items) if (samples < SAMPLES) visit(each);
+    for (let index = 0; index < value.items.length && samples < SAMPLES; index++) {
+      const each = value.items[index] as Item;
+      if (isCollection(each.value)) visit(each, each.value);
+    }
   };
-  for (const item of stream.items) visit(item);
-  return layout;
+  for (const item of stream.items) if (isCollection(item.value)) visit(item, item.value);
+  return { map: commonest(steps.map), list: commonest(steps.list) };
+}
+
+/** Of those that are equally common, the one that got there first. */
+function commonest(steps: readonly string[]): string | undefined {
+  if (new Set(steps).size <= 1) return steps[0];
+  const counts = steps.map((step, index) => steps.slice(0, index).filter((each) => each === step).length);
+  return steps[counts.indexOf(Math.max(...counts))];
 }
 
 /**
