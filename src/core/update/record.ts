@@ -28,9 +28,12 @@ export function baselineId(files: ReadonlyMap<string, BaselineFile>): string {
 }
 
 /** A JSON map with a line for each key, so that git merges and shows a change to one file as one line. */
-function printRows<T>(rows: ReadonlyMap<string, T>, pick: (row: T) => unknown): string {
-  const line = (key: string) => `  ${JSON.stringify(key)}: ${JSON.stringify(pick(rows.get(key) as T))}`;
-  return rows.size === 0 ? "{}\n" : `{\n${[...rows.keys()].sort().map(line).join(",\n")}\n}\n`;
+function rowPrinter<T>(rows: ReadonlyMap<string, T>): (print: (row: T) => string) => string {
+  const sorted = [...rows.keys()]
+    .sort()
+    .map((key) => ({ head: `  ${JSON.stringify(key)}: `, row: rows.get(key) as T }));
+  return (print) =>
+    rows.size === 0 ? "{}\n" : `{\n${sorted.map(({ head, row }) => head + print(row)).join(",\n")}\n}\n`;
 }
 
 function manifestRow({ layer, producedBy, mode, once, secret, movedTo, gone }: BaselineFile) {
@@ -69,12 +72,19 @@ export function stateWrites(
   const defaulted = next.defaulted?.length ? next.defaulted : undefined;
   const lock = { version: STATE_VERSION, source, lineage, output, defaulted, conflicts };
   put(LOCK_FILE, `${JSON.stringify(lock, null, 2)}\n`);
-  put(ANSWERS_FILE, printRows(next.answers, spelt));
+  put(
+    ANSWERS_FILE,
+    rowPrinter(next.answers)((answer) => JSON.stringify(spelt(answer))),
+  );
+  const printFiles = rowPrinter(next.files);
   put(
     BASELINE_FILE,
-    printRows(next.files, ({ id }) => id),
+    printFiles(({ id }) => `"${id}"`),
   );
-  put(MANIFEST_FILE, printRows(next.files, manifestRow));
+  put(
+    MANIFEST_FILE,
+    printFiles((file) => JSON.stringify(manifestRow(file))),
+  );
   for (const [name, text] of Object.entries(GIT_FILES)) put(`${STATE_DIRECTORY}/${name}`, text);
   return writes;
 }

@@ -61,9 +61,10 @@ export class Cursor {
   gapEnd(acrossLines = true): number {
     const { text } = this;
     let { at } = this;
-    while (at < text.length) {
+    for (const { length } = text; at < length; ) {
       const code = text.charCodeAt(at);
-      if (isSpace(code) || (acrossLines && code === NEWLINE)) at++;
+      if (code > 47) break;
+      if (code === NEWLINE ? acrossLines : code === 32 || isSpace(code)) at++;
       else if (this.syntax === "json" ? code === 47 && text[at + 1] === "/" : code === 35) at = text.indexOf("\n", at);
       else if (this.syntax === "json" && code === 47 && text[at + 1] === "*") {
         const end = text.indexOf("*/", at + 2);
