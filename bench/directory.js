@@ -52,12 +52,14 @@ async function measure(count, shares) {
     copier: { prepare: () => copyOf(theirApp), run: (app) => copier(["update"], app), check, rounds },
   });
 
+  // Files that an update has just deleted can slow the next `cp` on ext4, which would flatter the ratio.
+  const lowest = Math.min(compiled.floor, updated.floor);
   return Object.entries({ compile: compiled, update: updated }).map(([job, times]) => [
     `${job}, ${count.toLocaleString("en")} files${shares ? ", three times the YAML" : ""}`,
-    milliseconds(times.floor),
-    ratio(times.ours, times.floor),
-    ratio(times.copier, times.floor),
-    ratio(times.bare, times.floor),
+    milliseconds(lowest),
+    ratio(times.ours, lowest),
+    ratio(times.copier, lowest),
+    ratio(times.bare, lowest),
   ]);
 }
 

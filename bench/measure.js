@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const BUNDLE = resolve(process.env.BENCH_BUNDLE ?? fileURLToPath(new URL("../dist", import.meta.url)));
-export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7);
+export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 15);
 
 const scratch = mkdtempSync(join(tmpdir(), "stagefreight-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
