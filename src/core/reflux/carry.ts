@@ -1,7 +1,7 @@
 import { isText } from "../layers/strategies.js";
 import { diffLines, type Hunk, splitLines } from "../merge/diff.js";
-import { mergeFile } from "../merge/file.js";
 import { formatOf } from "../merge/format.js";
+import { merging } from "../merge/on-demand.js";
 import { type Entry, entryOf, sameEntry, withMode } from "../tree.js";
 
 /** Lines `[from, to)` give way to `lines`. */
@@ -53,6 +53,6 @@ export function carry(path: string, before: Entry, after: Entry, onto: Entry): E
     const carried = carryLines(before, after, onto);
     return carried && withMode(carried, mode);
   }
-  const merged = mergeFile({ path, layer: "", base: before.bytes, repo: onto.bytes, template: after.bytes });
+  const merged = merging().mergeFile({ path, layer: "", base: before.bytes, repo: onto.bytes, template: after.bytes });
   return merged.kind === "clean" ? entryOf(merged.bytes, mode) : undefined;
 }

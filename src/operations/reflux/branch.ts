@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { ForgeRepo } from "../../adapters/forges/forge.js";
 import type { LayerClone } from "../../adapters/git/clone.js";
 import { ReconcileError } from "../../core/errors.js";
-import { mergeFile } from "../../core/merge/file.js";
+import { merging } from "../../core/merge/on-demand.js";
 import { settle } from "../../core/need.js";
 import type { Origin } from "../../core/place.js";
 import type { BranchReport } from "../../core/reflux/report.js";
@@ -82,7 +82,7 @@ async function stackOn(clone: LayerClone, tip: string, request: BranchRequest, t
       const isOurs = messages.length > 0 && messages.every((text) => text.split("\n").includes(trailer));
       const merged = await settle(() => {
         const sides = base && theirs && wanted && { base: base.bytes, repo: wanted.bytes, template: theirs.bytes };
-        return sides && mergeFile({ path, layer: "", ...sides, prefer: isOurs ? "repo" : undefined });
+        return sides && merging().mergeFile({ path, layer: "", ...sides, prefer: isOurs ? "repo" : undefined });
       });
       if (merged?.kind === "clean") entry = entryOf(merged.bytes, wanted?.mode);
       else if (!isOurs) throw refuseBranch(request.branch, `it has another change to ${path}`);

@@ -182,6 +182,20 @@ it("takes everything back at once when one write fails, and names the cause", as
   );
 });
 
+it("finishes a journal as release 1.0.0 wrote it", async () => {
+  const root = directoryWith({ changed: "old", gone: "g" });
+  const [old, fresh, gone] = ["old", "new", "g"].map((text) => entryOf(text).id);
+  const journal = writeFiles(join(root, ".treelay/journal-1-elsewhere-1"), {
+    "steps.json": `[["changed","${old}","${fresh}"],["gone","${gone}",null],["a/b",null,"${fresh}"]]`,
+    "next/0": "new",
+    "old/0": "old",
+    "new/a/b": "new",
+  });
+  fs.utimesSync(journal, 0, 0);
+  await recoverWrites(root);
+  expect(readFiles(root)).toEqual({ changed: "new", "a/b": "new" });
+});
+
 it("leaves no directory behind when a first write fails", async () => {
   const parent = directoryWith();
   await withFaults(
