@@ -1,1 +1,1 @@
-// Stands in for the parts of the Actions toolkit that are never called.
+// Stands in for the parts of libraries that are never called.

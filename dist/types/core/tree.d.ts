@@ -27,6 +27,8 @@ export declare function isTree(node: Entry | Tree | undefined): node is Tree;
 export declare function isRegularFile(node: Entry | Tree | undefined): node is Entry;
 export declare function objectId(type: string, bytes: Buffer): string;
 export declare function entryOf(content: Buffer | string, mode?: Mode): Entry;
+/** An entry that has the bytes of `entry`, and reads them only when asked. */
+export declare function standIn(entry: Entry, mode: Mode, id: string): Entry;
 export declare function withMode(entry: Entry, mode: Mode): Entry;
 export declare function sameEntry(a: Pick<Entry, "id" | "mode"> | undefined, b: typeof a): boolean;
 /** The text of a file that we interpret, without its byte order mark. */
