@@ -4,7 +4,7 @@ const REQUIRE = /^__(webpack|nccwpck)_require__$/;
 
 /**
  * Webpack exports each name through a getter, so until V8 has optimised it, a call into another module is two calls.
- * This assigns the values at the module's end instead. A module keeps its getters if one of the names is ever assigned to.
+ * This assigns the values at the module's end instead. One with a variable among them keeps its getters.
  */
 export function withPlainExports(name, code) {
   const textOf = ({ start, end }) => code.slice(start, end);

@@ -39,6 +39,18 @@ function keep(file: string, backup: string, entry: Entry, permissions: number | 
   }
 }
 
+/** A copy also sets the permissions, which some mounts refuse. Writing the file gives the error that counts. */
+function copy(from: string, to: string, entry: Entry, done: (error?: unknown) => void): void {
+  copyFile(from, to, constants.COPYFILE_EXCL, (refused) => {
+    try {
+      if (refused) create(to, entry);
+    } catch (error) {
+      return done(error);
+    }
+    done();
+  });
+}
+
 /** A file keeps its permissions. If its executable bit changes, it does so for whoever may read the file. */
 function permissionsAfter(permissions: number, before: Entry, after: Entry): number {
   if (before.mode === after.mode) return permissions;
@@ -78,7 +90,7 @@ export async function prepare(root: string, journal: string, changes: readonly C
   await sideBySide((done) => {
     for (const { entry, first, twins } of alike.values()) {
       create(first, entry);
-      for (const twin of twins) copyFile(first, twin, constants.COPYFILE_EXCL, done());
+      for (const twin of twins) copy(first, twin, entry, done());
     }
   });
   commit(journal, steps);

@@ -116,6 +116,16 @@ it("takes everything back on a disk that has no hard links", async () => {
   expect(readFiles(root, { state: true })).toEqual(before);
 });
 
+it("writes equal files on a disk that refuses to copy", async () => {
+  const root = directoryWith(before);
+  const outcome = await withFaults(
+    (_, name) => name === "copyFile",
+    () => applyWrites(root, writesOf(writes)),
+  );
+  expect(outcome).toEqual({ error: undefined, failed: true });
+  expect(readFiles(root)).toEqual(after);
+});
+
 it("keeps a file's permissions, and writes executables and links", async () => {
   const root = directoryWith({ private: "1", script: "1" });
   fs.chmodSync(join(root, "private"), 0o600);
