@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { mergeRequestVariables, release } from "../../support/ci.js";
@@ -25,12 +25,20 @@ async function gitlab(project = "stagefreight/reconcile") {
   return forge;
 }
 
+/** The runner copies a project's components into one folder side by side, and fails if two of the copies create it. */
+function createComponentFolders(cwd, text) {
+  for (const [, project] of text.matchAll(/component: \$CI_SERVER_FQDN\/(.+)\//g)) {
+    mkdirSync(`${cwd}/.gitlab-ci-local/includes/127.0.0.1/${project}/v1.0.0/templates`, { recursive: true });
+  }
+}
+
 /** Runs a pipeline on a shallow clone. Only the runner's own git has a login: the jobs have the variables. */
 async function pipeline(forge, text, { project = "acme/policy", branch = "main", variables, code: expected = 0 } = {}) {
   const cwd = directoryWith();
   await git(cwd, "clone", "-q", "--depth=1", "--branch", branch, forge.cloneUrl(project), ".");
   await git(cwd, "remote", "set-url", "origin", `${forge.url}/${project}.git`);
   writeFiles(cwd, { ".gitlab-ci.yml": text, ".git/info/exclude": ".gitlab-ci*\n" });
+  createComponentFolders(cwd, text);
   const home = directoryWith({
     gitconfig: `[http]\nextraHeader = Authorization: Basic ${btoa(`alice:${forge.token}`)}\n`,
   });
