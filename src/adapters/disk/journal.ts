@@ -1,19 +1,10 @@
-import {
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmdir,
-  rmdirSync,
-  unlink,
-  unlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { lstatSync, readdirSync, renameSync, rmdir, rmdirSync, unlink, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { checkInside, isInState, prefixOf, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, entryAt, isTree, lookup, type Tree, textOf, walk } from "../../core/tree.js";
 import { obstacleAt } from "../../core/update/obstacles.js";
+import { makeDirectory } from "./make-directory.js";
 import { sideBySide } from "./side-by-side.js";
 import { diskTree } from "./tree.js";
 import { removeEmpty } from "./turn.js";
@@ -131,7 +122,7 @@ export function undo(root: string, journal: string, steps: readonly Step[]): voi
   const cleared = diskTree(root);
   for (const [index, { path, before }] of ours) {
     if (before === null || idAt(saved, `old/${index}`) !== before || obstacleAt(cleared, path, new Set())) continue;
-    mkdirSync(dirname(join(root, path)), { recursive: true });
+    makeDirectory(dirname(join(root, path)));
     renameSync(`${journal}/old/${index}`, join(root, path));
   }
 }

@@ -4,6 +4,7 @@ import { prefixOf } from "../../core/paths.js";
 import { type Entry, MODE } from "../../core/tree.js";
 import { errorCode } from "./errors.js";
 import { commit, PARTS, type Step, stagedAt } from "./journal.js";
+import { makeDirectory } from "./make-directory.js";
 import { sideBySide } from "./side-by-side.js";
 
 export interface Change {
@@ -79,7 +80,7 @@ export async function prepare(root: string, journal: string, changes: readonly C
     if (!after) return;
     const staged = stagedAt(steps[index] as Step, index);
     const parent = prefixOf(staged);
-    if (made.size < made.add(parent).size) mkdirSync(`${journal}/${parent}`, { recursive: true });
+    if (made.size < made.add(parent).size) makeDirectory(`${journal}/${parent}`);
     const file = `${journal}/${staged}`;
     const known = alike.get(after.id);
     if (before || after.mode !== MODE.file) stage(root, journal, change, index, file);

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { mkdirSync, rmdirSync, statSync } from "node:fs";
+import { rmdirSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,6 +7,7 @@ import { ReconcileError } from "../../core/errors.js";
 import { STATE_DIRECTORY } from "../../core/paths.js";
 import { entryAt, isTree, lookup } from "../../core/tree.js";
 import { errorCode } from "./errors.js";
+import { makeDirectory } from "./make-directory.js";
 import { diskTree } from "./tree.js";
 
 const JOURNAL_NAME = /^journal-(\d+)-(.*)$/;
@@ -67,7 +68,7 @@ export async function takeTurn(
   const own = `journal-${process.pid}-${thisHost()}-${randomInt(2 ** 40)}`;
   const journal = join(directory, own);
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(10 + Math.random() * 90)) {
-    const made = mkdirSync(journal, { recursive: true }) ?? journal;
+    const top = makeDirectory(journal) ?? journal;
     try {
       const others = journalsIn(root).filter((name) => name !== own);
       if (others.some((name) => isAtWork(directory, name))) continue;
@@ -78,8 +79,6 @@ export async function takeTurn(
       );
     } finally {
       ownTurns.delete(own);
-      // On Windows `made` may carry a `\\?\` prefix.
-      const top = made.replace(/^\\\\\?\\/, "");
       removeEmpty(journal, top.length < directory.length ? top : directory);
     }
   }

@@ -6,6 +6,7 @@ import { once } from "../../core/memo.js";
 import { isPlainPath } from "../../core/paths.js";
 import { type Entry, isTree, MODE, objectId, type Tree } from "../../core/tree.js";
 import { errorCode } from "../disk/errors.js";
+import { makeDirectory } from "../disk/make-directory.js";
 import { withStaging } from "../disk/staging.js";
 import type { Snapshot } from "./fetch.js";
 import { listTree, treeIdOf } from "./objects.js";
@@ -73,7 +74,7 @@ export class CommitCache {
   save({ revision, objects }: Snapshot, replace: boolean): void {
     const target = join(this.#directory, "rev", revision);
     // Private repos end up here, so other users are kept out.
-    mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+    makeDirectory(dirname(target), 0o700);
     withStaging(this.#directory, "fetch-", (staging) => {
       const index: Record<string, string> = {};
       const tree = commitTree(revision, (type, id) => {

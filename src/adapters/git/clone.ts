@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { mkdirSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { quotePath } from "../../core/paths.js";
 import { DEFAULT_AUTHOR } from "../../core/proposal/settings.js";
 import type { Writes } from "../../core/tree.js";
 import { writingTo } from "../disk/errors.js";
+import { makeDirectory } from "../disk/make-directory.js";
 import { cacheDirectory } from "./cache.js";
 import { CloneCommits } from "./commits.js";
 import type { Commit } from "./objects.js";
@@ -37,7 +37,7 @@ export class LayerClone {
   /** Makes the clone or brings it up to date, with `revision` in it. Gives the name of the default branch. */
   async refresh(revision: string): Promise<string | undefined> {
     // The layer may be private, so other users are kept out.
-    writingTo(this.directory, () => mkdirSync(this.directory, { recursive: true, mode: 0o700 }));
+    writingTo(this.directory, () => makeDirectory(this.directory, 0o700));
     await this.#git(["init", "--quiet", "--bare", this.directory]);
     await this.#git(["config", `remote.${REMOTE}.url`, this.forge.remote.url]);
     const { remote } = this.forge;
