@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { directoryWith, writeFiles } from "../support/files.js";
@@ -74,6 +76,18 @@ describe("output", () => {
       /1\/2 acme.*2\/2 acme/s,
     );
     expect((await run("--dry-run")).stderr).toBe("");
+  });
+
+  it("takes Ctrl+D at a question for a cancellation, and not for success", async () => {
+    const cwd = directoryWith({ "template/treelay.yml": "variables: { name: { prompt: Name? } }\n" });
+    const child = spawn("script", ["-qec", `stty cols 80; ${program()} compile template app`, "/dev/null"], { cwd });
+    let shown = "";
+    child.stdout.on("data", (text) => {
+      if (!shown.includes("Name?") && (shown + text).includes("Name?")) child.stdin.write("\u0004");
+      shown += text;
+    });
+    const [code] = await once(child, "close");
+    expect([code, shown]).toEqual([2, expect.stringContaining("Cancelled. Nothing was written.")]);
   });
 
   it("may be cut short by its reader, but not lost", async () => {

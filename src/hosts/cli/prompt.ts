@@ -1,9 +1,12 @@
-import { isCancel, password, select, text } from "@clack/prompts";
+import { isCancel, password, select, text, updateSettings } from "@clack/prompts";
 import { ReconcileError } from "../../core/errors.js";
 import type { Question } from "../../operations/context.js";
 import { patchLines } from "../../report/diff.js";
 import { visible } from "../../report/text.js";
 import { print } from "./terminal.js";
+
+// Left alone, Ctrl+D closes the input with no answer, and the run ends as if it had succeeded.
+updateSettings({ aliases: { "\u0004": "cancel" } });
 
 /** Asks on stderr, so that a report on stdout can still be piped. An empty answer takes the default. */
 export async function ask({ message, default: fallback, choices, secret, patch }: Question): Promise<string> {
