@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type DataNode, fromPlain, mapOf, textAt } from "../data/node.js";
+import { type DataNode, fromPlain, textAt } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
 import { isAbsolutePath, parsePlainAddress, withoutPassword } from "../git-address.js";
 import { checkRequested } from "../layers/ref.js";
@@ -95,7 +95,7 @@ export function qualifyRefs(node: DataNode, forges: Forges, home: Source | undef
   const entries = gather(node.entries, ([key, value]) => {
     return [key, namesPresets(key, value) ? qualify(value) : qualifyRefs(value, forges, home)] as const;
   });
-  return mapOf(entries, node.at);
+  return { ...node, entries: new Map(entries) };
 }
 
 /** A map under `preset` or `presets` is ordinary data that happens to have that name. */

@@ -1,5 +1,5 @@
 import { MAX_DEPTH, MAX_VALUES, tooDeep, valuesIn } from "../data/limits.js";
-import { childrenOf, type DataNode, entriesOf, isNull, itemsOf, type MapNode, mapOf, textAt } from "../data/node.js";
+import { childrenOf, type DataNode, entriesOf, isNull, itemsOf, type MapNode, textAt } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
 import { describePosition, type Position, ReconcileError } from "../errors.js";
 import { isLocalUrl, refuseLocal } from "../git-address.js";
@@ -63,7 +63,7 @@ export function resolveSection(
       if ("kind" in part) given.push(...include(part, path, chain));
       else if (!namesPresets(...part)) entries.set(part[0], resolve(part[1], [...path, part[0]], chain));
     });
-    const own = mapOf(entries, node.at);
+    const own = { ...node, entries };
     if (isJoin) return joinSections(given, own, path.join("."));
     return refs.length > 0 ? overrideSection(given[0], own, path.join(".")) : own;
   };

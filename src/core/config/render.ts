@@ -1,4 +1,4 @@
-import { byId, type DataNode, entriesOf, mapOf, textNode } from "../data/node.js";
+import { byId, type DataNode, entriesOf, taggedAs, textNode } from "../data/node.js";
 import { attempt, ReconcileError } from "../errors.js";
 import { repoToken } from "../facts/identity.js";
 import type { Facts } from "../facts/registry.js";
@@ -11,10 +11,7 @@ type Meanings = ReadonlyMap<string, string>;
 function mapChildren(node: DataNode, change: (child: DataNode, key: string) => DataNode): DataNode {
   if (node.kind === "scalar" || tokensIn(node).length === 0) return node;
   if (node.kind === "map") {
-    return mapOf(
-      gather(node.entries, ([key, child]) => [key, change(child, key)] as const),
-      node.at,
-    );
+    return { ...node, entries: new Map(gather(node.entries, ([key, child]) => [key, change(child, key)] as const)) };
   }
   const ids = new Map([...byId(node)].map(([id, item]) => [item, id]));
   return { ...node, items: gather(node.items, (item) => change(item, ids.get(item) ?? "")) };
@@ -34,7 +31,7 @@ export function renderConfig(config: DataNode, facts: Facts, only?: readonly str
       gather(new Set(tokensIn(node)), expand);
       throw text;
     }
-    return text === node.text ? node : textNode(text, node.at);
+    return text === node.text ? node : taggedAs(textNode(text, node.at), node);
   };
   const fillSurface = (surface: DataNode, id: string) =>
     mapChildren(surface, (value, key) => {

@@ -7,26 +7,29 @@ import { remember } from "../memo.js";
  */
 export type DataNode = MapNode | ListNode | ScalarNode;
 
-export interface MapNode {
+interface Written {
+  at: Position;
+  /** A YAML tag that means something only to another tool, such as `!reference`. */
+  tag?: string;
+}
+
+export interface MapNode extends Written {
   kind: "map";
   entries: ReadonlyMap<string, DataNode>;
-  at: Position;
 }
 
-export interface ListNode {
+export interface ListNode extends Written {
   kind: "list";
   items: readonly DataNode[];
-  at: Position;
 }
 
-export interface ScalarNode {
+export interface ScalarNode extends Written {
   kind: "scalar";
   value: string | number | boolean | null;
   /** The value as written, without quotes. */
   text: string;
   /** It is text, which older YAML readers would take for something else without quotes. */
   needsQuotes?: boolean;
-  at: Position;
 }
 
 export type DataPath = ReadonlyArray<string | number>;
@@ -45,6 +48,12 @@ export function textNode(text: string, at: Position): ScalarNode {
 export function mapOf(entries: Iterable<readonly [string, DataNode | undefined]>, at: Position = {}): MapNode {
   const present = [...entries].filter((entry): entry is [string, DataNode] => entry[1] !== undefined);
   return { kind: "map", entries: new Map(present), at };
+}
+
+/** `node`, with the tag of the first that has one of the values that it was made from. */
+export function taggedAs<Node extends DataNode>(node: Node, ...sources: readonly DataNode[]): Node {
+  const tag = sources.find((source) => source.tag)?.tag;
+  return tag ? { ...node, tag } : node;
 }
 
 export function isNull(node: DataNode | undefined): boolean {
@@ -95,12 +104,10 @@ const pruned = new WeakMap<DataNode, DataNode>();
 /** A map without its keys that have no value, at any depth. The same node always gives the same result. */
 export function withoutEmptyKeys(node: DataNode): DataNode {
   if (node.kind !== "map") return node;
-  return remember(pruned, node, () =>
-    mapOf(
-      [...byId(node)].map(([key, value]) => [key, withoutEmptyKeys(value)]),
-      node.at,
-    ),
-  );
+  return remember(pruned, node, () => ({
+    ...node,
+    entries: new Map([...byId(node)].map(([key, value]) => [key, withoutEmptyKeys(value)])),
+  }));
 }
 
 /** The position of `path`, or of the nearest part of it that exists. */
@@ -133,7 +140,7 @@ export function mergeNodes(lower: DataNode | undefined, upper: DataNode): DataNo
   if (lower?.kind !== "map" || upper.kind !== "map") return upper;
   const entries = new Map(lower.entries);
   for (const [key, value] of upper.entries) entries.set(key, mergeNodes(entries.get(key), value));
-  return { kind: "map", entries, at: upper.at };
+  return taggedAs({ kind: "map", entries, at: upper.at }, upper, lower);
 }
 
 /** As `toPlain`, but a number that would print differently, such as `3.10` or `007`, stays text. */

@@ -8,7 +8,11 @@ const MAX_CHARACTERS = 2_000_000;
 const BLOCK = { tag: "", tagged: false, style: COLLECTION_STYLE.BLOCK };
 
 /** The library quotes whatever else needs it. A number is written as its author spelt it. */
-function scalar({ value, text, needsQuotes }: Pick<ScalarNode, "value" | "text" | "needsQuotes">): Node {
+function scalar({
+  value,
+  text,
+  needsQuotes,
+}: Pick<ScalarNode, "value" | "text" | "needsQuotes">): Extract<Node, { kind: "scalar" }> {
   const written = typeof value === "number" ? text : String(value);
   const { tagName } =
     typeof value === "string" ? CORE_SCHEMA.defaultScalarTag : CORE_SCHEMA.checkImplicitScalarTag(written);
@@ -17,6 +21,14 @@ function scalar({ value, text, needsQuotes }: Pick<ScalarNode, "value" | "text" 
 }
 
 function convert(node: DataNode): Node {
+  const { tag } = node;
+  if (!tag) return untagged(node);
+  // A tag with nothing after it would be taken for a text that lacks its quotes.
+  const value = node.kind === "scalar" && node.text === "" ? { ...node, needsQuotes: true } : node;
+  return { ...untagged(value), tag, tagged: true };
+}
+
+function untagged(node: DataNode): Exclude<Node, { kind: "alias" }> {
   if (node.kind === "scalar") {
     if (node.text.length > MAX_CHARACTERS) throw tooLarge(`${MAX_CHARACTERS} characters in one value`, node.at);
     return scalar(node);

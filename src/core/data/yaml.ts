@@ -1,4 +1,14 @@
-import { CORE_SCHEMA, EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
+import {
+  CORE_SCHEMA,
+  type DocumentEvent,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  type MappingEvent,
+  SCALAR_STYLE,
+  type ScalarEvent,
+  type SequenceEvent,
+} from "js-yaml";
 import { type ErrorCode, type Position, type Problem, ReconcileError } from "../errors.js";
 import type { Entry } from "../tree.js";
 import { checkSize, checkValues, MAX_DEPTH, MAX_VALUES, MAX_WRITTEN_VALUES, tooDeep, valuesIn } from "./limits.js";
@@ -8,6 +18,8 @@ import { utf8Text } from "./utf8.js";
 import { yamlEvents } from "./yaml-events.js";
 
 const MAX_MEGABYTES = 8;
+/** These say no more than the value itself does once it is read. */
+const CORE_TAG = /^!(!(null|bool|int|float|str|seq|map|merge))?$/;
 const NO_BREAK_HINT = "The file has no-break spaces, as text from a web page does. Replace them with plain ones.";
 
 export function readYaml(entry: Entry, origin: Position, code: ErrorCode): DataNode {
@@ -54,6 +66,7 @@ class NodeReader {
   readonly problems: Problem[] = [];
   readonly #anchors = new Map<string, Anchored | "open">();
   readonly #at: (offset: number) => Position;
+  #directives: DocumentEvent["directives"] = [];
   #index = 0;
   #values = 0;
   #deepest = 0;
@@ -69,7 +82,10 @@ class NodeReader {
   /** Those that hold something. */
   documents(): DataNode[] {
     const documents: DataNode[] = [];
-    while (this.events[this.#index++]) while (this.#hasNext()) documents.push(this.#read(this.#start(), 0));
+    while (this.#index < this.events.length) {
+      this.#directives = (this.events[this.#index++] as DocumentEvent).directives;
+      while (this.#hasNext()) documents.push(this.#read(this.#start(), 0));
+    }
     return documents.filter((document) => !isNull(document));
   }
 
@@ -92,13 +108,13 @@ class NodeReader {
 
   #read(at: Position, depth: number): DataNode {
     const event = this.events[this.#index++] as Extract<Event, { anchorStart: number }>;
-    if (event.anchorStart < 0) return this.#convert(event, at, depth);
     const anchor = this.text.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) return this.#alias(anchor, at, depth);
+    if (event.anchorStart < 0) return this.#tagged(event, at, depth);
     const [values, deepest] = [this.#values, this.#deepest];
     this.#anchors.set(anchor, "open");
     this.#deepest = depth;
-    const converted = this.#convert(event, at, depth);
+    const converted = this.#tagged(event, at, depth);
     this.#anchors.set(anchor, { node: converted, values: this.#values - values, height: this.#deepest - depth });
     this.#deepest = Math.max(deepest, this.#deepest);
     return converted;
@@ -122,6 +138,20 @@ class NodeReader {
     if (this.#values <= MAX_VALUES) return;
     const message = `Aliases expand to over ${MAX_VALUES} values.`;
     throw new ReconcileError("limit", { ...at, message, hint: "Use fewer aliases of aliases." });
+  }
+
+  #tagged(event: ScalarEvent | SequenceEvent | MappingEvent, at: Position, depth: number): DataNode {
+    const node = this.#convert(event, at, depth);
+    const written = this.text.slice(event.tagStart, event.tagEnd);
+    if (event.tagStart < 0 || CORE_TAG.test(written)) return node;
+    // A value may be printed in another file, where this one's %TAG lines do not hold.
+    const [, handle, name] = /^(!(?:[\w-]*!)?)([^<].*)$/.exec(written) ?? [];
+    const directive = this.#directives.find((each) => each.kind === "tag" && each.handle === handle);
+    const tag = directive?.kind === "tag" ? `!<${directive.prefix}${name}>` : written;
+    if (node.kind !== "scalar") return { ...node, tag };
+    // Its own reader may tell `!reset null` from `!reset "null"`.
+    const { style } = event as ScalarEvent;
+    return { ...node, tag, needsQuotes: style === SCALAR_STYLE.SINGLE_QUOTED || style === SCALAR_STYLE.DOUBLE_QUOTED };
   }
 
   #convert(event: Event, at: Position, depth: number): DataNode {
@@ -157,6 +187,7 @@ class NodeReader {
       const value = this.#read(here, depth + 1);
       const complain = (message: string, hint: string) => this.problems.push({ ...here, message, hint });
       if (key.kind !== "scalar") complain("A key is a map or a list.", 'Quote a value that starts with "{" or "[".');
+      else if (key.tag) complain(`${key.tag} is read as a tag on a key.`, "Remove it, or put the key in quotes.");
       else if (key.text.startsWith("\u00a0") && isPlain) complain("A key is not indented with spaces.", NO_BREAK_HINT);
       else if (key.text === "<<" && isPlain) {
         for (const source of value.kind === "list" ? value.items : [value]) {

@@ -11,6 +11,7 @@ import {
   mapOf,
   mergeNodes,
   nodeAt,
+  taggedAs,
   textAt,
   withEntries,
 } from "../data/node.js";
@@ -101,5 +102,5 @@ function overridden(lower: DataNode | undefined, upper: DataNode): DataNode {
   const namesAny = [...byId(upper)].some(([key, value]) => namesPresets(key, value));
   const entries = new Map([...lower.entries].filter(([key, value]) => !(namesAny && namesPresets(key, value))));
   for (const [key, value] of entriesOf(upper)) entries.set(key, overridden(entries.get(key), value));
-  return mapOf(entries, upper.at);
+  return taggedAs(mapOf(entries, upper.at), upper, lower);
 }
