@@ -202,6 +202,15 @@ describe("a governed repo", () => {
 });
 
 describe("facts from git", () => {
+  it("take the version from the release, of all the tags of its commit", async () => {
+    const repo = await localForge().createRepo("acme/api", { ".stagefreight.yml": 'v: "{version}"' });
+    for (const name of ["v1.9.0", "v1.10.0", "v1.10", "latest"]) await repo.git("tag", name);
+    for (const name of ["v1.10.0-rc.1", "v1"]) await repo.git("tag", "-m", name, name);
+    expect((await render(repo.directory)).json.v).toBe("1.10.0");
+    await repo.git("commit", "-q", "--allow-empty", "-m", "Later");
+    expect((await render(repo.directory)).json.v).toMatch(/^1\.10\.0-dev\+/);
+  });
+
   it("are right in a shallow clone too, or say why not", async () => {
     const forge = localForge();
     const repo = await forge.createRepo("acme/api", asFiles({ ".stagefreight.yml": identity() }));

@@ -31,8 +31,11 @@ const withheld = () =>
 /** In a reconcile, a volatile fact would open a pull request on every run. */
 export const WITHHELD: Volatile = { version: withheld, sha: withheld, branch: withheld, date: withheld };
 
-/** `1.2.3` on the tag `v1.2.3`, and `1.2.3-dev+<short sha>` after it. `described` is from `git describe --long`. */
-export function versionOf(described: string | undefined, sha: string): string {
-  const [, tag = "0.0.0", distance] = /^v?(.+)-(\d+)-g[\da-f]+$/.exec(described ?? "") ?? [];
-  return distance === "0" ? tag : `${tag}-dev+${sha.slice(0, 7)}`;
+/** Of the tags of one commit, a release counts before a prerelease, and both before a floating tag such as `v1`. */
+const BEST_TAGS = [/^v?\d+(\.\d+){2,}(\+|$)/, /^v?\d+\.\d+\.\d/, /^v?\d+\.\d+$/, /./];
+
+/** `1.2.3` on the tag `v1.2.3`, and `1.2.3-dev+<short sha>` after it. `tags` are one commit's, the highest first. */
+export function versionOf(tags: readonly string[], isAtHead: boolean, sha: string): string {
+  const [tag = "0.0.0"] = BEST_TAGS.flatMap((form) => tags.filter((each) => form.test(each)));
+  return tag.replace(/^v/, "") + (isAtHead ? "" : `-dev+${sha.slice(0, 7)}`);
 }

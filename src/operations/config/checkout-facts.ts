@@ -6,6 +6,8 @@ import { onDemand } from "../../core/need.js";
 import type { Context } from "../context.js";
 import type { Trust } from "../trust/trust.js";
 
+const VERSION_TAGS = ["v[0-9]*", "[0-9]*.[0-9]*"];
+
 export const NO_COMMIT = new Absent("the directory is in no git repo with a commit.", "Run this in a checkout.", true);
 const DETACHED = new Absent("no branch is checked out.", "Check out a branch.", true);
 const NO_TAGS = new Absent(
@@ -33,8 +35,13 @@ export function checkoutFacts(directory: string, context: Context, trust: Trust)
     version: onDemand(async () => {
       const head = (await open())?.head;
       if (head === undefined) return NO_COMMIT;
-      const described = await ask("describe", "--tags", "--long", "--match=v[0-9]*", "--match=[0-9]*.[0-9]*");
-      return described === undefined && (await isShallow()) ? NO_TAGS : versionOf(described, head);
+      const described = await ask("describe", "--tags", "--long", ...VERSION_TAGS.map((glob) => `--match=${glob}`));
+      const [, nearest, distance] = /^(.+)-(\d+)-g[\da-f]+$/.exec(described ?? "") ?? [];
+      if (nearest === undefined) return (await isShallow()) ? NO_TAGS : versionOf([], false, head);
+      // Between the tags of one commit, git chooses by their kind and age.
+      const at = `--points-at=refs/tags/${nearest}^{commit}`;
+      const listed = await ask("tag", "--list", "--no-column", "--sort=-version:refname", at, ...VERSION_TAGS);
+      return versionOf([...(listed?.split("\n") ?? []), nearest], distance === "0", head);
     }),
   };
 

@@ -133,12 +133,15 @@ describe("tokens", () => {
   });
 
   it.each([
-    ["v1.2.3-0-gabc1234", "1.2.3"],
-    ["v1.2.3-rc.1-0-gabc1234", "1.2.3-rc.1"],
-    ["1.2.3-4-gabc1234", "1.2.3-dev+0123456"],
-    [undefined, "0.0.0-dev+0123456"],
-  ])("reads the version from %s", (described, version) => {
-    expect(versionOf(described, SHA)).toBe(version);
+    [["v1.2.3"], true, "1.2.3"],
+    [["v1.2.3-rc.1", "v1"], true, "1.2.3-rc.1"],
+    [["v1.2.3-rc.1", "v1.2.3", "v1.2"], true, "1.2.3"],
+    [["v1", "1.2"], true, "1.2"],
+    [["v7"], true, "7"],
+    [["1.2.3"], false, "1.2.3-dev+0123456"],
+    [[], false, "0.0.0-dev+0123456"],
+  ])("reads the version from %j", (tags, isAtHead, version) => {
+    expect(versionOf(tags, isAtHead, SHA)).toBe(version);
   });
 });
 
