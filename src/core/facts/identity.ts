@@ -1,4 +1,4 @@
-import { groupOf, matchOrg, primaryOf, slugOf } from "../config/anchor.js";
+import { groupOf, matchOrg, noSuch, primaryOf, slugOf } from "../config/anchor.js";
 import { metadataFields } from "../config/schema.js";
 import { byId, type DataNode, itemsOf, nodeAt, textAt } from "../data/node.js";
 import { suggest } from "../suggest.js";
@@ -19,12 +19,19 @@ function written(node: DataNode): Provider {
   return (facts) => (node.kind === "scalar" && typeof node.value === "boolean" ? node.value : text(facts, node));
 }
 
+const NO_TEXT = new Absent(
+  "it has a YAML tag, or is a list of maps or lists.",
+  "Give it a plain value, or a list of plain values.",
+);
+
 /** Each value in a map as a fact, at any depth. */
 function membersIn(node: DataNode | undefined, prefix: readonly string[] = []): Member[] {
   if (node?.kind !== "map") return [];
-  return [...byId(node)].flatMap(([key, value]): Member[] =>
-    value.kind === "map" ? membersIn(value, [...prefix, key]) : [[[...prefix, key], written(value)]],
-  );
+  return [...byId(node)].flatMap(([key, value]): Member[] => {
+    if (value.kind === "map" && !value.tag) return membersIn(value, [...prefix, key]);
+    const isPlain = !value.tag && itemsOf(value).every((item) => item.kind === "scalar" && !item.tag);
+    return [[[...prefix, key], isPlain ? written(value) : () => NO_TEXT]];
+  });
 }
 
 function orgMembers(id: string, org: DataNode | undefined): Member[] {
@@ -107,7 +114,13 @@ export function identityFamilies(config: DataNode, moreOrgs?: DataNode): Familie
   const explicitOrg = textAt(config, "metadata", "org");
 
   const ownOrg = (facts: Facts): Member[] => {
-    if (explicitOrg !== undefined) return orgMembers(explicitOrg, nodeAt(orgs, explicitOrg));
+    if (explicitOrg !== undefined) {
+      const { at } = nodeAt(config, "metadata", "org") as DataNode;
+      const id = facts.expand(explicitOrg, at);
+      // Validation looks up only a name with no token in it.
+      if (id !== explicitOrg && !byId(orgs).has(id)) throw noSuch("org", id, byId(orgs).keys(), at);
+      return orgMembers(id, nodeAt(orgs, id));
+    }
     const anchor = location(facts);
     if (anchor === undefined) return [[[], () => NO_ANCHOR]];
     const id = matchOrg(orgs, anchor, primary?.project.at);

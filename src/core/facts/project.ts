@@ -5,6 +5,7 @@ import { attempt, ReconcileError } from "../errors.js";
 import { onDemand } from "../need.js";
 import { resolveInside } from "../paths.js";
 import { isTree, type Tree, textOf } from "../tree.js";
+import { identityFacts } from "./identity.js";
 import { licenseIn } from "./license.js";
 import { Absent, type Family, type Provider } from "./registry.js";
 
@@ -76,10 +77,11 @@ function readManifest(tree: Tree, manifest: Manifest, directory = "."): ReturnTy
 }
 
 /** The module of a build: the nearest manifest of its builder, from the directory that it builds up to the root. */
-function moduleOf(tree: Tree, build: DataNode | undefined): string | Absent {
+function moduleOf(config: DataNode, tree: Tree, build: DataNode | undefined): string | Absent {
   const chosen = manifestOf(build);
   const manifests = chosen ? [chosen] : MANIFESTS;
-  const from = posix.normalize(textAt(build, "from") ?? ".");
+  // Not by every fact, since a Go package may be spelt `{project.module}/cmd/x`.
+  const from = posix.normalize(identityFacts(config).expand(textAt(build, "from") ?? ".", nodeAt(build, "from")?.at));
   for (let directory = /^(\/|\.\.)/.test(from) ? "." : from; ; directory = posix.dirname(directory)) {
     for (const manifest of manifests) {
       const { name } = readManifest(tree, manifest, directory);
@@ -110,13 +112,13 @@ export function projectFamily(config: DataNode, tree: Tree, firstCommitDate: Fir
   };
   return {
     members: () => [
-      [["module"], () => moduleOf(tree, [...builds().values()].find(manifestOf))],
+      [["module"], () => moduleOf(config, tree, [...builds().values()].find(manifestOf))],
       [["license"], (facts) => facts.find("metadata.license") ?? licenseOf(tree)],
       [["since"], since],
     ],
     variant(name) {
       const build = name.startsWith("project.module:") ? builds().get(name.slice("project.module:".length)) : undefined;
-      return build && ((facts) => (manifestOf(build) ? moduleOf(tree, build) : facts.read("project.module")));
+      return build && ((facts) => (manifestOf(build) ? moduleOf(config, tree, build) : facts.read("project.module")));
     },
   };
 }

@@ -46,6 +46,22 @@ describe("identity", () => {
     expect(await fill("{org} {path.dockerhub}", { ...rivals, metadata: { org: "b" } })).toBe("b X/api");
   });
 
+  it.each(["[{ b: 1 }]", "[[b]]", "!env B", "[!env B]", "!join { b: 1 }"])(
+    "has no text for the var %s",
+    async (value) => {
+      expect((await repoWith(`vars: { a: ${value} }`)).facts.find("var:a")).toBeUndefined();
+      const { message } = await failureOf(repoWith(`vars: { a: ${value} }\nx: "{var:a}"`));
+      expect(message).toContain(".stagefreight.yml:2: {var:a} has no value");
+    },
+  );
+
+  it("fills in the tokens of an explicit org", async () => {
+    const sections = { ...identity("x/api"), vars: { owner: "acme" }, metadata: { org: "{var:owner}" } };
+    expect(await fill("{org} {path.dockerhub}", sections)).toBe("acme acmehq/api");
+    const mistyped = await failureOf(fill("", { ...sections, vars: { owner: "acne" } }));
+    expect(mistyped.message).toContain('There is no org "acne"');
+  });
+
   it("says why a group that is no org has no aliases", async () => {
     const { message } = await failureOf(fill("", identity("acne/api")));
     expect(message).toMatch(/\{org.handle\} has no value: the group "acne".*Did you mean "acme"/);
@@ -180,6 +196,14 @@ describe("project facts", () => {
     expect(
       await fill("{project.module}", { builds: { a: { builder: "rust", from: "./crates/cli/src/" } } }, files),
     ).toBe("cli");
+  });
+
+  it.each([
+    ["./services/{slug}", "inner"],
+    ["{project.module}/cmd/{slug}", "root"],
+  ])("finds the module of a build from %s", async (from, module) => {
+    const files = { "go.mod": "module root\n", "services/api/go.mod": "module inner\n" };
+    expect(await fill("{project.module}", { builds: { a: { builder: "go", from } } }, files)).toBe(module);
   });
 
   it("never takes another language's module for a builder's", async () => {
