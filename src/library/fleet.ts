@@ -1,10 +1,10 @@
-import { type DataNode, toPlain } from "../core/data/node.js";
+import { type DataNode, toJson } from "../core/data/node.js";
 import type { FleetReport } from "../core/fleet/report.js";
 import * as config from "../operations/config/config.js";
 import { contextOf } from "./host.js";
 import type * as Api from "./types.js";
 
-const plain = (node: DataNode) => toPlain(node) as Record<string, unknown>;
+const plain = (node: DataNode) => toJson(node) as Record<string, unknown>;
 
 export async function loadConfig(options: Api.ConfigOptions = {}): Promise<Record<string, unknown>> {
   return plain((await config.loadConfig(options, contextOf(options))).config.node);

@@ -1,4 +1,4 @@
-import { type DataNode, toPlain } from "../core/data/node.js";
+import { type DataNode, toJson } from "../core/data/node.js";
 import { printCommented, printYaml } from "../core/data/print-yaml.js";
 import { describePosition, type Position } from "../core/errors.js";
 import type { FactsReport, PresetsReport, RenderReport } from "../operations/config/config.js";
@@ -24,7 +24,7 @@ function sourcesOf(node: DataNode, path = ""): Array<[string, Position]> {
 }
 
 export function configView(report: RenderReport, explain = false): View {
-  const config = toPlain(report.config);
+  const config = toJson(report.config);
   const source = ({ at }: DataNode) => visible(describePosition(at) || "governance");
   return {
     json: explain ? { config, sources: Object.fromEntries(sourcesOf(report.config)) } : config,

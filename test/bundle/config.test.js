@@ -51,6 +51,11 @@ ci: null
     expect(parse(stdout, { version: "1.1" }).x).toEqual(["no", "22:22"]);
   });
 
+  it("gives JSON a number that it cannot hold as text", async () => {
+    const { json } = await render(repoOf("x: [1234567890123456789, -.inf, .nan, 9007199254740991, 0.50]\n"));
+    expect(json.x).toEqual(["1234567890123456789", "-.inf", ".nan", 9007199254740991, 0.5]);
+  });
+
   it("names every unknown fact of a text in one run", async () => {
     const { code, stderr } = await config("render", repoOf('x: "{var:a}/{var:b}/{var:a}"\n'));
     expect([code, stderr.match(/(?<=no fact )\S+/g)]).toEqual([2, ["{var:a}.", "{var:b}."]]);

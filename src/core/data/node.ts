@@ -115,10 +115,20 @@ export function positionOf(node: DataNode, ...path: DataPath): Position {
   return nodeAt(node, ...path)?.at ?? positionOf(node, ...path.slice(0, -1));
 }
 
+function plainOf(node: DataNode, staysText: (number: number, text: string) => boolean): unknown {
+  if (node.kind === "scalar")
+    return typeof node.value === "number" && staysText(node.value, node.text) ? node.text : node.value;
+  if (node.kind === "list") return node.items.map((item) => plainOf(item, staysText));
+  return Object.fromEntries([...node.entries].map(([key, value]) => [key, plainOf(value, staysText)]));
+}
+
 export function toPlain(node: DataNode): unknown {
-  if (node.kind === "scalar") return node.value;
-  if (node.kind === "list") return node.items.map(toPlain);
-  return Object.fromEntries([...node.entries].map(([key, value]) => [key, toPlain(value)]));
+  return plainOf(node, () => false);
+}
+
+/** As `toPlain`, but a number that JSON would change, such as a 19-digit id or `.inf`, stays text. */
+export function toJson(node: DataNode): unknown {
+  return plainOf(node, (number) => !(Math.abs(number) <= Number.MAX_SAFE_INTEGER));
 }
 
 export function fromPlain(value: unknown, at: Position = {}): DataNode {
@@ -145,7 +155,5 @@ export function mergeNodes(lower: DataNode | undefined, upper: DataNode): DataNo
 
 /** As `toPlain`, but a number that would print differently, such as `3.10` or `007`, stays text. */
 export function spelt(node: DataNode): unknown {
-  if (node.kind === "list") return node.items.map(spelt);
-  if (node.kind === "map") return Object.fromEntries([...node.entries].map(([key, value]) => [key, spelt(value)]));
-  return typeof node.value === "number" && String(node.value) !== node.text ? node.text : node.value;
+  return plainOf(node, (number, text) => String(number) !== text);
 }
