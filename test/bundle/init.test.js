@@ -37,6 +37,16 @@ it("starts a policy that opens a change, and a pointer that pulls the same one",
   });
 });
 
+it("writes a working config for a location that ends in .git, or for a repo named presets", async () => {
+  const forge = localForge();
+  const [policy, api] = await Promise.all([forge.createRepo("acme/policy"), forge.createRepo("acme/presets")]);
+  await cli(["init", "--project", "acme/policy.git", "--satellite", "acme/presets"], { cwd: policy.directory });
+  await policy.push({});
+  await cli(["init", "--policy", "acme/policy.git"], { cwd: api.directory });
+  const { json } = await cli(["config", "render", "--json"], { cwd: api.directory });
+  expect(json).toMatchObject({ repos: { primary: { project: "acme/presets" } } });
+});
+
 it("starts a policy that works in an empty directory, and says what to replace", async () => {
   const cwd = directoryWith();
   const { url, requests } = await serve(() => reply(404));

@@ -116,8 +116,8 @@ function anchorIn(config: DataNode, facts: Facts): Anchor | undefined {
   if (!primary) return undefined;
   const { at } = primary.project;
   const location = facts.get(`path.${primary.forge}`, at);
-  if (!isLocation(location)) {
-    const hint = 'Write "group/name", without the forge\'s address.';
+  if (!isLocation(location) || location.endsWith(".git")) {
+    const hint = 'Write "group/name", without the forge\'s address or ".git".';
     throw new ReconcileError("config", { ...at, message: `"${location}" is not a location.`, hint });
   }
   facts.get("org", at);

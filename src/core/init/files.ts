@@ -34,8 +34,9 @@ export function credentialsOf(provider: Provider): string | undefined {
 
 export function policyConfig({ provider, url, location, branch }: Site, satellites: readonly string[]): string {
   const credentials = credentialsOf(provider);
-  const isShared = (slug: string) => satellites.filter((each) => slugOf(each) === slug).length > 1;
-  const entries = satellites.map((at) => `${quoted(isShared(slugOf(at)) ? at : slugOf(at))}: ${quoted(at)}`);
+  const isTaken = (slug: string) =>
+    /^presets?$/.test(slug) || satellites.filter((each) => slugOf(each) === slug).length > 1;
+  const entries = satellites.map((at) => `${quoted(isTaken(slugOf(at)) ? at : slugOf(at))}: ${quoted(at)}`);
   const catalog = entries.length > 0 ? entries : [`# api: ${groupOf(location)}/api`];
   return `version: 1
 

@@ -52,7 +52,7 @@ export async function init(options: InitOptions, context: Context): Promise<Init
   }
   const address = policy === undefined || isLocation(policy) ? undefined : policyAddress(policy, context);
   const { site, hasOrigin } = await findSite(directory, options, address, context);
-  const source = policy === undefined ? undefined : (address ?? cloneUrl(site, policy));
+  const source = policy === undefined ? undefined : (address ?? cloneUrl(site, checkLocation(policy, "--policy")));
   if (source !== undefined && repoKey(source) === repoKey(cloneUrl(site, site.location))) {
     throw new ReconcileError("usage", {
       message: "--policy names this very repo.",

@@ -2,7 +2,7 @@ import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isDirectory } from "../../adapters/disk/place.js";
 import { runGit } from "../../adapters/git/process.js";
-import { isLocation } from "../../core/config/anchor.js";
+import { isLocation, splitLocation } from "../../core/config/anchor.js";
 import { ReconcileError } from "../../core/errors.js";
 import { isAbsolutePath, withoutPassword } from "../../core/git-address.js";
 import { type Provider, providerAt, type Site, splitRemote } from "../../core/init/site.js";
@@ -29,7 +29,7 @@ export function portableAddress(address: string, directory: string): string {
 }
 
 export function checkLocation(location: string, flag: string): string {
-  if (isLocation(location)) return location;
+  if (isLocation(location)) return splitLocation(location).location;
   const message = `"${withoutPassword(location)}" is not a location.`;
   throw new ReconcileError("usage", { message, hint: `Give ${flag} as group/name.` });
 }

@@ -55,6 +55,10 @@ describe("identity", () => {
     },
   );
 
+  it("refuses an anchor that ends in .git, which would end up in its slug and twice in its address", async () => {
+    expect((await failureOf(fill("", identity("acme/api.git")))).message).toContain("is not a location");
+  });
+
   it("fills in the tokens of an explicit org", async () => {
     const sections = { ...identity("x/api"), vars: { owner: "acme" }, metadata: { org: "{var:owner}" } };
     expect(await fill("{org} {path.dockerhub}", sections)).toBe("acme acmehq/api");
