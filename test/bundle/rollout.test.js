@@ -34,6 +34,24 @@ describe("a policy tree that is not fit to write from", () => {
     expect(await fleet.reconcile("--force")).toEqual({ api: "opened" });
   });
 
+  it("takes a pinned preset to the satellites only once the policy has committed its cache", async () => {
+    const forge = localForge();
+    const shared = await forge.createRepo("acme/shared", { "lint.yml": "lint: { a: 1 }" });
+    const tag = async () => {
+      await shared.git("tag", "-f", "v1");
+      await shared.git("push", "-qf", "origin", "v1");
+    };
+    await tag();
+    const fleet = await fleetOn(forge, { stack: { config: { lint: { preset: "acme/shared//lint.yml@v1" } } } });
+    await fleet.adopt();
+    await shared.push({ "lint.yml": "lint: { a: 2 }" });
+    await tag();
+    expect((await cli(["config", "presets", "--json"], { cwd: fleet.policy.directory })).json.cached).toHaveLength(2);
+    expect(await fleet.reconcile()).toEqual({ api: "in-sync" });
+    await fleet.policy.push({});
+    expect(await fleet.reconcile()).toEqual({ api: "opened" });
+  });
+
   it("writes from a detached tip with stray files, and ships no ignored file or checkout line ends", async () => {
     const { api, policy, reconcile } = await fleetOn(localForge(), { files: { ".gitignore": ".env\n" } });
     await policy.git("config", "core.autocrlf", "true");

@@ -59,7 +59,9 @@ export function governSatellite(
 
   const isVendored = satellite.stack.settings.vendor_presets;
   // A pin that the policy repo has committed is its decision. One that was merely fetched may be a tag that moved.
-  const isRequired = ({ kind, from }: Preset) => isVendored || (kind === "pinned" && from === "cache");
+  const isCommitted = (preset: Preset) =>
+    preset.from === "cache" && ![...cacheFiles([preset]).keys()].some((path) => policy.uncommitted?.includes(path));
+  const isRequired = (preset: Preset) => isVendored || (preset.kind === "pinned" && isCommitted(preset));
   const moreOrgs = nodeAt(policy.config.node, "orgs");
   return {
     config,

@@ -12,7 +12,7 @@ import { tolerate } from "../tolerance.js";
 import { readEntries, type Satellite } from "./catalog.js";
 
 /** What the config of a policy repo says, before its catalog is read. */
-export interface PolicyBase extends Pick<PolicyOptions, "openPublic"> {
+export interface PolicyBase extends Pick<PolicyOptions, "openPublic" | "uncommitted"> {
   root: Place;
   config: Config;
   anchor: Anchor;
@@ -50,6 +50,8 @@ export interface PolicyOptions {
   source?: Required<Source>;
   /** The path of `root` in its repo. */
   directory?: string;
+  /** The paths of `root` that differ from its commit. */
+  uncommitted?: readonly string[];
 }
 
 /** Reads and validates a policy repo's config and catalog, with all their problems in one error. May throw a `Need`. */
@@ -95,6 +97,7 @@ export function readGovernance(root: Place, { defaultBranch, refresh, source, ..
     files,
     open,
     openPublic: options.openPublic,
+    uncommitted: options.uncommitted,
     readPreset,
   };
   const satellites =

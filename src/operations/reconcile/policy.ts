@@ -10,7 +10,6 @@ import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { once } from "../../core/memo.js";
 import { gather, settle } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
-import type { Place } from "../../core/place.js";
 import type { Context } from "../context.js";
 import { Sources, type SourcesOptions } from "../sources/sources.js";
 import type { Trust } from "../trust/trust.js";
@@ -24,20 +23,27 @@ export interface Surroundings {
   context: Context;
 }
 
-async function open(root: Place, where: Surroundings, defaultBranch?: string, options?: SourcesOptions) {
+async function open(
+  { root, uncommitted }: PolicyCheckout,
+  where: Surroundings,
+  defaultBranch?: string,
+  options?: SourcesOptions,
+) {
   const { trust, worktree, context } = where;
   const sources = new Sources(root, trust.git, context, options);
-  const reading = { open: trust.open, openPublic: trust.openPublic, defaultBranch, directory: worktree?.prefix };
+  const reading = {
+    open: trust.open,
+    openPublic: trust.openPublic,
+    defaultBranch,
+    directory: worktree?.prefix,
+    uncommitted,
+  };
   return { sources, policy: await settle(() => readPolicy(root, sources.open, reading)) };
 }
 
 /** The policy in the working tree, and a way to ask why it may not be written from. */
-export async function openWorkingPolicy(
-  where: Surroundings,
-  { root, uncommitted }: PolicyCheckout,
-  options: SourcesOptions,
-) {
-  let opened = await open(root, where, where.context.job?.defaultBranch, options);
+export async function openWorkingPolicy(where: Surroundings, checkout: PolicyCheckout, options: SourcesOptions) {
+  let opened = await open(checkout, where, where.context.job?.defaultBranch, options);
   const upstream = once(() => askUpstream(opened.policy, where));
 
   // Satellites record the default branch, so it must not be guessed.
@@ -45,10 +51,10 @@ export async function openWorkingPolicy(
   if (!repos.some(({ branches }) => branches?.default) && !where.context.job?.defaultBranch) {
     const found = await upstream();
     const branch = found instanceof ReconcileError ? undefined : found.defaultBranch;
-    if (branch && branch !== opened.policy.ref) opened = await open(root, where, branch, options);
+    if (branch && branch !== opened.policy.ref) opened = await open(checkout, where, branch, options);
   }
 
-  return { ...opened, unfit: () => whyUnfit(opened.policy, uncommitted, upstream, where) };
+  return { ...opened, unfit: () => whyUnfit(opened.policy, checkout.uncommitted, upstream, where) };
 }
 
 /** Only the pushed tip of the default branch may be written from, with no edit to a file that the run reads. */
