@@ -90,7 +90,8 @@ export function planUpdate(input: UpdateInput): UpdatePlan {
   const conflicts = [...draft.conflicts.values()].sort(byPath);
   const { source, lineage, answers, defaulted } = input;
   const next = { source, lineage, answers, defaulted, conflicts, files: baseline };
-  for (const [path, entry] of stateWrites(repo, state, next, contents)) writes.set(path, entry);
+  const removed = [...draft.vacated].flatMap((path) => entryAt(repo, path) ?? []);
+  for (const [path, entry] of stateWrites(repo, state, next, contents, removed)) writes.set(path, entry);
 
   const behind = subjects.some((subject) => hasNews(subject) || subject.path !== subject.basePath);
   const adoption = steps.some(

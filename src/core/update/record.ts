@@ -1,21 +1,25 @@
 import { createHash } from "node:crypto";
 import { spelt } from "../data/node.js";
 import { ReconcileError } from "../errors.js";
-import { BASELINE_DIRECTORY, STATE_DIRECTORY } from "../paths.js";
+import { gather } from "../need.js";
+import { BASELINE_DIRECTORY, ENCODED_DIRECTORY, STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, entryOf, isTree, MODE, subtree, type Tree, type Writes, withMode } from "../tree.js";
+import { passesForRenameOf } from "./lookalikes.js";
 import {
   ANSWERS_FILE,
   BASELINE_FILE,
   type BaselineFile,
   LOCK_FILE,
   MANIFEST_FILE,
+  readBaseline,
   STATE_VERSION,
   type State,
   type StateSource,
 } from "./state.js";
 
 const GIT_FILES = {
-  ".gitattributes": "* linguist-generated -text -filter -ident -working-tree-encoding\n",
+  // `-merge` stops a merge in which git has taken a baseline copy for a renamed file.
+  ".gitattributes": "* linguist-generated -text -filter -ident -working-tree-encoding\nbaseline/* -merge\n",
   // A repo's own rule, such as `manifest.json`, must not keep a part of the state out of a commit.
   ".gitignore": "!*\n/journal-*\n",
 };
@@ -53,14 +57,18 @@ function isSameSource(a: StateSource, b: StateSource): boolean {
   return key(a) === key(b);
 }
 
-/** The writes that turn the state in `repo` into `next`. `contents` holds baseline content by id. */
+/**
+ * The writes that turn the state in `repo` into `next`. `contents` holds baseline content by id, and `removed` the
+ * files that the same change takes out of the repo.
+ */
 export function stateWrites(
   repo: Tree,
   before: State | undefined,
   next: Omit<State, "output">,
   contents: ReadonlyMap<string, Entry>,
+  removed: readonly Entry[] = [],
 ): Writes {
-  const writes = baselineWrites(repo, before, next.files, contents);
+  const writes = baselineWrites(repo, before, next.files, contents, removed);
   const put = (path: string, text: string) => {
     const entry = entryOf(text);
     if (entryAt(repo, path)?.id !== entry.id) writes.set(path, entry);
@@ -85,7 +93,11 @@ export function stateWrites(
     MANIFEST_FILE,
     printFiles((file) => JSON.stringify(manifestRow(file))),
   );
-  for (const [name, text] of Object.entries(GIT_FILES)) put(`${STATE_DIRECTORY}/${name}`, text);
+  for (const [name, text] of Object.entries(GIT_FILES)) {
+    const path = `${STATE_DIRECTORY}/${name}`;
+    // Another release's wording is not worth a commit either.
+    if (writes.size > 0 || !entryAt(repo, path)) put(path, text);
+  }
   return writes;
 }
 
@@ -94,27 +106,37 @@ function baselineWrites(
   before: State | undefined,
   files: State["files"],
   contents: ReadonlyMap<string, Entry>,
+  removed: readonly Entry[],
 ) {
-  for (const path of [STATE_DIRECTORY, BASELINE_DIRECTORY]) {
+  for (const path of [STATE_DIRECTORY, BASELINE_DIRECTORY, ENCODED_DIRECTORY]) {
     if (!entryAt(repo, path)) continue;
     const message = `"${path}" is a file or a symlink, but the state needs a directory there.`;
     throw new ReconcileError("unsafe", { message, hint: "Move it away." });
   }
   const stored = subtree(repo, BASELINE_DIRECTORY).children();
+  const encoded = subtree(repo, ENCODED_DIRECTORY).children();
   const idsOf = (rows: Iterable<BaselineFile>) => new Set(Array.from(rows, ({ id }) => id));
   const kept = idsOf(files.values());
   const known = idsOf([...(before?.files.values() ?? [])].filter(({ secret }) => !secret));
 
   const writes: Writes = new Map();
-  for (const [name, node] of stored) {
-    if (!kept.has(name) && !isTree(node)) writes.set(`${BASELINE_DIRECTORY}/${name}`, undefined);
-  }
-  for (const id of kept) {
-    const node = stored.get(id);
+  const prune = (directory: string, children: typeof stored) => {
+    for (const [name, node] of children) {
+      if (!kept.has(name) && !isTree(node)) writes.set(`${directory}/${name}`, undefined);
+    }
+  };
+  prune(BASELINE_DIRECTORY, stored);
+  prune(ENCODED_DIRECTORY, encoded);
+  const passesForRename = passesForRenameOf(removed);
+  gather(kept, (id) => {
+    const node = stored.get(id) ?? encoded.get(id);
     // Content that was there before is checked when a merge needs it, so that an update does not read it all.
-    if (node && (known.has(id) || isTree(node) || node.id === id)) continue;
+    if (node && (known.has(id) || isTree(node) || readBaseline(repo, { id }))) return;
     const entry = contents.get(id);
-    if (entry) writes.set(`${BASELINE_DIRECTORY}/${id}`, withMode(entry, MODE.file));
-  }
+    if (!entry) return;
+    if (passesForRename(entry))
+      writes.set(`${ENCODED_DIRECTORY}/${id}`, entryOf(`${entry.bytes.toString("base64")}\n`));
+    else writes.set(`${BASELINE_DIRECTORY}/${id}`, withMode(entry, MODE.file));
+  });
   return writes;
 }

@@ -6,8 +6,8 @@ import { type DataNode, entriesOf, toPlain } from "../data/node.js";
 import { attempt, type Position, ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { BASELINE_DIRECTORY, checkInside, isInState, STATE_DIRECTORY } from "../paths.js";
-import { type Entry, entryAt, MODE, type Mode, type Tree, textOf } from "../tree.js";
+import { BASELINE_DIRECTORY, checkInside, ENCODED_DIRECTORY, isInState, STATE_DIRECTORY } from "../paths.js";
+import { type Entry, entryAt, entryOf, MODE, type Mode, type Tree, textOf } from "../tree.js";
 
 export const LOCK_FILE = `${STATE_DIRECTORY}/lock.json`;
 export const ANSWERS_FILE = `${STATE_DIRECTORY}/answers.json`;
@@ -191,7 +191,10 @@ export function readState(tree: Tree): State | undefined {
 }
 
 /** The stored content of a baseline file, unless it is missing or damaged. */
-export function readBaseline(tree: Tree, { id }: BaselineFile): Entry | undefined {
-  const entry = entryAt(tree, `${BASELINE_DIRECTORY}/${id}`);
+export function readBaseline(tree: Tree, { id }: Pick<BaselineFile, "id">): Entry | undefined {
+  const plain = entryAt(tree, `${BASELINE_DIRECTORY}/${id}`);
+  if (plain?.id === id) return plain;
+  const encoded = entryAt(tree, `${ENCODED_DIRECTORY}/${id}`);
+  const entry = encoded && entryOf(Buffer.from(encoded.bytes.toString(), "base64"));
   return entry?.id === id ? entry : undefined;
 }

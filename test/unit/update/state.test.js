@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { executable, Project } from "./project.js";
+import { executable, lines, Project } from "./project.js";
 
 // Format 1, as repos have committed it. Every release must read these very bytes: never regenerate them.
 const FORMAT_1 = {
@@ -62,6 +62,26 @@ it("reads format 1, writes it back the same, and updates from it", async () => {
   expect([[...plan.writes.keys()], plan.conflicts]).toEqual([[], ["gone"]]);
   await project.update({ ...template, "notes.tmpl": "{{ name }}\n1\n3\n" }, options);
   expect(project.files["docs/notes"]).toBe("edit\n1\n3\n");
+});
+
+it("reads a baseline that is encoded, leaves it so, and drops it with the next change", async () => {
+  const id = "3aba5e34433246a74cf447841500d342792d8846";
+  const encoded = { [`.treelay/baseline/${id}`]: null, [`.treelay/encoded/${id}`]: "YXBpCjEKMgo=\n" };
+  const project = new Project({ ...FORMAT_1, ...files, ...encoded });
+  expect((await project.update(template, options)).writes.size).toBe(0);
+  await project.update({ ...template, "notes.tmpl": "{{ name }}\n1\n3\n" }, options);
+  expect(project.files["docs/notes"]).toBe("edit\n1\n3\n");
+  expect(project.stateText).not.toContain(id);
+});
+
+it("encodes only the new baselines that are like a file which goes", async () => {
+  const project = await Project.from({ old: lines("old"), other: lines("other") });
+  await project.update({ new: lines("old", { 0: "changed" }), other: lines("other", { 0: "changed" }) });
+  const [moved, other] = ["new", "other"].map((path) => project.entry(path).id);
+  expect(project.stateText.match(/^\.treelay\/\w+\/.*/gm)).toEqual([
+    `.treelay/baseline/${other}`,
+    `.treelay/encoded/${moved}`,
+  ]);
 });
 
 it("moves the recorded revision only when the output moves", async () => {
