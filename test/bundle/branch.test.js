@@ -89,6 +89,22 @@ describe.each([
     expect(await api.tip(BRANCH)).toBe(theirs);
   });
 
+  it("carries the base's edit into a file that has moved on such a branch, unless both changed one line", async () => {
+    const { api, policy, reconcile } = await withOpenChange();
+    await policy.push({ "template/notes.txt": null, "template/docs/moved.txt": lines({ 0: "A" }) });
+    await reconcile();
+    await api.push({ "fix.txt": "x\n" }, BRANCH);
+    await api.push({ "notes.txt": lines({ 0: "mine" }) });
+    expect(await reconcile()).toEqual({ api: "conflict" });
+    await api.push({ "notes.txt": lines({ 8: "mine" }) });
+    expect(await reconcile()).toEqual({ api: "updated" });
+    expect(await reconcile()).toEqual({ api: "pending" });
+    await api.squash();
+    const files = await api.files();
+    expect(files).toMatchObject({ "fix.txt": "x\n", "docs/moved.txt": lines({ 0: "A", 8: "mine" }) });
+    expect(files).not.toHaveProperty(["notes.txt"]);
+  });
+
   it("brings no commit along that its base lacks, after a force push or a change of base", async () => {
     const { api, reconcile, configure } = await fleetOn(localForge({ fetched }));
     await api.git("push", "-q", "origin", "HEAD:refs/heads/develop");

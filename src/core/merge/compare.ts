@@ -46,7 +46,10 @@ function census(bytes: Buffer) {
   });
 }
 
-/** From 0 to 1: the share of the larger file that is made of lines which both hold. Git calls 0.5 a rename. */
+/** The `similarity` that git, too, takes for a rename. */
+export const RENAMED = 0.5;
+
+/** From 0 to 1: the share of the larger file that is made of lines which both hold. */
 export function similarity(a: Buffer, b: Buffer): number {
   if (isTooLong(a) || isTooLong(b)) return Number(a.equals(b));
   const [first, second] = [census(a), census(b)];

@@ -1,8 +1,9 @@
-import { isOpaque } from "../merge/compare.js";
+import { isOpaque, RENAMED, similarity } from "../merge/compare.js";
 import { isClean, mergeLines, type Sides } from "../merge/lines.js";
 import { merging } from "../merge/on-demand.js";
 import { gather } from "../need.js";
-import { type Entry, entryAt, entryOf, isTree, sameEntry, type Tree, type Writes } from "../tree.js";
+import { isInState } from "../paths.js";
+import { type Entry, entryAt, entryOf, isRegularFile, isTree, sameEntry, type Tree, type Writes } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
 import { contentDigest, readTrailers } from "./marks.js";
 
@@ -137,14 +138,41 @@ function holds(tree: Tree, branch: Pick<Branch, "changes" | "forkPoint">): boole
   }).every(Boolean);
 }
 
+/** The file that the branch has added in place of the one at `path`, if it has taken that away. */
+function successorOf({ changes, forkPoint }: Pick<Branch, "changes" | "forkPoint">, path: string) {
+  const old = entryAt(forkPoint, path);
+  if (changes.get(path) || !isRegularFile(old)) return undefined;
+  const added = gather(changes, ([to, entry]) =>
+    isRegularFile(entry) && !isInState(to) && !entryAt(forkPoint, to)
+      ? [{ to, entry, score: similarity(entry.bytes, old.bytes) }]
+      : [],
+  ).flat();
+  return added.sort((a, b) => b.score - a.score).find(({ score }) => score >= RENAMED);
+}
+
 /**
  * The writes that bring a branch's work onto a base with which the forge finds a conflict. That happens after a
- * squash of part of the branch, or with edits to nearby keys. Only a person can merge the paths that are `stuck`.
+ * squash of part of the branch, with edits to nearby keys, or with an edit to a file that the branch has moved.
+ * Only a person can merge the paths that are `stuck`.
  */
 export function replayOnto(base: Tree, branch: Branch): { writes: Writes; stuck: string[] } {
   const forkPoint = branch.lastShared();
   const rest = { forkPoint, changes: diffTrees(forkPoint, branch.tip.tree) };
-  const merged = gather(rest.changes.keys(), (path) => [path, afterMerge(rest, base, path, byStructure)] as const);
-  const writes = merged.filter((row): row is [string, Entry | undefined] => row[1] !== "conflict");
-  return { writes: new Map(writes), stuck: merged.filter(([, entry]) => entry === "conflict").map(([path]) => path) };
+  const writes: Writes = new Map();
+  const clashes = gather(rest.changes.keys(), (path) => {
+    const merged = afterMerge(rest, base, path, byStructure);
+    if (merged === "conflict") return [path];
+    writes.set(path, merged);
+    return [];
+  }).flat();
+  const stuck = gather(clashes, (path) => {
+    const moved = successorOf(rest, path);
+    // The base, or another file that moved, may have had a say there already.
+    if (!moved || writes.get(moved.to) !== moved.entry) return [path];
+    const merged = afterMerge({ forkPoint, changes: new Map([[path, moved.entry]]) }, base, path, byStructure);
+    if (merged === "conflict") return [path];
+    writes.set(path, undefined).set(moved.to, merged);
+    return [];
+  }).flat();
+  return { writes, stuck };
 }

@@ -1,13 +1,11 @@
 import { posix } from "node:path";
-import { similarity } from "../merge/compare.js";
+import { RENAMED, similarity } from "../merge/compare.js";
 import { gather } from "../need.js";
 import { entryAt, sameEntry, type Tree } from "../tree.js";
 import { isMandatory } from "./ownership.js";
 import { readBaseline } from "./state.js";
 import type { Subject } from "./subjects.js";
 
-/** The share of content that git, too, takes for a rename. */
-const RENAMED = 0.5;
 /** Past this many pairs, only files that kept their name or their content are compared. */
 const MAX_PAIRS = 250_000;
 
