@@ -15,9 +15,11 @@ const SECTIONS = ["vars", "orgs", "forges", "registries", "repos", "governance"]
 
 /** The policy that a config points at. The later file merges over the earlier. */
 export function pointerIn(...files: Array<DataNode | undefined>): Pointer | undefined {
-  const [url, ref, directory] = ["repo_url", "ref", "path"].map((key) =>
-    files.map((file) => textAt(file, "governance", "source", key)).findLast(Boolean),
-  );
+  const given = (key: string) => files.flatMap((file) => textAt(file, "governance", "source", key) || []);
+  const [urls, ref, directory] = [given("repo_url"), given("ref").at(-1), given("path").at(-1)];
+  // Of two spellings of one address the managed file's stands, or a fleet run and the repo's own would undo each other.
+  const bare = (url = "") => url.toLowerCase().replace(/(\.git)?\/*$/, "");
+  const url = urls.find((each) => bare(each) === bare(urls.at(-1)));
   return url === undefined ? undefined : { url, ref, directory: directory?.replace(/^\.(\/|$)|\/$/g, "") };
 }
 

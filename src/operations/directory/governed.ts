@@ -29,7 +29,7 @@ function writtenConfig(tree: Tree) {
     const node = readConfigFile(tree, file);
     return node && { node, read: () => undefined };
   });
-  return draftConfig({ managed, local }).config;
+  return { config: draftConfig({ managed, local }).config, pointer: pointerIn(managed?.node, local?.node) };
 }
 
 /** Fetches the policy that the repo in `directory` points at, and finds its entry. A policy repo has none. */
@@ -40,8 +40,7 @@ export async function pullPolicy(
   context: Context,
 ): Promise<Pulled | undefined> {
   const { tree } = repoPlace(directory);
-  const config = await settle(() => writtenConfig(tree));
-  const pointer = pointerIn(config.node);
+  const { config, pointer } = await settle(() => writtenConfig(tree));
   if (!pointer || isPolicy(config.node)) return undefined;
 
   const { open } = trust;
