@@ -6,8 +6,8 @@ import { positionsIn } from "./positions.js";
 
 const MAX_MEGABYTES = 16;
 
-/** JSON, with comments and trailing commas allowed. */
-export function parseJson(text: string, origin: Position, code: ErrorCode): DataNode {
+/** JSON, with comments and trailing commas allowed. With `lastWins`, a key may be repeated. */
+export function parseJson(text: string, origin: Position, code: ErrorCode, { lastWins = false } = {}): DataNode {
   checkSize(text, MAX_MEGABYTES, origin);
   checkValues(text, MAX_WRITTEN_VALUES, origin);
   const errors: ParseError[] = [];
@@ -45,7 +45,7 @@ export function parseJson(text: string, origin: Position, code: ErrorCode): Data
     for (const property of children) {
       const [key, value] = property.children as [Node, Node];
       const here = at(key.offset);
-      if (entries.has(key.value)) {
+      if (entries.has(key.value) && !lastWins) {
         throw new ReconcileError(code, { ...here, message: `The key "${key.value}" is repeated.`, hint: "Keep one." });
       }
       entries.set(key.value, convert(value, here, depth + 1));

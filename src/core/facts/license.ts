@@ -6,6 +6,9 @@ const LICENSE_FILE = /^((un)?licen[cs]e|copying)(\.(md|txt|rst|lesser))?$/i;
 /** A licence's title stands at its top. Further down, one licence may name another. */
 const HEAD = 600;
 
+/** These restrict an open licence, or turn into one later, and quote its title or its text. */
+const RESTRICTED = /business source license|functional source license|commons clause/;
+
 const TITLES: ReadonlyArray<readonly [RegExp, string]> = [
   [/gnu affero general public license,? version 3/, "AGPL-3.0"],
   [/gnu lesser general public license,? version 3/, "LGPL-3.0"],
@@ -38,8 +41,9 @@ export function licenseIn(tree: Tree): string | undefined {
     if (!isRegularFile(file)) continue;
     const text = textOf(file).slice(0, 10 * HEAD);
     const prose = text.toLowerCase().replace(/[\s#*=]+/g, " ");
+    const declared = /SPDX-License-Identifier: *([\w.+() -]*[\w+)])/.exec(text.slice(0, HEAD))?.[1];
+    if (declared || RESTRICTED.test(prose.slice(0, HEAD))) return declared;
     const id =
-      /SPDX-License-Identifier: *([\w.+() -]*[\w+)])/.exec(text.slice(0, HEAD))?.[1] ??
       TITLES.find(([title]) => title.test(prose.slice(0, HEAD)))?.[1] ??
       CLAUSES.find(([clause]) => clause.test(prose))?.[1];
     if (id) return id;

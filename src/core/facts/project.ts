@@ -53,7 +53,8 @@ const MANIFESTS: readonly Manifest[] = [
   {
     file: "package.json",
     builders: /^(node(js)?|p?npm|yarn|bun|(java|type)script)$/i,
-    read: (text, file) => fieldsOf(parseJson(text, { file }, "config")),
+    // npm takes a repeated key, and "//" is a common one for comments.
+    read: (text, file) => fieldsOf(parseJson(text, { file }, "config", { lastWins: true })),
   },
   {
     file: "pyproject.toml",

@@ -217,6 +217,19 @@ describe("project facts", () => {
     expect(error.message).toContain("no go.mod that names a module");
   });
 
+  it("reads a package.json with a repeated key, as npm does", async () => {
+    const files = { "package.json": '{ "//": "one", "name": "api", "//": "two" }' };
+    expect(await fill("{project.module}", {}, files)).toBe("api");
+  });
+
+  it.each([
+    "Business Source License 1.1\nChange License: Apache License, Version 2.0\n",
+    "# Functional Source License, Version 1.1\nIn two years, the MIT license applies.\n",
+    '"Commons Clause" License Condition v1.0\nLicense: MIT License\n',
+  ])("does not take %j for the open licence that it names", async (text) => {
+    expect((await repoWith(identity(), { LICENSE: text })).facts.find("project.license")).toBeUndefined();
+  });
+
   it("reads a manifest only when its fact is asked for", async () => {
     const { facts } = await repoWith(identity(), { "Cargo.toml": "\n[package\n" });
     expect((await failureOf(settle(() => facts.get("project.module")))).message).toMatch(/^Cargo\.toml:2: /);
