@@ -60,6 +60,10 @@ export function repoWith(config, files = {}, { open = sourcesOf(), origin, refre
   });
 }
 
+/** `text` with the facts of `acme/api` filled in. */
+export const fill = async (text, sections = {}, files = {}) =>
+  (await repoWith({ ...identity(), ...sections, x: text }, files)).rendered.x;
+
 export function policyFiles(stack, files = {}, sections = {}) {
   const config = { ...identity("acme/policy"), governance: { stacks: { services: stack } }, ...sections };
   return asFiles({ ".stagefreight.yml": config, ...files });
