@@ -90,7 +90,9 @@ export class Overlay {
       holder.indent,
     );
     const remark = hasComment(frame.remark) || frame.style !== "flow" ? frame.remark : above.remark;
-    return { ...holder, value: withItems({ ...frame, remark }, items, comments) };
+    // No bracket follows a block's last comment, so the break that ends it is the next line's.
+    const close = frame.style === "block" && comments !== "" ? commentsOf(comments).join("") : comments;
+    return { ...holder, value: withItems({ ...frame, remark }, items, close) };
   }
 
   /** `lower` and its items, rewritten in the style of `upper` if its own has no room for more. */

@@ -1,6 +1,6 @@
 import { breaksLine, endsInLineComment, hasComment, spacingOf } from "./gaps.js";
 import { propertiesOf } from "./inline.js";
-import { type Collection, hasStyle, type Item, isBlockScalar, isCollection, type Node } from "./model.js";
+import { type Collection, hasStyle, type Item, isBlockScalar, isCollection } from "./model.js";
 
 /**
  * `frame` with other items. Commas and the space between items depend on position, so they are mended here, after the
@@ -76,29 +76,33 @@ function after(previous: Item | undefined, gap: string, indent: string, frame: C
     const comment = previous ? previous.trail : frame.remark;
     return endsInLineComment(comment) && !gap.startsWith("\n") ? `\n${indent}${gap.trimStart()}` : gap;
   }
-  const text = previous && blockScalarAtEnd(previous.value);
-  if (!text) return gap;
-  // With a digit in its header, the scalar's first line may stand deeper than the rest has to.
-  const depth = /^.[-+]?(?![-+\d]).*?\n( *)[^ \n]/s.exec(text)?.[1]?.length ?? indent.length + 1;
+  const holder = previous && blockScalarAtEnd(previous);
+  if (!holder) return gap;
+  const text = holder.value.text ?? "";
+  const digit = /^.[-+]?(\d)/.exec(text)?.[1];
+  // A scalar with no digit and no text has no depth yet: spaces give it none, but a comment would.
+  const depth = digit ? holder.indent.length + Number(digit) : /\n( *)[^ \n]/.exec(text)?.[1]?.length;
   const keepsBlanks = /^.\d?\+/.test(text);
   const kept = gap.replace(/^(?:\n[ \t]*(?=\n))+/, (blanks) =>
     keepsBlanks
       ? ""
-      : blanks.replace(/[ \t]+/g, (space) => (space.length > depth || space.includes("\t") ? "" : space)),
+      : blanks.replace(/[ \t]+/g, (space) => (space.length > (depth ?? Infinity) || space.includes("\t") ? "" : space)),
   );
   return kept.replace(/^((?:\n *(?=\n))*\n)( *)(?=#)/, (all, blank: string, spaces: string) =>
-    spaces.length >= depth ? blank + indent : all,
+    spaces.length >= (depth ?? indent.length + 1) ? blank + indent : all,
   );
 }
 
-function blockScalarAtEnd(node: Node): string | undefined {
-  if (!isCollection(node)) return isBlockScalar(node) ? node.text : undefined;
-  const last = hasStyle(node, "block") && node.close === "" ? node.items.at(-1) : undefined;
-  return last && blockScalarAtEnd(last.value);
+/** The item whose block scalar is the last thing in `item`. */
+function blockScalarAtEnd(item: Item): Item | undefined {
+  const { value } = item;
+  if (!isCollection(value)) return isBlockScalar(value) ? item : undefined;
+  const last = hasStyle(value, "block") && value.close === "" ? value.items.at(-1) : undefined;
+  return last && blockScalarAtEnd(last);
 }
 
 /** Whether a file would have another value without its final line break. */
 export function endsInBlockScalar({ items, close }: Collection): boolean {
   const last = items.at(-1);
-  return last !== undefined && close === "\n" && blockScalarAtEnd(last.value) !== undefined;
+  return last !== undefined && close === "\n" && blockScalarAtEnd(last) !== undefined;
 }
