@@ -210,3 +210,6 @@ export function originsOf(before: Lines, after: Lines): number[] {
   while (origins.length < after.length) origins.push(from++);
   return origins;
 }
+
+/** Above this many comparisons, a stretch of a list has been rewritten rather than edited. */
+export const MAX_COMPARISONS = 2500;

@@ -1,6 +1,6 @@
 import { remember } from "../memo.js";
-import { originsOf } from "./diff.js";
-import { type Item, isCollection, type Node } from "./document/model.js";
+import { MAX_COMPARISONS, originsOf } from "./diff.js";
+import { type Item, isCollection, isScript, type Node } from "./document/model.js";
 import { fieldOf, fingerprint } from "./document/value.js";
 
 /** One way to tell which item of a list is which. It gives nothing for an item that it does not apply to. */
@@ -41,6 +41,15 @@ const bySubject: Identity = (node) => {
   return text && /^(@?[\w./-]+)(?:\[[\w ,-]*\])? *(?:$|[<>=!~]=|[<>=;]|[@(] ?\S|:v?\d)/.exec(text)?.[1];
 };
 
+/** A GitLab CI component, in any version. */
+const byComponent: Identity = (node) => byField("component")(node)?.replace(/@[^@]*$/, "");
+
+/** A pre-commit repo, wherever it is hosted. */
+const byHooks: Identity = (node) => {
+  const hooks = fieldOf(node, "hooks");
+  return (isCollection(hooks) && hooks.items.map(({ value }) => byField("id")(value)).join("")) || undefined;
+};
+
 /** Two items that differ in one of these are different things, unless all else says that one was renamed. */
 const NAMES: Identity[] = [
   byResource,
@@ -50,13 +59,12 @@ const NAMES: Identity[] = [
 /** These often tell items apart, but are also what people edit. */
 const TRAITS: Identity[] = [
   ...["run", "image", "mountPath", "containerPort", "path", "url", "files", "matchPackageNames"].map(byField),
+  byComponent,
+  byHooks,
   bySubject,
 ];
 
 export const hasName = (node: Node) => NAMES.some((identity) => identity(node) !== undefined);
-
-/** Above this many comparisons, a stretch of a list has been rewritten rather than edited. */
-const MAX_COMPARISONS = 2500;
 
 const differIn = (identities: readonly Identity[], a: Node, b: Node) =>
   identities.some((identity) => {
@@ -155,7 +163,7 @@ export function pairWithBase(base: readonly Item[], later: readonly Item[]): Pai
     let previous: Item | undefined;
     for (const item of items) {
       if (!single.has(item)) previous = matcher.pairs.get(item) ?? item;
-      else if (isCollection(item.value)) remember(stretches, previous, () => []).push(item);
+      else if (hasParts(item.value)) remember(stretches, previous, () => []).push(item);
     }
     return stretches;
   };
@@ -168,8 +176,17 @@ export function pairWithBase(base: readonly Item[], later: readonly Item[]): Pai
 function pairEdited(old: Item[], fresh: Item[], matcher: Matcher): void {
   const found = pairAlike(old, fresh, matcher);
   pairExtended(old, fresh, found, matcher);
-  if (old.length !== fresh.length || fresh.some((item, index) => found.has(item) && found.get(item) !== old[index]))
+  if (old.length !== fresh.length) {
+    const taken = new Set(found.values());
+    pairAlike(
+      old.filter((item) => !taken.has(item)),
+      fresh.filter((item) => !found.has(item)),
+      matcher,
+      mayBeEdited,
+    );
     return;
+  }
+  if (fresh.some((item, index) => found.has(item) && found.get(item) !== old[index])) return;
   for (const [index, item] of fresh.entries()) {
     const other = old[index] as Item;
     if (mayBeEdited(other.value, item.value)) matcher.pair(item, other);
@@ -178,9 +195,19 @@ function pairEdited(old: Item[], fresh: Item[], matcher: Matcher): void {
 
 /** Whether nothing speaks against one item being the other, edited where it stood. */
 function mayBeEdited(old: Node, fresh: Node): boolean {
+  if (isScript(old) && isScript(fresh)) return true;
   if (!isCollection(old) || old.kind !== fresh.kind || differIn(NAMES, old, fresh)) return false;
   const keys = new Set(old.items.map(({ key }) => key));
   return old.kind !== "map" || fresh.items.some(({ key }) => keys.has(key));
+}
+
+/** Whether a string and what replaced it share half the shorter's words, as `windows-2019` and `windows-2022` do. */
+export function isReworded(old: Node | undefined, fresh: Node | undefined): boolean {
+  if (old?.kind !== "scalar" || !fresh) return false;
+  const wordsOf = (node: Node) => new Set((node.kind === "scalar" ? node.string : node.text)?.match(/[\p{L}\p{N}]+/gu));
+  const [first, second] = [wordsOf(old), wordsOf(fresh)];
+  const shared = [...first].filter((word) => second.has(word)).length;
+  return shared > 0 && shared * 2 >= Math.min(first.size, second.size);
 }
 
 /** A shorter text is inside another by chance. */
@@ -220,16 +247,26 @@ function pairExtended(old: readonly Item[], fresh: readonly Item[], found: Pairs
   }
 }
 
-/** Pairs items that have most of their leaves in common, where each is clearly the other's nearest. */
-function pairAlike(old: readonly Item[], fresh: readonly Item[], matcher: Matcher): Pairs {
+/**
+ * Pairs items that have most of their leaves in common, where each is clearly the other's nearest. Half of them is
+ * enough for two that `halfWillDo` accepts.
+ */
+function pairAlike(
+  old: readonly Item[],
+  fresh: readonly Item[],
+  matcher: Matcher,
+  halfWillDo?: typeof mayBeEdited,
+): Pairs {
   const found: Pairs = new Map();
   if (old.length === 0 || old.length * fresh.length > MAX_COMPARISONS) return found;
   const leaves = old.map(({ value }) => leavesOf(value));
   const scores = fresh.map(({ value }) => {
     const own = [...leavesOf(value)];
-    return leaves.map((other) => {
+    return leaves.map((other, index) => {
       const shared = own.filter((leaf) => other.has(leaf)).length;
-      return shared * 2 > Math.min(own.length, other.size) ? shared / (own.length + other.size) : 0;
+      const lead = shared * 2 - Math.min(own.length, other.size);
+      const areAlike = lead > 0 || (lead === 0 && shared > 0 && halfWillDo?.((old[index] as Item).value, value));
+      return areAlike ? shared / (own.length + other.size) : 0;
     });
   });
   const nearest = (row: number[]) => {
@@ -239,14 +276,17 @@ function pairAlike(old: readonly Item[], fresh: readonly Item[], matcher: Matche
   for (const [index, item] of fresh.entries()) {
     const column = nearest(scores[index] ?? []);
     const match = old[column];
-    if (match && isCollection(item.value) && nearest(scores.map((row) => row[column] ?? 0)) === index)
+    if (match && hasParts(item.value) && nearest(scores.map((row) => row[column] ?? 0)) === index)
       found.set(item, match);
   }
   for (const [item, match] of found) matcher.pair(item, match);
   return found;
 }
 
+const hasParts = (node: Node) => isCollection(node) || isScript(node);
+
 function leavesOf(node: Node, path = "", leaves = new Set<string>()): Set<string> {
+  if (path === "" && isScript(node)) return new Set(node.text.match(/[\p{L}\p{N}].*/gu));
   if (!isCollection(node)) return leaves.add(`${path}=${fingerprint(node)}`);
   for (const { key, value } of node.items) leavesOf(value, `${path}/${key ?? ""}`, leaves);
   return leaves;

@@ -1,4 +1,4 @@
-import type { Collection, Item } from "./document/model.js";
+import { type Collection, type Item, isCall } from "./document/model.js";
 import { fingerprint } from "./document/value.js";
 import { hasName, pairByIdentity, pairWithBase } from "./identity.js";
 import { isClean, mapSides, mergeLines, type Sides } from "./lines.js";
@@ -12,8 +12,8 @@ export function itemIds(sides: Sides<readonly Item[]>, { kind, style }: Collecti
   const isOneDocument = style === "stream" && Object.values(sides).every((items) => items.length <= 1);
   if (isOneDocument) return mapSides(sides, (items) => items.map(() => "document"));
 
-  const isTuple = (items: readonly Item[]) => items.length === sides.base.length && items.every(isNumber);
-  if (Object.values(sides).every(isTuple)) return mapSides(sides, (items) => items.map((_, index) => `place ${index}`));
+  if (areTuples(sides) && !slides(sides.base, sides.repo) && !slides(sides.base, sides.template))
+    return mapSides(sides, (items) => items.map((_, index) => `place ${index}`));
 
   const last = paired.get(sides.base);
   if (last?.repo === sides.repo && last.template === sides.template) return last.ids;
@@ -43,6 +43,17 @@ function listIds(sides: Sides<readonly Item[]>): Sides<string[]> {
 
 const isNumber = ({ value }: Item) => value.kind === "scalar" && value.string === undefined;
 
+const areTuples = (sides: Sides<readonly Item[]>) =>
+  Object.values(sides).every((items) => items.length === sides.base.length && items.every(isNumber));
+
+/** Whether a number left its place for another, as when the versions `[18, 20, 22]` become `[20, 22, 24]`. */
+function slides(base: readonly Item[], later: readonly Item[]): boolean {
+  const replaced = (items: readonly Item[], others: readonly Item[]) =>
+    items.map(({ value }) => value.text).filter((text, index) => text !== others[index]?.value.text);
+  const gone = new Set(replaced(base, later));
+  return replaced(later, base).some((text) => gone.has(text));
+}
+
 /** A key may repeat, as `"//"` does in JSON. */
 function keyIds(items: readonly Item[]): string[] {
   const counts = new Map<string, number>();
@@ -67,6 +78,7 @@ function areWholeOptions(items: readonly Item[]): boolean {
 function isPositional(key: string | undefined, sides: Sides<readonly Item[]>): boolean {
   const versions = [sides.base, sides.repo, sides.template];
   if (versions.every(areWholeOptions)) return false;
+  if (areTuples(sides)) return true;
   return versions.some((items) => {
     const words = items.flatMap(({ value }) => (value.kind === "scalar" ? [value.string ?? value.text] : []));
     if (words.length === 0) return false;
@@ -78,8 +90,8 @@ function isPositional(key: string | undefined, sides: Sides<readonly Item[]>): b
 }
 
 /** Whether both sides changed a positional list so close together that no order can be trusted. */
-export function isTangled(key: string | undefined, sides: Sides<readonly Item[]>, ids: Sides<string[]>): boolean {
-  if (!isPositional(key, sides)) return false;
+export function isTangled({ key, value }: Item, sides: Sides<readonly Item[]>, ids: Sides<string[]>): boolean {
+  if (!isCall(value) && !isPositional(key, sides)) return false;
   const values = mapSides(sides, (items) => items.map(({ value }) => fingerprint(value)).join());
   if (new Set(Object.values(values)).size < 3) return false;
   const regions = mergeLines(mapSides(ids, (list) => list.map((id) => `${id}\n`).join("")));

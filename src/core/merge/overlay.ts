@@ -1,7 +1,7 @@
 import { COPY_COST, expanded, expansionBudget, flattened, membersOf, ownCopy, resolved } from "./document/aliases.js";
 import { Editor, isCramped, withProperties } from "./document/editor.js";
 import { bothComments, commentsInside, commentsOf, gapOf, hasComment, shift, spacingOf } from "./document/gaps.js";
-import { type Collection, type Document, type Item, isBlank, isCollection, itemsOf } from "./document/model.js";
+import { type Collection, type Document, type Item, isBlank, isCall, isCollection, itemsOf } from "./document/model.js";
 import { withItems } from "./document/seams.js";
 import { sameValue } from "./document/value.js";
 import type { Pairs } from "./identity.js";
@@ -34,6 +34,7 @@ export class Overlay {
       lower.value.kind === "alias" && lower.value.text === upper.value.text && sameValue(below, above);
     let item: Item;
     if (isSameAlias || isBlank(above)) item = lower;
+    else if (isCall(below)) item = this.replace(lower, upper);
     else if (isCollection(below) && below.kind === above.kind && (above.tag ?? below.tag) === below.tag) {
       this.#spend(depth, below === lower.value && above === upper.value ? 0 : COPY_COST * (1 + below.items.length));
       const [ours, theirs] = [expanded(lower, this.lower), expanded(upper, this.upper)];

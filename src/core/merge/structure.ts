@@ -10,7 +10,9 @@ import {
   type Item,
   isBlank,
   isBlockScalar,
+  isCall,
   isCollection,
+  isScript,
   isTabular,
   itemOf,
   itemsOf,
@@ -19,6 +21,7 @@ import {
 } from "./document/model.js";
 import { withItems } from "./document/seams.js";
 import { byKey, fieldOf, sameValue } from "./document/value.js";
+import { isReworded } from "./identity.js";
 import { isTangled, itemIds } from "./item-ids.js";
 import { changed, isClean, mapSides, mergeLines, SIDES, type Side, type Sides, settled } from "./lines.js";
 import { addedComments, remarkOf, withOrphansRaised } from "./orphans.js";
@@ -48,7 +51,7 @@ export function mergeDocuments(documents: Sides<Document>, winner: Side): { merg
   const stream = new Merge(sides, settle, roles.repo).collection(roots)?.value as Collection;
   const isLax = repo.isLax || template.isLax;
   const merged = { ...sides.repo, stream, isLax, order: tableOrder(sides) };
-  if (repo.hasAnchors || template.hasAnchors) merged.stream = mendAliases(merged, "", () => true);
+  if (repo.hasAnchors || template.hasAnchors) merged.stream = mendAliases(merged, "", [repo, template]);
   return { merged, hasConflicts };
 }
 
@@ -90,7 +93,10 @@ class Merge {
     }
 
     const anchor = this.#label(versions, ({ value }) => value.anchor?.name);
-    const tag = isCollection(item.value) ? this.#label(versions, ({ value }) => value.tag) : item.value.tag;
+    const tag =
+      isCollection(item.value) && !isRecast(versions)
+        ? this.#label(versions, ({ value }) => value.tag)
+        : item.value.tag;
     return withProperties(item, anchor ? { name: anchor } : undefined, tag || undefined);
   }
 
@@ -120,6 +126,7 @@ class Merge {
 
   #value(versions: Versions): Item | undefined {
     const { base, repo, template } = versions;
+    if (isRecast(versions)) return this.#take(this.settle(), versions);
     // Tables are always merged part by part, because the repo's may be spread over the file.
     const isUntouched =
       base?.value.text !== undefined &&
@@ -144,9 +151,9 @@ class Merge {
   /** Text of many lines, such as a step's script, merges as a file of lines does. */
   #script(versions: Sides<Item>): Item | undefined {
     const { repo } = versions;
-    const isScript = ({ value }: Item) =>
-      value.kind === "scalar" && (isBlockScalar(value) || /^("""|''')/.test(value.text));
-    if (!Object.values(versions).every(isScript)) return undefined;
+    const values = Object.values(versions).map(({ value }) => value);
+    const quotesOf = (node: Scalar) => (isBlockScalar(node) ? "|" : /^["']*/.exec(node.text)?.[0]);
+    if (!values.every(isScript) || new Set(values.map(quotesOf)).size > 1) return undefined;
     const regions = mergeLines(mapSides(SIDES, (side) => `${this.#take(side, versions)?.value.text}\n`));
     const text = settled(regions, isClean(regions) ? "repo" : this.settle()).slice(0, -1);
     return { ...repo, value: { ...(repo.value as Scalar), text, string: undefined, isBlend: true } };
@@ -158,7 +165,7 @@ class Merge {
     const versions = { ...all, base: all.base?.value.kind === frame.kind ? all.base : undefined };
     const items = mapSides<Item | undefined, Item[]>(versions, itemsOf);
     const ids = itemIds(items, frame);
-    if (frame.kind === "list" && isTangled(holder.key, items, ids)) return this.#take(this.settle(), all);
+    if (frame.kind === "list" && isTangled(holder, items, ids)) return this.#take(this.settle(), all);
 
     items[this.owner] = withOrphansRaised(items, ids, this.owner);
     const carried = carriedComments(items, ids);
@@ -180,6 +187,7 @@ class Merge {
     const woven = weave(parts, {
       rescues: (id) => survivor(id) !== undefined,
       groupOf: ({ isEntry }) => (isEntry && frame.kind === "list" ? "item" : undefined),
+      rewords: (old, fresh) => frame.kind === "list" && isReworded(old.item?.value, fresh.item?.value),
       orderMatters: frame.kind === "list",
       settle: this.settle,
     });
@@ -271,6 +279,12 @@ const linesUp = (from: Item | undefined, to: Item) =>
 
 /** A TOML table or array that is there only because of what is in it. */
 const isImplied = (item: Item) => item.head === "" && item.key !== undefined && isTabular(item.value);
+
+/** Whether both sides changed a value, and only one's items are the arguments of a given tag. */
+function isRecast({ base, repo, template }: Versions): boolean {
+  if (repo.value.tag === template.value.tag || !(isCall(repo.value) || isCall(template.value))) return false;
+  return !base || !(sameValue(base.value, repo.value) || sameValue(base.value, template.value));
+}
 
 function mergesByParts({ base, repo, template }: Versions): boolean {
   const [ours, theirs] = [repo.value, template.value];

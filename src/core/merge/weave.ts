@@ -1,4 +1,4 @@
-import { originsOf } from "./diff.js";
+import { MAX_COMPARISONS, originsOf } from "./diff.js";
 import { type Change, changeGroups, mapSides, type Side, type Sides } from "./lines.js";
 
 /** An entry or a comment. Entries with one `id` are one thing wherever they stand; a comment may repeat. */
@@ -12,6 +12,8 @@ export interface WeaveRules<T> {
   rescues(id: string): boolean;
   /** When both sides put something else in place of one thread, new threads of its group cannot all stay. */
   groupOf(thread: T): string | undefined;
+  /** Whether an entry that stands in place of another is that one, edited. */
+  rewords?(old: T, fresh: T): boolean;
   /** Whether it is a conflict that both sides moved an entry, to different places. */
   orderMatters: boolean;
   /** Reports a conflict, and says which side gets it. */
@@ -89,10 +91,11 @@ function weaveGroup<T extends Thread>(
     const only = { repo: groupsOnlyIn("repo", "template"), template: groupsOnlyIn("template", "repo") };
     // Both may have put the same in place of what is lost, and each its own in place of a neighbour.
     const count = (threads: Iterable<T>) => [...threads].filter(({ isEntry }) => isEntry).length;
+    const replacesAlike = (side: Side, other: Side) =>
+      count(bySide(added, side).filter(({ id }) => entries[other].has(id) && !entries.base.has(id))) >= count(lost);
     const isAccountedFor = (side: Change["side"], other: Side) => {
       const droppedAlone = bySide(removed, side).filter(({ id }) => entries[other].has(id) && !entries[side].has(id));
-      const shared = bySide(added, side).filter(({ id }) => entries[other].has(id) && !entries.base.has(id));
-      return count(shared) >= count(lost) && count(only[side].own) <= count(droppedAlone);
+      return replacesAlike(side, other) && count(only[side].own) <= count(droppedAlone);
     };
     const areApart = isAccountedFor("repo", "template") && isAccountedFor("template", "repo");
     const isContested = (thread: T) => {
@@ -106,6 +109,20 @@ function weaveGroup<T extends Thread>(
         for (const thread of only[side].own) if (contested.has(rules.groupOf(thread))) losers.add(thread);
     }
     if (winner === "base") for (const thread of lost.filter(isContested)) restored.add(thread);
+
+    // What one side removed must not come back because the other edited it.
+    const isLost = new Set(lost);
+    for (const change of winner || replacesAlike("repo", "template") ? [] : changes) {
+      const olds = removed(change).filter((thread) => thread.isEntry && isLost.has(thread));
+      const own = added(change).filter((thread) => thread.isEntry && only[change.side].own.has(thread));
+      for (const fresh of olds.length * own.length > MAX_COMPARISONS ? [] : own) {
+        const old = olds.find((thread) => rules.rewords?.(thread, fresh));
+        if (!old) continue;
+        const side = rules.settle();
+        if (side !== change.side) losers.add(fresh);
+        if (side === "base") restored.add(old);
+      }
+    }
   }
 
   const result: Placed<T>[] = [];

@@ -1,5 +1,6 @@
 import { MAX_MERGED_DEPTH } from "../../data/limits.js";
 import { ReconcileError } from "../../errors.js";
+import { once } from "../../memo.js";
 import { Editor, withProperties } from "./editor.js";
 import { type Collection, type Document, type Item, isCollection, type Node } from "./model.js";
 import { withItems } from "./seams.js";
@@ -80,9 +81,30 @@ export function flattened(map: Collection, editor: Editor): Collection {
 /** Whether the anchor that an alias now finds is the one that it meant, or as good. */
 const isMeant = (found: Node, meant: Node) => found.anchor === meant.anchor || sameValue(found, meant);
 
-/** Writes out each alias whose anchor an edit has removed, or that now finds one which `accepts` refuses. */
-export function mendAliases(document: Document, file: string, accepts = isMeant): Collection {
+/** Adds to `found` each anchored item of `old`, with what `merged` has under the same keys. */
+function findSuccessors(old: Node, merged: Node, found: Map<Item, Item>): void {
+  if (!isCollection(old) || !isCollection(merged) || old.kind !== merged.kind) return;
+  if (old.kind === "list" && (old.style !== "stream" || old.items.length + merged.items.length > 2)) return;
+  const byKey = new Map(merged.items.map((item) => [item.key, item]));
+  for (const item of old.items) {
+    const successor = byKey.get(item.key);
+    if (successor?.value.kind !== item.value.kind) continue;
+    if (item.value.anchor) found.set(item, successor);
+    findSuccessors(item.value, successor.value, found);
+  }
+}
+
+/**
+ * Writes out each alias whose anchor an edit has removed, or that now finds another one. In a merge of `versions` of
+ * one file, a name always means one anchor, and an alias that lost its anchor follows the key that had it.
+ */
+export function mendAliases(document: Document, file: string, versions?: readonly Document[]): Collection {
   const { stream } = document;
+  const successors = once(() => {
+    const found = new Map<Item, Item>();
+    for (const version of versions ?? []) findSuccessors(version.stream, stream, found);
+    return found;
+  });
   const editor = new Editor(document, document);
   const spend = expansionBudget(file);
   const anchors = new Map<string, Node>();
@@ -91,7 +113,12 @@ export function mendAliases(document: Document, file: string, accepts = isMeant)
     const { value } = item;
     if (value.kind === "alias") {
       const [found, meant] = [anchors.get(value.text.slice(1)), value.target.value];
-      return found && accepts(found, meant) ? item : mend(expanded(item, editor), depth, true);
+      if (found && (versions || isMeant(found, meant))) return item;
+      const target = successors().get(value.target) ?? value.target;
+      const { anchor } = target.value;
+      if (anchor && anchors.get(anchor.name)?.anchor === anchor)
+        return { ...item, value: { ...value, target, text: `*${anchor.name}` } };
+      return mend(expanded({ ...item, value: { ...value, target } }, editor), depth, true);
     }
     if (value.anchor) anchors.delete(value.anchor.name);
     const items = isCollection(value) ? value.items.map((each) => mend(each, depth + 1, isCopy)) : [];

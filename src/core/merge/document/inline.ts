@@ -2,7 +2,7 @@ import { type Item, isBlockScalar, isCollection, type Node, type Syntax } from "
 import { quote, spellHead } from "./spell.js";
 
 /** Unquoted YAML that would end early, or mean something else, between brackets. */
-const UNSAFE_IN_FLOW = /^(?!["']).*[,[\]{}]|\n/;
+const UNSAFE_IN_FLOW = /^(?!["'{]).*[,[\]{}]|\n/;
 
 /** A node's anchor and tag, each after a space. */
 export function propertiesOf({ anchor, tag }: Node): string {
@@ -23,7 +23,7 @@ export function inline(node: Node, syntax: Syntax): Node {
   if (!isCollection(node)) {
     const unsafe = syntax === "yaml" && (isBlockScalar(node) || UNSAFE_IN_FLOW.test(node.text));
     const blank = node.tag ? '""' : "null";
-    return { ...node, open, text: unsafe ? quote(node.string ?? "") : node.text || blank };
+    return { ...node, open, text: unsafe ? quote(node.string ?? node.text) : node.text || blank };
   }
   if (node.style === "flow" && node.text?.includes("\n") === false) return { ...node, open };
   const padding = node.kind === "map" && node.items.length > 0 ? " " : "";

@@ -116,6 +116,16 @@ export function isBlockScalar(node: Node): boolean {
   return node.kind === "scalar" && (node.text[0] === "|" || node.text[0] === ">");
 }
 
+/** A string that is written over several lines. */
+export function isScript(node: Node): node is Scalar {
+  return node.kind === "scalar" && node.text.includes("\n");
+}
+
+/** A list that holds the arguments of its tag, as in `!reference [job, script]`. Compose's `!override` takes none. */
+export function isCall(node: Node | undefined): boolean {
+  return node?.kind === "list" && node.tag !== undefined && !/^!(!|override$)/.test(node.tag);
+}
+
 export function itemsOf(holder: Item | undefined): Item[] {
   return isCollection(holder?.value) ? holder.value.items : [];
 }

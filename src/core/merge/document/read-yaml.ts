@@ -154,7 +154,7 @@ class YamlReader {
     return cursor.take(end);
   }
 
-  #flow(event: MappingEvent | SequenceEvent, open: string, holder: Item): Collection {
+  #flow(event: MappingEvent | SequenceEvent, open: string, holder: Item): Node {
     const { cursor } = this;
     const readItem = (inMap: boolean, before: string, indent: string) => {
       const item = itemOf(undefined, before, "", PENDING, indent);
@@ -169,7 +169,8 @@ class YamlReader {
       node.text = cursor.text.slice(event.start, cursor.at);
     } else node = cursor.flow(open, holder.indent, readItem);
     if (this.events[this.#index++]?.type !== EVENT_ID.POP) cursor.fail("Expected the end of a collection");
-    return node;
+    // Helm's or Jinja's `{{ name }}` happens to parse, as a map with a map for its key. It has no parts to merge.
+    return node.text?.startsWith("{{") ? scalarOf(open, node.text) : node;
   }
 
   #key(item: Item): void {
