@@ -16,7 +16,7 @@ const STAND_INS = [
   { text: "7g".repeat(7), number: 28282 },
 ] as const;
 
-/** A secret as it is written on one line, with what stands before and after it there. */
+/** A secret as it is written on one line, with what stands before and after it there. Several on a line are one value. */
 interface Secret {
   before: string;
   value: string;
@@ -56,6 +56,10 @@ function renderWithStandIns(wanted: Composition, path: string): string[] {
 }
 
 function markDifference(a: string, b: string): string {
+  // Words between two secrets are the template's, and can be edited. The colon of `user:password` is not worth a mark.
+  const parts = a.split(STAND_INS[0].text);
+  if (parts.slice(1, -1).some((part) => /\w/.test(part)) && parts.join(STAND_INS[1].text) === b)
+    return parts.join(MARK);
   const shorter = Math.min(a.length, b.length);
   let [start, end] = [0, 0];
   while (start < shorter && a[start] === b[start]) start++;
@@ -83,14 +87,34 @@ export function storedForm(wanted: Composition, path: string): Entry {
 
 const linesOf = (bytes: Buffer) => bytes.toString("latin1").split(/\r?\n/);
 
+/** Where a key or certificate ends can be told, so the lines below it are not taken for a part of it. */
+function upToEndOfKey(lines: string[], after: string): string[] {
+  const last = lines[0]?.includes("-----BEGIN") ? lines.findLastIndex((line) => line.includes("-----END")) : -1;
+  const below = last < 0 ? -1 : lines.findIndex((line, index) => index > last && line.trim() !== after.trim());
+  return below < 0 ? lines : lines.slice(0, below);
+}
+
+/** What `value` has around the texts of `between`, if it has them all. */
+function splitAround(value: string, between: readonly string[]): string[] | undefined {
+  const parts: string[] = [];
+  let start = 0;
+  for (const text of between) {
+    const at = value.indexOf(text, start);
+    if (at < 0) return undefined;
+    parts.push(value.slice(start, at));
+    start = at + text.length;
+  }
+  return [...parts, value.slice(start)];
+}
+
 /** Each marked line of `stored`, with the lines that `real` has in its place and around it. */
 function markedLines(stored: readonly string[], real: readonly string[]) {
   return diffLines(stored, real).flatMap(({ from, to, start, end }) => {
     let region = real.slice(start, end);
     return stored.slice(from, to).flatMap((line, offset) => {
-      const at = line.indexOf(MARK);
-      if (at < 0) return [];
-      const [before, after] = [line.slice(0, at), line.slice(at + MARK.length)];
+      const [before = "", ...between] = line.split(MARK);
+      const after = between.pop();
+      if (after === undefined) return [];
       const around = region.join("\n");
       const first = region.findIndex((each) => each.startsWith(before));
       const rest = first < 0 ? [] : region.slice(first);
@@ -100,13 +124,13 @@ function markedLines(stored: readonly string[], real: readonly string[]) {
         next === undefined ? -1 : rest.findIndex((each, n) => n > 0 && each.startsWith(next.split(MARK)[0] as string));
       const lines = stop < 0 ? rest : rest.slice(0, stop);
       region = region.slice(Math.max(first, 0) + Math.min(lines.length, stop < 0 ? 1 : stop));
-      const valueIn = (text = "") =>
-        lines.length > 0 && text.length >= before.length + after.length && text.endsWith(after)
-          ? text.slice(before.length, text.length - after.length)
-          : undefined;
-      return [
-        { index: from + offset, before, after, around, short: valueIn(lines[0]), long: valueIn(lines.join("\n")) },
-      ];
+      const valueIn = (text: string | undefined) => {
+        if (text === undefined || text.length < before.length + after.length || !text.endsWith(after)) return undefined;
+        const value = text.slice(before.length, text.length - after.length);
+        return splitAround(value, between) && value;
+      };
+      const long = lines.length > 0 ? valueIn(upToEndOfKey(lines, after).join("\n")) : undefined;
+      return [{ index: from + offset, before, between, after, around, short: valueIn(lines[0]), long }];
     });
   });
 }
@@ -135,9 +159,10 @@ function holds(text: string, { before, value, after }: Secret): boolean {
  */
 export function restoreSecrets(stored: Buffer, repo: Buffer, current: CurrentSecrets): Buffer {
   const lines = linesOf(stored);
-  for (const { index, before, after, around, short, long } of markedLines(lines, linesOf(repo))) {
-    const kept = current.found.find(({ value }) => holds(around, { before, value, after }));
-    const given = current.found.find((each) => each.before === before)?.value;
+  for (const { index, before, between, after, around, short, long } of markedLines(lines, linesOf(repo))) {
+    const alike = current.found.filter(({ value }) => splitAround(value, between));
+    const kept = alike.find(({ value }) => holds(around, { before, value, after }));
+    const given = alike.find((each) => each.before === before)?.value;
     const isMultiline = given === undefined ? short?.startsWith("-----BEGIN") : given.includes("\n");
     const found = isMultiline ? long : (short ?? long);
     // Text after a secret that has no spaces is a remark of the repo's.
@@ -150,11 +175,11 @@ export function restoreSecrets(stored: Buffer, repo: Buffer, current: CurrentSec
 
 /** What the repo's file has where its stored baseline has a mark. */
 export function secretsIn(stored: Buffer, repo: Buffer): string[] {
-  return markedLines(linesOf(stored), linesOf(repo)).flatMap(({ short, long }) => {
+  return markedLines(linesOf(stored), linesOf(repo)).flatMap(({ between, short, long }) => {
     const value = short?.startsWith("-----BEGIN") ? long : (short ?? long);
     if (value === undefined) return [];
-    const text = Buffer.from(value, "latin1").toString();
+    const texts = (splitAround(value, between) ?? []).map((part) => Buffer.from(part, "latin1").toString());
     // Text after a secret may be a remark of the repo's.
-    return [text, text.replace(/\s+(#|\/\/).*/, "")];
+    return texts.flatMap((text) => [text, text.replace(/\s+(#|\/\/).*/, "")]);
   });
 }

@@ -14,6 +14,7 @@ describe.each([
   ["in quotes", 'TOKEN="{{ token }}" # keep', "two words", "three more words", (value) => `TOKEN="${value}" # keep`],
   ["behind a filter", "TOKEN={{ token | base64_encode }}", "hunter2", "swordfish", (value) => `TOKEN=${base64(value)}`],
   ["in other values", "A={{ url }}\nB={{ token }}", "hunter2", "hunter", (v) => `A=db://u:${v}@host\nB=${v}`],
+  ["twice on a line", "A={{ token }} and {{ token }};", "hunter2", "swordfish", (v) => `A=${v} and ${v};`],
   ["of several lines", "{{ token }}", pem("hunter2"), pem("swordfish"), (value) => value],
 ])("a secret %s", (_, source, first, second, written) => {
   const text = (middle, top = "top", bottom = "bottom") => `${top}\n1\n2\n${middle}\n3\n4\n${bottom}\n`;
@@ -60,6 +61,39 @@ it.each(["A=hunter2 # mine\nB=1\n", "B=1\n", "# A is in the vault\nB=1\n", "A=hu
     expect((await project.update(template("A={{ token }}\nB=1\n"), { values })).writes.size).toBe(0);
   },
 );
+
+describe("words between two secrets", () => {
+  const login = (host) => template(`login {{ token }} --host ${host} --password {{ token }}\n`);
+  const line = (host) => `login hunter2 --host ${host} --password hunter2\n`;
+
+  it("can be edited by the repo", async () => {
+    const project = await Project.from(login("old"), { ".env": line("mine") }, { values });
+    expect(managedChanges({ repo: project.tree }, project.state)).toMatchObject([{ kind: "M" }]);
+    expect((await project.update(login("old"), { values })).writes.size).toBe(0);
+    expect((await project.update(login("new"), { values })).conflicts).toEqual([".env"]);
+    expect(project.files[".env"]).toContain(line("mine"));
+  });
+
+  it.each(["new", "old --tls"])("can be changed by the template to %j", async (host) => {
+    const project = await Project.from(login("old"), {}, { values });
+    await project.update(login(host), { values });
+    expect(project.files[".env"]).toBe(line(host));
+  });
+});
+
+it.each([
+  ["{{ token }}\n", "", (key) => `${key}\n`],
+  ["{{ token }}\n", "\n", (key) => `${key}\n`],
+  ['KEY="{{ token }}"\n', "", (key) => `KEY="${key}"\n`],
+  ['KEY="{{ token }}"\n', "\n", (key) => `KEY="${key}"\n`],
+])("keeps a line that the repo put right below a key in %j, when the key changes", async (source, end, written) => {
+  const [first, second] = [pem("hunter2") + end, pem("swordfish") + end];
+  const edits = { ".env": `${written(first)}MINE="1"\n` };
+  const project = await Project.from(template(source), edits, { values: { token: first } });
+  expect(managedChanges({ repo: project.tree }, project.state)).toMatchObject([{ kind: "M" }]);
+  await project.update(template(source), { values: { token: second } });
+  expect(project.files[".env"]).toBe(`${written(second)}MINE="1"\n`);
+});
 
 it("leaves a symlink that the repo put in the file's place", async () => {
   const project = await Project.from(template("A={{ token }}\n"), { ".env": symlink("shared.env") }, { values });
