@@ -1,12 +1,19 @@
+import { posix } from "node:path";
 import { asText } from "../layers/declaration.js";
 import { remember } from "../memo.js";
 import { type Entry, entryAt } from "../tree.js";
 import { secretsIn } from "../update/secrets.js";
 import { readBaseline } from "../update/state.js";
 import { placeInRepo } from "../update/subjects.js";
-import { type Linked, secretRefusal } from "./edits.js";
+import { type Edit, type Linked, secretRefusal } from "./edits.js";
 
 const known = new WeakMap<Linked["composition"], string[]>();
+
+function spellingsOf(secrets: readonly string[]): string[] {
+  // A layer's file may indent a secret of several lines.
+  const lines = secrets.flatMap((secret) => secret.split("\n").map((line) => line.trim())).filter(Boolean);
+  return lines.flatMap((line) => [line, Buffer.from(line).toString("base64"), encodeURIComponent(line)]);
+}
 
 /** The secrets of this run, and those in the repo's files, which this run need not have been given. */
 function secretsOf({ repo, state, composition }: Linked): string[] {
@@ -16,14 +23,28 @@ function secretsOf({ repo, state, composition }: Linked): string[] {
     const [stored, ours] = row.secret ? [readBaseline(repo, row), entryAt(repo, placeInRepo(repo, path, row))] : [];
     return stored && ours ? secretsIn(stored.bytes, ours.bytes) : [];
   });
-  const spellings = (value: string) => [value, Buffer.from(value).toString("base64"), encodeURIComponent(value)];
-  // A layer's file may indent a secret of several lines.
-  return [...given, ...written].flatMap((value) => value.split("\n").flatMap((line) => spellings(line.trim())));
+  return spellingsOf([...given, ...written]);
+}
+
+/** A new file may be one that the repo has moved, so it is read against each missing file that holds a secret. */
+function movedSecrets({ repo, state }: Linked, edit: Edit): string[] {
+  const bytes = edit.base ? undefined : edit.ours?.bytes;
+  if (!bytes) return [];
+  const found = [...state.files].flatMap(([path, row]) => {
+    const stored = row.secret && !entryAt(repo, placeInRepo(repo, path, row)) && readBaseline(repo, row);
+    if (!stored) return [];
+    // Any line fits a secret that has no text beside it, so only the file's name can tell.
+    const lines = posix.basename(path) === posix.basename(edit.path) ? [] : bytes.toString().split(/\r?\n/);
+    return secretsIn(stored.bytes, bytes).filter(
+      (value) => !lines.some((line) => line.trim().startsWith(value.trim())),
+    );
+  });
+  return spellingsOf(found);
 }
 
 /** Refuses a layer's file that gains a secret. */
-export function checkNoSecret(linked: Linked, path: string, before: Entry | undefined, after: Entry): void {
-  const secrets = remember(known, linked.composition, () => secretsOf(linked).filter(Boolean));
+export function checkNoSecret(linked: Linked, edit: Edit, before: Entry | undefined, after: Entry): void {
+  const secrets = remember(known, linked.composition, () => secretsOf(linked)).concat(movedSecrets(linked, edit));
   if (secrets.some((secret) => after.bytes.includes(secret) && !before?.bytes.includes(secret)))
-    throw secretRefusal(path);
+    throw secretRefusal(edit.path);
 }

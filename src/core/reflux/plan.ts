@@ -54,7 +54,7 @@ function land(input: PromotionInput, now: { graph: Graph; composition: Compositi
   for (const [name, entry] of landing.writes) {
     const old = entryAt(layer.place.tree, name);
     if (sameEntry(entry, old)) landing.writes.delete(name);
-    else if (entry) checkNoSecret(input, path, old, entry);
+    else if (entry) checkNoSecret(input, edit, old, entry);
   }
   return { path, layer: target, ...landing };
 }
