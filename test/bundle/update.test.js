@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, existsSync, renameSync, statSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, renameSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { directoryWith, readFiles, writeFiles } from "../support/files.js";
@@ -39,6 +39,33 @@ describe("update", () => {
     const stamped = stamps();
     expect((await cli(["update"], { cwd: moved })).stdout).toBe("Up to date.\n");
     expect(stamps()).toEqual(stamped);
+  });
+
+  it("finds the template under each name of a destination that was given through a symlink", async () => {
+    const cwd = directoryWith({ "template/a": "1\n", "private/tmp/.keep": "" });
+    symlinkSync("private/tmp", join(cwd, "tmp"));
+    const app = join(cwd, "private/tmp/app");
+    await cli(["compile", "template", "tmp/app"], { cwd });
+    const state = readFiles(app, { state: true });
+    expect((await cli(["update"], { cwd: app })).stdout).toBe("Up to date.\n");
+    expect((await cli(["update", "tmp/app"], { cwd })).stdout).toBe("Up to date.\n");
+
+    const fromLink = state[".treelay/lock.json"].replace('"../../../template"', '"../../template"');
+    writeFiles(app, { ".treelay/lock.json": fromLink });
+    expect((await cli(["update", "tmp/app"], { cwd })).stdout).toBe("Only the state in .treelay changed.\n");
+    expect(readFiles(app, { state: true })).toEqual(state);
+  });
+
+  it("follows a symlink to the template when that is pointed elsewhere", async () => {
+    const cwd = directoryWith({ "v1/a": "1\n", "v2/a": "2\n" });
+    symlinkSync("v1", join(cwd, "current"));
+    symlinkSync("v2", join(cwd, "next"));
+    symlinkSync(".", join(cwd, "here"));
+    await cli(["compile", "here/current", "here/app"], { cwd });
+    await cli(["update", "here/app"], { cwd });
+    renameSync(join(cwd, "next"), join(cwd, "current"));
+    await cli(["update", "app"], { cwd });
+    expect(readFiles(join(cwd, "app"))).toEqual({ a: "2\n" });
   });
 
   it("exits 1 on every run until a conflict is resolved", async () => {

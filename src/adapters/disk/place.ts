@@ -33,6 +33,13 @@ export function realPath(path: string): string {
   return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
 
+/** `to` as seen from where `from` really is, which is all that a process inside it knows. A link to `to` is kept. */
+export function pathFromReal(from: string, to: string): string {
+  const [start, end] = [realPath(from), realPath(to)];
+  const asNamed = portablePath(from, to);
+  return realPath(resolve(start, asNamed)) === end ? asNamed : portablePath(start, end);
+}
+
 /** `tree` without the directory at `names`. */
 function pruned(tree: Tree, [name = "", ...rest]: string[]): Tree {
   return {

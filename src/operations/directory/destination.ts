@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { isDirectory } from "../../adapters/disk/place.js";
+import { isDirectory, realPath } from "../../adapters/disk/place.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Assignment } from "../../core/fleet/wanted.js";
 import { type Composition, compose } from "../../core/layers/compose.js";
@@ -77,7 +77,7 @@ export async function openDestination(
   const unasked = optional.filter((name) => state?.defaulted?.includes(name));
   const values = await collectValues(graph, { ...options, saved: state?.answers, unasked }, context);
   const composition = await settle(() => compose(graph, values));
-  const source = template.sourceFor(directory);
+  const source = template.sourceFor(options.source === undefined ? realPath(directory) : directory);
   const lineage = graph.layers.map(({ place }) => place.label);
   const { answers } = composition;
   const defaulted = optional.filter((name) => !answers.has(name) && (values.scope[name] ?? undefined) !== undefined);
@@ -111,8 +111,9 @@ function locateTemplate(dest: string, { directory, state }: Directory, options: 
     const message = `--to moves a git or npm ref, but the template of ${dest} is the directory ${source.path}.`;
     throw new ReconcileError("usage", { message, hint: `To change the template, ${relink}.` });
   }
-  const ref = resolve(directory, source.path);
-  if (isDirectory(ref)) return { ref };
+  // An older state may count from a symlink that leads to the directory.
+  const ref = [resolve(realPath(directory), source.path), realPath(resolve(directory, source.path))].find(isDirectory);
+  if (ref !== undefined) return { ref };
   const message = `The template was at ${source.path}, as seen from ${dest}, and is not there now.`;
   throw new ReconcileError("state", { file: LOCK_FILE, message, hint: `Put it back, or ${relink}.` });
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isDirectory, localPlace, portablePath } from "../../adapters/disk/place.js";
+import { isDirectory, localPlace, pathFromReal } from "../../adapters/disk/place.js";
 import { refuseLocal } from "../../core/git-address.js";
 import { type Graph, layerAt, resolveGraph } from "../../core/layers/graph.js";
 import { parseRef, type Ref, type RemoteRef, refKey } from "../../core/layers/ref.js";
@@ -91,7 +91,7 @@ export async function openTemplate(source: string, options: TemplateOptions, con
     sources,
     sourceFor: (destination) =>
       ref.kind === "local"
-        ? { kind: "local", path: portablePath(resolve(cwd, destination), resolve(cwd, ref.path)) }
+        ? { kind: "local", path: pathFromReal(resolve(cwd, destination), resolve(cwd, ref.path)) }
         : { kind: "ref", ref: refKey(ref), revision: revisionOf(leaf) },
   };
 }
