@@ -21,6 +21,8 @@ import { suggest } from "../../core/suggest.js";
 import type { Context } from "../context.js";
 
 const ENVIRONMENT_PREFIX = "TREELAY_VAR_";
+/** A program's `ask` may give the same bad answer for ever. */
+const MAX_TRIES = 10;
 
 /** How a person gives values to one run. Lowest first, they rank: `answers`, prompts, the environment, `set`. */
 export interface ValueOptions {
@@ -122,6 +124,7 @@ async function askQuestions(
   context: Context,
 ) {
   let question = await settle(() => nextQuestion(graph, inputs, skipped));
+  let tries = 0;
   while (question && context.ask) {
     const { name, prompt } = question;
     const text = await context.ask(prompt);
@@ -130,7 +133,8 @@ async function askQuestions(
     else inputs.given.set(name, answer);
 
     const next = await settle(() => attempt(() => nextQuestion(graph, inputs, skipped)));
-    if (!(next instanceof ReconcileError)) question = next;
+    if (!(next instanceof ReconcileError)) [question, tries] = [next, 0];
+    else if (++tries === MAX_TRIES) throw next;
     else if (next.problems[0]?.file === answer.at.file || (skipped.has(name) && !question.hasDefault)) {
       context.warn(
         skipped.has(name) ? { message: "An answer is needed." } : ({ ...next.problems[0], file: undefined } as Problem),

@@ -19,3 +19,14 @@ it("asks only for the variables that are new, and lets an old default move", asy
   expect((await updateDirectory({ dest: "app" }, context)).changed).toBe(false);
   expect([asked, readFiles(cwd)["app/a"]]).toEqual([["Licence?"], "api 24 MIT"]);
 });
+
+it.each([
+  ["", '"port" has no value.'],
+  ["eighty", "number"],
+])("gives up on a program that always answers %j", async (answer, message) => {
+  const cwd = directoryWith({ "t/treelay.yml": "variables: { port: { type: number, prompt: Port? } }\n" });
+  let asked = 0;
+  const ask = async () => (++asked > 100 ? "80" : answer);
+  await expect(updateDirectory({ source: "t", dest: "app" }, createContext({ cwd, ask }))).rejects.toThrow(message);
+  expect(asked).toBe(10);
+});
