@@ -105,6 +105,18 @@ describe.each([
     expect(files).not.toHaveProperty(["notes.txt"]);
   });
 
+  it("knows that such a branch is merged, though the squash carried an edit into its moved file", async () => {
+    const { api, policy, reconcile } = await withOpenChange();
+    await policy.push({ "template/notes.txt": null, "template/moved.txt": lines({ 0: "A" }) });
+    await reconcile();
+    await api.push({ "fix.txt": "x\n" }, BRANCH);
+    await api.push({ "notes.txt": lines({ 8: "mine" }) });
+    await api.squash(BRANCH, { deleteBranch: false });
+    await policy.push({ "template/moved.txt": lines({ 0: "B" }) });
+    expect(await reconcile()).toEqual({ api: "opened" });
+    expect((await api.files(BRANCH))["moved.txt"]).toBe(lines({ 0: "B", 8: "mine" }));
+  });
+
   it("brings no commit along that its base lacks, after a force push or a change of base", async () => {
     const { api, reconcile, configure } = await fleetOn(localForge({ fetched }));
     await api.git("push", "-q", "origin", "HEAD:refs/heads/develop");

@@ -1,11 +1,8 @@
-import { isOpaque, RENAMED, similarity } from "../merge/compare.js";
-import { isClean, mergeLines, type Sides } from "../merge/lines.js";
-import { merging } from "../merge/on-demand.js";
 import { gather } from "../need.js";
-import { isInState } from "../paths.js";
-import { type Entry, entryAt, entryOf, isRegularFile, isTree, sameEntry, type Tree, type Writes } from "../tree.js";
+import { entryAt, sameEntry, type Tree, type Writes } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
 import { contentDigest, readTrailers } from "./marks.js";
+import { byStructure, diffTrees, EMPTY, type Fork, mergeOnto } from "./tree-merge.js";
 
 export interface Revision {
   id: string;
@@ -22,11 +19,8 @@ export interface History {
 }
 
 /** What stands on our branch. */
-export interface Branch {
+export interface Branch extends Fork {
   tip: Revision;
-  /** What it changes, from the commit at which it left the base. */
-  changes: Writes;
-  forkPoint: Tree;
   /** The newest change of ours on it. */
   changeId: string | undefined;
   /** A person added or amended a commit. */
@@ -37,52 +31,6 @@ export interface Branch {
   lastShared(): Tree;
   /** Our commit stands on one that the base lacks, as after a force push or a change of base. May throw a `Need`. */
   isStranded(): boolean;
-}
-
-const EMPTY: Tree = { children: () => new Map() };
-
-/** The writes that turn `before` into `after`. Directories with the same id are not read. */
-function diffTrees(before: Tree, after: Tree, prefix = "", writes: Writes = new Map()): Writes {
-  if (before.id !== undefined && before.id === after.id) return writes;
-  const [old, fresh] = gather([before, after], (tree) => tree.children());
-  gather(new Set([...(old?.keys() ?? []), ...(fresh?.keys() ?? [])]), (name) => {
-    const [a, b] = [old?.get(name), fresh?.get(name)];
-    if (isTree(a) || isTree(b)) diffTrees(isTree(a) ? a : EMPTY, isTree(b) ? b : EMPTY, `${prefix}${name}/`, writes);
-    const entry = isTree(b) ? undefined : b;
-    if (!sameEntry(isTree(a) ? undefined : a, entry)) writes.set(prefix + name, entry);
-  });
-  return writes;
-}
-
-type MergeContent = (path: string, sides: Sides<Buffer>) => Buffer | undefined;
-
-const byLines: MergeContent = (_, { base, repo, template }) => {
-  if ([base, repo, template].some(isOpaque)) return undefined;
-  const text = (bytes: Buffer) => bytes.toString("latin1");
-  const regions = mergeLines({ base: text(base), repo: text(repo), template: text(template) });
-  return isClean(regions) ? Buffer.from(regions.join(""), "latin1") : undefined;
-};
-
-const byStructure: MergeContent = (path, sides) => {
-  const merged = merging().mergeFile({ path, ...sides, layer: "" });
-  return merged.kind === "clean" ? merged.bytes : undefined;
-};
-
-/** What a merge of the branch into `base` would leave at `path`. By default it merges as a forge does. */
-export function afterMerge(
-  { changes, forkPoint }: Pick<Branch, "changes" | "forkPoint">,
-  base: Tree,
-  path: string,
-  merge = byLines,
-): Entry | undefined | "conflict" {
-  if (!changes.has(path)) return entryAt(base, path);
-  const theirs = changes.get(path);
-  const [ours, ancestor] = gather([base, forkPoint], (tree) => entryAt(tree, path));
-  if (sameEntry(ours, ancestor) || sameEntry(ours, theirs)) return theirs;
-  if (!ours || !theirs || !ancestor) return "conflict";
-  gather([ancestor, ours, theirs], (entry) => entry.bytes);
-  const bytes = merge(path, { base: ancestor.bytes, repo: ours.bytes, template: theirs.bytes });
-  return bytes ? entryOf(bytes, ours.mode === ancestor.mode ? theirs.mode : ours.mode) : "conflict";
 }
 
 export function readBranch(base: Revision, tip: Revision, history: History): Branch {
@@ -128,26 +76,12 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
 }
 
 /** Whether merging these changes into `tree` would leave it as it is. */
-function holds(tree: Tree, branch: Pick<Branch, "changes" | "forkPoint">): boolean {
+function holds(tree: Tree, fork: Fork): boolean {
   // Ids rule out most commits before any content is fetched.
-  const isUntouched = (path: string) => sameEntry(entryAt(tree, path), entryAt(branch.forkPoint, path));
-  if (gather(branch.changes.keys(), isUntouched).some(Boolean)) return false;
-  return gather(branch.changes.keys(), (path) => {
-    const merged = afterMerge(branch, tree, path);
-    return merged !== "conflict" && sameEntry(merged, entryAt(tree, path));
-  }).every(Boolean);
-}
-
-/** The file that the branch has added in place of the one at `path`, if it has taken that away. */
-function successorOf({ changes, forkPoint }: Pick<Branch, "changes" | "forkPoint">, path: string) {
-  const old = entryAt(forkPoint, path);
-  if (changes.get(path) || !isRegularFile(old)) return undefined;
-  const added = gather(changes, ([to, entry]) =>
-    isRegularFile(entry) && !isInState(to) && !entryAt(forkPoint, to)
-      ? [{ to, entry, score: similarity(entry.bytes, old.bytes) }]
-      : [],
-  ).flat();
-  return added.sort((a, b) => b.score - a.score).find(({ score }) => score >= RENAMED);
+  const isUntouched = (path: string) => sameEntry(entryAt(tree, path), entryAt(fork.forkPoint, path));
+  if (gather(fork.changes.keys(), isUntouched).some(Boolean)) return false;
+  const { writes, stuck } = mergeOnto(tree, fork);
+  return stuck.length === 0 && [...writes].every(([path, entry]) => sameEntry(entry, entryAt(tree, path)));
 }
 
 /**
@@ -157,22 +91,5 @@ function successorOf({ changes, forkPoint }: Pick<Branch, "changes" | "forkPoint
  */
 export function replayOnto(base: Tree, branch: Branch): { writes: Writes; stuck: string[] } {
   const forkPoint = branch.lastShared();
-  const rest = { forkPoint, changes: diffTrees(forkPoint, branch.tip.tree) };
-  const writes: Writes = new Map();
-  const clashes = gather(rest.changes.keys(), (path) => {
-    const merged = afterMerge(rest, base, path, byStructure);
-    if (merged === "conflict") return [path];
-    writes.set(path, merged);
-    return [];
-  }).flat();
-  const stuck = gather(clashes, (path) => {
-    const moved = successorOf(rest, path);
-    // The base, or another file that moved, may have had a say there already.
-    if (!moved || writes.get(moved.to) !== moved.entry) return [path];
-    const merged = afterMerge({ forkPoint, changes: new Map([[path, moved.entry]]) }, base, path, byStructure);
-    if (merged === "conflict") return [path];
-    writes.set(path, undefined).set(moved.to, merged);
-    return [];
-  }).flat();
-  return { writes, stuck };
+  return mergeOnto(base, { forkPoint, changes: diffTrees(forkPoint, branch.tip.tree) }, byStructure);
 }

@@ -1,7 +1,8 @@
 import { gather } from "../need.js";
 import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
 import type { FileChange } from "../update/report.js";
-import { afterMerge, type Branch, type Revision, replayOnto } from "./branch.js";
+import { type Branch, type Revision, replayOnto } from "./branch.js";
+import { afterMerge } from "./tree-merge.js";
 
 export interface Planned {
   /** Empty when the tree needs nothing. */
