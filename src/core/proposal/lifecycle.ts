@@ -1,5 +1,6 @@
 import { gather } from "../need.js";
 import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
+import { withLookalikesEncoded } from "../update/lookalikes.js";
 import type { FileChange } from "../update/report.js";
 import { type Branch, type Revision, replayOnto } from "./branch.js";
 import { afterMerge } from "./tree-merge.js";
@@ -81,11 +82,13 @@ function buildOn(branch: Branch, base: Revision, change: Change): { onTop: Plann
   const merges = !gather(stacked.changes.keys(), (path) => afterMerge(stacked, base.tree, path)).includes("conflict");
   const replayed = merges ? undefined : replayOnto(base.tree, branch);
   if (!replayed || replayed.stuck.length > 0) {
-    const push = onTip.writes.size > 0 ? { parent: branch.tip, writes: onTip.writes } : undefined;
+    const writes = withLookalikesEncoded(onTip.writes, branch.forkPoint, branch.changes);
+    const push = writes.size > 0 ? { parent: branch.tip, writes } : undefined;
     return { onTop: withStuck(onTip, replayed?.stuck ?? []), push };
   }
   const onTop = planOn(overlay(replayed.writes, base.tree));
-  return { onTop, push: { parent: base, joins: branch.tip, writes: new Map([...replayed.writes, ...onTop.writes]) } };
+  const writes = withLookalikesEncoded(new Map([...replayed.writes, ...onTop.writes]), base.tree);
+  return { onTop, push: { parent: base, joins: branch.tip, writes } };
 }
 
 /** A branch that does not merge waits for a person as much as one with markers does. */

@@ -6,6 +6,7 @@ import { type Entry, entryAt, MODE, sameEntry, type Writes, withMode } from "../
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
 import { type MergeSettings, type Outcome, planFile, rejected } from "./file.js";
+import { withLookalikesEncoded } from "./lookalikes.js";
 import { followRepoMoves } from "./moves.js";
 import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./obstacles.js";
 import { stateWrites } from "./record.js";
@@ -90,15 +91,15 @@ export function planUpdate(input: UpdateInput): UpdatePlan {
   const conflicts = [...draft.conflicts.values()].sort(byPath);
   const { source, lineage, answers, defaulted } = input;
   const next = { source, lineage, answers, defaulted, conflicts, files: baseline };
-  const removed = [...draft.vacated].flatMap((path) => entryAt(repo, path) ?? []);
-  for (const [path, entry] of stateWrites(repo, state, next, contents, removed)) writes.set(path, entry);
+  for (const [path, entry] of stateWrites(repo, state, next, contents)) writes.set(path, entry);
 
   const behind = subjects.some((subject) => hasNews(subject) || subject.path !== subject.basePath);
   const adoption = steps.some(
     ({ subject, outcome }) =>
       subject.isGuessed || (!subject.base && (!state || (input.adopt && outcome)) && entryAt(repo, subject.at)),
   );
-  return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, writes };
+  const safe = draft.vacated.size > 0 ? withLookalikesEncoded(writes, repo) : writes;
+  return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, writes: safe };
 }
 
 /** The template renamed it, and the repo still has it under the old name. */

@@ -1,10 +1,8 @@
 import { createHash } from "node:crypto";
 import { spelt } from "../data/node.js";
 import { ReconcileError } from "../errors.js";
-import { gather } from "../need.js";
 import { BASELINE_DIRECTORY, ENCODED_DIRECTORY, STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, entryOf, isTree, MODE, subtree, type Tree, type Writes, withMode } from "../tree.js";
-import { passesForRenameOf } from "./lookalikes.js";
 import {
   ANSWERS_FILE,
   BASELINE_FILE,
@@ -57,18 +55,14 @@ function isSameSource(a: StateSource, b: StateSource): boolean {
   return key(a) === key(b);
 }
 
-/**
- * The writes that turn the state in `repo` into `next`. `contents` holds baseline content by id, and `removed` the
- * files that the same change takes out of the repo.
- */
+/** The writes that turn the state in `repo` into `next`. `contents` holds baseline content by id. */
 export function stateWrites(
   repo: Tree,
   before: State | undefined,
   next: Omit<State, "output">,
   contents: ReadonlyMap<string, Entry>,
-  removed: readonly Entry[] = [],
 ): Writes {
-  const writes = baselineWrites(repo, before, next.files, contents, removed);
+  const writes = baselineWrites(repo, before, next.files, contents);
   const put = (path: string, text: string) => {
     const entry = entryOf(text);
     if (entryAt(repo, path)?.id !== entry.id) writes.set(path, entry);
@@ -106,7 +100,6 @@ function baselineWrites(
   before: State | undefined,
   files: State["files"],
   contents: ReadonlyMap<string, Entry>,
-  removed: readonly Entry[],
 ) {
   for (const path of [STATE_DIRECTORY, BASELINE_DIRECTORY, ENCODED_DIRECTORY]) {
     if (!entryAt(repo, path)) continue;
@@ -127,16 +120,12 @@ function baselineWrites(
   };
   prune(BASELINE_DIRECTORY, stored);
   prune(ENCODED_DIRECTORY, encoded);
-  const passesForRename = passesForRenameOf(removed);
-  gather(kept, (id) => {
+  for (const id of kept) {
     const node = stored.get(id) ?? encoded.get(id);
     // Content that was there before is checked when a merge needs it, so that an update does not read it all.
-    if (node && (known.has(id) || isTree(node) || readBaseline(repo, { id }))) return;
+    if (node && (known.has(id) || isTree(node) || readBaseline(repo, { id }))) continue;
     const entry = contents.get(id);
-    if (!entry) return;
-    if (passesForRename(entry))
-      writes.set(`${ENCODED_DIRECTORY}/${id}`, entryOf(`${entry.bytes.toString("base64")}\n`));
-    else writes.set(`${BASELINE_DIRECTORY}/${id}`, withMode(entry, MODE.file));
-  });
+    if (entry) writes.set(`${BASELINE_DIRECTORY}/${id}`, withMode(entry, MODE.file));
+  }
   return writes;
 }

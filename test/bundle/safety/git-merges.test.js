@@ -14,11 +14,17 @@ describe.each([
   ["fetched", true],
 ])("an edit made while a pull request is open, in a repo that is %s,", (_, fetched) => {
   /** The template changes, and then the repo edits `old.txt`. Gives a merge as a forge makes it: in a bare repo. */
-  async function mergedAfter(before, after) {
+  async function mergedAfter(before, after, later) {
     const fleet = await (await fleetOn(localForge({ fetched }), { files: before })).adopt();
     const { api, policy, reconcile } = fleet;
     await policy.push(after);
     expect(await reconcile()).toEqual({ api: "opened" });
+    if (later) {
+      await api.push({ "fix.txt": "x\n" }, BRANCH);
+      await policy.push(later);
+      expect(await reconcile()).toEqual({ api: "updated" });
+      expect(await reconcile()).toEqual({ api: "pending" });
+    }
     await api.push({ "old.txt": page({ 15: "mine" }) });
     const cwd = directoryWith();
     await git(cwd, "clone", "-q", "--bare", api.url, ".");
@@ -50,6 +56,15 @@ describe.each([
       expect(Object.keys(files).filter((path) => path.startsWith(".treelay/encoded/"))).toEqual([]);
     },
   );
+
+  const move = (text) => ({ "template/old.txt": null, "template/docs/new.txt": text });
+  it.each([
+    ["moves and then changes", move(page()), { "template/docs/new.txt": page({ 1: "two" }) }],
+    ["changes and then moves", { "template/old.txt": page({ 1: "two" }) }, move(page({ 1: "two" }))],
+  ])("follows a file that %s, with a person's commit between", async (_, first, second) => {
+    const { show } = await mergedAfter({ "template/old.txt": page() }, first, second);
+    expect(`${await show("docs/new.txt")}\n`).toBe(page({ 1: "two", 15: "mine" }));
+  });
 
   it("conflicts with the file's removal, though a file like it has changed", async () => {
     const { conflicted } = await mergedAfter(
