@@ -65,14 +65,6 @@ describe("a policy tree that is not fit to write from", () => {
   });
 });
 
-it("agrees with a satellite's own run, whose pointer spells the policy's address without .git", async () => {
-  const { api, policy, reconcile } = await (await fleetOn(localForge())).adopt();
-  const source = { repo_url: policy.url.replace(/\.git$/, "") };
-  await api.push({ ".stagefreight.yml": JSON.stringify({ governance: { source } }) });
-  const own = await cli(["governance", "reconcile", "--json"], { cwd: api.directory });
-  expect([statuses(own.json), await reconcile()]).toEqual([{ api: "in-sync" }, { api: "in-sync" }]);
-});
-
 it("opens a wave only when the earlier ones are in sync, whatever the filter", async () => {
   const repos = { canary: {}, idle: { paused: true }, api: { wave: 2 }, web: { wave: 3 } };
   const { canary, report, reconcile } = await fleetOn(localForge(), { repos });

@@ -34,14 +34,15 @@ export function asFiles(files) {
   return Object.fromEntries(Object.entries(files).map(([path, each]) => [path, isData(each) ? stringify(each) : each]));
 }
 
-/** Repos in memory, by `url@ref`. Refs that start with `v` are tags. It lists what it was asked for in `opened`. */
+/** Repos in memory, by `url@ref`. Refs that start with `v` are tags, and `HEAD` is `main`. It lists what it was asked for in `opened`. */
 export function sourcesOf(repos = {}) {
   const trees = new Map(Object.entries(repos).map(([name, files]) => [name, treeOf(asFiles(files))]));
   const opened = new Set();
   const open = (url, ref = "HEAD") => {
     opened.add(`${url}@${ref}`);
-    const tree = trees.get(`${url}@${ref}`);
-    if (tree) return { tree, revision: SHA, kind: ref === SHA ? "commit" : ref.startsWith("v") ? "tag" : "branch" };
+    const tree = trees.get(`${url}@${ref}`) ?? (ref === "main" ? trees.get(`${url}@HEAD`) : undefined);
+    const kind = ref === SHA ? "commit" : ref.startsWith("v") ? "tag" : "branch";
+    if (tree) return { tree, revision: SHA, kind, branch: ref === "HEAD" ? "main" : undefined };
     const exists = [...trees.keys()].some((name) => name.startsWith(`${url}@`));
     throw new ReconcileError(exists ? "not-found" : "unreachable", { message: `Could not read ${url}.` });
   };

@@ -32,14 +32,15 @@ async function inScratch<T>(env: Environment, task: (store: ObjectStore) => Prom
   }
 }
 
-/** Commits by full ref name, tags peeled: of all branches and tags, or of the one ref `only`. */
+/** Commits by full ref name, tags peeled: of all branches and tags, or of the one ref `only`. For `HEAD`, its branch comes first. */
 export function listRefs(remote: Remote, env: Environment, only?: string): Promise<Map<string, string>> {
   return inScratch(env, async (store) => {
-    const args = only === undefined ? ["--heads", "--tags", "origin"] : ["--", "origin", only];
+    const args = only === undefined ? ["--heads", "--tags", "origin"] : ["--symref", "--", "origin", only];
     const options = { env, repository: store.newRepository(), timeoutSeconds: LISTING_SECONDS };
     const listing = await askRemote("read", remote, ["ls-remote", ...args], options);
     // A peeled row follows its tag's row, and replaces it.
-    const rows = listing.matchAll(/^([\da-f]{40})\t(.+?)(?:\^\{\})?$/gm);
+    const named = listing.replace(/^ref: (.+)\tHEAD\n(\w+)(?=\tHEAD$)/m, "$2\t$1\n$2");
+    const rows = named.matchAll(/^([\da-f]{40})\t(.+?)(?:\^\{\})?$/gm);
     return new Map([...rows].map(([, id = "", name = ""]) => [name, id]));
   });
 }

@@ -13,6 +13,15 @@ export interface Source {
   ref?: string;
 }
 
+/** A policy repo at its default branch. */
+export interface Self extends Source {
+  /** Nothing has named that branch, so `ref` is the usual one. */
+  isGuessed?: boolean;
+}
+
+/** Finds out a policy repo's default branch. May throw a `Need`. */
+export type AskBranch = () => string | undefined;
+
 /** The policy that governs a repo. */
 export interface Pointer extends Source {
   /** Where it is in its repo. The paths of its presets start there. */
@@ -82,6 +91,13 @@ export function formatPresetRef({ source, path }: PresetRef): string {
 export function isSameSource(source: Source, other: Source | undefined): boolean {
   if (!other || repoKey(source.url) !== repoKey(other.url)) return false;
   return source.ref === undefined || source.ref.replace(/^refs\/heads\//, "") === (other.ref ?? "HEAD");
+}
+
+/** Whether `source` is the policy repo at its default branch. It asks only about a ref that the guess does not fit. */
+export function isSelf(source: Source, self: Self | undefined, askBranch?: AskBranch): boolean {
+  if (isSameSource(source, self)) return true;
+  const isOpen = self?.isGuessed === true && isSameSource({ url: source.url }, self);
+  return isOpen && isSameSource(source, { url: self.url, ref: askBranch?.() });
 }
 
 /** Spells every ref in a config out in full, so that it means the same in another repo. */

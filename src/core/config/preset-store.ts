@@ -19,15 +19,27 @@ import {
   withMode,
 } from "../tree.js";
 import { repoKey, slugOf } from "./anchor.js";
-import { formatPresetRef, isSameSource, type Pointer, type PresetRef, type Source } from "./preset-ref.js";
+import {
+  type AskBranch,
+  formatPresetRef,
+  isSameSource,
+  isSelf,
+  type Pointer,
+  type PresetRef,
+  type Self,
+  type Source,
+} from "./preset-ref.js";
 
 export const PRESET_CACHE = ".stagefreight/preset-cache";
 
-/** Fetches a source. May throw a `Need`. Its errors are `not-found` if the repo answers but lacks the ref. */
+/**
+ * Fetches a source. With no ref, `branch` names its default branch. May throw a `Need`. Its errors are `not-found` if
+ * the repo answers but lacks the ref.
+ */
 export type OpenSource = (
   url: string,
   ref?: string,
-) => { revision: string; kind: "branch" | "tag" | "commit"; tree: Tree };
+) => { revision: string; kind: "branch" | "tag" | "commit"; branch?: string; tree: Tree };
 
 /** A preset's file, and how it was come by. */
 export interface Preset extends PresetRef {
@@ -50,15 +62,16 @@ export interface RepoFiles {
 }
 
 /** Finds a preset's file, or gives `undefined` to leave the preset out. `self` is the repo itself, if it is a policy. */
-export type ReadPreset = (ref: PresetRef, at: Position, self?: Source) => Preset | undefined;
+export type ReadPreset = (ref: PresetRef, at: Position, self?: Self) => Preset | undefined;
 
 /** Its files are those of the repo that local refs and the cache are in. */
 export interface StoreOptions extends RepoFiles {
   open: OpenSource;
   /** Refs to this policy repo are not fetched. */
-  policy?: Source & RepoFiles;
-  /** The policy that governs the repo. */
-  pointer?: Pointer;
+  policy?: Self & RepoFiles;
+  askBranch?: AskBranch;
+  /** The policy that governs the repo: as the managed file records it, then as the repo itself reaches it. */
+  pointers?: readonly Pointer[];
   /** Sources that are read from the cache even though they are tracked. */
   isVendored?(source: Source): boolean;
   /** Ask the source about pinned presets too, to take a tag that has moved. */
@@ -75,7 +88,17 @@ export function isOutage({ code }: ReconcileError): boolean {
 }
 
 export function presetStore(options: StoreOptions): ReadPreset {
-  const { tree, open, pointer } = options;
+  const { tree, open, pointers = [] } = options;
+
+  /** A repo may have no way to its policy but the address that it gives itself, such as one for SSH. */
+  const reach: OpenSource = (url, ref) => {
+    const found = attempt(() => open(url, ref));
+    if (!(found instanceof ReconcileError)) return found;
+    const [recorded, own] = pointers;
+    const other = own && isOutage(found) && isSameSource({ url }, recorded) && orNothing(() => open(own.url, ref));
+    if (!other) throw found;
+    return other;
+  };
 
   const readSourced = (ref: PresetRef, source: Source, at: Position): Preset => {
     const file = formatPresetRef(ref);
@@ -89,8 +112,8 @@ export function presetStore(options: StoreOptions): ReadPreset {
     if (held.entry && (held.pin || isVendored)) return fromCache(held.entry, held.pin);
 
     const fetched = attempt((): Preset => {
-      const found = open(source.url, held.pin ?? source.ref);
-      const root = isSameSource(source, pointer) ? subtree(found.tree, pointer?.directory) : found.tree;
+      const found = reach(source.url, held.pin ?? source.ref);
+      const root = subtree(found.tree, pointers.findLast((each) => isSameSource(source, each))?.directory);
       const kind = kindOf(found);
       return { ...ref, file, kind, from: "source", revision: found.revision, entry: fileOf(root, ref, at) };
     });
@@ -108,7 +131,7 @@ export function presetStore(options: StoreOptions): ReadPreset {
 
   return (ref, at, self) => {
     const policy = options.policy ?? (self && { ...self, tree, nameOf: options.nameOf });
-    if (ref.source && !isSameSource(ref.source, policy)) return readSourced(ref, ref.source, at);
+    if (ref.source && !isSelf(ref.source, policy, options.askBranch)) return readSourced(ref, ref.source, at);
     const repo = (ref.source && policy) || options;
     const entry = fileOf(repo.tree, { path: ref.path }, at);
     const file = repo.nameOf?.(ref.path) ?? ref.path;

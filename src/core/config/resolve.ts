@@ -100,7 +100,7 @@ const resolveOnce: typeof resolveSection = (name, section, read, around, spent) 
 };
 
 /** As much as a config says of where it is. What is wrong in it is left to validation. */
-export function surroundingsOf(config: DataNode, defaultBranch = "main"): Surroundings {
+export function surroundingsOf(config: DataNode, defaultBranch?: string): Surroundings {
   const facts = new Facts(identityFamilies(config));
   const expand = (node: DataNode | undefined) => {
     const text = textAt(node);
@@ -116,7 +116,8 @@ export function surroundingsOf(config: DataNode, defaultBranch = "main"): Surrou
   if (!primary || !isPolicy(config)) return { forges };
   const [url, location] = [urls.get(primary.forge), expand(primary.project)];
   if (url === undefined || location === undefined) return { forges };
-  return { forges, self: { url: cloneUrl({ url }, location), ref: primary.branch ?? defaultBranch } };
+  const ref = primary.branch ?? defaultBranch;
+  return { forges, self: { url: cloneUrl({ url }, location), ref: ref ?? "main", isGuessed: ref === undefined } };
 }
 
 /** Whether a config governs others. Its stacks may be in a preset. */

@@ -4,9 +4,8 @@ import { orNothing } from "../errors.js";
 import { identityFamilies } from "../facts/identity.js";
 import { Facts } from "../facts/registry.js";
 import { subtree, type Tree } from "../tree.js";
-import { repoKey } from "./anchor.js";
 import { CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "./load.js";
-import { isSameSource, type Pointer, type Source } from "./preset-ref.js";
+import { type AskBranch, isSameSource, isSelf, type Pointer, type Self } from "./preset-ref.js";
 import { type OpenSource, presetStore, type ReadPreset } from "./preset-store.js";
 import { resolveFile, surroundingsOf } from "./resolve.js";
 import { forgeSchema, orgSchema, registrySchema } from "./schema.js";
@@ -15,12 +14,15 @@ const SECTIONS = ["vars", "orgs", "forges", "registries", "repos", "governance"]
 
 /** The policy that a config points at. The later file merges over the earlier. */
 export function pointerIn(...files: Array<DataNode | undefined>): Pointer | undefined {
-  const given = (key: string) => files.flatMap((file) => textAt(file, "governance", "source", key) || []);
-  const [urls, ref, directory] = [given("repo_url"), given("ref").at(-1), given("path").at(-1)];
-  // Of two spellings of one address the managed file's stands, or a fleet run and the repo's own would undo each other.
-  const bare = (url = "") => url.toLowerCase().replace(/(\.git)?\/*$/, "");
-  const url = urls.find((each) => bare(each) === bare(urls.at(-1)));
+  const [url, ref, directory] = ["repo_url", "ref", "path"].map((key) =>
+    files.map((file) => textAt(file, "governance", "source", key)).findLast(Boolean),
+  );
   return url === undefined ? undefined : { url, ref, directory: directory?.replace(/^\.(\/|$)|\/$/g, "") };
+}
+
+/** As the managed file has it, and with the repo's own file over that. */
+export function pointersIn(managed: DataNode | undefined, local: DataNode | undefined): Pointer[] {
+  return [pointerIn(managed), pointerIn(managed, local)].flatMap((each) => each ?? []);
 }
 
 /**
@@ -28,8 +30,8 @@ export function pointerIn(...files: Array<DataNode | undefined>): Pointer | unde
  * gives. Any other repo's presets are left out, as if they were empty. A fault gives no pairing, and is
  * reported when the config itself is read. May throw a `Need`.
  */
-export function trustedConfig(tree: Tree, open: OpenSource): Config {
-  const configs = vouchedFor(tree, open, true);
+export function trustedConfig(tree: Tree, open: OpenSource, askBranch?: AskBranch): Config {
+  const configs = vouchedFor(tree, open, askBranch, true);
   const section = (name: string, schema: typeof forgeSchema | typeof registrySchema | typeof orgSchema) => {
     const found = new Map<string, { node: DataNode; settings: unknown }>();
     for (const [index, config] of configs.entries()) {
@@ -63,15 +65,16 @@ export function trustedConfig(tree: Tree, open: OpenSource): Config {
 }
 
 /** The repo's own config, then those of its stacks and entries, then those of the policy that it only points at. */
-function vouchedFor(tree: Tree, open: OpenSource, mayFollow: boolean): DataNode[] {
+function vouchedFor(tree: Tree, open: OpenSource, askBranch: AskBranch | undefined, mayFollow: boolean): DataNode[] {
   const [managed, local] = [MANAGED_FILE, CONFIG_FILE].map((file) => orNothing(() => readConfigFile(tree, file)));
-  const source = pointerIn(managed, local);
-  const store = presetStore({ tree, open, pointer: source });
+  const pointers = pointersIn(managed, local);
+  const store = presetStore({ tree, open, pointers, askBranch });
   const reader =
-    (policy?: Source): ReadPreset =>
+    (policy?: Self): ReadPreset =>
     (ref, at, self = policy) => {
+      const { source } = ref;
       const isOurs =
-        !ref.source || isSameSource(ref.source, self) || (source && repoKey(ref.source.url) === repoKey(source.url));
+        !source || isSelf(source, self, askBranch) || pointers.some((each) => isSameSource({ url: source.url }, each));
       return isOurs ? orNothing(() => store(ref, at, self)) : undefined;
     };
   const resolve = (lower: DataNode, file: DataNode | undefined, read: ReadPreset) => {
@@ -94,9 +97,10 @@ function vouchedFor(tree: Tree, open: OpenSource, mayFollow: boolean): DataNode[
     const shared = over(base, stack);
     return [shared, ...[...byId(nodeAt(stack, "repos")).values()].map((entry) => over(shared, entry))];
   });
-  const policy =
-    source && !managed && mayFollow
-      ? orNothing(() => subtree(open(source.url, source.ref).tree, source.directory))
-      : undefined;
-  return [own, ...new Set(given), ...(policy ? vouchedFor(policy, open, false) : [])];
+  const followed = managed || !mayFollow ? [] : pointers;
+  const ofPolicy = followed.flatMap(({ url, ref, directory }) => {
+    const policy = orNothing(() => subtree(open(url, ref).tree, directory));
+    return policy ? vouchedFor(policy, open, () => orNothing(() => open(url).branch), false) : [];
+  });
+  return [own, ...new Set(given), ...ofPolicy];
 }

@@ -3,10 +3,10 @@ import { formatPresetRef, isSameSource, type Pointer } from "../config/preset-re
 import { isOutage, kindOf, type OpenSource, type Preset, presetStore, readCache } from "../config/preset-store.js";
 import type { PresetUse } from "../config/presets.js";
 import { isPolicy, surroundingsOf } from "../config/resolve.js";
-import { pointerIn } from "../config/trusted.js";
+import { pointerIn, pointersIn } from "../config/trusted.js";
 import { byId, type DataNode, nodeAt, positionOf } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
-import { attempt, type Problem, ReconcileError, throwAll } from "../errors.js";
+import { attempt, orNothing, type Problem, ReconcileError, throwAll } from "../errors.js";
 import { gather } from "../need.js";
 import { confinedPlace, type Place } from "../place.js";
 import { tolerate } from "../tolerance.js";
@@ -15,7 +15,7 @@ import { findSatellite, type Whereabouts } from "./catalog.js";
 import { managedConfig, managedFile } from "./managed.js";
 import { type Governance, type PolicyOptions, readGovernance } from "./policy.js";
 
-export interface OwnConfigOptions extends Omit<PolicyOptions, "source" | "directory"> {
+export interface OwnConfigOptions extends Omit<PolicyOptions, "ref" | "directory"> {
   /** The address of the repo's `origin` remote. May throw a `Need`. */
   origin(): string | undefined;
 }
@@ -35,24 +35,27 @@ const POINTER_SECTIONS = ["version", "governance", "forges", "repos"];
 /** The effective config of the repo at `root`: native, governed, a pointer or a policy. May throw a `Need`. */
 export function readOwnConfig(root: Place, options: OwnConfigOptions): OwnConfig {
   const { tree } = root;
-  const { open, refresh, defaultBranch } = options;
+  const { open, refresh, defaultBranch, askBranch } = options;
   const [managed, local] = gather([MANAGED_FILE, CONFIG_FILE], (file) => readConfigFile(tree, file));
   if (!managed && !local) {
     const hint = "Run this at the root of the repo, give its directory with --path, or start with `stagefreight init`.";
     throw new ReconcileError("config", { file: CONFIG_FILE, message: "The file does not exist.", hint });
   }
   const isVendored = vendors(managed);
-  const pointer = pointerIn(managed, local);
-  const given = presetStore({ tree, open, refresh, pointer, isVendored: () => isVendored });
+  const given = (node: DataNode) => ({
+    node,
+    read: presetStore({ tree, open, refresh, pointers: pointersIn(node, local), isVendored: () => isVendored }),
+  });
   const own = presetStore({
     tree,
     open,
     refresh,
-    pointer,
+    askBranch,
+    pointers: pointersIn(managed, local),
     isVendored: (each) => isVendored && isSameSource(each, pointerIn(managed)),
   });
   const files = {
-    managed: managed && { node: managed, read: given },
+    managed: managed && given(managed),
     local: local && { node: local, read: own, defaultBranch },
   };
   const { config, errors } = draftConfig(files);
@@ -67,7 +70,7 @@ export function readOwnConfig(root: Place, options: OwnConfigOptions): OwnConfig
   const source = managed ? undefined : config.settings.governance?.source && pointerIn(config.node);
   const entry = source && pullManaged(source, config, tree, options);
   if (entry && "node" in entry) {
-    const governed = buildConfig({ ...files, managed: { node: entry.node, read: given } });
+    const governed = buildConfig({ ...files, managed: given(entry.node) });
     return { config: governed, presets: governed.presets, pulled: entry.file, warnings: [] };
   }
   const isPointer = [...byId(config.node).keys()].every((name) => POINTER_SECTIONS.includes(name));
@@ -90,17 +93,26 @@ export function whereaboutsOf({ anchor, node }: Config, origin: () => string | u
   return { anchor: { ...anchor, url: surroundingsOf(node).forges.urls.get(anchor.forge) } };
 }
 
-/** A fetched commit of the policy repo. Its layers have the names that they have in a fleet run. May throw a `Need`. */
-export function fetchedPolicy(
-  { url, ref = "HEAD", directory = "" }: Pointer,
-  { tree, revision }: ReturnType<OpenSource>,
-  open: OpenSource,
-): Governance {
+/**
+ * The policy that a pointer leads to, read as a fleet run reads it. `at` is a revision to read in place of the
+ * pointer's. May throw a `Need`.
+ */
+export function fetchedPolicy(pointer: Pointer, open: OpenSource, at?: string): Governance {
+  const { url, ref: requested = "HEAD", directory = "" } = pointer;
+  const { tree, revision, branch } = open(url, at ?? requested);
   const root = confinedPlace(subtree(tree, directory), (path) => ({
-    label: path || url,
-    origin: { kind: "git", url, requested: ref, revision, path: [directory, path].filter(Boolean).join("/") },
+    label: path || ".",
+    shownAs: path || url,
+    origin: { kind: "git", url, requested, revision, path: [directory, path].filter(Boolean).join("/") },
   }));
-  return readGovernance(root, { open, directory, source: { url, ref } });
+  const askBranch = () => orNothing(() => open(url).branch);
+  if (requested !== "HEAD") {
+    return readGovernance(root, { open, directory, askBranch, ref: requested.replace(/^refs\/heads\//, "") });
+  }
+  const policy = readGovernance(root, { open, directory, defaultBranch: askBranch() });
+  // Its config may name another branch as the one that is rolled out.
+  const isElsewhere = at === undefined && branch !== undefined && branch !== policy.ref;
+  return isElsewhere ? fetchedPolicy({ ...pointer, ref: policy.ref }, open) : policy;
 }
 
 /** The managed config that a reconcile would write for a repo that has only a pointer, or why the catalog has none. */
@@ -123,7 +135,7 @@ function pullManaged(
   }
 
   const { revision } = fetched;
-  const policy = fetchedPolicy({ ...source, directory }, fetched, open);
+  const policy = fetchedPolicy({ ...source, directory }, open);
   const satellite = findSatellite(policy, whereaboutsOf(config, origin));
   if (satellite instanceof ReconcileError) return { ...at, ...(satellite.problems[0] as Problem) };
   const { node } = managedConfig(policy, satellite);

@@ -1,6 +1,6 @@
 import type { Anchor } from "../config/anchor.js";
 import { CONFIG_FILE, type Config, draftConfig, readConfigFile } from "../config/load.js";
-import { type Forges, formatPresetRef, type Source } from "../config/preset-ref.js";
+import { type AskBranch, type Forges, formatPresetRef, type Self } from "../config/preset-ref.js";
 import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFiles } from "../config/preset-store.js";
 import { surroundingsOf } from "../config/resolve.js";
 import { positionOf } from "../data/node.js";
@@ -22,7 +22,7 @@ export interface PolicyBase extends Pick<PolicyOptions, "openPublic" | "uncommit
   /** Where the policy is in its repo, unless that is the top. */
   directory: string | undefined;
   forges: Forges;
-  files: Source & RepoFiles;
+  files: Self & RepoFiles;
   open: OpenSource;
   /** Reads the presets that satellites are given. Refs to the policy repo read `root`. */
   readPreset: ReadPreset;
@@ -44,10 +44,12 @@ export interface PolicyOptions {
   openPublic?: OpenSource;
   /** The policy repo's default branch, for a config that has no `branches.default`. Default: `main`. */
   defaultBranch?: string;
+  /** For a ref to the policy repo at another branch, if neither says. */
+  askBranch?: AskBranch;
   /** Ask the source about pinned presets too, to take a tag that has moved. */
   refresh?: boolean;
-  /** What satellites record as their source, in place of the policy's own address and default branch. */
-  source?: Required<Source>;
+  /** The branch or tag that satellites follow, in place of the default branch. */
+  ref?: string;
   /** The path of `root` in its repo. */
   directory?: string;
   /** The paths of `root` that differ from its commit. */
@@ -60,7 +62,10 @@ export function readPolicy(root: Place, openRef: OpenRef, options: PolicyOptions
 }
 
 /** The policy without its layers. May throw a `Need`. */
-export function readGovernance(root: Place, { defaultBranch, refresh, source, ...options }: PolicyOptions): Governance {
+export function readGovernance(
+  root: Place,
+  { defaultBranch, askBranch, refresh, ...options }: PolicyOptions,
+): Governance {
   const { tree, origin } = root;
   const fetched = origin?.kind === "git" ? { url: origin.url, ref: origin.requested } : undefined;
   const nameOf = (path: string) => formatPresetRef({ source: fetched, path });
@@ -71,9 +76,10 @@ export function readGovernance(root: Place, { defaultBranch, refresh, source, ..
       : "Run this in the policy repo, or give its directory with --path.";
     throw new ReconcileError("config", { file: nameOf(CONFIG_FILE), message: "The file does not exist.", hint });
   }
-  const open = fetched && !isLocalUrl(fetched.url) ? networkOnly(options.open) : options.open;
+  const isRemote = fetched !== undefined && !isLocalUrl(fetched.url);
+  const open = isRemote ? networkOnly(options.open) : options.open;
   const { config, errors } = draftConfig({
-    local: { node, read: presetStore({ tree, nameOf, open, refresh }), defaultBranch },
+    local: { node, read: presetStore({ tree, nameOf, open, refresh, askBranch }), defaultBranch },
   });
   const { forges, self } = surroundingsOf(config.node, defaultBranch);
   const { anchor } = config;
@@ -82,9 +88,11 @@ export function readGovernance(root: Place, { defaultBranch, refresh, source, ..
     throw anchor ? noStacks(config) : noAnchor(config);
   }
 
-  const { url, ref } = source ?? { url: self.url, ref: self.ref };
-  const files = { url, ref, tree, nameOf };
-  const readPreset = presetStore({ tree, nameOf, open, refresh, policy: files });
+  // Every run records the policy's own address, however it was reached, unless that would lead it to this machine.
+  const url = isRemote && isLocalUrl(self.url) ? fetched.url : self.url;
+  const ref = options.ref ?? self.ref;
+  const files = { url, ref, isGuessed: self.isGuessed && options.ref === undefined, tree, nameOf };
+  const readPreset = presetStore({ tree, nameOf, open, refresh, askBranch, policy: files });
   const directory = options.directory?.replace(/\/$/, "") || undefined;
   const base = {
     root,

@@ -44,7 +44,8 @@ export async function loadConfig(options: ConfigOptions, context: Context): Prom
   const { tree } = root;
   const trust = trustFor(directory, context);
   const { origin, ...history } = checkoutFacts(directory, context, trust);
-  const reading = { open: trust.open, refresh: options.refresh, defaultBranch: context.job?.defaultBranch, origin };
+  const { open, askBranch } = trust;
+  const reading = { open, askBranch, refresh: options.refresh, defaultBranch: context.job?.defaultBranch, origin };
   const { config, presets, pulled, warnings } = await settle(() => readOwnConfig(root, reading));
 
   for (const warning of warnings) context.warn(warning);

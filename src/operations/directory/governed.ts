@@ -44,7 +44,7 @@ export async function pullPolicy(
   if (!pointer || isPolicy(config.node)) return undefined;
 
   const { open } = trust;
-  const governance = await settle(() => fetchedPolicy(pointer, open(pointer.url, options.at ?? pointer.ref), open));
+  const governance = await settle(() => fetchedPolicy(pointer, open, options.at));
   const { job } = context;
   const { origin } = checkoutFacts(directory, context, trust);
   const whereabouts = () => origin() ?? (job && jobRepoUrl(job));

@@ -27,9 +27,10 @@ const SAMPLE_REPO = overlay(
 export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, context) => {
   const directory = resolve(context.cwd, dir);
   const root = repoPlace(directory);
-  const { git, open } = trustFor(directory, context, cacheDir);
+  const { git, open, askBranch } = trustFor(directory, context, cacheDir);
   const sources = new Sources(root, git, context, { frozen, prune: true, ...reviewOf(directory, context) });
-  const policy = await settle(() => readPolicy(root, sources.open, { open }));
+  const reading = { open, askBranch, defaultBranch: context.job?.defaultBranch };
+  const policy = await settle(() => readPolicy(root, sources.open, reading));
   const results = await settle(() => gather(policy.satellites, (each) => checkEntry(policy, each, context.now())));
   for (const { errors, warnings } of results) {
     found.errors.push(...errors);

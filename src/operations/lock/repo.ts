@@ -11,7 +11,7 @@ import type { Context } from "../context.js";
 
 /** What a repo's config pins: the layers of its stacks, if it is a policy, and its presets. */
 export async function openConfiguredRepo(directory: string, context: Context) {
-  const { config, presets, git, open, access, checkReach } = await loadConfig(
+  const { config, presets, git, open, access, checkReach, askBranch } = await loadConfig(
     { path: directory, dryRun: true },
     context,
   );
@@ -21,7 +21,7 @@ export async function openConfiguredRepo(directory: string, context: Context) {
 
     async openStacks(openRef: OpenRef): Promise<void> {
       if (!isPolicy(config.node)) return;
-      const options = { open, defaultBranch: context.job?.defaultBranch };
+      const options = { open, askBranch, defaultBranch: context.job?.defaultBranch };
       const root = repoPlace(directory);
       const policy = await settle(() => readPolicy(root, openRef, options));
       await settle(() => gather(policy.satellites, (satellite) => graphOf(policy, satellite)));

@@ -35,6 +35,7 @@ async function open(
     open: trust.open,
     openPublic: trust.openPublic,
     defaultBranch,
+    askBranch: trust.askBranch,
     directory: worktree?.prefix,
     uncommitted,
   };

@@ -24,6 +24,8 @@ export interface Resolved {
   kind: "branch" | "tag" | "commit";
   /** The tag that a `semver:` range picked. */
   tag?: string;
+  /** The branch that `HEAD` names, if that was asked for. */
+  branch?: string;
 }
 
 export interface GitSource extends Resolved {
@@ -123,6 +125,7 @@ export class GitSources {
     // The order in which git itself reads a name.
     for (const name of [ref, `refs/${ref}`, `refs/tags/${ref}`, `refs/heads/${ref}`]) {
       const revision = refs.get(name);
+      if (revision && name === "HEAD") return { revision, kind: "branch", branch: [...named("refs/heads/").keys()][0] };
       if (revision) return { revision, kind: name.startsWith("refs/tags/") ? "tag" : "branch" };
     }
     if (ABBREVIATED.test(ref)) return { revision: (await this.#fetch(url, ref)).revision, kind: "commit" };

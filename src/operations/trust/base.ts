@@ -46,7 +46,8 @@ export async function openBasePolicy(
   const directory = worktree?.prefix;
   const root = placeOf(await settle(() => subtree(tree, directory)));
   const sources = new Sources(root, trust.git, context);
-  const options = { open: trust.open, openPublic: trust.openPublic, defaultBranch, directory };
+  const { open, openPublic, askBranch } = trust;
+  const options = { open, openPublic, askBranch, defaultBranch, directory };
   const policy = await settle(() => attempt(() => readPolicy(root, sources.open, options)));
   if (policy instanceof ReconcileError) {
     if (policy.isBadInput) return undefined;

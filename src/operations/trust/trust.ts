@@ -3,6 +3,7 @@ import type { Worktree } from "../../adapters/git/worktree.js";
 import { cloneUrl, repoKey } from "../../core/config/anchor.js";
 import { isUnder } from "../../core/config/credentials.js";
 import { CONFIG_FILE, type Config, MANAGED_FILE } from "../../core/config/load.js";
+import type { AskBranch } from "../../core/config/preset-ref.js";
 import { isOutage, type OpenSource } from "../../core/config/preset-store.js";
 import { trustedConfig } from "../../core/config/trusted.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
@@ -24,6 +25,8 @@ export interface Trust {
   checkReach(url: string): void;
   /** For a source that someone names who has no right to these tokens. */
   openPublic: OpenSource;
+  /** The default branch of the repo in the directory. */
+  askBranch: AskBranch;
 }
 
 /** A `file:` address in a config's text, up to the `//` before a preset's path. */
@@ -31,7 +34,11 @@ const LOCAL_ADDRESS = /file:\/\/(\/[^\s"',/\]}]+)+/g;
 
 /** `opened` is the directory's worktree, if the caller has it open already. */
 export function trustFor(directory: string, context: Context, cacheDir?: string, opened?: Worktree): Trust {
-  const load = once(() => readTrusted(directory, context, cacheDir, opened));
+  const askBranch = onDemand(
+    async () =>
+      context.job?.defaultBranch ?? (await import("../config/own-branch.js")).ownBranch(directory, context.env),
+  );
+  const load = once(() => readTrusted(directory, context, cacheDir, opened, askBranch));
   const loaded = onDemand(load);
   const access = async () => (await load()).access;
   const git = new GitSources(context, access, cacheDir);
@@ -57,7 +64,7 @@ export function trustFor(directory: string, context: Context, cacheDir?: string,
     const problems = source.problems.map((problem) => ({ ...problem, hint: hint ?? problem.hint }));
     throw new ReconcileError(source.code, problems, { cause: source });
   };
-  return { access, git, open, checkReach, openPublic: (url, ref) => anonymous()(url, ref) };
+  return { access, git, open, checkReach, askBranch, openPublic: (url, ref) => anonymous()(url, ref) };
 }
 
 /** The config that may pair credentials with hosts. Part of it may be in a private policy repo, so it takes two steps. */
@@ -66,6 +73,7 @@ async function readTrusted(
   context: Context,
   cacheDir: string | undefined,
   opened: Worktree | undefined,
+  askBranch: AskBranch,
 ) {
   return withTrustedTree(directory, context, opened, async (tree) => {
     const { Access } = await import("./access.js");
@@ -74,9 +82,10 @@ async function readTrusted(
       wanted.add(repoKey(url));
       throw new ReconcileError("unreachable", { message: `${url} has not been fetched.` });
     };
-    let config: Config = await settle(() => trustedConfig(tree, offline));
+    let config: Config = await settle(() => trustedConfig(tree, offline, askBranch));
     const first = new GitSources(context, new Access(context, config), cacheDir);
-    if (wanted.size > 0) config = await settle(() => trustedConfig(tree, (url, ref) => first.open(url, ref)));
+    if (wanted.size > 0)
+      config = await settle(() => trustedConfig(tree, (url, ref) => first.open(url, ref), askBranch));
     const files = await settle(() =>
       [CONFIG_FILE, MANAGED_FILE].flatMap((file) => entryAt(tree, file) ?? []).map(textOf),
     );

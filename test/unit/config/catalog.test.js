@@ -134,7 +134,7 @@ describe("a repo with only a pointer", () => {
     expect((await repoWith({ governance, repos: identity().repos }, {}, options)).facts.get("path.dockerhub")).toBe(
       "acmehq/api",
     );
-    expect([...options.open.opened]).toEqual([`${POLICY_URL}@HEAD`]);
+    expect([...options.open.opened]).toEqual([`${POLICY_URL}@HEAD`, `${POLICY_URL}@main`]);
   });
 
   it.each([
