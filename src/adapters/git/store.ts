@@ -1,8 +1,9 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { objectId } from "../../core/tree.js";
 import { writingTo } from "../disk/errors.js";
+import { makeDirectory } from "../disk/make-directory.js";
 import { scratchDirectory } from "../disk/scratch.js";
 import type { WriteObject } from "./objects.js";
 import type { Environment } from "./process.js";
@@ -29,14 +30,14 @@ export class ObjectStore {
   #repositories = 0;
 
   constructor(readonly env: Environment) {
-    writingTo(this.#root.path, () => mkdirSync(join(this.#objects, "pack"), { recursive: true }));
+    writingTo(this.#root.path, () => makeDirectory(join(this.#objects, "pack")));
   }
 
   /** An empty bare repository on this store, as the variables that point git at it. */
   newRepository() {
     const directory = join(this.#root.path, String(this.#repositories++));
     writingTo(this.#root.path, () => {
-      mkdirSync(join(directory, "refs"), { recursive: true });
+      makeDirectory(join(directory, "refs"));
       writeFileSync(join(directory, "HEAD"), "ref: refs/heads/none\n");
     });
     return { GIT_DIR: directory, GIT_OBJECT_DIRECTORY: this.#objects };
@@ -63,7 +64,7 @@ export class ObjectStore {
     if (this.#written.has(id)) return id;
     const directory = join(this.#objects, id.slice(0, 2));
     writingTo(this.#root.path, () => {
-      if (!this.#directories.has(directory)) mkdirSync(directory, { recursive: true });
+      if (!this.#directories.has(directory)) makeDirectory(directory);
       this.#directories.add(directory);
       // The fetches of other satellites look at this store, and must never see half an object.
       const staged = join(this.#root.path, "staged");
