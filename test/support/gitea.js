@@ -93,9 +93,9 @@ export async function giteaForge({ proxy = false, ...given } = {}) {
       await api("PATCH", pull, { labels: [], assignees: [] });
     },
     /** Gitea merges at once when there is no check to wait for. */
-    requireCheck: (location) =>
+    requireCheck: (location, branch = "main") =>
       api("POST", `/repos/${location}/branch_protections`, {
-        rule_name: "main",
+        rule_name: branch,
         enable_status_check: true,
         status_check_contexts: ["ci"],
       }),

@@ -146,38 +146,40 @@ export class Target {
       return foreseen;
     }
 
-    const { plan } = decision;
-    const needsPerson = plan.conflicts.length > 0 || plan.adoption;
-    if (needsPerson && decision.push) await this.#stopAutoMerge();
-    if (decision.push) await push(this.names.branch, decision.push, this.branch?.tip.id);
-    const pullRequest = await this.#show(proposal, plan, { needsPerson, wasPushed: decision.push !== undefined });
+    const pullRequest = await this.#offer(proposal, decision, (revision) =>
+      push(this.names.branch, revision, this.branch?.tip.id),
+    );
     const status = foreseen.status !== "would-update" ? foreseen.status : this.isOpen ? "updated" : "opened";
     return { status, branch: this.names.branch, url: pullRequest?.url ?? null };
   }
 
-  /** Opens the pull request, or edits it if there is something new to show. */
-  async #show(
+  /** Pushes what the branch lacks. Then opens the pull request, or edits it if there is something new to show. */
+  async #offer(
     proposal: Proposal,
-    plan: Planned,
-    { needsPerson, wasPushed }: { needsPerson: boolean; wasPushed: boolean },
+    { plan, push: revision }: Extract<Decision, { kind: "propose" }>,
+    push: (revision: NewRevision) => Promise<void>,
   ) {
     const { api } = this.forge;
-    if (!api) return undefined;
     const { open } = this.survey;
     const { title, labels, reviewers, assignees, ...delivery } = proposal.delivery;
+    const needsPerson = plan.conflicts.length > 0 || plan.adoption;
     const draft = plan.conflicts.length > 0 || delivery.draft === true;
     const spec = { branch: this.names.branch, base: this.names.base ?? "", title, draft, labels, reviewers, assignees };
     const mayMerge = delivery.automerge === true && !needsPerson && !draft;
     const shown = digest(spec, mayMerge, plan.conflicts);
     const before = open && readMark(open.body);
-    if (open && !wasPushed && before?.change === proposal.id && before.shown === shown) {
+    if (open && !revision && before?.change === proposal.id && before.shown === shown) {
       const isUntouched = !open.draft && !holdsPeopleWork(this.branch);
-      return api.finishPullRequest(open, { ...spec, automerge: mayMerge && isUntouched });
+      return api?.finishPullRequest(open, { ...spec, automerge: mayMerge && isUntouched });
     }
 
-    // Conflicts that a person resolved are theirs to merge.
-    const automerge = mayMerge && (!holdsPeopleWork(this.branch) || before?.automerge === true);
-    if (before?.automerge && !automerge && !(needsPerson && wasPushed)) await this.#stopAutoMerge();
+    // Conflicts that a person resolved are theirs to merge. So is a branch that takes its old base's commits to a new one.
+    const changesBase = open?.base !== spec.base;
+    const automerge = mayMerge && (!holdsPeopleWork(this.branch) || (before?.automerge === true && !changesBase));
+    // This goes first: a run may stop after the push, and the forge would merge that under the old terms.
+    if (needsPerson || changesBase || (before?.automerge && !automerge)) await this.#stopAutoMerge();
+    if (revision) await push(revision);
+    if (!api) return undefined;
     const mark = `\n${writeMark({ change: proposal.id, shown, automerge, now: proposal.now })}\n`;
     const body = proposal.describe(plan, api.maxBodyBytes - mark.length) + mark;
     return api.ensurePullRequest(open, { ...spec, body, automerge });
