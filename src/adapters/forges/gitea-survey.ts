@@ -67,17 +67,20 @@ export function findOpen(api: Api, repo: string, branch: string): Promise<Pull |
 export function giteaSurveyor(api: Api, connection: Connection) {
   let readsFiles = true;
 
-  /** Our branch's pull requests since its last merged one, newest first. */
+  /** Our branch's pull requests since its last merged one, newest first, and an older one that was reopened. */
   async function readPulls(repo: string, branch: string, base: string): Promise<Pull[]> {
     // That call cannot take a base with a slash.
     const everHadOne = async () =>
       base.includes("/") || api.request("GET", `${repo}/pulls/${encodePath(`${base}/${branch}`)}`).catch(unless(404));
     const ours: Pull[] = [];
     let seen = 0;
+    let isPastMerged = false;
     for await (const pull of api.pages<Pull>(`${repo}/pulls?state=all&limit=${PAGE}`)) {
-      if (isFrom(branch, pull) && pull.merged) break;
-      if (isFrom(branch, pull)) ours.push(pull);
-      if (++seen === MOST_PULLS || (seen === PAGE && !(await everHadOne()))) {
+      isPastMerged ||= isFrom(branch, pull) && pull.merged;
+      if (isFrom(branch, pull) && (!isPastMerged || pull.state === "open")) ours.push(pull);
+      // The rest of a page costs no request.
+      if (++seen % PAGE === 0 && isPastMerged) break;
+      if (seen === MOST_PULLS || (seen === PAGE && !(await everHadOne()))) {
         const open = ours.some(({ state }) => state === "open") ? undefined : await findOpen(api, repo, branch);
         return open ? [...ours, open] : ours;
       }

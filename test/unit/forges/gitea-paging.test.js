@@ -27,6 +27,11 @@ it("stops at our last merged pull request", async () => {
   expect(await surveyBusyRepo(ours)).toEqual({ open: 3, closed: [70], requests: 5 });
 });
 
+it("finds one that was reopened after a later one was merged", async () => {
+  const ours = { 3: { merged: true }, 5: {}, 8: { state: "open" } };
+  expect(await surveyBusyRepo(ours)).toEqual({ open: 8, closed: [], requests: 2 });
+});
+
 it("does not page through a repo that never had one of ours", async () => {
   expect(await surveyBusyRepo({})).toEqual({ open: undefined, closed: [], requests: 4 });
 });
