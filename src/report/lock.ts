@@ -54,10 +54,11 @@ function page(lead: string, rows: readonly Row[], end: string | undefined, limit
   return fit(limit, lead, tableSection(["Ref", "Status", "Revision"], cells, didNotFit("pin")), end);
 }
 
-export function bumpBody(changes: readonly PinChange[], limit: number): string {
+export function bumpBody(changes: readonly PinChange[], conflicts: readonly string[], limit: number): string {
   const lead = `This brings ${count(changes.length, "pin")} in ${code(PIN_FILE)} up to date with upstream.`;
   const end = "Commits that you add here are kept. Close this to decline it until upstream moves again.";
-  return page(lead, changes.map(changeRow), end, limit);
+  const stuck = `The base branch changed ${conflicts.map(code).join(", ")} too, so merge it into this branch first.`;
+  return page(conflicts.length > 0 ? `${lead}\n\n${stuck}` : lead, changes.map(changeRow), end, limit);
 }
 
 function summaryOf({ refs, changes, written, drift }: LockReport, { check, update, pr }: LockOptions): string[] {
@@ -105,6 +106,7 @@ export function lockView(report: LockReport, options: LockOptions): View {
       changed: String(changes.length > 0 || drift.some(({ status }) => status === "moved")),
       "pull-requests": JSON.stringify(pullRequest?.branch && pullRequest.url ? [pullRequest.url] : []),
     },
-    needsPerson: open.length > 0 || (options.check === true && changes.length > 0),
+    needsPerson:
+      open.length > 0 || pullRequest?.status === "conflict" || (options.check === true && changes.length > 0),
   };
 }

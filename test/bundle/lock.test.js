@@ -234,6 +234,14 @@ describe("a policy repo", () => {
     expect([await bump(), await policy.tip(BRANCH)]).toEqual(["1 undefined", tip]);
   });
 
+  it("only previews the bump of a layer whose parent beside it is edited", async () => {
+    const { base, policy, run } = await policyRepo();
+    await policy.push({ "leaf/treelay.json": JSON.stringify({ parents: ["../templates/service"] }) });
+    writeFiles(policy.directory, { "templates/service/treelay.json": JSON.stringify({ mixins: [base.ref] }) });
+    expect((await run("leaf", "--update", "--pr")).stderr).toContain("uncommitted");
+    expect(await policy.git("ls-remote", "origin", `${BRANCH}*`)).toBe("");
+  });
+
   it("only previews the bump from a stale or edited clone", async () => {
     const { base, policy, run } = await policyRepo();
     await base.push({ a: "" });

@@ -35,4 +35,11 @@ it("bumps a private layer through one pull request, across a rename and a refusa
   await api("PATCH", `/repos/${org}/policy/pulls/1`, { state: "closed" });
   expect(await bump()).toBe("declined");
   expect(await pulls()).toHaveLength(1);
+
+  await policy.push({ "notes.txt": "theirs\n" }, "stagefreight-lock");
+  await policy.push({ "notes.txt": "ours\n" });
+  await base.push({ Makefile: "all: lint\n" });
+  const { code, json } = await lock("--drift", "--update", "--pr");
+  expect([code, json.pullRequest.status]).toEqual([1, "conflict"]);
+  expect((await pulls())[0]).toMatchObject({ draft: true, body: expect.stringContaining("`notes.txt`") });
 });

@@ -31,7 +31,8 @@ export async function proposeBump(request: BumpRequest, context: Context): Promi
 
   // Pins worked out from another commit's refs must not reach the default branch, nor close the open request.
   const isTip = (await listRefs(forge.remote, context.env, "HEAD")).get("HEAD") === worktree.head;
-  const read = [".", ":(exclude).stagefreight/preset-cache"];
+  // A layer may stand anywhere in the repo, as `../lint` does.
+  const read = [":/", ":(exclude).stagefreight/preset-cache"];
   const isClean = (await worktree.ask("status", "--porcelain", "--untracked-files=no", "--", ...read)) === "";
   const mayWrite = isTip && isClean;
   if (!request.dryRun && !mayWrite) {
@@ -48,7 +49,7 @@ export async function proposeBump(request: BumpRequest, context: Context): Promi
     id,
     // A branch that has had this change keeps whatever a person did to it since.
     plan: (tree, hasHadIt) => planBump({ prefix, wanted, changes: hasHadIt ? [] : changes }, tree),
-    describe: (_, limit) => bumpBody(changes, limit),
+    describe: ({ conflicts }, limit) => bumpBody(changes, conflicts, limit),
     delivery: {
       branch: where ? `${BRANCH}-${digest(where).slice(0, 8)}` : BRANCH,
       title: "Update pinned layers",
