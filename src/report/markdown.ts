@@ -14,15 +14,18 @@ export function code(text: string): string {
   return ticks + padding + visible(text) + padding + ticks;
 }
 
+/** A word, or a command or quotation of several. */
+const PHRASE = /(?:`[^`]+`|"[^"]+")[.,:;]?(?!\S)|\S+/g;
+
 /** A sentence that may quote anything, for a table cell or the middle of a line. Only plain words stay out of code. */
 export function prose(text: string): string {
   const word = (each: string) => {
     const [, core = "", stop = ""] = /^(.*?)([.,:;]?)$/s.exec(each) ?? [];
     // Seven hex digits would be taken for a commit.
     const isPlain = /^[a-z]+(?:['-][a-z]+)*$|^\d+$/i.test(core) && !/^[\da-f]{7,}$/i.test(core);
-    return isPlain ? each : code(core) + stop;
+    return isPlain ? each : code(core.replace(/^`([^`]+)`$/, "$1")) + stop;
   };
-  return text.trim().split(/\s+/).filter(Boolean).map(word).join(" ");
+  return (text.replace(/\s+/g, " ").match(PHRASE) ?? []).map(word).join(" ");
 }
 
 export function fence(text: string, language = "text"): string {

@@ -30,15 +30,16 @@ function layerName(label: string): string {
   return label === "." ? "(the template itself)" : label;
 }
 
-function conflictProblems({ files, conflicts }: UpdateReport): Problem[] {
+function conflictProblems({ files, conflicts, dryRun }: UpdateReport): Problem[] {
   const open = new Set(conflicts);
   return files
     .filter(({ path }) => open.has(path))
     .map(({ path, note, rej }) => ({
       file: path,
       message: note ?? "It has a conflict.",
-      hint:
-        rej === undefined
+      hint: dryRun
+        ? undefined
+        : rej === undefined
           ? "Edit it, and remove the markers."
           : `Take what you want from ${rej}, then delete that file.`,
     }));

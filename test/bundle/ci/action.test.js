@@ -101,6 +101,16 @@ it("update changes only the working tree, and under check only fails", async () 
   expect(summary).toContain("notes.txt");
 });
 
+it("sends nobody to look for markers that a dry run of update did not write", async () => {
+  const workspace = directoryWith({ "template/notes.txt": "one\n" });
+  await cli(["compile", "template", "app"], { cwd: workspace });
+  writeFiles(workspace, { "template/notes.txt": "two\n", "app/notes.txt": "mine\n" });
+  const inputs = { command: "update", path: "app", "dry-run": "true" };
+  expect((await action("reconcile", { workspace, inputs })).annotations).toEqual([
+    { name: "error", file: "app/notes.txt", data: "app/notes.txt: Both sides changed it." },
+  ]);
+});
+
 it("fails when one satellite does, and names it in the summary and an annotation", async () => {
   const { job } = await ciFleet({ stack: { repos: { api: "acme/api", gone: "acme/gone" } } });
   const { code, report, summary, annotations } = await action("reconcile", job);
