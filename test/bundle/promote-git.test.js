@@ -92,11 +92,13 @@ it("promotes from a satellite's job, and starts the branch afresh once it is mer
   const forge = localForge();
   const repos = { api: {}, web: {}, docs: { exclude: ["notes.txt"] } };
   const { api, policy } = await (await fleetOn(forge, { repos })).adopt();
-  const promote = async (notes) => {
+  const promote = async (notes, check = "false") => {
     await api.push({ "notes.txt": notes });
-    const inputs = { command: "promote", files: "notes.txt" };
+    const inputs = { command: "promote", files: "notes.txt", check };
     return action("reconcile", { inputs, workspace: api.directory, repository: "acme/api", serverUrl: forge.url });
   };
+  const checked = await promote(lines({ 1: "B" }), "true");
+  expect([checked.code, await policy.tip("promote-acme-api")]).toEqual([1, undefined]);
   const { code, outputs, report } = await promote(lines({ 1: "B" }));
   expect([code, outputs.changed, report.blastRadius.satellites]).toEqual([0, "true", ["acme/web"]]);
   expect(await api.git("status", "--porcelain")).toBe("");

@@ -108,7 +108,7 @@ const promote = task(
   "Offer this repo's edits to managed files to the policy repo or git layer that produced them, as a pull request.",
   {
     command: "promote",
-    takes: ["path", "dry-run", "to", "branch", "absorb", "templatize", "literal"],
+    takes: ["path", "dry-run", "check", "to", "branch", "absorb", "templatize", "literal"],
     sets: () => ({ pr: true }),
     args: ({ path = ".", files = [] }) => [path, files].flat().map(String),
   },
