@@ -69,8 +69,12 @@ function groupSection(head: string, groups: Group[], namesFiles: boolean): Secti
   return { head, blocks: groups.map((group) => groupBlock(group, namesFiles)), omitted: didNotFit("diff") };
 }
 
+/** How many fail with the base too, as all do for a job with no token. The change may reach them all the same. */
+const unpreviewed = (report: FleetReport) => alreadyPending(report).filter(({ status }) => status === "failed").length;
+
 /** "41 of 300 satellites change, 2 conflict". */
-export function reachHeadline({ satellites, shard }: FleetReport): string {
+export function reachHeadline(report: FleetReport): string {
+  const { satellites, shard } = report;
   const reached = satellites.filter(({ reach }) => reach);
   const troubled = (status: string) => reached.filter((row) => row.reach?.problem && row.status === status).length;
   const changing = reached.length - troubled("failed");
@@ -79,6 +83,7 @@ export function reachHeadline({ satellites, shard }: FleetReport): string {
     `${changing} of ${count(satellites.length, "satellite")}${among} ${changing === 1 ? "changes" : "change"}`,
     troubled("conflict") > 0 && `${troubled("conflict")} conflict`,
     troubled("failed") > 0 && count(troubled("failed"), "fails", "fail"),
+    unpreviewed(report) > 0 && `${unpreviewed(report)} not previewed`,
   ]
     .filter(Boolean)
     .join(", ");
@@ -98,14 +103,16 @@ export function previewPage(report: FleetReport, limit: number): string {
   const quiet = reached.filter(({ reach, status }) => !reach?.files && status !== "failed").length;
   const requests = reached.filter((row) => row.reach?.files && isBehind(row) && row.status !== "skipped").length;
   const troubled = reached.filter(({ reach }) => reach?.problem);
+  const unknown = unpreviewed(report);
 
   return fit(
     limit,
     `### ${reachHeadline(report)}`,
     [
-      reached.length === 0 && "Merging this changes no satellite's files or config.",
+      reached.length === 0 && unknown === 0 && "Merging this changes no satellite's files or config.",
       requests > 0 && `Merging this opens or updates ${count(requests, "pull request")}.`,
       quiet > 0 && `In ${count(quiet, "repo")} only the config changes, at once and with no pull request.`,
+      unknown > 0 && `${count(unknown, "repo")} could not be previewed, for the reasons below.`,
     ]
       .filter(Boolean)
       .join(" "),

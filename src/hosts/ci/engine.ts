@@ -1,4 +1,5 @@
 import { inspect } from "node:util";
+import { diskError } from "../../adapters/disk/errors.js";
 import { ReconcileError } from "../../core/errors.js";
 import { type Context, createContext } from "../../operations/context.js";
 import { failureView, linesOf, summaryOf } from "../../report/summary.js";
@@ -74,15 +75,17 @@ function outputsOf(views: readonly View[]): Record<string, string> {
 export async function runTask(name: string, runner: Runner): Promise<number> {
   const journal = new Journal(runner);
   if (runner.job.token) journal.mask(runner.job.token);
-  const results = await runSteps(name, runner, journal).catch((error: unknown) => [failed(error, journal)]);
+  const results: Result[] = await runSteps(name, runner, journal).catch((error: unknown) => [failed(error, journal)]);
 
   const views = results.map(({ view }) => view);
   const report = Object.assign({}, ...results.map(({ key, view }) => (key ? { [key]: view.json } : view.json)));
   const outputs = Object.entries(outputsOf(views)).map(([output, value]) => [output, journal.redact(value)]);
-  await runner.finish({
-    report: journal.redact(`${JSON.stringify(report, null, 2)}\n`),
-    summary: journal.redact(summaryOf(views, journal.warnings, runner.summaryBytes)),
-    outputs: Object.fromEntries(outputs),
-  });
+  await runner
+    .finish({
+      report: journal.redact(`${JSON.stringify(report, null, 2)}\n`),
+      summary: journal.redact(summaryOf(views, journal.warnings, runner.summaryBytes)),
+      outputs: Object.fromEntries(outputs),
+    })
+    .catch((error: unknown) => results.push(failed(diskError("write to", "the job's reports", error), journal)));
   return Math.max(...results.map(({ exitCode }) => exitCode));
 }

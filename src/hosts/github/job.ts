@@ -14,6 +14,7 @@ interface Payload {
   repository?: { default_branch?: string; private?: boolean };
   number?: number;
   pull_request?: { number?: number; base?: Side; head?: Side };
+  merge_group?: { base_sha?: string };
 }
 
 const TRIGGERS = new Map<string | undefined, Trigger>([
@@ -42,7 +43,10 @@ export function githubJob(env: Environment): Job {
     // A schedule runs on the default branch, and its payload may not name the repo.
     defaultBranch: payload.repository?.default_branch ?? (githubTrigger(env) === "schedule" ? branch : undefined),
     branch,
+    commit: env.GITHUB_SHA || undefined,
+    mayHoldFork: ["issue_comment", "workflow_run"].includes(env.GITHUB_EVENT_NAME ?? ""),
   };
+  if (payload.merge_group) return { ...job, pullRequest: { baseCommit: payload.merge_group.base_sha, isFork: false } };
   const { number = payload.number, base, head } = payload.pull_request ?? {};
   if (!payload.pull_request || number === undefined) return job;
 
@@ -51,6 +55,13 @@ export function githubJob(env: Environment): Job {
     ...job,
     // A fork's `main` must not pass for ours, nor must the base that `pull_request_target` puts in GITHUB_REF.
     branch: isFork ? undefined : head?.ref,
-    pullRequest: { number, baseCommit: base?.sha, baseBranch: base?.ref, isFork },
+    pullRequest: {
+      number,
+      baseCommit: base?.sha,
+      baseBranch: base?.ref,
+      headCommit: head?.sha,
+      runsOnBase: env.GITHUB_EVENT_NAME === "pull_request_target",
+      isFork,
+    },
   };
 }

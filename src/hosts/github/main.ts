@@ -8,6 +8,7 @@ import type { Finding } from "../../report/findings.js";
 import { visible } from "../../report/text.js";
 import { runTask } from "../ci/engine.js";
 import type { Outcome } from "../ci/runner.js";
+import { markCheckoutSafe } from "../ci/safe-directories.js";
 import { githubJob, githubTrigger } from "./job.js";
 
 // GitHub drops a summary over 1 MiB whole, and shows ten annotations of each level for a step.
@@ -54,6 +55,7 @@ export async function main(task: string): Promise<void> {
   const token = core.getInput("token") || jobToken || undefined;
   const job = { ...githubJob(env), token, isBuiltInToken: token === jobToken };
   const workspace = env.GITHUB_WORKSPACE || process.cwd();
+  markCheckoutSafe(workspace, core.getInput("path"));
   if (job.defaultBranch === undefined && !job.pullRequest?.isFork) {
     job.defaultBranch = await (await import("../../operations/trust/default-branch.js")).defaultBranchOf(
       workspace,

@@ -1,8 +1,10 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
+import { makeDirectory } from "../../adapters/disk/make-directory.js";
 import { codeQuality, type Finding } from "../../report/findings.js";
 import { runTask } from "../ci/engine.js";
 import type { Outcome } from "../ci/runner.js";
+import { markCheckoutSafe } from "../ci/safe-directories.js";
 import { dotenv } from "./dotenv.js";
 import { gitlabJob, gitlabTrigger } from "./job.js";
 import { artifactDirectory, CODE_QUALITY_FILE, DOTENV_FILE, inputVariable } from "./names.js";
@@ -24,7 +26,7 @@ const log = (text: string) => void process.stdout.write(text);
 
 function writeArtifacts(jobName: string, { report, summary, outputs }: Outcome, findings: Finding[]): void {
   const directory = artifactDirectory(jobName);
-  mkdirSync(join(workspace, directory), { recursive: true });
+  makeDirectory(join(workspace, directory));
   const write = (name: string, text: string) => {
     writeFileSync(join(workspace, directory, name), text);
     return `${directory}/${name}`;
@@ -45,6 +47,7 @@ export async function main(task: string): Promise<void> {
   const job = gitlabJob(env);
   const token = input("token") || job.token;
   const findings: Finding[] = [];
+  markCheckoutSafe(workspace, input("path"));
   process.exitCode = await runTask(task, {
     job: { ...job, token, isBuiltInToken: token === job.token },
     trigger: gitlabTrigger(env),

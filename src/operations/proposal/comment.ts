@@ -16,8 +16,8 @@ export interface CommentOptions {
 
 /** Posts or edits a comment on the pull request that the job runs for. Where it cannot, that is only a warning. */
 export async function commentOnPullRequest({ path, subject, body }: CommentOptions, context: Context): Promise<void> {
-  if (!context.job?.pullRequest) return;
-  const { pullRequest, serverUrl, repository = "" } = context.job;
+  const { pullRequest, serverUrl = "", repository = "" } = context.job ?? {};
+  if (pullRequest?.number === undefined) return;
   const giveUp = (cause: string, hint = "") =>
     context.warn({
       message: `The preview comment was not posted. ${cause}`,

@@ -10,6 +10,7 @@ import type { FleetReport } from "../../core/fleet/report.js";
 import { settle } from "../../core/need.js";
 import type { Context } from "../context.js";
 import { findBase, openBasePolicy } from "../trust/base.js";
+import { baseOfChange, whyChangeIsAbsent } from "../trust/change.js";
 import { trustFor } from "../trust/trust.js";
 import { readCheckout } from "./checkout.js";
 import { openWorkingPolicy, type Surroundings } from "./policy.js";
@@ -60,7 +61,8 @@ export async function startRun(
     return { policy: pulled.policy, revision: pulled.revision, own: pulled.satellite, dryRun };
   }
 
-  const compared = options.base ?? (options.dryRun ? job?.pullRequest?.baseCommit : undefined);
+  const ofJob = options.dryRun && options.base === undefined;
+  const compared = ofJob ? await baseOfChange(where) : options.base;
   const finding = compared === undefined ? undefined : findBase(where, compared);
   const checkout = readCheckout(where.directory, worktree);
   // A failure shows where its result is needed, and by then no git is left running.
@@ -74,6 +76,11 @@ export async function startRun(
     base: () => before?.sources,
   });
   const start = { policy, revision: worktree?.head };
+  const absent = ofJob && whyChangeIsAbsent(where, (await checkout).uncommitted);
+  if (absent) {
+    context.warn(absent);
+    return { ...start, dryRun: true, reason: absent.message };
+  }
   if (base) {
     if (before && before.policy.ref !== policy.ref) before = await openBasePolicy(where, base.tree, policy.ref);
     warnOfRemovals(before?.policy, policy, where);

@@ -106,17 +106,13 @@ async function withTrustedTree<T>(
   if (!job) return read(diskTree(directory));
   const worktree = opened ?? (await (await import("../../adapters/git/worktree.js")).Worktree.open(directory, env));
   try {
-    const tip = job.defaultBranch && (await worktree?.commit(`refs/remotes/origin/${job.defaultBranch}`));
-    if (!job.pullRequest && job.branch === job.defaultBranch) {
-      // Such a job may have checked a change out all the same, as one that answers a comment does.
-      const isAhead =
-        tip &&
-        tip.id !== worktree?.head &&
-        (await worktree?.ask("merge-base", "--is-ancestor", "HEAD", tip.id)) === undefined;
-      if (!isAhead) return await read(diskTree(directory));
+    const tip = job.defaultBranch ? await worktree?.commit(`refs/remotes/origin/${job.defaultBranch}`) : undefined;
+    const isFork = await isForksClone(worktree, job);
+    const isOnDefault = !job.pullRequest && job.branch === job.defaultBranch;
+    if (isOnDefault && !isFork && !(worktree && (await holdsChange(worktree, tip?.id, job)))) {
+      return await read(diskTree(directory));
     }
-    const root =
-      tip && !(await isForksClone(worktree, job)) ? tip.tree : await defaultBranchTree(worktree, job, context);
+    const root = tip && !isFork ? tip.tree : await defaultBranchTree(worktree, job, context);
     return await read(root ? await settle(() => subtree(root, worktree?.prefix)) : overlay(new Map()));
   } finally {
     if (!opened) await worktree?.close();
@@ -132,10 +128,24 @@ export async function ownUrl(worktree: Worktree | undefined, job: Job | undefine
   return origin && isLocalUrl(origin) ? origin : (job && jobRepoUrl(job)) || origin;
 }
 
+async function isJobsClone(worktree: Worktree | undefined, job: Job): Promise<boolean> {
+  return repoKey((await worktree?.originUrl()) ?? "") === repoKey(jobRepoUrl(job) ?? job.serverUrl);
+}
+
+const isElsewhere = (worktree: Worktree | undefined, { commit }: Job) =>
+  worktree !== undefined && commit !== undefined && worktree.head !== commit;
+
 /** A fork's own default branch is part of the change. */
 async function isForksClone(worktree: Worktree | undefined, job: Job): Promise<boolean> {
-  if (!job.pullRequest?.isFork) return false;
-  return repoKey((await worktree?.originUrl()) ?? "") !== repoKey(jobRepoUrl(job) ?? job.serverUrl);
+  const mayBe = job.pullRequest?.isFork || (job.mayHoldFork && isElsewhere(worktree, job));
+  return mayBe === true && !(await isJobsClone(worktree, job));
+}
+
+/** A job of the default branch may have checked a change out all the same, as one that answers a comment does. */
+async function holdsChange(worktree: Worktree, tip: string | undefined, job: Job): Promise<boolean> {
+  // A shallow checkout of a change has no other branch.
+  if (tip === undefined) return isElsewhere(worktree, job) && isJobsClone(worktree, job);
+  return tip !== worktree.head && (await worktree.ask("merge-base", "--is-ancestor", "HEAD", tip)) === undefined;
 }
 
 async function defaultBranchTree(

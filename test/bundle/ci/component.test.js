@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { expect, it } from "vitest";
-import { component, JOB_TOKEN, mergeRequestVariables } from "../../support/ci.js";
+import { component, gitlabEnvironment, JOB_TOKEN, mergeRequestVariables } from "../../support/ci.js";
 import { BRANCH, ciFleet } from "../../support/ci-fleet.js";
 import { directoryWith } from "../../support/files.js";
 import { statuses } from "../../support/policy.js";
+import { run } from "../../support/run.js";
 
 it.each(["push", "web", "schedule"])("auto updates on a %s pipeline of the default branch", async (source) => {
   const { api, policy, job } = await ciFleet();
@@ -59,4 +61,12 @@ it("lets no foreign text open a section of the log", async () => {
   });
   expect(log).toContain("\\u001b[0Ksection_start");
   expect(log).not.toContain("\u001b");
+});
+
+it("says why its artifacts cannot be written, and fails", async () => {
+  const cwd = directoryWith({ ".stagefreight.yml": "version: 1\n", "stagefreight-reports": "" });
+  const program = [join(process.env.TEST_BUNDLE, "component.js"), "render-config"];
+  const { code, stdout, stderr } = await run(process.execPath, program, { cwd, env: gitlabEnvironment({}) });
+  expect(stdout).toContain("error: Cannot write to the job's reports: a file stands where a directory is needed.");
+  expect([code, stderr]).toEqual([1, ""]);
 });

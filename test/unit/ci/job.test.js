@@ -24,6 +24,7 @@ describe("on an Actions runner", () => {
       repository: "acme/policy",
       defaultBranch: "main",
       branch: "fix/one",
+      mayHoldFork: false,
     });
   });
 
