@@ -230,6 +230,33 @@ describe("validate", () => {
     ]);
   });
 
+  it("finds a bad fact in a title or a commit message, and doubts one that a satellite may give", async () => {
+    const stack = {
+      pull_request: { title: "{org.nope} {slug} {var:own}" },
+      repos: { api: { at: "acme/api", commit: { message: "{sha}" } } },
+    };
+    const config = policyConfig(localForge(), stack);
+    const { code, json } = await cli(["validate", "--json"], { cwd: directoryWith({ ".stagefreight.yml": config }) });
+    const about = (token) => ({
+      line: config.split("\n").findIndex((line) => line.includes(token)) + 1,
+      message: expect.stringContaining(token),
+    });
+    expect(json).toMatchObject({ problems: [about("{org.nope}"), about("{sha}")], warnings: [about("{var:own}")] });
+    expect(code).toBe(2);
+  });
+
+  it("finds a secret in a file that a reconcile would commit", async () => {
+    const repos = { api: "acme/api", web: { at: "acme/web", exclude: [".env"] } };
+    const cwd = directoryWith({
+      ".stagefreight.yml": policyConfig(localForge(), { template: "t", values: { key: "hunter2" }, repos }),
+      "t/treelay.yml": "variables:\n  key: { secret: true }\n",
+      "t/.env.tmpl": "KEY={{ key }}",
+    });
+    expect((await cli(["validate", "--json"], { cwd })).json.problems).toMatchObject([
+      { message: expect.stringContaining("holds a secret"), via: ["services.api"] },
+    ]);
+  });
+
   it("covers every stack of a policy repo, with each entry's values", async () => {
     const stack = {
       template: "t",

@@ -1,4 +1,4 @@
-import { positionOf } from "../data/node.js";
+import { type DataNode, isNull, nodeAt } from "../data/node.js";
 import type { Facts } from "../facts/registry.js";
 import type { Delivery } from "../proposal/settings.js";
 import type { Satellite } from "./catalog.js";
@@ -17,20 +17,28 @@ export function isPaused({ stack, settings }: Satellite): boolean {
   return settings.paused ?? stack.settings.paused ?? false;
 }
 
+/** The settings that may hold facts, as they are written. */
+export function deliveryTexts({ node, stack }: Satellite): Record<"title" | "message", DataNode | undefined> {
+  const find = (...path: string[]) =>
+    [node, stack.node].map((each) => nodeAt(each, ...path)).find((each) => !isNull(each));
+  return { title: find("pull_request", "title"), message: find("commit", "message") };
+}
+
 /** May throw a `Need`, for a project fact. */
 export function deliveryOf(satellite: Satellite, facts: Facts): Delivery {
   const { stack, settings } = satellite;
   const { limit: _, title, ...pullRequest } = pullRequestSettings(satellite);
   const { message, ...commit } = { ...stack.settings.commit, ...settings.commit };
-  const expand = (text: string, ...path: string[]) => facts.expand(text, positionOf(stack.node, ...path));
+  const written = deliveryTexts(satellite);
   const usual = settings.leave ? "Leave the policy's governance" : "Bring this repo in step with the policy";
   return {
     ...pullRequest,
     ...commit,
-    title: expand(title ?? usual, "pull_request", "title")
+    title: facts
+      .expand(title ?? usual, written.title?.at)
       .replace(CONTROL_CODES, " ")
       .replace(/\s+/g, " ")
       .trim(),
-    message: message && expand(message, "commit", "message").replace(CONTROL_CODES, ""),
+    message: message && facts.expand(message, written.message?.at).replace(CONTROL_CODES, ""),
   };
 }

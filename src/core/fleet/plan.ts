@@ -129,7 +129,7 @@ function planLeaving({ governed }: Wanted, repo: Tree): UpdatePlan {
   return { ...nothing(), writes, files, behind: true };
 }
 
-export function refuseSecrets({ composition, isExcluded }: Wanted): void {
+export function refuseSecrets({ composition, isExcluded }: Pick<Wanted, "composition" | "isExcluded">): void {
   gather(composition.files, ([path, { holdsSecret, layer }]) => {
     if (!holdsSecret || isExcluded(path)) return;
     throw new ReconcileError("refused", {

@@ -54,7 +54,7 @@ export function prepare(assignment: Assignment, repo: Tree, firstCommitDate: Fir
     const isExcluded = (path: string) => isListed(path) || isDropped(path);
     return { ...assignment, governed, graph, composition, isExcluded, output: outputId(composition, isExcluded) };
   };
-  return { graph, inputs, want };
+  return { graph, inputs, want, governed };
 }
 
 function withoutLayers(satellite: Satellite): Satellite {

@@ -5,6 +5,7 @@ import { keyEditing } from "../merge/on-demand.js";
 import { gather } from "../need.js";
 import { fileIn } from "../place.js";
 import type { Entry } from "../tree.js";
+import type { Composition } from "./compose.js";
 import { pathMatcher } from "./files.js";
 import type { Graph } from "./graph.js";
 import { inspect } from "./inspect.js";
@@ -20,7 +21,7 @@ export interface Findings {
 }
 
 /** Every fault of a template with these values, and those in branches that these values do not take. */
-export function lint(graph: Graph, inputs: ValueInputs): Findings & { unset: readonly string[] } {
+export function lint(graph: Graph, inputs: ValueInputs): Findings & { composition: Composition } {
   const { composition, errors, doubts } = inspect(graph, inputs);
   const { values } = composition;
   const warnings = [...doubts];
@@ -54,7 +55,7 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { unset: rea
 
   const isReported = (problem: Problem) =>
     errors.some(({ file, line }) => file === problem.file && line === problem.line);
-  return { errors, warnings: warnings.filter((warning) => !isReported(warning)), unset: values.unset };
+  return { errors, warnings: warnings.filter((warning) => !isReported(warning)), composition };
 }
 
 const parsed = new WeakMap<Entry, readonly Problem[]>();

@@ -1,10 +1,16 @@
 import { resolve } from "node:path";
 import { repoPlace } from "../../adapters/disk/place.js";
+import { metadataFields } from "../../core/config/schema.js";
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
+import type { Facts } from "../../core/facts/registry.js";
+import { tokensIn } from "../../core/facts/tokens.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
+import { deliveryTexts } from "../../core/fleet/delivery.js";
 import { graphOf } from "../../core/fleet/graph.js";
+import { refuseSecrets } from "../../core/fleet/plan.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { prepare } from "../../core/fleet/wanted.js";
+import { pathMatcher } from "../../core/layers/files.js";
 import { type Findings, lint } from "../../core/layers/lint.js";
 import { gather, settle } from "../../core/need.js";
 import { entryOf, overlay } from "../../core/tree.js";
@@ -39,6 +45,21 @@ export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, conte
   return sources;
 };
 
+/** Facts that a satellite's own files may give, though the sample repo has none. */
+function mayBeOwn(token: string): boolean {
+  const [word, field = ""] = token.slice(1, -1).split(/[.:]/);
+  return word === "var" || word === "project" || (word === "metadata" && Object.hasOwn(metadataFields, field));
+}
+
+function checkDelivery(satellite: Satellite, facts: Facts, { errors, warnings }: Findings): void {
+  for (const text of Object.values(deliveryTexts(satellite))) {
+    for (const token of text ? tokensIn(text) : []) {
+      const filled = attempt(() => facts.expand(token, text?.at));
+      if (filled instanceof ReconcileError) (mayBeOwn(token) ? warnings : errors).push(...filled.problems);
+    }
+  }
+}
+
 function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   const faults: Problem[] = [];
   const sound = attempt(() => graphOf(policy, satellite));
@@ -48,8 +69,15 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   const today = () => now.toISOString().slice(0, 10);
   const prepared = attempt(() => prepare({ policy, satellite, revision: undefined }, SAMPLE_REPO, today));
   const inputs = prepared instanceof ReconcileError ? {} : prepared.inputs;
-  const { errors, warnings, unset } = lint(graph, { ...inputs, now, samples: true });
+  const { errors, warnings, composition } = lint(graph, { ...inputs, now, samples: true });
+  const { unset } = composition.values;
   if (prepared instanceof ReconcileError && faults.length === 0) errors.push(...prepared.problems);
+  if (!(prepared instanceof ReconcileError)) checkDelivery(satellite, prepared.governed.facts, { errors, warnings });
+  const secrets = attempt(() => refuseSecrets({ composition, isExcluded: pathMatcher(satellite.settings.exclude) }));
+  if (secrets instanceof ReconcileError && !satellite.settings.leave) {
+    // A sample may have taken a branch that no repo takes.
+    (unset.length > 0 ? warnings : errors).push(...secrets.problems.map((each) => ({ ...satellite.node.at, ...each })));
+  }
   for (const name of unset) {
     const hint = 'Give it under "values". A repo that has not saved an answer for it will fail.';
     warnings.push({ ...graph.variables.get(name)?.at, message: `"${name}" has no value.`, hint });
