@@ -1,4 +1,4 @@
-import { type DataNode, isNull, type MapNode, mapOf, mergeNodes, taggedAs, textAt } from "../data/node.js";
+import { type DataNode, isNull, type MapNode, mapOf, mergeNodes, textAt, writtenAs } from "../data/node.js";
 import { describePosition, type Problem, ReconcileError } from "../errors.js";
 
 /** `preset:` The section's own keys merge over what the preset gives. */
@@ -67,5 +67,5 @@ export function joinSections(given: readonly DataNode[], own: MapNode, name: str
   }
   const joined = isList ? joinLists(parts) : joinMaps([...parts, own]);
   if (problems.length > 0) throw new ReconcileError("config", problems);
-  return taggedAs(joined, own, ...parts);
+  return writtenAs(joined, own, ...parts);
 }

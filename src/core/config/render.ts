@@ -1,4 +1,4 @@
-import { byId, type DataNode, entriesOf, taggedAs, textNode } from "../data/node.js";
+import { byId, type DataNode, entriesOf, textNode, writtenAs } from "../data/node.js";
 import { attempt, ReconcileError } from "../errors.js";
 import { repoToken } from "../facts/identity.js";
 import type { Facts } from "../facts/registry.js";
@@ -31,7 +31,7 @@ export function renderConfig(config: DataNode, facts: Facts, only?: readonly str
       gather(new Set(tokensIn(node)), expand);
       throw text;
     }
-    return text === node.text ? node : taggedAs(textNode(text, node.at), node);
+    return text === node.text ? node : writtenAs(textNode(text, node.at), node);
   };
   const fillSurface = (surface: DataNode, id: string) =>
     mapChildren(surface, (value, key) => {

@@ -11,6 +11,8 @@ interface Written {
   at: Position;
   /** A YAML tag that means something only to another tool, such as `!reference`. */
   tag?: string;
+  /** How its key was written, where quotes decide the key's type: `80` and `"80"`, or `on` and `"on"`. */
+  keyStyle?: "plain" | "quoted";
 }
 
 export interface MapNode extends Written {
@@ -38,6 +40,9 @@ export type DataPath = ReadonlyArray<string | number>;
 export const OLD_YAML_VALUE =
   /^(?:<<|y|n|yes|no|on|off|[-+]?[\d_:]+(?:\.[\d_]*)?|0b[01_]+|\d{4}-\d\d?-\d\d?(?:[T ].*)?)$/i;
 
+/** These tags say no more than the value itself does once it is read. */
+export const CORE_TAG = /^!(!(null|bool|int|float|str|seq|map|merge))?$/;
+
 /** A value that is text for every reader. */
 export function textNode(text: string, at: Position): ScalarNode {
   return OLD_YAML_VALUE.test(text)
@@ -50,10 +55,10 @@ export function mapOf(entries: Iterable<readonly [string, DataNode | undefined]>
   return { kind: "map", entries: new Map(present), at };
 }
 
-/** `node`, with the tag of the first that has one of the values that it was made from. */
-export function taggedAs<Node extends DataNode>(node: Node, ...sources: readonly DataNode[]): Node {
-  const tag = sources.find((source) => source.tag)?.tag;
-  return tag ? { ...node, tag } : node;
+/** `node`, in the place of the values that it was made from: under the key of the first, and with their first tag. */
+export function writtenAs<Node extends DataNode>(node: Node, ...sources: readonly DataNode[]): Node {
+  const [tag, keyStyle] = [sources.find((source) => source.tag)?.tag, sources[0]?.keyStyle];
+  return tag || keyStyle ? { ...node, tag, keyStyle } : node;
 }
 
 export function isNull(node: DataNode | undefined): boolean {
@@ -150,7 +155,7 @@ export function mergeNodes(lower: DataNode | undefined, upper: DataNode): DataNo
   if (lower?.kind !== "map" || upper.kind !== "map") return upper;
   const entries = new Map(lower.entries);
   for (const [key, value] of upper.entries) entries.set(key, mergeNodes(entries.get(key), value));
-  return taggedAs({ kind: "map", entries, at: upper.at }, upper, lower);
+  return writtenAs({ kind: "map", entries, at: upper.at }, upper, lower);
 }
 
 /** As `toPlain`, but a number that would print differently, such as `3.10` or `007`, stays text. */

@@ -20,31 +20,38 @@ function scalar({
   return { kind: "scalar", tag: tagName, tagged: false, style, value: written };
 }
 
-function convert(node: DataNode): Node {
-  const { tag } = node;
-  if (!tag) return untagged(node);
-  // A tag with nothing after it would be taken for a text that lacks its quotes.
-  const value = node.kind === "scalar" && node.text === "" ? { ...node, needsQuotes: true } : node;
-  return { ...untagged(value), tag, tagged: true };
+function keyOf(text: string, style: DataNode["keyStyle"]): Node {
+  const key = scalar({ value: text, text, needsQuotes: style === "quoted" || text === "<<" });
+  return style === "plain" ? { ...key, tag: CORE_SCHEMA.checkImplicitScalarTag(text).tagName } : key;
 }
 
-function untagged(node: DataNode): Exclude<Node, { kind: "alias" }> {
+function convert(node: DataNode, idLevels: number): Node {
+  const { tag } = node;
+  if (!tag) return untagged(node, idLevels);
+  // A tag with nothing after it would be taken for a text that lacks its quotes.
+  const value = node.kind === "scalar" && node.text === "" ? { ...node, needsQuotes: true } : node;
+  return { ...untagged(value, idLevels), tag, tagged: true };
+}
+
+function untagged(node: DataNode, idLevels: number): Exclude<Node, { kind: "alias" }> {
   if (node.kind === "scalar") {
     if (node.text.length > MAX_CHARACTERS) throw tooLarge(`${MAX_CHARACTERS} characters in one value`, node.at);
     return scalar(node);
   }
-  if (node.kind === "list") return { kind: "sequence", items: node.items.map(convert), ...BLOCK };
+  const inner = (child: DataNode) => convert(child, idLevels - 1);
+  if (node.kind === "list") return { kind: "sequence", items: node.items.map(inner), ...BLOCK };
   const items = Array.from(node.entries, ([key, value]) => ({
-    key: scalar({ value: key, text: key, needsQuotes: key === "<<" }),
-    value: convert(value),
+    key: keyOf(key, idLevels > 0 ? undefined : value.keyStyle),
+    value: inner(value),
   }));
   return { kind: "mapping", items, ...BLOCK };
 }
 
-export function printYaml(node: DataNode): string {
+/** The keys of the first `idLevels` levels are ids, which are text however they were written. */
+export function printYaml(node: DataNode, idLevels = 0): string {
   const options = { schema: CORE_SCHEMA, lineWidth: -1, quoteStyle: "double" } as const;
   // Without the end mark that follows a text with trailing blank lines, two printed maps can be joined.
-  return present([{ contents: convert(node), directives: [] }], options).replace(/\n\.\.\.\n$/, "\n");
+  return present([{ contents: convert(node, idLevels), directives: [] }], options).replace(/\n\.\.\.\n$/, "\n");
 }
 
 /** With a comment on the first line of each value that holds no others. */

@@ -12,14 +12,12 @@ import {
 import { type ErrorCode, type Position, type Problem, ReconcileError } from "../errors.js";
 import type { Entry } from "../tree.js";
 import { checkSize, checkValues, MAX_DEPTH, MAX_VALUES, MAX_WRITTEN_VALUES, tooDeep, valuesIn } from "./limits.js";
-import { type DataNode, fromPlain, isNull, mapOf, type ScalarNode, textNode } from "./node.js";
+import { CORE_TAG, type DataNode, fromPlain, isNull, mapOf, type ScalarNode, textNode } from "./node.js";
 import { positionsIn } from "./positions.js";
 import { utf8Text } from "./utf8.js";
 import { yamlEvents } from "./yaml-events.js";
 
 const MAX_MEGABYTES = 8;
-/** These say no more than the value itself does once it is read. */
-const CORE_TAG = /^!(!(null|bool|int|float|str|seq|map|merge))?$/;
 const NO_BREAK_HINT = "The file has no-break spaces, as text from a web page does. Replace them with plain ones.";
 
 export function readYaml(entry: Entry, origin: Position, code: ErrorCode): DataNode {
@@ -53,6 +51,11 @@ export function parseYaml(source: string, origin: Position, code: ErrorCode): Da
   }
   if (reader.problems.length > 0) throw new ReconcileError(code, reader.problems);
   return { ...first, at: { ...origin, line: 1 } };
+}
+
+function styleOfKey({ value, text, needsQuotes }: ScalarNode, isBare: boolean): DataNode["keyStyle"] {
+  if (typeof value !== "string") return text === "" ? undefined : "plain";
+  return needsQuotes && !isBare && /[a-z\d]/i.test(text) ? "quoted" : undefined;
 }
 
 /** A finished anchor, with what each alias of it adds to the file's size and depth. */
@@ -182,7 +185,8 @@ class NodeReader {
     const written = new Set<string>();
     while (this.#hasNext()) {
       const here = this.#start();
-      const isPlain = (this.events[this.#index] as ScalarEvent).style === SCALAR_STYLE.PLAIN;
+      const { style, tagStart } = this.events[this.#index] as ScalarEvent;
+      const isPlain = style === SCALAR_STYLE.PLAIN;
       const key = this.#read(here, depth + 1);
       const value = this.#read(here, depth + 1);
       const complain = (message: string, hint: string) => this.problems.push({ ...here, message, hint });
@@ -197,7 +201,8 @@ class NodeReader {
       } else if (written.has(key.text)) complain(`The key "${key.text}" is repeated.`, "Keep one.");
       else {
         written.add(key.text);
-        entries.set(key.text, value);
+        const keyStyle = styleOfKey(key, isPlain && tagStart < 0);
+        entries.set(key.text, keyStyle ? { ...value, keyStyle } : value);
       }
     }
     return { kind: "map", entries, at };

@@ -11,9 +11,9 @@ import {
   mapOf,
   mergeNodes,
   nodeAt,
-  taggedAs,
   textAt,
   withEntries,
+  writtenAs,
 } from "../data/node.js";
 import { ReconcileError, throwAll } from "../errors.js";
 import { remember } from "../memo.js";
@@ -102,5 +102,5 @@ function overridden(lower: DataNode | undefined, upper: DataNode): DataNode {
   const namesAny = [...byId(upper)].some(([key, value]) => namesPresets(key, value));
   const entries = new Map([...lower.entries].filter(([key, value]) => !(namesAny && namesPresets(key, value))));
   for (const [key, value] of entriesOf(upper)) entries.set(key, overridden(entries.get(key), value));
-  return taggedAs(mapOf(entries, upper.at), upper, lower);
+  return writtenAs(mapOf(entries, upper.at), upper, lower);
 }

@@ -105,6 +105,9 @@ function orgsFor(policy: Governance, satellite: Satellite, resolved: DataNode): 
   return mergeNodes(mapOf(below), isJoin ? mapOf(own) : written);
 }
 
+/** From the section's name down, the keys that only this product reads. */
+const ID_LEVELS = new Map(Object.entries({ orgs: 4, metadata: 3, forges: 2, registries: 2, repos: 2 }));
+
 const printed = new WeakMap<DataNode, Map<string, string>>();
 
 /** The text of a config. A section that satellites share is printed once. */
@@ -113,7 +116,7 @@ export function managedFile(config: DataNode): Entry {
     remember(
       remember(printed, section, () => new Map<string, string>()),
       name,
-      () => printYaml(mapOf([[name, section]])),
+      () => printYaml(mapOf([[name, section]]), ID_LEVELS.get(name)),
     ),
   );
   return entryOf(HEADER + sections.join(""));

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { check, field, strictMap } from "../data/check.js";
-import { type DataNode, entriesOf, isNull, mapOf, nodeAt, positionOf, type ScalarNode } from "../data/node.js";
+import { type DataNode, isNull, nodeAt, positionOf, type ScalarNode } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
 import type { Place } from "../place.js";
 import { entryOf } from "../tree.js";
@@ -94,10 +94,10 @@ function renderData(
   const inner = (child: DataNode) => renderData(child, render, startOf);
   if (node.kind === "list") return { ...node, items: node.items.map(inner) };
   if (node.kind === "map") {
-    return mapOf(
-      [...entriesOf(node)].map(([key, value]) => [render(key, value.at), inner(value)]),
-      node.at,
-    );
+    return {
+      ...node,
+      entries: new Map([...node.entries].map(([key, value]) => [render(key, value.at), inner(value)])),
+    };
   }
   if (typeof node.value !== "string") return node;
   const text = render(node.value, startOf(node));

@@ -74,6 +74,15 @@ function apply(root: Item, written: DataNode, { file, document }: OpenSource, ov
   const found = find(operation.path);
   if (operation.op === "replace") return replace(root, parsePointer(operation.path), value);
   if (operation.op !== "test") return fail(`"${operation.op}" is not an operation.`, "Use one that RFC 6902 lists.");
-  const isEqual = isDeepStrictEqual(toPlain(dataOf(found, file)), operation.value);
+  const data = dataOf(found, file);
+  const isEqual = isDeepStrictEqual(toPlain(data), operation.value) && hasTagsOf(value, data);
   return isEqual ? root : fail(`The test of "${operation.path}" fails in ${file}.`);
+}
+
+/** A test that names no tag passes with any. */
+function hasTagsOf(wanted: DataNode, found: DataNode | undefined): boolean {
+  if (wanted.tag && wanted.tag !== found?.tag) return false;
+  if (wanted.kind === "scalar") return true;
+  const children = wanted.kind === "map" ? [...wanted.entries] : [...wanted.items.entries()];
+  return children.every(([key, child]) => hasTagsOf(child, nodeAt(found, key)));
 }

@@ -74,12 +74,12 @@ function only(item: Item, [step, ...rest]: readonly string[]): Item {
   return { ...whole, value: withItems(whole.value as Collection, [child]) };
 }
 
-/** The JSON pointer of each leaf, with its value as JSON. A list is one leaf. May throw a `Need`. */
+/** The JSON pointer of each leaf, with its value as JSON. A list or a tagged map is one leaf. May throw a `Need`. */
 export function keyValues(source: Source, format: Format): Map<string, string> {
   const [{ document }] = openSources([source], format);
   const values = new Map<string, string>();
   const visit = (data: DataNode, pointer: string) => {
-    if (data.kind !== "map" || data.entries.size === 0) values.set(pointer, printData(data));
+    if (data.kind !== "map" || data.entries.size === 0 || (data.tag && pointer)) values.set(pointer, printData(data));
     else
       for (const [key, value] of data.entries)
         visit(value, `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`);

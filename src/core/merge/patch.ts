@@ -1,4 +1,4 @@
-import { type DataNode, entriesOf, isNull, mapOf } from "../data/node.js";
+import { type DataNode, entriesOf, isNull, mapOf, withoutEmptyKeys } from "../data/node.js";
 import { orNothing, ReconcileError } from "../errors.js";
 import { resolved } from "./document/aliases.js";
 import { dataOf, itemFrom, printData } from "./document/data.js";
@@ -24,8 +24,9 @@ export function applyMergePatch(source: Source, patch: DataNode, format: Format)
 }
 
 function patchItem(target: Item, patch: DataNode, overlay: Overlay, syntax: Syntax): Item {
-  if (patch.kind !== "map" || resolved(target).value.kind !== "map") {
-    return overlay.replace(target, itemFrom("", withoutNulls(patch), syntax));
+  const { kind, tag } = resolved(target).value;
+  if (patch.kind !== "map" || kind !== "map" || (patch.tag ?? tag) !== tag) {
+    return overlay.replace(target, itemFrom("", withoutEmptyKeys(patch), syntax));
   }
   let item = target;
   for (const [key, value] of patch.entries) {
@@ -33,19 +34,11 @@ function patchItem(target: Item, patch: DataNode, overlay: Overlay, syntax: Synt
       const update = (child: Item) => patchItem(child, value, overlay, syntax);
       item = isNull(value) ? removeFrom(item, key, overlay) : updateAt(item, [key], overlay, update);
     } else if (!isNull(value)) {
-      const like = itemFrom("", mapOf([[key, withoutNulls(value)]], {}), syntax);
+      const like = itemFrom("", mapOf([[key, withoutEmptyKeys(value)]], {}), syntax);
       item = insertInto(item, itemsOf(like)[0] as Item, like, overlay);
     }
   }
   return item;
-}
-
-function withoutNulls(data: DataNode): DataNode {
-  if (data.kind !== "map") return data;
-  const entries = [...data.entries].map(
-    ([key, value]) => [key, isNull(value) ? undefined : withoutNulls(value)] as const,
-  );
-  return mapOf(entries, data.at);
 }
 
 /** The RFC 7386 patch that turns `before` into `after`, or `undefined` when no patch gives exactly that text. */
@@ -60,7 +53,7 @@ export function diffAsMergePatch(before: Source, after: Source, format: Format):
 }
 
 function differenceOf(old: DataNode | undefined, fresh: DataNode | undefined): DataNode | undefined {
-  if (old?.kind !== "map" || fresh?.kind !== "map") {
+  if (old?.kind !== "map" || fresh?.kind !== "map" || old.tag !== fresh.tag) {
     if (old && fresh && printData(old) === printData(fresh)) return undefined;
     return fresh ?? { kind: "scalar", value: null, text: "null", at: {} };
   }

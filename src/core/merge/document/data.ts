@@ -1,8 +1,8 @@
-import { type DataNode, mapOf } from "../../data/node.js";
+import { CORE_TAG, type DataNode, mapOf, OLD_YAML_VALUE } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import { expansionBudget, membersOf, resolved } from "./aliases.js";
 
-import { inline } from "./inline.js";
+import { inline, propertiesOf } from "./inline.js";
 import { collectionOf, type Item, itemOf, type Node, type Syntax, scalarOf } from "./model.js";
 import { isPlainString } from "./read-yaml.js";
 import { spellHead, spellString } from "./spell.js";
@@ -14,12 +14,24 @@ const LITERAL_TEXT = /^\S[^\p{C}]*(?:\n+[^\p{C}]*\S)+\n?$/u;
 
 /** An item that holds `data`, written in a syntax's usual way. An `Editor` gives it the layout of its file. */
 export function itemFrom(key: string | undefined, data: DataNode, syntax: Syntax): Item {
-  const head = key === undefined ? (syntax === "yaml" ? "-" : "") : spellHead(key, syntax);
-  const value = nodeFrom(data, syntax);
+  const isTypedKey = syntax === "yaml" && data.keyStyle === "plain" && key && !isPlainString(key);
+  const head = key === undefined ? (syntax === "yaml" ? "-" : "") : isTypedKey ? `${key}:` : spellHead(key, syntax);
+  const value = withTag(nodeFrom(data, syntax), data, syntax);
   const item = itemOf(key, "\n", head, value);
   item.inFlow = syntax === "json";
   if (key === undefined && syntax !== "yaml") value.open = "";
   return item;
+}
+
+function withTag(node: Node, { tag, at }: DataNode, syntax: Syntax): Node {
+  // One of YAML's own, such as `!!timestamp`, only names the type of the text.
+  if (!tag || (syntax !== "yaml" && tag.startsWith("!!"))) return node;
+  if (syntax !== "yaml") {
+    const message = `${tag} is a YAML tag, and ${syntax.toUpperCase()} has none.`;
+    throw new ReconcileError("layer", { ...at, message, hint: "Remove it, or put the whole value in quotes." });
+  }
+  const tagged = { ...node, tag };
+  return { ...tagged, open: propertiesOf(tagged) + node.open };
 }
 
 function nodeFrom(data: DataNode, syntax: Syntax): Node {
@@ -34,8 +46,18 @@ function nodeFrom(data: DataNode, syntax: Syntax): Node {
   return { ...node, style: "flow", open: " ", close: "\n" };
 }
 
-function scalarFrom({ value, text, at }: DataNode & { kind: "scalar" }, syntax: Syntax): Node {
+function scalarFrom({ value, text, at, tag, needsQuotes }: DataNode & { kind: "scalar" }, syntax: Syntax): Node {
   if (typeof value === "string") {
+    // The reader of a tag may tell `!reset null` from `!reset "null"`.
+    if (
+      tag &&
+      !needsQuotes &&
+      syntax === "yaml" &&
+      text !== "" &&
+      (!isPlainString(text) || OLD_YAML_VALUE.test(text))
+    ) {
+      return scalarOf(" ", text, isPlainString(text) ? text : undefined);
+    }
     if (syntax !== "yaml" || !LITERAL_TEXT.test(value)) return scalarOf(" ", spellString(value, syntax), value);
     const lines = value.replace(/\n$/, "").replace(/^(?=.)/gm, "  ");
     return scalarOf(" ", `${value.endsWith("\n") ? "|" : "|-"}\n${lines}`, value);
@@ -58,6 +80,13 @@ export function dataOf(root: Item, file: string): DataNode {
   const convert = (item: Item, depth: number): DataNode => {
     spend(depth);
     const { value } = resolved(item);
+    const { tag } = value;
+    if (!tag || CORE_TAG.test(tag)) return untagged(value, depth);
+    if (value.kind !== "scalar") return { ...untagged(value, depth), tag };
+    const text = value.string ?? value.text;
+    return { kind: "scalar", value: text, text, at, tag, needsQuotes: /^["']/.test(value.text) };
+  };
+  const untagged = (value: Node, depth: number): DataNode => {
     if (value.kind === "list") return { kind: "list", items: value.items.map((each) => convert(each, depth + 1)), at };
     if (value.kind === "map") {
       return mapOf(
@@ -66,7 +95,8 @@ export function dataOf(root: Item, file: string): DataNode {
       );
     }
     if (value.kind !== "scalar") return mapOf([], at);
-    if (value.string !== undefined) return { kind: "scalar", value: value.string, text: value.string, at };
+    const string = value.string ?? (value.tag === "!!str" ? value.text : undefined);
+    if (string !== undefined) return { kind: "scalar", value: string, text: string, at };
     const text = scalarValue({ ...value, tag: undefined });
     const number = Number(text.replaceAll("_", ""));
     const plain = /^(null|true|false)$/.test(text) ? JSON.parse(text) : Number.isNaN(number) ? text : number;
@@ -75,8 +105,9 @@ export function dataOf(root: Item, file: string): DataNode {
   return convert(root, 0);
 }
 
-/** Data as JSON on one line, with numbers as they were spelt. Keys are sorted, so that equal values compare equal. */
+/** Data as JSON on one line, with tags, and numbers as they were spelt. Keys are sorted, so that equal values match. */
 export function printData(data: DataNode): string {
+  if (data.tag) return `${data.tag} ${printData({ ...data, tag: undefined })}`;
   if (data.kind === "scalar") return typeof data.value === "number" ? data.text : JSON.stringify(data.value);
   if (data.kind === "list") return `[${data.items.map(printData)}]`;
   return `{${[...data.entries].map(([key, value]) => `${JSON.stringify(key)}:${printData(value)}`).sort()}}`;

@@ -123,6 +123,7 @@ export class Editor {
     }
 
     let open = shift(value.open, source.indent, target.indent);
+    if (value.tag && target.head === "" && !target.inFlow) open = open.replace(/^ +/, "\n");
     if (!hasStyle(value, "block") && value.text !== "") {
       if (target.head === "" && target.inFlow) open = open.trimStart();
       else if (this.#syntax === "yaml" && !/^\s/.test(open) && (target.head !== "" || !target.inFlow)) {
