@@ -10,7 +10,7 @@ import type { Status } from "./report.js";
 export function choose(catalog: readonly Satellite[], only: readonly string[] = []): readonly Satellite[] {
   if (only.length === 0) return catalog;
   // A comma within braces belongs to its glob.
-  const globs = only.flatMap((list) => list.split(/\s*,(?![^{]*})\s*/));
+  const globs = only.flatMap((list) => list.replace(/,\s*$/, "").split(/\s*,(?![^{]*})\s*/));
   const namesOf = ({ id, anchor, stack }: Satellite) => [id, anchor.location, `${stack.id}/${id}`];
   const chosen = new Set(
     globs.flatMap((glob) => {

@@ -99,7 +99,7 @@ const auto: Task = {
     const writes = isPolicyPush || trigger === "manual" || trigger === "schedule";
     const fleet = (writes ? reconcile : preview).steps(inputs, event);
     // The shards share one lock, so the first speaks for all.
-    if (trigger !== "schedule" || !/^1\//.test(String(inputs.shard ?? "1/1"))) return fleet;
+    if (trigger !== "schedule" || Number.parseInt(String(inputs.shard ?? 1), 10) !== 1) return fleet;
     return [...fleet, ...drift.steps(inputs, event).map((step) => ({ ...step, key: "lock" }))];
   },
 };

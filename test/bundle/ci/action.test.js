@@ -79,10 +79,16 @@ it("reconcile-dry-run writes nothing even on the default branch, and fails under
 
 it("update-satellite takes globs by line or comma, and says when nothing is left to change", async () => {
   const { api, job } = await ciFleet({ folder: "fleet/" });
-  const options = { ...job, inputs: { path: "fleet", only: "{api,none}\r\n\r\nacme/a*, api\r\n" } };
+  const options = { ...job, inputs: { path: "fleet", only: "{api,none},\r\n\r\nacme/a*, api\r\n" } };
   expect(statuses((await action("update-satellite", options)).report)).toEqual({ api: "opened" });
   await api.squash();
   expect((await action("update-satellite", options)).outputs.changed).toBe("false");
+});
+
+it("refuses an empty --only, as from an unset variable", async () => {
+  const { job } = await ciFleet();
+  const { code, stderr } = await cli(["governance", "reconcile", "--only", ""], { cwd: job.workspace });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('No satellite matches "".')]);
 });
 
 it("update changes only the working tree, and under check only fails", async () => {

@@ -89,6 +89,7 @@ describe("auto on a schedule", () => {
     const { report } = await action("reconcile", { ...job, event, inputs: { update: "true", shard: "2/2" } });
     expect(report).not.toHaveProperty("lock");
     expect(await policy.git("ls-remote", "--heads")).not.toContain("stagefreight");
+    expect((await action("reconcile", { ...job, event, inputs: { shard: "01/12" } })).report).toHaveProperty("lock");
   });
 });
 
