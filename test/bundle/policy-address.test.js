@@ -67,6 +67,19 @@ describe("a satellite's own run", () => {
     expect(await reconcile()).toEqual({ api: "pending" });
   });
 
+  it("does not delete what a fleet run brought from a submodule of the policy", async () => {
+    const forge = localForge();
+    const fleet = await fleetOn(forge);
+    const { url } = await forge.createRepo("acme/shared");
+    await fleet.policy.git("-c", "protocol.file.allow=always", "submodule", "add", url, "template/shared");
+    await fleet.policy.git("commit", "-m", "Share");
+    await fleet.policy.git("push", "origin", "HEAD:main");
+    const { api } = await fleet.adopt();
+    const { code, stderr } = await cli(["update", "."], { cwd: api.directory });
+    expect([code, stderr]).toEqual([2, expect.stringContaining("template/shared: This is a submodule")]);
+    expect(await api.files()).toHaveProperty(["shared/README.md"]);
+  });
+
   it("reads the policy's presets at its own address, where the recorded one refuses it", async () => {
     const forge = await servedForge();
     const { api, policy } = await fleetOn(forge, { stack, files });

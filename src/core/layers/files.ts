@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
 import { isGarbled, PIN_FILE, STATE_DIRECTORY } from "../paths.js";
-import { fileIn } from "../place.js";
+import { fileIn, type Place } from "../place.js";
 import { type Entry, entryAt, isTree, MODE, walk } from "../tree.js";
 import type { GraphLayer } from "./graph.js";
 import { refuseLfsPointers } from "./lfs.js";
@@ -25,6 +25,16 @@ export function pathMatcher(globs: readonly string[] = []): (path: string) => bo
   return (path) => isIn(path) && !isOut(path);
 }
 
+/** A satellite's own run would otherwise delete the files that a fleet run brings from the submodule. */
+function mayLeaveOut(place: Place, submodule: string): true {
+  if (!place.isPulled) return true;
+  throw new ReconcileError("layer", {
+    file: fileIn(place, submodule),
+    message: "This is a submodule of the policy repo, which a satellite's own run does not fetch.",
+    hint: 'Bring its repo in with "mounts", or list it under "ignore" in that layer.',
+  });
+}
+
 /** The files that a layer ships, by their path in it. */
 export function filesOf({ place, manifest, role, nested }: GraphLayer): Map<string, Entry> {
   const isIgnored = pathMatcher(manifest.ignore);
@@ -38,7 +48,7 @@ export function filesOf({ place, manifest, role, nested }: GraphLayer): Map<stri
         hint: "Rename it.",
       });
     }
-    if (!isTree(node)) return isIgnored(path) || node.mode === MODE.submodule;
+    if (!isTree(node)) return isIgnored(path) || (node.mode === MODE.submodule && mayLeaveOut(place, path));
     if (!mayReturn && isIgnored(path)) return true;
     // Only compiled output has state, so this is an earlier run's destination.
     return role !== "mount" && entryAt(node, `${STATE_DIRECTORY}/lock.json`) !== undefined;
