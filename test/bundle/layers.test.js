@@ -245,6 +245,12 @@ describe("validate", () => {
     expect(code).toBe(2);
   });
 
+  it("finds a forge that a reconcile could not talk to", async () => {
+    const config = policyConfig({ provider: "github", url: "hub.example" }, { repos: { api: "acme/api" } });
+    const { json } = await cli(["validate", "--json"], { cwd: directoryWith({ ".stagefreight.yml": config }) });
+    expect(json.problems).toMatchObject([{ message: '"hub.example" is not the address of a github forge.' }]);
+  });
+
   it("finds a secret in a file that a reconcile would commit", async () => {
     const repos = { api: "acme/api", web: { at: "acme/web", exclude: [".env"] } };
     const cwd = directoryWith({

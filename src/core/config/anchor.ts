@@ -1,5 +1,6 @@
 import { byId, type DataNode, itemsOf, nodeAt, positionOf, textAt } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
+import { parsePlainAddress, withoutPassword } from "../git-address.js";
 import { remember } from "../memo.js";
 import { suggest } from "../suggest.js";
 import type { Config } from "./load.js";
@@ -62,6 +63,17 @@ export function webUrl(forge: Pick<ForgeSettings, "url">, location: string): str
 
 export function cloneUrl(forge: Pick<ForgeSettings, "url">, location: string): string {
   return `${webUrl(forge, location)}.git`;
+}
+
+/** A forge with an API must have a web address. */
+export function checkForgeAddress({ provider, url }: ForgeSettings, location: string, at: Position = {}): void {
+  if (provider === "git") return;
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    const message = `"${withoutPassword(url)}" is not the address of a ${provider} forge.`;
+    const hint = 'Give the address of its web pages, such as https://git.example.com, or set "provider: git".';
+    throw new ReconcileError("config", { ...at, message, hint });
+  }
+  parsePlainAddress(cloneUrl({ url }, location), at);
 }
 
 /** Equal for the web, SSH and scp-like addresses of one repo. */

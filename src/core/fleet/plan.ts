@@ -128,13 +128,3 @@ function planLeaving({ governed }: Wanted, repo: Tree): UpdatePlan {
   ];
   return { ...nothing(), writes, files, behind: true };
 }
-
-export function refuseSecrets({ composition, isExcluded }: Pick<Wanted, "composition" | "isExcluded">): void {
-  gather(composition.files, ([path, { holdsSecret, layer }]) => {
-    if (!holdsSecret || isExcluded(path)) return;
-    throw new ReconcileError("refused", {
-      message: `${path}, from ${layer}, holds a secret variable, and a secret is never committed.`,
-      hint: 'List the file under the entry\'s "exclude", or have it read the secret when it runs.',
-    });
-  });
-}

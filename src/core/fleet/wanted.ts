@@ -1,10 +1,12 @@
 import { entriesOf, nodeAt } from "../data/node.js";
+import { ReconcileError } from "../errors.js";
 import type { FirstCommitDate } from "../facts/project.js";
 import { type Composition, compose } from "../layers/compose.js";
 import { pathMatcher } from "../layers/files.js";
 import type { Graph } from "../layers/graph.js";
 import { resolveValues, type ValueInputs, type Values } from "../layers/variables.js";
 import { remember } from "../memo.js";
+import { gather } from "../need.js";
 import type { Tree } from "../tree.js";
 import { outputId } from "../update/current.js";
 import { readAnswers } from "../update/state.js";
@@ -66,4 +68,14 @@ function withoutLayers(satellite: Satellite): Satellite {
 export function wantedOf(assignment: Assignment, repo: Tree, firstCommitDate: FirstCommitDate, now: Date): Wanted {
   const { graph, inputs, want } = prepare(assignment, repo, firstCommitDate);
   return want(resolveValues(graph, { ...inputs, now }));
+}
+
+export function refuseSecrets({ composition, isExcluded }: Pick<Wanted, "composition" | "isExcluded">): void {
+  gather(composition.files, ([path, { holdsSecret, layer }]) => {
+    if (!holdsSecret || isExcluded(path)) return;
+    throw new ReconcileError("refused", {
+      message: `${path}, from ${layer}, holds a secret variable, and a secret is never committed.`,
+      hint: 'List the file under the entry\'s "exclude", or have it read the secret when it runs.',
+    });
+  });
 }

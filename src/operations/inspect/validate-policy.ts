@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { repoPlace } from "../../adapters/disk/place.js";
+import { checkForgeAddress } from "../../core/config/anchor.js";
 import { metadataFields } from "../../core/config/schema.js";
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
 import type { Facts } from "../../core/facts/registry.js";
@@ -7,9 +8,8 @@ import { tokensIn } from "../../core/facts/tokens.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { deliveryTexts } from "../../core/fleet/delivery.js";
 import { graphOf } from "../../core/fleet/graph.js";
-import { refuseSecrets } from "../../core/fleet/plan.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
-import { prepare } from "../../core/fleet/wanted.js";
+import { prepare, refuseSecrets } from "../../core/fleet/wanted.js";
 import { pathMatcher } from "../../core/layers/files.js";
 import { type Findings, lint } from "../../core/layers/lint.js";
 import { gather, settle } from "../../core/need.js";
@@ -52,6 +52,8 @@ function mayBeOwn(token: string): boolean {
 }
 
 function checkDelivery(satellite: Satellite, facts: Facts, { errors, warnings }: Findings): void {
+  const address = attempt(() => checkForgeAddress(satellite.forge, satellite.anchor.location, satellite.node.at));
+  if (address instanceof ReconcileError) errors.push(...address.problems);
   for (const text of Object.values(deliveryTexts(satellite))) {
     for (const token of text ? tokensIn(text) : []) {
       const filled = attempt(() => facts.expand(token, text?.at));

@@ -2,12 +2,11 @@ import type { Connection, Forge } from "../../adapters/forges/connection.js";
 import type { ForgeRepo } from "../../adapters/forges/forge.js";
 import { gitRepo } from "../../adapters/forges/git.js";
 import type { Remote } from "../../adapters/git/remote.js";
-import { cloneUrl, groupOf, orgOf } from "../../core/config/anchor.js";
+import { checkForgeAddress, cloneUrl, groupOf, orgOf } from "../../core/config/anchor.js";
 import { pathUnder, surfacesAt } from "../../core/config/credentials.js";
 import type { Config } from "../../core/config/load.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import { orNothing, ReconcileError } from "../../core/errors.js";
-import { parsePlainAddress, withoutPassword } from "../../core/git-address.js";
 import { remember } from "../../core/memo.js";
 import { type Context, warnOnce } from "../context.js";
 import { type Found, Keyring, type Registry, type RegistrySecret } from "./keyring.js";
@@ -53,15 +52,7 @@ export class Access {
     const url = forge.url.replace(/\/+$/, "");
     const login = this.#login(forge, location, org);
     if (provider === "git") return gitRepo({ url: cloneUrl(forge, location), login });
-    if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-      const hint = 'Give the address of its web pages, such as https://git.example.com, or set "provider: git".';
-      throw new ReconcileError("config", {
-        message: `"${withoutPassword(url)}" is not the address of a ${provider} forge.`,
-        hint,
-      });
-    }
-
-    parsePlainAddress(cloneUrl(forge, location), {});
+    checkForgeAddress(forge, location);
     // Without a token git may still read the repo, so only the API fails.
     const found = await this.#credential(forge, location, org);
     const credential =
