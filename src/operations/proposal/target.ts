@@ -168,21 +168,22 @@ export class Target {
     const mayMerge = delivery.automerge === true && !needsPerson && !draft;
     const shown = digest(spec, mayMerge, plan.conflicts);
     const before = open && readMark(open.body);
+    // A person's commits are theirs to merge, so over those auto-merge may stay on, but is never turned on.
+    const mayEnable = mayMerge && !holdsPeopleWork(this.branch);
     if (open && !revision && before?.change === proposal.id && before.shown === shown) {
-      const isUntouched = !open.draft && !holdsPeopleWork(this.branch);
-      return api?.finishPullRequest(open, { ...spec, automerge: mayMerge && isUntouched });
+      return api?.finishPullRequest(open, { ...spec, automerge: mayEnable && !open.draft });
     }
 
-    // Conflicts that a person resolved are theirs to merge. So is a branch that takes its old base's commits to a new one.
+    // A branch that is not made anew takes its old base's commits along to a new base.
     const changesBase = open?.base !== spec.base;
-    const automerge = mayMerge && (!holdsPeopleWork(this.branch) || (before?.automerge === true && !changesBase));
+    const automerge = mayEnable || (mayMerge && before?.automerge === true && !changesBase);
     // This goes first: a run may stop after the push, and the forge would merge that under the old terms.
     if (needsPerson || changesBase || (before?.automerge && !automerge)) await this.#stopAutoMerge();
     if (revision) await push(revision);
     if (!api) return undefined;
     const mark = `\n${writeMark({ change: proposal.id, shown, automerge, now: proposal.now })}\n`;
     const body = proposal.describe(plan, api.maxBodyBytes - mark.length) + mark;
-    return api.ensurePullRequest(open, { ...spec, body, automerge });
+    return api.ensurePullRequest(open, { ...spec, body, automerge: mayEnable });
   }
 
   async #stopAutoMerge(): Promise<void> {

@@ -16,7 +16,7 @@ describe.each(FORGES)("a pull request that is set to merge on %s", (_, start) =>
     await fleet.report();
     const last = async () => (await forge.pullRequests(at)).at(-1);
     expect(await last()).toMatchObject({ state: "open", autoMerge: true });
-    return { ...fleet, forge, last };
+    return { ...fleet, forge, at, last };
   }
 
   it.each([
@@ -34,6 +34,18 @@ describe.each(FORGES)("a pull request that is set to merge on %s", (_, start) =>
     forge.heal();
     await report();
     expect(await last()).toMatchObject({ base: pull_request.base ?? "main", autoMerge });
+  });
+
+  it("stays as a person left it once they have pushed to it", async () => {
+    const { forge, api, at, last, reconcile, changeTemplate } = await setUp();
+    await api.push({ "mine.txt": "mine\n" }, BRANCH);
+    await changeTemplate({ 0: "B" });
+    await reconcile();
+    expect(await last()).toMatchObject({ autoMerge: true });
+    await forge.strip(at, (await last()).number);
+    await changeTemplate({ 0: "C" });
+    expect(await reconcile()).toEqual({ api: "updated" });
+    expect(await last()).toMatchObject({ autoMerge: false });
   });
 
   it("waits for a person when their commits take the old base's to a new one", async () => {
