@@ -45,8 +45,8 @@ export function assess(run: FleetRun, satellite: Satellite, repo: Tree, since: F
 
 /** The `now` of the last change that was offered, so that the same change has the same id. */
 export function offeredNow(survey: Survey): string | undefined {
-  const last = survey.open ?? survey.closed[0];
-  return last && readMark(last.body)?.now;
+  // One that we closed ourselves has no mark.
+  return [survey.open, ...survey.closed].map((each) => each && readMark(each.body)?.now).find(Boolean);
 }
 
 export async function glanceAt(run: FleetRun, satellite: Satellite, paths: Paths = USUAL_PATHS): Promise<Glance> {
