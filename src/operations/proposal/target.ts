@@ -174,6 +174,7 @@ export class Target {
       return api?.finishPullRequest(open, { ...spec, automerge: mayEnable && !open.draft });
     }
 
+    await this.#checkSurvey();
     // A branch that is not made anew takes its old base's commits along to a new base.
     const changesBase = open?.base !== spec.base;
     const automerge = mayEnable || (mayMerge && before?.automerge === true && !changesBase);
@@ -186,6 +187,18 @@ export class Target {
     return api.ensurePullRequest(open, { ...spec, body, automerge: mayEnable });
   }
 
+  /**
+   * A fleet is surveyed long before its last write. Our text on a pull request that was closed since would mark a
+   * change as declined that nobody saw. Like a push that lost a race, this asks for a new plan.
+   */
+  async #checkSurvey(): Promise<void> {
+    const { open } = this.survey;
+    if (!open) return;
+    const now = (await this.forge.survey({ ...this.names, texts: [], ids: [] })).open;
+    if (now?.number === open.number && now.autoMerge === open.autoMerge) return;
+    throw new ReconcileError("unreachable", { message: `${open.url} changed during this run.`, hint: "Run again." });
+  }
+
   async #stopAutoMerge(): Promise<void> {
     const { open } = this.survey;
     if (open) await this.forge.api?.stopAutoMerge(open);
@@ -196,6 +209,7 @@ export class Target {
     const { open } = this.survey;
     if (!this.hasLeftovers) return;
     if (this.branch?.hasPeopleWork) return this.#stopAutoMerge();
+    await this.#checkSurvey();
     // The new text has no mark, so the change is not taken for declined.
     if (open) await this.forge.api?.closePullRequest(open, CLOSED_TEXT);
     if (this.branch) await this.repo.push(`refs/heads/${this.names.branch}`, undefined, this.branch.tip.id);

@@ -75,6 +75,24 @@ describe.each(FORGES)("a fleet on %s", (_, start) => {
     expect(await reconcile()).toEqual({ api: "declined" });
     await changeTemplate({ 0: "A" });
     expect(await reconcile()).toEqual({ api: "opened" });
+    await changeTemplate();
+    expect([await reconcile(), await reconcile()]).toEqual([{ api: "declined" }, { api: "declined" }]);
+  });
+
+  it.each([
+    ["close", "AA", "opened", ["closed", "open"]],
+    ["merge", "AA", "opened", ["merged", "open"]],
+    ["merge", "A", "in-sync", ["merged"]],
+  ])("leaves alone one that people %s during a run that wants %s", async (act, text, status, states) => {
+    const { forge, at, pulls, last, reconcile, changeTemplate } = await setUp();
+    await changeTemplate({ 0: "A" });
+    await reconcile();
+    const { number, body } = await last();
+    await changeTemplate({ 0: text });
+    forge.before(/\/api\.git\/info\/refs$/, () => forge[act](at, number));
+    expect(await reconcile()).toEqual({ api: status });
+    expect((await pulls()).map(({ state }) => state)).toEqual(states);
+    expect((await pulls())[0].body).toBe(body);
   });
 
   it("merges by itself only a clean change, and turns a conflict into a draft", async () => {

@@ -18,6 +18,7 @@ const isGit = (path) => /\/(info\/refs|git-(upload|receive)-pack)$/.test(path);
 export async function serve(handle, { latency = 0 } = {}) {
   const requests = [];
   const faults = [];
+  const interludes = [];
 
   async function answer(incoming, outgoing) {
     const bytes = await buffer(incoming);
@@ -25,6 +26,7 @@ export async function serve(handle, { latency = 0 } = {}) {
     const { method, headers } = incoming;
     const request = { method, path, query, headers, git: isGit(path), text: isGit(path) ? "" : bytes.toString() };
     requests.push(request);
+    if (interludes[0]?.path.test(path)) await interludes.shift().act();
     const fault = faults.find((each) => each.times > 0 && matches(each, request));
     if (fault) fault.times--;
     if (latency) await sleep(latency);
@@ -56,6 +58,8 @@ export async function serve(handle, { latency = 0 } = {}) {
       faults.push({ times: 1, ...fault });
       return faults.at(-1);
     },
+    /** Holds the next request that matches `path` until `act` is done. */
+    before: (path, act) => interludes.push({ path, act }),
     heal: () => faults.splice(0),
     stop() {
       server.closeAllConnections();
