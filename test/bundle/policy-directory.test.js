@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { BRANCH, ciFleet } from "../support/ci-fleet.js";
 import { writeFiles } from "../support/files.js";
+import { localForge } from "../support/git.js";
 import { statuses } from "../support/policy.js";
 import { cli } from "../support/run.js";
 
@@ -41,3 +42,26 @@ it("finds that directory from a pointer, and makes the change that a fleet run w
   expect(await reconcile(policy, "--path", "fleet")).toEqual({ api: "pending" });
   expect(await api.tip(BRANCH)).toBe(tip);
 });
+
+it.each(["", "fleet/"])(
+  "ships a submodule of a policy in %j, and deletes nothing while it is absent",
+  async (folder) => {
+    const forge = localForge();
+    const { api, policy } = await ciFleet({ forge, folder });
+    const { url } = await forge.createRepo("acme/shared");
+    for (const path of ["template/shared", "unread"]) {
+      await policy.git("-c", "protocol.file.allow=always", "submodule", "add", url, folder + path);
+    }
+    await policy.git("commit", "-m", "Share");
+    await policy.git("push", "origin", "HEAD:main");
+    const run = () => reconcile(policy, "--path", `./${folder}`);
+    await policy.git("submodule", "deinit", `${folder}unread`);
+    expect(await run()).toEqual({ api: "opened" });
+    await api.squash();
+    expect(await api.files()).toHaveProperty(["shared/README.md"]);
+
+    await policy.git("submodule", "deinit", "--all");
+    expect(await run()).toEqual({ api: expect.stringMatching(/^failed: template.shared: .* is not checked out/) });
+    expect(await api.tip(BRANCH)).toBeUndefined();
+  },
+);

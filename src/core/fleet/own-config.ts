@@ -103,7 +103,7 @@ export function fetchedPolicy(pointer: Pointer, open: OpenSource, at?: string): 
   const root = confinedPlace(subtree(tree, directory), (path) => ({
     label: path || ".",
     shownAs: path || url,
-    isPulled: true,
+    lacksSubmodule: { why: "a satellite's own run does not fetch", advice: 'Bring its repo in with "mounts"' },
     origin: { kind: "git", url, requested, revision, path: [directory, path].filter(Boolean).join("/") },
   }));
   const askBranch = () => orNothing(() => open(url).branch);

@@ -25,13 +25,14 @@ export function pathMatcher(globs: readonly string[] = []): (path: string) => bo
   return (path) => isIn(path) && !isOut(path);
 }
 
-/** A satellite's own run would otherwise delete the files that a fleet run brings from the submodule. */
+/** To leave out a submodule that other runs read would delete its files from every satellite. */
 function mayLeaveOut(place: Place, submodule: string): true {
-  if (!place.isPulled) return true;
+  if (!place.lacksSubmodule) return true;
+  const { why, advice } = place.lacksSubmodule;
   throw new ReconcileError("layer", {
     file: fileIn(place, submodule),
-    message: "This is a submodule of the policy repo, which a satellite's own run does not fetch.",
-    hint: 'Bring its repo in with "mounts", or list it under "ignore" in that layer.',
+    message: `This is a submodule of the policy repo, which ${why}.`,
+    hint: `${advice}, or list it under "ignore" in that layer.`,
   });
 }
 

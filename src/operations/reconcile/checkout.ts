@@ -11,6 +11,11 @@ export interface PolicyCheckout {
   uncommitted: string[];
 }
 
+const lacksSubmodule = {
+  why: "is not checked out",
+  advice: "Run git submodule update --init, have the job check out submodules",
+};
+
 /**
  * The working tree as git sees it: the commit, with uncommitted changes on top. Reading the disk alone would ship
  * ignored files, and the line ends and modes of this machine.
@@ -27,15 +32,18 @@ export async function readCheckout(directory: string, worktree: Worktree | undef
   const committed = await settle(() => subtree(commit.tree, worktree.prefix));
 
   // For submodules and LFS files, the commit holds only a pointer.
-  const has = (file: string) => entryAt(disk.tree, file) !== undefined;
+  const hasModules = await settle(() => entryAt(commit.tree, ".gitmodules") !== undefined);
   const [modules, large] = await Promise.all([
-    has(".gitmodules") ? paths("config", "-z", "--file", ".gitmodules", "--get-regexp", "\\.path$") : [],
-    has(".gitattributes") ? paths("ls-files", "-z", "--", ":(attr:filter=lfs)") : [],
+    hasModules ? paths("config", "-z", "--blob", "HEAD:.gitmodules", "--get-regexp", "\\.path$") : [],
+    entryAt(disk.tree, ".gitattributes") ? paths("ls-files", "-z", "--", ":(attr:filter=lfs)") : [],
   ]);
-  const fromDisk = [...uncommitted, ...modules.map((row) => row.slice(row.indexOf("\n") + 1)), ...large];
+  const checkedOut = modules
+    .flatMap((row) => row.split(`\n${worktree.prefix}`)[1] ?? [])
+    .filter((path) => subtree(disk.tree, path).children().size > 0);
+  const fromDisk = [...uncommitted, ...checkedOut, ...large];
   const tree = overlay(new Map(gather(fromDisk, (path) => [path, lookup(disk.tree, path)] as const)), committed);
   return {
-    root: confinedPlace(tree, (path) => ({ label: path || ".", directory: join(directory, path) })),
+    root: confinedPlace(tree, (path) => ({ label: path || ".", directory: join(directory, path), lacksSubmodule })),
     uncommitted,
   };
 }

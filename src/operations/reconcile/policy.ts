@@ -68,7 +68,7 @@ async function whyUnfit(
   if (!worktree) {
     return {
       message: `${directory} is not a git checkout, or has no commit yet.`,
-      hint: "Commit and push the policy.",
+      hint: "Commit and push the policy. If another user owns it, add it to git's safe.directory.",
     };
   }
   const found = await upstream();
