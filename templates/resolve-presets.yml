@@ -15,6 +15,10 @@ spec:
       description: Leave the preset cache as it is.
       type: boolean
       default: false
+    check:
+      description: Write nothing, and fail if anything would change.
+      type: boolean
+      default: false
     token:
       description: "A variable that holds a token for this GitLab, such as `$FLEET_TOKEN`. Default: the job's own, which cannot open merge requests or comment."
       type: string
@@ -64,6 +68,9 @@ $[[ inputs.job-name ]]:
       expand: false
     STAGEFREIGHT_INPUT_DRY_RUN:
       value: "$[[ inputs.dry-run ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_CHECK:
+      value: "$[[ inputs.check ]] "
       expand: false
     STAGEFREIGHT_INPUT_TOKEN: $[[ inputs.token ]]
     STAGEFREIGHT_INPUT_BUNDLE_URL: $[[ inputs.bundle-url ]]

@@ -10,6 +10,9 @@ inputs:
   dry-run:
     description: Leave the preset cache as it is.
     default: "false"
+  check:
+    description: Write nothing, and fail if anything would change.
+    default: "false"
   token:
     description: A token for the forge that runs the job. The job's own token reaches only this repo.
     default: ${{ github.token }}

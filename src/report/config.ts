@@ -44,7 +44,7 @@ export function factsView(report: FactsReport): View {
 }
 
 export function presetsView(report: PresetsReport): View {
-  const { presets, cached } = report;
+  const { presets, cached, changed } = report;
   const rows = presets.map(({ ref, kind, from, revision, warning }) => ({
     ref,
     kind,
@@ -53,7 +53,8 @@ export function presetsView(report: PresetsReport): View {
       .join(" "),
     isStale: warning !== null,
   }));
-  const summary = `${count(presets.length, "preset")}.${cached.length > 0 ? ` ${count(cached.length, "cache file")} written.` : ""}`;
+  const cache = cached.length > 0 ? `${count(cached.length, "cache file")} written.` : "The cache would change.";
+  const summary = `${count(presets.length, "preset")}.${changed ? ` ${cache}` : ""}`;
   return {
     json: report,
     text: (): Line[] => [
@@ -66,6 +67,6 @@ export function presetsView(report: PresetsReport): View {
       const cells = rows.map(({ ref, kind, from }) => [code(ref), kind, from]);
       return fit(limit, summary, tableSection(["Preset", "Kind", "Read from"], cells, didNotFit("preset")));
     },
-    outputs: { changed: String(cached.length > 0) },
+    outputs: { changed: String(changed) },
   };
 }

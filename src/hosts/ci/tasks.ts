@@ -75,7 +75,7 @@ const discrete: Record<string, Task> = {
   "lock-drift": drift,
   "resolve-presets": task("Fetch every preset, refresh the cache, and say where each came from.", {
     command: "config presets",
-    takes: ["path", "refresh", "dry-run"],
+    takes: ["path", "refresh", "dry-run", "check"],
   }),
   "render-config": task(
     "Give later steps the effective config, its facts and its OCI labels.",

@@ -14,7 +14,7 @@ import type { Tree } from "../../core/tree.js";
 import { type Context, warnOnce } from "../context.js";
 import { type Trust, trustFor } from "../trust/trust.js";
 import { checkoutFacts, NO_COMMIT } from "./checkout-facts.js";
-import { describePresets, type PresetReport, refreshCache, warnOfFallbacks } from "./presets.js";
+import { cacheWrites, describePresets, type PresetReport, refreshCache, warnOfFallbacks } from "./presets.js";
 
 export interface ConfigOptions {
   /** The repo's directory. */
@@ -36,6 +36,8 @@ export interface LoadedConfig extends Trust {
   presets: readonly PresetUse[];
   /** The cache files that were written. */
   cached: string[];
+  /** The cache changed, or would but for a dry run. */
+  changed: boolean;
 }
 
 export async function loadConfig(options: ConfigOptions, context: Context): Promise<LoadedConfig> {
@@ -51,9 +53,11 @@ export async function loadConfig(options: ConfigOptions, context: Context): Prom
   for (const warning of warnings) context.warn(warning);
   const files = pulled ? [pulled, ...presets] : presets;
   warnOfFallbacks(files, context);
-  const cached = options.dryRun ? [] : await refreshCache(directory, tree, files, context);
+  const writes = await settle(() => cacheWrites(tree, files));
+  const cached = options.dryRun ? [] : await refreshCache(directory, writes, context);
+  const changed = options.dryRun ? writes.size > 0 : cached.length > 0;
   const facts = repoFacts(config, { tree, ...history, onLeft: warnOnce(context) });
-  return { ...trust, directory, tree, config, facts, presets, cached };
+  return { ...trust, directory, tree, config, facts, presets, cached, changed };
 }
 
 export interface FactsReport {
@@ -95,12 +99,11 @@ export async function renderConfig(options: RenderOptions, context: Context): Pr
   return { config, ...(options.withFacts && (await listFacts(loaded, context))) };
 }
 
-export interface PresetsReport {
+export interface PresetsReport extends Pick<LoadedConfig, "cached" | "changed"> {
   presets: PresetReport[];
-  cached: string[];
 }
 
 export async function resolvePresets(options: ConfigOptions, context: Context): Promise<PresetsReport> {
-  const { presets, cached } = await loadConfig(options, context);
-  return { presets: describePresets(presets), cached };
+  const { presets, cached, changed } = await loadConfig(options, context);
+  return { presets: describePresets(presets), cached, changed };
 }

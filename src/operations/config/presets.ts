@@ -3,8 +3,7 @@ import { cacheFiles, PRESET_CACHE, type Preset } from "../../core/config/preset-
 import type { PresetUse } from "../../core/config/presets.js";
 import { ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
-import { settle } from "../../core/need.js";
-import { entryAt, type Tree } from "../../core/tree.js";
+import { entryAt, type Tree, type Writes } from "../../core/tree.js";
 import type { Context } from "../context.js";
 
 /** One preset file, however many sections use it. */
@@ -55,17 +54,14 @@ export function warnOfFallbacks(presets: readonly Preset[], context: Context): v
   }
 }
 
-/** Stores what was fetched, and gives the paths that changed. A cache that cannot be written costs only the fallback. */
-export async function refreshCache(
-  directory: string,
-  tree: Tree,
-  presets: readonly Preset[],
-  context: Context,
-): Promise<string[]> {
+/** What was fetched and is not yet in the cache. May throw a `Need`. */
+export function cacheWrites(tree: Tree, presets: readonly Preset[]): Writes {
   const fetched = presets.filter(({ from }) => from === "source");
-  const writes = await settle(
-    () => new Map([...cacheFiles(fetched)].filter(([path, entry]) => entryAt(tree, path)?.id !== entry.id)),
-  );
+  return new Map([...cacheFiles(fetched)].filter(([path, entry]) => entryAt(tree, path)?.id !== entry.id));
+}
+
+/** Gives the paths that it wrote. A cache that cannot be written costs only the fallback. */
+export async function refreshCache(directory: string, writes: Writes, context: Context): Promise<string[]> {
   if (writes.size === 0) return [];
   const { applyWrites } = await import("../../adapters/disk/write.js");
   try {

@@ -52,12 +52,15 @@ describe.each([
   ["action", action],
   ["component", component],
 ])("as the %s", (_, run) => {
-  it("resolve-presets fills the cache", async () => {
+  it("resolve-presets fills the cache, and with check only fails while it is stale", async () => {
     const source = await localForge().createRepo("acme/presets", { "lint.yml": "lint: { strict: true }\n" });
     const workspace = directoryWith({ ".stagefreight.yml": `lint: { preset: "${source.url}//lint.yml@main" }\n` });
+    const check = () => run("resolve-presets", { workspace, inputs: { check: "true" } });
+    expect(await check()).toMatchObject({ code: 1, report: { changed: true, cached: [] } });
     const { code, report } = await run("resolve-presets", { workspace });
     expect({ code, ...report }).toMatchObject({ code: 0, presets: [{ kind: "tracked" }] });
     expect(Object.values(readFiles(`${workspace}/.stagefreight`)).join()).toContain("strict: true");
+    expect(await check()).toMatchObject({ code: 0, report: { changed: false } });
   });
 
   it("lock-drift fails on a moved pin, and with update offers the bump", async () => {
