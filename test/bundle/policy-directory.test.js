@@ -65,3 +65,20 @@ it.each(["", "fleet/"])(
     expect(await api.tip(BRANCH)).toBeUndefined();
   },
 );
+
+it.each([
+  ["", ".gitattributes"],
+  ["fleet/", ".gitattributes"],
+  ["fleet/", "fleet/.gitattributes"],
+])("ships no LFS pointer of a policy in %j, with the filter in %s", async (folder, attributes) => {
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 5\n`;
+  const files = { [attributes]: "*.png filter=lfs\n", [`${folder}unread.png`]: pointer };
+  const { api, policy } = await ciFleet({ folder, files });
+  const run = (...flags) => reconcile(policy, "--path", `./${folder}`, ...flags);
+  expect(await run()).toEqual({ api: "opened" });
+  await policy.push({ [`${folder}template/logo.png`]: pointer });
+  expect(await run()).toEqual({ api: expect.stringMatching(/^failed: template.logo.png: .* Git LFS/) });
+  writeFiles(policy.directory, { [`${folder}template/logo.png`]: "image" });
+  expect(await run("--force")).toEqual({ api: "updated" });
+  expect((await api.files(BRANCH))["logo.png"]).toBe("image");
+});

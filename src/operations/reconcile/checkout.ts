@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { repoPlace } from "../../adapters/disk/place.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
+import { checkedOutFile } from "../../core/layers/lfs.js";
 import { gather, settle } from "../../core/need.js";
 import { confinedPlace, type Place } from "../../core/place.js";
 import { entryAt, lookup, overlay, subtree } from "../../core/tree.js";
@@ -24,8 +25,10 @@ export async function readCheckout(directory: string, worktree: Worktree | undef
   const disk = repoPlace(directory);
   if (!worktree) return { root: disk, uncommitted: [] };
   const paths = async (...args: string[]) => (await worktree.ask(...args))?.split("\0").filter(Boolean) ?? [];
-  const [status, commit] = await Promise.all([
+  const [status, large, commit] = await Promise.all([
     paths("--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."),
+    // From a subdirectory, git 2.39 matches attributes against the wrong path.
+    paths("ls-files", "-z", "--", ":(top,attr:filter=lfs)"),
     worktree.headCommit(),
   ]);
   const uncommitted = status.map((row) => row.slice("XY ".length + worktree.prefix.length).replace(/\/$/, ""));
@@ -33,15 +36,18 @@ export async function readCheckout(directory: string, worktree: Worktree | undef
 
   // For submodules and LFS files, the commit holds only a pointer.
   const hasModules = await settle(() => entryAt(commit.tree, ".gitmodules") !== undefined);
-  const [modules, large] = await Promise.all([
-    hasModules ? paths("config", "-z", "--blob", "HEAD:.gitmodules", "--get-regexp", "\\.path$") : [],
-    entryAt(disk.tree, ".gitattributes") ? paths("ls-files", "-z", "--", ":(attr:filter=lfs)") : [],
-  ]);
+  const modules = hasModules
+    ? await paths("config", "-z", "--blob", "HEAD:.gitmodules", "--get-regexp", "\\.path$")
+    : [];
   const checkedOut = modules
     .flatMap((row) => row.split(`\n${worktree.prefix}`)[1] ?? [])
     .filter((path) => subtree(disk.tree, path).children().size > 0);
-  const fromDisk = [...uncommitted, ...checkedOut, ...large];
-  const tree = overlay(new Map(gather(fromDisk, (path) => [path, lookup(disk.tree, path)] as const)), committed);
+  const fromDisk = new Map(gather([...uncommitted, ...checkedOut], (path) => [path, lookup(disk.tree, path)] as const));
+  for (const path of large.filter((each) => !each.startsWith("../"))) {
+    const entry = entryAt(disk.tree, path);
+    fromDisk.set(path, entry && checkedOutFile(entry, path));
+  }
+  const tree = overlay(fromDisk, committed);
   return {
     root: confinedPlace(tree, (path) => ({ label: path || ".", directory: join(directory, path), lacksSubmodule })),
     uncommitted,
