@@ -18,6 +18,11 @@ export type Origin = {
 export interface Place {
     /** Its name in reports and in the state. The same on every machine. */
     readonly label: string;
+    /** In a policy repo, a submodule's files are the layer's. This is why one is not at hand, and what to do. */
+    readonly lacksSubmodule?: {
+        why: string;
+        advice: string;
+    };
     /** A path to it that works where the command runs, for messages. Default: the label. */
     readonly shownAs?: string;
     readonly tree: Tree;

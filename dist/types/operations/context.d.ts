@@ -25,11 +25,19 @@ export interface Job {
     isPublic?: boolean;
     /** The branch that the job runs for. */
     branch?: string;
+    /** The commit that the job runs for. Its steps may have checked out another. */
+    commit?: string;
+    /** Its event, such as a comment, may be about anyone's change, though the job runs for the default branch. */
+    mayHoldFork?: boolean;
     /** The change under review, if the job runs for one. */
     pullRequest?: {
-        number: number;
+        /** Absent in a merge queue. */
+        number?: number;
         baseCommit?: string;
         baseBranch?: string;
+        headCommit?: string;
+        /** Unless its steps say otherwise, the job checks out the base and not the change. */
+        runsOnBase?: boolean;
         isFork: boolean;
     };
 }
