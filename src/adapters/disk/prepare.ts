@@ -7,6 +7,9 @@ import { commit, PARTS, type Step, stagedAt } from "./journal.js";
 import { makeDirectory } from "./make-directory.js";
 import { sideBySide } from "./side-by-side.js";
 
+/** Copies are handed to other threads this many at a time, since waking one for each costs more than the wait. */
+const BATCH = 64;
+
 export interface Change {
   path: string;
   before: Entry | undefined;
@@ -89,9 +92,11 @@ export async function prepare(root: string, journal: string, changes: readonly C
   });
   // Making a file is mostly the kernel's work, so other threads copy the twins while this one goes on.
   await sideBySide((done) => {
-    for (const { entry, first, twins } of alike.values()) {
-      create(first, entry);
-      for (const twin of twins) copy(first, twin, entry, done());
+    const all = [...alike.values()];
+    for (let start = 0; start < all.length; start += BATCH) {
+      const batch = all.slice(start, start + BATCH);
+      for (const { entry, first } of batch) create(first, entry);
+      for (const { entry, first, twins } of batch) for (const twin of twins) copy(first, twin, entry, done());
     }
   });
   commit(journal, steps);
