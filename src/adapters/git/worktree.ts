@@ -39,6 +39,11 @@ export class Worktree {
     return originOf(this.options);
   }
 
+  /** The default branch of `origin`, as the clone remembers it. */
+  async originBranch(): Promise<string | undefined> {
+    return (await this.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"))?.replace("refs/remotes/origin/", "");
+  }
+
   /** A commit that this clone has. Call `close` when done with its tree. */
   async commit(revision: string): Promise<Commit | undefined> {
     const id = await this.#commits.resolve(revision);

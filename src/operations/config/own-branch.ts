@@ -5,6 +5,5 @@ import { defaultBranchOf } from "../trust/default-branch.js";
 /** The default branch of a person's checkout. What the clone remembers comes first, since that needs no network. */
 export async function ownBranch(directory: string, env: Environment): Promise<string | undefined> {
   const worktree = await Worktree.open(directory, env);
-  const remembered = await worktree?.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD");
-  return remembered?.replace("refs/remotes/origin/", "") ?? defaultBranchOf(directory, env);
+  return (await worktree?.originBranch()) ?? defaultBranchOf(directory, env);
 }

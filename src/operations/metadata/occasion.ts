@@ -47,7 +47,7 @@ export async function homeOf(config: Config, worktree?: Worktree, job?: Job): Pr
   const branch =
     repos.find((repo) => repo.forge === forge && repo.project === location)?.branches?.default ??
     job?.defaultBranch ??
-    (await worktree?.ask("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"))?.replace(/^origin\//, "") ??
+    (await worktree?.originBranch()) ??
     (await checkedOut(worktree)) ??
     "main";
   return { forge: forgeOf(config, forge), location, branch, prefix: worktree?.prefix ?? "" };
