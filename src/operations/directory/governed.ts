@@ -29,7 +29,7 @@ function writtenConfig(tree: Tree) {
     const node = readConfigFile(tree, file);
     return node && { node, read: () => undefined };
   });
-  return { config: draftConfig({ managed, local }).config, pointer: pointerIn(managed?.node, local?.node) };
+  return draftConfig({ managed, local }).config;
 }
 
 /** Fetches the policy that the repo in `directory` points at, and finds its entry. A policy repo has none. */
@@ -40,7 +40,8 @@ export async function pullPolicy(
   context: Context,
 ): Promise<Pulled | undefined> {
   const { tree } = repoPlace(directory);
-  const { config, pointer } = await settle(() => writtenConfig(tree));
+  const config = await settle(() => writtenConfig(tree));
+  const pointer = pointerIn(config.node);
   if (!pointer || isPolicy(config.node)) return undefined;
 
   const { open } = trust;
