@@ -87,6 +87,11 @@ export function isOutage({ code }: ReconcileError): boolean {
   return code === "unreachable" || code === "denied" || code === "throttled";
 }
 
+/** Those of the cache's `files` that `tree` lacks, or has with other content. May throw a `Need`. */
+export function staleIn(tree: Tree, files: ReadonlyMap<string, Entry>): Map<string, Entry> {
+  return new Map([...files].filter(([path, { id }]) => entryAt(tree, path)?.id !== id));
+}
+
 export function presetStore(options: StoreOptions): ReadPreset {
   const { tree, open, pointers = [] } = options;
 

@@ -1,5 +1,5 @@
 import { buildConfig, CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "../config/load.js";
-import { cacheFiles, PRESET_CACHE, type Preset } from "../config/preset-store.js";
+import { cacheFiles, PRESET_CACHE, type Preset, staleIn } from "../config/preset-store.js";
 import { renderConfig } from "../config/render.js";
 import { type DataNode, nodeAt, withEntries } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
@@ -87,7 +87,7 @@ export function governSatellite(
 
 /** Writes the `wanted` files that differ, and removes those that are not `used`. */
 function cacheWrites(repo: Tree, wanted: ReadonlyMap<string, Entry>, used: ReadonlyMap<string, Entry>): Writes {
-  const writes: Writes = new Map([...wanted].filter(([path, entry]) => entryAt(repo, path)?.id !== entry.id));
+  const writes: Writes = staleIn(repo, wanted);
   for (const path of walk(subtree(repo, PRESET_CACHE)).keys()) {
     if (!used.has(`${PRESET_CACHE}/${path}`)) writes.set(`${PRESET_CACHE}/${path}`, undefined);
   }

@@ -1,5 +1,5 @@
 import { CONFIG_FILE, MANAGED_FILE } from "../config/load.js";
-import { PRESET_CACHE } from "../config/preset-store.js";
+import { PRESET_CACHE, staleIn } from "../config/preset-store.js";
 import { ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
@@ -60,7 +60,7 @@ export function planSatellite(wanted: Wanted, view: RepoView, settings: MergeSet
     plan.writes.set(MANAGED_FILE, managed);
     put(MANAGED_FILE, present ? "updated" : "added");
   }
-  const stale = [...requiredCache].filter(([path, { id }]) => entryAt(repo, path)?.id !== id);
+  const stale = [...staleIn(repo, requiredCache)];
   for (const [path] of stale) put(path, entryAt(repo, path) ? "updated" : "added");
   if (plan.writes.size > 0 || stale.length > 0) for (const [path, entry] of cacheWrites()) plan.writes.set(path, entry);
   checkRoomForConfig(repo, plan.writes);

@@ -1,9 +1,9 @@
 import { formatPresetRef } from "../../core/config/preset-ref.js";
-import { cacheFiles, PRESET_CACHE, type Preset } from "../../core/config/preset-store.js";
+import { cacheFiles, PRESET_CACHE, type Preset, staleIn } from "../../core/config/preset-store.js";
 import type { PresetUse } from "../../core/config/presets.js";
 import { ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
-import { entryAt, type Tree, type Writes } from "../../core/tree.js";
+import type { Tree, Writes } from "../../core/tree.js";
 import type { Context } from "../context.js";
 
 /** One preset file, however many sections use it. */
@@ -57,7 +57,7 @@ export function warnOfFallbacks(presets: readonly Preset[], context: Context): v
 /** What was fetched and is not yet in the cache. May throw a `Need`. */
 export function cacheWrites(tree: Tree, presets: readonly Preset[]): Writes {
   const fetched = presets.filter(({ from }) => from === "source");
-  return new Map([...cacheFiles(fetched)].filter(([path, entry]) => entryAt(tree, path)?.id !== entry.id));
+  return staleIn(tree, cacheFiles(fetched));
 }
 
 /** Gives the paths that it wrote. A cache that cannot be written costs only the fallback. */
