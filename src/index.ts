@@ -7,8 +7,8 @@ import type { UpdateOptions } from "./library/types.js";
 
 export { type ErrorCode, type Problem, ReconcileError } from "./core/errors.js";
 export type { FleetReport, SatelliteReport } from "./core/fleet/report.js";
-export type { Drift, Lock, Pin } from "./core/layers/lock.js";
 export type * from "./core/layers/report.js";
+export type { Drift, Lock, Pin } from "./core/pins/lock.js";
 export type * from "./core/reflux/report.js";
 export type * from "./core/update/report.js";
 export type * from "./library/types.js";

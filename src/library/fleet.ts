@@ -19,5 +19,5 @@ export function configFacts(options: Api.ConfigOptions = {}): Promise<Api.RepoFa
 }
 
 export async function reconcile(options: Api.ReconcileOptions = {}): Promise<FleetReport> {
-  return (await import("../operations/reconcile/fleet.js")).reconcile(options, contextOf(options));
+  return (await import("../operations/fleet/reconcile.js")).reconcile(options, contextOf(options));
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { isDirectory } from "../adapters/disk/place.js";
-import { missingDirectory } from "../core/place.js";
+import { isDirectory } from "../adapters/disk/layer-directory.js";
+import { missingDirectory } from "../core/layer-directory.js";
 import type { BlastRadius, ExtractReport, PromoteReport } from "../core/reflux/report.js";
 import { targetsFor } from "../core/reflux/targets.js";
 import { openDestination } from "../operations/directory/destination.js";

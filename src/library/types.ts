@@ -1,6 +1,7 @@
 // What the library takes and gives. A consumer has only these files and Node's types, so none may reach a schema.
-import type { Lock } from "../core/layers/lock.js";
+
 import type { ContributionRow, LayerRow } from "../core/layers/report.js";
+import type { Lock } from "../core/pins/lock.js";
 import type { LocalChange, UpdateReport } from "../core/update/report.js";
 import type { Context } from "../operations/context.js";
 

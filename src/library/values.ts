@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { declarationOf } from "../core/layers/declaration.js";
-import type { Graph } from "../core/layers/graph.js";
-import type { Values as Resolved } from "../core/layers/variables.js";
-import type { ValueOptions as Request } from "../operations/sources/values.js";
+import type { Graph } from "../core/layers/graph/graph.js";
+import { declarationOf } from "../core/layers/variables/declaration.js";
+import type { Values as Resolved } from "../core/layers/variables/variables.js";
+import type { ValueOptions as Request } from "../operations/template/collect-values.js";
 import type { ValueOptions, Values } from "./types.js";
 
 /** For each result of `resolveValues`: the values that nobody gave. */

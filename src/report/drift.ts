@@ -1,5 +1,5 @@
 import type { Problem } from "../core/errors.js";
-import { type Drift, shortRevision } from "../core/layers/lock.js";
+import { type Drift, shortRevision } from "../core/pins/lock.js";
 
 /** What every command says of a pin that has moved or could not be checked. */
 export function driftProblem({ ref, status, locked, current = "", reason }: Drift): Problem {

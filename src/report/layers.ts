@@ -1,5 +1,5 @@
-import { shortRevision } from "../core/layers/lock.js";
 import type { ContributionRow, ExplainReport, FileOrigin, LayerRow } from "../core/layers/report.js";
+import { shortRevision } from "../core/pins/lock.js";
 import type { GraphReport, PlanReport } from "../operations/inspect/plan.js";
 import { patchLines } from "./diff.js";
 import { columns, count, type Line, shorten, toned, visible } from "./text.js";

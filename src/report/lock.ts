@@ -1,5 +1,5 @@
-import { type Drift, type PinChange, shortRevision } from "../core/layers/lock.js";
 import { PIN_FILE } from "../core/paths.js";
+import { type Drift, type PinChange, shortRevision } from "../core/pins/lock.js";
 import type { LockOptions, LockReport } from "../operations/lock/lock.js";
 import { driftProblem } from "./drift.js";
 import { code, didNotFit, fit, link, tableSection } from "./markdown.js";

@@ -1,4 +1,4 @@
-import type { Planned } from "../core/proposal/lifecycle.js";
+import type { Planned } from "../core/pull-request/lifecycle.js";
 import type { FileChange } from "../core/update/report.js";
 import { code, details, didNotFit, diffBlock, fit, link, prose, type Section, tableSection } from "./markdown.js";
 import { count } from "./text.js";

@@ -1,8 +1,8 @@
 import { stringify } from "yaml";
 import { trustedConfig } from "../../src/core/config/trusted.js";
 import { entryOf, overlay } from "../../src/core/tree.js";
+import { Access } from "../../src/operations/access/access.js";
 import { createContext } from "../../src/operations/context.js";
-import { Access } from "../../src/operations/trust/access.js";
 
 export const BRANCH = "stagefreight-reconcile";
 

@@ -3,9 +3,9 @@ import { renderConfig } from "../../src/core/config/render.js";
 import { toPlain } from "../../src/core/data/node.js";
 import { ReconcileError } from "../../src/core/errors.js";
 import { repoFacts } from "../../src/core/facts/repo.js";
-import { governSatellite } from "../../src/core/fleet/governed.js";
 import { readOwnConfig } from "../../src/core/fleet/own-config.js";
 import { readGovernance } from "../../src/core/fleet/policy.js";
+import { governSatellite } from "../../src/core/fleet/satellite-config.js";
 import { settle } from "../../src/core/need.js";
 import { placeOf, treeOf } from "./trees.js";
 

@@ -1,7 +1,7 @@
 import { fromPlain, toPlain } from "../../src/core/data/node.js";
-import { compose } from "../../src/core/layers/compose.js";
-import { layerAt, resolveGraph } from "../../src/core/layers/graph.js";
-import { resolveValues } from "../../src/core/layers/variables.js";
+import { compose } from "../../src/core/layers/compose/compose.js";
+import { layerAt, resolveGraph } from "../../src/core/layers/graph/graph.js";
+import { resolveValues } from "../../src/core/layers/variables/variables.js";
 import { settle } from "../../src/core/need.js";
 import { placeOf } from "./trees.js";
 

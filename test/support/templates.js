@@ -1,8 +1,8 @@
+import { revisionOf } from "../../src/core/layer-directory.js";
 import { gather, settle } from "../../src/core/need.js";
-import { revisionOf } from "../../src/core/place.js";
 import { textOf, walk } from "../../src/core/tree.js";
 import { createContext } from "../../src/operations/context.js";
-import { openTemplate } from "../../src/operations/sources/template.js";
+import { openTemplate } from "../../src/operations/template/open-template.js";
 import { directoryWith } from "./files.js";
 
 /** A context that keeps its warnings. */

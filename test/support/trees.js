@@ -1,4 +1,4 @@
-import { confinedPlace } from "../../src/core/place.js";
+import { confinedPlace } from "../../src/core/layer-directory.js";
 import { entryOf, overlay, walk } from "../../src/core/tree.js";
 
 /** A tree in memory. Values are text, bytes or entries. */

@@ -3,11 +3,11 @@ import { dirname, join, sep } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { checkInside, isInState, prefixOf, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, entryAt, isTree, lookup, type Tree, textOf, walk } from "../../core/tree.js";
-import { obstacleAt } from "../../core/update/obstacles.js";
+import { obstacleAt } from "../../core/update/path-collisions.js";
+import { removeEmpty } from "./directory-lock.js";
 import { makeDirectory } from "./make-directory.js";
 import { sideBySide } from "./side-by-side.js";
 import { diskTree } from "./tree.js";
-import { removeEmpty } from "./turn.js";
 
 /*
  * A journal is a directory:

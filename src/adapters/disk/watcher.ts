@@ -2,7 +2,7 @@ import { relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type FSWatcher, watch } from "chokidar";
 import type { Problem } from "../../core/errors.js";
-import { NEVER_COMPOSED } from "../../core/layers/files.js";
+import { NEVER_COMPOSED } from "../../core/layers/graph/files.js";
 
 /** A save or a git checkout is many events. Waiting for their end keeps a half-made template out of the repo. */
 const QUIET_MS = 100;

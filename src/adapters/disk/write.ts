@@ -4,12 +4,12 @@ import { remember } from "../../core/memo.js";
 import { gather, settle } from "../../core/need.js";
 import { BASELINE_DIRECTORY, checkInside, prefixOf } from "../../core/paths.js";
 import { entryAt, MODE, sameEntry, standIn, type Tree, type Writes } from "../../core/tree.js";
-import { isOccupied, obstacleAt } from "../../core/update/obstacles.js";
+import { isOccupied, obstacleAt } from "../../core/update/path-collisions.js";
+import { journalsIn, takeTurn } from "./directory-lock.js";
 import { diskError } from "./errors.js";
 import { discard, finish, inTheWay, recover, type Step, undo } from "./journal.js";
 import { type Change, prepare } from "./prepare.js";
 import { diskTree } from "./tree.js";
-import { journalsIn, takeTurn } from "./turn.js";
 
 /**
  * Writes all of `writes` below `directory`, or none. If the process dies on the way, the next call for that directory

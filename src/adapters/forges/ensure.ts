@@ -1,5 +1,5 @@
 import type { Problem } from "../../core/errors.js";
-import { hasStatus, retrying } from "../http.js";
+import { hasStatus, retrying } from "../http/api.js";
 import type { Connection } from "./connection.js";
 import type { ForgeApi, PullRequest, PullRequestSpec } from "./forge.js";
 import { find } from "./paged.js";
@@ -11,7 +11,7 @@ import {
   Trimmer,
   type TrimmingEndpoints,
   withStepsLeft,
-} from "./trimmings.js";
+} from "./pr-attributes.js";
 
 /** A comment or an issue. */
 export interface Post {

@@ -1,5 +1,5 @@
 import { ReconcileError } from "../../core/errors.js";
-import { type Api, HttpError, type RequestOptions, retrying } from "../http.js";
+import { type Api, HttpError, type RequestOptions, retrying } from "../http/api.js";
 
 export interface GraphError {
   type?: string;

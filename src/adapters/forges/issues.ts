@@ -1,4 +1,4 @@
-import type { Api } from "../http.js";
+import type { Api } from "../http/api.js";
 import type { Endpoints, Post, Posts } from "./ensure.js";
 import { mapItems } from "./paged.js";
 

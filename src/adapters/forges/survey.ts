@@ -1,7 +1,7 @@
 import { ReconcileError } from "../../core/errors.js";
 import { type Entry, entryOf, type Mode } from "../../core/tree.js";
 import { batched } from "../batch.js";
-import { HttpError } from "../http.js";
+import { HttpError } from "../http/api.js";
 import type { Address } from "./connection.js";
 import type { PullRequest, SurveyRequest } from "./forge.js";
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { quotePath } from "../../core/paths.js";
-import { DEFAULT_AUTHOR } from "../../core/proposal/settings.js";
+import { DEFAULT_AUTHOR } from "../../core/pull-request/settings.js";
 import type { Writes } from "../../core/tree.js";
 import { writingTo } from "../disk/errors.js";
 import { makeDirectory } from "../disk/make-directory.js";

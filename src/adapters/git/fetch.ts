@@ -1,7 +1,7 @@
 import { MAX_PATHS } from "../../core/data/limits.js";
 import { ReconcileError } from "../../core/errors.js";
-import { isCommitId } from "../../core/layers/ref.js";
 import { remember } from "../../core/memo.js";
+import { isCommitId } from "../../core/pins/ref.js";
 import { MODE, objectId } from "../../core/tree.js";
 import { listTree, treeIdOf } from "./objects.js";
 import type { Environment } from "./process.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { once, remember } from "../../core/memo.js";
 import { gather, onDemand, settle } from "../../core/need.js";
-import type { History } from "../../core/proposal/branch.js";
+import type { History } from "../../core/pull-request/branch.js";
 import type { Writes } from "../../core/tree.js";
 import { batched } from "../batch.js";
 import { inPlace, localRepository, readRefs } from "./local.js";

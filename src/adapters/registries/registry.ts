@@ -1,7 +1,7 @@
 import { ReconcileError } from "../../core/errors.js";
 import type { Listing } from "../../core/metadata/surfaces.js";
 import type { Environment } from "../git/process.js";
-import { Api } from "../http.js";
+import { Api } from "../http/api.js";
 
 /** A repo's page on a forge or a registry. */
 export interface Page {

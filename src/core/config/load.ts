@@ -15,8 +15,8 @@ import { describePosition, type Problem, ReconcileError, throwAll } from "../err
 import { identityFacts } from "../facts/identity.js";
 import type { Facts } from "../facts/registry.js";
 import { remember } from "../memo.js";
+import { tolerate } from "../on-error.js";
 import { resolveInside } from "../paths.js";
-import { tolerate } from "../tolerance.js";
 import { type Entry, isTree, type Tree } from "../tree.js";
 import { type Anchor, isLocation, primaryOf } from "./anchor.js";
 import type { PresetUse } from "./presets.js";

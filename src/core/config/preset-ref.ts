@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import { type DataNode, fromPlain, textAt } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
 import { isAbsolutePath, parsePlainAddress, withoutPassword } from "../git-address.js";
-import { checkRequested } from "../layers/ref.js";
 import { gather } from "../need.js";
 import { checkInside } from "../paths.js";
+import { checkRequested } from "../pins/ref.js";
 import { cloneUrl, isLocation, noSuch, repoKey, splitLocation } from "./anchor.js";
 
 /** A git repo at a branch, tag or commit. With no `ref`, at its default branch. */

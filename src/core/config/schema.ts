@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { type Fields, field, strictMap } from "../data/check.js";
-import { isRefName } from "../layers/ref.js";
+import { isRefName } from "../pins/ref.js";
 
 const strings = v.array(v.string());
 const stringMap = v.record(v.string(), v.string());

@@ -15,9 +15,9 @@ import { byId, type DataNode, entriesOf, isNull, itemsOf, nodeAt, positionOf, te
 import { describePosition, type Position, type Problem, ReconcileError, throwAll } from "../errors.js";
 import { once } from "../memo.js";
 import { gather } from "../need.js";
+import { tolerate } from "../on-error.js";
 import { suggest } from "../suggest.js";
-import { tolerate } from "../tolerance.js";
-import { type Given, givenBy } from "./given.js";
+import { type Given, givenBy } from "./inherited-config.js";
 import type { Governance, PolicyBase } from "./policy.js";
 
 export interface Stack {

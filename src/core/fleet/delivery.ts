@@ -1,6 +1,6 @@
 import { type DataNode, isNull, nodeAt } from "../data/node.js";
 import type { Facts } from "../facts/registry.js";
-import type { Delivery } from "../proposal/settings.js";
+import type { Delivery } from "../pull-request/settings.js";
 import type { Satellite } from "./catalog.js";
 
 /** A fact may be a satellite's own text. Git refuses a NUL in a message, and `git log` would pass on the others. */

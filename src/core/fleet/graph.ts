@@ -1,7 +1,7 @@
 import { fromPlain, mapOf, nodeAt } from "../data/node.js";
-import { type Graph, resolveGraph } from "../layers/graph.js";
+import { type Graph, resolveGraph } from "../layers/graph/graph.js";
 import { remember } from "../memo.js";
-import type { OnError } from "../tolerance.js";
+import type { OnError } from "../on-error.js";
 import { overlay } from "../tree.js";
 import type { Satellite } from "./catalog.js";
 import type { Policy } from "./policy.js";

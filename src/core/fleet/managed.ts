@@ -19,7 +19,7 @@ import { tokensIn } from "../facts/tokens.js";
 import { remember } from "../memo.js";
 import { type Entry, entryOf } from "../tree.js";
 import type { Satellite } from "./catalog.js";
-import { policySurface } from "./given.js";
+import { policySurface } from "./inherited-config.js";
 import type { Governance } from "./policy.js";
 
 const HEADER = "# Written by stagefreight from the policy repo. Put local settings in .stagefreight.yml.\n";

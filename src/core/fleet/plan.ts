@@ -4,17 +4,17 @@ import { ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { STATE_DIRECTORY } from "../paths.js";
-import { digest } from "../proposal/marks.js";
+import { digest } from "../pull-request/marks.js";
 import { entryAt, subtree, type Tree, type Writes, walk } from "../tree.js";
 import type { RepoView } from "../update/checkout.js";
-import { isUpToDate } from "../update/current.js";
-import type { MergeSettings } from "../update/file.js";
-import { describeObstacle, obstacleAt } from "../update/obstacles.js";
+import { describeObstacle, obstacleAt } from "../update/path-collisions.js";
 import { planUpdate, type UpdatePlan } from "../update/plan.js";
+import type { MergeSettings } from "../update/plan-file.js";
 import type { FileChange } from "../update/report.js";
 import { readLock, readState, type StateSource } from "../update/state.js";
-import { isGoverned } from "./governed.js";
-import type { Wanted } from "./wanted.js";
+import { isUpToDate } from "../update/up-to-date.js";
+import type { Wanted } from "./desired-state.js";
+import { isGoverned } from "./satellite-config.js";
 
 /** Files that record how a change was made, and are nothing for a person to review. */
 export function isBookkeeping(path: string): boolean {

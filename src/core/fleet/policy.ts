@@ -6,9 +6,9 @@ import { surroundingsOf } from "../config/resolve.js";
 import { positionOf } from "../data/node.js";
 import { ReconcileError, throwAll } from "../errors.js";
 import { isLocalUrl } from "../git-address.js";
-import type { OpenRef } from "../layers/graph.js";
-import type { Place } from "../place.js";
-import { tolerate } from "../tolerance.js";
+import type { Place } from "../layer-directory.js";
+import type { OpenRef } from "../layers/graph/graph.js";
+import { tolerate } from "../on-error.js";
 import { readEntries, type Satellite } from "./catalog.js";
 
 /** What the config of a policy repo says, before its catalog is read. */

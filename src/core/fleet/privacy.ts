@@ -2,8 +2,8 @@ import { MANAGED_FILE } from "../config/load.js";
 import type { Preset } from "../config/preset-store.js";
 import { describeProblem, type Problem } from "../errors.js";
 import type { FileChange } from "../update/report.js";
+import type { Wanted } from "./desired-state.js";
 import type { SatelliteReport } from "./report.js";
-import type { Wanted } from "./wanted.js";
 
 // A public policy repo has public logs, summaries and comments. These keep a private satellite's content out of them.
 

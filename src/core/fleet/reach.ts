@@ -1,12 +1,12 @@
 import { MANAGED_FILE } from "../config/load.js";
 import { printYaml } from "../data/print-yaml.js";
-import { isOpaque } from "../merge/compare.js";
-import { unifiedDiff } from "../merge/unified.js";
+import { isOpaque } from "../merge/text/compare.js";
+import { unifiedDiff } from "../merge/text/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Tree } from "../tree.js";
+import type { Wanted } from "./desired-state.js";
 import { changeId, isBookkeeping, planCommit } from "./plan.js";
 import type { Reach } from "./report.js";
-import type { Wanted } from "./wanted.js";
 
 /**
  * What a change to the policy does to one repo: the difference between the repo after each policy's pull request.

@@ -1,7 +1,7 @@
-import { isText } from "../layers/strategies.js";
-import { diffLines, type Hunk, splitLines } from "../merge/diff.js";
-import { formatOf } from "../merge/format.js";
+import { isText } from "../layers/compose/strategies.js";
+import { formatOf } from "../merge/document/format.js";
 import { merging } from "../merge/on-demand.js";
+import { diffLines, type Hunk, splitLines } from "../merge/text/diff.js";
 import { type Entry, entryOf, sameEntry, withMode } from "../tree.js";
 
 /** Lines `[from, to)` give way to `lines`. */

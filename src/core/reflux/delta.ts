@@ -1,11 +1,11 @@
 import { type DataNode, fromPlain, mapOf } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
 import { orNothing } from "../errors.js";
-import { baseHash } from "../layers/strategies.js";
+import { baseHash } from "../layers/compose/strategies.js";
 import { remember } from "../memo.js";
-import { formatOf } from "../merge/format.js";
-import { keyValues, takeKeysInBytes } from "../merge/keys.js";
-import { diffAsMergePatch } from "../merge/patch.js";
+import { formatOf } from "../merge/document/format.js";
+import { diffAsMergePatch } from "../merge/layering/merge-patch.js";
+import { keyValues, takeKeysInBytes } from "../merge/layering/take-keys.js";
 import { type Entry, entryOf, textOf } from "../tree.js";
 import { portableDiff } from "./portable-diff.js";
 import { type Lift, type Varying, varies } from "./source.js";

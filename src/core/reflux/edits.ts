@@ -1,7 +1,7 @@
 import { ReconcileError } from "../errors.js";
-import type { Composition } from "../layers/compose.js";
-import { isText } from "../layers/strategies.js";
-import { withLf } from "../merge/compare.js";
+import type { Composition } from "../layers/compose/compose.js";
+import { isText } from "../layers/compose/strategies.js";
+import { withLf } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
 import { baseContent, type RepoView, repoEntry, withLineEndsOf } from "../update/checkout.js";

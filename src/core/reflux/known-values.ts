@@ -1,5 +1,5 @@
-import type { Values } from "../layers/variables.js";
-import { splitLines } from "../merge/diff.js";
+import type { Values } from "../layers/variables/variables.js";
+import { splitLines } from "../merge/text/diff.js";
 import type { Offer } from "./report.js";
 import { findValue, type Segment, withTag } from "./retemplate.js";
 

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { asText } from "../layers/declaration.js";
+import { asText } from "../layers/variables/declaration.js";
 import { remember } from "../memo.js";
 import { type Entry, entryAt } from "../tree.js";
 import { secretsIn } from "../update/secrets.js";
 import { readBaseline } from "../update/state.js";
-import { placeInRepo } from "../update/subjects.js";
+import { placeInRepo } from "../update/tracked-files.js";
 import { type Edit, type Linked, secretRefusal } from "./edits.js";
 
 const known = new WeakMap<Linked["composition"], string[]>();

@@ -1,5 +1,5 @@
 import { orNothing } from "../errors.js";
-import { HIDDEN_BRACE, hideForeign } from "../layers/sandbox.js";
+import { HIDDEN_BRACE, hideForeign } from "../layers/render/sandbox.js";
 
 /** A stretch of a template's source. `raw` is text inside `{% raw %}`. */
 export interface Piece {

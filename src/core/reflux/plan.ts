@@ -1,13 +1,13 @@
 import { attempt, orNothing, type Problem, ReconcileError } from "../errors.js";
-import { type Composition, compose } from "../layers/compose.js";
-import { contributionsTo } from "../layers/explain.js";
-import type { Graph, GraphLayer } from "../layers/graph.js";
+import { type Composition, compose } from "../layers/compose/compose.js";
+import type { Graph, GraphLayer } from "../layers/graph/graph.js";
+import { contributionsTo } from "../layers/inspect/explain.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Writes } from "../tree.js";
 import { moveBaseline } from "../update/changes.js";
+import { type Landing, liftInto } from "./edit-to-layer.js";
 import { goalOf, isUnmoved, type Linked } from "./edits.js";
 import { checkNoSecret } from "./leaks.js";
-import { type Landing, liftInto } from "./lift.js";
 import { absorb, type Route, wholeTo } from "./route.js";
 import type { SourceOptions } from "./source.js";
 import { addressOf, nameOf, obstacleTo, rankIn, targetsFor, withWrites } from "./targets.js";

@@ -1,5 +1,5 @@
-import { diffLines, splitLines } from "../merge/diff.js";
-import { CONTEXT, type Excerpt, printExcerpts, unifiedDiff } from "../merge/unified.js";
+import { diffLines, splitLines } from "../merge/text/diff.js";
+import { CONTEXT, type Excerpt, printExcerpts, unifiedDiff } from "../merge/text/unified.js";
 import { gistOf, type Lift, type Varying, varies } from "./source.js";
 
 /** Among repeated lines, more context than usual may single a place out. */

@@ -1,4 +1,4 @@
-import { diffLines, splitLines } from "../merge/diff.js";
+import { diffLines, splitLines } from "../merge/text/diff.js";
 import { joinPieces, type Piece, type Run } from "./pieces.js";
 
 /** Characters `[from, to)` of the output became `text`. */

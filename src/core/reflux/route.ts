@@ -1,8 +1,8 @@
-import type { Composition } from "../layers/compose.js";
-import { contributionsTo } from "../layers/explain.js";
-import type { Graph, GraphLayer } from "../layers/graph.js";
-import { isText } from "../layers/strategies.js";
-import { originsOf } from "../merge/diff.js";
+import type { Composition } from "../layers/compose/compose.js";
+import { isText } from "../layers/compose/strategies.js";
+import type { Graph, GraphLayer } from "../layers/graph/graph.js";
+import { contributionsTo } from "../layers/inspect/explain.js";
+import { originsOf } from "../merge/text/diff.js";
 import { type Entry, withMode } from "../tree.js";
 import { applySplices, linesOf, type Splice, splicesBetween } from "./carry.js";
 import { changedKeys, keysOf, withKeysOf } from "./delta.js";

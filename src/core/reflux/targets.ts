@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { ReconcileError } from "../errors.js";
-import type { Composition } from "../layers/compose.js";
-import { startsAfresh } from "../layers/compose.js";
-import { contributionsTo } from "../layers/explain.js";
-import type { Graph, GraphLayer } from "../layers/graph.js";
-import { locationOf, type Place } from "../place.js";
+import { locationOf, type Place } from "../layer-directory.js";
+import type { Composition } from "../layers/compose/compose.js";
+import { startsAfresh } from "../layers/compose/compose.js";
+import type { Graph, GraphLayer } from "../layers/graph/graph.js";
+import { contributionsTo } from "../layers/inspect/explain.js";
 import { suggest } from "../suggest.js";
 import { overlay, type Writes } from "../tree.js";
 

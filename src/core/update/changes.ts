@@ -1,5 +1,5 @@
-import type { Composition } from "../layers/compose.js";
-import { NEVER_COMPOSED } from "../layers/files.js";
+import type { Composition } from "../layers/compose/compose.js";
+import { NEVER_COMPOSED } from "../layers/graph/files.js";
 import { gather } from "../need.js";
 import { byPath } from "../order.js";
 import { type Entry, type Tree, type Writes, walk } from "../tree.js";
@@ -9,7 +9,7 @@ import { stateWrites } from "./record.js";
 import type { LocalChange } from "./report.js";
 import { storedForm } from "./secrets.js";
 import type { State } from "./state.js";
-import { placeInRepo } from "./subjects.js";
+import { placeInRepo } from "./tracked-files.js";
 
 /** Directories that no layer can give, and the one that a fleet run writes. */
 const NOT_CONTENT = new Set([...NEVER_COMPOSED, ".stagefreight"]);

@@ -1,4 +1,4 @@
-import { sameIgnoringLineEnds } from "../merge/compare.js";
+import { sameIgnoringLineEnds } from "../merge/text/compare.js";
 import { type Entry, entryAt, entryOf, MODE, type Mode, type Tree, withMode } from "../tree.js";
 import { type CurrentSecrets, restoreSecrets } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { once } from "../memo.js";
-import { isOpaque, withLf } from "../merge/compare.js";
+import { isOpaque, withLf } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { BASELINE_DIRECTORY, ENCODED_DIRECTORY, isInState } from "../paths.js";
 import { entryAt, entryOf, isRegularFile, type Tree, type Writes } from "../tree.js";

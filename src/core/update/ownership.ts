@@ -1,9 +1,9 @@
 import { ReconcileError } from "../errors.js";
-import { type Composition, type OutputFile, producersOf } from "../layers/compose.js";
-import { pathMatcher } from "../layers/files.js";
-import { layerName } from "../layers/graph.js";
+import { type Composition, type OutputFile, producersOf } from "../layers/compose/compose.js";
+import { pathMatcher } from "../layers/graph/files.js";
+import { layerName } from "../layers/graph/graph.js";
 import { remember } from "../memo.js";
-import { formatOf } from "../merge/format.js";
+import { formatOf } from "../merge/document/format.js";
 import { keyEditing } from "../merge/on-demand.js";
 import type { Mode } from "../tree.js";
 import { storedForm } from "./secrets.js";

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { isOpaque } from "../merge/compare.js";
-import { unifiedDiff } from "../merge/unified.js";
+import { isOpaque } from "../merge/text/compare.js";
+import { unifiedDiff } from "../merge/text/unified.js";
 import { quotePath } from "../paths.js";
 import { type Entry, MODE, sameEntry } from "../tree.js";
 

@@ -5,16 +5,16 @@ import { byPath } from "../order.js";
 import { type Entry, entryAt, MODE, sameEntry, type Writes, withMode } from "../tree.js";
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
-import { type MergeSettings, type Outcome, planFile, rejected } from "./file.js";
 import { withLookalikesEncoded } from "./lookalikes.js";
-import { followRepoMoves } from "./moves.js";
-import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./obstacles.js";
+import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./path-collisions.js";
+import { type MergeSettings, type Outcome, planFile, rejected } from "./plan-file.js";
 import { stateWrites } from "./record.js";
-import { followTemplateRenames } from "./renames.js";
+import { followRepoMoves } from "./repo-moves.js";
 import type { FileChange } from "./report.js";
 import { storedForm } from "./secrets.js";
 import type { BaselineFile, Conflict, StateSource } from "./state.js";
-import { hasNews, listSubjects, type Subject, type Versions } from "./subjects.js";
+import { followTemplateRenames } from "./template-renames.js";
+import { hasNews, listSubjects, type Subject, type Versions } from "./tracked-files.js";
 
 export interface UpdateInput extends Versions, MergeSettings {
   /** What to record. */

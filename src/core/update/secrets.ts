@@ -1,6 +1,6 @@
-import type { Composition, OutputFile } from "../layers/compose.js";
+import type { Composition, OutputFile } from "../layers/compose/compose.js";
 import { remember } from "../memo.js";
-import { diffLines, splitLines } from "../merge/diff.js";
+import { diffLines, splitLines } from "../merge/text/diff.js";
 import { type Entry, entryOf } from "../tree.js";
 
 /*

@@ -38,7 +38,7 @@ async function perform(step: Step, inputs: InputValues, context: Context, journa
 
 /** A failure is posted too, or the comment would go on showing an earlier push. */
 async function comment(view: View, { path, shard, only }: InputValues, context: Context, journal: Journal) {
-  const { commentOnPullRequest } = await import("../../operations/proposal/comment.js");
+  const { commentOnPullRequest } = await import("../../operations/pull-request/comment.js");
   const body = (limit: number) => journal.redact(summaryOf([view], journal.warnings, limit));
   // Jobs that preview different parts of a fleet each keep their own comment.
   const subject = JSON.stringify([path, shard, only]);

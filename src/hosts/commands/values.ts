@@ -1,4 +1,4 @@
-import type { ValueOptions } from "../../operations/sources/values.js";
+import type { ValueOptions } from "../../operations/template/collect-values.js";
 import { common, type Option, parseAssignments, type Values } from "./command.js";
 
 /** The options that give template variables, for commands that never ask. */

@@ -57,7 +57,7 @@ export async function main(task: string): Promise<void> {
   const workspace = env.GITHUB_WORKSPACE || process.cwd();
   markCheckoutSafe(workspace, core.getInput("path"));
   if (job.defaultBranch === undefined && !job.pullRequest?.isFork) {
-    job.defaultBranch = await (await import("../../operations/trust/default-branch.js")).defaultBranchOf(
+    job.defaultBranch = await (await import("../../operations/access/default-branch.js")).defaultBranchOf(
       workspace,
       env,
     );

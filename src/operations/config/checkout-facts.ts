@@ -3,8 +3,8 @@ import { Absent } from "../../core/facts/registry.js";
 import { type Volatile, versionOf } from "../../core/facts/volatile.js";
 import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
+import type { Trust } from "../access/trust.js";
 import type { Context } from "../context.js";
-import type { Trust } from "../trust/trust.js";
 
 const VERSION_TAGS = ["v[0-9]*", "[0-9]*.[0-9]*"];
 

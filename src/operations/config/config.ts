@@ -1,4 +1,4 @@
-import { repoPlace } from "../../adapters/disk/place.js";
+import { repoPlace } from "../../adapters/disk/layer-directory.js";
 import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { ociLabels } from "../../core/config/labels.js";
 import type { Config } from "../../core/config/load.js";
@@ -11,8 +11,8 @@ import { repoFacts } from "../../core/facts/repo.js";
 import { readOwnConfig } from "../../core/fleet/own-config.js";
 import { gather, settle } from "../../core/need.js";
 import type { Tree } from "../../core/tree.js";
+import { type Trust, trustFor } from "../access/trust.js";
 import { type Context, warnOnce } from "../context.js";
-import { type Trust, trustFor } from "../trust/trust.js";
 import { checkoutFacts, NO_COMMIT } from "./checkout-facts.js";
 import { cacheWrites, describePresets, type PresetReport, refreshCache, warnOfFallbacks } from "./presets.js";
 

@@ -1,20 +1,20 @@
 import { resolve } from "node:path";
-import { isDirectory, realPath } from "../../adapters/disk/place.js";
+import { isDirectory, realPath } from "../../adapters/disk/layer-directory.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { Assignment } from "../../core/fleet/wanted.js";
-import { type Composition, compose } from "../../core/layers/compose.js";
-import { type Declaration, declarationOf } from "../../core/layers/declaration.js";
-import type { Graph } from "../../core/layers/graph.js";
-import { parseRef, refKey } from "../../core/layers/ref.js";
-import type { Values } from "../../core/layers/variables.js";
+import type { Assignment } from "../../core/fleet/desired-state.js";
+import { type Composition, compose } from "../../core/layers/compose/compose.js";
+import type { Graph } from "../../core/layers/graph/graph.js";
+import { type Declaration, declarationOf } from "../../core/layers/variables/declaration.js";
+import type { Values } from "../../core/layers/variables/variables.js";
 import { settle } from "../../core/need.js";
-import type { MergeSettings } from "../../core/update/file.js";
+import { parseRef, refKey } from "../../core/pins/ref.js";
 import { planUpdate, type UpdatePlan } from "../../core/update/plan.js";
+import type { MergeSettings } from "../../core/update/plan-file.js";
 import { damaged, LOCK_FILE, type StateSource } from "../../core/update/state.js";
+import type { Sources } from "../access/layer-sources.js";
 import type { Context } from "../context.js";
-import type { Sources } from "../sources/sources.js";
-import { openTemplate, type TemplateOptions } from "../sources/template.js";
-import { collectValues, type ValueOptions } from "../sources/values.js";
+import { collectValues, type ValueOptions } from "../template/collect-values.js";
+import { openTemplate, type TemplateOptions } from "../template/open-template.js";
 import { type Directory, notLinked, openDirectory } from "./directory.js";
 
 export interface DestinationOptions extends ValueOptions, Pick<TemplateOptions, "updateRefs" | "noLock"> {
@@ -60,7 +60,7 @@ export async function openDestination(
   const found = await openDirectory(dest, options, context);
   const { directory, state } = found;
   if (options.source === undefined && (!state || state.source.kind === "policy")) {
-    const governed = await (await import("./governed.js")).openGoverned(found, options, context);
+    const governed = await (await import("./satellite.js")).openGoverned(found, options, context);
     if (governed) return governed;
   }
   const { frozen, cacheDir, updateRefs, noLock } = options;

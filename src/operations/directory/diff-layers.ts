@@ -1,12 +1,12 @@
-import { compose } from "../../core/layers/compose.js";
-import type { Graph } from "../../core/layers/graph.js";
-import { namesInUse } from "../../core/layers/usage.js";
+import { compose } from "../../core/layers/compose/compose.js";
+import type { Graph } from "../../core/layers/graph/graph.js";
+import { namesInUse } from "../../core/layers/inspect/usage.js";
 import { gather, settle } from "../../core/need.js";
 import { filePatch } from "../../core/update/patch.js";
 import { storedForm } from "../../core/update/secrets.js";
 import type { Context } from "../context.js";
-import { openTemplate } from "../sources/template.js";
-import { collectValues, type ValueOptions } from "../sources/values.js";
+import { collectValues, type ValueOptions } from "../template/collect-values.js";
+import { openTemplate } from "../template/open-template.js";
 import type { DiffReport } from "./diff.js";
 
 /** How the output of template `b` differs from that of `a`. A variable with no value gets a sample. */

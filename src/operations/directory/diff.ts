@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { isDirectory, portablePath } from "../../adapters/disk/place.js";
+import { isDirectory, portablePath } from "../../adapters/disk/layer-directory.js";
 import { managedChanges } from "../../core/update/changes.js";
 import { baseContent, repoEntry, withLineEndsOf } from "../../core/update/checkout.js";
 import { filePatch } from "../../core/update/patch.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { checkoutAt } from "../../adapters/disk/checkout.js";
-import { isDirectory } from "../../adapters/disk/place.js";
+import { isDirectory } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
 import { ReconcileError } from "../../core/errors.js";

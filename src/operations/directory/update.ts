@@ -1,6 +1,6 @@
 import { applyWrites } from "../../adapters/disk/write.js";
 import { settle } from "../../core/need.js";
-import type { MergeSettings } from "../../core/update/file.js";
+import type { MergeSettings } from "../../core/update/plan-file.js";
 import type { UpdateReport } from "../../core/update/report.js";
 import type { Context } from "../context.js";
 import { type Destination, type DestinationOptions, openDestination } from "./destination.js";

@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
-import { isDirectory } from "../../adapters/disk/place.js";
+import { isDirectory } from "../../adapters/disk/layer-directory.js";
 import { Watcher } from "../../adapters/disk/watcher.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { Graph } from "../../core/layers/graph.js";
+import type { Graph } from "../../core/layers/graph/graph.js";
 import { remember } from "../../core/memo.js";
 import type { UpdateReport } from "../../core/update/report.js";
 import type { Context } from "../context.js";

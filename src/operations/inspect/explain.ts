@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
-import { layerRows, originOf, pathsOf, traceOf } from "../../core/layers/explain.js";
+import { layerRows, originOf, pathsOf, traceOf } from "../../core/layers/inspect/explain.js";
 import type { ExplainReport } from "../../core/layers/report.js";
 import { settle } from "../../core/need.js";
 import { suggest } from "../../core/suggest.js";

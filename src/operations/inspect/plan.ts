@@ -1,8 +1,8 @@
-import { declarationOf } from "../../core/layers/declaration.js";
-import { layerRows, originOf, pathsOf } from "../../core/layers/explain.js";
-import type { Edge, Graph, GraphLayer } from "../../core/layers/graph.js";
+import type { Edge, Graph, GraphLayer } from "../../core/layers/graph/graph.js";
+import { layerRows, originOf, pathsOf } from "../../core/layers/inspect/explain.js";
 import type { FileOrigin, LayerRow } from "../../core/layers/report.js";
-import type { Values } from "../../core/layers/variables.js";
+import { declarationOf } from "../../core/layers/variables/declaration.js";
+import type { Values } from "../../core/layers/variables/variables.js";
 import type { Context } from "../context.js";
 import { openSubject, type SubjectOptions } from "./subject.js";
 

@@ -3,17 +3,17 @@ import { resolve } from "node:path";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { entriesOf, nodeAt } from "../../core/data/node.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { Composition } from "../../core/layers/compose.js";
-import type { Graph } from "../../core/layers/graph.js";
-import { distinct, inspect } from "../../core/layers/inspect.js";
-import { MANIFEST_FILES } from "../../core/layers/manifest.js";
+import type { Composition } from "../../core/layers/compose/compose.js";
+import type { Graph } from "../../core/layers/graph/graph.js";
+import { MANIFEST_FILES } from "../../core/layers/graph/manifest.js";
+import { distinct, inspect } from "../../core/layers/inspect/inspect.js";
 import { parseData } from "../../core/layers/parse.js";
 import { settle } from "../../core/need.js";
 import { entryAt, textOf } from "../../core/tree.js";
 import { LOCK_FILE } from "../../core/update/state.js";
 import type { Context } from "../context.js";
-import { CONFIG_FILE, openTemplate, type TemplateOptions } from "../sources/template.js";
-import { readInputs, type ValueOptions } from "../sources/values.js";
+import { readInputs, type ValueOptions } from "../template/collect-values.js";
+import { CONFIG_FILE, openTemplate, type TemplateOptions } from "../template/open-template.js";
 
 export interface SubjectOptions
   extends Pick<ValueOptions, "set" | "answers">,

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { repoPlace } from "../../adapters/disk/place.js";
+import { repoPlace } from "../../adapters/disk/layer-directory.js";
 import { checkForgeAddress } from "../../core/config/anchor.js";
 import { metadataFields } from "../../core/config/schema.js";
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
@@ -7,16 +7,16 @@ import type { Facts } from "../../core/facts/registry.js";
 import { tokensIn } from "../../core/facts/tokens.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { deliveryTexts } from "../../core/fleet/delivery.js";
+import { prepare, refuseSecrets } from "../../core/fleet/desired-state.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
-import { prepare, refuseSecrets } from "../../core/fleet/wanted.js";
-import { pathMatcher } from "../../core/layers/files.js";
-import { type Findings, lint } from "../../core/layers/lint.js";
+import { pathMatcher } from "../../core/layers/graph/files.js";
+import { type Findings, lint } from "../../core/layers/inspect/lint.js";
 import { gather, settle } from "../../core/need.js";
 import { entryOf, overlay } from "../../core/tree.js";
-import { Sources } from "../sources/sources.js";
-import { reviewOf } from "../trust/review.js";
-import { trustFor } from "../trust/trust.js";
+import { Sources } from "../access/layer-sources.js";
+import { reviewOf } from "../access/review.js";
+import { trustFor } from "../access/trust.js";
 import type { Check } from "./validate.js";
 
 /** Stands in for every satellite, so that project facts have values whichever builder reads them. */

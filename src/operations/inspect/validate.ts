@@ -1,16 +1,16 @@
 import { type Problem, ReconcileError } from "../../core/errors.js";
-import { distinct } from "../../core/layers/inspect.js";
-import { type Findings, lint } from "../../core/layers/lint.js";
+import { fileIn } from "../../core/layer-directory.js";
+import { distinct } from "../../core/layers/inspect/inspect.js";
+import { type Findings, lint } from "../../core/layers/inspect/lint.js";
 import { settle } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
-import { fileIn } from "../../core/place.js";
 import { entryAt } from "../../core/tree.js";
 import { openConflicts } from "../../core/update/conflicts.js";
 import { driftProblem } from "../../report/drift.js";
+import type { Sources } from "../access/layer-sources.js";
 import type { Context } from "../context.js";
-import type { Sources } from "../sources/sources.js";
-import { openTemplate } from "../sources/template.js";
-import { readInputs } from "../sources/values.js";
+import { readInputs } from "../template/collect-values.js";
+import { openTemplate } from "../template/open-template.js";
 import { kindOf, type SubjectOptions } from "./subject.js";
 
 export interface ValidateReport {

@@ -1,12 +1,12 @@
 import { listRefs } from "../../adapters/git/fetch.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import { ReconcileError } from "../../core/errors.js";
-import { type Bump, planBump } from "../../core/layers/bump.js";
-import { digest } from "../../core/proposal/marks.js";
+import { type Bump, planBump } from "../../core/pins/bump.js";
+import { digest } from "../../core/pull-request/marks.js";
 import { bumpBody } from "../../report/lock.js";
 import type { Context } from "../context.js";
-import { propose } from "../proposal/propose.js";
-import type { Outcome, Proposal } from "../proposal/target.js";
+import { propose } from "../pull-request/propose.js";
+import type { Outcome, Proposal } from "../pull-request/pull-request-branch.js";
 import type { LockRoot } from "./root.js";
 
 const BRANCH = "stagefreight-lock";

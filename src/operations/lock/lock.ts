@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { writeLock } from "../../adapters/disk/lock.js";
+import { writeLock } from "../../adapters/disk/pin-file.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { Drift, Lock, PinChange } from "../../core/layers/lock.js";
+import type { Drift, Lock, PinChange } from "../../core/pins/lock.js";
 import type { Context } from "../context.js";
-import type { Outcome } from "../proposal/target.js";
+import type { Outcome } from "../pull-request/pull-request-branch.js";
 import { openLockRoot } from "./root.js";
 
 export interface LockOptions {

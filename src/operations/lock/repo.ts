@@ -1,11 +1,11 @@
-import { repoPlace } from "../../adapters/disk/place.js";
+import { repoPlace } from "../../adapters/disk/layer-directory.js";
 import { isPolicy } from "../../core/config/resolve.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { readPolicy } from "../../core/fleet/policy.js";
-import type { OpenRef } from "../../core/layers/graph.js";
-import type { Drift } from "../../core/layers/lock.js";
+import type { OpenRef } from "../../core/layers/graph/graph.js";
 import { remember } from "../../core/memo.js";
 import { gather, settle } from "../../core/need.js";
+import type { Drift } from "../../core/pins/lock.js";
 import { loadConfig } from "../config/config.js";
 import type { Context } from "../context.js";
 

@@ -1,17 +1,17 @@
 import { resolve } from "node:path";
-import { localPlace } from "../../adapters/disk/place.js";
+import { localPlace } from "../../adapters/disk/layer-directory.js";
 import { ReconcileError } from "../../core/errors.js";
-import { layerAt, resolveGraph } from "../../core/layers/graph.js";
-import type { Drift } from "../../core/layers/lock.js";
+import type { Place } from "../../core/layer-directory.js";
+import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { settle } from "../../core/need.js";
-import type { Place } from "../../core/place.js";
+import type { Drift } from "../../core/pins/lock.js";
 import { readLock } from "../../core/update/state.js";
+import type { Access } from "../access/access.js";
+import { GitSources } from "../access/git-sources.js";
+import { Sources, type SourcesOptions } from "../access/layer-sources.js";
+import { reviewOf } from "../access/review.js";
 import type { Context } from "../context.js";
-import { GitSources } from "../sources/git.js";
-import { Sources, type SourcesOptions } from "../sources/sources.js";
-import { ambientAccess, hasConfig } from "../sources/template.js";
-import type { Access } from "../trust/access.js";
-import { reviewOf } from "../trust/review.js";
+import { ambientAccess, hasConfig } from "../template/open-template.js";
 
 /** A directory that holds a lock: a leaf layer, a repo with a config, or both. */
 export interface LockRoot {

@@ -7,9 +7,9 @@ import type { ForgeSettings, RegistrySettings } from "../../core/config/schema.j
 import { type Problem, ReconcileError } from "../../core/errors.js";
 import type { Outlet } from "../../core/metadata/outlets.js";
 import { type RegistryKind, registryKind } from "../../core/metadata/surfaces.js";
+import type { Access } from "../access/access.js";
+import { type RegistrySecret, unpairedHint } from "../access/choose-token.js";
 import type { Context } from "../context.js";
-import type { Access } from "../trust/access.js";
-import { type RegistrySecret, unpairedHint } from "../trust/keyring.js";
 
 const REGISTRY_PAGES = { docker: dockerHubPage, harbor: harborPage, quay: quayPage };
 

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { realPath } from "../../adapters/disk/place.js";
+import { realPath } from "../../adapters/disk/layer-directory.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { GraphLayer } from "../../core/layers/graph.js";
-import { unifiedDiff } from "../../core/merge/unified.js";
+import type { GraphLayer } from "../../core/layers/graph/graph.js";
+import { unifiedDiff } from "../../core/merge/text/unified.js";
 import { gather, settle } from "../../core/need.js";
 import { applySplices } from "../../core/reflux/carry.js";
 import type { Edit } from "../../core/reflux/edits.js";

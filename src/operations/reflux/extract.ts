@@ -1,12 +1,12 @@
 import { isAbsolute, resolve } from "node:path";
-import { isInside, portablePath, realPath } from "../../adapters/disk/place.js";
+import { isInside, portablePath, realPath } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { recoverWrites } from "../../adapters/disk/write.js";
 import { fromPlain } from "../../core/data/node.js";
 import { ReconcileError } from "../../core/errors.js";
-import { contributionsTo } from "../../core/layers/explain.js";
-import { pathMatcher } from "../../core/layers/files.js";
-import type { Graph, GraphLayer } from "../../core/layers/graph.js";
+import { pathMatcher } from "../../core/layers/graph/files.js";
+import type { Graph, GraphLayer } from "../../core/layers/graph/graph.js";
+import { contributionsTo } from "../../core/layers/inspect/explain.js";
 import { settle } from "../../core/need.js";
 import { isGitDirectory } from "../../core/paths.js";
 import { isReproduced, rebaseline } from "../../core/reflux/plan.js";

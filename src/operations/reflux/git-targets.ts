@@ -1,12 +1,12 @@
 import { attempt, ReconcileError } from "../../core/errors.js";
-import { checkRequested, isCommitId } from "../../core/layers/ref.js";
 import { remember } from "../../core/memo.js";
+import { checkRequested, isCommitId } from "../../core/pins/ref.js";
 import type { Promotion } from "../../core/reflux/plan.js";
 import type { BlastRadius, Landed } from "../../core/reflux/report.js";
 import { addressOf, nameOf, writesBelow } from "../../core/reflux/targets.js";
 import { promotionBody, promotionTitle, radiusSentence } from "../../report/reflux.js";
 import type { Context } from "../context.js";
-import { ambientAccess } from "../sources/template.js";
+import { ambientAccess } from "../template/open-template.js";
 import { type BranchRequest, checkBranch, type GitOrigin, refuseBranch, sourceName } from "./branch.js";
 import type { RefluxOptions, Session } from "./session.js";
 
@@ -84,7 +84,7 @@ export async function planBranches(
 /** The repo behind a git layer, with the tokens that reading it used. */
 export async function openLayerRepo(session: Session, url: string, { cacheDir }: RefluxOptions, context: Context) {
   const access = session.governance
-    ? (await import("../trust/trust.js")).trustFor(session.directory, context, cacheDir).access
+    ? (await import("../access/trust.js")).trustFor(session.directory, context, cacheDir).access
     : ambientAccess(context, cacheDir);
   const forge = await (await access()).repoAt(url);
   const { LayerClone } = await import("../../adapters/git/clone.js");

@@ -1,5 +1,5 @@
+import { fileIn } from "../../core/layer-directory.js";
 import { gather, settle } from "../../core/need.js";
-import { fileIn } from "../../core/place.js";
 import { type Promotion, type PromotionInput, planPromotion } from "../../core/reflux/plan.js";
 import type { Landed, Offer } from "../../core/reflux/report.js";
 import type { Route } from "../../core/reflux/route.js";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import type { GraphLayer } from "../../core/layers/graph.js";
-import { formatOf } from "../../core/merge/format.js";
+import type { GraphLayer } from "../../core/layers/graph/graph.js";
+import { formatOf } from "../../core/merge/document/format.js";
 import { settle } from "../../core/need.js";
 import { isReproduced, type Promotion, rebaseline } from "../../core/reflux/plan.js";
 import type { BranchReport, Landed, PromoteReport } from "../../core/reflux/report.js";

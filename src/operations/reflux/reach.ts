@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { localPlace, realPath } from "../../adapters/disk/place.js";
+import { localPlace, realPath } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { orNothing } from "../../core/errors.js";
 import { graphOf } from "../../core/fleet/graph.js";
-import { pathMatcher } from "../../core/layers/files.js";
-import { MANIFEST_FILES, readManifest } from "../../core/layers/manifest.js";
-import { parseRef } from "../../core/layers/ref.js";
+import { pathMatcher } from "../../core/layers/graph/files.js";
+import { MANIFEST_FILES, readManifest } from "../../core/layers/graph/manifest.js";
 import { gather, settle } from "../../core/need.js";
+import { parseRef } from "../../core/pins/ref.js";
 import type { Promotion } from "../../core/reflux/plan.js";
 import type { BlastRadius } from "../../core/reflux/report.js";
 import { addressOf } from "../../core/reflux/targets.js";

@@ -1,8 +1,8 @@
-import { integrityOf } from "../../core/layers/integrity.js";
-import { type Pin, serializeLock } from "../../core/layers/lock.js";
-import { parseRef, refKey } from "../../core/layers/ref.js";
 import { settle } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
+import { integrityOf } from "../../core/pins/integrity.js";
+import { type Pin, serializeLock } from "../../core/pins/lock.js";
+import { parseRef, refKey } from "../../core/pins/ref.js";
 import { manifestFile } from "../../core/reflux/wiring.js";
 import { entryAt, entryOf, lookup, type Tree } from "../../core/tree.js";
 import type { PreparedBranch } from "./branch.js";

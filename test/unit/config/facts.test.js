@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { ociLabels } from "../../../src/core/config/labels.js";
 import { descriptionFor, metadataTargets, readmeFor } from "../../../src/core/config/metadata.js";
 import { versionOf } from "../../../src/core/facts/volatile.js";
-import { compileTemplate } from "../../../src/core/layers/render.js";
+import { compileTemplate } from "../../../src/core/layers/render/render.js";
 import { settle } from "../../../src/core/need.js";
 import { failureOf, fill, HUB, identity, repoWith, SHA } from "../../support/config.js";
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { toPlain } from "../../../src/core/data/node.js";
-import { governSatellite } from "../../../src/core/fleet/governed.js";
-import { compileTemplate } from "../../../src/core/layers/render.js";
+import { governSatellite } from "../../../src/core/fleet/satellite-config.js";
+import { compileTemplate } from "../../../src/core/layers/render/render.js";
 import { settle } from "../../../src/core/need.js";
 import { textOf } from "../../../src/core/tree.js";
 import {

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
+import { Access } from "../../../src/operations/access/access.js";
 import { createContext } from "../../../src/operations/context.js";
-import { Access } from "../../../src/operations/trust/access.js";
 import { failureOf, HUB, identity, policyWith, repoWith, sourcesOf } from "../../support/config.js";
 
 const refusal = async (read) => (await failureOf(read)).message;

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { trustedConfig } from "../../../src/core/config/trusted.js";
 import { settle } from "../../../src/core/need.js";
+import { trustFor } from "../../../src/operations/access/trust.js";
 import { createContext } from "../../../src/operations/context.js";
-import { trustFor } from "../../../src/operations/trust/trust.js";
 import { asFiles, failureOf, HUB, identity, POLICY_URL, policyFiles, sourcesOf } from "../../support/config.js";
 import { writeFiles } from "../../support/files.js";
 import { localForge } from "../../support/git.js";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { githubHost } from "../../../src/adapters/forges/github-api.js";
+import { githubHost } from "../../../src/adapters/forges/github/api.js";
 import { BRANCH, connectTo, pushBranch, spec } from "../../support/access.js";
 import { githubForge } from "../../support/doubles/github.js";
 import { run } from "../../support/run.js";

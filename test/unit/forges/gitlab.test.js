@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { disarm, rearm } from "../../../src/adapters/forges/gitlab-text.js";
+import { disarm, rearm } from "../../../src/adapters/forges/gitlab/quick-actions.js";
 import { connectTo, pushBranch, spec } from "../../support/access.js";
 import { gitlabForge } from "../../support/doubles/gitlab.js";
 

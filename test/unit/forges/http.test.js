@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { Api } from "../../../src/adapters/http.js";
-import { Gate } from "../../../src/adapters/http-gate.js";
-import { proxyFor } from "../../../src/adapters/http-send.js";
+import { Api } from "../../../src/adapters/http/api.js";
+import { Gate } from "../../../src/adapters/http/rate-limit.js";
+import { proxyFor } from "../../../src/adapters/http/send.js";
 import { reply, serve } from "../../support/doubles/server.js";
 
 const servers = [];

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { attempt, ReconcileError } from "../../../src/core/errors.js";
-import { applyUnifiedPatch } from "../../../src/core/layers/unified-patch.js";
-import { unifiedDiff } from "../../../src/core/merge/unified.js";
+import { applyUnifiedPatch } from "../../../src/core/layers/compose/unified-patch.js";
+import { unifiedDiff } from "../../../src/core/merge/text/unified.js";
 import { build, problemsOf, stack } from "../../support/layers.js";
 
 const lines = (letters) => [...letters].map((letter) => `${letter}\n`).join("");

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { attempt } from "../../../src/core/errors.js";
-import { LiquidTemplate } from "../../../src/core/layers/liquid.js";
-import { piecesOf } from "../../../src/core/layers/pieces.js";
+import { LiquidTemplate } from "../../../src/core/layers/render/liquid.js";
+import { piecesOf } from "../../../src/core/layers/render/pieces.js";
 
 const render = (text, scope = { a: "A", list: [1, 2] }) => {
   const result = attempt(() => new LiquidTemplate(text, { file: "t" }, {}).render(scope));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { createContext } from "../../../src/operations/context.js";
-import { collectValues } from "../../../src/operations/sources/values.js";
+import { collectValues } from "../../../src/operations/template/collect-values.js";
 import { directoryWith } from "../../support/files.js";
 import { build, compositionOf, graphOf, nodesOf, plainOf, problemsOf, stack } from "../../support/layers.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { deepMerge } from "../../../src/core/merge/deep.js";
+import { deepMerge } from "../../../src/core/merge/layering/deep-merge.js";
 import { settle } from "../../../src/core/need.js";
 
 const deep = (format, lower, upper, options) =>

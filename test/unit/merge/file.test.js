@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { sameIgnoringLineEnds, similarity } from "../../../src/core/merge/compare.js";
-import { mergeFile } from "../../../src/core/merge/file.js";
-import { formatOf } from "../../../src/core/merge/format.js";
-import { hasMarkers } from "../../../src/core/merge/markers.js";
+import { formatOf } from "../../../src/core/merge/document/format.js";
+import { mergeFile } from "../../../src/core/merge/merge-file.js";
+import { sameIgnoringLineEnds, similarity } from "../../../src/core/merge/text/compare.js";
+import { hasMarkers } from "../../../src/core/merge/text/markers.js";
 import { clean, conflict, markers, merge } from "./merging.js";
 
 describe("text", () => {

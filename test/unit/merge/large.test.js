@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { diffLines } from "../../../src/core/merge/diff.js";
-import { fold } from "../../../src/core/merge/fold.js";
-import { compareLines, settled } from "../../../src/core/merge/lines.js";
+import { diffLines } from "../../../src/core/merge/text/diff.js";
+import { compareLines, settled } from "../../../src/core/merge/text/lines.js";
+import { fold } from "../../../src/core/merge/three-way/collapse-unchanged.js";
 import { clean, merge } from "./merging.js";
 import { resolvedTo } from "./oracle.js";
 import { lockfile } from "./samples.js";

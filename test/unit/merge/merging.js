@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { mergeFile } from "../../../src/core/merge/file.js";
+import { mergeFile } from "../../../src/core/merge/merge-file.js";
 import { settle } from "../../../src/core/need.js";
 
 /** Merges three texts. The result is `{ kind, text }`. */

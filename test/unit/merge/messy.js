@@ -1,7 +1,7 @@
 // Files with every awkward spelling, and edits made to them as a person would: blindly, line by line.
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
-import { formatOf } from "../../../src/core/merge/format.js";
+import { formatOf } from "../../../src/core/merge/document/format.js";
 
 const directory = new URL("fixtures/", import.meta.url);
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { toPlain } from "../../../src/core/data/node.js";
 import { parseYaml } from "../../../src/core/data/yaml.js";
-import { keyValues, takeKeys } from "../../../src/core/merge/keys.js";
-import { applyJsonPatch, applyMergePatch, diffAsMergePatch } from "../../../src/core/merge/patch.js";
+import { applyJsonPatch, applyMergePatch, diffAsMergePatch } from "../../../src/core/merge/layering/merge-patch.js";
+import { keyValues, takeKeys } from "../../../src/core/merge/layering/take-keys.js";
 import { settle } from "../../../src/core/need.js";
 
 const source = (text) => ({ text, file: "target" });

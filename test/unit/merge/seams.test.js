@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { attempt } from "../../../src/core/errors.js";
-import { deepMerge } from "../../../src/core/merge/deep.js";
+import { deepMerge } from "../../../src/core/merge/layering/deep-merge.js";
 import { deepMerged } from "./oracle.js";
 
 const LINES = [

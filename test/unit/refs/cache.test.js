@@ -13,7 +13,7 @@ import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
 import { gather, settle } from "../../../src/core/need.js";
 import { walk } from "../../../src/core/tree.js";
-import { GitSources } from "../../../src/operations/sources/git.js";
+import { GitSources } from "../../../src/operations/access/git-sources.js";
 import { directoryWith, readFiles, writeFiles } from "../../support/files.js";
 import { localForge } from "../../support/git.js";
 import { run } from "../../support/run.js";

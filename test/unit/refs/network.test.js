@@ -1,10 +1,10 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { repoPlace } from "../../../src/adapters/disk/place.js";
+import { repoPlace } from "../../../src/adapters/disk/layer-directory.js";
 import { settle } from "../../../src/core/need.js";
-import { GitSources } from "../../../src/operations/sources/git.js";
-import { Sources } from "../../../src/operations/sources/sources.js";
+import { GitSources } from "../../../src/operations/access/git-sources.js";
+import { Sources } from "../../../src/operations/access/layer-sources.js";
 import { directoryWith, readFiles } from "../../support/files.js";
 import { localForge } from "../../support/git.js";
 import { serveGit } from "../../support/git-server.js";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { attempt, ReconcileError } from "../../../src/core/errors.js";
 import { parseGitAddress } from "../../../src/core/git-address.js";
-import { parseRef, refKey } from "../../../src/core/layers/ref.js";
+import { parseRef, refKey } from "../../../src/core/pins/ref.js";
 
 it.each([
   ["../base", "../base"],

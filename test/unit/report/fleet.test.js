@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { readMark, readTrailers, withTrailers, writeMark } from "../../../src/core/proposal/marks.js";
+import { readMark, readTrailers, withTrailers, writeMark } from "../../../src/core/pull-request/marks.js";
 import { fleetView } from "../../../src/report/fleet.js";
 import { pullRequestBody } from "../../../src/report/pull-request.js";
 

@@ -1,7 +1,7 @@
 import { fromPlain } from "../../../src/core/data/node.js";
-import { compose } from "../../../src/core/layers/compose.js";
-import { layerAt, resolveGraph } from "../../../src/core/layers/graph.js";
-import { resolveValues } from "../../../src/core/layers/variables.js";
+import { compose } from "../../../src/core/layers/compose/compose.js";
+import { layerAt, resolveGraph } from "../../../src/core/layers/graph/graph.js";
+import { resolveValues } from "../../../src/core/layers/variables/variables.js";
 import { gather, onDemand, settle } from "../../../src/core/need.js";
 import { entryAt, entryOf, isTree, MODE, overlay, walk } from "../../../src/core/tree.js";
 import { planUpdate } from "../../../src/core/update/plan.js";

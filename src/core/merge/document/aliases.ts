@@ -3,7 +3,7 @@ import { ReconcileError } from "../../errors.js";
 import { once } from "../../memo.js";
 import { Editor, withProperties } from "./editor.js";
 import { type Collection, type Document, type Item, isCollection, type Node } from "./model.js";
-import { withItems } from "./seams.js";
+import { withItems } from "./separators.js";
 import { sameValue } from "./value.js";
 
 /** Aliases can make a small file expand without bound. */

@@ -1,10 +1,10 @@
 import { once, remember } from "../../memo.js";
-import { breaksLine, commentsInside, shift } from "./gaps.js";
 import { flowHead, inline, propertiesOf } from "./inline.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { type Collection, type Document, hasStyle, type Item, isCollection, isTabular, type Node } from "./model.js";
 import { printNode } from "./print.js";
 import { spellHead } from "./spell.js";
+import { breaksLine, commentsInside, shift } from "./trivia.js";
 
 /** What introduces a value decides where the lines of a YAML collection may stand. */
 const roleOf = ({ key, head }: Item) => (key !== undefined ? "key" : head === "-" ? "dash" : "bare");

@@ -1,5 +1,5 @@
-import { breaksLine } from "./gaps.js";
 import { type Collection, type Document, type Item, isCollection, isTabular } from "./model.js";
+import { breaksLine } from "./trivia.js";
 
 /** How much deeper than their key a file sets the entries of a map and the items of a list, where it shows that. */
 export type Layout = Partial<Record<Collection["kind"], string>>;

@@ -1,7 +1,7 @@
-import { commentsOf } from "./gaps.js";
 import { inline } from "./inline.js";
 import { type Collection, type Document, type Item, isCollection, isTabular, type Node } from "./model.js";
 import { spellKey } from "./spell.js";
+import { commentsOf } from "./trivia.js";
 
 /** A line or a whole table, with its place in the source if it had one. */
 interface Statement {

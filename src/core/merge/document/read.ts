@@ -1,7 +1,7 @@
 import { yamlEvents } from "../../data/yaml-events.js";
 import { attempt, ReconcileError } from "../../errors.js";
-import type { Format } from "../format.js";
 import { Cursor } from "./cursor.js";
+import type { Format } from "./format.js";
 import type { Document, Syntax } from "./model.js";
 import { checkJson, readJson } from "./read-json.js";
 import { checkToml, readToml } from "./read-toml.js";

@@ -1,0 +1,95 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { type Position, ReconcileError } from "../../core/errors.js";
+import { confinedPlace, missingDirectory, type Place } from "../../core/layer-directory.js";
+import { once, remember } from "../../core/memo.js";
+import { isGitDirectory } from "../../core/paths.js";
+import { isTree, type Tree } from "../../core/tree.js";
+import { diskTree } from "./tree.js";
+
+/** `to` as seen from `from`, with `/` on every system. */
+export function portablePath(from: string, to: string): string {
+  return relative(from, to).replaceAll(sep, "/") || ".";
+}
+
+export function isInside(outer: string, inner: string): boolean {
+  const path = portablePath(outer, inner);
+  return !isAbsolute(path) && !/^\.\.(\/|$)/.test(path);
+}
+
+export function isDirectory(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+function realDirectory(base: string, path: string, at: Position): string {
+  const directory = resolve(base, path);
+  if (!isDirectory(directory)) throw missingDirectory(path, at);
+  return realpathSync.native(directory);
+}
+
+/** The real path of a directory that may not exist yet. */
+export function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+/** `to` as seen from where `from` really is, which is all that a process inside it knows. A link to `to` is kept. */
+export function pathFromReal(from: string, to: string): string {
+  const [start, end] = [realPath(from), realPath(to)];
+  const asNamed = portablePath(from, to);
+  return realPath(resolve(start, asNamed)) === end ? asNamed : portablePath(start, end);
+}
+
+/** `tree` without the directory at `names`. */
+function pruned(tree: Tree, [name = "", ...rest]: string[]): Tree {
+  return {
+    children: once(() => {
+      const children = new Map(tree.children());
+      const child = children.get(name);
+      if (rest.length === 0) children.delete(name);
+      else if (isTree(child)) children.set(name, pruned(child, rest));
+      return children;
+    }),
+  };
+}
+
+/**
+ * A layer on this machine, whose refs may lead anywhere, or anywhere `within` a directory. Its neighbours are named
+ * relative to it. None of them shows `destination`, so that output never becomes input.
+ */
+export function localPlace(base: string, path: string, destination?: string, within?: string): Place {
+  const leaf = realDirectory(base, path, {});
+  const output = destination === undefined ? undefined : realPath(resolve(base, destination));
+  const places = new Map<string, Place>();
+  const placeAt = (directory: string, at: Position): Place =>
+    remember(places, directory, () => {
+      if (directory.split(sep).some(isGitDirectory)) {
+        const message = `${portablePath(base, directory)} is part of a .git directory, which can hold credentials.`;
+        throw new ReconcileError("unsafe", { ...at, message, hint: "Use a layer outside .git." });
+      }
+      if (within !== undefined && !isInside(realPath(within), directory)) {
+        const message = `A change under review cannot name ${directory}, which is outside the job's workspace.`;
+        const hint = "Check the template out inside the workspace, or name it with `stagefreight compile`.";
+        throw new ReconcileError("unsafe", { ...at, message, hint });
+      }
+      if (directory === output) {
+        const message = `The destination ${portablePath(base, directory)} is one of the template's own layers.`;
+        throw new ReconcileError("refused", { ...at, message, hint: "Choose another directory, or one below it." });
+      }
+      const tree = diskTree(directory);
+      const nearby = portablePath(realPath(base), directory);
+      return {
+        label: portablePath(leaf, directory),
+        shownAs: nearby.length < directory.length ? nearby : directory,
+        directory,
+        tree: output === undefined ? tree : pruned(tree, portablePath(directory, output).split("/")),
+        open: (ref, from) => placeAt(realDirectory(directory, ref, from), from),
+      };
+    });
+  return placeAt(leaf, {});
+}
+
+/** A repo's working tree, out of which no ref leads. */
+export function repoPlace(root: string): Place {
+  return confinedPlace(diskTree(root), (path) => ({ label: path || ".", directory: join(root, path) }));
+}

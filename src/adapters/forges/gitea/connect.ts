@@ -1,0 +1,124 @@
+import { once, remember } from "../../../core/memo.js";
+import { Api, hasStatus, retrying, unless } from "../../http/api.js";
+import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "../connection.js";
+import { type Endpoints, ensuring } from "../ensure.js";
+import type { PullRequestSpec } from "../forge.js";
+import { issueEndpoints } from "../issues.js";
+import { find } from "../paged.js";
+import { userName, usersAndTeams } from "../people.js";
+import { findOpen, giteaSurveyor, type Pull, type Repository, toPullRequest } from "./survey.js";
+
+const RIGHTS = "write access to the repo (admin for About), and the scopes write:repository, write:issue and read:user";
+const NEW_LABEL_COLOR = "#ededed";
+
+interface Label {
+  id: number;
+  name: string;
+}
+
+/** Gitea and Forgejo. */
+export function connect(connection: Connection): Forge {
+  const { url, credential, env } = connection;
+  const api = new Api(`${url}/api/v1`, async () => ({ authorization: `token ${await credential.token()}` }), {
+    env,
+    remedy: (status) => tokenRemedy(credential, status, RIGHTS),
+  });
+  const survey = giteaSurveyor(api, connection);
+  const whoAmI = once(async () => (await api.request<{ login: string }>("GET", "/user")).login);
+  return (location) => {
+    const address = new Address(connection, location);
+    return {
+      remote: address.remote,
+      survey: (request) => survey(address, request),
+      api: ensuring(endpoints(api, address, whoAmI), connection),
+      explainPush: (output) => explainPush(credential, RIGHTS, output),
+    };
+  };
+}
+
+function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): Endpoints {
+  const repo = () => `/repos/${address.path}`;
+  const pull = ({ number }: { number: number }) => `${repo()}/pulls/${number}`;
+  const textOf = ({ title, body, base, draft }: PullRequestSpec) => ({
+    title: draft ? `WIP: ${title}` : title,
+    body,
+    base,
+  });
+
+  const labelIds = new Map<string, Promise<number>>();
+  /** Gitea drops a label that it does not know, without a word. */
+  const labelId = (name: string) =>
+    remember(labelIds, name, () =>
+      retrying(async () => {
+        const among = (owner: string) =>
+          find(
+            api.pages<Label>(`${owner}/labels?limit=50`),
+            (label) => label.name.toLowerCase() === name.toLowerCase(),
+          );
+        const label =
+          (await among(repo())) ??
+          (await among(`/orgs/${address.path.split("/")[0]}`).catch(unless(403, 404))) ??
+          (await api.request<Label>(
+            "POST",
+            `${repo()}/labels`,
+            { name, color: NEW_LABEL_COLOR },
+            { effect: "create" },
+          ));
+        return label.id;
+      }),
+    );
+
+  return {
+    // Gitea itself sets no limit, but the proxies in front of it commonly stop at 1 MiB of JSON.
+    maxBodyBytes: 500_000,
+    whoAmI,
+    ...issueEndpoints(api, repo, async () => "type=issues&limit=50"),
+    findPullRequest: (branch) => findOpen(api, repo(), branch).then((open) => open && toPullRequest(open)),
+    openingLabels: (names) => Promise.all(names.map(labelId)),
+    async createPullRequest(spec, labels) {
+      const fields = { ...textOf(spec), head: spec.branch, labels };
+      return toPullRequest(await api.request("POST", `${repo()}/pulls`, fields, { effect: "create" }));
+    },
+    editPullRequest: async (open, spec) => toPullRequest(await api.request("PATCH", pull(open), textOf(spec))),
+    editText: (open, body) => api.request("PATCH", pull(open), { body }),
+    closePullRequest: (open, body) => api.request("PATCH", pull(open), { body, state: "closed" }),
+    add: {
+      async labels({ number }, names) {
+        const labels = await Promise.all(names.map(labelId));
+        await api.request("POST", `${repo()}/issues/${number}/labels`, { labels });
+      },
+      reviewers: (open, names) => api.request("POST", `${pull(open)}/requested_reviewers`, usersAndTeams(names)),
+      async assignees(open, names) {
+        const present = (await api.request<Pull>("GET", pull(open))).assignees ?? [];
+        const assignees = [...present.map(({ login }) => login), ...names.map(userName)];
+        await api.request("PATCH", pull(open), { assignees });
+      },
+    },
+    async enableAutoMerge(open) {
+      const { default_merge_style: style = "merge" } = await api.request<Repository>("GET", repo());
+      const fields = { Do: style, merge_when_checks_succeed: true, delete_branch_after_merge: true };
+      try {
+        await api.request("POST", `${pull(open)}/merge`, fields);
+      } catch (error) {
+        if (hasStatus(error, 405) && /try again later/i.test(error.detail)) return false;
+        if (!(hasStatus(error, 409) && /already scheduled/i.test(error.detail))) throw error;
+      }
+      return true;
+    },
+    // One queue checks every pull request of the server for conflicts, and a fleet run fills it.
+    autoMergePatienceMs: 60_000,
+    disableAutoMerge: (open) => api.request("DELETE", `${pull(open)}/merge`).catch(unless(404)),
+    async readAbout() {
+      const [{ description, website }, { topics }] = await Promise.all([
+        api.request<Repository>("GET", repo()),
+        api.request<{ topics: string[] | null }>("GET", `${repo()}/topics?limit=50`),
+      ]);
+      return { description, website, topics: topics ?? [] };
+    },
+    async writeAbout({ description, website, topics }) {
+      if (description !== undefined || website !== undefined)
+        await api.request("PATCH", repo(), { description, website });
+      if (topics) await api.request("PUT", `${repo()}/topics`, { topics });
+    },
+  };
+}

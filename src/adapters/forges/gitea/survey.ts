@@ -1,0 +1,158 @@
+import { encodePath } from "../../../core/paths.js";
+import { type Entry, MODE } from "../../../core/tree.js";
+import { type Api, hasStatus, unless } from "../../http/api.js";
+import { type Address, type Connection, missingRepo } from "../connection.js";
+import type { PullRequest, Survey, SurveyRequest } from "../forge.js";
+import { find } from "../paged.js";
+import { exactEntry, idEntry } from "../survey.js";
+
+export interface Repository {
+  full_name: string;
+  default_branch: string;
+  default_merge_style?: string;
+  archived: boolean;
+  empty: boolean;
+  private: boolean;
+  owner: { visibility?: string };
+  description: string;
+  website: string;
+}
+
+export interface Pull {
+  number: number;
+  html_url: string;
+  title: string;
+  body: string;
+  state: string;
+  merged: boolean;
+  /** `label` keeps the branch's name after the branch is deleted; `ref` does not. */
+  head: { label: string; ref: string; repo_id: number };
+  base: { label: string; repo_id: number };
+  assignees: Array<{ login: string }> | null;
+}
+
+interface Contents {
+  type: string;
+  sha: string;
+  content: string | null;
+}
+
+const DRAFT_PREFIX = /^(WIP:|\[WIP\])\s*/i;
+/** Gitea cannot list pull requests by branch, so the search for a declined one has to end somewhere. */
+const MOST_PULLS = 500;
+const PAGE = 50;
+
+export function toPullRequest(pull: Pull): PullRequest {
+  const draft = DRAFT_PREFIX.test(pull.title);
+  return {
+    number: pull.number,
+    url: pull.html_url,
+    title: pull.title.replace(DRAFT_PREFIX, ""),
+    body: pull.body,
+    base: pull.base.label,
+    draft,
+    autoMerge: undefined,
+    // Gitea's own `mergeable` is also false for a draft, and until a queued check has run, however long that takes.
+    mergeable: true,
+  };
+}
+
+const isFrom = (branch: string, { head, base }: Pull) => head.label === branch && head.repo_id === base.repo_id;
+
+export function findOpen(api: Api, repo: string, branch: string): Promise<Pull | undefined> {
+  return find(api.pages<Pull>(`${repo}/pulls?state=open&limit=${PAGE}`), (each) => isFrom(branch, each));
+}
+
+/** Surveys repos one by one: Gitea has no call for many. */
+export function giteaSurveyor(api: Api, connection: Connection) {
+  let readsFiles = true;
+
+  /** Our branch's pull requests since its last merged one, newest first, and an older one that was reopened. */
+  async function readPulls(repo: string, branch: string, base: string): Promise<Pull[]> {
+    // That call cannot take a base with a slash.
+    const everHadOne = async () =>
+      base.includes("/") || api.request("GET", `${repo}/pulls/${encodePath(`${base}/${branch}`)}`).catch(unless(404));
+    const ours: Pull[] = [];
+    let seen = 0;
+    let isPastMerged = false;
+    for await (const pull of api.pages<Pull>(`${repo}/pulls?state=all&limit=${PAGE}`)) {
+      isPastMerged ||= isFrom(branch, pull) && pull.merged;
+      if (isFrom(branch, pull) && (!isPastMerged || pull.state === "open")) ours.push(pull);
+      // The rest of a page costs no request.
+      if (++seen % PAGE === 0 && isPastMerged) break;
+      if (seen === MOST_PULLS || (seen === PAGE && !(await everHadOne()))) {
+        const open = ours.some(({ state }) => state === "open") ? undefined : await findOpen(api, repo, branch);
+        return open ? [...ours, open] : ours;
+      }
+    }
+    return ours;
+  }
+
+  /**
+   * Gitea works off a branch's deletion from a queue, and then closes the pull request that is open from that name,
+   * even one of a branch that was pushed since. Nobody declined that one.
+   */
+  async function wasClosedInError(repo: string, { number, state, head }: Pull): Promise<boolean> {
+    if (state !== "closed" || head.ref !== head.label) return false;
+    let last: string | undefined;
+    for await (const { type } of api.pages<{ type: string }>(`${repo}/issues/${number}/timeline`)) {
+      if (type === "close" || type === "delete_branch") last = type;
+    }
+    return last === "delete_branch";
+  }
+
+  async function readFiles(repo: string, { base, texts, ids }: SurveyRequest): Promise<Survey["files"]> {
+    const files = new Map<string, Entry | undefined>();
+    const paths = [...new Set([...texts, ...ids])];
+    if (!readsFiles || paths.length === 0) return files;
+    const url = `${repo}/file-contents${base ? `?ref=${encodeURIComponent(base)}` : ""}`;
+    const found = await api
+      .request<Array<Contents | null>>(
+        "GET",
+        `${url}${base ? "&" : "?"}body=${encodeURIComponent(JSON.stringify({ files: paths }))}`,
+      )
+      .catch((error: unknown) => {
+        // Forgejo and older Giteas lack this call, and answer without naming a missing ref.
+        if (hasStatus(error, 404) && !base) readsFiles = false;
+        return unless(404, 414, 431)(error);
+      });
+    // The list ends early when the answer grows too large.
+    for (const [index, path] of paths.slice(0, found?.length ?? 0).entries()) {
+      const file = found?.[index];
+      if (!file) files.set(path, undefined);
+      if (file?.type !== "file") continue;
+      const entry = texts.includes(path)
+        ? exactEntry(file.sha, MODE.file, Buffer.from(file.content ?? "", "base64"))
+        : idEntry(file.sha, MODE.file);
+      if (entry) files.set(path, entry);
+    }
+    return files;
+  }
+
+  return async (address: Address, request: SurveyRequest): Promise<Survey> => {
+    const found = await api.request<Repository>("GET", `/repos/${address.path}`).catch(unless(404));
+    if (!found) throw missingRepo(connection, address.location);
+    const movedTo = address.follow(found.full_name);
+    const repo = `/repos/${address.path}`;
+    const { branch, base = found.default_branch } = request;
+    const facts = {
+      defaultBranch: found.default_branch,
+      movedTo,
+      archived: found.archived,
+      // Gitea takes note of a first push a moment after it.
+      empty: found.empty && !(await api.request("GET", `${repo}/git/refs/heads`).catch(unless(404))),
+      public: !found.private && found.owner.visibility === "public",
+    };
+    if (found.empty) return { ...facts, closed: [], files: new Map() };
+
+    // A repo with pull requests turned off answers 404 for their list.
+    const [pulls = [], files] = await Promise.all([
+      readPulls(repo, branch, base).catch(unless(404)),
+      readFiles(repo, request),
+    ]);
+    if (pulls[0] && (await wasClosedInError(repo, pulls[0]).catch(unless(403, 404)))) pulls.shift();
+    const open = pulls.find(({ state }) => state === "open");
+    const closed = pulls.filter(({ state }) => state === "closed").map(toPullRequest);
+    return { ...facts, open: open && toPullRequest(open), closed, files };
+  };
+}

@@ -1,0 +1,24 @@
+import type { Environment } from "../../git/process.js";
+import { Api, type ApiOptions } from "../../http/api.js";
+import type { Limits } from "../../http/rate-limit.js";
+
+/** https://docs.github.com/rest/using-the-rest-api/rate-limits-for-the-rest-api. No header announces these. */
+const CLOUD_LIMITS: Partial<Limits> = { writeGapMs: 1000, createsPerHour: 500, blindWaitMs: 60_000 };
+
+/** Where the APIs of the GitHub at `url` are, and its limits. An Enterprise Server tells its own in headers. */
+export function githubHost(url: string, env: Environment) {
+  const { hostname } = new URL(url);
+  if (/^(www\.)?github\.com$|\.ghe\.com$/.test(hostname)) {
+    const rest = `https://api.${hostname.replace(/^www\./, "")}`;
+    return { rest, graph: `${rest}/graphql`, limits: CLOUD_LIMITS };
+  }
+  // A runner knows where its own server's API is.
+  const rest = (env.GITHUB_SERVER_URL === url && env.GITHUB_API_URL) || `${url}/api/v3`;
+  return { rest, graph: `${rest.replace(/\/v3\/?$/, "")}/graphql` };
+}
+
+export function githubApi(url: string, token: () => Promise<string>, options: ApiOptions & { env: Environment }): Api {
+  const { rest, limits } = githubHost(url, options.env);
+  const headers = async () => ({ accept: "application/vnd.github+json", authorization: `Bearer ${await token()}` });
+  return new Api(rest, headers, { ...options, limits });
+}

@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ReconcileError } from "../../core/errors.js";
+import { HttpError } from "../http/api.js";
+import type { Connection } from "./connection.js";
+import type { PullRequest, Trimmings } from "./forge.js";
+
+// A pull request's trimmings take requests of their own, and a run may stop between any two. So its text lists the
+// steps that are left, until they are done. That tells a label that was never added from one that a person took off.
+
+const LISTS = { labels: "add the label", reviewers: "ask for a review from", assignees: "assign" };
+type List = keyof typeof LISTS;
+export type Step = keyof Trimmings;
+
+/** Auto-merge is last, since it may merge at once. These names are a stored format. */
+const STEPS: readonly Step[] = ["labels", "reviewers", "assignees", "automerge"];
+const NOTE = /\n<!-- stagefreight:unfinished=([a-z,]+) -->/;
+const AUTO_MERGE_WAIT_MS = { first: 250, longest: 4000, total: 7000 };
+
+export interface TrimmingEndpoints {
+  /** Each of these adds to what is there, and throws if it could not add all. */
+  add: Record<List, (pullRequest: PullRequest, names: readonly string[]) => Promise<unknown>>;
+  /** False if the forge is not ready yet. */
+  enableAutoMerge(pullRequest: PullRequest): Promise<boolean>;
+  /** How long to wait for that, on a forge where it is sure to pass. */
+  autoMergePatienceMs?: number;
+  editText(pullRequest: PullRequest, body: string): Promise<unknown>;
+}
+
+export function stepsLeftIn(body: string): Step[] {
+  const listed = NOTE.exec(body)?.[1]?.split(",") ?? [];
+  return STEPS.filter((step) => listed.includes(step));
+}
+
+export function withStepsLeft(body: string, steps: readonly Step[]): string {
+  return body.replace(NOTE, "") + (steps.length > 0 ? `\n<!-- stagefreight:unfinished=${steps.join(",")} -->` : "");
+}
+
+export const LONGEST_NOTE = withStepsLeft("", STEPS).length;
+
+/** The steps that these trimmings take. */
+export function stepsOf(wanted: Trimmings): Step[] {
+  return STEPS.filter((step) => (step === "automerge" ? wanted.automerge : wanted[step]?.length));
+}
+
+/** A refusal would only be repeated. */
+function mayPass(error: ReconcileError): boolean {
+  return error.code === "unreachable" || error.code === "throttled" || (error instanceof HttpError && error.isPassing);
+}
+
+export class Trimmer {
+  constructor(
+    private readonly forge: TrimmingEndpoints,
+    private readonly warn: Connection["warn"],
+  ) {}
+
+  /** Takes the steps that its text lists, and strikes them off. One that may work later stays, unless `isLastTry`. */
+  async finish(pullRequest: PullRequest, wanted: Trimmings, isLastTry = false): Promise<PullRequest> {
+    const listed = stepsLeftIn(pullRequest.body);
+    const left: Step[] = [];
+    for (const step of stepsOf(wanted).filter((each) => listed.includes(each))) {
+      const isSettled = await (step === "automerge"
+        ? this.#merge(pullRequest)
+        : this.add(step, pullRequest, wanted[step]));
+      if (!isSettled && !isLastTry) left.push(step);
+    }
+    if (left.length === listed.length) return pullRequest;
+    const body = withStepsLeft(pullRequest.body, left);
+    try {
+      await this.forge.editText(pullRequest, body);
+      return { ...pullRequest, body };
+    } catch (error) {
+      this.#warnOf(`mark ${pullRequest.url} as complete`, error);
+      return pullRequest;
+    }
+  }
+
+  /** False if another try may work. Forges refuse a whole list for one bad name, so each name is then tried alone. */
+  async add(list: List, pullRequest: PullRequest, names: readonly string[] = []): Promise<boolean> {
+    try {
+      if (names.length > 0) await this.forge.add[list](pullRequest, names);
+      return true;
+    } catch (error) {
+      const isRefusal = error instanceof ReconcileError && ["forge", "not-found"].includes(error.code);
+      if (!isRefusal || names.length === 1) {
+        return !mayPass(this.#warnOf(`${LISTS[list]} ${names.join(", ")} on ${pullRequest.url}`, error));
+      }
+      const settled: boolean[] = [];
+      for (const name of names) settled.push(await this.add(list, pullRequest, [name]));
+      return settled.every(Boolean);
+    }
+  }
+
+  async #merge(pullRequest: PullRequest): Promise<boolean> {
+    const what = `set ${pullRequest.url} to auto-merge`;
+    try {
+      if (pullRequest.autoMerge || (await this.#enableWhenReady(pullRequest))) return true;
+    } catch (error) {
+      return !mayPass(this.#warnOf(what, error));
+    }
+    const hint = "Check that it has checks to wait for, or merge it by hand.";
+    this.warn({ message: `Could not ${what}: The forge is not ready to merge it.`, hint });
+    return false;
+  }
+
+  async #enableWhenReady(pullRequest: PullRequest): Promise<boolean> {
+    const { first, longest, total } = AUTO_MERGE_WAIT_MS;
+    for (let tries = 0, waited = 0; !(await this.forge.enableAutoMerge(pullRequest)); tries++) {
+      if (waited >= (this.forge.autoMergePatienceMs ?? total)) return false;
+      const wait = Math.min(first * 3 ** tries, longest);
+      await sleep(wait);
+      waited += wait;
+    }
+    return true;
+  }
+
+  #warnOf(what: string, error: unknown): ReconcileError {
+    if (!(error instanceof ReconcileError)) throw error;
+    this.warn({ message: `Could not ${what}: ${error.problems[0]?.message}`, hint: error.problems[0]?.hint });
+    return error;
+  }
+}

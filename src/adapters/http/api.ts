@@ -1,0 +1,228 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type ErrorCode, type Problem, ReconcileError } from "../../core/errors.js";
+import { redact } from "../../core/redact.js";
+import type { Environment } from "../git/process.js";
+import { type Effect, Gate, type Limits } from "./rate-limit.js";
+import { type Answer, type Outgoing, send } from "./send.js";
+
+const CODES: Record<number, ErrorCode> = { 401: "denied", 403: "denied", 404: "not-found" };
+const RETRY_WAITS_MS = [200, 600, 1800];
+const MOST_REDIRECTS = 5;
+/** Network faults that another try may get past. A bad name or certificate is not among them. */
+const PASSING_FAULTS = /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|E(HOST|NET)UNREACH|TIMEOUT|ERR_STREAM_PREMATURE_CLOSE)/;
+
+/** A request that failed. `status` is 0 if no answer came. */
+export class HttpError extends ReconcileError {
+  constructor(
+    problem: Problem,
+    readonly status: number,
+    /** The server's own words, or the network's. */
+    readonly detail: string,
+    /** It may have taken effect, and another try may work. */
+    readonly isPassing = false,
+  ) {
+    super(status === 0 ? "unreachable" : (CODES[status] ?? "forge"), problem);
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is HttpError {
+  return error instanceof HttpError && statuses.includes(error.status);
+}
+
+/** For `catch`: these statuses mean `undefined`. */
+export function unless(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasStatus(error, ...statuses)) throw error;
+  };
+}
+
+export interface ApiOptions {
+  /** Where the proxy settings come from. */
+  env?: Environment;
+  limits?: Partial<Limits>;
+  /** The next step after a refusal. */
+  remedy?(status: number, detail: string): string | undefined;
+}
+
+export interface RequestOptions {
+  /** Default: a read for GET, else a write. */
+  effect?: Effect;
+  /** Whether to send it again when the answer is lost or a 5xx. Default: all but a create. */
+  repeat?: boolean;
+}
+
+/** Runs `act` again after a passing fault, a few times. */
+export async function retrying<T>(act: (isRetry: boolean) => Promise<T>): Promise<T> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return await act(tries > 0);
+    } catch (error) {
+      const wait = RETRY_WAITS_MS[tries];
+      if (wait === undefined || !(error instanceof HttpError && error.isPassing)) throw error;
+      await sleep(wait * (1 + Math.random() / 4));
+    }
+  }
+}
+
+/** A JSON API at one address. Its credentials go nowhere else. */
+export class Api {
+  readonly #base: URL;
+  readonly #gate: Gate;
+
+  constructor(
+    base: string,
+    private readonly headers: () => Promise<Record<string, string>>,
+    private readonly options: ApiOptions = {},
+  ) {
+    this.#base = new URL(base);
+    this.#gate = new Gate(this.#base.host, options.limits);
+  }
+
+  /** `path` follows the base, or is a whole URL on the same host. */
+  async request<T>(method: string, path: string, body?: unknown, options: RequestOptions = {}): Promise<T> {
+    const url = this.#resolve(path);
+    return parse(await this.#call(method, url, body, options), url);
+  }
+
+  /** The items of a list, a page at a time, for as long as the caller reads on. */
+  async *pages<T>(path: string): AsyncGenerator<T> {
+    const url = this.#resolve(path);
+    for (;;) {
+      const answer = await this.#call("GET", url, undefined, {});
+      const items = parse<T[] | null>(answer, url) ?? [];
+      yield* items;
+      const link = /<([^>]+)>; *rel="next"/.exec(String(answer.headers.link))?.[1];
+      const page = answer.headers["x-next-page"];
+      if (items.length === 0 || !(link || page)) return;
+      // Only the query is taken: a server behind a proxy often names a host that is not the one we know it by.
+      if (link) url.search = new URL(link, url).search;
+      else url.searchParams.set("page", String(page));
+    }
+  }
+
+  #resolve(path: string): URL {
+    return new URL(/^https?:/.test(path) ? path : this.#base.href.replace(/\/$/, "") + path);
+  }
+
+  #call(method: string, url: URL, body: unknown, options: RequestOptions): Promise<Answer> {
+    const { effect = method === "GET" ? "read" : "write", repeat = effect !== "create" } = options;
+    const once = async () => {
+      for (let tries = 0; ; tries++) {
+        const answer = await this.#gate.pass(effect, () => this.#follow(method, url, JSON.stringify(body)));
+        const wait = rateLimitWait(answer, this.#gate.limits.blindWaitMs * 2 ** tries);
+        if (wait === undefined) return this.#accept(method, url, answer);
+        // A limit that outlasts every wait is an hourly one, which no other request of this run will get past.
+        this.#gate.hold(effect, tries < RETRY_WAITS_MS.length ? wait : Infinity);
+      }
+    };
+    return repeat ? retrying(once) : once();
+  }
+
+  /** Redirects keep the method, since forges answer so for a repo that was renamed. */
+  async #follow(method: string, first: URL, body: string | undefined): Promise<Answer> {
+    const headers: Record<string, string> = {
+      accept: "application/json",
+      "accept-encoding": "gzip",
+      "user-agent": "stagefreight-reconcile",
+      ...(body && { "content-type": "application/json", "content-length": String(Buffer.byteLength(body)) }),
+      ...(await this.headers()),
+    };
+    for (let url = first, hops = 0; ; hops++) {
+      if (url.origin !== this.#base.origin) {
+        throw new ReconcileError("forge", {
+          message: `${this.#base.origin} redirects to ${url.origin}, and a token never follows to another host.`,
+          hint: 'If the service has moved, change its "url" in the config.',
+        });
+      }
+      const answer = await this.#send({ method, url, headers, body });
+      const { location } = answer.headers;
+      if (![301, 302, 307, 308].includes(answer.status) || !location || hops === MOST_REDIRECTS) {
+        return answer.status < 400 ? answer : withoutToken(answer, headers.authorization);
+      }
+      url = new URL(location, url);
+    }
+  }
+
+  async #send(outgoing: Outgoing): Promise<Answer> {
+    try {
+      const answer = await send(outgoing, this.options.env ?? process.env, this.#gate.limits.timeoutMs);
+      this.#gate.noteTimeout(false);
+      return answer;
+    } catch (error) {
+      const { code = "", message } = error as NodeJS.ErrnoException;
+      if (code === "TIMEOUT") this.#gate.noteTimeout(true);
+      const hint = /CERT|SIGNATURE/.test(code)
+        ? "For a private certificate authority, set NODE_EXTRA_CA_CERTS."
+        : "Check the address, and HTTPS_PROXY and NO_PROXY if the runner needs a proxy.";
+      const detail = message || code;
+      const problem = { message: `${describe(outgoing.method, outgoing.url)} got no answer: ${detail}.`, hint };
+      throw new HttpError(problem, 0, detail, PASSING_FAULTS.test(code));
+    }
+  }
+
+  #accept(method: string, url: URL, answer: Answer): Answer {
+    const { status } = answer;
+    if (status >= 200 && status < 300) return answer;
+    const detail = detailOf(answer);
+    const message = `${describe(method, url)} answered ${status}${detail && `: ${detail.replace(/\.$/, "")}`}.`;
+    const hint = this.options.remedy?.(status, detail);
+    throw new HttpError({ message, hint }, status, detail, status >= 500 || status === 408);
+  }
+}
+
+/** Some servers quote the token that they refuse. */
+function withoutToken(answer: Answer, authorization = ""): Answer {
+  return { ...answer, text: redact(answer.text, authorization.split(" ").slice(-1)) };
+}
+
+function describe(method: string, url: URL): string {
+  return `${method} ${url.origin}${url.pathname}`;
+}
+
+function parse<T>({ text }: Answer, url: URL): T {
+  try {
+    return text === "" ? (undefined as T) : JSON.parse(text);
+  } catch {
+    throw new ReconcileError("forge", {
+      message: `${url.origin}${url.pathname} did not answer with JSON.`,
+      hint: 'Check "url" and "provider" in the config, and that no sign-in page stands in front of the API.',
+    });
+  }
+}
+
+/** The sentences of an error's JSON, wherever the service put them. An HTML error page has none worth showing. */
+function detailOf({ text }: Answer): string {
+  const sentences = (value: unknown): string[] => {
+    if (typeof value === "string") return [value];
+    if (typeof value !== "object" || value === null) return [];
+    const told = Object.entries(value).filter(([key]) => /^(message|errors?|error_description|detail)$/.test(key));
+    return (told.length > 0 ? told : Object.entries(value)).flatMap(([, inner]) => sentences(inner));
+  };
+  let detail: string;
+  try {
+    detail = sentences(JSON.parse(text)).join(": ");
+  } catch {
+    detail = text.trimStart().startsWith("<") ? "" : text;
+  }
+  return detail.replace(/\s+/g, " ").trim().slice(0, 300);
+}
+
+/** How long to wait, if the answer is a rate limit. GitHub sends those as 403, as 422, and from GraphQL as 200. */
+function rateLimitWait({ status, headers, text }: Answer, blindWaitMs: number): number | undefined {
+  const header = (name: string) => String(headers[name] ?? headers[`x-${name}`] ?? "");
+  const retryAfter = header("retry-after");
+  const isSpent = header("ratelimit-remaining") === "0";
+  const isLimit =
+    status === 429 ||
+    (status === 403 && (retryAfter || isSpent || /rate limit|abuse detection/i.test(text))) ||
+    (status === 503 && retryAfter) ||
+    (status === 422 && /submitted too quickly/i.test(text)) ||
+    (status === 200 && text.length < 2000 && /"type": ?"RATE_LIMIT(ED)?"/.test(text));
+  if (!isLimit) return undefined;
+  // The server's clock set these times, and a runner's may differ from it.
+  const now = Date.parse(header("date")) || Date.now();
+  let wait = Number.NaN;
+  if (retryAfter) wait = Number(retryAfter) >= 0 ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - now;
+  else if (isSpent) wait = Number(header("ratelimit-reset")) * 1000 - now;
+  return wait >= 0 ? wait : blindWaitMs;
+}

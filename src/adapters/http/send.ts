@@ -1,0 +1,68 @@
+import type { Agent, IncomingHttpHeaders, IncomingMessage } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { gunzipSync } from "node:zlib";
+import { remember } from "../../core/memo.js";
+import type { Environment } from "../git/process.js";
+
+export interface Outgoing {
+  method: string;
+  url: URL;
+  headers: Record<string, string>;
+  body: string | undefined;
+}
+
+export interface Answer {
+  status: number;
+  headers: IncomingHttpHeaders;
+  text: string;
+}
+
+/** The proxy for a URL, by the rules that git and the CI runners share: a `NO_PROXY` name covers its subdomains. */
+export function proxyFor(url: URL, env: Environment): string | undefined {
+  const setting = (name: string) => env[name] || env[name.toUpperCase()];
+  const isSecure = url.protocol === "https:";
+  const proxy = setting(isSecure ? "https_proxy" : "http_proxy");
+  if (!proxy) return undefined;
+  const names = [`.${url.hostname}`, `.${url.hostname}:${url.port || (isSecure ? 443 : 80)}`];
+  const exempt =
+    setting("no_proxy")
+      ?.toLowerCase()
+      .match(/[^\s,]+/g) ?? [];
+  const covers = (entry: string) => entry === "*" || names.some((name) => name.endsWith(entry.replace(/^\*?\.?/, ".")));
+  if (exempt.some(covers)) return undefined;
+  return proxy.includes("://") ? proxy : `http://${proxy}`;
+}
+
+const agents = new Map<string, Promise<Agent>>();
+
+function proxyAgent(url: URL, proxy: string): Promise<Agent> {
+  return remember(agents, url.protocol + proxy, async () =>
+    url.protocol === "https:"
+      ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, { keepAlive: true })
+      : new (await import("http-proxy-agent")).HttpProxyAgent(proxy),
+  );
+}
+
+/** One exchange. Not `fetch`, which takes longer to load than a small run lasts and knows no proxies on Node 20. */
+export async function send(outgoing: Outgoing, env: Environment, timeoutMs: number): Promise<Answer> {
+  const { method, url, headers, body } = outgoing;
+  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  const proxy = proxyFor(url, env);
+  const agent = proxy ? await proxyAgent(url, proxy) : undefined;
+  const signal = AbortSignal.timeout(timeoutMs);
+  try {
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request(url, { method, headers, agent, signal }, resolve).on("error", reject).end(body);
+      // A request that still waits for a proxy's tunnel has no socket for the signal to close.
+      signal.onabort = reject;
+    });
+    const bytes = await buffer(response);
+    const isZipped = bytes.length > 0 && response.headers["content-encoding"] === "gzip";
+    const text = (isZipped ? gunzipSync(bytes) : bytes).toString();
+    return { status: response.statusCode ?? 0, headers: response.headers, text };
+  } catch (error) {
+    throw signal.aborted
+      ? Object.assign(new Error(`timed out after ${timeoutMs / 1000} s`), { code: "TIMEOUT" })
+      : error;
+  }
+}

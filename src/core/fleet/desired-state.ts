@@ -1,0 +1,81 @@
+import { entriesOf, nodeAt } from "../data/node.js";
+import { ReconcileError } from "../errors.js";
+import type { FirstCommitDate } from "../facts/project.js";
+import { type Composition, compose } from "../layers/compose/compose.js";
+import { pathMatcher } from "../layers/graph/files.js";
+import type { Graph } from "../layers/graph/graph.js";
+import { resolveValues, type ValueInputs, type Values } from "../layers/variables/variables.js";
+import { remember } from "../memo.js";
+import { gather } from "../need.js";
+import type { Tree } from "../tree.js";
+import { readAnswers } from "../update/state.js";
+import { outputId } from "../update/up-to-date.js";
+import type { Satellite } from "./catalog.js";
+import { graphOf } from "./graph.js";
+import type { Policy } from "./policy.js";
+import { type Governed, governSatellite } from "./satellite-config.js";
+
+/** One entry of a policy, and the commit of the policy to record. */
+export interface Assignment {
+  policy: Policy;
+  satellite: Satellite;
+  revision: string | undefined;
+}
+
+/** All that the policy wants of one satellite. It depends on few of the satellite's files. */
+export interface Wanted extends Assignment {
+  governed: Governed;
+  graph: Graph;
+  composition: Composition;
+  /** Identifies the composition, as the state records it. */
+  output: string;
+  /** Paths that are the repo's own: neither written nor deleted. */
+  isExcluded(path: string): boolean;
+}
+
+/** A plan starts again for each batch of layer files that it needs, and its config need not be built each time. */
+const governedIn = new WeakMap<Tree, Map<Satellite, Governed>>();
+
+/** What is known of a satellite before its variables have values. May throw a `Need`. */
+export function prepare(assignment: Assignment, repo: Tree, firstCommitDate: FirstCommitDate) {
+  const { policy, satellite } = assignment;
+  const known = remember(governedIn, repo, () => new Map<Satellite, Governed>());
+  const governed = remember(known, satellite, () => governSatellite(policy, satellite, repo, firstCommitDate));
+  // A repo that leaves keeps its files as they are, so a broken template does not hold it back.
+  const graph = graphOf(policy, satellite.settings.leave ? withoutLayers(satellite) : satellite);
+  const fixed = new Map(
+    [satellite.stack.node, satellite.node].flatMap((node) => [...entriesOf(nodeAt(node, "values"))]),
+  );
+  const inputs = { saved: readAnswers(repo), fixed, builtins: { facts: governed.facts.scope() } } satisfies ValueInputs;
+
+  const want = (values: Values): Wanted => {
+    const composition = compose(graph, values);
+    const isListed = pathMatcher(satellite.settings.exclude);
+    // Dropping the template hands its files over, where a template that drops a file deletes it.
+    const isDropped = (path: string) => !satellite.stack.settings.template && !composition.files.has(path);
+    const isExcluded = (path: string) => isListed(path) || isDropped(path);
+    return { ...assignment, governed, graph, composition, isExcluded, output: outputId(composition, isExcluded) };
+  };
+  return { graph, inputs, want, governed };
+}
+
+function withoutLayers(satellite: Satellite): Satellite {
+  const stack = { ...satellite.stack, settings: {} };
+  return { ...satellite, stack, settings: { at: satellite.settings.at } };
+}
+
+/** May throw a `Need`. */
+export function wantedOf(assignment: Assignment, repo: Tree, firstCommitDate: FirstCommitDate, now: Date): Wanted {
+  const { graph, inputs, want } = prepare(assignment, repo, firstCommitDate);
+  return want(resolveValues(graph, { ...inputs, now }));
+}
+
+export function refuseSecrets({ composition, isExcluded }: Pick<Wanted, "composition" | "isExcluded">): void {
+  gather(composition.files, ([path, { holdsSecret, layer }]) => {
+    if (!holdsSecret || isExcluded(path)) return;
+    throw new ReconcileError("refused", {
+      message: `${path}, from ${layer}, holds a secret variable, and a secret is never committed.`,
+      hint: 'List the file under the entry\'s "exclude", or have it read the secret when it runs.',
+    });
+  });
+}

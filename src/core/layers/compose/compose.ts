@@ -1,0 +1,227 @@
+import { positionOf } from "../../data/node.js";
+import { attempt, ReconcileError } from "../../errors.js";
+import { remember } from "../../memo.js";
+import { formatOf } from "../../merge/document/format.js";
+import { gather } from "../../need.js";
+import { type OnError, raise, tolerate } from "../../on-error.js";
+import type { Entry } from "../../tree.js";
+import { pathMatcher } from "../graph/files.js";
+import type { Graph, GraphLayer } from "../graph/graph.js";
+import { liquid } from "../render/render.js";
+import type { ChosenBy } from "../report.js";
+import { asText } from "../variables/declaration.js";
+import type { Given, Values } from "../variables/variables.js";
+import { outputChecker } from "./output-paths.js";
+import { type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
+import { rulesOf, withRulesOf } from "./rules.js";
+import { isPlainFile, type Step } from "./steps.js";
+import { applyOperation, deep, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
+
+/** What one file of one layer did to an output path. */
+export interface Contribution {
+  layer: GraphLayer;
+  /** Its path in the layer, suffixes included. Empty for a `delete` glob, which needs no file. */
+  source: string;
+  /** `create` is a plain file with nothing below it. `merge` is a sidecar's RFC 7386 or 6902 patch. */
+  strategy: Strategy | "create";
+  operation: Operation;
+  chosenBy: ChosenBy;
+  rendered: boolean;
+  /** What the source gave, once rendered: a file, an addition or a diff. */
+  content?: Entry;
+  /** The file after this step. Absent after a tombstone. */
+  entry: Entry | undefined;
+}
+
+export interface OutputFile {
+  entry: Entry;
+  /** The label of the highest layer that had a hand in it. */
+  layer: string;
+  /** Lowest first, those that a later one replaced or deleted included. */
+  contributions: readonly Contribution[];
+  /** It was rendered from a secret, so it must be neither stored nor committed. */
+  holdsSecret: boolean;
+}
+
+/** Whether a step leaves nothing of those below it. */
+export function startsAfresh({ strategy }: Contribution): boolean {
+  return strategy === "create" || strategy === "replace" || strategy === "delete";
+}
+
+/** The steps from the last one that gave a whole file. */
+export function sinceLastWhole(contributions: readonly Contribution[]): Contribution[] {
+  const start = contributions.findLastIndex(({ strategy }) => strategy === "create" || strategy === "replace");
+  return contributions.slice(Math.max(start, 0));
+}
+
+/** The layers whose work is in a file, lowest first. A change to it may have come from any of them. */
+export function producersOf({ contributions }: OutputFile): GraphLayer[] {
+  if (contributions.length === 1) return contributions.map(({ layer }) => layer);
+  return [...new Set(sinceLastWhole(contributions).map(({ layer }) => layer))];
+}
+
+/** Their labels. */
+export function layersOf(file: OutputFile): string[] {
+  return [...new Set(producersOf(file).map(({ place }) => place.label))];
+}
+
+/** What a template wants a repo to hold. */
+export interface Composition {
+  files: ReadonlyMap<string, OutputFile>;
+  /** Paths whose last contribution is a tombstone. */
+  deleted: ReadonlyMap<string, readonly Contribution[]>;
+  /** Whether the template only creates the file, for the repo to own. False if a layer as high or higher enforces it. */
+  isOnce(path: string): boolean;
+  /** Globs and `file#/pointer`s that always take the template's version. */
+  enforce: readonly string[];
+  /** The answers to save: what someone gave, with no secret, and `now` if a template asked for it. */
+  answers: Given;
+  /** The values that it was made from, and the same layers composed from others, with any file at fault left out. */
+  values: Values;
+  withValues(values: Values): Composition;
+}
+
+/**
+ * Renders each layer, then merges it onto those below. Equal inputs give the same `Entry` objects.
+ * `onError` is for commands that only look: a step at fault is left out, and an abstract leaf is composed too.
+ */
+export function compose(graph: Graph, values: Values, onError?: OnError): Composition {
+  if (!onError) checkConcrete(graph);
+  const report = withoutSecrets(values, onError ?? raise);
+  if (!prepared.has(graph)) loadLibraries(graph);
+  const stepsByPath = new Map<string, PlacedStep[]>();
+  const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, report));
+  for (const [index, layer] of graph.layers.entries()) {
+    const steps = rendered[index] ?? [];
+    for (const placed of wideTombstones(layer, steps, stepsByPath.keys()).concat(steps)) {
+      const earlier = stepsByPath.get(placed.step.path);
+      if (earlier) earlier.push(placed);
+      else stepsByPath.set(placed.step.path, [placed]);
+    }
+  }
+
+  const files = new Map<string, OutputFile>();
+  const deleted = new Map<string, readonly Contribution[]>();
+  const checkOutput = outputChecker();
+  gather(stepsByPath.values(), (steps) => {
+    const { path } = (steps[0] as PlacedStep).step;
+    const { contributions, reads, result } = foldSteps(path, steps, report);
+    const last = contributions.at(-1);
+    if (result && last) {
+      const { entry, file } = result;
+      const holdsSecret = reads.some((name) => values.secrets.has(name));
+      tolerate(report, () => checkOutput(path, entry, file));
+      files.set(path, { entry, layer: last.layer.place.label, contributions, holdsSecret });
+    } else if (contributions.some(({ entry }) => entry)) deleted.set(path, contributions);
+  });
+  const withValues = (other: Values) => compose(graph, other, () => {});
+  return { files, deleted, ...ownership(graph), answers: values.answers(), values, withValues };
+}
+
+export function checkConcrete({ layers }: Graph): void {
+  const leaf = layers.find(({ role }) => role === "self");
+  if (!leaf?.manifest.abstract) return;
+  const hint = 'Compile a layer that names it under "parents" or "mixins".';
+  const message = "The layer is abstract, so it cannot be compiled by itself.";
+  throw new ReconcileError("layer", { ...positionOf(leaf.node, "abstract"), message, hint });
+}
+
+const prepared = new WeakSet<Graph>();
+
+/** Each library would load by itself when first used, but at the cost of one more pass over every file. */
+function loadLibraries(graph: Graph): void {
+  const sources = gather(graph.layers, (layer) => rulesOf(layer).sources).flat();
+  const seen = new Set<string>();
+  const isRepeated = (path: string) => seen.size === seen.add(path).size;
+  const libraries: Array<() => unknown> = [];
+  if (sources.some(({ isTemplate }) => isTemplate)) libraries.push(liquid);
+  if (sources.some(({ path }) => isRepeated(path) && formatOf(path))) libraries.push(deep);
+  gather(libraries, (load) => load());
+  prepared.add(graph);
+}
+
+/** A message may quote rendered text. */
+function withoutSecrets({ scope, secrets }: Values, onError: OnError): OnError {
+  const hide = (text: string) => [...secrets].reduce((rest, name) => rest.replaceAll(asText(scope[name]), "***"), text);
+  return (error, reads) => {
+    if (!reads?.some((name) => secrets.has(name))) return onError(error, reads);
+    const problems = error.problems.map((each) => ({
+      ...each,
+      message: hide(each.message),
+      hint: each.hint && hide(each.hint),
+    }));
+    onError(new ReconcileError(error.code, problems), reads);
+  };
+}
+
+function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError) {
+  let contributions: readonly Contribution[] = [];
+  let lower: Inherited | undefined;
+  let reads: readonly string[] = [];
+  let creator: GraphLayer | undefined;
+  for (const { layer, source, file, step: written, reads: own } of steps) {
+    if (!lower) creator = layer;
+    const step = lower && creator ? withRulesOf(creator, written) : written;
+    const operation = fitted(step, lower?.entry);
+    const isWhole = !lower || operation.strategy === "replace" || operation.strategy === "delete";
+    const allReads = isWhole ? own : [...reads, ...own];
+    const content = "content" in operation ? operation.content : undefined;
+    const isNew = !lower && isPlainFile(step) && content !== undefined && operation.strategy !== "patch";
+    const entry = isNew ? content : attempt(() => applyOnce(operation, path, lower));
+    if (entry instanceof ReconcileError) {
+      // A side that does not parse is at fault by itself, whatever went into the other.
+      const isSyntax = operation.strategy === "deep-merge";
+      onError(entry, !isSyntax ? allReads : entry.problems[0]?.file === file ? own : reads);
+      continue;
+    }
+    lower = entry && { entry, file };
+    reads = allReads;
+    const { chosenBy, rendered } = step;
+    // A `push` would reserve room for 16 more, for each file of the run.
+    contributions = contributions.concat({
+      layer,
+      source,
+      strategy: isNew ? "create" : operation.strategy,
+      operation,
+      chosenBy,
+      rendered,
+      content,
+      entry,
+    });
+  }
+  return { contributions, reads, result: lower };
+}
+
+const results = new WeakMap<Operation, WeakMap<object, Entry | undefined>>();
+const NOTHING = {};
+
+/** A result lives as long as both of its inputs do. */
+function applyOnce(operation: Operation, path: string, lower: Inherited | undefined): Entry | undefined {
+  const known = remember(results, operation, () => new WeakMap());
+  return remember(known, lower?.entry ?? NOTHING, () => applyOperation(operation, path, lower));
+}
+
+/** A name such as `a.json` implies a merge only if both sides are text. */
+function fitted({ operation, chosenBy }: Step, lower: Entry | undefined): Operation {
+  if (!lower || chosenBy !== "default" || operation.strategy === "replace" || !("content" in operation))
+    return operation;
+  const { content, at } = operation;
+  return gather([lower, content], isText).includes(false) ? { strategy: "replace", content, at } : operation;
+}
+
+function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce"> {
+  const globsOf = ({ manifest, mount }: GraphLayer, key: "once" | "enforce") =>
+    (manifest[key] ?? []).map((glob) => (mount === undefined ? glob : glob.replace(/^!?/, (not) => `${not}${mount}/`)));
+  const rules = layers
+    .filter(({ manifest }) => manifest.once || manifest.enforce)
+    .map((layer) => ({
+      isOnce: pathMatcher(globsOf(layer, "once")),
+      isEnforced: pathMatcher(globsOf(layer, "enforce")),
+    }));
+  return {
+    isOnce: (path) =>
+      rules.length > 0 &&
+      rules.findLast((rule) => rule.isOnce(path) || rule.isEnforced(path))?.isEnforced(path) === false,
+    enforce: layers.flatMap((layer) => globsOf(layer, "enforce")),
+  };
+}

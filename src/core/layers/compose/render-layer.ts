@@ -1,0 +1,79 @@
+import { ReconcileError } from "../../errors.js";
+import { remember } from "../../memo.js";
+import { gather } from "../../need.js";
+import type { OnError } from "../../on-error.js";
+import type { GraphLayer } from "../graph/graph.js";
+import type { Values } from "../variables/variables.js";
+import { rulesOf } from "./rules.js";
+import { isPlainFile, type Step } from "./steps.js";
+
+/** A step, with where it comes from and the variables that went into it. */
+export interface PlacedStep {
+  layer: GraphLayer;
+  /** The path in the layer, and the same for messages. */
+  source: string;
+  file: string;
+  step: Step;
+  reads: readonly string[];
+}
+
+/** A `.delete` removes only what is inherited. Other suffixes, and then sidecars, act on the layer's own file too. */
+function rankOf(step: Step): number {
+  if (isPlainFile(step)) return 1;
+  if (step.chosenBy === "sidecar") return 3;
+  return step.operation.strategy === "delete" ? 0 : 2;
+}
+
+/** What each file of a layer does with these values, in the order in which they act. */
+export function renderLayer(layer: GraphLayer, { scope, secrets }: Values, onError: OnError): PlacedStep[] {
+  const plain = new Map<string, string>();
+  const steps: PlacedStep[] = [];
+  gather(rulesOf(layer).sources, (sourceFile) => {
+    const { path: source } = sourceFile;
+    const { file } = sourceFile.at;
+    const { result: step, reads } = sourceFile.stepFor(scope);
+    if (step instanceof ReconcileError) return onError(step, reads);
+    if (!step) return;
+    const secret = step.pathReads.find((name) => secrets.has(name));
+    if (secret !== undefined) {
+      const hint = "File names are saved in the state. Use another variable.";
+      return onError(new ReconcileError("unsafe", { file, message: `The name uses the secret "${secret}".`, hint }));
+    }
+    const twin = isPlainFile(step) ? remember(plain, step.path, () => source) : source;
+    if (twin !== source) {
+      const message = `"${twin}" in the same layer gives "${step.path}" too.`;
+      return onError(new ReconcileError("layer", { file, message, hint: "Keep one of them." }), reads);
+    }
+    steps.push({ layer, source, file, step, reads });
+  });
+  return steps.sort((a, b) => rankOf(a.step) - rankOf(b.step));
+}
+
+const DELETE_BY_GLOB = {
+  pathReads: [],
+  operation: { strategy: "delete", at: {} },
+  chosenBy: "glob",
+  rendered: false,
+} as const;
+
+/** A tombstone on a directory, and a `delete` glob, reach inherited files that the layer does not name one by one. */
+export function wideTombstones(
+  layer: GraphLayer,
+  steps: readonly PlacedStep[],
+  inherited: Iterable<string>,
+): PlacedStep[] {
+  const { globs } = rulesOf(layer);
+  const tombstones = new Map(
+    steps.filter(({ step }) => step.operation.strategy === "delete").map((each) => [each.step.path, each]),
+  );
+  if (tombstones.size === 0 && !globs.some(({ strategy }) => strategy === "delete")) return [];
+  return [...inherited].flatMap((path): PlacedStep[] => {
+    if (tombstones.has(path)) return [];
+    for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", end + 1)) {
+      const tombstone = tombstones.get(path.slice(0, end));
+      if (tombstone) return [{ ...tombstone, step: { ...tombstone.step, path } }];
+    }
+    if (globs.find(({ matches }) => matches(path))?.strategy !== "delete") return [];
+    return [{ layer, source: "", file: "", reads: [], step: { ...DELETE_BY_GLOB, path } }];
+  });
+}

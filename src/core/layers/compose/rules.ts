@@ -1,0 +1,75 @@
+import { entriesOf, isNull, nodeAt } from "../../data/node.js";
+import { matcher } from "../../glob.js";
+import type { Place } from "../../layer-directory.js";
+import { remember } from "../../memo.js";
+import { filesOf, pathMatcher } from "../graph/files.js";
+import type { GraphLayer } from "../graph/graph.js";
+import type { Manifest } from "../graph/manifest.js";
+import { type GlobStrategy, isPlainFile, type MergeGlob, SourceFile, type Step } from "./steps.js";
+import type { Operation } from "./strategies.js";
+
+/** What a layer's manifest says of its files. */
+export interface Rules {
+  /** Most specific first. */
+  globs: MergeGlob[];
+  sources: SourceFile[];
+}
+
+const cache = new WeakMap<Place, WeakMap<Manifest, Map<string, Rules>>>();
+
+export function rulesOf(layer: GraphLayer): Rules {
+  const known = remember(
+    remember(cache, layer.place, () => new WeakMap()),
+    layer.manifest,
+    () => new Map(),
+  );
+  return remember(known, `${layer.mount ?? ""}\0${layer.nested?.join("\0")}`, () => {
+    const globs = layer.role === "mount" ? [] : mergeGlobs(layer);
+    // A vendored tree that has no manifest knows nothing of suffixes.
+    const isForeign = layer.role === "mount" && layer.node.at.file === undefined;
+    const isVerbatim = isForeign ? () => true : pathMatcher(layer.manifest.verbatim);
+    const sources: SourceFile[] = [];
+    filesOf(layer).forEach((entry, path) => {
+      sources.push(new SourceFile(layer, globs, path, entry, isVerbatim(path)));
+    });
+    return { globs, sources };
+  });
+}
+
+function mergeGlobs({ node, manifest }: GraphLayer): MergeGlob[] {
+  const literals = (glob: string) => (/[*?[{]/.test(glob) ? glob.replace(/[*?]|\[.*?\]|\{.*?\}/g, "").length : 1e6);
+  return [...entriesOf(manifest.merge && nodeAt(node, "merge"))]
+    .flatMap(([glob, value]) =>
+      value.kind === "scalar" && !isNull(value)
+        ? { glob, matches: matcher([glob]), strategy: value.text as GlobStrategy }
+        : [],
+    )
+    .reverse()
+    .sort((a, b) => literals(b.glob) - literals(a.glob));
+}
+
+const inheriting = new WeakMap<Step, WeakMap<GraphLayer, Step>>();
+
+/** The layer that created a file has said how it merges, wherever the step's own layer is silent on that. */
+export function withRulesOf(creator: GraphLayer, step: Step): Step {
+  const { operation, chosenBy, path } = step;
+  const { merge, arrays, arrayKeys } = creator.manifest;
+  if (!(merge || arrays || arrayKeys) || !isPlainFile(step)) return step;
+  return remember(
+    remember(inheriting, step, () => new WeakMap()),
+    creator,
+    () => {
+      const glob = chosenBy === "default" ? rulesOf(creator).globs.find(({ matches }) => matches(path)) : undefined;
+      // A diff or a tombstone is what one file is, which no other layer can know.
+      const isRule = glob && glob.strategy !== "patch" && glob.strategy !== "delete";
+      const own = operation as Pick<Manifest, "arrays" | "arrayKeys">;
+      const lists = { arrays: own.arrays ?? arrays, arrayKeys: own.arrayKeys ?? arrayKeys };
+      const strategy = isRule ? glob.strategy : operation.strategy;
+      return {
+        ...step,
+        operation: { ...operation, ...lists, strategy } as Operation,
+        chosenBy: isRule ? "glob" : chosenBy,
+      };
+    },
+  );
+}

@@ -1,0 +1,59 @@
+import { posix } from "node:path";
+import { ReconcileError } from "../../errors.js";
+import { matcher } from "../../glob.js";
+import { fileIn, type Place } from "../../layer-directory.js";
+import { isGarbled, PIN_FILE, STATE_DIRECTORY } from "../../paths.js";
+import { type Entry, entryAt, isTree, MODE, walk } from "../../tree.js";
+import type { GraphLayer } from "./graph.js";
+import { refuseLfsPointers } from "./lfs.js";
+import { MANIFEST_FILES } from "./manifest.js";
+
+export const NEVER_COMPOSED = new Set([".git", "node_modules", STATE_DIRECTORY]);
+const OWN_FILES = new Set([...MANIFEST_FILES, PIN_FILE]);
+
+/** As `matcher`, but a directory's name covers all below it, and `!glob` takes paths out again. */
+export function pathMatcher(globs: readonly string[] = []): (path: string) => boolean {
+  if (globs.length === 0) return () => false;
+  const deep = (some: readonly string[]) =>
+    matcher(
+      some
+        .map((glob) => posix.normalize(glob).replace(/^\/|\/$/g, ""))
+        .flatMap((glob) => (glob === "" ? [] : glob.endsWith("*") ? [glob] : [glob, `${glob}/**`])),
+    );
+  const isIn = deep(globs.filter((glob) => !glob.startsWith("!")));
+  const isOut = deep(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
+  return (path) => isIn(path) && !isOut(path);
+}
+
+/** To leave out a submodule that other runs read would delete its files from every satellite. */
+function mayLeaveOut(place: Place, submodule: string): true {
+  if (!place.lacksSubmodule) return true;
+  const { why, advice } = place.lacksSubmodule;
+  throw new ReconcileError("layer", {
+    file: fileIn(place, submodule),
+    message: `This is a submodule of the policy repo, which ${why}.`,
+    hint: `${advice}, or list it under "ignore" in that layer.`,
+  });
+}
+
+/** The files that a layer ships, by their path in it. */
+export function filesOf({ place, manifest, role, nested }: GraphLayer): Map<string, Entry> {
+  const isIgnored = pathMatcher(manifest.ignore);
+  const mayReturn = manifest.ignore?.some((glob) => glob.startsWith("!"));
+  const files = walk(place.tree, (path, name, node) => {
+    if (NEVER_COMPOSED.has(name) || OWN_FILES.has(path) || nested?.includes(path)) return true;
+    if (isGarbled(name) && !isIgnored(path)) {
+      throw new ReconcileError("layer", {
+        file: fileIn(place, path),
+        message: "This name is not UTF-8.",
+        hint: "Rename it.",
+      });
+    }
+    if (!isTree(node)) return isIgnored(path) || (node.mode === MODE.submodule && mayLeaveOut(place, path));
+    if (!mayReturn && isIgnored(path)) return true;
+    // Only compiled output has state, so this is an earlier run's destination.
+    return role !== "mount" && entryAt(node, `${STATE_DIRECTORY}/lock.json`) !== undefined;
+  });
+  refuseLfsPointers(place, files);
+  return files;
+}

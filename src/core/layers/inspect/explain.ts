@@ -1,0 +1,92 @@
+import { orNothing } from "../../errors.js";
+import { revisionOf } from "../../layer-directory.js";
+import { formatOf } from "../../merge/document/format.js";
+import { keyEditing } from "../../merge/on-demand.js";
+import { onDemand } from "../../need.js";
+import type { Entry } from "../../tree.js";
+import type { Composition, Contribution } from "../compose/compose.js";
+import { startsAfresh } from "../compose/compose.js";
+import { isText } from "../compose/strategies.js";
+import { type Graph, layerName } from "../graph/graph.js";
+import type { FileOrigin, LayerRow } from "../report.js";
+
+const unified = onDemand(() => import("../../merge/text/unified.js"));
+
+export function layerRows({ layers }: Graph): LayerRow[] {
+  return layers.map(({ place, manifest, role, mount }, index) => ({
+    id: place.label,
+    name: layerName({ place, manifest }),
+    role,
+    position: index + 1,
+    writable: place.origin?.kind !== "npm",
+    mount,
+    revision: revisionOf(place),
+  }));
+}
+
+/** Every path that a layer gives or deletes, sorted. */
+export function pathsOf({ files, deleted }: Composition): string[] {
+  return [...files.keys(), ...deleted.keys()].sort();
+}
+
+export function contributionsTo({ files, deleted }: Composition, path: string): readonly Contribution[] {
+  return files.get(path)?.contributions ?? deleted.get(path) ?? [];
+}
+
+/** Where a file came from. It reads no content. */
+export function originOf(composition: Composition, path: string): FileOrigin {
+  const contributions = contributionsTo(composition, path);
+  const last = contributions.at(-1);
+  const first = contributions.findLastIndex(startsAfresh);
+  const rows = contributions.map(({ layer, source, strategy, chosenBy, rendered }, index) => ({
+    layer: layer.place.label,
+    source,
+    strategy,
+    chosenBy,
+    rendered,
+    overridden: index < first,
+  }));
+  const winner = last?.layer.place.label;
+  const below = rows.filter(({ layer, overridden }) => !overridden && layer !== winner);
+  return {
+    present: last?.entry !== undefined,
+    winner,
+    strategy: last?.strategy,
+    patchedFrom: [...new Set(below.map(({ layer }) => layer))],
+    contributions: rows,
+  };
+}
+
+/** As `originOf`, with what each step changed and who set each key. */
+export function traceOf(composition: Composition, path: string): FileOrigin {
+  const origin = originOf(composition, path);
+  const contributions = contributionsTo(composition, path);
+  const isSecret = composition.files.get(path)?.holdsSecret;
+  for (const [index, row] of origin.contributions.entries()) {
+    const [before, after] = [contributions[index - 1]?.entry, contributions[index]?.entry];
+    if (isSecret || row.overridden || row.strategy === "replace" || !before || !after) continue;
+    if (isText(before)) row.patch = unified().unifiedDiff(before.bytes.toString(), after.bytes.toString());
+  }
+  const live = contributions.filter((_, index) => !origin.contributions[index]?.overridden);
+  return { ...origin, keys: keysOf(path, live)?.map((key) => (isSecret ? { ...key, value: undefined } : key)) };
+}
+
+function keysOf(path: string, contributions: readonly Contribution[]): FileOrigin["keys"] {
+  const format = formatOf(path);
+  const read = (entry: Entry | undefined) => {
+    if (!format || !entry || !isText(entry)) return undefined;
+    return orNothing(() => keyEditing().keyValues({ text: entry.bytes.toString(), file: path }, format));
+  };
+  let owners: Map<string, { layer: string; value: string }> | undefined;
+  for (const { entry, content, strategy, layer } of contributions) {
+    const values = read(entry);
+    // A layer that repeats an inherited value has set it all the same.
+    const stated = strategy === "deep-merge" ? read(content) : undefined;
+    const ownerOf = (pointer: string, value: string) => {
+      const lower = owners?.get(pointer);
+      return lower?.value === value && !stated?.has(pointer) ? lower : { layer: layer.place.label, value };
+    };
+    owners = values && new Map([...values].map(([pointer, value]) => [pointer, ownerOf(pointer, value)]));
+  }
+  return owners && [...owners].map(([pointer, owner]) => ({ pointer, ...owner }));
+}

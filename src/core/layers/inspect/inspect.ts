@@ -1,0 +1,33 @@
+import type { Problem } from "../../errors.js";
+import { remember } from "../../memo.js";
+import { type Composition, compose } from "../compose/compose.js";
+import type { Graph } from "../graph/graph.js";
+import { resolveValues, type ValueInputs } from "../variables/variables.js";
+
+/** A composition made in spite of faults and missing values. */
+export interface Inspection {
+  composition: Composition;
+  errors: Problem[];
+  /** Faults that a sample may have caused, and that real values may not have. */
+  doubts: Problem[];
+}
+
+export function inspect(graph: Graph, inputs: ValueInputs): Inspection {
+  const errors: Problem[] = [];
+  const doubts: Problem[] = [];
+  const values = resolveValues(graph, inputs, ({ problems }) => errors.push(...problems));
+  const composition = compose(graph, values, ({ code, problems }, reads = []) => {
+    const names = [...new Set(reads)].filter((name) => values.sampled.has(name));
+    const isCertain = names.length === 0 || code === "variable" || code === "unsafe";
+    const hint = `This was tried with a sample for ${names.join(", ")}. Give real values to be sure.`;
+    if (isCertain) errors.push(...problems);
+    else doubts.push(...problems.map((problem) => ({ ...problem, hint })));
+  });
+  return { composition, errors, doubts };
+}
+
+export function distinct(problems: readonly Problem[]): Problem[] {
+  const first = new Map<string, Problem>();
+  for (const each of problems) remember(first, `${each.file}:${each.line}:${each.message}`, () => each);
+  return [...first.values()];
+}

@@ -1,0 +1,70 @@
+import { attempt, type Problem, ReconcileError } from "../../errors.js";
+import { fileIn } from "../../layer-directory.js";
+import { remember } from "../../memo.js";
+import { formatOf } from "../../merge/document/format.js";
+import { keyEditing } from "../../merge/on-demand.js";
+import { gather } from "../../need.js";
+import type { Entry } from "../../tree.js";
+import type { Composition } from "../compose/compose.js";
+import { rulesOf } from "../compose/rules.js";
+import { isText } from "../compose/strategies.js";
+import { pathMatcher } from "../graph/files.js";
+import type { Graph } from "../graph/graph.js";
+import { liquid } from "../render/render.js";
+import type { ValueInputs } from "../variables/variables.js";
+import { inspect } from "./inspect.js";
+
+export interface Findings {
+  /** Each of these stops a build. */
+  errors: Problem[];
+  warnings: Problem[];
+}
+
+/** Every fault of a template with these values, and those in branches that these values do not take. */
+export function lint(graph: Graph, inputs: ValueInputs): Findings & { composition: Composition } {
+  const { composition, errors, doubts } = inspect(graph, inputs);
+  const { values } = composition;
+  const warnings = [...doubts];
+
+  const sources = graph.layers.flatMap((layer) => rulesOf(layer).sources);
+  for (const uses of gather(sources, (source) => attempt(() => source.uses()))) {
+    if (uses instanceof ReconcileError) errors.push(...uses.problems);
+    else {
+      const unknown = uses.filter(({ name }) => !Object.hasOwn(values.scope, name));
+      errors.push(...unknown.map(({ name, at }) => ({ ...at, ...liquid().undefinedVariable(name, values.scope) })));
+    }
+  }
+
+  // A build never parses a file that it does not merge, so this is the only place where its syntax is looked at.
+  const verbatim = new Map(graph.layers.map((layer) => [layer, pathMatcher(layer.manifest.verbatim)]));
+  const unparsed = gather(composition.files, ([path, { entry, contributions, holdsSecret }]) => {
+    const last = contributions.at(-1);
+    if (!last || holdsSecret || last.layer.role === "mount" || verbatim.get(last.layer)?.(last.source)) return [];
+    if (last.strategy === "deep-merge" || last.strategy === "merge" || (last.rendered && values.sampled.size > 0))
+      return [];
+    const hint = 'If that is intended, list the file under "verbatim".';
+    const file = fileIn(last.layer.place, last.source);
+    return syntaxFaults(path, entry).map(({ line, message }) => ({
+      file,
+      line,
+      message: `"${path}" does not parse. ${message}`,
+      hint,
+    }));
+  });
+  warnings.push(...unparsed.flat());
+
+  const isReported = (problem: Problem) =>
+    errors.some(({ file, line }) => file === problem.file && line === problem.line);
+  return { errors, warnings: warnings.filter((warning) => !isReported(warning)), composition };
+}
+
+const parsed = new WeakMap<Entry, readonly Problem[]>();
+
+function syntaxFaults(path: string, entry: Entry): readonly Problem[] {
+  const format = formatOf(path);
+  if (!format || !isText(entry)) return [];
+  return remember(parsed, entry, () => {
+    const result = attempt(() => keyEditing().keyValues({ text: entry.bytes.toString(), file: path }, format));
+    return result instanceof ReconcileError ? result.problems : [];
+  });
+}

@@ -1,0 +1,188 @@
+import { Context, type Liquid, LiquidError, Parser, type Template, Tokenizer, toValueSync } from "liquidjs";
+import { type Position, type Problem, ReconcileError } from "../../errors.js";
+import { fileIn, type Place } from "../../layer-directory.js";
+import { remember } from "../../memo.js";
+import { suggest } from "../../suggest.js";
+import type { Scope } from "./memoise-by-reads.js";
+import { type Piece, type Pieces, piecesOf } from "./pieces.js";
+import { engineFor, HIDDEN_BRACE, included, MAX_CHARACTERS, MAX_SECONDS, Refusal, sourceFor } from "./sandbox.js";
+
+export interface TemplateOptions {
+  /** The layer whose files the template may include. */
+  place?: Place;
+  /** The template's own path in that layer, for includes that start with `./`. */
+  path?: string;
+  isCondition?: boolean;
+}
+
+export function undefinedVariable(name: string, scope: Scope): Required<Pick<Problem, "message" | "hint">> {
+  const names = Object.keys(scope);
+  const near = names.length > 0 ? suggest(name, names) : "";
+  const hint = near.startsWith("Did you mean") ? near : 'Declare it under "variables" in the manifest.';
+  return { message: `Undefined variable "${name}".`, hint };
+}
+
+/** Liquid lets a condition test any name. A name that nobody declared is a misspelling there too. */
+function strictScope(scope: Scope): Scope {
+  return new Proxy(scope, {
+    getOwnPropertyDescriptor(target, name) {
+      const descriptor = Reflect.getOwnPropertyDescriptor(target, name);
+      if (descriptor) return descriptor;
+      const { message, hint } = undefinedVariable(String(name), target);
+      throw new Refusal(message, hint, "variable");
+    },
+  });
+}
+
+/** A filter such as `where` looks keys up in a context made of each item. A key that an item lacks is just absent. */
+function isolateItems(context: Context): Context {
+  const spawn = context.spawn.bind(context);
+  context.spawn = (item) =>
+    item === undefined ? isolateItems(spawn()) : Object.assign(spawn(item), { globals: {}, strictVariables: false });
+  return context;
+}
+
+const OPENING = /\{[{%]/g;
+
+/** Liquid's own looks for the next tag one character at a time, which takes longer than the rest of a render. */
+class SkippingTokenizer extends Tokenizer {
+  override readHTMLToken(openings: string[]) {
+    const begin = this.p;
+    OPENING.lastIndex = begin;
+    this.p = OPENING.exec(this.input)?.index ?? this.N;
+    return Object.assign(super.readHTMLToken(openings), { begin });
+  }
+}
+
+/** As `engine.parse`, which takes its tokens with `shift` and so needs quadratic time for a large template. */
+function parse(engine: Liquid, text: string, path: string | undefined): Template[] {
+  const tokens = new SkippingTokenizer(text, engine.options.operators, path)
+    .readTopLevelTokens(engine.options)
+    .reverse();
+  return new Parser(engine).parseTokens(Object.assign(tokens, { shift: tokens.pop }));
+}
+
+/** The files of a layer use the same few outputs and conditions over and over, so each is parsed once. */
+const parsedPieces = new WeakMap<Liquid, Map<string, Template[]>>();
+
+/** The template as pieces, each with what it parses to, if it can be cut and all of them do parse. */
+function parseInPieces(engine: Liquid, text: string): Parsed | undefined {
+  const cut = piecesOf(text);
+  const known = remember(parsedPieces, engine, () => new Map());
+  try {
+    const parsePiece = ({ liquid }: Piece) => remember(known, liquid, () => parse(engine, liquid, undefined));
+    return cut && { pieces: cut.pieces, after: cut.after, templates: cut.pieces.map(parsePiece) };
+  } catch {
+    // Parsing the whole text tells whether the fault is the template's or the cut's.
+    return undefined;
+  }
+}
+
+type Parsed = Pieces & { templates: Template[][] };
+
+export class LiquidTemplate {
+  readonly #engine: Liquid;
+  readonly #text: string;
+  readonly #parsed: Parsed;
+
+  constructor(
+    text: string,
+    private readonly at: Position,
+    private readonly options: TemplateOptions,
+  ) {
+    this.#engine = engineFor(options.place);
+    this.#text = sourceFor(text, at);
+    this.#parsed = parseInPieces(this.#engine, this.#text) ?? {
+      pieces: [{ before: "", liquid: this.#text, start: 0 }],
+      after: "",
+      templates: [this.#parseWhole()],
+    };
+  }
+
+  render(scope: Scope): string {
+    const liquid = this.#engine;
+    const { pieces, templates, after } = this.#parsed;
+    const settings = { sync: true, globals: strictScope(scope), strictVariables: !this.options.isCondition };
+    const context = isolateItems(new Context(Object.create(null), liquid.options, settings, { liquid }));
+    let text = "";
+    pieces.forEach((piece, index) => {
+      const run = () => toValueSync(liquid.renderer.renderTemplates(templates[index] as Template[], context));
+      text += piece.before + this.#guard(scope, run, piece);
+    });
+    return (text + after).replaceAll(HIDDEN_BRACE, "{");
+  }
+
+  /** Each use of a variable that the template does not set itself, in branches that do not run too. */
+  variables(): Array<{ name: string; at: Position }> {
+    const whole = this.#parseWhole();
+    const { globals, locals } = this.#guard({}, () => this.#engine.analyzeSync(whole, { partials: false }));
+    return Object.entries(globals)
+      .filter(([name]) => !Object.hasOwn(locals, name))
+      .flatMap(([name, uses]) => uses.map(({ location }) => ({ name, at: this.#position(location.row) })));
+  }
+
+  #parseWhole(): Template[] {
+    return this.#guard({}, () => parse(this.#engine, this.#text, this.options.path));
+  }
+
+  #position(row: number, path?: string): Position {
+    const { place, path: own } = this.options;
+    if (!place || !path || path === own) return { ...this.at, line: (this.at.line ?? 1) + row - 1 };
+    return { file: fileIn(place, path), line: row, via: this.at.file ? [this.at.file] : [] };
+  }
+
+  #guard<T>(scope: Scope, work: () => T, piece?: Piece): T {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof RangeError) throw tooMuch(this.at);
+      if (!LiquidError.is(error)) throw error;
+      const cause: unknown = error.originalError ?? error;
+      // What a getter of the scope throws, such as a Need, is not Liquid's to report.
+      if (!(cause instanceof Error)) throw cause;
+      const { token } = error;
+      const { place } = this.options;
+      const row = token.getPosition()[0] ?? 1;
+      const at =
+        piece?.liquid === token.input
+          ? this.#position(this.#text.slice(0, piece.start).split("\n").length + row - 1)
+          : this.#position(row, place && included.get(place)?.get(token.input));
+      if (cause instanceof RangeError || / limit exceeded$/.test(cause.message)) throw tooMuch(at);
+      if (cause instanceof ReconcileError) {
+        throw new ReconcileError(
+          cause.code,
+          cause.problems.map((problem) => (problem.file ? problem : { ...problem, ...at })),
+        );
+      }
+      const code = cause instanceof Refusal ? cause.code : "layer";
+      throw new ReconcileError(code, { ...at, ...describe(cause, scope) }, { cause: error });
+    }
+  }
+}
+
+function tooMuch(at: Position): ReconcileError {
+  return new ReconcileError("limit", {
+    ...at,
+    message: `Rendering stopped at the limit of ${MAX_SECONDS} s or ${MAX_CHARACTERS / 1e6} million characters.`,
+    hint: "Look for a very long loop, or for a file that includes itself.",
+  });
+}
+
+function describe(cause: Error & { variableName?: string }, scope: Scope): Problem {
+  if (cause instanceof Refusal) return { message: cause.message, hint: cause.hint };
+  if (cause.variableName === undefined) {
+    const text = cause.message.replace(/(, file:.*)?, line:\d+, col:\d+$/, "").replaceAll(HIDDEN_BRACE, "{");
+    return { message: `Bad Liquid: ${text}.`, hint: "Fix it, or put braces that are not Liquid inside {% raw %}." };
+  }
+  const name = cause.variableName;
+  const path = name.split(".");
+  const member = path.pop() as string;
+  const owner = path.reduce<unknown>(
+    (value, key) => (Object.hasOwn(value ?? {}, key) ? (value as Scope)[key] : undefined),
+    scope,
+  );
+  if (path.length > 0 && owner && typeof owner === "object" && !Array.isArray(owner)) {
+    return { message: `Undefined variable "${name}".`, hint: suggest(member, Object.keys(owner)) };
+  }
+  return { message: `"${name}" has no value here.`, hint: `Use it inside {% if ${name} %}, or add "| default: …".` };
+}

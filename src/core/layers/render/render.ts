@@ -1,0 +1,31 @@
+import { type Position, ReconcileError } from "../../errors.js";
+import type { Place } from "../../layer-directory.js";
+import { once } from "../../memo.js";
+import { onDemand } from "../../need.js";
+import type { TemplateOptions } from "./liquid.js";
+import type { Scope } from "./memoise-by-reads.js";
+
+export const liquid = onDemand(() => import("./liquid.js"));
+
+export function hasLiquid(text: string): boolean {
+  return /(?<!\$)\{\{|\{%/.test(text);
+}
+
+/** Parses once and renders for any number of scopes. `at` is where the text starts. Liquid loads only if it is used. */
+export function compileTemplate(text: string, at: Position, options: TemplateOptions = {}): (scope: Scope) => string {
+  if (!hasLiquid(text)) return () => text;
+  const template = once(() => new (liquid().LiquidTemplate)(text, at, options));
+  return (scope) => template().render(scope);
+}
+
+const FALSE = /^(|false|no|off|0|null|nil)$/i;
+
+/** A `when`. A variable that has no value counts as false in it. */
+export function compileCondition(text: string, at: Position, place?: Place): (scope: Scope) => boolean {
+  if (!hasLiquid(text) && !FALSE.test(text) && !/^(true|yes|on|1)$/i.test(text)) {
+    const message = `The condition "${text}" holds no Liquid, so it would always be true.`;
+    throw new ReconcileError("layer", { ...at, message, hint: `Write "{{ ${text} }}".` });
+  }
+  const render = compileTemplate(text, at, { place, isCondition: true });
+  return (scope) => !FALSE.test(render(scope).trim());
+}

@@ -1,0 +1,104 @@
+import { type DataNode, isNull, nodeAt, type ScalarNode } from "../../data/node.js";
+import { type Position, ReconcileError } from "../../errors.js";
+import { remember } from "../../memo.js";
+import { parseData } from "../parse.js";
+import { memoiseByReads, type Outcome, resultOf, type Scope } from "../render/memoise-by-reads.js";
+import { compileCondition, compileTemplate, hasLiquid } from "../render/render.js";
+import { coerce, fromText } from "./coerce.js";
+
+type Worked<T> = (scope: Scope) => Outcome<T>;
+
+/** A variable's merged declaration, with its Liquid parsed once however many repos it serves. */
+export interface Declaration {
+  at: Position;
+  type?: string;
+  isSecret: boolean;
+  isComputed: boolean;
+  when?: Worked<boolean>;
+  prompt?: Worked<string>;
+  default?: Worked<DataNode>;
+  choices?: Worked<readonly DataNode[]>;
+  /** Gives the complaint, or empty text. The scope must hold the value under the variable's name and as `value`. */
+  validate?: Worked<string>;
+}
+
+const declarations = new WeakMap<DataNode, Declaration>();
+
+export function declarationOf(node: DataNode): Declaration {
+  return remember(declarations, node, () => {
+    const field = (key: string) => (isNull(nodeAt(node, key)) ? undefined : nodeAt(node, key));
+    const scalar = (key: string) => [field(key)].find((each) => each?.kind === "scalar");
+    const rendered = <T>(key: string, compile: (written: ScalarNode) => (scope: Scope) => T) => {
+      const written = scalar(key);
+      return written && memoiseByReads((scope) => compile(written)(scope));
+    };
+    const text = ({ text, at }: ScalarNode) => compileTemplate(text, at);
+    const [fallback, choices] = [field("default"), field("choices")];
+    return {
+      at: node.at,
+      type: scalar("type")?.text ?? (scalar("default") && impliedType(scalar("default") as ScalarNode)),
+      isSecret: scalar("secret")?.value === true,
+      isComputed: scalar("computed")?.value === true,
+      when: rendered("when", ({ text, at }) => compileCondition(text, at)),
+      prompt: rendered("prompt", text),
+      validate: rendered("validate", text),
+      default: fallback && memoiseByReads((scope) => renderText(fallback, scope)),
+      choices: choices && memoiseByReads((scope) => listOf(renderText(choices, scope))),
+    };
+  });
+}
+
+/** With no `type`, a plain default that is text or a boolean tells it. A number may be a version, so it tells nothing. */
+function impliedType({ value, text }: ScalarNode): string | undefined {
+  return typeof value === "number" || hasLiquid(text) ? undefined : typeof value;
+}
+
+function renderText(node: DataNode, scope: Scope): DataNode {
+  if (node.kind === "list") return { ...node, items: node.items.map((item) => renderText(item, scope)) };
+  if (node.kind !== "scalar" || !hasLiquid(node.text)) return node;
+  return fromText(compileTemplate(node.text, node.at)(scope), node.at);
+}
+
+/** Rendered choices are a JSON or YAML list, or words between commas or on lines. */
+function listOf(node: DataNode): readonly DataNode[] {
+  if (node.kind === "list") return node.items;
+  const text = node.kind === "scalar" ? node.text.trim() : "";
+  if (/^(\[|- )/.test(text)) {
+    const list = parseData("yaml", text, node.at, "variable");
+    if (list.kind === "list") return list.items;
+  }
+  return text.split(/[,\n]/).flatMap((word) => (word.trim() === "" ? [] : fromText(word.trim(), node.at)));
+}
+
+/** A value as a person would type it. */
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** The value that `node` gives the variable, once its type, choices and `validate` accept it. */
+export function accept(name: string, declaration: Declaration, node: DataNode, scope: Scope, isSecret: boolean) {
+  const shown = isSecret ? "that value" : node.kind === "scalar" ? `"${node.text}"` : `a ${node.kind}`;
+  const refuse = (hint: string) =>
+    new ReconcileError("variable", { ...node.at, message: `"${name}" cannot be ${shown}.`, hint });
+  const value = coerce(node, declaration.type, refuse);
+
+  const choices = choicesOf(name, declaration, scope);
+  if (choices && !choices.includes(asText(value))) throw refuse(`Use one of: ${choices.join(", ")}.`);
+
+  if (declaration.validate) {
+    const candidate = { value, enumerable: true, configurable: true };
+    const inner = Object.defineProperties(
+      {},
+      { value: candidate, ...Object.getOwnPropertyDescriptors(scope), [name]: candidate },
+    );
+    const complaint = resultOf(declaration.validate(inner)).trim();
+    if (complaint !== "") throw refuse(isSecret && value ? complaint.replaceAll(asText(value), "***") : complaint);
+  }
+  return value;
+}
+
+export function choicesOf(name: string, { choices, type, at }: Declaration, scope: Scope): string[] | undefined {
+  const refuse = (hint: string) =>
+    new ReconcileError("variable", { ...at, message: `A choice of "${name}" does not fit its type.`, hint });
+  return choices && resultOf(choices(scope)).map((choice) => asText(coerce(choice, type, refuse)));
+}

@@ -1,0 +1,228 @@
+import { type DataNode, fromPlain, isNull, mapOf, spelt, toPlain } from "../../data/node.js";
+import { attempt, orNothing, ReconcileError } from "../../errors.js";
+import { remember } from "../../memo.js";
+import { gather } from "../../need.js";
+import { type OnError, raise } from "../../on-error.js";
+import type { Graph } from "../graph/graph.js";
+import { resultOf, type Scope } from "../render/memoise-by-reads.js";
+import { fromText } from "./coerce.js";
+import { accept, asText, choicesOf, type Declaration, declarationOf } from "./declaration.js";
+import { sampleMap, sampleOf } from "./samples.js";
+
+/** Values that someone gave, by variable name. */
+export type Given = ReadonlyMap<string, DataNode>;
+
+/** The sources of values. Lowest first, they rank: defaults, `saved`, `given`, `fixed`. */
+export interface ValueInputs {
+  /** The destination's saved answers. */
+  saved?: Given;
+  /** Given in this run, and to be saved. */
+  given?: Given;
+  /** A catalog's values, which are never saved. */
+  fixed?: Given;
+  /** Names such as `facts`. Getters are run only if a template reads them. */
+  builtins?: Scope;
+  /** The value of `now`, unless one was saved. */
+  now?: Date;
+  /** Stand a sample in for each missing value, for commands that only look. */
+  samples?: boolean;
+}
+
+export interface Values {
+  scope: Scope;
+  /** Variables whose value is secret, or was computed from one that is. */
+  secrets: ReadonlySet<string>;
+  /** Declared secrets that nobody gave in this run. An earlier run may have had another value. */
+  unsetSecrets: readonly string[];
+  /** Variables whose value is a sample, or was computed from one. */
+  sampled: ReadonlySet<string>;
+  /** Variables that got a sample because nobody gave a value. */
+  unset: readonly string[];
+  /** What to save. It holds `now` only once a template has read it, so take it from the `Composition`. */
+  answers(): Given;
+}
+
+/** What to ask a person. Thrown, like a `Need`, because it can arise in the middle of another variable's Liquid. */
+export class OpenQuestion {
+  constructor(
+    readonly name: string,
+    readonly prompt: { message: string; default?: string; choices?: readonly string[]; secret: boolean },
+    readonly hasDefault: boolean,
+  ) {}
+}
+
+const UNDECLARED = declarationOf(mapOf([]));
+
+/** Works out every variable, in the order in which they depend on each other. It never asks. */
+export function resolveValues(graph: Graph, inputs: ValueInputs = {}, onError: OnError = raise): Values {
+  return new Resolver(graph, inputs, onError, () => false).resolve();
+}
+
+/** The first question that has no answer yet, apart from those in `skipped`. */
+export function nextQuestion(graph: Graph, inputs: ValueInputs, skipped: ReadonlySet<string>) {
+  try {
+    new Resolver(graph, inputs, raise, (name) => !skipped.has(name)).resolve(true);
+    return undefined;
+  } catch (thrown) {
+    if (thrown instanceof OpenQuestion) return thrown;
+    throw thrown;
+  }
+}
+
+class Resolver {
+  readonly #scope: Scope = {};
+  readonly #results = new Map<string, unknown>();
+  readonly #secrets = new Set<string>();
+  readonly #sampled = new Set<string>();
+  readonly #unset: string[] = [];
+  readonly #trail: string[] = [];
+  readonly #answers: Map<string, DataNode>;
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly inputs: ValueInputs,
+    private readonly onError: OnError,
+    private readonly mayAsk: (name: string) => boolean,
+  ) {
+    const isKept = ([name, node]: [string, DataNode]) => {
+      const { isSecret, isComputed } = this.#declaration(name);
+      return !isSecret && !isComputed && !isNull(node);
+    };
+    this.#answers = new Map([...(inputs.saved ?? []), ...(inputs.given ?? [])].filter(isKept));
+  }
+
+  /** With `stopAtError`, a person is not asked further questions in a run that is bound to fail. */
+  resolve(stopAtError = false): Values {
+    const { saved, given, fixed, builtins = {}, now } = this.inputs;
+    const define = (name: string, get: () => unknown) =>
+      Object.defineProperty(this.#scope, name, { enumerable: true, configurable: true, get });
+    if (now) {
+      define("now", () => {
+        if (!this.#answers.has("now")) this.#answers.set("now", fromPlain(now.toISOString()));
+        return now.toISOString();
+      });
+    }
+    // Facts come from a catalog or a repo's config, which a template by itself does not have.
+    if (this.inputs.samples && !Object.hasOwn(builtins, "facts") && !this.graph.variables.has("facts")) {
+      define("facts", () => sampleMap("facts"));
+      this.#sampled.add("facts");
+    }
+    const present = [saved, given, fixed].flatMap((each) => [...(each ?? [])].filter(([, node]) => !isNull(node)));
+    const undeclared = present.map(([name]) => name).filter((name) => !Object.hasOwn(builtins, name));
+    for (const name of Object.keys(builtins)) define(name, () => builtins[name]);
+    const names = new Set([...this.graph.variables.keys(), ...undeclared]);
+    for (const name of names) define(name, () => this.#valueOf(name));
+
+    if (stopAtError) for (const name of names) this.#valueOf(name);
+    else gather(names, (name) => this.#valueOf(name));
+    return {
+      scope: this.#scope,
+      secrets: this.#secrets,
+      unsetSecrets: [...names].filter((name) => this.#declaration(name).isSecret && !present.some(([n]) => n === name)),
+      sampled: this.#sampled,
+      unset: this.#unset,
+      answers: () => new Map([...this.#answers].map(([name, node]) => [name, fromPlain(spelt(node), node.at)])),
+    };
+  }
+
+  #declaration(name: string): Declaration {
+    const node = this.graph.variables.get(name);
+    return node ? declarationOf(node) : UNDECLARED;
+  }
+
+  #valueOf(name: string): unknown {
+    const result = remember(this.#results, name, () => {
+      const declaration = this.#declaration(name);
+      if (this.#trail.includes(name)) {
+        const message = `Variables form a cycle: ${[...this.#trail.slice(this.#trail.indexOf(name)), name].join(" → ")}.`;
+        throw new ReconcileError("variable", { ...declaration.at, message, hint: "Give one of them a plain default." });
+      }
+      this.#trail.push(name);
+      try {
+        const value = attempt(() => this.#evaluate(name, declaration));
+        if (!(value instanceof ReconcileError) || this.onError === raise) return value;
+        if (!this.#sampled.has(name)) this.onError(value);
+        return this.#sample(name, declaration);
+      } finally {
+        this.#trail.pop();
+      }
+    });
+    if (result instanceof ReconcileError) throw result;
+    return result;
+  }
+
+  #evaluate(name: string, declaration: Declaration): unknown {
+    if (declaration.when && !resultOf(declaration.when(this.#scope))) return undefined;
+    const node = this.#givenFor(name, declaration) ?? this.#defaultFor(name, declaration);
+    if (!node) {
+      if (!this.inputs.samples || declaration.isComputed) throw missingValue(name, declaration);
+      this.#unset.push(name);
+      return this.#sample(name, declaration);
+    }
+
+    if (declaration.isSecret && (node.kind !== "scalar" || node.text !== "")) this.#secrets.add(name);
+    // A sample proves nothing about what `choices` or `validate` will say of the real value.
+    const rules = this.#sampled.has(name) ? { ...UNDECLARED, type: declaration.type } : declaration;
+    const value = accept(name, rules, node, this.#scope, this.#secrets.has(name));
+    // Saved as the value that it gave, so that it reads back the same. Text of a data type is parsed again instead.
+    if (this.#answers.get(name) === node) {
+      const isData = declaration.type === "json" || declaration.type === "yaml";
+      const isText = isData && (value === null || typeof value === "string");
+      this.#answers.set(name, fromPlain(isText ? JSON.stringify(value) : value, node.at));
+    }
+    return value;
+  }
+
+  #givenFor(name: string, { isComputed }: Declaration): DataNode | undefined {
+    const { saved, given, fixed } = this.inputs;
+    const [strong, ...weak] = [fixed, given, saved].map((source) => source?.get(name));
+    if (!isComputed) return [strong, ...weak].find((node) => !isNull(node));
+    if (strong && !isNull(strong)) throw computedError(name, strong);
+    return undefined;
+  }
+
+  #defaultFor(name: string, declaration: Declaration): DataNode | undefined {
+    const outcome = declaration.default?.(this.#scope);
+    for (const marks of [this.#secrets, this.#sampled]) {
+      if (outcome?.reads.some((read) => marks.has(read))) marks.add(name);
+    }
+    const node = outcome && resultOf(outcome);
+    if (!declaration.prompt || declaration.isComputed || !this.mayAsk(name)) return node;
+
+    // A default that holds a secret is not shown, and so cannot come back as an answer to be saved.
+    const secret = declaration.isSecret || this.#secrets.has(name);
+    const isBoolean = declaration.type === "boolean";
+    throw new OpenQuestion(
+      name,
+      {
+        message: resultOf(declaration.prompt(this.#scope)),
+        default: node && !secret ? (node.kind === "scalar" ? node.text : asText(toPlain(node))) : undefined,
+        choices: choicesOf(name, declaration, this.#scope) ?? (isBoolean ? ["true", "false"] : undefined),
+        secret,
+      },
+      node !== undefined,
+    );
+  }
+
+  #sample(name: string, declaration: Declaration): unknown {
+    this.#sampled.add(name);
+    if (declaration.isSecret) this.#secrets.add(name);
+    const [first] = orNothing(() => choicesOf(name, declaration, this.#scope)) ?? [];
+    if (first === undefined) return sampleOf(name, declaration.type);
+    return declaration.type === "string" ? first : fromText(first).value;
+  }
+}
+
+export function computedError(name: string, node: DataNode): ReconcileError {
+  const message = `"${name}" is computed, so it cannot be given.`;
+  return new ReconcileError("variable", { ...node.at, message, hint: "Give the variables that it is computed from." });
+}
+
+function missingValue(name: string, { at, isSecret, isComputed }: Declaration): ReconcileError {
+  const hint = isComputed
+    ? "A computed variable needs a default to compute."
+    : isSecret
+      ? `A secret is never saved: give it on each run, in TREELAY_VAR_${name}.`
+      : `Give one with --set ${name}=VALUE or under "values" in the catalog, or declare a default.`;
+  return new ReconcileError("variable", { ...at, message: `"${name}" has no value.`, hint });
+}

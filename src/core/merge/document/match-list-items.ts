@@ -1,0 +1,293 @@
+import { remember } from "../../memo.js";
+import { MAX_COMPARISONS, originsOf } from "../text/diff.js";
+import { type Item, isCollection, isScript, type Node } from "./model.js";
+import { fieldOf, fingerprint } from "./value.js";
+
+/** One way to tell which item of a list is which. It gives nothing for an item that it does not apply to. */
+export type Identity = (node: Node) => string | undefined;
+
+/** Items of one list, each with the item of another list that is the same thing. */
+export type Pairs = Map<Item, Item>;
+
+export function byField(field: string): Identity {
+  return (node) => {
+    const value = fieldOf(node, field);
+    if (!value) return undefined;
+    // An action is the same step whichever version of it is used.
+    return field === "uses" && value.kind === "scalar" ? value.string?.replace(/@[^@]*$/, "") : fingerprint(value);
+  };
+}
+
+const together =
+  (first: Identity, ...rest: Identity[]): Identity =>
+  (node) => {
+    const name = first(node);
+    return name && [name, ...rest.map((identity) => identity(node))].join("\0");
+  };
+
+const inMetadata =
+  (field: string): Identity =>
+  (node) => {
+    const metadata = fieldOf(node, "metadata");
+    return metadata && byField(field)(metadata);
+  };
+
+/** A Kubernetes object. */
+export const byResource: Identity = together(inMetadata("name"), byField("kind"), inMetadata("namespace"));
+
+/** What a string names, without its version or value: `requests>=2`, `a/b@v1`, `KEY=value`, `--flag=1`, `node:22`. */
+const bySubject: Identity = (node) => {
+  const text = node.kind === "scalar" ? node.string : undefined;
+  return text && /^(@?[\w./-]+)(?:\[[\w ,-]*\])? *(?:$|[<>=!~]=|[<>=;]|[@(] ?\S|:v?\d)/.exec(text)?.[1];
+};
+
+/** A GitLab CI component, in any version. */
+const byComponent: Identity = (node) => byField("component")(node)?.replace(/@[^@]*$/, "");
+
+/** A pre-commit repo, wherever it is hosted. */
+const byHooks: Identity = (node) => {
+  const hooks = fieldOf(node, "hooks");
+  return (isCollection(hooks) && hooks.items.map(({ value }) => byField("id")(value)).join("")) || undefined;
+};
+
+/** Two items that differ in one of these are different things, unless all else says that one was renamed. */
+const NAMES: Identity[] = [
+  byResource,
+  together(byField("package-ecosystem"), byField("directory"), byField("directories"), byField("target-branch")),
+  ...["id", "name", "key", "repo", "uses", "label", "dependency-name", "job_name", "alert", "module"].map(byField),
+];
+/** These often tell items apart, but are also what people edit. */
+const TRAITS: Identity[] = [
+  ...["run", "image", "mountPath", "containerPort", "path", "url", "files", "matchPackageNames"].map(byField),
+  byComponent,
+  byHooks,
+  bySubject,
+];
+
+export const hasName = (node: Node) => NAMES.some((identity) => identity(node) !== undefined);
+
+const differIn = (identities: readonly Identity[], a: Node, b: Node) =>
+  identities.some((identity) => {
+    const [first, second] = [identity(a), identity(b)];
+    return first !== undefined && second !== undefined && first !== second;
+  });
+
+function groupBy(items: readonly Item[], identity: Identity): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const name = identity(item.value);
+    if (name !== undefined) remember(groups, name, () => []).push(item);
+  }
+  return groups;
+}
+
+/** Adds pairs to a map from the items of `fresh` to those of `old`, with each rule seeing only what is still single. */
+class Matcher {
+  readonly pairs: Pairs = new Map();
+  readonly #taken = new Set<Item>();
+
+  constructor(
+    public old: readonly Item[],
+    public fresh: readonly Item[],
+  ) {}
+
+  pair(fresh: Item, old: Item): void {
+    this.pairs.set(fresh, old);
+    this.#taken.add(old);
+  }
+
+  /** Whether both lists still have single items. */
+  narrow(): boolean {
+    this.old = this.old.filter((item) => !this.#taken.has(item));
+    this.fresh = this.fresh.filter((item) => !this.pairs.has(item));
+    return this.old.length > 0 && this.fresh.length > 0;
+  }
+
+  byValue(): void {
+    if (!this.narrow()) return;
+    const equals = groupBy(this.old.toReversed(), fingerprint);
+    for (const item of this.fresh) {
+      const equal = equals.get(fingerprint(item.value))?.pop();
+      if (equal) this.pair(item, equal);
+    }
+  }
+
+  /** With `ranked`, items that an earlier identity tells apart stay apart. */
+  byIdentity(identities: readonly Identity[], ranked: boolean): void {
+    for (const [rank, identity] of identities.entries()) {
+      if (!this.narrow()) return;
+      const candidates = groupBy(this.old, identity);
+      if (candidates.size === 0) continue;
+      for (const [name, [item, rival]] of groupBy(this.fresh, identity)) {
+        const [match, other] = candidates.get(name) ?? [];
+        if (!item || !match || rival || other) continue;
+        if (!(ranked && differIn(identities.slice(0, rank), item.value, match.value))) this.pair(item, match);
+      }
+    }
+  }
+}
+
+/** Pairs the items of two lists that were written apart: by value, then by the first identity that both have. */
+export function pairByIdentity(
+  old: readonly Item[],
+  fresh: readonly Item[],
+  identities = [...NAMES, ...TRAITS],
+): Pairs {
+  const matcher = new Matcher(old, fresh);
+  matcher.byValue();
+  matcher.byIdentity(identities, true);
+  return matcher.pairs;
+}
+
+/** Finds which item of `base` each item of a later version is. */
+export function pairWithBase(base: readonly Item[], later: readonly Item[]): Pairs {
+  const matcher = new Matcher(base, later);
+  const spell = ({ value }: Item) =>
+    value.kind === "scalar" ? fingerprint(value) : (value.text ?? fingerprint(value));
+  for (const [index, origin] of originsOf(base.map(spell), later.map(spell)).entries()) {
+    if (origin >= 0) matcher.pair(later[index] as Item, base[origin] as Item);
+  }
+  if (!matcher.narrow()) return matcher.pairs;
+  // One edited item is the usual case, and in lists within lists the other rules would read it again at every level.
+  const [old, fresh] = [matcher.old[0], matcher.fresh[0]] as [Item, Item];
+  const isOneEdit = matcher.old.length + matcher.fresh.length === 2 && base.indexOf(old) === later.indexOf(fresh);
+  if (isOneEdit && mayBeEdited(old.value, fresh.value)) return matcher.pairs.set(fresh, old);
+  matcher.byValue();
+  matcher.byIdentity([...NAMES, ...TRAITS], false);
+  if (!matcher.narrow()) return matcher.pairs;
+
+  // What is left may have been edited in place: it then follows the same item in both lists.
+  const single = new Set([...matcher.old, ...matcher.fresh]);
+  const stretchesOf = (items: readonly Item[]) => {
+    const stretches = new Map<Item | undefined, Item[]>();
+    let previous: Item | undefined;
+    for (const item of items) {
+      if (!single.has(item)) previous = matcher.pairs.get(item) ?? item;
+      else if (hasParts(item.value)) remember(stretches, previous, () => []).push(item);
+    }
+    return stretches;
+  };
+  const before = stretchesOf(base);
+  for (const [previous, fresh] of stretchesOf(later)) pairEdited(before.get(previous) ?? [], fresh, matcher);
+  if (matcher.narrow()) pairAlike(matcher.old, matcher.fresh, matcher);
+  return matcher.pairs;
+}
+
+function pairEdited(old: Item[], fresh: Item[], matcher: Matcher): void {
+  const found = pairAlike(old, fresh, matcher);
+  pairExtended(old, fresh, found, matcher);
+  if (old.length !== fresh.length) {
+    const taken = new Set(found.values());
+    pairAlike(
+      old.filter((item) => !taken.has(item)),
+      fresh.filter((item) => !found.has(item)),
+      matcher,
+      mayBeEdited,
+    );
+    return;
+  }
+  if (fresh.some((item, index) => found.has(item) && found.get(item) !== old[index])) return;
+  for (const [index, item] of fresh.entries()) {
+    const other = old[index] as Item;
+    if (mayBeEdited(other.value, item.value)) matcher.pair(item, other);
+  }
+}
+
+/** Whether nothing speaks against one item being the other, edited where it stood. */
+function mayBeEdited(old: Node, fresh: Node): boolean {
+  if (isScript(old) && isScript(fresh)) return true;
+  if (!isCollection(old) || old.kind !== fresh.kind || differIn(NAMES, old, fresh)) return false;
+  const keys = new Set(old.items.map(({ key }) => key));
+  return old.kind !== "map" || fresh.items.some(({ key }) => keys.has(key));
+}
+
+/** Whether a string and what replaced it share half the shorter's words, as `windows-2019` and `windows-2022` do. */
+export function isReworded(old: Node | undefined, fresh: Node | undefined): boolean {
+  if (old?.kind !== "scalar" || !fresh) return false;
+  const wordsOf = (node: Node) => new Set((node.kind === "scalar" ? node.string : node.text)?.match(/[\p{L}\p{N}]+/gu));
+  const [first, second] = [wordsOf(old), wordsOf(fresh)];
+  const shared = [...first].filter((word) => second.has(word)).length;
+  return shared > 0 && shared * 2 >= Math.min(first.size, second.size);
+}
+
+/** A shorter text is inside another by chance. */
+const MIN_LABEL = 4;
+
+function labelled(item: Item) {
+  const texts = ["id", "name", "repo", "run"].map((field) => {
+    const value = fieldOf(item.value, field);
+    return value?.kind === "scalar" ? value.string?.toLowerCase() : undefined;
+  });
+  return { item, texts, action: byField("uses")(item.value) };
+}
+
+/** Whether one item's label is the other's with more to it, as `psf/black-mirror` is of `psf/black`. */
+function extendsLabel(a: ReturnType<typeof labelled>, b: typeof a): boolean {
+  const field = a.texts.findIndex((text, index) => text && b.texts[index]);
+  const [first = "", second = ""] = [a.texts[field], b.texts[field]];
+  // Steps that use two actions take different inputs, whatever they are called.
+  if (a.action !== b.action || Math.min(first.length, second.length) < MIN_LABEL) return false;
+  return first.includes(second) || second.includes(first);
+}
+
+/** Adds to `found` the items whose label grew or shrank, where each has only one such partner. */
+function pairExtended(old: readonly Item[], fresh: readonly Item[], found: Pairs, matcher: Matcher): void {
+  if (old.length * fresh.length > MAX_COMPARISONS) return;
+  const taken = new Set(found.values());
+  const single = old.filter((item) => !taken.has(item)).map(labelled);
+  const links = fresh
+    .filter((item) => !found.has(item))
+    .map(labelled)
+    .map((later) => ({ item: later.item, matches: single.filter((each) => extendsLabel(each, later)) }));
+  for (const { item, matches } of links) {
+    const [match, rival] = matches;
+    if (!match || rival || links.some((link) => link.item !== item && link.matches.includes(match))) continue;
+    found.set(item, match.item);
+    matcher.pair(item, match.item);
+  }
+}
+
+/**
+ * Pairs items that have most of their leaves in common, where each is clearly the other's nearest. Half of them is
+ * enough for two that `halfWillDo` accepts.
+ */
+function pairAlike(
+  old: readonly Item[],
+  fresh: readonly Item[],
+  matcher: Matcher,
+  halfWillDo?: typeof mayBeEdited,
+): Pairs {
+  const found: Pairs = new Map();
+  if (old.length === 0 || old.length * fresh.length > MAX_COMPARISONS) return found;
+  const leaves = old.map(({ value }) => leavesOf(value));
+  const scores = fresh.map(({ value }) => {
+    const own = [...leavesOf(value)];
+    return leaves.map((other, index) => {
+      const shared = own.filter((leaf) => other.has(leaf)).length;
+      const lead = shared * 2 - Math.min(own.length, other.size);
+      const areAlike = lead > 0 || (lead === 0 && shared > 0 && halfWillDo?.((old[index] as Item).value, value));
+      return areAlike ? shared / (own.length + other.size) : 0;
+    });
+  });
+  const nearest = (row: number[]) => {
+    const best = Math.max(...row);
+    return best > 0 && row.indexOf(best) === row.lastIndexOf(best) ? row.indexOf(best) : -1;
+  };
+  for (const [index, item] of fresh.entries()) {
+    const column = nearest(scores[index] ?? []);
+    const match = old[column];
+    if (match && hasParts(item.value) && nearest(scores.map((row) => row[column] ?? 0)) === index)
+      found.set(item, match);
+  }
+  for (const [item, match] of found) matcher.pair(item, match);
+  return found;
+}
+
+const hasParts = (node: Node) => isCollection(node) || isScript(node);
+
+function leavesOf(node: Node, path = "", leaves = new Set<string>()): Set<string> {
+  if (path === "" && isScript(node)) return new Set(node.text.match(/[\p{L}\p{N}].*/gu));
+  if (!isCollection(node)) return leaves.add(`${path}=${fingerprint(node)}`);
+  for (const { key, value } of node.items) leavesOf(value, `${path}/${key ?? ""}`, leaves);
+  return leaves;
+}

@@ -1,0 +1,79 @@
+import { MAX_VALUES } from "../document/cursor.js";
+import type { Format } from "../document/format.js";
+import { byField, byResource, type Pairs, pairByIdentity } from "../document/match-list-items.js";
+import { type Collection, type Item, itemOf } from "../document/model.js";
+import { wrap } from "../text/line-endings.js";
+import { type ListRule, Overlay } from "./overlay.js";
+import { documentsOf, type OpenSource, openSources, type Source, saveSource } from "./source.js";
+
+export type { Source };
+
+export interface DeepMergeOptions {
+  format: Format;
+  arrays?: "replace" | "concat" | "by-key";
+  arrayKeys?: readonly string[];
+}
+
+const ARRAY_KEYS = ["id", "name", "key", "repo", "uses"];
+
+/** The next layer usually merges into the last result, which then need not be read again. */
+let last: Omit<Source, "file"> | undefined;
+
+/** A comment with no item of its own indentation below it. A reader may give it to another value than the merge did. */
+const LOOSE_COMMENT = /^( *)#.*$(?!\n\1\S)/m;
+
+/**
+ * Merges `upper` into the text of `lower`. A side that does not parse is an error with its file and line. May throw a
+ * `Need`.
+ */
+export function deepMerge(lower: Source, upper: Source, options: DeepMergeOptions): string {
+  const document = last?.text === lower.text && !LOOSE_COMMENT.test(lower.text) ? last.document : undefined;
+  const [below, above] = openSources([{ text: lower.text, file: lower.file, document }, upper], options.format);
+  const [ours, theirs] = [documentsOf(below.document), documentsOf(above.document)];
+  if (theirs.length === 0) return lower.text;
+  if (below.wrapping.text.trim() === "") return upper.text;
+
+  if (below.document.stream.items.length === 0) return wrap(below.wrapping.text + above.wrapping.text, below.wrapping);
+
+  const overlay = new Overlay(below, above.document, listRule(options));
+  const pairs = pairDocuments(ours.length > 0 ? ours : below.document.stream.items, theirs);
+  const rootOf = (stream: Collection) => itemOf(undefined, "", "", stream);
+  const lowerRoot = rootOf(below.document.stream);
+  const { value } = overlay.join(lowerRoot, rootOf({ ...above.document.stream, items: theirs }), pairs);
+
+  const stream = value as Collection;
+  const isPlain = isSimple(below) && isSimple(above) && !overlay.upper.reshaped && !overlay.lower.reshaped;
+  const text = saveSource(below, stream, isPlain);
+  const isUnwrapped = below.wrapping.text === lower.text;
+  const readsAlike = isPlain && isUnwrapped && isOneMap(below) && isOneMap(above) && text.length <= MAX_VALUES;
+  last = readsAlike ? { text, document: { syntax: below.document.syntax, stream, hasAnchors: false } } : undefined;
+  return text;
+}
+
+/** Whether its lines mean the same wherever they stand. A key after `?` takes in a `:` on the next line. */
+function isSimple({ document, wrapping }: OpenSource): boolean {
+  return document.syntax !== "toml" && !document.hasAnchors && !/\?(?<![^\s[{,].)\s/.test(wrapping.text);
+}
+
+function isOneMap({ document: { syntax, stream } }: OpenSource): boolean {
+  const root = stream.items.length === 1 ? stream.items[0]?.value : undefined;
+  return syntax === "yaml" && root?.kind === "map" && root.style === "block";
+}
+
+function listRule({ arrays = "replace", arrayKeys = ARRAY_KEYS }: DeepMergeOptions): ListRule {
+  if (arrays === "by-key") return (lower, upper) => pairByIdentity(lower, upper, arrayKeys.map(byField));
+  return () => (arrays === "concat" ? new Map() : undefined);
+}
+
+/** Kubernetes objects pair by kind and name, and other documents by their order. */
+function pairDocuments(lower: readonly Item[], upper: readonly Item[]): Pairs {
+  const areSingle = lower.length === 1 && upper.length === 1;
+  const pairs: Pairs = areSingle ? new Map() : pairByIdentity(lower, upper, [byResource]);
+  const taken = new Set(pairs.values());
+  for (const [index, document] of upper.entries()) {
+    const other = lower[index];
+    if (!other || taken.has(other) || pairs.has(document)) continue;
+    if (areSingle || !byResource(document.value) || !byResource(other.value)) pairs.set(document, other);
+  }
+  return pairs;
+}

@@ -1,0 +1,134 @@
+import { COPY_COST, expanded, expansionBudget, flattened, membersOf, ownCopy, resolved } from "../document/aliases.js";
+import { Editor, isCramped, withProperties } from "../document/editor.js";
+import type { Pairs } from "../document/match-list-items.js";
+import {
+  type Collection,
+  type Document,
+  type Item,
+  isBlank,
+  isCall,
+  isCollection,
+  itemsOf,
+} from "../document/model.js";
+import { withItems } from "../document/separators.js";
+import { bothComments, commentsInside, commentsOf, gapOf, hasComment, shift, spacingOf } from "../document/trivia.js";
+import { sameValue } from "../document/value.js";
+
+import type { OpenSource } from "./source.js";
+
+/** Which items of an upper list go into which of a lower one. The rest are added. Nothing means that it replaces. */
+export type ListRule = (lower: readonly Item[], upper: readonly Item[]) => Pairs | undefined;
+
+/** Lays one document's values over another's, in the lower one's text. */
+export class Overlay {
+  /** For what comes from the upper document, and for what moves within the lower one. */
+  readonly upper: Editor;
+  readonly lower: Editor;
+  readonly #spend: ReturnType<typeof expansionBudget>;
+
+  constructor(
+    { document: lower, file }: OpenSource,
+    upper: Document | undefined,
+    readonly pairList: ListRule = () => undefined,
+  ) {
+    this.#spend = expansionBudget(file);
+    this.upper = new Editor(lower, upper);
+    this.lower = new Editor(lower, lower);
+  }
+
+  #item(lower: Item, upper: Item, depth: number): Item {
+    const [below, above] = [resolved(lower).value, resolved(upper).value];
+    const isSameAlias =
+      lower.value.kind === "alias" && lower.value.text === upper.value.text && sameValue(below, above);
+    let item: Item;
+    if (isSameAlias || isBlank(above)) item = lower;
+    else if (isCall(below)) item = this.replace(lower, upper);
+    else if (isCollection(below) && below.kind === above.kind && (above.tag ?? below.tag) === below.tag) {
+      this.#spend(depth, below === lower.value && above === upper.value ? 0 : COPY_COST * (1 + below.items.length));
+      const [ours, theirs] = [expanded(lower, this.lower), expanded(upper, this.upper)];
+      const pairs = below.kind === "map" ? new Map() : this.pairList(itemsOf(ours), itemsOf(theirs));
+      item = pairs ? this.join(ours, theirs, pairs, depth + 1) : this.replace(lower, upper);
+    } else item = this.replace(lower, upper);
+
+    if (upper.value.anchor && !item.value.anchor) item = withProperties(item, upper.value.anchor, item.value.tag);
+    if (!hasComment(upper.before) && !hasComment(upper.trail)) return item;
+    // A comment beside a value that is gone gives way to the new value's own.
+    const keepsTrail = hasComment(item.trail) && (isCollection(above) || sameValue(below, above));
+    const trail = !hasComment(upper.trail)
+      ? item.trail
+      : keepsTrail
+        ? bothComments(item.trail, upper.trail)
+        : upper.trail;
+    const before = joinComments(item.before, shift(upper.before, upper.indent, item.indent), item.indent);
+    return { ...item, before, trail };
+  }
+
+  /** `lower` with the value of `upper`. It keeps its anchor, so that its aliases follow. */
+  replace(lower: Item, upper: Item): Item {
+    const addsNothing = isCollection(lower.value) && sameValue(lower.value, upper.value);
+    if (addsNothing && commentsInside(upper.value).length === 0) return lower;
+    const item = this.upper.withValue(lower, upper);
+    return lower.value.anchor ? withProperties(item, lower.value.anchor, item.value.tag) : item;
+  }
+
+  /** Lays paired items over each other, and puts the other items of `upper` at the end. */
+  join(lower: Item, upper: Item, pairs: Pairs, depth = 0): Item {
+    const [below, above] = [lower.value as Collection, upper.value as Collection];
+    const { holder, items } = this.roomFor(lower, upper);
+    const frame = holder.value as Collection;
+    const places = new Map<string | Item, number>();
+    below.items.forEach((item, index) => void places.set(item.key ?? item, index));
+    const additions =
+      above.kind === "map" && above.items.some(({ key }) => key === "<<") && !this.#takesMergeKey(below, above)
+        ? flattened(above, this.upper).items
+        : above.items;
+    const inherited = below.kind === "map" && places.has("<<") ? membersOf(below) : undefined;
+    for (const item of additions) {
+      const partner = item.key ?? pairs.get(item);
+      const place = partner === undefined ? undefined : places.get(partner);
+      const member = place === undefined ? inherited?.get(item.key ?? "") : undefined;
+      if (place !== undefined) items[place] = this.#item(items[place] as Item, item, depth);
+      else if (member) items.push(this.#item(ownCopy(member, frame, this.lower), item, depth));
+      else items.push(this.upper.fit(item, frame));
+    }
+    const indent = frame.items.at(-1)?.indent ?? "";
+    const moved = shift(above.close, above.items.at(-1)?.indent ?? indent, indent);
+    const comments = joinComments(
+      holder === lower ? below.close : below.close.trimEnd() + spacingOf(frame.close),
+      moved,
+      holder.indent,
+    );
+    const remark = hasComment(frame.remark) || frame.style !== "flow" ? frame.remark : above.remark;
+    // No bracket follows a block's last comment, so the break that ends it is the next line's.
+    const close = frame.style === "block" && comments !== "" ? commentsOf(comments).join("") : comments;
+    return { ...holder, value: withItems({ ...frame, remark }, items, close) };
+  }
+
+  /** `lower` and its items, rewritten in the style of `upper` if its own has no room for more. */
+  roomFor(lower: Item, upper: Item): { holder: Item; items: Item[] } {
+    const below = lower.value as Collection;
+    if (!isCramped(below, upper.value as Collection)) return { holder: lower, items: [...below.items] };
+    const holder = withProperties(this.upper.withValue(lower, upper), below.anchor, below.tag);
+    return { holder, items: below.items.map((item) => this.lower.fit(item, holder.value as Collection)) };
+  }
+
+  /** A `<<` is weaker than the keys beside it, so it is carried over only if it has nothing to override. */
+  #takesMergeKey(below: Collection, above: Collection): boolean {
+    const [taken, own] = [membersOf(below), new Set(above.items)];
+    const overrides = [...membersOf(above)].some(([key, item]) => !own.has(item) && taken.has(key));
+    return !overrides && !below.items.some(({ key }) => key === "<<");
+  }
+}
+
+/** The lower gap, and after its comments those of the upper one that say something else. */
+function joinComments(lower: string, upper: string, indent: string): string {
+  if (!hasComment(upper)) return lower;
+  const own = commentsOf(lower);
+  const known = new Set(own.map((comment) => comment.trim()));
+  const added = commentsOf(upper).filter((comment) => !known.has(comment.trim()));
+  if (added.length === 0) return lower;
+  const spacing = spacingOf(lower);
+  const text = added.join("").replace(/^\n*/, own.length > 0 ? "\n" : (/^\n+/.exec(spacing)?.[0] ?? "\n"));
+  const after = own.length > 0 ? spacing : spacing.replace(/^\n+/, "\n");
+  return lower === "" ? text + spacingOf(upper) : gapOf(own.join("") + text, after, indent);
+}

@@ -1,0 +1,87 @@
+import { attempt, ReconcileError } from "../../errors.js";
+import { mendAliases } from "../document/aliases.js";
+import type { Format } from "../document/format.js";
+import { type Collection, collectionOf, type Document, type Item, isBlank, itemOf } from "../document/model.js";
+import { printDocument } from "../document/print.js";
+import { readDocument, syntaxOf } from "../document/read.js";
+import { endsInBlockScalar, withItems } from "../document/separators.js";
+import { sameValue } from "../document/value.js";
+import { type Unwrapped, unwrap, wrap } from "../text/line-endings.js";
+
+/** A structured file's text, and its name for messages. */
+export interface Source {
+  text: string;
+  file: string;
+  /** What the text reads as, if that is known. */
+  document?: Document | undefined;
+}
+
+/** A source that has been read for editing. */
+export interface OpenSource {
+  file: string;
+  document: Document;
+  wrapping: Unwrapped;
+}
+
+/** Reads versions of one file. One that does not parse is an error with its file and line. May throw a `Need`. */
+export function openSources<const T extends readonly Source[]>(sources: T, format: Format) {
+  const wrappings = sources.map(({ text }) => unwrap(text));
+  const syntax = syntaxOf(
+    format,
+    wrappings.map(({ text }) => text),
+  );
+  const open = ({ file, document: known }: Source, index: number): OpenSource => {
+    const wrapping = wrappings[index] as Unwrapped;
+    const document = known?.syntax === syntax ? known : readDocument(wrapping.text, file, syntax);
+    if (!document.repeated) return { file, document, wrapping };
+    const { key, line } = document.repeated;
+    throw new ReconcileError("layer", { file, line, message: `The key "${key}" is repeated.`, hint: "Keep one." });
+  };
+  return sources.map(open) as { [Index in keyof T]: OpenSource };
+}
+
+/** The documents that hold something, without the empty one that a stray `---` makes. */
+export function documentsOf({ stream }: Document): Item[] {
+  return stream.items.filter(({ value }) => !isBlank(value));
+}
+
+/** What a JSON pointer starts from: the file's document, or the list of them when it has several. */
+export function rootOf(document: Document): Item {
+  const [first, second] = documentsOf(document);
+  if (second) return itemOf(undefined, "", "", document.stream);
+  return first ?? itemOf(undefined, document.syntax === "json" ? "\n" : "", "", collectionOf("map", "flow"));
+}
+
+/** The file's documents, with what `rootOf` gave replaced. */
+export function withRoot(document: Document, root: Item): Collection {
+  const { stream } = document;
+  const [first, second] = documentsOf(document);
+  if (second)
+    return root.value.kind === "list" && root.value.style === "stream" ? root.value : withItems(stream, [root]);
+  if (first) return withItems(stream, stream.items.with(stream.items.indexOf(first), root));
+  const comments = printDocument(document).trimEnd();
+  return withItems(stream, [{ ...root, before: (comments && `\n${comments}`) + root.before }], "\n");
+}
+
+/**
+ * The text of an edited source. It is read again, and refused if it does not say what the edit meant, unless the edit
+ * `isPlain`: it only moved and re-indented whole lines.
+ */
+export function saveSource(source: OpenSource, edited: Collection, isPlain = false): string {
+  const { file, document, wrapping } = source;
+  const stream = !isPlain && document.syntax === "yaml" ? mendAliases({ ...document, stream: edited }, file) : edited;
+  const text = printDocument({ ...document, stream });
+  if (!isPlain) {
+    const read = attempt(() => readDocument(text, file, document.syntax));
+    if (read instanceof ReconcileError || !sameValue(read.stream, stream)) {
+      const message = `The result cannot be written as ${document.syntax.toUpperCase()} in this file's layout.`;
+      throw new ReconcileError("layer", {
+        file,
+        message,
+        hint: "Replace the whole file, or change it with a text patch.",
+      });
+    }
+  }
+  const finalNewline = wrapping.finalNewline || (endsInBlockScalar(stream) && !endsInBlockScalar(document.stream));
+  return wrap(text, { ...wrapping, finalNewline });
+}

@@ -1,0 +1,92 @@
+import type { DataNode } from "../../data/node.js";
+import { resolved, withoutAnchors } from "../document/aliases.js";
+import { dataOf, printData } from "../document/data.js";
+import type { Format } from "../document/format.js";
+import { type Collection, type Item, isCollection, itemsOf } from "../document/model.js";
+import { withItems } from "../document/separators.js";
+import { encodingOf, splitMark } from "../text/encoding.js";
+import { Overlay } from "./overlay.js";
+import { childOf, insertInto, itemAt, parsePointer, removeFrom, updateAt } from "./pointer.js";
+import { openSources, rootOf, type Source, saveSource, withRoot } from "./source.js";
+
+export interface TakenKeys {
+  text: string;
+  /** Each key that differed, with both values as JSON. `undefined` is a side that lacks the key. */
+  replaced: Array<{ pointer: string; repo: string | undefined; template: string | undefined }>;
+}
+
+/**
+ * Gives the repo's text the template's value at each JSON pointer, and removes a key that the template lacks. May throw
+ * a `Need`.
+ */
+export function takeKeys(repo: Source, template: Source, pointers: readonly string[], format: Format): TakenKeys {
+  const [ours, theirs] = openSources([repo, template], format);
+  const overlay = new Overlay(ours, theirs.document);
+  const wanted = rootOf(theirs.document);
+  let root = rootOf(ours.document);
+  const replaced: TakenKeys["replaced"] = [];
+  for (const pointer of pointers) {
+    const path = parsePointer(pointer);
+    const valueIn = (item: Item | undefined, file: string) => item && printData(dataOf(item, file));
+    const [had, wants] = [valueIn(itemAt(root, path), repo.file), valueIn(itemAt(wanted, path), template.file)];
+    if (had === wants) continue;
+    replaced.push({ pointer, repo: had, template: wants });
+    if (wants !== undefined) root = take(root, wanted, path, overlay);
+    else root = updateAt(root, path.slice(0, -1), overlay, (holder) => removeFrom(holder, path.at(-1) ?? "", overlay));
+  }
+  return { text: replaced.length > 0 ? saveSource(ours, withRoot(ours.document, root)) : repo.text, replaced };
+}
+
+/** As `takeKeys`, for files in any encoding. Gives `into` itself if it has the values already. */
+export function takeKeysInBytes(file: string, into: Buffer, from: Buffer, pointers: readonly string[], format: Format) {
+  const encoding = encodingOf([into, from]);
+  const read = (bytes: Buffer): [mark: string, rest: string] =>
+    encoding === "latin1" ? splitMark(bytes.toString(encoding)) : ["", bytes.toString()];
+  const [[mark, ours], [, theirs]] = [read(into), read(from)];
+  const { text, replaced } = takeKeys({ file, text: ours }, { file, text: theirs }, pointers, format);
+  return replaced.length === 0 ? into : Buffer.from(mark + text, encoding);
+}
+
+function take(target: Item, source: Item, path: readonly string[], overlay: Overlay): Item {
+  const [step, ...rest] = path;
+  if (step === undefined) {
+    const item = overlay.replace(target, withoutAnchors(resolved(source)));
+    // A comment beside an enforced value, such as the version of a pinned commit, describes the value.
+    return source.trail.trim() === "" ? item : { ...item, trail: source.trail };
+  }
+  const narrowed = only(source, path);
+  if (resolved(target).value.kind !== narrowed.value.kind) return overlay.replace(target, narrowed);
+  if (narrowed.value.kind === "list" && !childOf(target, step)) {
+    const missing = narrowed.value.items.slice(itemsOf(resolved(target)).length, Number(step) + 1);
+    return missing.reduce((list, item) => insertInto(list, item, narrowed, overlay), target);
+  }
+  if (!childOf(target, step)) return insertInto(target, only(childOf(source, step) as Item, rest), narrowed, overlay);
+  return updateAt(target, [step], overlay, (child) => take(child, childOf(source, step) as Item, rest, overlay));
+}
+
+/** An item with nothing in it but the way to `path`. A list on the way is kept whole, so that its indexes hold. */
+function only(item: Item, [step, ...rest]: readonly string[]): Item {
+  const whole = withoutAnchors(
+    item.value.kind === "alias" ? { ...resolved(item), key: item.key, head: item.head } : item,
+  );
+  if (step === undefined || whole.value.kind !== "map") return whole;
+  const child = only(childOf(whole, step) as Item, rest);
+  return { ...whole, value: withItems(whole.value as Collection, [child]) };
+}
+
+/** The JSON pointer of each leaf, with its value as JSON. A list or a tagged map is one leaf. May throw a `Need`. */
+export function keyValues(source: Source, format: Format): Map<string, string> {
+  const [{ document }] = openSources([source], format);
+  const values = new Map<string, string>();
+  const visit = (data: DataNode, pointer: string) => {
+    if (data.kind !== "map" || data.entries.size === 0 || (data.tag && pointer)) values.set(pointer, printData(data));
+    else
+      for (const [key, value] of data.entries)
+        visit(value, `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`);
+  };
+  const root = rootOf(document);
+  if (isCollection(root.value) && root.value.style === "stream") {
+    for (const [index, each] of itemsOf(root).entries()) visit(dataOf(each, source.file), `/${index}`);
+  } else visit(dataOf(root, source.file), "");
+  return values;
+}

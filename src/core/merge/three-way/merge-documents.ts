@@ -1,0 +1,305 @@
+import { once, remember } from "../../memo.js";
+import { mendAliases } from "../document/aliases.js";
+import { Editor, isCramped, isOneLine, withProperties } from "../document/editor.js";
+import { isReindented, stepOf } from "../document/layout.js";
+import { isReworded } from "../document/match-list-items.js";
+import {
+  type Collection,
+  type Document,
+  hasStyle,
+  type Item,
+  isBlank,
+  isBlockScalar,
+  isCall,
+  isCollection,
+  isScript,
+  isTabular,
+  itemOf,
+  itemsOf,
+  type Node,
+  type Scalar,
+} from "../document/model.js";
+import { withItems } from "../document/separators.js";
+import { bothComments, gapOf, hasCommentBefore, shift, spacingOf } from "../document/trivia.js";
+import { byKey, fieldOf, sameValue } from "../document/value.js";
+import { changed, isClean, mapSides, mergeLines, SIDES, type Side, type Sides, settled } from "../text/lines.js";
+import { weave } from "../text/merge-sequence.js";
+import { addedComments, remarkOf, withOrphansRaised } from "./hoist-comments.js";
+import { isTangled, itemIds } from "./item-ids.js";
+import { areSorted, carriedComments, commentIn, partsOf, withBlankLines } from "./parts.js";
+import { tableOrder } from "./table-order.js";
+
+/** An item that both sides have. */
+type Versions = Omit<Sides<Item>, "base"> & { base: Item | undefined };
+
+/** Makes one side's item ready to stand in the collection that is being merged. */
+type Fit = (side: Side, item: Item | undefined) => Item | undefined;
+
+/** Merges three versions of a document into the repo's text. Each conflict is settled for `winner`. */
+export function mergeDocuments(documents: Sides<Document>, winner: Side): { merged: Document; hasConflicts: boolean } {
+  const { base, repo, template } = documents;
+  // A template that changed its indentation has its way, unless the repo has its own. The sides then trade places.
+  const trades = isReindented(base, template) && !isReindented(base, repo);
+  const roles: Sides<Side> = trades ? { base: "base", repo: "template", template: "repo" } : SIDES;
+  const sides = mapSides(roles, (side) => documents[side]);
+  const roots = mapSides(sides, ({ stream }) => itemOf(undefined, "", "", stream));
+  let hasConflicts = false;
+  const settle = () => {
+    hasConflicts = true;
+    return roles[winner];
+  };
+  const stream = new Merge(sides, settle, roles.repo).collection(roots)?.value as Collection;
+  const isLax = repo.isLax || template.isLax;
+  const merged = { ...sides.repo, stream, isLax, order: tableOrder(sides) };
+  if (repo.hasAnchors || template.hasAnchors) merged.stream = mendAliases(merged, "", [repo, template]);
+  return { merged, hasConflicts };
+}
+
+class Merge {
+  /** Each fits what one side wrote into the repo's text. */
+  readonly #editors: Sides<Editor>;
+
+  constructor(
+    documents: Sides<Document>,
+    readonly settle: () => Side,
+    /** The side that is the user's. Its comments are never dropped with a value that the other side removed. */
+    readonly owner: Side,
+  ) {
+    const { base, repo } = documents;
+    const isForeign = (source: Document) =>
+      source !== repo && (base.stream.items.every(isEmpty) || isReindented(repo, source));
+    this.#editors = mapSides(documents, (source) => new Editor(repo, isForeign(source) ? source : repo));
+  }
+
+  /** The merged item, in the repo's place. Absent only when a conflict is settled for a base that lacks it. */
+  #item(versions: Versions): Item | undefined {
+    const { base, repo, template } = versions;
+    if ((base && sameText(base, template)) || sameText(repo, template)) return repo;
+    const merged = this.#value(versions);
+    if (!merged) return undefined;
+
+    const item = { ...merged, trail: this.#trail(versions) };
+    if (base?.head === repo.head && template.head !== repo.head && template.inFlow === repo.inFlow) {
+      item.head = template.head;
+      // A document's `---` takes its line with it.
+      if (item.key === undefined) item.before = template.before;
+      if (template.spelling?.path !== repo.spelling?.path) item.spelling = template.spelling;
+    }
+    const [old, ours, theirs] = [base?.value.open, repo.value.open, template.value.open];
+    if (old === ours && isPadding(template.value) && isPadding(item.value))
+      item.value = { ...item.value, open: theirs };
+    if (old === ours && ours !== theirs && hasCommentBefore(template.value) && !hasStyle(item.value, "block")) {
+      item.value = { ...item.value, open: shift(theirs, template.indent, item.indent) };
+    }
+
+    const anchor = this.#label(versions, ({ value }) => value.anchor?.name);
+    const tag =
+      isCollection(item.value) && !isRecast(versions)
+        ? this.#label(versions, ({ value }) => value.tag)
+        : item.value.tag;
+    return withProperties(item, anchor ? { name: anchor } : undefined, tag || undefined);
+  }
+
+  /** Two new comments on one value are both kept. Beside two new values, each belongs to its own. */
+  #trail(versions: Versions): string {
+    const { base, repo, template } = versions;
+    const isOld = ({ value }: Item) => base !== undefined && sameValue(base.value, value);
+    const agree = isCollection(repo.value) || sameValue(repo.value, template.value) || isOld(repo) || isOld(template);
+    return this.#label(versions, ({ trail }) => trail, agree ? bothComments : undefined);
+  }
+
+  /** Merges a comment, an anchor or a tag. Space alone is never a conflict, and an edit beats a removal. */
+  #label(versions: Versions, read: (item: Item) => string | undefined, join?: typeof bothComments): string {
+    const texts = mapSides<Item | undefined, string>(versions, (item) => (item && read(item)) ?? "");
+    const { base, repo, template } = mapSides(texts, (text) => text.trim());
+    if (repo === template) return changed(texts.base, texts.repo, texts.template);
+    if (template === base) return texts.repo;
+    if (repo === base || repo === "") return texts.template;
+    if (template === "") return texts.repo;
+    return join ? join(texts.repo, texts.template) : texts[this.settle()];
+  }
+
+  #take(side: Side, versions: Versions): Item | undefined {
+    const item = versions[side];
+    return side === "repo" ? item : item && this.#editors[side].withValue(versions.repo, item);
+  }
+
+  #value(versions: Versions): Item | undefined {
+    const { base, repo, template } = versions;
+    if (isRecast(versions)) return this.#take(this.settle(), versions);
+    // Tables are always merged part by part, because the repo's may be spread over the file.
+    const isUntouched =
+      base?.value.text !== undefined &&
+      base.value.text === repo.value.text &&
+      !isTabular(repo.value) &&
+      (base.value.open === repo.value.open || !hasCommentBefore(repo.value));
+    if (isUntouched && !(isCollection(repo.value) && this.#editors.template.restyles))
+      return this.#take("template", versions);
+    if (mergesByParts(versions)) return this.collection(versions);
+
+    if (sameValue(repo.value, template.value)) return repo;
+    if (!base) return this.#take(this.settle(), versions);
+    if (this.#leftAlone("template", base, template)) return repo;
+    if (this.#leftAlone("repo", base, repo)) return this.#take("template", versions);
+    return this.#script({ base, repo, template }) ?? this.#take(this.settle(), versions);
+  }
+
+  #leftAlone(side: Side, base: Item, { value }: Item): boolean {
+    return sameValue(base.value, value) && !(side === this.owner && addedComments(base.value, value).length > 0);
+  }
+
+  /** Text of many lines, such as a step's script, merges as a file of lines does. */
+  #script(versions: Sides<Item>): Item | undefined {
+    const { repo } = versions;
+    const values = Object.values(versions).map(({ value }) => value);
+    const quotesOf = (node: Scalar) => (isBlockScalar(node) ? "|" : /^["']*/.exec(node.text)?.[0]);
+    if (!values.every(isScript) || new Set(values.map(quotesOf)).size > 1) return undefined;
+    const regions = mergeLines(mapSides(SIDES, (side) => `${this.#take(side, versions)?.value.text}\n`));
+    const text = settled(regions, isClean(regions) ? "repo" : this.settle()).slice(0, -1);
+    return { ...repo, value: { ...(repo.value as Scalar), text, string: undefined, isBlend: true } };
+  }
+
+  collection(all: Versions): Item | undefined {
+    const holder = this.#frame(all);
+    const frame = holder.value as Collection;
+    const versions = { ...all, base: all.base?.value.kind === frame.kind ? all.base : undefined };
+    const items = mapSides<Item | undefined, Item[]>(versions, itemsOf);
+    const ids = itemIds(items, frame);
+    if (frame.kind === "list" && isTangled(holder, items, ids)) return this.#take(this.settle(), all);
+
+    items[this.owner] = withOrphansRaised(items, ids, this.owner);
+    const carried = carriedComments(items, ids);
+    const parts = mapSides(SIDES, (side) => partsOf(versions[side], items[side], ids[side], carried));
+    // What was written for the same layout stays as it is, even where it strays from its neighbours.
+    const isAtHome = mapSides(SIDES, (side) =>
+      side === "repo" && holder === all.repo ? true : !this.#editors[side].restyles && linesUp(versions[side], holder),
+    );
+    const fit: Fit = (side, item) => (isAtHome[side] ? item : item && this.#editors[side].fit(item, frame));
+    const byId = once(() => mapSides(parts, (list) => new Map(list.map(({ id, item }) => [id, item]))));
+    const survivors = new Map<string, Item | undefined>();
+    const survivor = (id: string) =>
+      remember(survivors, id, () =>
+        this.#survivor(
+          mapSides(byId(), (known) => known.get(id)),
+          fit,
+        ),
+      );
+    const woven = weave(parts, {
+      rescues: (id) => survivor(id) !== undefined,
+      groupOf: ({ isEntry }) => (isEntry && frame.kind === "list" ? "item" : undefined),
+      rewords: (old, fresh) => frame.kind === "list" && isReworded(old.item?.value, fresh.item?.value),
+      orderMatters: frame.kind === "list",
+      settle: this.settle,
+    });
+
+    let merged: Item[] = [];
+    let comments = "";
+    for (const part of woven) {
+      if (!part.thread.isEntry) {
+        comments += commentIn(frame, part);
+        continue;
+      }
+      const entry = { base: part.base?.item, repo: part.repo?.item, template: part.template?.item };
+      const isRemoved = entry.base && !(entry.repo && entry.template);
+      const item = (isRemoved ? survivor(part.thread.id) : undefined) ?? this.#entry(entry, fit);
+      if (!item) continue;
+      for (const comment of carried.get(part.thread.id) ?? []) comments += commentIn(frame, { thread: comment });
+      const before = gapOf(comments, spacingOf(item.before), item.indent);
+      merged.push(before === item.before ? item : { ...item, before });
+      comments = "";
+    }
+    if (frame.kind === "map" && carried.size === 0 && areSorted(parts)) merged = byKey(merged);
+
+    const spacing = spacingOf(frame.close);
+    if (frame.style !== "flow") return { ...holder, value: withItems(frame, merged, comments + spacing) };
+    const remark = this.#label(versions, ({ value }) => (isCollection(value) ? value.remark : ""), bothComments);
+    return { ...holder, value: withItems({ ...frame, remark }, merged, gapOf(comments, spacing, holder.indent)) };
+  }
+
+  /** The repo's item, holding the collection whose brackets and spacing the result takes after. */
+  #frame({ base, repo, template }: Versions): Item {
+    const [ours, theirs] = [repo.value, template.value];
+    if (!isCollection(theirs)) return repo;
+    const isReshaped =
+      shapeOf(repo) === shapeOf(base) && shapeOf(template) !== shapeOf(repo) && theirs.items.length > 0;
+    const yields = !isCollection(ours) || isCramped(ours, theirs) || (isReshaped && !isCramped(theirs, ours));
+    return yields ? this.#editors.template.withValue(repo, template) : repo;
+  }
+
+  #entry(versions: Sides<Item | undefined>, fit: Fit): Item | undefined {
+    const { base, repo, template } = versions;
+    if (!repo || !template) return fit("repo", repo) ?? fit("template", template) ?? fit("base", base);
+    const item = this.#item({ base, repo: fit("repo", repo) as Item, template });
+    if (!item || (isEmpty(item) && isImplied(repo) && isImplied(template))) return undefined;
+    return withBlankLines(item, base, repo, template);
+  }
+
+  /** What is left of an item that one side removed: nothing, unless the other side changed it. */
+  #survivor(versions: Sides<Item | undefined>, fit: Fit): Item | undefined {
+    const { base, repo, template } = versions;
+    const kept = repo ?? template;
+    if (!base || !kept) return undefined;
+    const keeper = repo ? "repo" : "template";
+    const hasNewTrail = keeper === this.owner && !["", remarkOf(base)].includes(remarkOf(kept));
+    if (this.#leftAlone(keeper, base, kept) && !hasNewTrail) return undefined;
+    if (isImplied(base) && isImplied(kept) && base.value.kind === kept.value.kind) {
+      // Whoever removes the last `[tool.a]` has not asked for `tool` to go.
+      const emptied = { ...kept, value: withItems(kept.value as Collection, []) };
+      const item = this.collection({ base, repo: repo ?? emptied, template: template ?? emptied });
+      if (itemsOf(item).length > 0) return item;
+      if (addedComments(base.value, kept.value).length === 0) return undefined;
+    }
+    const side = this.settle();
+    return fit(side, versions[side]);
+  }
+}
+
+function sameText(a: Item, b: Item): boolean {
+  const hasSameBody = a.value.text !== undefined && a.value.text === b.value.text;
+  return hasSameBody && a.value.open === b.value.open && a.trail === b.trail && a.head === b.head;
+}
+
+/** Whether only spaces, or none, stand before a value on its key's line. */
+const isPadding = (node: Node) =>
+  /^ *$/.test(node.open) && !isBlank(node) && !isTabular(node) && !hasStyle(node, "block");
+
+const isEmpty = (item: Item) => itemsOf(item).length === 0;
+
+/** All that is layout in a collection's own brackets and lines. */
+function shapeOf(item: Item | undefined): string | undefined {
+  if (!item || !isCollection(item.value)) return undefined;
+  const { style, items, close } = item.value;
+  const ending = style === "flow" ? [shift(spacingOf(close), item.indent, ""), items.at(-1)?.comma] : [];
+  return JSON.stringify([style, isOneLine(item.value), stepOf(item), ...ending]);
+}
+
+/** Whether the items of one bracketed collection can stand in another as they are. */
+const linesUp = (from: Item | undefined, to: Item) =>
+  hasStyle(to.value, "flow") && from?.indent === to.indent && shapeOf(from) === shapeOf(to);
+
+/** A TOML table or array that is there only because of what is in it. */
+const isImplied = (item: Item) => item.head === "" && item.key !== undefined && isTabular(item.value);
+
+/** Whether both sides changed a value, and only one's items are the arguments of a given tag. */
+function isRecast({ base, repo, template }: Versions): boolean {
+  if (repo.value.tag === template.value.tag || !(isCall(repo.value) || isCall(template.value))) return false;
+  return !base || !(sameValue(base.value, repo.value) || sameValue(base.value, template.value));
+}
+
+function mergesByParts({ base, repo, template }: Versions): boolean {
+  const [ours, theirs] = [repo.value, template.value];
+  if (isCollection(ours) && ours.kind === theirs.kind) {
+    // Of two new list items with one name, one that runs a command and one that uses an action make no blend.
+    const sourceOf = (node: Node) => ["run", "uses", "value", "valueFrom"].find((key) => fieldOf(node, key));
+    const areRivals =
+      !base && repo.key === undefined && new Set([ours, theirs].flatMap((node) => sourceOf(node) ?? [])).size > 1;
+    return !areRivals;
+  }
+  // In YAML, removing the last entry leaves a key with nothing after it.
+  const [filled, blank] = isBlank(ours) ? [theirs, ours] : [ours, theirs];
+  return (
+    isCollection(filled) &&
+    isBlank(blank) &&
+    (!base || (base.value.kind === filled.kind && !sameValue(base.value, filled)))
+  );
+}

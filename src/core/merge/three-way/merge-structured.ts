@@ -1,0 +1,128 @@
+import { orNothing } from "../../errors.js";
+import { remember } from "../../memo.js";
+import type { Format } from "../document/format.js";
+import type { Document, Syntax } from "../document/model.js";
+import { printDocument } from "../document/print.js";
+import { isWellFormed, readDocument, syntaxOf } from "../document/read.js";
+import { sameOrder, sameValue } from "../document/value.js";
+import {
+  bothGrow,
+  compareLines,
+  conflictsBetween,
+  contrastLines,
+  isClean,
+  mapSides,
+  type Region,
+  resolveLines,
+  SIDES,
+  type Side,
+  type Sides,
+  settled,
+} from "../text/lines.js";
+import { fold } from "./collapse-unchanged.js";
+import { mergeDocuments } from "./merge-documents.js";
+
+/** In a fleet, satellite after satellite has the same base and the same template. */
+const recent = new Map<string, Document | undefined>();
+const RECENT_TEXTS = 64;
+const RECENT_LENGTH = 20_000;
+
+function tryRead(text: string, syntax: Syntax): Document | undefined {
+  const read = () => orNothing(() => readDocument(text, "", syntax));
+  if (text.length > RECENT_LENGTH) return read();
+  if (recent.size >= RECENT_TEXTS) recent.clear();
+  return remember(recent, syntax + text, read);
+}
+
+/** Merges a JSON, YAML or TOML file. No result is clean unless it parses, and to the value that the structure gives. */
+export function mergeStructured(texts: Sides<string>, format: Format, adoption: boolean): Region[] {
+  const syntax = syntaxOf(format, Object.values(texts));
+  // A parser that loads on demand starts the merge again, so it is asked for before the long work.
+  isWellFormed("", syntax);
+  const compared = compareLines(texts);
+  const folded = mergeFolded(compared, syntax);
+  if (folded) return folded;
+
+  const byLines = adoption ? contrastLines(texts.repo, texts.template) : resolveLines(compared);
+  const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
+  if (!repo || !template) return byLines;
+  // Aliases that expand without bound are an error in a layer, but a repo's file still merges by its lines.
+  const merged = base && orNothing(() => mergeParsed(texts, { base, repo, template }, byLines));
+  if (merged) return merged;
+  if (!isClean(byLines)) return byLines;
+  // A base that does not parse leaves only one check: that two sound files do not make a broken one.
+  const result = base ? undefined : tryRead(settled(byLines, "repo"), syntax);
+  const isSound = result && !result.repeated && (!result.isLax || repo.isLax || template.isLax);
+  return isSound ? byLines : contrastLines(texts.repo, texts.template);
+}
+
+function mergeFolded(compared: Region[], syntax: Syntax): Region[] | undefined {
+  const folded = fold(compared, syntax);
+  if (!folded) return undefined;
+  const texts = versionsOf(folded.regions);
+  const documents = readSides(texts, syntax);
+  const byLines = resolveLines(folded.regions);
+  const merged = documents && mergeParsed(texts, documents, byLines);
+  // What was folded is the same in all three versions, so it cannot make the two sides' changes clash.
+  if (merged === byLines) return resolveLines(compared);
+  const whole = merged && folded.unfold(merged);
+  return whole && isWellFormed(settled(whole, "repo"), syntax) ? whole : undefined;
+}
+
+const versionsOf = (regions: Region[]) => mapSides(SIDES, (side) => settled(regions, side));
+
+function readSides(texts: Sides<string>, syntax: Syntax): Sides<Document> | undefined {
+  const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
+  return base && repo && template && { base, repo, template };
+}
+
+/**
+ * The structure says what the result must mean. Lines keep best what each side wrote, so the result is the text that
+ * means it and takes the most from the merge by lines. Nothing if no text can be trusted.
+ */
+function mergeParsed(texts: Sides<string>, documents: Sides<Document>, byLines: Region[]): Region[] | undefined {
+  const mergeFor = (side: Side) => mergeDocuments(documents, side).merged;
+  const { merged: ours, hasConflicts } = mergeDocuments(documents, "repo");
+  const theirs = hasConflicts ? mergeFor("template") : undefined;
+  if (isClean(byLines) && readAs(settled(byLines, "repo"), ours, ...(theirs ? [theirs] : []))) return byLines;
+
+  const closest = theirs ? undefined : mergeClosely(texts, ours);
+  if (closest !== undefined) return [closest];
+  const repo = printDocument(ours);
+  if (!readAs(repo, ours)) return undefined;
+  if (!theirs) return [repo];
+  const template = printDocument(theirs);
+  return readAs(template, theirs)
+    ? conflictsBetween({ base: printDocument(mergeFor("base")), repo, template })
+    : undefined;
+}
+
+/** The text's document, if it has the value of each of `meant` and is as strictly written. */
+function readAs(text: string, ...meant: [Document, ...Document[]]): Document | undefined {
+  const read = tryRead(text, meant[0].syntax);
+  const fits = ({ stream, isLax }: Document) => read && (isLax || !read.isLax) && sameValue(read.stream, stream);
+  return meant.every(fits) ? read : undefined;
+}
+
+/** Merges by lines even where changes touch, and leaves only those that overlap to the structure. */
+function mergeClosely(texts: Sides<string>, meant: Document): string | undefined {
+  const regions = resolveLines(compareLines(texts, bothGrow));
+  const joined = regions.map((region) =>
+    typeof region !== "string" && areApart(region) ? region.repo + region.template : region,
+  );
+  const read = isClean(joined) && readAs(settled(joined, "repo"), meant);
+  // Where both sides add lines, the structure also knows their order: a sorted map stays sorted.
+  if (read && (isClean(regions) || sameOrder(read.stream, meant.stream))) return settled(joined, "repo");
+
+  const rest = isClean(regions) ? undefined : readSides(versionsOf(regions), meant.syntax);
+  if (!rest || rest.base.repeated) return undefined;
+  const { merged, hasConflicts } = mergeDocuments(rest, "repo");
+  const text = printDocument(merged);
+  return !hasConflicts && readAs(text, meant) ? text : undefined;
+}
+
+/** Whether both sides only added lines here, with no comment that they would then have twice. */
+function areApart({ base, repo, template }: Sides<string>): boolean {
+  const comments = new Set(repo.match(/(?:#|\/[/*]).*/g));
+  return base === "" && !template.match(/(?:#|\/[/*]).*/g)?.some((comment) => comments.has(comment));
+}

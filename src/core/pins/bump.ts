@@ -1,0 +1,26 @@
+import { confinedPlace } from "../layer-directory.js";
+import { PIN_FILE } from "../paths.js";
+import type { Planned } from "../pull-request/lifecycle.js";
+import { entryOf, type Tree } from "../tree.js";
+import { comparePins, type Lock, lockOf, type PinChange, readPins, serializeLock } from "./lock.js";
+
+export interface Bump {
+  /** The lock's directory from the top of the repo: empty, or ending in `/`. */
+  prefix: string;
+  wanted: Lock;
+  changes: readonly PinChange[];
+}
+
+/** Makes `changes` in the lock that `tree` has. It goes pin by pin, so that what a person did to the others stays. */
+export function planBump({ prefix, wanted, changes }: Bump, tree: Tree): Planned {
+  const before = readPins(confinedPlace(tree, (path) => ({ label: path || "." })).open(prefix || ".", {}));
+  const after = new Map(before);
+  for (const { ref, change } of changes) {
+    const pin = wanted.refs[ref];
+    if (!pin) after.delete(ref);
+    else if (change === "added" || before.has(ref)) after.set(ref, pin);
+  }
+  const path = prefix + PIN_FILE;
+  const writes = new Map(comparePins(before, after).length > 0 ? [[path, entryOf(serializeLock(lockOf(after)))]] : []);
+  return { writes, files: [], conflicts: [], adoption: false };
+}

@@ -1,0 +1,93 @@
+import { merging } from "../merge/on-demand.js";
+import { isOpaque, RENAMED, similarity } from "../merge/text/compare.js";
+import { isClean, mergeLines, type Sides } from "../merge/text/lines.js";
+import { gather } from "../need.js";
+import { isInState } from "../paths.js";
+import { type Entry, entryAt, entryOf, isRegularFile, isTree, sameEntry, type Tree, type Writes } from "../tree.js";
+
+/** What a branch changes, from the commit at which it left the base. */
+export interface Fork {
+  forkPoint: Tree;
+  changes: Writes;
+}
+
+export const EMPTY: Tree = { children: () => new Map() };
+
+/** The writes that turn `before` into `after`. Directories with the same id are not read. */
+export function diffTrees(before: Tree, after: Tree, prefix = "", writes: Writes = new Map()): Writes {
+  if (before.id !== undefined && before.id === after.id) return writes;
+  const [old, fresh] = gather([before, after], (tree) => tree.children());
+  gather(new Set([...(old?.keys() ?? []), ...(fresh?.keys() ?? [])]), (name) => {
+    const [a, b] = [old?.get(name), fresh?.get(name)];
+    if (isTree(a) || isTree(b)) diffTrees(isTree(a) ? a : EMPTY, isTree(b) ? b : EMPTY, `${prefix}${name}/`, writes);
+    const entry = isTree(b) ? undefined : b;
+    if (!sameEntry(isTree(a) ? undefined : a, entry)) writes.set(prefix + name, entry);
+  });
+  return writes;
+}
+
+type MergeContent = (path: string, sides: Sides<Buffer>) => Buffer | undefined;
+
+const byLines: MergeContent = (_, { base, repo, template }) => {
+  if ([base, repo, template].some(isOpaque)) return undefined;
+  const text = (bytes: Buffer) => bytes.toString("latin1");
+  const regions = mergeLines({ base: text(base), repo: text(repo), template: text(template) });
+  return isClean(regions) ? Buffer.from(regions.join(""), "latin1") : undefined;
+};
+
+export const byStructure: MergeContent = (path, sides) => {
+  const merged = merging().mergeFile({ path, ...sides, layer: "" });
+  return merged.kind === "clean" ? merged.bytes : undefined;
+};
+
+type Merged = Entry | undefined | "conflict";
+
+function mergeEntries(path: string, [ancestor, ours, theirs]: Array<Entry | undefined>, merge: MergeContent): Merged {
+  if (sameEntry(ours, ancestor) || sameEntry(ours, theirs)) return theirs;
+  if (!ours || !theirs || !ancestor) return "conflict";
+  gather([ancestor, ours, theirs], (entry) => entry.bytes);
+  const bytes = merge(path, { base: ancestor.bytes, repo: ours.bytes, template: theirs.bytes });
+  return bytes ? entryOf(bytes, ours.mode === ancestor.mode ? theirs.mode : ours.mode) : "conflict";
+}
+
+/**
+ * What a merge of the branch into `base` would leave at `path`. By default it merges as a forge does, except that it
+ * does not count on the forge to follow a rename.
+ */
+export function afterMerge({ changes, forkPoint }: Fork, base: Tree, path: string, merge = byLines): Merged {
+  if (!changes.has(path)) return entryAt(base, path);
+  return mergeEntries(path, [...gather([forkPoint, base], (tree) => entryAt(tree, path)), changes.get(path)], merge);
+}
+
+/** Where the branch has put the file that it took away from `path`. */
+function successorOf({ changes, forkPoint }: Fork, path: string): string | undefined {
+  const old = entryAt(forkPoint, path);
+  if (changes.get(path) || !isRegularFile(old) || isInState(path)) return undefined;
+  const added = gather(changes, ([to, entry]) =>
+    isRegularFile(entry) && !isInState(to) && !entryAt(forkPoint, to)
+      ? [{ to, score: similarity(entry.bytes, old.bytes) }]
+      : [],
+  ).flat();
+  return added.sort((a, b) => b.score - a.score).find(({ score }) => score >= RENAMED)?.to;
+}
+
+/** The writes that merge the branch into `base`, following the files that it has moved, and the paths that conflict. */
+export function mergeOnto(base: Tree, fork: Fork, merge = byLines): { writes: Writes; stuck: string[] } {
+  const { changes, forkPoint } = fork;
+  const merged = new Map(gather(changes.keys(), (path) => [path, afterMerge(fork, base, path, merge)] as const));
+  const followed = new Set<string>();
+  gather([...merged.values()].includes("conflict") ? changes.keys() : [], (from) => {
+    const [ancestor, stayed] = [entryAt(forkPoint, from), entryAt(base, from)];
+    const to = sameEntry(ancestor, stayed) ? undefined : successorOf(fork, from);
+    if (to === undefined || followed.has(to)) return;
+    // The base has the file at its old path, or after a squash at its new one.
+    const arrived = entryAt(base, to);
+    if (!stayed === !arrived) return;
+    const entry = mergeEntries(to, [ancestor, stayed ?? arrived, changes.get(to)], merge);
+    if (entry === "conflict") return;
+    followed.add(to);
+    merged.set(from, undefined).set(to, entry);
+  });
+  const writes = [...merged].filter((row): row is [string, Entry | undefined] => row[1] !== "conflict");
+  return { writes: new Map(writes), stuck: [...merged.keys()].filter((path) => merged.get(path) === "conflict") };
+}

@@ -1,0 +1,67 @@
+import { remember } from "../memo.js";
+import { similarity, withLf } from "../merge/text/compare.js";
+
+/** Above git's half, because a wrong guess would merge the template into a file that is the repo's own. */
+export const MIN_LIKENESS = 0.6;
+/** How many of its lines a file may have lost, when nothing else vouches for it. */
+const MAX_LOST = 0.25;
+
+/** Where a file says what it is: a workflow's, package's or Kubernetes object's name, or a page's title. */
+const TITLES = [/^(?:name *[:=]|(?: {2}| {4}|\t)"name":) *(.+)/m, /^metadata:\n(?: .*\n)*? +name: *(.+)/m];
+const HEADING = /^# +(.+)/m;
+
+const isPage = (path: string) => /\.(md|markdown)$/i.test(path);
+
+function titleOf(path: string, text: string): string | undefined {
+  const found = (isPage(path) ? [HEADING] : TITLES).map((title) => title.exec(text)).find(Boolean);
+  return found?.[1]?.replace(/ #.*|["',\s]/g, "");
+}
+
+function jobsOf(text: string): string[] {
+  const [, indent, body] = /^jobs:.*\n(?:\s*#.*\n|\s*\n)*(?=( +))((?:[ #].*\n?|\n)*)/m.exec(text) ?? [];
+  return body?.match(new RegExp(String.raw`(?<=^${indent})[\w-]+(?=:)`, "gm")) ?? [];
+}
+
+/** Without what a formatter or a new neighbour changes about them. */
+const linesOf = (text: string) => text.split("\n").flatMap((line) => line.trim().replace(/,$/, "") || []);
+
+function missingFrom(lines: readonly string[], wanted: readonly string[]): string[] {
+  const stock = new Map<string, { count: number }>();
+  for (const line of lines) remember(stock, line, () => ({ count: 0 })).count++;
+  return wanted.filter((line) => remember(stock, line, () => ({ count: 0 })).count-- <= 0);
+}
+
+/** A file of the repo's own, and what speaks for it besides its content. */
+export interface Lookalike {
+  bytes: Buffer;
+  /** It has the missing file's name, but for the directory and the extension. */
+  keepsName: boolean;
+  /** It came in the commit that took the missing file away. May throw a `Need`. */
+  cameInItsPlace(): boolean;
+}
+
+/**
+ * From 0 to 1: how surely `other` is what the file at `path` became. Files of one kind share most of their lines, so
+ * likeness alone shows nothing. A moved file also keeps what it is called, or else nearly all of its lines.
+ */
+export function likenessOf(path: string, base: Buffer, other: Lookalike): number {
+  const likeness = similarity(base, other.bytes);
+  if (likeness < MIN_LIKENESS) return 0;
+  const [old, fresh] = [withLf(base), withLf(other.bytes)];
+  const [jobs, laterJobs] = [jobsOf(old), jobsOf(fresh)];
+  const keepsJob = jobs.length === 0 || jobs.some((job) => laterJobs.includes(job));
+  const title = titleOf(path, old);
+  const keepsTitle = title === titleOf(path, fresh);
+  if (title && keepsTitle && keepsJob) return likeness;
+  // People reword a page's or a workflow's title. A package or an object under another name is another one.
+  const mayBeSame = keepsTitle || isPage(path) || jobs.length > 0;
+  if (mayBeSame && keepsJob && other.cameInItsPlace()) return likeness;
+
+  const [lines, laterLines] = [linesOf(old), linesOf(fresh)];
+  const lost = missingFrom(laterLines, lines).length;
+  const isNamesake = (keepsTitle && keepsJob) || (mayBeSame && other.keepsName);
+  if (isNamesake) return lost <= Math.max(2, lines.length * MAX_LOST) ? likeness : 0;
+  // Under a new title, or with none of its jobs, it is the same file only if that is all that changed.
+  const renamed = Number(!keepsTitle) + Number(!keepsJob);
+  return lost <= renamed && missingFrom(lines, laterLines).length <= renamed ? likeness : 0;
+}

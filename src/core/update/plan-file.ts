@@ -1,0 +1,161 @@
+import { orNothing } from "../errors.js";
+import { layersOf, type OutputFile } from "../layers/compose/compose.js";
+import { merging } from "../merge/on-demand.js";
+import { isOpaque } from "../merge/text/compare.js";
+import { hasMarkers } from "../merge/text/markers.js";
+import { unifiedDiff } from "../merge/text/unified.js";
+import { gather } from "../need.js";
+import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
+import { baseContent, isUnedited, type RepoView, repoEntry, sameContent, withLineEndsOf } from "./checkout.js";
+import { isMandatory, withKeys } from "./ownership.js";
+import { refusal } from "./path-collisions.js";
+import type { FileChange } from "./report.js";
+import { secretsOf } from "./secrets.js";
+import { type BaselineFile, readBaseline } from "./state.js";
+import { hasNews, type Subject, type Versions } from "./tracked-files.js";
+
+export interface MergeSettings {
+  /** Settles what conflicts in a file that both sides made on their own. */
+  adopt?: "keep" | "take";
+  onConflict?: "markers" | "rej";
+}
+
+/** What becomes of one file. */
+export interface Outcome {
+  change: Exclude<FileChange["change"], "waiting">;
+  /** What the repo's file is afterwards. */
+  entry: Entry | undefined;
+  /** For a conflict with no markers, the content of its `.rej` file. */
+  rej?: Entry;
+  note?: string;
+  replaced?: string;
+}
+
+/** The three-way decision for one file. `undefined` leaves it as it is. */
+export function planFile(input: Versions & MergeSettings, subject: Subject): Outcome | undefined {
+  const { base, template, ownership } = subject;
+  const isForced = template !== undefined && isMandatory(ownership);
+  // The baseline cannot tell whether a secret has changed. Only the repo's file can.
+  const mayRotate = base?.secret === true && template !== undefined && !ownership.once;
+  if (!isForced && !mayRotate && !hasNews(subject)) return undefined;
+  const ours = repoEntry(input, subject.at, base?.mode ?? template?.entry.mode);
+  if (ours?.mode === MODE.submodule) {
+    if (template) throw refusal(subject.path, { path: subject.at, kind: "submodule" });
+    return undefined;
+  }
+
+  if (!template) {
+    if (!ours) return undefined;
+    if (base && isUnedited(input.repo, ours, base)) return { change: "deleted", entry: undefined };
+    return rejected(ours, undefined, "The template removed this file, but it has local edits.");
+  }
+  if (!ours) {
+    if (!base) return { change: "added", entry: template.entry };
+    if (isForced) return { change: "added", entry: template.entry, note: "It is enforced, so it comes back." };
+    if (!hasNews(subject)) return undefined;
+    return rejected(undefined, template.entry, "The template changed this file, but the repo has deleted it.");
+  }
+  if (sameEntry(ours, template.entry)) return undefined;
+  if (!ownership.once && sameEntry(ours, base)) return { change: "updated", entry: template.entry };
+  if (ownership.enforced) return enforce(input, ours, base, template.entry);
+
+  gather([ours, base && readBaseline(input.repo, base)], (entry) => entry?.bytes);
+  const stored =
+    base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, subject.path) : undefined);
+  if (!isForced && !hasNews(subject) && (!stored || ours.mode === MODE.symlink)) return undefined;
+  const sides = { ours, template, base, stored };
+  if (ownership.keys.length > 0 && ours.mode !== MODE.symlink) return mergeWithKeys(input, subject, sides);
+  return ownership.once ? undefined : merge(input, subject.path, sides);
+}
+
+interface Sides {
+  ours: Entry;
+  template: OutputFile;
+  base: BaselineFile | undefined;
+  /** The content of `base`, unless it is lost. */
+  stored: Entry | undefined;
+}
+
+/** A conflict that leaves the repo's file alone, and puts the template's version beside it. */
+export function rejected(ours: Entry | undefined, theirs: Entry | undefined, note: string): Outcome {
+  const explain = (text: string) => entryOf(`${text}\nDelete this .rej file when you have decided.\n`);
+  let rej = theirs ? withMode(theirs, MODE.file) : explain(`${note}\nKeep the file or delete it.`);
+  if (theirs?.mode === MODE.symlink) rej = explain(`The template has a symlink here, to: ${theirs.bytes}`);
+  return { change: "conflict", entry: ours, rej, note };
+}
+
+function describeReplaced(before: Entry, after: Entry): string | undefined {
+  if (isOpaque(before.bytes) || isOpaque(after.bytes)) return undefined;
+  return unifiedDiff(before.bytes.toString(), after.bytes.toString()) || undefined;
+}
+
+function enforce({ repo }: RepoView, ours: Entry, base: BaselineFile | undefined, theirs: Entry): Outcome | undefined {
+  if (ours.mode === theirs.mode && sameContent(ours, theirs)) return undefined;
+  const entry = withLineEndsOf(ours, theirs);
+  if (base && isUnedited(repo, ours, base)) return { change: "updated", entry };
+  const note = "It is enforced, so the local version was replaced.";
+  return { change: "updated", entry, note, replaced: describeReplaced(ours, entry) };
+}
+
+/** All three sides get the template's value at each enforced key first, so that those keys cannot conflict. */
+function mergeWithKeys(settings: MergeSettings, subject: Subject, sides: Sides): Outcome | undefined {
+  const { path, ownership } = subject;
+  const { ours, template, stored } = sides;
+  const take = (into: Entry, from: Entry) => {
+    const bytes = orNothing(() => withKeys(path, into.bytes, from.bytes, ownership.keys));
+    return bytes === into.bytes ? into : bytes && entryOf(bytes, into.mode);
+  };
+  const taken = take(ours, template.entry);
+  if (!taken) return rejected(ours, template.entry, "It has enforced keys, but it does not parse.");
+
+  const aligned = { ...sides, ours: taken, stored: stored && (take(stored, template.entry) ?? stored) };
+  const merged = !ownership.once ? merge(settings, path, aligned) : undefined;
+  if (taken === ours) return merged;
+  const outcome: Outcome = merged ?? { change: "merged", entry: taken };
+  if (stored && take(ours, stored) === ours) return outcome;
+  const note = outcome.note ?? "Local values of enforced keys were replaced.";
+  return { ...outcome, note, replaced: describeReplaced(ours, taken) };
+}
+
+function merge(settings: MergeSettings, path: string, { ours, template, base, stored }: Sides): Outcome | undefined {
+  const theirs = template.entry;
+  const prefer = base || !settings.adopt ? undefined : settings.adopt === "keep" ? "repo" : "template";
+  const why = base ? "Both sides changed it." : "The repo already has a different file here.";
+  const done = (entry: Entry, change: Outcome["change"]) => (sameEntry(entry, ours) ? undefined : { change, entry });
+
+  if ([ours, theirs].some(({ mode }) => mode === MODE.symlink)) {
+    if (prefer) return done(prefer === "repo" ? ours : theirs, "updated");
+    return rejected(ours, theirs, `${why} A symlink cannot be merged.`);
+  }
+  // With no base to tell who changed the executable bit, either side may give it.
+  const mode = ours.mode === (base?.mode ?? MODE.file) ? theirs.mode : ours.mode;
+  const baseId = stored?.id ?? base?.id;
+  if (baseId === theirs.id) return done(withMode(ours, mode), "merged");
+  if (baseId === ours.id) return done(withMode(theirs, mode), mode === theirs.mode ? "updated" : "merged");
+  if (sameContent(ours, theirs)) return done(withMode(ours, mode), "updated");
+
+  const labels = layersOf(template).map((label) => (label === "." ? "template" : label));
+  const layer = labels.join(" + ") || template.layer;
+  const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes };
+  const { mergeFile } = merging();
+  const merged = mergeFile({ path, layer, ...versions, adoption: !base, prefer });
+  const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;
+  if (merged.kind === "binary") return rejected(ours, theirs, `${why} A binary or very large file cannot be merged.`);
+  const entry = entryOf(merged.bytes, mode);
+  if (merged.kind === "clean") {
+    if (base && !stored) return rejected(ours, theirs, note);
+    const keptEdits = stored ? !sameContent(ours, stored) : !sameContent(entry, theirs);
+    const outcome = done(entry, keptEdits ? "merged" : "updated");
+    if (!outcome || prefer !== "template") return outcome;
+    const kept = mergeFile({ path, layer, ...versions, adoption: true, prefer: "repo" });
+    const replaced = kept.kind === "clean" ? describeReplaced(entryOf(kept.bytes), entry) : undefined;
+    return replaced
+      ? { ...outcome, replaced, note: "Where the two differed, the template's version was taken." }
+      : outcome;
+  }
+  // Markers among other markers could not be told apart, and the conflict would never count as resolved.
+  if (settings.onConflict === "rej" || hasMarkers(ours.bytes) || hasMarkers(theirs.bytes)) {
+    return rejected(ours, theirs, note);
+  }
+  return { change: "conflict", entry, note };
+}

@@ -1,0 +1,122 @@
+import { posix } from "node:path";
+import { remember } from "../memo.js";
+import { gather } from "../need.js";
+import { foldCase, isGarbled, isPlainPath, prefixOf, STATE_DIRECTORY } from "../paths.js";
+import { type Entry, entryAt, isRegularFile, walk } from "../tree.js";
+import { likenessOf, MIN_LIKENESS } from "./move-score.js";
+import { isMandatory } from "./ownership.js";
+import { type BaselineFile, readBaseline } from "./state.js";
+import { hasNews, type Subject, type Versions } from "./tracked-files.js";
+
+/** A second file this close to the best one makes the search a toss-up. */
+const TOO_CLOSE = 0.05;
+/** How many files are read for each missing one. In a fleet run, each is fetched. */
+const MAX_READS = 24;
+/** A single line of this length is no longer alike by chance. */
+const TELLING_BYTES = 80;
+
+interface Candidate {
+  path: string;
+  entry: Entry;
+}
+
+const stemOf = (path: string) => foldCase(posix.parse(path).name);
+
+/** The repo's own files, by what can be known of each without reading it. */
+function indexCandidates({ repo, checkout, state, wanted }: Versions, subjects: readonly Subject[]) {
+  const taken = new Set(subjects.map(({ at }) => at));
+  const files = walk(
+    repo,
+    (path, name) =>
+      !isPlainPath(name) || isGarbled(name) || name === STATE_DIRECTORY || checkout?.isIgnored(path) === true,
+  );
+  const groups = new Map<string, Candidate[]>();
+  for (const [path, entry] of files) {
+    if (taken.has(path) || wanted.files.has(path) || state?.files.has(path) || /\.(rej|orig|bak)$/.test(path)) continue;
+    const content = entry.size === undefined ? `id ${entry.id}` : `size ${entry.size}`;
+    for (const key of [content, `stem ${stemOf(path)}`, `type ${posix.extname(path)}`]) {
+      remember(groups, key, () => []).push({ path, entry });
+    }
+  }
+  return (key: string) => groups.get(key) ?? [];
+}
+
+type Index = ReturnType<typeof indexCandidates>;
+
+/** The nearest few of the files with the same name or type. A type that is common counts in the same directory only. */
+function likelyPlaces(index: Index, path: string, size: number): Candidate[] {
+  const parts = new Set(foldCase(path).split(/[/.\-_]/));
+  const nearness = (other: string) => {
+    const others = foldCase(other).split(/[/.\-_]/);
+    const shared = others.filter((part) => parts.has(part)).length;
+    return shared - (others.length - shared) / 10;
+  };
+  const sameType = index(`type ${posix.extname(path)}`);
+  const directory = prefixOf(path);
+  const isSibling = (each: Candidate) => each.path.startsWith(directory) && !each.path.includes("/", directory.length);
+  const siblings = sameType.length <= MAX_READS ? sameType : sameType.filter(isSibling);
+  return [...new Map([...index(`stem ${stemOf(path)}`), ...siblings].map((each) => [each.path, each])).values()]
+    .filter(({ entry }) => entry.size === undefined || entry.size * MIN_LIKENESS <= size * 2)
+    .map((candidate) => ({ candidate, rank: nearness(candidate.path) }))
+    .sort((a, b) => b.rank - a.rank)
+    .slice(0, MAX_READS)
+    .map(({ candidate }) => candidate);
+}
+
+function findMoved({ repo, checkout }: Versions, all: Index, path: string, base: BaselineFile) {
+  const bytes = readBaseline(repo, base)?.bytes;
+  if (bytes?.length === 0) return undefined;
+  // Files of one line, such as a version number, are alike by chance.
+  const needsName = bytes !== undefined && !bytes.subarray(0, -1).includes("\n") && bytes.length < TELLING_BYTES;
+  // A file that stood beside this one is not what it became.
+  const index: Index = (key) =>
+    all(key).filter(
+      (each) => (!needsName || stemOf(each.path) === stemOf(path)) && !checkout?.hadBoth(path, each.path),
+    );
+  const copies = [...index(`id ${base.id}`), ...index(`size ${bytes?.length}`)].filter(
+    ({ entry }) => entry.id === base.id,
+  );
+  const scoreOf = ({ path: other, entry }: Candidate, old: Buffer) =>
+    likenessOf(path, old, {
+      bytes: entry.bytes,
+      keepsName: stemOf(other) === stemOf(path),
+      cameInItsPlace: () => checkout?.cameInPlaceOf(path, other) === true,
+    });
+  const scored =
+    copies.length > 0 || !bytes
+      ? copies.map((copy) => ({ path: copy.path, score: 1 }))
+      : gather(likelyPlaces(index, path, bytes.length), (each) => ({
+          path: each.path,
+          score: isRegularFile(each.entry) ? scoreOf(each, bytes) : 0,
+        }));
+  const [best, second] = scored.sort((a, b) => b.score - a.score);
+  return best && best.score - (second?.score ?? 0) > TOO_CLOSE ? best : undefined;
+}
+
+/**
+ * Looks for the managed files that the repo has moved. It looks only when the template has a change for a missing
+ * file, and marks one that it does not find as gone, so that no later update looks again.
+ */
+export function followRepoMoves(versions: Versions, subjects: readonly Subject[]): Subject[] {
+  const { repo } = versions;
+  const missing = gather(subjects, (subject) => {
+    const { base, template, gone, ownership } = subject;
+    const isSought = base && template && !gone && hasNews(subject) && !isMandatory(ownership);
+    return isSought && !entryAt(repo, subject.at) ? [{ subject, base }] : [];
+  }).flat();
+  if (missing.length === 0) return [...subjects];
+
+  const index = indexCandidates(versions, subjects);
+  const finds = gather(missing, ({ subject, base }) => ({
+    subject,
+    found: findMoved(versions, index, base.movedTo ?? subject.basePath, base),
+  }));
+  const claimed = new Set<string>();
+  const placed = new Map<Subject, Subject>();
+  for (const { subject, found } of finds.sort((a, b) => (b.found?.score ?? 0) - (a.found?.score ?? 0))) {
+    const at = found && !claimed.has(found.path) ? found.path : undefined;
+    placed.set(subject, at === undefined ? { ...subject, gone: true } : { ...subject, at, isGuessed: true });
+    if (at !== undefined) claimed.add(at);
+  }
+  return subjects.map((subject) => placed.get(subject) ?? subject);
+}

@@ -1,0 +1,60 @@
+import { posix } from "node:path";
+import { RENAMED, similarity } from "../merge/text/compare.js";
+import { gather } from "../need.js";
+import { entryAt, sameEntry, type Tree } from "../tree.js";
+import { isMandatory } from "./ownership.js";
+import { readBaseline } from "./state.js";
+import type { Subject } from "./tracked-files.js";
+
+/** Past this many pairs, only files that kept their name or their content are compared. */
+const MAX_PAIRS = 250_000;
+
+const nameOf = ({ path }: Subject) => posix.basename(path);
+
+/** How many directories and name parts two paths share, from both ends. It breaks ties between equal files. */
+function pathAffinity(a: string, b: string): number {
+  const parts = new Set(a.split("/"));
+  return b.split("/").filter((part) => parts.has(part)).length + (posix.basename(a) === posix.basename(b) ? 100 : 0);
+}
+
+/**
+ * Joins a file that the template dropped with the one that it added in its place. Only files that the repo has
+ * touched are looked at: for the others, a deletion and an addition come to the same.
+ */
+export function followTemplateRenames(repo: Tree, subjects: readonly Subject[]): Subject[] {
+  const dropped = subjects.filter(({ template, ownership }) => !template && !ownership.once);
+  if (dropped.length === 0) return [...subjects];
+  const added = subjects.filter(({ base, ownership }) => !base && !ownership.once && !isMandatory(ownership));
+  if (added.length === 0) return [...subjects];
+
+  const touched = gather(dropped, (old) => {
+    if (old.at === old.path && sameEntry(entryAt(repo, old.at), old.base)) return [];
+    const content = old.base && readBaseline(repo, old.base);
+    return [{ old, bytes: content?.bytes }];
+  }).flat();
+
+  const compareAll = touched.length * added.length <= MAX_PAIRS;
+  const pairs = gather(touched, ({ old, bytes }) =>
+    added.flatMap((fresh) => {
+      const isSame = old.base?.id === fresh.next?.id;
+      if (!isSame && !compareAll && nameOf(old) !== nameOf(fresh)) return [];
+      if (old.at === fresh.path) return [{ old, fresh, score: 2, affinity: 0 }];
+      // Empty files are all alike, so only the name can tell.
+      if (bytes?.length === 0 && nameOf(old) !== nameOf(fresh)) return [];
+      const score = isSame ? 1 : bytes && fresh.template ? similarity(bytes, fresh.template.entry.bytes) : 0;
+      // With a file at both paths, the one at the new path is the repo's own.
+      if (score < RENAMED || (entryAt(repo, fresh.path) && entryAt(repo, old.at))) return [];
+      return [{ old, fresh, score, affinity: pathAffinity(old.path, fresh.path) }];
+    }),
+  ).flat();
+
+  const joined = new Map<Subject, Subject | undefined>();
+  for (const { old, fresh } of pairs.sort((a, b) => b.score - a.score || b.affinity - a.affinity)) {
+    if (joined.has(old) || joined.has(fresh)) continue;
+    const isThere = entryAt(repo, old.at) !== undefined;
+    const gone = old.gone && !entryAt(repo, fresh.path);
+    joined.set(old, undefined);
+    joined.set(fresh, { ...fresh, basePath: old.path, base: old.base, at: isThere ? old.at : fresh.path, gone });
+  }
+  return subjects.flatMap((subject) => (joined.has(subject) ? (joined.get(subject) ?? []) : subject));
+}

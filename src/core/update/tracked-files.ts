@@ -1,0 +1,78 @@
+import type { Composition, OutputFile } from "../layers/compose/compose.js";
+import { gather } from "../need.js";
+import { entryAt, MODE, sameEntry, type Tree, withMode } from "../tree.js";
+import type { RepoView } from "./checkout.js";
+import { baselineOf, isMandatory, type Ownership, ownershipOf } from "./ownership.js";
+import type { BaselineFile, State } from "./state.js";
+
+/** One managed file, followed through renames on either side. */
+export interface Subject {
+  /** Its path in the template. */
+  path: string;
+  /** Its path in the baseline. */
+  basePath: string;
+  /** Its path in the repo. */
+  at: string;
+  base: BaselineFile | undefined;
+  template: OutputFile | undefined;
+  /** The baseline row for `template`. */
+  next: BaselineFile | undefined;
+  ownership: Ownership;
+  /** The repo is known to have deleted it. */
+  gone: boolean;
+  /** This run has taken a file of the repo's own for its new place. */
+  isGuessed?: boolean;
+}
+
+export interface Versions extends RepoView {
+  /** The state in `repo`. Without one, the update is an adoption. */
+  state: State | undefined;
+  wanted: Composition;
+  /** Paths that are handed over to the repo: forgotten, and neither written nor deleted. */
+  isExcluded?(path: string): boolean;
+}
+
+/** Whether the template has something to tell the repo about this file. */
+export function hasNews({ base, next, ownership }: Subject): boolean {
+  return base && ownership.once ? false : !sameEntry(base, next);
+}
+
+/** Where the repo keeps a managed file: at its own path, unless it is known to have moved. */
+export function placeInRepo(repo: Tree, path: string, { movedTo }: BaselineFile): string {
+  return movedTo !== undefined && !entryAt(repo, path) && entryAt(repo, movedTo) ? movedTo : path;
+}
+
+/** A layer on a disk with no modes shows plain files only, which is not the template taking a mode away. */
+function withKnownMode(file: OutputFile, base: BaselineFile): OutputFile {
+  const isHidden = file.entry.mode === MODE.file && (base.mode === MODE.executable || base.id === file.entry.id);
+  return isHidden ? { ...file, entry: withMode(file.entry, base.mode) } : file;
+}
+
+/** Every file that the template or the baseline has, in path order. */
+export function listSubjects({ repo, checkout, state, wanted, isExcluded }: Versions): Subject[] {
+  const paths = [...new Set([...(state?.files.keys() ?? []), ...wanted.files.keys()])].sort();
+  return gather(
+    paths.filter((path) => !isExcluded?.(path)),
+    (path): Subject => {
+      const base = state?.files.get(path);
+      let template = wanted.files.get(path);
+      if (template && base && checkout?.hasModes === false) template = withKnownMode(template, base);
+      const ownership = template ? ownershipOf(wanted, path) : { once: base?.once === true, enforced: false, keys: [] };
+
+      let at = base && !isMandatory(ownership) ? placeInRepo(repo, path, base) : path;
+      // The template now has a file of its own where the repo had moved this one.
+      if (template && wanted.files.has(at)) at = path;
+      const gone = base?.gone === true && !entryAt(repo, path);
+      return {
+        path,
+        basePath: path,
+        at,
+        base,
+        template,
+        next: template && baselineOf(wanted, path, ownership, template.entry.mode),
+        ownership,
+        gone,
+      };
+    },
+  );
+}

@@ -1,0 +1,144 @@
+import type { Connection, Forge } from "../../adapters/forges/connection.js";
+import type { ForgeRepo } from "../../adapters/forges/forge.js";
+import { gitRepo } from "../../adapters/forges/plain-git.js";
+import type { Remote } from "../../adapters/git/remote.js";
+import { checkForgeAddress, cloneUrl, groupOf, orgOf } from "../../core/config/anchor.js";
+import { pathUnder, surfacesAt } from "../../core/config/credentials.js";
+import type { Config } from "../../core/config/load.js";
+import type { ForgeSettings } from "../../core/config/schema.js";
+import { orNothing, ReconcileError } from "../../core/errors.js";
+import { remember } from "../../core/memo.js";
+import { type Context, warnOnce } from "../context.js";
+import { type Found, Keyring, type Registry, type RegistrySecret } from "./choose-token.js";
+
+const ADAPTERS = {
+  github: () => import("../../adapters/forges/github/connect.js"),
+  gitlab: () => import("../../adapters/forges/gitlab/connect.js"),
+  gitea: () => import("../../adapters/forges/gitea/connect.js"),
+  forgejo: () => import("../../adapters/forges/gitea/connect.js"),
+};
+
+const WELL_KNOWN: ForgeSettings[] = [
+  { provider: "github", url: "https://github.com" },
+  { provider: "gitlab", url: "https://gitlab.com" },
+];
+
+const SSH_ADDRESS = /^(?:ssh:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+\/|[:/])(\w.*?)(?:\.git)?\/?$/;
+
+/** The one place that decides which token goes to which host. Only `trusted` can pair a credential with a host. */
+export class Access {
+  /** Where two hold the same address, the first counts. */
+  readonly #forges: ForgeSettings[];
+  readonly #keyring: Keyring;
+  readonly #credentials = new Map<string, Promise<Found>>();
+  readonly #connections = new Map<string, Promise<Forge>>();
+  /** What is true of a token is true for every satellite. */
+  readonly #warnOnce: Context["warn"];
+
+  constructor(
+    private readonly context: Context,
+    private readonly trusted?: Config,
+  ) {
+    const { job } = context;
+    this.#warnOnce = warnOnce(context);
+    const forges = Object.values(trusted?.settings.forges ?? {});
+    this.#forges = [...forges, ...(job ? [{ provider: job.provider, url: job.serverUrl }] : []), ...WELL_KNOWN];
+    this.#keyring = new Keyring(context, forges, Object.values(trusted?.settings.registries ?? {}));
+  }
+
+  /** A repo on a forge. `forge` may come from anywhere: its `credentials` count only if the trusted config agrees. */
+  async repo(forge: ForgeSettings, location: string, org: string): Promise<ForgeRepo> {
+    const { provider } = forge;
+    const url = forge.url.replace(/\/+$/, "");
+    const login = this.#login(forge, location, org);
+    if (provider === "git") return gitRepo({ url: cloneUrl(forge, location), login });
+    checkForgeAddress(forge, location);
+    // Without a token git may still read the repo, so only the API fails.
+    const found = await this.#credential(forge, location, org);
+    const credential =
+      found instanceof ReconcileError
+        ? { source: found.message, isBuiltIn: false, token: () => Promise.reject(found) }
+        : found;
+    const connection: Connection = { url, credential, login, env: this.context.env, warn: this.#warnOnce };
+    const connect = async () => (await ADAPTERS[provider]()).connect(connection);
+    return (await remember(this.#connections, `${provider} ${url} ${credential.source}`, connect))(location);
+  }
+
+  /** The repo at a clone URL, over https or ssh. On a host that nothing names, it is a plain git remote. */
+  async repoAt(url: string): Promise<ForgeRepo> {
+    const place = this.#locate(url) ?? this.#locateSsh(url);
+    return place && place.forge.provider !== "git"
+      ? this.repo(place.forge, place.location, this.#orgOf(place.location))
+      : gitRepo(this.remote(url));
+  }
+
+  /** A layer's or preset's repo. With no token for its host, git uses the user's own credentials. */
+  remote(url: string): Remote {
+    const place = this.#locate(url);
+    return { url, login: place && this.#login(place.forge, place.location, this.#orgOf(place.location)) };
+  }
+
+  /**
+   * One of a registry's secrets, by the suffixes that it goes by, such as `TOKEN` and `PASS`. Each
+   * `<CREDENTIALS>_<ORG>_<suffix>` comes before any `<CREDENTIALS>_<suffix>`.
+   */
+  registrySecret(registry: Registry, org: string, ...suffixes: string[]): RegistrySecret {
+    return this.#keyring.forRegistry(registry, org, suffixes);
+  }
+
+  /** Names the token that a failed fetch used, or the variables in which one was looked for. */
+  async tokenAdvice(url: string, failure: ReconcileError): Promise<string | undefined> {
+    const isDenied = failure.code === "denied";
+    const place = this.#locate(url);
+    if (!place)
+      return isDenied ? 'No token was sent. List this host under "forges", with a "credentials" name.' : undefined;
+    const found = await this.#credential(place.forge, place.location, this.#orgOf(place.location));
+    if (found instanceof ReconcileError) return isDenied ? found.message : undefined;
+    // Forges answer "not found" to a token that may not see a repo.
+    return `Check ${isDenied ? "" : "the network, the address, and "}that ${found.source} can read this repo.`;
+  }
+
+  /** Whether the trusted config has a forge at this address. */
+  knows(url: string): boolean {
+    return surfacesAt(this.#forges, url).length > 0;
+  }
+
+  #locate(url: string) {
+    const [forge] = url.includes("://") ? surfacesAt(this.#forges, url) : [];
+    const location = forge && pathUnder(url, forge.url)?.replace(/\.git$/, "");
+    return forge && location ? { forge, location } : undefined;
+  }
+
+  /** An ssh address shares only the host's name with the forge's own. */
+  #locateSsh(url: string) {
+    const [, host, location] = SSH_ADDRESS.exec(url) ?? [];
+    const forge = this.#forges.find(
+      (each) => URL.canParse(each.url) && new URL(each.url).hostname === host?.toLowerCase(),
+    );
+    return forge && location ? { forge, location } : undefined;
+  }
+
+  #orgOf(location: string): string {
+    const { trusted } = this;
+    return (trusted && orNothing(() => orgOf(trusted, location))) ?? groupOf(location);
+  }
+
+  #credential(forge: ForgeSettings, location: string, org: string): Promise<Found> {
+    const url = forge.url.replace(/\/+$/, "");
+    const [owner = ""] = location.split("/");
+    const key = JSON.stringify([forge.provider, url, forge.credentials, owner, org]);
+    return remember(this.#credentials, key, () => this.#keyring.forForge({ ...forge, url }, owner, org));
+  }
+
+  #login(forge: ForgeSettings, location: string, org: string): Remote["login"] {
+    return async () => {
+      const found = await this.#credential(forge, location, org);
+      if (found instanceof ReconcileError) return undefined;
+      const isGitLabJob = found.isBuiltIn && this.context.job?.provider === "gitlab";
+      const user = isGitLabJob ? "gitlab-ci-token" : forge.provider === "gitlab" ? "oauth2" : "x-access-token";
+      const token = await found.token();
+      this.#keyring.mask(Buffer.from(`${user}:${token}`).toString("base64"));
+      return { user, token };
+    };
+  }
+}

@@ -1,0 +1,81 @@
+import type { Commit } from "../../adapters/git/objects.js";
+import { Worktree } from "../../adapters/git/worktree.js";
+import { attempt, orNothing, ReconcileError } from "../../core/errors.js";
+import { graphOf } from "../../core/fleet/graph.js";
+import { type Policy, readPolicy } from "../../core/fleet/policy.js";
+import { confinedPlace } from "../../core/layer-directory.js";
+import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
+import { gather, settle } from "../../core/need.js";
+import { subtree, type Tree } from "../../core/tree.js";
+import type { Context } from "../context.js";
+import { Sources } from "./layer-sources.js";
+import { ownUrl, type Trust, trustFor } from "./trust.js";
+
+interface Checkout {
+  worktree: Worktree | undefined;
+  trust: Trust;
+  context: Context;
+}
+
+const placeOf = (tree: Tree) => confinedPlace(tree, (path) => ({ label: path || "." }));
+
+/** The commit that a change is compared with. A job's checkout is shallow, and may lack it. */
+export async function findBase(
+  { worktree, trust, context }: Checkout,
+  revision: string,
+): Promise<Pick<Commit, "id" | "tree">> {
+  const commit = await worktree?.commit(revision);
+  if (commit) return commit;
+  const url = await ownUrl(worktree, context.job);
+  if (url === undefined) {
+    throw new ReconcileError("usage", { message: `There is no commit "${revision}".`, hint: "Check --base." });
+  }
+  const found = await settle(() => trust.git.open(url, revision));
+  return { id: found.revision, tree: found.tree };
+}
+
+/**
+ * The policy in a base's tree, if it has a valid one. Every layer is opened, since a change may name only those paths
+ * of this machine that its base names.
+ */
+export async function openBasePolicy(
+  { worktree, trust, context }: Checkout,
+  tree: Tree,
+  defaultBranch: string | undefined,
+): Promise<{ policy: Policy; sources: Sources } | undefined> {
+  const directory = worktree?.prefix;
+  const root = placeOf(await settle(() => subtree(tree, directory)));
+  const sources = new Sources(root, trust.git, context);
+  const { open, openPublic, askBranch } = trust;
+  const options = { open, openPublic, askBranch, defaultBranch, directory };
+  const policy = await settle(() => attempt(() => readPolicy(root, sources.open, options)));
+  if (policy instanceof ReconcileError) {
+    if (policy.isBadInput) return undefined;
+    throw policy;
+  }
+  // A layer that the base cannot open may be the very thing that the change repairs.
+  await settle(() => gather(policy.satellites, (satellite) => orNothing(() => graphOf(policy, satellite))));
+  return { policy, sources };
+}
+
+/** Sources that have opened all that `directory` names at the base: as a policy, as a layer, or as both. */
+export async function sourcesAtBase(
+  directory: string,
+  revision: string,
+  context: Context,
+): Promise<Sources | undefined> {
+  const worktree = await Worktree.open(directory, context.env);
+  if (!worktree) return undefined;
+  try {
+    const checkout = { worktree, trust: trustFor(directory, context, undefined, worktree), context };
+    const { tree } = await findBase(checkout, revision);
+    const leaf = await settle(() => orNothing(() => placeOf(tree).open(worktree.prefix || ".", {})));
+    if (!leaf) return undefined;
+    const asPolicy = await openBasePolicy(checkout, tree, context.job?.defaultBranch);
+    const sources = asPolicy?.sources ?? new Sources(leaf, checkout.trust.git, context);
+    await settle(() => orNothing(() => resolveGraph(layerAt(leaf), sources.open)));
+    return sources;
+  } finally {
+    await worktree.close();
+  }
+}

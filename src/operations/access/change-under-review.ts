@@ -1,0 +1,49 @@
+import { RemoteRepo } from "../../adapters/git/repo.js";
+import type { Worktree } from "../../adapters/git/worktree.js";
+import { orNothing, type Problem } from "../../core/errors.js";
+import { onDemand, settle } from "../../core/need.js";
+import type { Surroundings } from "../fleet/working-policy.js";
+import { ownUrl } from "./trust.js";
+
+/**
+ * The commit from which the checkout differs by the job's pull request alone. The base that an event names may lack
+ * commits that the checkout has, or have some that it lacks, and those would be shown as part of the change.
+ */
+export async function baseOfChange(where: Surroundings): Promise<string | undefined> {
+  const { worktree, context } = where;
+  const { number, baseCommit, headCommit } = context.job?.pullRequest ?? {};
+  if (!worktree || baseCommit === undefined || headCommit === undefined) return baseCommit;
+  if (worktree.head === headCommit) return (await forkPoint(where, worktree, baseCommit)) ?? baseCommit;
+
+  const [first, second] = (await worktree.headCommit()).parents;
+  if (second !== headCommit) return baseCommit;
+  // Only in a merge that the forge made is the first parent not the change's own choice.
+  const fetched = await worktree.commit(`refs/remotes/pull/${number}/merge`);
+  return [context.job?.commit, fetched?.id].includes(worktree.head) ? first : baseCommit;
+}
+
+/** Where the checkout left the base. A shallow one has to ask its repo. */
+async function forkPoint({ context, trust, stores }: Surroundings, worktree: Worktree, base: string) {
+  const known = await worktree.ask("merge-base", "--end-of-options", "HEAD", base);
+  const url = await ownUrl(worktree, context.job);
+  if (known !== undefined || url === undefined) return known;
+  const remote = (await trust.access()).remote(url);
+  return stores.use((store) => {
+    const repo = new RemoteRepo(store, { remote });
+    const history = onDemand(async () => repo.history(await repo.fetchCommit(base), await worktree.headCommit()));
+    return settle(() => orNothing(() => history().divergence().forkPoint?.id));
+  });
+}
+
+/** Why the checkout tells nothing of the job's pull request, if that is so. */
+export function whyChangeIsAbsent(
+  { worktree, context: { job } }: Surroundings,
+  uncommitted: readonly string[],
+): Problem | undefined {
+  if (!worktree || !job?.pullRequest?.runsOnBase || uncommitted.length > 0) return undefined;
+  if (![job.commit, job.pullRequest.baseCommit].includes(worktree.head)) return undefined;
+  return {
+    message: "This pull request is not previewed, because the job's checkout does not hold it.",
+    hint: "Run on pull_request in place of pull_request_target, or check out the pull request's merge commit.",
+  };
+}

@@ -1,0 +1,148 @@
+import type { Credential } from "../../adapters/forges/connection.js";
+import type { GitHubApp } from "../../adapters/forges/github/app.js";
+import { isUnder, orgVariable, pairedCredentials, type Surface, variableName } from "../../core/config/credentials.js";
+import type { ForgeSettings } from "../../core/config/schema.js";
+import { ReconcileError } from "../../core/errors.js";
+import { remember } from "../../core/memo.js";
+import type { Context } from "../context.js";
+
+export type Registry = Surface & { provider: string };
+
+/** A credential, or the error that says where none was found. */
+export type Found = Credential | ReconcileError;
+
+export interface RegistrySecret {
+  /** The variable that gave the value, or else the usual one for it. */
+  name: string;
+  value: string | undefined;
+  /** Empty unless the trusted config pairs credentials with the registry's address. */
+  tried: string[];
+}
+
+export const unpairedHint = (credentials: string) =>
+  `The credentials ${credentials} count for this host once the config on the default branch pairs them with it.`;
+
+/** The names under which CI hosts hand a job its own token. */
+const JOB_VARIABLES = ["GITHUB_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN", "CI_JOB_TOKEN"];
+const TOKEN_INPUT = 'the "token" input';
+
+/** Finds secrets by their computed names, for the hosts that the trusted forges and registries pair them with. */
+export class Keyring {
+  readonly #apps = new Map<string, Promise<GitHubApp>>();
+  readonly #masked = new Set<string>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly forges: readonly ForgeSettings[],
+    private readonly registries: readonly Registry[],
+  ) {}
+
+  /** `owner` is the account that holds the repo, and `org` its id in the config. */
+  async forForge(forge: ForgeSettings, owner: string, org: string): Promise<Found> {
+    const { url, provider } = forge;
+    const fromJob = this.#fromJob(url);
+    const credentials = pairedCredentials(this.forges, forge);
+    if (credentials === undefined) return fromJob ?? this.#unpaired(forge);
+
+    const [ofOrg, shared] = this.#names({ url, credentials }, org, "TOKEN");
+    const app = { id: variableName(credentials, "APP_ID"), key: variableName(credentials, "APP_KEY") };
+    const hasApps = provider === "github";
+    const found =
+      this.#fromVariable(ofOrg, fromJob) ??
+      (hasApps ? await this.#fromApp(app, url, owner) : undefined) ??
+      this.#fromVariable(shared, fromJob) ??
+      fromJob;
+    if (found) return found;
+
+    const tried = [ofOrg, hasApps && `${app.id} with ${app.key}`, shared, this.#isJobHost(url) && TOKEN_INPUT];
+    const install = hasApps && this.#variable(app.id) ? `Install the App of ${app.id} in ${owner}, or set` : "Set";
+    const hint = `${install} one of: ${tried.filter(Boolean).join(", ")}.`;
+    return new ReconcileError("denied", { message: `No token for ${url}.`, hint });
+  }
+
+  forRegistry(registry: Registry, org: string, suffixes: readonly string[]): RegistrySecret {
+    // A registry with no address is known by its provider alone.
+    const alike = this.registries.filter(({ provider }) => provider === registry.provider);
+    const credentials = pairedCredentials(alike, registry);
+    if (credentials === undefined) return { name: "", value: undefined, tried: [] };
+    const names = suffixes.map((suffix) => this.#names({ url: registry.url, credentials }, org, suffix));
+    const shared = names.map(([, name]) => name);
+    const ranked = [...names.flatMap(([ofOrg]) => ofOrg ?? []), ...shared];
+    const name = ranked.find((each) => this.#variable(each)) ?? shared[0] ?? "";
+    const value = this.#variable(name);
+    if (value && !suffixes.includes("USER")) this.mask(value);
+    return { name, value, tried: names.flat().filter((each) => each !== undefined) };
+  }
+
+  /** Tells the host of a secret, as written and as it would stand in a URL. */
+  readonly mask = (secret: string): string => {
+    for (const form of [secret, encodeURIComponent(secret)]) {
+      if (!this.#masked.has(form)) this.context.mask(form);
+      this.#masked.add(form);
+    }
+    return secret;
+  };
+
+  #names(surface: Surface & { credentials: string }, org: string, suffix: string) {
+    const ofOrg = orgVariable([...this.forges, ...this.registries], surface, org, suffix);
+    return [ofOrg, variableName(surface.credentials, suffix)] as const;
+  }
+
+  /** A secret that was pasted into a CI setting often ends in a line break. */
+  #variable(name: string): string | undefined {
+    return this.context.env[name]?.trim() || undefined;
+  }
+
+  #isJobHost(url: string): boolean {
+    const { job } = this.context;
+    return job !== undefined && isUnder(url, job.serverUrl);
+  }
+
+  #fromJob(url: string): Credential | undefined {
+    const { job } = this.context;
+    const token = job?.token?.trim();
+    if (!token || !this.#isJobHost(url)) return undefined;
+    const isBuiltIn = job?.isBuiltInToken ?? false;
+    return this.#credential(isBuiltIn ? "the job's own token" : TOKEN_INPUT, token, isBuiltIn);
+  }
+
+  #fromVariable(name: string | undefined, fromJob: Credential | undefined): Credential | undefined {
+    const token = name && this.#variable(name);
+    if (!token) return undefined;
+    const { job } = this.context;
+    // The job's own token keeps to its own host, whatever name it goes by.
+    if (job?.isBuiltInToken && token === job.token) return fromJob;
+    if (fromJob && !fromJob.isBuiltIn && JOB_VARIABLES.includes(name)) return fromJob;
+    return this.#credential(name, token, false);
+  }
+
+  #credential(source: string, token: string, isBuiltIn: boolean): Credential {
+    this.mask(token);
+    if (/^[!-~]+$/.test(token)) return { source, isBuiltIn, token: async () => token };
+    const hint = "Set it to the token alone.";
+    throw new ReconcileError("denied", { message: `${source} holds a space or a character that no token has.`, hint });
+  }
+
+  async #fromApp(names: { id: string; key: string }, url: string, owner: string): Promise<Credential | undefined> {
+    const [id, key] = [this.#variable(names.id), this.#variable(names.key)];
+    if (!id && !key) return undefined;
+    if (!id || !key) {
+      const message = `${id ? names.id : names.key} is set, but ${id ? names.key : names.id} is not.`;
+      throw new ReconcileError("denied", { message, hint: "A GitHub App needs both." });
+    }
+    const app = remember(this.#apps, `${url} ${names.id}`, async () => {
+      const { GitHubApp } = await import("../../adapters/forges/github/app.js");
+      const { env, now } = this.context;
+      return new GitHubApp({ url, id, key, names, env, now, mask: this.mask });
+    });
+    return (await app).credential(owner);
+  }
+
+  #unpaired({ url, credentials }: ForgeSettings): ReconcileError {
+    const input = this.#isJobHost(url) ? `, or set ${TOKEN_INPUT}` : "";
+    const hint = credentials
+      ? unpairedHint(credentials)
+      : `Give it a "credentials" name such as HUB under "forges", and set HUB_TOKEN${input}.`;
+    return new ReconcileError("denied", { message: `No token for ${url}.`, hint });
+  }
+}

@@ -1,0 +1,25 @@
+import { isInside, realPath } from "../../adapters/disk/layer-directory.js";
+import { onDemand } from "../../core/need.js";
+import type { Context } from "../context.js";
+import type { SourcesOptions } from "./layer-sources.js";
+
+export interface Review extends Pick<SourcesOptions, "untrusted" | "base"> {
+  /** The directory out of which no relative ref may lead. */
+  within?: string;
+}
+
+/** What keeps the layers in `directory` from this machine's files, if the job runs for a pull request. */
+export function reviewOf(directory: string, context: Context): Review {
+  const { pullRequest, workspace = context.cwd } = context.job ?? {};
+  if (!pullRequest) return {};
+  const { baseCommit } = pullRequest;
+  const openBase = async (revision: string) =>
+    (await import("./base-policy.js")).sourcesAtBase(directory, revision, context);
+  // A directory that the workflow itself put elsewhere may have its neighbours there.
+  const isCheckedOut = [workspace, realPath(workspace)].some((outer) => isInside(outer, directory));
+  return {
+    untrusted: true,
+    base: baseCommit === undefined ? undefined : onDemand(() => openBase(baseCommit)),
+    within: isCheckedOut ? workspace : undefined,
+  };
+}

@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import { repoPlace } from "../../adapters/disk/layer-directory.js";
+import type { Worktree } from "../../adapters/git/worktree.js";
+import { confinedPlace, type Place } from "../../core/layer-directory.js";
+import { checkedOutFile } from "../../core/layers/graph/lfs.js";
+import { gather, settle } from "../../core/need.js";
+import { entryAt, lookup, overlay, subtree } from "../../core/tree.js";
+
+export interface PolicyCheckout {
+  root: Place;
+  /** Paths that differ from the commit, ignored files aside. */
+  uncommitted: string[];
+}
+
+const lacksSubmodule = {
+  why: "is not checked out",
+  advice: "Run git submodule update --init, have the job check out submodules",
+};
+
+/**
+ * The working tree as git sees it: the commit, with uncommitted changes on top. Reading the disk alone would ship
+ * ignored files, and the line ends and modes of this machine.
+ */
+export async function readCheckout(directory: string, worktree: Worktree | undefined): Promise<PolicyCheckout> {
+  const disk = repoPlace(directory);
+  if (!worktree) return { root: disk, uncommitted: [] };
+  const paths = async (...args: string[]) => (await worktree.ask(...args))?.split("\0").filter(Boolean) ?? [];
+  const [status, large, commit] = await Promise.all([
+    paths("--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."),
+    // From a subdirectory, git 2.39 matches attributes against the wrong path.
+    paths("ls-files", "-z", "--", ":(top,attr:filter=lfs)"),
+    worktree.headCommit(),
+  ]);
+  const uncommitted = status.map((row) => row.slice("XY ".length + worktree.prefix.length).replace(/\/$/, ""));
+  const committed = await settle(() => subtree(commit.tree, worktree.prefix));
+
+  // For submodules and LFS files, the commit holds only a pointer.
+  const hasModules = await settle(() => entryAt(commit.tree, ".gitmodules") !== undefined);
+  const modules = hasModules
+    ? await paths("config", "-z", "--blob", "HEAD:.gitmodules", "--get-regexp", "\\.path$")
+    : [];
+  const checkedOut = modules
+    .flatMap((row) => row.split(`\n${worktree.prefix}`)[1] ?? [])
+    .filter((path) => subtree(disk.tree, path).children().size > 0);
+  const fromDisk = new Map(gather([...uncommitted, ...checkedOut], (path) => [path, lookup(disk.tree, path)] as const));
+  for (const path of large.filter((each) => !each.startsWith("../"))) {
+    const entry = entryAt(disk.tree, path);
+    fromDisk.set(path, entry && checkedOutFile(entry, path));
+  }
+  const tree = overlay(fromDisk, committed);
+  return {
+    root: confinedPlace(tree, (path) => ({ label: path || ".", directory: join(directory, path), lacksSubmodule })),
+    uncommitted,
+  };
+}

@@ -1,0 +1,127 @@
+import { readListing } from "../../adapters/git/refs.js";
+import { RemoteRepo } from "../../adapters/git/repo.js";
+import type { StorePool } from "../../adapters/git/store.js";
+import type { Worktree } from "../../adapters/git/worktree.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
+import { orNothing, type Problem, ReconcileError } from "../../core/errors.js";
+import { graphOf } from "../../core/fleet/graph.js";
+import { managedConfig } from "../../core/fleet/managed.js";
+import { type Policy, readPolicy } from "../../core/fleet/policy.js";
+import { once } from "../../core/memo.js";
+import { gather, settle } from "../../core/need.js";
+import { PIN_FILE } from "../../core/paths.js";
+import { Sources, type SourcesOptions } from "../access/layer-sources.js";
+import type { Trust } from "../access/trust.js";
+import type { Context } from "../context.js";
+import type { PolicyCheckout } from "./policy-checkout.js";
+
+export interface Surroundings {
+  directory: string;
+  worktree: Worktree | undefined;
+  trust: Trust;
+  stores: StorePool;
+  context: Context;
+}
+
+async function open(
+  { root, uncommitted }: PolicyCheckout,
+  where: Surroundings,
+  defaultBranch?: string,
+  options?: SourcesOptions,
+) {
+  const { trust, worktree, context } = where;
+  const sources = new Sources(root, trust.git, context, options);
+  const reading = {
+    open: trust.open,
+    openPublic: trust.openPublic,
+    defaultBranch,
+    askBranch: trust.askBranch,
+    directory: worktree?.prefix,
+    uncommitted,
+  };
+  return { sources, policy: await settle(() => readPolicy(root, sources.open, reading)) };
+}
+
+/** The policy in the working tree, and a way to ask why it may not be written from. */
+export async function openWorkingPolicy(where: Surroundings, checkout: PolicyCheckout, options: SourcesOptions) {
+  let opened = await open(checkout, where, where.context.job?.defaultBranch, options);
+  const upstream = once(() => askUpstream(opened.policy, where));
+
+  // Satellites record the default branch, so it must not be guessed.
+  const repos = Object.values(opened.policy.config.settings.repos ?? {});
+  if (!repos.some(({ branches }) => branches?.default) && !where.context.job?.defaultBranch) {
+    const found = await upstream();
+    const branch = found instanceof ReconcileError ? undefined : found.defaultBranch;
+    if (branch && branch !== opened.policy.ref) opened = await open(checkout, where, branch, options);
+  }
+
+  return { ...opened, unfit: () => whyUnfit(opened.policy, checkout.uncommitted, upstream, where) };
+}
+
+/** Only the pushed tip of the default branch may be written from, with no edit to a file that the run reads. */
+async function whyUnfit(
+  policy: Policy,
+  uncommitted: readonly string[],
+  upstream: () => ReturnType<typeof askUpstream>,
+  { worktree, directory }: Surroundings,
+): Promise<Problem | undefined> {
+  if (!worktree) {
+    return {
+      message: `${directory} is not a git checkout, or has no commit yet.`,
+      hint: "Commit and push the policy. If another user owns it, add it to git's safe.directory.",
+    };
+  }
+  const found = await upstream();
+  if (found instanceof ReconcileError) throw found;
+  const { ref } = policy;
+  if (!found.branches.has(ref)) {
+    const hint = 'Push it, or correct "branches.default" of the primary repo.';
+    return { message: `The policy repo has no branch ${ref}.`, hint };
+  }
+  if (found.branches.get(ref) !== worktree.head) {
+    const hint = `Only what has been merged and pushed to ${ref} is rolled out.`;
+    return { message: `This commit of the policy is not the tip of ${ref}.`, hint };
+  }
+  if (uncommitted.length === 0) return undefined;
+  const read = await settle(() => pathsRead(policy));
+  const isRead = (path: string) => read.some((each) => `${path}/`.startsWith(each) || each.startsWith(`${path}/`));
+  const file = uncommitted.find(isRead);
+  return file === undefined
+    ? undefined
+    : { message: `${file} has uncommitted changes.`, hint: "Commit and push them." };
+}
+
+/** The policy repo's branches: at the address in its config, else at `origin`, else in a repo that has no remote. */
+async function askUpstream(policy: Policy, { worktree, trust, stores }: Surroundings) {
+  const access = await trust.access();
+  const ask = (url: string) =>
+    stores
+      .use((store) => new RemoteRepo(store, { remote: access.remote(url) }).listBranches(policy.ref))
+      .catch((error: unknown) => (error instanceof ReconcileError ? error : Promise.reject(error)));
+  const found = await ask(policy.url);
+  if (!(found instanceof ReconcileError) || !worktree) return found;
+  // The checkout's own git config may hold the credentials that fetched it.
+  const remote = (await worktree.originUrl()) === undefined ? "." : "origin";
+  const listing = await worktree.ask("ls-remote", "--symref", remote, "HEAD", `refs/heads/${policy.ref}`);
+  return listing === undefined ? found : readListing(remote === "." ? listing.replace(/^ref:.*/, "") : listing);
+}
+
+/** The files and directories of the policy repo that a run reads, each with a final `/`. */
+function pathsRead(policy: Policy): string[] {
+  const ofSatellites = gather(policy.satellites, (satellite) => {
+    const graph = orNothing(() => graphOf(policy, satellite));
+    const managed = orNothing(() => managedConfig(policy, satellite));
+    return [
+      ...(graph?.layers.slice(0, -1).map(({ place }) => place.label) ?? []),
+      ...(managed?.presets.map(({ file }) => file) ?? []),
+    ];
+  });
+  const paths = [
+    CONFIG_FILE,
+    MANAGED_FILE,
+    PIN_FILE,
+    ...policy.config.presets.map(({ file }) => file),
+    ...ofSatellites.flat(),
+  ];
+  return [...new Set(paths)].map((path) => (path === "." ? "" : `${path}/`));
+}
