@@ -14,13 +14,13 @@ const FILES = [
     name: "manifest",
     title: "Layer manifest keys",
     of: "`treelay.json`, `treelay.yaml` or the `treelay` key of `package.json`",
-    source: ["core/layers/manifest.js", "manifestSchema"],
+    source: ["core/layers/graph/manifest.js", "manifestSchema"],
   },
   {
     name: "sidecar",
     title: "Sidecar keys",
     of: "a `<file>.treelay` sidecar",
-    source: ["core/layers/sidecar.js", "sidecarSchema"],
+    source: ["core/layers/compose/sidecar.js", "sidecarSchema"],
   },
 ];
 
