@@ -1,10 +1,10 @@
 import { problemsIn, ReconcileError } from "./errors.js";
 
 /**
- * How the core asks for what it cannot read itself: a blob, a tree, a remote ref, history.
+ * How the core asks for data that it cannot read itself: a blob, a tree, a remote ref, history.
  *
- * Core code is synchronous. Reading a value that has not arrived throws a `Need`. The operation, in `settle`,
- * loads everything that was asked for in one batch and runs the code again. Code under `settle` must therefore
+ * Core code is synchronous. Reading a value that has not arrived throws a `Need`. `runWithLoads` loads
+ * everything that was asked for in one batch and runs the code again. Code under it must therefore
  * be safe to repeat, and must never swallow what it does not recognise. This is not an `Error`, so that
  * throwing one captures no stack.
  */
@@ -35,7 +35,7 @@ export function onDemand<T>(load: () => Promise<T>): () => T {
   };
 }
 
-/** Maps every item, so that all their needs go out as one batch and all their problems, thrown or returned, as one error. */
+/** Maps every item, so that all their needs go out as one batch and all the problems they throw as one error. */
 export function gather<T, R>(items: Iterable<T>, read: (item: T) => R): R[] {
   const results: R[] = [];
   const needs: Need[] = [];
@@ -55,9 +55,12 @@ export function gather<T, R>(items: Iterable<T>, read: (item: T) => R): R[] {
   throw new ReconcileError(first.code, problemsIn(errors), { cause: first.cause });
 }
 
+/** Far more than the deepest tree or chain of layers takes. Only code that forgets what it has loaded gets here. */
+const MAX_ROUNDS = 10_000;
+
 /** Runs core code until it has all that it needs. */
-export async function settle<T>(plan: () => T): Promise<T> {
-  for (;;) {
+export async function runWithLoads<T>(plan: () => T): Promise<T> {
+  for (let round = 0; round < MAX_ROUNDS; round++) {
     try {
       return plan();
     } catch (thrown) {
@@ -65,4 +68,5 @@ export async function settle<T>(plan: () => T): Promise<T> {
       await Promise.all(thrown.loads.map((load) => load()));
     }
   }
+  throw new Error(`The same data was still missing after ${MAX_ROUNDS} rounds of loading.`);
 }

@@ -5,7 +5,7 @@ import { ReconcileError } from "../core/errors.js";
 import { compose } from "../core/layers/compose/compose.js";
 import { layerRows, originOf } from "../core/layers/inspect/explain.js";
 import type { ExplainReport } from "../core/layers/report.js";
-import { gather, settle } from "../core/need.js";
+import { gather, runWithLoads } from "../core/need.js";
 import type { Drift, Lock } from "../core/pins/lock.js";
 import { entryAt } from "../core/tree.js";
 import { repoEntry, sameContent } from "../core/update/checkout.js";
@@ -39,7 +39,7 @@ export async function resolve(source: string, options: Api.ResolveOptions = {}):
   const template = await openTemplate(source, options, context);
   const { graph, sources } = template;
   const variables = [...graph.variables].map(([name, node]) => [name, toPlain(node)]);
-  const result = await settle(() => ({
+  const result = await runWithLoads(() => ({
     layers: layerRows(graph).map((row, index) => ({ ...row, dir: graph.layers[index]?.place.directory })),
     variables: Object.fromEntries(variables),
     lock: sources.lock,
@@ -104,7 +104,7 @@ export async function roundTripVerify(destDir: string, graph: Api.Graph, values?
   const { graph: layers } = await openTemplate(source, { ...options, exclude: found.directory }, context);
   const request = { saved: state?.answers, set: givenAmong(values, layers), prompt: false };
   const scope = await collectValues(layers, request, context);
-  return settle(() => {
+  return runWithLoads(() => {
     const { files } = compose(layers, scope);
     const paths = [...new Set([...files.keys(), ...(state?.files.keys() ?? [])])].sort();
     const mismatches = gather(paths, (path): Api.RoundTrip["mismatches"] => {

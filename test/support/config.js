@@ -6,7 +6,7 @@ import { repoFacts } from "../../src/core/facts/repo.js";
 import { readOwnConfig } from "../../src/core/fleet/own-config.js";
 import { readGovernance } from "../../src/core/fleet/policy.js";
 import { governSatellite } from "../../src/core/fleet/satellite-config.js";
-import { settle } from "../../src/core/need.js";
+import { runWithLoads } from "../../src/core/need.js";
 import { placeOf, treeOf } from "./trees.js";
 
 export const HUB = "https://hub.example";
@@ -54,7 +54,7 @@ const volatile = { version: () => "1.2.3", sha: () => SHA, branch: () => "main",
 /** A repo with this `.stagefreight.yml` and these other files, as its own commands see it. */
 export function repoWith(config, files = {}, { open = sourcesOf(), origin, refresh, onLeft } = {}) {
   const root = placeOf(asFiles({ ...(config !== undefined && { ".stagefreight.yml": config }), ...files }));
-  return settle(() => {
+  return runWithLoads(() => {
     const own = readOwnConfig(root, { open, refresh, origin: () => origin });
     const facts = repoFacts(own.config, { tree: root.tree, firstCommitDate: () => "2020-03-04", volatile, onLeft });
     return { ...own, facts, rendered: toPlain(renderConfig(own.config.node, facts)) };

@@ -2,7 +2,7 @@ import { fromPlain, toPlain } from "../../src/core/data/node.js";
 import { compose } from "../../src/core/layers/compose/compose.js";
 import { layerAt, resolveGraph } from "../../src/core/layers/graph/graph.js";
 import { resolveValues } from "../../src/core/layers/variables/variables.js";
-import { settle } from "../../src/core/need.js";
+import { runWithLoads } from "../../src/core/need.js";
 import { placeOf } from "./trees.js";
 
 export const openLocal = (ref, from, at) => from.open(ref, at);
@@ -18,7 +18,7 @@ export function layersOf(files) {
 /** The graph of the layer `leaf`. */
 export function graphOf(files, open = openLocal) {
   const leaf = layersOf(files).open("leaf", {});
-  return settle(() => resolveGraph(layerAt(leaf), open));
+  return runWithLoads(() => resolveGraph(layerAt(leaf), open));
 }
 
 export const nodesOf = (values = {}) =>
@@ -26,7 +26,7 @@ export const nodesOf = (values = {}) =>
 export const plainOf = (nodes) => Object.fromEntries([...nodes].map(([name, node]) => [name, toPlain(node)]));
 
 export function composeWith(graph, given, inputs = {}) {
-  return settle(() => compose(graph, resolveValues(graph, { given: nodesOf(given), ...inputs })));
+  return runWithLoads(() => compose(graph, resolveValues(graph, { given: nodesOf(given), ...inputs })));
 }
 
 export async function compositionOf(files, given, inputs) {

@@ -1,5 +1,5 @@
 import { revisionOf } from "../../src/core/layer-directory.js";
-import { gather, settle } from "../../src/core/need.js";
+import { gather, runWithLoads } from "../../src/core/need.js";
 import { textOf, walk } from "../../src/core/tree.js";
 import { createContext } from "../../src/operations/context.js";
 import { openTemplate } from "../../src/operations/template/open-template.js";
@@ -23,7 +23,7 @@ export function leafWith(parents, files = {}) {
 }
 
 export function textsOf(tree) {
-  return settle(() => Object.fromEntries(gather(walk(tree), ([path, entry]) => [path, textOf(entry)])));
+  return runWithLoads(() => Object.fromEntries(gather(walk(tree), ([path, entry]) => [path, textOf(entry)])));
 }
 
 /** Opens a template, and reads each of its layers, lowest first. */

@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { BASELINE_DIRECTORY, checkInside, prefixOf } from "../../core/paths.js";
 import { entryAt, MODE, sameEntry, standIn, type Tree, type Writes } from "../../core/tree.js";
 import { isOccupied, obstacleAt } from "../../core/update/path-collisions.js";
@@ -19,7 +19,7 @@ import { diskTree } from "./tree.js";
 export async function applyWrites(directory: string, writes: Writes, basis?: Tree): Promise<void> {
   if (writes.size === 0) return;
   for (const path of writes.keys()) checkInside(path, {});
-  await settle(() => gather(writes.values(), (entry) => entry?.bytes));
+  await runWithLoads(() => gather(writes.values(), (entry) => entry?.bytes));
   await inTurn(directory, async (root, journal) => {
     let steps: Step[];
     try {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { once, remember } from "../../core/memo.js";
-import { gather, onDemand, settle } from "../../core/need.js";
+import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import type { History } from "../../core/pull-request/branch.js";
 import type { Writes } from "../../core/tree.js";
 import { batched } from "../batch.js";
@@ -130,7 +130,7 @@ export class RemoteRepo {
 
   /** Writes the tree of the commit `parent` with `writes` applied, and gives its id. */
   async writeTree(parent: string, writes: Writes): Promise<string> {
-    await settle(() => gather(writes.values(), (entry) => entry?.bytes));
+    await runWithLoads(() => gather(writes.values(), (entry) => entry?.bytes));
     const objects = { read: this.#read, write: this.store.write };
     const { treeId } = await readCommit(this.#read, parent);
     return (await writeTree(objects, treeId, writes)) ?? objects.write("tree", Buffer.alloc(0));

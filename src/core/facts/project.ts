@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import { parse, TomlError } from "smol-toml";
 import { parseJson } from "../data/json.js";
 import { byId, type DataNode, fromPlain, nodeAt, textAt } from "../data/node.js";
 import { attempt, ReconcileError } from "../errors.js";
-import { onDemand } from "../need.js";
 import { resolveInside } from "../paths.js";
 import { isTree, type Tree, textOf } from "../tree.js";
 import { identityFacts } from "./identity.js";
@@ -18,10 +18,7 @@ interface Manifest {
   read(text: string, file: string): { name?: string; license?: string };
 }
 
-const toml = onDemand(() => import("smol-toml"));
-
 function parseToml(text: string, file: string): DataNode {
-  const { parse, TomlError } = toml();
   try {
     return fromPlain(parse(text, { integersAsBigInt: "asNeeded" }));
   } catch (error) {

@@ -38,7 +38,7 @@ export interface Policy extends Governance {
 }
 
 export interface PolicyOptions {
-  /** Fetches the sources of presets. Pass the same function each time that `settle` repeats. */
+  /** Fetches the sources of presets. Pass the same function each time that `runWithLoads` repeats. */
   open: OpenSource;
   /** The same with no credentials. Absent in a satellite's own run, whose credentials are its own. */
   openPublic?: OpenSource;

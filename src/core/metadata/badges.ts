@@ -1,6 +1,7 @@
+import { makeBadge } from "badge-maker";
 import { ReconcileError } from "../errors.js";
 import { Absent, type Facts } from "../facts/registry.js";
-import { gather, onDemand } from "../need.js";
+import { gather } from "../need.js";
 import { complete } from "./listing.js";
 
 export interface Badge {
@@ -9,8 +10,6 @@ export interface Badge {
   name: string;
   text: string | Absent;
 }
-
-const maker = onDemand(() => import("badge-maker"));
 
 const NO_RELEASE = new Absent("no version tag is in the history.", "Tag a release, such as v1.0.0.");
 
@@ -42,9 +41,9 @@ function fileName(label: string): string {
   throw new ReconcileError("usage", { message, hint: "Put a letter or a digit in it." });
 }
 
-/** An SVG image. May throw a `Need`. */
+/** An SVG image. */
 export function drawBadge(label: string, text: string): string {
   // XML has no way to write most of these, so one would spoil the whole image.
   const printable = (each: string) => each.replace(/[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}]+/gu, " ").trim();
-  return maker().makeBadge({ label: printable(label), message: printable(text), color: "blue" });
+  return makeBadge({ label: printable(label), message: printable(text), color: "blue" });
 }

@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import { webUrl } from "../config/anchor.js";
 import type { ForgeSettings } from "../config/schema.js";
 import { type Position, type Problem, ReconcileError } from "../errors.js";
-import { onDemand } from "../need.js";
 import { encodePath, prefixOf, resolveInside } from "../paths.js";
 import { suggest } from "../suggest.js";
 import { isTree, subtree, type Tree, textOf } from "../tree.js";
+import { rewriteLinks } from "./links.js";
 
 /** Where people read a repo's files. */
 export interface Home {
@@ -30,8 +30,6 @@ const ROUTES = {
   git: undefined,
 };
 
-const links = onDemand(() => import("./links.js"));
-
 /** The README that is named, else the repo's `README.md` if it has one. May throw a `Need`. */
 export function readReadme(tree: Tree, named: { path: string; at: Position } | undefined): Readme | undefined {
   const written = named?.path ?? [...tree.children().keys()].sort().find((name) => /^readme\.md$/i.test(name));
@@ -44,10 +42,10 @@ export function readReadme(tree: Tree, named: { path: string; at: Position } | u
   throw new ReconcileError("config", { ...named?.at, message: `There is no README file "${written}".`, hint });
 }
 
-/** A README's text for a page outside its repo. May throw a `Need`. */
+/** A README's text for a page outside its repo. */
 export function withAbsoluteLinks({ path, text }: Readme, home: Home | undefined, warn: (problem: Problem) => void) {
   const routes = home && URL.canParse(home.forge.url) ? ROUTES[home.forge.provider] : undefined;
-  return links().rewriteLinks(text, (address, isImage) => {
+  return rewriteLinks(text, (address, isImage) => {
     if (!home || !routes) {
       const hint = 'Give "repos" a primary entry on GitHub, GitLab or Gitea, or write the links in full.';
       warn({ file: path, message: "Relative links stay as they are, since the repo has no web address.", hint });

@@ -1,4 +1,4 @@
-import { merging } from "../merge/on-demand.js";
+import { mergeFile } from "../merge/merge-file.js";
 import { isOpaque, RENAMED, similarity } from "../merge/text/compare.js";
 import { isClean, mergeLines, type Sides } from "../merge/text/lines.js";
 import { gather } from "../need.js";
@@ -36,7 +36,7 @@ const byLines: MergeContent = (_, { base, repo, template }) => {
 };
 
 export const byStructure: MergeContent = (path, sides) => {
-  const merged = merging().mergeFile({ path, ...sides, layer: "" });
+  const merged = mergeFile({ path, ...sides, layer: "" });
   return merged.kind === "clean" ? merged.bytes : undefined;
 };
 

@@ -1,6 +1,6 @@
 import { isText } from "../layers/compose/strategies.js";
 import { formatOf } from "../merge/document/format.js";
-import { merging } from "../merge/on-demand.js";
+import { mergeFile } from "../merge/merge-file.js";
 import { diffLines, type Hunk, splitLines } from "../merge/text/diff.js";
 import { type Entry, entryOf, sameEntry, withMode } from "../tree.js";
 
@@ -53,6 +53,6 @@ export function carry(path: string, before: Entry, after: Entry, onto: Entry): E
     const carried = carryLines(before, after, onto);
     return carried && withMode(carried, mode);
   }
-  const merged = merging().mergeFile({ path, layer: "", base: before.bytes, repo: onto.bytes, template: after.bytes });
+  const merged = mergeFile({ path, layer: "", base: before.bytes, repo: onto.bytes, template: after.bytes });
   return merged.kind === "clean" ? entryOf(merged.bytes, mode) : undefined;
 }

@@ -4,7 +4,7 @@ import { pathMatcher } from "../layers/graph/files.js";
 import { layerName } from "../layers/graph/graph.js";
 import { remember } from "../memo.js";
 import { formatOf } from "../merge/document/format.js";
-import { keyEditing } from "../merge/on-demand.js";
+import { takeKeysInBytes } from "../merge/layering/take-keys.js";
 import type { Mode } from "../tree.js";
 import { storedForm } from "./secrets.js";
 import type { BaselineFile } from "./state.js";
@@ -54,7 +54,7 @@ export function isMandatory({ enforced, keys }: Ownership): boolean {
 export function withKeys(path: string, bytes: Buffer, template: Buffer, keys: readonly string[]): Buffer {
   const format = formatOf(path);
   if (!format || keys.length === 0 || bytes.equals(template)) return bytes;
-  return keyEditing().takeKeysInBytes(path, bytes, template, keys, format);
+  return takeKeysInBytes(path, bytes, template, keys, format);
 }
 
 /** The baseline row of a file that the template has just produced. */

@@ -1,6 +1,6 @@
 import { orNothing } from "../errors.js";
 import { layersOf, type OutputFile } from "../layers/compose/compose.js";
-import { merging } from "../merge/on-demand.js";
+import { mergeFile } from "../merge/merge-file.js";
 import { isOpaque } from "../merge/text/compare.js";
 import { hasMarkers } from "../merge/text/markers.js";
 import { unifiedDiff } from "../merge/text/unified.js";
@@ -137,7 +137,6 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   const labels = layersOf(template).map((label) => (label === "." ? "template" : label));
   const layer = labels.join(" + ") || template.layer;
   const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes };
-  const { mergeFile } = merging();
   const merged = mergeFile({ path, layer, ...versions, adoption: !base, prefer });
   const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;
   if (merged.kind === "binary") return rejected(ours, theirs, `${why} A binary or very large file cannot be merged.`);

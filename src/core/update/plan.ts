@@ -1,5 +1,4 @@
 import type { DataNode } from "../data/node.js";
-import { merging } from "../merge/on-demand.js";
 import { gather } from "../need.js";
 import { byPath } from "../order.js";
 import { type Entry, entryAt, MODE, sameEntry, type Writes, withMode } from "../tree.js";
@@ -36,9 +35,6 @@ export interface UpdatePlan {
   writes: Writes;
 }
 
-/** With more, planning again once the merge has loaded would cost more than loading it for nothing. */
-const FEW_FILES = 500;
-
 /** A plan in the making. */
 interface Draft {
   input: UpdateInput;
@@ -55,7 +51,6 @@ interface Draft {
 /** Decides, file by file, how to bring the template's changes into the repo. May throw a `Need`. */
 export function planUpdate(input: UpdateInput): UpdatePlan {
   const { repo, state, isExcluded } = input;
-  if (state && state.files.size > FEW_FILES) merging();
   const subjects = followRepoMoves(input, followTemplateRenames(repo, listSubjects(input)));
 
   const open = openConflicts(state, repo).filter(({ path }) => !isExcluded?.(path));

@@ -5,7 +5,7 @@ import { graphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { confinedPlace } from "../../core/layer-directory.js";
 import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { subtree, type Tree } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import { Sources } from "./layer-sources.js";
@@ -30,7 +30,7 @@ export async function findBase(
   if (url === undefined) {
     throw new ReconcileError("usage", { message: `There is no commit "${revision}".`, hint: "Check --base." });
   }
-  const found = await settle(() => trust.git.open(url, revision));
+  const found = await runWithLoads(() => trust.git.open(url, revision));
   return { id: found.revision, tree: found.tree };
 }
 
@@ -44,17 +44,17 @@ export async function openBasePolicy(
   defaultBranch: string | undefined,
 ): Promise<{ policy: Policy; sources: Sources } | undefined> {
   const directory = worktree?.prefix;
-  const root = placeOf(await settle(() => subtree(tree, directory)));
+  const root = placeOf(await runWithLoads(() => subtree(tree, directory)));
   const sources = new Sources(root, trust.git, context);
   const { open, openPublic, askBranch } = trust;
   const options = { open, openPublic, askBranch, defaultBranch, directory };
-  const policy = await settle(() => attempt(() => readPolicy(root, sources.open, options)));
+  const policy = await runWithLoads(() => attempt(() => readPolicy(root, sources.open, options)));
   if (policy instanceof ReconcileError) {
     if (policy.isBadInput) return undefined;
     throw policy;
   }
   // A layer that the base cannot open may be the very thing that the change repairs.
-  await settle(() => gather(policy.satellites, (satellite) => orNothing(() => graphOf(policy, satellite))));
+  await runWithLoads(() => gather(policy.satellites, (satellite) => orNothing(() => graphOf(policy, satellite))));
   return { policy, sources };
 }
 
@@ -69,11 +69,11 @@ export async function sourcesAtBase(
   try {
     const checkout = { worktree, trust: trustFor(directory, context, undefined, worktree), context };
     const { tree } = await findBase(checkout, revision);
-    const leaf = await settle(() => orNothing(() => placeOf(tree).open(worktree.prefix || ".", {})));
+    const leaf = await runWithLoads(() => orNothing(() => placeOf(tree).open(worktree.prefix || ".", {})));
     if (!leaf) return undefined;
     const asPolicy = await openBasePolicy(checkout, tree, context.job?.defaultBranch);
     const sources = asPolicy?.sources ?? new Sources(leaf, checkout.trust.git, context);
-    await settle(() => orNothing(() => resolveGraph(layerAt(leaf), sources.open)));
+    await runWithLoads(() => orNothing(() => resolveGraph(layerAt(leaf), sources.open)));
     return sources;
   } finally {
     await worktree.close();

@@ -1,7 +1,7 @@
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
 import { orNothing, type Problem } from "../../core/errors.js";
-import { onDemand, settle } from "../../core/need.js";
+import { onDemand, runWithLoads } from "../../core/need.js";
 import type { Surroundings } from "../fleet/working-policy.js";
 import { ownUrl } from "./trust.js";
 
@@ -31,7 +31,7 @@ async function forkPoint({ context, trust, stores }: Surroundings, worktree: Wor
   return stores.use((store) => {
     const repo = new RemoteRepo(store, { remote });
     const history = onDemand(async () => repo.history(await repo.fetchCommit(base), await worktree.headCommit()));
-    return settle(() => orNothing(() => history().divergence().forkPoint?.id));
+    return runWithLoads(() => orNothing(() => history().divergence().forkPoint?.id));
   });
 }
 

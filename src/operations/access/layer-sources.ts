@@ -4,7 +4,7 @@ import { isAbsolutePath, isLocalUrl } from "../../core/git-address.js";
 import { fileIn, type Place, revisionOf } from "../../core/layer-directory.js";
 import type { OpenRef } from "../../core/layers/graph/graph.js";
 import { once, remember } from "../../core/memo.js";
-import { onDemand, settle } from "../../core/need.js";
+import { onDemand, runWithLoads } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
 import { differsInArchive, integrityOf } from "../../core/pins/integrity.js";
 import {
@@ -105,7 +105,7 @@ export class Sources {
   async saveLock(): Promise<void> {
     const { root, options, context } = this;
     if (root.directory === undefined || options.noLock || options.frozen) return;
-    const changes = await settle(() => this.changes);
+    const changes = await runWithLoads(() => this.changes);
     if (changes.length === 0) return;
     try {
       writeLock(root.directory, this.lock);
@@ -127,7 +127,7 @@ export class Sources {
 
   /** Asks upstream about each pin in use. It fetches no files, and changes nothing. */
   async drift(): Promise<Drift[]> {
-    const pins = [...(await settle(this.#locked))].filter(([ref]) => this.hasFailed || this.#used.has(ref));
+    const pins = [...(await runWithLoads(this.#locked))].filter(([ref]) => this.hasFailed || this.#used.has(ref));
     const rows = await Promise.all(pins.map(([ref, pin]) => this.#driftOf(ref, pin)));
     return rows.sort((a, b) => (a.ref < b.ref ? -1 : 1));
   }
@@ -150,7 +150,7 @@ export class Sources {
       return installed ? driftTo(installed, pinned) : unknown(failure ?? "No layer that could be opened names it.");
     }
     // After a failure every pin is asked about, also one that no layer names.
-    const refusal = await settle(() => attempt(() => this.#checkReach(parseRef(ref, {}), this.root, {})));
+    const refusal = await runWithLoads(() => attempt(() => this.#checkReach(parseRef(ref, {}), this.root, {})));
     if (refusal instanceof ReconcileError) return unknown(refusal.message);
     const row = await this.git.drift(pin.source, pinned, pin.tag);
     // A pin that cannot be built from is not clean, even if its ref stands still.

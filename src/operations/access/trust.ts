@@ -9,7 +9,7 @@ import { trustedConfig } from "../../core/config/trusted.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
 import { isLocalUrl, parsePlainAddress, refuseLocal } from "../../core/git-address.js";
 import { once, remember } from "../../core/memo.js";
-import { onDemand, settle } from "../../core/need.js";
+import { onDemand, runWithLoads } from "../../core/need.js";
 import { entryAt, overlay, subtree, type Tree, textOf } from "../../core/tree.js";
 import type { Context, Job } from "../context.js";
 import type { Access } from "./access.js";
@@ -81,11 +81,11 @@ async function readTrusted(
       wanted.add(repoKey(url));
       throw new ReconcileError("unreachable", { message: `${url} has not been fetched.` });
     };
-    let config: Config = await settle(() => trustedConfig(tree, offline, askBranch));
+    let config: Config = await runWithLoads(() => trustedConfig(tree, offline, askBranch));
     const first = new GitSources(context, new Access(context, config), cacheDir);
     if (wanted.size > 0)
-      config = await settle(() => trustedConfig(tree, (url, ref) => first.open(url, ref), askBranch));
-    const files = await settle(() =>
+      config = await runWithLoads(() => trustedConfig(tree, (url, ref) => first.open(url, ref), askBranch));
+    const files = await runWithLoads(() =>
       [CONFIG_FILE, MANAGED_FILE].flatMap((file) => entryAt(tree, file) ?? []).map(textOf),
     );
     const addresses = new Set(files.join("\n").match(LOCAL_ADDRESS)?.map(repoKey));
@@ -112,7 +112,7 @@ async function withTrustedTree<T>(
       return await read(diskTree(directory));
     }
     const root = tip && !isFork ? tip.tree : await defaultBranchTree(worktree, job, context);
-    return await read(root ? await settle(() => subtree(root, worktree?.prefix)) : overlay(new Map()));
+    return await read(root ? await runWithLoads(() => subtree(root, worktree?.prefix)) : overlay(new Map()));
   } finally {
     if (!opened) await worktree?.close();
   }
@@ -159,7 +159,7 @@ async function defaultBranchTree(
   const { Access } = await import("./access.js");
   const git = new GitSources(context, new Access(context));
   try {
-    return await settle(() => git.open(url, job.defaultBranch && `refs/heads/${job.defaultBranch}`).tree);
+    return await runWithLoads(() => git.open(url, job.defaultBranch && `refs/heads/${job.defaultBranch}`).tree);
   } catch (error) {
     if (!(error instanceof ReconcileError)) throw error;
     context.warn({

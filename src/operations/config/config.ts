@@ -9,7 +9,7 @@ import { attempt, ReconcileError } from "../../core/errors.js";
 import { Absent, type Facts } from "../../core/facts/registry.js";
 import { repoFacts } from "../../core/facts/repo.js";
 import { readOwnConfig } from "../../core/fleet/own-config.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import type { Tree } from "../../core/tree.js";
 import { type Trust, trustFor } from "../access/trust.js";
 import { type Context, warnOnce } from "../context.js";
@@ -30,7 +30,7 @@ export interface LoadedConfig extends Trust {
   directory: string;
   tree: Tree;
   config: Config;
-  /** Reading one may throw a `Need`, so read them under `settle`. */
+  /** Reading one may throw a `Need`, so read them under `runWithLoads`. */
   facts: Facts;
   /** In a policy repo, these include the presets of its stacks. */
   presets: readonly PresetUse[];
@@ -48,12 +48,12 @@ export async function loadConfig(options: ConfigOptions, context: Context): Prom
   const { origin, ...history } = checkoutFacts(directory, context, trust);
   const { open, askBranch } = trust;
   const reading = { open, askBranch, refresh: options.refresh, defaultBranch: context.job?.defaultBranch, origin };
-  const { config, presets, pulled, warnings } = await settle(() => readOwnConfig(root, reading));
+  const { config, presets, pulled, warnings } = await runWithLoads(() => readOwnConfig(root, reading));
 
   for (const warning of warnings) context.warn(warning);
   const files = pulled ? [pulled, ...presets] : presets;
   warnOfFallbacks(files, context);
-  const writes = await settle(() => cacheWrites(tree, files));
+  const writes = await runWithLoads(() => cacheWrites(tree, files));
   const cached = options.dryRun ? [] : await refreshCache(directory, writes, context);
   const changed = options.dryRun ? writes.size > 0 : cached.length > 0;
   const facts = repoFacts(config, { tree, ...history, onLeft: warnOnce(context) });
@@ -68,10 +68,12 @@ export interface FactsReport {
 
 async function listFacts({ config, facts }: LoadedConfig, context: Context): Promise<FactsReport> {
   // A manifest that does not parse spoils only its own facts, since the config has been checked already.
-  const values = await settle(() => gather(facts.names(), (name) => [name, attempt(() => facts.find(name))] as const));
+  const values = await runWithLoads(() =>
+    gather(facts.names(), (name) => [name, attempt(() => facts.find(name))] as const),
+  );
   const warn = warnOnce(context);
   for (const [, value] of values) if (value instanceof ReconcileError) value.problems.forEach(warn);
-  const since = await settle(() => facts.read("project.since"));
+  const since = await runWithLoads(() => facts.read("project.since"));
   if (since instanceof Absent && since.reason !== NO_COMMIT.reason) {
     warn({ message: `{project.since} is left out: ${since.reason}`, hint: since.hint });
   }
@@ -95,7 +97,7 @@ export interface RenderReport extends Partial<FactsReport> {
 
 export async function renderConfig(options: RenderOptions, context: Context): Promise<RenderReport> {
   const loaded = await loadConfig(options, context);
-  const config = await settle(() => fillConfig(loaded.config.node, loaded.facts));
+  const config = await runWithLoads(() => fillConfig(loaded.config.node, loaded.facts));
   return { config, ...(options.withFacts && (await listFacts(loaded, context))) };
 }
 

@@ -6,7 +6,7 @@ import { type Composition, compose } from "../../core/layers/compose/compose.js"
 import type { Graph } from "../../core/layers/graph/graph.js";
 import { type Declaration, declarationOf } from "../../core/layers/variables/declaration.js";
 import type { Values } from "../../core/layers/variables/variables.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { parseRef, refKey } from "../../core/pins/ref.js";
 import { planUpdate, type UpdatePlan } from "../../core/update/plan.js";
 import type { MergeSettings } from "../../core/update/plan-file.js";
@@ -76,7 +76,7 @@ export async function openDestination(
   const optional = optionalQuestions(graph);
   const unasked = optional.filter((name) => state?.defaulted?.includes(name));
   const values = await collectValues(graph, { ...options, saved: state?.answers, unasked }, context);
-  const composition = await settle(() => compose(graph, values));
+  const composition = await runWithLoads(() => compose(graph, values));
   const source = template.sourceFor(options.source === undefined ? realPath(directory) : directory);
   const lineage = graph.layers.map(({ place }) => place.label);
   const { answers } = composition;

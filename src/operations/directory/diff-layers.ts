@@ -1,7 +1,7 @@
 import { compose } from "../../core/layers/compose/compose.js";
 import type { Graph } from "../../core/layers/graph/graph.js";
 import { namesInUse } from "../../core/layers/inspect/usage.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { filePatch } from "../../core/update/patch.js";
 import { storedForm } from "../../core/update/secrets.js";
 import type { Context } from "../context.js";
@@ -19,20 +19,20 @@ export async function diffLayers(a: string, b: string, options: ValueOptions, co
 
   const outputOf = async (graph: Graph, other: Graph) => {
     // A variable that only the other side has is no mistake.
-    const set = await settle(() => given.filter(([name]) => knows(graph, name) || !knows(other, name)));
+    const set = await runWithLoads(() => given.filter(([name]) => knows(graph, name) || !knows(other, name)));
     const request = { ...options, set: Object.fromEntries(set), samples: true };
     const values = await collectValues(graph, request, { ...context, now: () => now });
     const concrete = {
       ...graph,
       layers: graph.layers.map((layer) => ({ ...layer, manifest: { ...layer.manifest, abstract: false } })),
     };
-    return settle(() => compose(concrete, values));
+    return runWithLoads(() => compose(concrete, values));
   };
   const before = await outputOf(first.graph, second.graph);
   const after = await outputOf(second.graph, first.graph);
 
   const paths = [...new Set([...before.files.keys(), ...after.files.keys()])].sort();
-  const files = await settle(() =>
+  const files = await runWithLoads(() =>
     gather(paths, (path): DiffReport["files"] => {
       const [old, fresh] = [before, after].map((side) => (side.files.has(path) ? storedForm(side, path) : undefined));
       const patch = filePatch(path, old, fresh);

@@ -8,7 +8,7 @@ import { type Assignment, prepare } from "../../core/fleet/desired-state.js";
 import { fetchedPolicy, whereaboutsOf } from "../../core/fleet/own-config.js";
 import { planSatellite, sourceOf } from "../../core/fleet/plan.js";
 import { revisionOf } from "../../core/layer-directory.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import type { Tree } from "../../core/tree.js";
 import { Sources } from "../access/layer-sources.js";
 import { jobRepoUrl, type Trust, trustFor } from "../access/trust.js";
@@ -40,16 +40,16 @@ export async function pullPolicy(
   context: Context,
 ): Promise<Pulled | undefined> {
   const { tree } = repoPlace(directory);
-  const config = await settle(() => writtenConfig(tree));
+  const config = await runWithLoads(() => writtenConfig(tree));
   const pointer = pointerIn(config.node);
   if (!pointer || isPolicy(config.node)) return undefined;
 
   const { open } = trust;
-  const governance = await settle(() => fetchedPolicy(pointer, open, options.at));
+  const governance = await runWithLoads(() => fetchedPolicy(pointer, open, options.at));
   const { job } = context;
   const { origin } = checkoutFacts(directory, context, trust);
   const whereabouts = () => origin() ?? (job && jobRepoUrl(job));
-  const satellite = await settle(() => findSatellite(governance, whereaboutsOf(config, whereabouts)));
+  const satellite = await runWithLoads(() => findSatellite(governance, whereaboutsOf(config, whereabouts)));
   if (satellite instanceof ReconcileError) throw satellite;
   const sources = new Sources(governance.root, trust.git, context, { frozen: options.frozen });
   const policy = { ...governance, openRef: sources.open };
@@ -69,10 +69,10 @@ export async function openGoverned(
   if (!pulled) return undefined;
 
   const { firstCommitDate } = checkoutFacts(directory, context, trust);
-  const { graph, inputs, want } = await settle(() => prepare(pulled, repo, firstCommitDate));
+  const { graph, inputs, want } = await runWithLoads(() => prepare(pulled, repo, firstCommitDate));
   options.onGraph?.(graph);
   const values = await collectValues(graph, { ...options, ...inputs }, context);
-  const wanted = await settle(() => want(values));
+  const wanted = await runWithLoads(() => want(values));
   const { composition, isExcluded } = wanted;
   return {
     ...found,

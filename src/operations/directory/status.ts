@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { localChanges } from "../../core/update/changes.js";
 import { openConflicts } from "../../core/update/conflicts.js";
 import type { FileChange, LocalChange } from "../../core/update/report.js";
@@ -30,7 +30,7 @@ export async function readStatus(options: StatusOptions, context: Context): Prom
   const { repo, state } = linked;
   // In the state, a template with no name is only ".".
   const leaf = state.source.kind === "local" ? basename(resolve(linked.directory, state.source.path)) : ".";
-  const changes = (await settle(() => localChanges(linked, state))).map((change) => ({
+  const changes = (await runWithLoads(() => localChanges(linked, state))).map((change) => ({
     ...change,
     producedBy: change.producedBy?.map((name) => (name === "." ? leaf : name)),
   }));
@@ -40,7 +40,7 @@ export async function readStatus(options: StatusOptions, context: Context): Prom
 
   const { openDestination } = await import("./destination.js");
   const { plan, composition, values } = await openDestination(options.dest, { ...options, samples: true }, context);
-  const { files, behind } = await settle(plan);
+  const { files, behind } = await runWithLoads(plan);
   // With a sample in place of its secret, a file would always seem to change.
   const isSampled = (path: string) => values.sampled.size > 0 && composition.files.get(path)?.holdsSecret;
   const pending = files.filter(({ path, change }) => change !== "waiting" && (behind || !isSampled(path)));

@@ -1,5 +1,5 @@
 import { applyWrites } from "../../adapters/disk/write.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import type { MergeSettings } from "../../core/update/plan-file.js";
 import type { UpdateReport } from "../../core/update/report.js";
 import type { Context } from "../context.js";
@@ -25,7 +25,7 @@ export async function updateDestination(
   options: MergeSettings & { dryRun?: boolean },
 ): Promise<UpdateReport> {
   const { dryRun = false } = options;
-  const { files, conflicts, writes } = await settle(() => destination.plan(options));
+  const { files, conflicts, writes } = await runWithLoads(() => destination.plan(options));
   if (!dryRun) {
     await applyWrites(destination.directory, writes, destination.repo);
     await destination.sources.saveLock();

@@ -9,7 +9,7 @@ import { withoutOwnSource } from "../../core/fleet/privacy.js";
 import { reachOf } from "../../core/fleet/reach.js";
 import type { Reach, SatelliteReport } from "../../core/fleet/report.js";
 import { remember } from "../../core/memo.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { readMark } from "../../core/pull-request/marks.js";
 import type { Tree } from "../../core/tree.js";
 import { readLock } from "../../core/update/state.js";
@@ -71,7 +71,7 @@ export async function glanceAt(run: FleetRun, satellite: Satellite, paths: Paths
     return declined && !run.counterpart ? { status: "declined", url: declined.url } : undefined;
   };
   try {
-    return { surveyed, result: await settle(read) };
+    return { surveyed, result: await runWithLoads(read) };
   } catch (thrown) {
     // The visit meets any fault in the repo's own files again, with all of them at hand.
     if (thrown instanceof NeedsFetch || (thrown instanceof ReconcileError && thrown.isBadInput)) return { surveyed };

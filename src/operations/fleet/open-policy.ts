@@ -7,7 +7,7 @@ import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { FleetReport } from "../../core/fleet/report.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { findBase, openBasePolicy } from "../access/base-policy.js";
 import { baseOfChange, whyChangeIsAbsent } from "../access/change-under-review.js";
 import { trustFor } from "../access/trust.js";
@@ -97,7 +97,7 @@ export async function startRun(
 /** The policy that the repo points at, if it is a satellite. */
 async function pull({ directory, trust, context }: Surroundings, frozen: boolean | undefined) {
   const { tree } = repoPlace(directory);
-  const files = await settle(() => [MANAGED_FILE, CONFIG_FILE].map((file) => readConfigFile(tree, file)));
+  const files = await runWithLoads(() => [MANAGED_FILE, CONFIG_FILE].map((file) => readConfigFile(tree, file)));
   return (
     pointerIn(...files) && (await import("../directory/satellite.js")).pullPolicy(directory, trust, { frozen }, context)
   );

@@ -3,7 +3,7 @@ import { repoPlace } from "../../adapters/disk/layer-directory.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
 import { confinedPlace, type Place } from "../../core/layer-directory.js";
 import { checkedOutFile } from "../../core/layers/graph/lfs.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { entryAt, lookup, overlay, subtree } from "../../core/tree.js";
 
 export interface PolicyCheckout {
@@ -32,10 +32,10 @@ export async function readCheckout(directory: string, worktree: Worktree | undef
     worktree.headCommit(),
   ]);
   const uncommitted = status.map((row) => row.slice("XY ".length + worktree.prefix.length).replace(/\/$/, ""));
-  const committed = await settle(() => subtree(commit.tree, worktree.prefix));
+  const committed = await runWithLoads(() => subtree(commit.tree, worktree.prefix));
 
   // For submodules and LFS files, the commit holds only a pointer.
-  const hasModules = await settle(() => entryAt(commit.tree, ".gitmodules") !== undefined);
+  const hasModules = await runWithLoads(() => entryAt(commit.tree, ".gitmodules") !== undefined);
   const modules = hasModules
     ? await paths("config", "-z", "--blob", "HEAD:.gitmodules", "--get-regexp", "\\.path$")
     : [];

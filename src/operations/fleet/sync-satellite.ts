@@ -10,7 +10,7 @@ import { changeId, isBookkeeping, planCommit } from "../../core/fleet/plan.js";
 import { withTemplatePaths } from "../../core/fleet/privacy.js";
 import type { Hold } from "../../core/fleet/waves.js";
 import { layersOf } from "../../core/layers/compose/compose.js";
-import { gather, onDemand, settle } from "../../core/need.js";
+import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { entryAt } from "../../core/tree.js";
 import { ANSWERS_FILE, BASELINE_FILE, LOCK_FILE, MANIFEST_FILE, readAnswers } from "../../core/update/state.js";
 import { pullRequestBody } from "../../report/pull-request.js";
@@ -40,10 +40,10 @@ export async function bringInStep(
   if (!target) return { status: "skipped", reason: "The repo has no commit yet." };
 
   // The plan reads these one after another, and each would otherwise be a fetch of its own.
-  await settle(() => gather(FIRST_READS, (path) => orNothing(() => entryAt(target.base.tree, path)?.bytes)));
+  await runWithLoads(() => gather(FIRST_READS, (path) => orNothing(() => entryAt(target.base.tree, path)?.bytes)));
 
   const since = onDemand(() => fetchFirstCommitDate(forge.remote, run.context.env));
-  const { wanted, proposal, reach } = await settle(() => {
+  const { wanted, proposal, reach } = await runWithLoads(() => {
     const { branch } = target;
     const now = orNothing(() => branch && textAt(readAnswers(branch.tip.tree).get("now"))) ?? offeredNow(survey);
     const assessed = assess(run, satellite, target.base.tree, since, now);
@@ -59,7 +59,7 @@ export async function bringInStep(
     files,
     request,
     isSettled,
-    reach: await settle(reach),
+    reach: await runWithLoads(reach),
   } as const;
 
   const capped = request === "wanted" && run.throttled.get(satellite.forge.url);

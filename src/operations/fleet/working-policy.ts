@@ -8,7 +8,7 @@ import { graphOf } from "../../core/fleet/graph.js";
 import { managedConfig } from "../../core/fleet/managed.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { once } from "../../core/memo.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
 import { Sources, type SourcesOptions } from "../access/layer-sources.js";
 import type { Trust } from "../access/trust.js";
@@ -39,7 +39,7 @@ async function open(
     directory: worktree?.prefix,
     uncommitted,
   };
-  return { sources, policy: await settle(() => readPolicy(root, sources.open, reading)) };
+  return { sources, policy: await runWithLoads(() => readPolicy(root, sources.open, reading)) };
 }
 
 /** The policy in the working tree, and a way to ask why it may not be written from. */
@@ -83,7 +83,7 @@ async function whyUnfit(
     return { message: `This commit of the policy is not the tip of ${ref}.`, hint };
   }
   if (uncommitted.length === 0) return undefined;
-  const read = await settle(() => pathsRead(policy));
+  const read = await runWithLoads(() => pathsRead(policy));
   const isRead = (path: string) => read.some((each) => `${path}/`.startsWith(each) || each.startsWith(`${path}/`));
   const file = uncommitted.find(isRead);
   return file === undefined

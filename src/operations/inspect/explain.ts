@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { layerRows, originOf, pathsOf, traceOf } from "../../core/layers/inspect/explain.js";
 import type { ExplainReport } from "../../core/layers/report.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { suggest } from "../../core/suggest.js";
 import type { Context } from "../context.js";
 import { pathsMeant } from "../directory/paths-meant.js";
@@ -31,7 +31,7 @@ export async function explain(options: ExplainOptions, context: Context): Promis
   const spellings = pathsMeant(file, root, context.cwd);
   for (const wanted of spellings) {
     if (paths.includes(wanted))
-      return { layers, files: { [wanted]: await settle(() => traceOf(composition, wanted)) } };
+      return { layers, files: { [wanted]: await runWithLoads(() => traceOf(composition, wanted)) } };
     const below = paths.filter((path) => wanted === "." || path.startsWith(`${wanted}/`));
     if (below.length > 0 || wanted === ".") {
       return { layers, files: Object.fromEntries(below.map((path) => [path, originOf(composition, path)])) };

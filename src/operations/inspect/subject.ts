@@ -8,7 +8,7 @@ import type { Graph } from "../../core/layers/graph/graph.js";
 import { MANIFEST_FILES } from "../../core/layers/graph/manifest.js";
 import { distinct, inspect } from "../../core/layers/inspect/inspect.js";
 import { parseData } from "../../core/layers/parse.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { entryAt, textOf } from "../../core/tree.js";
 import { LOCK_FILE } from "../../core/update/state.js";
 import type { Context } from "../context.js";
@@ -40,7 +40,7 @@ async function listsStacks(directory: string): Promise<boolean> {
   const entry = entryAt(diskTree(directory), CONFIG_FILE);
   const text = entry ? textOf(entry) : "";
   if (!text.includes("governance")) return false;
-  const node = await settle(() => parseData("yaml", text, { file: CONFIG_FILE }, "config"));
+  const node = await runWithLoads(() => parseData("yaml", text, { file: CONFIG_FILE }, "config"));
   return [...entriesOf(nodeAt(node, "governance")).keys()].some((key) => key !== "source");
 }
 
@@ -60,7 +60,7 @@ export async function openSubject(options: SubjectOptions, context: Context): Pr
   const { graph } = await openTemplate(dir, { frozen, cacheDir, updateRefs, noLock, reviewed: true }, context);
   const compose = async () => {
     const inputs = await readInputs(graph, { ...options, samples: true }, context);
-    const { composition, errors, doubts } = await settle(() => inspect(graph, inputs));
+    const { composition, errors, doubts } = await runWithLoads(() => inspect(graph, inputs));
     if (errors.length > 0) throw new ReconcileError("layer", distinct(errors));
     for (const doubt of distinct(doubts)) context.warn(doubt);
     return composition;

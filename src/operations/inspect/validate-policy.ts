@@ -12,7 +12,7 @@ import { graphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { pathMatcher } from "../../core/layers/graph/files.js";
 import { type Findings, lint } from "../../core/layers/inspect/lint.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { entryOf, overlay } from "../../core/tree.js";
 import { Sources } from "../access/layer-sources.js";
 import { reviewOf } from "../access/review.js";
@@ -36,8 +36,10 @@ export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, conte
   const { git, open, askBranch } = trustFor(directory, context, cacheDir);
   const sources = new Sources(root, git, context, { frozen, prune: true, ...reviewOf(directory, context) });
   const reading = { open, askBranch, defaultBranch: context.job?.defaultBranch };
-  const policy = await settle(() => readPolicy(root, sources.open, reading));
-  const results = await settle(() => gather(policy.satellites, (each) => checkEntry(policy, each, context.now())));
+  const policy = await runWithLoads(() => readPolicy(root, sources.open, reading));
+  const results = await runWithLoads(() =>
+    gather(policy.satellites, (each) => checkEntry(policy, each, context.now())),
+  );
   for (const { errors, warnings } of results) {
     found.errors.push(...errors);
     found.warnings.push(...warnings);

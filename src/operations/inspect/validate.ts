@@ -2,7 +2,7 @@ import { type Problem, ReconcileError } from "../../core/errors.js";
 import { fileIn } from "../../core/layer-directory.js";
 import { distinct } from "../../core/layers/inspect/inspect.js";
 import { type Findings, lint } from "../../core/layers/inspect/lint.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
 import { entryAt } from "../../core/tree.js";
 import { openConflicts } from "../../core/update/conflicts.js";
@@ -63,7 +63,7 @@ const CHECKS: Record<"template" | "destination", Check> = {
     const { frozen, cacheDir } = options;
     const { graph, sources } = await openTemplate(dir, { frozen, cacheDir, onError, reviewed: true }, context);
     const inputs = await readInputs(graph, { ...options, samples: true }, context);
-    const { errors, warnings } = await settle(() => lint(graph, inputs));
+    const { errors, warnings } = await runWithLoads(() => lint(graph, inputs));
     found.errors.push(...errors);
     found.warnings.push(...warnings);
     return sources;
@@ -75,9 +75,9 @@ const CHECKS: Record<"template" | "destination", Check> = {
 };
 
 async function checkPins(sources: Sources, { errors, warnings }: Findings): Promise<void> {
-  const changes = await settle(() => sources.changes);
+  const changes = await runWithLoads(() => sources.changes);
   // With no lock at all, the first build writes one.
-  const hasLock = await settle(() => entryAt(sources.root.tree, PIN_FILE));
+  const hasLock = await runWithLoads(() => entryAt(sources.root.tree, PIN_FILE));
   // A layer that failed to open may be the one that uses a pin.
   const isComplete = errors.length === 0;
   for (const { ref, change } of changes) {

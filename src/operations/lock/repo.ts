@@ -4,7 +4,7 @@ import { graphOf } from "../../core/fleet/graph.js";
 import { readPolicy } from "../../core/fleet/policy.js";
 import type { OpenRef } from "../../core/layers/graph/graph.js";
 import { remember } from "../../core/memo.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import type { Drift } from "../../core/pins/lock.js";
 import { loadConfig } from "../config/config.js";
 import type { Context } from "../context.js";
@@ -23,8 +23,8 @@ export async function openConfiguredRepo(directory: string, context: Context) {
       if (!isPolicy(config.node)) return;
       const options = { open, askBranch, defaultBranch: context.job?.defaultBranch };
       const root = repoPlace(directory);
-      const policy = await settle(() => readPolicy(root, openRef, options));
-      await settle(() => gather(policy.satellites, (satellite) => graphOf(policy, satellite)));
+      const policy = await runWithLoads(() => readPolicy(root, openRef, options));
+      await runWithLoads(() => gather(policy.satellites, (satellite) => graphOf(policy, satellite)));
     },
 
     presetDrift(): Promise<Drift[]> {
@@ -34,7 +34,7 @@ export async function openConfiguredRepo(directory: string, context: Context) {
         const pinned = { ref: `${source.url}@${source.ref}`, requested: source.ref, locked };
         remember(rows, pinned.ref, async () => {
           // A pinned preset is read from the cache, so nothing has looked at its address yet.
-          await settle(() => checkReach(source.url));
+          await runWithLoads(() => checkReach(source.url));
           const row = await git.drift(source.url, pinned);
           const reason = "This preset's tag was moved. To take it, run `stagefreight config presets --refresh`.";
           return { ...row, at, ...(row.status === "moved" && { reason }) };

@@ -3,7 +3,7 @@ import { localPlace } from "../../adapters/disk/layer-directory.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Place } from "../../core/layer-directory.js";
 import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import type { Drift } from "../../core/pins/lock.js";
 import { readLock } from "../../core/update/state.js";
 import type { Access } from "../access/access.js";
@@ -29,13 +29,13 @@ export async function openLockRoot(dir: string, context: Context): Promise<LockR
   const repo = hasConfig(directory)
     ? await (await import("./repo.js")).openConfiguredRepo(directory, context)
     : undefined;
-  if (!repo) await settle(() => refuseDestination(leaf, dir));
+  if (!repo) await runWithLoads(() => refuseDestination(leaf, dir));
   const access = repo?.access ?? ambientAccess(context);
   const git = repo?.git ?? new GitSources(context, access);
   return {
     sources: ({ update }) => new Sources(leaf, git, context, { update, prune: true, ...review }),
     async openLayers(sources) {
-      await settle(() => resolveGraph(layerAt(leaf), sources.open));
+      await runWithLoads(() => resolveGraph(layerAt(leaf), sources.open));
       await repo?.openStacks(sources.open);
     },
     presetDrift: async () => repo?.presetDrift() ?? [],

@@ -3,7 +3,7 @@ import { portablePath } from "../../adapters/disk/layer-directory.js";
 import { applyWrites } from "../../adapters/disk/write.js";
 import { Absent } from "../../core/facts/registry.js";
 import { badgesOf, drawBadge } from "../../core/metadata/badges.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { checkInside } from "../../core/paths.js";
 import { entryAt, entryOf, type Writes } from "../../core/tree.js";
 import { loadConfig } from "../config/config.js";
@@ -37,7 +37,7 @@ export async function drawBadges(options: BadgesOptions, context: Context): Prom
   const { directory, tree, facts } = await loadConfig({ path: options.path, dryRun: true }, context);
   const folder = portablePath(directory, resolve(directory, output));
   const writes: Writes = new Map();
-  const badges = await settle(() =>
+  const badges = await runWithLoads(() =>
     badgesOf(facts, options.badges ?? {}).map(({ label, name, text }): BadgeReport => {
       const path = posix.join(folder, name);
       checkInside(path, {});

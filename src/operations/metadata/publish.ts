@@ -7,7 +7,7 @@ import { type Change, changesTo, listingFor, type Subject } from "../../core/met
 import { type Outlet, outletsOf } from "../../core/metadata/outlets.js";
 import type { Listing } from "../../core/metadata/surfaces.js";
 import { applies, type Occasion } from "../../core/metadata/when.js";
-import { gather, onDemand, settle } from "../../core/need.js";
+import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { redact } from "../../core/redact.js";
 import { type LoadedConfig, loadConfig } from "../config/config.js";
 import { type Context, warnOnce } from "../context.js";
@@ -70,7 +70,7 @@ export async function publishMetadata(options: PublishOptions, given: Context): 
   const dryRun = options.dryRun === true || review !== undefined;
 
   const subject = { config, facts, tree, home: onDemand(() => homeOf(config, worktree, job)), warn: context.warn };
-  const planned = await settle(() => planOutlets(loaded, occasion, context));
+  const planned = await runWithLoads(() => planOutlets(loaded, occasion, context));
   const prepared = await Promise.all(
     planned.map(({ outlet, reason }) =>
       reason
@@ -121,7 +121,7 @@ async function prepare(outlet: Outlet, subject: Subject, { access }: LoadedConfi
     const instead = provider === "ghcr" ? " It shows the image's labels, which `render-config` gives." : "";
     return row(outlet, "unsupported", { reason: `The provider "${provider}" has no API for this.${instead}` });
   }
-  const wanted = await settle(() => listingFor(subject, surface, slots, target.node));
+  const wanted = await runWithLoads(() => listingFor(subject, surface, slots, target.node));
   if (changesTo(undefined, wanted).length === 0) {
     return row(outlet, "skipped", { reason: `"metadata" sets nothing that ${slots.name} shows.` });
   }

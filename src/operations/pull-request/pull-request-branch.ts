@@ -2,7 +2,7 @@ import type { ForgeRepo, Survey } from "../../adapters/forges/forge.js";
 import { RemoteRepo, type Tips } from "../../adapters/git/repo.js";
 import type { ObjectStore } from "../../adapters/git/store.js";
 import { ReconcileError } from "../../core/errors.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { type Branch, type Revision, readBranch } from "../../core/pull-request/branch.js";
 import {
   type Change,
@@ -99,7 +99,7 @@ export class Target {
       declined: declined.filter((id) => id !== reopened),
       isUnmergeable: this.survey.open?.mergeable === false,
     };
-    return settle(() => decide(proposal, situation));
+    return runWithLoads(() => decide(proposal, situation));
   }
 
   /** What a decision amounts to while nothing has been written. */
@@ -227,5 +227,5 @@ async function soleBranch(repo: RemoteRepo, { remote }: ForgeRepo, ours: string)
 async function inspect(repo: RemoteRepo, { base, branch }: Tips): Promise<Branch | undefined> {
   if (!branch) return undefined;
   const history = repo.history(base, branch);
-  return settle(() => readBranch(base, branch, history));
+  return runWithLoads(() => readBranch(base, branch, history));
 }

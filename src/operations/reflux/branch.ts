@@ -3,8 +3,8 @@ import type { ForgeRepo } from "../../adapters/forges/forge.js";
 import type { LayerClone } from "../../adapters/git/clone.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Origin } from "../../core/layer-directory.js";
-import { merging } from "../../core/merge/on-demand.js";
-import { settle } from "../../core/need.js";
+import { mergeFile } from "../../core/merge/merge-file.js";
+import { runWithLoads } from "../../core/need.js";
 import type { BranchReport } from "../../core/reflux/report.js";
 import { entryAt, entryOf, sameEntry, type Writes } from "../../core/tree.js";
 import type { Context } from "../context.js";
@@ -74,22 +74,22 @@ async function stackOn(clone: LayerClone, tip: string, request: BranchRequest, t
   const commits = await Promise.all([revision, tip].map((id) => clone.commit(id)));
   const writes: Writes = new Map();
   for (const [path, wanted] of request.writes) {
-    const [base, theirs] = await settle(() => commits.map(({ tree }) => entryAt(tree, path)));
+    const [base, theirs] = await runWithLoads(() => commits.map(({ tree }) => entryAt(tree, path)));
     let entry = wanted;
     if (!sameEntry(base, theirs) && !sameEntry(wanted, theirs)) {
       // An edit that was reworked and promoted again replaces its own earlier version, but nobody else's work.
       const messages = await clone.messages(revision, tip, path);
       const isOurs = messages.length > 0 && messages.every((text) => text.split("\n").includes(trailer));
-      const merged = await settle(() => {
+      const merged = await runWithLoads(() => {
         const sides = base && theirs && wanted && { base: base.bytes, repo: wanted.bytes, template: theirs.bytes };
-        return sides && merging().mergeFile({ path, layer: "", ...sides, prefer: isOurs ? "repo" : undefined });
+        return sides && mergeFile({ path, layer: "", ...sides, prefer: isOurs ? "repo" : undefined });
       });
       if (merged?.kind === "clean") entry = entryOf(merged.bytes, wanted?.mode);
       else if (!isOurs) throw refuseBranch(request.branch, `it has another change to ${path}`);
     }
     if (!sameEntry(entry, theirs)) writes.set(path, entry);
   }
-  await settle(() => [...writes.values()].map((entry) => entry?.bytes));
+  await runWithLoads(() => [...writes.values()].map((entry) => entry?.bytes));
   return writes;
 }
 

@@ -3,7 +3,7 @@ import { realPath } from "../../adapters/disk/layer-directory.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { GraphLayer } from "../../core/layers/graph/graph.js";
 import { unifiedDiff } from "../../core/merge/text/unified.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { applySplices } from "../../core/reflux/carry.js";
 import type { Edit } from "../../core/reflux/edits.js";
 import { absorb, blameHunks, hasHunks, type Route, routeHunks, wholeTo } from "../../core/reflux/route.js";
@@ -44,7 +44,7 @@ export async function chooseRoutes(session: Session, choices: Choices, context: 
   const chosen = { routes: [] as Route[], toExtract: [] as string[] };
   if (!ask || choices.absorb || (given && !choices.patch)) {
     const route = (edit: Edit) => (choices.absorb ? absorb(graph, composition, edit) : wholeTo(edit, targetOf(edit)));
-    return { ...chosen, routes: await settle(() => gather(edits, route)) };
+    return { ...chosen, routes: await runWithLoads(() => gather(edits, route)) };
   }
 
   const canExtract = graph.layers.at(-1)?.place.directory !== undefined;
@@ -58,7 +58,7 @@ export async function chooseRoutes(session: Session, choices: Choices, context: 
     if (typeof answer !== "string") chosen.routes.push(wholeTo(edit, answer));
     else if (answer === EXTRACT) chosen.toExtract.push(path);
     else if (answer === SPLIT && hasHunks(edit)) {
-      const hunks = await settle(() => blameHunks(graph, composition, edit));
+      const hunks = await runWithLoads(() => blameHunks(graph, composition, edit));
       for (const [index, hunk] of hunks.entries()) {
         const patch = diffOf(edit.base, applySplices(edit.base, [hunk]));
         const about = { message: `Where does hunk ${index + 1} of ${hunks.length} belong? ${path}`, patch };

@@ -7,7 +7,7 @@ import { ReconcileError } from "../../core/errors.js";
 import { pathMatcher } from "../../core/layers/graph/files.js";
 import type { Graph, GraphLayer } from "../../core/layers/graph/graph.js";
 import { contributionsTo } from "../../core/layers/inspect/explain.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { isGitDirectory } from "../../core/paths.js";
 import { isReproduced, rebaseline } from "../../core/reflux/plan.js";
 import type { ExtractReport } from "../../core/reflux/report.js";
@@ -92,7 +92,7 @@ export async function extract(options: ExtractOptions, context: Context): Promis
   const input = { ...session, graph: withLayer(session, layer, ignoring || leaf, mixin), isExtraction: true };
   const routes = session.edits.map((edit) => wholeTo(edit, layer));
   const { promotion, templatized } = await planReviewed(input, routes, options, context);
-  const wiring = mixin ? await settle(() => addToManifest(leaf, { mixins: ref, ignore })) : undefined;
+  const wiring = mixin ? await runWithLoads(() => addToManifest(leaf, { mixins: ref, ignore })) : undefined;
   const report = { dryRun, directory, ref, wired: mixin, landed: await describeLanded(promotion), templatized };
   if (dryRun) return report;
 
@@ -104,8 +104,8 @@ export async function extract(options: ExtractOptions, context: Context): Promis
     if (!wiring || home === undefined) return;
     await transaction.write(home, wiring, leaf.place.tree);
     const lineage = input.graph.layers.map((each) => each.place.label);
-    const proven = await settle(() => routes.filter((route) => isReproduced(session, promotion, route)));
-    const state = await settle(() => rebaseline(session, promotion, proven, lineage));
+    const proven = await runWithLoads(() => routes.filter((route) => isReproduced(session, promotion, route)));
+    const state = await runWithLoads(() => rebaseline(session, promotion, proven, lineage));
     await transaction.write(session.directory, state, session.repo);
   }, context);
   return report;

@@ -1,5 +1,5 @@
 import { fileIn } from "../../core/layer-directory.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { type Promotion, type PromotionInput, planPromotion } from "../../core/reflux/plan.js";
 import type { Landed, Offer } from "../../core/reflux/report.js";
 import type { Route } from "../../core/reflux/route.js";
@@ -25,7 +25,7 @@ export async function planReviewed(
       offers.set(keyOf(offer), offer);
       return templatize === true;
     };
-    const promotion = await settle(() => planPromotion({ ...input, verify, literal, accept }, routes));
+    const promotion = await runWithLoads(() => planPromotion({ ...input, verify, literal, accept }, routes));
     return { promotion, templatized: [...offers.values()] };
   };
 
@@ -58,7 +58,7 @@ function warnOfValues(offers: readonly Offer[], context: Context): void {
 }
 
 export function describeLanded({ landed }: Promotion): Promise<Landed[]> {
-  return settle(() =>
+  return runWithLoads(() =>
     gather(landed, ({ path, mode, layer, writes }) => {
       const { place } = layer;
       const wrote = [...writes].findLast(([, entry]) => entry)?.[0] ?? [...writes.keys()][0];

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { GraphLayer } from "../../core/layers/graph/graph.js";
 import { formatOf } from "../../core/merge/document/format.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { isReproduced, type Promotion, rebaseline } from "../../core/reflux/plan.js";
 import type { BranchReport, Landed, PromoteReport } from "../../core/reflux/report.js";
 import { addressOf, writesBelow } from "../../core/reflux/targets.js";
@@ -79,11 +79,11 @@ async function apply(
     const pushed = options.push || options.pr ? prepared.map(({ branch }) => branch) : [];
     const pinned = await repin(session, pushed, transaction);
     const used = promotion.routes.filter(({ stops }) => stops.every(({ layer }) => isInUse(session, layer, pinned)));
-    const routes = await settle(() => used.filter((route) => isReproduced(session, promotion, route)));
+    const routes = await runWithLoads(() => used.filter((route) => isReproduced(session, promotion, route)));
     if (routes.length === 0) return;
     await transaction.write(
       session.directory,
-      await settle(() => rebaseline(session, promotion, routes)),
+      await runWithLoads(() => rebaseline(session, promotion, routes)),
       session.repo,
     );
     outcome.rebaselined = routes.map(({ edit }) => edit.path);

@@ -6,7 +6,7 @@ import { orNothing } from "../../core/errors.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { pathMatcher } from "../../core/layers/graph/files.js";
 import { MANIFEST_FILES, readManifest } from "../../core/layers/graph/manifest.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { parseRef } from "../../core/pins/ref.js";
 import type { Promotion } from "../../core/reflux/plan.js";
 import type { BlastRadius } from "../../core/reflux/report.js";
@@ -55,7 +55,7 @@ export async function searchRadius(layers: readonly string[], searchRoots?: read
   const reached = new Set(layers.map(realPath));
   const own = new Set(reached);
   const found = findUsers((searchRoots ?? [...own].map(neighbourhood)).map(realPath));
-  const bases = await settle(() => gather(found.layers, (layer) => orNothing(() => basesOf(layer)) ?? []));
+  const bases = await runWithLoads(() => gather(found.layers, (layer) => orNothing(() => basesOf(layer)) ?? []));
   for (const layer of reached) {
     for (const [index, user] of found.layers.entries()) if (bases[index]?.includes(layer)) reached.add(user);
   }
@@ -93,7 +93,7 @@ export async function radiusOf(session: Session, promotion: Promotion, searchRoo
   return {
     dependents: local.dependents,
     destinations: local.destinations.filter((directory) => directory !== own),
-    satellites: await settle(() => satellitesReached(session, landed)),
+    satellites: await runWithLoads(() => satellitesReached(session, landed)),
     complete: local.complete && !landed.some(isUnseen),
   };
 }

@@ -1,4 +1,4 @@
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
 import { integrityOf } from "../../core/pins/integrity.js";
 import { type Pin, serializeLock } from "../../core/pins/lock.js";
@@ -30,7 +30,7 @@ export async function repin(session: Session, pushed: readonly PreparedBranch[],
     }
     const commit = await branch.clone.commit(branch.commit);
     const path = pin.path ?? "";
-    const integrity = await settle(() => integrityOf(lookup(commit.tree, path) as Tree));
+    const integrity = await runWithLoads(() => integrityOf(lookup(commit.tree, path) as Tree));
     const isOursToRename = pin.requestedBy?.every((label) => local.some(({ place }) => place.label === label));
     const requested = branch.isBranch || !isOursToRename ? pin.requested : commit.id;
     const next = refKey({ kind: "git", url: pin.source, requested, path });

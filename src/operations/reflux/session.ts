@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
 import { ReconcileError } from "../../core/errors.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { type Edit, readEdits } from "../../core/reflux/edits.js";
 import { suggest } from "../../core/suggest.js";
 import { entryAt } from "../../core/tree.js";
@@ -50,7 +50,7 @@ export async function openSession(options: RefluxOptions, takesNew: boolean, con
     return openSession(options, takesNew, context);
   }
   const linked = { ...destination, state };
-  const edits = await settle(() => {
+  const edits = await runWithLoads(() => {
     const { files } = options;
     if (files) return readEdits(linked, namedChanges(linked, files, context));
     const isTaken = ({ kind, path }: LocalChange) =>

@@ -16,7 +16,7 @@ import {
   type ValueInputs,
   type Values,
 } from "../../core/layers/variables/variables.js";
-import { gather, settle } from "../../core/need.js";
+import { gather, runWithLoads } from "../../core/need.js";
 import { suggest } from "../../core/suggest.js";
 import type { Context } from "../context.js";
 
@@ -46,7 +46,7 @@ export async function collectValues(graph: Graph, request: ValueRequest, context
   const inputs = await readInputs(graph, request, context);
   if (context.ask && request.prompt !== false && !request.samples)
     await askQuestions(graph, inputs, new Set(request.unasked), context);
-  const values = await settle(() => resolveValues(graph, inputs));
+  const values = await runWithLoads(() => resolveValues(graph, inputs));
   for (const name of values.secrets) {
     const value = values.scope[name];
     if (typeof value === "string") context.mask(value);
@@ -57,7 +57,7 @@ export async function collectValues(graph: Graph, request: ValueRequest, context
 /** All that was given without asking. */
 export async function readInputs(graph: Graph, request: ValueRequest, context: Context) {
   const { saved, fixed, builtins, samples, answers = [] } = request;
-  const files = await settle(() => gather(answers, (file) => readAnswersFile(file, context.cwd)));
+  const files = await runWithLoads(() => gather(answers, (file) => readAnswersFile(file, context.cwd)));
   const fromFiles: Given = new Map(files.flatMap((node) => [...entriesOf(node)].filter(([, value]) => !isNull(value))));
   const set: Given = new Map(
     Object.entries(request.set ?? {})
@@ -67,7 +67,7 @@ export async function readInputs(graph: Graph, request: ValueRequest, context: C
 
   const isDeclared = (name: string) => graph.variables.has(name) || name === "now";
   const undeclared = [...fromFiles.keys(), ...set.keys()].filter((name) => !isDeclared(name));
-  const used = await settle(() => namesInUse(graph, undeclared));
+  const used = await runWithLoads(() => namesInUse(graph, undeclared));
   const isKnown = (name: string) => isDeclared(name) || used.has(name);
   gather(set, ([name, node]) => {
     if (!isKnown(name)) throw new ReconcileError("variable", unknownName(graph, name, node));
@@ -123,7 +123,7 @@ async function askQuestions(
   skipped: Set<string>,
   context: Context,
 ) {
-  let question = await settle(() => nextQuestion(graph, inputs, skipped));
+  let question = await runWithLoads(() => nextQuestion(graph, inputs, skipped));
   let tries = 0;
   while (question && context.ask) {
     const { name, prompt } = question;
@@ -132,7 +132,7 @@ async function askQuestions(
     if (text === "" && prompt.default === undefined) skipped.add(name);
     else inputs.given.set(name, answer);
 
-    const next = await settle(() => attempt(() => nextQuestion(graph, inputs, skipped)));
+    const next = await runWithLoads(() => attempt(() => nextQuestion(graph, inputs, skipped)));
     if (!(next instanceof ReconcileError)) [question, tries] = [next, 0];
     else if (++tries === MAX_TRIES) throw next;
     else if (next.problems[0]?.file === answer.at.file || (skipped.has(name) && !question.hasDefault)) {

@@ -5,7 +5,7 @@ import { refuseLocal } from "../../core/git-address.js";
 import { type Place, revisionOf } from "../../core/layer-directory.js";
 import { type Graph, layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { once } from "../../core/memo.js";
-import { settle } from "../../core/need.js";
+import { runWithLoads } from "../../core/need.js";
 import type { OnError } from "../../core/on-error.js";
 import { parseRef, type Ref, type RemoteRef, refKey } from "../../core/pins/ref.js";
 import type { StateSource } from "../../core/update/state.js";
@@ -87,7 +87,7 @@ export async function openTemplate(source: string, options: TemplateOptions, con
   const { frozen, noLock, updateRefs: update } = options;
   const sources = new Sources(leaf, git, context, { frozen, noLock, update, prune, ...review });
   return {
-    graph: await settle(() => resolveGraph(layerAt(leaf, options.onError), sources.open, options.onError)),
+    graph: await runWithLoads(() => resolveGraph(layerAt(leaf, options.onError), sources.open, options.onError)),
     sources,
     sourceFor: (destination) =>
       ref.kind === "local"
@@ -110,5 +110,5 @@ async function fetchLeaf(ref: RemoteRef, git: GitSources, options: TemplateOptio
   const url = git.admit(ref);
   const held = options.since === undefined ? undefined : { revision: options.since };
   const { revision } = await git.resolve(url, options.revision ?? ref.requested, held);
-  return settle(() => openLayerPath(git.place(url, ref.requested, revision), ref, {}));
+  return runWithLoads(() => openLayerPath(git.place(url, ref.requested, revision), ref, {}));
 }

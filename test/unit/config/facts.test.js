@@ -4,7 +4,7 @@ import { ociLabels } from "../../../src/core/config/labels.js";
 import { descriptionFor, metadataTargets, readmeFor } from "../../../src/core/config/metadata.js";
 import { versionOf } from "../../../src/core/facts/volatile.js";
 import { compileTemplate } from "../../../src/core/layers/render/render.js";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 import { failureOf, fill, HUB, identity, repoWith, SHA } from "../../support/config.js";
 
 describe("identity", () => {
@@ -146,7 +146,9 @@ describe("tokens", () => {
     const { facts } = await repoWith({ ...identity(), vars: { on: false }, metadata: { topics: ["a", "{slug}"] } });
     const text =
       "{{ facts.org }} {{ facts.org.id }} {{ facts.path.dockerhub }} {{ facts.metadata.topics | join: '+' }}{% if facts.var.on %}!{% endif %}";
-    expect(await settle(() => compileTemplate(text, {})({ facts: facts.scope() }))).toBe("acme acme acmehq/api a+api");
+    expect(await runWithLoads(() => compileTemplate(text, {})({ facts: facts.scope() }))).toBe(
+      "acme acme acmehq/api a+api",
+    );
   });
 
   it.each([

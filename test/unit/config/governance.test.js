@@ -3,7 +3,7 @@ import { parse } from "yaml";
 import { toPlain } from "../../../src/core/data/node.js";
 import { governSatellite } from "../../../src/core/fleet/satellite-config.js";
 import { compileTemplate } from "../../../src/core/layers/render/render.js";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 import { textOf } from "../../../src/core/tree.js";
 import {
   failureOf,
@@ -30,7 +30,7 @@ const delivered = (governed) => ({
   ...Object.fromEntries(governed.cacheWrites()),
 });
 const inTemplate = (governed, text) =>
-  settle(() => compileTemplate(text, { file: "a.tmpl" })({ facts: governed.facts.scope() }));
+  runWithLoads(() => compileTemplate(text, { file: "a.tmpl" })({ facts: governed.facts.scope() }));
 
 describe("the managed file", () => {
   it("holds the pointer, the anchor, the surfaces and tracked refs", () => {

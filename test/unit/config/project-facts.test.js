@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 import { failureOf, fill, identity, repoWith } from "../../support/config.js";
 
 describe("project facts", () => {
@@ -69,7 +69,7 @@ describe("project facts", () => {
 
   it("reads a manifest only when its fact is asked for", async () => {
     const { facts } = await repoWith(identity(), { "Cargo.toml": "\n[package\n" });
-    expect((await failureOf(settle(() => facts.get("project.module")))).message).toMatch(/^Cargo\.toml:2: /);
+    expect((await failureOf(runWithLoads(() => facts.get("project.module")))).message).toMatch(/^Cargo\.toml:2: /);
   });
 
   it.each([

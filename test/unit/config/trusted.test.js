@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { trustedConfig } from "../../../src/core/config/trusted.js";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 import { trustFor } from "../../../src/operations/access/trust.js";
 import { createContext } from "../../../src/operations/context.js";
 import { asFiles, failureOf, HUB, identity, POLICY_URL, policyFiles, sourcesOf } from "../../support/config.js";
@@ -131,7 +131,7 @@ describe("which revision is trusted", () => {
   it("keeps a change under review away from this machine's repos", async () => {
     const { clone, trust } = await changed();
     const [inReview, onBranch] = [trust({ pullRequest }), trust({ branch: "main" })];
-    expect((await failureOf(settle(() => inReview.open(clone.url)))).code).toBe("unsafe");
-    expect((await settle(() => onBranch.open(clone.url))).kind).toBe("branch");
+    expect((await failureOf(runWithLoads(() => inReview.open(clone.url)))).code).toBe("unsafe");
+    expect((await runWithLoads(() => onBranch.open(clone.url))).kind).toBe("branch");
   });
 });

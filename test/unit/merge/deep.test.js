@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { deepMerge } from "../../../src/core/merge/layering/deep-merge.js";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 
 const deep = (format, lower, upper, options) =>
-  settle(() => deepMerge({ text: lower, file: "lower" }, { text: upper, file: "upper" }, { format, ...options }));
+  runWithLoads(() => deepMerge({ text: lower, file: "lower" }, { text: upper, file: "upper" }, { format, ...options }));
 
 const merges = (format, rows) =>
   it.each(rows)("%s", async (_, lower, upper, result, options) =>

@@ -1,12 +1,12 @@
 import { expect, it } from "vitest";
 import { mergeFile } from "../../../src/core/merge/merge-file.js";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 
 /** Merges three texts. The result is `{ kind, text }`. */
 export async function merge(path, base, repo, template, options) {
   const bytes = (text) => (text === undefined ? undefined : Buffer.from(text));
   const input = { path, base: bytes(base), repo: bytes(repo), template: bytes(template), layer: "node", ...options };
-  const { kind, bytes: merged } = await settle(() => mergeFile(input));
+  const { kind, bytes: merged } = await runWithLoads(() => mergeFile(input));
   return { kind, text: merged?.toString() };
 }
 

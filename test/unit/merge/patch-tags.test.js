@@ -3,12 +3,12 @@ import { printYaml } from "../../../src/core/data/print-yaml.js";
 import { parseYaml } from "../../../src/core/data/yaml.js";
 import { applyJsonPatch, applyMergePatch, diffAsMergePatch } from "../../../src/core/merge/layering/merge-patch.js";
 import { keyValues, takeKeys } from "../../../src/core/merge/layering/take-keys.js";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 
 const source = (text) => ({ text, file: "target" });
 const data = (text) => parseYaml(text, { file: "sidecar" }, "layer");
-const merge = (text, patch, format = "yaml") => settle(() => applyMergePatch(source(text), data(patch), format));
-const patch = (text, ...steps) => settle(() => applyJsonPatch(source(text), data(`[${steps}]`), "yaml"));
+const merge = (text, patch, format = "yaml") => runWithLoads(() => applyMergePatch(source(text), data(patch), format));
+const patch = (text, ...steps) => runWithLoads(() => applyJsonPatch(source(text), data(`[${steps}]`), "yaml"));
 /** Text of several lines means the same in a block and in quotes. */
 const meaning = (text) => printYaml(data(text)).replace(/\|\n +a\n +b/, '"a\\nb\\n"');
 
@@ -82,8 +82,10 @@ it.each([
   ["a: 1\n", 'a: "1"\n'],
 ])("sees a change from %j to %j, as a patch, as a key and when it is enforced", async (before, after) => {
   const [old, fresh] = [source(before), source(after)];
-  expect(printYaml(await settle(() => diffAsMergePatch(old, fresh, "yaml")))).toBe(after);
-  expect(await settle(() => keyValues(old, "yaml"))).not.toEqual(await settle(() => keyValues(fresh, "yaml")));
-  expect((await settle(() => takeKeys(old, fresh, ["/a"], "yaml"))).text).toBe(after);
-  expect((await settle(() => takeKeys(fresh, old, ["/a"], "yaml"))).text).toBe(before);
+  expect(printYaml(await runWithLoads(() => diffAsMergePatch(old, fresh, "yaml")))).toBe(after);
+  expect(await runWithLoads(() => keyValues(old, "yaml"))).not.toEqual(
+    await runWithLoads(() => keyValues(fresh, "yaml")),
+  );
+  expect((await runWithLoads(() => takeKeys(old, fresh, ["/a"], "yaml"))).text).toBe(after);
+  expect((await runWithLoads(() => takeKeys(fresh, old, ["/a"], "yaml"))).text).toBe(before);
 });

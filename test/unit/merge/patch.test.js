@@ -3,7 +3,7 @@ import { toPlain } from "../../../src/core/data/node.js";
 import { parseYaml } from "../../../src/core/data/yaml.js";
 import { applyJsonPatch, applyMergePatch, diffAsMergePatch } from "../../../src/core/merge/layering/merge-patch.js";
 import { keyValues, takeKeys } from "../../../src/core/merge/layering/take-keys.js";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 
 const source = (text) => ({ text, file: "target" });
 const data = (text) => parseYaml(text, { file: "sidecar" }, "layer");
@@ -29,7 +29,7 @@ describe("a merge patch", () => {
     ["toml", "[a]\nx = 1\n", "{ a: { y: [1], z: { k.k: v } } }", '[a]\nx = 1\ny = [1]\n\n[a.z]\n"k.k" = "v"\n'],
     ["toml", "", "{ a: { x: 1 } }", "[a]\nx = 1\n"],
   ])("edits %s %j with %s", async (format, text, patch, result) => {
-    expect(await settle(() => applyMergePatch(source(text), data(patch), format))).toBe(result);
+    expect(await runWithLoads(() => applyMergePatch(source(text), data(patch), format))).toBe(result);
   });
 
   it("is refused for a file of several documents", () => {

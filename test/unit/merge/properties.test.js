@@ -1,12 +1,11 @@
 import fc from "fast-check";
 import jsonPatch from "fast-json-patch";
-import { beforeAll, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { fromPlain } from "../../../src/core/data/node.js";
 import { attempt } from "../../../src/core/errors.js";
 import { deepMerge } from "../../../src/core/merge/layering/deep-merge.js";
 import { applyJsonPatch } from "../../../src/core/merge/layering/merge-patch.js";
 import { keyValues } from "../../../src/core/merge/layering/take-keys.js";
-import { settle } from "../../../src/core/need.js";
 import { disjointEdits } from "./edits.js";
 import { clean, merge } from "./merging.js";
 import { MESSY, scribbled, scribbles } from "./messy.js";
@@ -16,8 +15,6 @@ import { printSample, SAMPLES } from "./samples.js";
 const holds = (numRuns, ...parts) => fc.assert(fc.asyncProperty(...parts), { seed: 1, numRuns });
 const source = (text) => ({ text, file: "file" });
 const messy = fc.constantFrom(...MESSY);
-
-beforeAll(() => settle(() => keyValues(source(""), "toml")));
 
 function isValid(text, format) {
   try {

@@ -3,7 +3,7 @@ import { micromark } from "micromark";
 import { expect, it } from "vitest";
 import { rewriteLinks } from "../../../src/core/metadata/links.js";
 import { cutToBytes, readReadme, withAbsoluteLinks } from "../../../src/core/metadata/readme.js";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 import { entryOf, MODE, overlay } from "../../../src/core/tree.js";
 
 const PAGE = "https://x.example/acme/api/blob/main";
@@ -11,7 +11,7 @@ const RAW = "https://x.example/acme/api/raw/main";
 
 function absolute(text, { path = "README.md", provider = "github", warn = expect.unreachable, ...more } = {}) {
   const forge = { provider, url: "https://x.example/" };
-  return settle(() =>
+  return runWithLoads(() =>
     withAbsoluteLinks({ path, text }, { forge, location: "acme/api", branch: "main", prefix: "", ...more }, warn),
   );
 }

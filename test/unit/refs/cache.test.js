@@ -11,7 +11,7 @@ import {
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
-import { gather, settle } from "../../../src/core/need.js";
+import { gather, runWithLoads } from "../../../src/core/need.js";
 import { walk } from "../../../src/core/tree.js";
 import { GitSources } from "../../../src/operations/access/git-sources.js";
 import { directoryWith, readFiles, writeFiles } from "../../support/files.js";
@@ -28,7 +28,7 @@ async function world() {
   const start = (env) => {
     const context = listeningContext({ TREELAY_CACHE_DIR: cache, ...env });
     const git = new GitSources(context, { remote: (url) => ({ url }) });
-    return { warnings: context.warnings, open: (ref) => settle(() => git.open(repo.url, ref)) };
+    return { warnings: context.warnings, open: (ref) => runWithLoads(() => git.open(repo.url, ref)) };
   };
   const read = async (ref, env) => textsOf((await start(env).open(ref)).tree);
   const entries = () => join(cache, "git", readdirSync(join(cache, "git"))[0]);
@@ -56,7 +56,7 @@ it("serves a commit again without git, with the same modes, links and submodules
   const revision = await repo.tip();
   const list = async (env) => {
     const { tree } = await start(env).open(revision);
-    return settle(() => gather(walk(tree), ([path, { mode, bytes }]) => `${mode} ${path} ${bytes}`));
+    return runWithLoads(() => gather(walk(tree), ([path, { mode, bytes }]) => `${mode} ${path} ${bytes}`));
   };
   const expected = ["100755 a.txt one", "100644 dir/é [x].txt two", "120000 link ../../outside", "160000 sub "];
   expect(await list()).toEqual(expected);

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { expect, it, onTestFinished } from "vitest";
 import { LayerClone } from "../../../src/adapters/git/clone.js";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 import { entryOf, walk } from "../../../src/core/tree.js";
 import { directoryWith } from "../../support/files.js";
 import { git } from "../../support/git.js";
@@ -24,7 +24,7 @@ it("commits files under names that git has to quote", async () => {
   const names = [" a b", '"c"', "d\ne", "f\tg", "é"];
   const writes = new Map([["old name", undefined], ...names.map((name) => [name, entryOf(name)])]);
   const { tree } = await clone.commit(await clone.writeCommit(head, writes, "Second\n", new Date(0)));
-  expect(await settle(() => [...walk(tree).keys()])).toEqual(names);
+  expect(await runWithLoads(() => [...walk(tree).keys()])).toEqual(names);
 });
 
 it("says what to do when it lacks an object", async () => {

@@ -2,7 +2,7 @@ import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { repoPlace } from "../../../src/adapters/disk/layer-directory.js";
-import { settle } from "../../../src/core/need.js";
+import { runWithLoads } from "../../../src/core/need.js";
 import { GitSources } from "../../../src/operations/access/git-sources.js";
 import { Sources } from "../../../src/operations/access/layer-sources.js";
 import { directoryWith, readFiles } from "../../support/files.js";
@@ -23,7 +23,7 @@ async function readWithToken(url, env) {
   const git = new GitSources(context, {
     remote: (url) => ({ url, login: async () => ({ user: "u", token: "t0ken" }) }),
   });
-  return textsOf((await settle(() => git.open(url, "main"))).tree);
+  return textsOf((await runWithLoads(() => git.open(url, "main"))).tree);
 }
 
 const redirect = (from, to) => (request, response) =>
@@ -125,8 +125,8 @@ describe("reach", () => {
     const root = repoPlace(directoryWith());
     const base = new Sources(root, git, context);
     const head = new Sources(root, git, context, { untrusted: true, base: () => base });
-    await settle(() => base.open(known, root, {}));
-    expect((await settle(() => head.open(`${known}#main`, root, {}))).label).toBe(`${known}#main`);
+    await runWithLoads(() => base.open(known, root, {}));
+    expect((await runWithLoads(() => head.open(`${known}#main`, root, {}))).label).toBe(`${known}#main`);
     for (const ref of [brought, "/etc", "file:///etc"]) expect(() => head.open(ref, root, {})).toThrow(/under review/);
   });
 });

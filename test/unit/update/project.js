@@ -2,7 +2,7 @@ import { fromPlain } from "../../../src/core/data/node.js";
 import { compose } from "../../../src/core/layers/compose/compose.js";
 import { layerAt, resolveGraph } from "../../../src/core/layers/graph/graph.js";
 import { resolveValues } from "../../../src/core/layers/variables/variables.js";
-import { gather, onDemand, settle } from "../../../src/core/need.js";
+import { gather, onDemand, runWithLoads } from "../../../src/core/need.js";
 import { entryAt, entryOf, isTree, MODE, overlay, walk } from "../../../src/core/tree.js";
 import { planUpdate } from "../../../src/core/update/plan.js";
 import { readState } from "../../../src/core/update/state.js";
@@ -19,7 +19,7 @@ export function lines(topic, edits = {}) {
 export function compositionOf(files, values = {}) {
   const leaf = placeOf(files);
   const given = new Map(Object.entries(values).map(([name, value]) => [name, fromPlain(value)]));
-  return settle(() => {
+  return runWithLoads(() => {
     const graph = resolveGraph(layerAt(leaf), (ref, from, at) => from.open(ref, at));
     return compose(graph, resolveValues(graph, { given }));
   });
@@ -87,8 +87,8 @@ export class Project {
     const wanted = await compositionOf(template, values);
     const source = { kind: "local", path: "../template" };
     const input = { repo: wrap(this.tree), state: this.state, wanted, source, lineage: ["."], answers: wanted.answers };
-    const plan = await settle(() => planUpdate({ ...input, ...options }));
-    await settle(() => gather(plan.writes.values(), (entry) => entry?.bytes));
+    const plan = await runWithLoads(() => planUpdate({ ...input, ...options }));
+    await runWithLoads(() => gather(plan.writes.values(), (entry) => entry?.bytes));
     this.edit(Object.fromEntries(plan.writes));
     return { ...plan, changes: Object.fromEntries(plan.files.map(({ path, change }) => [path, change])) };
   }

@@ -1,21 +1,19 @@
 import { positionOf } from "../../data/node.js";
 import { attempt, ReconcileError } from "../../errors.js";
 import { remember } from "../../memo.js";
-import { formatOf } from "../../merge/document/format.js";
 import { gather } from "../../need.js";
 import { type OnError, raise, tolerate } from "../../on-error.js";
 import type { Entry } from "../../tree.js";
 import { pathMatcher } from "../graph/files.js";
 import type { Graph, GraphLayer } from "../graph/graph.js";
-import { liquid } from "../render/render.js";
 import type { ChosenBy } from "../report.js";
 import { asText } from "../variables/declaration.js";
 import type { Given, Values } from "../variables/variables.js";
 import { outputChecker } from "./output-paths.js";
 import { type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
-import { rulesOf, withRulesOf } from "./rules.js";
+import { withRulesOf } from "./rules.js";
 import { isPlainFile, type Step } from "./steps.js";
-import { applyOperation, deep, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
+import { applyOperation, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
 
 /** What one file of one layer did to an output path. */
 export interface Contribution {
@@ -88,7 +86,6 @@ export interface Composition {
 export function compose(graph: Graph, values: Values, onError?: OnError): Composition {
   if (!onError) checkConcrete(graph);
   const report = withoutSecrets(values, onError ?? raise);
-  if (!prepared.has(graph)) loadLibraries(graph);
   const stepsByPath = new Map<string, PlacedStep[]>();
   const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, report));
   for (const [index, layer] of graph.layers.entries()) {
@@ -124,20 +121,6 @@ export function checkConcrete({ layers }: Graph): void {
   const hint = 'Compile a layer that names it under "parents" or "mixins".';
   const message = "The layer is abstract, so it cannot be compiled by itself.";
   throw new ReconcileError("layer", { ...positionOf(leaf.node, "abstract"), message, hint });
-}
-
-const prepared = new WeakSet<Graph>();
-
-/** Each library would load by itself when first used, but at the cost of one more pass over every file. */
-function loadLibraries(graph: Graph): void {
-  const sources = gather(graph.layers, (layer) => rulesOf(layer).sources).flat();
-  const seen = new Set<string>();
-  const isRepeated = (path: string) => seen.size === seen.add(path).size;
-  const libraries: Array<() => unknown> = [];
-  if (sources.some(({ isTemplate }) => isTemplate)) libraries.push(liquid);
-  if (sources.some(({ path }) => isRepeated(path) && formatOf(path))) libraries.push(deep);
-  gather(libraries, (load) => load());
-  prepared.add(graph);
 }
 
 /** A message may quote rendered text. */

@@ -2,17 +2,16 @@ import { isUtf8 } from "node:buffer";
 import { utf8Text } from "../../data/utf8.js";
 import { attempt, type Position, ReconcileError } from "../../errors.js";
 import { fileIn } from "../../layer-directory.js";
-import { onDemand } from "../../need.js";
 import { checkInside } from "../../paths.js";
 import { type Entry, entryOf, MODE, textOf } from "../../tree.js";
 import type { GraphLayer } from "../graph/graph.js";
 import type { Manifest } from "../graph/manifest.js";
+import { LiquidTemplate } from "../render/liquid.js";
 import { memoiseByReads, type Outcome, resultOf, type Scope } from "../render/memoise-by-reads.js";
-import { compileTemplate, hasLiquid, liquid } from "../render/render.js";
+import { compileTemplate, hasLiquid } from "../render/render.js";
 import type { ChosenBy } from "../report.js";
+import { readSidecar } from "./sidecar.js";
 import { defaultStrategy, isText, type Operation, sourceOf } from "./strategies.js";
-
-const sidecars = onDemand(() => import("./sidecar.js"));
 
 /** What one file of a layer does for one set of values. */
 export interface Step {
@@ -53,7 +52,7 @@ export class SourceFile {
   /** The one outcome of a file that no variable can affect, or else a memo of them. */
   #known: Outcome<Step | undefined> | ((scope: Scope) => Outcome<Step | undefined>) | undefined;
   #render: ((scope: Scope) => string) | undefined;
-  #sidecar: ReturnType<ReturnType<typeof sidecars>["readSidecar"]> | undefined;
+  #sidecar: ReturnType<typeof readSidecar> | undefined;
 
   constructor(
     private readonly layer: GraphLayer,
@@ -81,7 +80,7 @@ export class SourceFile {
     const { layer, path, entry, at } = this;
     const hasContent = this.#mayRender && isText(entry) && !(this.#isAllText && path.endsWith(".treelay"));
     const texts = [this.#nameFor ? path : "", hasContent ? textOf(entry) : ""].filter(hasLiquid);
-    return texts.flatMap((text) => new (liquid().LiquidTemplate)(text, at, { place: layer.place, path }).variables());
+    return texts.flatMap((text) => new LiquidTemplate(text, at, { place: layer.place, path }).variables());
   }
 
   /** No step if its name renders empty or its `when` is false. */
@@ -148,7 +147,7 @@ export class SourceFile {
   }
 
   #readSidecar(content: Entry, renders: boolean) {
-    return sidecars().readSidecar(utf8Text(content, this.at, "layer"), this.at.file, this.layer.place, renders);
+    return readSidecar(utf8Text(content, this.at, "layer"), this.at.file, this.layer.place, renders);
   }
 }
 

@@ -3,16 +3,15 @@ import { createHash } from "node:crypto";
 import type { DataNode } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import { type Format, formatOf } from "../../merge/document/format.js";
+import { deepMerge } from "../../merge/layering/deep-merge.js";
+import { applyJsonPatch, applyMergePatch } from "../../merge/layering/merge-patch.js";
 import { isBinary, isOpaque } from "../../merge/text/compare.js";
 import { splitMark } from "../../merge/text/encoding.js";
-import { gather, onDemand } from "../../need.js";
+import { mergeLines } from "../../merge/text/lines.js";
+import { gather } from "../../need.js";
 import { type Entry, entryOf, MODE, withMode } from "../../tree.js";
 import type { Manifest } from "../graph/manifest.js";
-
-export const deep = onDemand(() => import("../../merge/layering/deep-merge.js"));
-const patches = onDemand(() => import("../../merge/layering/merge-patch.js"));
-const unified = onDemand(() => import("./unified-patch.js"));
-const lines = onDemand(() => import("../../merge/text/lines.js"));
+import { applyUnifiedPatch } from "./unified-patch.js";
 
 /** What one file of a layer does to the inherited one. `at` is where its payload starts. */
 export type Operation = { at: Position } & (
@@ -67,7 +66,7 @@ export function applyOperation(operation: Operation, path: string, lower: Inheri
   if (operation.strategy === "deep-merge") {
     const { arrays, arrayKeys, at } = operation;
     const [below, above] = [sourceOf(lower), sourceOf({ entry: content, file: at.file ?? path })];
-    return entryOf(deep().deepMerge(below, above, { format: formatFor(path, below.text), arrays, arrayKeys }), mode);
+    return entryOf(deepMerge(below, above, { format: formatFor(path, below.text), arrays, arrayKeys }), mode);
   }
 
   if (operation.strategy === "patch" && [lower.entry.bytes, content.bytes].some(isOpaque)) {
@@ -111,13 +110,12 @@ function patchText(
   patch: string,
   { text, name, bytes }: { text: string; name: string; bytes: Buffer },
 ): string {
-  const { applyUnifiedPatch } = unified();
   if (baseContent === undefined) {
     return applyUnifiedPatch({ text, name, hasDrifted: base !== undefined && !hasHash(bytes, base) }, patch, at);
   }
   const original = withLineEnd(splitMark(Buffer.from(baseContent).toString("latin1"))[1], lineEndOf(text));
   const intended = applyUnifiedPatch({ text: original, name: "its own baseContent" }, patch, at);
-  const regions = lines().mergeLines({ base: original, repo: text, template: intended });
+  const regions = mergeLines({ base: original, repo: text, template: intended });
   const clash = regions.findIndex((region) => typeof region !== "string");
   if (clash < 0) return regions.join("");
   const line = regions.slice(0, clash).join("").split("\n").length;
@@ -135,8 +133,8 @@ function mergeSidecar(operation: Extract<Operation, { strategy: "merge" }>, path
   }
   const source = lower ? sourceOf(lower) : { text: formatOf(path) === "json" ? "{}\n" : "", file: path };
   const format = formatFor(path, source.text);
-  if (operation.merge) source.text = patches().applyMergePatch(source, operation.merge, format);
-  if (operation.jsonPatch) source.text = patches().applyJsonPatch(source, operation.jsonPatch, format);
+  if (operation.merge) source.text = applyMergePatch(source, operation.merge, format);
+  if (operation.jsonPatch) source.text = applyJsonPatch(source, operation.jsonPatch, format);
   return entryOf(source.text, lower?.entry.mode);
 }
 

@@ -1,16 +1,14 @@
 import { orNothing } from "../../errors.js";
 import { revisionOf } from "../../layer-directory.js";
 import { formatOf } from "../../merge/document/format.js";
-import { keyEditing } from "../../merge/on-demand.js";
-import { onDemand } from "../../need.js";
+import { keyValues } from "../../merge/layering/take-keys.js";
+import { unifiedDiff } from "../../merge/text/unified.js";
 import type { Entry } from "../../tree.js";
 import type { Composition, Contribution } from "../compose/compose.js";
 import { startsAfresh } from "../compose/compose.js";
 import { isText } from "../compose/strategies.js";
 import { type Graph, layerName } from "../graph/graph.js";
 import type { FileOrigin, LayerRow } from "../report.js";
-
-const unified = onDemand(() => import("../../merge/text/unified.js"));
 
 export function layerRows({ layers }: Graph): LayerRow[] {
   return layers.map(({ place, manifest, role, mount }, index) => ({
@@ -65,7 +63,7 @@ export function traceOf(composition: Composition, path: string): FileOrigin {
   for (const [index, row] of origin.contributions.entries()) {
     const [before, after] = [contributions[index - 1]?.entry, contributions[index]?.entry];
     if (isSecret || row.overridden || row.strategy === "replace" || !before || !after) continue;
-    if (isText(before)) row.patch = unified().unifiedDiff(before.bytes.toString(), after.bytes.toString());
+    if (isText(before)) row.patch = unifiedDiff(before.bytes.toString(), after.bytes.toString());
   }
   const live = contributions.filter((_, index) => !origin.contributions[index]?.overridden);
   return { ...origin, keys: keysOf(path, live)?.map((key) => (isSecret ? { ...key, value: undefined } : key)) };
@@ -75,7 +73,7 @@ function keysOf(path: string, contributions: readonly Contribution[]): FileOrigi
   const format = formatOf(path);
   const read = (entry: Entry | undefined) => {
     if (!format || !entry || !isText(entry)) return undefined;
-    return orNothing(() => keyEditing().keyValues({ text: entry.bytes.toString(), file: path }, format));
+    return orNothing(() => keyValues({ text: entry.bytes.toString(), file: path }, format));
   };
   let owners: Map<string, { layer: string; value: string }> | undefined;
   for (const { entry, content, strategy, layer } of contributions) {

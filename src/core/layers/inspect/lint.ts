@@ -2,7 +2,7 @@ import { attempt, type Problem, ReconcileError } from "../../errors.js";
 import { fileIn } from "../../layer-directory.js";
 import { remember } from "../../memo.js";
 import { formatOf } from "../../merge/document/format.js";
-import { keyEditing } from "../../merge/on-demand.js";
+import { keyValues } from "../../merge/layering/take-keys.js";
 import { gather } from "../../need.js";
 import type { Entry } from "../../tree.js";
 import type { Composition } from "../compose/compose.js";
@@ -10,7 +10,7 @@ import { rulesOf } from "../compose/rules.js";
 import { isText } from "../compose/strategies.js";
 import { pathMatcher } from "../graph/files.js";
 import type { Graph } from "../graph/graph.js";
-import { liquid } from "../render/render.js";
+import { undefinedVariable } from "../render/liquid.js";
 import type { ValueInputs } from "../variables/variables.js";
 import { inspect } from "./inspect.js";
 
@@ -31,7 +31,7 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { compositio
     if (uses instanceof ReconcileError) errors.push(...uses.problems);
     else {
       const unknown = uses.filter(({ name }) => !Object.hasOwn(values.scope, name));
-      errors.push(...unknown.map(({ name, at }) => ({ ...at, ...liquid().undefinedVariable(name, values.scope) })));
+      errors.push(...unknown.map(({ name, at }) => ({ ...at, ...undefinedVariable(name, values.scope) })));
     }
   }
 
@@ -64,7 +64,7 @@ function syntaxFaults(path: string, entry: Entry): readonly Problem[] {
   const format = formatOf(path);
   if (!format || !isText(entry)) return [];
   return remember(parsed, entry, () => {
-    const result = attempt(() => keyEditing().keyValues({ text: entry.bytes.toString(), file: path }, format));
+    const result = attempt(() => keyValues({ text: entry.bytes.toString(), file: path }, format));
     return result instanceof ReconcileError ? result.problems : [];
   });
 }

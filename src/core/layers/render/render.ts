@@ -1,20 +1,18 @@
 import { type Position, ReconcileError } from "../../errors.js";
 import type { Place } from "../../layer-directory.js";
 import { once } from "../../memo.js";
-import { onDemand } from "../../need.js";
 import type { TemplateOptions } from "./liquid.js";
+import { LiquidTemplate } from "./liquid.js";
 import type { Scope } from "./memoise-by-reads.js";
-
-export const liquid = onDemand(() => import("./liquid.js"));
 
 export function hasLiquid(text: string): boolean {
   return /(?<!\$)\{\{|\{%/.test(text);
 }
 
-/** Parses once and renders for any number of scopes. `at` is where the text starts. Liquid loads only if it is used. */
+/** Parses once and renders for any number of scopes. `at` is where the text starts. */
 export function compileTemplate(text: string, at: Position, options: TemplateOptions = {}): (scope: Scope) => string {
   if (!hasLiquid(text)) return () => text;
-  const template = once(() => new (liquid().LiquidTemplate)(text, at, options));
+  const template = once(() => new LiquidTemplate(text, at, options));
   return (scope) => template().render(scope);
 }
 

@@ -1,12 +1,10 @@
+import { parse, TomlError } from "smol-toml";
 import { MAX_MERGED_DEPTH, tooLarge } from "../../data/limits.js";
 import { remember } from "../../memo.js";
-import { onDemand } from "../../need.js";
 import { type Cursor, indentAfter, MAX_VALUES } from "./cursor.js";
 import { inline } from "./inline.js";
 import { type Collection, collectionOf, type Document, type Item, itemOf, type Node, scalarOf } from "./model.js";
 import { headerPath, pathOf } from "./print-toml.js";
-
-const library = onDemand(() => import("smol-toml"));
 
 const KEY = /[\w-]+|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*'/y;
 const STRING = /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}|'''[\s\S]*?'{3,5}|"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'/y;
@@ -15,14 +13,12 @@ const LITERAL = /[^\s,\]}#]+(?: \d\d:[^\s,\]}#]+)?/y;
 /** The library judges the file and decodes its strings. It gives no offsets, so the valid text is then cut up here. */
 export function readToml(cursor: Cursor): Document {
   checkToml(cursor);
-  const decode = (text: string) =>
-    /\\|^"""|^'''/.test(text) ? String(library().parse(`v = ${text}`).v) : text.slice(1, -1);
+  const decode = (text: string) => (/\\|^"""|^'''/.test(text) ? String(parse(`v = ${text}`).v) : text.slice(1, -1));
   return new TomlReader(cursor, decode).read();
 }
 
 export function checkToml(cursor: Cursor): void {
   checkDots(cursor);
-  const { parse, TomlError } = library();
   try {
     parse(cursor.text, { integersAsBigInt: "asNeeded" });
   } catch (error) {

@@ -37,8 +37,6 @@ function tryRead(text: string, syntax: Syntax): Document | undefined {
 /** Merges a JSON, YAML or TOML file. No result is clean unless it parses, and to the value that the structure gives. */
 export function mergeStructured(texts: Sides<string>, format: Format, adoption: boolean): Region[] {
   const syntax = syntaxOf(format, Object.values(texts));
-  // A parser that loads on demand starts the merge again, so it is asked for before the long work.
-  isWellFormed("", syntax);
   const compared = compareLines(texts);
   const folded = mergeFolded(compared, syntax);
   if (folded) return folded;
