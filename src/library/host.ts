@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { detectJob } from "../hosts/ci/detect.js";
+import { detectJob } from "../hosts/job/detect.js";
 import { type Context, createContext } from "../operations/context.js";
 import type { HostOptions } from "./types.js";
 

@@ -1,8 +1,8 @@
 import { stringify } from "yaml";
 import { renderConfig } from "../../src/core/config/render.js";
+import { repoFacts } from "../../src/core/config/repo-facts.js";
 import { toPlain } from "../../src/core/data/node.js";
 import { ReconcileError } from "../../src/core/errors.js";
-import { repoFacts } from "../../src/core/facts/repo.js";
 import { readOwnConfig } from "../../src/core/fleet/own-config.js";
 import { readGovernance } from "../../src/core/fleet/policy.js";
 import { governSatellite } from "../../src/core/fleet/satellite-config.js";

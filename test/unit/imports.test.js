@@ -32,6 +32,23 @@ it("points imports from hosts to operations to core", () => {
   expect(wrong).toEqual([]);
 });
 
+it("lets no folder import another in a circle, not even for a type", () => {
+  const uses = new Map(sources.map(([file]) => [posix.dirname(file), new Set()]));
+  for (const { file, target } of imports.filter(({ target }) => target.startsWith("."))) {
+    const [from, to] = [posix.dirname(file), posix.dirname(posix.join(posix.dirname(file), target))];
+    if (from !== to) uses.get(from).add(to);
+  }
+  // A map's loop also visits what is added on the way, so this is a search by breadth.
+  const circleThrough = (start) => {
+    const routes = new Map([...uses.get(start)].map((next) => [next, `${start} > ${next}`]));
+    for (const [folder, route] of routes) {
+      for (const next of uses.get(folder)) if (!routes.has(next)) routes.set(next, `${route} > ${next}`);
+    }
+    return routes.get(start) ?? [];
+  };
+  expect([...uses.keys()].flatMap(circleThrough)).toEqual([]);
+});
+
 it("keeps disk, network, environment and clock out of the core and the reports", () => {
   const isPure = (file) => /^(core|report)\//.test(file);
   const builtins = imports.filter(({ file, target }) => isPure(file) && target.startsWith("node:"));

@@ -1,10 +1,12 @@
-import { ReconcileError } from "../../core/errors.js";
-import type { ForgeRepo } from "../forges/forge.js";
+import { type Problem, ReconcileError } from "../../core/errors.js";
 import type { GitOptions } from "./process.js";
 import { askRemote, type Remote, remoteError, runRemote } from "./remote.js";
 
 /** A remote, and its forge's way to explain a refused push. */
-export type PushTarget = Pick<ForgeRepo, "remote" | "explainPush">;
+export interface PushTarget {
+  readonly remote: Remote;
+  explainPush?(gitOutput: string): Problem | undefined;
+}
 
 export interface Branches {
   defaultBranch: string | undefined;

@@ -12,13 +12,13 @@ import {
 } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
 import { describePosition, type Problem, ReconcileError, throwAll } from "../errors.js";
-import { identityFacts } from "../facts/identity.js";
 import type { Facts } from "../facts/registry.js";
 import { remember } from "../memo.js";
 import { tolerate } from "../on-error.js";
 import { resolveInside } from "../paths.js";
 import { type Entry, isTree, type Tree } from "../tree.js";
 import { type Anchor, isLocation, primaryOf } from "./anchor.js";
+import { identityFacts } from "./identity-facts.js";
 import type { PresetUse } from "./presets.js";
 import { renderConfig } from "./render.js";
 import { type ConfigFile, type ResolvedFile, resolveFile } from "./resolve.js";

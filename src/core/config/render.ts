@@ -1,10 +1,10 @@
 import { byId, type DataNode, entriesOf, textNode, writtenAs } from "../data/node.js";
 import { attempt, ReconcileError } from "../errors.js";
-import { repoToken } from "../facts/identity.js";
 import type { Facts } from "../facts/registry.js";
 import { tokensIn } from "../facts/tokens.js";
 import { gather } from "../need.js";
 import { primaryOf } from "./anchor.js";
+import { repoToken } from "./identity-facts.js";
 
 type Meanings = ReadonlyMap<string, string>;
 

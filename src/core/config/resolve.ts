@@ -10,11 +10,11 @@ import {
   withEntries,
 } from "../data/node.js";
 import { attempt, orNothing, ReconcileError } from "../errors.js";
-import { identityFamilies } from "../facts/identity.js";
 import { Facts } from "../facts/registry.js";
 import { once, remember } from "../memo.js";
 import { gather } from "../need.js";
 import { cloneUrl, primaryOf } from "./anchor.js";
+import { identityFamilies } from "./identity-facts.js";
 import { namesPresets } from "./preset-ref.js";
 import type { ReadPreset } from "./preset-store.js";
 import { type PresetUse, type Resolved, resolveSection, type Surroundings } from "./presets.js";

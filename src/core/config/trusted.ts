@@ -1,9 +1,9 @@
 import { check } from "../data/check.js";
 import { byId, type DataNode, mapOf, mergeNodes, nodeAt, textAt, withEntries } from "../data/node.js";
 import { orNothing } from "../errors.js";
-import { identityFamilies } from "../facts/identity.js";
 import { Facts } from "../facts/registry.js";
 import { subtree, type Tree } from "../tree.js";
+import { identityFamilies } from "./identity-facts.js";
 import { CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "./load.js";
 import { type AskBranch, isSameSource, isSelf, type Pointer, type Self } from "./preset-ref.js";
 import { type OpenSource, presetStore, type ReadPreset } from "./preset-store.js";

@@ -1,6 +1,6 @@
+import type { FirstCommitDate } from "../config/project-facts.js";
 import { entriesOf, nodeAt } from "../data/node.js";
 import { ReconcileError } from "../errors.js";
-import type { FirstCommitDate } from "../facts/project.js";
 import { type Composition, compose } from "../layers/compose/compose.js";
 import { pathMatcher } from "../layers/graph/files.js";
 import type { Graph } from "../layers/graph/graph.js";

@@ -1,12 +1,12 @@
+import { identityFacts } from "../config/identity-facts.js";
 import { buildConfig, CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "../config/load.js";
 import { cacheFiles, PRESET_CACHE, type Preset, staleIn } from "../config/preset-store.js";
+import type { FirstCommitDate } from "../config/project-facts.js";
 import { renderConfig } from "../config/render.js";
+import { repoFacts } from "../config/repo-facts.js";
 import { type DataNode, nodeAt, withEntries } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
-import { identityFacts } from "../facts/identity.js";
-import type { FirstCommitDate } from "../facts/project.js";
 import type { Facts } from "../facts/registry.js";
-import { repoFacts } from "../facts/repo.js";
 import { WITHHELD } from "../facts/volatile.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, subtree, type Tree, type Writes, walk } from "../tree.js";

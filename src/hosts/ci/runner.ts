@@ -1,8 +1,6 @@
 import type { Job } from "../../operations/context.js";
 import type { Finding } from "../../report/findings.js";
-
-/** Why the job runs. `other` is any event that says nothing of the policy, such as a merge queue or a comment. */
-export type Trigger = "pull-request" | "push" | "schedule" | "manual" | "other";
+import type { Trigger } from "../job/trigger.js";
 
 /** What a finished task leaves behind. No secret is in it. */
 export interface Outcome {

@@ -1,7 +1,7 @@
 import type { Job } from "../../operations/context.js";
 import { common } from "../commands/command.js";
+import type { Trigger } from "../job/trigger.js";
 import type { Input, InputValues } from "./inputs.js";
-import type { Trigger } from "./runner.js";
 import { inputsOf, type Step } from "./steps.js";
 
 /** An action and its GitLab component. The manifests and the reference are generated from these rows. */

@@ -1,11 +1,11 @@
 import { inspect } from "node:util";
 import { createContext } from "../../operations/context.js";
 import type { Line } from "../../report/text.js";
-import { detectJob } from "../ci/detect.js";
 import { describeFailure } from "../failure.js";
+import { detectJob } from "../job/detect.js";
+import { print, printErrors, printJson, terminalContext, watchOutput } from "../terminal/terminal.js";
 import { commandHelp, familyHelp, overview } from "./help.js";
 import { familyOf, findCommand, parseCommandLine } from "./parse.js";
-import { print, printErrors, printJson, terminalContext, watchOutput } from "./terminal.js";
 
 const HELP_FLAGS = ["--help", "-h"];
 

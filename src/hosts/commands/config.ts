@@ -5,7 +5,7 @@ const options = {
   "dry-run": { type: "boolean", help: "Leave the preset cache as it is." },
 } as const;
 
-const load = () => Promise.all([import("../../operations/config/config.js"), import("../../report/config.js")]);
+const load = () => Promise.all([import("../../operations/config/config.js"), import("../../report/views/config.js")]);
 
 const renderCommand = defineCommand({
   name: "config render",

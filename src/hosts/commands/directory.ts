@@ -29,7 +29,7 @@ function readMergeOptions(values: Values<typeof mergeOptions>) {
 
 async function runUpdate(target: UpdateOptions, values: Values<typeof updateOptions>, context: Context) {
   const { updateDirectory } = await import("../../operations/directory/update.js");
-  const { updateView } = await import("../../report/update.js");
+  const { updateView } = await import("../../report/views/update.js");
   (await import("../engine-tuning.js")).optimiseOnlyHotCode("directory");
   return updateView(
     await updateDirectory({ ...target, ...readMergeOptions(values), dryRun: values["dry-run"] }, context),
@@ -74,7 +74,7 @@ export const directoryCommands = [
     examples: ["stagefreight status", "stagefreight status ../api --check --json"],
     async run([dest = "."], values, context) {
       const { readStatus } = await import("../../operations/directory/status.js");
-      const { statusView } = await import("../../report/status.js");
+      const { statusView } = await import("../../report/views/status.js");
       return statusView(await readStatus({ dest, check: values.check, ...readValueOptions(values) }, context));
     },
   }),
@@ -89,7 +89,7 @@ export const directoryCommands = [
       "stagefreight diff templates/base templates/service --set name=api",
     ],
     async run([a = ".", b], values, context) {
-      const { diffView } = await import("../../report/diff.js");
+      const { diffView } = await import("../../report/views/diff.js");
       const report =
         b === undefined
           ? (await import("../../operations/directory/diff.js")).diffDirectory(a, context)
@@ -109,7 +109,7 @@ export const directoryCommands = [
     options: mergeOptions,
     examples: ["stagefreight watch templates/service build"],
     async run([source = ".", dest = "."], values, context) {
-      const { watchInTerminal } = await import("../cli/watch.js");
+      const { watchInTerminal } = await import("../terminal/watch.js");
       return watchInTerminal({ source, dest, ...readMergeOptions(values) }, "json" in values, context);
     },
   }),
@@ -121,7 +121,7 @@ export const directoryCommands = [
     examples: ["stagefreight eject ../api"],
     async run([dest = "."], values, context) {
       const { eject } = await import("../../operations/directory/eject.js");
-      const { ejectView } = await import("../../report/update.js");
+      const { ejectView } = await import("../../report/views/update.js");
       return ejectView(await eject({ dest, dryRun: values["dry-run"] }, context));
     },
   }),

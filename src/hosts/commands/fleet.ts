@@ -30,7 +30,7 @@ export const fleetCommands = [
     ],
     async run(_, { check = false, "dry-run": dryRun, "frozen-lockfile": frozen, ...options }, context) {
       const { reconcile } = await import("../../operations/fleet/reconcile.js");
-      const { fleetView } = await import("../../report/fleet.js");
+      const { fleetView } = await import("../../report/views/fleet.js");
       (await import("../engine-tuning.js")).optimiseOnlyHotCode("fleet");
       return fleetView(await reconcile({ ...options, frozen, dryRun: dryRun || check }, context), check);
     },

@@ -29,7 +29,7 @@ export const initCommand = defineCommand({
   async run(_, { satellite: satellites, "dry-run": dryRun, ...options }, context) {
     const [{ init }, { initView }] = await Promise.all([
       import("../../operations/init/init.js"),
-      import("../../report/init.js"),
+      import("../../report/views/init.js"),
     ]);
     return initView(await init({ ...options, satellites, dryRun }, context));
   },

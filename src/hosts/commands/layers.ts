@@ -17,7 +17,7 @@ export const layerCommands = [
     examples: ["stagefreight plan templates/service", "stagefreight plan templates/service --graph"],
     async run([dir], values, context) {
       const { planGraph, planTemplate } = await import("../../operations/inspect/plan.js");
-      const { graphView, planView } = await import("../../report/layers.js");
+      const { graphView, planView } = await import("../../report/views/layers.js");
       const subject = subjectOf(dir, values);
       return values.graph
         ? graphView(await planGraph(subject, context))
@@ -35,7 +35,7 @@ export const layerCommands = [
     ],
     async run([dir, file], values, context) {
       const { explain } = await import("../../operations/inspect/explain.js");
-      const { explainView } = await import("../../report/layers.js");
+      const { explainView } = await import("../../report/views/layers.js");
       return explainView(await explain({ ...subjectOf(dir, values), file }, context));
     },
   }),
@@ -47,7 +47,7 @@ export const layerCommands = [
     examples: ["stagefreight validate", "stagefreight validate templates/service --set name=api"],
     async run([dir], values, context) {
       const { validate } = await import("../../operations/inspect/validate.js");
-      const { validateView } = await import("../../report/validate.js");
+      const { validateView } = await import("../../report/views/validate.js");
       return validateView(await validate(subjectOf(dir, values), context));
     },
   }),

@@ -14,7 +14,7 @@ export const lockCommand = defineCommand({
   async run([dir], values, context) {
     const [{ lock }, { lockView }] = await Promise.all([
       import("../../operations/lock/lock.js"),
-      import("../../report/lock.js"),
+      import("../../report/views/lock.js"),
     ]);
     return lockView(await lock({ ...values, dir }, context), values);
   },

@@ -1,7 +1,7 @@
 import { common, defineCommand, parseAssignments } from "./command.js";
 
 const options = { path: common.path, "dry-run": common["dry-run"] };
-const report = () => import("../../report/metadata.js");
+const report = () => import("../../report/views/metadata.js");
 
 const publishCommand = defineCommand({
   name: "metadata publish",
@@ -11,7 +11,7 @@ const publishCommand = defineCommand({
   async run(_, { path, "dry-run": dryRun }, context) {
     const [{ publishMetadata }, { jobEvent }, { publishView }] = await Promise.all([
       import("../../operations/metadata/publish.js"),
-      import("../ci/event.js"),
+      import("../job/event.js"),
       report(),
     ]);
     return publishView(await publishMetadata({ path, dryRun, event: jobEvent(context) }, context));

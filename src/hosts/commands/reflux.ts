@@ -40,7 +40,7 @@ export const refluxCommands = [
     ],
     async run(args, values, context) {
       const { promote } = await import("../../operations/reflux/promote.js");
-      const { promoteView } = await import("../../report/reflux.js");
+      const { promoteView } = await import("../../report/views/reflux.js");
       const { to, patch, absorb, branch, push, pr } = values;
       return promoteView(await promote({ ...readShared(args, values), to, patch, absorb, branch, push, pr }, context));
     },
@@ -59,7 +59,7 @@ export const refluxCommands = [
     async run(args, values, context) {
       const { as = "", mixin, name } = values;
       const { extract } = await import("../../operations/reflux/extract.js");
-      const { extractView } = await import("../../report/reflux.js");
+      const { extractView } = await import("../../report/views/reflux.js");
       return extractView(await extract({ ...readShared(args, values), as, mixin, name }, context));
     },
   }),

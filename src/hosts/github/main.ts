@@ -9,7 +9,7 @@ import { visible } from "../../report/text.js";
 import { runTask } from "../ci/engine.js";
 import type { Outcome } from "../ci/runner.js";
 import { markCheckoutSafe } from "../ci/safe-directories.js";
-import { githubJob, githubTrigger } from "./job.js";
+import { githubJob, githubTrigger } from "../job/github.js";
 
 // GitHub drops a summary over 1 MiB whole, and shows ten annotations of each level for a step.
 const SUMMARY_BYTES = 1_000_000;

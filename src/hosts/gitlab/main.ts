@@ -5,8 +5,8 @@ import { codeQuality, type Finding } from "../../report/findings.js";
 import { runTask } from "../ci/engine.js";
 import type { Outcome } from "../ci/runner.js";
 import { markCheckoutSafe } from "../ci/safe-directories.js";
+import { gitlabJob, gitlabTrigger } from "../job/gitlab.js";
 import { dotenv } from "./dotenv.js";
-import { gitlabJob, gitlabTrigger } from "./job.js";
 import { artifactDirectory, CODE_QUALITY_FILE, DOTENV_FILE, inputVariable } from "./names.js";
 
 /** GitLab sets no limit on an artifact that matters here, but a person has to open it. */

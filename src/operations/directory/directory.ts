@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { checkoutAt } from "../../adapters/disk/checkout.js";
 import { isDirectory } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
+import { checkoutAt } from "../../adapters/git/checkout.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Tree } from "../../core/tree.js";
 import type { Checkout } from "../../core/update/checkout.js";

@@ -1,6 +1,6 @@
 import type { Survey } from "../../adapters/forges/forge.js";
+import type { FirstCommitDate } from "../../core/config/project-facts.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
-import type { FirstCommitDate } from "../../core/facts/project.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { pullRequestSettings } from "../../core/fleet/delivery.js";
 import { refuseSecrets, type Wanted, wantedOf } from "../../core/fleet/desired-state.js";

@@ -9,9 +9,9 @@ import type { Policy } from "../../core/fleet/policy.js";
 import type { FleetReport } from "../../core/fleet/report.js";
 import { runWithLoads } from "../../core/need.js";
 import { findBase, openBasePolicy } from "../access/base-policy.js";
-import { baseOfChange, whyChangeIsAbsent } from "../access/change-under-review.js";
 import { trustFor } from "../access/trust.js";
 import type { Context } from "../context.js";
+import { baseOfChange, whyChangeIsAbsent } from "./change-under-review.js";
 import { readCheckout } from "./policy-checkout.js";
 import { openWorkingPolicy, type Surroundings } from "./working-policy.js";
 

@@ -3,7 +3,7 @@ import { Worktree } from "../../adapters/git/worktree.js";
 import { ReconcileError } from "../../core/errors.js";
 import { type Bump, planBump } from "../../core/pins/bump.js";
 import { digest } from "../../core/pull-request/marks.js";
-import { bumpBody } from "../../report/lock.js";
+import { bumpBody } from "../../report/pins.js";
 import type { Context } from "../context.js";
 import { propose } from "../pull-request/propose.js";
 import type { Outcome, Proposal } from "../pull-request/pull-request-branch.js";

@@ -4,7 +4,7 @@ import { checkRequested, isCommitId } from "../../core/pins/ref.js";
 import type { Promotion } from "../../core/reflux/plan.js";
 import type { BlastRadius, Landed } from "../../core/reflux/report.js";
 import { addressOf, nameOf, writesBelow } from "../../core/reflux/targets.js";
-import { promotionBody, promotionTitle, radiusSentence } from "../../report/reflux.js";
+import { promotionBody, promotionTitle, radiusSentence } from "../../report/promotion.js";
 import type { Context } from "../context.js";
 import { ambientAccess } from "../template/open-template.js";
 import { type BranchRequest, checkBranch, type GitOrigin, refuseBranch, sourceName } from "./branch.js";

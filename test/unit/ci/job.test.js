@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { detectJob } from "../../../src/hosts/ci/detect.js";
+import { detectJob } from "../../../src/hosts/job/detect.js";
 import {
   actionsEnvironment,
   gitlabEnvironment,

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { readMark, readTrailers, withTrailers, writeMark } from "../../../src/core/pull-request/marks.js";
-import { fleetView } from "../../../src/report/fleet.js";
 import { pullRequestBody } from "../../../src/report/pull-request.js";
+import { fleetView } from "../../../src/report/views/fleet.js";
 
 const row = (index, more) => ({
   id: `s${index}`,

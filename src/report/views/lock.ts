@@ -1,22 +1,12 @@
-import { PIN_FILE } from "../core/paths.js";
-import { type Drift, type PinChange, shortRevision } from "../core/pins/lock.js";
-import type { LockOptions, LockReport } from "../operations/lock/lock.js";
-import { driftProblem } from "./drift.js";
-import { code, didNotFit, fit, link, tableSection } from "./markdown.js";
-import { columns, count, type Line, type Tone, toned } from "./text.js";
-import type { View } from "./view.js";
+import { PIN_FILE } from "../../core/paths.js";
+import type { LockOptions, LockReport } from "../../operations/lock/lock.js";
+import { driftProblem } from "../drift.js";
+import { code, link } from "../markdown.js";
+import { changeRow, type PinRow, type PinStatus, pinsPage, revisions } from "../pins.js";
+import { columns, count, type Line, type Tone, toned } from "../text.js";
+import type { View } from "../view.js";
 
-type Status = Drift["status"] | PinChange["change"];
-
-interface Row {
-  status: Status;
-  ref: string;
-  from?: string;
-  to?: string;
-  reason?: string;
-}
-
-const TONES: Record<Status, Tone> = {
+const TONES: Record<PinStatus, Tone> = {
   unchanged: "dim",
   added: "green",
   removed: "yellow",
@@ -34,10 +24,8 @@ const PULL_REQUEST: Record<NonNullable<LockReport["pullRequest"]>["status"], str
   declined: "These pins were declined, and are offered again when they differ.",
 };
 
-const changeRow = ({ change, ...rest }: PinChange): Row => ({ status: change, ...rest });
-
 /** One row for each ref. Drift says more of a pin than its change does. */
-function rowsOf({ changes, drift = [] }: LockReport): Row[] {
+function rowsOf({ changes, drift = [] }: LockReport): PinRow[] {
   const rows = new Map(changes.map((change) => [change.ref, changeRow(change)]));
   for (const { ref, status, locked, current, reason } of drift) {
     if (status !== "unchanged" || !rows.has(ref)) rows.set(ref, { status, ref, from: locked, to: current, reason });
@@ -45,24 +33,8 @@ function rowsOf({ changes, drift = [] }: LockReport): Row[] {
   return [...rows.values()].sort((a, b) => (a.ref < b.ref ? -1 : 1));
 }
 
-function revisions({ from, to }: Row): string {
-  return [...new Set([from, to])].flatMap((revision) => (revision ? shortRevision(revision) : [])).join(" → ");
-}
-
-function page(lead: string, rows: readonly Row[], end: string | undefined, limit: number): string {
-  const cells = rows.map((row) => [code(row.ref), row.status, code(`${revisions(row)} ${row.reason ?? ""}`.trim())]);
-  return fit(limit, lead, tableSection(["Ref", "Status", "Revision"], cells, didNotFit("pin")), end);
-}
-
-export function bumpBody(changes: readonly PinChange[], conflicts: readonly string[], limit: number): string {
-  const lead = `This brings ${count(changes.length, "pin")} in ${code(PIN_FILE)} up to date with upstream.`;
-  const end = "Commits that you add here are kept. Close this to decline it until upstream moves again.";
-  const stuck = `The base branch changed ${conflicts.map(code).join(", ")} too, so merge it into this branch first.`;
-  return page(conflicts.length > 0 ? `${lead}\n\n${stuck}` : lead, changes.map(changeRow), end, limit);
-}
-
 function summaryOf({ refs, changes, written, drift }: LockReport, { check, update, pr }: LockOptions): string[] {
-  const tally = (status: Status) => `${drift?.filter((row) => row.status === status).length} ${status}`;
+  const tally = (status: PinStatus) => `${drift?.filter((row) => row.status === status).length} ${status}`;
   const ofDrift = drift?.length
     ? [`Drift: ${(["moved", "unknown", "unchanged"] as const).map(tally).join(", ")}.`]
     : [];
@@ -100,7 +72,7 @@ export function lockView(report: LockReport, options: LockOptions): View {
   return {
     json: report,
     text,
-    markdown: (limit) => page(`### Pins\n\n${summary.join(" ")}`, rows, end, limit),
+    markdown: (limit) => pinsPage(`### Pins\n\n${summary.join(" ")}`, rows, end, limit),
     problems: open.map((row) => ({ ...(row.at ?? { file: PIN_FILE }), ...driftProblem(row) })),
     outputs: {
       changed: String(changes.length > 0 || drift.some(({ status }) => status === "moved")),

@@ -2,8 +2,8 @@ import { ReconcileError } from "../../core/errors.js";
 import type { Context } from "../../operations/context.js";
 import { type WatchOptions, watch } from "../../operations/directory/watch.js";
 import { toned } from "../../report/text.js";
-import { updateView } from "../../report/update.js";
 import type { View } from "../../report/view.js";
+import { updateView } from "../../report/views/update.js";
 import { print, printErrors, printJson } from "./terminal.js";
 
 /** Prints each run as it ends, as text or as one line of JSON, until the person stops it. */

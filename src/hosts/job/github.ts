@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Environment } from "../../adapters/git/process.js";
 import type { Job } from "../../operations/context.js";
-import type { Trigger } from "../ci/runner.js";
+import type { Trigger } from "./trigger.js";
 
 interface Side {
   ref?: string;

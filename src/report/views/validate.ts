@@ -1,6 +1,6 @@
-import type { ValidateReport } from "../operations/inspect/validate.js";
-import { count, problemLines, toned } from "./text.js";
-import type { View } from "./view.js";
+import type { ValidateReport } from "../../operations/inspect/validate.js";
+import { count, problemLines, toned } from "../text.js";
+import type { View } from "../view.js";
 
 export function validateView(report: ValidateReport): View {
   const { ok, problems, conflicts, drifted, warnings } = report;

@@ -1,9 +1,9 @@
-import type { Problem } from "../core/errors.js";
-import type { FileChange, UpdateReport } from "../core/update/report.js";
-import type { EjectReport } from "../operations/directory/eject.js";
+import type { Problem } from "../../core/errors.js";
+import type { FileChange, UpdateReport } from "../../core/update/report.js";
+import type { EjectReport } from "../../operations/directory/eject.js";
+import { columns, count, type Line, type Tone, toned } from "../text.js";
+import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
-import { columns, count, type Line, type Tone, toned } from "./text.js";
-import type { View } from "./view.js";
 
 const TONES: Record<FileChange["change"], Tone> = {
   added: "green",

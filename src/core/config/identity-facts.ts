@@ -1,8 +1,8 @@
-import { groupOf, matchOrg, noSuch, primaryOf, slugOf } from "../config/anchor.js";
-import { metadataFields } from "../config/schema.js";
 import { byId, type DataNode, itemsOf, nodeAt, textAt } from "../data/node.js";
+import { Absent, Facts, type Families, type Family, type Member, type Provider } from "../facts/registry.js";
 import { suggest } from "../suggest.js";
-import { Absent, Facts, type Families, type Family, type Member, type Provider } from "./registry.js";
+import { groupOf, matchOrg, noSuch, primaryOf, slugOf } from "./anchor.js";
+import { metadataFields } from "./schema.js";
 
 // These read the config as written, not its validated settings, so that one run reports bad tokens and bad keys alike.
 

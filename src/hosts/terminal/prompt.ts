@@ -1,8 +1,8 @@
 import { isCancel, password, select, text, updateSettings } from "@clack/prompts";
 import { ReconcileError } from "../../core/errors.js";
 import type { Question } from "../../operations/context.js";
-import { patchLines } from "../../report/diff.js";
 import { visible } from "../../report/text.js";
+import { patchLines } from "../../report/views/diff.js";
 import { print } from "./terminal.js";
 
 // Left alone, Ctrl+D closes the input with no answer, and the run ends as if it had succeeded.

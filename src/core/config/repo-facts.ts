@@ -1,11 +1,11 @@
-import type { Config } from "../config/load.js";
 import type { DataNode } from "../data/node.js";
 import type { Problem } from "../errors.js";
+import { Facts } from "../facts/registry.js";
+import { type Volatile, volatileFamilies } from "../facts/volatile.js";
 import type { Tree } from "../tree.js";
-import { identityFamilies } from "./identity.js";
-import { type FirstCommitDate, projectFamily } from "./project.js";
-import { Facts } from "./registry.js";
-import { type Volatile, volatileFamilies } from "./volatile.js";
+import { identityFamilies } from "./identity-facts.js";
+import type { Config } from "./load.js";
+import { type FirstCommitDate, projectFamily } from "./project-facts.js";
 
 /** What facts are read from, besides the config. */
 export interface FactSources {

@@ -3,11 +3,11 @@ import { parse, TomlError } from "smol-toml";
 import { parseJson } from "../data/json.js";
 import { byId, type DataNode, fromPlain, nodeAt, textAt } from "../data/node.js";
 import { attempt, ReconcileError } from "../errors.js";
+import { licenseIn } from "../facts/license.js";
+import { Absent, type Family, type Provider } from "../facts/registry.js";
 import { resolveInside } from "../paths.js";
 import { isTree, type Tree, textOf } from "../tree.js";
-import { identityFacts } from "./identity.js";
-import { licenseIn } from "./license.js";
-import { Absent, type Family, type Provider } from "./registry.js";
+import { identityFacts } from "./identity-facts.js";
 
 /** The day of a repo's first commit, as `YYYY-MM-DD`. May throw a `Need`, or a `ReconcileError` that says why not. */
 export type FirstCommitDate = () => string;

@@ -1,8 +1,8 @@
-import type { LocalChange } from "../core/update/report.js";
-import type { StatusReport } from "../operations/directory/status.js";
-import { columns, count, type Line, type Tone, toned } from "./text.js";
+import type { LocalChange } from "../../core/update/report.js";
+import type { StatusReport } from "../../operations/directory/status.js";
+import { columns, count, type Line, type Tone, toned } from "../text.js";
+import type { View } from "../view.js";
 import { fileLines } from "./update.js";
-import type { View } from "./view.js";
 
 const TONES: Record<LocalChange["kind"], Tone> = { M: "yellow", A: "green", D: "red" };
 

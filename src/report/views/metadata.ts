@@ -1,9 +1,9 @@
-import type { Change } from "../core/metadata/listing.js";
-import type { BadgesReport } from "../operations/metadata/badges.js";
-import type { PublishReport, PublishStatus, SurfaceReport } from "../operations/metadata/publish.js";
-import { code, didNotFit, fit, tableSection } from "./markdown.js";
-import { columns, count, type Line, problemLines, type Tone, tallyOf, toned } from "./text.js";
-import type { View } from "./view.js";
+import type { Change } from "../../core/metadata/listing.js";
+import type { BadgesReport } from "../../operations/metadata/badges.js";
+import type { PublishReport, PublishStatus, SurfaceReport } from "../../operations/metadata/publish.js";
+import { code, didNotFit, fit, tableSection } from "../markdown.js";
+import { columns, count, type Line, problemLines, type Tone, tallyOf, toned } from "../text.js";
+import type { View } from "../view.js";
 
 const TONES: Record<PublishStatus, Tone> = {
   updated: "green",

@@ -1,7 +1,7 @@
 import type { Context } from "../../operations/context.js";
 import type { JobEvent } from "../../operations/metadata/occasion.js";
-import { githubTrigger } from "../github/job.js";
-import { gitlabTrigger } from "../gitlab/job.js";
+import { githubTrigger } from "./github.js";
+import { gitlabTrigger } from "./gitlab.js";
 
 /** What started the job, if there is one. */
 export function jobEvent({ job, env }: Context): JobEvent | undefined {

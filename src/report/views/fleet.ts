@@ -1,12 +1,12 @@
-import { describeProblem, type Problem } from "../core/errors.js";
-import { type FleetReport, isBehind, needsPerson, type SatelliteReport, type Status } from "../core/fleet/report.js";
-import { remember } from "../core/memo.js";
+import { describeProblem, type Problem } from "../../core/errors.js";
+import { type FleetReport, isBehind, needsPerson, type SatelliteReport, type Status } from "../../core/fleet/report.js";
+import { remember } from "../../core/memo.js";
+import { detailOf, fleetPage, headline, tally } from "../fleet-page.js";
+import { alreadyPending, configEdits, fileEdits, groupsOf, nameSome, previewPage, reachHeadline } from "../preview.js";
+import { andMore, columns, count, type Line, type Tone, toned } from "../text.js";
+import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
-import { detailOf, fleetPage, headline, tally } from "./fleet-page.js";
-import { alreadyPending, configEdits, fileEdits, groupsOf, nameSome, previewPage, reachHeadline } from "./preview.js";
-import { andMore, columns, count, type Line, type Tone, toned } from "./text.js";
 import { fileLines } from "./update.js";
-import type { View } from "./view.js";
 
 const TONES: Record<Status, Tone> = {
   failed: "red",

@@ -1,7 +1,7 @@
-import { credentialsOf, TEMPLATE_DIRECTORY } from "../core/init/files.js";
-import type { InitReport } from "../operations/init/init.js";
-import { columns, type Line, toned } from "./text.js";
-import type { View } from "./view.js";
+import { credentialsOf, TEMPLATE_DIRECTORY } from "../../core/init/files.js";
+import type { InitReport } from "../../operations/init/init.js";
+import { columns, type Line, toned } from "../text.js";
+import type { View } from "../view.js";
 
 const TONES = { created: "green", "would-create": "yellow", unchanged: "dim", kept: "yellow" } as const;
 

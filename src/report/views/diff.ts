@@ -1,6 +1,6 @@
-import type { DiffReport } from "../operations/directory/diff.js";
-import { type Line, type Tone, toned } from "./text.js";
-import type { View } from "./view.js";
+import type { DiffReport } from "../../operations/directory/diff.js";
+import { type Line, type Tone, toned } from "../text.js";
+import type { View } from "../view.js";
 
 const TONES: Record<string, Tone> = { "+": "green", "-": "red", "@": "cyan" };
 

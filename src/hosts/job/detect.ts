@@ -1,7 +1,7 @@
 import type { Environment } from "../../adapters/git/process.js";
 import type { Job } from "../../operations/context.js";
-import { githubJob } from "../github/job.js";
-import { gitlabJob } from "../gitlab/job.js";
+import { githubJob } from "./github.js";
+import { gitlabJob } from "./gitlab.js";
 
 /** The CI job around a plain command or a library call, so that it keeps the trust rules of an action or a component. */
 export function detectJob(env: Environment): Job | undefined {

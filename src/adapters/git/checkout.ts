@@ -2,7 +2,7 @@ import { remember } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import { foldCase } from "../../core/paths.js";
 import type { Checkout } from "../../core/update/checkout.js";
-import type { Environment } from "../git/process.js";
+import type { Environment } from "./process.js";
 
 /** The files on each side of the commit that removed one. There is no `after` while that is uncommitted. */
 interface Removal {
@@ -38,7 +38,7 @@ export function checkoutAt(directory: string, env: Environment): Checkout {
 }
 
 async function askGit(args: string[], cwd: string, env: Environment): Promise<string> {
-  const { runGit } = await import("../git/process.js");
+  const { runGit } = await import("./process.js");
   return (await runGit(args, { cwd, env })).stdout;
 }
 
@@ -56,13 +56,13 @@ async function findRemoval(path: string, cwd: string, env: Environment): Promise
 
 /** The files that git tracks or would offer to add, separated by NUL. */
 async function listVisible(cwd: string, env: Environment): Promise<string> {
-  const { runGit } = await import("../git/process.js");
+  const { runGit } = await import("./process.js");
   const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
   const { ok, stdout } = await runGit(list, { cwd, env, config: [["core.fsmonitor", "false"]] });
   if (ok && stdout !== "") return stdout;
 
   // It is in no repository, or in one that ignores all of it. Its own `.gitignore` files still count.
-  const scratch = (await import("./scratch.js")).scratchDirectory();
+  const scratch = (await import("../disk/scratch.js")).scratchDirectory();
   try {
     const options = { cwd, env, repository: { GIT_DIR: scratch.path, GIT_WORK_TREE: cwd } };
     await runGit(["init", "--quiet", "--template="], options);

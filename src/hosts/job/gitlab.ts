@@ -1,6 +1,6 @@
 import type { Environment } from "../../adapters/git/process.js";
 import type { Job } from "../../operations/context.js";
-import type { Trigger } from "../ci/runner.js";
+import type { Trigger } from "./trigger.js";
 
 const TRIGGERS = new Map<string | undefined, Trigger>([
   ["push", "push"],

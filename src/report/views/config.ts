@@ -1,10 +1,10 @@
-import { type DataNode, toJson } from "../core/data/node.js";
-import { printCommented, printYaml } from "../core/data/print-yaml.js";
-import { describePosition, type Position } from "../core/errors.js";
-import type { FactsReport, PresetsReport, RenderReport } from "../operations/config/config.js";
-import { code, didNotFit, fit, tableSection } from "./markdown.js";
-import { columns, count, type Line, toned, visible } from "./text.js";
-import type { View } from "./view.js";
+import { type DataNode, toJson } from "../../core/data/node.js";
+import { printCommented, printYaml } from "../../core/data/print-yaml.js";
+import { describePosition, type Position } from "../../core/errors.js";
+import type { FactsReport, PresetsReport, RenderReport } from "../../operations/config/config.js";
+import { code, didNotFit, fit, tableSection } from "../markdown.js";
+import { columns, count, type Line, toned, visible } from "../text.js";
+import type { View } from "../view.js";
 
 /** Labels go one to a line, as `docker/build-push-action` and `docker build --label` take them. */
 function factOutputs({ facts, labels }: Partial<FactsReport>): Record<string, string> {
