@@ -1,0 +1,33 @@
+import { orNothing } from "../errors.js";
+import { formatOf } from "../merge/document/format.js";
+import { deepMerge } from "../merge/layering/deep-merge.js";
+import { keyValues, takeKeys } from "../merge/layering/take-keys.js";
+import { isOpaque } from "../merge/text/compare.js";
+import { encodingOf } from "../merge/text/encoding.js";
+import { type Entry, entryOf, MODE, withMode } from "../tree.js";
+import { sameContent, withLineEndsOf } from "./checkout.js";
+
+/** What `adopt: take` makes of a file that the repo had before the template brought it. */
+export function takeTemplate(path: string, ours: Entry, theirs: Entry): Entry {
+  if ([ours, theirs].some(({ mode }) => mode === MODE.symlink)) return theirs;
+  // With no base to tell who changed the executable bit, either side may give it.
+  const mode = ours.mode === MODE.file ? theirs.mode : ours.mode;
+  if (sameContent(ours, theirs)) return withMode(ours, mode);
+  const byKey = orNothing(() => withTemplateValues(path, ours.bytes, theirs.bytes));
+  return byKey ? entryOf(byKey, mode) : withMode(withLineEndsOf(ours, theirs), mode);
+}
+
+/** The repo's text with the template's value for each of its keys, a list being one value. */
+function withTemplateValues(file: string, ours: Buffer, theirs: Buffer): Buffer | undefined {
+  const format = formatOf(file);
+  if (!format || isOpaque(ours) || isOpaque(theirs)) return undefined;
+  const encoding = encodingOf([ours, theirs]);
+  const template = { file, text: theirs.toString(encoding) };
+  const merged = { file, text: deepMerge({ file, text: ours.toString(encoding) }, template, { format }) };
+  // Between layers, a YAML key with nothing after it changes nothing. Here it is a value, as in `pull_request:`.
+  const present = [...keyValues(merged, format).keys()];
+  const nulls = [...keyValues(template, format)]
+    .filter(([pointer, value]) => value === "null" && present.some((each) => `${each}/`.startsWith(`${pointer}/`)))
+    .map(([pointer]) => pointer);
+  return Buffer.from(takeKeys(merged, template, nulls, format).text, encoding);
+}
