@@ -2,18 +2,18 @@ import { formatOf } from "./document/format.js";
 import { lineSetOf, mergeLineSet } from "./formats/line-set.js";
 import { isOpaque } from "./text/compare.js";
 import { encodingOf } from "./text/encoding.js";
-import { unwrap, wrap } from "./text/line-endings.js";
+import { normalize, restoreStyle } from "./text/line-endings.js";
 import {
   changed,
   conflictsBetween,
-  contrastLines,
+  differencesAsConflicts,
   isClean,
   mapSides,
   mergeLines,
   type Region,
   SIDES,
   type Sides,
-  settled,
+  takeSide,
 } from "./text/lines.js";
 import { drawMarkers } from "./text/markers.js";
 import { mergeStructured } from "./three-way/merge-structured.js";
@@ -48,7 +48,7 @@ export function mergeFile(input: FileMergeInput): FileMerge {
     return prefer ? { kind: "clean", bytes: input[prefer] } : { kind: "binary" };
 
   const encoding = encodingOf(Object.values(contents));
-  const sides = mapSides(contents, (bytes) => unwrap(bytes.toString(encoding)));
+  const sides = mapSides(contents, (bytes) => normalize(bytes.toString(encoding)));
   const regions = mergeText(
     mapSides(sides, ({ text }) => text),
     input,
@@ -56,28 +56,28 @@ export function mergeFile(input: FileMergeInput): FileMerge {
 
   const clean = prefer !== undefined || isClean(regions);
   const text = clean
-    ? settled(regions, prefer ?? "repo")
+    ? takeSide(regions, prefer ?? "repo")
     : drawMarkers(regions, Buffer.from(input.layer).toString(encoding));
   const old = base && sides.base;
   const takesLineEnds = old?.lineEnds === sides.repo.lineEnds && old.lineEnds !== sides.template.lineEnds;
-  const wrapping = {
+  const style = {
     ...(takesLineEnds ? sides.template : sides.repo),
     bom: changed(old?.bom, sides.repo.bom, sides.template.bom),
     finalNewline:
       changed(old?.finalNewline, sides.repo.finalNewline, sides.template.finalNewline) ||
       (!clean && regions.at(-1) === ""),
   };
-  return { kind: clean ? "clean" : "conflict", bytes: Buffer.from(wrap(text, wrapping), encoding) };
+  return { kind: clean ? "clean" : "conflict", bytes: Buffer.from(restoreStyle(text, style), encoding) };
 }
 
 function mergeText(texts: Sides<string>, { path, base, adoption = false }: FileMergeInput): Region[] {
   if (texts.repo === texts.template || (base && texts.base === texts.template)) return [texts.repo];
   if (base && texts.base === texts.repo) return [texts.template];
-  if (!base && !adoption) return contrastLines(texts.repo, texts.template);
+  if (!base && !adoption) return differencesAsConflicts(texts.repo, texts.template);
 
   const format = formatOf(path);
   if (format) return mergeStructured(texts, format, !base);
   const kind = lineSetOf(path);
-  if (!kind) return base ? mergeLines(texts) : contrastLines(texts.repo, texts.template);
+  if (!kind) return base ? mergeLines(texts) : differencesAsConflicts(texts.repo, texts.template);
   return conflictsBetween(mapSides(SIDES, (side) => mergeLineSet(texts, kind, () => side)));
 }

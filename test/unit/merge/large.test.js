@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { diffLines } from "../../../src/core/merge/text/diff.js";
-import { compareLines, settled } from "../../../src/core/merge/text/lines.js";
-import { fold } from "../../../src/core/merge/three-way/collapse-unchanged.js";
+import { compareLines, takeSide } from "../../../src/core/merge/text/lines.js";
+import { collapseUnchanged } from "../../../src/core/merge/three-way/collapse-unchanged.js";
 import { clean, merge } from "./merging.js";
 import { resolvedTo } from "./oracle.js";
 import { lockfile } from "./samples.js";
@@ -69,13 +69,13 @@ describe.each(["json", "yaml", "toml"])("a %s lockfile", (format) => {
 
   it("is parsed only where it changed", () => {
     const regions = compareLines({ base: locked(), repo: locked({ 5: "2" }), template: locked({ 300: "2" }) });
-    expect(settled(fold(regions, format).regions, "repo").length).toBeLessThan(locked().length / 20);
+    expect(takeSide(collapseUnchanged(regions, format).regions, "repo").length).toBeLessThan(locked().length / 20);
   });
 
-  it("folds new values for old keys too", () => {
+  it("collapses new values for old keys too", () => {
     const bumped = (place) => lockfile(format, 6000, (index) => (index % 4 === place ? "2.0.0" : "1.0.0"));
     const regions = compareLines({ base: locked(), repo: bumped(0), template: bumped(2) });
-    expect(settled(fold(regions, format).regions, "repo").length).toBeLessThan(locked().length / 20);
+    expect(takeSide(collapseUnchanged(regions, format).regions, "repo").length).toBeLessThan(locked().length / 20);
   });
 
   it("merges edits to neighbouring lines", async () => {

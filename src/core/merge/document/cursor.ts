@@ -8,7 +8,7 @@ export const MAX_VALUES = 250_000;
 const NEWLINE = 10;
 const isSpace = (code: number) => code === 32 || code === 9 || code === 13;
 
-/** A place in a file's text, with the reading that all three syntaxes share: gaps, comments and brackets. */
+/** A place in a file's text, with the reading that all three syntaxes share: trivia, comments and brackets. */
 export class Cursor {
   at = 0;
   /** Set by what only some readers allow: a trailing comma in JSON, or a YAML value's line that is not indented. */
@@ -58,7 +58,7 @@ export class Cursor {
   }
 
   /** Where the space and comments that start here end. */
-  gapEnd(acrossLines = true): number {
+  triviaEnd(acrossLines = true): number {
     const { text } = this;
     let { at } = this;
     for (const { length } = text; at < length; ) {
@@ -74,19 +74,19 @@ export class Cursor {
     return at;
   }
 
-  gap(): string {
-    return this.take(this.gapEnd());
+  trivia(): string {
+    return this.take(this.triviaEnd());
   }
 
   /** The rest of the line, if that is only space and comments. */
   trail(): string {
-    const end = this.gapEnd(false);
+    const end = this.triviaEnd(false);
     return this.text.charCodeAt(end) === NEWLINE ? this.take(end) : "";
   }
 
   /** Comments at the top that a blank line sets apart: they are about the file, not about its first key. */
   prologue(): string {
-    return this.take(this.at + this.text.slice(this.at, this.gapEnd()).lastIndexOf("\n\n") + 1);
+    return this.take(this.at + this.text.slice(this.at, this.triviaEnd()).lastIndexOf("\n\n") + 1);
   }
 
   /** Reads the bracketed collection that starts here. `readItem` reads from an item's head to the end of its value. */
@@ -98,12 +98,12 @@ export class Cursor {
     const node = collectionOf(inMap ? "map" : "list", "flow");
     node.open = open;
     node.remark = this.trail();
-    let before = this.gap();
-    for (let lineIndent = indent; this.next !== closer; before = this.gap()) {
+    let before = this.trivia();
+    for (let lineIndent = indent; this.next !== closer; before = this.trivia()) {
       if (node.items.at(-1)?.comma === "") this.fail(`Expected "," or "${closer}"`);
       lineIndent = indentAfter(before) ?? lineIndent;
       const item = readItem(inMap, before, lineIndent);
-      const end = this.gapEnd();
+      const end = this.triviaEnd();
       if (this.text[end] === ",") item.comma = this.take(end + 1);
       item.trail = this.trail();
       item.inFlow = true;
@@ -117,12 +117,12 @@ export class Cursor {
   }
 }
 
-/** The indentation of the line on which a gap ends, if it starts a new one. */
-export function indentAfter(gap: string): string | undefined {
-  let start = gap.length;
-  while (start > 0 && gap.charCodeAt(start - 1) !== NEWLINE) start--;
+/** The indentation of the line on which trivia ends, if it starts a new one. */
+export function indentAfter(trivia: string): string | undefined {
+  let start = trivia.length;
+  while (start > 0 && trivia.charCodeAt(start - 1) !== NEWLINE) start--;
   if (start === 0) return undefined;
   let end = start;
-  while (isSpace(gap.charCodeAt(end))) end++;
-  return gap.slice(start, end);
+  while (isSpace(trivia.charCodeAt(end))) end++;
+  return trivia.slice(start, end);
 }

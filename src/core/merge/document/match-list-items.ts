@@ -1,3 +1,14 @@
+/**
+ * Finds which item of one list is which of another, when items have been edited, moved, added and removed.
+ *
+ *   base                          later
+ *   - run: make                   - uses: actions/checkout@v5     the same identity: `uses` without its version
+ *   - uses: actions/checkout@v4   - run: make                     the same value
+ *   - { os: linux, go: 1, x: 1 }  - { os: linux, go: 2, x: 1 }    most leaves in common
+ *
+ * The rules go from sure to less sure, and each sees only the items that are still single. An item with two equally
+ * good partners gets none, and counts as removed or added.
+ */
 import { remember } from "../../memo.js";
 import { MAX_COMPARISONS, originsOf } from "../text/diff.js";
 import { type Item, isCollection, isScript, type Node } from "./model.js";

@@ -77,7 +77,7 @@ export function printTables(root: Item, order: Document["order"], printNode: (no
   return inPlace(tables).replace(/^\n+/, "\n");
 }
 
-const commentsIn = (gap: string) => commentsOf(gap).join("");
+const commentsIn = (trivia: string) => commentsOf(trivia).join("");
 
 /** Only a table can be empty and still be written as a statement, and only tables can be an array of tables. */
 function hasStatements(node: Collection): boolean {

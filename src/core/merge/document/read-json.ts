@@ -24,19 +24,19 @@ export function readJson(cursor: Cursor): Document {
     if (!inMap) return itemOf(undefined, before, "", readValue("", indent), indent);
     const start = cursor.at;
     const key = decode(cursor.match(STRING, "a key in double quotes"));
-    cursor.at = cursor.gapEnd();
+    cursor.at = cursor.triviaEnd();
     if (cursor.next !== ":") cursor.fail('Expected ":"');
     const head = cursor.text.slice(start, ++cursor.at);
-    return itemOf(key, before, head, readValue(cursor.gap(), indent), indent);
+    return itemOf(key, before, head, readValue(cursor.trivia(), indent), indent);
   };
 
   const stream = collectionOf("list", "stream");
-  if (cursor.gapEnd() < cursor.text.length) {
-    const root = readItem(false, cursor.gap(), "");
+  if (cursor.triviaEnd() < cursor.text.length) {
+    const root = readItem(false, cursor.trivia(), "");
     root.trail = cursor.trail();
     stream.items.push(root);
   }
-  stream.close = cursor.gap();
+  stream.close = cursor.trivia();
   if (cursor.next !== undefined) cursor.fail("Expected the end of the file");
   return { syntax: "json", stream, hasAnchors: false };
 }

@@ -56,9 +56,9 @@ class TomlReader {
     const root = collectionOf("map", "table");
     const stream = collectionOf("list", "stream", [itemOf(undefined, cursor.prologue(), "", root)]);
     const headers: Item[] = [];
-    for (let table = root; cursor.gapEnd() < cursor.text.length; ) {
+    for (let table = root; cursor.triviaEnd() < cursor.text.length; ) {
       const start = cursor.at;
-      const before = cursor.gap();
+      const before = cursor.trivia();
       let item: Item;
       if (cursor.next === "[") {
         this.#leave(start);
@@ -72,7 +72,7 @@ class TomlReader {
     }
     this.#leave(cursor.at);
     for (const table of this.#dotted) table.text = undefined;
-    stream.close = cursor.gap();
+    stream.close = cursor.trivia();
     return { syntax: "toml", stream, hasAnchors: false, headers, order: this.#scattered ? this.#order : undefined };
   }
 
@@ -132,7 +132,7 @@ class TomlReader {
     const start = cursor.at;
     const keys = this.#keys();
     const head = cursor.text.slice(start, ++cursor.at);
-    const item = itemOf(keys.at(-1), before, head, this.#value(cursor.gap(), indent), indent);
+    const item = itemOf(keys.at(-1), before, head, this.#value(cursor.trivia(), indent), indent);
     item.spelling = { path: pathOf(keys) };
     let parent = table;
     for (const key of keys.slice(0, -1)) {
@@ -147,10 +147,10 @@ class TomlReader {
   #keys(): string[] {
     const { cursor } = this;
     for (const keys: string[] = []; ; cursor.at++) {
-      cursor.at = cursor.gapEnd();
+      cursor.at = cursor.triviaEnd();
       const key = cursor.match(KEY, "a key");
       if (keys.push(key[0] === '"' || key[0] === "'" ? this.decode(key) : key) > MAX_MERGED_DEPTH) cursor.failTooDeep();
-      cursor.at = cursor.gapEnd();
+      cursor.at = cursor.triviaEnd();
       if (cursor.next !== ".") return keys;
     }
   }

@@ -96,7 +96,7 @@ class YamlReader {
     if (event.valueStart < 0) return scalarOf(properties, "");
     const string = getScalarValue(cursor.text, event);
     if (event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK) {
-      const open = properties + cursor.gap();
+      const open = properties + cursor.trivia();
       const header = cursor.match(BLOCK_HEADER, "a block scalar");
       item.trail = cursor.trail();
       return scalarOf(open, header + cursor.take(this.#contentEnd(event)), string);
@@ -128,7 +128,7 @@ class YamlReader {
     holder.trail = cursor.trail();
     const start = cursor.at;
     while (this.events[this.#index]?.type !== EVENT_ID.POP) {
-      const item = itemOf(undefined, cursor.gap(), "-", PENDING, indent);
+      const item = itemOf(undefined, cursor.trivia(), "-", PENDING, indent);
       if (!keys) cursor.at++;
       else {
         this.#key(item);
@@ -186,7 +186,7 @@ class YamlReader {
       const { value } = this.#fill({ ...item, inFlow: true }, Number.POSITIVE_INFINITY);
       item.key = (value.kind === "scalar" ? value.string : undefined) ?? value.text;
     }
-    const colon = cursor.gapEnd();
+    const colon = cursor.triviaEnd();
     if (cursor.text[colon] === ":") cursor.at = colon + 1;
     item.head = cursor.text.slice(start, cursor.at);
   }

@@ -48,7 +48,7 @@ export function withItems(frame: Collection, items: readonly Item[], close = fra
   return node;
 }
 
-/** Gives each item the gap that its position in `frame` calls for. */
+/** Gives each item the trivia that its position in `frame` calls for. */
 function spacer({ items, style, kind }: Collection): (item: Item, index: number) => string {
   const [first, second] = items;
   const opening = spacingOf(first?.before ?? "");
@@ -70,20 +70,20 @@ function spacer({ items, style, kind }: Collection): (item: Item, index: number)
   };
 }
 
-/** Keeps a gap from being read as part of the comment or the block scalar that now comes before it. */
-function after(previous: Item | undefined, gap: string, indent: string, frame: Collection): string {
+/** Keeps trivia from being read as part of the comment or the block scalar that now comes before it. */
+function after(previous: Item | undefined, trivia: string, indent: string, frame: Collection): string {
   if (frame.style === "flow") {
     const comment = previous ? previous.trail : frame.remark;
-    return endsInLineComment(comment) && !gap.startsWith("\n") ? `\n${indent}${gap.trimStart()}` : gap;
+    return endsInLineComment(comment) && !trivia.startsWith("\n") ? `\n${indent}${trivia.trimStart()}` : trivia;
   }
   const holder = previous && blockScalarAtEnd(previous);
-  if (!holder) return gap;
+  if (!holder) return trivia;
   const text = holder.value.text ?? "";
   const digit = /^.[-+]?(\d)/.exec(text)?.[1];
   // A scalar with no digit and no text has no depth yet: spaces give it none, but a comment would.
   const depth = digit ? holder.indent.length + Number(digit) : /\n( *)[^ \n]/.exec(text)?.[1]?.length;
   const keepsBlanks = /^.\d?\+/.test(text);
-  const kept = gap.replace(/^(?:\n[ \t]*(?=\n))+/, (blanks) =>
+  const kept = trivia.replace(/^(?:\n[ \t]*(?=\n))+/, (blanks) =>
     keepsBlanks
       ? ""
       : blanks.replace(/[ \t]+/g, (space) => (space.length > (depth ?? Infinity) || space.includes("\t") ? "" : space)),

@@ -3,25 +3,25 @@ import { type Item, isCollection, type Node } from "./model.js";
 const COMMENT = /\s*(?:\/\*[\s\S]*?\*\/|\S[^\n]*)/gy;
 const NONE: readonly string[] = [];
 
-export const hasComment = (gap: string) => /\S/.test(gap);
-export const breaksLine = (gap: string) => gap.includes("\n");
+export const hasComment = (trivia: string) => /\S/.test(trivia);
+export const breaksLine = (trivia: string) => trivia.includes("\n");
 
-/** Each comment in a gap, with the space that leads up to it. */
-export function commentsOf(gap: string): readonly string[] {
-  return (hasComment(gap) && gap.match(COMMENT)) || NONE;
+/** Each comment in trivia, with the space that leads up to it. */
+export function commentsOf(trivia: string): readonly string[] {
+  return (hasComment(trivia) && trivia.match(COMMENT)) || NONE;
 }
 
-/** The space after a gap's last comment. */
-export function spacingOf(gap: string): string {
-  return hasComment(gap) ? gap.slice(commentsOf(gap).join("").length) : gap;
+/** The space after trivia's last comment. */
+export function spacingOf(trivia: string): string {
+  return hasComment(trivia) ? trivia.slice(commentsOf(trivia).join("").length) : trivia;
 }
 
-export function endsInLineComment(gap: string): boolean {
-  return commentsOf(gap).at(-1)?.trimStart().startsWith("/*") === false;
+export function endsInLineComment(trivia: string): boolean {
+  return commentsOf(trivia).at(-1)?.trimStart().startsWith("/*") === false;
 }
 
-/** The gap that comments and the space after them make, with a line break where a comment needs one to end. */
-export function gapOf(comments: string, spacing: string, indent: string): string {
+/** The trivia that comments and the space after them make, with a line break where a comment needs one to end. */
+export function triviaOf(comments: string, spacing: string, indent: string): string {
   return comments + (endsInLineComment(comments) && !breaksLine(spacing) ? `\n${indent}` : spacing);
 }
 

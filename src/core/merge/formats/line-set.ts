@@ -1,7 +1,7 @@
 import { baseNameOf } from "../document/format.js";
 import { splitLines } from "../text/diff.js";
 import { changed, mapSides, type Side, type Sides } from "../text/lines.js";
-import { type Thread, weave } from "../text/merge-sequence.js";
+import { mergeSequence, type SequenceItem } from "../text/merge-sequence.js";
 
 /** Files that are a set of rules, one to a line. */
 export type LineSet = "ignore" | "attributes" | "owners";
@@ -13,7 +13,7 @@ export function lineSetOf(path: string): LineSet | undefined {
   return /\.[\w-]*ignore$|^\.(mailmap|git-blame-ignore-revs)$/.test(name) ? "ignore" : undefined;
 }
 
-interface Rule extends Thread {
+interface Rule extends SequenceItem {
   /** The blank lines above it. */
   blank: string;
   line: string;
@@ -57,16 +57,16 @@ export function mergeLineSet(texts: Sides<string>, kind: LineSet, settle: () => 
   );
   const isEdited = (id: string, side: Side) => words[side].has(id) && words[side].get(id) !== words.base.get(id);
 
-  const woven = weave(sides, {
-    rescues: (id) => (isEdited(id, "repo") || isEdited(id, "template")) && words[settle()].has(id),
+  const sequence = mergeSequence(sides, {
+    survivesRemoval: (id) => (isEdited(id, "repo") || isEdited(id, "template")) && words[settle()].has(id),
     groupOf: ({ isEntry, line }) => (kind === "attributes" && isEntry ? patternOf(line) : undefined),
     orderMatters: false,
     settle,
   });
-  const lines = woven.flatMap((versions) => {
-    const { thread, base, repo, template } = versions;
-    const { id } = thread;
-    if (!repo || !template) return [{ ...(repo ?? template ?? thread), isNew: !base && !repo }];
+  const lines = sequence.flatMap((versions) => {
+    const { element, base, repo, template } = versions;
+    const { id } = element;
+    if (!repo || !template) return [{ ...(repo ?? template ?? element), isNew: !base && !repo }];
     const clashes = isEdited(id, "repo") && isEdited(id, "template") && words.repo.get(id) !== words.template.get(id);
     const line = clashes
       ? versions[settle()]?.line
@@ -75,7 +75,7 @@ export function mergeLineSet(texts: Sides<string>, kind: LineSet, settle: () => 
         : changed(base?.line, repo.line, template.line);
     return line === undefined
       ? []
-      : [{ ...thread, blank: changed(base?.blank ?? "", repo.blank, template.blank), line, isNew: false }];
+      : [{ ...element, blank: changed(base?.blank ?? "", repo.blank, template.blank), line, isNew: false }];
   });
 
   if (kind === "owners") raiseCatchAll(lines);

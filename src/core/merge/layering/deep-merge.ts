@@ -2,7 +2,7 @@ import { MAX_VALUES } from "../document/cursor.js";
 import type { Format } from "../document/format.js";
 import { byField, byResource, type Pairs, pairByIdentity } from "../document/match-list-items.js";
 import { type Collection, type Item, itemOf } from "../document/model.js";
-import { wrap } from "../text/line-endings.js";
+import { restoreStyle } from "../text/line-endings.js";
 import { type ListRule, Overlay } from "./overlay.js";
 import { documentsOf, type OpenSource, openSources, type Source, saveSource } from "./source.js";
 
@@ -31,9 +31,9 @@ export function deepMerge(lower: Source, upper: Source, options: DeepMergeOption
   const [below, above] = openSources([{ text: lower.text, file: lower.file, document }, upper], options.format);
   const [ours, theirs] = [documentsOf(below.document), documentsOf(above.document)];
   if (theirs.length === 0) return lower.text;
-  if (below.wrapping.text.trim() === "") return upper.text;
+  if (below.style.text.trim() === "") return upper.text;
 
-  if (below.document.stream.items.length === 0) return wrap(below.wrapping.text + above.wrapping.text, below.wrapping);
+  if (below.document.stream.items.length === 0) return restoreStyle(below.style.text + above.style.text, below.style);
 
   const overlay = new Overlay(below, above.document, listRule(options));
   const pairs = pairDocuments(ours.length > 0 ? ours : below.document.stream.items, theirs);
@@ -44,15 +44,15 @@ export function deepMerge(lower: Source, upper: Source, options: DeepMergeOption
   const stream = value as Collection;
   const isPlain = isSimple(below) && isSimple(above) && !overlay.upper.reshaped && !overlay.lower.reshaped;
   const text = saveSource(below, stream, isPlain);
-  const isUnwrapped = below.wrapping.text === lower.text;
-  const readsAlike = isPlain && isUnwrapped && isOneMap(below) && isOneMap(above) && text.length <= MAX_VALUES;
+  const isNormalized = below.style.text === lower.text;
+  const readsAlike = isPlain && isNormalized && isOneMap(below) && isOneMap(above) && text.length <= MAX_VALUES;
   last = readsAlike ? { text, document: { syntax: below.document.syntax, stream, hasAnchors: false } } : undefined;
   return text;
 }
 
 /** Whether its lines mean the same wherever they stand. A key after `?` takes in a `:` on the next line. */
-function isSimple({ document, wrapping }: OpenSource): boolean {
-  return document.syntax !== "toml" && !document.hasAnchors && !/\?(?<![^\s[{,].)\s/.test(wrapping.text);
+function isSimple({ document, style }: OpenSource): boolean {
+  return document.syntax !== "toml" && !document.hasAnchors && !/\?(?<![^\s[{,].)\s/.test(style.text);
 }
 
 function isOneMap({ document: { syntax, stream } }: OpenSource): boolean {

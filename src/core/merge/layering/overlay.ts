@@ -11,7 +11,15 @@ import {
   itemsOf,
 } from "../document/model.js";
 import { withItems } from "../document/separators.js";
-import { bothComments, commentsInside, commentsOf, gapOf, hasComment, shift, spacingOf } from "../document/trivia.js";
+import {
+  bothComments,
+  commentsInside,
+  commentsOf,
+  hasComment,
+  shift,
+  spacingOf,
+  triviaOf,
+} from "../document/trivia.js";
 import { sameValue } from "../document/value.js";
 
 import type { OpenSource } from "./source.js";
@@ -120,7 +128,7 @@ export class Overlay {
   }
 }
 
-/** The lower gap, and after its comments those of the upper one that say something else. */
+/** The lower trivia, and after its comments those of the upper one that say something else. */
 function joinComments(lower: string, upper: string, indent: string): string {
   if (!hasComment(upper)) return lower;
   const own = commentsOf(lower);
@@ -130,5 +138,5 @@ function joinComments(lower: string, upper: string, indent: string): string {
   const spacing = spacingOf(lower);
   const text = added.join("").replace(/^\n*/, own.length > 0 ? "\n" : (/^\n+/.exec(spacing)?.[0] ?? "\n"));
   const after = own.length > 0 ? spacing : spacing.replace(/^\n+/, "\n");
-  return lower === "" ? text + spacingOf(upper) : gapOf(own.join("") + text, after, indent);
+  return lower === "" ? text + spacingOf(upper) : triviaOf(own.join("") + text, after, indent);
 }

@@ -1,7 +1,7 @@
 import { expanded, flattened, membersOf, ownCopy, resolved } from "../document/aliases.js";
 import { type Collection, type Item, isCollection, itemsOf } from "../document/model.js";
 import { withItems } from "../document/separators.js";
-import { commentsOf, gapOf, spacingOf } from "../document/trivia.js";
+import { commentsOf, spacingOf, triviaOf } from "../document/trivia.js";
 import type { Overlay } from "./overlay.js";
 
 /** The steps of an RFC 6901 pointer. */
@@ -64,6 +64,6 @@ export function removeFrom(target: Item, step: string, overlay: Overlay): Item {
       kept = "";
     }
   }
-  const close = node.style === "flow" ? gapOf(kept, node.close, holder.indent) : kept + node.close;
+  const close = node.style === "flow" ? triviaOf(kept, node.close, holder.indent) : kept + node.close;
   return { ...holder, value: withItems(node, items, close) };
 }

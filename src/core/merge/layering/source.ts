@@ -6,7 +6,7 @@ import { printDocument } from "../document/print.js";
 import { readDocument, syntaxOf } from "../document/read.js";
 import { endsInBlockScalar, withItems } from "../document/separators.js";
 import { sameValue } from "../document/value.js";
-import { type Unwrapped, unwrap, wrap } from "../text/line-endings.js";
+import { type Normalized, normalize, restoreStyle } from "../text/line-endings.js";
 
 /** A structured file's text, and its name for messages. */
 export interface Source {
@@ -20,20 +20,20 @@ export interface Source {
 export interface OpenSource {
   file: string;
   document: Document;
-  wrapping: Unwrapped;
+  style: Normalized;
 }
 
 /** Reads versions of one file. One that does not parse is an error with its file and line. May throw a `Need`. */
 export function openSources<const T extends readonly Source[]>(sources: T, format: Format) {
-  const wrappings = sources.map(({ text }) => unwrap(text));
+  const normalized = sources.map(({ text }) => normalize(text));
   const syntax = syntaxOf(
     format,
-    wrappings.map(({ text }) => text),
+    normalized.map(({ text }) => text),
   );
   const open = ({ file, document: known }: Source, index: number): OpenSource => {
-    const wrapping = wrappings[index] as Unwrapped;
-    const document = known?.syntax === syntax ? known : readDocument(wrapping.text, file, syntax);
-    if (!document.repeated) return { file, document, wrapping };
+    const style = normalized[index] as Normalized;
+    const document = known?.syntax === syntax ? known : readDocument(style.text, file, syntax);
+    if (!document.repeated) return { file, document, style };
     const { key, line } = document.repeated;
     throw new ReconcileError("layer", { file, line, message: `The key "${key}" is repeated.`, hint: "Keep one." });
   };
@@ -68,7 +68,7 @@ export function withRoot(document: Document, root: Item): Collection {
  * `isPlain`: it only moved and re-indented whole lines.
  */
 export function saveSource(source: OpenSource, edited: Collection, isPlain = false): string {
-  const { file, document, wrapping } = source;
+  const { file, document, style } = source;
   const stream = !isPlain && document.syntax === "yaml" ? mendAliases({ ...document, stream: edited }, file) : edited;
   const text = printDocument({ ...document, stream });
   if (!isPlain) {
@@ -82,6 +82,6 @@ export function saveSource(source: OpenSource, edited: Collection, isPlain = fal
       });
     }
   }
-  const finalNewline = wrapping.finalNewline || (endsInBlockScalar(stream) && !endsInBlockScalar(document.stream));
-  return wrap(text, { ...wrapping, finalNewline });
+  const finalNewline = style.finalNewline || (endsInBlockScalar(stream) && !endsInBlockScalar(document.stream));
+  return restoreStyle(text, { ...style, finalNewline });
 }

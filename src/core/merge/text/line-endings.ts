@@ -1,7 +1,7 @@
 import { originsOf, splitLines } from "./diff.js";
 
 /** What an editor or a checkout puts around a text, which is no part of what it says. */
-export interface Wrapping {
+export interface TextStyle {
   bom: boolean;
   lineEnds: "lf" | "crlf" | "mixed";
   finalNewline: boolean;
@@ -9,12 +9,12 @@ export interface Wrapping {
   original: string;
 }
 
-export interface Unwrapped extends Wrapping {
+export interface Normalized extends TextStyle {
   /** With no byte order mark, with LF line ends, and with a final one unless it is empty. */
   text: string;
 }
 
-export function unwrap(source: string): Unwrapped {
+export function normalize(source: string): Normalized {
   const bom = source.startsWith("\uFEFF");
   const original = bom ? source.slice(1) : source;
   const hasCrlf = original.includes("\r\n");
@@ -24,17 +24,17 @@ export function unwrap(source: string): Unwrapped {
   return { text: finalNewline ? text : `${text}\n`, bom, lineEnds, finalNewline, original };
 }
 
-export function wrap(text: string, { bom, lineEnds, finalNewline, original }: Wrapping): string {
-  let wrapped = lineEnds === "crlf" ? text.replaceAll("\n", "\r\n") : text;
-  if (lineEnds === "mixed") wrapped = withLineEndsOf(original, text);
-  return (bom ? "\uFEFF" : "") + (finalNewline ? wrapped : wrapped.replace(/\r?\n$/, ""));
+export function restoreStyle(text: string, { bom, lineEnds, finalNewline, original }: TextStyle): string {
+  let styled = lineEnds === "crlf" ? text.replaceAll("\n", "\r\n") : text;
+  if (lineEnds === "mixed") styled = withLineEndsOf(original, text);
+  return (bom ? "\uFEFF" : "") + (finalNewline ? styled : styled.replace(/\r?\n$/, ""));
 }
 
 /** Lines that `model` has keep their ends there, and a new line ends as the one above it does. */
 function withLineEndsOf(model: string, text: string): string {
   const old = splitLines(model);
   const lines = splitLines(text);
-  const origins = originsOf(splitLines(unwrap(model).text), lines);
+  const origins = originsOf(splitLines(normalize(model).text), lines);
   let isCrlf = old[0]?.endsWith("\r\n");
   const restore = (line: string, index: number) => {
     isCrlf = old[origins[index] ?? -1]?.endsWith("\r\n") ?? isCrlf;

@@ -29,7 +29,7 @@ type Binds = (earlier: Change, later: Change) => boolean;
 
 const grows = ({ from, to, start, end }: Change) => end - start > to - from;
 
-/** Two sides that add lines at one seam leave their order open. Other neighbours have only one way to combine. */
+/** Two sides that add lines in one place leave their order open. Other neighbours have only one way to combine. */
 export const bothGrow: Binds = (earlier, later) => grows(earlier) && grows(later);
 
 /** Both sides' changes to the base, in order, grouped where they overlap, or touch and bind. */
@@ -81,7 +81,7 @@ export function resolveLines(compared: readonly Region[]): Region[] {
 }
 
 /** With no base to say who changed what, every difference is a conflict. */
-export function contrastLines(repo: string, template: string): Region[] {
+export function differencesAsConflicts(repo: string, template: string): Region[] {
   return compareLines({ base: repo, repo, template }).map((each) =>
     typeof each === "string" ? each : { ...each, base: "" },
   );
@@ -92,7 +92,7 @@ export function isClean(regions: readonly Region[]): boolean {
 }
 
 /** The text with every conflict settled for one side. */
-export function settled(regions: readonly Region[], side: Side): string {
+export function takeSide(regions: readonly Region[], side: Side): string {
   return regions.map((region) => (typeof region === "string" ? region : region[side])).join("");
 }
 

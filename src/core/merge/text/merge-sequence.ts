@@ -1,44 +1,58 @@
+/**
+ * A three-way merge of sequences whose entries have ids. Unlike a merge of lines, changes may touch:
+ *
+ *   base      a b c
+ *   repo      a b x c      added x
+ *   template  c a          removed b, moved c
+ *   result    c a x
+ *
+ * Each side is diffed against the base by id. Hunks that touch form a group, which keeps what either side added and
+ * drops what either removed. A move is then an entry that was removed in one group and added in another.
+ */
 import { MAX_COMPARISONS, originsOf } from "./diff.js";
 import { type Change, changeGroups, mapSides, type Side, type Sides } from "./lines.js";
 
 /** An entry or a comment. Entries with one `id` are one thing wherever they stand; a comment may repeat. */
-export interface Thread {
+export interface SequenceItem {
   id: string;
   isEntry: boolean;
 }
 
-export interface WeaveRules<T> {
+export interface SequenceRules<T> {
   /** Whether an entry of the base stays although a side removed it. */
-  rescues(id: string): boolean;
-  /** When both sides put something else in place of one thread, new threads of its group cannot all stay. */
-  groupOf(thread: T): string | undefined;
+  survivesRemoval(id: string): boolean;
+  /** When both sides put something else in place of one element, new elements of its group cannot all stay. */
+  groupOf(element: T): string | undefined;
   /** Whether an entry that stands in place of another is that one, edited. */
-  rewords?(old: T, fresh: T): boolean;
+  isEditOf?(old: T, fresh: T): boolean;
   /** Whether it is a conflict that both sides moved an entry, to different places. */
   orderMatters: boolean;
   /** Reports a conflict, and says which side gets it. */
   settle(): Side;
 }
 
-/** A thread of the result, as each side has it. Only an entry is known on a side that has it elsewhere. */
-export type Woven<T> = Partial<Sides<T | undefined>> & { thread: T };
+/** An element of the result, as each side has it. Only an entry is known on a side that has it elsewhere. */
+export type MergedItem<T> = Partial<Sides<T | undefined>> & { element: T };
 
-type Placed<T> = Woven<T> & { side?: Change["side"] };
+type Placed<T> = MergedItem<T> & { side?: Change["side"] };
 
 /**
  * Merges three sequences, taking both sides' additions, removals and moves even where they touch. Where both add in
  * one place, the repo's come first.
  */
-export function weave<T extends Thread>(sides: Sides<readonly T[]>, rules: WeaveRules<T>): Woven<T>[] {
-  const ids = mapSides(sides, (threads) => threads.map(({ id }) => id));
-  const woven: Placed<T>[] = [];
+export function mergeSequence<T extends SequenceItem>(
+  sides: Sides<readonly T[]>,
+  rules: SequenceRules<T>,
+): MergedItem<T>[] {
+  const ids = mapSides(sides, (elements) => elements.map(({ id }) => id));
+  const sequence: Placed<T>[] = [];
   const shift = { repo: 0, template: 0 };
   let done = 0;
   const keepUpTo = (end: number) => {
     for (; done < end; done++) {
       const base = sides.base[done] as T;
-      woven.push({
-        thread: base,
+      sequence.push({
+        element: base,
         base,
         repo: sides.repo[done + shift.repo],
         template: sides.template[done + shift.template],
@@ -48,35 +62,35 @@ export function weave<T extends Thread>(sides: Sides<readonly T[]>, rules: Weave
 
   const groups = changeGroups(ids);
   if (groups.length === 0) keepUpTo(ids.base.length);
-  if (groups.length === 0) return woven;
+  if (groups.length === 0) return sequence;
   const entries = mapSides(
     sides,
-    (threads) => new Map(threads.filter((each) => each.isEntry).map((each) => [each.id, each])),
+    (elements) => new Map(elements.filter((each) => each.isEntry).map((each) => [each.id, each])),
   );
   for (const { from, to, changes } of groups) {
     keepUpTo(from);
-    for (const placed of weaveGroup(sides, entries, changes, rules)) woven.push(placed);
+    for (const placed of mergeGroup(sides, entries, changes, rules)) sequence.push(placed);
     for (const change of changes) shift[change.side] = change.end - change.to;
     done = to;
   }
   keepUpTo(ids.base.length);
-  return settlePlaces(woven, entries, rules);
+  return resolveMoves(sequence, entries, rules);
 }
 
-function weaveGroup<T extends Thread>(
+function mergeGroup<T extends SequenceItem>(
   sides: Sides<readonly T[]>,
   entries: Sides<Map<string, T>>,
   changes: Change[],
-  rules: WeaveRules<T>,
+  rules: SequenceRules<T>,
 ): Placed<T>[] {
   const added = (change: Change) => sides[change.side].slice(change.start, change.end);
   const removed = (change: Change) => sides.base.slice(change.from, change.to);
   const bySide = (list: typeof added, side: Side) => changes.filter((change) => change.side === side).flatMap(list);
 
-  // Threads that both sides dropped, and what each side alone has in their place.
+  // Elements that both sides dropped, and what each side alone has in their place.
   const droppedByTemplate = new Set(bySide(removed, "template"));
   const lost = bySide(removed, "repo").filter(
-    (thread) => droppedByTemplate.has(thread) && !entries.repo.has(thread.id) && !entries.template.has(thread.id),
+    (element) => droppedByTemplate.has(element) && !entries.repo.has(element.id) && !entries.template.has(element.id),
   );
   const groupsOnlyIn = (side: Side, other: Side) => {
     const known = new Set(bySide(added, other).map(({ id }) => id));
@@ -90,7 +104,7 @@ function weaveGroup<T extends Thread>(
   if (lost.length > 0) {
     const only = { repo: groupsOnlyIn("repo", "template"), template: groupsOnlyIn("template", "repo") };
     // Both may have put the same in place of what is lost, and each its own in place of a neighbour.
-    const count = (threads: Iterable<T>) => [...threads].filter(({ isEntry }) => isEntry).length;
+    const count = (elements: Iterable<T>) => [...elements].filter(({ isEntry }) => isEntry).length;
     const replacesAlike = (side: Side, other: Side) =>
       count(bySide(added, side).filter(({ id }) => entries[other].has(id) && !entries.base.has(id))) >= count(lost);
     const isAccountedFor = (side: Change["side"], other: Side) => {
@@ -98,25 +112,25 @@ function weaveGroup<T extends Thread>(
       return replacesAlike(side, other) && count(only[side].own) <= count(droppedAlone);
     };
     const areApart = isAccountedFor("repo", "template") && isAccountedFor("template", "repo");
-    const isContested = (thread: T) => {
-      const group = rules.groupOf(thread);
+    const isContested = (element: T) => {
+      const group = rules.groupOf(element);
       return !areApart && group !== undefined && only.repo.groups.has(group) && only.template.groups.has(group);
     };
     const contested = new Set(lost.filter(isContested).map(rules.groupOf));
     const winner = contested.size > 0 ? rules.settle() : undefined;
     for (const side of ["repo", "template"] as const) {
       if (side !== winner)
-        for (const thread of only[side].own) if (contested.has(rules.groupOf(thread))) losers.add(thread);
+        for (const element of only[side].own) if (contested.has(rules.groupOf(element))) losers.add(element);
     }
-    if (winner === "base") for (const thread of lost.filter(isContested)) restored.add(thread);
+    if (winner === "base") for (const element of lost.filter(isContested)) restored.add(element);
 
     // What one side removed must not come back because the other edited it.
     const isLost = new Set(lost);
     for (const change of winner || replacesAlike("repo", "template") ? [] : changes) {
-      const olds = removed(change).filter((thread) => thread.isEntry && isLost.has(thread));
-      const own = added(change).filter((thread) => thread.isEntry && only[change.side].own.has(thread));
+      const olds = removed(change).filter((element) => element.isEntry && isLost.has(element));
+      const own = added(change).filter((element) => element.isEntry && only[change.side].own.has(element));
       for (const fresh of olds.length * own.length > MAX_COMPARISONS ? [] : own) {
-        const old = olds.find((thread) => rules.rewords?.(thread, fresh));
+        const old = olds.find((element) => rules.isEditOf?.(element, fresh));
         if (!old) continue;
         const side = rules.settle();
         if (side !== change.side) losers.add(fresh);
@@ -129,10 +143,10 @@ function weaveGroup<T extends Thread>(
   let lastRun: { start: number; side: Side } | undefined;
   for (const change of changes) {
     const { side } = change;
-    const kept = keptOf(removed(change), (thread) => restored.delete(thread) || isRescued(thread, side));
+    const kept = keptOf(removed(change), (element) => restored.delete(element) || survives(element, side));
     const run: Placed<T>[] = added(change)
-      .filter((thread) => !losers.has(thread))
-      .map((thread) => ({ thread, side, [side]: thread }));
+      .filter((element) => !losers.has(element))
+      .map((element) => ({ element, side, [side]: element }));
     const earlier = lastRun && lastRun.side !== side ? result.splice(lastRun.start) : [];
     const start = result.length + (earlier.length > 0 && !sharesEntry(earlier, run) ? earlier.length : 0);
     for (const placed of [...join(earlier, run), ...kept]) result.push(placed);
@@ -140,30 +154,30 @@ function weaveGroup<T extends Thread>(
   }
   return result;
 
-  function isRescued({ id, isEntry }: T, side: Side) {
-    return isEntry && !entries[side].has(id) && rules.rescues(id);
+  function survives({ id, isEntry }: T, side: Side) {
+    return isEntry && !entries[side].has(id) && rules.survivesRemoval(id);
   }
 }
 
-/** The removed threads that stay, with the comments directly above them. */
-function keptOf<T extends Thread>(removed: readonly T[], stays: (thread: T) => boolean): Placed<T>[] {
+/** The removed elements that stay, with the comments directly above them. */
+function keptOf<T extends SequenceItem>(removed: readonly T[], stays: (element: T) => boolean): Placed<T>[] {
   let staying = false;
-  const kept = removed.toReversed().filter((thread) => {
-    staying = stays(thread) || (staying && !thread.isEntry);
+  const kept = removed.toReversed().filter((element) => {
+    staying = stays(element) || (staying && !element.isEntry);
     return staying;
   });
-  return kept.reverse().map((thread) => ({ thread, base: thread }));
+  return kept.reverse().map((element) => ({ element, base: element }));
 }
 
-function sharesEntry<T extends Thread>(first: Placed<T>[], second: Placed<T>[]): boolean {
-  const known = new Set(first.map(({ thread }) => thread.id));
-  return second.some(({ thread }) => thread.isEntry && known.has(thread.id));
+function sharesEntry<T extends SequenceItem>(first: Placed<T>[], second: Placed<T>[]): boolean {
+  const known = new Set(first.map(({ element }) => element.id));
+  return second.some(({ element }) => element.isEntry && known.has(element.id));
 }
 
 /** Two sides' additions in one place, with what they share only once. */
-function join<T extends Thread>(first: Placed<T>[], second: Placed<T>[]): Placed<T>[] {
+function join<T extends SequenceItem>(first: Placed<T>[], second: Placed<T>[]): Placed<T>[] {
   if (first.length === 0 || second.length === 0) return [...first, ...second];
-  const [ours, theirs] = [first, second].map((run) => run.map(({ thread }) => thread.id)) as [string[], string[]];
+  const [ours, theirs] = [first, second].map((run) => run.map(({ element }) => element.id)) as [string[], string[]];
   const origins = originsOf(ours, theirs);
   // Rules such as `# ---` around two different headings are alike by chance.
   const isShared = (origin: number) => origin >= 0 && /[\p{L}\p{N}]/u.test(ours[origin] ?? "");
@@ -174,7 +188,7 @@ function join<T extends Thread>(first: Placed<T>[], second: Placed<T>[]): Placed
     const origin = origins[index] ?? -1;
     const besideShared = (step: number) =>
       isShared(origins[index + step] ?? -1) && origins[index + step] === origin + step;
-    if (origin < 0 || !(placed.thread.isEntry || isShared(origin) || besideShared(1) || besideShared(-1))) {
+    if (origin < 0 || !(placed.element.isEntry || isShared(origin) || besideShared(1) || besideShared(-1))) {
       waiting.push(placed);
       continue;
     }
@@ -186,24 +200,28 @@ function join<T extends Thread>(first: Placed<T>[], second: Placed<T>[]): Placed
 }
 
 /** Gives each entry one place and all its versions, and drops one that a side moved and the other removed. */
-function settlePlaces<T extends Thread>(woven: Placed<T>[], entries: Sides<Map<string, T>>, rules: WeaveRules<T>) {
+function resolveMoves<T extends SequenceItem>(
+  sequence: Placed<T>[],
+  entries: Sides<Map<string, T>>,
+  rules: SequenceRules<T>,
+) {
   const places = new Map<string, Placed<T>>();
-  const isLoose = (placed: Placed<T>) => placed.thread.isEntry && (placed.side !== undefined || !placed.repo);
-  for (const placed of woven.filter(isLoose)) {
-    const { id } = placed.thread;
+  const isLoose = (placed: Placed<T>) => placed.element.isEntry && (placed.side !== undefined || !placed.repo);
+  for (const placed of sequence.filter(isLoose)) {
+    const { id } = placed.element;
     const rival = places.get(id);
     const bothMoved = rival?.side && placed.side && rules.orderMatters && entries.base.has(id);
     const winner = bothMoved && rules.settle() === "template" ? "template" : "repo";
     if (!rival?.side || placed.side === winner) places.set(id, placed);
   }
-  return woven.filter((placed) => {
+  return sequence.filter((placed) => {
     if (!isLoose(placed)) return true;
-    const { id } = placed.thread;
+    const { id } = placed.element;
     Object.assign(
       placed,
       mapSides(entries, (known) => known.get(id)),
     );
-    const isRemoved = placed.side && placed.base && !(placed.repo && placed.template) && !rules.rescues(id);
+    const isRemoved = placed.side && placed.base && !(placed.repo && placed.template) && !rules.survivesRemoval(id);
     return places.get(id) === placed && !isRemoved;
   });
 }

@@ -1,6 +1,6 @@
 import type { Syntax } from "../document/model.js";
 import { splitLines } from "../text/diff.js";
-import { mapSides, type Region, type Sides, settled } from "../text/lines.js";
+import { mapSides, type Region, type Sides, takeSide } from "../text/lines.js";
 
 /** A smaller file is parsed whole in less time than it takes to start. */
 const MIN_FILE = 100_000;
@@ -19,17 +19,17 @@ const PLAIN_VALUE = new RegExp(
 );
 const PLACEHOLDER = /^.*\uE000(\d+)\n/gm;
 
-export interface Folded {
+export interface Collapsed {
   regions: Region[];
   /** Puts the entries back, or gives nothing if the merge has moved one of their places. */
-  unfold(merged: Region[]): Region[] | undefined;
+  expand(merged: Region[]): Region[] | undefined;
 }
 
 /**
  * Nearly all of a lockfile is entries that neither side touched. This puts a comment in place of each run of them, so
  * that only the rest has to be parsed and compared. It goes by indentation, so the caller must check the result.
  */
-export function fold(compared: readonly Region[], syntax: Syntax): Folded | undefined {
+export function collapseUnchanged(compared: readonly Region[], syntax: Syntax): Collapsed | undefined {
   const regions = withValuesSettled(compared);
   const shared = regions.filter((region) => typeof region === "string");
   const size = shared.reduce((sum, text) => sum + text.length, 0);
@@ -37,14 +37,14 @@ export function fold(compared: readonly Region[], syntax: Syntax): Folded | unde
   if (size < MIN_FILE || texts.some((text) => text.includes("\uE000") || TIES[syntax].test(text))) return undefined;
 
   const runs: Array<{ text: string; mark: string; next: string }> = [];
-  const foldStretch = (text: string) => {
+  const collapseStretch = (text: string) => {
     const lines = splitLines(text);
     // In TOML a run goes from one `[[table]]` to the last with the same header.
     const lastOf = new Map(
       syntax === "toml" ? lines.flatMap((line, at) => (line.startsWith("[[") ? [[line, at]] : [])) : [],
     );
     const searched = new Map<string, number>();
-    let folded = "";
+    let collapsed = "";
     for (let start = 0; start < lines.length; start++) {
       const end =
         syntax === "toml"
@@ -54,12 +54,12 @@ export function fold(compared: readonly Region[], syntax: Syntax): Folded | unde
       if (end > start) {
         const mark = `${next.slice(0, indentOf(next))}${syntax === "json" ? "//" : "#"} \uE000${runs.length}\n`;
         runs.push({ text: lines.slice(start, end).join(""), mark, next });
-        folded += mark;
+        collapsed += mark;
       }
-      folded += next;
+      collapsed += next;
       start = end;
     }
-    return folded;
+    return collapsed;
   };
 
   const isIntact = (text: string) => {
@@ -70,19 +70,19 @@ export function fold(compared: readonly Region[], syntax: Syntax): Folded | unde
     );
   };
   const restore = (text: string) => text.replace(PLACEHOLDER, (_, index: string) => runs[Number(index)]?.text ?? "");
-  const shorter = regions.map((region) => (typeof region === "string" ? foldStretch(region) : region));
+  const shorter = regions.map((region) => (typeof region === "string" ? collapseStretch(region) : region));
   if (runs.length === 0) return undefined;
   return {
     regions: shorter,
-    unfold: (merged) =>
-      isIntact(settled(merged, "repo")) && isIntact(settled(merged, "template"))
+    expand: (merged) =>
+      isIntact(takeSide(merged, "repo")) && isIntact(takeSide(merged, "template"))
         ? merged.map((region) => (typeof region === "string" ? restore(region) : mapSides(region, restore)))
         : undefined,
   };
 }
 
 /**
- * Takes one side's new values for old keys as shared text, so that they fold too. Nothing can clash with them, unless
+ * Takes one side's new values for old keys as shared text, so that they collapse too. Nothing can clash with them, unless
  * a side rewrote other lines, which may have given the keys around them another meaning.
  */
 function withValuesSettled(compared: readonly Region[]): readonly Region[] {

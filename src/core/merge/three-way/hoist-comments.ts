@@ -13,7 +13,7 @@ export function addedComments(base: Node, later: Node): string[] {
  * The items of `owner`. Where it only wrote comments inside a value that the other side removed or replaced, they
  * stand above it instead, and so outlive it. One at the end of a line is left: it means nothing without that line.
  */
-export function withOrphansRaised(items: Sides<Item[]>, ids: Sides<string[]>, owner: Side): Item[] {
+export function withCommentsHoisted(items: Sides<Item[]>, ids: Sides<string[]>, owner: Side): Item[] {
   if (!items[owner].some(({ value }) => isCollection(value))) return items[owner];
   const byId = (side: Side) => new Map(items[side].map((item, index) => [ids[side][index], item]));
   const [old, others] = [byId("base"), byId(owner === "repo" ? "template" : "repo")];
@@ -26,8 +26,8 @@ export function withOrphansRaised(items: Sides<Item[]>, ids: Sides<string[]>, ow
     if (added.length === 0 || added.some(isBeside) || remarkOf(item) !== remarkOf(base)) return item;
     const line = `\n${item.indent}`;
     const spacing = spacingOf(item.before);
-    const raised = added.map((comment) => comment.trim()).join(line);
-    const before = commentsOf(item.before).join("") + (spacing.includes("\n") ? spacing : line) + raised + line;
+    const hoisted = added.map((comment) => comment.trim()).join(line);
+    const before = commentsOf(item.before).join("") + (spacing.includes("\n") ? spacing : line) + hoisted + line;
     return { ...item, before, value: base.value };
   });
 }

@@ -90,7 +90,11 @@ function isPositional(key: string | undefined, sides: Sides<readonly Item[]>): b
 }
 
 /** Whether both sides changed a positional list so close together that no order can be trusted. */
-export function isTangled({ key, value }: Item, sides: Sides<readonly Item[]>, ids: Sides<string[]>): boolean {
+export function hasPositionalConflict(
+  { key, value }: Item,
+  sides: Sides<readonly Item[]>,
+  ids: Sides<string[]>,
+): boolean {
   if (!isCall(value) && !isPositional(key, sides)) return false;
   const values = mapSides(sides, (items) => items.map(({ value }) => fingerprint(value)).join());
   if (new Set(Object.values(values)).size < 3) return false;

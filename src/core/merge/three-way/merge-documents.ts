@@ -1,3 +1,14 @@
+/**
+ * A three-way merge of JSON, YAML or TOML trees.
+ *
+ *   base      { a: 1, b: { c: 1 }, d: 1 }
+ *   repo      { a: 2, b: { c: 1, x: 1 }, d: 2 }
+ *   template  { a: 1, b: { c: 3 }, d: 3 }
+ *   result    { a: 2, b: { c: 3, x: 1 }, d: a conflict at /d }
+ *
+ * A value that one side left alone is the other's. For a collection that both changed, `itemIds` says which items are
+ * versions of each other, `mergeSequence` says which stay and in what order, and each is then merged in the same way.
+ */
 import { once, remember } from "../../memo.js";
 import { mendAliases } from "../document/aliases.js";
 import { Editor, isCramped, isOneLine, withProperties } from "../document/editor.js";
@@ -20,12 +31,12 @@ import {
   type Scalar,
 } from "../document/model.js";
 import { withItems } from "../document/separators.js";
-import { bothComments, gapOf, hasCommentBefore, shift, spacingOf } from "../document/trivia.js";
+import { bothComments, hasCommentBefore, shift, spacingOf, triviaOf } from "../document/trivia.js";
 import { byKey, fieldOf, sameValue } from "../document/value.js";
-import { changed, isClean, mapSides, mergeLines, SIDES, type Side, type Sides, settled } from "../text/lines.js";
-import { weave } from "../text/merge-sequence.js";
-import { addedComments, remarkOf, withOrphansRaised } from "./hoist-comments.js";
-import { isTangled, itemIds } from "./item-ids.js";
+import { changed, isClean, mapSides, mergeLines, SIDES, type Side, type Sides, takeSide } from "../text/lines.js";
+import { mergeSequence } from "../text/merge-sequence.js";
+import { addedComments, remarkOf, withCommentsHoisted } from "./hoist-comments.js";
+import { hasPositionalConflict, itemIds } from "./item-ids.js";
 import { areSorted, carriedComments, commentIn, partsOf, withBlankLines } from "./parts.js";
 import { tableOrder } from "./table-order.js";
 
@@ -155,7 +166,7 @@ class Merge {
     const quotesOf = (node: Scalar) => (isBlockScalar(node) ? "|" : /^["']*/.exec(node.text)?.[0]);
     if (!values.every(isScript) || new Set(values.map(quotesOf)).size > 1) return undefined;
     const regions = mergeLines(mapSides(SIDES, (side) => `${this.#take(side, versions)?.value.text}\n`));
-    const text = settled(regions, isClean(regions) ? "repo" : this.settle()).slice(0, -1);
+    const text = takeSide(regions, isClean(regions) ? "repo" : this.settle()).slice(0, -1);
     return { ...repo, value: { ...(repo.value as Scalar), text, string: undefined, isBlend: true } };
   }
 
@@ -165,9 +176,9 @@ class Merge {
     const versions = { ...all, base: all.base?.value.kind === frame.kind ? all.base : undefined };
     const items = mapSides<Item | undefined, Item[]>(versions, itemsOf);
     const ids = itemIds(items, frame);
-    if (frame.kind === "list" && isTangled(holder, items, ids)) return this.#take(this.settle(), all);
+    if (frame.kind === "list" && hasPositionalConflict(holder, items, ids)) return this.#take(this.settle(), all);
 
-    items[this.owner] = withOrphansRaised(items, ids, this.owner);
+    items[this.owner] = withCommentsHoisted(items, ids, this.owner);
     const carried = carriedComments(items, ids);
     const parts = mapSides(SIDES, (side) => partsOf(versions[side], items[side], ids[side], carried));
     // What was written for the same layout stays as it is, even where it strays from its neighbours.
@@ -184,27 +195,27 @@ class Merge {
           fit,
         ),
       );
-    const woven = weave(parts, {
-      rescues: (id) => survivor(id) !== undefined,
+    const sequence = mergeSequence(parts, {
+      survivesRemoval: (id) => survivor(id) !== undefined,
       groupOf: ({ isEntry }) => (isEntry && frame.kind === "list" ? "item" : undefined),
-      rewords: (old, fresh) => frame.kind === "list" && isReworded(old.item?.value, fresh.item?.value),
+      isEditOf: (old, fresh) => frame.kind === "list" && isReworded(old.item?.value, fresh.item?.value),
       orderMatters: frame.kind === "list",
       settle: this.settle,
     });
 
     let merged: Item[] = [];
     let comments = "";
-    for (const part of woven) {
-      if (!part.thread.isEntry) {
+    for (const part of sequence) {
+      if (!part.element.isEntry) {
         comments += commentIn(frame, part);
         continue;
       }
       const entry = { base: part.base?.item, repo: part.repo?.item, template: part.template?.item };
       const isRemoved = entry.base && !(entry.repo && entry.template);
-      const item = (isRemoved ? survivor(part.thread.id) : undefined) ?? this.#entry(entry, fit);
+      const item = (isRemoved ? survivor(part.element.id) : undefined) ?? this.#entry(entry, fit);
       if (!item) continue;
-      for (const comment of carried.get(part.thread.id) ?? []) comments += commentIn(frame, { thread: comment });
-      const before = gapOf(comments, spacingOf(item.before), item.indent);
+      for (const comment of carried.get(part.element.id) ?? []) comments += commentIn(frame, { element: comment });
+      const before = triviaOf(comments, spacingOf(item.before), item.indent);
       merged.push(before === item.before ? item : { ...item, before });
       comments = "";
     }
@@ -213,7 +224,7 @@ class Merge {
     const spacing = spacingOf(frame.close);
     if (frame.style !== "flow") return { ...holder, value: withItems(frame, merged, comments + spacing) };
     const remark = this.#label(versions, ({ value }) => (isCollection(value) ? value.remark : ""), bothComments);
-    return { ...holder, value: withItems({ ...frame, remark }, merged, gapOf(comments, spacing, holder.indent)) };
+    return { ...holder, value: withItems({ ...frame, remark }, merged, triviaOf(comments, spacing, holder.indent)) };
   }
 
   /** The repo's item, holding the collection whose brackets and spacing the result takes after. */

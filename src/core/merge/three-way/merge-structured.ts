@@ -9,7 +9,7 @@ import {
   bothGrow,
   compareLines,
   conflictsBetween,
-  contrastLines,
+  differencesAsConflicts,
   isClean,
   mapSides,
   type Region,
@@ -17,9 +17,9 @@ import {
   SIDES,
   type Side,
   type Sides,
-  settled,
+  takeSide,
 } from "../text/lines.js";
-import { fold } from "./collapse-unchanged.js";
+import { collapseUnchanged } from "./collapse-unchanged.js";
 import { mergeDocuments } from "./merge-documents.js";
 
 /** In a fleet, satellite after satellite has the same base and the same template. */
@@ -38,10 +38,10 @@ function tryRead(text: string, syntax: Syntax): Document | undefined {
 export function mergeStructured(texts: Sides<string>, format: Format, adoption: boolean): Region[] {
   const syntax = syntaxOf(format, Object.values(texts));
   const compared = compareLines(texts);
-  const folded = mergeFolded(compared, syntax);
-  if (folded) return folded;
+  const collapsed = mergeCollapsed(compared, syntax);
+  if (collapsed) return collapsed;
 
-  const byLines = adoption ? contrastLines(texts.repo, texts.template) : resolveLines(compared);
+  const byLines = adoption ? differencesAsConflicts(texts.repo, texts.template) : resolveLines(compared);
   const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
   if (!repo || !template) return byLines;
   // Aliases that expand without bound are an error in a layer, but a repo's file still merges by its lines.
@@ -49,25 +49,25 @@ export function mergeStructured(texts: Sides<string>, format: Format, adoption: 
   if (merged) return merged;
   if (!isClean(byLines)) return byLines;
   // A base that does not parse leaves only one check: that two sound files do not make a broken one.
-  const result = base ? undefined : tryRead(settled(byLines, "repo"), syntax);
+  const result = base ? undefined : tryRead(takeSide(byLines, "repo"), syntax);
   const isSound = result && !result.repeated && (!result.isLax || repo.isLax || template.isLax);
-  return isSound ? byLines : contrastLines(texts.repo, texts.template);
+  return isSound ? byLines : differencesAsConflicts(texts.repo, texts.template);
 }
 
-function mergeFolded(compared: Region[], syntax: Syntax): Region[] | undefined {
-  const folded = fold(compared, syntax);
-  if (!folded) return undefined;
-  const texts = versionsOf(folded.regions);
+function mergeCollapsed(compared: Region[], syntax: Syntax): Region[] | undefined {
+  const collapsed = collapseUnchanged(compared, syntax);
+  if (!collapsed) return undefined;
+  const texts = versionsOf(collapsed.regions);
   const documents = readSides(texts, syntax);
-  const byLines = resolveLines(folded.regions);
+  const byLines = resolveLines(collapsed.regions);
   const merged = documents && mergeParsed(texts, documents, byLines);
-  // What was folded is the same in all three versions, so it cannot make the two sides' changes clash.
+  // What was collapsed is the same in all three versions, so it cannot make the two sides' changes clash.
   if (merged === byLines) return resolveLines(compared);
-  const whole = merged && folded.unfold(merged);
-  return whole && isWellFormed(settled(whole, "repo"), syntax) ? whole : undefined;
+  const whole = merged && collapsed.expand(merged);
+  return whole && isWellFormed(takeSide(whole, "repo"), syntax) ? whole : undefined;
 }
 
-const versionsOf = (regions: Region[]) => mapSides(SIDES, (side) => settled(regions, side));
+const versionsOf = (regions: Region[]) => mapSides(SIDES, (side) => takeSide(regions, side));
 
 function readSides(texts: Sides<string>, syntax: Syntax): Sides<Document> | undefined {
   const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
@@ -82,7 +82,7 @@ function mergeParsed(texts: Sides<string>, documents: Sides<Document>, byLines: 
   const mergeFor = (side: Side) => mergeDocuments(documents, side).merged;
   const { merged: ours, hasConflicts } = mergeDocuments(documents, "repo");
   const theirs = hasConflicts ? mergeFor("template") : undefined;
-  if (isClean(byLines) && readAs(settled(byLines, "repo"), ours, ...(theirs ? [theirs] : []))) return byLines;
+  if (isClean(byLines) && readAs(takeSide(byLines, "repo"), ours, ...(theirs ? [theirs] : []))) return byLines;
 
   const closest = theirs ? undefined : mergeClosely(texts, ours);
   if (closest !== undefined) return [closest];
@@ -108,9 +108,9 @@ function mergeClosely(texts: Sides<string>, meant: Document): string | undefined
   const joined = regions.map((region) =>
     typeof region !== "string" && areApart(region) ? region.repo + region.template : region,
   );
-  const read = isClean(joined) && readAs(settled(joined, "repo"), meant);
+  const read = isClean(joined) && readAs(takeSide(joined, "repo"), meant);
   // Where both sides add lines, the structure also knows their order: a sorted map stays sorted.
-  if (read && (isClean(regions) || sameOrder(read.stream, meant.stream))) return settled(joined, "repo");
+  if (read && (isClean(regions) || sameOrder(read.stream, meant.stream))) return takeSide(joined, "repo");
 
   const rest = isClean(regions) ? undefined : readSides(versionsOf(regions), meant.syntax);
   if (!rest || rest.base.repeated) return undefined;

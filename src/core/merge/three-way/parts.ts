@@ -2,16 +2,16 @@ import { type Collection, type Item, isCollection, isTabular } from "../document
 import { commentsOf, hasComment, shift, spacingOf } from "../document/trivia.js";
 import { originsOf } from "../text/diff.js";
 import { changed, mapSides, SIDES, type Side, type Sides } from "../text/lines.js";
-import type { Thread, Woven } from "../text/merge-sequence.js";
+import type { MergedItem, SequenceItem } from "../text/merge-sequence.js";
 
 /** An item, or a comment that stands above `item` or at the end of its collection. */
-export interface Part extends Thread {
+export interface Part extends SequenceItem {
   item: Item | undefined;
   comment: string;
 }
 
-const commentParts = (gap: string, item: Item | undefined): Part[] =>
-  commentsOf(gap).map((comment) => ({
+const commentParts = (trivia: string, item: Item | undefined): Part[] =>
+  commentsOf(trivia).map((comment) => ({
     id: `\0${comment.trim().replace(/\n\s*/g, "\n")}`,
     isEntry: false,
     item,
@@ -64,10 +64,10 @@ export function carriedComments(items: Sides<readonly Item[]>, ids: Sides<string
 const breaksIn = (text: string) => text.split("\n").length - 1;
 
 /** A comment with the space above it, indented for `frame`. */
-export function commentIn(frame: Collection, { thread, base, repo, template }: Woven<Part>): string {
+export function commentIn(frame: Collection, { element, base, repo, template }: MergedItem<Part>): string {
   const breaks = (part: Part | undefined) => part && breaksIn(part.comment);
   const isRespaced = breaks(repo) === breaks(base) && breaks(template) !== breaks(base);
-  const part = (isRespaced ? template : repo) ?? thread;
+  const part = (isRespaced ? template : repo) ?? element;
   const [from, to] = [part.item?.indent, frame.items.at(-1)?.indent];
   const stays = isTabular(frame) || (part === repo && frame.style === "flow");
   return stays || from === undefined || to === undefined ? part.comment : shift(part.comment, from, to);
