@@ -1,22 +1,20 @@
-import { formatOf } from "./document/format.js";
-import { lineSetOf, mergeLineSet } from "./formats/line-set.js";
+import type { FormatInput } from "./formats/format.js";
+import { FORMATS } from "./formats/registry.js";
 import { isOpaque } from "./text/compare.js";
+import {
+  type Conflict,
+  isOpen,
+  type MergedText,
+  type Resolution,
+  type Resolve,
+  resolveRegions,
+} from "./text/conflict.js";
 import { encodingOf } from "./text/encoding.js";
 import { normalize, restoreStyle } from "./text/line-endings.js";
-import {
-  changed,
-  conflictsBetween,
-  differencesAsConflicts,
-  isClean,
-  mapSides,
-  mergeLines,
-  type Region,
-  SIDES,
-  type Sides,
-  takeSide,
-} from "./text/lines.js";
-import { drawMarkers } from "./text/markers.js";
-import { mergeStructured } from "./three-way/merge-structured.js";
+import { changed, differencesAsConflicts, isClean, mapSides, mergeLines, takeSide } from "./text/lines.js";
+import type { ConflictedText } from "./text/markers.js";
+
+type Winner = Resolution["winner"];
 
 export interface FileMergeInput {
   path: string;
@@ -24,60 +22,58 @@ export interface FileMergeInput {
   base: Buffer | undefined;
   /** With no `base`: the sides were written apart, so they may be joined. Otherwise the base is lost, and they conflict. */
   adoption?: boolean;
-  /** Settles each conflict for this side, so that the result is always clean. */
-  prefer?: "repo" | "template";
+  /** The side that gets every conflict, or a choice for each. Changes that do not conflict merge as always. */
+  prefer?: Winner | ((conflict: Conflict) => Winner | undefined);
   repo: Buffer;
   template: Buffer;
-  /** The layer to name in conflict markers. */
-  layer: string;
 }
 
 export type FileMerge =
-  | { kind: "clean"; bytes: Buffer }
-  /** `bytes` holds markers around each disagreement, and everything else merged. */
-  | { kind: "conflict"; bytes: Buffer }
+  /** `conflicts` has those that were resolved. */
+  | { kind: "clean"; bytes: Buffer; conflicts: MergedText["conflicts"] }
+  /** `drawMarkers` gives its bytes. */
+  | ({ kind: "conflict"; conflicts: MergedText["conflicts"] } & ConflictedText)
   | { kind: "binary" };
 
-/** Three-way merge of one file's content. May throw a `Need`. */
+/** Three-way merge of one file's content. */
 export function mergeFile(input: FileMergeInput): FileMerge {
-  const { base, repo, template, prefer } = input;
-  if (repo.equals(template) || base?.equals(template)) return { kind: "clean", bytes: repo };
-  if (base?.equals(repo)) return { kind: "clean", bytes: template };
+  const { path, base, repo, template, prefer } = input;
+  if (repo.equals(template) || base?.equals(template)) return { kind: "clean", bytes: repo, conflicts: [] };
+  if (base?.equals(repo)) return { kind: "clean", bytes: template, conflicts: [] };
+  const resolve: Resolve = (conflict) => {
+    const winner = typeof prefer === "function" ? prefer(conflict) : prefer;
+    return winner && { winner, reason: "preferred" };
+  };
   const contents = { base: base ?? Buffer.alloc(0), repo, template };
-  if (Object.values(contents).some(isOpaque))
-    return prefer ? { kind: "clean", bytes: input[prefer] } : { kind: "binary" };
+  if (Object.values(contents).some(isOpaque)) {
+    const whole = { pointer: "", base: "", repo: "", template: "" };
+    const resolution = resolve(whole);
+    if (!resolution) return { kind: "binary" };
+    return { kind: "clean", bytes: input[resolution.winner], conflicts: [{ ...whole, resolution }] };
+  }
 
   const encoding = encodingOf(Object.values(contents));
   const sides = mapSides(contents, (bytes) => normalize(bytes.toString(encoding)));
-  const regions = mergeText(
-    mapSides(sides, ({ text }) => text),
-    input,
-  );
+  const texts = mapSides(sides, ({ text }) => text);
+  const { regions, conflicts } = mergeText({ path, texts, adoption: !base, resolve }, !base && !input.adoption);
 
-  const clean = prefer !== undefined || isClean(regions);
-  const text = clean
-    ? takeSide(regions, prefer ?? "repo")
-    : drawMarkers(regions, Buffer.from(input.layer).toString(encoding));
   const old = base && sides.base;
   const takesLineEnds = old?.lineEnds === sides.repo.lineEnds && old.lineEnds !== sides.template.lineEnds;
   const style = {
     ...(takesLineEnds ? sides.template : sides.repo),
     bom: changed(old?.bom, sides.repo.bom, sides.template.bom),
-    finalNewline:
-      changed(old?.finalNewline, sides.repo.finalNewline, sides.template.finalNewline) ||
-      (!clean && regions.at(-1) === ""),
+    finalNewline: changed(old?.finalNewline, sides.repo.finalNewline, sides.template.finalNewline),
   };
-  return { kind: clean ? "clean" : "conflict", bytes: Buffer.from(restoreStyle(text, style), encoding) };
+  if (!isClean(regions)) return { kind: "conflict", regions, conflicts, style, encoding };
+  const bytes = Buffer.from(restoreStyle(takeSide(regions, "repo"), style), encoding);
+  return { kind: "clean", bytes, conflicts: conflicts.filter((each) => !isOpen(each)) };
 }
 
-function mergeText(texts: Sides<string>, { path, base, adoption = false }: FileMergeInput): Region[] {
-  if (texts.repo === texts.template || (base && texts.base === texts.template)) return [texts.repo];
-  if (base && texts.base === texts.repo) return [texts.template];
-  if (!base && !adoption) return differencesAsConflicts(texts.repo, texts.template);
-
-  const format = formatOf(path);
-  if (format) return mergeStructured(texts, format, !base);
-  const kind = lineSetOf(path);
-  if (!kind) return base ? mergeLines(texts) : differencesAsConflicts(texts.repo, texts.template);
-  return conflictsBetween(mapSides(SIDES, (side) => mergeLineSet(texts, kind, () => side)));
+function mergeText(input: FormatInput, isBaseLost: boolean): MergedText {
+  const { path, texts, adoption, resolve } = input;
+  const { base, repo, template } = texts;
+  if (repo === template || (!adoption && base === template)) return { regions: [repo], conflicts: [] };
+  if (!adoption && base === repo) return { regions: [template], conflicts: [] };
+  const merged = isBaseLost ? undefined : FORMATS.find((format) => format.matches(path))?.merge(input);
+  return merged ?? resolveRegions(adoption ? differencesAsConflicts(repo, template) : mergeLines(texts), resolve);
 }

@@ -36,7 +36,7 @@ const byLines: MergeContent = (_, { base, repo, template }) => {
 };
 
 export const byStructure: MergeContent = (path, sides) => {
-  const merged = mergeFile({ path, ...sides, layer: "" });
+  const merged = mergeFile({ path, ...sides });
   return merged.kind === "clean" ? merged.bytes : undefined;
 };
 

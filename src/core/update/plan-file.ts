@@ -2,7 +2,7 @@ import { orNothing } from "../errors.js";
 import { layersOf, type OutputFile } from "../layers/compose/compose.js";
 import { mergeFile } from "../merge/merge-file.js";
 import { isOpaque } from "../merge/text/compare.js";
-import { hasMarkers } from "../merge/text/markers.js";
+import { drawMarkers, hasMarkers } from "../merge/text/markers.js";
 import { unifiedDiff } from "../merge/text/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
@@ -137,16 +137,16 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   const labels = layersOf(template).map((label) => (label === "." ? "template" : label));
   const layer = labels.join(" + ") || template.layer;
   const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes };
-  const merged = mergeFile({ path, layer, ...versions, adoption: !base, prefer });
+  const merged = mergeFile({ path, ...versions, adoption: !base, prefer });
   const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;
   if (merged.kind === "binary") return rejected(ours, theirs, `${why} A binary or very large file cannot be merged.`);
-  const entry = entryOf(merged.bytes, mode);
+  const entry = entryOf(merged.kind === "clean" ? merged.bytes : drawMarkers(merged, layer), mode);
   if (merged.kind === "clean") {
     if (base && !stored) return rejected(ours, theirs, note);
     const keptEdits = stored ? !sameContent(ours, stored) : !sameContent(entry, theirs);
     const outcome = done(entry, keptEdits ? "merged" : "updated");
     if (!outcome || prefer !== "template") return outcome;
-    const kept = mergeFile({ path, layer, ...versions, adoption: true, prefer: "repo" });
+    const kept = mergeFile({ path, ...versions, adoption: true, prefer: "repo" });
     const replaced = kept.kind === "clean" ? describeReplaced(entryOf(kept.bytes), entry) : undefined;
     return replaced
       ? { ...outcome, replaced, note: "Where the two differed, the template's version was taken." }

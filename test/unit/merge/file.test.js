@@ -37,7 +37,7 @@ describe("text", () => {
   it("keeps bytes that are not UTF-8", () => {
     const bytes = (text) => Buffer.from(text, "latin1");
     const [base, repo, template] = ["a: 1\nb: 1\n", "a: caf\xe9\nb: 1\n", "a: 1\nb: 2\n"].map(bytes);
-    expect(mergeFile({ path: "a.yml", base, repo, template, layer: "" }).bytes).toEqual(bytes("a: caf\xe9\nb: 2\n"));
+    expect(mergeFile({ path: "a.yml", base, repo, template }).bytes).toEqual(bytes("a: caf\xe9\nb: 2\n"));
   });
 
   it("leaves a binary file to the caller, unless a side is preferred", async () => {

@@ -1,13 +1,14 @@
 import { expect, it } from "vitest";
 import { mergeFile } from "../../../src/core/merge/merge-file.js";
-import { runWithLoads } from "../../../src/core/need.js";
+import { drawMarkers } from "../../../src/core/merge/text/markers.js";
 
 /** Merges three texts. The result is `{ kind, text }`. */
 export async function merge(path, base, repo, template, options) {
   const bytes = (text) => (text === undefined ? undefined : Buffer.from(text));
-  const input = { path, base: bytes(base), repo: bytes(repo), template: bytes(template), layer: "node", ...options };
-  const { kind, bytes: merged } = await runWithLoads(() => mergeFile(input));
-  return { kind, text: merged?.toString() };
+  const input = { path, base: bytes(base), repo: bytes(repo), template: bytes(template), ...options };
+  const merged = mergeFile(input);
+  const written = merged.kind === "conflict" ? drawMarkers(merged, "node") : merged.bytes;
+  return { kind: merged.kind, text: written?.toString() };
 }
 
 export const clean = (text) => ({ kind: "clean", text });

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import type { DataNode } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
-import { type Format, formatOf } from "../../merge/document/format.js";
+import { deepMergesByDefault, type Format, formatOf } from "../../merge/document/format.js";
 import { deepMerge } from "../../merge/layering/deep-merge.js";
 import { applyJsonPatch, applyMergePatch } from "../../merge/layering/merge-patch.js";
 import { isBinary, isOpaque } from "../../merge/text/compare.js";
@@ -33,7 +33,7 @@ export interface Inherited {
 
 /** The strategy for a plain file that no glob speaks for. */
 export function defaultStrategy(path: string): "deep-merge" | "append" | "replace" {
-  if (formatOf(path)) return "deep-merge";
+  if (deepMergesByDefault(path)) return "deep-merge";
   return /(^|\/)\.gitignore$|\.log$/.test(path) ? "append" : "replace";
 }
 

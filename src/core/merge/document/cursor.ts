@@ -8,7 +8,7 @@ export const MAX_VALUES = 250_000;
 const NEWLINE = 10;
 const isSpace = (code: number) => code === 32 || code === 9 || code === 13;
 
-/** A place in a file's text, with the reading that all three syntaxes share: trivia, comments and brackets. */
+/** A place in a file's text, with the reading that all three syntaxes share: space, comments and brackets. */
 export class Cursor {
   at = 0;
   /** Set by what only some readers allow: a trailing comma in JSON, or a YAML value's line that is not indented. */

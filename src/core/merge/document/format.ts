@@ -1,7 +1,8 @@
 /** `json` allows comments and trailing commas. Some tools read their `rc` file as either JSON or YAML. */
 export type Format = "json" | "yaml" | "toml" | "json-or-yaml";
 
-const NAMES: ReadonlyArray<[Format, RegExp]> = [
+/** Layers deep-merge these unless the manifest says otherwise, so a new name here changes what templates give. */
+const DEEP_MERGED: ReadonlyArray<[Format, RegExp]> = [
   ["json", /\.(jsonc?|code-workspace|code-snippets|webmanifest|jsonld|ipynb|avsc|sublime-(project|settings))$/],
   ["json", /^(composer|pipfile|flake|deno|bun)\.lock$|^package\.resolved$/],
   [
@@ -17,12 +18,14 @@ const NAMES: ReadonlyArray<[Format, RegExp]> = [
   ],
 ];
 
-const ANY_NAME = new RegExp(NAMES.map(([, pattern]) => pattern.source).join("|"));
+const ANY_DEEP_MERGED = new RegExp(DEEP_MERGED.map(([, pattern]) => pattern.source).join("|"));
 
 export const baseNameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1).toLowerCase();
 
 /** The structured format that a file's name promises, if any. */
 export function formatOf(path: string): Format | undefined {
   const name = baseNameOf(path);
-  return ANY_NAME.test(name) ? NAMES.find(([, pattern]) => pattern.test(name))?.[0] : undefined;
+  return DEEP_MERGED.find(([, pattern]) => pattern.test(name))?.[0];
 }
+
+export const deepMergesByDefault = (path: string) => ANY_DEEP_MERGED.test(baseNameOf(path));

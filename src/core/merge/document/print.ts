@@ -9,7 +9,7 @@ export function printDocument({ syntax, stream, order }: Document): string {
   return text === "" || text.endsWith("\n") ? text : `${text}\n`;
 }
 
-function printItem({ before, head, value, comma, trail }: Item): string {
+export function printItem({ before, head, value, comma, trail }: Item): string {
   const start = before + head + value.open;
   const body = printNode(value);
   if (trail === "") return start + body + comma;

@@ -1,3 +1,4 @@
+/** Trivia is the space and the comments between two tokens. */
 import { type Item, isCollection, type Node } from "./model.js";
 
 const COMMENT = /\s*(?:\/\*[\s\S]*?\*\/|\S[^\n]*)/gy;

@@ -1,12 +1,22 @@
 import { baseNameOf } from "../document/format.js";
+import { type Choose, mergeWithChoices } from "../text/conflict.js";
 import { splitLines } from "../text/diff.js";
 import { changed, mapSides, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence, type SequenceItem } from "../text/merge-sequence.js";
+import type { MergeFormat } from "./format.js";
 
 /** Files that are a set of rules, one to a line. */
-export type LineSet = "ignore" | "attributes" | "owners";
+type LineSet = "ignore" | "attributes" | "owners";
 
-export function lineSetOf(path: string): LineSet | undefined {
+export const lineSets: MergeFormat = {
+  matches: (path) => lineSetOf(path) !== undefined,
+  merge({ path, texts, resolve }) {
+    const kind = lineSetOf(path);
+    return kind && mergeWithChoices(resolve, (choose) => mergeLineSet(texts, kind, choose));
+  },
+};
+
+function lineSetOf(path: string): LineSet | undefined {
   const name = baseNameOf(path);
   if (name === "codeowners") return "owners";
   if (name === ".gitattributes") return "attributes";
@@ -47,8 +57,8 @@ function rulesOf(text: string, kind: LineSet): { rules: Rule[]; blank: string } 
   return { rules, blank };
 }
 
-/** Takes both sides' additions and removals, in order. `settle` is asked where both changed one rule. */
-export function mergeLineSet(texts: Sides<string>, kind: LineSet, settle: () => Side): string {
+/** Takes both sides' additions and removals, in order. `choose` is asked where both changed one rule. */
+function mergeLineSet(texts: Sides<string>, kind: LineSet, choose: Choose): string {
   const parsed = mapSides(texts, (text) => rulesOf(text, kind));
   const sides = mapSides(parsed, ({ rules }) => rules);
   const words = mapSides(
@@ -56,12 +66,13 @@ export function mergeLineSet(texts: Sides<string>, kind: LineSet, settle: () => 
     (rules) => new Map(rules.map(({ id, line }) => [id, line.trim().split(/\s+/).join(" ")])),
   );
   const isEdited = (id: string, side: Side) => words[side].has(id) && words[side].get(id) !== words.base.get(id);
+  const chooseRule = (id: string) => choose({ pointer: "", ...mapSides(words, (known) => known.get(id) ?? "") });
 
   const sequence = mergeSequence(sides, {
-    survivesRemoval: (id) => (isEdited(id, "repo") || isEdited(id, "template")) && words[settle()].has(id),
+    survivesRemoval: (id) => (isEdited(id, "repo") || isEdited(id, "template")) && words[chooseRule(id)].has(id),
     groupOf: ({ isEntry, line }) => (kind === "attributes" && isEntry ? patternOf(line) : undefined),
     orderMatters: false,
-    settle,
+    choose: (rules) => choose({ pointer: "", ...mapSides(rules, (each) => each.map(({ line }) => line).join("")) }),
   });
   const lines = sequence.flatMap((versions) => {
     const { element, base, repo, template } = versions;
@@ -69,7 +80,7 @@ export function mergeLineSet(texts: Sides<string>, kind: LineSet, settle: () => 
     if (!repo || !template) return [{ ...(repo ?? template ?? element), isNew: !base && !repo }];
     const clashes = isEdited(id, "repo") && isEdited(id, "template") && words.repo.get(id) !== words.template.get(id);
     const line = clashes
-      ? versions[settle()]?.line
+      ? versions[chooseRule(id)]?.line
       : isEdited(id, "template") && !isEdited(id, "repo")
         ? template.line
         : changed(base?.line, repo.line, template.line);

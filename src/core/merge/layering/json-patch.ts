@@ -12,7 +12,6 @@ import { type OpenSource, openSources, rootOf, type Source, saveSource, withRoot
 
 /**
  * RFC 6902. `operations` is the list as its author wrote it, so that an error can name the line of the one at fault.
- * May throw a `Need`.
  */
 export function applyJsonPatch(source: Source, operations: DataNode, format: Format): string {
   if (operations.kind !== "list") {

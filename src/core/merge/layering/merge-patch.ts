@@ -10,7 +10,7 @@ import { documentsOf, openSources, rootOf, type Source, saveSource, withRoot } f
 
 export { applyJsonPatch } from "./json-patch.js";
 
-/** RFC 7386. A source that does not parse is an error with its file and line. May throw a `Need`. */
+/** RFC 7386. A source that does not parse is an error with its file and line. */
 export function applyMergePatch(source: Source, patch: DataNode, format: Format): string {
   const [open] = openSources([source], format);
   const { document } = open;

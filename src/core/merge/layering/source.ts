@@ -23,7 +23,7 @@ export interface OpenSource {
   style: Normalized;
 }
 
-/** Reads versions of one file. One that does not parse is an error with its file and line. May throw a `Need`. */
+/** Reads versions of one file. One that does not parse is an error with its file and line. */
 export function openSources<const T extends readonly Source[]>(sources: T, format: Format) {
   const normalized = sources.map(({ text }) => normalize(text));
   const syntax = syntaxOf(

@@ -4,6 +4,7 @@ import { dataOf, printData } from "../document/data.js";
 import type { Format } from "../document/format.js";
 import { type Collection, type Item, isCollection, itemsOf } from "../document/model.js";
 import { withItems } from "../document/separators.js";
+import { childPointer } from "../text/conflict.js";
 import { encodingOf, splitMark } from "../text/encoding.js";
 import { Overlay } from "./overlay.js";
 import { childOf, insertInto, itemAt, parsePointer, removeFrom, updateAt } from "./pointer.js";
@@ -16,8 +17,7 @@ export interface TakenKeys {
 }
 
 /**
- * Gives the repo's text the template's value at each JSON pointer, and removes a key that the template lacks. May throw
- * a `Need`.
+ * Gives the repo's text the template's value at each JSON pointer, and removes a key that the template lacks.
  */
 export function takeKeys(repo: Source, template: Source, pointers: readonly string[], format: Format): TakenKeys {
   const [ours, theirs] = openSources([repo, template], format);
@@ -74,15 +74,13 @@ function only(item: Item, [step, ...rest]: readonly string[]): Item {
   return { ...whole, value: withItems(whole.value as Collection, [child]) };
 }
 
-/** The JSON pointer of each leaf, with its value as JSON. A list or a tagged map is one leaf. May throw a `Need`. */
+/** The JSON pointer of each leaf, with its value as JSON. A list or a tagged map is one leaf. */
 export function keyValues(source: Source, format: Format): Map<string, string> {
   const [{ document }] = openSources([source], format);
   const values = new Map<string, string>();
   const visit = (data: DataNode, pointer: string) => {
     if (data.kind !== "map" || data.entries.size === 0 || (data.tag && pointer)) values.set(pointer, printData(data));
-    else
-      for (const [key, value] of data.entries)
-        visit(value, `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`);
+    else for (const [key, value] of data.entries) visit(value, childPointer(pointer, key));
   };
   const root = rootOf(document);
   if (isCollection(root.value) && root.value.style === "stream") {

@@ -95,10 +95,3 @@ export function isClean(regions: readonly Region[]): boolean {
 export function takeSide(regions: readonly Region[], side: Side): string {
   return regions.map((region) => (typeof region === "string" ? region : region[side])).join("");
 }
-
-/** The conflicts in a text, from its three settled versions. Taking one side of them all gives that version back. */
-export function conflictsBetween(versions: Sides<string>): Region[] {
-  return compareLines(versions).map((each) =>
-    typeof each !== "string" && each.repo === each.template ? each.repo : each,
-  );
-}

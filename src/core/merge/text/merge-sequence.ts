@@ -27,8 +27,8 @@ export interface SequenceRules<T> {
   isEditOf?(old: T, fresh: T): boolean;
   /** Whether it is a conflict that both sides moved an entry, to different places. */
   orderMatters: boolean;
-  /** Reports a conflict, and says which side gets it. */
-  settle(): Side;
+  /** Reports a conflict over these elements, and says which side gets it. */
+  choose(elements: Sides<readonly T[]>): Side;
 }
 
 /** An element of the result, as each side has it. Only an entry is known on a side that has it elsewhere. */
@@ -117,12 +117,15 @@ function mergeGroup<T extends SequenceItem>(
       return !areApart && group !== undefined && only.repo.groups.has(group) && only.template.groups.has(group);
     };
     const contested = new Set(lost.filter(isContested).map(rules.groupOf));
-    const winner = contested.size > 0 ? rules.settle() : undefined;
+    const rivals = mapSides<Iterable<T>, T[]>(
+      { base: lost, repo: only.repo.own, template: only.template.own },
+      (elements) => [...elements].filter((element) => contested.has(rules.groupOf(element))),
+    );
+    const winner = contested.size > 0 ? rules.choose(rivals) : undefined;
     for (const side of ["repo", "template"] as const) {
-      if (side !== winner)
-        for (const element of only[side].own) if (contested.has(rules.groupOf(element))) losers.add(element);
+      if (side !== winner) for (const element of rivals[side]) losers.add(element);
     }
-    if (winner === "base") for (const element of lost.filter(isContested)) restored.add(element);
+    if (winner === "base") for (const element of rivals.base) restored.add(element);
 
     // What one side removed must not come back because the other edited it.
     const isLost = new Set(lost);
@@ -132,7 +135,7 @@ function mergeGroup<T extends SequenceItem>(
       for (const fresh of olds.length * own.length > MAX_COMPARISONS ? [] : own) {
         const old = olds.find((element) => rules.isEditOf?.(element, fresh));
         if (!old) continue;
-        const side = rules.settle();
+        const side = rules.choose({ base: [old], repo: [], template: [], [change.side]: [fresh] });
         if (side !== change.side) losers.add(fresh);
         if (side === "base") restored.add(old);
       }
@@ -211,7 +214,8 @@ function resolveMoves<T extends SequenceItem>(
     const { id } = placed.element;
     const rival = places.get(id);
     const bothMoved = rival?.side && placed.side && rules.orderMatters && entries.base.has(id);
-    const winner = bothMoved && rules.settle() === "template" ? "template" : "repo";
+    const versions = (known: Map<string, T>) => [known.get(id) ?? placed.element];
+    const winner = bothMoved && rules.choose(mapSides(entries, versions)) === "template" ? "template" : "repo";
     if (!rival?.side || placed.side === winner) places.set(id, placed);
   }
   return sequence.filter((placed) => {

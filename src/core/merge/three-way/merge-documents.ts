@@ -30,10 +30,12 @@ import {
   type Node,
   type Scalar,
 } from "../document/model.js";
+import { printItem } from "../document/print.js";
 import { withItems } from "../document/separators.js";
 import { bothComments, hasCommentBefore, shift, spacingOf, triviaOf } from "../document/trivia.js";
 import { byKey, fieldOf, sameValue } from "../document/value.js";
-import { changed, isClean, mapSides, mergeLines, SIDES, type Side, type Sides, takeSide } from "../text/lines.js";
+import { type Choose, childPointer } from "../text/conflict.js";
+import { changed, mapSides, mergeLines, type Region, SIDES, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence } from "../text/merge-sequence.js";
 import { addedComments, remarkOf, withCommentsHoisted } from "./hoist-comments.js";
 import { hasPositionalConflict, itemIds } from "./item-ids.js";
@@ -41,29 +43,28 @@ import { areSorted, carriedComments, commentIn, partsOf, withBlankLines } from "
 import { tableOrder } from "./table-order.js";
 
 /** An item that both sides have. */
-type Versions = Omit<Sides<Item>, "base"> & { base: Item | undefined };
+type Versions = Omit<Sides<Item>, "base"> & { base: Item | undefined; pointer: string };
+
+/** An item that any side may lack. */
+type Entry = Sides<Item | undefined> & { pointer: string };
 
 /** Makes one side's item ready to stand in the collection that is being merged. */
 type Fit = (side: Side, item: Item | undefined) => Item | undefined;
 
-/** Merges three versions of a document into the repo's text. Each conflict is settled for `winner`. */
-export function mergeDocuments(documents: Sides<Document>, winner: Side): { merged: Document; hasConflicts: boolean } {
+/** Merges three versions of a document into the repo's text. */
+export function mergeDocuments(documents: Sides<Document>, choose: Choose): Document {
   const { base, repo, template } = documents;
   // A template that changed its indentation has its way, unless the repo has its own. The sides then trade places.
   const trades = isReindented(base, template) && !isReindented(base, repo);
   const roles: Sides<Side> = trades ? { base: "base", repo: "template", template: "repo" } : SIDES;
   const sides = mapSides(roles, (side) => documents[side]);
   const roots = mapSides(sides, ({ stream }) => itemOf(undefined, "", "", stream));
-  let hasConflicts = false;
-  const settle = () => {
-    hasConflicts = true;
-    return roles[winner];
-  };
-  const stream = new Merge(sides, settle, roles.repo).collection(roots)?.value as Collection;
+  const chooseRole: Choose = (conflict) => roles[choose({ ...conflict, ...mapSides(roles, (side) => conflict[side]) })];
+  const stream = new Merge(sides, chooseRole, roles.repo).collection({ ...roots, pointer: "" })?.value as Collection;
   const isLax = repo.isLax || template.isLax;
   const merged = { ...sides.repo, stream, isLax, order: tableOrder(sides) };
   if (repo.hasAnchors || template.hasAnchors) merged.stream = mendAliases(merged, "", [repo, template]);
-  return { merged, hasConflicts };
+  return merged;
 }
 
 class Merge {
@@ -72,7 +73,7 @@ class Merge {
 
   constructor(
     documents: Sides<Document>,
-    readonly settle: () => Side,
+    readonly choose: Choose,
     /** The side that is the user's. Its comments are never dropped with a value that the other side removed. */
     readonly owner: Side,
   ) {
@@ -127,7 +128,11 @@ class Merge {
     if (template === base) return texts.repo;
     if (repo === base || repo === "") return texts.template;
     if (template === "") return texts.repo;
-    return join ? join(texts.repo, texts.template) : texts[this.settle()];
+    return join ? join(texts.repo, texts.template) : texts[this.choose({ pointer: versions.pointer, ...texts })];
+  }
+
+  #chooseItem(entry: Entry): Side {
+    return this.choose({ pointer: entry.pointer, ...mapSides(entry, spellItem) });
   }
 
   #take(side: Side, versions: Versions): Item | undefined {
@@ -137,7 +142,7 @@ class Merge {
 
   #value(versions: Versions): Item | undefined {
     const { base, repo, template } = versions;
-    if (isRecast(versions)) return this.#take(this.settle(), versions);
+    if (isRecast(versions)) return this.#take(this.#chooseItem(versions), versions);
     // Tables are always merged part by part, because the repo's may be spread over the file.
     const isUntouched =
       base?.value.text !== undefined &&
@@ -149,10 +154,10 @@ class Merge {
     if (mergesByParts(versions)) return this.collection(versions);
 
     if (sameValue(repo.value, template.value)) return repo;
-    if (!base) return this.#take(this.settle(), versions);
+    if (!base) return this.#take(this.#chooseItem(versions), versions);
     if (this.#leftAlone("template", base, template)) return repo;
     if (this.#leftAlone("repo", base, repo)) return this.#take("template", versions);
-    return this.#script({ base, repo, template }) ?? this.#take(this.settle(), versions);
+    return this.#script({ ...versions, base }) ?? this.#take(this.#chooseItem(versions), versions);
   }
 
   #leftAlone(side: Side, base: Item, { value }: Item): boolean {
@@ -160,13 +165,15 @@ class Merge {
   }
 
   /** Text of many lines, such as a step's script, merges as a file of lines does. */
-  #script(versions: Sides<Item>): Item | undefined {
+  #script(versions: Versions & Sides<Item>): Item | undefined {
     const { repo } = versions;
-    const values = Object.values(versions).map(({ value }) => value);
+    const values = [versions.base.value, repo.value, versions.template.value];
     const quotesOf = (node: Scalar) => (isBlockScalar(node) ? "|" : /^["']*/.exec(node.text)?.[0]);
     if (!values.every(isScript) || new Set(values.map(quotesOf)).size > 1) return undefined;
     const regions = mergeLines(mapSides(SIDES, (side) => `${this.#take(side, versions)?.value.text}\n`));
-    const text = takeSide(regions, isClean(regions) ? "repo" : this.settle()).slice(0, -1);
+    const pick = (region: Region) =>
+      typeof region === "string" ? region : region[this.choose({ pointer: versions.pointer, ...region })];
+    const text = regions.map(pick).join("").slice(0, -1);
     return { ...repo, value: { ...(repo.value as Scalar), text, string: undefined, isBlend: true } };
   }
 
@@ -176,7 +183,8 @@ class Merge {
     const versions = { ...all, base: all.base?.value.kind === frame.kind ? all.base : undefined };
     const items = mapSides<Item | undefined, Item[]>(versions, itemsOf);
     const ids = itemIds(items, frame);
-    if (frame.kind === "list" && hasPositionalConflict(holder, items, ids)) return this.#take(this.settle(), all);
+    if (frame.kind === "list" && hasPositionalConflict(holder, items, ids))
+      return this.#take(this.#chooseItem(all), all);
 
     items[this.owner] = withCommentsHoisted(items, ids, this.owner);
     const carried = carriedComments(items, ids);
@@ -187,20 +195,20 @@ class Merge {
     );
     const fit: Fit = (side, item) => (isAtHome[side] ? item : item && this.#editors[side].fit(item, frame));
     const byId = once(() => mapSides(parts, (list) => new Map(list.map(({ id, item }) => [id, item]))));
+    const pointerTo = pointersIn(all.pointer, frame, items);
     const survivors = new Map<string, Item | undefined>();
     const survivor = (id: string) =>
-      remember(survivors, id, () =>
-        this.#survivor(
-          mapSides(byId(), (known) => known.get(id)),
-          fit,
-        ),
-      );
+      remember(survivors, id, () => this.#survivor(pointerTo(mapSides(byId(), (known) => known.get(id))), fit));
     const sequence = mergeSequence(parts, {
       survivesRemoval: (id) => survivor(id) !== undefined,
       groupOf: ({ isEntry }) => (isEntry && frame.kind === "list" ? "item" : undefined),
       isEditOf: (old, fresh) => frame.kind === "list" && isReworded(old.item?.value, fresh.item?.value),
       orderMatters: frame.kind === "list",
-      settle: this.settle,
+      choose: (rivals) =>
+        this.choose({
+          pointer: all.pointer,
+          ...mapSides(rivals, (each) => each.map(({ item }) => spellItem(item)).join("\n")),
+        }),
     });
 
     let merged: Item[] = [];
@@ -212,7 +220,7 @@ class Merge {
       }
       const entry = { base: part.base?.item, repo: part.repo?.item, template: part.template?.item };
       const isRemoved = entry.base && !(entry.repo && entry.template);
-      const item = (isRemoved ? survivor(part.element.id) : undefined) ?? this.#entry(entry, fit);
+      const item = (isRemoved ? survivor(part.element.id) : undefined) ?? this.#entry(pointerTo(entry), fit);
       if (!item) continue;
       for (const comment of carried.get(part.element.id) ?? []) comments += commentIn(frame, { element: comment });
       const before = triviaOf(comments, spacingOf(item.before), item.indent);
@@ -237,16 +245,16 @@ class Merge {
     return yields ? this.#editors.template.withValue(repo, template) : repo;
   }
 
-  #entry(versions: Sides<Item | undefined>, fit: Fit): Item | undefined {
+  #entry(versions: Entry, fit: Fit): Item | undefined {
     const { base, repo, template } = versions;
     if (!repo || !template) return fit("repo", repo) ?? fit("template", template) ?? fit("base", base);
-    const item = this.#item({ base, repo: fit("repo", repo) as Item, template });
+    const item = this.#item({ ...versions, repo: fit("repo", repo) as Item, template });
     if (!item || (isEmpty(item) && isImplied(repo) && isImplied(template))) return undefined;
     return withBlankLines(item, base, repo, template);
   }
 
   /** What is left of an item that one side removed: nothing, unless the other side changed it. */
-  #survivor(versions: Sides<Item | undefined>, fit: Fit): Item | undefined {
+  #survivor(versions: Entry, fit: Fit): Item | undefined {
     const { base, repo, template } = versions;
     const kept = repo ?? template;
     if (!base || !kept) return undefined;
@@ -256,13 +264,31 @@ class Merge {
     if (isImplied(base) && isImplied(kept) && base.value.kind === kept.value.kind) {
       // Whoever removes the last `[tool.a]` has not asked for `tool` to go.
       const emptied = { ...kept, value: withItems(kept.value as Collection, []) };
-      const item = this.collection({ base, repo: repo ?? emptied, template: template ?? emptied });
+      const item = this.collection({ ...versions, repo: repo ?? emptied, template: template ?? emptied });
       if (itemsOf(item).length > 0) return item;
       if (addedComments(base.value, kept.value).length === 0) return undefined;
     }
-    const side = this.settle();
+    const side = this.#chooseItem(versions);
     return fit(side, versions[side]);
   }
+}
+
+/** An item as its file writes it, without the comments above it. */
+const spellItem = (item: Item | undefined) => (item ? printItem({ ...item, before: "", comma: "" }) : "");
+
+/** Gives the versions of an item their pointer. The place of a list item is the template's, if it has the item. */
+function pointersIn(parent: string, frame: Collection, items: Sides<Item[]>) {
+  const isOneDocument = frame.style === "stream" && items.template.length <= 1;
+  const places = once(
+    () => new Map([items.base, items.repo, items.template].flatMap((each) => each.map((item, index) => [item, index]))),
+  );
+  return (versions: Sides<Item | undefined>): Entry => {
+    const item = (versions.template ?? versions.repo ?? versions.base) as Item;
+    return {
+      ...versions,
+      pointer: isOneDocument ? parent : childPointer(parent, item.key ?? places().get(item) ?? "-"),
+    };
+  };
 }
 
 function sameText(a: Item, b: Item): boolean {

@@ -5,10 +5,10 @@ import type { Document, Syntax } from "../document/model.js";
 import { printDocument } from "../document/print.js";
 import { isWellFormed, readDocument, syntaxOf } from "../document/read.js";
 import { sameOrder, sameValue } from "../document/value.js";
+import { conflictsBetween, isOpen, type MergedText, mergeFor, type Resolve, resolveRegions } from "../text/conflict.js";
 import {
   bothGrow,
   compareLines,
-  conflictsBetween,
   differencesAsConflicts,
   isClean,
   mapSides,
@@ -35,36 +35,40 @@ function tryRead(text: string, syntax: Syntax): Document | undefined {
 }
 
 /** Merges a JSON, YAML or TOML file. No result is clean unless it parses, and to the value that the structure gives. */
-export function mergeStructured(texts: Sides<string>, format: Format, adoption: boolean): Region[] {
+export function mergeStructured(
+  texts: Sides<string>,
+  format: Format,
+  adoption: boolean,
+  resolve: Resolve,
+): MergedText | undefined {
   const syntax = syntaxOf(format, Object.values(texts));
   const compared = compareLines(texts);
-  const collapsed = mergeCollapsed(compared, syntax);
+  const collapsed = mergeCollapsed(compared, syntax, resolve);
   if (collapsed) return collapsed;
 
-  const byLines = adoption ? differencesAsConflicts(texts.repo, texts.template) : resolveLines(compared);
   const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
-  if (!repo || !template) return byLines;
+  if (!repo || !template) return undefined;
+  const byLines = adoption ? differencesAsConflicts(texts.repo, texts.template) : resolveLines(compared);
   // Aliases that expand without bound are an error in a layer, but a repo's file still merges by its lines.
-  const merged = base && orNothing(() => mergeParsed(texts, { base, repo, template }, byLines));
-  if (merged) return merged;
-  if (!isClean(byLines)) return byLines;
+  const merged = base && orNothing(() => mergeParsed(texts, { base, repo, template }, byLines, resolve));
+  if (merged || !isClean(byLines)) return merged;
   // A base that does not parse leaves only one check: that two sound files do not make a broken one.
   const result = base ? undefined : tryRead(takeSide(byLines, "repo"), syntax);
   const isSound = result && !result.repeated && (!result.isLax || repo.isLax || template.isLax);
-  return isSound ? byLines : differencesAsConflicts(texts.repo, texts.template);
+  return isSound ? undefined : resolveRegions(differencesAsConflicts(texts.repo, texts.template), resolve);
 }
 
-function mergeCollapsed(compared: Region[], syntax: Syntax): Region[] | undefined {
+function mergeCollapsed(compared: Region[], syntax: Syntax, resolve: Resolve): MergedText | undefined {
   const collapsed = collapseUnchanged(compared, syntax);
   if (!collapsed) return undefined;
   const texts = versionsOf(collapsed.regions);
   const documents = readSides(texts, syntax);
   const byLines = resolveLines(collapsed.regions);
-  const merged = documents && mergeParsed(texts, documents, byLines);
+  const merged = documents && mergeParsed(texts, documents, byLines, resolve);
   // What was collapsed is the same in all three versions, so it cannot make the two sides' changes clash.
-  if (merged === byLines) return resolveLines(compared);
-  const whole = merged && collapsed.expand(merged);
-  return whole && isWellFormed(takeSide(whole, "repo"), syntax) ? whole : undefined;
+  if (merged?.regions === byLines) return { ...merged, regions: resolveLines(compared) };
+  const regions = merged && collapsed.expand(merged.regions);
+  return regions && isWellFormed(takeSide(regions, "repo"), syntax) ? { ...merged, regions } : undefined;
 }
 
 const versionsOf = (regions: Region[]) => mapSides(SIDES, (side) => takeSide(regions, side));
@@ -78,21 +82,26 @@ function readSides(texts: Sides<string>, syntax: Syntax): Sides<Document> | unde
  * The structure says what the result must mean. Lines keep best what each side wrote, so the result is the text that
  * means it and takes the most from the merge by lines. Nothing if no text can be trusted.
  */
-function mergeParsed(texts: Sides<string>, documents: Sides<Document>, byLines: Region[]): Region[] | undefined {
-  const mergeFor = (side: Side) => mergeDocuments(documents, side).merged;
-  const { merged: ours, hasConflicts } = mergeDocuments(documents, "repo");
-  const theirs = hasConflicts ? mergeFor("template") : undefined;
-  if (isClean(byLines) && readAs(takeSide(byLines, "repo"), ours, ...(theirs ? [theirs] : []))) return byLines;
+function mergeParsed(
+  texts: Sides<string>,
+  documents: Sides<Document>,
+  byLines: Region[],
+  resolve: Resolve,
+): MergedText | undefined {
+  const runFor = (side: Side) => mergeFor(side, resolve, (choose) => mergeDocuments(documents, choose));
+  const { merged: ours, conflicts } = runFor("repo");
+  const theirs = conflicts.some(isOpen) ? runFor("template").merged : undefined;
+  const linesAgree = isClean(byLines) && readAs(takeSide(byLines, "repo"), ours, ...(theirs ? [theirs] : []));
+  if (linesAgree) return { regions: byLines, conflicts: conflicts.filter((each) => !isOpen(each)) };
 
-  const closest = theirs ? undefined : mergeClosely(texts, ours);
-  if (closest !== undefined) return [closest];
+  const closest = conflicts.length > 0 ? undefined : mergeClosely(texts, ours);
+  if (closest !== undefined) return { regions: [closest], conflicts };
   const repo = printDocument(ours);
   if (!readAs(repo, ours)) return undefined;
-  if (!theirs) return [repo];
+  if (!theirs) return { regions: [repo], conflicts };
   const template = printDocument(theirs);
-  return readAs(template, theirs)
-    ? conflictsBetween({ base: printDocument(mergeFor("base")), repo, template })
-    : undefined;
+  if (!readAs(template, theirs)) return undefined;
+  return { regions: conflictsBetween({ base: printDocument(runFor("base").merged), repo, template }), conflicts };
 }
 
 /** The text's document, if it has the value of each of `meant` and is as strictly written. */
@@ -114,9 +123,13 @@ function mergeClosely(texts: Sides<string>, meant: Document): string | undefined
 
   const rest = isClean(regions) ? undefined : readSides(versionsOf(regions), meant.syntax);
   if (!rest || rest.base.repeated) return undefined;
-  const { merged, hasConflicts } = mergeDocuments(rest, "repo");
+  const { merged, conflicts } = mergeFor(
+    "repo",
+    () => undefined,
+    (choose) => mergeDocuments(rest, choose),
+  );
   const text = printDocument(merged);
-  return !hasConflicts && readAs(text, meant) ? text : undefined;
+  return conflicts.length === 0 && readAs(text, meant) ? text : undefined;
 }
 
 /** Whether both sides only added lines here, with no comment that they would then have twice. */

@@ -1,0 +1,6 @@
+import type { MergeFormat } from "./format.js";
+import { lineSets } from "./line-set.js";
+import { structured } from "./structured.js";
+
+/** The first that matches a path merges it. */
+export const FORMATS: readonly MergeFormat[] = [structured, lineSets];

@@ -1,0 +1,68 @@
+import { compareLines, type Region, type Side, type Sides } from "./lines.js";
+
+/** Something that both sides changed, as each version writes it. A version that lacks it has "". */
+export interface Conflict extends Sides<string> {
+  /** The JSON pointer of its key. It is "" for lines that belong to no known key. */
+  pointer: string;
+}
+
+/** Who gets a conflict that needs no person, and why. */
+export interface Resolution {
+  winner: "repo" | "template";
+  reason: "preferred";
+}
+
+/** Gives nothing for a conflict that stays open. It has no side effects, so it may be asked twice. */
+export type Resolve = (conflict: Conflict) => Resolution | undefined;
+
+/** Reports a conflict, and says whose version to write. */
+export type Choose = (conflict: Conflict) => Side;
+
+export interface MergedText {
+  regions: Region[];
+  /** Those with no resolution are still in `regions`. */
+  conflicts: Array<Conflict & { resolution: Resolution | undefined }>;
+}
+
+export const isOpen = ({ resolution }: MergedText["conflicts"][number]) => resolution === undefined;
+
+export const childPointer = (pointer: string, key: string | number) =>
+  `${pointer}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+
+/** Puts each conflict among the regions of a merge by lines to `resolve`. */
+export function resolveRegions(regions: readonly Region[], resolve: Resolve, pointer = ""): MergedText {
+  const conflicts: MergedText["conflicts"] = [];
+  const resolved = regions.map((region) => {
+    if (typeof region === "string") return region;
+    const resolution = resolve({ ...region, pointer });
+    conflicts.push({ ...region, pointer, resolution });
+    return resolution ? region[resolution.winner] : region;
+  });
+  return { regions: resolved, conflicts };
+}
+
+/** Runs a merge in which `side` gets each conflict that stays open. */
+export function mergeFor<T>(side: Side, resolve: Resolve, merge: (choose: Choose) => T) {
+  const conflicts: MergedText["conflicts"] = [];
+  const merged = merge((conflict) => {
+    const resolution = resolve(conflict);
+    conflicts.push({ ...conflict, resolution });
+    return resolution?.winner ?? side;
+  });
+  return { merged, conflicts };
+}
+
+/** For a merge by keys that writes one text. If conflicts stay open, it runs for each side, and the texts are compared. */
+export function mergeWithChoices(resolve: Resolve, merge: (choose: Choose) => string): MergedText {
+  const { merged: repo, conflicts } = mergeFor("repo", resolve, merge);
+  if (!conflicts.some(isOpen)) return { regions: [repo], conflicts };
+  const textFor = (side: Side) => mergeFor(side, resolve, merge).merged;
+  return { regions: conflictsBetween({ base: textFor("base"), repo, template: textFor("template") }), conflicts };
+}
+
+/** The conflicts in a text, from its version for each side. Taking one side of them all gives that version back. */
+export function conflictsBetween(versions: Sides<string>): Region[] {
+  return compareLines(versions).map((each) =>
+    typeof each !== "string" && each.repo === each.template ? each.repo : each,
+  );
+}
