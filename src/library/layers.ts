@@ -3,7 +3,7 @@ import { writeLock as writeLockFile } from "../adapters/disk/pin-file.js";
 import { toPlain } from "../core/data/node.js";
 import { ReconcileError } from "../core/errors.js";
 import { compose } from "../core/layers/compose/compose.js";
-import { layerRows, originOf } from "../core/layers/inspect/explain.js";
+import { fileOriginOf, layerRows } from "../core/layers/inspect/explain.js";
 import type { ExplainReport } from "../core/layers/report.js";
 import { gather, runWithLoads } from "../core/need.js";
 import type { Drift, Lock } from "../core/pins/lock.js";
@@ -73,7 +73,7 @@ export async function compile(graph: Api.Graph, settings: Api.CompileOptions): P
   const { files: changes, ...report } = await updateDestination(destination, settings);
   const { composition } = destination;
   const files = [...composition.files.keys()].sort().map((path) => {
-    const { winner, strategy, patchedFrom } = originOf(composition, path);
+    const { winner, strategy, patchedFrom } = fileOriginOf(composition, path);
     return [path, { fromLayer: winner, strategy, patchedFrom, owned: composition.isOnce(path) }];
   });
   return { ...report, files: Object.fromEntries(files), changes };

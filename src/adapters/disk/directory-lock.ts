@@ -56,7 +56,7 @@ export function removeEmpty(directory: string, top: string): void {
  * that dead runs left. Each run makes its own directory first and looks for others second, so two that start
  * together see each other and step back, and no lock is left to break after a crash.
  */
-export async function takeTurn(
+export async function withDirectoryLock(
   root: string,
   work: (journal: string, abandoned: string[]) => Promise<void>,
 ): Promise<void> {

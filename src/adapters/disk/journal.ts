@@ -25,7 +25,7 @@ export const PARTS = ["next", "new", "old"];
 const LISTS = ["undo.json", "steps.json"];
 
 /** A path with its blob id before and after. `null` is no file. */
-export interface Step {
+export interface JournalStep {
   path: string;
   before: string | null;
   after: string | null;
@@ -35,12 +35,12 @@ export interface Step {
 type Row = [path: string, before: string | null, after: string | null];
 
 /** Where in the journal a step's file waits. Directories cost as much as files, so none is made without need. */
-export function stagedAt({ path, before }: Step, index: number): string {
+export function stagedAt({ path, before }: JournalStep, index: number): string {
   return before === null || isInState(path) ? `new/${path}` : `next/${index}`;
 }
 
 /** From here on the steps count, and a run that dies is finished or undone by the next. */
-export function commit(journal: string, steps: readonly Step[]): void {
+export function commit(journal: string, steps: readonly JournalStep[]): void {
   const rows = steps.map(({ path, before, after }): Row => [path, before, after]);
   writeFileSync(join(journal, "steps.tmp"), JSON.stringify(rows));
   renameSync(join(journal, "steps.tmp"), join(journal, "steps.json"));
@@ -67,7 +67,7 @@ function removeEmptyTree(directory: string): void {
 const LAST = [STATE_DIRECTORY, "lock.json"];
 
 /** Takes the steps that are still to be taken. */
-export function finish(root: string, journal: string, steps: readonly Step[]): void {
+export function finish(root: string, journal: string, steps: readonly JournalStep[]): void {
   const done = new Set(readdirSync(join(journal, "old")));
   const emptied = new Set<string>();
   steps.forEach(({ path, after }, index) => {
@@ -108,7 +108,7 @@ export function inTheWay(root: string, path: string): ReconcileError {
 }
 
 /** Takes back each step whose file is still as we wrote it. A file that someone has edited since is left alone. */
-export function undo(root: string, journal: string, steps: readonly Step[]): void {
+export function undo(root: string, journal: string, steps: readonly JournalStep[]): void {
   const saved = diskTree(journal);
   if (entryAt(saved, "steps.json")) renameSync(join(journal, "steps.json"), join(journal, "undo.json"));
   const now = diskTree(root);
@@ -148,7 +148,7 @@ export async function discard(journal: string): Promise<void> {
 const idAt = (tree: Tree, path: string) => entryAt(tree, path)?.id ?? null;
 
 /** A journal may have come with a clone, so it is checked like any other input. */
-function readSteps(entry: Entry, file: string): Step[] {
+function readSteps(entry: Entry, file: string): JournalStep[] {
   const isId = (id: unknown) => id === null || typeof id === "string";
   const isStep = (step: unknown) =>
     Array.isArray(step) &&
@@ -173,7 +173,7 @@ function readSteps(entry: Entry, file: string): Step[] {
 }
 
 /** Whether every step that is left would still do just what was planned. */
-function canFinish(root: string, saved: Tree, steps: readonly Step[]): boolean {
+function canFinish(root: string, saved: Tree, steps: readonly JournalStep[]): boolean {
   if (!PARTS.every((name) => isTree(lookup(saved, name)))) return false;
   const staged = walk(saved, (path) => path === "old" || LISTS.includes(path));
   const now = diskTree(root);

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { prefixOf } from "../../core/paths.js";
 import { type Entry, MODE } from "../../core/tree.js";
 import { errorCode } from "./errors.js";
-import { commit, PARTS, type Step, stagedAt } from "./journal.js";
+import { commit, type JournalStep, PARTS, stagedAt } from "./journal.js";
 import { makeDirectory } from "./make-directory.js";
 import { sideBySide } from "./side-by-side.js";
 
 /** Copies are handed to other threads this many at a time, since waking one for each costs more than the wait. */
 const BATCH = 64;
 
-export interface Change {
+export interface FileWrite {
   path: string;
   before: Entry | undefined;
   after: Entry | undefined;
@@ -61,14 +61,18 @@ function permissionsAfter(permissions: number, before: Entry, after: Entry): num
   return after.mode === MODE.executable ? permissions | 0o100 | ((permissions & 0o444) >> 2) : permissions & ~0o111;
 }
 
-function stage(root: string, journal: string, { path, before, after }: Change, index: number, file: string): void {
+function stage(root: string, journal: string, { path, before, after }: FileWrite, index: number, file: string): void {
   const permissions = before && before.mode !== MODE.symlink ? lstatSync(`${root}/${path}`).mode & 0o777 : undefined;
   if (before) keep(`${root}/${path}`, `${journal}/old/${index}`, before, permissions);
   create(file, after as Entry, before && permissions && permissionsAfter(permissions, before, after as Entry));
 }
 
 /** Fills the journal, and changes nothing outside it. */
-export async function prepare(root: string, journal: string, changes: readonly Change[]): Promise<Step[]> {
+export async function prepareJournal(
+  root: string,
+  journal: string,
+  changes: readonly FileWrite[],
+): Promise<JournalStep[]> {
   const steps = changes.map(({ path, before, after }) => ({
     path,
     before: before?.id ?? null,
@@ -81,7 +85,7 @@ export async function prepare(root: string, journal: string, changes: readonly C
   changes.forEach((change, index) => {
     const { before, after } = change;
     if (!after) return;
-    const staged = stagedAt(steps[index] as Step, index);
+    const staged = stagedAt(steps[index] as JournalStep, index);
     const parent = prefixOf(staged);
     if (made.size < made.add(parent).size) makeDirectory(`${journal}/${parent}`);
     const file = `${journal}/${staged}`;

@@ -5,10 +5,10 @@ import { gather, runWithLoads } from "../../core/need.js";
 import { BASELINE_DIRECTORY, checkInside, prefixOf } from "../../core/paths.js";
 import { entryAt, MODE, sameEntry, standIn, type Tree, type Writes } from "../../core/tree.js";
 import { isOccupied, obstacleAt } from "../../core/update/path-collisions.js";
-import { journalsIn, takeTurn } from "./directory-lock.js";
+import { journalsIn, withDirectoryLock } from "./directory-lock.js";
 import { diskError } from "./errors.js";
-import { discard, finish, inTheWay, recover, type Step, undo } from "./journal.js";
-import { type Change, prepare } from "./prepare.js";
+import { discard, finish, inTheWay, type JournalStep, recover, undo } from "./journal.js";
+import { type FileWrite, prepareJournal } from "./prepare.js";
 import { diskTree } from "./tree.js";
 
 /**
@@ -20,10 +20,10 @@ export async function applyWrites(directory: string, writes: Writes, basis?: Tre
   if (writes.size === 0) return;
   for (const path of writes.keys()) checkInside(path, {});
   await runWithLoads(() => gather(writes.values(), (entry) => entry?.bytes));
-  await inTurn(directory, async (root, journal) => {
-    let steps: Step[];
+  await whileLocked(directory, async (root, journal) => {
+    let steps: JournalStep[];
     try {
-      steps = await prepare(root, journal, changesTo(root, writes, basis));
+      steps = await prepareJournal(root, journal, changesTo(root, writes, basis));
     } catch (error) {
       await discard(journal);
       throw error;
@@ -51,13 +51,13 @@ export function hasUnfinishedWrites(directory: string): boolean {
 
 /** Waits for a run that is writing to `directory`, and clears up after one that died. Call it before reading. */
 export async function recoverWrites(directory: string): Promise<void> {
-  if (hasUnfinishedWrites(directory)) await inTurn(directory, async () => {});
+  if (hasUnfinishedWrites(directory)) await whileLocked(directory, async () => {});
 }
 
-async function inTurn(directory: string, work: (root: string, journal: string) => Promise<void>): Promise<void> {
+async function whileLocked(directory: string, work: (root: string, journal: string) => Promise<void>): Promise<void> {
   const root = resolve(directory);
   try {
-    await takeTurn(root, async (journal, abandoned) => {
+    await withDirectoryLock(root, async (journal, abandoned) => {
       for (const each of abandoned) await recover(root, each);
       await work(root, journal);
     });
@@ -66,13 +66,13 @@ async function inTurn(directory: string, work: (root: string, journal: string) =
   }
 }
 
-function changesTo(root: string, writes: Writes, basis: Tree | undefined): Change[] {
+function changesTo(root: string, writes: Writes, basis: Tree | undefined): FileWrite[] {
   const now = diskTree(root);
   const vacated = new Set([...writes.keys()].filter((path) => !writes.get(path)));
   const known = new Map<string, boolean>();
   // Nothing can stand in the way inside a directory that is yet to be made.
   const isNew = (prefix: string) => remember(known, prefix, () => !isOccupied(now, prefix.slice(0, -1), vacated));
-  const changes: Change[] = [];
+  const changes: FileWrite[] = [];
   writes.forEach((after, path) => {
     const before = entryAt(now, path);
     const prefix = prefixOf(path);

@@ -1,5 +1,5 @@
 import { byId, type DataNode, itemsOf, nodeAt, textAt } from "../data/node.js";
-import { Absent, Facts, type Families, type Family, type Member, type Provider } from "../facts/registry.js";
+import { Absent, type FactProvider, Facts, type Families, type Family, type Member } from "../facts/registry.js";
 import { suggest } from "../suggest.js";
 import { groupOf, matchOrg, noSuch, primaryOf, slugOf } from "./anchor.js";
 import { metadataFields } from "./schema.js";
@@ -13,7 +13,7 @@ const NO_ANCHOR = new Absent(
 );
 
 /** A value of the config, its own tokens filled in. */
-function written(node: DataNode): Provider {
+function written(node: DataNode): FactProvider {
   const text = (facts: Facts, each: DataNode) => facts.expand(textAt(each) ?? "", each.at);
   if (node.kind === "list") return (facts) => node.items.map((item) => text(facts, item));
   return (facts) => (node.kind === "scalar" && typeof node.value === "boolean" ? node.value : text(facts, node));
@@ -55,7 +55,7 @@ function pathMembers(config: DataNode): Member[] {
   const surfaces = [...byId(nodeAt(config, "forges")), ...byId(nodeAt(config, "registries"))];
   const primary = primaryOf(config);
   const paths = new Map(
-    surfaces.map(([id, surface]): [string, Provider] => {
+    surfaces.map(([id, surface]): [string, FactProvider] => {
       const template = textAt(surface, "default_path") ?? DEFAULT_PATH;
       const { at } = nodeAt(surface, "default_path") ?? surface;
       const needsAnchor = !primary && template === DEFAULT_PATH;
@@ -71,7 +71,7 @@ function scopedMembers(key: string, node: DataNode): Member[] {
   const scopes = node.kind === "map" ? byId(node) : new Map([["default", node]]);
   return [...scopes].flatMap(([surface, value]): Member[] => {
     const tiers = itemsOf(value).map(written);
-    const shortest: Provider = (facts) =>
+    const shortest: FactProvider = (facts) =>
       tiers.map((tier) => String(tier(facts))).reduce((a, b) => (b.length < a.length ? b : a));
     return tiers.length === 0 ? [] : [[surface === "default" ? [key] : [key, surface], shortest]];
   });
@@ -126,7 +126,7 @@ export function identityFamilies(config: DataNode, moreOrgs?: DataNode): Familie
     const id = matchOrg(orgs, anchor, primary?.project.at);
     return orgMembers(id ?? groupOf(anchor), id === undefined ? undefined : nodeAt(orgs, id));
   };
-  const undeclaredOrg: Provider = (facts) => {
+  const undeclaredOrg: FactProvider = (facts) => {
     if (!primary) return NO_ANCHOR;
     const hint = `Add it to "orgs", or name an org with "org:". ${suggest(facts.get("org"), [...byId(orgs).keys()])}`;
     return new Absent(`the group "${facts.get("org")}" is none of the orgs, so it has no aliases.`, hint);

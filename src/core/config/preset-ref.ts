@@ -8,13 +8,13 @@ import { checkRequested } from "../pins/ref.js";
 import { cloneUrl, isLocation, noSuch, repoKey, splitLocation } from "./anchor.js";
 
 /** A git repo at a branch, tag or commit. With no `ref`, at its default branch. */
-export interface Source {
+export interface PresetSource {
   url: string;
   ref?: string;
 }
 
 /** A policy repo at its default branch. */
-export interface Self extends Source {
+export interface Self extends PresetSource {
   /** Nothing has named that branch, so `ref` is the usual one. */
   isGuessed?: boolean;
 }
@@ -23,14 +23,14 @@ export interface Self extends Source {
 export type AskBranch = () => string | undefined;
 
 /** The policy that governs a repo. */
-export interface Pointer extends Source {
+export interface Pointer extends PresetSource {
   /** Where it is in its repo. The paths of its presets start there. */
   directory?: string;
 }
 
 /** A preset's file. With no `source`, it is in the repo whose config is being read. */
 export interface PresetRef {
-  source?: Source;
+  source?: PresetSource;
   path: string;
 }
 
@@ -44,7 +44,7 @@ const SCHEME = /^[a-z][a-z\d+]*:\/\/\/?/i;
 const FORMS = 'Write "preset/name.yml", or "<repo>//preset/name.yml@<branch or tag>".';
 
 /** `home` is the source of the file in which the ref is written. A local ref stays there. */
-export function parsePresetRef(written: string, at: Position, forges: Forges, home?: Source): PresetRef {
+export function parsePresetRef(written: string, at: Position, forges: Forges, home?: PresetSource): PresetRef {
   const text = written.trim();
   const scheme = SCHEME.exec(text)?.[0] ?? "";
   const split = text.indexOf("//", scheme.length);
@@ -88,20 +88,20 @@ export function formatPresetRef({ source, path }: PresetRef): string {
 }
 
 /** Whether `source` is the repo of `other`, at the same ref or at its default branch. */
-export function isSameSource(source: Source, other: Source | undefined): boolean {
+export function isSameSource(source: PresetSource, other: PresetSource | undefined): boolean {
   if (!other || repoKey(source.url) !== repoKey(other.url)) return false;
   return source.ref === undefined || source.ref.replace(/^refs\/heads\//, "") === (other.ref ?? "HEAD");
 }
 
 /** Whether `source` is the policy repo at its default branch. It asks only about a ref that the guess does not fit. */
-export function isSelf(source: Source, self: Self | undefined, askBranch?: AskBranch): boolean {
+export function isSelf(source: PresetSource, self: Self | undefined, askBranch?: AskBranch): boolean {
   if (isSameSource(source, self)) return true;
   const isOpen = self?.isGuessed === true && isSameSource({ url: source.url }, self);
   return isOpen && isSameSource(source, { url: self.url, ref: askBranch?.() });
 }
 
 /** Spells every ref in a config out in full, so that it means the same in another repo. */
-export function qualifyRefs(node: DataNode, forges: Forges, home: Source | undefined): DataNode {
+export function qualifyRefs(node: DataNode, forges: Forges, home: PresetSource | undefined): DataNode {
   if (node.kind !== "map") return node;
   const qualify = (ref: DataNode): DataNode => {
     if (ref.kind === "list") return { ...ref, items: gather(ref.items, qualify) };

@@ -26,8 +26,8 @@ import {
   isSelf,
   type Pointer,
   type PresetRef,
+  type PresetSource,
   type Self,
-  type Source,
 } from "./preset-ref.js";
 
 export const PRESET_CACHE = ".stagefreight/preset-cache";
@@ -73,7 +73,7 @@ export interface StoreOptions extends RepoFiles {
   /** The policy that governs the repo: as the managed file records it, then as the repo itself reaches it. */
   pointers?: readonly Pointer[];
   /** Sources that are read from the cache even though they are tracked. */
-  isVendored?(source: Source): boolean;
+  isVendored?(source: PresetSource): boolean;
   /** Ask the source about pinned presets too, to take a tag that has moved. */
   refresh?: boolean;
 }
@@ -105,7 +105,7 @@ export function presetStore(options: StoreOptions): ReadPreset {
     return other;
   };
 
-  const readSourced = (ref: PresetRef, source: Source, at: Position): Preset => {
+  const readSourced = (ref: PresetRef, source: PresetSource, at: Position): Preset => {
     const file = formatPresetRef(ref);
     const cached = () => readCache(tree, source, ref.path);
     const fromCache = (entry: Entry, pin?: string): Preset => {
@@ -167,14 +167,14 @@ export function networkOnly(open: OpenSource): OpenSource {
 }
 
 /** A source's files are below this directory, and its record is beside it. The name is short and safe on any disk. */
-function cacheDirectory({ url, ref = "HEAD" }: Source): string {
+function cacheDirectory({ url, ref = "HEAD" }: PresetSource): string {
   const key = repoKey(url);
   const hash = createHash("sha256").update(`${key}\0${ref}`).digest("hex").slice(0, 10);
   const readable = `${slugOf(key)}-${ref}`.replace(/[^\w.-]+/g, "-").replace(/^\.+/, "");
   return `${PRESET_CACHE}/${readable.slice(0, 50)}-${hash}`;
 }
 
-export function readCache(tree: Tree, source: Source, path: string): { entry?: Entry; pin?: string } {
+export function readCache(tree: Tree, source: PresetSource, path: string): { entry?: Entry; pin?: string } {
   const directory = cacheDirectory(source);
   const [record, entry] = [`${directory}.json`, `${directory}/${path}`].map((file) => {
     const found = entryAt(tree, file);

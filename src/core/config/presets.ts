@@ -23,13 +23,13 @@ export interface PresetUse extends Preset {
 }
 
 /** What gives a ref its meaning. */
-export interface Surroundings {
+export interface RefContext {
   forges: Forges;
   /** The repo itself, if it is a policy repo. */
   self?: Self;
 }
 
-export interface Resolved {
+export interface ResolvedSection {
   node: DataNode;
   presets: readonly PresetUse[];
 }
@@ -42,9 +42,9 @@ export function resolveSection(
   name: string,
   section: DataNode,
   read: ReadPreset,
-  around: Surroundings,
+  around: RefContext,
   spent: { values: number },
-): Resolved {
+): ResolvedSection {
   const presets: PresetUse[] = [];
 
   /** `chain` holds the presets that led to `node`, outermost first. */

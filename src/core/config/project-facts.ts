@@ -4,7 +4,7 @@ import { parseJson } from "../data/json.js";
 import { byId, type DataNode, fromPlain, nodeAt, textAt } from "../data/node.js";
 import { attempt, ReconcileError } from "../errors.js";
 import { licenseIn } from "../facts/license.js";
-import { Absent, type Family, type Provider } from "../facts/registry.js";
+import { Absent, type FactProvider, type Family } from "../facts/registry.js";
 import { resolveInside } from "../paths.js";
 import { isTree, type Tree, textOf } from "../tree.js";
 import { identityFacts } from "./identity-facts.js";
@@ -103,7 +103,7 @@ function licenseOf(tree: Tree): string | Absent {
 /** The facts that come from a repo's own files and history. Nothing is read until one is asked for. */
 export function projectFamily(config: DataNode, tree: Tree, firstCommitDate: FirstCommitDate): Family {
   const builds = () => byId(nodeAt(config, "builds"));
-  const since: Provider = () => {
+  const since: FactProvider = () => {
     const date = attempt(firstCommitDate);
     if (typeof date === "string") return date;
     return new Absent(date.problems[0]?.message ?? "", date.problems[0]?.hint ?? "", true);

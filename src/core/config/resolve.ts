@@ -17,7 +17,7 @@ import { cloneUrl, primaryOf } from "./anchor.js";
 import { identityFamilies } from "./identity-facts.js";
 import { namesPresets } from "./preset-ref.js";
 import type { ReadPreset } from "./preset-store.js";
-import { type PresetUse, type Resolved, resolveSection, type Surroundings } from "./presets.js";
+import { type PresetUse, type RefContext, type ResolvedSection, resolveSection } from "./presets.js";
 
 /** A config file, and the way to the presets that it names. */
 export interface ConfigFile {
@@ -41,7 +41,7 @@ const LEADING = ["forges", "vars", "repos"];
 export function resolveFile(file: ConfigFile, lower?: DataNode): ResolvedFile {
   checkTop(file.node);
   const sections = new Map(entriesOf(file.node));
-  const results = new Map<string, Resolved | ReconcileError>();
+  const results = new Map<string, ResolvedSection | ReconcileError>();
   const spent = { values: 0 };
   const resolve = (names: readonly string[]) => {
     const around = once(() => surroundingsOf(mergeNodes(lower, mapOf(sections)), file.defaultBranch));
@@ -86,21 +86,21 @@ function hasPresets(node: DataNode | undefined): boolean {
   );
 }
 
-const known = new WeakMap<ReadPreset, WeakMap<DataNode, Map<string, Resolved>>>();
+const known = new WeakMap<ReadPreset, WeakMap<DataNode, Map<string, ResolvedSection>>>();
 
 /** The satellites of a stack share their sections, which are resolved once for all of them. */
 const resolveOnce: typeof resolveSection = (name, section, read, around, spent) => {
   const bySection = remember(known, read, () => new WeakMap());
   const key = JSON.stringify([name, [...around.forges.urls], around.forges.primary, around.self]);
   return remember(
-    remember(bySection, section, () => new Map<string, Resolved>()),
+    remember(bySection, section, () => new Map<string, ResolvedSection>()),
     key,
     () => resolveSection(name, section, read, around, spent),
   );
 };
 
 /** As much as a config says of where it is. What is wrong in it is left to validation. */
-export function surroundingsOf(config: DataNode, defaultBranch?: string): Surroundings {
+export function surroundingsOf(config: DataNode, defaultBranch?: string): RefContext {
   const facts = new Facts(identityFamilies(config));
   const expand = (node: DataNode | undefined) => {
     const text = textAt(node);

@@ -16,10 +16,10 @@ export class Absent {
 }
 
 /** Works out one fact. Its dependencies are the facts that it reads from the registry. May throw a `Need`. */
-export type Provider = (facts: Facts) => FactValue | Absent;
+export type FactProvider = (facts: Facts) => FactValue | Absent;
 
 /** A fact's place below its family (`["handle"]` for `{org.handle}`), and its provider. */
-export type Member = readonly [path: readonly string[], provider: Provider];
+export type Member = readonly [path: readonly string[], provider: FactProvider];
 
 /** The facts whose names start with one word. */
 export interface Family {
@@ -29,7 +29,7 @@ export interface Family {
   /** An unknown member is a mistake. In other families it is some other tool's token. */
   isClosed?: boolean;
   /** The provider for a name that is not listed, such as `sha:8`. */
-  variant?(name: string, facts: Facts): Provider | undefined;
+  variant?(name: string, facts: Facts): FactProvider | undefined;
 }
 
 export type Families = Readonly<Record<string, Family>>;

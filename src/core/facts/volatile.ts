@@ -1,10 +1,10 @@
-import { Absent, type Families, type Provider } from "./registry.js";
+import { Absent, type FactProvider, type Families } from "./registry.js";
 
 /** The facts that change from one commit or day to the next. Each may throw a `Need`. */
 export type Volatile = Record<"version" | "sha" | "branch" | "date", () => string | Absent>;
 
 export function volatileFamilies(volatile: Volatile): Families {
-  const family = (read: Provider) => ({ members: () => [[[], read] as const] });
+  const family = (read: FactProvider) => ({ members: () => [[[], read] as const] });
   return {
     version: family(volatile.version),
     sha: {

@@ -1,6 +1,6 @@
 import { groupOf, slugOf } from "../config/anchor.js";
 import { isTree, lookup, type Tree } from "../tree.js";
-import type { Provider, Site } from "./site.js";
+import type { ForgeKind, Site } from "./site.js";
 
 export const TEMPLATE_DIRECTORY = "templates/base";
 
@@ -28,7 +28,7 @@ Please report a weakness in {{ facts.metadata.title }} to its maintainers in pri
 /** YAML reads JSON's strings, and a bare `1.10` or `true` would not stay text. */
 const quoted = (text: string) => JSON.stringify(text);
 
-export function credentialsOf(provider: Provider): string | undefined {
+export function credentialsOf(provider: ForgeKind): string | undefined {
   return provider === "git" ? undefined : provider.toUpperCase();
 }
 
@@ -74,7 +74,7 @@ governance:
 }
 
 /** Gitea and Forgejo read only the first of their directories that exists, so a new one could hide the repo's workflows. */
-export function workflowDirectory(provider: Provider, tree: Tree): string {
+export function workflowDirectory(provider: ForgeKind, tree: Tree): string {
   if (provider === "github") return ".github/workflows";
   const known = [...new Set([provider, "gitea", "github"])].map((name) => `.${name}/workflows`);
   return known.find((directory) => isTree(lookup(tree, directory))) ?? `.${provider}/workflows`;

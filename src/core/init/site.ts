@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import type { ForgeSettings } from "../config/schema.js";
 import { isLocalUrl } from "../git-address.js";
 
-export type Provider = ForgeSettings["provider"];
+export type ForgeKind = ForgeSettings["provider"];
 
 /** Where a new repo lives. */
 export interface Site {
-  provider: Provider;
+  provider: ForgeKind;
   /** The forge's address. */
   url: string;
   location: string;
@@ -33,7 +33,7 @@ export function splitRemote(remote: string, forgeUrl?: string): Pick<Site, "url"
 }
 
 /** The kind of forge, where its address gives that away. */
-export function providerAt(url: string): Provider | undefined {
+export function providerAt(url: string): ForgeKind | undefined {
   if (isLocalUrl(url)) return "git";
   const words = URL.canParse(url) ? new URL(url).hostname.split(/[.-]/) : [];
   if (words.includes("codeberg")) return "forgejo";

@@ -8,7 +8,7 @@ import { diffAsMergePatch } from "../merge/layering/merge-patch.js";
 import { keyValues, takeKeysInBytes } from "../merge/layering/take-keys.js";
 import { type Entry, entryOf, textOf } from "../tree.js";
 import { portableDiff } from "./portable-diff.js";
-import { type Lift, type Varying, varies } from "./source.js";
+import { type LayerEdit, type Varying, varies } from "./source.js";
 
 const sourceOf = (file: string, entry: Entry) => ({ file, text: entry.bytes.toString() });
 
@@ -66,12 +66,12 @@ export function mergeSidecar(path: string, before: Entry, after: Entry): Entry |
 }
 
 /** A sidecar that goes by lines. It records the inherited text, unless that has one repo's values in it. */
-export function patchSidecar(lift: Lift, before: Entry, after: Entry, varying: Varying): Entry | undefined {
+export function patchSidecar(edit: LayerEdit, before: Entry, after: Entry, varying: Varying): Entry | undefined {
   const [old, fresh] = [textOf(before), textOf(after)];
   // The end of the file is a place that every repo has.
   if (varies(varying) && old.endsWith("\n") && fresh.startsWith(old))
     return sidecarOf({ op: "append", content: fresh.slice(old.length) });
-  const patch = portableDiff(lift, old, fresh, varying);
+  const patch = portableDiff(edit, old, fresh, varying);
   if (patch === undefined) return undefined;
   if (varies(varying)) return sidecarOf({ op: "patch", patch });
   const base = baseHash(before.bytes);

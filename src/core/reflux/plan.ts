@@ -5,14 +5,14 @@ import { contributionsTo } from "../layers/inspect/explain.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Writes } from "../tree.js";
 import { moveBaseline } from "../update/changes.js";
-import { type Landing, liftInto } from "./edit-to-layer.js";
+import { editToLayer, type Landing } from "./edit-to-layer.js";
 import { goalOf, isUnmoved, type Linked } from "./edits.js";
 import { checkNoSecret } from "./leaks.js";
 import { absorb, type Route, wholeTo } from "./route.js";
-import type { SourceOptions } from "./source.js";
+import type { LayerEditOptions } from "./source.js";
 import { addressOf, nameOf, obstacleTo, rankIn, targetsFor, withWrites } from "./targets.js";
 
-export interface PromotionInput extends Linked, SourceOptions {
+export interface PromotionInput extends Linked, LayerEditOptions {
   graph: Graph;
   /** Default: true. */
   verify?: boolean;
@@ -48,8 +48,12 @@ function land(input: PromotionInput, now: { graph: Graph; composition: Compositi
   const contributions = contributionsTo(composition, path);
   const steps = contributions.filter((each) => rankIn(graph, each.layer) <= rankIn(graph, layer));
   const { literal, accept } = input;
-  const lift = { path, layer, literal, accept, values: composition.values };
-  const landing = liftInto({ ...lift, current: file?.entry, holdsSecret: file?.holdsSecret === true }, steps, goal);
+  const common = { path, layer, literal, accept, values: composition.values };
+  const landing = editToLayer(
+    { ...common, current: file?.entry, holdsSecret: file?.holdsSecret === true },
+    steps,
+    goal,
+  );
   if (!landing) throw refusal(path, `No change to ${nameOf(layer)} survives the round trip to the edited file.`);
   for (const [name, entry] of landing.writes) {
     const old = entryAt(layer.place.tree, name);

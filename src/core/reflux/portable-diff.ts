@@ -1,6 +1,6 @@
 import { diffLines, splitLines } from "../merge/text/diff.js";
 import { CONTEXT, type Excerpt, printExcerpts, unifiedDiff } from "../merge/text/unified.js";
-import { gistOf, type Lift, type Varying, varies } from "./source.js";
+import { gistOf, type LayerEdit, type Varying, varies } from "./source.js";
 
 /** Among repeated lines, more context than usual may single a place out. */
 const REACHES = [CONTEXT, 4 * CONTEXT, 16 * CONTEXT];
@@ -9,7 +9,7 @@ const REACHES = [CONTEXT, 4 * CONTEXT, 16 * CONTEXT];
  * A unified diff that finds its place in every repo's rendering of `before`: each hunk is held by lines that all repos
  * have, and have only once. Nothing if there are none, because a line number may mean another place there.
  */
-export function portableDiff(lift: Lift, before: string, after: string, varying: Varying): string | undefined {
+export function portableDiff(edit: LayerEdit, before: string, after: string, varying: Varying): string | undefined {
   if (!varies(varying)) return unifiedDiff(before, after);
   const [old, fresh] = [splitLines(before), splitLines(after)];
   const gists = old.map(gistOf);
@@ -48,5 +48,5 @@ export function portableDiff(lift: Lift, before: string, after: string, varying:
     if (excerpts.every(isHeld)) return printExcerpts(old, fresh, excerpts);
   }
   // Held by this repo's own lines, it fails to apply where they differ.
-  return lift.literal && !lift.holdsSecret ? unifiedDiff(before, after) : undefined;
+  return edit.literal && !edit.holdsSecret ? unifiedDiff(before, after) : undefined;
 }

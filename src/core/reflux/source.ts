@@ -15,7 +15,7 @@ import { traceTemplate, wholeAs } from "./pieces.js";
 import type { Offer } from "./report.js";
 import { retemplate } from "./retemplate.js";
 
-export interface SourceOptions {
+export interface LayerEditOptions {
   /** One repo's text may replace a placeholder. */
   literal?: boolean;
   /** Hears of each known value in a new line, and says whether it becomes a placeholder. */
@@ -23,7 +23,7 @@ export interface SourceOptions {
 }
 
 /** One output path, on its way into one layer. */
-export interface Lift extends SourceOptions {
+export interface LayerEdit extends LayerEditOptions {
   path: string;
   layer: GraphLayer;
   values: Values;
@@ -88,7 +88,7 @@ export function varyingLines(contributions: readonly Contribution[], values: Val
 }
 
 /** Refuses an edit that puts one repo's text where `what` stood, unless that was asked for and is no secret. */
-export function checkBaking({ path, literal }: Lift, what: string, isSecret: boolean): void {
+export function checkBaking({ path, literal }: LayerEdit, what: string, isSecret: boolean): void {
   if (isSecret) throw secretRefusal(path);
   if (literal) return;
   throw new ReconcileError("refused", {
@@ -99,7 +99,7 @@ export function checkBaking({ path, literal }: Lift, what: string, isSecret: boo
 }
 
 /** A file of the layer, and what it gives once rendered. A new one has neither `entry` nor `content`. */
-export interface SourceFile {
+export interface LayerFile {
   name: string;
   isRendered: boolean;
   entry?: Entry;
@@ -107,13 +107,13 @@ export interface SourceFile {
 }
 
 /** The writes after which `file` gives `content`, with its Liquid kept. `undefined` if there are none. */
-export function writeSource(lift: Lift, file: SourceFile, content: Entry): Writes | undefined {
-  const { layer, values, path } = lift;
+export function writeSource(edit: LayerEdit, file: LayerFile, content: Entry): Writes | undefined {
+  const { layer, values, path } = edit;
   const { name, isRendered } = file;
   if (!isUtf8Text(content) || (file.entry && !isUtf8Text(file.entry))) {
     const isSuffixed = isRendered && name.endsWith(suffixOf(layer));
     const plain = isSuffixed ? name.slice(0, -suffixOf(layer).length) : name;
-    if (isRendered && hasLiquid(file.entry?.bytes.toString() ?? "")) checkBaking(lift, "a template", lift.holdsSecret);
+    if (isRendered && hasLiquid(file.entry?.bytes.toString() ?? "")) checkBaking(edit, "a template", edit.holdsSecret);
     return new Map([[name, undefined]] as [string, Entry | undefined][]).set(plain, content);
   }
   const [source = "", before = "", after = ""] = [file.entry, file.content, content].map((each) =>
@@ -123,11 +123,11 @@ export function writeSource(lift: Lift, file: SourceFile, content: Entry): Write
   const traced = isRendered ? traceTemplate(source, before, render) : wholeAs("text", source, before);
 
   // A sidecar quotes inherited lines, which are not the repo's to change.
-  const inherited = new Set(splitLines(lift.current?.bytes.toString() ?? "").map(gistOf));
+  const inherited = new Set(splitLines(edit.current?.bytes.toString() ?? "").map(gistOf));
   let gainsPlaceholder = false;
   const accept = (offer: Omit<Offer, "path">) => {
     if ([offer.line, offer.line.slice(1)].some((line) => inherited.has(gistOf(line)))) return false;
-    const isAccepted = lift.accept?.({ ...offer, path }) ?? false;
+    const isAccepted = edit.accept?.({ ...offer, path }) ?? false;
     gainsPlaceholder ||= isAccepted;
     return isAccepted;
   };
@@ -137,7 +137,7 @@ export function writeSource(lift: Lift, file: SourceFile, content: Entry): Write
   for (const tag of edited.lost) {
     const isPlain = /^\{\{-?\s*([\w.]+)\s*-?\}\}$/.exec(tag)?.[1]?.split(".")[0];
     const isSafe = isPlain !== undefined && values.scope[isPlain] !== undefined && !values.secrets.has(isPlain);
-    checkBaking(lift, `${tag.split("\n")[0]} in ${fileIn(layer.place, name)}`, lift.holdsSecret && !isSafe);
+    checkBaking(edit, `${tag.split("\n")[0]} in ${fileIn(layer.place, name)}`, edit.holdsSecret && !isSafe);
   }
   if (attempt(() => render(edited.source)) !== after) return undefined;
   const writes: Writes = new Map([[name, undefined]]);

@@ -5,10 +5,10 @@ import { type Context, createContext } from "../../operations/context.js";
 import { failureView, linesOf, summaryOf } from "../../report/summary.js";
 import type { View } from "../../report/view.js";
 import { describeFailure } from "../failure.js";
-import { type InputValues, readInputs } from "./inputs.js";
+import { type InputValues, readTaskInputs } from "./inputs.js";
 import { Journal } from "./journal.js";
 import type { Runner } from "./runner.js";
-import { runStep, type Step } from "./steps.js";
+import { runStep, type TaskStep } from "./steps.js";
 import { tasks } from "./tasks.js";
 
 interface Result {
@@ -25,7 +25,7 @@ function failed(error: unknown, journal: Journal): Result {
   return { view: failureView(problems), exitCode };
 }
 
-async function perform(step: Step, inputs: InputValues, context: Context, journal: Journal): Promise<Result> {
+async function perform(step: TaskStep, inputs: InputValues, context: Context, journal: Journal): Promise<Result> {
   try {
     const view = await runStep(step, inputs, context);
     journal.log(linesOf(view));
@@ -48,7 +48,7 @@ async function comment(view: View, { path, shard, only }: InputValues, context: 
 async function runSteps(name: string, runner: Runner, journal: Journal): Promise<Result[]> {
   const task = tasks[name];
   if (!task) throw new Error(`There is no task "${name}".`);
-  const inputs = readInputs(task.inputs, runner.input);
+  const inputs = readTaskInputs(task.inputs, runner.input);
   const { warn, mask, progress } = journal;
   const context = createContext({ job: runner.job, warn, mask, progress });
   const results: Result[] = [];

@@ -21,7 +21,7 @@ function parse(name: string, { type, choices }: Input, text: string): string | b
 }
 
 /** Typed values from the text that a runner gives. An empty input has its default. */
-export function readInputs(inputs: Record<string, Input>, read: (name: string) => string): InputValues {
+export function readTaskInputs(inputs: Record<string, Input>, read: (name: string) => string): InputValues {
   const entries = gather(Object.entries(inputs), ([name, input]) => {
     const text = read(name);
     return [name, text === "" ? input.default : parse(name, input, text)] as const;

@@ -1,11 +1,11 @@
 import type { Context } from "../../operations/context.js";
 import type { View } from "../../report/view.js";
-import type { Command, Option, Values } from "../commands/command.js";
+import type { Command, Option, OptionValues } from "../commands/command.js";
 import { commands } from "../commands/index.js";
 import type { Input, InputValues } from "./inputs.js";
 
 /** One command of the command table, as a task runs it. */
-export interface Step {
+export interface TaskStep {
   command: string;
   /**
    * The options that become inputs of the same name. Where the command has no such option, `path` is its argument,
@@ -22,7 +22,7 @@ export interface Step {
   isPreview?: boolean;
 }
 
-function commandOf({ command: name }: Step): Command {
+function commandOf({ command: name }: TaskStep): Command {
   const command = commands.find((each) => each.name === name);
   if (!command) throw new Error(`There is no command "${name}".`);
   return command;
@@ -31,7 +31,7 @@ function commandOf({ command: name }: Step): Command {
 const pathInput: Input = { type: "string", help: "The repo's directory in the workspace. Default: the top." };
 const checkInput: Input = { type: "boolean", help: "Write nothing, and fail if anything would change." };
 
-export function inputsOf(step: Step): Record<string, Input> {
+export function inputsOf(step: TaskStep): Record<string, Input> {
   const options: Record<string, Input> = { check: checkInput, ...commandOf(step).options, path: pathInput };
   const entries = step.takes.map((name) => {
     const option = options[name];
@@ -41,13 +41,13 @@ export function inputsOf(step: Step): Record<string, Input> {
   return Object.fromEntries(entries);
 }
 
-export async function runStep(step: Step, inputs: InputValues, context: Context): Promise<View> {
+export async function runStep(step: TaskStep, inputs: InputValues, context: Context): Promise<View> {
   const { options, run } = commandOf(step);
   const values = { ...Object.fromEntries(step.takes.map((name) => [name, inputs[name]])), ...step.sets?.(inputs) };
   const args = typeof values.path === "string" && !options.path ? [values.path] : [];
   const checksByDryRun = values.check === true && !options.check;
   if (checksByDryRun) values["dry-run"] = true;
   // Each value was read as the type of its option.
-  const view = await run(step.args?.(inputs) ?? args, values as Values<Record<string, Option>>, context);
+  const view = await run(step.args?.(inputs) ?? args, values as OptionValues<Record<string, Option>>, context);
   return checksByDryRun && view.outputs?.changed === "true" ? { ...view, needsPerson: true } : view;
 }

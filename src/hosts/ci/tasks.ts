@@ -2,7 +2,7 @@ import type { Job } from "../../operations/context.js";
 import { common } from "../commands/command.js";
 import type { Trigger } from "../job/trigger.js";
 import type { Input, InputValues } from "./inputs.js";
-import { inputsOf, type Step } from "./steps.js";
+import { inputsOf, type TaskStep } from "./steps.js";
 
 /** An action and its GitLab component. The manifests and the reference are generated from these rows. */
 export interface Task {
@@ -11,7 +11,7 @@ export interface Task {
   outputs: readonly OutputName[];
   /** It changes things outside the job, so its component runs on the default branch only. */
   writes?: boolean;
-  steps(inputs: InputValues, event: { trigger: Trigger; job: Job }): Step[];
+  steps(inputs: InputValues, event: { trigger: Trigger; job: Job }): TaskStep[];
 }
 
 export const OUTPUTS = {
@@ -27,7 +27,7 @@ const COMMON_OUTPUTS: OutputName[] = ["report", "changed", "pull-requests"];
 const ALL_OUTPUTS = Object.keys(OUTPUTS) as OutputName[];
 
 /** A task that runs one command. */
-function task(summary: string, step: Step, more: Partial<Task> = {}): Task {
+function task(summary: string, step: TaskStep, more: Partial<Task> = {}): Task {
   const inputs = { ...inputsOf(step), ...more.inputs };
   return { summary, outputs: COMMON_OUTPUTS, steps: () => [step], ...more, inputs };
 }

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { ReconcileError } from "../../core/errors.js";
 import { suggest } from "../../core/suggest.js";
-import type { Command, Option, Values } from "../commands/command.js";
+import type { Command, Option, OptionValues } from "../commands/command.js";
 import { commands } from "../commands/index.js";
 
 export const globalOptions = {
@@ -75,5 +75,5 @@ export function parseCommandLine(command: Command, argv: readonly string[]) {
   if (positionals.length > args.length && !args.at(-1)?.includes("...")) {
     throw usage(`Unexpected argument "${positionals[args.length]}".`);
   }
-  return { args: positionals, values: values as Values<typeof options> };
+  return { args: positionals, values: values as OptionValues<typeof options> };
 }

@@ -16,7 +16,7 @@ type ValueOf<O extends Option> = O extends { choices: readonly (infer Choice)[] 
   ? Choice
   : { string: string; boolean: boolean; list: string[] }[O["type"]];
 
-export type Values<Options extends Record<string, Option>> = { [Name in keyof Options]?: ValueOf<Options[Name]> };
+export type OptionValues<Options extends Record<string, Option>> = { [Name in keyof Options]?: ValueOf<Options[Name]> };
 
 export interface Command<Options extends Record<string, Option> = Record<string, Option>> {
   /** The words after `stagefreight`. */
@@ -28,7 +28,7 @@ export interface Command<Options extends Record<string, Option> = Record<string,
   /** Whole command lines for `--help`. */
   examples: readonly string[];
   /** Loads the operation only now: start-up is most of a small run's time. */
-  run(args: readonly string[], values: Values<Options>, context: Context): Promise<View>;
+  run(args: readonly string[], values: OptionValues<Options>, context: Context): Promise<View>;
 }
 
 export function defineCommand<const Options extends Record<string, Option>>(command: Command<Options>): Command {

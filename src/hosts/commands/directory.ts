@@ -1,6 +1,6 @@
 import type { Context } from "../../operations/context.js";
 import type { UpdateOptions } from "../../operations/directory/update.js";
-import { common, defineCommand, type Option, type Values } from "./command.js";
+import { common, defineCommand, type Option, type OptionValues } from "./command.js";
 import { promptOptions, readValueOptions, valueOptions } from "./values.js";
 
 const mergeOptions = {
@@ -22,12 +22,12 @@ const mergeOptions = {
 
 const updateOptions = { ...mergeOptions, "dry-run": common["dry-run"] };
 
-function readMergeOptions(values: Values<typeof mergeOptions>) {
+function readMergeOptions(values: OptionValues<typeof mergeOptions>) {
   const { adopt, "on-conflict": onConflict, "frozen-lockfile": frozen } = values;
   return { ...readValueOptions(values), adopt, onConflict, frozen };
 }
 
-async function runUpdate(target: UpdateOptions, values: Values<typeof updateOptions>, context: Context) {
+async function runUpdate(target: UpdateOptions, values: OptionValues<typeof updateOptions>, context: Context) {
   const { updateDirectory } = await import("../../operations/directory/update.js");
   const { updateView } = await import("../../report/views/update.js");
   (await import("../engine-tuning.js")).optimiseOnlyHotCode("directory");

@@ -1,10 +1,10 @@
-import type { SubjectOptions } from "../../operations/inspect/subject.js";
-import { common, defineCommand, type Values } from "./command.js";
+import type { InspectOptions } from "../../operations/inspect/subject.js";
+import { common, defineCommand, type OptionValues } from "./command.js";
 import { readValueOptions, valueOptions } from "./values.js";
 
 const options = { ...valueOptions, "frozen-lockfile": common["frozen-lockfile"] };
 
-function subjectOf(dir: string | undefined, values: Values<typeof options>): SubjectOptions {
+function subjectOf(dir: string | undefined, values: OptionValues<typeof options>): InspectOptions {
   return { dir, ...readValueOptions(values), frozen: values["frozen-lockfile"] };
 }
 

@@ -1,4 +1,4 @@
-import { common, defineCommand, type Option, type Values } from "./command.js";
+import { common, defineCommand, type Option, type OptionValues } from "./command.js";
 import { readValueOptions, valueOptions } from "./values.js";
 
 const shared = {
@@ -10,7 +10,7 @@ const shared = {
   ...valueOptions,
 } as const satisfies Record<string, Option>;
 
-function readShared([dest = ".", ...files]: readonly string[], values: Values<typeof shared>) {
+function readShared([dest = ".", ...files]: readonly string[], values: OptionValues<typeof shared>) {
   const { templatize, literal, "dry-run": dryRun } = values;
   const named = files.length > 0 ? files : undefined;
   return { dest, files: named, templatize, literal, dryRun, verify: !values["no-verify"], ...readValueOptions(values) };

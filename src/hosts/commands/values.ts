@@ -1,5 +1,5 @@
 import type { ValueOptions } from "../../operations/template/collect-values.js";
-import { common, type Option, parseAssignments, type Values } from "./command.js";
+import { common, type Option, type OptionValues, parseAssignments } from "./command.js";
 
 /** The options that give template variables, for commands that never ask. */
 export const valueOptions = {
@@ -13,6 +13,6 @@ export const promptOptions = {
   "no-prompt": { type: "boolean", help: "Never ask for a variable: use its default, or fail." },
 } as const satisfies Record<string, Option>;
 
-export function readValueOptions(values: Values<typeof promptOptions>): ValueOptions {
+export function readValueOptions(values: OptionValues<typeof promptOptions>): ValueOptions {
   return { set: parseAssignments(values.set), answers: values.answers, prompt: !values["no-prompt"] };
 }

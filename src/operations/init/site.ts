@@ -5,11 +5,11 @@ import { runGit } from "../../adapters/git/process.js";
 import { isLocation, splitLocation } from "../../core/config/anchor.js";
 import { ReconcileError } from "../../core/errors.js";
 import { isAbsolutePath, withoutPassword } from "../../core/git-address.js";
-import { type Provider, providerAt, type Site, splitRemote } from "../../core/init/site.js";
+import { type ForgeKind, providerAt, type Site, splitRemote } from "../../core/init/site.js";
 import type { Context } from "../context.js";
 
 export interface SiteOptions {
-  provider?: Provider;
+  provider?: ForgeKind;
   /** The forge's address. */
   url?: string;
   /** The repo's location on it. */
@@ -19,8 +19,8 @@ export interface SiteOptions {
 }
 
 export const STAND_IN_GROUP = "your-org";
-const PROVIDERS: readonly Provider[] = ["github", "gitlab", "gitea", "forgejo", "git"];
-const HOSTED: Partial<Record<Provider, string>> = { github: "https://github.com", gitlab: "https://gitlab.com" };
+const PROVIDERS: readonly ForgeKind[] = ["github", "gitlab", "gitea", "forgejo", "git"];
+const HOSTED: Partial<Record<ForgeKind, string>> = { github: "https://github.com", gitlab: "https://gitlab.com" };
 
 /** An address as a config may hold it: with no secret in it, and a directory as a `file:` URL. */
 export function portableAddress(address: string, directory: string): string {
@@ -67,10 +67,10 @@ export async function findSite(directory: string, options: SiteOptions, nearby: 
   return { site: { provider, url, location, branch } satisfies Site, hasOrigin: Boolean(origin) };
 }
 
-async function askProvider(url: string | undefined, context: Context): Promise<Provider> {
+async function askProvider(url: string | undefined, context: Context): Promise<ForgeKind> {
   if (url === undefined && !context.ask) return "github";
   const what = url === undefined ? "the kind of forge" : `the kind of forge at ${url}`;
-  return (await ask(what, `--provider ${PROVIDERS.join("|")}`, context, PROVIDERS)) as Provider;
+  return (await ask(what, `--provider ${PROVIDERS.join("|")}`, context, PROVIDERS)) as ForgeKind;
 }
 
 async function ask(what: string, flag: string, context: Context, choices?: readonly string[]): Promise<string> {

@@ -1,15 +1,15 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
-import { layerRows, originOf, pathsOf, traceOf } from "../../core/layers/inspect/explain.js";
+import { fileOriginOf, layerRows, pathsOf, traceOf } from "../../core/layers/inspect/explain.js";
 import type { ExplainReport } from "../../core/layers/report.js";
 import { runWithLoads } from "../../core/need.js";
 import { suggest } from "../../core/suggest.js";
 import type { Context } from "../context.js";
 import { pathsMeant } from "../directory/paths-meant.js";
-import { openSubject, type SubjectOptions } from "./subject.js";
+import { type InspectOptions, openInspected } from "./subject.js";
 
-export interface ExplainOptions extends SubjectOptions {
+export interface ExplainOptions extends InspectOptions {
   /** A file or directory of the output. Default: all of it. One file gets its patches and keys too. */
   file?: string;
 }
@@ -21,7 +21,7 @@ export async function explain(options: ExplainOptions, context: Context): Promis
   if (named?.isFile() && options.file === undefined)
     return explain({ ...options, dir: ".", file: options.dir }, context);
 
-  const subject = await openSubject(options, context);
+  const subject = await openInspected(options, context);
   const composition = await subject.compose();
   const layers = layerRows(subject.graph);
   const paths = pathsOf(composition);
@@ -34,13 +34,13 @@ export async function explain(options: ExplainOptions, context: Context): Promis
       return { layers, files: { [wanted]: await runWithLoads(() => traceOf(composition, wanted)) } };
     const below = paths.filter((path) => wanted === "." || path.startsWith(`${wanted}/`));
     if (below.length > 0 || wanted === ".") {
-      return { layers, files: Object.fromEntries(below.map((path) => [path, originOf(composition, path)])) };
+      return { layers, files: Object.fromEntries(below.map((path) => [path, fileOriginOf(composition, path)])) };
     }
   }
   const own = spellings.find(
     (path) => subject.isDestination && !path.startsWith("../") && existsSync(resolve(root, path)),
   );
-  if (own !== undefined) return { layers, files: { [own]: originOf(composition, own) } };
+  if (own !== undefined) return { layers, files: { [own]: fileOriginOf(composition, own) } };
   const hint = paths.length > 0 ? suggest(file, paths) : undefined;
   throw new ReconcileError("usage", { message: `No layer gives "${file}".`, hint });
 }

@@ -1,10 +1,10 @@
 import type { Edge, Graph, GraphLayer } from "../../core/layers/graph/graph.js";
-import { layerRows, originOf, pathsOf } from "../../core/layers/inspect/explain.js";
+import { fileOriginOf, layerRows, pathsOf } from "../../core/layers/inspect/explain.js";
 import type { FileOrigin, LayerRow } from "../../core/layers/report.js";
 import { declarationOf } from "../../core/layers/variables/declaration.js";
 import type { Values } from "../../core/layers/variables/variables.js";
 import type { Context } from "../context.js";
-import { openSubject, type SubjectOptions } from "./subject.js";
+import { type InspectOptions, openInspected } from "./subject.js";
 
 export interface GraphReport {
   layers: LayerRow[];
@@ -18,19 +18,19 @@ export interface PlanReport extends GraphReport {
 }
 
 /** The order of a template's layers, and how each file resolves. It writes nothing and asks nothing. */
-export async function planTemplate(options: SubjectOptions, context: Context): Promise<PlanReport> {
-  const { graph, compose } = await openSubject(options, context);
+export async function planTemplate(options: InspectOptions, context: Context): Promise<PlanReport> {
+  const { graph, compose } = await openInspected(options, context);
   const composition = await compose();
   return {
     ...describeGraph(graph),
     variables: variableRows(graph, composition.values),
-    files: Object.fromEntries(pathsOf(composition).map((path) => [path, originOf(composition, path)])),
+    files: Object.fromEntries(pathsOf(composition).map((path) => [path, fileOriginOf(composition, path)])),
   };
 }
 
 /** The layers alone, which can be drawn while their files are still at fault. */
-export async function planGraph(options: SubjectOptions, context: Context): Promise<GraphReport> {
-  return describeGraph((await openSubject(options, context)).graph);
+export async function planGraph(options: InspectOptions, context: Context): Promise<GraphReport> {
+  return describeGraph((await openInspected(options, context)).graph);
 }
 
 function describeGraph(graph: Graph): GraphReport {

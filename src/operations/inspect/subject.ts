@@ -15,7 +15,7 @@ import type { Context } from "../context.js";
 import { readInputs, type ValueOptions } from "../template/collect-values.js";
 import { CONFIG_FILE, openTemplate, type TemplateOptions } from "../template/open-template.js";
 
-export interface SubjectOptions
+export interface InspectOptions
   extends Pick<ValueOptions, "set" | "answers">,
     Pick<TemplateOptions, "frozen" | "cacheDir" | "updateRefs" | "noLock"> {
   /** A template's directory or ref, a destination, or a satellite's clone. Default: the current directory. */
@@ -23,7 +23,7 @@ export interface SubjectOptions
 }
 
 /** What a command that only looks is pointed at. A variable with no value has a sample. */
-export interface Subject {
+export interface Inspected {
   graph: Graph;
   compose(): Promise<Composition>;
   isDestination: boolean;
@@ -44,7 +44,7 @@ async function listsStacks(directory: string): Promise<boolean> {
   return [...entriesOf(nodeAt(node, "governance")).keys()].some((key) => key !== "source");
 }
 
-export async function openSubject(options: SubjectOptions, context: Context): Promise<Subject> {
+export async function openInspected(options: InspectOptions, context: Context): Promise<Inspected> {
   const { dir = ".", frozen, cacheDir, updateRefs, noLock } = options;
   const kind = await kindOf(dir, context);
   if (kind === "destination") {

@@ -11,7 +11,7 @@ import type { Sources } from "../access/layer-sources.js";
 import type { Context } from "../context.js";
 import { readInputs } from "../template/collect-values.js";
 import { openTemplate } from "../template/open-template.js";
-import { kindOf, type SubjectOptions } from "./subject.js";
+import { type InspectOptions, kindOf } from "./subject.js";
 
 export interface ValidateReport {
   ok: boolean;
@@ -26,7 +26,7 @@ export interface ValidateReport {
 }
 
 /** Every problem of a template, of each stack of a policy repo, or of a destination. It writes and asks nothing. */
-export async function validate(options: SubjectOptions, context: Context): Promise<ValidateReport> {
+export async function validate(options: InspectOptions, context: Context): Promise<ValidateReport> {
   const found: Findings = { errors: [], warnings: [] };
   const collecting = { ...context, warn: (problem: Problem) => void found.warnings.push(problem) };
   const { dir = "." } = options;
@@ -55,7 +55,7 @@ export async function validate(options: SubjectOptions, context: Context): Promi
 }
 
 /** Adds to `found`, and gives the sources whose pins are then checked. */
-export type Check = (dir: string, options: SubjectOptions, found: Findings, context: Context) => Promise<Sources>;
+export type Check = (dir: string, options: InspectOptions, found: Findings, context: Context) => Promise<Sources>;
 
 const CHECKS: Record<"template" | "destination", Check> = {
   async template(dir, options, found, context) {

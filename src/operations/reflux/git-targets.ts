@@ -10,7 +10,7 @@ import { ambientAccess } from "../template/open-template.js";
 import { type BranchRequest, checkBranch, type GitOrigin, refuseBranch, sourceName } from "./branch.js";
 import type { RefluxOptions, Session } from "./session.js";
 
-export interface GitOptions {
+export interface BranchOptions {
   /** The branch that takes the commit in a git layer's repo. */
   branch?: string;
   push?: boolean;
@@ -18,7 +18,7 @@ export interface GitOptions {
   pr?: boolean;
 }
 
-const LANDINGS: Record<string, GitOptions> = {
+const LANDINGS: Record<string, BranchOptions> = {
   "Commit on the branch, on this machine only": {},
   "Commit and push the branch": { push: true },
   "Commit, push and open a pull request": { pr: true },
@@ -28,9 +28,9 @@ const LANDINGS: Record<string, GitOptions> = {
 export async function planBranches(
   session: Session,
   { promotion, landed, radius }: { promotion: Promotion; landed: readonly Landed[]; radius: BlastRadius },
-  options: GitOptions & RefluxOptions,
+  options: BranchOptions & RefluxOptions,
   context: Context,
-): Promise<{ requests: BranchRequest[]; landing: GitOptions }> {
+): Promise<{ requests: BranchRequest[]; landing: BranchOptions }> {
   const repos = new Map<string, { origin: GitOrigin; layer: string; landed: Landed[] }>();
   for (const [index, { layer, writes }] of promotion.landed.entries()) {
     const { origin } = layer.place;
@@ -66,7 +66,7 @@ export async function planBranches(
     if (place.origin?.kind === "git" && repos.has(place.origin.url)) checkBranch(branch, place.origin);
   }
 
-  let landing: GitOptions = options;
+  let landing: BranchOptions = options;
   if (ask && !options.push && !options.pr) {
     context.warn({ message: radiusSentence(radius) });
     landing = LANDINGS[await ask({ message: "How far should it go?", choices: Object.keys(LANDINGS) })] ?? {};

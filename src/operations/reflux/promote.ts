@@ -9,14 +9,14 @@ import type { Context } from "../context.js";
 import { type BranchRequest, type PreparedBranch, prepareBranch, publishBranch } from "./branch.js";
 import { type Choices, chooseRoutes } from "./choose.js";
 import { extract } from "./extract.js";
-import { type GitOptions, openLayerRepo, planBranches } from "./git-targets.js";
+import { type BranchOptions, openLayerRepo, planBranches } from "./git-targets.js";
 import { describeLanded, planReviewed } from "./plan.js";
 import { radiusOf } from "./reach.js";
 import { repin } from "./repin.js";
 import { openSession, type RefluxOptions, type Session } from "./session.js";
 import { Transaction } from "./transaction.js";
 
-export interface PromoteOptions extends RefluxOptions, Choices, GitOptions {
+export interface PromoteOptions extends RefluxOptions, Choices, BranchOptions {
   /** Where to look for other users of a local layer. Default: around the layer and the destination. */
   searchRoot?: string;
 }

@@ -10,7 +10,7 @@ import { fromText } from "../../core/layers/variables/coerce.js";
 import { declarationOf } from "../../core/layers/variables/declaration.js";
 import {
   computedError,
-  type Given,
+  type NamedValues,
   nextQuestion,
   resolveValues,
   type ValueInputs,
@@ -58,8 +58,10 @@ export async function collectValues(graph: Graph, request: ValueRequest, context
 export async function readInputs(graph: Graph, request: ValueRequest, context: Context) {
   const { saved, fixed, builtins, samples, answers = [] } = request;
   const files = await runWithLoads(() => gather(answers, (file) => readAnswersFile(file, context.cwd)));
-  const fromFiles: Given = new Map(files.flatMap((node) => [...entriesOf(node)].filter(([, value]) => !isNull(value))));
-  const set: Given = new Map(
+  const fromFiles: NamedValues = new Map(
+    files.flatMap((node) => [...entriesOf(node)].filter(([, value]) => !isNull(value))),
+  );
+  const set: NamedValues = new Map(
     Object.entries(request.set ?? {})
       .filter(([, value]) => value !== undefined)
       .map(([name, value]) => [name, typeof value === "string" ? fromText(value) : fromPlain(value)]),
@@ -98,7 +100,7 @@ function unknownName(graph: Graph, name: string, { at }: DataNode): Problem {
 }
 
 /** A `--set` that could have no effect is refused. */
-function checkSettable(graph: Graph, name: string, node: DataNode, fixed: Given | undefined): void {
+function checkSettable(graph: Graph, name: string, node: DataNode, fixed: NamedValues | undefined): void {
   const declared = graph.variables.get(name);
   if (declared && declarationOf(declared).isComputed) throw computedError(name, node);
   const other = fixed?.get(name);

@@ -3,7 +3,7 @@ import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { describe, expect, it } from "vitest";
-import { takeTurn } from "../../../src/adapters/disk/directory-lock.js";
+import { withDirectoryLock } from "../../../src/adapters/disk/directory-lock.js";
 import { diskTree } from "../../../src/adapters/disk/tree.js";
 import { applyWrites, recoverWrites } from "../../../src/adapters/disk/write.js";
 import { entryAt, entryOf } from "../../../src/core/tree.js";
@@ -98,7 +98,7 @@ it("waits for another turn of this process, and does not take its journal for a 
   const root = directoryWith();
   const events = [];
   const turn = () =>
-    takeTurn(root, async (_, abandoned) => {
+    withDirectoryLock(root, async (_, abandoned) => {
       events.push(["start", ...abandoned]);
       await new Promise(setImmediate);
       events.push(["end"]);

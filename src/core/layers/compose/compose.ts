@@ -8,11 +8,11 @@ import { pathMatcher } from "../graph/files.js";
 import type { Graph, GraphLayer } from "../graph/graph.js";
 import type { ChosenBy } from "../report.js";
 import { asText } from "../variables/declaration.js";
-import type { Given, Values } from "../variables/variables.js";
+import type { NamedValues, Values } from "../variables/variables.js";
 import { outputChecker } from "./output-paths.js";
 import { type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
 import { withRulesOf } from "./rules.js";
-import { isPlainFile, type Step } from "./steps.js";
+import { isPlainFile, type LayerStep } from "./steps.js";
 import { applyOperation, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
 
 /** What one file of one layer did to an output path. */
@@ -73,7 +73,7 @@ export interface Composition {
   /** Globs and `file#/pointer`s that always take the template's version. */
   enforce: readonly string[];
   /** The answers to save: what someone gave, with no secret, and `now` if a template asked for it. */
-  answers: Given;
+  answers: NamedValues;
   /** The values that it was made from, and the same layers composed from others, with any file at fault left out. */
   values: Values;
   withValues(values: Values): Composition;
@@ -185,7 +185,7 @@ function applyOnce(operation: Operation, path: string, lower: Inherited | undefi
 }
 
 /** A name such as `a.json` implies a merge only if both sides are text. */
-function fitted({ operation, chosenBy }: Step, lower: Entry | undefined): Operation {
+function fitted({ operation, chosenBy }: LayerStep, lower: Entry | undefined): Operation {
   if (!lower || chosenBy !== "default" || operation.strategy === "replace" || !("content" in operation))
     return operation;
   const { content, at } = operation;

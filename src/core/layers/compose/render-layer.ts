@@ -5,7 +5,7 @@ import type { OnError } from "../../on-error.js";
 import type { GraphLayer } from "../graph/graph.js";
 import type { Values } from "../variables/variables.js";
 import { rulesOf } from "./rules.js";
-import { isPlainFile, type Step } from "./steps.js";
+import { isPlainFile, type LayerStep } from "./steps.js";
 
 /** A step, with where it comes from and the variables that went into it. */
 export interface PlacedStep {
@@ -13,12 +13,12 @@ export interface PlacedStep {
   /** The path in the layer, and the same for messages. */
   source: string;
   file: string;
-  step: Step;
+  step: LayerStep;
   reads: readonly string[];
 }
 
 /** A `.delete` removes only what is inherited. Other suffixes, and then sidecars, act on the layer's own file too. */
-function rankOf(step: Step): number {
+function rankOf(step: LayerStep): number {
   if (isPlainFile(step)) return 1;
   if (step.chosenBy === "sidecar") return 3;
   return step.operation.strategy === "delete" ? 0 : 2;

@@ -5,7 +5,7 @@ import { remember } from "../../memo.js";
 import { filesOf, pathMatcher } from "../graph/files.js";
 import type { GraphLayer } from "../graph/graph.js";
 import type { Manifest } from "../graph/manifest.js";
-import { type GlobStrategy, isPlainFile, type MergeGlob, SourceFile, type Step } from "./steps.js";
+import { type GlobStrategy, isPlainFile, type LayerStep, type MergeGlob, SourceFile } from "./steps.js";
 import type { Operation } from "./strategies.js";
 
 /** What a layer's manifest says of its files. */
@@ -48,10 +48,10 @@ function mergeGlobs({ node, manifest }: GraphLayer): MergeGlob[] {
     .sort((a, b) => literals(b.glob) - literals(a.glob));
 }
 
-const inheriting = new WeakMap<Step, WeakMap<GraphLayer, Step>>();
+const inheriting = new WeakMap<LayerStep, WeakMap<GraphLayer, LayerStep>>();
 
 /** The layer that created a file has said how it merges, wherever the step's own layer is silent on that. */
-export function withRulesOf(creator: GraphLayer, step: Step): Step {
+export function withRulesOf(creator: GraphLayer, step: LayerStep): LayerStep {
   const { operation, chosenBy, path } = step;
   const { merge, arrays, arrayKeys } = creator.manifest;
   if (!(merge || arrays || arrayKeys) || !isPlainFile(step)) return step;

@@ -7,14 +7,14 @@ import { type Entry, entryOf, MODE, textOf } from "../../tree.js";
 import type { GraphLayer } from "../graph/graph.js";
 import type { Manifest } from "../graph/manifest.js";
 import { LiquidTemplate } from "../render/liquid.js";
-import { memoiseByReads, type Outcome, resultOf, type Scope } from "../render/memoise-by-reads.js";
+import { memoiseByReads, resultOf, type Scope, type Tracked } from "../render/memoise-by-reads.js";
 import { compileTemplate, hasLiquid } from "../render/render.js";
 import type { ChosenBy } from "../report.js";
 import { readSidecar } from "./sidecar.js";
 import { defaultStrategy, isText, type Operation, sourceOf } from "./strategies.js";
 
 /** What one file of a layer does for one set of values. */
-export interface Step {
+export interface LayerStep {
   /** In the output. */
   path: string;
   /** The variables that went into the path. */
@@ -24,7 +24,7 @@ export interface Step {
   rendered: boolean;
 }
 
-export function isPlainFile({ chosenBy }: Step): boolean {
+export function isPlainFile({ chosenBy }: LayerStep): boolean {
   return chosenBy === "default" || chosenBy === "glob";
 }
 
@@ -48,9 +48,9 @@ export class SourceFile {
   readonly #isAllText: boolean;
   readonly #mayRender: boolean;
   /** Absent for a name without Liquid. */
-  readonly #nameFor: ((scope: Scope) => Outcome<string | undefined>) | undefined;
+  readonly #nameFor: ((scope: Scope) => Tracked<string | undefined>) | undefined;
   /** The one outcome of a file that no variable can affect, or else a memo of them. */
-  #known: Outcome<Step | undefined> | ((scope: Scope) => Outcome<Step | undefined>) | undefined;
+  #known: Tracked<LayerStep | undefined> | ((scope: Scope) => Tracked<LayerStep | undefined>) | undefined;
   #render: ((scope: Scope) => string) | undefined;
   #sidecar: ReturnType<typeof readSidecar> | undefined;
 
@@ -84,7 +84,7 @@ export class SourceFile {
   }
 
   /** No step if its name renders empty or its `when` is false. */
-  stepFor(scope: Scope): Outcome<Step | undefined> {
+  stepFor(scope: Scope): Tracked<LayerStep | undefined> {
     this.#known ??=
       this.#nameFor || this.#mayRender || this.path.endsWith(".treelay")
         ? memoiseByReads((watched) => this.#makeStep(watched))
@@ -92,7 +92,7 @@ export class SourceFile {
     return typeof this.#known === "function" ? this.#known(scope) : this.#known;
   }
 
-  #makeStep(scope: Scope): Step | undefined {
+  #makeStep(scope: Scope): LayerStep | undefined {
     const { entry, at } = this;
     const { manifest, mount } = this.layer;
     const name = this.#nameFor?.(scope);

@@ -32,7 +32,7 @@ export function contributionsTo({ files, deleted }: Composition, path: string): 
 }
 
 /** Where a file came from. It reads no content. */
-export function originOf(composition: Composition, path: string): FileOrigin {
+export function fileOriginOf(composition: Composition, path: string): FileOrigin {
   const contributions = contributionsTo(composition, path);
   const last = contributions.at(-1);
   const first = contributions.findLastIndex(startsAfresh);
@@ -55,9 +55,9 @@ export function originOf(composition: Composition, path: string): FileOrigin {
   };
 }
 
-/** As `originOf`, with what each step changed and who set each key. */
+/** As `fileOriginOf`, with what each step changed and who set each key. */
 export function traceOf(composition: Composition, path: string): FileOrigin {
-  const origin = originOf(composition, path);
+  const origin = fileOriginOf(composition, path);
   const contributions = contributionsTo(composition, path);
   const isSecret = composition.files.get(path)?.holdsSecret;
   for (const [index, row] of origin.contributions.entries()) {

@@ -7,7 +7,7 @@ import type { Scope } from "./memoise-by-reads.js";
 import { type Piece, type Pieces, piecesOf } from "./pieces.js";
 import { engineFor, HIDDEN_BRACE, included, MAX_CHARACTERS, MAX_SECONDS, Refusal, sourceFor } from "./sandbox.js";
 
-export interface TemplateOptions {
+export interface LiquidOptions {
   /** The layer whose files the template may include. */
   place?: Place;
   /** The template's own path in that layer, for includes that start with `./`. */
@@ -88,7 +88,7 @@ export class LiquidTemplate {
   constructor(
     text: string,
     private readonly at: Position,
-    private readonly options: TemplateOptions,
+    private readonly options: LiquidOptions,
   ) {
     this.#engine = engineFor(options.place);
     this.#text = sourceFor(text, at);

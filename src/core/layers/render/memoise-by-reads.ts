@@ -5,12 +5,12 @@ import { remember } from "../../memo.js";
 export type Scope = Record<string, unknown>;
 
 /** What some work gave, and the variables that it read on the way. */
-export interface Outcome<T> {
+export interface Tracked<T> {
   result: T | ReconcileError;
   reads: readonly string[];
 }
 
-export function resultOf<T>({ result }: Outcome<T>): T {
+export function resultOf<T>({ result }: Tracked<T>): T {
   if (result instanceof ReconcileError) throw result;
   return result;
 }
@@ -33,8 +33,8 @@ const readsOf = new WeakMap<Scope, Map<string, Read>>();
  * Runs `work` only for a scope that differs in something that it reads. A fleet renders one file for a thousand repos,
  * most of which give it the same values, so they share one result, and with it one hash and one merge.
  */
-export function memoiseByReads<T>(work: (scope: Scope) => T): (scope: Scope) => Outcome<T> {
-  const variants: Array<{ trace: Read[]; outcome: Outcome<T> }> = [];
+export function memoiseByReads<T>(work: (scope: Scope) => T): (scope: Scope) => Tracked<T> {
+  const variants: Array<{ trace: Read[]; outcome: Tracked<T> }> = [];
   return (scope) => {
     const known = remember(readsOf, scope, () => new Map());
     const current = (id: string, path: readonly string[]) =>

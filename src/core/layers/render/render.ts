@@ -1,7 +1,7 @@
 import { type Position, ReconcileError } from "../../errors.js";
 import type { Place } from "../../layer-directory.js";
 import { once } from "../../memo.js";
-import type { TemplateOptions } from "./liquid.js";
+import type { LiquidOptions } from "./liquid.js";
 import { LiquidTemplate } from "./liquid.js";
 import type { Scope } from "./memoise-by-reads.js";
 
@@ -10,7 +10,7 @@ export function hasLiquid(text: string): boolean {
 }
 
 /** Parses once and renders for any number of scopes. `at` is where the text starts. */
-export function compileTemplate(text: string, at: Position, options: TemplateOptions = {}): (scope: Scope) => string {
+export function compileTemplate(text: string, at: Position, options: LiquidOptions = {}): (scope: Scope) => string {
   if (!hasLiquid(text)) return () => text;
   const template = once(() => new LiquidTemplate(text, at, options));
   return (scope) => template().render(scope);

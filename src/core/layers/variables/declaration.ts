@@ -2,11 +2,11 @@ import { type DataNode, isNull, nodeAt, type ScalarNode } from "../../data/node.
 import { type Position, ReconcileError } from "../../errors.js";
 import { remember } from "../../memo.js";
 import { parseData } from "../parse.js";
-import { memoiseByReads, type Outcome, resultOf, type Scope } from "../render/memoise-by-reads.js";
+import { memoiseByReads, resultOf, type Scope, type Tracked } from "../render/memoise-by-reads.js";
 import { compileCondition, compileTemplate, hasLiquid } from "../render/render.js";
 import { coerce, fromText } from "./coerce.js";
 
-type Worked<T> = (scope: Scope) => Outcome<T>;
+type Worked<T> = (scope: Scope) => Tracked<T>;
 
 /** A variable's merged declaration, with its Liquid parsed once however many repos it serves. */
 export interface Declaration {

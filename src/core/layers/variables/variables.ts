@@ -10,16 +10,16 @@ import { accept, asText, choicesOf, type Declaration, declarationOf } from "./de
 import { sampleMap, sampleOf } from "./samples.js";
 
 /** Values that someone gave, by variable name. */
-export type Given = ReadonlyMap<string, DataNode>;
+export type NamedValues = ReadonlyMap<string, DataNode>;
 
 /** The sources of values. Lowest first, they rank: defaults, `saved`, `given`, `fixed`. */
 export interface ValueInputs {
   /** The destination's saved answers. */
-  saved?: Given;
+  saved?: NamedValues;
   /** Given in this run, and to be saved. */
-  given?: Given;
+  given?: NamedValues;
   /** A catalog's values, which are never saved. */
-  fixed?: Given;
+  fixed?: NamedValues;
   /** Names such as `facts`. Getters are run only if a template reads them. */
   builtins?: Scope;
   /** The value of `now`, unless one was saved. */
@@ -39,7 +39,7 @@ export interface Values {
   /** Variables that got a sample because nobody gave a value. */
   unset: readonly string[];
   /** What to save. It holds `now` only once a template has read it, so take it from the `Composition`. */
-  answers(): Given;
+  answers(): NamedValues;
 }
 
 /** What to ask a person. Thrown, like a `Need`, because it can arise in the middle of another variable's Liquid. */
