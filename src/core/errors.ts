@@ -13,8 +13,18 @@ export interface Problem extends Position {
 
 /** Codes for faults in what the user gave. They exit 2, and nothing has been written. */
 type InputCode = "usage" | "config" | "layer" | "variable" | "state" | "unsafe" | "limit" | "refused";
-/** Codes for faults in the world around a run. They exit 1. */
-const WORLD_CODES = ["unreachable", "denied", "not-found", "throttled", "git", "forge", "disk"] as const;
+/** Codes for faults in the world around a run, and `internal` for a bug of ours. They exit 1. */
+const WORLD_CODES = [
+  "unreachable",
+  "denied",
+  "not-found",
+  "throttled",
+  "git",
+  "forge",
+  "disk",
+  "lost-race",
+  "internal",
+] as const;
 
 export type ErrorCode = InputCode | (typeof WORLD_CODES)[number];
 

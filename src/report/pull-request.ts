@@ -1,9 +1,9 @@
-import type { Planned } from "../core/pull-request/lifecycle.js";
+import type { ChangePlan } from "../core/pull-request/proposal.js";
 import type { FileChange } from "../core/update/report.js";
 import { code, details, didNotFit, diffBlock, fit, link, prose, type Section, tableSection } from "./markdown.js";
 import { count } from "./text.js";
 
-export interface Origin {
+export interface PullRequestOrigin {
   policy: { location: string; url: string };
   stack: string;
   /** The layers that make up a file of the template, lowest first. */
@@ -36,7 +36,11 @@ function howToResolve({ path, rej, note }: FileChange): string {
 }
 
 /** The text of a satellite's pull request: conflicts first, then each file with its layers, then overruled edits. */
-export function pullRequestBody({ policy, stack, isLeaving, layersOf }: Origin, plan: Planned, limit: number): string {
+export function pullRequestBody(
+  { policy, stack, isLeaving, layersOf }: PullRequestOrigin,
+  plan: ChangePlan,
+  limit: number,
+): string {
   const source = link(code(policy.location), policy.url.replace(/\.git$/, ""));
   if (isLeaving) {
     return `This ends governance by ${source}. Every file stays, and the effective config moves into \`.stagefreight.yml\`.\n`;

@@ -5,7 +5,7 @@ import { toPlain } from "../../src/core/data/node.js";
 import { ReconcileError } from "../../src/core/errors.js";
 import { readOwnConfig } from "../../src/core/fleet/own-config.js";
 import { readGovernance } from "../../src/core/fleet/policy.js";
-import { governSatellite } from "../../src/core/fleet/satellite-config.js";
+import { satelliteConfigOf } from "../../src/core/fleet/satellite-config.js";
 import { runWithLoads } from "../../src/core/need.js";
 import { placeOf, treeOf } from "./trees.js";
 
@@ -74,7 +74,7 @@ export function policyFiles(stack, files = {}, sections = {}) {
 export function policyWith(stack, files = {}, { sections, open = sourcesOf() } = {}) {
   const policy = readGovernance(placeOf(policyFiles(stack, files, sections)), { open });
   const entry = (id) => policy.satellites.find((each) => each.id === id);
-  const govern = (id, own = {}) => governSatellite(policy, entry(id), treeOf(asFiles(own)), () => "2020-03-04");
+  const govern = (id, own = {}) => satelliteConfigOf(policy, entry(id), treeOf(asFiles(own)), () => "2020-03-04");
   return { policy, entry, govern };
 }
 

@@ -17,7 +17,7 @@ import { once } from "../memo.js";
 import { gather } from "../need.js";
 import { tolerate } from "../on-error.js";
 import { suggest } from "../suggest.js";
-import { type Given, givenBy } from "./inherited-config.js";
+import { type InheritedConfig, inheritedConfigOf } from "./inherited-config.js";
 import type { Governance, PolicyBase } from "./policy.js";
 
 export interface Stack {
@@ -31,12 +31,15 @@ export interface Satellite {
   id: string;
   stack: Stack;
   settings: EntrySettings;
-  node: DataNode;
+  /** The entry as it is written. A satellite that is not listed has none. */
+  node?: DataNode;
+  /** Where the config names it, for messages. */
+  position: Position;
   anchor: Anchor;
   org: string;
   /** As the policy has it. Only `Access` can say whether its credentials may go to its host. */
   forge: ForgeSettings;
-  given: Given;
+  inherited: InheritedConfig;
 }
 
 const refuse = (problems: readonly Problem[]) => {
@@ -50,10 +53,10 @@ export function readEntries(policy: PolicyBase): Satellite[] {
   const stacks = nodeAt(node, "governance", "stacks");
   return gather(stacks?.kind === "map" ? byId(stacks) : [], ([id, stackNode]) => {
     const stack = { id, settings: settings.governance?.stacks?.[id] ?? {}, node: stackNode };
-    const shared = once(() => givenBy(policy, stackNode));
+    const shared = once(() => inheritedConfigOf(policy, stackNode));
     const readOne = ([entryId, entry]: [string, DataNode]) => {
-      const given = isNull(nodeAt(entry, "config")) ? shared() : givenBy(policy, stackNode, entry);
-      const satellite = readEntry(policy, stack, entryId, entry, given);
+      const inherited = isNull(nodeAt(entry, "config")) ? shared() : inheritedConfigOf(policy, stackNode, entry);
+      const satellite = readEntry(policy, stack, entryId, entry, inherited);
       if (satellite) claim(taken, satellite);
       return satellite ?? [];
     };
@@ -72,7 +75,13 @@ function surfaceIds(config: DataNode): string[] {
 }
 
 /** Gives nothing for an entry whose fault the schema reports. */
-function readEntry(policy: PolicyBase, stack: Stack, id: string, node: DataNode, given: Given): Satellite | undefined {
+function readEntry(
+  policy: PolicyBase,
+  stack: Stack,
+  id: string,
+  node: DataNode,
+  inherited: InheritedConfig,
+): Satellite | undefined {
   const at = positionOf(node, "at");
   const written = textAt(node) ?? textAt(node, "at");
   if (written === undefined && !isNull(node)) return undefined;
@@ -82,17 +91,17 @@ function readEntry(policy: PolicyBase, stack: Stack, id: string, node: DataNode,
     throw new ReconcileError("config", { ...at, message, hint: 'Write "group/name" or "<forge>:group/name".' });
   }
 
-  const chosen = prefix === undefined ? nodeAt(given.primary?.node, "forge") : undefined;
+  const chosen = prefix === undefined ? nodeAt(inherited.primary?.node, "forge") : undefined;
   const anchor = { forge: prefix ?? textAt(chosen) ?? policy.anchor.forge, location };
   const errors: ReconcileError[] = [];
   const note = (error: ReconcileError) => errors.push(error);
-  const forge = tolerate(note, () => forgeFor(policy, given, anchor.forge, chosen?.at ?? at));
-  const explicit = nodeAt(node, "org") ?? nodeAt(given.config, "metadata", "org");
-  const org = tolerate(note, () => textAt(explicit) ?? matchOrg(given.orgs, location, at) ?? groupOf(location));
+  const forge = tolerate(note, () => forgeFor(policy, inherited, anchor.forge, chosen?.at ?? at));
+  const explicit = nodeAt(node, "org") ?? nodeAt(inherited.config, "metadata", "org");
+  const org = tolerate(note, () => textAt(explicit) ?? matchOrg(inherited.orgs, location, at) ?? groupOf(location));
   const problems = [
-    ...(isNull(explicit) ? [] : unknownName("org", explicit, byId(given.orgs).keys())),
-    ...metadataProblems(node, [anchor.forge, ...surfaceIds(given.identity)]),
-    ...rivalLocation(node, given, location),
+    ...(isNull(explicit) ? [] : unknownName("org", explicit, byId(inherited.orgs).keys())),
+    ...metadataProblems(node, [anchor.forge, ...surfaceIds(inherited.identity)]),
+    ...rivalLocation(node, inherited, location),
   ];
   if (problems.length > 0) note(new ReconcileError("config", problems));
   throwAll(errors);
@@ -100,26 +109,26 @@ function readEntry(policy: PolicyBase, stack: Stack, id: string, node: DataNode,
 
   const listed = stack.settings.repos?.[id];
   const settings: EntrySettings = typeof listed === "object" ? listed : { at: written ?? "" };
-  return { id, stack, settings, node, anchor, given, forge, org };
+  return { id, stack, settings, node, position: node.at, anchor, inherited, forge, org };
 }
 
 /** The forge as the satellite's config has it, else as the policy's does. */
-function forgeFor(policy: PolicyBase, given: Given, id: string, at: Position): ForgeSettings | undefined {
-  const [theirs, ours] = [nodeAt(given.identity, "forges"), nodeAt(policy.config.node, "forges")];
+function forgeFor(policy: PolicyBase, inherited: InheritedConfig, id: string, at: Position): ForgeSettings | undefined {
+  const [theirs, ours] = [nodeAt(inherited.identity, "forges"), nodeAt(policy.config.node, "forges")];
   if (theirs && byId(theirs).has(id)) {
     const forges = checkSection("forges", theirs) as Settings["forges"] | ReconcileError;
     if (forges instanceof ReconcileError) throw forges;
     const forge = forges?.[id] as ForgeSettings;
     if (!forge.url.includes("{")) return forge;
-    return { ...forge, url: surroundingsOf(given.identity).forges.urls.get(id) ?? forge.url };
+    return { ...forge, url: surroundingsOf(inherited.identity).forges.urls.get(id) ?? forge.url };
   }
   if (byId(ours).has(id)) return policy.config.settings.forges?.[id];
   throw noSuch("forge", id, new Set([...byId(theirs).keys(), ...byId(ours).keys()]), at);
 }
 
 /** A stack's `repos` is a pattern that each entry's location fills in. An entry's own would contradict its `at`. */
-function rivalLocation(entry: DataNode, given: Given, location: string): Problem[] {
-  const project = given.primary && nodeAt(entry, "config", "repos", given.primary.id, "project");
+function rivalLocation(entry: DataNode, inherited: InheritedConfig, location: string): Problem[] {
+  const project = inherited.primary && nodeAt(entry, "config", "repos", inherited.primary.id, "project");
   const text = textAt(project);
   if (text === undefined || text.includes("{") || text.toLowerCase() === location.toLowerCase()) return [];
   const message = `The primary repo is "${text}" here, but the entry is at "${location}".`;
@@ -129,18 +138,20 @@ function rivalLocation(entry: DataNode, given: Given, location: string): Problem
 /** The same for two entries, of one policy or of two, that name one repo. */
 export const repoOf = ({ forge, anchor }: Satellite) => repoKey(cloneUrl(forge, anchor.location.toLowerCase()));
 
+export const locationPosition = ({ node, position }: Satellite) => (node ? positionOf(node, "at") : position);
+
 function claim(taken: Map<string, Satellite>, satellite: Satellite): void {
   const first = taken.get(repoOf(satellite));
   if (!first) taken.set(repoOf(satellite), satellite);
   else {
-    const other = `"${first.stack.id}.${first.id}" (${describePosition(first.node.at)})`;
+    const other = `"${first.stack.id}.${first.id}" (${describePosition(first.position)})`;
     const message = `${satellite.anchor.location} is already governed by ${other}.`;
-    refuse([{ ...positionOf(satellite.node, "at"), message, hint: "Keep one entry for it." }]);
+    refuse([{ ...locationPosition(satellite), message, hint: "Keep one entry for it." }]);
   }
 }
 
 /** What a repo knows of where it is. */
-export interface Whereabouts {
+export interface RepoAddress {
   /** From its own config. The forge's URL is left out where that config does not have it. */
   anchor?: { location: string; forge?: string; url?: string };
   /** Its `origin` remote. */
@@ -148,7 +159,7 @@ export interface Whereabouts {
 }
 
 /** The entry of a repo that pulls its policy: by its anchor if it has one, else by its `origin`. */
-export function findSatellite(policy: Governance, { anchor, origin }: Whereabouts): Satellite | ReconcileError {
+export function findSatellite(policy: Governance, { anchor, origin }: RepoAddress): Satellite | ReconcileError {
   const at = (url: string | undefined) =>
     policy.satellites.filter((each) => url !== undefined && repoOf(each).toLowerCase() === repoKey(url).toLowerCase());
   const byAnchor = ({ location, forge, url }: NonNullable<typeof anchor>) => {

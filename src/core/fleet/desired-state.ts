@@ -13,7 +13,7 @@ import { outputId } from "../update/up-to-date.js";
 import type { Satellite } from "./catalog.js";
 import { graphOf } from "./graph.js";
 import type { Policy } from "./policy.js";
-import { type Governed, governSatellite } from "./satellite-config.js";
+import { type SatelliteConfig, satelliteConfigOf } from "./satellite-config.js";
 
 /** One entry of a policy, and the commit of the policy to record. */
 export interface Assignment {
@@ -23,8 +23,8 @@ export interface Assignment {
 }
 
 /** All that the policy wants of one satellite. It depends on few of the satellite's files. */
-export interface Wanted extends Assignment {
-  governed: Governed;
+export interface DesiredState extends Assignment {
+  satelliteConfig: SatelliteConfig;
   graph: Graph;
   composition: Composition;
   /** Identifies the composition, as the state records it. */
@@ -34,29 +34,40 @@ export interface Wanted extends Assignment {
 }
 
 /** A plan starts again for each batch of layer files that it needs, and its config need not be built each time. */
-const governedIn = new WeakMap<Tree, Map<Satellite, Governed>>();
+const configsByRepo = new WeakMap<Tree, Map<Satellite, SatelliteConfig>>();
 
 /** What is known of a satellite before its variables have values. May throw a `Need`. */
-export function prepare(assignment: Assignment, repo: Tree, firstCommitDate: FirstCommitDate) {
+export function prepareDesiredState(assignment: Assignment, repo: Tree, firstCommitDate: FirstCommitDate) {
   const { policy, satellite } = assignment;
-  const known = remember(governedIn, repo, () => new Map<Satellite, Governed>());
-  const governed = remember(known, satellite, () => governSatellite(policy, satellite, repo, firstCommitDate));
+  const known = remember(configsByRepo, repo, () => new Map<Satellite, SatelliteConfig>());
+  const satelliteConfig = remember(known, satellite, () => satelliteConfigOf(policy, satellite, repo, firstCommitDate));
   // A repo that leaves keeps its files as they are, so a broken template does not hold it back.
   const graph = graphOf(policy, satellite.settings.leave ? withoutLayers(satellite) : satellite);
   const fixed = new Map(
     [satellite.stack.node, satellite.node].flatMap((node) => [...entriesOf(nodeAt(node, "values"))]),
   );
-  const inputs = { saved: readAnswers(repo), fixed, builtins: { facts: governed.facts.scope() } } satisfies ValueInputs;
+  const inputs = {
+    saved: readAnswers(repo),
+    fixed,
+    builtins: { facts: satelliteConfig.facts.scope() },
+  } satisfies ValueInputs;
 
-  const want = (values: Values): Wanted => {
+  const withValues = (values: Values): DesiredState => {
     const composition = compose(graph, values);
     const isListed = pathMatcher(satellite.settings.exclude);
     // Dropping the template hands its files over, where a template that drops a file deletes it.
     const isDropped = (path: string) => !satellite.stack.settings.template && !composition.files.has(path);
     const isExcluded = (path: string) => isListed(path) || isDropped(path);
-    return { ...assignment, governed, graph, composition, isExcluded, output: outputId(composition, isExcluded) };
+    return {
+      ...assignment,
+      satelliteConfig,
+      graph,
+      composition,
+      isExcluded,
+      output: outputId(composition, isExcluded),
+    };
   };
-  return { graph, inputs, want, governed };
+  return { graph, inputs, withValues, satelliteConfig };
 }
 
 function withoutLayers(satellite: Satellite): Satellite {
@@ -65,12 +76,17 @@ function withoutLayers(satellite: Satellite): Satellite {
 }
 
 /** May throw a `Need`. */
-export function wantedOf(assignment: Assignment, repo: Tree, firstCommitDate: FirstCommitDate, now: Date): Wanted {
-  const { graph, inputs, want } = prepare(assignment, repo, firstCommitDate);
-  return want(resolveValues(graph, { ...inputs, now }));
+export function desiredStateOf(
+  assignment: Assignment,
+  repo: Tree,
+  firstCommitDate: FirstCommitDate,
+  now: Date,
+): DesiredState {
+  const { graph, inputs, withValues } = prepareDesiredState(assignment, repo, firstCommitDate);
+  return withValues(resolveValues(graph, { ...inputs, now }));
 }
 
-export function refuseSecrets({ composition, isExcluded }: Pick<Wanted, "composition" | "isExcluded">): void {
+export function refuseSecrets({ composition, isExcluded }: Pick<DesiredState, "composition" | "isExcluded">): void {
   gather(composition.files, ([path, { holdsSecret, layer }]) => {
     if (!holdsSecret || isExcluded(path)) return;
     throw new ReconcileError("refused", {

@@ -9,7 +9,7 @@ import type { Policy } from "./policy.js";
 const graphs = new WeakMap<Policy, Map<string, Graph>>();
 
 /** An entry is a leaf layer with no files: the stack's template is its parent, and its mixins sit above. */
-export function graphOf(policy: Policy, { stack, settings, node }: Satellite, onError?: OnError): Graph {
+export function graphOf(policy: Policy, { stack, settings, node, position }: Satellite, onError?: OnError): Graph {
   const manifest = { parents: stack.settings.template ? [stack.settings.template] : [], mixins: settings.mixins ?? [] };
   // A graph that was read in spite of faults is not kept.
   const known = onError ? new Map<string, Graph>() : remember(graphs, policy, () => new Map());
@@ -20,7 +20,7 @@ export function graphOf(policy: Policy, { stack, settings, node }: Satellite, on
         ["parents", template && fromPlain(manifest.parents, template.at)],
         ["mixins", nodeAt(node, "mixins")],
       ],
-      node.at,
+      position,
     );
     const place = { label: ".", tree: overlay(new Map()), open: policy.root.open };
     return resolveGraph({ place, manifest, node: written }, policy.openRef, onError);

@@ -20,7 +20,7 @@ import { remember } from "../memo.js";
 import type { PolicyBase } from "./policy.js";
 
 /** What a stack's `config`, with an entry's over it, gives a satellite. Entries with no `config` share their stack's. */
-export interface Given {
+export interface InheritedConfig {
   /** The sections, with the policy's surfaces among them. Each preset ref names its source. */
   config: DataNode;
   /** The sections that say who and where the satellite is, with their presets resolved. */
@@ -37,7 +37,7 @@ const IDENTITY = ["vars", "orgs", "repos", ...SURFACES];
 const stackConfigs = new WeakMap<PolicyBase, Map<DataNode, DataNode>>();
 
 /** May throw a `Need`. */
-export function givenBy(policy: PolicyBase, stack: DataNode, entry?: DataNode): Given {
+export function inheritedConfigOf(policy: PolicyBase, stack: DataNode, entry?: DataNode): InheritedConfig {
   const known = remember(stackConfigs, policy, () => new Map<DataNode, DataNode>());
   const shared = remember(known, stack, () => withSurfaces(policy, stack, configOf(policy, stack)));
   const config = entry ? overridden(shared, configOf(policy, entry)) : shared;

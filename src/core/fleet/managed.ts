@@ -2,23 +2,13 @@ import { namesPresets } from "../config/preset-ref.js";
 import type { PresetUse } from "../config/presets.js";
 import { resolveFile } from "../config/resolve.js";
 import { metadataFields } from "../config/schema.js";
-import {
-  byId,
-  type DataNode,
-  entriesOf,
-  fromPlain,
-  mapOf,
-  mergeNodes,
-  nodeAt,
-  positionOf,
-  withEntries,
-} from "../data/node.js";
+import { byId, type DataNode, entriesOf, fromPlain, mapOf, mergeNodes, nodeAt, withEntries } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
 import { throwAll } from "../errors.js";
 import { tokensIn } from "../facts/tokens.js";
 import { remember } from "../memo.js";
 import { type Entry, entryOf } from "../tree.js";
-import type { Satellite } from "./catalog.js";
+import { locationPosition, type Satellite } from "./catalog.js";
 import { policySurface } from "./inherited-config.js";
 import type { Governance } from "./policy.js";
 
@@ -31,7 +21,7 @@ export function managedConfig(
   policy: Governance,
   satellite: Satellite,
 ): { node: DataNode; presets: readonly PresetUse[] } {
-  const { given, anchor, stack } = satellite;
+  const { inherited, anchor, stack } = satellite;
   const source = {
     repo_url: policy.url,
     ref: policy.ref,
@@ -39,16 +29,16 @@ export function managedConfig(
     vendor_presets: stack.settings.vendor_presets || undefined,
   };
   const fields = [...byId(satellite.node)].filter(([key]) => key === "org" || Object.hasOwn(metadataFields, key));
-  const metadata = nodeAt(given.config, "metadata");
-  const hasForge = byId(nodeAt(given.identity, "forges")).has(anchor.forge);
-  const sections = withEntries(given.config, {
+  const metadata = nodeAt(inherited.config, "metadata");
+  const hasForge = byId(nodeAt(inherited.identity, "forges")).has(anchor.forge);
+  const sections = withEntries(inherited.config, {
     version: fromPlain(1),
     governance: fromPlain({ source }),
     forges: hasForge
-      ? nodeAt(given.config, "forges")
+      ? nodeAt(inherited.config, "forges")
       : extended(satellite, "forges", anchor.forge, policySurface(policy, "forges", anchor.forge)),
     repos: anchored(satellite),
-    metadata: fields.length > 0 ? mergeNodes(metadata, mapOf(fields, satellite.node.at)) : metadata,
+    metadata: fields.length > 0 ? mergeNodes(metadata, mapOf(fields, satellite.position)) : metadata,
   });
 
   const resolved = resolveFile({ node: sections, read: policy.readPreset });
@@ -62,18 +52,18 @@ export function managedConfig(
  * A section with one of its entries added or overridden. A sibling key does that to a map or to a `preset`. A list
  * or a join has no such key, so it is written out.
  */
-function extended({ given }: Satellite, name: string, id: string, entry: DataNode | undefined): DataNode {
-  const [written, resolved] = [nodeAt(given.config, name), nodeAt(given.identity, name)];
+function extended({ inherited }: Satellite, name: string, id: string, entry: DataNode | undefined): DataNode {
+  const [written, resolved] = [nodeAt(inherited.config, name), nodeAt(inherited.identity, name)];
   const isJoin = [...byId(written)].some(([key, value]) => key === "presets" && namesPresets(key, value));
   const section = isJoin || resolved?.kind === "list" ? mapOf(byId(resolved), resolved?.at) : written;
   return mergeNodes(section, mapOf([[id, entry]], section?.at));
 }
 
 function anchored(satellite: Satellite): DataNode {
-  const { anchor, given, node } = satellite;
-  const roles = nodeAt(given.primary?.node, "roles") ? undefined : ["primary"];
-  const primary = fromPlain({ forge: anchor.forge, project: anchor.location, roles }, positionOf(node, "at"));
-  return extended(satellite, "repos", given.primary?.id ?? "primary", primary);
+  const { anchor, inherited } = satellite;
+  const roles = nodeAt(inherited.primary?.node, "roles") ? undefined : ["primary"];
+  const primary = fromPlain({ forge: anchor.forge, project: anchor.location, roles }, locationPosition(satellite));
+  return extended(satellite, "repos", inherited.primary?.id ?? "primary", primary);
 }
 
 /** Its own org and those that its config names. A satellite does not learn who else the policy serves. */
@@ -96,11 +86,11 @@ function orgsFor(policy: Governance, satellite: Satellite, resolved: DataNode): 
   want(satellite.org);
   wantNamedIn(resolved);
 
-  const written = nodeAt(satellite.given.config, "orgs");
+  const written = nodeAt(satellite.inherited.config, "orgs");
   if (written === undefined) return wanted.size > 0 ? mapOf(wanted) : undefined;
   // Beside a preset, an org of the policy would override the preset's, where it should lie below it.
-  const own = byId(nodeAt(satellite.given.identity, "orgs"));
-  const below = [...wanted].map(([id, org]) => [id, own.has(id) ? nodeAt(satellite.given.orgs, id) : org] as const);
+  const own = byId(nodeAt(satellite.inherited.identity, "orgs"));
+  const below = [...wanted].map(([id, org]) => [id, own.has(id) ? nodeAt(satellite.inherited.orgs, id) : org] as const);
   const isJoin = entriesOf(written).has("presets");
   return mergeNodes(mapOf(below), isJoin ? mapOf(own) : written);
 }

@@ -11,7 +11,7 @@ import { confinedPlace, type Place } from "../layer-directory.js";
 import { gather } from "../need.js";
 import { tolerate } from "../on-error.js";
 import { subtree, type Tree } from "../tree.js";
-import { findSatellite, type Whereabouts } from "./catalog.js";
+import { findSatellite, type RepoAddress } from "./catalog.js";
 import { managedConfig, managedFile } from "./managed.js";
 import { type Governance, type PolicyOptions, readGovernance } from "./policy.js";
 
@@ -88,7 +88,7 @@ function presetsOfStacks(policy: Governance): PresetUse[] {
 }
 
 /** What `findSatellite` needs, from a repo's own config. May throw a `Need`. */
-export function whereaboutsOf({ anchor, node }: Config, origin: () => string | undefined): Whereabouts {
+export function addressOf({ anchor, node }: Config, origin: () => string | undefined): RepoAddress {
   if (!anchor) return { origin: origin() };
   return { anchor: { ...anchor, url: surroundingsOf(node).forges.urls.get(anchor.forge) } };
 }
@@ -137,7 +137,7 @@ function pullManaged(
 
   const { revision } = fetched;
   const policy = fetchedPolicy({ ...source, directory }, open);
-  const satellite = findSatellite(policy, whereaboutsOf(config, origin));
+  const satellite = findSatellite(policy, addressOf(config, origin));
   if (satellite instanceof ReconcileError) return { ...at, ...(satellite.problems[0] as Problem) };
   const { node } = managedConfig(policy, satellite);
   return { node, file: { ...file, entry: managedFile(node), kind: kindOf(fetched), from: "source", revision } };

@@ -13,7 +13,7 @@ import type { MergeSettings } from "../update/plan-file.js";
 import type { FileChange } from "../update/report.js";
 import { readLock, readState, type StateSource } from "../update/state.js";
 import { isUpToDate } from "../update/up-to-date.js";
-import type { Wanted } from "./desired-state.js";
+import type { DesiredState } from "./desired-state.js";
 import { isGoverned } from "./satellite-config.js";
 
 /** Files that record how a change was made, and are nothing for a person to review. */
@@ -22,22 +22,22 @@ export function isBookkeeping(path: string): boolean {
 }
 
 /** Identifies what the policy wants of a satellite, whatever the commit of the policy and the state of the repo. */
-export function changeId({ satellite, governed, output }: Wanted): string {
-  if (satellite.settings.leave) return digest("leave", governed.nativeConfig().id);
-  const cache = [...governed.requiredCache].map(([path, { id }]) => [path, id]);
-  return digest(output, governed.managed.id, cache);
+export function changeId({ satellite, satelliteConfig, output }: DesiredState): string {
+  if (satellite.settings.leave) return digest("leave", satelliteConfig.nativeConfig().id);
+  const cache = [...satelliteConfig.requiredCache].map(([path, { id }]) => [path, id]);
+  return digest(output, satelliteConfig.managed.id, cache);
 }
 
 /** Whether the repo has all that is wanted. It reads the lock and a few ids, so a forge can answer without a fetch. */
-export function isCurrent(wanted: Wanted, repo: Tree): boolean {
-  const { satellite, governed } = wanted;
+export function isCurrent(desired: DesiredState, repo: Tree): boolean {
+  const { satellite, satelliteConfig } = desired;
   if (satellite.settings.leave) return !isGoverned(repo);
-  const required = [[MANAGED_FILE, governed.managed] as const, ...governed.requiredCache];
+  const required = [[MANAGED_FILE, satelliteConfig.managed] as const, ...satelliteConfig.requiredCache];
   const hasConfig = gather(required, ([path, entry]) => entryAt(repo, path)?.id === entry.id).every(Boolean);
-  return hasConfig && hasFiles(wanted, repo);
+  return hasConfig && hasFiles(desired, repo);
 }
 
-function hasFiles({ graph, composition, isExcluded, output }: Wanted, repo: Tree): boolean {
+function hasFiles({ graph, composition, isExcluded, output }: DesiredState, repo: Tree): boolean {
   const lock = readLock(repo);
   // A stack that gives only config has no use for a state.
   if (!lock) return graph.layers.length === 1;
@@ -47,13 +47,13 @@ function hasFiles({ graph, composition, isExcluded, output }: Wanted, repo: Tree
 const nothing = (): UpdatePlan => ({ writes: new Map(), files: [], conflicts: [], adoption: false, behind: false });
 
 /** What it takes to bring a satellite in step, as a commit or in a working tree. May throw a `Need`. */
-export function planSatellite(wanted: Wanted, view: RepoView, settings: MergeSettings = {}): UpdatePlan {
+export function planSatellite(desired: DesiredState, view: RepoView, settings: MergeSettings = {}): UpdatePlan {
   const { repo } = view;
-  if (wanted.satellite.settings.leave) return isGoverned(repo) ? planLeaving(wanted, repo) : nothing();
+  if (desired.satellite.settings.leave) return isGoverned(repo) ? planLeaving(desired, repo) : nothing();
   // A person who updates a working tree may give new answers, which are saved even if no file changes.
-  const isSettled = view.checkout && wanted.graph.layers.length > 1 ? false : hasFiles(wanted, repo);
-  const plan = isSettled ? nothing() : planFiles(wanted, view, settings);
-  const { managed, requiredCache, cacheWrites } = wanted.governed;
+  const isSettled = view.checkout && desired.graph.layers.length > 1 ? false : hasFiles(desired, repo);
+  const plan = isSettled ? nothing() : planFiles(desired, view, settings);
+  const { managed, requiredCache, cacheWrites } = desired.satelliteConfig;
   const put = (path: string, change: FileChange["change"]) => plan.files.push({ path, change, layer: CONFIG_FILE });
   const present = entryAt(repo, MANAGED_FILE);
   if (present?.id !== managed.id) {
@@ -68,14 +68,14 @@ export function planSatellite(wanted: Wanted, view: RepoView, settings: MergeSet
   return { ...plan, behind, adoption: plan.adoption || !isGoverned(repo) };
 }
 
-const plans = new WeakMap<Wanted, WeakMap<Tree, UpdatePlan>>();
+const plans = new WeakMap<DesiredState, WeakMap<Tree, UpdatePlan>>();
 
 /** The plan for a commit. A preview asks for it twice: to decide, and to tell what the change brings. */
-export function planCommit(wanted: Wanted, repo: Tree): UpdatePlan {
+export function planCommit(desired: DesiredState, repo: Tree): UpdatePlan {
   return remember(
-    remember(plans, wanted, () => new WeakMap()),
+    remember(plans, desired, () => new WeakMap()),
     repo,
-    () => planSatellite(wanted, { repo }),
+    () => planSatellite(desired, { repo }),
   );
 }
 
@@ -91,18 +91,18 @@ function checkRoomForConfig(repo: Tree, writes: Writes): void {
   });
 }
 
-export function sourceOf({ policy, satellite, revision }: Wanted): StateSource {
+export function sourceOf({ policy, satellite, revision }: DesiredState): StateSource {
   return { kind: "policy", url: policy.url, ref: policy.ref, revision, stack: satellite.stack.id, entry: satellite.id };
 }
 
-function planFiles(wanted: Wanted, view: RepoView, settings: MergeSettings): UpdatePlan {
-  const { satellite, graph, composition, isExcluded } = wanted;
+function planFiles(desired: DesiredState, view: RepoView, settings: MergeSettings): UpdatePlan {
+  const { satellite, graph, composition, isExcluded } = desired;
   const state = readState(view.repo);
   const plan = planUpdate({
     ...view,
     state,
     wanted: composition,
-    source: sourceOf(wanted),
+    source: sourceOf(desired),
     lineage: graph.layers.slice(0, -1).map(({ place }) => place.label),
     answers: composition.answers,
     isExcluded,
@@ -110,13 +110,13 @@ function planFiles(wanted: Wanted, view: RepoView, settings: MergeSettings): Upd
     adopt: settings.adopt ?? satellite.settings.adopt ?? satellite.stack.settings.adopt,
   });
   // An open conflict alone is no reason for a pull request that would only rewrite the state.
-  const isNews = state?.output !== wanted.output || [...plan.writes.keys()].some((p) => !isBookkeeping(p));
+  const isNews = state?.output !== desired.output || [...plan.writes.keys()].some((p) => !isBookkeeping(p));
   return isNews || view.checkout ? plan : { ...plan, writes: new Map() };
 }
 
-function planLeaving({ governed }: Wanted, repo: Tree): UpdatePlan {
+function planLeaving({ satelliteConfig }: DesiredState, repo: Tree): UpdatePlan {
   const writes: Writes = new Map([
-    [CONFIG_FILE, governed.nativeConfig()],
+    [CONFIG_FILE, satelliteConfig.nativeConfig()],
     [MANAGED_FILE, undefined],
   ]);
   for (const directory of [STATE_DIRECTORY, PRESET_CACHE]) {

@@ -2,7 +2,7 @@ import { MANAGED_FILE } from "../config/load.js";
 import type { Preset } from "../config/preset-store.js";
 import { describeProblem, type Problem } from "../errors.js";
 import type { FileChange } from "../update/report.js";
-import type { Wanted } from "./desired-state.js";
+import type { DesiredState } from "./desired-state.js";
 import type { SatelliteReport } from "./report.js";
 
 // A public policy repo has public logs, summaries and comments. These keep a private satellite's content out of them.
@@ -13,7 +13,7 @@ const WITHHELD: Problem = {
 };
 
 /** Keeps only paths that stand in a layer as they are. Any other may be the repo's choice, or hold its answers. */
-export function withTemplatePaths(files: readonly FileChange[], { composition }: Wanted): FileChange[] {
+export function withTemplatePaths(files: readonly FileChange[], { composition }: DesiredState): FileChange[] {
   return files.map(({ path, change, layer }) => {
     const sources = composition.files.get(path)?.contributions ?? [];
     const isPublic = path === MANAGED_FILE || sources.some(({ source }) => source.startsWith(path));

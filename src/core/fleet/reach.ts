@@ -4,7 +4,7 @@ import { isOpaque } from "../merge/text/compare.js";
 import { unifiedDiff } from "../merge/text/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Tree } from "../tree.js";
-import type { Wanted } from "./desired-state.js";
+import type { DesiredState } from "./desired-state.js";
 import { changeId, isBookkeeping, planCommit } from "./plan.js";
 import type { Reach } from "./report.js";
 
@@ -12,7 +12,7 @@ import type { Reach } from "./report.js";
  * What a change to the policy does to one repo: the difference between the repo after each policy's pull request.
  * `before` is absent for a repo that the base did not govern. With the same change id, no file of `repo` is read.
  */
-export function reachOf(before: Wanted | undefined, after: Wanted, repo: Tree): Reach | undefined {
+export function reachOf(before: DesiredState | undefined, after: DesiredState, repo: Tree): Reach | undefined {
   const config = before ? configDiff(before, after) : "";
   if (before && changeId(before) === changeId(after)) {
     return config ? { files: false, diffs: [], config, problem: false } : undefined;
@@ -33,8 +33,8 @@ export function reachOf(before: Wanted | undefined, after: Wanted, repo: Tree): 
   return { files: true, diffs, config, problem: fresh.conflicts.some((path) => !old?.conflicts.includes(path)) };
 }
 
-function configDiff(before: Wanted, after: Wanted): string {
-  return unifiedDiff(printYaml(before.governed.rendered()), printYaml(after.governed.rendered()));
+function configDiff(before: DesiredState, after: DesiredState): string {
+  return unifiedDiff(printYaml(before.satelliteConfig.rendered()), printYaml(after.satelliteConfig.rendered()));
 }
 
 function textDiff(from: Entry | undefined, to: Entry | undefined): string {

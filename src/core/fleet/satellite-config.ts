@@ -17,7 +17,7 @@ import { ownPresets } from "./own-presets.js";
 import type { Governance } from "./policy.js";
 
 /** What governance makes of one satellite's config. */
-export interface Governed {
+export interface SatelliteConfig {
   /** Its effective config, validated: the managed file, with its own over it. */
   config: Config;
   /** Project facts read the satellite's tree when asked for. A volatile fact is an error. */
@@ -41,12 +41,12 @@ export function isGoverned(repo: Tree): boolean {
  * Of `repo` this reads `.stagefreight.yml` and the presets that it names, and nothing else until a project fact or
  * `cacheWrites` is asked for. May throw a `Need`.
  */
-export function governSatellite(
+export function satelliteConfigOf(
   policy: Governance,
   satellite: Satellite,
   repo: Tree,
   firstCommitDate: FirstCommitDate,
-): Governed {
+): SatelliteConfig {
   const nameOf = (path: string) => `${satellite.anchor.location}/${path}`;
   // The config of a repo that has left is its own, and repeats what the entry gave it.
   const hasLeft = satellite.settings.leave && !isGoverned(repo);

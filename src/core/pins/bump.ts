@@ -1,6 +1,6 @@
 import { confinedPlace } from "../layer-directory.js";
 import { PIN_FILE } from "../paths.js";
-import type { Planned } from "../pull-request/lifecycle.js";
+import type { ChangePlan } from "../pull-request/proposal.js";
 import { entryOf, type Tree } from "../tree.js";
 import { comparePins, type Lock, lockOf, type PinChange, readPins, serializeLock } from "./lock.js";
 
@@ -12,7 +12,7 @@ export interface Bump {
 }
 
 /** Makes `changes` in the lock that `tree` has. It goes pin by pin, so that what a person did to the others stays. */
-export function planBump({ prefix, wanted, changes }: Bump, tree: Tree): Planned {
+export function planBump({ prefix, wanted, changes }: Bump, tree: Tree): ChangePlan {
   const before = readPins(confinedPlace(tree, (path) => ({ label: path || "." })).open(prefix || ".", {}));
   const after = new Map(before);
   for (const { ref, change } of changes) {

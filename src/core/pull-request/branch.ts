@@ -33,6 +33,11 @@ export interface Branch extends Fork {
   isStranded(): boolean;
 }
 
+/** Work of a person's that exists nowhere but on our branch. */
+export function holdsPeopleWork(branch: Branch | undefined): boolean {
+  return branch?.hasPeopleWork === true && !branch.isMerged;
+}
+
 export function readBranch(base: Revision, tip: Revision, history: History): Branch {
   const isOurs = (commit: Revision) => {
     const trailers = readTrailers(commit.message);

@@ -2,38 +2,11 @@ import { gather } from "../need.js";
 import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
 import { withLookalikesEncoded } from "../update/lookalikes.js";
 import type { FileChange } from "../update/report.js";
-import { type Branch, type Revision, replayOnto } from "./branch.js";
+import { needsReview } from "./auto-merge.js";
+import { type Branch, holdsPeopleWork, type Revision, replayOnto } from "./branch.js";
+import { readMark } from "./marks.js";
+import type { ChangePlan, DeliveryResult, Proposal, PullRequest, PullRequestBranch } from "./proposal.js";
 import { afterMerge } from "./tree-merge.js";
-
-export interface Planned {
-  /** Empty when the tree needs nothing. */
-  writes: Writes;
-  files: FileChange[];
-  conflicts: readonly string[];
-  /** The repo's first contact with the template, which a person must see. */
-  adoption: boolean;
-}
-
-/** A change that we want a repo to have. */
-export interface Change {
-  /** The same for the same content, whatever its title or the commit that it is made on. */
-  id: string;
-  /** What it takes to put the change into `tree`. `hasHadIt` if we pushed it there before. May throw a `Need`. */
-  plan(tree: Tree, hasHadIt?: boolean): Planned;
-  /** Files that record how the change was made. A difference in them alone is no reason to push. */
-  isBookkeeping?(path: string): boolean;
-}
-
-export interface Situation {
-  base: Revision;
-  branch: Branch | undefined;
-  /** The ids of changes whose pull requests a person closed. */
-  declined: readonly string[];
-  /** The forge finds that our open pull request conflicts with its base. */
-  isUnmergeable: boolean;
-  /** Commit to the base where that is safe. */
-  direct: boolean;
-}
 
 /** A commit to make: `writes` on the tree of `parent`. One that `joins` our branch's tip is a merge commit. */
 export interface NewRevision {
@@ -42,41 +15,67 @@ export interface NewRevision {
   writes: Writes;
 }
 
-export type Decision = { plan: Planned } & (
-  | { kind: "nothing" }
-  | { kind: "declined" }
-  | { kind: "commit" }
-  | { kind: "propose"; push: NewRevision | undefined }
-);
+type Action =
+  | { kind: "nothing" | "commit" }
+  | { kind: "declined"; url: string }
+  | { kind: "propose"; push: NewRevision | undefined };
 
-/** Work of a person's that exists nowhere but on our branch. */
-export function holdsPeopleWork(branch: Branch | undefined): boolean {
-  return branch?.hasPeopleWork === true && !branch.isMerged;
+export type Decision = Action & { proposal: Proposal; branch: PullRequestBranch; plan: ChangePlan };
+
+/** What to do about one proposal, given the base and what our branch holds. May throw a `Need`. */
+export function decide(proposal: Proposal, base: Revision, branch: PullRequestBranch): Decision {
+  const { commits, open } = branch;
+  const plan = proposal.plan(base.tree);
+  const about = { proposal, branch, plan };
+  if (plan.writes.size === 0) return { ...about, kind: "nothing" };
+  const offers = (pullRequest: PullRequest | undefined) => readMark(pullRequest?.body)?.change === proposal.id;
+  // Reopening a pull request takes the refusal back.
+  const declined = offers(open) ? undefined : branch.closed.find(offers);
+  if (declined) return { ...about, kind: "declined", url: declined.url };
+
+  if (commits && holdsPeopleWork(commits)) {
+    const { onTop, push } = buildOn(commits, base, proposal);
+    return {
+      ...about,
+      kind: "propose",
+      plan: { ...plan, conflicts: onTop.conflicts, files: stackFiles(plan, onTop) },
+      push,
+    };
+  }
+  if (proposal.delivery.direct && !needsReview(plan)) return { ...about, kind: "commit" };
+  // A forge may be slow to notice that we have pushed onto the base's tip.
+  const isBlocked = open?.mergeable === false && !commits?.tip.parents.includes(base.id);
+  const isPushed =
+    commits?.changeId === proposal.id &&
+    !isBlocked &&
+    deliversPlan(commits, base.tree, plan.writes, proposal) &&
+    !commits.isStranded();
+  return { ...about, kind: "propose", push: isPushed ? undefined : { parent: base, writes: plan.writes } };
 }
 
-export function decide(change: Change, { base, branch, declined, direct, isUnmergeable }: Situation): Decision {
-  const plan = change.plan(base.tree);
-  if (plan.writes.size === 0) return { kind: "nothing", plan };
-  if (declined.includes(change.id)) return { kind: "declined", plan };
-
-  if (branch && holdsPeopleWork(branch)) {
-    const { onTop, push } = buildOn(branch, base, change);
-    return { kind: "propose", plan: { ...plan, conflicts: onTop.conflicts, files: stackFiles(plan, onTop) }, push };
+/** What a decision amounts to while nothing has been written. */
+export function preview(decision: Decision, base: string | undefined): DeliveryResult {
+  if (decision.kind === "declined") return { status: "declined", branch: null, url: decision.url };
+  if (decision.kind === "commit") return { status: "would-update", branch: base ?? null, url: null };
+  const { branch, plan } = decision;
+  const hasConflict = plan.conflicts.length > 0;
+  const ours = { branch: branch.name, url: branch.open?.url ?? null };
+  if (decision.kind === "propose") {
+    const isPending = decision.push === undefined && branch.isOpen;
+    return { status: hasConflict ? "conflict" : isPending ? "pending" : "would-update", ...ours };
   }
-  if (direct && !plan.adoption && plan.conflicts.length === 0) return { kind: "commit", plan };
-  // A forge may be slow to notice that we have pushed onto the base's tip.
-  const isBlocked = isUnmergeable && !branch?.tip.parents.includes(base.id);
-  const isPushed =
-    branch?.changeId === change.id &&
-    !isBlocked &&
-    deliversPlan(branch, base.tree, plan.writes, change) &&
-    !branch.isStranded();
-  return { kind: "propose", plan, push: isPushed ? undefined : { parent: base, writes: plan.writes } };
+  const status = hasConflict ? "conflict" : "in-sync";
+  if (!branch.isOpen || !holdsPeopleWork(branch.commits)) return { status, branch: null, url: null };
+  return { status, ...ours, reason: "Our branch stays, since it has a person's commits." };
 }
 
 /** The branch carries its own state, so planning on it merges the new change with the person's edits. */
-function buildOn(branch: Branch, base: Revision, change: Change): { onTop: Planned; push: NewRevision | undefined } {
-  const planOn = (tree: Tree) => change.plan(tree, branch.changeId === change.id);
+function buildOn(
+  branch: Branch,
+  base: Revision,
+  proposal: Proposal,
+): { onTop: ChangePlan; push: NewRevision | undefined } {
+  const planOn = (tree: Tree) => proposal.plan(tree, branch.changeId === proposal.id);
   const onTip = planOn(branch.tip.tree);
   const stacked = { forkPoint: branch.forkPoint, changes: new Map([...branch.changes, ...onTip.writes]) };
   const merges = !gather(stacked.changes.keys(), (path) => afterMerge(stacked, base.tree, path)).includes("conflict");
@@ -92,7 +91,7 @@ function buildOn(branch: Branch, base: Revision, change: Change): { onTop: Plann
 }
 
 /** A branch that does not merge waits for a person as much as one with markers does. */
-function withStuck(plan: Planned, stuck: readonly string[]): Planned {
+function withStuck(plan: ChangePlan, stuck: readonly string[]): ChangePlan {
   const note = "The base branch changed it too, so merge that into this branch first.";
   const paths = stuck.filter((path) => !plan.conflicts.includes(path));
   const files = paths.map((path): FileChange => ({ path, layer: "", change: "conflict", note }));
@@ -100,7 +99,7 @@ function withStuck(plan: Planned, stuck: readonly string[]): Planned {
 }
 
 /** Whether merging the branch now would give what we would propose now. */
-function deliversPlan(branch: Branch, base: Tree, writes: Writes, { isBookkeeping }: Change): boolean {
+function deliversPlan(branch: Branch, base: Tree, writes: Writes, { isBookkeeping }: Proposal): boolean {
   return gather(new Set([...branch.changes.keys(), ...writes.keys()]), (path) => {
     const merged = afterMerge(branch, base, path);
     if (merged === "conflict") return false;
@@ -109,7 +108,7 @@ function deliversPlan(branch: Branch, base: Tree, writes: Writes, { isBookkeepin
 }
 
 /** The pull request's files: those of the whole change, with the conflicts that its branch still has. */
-function stackFiles(whole: Planned, onTop: Planned): FileChange[] {
+function stackFiles(whole: ChangePlan, onTop: ChangePlan): FileChange[] {
   const files = new Map<string, FileChange>();
   for (const file of whole.files) {
     const { path, layer } = file;

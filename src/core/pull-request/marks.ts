@@ -53,7 +53,7 @@ export function writeMark({ change, shown, automerge, now }: Mark): string {
   return `<!-- stagefreight:${fields} -->`;
 }
 
-export function readMark(body: string): Mark | undefined {
+export function readMark(body = ""): Mark | undefined {
   const fields = new URLSearchParams([...body.matchAll(/^<!-- stagefreight:(change=\S+) -->/gm)].at(-1)?.[1]);
   const change = fields.get("change");
   if (change === null) return undefined;

@@ -1,4 +1,5 @@
 import type { Commit } from "../../adapters/git/objects.js";
+import type { StorePool } from "../../adapters/git/store.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import { attempt, orNothing, ReconcileError } from "../../core/errors.js";
 import { graphOf } from "../../core/fleet/graph.js";
@@ -11,11 +12,16 @@ import type { Context } from "../context.js";
 import { Sources } from "./layer-sources.js";
 import { ownUrl, type Trust, trustFor } from "./trust.js";
 
-interface Checkout {
+/** The directory that a run starts in, and what it needs to read the policy from there. */
+export interface PolicyWorkspace {
+  directory: string;
   worktree: Worktree | undefined;
   trust: Trust;
+  stores: StorePool;
   context: Context;
 }
+
+type Checkout = Pick<PolicyWorkspace, "worktree" | "trust" | "context">;
 
 const placeOf = (tree: Tree) => confinedPlace(tree, (path) => ({ label: path || "." }));
 

@@ -4,8 +4,8 @@ import { isPolicy } from "../../core/config/resolve.js";
 import { pointerIn } from "../../core/config/trusted.js";
 import { ReconcileError } from "../../core/errors.js";
 import { findSatellite } from "../../core/fleet/catalog.js";
-import { type Assignment, prepare } from "../../core/fleet/desired-state.js";
-import { fetchedPolicy, whereaboutsOf } from "../../core/fleet/own-config.js";
+import { type Assignment, prepareDesiredState } from "../../core/fleet/desired-state.js";
+import { addressOf, fetchedPolicy } from "../../core/fleet/own-config.js";
 import { planSatellite, sourceOf } from "../../core/fleet/plan.js";
 import { revisionOf } from "../../core/layer-directory.js";
 import { runWithLoads } from "../../core/need.js";
@@ -48,8 +48,8 @@ export async function pullPolicy(
   const governance = await runWithLoads(() => fetchedPolicy(pointer, open, options.at));
   const { job } = context;
   const { origin } = checkoutFacts(directory, context, trust);
-  const whereabouts = () => origin() ?? (job && jobRepoUrl(job));
-  const satellite = await runWithLoads(() => findSatellite(governance, whereaboutsOf(config, whereabouts)));
+  const remoteUrl = () => origin() ?? (job && jobRepoUrl(job));
+  const satellite = await runWithLoads(() => findSatellite(governance, addressOf(config, remoteUrl)));
   if (satellite instanceof ReconcileError) throw satellite;
   const sources = new Sources(governance.root, trust.git, context, { frozen: options.frozen });
   const policy = { ...governance, openRef: sources.open };
@@ -69,20 +69,20 @@ export async function openGoverned(
   if (!pulled) return undefined;
 
   const { firstCommitDate } = checkoutFacts(directory, context, trust);
-  const { graph, inputs, want } = await runWithLoads(() => prepare(pulled, repo, firstCommitDate));
+  const { graph, inputs, withValues } = await runWithLoads(() => prepareDesiredState(pulled, repo, firstCommitDate));
   options.onGraph?.(graph);
   const values = await collectValues(graph, { ...options, ...inputs }, context);
-  const wanted = await runWithLoads(() => want(values));
-  const { composition, isExcluded } = wanted;
+  const desired = await runWithLoads(() => withValues(values));
+  const { composition, isExcluded } = desired;
   return {
     ...found,
     graph,
     sources: pulled.sources,
     values,
     composition,
-    source: sourceOf(wanted),
+    source: sourceOf(desired),
     isExcluded,
-    governance: wanted,
-    plan: (settings) => planSatellite(wanted, found, settings),
+    governance: desired,
+    plan: (settings) => planSatellite(desired, found, settings),
   };
 }

@@ -2,18 +2,18 @@ import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
 import { orNothing, type Problem } from "../../core/errors.js";
 import { onDemand, runWithLoads } from "../../core/need.js";
+import type { PolicyWorkspace } from "../access/base-policy.js";
 import { ownUrl } from "../access/trust.js";
-import type { Surroundings } from "./working-policy.js";
 
 /**
  * The commit from which the checkout differs by the job's pull request alone. The base that an event names may lack
  * commits that the checkout has, or have some that it lacks, and those would be shown as part of the change.
  */
-export async function baseOfChange(where: Surroundings): Promise<string | undefined> {
-  const { worktree, context } = where;
+export async function baseOfChange(workspace: PolicyWorkspace): Promise<string | undefined> {
+  const { worktree, context } = workspace;
   const { number, baseCommit, headCommit } = context.job?.pullRequest ?? {};
   if (!worktree || baseCommit === undefined || headCommit === undefined) return baseCommit;
-  if (worktree.head === headCommit) return (await forkPoint(where, worktree, baseCommit)) ?? baseCommit;
+  if (worktree.head === headCommit) return (await forkPoint(workspace, worktree, baseCommit)) ?? baseCommit;
 
   const [first, second] = (await worktree.headCommit()).parents;
   if (second !== headCommit) return baseCommit;
@@ -23,7 +23,7 @@ export async function baseOfChange(where: Surroundings): Promise<string | undefi
 }
 
 /** Where the checkout left the base. A shallow one has to ask its repo. */
-async function forkPoint({ context, trust, stores }: Surroundings, worktree: Worktree, base: string) {
+async function forkPoint({ context, trust, stores }: PolicyWorkspace, worktree: Worktree, base: string) {
   const known = await worktree.ask("merge-base", "--end-of-options", "HEAD", base);
   const url = await ownUrl(worktree, context.job);
   if (known !== undefined || url === undefined) return known;
@@ -37,7 +37,7 @@ async function forkPoint({ context, trust, stores }: Surroundings, worktree: Wor
 
 /** Why the checkout tells nothing of the job's pull request, if that is so. */
 export function whyChangeIsAbsent(
-  { worktree, context: { job } }: Surroundings,
+  { worktree, context: { job } }: PolicyWorkspace,
   uncommitted: readonly string[],
 ): Problem | undefined {
   if (!worktree || !job?.pullRequest?.runsOnBase || uncommitted.length > 0) return undefined;

@@ -4,9 +4,9 @@ import { Need } from "../../core/need.js";
 import type { Entry, Tree } from "../../core/tree.js";
 import { ANSWERS_FILE, LOCK_FILE } from "../../core/update/state.js";
 
-export type Paths = Pick<SurveyRequest, "texts" | "ids">;
+export type SurveyPaths = Pick<SurveyRequest, "texts" | "ids">;
 
-export const USUAL_PATHS: Paths = { texts: [CONFIG_FILE, LOCK_FILE, ANSWERS_FILE], ids: [MANAGED_FILE] };
+export const USUAL_PATHS: SurveyPaths = { texts: [CONFIG_FILE, LOCK_FILE, ANSWERS_FILE], ids: [MANAGED_FILE] };
 
 /** Past this many further questions to the forge, a fetch is the cheaper way. */
 const MAX_ROUNDS = 6;
@@ -20,22 +20,22 @@ export function needFetch(): never {
 }
 
 /** The few files of a repo that its forge has told us about, as a tree that asks for more on demand. */
-export class Surveyed {
+export class ForgeFileTree {
   readonly #files = new Map<string, Entry | undefined>();
   readonly #texts = new Set<string>();
   readonly #ids = new Set<string>();
   #rounds = 0;
 
   constructor(
-    readonly forge: ForgeRepo,
-    readonly survey: Survey,
+    private readonly forge: ForgeRepo,
+    survey: Survey,
     private readonly request: SurveyRequest,
   ) {
     this.#learn(request, survey);
   }
 
   /** All that was asked, which a repo of the same template will want too. */
-  get paths(): Paths {
+  get paths(): SurveyPaths {
     return { texts: [...this.#texts], ids: [...this.#ids].filter((path) => !this.#texts.has(path)) };
   }
 
@@ -44,7 +44,7 @@ export class Surveyed {
   }
 
   /** Throws a `Need` for those of the paths that were not asked about yet. */
-  require(paths: Paths): void {
+  require(paths: SurveyPaths): void {
     const texts = paths.texts.filter((path) => !this.#texts.has(path));
     const ids = paths.ids.filter((path) => !this.#ids.has(path) && !this.#texts.has(path));
     if (texts.length + ids.length === 0) return;
@@ -56,7 +56,7 @@ export class Surveyed {
     throw new Need([ask]);
   }
 
-  #learn({ texts, ids }: Paths, { files }: Survey): void {
+  #learn({ texts, ids }: SurveyPaths, { files }: Survey): void {
     for (const path of texts) this.#texts.add(path);
     for (const path of ids) this.#ids.add(path);
     for (const [path, entry] of files) this.#files.set(path, entry);

@@ -1,6 +1,4 @@
 import { repoPlace } from "../../adapters/disk/layer-directory.js";
-import type { StorePool } from "../../adapters/git/store.js";
-import type { Worktree } from "../../adapters/git/worktree.js";
 import { CONFIG_FILE, MANAGED_FILE, readConfigFile } from "../../core/config/load.js";
 import { pointerIn } from "../../core/config/trusted.js";
 import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
@@ -8,14 +6,12 @@ import { isPaused } from "../../core/fleet/delivery.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { FleetReport } from "../../core/fleet/report.js";
 import { runWithLoads } from "../../core/need.js";
-import { findBase, openBasePolicy } from "../access/base-policy.js";
-import { trustFor } from "../access/trust.js";
-import type { Context } from "../context.js";
+import { findBase, openBasePolicy, type PolicyWorkspace } from "../access/base-policy.js";
 import { baseOfChange, whyChangeIsAbsent } from "./change-under-review.js";
 import { readCheckout } from "./policy-checkout.js";
-import { openWorkingPolicy, type Surroundings } from "./working-policy.js";
+import { openWorkingPolicy } from "./working-policy.js";
 
-export interface StartOptions {
+export interface PolicyRunOptions {
   /** Write nothing. */
   dryRun?: boolean;
   /** Write even from a policy tree that is not the clean tip of its default branch. */
@@ -27,34 +23,20 @@ export interface StartOptions {
 }
 
 /** What a run works from, and whether it may write. */
-export interface Start extends Pick<FleetReport, "dryRun" | "reason" | "base"> {
+export interface OpenedPolicy extends Pick<FleetReport, "dryRun" | "reason" | "base"> {
   policy: Policy;
   revision: string | undefined;
   /** In a satellite: its own entry. */
   own?: Satellite;
   /** In a comparison: the base's policy, if it has a valid one. */
-  before?: Policy;
+  basePolicy?: Policy;
 }
 
-export function surroundingsOf(
-  directory: string,
-  worktree: Worktree | undefined,
-  stores: StorePool,
-  context: Context,
-): Surroundings {
-  return { directory, worktree, stores, context, trust: trustFor(directory, context, undefined, worktree) };
-}
-
-/** `meanwhile` is work to do while git reads the checkout. */
-export async function startRun(
-  options: StartOptions,
-  where: Surroundings,
-  meanwhile: () => Promise<unknown>,
-): Promise<Start> {
-  const { context, worktree } = where;
+export async function openPolicy(options: PolicyRunOptions, workspace: PolicyWorkspace): Promise<OpenedPolicy> {
+  const { context, worktree } = workspace;
   const { job } = context;
   const { frozen } = options;
-  const pulled = await pull(where, frozen);
+  const pulled = await pull(workspace, frozen);
   if (pulled) {
     // A change under review could point the repo at any policy.
     const dryRun = options.dryRun === true || options.base !== undefined || job?.pullRequest !== undefined;
@@ -62,40 +44,40 @@ export async function startRun(
   }
 
   const ofJob = options.dryRun && options.base === undefined;
-  const compared = ofJob ? await baseOfChange(where) : options.base;
-  const finding = compared === undefined ? undefined : findBase(where, compared);
-  const checkout = readCheckout(where.directory, worktree);
+  const compared = ofJob ? await baseOfChange(workspace) : options.base;
+  const finding = compared === undefined ? undefined : findBase(workspace, compared);
+  const checkout = readCheckout(workspace.directory, worktree);
   // A failure shows where its result is needed, and by then no git is left running.
-  await Promise.allSettled([finding, checkout, where.trust.access(), meanwhile()]);
+  await Promise.allSettled([finding, checkout, workspace.trust.access()]);
   const base = await finding;
-  let before = base && (await openBasePolicy(where, base.tree, job?.defaultBranch));
+  let before = base && (await openBasePolicy(workspace, base.tree, job?.defaultBranch));
   const untrusted = job?.pullRequest !== undefined;
-  const { policy, unfit } = await openWorkingPolicy(where, await checkout, {
+  const { policy, whyReadOnly } = await openWorkingPolicy(workspace, await checkout, {
     frozen,
     untrusted,
     base: () => before?.sources,
   });
-  const start = { policy, revision: worktree?.head };
-  const absent = ofJob && whyChangeIsAbsent(where, (await checkout).uncommitted);
+  const opened = { policy, revision: worktree?.head };
+  const absent = ofJob && whyChangeIsAbsent(workspace, (await checkout).uncommitted);
   if (absent) {
     context.warn(absent);
-    return { ...start, dryRun: true, reason: absent.message };
+    return { ...opened, dryRun: true, reason: absent.message };
   }
   if (base) {
-    if (before && before.policy.ref !== policy.ref) before = await openBasePolicy(where, base.tree, policy.ref);
-    warnOfRemovals(before?.policy, policy, where);
-    return { ...start, dryRun: true, base: base.id, before: before?.policy };
+    if (before && before.policy.ref !== policy.ref) before = await openBasePolicy(workspace, base.tree, policy.ref);
+    warnOfRemovals(before?.policy, policy, workspace);
+    return { ...opened, dryRun: true, base: base.id, basePolicy: before?.policy };
   }
 
-  const problem = options.dryRun || options.force ? undefined : await unfit();
-  if (!problem) return { ...start, dryRun: options.dryRun ?? false };
+  const problem = options.dryRun || options.force ? undefined : await whyReadOnly();
+  if (!problem) return { ...opened, dryRun: options.dryRun ?? false };
   const message = `${problem.message} This run only previews.`;
   context.warn({ message, hint: `${problem.hint} --force writes all the same.` });
-  return { ...start, dryRun: true, reason: problem.message };
+  return { ...opened, dryRun: true, reason: problem.message };
 }
 
 /** The policy that the repo points at, if it is a satellite. */
-async function pull({ directory, trust, context }: Surroundings, frozen: boolean | undefined) {
+async function pull({ directory, trust, context }: PolicyWorkspace, frozen: boolean | undefined) {
   const { tree } = repoPlace(directory);
   const files = await runWithLoads(() => [MANAGED_FILE, CONFIG_FILE].map((file) => readConfigFile(tree, file)));
   return (
@@ -103,7 +85,7 @@ async function pull({ directory, trust, context }: Surroundings, frozen: boolean
   );
 }
 
-function warnOfRemovals(before: Policy | undefined, after: Policy, { context }: Surroundings): void {
+function warnOfRemovals(before: Policy | undefined, after: Policy, { context }: PolicyWorkspace): void {
   const kept = new Set(after.satellites.map(repoOf));
   for (const satellite of before?.satellites ?? []) {
     if (kept.has(repoOf(satellite)) || (satellite.settings.leave && !isPaused(satellite))) continue;

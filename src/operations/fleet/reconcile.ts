@@ -2,34 +2,42 @@ import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { StorePool } from "../../adapters/git/store.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import type { FleetReport } from "../../core/fleet/report.js";
+import { trustFor } from "../access/trust.js";
+import { warnOfFallbacks } from "../config/presets.js";
 import type { Context } from "../context.js";
-import type { StartOptions } from "./open-policy.js";
+import { updateDashboard } from "./dashboard.js";
+import { openPolicy, type PolicyRunOptions } from "./open-policy.js";
+import { createRun } from "./run.js";
+import { schedule } from "./schedule.js";
+import { type SelectOptions, select } from "./select.js";
 
-const loadRollout = () => import("./rollout.js");
-
-export interface ReconcileOptions extends StartOptions {
+export interface ReconcileOptions extends PolicyRunOptions, SelectOptions {
   /** The directory of the policy repo, or of one satellite. */
   path?: string;
-  /** Globs over entry ids, locations and `<stack>/<id>`. */
-  only?: readonly string[];
-  /** `i/n`, from 1. */
-  shard?: string;
   /** Keep an issue in the policy repo that lists each satellite's state. */
   dashboard?: boolean;
 }
 
-/** Loading code is much of a small run, so each part of it loads while git works on something else. */
+/** A fleet run: open the policy, select its satellites, and take each through check, plan and deliver. */
 export async function reconcile(options: ReconcileOptions, context: Context): Promise<FleetReport> {
   const directory = repoDirectory(context.cwd, options.path);
-  const [worktree, { startRun, surroundingsOf }] = await Promise.all([
-    Worktree.open(directory, context.env),
-    import("./open-policy.js"),
-  ]);
+  const worktree = await Worktree.open(directory, context.env);
   const stores = new StorePool(context.env);
-  const where = surroundingsOf(directory, worktree, stores, context);
   try {
-    const start = await startRun(options, where, loadRollout);
-    return await (await loadRollout()).rollOut(start, options, where);
+    const workspace = {
+      directory,
+      worktree,
+      stores,
+      context,
+      trust: trustFor(directory, context, undefined, worktree),
+    };
+    const run = await createRun(await openPolicy(options, workspace), workspace);
+    const satellites = await schedule(run, await select(run, options));
+    warnOfFallbacks(run.fallbacks, context);
+    const report = { dryRun: run.dryRun, reason: run.reason, base: run.base, shard: options.shard, satellites };
+    // A run over part of the fleet would wipe the rest off the page.
+    const isWhole = !run.dryRun && !run.own && !options.only?.length;
+    return options.dashboard && isWhole ? { ...report, dashboard: await updateDashboard(run, report) } : report;
   } finally {
     await Promise.all([stores.close(), worktree?.close()]);
   }

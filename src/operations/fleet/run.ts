@@ -1,26 +1,50 @@
 import type { StorePool } from "../../adapters/git/store.js";
 import type { Preset } from "../../core/config/preset-store.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
+import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
+import { isPaused } from "../../core/fleet/delivery.js";
 import type { Assignment } from "../../core/fleet/desired-state.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { Access } from "../access/access.js";
+import type { PolicyWorkspace } from "../access/base-policy.js";
 import type { Context } from "../context.js";
+import type { OpenedPolicy } from "./open-policy.js";
 
 /** What the satellites of one run share. */
-export interface FleetRun {
+export interface FleetRun extends OpenedPolicy {
   context: Context;
-  policy: Policy;
-  revision: string | undefined;
   access: Access;
   stores: StorePool;
   /** One time for the whole run, so that a template's `now` is no difference between two plans. */
   now: Date;
   /** In a comparison: the same repo under the base policy, if that governed it. */
-  counterpart?(satellite: Satellite): Assignment | undefined;
+  atBase(satellite: Satellite): Assignment | undefined;
   /** Anyone can read this run's report. */
   isPublic: boolean;
   /** The presets for which a cache stood in. */
   fallbacks: Preset[];
-  /** The forges that take no more pull requests for now, and why. */
-  throttled: Map<string, string>;
+}
+
+export async function createRun(opened: OpenedPolicy, { context, trust, stores }: PolicyWorkspace): Promise<FleetRun> {
+  const { policy, basePolicy, base, own } = opened;
+  const earlier = new Map(basePolicy?.satellites.filter((each) => !isPaused(each)).map((each) => [repoOf(each), each]));
+  const access = await trust.access();
+  return {
+    ...opened,
+    context,
+    stores,
+    access,
+    now: context.now(),
+    atBase(each) {
+      const satellite = earlier.get(repoOf(each));
+      return basePolicy && satellite && { policy: basePolicy, revision: base, satellite };
+    },
+    isPublic: !own && context.job !== undefined && (context.job.isPublic ?? (await mayBePublic(policy, access))),
+    fallbacks: [...policy.config.presets],
+  };
+}
+
+/** For a job whose event does not tell. A forge that does not answer is taken to say yes. */
+async function mayBePublic(policy: Policy, access: Access): Promise<boolean> {
+  const asked = access.repoAt(policy.url).then((repo) => repo.survey({ branch: policy.ref, texts: [], ids: [] }));
+  return (await asked.catch(() => undefined))?.public ?? true;
 }

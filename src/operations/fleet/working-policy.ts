@@ -1,7 +1,5 @@
 import { readListing } from "../../adapters/git/refs.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
-import type { StorePool } from "../../adapters/git/store.js";
-import type { Worktree } from "../../adapters/git/worktree.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
 import { orNothing, type Problem, ReconcileError } from "../../core/errors.js";
 import { graphOf } from "../../core/fleet/graph.js";
@@ -10,26 +8,17 @@ import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { once } from "../../core/memo.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
+import type { PolicyWorkspace } from "../access/base-policy.js";
 import { Sources, type SourcesOptions } from "../access/layer-sources.js";
-import type { Trust } from "../access/trust.js";
-import type { Context } from "../context.js";
 import type { PolicyCheckout } from "./policy-checkout.js";
-
-export interface Surroundings {
-  directory: string;
-  worktree: Worktree | undefined;
-  trust: Trust;
-  stores: StorePool;
-  context: Context;
-}
 
 async function open(
   { root, uncommitted }: PolicyCheckout,
-  where: Surroundings,
+  workspace: PolicyWorkspace,
   defaultBranch?: string,
   options?: SourcesOptions,
 ) {
-  const { trust, worktree, context } = where;
+  const { trust, worktree, context } = workspace;
   const sources = new Sources(root, trust.git, context, options);
   const reading = {
     open: trust.open,
@@ -43,27 +32,27 @@ async function open(
 }
 
 /** The policy in the working tree, and a way to ask why it may not be written from. */
-export async function openWorkingPolicy(where: Surroundings, checkout: PolicyCheckout, options: SourcesOptions) {
-  let opened = await open(checkout, where, where.context.job?.defaultBranch, options);
-  const upstream = once(() => askUpstream(opened.policy, where));
+export async function openWorkingPolicy(workspace: PolicyWorkspace, checkout: PolicyCheckout, options: SourcesOptions) {
+  let opened = await open(checkout, workspace, workspace.context.job?.defaultBranch, options);
+  const upstream = once(() => askUpstream(opened.policy, workspace));
 
   // Satellites record the default branch, so it must not be guessed.
   const repos = Object.values(opened.policy.config.settings.repos ?? {});
-  if (!repos.some(({ branches }) => branches?.default) && !where.context.job?.defaultBranch) {
+  if (!repos.some(({ branches }) => branches?.default) && !workspace.context.job?.defaultBranch) {
     const found = await upstream();
     const branch = found instanceof ReconcileError ? undefined : found.defaultBranch;
-    if (branch && branch !== opened.policy.ref) opened = await open(checkout, where, branch, options);
+    if (branch && branch !== opened.policy.ref) opened = await open(checkout, workspace, branch, options);
   }
 
-  return { ...opened, unfit: () => whyUnfit(opened.policy, checkout.uncommitted, upstream, where) };
+  return { ...opened, whyReadOnly: () => findWriteBlocker(opened.policy, checkout.uncommitted, upstream, workspace) };
 }
 
 /** Only the pushed tip of the default branch may be written from, with no edit to a file that the run reads. */
-async function whyUnfit(
+async function findWriteBlocker(
   policy: Policy,
   uncommitted: readonly string[],
   upstream: () => ReturnType<typeof askUpstream>,
-  { worktree, directory }: Surroundings,
+  { worktree, directory }: PolicyWorkspace,
 ): Promise<Problem | undefined> {
   if (!worktree) {
     return {
@@ -92,7 +81,7 @@ async function whyUnfit(
 }
 
 /** The policy repo's branches: at the address in its config, else at `origin`, else in a repo that has no remote. */
-async function askUpstream(policy: Policy, { worktree, trust, stores }: Surroundings) {
+async function askUpstream(policy: Policy, { worktree, trust, stores }: PolicyWorkspace) {
   const access = await trust.access();
   const ask = (url: string) =>
     stores

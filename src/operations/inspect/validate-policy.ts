@@ -7,7 +7,7 @@ import type { Facts } from "../../core/facts/registry.js";
 import { tokensIn } from "../../core/facts/tokens.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { deliveryTexts } from "../../core/fleet/delivery.js";
-import { prepare, refuseSecrets } from "../../core/fleet/desired-state.js";
+import { prepareDesiredState, refuseSecrets } from "../../core/fleet/desired-state.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { pathMatcher } from "../../core/layers/graph/files.js";
@@ -54,7 +54,7 @@ function mayBeOwn(token: string): boolean {
 }
 
 function checkDelivery(satellite: Satellite, facts: Facts, { errors, warnings }: Findings): void {
-  const address = attempt(() => checkForgeAddress(satellite.forge, satellite.anchor.location, satellite.node.at));
+  const address = attempt(() => checkForgeAddress(satellite.forge, satellite.anchor.location, satellite.position));
   if (address instanceof ReconcileError) errors.push(...address.problems);
   for (const text of Object.values(deliveryTexts(satellite))) {
     for (const token of text ? tokensIn(text) : []) {
@@ -71,16 +71,19 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   const graph = sound instanceof ReconcileError ? attempt(() => graphOf(policy, satellite, onError)) : sound;
   if (graph instanceof ReconcileError) return { errors: [...faults, ...graph.problems], warnings: [] };
   const today = () => now.toISOString().slice(0, 10);
-  const prepared = attempt(() => prepare({ policy, satellite, revision: undefined }, SAMPLE_REPO, today));
+  const prepared = attempt(() => prepareDesiredState({ policy, satellite, revision: undefined }, SAMPLE_REPO, today));
   const inputs = prepared instanceof ReconcileError ? {} : prepared.inputs;
   const { errors, warnings, composition } = lint(graph, { ...inputs, now, samples: true });
   const { unset } = composition.values;
   if (prepared instanceof ReconcileError && faults.length === 0) errors.push(...prepared.problems);
-  if (!(prepared instanceof ReconcileError)) checkDelivery(satellite, prepared.governed.facts, { errors, warnings });
+  if (!(prepared instanceof ReconcileError))
+    checkDelivery(satellite, prepared.satelliteConfig.facts, { errors, warnings });
   const secrets = attempt(() => refuseSecrets({ composition, isExcluded: pathMatcher(satellite.settings.exclude) }));
   if (secrets instanceof ReconcileError && !satellite.settings.leave) {
     // A sample may have taken a branch that no repo takes.
-    (unset.length > 0 ? warnings : errors).push(...secrets.problems.map((each) => ({ ...satellite.node.at, ...each })));
+    (unset.length > 0 ? warnings : errors).push(
+      ...secrets.problems.map((each) => ({ ...satellite.position, ...each })),
+    );
   }
   for (const name of unset) {
     const hint = 'Give it under "values". A repo that has not saved an answer for it will fail.';

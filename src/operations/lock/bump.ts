@@ -3,10 +3,10 @@ import { Worktree } from "../../adapters/git/worktree.js";
 import { ReconcileError } from "../../core/errors.js";
 import { type Bump, planBump } from "../../core/pins/bump.js";
 import { digest } from "../../core/pull-request/marks.js";
+import type { DeliveryResult, Proposal } from "../../core/pull-request/proposal.js";
 import { bumpBody } from "../../report/pins.js";
 import type { Context } from "../context.js";
 import { propose } from "../pull-request/propose.js";
-import type { Outcome, Proposal } from "../pull-request/pull-request-branch.js";
 import type { LockRoot } from "./root.js";
 
 const BRANCH = "stagefreight-lock";
@@ -18,7 +18,7 @@ interface BumpRequest extends Omit<Bump, "prefix"> {
 }
 
 /** Opens, updates or closes the one pull request that moves a lock's pins, in the repo that holds the lock. */
-export async function proposeBump(request: BumpRequest, context: Context): Promise<Outcome> {
+export async function proposeBump(request: BumpRequest, context: Context): Promise<DeliveryResult> {
   const { directory, root, wanted, changes } = request;
   const worktree = await Worktree.open(directory, context.env);
   const url = await worktree?.originUrl();

@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import { writeLock } from "../../adapters/disk/pin-file.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Drift, Lock, PinChange } from "../../core/pins/lock.js";
+import type { DeliveryResult } from "../../core/pull-request/proposal.js";
 import type { Context } from "../context.js";
-import type { Outcome } from "../pull-request/pull-request-branch.js";
 import { openLockRoot } from "./root.js";
 
 export interface LockOptions {
@@ -26,7 +26,7 @@ export interface LockReport {
   /** The changes are in the working tree's lock now. */
   written: boolean;
   drift?: Drift[];
-  pullRequest?: Outcome;
+  pullRequest?: DeliveryResult;
 }
 
 /** Pins every remote ref of a template, or of all the stacks of a policy repo. */

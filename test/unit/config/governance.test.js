@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { toPlain } from "../../../src/core/data/node.js";
-import { governSatellite } from "../../../src/core/fleet/satellite-config.js";
+import { satelliteConfigOf } from "../../../src/core/fleet/satellite-config.js";
 import { compileTemplate } from "../../../src/core/layers/render/render.js";
 import { runWithLoads } from "../../../src/core/need.js";
 import { textOf } from "../../../src/core/tree.js";
@@ -130,7 +130,7 @@ describe("a satellite", () => {
     const { policy, entry } = policyWith({ config: { x: "{project.module} {project.since}" }, repos });
     const asked = [];
     const repo = { children: () => ({ get: (name) => void asked.push(name) }) };
-    const governed = governSatellite(policy, entry("api"), repo, () => asked.push("history"));
+    const governed = satelliteConfigOf(policy, entry("api"), repo, () => asked.push("history"));
     expect(new Set(asked)).toEqual(new Set([".stagefreight.yml"]));
     governed.facts.find("project.module");
     expect(asked).toContain("go.mod");

@@ -1,0 +1,29 @@
+import type { Survey } from "../../adapters/forges/forge.js";
+import type { FirstCommitDate } from "../../core/config/project-facts.js";
+import { attempt, ReconcileError } from "../../core/errors.js";
+import type { Satellite } from "../../core/fleet/catalog.js";
+import { desiredStateOf, refuseSecrets } from "../../core/fleet/desired-state.js";
+import { reachOf } from "../../core/fleet/reach.js";
+import { readMark } from "../../core/pull-request/marks.js";
+import type { Tree } from "../../core/tree.js";
+import type { FleetRun } from "./run.js";
+
+/** A repo's desired state and, in a comparison, how the base policy's differs. May throw a `Need`. */
+export function assess(run: FleetRun, satellite: Satellite, repo: Tree, since: FirstCommitDate, offered?: string) {
+  const now = offered === undefined || Number.isNaN(Date.parse(offered)) ? run.now : new Date(offered);
+  const desired = desiredStateOf({ policy: run.policy, revision: run.revision, satellite }, repo, since, now);
+  refuseSecrets(desired);
+  const reach = () => {
+    if (run.base === undefined) return undefined;
+    const before = run.atBase(satellite);
+    const known = before && attempt(() => reachOf(desiredStateOf(before, repo, since, now), desired, repo));
+    // Where the base failed, it gave the repo nothing.
+    return before && !(known instanceof ReconcileError) ? known : reachOf(undefined, desired, repo);
+  };
+  return { desired, reach };
+}
+
+/** The `now` of the last change that was offered, so that the same change has the same id. */
+export function offeredNow(survey: Survey): string | undefined {
+  return [survey.open, ...survey.closed].map((each) => readMark(each?.body)?.now).find(Boolean);
+}

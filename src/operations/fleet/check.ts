@@ -1,0 +1,82 @@
+import type { ForgeRepo, Survey } from "../../adapters/forges/forge.js";
+import { ReconcileError } from "../../core/errors.js";
+import type { Satellite } from "../../core/fleet/catalog.js";
+import { pullRequestSettings } from "../../core/fleet/delivery.js";
+import type { DesiredState } from "../../core/fleet/desired-state.js";
+import { changeId, isCurrent } from "../../core/fleet/plan.js";
+import type { SatelliteReport } from "../../core/fleet/report.js";
+import { remember } from "../../core/memo.js";
+import { runWithLoads } from "../../core/need.js";
+import { readMark } from "../../core/pull-request/marks.js";
+import { readLock } from "../../core/update/state.js";
+import { pathsToCheck } from "../../core/update/up-to-date.js";
+import { assess, offeredNow } from "./assess.js";
+import { ForgeFileTree, NeedsFetch, needFetch, type SurveyPaths, USUAL_PATHS } from "./forge-file-tree.js";
+import type { FleetRun } from "./run.js";
+
+/** What the forge alone can tell of a satellite. */
+export interface SatelliteCheck {
+  forge: ForgeRepo;
+  survey: Survey;
+  files: ForgeFileTree;
+  /** Present if no fetch is needed. */
+  result?: Partial<SatelliteReport>;
+  desired?: DesiredState;
+}
+
+/** The check stage. It neither fetches nor writes. */
+export async function checkSatellite(
+  run: FleetRun,
+  satellite: Satellite,
+  paths = USUAL_PATHS,
+): Promise<SatelliteCheck> {
+  const { branch, base } = pullRequestSettings(satellite);
+  const forge = await run.access.repo(satellite.forge, satellite.anchor.location, satellite.org);
+  const request = { branch, base, ...paths };
+  const survey = await forge.survey(request);
+  const files = new ForgeFileTree(forge, survey, request);
+  const check = { forge, survey, files };
+  if (survey.movedTo !== undefined) {
+    const message = `${satellite.anchor.location} is now ${survey.movedTo}.`;
+    run.context.warn({ ...satellite.position, message, hint: "Update its entry." });
+  }
+  if (survey.archived) return { ...check, result: { status: "skipped", reason: "The repo is archived." } };
+  if (!forge.api || survey.open || survey.empty) return check;
+
+  const read = (): SatelliteCheck => {
+    const { tree } = files;
+    const { desired, reach } = assess(run, satellite, tree, needFetch, offeredNow(survey));
+    const { ids, texts } = pathsToCheck(readLock(tree), desired.composition, desired.isExcluded);
+    files.require({ texts, ids: [...ids, ...desired.satelliteConfig.requiredCache.keys()] });
+    if (isCurrent(desired, tree)) return { ...check, desired, result: { status: "in-sync", reach: reach() } };
+    const declined = survey.closed.find(({ body }) => readMark(body)?.change === changeId(desired));
+    if (!declined || run.base !== undefined) return check;
+    return { ...check, desired, result: { status: "declined", url: declined.url } };
+  };
+  return runWithLoads(read).catch((thrown: unknown) => {
+    // The plan meets any fault in the repo's own files again, with all of them at hand.
+    if (thrown instanceof NeedsFetch || (thrown instanceof ReconcileError && thrown.isBadInput)) return check;
+    throw thrown;
+  });
+}
+
+/**
+ * Checks each satellite once. The first repo of a template finds out which files that template reads, so that the
+ * rest can ask for them all in one batched request.
+ */
+export function batchedChecks(run: FleetRun): (satellite: Satellite) => Promise<SatelliteCheck> {
+  const checks = new Map<Satellite, Promise<SatelliteCheck>>();
+  const pathsByTemplate = new Map<string, Promise<SurveyPaths | undefined>>();
+  const start = (satellite: Satellite) => {
+    const template = JSON.stringify([satellite.stack.id, satellite.settings.mixins]);
+    const known = pathsByTemplate.get(template);
+    if (known) return known.then((paths) => checkSatellite(run, satellite, paths));
+    const first = checkSatellite(run, satellite);
+    pathsByTemplate.set(
+      template,
+      first.then(({ files }) => files.paths).catch(() => undefined),
+    );
+    return first;
+  };
+  return (satellite) => remember(checks, satellite, () => start(satellite));
+}

@@ -1,0 +1,21 @@
+import type { Satellite } from "../../core/fleet/catalog.js";
+import { filterByName, shardFilter } from "../../core/fleet/filter.js";
+import type { FleetRun } from "./run.js";
+
+export interface SelectOptions {
+  /** Globs over entry ids, locations and `<stack>/<id>`. */
+  only?: readonly string[];
+  /** `i/n`, from 1. */
+  shard?: string;
+}
+
+/** The whole `fleet`, the `candidates` among it that `only` names, and those of them `chosen` for this shard. */
+export type Selection = Record<"fleet" | "candidates" | "chosen", readonly Satellite[]>;
+
+/** The select stage: which satellites the run is about. */
+export async function select({ policy, own }: FleetRun, { only, shard }: SelectOptions): Promise<Selection> {
+  const isInShard = shardFilter(shard);
+  const fleet = own ? [own] : policy.satellites;
+  const candidates = filterByName(fleet, only);
+  return { fleet, candidates, chosen: candidates.filter(isInShard) };
+}

@@ -1,0 +1,89 @@
+import { ReconcileError } from "../../core/errors.js";
+import { decideAutoMerge } from "../../core/pull-request/auto-merge.js";
+import { type Decision, type NewRevision, preview } from "../../core/pull-request/lifecycle.js";
+import { digest, readMark, writeMark } from "../../core/pull-request/marks.js";
+import type { DeliveryResult, PullRequestBranch } from "../../core/pull-request/proposal.js";
+import type { Context } from "../context.js";
+import { makeCommit } from "./commit.js";
+import type { FetchedRepo } from "./fetch.js";
+
+const CLOSED_TEXT = "Closed because this repo no longer needs this change.";
+
+/** Carries out a repo's decisions, in order. Safe to repeat after a failure at any step. */
+export async function deliver(repo: FetchedRepo, decisions: readonly Decision[], context: Context) {
+  const results: DeliveryResult[] = [];
+  for (const decision of decisions) results.push(await deliverOne(repo, decision, context));
+  return results;
+}
+
+async function deliverOne(repo: FetchedRepo, decision: Decision, context: Context): Promise<DeliveryResult> {
+  const { branch, proposal, plan } = decision;
+  const result = preview(decision, repo.baseName);
+  const push = async (name: string, revision: NewRevision, expected: string | undefined) =>
+    repo.git.push(`refs/heads/${name}`, await makeCommit(repo, revision, proposal, context), expected);
+
+  if (decision.kind === "propose") {
+    const pullRequest = await offer(repo, decision, (revision) => push(branch.name, revision, branch.commits?.tip.id));
+    const status = result.status !== "would-update" ? result.status : branch.isOpen ? "updated" : "opened";
+    return { ...result, status, url: pullRequest?.url ?? null };
+  }
+  if (decision.kind === "commit") {
+    const base = repo.baseName ?? (await repo.git.listBranches()).defaultBranch ?? "";
+    await push(base, { parent: repo.base, writes: plan.writes }, repo.base.id);
+    await withdraw(repo, branch);
+    return { status: "updated", branch: base, url: null, reason: `Committed to ${base}.` };
+  }
+  await withdraw(repo, branch);
+  return result;
+}
+
+/** Pushes what the branch lacks. Then opens the pull request, or edits it if there is something new to show. */
+async function offer(
+  repo: FetchedRepo,
+  { branch, proposal, plan, push: revision }: Extract<Decision, { kind: "propose" }>,
+  push: (revision: NewRevision) => Promise<void>,
+) {
+  const { api } = repo.forge;
+  const { open } = branch;
+  const { title, labels, reviewers, assignees } = proposal.delivery;
+  const draft = plan.conflicts.length > 0 || proposal.delivery.draft === true;
+  const spec = { branch: branch.name, base: repo.baseName ?? "", title, draft, labels, reviewers, assignees };
+  const autoMerge = decideAutoMerge(proposal.delivery, plan, branch, spec.base);
+  const shown = digest(spec, autoMerge.isAllowed, plan.conflicts);
+  const before = readMark(open?.body);
+  if (open && !revision && before?.change === proposal.id && before.shown === shown) {
+    return api?.finishPullRequest(open, { ...spec, automerge: autoMerge.turnOn && !open.draft });
+  }
+
+  await checkUnchanged(repo, branch);
+  // This goes first: a run may stop after the push, and the forge would merge that under the old terms.
+  if (open && autoMerge.turnOff) await api?.stopAutoMerge(open);
+  if (revision) await push(revision);
+  if (!api) return undefined;
+  const mark = `\n${writeMark({ change: proposal.id, shown, automerge: autoMerge.isOn, now: proposal.now })}\n`;
+  const body = proposal.describe(plan, api.maxBodyBytes - mark.length) + mark;
+  return api.ensurePullRequest(open, { ...spec, body, automerge: autoMerge.turnOn });
+}
+
+/** Closes our pull request and deletes its branch, unless a person has worked on it. */
+async function withdraw(repo: FetchedRepo, branch: PullRequestBranch): Promise<void> {
+  const { api } = repo.forge;
+  const { name, open, commits } = branch;
+  if (!branch.exists) return;
+  if (commits?.hasPeopleWork) return open && api?.stopAutoMerge(open);
+  await checkUnchanged(repo, branch);
+  // The new text has no mark, so the change is not taken for declined.
+  if (open) await api?.closePullRequest(open, CLOSED_TEXT);
+  if (commits) await repo.git.push(`refs/heads/${name}`, undefined, commits.tip.id);
+}
+
+/**
+ * A fleet is surveyed long before its last write. Our text on a pull request that was closed since would mark a
+ * change as declined that nobody saw.
+ */
+async function checkUnchanged({ forge, baseName }: FetchedRepo, { name, open }: PullRequestBranch): Promise<void> {
+  if (!open) return;
+  const now = (await forge.survey({ branch: name, base: baseName, texts: [], ids: [] })).open;
+  if (now?.number === open.number && now.autoMerge === open.autoMerge) return;
+  throw new ReconcileError("lost-race", { message: `${open.url} changed during this run.`, hint: "Run again." });
+}
