@@ -138,7 +138,10 @@ describe("presets from a source", () => {
     expect(server.requests.filter(({ url }) => url.includes("/info/refs"))).toHaveLength(2);
 
     const [wrong, none] = [await withEnv({ HUB_ACME_TOKEN: "wrong" }), await withEnv({})];
-    expect([wrong.code, wrong.stderr]).toEqual([0, expect.stringContaining("that HUB_ACME_TOKEN can read this repo")]);
+    expect([wrong.code, wrong.stderr]).toEqual([
+      0,
+      expect.stringContaining("that HUB_ACME_TOKEN has access to this repo"),
+    ]);
     expect(none.stderr).toContain("HUB_ACME_TOKEN, HUB_TOKEN");
   });
 });

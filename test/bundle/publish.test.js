@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { action, component, pullRequestEvent } from "../support/ci.js";
 import { documented } from "../support/documented.js";
-import { dockerHub, harbor, quay } from "../support/doubles/registries.js";
+import { dockerHub, harbor, ORG_SECRET, quay } from "../support/doubles/registries.js";
 import { directoryWith, writeFiles } from "../support/files.js";
-import { localForge } from "../support/git.js";
+import { git, localForge } from "../support/git.js";
 import { metadataConfig, registryEnv, statuses } from "../support/metadata.js";
 import { cli } from "../support/run.js";
 
@@ -75,6 +75,33 @@ it("reads the README that an older file names on its target, and warns of the ot
   expect(stderr).toContain('"topics" is not read from a target.');
 });
 
+it("finds Harbor in sync, whether it has escaped the text or not", async () => {
+  const registries = { harbor: await harbor("acme/api") };
+  const readme = `It's <b>"A"</b> & B &amp; C\n`;
+  const { publish } = repoWith({ registries }, { "README.md": readme });
+  const status = async () => statuses((await publish(["--json"])).json).harbor;
+  expect([await status(), await status()]).toEqual(["updated", "in-sync"]);
+  registries.harbor.pages["acme/api"].description = readme;
+  expect(await status()).toBe("in-sync");
+});
+
+it("publishes to Docker Hub with an organization's token", async () => {
+  const docker = await dockerHub("acme/api");
+  const env = { DOCKER_USER: undefined, DOCKER_TOKEN: ORG_SECRET };
+  const { json } = await repoWith({ registries: { docker } }).publish(["--json"], env);
+  expect([statuses(json), docker.pages["acme/api"].full_description]).toEqual([
+    { docker: "updated" },
+    PUBLISHED.trim(),
+  ]);
+});
+
+it("takes Docker Hub's older route where the newer one refuses an edit", async () => {
+  const docker = await dockerHub("acme/api");
+  docker.fail({ method: "PATCH", path: /namespaces/, status: 405, body: {} });
+  await repoWith({ registries: { docker } }).publish();
+  expect(docker.pages["acme/api"].full_description).toBe(PUBLISHED.trim());
+});
+
 it("says that a plain git remote has no API", async () => {
   const { code, stdout } = await repoWith({ forge: localForge() }).publish();
   expect([code, stdout]).toEqual([0, expect.stringContaining('The provider "git" has no API')]);
@@ -102,7 +129,7 @@ describe("a surface that fails", () => {
   });
 
   it("names the step, the repository and the access after a 403", async () => {
-    const spoil = (docker) => docker.fail({ method: "PATCH", status: 403, body: {} });
+    const spoil = (docker) => docker.fail({ method: "PATCH", status: 403, body: {}, times: 2 });
     const { status, error } = await failing({}, { spoil });
     expect(status).toEqual(GOES_ON);
     expect(error).toMatch(
@@ -167,6 +194,44 @@ describe("in CI", () => {
     await clone.git("commit", "--allow-empty", "-m", "Unreviewed");
     expect((await run({ name: "issue_comment" })).report).toMatchObject({ dryRun: true });
     expect(edits(docker)).toEqual([]);
+  });
+
+  /** One commit and no branch, as `actions/checkout` leaves a pull request's ref. */
+  async function shallow({ url }, branch) {
+    const workspace = directoryWith();
+    await git(workspace, "init", "-q");
+    await git(workspace, "remote", "add", "origin", url);
+    await git(workspace, "fetch", "-q", "--depth=1", url, branch);
+    await git(workspace, "checkout", "-q", "FETCH_HEAD");
+    return workspace;
+  }
+
+  it("publishes a shallow checkout only if it is the tip, whatever the event", async () => {
+    const { docker, clone, job, run } = await checkout();
+    const env = { ...job.env, GITHUB_SHA: await clone.tip() };
+    const outdated = await shallow(clone, "main");
+    await clone.git("push", "-q", "origin", "HEAD:refs/heads/change");
+    await clone.push({ "README.md": "Unreviewed" }, "change");
+    const workspace = await shallow(clone, "change");
+    for (const event of [{ name: "issue_comment" }, { name: "workflow_dispatch" }, { ref: "refs/tags/v1" }]) {
+      const { report } = await run(event, { workspace, env });
+      expect(report).toMatchObject({ dryRun: true, reason: "This commit is not the tip of main." });
+    }
+    await clone.push({ "README.md": "Newer" });
+    expect((await run(undefined, { workspace: outdated, env })).report.dryRun).toBe(true);
+    expect(edits(docker)).toEqual([]);
+
+    const current = { workspace: await shallow(clone, "main"), env: { ...env, GITHUB_SHA: await clone.tip() } };
+    await run({ name: "issue_comment" }, current);
+    expect(docker.pages["acme/api"].full_description).toBe("Newer");
+  });
+
+  it("publishes only the job's own commit where the repo cannot be asked", async () => {
+    const { clone, job, run } = await checkout();
+    const tip = await clone.tip();
+    await clone.git("remote", "set-url", "origin", `${clone.url}.gone`);
+    const isPreview = async (GITHUB_SHA) => (await run({}, { env: { ...job.env, GITHUB_SHA } })).report.dryRun;
+    expect([await isPreview("1".repeat(40)), await isPreview(tip)]).toEqual([true, false]);
   });
 
   it("sends no token to a host that only the change names", async () => {

@@ -8,6 +8,10 @@ export interface Remote {
   url: string;
   /** Asked at each use, since an App's token expires. Without one, git uses the user's own credentials. */
   login?(): Promise<{ user: string; token: string } | undefined>;
+  /** The same repo with another login, for when this one cannot see it. */
+  fallback?: Remote;
+  /** The next step after a failure, in terms of the token that was sent or looked for. */
+  advice?(isDenied: boolean): string | undefined;
 }
 
 /** A fetch of the refs named and nothing else. */
@@ -18,7 +22,9 @@ const REDIRECTED = /returned error: 30[12378]/;
 const DENIED =
   /authentication failed|could not read (username|password)|permission denied|access denied|error: 40[13]/i;
 
-/** Where each renamed repo is now. */
+const NOT_FOUND = /repository '.*' not found/;
+
+/** Where each renamed repo is now, or the fallback that took over. */
 const moved = new WeakMap<Remote, Remote>();
 
 /** Git config that names the remote `origin` and sends its token to that URL alone, and the secrets that it holds. */
@@ -58,7 +64,8 @@ export async function runRemote(remote: Remote, args: readonly string[], options
     });
     if (result.ok) return result;
     const isRedirected = redirects < MAX_REDIRECTS && REDIRECTED.test(result.stderr);
-    const target = isRedirected && (await redirectTarget(current, connected));
+    const isRefused = DENIED.test(result.stderr) || NOT_FOUND.test(result.stderr);
+    const target = isRedirected ? await redirectTarget(current, connected) : isRefused && current.fallback;
     // A server may quote the token that it refuses, and its words end up in errors and reports.
     if (!target) return { ...result, stdout: redact(result.stdout, secrets), stderr: redact(result.stderr, secrets) };
     moved.set(remote, target);
@@ -105,8 +112,10 @@ export function remoteError(action: string, remote: Remote, { stdout, stderr }: 
   const needsLogin = /could not read (username|password)/i.test(stderr);
   return new ReconcileError(denied ? "denied" : "unreachable", {
     message: `Could not ${action} ${remote.url}: ${needsLogin ? "access was refused." : cause.replace(/\.?$/, ".")}`,
-    hint: denied
-      ? "Check that the token, or your own git credentials, have access to it."
-      : "Check the network and the address. A private repo also looks missing to a token that cannot read it.",
+    hint:
+      remote.advice?.(denied) ??
+      (denied
+        ? "Check that the token, or your own git credentials, have access to it."
+        : "Check the network and the address. A private repo also looks missing to a token that cannot read it."),
   });
 }

@@ -1,7 +1,8 @@
 import { ReconcileError } from "../../core/errors.js";
+import { hasStatus } from "../http/api.js";
 import { originOf, type Page, type RegistryConnection, registryApi } from "./registry.js";
 
-const RIGHTS = 'the scope "Read, Write, Delete", and the Admin role on an organization\'s repository';
+const RIGHTS = `the scope "Read, Write, Delete" and the Admin role on the repository, or as an organization's token, "Repository Edit"`;
 
 /** Docker Hub's API is on its website, not on the host that images come from. Any other address is taken as it is. */
 export function hubOrigin(url = "docker.io"): string {
@@ -11,8 +12,9 @@ export function hubOrigin(url = "docker.io"): string {
 
 export function dockerHubPage(connection: RegistryConnection): Page {
   const { url, location, secret, names, mask } = connection;
+  const [namespace, name] = location.split("/");
   // A personal repository's namespace is its owner's name, and an organization's token goes by the organization's.
-  const identifier = connection.user ?? location.split("/")[0];
+  const identifier = connection.user ?? namespace;
   let authorization = "";
   const base = `${hubOrigin(url)}/v2`;
   const api = registryApi(base, connection, RIGHTS, () => authorization);
@@ -22,7 +24,7 @@ export function dockerHubPage(connection: RegistryConnection): Page {
     `the account "${identifier}" as its owner, or ${names.user} naming another`,
     () => "",
   );
-  const path = `/repositories/${location}`;
+  const path = `/namespaces/${namespace}/repositories/${name}`;
   return {
     async signIn() {
       type Session = { access_token?: string } | undefined;
@@ -38,6 +40,15 @@ export function dockerHubPage(connection: RegistryConnection): Page {
       const page = await api.request<{ description: string | null; full_description: string | null }>("GET", path);
       return { description: page.description ?? "", readme: page.full_description ?? "" };
     },
-    write: ({ description, readme }) => api.request("PATCH", path, { description, full_description: readme }),
+    async write({ description, readme }) {
+      const fields = { description, full_description: readme };
+      try {
+        await api.request("PATCH", path, fields);
+      } catch (error) {
+        if (!hasStatus(error, 403, 404, 405)) throw error;
+        // Docker documents neither route. This older one is known to take a person's token, but no organization's.
+        await api.request("PATCH", `/repositories/${location}`, fields);
+      }
+    },
   };
 }

@@ -7,7 +7,8 @@ import { Api } from "../http/api.js";
 export interface Page {
   /** A step of its own, so that a refusal of it is told from a refusal to write. */
   signIn?(): Promise<void>;
-  read(): Promise<Listing>;
+  /** With `wanted`, a field that is only the registry's own spelling of that text is given as wanted. */
+  read(wanted?: Listing): Promise<Listing>;
   /** Writes the fields given. */
   write(listing: Listing): Promise<void>;
 }

@@ -18,10 +18,10 @@ const ANNOTATION_CHARACTERS = 4096;
 /** A job's outputs may total 1 MB, counted as UTF-16. */
 const OUTPUT_CHARACTERS = 480_000;
 
-/** The runner obeys `::command::` and `##[command]` in any line, unless it is told to stop. */
+/** The runner obeys `::command::` and `##[command]` in any line, unless it is told to stop. It prints the markers. */
 function log(text: string): void {
   const resume = randomUUID();
-  process.stdout.write(`::stop-commands::${resume}\n${text}::${resume}::\n`);
+  process.stdout.write(/::|##\[/.test(text) ? `::stop-commands::${resume}\n${text}::${resume}::\n` : text);
 }
 
 const annotated = { error: 0, warning: 0 };
@@ -53,7 +53,7 @@ export async function main(task: string): Promise<void> {
   const jobToken = core.getInput("job-token");
   // A secret that a fork's run may not see arrives empty.
   const token = core.getInput("token") || jobToken || undefined;
-  const job = { ...githubJob(env), token, isBuiltInToken: token === jobToken };
+  const job = { ...githubJob(env), token, isBuiltInToken: token === jobToken, ownToken: jobToken || undefined };
   const workspace = env.GITHUB_WORKSPACE || process.cwd();
   markCheckoutSafe(workspace, core.getInput("path"));
   if (job.defaultBranch === undefined && !job.pullRequest?.isFork) {

@@ -24,11 +24,13 @@ export function gitlabJob(env: Environment): Job {
     serverUrl: env.CI_SERVER_URL || "https://gitlab.com",
     token: env.CI_JOB_TOKEN,
     isBuiltInToken: true,
+    ownToken: env.CI_JOB_TOKEN,
     repository: env.CI_PROJECT_PATH,
     workspace: env.CI_PROJECT_DIR,
     defaultBranch: env.CI_DEFAULT_BRANCH,
     isPublic: env.CI_PROJECT_VISIBILITY === undefined ? undefined : env.CI_PROJECT_VISIBILITY === "public",
     branch: env.CI_COMMIT_BRANCH,
+    commit: env.CI_COMMIT_SHA,
   };
   if (!env.CI_MERGE_REQUEST_IID) return job;
 
@@ -41,8 +43,9 @@ export function gitlabJob(env: Environment): Job {
     branch: isFork ? undefined : env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME,
     pullRequest: {
       number: Number(env.CI_MERGE_REQUEST_IID),
-      // Only a merged results pipeline has the first, and its checkout holds the target's newer commits.
+      // Only a merged results pipeline has the `BRANCH_SHA` variables, and its checkout holds the target's newer commits.
       baseCommit: env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA || env.CI_MERGE_REQUEST_DIFF_BASE_SHA,
+      headCommit: env.CI_MERGE_REQUEST_SOURCE_BRANCH_SHA || undefined,
       baseBranch: env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME,
       isFork,
     },

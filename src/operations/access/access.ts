@@ -1,4 +1,4 @@
-import type { Connection, Forge } from "../../adapters/forges/connection.js";
+import type { Connection, Credential, Forge } from "../../adapters/forges/connection.js";
 import type { ForgeRepo } from "../../adapters/forges/forge.js";
 import { gitRepo } from "../../adapters/forges/plain-git.js";
 import type { Remote } from "../../adapters/git/remote.js";
@@ -22,6 +22,8 @@ const WELL_KNOWN: ForgeSettings[] = [
   { provider: "github", url: "https://github.com" },
   { provider: "gitlab", url: "https://gitlab.com" },
 ];
+
+const UNKNOWN_HOST = 'No token was sent. List this host under "forges", with a "credentials" name.';
 
 const SSH_ADDRESS = /^(?:ssh:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+\/|[:/])(\w.*?)(?:\.git)?\/?$/;
 
@@ -49,19 +51,25 @@ export class Access {
   /** A repo on a forge. `forge` may come from anywhere: its `credentials` count only if the trusted config agrees. */
   async repo(forge: ForgeSettings, location: string, org: string): Promise<ForgeRepo> {
     const { provider } = forge;
-    const url = forge.url.replace(/\/+$/, "");
-    const login = this.#login(forge, location, org);
-    if (provider === "git") return gitRepo({ url: cloneUrl(forge, location), login });
+    if (provider === "git") return gitRepo(this.#remote(cloneUrl(forge, location), forge, location, org));
+    const connection = await this.connection(forge, location, org);
+    const connect = async () => (await ADAPTERS[provider]()).connect(connection);
+    const key = `${provider} ${connection.url} ${connection.credential.source}`;
+    return (await remember(this.#connections, key, connect))(location);
+  }
+
+  /** The forge as the token for this repo sees it. */
+  async connection(forge: ForgeSettings, location: string, org: string): Promise<Connection> {
     checkForgeAddress(forge, location);
+    const url = forge.url.replace(/\/+$/, "");
+    const { login } = this.#remote(url, forge, location, org);
     // Without a token git may still read the repo, so only the API fails.
     const found = await this.#credential(forge, location, org);
     const credential =
       found instanceof ReconcileError
         ? { source: found.message, isBuiltIn: false, token: () => Promise.reject(found) }
         : found;
-    const connection: Connection = { url, credential, login, env: this.context.env, warn: this.#warnOnce };
-    const connect = async () => (await ADAPTERS[provider]()).connect(connection);
-    return (await remember(this.#connections, `${provider} ${url} ${credential.source}`, connect))(location);
+    return { url, credential, login, env: this.context.env, warn: this.#warnOnce };
   }
 
   /** The repo at a clone URL, over https or ssh. On a host that nothing names, it is a plain git remote. */
@@ -72,10 +80,14 @@ export class Access {
       : gitRepo(this.remote(url));
   }
 
-  /** A layer's or preset's repo. With no token for its host, git uses the user's own credentials. */
+  /** A repo to read, such as a layer's. With no token for its host, git uses the user's own credentials. */
   remote(url: string): Remote {
     const place = this.#locate(url);
-    return { url, login: place && this.#login(place.forge, place.location, this.#orgOf(place.location)) };
+    if (!place) return { url, advice: (isDenied) => (isDenied && /^https?:/i.test(url) ? UNKNOWN_HOST : undefined) };
+    const { forge, location } = place;
+    const own = this.#keyring.forOwnRepo(url);
+    const fallback = own && { url, login: () => this.#login(forge, own) };
+    return { ...this.#remote(url, forge, location, this.#orgOf(location)), fallback };
   }
 
   /**
@@ -84,18 +96,6 @@ export class Access {
    */
   registrySecret(registry: Registry, org: string, ...suffixes: string[]): RegistrySecret {
     return this.#keyring.forRegistry(registry, org, suffixes);
-  }
-
-  /** Names the token that a failed fetch used, or the variables in which one was looked for. */
-  async tokenAdvice(url: string, failure: ReconcileError): Promise<string | undefined> {
-    const isDenied = failure.code === "denied";
-    const place = this.#locate(url);
-    if (!place)
-      return isDenied ? 'No token was sent. List this host under "forges", with a "credentials" name.' : undefined;
-    const found = await this.#credential(place.forge, place.location, this.#orgOf(place.location));
-    if (found instanceof ReconcileError) return isDenied ? found.message : undefined;
-    // Forges answer "not found" to a token that may not see a repo.
-    return `Check ${isDenied ? "" : "the network, the address, and "}that ${found.source} can read this repo.`;
   }
 
   /** Whether the trusted config has a forge at this address. */
@@ -130,15 +130,28 @@ export class Access {
     return remember(this.#credentials, key, () => this.#keyring.forForge({ ...forge, url }, owner, org));
   }
 
-  #login(forge: ForgeSettings, location: string, org: string): Remote["login"] {
-    return async () => {
-      const found = await this.#credential(forge, location, org);
-      if (found instanceof ReconcileError) return undefined;
-      const isGitLabJob = found.isBuiltIn && this.context.job?.provider === "gitlab";
-      const user = isGitLabJob ? "gitlab-ci-token" : forge.provider === "gitlab" ? "oauth2" : "x-access-token";
-      const token = await found.token();
-      this.#keyring.mask(Buffer.from(`${user}:${token}`).toString("base64"));
-      return { user, token };
+  #remote(url: string, forge: ForgeSettings, location: string, org: string): Remote {
+    let used: Found | undefined;
+    return {
+      url,
+      login: async () => {
+        used = await this.#credential(forge, location, org);
+        return used instanceof ReconcileError ? undefined : this.#login(forge, used);
+      },
+      advice(isDenied) {
+        if (used === undefined) return undefined;
+        if (used instanceof ReconcileError) return isDenied ? used.message : undefined;
+        // Forges answer "not found" to a token that may not see a repo.
+        return `Check ${isDenied ? "" : "the network, the address, and "}that ${used.source} has access to this repo.`;
+      },
     };
+  }
+
+  async #login(forge: ForgeSettings, credential: Credential) {
+    const isGitLabJob = credential.isBuiltIn && this.context.job?.provider === "gitlab";
+    const user = isGitLabJob ? "gitlab-ci-token" : forge.provider === "gitlab" ? "oauth2" : "x-access-token";
+    const token = await credential.token();
+    this.#keyring.mask(Buffer.from(`${user}:${token}`).toString("base64"));
+    return { user, token };
   }
 }

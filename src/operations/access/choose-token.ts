@@ -1,5 +1,6 @@
 import type { Credential } from "../../adapters/forges/connection.js";
 import type { GitHubApp } from "../../adapters/forges/github/app.js";
+import { cloneUrl, repoKey } from "../../core/config/anchor.js";
 import { isUnder, orgVariable, pairedCredentials, type Surface, variableName } from "../../core/config/credentials.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import { ReconcileError } from "../../core/errors.js";
@@ -24,6 +25,7 @@ export const unpairedHint = (credentials: string) =>
 
 /** The names under which CI hosts hand a job its own token. */
 const JOB_VARIABLES = ["GITHUB_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN", "CI_JOB_TOKEN"];
+const OWN_TOKEN = "the job's own token";
 const TOKEN_INPUT = 'the "token" input';
 
 /** Finds secrets by their computed names, for the hosts that the trusted forges and registries pair them with. */
@@ -58,6 +60,14 @@ export class Keyring {
     const install = hasApps && this.#variable(app.id) ? `Install the App of ${app.id} in ${owner}, or set` : "Set";
     const hint = `${install} one of: ${tried.filter(Boolean).join(", ")}.`;
     return new ReconcileError("denied", { message: `No token for ${url}.`, hint });
+  }
+
+  /** The job's own token, if `url` is the job's repo. */
+  forOwnRepo(url: string): Credential | undefined {
+    const { ownToken, repository = "", serverUrl = "" } = this.context.job ?? {};
+    if (!ownToken || !this.#isJobHost(url)) return undefined;
+    const isOwn = repoKey(url) === repoKey(cloneUrl({ url: serverUrl }, repository));
+    return isOwn ? this.#credential(OWN_TOKEN, ownToken, true) : undefined;
   }
 
   forRegistry(registry: Registry, org: string, suffixes: readonly string[]): RegistrySecret {
@@ -103,7 +113,7 @@ export class Keyring {
     const token = job?.token?.trim();
     if (!token || !this.#isJobHost(url)) return undefined;
     const isBuiltIn = job?.isBuiltInToken ?? false;
-    return this.#credential(isBuiltIn ? "the job's own token" : TOKEN_INPUT, token, isBuiltIn);
+    return this.#credential(isBuiltIn ? OWN_TOKEN : TOKEN_INPUT, token, isBuiltIn);
   }
 
   #fromVariable(name: string | undefined, fromJob: Credential | undefined): Credential | undefined {

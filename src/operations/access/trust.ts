@@ -4,9 +4,9 @@ import { cloneUrl, repoKey } from "../../core/config/anchor.js";
 import { isUnder } from "../../core/config/credentials.js";
 import { CONFIG_FILE, type Config, MANAGED_FILE } from "../../core/config/load.js";
 import type { AskBranch } from "../../core/config/preset-ref.js";
-import { isOutage, type OpenSource } from "../../core/config/preset-store.js";
+import type { OpenSource } from "../../core/config/preset-store.js";
 import { trustedConfig } from "../../core/config/trusted.js";
-import { attempt, ReconcileError } from "../../core/errors.js";
+import { ReconcileError } from "../../core/errors.js";
 import { isLocalUrl, parsePlainAddress, refuseLocal } from "../../core/git-address.js";
 import { once, remember } from "../../core/memo.js";
 import { onDemand, runWithLoads } from "../../core/need.js";
@@ -42,7 +42,6 @@ export function trustFor(directory: string, context: Context, cacheDir?: string,
   const access = async () => (await load()).access;
   const git = new GitSources(context, access, cacheDir);
   const spellings = new Map<string, string>();
-  const advice = new Map<string, () => string | undefined>();
   const checkReach = (url: string) => {
     if (!context.job?.pullRequest || !isLocalUrl(url)) return;
     const { config, addresses } = loaded();
@@ -53,15 +52,10 @@ export function trustFor(directory: string, context: Context, cacheDir?: string,
   const open: OpenSource = (written, ref) => {
     parsePlainAddress(written, {});
     checkReach(written);
-    const { access: known, early } = loaded();
+    const { early } = loaded();
     // With or without its `.git`, a repo is fetched once.
     const url = remember(spellings, written.replace(/\.git$/, ""), () => written);
-    const source = attempt(() => (early.get(repoKey(url)) ?? git).open(url, ref));
-    if (!(source instanceof ReconcileError)) return source;
-    if (!isOutage(source) || !/^https?:/.test(url)) throw source;
-    const hint = remember(advice, url, () => onDemand(() => known.tokenAdvice(url, source)))();
-    const problems = source.problems.map((problem) => ({ ...problem, hint: hint ?? problem.hint }));
-    throw new ReconcileError(source.code, problems, { cause: source });
+    return (early.get(repoKey(url)) ?? git).open(url, ref);
   };
   return { access, git, open, checkReach, askBranch, openPublic: (url, ref) => anonymous()(url, ref) };
 }
@@ -163,7 +157,7 @@ async function defaultBranchTree(
   } catch (error) {
     if (!(error instanceof ReconcileError)) throw error;
     context.warn({
-      message: `Only the job's own token is used, because the default branch could not be read. ${error.problems[0]?.message}`,
+      message: `No "credentials" of the config count, because the default branch could not be read. ${error.problems[0]?.message}`,
       hint: "Let the job read its own repo, or check it out with all branches.",
     });
     return undefined;

@@ -72,6 +72,11 @@ export async function openDestination(
     context,
   );
   const { graph, sources } = template;
+  if (graph.layers.some(({ node }) => node.at.file === undefined)) {
+    const { approveTemplate, checkRecordedTemplate } = await import("./recorded-source.js");
+    if (options.source === undefined) await checkRecordedTemplate(graph, dest, directory, context);
+    else if (options.willWrite) approveTemplate(graph, context);
+  }
   options.onGraph?.(graph);
   const optional = optionalQuestions(graph);
   const unasked = optional.filter((name) => state?.defaulted?.includes(name));

@@ -29,16 +29,6 @@ export async function occasionOf(worktree?: Worktree, job?: Job, event?: JobEven
   return { branch, tags, events: ["manual", "push", ...(tags.length > 0 ? ["tag"] : [])] };
 }
 
-/** Why a job's checkout counts as a change under review, if it does. */
-export async function underReview(worktree: Worktree | undefined, job: Job | undefined): Promise<string | undefined> {
-  if (!job) return undefined;
-  if (job.pullRequest) return "This change is under review.";
-  if (!worktree || job.branch === undefined || job.branch !== job.defaultBranch) return undefined;
-  // A job of the default branch may have checked a change out, as one that answers a comment does.
-  const unmerged = await worktree.ask("rev-list", "-1", `refs/remotes/origin/${job.branch}..HEAD`, "--");
-  return unmerged ? `This commit is not on ${job.branch}.` : undefined;
-}
-
 /** Links lead to the default branch, so that a page does not change with the commit that publishes it. */
 export async function homeOf(config: Config, worktree?: Worktree, job?: Job): Promise<Home | undefined> {
   if (!config.anchor) return undefined;

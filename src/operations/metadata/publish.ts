@@ -9,9 +9,10 @@ import type { Listing } from "../../core/metadata/surfaces.js";
 import { applies, type Occasion } from "../../core/metadata/when.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { redact } from "../../core/redact.js";
+import { whyNotMerged } from "../access/merged.js";
 import { type LoadedConfig, loadConfig } from "../config/config.js";
 import { type Context, warnOnce } from "../context.js";
-import { homeOf, type JobEvent, occasionOf, underReview } from "./occasion.js";
+import { homeOf, type JobEvent, occasionOf } from "./occasion.js";
 import { Locked, openPage } from "./pages.js";
 
 export interface PublishOptions {
@@ -66,7 +67,10 @@ export async function publishMetadata(options: PublishOptions, given: Context): 
   const loaded = await loadConfig({ path: options.path, dryRun: true }, context);
   const { config, facts, tree } = loaded;
   const worktree = await Worktree.open(loaded.directory, context.env);
-  const [occasion, review] = await Promise.all([occasionOf(worktree, job, options.event), underReview(worktree, job)]);
+  const [occasion, review] = await Promise.all([
+    occasionOf(worktree, job, options.event),
+    job && !options.dryRun ? whyNotMerged(worktree, job, loaded.git) : undefined,
+  ]);
   const dryRun = options.dryRun === true || review !== undefined;
 
   const subject = { config, facts, tree, home: onDemand(() => homeOf(config, worktree, job)), warn: context.warn };
@@ -85,7 +89,7 @@ export async function publishMetadata(options: PublishOptions, given: Context): 
       "page" in each ? guarded(each.outlet, secrets, () => serve(each, dryRun, isStopped)) : each,
     ),
   );
-  return { dryRun, reason: options.dryRun ? null : (review ?? null), surfaces };
+  return { dryRun, reason: review ?? null, surfaces };
 }
 
 /** Each repo once: under the first target that applies to it, or with the reason why none does. */
@@ -148,7 +152,7 @@ async function serve({ outlet, wanted, page }: Ready, dryRun: boolean, isStopped
     }
   };
   await step("sign in for", () => page.signIn?.());
-  const changes = changesTo(await step("read", () => page.read()), wanted);
+  const changes = changesTo(await step("read", () => page.read(wanted)), wanted);
   if (changes.length === 0) return row(outlet, "in-sync");
   if (dryRun) return row(outlet, "would-update", { changes });
   const fields = changes.map(({ field }) => field).join(", ");

@@ -31,8 +31,8 @@ const notesOf = ({ changes, reason }: SurfaceReport) => [...changes.map(describe
 function summaryOf({ surfaces, dryRun, reason }: PublishReport): string {
   if (surfaces.length === 0) return NO_TARGET;
   const tally = tallyOf(surfaces, Object.keys(TONES));
-  const preview = dryRun && `Nothing was written${reason ? ": this is a preview of a change under review" : ""}.`;
-  return [`${count(surfaces.length, "surface")}: ${tally}.`, preview].filter(Boolean).join(" ");
+  const preview = dryRun && "Nothing was written.";
+  return [`${count(surfaces.length, "surface")}: ${tally}.`, preview, reason].filter(Boolean).join(" ");
 }
 
 export function publishView(report: PublishReport): View {

@@ -170,6 +170,13 @@ describe("foreign text", () => {
     expect(annotations).toMatchObject([{ name: "error", data: expect.stringContaining("::notice::three %0A") }]);
   });
 
+  // The runner prints both markers: https://github.com/actions/runner/blob/main/src/Runner.Worker/ActionCommandManager.cs
+  it("stands between stop-commands markers only if it could be taken for a command", async () => {
+    const { log } = await action("render-config", { workspace: directoryWith({ ".stagefreight.yml": "plain: 1\n" }) });
+    expect(log).toContain("plain: 1");
+    expect(log).not.toContain("stop-commands");
+  });
+
   it("is never a workflow command in the log", async () => {
     const workspace = directoryWith({ "template/a": "" });
     await cli(["compile", "template", "app"], { cwd: workspace });

@@ -1,0 +1,77 @@
+// The state is committed, so whoever can change a repo can name any folder or repo as its template, and `update` would
+// copy that in. A manifest shows that a folder is meant as a template. Without one, the user must have named it.
+import { createHash } from "node:crypto";
+import { existsSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isInside, portablePath, realPath } from "../../adapters/disk/layer-directory.js";
+import { makeDirectory } from "../../adapters/disk/make-directory.js";
+import { cacheDirectory } from "../../adapters/git/cache.js";
+import { checkoutAt } from "../../adapters/git/checkout.js";
+import { orNothing, ReconcileError } from "../../core/errors.js";
+import { isLocalUrl } from "../../core/git-address.js";
+import type { Place } from "../../core/layer-directory.js";
+import type { Graph, Layer } from "../../core/layers/graph/graph.js";
+import { runWithLoads } from "../../core/need.js";
+import { LOCK_FILE } from "../../core/update/state.js";
+import type { Context } from "../context.js";
+
+const hasManifest = ({ node }: Layer) => node.at.file !== undefined;
+
+const nameOf = ({ origin, directory, label }: Place) => (origin?.kind === "git" ? origin.url : (directory ?? label));
+
+/** The file in the user's cache that says that they have named this layer. */
+function markOf({ place }: Layer, { env }: Context): string {
+  return join(cacheDirectory(env), "templates", createHash("sha256").update(nameOf(place)).digest("hex"));
+}
+
+/** Notes that the user has named this template, so that later updates follow it. */
+export function approveTemplate({ layers }: Graph, context: Context): void {
+  try {
+    for (const layer of layers.filter((each) => !hasManifest(each))) {
+      const mark = markOf(layer, context);
+      makeDirectory(dirname(mark));
+      writeFileSync(mark, "");
+    }
+  } catch (error) {
+    const message = `Could not note this template in the cache: ${(error as Error).message}.`;
+    context.warn({ message, hint: "Give it a treelay.yml, or `update` will not follow it." });
+  }
+}
+
+/** Refuses a template that only the state of `directory` vouches for. `dest` is that directory as the user named it. */
+export async function checkRecordedTemplate({ layers }: Graph, dest: string, directory: string, context: Context) {
+  const top = repoAround(realPath(directory));
+  const leaf = layers.at(-1) as Layer;
+  const isInRepo = ({ origin, directory }: Place) => !origin && directory !== undefined && isInside(top, directory);
+  // A manifest that the repo's authors cannot edit vouches for all that it names.
+  if (hasManifest(leaf) && !isInRepo(leaf.place)) return;
+
+  const checkout = checkoutAt(top, context.env);
+  const mayBePrivate = async ({ place }: Layer) => {
+    const { origin } = place;
+    if (origin?.kind === "npm") return false;
+    if (origin) return isLocalUrl(origin.url) || (place === leaf.place && !(await isPublic(origin, context)));
+    return !isInRepo(place) || runWithLoads(() => checkout.isIgnored(portablePath(top, place.directory as string)));
+  };
+  for (const layer of layers) {
+    if (hasManifest(layer) || existsSync(markOf(layer, context)) || !(await mayBePrivate(layer))) continue;
+    throw new ReconcileError("unsafe", {
+      file: LOCK_FILE,
+      message: `It leads to ${nameOf(layer.place)}, which is no part of this repo and has no manifest.`,
+      hint: `If that is a template, give it a treelay.yml, which may be empty. Or name it once on this machine: \`stagefreight compile <template> ${dest}\` merges as an update does.`,
+    });
+  }
+}
+
+/** The top of the git repo that holds `directory`, or else `directory`. */
+function repoAround(directory: string): string {
+  for (let outer = directory; outer !== dirname(outer); outer = dirname(outer)) {
+    if (existsSync(join(outer, ".git"))) return outer;
+  }
+  return directory;
+}
+
+async function isPublic({ url, revision }: { url: string; revision: string }, context: Context): Promise<boolean> {
+  const open = (await import("../access/anonymous.js")).anonymousSources(context);
+  return (await runWithLoads(() => orNothing(() => open(url, revision)))) !== undefined;
+}
