@@ -1,5 +1,5 @@
-import type { Drift, Lock } from "../core/layers/lock.js";
 import type { ExplainReport } from "../core/layers/report.js";
+import type { Drift, Lock } from "../core/pins/lock.js";
 import type { UpdateReport } from "../core/update/report.js";
 import type * as Api from "./types.js";
 export declare function resolve(source: string, options?: Api.ResolveOptions): Promise<Api.Graph>;

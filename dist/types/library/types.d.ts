@@ -1,5 +1,5 @@
-import type { Lock } from "../core/layers/lock.js";
 import type { ContributionRow, LayerRow } from "../core/layers/report.js";
+import type { Lock } from "../core/pins/lock.js";
 import type { LocalChange, UpdateReport } from "../core/update/report.js";
 import type { Context } from "../operations/context.js";
 /** Every call takes these. By default it uses this process's directory, environment and CI job, and is silent. */

@@ -16,6 +16,8 @@ export interface Job {
     token?: string;
     /** The token is the job's own `GITHUB_TOKEN` or `CI_JOB_TOKEN`, which can do little. */
     isBuiltInToken?: boolean;
+    /** That token itself. It reads the job's repo if no other can. */
+    ownToken?: string;
     /** The location of the repo that the job runs in. */
     repository?: string;
     /** The directory into which the job checks repos out. */

@@ -1,6 +1,7 @@
 import type { Problem } from "../errors.js";
+import type { DeliveryResult } from "../pull-request/proposal.js";
 import type { FileChange } from "../update/report.js";
-export type Status = "in-sync" | "would-update" | "opened" | "pending" | "updated" | "conflict" | "declined" | "skipped" | "deferred" | "failed";
+export type Status = DeliveryResult["status"] | "skipped" | "deferred" | "failed";
 /** What a change to the policy does to one satellite, apart from what was pending there already. */
 export interface Reach {
     /** Its pull request would differ. */

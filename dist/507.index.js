@@ -1,1 +1,0 @@
-"use strict";exports.id=507,exports.ids=[507],exports.modules={4502:(function(e,t,n){function r(e,t){return[...t].filter(e=>e.length>=8).reduce((e,t)=>e.replaceAll(t,`***`),e)}t.E=r}),518:(function(e,t,n){n.r(t);var r=n(2742),i=n(3751);async function a(e,t){return await(await r.Worktree.open(e,t))?.originBranch()??(0,i.defaultBranchOf)(e,t)}t.ownBranch=a})};

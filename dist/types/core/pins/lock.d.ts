@@ -1,0 +1,49 @@
+import { type Position } from "../errors.js";
+import { type Place } from "../layer-directory.js";
+/** What one ref resolved to. */
+export interface Pin {
+    kind: "git" | "npm";
+    /** The repo's address, or the package's name. */
+    source: string;
+    requested: string;
+    /** A commit id, or a package version. */
+    resolved: string;
+    /** The tag that a `semver:` range picked. It tells an upgrade from a downgrade after that tag is gone. */
+    tag?: string;
+    integrity?: string;
+    path?: string;
+    requestedBy?: string[];
+}
+export interface Lock {
+    lockfileVersion: number;
+    refs: Record<string, Pin>;
+}
+/** Pins by canonical ref. */
+export type Pins = ReadonlyMap<string, Pin>;
+export interface PinChange {
+    ref: string;
+    change: "added" | "moved" | "removed";
+    from?: string;
+    to?: string;
+}
+/** A pin beside what its ref names today. `unknown` means that we could not look, and is never clean. */
+export interface Drift {
+    ref: string;
+    requested: string;
+    locked: string;
+    current?: string;
+    status: "moved" | "unchanged" | "unknown";
+    reason?: string;
+    /** Where the ref is written, unless that is in a fetched layer. */
+    at?: Position;
+}
+/** The pins in `root`'s lock, whichever way it spells their refs. */
+export declare function readPins(root: Place): Pins;
+export declare function lockOf(pins: Pins): Lock;
+/** The same pins always give the same bytes. */
+export declare function serializeLock({ lockfileVersion, refs }: Lock): string;
+export declare function comparePins(before: Pins, after: Pins): PinChange[];
+export type Pinned = Pick<Drift, "ref" | "requested" | "locked">;
+export declare function driftTo(current: string, pinned: Pinned): Drift;
+/** A commit id as people quote it. A version stays whole. */
+export declare function shortRevision(revision: string): string;

@@ -1,0 +1,44 @@
+import { type Tree, type Writes } from "../tree.js";
+import { type Fork } from "./tree-merge.js";
+export interface Revision {
+    id: string;
+    tree: Tree;
+    parents: readonly string[];
+    message: string;
+}
+/** A remote's commits, fetched on demand. Both may throw a `Need`. */
+export interface History {
+    commit(id: string): Revision;
+    /** How our branch and the base have moved since they parted. Costs a fetch of history. */
+    divergence(): {
+        forkPoint: Revision | undefined;
+        ahead: readonly Revision[];
+        behind: readonly Revision[];
+    };
+}
+/** What stands on our branch. */
+export interface Branch extends Fork {
+    tip: Revision;
+    /** The newest change of ours on it. */
+    changeId: string | undefined;
+    /** A person added or amended a commit. */
+    hasPeopleWork: boolean;
+    /** The base has had all of it, by a merge, a squash or a rebase. */
+    isMerged: boolean;
+    /** The newest part of it that the base has had, or else its fork point. May throw a `Need`. */
+    lastShared(): Tree;
+    /** Our commit stands on one that the base lacks, as after a force push or a change of base. May throw a `Need`. */
+    isStranded(): boolean;
+}
+/** Work of a person's that exists nowhere but on our branch. */
+export declare function holdsPeopleWork(branch: Branch | undefined): boolean;
+export declare function readBranch(base: Revision, tip: Revision, history: History): Branch;
+/**
+ * The writes that bring a branch's work onto a base with which the forge finds a conflict. That happens after a
+ * squash of part of the branch, with edits to nearby keys, or with an edit to a file that the branch has moved.
+ * Only a person can merge the paths that are `stuck`.
+ */
+export declare function replayOnto(base: Tree, branch: Branch): {
+    writes: Writes;
+    stuck: string[];
+};

@@ -1,0 +1,59 @@
+import type { Tree, Writes } from "../tree.js";
+import type { FileChange } from "../update/report.js";
+import type { Branch } from "./branch.js";
+import type { Delivery } from "./settings.js";
+export interface ChangePlan {
+    /** Empty when the tree needs nothing. */
+    writes: Writes;
+    files: FileChange[];
+    conflicts: readonly string[];
+    /** The repo's first contact with the template, which a person must see. */
+    adoption: boolean;
+}
+/** A change that we want a repo to have. */
+export interface Proposal {
+    /** The same for the same content, whatever its title or the commit that it is made on. */
+    id: string;
+    delivery: Delivery;
+    /** The `now` that it was rendered with, if any. */
+    now?: string;
+    /** The pull request's text, in at most `limit` bytes. */
+    describe(plan: ChangePlan, limit: number): string;
+    /** What it takes to put the change into `tree`. `hasHadIt` if we pushed it there before. May throw a `Need`. */
+    plan(tree: Tree, hasHadIt?: boolean): ChangePlan;
+    /** Files that record how the change was made. A difference in them alone is no reason to push. */
+    isBookkeeping?(path: string): boolean;
+}
+export interface DeliveryResult {
+    status: "in-sync" | "would-update" | "opened" | "pending" | "updated" | "conflict" | "declined";
+    /** The branch that has the change, or would get it. */
+    branch: string | null;
+    url: string | null;
+    /** Why, where the status does not say it all. */
+    reason?: string;
+}
+export interface PullRequest {
+    number: number;
+    url: string;
+    /** Without the prefix by which some forges mark a draft. */
+    title: string;
+    body: string;
+    base: string;
+    draft: boolean;
+    /** `undefined` where the forge does not tell. */
+    autoMerge: boolean | undefined;
+    /** False only if the forge has found that it conflicts with its base. */
+    mergeable: boolean;
+}
+/** A branch of ours and its pull requests. */
+export interface PullRequestBranch {
+    name: string;
+    commits: Branch | undefined;
+    open: PullRequest | undefined;
+    /** Closed unmerged, newest first. */
+    closed: readonly PullRequest[];
+    /** On a plain remote, our branch counts as an open pull request until it is merged. */
+    isOpen: boolean;
+    /** There is something to withdraw, should no change be needed. */
+    exists: boolean;
+}
