@@ -12,7 +12,7 @@ export interface PullRequest {
   draft: boolean;
   /** `undefined` where the forge does not tell. */
   autoMerge: boolean | undefined;
-  /** False only if the forge has found that it conflicts with its base. */
+  /** False only if the forge has found that it conflicts with its base, or must be rebased first. */
   mergeable: boolean;
 }
 
@@ -21,6 +21,8 @@ export interface Trimmings {
   reviewers?: readonly string[];
   assignees?: readonly string[];
   automerge?: boolean;
+  /** The tip of our branch, as we pushed or fetched it. GitLab sets auto-merge for this commit alone. */
+  commit?: string;
 }
 
 export interface PullRequestSpec extends Trimmings {

@@ -1,15 +1,35 @@
+import * as v from "valibot";
 import { ReconcileError } from "../../core/errors.js";
-import { type Api, HttpError, type RequestOptions, retrying } from "../http/api.js";
+import {
+  type Api,
+  checked,
+  HttpError,
+  type RequestOptions,
+  retrying,
+  type Shape,
+  unexpectedAnswer,
+} from "../http/api.js";
 
-export interface GraphError {
-  type?: string;
-  message: string;
+const GraphError = v.object({
+  type: v.optional(v.string()),
+  message: v.string(),
   /** The field that failed. The rest of the data stands. */
-  path?: Array<string | number>;
-}
+  path: v.nullish(v.array(v.union([v.string(), v.number()]))),
+});
+type GraphError = v.InferOutput<typeof GraphError>;
+
+const Result = v.object({
+  data: v.nullish(v.record(v.string(), v.unknown())),
+  errors: v.nullish(v.array(GraphError), []),
+});
 
 /** A query that was too much for the server often comes back as a 200. */
-const OVERLOAD = /time(d )?out|something went wrong|resource limits|internal server error|exceeds the limit/i;
+const OVERLOAD =
+  /time(d )?out|something went wrong|(resource|size) limit|internal server error|exceeds (the limit|max)/i;
+/** The messages of these quote names, which may hold any words. */
+const REFUSALS = ["NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES"];
+
+const isOverload = ({ type = "", message }: GraphError) => !REFUSALS.includes(type) && OVERLOAD.test(message);
 
 /** A GraphQL endpoint, on the host and under the limits of a REST API. */
 export class Graph {
@@ -19,29 +39,33 @@ export class Graph {
     private readonly remedy: (status: number, detail: string) => string | undefined,
   ) {}
 
-  /** The data, with the errors of single fields beside it. */
-  partial<T>(query: string, variables: object, { effect = "read", repeat = true }: RequestOptions = {}) {
-    const once = async () => {
-      type Result = { data?: T | null; errors?: GraphError[] };
-      const options = { effect, repeat: false };
-      const { data, errors = [] } = await this.api.request<Result>("POST", this.url, { query, variables }, options);
-      const fatal = errors.find(({ path, message }) => !data || !path || OVERLOAD.test(message));
-      if (fatal || !data) throw this.failure(fatal ?? { message: "no data" });
-      return { data, errors };
-    };
-    return repeat ? retrying(once) : once();
+  /** The data, with the errors of single fields beside it. It is asked once. */
+  async partial(query: string, variables: object, effect: RequestOptions["effect"] = "read") {
+    const options = { effect, repeat: false, shape: Result };
+    const { data, errors } = await this.api.request("POST", this.url, { query, variables }, options);
+    const fatal = errors.find((error) => !data || !error.path || isOverload(error));
+    if (fatal) throw this.failure(fatal);
+    if (!data) throw unexpectedAnswer(this.url, "answered with no data");
+    return { data, errors };
   }
 
-  async whole<T>(query: string, variables: object, options?: RequestOptions): Promise<T> {
-    const { data, errors } = await this.partial<T>(query, variables, options);
-    if (errors[0]) throw this.failure(errors[0]);
-    return data;
+  whole<T>(query: string, variables: object, { effect, shape = v.any() }: RequestOptions<T> = {}): Promise<T> {
+    return retrying(async () => {
+      const { data, errors } = await this.partial(query, variables, effect);
+      if (errors[0]) throw this.failure(errors[0]);
+      return this.checked(shape, data);
+    });
   }
 
-  failure({ type, message: detail }: GraphError): ReconcileError {
+  checked<T>(shape: Shape<T>, data: unknown): T {
+    return checked(shape, data, this.url);
+  }
+
+  failure(error: GraphError): ReconcileError {
+    const { type, message: detail } = error;
     const message = `${this.url} answered: ${detail.replace(/\.?$/, ".")}`;
     if (/too quickly/i.test(detail)) return new ReconcileError("throttled", { message, hint: "A later run goes on." });
     const status = type === "FORBIDDEN" || type === "INSUFFICIENT_SCOPES" ? 403 : 200;
-    return new HttpError({ message, hint: this.remedy(status, detail) }, status, detail, OVERLOAD.test(detail));
+    return new HttpError({ message, hint: this.remedy(status, detail) }, status, detail, isOverload(error));
   }
 }

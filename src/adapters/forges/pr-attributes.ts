@@ -9,7 +9,7 @@ import type { PullRequest, Trimmings } from "./forge.js";
 
 const LISTS = { labels: "add the label", reviewers: "ask for a review from", assignees: "assign" };
 type List = keyof typeof LISTS;
-export type Step = keyof Trimmings;
+export type Step = List | "automerge";
 
 /** Auto-merge is last, since it may merge at once. These names are a stored format. */
 const STEPS: readonly Step[] = ["labels", "reviewers", "assignees", "automerge"];

@@ -1,7 +1,7 @@
 import { ReconcileError } from "../../core/errors.js";
 import { type Entry, entryOf, type Mode } from "../../core/tree.js";
 import { batched } from "../batch.js";
-import { HttpError } from "../http/api.js";
+import { HttpError, retrying } from "../http/api.js";
 import type { Address } from "./connection.js";
 import type { PullRequest, SurveyRequest } from "./forge.js";
 
@@ -31,31 +31,41 @@ export function sinceLastMerged(closed: PullRequest[], merged: number[]): PullRe
   return closed.filter(({ number }) => number > Math.max(0, ...merged));
 }
 
-interface Batching<Q, A> {
+interface Batching<A> {
   /** Cuts the questions of one turn into requests. */
-  split(questions: Q[]): Q[][];
-  /** One answer for each question, in order. `repeat` says whether a passing fault is worth another try as it is. */
-  ask(questions: Q[], repeat: boolean): Promise<Array<A | ReconcileError>>;
+  split(questions: Question[]): Question[][];
+  /** Makes one request, and gives one answer for each question, in order. */
+  ask(questions: Question[]): Promise<Array<A | ReconcileError>>;
 }
 
 /** A batch that is too much for the server fails as an outage does, so halving has to stop somewhere. */
 const MOST_HALVINGS = 3;
 
-/** Asks the questions of one turn in few requests. A batch that times out is halved. Each question fails alone. */
-export function inBatches<Q extends object, A>({ split, ask }: Batching<Q, A>): (question: Q) => Promise<A> {
-  const halving = async (questions: Q[], left: number): Promise<Array<A | ReconcileError>> => {
+export const fileCount = ({ texts, ids }: Pick<SurveyRequest, "texts" | "ids">) => texts.length + ids.length;
+
+/** The answer to this tells of no file, so whoever needs one fetches the repo. */
+export const withoutFiles = (question: Question): Question => ({ ...question, texts: [], ids: [] });
+
+/**
+ * Asks the questions of one turn in few requests. A batch that times out is halved, and in the end asked without its
+ * files. Each question fails alone.
+ */
+export function inBatches<A>({ split, ask }: Batching<A>): (question: Question) => Promise<A> {
+  const halving = async (questions: Question[], left: number): Promise<Array<A | ReconcileError>> => {
     const canHalve = left > 0 && questions.length > 1;
+    const canShrink = canHalve || questions.some(fileCount);
     try {
-      return await ask(questions, !canHalve);
+      return await (canShrink ? ask(questions) : retrying(() => ask(questions)));
     } catch (error) {
       if (!(error instanceof ReconcileError)) throw error;
-      if (!(canHalve && error instanceof HttpError && error.isPassing)) return questions.map(() => error);
+      if (!(canShrink && error instanceof HttpError && error.isPassing)) return questions.map(() => error);
+      if (!canHalve) return halving(questions.map(withoutFiles), 0);
       const halves = chunks(questions, Math.ceil(questions.length / 2));
       return (await Promise.all(halves.map((half) => halving(half, left - 1)))).flat();
     }
   };
-  const start = batched(async (questions: Q[]) => {
-    const pending = new Map<Q, () => Promise<A | ReconcileError | undefined>>();
+  const start = batched(async (questions: Question[]) => {
+    const pending = new Map<Question, () => Promise<A | ReconcileError | undefined>>();
     for (const batch of split(questions)) {
       const answers = halving(batch, MOST_HALVINGS);
       for (const [index, question] of batch.entries()) pending.set(question, async () => (await answers)[index]);
@@ -69,6 +79,17 @@ export function inBatches<Q extends object, A>({ split, ask }: Batching<Q, A>): 
   };
 }
 
-export function chunks<T>(items: readonly T[], size: number): T[][] {
+/** Fills one batch after another, in order, for as long as `fits` holds. */
+export function fillBatches(questions: Question[], fits: (batch: Question[]) => boolean): Question[][] {
+  const batches: Question[][] = [];
+  for (const question of questions) {
+    const last = batches.at(-1);
+    if (last && fits([...last, question])) last.push(question);
+    else batches.push([question]);
+  }
+  return batches;
+}
+
+function chunks<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import * as v from "valibot";
 import { type ErrorCode, type Problem, ReconcileError } from "../../core/errors.js";
 import { redact } from "../../core/redact.js";
 import type { Environment } from "../git/process.js";
+import { detailOf, jsonOf, rateLimitWait } from "./answer.js";
 import { type Effect, Gate, type Limits } from "./rate-limit.js";
 import { type Answer, type Outgoing, send } from "./send.js";
 
@@ -36,15 +38,36 @@ export function unless(...statuses: number[]): (error: unknown) => undefined {
   };
 }
 
+/** The part of an answer that we rely on. */
+export type Shape<T> = v.GenericSchema<unknown, T>;
+
+/** A proxy or a server in trouble can answer 200 with anything. That is a passing fault, like a 502. */
+export function unexpectedAnswer(from: string, detail: string): HttpError {
+  const hint =
+    'Run again. If it stays, check "url" and "provider" in the config, and that no sign-in page stands in front of the API.';
+  return new HttpError({ message: `${from} ${detail}.`, hint }, 200, detail, true);
+}
+
+export function checked<T>(shape: Shape<T>, value: unknown, from: string): T {
+  const result = v.safeParse(shape, value, { abortEarly: true });
+  if (result.success) return result.output;
+  const where = v.getDotPath(result.issues[0]);
+  throw unexpectedAnswer(from, `did not answer as its API promises${where ? ` (at "${where}")` : ""}`);
+}
+
 export interface ApiOptions {
   /** Where the proxy settings come from. */
   env?: Environment;
   limits?: Partial<Limits>;
   /** The next step after a refusal. */
   remedy?(status: number, detail: string): string | undefined;
+  /** Tells the refusals that another try may get past. */
+  isPassing?(status: number, detail: string): boolean;
 }
 
-export interface RequestOptions {
+export interface RequestOptions<T = unknown> {
+  /** Give it wherever the answer is used. */
+  shape?: Shape<T>;
   /** Default: a read for GET, else a write. */
   effect?: Effect;
   /** Whether to send it again when the answer is lost or a 5xx. Default: all but a create. */
@@ -79,17 +102,19 @@ export class Api {
   }
 
   /** `path` follows the base, or is a whole URL on the same host. */
-  async request<T>(method: string, path: string, body?: unknown, options: RequestOptions = {}): Promise<T> {
-    const url = this.#resolve(path);
-    return parse(await this.#call(method, url, body, options), url);
+  async request<T>(method: string, path: string, body?: unknown, options: RequestOptions<T> = {}): Promise<T> {
+    return (await this.#call(method, this.#resolve(path), body, options)).value;
+  }
+
+  get<T>(path: string, shape: Shape<T>): Promise<T> {
+    return this.request("GET", path, undefined, { shape });
   }
 
   /** The items of a list, a page at a time, for as long as the caller reads on. */
-  async *pages<T>(path: string): AsyncGenerator<T> {
+  async *pages<T>(path: string, item: Shape<T> = v.any()): AsyncGenerator<T> {
     const url = this.#resolve(path);
     for (;;) {
-      const answer = await this.#call("GET", url, undefined, {});
-      const items = parse<T[] | null>(answer, url) ?? [];
+      const { answer, value: items } = await this.#call("GET", url, undefined, { shape: v.array(item) });
       yield* items;
       const link = /<([^>]+)>; *rel="next"/.exec(String(answer.headers.link))?.[1];
       const page = answer.headers["x-next-page"];
@@ -104,13 +129,13 @@ export class Api {
     return new URL(/^https?:/.test(path) ? path : this.#base.href.replace(/\/$/, "") + path);
   }
 
-  #call(method: string, url: URL, body: unknown, options: RequestOptions): Promise<Answer> {
+  #call<T>(method: string, url: URL, body: unknown, options: RequestOptions<T>): Promise<{ answer: Answer; value: T }> {
     const { effect = method === "GET" ? "read" : "write", repeat = effect !== "create" } = options;
     const once = async () => {
       for (let tries = 0; ; tries++) {
         const answer = await this.#gate.pass(effect, () => this.#follow(method, url, JSON.stringify(body)));
         const wait = rateLimitWait(answer, this.#gate.limits.blindWaitMs * 2 ** tries);
-        if (wait === undefined) return this.#accept(method, url, answer);
+        if (wait === undefined) return { answer, value: this.#accept(method, url, answer, options.shape) };
         // A limit that outlasts every wait is an hourly one, which no other request of this run will get past.
         this.#gate.hold(effect, tries < RETRY_WAITS_MS.length ? wait : Infinity);
       }
@@ -160,13 +185,14 @@ export class Api {
     }
   }
 
-  #accept(method: string, url: URL, answer: Answer): Answer {
+  #accept<T>(method: string, url: URL, answer: Answer, shape: Shape<T> = v.any()): T {
     const { status } = answer;
-    if (status >= 200 && status < 300) return answer;
+    if (status >= 200 && status < 300) return parse(answer, shape, describe(method, url));
     const detail = detailOf(answer);
     const message = `${describe(method, url)} answered ${status}${detail && `: ${detail.replace(/\.$/, "")}`}.`;
     const hint = this.options.remedy?.(status, detail);
-    throw new HttpError({ message, hint }, status, detail, status >= 500 || status === 408);
+    const isPassing = status >= 500 || status === 408 || this.options.isPassing?.(status, detail);
+    throw new HttpError({ message, hint }, status, detail, isPassing);
   }
 }
 
@@ -179,50 +205,8 @@ function describe(method: string, url: URL): string {
   return `${method} ${url.origin}${url.pathname}`;
 }
 
-function parse<T>({ text }: Answer, url: URL): T {
-  try {
-    return text === "" ? (undefined as T) : JSON.parse(text);
-  } catch {
-    throw new ReconcileError("forge", {
-      message: `${url.origin}${url.pathname} did not answer with JSON.`,
-      hint: 'Check "url" and "provider" in the config, and that no sign-in page stands in front of the API.',
-    });
-  }
-}
-
-/** The sentences of an error's JSON, wherever the service put them. An HTML error page has none worth showing. */
-function detailOf({ text }: Answer): string {
-  const sentences = (value: unknown): string[] => {
-    if (typeof value === "string") return [value];
-    if (typeof value !== "object" || value === null) return [];
-    const told = Object.entries(value).filter(([key]) => /^(message|errors?|error_description|detail)$/.test(key));
-    return (told.length > 0 ? told : Object.entries(value)).flatMap(([, inner]) => sentences(inner));
-  };
-  let detail: string;
-  try {
-    detail = sentences(JSON.parse(text)).join(": ");
-  } catch {
-    detail = text.trimStart().startsWith("<") ? "" : text;
-  }
-  return detail.replace(/\s+/g, " ").trim().slice(0, 300);
-}
-
-/** How long to wait, if the answer is a rate limit. GitHub sends those as 403, as 422, and from GraphQL as 200. */
-function rateLimitWait({ status, headers, text }: Answer, blindWaitMs: number): number | undefined {
-  const header = (name: string) => String(headers[name] ?? headers[`x-${name}`] ?? "");
-  const retryAfter = header("retry-after");
-  const isSpent = header("ratelimit-remaining") === "0";
-  const isLimit =
-    status === 429 ||
-    (status === 403 && (retryAfter || isSpent || /rate limit|abuse detection/i.test(text))) ||
-    (status === 503 && retryAfter) ||
-    (status === 422 && /submitted too quickly/i.test(text)) ||
-    (status === 200 && text.length < 2000 && /"type": ?"RATE_LIMIT(ED)?"/.test(text));
-  if (!isLimit) return undefined;
-  // The server's clock set these times, and a runner's may differ from it.
-  const now = Date.parse(header("date")) || Date.now();
-  let wait = Number.NaN;
-  if (retryAfter) wait = Number(retryAfter) >= 0 ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - now;
-  else if (isSpent) wait = Number(header("ratelimit-reset")) * 1000 - now;
-  return wait >= 0 ? wait : blindWaitMs;
+function parse<T>(answer: Answer, shape: Shape<T>, from: string): T {
+  const json = jsonOf(answer);
+  if (json === undefined && answer.text !== "") throw unexpectedAnswer(from, "did not answer with JSON");
+  return checked(shape, json, from);
 }

@@ -11,7 +11,8 @@ const failure = (type, message) => Object.assign(new Error(message), { type });
 
 export async function answerGraphQL({ world, url, maxRepos }, caller, { query, variables }) {
   schema ??= buildSchema(readFileSync(SCHEMA, "utf8"), { assumeValid: true, noLocation: true });
-  // GitHub gives up on a query after ten seconds.
+  // GitHub gives up on a query after ten seconds, at a size that it does not publish.
+  // https://docs.github.com/en/graphql/overview/rate-limits-and-query-limits-for-the-graphql-api#timeouts
   if (query.split("repository(").length - 1 > maxRepos) return reply(502, { message: "We couldn't respond in time." });
 
   const commitNode = (oid) => ({

@@ -15,8 +15,9 @@ const schema = buildSchema(`
   type Repository {
     empty: Boolean!
     rootRef: String
-    blobs(paths: [String!]!, ref: String, first: Int): RepositoryBlobConnection
+    blobs(paths: [String!]!, ref: String, refType: RefType, first: Int): RepositoryBlobConnection
   }
+  enum RefType { HEADS TAGS }
   type RepositoryBlobConnection { nodes: [RepositoryBlob] }
   type RepositoryBlob { path: String!, oid: String!, mode: String, rawTextBlob: String }
   enum MergeRequestState { opened closed locked merged all }
@@ -32,11 +33,12 @@ const schema = buildSchema(`
     targetBranch: String!
     draft: Boolean!
     conflicts: Boolean!
+    shouldBeRebased: Boolean!
     autoMergeEnabled: Boolean!
   }
 `);
 
-const CALLS_GITALY = ["empty", "rootRef", "blobs", "rawTextBlob"];
+const CALLS_GITALY = ["empty", "rootRef", "blobs", "rawTextBlob", "shouldBeRebased"];
 const CONNECTIONS = ["projects", "blobs", "mergeRequests"];
 
 /** As GitLab's `BaseField` and `BaseResolver` count it. */
@@ -63,7 +65,9 @@ export async function answerGraphQL({ world, maxRepos, mergeRequestJson }, calle
   const blobsOf =
     (repo) =>
     ({ paths, ref, first = 100 }) => {
-      const commit = repo.git.tip(ref?.replace("refs/heads/", ""));
+      // https://gitlab.com/gitlab-org/gitlab/-/blob/master/lib/gitlab/git_ref_validator.rb
+      if (/^refs\/(heads|remotes)\//.test(ref)) throw new Error("Ref is not valid");
+      const commit = repo.git.tip(ref ?? undefined);
       const nodes = paths.flatMap((path) => {
         const found = commit && world.objects.lookup(commit, path);
         if (!found || found.mode === "40000") return [];
@@ -86,6 +90,10 @@ export async function answerGraphQL({ world, maxRepos, mergeRequestJson }, calle
           webUrl: each.web_url,
           targetBranch: each.target_branch,
           conflicts: each.has_conflicts,
+          // `should_be_rebased?` in https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/models/merge_request.rb
+          shouldBeRebased: () =>
+            Boolean(repo.fastForwardOnly) &&
+            world.objects.header(repo.git.tip(each.source_branch), "parent") !== repo.git.tip(each.target_branch),
           autoMergeEnabled: each.merge_when_pipeline_succeeds,
         })),
       };
@@ -95,7 +103,8 @@ export async function answerGraphQL({ world, maxRepos, mergeRequestJson }, calle
     if (fullPaths.length > maxRepos) throw new Error("Timeout on ProjectConnection.nodes");
     const current = fullPaths.flatMap((path) => {
       const repo = world.find(path, caller);
-      return repo?.location.toLowerCase() === path.toLowerCase() ? repo : [];
+      // Archived ones are left out: https://gitlab.com/gitlab-org/gitlab/-/merge_requests/161355
+      return repo?.location.toLowerCase() === path.toLowerCase() && !repo.archived ? repo : [];
     });
     // Newest first, whatever order they were asked for in.
     const nodes = [...new Set(current)].sort((a, b) => b.id - a.id).slice(0, first);

@@ -60,8 +60,12 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } 
     description: body,
     author: user(author),
   });
-  const projectJson = ({ id, location, description, topics }) => ({
+  const projectJson = ({ id, location, description, topics, archived, git, ...repo }) => ({
     id,
+    archived,
+    default_branch: git.defaultBranch,
+    empty_repo: !git.tip(),
+    visibility: repo.public ? "public" : "private",
     path_with_namespace: location,
     description,
     topics,

@@ -138,7 +138,7 @@ it.each([
     reply(422, { message: "Failed", errors: [{ code: "x", message: "Too long." }], url: "y" }),
     "422: Failed: Too long.",
   ],
-  [reply(400, { message: { title: ["is missing"] } }), "answered 400: is missing."],
+  [reply(400, { message: { title: ["is missing"] } }), "answered 400: title is missing."],
   [reply(404, "<html>\n<h1>Gone</h1>"), "/api/x answered 404."],
   [reply(401, { message: "No such token: a-long-secret" }), "No such token: ***."],
   [reply(200, "<html>Sign in</html>"), "did not answer with JSON"],

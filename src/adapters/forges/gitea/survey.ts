@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { encodePath } from "../../../core/paths.js";
 import { type Entry, MODE } from "../../../core/tree.js";
 import { type Api, hasStatus, unless } from "../../http/api.js";
@@ -6,36 +7,35 @@ import type { PullRequest, Survey, SurveyRequest } from "../forge.js";
 import { find } from "../paged.js";
 import { exactEntry, idEntry } from "../survey.js";
 
-export interface Repository {
-  full_name: string;
-  default_branch: string;
-  default_merge_style?: string;
-  archived: boolean;
-  empty: boolean;
-  private: boolean;
-  owner: { visibility?: string };
-  description: string;
-  website: string;
-}
+export const Repository = v.object({
+  full_name: v.string(),
+  default_branch: v.string(),
+  default_merge_style: v.optional(v.string()),
+  archived: v.boolean(),
+  empty: v.boolean(),
+  private: v.boolean(),
+  owner: v.object({ visibility: v.optional(v.string()) }),
+  description: v.optional(v.string()),
+  website: v.optional(v.string()),
+});
+export type Repository = v.InferOutput<typeof Repository>;
 
-export interface Pull {
-  number: number;
-  html_url: string;
-  title: string;
-  body: string;
-  state: string;
-  merged: boolean;
+export const Pull = v.object({
+  number: v.number(),
+  html_url: v.string(),
+  title: v.string(),
+  body: v.string(),
+  state: v.string(),
+  merged: v.boolean(),
   /** `label` keeps the branch's name after the branch is deleted; `ref` does not. */
-  head: { label: string; ref: string; repo_id: number };
-  base: { label: string; repo_id: number };
-  assignees: Array<{ login: string }> | null;
-}
+  head: v.object({ label: v.string(), ref: v.string(), repo_id: v.number() }),
+  base: v.object({ label: v.string(), repo_id: v.number() }),
+  assignees: v.nullish(v.array(v.object({ login: v.string() }))),
+});
+export type Pull = v.InferOutput<typeof Pull>;
 
-interface Contents {
-  type: string;
-  sha: string;
-  content: string | null;
-}
+const Contents = v.array(v.nullable(v.object({ type: v.string(), sha: v.string(), content: v.nullish(v.string()) })));
+const Event = v.object({ type: v.string() });
 
 const DRAFT_PREFIX = /^(WIP:|\[WIP\])\s*/i;
 /** Gitea cannot list pull requests by branch, so the search for a declined one has to end somewhere. */
@@ -60,7 +60,7 @@ export function toPullRequest(pull: Pull): PullRequest {
 const isFrom = (branch: string, { head, base }: Pull) => head.label === branch && head.repo_id === base.repo_id;
 
 export function findOpen(api: Api, repo: string, branch: string): Promise<Pull | undefined> {
-  return find(api.pages<Pull>(`${repo}/pulls?state=open&limit=${PAGE}`), (each) => isFrom(branch, each));
+  return find(api.pages(`${repo}/pulls?state=open&limit=${PAGE}`, Pull), (each) => isFrom(branch, each));
 }
 
 /** Surveys repos one by one: Gitea has no call for many. */
@@ -71,11 +71,12 @@ export function giteaSurveyor(api: Api, connection: Connection) {
   async function readPulls(repo: string, branch: string, base: string): Promise<Pull[]> {
     // That call cannot take a base with a slash.
     const everHadOne = async () =>
-      base.includes("/") || api.request("GET", `${repo}/pulls/${encodePath(`${base}/${branch}`)}`).catch(unless(404));
+      base.includes("/") ||
+      api.get(`${repo}/pulls/${encodePath(`${base}/${branch}`)}`, v.object({})).catch(unless(404));
     const ours: Pull[] = [];
     let seen = 0;
     let isPastMerged = false;
-    for await (const pull of api.pages<Pull>(`${repo}/pulls?state=all&limit=${PAGE}`)) {
+    for await (const pull of api.pages(`${repo}/pulls?state=all&limit=${PAGE}`, Pull)) {
       isPastMerged ||= isFrom(branch, pull) && pull.merged;
       if (isFrom(branch, pull) && (!isPastMerged || pull.state === "open")) ours.push(pull);
       // The rest of a page costs no request.
@@ -95,7 +96,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
   async function wasClosedInError(repo: string, { number, state, head }: Pull): Promise<boolean> {
     if (state !== "closed" || head.ref !== head.label) return false;
     let last: string | undefined;
-    for await (const { type } of api.pages<{ type: string }>(`${repo}/issues/${number}/timeline`)) {
+    for await (const { type } of api.pages(`${repo}/issues/${number}/timeline`, Event)) {
       if (type === "close" || type === "delete_branch") last = type;
     }
     return last === "delete_branch";
@@ -107,10 +108,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
     if (!readsFiles || paths.length === 0) return files;
     const url = `${repo}/file-contents${base ? `?ref=${encodeURIComponent(base)}` : ""}`;
     const found = await api
-      .request<Array<Contents | null>>(
-        "GET",
-        `${url}${base ? "&" : "?"}body=${encodeURIComponent(JSON.stringify({ files: paths }))}`,
-      )
+      .get(`${url}${base ? "&" : "?"}body=${encodeURIComponent(JSON.stringify({ files: paths }))}`, Contents)
       .catch((error: unknown) => {
         // Forgejo and older Giteas lack this call, and answer without naming a missing ref.
         if (hasStatus(error, 404) && !base) readsFiles = false;
@@ -130,7 +128,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
   }
 
   return async (address: Address, request: SurveyRequest): Promise<Survey> => {
-    const found = await api.request<Repository>("GET", `/repos/${address.path}`).catch(unless(404));
+    const found = await api.get(`/repos/${address.path}`, Repository).catch(unless(404));
     if (!found) throw missingRepo(connection, address.location);
     const movedTo = address.follow(found.full_name);
     const repo = `/repos/${address.path}`;
@@ -140,7 +138,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
       movedTo,
       archived: found.archived,
       // Gitea takes note of a first push a moment after it.
-      empty: found.empty && !(await api.request("GET", `${repo}/git/refs/heads`).catch(unless(404))),
+      empty: found.empty && !(await api.get(`${repo}/git/refs/heads`, v.array(v.unknown())).catch(unless(404))),
       public: !found.private && found.owner.visibility === "public",
     };
     if (found.empty) return { ...facts, closed: [], files: new Map() };

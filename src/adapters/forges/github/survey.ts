@@ -1,46 +1,57 @@
+import * as v from "valibot";
 import type { ReconcileError } from "../../../core/errors.js";
 import { remember } from "../../../core/memo.js";
 import type { Entry, Mode } from "../../../core/tree.js";
 import { type Connection, missingRepo } from "../connection.js";
 import type { PullRequest, Survey, SurveyRequest } from "../forge.js";
 import type { Graph } from "../graphql.js";
-import { chunks, exactEntry, idEntry, inBatches, type Question, sinceLastMerged } from "../survey.js";
+import {
+  exactEntry,
+  fileCount,
+  fillBatches,
+  idEntry,
+  inBatches,
+  type Question,
+  sinceLastMerged,
+  withoutFiles,
+} from "../survey.js";
 
-interface Pull {
-  number: number;
-  isCrossRepository: boolean;
-  url: string;
-  title: string;
-  body: string;
-  baseRefName: string;
-  isDraft: boolean;
-  mergeable?: string;
-  autoMergeRequest?: object | null;
-}
+const Identity = v.object({ number: v.number(), isCrossRepository: v.boolean() });
 
-interface TreeEntry {
-  type: string;
-  mode: number;
-  oid: string;
-  object?: { text: string | null } | null;
-}
+const Pull = v.object({
+  ...Identity.entries,
+  url: v.string(),
+  title: v.string(),
+  body: v.string(),
+  baseRefName: v.string(),
+  isDraft: v.boolean(),
+  mergeable: v.optional(v.string()),
+  autoMergeRequest: v.nullish(v.object({})),
+});
 
-type Pulls = { nodes: Array<Pull | null> };
-type Base = { target: Record<string, TreeEntry | null> } | null;
+const TreeEntry = v.object({
+  type: v.string(),
+  mode: v.number(),
+  oid: v.string(),
+  object: v.nullish(v.object({ text: v.nullish(v.string()) })),
+});
 
-interface Repository {
-  nameWithOwner: string;
-  isArchived: boolean;
-  isEmpty: boolean;
-  visibility: string;
-  defaultBranchRef: { name: string } | null;
-  base?: Base;
-  open: Pulls;
-  closed: Pulls;
-  merged: Pulls;
-}
+const Repository = v.object({
+  nameWithOwner: v.string(),
+  isArchived: v.boolean(),
+  isEmpty: v.boolean(),
+  visibility: v.string(),
+  defaultBranchRef: v.nullable(v.object({ name: v.string() })),
+  base: v.nullish(v.object({ target: v.record(v.string(), v.nullable(TreeEntry)) })),
+  open: v.object({ nodes: v.array(Pull) }),
+  closed: v.object({ nodes: v.array(Pull) }),
+  merged: v.object({ nodes: v.array(Identity) }),
+});
+type Repository = v.InferOutput<typeof Repository>;
 
 const REPOS_PER_QUERY = 50;
+/** Repos times files. GitHub stops a query after ten seconds, and does not say how much fits in them. */
+const FILES_PER_QUERY = 1000;
 const PULL_FIELDS = "number isCrossRepository url title body baseRefName isDraft";
 
 /** JSON's strings are GraphQL's too. */
@@ -74,27 +85,27 @@ function queryOf(questions: Question[]): string {
   return `query { ${repos.join("\n")} }\n${definitions.join("\n")}`;
 }
 
-function ours({ nodes }: Pulls): PullRequest[] {
-  return nodes
-    .filter((pull): pull is Pull => pull?.isCrossRepository === false)
-    .map((pull) => ({
-      number: pull.number,
-      url: pull.url,
-      title: pull.title,
-      body: pull.body,
-      base: pull.baseRefName,
-      draft: pull.isDraft,
-      autoMerge: Boolean(pull.autoMergeRequest),
-      mergeable: pull.mergeable !== "CONFLICTING",
-    }));
+const isOurs = ({ isCrossRepository }: v.InferOutput<typeof Identity>) => !isCrossRepository;
+
+function ours({ nodes }: Repository["open"]): PullRequest[] {
+  return nodes.filter(isOurs).map((pull) => ({
+    number: pull.number,
+    url: pull.url,
+    title: pull.title,
+    body: pull.body,
+    base: pull.baseRefName,
+    draft: pull.isDraft,
+    autoMerge: Boolean(pull.autoMergeRequest),
+    mergeable: pull.mergeable !== "CONFLICTING",
+  }));
 }
 
-function filesOf({ ids, texts }: SurveyRequest, base: Base | undefined): Survey["files"] {
+function filesOf({ ids, texts }: SurveyRequest, base: Repository["base"]): Survey["files"] {
   const files = new Map<string, Entry | undefined>();
   if (!base) return files;
   for (const [index, path] of [...ids, ...texts].entries()) {
     const file = base.target[`f${index}`];
-    if (!file) files.set(path, undefined);
+    if (file === null) files.set(path, undefined);
     if (file?.type !== "blob") continue;
     const mode = file.mode.toString(8) as Mode;
     const entry = texts.includes(path) ? exactEntry(file.oid, mode, file.object?.text) : idEntry(file.oid, mode);
@@ -106,7 +117,7 @@ function filesOf({ ids, texts }: SurveyRequest, base: Base | undefined): Survey[
 function toSurvey(question: Question, repo: Repository): Survey {
   const open = ours(repo.open);
   const base = question.base ?? repo.defaultBranchRef?.name;
-  const merged = ours(repo.merged).map(({ number }) => number);
+  const merged = repo.merged.nodes.filter(isOurs).map(({ number }) => number);
   return {
     defaultBranch: repo.defaultBranchRef?.name,
     movedTo: question.address.follow(repo.nameWithOwner),
@@ -121,22 +132,21 @@ function toSurvey(question: Question, repo: Repository): Survey {
 }
 
 export function githubSurveyor(graph: Graph, connection: Connection): (question: Question) => Promise<Survey> {
-  return inBatches<Question, Survey>({
-    split: (questions) => chunks(questions, REPOS_PER_QUERY),
-    async ask(questions, repeat) {
-      const { data, errors } = await graph.partial<Record<string, Repository | null>>(
-        queryOf(questions),
-        {},
-        { repeat },
-      );
+  const fits = (batch: Question[]) =>
+    batch.length <= REPOS_PER_QUERY && batch.reduce((sum, each) => sum + fileCount(each), 0) <= FILES_PER_QUERY;
+  const ask = inBatches<Survey>({
+    split: (questions) => fillBatches(questions, fits),
+    async ask(questions) {
+      const { data, errors } = await graph.partial(queryOf(questions), {});
       // A missing repo or file is a null with this error beside it. Any other null must not pass for "not there".
       const faults = errors.filter(({ type }) => type !== "NOT_FOUND");
       return questions.map((question, index): Survey | ReconcileError => {
         const fault = faults.find(({ path }) => path?.[0] === `r${index}`);
         if (fault) return graph.failure(fault);
-        const repo = data[`r${index}`];
+        const repo = graph.checked(v.nullable(Repository), data[`r${index}`]);
         return repo ? toSurvey(question, repo) : missingRepo(connection, question.address.location);
       });
     },
   });
+  return (question) => ask(fits([question]) ? question : withoutFiles(question));
 }

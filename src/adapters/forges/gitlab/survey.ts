@@ -1,44 +1,53 @@
+import * as v from "valibot";
 import { remember } from "../../../core/memo.js";
 import { compareText } from "../../../core/order.js";
 import type { Entry, Mode } from "../../../core/tree.js";
-import { type Api, unless } from "../../http/api.js";
+import { type Api, unexpectedAnswer, unless } from "../../http/api.js";
 import { type Connection, missingRepo } from "../connection.js";
 import type { PullRequest, Survey } from "../forge.js";
 import type { Graph } from "../graphql.js";
-import { exactEntry, idEntry, inBatches, type Question, sinceLastMerged } from "../survey.js";
+import { exactEntry, fileCount, fillBatches, idEntry, inBatches, type Question, sinceLastMerged } from "../survey.js";
 import { plainTitle, rearm } from "./quick-actions.js";
 
-interface MergeRequest {
-  iid: string;
-  sourceProjectId: number | null;
-  targetProjectId: number;
-  webUrl: string;
-  title?: string;
-  description?: string | null;
-  targetBranch: string;
-  draft: boolean;
-  conflicts?: boolean;
-  autoMergeEnabled?: boolean;
-}
+const nodesOf = <T extends v.GenericSchema>(node: T) => v.object({ nodes: v.array(node) });
 
-interface Blob {
-  path: string;
-  oid: string;
-  mode: Mode;
-  rawTextBlob?: string | null;
-}
+const Identity = v.object({ iid: v.string(), sourceProjectId: v.nullable(v.number()), targetProjectId: v.number() });
 
-type Nodes<T> = { nodes: T[] } | null;
+const MergeRequest = v.object({
+  ...Identity.entries,
+  webUrl: v.string(),
+  title: v.string(),
+  description: v.nullable(v.string()),
+  targetBranch: v.string(),
+  draft: v.boolean(),
+  conflicts: v.optional(v.boolean()),
+  shouldBeRebased: v.optional(v.boolean()),
+  autoMergeEnabled: v.optional(v.boolean()),
+});
 
-interface Project {
-  fullPath: string;
-  archived: boolean;
-  visibility: string;
-  repository: { empty: boolean; rootRef: string | null; texts?: Nodes<Blob>; ids?: Nodes<Blob> } | null;
-  opened: Nodes<MergeRequest>;
-  closed: Nodes<MergeRequest>;
-  merged: Nodes<MergeRequest>;
-}
+const Blobs = v.nullable(
+  nodesOf(v.object({ path: v.string(), oid: v.string(), mode: v.string(), rawTextBlob: v.nullish(v.string()) })),
+);
+
+const Project = v.object({
+  archived: v.boolean(),
+  visibility: v.string(),
+  repository: v.nullable(v.object({ empty: v.boolean(), rootRef: v.nullable(v.string()), texts: Blobs, ids: Blobs })),
+  opened: nodesOf(MergeRequest),
+  closed: nodesOf(MergeRequest),
+  merged: nodesOf(Identity),
+});
+type Project = v.InferOutput<typeof Project>;
+
+const Projects = v.object({ projects: nodesOf(v.nullable(v.looseObject({ fullPath: v.string() }))) });
+
+const RestProject = v.object({
+  path_with_namespace: v.string(),
+  archived: v.optional(v.boolean()),
+  visibility: v.optional(v.string()),
+  default_branch: v.nullish(v.string()),
+  empty_repo: v.optional(v.boolean(), false),
+});
 
 const PROJECTS_PER_QUERY = 50;
 /** Each path adds to a query's complexity, of which GitLab allows 250. */
@@ -55,10 +64,10 @@ const QUERY = `query($projects: [String!], $branch: String!, $base: String, $tex
     fullPath archived visibility
     repository {
       empty rootRef
-      texts: blobs(paths: $texts, ref: $base, first: ${PATHS_PER_QUERY}) { nodes { path oid mode rawTextBlob } }
-      ids: blobs(paths: $ids, ref: $base, first: ${PATHS_PER_QUERY}) { nodes { path oid mode } }
+      texts: blobs(paths: $texts, ref: $base, refType: HEADS, first: ${PATHS_PER_QUERY}) { nodes { path oid mode rawTextBlob } }
+      ids: blobs(paths: $ids, ref: $base, refType: HEADS, first: ${PATHS_PER_QUERY}) { nodes { path oid mode } }
     }
-    ${mergeRequests("opened", `${FIELDS} conflicts autoMergeEnabled`)}
+    ${mergeRequests("opened", `${FIELDS} conflicts shouldBeRebased autoMergeEnabled`)}
     ${mergeRequests("closed", FIELDS)}
     ${mergeRequests("merged", IDENTITY)}
   } }
@@ -73,32 +82,30 @@ function pathsOf(questions: Question[]) {
 
 /** One query has one branch and one base. Projects that want the same files go together. */
 function split(questions: Question[]): Question[][] {
-  const groups = new Map<string, Question[][]>();
+  const groups = new Map<string, Question[]>();
   const sorted = questions.map((question) => ({ question, key: String([question.texts, question.ids]) }));
   for (const { question } of sorted.sort((a, b) => compareText(a.key, b.key))) {
-    const batches = remember(groups, JSON.stringify([question.branch, question.base]), () => []);
-    const last = batches.at(-1) ?? [];
-    const { texts, ids } = pathsOf([...last, question]);
-    const fits = last.length < PROJECTS_PER_QUERY && texts.length + ids.length <= PATHS_PER_QUERY;
-    if (last.length > 0 && fits) last.push(question);
-    else batches.push([question]);
+    remember(groups, JSON.stringify([question.branch, question.base]), () => []).push(question);
   }
-  return [...groups.values()].flat();
+  const fits = (batch: Question[]) =>
+    batch.length <= PROJECTS_PER_QUERY && fileCount(pathsOf(batch)) <= PATHS_PER_QUERY;
+  return [...groups.values()].flatMap((group) => fillBatches(group, fits));
 }
 
-function ours(list: Nodes<MergeRequest>): PullRequest[] {
-  return (list?.nodes ?? [])
-    .filter(({ sourceProjectId, targetProjectId }) => sourceProjectId === targetProjectId)
-    .map((each) => ({
-      number: Number(each.iid),
-      url: each.webUrl,
-      title: plainTitle(each.title ?? ""),
-      body: rearm(each.description ?? null),
-      base: each.targetBranch,
-      draft: each.draft,
-      autoMerge: each.autoMergeEnabled ?? false,
-      mergeable: !each.conflicts,
-    }));
+const isOurs = (each: v.InferOutput<typeof Identity>) => each.sourceProjectId === each.targetProjectId;
+
+function ours({ nodes }: Project["opened"]): PullRequest[] {
+  return nodes.filter(isOurs).map((each) => ({
+    number: Number(each.iid),
+    url: each.webUrl,
+    title: plainTitle(each.title),
+    body: rearm(each.description),
+    base: each.targetBranch,
+    draft: each.draft,
+    autoMerge: each.autoMergeEnabled ?? false,
+    // With fast-forward or semi-linear merges, one that is behind its base cannot be merged either.
+    mergeable: !each.conflicts && !each.shouldBeRebased,
+  }));
 }
 
 function filesOf(question: Question, asked: string[], { texts, ids }: NonNullable<Project["repository"]>) {
@@ -110,7 +117,8 @@ function filesOf(question: Question, asked: string[], { texts, ids }: NonNullabl
   for (const path of [...question.ids, ...question.texts].filter((each) => asked.includes(each))) {
     const blob = blobs.find((each) => each.path === path);
     const isText = question.texts.includes(path);
-    const entry = blob && (isText ? exactEntry(blob.oid, blob.mode, blob.rawTextBlob) : idEntry(blob.oid, blob.mode));
+    const mode = blob?.mode as Mode;
+    const entry = blob && (isText ? exactEntry(blob.oid, mode, blob.rawTextBlob) : idEntry(blob.oid, mode));
     if (entry || !blob) files.set(path, entry);
   }
   return files;
@@ -121,28 +129,28 @@ export function gitlabSurveyor(
   graph: Graph,
   connection: Connection,
 ): (question: Question) => Promise<Survey> {
-  const ask = inBatches<Question, Survey | undefined>({
+  const ask = inBatches<Survey | undefined>({
     split,
-    async ask(questions, repeat) {
+    async ask(questions) {
       const paths = pathsOf(questions);
       const texts = paths.texts.slice(0, PATHS_PER_QUERY);
       const ids = paths.ids.slice(0, PATHS_PER_QUERY - texts.length);
       const { branch, base } = questions[0] as Question;
       const projects = questions.map(({ address }) => address.location);
-      const variables = { projects, branch, base: base && `refs/heads/${base}`, texts, ids };
-      const { data, errors } = await graph.partial<{ projects: Nodes<Project | null> }>(QUERY, variables, { repeat });
+      const variables = { projects, branch, base, texts, ids };
+      const { data, errors } = await graph.partial(QUERY, variables);
       if (!data.projects && errors[0]) throw graph.failure(errors[0]);
-      const nodes = data.projects?.nodes ?? [];
+      const { nodes } = graph.checked(Projects, data).projects;
       return questions.map((question) => {
         const { location } = question.address;
         const index = nodes.findIndex((each) => each?.fullPath.toLowerCase() === location.toLowerCase());
-        const project = nodes[index];
-        if (!project) return undefined;
+        if (index < 0) return undefined;
         const fault = errors.find(({ path }) => path?.[2] === index);
         if (fault) return graph.failure(fault);
+        const project = graph.checked(Project, nodes[index]);
         if (!project.repository)
           return graph.failure({ type: "FORBIDDEN", message: `No access to the code of ${location}` });
-        const merged = ours(project.merged).map(({ number }) => number);
+        const merged = project.merged.nodes.filter(isOurs).map(({ iid }) => Number(iid));
         return {
           defaultBranch: project.repository.rootRef ?? undefined,
           archived: project.archived,
@@ -159,13 +167,17 @@ export function gitlabSurveyor(
   return async (question) => {
     const found = await ask(question);
     if (found) return found;
-    // GraphQL leaves out a project that has moved. REST follows it.
+    // GraphQL leaves out a project that has moved or is archived. REST has both.
     const { address } = question;
-    const path = `/projects/${encodeURIComponent(address.location)}`;
-    const project = await api.request<{ path_with_namespace: string }>("GET", path).catch(unless(404));
-    const movedTo = project && address.follow(project.path_with_namespace);
-    const moved = movedTo && (await ask({ ...question }));
-    if (!moved) throw missingRepo(connection, address.location);
-    return { ...moved, movedTo };
+    const project = await api.get(`/projects/${encodeURIComponent(address.location)}`, RestProject).catch(unless(404));
+    if (!project) throw missingRepo(connection, address.location);
+    const movedTo = address.follow(project.path_with_namespace);
+    if (project.archived) {
+      const facts = { defaultBranch: project.default_branch ?? undefined, public: project.visibility === "public" };
+      return { ...facts, movedTo, archived: true, empty: project.empty_repo, closed: [], files: new Map() };
+    }
+    const again = await ask({ ...question });
+    if (!again) throw unexpectedAnswer(connection.url, `has ${address.location}, but leaves it out of its GraphQL API`);
+    return { ...again, movedTo };
   };
 }

@@ -1,0 +1,59 @@
+import type { Answer } from "./send.js";
+
+/** `undefined` if it is not JSON. */
+export function jsonOf({ text }: Answer): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function sentences(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  if (Array.isArray(value)) return value.flatMap(sentences);
+  if (typeof value !== "object" || value === null) return [];
+  const entries = Object.entries(value);
+  const told = entries.filter(([key]) => /^(message|errors?|error_description|detail)$/.test(key));
+  if (told.length > 0) return told.flatMap(([, inner]) => sentences(inner));
+  // Rails lists the faults of each field under its name, as in `{ "title": ["is missing"] }`.
+  return entries.flatMap(([key, inner]) =>
+    sentences(inner).map((each) => (Array.isArray(inner) ? `${key} ${each}` : each)),
+  );
+}
+
+/** The sentences of an error's JSON, wherever the service put them. An HTML error page has none worth showing. */
+export function detailOf(answer: Answer): string {
+  const json = jsonOf(answer);
+  const plain = answer.text.trimStart().startsWith("<") ? "" : answer.text;
+  return (json === undefined ? plain : sentences(json).join(": ")).replace(/\s+/g, " ").trim().slice(0, 300);
+}
+
+/** GitHub does not document the body of this answer, so its type, its words and its header each count. */
+function isGraphLimit(answer: Answer, retryAfter: string): boolean {
+  const { errors } = Object(answer.text.length < 2000 && jsonOf(answer)) as { errors?: unknown };
+  if (!Array.isArray(errors)) return false;
+  // NOT_FOUND quotes a name, which may hold any words.
+  return errors.some((each) => each?.type !== "NOT_FOUND" && (retryAfter || /rate.limit/i.test(JSON.stringify(each))));
+}
+
+/** How long to wait, if the answer is a rate limit. GitHub sends those as 403, as 422, and from GraphQL as 200. */
+export function rateLimitWait(answer: Answer, blindWaitMs: number): number | undefined {
+  const { status, headers, text } = answer;
+  const header = (name: string) => String(headers[name] ?? headers[`x-${name}`] ?? "");
+  const retryAfter = header("retry-after");
+  const isSpent = header("ratelimit-remaining") === "0";
+  const isLimit =
+    status === 429 ||
+    (status === 403 && (retryAfter || isSpent || /rate limit|abuse detection/i.test(text))) ||
+    (status === 503 && retryAfter) ||
+    (status === 422 && /submitted too quickly/i.test(text)) ||
+    (status === 200 && isGraphLimit(answer, retryAfter));
+  if (!isLimit) return undefined;
+  // The server's clock set these times, and a runner's may differ from it.
+  const now = Date.parse(header("date")) || Date.now();
+  let wait = Number.NaN;
+  if (retryAfter) wait = Number(retryAfter) >= 0 ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - now;
+  else if (isSpent) wait = Number(header("ratelimit-reset")) * 1000 - now;
+  return wait >= 0 ? wait : blindWaitMs;
+}
