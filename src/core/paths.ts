@@ -4,10 +4,6 @@ import { type Entry, isTree, lookup, MODE, type Tree } from "./tree.js";
 
 /** Where a destination keeps its state. */
 export const STATE_DIRECTORY = ".treelay";
-/** Holds what the template last gave, each file under its blob id. */
-export const BASELINE_DIRECTORY = `${STATE_DIRECTORY}/baseline`;
-/** The same in base64, for content that git must not take for a renamed file. */
-export const ENCODED_DIRECTORY = `${STATE_DIRECTORY}/encoded`;
 /** A template's lock of remote refs. */
 export const PIN_FILE = "treelay.lock";
 

@@ -55,19 +55,16 @@ export function entryOf(content: Buffer | string, mode: Mode = MODE.file): Entry
   return new MemoryEntry(typeof content === "string" ? Buffer.from(content) : content, mode);
 }
 
-/** An entry that has the bytes of `entry`, and reads them only when asked. */
-export function standIn(entry: Entry, mode: Mode, id: string): Entry {
+/** The same content, still read only when asked for. */
+export function withMode(entry: Entry, mode: Mode): Entry {
+  if (entry.mode === mode) return entry;
   return {
     mode,
-    id,
+    id: entry.id,
     get bytes() {
       return entry.bytes;
     },
   };
-}
-
-export function withMode(entry: Entry, mode: Mode): Entry {
-  return entry.mode === mode ? entry : standIn(entry, mode, entry.id);
 }
 
 export function sameEntry(a: Pick<Entry, "id" | "mode"> | undefined, b: typeof a): boolean {

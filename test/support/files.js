@@ -1,5 +1,9 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+
+/** Tests see a pack of the state as its text, so that a search for a secret looks inside. */
+const isPack = (path) => /(^|\/)\.treelay\/[^/]+\.pack$/.test(path);
 
 /** Writes files by relative path. `null` removes one. */
 export function writeFiles(directory, files) {
@@ -8,7 +12,7 @@ export function writeFiles(directory, files) {
     if (content === null) rmSync(file, { recursive: true });
     else {
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, content);
+      writeFileSync(file, isPack(path) && typeof content === "string" ? gzipSync(content) : content);
     }
   }
   return directory;
@@ -25,5 +29,6 @@ export function readFiles(directory, { state = false } = {}) {
     .filter((entry) => entry.isFile())
     .map((entry) => relative(directory, join(entry.parentPath, entry.name)).replaceAll(sep, "/"))
     .filter((path) => !/(^|\/)\.git\//.test(path) && (state || !path.startsWith(".treelay/")));
-  return Object.fromEntries(files.sort().map((path) => [path, readFileSync(join(directory, path), "utf8")]));
+  const textOf = (path, bytes) => String(isPack(path) ? gunzipSync(bytes) : bytes);
+  return Object.fromEntries(files.sort().map((path) => [path, textOf(path, readFileSync(join(directory, path)))]));
 }

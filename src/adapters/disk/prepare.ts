@@ -1,14 +1,10 @@
-import { chmodSync, constants, copyFile, linkSync, lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, linkSync, lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { prefixOf } from "../../core/paths.js";
 import { type Entry, MODE } from "../../core/tree.js";
 import { errorCode } from "./errors.js";
 import { commit, type JournalStep, PARTS, stagedAt } from "./journal.js";
 import { makeDirectory } from "./make-directory.js";
-import { sideBySide } from "./side-by-side.js";
-
-/** Copies are handed to other threads this many at a time, since waking one for each costs more than the wait. */
-const BATCH = 64;
 
 export interface FileWrite {
   path: string;
@@ -43,18 +39,6 @@ function keep(file: string, backup: string, entry: Entry, permissions: number | 
   }
 }
 
-/** A copy also sets the permissions, which some mounts refuse. Writing the file gives the error that counts. */
-function copy(from: string, to: string, entry: Entry, done: (error?: unknown) => void): void {
-  copyFile(from, to, constants.COPYFILE_EXCL, (refused) => {
-    try {
-      if (refused) create(to, entry);
-    } catch (error) {
-      return done(error);
-    }
-    done();
-  });
-}
-
 /** A file keeps its permissions. If its executable bit changes, it does so for whoever may read the file. */
 function permissionsAfter(permissions: number, before: Entry, after: Entry): number {
   if (before.mode === after.mode) return permissions;
@@ -68,11 +52,7 @@ function stage(root: string, journal: string, { path, before, after }: FileWrite
 }
 
 /** Fills the journal, and changes nothing outside it. */
-export async function prepareJournal(
-  root: string,
-  journal: string,
-  changes: readonly FileWrite[],
-): Promise<JournalStep[]> {
+export function prepareJournal(root: string, journal: string, changes: readonly FileWrite[]): JournalStep[] {
   const steps = changes.map(({ path, before, after }) => ({
     path,
     before: before?.id ?? null,
@@ -80,28 +60,12 @@ export async function prepareJournal(
   }));
   for (const name of PARTS) mkdirSync(join(journal, name));
   const made = new Set<string>();
-  /** New plain files by content. Each of a template's has a twin in the baseline. */
-  const alike = new Map<string, { entry: Entry; first: string; twins: string[] }>();
   changes.forEach((change, index) => {
-    const { before, after } = change;
-    if (!after) return;
+    if (!change.after) return;
     const staged = stagedAt(steps[index] as JournalStep, index);
     const parent = prefixOf(staged);
     if (made.size < made.add(parent).size) makeDirectory(`${journal}/${parent}`);
-    const file = `${journal}/${staged}`;
-    const known = alike.get(after.id);
-    if (before || after.mode !== MODE.file) stage(root, journal, change, index, file);
-    else if (known) known.twins.push(file);
-    else alike.set(after.id, { entry: after, first: file, twins: [] });
-  });
-  // Making a file is mostly the kernel's work, so other threads copy the twins while this one goes on.
-  await sideBySide((done) => {
-    const all = [...alike.values()];
-    for (let start = 0; start < all.length; start += BATCH) {
-      const batch = all.slice(start, start + BATCH);
-      for (const { entry, first } of batch) create(first, entry);
-      for (const { entry, first, twins } of batch) for (const twin of twins) copy(first, twin, entry, done());
-    }
+    stage(root, journal, change, index, `${journal}/${staged}`);
   });
   commit(journal, steps);
   return steps;

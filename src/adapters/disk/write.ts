@@ -1,9 +1,9 @@
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
 import { gather, runWithLoads } from "../../core/need.js";
-import { BASELINE_DIRECTORY, checkInside, prefixOf } from "../../core/paths.js";
-import { entryAt, MODE, sameEntry, standIn, type Tree, type Writes } from "../../core/tree.js";
+import { checkInside, prefixOf } from "../../core/paths.js";
+import { entryAt, sameEntry, type Tree, type Writes } from "../../core/tree.js";
 import { isOccupied, obstacleAt } from "../../core/update/path-collisions.js";
 import { journalsIn, withDirectoryLock } from "./directory-lock.js";
 import { diskError } from "./errors.js";
@@ -23,7 +23,7 @@ export async function applyWrites(directory: string, writes: Writes, basis?: Tre
   await whileLocked(directory, async (root, journal) => {
     let steps: JournalStep[];
     try {
-      steps = await prepareJournal(root, journal, changesTo(root, writes, basis));
+      steps = prepareJournal(root, journal, changesTo(root, writes, basis));
     } catch (error) {
       await discard(journal);
       throw error;
@@ -75,19 +75,13 @@ function changesTo(root: string, writes: Writes, basis: Tree | undefined): FileW
   const changes: FileWrite[] = [];
   writes.forEach((after, path) => {
     const before = entryAt(now, path);
-    const prefix = prefixOf(path);
-    if (before && !after && prefix === `${BASELINE_DIRECTORY}/`) {
-      // Nobody edits these, and each is named by its id, so one that goes is not read.
-      changes.push({ path, before: standIn(before, MODE.file, basename(path)), after });
-      return;
-    }
     // Another run may just have done the same.
     if (sameEntry(before, after)) return;
     if (basis && !sameEntry(before, entryAt(basis, path))) {
       const message = `Nothing was written, because "${path}" changed while this run was at work.`;
       throw new ReconcileError("disk", { message, hint: "Run again." });
     }
-    const obstacle = before || isNew(prefix) ? undefined : obstacleAt(now, path, vacated);
+    const obstacle = before || isNew(prefixOf(path)) ? undefined : obstacleAt(now, path, vacated);
     if (obstacle) throw inTheWay(root, obstacle.path);
     changes.push({ path, before, after });
   });

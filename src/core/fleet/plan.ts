@@ -11,7 +11,9 @@ import { describeObstacle, obstacleAt } from "../update/path-collisions.js";
 import { planUpdate, type UpdatePlan } from "../update/plan.js";
 import type { MergeSettings } from "../update/plan-file.js";
 import type { FileChange } from "../update/report.js";
-import { readLock, readState, type StateSource } from "../update/state.js";
+import { MAIN, type Slot } from "../update/slots.js";
+import { readState, readSummary, type StateSource } from "../update/state.js";
+import { ANSWERS_FILE, TREELAY_VERSION } from "../update/state-files.js";
 import { isUpToDate } from "../update/up-to-date.js";
 import type { DesiredState } from "./desired-state.js";
 import { isGoverned } from "./satellite-config.js";
@@ -38,21 +40,35 @@ export function isCurrent(desired: DesiredState, repo: Tree): boolean {
 }
 
 function hasFiles({ graph, composition, isExcluded, output }: DesiredState, repo: Tree): boolean {
-  const lock = readLock(repo);
+  const summary = readSummary(repo);
   // A stack that gives only config has no use for a state.
-  if (!lock) return graph.layers.length === 1;
-  return lock.output === output && isUpToDate(lock, composition, repo, isExcluded);
+  if (!summary) return graph.layers.length === 1;
+  return summary.output === output && isUpToDate(summary, composition, repo, isExcluded);
 }
 
-const nothing = (): UpdatePlan => ({ writes: new Map(), files: [], conflicts: [], adoption: false, behind: false });
+const nothing = (): UpdatePlan => ({
+  writes: new Map(),
+  files: [],
+  conflicts: [],
+  adoption: false,
+  behind: false,
+  review: [],
+  units: [],
+  revs: new Map(),
+});
+
+export interface PlanSettings extends MergeSettings {
+  slot?: Slot;
+}
 
 /** What it takes to bring a satellite in step, as a commit or in a working tree. May throw a `Need`. */
-export function planSatellite(desired: DesiredState, view: RepoView, settings: MergeSettings = {}): UpdatePlan {
+export function planSatellite(desired: DesiredState, view: RepoView, settings: PlanSettings = {}): UpdatePlan {
   const { repo } = view;
   if (desired.satellite.settings.leave) return isGoverned(repo) ? planLeaving(desired, repo) : nothing();
   // A person who updates a working tree may give new answers, which are saved even if no file changes.
   const isSettled = view.checkout && desired.graph.layers.length > 1 ? false : hasFiles(desired, repo);
   const plan = isSettled ? nothing() : planFiles(desired, view, settings);
+  if (settings.slot && settings.slot.name !== MAIN) return plan;
   const { managed, requiredCache, cacheWrites } = desired.satelliteConfig;
   const put = (path: string, change: FileChange["change"]) => plan.files.push({ path, change, layer: CONFIG_FILE });
   const present = entryAt(repo, MANAGED_FILE);
@@ -95,7 +111,7 @@ export function sourceOf({ policy, satellite, revision }: DesiredState): StateSo
   return { kind: "policy", url: policy.url, ref: policy.ref, revision, stack: satellite.stack.id, entry: satellite.id };
 }
 
-function planFiles(desired: DesiredState, view: RepoView, settings: MergeSettings): UpdatePlan {
+function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings): UpdatePlan {
   const { satellite, graph, composition, isExcluded } = desired;
   const state = readState(view.repo);
   const plan = planUpdate({
@@ -106,12 +122,15 @@ function planFiles(desired: DesiredState, view: RepoView, settings: MergeSetting
     lineage: graph.layers.slice(0, -1).map(({ place }) => place.label),
     answers: composition.answers,
     isExcluded,
+    slot: settings.slot,
     onConflict: settings.onConflict,
     adopt: settings.adopt ?? satellite.settings.adopt ?? satellite.stack.settings.adopt,
   });
   // An open conflict alone is no reason for a pull request that would only rewrite the state.
-  const isNews = state?.output !== desired.output || [...plan.writes.keys()].some((p) => !isBookkeeping(p));
-  return isNews || view.checkout ? plan : { ...plan, writes: new Map() };
+  const isFirst = !state || state.version === TREELAY_VERSION;
+  // Another slot's files may have been rendered with a new answer.
+  const hasNewAnswers = state?.output !== desired.output && plan.writes.has(ANSWERS_FILE);
+  return isFirst || hasNewAnswers || plan.units.length > 0 || view.checkout ? plan : { ...plan, writes: new Map() };
 }
 
 function planLeaving({ satelliteConfig }: DesiredState, repo: Tree): UpdatePlan {

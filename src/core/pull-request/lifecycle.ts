@@ -1,6 +1,5 @@
 import { gather } from "../need.js";
 import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
-import { withLookalikesEncoded } from "../update/lookalikes.js";
 import type { FileChange } from "../update/report.js";
 import { needsReview } from "./auto-merge.js";
 import { type Branch, holdsPeopleWork, type Revision, replayOnto } from "./branch.js";
@@ -81,12 +80,12 @@ function buildOn(
   const merges = !gather(stacked.changes.keys(), (path) => afterMerge(stacked, base.tree, path)).includes("conflict");
   const replayed = merges ? undefined : replayOnto(base.tree, branch);
   if (!replayed || replayed.stuck.length > 0) {
-    const writes = withLookalikesEncoded(onTip.writes, branch.forkPoint, branch.changes);
+    const { writes } = onTip;
     const push = writes.size > 0 ? { parent: branch.tip, writes } : undefined;
     return { onTop: withStuck(onTip, replayed?.stuck ?? []), push };
   }
   const onTop = planOn(overlay(replayed.writes, base.tree));
-  const writes = withLookalikesEncoded(new Map([...replayed.writes, ...onTop.writes]), base.tree);
+  const writes = new Map([...replayed.writes, ...onTop.writes]);
   return { onTop, push: { parent: base, joins: branch.tip, writes } };
 }
 

@@ -5,7 +5,7 @@ import { byPath } from "../order.js";
 import { type Entry, type Tree, type Writes, walk } from "../tree.js";
 import { isUnedited, type RepoView, repoEntry } from "./checkout.js";
 import { baselineOf, ownershipOf } from "./ownership.js";
-import { stateWrites } from "./record.js";
+import { recordState } from "./record.js";
 import type { LocalChange } from "./report.js";
 import { storedForm } from "./secrets.js";
 import type { State } from "./state.js";
@@ -53,5 +53,5 @@ export function moveBaseline(repo: Tree, state: State, wanted: Composition, path
       contents.set(row.id, storedForm(wanted, path));
     }
   }
-  return stateWrites(repo, state, { ...state, files }, contents);
+  return recordState(repo, state, { ...state, files }, contents).writes;
 }

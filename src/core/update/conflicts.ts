@@ -2,11 +2,11 @@ import { hasMarkers } from "../merge/text/markers.js";
 import { gather } from "../need.js";
 import { entryAt, type Tree } from "../tree.js";
 import type { Obstacle } from "./path-collisions.js";
-import type { Conflict, StateLock } from "./state.js";
+import type { Conflict, Summary } from "./state.js";
 
 /** The recorded conflicts whose markers or `.rej` file are still there. */
-export function openConflicts(lock: StateLock | undefined, repo: Tree): Conflict[] {
-  return gather(lock?.conflicts ?? [], (conflict) => {
+export function openConflicts(state: Pick<Summary, "conflicts"> | undefined, repo: Tree): Conflict[] {
+  return gather(state?.conflicts ?? [], (conflict) => {
     const entry = entryAt(repo, conflict.rej ?? conflict.path);
     return entry && (conflict.rej !== undefined || hasMarkers(entry.bytes)) ? [conflict] : [];
   }).flat();

@@ -4,16 +4,17 @@ import { byPath } from "../order.js";
 import { type Entry, entryAt, MODE, sameEntry, type Writes, withMode } from "../tree.js";
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
-import { withLookalikesEncoded } from "./lookalikes.js";
 import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./path-collisions.js";
 import { type MergeSettings, type Outcome, planFile, rejected } from "./plan-file.js";
-import { stateWrites } from "./record.js";
+import { recordState } from "./record.js";
 import { followRepoMoves } from "./repo-moves.js";
 import type { FileChange } from "./report.js";
 import { storedForm } from "./secrets.js";
+import { type Slot, WHOLE_UPDATE } from "./slots.js";
 import type { BaselineFile, Conflict, StateSource } from "./state.js";
 import { followTemplateRenames } from "./template-renames.js";
 import { hasNews, listSubjects, type Subject, type Versions } from "./tracked-files.js";
+import { filesAt, joinUnits, type Unit } from "./units.js";
 
 export interface UpdateInput extends Versions, MergeSettings {
   /** What to record. */
@@ -21,6 +22,8 @@ export interface UpdateInput extends Versions, MergeSettings {
   lineage: string[];
   answers: ReadonlyMap<string, DataNode>;
   defaulted?: string[];
+  /** Plans only this part of the update. It must hold whole units of the plan for all of it. */
+  slot?: Slot;
 }
 
 export interface UpdatePlan {
@@ -31,6 +34,12 @@ export interface UpdatePlan {
   adoption: boolean;
   /** The template has changed since the baseline. A file that `enforce` puts back is a local edit instead. */
   behind: boolean;
+  /** Why a person has to look at this update before it is merged. */
+  review: string[];
+  /** All that changes, in a file or only in the baseline. */
+  units: Unit[];
+  /** The new `rev` of each path whose baseline moves. */
+  revs: ReadonlyMap<string, number>;
   /** Files and state alike. Empty when the repo is current. */
   writes: Writes;
 }
@@ -50,8 +59,9 @@ interface Draft {
 
 /** Decides, file by file, how to bring the template's changes into the repo. May throw a `Need`. */
 export function planUpdate(input: UpdateInput): UpdatePlan {
-  const { repo, state, isExcluded } = input;
-  const subjects = followRepoMoves(input, followTemplateRenames(repo, listSubjects(input)));
+  const { repo, state, isExcluded, slot = WHOLE_UPDATE } = input;
+  const all = followRepoMoves(input, followTemplateRenames(repo, listSubjects(input)));
+  const subjects = all.filter(({ path }) => slot.includes(path));
 
   const open = openConflicts(state, repo).filter(({ path }) => !isExcluded?.(path));
   const draft: Draft = {
@@ -77,24 +87,39 @@ export function planUpdate(input: UpdateInput): UpdatePlan {
   gather(steps.filter(isNew), ({ subject, outcome }) => add(draft, subject, outcome as Outcome));
 
   const { writes, baseline, contents } = draft;
-  const files = draft.files.sort(byPath);
+  const files = draft.files.filter(({ path, change }) => change !== "waiting" || slot.includes(path)).sort(byPath);
   checkWritable(
     input,
     files.filter(({ change }) => change !== "waiting").map(({ path }) => path),
     writes,
   );
-  const conflicts = [...draft.conflicts.values()].sort(byPath);
+  const conflicts = [...draft.conflicts.values()].filter(({ path }) => slot.includes(path)).sort(byPath);
   const { source, lineage, answers, defaulted } = input;
   const next = { source, lineage, answers, defaulted, conflicts, files: baseline };
-  for (const [path, entry] of stateWrites(repo, state, next, contents)) writes.set(path, entry);
+  const { writes: recorded, revs } = recordState(repo, state, next, contents, slot);
+  for (const [path, entry] of recorded) writes.set(path, entry);
 
   const behind = subjects.some((subject) => hasNews(subject) || subject.path !== subject.basePath);
   const adoption = steps.some(
     ({ subject, outcome }) =>
       subject.isGuessed || (!subject.base && (!state || (input.adopt && outcome)) && entryAt(repo, subject.at)),
   );
-  const safe = draft.vacated.size > 0 ? withLookalikesEncoded(writes, repo) : writes;
-  return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, writes: safe };
+  const units = unitsOf(draft, ready, revs);
+  return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, review: [], units, revs, writes };
+}
+
+/** A file goes with its other names, and with the files that make room for it. */
+function unitsOf({ input, files, vacated }: Draft, subjects: readonly Subject[], revs: UpdatePlan["revs"]): Unit[] {
+  const changed = new Set([...revs.keys(), ...files.flatMap(({ path, change }) => (change === "waiting" ? [] : path))]);
+  const conflicted = new Set(files.flatMap(({ path, change }) => (change === "conflict" ? path : [])));
+  const nothing = new Set<string>();
+  const groups = gather(subjects, ({ path, basePath, at, template }) => {
+    const names = [path, basePath, at];
+    if (!names.some((name) => changed.has(name))) return [];
+    const obstacle = template && vacated.size > 0 ? obstacleAt(input.repo, path, nothing) : undefined;
+    return obstacle ? [...names, ...filesAt(obstacle.path, vacated)] : names;
+  });
+  return joinUnits([...Array.from(changed, (path) => [path]), ...groups], (path) => conflicted.has(path));
 }
 
 /** The template renamed it, and the repo still has it under the old name. */

@@ -1,131 +1,140 @@
-import { createHash } from "node:crypto";
 import { spelt } from "../data/node.js";
 import { ReconcileError } from "../errors.js";
-import { BASELINE_DIRECTORY, ENCODED_DIRECTORY, STATE_DIRECTORY } from "../paths.js";
-import { type Entry, entryAt, entryOf, isTree, MODE, subtree, type Tree, type Writes, withMode } from "../tree.js";
-import {
-  ANSWERS_FILE,
-  BASELINE_FILE,
-  type BaselineFile,
-  LOCK_FILE,
-  MANIFEST_FILE,
-  readBaseline,
-  STATE_VERSION,
-  type State,
-  type StateSource,
-} from "./state.js";
+import { gather } from "../need.js";
+import { STATE_DIRECTORY } from "../paths.js";
+import { type Entry, entryAt, entryOf, type Tree, type Writes } from "../tree.js";
+import { oldStateFiles } from "./old-formats.js";
+import { packOf } from "./pack.js";
+import { indexFile, isGroupSlot, MAIN, packFile, type Slot, WHOLE_UPDATE } from "./slots.js";
+import { readBaseline, type State, type StateSource, summarize } from "./state.js";
+import { ANSWERS_FILE, GROUPS_FILE, LOCK_FILE, printLines, readGroups, STATE_VERSION } from "./state-files.js";
+import { contentKey, type Index, newestRows, printIndex, printRow, type Row } from "./state-index.js";
 
-const GIT_FILES = {
-  // `-merge` stops a merge in which git has taken a baseline copy for a renamed file.
-  ".gitattributes": "* linguist-generated -text -filter -ident -working-tree-encoding\nbaseline/* -merge\n",
-  // A repo's own rule, such as `manifest.json`, must not keep a part of the state out of a commit.
-  ".gitignore": "!*\n/journal-*\n",
-};
+const GIT_FILES = new Map([
+  [`${STATE_DIRECTORY}/.gitattributes`, "* linguist-generated -text -filter -ident -working-tree-encoding\n"],
+  // A repo's own rule, such as `*.pack`, must not keep a part of the state out of a commit.
+  [`${STATE_DIRECTORY}/.gitignore`, "!*\n/journal-*\n"],
+]);
 
-/** One hash of a baseline. What a create-once file holds is left out, because no repo takes a change to it. */
-export function baselineId(files: ReadonlyMap<string, BaselineFile>): string {
-  const rows: string[] = [];
-  files.forEach(({ once, mode, id }, path) => void rows.push(`${path}\0${once ? "once" : `${mode} ${id}`}\0`));
-  return createHash("sha256").update(rows.sort().join("")).digest("hex");
+export type NextState = Pick<State, "source" | "lineage" | "defaulted" | "answers" | "files" | "conflicts">;
+
+export interface Recording {
+  /** Empty if the state says the same already, in whatever format or layout. */
+  writes: Writes;
+  /** The new `rev` of each path whose baseline moves. */
+  revs: Map<string, number>;
 }
 
-/** A JSON map with a line for each key, so that git merges and shows a change to one file as one line. */
-function rowPrinter<T>(rows: ReadonlyMap<string, T>): (print: (row: T) => string) => string {
-  const sorted = [...rows.keys()]
-    .sort()
-    .map((key) => ({ head: `  ${JSON.stringify(key)}: `, row: rows.get(key) as T }));
-  return (print) =>
-    rows.size === 0 ? "{}\n" : `{\n${sorted.map(({ head, row }) => head + print(row)).join(",\n")}\n}\n`;
-}
-
-function manifestRow({ layer, producedBy, mode, once, secret, movedTo, gone }: BaselineFile) {
-  return {
-    layer,
-    producedBy,
-    mode: mode === MODE.file ? undefined : mode,
-    once: once || undefined,
-    secret: secret || undefined,
-    movedTo,
-    gone: gone || undefined,
-  };
-}
-
-function isSameSource(a: StateSource, b: StateSource): boolean {
-  const key = (source: StateSource) => JSON.stringify({ ...source, revision: undefined }, Object.keys(source).sort());
-  return key(a) === key(b);
-}
-
-/** The writes that turn the state in `repo` into `next`. `contents` holds baseline content by id. */
-export function stateWrites(
+/**
+ * What turns the state in `repo` into `next`, for the paths of one slot. `contents` holds the new baselines by id.
+ * May throw a `Need`.
+ */
+export function recordState(
   repo: Tree,
   before: State | undefined,
-  next: Omit<State, "output">,
+  next: NextState,
   contents: ReadonlyMap<string, Entry>,
-): Writes {
-  const writes = baselineWrites(repo, before, next.files, contents);
+  slot: Slot = WHOLE_UPDATE,
+): Recording {
+  if (entryAt(repo, STATE_DIRECTORY)) {
+    const message = `"${STATE_DIRECTORY}" is a file or a symlink, but the state needs a directory there.`;
+    throw new ReconcileError("unsafe", { message, hint: "Move it away." });
+  }
+  const isMain = slot.name === MAIN;
+  if (!before && !isMain) throw new Error("A first update cannot be split.");
+  const { rows, revs, hasChanged } = nextRows(before, next, slot);
+  const writes: Writes = new Map();
+  const isOld = isMain && before?.version !== STATE_VERSION;
+  const ids = idsIn(rows);
+  const lacksPack = ids.size > 0 && !entryAt(repo, packFile(slot.name));
+  const isIncomplete = isMain && ((!isOld && lacksPack) || [...GIT_FILES.keys()].some((path) => !entryAt(repo, path)));
+  if (!hasChanged && !isIncomplete && !(isMain && sharedFields(before) !== sharedFields(next))) return { writes, revs };
+
   const put = (path: string, text: string) => {
     const entry = entryOf(text);
     if (entryAt(repo, path)?.id !== entry.id) writes.set(path, entry);
   };
-  const output = baselineId(next.files);
-  // A revision that brings nothing new is not worth a commit.
-  const source = before?.output === output && isSameSource(before.source, next.source) ? before.source : next.source;
-  const { lineage, conflicts } = next;
-  const defaulted = next.defaulted?.length ? next.defaulted : undefined;
-  const lock = { version: STATE_VERSION, source, lineage, output, defaulted, conflicts };
-  put(LOCK_FILE, `${JSON.stringify(lock, null, 2)}\n`);
-  put(
-    ANSWERS_FILE,
-    rowPrinter(next.answers)((answer) => JSON.stringify(spelt(answer))),
-  );
-  const printFiles = rowPrinter(next.files);
-  put(
-    BASELINE_FILE,
-    printFiles(({ id }) => `"${id}"`),
-  );
-  put(
-    MANIFEST_FILE,
-    printFiles((file) => JSON.stringify(manifestRow(file))),
-  );
-  for (const [name, text] of Object.entries(GIT_FILES)) {
-    const path = `${STATE_DIRECTORY}/${name}`;
-    // Another release's wording is not worth a commit either.
-    if (writes.size > 0 || !entryAt(repo, path)) put(path, text);
+  const packed = idsIn(before?.indexes.get(slot.name)?.rows ?? new Map());
+  if (isOld || lacksPack || packed.size !== ids.size || [...ids].some((id) => !packed.has(id))) {
+    const entries = gather(ids, (id) => contents.get(id) ?? readBaseline(repo, { id }) ?? []).flat();
+    if (entries.length > 0) writes.set(packFile(slot.name), packOf(entries));
+    else if (entryAt(repo, packFile(slot.name))) writes.set(packFile(slot.name), undefined);
   }
-  return writes;
+  const index = { revision: isMain || next.source.kind === "local" ? undefined : next.source.revision, rows };
+  put(indexFile(slot.name), printIndex(index));
+  if (isGroupSlot(slot.name)) {
+    const groups = new Set([...readGroups(repo), ...(slot.groups ?? []), slot.name]);
+    put(GROUPS_FILE, `${JSON.stringify([...groups].sort(), null, 2)}\n`);
+  }
+  if (!isMain) return { writes, revs };
+
+  for (const path of oldStateFiles(repo)) writes.set(path, undefined);
+  for (const [path, text] of GIT_FILES) put(path, text);
+  put(ANSWERS_FILE, printAnswers(next));
+  // A revision that brings nothing new is not worth a line in the diff.
+  const source = before && revs.size === 0 && originOf(before) === originOf(next) ? before.source : next.source;
+  put(LOCK_FILE, printLock(repo, { ...next, source }, new Map(before?.indexes).set(MAIN, index)));
+  return { writes, revs };
 }
 
-function baselineWrites(
-  repo: Tree,
-  before: State | undefined,
-  files: State["files"],
-  contents: ReadonlyMap<string, Entry>,
-) {
-  for (const path of [STATE_DIRECTORY, BASELINE_DIRECTORY, ENCODED_DIRECTORY]) {
-    if (!entryAt(repo, path)) continue;
-    const message = `"${path}" is a file or a symlink, but the state needs a directory there.`;
-    throw new ReconcileError("unsafe", { message, hint: "Move it away." });
-  }
-  const stored = subtree(repo, BASELINE_DIRECTORY).children();
-  const encoded = subtree(repo, ENCODED_DIRECTORY).children();
-  const idsOf = (rows: Iterable<BaselineFile>) => new Set(Array.from(rows, ({ id }) => id));
-  const kept = idsOf(files.values());
-  const known = idsOf([...(before?.files.values() ?? [])].filter(({ secret }) => !secret));
+/** The slot's rows afterwards. A row that says something new goes one `rev` past the newest in any slot. */
+function nextRows(before: State | undefined, next: NextState, slot: Slot) {
+  const indexes = before?.indexes ?? new Map<string, Index>();
+  const newest = newestRows(indexes.values());
+  const others = [...indexes].flatMap(([name, index]) => (name === slot.name ? [] : [index.rows]));
+  const rows = new Map(indexes.get(slot.name)?.rows);
+  // The row just behind the newest stays: it counts again if the repo reverts the other slot's pull request.
+  rows.forEach(({ rev }, path) => void (rev < (newest.get(path) as Row).rev - 1 && rows.delete(path)));
 
-  const writes: Writes = new Map();
-  const prune = (directory: string, children: typeof stored) => {
-    for (const [name, node] of children) {
-      if (!kept.has(name) && !isTree(node)) writes.set(`${directory}/${name}`, undefined);
-    }
-  };
-  prune(BASELINE_DIRECTORY, stored);
-  prune(ENCODED_DIRECTORY, encoded);
-  for (const id of kept) {
-    const node = stored.get(id) ?? encoded.get(id);
-    // Content that was there before is checked when a merge needs it, so that an update does not read it all.
-    if (node && (known.has(id) || isTree(node) || readBaseline(repo, { id }))) continue;
-    const entry = contents.get(id);
-    if (entry) writes.set(`${BASELINE_DIRECTORY}/${id}`, withMode(entry, MODE.file));
+  const conflicts = new Map(next.conflicts.map((conflict) => [conflict.path, conflict]));
+  const revs = new Map<string, number>();
+  let hasChanged = false;
+  for (const path of new Set([...newest.keys(), ...next.files.keys(), ...conflicts.keys()])) {
+    if (!slot.includes(path)) continue;
+    const old = newest.get(path);
+    const row: Row = { rev: old?.rev ?? 0, file: next.files.get(path), conflict: conflicts.get(path) };
+    if (old && printRow(old) === printRow(row)) continue;
+    hasChanged = true;
+    const moves = contentKey(old?.file) !== contentKey(row.file);
+    if (moves || !old || rows.get(path) !== old) row.rev++;
+    if (moves) revs.set(path, row.rev);
+    // An empty row outranks other slots' rows, and in a satellite it keeps the count that tells a revert.
+    const isKept = row.file || row.conflict || next.source.kind === "policy" || others.some((each) => each.has(path));
+    if (isKept) rows.set(path, row);
+    else rows.delete(path);
   }
-  return writes;
+  return { rows, revs, hasChanged };
+}
+
+/** In path order, so that like files are compressed together. */
+function idsIn(rows: Index["rows"]): Set<string> {
+  return new Set([...rows.keys()].sort().flatMap((path) => rows.get(path)?.file?.id ?? []));
+}
+
+function originOf({ source }: { source: StateSource }): string {
+  return JSON.stringify({ ...source, revision: undefined }, Object.keys(source).sort());
+}
+
+const printAnswers = ({ answers }: NextState) => `${printLines(answers, (answer) => JSON.stringify(spelt(answer)))}\n`;
+
+function sharedFields(state: NextState | undefined): string | undefined {
+  return state && JSON.stringify([originOf(state), state.lineage, state.defaulted ?? [], printAnswers(state)]);
+}
+
+function printLock(repo: Tree, next: NextState, indexes: State["indexes"]): string {
+  const { output, conflicts } = summarize(newestRows(indexes.values()));
+  const others = [...indexes.keys()].filter((slot) => slot !== MAIN);
+  const lock = {
+    version: STATE_VERSION,
+    source: next.source,
+    lineage: next.lineage,
+    defaulted: next.defaulted?.length ? next.defaulted : undefined,
+    output,
+    conflicts,
+    slots:
+      others.length > 0
+        ? Object.fromEntries(others.map((slot) => [slot, entryAt(repo, indexFile(slot))?.id]))
+        : undefined,
+  };
+  return `${JSON.stringify(lock, null, 2)}\n`;
 }

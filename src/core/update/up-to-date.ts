@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { attempt } from "../errors.js";
 import type { Composition } from "../layers/compose/compose.js";
 import { sameIgnoringLineEnds } from "../merge/text/compare.js";
@@ -5,8 +6,8 @@ import { gather } from "../need.js";
 import { entryAt, type Tree } from "../tree.js";
 import { openConflicts } from "./conflicts.js";
 import { baselineOf, isMandatory, ownershipOf, withKeys } from "./ownership.js";
-import { baselineId } from "./record.js";
-import type { StateLock } from "./state.js";
+import type { Summary } from "./state.js";
+import { baselineId, contentKey } from "./state-index.js";
 
 type IsExcluded = ((path: string) => boolean) | undefined;
 
@@ -27,9 +28,19 @@ export function outputId(wanted: Composition, isExcluded?: IsExcluded): string {
   return baselineId(new Map(files.map(({ path, ownership }) => [path, baselineOf(wanted, path, ownership)])));
 }
 
+/** Identifies what a template wants at one path, also if that is no file. A decline holds while this stays the same. */
+export function pathId(wanted: Composition, path: string, isExcluded?: IsExcluded): string {
+  const ownership = wanted.files.has(path) && !isExcluded?.(path) ? ownershipOf(wanted, path) : undefined;
+  const wish = ownership && [contentKey(baselineOf(wanted, path, ownership)), ownership.enforced, ownership.keys];
+  return createHash("sha256")
+    .update(JSON.stringify([wish ?? isExcluded?.(path) === true]))
+    .digest("hex")
+    .slice(0, 12);
+}
+
 /** Whether an update has nothing to bring. It reads only what `pathsToCheck` lists. May throw a `Need`. */
-export function isUpToDate(lock: StateLock | undefined, wanted: Composition, repo: Tree, isExcluded?: IsExcluded) {
-  if (lock?.output !== outputId(wanted, isExcluded) || openConflicts(lock, repo).length > 0) return false;
+export function isUpToDate(state: Summary | undefined, wanted: Composition, repo: Tree, isExcluded?: IsExcluded) {
+  if (state?.output !== outputId(wanted, isExcluded) || openConflicts(state, repo).length > 0) return false;
   return gather(mandatoryFiles(wanted, isExcluded), ({ path, file: { entry }, ownership }) => {
     const ours = entryAt(repo, path);
     if (!ours || (ownership.enforced && ours.mode !== entry.mode)) return false;
@@ -44,9 +55,9 @@ export function isUpToDate(lock: StateLock | undefined, wanted: Composition, rep
  * What `isUpToDate` reads of a repo. Of `ids` it needs the mode and the blob id, and the text only of an enforced
  * file whose id is not the template's.
  */
-export function pathsToCheck(lock: StateLock | undefined, wanted: Composition, isExcluded?: IsExcluded) {
+export function pathsToCheck(state: Summary | undefined, wanted: Composition, isExcluded?: IsExcluded) {
   const paths = { ids: [] as string[], texts: [] as string[] };
-  for (const { path, rej } of lock?.conflicts ?? []) paths[rej === undefined ? "texts" : "ids"].push(rej ?? path);
+  for (const { path, rej } of state?.conflicts ?? []) paths[rej === undefined ? "texts" : "ids"].push(rej ?? path);
   for (const { path, ownership } of mandatoryFiles(wanted, isExcluded)) {
     paths[ownership.enforced ? "ids" : "texts"].push(path);
   }

@@ -8,7 +8,7 @@ import type { SatelliteReport } from "../../core/fleet/report.js";
 import { remember } from "../../core/memo.js";
 import { runWithLoads } from "../../core/need.js";
 import { readMark } from "../../core/pull-request/marks.js";
-import { readLock } from "../../core/update/state.js";
+import { readSummary } from "../../core/update/state.js";
 import { pathsToCheck } from "../../core/update/up-to-date.js";
 import { assess, offeredNow } from "./assess.js";
 import { ForgeFileTree, NeedsFetch, needFetch, type SurveyPaths, USUAL_PATHS } from "./forge-file-tree.js";
@@ -46,7 +46,7 @@ export async function checkSatellite(
   const read = (): SatelliteCheck => {
     const { tree } = files;
     const { desired, reach } = assess(run, satellite, tree, needFetch, offeredNow(survey));
-    const { ids, texts } = pathsToCheck(readLock(tree), desired.composition, desired.isExcluded);
+    const { ids, texts } = pathsToCheck(readSummary(tree), desired.composition, desired.isExcluded);
     files.require({ texts, ids: [...ids, ...desired.satelliteConfig.requiredCache.keys()] });
     if (isCurrent(desired, tree)) return { ...check, desired, result: { status: "in-sync", reach: reach() } };
     const declined = survey.closed.find(({ body }) => readMark(body)?.change === changeId(desired));

@@ -2,11 +2,14 @@ import type { ForgeRepo, Survey, SurveyRequest } from "../../adapters/forges/for
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
 import { Need } from "../../core/need.js";
 import type { Entry, Tree } from "../../core/tree.js";
-import { ANSWERS_FILE, LOCK_FILE } from "../../core/update/state.js";
+import { SUMMARY_PATHS } from "../../core/update/state.js";
 
 export type SurveyPaths = Pick<SurveyRequest, "texts" | "ids">;
 
-export const USUAL_PATHS: SurveyPaths = { texts: [CONFIG_FILE, LOCK_FILE, ANSWERS_FILE], ids: [MANAGED_FILE] };
+export const USUAL_PATHS: SurveyPaths = {
+  texts: [CONFIG_FILE, ...SUMMARY_PATHS.texts],
+  ids: [MANAGED_FILE, ...SUMMARY_PATHS.ids],
+};
 
 /** Past this many further questions to the forge, a fetch is the cheaper way. */
 const MAX_ROUNDS = 6;

@@ -12,14 +12,14 @@ import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { decide } from "../../core/pull-request/lifecycle.js";
 import type { Proposal } from "../../core/pull-request/proposal.js";
 import { entryAt } from "../../core/tree.js";
-import { ANSWERS_FILE, BASELINE_FILE, LOCK_FILE, MANIFEST_FILE, readAnswers } from "../../core/update/state.js";
+import { readAnswers, STATE_FILES } from "../../core/update/state.js";
 import { pullRequestBody } from "../../report/pull-request.js";
 import { fetchRepo } from "../pull-request/fetch.js";
 import { assess, offeredNow } from "./assess.js";
 import type { SatelliteCheck } from "./check.js";
 import type { FleetRun } from "./run.js";
 
-const FIRST_READS = [CONFIG_FILE, LOCK_FILE, ANSWERS_FILE, BASELINE_FILE, MANIFEST_FILE];
+const FIRST_READS = [CONFIG_FILE, ...STATE_FILES];
 
 /** The plan stage: fetches a satellite and decides what to deliver. It writes nothing. `undefined` for an empty repo. */
 export async function planDelivery(run: FleetRun, satellite: Satellite, check: SatelliteCheck, store: ObjectStore) {

@@ -6,6 +6,7 @@ import { runWithLoads } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
 import { entryAt } from "../../core/tree.js";
 import { openConflicts } from "../../core/update/conflicts.js";
+import { baselineProblems } from "../../core/update/state.js";
 import { driftProblem } from "../../report/drift.js";
 import type { Sources } from "../access/layer-sources.js";
 import type { Context } from "../context.js";
@@ -39,6 +40,7 @@ export async function validate(options: InspectOptions, context: Context): Promi
       const { openLinked } = await import("../directory/directory.js");
       const { state, repo } = await openLinked(dir, collecting);
       conflicts.push(...openConflicts(state, repo).map(({ path }) => path));
+      found.errors.push(...baselineProblems(repo, state));
     }
     const check = kind === "policy" ? (await import("./validate-policy.js")).checkPolicy : CHECKS[kind];
     const sources = await check(dir, options, found, collecting);

@@ -1,4 +1,4 @@
-// Git follows renames when it merges, and a baseline copy looks just like the file that it is a copy of.
+// Git follows renames when it merges, so it must never take a part of the state for a file that went.
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { directoryWith, writeFiles } from "../../support/files.js";
@@ -51,9 +51,8 @@ describe.each([
       expect(await reconcile()).toEqual({ api: "in-sync" });
       await policy.push({ [`template/${to}`]: page({ 1: "three" }) });
       expect(await reconcile()).toEqual({ api: "opened" });
-      const files = await api.files(BRANCH, { state: true });
+      const files = await api.files(BRANCH);
       expect(files[to]).toBe(page({ 1: "three", 15: "mine" }));
-      expect(Object.keys(files).filter((path) => path.startsWith(".treelay/encoded/"))).toEqual([]);
     },
   );
 
@@ -75,7 +74,7 @@ describe.each([
   });
 });
 
-it("stops a person's own merge that would put an edit into a baseline copy", async () => {
+it("stops a person's own merge of an edit to a file that the other side deleted", async () => {
   const cwd = directoryWith({ "template/old.txt": page() });
   const app = join(cwd, "app");
   const commit = async (files) => {

@@ -47,7 +47,7 @@ it.each([
   ["a config of aliases", () => ({ ".stagefreight.yml": ALIAS_BOMB }), "Aliases expand to over"],
   ["a config that links out of the repo", () => ({ ".stagefreight.yml": link("../x.yml") }), "not a plain path"],
   ["deeply nested answers", () => ({ ".treelay/answers.json": "[".repeat(100_000) }), "nested more than 100"],
-  ["a huge state", () => ({ ".treelay/baseline.json": `[${"{},".repeat(9 * MILLION)}1]` }), "too large"],
+  ["a huge state", () => ({ ".treelay/main.json": `[${"{},".repeat(9 * MILLION)}1]` }), "too large"],
   ["a state that is a link", () => ({ ".treelay": link("docs") }), "the state needs a directory"],
   ["a huge .gitattributes", () => ({ ".gitattributes": "*.x filter=lfs\n".repeat(MILLION) }), "more than 1 MB"],
   ["a pattern that is slow to match", () => ({ ".gitattributes": `${"*?".repeat(20)}Z filter=x\n` }), "6 wildcards"],

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { entryOf, MODE } from "../../../src/core/tree.js";
+import { MODE } from "../../../src/core/tree.js";
 import { lines, Project, symlink } from "./project.js";
 
 const old = lines("a");
@@ -73,7 +73,7 @@ describe("a lost baseline", () => {
     ["damaged", '{ "a": 1, "mine": 2 }\n'],
   ])("that is %s makes a conflict of an edited file", async (_, content) => {
     const project = await Project.from({ "a.json": '{ "a": 1 }\n', b: old }, { "a.json": '{ "a": 1, "mine": 2 }\n' });
-    for (const { id } of project.state.files.values()) project.edit({ [`.treelay/baseline/${id}`]: content });
+    project.edit({ ".treelay/main.pack": content });
     const plan = await project.update({ "a.json": '{ "a": 1, "new": 3 }\n', b: theirs }, { adopt: "take" });
     expect(plan.changes).toEqual({ "a.json": "conflict", b: "updated" });
     expect(plan.files[0].note).toContain("baseline is missing or damaged");
@@ -81,7 +81,7 @@ describe("a lost baseline", () => {
   });
 
   it("is stored again while the template still has it", async () => {
-    const project = await Project.from({ a: old }, { a: ours, [`.treelay/baseline/${entryOf(old).id}`]: null });
+    const project = await Project.from({ a: old }, { a: ours, ".treelay/main.pack": null });
     await project.update({ a: old });
     expect((await project.update({ a: lines("a", { 9: "newer" }) })).changes).toEqual({ a: "merged" });
   });

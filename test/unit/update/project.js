@@ -1,3 +1,4 @@
+import { gunzipSync } from "node:zlib";
 import { fromPlain } from "../../../src/core/data/node.js";
 import { compose } from "../../../src/core/layers/compose/compose.js";
 import { layerAt, resolveGraph } from "../../../src/core/layers/graph/graph.js";
@@ -66,7 +67,9 @@ export class Project {
 
   get stateText() {
     const files = [...walk(this.tree)].filter(([path]) => path.startsWith(".treelay/"));
-    return files.map(([path, entry]) => `${path}\n${entry.bytes}`).join("\n");
+    return files
+      .map(([path, { bytes }]) => `${path}\n${path.endsWith(".pack") ? gunzipSync(bytes) : bytes}`)
+      .join("\n");
   }
 
   entry(path) {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { executable, lines, Project } from "./project.js";
+import { executable, Project } from "./project.js";
 
 // Format 1, as repos have committed it. Every release must read these very bytes: never regenerate them.
 const FORMAT_1 = {
@@ -74,16 +74,6 @@ it("reads a baseline that is encoded, leaves it so, and drops it with the next c
   expect(project.stateText).not.toContain(id);
 });
 
-it("encodes only the new baselines that are like a file which goes", async () => {
-  const project = await Project.from({ old: lines("old"), other: lines("other") });
-  await project.update({ new: lines("old", { 0: "changed" }), other: lines("other", { 0: "changed" }) });
-  const [moved, other] = ["new", "other"].map((path) => project.entry(path).id);
-  expect(project.stateText.match(/^\.treelay\/\w+\/.*/gm)).toEqual([
-    `.treelay/baseline/${other}`,
-    `.treelay/encoded/${moved}`,
-  ]);
-});
-
 it("moves the recorded revision only when the output moves", async () => {
   const at = (revision) => ({ source: { kind: "policy", url: "u", ref: "main", revision, stack: "s", entry: "e" } });
   const project = await Project.from({ a: "1\n" }, {}, at("r1"));
@@ -94,7 +84,7 @@ it("moves the recorded revision only when the output moves", async () => {
 
 describe("a state that cannot be trusted", () => {
   it.each([
-    ["lock.json", '"version": 1', '"version": 2', "Upgrade stagefreight"],
+    ["lock.json", '"version": 1', '"version": 3', "Upgrade stagefreight"],
     ["lock.json", '"lineage"', '<<<<<<< HEAD\n"lineage"', /lock\.json:7: .*Restore/],
     ["lock.json", '"gone.rej"', '"README.md"', "is not a .rej file"],
     ["lock.json", '"gone.rej"', '"../x.rej"', "not a plain path"],

@@ -42,7 +42,6 @@ const after = Object.fromEntries(Object.entries({ ...before, ...writes }).filter
 const WRITERS = [
   "mkdirSync",
   "writeFileSync",
-  "copyFile",
   "chmodSync",
   "linkSync",
   "renameSync",
@@ -114,16 +113,6 @@ it("takes everything back on a disk that has no hard links", async () => {
   const { error } = await withFaults(fails, () => applyWrites(root, writesOf(writes)));
   expect(error).toMatchObject({ code: "disk" });
   expect(readFiles(root, { state: true })).toEqual(before);
-});
-
-it("writes equal files on a disk that refuses to copy", async () => {
-  const root = directoryWith(before);
-  const outcome = await withFaults(
-    (_, name) => name === "copyFile",
-    () => applyWrites(root, writesOf(writes)),
-  );
-  expect(outcome).toEqual({ error: undefined, failed: true });
-  expect(readFiles(root)).toEqual(after);
 });
 
 it("keeps a file's permissions, and writes executables and links", async () => {

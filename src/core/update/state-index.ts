@@ -1,0 +1,138 @@
+import { createHash } from "node:crypto";
+import { MODE, type Mode, type Tree } from "../tree.js";
+import { indexFile } from "./slots.js";
+import {
+  type Conflict,
+  checkConflict,
+  checkManageable,
+  damaged,
+  isRecord,
+  isTexts,
+  printLines,
+  readJson,
+} from "./state-files.js";
+
+/** What the template last produced at one path. */
+export interface BaselineFile {
+  id: string;
+  mode: Mode;
+  layer: string;
+  /** The names of the layers whose work is in it, lowest first, unless `layer` says as much. */
+  producedBy?: string[];
+  /** It was written once, and belongs to the repo. */
+  once?: boolean;
+  /** The file holds a secret, so `id` names a copy without it. */
+  secret?: boolean;
+  /** Where the repo has moved it. */
+  movedTo?: string;
+  /** The repo has deleted it: a search for a new place found none. */
+  gone?: boolean;
+}
+
+/** What one slot knows of one path. */
+export interface Row {
+  /** Counts the changes to this path, in all slots together. The highest is the newest. */
+  rev: number;
+  /** Absent where the template has no file, or no longer has one. */
+  file?: BaselineFile;
+  conflict?: Conflict;
+}
+
+export interface Index {
+  /** The commit of the template that a slot other than main was last written from. */
+  revision?: string;
+  rows: ReadonlyMap<string, Row>;
+}
+
+/** What a create-once file holds is left out, because no repo takes a change to it. */
+export const contentKey = (file: BaselineFile | undefined) => file && (file.once ? "once" : `${file.mode} ${file.id}`);
+
+/** One hash of a baseline. It is a part of the id of pull requests that are open or declined, so it cannot change. */
+export function baselineId(files: ReadonlyMap<string, BaselineFile>): string {
+  const rows: string[] = [];
+  files.forEach((file, path) => void rows.push(`${path}\0${contentKey(file)}\0`));
+  return createHash("sha256").update(rows.sort().join("")).digest("hex");
+}
+
+/**
+ * The newest row of each path, given the indexes with main's first. A pull request that sat open brings its other rows
+ * along at their old `rev`, so they lose. Main loses a tie: it alone writes rows that carry no change to a file.
+ */
+export function newestRows(indexes: Iterable<Index>): Map<string, Row> {
+  const newest = new Map<string, Row>();
+  for (const { rows } of indexes) {
+    rows.forEach((row, path) => {
+      if (row.rev >= (newest.get(path)?.rev ?? 0)) newest.set(path, row);
+    });
+  }
+  return newest;
+}
+
+export function checkId(id: unknown, path: string, file: string): string {
+  if (typeof id === "string" && /^[\da-f]{40}$/.test(id)) return id;
+  throw damaged(file, `"${path}" has no valid id.`);
+}
+
+const invalidRow = (path: string, file: string) => damaged(file, `"${path}" has no valid row.`);
+const isFileMode = (mode: unknown) => mode === MODE.file || mode === MODE.executable || mode === MODE.symlink;
+
+export function parseBaselineFile(id: string, row: unknown, path: string, file: string): BaselineFile {
+  if (!isRecord(row)) throw invalidRow(path, file);
+  const { layer, producedBy, mode = MODE.file, once, secret, movedTo, gone } = row;
+  if (
+    typeof layer !== "string" ||
+    !isFileMode(mode) ||
+    (producedBy !== undefined && !isTexts(producedBy)) ||
+    (movedTo !== undefined && typeof movedTo !== "string")
+  ) {
+    throw invalidRow(path, file);
+  }
+  if (movedTo !== undefined) checkManageable(movedTo, file);
+  return { id, mode, layer, producedBy, once: once === true, secret: secret === true, movedTo, gone: gone === true };
+}
+
+function parseRow(row: unknown, path: string, file: string): Row {
+  checkManageable(path, file);
+  if (!isRecord(row) || !Number.isSafeInteger(row.rev) || (row.rev as number) < 0) throw invalidRow(path, file);
+  const conflict = row.conflict ? { path, rej: row.conflict === true ? undefined : String(row.conflict) } : undefined;
+  if (conflict) checkConflict(conflict, file);
+  const hasFile = row.id !== undefined || row.layer !== undefined;
+  return {
+    rev: row.rev as number,
+    file: hasFile ? parseBaselineFile(checkId(row.id, path, file), row, path, file) : undefined,
+    conflict,
+  };
+}
+
+export function readIndex(tree: Tree, slot: string): Index {
+  const file = indexFile(slot);
+  const index = readJson(tree, file);
+  if (!isRecord(index) || !isRecord(index.files)) throw damaged(file, "This is not a map of paths.");
+  const { files, revision } = index;
+  const rows = new Map<string, Row>();
+  for (const path of Object.keys(files)) rows.set(path, parseRow(files[path], path, file));
+  return { revision: typeof revision === "string" ? revision : undefined, rows };
+}
+
+export function printRow({ rev, file, conflict }: Row): string {
+  return JSON.stringify({
+    rev,
+    id: file?.id,
+    layer: file?.layer,
+    producedBy: file?.producedBy,
+    mode: file?.mode === MODE.file ? undefined : file?.mode,
+    once: file?.once || undefined,
+    secret: file?.secret || undefined,
+    movedTo: file?.movedTo,
+    gone: file?.gone || undefined,
+    conflict: conflict && (conflict.rej ?? true),
+  });
+}
+
+export function printIndex({ revision, rows }: Index): string {
+  const fields = [
+    revision && `"revision": ${JSON.stringify(revision)}`,
+    `"files": ${printLines(rows, printRow, "  ")}`,
+  ];
+  return `{\n  ${fields.filter(Boolean).join(",\n  ")}\n}\n`;
+}
