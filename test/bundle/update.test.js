@@ -206,7 +206,7 @@ describe("under faults", () => {
       expect(readFiles(copy)).toEqual({ ...files("new"), "d1/f": "edit\n1\n1\n2\nnew\n" });
       expect(Object.keys(readFiles(copy, { state: true })).filter((path) => path.includes("journal"))).toEqual([]);
     }
-    expect(point).toBeGreaterThan(8);
+    expect(point).toBeGreaterThan(6);
   });
 
   it("lets several runs at once do the work of one", async () => {

@@ -44,7 +44,7 @@ export interface Lookalike {
  * From 0 to 1: how surely `other` is what the file at `path` became. Files of one kind share most of their lines, so
  * likeness alone shows nothing. A moved file also keeps what it is called, or else nearly all of its lines.
  */
-export function likenessOf(path: string, base: Buffer, other: Lookalike): number {
+export function moveScore(path: string, base: Buffer, other: Lookalike): number {
   const likeness = similarity(base, other.bytes);
   if (likeness < MIN_LIKENESS) return 0;
   const [old, fresh] = [withLf(base), withLf(other.bytes)];

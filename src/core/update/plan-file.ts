@@ -12,7 +12,7 @@ import { refusal } from "./path-collisions.js";
 import type { FileChange } from "./report.js";
 import { secretsOf } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
-import { hasNews, type Subject, type Versions } from "./tracked-files.js";
+import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
 
 export interface MergeSettings {
   /** Settles what conflicts in a file that both sides made on their own. */
@@ -21,7 +21,7 @@ export interface MergeSettings {
 }
 
 /** What becomes of one file. */
-export interface Outcome {
+export interface FileResult {
   change: Exclude<FileChange["change"], "waiting">;
   /** What the repo's file is afterwards. */
   entry: Entry | undefined;
@@ -32,15 +32,15 @@ export interface Outcome {
 }
 
 /** The three-way decision for one file. `undefined` leaves it as it is. */
-export function planFile(input: Versions & MergeSettings, subject: Subject): Outcome | undefined {
-  const { base, template, ownership } = subject;
+export function planFile(input: Versions & MergeSettings, tracked: TrackedFile): FileResult | undefined {
+  const { base, template, ownership } = tracked;
   const isForced = template !== undefined && isMandatory(ownership);
   // The baseline cannot tell whether a secret has changed. Only the repo's file can.
   const mayRotate = base?.secret === true && template !== undefined && !ownership.once;
-  if (!isForced && !mayRotate && !hasNews(subject)) return undefined;
-  const ours = repoEntry(input, subject.at, base?.mode ?? template?.entry.mode);
+  if (!isForced && !mayRotate && !templateChanged(tracked)) return undefined;
+  const ours = repoEntry(input, tracked.at, base?.mode ?? template?.entry.mode);
   if (ours?.mode === MODE.submodule) {
-    if (template) throw refusal(subject.path, { path: subject.at, kind: "submodule" });
+    if (template) throw refusal(tracked.path, { path: tracked.at, kind: "submodule" });
     return undefined;
   }
 
@@ -52,7 +52,7 @@ export function planFile(input: Versions & MergeSettings, subject: Subject): Out
   if (!ours) {
     if (!base) return { change: "added", entry: template.entry };
     if (isForced) return { change: "added", entry: template.entry, note: "It is enforced, so it comes back." };
-    if (!hasNews(subject)) return undefined;
+    if (!templateChanged(tracked)) return undefined;
     return rejected(undefined, template.entry, "The template changed this file, but the repo has deleted it.");
   }
   if (sameEntry(ours, template.entry)) return undefined;
@@ -61,11 +61,11 @@ export function planFile(input: Versions & MergeSettings, subject: Subject): Out
 
   gather([ours, base && readBaseline(input.repo, base)], (entry) => entry?.bytes);
   const stored =
-    base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, subject.path) : undefined);
-  if (!isForced && !hasNews(subject) && (!stored || ours.mode === MODE.symlink)) return undefined;
+    base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, tracked.path) : undefined);
+  if (!isForced && !templateChanged(tracked) && (!stored || ours.mode === MODE.symlink)) return undefined;
   const sides = { ours, template, base, stored };
-  if (ownership.keys.length > 0 && ours.mode !== MODE.symlink) return mergeWithKeys(input, subject, sides);
-  return ownership.once ? undefined : merge(input, subject.path, sides);
+  if (ownership.keys.length > 0 && ours.mode !== MODE.symlink) return mergeWithKeys(input, tracked, sides);
+  return ownership.once ? undefined : merge(input, tracked.path, sides);
 }
 
 interface Sides {
@@ -77,7 +77,7 @@ interface Sides {
 }
 
 /** A conflict that leaves the repo's file alone, and puts the template's version beside it. */
-export function rejected(ours: Entry | undefined, theirs: Entry | undefined, note: string): Outcome {
+export function rejected(ours: Entry | undefined, theirs: Entry | undefined, note: string): FileResult {
   const explain = (text: string) => entryOf(`${text}\nDelete this .rej file when you have decided.\n`);
   let rej = theirs ? withMode(theirs, MODE.file) : explain(`${note}\nKeep the file or delete it.`);
   if (theirs?.mode === MODE.symlink) rej = explain(`The template has a symlink here, to: ${theirs.bytes}`);
@@ -89,7 +89,12 @@ function describeReplaced(before: Entry, after: Entry): string | undefined {
   return unifiedDiff(before.bytes.toString(), after.bytes.toString()) || undefined;
 }
 
-function enforce({ repo }: RepoView, ours: Entry, base: BaselineFile | undefined, theirs: Entry): Outcome | undefined {
+function enforce(
+  { repo }: RepoView,
+  ours: Entry,
+  base: BaselineFile | undefined,
+  theirs: Entry,
+): FileResult | undefined {
   if (ours.mode === theirs.mode && sameContent(ours, theirs)) return undefined;
   const entry = withLineEndsOf(ours, theirs);
   if (base && isUnedited(repo, ours, base)) return { change: "updated", entry };
@@ -98,8 +103,8 @@ function enforce({ repo }: RepoView, ours: Entry, base: BaselineFile | undefined
 }
 
 /** All three sides get the template's value at each enforced key first, so that those keys cannot conflict. */
-function mergeWithKeys(settings: MergeSettings, subject: Subject, sides: Sides): Outcome | undefined {
-  const { path, ownership } = subject;
+function mergeWithKeys(settings: MergeSettings, tracked: TrackedFile, sides: Sides): FileResult | undefined {
+  const { path, ownership } = tracked;
   const { ours, template, stored } = sides;
   const take = (into: Entry, from: Entry) => {
     const bytes = orNothing(() => withKeys(path, into.bytes, from.bytes, ownership.keys));
@@ -111,17 +116,17 @@ function mergeWithKeys(settings: MergeSettings, subject: Subject, sides: Sides):
   const aligned = { ...sides, ours: taken, stored: stored && (take(stored, template.entry) ?? stored) };
   const merged = !ownership.once ? merge(settings, path, aligned) : undefined;
   if (taken === ours) return merged;
-  const outcome: Outcome = merged ?? { change: "merged", entry: taken };
-  if (stored && take(ours, stored) === ours) return outcome;
-  const note = outcome.note ?? "Local values of enforced keys were replaced.";
-  return { ...outcome, note, replaced: describeReplaced(ours, taken) };
+  const result: FileResult = merged ?? { change: "merged", entry: taken };
+  if (stored && take(ours, stored) === ours) return result;
+  const note = result.note ?? "Local values of enforced keys were replaced.";
+  return { ...result, note, replaced: describeReplaced(ours, taken) };
 }
 
-function merge(settings: MergeSettings, path: string, { ours, template, base, stored }: Sides): Outcome | undefined {
+function merge(settings: MergeSettings, path: string, { ours, template, base, stored }: Sides): FileResult | undefined {
   const theirs = template.entry;
   const prefer = base || !settings.adopt ? undefined : settings.adopt === "keep" ? "repo" : "template";
   const why = base ? "Both sides changed it." : "The repo already has a different file here.";
-  const done = (entry: Entry, change: Outcome["change"]) => (sameEntry(entry, ours) ? undefined : { change, entry });
+  const done = (entry: Entry, change: FileResult["change"]) => (sameEntry(entry, ours) ? undefined : { change, entry });
 
   if ([ours, theirs].some(({ mode }) => mode === MODE.symlink)) {
     if (prefer) return done(prefer === "repo" ? ours : theirs, "updated");
@@ -144,13 +149,13 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   if (merged.kind === "clean") {
     if (base && !stored) return rejected(ours, theirs, note);
     const keptEdits = stored ? !sameContent(ours, stored) : !sameContent(entry, theirs);
-    const outcome = done(entry, keptEdits ? "merged" : "updated");
-    if (!outcome || prefer !== "template") return outcome;
+    const result = done(entry, keptEdits ? "merged" : "updated");
+    if (!result || prefer !== "template") return result;
     const kept = mergeFile({ path, ...versions, adoption: true, prefer: "repo" });
     const replaced = kept.kind === "clean" ? describeReplaced(entryOf(kept.bytes), entry) : undefined;
     return replaced
-      ? { ...outcome, replaced, note: "Where the two differed, the template's version was taken." }
-      : outcome;
+      ? { ...result, replaced, note: "Where the two differed, the template's version was taken." }
+      : result;
   }
   // Markers among other markers could not be told apart, and the conflict would never count as resolved.
   if (settings.onConflict === "rej" || hasMarkers(ours.bytes) || hasMarkers(theirs.bytes)) {

@@ -5,7 +5,7 @@ import { type Entry, entryAt, MODE, sameEntry, type Writes, withMode } from "../
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
 import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./path-collisions.js";
-import { type MergeSettings, type Outcome, planFile, rejected } from "./plan-file.js";
+import { type FileResult, type MergeSettings, planFile, rejected } from "./plan-file.js";
 import { recordState } from "./record.js";
 import { followRepoMoves } from "./repo-moves.js";
 import type { FileChange } from "./report.js";
@@ -13,7 +13,7 @@ import { storedForm } from "./secrets.js";
 import { type Slot, WHOLE_UPDATE } from "./slots.js";
 import type { BaselineFile, Conflict, StateSource } from "./state.js";
 import { followTemplateRenames } from "./template-renames.js";
-import { hasNews, listSubjects, type Subject, type Versions } from "./tracked-files.js";
+import { listTrackedFiles, type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
 import { filesAt, joinUnits, type Unit } from "./units.js";
 
 export interface UpdateInput extends Versions, MergeSettings {
@@ -60,8 +60,8 @@ interface Draft {
 /** Decides, file by file, how to bring the template's changes into the repo. May throw a `Need`. */
 export function planUpdate(input: UpdateInput): UpdatePlan {
   const { repo, state, isExcluded, slot = WHOLE_UPDATE } = input;
-  const all = followRepoMoves(input, followTemplateRenames(repo, listSubjects(input)));
-  const subjects = all.filter(({ path }) => slot.includes(path));
+  const all = followRepoMoves(input, followTemplateRenames(repo, listTrackedFiles(input)));
+  const trackedFiles = all.filter(({ path }) => slot.includes(path));
 
   const open = openConflicts(state, repo).filter(({ path }) => !isExcluded?.(path));
   const draft: Draft = {
@@ -73,18 +73,18 @@ export function planUpdate(input: UpdateInput): UpdatePlan {
     baseline: new Map(),
     contents: new Map(),
   };
-  const ready = holdBackConflicted(draft, subjects);
-  const steps = gather(ready, (subject) => ({
-    subject,
-    outcome: subject.at !== subject.path && isExcluded?.(subject.at) ? undefined : planFile(input, subject),
+  const ready = holdBackConflicted(draft, trackedFiles);
+  const steps = gather(ready, (tracked) => ({
+    tracked,
+    result: tracked.at !== tracked.path && isExcluded?.(tracked.at) ? undefined : planFile(input, tracked),
   }));
-  for (const { subject, outcome } of steps) {
-    if (outcome?.change === "deleted" || isMoving(subject)) draft.vacated.add(subject.at);
+  for (const { tracked, result } of steps) {
+    if (result?.change === "deleted" || isMoving(tracked)) draft.vacated.add(tracked.at);
   }
   // Whether the way is free for a new file is known only after the files that are there have been dealt with.
-  const isNew = ({ outcome }: (typeof steps)[number]) => outcome?.change === "added";
-  for (const { subject, outcome } of steps.filter((step) => !isNew(step))) applyToExisting(draft, subject, outcome);
-  gather(steps.filter(isNew), ({ subject, outcome }) => add(draft, subject, outcome as Outcome));
+  const isNew = ({ result }: (typeof steps)[number]) => result?.change === "added";
+  for (const { tracked, result } of steps.filter((step) => !isNew(step))) applyToExisting(draft, tracked, result);
+  gather(steps.filter(isNew), ({ tracked, result }) => add(draft, tracked, result as FileResult));
 
   const { writes, baseline, contents } = draft;
   const files = draft.files.filter(({ path, change }) => change !== "waiting" || slot.includes(path)).sort(byPath);
@@ -99,21 +99,25 @@ export function planUpdate(input: UpdateInput): UpdatePlan {
   const { writes: recorded, revs } = recordState(repo, state, next, contents, slot);
   for (const [path, entry] of recorded) writes.set(path, entry);
 
-  const behind = subjects.some((subject) => hasNews(subject) || subject.path !== subject.basePath);
+  const behind = trackedFiles.some((tracked) => templateChanged(tracked) || tracked.path !== tracked.basePath);
   const adoption = steps.some(
-    ({ subject, outcome }) =>
-      subject.isGuessed || (!subject.base && (!state || (input.adopt && outcome)) && entryAt(repo, subject.at)),
+    ({ tracked, result }) =>
+      tracked.isGuessed || (!tracked.base && (!state || (input.adopt && result)) && entryAt(repo, tracked.at)),
   );
   const units = unitsOf(draft, ready, revs);
   return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, review: [], units, revs, writes };
 }
 
 /** A file goes with its other names, and with the files that make room for it. */
-function unitsOf({ input, files, vacated }: Draft, subjects: readonly Subject[], revs: UpdatePlan["revs"]): Unit[] {
+function unitsOf(
+  { input, files, vacated }: Draft,
+  trackedFiles: readonly TrackedFile[],
+  revs: UpdatePlan["revs"],
+): Unit[] {
   const changed = new Set([...revs.keys(), ...files.flatMap(({ path, change }) => (change === "waiting" ? [] : path))]);
   const conflicted = new Set(files.flatMap(({ path, change }) => (change === "conflict" ? path : [])));
   const nothing = new Set<string>();
-  const groups = gather(subjects, ({ path, basePath, at, template }) => {
+  const groups = gather(trackedFiles, ({ path, basePath, at, template }) => {
     const names = [path, basePath, at];
     if (!names.some((name) => changed.has(name))) return [];
     const obstacle = template && vacated.size > 0 ? obstacleAt(input.repo, path, nothing) : undefined;
@@ -123,25 +127,25 @@ function unitsOf({ input, files, vacated }: Draft, subjects: readonly Subject[],
 }
 
 /** The template renamed it, and the repo still has it under the old name. */
-function isMoving({ path, basePath, at }: Subject): boolean {
+function isMoving({ path, basePath, at }: TrackedFile): boolean {
   return path !== basePath && at === basePath;
 }
 
-const layerOf = ({ template, base }: Subject) => template?.layer ?? base?.layer ?? "";
+const layerOf = ({ template, base }: TrackedFile) => template?.layer ?? base?.layer ?? "";
 
 /** A file with an open conflict keeps its old baseline, so that newer changes arrive once it is resolved. */
-function holdBackConflicted(draft: Draft, subjects: readonly Subject[]): Subject[] {
+function holdBackConflicted(draft: Draft, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
   const layers = new Map<string, string>();
-  const ready = subjects.filter((subject) => {
-    const conflict = draft.conflicts.get(subject.at) ?? draft.conflicts.get(subject.basePath);
+  const ready = trackedFiles.filter((tracked) => {
+    const conflict = draft.conflicts.get(tracked.at) ?? draft.conflicts.get(tracked.basePath);
     if (!conflict) return true;
-    if (subject.ownership.enforced) {
+    if (tracked.ownership.enforced) {
       draft.conflicts.delete(conflict.path);
       if (conflict.rej !== undefined) draft.writes.set(conflict.rej, undefined);
       return true;
     }
-    layers.set(conflict.path, layerOf(subject));
-    if (subject.base) draft.baseline.set(subject.basePath, subject.base);
+    layers.set(conflict.path, layerOf(tracked));
+    if (tracked.base) draft.baseline.set(tracked.basePath, tracked.base);
     return false;
   });
   for (const { path, rej } of draft.conflicts.values()) {
@@ -151,8 +155,8 @@ function holdBackConflicted(draft: Draft, subjects: readonly Subject[]): Subject
   return ready;
 }
 
-function advanceBaseline(draft: Draft, subject: Subject, at: string, gone: boolean): void {
-  const { path, base, template, next } = subject;
+function advanceBaseline(draft: Draft, tracked: TrackedFile, at: string, gone: boolean): void {
+  const { path, base, template, next } = tracked;
   if (!template || !next) return;
   // A create-once file keeps the baseline that it was made from, in case the template takes it back one day.
   const row = base && next.once ? { ...base, once: true } : next;
@@ -172,44 +176,44 @@ function findObstacle(draft: Draft, path: string): Obstacle | undefined {
   return obstacle;
 }
 
-function applyToExisting(draft: Draft, subject: Subject, planned: Outcome | undefined): void {
+function applyToExisting(draft: Draft, tracked: TrackedFile, planned: FileResult | undefined): void {
   const { input, vacated, writes, files } = draft;
-  let { at } = subject;
-  let outcome = planned;
-  if (isMoving(subject) && findObstacle(draft, subject.path)) vacated.delete(at);
-  else if (isMoving(subject)) {
+  let { at } = tracked;
+  let result = planned;
+  if (isMoving(tracked) && findObstacle(draft, tracked.path)) vacated.delete(at);
+  else if (isMoving(tracked)) {
     writes.set(at, undefined);
     files.push({
       path: at,
       change: "deleted",
-      layer: layerOf(subject),
-      note: `The template moved it to ${subject.path}.`,
+      layer: layerOf(tracked),
+      note: `The template moved it to ${tracked.path}.`,
     });
-    outcome ??= { change: "merged", entry: repoEntry(input, at, subject.base?.mode) };
-    outcome = { ...outcome, note: outcome.note ?? `Moved from ${at}, with its local edits.` };
-    at = subject.path;
+    result ??= { change: "merged", entry: repoEntry(input, at, tracked.base?.mode) };
+    result = { ...result, note: result.note ?? `Moved from ${at}, with its local edits.` };
+    at = tracked.path;
   }
-  advanceBaseline(draft, subject, at, subject.gone && !outcome?.entry);
-  if (!outcome) return;
-  const note = outcome.note ?? (at === subject.path ? undefined : `The repo's place for ${subject.path}.`);
-  record(draft, subject, at, { ...outcome, note }, findObstacle(draft, at));
+  advanceBaseline(draft, tracked, at, tracked.gone && !result?.entry);
+  if (!result) return;
+  const note = result.note ?? (at === tracked.path ? undefined : `The repo's place for ${tracked.path}.`);
+  record(draft, tracked, at, { ...result, note }, findObstacle(draft, at));
 }
 
-function add(draft: Draft, subject: Subject, outcome: Outcome): void {
-  const { path } = subject;
+function add(draft: Draft, tracked: TrackedFile, result: FileResult): void {
+  const { path } = tracked;
   const obstacle = findObstacle(draft, path);
   if (!obstacle) {
-    advanceBaseline(draft, subject, path, false);
-    record(draft, subject, path, outcome, undefined);
+    advanceBaseline(draft, tracked, path, false);
+    record(draft, tracked, path, result, undefined);
     return;
   }
   // Until it is written or declined the file has no baseline, so it arrives as soon as its way is free.
   const note = describeObstacle(obstacle);
-  const isDeclined = !subject.base && draft.input.state?.conflicts.some((conflict) => conflict.path === path);
-  if (isDeclined) advanceBaseline(draft, subject, path, true);
+  const isDeclined = !tracked.base && draft.input.state?.conflicts.some((conflict) => conflict.path === path);
+  if (isDeclined) advanceBaseline(draft, tracked, path, true);
   else if (isBeingRemoved(draft, obstacle)) {
-    draft.files.push({ path, change: "waiting", layer: layerOf(subject), note });
-  } else record(draft, subject, path, rejected(undefined, outcome.entry, note), obstacle);
+    draft.files.push({ path, change: "waiting", layer: layerOf(tracked), note });
+  } else record(draft, tracked, path, rejected(undefined, result.entry, note), obstacle);
 }
 
 /** Whether the obstacle is, or holds, a conflict over a file that the template has taken away. */
@@ -219,22 +223,28 @@ function isBeingRemoved({ conflicts, input }: Draft, obstacle: Obstacle): boolea
   );
 }
 
-function record(draft: Draft, subject: Subject, path: string, outcome: Outcome, obstacle: Obstacle | undefined): void {
+function record(
+  draft: Draft,
+  tracked: TrackedFile,
+  path: string,
+  result: FileResult,
+  obstacle: Obstacle | undefined,
+): void {
   const { input, writes } = draft;
-  const { change, entry, note } = outcome;
-  const replaced = subject.next?.secret || subject.base?.secret ? undefined : outcome.replaced;
+  const { change, entry, note } = result;
+  const replaced = tracked.next?.secret || tracked.base?.secret ? undefined : result.replaced;
   const present = entryAt(input.repo, path);
   if (entry && present ? !sameEntry(entry, present) : entry || present) writes.set(path, entry);
 
   let rej: string | undefined;
-  if (outcome.rej) {
+  if (result.rej) {
     const isTaken = (name: string) =>
       writes.has(name) || input.wanted.files.has(name) || isOccupied(input.repo, name, draft.vacated);
     rej = rejPath(path, obstacle, isTaken);
     // Git may ignore a file that holds a secret, but it will not ignore this one.
-    const isTemplate = outcome.rej.id === subject.template?.entry.id;
-    writes.set(rej, isTemplate ? withMode(storedForm(input.wanted, subject.path), MODE.file) : outcome.rej);
+    const isTemplate = result.rej.id === tracked.template?.entry.id;
+    writes.set(rej, isTemplate ? withMode(storedForm(input.wanted, tracked.path), MODE.file) : result.rej);
   }
   if (change === "conflict") draft.conflicts.set(path, { path, rej });
-  draft.files.push({ path, change, layer: layerOf(subject), note, rej, replaced });
+  draft.files.push({ path, change, layer: layerOf(tracked), note, rej, replaced });
 }

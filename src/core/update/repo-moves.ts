@@ -3,10 +3,10 @@ import { remember } from "../memo.js";
 import { gather } from "../need.js";
 import { foldCase, isGarbled, isPlainPath, prefixOf, STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, isRegularFile, walk } from "../tree.js";
-import { likenessOf, MIN_LIKENESS } from "./move-score.js";
+import { MIN_LIKENESS, moveScore } from "./move-score.js";
 import { isMandatory } from "./ownership.js";
 import { type BaselineFile, readBaseline } from "./state.js";
-import { hasNews, type Subject, type Versions } from "./tracked-files.js";
+import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
 
 /** A second file this close to the best one makes the search a toss-up. */
 const TOO_CLOSE = 0.05;
@@ -23,8 +23,8 @@ interface Candidate {
 const stemOf = (path: string) => foldCase(posix.parse(path).name);
 
 /** The repo's own files, by what can be known of each without reading it. */
-function indexCandidates({ repo, checkout, state, wanted }: Versions, subjects: readonly Subject[]) {
-  const taken = new Set(subjects.map(({ at }) => at));
+function indexCandidates({ repo, checkout, state, wanted }: Versions, trackedFiles: readonly TrackedFile[]) {
+  const taken = new Set(trackedFiles.map(({ at }) => at));
   const files = walk(
     repo,
     (path, name) =>
@@ -77,7 +77,7 @@ function findMoved({ repo, checkout }: Versions, all: Index, path: string, base:
     ({ entry }) => entry.id === base.id,
   );
   const scoreOf = ({ path: other, entry }: Candidate, old: Buffer) =>
-    likenessOf(path, old, {
+    moveScore(path, old, {
       bytes: entry.bytes,
       keepsName: stemOf(other) === stemOf(path),
       cameInItsPlace: () => checkout?.cameInPlaceOf(path, other) === true,
@@ -97,26 +97,26 @@ function findMoved({ repo, checkout }: Versions, all: Index, path: string, base:
  * Looks for the managed files that the repo has moved. It looks only when the template has a change for a missing
  * file, and marks one that it does not find as gone, so that no later update looks again.
  */
-export function followRepoMoves(versions: Versions, subjects: readonly Subject[]): Subject[] {
+export function followRepoMoves(versions: Versions, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
   const { repo } = versions;
-  const missing = gather(subjects, (subject) => {
-    const { base, template, gone, ownership } = subject;
-    const isSought = base && template && !gone && hasNews(subject) && !isMandatory(ownership);
-    return isSought && !entryAt(repo, subject.at) ? [{ subject, base }] : [];
+  const missing = gather(trackedFiles, (tracked) => {
+    const { base, template, gone, ownership } = tracked;
+    const isSought = base && template && !gone && templateChanged(tracked) && !isMandatory(ownership);
+    return isSought && !entryAt(repo, tracked.at) ? [{ tracked, base }] : [];
   }).flat();
-  if (missing.length === 0) return [...subjects];
+  if (missing.length === 0) return [...trackedFiles];
 
-  const index = indexCandidates(versions, subjects);
-  const finds = gather(missing, ({ subject, base }) => ({
-    subject,
-    found: findMoved(versions, index, base.movedTo ?? subject.basePath, base),
+  const index = indexCandidates(versions, trackedFiles);
+  const finds = gather(missing, ({ tracked, base }) => ({
+    tracked,
+    found: findMoved(versions, index, base.movedTo ?? tracked.basePath, base),
   }));
   const claimed = new Set<string>();
-  const placed = new Map<Subject, Subject>();
-  for (const { subject, found } of finds.sort((a, b) => (b.found?.score ?? 0) - (a.found?.score ?? 0))) {
+  const placed = new Map<TrackedFile, TrackedFile>();
+  for (const { tracked, found } of finds.sort((a, b) => (b.found?.score ?? 0) - (a.found?.score ?? 0))) {
     const at = found && !claimed.has(found.path) ? found.path : undefined;
-    placed.set(subject, at === undefined ? { ...subject, gone: true } : { ...subject, at, isGuessed: true });
+    placed.set(tracked, at === undefined ? { ...tracked, gone: true } : { ...tracked, at, isGuessed: true });
     if (at !== undefined) claimed.add(at);
   }
-  return subjects.map((subject) => placed.get(subject) ?? subject);
+  return trackedFiles.map((tracked) => placed.get(tracked) ?? tracked);
 }

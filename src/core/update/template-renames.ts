@@ -4,12 +4,12 @@ import { gather } from "../need.js";
 import { entryAt, sameEntry, type Tree } from "../tree.js";
 import { isMandatory } from "./ownership.js";
 import { readBaseline } from "./state.js";
-import type { Subject } from "./tracked-files.js";
+import type { TrackedFile } from "./tracked-files.js";
 
 /** Past this many pairs, only files that kept their name or their content are compared. */
 const MAX_PAIRS = 250_000;
 
-const nameOf = ({ path }: Subject) => posix.basename(path);
+const nameOf = ({ path }: TrackedFile) => posix.basename(path);
 
 /** How many directories and name parts two paths share, from both ends. It breaks ties between equal files. */
 function pathAffinity(a: string, b: string): number {
@@ -21,11 +21,11 @@ function pathAffinity(a: string, b: string): number {
  * Joins a file that the template dropped with the one that it added in its place. Only files that the repo has
  * touched are looked at: for the others, a deletion and an addition come to the same.
  */
-export function followTemplateRenames(repo: Tree, subjects: readonly Subject[]): Subject[] {
-  const dropped = subjects.filter(({ template, ownership }) => !template && !ownership.once);
-  if (dropped.length === 0) return [...subjects];
-  const added = subjects.filter(({ base, ownership }) => !base && !ownership.once && !isMandatory(ownership));
-  if (added.length === 0) return [...subjects];
+export function followTemplateRenames(repo: Tree, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
+  const dropped = trackedFiles.filter(({ template, ownership }) => !template && !ownership.once);
+  if (dropped.length === 0) return [...trackedFiles];
+  const added = trackedFiles.filter(({ base, ownership }) => !base && !ownership.once && !isMandatory(ownership));
+  if (added.length === 0) return [...trackedFiles];
 
   const touched = gather(dropped, (old) => {
     if (old.at === old.path && sameEntry(entryAt(repo, old.at), old.base)) return [];
@@ -48,7 +48,7 @@ export function followTemplateRenames(repo: Tree, subjects: readonly Subject[]):
     }),
   ).flat();
 
-  const joined = new Map<Subject, Subject | undefined>();
+  const joined = new Map<TrackedFile, TrackedFile | undefined>();
   for (const { old, fresh } of pairs.sort((a, b) => b.score - a.score || b.affinity - a.affinity)) {
     if (joined.has(old) || joined.has(fresh)) continue;
     const isThere = entryAt(repo, old.at) !== undefined;
@@ -56,5 +56,5 @@ export function followTemplateRenames(repo: Tree, subjects: readonly Subject[]):
     joined.set(old, undefined);
     joined.set(fresh, { ...fresh, basePath: old.path, base: old.base, at: isThere ? old.at : fresh.path, gone });
   }
-  return subjects.flatMap((subject) => (joined.has(subject) ? (joined.get(subject) ?? []) : subject));
+  return trackedFiles.flatMap((tracked) => (joined.has(tracked) ? (joined.get(tracked) ?? []) : tracked));
 }

@@ -6,7 +6,7 @@ import { baselineOf, isMandatory, type Ownership, ownershipOf } from "./ownershi
 import type { BaselineFile, State } from "./state.js";
 
 /** One managed file, followed through renames on either side. */
-export interface Subject {
+export interface TrackedFile {
   /** Its path in the template. */
   path: string;
   /** Its path in the baseline. */
@@ -33,7 +33,7 @@ export interface Versions extends RepoView {
 }
 
 /** Whether the template has something to tell the repo about this file. */
-export function hasNews({ base, next, ownership }: Subject): boolean {
+export function templateChanged({ base, next, ownership }: TrackedFile): boolean {
   return base && ownership.once ? false : !sameEntry(base, next);
 }
 
@@ -49,11 +49,11 @@ function withKnownMode(file: OutputFile, base: BaselineFile): OutputFile {
 }
 
 /** Every file that the template or the baseline has, in path order. */
-export function listSubjects({ repo, checkout, state, wanted, isExcluded }: Versions): Subject[] {
+export function listTrackedFiles({ repo, checkout, state, wanted, isExcluded }: Versions): TrackedFile[] {
   const paths = [...new Set([...(state?.files.keys() ?? []), ...wanted.files.keys()])].sort();
   return gather(
     paths.filter((path) => !isExcluded?.(path)),
-    (path): Subject => {
+    (path): TrackedFile => {
       const base = state?.files.get(path);
       let template = wanted.files.get(path);
       if (template && base && checkout?.hasModes === false) template = withKnownMode(template, base);
