@@ -19,8 +19,11 @@ export async function deliver(repo: FetchedRepo, decisions: readonly Decision[],
 async function deliverOne(repo: FetchedRepo, decision: Decision, context: Context): Promise<DeliveryResult> {
   const { branch, proposal, plan } = decision;
   const result = preview(decision, repo.baseName);
-  const push = async (name: string, revision: NewRevision, expected: string | undefined) =>
-    repo.git.push(`refs/heads/${name}`, await makeCommit(repo, revision, proposal, context), expected);
+  const push = async (name: string, revision: NewRevision, expected: string | undefined) => {
+    const commit = await makeCommit(repo, revision, proposal, context);
+    await repo.git.push(`refs/heads/${name}`, commit, expected);
+    return commit;
+  };
 
   if (decision.kind === "propose") {
     const pullRequest = await offer(repo, decision, (revision) => push(branch.name, revision, branch.commits?.tip.id));
@@ -41,7 +44,7 @@ async function deliverOne(repo: FetchedRepo, decision: Decision, context: Contex
 async function offer(
   repo: FetchedRepo,
   { branch, proposal, plan, push: revision }: Extract<Decision, { kind: "propose" }>,
-  push: (revision: NewRevision) => Promise<void>,
+  push: (revision: NewRevision) => Promise<string>,
 ) {
   const { api } = repo.forge;
   const { open } = branch;
@@ -51,18 +54,19 @@ async function offer(
   const autoMerge = decideAutoMerge(proposal.delivery, plan, branch, spec.base);
   const shown = digest(spec, autoMerge.isAllowed, plan.conflicts);
   const before = readMark(open?.body);
+  const tip = branch.commits?.tip.id;
   if (open && !revision && before?.change === proposal.id && before.shown === shown) {
-    return api?.finishPullRequest(open, { ...spec, automerge: autoMerge.turnOn && !open.draft });
+    return api?.finishPullRequest(open, { ...spec, commit: tip, automerge: autoMerge.turnOn && !open.draft });
   }
 
   await checkUnchanged(repo, branch);
   // This goes first: a run may stop after the push, and the forge would merge that under the old terms.
   if (open && autoMerge.turnOff) await api?.stopAutoMerge(open);
-  if (revision) await push(revision);
+  const commit = revision ? await push(revision) : tip;
   if (!api) return undefined;
   const mark = `\n${writeMark({ change: proposal.id, shown, automerge: autoMerge.isOn, now: proposal.now })}\n`;
   const body = proposal.describe(plan, api.maxBodyBytes - mark.length) + mark;
-  return api.ensurePullRequest(open, { ...spec, body, automerge: autoMerge.turnOn });
+  return api.ensurePullRequest(open, { ...spec, body, commit, automerge: autoMerge.turnOn });
 }
 
 /** Closes our pull request and deletes its branch, unless a person has worked on it. */
