@@ -206,7 +206,7 @@ $[[ inputs.job-name ]]:
       source=${STAGEFREIGHT_INPUT_BUNDLE_URL:-$CI_SERVER_URL/stagefreight/reconcile.git}
       case $source in *#*) revision=${source##*#} ;; *) revision=$STAGEFREIGHT_REVISION ;; esac
       bundle=$(mktemp -d)
-      git init -q "$bundle"
+      git init -q --object-format=sha1 "$bundle"
       # Git offers the job's token to this GitLab and to no other host.
       login='!f() { echo username=gitlab-ci-token; echo "password=$CI_JOB_TOKEN"; }; f'
       if ! GIT_TERMINAL_PROMPT=0 git -C "$bundle" -c "credential.$CI_SERVER_URL.helper=$login" \

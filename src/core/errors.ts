@@ -23,6 +23,7 @@ const WORLD_CODES = [
   "forge",
   "disk",
   "lost-race",
+  "locked",
   "internal",
 ] as const;
 

@@ -68,7 +68,7 @@ export function tokenRemedy({ source }: Credential, status: number, rights: stri
 
 /** Explains the refusals of a push that all forges word alike. */
 export function explainPush(credential: Credential, rights: string, output: string): Problem | undefined {
-  if (/protected branch|rule violations/i.test(output)) {
+  if (/protected branch/i.test(output)) {
     const hint = `Let ${credential.source} push to it, or choose a branch that the repo's rules leave free.`;
     return { message: "The branch is protected.", hint };
   }

@@ -92,12 +92,21 @@ export interface ForgeApi {
   ensureComment(pullRequest: number, marker: string, body: string): Promise<string>;
   /** Edits our open issue that holds `marker`, or opens one. Gives its address. */
   ensureIssue(marker: string, title: string, body: string): Promise<string>;
-  /** Has the forge make a commit that it signs, of a tree that it already has. `undefined` if this token cannot. */
-  signer?(): Promise<((commit: { tree: string; parents: string[]; message: string }) => Promise<string>) | undefined>;
+  /** `undefined` if the forge signs no commit for this token. */
+  signer?(): Promise<Signer | undefined>;
   readAbout(): Promise<About>;
   /** Writes the fields given. */
   writeAbout(about: About): Promise<void>;
 }
+
+/**
+ * Has the forge make and sign a commit of a tree that it already has, and gives its id. `undefined`, with a warning, if
+ * it will not. `signOff` adds that trailer in the name of the author, whom the forge chooses.
+ */
+export type Signer = (
+  commit: { tree: string; parents: string[]; message: string },
+  signOff?: boolean,
+) => Promise<string | undefined>;
 
 /** One repo on a forge, with the token that serves it. */
 export interface ForgeRepo {

@@ -38,7 +38,7 @@ export class LayerClone {
   async refresh(revision: string): Promise<string | undefined> {
     // The layer may be private, so other users are kept out.
     writingTo(this.directory, () => makeDirectory(this.directory, 0o700));
-    await this.#git(["init", "--quiet", "--bare", this.directory]);
+    await this.#git(["init", "--quiet", "--bare", "--object-format=sha1", this.directory]);
     await this.#git(["config", `remote.${REMOTE}.url`, this.forge.remote.url]);
     const { remote } = this.forge;
     const fetch = (...refs: string[]) =>

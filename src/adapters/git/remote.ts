@@ -1,8 +1,11 @@
 import { tmpdir } from "node:os";
-import { ReconcileError } from "../../core/errors.js";
+import { type ErrorCode, ReconcileError } from "../../core/errors.js";
 import { parsePlainAddress } from "../../core/git-address.js";
 import { redact } from "../../core/redact.js";
+import { backOff } from "../retry.js";
+import { type FailureKind, kindOf, reasonOf } from "./failure.js";
 import { type GitOptions, type GitResult, runGit } from "./process.js";
+import { checkGitVersion } from "./version.js";
 
 export interface Remote {
   url: string;
@@ -19,10 +22,6 @@ export const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"
 
 const MAX_REDIRECTS = 5;
 const REDIRECTED = /returned error: 30[12378]/;
-const DENIED =
-  /authentication failed|could not read (username|password)|permission denied|access denied|error: 40[13]/i;
-
-const NOT_FOUND = /repository '.*' not found/;
 
 /** Where each renamed repo is now, or the fallback that took over. */
 const moved = new WeakMap<Remote, Remote>();
@@ -51,8 +50,22 @@ async function remoteConfig(remote: Remote): Promise<{ config: Array<[string, st
   return { config, secrets: [basic, login.token] };
 }
 
-/** Runs a git command that names `origin`. A renamed repo is followed, and its token only within the same host. */
+/**
+ * Runs a git command that names `origin`, and retries it after a transient fault. That is safe for a push too, which
+ * has a lease, and finds the ref up to date if only the answer was lost.
+ */
 export async function runRemote(remote: Remote, args: readonly string[], options: GitOptions): Promise<GitResult> {
+  for (let retries = 0; ; retries++) {
+    const result = await runFollowing(remote, args, options);
+    if (result.ok) return result;
+    const kind = kindOf(result);
+    if (kind === "other") await checkGitVersion(options.env);
+    if ((kind !== "transient" && kind !== "rate-limit") || !(await backOff(retries))) return result;
+  }
+}
+
+/** A renamed repo is followed, and its token only within the same host. */
+async function runFollowing(remote: Remote, args: readonly string[], options: GitOptions): Promise<GitResult> {
   for (let redirects = 0; ; redirects++) {
     const current = moved.get(remote) ?? remote;
     const { config, secrets } = await remoteConfig(current);
@@ -64,7 +77,7 @@ export async function runRemote(remote: Remote, args: readonly string[], options
     });
     if (result.ok) return result;
     const isRedirected = redirects < MAX_REDIRECTS && REDIRECTED.test(result.stderr);
-    const isRefused = DENIED.test(result.stderr) || NOT_FOUND.test(result.stderr);
+    const isRefused = ["denied", "not-found"].includes(kindOf(result));
     const target = isRedirected ? await redirectTarget(current, connected) : isRefused && current.fallback;
     // A server may quote the token that it refuses, and its words end up in errors and reports.
     if (!target) return { ...result, stdout: redact(result.stdout, secrets), stderr: redact(result.stderr, secrets) };
@@ -98,24 +111,30 @@ async function redirectTarget(remote: Remote, options: GitOptions): Promise<Remo
   return origin === asked.origin ? { url, login: async () => remote.login?.() } : { url };
 }
 
-export function remoteError(action: string, remote: Remote, { stdout, stderr }: GitResult): ReconcileError {
+const FAILURES: Record<FailureKind, { code: ErrorCode; hint: string }> = {
+  "rate-limit": { code: "throttled", hint: "That is a rate limit. A later run goes on." },
+  transient: { code: "unreachable", hint: "It was tried several times. Run again later." },
+  "lost-race": { code: "lost-race", hint: "Someone else has pushed meanwhile. Run again." },
+  rule: { code: "denied", hint: "Meet that rule, or have an admin of the repo exempt this branch or token from it." },
+  denied: { code: "denied", hint: "Check that the token, or your own git credentials, have access to it." },
+  "not-found": {
+    code: "unreachable",
+    hint: "Check the address. A private repo also looks missing to a token that cannot read it.",
+  },
+  other: { code: "unreachable", hint: "Check the network and the address." },
+};
+
+/** `hint` is the next step, where the caller knows it better. */
+export function remoteError(action: string, remote: Remote, result: GitResult, hint?: string): ReconcileError {
   // A server's own full disk is told behind "remote:".
-  if (/^(fatal|error):.*No space left on device/m.test(stderr)) {
+  if (/^(fatal|error):.*No space left on device/m.test(result.stderr)) {
     const message = `Could not ${action} ${remote.url}: the disk that holds ${tmpdir()} is full.`;
     return new ReconcileError("disk", { message, hint: "Free some space, then run again." });
   }
-  const lines = `${stderr}\n${stdout}`
-    .split("\n")
-    .filter((line) => /^(fatal|error|remote|ssh): *\S|^!|: Permission denied \(|^Host key verification/.test(line));
-  const cause = (lines[0] ?? stderr).replace(/^(fatal|error|remote): */, "").trim();
-  const denied = DENIED.test(stderr);
-  const needsLogin = /could not read (username|password)/i.test(stderr);
-  return new ReconcileError(denied ? "denied" : "unreachable", {
-    message: `Could not ${action} ${remote.url}: ${needsLogin ? "access was refused." : cause.replace(/\.?$/, ".")}`,
-    hint:
-      remote.advice?.(denied) ??
-      (denied
-        ? "Check that the token, or your own git credentials, have access to it."
-        : "Check the network and the address. A private repo also looks missing to a token that cannot read it."),
+  const kind = kindOf(result);
+  const mayBeToken = kind === "denied" || kind === "not-found" || kind === "other";
+  return new ReconcileError(FAILURES[kind].code, {
+    message: `Could not ${action} ${remote.url}: ${reasonOf(result)}`,
+    hint: hint ?? (mayBeToken ? remote.advice?.(kind === "denied") : undefined) ?? FAILURES[kind].hint,
   });
 }

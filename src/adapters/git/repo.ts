@@ -91,6 +91,14 @@ export class RemoteRepo {
     return readCommit(this.#read, id);
   }
 
+  /**
+   * Fetches a commit that the forge has made and no ref reaches, so that it can be pushed. Its parents come too: at
+   * depth 1 it would be a shallow root, and a server refuses a branch on one that it cannot reach.
+   */
+  async fetchUnreferenced(id: string): Promise<void> {
+    await this.#fetch(["--depth=2", "--", "origin", id]);
+  }
+
   /** The default branch's name, and the commits of it and of the branches named. */
   listBranches(...names: string[]): Promise<Branches> {
     return listBranches(this.forge.remote, this.#options, names);

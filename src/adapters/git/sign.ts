@@ -4,6 +4,7 @@ import { ReconcileError } from "../../core/errors.js";
 import { scratchDirectory } from "../disk/scratch.js";
 import { type GitOptions, runGit } from "./process.js";
 import type { NewCommit } from "./repo.js";
+import { checkGitVersion } from "./version.js";
 
 export const SIGNING_KEY_VARIABLE = "STAGEFREIGHT_SIGNING_KEY";
 
@@ -21,6 +22,9 @@ export async function signCommit(commit: NewCommit, key: string, options: GitOpt
     await writeFile(file, `${key.trim().replaceAll("\r", "")}\n`, { mode: 0o600 });
     const config = Object.entries({ "gpg.format": "ssh", "user.signingKey": file });
     return await commitTree(commit, { ...options, config });
+  } catch (error) {
+    await checkGitVersion(options.env, "ssh-signing");
+    throw error;
   } finally {
     await directory.remove();
   }

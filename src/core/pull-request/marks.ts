@@ -23,11 +23,16 @@ export interface Trailers {
 
 const TRAILER_NAMES = { change: "Stagefreight-Change", content: "Stagefreight-Content", base: "Stagefreight-Base" };
 
-export function withTrailers(message: string, trailers: Trailers, signedOffBy?: string): string {
+export function withTrailers(message: string, trailers: Trailers): string {
   const lines = Object.entries(trailers)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${TRAILER_NAMES[key as keyof Trailers]}: ${value}`);
-  return `${message.trim()}\n\n${[...lines, ...(signedOffBy ? [`Signed-off-by: ${signedOffBy}`] : [])].join("\n")}\n`;
+  return `${message.trim()}\n\n${lines.join("\n")}\n`;
+}
+
+/** Adds to the trailers with which `message` ends. */
+export function withSignOff(message: string, person: string | undefined): string {
+  return person === undefined ? message : `${message}Signed-off-by: ${person}\n`;
 }
 
 export function readTrailers(message: string): Trailers | undefined {

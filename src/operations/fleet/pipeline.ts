@@ -90,6 +90,7 @@ export class Pipeline {
 
   async #failed(satellite: Satellite, failure: ReconcileError): Promise<Partial<SatelliteResult>> {
     const { run } = this;
+    if (failure.code === "locked") return { status: "deferred", reason: failure.message };
     if (failure.code === "throttled") {
       const hold: Hold = { status: "deferred", reason: failure.message };
       this.#throttled.set(satellite.forge.url, hold);

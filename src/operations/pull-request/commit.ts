@@ -1,6 +1,6 @@
 import { SIGNING_KEY_VARIABLE } from "../../adapters/git/sign.js";
 import type { NewRevision } from "../../core/pull-request/lifecycle.js";
-import { contentDigest, withTrailers } from "../../core/pull-request/marks.js";
+import { contentDigest, withSignOff, withTrailers } from "../../core/pull-request/marks.js";
 import type { Proposal } from "../../core/pull-request/proposal.js";
 import { DEFAULT_AUTHOR } from "../../core/pull-request/settings.js";
 import type { Context } from "../context.js";
@@ -19,11 +19,17 @@ export async function makeCommit(
     base: parent === base && !joins ? base.id : undefined,
   };
   const author = delivery.author ?? DEFAULT_AUTHOR;
-  const message = withTrailers(delivery.message ?? delivery.title, trailers, delivery.signoff ? author : undefined);
+  const message = withTrailers(delivery.message ?? delivery.title, trailers);
   const parents = joins ? [joins.id, parent.id] : [parent.id];
   const content = { tree: await git.writeTree(parent.id, writes), parents, message };
   const signingKey = context.env[SIGNING_KEY_VARIABLE];
-  const commit = await git.writeCommit({ ...content, author, time: context.now(), signingKey });
+  const commit = await git.writeCommit({
+    ...content,
+    message: withSignOff(message, delivery.signoff ? author : undefined),
+    author,
+    time: context.now(),
+    signingKey,
+  });
 
   // A forge signs only commits of which its App is the author.
   const sign = delivery.author === undefined && !signingKey ? await forge.api?.signer?.() : undefined;
@@ -32,7 +38,9 @@ export async function makeCommit(
   const upload = `refs/stagefreight/${commit}`;
   await git.push(upload, commit, undefined);
   try {
-    return (await git.fetchCommit(await sign(content))).id;
+    const signed = await sign(content, delivery.signoff);
+    if (signed) await git.fetchUnreferenced(signed);
+    return signed ?? commit;
   } finally {
     await git.push(upload, undefined, commit);
   }

@@ -163,13 +163,16 @@ export function repoRoutes({ world, url }) {
       return reply(200, issueJson(repo, Object.assign(numbered(repo.issues, params.issue_number), json)));
     },
 
-    [`POST ${R}/git/commits`]({ caller, json }) {
+    [`POST ${R}/git/commits`]({ caller, json, repo }) {
       if (![json.tree, ...json.parents].every((id) => world.objects.has(id)))
         throw refuse(422, "Tree SHA does not exist");
-      const sha = world.objects.writeCommit({ ...json, who: `${caller.login} <bot@users.noreply.example.com>` });
-      const verified = caller.login.endsWith("[bot]") && !json.author && !json.committer;
+      const author = { name: caller.login, email: "bot@users.noreply.example.com" };
+      const sha = world.objects.writeCommit({ ...json, who: `${author.name} <${author.email}>` });
+      // An Enterprise Server signs only once its admin has turned that on:
+      // https://docs.github.com/en/enterprise-server@latest/admin/configuring-settings/configuring-user-applications-for-your-enterprise/configuring-web-commit-signing
+      const verified = caller.login.endsWith("[bot]") && !json.author && !json.committer && !repo.signsNothing;
       if (verified) world.verified.add(sha);
-      return reply(201, { sha, verification: { verified } });
+      return reply(201, { sha, author, verification: { verified } });
     },
   };
 }

@@ -92,7 +92,7 @@ export class World {
     const plain = { "content-type": "text/plain" };
     if (!repo) return reply(404, "Repository not found.", plain);
     if (isPush && (caller.readOnly || repo.readOnly || repo.archived)) return reply(403, rules.refusal, plain);
-    return repo.git.serve(request, service, caller && rules.hook?.(caller));
+    return repo.git.serve(request, service, repo.pushRule ?? (caller && rules.hook?.(caller)));
   }
 
   /** The helpers that every forge of the tests has. A person is `alice`; `token` belongs to `bot`. */

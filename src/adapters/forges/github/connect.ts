@@ -8,6 +8,7 @@ import { Graph } from "../graphql.js";
 import { issueEndpoints } from "../issues.js";
 import { requireAll, userName, usersAndTeams } from "../people.js";
 import { githubApi, githubHost } from "./api.js";
+import { githubSigners } from "./sign.js";
 import { githubSurveyor } from "./survey.js";
 
 const RIGHTS = 'write access to "Contents" and "Pull requests" ("Issues" for an issue, "Administration" for About)';
@@ -28,6 +29,7 @@ interface Server {
   api: Api;
   graph: Graph;
   whoAmI(): Promise<string>;
+  signerOf: ReturnType<typeof githubSigners>;
 }
 
 /** What a mutation of a pull request has to know. */
@@ -71,10 +73,12 @@ function remedy(credential: Credential, status: number, detail: string): string 
 
 function explainWorkflowPush({ isBuiltIn, source }: Credential, output: string): Problem | undefined {
   const file = /refusing to allow .* to create or update workflow [`']?(.+?)[`']? without/i.exec(output)?.[1];
-  if (file === undefined) return undefined;
+  if (file === undefined && !/unable to determine if workflow can be/i.test(output)) return undefined;
   const needed = 'the "Workflows" write permission (for a classic token, the "workflow" scope)';
   return {
-    message: `The token may not change the workflow ${file}.`,
+    message: file
+      ? `The token may not change the workflow ${file}.`
+      : "GitHub makes that check only for a token that may not change workflows.",
     hint: isBuiltIn
       ? `No "permissions" setting lets the job's own token do that. Pass the token of an App or a user that has ${needed}.`
       : `Give ${source} ${needed}.`,
@@ -92,18 +96,19 @@ export function connect(connection: Connection): Forge {
   const whoAmI = once(
     async () => (await graph.whole<{ viewer: { login: string } }>("{ viewer { login } }", {})).viewer.login,
   );
+  const signerOf = githubSigners(api, connection);
   return (location) => {
     const address = new Address(connection, location);
     return {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
-      api: ensuring(endpoints({ api, graph, whoAmI }, address, connection), connection),
+      api: ensuring(endpoints({ api, graph, whoAmI, signerOf }, address, connection), connection),
       explainPush: (output) => explainWorkflowPush(credential, output) ?? explainPush(credential, RIGHTS, output),
     };
   };
 }
 
-function endpoints({ api, graph, whoAmI }: Server, address: Address, { credential, warn }: Connection): Endpoints {
+function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, { warn }: Connection): Endpoints {
   const repo = () => `/repos/${address.path}`;
 
   async function mutate(name: string, { number }: PullRequest, more?: (repo: Mutable) => object): Promise<void> {
@@ -176,11 +181,7 @@ function endpoints({ api, graph, whoAmI }: Server, address: Address, { credentia
         // GitHub turns it off by itself at times, and then refuses to do so again.
         if ((await api.request<Pull>("GET", `${repo()}/pulls/${open.number}`)).auto_merge) throw error;
       }),
-    async signer() {
-      // GitHub signs for an App's or a job's token alone, and only a commit that names no author.
-      if (!(await credential.token()).startsWith("ghs_")) return undefined;
-      return async (commit) => (await api.request<{ sha: string }>("POST", `${repo()}/git/commits`, commit)).sha;
-    },
+    signer: () => signerOf(repo()),
     async readAbout() {
       type About = { description: string | null; homepage: string | null; topics?: string[] };
       const { description, homepage, topics = [] } = await api.request<About>("GET", repo());

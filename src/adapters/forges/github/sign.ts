@@ -1,0 +1,42 @@
+import { withSignOff } from "../../../core/pull-request/marks.js";
+import { SIGNING_KEY_VARIABLE } from "../../git/sign.js";
+import { type Api, hasStatus } from "../../http/api.js";
+import type { Connection } from "../connection.js";
+import type { Signer } from "../forge.js";
+
+interface CreatedCommit {
+  sha: string;
+  author: { name: string; email: string };
+  verification: { verified: boolean };
+}
+
+/** Gives the signer of a repo, by its API path. GitHub signs for an App's or a job's token alone. */
+export function githubSigners(api: Api, { credential, warn }: Connection) {
+  /** The token's bot. The form of its address depends on the server, so it is read from a first commit. */
+  let author: CreatedCommit["author"] | undefined;
+  const warnUnsigned = (cause: string) =>
+    warn({
+      message: `GitHub did not sign our commit: ${cause}.`,
+      hint: `Where a repo requires signatures, set ${SIGNING_KEY_VARIABLE}.`,
+    });
+
+  return async (repo: string): Promise<Signer | undefined> => {
+    if (!(await credential.token()).startsWith("ghs_")) return undefined;
+    return async (commit, signOff) => {
+      // A commit that names its author is not signed.
+      const create = (message: string) =>
+        api.request<CreatedCommit>("POST", `${repo}/git/commits`, { ...commit, message });
+      try {
+        if (signOff) author ??= (await create(commit.message)).author;
+        const signedOffBy = author && signOff ? `${author.name} <${author.email}>` : undefined;
+        const { sha, verification } = await create(withSignOff(commit.message, signedOffBy));
+        if (!verification.verified) warnUnsigned("an Enterprise Server signs only with web commit signing turned on");
+        return sha;
+      } catch (error) {
+        if (!hasStatus(error, 422)) throw error;
+        warnUnsigned(error.detail || "it refused the tree");
+        return undefined;
+      }
+    };
+  };
+}
