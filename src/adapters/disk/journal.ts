@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, renameSync, rmdir, rmdirSync, unlink, unlinkSync, writeFileSync } from "node:fs";
+import { lstatSync, readdirSync, rmdir, rmdirSync, unlink, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { checkInside, isInState, prefixOf, STATE_DIRECTORY } from "../../core/paths.js";
@@ -6,6 +6,7 @@ import { type Entry, entryAt, isTree, lookup, type Tree, textOf, walk } from "..
 import { obstacleAt } from "../../core/update/path-collisions.js";
 import { removeEmpty } from "./directory-lock.js";
 import { makeDirectory } from "./make-directory.js";
+import { rename } from "./rename.js";
 import { sideBySide } from "./side-by-side.js";
 import { diskTree } from "./tree.js";
 
@@ -43,7 +44,7 @@ export function stagedAt({ path, before }: JournalStep, index: number): string {
 export function commit(journal: string, steps: readonly JournalStep[]): void {
   const rows = steps.map(({ path, before, after }): Row => [path, before, after]);
   writeFileSync(join(journal, "steps.tmp"), JSON.stringify(rows));
-  renameSync(join(journal, "steps.tmp"), join(journal, "steps.json"));
+  rename(join(journal, "steps.tmp"), join(journal, "steps.json"));
 }
 
 function removeEmptyDirectories(root: string, prefixes: ReadonlySet<string>): void {
@@ -73,14 +74,14 @@ export function finish(root: string, journal: string, steps: readonly JournalSte
   steps.forEach(({ path, after }, index) => {
     if (after !== null) return;
     emptied.add(prefixOf(path));
-    if (!done.has(String(index))) renameSync(`${root}/${path}`, `${journal}/old/${index}`);
+    if (!done.has(String(index))) rename(`${root}/${path}`, `${journal}/old/${index}`);
   });
   for (const { path, after } of emptied.size > 0 ? steps : []) if (after !== null) emptied.delete(prefixOf(path));
   removeEmptyDirectories(root, emptied);
 
   const waiting = new Set(readdirSync(join(journal, "next")));
   steps.forEach(({ path, before }, index) => {
-    if (before !== null && waiting.has(String(index))) renameSync(`${journal}/next/${index}`, `${root}/${path}`);
+    if (before !== null && waiting.has(String(index))) rename(`${journal}/next/${index}`, `${root}/${path}`);
   });
 
   const replaced = new Set(steps.filter(({ before }) => before !== null).map(({ path }) => path));
@@ -95,7 +96,7 @@ export function finish(root: string, journal: string, steps: readonly JournalSte
       if (present && child.isDirectory()) moveIn(`${path}/`);
       else {
         if (present) removeEmptyTree(target);
-        renameSync(`${journal}/new/${path}`, target);
+        rename(`${journal}/new/${path}`, target);
       }
     }
   };
@@ -110,7 +111,7 @@ export function inTheWay(root: string, path: string): ReconcileError {
 /** Takes back each step whose file is still as we wrote it. A file that someone has edited since is left alone. */
 export function undo(root: string, journal: string, steps: readonly JournalStep[]): void {
   const saved = diskTree(journal);
-  if (entryAt(saved, "steps.json")) renameSync(join(journal, "steps.json"), join(journal, "undo.json"));
+  if (entryAt(saved, "steps.json")) rename(join(journal, "steps.json"), join(journal, "undo.json"));
   const now = diskTree(root);
   const ours = [...steps.entries()].filter(
     ([index, step]) => !entryAt(saved, stagedAt(step, index)) && idAt(now, step.path) === step.after,
@@ -123,7 +124,7 @@ export function undo(root: string, journal: string, steps: readonly JournalStep[
   for (const [index, { path, before }] of ours) {
     if (before === null || idAt(saved, `old/${index}`) !== before || obstacleAt(cleared, path, new Set())) continue;
     makeDirectory(dirname(join(root, path)));
-    renameSync(`${journal}/old/${index}`, join(root, path));
+    rename(`${journal}/old/${index}`, join(root, path));
   }
 }
 

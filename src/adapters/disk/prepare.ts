@@ -1,5 +1,5 @@
-import { chmodSync, linkSync, lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, linkSync, lstatSync, mkdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import { prefixOf } from "../../core/paths.js";
 import { type Entry, MODE } from "../../core/tree.js";
 import { errorCode } from "./errors.js";
@@ -12,30 +12,43 @@ export interface FileWrite {
   after: Entry | undefined;
 }
 
-function create(file: string, entry: Entry, permissions?: number): void {
-  if (entry.mode === MODE.symlink) {
-    try {
-      symlinkSync(entry.bytes, file);
-      return;
-    } catch (error) {
-      // Where links need a privilege, do as git does: write a file that holds the target.
-      if (errorCode(error) !== "EPERM") throw error;
+/** Windows has two kinds of symlink. Untold, Node would look for the target beside the staged link, and find none. */
+function leadsToDirectory(root: string, path: string, link: Entry, changes: readonly FileWrite[]): boolean {
+  const target = posix.join(prefixOf(path), link.bytes.toString(), ".");
+  if (changes.some((change) => change.after && change.path.startsWith(`${target}/`))) return true;
+  return statSync(join(root, target), { throwIfNoEntry: false })?.isDirectory() === true;
+}
+
+type Create = (file: string, entry: Entry, permissions: number | undefined) => void;
+
+/** Makes the staged files that stand for `path`. */
+function creator(root: string, path: string, changes: readonly FileWrite[]): Create {
+  return (file, entry, permissions) => {
+    if (entry.mode === MODE.symlink) {
+      const isDirectory = process.platform === "win32" && leadsToDirectory(root, path, entry, changes);
+      try {
+        symlinkSync(entry.bytes, file, isDirectory ? "dir" : "file");
+        return;
+      } catch (error) {
+        // Where links need a privilege, do as git does: write a file that holds the target.
+        if (errorCode(error) !== "EPERM") throw error;
+      }
     }
-  }
-  const mode = permissions ?? (entry.mode === MODE.executable ? 0o777 : 0o666);
-  writeFileSync(file, entry.bytes, { mode, flag: "wx" });
-  // The umask has had its say on `mode`.
-  if (permissions !== undefined) chmodSync(file, permissions);
+    const mode = permissions ?? (entry.mode === MODE.executable ? 0o777 : 0o666);
+    writeFileSync(file, entry.bytes, { mode, flag: "wx" });
+    // The umask has had its say on `mode`.
+    if (permissions !== undefined) chmodSync(file, permissions);
+  };
 }
 
 /** A second name costs less than a copy, and keeps the file's owner and times for an undo. */
-function keep(file: string, backup: string, entry: Entry, permissions: number | undefined): void {
+function tryToLink(file: string, backup: string): boolean {
   try {
-    if (entry.mode === MODE.symlink) create(backup, entry);
-    else linkSync(file, backup);
+    linkSync(file, backup);
+    return true;
   } catch {
     // Not every file system has hard links.
-    create(backup, entry, permissions);
+    return false;
   }
 }
 
@@ -45,9 +58,10 @@ function permissionsAfter(permissions: number, before: Entry, after: Entry): num
   return after.mode === MODE.executable ? permissions | 0o100 | ((permissions & 0o444) >> 2) : permissions & ~0o111;
 }
 
-function stage(root: string, journal: string, { path, before, after }: FileWrite, index: number, file: string): void {
+function stage(root: string, { path, before, after }: FileWrite, file: string, backup: string, create: Create): void {
   const permissions = before && before.mode !== MODE.symlink ? lstatSync(`${root}/${path}`).mode & 0o777 : undefined;
-  if (before) keep(`${root}/${path}`, `${journal}/old/${index}`, before, permissions);
+  if (before && (before.mode === MODE.symlink || !tryToLink(`${root}/${path}`, backup)))
+    create(backup, before, permissions);
   create(file, after as Entry, before && permissions && permissionsAfter(permissions, before, after as Entry));
 }
 
@@ -65,7 +79,7 @@ export function prepareJournal(root: string, journal: string, changes: readonly 
     const staged = stagedAt(steps[index] as JournalStep, index);
     const parent = prefixOf(staged);
     if (made.size < made.add(parent).size) makeDirectory(`${journal}/${parent}`);
-    stage(root, journal, change, index, `${journal}/${staged}`);
+    stage(root, change, `${journal}/${staged}`, `${journal}/old/${index}`, creator(root, change.path, changes));
   });
   commit(journal, steps);
   return steps;

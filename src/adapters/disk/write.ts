@@ -21,27 +21,26 @@ export async function applyWrites(directory: string, writes: Writes, basis?: Tre
   for (const path of writes.keys()) checkInside(path, {});
   await runWithLoads(() => gather(writes.values(), (entry) => entry?.bytes));
   await whileLocked(directory, async (root, journal) => {
-    let steps: JournalStep[];
+    let steps: JournalStep[] = [];
     try {
       steps = prepareJournal(root, journal, changesTo(root, writes, basis));
-    } catch (error) {
-      await discard(journal);
-      throw error;
-    }
-    try {
       finish(root, journal, steps);
     } catch (error) {
-      // If this fails as well, the journal stays for the next run.
-      undo(root, journal, steps);
-      await discard(journal);
+      await cleanUp(root, journal, steps);
       throw error;
     }
-    try {
-      await discard(journal);
-    } catch {
-      // Every file is written, so the run has not failed. The next one removes the journal.
-    }
+    await cleanUp(root, journal, []);
   });
+}
+
+/** Takes `steps` back, and empties the journal. */
+async function cleanUp(root: string, journal: string, steps: readonly JournalStep[]): Promise<void> {
+  try {
+    if (steps.length > 0) undo(root, journal, steps);
+    await discard(journal);
+  } catch {
+    // The journal stays for the next run. This error must neither fail a finished write nor hide why one failed.
+  }
 }
 
 /** Whether a run is writing to `directory`, or died while it did. */
