@@ -7,6 +7,7 @@ import { STATE_DIRECTORY } from "../paths.js";
 import { digest } from "../pull-request/marks.js";
 import { entryAt, subtree, type Tree, type Writes, walk } from "../tree.js";
 import type { RepoView } from "../update/checkout.js";
+import { asGitWouldAdd } from "../update/git-attributes.js";
 import { describeObstacle, obstacleAt } from "../update/path-collisions.js";
 import { planUpdate, type UpdatePlan } from "../update/plan.js";
 import type { MergeSettings } from "../update/plan-file.js";
@@ -130,7 +131,9 @@ function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings
   const isFirst = !state || state.version === TREELAY_VERSION;
   // Another slot's files may have been rendered with a new answer.
   const hasNewAnswers = state?.output !== desired.output && plan.writes.has(ANSWERS_FILE);
-  return isFirst || hasNewAnswers || plan.units.length > 0 || view.checkout ? plan : { ...plan, writes: new Map() };
+  if (view.checkout) return plan;
+  const isNews = isFirst || hasNewAnswers || plan.units.length > 0;
+  return { ...plan, writes: isNews ? asGitWouldAdd(plan.writes, view.repo) : new Map() };
 }
 
 function planLeaving({ satelliteConfig }: DesiredState, repo: Tree): UpdatePlan {

@@ -1,11 +1,10 @@
-import { checkSize } from "../data/limits.js";
 import { ReconcileError } from "../errors.js";
-import { matcher } from "../glob.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { foldCase, prefixOf } from "../paths.js";
+import { foldCase } from "../paths.js";
 import { type Entry, entryAt, isTree, lookup, MODE, overlay, type Tree, textOf, type Writes } from "../tree.js";
 import type { RepoView } from "./checkout.js";
+import { attributeIn } from "./git-attributes.js";
 
 /** Something of the repo's that keeps a new file from being written. */
 export interface Obstacle {
@@ -86,53 +85,14 @@ function checkOutsideSubmodules(repo: Tree, paths: readonly string[]): void {
   }
 }
 
-const MAX_ATTRIBUTES_MEGABYTES = 1;
-/** Each one multiplies the time that a path can take not to match. */
-const MAX_WILDCARDS = 6;
-
-interface FilterRule {
-  matches(path: string): boolean;
-  isLfs: boolean;
-}
-
-const filterRules = new WeakMap<Entry, FilterRule[]>();
-
-/** The lines of a `.gitattributes` that set or unset `filter`. */
-function filterRulesOf(entry: Entry, file: string) {
-  checkSize(entry.bytes, MAX_ATTRIBUTES_MEGABYTES, { file });
-  return remember(filterRules, entry, () =>
-    [...textOf(entry).matchAll(/^[ \t]*(?:"([^"\n]+)"|([^#\s]\S*))[ \t](.*)$/gm)].flatMap(
-      ([, quoted, bare, rest = ""]) => {
-        const filter = rest.split(/\s+/).findLast((attribute) => /^[-!]?filter(=|$)/.test(attribute));
-        const pattern = (quoted ?? bare ?? "").replace(/[{}()]/g, "\\$&");
-        if (filter && pattern.split(/\*+/).length > MAX_WILDCARDS + 1) {
-          const message = `The pattern "${pattern}" has more than ${MAX_WILDCARDS} wildcards.`;
-          throw new ReconcileError("limit", { file, message, hint: "Write it as several patterns." });
-        }
-        const glob = pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`;
-        return filter && glob ? [{ matches: matcher([glob]), isLfs: filter === "filter=lfs" }] : [];
-      },
-    ),
-  );
-}
-
 /** A commit holds only a pointer to such a file, and we could neither merge its content nor upload it. */
 function checkOutsideLfs(tree: Tree, paths: readonly string[]): void {
-  const known = new Map<string, Array<FilterRule & { prefix: string }>>();
-  /** The rules that hold in a directory, named with its final slash. A later one wins. */
-  const rulesIn = (prefix: string): Array<FilterRule & { prefix: string }> =>
-    remember(known, prefix, () => {
-      const entry = entryAt(tree, `${prefix}.gitattributes`);
-      const own = () =>
-        (entry ? filterRulesOf(entry, `${prefix}.gitattributes`) : []).map((rule) => ({ prefix, ...rule }));
-      const outer = () => (prefix === "" ? [] : rulesIn(prefixOf(prefix.slice(0, -1))));
-      return gather([outer, own], (read) => read()).flat();
-    });
+  const filterAt = attributeIn(tree, "filter");
   gather(paths, (path) => {
-    const rule = rulesIn(prefixOf(path)).findLast(({ prefix, matches }) => matches(path.slice(prefix.length)));
-    if (!rule?.isLfs) return;
+    const rule = filterAt(path);
+    if (rule?.setting !== "filter=lfs") return;
     throw new ReconcileError("refused", {
-      file: `${rule.prefix}.gitattributes`,
+      file: rule.file,
       message: `The managed path "${path}" is under a Git LFS filter.`,
       hint: "Exclude the path, or run `stagefreight update` in a checkout of the repo.",
     });

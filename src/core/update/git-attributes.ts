@@ -1,0 +1,96 @@
+import { checkSize } from "../data/limits.js";
+import { ReconcileError } from "../errors.js";
+import { matcher } from "../glob.js";
+import { remember } from "../memo.js";
+import { gather } from "../need.js";
+import { prefixOf } from "../paths.js";
+import {
+  type Entry,
+  entryAt,
+  entryOf,
+  isRegularFile,
+  overlay,
+  sameEntry,
+  type Tree,
+  textOf,
+  type Writes,
+} from "../tree.js";
+
+const MAX_ATTRIBUTES_MEGABYTES = 1;
+/** Each one multiplies the time that a path can take not to match. */
+const MAX_WILDCARDS = 6;
+
+/** A line of a `.gitattributes`, as far as one attribute goes. */
+interface Rule {
+  matches(path: string): boolean;
+  /** As it is written: `text`, `-text`, `!text` or `text=auto`. */
+  setting: string;
+}
+
+const parsed = new WeakMap<Entry, Map<string, Rule[]>>();
+
+function rulesOf(entry: Entry, file: string, name: string): Rule[] {
+  checkSize(entry.bytes, MAX_ATTRIBUTES_MEGABYTES, { file });
+  const parse = () =>
+    [...textOf(entry).matchAll(/^[ \t]*(?:"([^"\n]+)"|([^#\s]\S*))[ \t](.*)$/gm)].flatMap(
+      ([, quoted, bare, rest = ""]) => {
+        const settings = rest.split(/\s+/).map((each) => (each === "binary" ? "-text" : each));
+        const setting = settings.findLast((each) => each.replace(/^[-!]|=.*/g, "") === name);
+        const pattern = (quoted ?? bare ?? "").replace(/[{}()]/g, "\\$&");
+        if (setting && pattern.split(/\*+/).length > MAX_WILDCARDS + 1) {
+          const message = `The pattern "${pattern}" has more than ${MAX_WILDCARDS} wildcards.`;
+          throw new ReconcileError("limit", { file, message, hint: "Write it as several patterns." });
+        }
+        const glob = pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`;
+        return setting && glob ? [{ matches: matcher([glob]), setting }] : [];
+      },
+    );
+  return remember(
+    remember(parsed, entry, () => new Map()),
+    name,
+    parse,
+  );
+}
+
+/** Finds, for a path, the line that decides the attribute `name`. May throw a `Need`. */
+export function attributeIn(tree: Tree, name: string): (path: string) => { setting: string; file: string } | undefined {
+  type Placed = Rule & { prefix: string; file: string };
+  const known = new Map<string, Placed[]>();
+  /** The rules that hold in a directory, named with its final slash. A later one wins. */
+  const rulesIn = (prefix: string): Placed[] =>
+    remember(known, prefix, () => {
+      const file = `${prefix}.gitattributes`;
+      const entry = entryAt(tree, file);
+      const own = () => (entry ? rulesOf(entry, file, name) : []).map((rule) => ({ prefix, file, ...rule }));
+      const outer = () => (prefix === "" ? [] : rulesIn(prefixOf(prefix.slice(0, -1))));
+      return gather([outer, own], (read) => read()).flat();
+    });
+  return (path) => rulesIn(prefixOf(path)).findLast(({ prefix, matches }) => matches(path.slice(prefix.length)));
+}
+
+/**
+ * The writes with the blobs that `git add` would store: a file that the attributes call text has LF line ends in a
+ * commit, even under `eol=crlf`. With CRLF there, every clone would show it as modified. May throw a `Need`.
+ */
+export function asGitWouldAdd(writes: Writes, repo: Tree): Writes {
+  const result = overlay(writes, repo);
+  const [textAt, eolAt] = [attributeIn(result, "text"), attributeIn(result, "eol")];
+  const isText = (path: string, content: string) => {
+    const text = textAt(path)?.setting ?? "!text";
+    if (text === "!text") return eolAt(path)?.setting.startsWith("eol=");
+    if (text !== "text=auto") return text !== "-text";
+    // Git's guess leaves alone what looks binary, and a file that was committed with CRLF.
+    const old = entryAt(repo, path);
+    return !/\0|\r(?!\n)/.test(content) && !(isRegularFile(old) && old.bytes.includes("\r\n"));
+  };
+  const added = new Map(writes);
+  gather(writes, ([path, entry]) => {
+    if (!isRegularFile(entry) || !entry.bytes.includes("\r\n")) return;
+    const content = entry.bytes.toString("latin1");
+    if (!isText(path, content)) return;
+    const blob = entryOf(Buffer.from(content.replaceAll("\r\n", "\n"), "latin1"), entry.mode);
+    if (sameEntry(blob, entryAt(repo, path))) added.delete(path);
+    else added.set(path, blob);
+  });
+  return added;
+}
