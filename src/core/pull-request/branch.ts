@@ -41,15 +41,15 @@ export function holdsPeopleWork(branch: Branch | undefined): boolean {
 export function readBranch(base: Revision, tip: Revision, history: History): Branch {
   const isOurs = (commit: Revision) => {
     const trailers = readTrailers(commit.message);
-    const [parent, ...others] = commit.parents;
-    if (!trailers || parent === undefined || others.length > 0) return false;
+    const parent = commit.parents.at(-1);
+    if (!trailers || parent === undefined || (commit.parents.length > 1 && trailers.base !== parent)) return false;
     const content = () => contentDigest(diffTrees(history.commit(parent).tree, commit.tree));
     return trailers.content === undefined || trailers.content === content();
   };
 
   const trailers = readTrailers(tip.message);
   const stoodOn = trailers?.base;
-  const isAlone = stoodOn !== undefined && stoodOn === tip.parents[0] && isOurs(tip);
+  const isAlone = stoodOn !== undefined && stoodOn === tip.parents.at(-1) && isOurs(tip);
   const { forkPoint, ahead, behind } = isAlone
     ? { forkPoint: history.commit(stoodOn), ahead: [tip], behind: [] }
     : history.divergence();

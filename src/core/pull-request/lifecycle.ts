@@ -11,6 +11,8 @@ import { afterMerge } from "./tree-merge.js";
 export interface NewRevision {
   parent: Revision;
   joins?: Revision;
+  /** It takes nothing from the tip that it joins, and so counts as if it had replaced the branch. */
+  supersedes?: boolean;
   writes: Writes;
 }
 

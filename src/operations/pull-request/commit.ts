@@ -9,14 +9,14 @@ import type { FetchedRepo } from "./fetch.js";
 /** Makes the commit that carries a change, signed by the forge or with a key where that is possible. */
 export async function makeCommit(
   { git, forge, base }: FetchedRepo,
-  { parent, joins, writes }: NewRevision,
+  { parent, joins, supersedes, writes }: NewRevision,
   { id, delivery }: Proposal,
   context: Context,
 ): Promise<string> {
   const trailers = {
     change: id,
     content: contentDigest(writes),
-    base: parent === base && !joins ? base.id : undefined,
+    base: parent === base && (!joins || supersedes) ? base.id : undefined,
   };
   const author = delivery.author ?? DEFAULT_AUTHOR;
   const message = withTrailers(delivery.message ?? delivery.title, trailers);

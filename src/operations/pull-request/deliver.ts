@@ -6,6 +6,7 @@ import type { DeliveryResult, PullRequestBranch } from "../../core/pull-request/
 import type { Context } from "../context.js";
 import { makeCommit } from "./commit.js";
 import type { FetchedRepo } from "./fetch.js";
+import { deleteBranch, pushBranch } from "./push.js";
 
 const CLOSED_TEXT = "Closed because this repo no longer needs this change.";
 
@@ -19,24 +20,22 @@ export async function deliver(repo: FetchedRepo, decisions: readonly Decision[],
 async function deliverOne(repo: FetchedRepo, decision: Decision, context: Context): Promise<DeliveryResult> {
   const { branch, proposal, plan } = decision;
   const result = preview(decision, repo.baseName);
-  const push = async (name: string, revision: NewRevision, expected: string | undefined) => {
-    const commit = await makeCommit(repo, revision, proposal, context);
-    await repo.git.push(`refs/heads/${name}`, commit, expected);
-    return commit;
-  };
 
   if (decision.kind === "propose") {
-    const pullRequest = await offer(repo, decision, (revision) => push(branch.name, revision, branch.commits?.tip.id));
+    const pullRequest = await offer(repo, decision, (revision) =>
+      pushBranch(repo, branch, revision, proposal, context),
+    );
     const status = result.status !== "would-update" ? result.status : branch.isOpen ? "updated" : "opened";
     return { ...result, status, url: pullRequest?.url ?? null };
   }
   if (decision.kind === "commit") {
     const base = repo.baseName ?? (await repo.git.listBranches()).defaultBranch ?? "";
-    await push(base, { parent: repo.base, writes: plan.writes }, repo.base.id);
-    await withdraw(repo, branch);
+    const commit = await makeCommit(repo, { parent: repo.base, writes: plan.writes }, proposal, context);
+    await repo.git.push(`refs/heads/${base}`, commit, repo.base.id);
+    await withdraw(repo, branch, context);
     return { status: "updated", branch: base, url: null, reason: `Committed to ${base}.` };
   }
-  await withdraw(repo, branch);
+  await withdraw(repo, branch, context);
   return result;
 }
 
@@ -70,15 +69,15 @@ async function offer(
 }
 
 /** Closes our pull request and deletes its branch, unless a person has worked on it. */
-async function withdraw(repo: FetchedRepo, branch: PullRequestBranch): Promise<void> {
+async function withdraw(repo: FetchedRepo, branch: PullRequestBranch, context: Context): Promise<void> {
   const { api } = repo.forge;
-  const { name, open, commits } = branch;
+  const { open, commits } = branch;
   if (!branch.exists) return;
   if (commits?.hasPeopleWork) return open && api?.stopAutoMerge(open);
   await checkUnchanged(repo, branch);
   // The new text has no mark, so the change is not taken for declined.
   if (open) await api?.closePullRequest(open, CLOSED_TEXT);
-  if (commits) await repo.git.push(`refs/heads/${name}`, undefined, commits.tip.id);
+  await deleteBranch(repo, branch, context);
 }
 
 /**
