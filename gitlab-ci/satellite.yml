@@ -1,4 +1,11 @@
 # A satellite that reads its config and publishes its metadata. Copy it there as .gitlab-ci.yml.
+# One pipeline for each change, with every job in it.
+workflow:
+  rules:
+    - if: $CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH && $CI_OPEN_MERGE_REQUESTS && $CI_PIPELINE_SOURCE == "push"
+      when: never
+    - if: $CI_MERGE_REQUEST_IID || $CI_COMMIT_BRANCH || $CI_COMMIT_TAG
+
 include:
   - component: $CI_SERVER_FQDN/stagefreight/reconcile/resolve-presets@1
     inputs:

@@ -1,4 +1,11 @@
 # A large fleet, with a job for each concern. Copy it to the policy repo as .gitlab-ci.yml.
+# One pipeline for each change, with every job in it.
+workflow:
+  rules:
+    - if: $CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH && $CI_OPEN_MERGE_REQUESTS && $CI_PIPELINE_SOURCE == "push"
+      when: never
+    - if: $CI_MERGE_REQUEST_IID || $CI_COMMIT_BRANCH || $CI_COMMIT_TAG
+
 include:
   - component: $CI_SERVER_FQDN/stagefreight/reconcile/reconcile-dry-run@1
     inputs:

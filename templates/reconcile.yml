@@ -119,7 +119,7 @@ spec:
       type: string
       default: node:24
     rules:
-      description: "When the job runs. Default: the default branch for a job that writes, else every pipeline but a branch's that has a merge request."
+      description: "When the job runs. Default: the default branch for a job that writes, every pipeline for `render-config` and `resolve-presets`, else every pipeline but a branch's that has a merge request."
       type: array
       default:
         - if: $CI_MERGE_REQUEST_IID
@@ -205,6 +205,15 @@ $[[ inputs.job-name ]]:
       expand: false
     STAGEFREIGHT_REVISION: $[[ component.sha ]]
   script:
+    - |
+      # Trust this GitLab's certificate as the runner does. What the job trusts already stays trusted.
+      if [ -s "${CI_SERVER_TLS_CA_FILE:-}" ]; then
+        authorities=$(mktemp)
+        { cat "$CI_SERVER_TLS_CA_FILE"; echo; [ ! -r "${NODE_EXTRA_CA_CERTS:-}" ] || cat "$NODE_EXTRA_CA_CERTS"; } >"$authorities"
+        count=${GIT_CONFIG_COUNT:-0}
+        export NODE_EXTRA_CA_CERTS="$authorities" GIT_CONFIG_COUNT=$((count + 1)) \
+          "GIT_CONFIG_KEY_$count=http.$CI_SERVER_URL.sslCAInfo" "GIT_CONFIG_VALUE_$count=$authorities"
+      fi
     - |
       # Fetch the program: a component brings nothing but its YAML.
       source=${STAGEFREIGHT_INPUT_BUNDLE_URL:-$CI_SERVER_URL/stagefreight/reconcile.git}

@@ -24,10 +24,15 @@ jobs:
           persist-credentials: false
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+      # Last, since GitHub can refuse the job's token a tag whose workflow files differ.
       - name: Move the major tag to its newest release
         run: |
           major=${GITHUB_REF_NAME%%.*}
           newest=$(git tag --list "$major.*" --sort=version:refname | grep -v -e - | tail -n 1)
           gh auth setup-git
-          git push --force origin "$newest^{commit}:refs/tags/$major"
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          refspec="$(git rev-parse "$newest^{commit}"):refs/tags/$major"
+          if ! git push --force origin "$refspec"; then
+            echo "::error::The release is out, but $major has not moved. Run with your own login: git push --force origin $refspec"
+            exit 1
+          fi

@@ -1,15 +1,21 @@
 import { readFileSync } from "node:fs";
 import { describeInput, mapValues, yamlFile } from "./format.js";
 
-const FETCH_BUNDLE = readFileSync(new URL("fetch-bundle.sh", import.meta.url), "utf8");
+const SET_UP = ["trust-server.sh", "fetch-bundle.sh"].map((name) =>
+  readFileSync(new URL(name, import.meta.url), "utf8"),
+);
 
 const ON_DEFAULT_BRANCH = { if: "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH" };
+const ALWAYS = [{ if: "$CI_MERGE_REQUEST_IID || $CI_COMMIT_BRANCH || $CI_COMMIT_TAG" }];
 const ONCE_FOR_EACH_CHANGE = [
   { if: "$CI_MERGE_REQUEST_IID" },
   ON_DEFAULT_BRANCH,
   { if: '$CI_OPEN_MERGE_REQUESTS && $CI_PIPELINE_SOURCE == "push"', when: "never" },
   { if: "$CI_COMMIT_BRANCH || $CI_COMMIT_TAG" },
 ];
+
+/** The project's own jobs read what these leave, so they must be in every pipeline that has one. */
+const FOR_LATER_JOBS = ["render-config", "resolve-presets"];
 
 /** The inputs that reach the program or its script. Only these two may name a variable. */
 const expandedInputs = {
@@ -29,9 +35,9 @@ export function componentInputs(name, { writes }) {
     stage: { help: "The job's stage.", default: "test" },
     image: { help: "An image with git, a POSIX shell and Node 20 or later.", default: "node:24" },
     rules: {
-      help: "When the job runs. Default: the default branch for a job that writes, else every pipeline but a branch's that has a merge request.",
+      help: "When the job runs. Default: the default branch for a job that writes, every pipeline for `render-config` and `resolve-presets`, else every pipeline but a branch's that has a merge request.",
       type: "array",
-      default: writes ? [ON_DEFAULT_BRANCH] : ONCE_FOR_EACH_CHANGE,
+      default: writes ? [ON_DEFAULT_BRANCH] : FOR_LATER_JOBS.includes(name) ? ALWAYS : ONCE_FOR_EACH_CHANGE,
     },
   };
 }
@@ -60,7 +66,7 @@ function jobOf(name, task, revision, names) {
     inherit: { default: ["tags", "retry"] },
     resource_group: `${pasted("job-name")}-\${CI_COMMIT_REF_SLUG}-\${CI_NODE_INDEX}`,
     variables: { ...Object.fromEntries(inputs.map(variable)), STAGEFREIGHT_REVISION: revision },
-    script: [FETCH_BUNDLE, `node "$bundle/dist/component.js" ${name}`],
+    script: [...SET_UP, `node "$bundle/dist/component.js" ${name}`],
     artifacts: {
       when: "always",
       expose_as: pasted("job-name"),

@@ -1,6 +1,7 @@
 import type { FleetReport, SatelliteReport, Status } from "../core/fleet/report.js";
+import { remember } from "../core/memo.js";
 import { code, details, didNotFit, fit, link, prose, type Section, tableSection } from "./markdown.js";
-import { count, shorten, tallyOf } from "./text.js";
+import { count, nameSome, shorten, tallyOf } from "./text.js";
 
 /** What needs a person comes first. */
 const STATUS_ORDER: readonly Status[] = [
@@ -44,6 +45,22 @@ export function satelliteTable(rows: readonly SatelliteReport[], title?: string)
   return tableSection(["Repo", "Status", "Details"], cells, didNotFit("repo"), title);
 }
 
+/** Each file that would change, once for all the repos in which it changes alike. */
+function fileTable(rows: readonly SatelliteReport[]): Section {
+  const reposByChange = new Map<string, { path: string; change: string; repos: string[] }>();
+  for (const { at, files } of rows) {
+    for (const { path, change } of files) {
+      remember(reposByChange, `${change} ${path}`, () => ({ path, change, repos: [] })).repos.push(at);
+    }
+  }
+  const cells = [...reposByChange.values()].map(({ path, change, repos }) => [
+    code(path),
+    change,
+    code(nameSome(repos)),
+  ]);
+  return tableSection(["File", "Change", "In"], cells, didNotFit("file"));
+}
+
 /** Repos by name, folded away, in blocks that a long page can drop. */
 export function foldedRepos(summary: string, rows: readonly SatelliteReport[]): Section {
   const names = rows.map(({ at, url }) => link(code(at), url)).join(" ");
@@ -58,6 +75,7 @@ export function fleetPage(report: FleetReport, limit: number): string {
     `### ${headline(report)}`,
     report.dryRun && `Nothing was written.${report.reason ? ` ${prose(report.reason)}` : ""}`,
     satelliteTable(report.satellites.filter((row) => row.status !== "in-sync" || row.reason)),
+    report.dryRun && fileTable(report.satellites),
     foldedRepos(`${inSync.length} in sync`, inSync),
   );
 }

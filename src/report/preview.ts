@@ -2,7 +2,7 @@ import { type FleetReport, isBehind, type SatelliteReport } from "../core/fleet/
 import { remember } from "../core/memo.js";
 import { foldedRepos, satelliteTable, tally } from "./fleet-page.js";
 import { code, details, didNotFit, diffBlock, fit, paragraphs, type Section } from "./markdown.js";
-import { count } from "./text.js";
+import { count, NAMED, nameSome } from "./text.js";
 
 interface Piece {
   path: string;
@@ -15,7 +15,6 @@ export interface Group {
   pieces: Piece[];
 }
 
-const NAMED = 3;
 const PIECES_SHOWN = 12;
 
 /**
@@ -41,11 +40,6 @@ export function groupsOf(rows: readonly SatelliteReport[], piecesOf: (row: Satel
 export const fileEdits = (row: SatelliteReport): Piece[] => row.reach?.diffs ?? [];
 export const configEdits = ({ reach }: SatelliteReport): Piece[] =>
   reach?.config ? [{ path: "effective config", diff: reach.config }] : [];
-
-export function nameSome(names: readonly string[]): string {
-  const rest = names.length - NAMED;
-  return rest > 1 ? `${names.slice(0, NAMED).join(", ")} and ${rest} more` : names.join(", ");
-}
 
 function groupBlock({ rows, pieces }: Group, namesFiles: boolean): string {
   const repos = rows.map(({ at }) => code(at));

@@ -59,6 +59,13 @@ export function tallyOf(rows: ReadonlyArray<{ status: string }>, order: readonly
   return amounts.flatMap(([amount, status]) => (amount > 0 ? `${amount} ${status}` : [])).join(", ");
 }
 
+export const NAMED = 3;
+
+export function nameSome(names: readonly string[]): string {
+  const rest = names.length - NAMED;
+  return rest > 1 ? `${names.slice(0, NAMED).join(", ")} and ${rest} more` : names.join(", ");
+}
+
 export function shorten(text: string, width: number): string {
   return text.length > width ? `${text.slice(0, width - 1)}…` : text;
 }

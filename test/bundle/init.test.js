@@ -125,3 +125,13 @@ it("asks for what nothing tells, given a terminal", async () => {
   const { site } = await init({}, createContext({ cwd: directoryWith(), ask: async () => answers.shift() }));
   expect(site).toEqual({ provider: "forgejo", url: "https://code.example", location: "acme/policy", branch: "main" });
 });
+
+it("gives Forgejo the actions' full addresses, since it looks short ones up on its own host", async () => {
+  const cwd = await cloneOf("https://codeberg.org/acme/policy.git");
+  const { stdout } = await cli(["init"], { cwd });
+  expect(readFiles(cwd)[".forgejo/workflows/reconcile.yml"].match(/(?<=uses: ).*/g)).toEqual([
+    "https://github.com/actions/checkout@v7",
+    "https://github.com/stagefreight/reconcile@v1",
+  ]);
+  expect(stdout).toContain('set "runs-on"');
+});

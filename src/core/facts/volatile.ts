@@ -31,6 +31,14 @@ const withheld = () =>
 /** In a reconcile, a volatile fact would open a pull request on every run. */
 export const WITHHELD: Volatile = { version: withheld, sha: withheld, branch: withheld, date: withheld };
 
+/** For checking a text whose value is not kept. */
+export const STAND_INS: Volatile = {
+  version: () => "1.0.0",
+  sha: () => "0".repeat(40),
+  branch: () => "main",
+  date: () => "2000-01-01",
+};
+
 /** Of the tags of one commit, a release counts before a prerelease, and both before a floating tag such as `v1`. */
 const BEST_TAGS = [/^v?\d+(\.\d+){2,}(\+|$)/, /^v?\d+\.\d+\.\d/, /^v?\d+\.\d+$/, /./];
 

@@ -1,5 +1,6 @@
 import { identityFacts } from "../config/identity-facts.js";
 import { buildConfig, CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "../config/load.js";
+import { metadataTargets } from "../config/metadata.js";
 import { cacheFiles, PRESET_CACHE, type Preset, staleIn } from "../config/preset-store.js";
 import type { FirstCommitDate } from "../config/project-facts.js";
 import { renderConfig } from "../config/render.js";
@@ -7,7 +8,8 @@ import { repoFacts } from "../config/repo-facts.js";
 import { type DataNode, nodeAt, withEntries } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
 import type { Facts } from "../facts/registry.js";
-import { WITHHELD } from "../facts/volatile.js";
+import { STAND_INS, WITHHELD } from "../facts/volatile.js";
+import { outletsOf } from "../metadata/outlets.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, subtree, type Tree, type Writes, walk } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
@@ -63,6 +65,11 @@ export function satelliteConfigOf(
     preset.from === "cache" && ![...cacheFiles([preset]).keys()].some((path) => policy.uncommitted?.includes(path));
   const isRequired = (preset: Preset) => isVendored || (preset.kind === "pinned" && isCommitted(preset));
   const moreOrgs = nodeAt(policy.config.node, "orgs");
+  if (nodeAt(config.node, "publish") && !satellite.settings.leave) {
+    // Else the satellite's own job would be the first to find that a target leads nowhere.
+    const facts = repoFacts(config, { tree: repo, firstCommitDate, volatile: STAND_INS, moreOrgs });
+    gather(metadataTargets(config, facts), (target) => outletsOf(target, config, facts));
+  }
   return {
     config,
     facts: repoFacts(config, { tree: repo, firstCommitDate, volatile: WITHHELD, moreOrgs }),

@@ -5,7 +5,8 @@ export interface Starter {
   text: string;
 }
 
-export function githubStarter(defaultBranch = "main"): Starter {
+/** `host` is where the actions are, for a runner that would look elsewhere. */
+export function githubStarter(defaultBranch = "main", host = ""): Starter {
   const text = `name: Reconcile
 on:
   pull_request:
@@ -18,9 +19,9 @@ jobs:
   reconcile:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v7
+      - uses: ${host}actions/checkout@v7
         with: { persist-credentials: false }
-      - uses: stagefreight/reconcile@v1
+      - uses: ${host}stagefreight/reconcile@v1
         with:
           token: \${{ secrets.FLEET_TOKEN }}
 `;

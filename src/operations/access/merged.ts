@@ -4,11 +4,16 @@ import type { Job } from "../context.js";
 import type { GitSources } from "./git-sources.js";
 import { ownUrl } from "./trust.js";
 
-/** The commit that a branch is at now, if its repo can be asked and has it. */
-export async function tipOf(git: GitSources, url: string | undefined, branch: string | undefined) {
-  if (url === undefined || branch === undefined) return undefined;
+/** The commit that `prefix + name` is at now, if its repo can be asked and has it. */
+export async function tipOf(
+  git: GitSources,
+  url: string | undefined,
+  name: string | undefined,
+  prefix = "refs/heads/",
+) {
+  if (url === undefined || name === undefined) return undefined;
   try {
-    return (await git.resolve(url, `refs/heads/${branch}`)).revision;
+    return (await git.resolve(url, prefix + name)).revision;
   } catch (error) {
     if (error instanceof ReconcileError) return undefined;
     throw error;

@@ -44,6 +44,6 @@ export function whyChangeIsAbsent(
   if (![job.commit, job.pullRequest.baseCommit].includes(worktree.head)) return undefined;
   return {
     message: "This pull request is not previewed, because the job's checkout does not hold it.",
-    hint: "Run on pull_request in place of pull_request_target, or check out the pull request's merge commit.",
+    hint: "Run on pull_request in place of pull_request_target. Checking a fork's change out here would put it beside your secrets.",
   };
 }

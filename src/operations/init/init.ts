@@ -120,6 +120,7 @@ function refuseSecondConfig(tree: Tree, config: string, isPolicy: boolean): void
 function starterFor({ provider, branch }: Site, tree: Tree): Starter | null {
   if (provider === "git") return null;
   if (provider === "gitlab") return gitlabStarter();
-  const { path, text } = githubStarter(branch);
+  // Forgejo looks a short name up on its own action host: https://forgejo.org/docs/latest/user/actions/actions/
+  const { path, text } = githubStarter(branch, provider === "forgejo" ? "https://github.com/" : "");
   return { path: `${workflowDirectory(provider, tree)}/${posix.basename(path)}`, text };
 }

@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { cloneUrl } from "../../core/config/anchor.js";
 import { ReconcileError } from "../../core/errors.js";
+import { shortRevision } from "../../core/pins/lock.js";
+import { tipOf } from "../access/merged.js";
 import { trustFor } from "../access/trust.js";
 import type { Context } from "../context.js";
 
@@ -16,7 +18,7 @@ export interface CommentOptions {
 
 /** Posts or edits a comment on the pull request that the job runs for. Where it cannot, that is only a warning. */
 export async function commentOnPullRequest({ path, subject, body }: CommentOptions, context: Context): Promise<void> {
-  const { pullRequest, serverUrl = "", repository = "" } = context.job ?? {};
+  const { pullRequest, provider, branch, commit, serverUrl = "", repository = "" } = context.job ?? {};
   if (pullRequest?.number === undefined) return;
   const giveUp = (cause: string, hint = "") =>
     context.warn({
@@ -27,10 +29,21 @@ export async function commentOnPullRequest({ path, subject, body }: CommentOptio
 
   const marker = `<!-- stagefreight-preview: ${createHash("sha256").update(subject).digest("hex").slice(0, 16)} -->`;
   try {
-    const access = await trustFor(repoDirectory(context.cwd, path), context).access();
-    const { api } = await access.repoAt(cloneUrl({ url: serverUrl }, repository));
+    const { access, git } = trustFor(repoDirectory(context.cwd, path), context);
+    const url = cloneUrl({ url: serverUrl }, repository);
+    const { api } = await (await access()).repoAt(url);
     if (!api) return giveUp(`${serverUrl} is a plain git host.`);
-    await api.ensureComment(pullRequest.number, marker, body(api.maxBodyBytes - `\n\n${marker}`.length));
+
+    const head = pullRequest.headCommit ?? commit;
+    // The forge's own ref to the request can lag behind a push, so it counts only once the branch is gone.
+    const requests = provider === "gitlab" ? "refs/merge-requests/" : "refs/pull/";
+    const tip =
+      head && ((await tipOf(git, url, branch)) ?? (await tipOf(git, url, `${pullRequest.number}/head`, requests)));
+    if (tip && tip !== head) return giveUp(`The pull request has moved on to ${shortRevision(tip)}.`);
+
+    const footer = head ? `\nThis preview is of commit ${shortRevision(head)}.\n` : "";
+    const text = body(api.maxBodyBytes - `${footer}\n\n${marker}`.length) + footer;
+    await api.ensureComment(pullRequest.number, marker, text);
   } catch (error) {
     if (!(error instanceof ReconcileError)) throw error;
     giveUp(error.problems.map(({ message }) => message).join(" "), error.problems[0]?.hint);

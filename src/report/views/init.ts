@@ -33,6 +33,7 @@ function nextSteps(report: InitReport): string[] {
     `Preview${withToken}: stagefreight governance reconcile --dry-run`,
     ci && `Store a token that can ${reach} as the ${isGitLab ? "masked CI/CD variable" : "secret"} FLEET_TOKEN.`,
     isGitLab && "Check that your GitLab has stagefreight/reconcile in its CI/CD Catalog, and add a daily schedule.",
+    site.provider === "forgejo" && `In ${ci?.path}, set "runs-on" to a label that one of your runners has.`,
     unwritten(report) && `${ci?.path} was there already. Add what is shown below to it.`,
     ci
       ? `Commit, and push to ${site.branch}. That opens the first ${isGitLab ? "merge" : "pull"} request.`

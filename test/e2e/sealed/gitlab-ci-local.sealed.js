@@ -104,6 +104,16 @@ it("satellite.yml hands the facts to a later job, and publishes the metadata", a
   expect(forge.repo("acme/api").description).toBe("The public API.");
 });
 
+it("hands the facts to a job with no rules, on a branch that has a merge request", async () => {
+  const forge = await gitlab();
+  await ciFleet({ forge });
+  await pipeline(forge, example("policy"));
+  const variables = { CI_PIPELINE_SOURCE: "push", CI_OPEN_MERGE_REQUESTS: "acme/api!1", CI_DEFAULT_BRANCH: "main" };
+  const withoutWorkflow = example("satellite").replace(/^workflow:.*?\n\n/ms, "");
+  const { log } = await pipeline(forge, withoutWorkflow, { project: "acme/api", branch: BRANCH, variables });
+  expect(log).toMatch(/^build +> api$/m);
+});
+
 it.each(["with a copy at tools/reconcile", "before GitLab 18.7"])("the manual's pipeline %s works", async (name) => {
   const forge = await gitlab("tools/reconcile");
   await ciFleet({ forge });
