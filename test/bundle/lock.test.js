@@ -225,6 +225,28 @@ describe("a policy repo", () => {
     ]);
   });
 
+  it.each([
+    ["a commit on top", []],
+    ["an amended commit", ["--amend"]],
+  ])("holds a pin that %s put back while other upstreams move", async (_, flags) => {
+    const { base, docker, policy, bump } = await policyRepo();
+    const held = await base.tip();
+    await base.push({ a: "" });
+    await docker.push({ a: "" });
+    await bump();
+    const lock = JSON.parse((await policy.files(BRANCH))["treelay.lock"]);
+    lock.refs[base.ref] = JSON.parse(await policy.git("show", "origin/main:treelay.lock")).refs[base.ref];
+    writeFiles(policy.directory, { "treelay.lock": JSON.stringify(lock) });
+    await policy.git("commit", "-qa", ...flags, ...(flags.length > 0 ? ["--no-edit"] : ["-m", "Hold base"]));
+    await policy.git("push", "-qf", "origin", `HEAD:${BRANCH}`);
+
+    for (const file of ["b", "c"]) {
+      await docker.push({ [file]: "" });
+      expect(await bump()).toBe("0 updated");
+      expect(pinsOf(await policy.files(BRANCH))).toEqual({ [base.ref]: held, [docker.ref]: await docker.tip() });
+    }
+  });
+
   it("leaves an open bump alone during an outage", async () => {
     const { base, policy, bump } = await policyRepo();
     await base.push({ a: "" });

@@ -18,7 +18,7 @@ async function compiled(files, ...args) {
 describe("update", () => {
   it("merges the template's change into an edited copy, with the saved answers, wherever the two are", async () => {
     const { cwd, template, app } = await compiled(
-      { "notes.txt.tmpl": "{{ name }}\none\ntwo\nthree\n" },
+      { "treelay.yml": "", "notes.txt.tmpl": "{{ name }}\none\ntwo\nthree\n" },
       "--set",
       "name=3.10",
     );
@@ -57,7 +57,7 @@ describe("update", () => {
   });
 
   it("follows a symlink to the template when that is pointed elsewhere", async () => {
-    const cwd = directoryWith({ "v1/a": "1\n", "v2/a": "2\n" });
+    const cwd = directoryWith({ "v1/a": "1\n", "v2/a": "2\n", "v2/treelay.yml": "" });
     symlinkSync("v1", join(cwd, "current"));
     symlinkSync("v2", join(cwd, "next"));
     symlinkSync(".", join(cwd, "here"));
@@ -136,7 +136,7 @@ describe("update", () => {
   });
 
   it("follows a git ref, and moves to another with --to", async () => {
-    const origin = await localForge().createRepo("template", { a: "1\n" }, "next");
+    const origin = await localForge().createRepo("template", { "treelay.yml": "", a: "1\n" }, "next");
     await origin.git("push", "-q", "origin", "HEAD:refs/tags/v1");
     const cwd = directoryWith();
     const sf = (...words) => cli(words, { cwd, env: { TREELAY_CACHE_DIR: directoryWith() } });

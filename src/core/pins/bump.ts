@@ -11,6 +11,9 @@ export interface Bump {
   changes: readonly PinChange[];
 }
 
+/** A bump's commit message has one of these for each pin that it offers to change. */
+export const offerLine = ({ ref, to }: PinChange) => `${ref}: ${to ?? "removed"}`;
+
 /** Makes `changes` in the lock that `tree` has. It goes pin by pin, so that what a person did to the others stays. */
 export function planBump({ prefix, wanted, changes }: Bump, tree: Tree): ChangePlan {
   const before = readPins(confinedPlace(tree, (path) => ({ label: path || "." })).open(prefix || ".", {}));

@@ -23,6 +23,8 @@ export interface Branch extends Fork {
   tip: Revision;
   /** The newest change of ours on it. */
   changeId: string | undefined;
+  /** The message of the commit that brought it. */
+  changeMessage: string | undefined;
   /** A person added or amended a commit. */
   hasPeopleWork: boolean;
   /** The base has had all of it, by a merge, a squash or a rebase. */
@@ -68,6 +70,7 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
     ...branch,
     tip,
     changeId: ahead.map(({ message }) => readTrailers(message)?.change).find(Boolean),
+    changeMessage: ahead.find(({ message }) => readTrailers(message))?.message,
     hasPeopleWork: !gather(ahead, isOurs).every(Boolean),
     // For a commit of ours alone, the lock tells without any history.
     isMerged:

@@ -76,7 +76,7 @@ function buildOn(
   base: Revision,
   proposal: Proposal,
 ): { onTop: ChangePlan; push: NewRevision | undefined } {
-  const planOn = (tree: Tree) => proposal.plan(tree, branch.changeId === proposal.id);
+  const planOn = (tree: Tree) => proposal.plan(tree, branch.changeMessage);
   const onTip = planOn(branch.tip.tree);
   const stacked = { forkPoint: branch.forkPoint, changes: new Map([...branch.changes, ...onTip.writes]) };
   const merges = !gather(stacked.changes.keys(), (path) => afterMerge(stacked, base.tree, path)).includes("conflict");

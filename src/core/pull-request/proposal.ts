@@ -21,8 +21,8 @@ export interface Proposal {
   now?: string;
   /** The pull request's text, in at most `limit` bytes. */
   describe(plan: ChangePlan, limit: number): string;
-  /** What it takes to put the change into `tree`. `hasHadIt` if we pushed it there before. May throw a `Need`. */
-  plan(tree: Tree, hasHadIt?: boolean): ChangePlan;
+  /** What it takes to put the change into `tree`. On our branch, `lastMessage` is that of our newest commit. May throw a `Need`. */
+  plan(tree: Tree, lastMessage?: string): ChangePlan;
   /** Files that record how the change was made. A difference in them alone is no reason to push. */
   isBookkeeping?(path: string): boolean;
 }

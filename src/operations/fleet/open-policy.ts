@@ -57,6 +57,7 @@ export async function openPolicy(options: PolicyRunOptions, workspace: PolicyWor
     untrusted,
     base: () => before?.sources,
   });
+  await warnOfIgnored(policy, (await checkout).ignored, workspace);
   const opened = { policy, revision: worktree?.head };
   const absent = ofJob && whyChangeIsAbsent(workspace, (await checkout).uncommitted);
   if (absent) {
@@ -83,6 +84,12 @@ async function pull({ directory, trust, context }: PolicyWorkspace, frozen: bool
   return (
     pointerIn(...files) && (await import("../directory/satellite.js")).pullPolicy(directory, trust, { frozen }, context)
   );
+}
+
+async function warnOfIgnored(policy: Policy, ignored: readonly string[], { context }: PolicyWorkspace) {
+  if (ignored.length === 0) return;
+  const { ignoredLayerFiles, layersOf } = await import("../template/ignored-files.js");
+  for (const problem of ignoredLayerFiles(await runWithLoads(() => layersOf(policy)), ignored)) context.warn(problem);
 }
 
 function warnOfRemovals(before: Policy | undefined, after: Policy, { context }: PolicyWorkspace): void {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { repoPlace } from "../../adapters/disk/layer-directory.js";
+import { realPath, repoPlace } from "../../adapters/disk/layer-directory.js";
+import { readStatus } from "../../adapters/git/status.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
 import { confinedPlace, type Place } from "../../core/layer-directory.js";
 import { checkedOutFile } from "../../core/layers/graph/lfs.js";
@@ -10,6 +11,8 @@ export interface PolicyCheckout {
   root: Place;
   /** Paths that differ from the commit, ignored files aside. */
   uncommitted: string[];
+  /** What git ignores, as absolute paths. */
+  ignored: string[];
 }
 
 const lacksSubmodule = {
@@ -23,15 +26,16 @@ const lacksSubmodule = {
  */
 export async function readCheckout(directory: string, worktree: Worktree | undefined): Promise<PolicyCheckout> {
   const disk = repoPlace(directory);
-  if (!worktree) return { root: disk, uncommitted: [] };
+  if (!worktree) return { root: disk, uncommitted: [], ignored: [] };
   const paths = async (...args: string[]) => (await worktree.ask(...args))?.split("\0").filter(Boolean) ?? [];
   const [status, large, commit] = await Promise.all([
-    paths("--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."),
+    readStatus(worktree, "."),
     // From a subdirectory, git 2.39 matches attributes against the wrong path.
     paths("ls-files", "-z", "--", ":(top,attr:filter=lfs)"),
     worktree.headCommit(),
   ]);
-  const uncommitted = status.map((row) => row.slice("XY ".length + worktree.prefix.length).replace(/\/$/, ""));
+  const uncommitted = status.uncommitted.map((path) => path.slice(worktree.prefix.length));
+  const top = realPath(directory);
   const committed = await runWithLoads(() => subtree(commit.tree, worktree.prefix));
 
   // For submodules and LFS files, the commit holds only a pointer.
@@ -51,5 +55,6 @@ export async function readCheckout(directory: string, worktree: Worktree | undef
   return {
     root: confinedPlace(tree, (path) => ({ label: path || ".", directory: join(directory, path), lacksSubmodule })),
     uncommitted,
+    ignored: status.ignored.map((path) => join(top, path.slice(worktree.prefix.length))),
   };
 }

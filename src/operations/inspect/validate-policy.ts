@@ -17,6 +17,7 @@ import { entryOf, overlay } from "../../core/tree.js";
 import { Sources } from "../access/layer-sources.js";
 import { reviewOf } from "../access/review.js";
 import { trustFor } from "../access/trust.js";
+import { ignoredAround, ignoredLayerFiles, layersOf } from "../template/ignored-files.js";
 import type { Check } from "./validate.js";
 
 /** Stands in for every satellite, so that project facts have values whichever builder reads them. */
@@ -44,6 +45,8 @@ export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, conte
     found.errors.push(...errors);
     found.warnings.push(...warnings);
   }
+  const layers = await runWithLoads(() => layersOf(policy));
+  found.warnings.push(...ignoredLayerFiles(layers, await ignoredAround(directory, context)));
   return sources;
 };
 

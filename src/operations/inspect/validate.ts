@@ -11,6 +11,7 @@ import { driftProblem } from "../../report/drift.js";
 import type { Sources } from "../access/layer-sources.js";
 import type { Context } from "../context.js";
 import { readInputs } from "../template/collect-values.js";
+import { ignoredAround, ignoredLayerFiles } from "../template/ignored-files.js";
 import { openTemplate } from "../template/open-template.js";
 import { type InspectOptions, kindOf } from "./subject.js";
 
@@ -67,7 +68,9 @@ const CHECKS: Record<"template" | "destination", Check> = {
     const inputs = await readInputs(graph, { ...options, samples: true }, context);
     const { errors, warnings } = await runWithLoads(() => lint(graph, inputs));
     found.errors.push(...errors);
-    found.warnings.push(...warnings);
+    const { directory } = sources.root;
+    const ignored = directory === undefined ? [] : await ignoredAround(directory, context);
+    found.warnings.push(...warnings, ...ignoredLayerFiles(graph.layers, ignored));
     return sources;
   },
   async destination(dir, options, _, context) {

@@ -1,8 +1,8 @@
 import { listRefs } from "../../adapters/git/fetch.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import { ReconcileError } from "../../core/errors.js";
-import { type Bump, planBump } from "../../core/pins/bump.js";
-import { digest } from "../../core/pull-request/marks.js";
+import { type Bump, offerLine, planBump } from "../../core/pins/bump.js";
+import { digest, readTrailers } from "../../core/pull-request/marks.js";
 import type { DeliveryResult, Proposal } from "../../core/pull-request/proposal.js";
 import { bumpBody } from "../../report/pins.js";
 import type { Context } from "../context.js";
@@ -10,6 +10,7 @@ import { propose } from "../pull-request/propose.js";
 import type { LockRoot } from "./root.js";
 
 const BRANCH = "stagefreight-lock";
+const TITLE = "Update pinned layers";
 
 interface BumpRequest extends Omit<Bump, "prefix"> {
   directory: string;
@@ -47,12 +48,17 @@ export async function proposeBump(request: BumpRequest, context: Context): Promi
   const where = prefix.slice(0, -1);
   const proposal: Proposal = {
     id,
-    // A branch that has had this change keeps whatever a person did to it since.
-    plan: (tree, hasHadIt) => planBump({ prefix, wanted, changes: hasHadIt ? [] : changes }, tree),
+    plan(tree, lastMessage = "") {
+      // A pin that the branch has been offered keeps whatever a person did to it since.
+      const lines = lastMessage.split(/\r?\n/);
+      const fresh = readTrailers(lastMessage)?.change === id ? [] : changes;
+      return planBump({ prefix, wanted, changes: fresh.filter((each) => !lines.includes(offerLine(each))) }, tree);
+    },
     describe: ({ conflicts }, limit) => bumpBody(changes, conflicts, limit),
     delivery: {
       branch: where ? `${BRANCH}-${digest(where).slice(0, 8)}` : BRANCH,
-      title: "Update pinned layers",
+      title: TITLE,
+      message: [TITLE, "", ...changes.map(offerLine)].join("\n"),
     },
   };
   return propose(forge, proposal, context, request.dryRun || !mayWrite);
