@@ -6,6 +6,7 @@ import { directoryWith, writeFiles } from "../support/files.js";
 import { git, localForge } from "../support/git.js";
 import { metadataConfig, registryEnv, statuses } from "../support/metadata.js";
 import { cli } from "../support/run.js";
+import { SHORT_WAITS } from "../support/short-waits.js";
 
 const README = "# API\n\n[Use](docs/use.md)\n";
 const PUBLISHED = "# API\n\n[Use](https://code.example/acme/api/blob/main/docs/use.md)\n";
@@ -146,6 +147,14 @@ describe("a surface that fails", () => {
   it("names a repository that does not exist", async () => {
     const { error } = await failing({}, { spoil: ({ pages }) => delete pages["acme/api"] });
     expect(error).toMatch(/Could not read acme\/api.*404.*push an image first/);
+  });
+
+  it.each(["", "{}"])("writes nothing after the reply %j to a read", async (body) => {
+    const registries = { docker: await dockerHub("acme/api"), harbor: await harbor("acme/api") };
+    for (const each of Object.values(registries)) each.fail({ method: "GET", status: 200, body, times: Infinity });
+    const { json } = await repoWith({ registries }).publish(["--json"], SHORT_WAITS);
+    expect(statuses(json)).toEqual({ docker: "failed", harbor: "failed" });
+    expect(Object.values(registries).flatMap(edits)).toEqual([]);
   });
 
   it("lists the names tried for a token that is not set", async () => {

@@ -46,6 +46,7 @@ describe.each(FORGES)("on %s", (_, start, subgroup) => {
     expect(errorOf(await publish({ topics: ["a".repeat(256)] }))).toMatch(
       /^1 \.stagefreight\.yml:\d+: .*Use up to \d+/,
     );
+    expect(errorOf(await publish({ topics: ["café"] }))).toContain('does not take the topic "café"');
     expect(errorOf(await publish({ topics: ["a"] }, { HUB_TOKEN: "" }))).toMatch(/^1 .*HUB_TOKEN is empty/);
     expect(forge.requests).toEqual([]);
   });

@@ -35,6 +35,13 @@ export function spec(fields) {
 
 let pushes = 0;
 
+/** Puts our branch of a double's repo one new commit ahead of the default one, with no process. Gives the commit. */
+export function setBranch({ git }) {
+  const tree = git.objects.writeTree({ "new.txt": `${++pushes}\n` });
+  git.setTip(BRANCH, git.objects.writeCommit({ tree, parents: [git.tip()], message: "Sync" }));
+  return git.tip(BRANCH);
+}
+
 /** Pushes our branch, one commit ahead of the default one. */
 export async function pushBranch(clone, files = { "new.txt": `${++pushes}\n` }) {
   await clone.checkout();

@@ -1,14 +1,7 @@
 import * as v from "valibot";
 import { ReconcileError } from "../../core/errors.js";
-import {
-  type Api,
-  checked,
-  HttpError,
-  type RequestOptions,
-  retrying,
-  type Shape,
-  unexpectedAnswer,
-} from "../http/api.js";
+import { type Api, checked, HttpError, retrying, type Shape, unexpectedAnswer } from "../http/api.js";
+import type { Effect } from "../http/rate-limit.js";
 
 const GraphError = v.object({
   type: v.optional(v.string()),
@@ -40,16 +33,18 @@ export class Graph {
   ) {}
 
   /** The data, with the errors of single fields beside it. It is asked once. */
-  async partial(query: string, variables: object, effect: RequestOptions["effect"] = "read") {
-    const options = { effect, repeat: false, shape: Result };
-    const { data, errors } = await this.api.request("POST", this.url, { query, variables }, options);
+  async partial(query: string, variables: object, effect: Effect = "read") {
+    const { data, errors } = await this.api.ask("POST", this.url, { query, variables }, Result, {
+      effect,
+      repeat: false,
+    });
     const fatal = errors.find((error) => !data || !error.path || isOverload(error));
     if (fatal) throw this.failure(fatal);
     if (!data) throw unexpectedAnswer(this.url, "answered with no data");
     return { data, errors };
   }
 
-  whole<T>(query: string, variables: object, { effect, shape = v.any() }: RequestOptions<T> = {}): Promise<T> {
+  whole<T>(query: string, variables: object, shape: Shape<T>, effect?: Effect): Promise<T> {
     return retrying(async () => {
       const { data, errors } = await this.partial(query, variables, effect);
       if (errors[0]) throw this.failure(errors[0]);

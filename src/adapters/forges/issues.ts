@@ -1,15 +1,18 @@
+import * as v from "valibot";
 import type { Api } from "../http/api.js";
 import type { Endpoints, Post, Posts } from "./ensure.js";
 import { mapItems } from "./paged.js";
 
-interface RestPost {
-  id: number;
-  number?: number;
-  html_url: string;
-  user: { login: string } | null;
-  title?: string;
-  body?: string | null;
-}
+const RestPost = v.object({
+  id: v.number(),
+  number: v.optional(v.number()),
+  html_url: v.string(),
+  user: v.nullable(v.object({ login: v.string() })),
+  title: v.optional(v.string()),
+  body: v.nullish(v.string()),
+  pull_request: v.optional(v.unknown()),
+});
+type RestPost = v.InferOutput<typeof RestPost>;
 
 function toPost({ id, number, html_url, user, title, body }: RestPost): Post {
   return { id: number ?? id, url: html_url, author: user?.login, title, body: body ?? "" };
@@ -23,17 +26,17 @@ export function issueEndpoints(
 ): Pick<Endpoints, "comments" | "issues"> {
   const posts = (collection: string, items: string, list: () => AsyncIterable<RestPost>): Posts => ({
     list: () => mapItems(list(), toPost),
-    create: async (text) => toPost(await api.request("POST", repo() + collection, text, { effect: "create" })),
+    create: async (text) => toPost(await api.create(repo() + collection, text, RestPost)),
     edit: ({ id }, text) => api.request("PATCH", `${repo()}${items}/${id}`, text),
   });
   return {
     comments(number) {
       const path = `/issues/${number}/comments`;
-      return posts(path, "/issues/comments", () => api.pages(`${repo()}${path}?per_page=100`));
+      return posts(path, "/issues/comments", () => api.pages(`${repo()}${path}?per_page=100`, RestPost));
     },
     issues: posts("/issues", "/issues", async function* () {
       const query = `state=open&${await ourIssues()}`;
-      for await (const issue of api.pages<RestPost & { pull_request?: unknown }>(`${repo()}/issues?${query}`)) {
+      for await (const issue of api.pages(`${repo()}/issues?${query}`, RestPost)) {
         if (!issue.pull_request) yield issue;
       }
     }),

@@ -1,5 +1,7 @@
 import { ReconcileError } from "../../core/errors.js";
 
+const NO_ACCESS = "Check that it is the name of a user with access to the repo.";
+
 /** People write a name as they would mention it. */
 export function userName(name: string): string {
   return name.replace(/^@/, "");
@@ -15,9 +17,8 @@ export function usersAndTeams(names: readonly string[]) {
 }
 
 /** Forges leave out a person whom they will not take, without a word. */
-export function requireAll(wanted: readonly string[], taken: readonly string[]): void {
+export function requireAll(wanted: readonly string[], taken: readonly string[], hint = NO_ACCESS): void {
   const has = (name: string) => taken.some((each) => each.toLowerCase() === userName(name).toLowerCase());
   if (wanted.every(has)) return;
-  const hint = "Check that it is the name of a user with access to the repo.";
   throw new ReconcileError("forge", { message: "The forge did not take the name.", hint });
 }

@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { ReconcileError } from "../../core/errors.js";
 import { HttpError } from "../http/api.js";
 import type { Connection } from "./connection.js";
 import type { PullRequest, Trimmings } from "./forge.js";
+import { NotYet, patiently } from "./not-yet.js";
 
 // A pull request's trimmings take requests of their own, and a run may stop between any two. So its text lists the
 // steps that are left, until they are done. That tells a label that was never added from one that a person took off.
@@ -14,15 +14,16 @@ export type Step = List | "automerge";
 /** Auto-merge is last, since it may merge at once. These names are a stored format. */
 const STEPS: readonly Step[] = ["labels", "reviewers", "assignees", "automerge"];
 const NOTE = /\n<!-- stagefreight:unfinished=([a-z,]+) -->/;
-const AUTO_MERGE_WAIT_MS = { first: 250, longest: 4000, total: 7000 };
+
+export const MERGE_BY_HAND = "Check that it has checks to wait for, or merge it by hand.";
 
 export interface TrimmingEndpoints {
   /** Each of these adds to what is there, and throws if it could not add all. */
   add: Record<List, (pullRequest: PullRequest, names: readonly string[]) => Promise<unknown>>;
-  /** False if the forge is not ready yet. */
-  enableAutoMerge(pullRequest: PullRequest): Promise<boolean>;
-  /** How long to wait for that, on a forge where it is sure to pass. */
-  autoMergePatienceMs?: number;
+  /** Throws `NotYet` while the forge is not ready. */
+  enableAutoMerge(pullRequest: PullRequest, commit: string | undefined): Promise<void>;
+  /** How long to wait for that. */
+  autoMergePatienceMs: number;
   editText(pullRequest: PullRequest, body: string): Promise<unknown>;
 }
 
@@ -44,6 +45,7 @@ export function stepsOf(wanted: Trimmings): Step[] {
 
 /** A refusal would only be repeated. */
 function mayPass(error: ReconcileError): boolean {
+  if (error instanceof NotYet) return true;
   return error.code === "unreachable" || error.code === "throttled" || (error instanceof HttpError && error.isPassing);
 }
 
@@ -59,7 +61,7 @@ export class Trimmer {
     const left: Step[] = [];
     for (const step of stepsOf(wanted).filter((each) => listed.includes(each))) {
       const isSettled = await (step === "automerge"
-        ? this.#merge(pullRequest)
+        ? this.#merge(pullRequest, wanted.commit)
         : this.add(step, pullRequest, wanted[step]));
       if (!isSettled && !isLastTry) left.push(step);
     }
@@ -80,7 +82,7 @@ export class Trimmer {
       if (names.length > 0) await this.forge.add[list](pullRequest, names);
       return true;
     } catch (error) {
-      const isRefusal = error instanceof ReconcileError && ["forge", "not-found"].includes(error.code);
+      const isRefusal = error instanceof ReconcileError && ["forge", "not-found", "denied"].includes(error.code);
       if (!isRefusal || names.length === 1) {
         return !mayPass(this.#warnOf(`${LISTS[list]} ${names.join(", ")} on ${pullRequest.url}`, error));
       }
@@ -90,27 +92,13 @@ export class Trimmer {
     }
   }
 
-  async #merge(pullRequest: PullRequest): Promise<boolean> {
-    const what = `set ${pullRequest.url} to auto-merge`;
+  async #merge(pullRequest: PullRequest, commit: string | undefined): Promise<boolean> {
     try {
-      if (pullRequest.autoMerge || (await this.#enableWhenReady(pullRequest))) return true;
+      await patiently(this.forge.autoMergePatienceMs, () => this.forge.enableAutoMerge(pullRequest, commit));
+      return true;
     } catch (error) {
-      return !mayPass(this.#warnOf(what, error));
+      return !mayPass(this.#warnOf(`set ${pullRequest.url} to auto-merge`, error));
     }
-    const hint = "Check that it has checks to wait for, or merge it by hand.";
-    this.warn({ message: `Could not ${what}: The forge is not ready to merge it.`, hint });
-    return false;
-  }
-
-  async #enableWhenReady(pullRequest: PullRequest): Promise<boolean> {
-    const { first, longest, total } = AUTO_MERGE_WAIT_MS;
-    for (let tries = 0, waited = 0; !(await this.forge.enableAutoMerge(pullRequest)); tries++) {
-      if (waited >= (this.forge.autoMergePatienceMs ?? total)) return false;
-      const wait = Math.min(first * 3 ** tries, longest);
-      await sleep(wait);
-      waited += wait;
-    }
-    return true;
   }
 
   #warnOf(what: string, error: unknown): ReconcileError {

@@ -8,6 +8,7 @@ import { type Effect, Gate, type Limits } from "./rate-limit.js";
 import { type Answer, type Outgoing, send } from "./send.js";
 
 const CODES: Record<number, ErrorCode> = { 401: "denied", 403: "denied", 404: "not-found" };
+const EFFECTS: Record<string, Effect> = { GET: "read", POST: "add" };
 const RETRY_WAITS_MS = [200, 600, 1800];
 const MOST_REDIRECTS = 5;
 /** Network faults that another try may get past. A bad name or certificate is not among them. */
@@ -65,10 +66,8 @@ export interface ApiOptions {
   isPassing?(status: number, detail: string): boolean;
 }
 
-export interface RequestOptions<T = unknown> {
-  /** Give it wherever the answer is used. */
-  shape?: Shape<T>;
-  /** Default: a read for GET, else a write. */
+export interface RequestOptions {
+  /** Default: a read for GET, an add for POST, else a write. */
   effect?: Effect;
   /** Whether to send it again when the answer is lost or a 5xx. Default: all but a create. */
   repeat?: boolean;
@@ -102,19 +101,29 @@ export class Api {
   }
 
   /** `path` follows the base, or is a whole URL on the same host. */
-  async request<T>(method: string, path: string, body?: unknown, options: RequestOptions<T> = {}): Promise<T> {
-    return (await this.#call(method, this.#resolve(path), body, options)).value;
+  async ask<T>(method: string, path: string, body: unknown, shape: Shape<T>, options?: RequestOptions): Promise<T> {
+    return (await this.#call(method, this.#resolve(path), body, shape, options)).value;
   }
 
   get<T>(path: string, shape: Shape<T>): Promise<T> {
-    return this.request("GET", path, undefined, { shape });
+    return this.ask("GET", path, undefined, shape);
+  }
+
+  /** Posts something that must not be made twice, so it is sent once. */
+  create<T>(path: string, body: unknown, shape: Shape<T>): Promise<T> {
+    return this.ask("POST", path, body, shape, { effect: "create" });
+  }
+
+  /** For a request whose answer is not used. */
+  async request(method: string, path: string, body?: unknown): Promise<void> {
+    await this.ask(method, path, body, v.unknown());
   }
 
   /** The items of a list, a page at a time, for as long as the caller reads on. */
-  async *pages<T>(path: string, item: Shape<T> = v.any()): AsyncGenerator<T> {
+  async *pages<T>(path: string, item: Shape<T>): AsyncGenerator<T> {
     const url = this.#resolve(path);
     for (;;) {
-      const { answer, value: items } = await this.#call("GET", url, undefined, { shape: v.array(item) });
+      const { answer, value: items } = await this.#call("GET", url, undefined, v.array(item));
       yield* items;
       const link = /<([^>]+)>; *rel="next"/.exec(String(answer.headers.link))?.[1];
       const page = answer.headers["x-next-page"];
@@ -129,13 +138,19 @@ export class Api {
     return new URL(/^https?:/.test(path) ? path : this.#base.href.replace(/\/$/, "") + path);
   }
 
-  #call<T>(method: string, url: URL, body: unknown, options: RequestOptions<T>): Promise<{ answer: Answer; value: T }> {
-    const { effect = method === "GET" ? "read" : "write", repeat = effect !== "create" } = options;
+  #call<T>(
+    method: string,
+    url: URL,
+    body: unknown,
+    shape: Shape<T>,
+    options: RequestOptions = {},
+  ): Promise<{ answer: Answer; value: T }> {
+    const { effect = EFFECTS[method] ?? "write", repeat = effect !== "create" } = options;
     const once = async () => {
       for (let tries = 0; ; tries++) {
         const answer = await this.#gate.pass(effect, () => this.#follow(method, url, JSON.stringify(body)));
         const wait = rateLimitWait(answer, this.#gate.limits.blindWaitMs * 2 ** tries);
-        if (wait === undefined) return { answer, value: this.#accept(method, url, answer, options.shape) };
+        if (wait === undefined) return { answer, value: this.#accept(method, url, answer, shape) };
         // A limit that outlasts every wait is an hourly one, which no other request of this run will get past.
         this.#gate.hold(effect, tries < RETRY_WAITS_MS.length ? wait : Infinity);
       }
@@ -185,7 +200,7 @@ export class Api {
     }
   }
 
-  #accept<T>(method: string, url: URL, answer: Answer, shape: Shape<T> = v.any()): T {
+  #accept<T>(method: string, url: URL, answer: Answer, shape: Shape<T>): T {
     const { status } = answer;
     if (status >= 200 && status < 300) return parse(answer, shape, describe(method, url));
     const detail = detailOf(answer);

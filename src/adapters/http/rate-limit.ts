@@ -6,14 +6,18 @@ import { ReconcileError } from "../../core/errors.js";
 export interface Limits {
   /** The least time between two writes. */
   writeGapMs: number;
-  /** How many pull requests, comments and issues it lets a token create in an hour. */
+  /** How many creates and adds it lets a token make in an hour. */
   createsPerHour: number;
   /** The first wait after a rate limit that names none. */
   blindWaitMs: number;
   timeoutMs: number;
 }
 
-export type Effect = "read" | "write" | "create";
+/**
+ * A create makes a pull request, a comment or an issue. An add makes something that belongs to one, such as a label or
+ * a commit. It counts as a create, but is let past the hourly cap, so that what was opened is also completed.
+ */
+export type Effect = "read" | "write" | "add" | "create";
 
 const DEFAULT_LIMITS: Limits = { writeGapMs: 0, createsPerHour: Infinity, blindWaitMs: 500, timeoutMs: 60_000 };
 const PARALLEL_REQUESTS = 8;
@@ -76,12 +80,12 @@ export class Gate {
   async #writeTurn(effect: Effect): Promise<void> {
     if (effect === "create") {
       this.#creates = this.#creates.filter((time) => time > Date.now() - HOUR_MS);
-      const [oldest = 0] = this.#creates;
-      if (this.#creates.length >= this.limits.createsPerHour) throw this.#throttled(oldest + HOUR_MS);
+      const oldest = this.#creates.at(-this.limits.createsPerHour);
+      if (oldest !== undefined) throw this.#throttled(oldest + HOUR_MS);
     }
     await this.#waitFor(() => Math.max(this.#heldUntil.writes, this.#lastWrite + this.limits.writeGapMs));
     this.#lastWrite = Date.now();
-    if (effect === "create") this.#creates.push(this.#lastWrite);
+    if (effect !== "write") this.#creates.push(this.#lastWrite);
   }
 
   async #waitFor(time: () => number): Promise<void> {

@@ -1,8 +1,16 @@
+import * as v from "valibot";
 import { ReconcileError } from "../../core/errors.js";
 import { hasStatus } from "../http/api.js";
 import { originOf, type Page, type RegistryConnection, registryApi } from "./registry.js";
 
 const RIGHTS = `the scope "Read, Write, Delete" and the Admin role on the repository, or as an organization's token, "Repository Edit"`;
+
+const Session = v.object({ access_token: v.optional(v.string()) });
+const Repository = v.object({
+  name: v.string(),
+  description: v.nullish(v.string()),
+  full_description: v.nullish(v.string()),
+});
 
 /** Docker Hub's API is on its website, not on the host that images come from. Any other address is taken as it is. */
 export function hubOrigin(url = "docker.io"): string {
@@ -27,8 +35,7 @@ export function dockerHubPage(connection: RegistryConnection): Page {
   const path = `/namespaces/${namespace}/repositories/${name}`;
   return {
     async signIn() {
-      type Session = { access_token?: string } | undefined;
-      const token = (await login.request<Session>("POST", "/auth/token", { identifier, secret }))?.access_token;
+      const token = (await login.ask("POST", "/auth/token", { identifier, secret }, Session)).access_token;
       if (!token) {
         const hint = `Set ${names.secret} to an access token, not to a password that needs a second factor.`;
         throw new ReconcileError("denied", { message: "The answer holds no session.", hint });
@@ -37,7 +44,7 @@ export function dockerHubPage(connection: RegistryConnection): Page {
       authorization = `Bearer ${token}`;
     },
     async read() {
-      const page = await api.request<{ description: string | null; full_description: string | null }>("GET", path);
+      const page = await api.get(path, Repository);
       return { description: page.description ?? "", readme: page.full_description ?? "" };
     },
     async write({ description, readme }) {

@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { ReconcileError } from "../../core/errors.js";
 import type { Listing } from "../../core/metadata/surfaces.js";
 import type { Environment } from "../git/process.js";
@@ -47,11 +48,14 @@ export function registryApi(base: string, connection: RegistryConnection, rights
   return new Api(base, headers, { env, remedy: (status) => remedies[status] });
 }
 
+/** Harbor leaves an empty description out, so the name tells a repository from any other reply. */
+const Repository = v.object({ name: v.string(), description: v.nullish(v.string()) });
+
 /** Harbor and Quay have one text, which they call the description and show as a README. */
 export function singleTextPage(api: Api, path: string, readQuery = ""): Page {
   return {
     async read() {
-      const { description } = await api.request<{ description?: string | null }>("GET", path + readQuery);
+      const { description } = await api.get(path + readQuery, Repository);
       return { readme: description ?? "" };
     },
     write: ({ readme }) => api.request("PUT", path, { description: readme }),

@@ -52,7 +52,12 @@ export const FORGE_SLOTS: Readonly<Record<string, Slots>> = {
   gitlab: {
     name: "GitLab",
     description: { limit: 2000, unit: "characters" },
-    topics: { most: Infinity, pattern: /^.{1,255}$/u, rule: "up to 255 characters on one line", lowers: false },
+    topics: {
+      most: Infinity,
+      pattern: /^[ -~]{1,255}$/,
+      rule: "up to 255 ASCII characters on one line",
+      lowers: false,
+    },
   },
   gitea: { name: "Gitea", ...GITEA },
   forgejo: { name: "Forgejo", ...GITEA },

@@ -41,7 +41,8 @@ describe.each(FORGES)("a pull request that is set to merge on %s", (_, start) =>
     await api.push({ "mine.txt": "mine\n" }, BRANCH);
     await changeTemplate({ 0: "B" });
     await reconcile();
-    expect(await last()).toMatchObject({ autoMerge: true });
+    // GitLab itself cancels it at any push.
+    expect(await last()).toMatchObject({ autoMerge: forge.provider !== "gitlab" });
     await forge.strip(at, (await last()).number);
     await changeTemplate({ 0: "C" });
     expect(await reconcile()).toEqual({ api: "updated" });

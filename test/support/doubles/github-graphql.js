@@ -9,7 +9,7 @@ let schema;
 
 const failure = (type, message) => Object.assign(new Error(message), { type });
 
-export async function answerGraphQL({ world, url, maxRepos }, caller, { query, variables }) {
+export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { query, variables }) {
   schema ??= buildSchema(readFileSync(SCHEMA, "utf8"), { assumeValid: true, noLocation: true });
   // GitHub gives up on a query after ten seconds, at a size that it does not publish.
   // https://docs.github.com/en/graphql/overview/rate-limits-and-query-limits-for-the-graphql-api#timeouts
@@ -37,7 +37,11 @@ export async function answerGraphQL({ world, url, maxRepos }, caller, { query, v
     baseRefName: pull.base,
     isDraft: pull.draft,
     isCrossRepository: Boolean(pull.fork),
-    mergeable: () => (world.conflicts(repo, pull) ? "CONFLICTING" : "MERGEABLE"),
+    mergeable() {
+      // https://docs.github.com/en/graphql/reference/enums#mergeablestate
+      if (isLate(`mergeable ${pull.id} ${repo.git.tip(pull.branch)} ${repo.git.tip(pull.base)}`)) return "UNKNOWN";
+      return world.conflicts(repo, pull) ? "CONFLICTING" : "MERGEABLE";
+    },
     autoMergeRequest: pull.autoMerge ? { enabledAt: new Date().toISOString() } : null,
   });
 
@@ -54,11 +58,13 @@ export async function answerGraphQL({ world, url, maxRepos }, caller, { query, v
       mergeCommitAllowed: true,
       defaultBranchRef: () => refNode(repo, repo.git.defaultBranch),
       ref: ({ qualifiedName }) => refNode(repo, qualifiedName.replace("refs/heads/", "")),
-      pullRequest: ({ number }) =>
-        pullNode(
-          repo,
-          repo.pulls.find((pull) => pull.number === number),
-        ),
+      pullRequest({ number }) {
+        const pull = repo.pulls.find((each) => each.number === number);
+        // REST is known to lag so. That GraphQL does too is inferred.
+        if (isLate(`node ${pull.id}`))
+          throw failure("NOT_FOUND", `Could not resolve to a PullRequest with the number of ${number}.`);
+        return pullNode(repo, pull);
+      },
       pullRequests({ headRefName, states, first, orderBy }) {
         if (!(first >= 1 && first <= 100)) throw failure("EXCESSIVE_PAGINATION", "Give `first` from 1 to 100.");
         const all = world

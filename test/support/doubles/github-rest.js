@@ -6,18 +6,26 @@ const documentation_url = "https://docs.github.com/rest";
 export const refuse = (status, message, errors) => reply(status, { message, errors, documentation_url });
 const invalid = (message) => refuse(422, "Validation Failed", [{ code: "custom", message }]);
 
+const unresolved = (id) => invalid(`Could not resolve to a node with the global id of '${id}'.`);
+
 function checkBody({ body }) {
   if ([...(body ?? "")].length > 65_536) throw invalid("body is too long (maximum is 65536 characters)");
 }
 
 /** The routes of a repo, named as in GitHub's OpenAPI description. They answer with the fields that they model. */
-export function repoRoutes({ world, url }) {
+export function repoRoutes({ world, url, isLate }) {
   const users = (names) => names.map((login) => ({ login }));
   const found = (item) => {
     if (!item) throw refuse(404, "Not Found");
     return item;
   };
   const numbered = (list, number) => found(list.find((each) => each.number === Number(number)));
+  /** A new one is unknown for a moment: https://github.com/peter-evans/create-pull-request/issues/4321 */
+  const resolved = (repo, number, call) => {
+    const pull = numbered(repo.pulls, number);
+    if (isLate(`${call} ${pull.id}`)) throw unresolved(`PR_${pull.id}`);
+    return pull;
+  };
   const pullJson = (repo, pull) => ({
     number: pull.number,
     html_url: `${url}/${repo.location}/pull/${pull.number}`,
@@ -100,17 +108,23 @@ export function repoRoutes({ world, url }) {
     [`POST ${R}/pulls/{pull_number}/requested_reviewers`]({
       repo,
       params,
+      caller,
       json: { reviewers = [], team_reviewers = [] },
     }) {
-      const pull = numbered(repo.pulls, params.pull_number);
+      const pull = resolved(repo, params.pull_number, "reviewers");
+      // https://github.com/peter-evans/create-pull-request/blob/main/docs/concepts-guidelines.md
+      if (team_reviewers.length > 0 && caller.members === false) throw unresolved("T_1");
       if (reviewers.includes(pull.author)) throw refuse(422, "Review cannot be requested from pull request author.");
       if (!reviewers.every((name) => world.users.includes(name)))
         throw refuse(422, "Reviews may only be requested from collaborators.");
       addAll(pull.reviewers, [...reviewers, ...team_reviewers.map((team) => `${params.owner}/${team}`)]);
       return reply(201, pullJson(repo, pull));
     },
-    [`POST ${R}/issues/{issue_number}/labels`]({ repo, params, json }) {
-      const { labels } = numbered(repo.pulls, params.issue_number);
+    [`POST ${R}/issues/{issue_number}/labels`]({ repo, params, caller, json }) {
+      const { labels } = resolved(repo, params.issue_number, "labels");
+      // https://github.com/actions/labeler/issues/870
+      if (caller.issues === false && json.labels.some((name) => !repo.labels?.includes(name)))
+        throw refuse(403, "You do not have permission to create labels on this repository.");
       addAll(labels, json.labels);
       return reply(
         200,
@@ -118,7 +132,7 @@ export function repoRoutes({ world, url }) {
       );
     },
     [`POST ${R}/issues/{issue_number}/assignees`]({ repo, params, json }) {
-      const pull = numbered(repo.pulls, params.issue_number);
+      const pull = resolved(repo, params.issue_number, "assignees");
       addAll(
         pull.assignees,
         json.assignees.filter((name) => world.users.includes(name)),

@@ -1,6 +1,7 @@
 import { generateKeyPairSync, verify } from "node:crypto";
 import { answerGraphQL } from "./github-graphql.js";
 import { refuse, repoRoutes } from "./github-rest.js";
+import { backgroundJobs } from "./lag.js";
 import { caught, reply, router, serve } from "./server.js";
 import { World } from "./world.js";
 
@@ -17,15 +18,22 @@ done
  * A GitHub Enterprise Server on loopback, with the helpers of `World.forge` and `serve`.
  *
  * `latency` delays each request by so many milliseconds. A query for more than `maxRepos` times out. `strict` checks
- * each REST exchange against the OpenAPI description that `.ci/tools` installs, and lists faults in `departures`.
+ * each REST exchange against the OpenAPI description that `.ci/tools` installs, and lists faults in `departures`. A new
+ * pull request is unknown to the first `lag` requests of each kind.
  */
-export async function githubForge({ latency, maxRepos = Infinity, strict = false, now = () => new Date() } = {}) {
+export async function githubForge({
+  latency,
+  maxRepos = Infinity,
+  lag = 0,
+  strict = false,
+  now = () => new Date(),
+} = {}) {
   const world = Object.assign(new World(), { verified: new Set() });
   const check = strict ? (await import("./github-openapi.js")).departures : () => [];
   const departures = [];
   const apps = new Map();
   const server = await serve((request) => caught(() => handle(request)), { latency });
-  const setting = { world, url: server.url, maxRepos };
+  const setting = { world, url: server.url, maxRepos, isLate: backgroundJobs(lag) };
 
   const installation = ({ app, params }) => {
     const index = app.owners.indexOf(params.org ?? params.username);

@@ -3,13 +3,14 @@ import { buildSchema, execute, parse, validate, valueFromASTUntyped } from "grap
 import { reply } from "./server.js";
 
 const schema = buildSchema(`
-  type Query { projects(fullPaths: [String!], first: Int): ProjectConnection }
+  type Query { projects(fullPaths: [String!], first: Int): ProjectConnection, project(fullPath: ID!): Project }
   type ProjectConnection { nodes: [Project] }
   type Project {
     fullPath: ID!
     archived: Boolean
     visibility: String
     repository: Repository
+    mergeRequest(iid: String!): MergeRequest
     mergeRequests(sourceBranches: [String!], state: MergeRequestState, sort: MergeRequestSort, first: Int): MergeRequestConnection
   }
   type Repository {
@@ -35,7 +36,11 @@ const schema = buildSchema(`
     conflicts: Boolean!
     shouldBeRebased: Boolean!
     autoMergeEnabled: Boolean!
+    state: MergeRequestState!
+    diffHeadSha: String
+    headPipeline: Pipeline
   }
+  type Pipeline { id: ID! }
 `);
 
 const CALLS_GITALY = ["empty", "rootRef", "blobs", "rawTextBlob", "shouldBeRebased"];
@@ -54,7 +59,7 @@ function complexity(selectionSet, variables) {
   }, 0);
 }
 
-export async function answerGraphQL({ world, maxRepos, mergeRequestJson }, caller, { query, variables }) {
+export async function answerGraphQL({ world, maxRepos, mergeRequestJson, hasPipeline }, caller, { query, variables }) {
   if (query.length > 10_000) return reply(422, { errors: [{ message: "Query too large" }] });
   const document = parse(query);
   const errors = validate(schema, document);
@@ -118,5 +123,16 @@ export async function answerGraphQL({ world, maxRepos, mergeRequestJson }, calle
       })),
     };
   }
-  return reply(200, await execute({ schema, document, rootValue: { projects }, variableValues: variables }));
+  function project({ fullPath }) {
+    const repo = world.find(fullPath, caller);
+    function mergeRequest({ iid }) {
+      const pull = repo.pulls.find(({ number }) => number === Number(iid));
+      const { state, sha } = mergeRequestJson(repo, pull);
+      // Only a pipeline of the head counts, which may be one of merged results:
+      // https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/graphql/types/merge_request_type.rb
+      return { state, diffHeadSha: sha, headPipeline: hasPipeline(repo, pull) ? { id: sha } : null };
+    }
+    return repo && { mergeRequest };
+  }
+  return reply(200, await execute({ schema, document, rootValue: { projects, project }, variableValues: variables }));
 }

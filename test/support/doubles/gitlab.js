@@ -1,4 +1,5 @@
 import { answerGraphQL } from "./gitlab-graphql.js";
+import { backgroundJobs } from "./lag.js";
 import { caught, page, reply, router, serve } from "./server.js";
 import { World } from "./world.js";
 
@@ -11,16 +12,32 @@ const refuse = (status, message) => reply(status, { message });
  * A self-managed GitLab on loopback, with the helpers of `World.forge` and `serve`.
  *
  * `prefix` puts it under a path. `latency` delays each request by so many milliseconds. A query for more than
- * `maxRepos` times out. The quick actions that it was sent are listed in `quickActions`.
+ * `maxRepos` times out. The quick actions that it was sent are listed in `quickActions`. Each background job
+ * is done only after `lag` requests that depend on it.
  */
-export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } = {}) {
+export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity, lag = 0 } = {}) {
   const world = new World();
   const quickActions = [];
   const server = await serve((request) => caught(() => handle(request)), { latency });
   const url = server.url + prefix;
 
+  const isLate = backgroundJobs(lag);
+
+  /**
+   * A merge request learns of a push in a background job, which also cancels an auto-merge of another commit.
+   * https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/services/merge_requests/refresh_service.rb
+   */
+  function refreshed(repo, pull, isDue = (tip) => !isLate(`refresh ${pull.id} ${tip}`)) {
+    const tip = repo.git.tip(pull.branch);
+    if (pull.state === "open" && pull.head !== tip && isDue(tip)) Object.assign(pull, { head: tip, autoMerge: false });
+    return pull;
+  }
+  const hasPipeline = (repo, pull) => !repo.hasNoCi && !isLate(`pipeline ${pull.id} ${pull.head}`);
+
   const user = (username) => ({ id: world.users.indexOf(username) + 1, username });
-  const usernames = (ids) => ids.flatMap((id) => world.users[id - 1] ?? []);
+  // The free tier keeps the first: https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/services/issuable_base_service.rb
+  const usernames = (repo, ids) =>
+    ids.slice(0, repo.isFreeTier ? 1 : undefined).flatMap((id) => world.users[id - 1] ?? []);
   const found = (item) => {
     if (!item) throw refuse(404, "404 Not found");
     return item;
@@ -38,6 +55,7 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } 
 
   const mergeRequestJson = (repo, pull) => ({
     iid: pull.number,
+    sha: refreshed(repo, pull).head,
     web_url: `${url}/${repo.location}/-/merge_requests/${pull.number}`,
     state: pull.state === "open" ? "opened" : pull.state,
     title: pull.draft ? `Draft: ${pull.title}` : pull.title,
@@ -47,7 +65,8 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } 
     target_branch: pull.base,
     source_project_id: pull.fork ? 0 : repo.id,
     target_project_id: repo.id,
-    has_conflicts: world.conflicts(repo, pull),
+    // False until the check has run: https://docs.gitlab.com/api/merge_requests/#single-merge-request-response-notes
+    has_conflicts: world.conflicts(repo, pull) && !isLate(`conflicts ${pull.id} ${repo.git.tip(pull.base)}`),
     merge_when_pipeline_succeeds: pull.autoMerge,
     reviewers: pull.reviewers.map(user),
     assignees: pull.assignees.map(user),
@@ -76,8 +95,12 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } 
     "GET /users": ({ request }) =>
       reply(200, world.users.filter((name) => name === request.query.get("username")).map(user)),
     [`GET ${P}`]: ({ repo }) => reply(200, projectJson(repo)),
-    [`PUT ${P}`]: ({ repo, json: { description = repo.description, topics = repo.topics } }) =>
-      reply(200, projectJson(Object.assign(repo, { description, topics }))),
+    [`PUT ${P}`]({ repo, json: { description = repo.description, topics = repo.topics } }) {
+      // https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/models/projects/topic.rb
+      const odd = topics.find((topic) => /\P{ASCII}/u.test(topic));
+      if (odd) throw refuse(400, { topics: [`'${odd}' is invalid: Name must only include ASCII characters`] });
+      return reply(200, projectJson(Object.assign(repo, { description, topics })));
+    },
 
     [`GET ${P}/merge_requests`]({ repo, request }) {
       const all = world.pulls(repo).map((pull) => mergeRequestJson(repo, pull));
@@ -90,7 +113,10 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } 
       caller,
       json: { source_branch: branch, target_branch: base, title, description, labels },
     }) {
-      if (!repo.git.tip(branch) || !repo.git.tip(base)) throw refuse(400, { source_branch: ["does not exist"] });
+      const head = repo.git.tip(branch);
+      // A new branch is known only after a background job: https://github.com/renovatebot/renovate/issues/44498
+      if (!head || isLate(`branch ${repo.id} ${head}`)) throw refuse(400, { source_branch: ["does not exist"] });
+      if (!repo.git.tip(base)) throw refuse(400, { target_branch: ["does not exist"] });
       const twin = world.pulls(repo).find((pull) => pull.state === "open" && !pull.fork && pull.branch === branch);
       if (twin)
         throw refuse(409, [`Another open merge request already exists for this source branch: !${twin.number}`]);
@@ -101,7 +127,7 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } 
         body: interpret(description),
         author: caller.login,
         labels: labels?.split(",") ?? [],
-        isFresh: true,
+        head,
       };
       return reply(201, mergeRequestJson(repo, world.addPull(repo, fields)));
     },
@@ -113,17 +139,21 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } 
       if (json.target_branch) pull.base = json.target_branch;
       if (json.state_event === "close") pull.state = "closed";
       if (json.add_labels) pull.labels = [...new Set([...pull.labels, ...json.add_labels.split(",")])];
-      if (json.reviewer_ids) pull.reviewers = usernames(json.reviewer_ids);
-      if (json.assignee_ids) pull.assignees = usernames(json.assignee_ids);
+      if (json.reviewer_ids) pull.reviewers = usernames(repo, json.reviewer_ids);
+      if (json.assignee_ids) pull.assignees = usernames(repo, json.assignee_ids);
       return reply(200, mergeRequestJson(repo, pull));
     },
-    [`PUT ${MR}/merge`]({ repo, params, json }) {
-      const pull = numbered(repo.pulls, params.iid);
-      // A new merge request has yet to be checked.
-      const isReady = !pull.isFresh && !pull.draft && !repo.refusesAutoMerge;
-      pull.isFresh = false;
-      if (!isReady) throw refuse(405, "405 Method Not Allowed");
-      Object.assign(pull, json.auto_merge ? { autoMerge: true } : { state: "merged" });
+    // https://gitlab.com/gitlab-org/gitlab/-/blob/master/lib/api/merge_requests.rb
+    [`PUT ${MR}/merge`]({ repo, params, caller, json }) {
+      const pull = refreshed(repo, numbered(repo.pulls, params.iid));
+      // As in a group that was made on 19.2 or later: https://gitlab.com/gitlab-org/gitlab/-/merge_requests/244421
+      if (!json.sha) throw refuse(400, "SHA must be provided when merging");
+      if (caller.role === "developer") throw refuse(401, "401 Unauthorized");
+      if (json.sha !== pull.head) throw refuse(409, `SHA does not match HEAD of source branch: ${pull.head}`);
+      const isUnchecked = isLate(`mergeability ${pull.id} ${pull.head}`);
+      if (isUnchecked || pull.draft || repo.refusesAutoMerge) throw refuse(405, "405 Method Not Allowed");
+      // With no pipeline to wait for, it merges on the spot.
+      Object.assign(pull, json.auto_merge && hasPipeline(repo, pull) ? { autoMerge: true } : { state: "merged" });
       return reply(200, mergeRequestJson(repo, pull));
     },
     [`POST ${MR}/cancel_merge_when_pipeline_succeeds`]({ repo, params }) {
@@ -191,16 +221,26 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity } 
     const caller = world.tokens.get(request.headers["private-token"] ?? request.headers.authorization?.split(" ")[1]);
     if (!caller || caller.isJob) throw refuse(401, "401 Unauthorized");
     const json = request.text ? JSON.parse(request.text) : {};
-    if (path === "/api/graphql") return answerGraphQL({ world, maxRepos, mergeRequestJson }, caller, json);
+    if (path === "/api/graphql") return answerGraphQL({ world, maxRepos, mergeRequestJson, hasPipeline }, caller, json);
     const { handler, params } = found(
       path.startsWith("/api/v4/") && route(request.method, path.slice("/api/v4".length)),
     );
     return handler({ request, json, params, caller, repo: params.id && projectOf(request, params.id, caller) });
   }
 
+  const helpers = world.forge(server, url, "glpat-");
+  /** A person looks only when the background jobs are done. */
+  const settled =
+    (helper) =>
+    (location, ...rest) => {
+      const repo = world.find(location);
+      for (const pull of repo.pulls) refreshed(repo, pull, () => true);
+      return helper(location, ...rest);
+    };
   return {
     provider: "gitlab",
-    ...world.forge(server, url, "glpat-"),
+    ...helpers,
+    pullRequests: settled(helpers.pullRequests),
     quickActions,
     /** A token like `CI_JOB_TOKEN`: git may read with it, and the API refuses it. */
     jobToken: () => world.addToken({ isJob: true, readOnly: true }, "glcbt-"),

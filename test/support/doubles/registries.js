@@ -31,7 +31,7 @@ export function dockerHub(...locations) {
   const orgSession = "session-of-the-org";
   const open = ({ namespace, name, authorization }) =>
     pageAt(pages, `${namespace}/${name}`, [session, orgSession].includes(authorization?.slice("Bearer ".length)));
-  const read = (request) => reply(200, open(request));
+  const read = (request) => reply(200, { name: request.name, ...open(request) });
   function edit(request) {
     const page = open(request);
     for (const [field, limit] of Object.entries({ description: 100, full_description: 25_000 })) {
@@ -63,7 +63,7 @@ function singleText(provider, path, credential, locate, locations, store = (text
   const pages = Object.fromEntries(locations.map((each) => [each, {}]));
   const open = (request) => pageAt(pages, locate(request), request.authorization === credential);
   return registry(provider, pages, {
-    [`GET ${path}`]: (request) => reply(200, open(request)),
+    [`GET ${path}`]: (request) => reply(200, { name: request.name, ...open(request) }),
     [`PUT ${path}`](request) {
       open(request).description = store(request.json.description);
       return reply(200, "");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { disarm, rearm } from "../../../src/adapters/forges/gitlab/quick-actions.js";
-import { connectTo, pushBranch, spec } from "../../support/access.js";
+import { connectTo } from "../../support/access.js";
 import { gitlabForge } from "../../support/doubles/gitlab.js";
 
 it("leaves no line that GitLab could take for a command, and reads its own text back", () => {
@@ -25,17 +25,6 @@ it("stops before any request when all it has is the job's token", async () => {
     /job token cannot open merge requests.*access token/,
   );
   expect(forge.requests).toEqual([]);
-});
-
-it("gives up on auto-merge after a few tries, with a warning", async () => {
-  const forge = await gitlabForge();
-  await pushBranch(await forge.createRepo("acme/api"));
-  forge.repo("acme/api").refusesAutoMerge = true;
-  const { repo, warnings } = connectTo(forge);
-  const { api } = await repo("acme/api");
-  await api.ensurePullRequest(undefined, spec({ automerge: true }));
-  expect(forge.requests.filter(({ path }) => path.endsWith("/merge"))).toHaveLength(5);
-  expect(warnings).toMatchObject([{ message: expect.stringContaining("not ready to merge") }]);
 });
 
 it("keeps each query within GitLab's complexity, however many files are wanted", async () => {

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
+import * as v from "valibot";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { Api } from "../../../src/adapters/http/api.js";
 import { Gate } from "../../../src/adapters/http/rate-limit.js";
@@ -26,7 +27,7 @@ describe("redirects", () => {
     const { api } = await setUp(({ path, method, text }) =>
       path === "/api/old" ? reply(301, "", { location: "/api/new" }) : reply(200, { method, text }),
     );
-    expect(await api.request("PUT", "/old", { a: 1 })).toEqual({ method: "PUT", text: '{"a":1}' });
+    expect(await api.ask("PUT", "/old", { a: 1 }, v.any())).toEqual({ method: "PUT", text: '{"a":1}' });
   });
 
   it("never reach another host", async () => {
@@ -48,7 +49,7 @@ it.each([
 ])("pages by %s", async (_, headers) => {
   const { api } = await setUp(({ query }) => (query.get("page") ? reply(200, [3]) : reply(200, [1, 2], headers)));
   const items = [];
-  for await (const item of api.pages("/list")) items.push(item);
+  for await (const item of api.pages("/list", v.any())) items.push(item);
   expect(items).toEqual([1, 2, 3]);
 });
 
@@ -67,7 +68,7 @@ describe("rate limits", () => {
   it.each(kinds(0))("are waited out, even for a create: $status $headers", async (fault) => {
     const { server, api } = await setUp();
     server.fail(fault);
-    expect(await api.request("POST", "/", {}, { effect: "create" })).toEqual({ ok: true });
+    expect(await api.create("/", {}, v.any())).toEqual({ ok: true });
   });
 
   it.each(kinds(1800))("stop all requests when the wait is long: $status $headers", async (fault) => {
@@ -89,7 +90,7 @@ describe("rate limits", () => {
   it("are not read into a person's text, or into the last request that is allowed", async () => {
     const body = { body: '{"type":"RATE_LIMITED"}' };
     const { api } = await setUp(() => reply(200, body, spent(1800)));
-    expect(await api.request("GET", "/")).toEqual(body);
+    expect(await api.get("/", v.any())).toEqual(body);
   });
 
   it("space writes apart and cap what is created in an hour, and let reads by", async () => {
@@ -111,24 +112,31 @@ describe("rate limits", () => {
     await pass("create").finally(() => later.mockRestore());
     expect(order).toHaveLength(5);
   });
+
+  it("count every POST toward that cap, and still let a pull request be completed", async () => {
+    const { api } = await setUp(undefined, { limits: { createsPerHour: 2 } });
+    await api.create("/pulls", {}, v.any());
+    for (const path of ["/labels", "/reviewers"]) await api.request("POST", path, {});
+    await expect(api.create("/pulls", {}, v.any())).rejects.toMatchObject({ code: "throttled" });
+  });
 });
 
 it("reads a compressed answer", async () => {
   const { api } = await setUp(() => reply(200, gzipSync('["é"]'), { "content-encoding": "gzip" }));
-  expect(await api.request("GET", "/")).toEqual(["é"]);
+  expect(await api.get("/", v.any())).toEqual(["é"]);
 });
 
 it("does not send a create twice", async () => {
   const { server, api } = await setUp();
   server.fail({ drop: true, after: true });
-  await expect(api.request("POST", "/", {}, { effect: "create" })).rejects.toMatchObject({ code: "unreachable" });
+  await expect(api.create("/", {}, v.any())).rejects.toMatchObject({ code: "unreachable" });
   expect(server.requests).toHaveLength(1);
 });
 
 it("times out on a hung host, and then stops asking it", async () => {
   const { server, api } = await setUp(undefined, { limits: { timeoutMs: 50 } });
   server.fail({ hang: true, times: Infinity });
-  const ask = () => api.request("GET", "/", undefined, { repeat: false });
+  const ask = () => api.ask("GET", "/", undefined, v.any(), { repeat: false });
   for (let count = 0; count < 3; count++) await expect(ask()).rejects.toThrow("timed out after 0.05 s");
   await expect(ask()).rejects.toThrow("has stopped answering");
 });
@@ -166,7 +174,7 @@ describe("proxies", () => {
   it("carry plain requests", async () => {
     const [{ server: proxy }, { server: target }] = [await setUp(({ url }) => reply(200, { url })), await setUp()];
     const api = new Api(target.url, async () => ({}), { env: { http_proxy: proxy.url } });
-    expect(await api.request("GET", "/x")).toEqual({ url: `${target.url}/x` });
+    expect(await api.get("/x", v.any())).toEqual({ url: `${target.url}/x` });
   });
 
   it("are asked for a tunnel, and see no token", async () => {

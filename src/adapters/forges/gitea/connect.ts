@@ -1,20 +1,21 @@
+import * as v from "valibot";
 import { once, remember } from "../../../core/memo.js";
 import { Api, hasStatus, retrying, unless } from "../../http/api.js";
 import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring } from "../ensure.js";
 import type { PullRequestSpec } from "../forge.js";
 import { issueEndpoints } from "../issues.js";
+import { notYetIf } from "../not-yet.js";
 import { find } from "../paged.js";
 import { userName, usersAndTeams } from "../people.js";
-import { findOpen, giteaSurveyor, type Pull, type Repository, toPullRequest } from "./survey.js";
+import { MERGE_BY_HAND } from "../pr-attributes.js";
+import { findOpen, giteaSurveyor, Pull, Repository, toPullRequest } from "./survey.js";
 
 const RIGHTS = "write access to the repo (admin for About), and the scopes write:repository, write:issue and read:user";
 const NEW_LABEL_COLOR = "#ededed";
 
-interface Label {
-  id: number;
-  name: string;
-}
+const Label = v.object({ id: v.number(), name: v.string() });
+const Topics = v.object({ topics: v.nullable(v.array(v.string())) });
 
 /** Gitea and Forgejo. */
 export function connect(connection: Connection): Forge {
@@ -24,7 +25,7 @@ export function connect(connection: Connection): Forge {
     remedy: (status) => tokenRemedy(credential, status, RIGHTS),
   });
   const survey = giteaSurveyor(api, connection);
-  const whoAmI = once(async () => (await api.request<{ login: string }>("GET", "/user")).login);
+  const whoAmI = once(async () => (await api.get("/user", v.object({ login: v.string() }))).login);
   return (location) => {
     const address = new Address(connection, location);
     return {
@@ -52,18 +53,13 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
       retrying(async () => {
         const among = (owner: string) =>
           find(
-            api.pages<Label>(`${owner}/labels?limit=50`),
+            api.pages(`${owner}/labels?limit=50`, Label),
             (label) => label.name.toLowerCase() === name.toLowerCase(),
           );
         const label =
           (await among(repo())) ??
           (await among(`/orgs/${address.path.split("/")[0]}`).catch(unless(403, 404))) ??
-          (await api.request<Label>(
-            "POST",
-            `${repo()}/labels`,
-            { name, color: NEW_LABEL_COLOR },
-            { effect: "create" },
-          ));
+          (await api.create(`${repo()}/labels`, { name, color: NEW_LABEL_COLOR }, Label));
         return label.id;
       }),
     );
@@ -77,9 +73,9 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
     openingLabels: (names) => Promise.all(names.map(labelId)),
     async createPullRequest(spec, labels) {
       const fields = { ...textOf(spec), head: spec.branch, labels };
-      return toPullRequest(await api.request("POST", `${repo()}/pulls`, fields, { effect: "create" }));
+      return toPullRequest(await api.create(`${repo()}/pulls`, fields, Pull));
     },
-    editPullRequest: async (open, spec) => toPullRequest(await api.request("PATCH", pull(open), textOf(spec))),
+    editPullRequest: async (open, spec) => toPullRequest(await api.ask("PATCH", pull(open), textOf(spec), Pull)),
     editText: (open, body) => api.request("PATCH", pull(open), { body }),
     closePullRequest: (open, body) => api.request("PATCH", pull(open), { body, state: "closed" }),
     add: {
@@ -89,29 +85,28 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
       },
       reviewers: (open, names) => api.request("POST", `${pull(open)}/requested_reviewers`, usersAndTeams(names)),
       async assignees(open, names) {
-        const present = (await api.request<Pull>("GET", pull(open))).assignees ?? [];
+        const present = (await api.get(pull(open), Pull)).assignees ?? [];
         const assignees = [...present.map(({ login }) => login), ...names.map(userName)];
         await api.request("PATCH", pull(open), { assignees });
       },
     },
     async enableAutoMerge(open) {
-      const { default_merge_style: style = "merge" } = await api.request<Repository>("GET", repo());
+      const { default_merge_style: style = "merge" } = await api.get(repo(), Repository);
       const fields = { Do: style, merge_when_checks_succeed: true, delete_branch_after_merge: true };
-      try {
-        await api.request("POST", `${pull(open)}/merge`, fields);
-      } catch (error) {
-        if (hasStatus(error, 405) && /try again later/i.test(error.detail)) return false;
-        if (!(hasStatus(error, 409) && /already scheduled/i.test(error.detail))) throw error;
-      }
-      return true;
+      await api
+        .request("POST", `${pull(open)}/merge`, fields)
+        .catch(notYetIf(({ status, detail }) => status === 405 && /try again later/i.test(detail), MERGE_BY_HAND))
+        .catch((error: unknown) => {
+          if (!(hasStatus(error, 409) && /already scheduled/i.test(error.detail))) throw error;
+        });
     },
     // One queue checks every pull request of the server for conflicts, and a fleet run fills it.
     autoMergePatienceMs: 60_000,
     disableAutoMerge: (open) => api.request("DELETE", `${pull(open)}/merge`).catch(unless(404)),
     async readAbout() {
       const [{ description, website }, { topics }] = await Promise.all([
-        api.request<Repository>("GET", repo()),
-        api.request<{ topics: string[] | null }>("GET", `${repo()}/topics?limit=50`),
+        api.get(repo(), Repository),
+        api.get(`${repo()}/topics?limit=50`, Topics),
       ]);
       return { description, website, topics: topics ?? [] };
     },

@@ -1,4 +1,5 @@
 import { createPrivateKey, type KeyObject, sign } from "node:crypto";
+import * as v from "valibot";
 import { ReconcileError } from "../../../core/errors.js";
 import { remember } from "../../../core/memo.js";
 import type { Environment } from "../../git/process.js";
@@ -17,10 +18,8 @@ export interface AppSettings {
   mask(secret: string): string;
 }
 
-interface Minted {
-  token: string;
-  expires_at: string;
-}
+const Installation = v.object({ id: v.number() });
+const Minted = v.object({ token: v.string(), expires_at: v.string() });
 
 /** A token that is handed to git has to outlast a long push. */
 const RENEW_EARLY_MS = 10 * 60_000;
@@ -48,9 +47,7 @@ export class GitHubApp {
   credential(owner: string): Promise<Credential | undefined> {
     return remember(this.#installations, owner.toLowerCase(), async () => {
       const at = (kind: string) =>
-        this.#api
-          .request<{ id: number }>("GET", `/${kind}/${encodeURIComponent(owner)}/installation`)
-          .catch(unless(404));
+        this.#api.get(`/${kind}/${encodeURIComponent(owner)}/installation`, Installation).catch(unless(404));
       const installation = (await at("orgs")) ?? (await at("users"));
       const source = `the App of ${this.settings.names.id} in ${owner}`;
       return installation && { source, isBuiltIn: false, token: this.#renewing(installation.id) };
@@ -66,7 +63,7 @@ export class GitHubApp {
       // Callers share the request while it is under way, and the next caller repeats one that failed.
       renewAt = Infinity;
       try {
-        const minted = await this.#api.request<Minted>("POST", path, {}, { effect: "read" });
+        const minted = await this.#api.ask("POST", path, {}, Minted, { effect: "read" });
         renewAt = Date.parse(minted.expires_at) - RENEW_EARLY_MS;
         return mask(minted.token);
       } catch (error) {

@@ -1,28 +1,41 @@
+import * as v from "valibot";
 import type { Problem } from "../../../core/errors.js";
 import { once } from "../../../core/memo.js";
-import { type Api, hasStatus } from "../../http/api.js";
+import { type Api, type HttpError, hasStatus } from "../../http/api.js";
 import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring } from "../ensure.js";
 import type { PullRequest } from "../forge.js";
 import { Graph } from "../graphql.js";
 import { issueEndpoints } from "../issues.js";
+import { notYetIf } from "../not-yet.js";
 import { requireAll, userName, usersAndTeams } from "../people.js";
+import { MERGE_BY_HAND } from "../pr-attributes.js";
 import { githubApi, githubHost } from "./api.js";
 import { githubSigners } from "./sign.js";
 import { githubSurveyor } from "./survey.js";
 
 const RIGHTS = 'write access to "Contents" and "Pull requests" ("Issues" for an issue, "Administration" for About)';
 
-interface Pull {
-  number: number;
-  html_url: string;
-  title: string;
-  body: string | null;
-  base: { ref: string };
-  draft?: boolean;
-  auto_merge: object | null;
-  mergeable?: boolean | null;
-}
+/** GitHub says this of a pull request that has only just opened, and of a team that the token may not see. */
+const UNRESOLVED = /could not resolve to a (node|PullRequest)/i;
+
+const Pull = v.object({
+  number: v.number(),
+  html_url: v.string(),
+  title: v.string(),
+  body: v.nullable(v.string()),
+  base: v.object({ ref: v.string() }),
+  draft: v.optional(v.boolean()),
+  auto_merge: v.nullish(v.object({})),
+  mergeable: v.nullish(v.boolean()),
+});
+
+const User = v.object({ login: v.string() });
+const About = v.object({
+  description: v.nullable(v.string()),
+  homepage: v.nullable(v.string()),
+  topics: v.optional(v.array(v.string()), []),
+});
 
 /** What the repos of one connection share. */
 interface Server {
@@ -33,17 +46,18 @@ interface Server {
 }
 
 /** What a mutation of a pull request has to know. */
-interface Mutable {
-  pullRequest: { id: string };
-  squashMergeAllowed: boolean;
-  mergeCommitAllowed: boolean;
-}
+const Mutable = v.object({
+  pullRequest: v.object({ id: v.string() }),
+  squashMergeAllowed: v.boolean(),
+  mergeCommitAllowed: v.boolean(),
+});
+type Mutable = v.InferOutput<typeof Mutable>;
 
 const MUTABLE = `query($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { squashMergeAllowed mergeCommitAllowed pullRequest(number: $number) { id } }
 }`;
 
-function toPullRequest(pull: Pull): PullRequest {
+function toPullRequest(pull: v.InferOutput<typeof Pull>): PullRequest {
   return {
     number: pull.number,
     url: pull.html_url,
@@ -64,6 +78,12 @@ function remedy(credential: Credential, status: number, detail: string): string 
   if (/auto.?merge is not allowed/i.test(detail)) return 'Turn on "Allow auto-merge" in the settings of the repo.';
   if (/clean status|branch rules not configured/i.test(detail)) {
     return "Auto-merge needs a required check or review to wait for. Add one to the base branch, or merge by hand.";
+  }
+  if (/permission to create labels/i.test(detail)) {
+    return `Create the label in the repo, or give ${credential.source} write access to "Issues".`;
+  }
+  if (status === 422 && UNRESOLVED.test(detail)) {
+    return `If that is a team, give ${credential.source} read access to the org's "Members". Else the next run tries again.`;
   }
   if (status === 403 && credential.isBuiltIn) {
     return `The job's own token writes only to its own repo, as far as the workflow's "permissions" allow, and never for a fork's pull request. For more, pass the token of an App or a user.`;
@@ -89,12 +109,13 @@ function explainWorkflowPush({ isBuiltIn, source }: Credential, output: string):
 export function connect(connection: Connection): Forge {
   const { url, credential, env } = connection;
   const advise = (status: number, detail: string) => remedy(credential, status, detail);
-  const api = githubApi(url, credential.token, { env, remedy: advise });
+  const isPassing = (status: number, detail: string) => status === 422 && UNRESOLVED.test(detail);
+  const api = githubApi(url, credential.token, { env, remedy: advise, isPassing });
   const graph = new Graph(api, githubHost(url, env).graph, advise);
   const survey = githubSurveyor(graph, connection);
   // REST's /user refuses the token of an App or a job.
   const whoAmI = once(
-    async () => (await graph.whole<{ viewer: { login: string } }>("{ viewer { login } }", {})).viewer.login,
+    async () => (await graph.whole("{ viewer { login } }", {}, v.object({ viewer: User }))).viewer.login,
   );
   const signerOf = githubSigners(api, connection);
   return (location) => {
@@ -113,11 +134,15 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
 
   async function mutate(name: string, { number }: PullRequest, more?: (repo: Mutable) => object): Promise<void> {
     const [owner, repoName] = address.location.split("/");
-    const { repository } = await graph.whole<{ repository: Mutable }>(MUTABLE, { owner, name: repoName, number });
+    const { repository } = await graph.whole(
+      MUTABLE,
+      { owner, name: repoName, number },
+      v.object({ repository: Mutable }),
+    );
     const type = `${name.charAt(0).toUpperCase()}${name.slice(1)}Input`;
     const input = { pullRequestId: repository.pullRequest.id, ...more?.(repository) };
     const mutation = `mutation($input: ${type}!) { ${name}(input: $input) { clientMutationId } }`;
-    await graph.whole(mutation, { input }, { effect: "write" });
+    await graph.whole(mutation, { input }, v.object({ [name]: v.object({}) }), "write");
   }
 
   function withoutDrafts(error: unknown): undefined {
@@ -132,12 +157,11 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
     ...issueEndpoints(api, repo, async () => `per_page=100&creator=${encodeURIComponent(await whoAmI())}`),
     async findPullRequest(branch) {
       const head = encodeURIComponent(`${address.location.split("/")[0]}:${branch}`);
-      const [pull] = await api.request<Pull[]>("GET", `${repo()}/pulls?state=open&head=${head}`);
+      const [pull] = await api.get(`${repo()}/pulls?state=open&head=${head}`, v.array(Pull));
       return pull && toPullRequest(pull);
     },
     async createPullRequest({ branch: head, base, title, body, draft }) {
-      const create = (draft: boolean) =>
-        api.request<Pull>("POST", `${repo()}/pulls`, { head, base, title, body, draft }, { effect: "create" });
+      const create = (draft: boolean) => api.create(`${repo()}/pulls`, { head, base, title, body, draft }, Pull);
       return toPullRequest((await create(draft).catch(withoutDrafts)) ?? (await create(false)));
     },
     async editPullRequest(open, { base, title, body, draft }) {
@@ -145,7 +169,7 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
       const toggle = draft ? "convertPullRequestToDraft" : "markPullRequestReadyForReview";
       if (draft !== open.draft) await mutate(toggle, open).catch(withoutDrafts);
       const fields = { title, body, base: base === open.base ? undefined : base };
-      return toPullRequest(await api.request("PATCH", `${repo()}/pulls/${open.number}`, fields));
+      return toPullRequest(await api.ask("PATCH", `${repo()}/pulls/${open.number}`, fields, Pull));
     },
     editText: ({ number }, body) => api.request("PATCH", `${repo()}/pulls/${number}`, { body }),
     closePullRequest: ({ number }, body) =>
@@ -155,9 +179,9 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
       reviewers: ({ number }, names) =>
         api.request("POST", `${repo()}/pulls/${number}/requested_reviewers`, usersAndTeams(names)),
       async assignees({ number }, names) {
-        type Assigned = { assignees: Array<{ login: string }> };
+        const Assigned = v.object({ assignees: v.array(User) });
         const path = `${repo()}/issues/${number}/assignees`;
-        const { assignees } = await api.request<Assigned>("POST", path, { assignees: names.map(userName) });
+        const { assignees } = await api.ask("POST", path, { assignees: names.map(userName) }, Assigned);
         requireAll(
           names,
           assignees.map(({ login }) => login),
@@ -168,23 +192,20 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
       const method = ({ squashMergeAllowed, mergeCommitAllowed }: Mutable) => ({
         mergeMethod: squashMergeAllowed ? "SQUASH" : mergeCommitAllowed ? "MERGE" : "REBASE",
       });
-      try {
-        await mutate("enablePullRequestAutoMerge", open, method);
-        return true;
-      } catch (error) {
-        if (hasStatus(error, 200) && /unstable status/i.test(error.detail)) return false;
-        throw error;
-      }
+      const isEarly = ({ detail }: HttpError) => UNRESOLVED.test(detail) || /unstable status/i.test(detail);
+      // A push by someone with write access leaves it on.
+      if (!open.autoMerge)
+        await mutate("enablePullRequestAutoMerge", open, method).catch(notYetIf(isEarly, MERGE_BY_HAND));
     },
+    autoMergePatienceMs: 7000,
     disableAutoMerge: (open) =>
       mutate("disablePullRequestAutoMerge", open).catch(async (error: unknown) => {
         // GitHub turns it off by itself at times, and then refuses to do so again.
-        if ((await api.request<Pull>("GET", `${repo()}/pulls/${open.number}`)).auto_merge) throw error;
+        if ((await api.get(`${repo()}/pulls/${open.number}`, Pull)).auto_merge) throw error;
       }),
     signer: () => signerOf(repo()),
     async readAbout() {
-      type About = { description: string | null; homepage: string | null; topics?: string[] };
-      const { description, homepage, topics = [] } = await api.request<About>("GET", repo());
+      const { description, homepage, topics } = await api.get(repo(), About);
       return { description: description ?? "", website: homepage ?? "", topics };
     },
     async writeAbout({ description, website: homepage, topics: names }) {

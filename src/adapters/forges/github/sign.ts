@@ -1,19 +1,20 @@
+import * as v from "valibot";
 import { withSignOff } from "../../../core/pull-request/marks.js";
 import { SIGNING_KEY_VARIABLE } from "../../git/sign.js";
 import { type Api, hasStatus } from "../../http/api.js";
 import type { Connection } from "../connection.js";
 import type { Signer } from "../forge.js";
 
-interface CreatedCommit {
-  sha: string;
-  author: { name: string; email: string };
-  verification: { verified: boolean };
-}
+const CreatedCommit = v.object({
+  sha: v.string(),
+  author: v.object({ name: v.string(), email: v.string() }),
+  verification: v.object({ verified: v.boolean() }),
+});
 
 /** Gives the signer of a repo, by its API path. GitHub signs for an App's or a job's token alone. */
 export function githubSigners(api: Api, { credential, warn }: Connection) {
   /** The token's bot. The form of its address depends on the server, so it is read from a first commit. */
-  let author: CreatedCommit["author"] | undefined;
+  let author: v.InferOutput<typeof CreatedCommit>["author"] | undefined;
   const warnUnsigned = (cause: string) =>
     warn({
       message: `GitHub did not sign our commit: ${cause}.`,
@@ -24,8 +25,7 @@ export function githubSigners(api: Api, { credential, warn }: Connection) {
     if (!(await credential.token()).startsWith("ghs_")) return undefined;
     return async (commit, signOff) => {
       // A commit that names its author is not signed.
-      const create = (message: string) =>
-        api.request<CreatedCommit>("POST", `${repo}/git/commits`, { ...commit, message });
+      const create = (message: string) => api.ask("POST", `${repo}/git/commits`, { ...commit, message }, CreatedCommit);
       try {
         if (signOff) author ??= (await create(commit.message)).author;
         const signedOffBy = author && signOff ? `${author.name} <${author.email}>` : undefined;

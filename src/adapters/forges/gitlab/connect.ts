@@ -1,12 +1,15 @@
+import * as v from "valibot";
 import { type Problem, ReconcileError } from "../../../core/errors.js";
 import { once, remember } from "../../../core/memo.js";
-import { Api, hasStatus, unless } from "../../http/api.js";
-import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "../connection.js";
+import { Api, type HttpError, unless } from "../../http/api.js";
+import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring, type Post, type Posts } from "../ensure.js";
 import type { PullRequest, PullRequestSpec } from "../forge.js";
 import { Graph } from "../graphql.js";
+import { notYetIf, patiently } from "../not-yet.js";
 import { find, mapItems } from "../paged.js";
 import { requireAll, userName } from "../people.js";
+import { enableAutoMerge } from "./auto-merge.js";
 import { disarm, plainTitle, rearm } from "./quick-actions.js";
 import { gitlabSurveyor } from "./survey.js";
 
@@ -16,38 +19,49 @@ const JOB_TOKEN: Problem = {
   hint: `Make a group or project access token with ${RIGHTS}. Keep it in a masked CI variable such as GITLAB_TOKEN, and give the forge "credentials: GITLAB".`,
 };
 
-interface User {
-  id: number;
-  username: string;
-}
+/** GitLab learns of a pushed branch in a background job, which has been seen to take 37 seconds. */
+const NEW_BRANCH_PATIENCE_MS = 60_000;
+const ONE_PERSON = "GitLab Free takes one assignee and one reviewer. On other tiers, check that the user has access.";
 
-interface MergeRequest {
-  iid: number;
-  web_url: string;
-  title: string;
-  description: string | null;
-  target_branch: string;
-  source_project_id: number;
-  target_project_id: number;
-  draft: boolean;
-  has_conflicts: boolean;
-  merge_when_pipeline_succeeds: boolean;
-  reviewers: User[] | null;
-  assignees: User[] | null;
-}
+const User = v.object({ id: v.number(), username: v.string() });
+type User = v.InferOutput<typeof User>;
 
-type Note = { id: number; author: User; body: string };
-type Issue = { iid: number; web_url: string; author: User; title: string; description: string | null };
+const MergeRequest = v.object({
+  iid: v.number(),
+  web_url: v.string(),
+  title: v.string(),
+  description: v.nullable(v.string()),
+  target_branch: v.string(),
+  source_project_id: v.nullable(v.number()),
+  target_project_id: v.number(),
+  draft: v.boolean(),
+  has_conflicts: v.boolean(),
+  merge_when_pipeline_succeeds: v.optional(v.boolean()),
+  reviewers: v.nullish(v.array(User), []),
+  assignees: v.nullish(v.array(User), []),
+});
+
+const Note = v.object({ id: v.number(), author: User, body: v.string() });
+const Issue = v.object({
+  iid: v.number(),
+  web_url: v.string(),
+  author: User,
+  title: v.string(),
+  description: v.nullable(v.string()),
+});
+const About = v.object({ description: v.nullable(v.string()), topics: v.array(v.string()) });
 
 /** What the projects of one connection share. */
 interface Server {
   url: string;
   api: Api;
+  graph: Graph;
+  credential: Credential;
   whoAmI(): Promise<string>;
   findUser(name: string): Promise<User | undefined>;
 }
 
-function toPullRequest(each: MergeRequest): PullRequest {
+function toPullRequest(each: v.InferOutput<typeof MergeRequest>): PullRequest {
   return {
     number: each.iid,
     url: each.web_url,
@@ -74,18 +88,22 @@ export function connect(connection: Connection): Forge {
   const remedy = (status: number) => tokenRemedy(credential, status, RIGHTS);
   // GitLab.com counts by the minute, and some of its limits send no header.
   const limits = new URL(url).hostname === "gitlab.com" ? { blindWaitMs: 60_000 } : {};
-  const api = new Api(`${url}/api/v4`, headers, { env, remedy, limits });
-  const survey = gitlabSurveyor(api, new Graph(api, `${url}/api/graphql`, remedy), connection);
+  const isPassing = (status: number, detail: string) => status === 409 && /resource lock/i.test(detail);
+  const api = new Api(`${url}/api/v4`, headers, { env, remedy, limits, isPassing });
+  const graph = new Graph(api, `${url}/api/graphql`, remedy);
+  const survey = gitlabSurveyor(api, graph, connection);
   const users = new Map<string, Promise<User | undefined>>();
   const server: Server = {
     url,
     api,
-    whoAmI: once(async () => (await api.request<User>("GET", "/user")).username),
+    graph,
+    credential,
+    whoAmI: once(async () => (await api.get("/user", User)).username),
     findUser: (name) =>
       remember(
         users,
         name,
-        async () => (await api.request<User[]>("GET", `/users?username=${encodeURIComponent(name)}`))[0],
+        async () => (await api.get(`/users?username=${encodeURIComponent(name)}`, v.array(User)))[0],
       ),
   };
   return (location) => {
@@ -105,16 +123,17 @@ function endpoints(server: Server, address: Address): Endpoints {
   const at = ({ number }: { number: number }) => `${project()}/merge_requests/${number}`;
 
   const addPeople = (role: "reviewer" | "assignee") => async (open: PullRequest, names: readonly string[]) => {
-    const present = (await api.request<MergeRequest>("GET", at(open)))[`${role}s`] ?? [];
+    const present = (await api.get(at(open), MergeRequest))[`${role}s`];
     const found = await Promise.all(names.map((name) => server.findUser(userName(name))));
     const ids = new Set([...present, ...found].flatMap((user) => user?.id ?? []));
     const isSame = ids.size === present.length;
     const taken = isSame
       ? present
-      : (await api.request<MergeRequest>("PUT", at(open), { [`${role}_ids`]: [...ids] }))[`${role}s`];
+      : (await api.ask("PUT", at(open), { [`${role}_ids`]: [...ids] }, MergeRequest))[`${role}s`];
     requireAll(
       names,
-      (taken ?? []).map(({ username }) => username),
+      taken.map(({ username }) => username),
+      taken.length === 1 && ids.size > 1 ? ONE_PERSON : undefined,
     );
   };
 
@@ -124,7 +143,7 @@ function endpoints(server: Server, address: Address): Endpoints {
     whoAmI,
     async findPullRequest(branch) {
       const query = `state=opened&per_page=100&source_branch=${encodeURIComponent(branch)}`;
-      const list = api.pages<MergeRequest>(`${project()}/merge_requests?${query}`);
+      const list = api.pages(`${project()}/merge_requests?${query}`, MergeRequest);
       const found = await find(list, (each) => each.source_project_id === each.target_project_id);
       return found && toPullRequest(found);
     },
@@ -136,9 +155,14 @@ function endpoints(server: Server, address: Address): Endpoints {
         remove_source_branch: true,
         labels: labels?.join(","),
       };
-      return toPullRequest(await api.request("POST", `${project()}/merge_requests`, fields, { effect: "create" }));
+      const isEarly = ({ detail }: HttpError) => detail.includes("source_branch does not exist");
+      const create = () =>
+        api
+          .create(`${project()}/merge_requests`, fields, MergeRequest)
+          .catch(notYetIf(isEarly, "GitLab has yet to take note of the push. Run again."));
+      return toPullRequest(await patiently(NEW_BRANCH_PATIENCE_MS, create));
     },
-    editPullRequest: async (open, spec) => toPullRequest(await api.request("PUT", at(open), textOf(spec))),
+    editPullRequest: async (open, spec) => toPullRequest(await api.ask("PUT", at(open), textOf(spec), MergeRequest)),
     editText: (open, body) => api.request("PUT", at(open), { description: disarm(body) }),
     closePullRequest: (open, body) => api.request("PUT", at(open), { description: disarm(body), state_event: "close" }),
     add: {
@@ -146,25 +170,16 @@ function endpoints(server: Server, address: Address): Endpoints {
       reviewers: addPeople("reviewer"),
       assignees: addPeople("assignee"),
     },
-    async enableAutoMerge(open) {
-      try {
-        // Before 17.11 only the second name is known, and without it the request would merge at once.
-        await api.request("PUT", `${at(open)}/merge`, { auto_merge: true, merge_when_pipeline_succeeds: true });
-        return true;
-      } catch (error) {
-        if (hasStatus(error, 405, 406, 422)) return false;
-        throw error;
-      }
-    },
+    enableAutoMerge: (open, commit) =>
+      enableAutoMerge(server, { project: address.location, iid: open.number, path: at(open) }, commit),
+    // A project with no CI costs this wait in full, and a slower pipeline is found by the next run.
+    autoMergePatienceMs: 30_000,
     disableAutoMerge: (open) =>
       api.request("POST", `${at(open)}/cancel_merge_when_pipeline_succeeds`).catch(unless(406)),
     comments: (number) => notes(api, at({ number }), `${server.url}/${address.location}/-/merge_requests/${number}`),
     issues: issues(api, project),
     async readAbout() {
-      const { description, topics } = await api.request<{ description: string | null; topics: string[] }>(
-        "GET",
-        project(),
-      );
+      const { description, topics } = await api.get(project(), About);
       return { description: description ?? "", topics };
     },
     async writeAbout({ description, topics }) {
@@ -175,21 +190,21 @@ function endpoints(server: Server, address: Address): Endpoints {
 
 function notes(api: Api, mergeRequest: string, page: string): Posts {
   const path = `${mergeRequest}/notes`;
-  const toPost = ({ id, author, body }: Note): Post => ({
+  const toPost = ({ id, author, body }: v.InferOutput<typeof Note>): Post => ({
     id,
     url: `${page}#note_${id}`,
     author: author.username,
     body: rearm(body),
   });
   return {
-    list: () => mapItems(api.pages<Note>(`${path}?sort=asc&per_page=100`), toPost),
-    create: async ({ body }) => toPost(await api.request("POST", path, { body: disarm(body) }, { effect: "create" })),
+    list: () => mapItems(api.pages(`${path}?sort=asc&per_page=100`, Note), toPost),
+    create: async ({ body }) => toPost(await api.create(path, { body: disarm(body) }, Note)),
     edit: ({ id }, { body }) => api.request("PUT", `${path}/${id}`, { body: disarm(body) }),
   };
 }
 
 function issues(api: Api, project: () => string): Posts {
-  const toPost = ({ iid, web_url, author, title, description }: Issue): Post => ({
+  const toPost = ({ iid, web_url, author, title, description }: v.InferOutput<typeof Issue>): Post => ({
     id: iid,
     url: web_url,
     author: author.username,
@@ -197,11 +212,9 @@ function issues(api: Api, project: () => string): Posts {
     body: rearm(description),
   });
   return {
-    list: () => mapItems(api.pages<Issue>(`${project()}/issues?state=opened&scope=created_by_me&per_page=100`), toPost),
+    list: () => mapItems(api.pages(`${project()}/issues?state=opened&scope=created_by_me&per_page=100`, Issue), toPost),
     create: async ({ title, body }) =>
-      toPost(
-        await api.request("POST", `${project()}/issues`, { title, description: disarm(body) }, { effect: "create" }),
-      ),
+      toPost(await api.create(`${project()}/issues`, { title, description: disarm(body) }, Issue)),
     edit: ({ id }, { title, body }) =>
       api.request("PUT", `${project()}/issues/${id}`, { title, description: disarm(body) }),
   };
