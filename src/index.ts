@@ -13,6 +13,7 @@ export type * from "./core/reflux/report.js";
 export type * from "./core/update/report.js";
 export type * from "./library/types.js";
 export type { Job, Question } from "./operations/context.js";
+export type { InitOptions, InitReport } from "./operations/init/init.js";
 
 const layers = () => import("./library/layers.js");
 const reflux = () => import("./library/reflux.js");
@@ -71,6 +72,9 @@ export const renderConfig: typeof Fleet.renderConfig = async (...args) => (await
 
 /** A repo's facts and OCI labels. */
 export const configFacts: typeof Fleet.configFacts = async (...args) => (await fleet()).configFacts(...args);
+
+/** Starts a policy repo or a satellite. With `from`, it drafts the policy from repos that exist. */
+export const init: typeof Fleet.init = async (...args) => (await fleet()).init(...args);
 
 /** Opens, updates and closes one pull request in each satellite of a policy repo. */
 export const reconcile: typeof Fleet.reconcile = async (...args) => (await fleet()).reconcile(...args);

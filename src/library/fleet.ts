@@ -1,6 +1,7 @@
 import { type DataNode, toJson } from "../core/data/node.js";
 import type { FleetReport } from "../core/fleet/report.js";
 import * as config from "../operations/config/config.js";
+import type { InitOptions, InitReport } from "../operations/init/init.js";
 import { contextOf } from "./host.js";
 import type * as Api from "./types.js";
 
@@ -16,6 +17,10 @@ export async function renderConfig(options: Api.ConfigOptions = {}): Promise<Rec
 
 export function configFacts(options: Api.ConfigOptions = {}): Promise<Api.RepoFacts> {
   return config.configFacts(options, contextOf(options));
+}
+
+export async function init(options: InitOptions & Api.HostOptions = {}): Promise<InitReport> {
+  return (await import("../operations/init/init.js")).init(options, contextOf(options));
 }
 
 export async function reconcile(options: Api.ReconcileOptions = {}): Promise<FleetReport> {

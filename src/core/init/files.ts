@@ -1,4 +1,5 @@
 import { groupOf, slugOf } from "../config/anchor.js";
+import type { ForgeSettings } from "../config/schema.js";
 import { isTree, lookup, type Tree } from "../tree.js";
 import type { ForgeKind, Site } from "./site.js";
 
@@ -32,35 +33,56 @@ export function credentialsOf(provider: ForgeKind): string | undefined {
   return provider === "git" ? undefined : provider.toUpperCase();
 }
 
-export function policyConfig({ provider, url, location, branch }: Site, satellites: readonly string[]): string {
-  const credentials = credentialsOf(provider);
-  const isTaken = (slug: string) =>
-    /^presets?$/.test(slug) || satellites.filter((each) => slugOf(each) === slug).length > 1;
-  const entries = satellites.map((at) => `${quoted(isTaken(slugOf(at)) ? at : slugOf(at))}: ${quoted(at)}`);
+export function ownForge({ provider, url }: Site): ForgeSettings {
+  return { provider, url, credentials: credentialsOf(provider) };
+}
+
+/** A repo's id is its slug, unless that would not tell it from another. */
+export function catalogIds(locations: readonly string[]): (at: string) => string {
+  const slugs = locations.map(slugOf);
+  const isTaken = (slug: string) => /^presets?$/.test(slug) || slugs.indexOf(slug) !== slugs.lastIndexOf(slug);
+  return (at) => (isTaken(slugOf(at)) ? at : slugOf(at));
+}
+
+/** The one stack of a policy that starts from nothing. */
+export function starterStack({ location }: Site, satellites: readonly string[]): string {
+  const idOf = catalogIds(satellites);
+  const entries = satellites.map((at) => `${quoted(idOf(at))}: ${quoted(at)}`);
   const catalog = entries.length > 0 ? entries : [`# api: ${groupOf(location)}/api`];
+  return `base:
+  template: ${TEMPLATE_DIRECTORY}
+  values: { indent: 2 }
+  # The satellites. Each gets a pull request when the template has something new for it.
+  repos:
+${catalog.map((line) => `    ${line}\n`).join("")}`;
+}
+
+type Forges = ReadonlyMap<string, ForgeSettings>;
+
+/** The forges, and where the policy repo lives. */
+export function configHead(site: Site, forges: Forges = new Map([[site.provider, ownForge(site)]])): string {
+  const listed = [...forges].map(
+    ([id, { provider, url, credentials }]) => `  ${id}:
+    provider: ${provider}
+    url: ${quoted(url)}
+${credentials ? `    credentials: ${credentials} # the token is read from ${credentials}_TOKEN\n` : ""}`,
+  );
   return `version: 1
 
 forges:
-  ${provider}:
-    provider: ${provider}
-    url: ${quoted(url)}
-${credentials ? `    credentials: ${credentials} # the token is read from ${credentials}_TOKEN\n` : ""}
+${listed.join("")}
 # This repo.
 repos:
   primary:
-    forge: ${provider}
-    project: ${quoted(location)}
+    forge: ${site.provider}
+    project: ${quoted(site.location)}
     roles: [primary]
-    branches: { default: ${quoted(branch)} }
+    branches: { default: ${quoted(site.branch)} }
+`;
+}
 
-governance:
-  stacks:
-    base:
-      template: ${TEMPLATE_DIRECTORY}
-      values: { indent: 2 }
-      # The satellites. Each gets a pull request when the template has something new for it.
-      repos:
-${catalog.map((line) => `        ${line}\n`).join("")}`;
+export function policyConfig(site: Site, stacks: string, forges?: Forges): string {
+  return `${configHead(site, forges)}\ngovernance:\n  stacks:\n${stacks.replace(/^(?=.)/gm, "    ")}`;
 }
 
 export function pointerConfig(policyUrl: string): string {

@@ -1,10 +1,18 @@
+import { ReconcileError } from "../../core/errors.js";
 import { common, defineCommand } from "./command.js";
 
 export const initCommand = defineCommand({
   name: "init",
   summary: "Start a policy repo, or point a satellite at one, with its workflow or pipeline",
+  args: ["[repos...]"],
   options: {
     path: common.path,
+    from: {
+      type: "list",
+      value: "repo",
+      help: "Draft the policy from this repo, and from those that follow: a directory, git address, group/name or group/*.",
+    },
+    "include-private": { type: "boolean", help: "With --from, use private repos although the policy repo is public." },
     satellite: { type: "list", value: "group/name", help: "List this repo in the new policy's catalog." },
     policy: {
       type: "string",
@@ -25,12 +33,26 @@ export const initCommand = defineCommand({
     },
     "dry-run": common["dry-run"],
   },
-  examples: ["stagefreight init --satellite acme/api --satellite acme/web", "stagefreight init --policy acme/policy"],
-  async run(_, { satellite: satellites, "dry-run": dryRun, ...options }, context) {
+  examples: [
+    "stagefreight init --from 'acme/*'",
+    "stagefreight init --from ../api ../web ../worker",
+    "stagefreight init --satellite acme/api --satellite acme/web",
+    "stagefreight init --policy acme/policy",
+  ],
+  async run(
+    repos,
+    { satellite: satellites, "include-private": includePrivate, "dry-run": dryRun, ...options },
+    context,
+  ) {
+    if (repos.length > 0 && !options.from) {
+      const hint = "To draft the policy from repos, put --from before them.";
+      throw new ReconcileError("usage", { message: `Unexpected argument "${repos[0]}".`, hint });
+    }
+    const from = options.from && [...options.from, ...repos];
     const [{ init }, { initView }] = await Promise.all([
       import("../../operations/init/init.js"),
       import("../../report/views/init.js"),
     ]);
-    return initView(await init({ ...options, satellites, dryRun }, context));
+    return initView(await init({ ...options, from, includePrivate, satellites, dryRun }, context));
   },
 });

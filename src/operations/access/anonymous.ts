@@ -8,7 +8,7 @@ import type { Context } from "../context.js";
 import { GitSources } from "./git-sources.js";
 
 /** Git config can hold a token in a header or an `insteadOf`, the home directory a `.netrc`, and ssh has its keys. */
-const NO_CREDENTIALS = {
+export const NO_CREDENTIALS = {
   HOME: devNull,
   NETRC: devNull,
   GIT_CONFIG_GLOBAL: devNull,

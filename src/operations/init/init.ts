@@ -5,16 +5,19 @@ import { applyWrites } from "../../adapters/disk/write.js";
 import { cloneUrl, groupOf, isLocation, repoKey } from "../../core/config/anchor.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
 import { ReconcileError } from "../../core/errors.js";
+import type { DraftReport } from "../../core/infer/report.js";
 import {
   pointerConfig,
   policyConfig,
   STARTER_TEMPLATE,
+  starterStack,
   TEMPLATE_DIRECTORY,
   workflowDirectory,
 } from "../../core/init/files.js";
 import type { Site } from "../../core/init/site.js";
 import { githubStarter, gitlabStarter, type Starter } from "../../core/init/starters.js";
-import { entryAt, entryOf, lookup, type Tree, textOf, type Writes } from "../../core/tree.js";
+import { sameIgnoringLineEnds } from "../../core/merge/text/compare.js";
+import { type Entry, entryAt, entryOf, lookup, type Tree, type Writes } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import { checkLocation, findSite, portableAddress, type SiteOptions, STAND_IN_GROUP } from "./site.js";
 
@@ -24,6 +27,10 @@ export interface InitOptions extends SiteOptions {
   policy?: string;
   /** The locations for a new policy's catalog. */
   satellites?: readonly string[];
+  /** Draft the policy from these repos: directories, git addresses, locations or `<group>/*`. */
+  from?: readonly string[];
+  /** Draft a public policy from private repos too. */
+  includePrivate?: boolean;
   dryRun?: boolean;
 }
 
@@ -38,6 +45,8 @@ export interface InitReport {
   files: Array<{ path: string; status: "created" | "would-create" | "unchanged" | "kept" }>;
   /** The workflow or pipeline. A plain git remote has none. */
   ci: Starter | null;
+  /** With `from`. */
+  draft?: DraftReport;
 }
 
 /** Starts a policy repo, or a satellite that points at one. No file is overwritten. */
@@ -50,8 +59,15 @@ export async function init(options: InitOptions, context: Context): Promise<Init
     const hint = "Drop --policy to start a policy repo, or --satellite to join one.";
     throw new ReconcileError("usage", { message: "A satellite has no satellites of its own.", hint });
   }
+  if (options.from?.length && (policy !== undefined || satellites.length > 0)) {
+    const message = `--from cannot go with ${policy === undefined ? "--satellite" : "--policy"}.`;
+    throw new ReconcileError("usage", { message, hint: "It starts a policy repo, and lists the repos that it names." });
+  }
+  const drafting = options.from?.length ? await import("./draft.js") : undefined;
+  const named = (await drafting?.parseSources(options.from ?? [], directory, context)) ?? [];
   const address = policy === undefined || isLocation(policy) ? undefined : policyAddress(policy, context);
-  const { site, hasOrigin } = await findSite(directory, options, address, context);
+  const nearby = address ?? named.find((each) => each.address)?.address;
+  const { site, hasOrigin } = await findSite(directory, options, nearby, context);
   const source = policy === undefined ? undefined : (address ?? cloneUrl(site, checkLocation(policy, "--policy")));
   if (source !== undefined && repoKey(source) === repoKey(cloneUrl(site, site.location))) {
     throw new ReconcileError("usage", {
@@ -61,28 +77,57 @@ export async function init(options: InitOptions, context: Context): Promise<Init
   }
 
   const tree = diskTree(directory);
-  const config = source === undefined ? policyConfig(site, satellites) : pointerConfig(source);
-  refuseSecondConfig(tree, config, source === undefined);
+  const drafted = await drafting?.draftFrom(named, site, options.includePrivate === true, context);
+  const config =
+    drafted?.config ??
+    (source === undefined ? policyConfig(site, starterStack(site, satellites)) : pointerConfig(source));
+  refuseSecondConfig(tree, entryOf(config), source === undefined);
   const ci = starterFor(site, tree);
-  const template = Object.entries(source === undefined ? STARTER_TEMPLATE : {});
-  const wanted = [
-    { path: CONFIG_FILE, text: config },
-    // Files added to a template that someone has begun would go out to the whole fleet.
-    ...(lookup(tree, TEMPLATE_DIRECTORY) && template.length > 0
-      ? [{ path: TEMPLATE_DIRECTORY, text: "" }]
-      : template.map(([name, text]) => ({ path: `${TEMPLATE_DIRECTORY}/${name}`, text }))),
-    ...(ci ? [ci] : []),
+  const wanted: File[] = [
+    [CONFIG_FILE, entryOf(config)],
+    ...(drafted ? draftedFiles(tree, drafted.layers) : source === undefined ? starterFiles(tree) : []),
+    ...(ci ? [[ci.path, entryOf(ci.text)] satisfies File] : []),
   ];
 
   const writes: Writes = new Map();
-  const files = wanted.map(({ path, text }): InitReport["files"][number] => {
-    if (lookup(tree, path)) return { path, status: holds(tree, path, text) ? "unchanged" : "kept" };
-    writes.set(path, entryOf(text));
+  const files = wanted.map(([path, entry]): InitReport["files"][number] => {
+    if (lookup(tree, path)) return { path, status: holds(tree, path, entry) ? "unchanged" : "kept" };
+    writes.set(path, entry);
     return { path, status: dryRun ? "would-create" : "created" };
   });
   if (!dryRun) await applyWrites(directory, writes, tree);
-  const isStandIn = groupOf(site.location) === STAND_IN_GROUP;
-  return { kind: source === undefined ? "policy" : "satellite", site, isStandIn, hasOrigin, satellites, files, ci };
+  return {
+    kind: source === undefined ? "policy" : "satellite",
+    site,
+    isStandIn: groupOf(site.location) === STAND_IN_GROUP,
+    hasOrigin,
+    satellites: drafted?.report.stacks.flatMap(({ repos }) => repos) ?? satellites,
+    files,
+    ci,
+    draft: drafted?.report,
+  };
+}
+
+type File = [path: string, entry: Entry];
+
+function starterFiles(tree: Tree): File[] {
+  // Files added to a template that someone has begun would go out to the whole fleet.
+  if (lookup(tree, TEMPLATE_DIRECTORY)) return [[TEMPLATE_DIRECTORY, entryOf("")]];
+  return Object.entries(STARTER_TEMPLATE).map(([name, text]) => [`${TEMPLATE_DIRECTORY}/${name}`, entryOf(text)]);
+}
+
+/** The drafted catalog fits no layers but its own, so another in their place stops the run. */
+function draftedFiles(tree: Tree, layers: ReadonlyMap<string, readonly File[]>): File[] {
+  return [...layers].flatMap(([directory, inner]) => {
+    const files = inner.map(([name, entry]): File => [`${directory}/${name}`, entry]);
+    if (!lookup(tree, directory) || files.every(([path, entry]) => holds(tree, path, entry))) return files;
+    const message = "This layer exists already, so nothing was written.";
+    throw new ReconcileError("refused", {
+      file: directory,
+      message,
+      hint: "Move it away, or draft elsewhere with --path.",
+    });
+  });
 }
 
 function policyAddress(policy: string, { cwd }: Context): string {
@@ -92,13 +137,13 @@ function policyAddress(policy: string, { cwd }: Context): string {
   throw new ReconcileError("usage", { message: `--policy "${address}" names no repo.`, hint });
 }
 
-function holds(tree: Tree, path: string, text: string): boolean {
+function holds(tree: Tree, path: string, wanted: Entry): boolean {
   const entry = entryAt(tree, path);
-  return entry !== undefined && textOf(entry).replaceAll("\r\n", "\n") === text;
+  return entry !== undefined && sameIgnoringLineEnds(entry.bytes, wanted.bytes);
 }
 
 /** The other files make sense only beside the config that they were written for. */
-function refuseSecondConfig(tree: Tree, config: string, isPolicy: boolean): void {
+function refuseSecondConfig(tree: Tree, config: Entry, isPolicy: boolean): void {
   if (lookup(tree, CONFIG_FILE) && !holds(tree, CONFIG_FILE, config)) {
     const message = "This repo has a config already, so nothing was written.";
     throw new ReconcileError("refused", {

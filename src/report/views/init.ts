@@ -2,6 +2,7 @@ import { credentialsOf, TEMPLATE_DIRECTORY } from "../../core/init/files.js";
 import type { InitReport } from "../../operations/init/init.js";
 import { columns, type Line, toned } from "../text.js";
 import type { View } from "../view.js";
+import { draftLines } from "./draft.js";
 
 const TONES = { created: "green", "would-create": "yellow", unchanged: "dim", kept: "yellow" } as const;
 
@@ -11,7 +12,7 @@ function unwritten({ files, ci }: InitReport) {
 }
 
 function nextSteps(report: InitReport): string[] {
-  const { kind, site, isStandIn, hasOrigin, satellites, ci } = report;
+  const { kind, site, isStandIn, hasOrigin, satellites, ci, draft } = report;
   const credentials = credentialsOf(site.provider);
   const isGitLab = site.provider === "gitlab";
   const reach =
@@ -21,7 +22,11 @@ function nextSteps(report: InitReport): string[] {
       ? [
           isStandIn && `In .stagefreight.yml, replace ${site.location} on ${site.url} with where this repo lives.`,
           satellites.length === 0 && 'List your repos under "governance.stacks.base.repos" in .stagefreight.yml.',
-          `Put the files that they share in ${TEMPLATE_DIRECTORY}.`,
+          draft?.guessed.length && `Check the locations of ${draft.guessed.join(", ")}: no "origin" told them.`,
+          draft?.layers.some(({ files }) => files.length > 0)
+            ? "Read the draft in templates/, and delete what each repo should keep to itself."
+            : `Put the files that they share in ${TEMPLATE_DIRECTORY}.`,
+          draft?.mayBePublic && "If any of those repos is private, keep this one private: it holds their text.",
         ]
       : [
           !hasOrigin && 'Add the remote "origin", by which this repo finds its entry in the catalog.',
@@ -43,12 +48,17 @@ function nextSteps(report: InitReport): string[] {
 }
 
 export function initView(report: InitReport): View {
-  const { files } = report;
+  const { draft } = report;
+  // The draft's own lines list its layers.
+  const files = report.files.filter(
+    ({ path }) => !draft?.layers.some(({ directory }) => path.startsWith(`${directory}/`)),
+  );
   const steps = nextSteps(report);
   const toAdd = unwritten(report)?.text;
   return {
     json: { ...report, steps },
     text: (): Line[] => [
+      ...(draft ? draftLines(draft) : []),
       ...columns(files.map(({ path, status }) => [toned(TONES[status], status), path])),
       "",
       toned("bold", "Next:"),

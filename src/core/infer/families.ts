@@ -1,0 +1,72 @@
+import { groupOf, slugOf } from "../config/anchor.js";
+import { ECOSYSTEMS } from "./kinds.js";
+import { nameFormsOf } from "./names.js";
+import { best, clusters, groupBy, mostCommon, mostTypical, similarity } from "./similarity.js";
+import { compareVersions, type SourceRepo } from "./versions.js";
+
+/** Repos that one template can serve. */
+export interface Family {
+  name: string;
+  repos: SourceRepo[];
+}
+
+/** How much of their shared files two repos must have in common to found a family, and how much a repo needs to join one. */
+const TO_FOUND = 0.45;
+const TO_JOIN = 0.3;
+
+export const comparedPaths = (repos: readonly SourceRepo[]) => [
+  ...new Set(repos.flatMap(({ files }) => [...files.keys()])),
+];
+
+function ecosystemOf({ paths }: SourceRepo): string | undefined {
+  return ECOSYSTEMS.find(([, file]) => paths.some((path) => !path.includes("/") && file.test(path)))?.[0];
+}
+
+/** Groups repos by the files that they have alike. The `strays` are like no other. */
+export function findFamilies(repos: readonly SourceRepo[]): { families: Family[]; strays: SourceRepo[] } {
+  const forms = nameFormsOf(repos.map(({ location }) => location));
+  const profiles = new Map(repos.map((repo) => [repo, { repo, features: new Set<string>() }]));
+  for (const path of comparedPaths(repos)) {
+    for (const [index, group] of compareVersions(path, repos, forms).groups.entries()) {
+      for (const { repo } of group) profiles.get(repo)?.features.add(`${index} ${path}`);
+    }
+  }
+  const sharing = [...profiles.values()].filter(({ features }) => features.size > 0);
+  const byEcosystem = [...groupBy(sharing, ({ repo }) => ecosystemOf(repo)).values()];
+  const founded = byEcosystem.flatMap((some) => clusters(some, TO_FOUND));
+  const groups = (founded.length > 0 ? founded : clusters(sharing, TO_FOUND)).map((members) => ({
+    centre: mostTypical(members).features,
+    members: new Set(members.map(({ repo }) => repo)),
+  }));
+  const isPlaced = (repo: SourceRepo) => groups.some(({ members }) => members.has(repo));
+  for (const { repo, features } of groups.length > 0 ? sharing : []) {
+    const nearest = best(groups, ({ centre }) => similarity(centre, features));
+    if (!isPlaced(repo) && similarity(nearest.centre, features) >= TO_JOIN) nearest.members.add(repo);
+  }
+  const families = groups.map(({ members }) => repos.filter((repo) => members.has(repo)));
+  return {
+    families: named(families.sort((a, b) => b.length - a.length)),
+    strays: repos.filter((repo) => !isPlaced(repo)),
+  };
+}
+
+/** What a family may be called after, the most telling first. */
+const TRAITS: ReadonlyArray<(repo: SourceRepo) => Array<string | undefined>> = [
+  ({ location }) => [slugOf(groupOf(location))],
+  (repo) => [ecosystemOf(repo)],
+  ({ location }) => [...new Set(slugOf(location).split(/[-_.]/))],
+];
+
+/** Names each family after a trait that most of its repos have, and no repo of another. */
+function named(families: readonly SourceRepo[][]): Family[] {
+  return families.map((repos, index) => {
+    if (families.length === 1) return { name: "base", repos };
+    const others = families.filter((each) => each !== repos).flat();
+    const names = TRAITS.flatMap((traitsOf) => {
+      const taken = new Set(["base", "other", ...others.flatMap(traitsOf)]);
+      const { value, count } = mostCommon(repos.flatMap(traitsOf).filter((trait) => trait && !taken.has(trait)));
+      return value && count > repos.length / 2 ? [value] : [];
+    });
+    return { name: names[0] ?? `family-${index + 1}`, repos };
+  });
+}

@@ -1,0 +1,26 @@
+const TOKENS = [
+  /-----BEGIN [A-Z ]*PRIVATE KEY/,
+  /\b(gh[pousr]_|github_pat_|gl(pat|dt|rt)-|npm_|pypi-|xox[abprs]-|[sr]k_live_|sk-|dckr_pat_|hvs\.)(?=[\w-]*\d)[\w-]{20,}/,
+  /\b(AKIA|ASIA)[A-Z\d]{16}\b|\bAIza[\w-]{35}/,
+  /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\./,
+  /hooks\.slack\.com\/services\/T\w+\/B|discord(app)?\.com\/api\/webhooks\/\d/,
+  /\b(Bearer|Basic) (?=[\w+/.=-]*\d)[\w+/.=-]{16,}/,
+];
+
+/** `password: x`, `API_KEY=x`, `<token>x</token>`, and the password in an address. */
+const ASSIGNMENTS =
+  /(?:secret|token|passw(?:or)?d|pass(?:phrase)?|(?:api|access|private|secret)[-_]?key|_auth)["']?[ \t]*(?::=|[:=>])[ \t]*["']?([^\s"'<,;]+)|:\/\/[^\s/:@]*:([^\s/@]+)@(?!localhost|127\.)/gi;
+
+/** A reference to a secret, a version, or a word that stands for one. */
+const HARMLESS =
+  /[$%{(*`]|^[!^~>=]|^v?\d+\.\d|^[A-Z]+(_[A-Z]+)+$|^(process|os|env|secrets|var)\.|example|change_?me|your|dummy|xxx|^(password|postgres|required|optional|write|inherit|default)\W*$/;
+const SHORTEST = 7;
+
+/** Errs towards yes: a file that is left out by mistake can be added, and a leak cannot be undone. */
+export function mayHoldSecret(text: string): boolean {
+  if (TOKENS.some((token) => token.test(text))) return true;
+  return [...text.matchAll(ASSIGNMENTS)].some(([, assigned, inAddress]) => {
+    const value = assigned ?? inAddress ?? "";
+    return value.length >= SHORTEST && !HARMLESS.test(value);
+  });
+}

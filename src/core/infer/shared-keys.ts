@@ -1,0 +1,146 @@
+import { type DataNode, entriesOf, itemsOf, nodeAt } from "../data/node.js";
+import { orNothing } from "../errors.js";
+import { remember } from "../memo.js";
+import { dataOf, printData } from "../merge/document/data.js";
+import type { Format } from "../merge/document/format.js";
+import { openSources, rootOf, type Source } from "../merge/layering/source.js";
+import { takeKeys } from "../merge/layering/take-keys.js";
+import { childPointer } from "../merge/text/conflict.js";
+import { hasPlaceholder } from "./liquid.js";
+import { best, blurred, type Features, mostCommon, mostTypical, similarity } from "./similarity.js";
+
+/** One repo's value at the place under study. */
+interface Peer {
+  node: DataNode;
+  source: Source;
+}
+
+/** Gives a key the value that it has in `from`, or removes it. */
+interface Edit {
+  pointer: string;
+  from?: Source;
+}
+
+/** The share of repos that must have a key of a package manifest, and the share that must agree on its value. */
+const MANIFEST_KEY = 0.7;
+const MANIFEST_VALUE = 0.6;
+/** What says which package this is, and not how it is built. */
+const IDENTITY =
+  /^(\/(package|project|tool\/poetry))?\/(version|appVersion|description|keywords|categories|contributors)$/;
+
+const leaves = new WeakMap<DataNode, Features>();
+
+function featuresOf(node: DataNode): Features {
+  return remember(leaves, node, () => {
+    if (node.kind === "scalar") return new Set([blurred(node.text)]);
+    if (node.kind === "list") return new Set(node.items.flatMap((item) => [...featuresOf(item)]));
+    return new Set([...node.entries].flatMap(([key, value]) => [...featuresOf(value)].map((leaf) => `${key}/${leaf}`)));
+  });
+}
+
+const typical = (peers: readonly Peer[]) =>
+  mostTypical(peers.map((peer) => ({ ...peer, features: featuresOf(peer.node) })));
+
+const below = (peers: readonly Peer[], key: string) =>
+  peers.flatMap(({ node, source }) => {
+    const child = entriesOf(node).get(key);
+    return child ? [{ node: child, source }] : [];
+  });
+
+const keysOf = (own: DataNode | undefined, peers: readonly Peer[]) => [
+  ...new Set([own, ...peers.map(({ node }) => node)].flatMap((node) => [...entriesOf(node).keys()])),
+];
+
+/** The edits that leave only what nearly all of `total` manifests say, or `undefined` if that is nothing. */
+function manifestEdits(own: DataNode | undefined, peers: Peer[], pointer: string, total: number): Edit[] | undefined {
+  if (peers.length < total * MANIFEST_KEY || IDENTITY.test(pointer)) return undefined;
+  const maps = peers.filter(({ node }) => entriesOf(node).size > 0);
+  if (maps.length > peers.length / 2) {
+    const inner = keysOf(own, maps).map((key) => {
+      const at = childPointer(pointer, key);
+      return { key, at, edits: manifestEdits(nodeAt(own, key), below(maps, key), at, total) };
+    });
+    if (!inner.some(({ edits }) => edits)) return undefined;
+    return inner.flatMap(({ key, at, edits }) => edits ?? (nodeAt(own, key) ? [{ pointer: at }] : []));
+  }
+  const { node, source, features } = typical(peers);
+  const agreeing = peers.filter((peer) => similarity(features, featuresOf(peer.node)) >= 0.7);
+  if (agreeing.length < total * MANIFEST_VALUE) return undefined;
+  // A name that does not follow from the repo's is that of one package.
+  if (pointer.endsWith("/name") && !hasPlaceholder(printData(node)) && agreeing.length < total) return undefined;
+  const isTypical = own && similarity(features, featuresOf(own)) === 1;
+  return [
+    ...(isTypical ? [] : [{ pointer, from: source }]),
+    ...documentEdits(isTypical ? own : node, agreeing, pointer, true),
+  ];
+}
+
+/**
+ * The edits that make a document say what most of its peers say. It stays whole: no map or list is emptied, and a
+ * list stays as long as most are. Positions in a list differ between repos, so nothing is added within one.
+ */
+function documentEdits(own: DataNode, peers: readonly Peer[], pointer: string, isInList: boolean): Edit[] {
+  const alike = peers.filter(({ node }) => node.kind === own.kind);
+  if (own.kind === "scalar" || alike.length === 0) return [];
+  const isShared = (holders: readonly Peer[]) => holders.length > alike.length / 2;
+  if (own.kind === "list") return listEdits(own.items, alike, pointer);
+  const keys = keysOf(own, alike).map((key) => ({ key, mine: own.entries.get(key), holders: below(alike, key) }));
+  const hasShared = keys.some(({ mine, holders }) => isShared(holders) && (mine || !isInList));
+  return keys.flatMap(({ key, mine, holders }): Edit[] => {
+    const at = childPointer(pointer, key);
+    if (!isShared(holders)) return mine && hasShared ? [{ pointer: at }] : [];
+    if (mine) return documentEdits(mine, holders, at, isInList);
+    const { node, source } = typical(holders);
+    return isInList ? [] : [{ pointer: at, from: source }, ...documentEdits(node, holders, at, false)];
+  });
+}
+
+function listEdits(items: readonly DataNode[], peers: readonly Peer[], pointer: string): Edit[] {
+  const lengths = peers.map(({ node }) => itemsOf(node).length).sort((a, b) => a - b);
+  const studied = items.map((item, index) => {
+    const likeness = (other: DataNode) => similarity(featuresOf(item), featuresOf(other));
+    const holders = peers.flatMap(({ node, source }) => {
+      const others = itemsOf(node).filter((other) => likeness(other) >= 0.4);
+      return others.length > 0 ? [{ node: best(others, likeness), source }] : [];
+    });
+    return { item, holders, at: childPointer(pointer, index) };
+  });
+  const spare = items.length - Math.max(1, lengths[Math.floor((lengths.length - 1) / 2)] ?? 0);
+  const rare = studied.filter(({ holders }) => holders.length <= peers.length / 2);
+  const dropped = new Set(rare.sort((a, b) => a.holders.length - b.holders.length).slice(0, Math.max(0, spare)));
+  // From the end, so that a removal moves no item that is still to be edited.
+  return studied
+    .reverse()
+    .flatMap((each) =>
+      dropped.has(each) ? [{ pointer: each.at }] : documentEdits(each.item, each.holders, each.at, true),
+    );
+}
+
+/**
+ * The text of a typical copy, with the keys that the copies share and no others. It keeps that copy's comments and layout.
+ * `undefined` if they share none, or if it does not parse.
+ */
+export function withSharedKeys(
+  file: string,
+  format: Format,
+  text: string,
+  texts: readonly string[],
+  isManifest: boolean,
+) {
+  const parsed = new Map<string, Peer | undefined>();
+  const read = (each: string) =>
+    remember(parsed, each, () => {
+      const source = { file, text: each };
+      return orNothing(() => ({ source, node: dataOf(rootOf(openSources([source], format)[0].document), file) }));
+    });
+  const own = read(text)?.node;
+  if (mostCommon(texts).count === texts.length && !isManifest) return text;
+  if (!own) return undefined;
+  const peers = texts.flatMap((each) => read(each) ?? []);
+  const edits = isManifest ? manifestEdits(own, peers, "", peers.length) : documentEdits(own, peers, "", false);
+  return edits?.reduce(
+    (edited, { pointer, from = { file, text: "" } }) =>
+      orNothing(() => takeKeys({ file, text: edited }, from, [pointer], format).text) ?? edited,
+    text,
+  );
+}

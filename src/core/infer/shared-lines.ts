@@ -1,0 +1,82 @@
+import { diffLines, originsOf } from "../merge/text/diff.js";
+import { settingIn } from "./settings.js";
+import { blurred, mostCommon, tally } from "./similarity.js";
+
+type Lines = readonly string[];
+
+/** For each line of `own`, the index of the line of `other` that says the same or sets the same key, or -1. */
+export function counterparts(own: Lines, other: Lines, path: string): number[] {
+  const [ours, theirs] = [own.map(blurred), other.map(blurred)];
+  const found = originsOf(theirs, ours);
+  const labels = (lines: Lines, side: string) => lines.map((line) => settingIn(line, path)?.label ?? side);
+  for (const { from, to, start, end } of diffLines(theirs, ours)) {
+    const paired = originsOf(labels(other.slice(from, to), "other"), labels(own.slice(start, end), "own"));
+    for (const [offset, origin] of paired.entries()) if (origin >= 0) found[start + offset] = from + origin;
+  }
+  return found;
+}
+
+const isBlank = (line: string) => line.trim() === "";
+
+/** Blank lines that removals have left side by side, or at either end. */
+function tidy(lines: Lines): string[] {
+  const kept = lines.filter((line, index) => !isBlank(line) || !isBlank(lines[index - 1] ?? ""));
+  return kept.slice(0, kept.findLastIndex((line) => !isBlank(line)) + 1);
+}
+
+/** The rules that most copies have, in any order. A comment stays with the rules below it. */
+export function withSharedRules(own: Lines, copies: readonly Lines[], path: string): string[] {
+  const keyOf = (line: string) => settingIn(line, path)?.label ?? blurred(line);
+  const counts = tally(copies.flatMap((lines) => [...new Set(lines.map(keyOf))]));
+  const isShared = (line: string) => (counts.get(keyOf(line)) ?? 0) > copies.length / 2;
+  const kept = own.filter((line) => isBlank(line) || isShared(line));
+  return kept.length === own.length ? kept : tidy(kept);
+}
+
+/** Whether lines can go without breaking those around them: they close each bracket and block that they open. */
+function standsAlone(lines: Lines): boolean {
+  const text = lines.join("\n");
+  const count = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
+  return (
+    /^\S/.test(text) &&
+    count(/[([{]|^\s*(if|ifn?(eq|def)|define|case)\b|\bdo\b|<\w[^>]*(?<!\/)>/gm) ===
+      count(/[)\]}]|^\s*(fi|endif|endef|esac|done|end)\b|<\//gm) &&
+    count(/```/g) % 2 === 0
+  );
+}
+
+/**
+ * A typical copy, brought closer to the others. The lines that most copies have are fixed points. Between two of them
+ * stands what most copies have there, or else the copy's own text without the paragraphs that only it has.
+ *
+ *     own: a x b c      others: a b y c,  a b y c      result: a b y c
+ */
+export function withSharedLines(own: Lines, copies: readonly Lines[], path: string): string[] {
+  const aligned = copies.map((lines) => ({ lines, at: counterparts(own, lines, path) }));
+  const isMost = (count: number) => count > copies.length / 2;
+  const isFixed = own.map(
+    (line, index) => !isBlank(line) && isMost(aligned.filter(({ at }) => at[index] !== -1).length),
+  );
+  const result: string[] = [];
+  let start = 0;
+  for (const end of [...own.keys(), own.length].filter((index) => isFixed[index] ?? true)) {
+    const gaps = aligned.flatMap(({ lines, at }) => {
+      const [before = -1, after = lines.length] = [at[start - 1], at[end]];
+      return (start > 0 && before < 0) || after < 0 ? [] : [lines.slice(before + 1, after)];
+    });
+    const keyOf = (gap: Lines) => JSON.stringify(gap.map(blurred));
+    const { value, count } = mostCommon(gaps.map(keyOf));
+    const mine = own.slice(start, end);
+    const agreed = isMost(count) ? [mine, ...gaps].find((gap) => keyOf(gap) === value) : undefined;
+    result.push(...(agreed ?? withoutParagraphs(mine, end === own.length)), ...own.slice(end, end + 1));
+    start = end + 1;
+  }
+  return result;
+}
+
+/** Drops what lies between the first and the last blank line. The rest belongs to the lines on either side. */
+function withoutParagraphs(gap: Lines, isAtEnd: boolean): Lines {
+  const first = gap.findIndex(isBlank);
+  const last = isAtEnd ? gap.length : gap.findLastIndex(isBlank);
+  return first >= 0 && standsAlone(gap.slice(first + 1, last)) ? gap.toSpliced(first, last - first) : gap;
+}

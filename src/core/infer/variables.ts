@@ -1,0 +1,53 @@
+import { stemOf } from "./settings.js";
+import { mostCommon } from "./similarity.js";
+import type { SourceRepo } from "./versions.js";
+
+export type ValuesByRepo = ReadonlyMap<SourceRepo, string>;
+
+export interface Variable {
+  /** What it would be called if no other had that name. */
+  meaning: string;
+  values: Map<SourceRepo, string>;
+  /** The files that use it. */
+  paths: Set<string>;
+  /** Some repo gets such a file and has no value of its own. */
+  needsDefault: boolean;
+}
+
+/** The variables of one stack. */
+export class Variables {
+  readonly byName = new Map<string, Variable>();
+
+  /** The name of the variable for these values: one that has them already, or a new one. */
+  use(meaning: string, path: string, values: ValuesByRepo, needsDefault: boolean): string {
+    const name = [...this.byName].find(([, each]) => isSame(each, meaning, values))?.[0] ?? this.#free(meaning, path);
+    const known = this.byName.get(name);
+    this.byName.set(name, {
+      meaning: known?.meaning ?? meaning,
+      values: new Map([...(known?.values ?? []), ...values]),
+      paths: new Set([...(known?.paths ?? []), path]),
+      needsDefault: needsDefault || known?.needsDefault === true,
+    });
+    return name;
+  }
+
+  #free(meaning: string, path: string): string {
+    const qualified = meaning.startsWith(`${stemOf(path)}_`) ? meaning : `${stemOf(path)}_${meaning}`;
+    let name = this.byName.has(meaning) ? qualified : meaning;
+    for (let number = 2; this.byName.has(name); number++) name = `${qualified}_${number}`;
+    return name;
+  }
+}
+
+/** Two settings of different names are one if they go together too often for chance. */
+function isSame(variable: Variable, meaning: string, values: ValuesByRepo): boolean {
+  const both = [...values].filter(([repo]) => variable.values.has(repo));
+  if (both.some(([repo, value]) => variable.values.get(repo) !== value)) return false;
+  return variable.meaning === meaning || new Set(both.map(([, value]) => value)).size > 2;
+}
+
+/** A value that each repo has for itself, such as a port, gets no default: a new repo must give its own. */
+export function defaultOf({ values, needsDefault }: Variable): string | undefined {
+  const { value, count } = mostCommon(values.values());
+  return count > 1 || needsDefault || values.size < 3 ? value : undefined;
+}

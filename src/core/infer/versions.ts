@@ -1,0 +1,82 @@
+import { isUtf8 } from "node:buffer";
+import { remember } from "../memo.js";
+import { baseNameOf } from "../merge/document/format.js";
+import { isBinary } from "../merge/text/compare.js";
+import { type Entry, isRegularFile, textOf } from "../tree.js";
+import { type Kind, kindOf, type Reason, saysGenerated } from "./kinds.js";
+import { hasPlaceholder } from "./liquid.js";
+import { type NameForm, withNamePlaceholders } from "./names.js";
+import { mayHoldSecret } from "./secrets.js";
+import { settingIn } from "./settings.js";
+import { blurred, clusters, type Features } from "./similarity.js";
+
+/** A repo to learn from. */
+export interface SourceRepo {
+  location: string;
+  /** As the catalog lists it: with its forge, if that is not the policy's. */
+  at: string;
+  /** Its files, and those directories that were not listed, with a final `/`. */
+  paths: readonly string[];
+  /** The content of those that are compared. */
+  files: ReadonlyMap<string, Entry>;
+}
+
+/** One repo's copy of a file. */
+export interface Version {
+  repo: SourceRepo;
+  entry: Entry;
+  /** As written, without line ends. */
+  literal: readonly string[];
+  /** The same lines, with placeholders for the repo's name. */
+  lines: readonly string[];
+  features: Features;
+}
+
+const texts = new WeakMap<Buffer, string[] | Reason>();
+
+function linesOf(entry: Entry): string[] | Reason {
+  if (!isRegularFile(entry)) return "not plain text";
+  const { bytes } = entry;
+  return remember(texts, bytes, () => {
+    if (isBinary(bytes) || !isUtf8(bytes)) return "not plain text";
+    const text = textOf(entry);
+    if (hasPlaceholder(text) || text.startsWith("version https://git-lfs.")) return "not plain text";
+    if (saysGenerated(text)) return "generated";
+    if (mayHoldSecret(text)) return "may hold a secret";
+    return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
+  });
+}
+
+/** In so short a file, one value that differs would hide that the rest is the same. */
+const FEW_LINES = 5;
+
+function featuresOf(path: string, kind: Kind, lines: readonly string[]): Features {
+  // Copies of one text are often wrapped differently.
+  const parts = kind === "prose" ? lines.join("\n").split(/[.,:;!?]\s|\n\n|\n(?=\s*[-*#])/) : lines;
+  const labels = lines.length > FEW_LINES ? [] : lines.flatMap((line) => settingIn(line, path)?.label ?? []);
+  return new Set([...parts.map(blurred).filter((part) => /[\p{L}\d*]/u.test(part)), ...labels]);
+}
+
+/** How alike two copies must be to count as one file. Files that merge by key or by rule need less in common. */
+const THRESHOLDS: Record<Kind, number> = { manifest: 0.15, data: 0.4, rules: 0.25, prose: 0.55, text: 0.5 };
+/** A README is about one repo, though much of it may be boilerplate. */
+const README_THRESHOLD = 0.85;
+
+/** The copies of a file in groups that are alike, the largest first, and the repos whose copy cannot be used. */
+export function compareVersions(path: string, repos: readonly SourceRepo[], forms: readonly NameForm[]) {
+  const kind = kindOf(path);
+  const refused: Array<{ repo: SourceRepo; reason: Reason }> = [];
+  const usable = repos.flatMap((repo) => {
+    const entry = repo.files.get(path);
+    const lines = entry && linesOf(entry);
+    if (typeof lines === "string") refused.push({ repo, reason: lines });
+    return entry && Array.isArray(lines) ? [{ repo, entry, location: repo.location, lines }] : [];
+  });
+  const general = withNamePlaceholders(usable, forms);
+  const versions = usable.map(({ repo, entry, lines: literal }, index): Version => {
+    const lines = general[index] ?? [];
+    return { repo, entry, literal, lines, features: featuresOf(path, kind, lines) };
+  });
+  const threshold = baseNameOf(path).startsWith("readme") ? README_THRESHOLD : THRESHOLDS[kind];
+  return { groups: clusters(versions, threshold), refused };
+}

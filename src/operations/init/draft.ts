@@ -1,0 +1,58 @@
+import pLimit from "p-limit";
+import { buildConfig, CONFIG_FILE } from "../../core/config/load.js";
+import type { ForgeSettings } from "../../core/config/schema.js";
+import { parseYaml } from "../../core/data/yaml.js";
+import { ReconcileError } from "../../core/errors.js";
+import { draftPolicy } from "../../core/infer/draft.js";
+import { type DraftReport, reportOf } from "../../core/infer/report.js";
+import { stacksConfig, templateFiles } from "../../core/infer/write-draft.js";
+import { configHead, ownForge, policyConfig } from "../../core/init/files.js";
+import type { Site } from "../../core/init/site.js";
+import { Access } from "../access/access.js";
+import type { Context } from "../context.js";
+import { readRepos } from "./read-repos.js";
+import { STAND_IN_GROUP } from "./site.js";
+import { locateSources, type Named, type Source } from "./sources.js";
+import { isPublic } from "./visibility.js";
+
+export { parseSources } from "./sources.js";
+
+const PRIVATE = "It is not public, and this policy repo is. To use it all the same, add --include-private.";
+const PARALLEL_QUESTIONS = 50;
+
+function noPresets(): never {
+  throw new Error("A new config names no preset.");
+}
+
+/** Drafts a policy's config and layers from repos that exist. */
+export async function draftFrom(named: readonly Named[], site: Site, includePrivate: boolean, context: Context) {
+  const forges = new Map([[site.provider, ownForge(site)]] as Array<[string, ForgeSettings]>);
+  const located = await locateSources(named, site, forges);
+  const node = parseYaml(configHead(site, forges), { file: CONFIG_FILE }, "config");
+  const access = new Access(context, buildConfig({ local: { node, read: noPresets } }));
+
+  const isKnown = !site.location.startsWith(`${STAND_IN_GROUP}/`);
+  const isOpen = includePrivate
+    ? false
+    : isKnown
+      ? await isPublic(ownForge(site), site.location, access, context)
+      : undefined;
+  const mayUse = (source: Source) =>
+    !isOpen || (!source.isGuessed && isPublic(source.forge, source.location, access, context));
+  const allowed = await pLimit(PARALLEL_QUESTIONS).map(located, mayUse);
+  const sources = located.filter((_, index) => allowed[index]);
+  const withheld = located.filter((_, index) => !allowed[index]).map(({ at }) => ({ at, reason: PRIVATE }));
+
+  const { repos, skipped: unread } = await readRepos(sources, access, context);
+  const skipped = [...withheld, ...unread];
+  if (repos.length === 0) {
+    const problems = skipped.map(({ at, reason }) => ({ message: `${at}: ${reason}` }));
+    throw new ReconcileError(unread.length > 0 ? "unreachable" : "refused", problems);
+  }
+  const draft = draftPolicy(repos);
+  const guessed = sources.filter(({ isGuessed }) => isGuessed).map(({ at }) => at);
+  const report: DraftReport = { ...reportOf(draft), skipped, guessed, mayBePublic: isOpen === undefined };
+  const listed = sources.filter((source) => repos.some(({ at }) => at === source.at));
+  const used = [...forges].filter(([id, forge]) => id === site.provider || listed.some((each) => each.forge === forge));
+  return { config: policyConfig(site, stacksConfig(draft), new Map(used)), layers: templateFiles(draft), report };
+}

@@ -1,0 +1,98 @@
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import pLimit from "p-limit";
+import { isDirectory } from "../../adapters/disk/layer-directory.js";
+import { localRepository } from "../../adapters/git/local.js";
+import { runGit } from "../../adapters/git/process.js";
+import { cloneUrl, groupOf, isLocation, repoKey, splitLocation } from "../../core/config/anchor.js";
+import type { ForgeSettings } from "../../core/config/schema.js";
+import { ReconcileError } from "../../core/errors.js";
+import { isLocalUrl, readAddress, withoutPassword } from "../../core/git-address.js";
+import { credentialsOf } from "../../core/init/files.js";
+import { providerAt, type Site, splitRemote } from "../../core/init/site.js";
+import { directoriesIn, listGroup } from "../access/list-group.js";
+import type { Context } from "../context.js";
+import { portableAddress } from "./site.js";
+
+/** What one `--from` says, before the policy's own forge is known. */
+export interface Named {
+  directory?: string;
+  /** Its git address: as given, or a clone's `origin`. */
+  address?: string;
+  location?: string;
+}
+
+/** A repo to read. */
+export interface Source {
+  /** As the catalog lists it. */
+  at: string;
+  location: string;
+  forge: ForgeSettings;
+  /** Read in place of the forge's copy. */
+  directory?: string;
+  /** It is a directory with no `origin`, so `location` is a guess. */
+  isGuessed: boolean;
+}
+
+const PARALLEL_PROCESSES = 8;
+
+/** Reads the arguments of `--from`. A directory wins over a location of the same name. */
+export function parseSources(from: readonly string[], policyDirectory: string, context: Context): Promise<Named[]> {
+  const pathOf = (text: string) => (/^file:\/\/\//.test(text) ? fileURLToPath(text) : resolve(context.cwd, text));
+  const texts = from.flatMap((text) => {
+    const parent = /(^|[/\\])\*$/.test(text) ? pathOf(text.slice(0, -1)) : undefined;
+    return parent && isDirectory(parent) ? directoriesIn(parent).map((name) => join(parent, name)) : [text];
+  });
+  const others = texts.filter((text) => pathOf(text) !== policyDirectory);
+  return pLimit(PARALLEL_PROCESSES).map(others, async (text): Promise<Named> => {
+    const directory = pathOf(text);
+    if (isDirectory(directory)) return { directory, address: await addressOf(directory, context) };
+    if (isLocation(text.replace(/\/\*$/, "/all"))) return { location: splitLocation(text).location };
+    const address = portableAddress(text, context.cwd);
+    if (readAddress(address) && splitRemote(address)) return { address };
+    const hint = "Give a directory, a git address, group/name or group/*.";
+    throw new ReconcileError("usage", { message: `--from "${withoutPassword(text)}" names no repo.`, hint });
+  });
+}
+
+async function addressOf(directory: string, { env }: Context): Promise<string | undefined> {
+  const own = pathToFileURL(directory).href;
+  if (localRepository(own) && directory.endsWith(".git")) return own;
+  if (!isRepository(directory)) return undefined;
+  const origin = (await runGit(["config", "--get", "remote.origin.url"], { cwd: directory, env })).stdout.trim();
+  return origin ? portableAddress(origin, directory) : undefined;
+}
+
+export const isRepository = (directory: string) =>
+  existsSync(join(directory, ".git")) || localRepository(pathToFileURL(directory).href) !== undefined;
+
+/** Gives each repo its forge and location, once. The policy repo is no source. `forges` gains those that are new. */
+export async function locateSources(named: readonly Named[], site: Site, forges: Map<string, ForgeSettings>) {
+  const sources = new Map<string, Source>();
+  for (const { directory, address, location: given } of named) {
+    const remote = address === undefined ? undefined : splitRemote(address, site.url);
+    const [id, forge] = forgeAt(remote?.url ?? site.url, forges);
+    const known = remote?.location ?? given;
+    const place = known ?? `${groupOf(site.location)}/${basename(directory ?? "").replace(/[^\w.-]+/g, "-")}`;
+    for (const location of place.endsWith("/*") ? await listGroup(forge, groupOf(place)) : [place]) {
+      const at = id === site.provider ? location : `${id}:${location}`;
+      sources.set(repoKey(cloneUrl(forge, location)), { at, location, forge, directory, isGuessed: !known });
+    }
+  }
+  sources.delete(repoKey(cloneUrl(site, site.location)));
+  if (sources.size > 0) return [...sources.values()];
+  const hint = "Check the name of the group or directory.";
+  throw new ReconcileError("usage", { message: "--from names no repo other than this one.", hint });
+}
+
+/** Another forge's token is named after its host, so that one host's token is never sent to another. */
+function forgeAt(url: string, forges: Map<string, ForgeSettings>): [id: string, forge: ForgeSettings] {
+  const known = [...forges].find(([, forge]) => forge.url === url);
+  if (known) return known;
+  const provider = providerAt(url) ?? "git";
+  const id = isLocalUrl(url) ? `local-${forges.size}` : new URL(url).host.replace(/\W+/g, "-");
+  const forge = { provider, url, credentials: credentialsOf(provider) && id.replaceAll("-", "_").toUpperCase() };
+  forges.set(id, forge);
+  return [id, forge];
+}
