@@ -12,7 +12,7 @@ import type { State } from "./state.js";
 import { placeInRepo } from "./tracked-files.js";
 
 /** Directories that no layer can give, and the one that a fleet run writes. */
-const NOT_CONTENT = new Set([...NEVER_COMPOSED, ".stagefreight"]);
+export const NOT_CONTENT = new Set([...NEVER_COMPOSED, ".stagefreight"]);
 
 /** Edits to managed files. A create-once file belongs to the repo, so it has none. May throw a `Need`. */
 export function managedChanges(view: RepoView, state: State): LocalChange[] {

@@ -50,6 +50,9 @@ export function isMandatory({ enforced, keys }: Ownership): boolean {
   return enforced || keys.length > 0;
 }
 
+/** The pointers that the template has the last word on. The empty one is the whole file. */
+export const enforcedParts = ({ enforced, keys }: Ownership): string[] => (enforced ? [""] : [...keys]);
+
 /** `bytes` with the template's value at each key. The same object if it has them already. Throws if it does not parse. */
 export function withKeys(path: string, bytes: Buffer, template: Buffer, keys: readonly string[]): Buffer {
   const format = formatOf(path);

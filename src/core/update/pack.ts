@@ -17,7 +17,7 @@ import { type Entry, entryOf, MODE } from "../tree.js";
 const MAX_UNPACKED_MEGABYTES = 256;
 const MAX_RECORDS = 1_000_000;
 /** A binary file is only compared by id. From this size on its record ends in `omitted`, and has no content. */
-const LARGE_BYTES = 2 ** 18;
+export const LARGE_BYTES = 2 ** 18;
 const HEADER = /^([\da-f]{40}) (\d{1,9})( omitted)?\n/;
 const MAX_HEADER_BYTES = 64;
 
@@ -29,10 +29,10 @@ function tooLarge(limit: string): ReconcileError {
   return new ReconcileError("limit", { message, hint: "Leave the largest out of the template." });
 }
 
-/** The pack of `entries`, compressed on first use. Those in `whole` are never omitted. May throw a `Need`. */
-export function packOf(entries: readonly Entry[], whole: ReadonlySet<string> = new Set()): Entry {
+/** The pack of `entries`, compressed on first use. May throw a `Need`. */
+export function packOf(entries: readonly Entry[]): Entry {
   const records = gather(entries, ({ id, bytes }) => {
-    const isOmitted = bytes.length >= LARGE_BYTES && !whole.has(id) && isOpaque(bytes);
+    const isOmitted = bytes.length >= LARGE_BYTES && isOpaque(bytes);
     return { id, header: `${id} ${bytes.length}${isOmitted ? " omitted" : ""}\n`, content: isOmitted ? [] : [bytes] };
   });
   const size = records.reduce((sum, { header, content }) => sum + header.length + (content[0]?.length ?? 0), 0);

@@ -1,19 +1,23 @@
 import type { DataNode } from "../data/node.js";
 import { gather } from "../need.js";
 import { byPath } from "../order.js";
-import { type Entry, entryAt, MODE, sameEntry, type Writes, withMode } from "../tree.js";
+import { type Entry, entryAt, MODE, overlay, sameEntry, type Tree, type Writes, withMode } from "../tree.js";
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
 import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./path-collisions.js";
-import { type FileResult, type MergeSettings, planFile, rejected } from "./plan-file.js";
+import { type FileResult, type MergeSettings, rejected } from "./plan-file.js";
 import { recordState } from "./record.js";
+import { planRemoval, type Removal } from "./remove.js";
 import { followRepoMoves } from "./repo-moves.js";
 import type { FileChange } from "./report.js";
 import { storedForm } from "./secrets.js";
 import { type Slot, WHOLE_UPDATE } from "./slots.js";
 import type { BaselineFile, Conflict, StateSource } from "./state.js";
+import { ruleRow } from "./state-index.js";
 import { followTemplateRenames } from "./template-renames.js";
 import { listTrackedFiles, type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
+import { exactRevert, planWithUndo, type Step } from "./undo.js";
+import type { Undo } from "./undo-record.js";
 import { filesAt, joinUnits, type Unit } from "./units.js";
 
 export interface UpdateInput extends Versions, MergeSettings {
@@ -54,30 +58,39 @@ interface Draft {
   /** The conflicts that are open after this update, by path in the repo. */
   conflicts: Map<string, Conflict>;
   baseline: Map<string, BaselineFile>;
+  undo: Map<string, Undo>;
   contents: Map<string, Entry>;
 }
 
 /** Decides, file by file, how to bring the template's changes into the repo. May throw a `Need`. */
-export function planUpdate(input: UpdateInput): UpdatePlan {
-  const { repo, state, isExcluded, slot = WHOLE_UPDATE } = input;
-  const all = followRepoMoves(input, followTemplateRenames(repo, listTrackedFiles(input)));
+export function planUpdate(given: UpdateInput): UpdatePlan {
+  const { repo, state, isExcluded, slot = WHOLE_UPDATE } = given;
+  const removal = planRemoval(given, slot);
+  const removals: Writes = new Map();
+  for (const [path, { change, entry }] of removal.results) if (change !== "conflict") removals.set(path, entry);
+  const deleted = new Set([...removals.keys()].filter((path) => !removals.get(path)));
+  const input = removals.size > 0 ? { ...given, repo: overlay(removals, repo) } : given;
+  const listed = listTrackedFiles(input).filter(({ path, template }) => template || !deleted.has(path));
+  const all = followRepoMoves(input, followTemplateRenames(input, listed));
   const trackedFiles = all.filter(({ path }) => slot.includes(path));
 
   const open = openConflicts(state, repo).filter(({ path }) => !isExcluded?.(path));
   const draft: Draft = {
     input,
     files: [],
-    writes: new Map(),
-    vacated: new Set(),
+    writes: removals,
+    vacated: deleted,
     conflicts: new Map(open.map((conflict) => [conflict.path, conflict])),
     baseline: new Map(),
+    undo: new Map([...(state?.undo ?? [])].filter(([path]) => !isExcluded?.(path) && !deleted.has(path))),
     contents: new Map(),
   };
   const ready = holdBackConflicted(draft, trackedFiles);
-  const steps = gather(ready, (tracked) => ({
-    tracked,
-    result: tracked.at !== tracked.path && isExcluded?.(tracked.at) ? undefined : planFile(input, tracked),
-  }));
+  const steps = gather(ready, (tracked) => {
+    const step = tracked.at !== tracked.path && isExcluded?.(tracked.at) ? undefined : planWithUndo(input, tracked);
+    if (step) recordUndo(draft, tracked, step);
+    return { tracked, result: step?.result };
+  });
   for (const { tracked, result } of steps) {
     if (result?.change === "deleted" || isMoving(tracked)) draft.vacated.add(tracked.at);
   }
@@ -85,33 +98,56 @@ export function planUpdate(input: UpdateInput): UpdatePlan {
   const isNew = ({ result }: (typeof steps)[number]) => result?.change === "added";
   for (const { tracked, result } of steps.filter((step) => !isNew(step))) applyToExisting(draft, tracked, result);
   gather(steps.filter(isNew), ({ tracked, result }) => add(draft, tracked, result as FileResult));
+  recordRemoval(draft, removal);
 
-  const { writes, baseline, contents } = draft;
+  const { writes, baseline, undo, contents } = draft;
   const files = draft.files.filter(({ path, change }) => change !== "waiting" || slot.includes(path)).sort(byPath);
   checkWritable(
-    input,
+    given,
     files.filter(({ change }) => change !== "waiting").map(({ path }) => path),
     writes,
   );
   const conflicts = [...draft.conflicts.values()].filter(({ path }) => slot.includes(path)).sort(byPath);
   const { source, lineage, answers, defaulted } = input;
-  const next = { source, lineage, answers, defaulted, conflicts, files: baseline };
+  const removed = [...removal.rules.keys()];
+  const next = { source, lineage, answers, defaulted, conflicts, files: baseline, undo, removed };
   const { writes: recorded, revs } = recordState(repo, state, next, contents, slot);
   for (const [path, entry] of recorded) writes.set(path, entry);
 
-  const behind = trackedFiles.some((tracked) => templateChanged(tracked) || tracked.path !== tracked.basePath);
+  const behind =
+    removed.length > 0 || trackedFiles.some((tracked) => templateChanged(tracked) || tracked.path !== tracked.basePath);
   const adoption = steps.some(
     ({ tracked, result }) =>
       tracked.isGuessed || (!tracked.base && (!state || (input.adopt && result)) && entryAt(repo, tracked.at)),
   );
-  const units = unitsOf(draft, ready, revs);
-  return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, review: [], units, revs, writes };
+  const units = unitsOf(draft, repo, ready, removal, revs);
+  const review = [...removal.rules].flatMap(([rule, paths]) =>
+    paths.length > 0 ? [`The template's "remove" deletes ${rule}, which the template never gave.`] : [],
+  );
+  return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, review, units, revs, writes };
 }
 
-/** A file goes with its other names, and with the files that make room for it. */
+function recordUndo(draft: Draft, { path, basePath }: TrackedFile, { undo, contents }: Step): void {
+  draft.undo.delete(basePath);
+  draft.undo.set(path, undo);
+  for (const entry of contents) draft.contents.set(entry.id, entry);
+}
+
+/** The writes are there already, since the rest of the plan builds on them. */
+function recordRemoval(draft: Draft, { results }: Removal): void {
+  for (const [path, result] of results) {
+    const other = draft.files.find((file) => file.path === path);
+    if (!other) record(draft, undefined, path, result, undefined);
+    else other.note = [other.note, result.note].filter(Boolean).join(" ");
+  }
+}
+
+/** A file goes with its other names, and with the files that make room for it, and with the others of its `remove` rule. */
 function unitsOf(
-  { input, files, vacated }: Draft,
+  { files, vacated }: Draft,
+  repo: Tree,
   trackedFiles: readonly TrackedFile[],
+  { rules }: Removal,
   revs: UpdatePlan["revs"],
 ): Unit[] {
   const changed = new Set([...revs.keys(), ...files.flatMap(({ path, change }) => (change === "waiting" ? [] : path))]);
@@ -120,9 +156,10 @@ function unitsOf(
   const groups = gather(trackedFiles, ({ path, basePath, at, template }) => {
     const names = [path, basePath, at];
     if (!names.some((name) => changed.has(name))) return [];
-    const obstacle = template && vacated.size > 0 ? obstacleAt(input.repo, path, nothing) : undefined;
+    const obstacle = template && vacated.size > 0 ? obstacleAt(repo, path, nothing) : undefined;
     return obstacle ? [...names, ...filesAt(obstacle.path, vacated)] : names;
   });
+  for (const [rule, paths] of rules) groups.push([ruleRow(rule), ...paths]);
   return joinUnits([...Array.from(changed, (path) => [path]), ...groups], (path) => conflicted.has(path));
 }
 
@@ -139,7 +176,7 @@ function holdBackConflicted(draft: Draft, trackedFiles: readonly TrackedFile[]):
   const ready = trackedFiles.filter((tracked) => {
     const conflict = draft.conflicts.get(tracked.at) ?? draft.conflicts.get(tracked.basePath);
     if (!conflict) return true;
-    if (tracked.ownership.enforced) {
+    if (tracked.ownership.enforced || exactRevert(draft.input, tracked)) {
       draft.conflicts.delete(conflict.path);
       if (conflict.rej !== undefined) draft.writes.set(conflict.rej, undefined);
       return true;
@@ -225,14 +262,14 @@ function isBeingRemoved({ conflicts, input }: Draft, obstacle: Obstacle): boolea
 
 function record(
   draft: Draft,
-  tracked: TrackedFile,
+  tracked: TrackedFile | undefined,
   path: string,
   result: FileResult,
   obstacle: Obstacle | undefined,
 ): void {
   const { input, writes } = draft;
   const { change, entry, note } = result;
-  const replaced = tracked.next?.secret || tracked.base?.secret ? undefined : result.replaced;
+  const replaced = tracked?.next?.secret || tracked?.base?.secret ? undefined : result.replaced;
   const present = entryAt(input.repo, path);
   if (entry && present ? !sameEntry(entry, present) : entry || present) writes.set(path, entry);
 
@@ -242,9 +279,9 @@ function record(
       writes.has(name) || input.wanted.files.has(name) || isOccupied(input.repo, name, draft.vacated);
     rej = rejPath(path, obstacle, isTaken);
     // Git may ignore a file that holds a secret, but it will not ignore this one.
-    const isTemplate = result.rej.id === tracked.template?.entry.id;
+    const isTemplate = tracked && result.rej.id === tracked.template?.entry.id;
     writes.set(rej, isTemplate ? withMode(storedForm(input.wanted, tracked.path), MODE.file) : result.rej);
   }
   if (change === "conflict") draft.conflicts.set(path, { path, rej });
-  draft.files.push({ path, change, layer: layerOf(tracked), note, rej, replaced });
+  draft.files.push({ path, change, layer: tracked ? layerOf(tracked) : "", note, rej, replaced });
 }

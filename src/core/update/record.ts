@@ -8,7 +8,8 @@ import { packOf } from "./pack.js";
 import { indexFile, isGroupSlot, MAIN, packFile, type Slot, WHOLE_UPDATE } from "./slots.js";
 import { readBaseline, type State, type StateSource, summarize } from "./state.js";
 import { ANSWERS_FILE, GROUPS_FILE, LOCK_FILE, printLines, readGroups, STATE_VERSION } from "./state-files.js";
-import { contentKey, type Index, newestRows, printIndex, printRow, type Row } from "./state-index.js";
+import { contentKey, type Index, newestRows, printIndex, printRow, type Row, ruleOf, ruleRow } from "./state-index.js";
+import { idsOfUndo } from "./undo-record.js";
 
 const GIT_FILES = new Map([
   [`${STATE_DIRECTORY}/.gitattributes`, "* linguist-generated -text -filter -ident -working-tree-encoding\n"],
@@ -16,7 +17,10 @@ const GIT_FILES = new Map([
   [`${STATE_DIRECTORY}/.gitignore`, "!*\n/journal-*\n"],
 ]);
 
-export type NextState = Pick<State, "source" | "lineage" | "defaulted" | "answers" | "files" | "conflicts">;
+export type NextState = Pick<State, "source" | "lineage" | "defaulted" | "answers" | "files" | "conflicts" | "undo"> & {
+  /** The rules of `remove` that this update applies. */
+  removed?: readonly string[];
+};
 
 export interface Recording {
   /** Empty if the state says the same already, in whatever format or layout. */
@@ -89,17 +93,30 @@ function nextRows(before: State | undefined, next: NextState, slot: Slot) {
   const conflicts = new Map(next.conflicts.map((conflict) => [conflict.path, conflict]));
   const revs = new Map<string, number>();
   let hasChanged = false;
-  for (const path of new Set([...newest.keys(), ...next.files.keys(), ...conflicts.keys()])) {
+  for (const path of new Set([
+    ...newest.keys(),
+    ...next.files.keys(),
+    ...conflicts.keys(),
+    ...(next.removed ?? []).map(ruleRow),
+  ])) {
     if (!slot.includes(path)) continue;
     const old = newest.get(path);
-    const row: Row = { rev: old?.rev ?? 0, file: next.files.get(path), conflict: conflicts.get(path) };
+    const file = next.files.get(path);
+    const row: Row = { rev: old?.rev ?? 0, file, conflict: conflicts.get(path), undo: next.undo.get(path) };
     if (old && printRow(old) === printRow(row)) continue;
     hasChanged = true;
-    const moves = contentKey(old?.file) !== contentKey(row.file);
+    const isRule = ruleOf(path) !== undefined;
+    const moves = isRule || contentKey(old?.file) !== contentKey(row.file);
     if (moves || !old || rows.get(path) !== old) row.rev++;
     if (moves) revs.set(path, row.rev);
     // An empty row outranks other slots' rows, and in a satellite it keeps the count that tells a revert.
-    const isKept = row.file || row.conflict || next.source.kind === "policy" || others.some((each) => each.has(path));
+    const isKept =
+      isRule ||
+      file ||
+      row.conflict ||
+      row.undo?.last ||
+      next.source.kind === "policy" ||
+      others.some((each) => each.has(path));
     if (isKept) rows.set(path, row);
     else rows.delete(path);
   }
@@ -108,7 +125,8 @@ function nextRows(before: State | undefined, next: NextState, slot: Slot) {
 
 /** In path order, so that like files are compressed together. */
 function idsIn(rows: Index["rows"]): Set<string> {
-  return new Set([...rows.keys()].sort().flatMap((path) => rows.get(path)?.file?.id ?? []));
+  const idsOf = ({ file, undo }: Row) => [...(file ? [file.id] : []), ...idsOfUndo(undo)];
+  return new Set([...rows.keys()].sort().flatMap((path) => idsOf(rows.get(path) as Row)));
 }
 
 function originOf({ source }: { source: StateSource }): string {
@@ -122,7 +140,7 @@ function sharedFields(state: NextState | undefined): string | undefined {
 }
 
 function printLock(repo: Tree, next: NextState, indexes: State["indexes"]): string {
-  const { output, conflicts } = summarize(newestRows(indexes.values()));
+  const { output, conflicts, removed, displaced } = summarize(newestRows(indexes.values()));
   const others = [...indexes.keys()].filter((slot) => slot !== MAIN);
   const lock = {
     version: STATE_VERSION,
@@ -131,6 +149,8 @@ function printLock(repo: Tree, next: NextState, indexes: State["indexes"]): stri
     defaulted: next.defaulted?.length ? next.defaulted : undefined,
     output,
     conflicts,
+    removed: removed.length > 0 ? removed : undefined,
+    displaced: displaced.length > 0 ? displaced : undefined,
     slots:
       others.length > 0
         ? Object.fromEntries(others.map((slot) => [slot, entryAt(repo, indexFile(slot))?.id]))

@@ -43,6 +43,10 @@ const lockSchema = v.object({
   output: v.string(),
   /** A conflict with no `rej` file has markers. */
   conflicts: v.optional(v.array(v.object({ path: v.string(), rej: v.optional(v.string()) })), []),
+  /** The rules of `remove` that have been applied. */
+  removed: v.optional(v.array(v.string()), []),
+  /** By path, the enforced pointers behind which values of the repo's wait to come back. */
+  displaced: v.optional(v.array(v.object({ path: v.string(), enforced: v.array(v.string()) })), []),
   /** The blob id of each other slot's index when the lock was written. Its summary holds while these do. */
   slots: v.optional(v.record(v.string(), v.string()), {}),
 });
@@ -94,7 +98,16 @@ function parseLock(entry: Entry): Lock {
     // Treelay names each layer by its absolute path, and the template comes last.
     const { lineage } = withRepairHint(() => check(treelayLockSchema, node, "state"));
     const source = { kind: "local", path: lineage.at(-1) as string } as const;
-    return { version: TREELAY_VERSION, source, lineage, output: "", conflicts: [], slots: {} };
+    return {
+      version: TREELAY_VERSION,
+      source,
+      lineage,
+      output: "",
+      conflicts: [],
+      removed: [],
+      displaced: [],
+      slots: {},
+    };
   }
   const { version } = withRepairHint(() => check(v.object({ version: v.number() }), node, "state"));
   if (version > STATE_VERSION) {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { STATE_DIRECTORY } from "../paths.js";
 import { MODE, type Mode, type Tree } from "../tree.js";
 import { indexFile } from "./slots.js";
 import {
@@ -11,6 +12,7 @@ import {
   printLines,
   readJson,
 } from "./state-files.js";
+import { parseUndo, printableUndo, type Undo } from "./undo-record.js";
 
 /** What the template last produced at one path. */
 export interface BaselineFile {
@@ -36,7 +38,14 @@ export interface Row {
   /** Absent where the template has no file, or no longer has one. */
   file?: BaselineFile;
   conflict?: Conflict;
+  undo?: Undo;
 }
+
+const RULE_PREFIX = `${STATE_DIRECTORY}/remove:`;
+
+/** A rule of `remove` that has been applied has an empty row, under a name that no managed file can have. */
+export const ruleRow = (rule: string) => RULE_PREFIX + rule;
+export const ruleOf = (path: string) => (path.startsWith(RULE_PREFIX) ? path.slice(RULE_PREFIX.length) : undefined);
 
 export interface Index {
   /** The commit of the template that a slot other than main was last written from. */
@@ -92,8 +101,11 @@ export function parseBaselineFile(id: string, row: unknown, path: string, file: 
 }
 
 function parseRow(row: unknown, path: string, file: string): Row {
-  checkManageable(path, file);
   if (!isRecord(row) || !Number.isSafeInteger(row.rev) || (row.rev as number) < 0) throw invalidRow(path, file);
+  if (ruleOf(path) !== undefined) return { rev: row.rev as number };
+  checkManageable(path, file);
+  const undo = row.undo === undefined ? undefined : parseUndo(row.undo);
+  if (row.undo !== undefined && !undo) throw invalidRow(path, file);
   const conflict = row.conflict ? { path, rej: row.conflict === true ? undefined : String(row.conflict) } : undefined;
   if (conflict) checkConflict(conflict, file);
   const hasFile = row.id !== undefined || row.layer !== undefined;
@@ -101,6 +113,7 @@ function parseRow(row: unknown, path: string, file: string): Row {
     rev: row.rev as number,
     file: hasFile ? parseBaselineFile(checkId(row.id, path, file), row, path, file) : undefined,
     conflict,
+    undo,
   };
 }
 
@@ -114,7 +127,7 @@ export function readIndex(tree: Tree, slot: string): Index {
   return { revision: typeof revision === "string" ? revision : undefined, rows };
 }
 
-export function printRow({ rev, file, conflict }: Row): string {
+export function printRow({ rev, file, conflict, undo }: Row): string {
   return JSON.stringify({
     rev,
     id: file?.id,
@@ -126,6 +139,7 @@ export function printRow({ rev, file, conflict }: Row): string {
     movedTo: file?.movedTo,
     gone: file?.gone || undefined,
     conflict: conflict && (conflict.rej ?? true),
+    undo: printableUndo(undo),
   });
 }
 

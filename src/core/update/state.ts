@@ -21,17 +21,19 @@ import {
   STATE_VERSION,
   withRepairHint,
 } from "./state-files.js";
-import { type BaselineFile, baselineId, type Index, newestRows, type Row, readIndex } from "./state-index.js";
+import { type BaselineFile, baselineId, type Index, newestRows, type Row, readIndex, ruleOf } from "./state-index.js";
+import { hasHistory, type Undo } from "./undo-record.js";
 
 export { type Conflict, damaged, LOCK_FILE, readAnswers, readLock, type StateSource } from "./state-files.js";
 export type { BaselineFile } from "./state-index.js";
 
 /** What tells whether a repo is behind. */
-export type Summary = Pick<Lock, "output" | "conflicts">;
+export type Summary = Pick<Lock, "output" | "conflicts" | "removed" | "displaced">;
 
 export interface State extends Summary, Pick<Lock, "version" | "source" | "lineage" | "defaulted"> {
   answers: ReadonlyMap<string, DataNode>;
   files: ReadonlyMap<string, BaselineFile>;
+  undo: ReadonlyMap<string, Undo>;
   /** By slot, with main first. */
   indexes: ReadonlyMap<string, Index>;
 }
@@ -42,14 +44,21 @@ export const SUMMARY_PATHS = { texts: [LOCK_FILE, ANSWERS_FILE, GROUPS_FILE], id
 /** What `readState` reads, as a rule. */
 export const STATE_FILES = [LOCK_FILE, ANSWERS_FILE, ...[MAIN, CONFLICTS].map(indexFile), ...OLD_INDEX_FILES];
 
-export function summarize(rows: ReadonlyMap<string, Row>): Summary & Pick<State, "files"> {
+export function summarize(rows: ReadonlyMap<string, Row>): Summary & Pick<State, "files" | "undo"> {
   const files = new Map<string, BaselineFile>();
+  const undo = new Map<string, Undo>();
   const conflicts: Conflict[] = [];
-  rows.forEach(({ file, conflict }, path) => {
-    if (file) files.set(path, file);
-    if (conflict) conflicts.push(conflict);
+  rows.forEach((row, path) => {
+    if (row.file) files.set(path, row.file);
+    if (row.undo) undo.set(path, row.undo);
+    if (row.conflict) conflicts.push(row.conflict);
   });
-  return { files, output: baselineId(files), conflicts: conflicts.sort(byPath) };
+  const removed = [...rows.keys()].flatMap((path) => ruleOf(path) ?? []).sort();
+  const displaced = [...undo]
+    .filter(([, each]) => each.enforced.length > 0 && hasHistory(each))
+    .map(([path, { enforced }]) => ({ path, enforced }))
+    .sort(byPath);
+  return { files, undo, output: baselineId(files), conflicts: conflicts.sort(byPath), removed, displaced };
 }
 
 /** The slots besides main that have an index, found without listing a directory. */

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { RENAMED, similarity } from "../merge/text/compare.js";
 import { gather } from "../need.js";
-import { entryAt, sameEntry, type Tree } from "../tree.js";
+import { entryAt, sameEntry } from "../tree.js";
 import { isMandatory } from "./ownership.js";
 import { readBaseline } from "./state.js";
-import type { TrackedFile } from "./tracked-files.js";
+import type { TrackedFile, Versions } from "./tracked-files.js";
 
 /** Past this many pairs, only files that kept their name or their content are compared. */
 const MAX_PAIRS = 250_000;
@@ -21,14 +21,15 @@ function pathAffinity(a: string, b: string): number {
  * Joins a file that the template dropped with the one that it added in its place. Only files that the repo has
  * touched are looked at: for the others, a deletion and an addition come to the same.
  */
-export function followTemplateRenames(repo: Tree, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
+export function followTemplateRenames({ repo, state }: Versions, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
   const dropped = trackedFiles.filter(({ template, ownership }) => !template && !ownership.once);
   if (dropped.length === 0) return [...trackedFiles];
   const added = trackedFiles.filter(({ base, ownership }) => !base && !ownership.once && !isMandatory(ownership));
   if (added.length === 0) return [...trackedFiles];
 
   const touched = gather(dropped, (old) => {
-    if (old.at === old.path && sameEntry(entryAt(repo, old.at), old.base)) return [];
+    const hasOwn = state?.undo.get(old.path)?.covered.length;
+    if (!hasOwn && old.at === old.path && sameEntry(entryAt(repo, old.at), old.base)) return [];
     const content = old.base && readBaseline(repo, old.base);
     return [{ old, bytes: content?.bytes }];
   }).flat();

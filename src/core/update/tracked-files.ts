@@ -30,6 +30,8 @@ export interface Versions extends RepoView {
   wanted: Composition;
   /** Paths that are handed over to the repo: forgotten, and neither written nor deleted. */
   isExcluded?(path: string): boolean;
+  /** The pointers of keys that are handed over in the same way. */
+  excludedKeys?(path: string): readonly string[];
 }
 
 /** Whether the template has something to tell the repo about this file. */

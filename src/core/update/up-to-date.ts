@@ -5,9 +5,9 @@ import { sameIgnoringLineEnds } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { entryAt, type Tree } from "../tree.js";
 import { openConflicts } from "./conflicts.js";
-import { baselineOf, isMandatory, ownershipOf, withKeys } from "./ownership.js";
+import { baselineOf, enforcedParts, isMandatory, ownershipOf, withKeys } from "./ownership.js";
 import type { Summary } from "./state.js";
-import { baselineId, contentKey } from "./state-index.js";
+import { baselineId, contentKey, ruleOf } from "./state-index.js";
 
 type IsExcluded = ((path: string) => boolean) | undefined;
 
@@ -30,17 +30,32 @@ export function outputId(wanted: Composition, isExcluded?: IsExcluded): string {
 
 /** Identifies what a template wants at one path, also if that is no file. A decline holds while this stays the same. */
 export function pathId(wanted: Composition, path: string, isExcluded?: IsExcluded): string {
+  const rule = ruleOf(path);
   const ownership = wanted.files.has(path) && !isExcluded?.(path) ? ownershipOf(wanted, path) : undefined;
   const wish = ownership && [contentKey(baselineOf(wanted, path, ownership)), ownership.enforced, ownership.keys];
   return createHash("sha256")
-    .update(JSON.stringify([wish ?? isExcluded?.(path) === true]))
+    .update(JSON.stringify([rule ? wanted.remove.includes(rule) : (wish ?? isExcluded?.(path) === true)]))
     .digest("hex")
     .slice(0, 12);
+}
+
+/** The rules of `remove` that the repo has yet to get. */
+export function pendingRules(state: Summary | undefined, wanted: Composition): string[] {
+  return [...new Set(wanted.remove)].filter((rule) => !rule.startsWith("!") && !state?.removed.includes(rule));
+}
+
+/** Whether `enforce` has let go of a place where it displaced a value of the repo's. */
+function hasLifted({ displaced }: Summary, wanted: Composition): boolean {
+  return displaced.some(({ path, enforced }) => {
+    const now = enforcedParts(ownershipOf(wanted, path));
+    return !now.includes("") && enforced.some((part) => !now.includes(part));
+  });
 }
 
 /** Whether an update has nothing to bring. It reads only what `pathsToCheck` lists. May throw a `Need`. */
 export function isUpToDate(state: Summary | undefined, wanted: Composition, repo: Tree, isExcluded?: IsExcluded) {
   if (state?.output !== outputId(wanted, isExcluded) || openConflicts(state, repo).length > 0) return false;
+  if (pendingRules(state, wanted).length > 0 || hasLifted(state, wanted)) return false;
   return gather(mandatoryFiles(wanted, isExcluded), ({ path, file: { entry }, ownership }) => {
     const ours = entryAt(repo, path);
     if (!ours || (ownership.enforced && ours.mode !== entry.mode)) return false;

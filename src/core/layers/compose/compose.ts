@@ -72,6 +72,8 @@ export interface Composition {
   isOnce(path: string): boolean;
   /** Globs and `file#/pointer`s that always take the template's version. */
   enforce: readonly string[];
+  /** Globs and `file#/pointer`s to delete once in each repo. */
+  remove: readonly string[];
   /** The answers to save: what someone gave, with no secret, and `now` if a template asked for it. */
   answers: NamedValues;
   /** The values that it was made from, and the same layers composed from others, with any file at fault left out. */
@@ -192,8 +194,8 @@ function fitted({ operation, chosenBy }: LayerStep, lower: Entry | undefined): O
   return gather([lower, content], isText).includes(false) ? { strategy: "replace", content, at } : operation;
 }
 
-function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce"> {
-  const globsOf = ({ manifest, mount }: GraphLayer, key: "once" | "enforce") =>
+function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce" | "remove"> {
+  const globsOf = ({ manifest, mount }: GraphLayer, key: "once" | "enforce" | "remove") =>
     (manifest[key] ?? []).map((glob) => (mount === undefined ? glob : glob.replace(/^!?/, (not) => `${not}${mount}/`)));
   const rules = layers
     .filter(({ manifest }) => manifest.once || manifest.enforce)
@@ -206,5 +208,6 @@ function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce"> {
       rules.length > 0 &&
       rules.findLast((rule) => rule.isOnce(path) || rule.isEnforced(path))?.isEnforced(path) === false,
     enforce: layers.flatMap((layer) => globsOf(layer, "enforce")),
+    remove: layers.flatMap((layer) => globsOf(layer, "remove")),
   };
 }

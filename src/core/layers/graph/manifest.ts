@@ -43,6 +43,10 @@ export const manifestSchema = strictMap({
   verbatim: field(strings, "Globs of files to ship as they are, with no suffix handling."),
   once: field(strings, "Globs of files that are written if absent and then belong to the repo."),
   enforce: field(strings, "Globs of files, or `file#/key` pointers, that always take the template's version."),
+  remove: field(
+    strings,
+    "Globs of files, or `file#/key` pointers, that the template never gave, to delete once in each repo.",
+  ),
   variables: field(v.record(v.string(), variableSchema), "Template variables."),
 });
 

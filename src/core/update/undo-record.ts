@@ -1,0 +1,51 @@
+import * as v from "valibot";
+
+const id = v.pipe(v.string(), v.regex(/^[\da-f]{40}$/));
+const modeAndId = v.pipe(v.string(), v.regex(/^(100644|100755|120000) [\da-f]{40}$/));
+
+/**
+ * Edits of the repo's that a change of the template covered. `template` is the content before that change, and `repo`
+ * the same with those edits. With no `template`, the repo had the file first. With no `repo`, its content is not kept.
+ */
+const coveredSchema = v.object({ template: v.optional(id), repo: v.optional(id) });
+
+const undoSchema = v.object({
+  /** Oldest first. */
+  covered: v.optional(v.array(coveredSchema), []),
+  /** The last change, where no merge gives the same bytes back: the template before it, and the repo's file around it. */
+  last: v.optional(
+    v.object({ template: v.optional(v.string()), before: v.optional(modeAndId), after: v.optional(modeAndId) }),
+  ),
+  /** The pointers that were enforced when the file last changed. The empty one is the whole file. */
+  enforced: v.optional(v.array(v.string()), []),
+});
+
+export type Covered = v.InferOutput<typeof coveredSchema>;
+/** What the revert of a change to one file needs to know. */
+export type Undo = v.InferOutput<typeof undoSchema>;
+
+export const NO_UNDO: Undo = { covered: [], enforced: [] };
+
+export const hasHistory = ({ covered, last }: Undo) => covered.length > 0 || last !== undefined;
+
+export function parseUndo(value: unknown): Undo | undefined {
+  const parsed = v.safeParse(undoSchema, value);
+  return parsed.success ? parsed.output : undefined;
+}
+
+/** As the index has it, with nothing that is empty. */
+export function printableUndo(undo: Undo | undefined) {
+  if (!undo || (!hasHistory(undo) && undo.enforced.length === 0)) return undefined;
+  const { covered, last, enforced } = undo;
+  return {
+    covered: covered.length > 0 ? covered.map(({ template, repo }) => ({ template, repo })) : undefined,
+    last: last && { template: last.template, before: last.before, after: last.after },
+    enforced: enforced.length > 0 ? enforced : undefined,
+  };
+}
+
+/** The content that a pack must hold for it. */
+export function idsOfUndo({ covered, last }: Undo = NO_UNDO): string[] {
+  const ids = [...covered.flatMap(({ template, repo }) => [template, repo]), last?.before?.split(" ")[1]];
+  return ids.filter((each) => each !== undefined);
+}

@@ -1,0 +1,167 @@
+import { mergeFile } from "../merge/merge-file.js";
+import { type Entry, entryOf, isRegularFile, type Mode, sameEntry, withMode } from "../tree.js";
+import { baseContent, isUnedited, repoEntry } from "./checkout.js";
+import { coveredEdits, emptyFile, withEnforced, withUncovered } from "./own-values.js";
+import { enforcedParts, isMandatory } from "./ownership.js";
+import { LARGE_BYTES } from "./pack.js";
+import { type FileResult, type MergeSettings, planFile, rejected } from "./plan-file.js";
+import { readBaseline } from "./state.js";
+import { contentKey } from "./state-index.js";
+import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
+import { type Covered, hasHistory, NO_UNDO, type Undo } from "./undo-record.js";
+
+/** Each costs two merges whenever the template changes the file. */
+const MAX_COVERED = 10;
+
+const RESTORED = "What the repo had before the template's change is back.";
+
+/** What becomes of one file, and what a later revert in the template must know of that. */
+export interface Step {
+  result: FileResult | undefined;
+  undo: Undo;
+  /** Content that `undo` names for the first time. */
+  contents: Entry[];
+}
+
+const keyOf = (entry: Pick<Entry, "id" | "mode"> | undefined) => entry && `${entry.mode} ${entry.id}`;
+const undoOf = ({ state }: Versions, { basePath }: TrackedFile) => state?.undo.get(basePath) ?? NO_UNDO;
+const oursOf = (input: Versions, { at, base, template }: TrackedFile) =>
+  repoEntry(input, at, base?.mode ?? template?.entry.mode);
+
+/** As `planFile`, but where the template takes a change back, the repo gets back what it had. May throw a `Need`. */
+export function planWithUndo(input: Versions & MergeSettings, tracked: TrackedFile): Step {
+  const known = undoOf(input, tracked);
+  const enforced = enforcedParts(tracked.ownership);
+  const hasChanged = templateChanged(tracked);
+  // The baseline of a create-once file does not tell whether the values of its enforced keys have changed.
+  const isUnknown = tracked.ownership.once && enforced.length > 0;
+  const mayChange = hasChanged || isUnknown || JSON.stringify(enforced) !== JSON.stringify(known.enforced);
+  if (!mayChange) return { result: planFile(input, tracked), undo: known, contents: [] };
+  if (!input.state) return { result: planFile(input, tracked), undo: { ...NO_UNDO, enforced }, contents: [] };
+
+  const ours = oursOf(input, tracked);
+  const { target, covered, contents } = uncover(input, tracked, known.covered);
+  const exact = exactRevert(input, tracked);
+  if (exact) {
+    const { before } = exact;
+    const change = !before ? "deleted" : ours ? "merged" : "added";
+    const result: FileResult = { change, entry: before, note: RESTORED };
+    return { result: sameEntry(before, ours) ? undefined : result, undo: { covered, enforced }, contents };
+  }
+
+  const result = planTowards(input, tracked, ours, target, known);
+  if (!hasChanged && !result) {
+    // An upgrade or a new `enforce` that changes no file is no reason to write the state.
+    const undo = { ...known, covered, enforced: known.enforced.filter((part) => enforced.includes(part)) };
+    return { result, undo, contents };
+  }
+  const lost = whatIsLost(input, tracked, ours, result);
+  if (lost.covered) covered.push(lost.covered);
+  // That the repo had the file is never forgotten.
+  if (covered.length > MAX_COVERED) covered.splice(covered[0]?.template ? 0 : 1, 1);
+  return { result, undo: { covered, last: lost.last, enforced }, contents: [...contents, ...lost.contents] };
+}
+
+/** The repo's file as it was, if the template takes back just its last change, and the repo has not touched it since. */
+export function exactRevert(input: Versions, tracked: TrackedFile): { before: Entry | undefined } | undefined {
+  const { last } = undoOf(input, tracked);
+  const { path, next, template, ownership } = tracked;
+  if (!last || last.template !== contentKey(next) || last.after !== keyOf(oursOf(input, tracked))) return undefined;
+  if (!last.before) return isMandatory(ownership) ? undefined : { before: undefined };
+  const [mode, id] = last.before.split(" ") as [Mode, string];
+  const before = readBaseline(input.repo, { id });
+  if (!before) return undefined;
+  const isAllowed = !template || withEnforced(path, before.bytes, template.entry.bytes, ownership).equals(before.bytes);
+  return isAllowed ? { before: withMode(before, mode) } : undefined;
+}
+
+/** Finds the repo's edits that the template no longer covers. `target`, if any, is the template's file with them. */
+function uncover({ repo }: Versions, { path, template, ownership }: TrackedFile, records: readonly Covered[]) {
+  let target: Buffer | undefined;
+  const contents: Entry[] = [];
+  const covered = records.flatMap((record): Covered[] => {
+    const own = record.repo && readBaseline(repo, { id: record.repo })?.bytes;
+    const before = record.template ? readBaseline(repo, { id: record.template })?.bytes : emptyFile(path);
+    if (!own || !before || ownership.once || template?.holdsSecret) return [record];
+    const after = target ?? template?.entry.bytes ?? emptyFile(path);
+    const left = template || record.template ? coveredEdits(path, before, own, after, ownership) : before;
+    if (left.equals(own) && template) return [record];
+    if (!template && !record.template) target = own;
+    else if (!left.equals(own)) target = withUncovered(path, after, own, left);
+    if (record.template && left.equals(before)) return [];
+    const entry = entryOf(left);
+    contents.push(entry);
+    return [{ ...record, repo: entry.id }];
+  });
+  return { target, covered: template ? covered : [], contents };
+}
+
+function planTowards(
+  input: Versions & MergeSettings,
+  tracked: TrackedFile,
+  ours: Entry | undefined,
+  target: Buffer | undefined,
+  known: Undo,
+): FileResult | undefined {
+  const { path, base, template, next } = tracked;
+  if (!ours || !base || !hasHistory(known)) return planFile(input, tracked);
+  if (template && next) {
+    if (!target) return planFile(input, tracked);
+    const entry = entryOf(target, template.entry.mode);
+    const result = planFile(input, { ...tracked, template: { ...template, entry }, next: { ...next, id: entry.id } });
+    if (result?.change !== "conflict") return result && { ...result, change: "merged", note: result.note ?? RESTORED };
+    // With only `enforce` lifted, the conflict would be between the repo's earlier value and its present one.
+    if (!templateChanged(tracked)) return planFile(input, tracked);
+    return {
+      ...result,
+      note: `${result.note} The template's side has what the repo had before the template's change.`,
+    };
+  }
+
+  const hadFile = known.covered.some((record) => !record.template);
+  if (!hadFile && !target) return planFile(input, tracked);
+  if (!target) return undefined;
+  const stored = hadFile && isRegularFile(ours) ? baseContent(input.repo, base, ours) : undefined;
+  const merged = stored && mergeFile({ path, base: stored.bytes, repo: ours.bytes, template: target });
+  if (merged?.kind !== "clean")
+    return rejected(ours, undefined, "The template removed this file, but it has local edits.");
+  const entry = entryOf(merged.bytes, ours.mode);
+  const note = "The repo had this file before the template did, so only the template's part goes.";
+  return sameEntry(entry, ours) ? undefined : { change: "merged", entry, note };
+}
+
+/** What a merge could not give back if the template reverted this change. */
+function whatIsLost(
+  { repo, checkout }: Versions,
+  { path, at, base, template, next, ownership }: TrackedFile,
+  ours: Entry | undefined,
+  result: FileResult | undefined,
+): Pick<Undo, "last"> & { covered?: Covered; contents: Entry[] } {
+  const after = result ? result.entry : ours;
+  if (sameEntry(ours, base) && sameEntry(after, next)) return { contents: [] };
+  const last = { template: contentKey(base), before: keyOf(ours), after: keyOf(after) };
+  if (!ours) return { last, contents: [] };
+  const unkept = { covered: base ? undefined : {}, contents: [] };
+  if (base?.secret || next?.secret || ours.bytes.length >= LARGE_BYTES) return unkept;
+
+  const before = base ? readBaseline(repo, base)?.bytes : emptyFile(path);
+  const theirs = template?.entry;
+  if (
+    base &&
+    before &&
+    !ownership.once &&
+    result?.change !== "conflict" &&
+    [ours, after].every((each) => !each || each.mode === base.mode)
+  ) {
+    if (!theirs && isUnedited(repo, ours, base)) return { contents: [] };
+    const reverted = theirs && after && mergeFile({ path, base: theirs.bytes, repo: after.bytes, template: before });
+    if (reverted?.kind === "clean" && reverted.bytes.equals(ours.bytes)) return { contents: [] };
+  }
+  // The state is committed, and what git ignores may be private.
+  if (checkout?.isIgnored(at)) return unkept;
+  if (!before || !isRegularFile(theirs) || !isRegularFile(ours) || ownership.once)
+    return { ...unkept, last, contents: [ours] };
+  const own = entryOf(coveredEdits(path, before, ours.bytes, theirs.bytes, ownership));
+  const covered = base && own.bytes.equals(before) ? undefined : { template: base?.id, repo: own.id };
+  return { covered, last, contents: [ours, own] };
+}
