@@ -6,7 +6,7 @@ branding:
   color: blue
 inputs:
   command:
-    description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`, `promote`.
+    description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`, `promote`, `doctor`.
     default: auto
   path:
     description: "The repo's directory in the workspace. Default: the top."

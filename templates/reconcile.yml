@@ -4,7 +4,7 @@ spec:
     - sha
   inputs:
     command:
-      description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`, `promote`.
+      description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`, `promote`, `doctor`.
       type: string
       default: auto
       options:
@@ -17,6 +17,7 @@ spec:
         - publish-metadata
         - update
         - promote
+        - doctor
     path:
       description: "The repo's directory in the workspace. Default: the top."
       type: string

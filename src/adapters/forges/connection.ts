@@ -4,12 +4,15 @@ import { encodePath } from "../../core/paths.js";
 import type { Environment } from "../git/process.js";
 import type { Remote } from "../git/remote.js";
 import type { ForgeRepo } from "./forge.js";
+import type { TellsRights } from "./rights.js";
 
 export interface Credential {
   /** What a message calls it, such as `HUB_TOKEN`. */
   source: string;
   /** It is the CI job's own token, which can do little. */
   isBuiltIn: boolean;
+  /** An App's permissions in its installation, such as `{ contents: "write" }`. */
+  permissions?: Readonly<Record<string, string>>;
   /** Asked at each use, since an App's token expires. */
   token(): Promise<string>;
 }
@@ -25,7 +28,7 @@ export interface Connection {
 }
 
 /** The repos of a connection. They share its rate limits and its batches. */
-export type Forge = (location: string) => ForgeRepo;
+export type Forge = (location: string) => ForgeRepo & TellsRights;
 
 /** Where a repo is. A survey that finds it renamed moves this, and with it the remote and all later calls. */
 export class Address {

@@ -109,6 +109,11 @@ export class Api {
     return this.ask("GET", path, undefined, shape);
   }
 
+  async getWithHeaders<T>(path: string, shape: Shape<T>) {
+    const { value, answer } = await this.#call("GET", this.#resolve(path), undefined, shape);
+    return { value, headers: answer.headers };
+  }
+
   /** Posts something that must not be made twice, so it is sent once. */
   create<T>(path: string, body: unknown, shape: Shape<T>): Promise<T> {
     return this.ask("POST", path, body, shape, { effect: "create" });

@@ -30,7 +30,7 @@ async function perform(step: TaskStep, inputs: InputValues, context: Context, jo
     const view = await runStep(step, inputs, context);
     journal.log(linesOf(view));
     for (const problem of view.problems ?? []) journal.annotate(view.needsPerson ? "error" : "warning", problem);
-    return { view, exitCode: view.needsPerson ? 1 : 0 };
+    return { view, exitCode: view.isBadInput ? 2 : view.needsPerson ? 1 : 0 };
   } catch (error) {
     return failed(error, journal);
   }

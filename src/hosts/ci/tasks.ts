@@ -128,6 +128,10 @@ export const modes: Record<string, Task> = {
     takes: ["path", "dry-run", "check", "set", "to", "adopt"],
   }),
   promote,
+  doctor: task("Check git, the tokens and their rights, and write nothing.", {
+    command: "doctor",
+    takes: ["path", "only"],
+  }),
 };
 
 const root: Task = {

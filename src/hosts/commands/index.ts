@@ -1,6 +1,7 @@
 import type { Command } from "./command.js";
 import { configCommands } from "./config.js";
 import { directoryCommands } from "./directory.js";
+import { doctorCommand } from "./doctor.js";
 import { fleetCommands } from "./fleet.js";
 import { initCommand } from "./init.js";
 import { layerCommands } from "./layers.js";
@@ -10,7 +11,7 @@ import { refluxCommands } from "./reflux.js";
 
 /** Every command, under the headings of `--help` and the reference. */
 export const commandGroups: Record<string, Command[]> = {
-  "Govern a fleet": [initCommand, ...fleetCommands],
+  "Govern a fleet": [initCommand, doctorCommand, ...fleetCommands],
   "Read the config": configCommands,
   "Publish metadata": metadataCommands,
   "Keep a directory in step": directoryCommands,

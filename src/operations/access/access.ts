@@ -1,6 +1,7 @@
 import type { Connection, Credential, Forge } from "../../adapters/forges/connection.js";
 import type { ForgeRepo } from "../../adapters/forges/forge.js";
 import { gitRepo } from "../../adapters/forges/plain-git.js";
+import type { TellsRights } from "../../adapters/forges/rights.js";
 import type { Remote } from "../../adapters/git/remote.js";
 import { checkForgeAddress, cloneUrl, groupOf, orgOf } from "../../core/config/anchor.js";
 import { pathUnder, surfacesAt } from "../../core/config/credentials.js";
@@ -49,7 +50,7 @@ export class Access {
   }
 
   /** A repo on a forge. `forge` may come from anywhere: its `credentials` count only if the trusted config agrees. */
-  async repo(forge: ForgeSettings, location: string, org: string): Promise<ForgeRepo> {
+  async repo(forge: ForgeSettings, location: string, org: string): Promise<ForgeRepo & TellsRights> {
     const { provider } = forge;
     if (provider === "git") return gitRepo(this.#remote(cloneUrl(forge, location), forge, location, org));
     const connection = await this.connection(forge, location, org);
@@ -76,7 +77,7 @@ export class Access {
   async repoAt(url: string): Promise<ForgeRepo> {
     const place = this.#locate(url) ?? this.#locateSsh(url);
     return place && place.forge.provider !== "git"
-      ? this.repo(place.forge, place.location, this.#orgOf(place.location))
+      ? this.repo(place.forge, place.location, this.orgOf(place.location))
       : gitRepo(this.remote(url));
   }
 
@@ -87,7 +88,7 @@ export class Access {
     const { forge, location } = place;
     const own = this.#keyring.forOwnRepo(url);
     const fallback = own && { url, login: () => this.#login(forge, own) };
-    return { ...this.#remote(url, forge, location, this.#orgOf(location)), fallback };
+    return { ...this.#remote(url, forge, location, this.orgOf(location)), fallback };
   }
 
   /**
@@ -118,7 +119,8 @@ export class Access {
     return forge && location ? { forge, location } : undefined;
   }
 
-  #orgOf(location: string): string {
+  /** The org whose token serves a repo that the config does not list. */
+  orgOf(location: string): string {
     const { trusted } = this;
     return (trusted && orNothing(() => orgOf(trusted, location))) ?? groupOf(location);
   }

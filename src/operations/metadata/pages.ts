@@ -11,6 +11,8 @@ import type { Access } from "../access/access.js";
 import { type RegistrySecret, unpairedHint } from "../access/choose-token.js";
 import type { Context } from "../context.js";
 
+export const TOKEN_SUFFIXES = ["TOKEN", "PASS", "PASSWORD"];
+
 const REGISTRY_PAGES = { docker: dockerHubPage, harbor: harborPage, quay: quayPage };
 
 /** A page that no token opens. `isBlank`: a variable for it is set but empty, as a mistyped CI secret is. */
@@ -55,7 +57,7 @@ function registryPage(registry: RegistrySettings, outlet: Outlet, access: Access
   const { surface, location, org } = outlet;
   const { url, credentials } = registry;
   const { env, mask } = context;
-  const secret = access.registrySecret(registry, org, "TOKEN", "PASS", "PASSWORD");
+  const secret = access.registrySecret(registry, org, ...TOKEN_SUFFIXES);
   const user = access.registrySecret(registry, org, "USER", "USERNAME");
   const missing = (what: string, { tried }: RegistrySecret) => {
     const unpaired = credentials

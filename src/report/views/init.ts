@@ -35,7 +35,8 @@ function nextSteps(report: InitReport): string[] {
   const withToken = kind === "policy" && credentials ? `, with a token in ${credentials}_TOKEN` : "";
   const steps = [
     ...ownSteps,
-    `Preview${withToken}: stagefreight governance reconcile --dry-run`,
+    `Check the set-up${withToken}: stagefreight doctor`,
+    `Preview: stagefreight governance reconcile --dry-run`,
     ci && `Store a token that can ${reach} as the ${isGitLab ? "masked CI/CD variable" : "secret"} FLEET_TOKEN.`,
     isGitLab && "Check that your GitLab has stagefreight/reconcile in its CI/CD Catalog, and add a daily schedule.",
     site.provider === "forgejo" && `In ${ci?.path}, set "runs-on" to a label that one of your runners has.`,

@@ -61,7 +61,19 @@ export function repoRoutes({ world, url, isLate }) {
   const addAll = (list, names) => list.push(...names.filter((name) => !list.includes(name)));
 
   return {
-    [`GET ${R}`]: ({ repo }) => reply(200, repoJson(repo)),
+    [`GET ${R}`]: ({ repo, caller }) => {
+      const mayWrite = !caller.readOnly && !repo.readOnly;
+      // `permissions` is the user's role, and only a classic token gets its scopes told:
+      // https://docs.github.com/apps/oauth-apps/building-oauth-apps/scopes-for-oauth-apps
+      const headers = {
+        ...(caller.scopes && { "x-oauth-scopes": caller.scopes.join(", ") }),
+        ...(caller.lastDay && { "github-authentication-token-expiration": `${caller.lastDay} 09:00:00 UTC` }),
+      };
+      const permissions = { pull: true, push: !repo.readOnly, admin: !repo.readOnly };
+      // https://github.com/integrations/terraform-provider-github/issues/679
+      const settings = mayWrite && { allow_auto_merge: !repo.forbidsAutoMerge };
+      return reply(200, { ...repoJson(repo), private: !repo.public, permissions, ...settings }, headers);
+    },
     [`PATCH ${R}`]({ repo, json: { description = repo.description, homepage = repo.website } }) {
       if (description?.length > 350) throw invalid("description cannot be more than 350 characters");
       return reply(200, repoJson(Object.assign(repo, { description, website: homepage })));

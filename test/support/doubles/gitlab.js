@@ -94,7 +94,21 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity, l
     "GET /user": ({ caller }) => reply(200, user(caller.login)),
     "GET /users": ({ request }) =>
       reply(200, world.users.filter((name) => name === request.query.get("username")).map(user)),
-    [`GET ${P}`]: ({ repo }) => reply(200, projectJson(repo)),
+    [`GET ${P}`]: ({ repo, caller }) => {
+      const group_access = { access_level: { reporter: 20, developer: 30 }[caller.role] ?? 40 };
+      const permissions = { project_access: null, group_access };
+      return reply(200, { ...projectJson(repo), permissions, merge_requests_access_level: "enabled" });
+    },
+    // A new project protects its default branch for Maintainers: https://docs.gitlab.com/api/branches/
+    [`GET ${P}/repository/branches/{branch}`]({ repo, caller, params: { branch: name } }) {
+      found(repo.git.tip(name));
+      const isProtected = name === repo.git.defaultBranch;
+      const can_push = !isProtected || caller.role === undefined;
+      return reply(200, { name, protected: isProtected, developers_can_merge: false, can_push });
+    },
+    // https://docs.gitlab.com/api/personal_access_tokens/
+    "GET /personal_access_tokens/self": ({ caller }) =>
+      reply(200, { scopes: caller.scopes ?? ["api"], expires_at: caller.lastDay ?? null }),
     [`PUT ${P}`]({ repo, json: { description = repo.description, topics = repo.topics } }) {
       // https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/models/projects/topic.rb
       const odd = topics.find((topic) => /\P{ASCII}/u.test(topic));

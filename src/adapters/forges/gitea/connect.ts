@@ -32,6 +32,7 @@ export function connect(connection: Connection): Forge {
       remote: address.remote,
       survey: (request) => survey(address, request),
       api: ensuring(endpoints(api, address, whoAmI), connection),
+      rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
       explainPush: (output) => explainPush(credential, RIGHTS, output),
     };
   };

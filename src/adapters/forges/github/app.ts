@@ -18,7 +18,7 @@ export interface AppSettings {
   mask(secret: string): string;
 }
 
-const Installation = v.object({ id: v.number() });
+const Installation = v.object({ id: v.number(), permissions: v.optional(v.record(v.string(), v.string())) });
 const Minted = v.object({ token: v.string(), expires_at: v.string() });
 
 /** A token that is handed to git has to outlast a long push. */
@@ -50,7 +50,14 @@ export class GitHubApp {
         this.#api.get(`/${kind}/${encodeURIComponent(owner)}/installation`, Installation).catch(unless(404));
       const installation = (await at("orgs")) ?? (await at("users"));
       const source = `the App of ${this.settings.names.id} in ${owner}`;
-      return installation && { source, isBuiltIn: false, token: this.#renewing(installation.id) };
+      return (
+        installation && {
+          source,
+          isBuiltIn: false,
+          permissions: installation.permissions,
+          token: this.#renewing(installation.id),
+        }
+      );
     });
   }
 

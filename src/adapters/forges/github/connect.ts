@@ -124,6 +124,7 @@ export function connect(connection: Connection): Forge {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
       api: ensuring(endpoints({ api, graph, whoAmI, signerOf }, address, connection), connection),
+      rights: async () => (await import("./rights.js")).readRights(api, address, credential),
       explainPush: (output) => explainWorkflowPush(credential, output) ?? explainPush(credential, RIGHTS, output),
     };
   };

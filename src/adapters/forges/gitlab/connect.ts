@@ -112,6 +112,7 @@ export function connect(connection: Connection): Forge {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
       api: ensuring(endpoints(server, address), connection),
+      rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
       explainPush: (output) => explainPush(credential, RIGHTS, output),
     };
   };

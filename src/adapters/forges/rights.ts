@@ -1,0 +1,28 @@
+import type { Problem } from "../../core/errors.js";
+
+export type Right =
+  "push" | "push-to-base" | "pull-requests" | "workflows" | "labels" | "auto-merge" | "comments" | "about";
+
+/** `true` if the token has the right, the next step if it lacks it, and `undefined` if the forge does not tell. */
+export type Verdict = true | string | { warning: Problem } | undefined;
+
+/** What a forge tells of a token and a repo when it is only read. */
+export interface Rights extends Partial<Record<Right, Verdict>> {
+  /** The day on which the token expires, as `2030-01-31`. */
+  expires?: string;
+}
+
+export interface TellsRights {
+  /** For pull requests into `base`. Absent on a plain git remote. */
+  rights?(base: string): Promise<Rights>;
+}
+
+export function verdict(has: boolean | undefined, nextStep: string): Verdict {
+  return has === false ? nextStep : has;
+}
+
+/** For a right that takes several things. What is surely missing counts before what is unknown. */
+export function allOf(...verdicts: Verdict[]): Verdict {
+  const open = verdicts.filter((each) => each !== true);
+  return open.length === 0 || (open.find((each) => typeof each === "string") ?? open.find(Boolean));
+}

@@ -1,0 +1,22 @@
+import { common, defineCommand } from "./command.js";
+
+export const doctorCommand = defineCommand({
+  name: "doctor",
+  summary: "Check git, the tokens and their rights on each forge and registry, and write nothing",
+  options: {
+    path: common.path,
+    only: {
+      type: "list",
+      value: "glob",
+      help: "Check every satellite whose id, location or `<stack>/<id>` matches. Default: a few of each forge.",
+    },
+  },
+  examples: ["stagefreight doctor", "stagefreight doctor --only 'acme/api*'"],
+  async run(_, options, context) {
+    const [{ doctor }, { doctorView }] = await Promise.all([
+      import("../../operations/doctor/doctor.js"),
+      import("../../report/views/doctor.js"),
+    ]);
+    return doctorView(await doctor(options, context));
+  },
+});

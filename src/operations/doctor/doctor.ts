@@ -1,0 +1,164 @@
+import pLimit from "p-limit";
+import { repoDirectory } from "../../adapters/disk/repo-directory.js";
+import { SIGNING_KEY_VARIABLE } from "../../adapters/git/sign.js";
+import { StorePool } from "../../adapters/git/store.js";
+import { gitVersion, gitVersionProblem } from "../../adapters/git/version.js";
+import { Worktree } from "../../adapters/git/worktree.js";
+import { metadataTargets } from "../../core/config/metadata.js";
+import { isPolicy } from "../../core/config/resolve.js";
+import { pointerIn } from "../../core/config/trusted.js";
+import type { DoctorCheck, DoctorReport } from "../../core/doctor/report.js";
+import { sampleOf } from "../../core/doctor/sample.js";
+import { ReconcileError } from "../../core/errors.js";
+import { isPaused } from "../../core/fleet/delivery.js";
+import { graphOf } from "../../core/fleet/graph.js";
+import { outletsOf } from "../../core/metadata/outlets.js";
+import { gather, runWithLoads } from "../../core/need.js";
+import { count } from "../../report/text.js";
+import type { PolicyWorkspace } from "../access/base-policy.js";
+import { type LoadedConfig, loadConfig } from "../config/config.js";
+import { type Context, warnOnce } from "../context.js";
+import { refuseLocalForge } from "../fleet/local-forge.js";
+import { openPolicy } from "../fleet/open-policy.js";
+import { createRun } from "../fleet/run.js";
+import { select } from "../fleet/select.js";
+import { atMostWarning, passed } from "./checks.js";
+import { Findings, type Heading, SETUP } from "./findings.js";
+import { checkRepo, checkToken, type Surroundings } from "./forge.js";
+import { needsOf } from "./needs.js";
+import { checkImage, checkRegistryToken } from "./registry.js";
+
+export interface DoctorOptions {
+  /** The directory of the policy repo, or of one satellite. */
+  path?: string;
+  /** Look at every satellite that these globs name, in place of a few. */
+  only?: readonly string[];
+}
+
+const REPOS_AT_ONCE = 6;
+
+/** Checks git, the config, and the token and rights for each forge and registry. It only reads. */
+export async function doctor(options: DoctorOptions, given: Context): Promise<DoctorReport> {
+  const found = new Findings();
+  const mask = (secret: string) => {
+    found.secrets.add(secret);
+    given.mask(secret);
+  };
+  const context = { ...given, mask, warn: warnOnce(given) };
+  const { env } = context;
+  const directory = repoDirectory(context.cwd, options.path);
+  // With a git that is missing or too old, every other check would fail for that one cause.
+  if (!(await found.attempt("git", () => checkGit(found, context)))) return found.report;
+  const loaded = await found.attempt("config", () => loadConfig({ path: options.path, dryRun: true }, context));
+  if (!loaded) return found.report;
+
+  const worktree = await Worktree.open(directory, env);
+  const stores = new StorePool(env);
+  try {
+    await stores.use(async (store) => {
+      const git = { env, repository: store.newRepository() };
+      const surroundings = { access: await loaded.access(), git, now: context.now() };
+      const { node } = loaded.config;
+      if (isPolicy(node) || pointerIn(node)) {
+        const workspace = { directory, worktree, stores, context, trust: loaded };
+        await found.attempt("policy", () => checkFleet(found, options, workspace, surroundings));
+      } else found.add(SETUP, [passed("config", "The config is valid, and names no policy.")]);
+      await found.attempt("config", () => checkTargets(found, loaded, surroundings, context));
+      await checkUnused(found, loaded, surroundings);
+    });
+    return found.report;
+  } finally {
+    await Promise.all([stores.close(), worktree?.close()]);
+  }
+}
+
+async function checkGit(found: Findings, { env }: Context): Promise<true> {
+  const signsWithSsh = env[SIGNING_KEY_VARIABLE]?.includes("PRIVATE KEY");
+  const problem = await gitVersionProblem(env, signsWithSsh ? "ssh-signing" : "run");
+  if (problem) throw new ReconcileError("git", problem);
+  found.add(SETUP, [passed("git", `git ${await gitVersion(env)} is new enough.`)]);
+  return true;
+}
+
+/** The policy, its repo, and a sample of its satellites. In a satellite, that sample is the satellite. */
+async function checkFleet(
+  found: Findings,
+  { only }: DoctorOptions,
+  workspace: PolicyWorkspace,
+  surroundings: Surroundings,
+) {
+  const run = await createRun(await openPolicy({ dryRun: true }, workspace), workspace);
+  const { policy, own } = run;
+  const { fleet, chosen } = await select(run, { only });
+  const active = chosen.filter((each) => !isPaused(each));
+  const sample = only?.length ? active : sampleOf(active);
+  found.satellites = { checked: sample.length, total: fleet.filter((each) => !isPaused(each)).length };
+  const summary = own
+    ? `The policy at ${policy.url} lists this repo in the stack "${own.stack.id}".`
+    : `The policy is valid, and has ${count(fleet.length, "satellite")}.`;
+  found.add(SETUP, [passed("policy", summary)]);
+
+  const { forge: id, location } = policy.anchor;
+  const forge = policy.config.settings.forges?.[id];
+  if (forge && !own) {
+    const rights = forge.provider === "git" ? [] : (["comments"] as const);
+    const checks = await checkRepo({ forge, location, org: surroundings.access.orgOf(location), rights }, surroundings);
+    // A run can also read the policy with the job's own token, or with the checkout's credentials.
+    found.add(
+      { kind: "forge", id, url: forge.url },
+      checks.map((each) => (each.at ? atMostWarning(each) : each)),
+    );
+  }
+
+  const limit = pLimit(REPOS_AT_ONCE);
+  const results = await limit.map(sample, async (satellite) => {
+    refuseLocalForge(run, satellite);
+    const withLayers = () => runWithLoads(() => needsOf(satellite, graphOf(policy, satellite)));
+    const needs = (await found.attempt("layers", withLayers)) ?? needsOf(satellite, undefined);
+    return { satellite, checks: await checkRepo(needs, surroundings) };
+  });
+  for (const { satellite, checks } of results) {
+    found.add({ kind: "forge", id: satellite.anchor.forge, url: satellite.forge.url }, checks);
+  }
+}
+
+/** The repos and images to which this repo publishes its metadata. */
+async function checkTargets(
+  found: Findings,
+  { config, facts }: LoadedConfig,
+  surroundings: Surroundings,
+  context: Context,
+) {
+  const outlets = await runWithLoads(() =>
+    gather(metadataTargets(config, facts), (each) => outletsOf(each, config, facts)),
+  );
+  for (const outlet of outlets.flat()) {
+    const { host, surface: id, location, org, slots } = outlet;
+    if ("registry" in host) {
+      const checks = await checkImage(host.registry, outlet, surroundings.access, context);
+      found.add({ kind: "registry", id, url: host.registry.url }, checks);
+    } else {
+      const checks = await checkRepo({ ...host, location, org, rights: slots ? ["about"] : [] }, surroundings);
+      found.add({ kind: "forge", id, url: host.forge.url }, checks);
+    }
+  }
+}
+
+/** The forges and registries in which this repo does nothing, such as those that a policy only passes on. */
+async function checkUnused(found: Findings, { config }: LoadedConfig, { access }: Surroundings) {
+  const { forges = {}, registries = {} } = config.settings;
+  const location = config.anchor?.location ?? "";
+  const org = access.orgOf(location);
+  const add = (heading: Heading, checks: DoctorCheck[]) => {
+    const isFound = checks[0]?.status === "ok";
+    found.add(heading, isFound ? checks : [passed("token", "No token is set, and none of these checks needs one.")]);
+  };
+  for (const [id, forge] of Object.entries(forges)) {
+    const heading = { kind: "forge", id, url: forge.url } as const;
+    if (!found.has(heading)) add(heading, await checkToken({ forge, location, org, rights: [] }, access));
+  }
+  for (const [id, registry] of Object.entries(registries)) {
+    const heading = { kind: "registry", id, url: registry.url } as const;
+    if (!found.has(heading)) add(heading, checkRegistryToken(registry, org, access));
+  }
+}

@@ -1,0 +1,48 @@
+import type { DoctorCheck, DoctorReport, DoctorSection } from "../../core/doctor/report.js";
+import { ReconcileError } from "../../core/errors.js";
+import { remember } from "../../core/memo.js";
+import { redact } from "../../core/redact.js";
+import { failed, settled } from "./checks.js";
+
+export type Heading = Omit<DoctorSection, "checks">;
+
+export const SETUP: Heading = { kind: "setup" };
+
+/** Collects checks under their headings, each once, and with no secret: a server may quote the one that it refuses. */
+export class Findings {
+  readonly #sections = new Map<string, { heading: Heading; checks: Map<string, DoctorCheck> }>();
+  readonly secrets = new Set<string>();
+  satellites = { checked: 0, total: 0 };
+  #isBadInput = false;
+
+  add(heading: Heading, checks: readonly DoctorCheck[]): void {
+    const section = remember(this.#sections, `${heading.kind} ${heading.id}`, () => ({ heading, checks: new Map() }));
+    for (const each of checks) {
+      const check = { ...each, message: redact(each.message, this.secrets) };
+      remember(section.checks, JSON.stringify([check.at, check.file, check.line, check.message]), () => check);
+    }
+  }
+
+  has({ kind, id }: Heading): boolean {
+    return this.#sections.has(`${kind} ${id}`);
+  }
+
+  /** What `step` gives, unless it fails. Then that is a failed check, and the others go on. */
+  async attempt<T>(check: string, step: () => Promise<T>): Promise<T | undefined> {
+    const result = await settled(step());
+    if (!(result instanceof ReconcileError)) return result;
+    if (result.code === "usage") throw result;
+    this.#isBadInput ||= result.isBadInput;
+    this.add(SETUP, failed(check, result));
+    return undefined;
+  }
+
+  get report(): DoctorReport {
+    const sections = [...this.#sections.values()].map(({ heading, checks }) => ({
+      ...heading,
+      checks: [...checks.values()],
+    }));
+    const ok = sections.every(({ checks }) => checks.every(({ status }) => status !== "failed"));
+    return { ok, isBadInput: this.#isBadInput, satellites: this.satellites, sections };
+  }
+}
