@@ -57,6 +57,15 @@ export async function giteaForge({ proxy = false, ...given } = {}) {
     org,
     api,
     cloneUrl,
+    /** A token of `alice`. */
+    async tokenWith(...scopes) {
+      const response = await fetch(`${url}/api/v1/users/alice/tokens`, {
+        method: "POST",
+        headers: { authorization: `Basic ${btoa("alice:alice-password")}`, "content-type": "application/json" },
+        body: JSON.stringify({ name: `${org} ${scopes}`, scopes }),
+      });
+      return (await response.json()).sha1;
+    },
     createEmptyRepo,
     async createRepo(location, files = { "README.md": "# Hello\n" }, branch = "main") {
       await createEmptyRepo(location, branch);
@@ -99,6 +108,10 @@ export async function giteaForge({ proxy = false, ...given } = {}) {
         enable_status_check: true,
         status_check_contexts: ["ci"],
       }),
+    async passCheck(location, number) {
+      const { head } = await api("GET", `/repos/${location}/pulls/${number}`);
+      await api("POST", `/repos/${location}/statuses/${head.sha}`, { context: "ci", state: "success" });
+    },
     close: (location, number) => api("PATCH", `/repos/${location}/pulls/${number}`, { state: "closed" }),
     archive: (location) => edit(location, { archived: true }),
     rename: (location, name) => edit(location, { name }),

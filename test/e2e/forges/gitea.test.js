@@ -27,12 +27,7 @@ it("works with the least scopes, and uses the org's label", async () => {
   const { forge, at } = await setUp();
   await forge.api("POST", `/orgs/${forge.org}/labels`, { name: "policy", color: "#00aabb" });
   const withScopes = async (...scopes) => {
-    const response = await fetch(`${forge.url}/api/v1/users/alice/tokens`, {
-      method: "POST",
-      headers: { authorization: `Basic ${btoa("alice:alice-password")}`, "content-type": "application/json" },
-      body: JSON.stringify({ name: `${forge.org} ${scopes}`, scopes }),
-    });
-    const run = connectTo(forge, { env: { HUB_TOKEN: (await response.json()).sha1 } });
+    const run = connectTo(forge, { env: { HUB_TOKEN: await forge.tokenWith(...scopes) } });
     return { ...run, api: (await run.repo(at)).api };
   };
 

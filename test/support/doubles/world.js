@@ -20,7 +20,7 @@ export class World {
     return ++this.#ids;
   }
 
-  /** `rights`: `login`, `readOnly`, `owner` (the one account that it sees), and what a double adds. */
+  /** `rights`: `login`, `readOnly`, `owner` and `only` (the one account or repo that it sees), and what a double adds. */
   addToken(rights = {}, prefix = "tok_") {
     const token = prefix + randomBytes(12).toString("hex");
     this.tokens.set(token, { login: "bot", ...rights });
@@ -40,6 +40,7 @@ export class World {
   /** The repo that has or had this name, if `caller` may see it. */
   find(location, caller = {}) {
     const repo = this.#byName.get(location.toLowerCase());
+    if (caller.only && caller.only !== repo?.location) return undefined;
     return repo && (!caller.owner || repo.location.startsWith(`${caller.owner}/`)) ? repo : undefined;
   }
 
@@ -155,6 +156,10 @@ export class World {
         void Object.assign(pull(location, number), { labels: [], reviewers: [], assignees: [], autoMerge: false }),
       /** The doubles always have a check for auto-merge to wait for. */
       requireCheck: async () => {},
+      /** Lets that check pass. */
+      passCheck: async (location, number) => {
+        if (pull(location, number).autoMerge) merge(location, number);
+      },
       close: async (location, number) => void Object.assign(pull(location, number), { state: "closed" }),
       archive: async (location) => void Object.assign(repo(location), { archived: true }),
       makePublic: async (location) => void Object.assign(repo(location), { public: true }),
