@@ -10,9 +10,11 @@ import {
   resolveRegions,
 } from "./text/conflict.js";
 import { encodingOf } from "./text/encoding.js";
+import { ignoringFormatting } from "./text/formatting.js";
 import { normalize, restoreStyle } from "./text/line-endings.js";
 import { changed, differencesAsConflicts, isClean, mapSides, mergeLines, takeSide } from "./text/lines.js";
 import type { ConflictedText } from "./text/markers.js";
+import { resolveVersions } from "./versions/resolve-versions.js";
 
 type Winner = Resolution["winner"];
 
@@ -24,6 +26,8 @@ export interface FileMergeInput {
   adoption?: boolean;
   /** The side that gets every conflict, or a choice for each. Changes that do not conflict merge as always. */
   prefer?: Winner | ((conflict: Conflict) => Winner | undefined);
+  /** Leaves every race between two versions a conflict, for a caller that must not drop either side's change. */
+  strict?: boolean;
   repo: Buffer;
   template: Buffer;
 }
@@ -40,9 +44,11 @@ export function mergeFile(input: FileMergeInput): FileMerge {
   const { path, base, repo, template, prefer } = input;
   if (repo.equals(template) || base?.equals(template)) return { kind: "clean", bytes: repo, conflicts: [] };
   if (base?.equals(repo)) return { kind: "clean", bytes: template, conflicts: [] };
+  const isBaseLost = !base && !input.adoption;
   const resolve: Resolve = (conflict) => {
     const winner = typeof prefer === "function" ? prefer(conflict) : prefer;
-    return winner && { winner, reason: "preferred" };
+    if (winner) return { winner, reason: "preferred" };
+    return input.strict || isBaseLost ? undefined : resolveVersions(path, conflict, !base);
   };
   const contents = { base: base ?? Buffer.alloc(0), repo, template };
   if (Object.values(contents).some(isOpaque)) {
@@ -55,7 +61,7 @@ export function mergeFile(input: FileMergeInput): FileMerge {
   const encoding = encodingOf(Object.values(contents));
   const sides = mapSides(contents, (bytes) => normalize(bytes.toString(encoding)));
   const texts = mapSides(sides, ({ text }) => text);
-  const { regions, conflicts } = mergeText({ path, texts, adoption: !base, resolve }, !base && !input.adoption);
+  const { regions, conflicts } = mergeText({ path, texts, adoption: !base, resolve }, isBaseLost);
 
   const old = base && sides.base;
   const takesLineEnds = old?.lineEnds === sides.repo.lineEnds && old.lineEnds !== sides.template.lineEnds;
@@ -75,5 +81,7 @@ function mergeText(input: FormatInput, isBaseLost: boolean): MergedText {
   if (repo === template || (!adoption && base === template)) return { regions: [repo], conflicts: [] };
   if (!adoption && base === repo) return { regions: [template], conflicts: [] };
   const merged = isBaseLost ? undefined : FORMATS.find((format) => format.matches(path))?.merge(input);
-  return merged ?? resolveRegions(adoption ? differencesAsConflicts(repo, template) : mergeLines(texts), resolve);
+  if (merged) return merged;
+  const regions = adoption ? differencesAsConflicts(repo, template) : ignoringFormatting(path, mergeLines(texts));
+  return resolveRegions(regions, resolve);
 }

@@ -53,6 +53,6 @@ export function carry(path: string, before: Entry, after: Entry, onto: Entry): E
     const carried = carryLines(before, after, onto);
     return carried && withMode(carried, mode);
   }
-  const merged = mergeFile({ path, base: before.bytes, repo: onto.bytes, template: after.bytes });
+  const merged = mergeFile({ path, base: before.bytes, repo: onto.bytes, template: after.bytes, strict: true });
   return merged.kind === "clean" ? entryOf(merged.bytes, mode) : undefined;
 }

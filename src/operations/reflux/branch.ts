@@ -82,7 +82,7 @@ async function stackOn(clone: LayerClone, tip: string, request: BranchRequest, t
       const isOurs = messages.length > 0 && messages.every((text) => text.split("\n").includes(trailer));
       const merged = await runWithLoads(() => {
         const sides = base && theirs && wanted && { base: base.bytes, repo: wanted.bytes, template: theirs.bytes };
-        return sides && mergeFile({ path, ...sides, prefer: isOurs ? "repo" : undefined });
+        return sides && mergeFile({ path, ...sides, strict: true, prefer: isOurs ? "repo" : undefined });
       });
       if (merged?.kind === "clean") entry = entryOf(merged.bytes, wanted?.mode);
       else if (!isOurs) throw refuseBranch(request.branch, `it has another change to ${path}`);

@@ -112,7 +112,7 @@ describe("neighbouring items", () => {
       "args: [--a=1]\n",
       "args: [--a=1, --b]\n",
       "args: [--a=2, --c]\n",
-      "args: [--a=2, --b, --c]\n",
+      "args: [--a=2, --c, --b]\n",
     ],
     [
       "merge beside one that both replaced alike",

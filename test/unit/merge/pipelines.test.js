@@ -38,11 +38,11 @@ describe("a string of several lines", () => {
 describe("a string that one side removed", () => {
   merges("a.yml", [
     [
-      "conflicts with a new version of it",
-      "- linux\n- windows-2019\n",
+      "conflicts with a new wording of it",
+      "- linux\n- windows-small\n",
       "- linux\n",
-      "- linux\n- windows-2022\n- macos\n",
-      `- linux\n${markers("", "- windows-2019\n", "- windows-2022\n")}- macos\n`,
+      "- linux\n- windows-large\n- macos\n",
+      `- linux\n${markers("", "- windows-small\n", "- windows-large\n")}- macos\n`,
     ],
     [
       "conflicts with the repo's flag on it",
@@ -82,7 +82,7 @@ describe("a tag's arguments", () => {
       "x: [a]\n",
       "x: !override [a, b]\n",
       "x: [a, c]\n",
-      "x: !override [a, b, c]\n",
+      "x: !override [a, c, b]\n",
     ],
   ]);
 });
@@ -113,8 +113,8 @@ describe("the repo's new alias", () => {
     ],
     [
       "is written out where the new anchor stands below it",
-      base,
-      `${base}b: *old\n`,
+      `${base}n: 1\n`,
+      `${base}b: *old\nn: 1\n`,
       "m: 1\nn: 1\nx:\n  a: &new {v: 2}\n",
       "m: 1\nb: {v: 2}\nn: 1\nx:\n  a: &new {v: 2}\n",
     ],

@@ -15,7 +15,7 @@ describe("JSON", () => {
       '{\n  "z": 1\n}\n',
       '{\n  "z": 1,\n  "r": 1\n}\n',
       '{\n  "z": 1,\n  "t": 1\n}\n',
-      '{\n  "z": 1,\n  "r": 1,\n  "t": 1\n}\n',
+      '{\n  "z": 1,\n  "t": 1,\n  "r": 1\n}\n',
     ],
     [
       "keeps a sorted map sorted",
@@ -43,7 +43,7 @@ describe("JSON", () => {
       '{\n  "a": {}\n}\n',
       '{\n  "a": {\n    "r": 1\n  }\n}\n',
       '{\n  "a": {\n    "t": 1\n  }\n}\n',
-      '{\n  "a": {\n    "r": 1,\n    "t": 1\n  }\n}\n',
+      '{\n  "a": {\n    "t": 1,\n    "r": 1\n  }\n}\n',
     ],
     [
       "follows a list that the template spread over lines",
@@ -111,7 +111,7 @@ describe("YAML", () => {
       "# a\nk: 1 # d\n",
       "# b\nk: 1 # e\n",
       "# c\nk: 1 # f\n",
-      "# b\n# c\nk: 1 # e # f\n",
+      "# c\n# b\nk: 1 # e # f\n",
     ],
     [
       "keeps both comments where only one side changed the value",
@@ -146,7 +146,7 @@ describe("YAML", () => {
       "l: [\n  a, # one\n]\nq: 'x\ny'\nv: 1\n",
       "l: [\n  a, # one\n  r,\n]\nq: 'z\ny'\nv: 1\n",
       "l: [\n  a, # one\n  t,\n]\nq: 'x\ny'\nv: 2\n",
-      "l: [\n  a, # one\n  r,\n  t,\n]\nq: 'z\ny'\nv: 2\n",
+      "l: [\n  a, # one\n  t,\n  r,\n]\nq: 'z\ny'\nv: 2\n",
     ],
     [
       "re-indents a block scalar and a list",
@@ -174,7 +174,7 @@ describe("YAML", () => {
       "d: &d\n  a: 1\ne:\n  <<: *d\n",
       "d: &d\n  a: !Ref x\ne:\n  <<: *d\n  r: ~\n",
       "d: &d\n  a: 1\n  t: 1\ne:\n  <<: *d\n  u: *d\n",
-      "d: &d\n  a: !Ref x\n  t: 1\ne:\n  <<: *d\n  r: ~\n  u: *d\n",
+      "d: &d\n  a: !Ref x\n  t: 1\ne:\n  <<: *d\n  u: *d\n  r: ~\n",
     ],
     [
       "writes out an alias whose anchor the other side removed",

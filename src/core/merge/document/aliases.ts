@@ -108,10 +108,14 @@ export function mendAliases(document: Document, file: string, versions?: readonl
   const editor = new Editor(document, document);
   const spend = expansionBudget(file);
   const anchors = new Map<string, Node>();
+  /** The names of anchors on keys, as in `&k name: 1`. */
+  const onKeys = new Set<string>();
   const mend = (item: Item, depth: number, isCopy: boolean): Item => {
     spend(depth, isCopy ? COPY_COST : 0);
-    const { value } = item;
+    const { value, head } = item;
+    if (head.startsWith("&")) onKeys.add(head.slice(1, head.search(/\s/)));
     if (value.kind === "alias") {
+      if (onKeys.has(value.text.slice(1))) return item;
       const [found, meant] = [anchors.get(value.text.slice(1)), value.target.value];
       if (found && (versions || isMeant(found, meant))) return item;
       const target = successors().get(value.target) ?? value.target;
@@ -129,6 +133,7 @@ export function mendAliases(document: Document, file: string, versions?: readonl
   };
   const documents = stream.items.map((item) => {
     anchors.clear();
+    onKeys.clear();
     return mend(item, 0, false);
   });
   return { ...stream, items: documents };

@@ -61,6 +61,22 @@ const byHooks: Identity = (node) => {
   return (isCollection(hooks) && hooks.items.map(({ value }) => byField("id")(value)).join("")) || undefined;
 };
 
+const NAME_KEY = /^(id|name|job|stage|@id)$|[_-](id|name)$|[a-z]Name$/;
+/** What the items of a list pass on to a CI template. */
+const ARGUMENTS = ["parameters", "inputs", "vars"];
+
+/** The first field that is called like a name, such as `displayName` or `parameters.job_name`. */
+const byAnyName: Identity = (node) => {
+  for (const holder of [node, ...ARGUMENTS.map((key) => fieldOf(node, key))]) {
+    const field = isCollection(holder) && holder.items.find(({ key = "" }) => NAME_KEY.test(key));
+    if (field) return `${field.key}=${fingerprint(field.value)}`;
+  }
+  return undefined;
+};
+
+/** The name that no two items of a list are meant to share. */
+export const nameOf: Identity = (node) => byResource(node) ?? byAnyName(node);
+
 /** Two items that differ in one of these are different things, unless all else says that one was renamed. */
 const NAMES: Identity[] = [
   byResource,
@@ -69,13 +85,14 @@ const NAMES: Identity[] = [
 ];
 /** These often tell items apart, but are also what people edit. */
 const TRAITS: Identity[] = [
+  byAnyName,
   ...["run", "image", "mountPath", "containerPort", "path", "url", "files", "matchPackageNames"].map(byField),
   byComponent,
   byHooks,
   bySubject,
 ];
 
-export const hasName = (node: Node) => NAMES.some((identity) => identity(node) !== undefined);
+export const hasName = (node: Node) => [...NAMES, byAnyName].some((identity) => identity(node) !== undefined);
 
 const differIn = (identities: readonly Identity[], a: Node, b: Node) =>
   identities.some((identity) => {
@@ -268,8 +285,7 @@ function pairAlike(
   matcher: Matcher,
   halfWillDo?: typeof mayBeEdited,
 ): Pairs {
-  const found: Pairs = new Map();
-  if (old.length === 0 || old.length * fresh.length > MAX_COMPARISONS) return found;
+  if (old.length === 0 || old.length * fresh.length > MAX_COMPARISONS) return new Map();
   const leaves = old.map(({ value }) => leavesOf(value));
   const scores = fresh.map(({ value }) => {
     const own = [...leavesOf(value)];
@@ -280,6 +296,14 @@ function pairAlike(
       return areAlike ? shared / (own.length + other.size) : 0;
     });
   });
+  const found = new Map([...mutuallyNearest(old, fresh, scores)].filter(([{ value }]) => hasParts(value)));
+  for (const [item, match] of found) matcher.pair(item, match);
+  return found;
+}
+
+/** Pairs items that are each the other's one best match. `scores` has a row for each of `fresh`, and 0 is no match. */
+export function mutuallyNearest(old: readonly Item[], fresh: readonly Item[], scores: number[][]): Pairs {
+  const found: Pairs = new Map();
   const nearest = (row: number[]) => {
     const best = Math.max(...row);
     return best > 0 && row.indexOf(best) === row.lastIndexOf(best) ? row.indexOf(best) : -1;
@@ -287,16 +311,14 @@ function pairAlike(
   for (const [index, item] of fresh.entries()) {
     const column = nearest(scores[index] ?? []);
     const match = old[column];
-    if (match && hasParts(item.value) && nearest(scores.map((row) => row[column] ?? 0)) === index)
-      found.set(item, match);
+    if (match && nearest(scores.map((row) => row[column] ?? 0)) === index) found.set(item, match);
   }
-  for (const [item, match] of found) matcher.pair(item, match);
   return found;
 }
 
 const hasParts = (node: Node) => isCollection(node) || isScript(node);
 
-function leavesOf(node: Node, path = "", leaves = new Set<string>()): Set<string> {
+export function leavesOf(node: Node, path = "", leaves = new Set<string>()): Set<string> {
   if (path === "" && isScript(node)) return new Set(node.text.match(/[\p{L}\p{N}].*/gu));
   if (!isCollection(node)) return leaves.add(`${path}=${fingerprint(node)}`);
   for (const { key, value } of node.items) leavesOf(value, `${path}/${key ?? ""}`, leaves);

@@ -1,4 +1,5 @@
-import { compareLines, type Region, type Side, type Sides } from "./lines.js";
+import { splitLines } from "./diff.js";
+import { compareLines, mapSides, type Region, type Side, type Sides } from "./lines.js";
 
 /** Something that both sides changed, as each version writes it. A version that lacks it has "". */
 export interface Conflict extends Sides<string> {
@@ -9,7 +10,8 @@ export interface Conflict extends Sides<string> {
 /** Who gets a conflict that needs no person, and why. */
 export interface Resolution {
   winner: "repo" | "template";
-  reason: "preferred";
+  /** `removed`: the repo removed it, and the template changed only versions in it. */
+  reason: "preferred" | "higher-version" | "own-version" | "removed";
 }
 
 /** Gives nothing for a conflict that stays open. It has no side effects, so it may be asked twice. */
@@ -32,13 +34,32 @@ export const childPointer = (pointer: string, key: string | number) =>
 /** Puts each conflict among the regions of a merge by lines to `resolve`. */
 export function resolveRegions(regions: readonly Region[], resolve: Resolve, pointer = ""): MergedText {
   const conflicts: MergedText["conflicts"] = [];
-  const resolved = regions.map((region) => {
-    if (typeof region === "string") return region;
-    const resolution = resolve({ ...region, pointer });
-    conflicts.push({ ...region, pointer, resolution });
-    return resolution ? region[resolution.winner] : region;
+  const ask = (lines: Sides<string>) => ({ ...lines, pointer, resolution: resolve({ ...lines, pointer }) });
+  const resolved = regions.flatMap((region): Region[] => {
+    if (typeof region === "string") return [region];
+    const whole = ask(region);
+    // Each side may have the higher version on a line of its own.
+    const lines = whole.resolution
+      ? []
+      : lineByLine(region).map((line) => (typeof line === "string" ? line : ask(line)));
+    const areSettled = lines.length > 1 && lines.every((line) => typeof line === "string" || line.resolution);
+    return (areSettled ? lines : [whole]).map((part) => {
+      if (typeof part === "string") return part;
+      if (!areSettled || (part.repo !== part.base && part.template !== part.base)) conflicts.push(part);
+      return part.resolution ? part[part.resolution.winner] : region;
+    });
   });
   return { regions: resolved, conflicts };
+}
+
+/** A conflict as one for each line, if its versions have as many lines as each other. */
+function lineByLine(region: Sides<string>): Region[] {
+  const lines = mapSides(region, splitLines);
+  const { length } = lines.repo;
+  if (lines.template.length !== length || (lines.base.length !== length && region.base !== "")) return [];
+  return lines.repo.map((line, index) =>
+    line === lines.template[index] ? line : mapSides(lines, (each) => each[index] ?? ""),
+  );
 }
 
 /** Runs a merge in which `side` gets each conflict that stays open. */

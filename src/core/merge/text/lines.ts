@@ -32,9 +32,9 @@ const grows = ({ from, to, start, end }: Change) => end - start > to - from;
 /** Two sides that add lines in one place leave their order open. Other neighbours have only one way to combine. */
 export const bothGrow: Binds = (earlier, later) => grows(earlier) && grows(later);
 
-/** Both sides' changes to the base, in order, grouped where they overlap, or touch and bind. */
+/** Both sides' changes to the base, in order and the template's first, grouped where they overlap, or touch and bind. */
 export function changeGroups(sides: Sides<readonly string[]>, binds: Binds = () => true) {
-  const changes = (["repo", "template"] as const)
+  const changes = (["template", "repo"] as const)
     .flatMap((side) => diffLines(sides.base, sides[side]).map((hunk) => ({ ...hunk, side })))
     .sort((a, b) => a.from - b.from || a.to - b.to);
   const groups: Array<{ from: number; to: number; changes: Change[] }> = [];

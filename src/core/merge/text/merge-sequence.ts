@@ -27,6 +27,8 @@ export interface SequenceRules<T> {
   isEditOf?(old: T, fresh: T): boolean;
   /** Whether it is a conflict that both sides moved an entry, to different places. */
   orderMatters: boolean;
+  /** Orders two entries that the sides added in one place: below zero puts the repo's first, and zero has no say. */
+  compare?(repo: T, template: T): number;
   /** Reports a conflict over these elements, and says which side gets it. */
   choose(elements: Sides<readonly T[]>): Side;
 }
@@ -38,7 +40,7 @@ type Placed<T> = MergedItem<T> & { side?: Change["side"] };
 
 /**
  * Merges three sequences, taking both sides' additions, removals and moves even where they touch. Where both add in
- * one place, the repo's come first.
+ * one place, the template's come first.
  */
 export function mergeSequence<T extends SequenceItem>(
   sides: Sides<readonly T[]>,
@@ -146,13 +148,15 @@ function mergeGroup<T extends SequenceItem>(
   let lastRun: { start: number; side: Side } | undefined;
   for (const change of changes) {
     const { side } = change;
-    const kept = keptOf(removed(change), (element) => restored.delete(element) || survives(element, side));
+    const kept = keptOf(removed(change), (element) => restored.has(element) || survives(element, side));
+    // The base's version of a conflict stands where the sides' versions start.
+    if (removed(change).filter((element) => restored.delete(element)).length > 0) result.push(...kept.splice(0));
     const run: Placed<T>[] = added(change)
       .filter((element) => !losers.has(element))
       .map((element) => ({ element, side, [side]: element }));
     const earlier = lastRun && lastRun.side !== side ? result.splice(lastRun.start) : [];
     const start = result.length + (earlier.length > 0 && !sharesEntry(earlier, run) ? earlier.length : 0);
-    for (const placed of [...join(earlier, run), ...kept]) result.push(placed);
+    for (const placed of [...join(earlier, run, rules), ...kept]) result.push(placed);
     if (run.length > 0) lastRun = { start: Math.min(start, result.length), side };
   }
   return result;
@@ -178,7 +182,7 @@ function sharesEntry<T extends SequenceItem>(first: Placed<T>[], second: Placed<
 }
 
 /** Two sides' additions in one place, with what they share only once. */
-function join<T extends SequenceItem>(first: Placed<T>[], second: Placed<T>[]): Placed<T>[] {
+function join<T extends SequenceItem>(first: Placed<T>[], second: Placed<T>[], rules: SequenceRules<T>): Placed<T>[] {
   if (first.length === 0 || second.length === 0) return [...first, ...second];
   const [ours, theirs] = [first, second].map((run) => run.map(({ element }) => element.id)) as [string[], string[]];
   const origins = originsOf(ours, theirs);
@@ -195,11 +199,32 @@ function join<T extends SequenceItem>(first: Placed<T>[], second: Placed<T>[]): 
       waiting.push(placed);
       continue;
     }
-    for (const each of [...first.slice(done, origin), ...waiting]) joined.push(each);
+    for (const each of interleave(first.slice(done, origin), waiting, rules)) joined.push(each);
     joined.push({ ...placed, ...(first[origin] as Placed<T>), side: "repo" });
     [waiting, done] = [[], origin + 1];
   }
-  return [...joined, ...first.slice(done), ...waiting];
+  return [...joined, ...interleave(first.slice(done), waiting, rules)];
+}
+
+/** Two runs as one, each in its own order. An entry takes the comments above it along. */
+function interleave<T extends SequenceItem>(first: Placed<T>[], second: Placed<T>[], rules: SequenceRules<T>) {
+  const entryFrom = (run: Placed<T>[], start: number) => {
+    let at = start;
+    while (run[at]?.element.isEntry === false) at++;
+    return at;
+  };
+  const result: Placed<T>[] = [];
+  let [a, b] = [0, 0];
+  while (rules.compare) {
+    const [endA, endB] = [entryFrom(first, a), entryFrom(second, b)];
+    const [ours, theirs] = [first[endA], second[endB]];
+    if (!ours || !theirs) break;
+    const order =
+      ours.side === "repo" ? rules.compare(ours.element, theirs.element) : -rules.compare(theirs.element, ours.element);
+    if (order > 0) while (b <= endB) result.push(second[b++] as Placed<T>);
+    else while (a <= endA) result.push(first[a++] as Placed<T>);
+  }
+  return result.concat(first.slice(a), second.slice(b));
 }
 
 /** Gives each entry one place and all its versions, and drops one that a side moved and the other removed. */

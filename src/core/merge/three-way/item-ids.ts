@@ -1,14 +1,15 @@
-import { hasName, pairByIdentity, pairWithBase } from "../document/match-list-items.js";
-import { type Collection, type Item, isCall } from "../document/model.js";
-import { fingerprint } from "../document/value.js";
+import { byResource, hasName, pairByIdentity, pairWithBase } from "../document/match-list-items.js";
+import { type Collection, type Item, isCall, itemsOf } from "../document/model.js";
+import { fieldOf, fingerprint } from "../document/value.js";
 import { isClean, mapSides, mergeLines, type Sides } from "../text/lines.js";
+import { keyIds } from "./key-ids.js";
 
 /** By the base's items. A file with a conflict is merged once for each side, and its lists pair alike each time. */
 const paired = new WeakMap<readonly Item[], Omit<Sides<readonly Item[]>, "base"> & { ids: Sides<string[]> }>();
 
 /** For each item of each side, a name that it shares with its other versions. */
 export function itemIds(sides: Sides<readonly Item[]>, { kind, style }: Collection): Sides<string[]> {
-  if (kind === "map") return mapSides(sides, keyIds);
+  if (kind === "map") return keyIds(sides);
   const isOneDocument = style === "stream" && Object.values(sides).every((items) => items.length <= 1);
   if (isOneDocument) return mapSides(sides, (items) => items.map(() => "document"));
 
@@ -54,14 +55,26 @@ function slides(base: readonly Item[], later: readonly Item[]): boolean {
   return replaced(later, base).some((text) => gone.has(text));
 }
 
-/** A key may repeat, as `"//"` does in JSON. */
-function keyIds(items: readonly Item[]): string[] {
-  const counts = new Map<string, number>();
-  return items.map(({ key = "" }) => {
-    const count = counts.get(key) ?? 0;
-    counts.set(key, count + 1);
-    return count === 0 ? key : `${key}\0${count}`;
-  });
+/** The lists that a schema makes sets of named things, by their key, each with the field that names an item. */
+const SETS = new Map([
+  ["updates", "package-ecosystem"],
+  ["ignore", "dependency-name"],
+  ["allow", "dependency-name"],
+  ["repos", "repo"],
+  ["hooks", "id"],
+  ["containers", "name"],
+  ["initContainers", "name"],
+  ["env", "name"],
+  ["volumes", "name"],
+  ["volumeMounts", "mountPath"],
+  ["imagePullSecrets", "name"],
+]);
+
+/** Whether two lists that were written apart may be joined: Dependabot updates, pre-commit repos, Kubernetes objects. */
+export function areSets(repo: Item, template: Item): boolean {
+  const field = SETS.get(repo.key ?? "");
+  const items = [...itemsOf(repo), ...itemsOf(template)];
+  return items.every(({ value }) => (field && fieldOf(value, field)) || byResource(value));
 }
 
 const COMMAND_KEY = /^(test|run|exec|shell|entry)$|(args|argv|arguments|command|cmd|entrypoint|flags|opts)$/i;

@@ -33,14 +33,17 @@ import {
 import { printItem } from "../document/print.js";
 import { withItems } from "../document/separators.js";
 import { bothComments, hasCommentBefore, shift, spacingOf, triviaOf } from "../document/trivia.js";
-import { byKey, fieldOf, sameValue } from "../document/value.js";
+import { fieldOf, sameValue } from "../document/value.js";
 import { type Choose, childPointer } from "../text/conflict.js";
 import { changed, mapSides, mergeLines, type Region, SIDES, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence } from "../text/merge-sequence.js";
+import { isPinned } from "../versions/version.js";
 import { addedComments, remarkOf, withCommentsHoisted } from "./hoist-comments.js";
-import { hasPositionalConflict, itemIds } from "./item-ids.js";
-import { areSorted, carriedComments, commentIn, partsOf, withBlankLines } from "./parts.js";
+import { areSets, hasPositionalConflict, itemIds } from "./item-ids.js";
+import { carriedComments, commentIn, partsOf, withBlankLines } from "./parts.js";
+import { Placement, type Row } from "./placement.js";
 import { tableOrder } from "./table-order.js";
+import { hasWrappingConflict } from "./wrapped.js";
 
 /** An item that both sides have. */
 type Versions = Omit<Sides<Item>, "base"> & { base: Item | undefined; pointer: string };
@@ -70,6 +73,8 @@ export function mergeDocuments(documents: Sides<Document>, choose: Choose): Docu
 class Merge {
   /** Each fits what one side wrote into the repo's text. */
   readonly #editors: Sides<Editor>;
+  /** Items that one side got whole, with their comment. */
+  readonly #chosen = new WeakSet<Item>();
 
   constructor(
     documents: Sides<Document>,
@@ -87,10 +92,12 @@ class Merge {
   #item(versions: Versions): Item | undefined {
     const { base, repo, template } = versions;
     if ((base && sameText(base, template)) || sameText(repo, template)) return repo;
+    if (isPinRace(versions)) return this.#takeChosen(versions);
     const merged = this.#value(versions);
     if (!merged) return undefined;
 
-    const item = { ...merged, trail: this.#trail(versions) };
+    const item = { ...merged, trail: this.#chosen.has(merged) ? merged.trail : this.#trail(versions) };
+    if (base?.key === repo.key) item.key = template.key;
     if (base?.head === repo.head && template.head !== repo.head && template.inFlow === repo.inFlow) {
       item.head = template.head;
       // A document's `---` takes its line with it.
@@ -112,12 +119,11 @@ class Merge {
     return withProperties(item, anchor ? { name: anchor } : undefined, tag || undefined);
   }
 
-  /** Two new comments on one value are both kept. Beside two new values, each belongs to its own. */
+  /** Two new comments on one value are both kept, unless they say the same, or are both the version of one hash. */
   #trail(versions: Versions): string {
-    const { base, repo, template } = versions;
-    const isOld = ({ value }: Item) => base !== undefined && sameValue(base.value, value);
-    const agree = isCollection(repo.value) || sameValue(repo.value, template.value) || isOld(repo) || isOld(template);
-    return this.#label(versions, ({ trail }) => trail, agree ? bothComments : undefined);
+    const { repo, template } = versions;
+    if (template.trail.trim() !== "" && repo.comma.includes(template.trail.trim())) return repo.trail;
+    return this.#label(versions, ({ trail }) => trail, hasPin(repo) ? (ours) => ours : bothComments);
   }
 
   /** Merges a comment, an anchor or a tag. Space alone is never a conflict, and an edit beats a removal. */
@@ -140,9 +146,17 @@ class Merge {
     return side === "repo" ? item : item && this.#editors[side].withValue(versions.repo, item);
   }
 
+  #takeChosen(versions: Versions): Item | undefined {
+    const side = this.#chooseItem(versions);
+    const taken = this.#take(side, versions);
+    const item = taken && { ...taken, trail: versions[side]?.trail ?? "" };
+    if (item) this.#chosen.add(item);
+    return item;
+  }
+
   #value(versions: Versions): Item | undefined {
     const { base, repo, template } = versions;
-    if (isRecast(versions)) return this.#take(this.#chooseItem(versions), versions);
+    if (isRecast(versions)) return this.#takeChosen(versions);
     // Tables are always merged part by part, because the repo's may be spread over the file.
     const isUntouched =
       base?.value.text !== undefined &&
@@ -154,10 +168,10 @@ class Merge {
     if (mergesByParts(versions)) return this.collection(versions);
 
     if (sameValue(repo.value, template.value)) return repo;
-    if (!base) return this.#take(this.#chooseItem(versions), versions);
+    if (!base) return this.#takeChosen(versions);
     if (this.#leftAlone("template", base, template)) return repo;
     if (this.#leftAlone("repo", base, repo)) return this.#take("template", versions);
-    return this.#script({ ...versions, base }) ?? this.#take(this.#chooseItem(versions), versions);
+    return this.#script({ ...versions, base }) ?? this.#rewrapped({ ...versions, base }) ?? this.#takeChosen(versions);
   }
 
   #leftAlone(side: Side, base: Item, { value }: Item): boolean {
@@ -177,14 +191,26 @@ class Merge {
     return { ...repo, value: { ...(repo.value as Scalar), text, string: undefined, isBlend: true } };
   }
 
+  /** A list that one side only put under a key, as from `[a]` to `items: [a]`, takes the other's edits there. */
+  #rewrapped(versions: Versions & Sides<Item>): Item | undefined {
+    const side = versions.repo.value.kind === "map" ? "repo" : "template";
+    const edited = versions[side === "repo" ? "template" : "repo"];
+    const wrapper = versions[side].value;
+    const [inner, more] = itemsOf(versions[side]);
+    const isWrapped = wrapper.kind === "map" && inner && !more && sameValue(inner.value, versions.base.value);
+    if (!isWrapped || inner.value.kind !== "list" || edited.value.kind !== "list") return undefined;
+    const value = withItems(wrapper, [this.#editors.repo.withValue(inner, edited)]);
+    return this.#take(side, { ...versions, [side]: { ...versions[side], value } });
+  }
+
   collection(all: Versions): Item | undefined {
     const holder = this.#frame(all);
     const frame = holder.value as Collection;
     const versions = { ...all, base: all.base?.value.kind === frame.kind ? all.base : undefined };
     const items = mapSides<Item | undefined, Item[]>(versions, itemsOf);
     const ids = itemIds(items, frame);
-    if (frame.kind === "list" && hasPositionalConflict(holder, items, ids))
-      return this.#take(this.#chooseItem(all), all);
+    if ((frame.kind === "list" && hasPositionalConflict(holder, items, ids)) || hasWrappingConflict(items, ids))
+      return this.#takeChosen(all);
 
     items[this.owner] = withCommentsHoisted(items, ids, this.owner);
     const carried = carriedComments(items, ids);
@@ -199,7 +225,9 @@ class Merge {
     const survivors = new Map<string, Item | undefined>();
     const survivor = (id: string) =>
       remember(survivors, id, () => this.#survivor(pointerTo(mapSides(byId(), (known) => known.get(id))), fit));
+    const placement = new Placement(all.pointer, holder, items);
     const sequence = mergeSequence(parts, {
+      compare: (ours, theirs) => placement.compare(ours.item as Item, theirs.item as Item, versions.base !== undefined),
       survivesRemoval: (id) => survivor(id) !== undefined,
       groupOf: ({ isEntry }) => (isEntry && frame.kind === "list" ? "item" : undefined),
       isEditOf: (old, fresh) => frame.kind === "list" && isReworded(old.item?.value, fresh.item?.value),
@@ -211,7 +239,7 @@ class Merge {
         }),
     });
 
-    let merged: Item[] = [];
+    const rows: Row[] = [];
     let comments = "";
     for (const part of sequence) {
       if (!part.element.isEntry) {
@@ -224,10 +252,13 @@ class Merge {
       if (!item) continue;
       for (const comment of carried.get(part.element.id) ?? []) comments += commentIn(frame, { element: comment });
       const before = triviaOf(comments, spacingOf(item.before), item.indent);
-      merged.push(before === item.before ? item : { ...item, before });
+      rows.push({ ...entry, id: part.element.id, item: before === item.before ? item : { ...item, before } });
       comments = "";
     }
-    if (frame.kind === "map" && carried.size === 0 && areSorted(parts)) merged = byKey(merged);
+    if (placement.isOutOfOrder(rows, ids)) return this.#takeChosen(all);
+    const merged = placement.settle(rows, (repo, template) =>
+      this.#chooseItem({ pointer: all.pointer, base: undefined, repo, template }),
+    );
 
     const spacing = spacingOf(frame.close);
     if (frame.style !== "flow") return { ...holder, value: withItems(frame, merged, comments + spacing) };
@@ -260,7 +291,7 @@ class Merge {
     if (!base || !kept) return undefined;
     const keeper = repo ? "repo" : "template";
     const hasNewTrail = keeper === this.owner && !["", remarkOf(base)].includes(remarkOf(kept));
-    if (this.#leftAlone(keeper, base, kept) && !hasNewTrail) return undefined;
+    if (this.#leftAlone(keeper, base, kept) && !hasNewTrail && kept.key === base.key) return undefined;
     if (isImplied(base) && isImplied(kept) && base.value.kind === kept.value.kind) {
       // Whoever removes the last `[tool.a]` has not asked for `tool` to go.
       const emptied = { ...kept, value: withItems(kept.value as Collection, []) };
@@ -274,7 +305,11 @@ class Merge {
 }
 
 /** An item as its file writes it, without the comments above it. */
-const spellItem = (item: Item | undefined) => (item ? printItem({ ...item, before: "", comma: "" }) : "");
+function spellItem(item: Item | undefined): string {
+  if (!item) return "";
+  // A TOML table's text has its header already.
+  return (hasStyle(item.value, "table") && item.value.text?.trim()) || printItem({ ...item, before: "", comma: "" });
+}
 
 /** Gives the versions of an item their pointer. The place of a list item is the template's, if it has the item. */
 function pointersIn(parent: string, frame: Collection, items: Sides<Item[]>) {
@@ -293,7 +328,18 @@ function pointersIn(parent: string, frame: Collection, items: Sides<Item[]>) {
 
 function sameText(a: Item, b: Item): boolean {
   const hasSameBody = a.value.text !== undefined && a.value.text === b.value.text;
-  return hasSameBody && a.value.open === b.value.open && a.trail === b.trail && a.head === b.head;
+  return hasSameBody && a.value.open === b.value.open && a.trail === b.trail && a.head === b.head && a.key === b.key;
+}
+
+const hasPin = ({ head, value, trail }: Item) =>
+  trail !== "" && value.kind === "scalar" && isPinned(`${head} ${value.text}${trail}`);
+
+/** A hash and the version in its comment move as one, so a change to each is a change to the same thing. */
+function isPinRace({ base, repo, template }: Versions): boolean {
+  if (!base || ![base, repo, template].some(hasPin) || sameValue(repo.value, template.value)) return false;
+  return [repo, template].every(
+    ({ value, trail }) => !sameValue(base.value, value) || base.trail.trim() !== trail.trim(),
+  );
 }
 
 /** Whether only spaces, or none, stand before a value on its key's line. */
@@ -326,6 +372,8 @@ function isRecast({ base, repo, template }: Versions): boolean {
 function mergesByParts({ base, repo, template }: Versions): boolean {
   const [ours, theirs] = [repo.value, template.value];
   if (isCollection(ours) && ours.kind === theirs.kind) {
+    // With no base to say who added what, a list is one value.
+    if (ours.kind === "list" && base?.value.kind !== "list") return areSets(repo, template);
     // Of two new list items with one name, one that runs a command and one that uses an action make no blend.
     const sourceOf = (node: Node) => ["run", "uses", "value", "valueFrom"].find((key) => fieldOf(node, key));
     const areRivals =
@@ -334,9 +382,7 @@ function mergesByParts({ base, repo, template }: Versions): boolean {
   }
   // In YAML, removing the last entry leaves a key with nothing after it.
   const [filled, blank] = isBlank(ours) ? [theirs, ours] : [ours, theirs];
-  return (
-    isCollection(filled) &&
-    isBlank(blank) &&
-    (!base || (base.value.kind === filled.kind && !sameValue(base.value, filled)))
-  );
+  if (!isCollection(filled) || !isBlank(blank)) return false;
+  // With no base that is a value, as in `pull_request:`, unless it is a whole document.
+  return base ? base.value.kind === filled.kind && !sameValue(base.value, filled) : repo.key === undefined;
 }

@@ -20,7 +20,9 @@ import {
   takeSide,
 } from "../text/lines.js";
 import { collapseUnchanged } from "./collapse-unchanged.js";
+import { RepeatedKeys } from "./key-ids.js";
 import { mergeDocuments } from "./merge-documents.js";
+import { hasUncommentedConflict } from "./uncommented.js";
 
 /** In a fleet, satellite after satellite has the same base and the same template. */
 const recent = new Map<string, Document | undefined>();
@@ -43,9 +45,16 @@ export function mergeStructured(
 ): MergedText | undefined {
   const syntax = syntaxOf(format, Object.values(texts));
   const compared = compareLines(texts);
-  const collapsed = mergeCollapsed(compared, syntax, resolve);
-  if (collapsed) return collapsed;
+  if (!adoption && hasUncommentedConflict(resolveLines(compared))) return undefined;
+  try {
+    return mergeCollapsed(compared, syntax, resolve) ?? mergeWhole(texts, compared, syntax, adoption, resolve);
+  } catch (error) {
+    if (error instanceof RepeatedKeys) return undefined;
+    throw error;
+  }
+}
 
+function mergeWhole(texts: Sides<string>, compared: Region[], syntax: Syntax, adoption: boolean, resolve: Resolve) {
   const { base, repo, template } = mapSides(texts, (text) => tryRead(text, syntax));
   if (!repo || !template) return undefined;
   const byLines = adoption ? differencesAsConflicts(texts.repo, texts.template) : resolveLines(compared);
@@ -114,12 +123,18 @@ function readAs(text: string, ...meant: [Document, ...Document[]]): Document | u
 /** Merges by lines even where changes touch, and leaves only those that overlap to the structure. */
 function mergeClosely(texts: Sides<string>, meant: Document): string | undefined {
   const regions = resolveLines(compareLines(texts, bothGrow));
-  const joined = regions.map((region) =>
-    typeof region !== "string" && areApart(region) ? region.repo + region.template : region,
-  );
-  const read = isClean(joined) && readAs(takeSide(joined, "repo"), meant);
-  // Where both sides add lines, the structure also knows their order: a sorted map stays sorted.
-  if (read && (isClean(regions) || sameOrder(read.stream, meant.stream))) return takeSide(joined, "repo");
+  for (const [first, second] of [
+    ["template", "repo"],
+    ["repo", "template"],
+  ] as const) {
+    const joined = regions.map((region) =>
+      typeof region !== "string" && areApart(region) ? region[first] + region[second] : region,
+    );
+    const read = isClean(joined) && readAs(takeSide(joined, "repo"), meant);
+    // Where both sides add lines, the structure also knows their order: a sorted map stays sorted.
+    if (read && (isClean(regions) || sameOrder(read.stream, meant.stream))) return takeSide(joined, "repo");
+    if (isClean(regions)) break;
+  }
 
   const rest = isClean(regions) ? undefined : readSides(versionsOf(regions), meant.syntax);
   if (!rest || rest.base.repeated) return undefined;

@@ -82,13 +82,3 @@ export function withBlankLines(item: Item, base: Item | undefined, repo: Item, t
   if (wanted === 0 || wanted === breaks(repo) || (breaks(item) === 0 && !isHeader)) return item;
   return { ...item, before: "\n".repeat(wanted) + (isHeader ? template : item).indent };
 }
-
-/** Whether all three versions of a map are in alphabetical order, as `dependencies` are, with nothing in between. */
-export function areSorted(parts: Sides<Part[]>): boolean {
-  const isSorted = (list: Part[]) =>
-    list.every(({ isEntry, item }, index) => {
-      const previous = list[index - 1]?.item?.key;
-      return isEntry && !item?.before.includes("\n\n") && (previous === undefined || previous < (item?.key ?? ""));
-    });
-  return parts.base.length >= 2 && Object.values(parts).every(isSorted);
-}

@@ -1,0 +1,106 @@
+import { mapSides, type Region, type Sides } from "./lines.js";
+
+/** What carries no meaning in one family of languages. */
+interface Language {
+  names: RegExp;
+  /** Strings and comments, in which every character counts. */
+  literals: RegExp;
+  /** Gives code, with a mark in place of each literal, in one spelling. */
+  tidy(code: string): string;
+  /** Whether `'a'` is `"a"`. */
+  hasTwoQuotes?: boolean;
+}
+
+const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
+const PATTERN = String.raw`(?<=[=(,:~]\s?)/(?:\\.|[^/\\\n])+/`;
+const C_LITERALS = new RegExp(`//.*|#.*|${STRING}|\`[^\`]*\`|${PATTERN}`, "g");
+const SHELL_LITERALS = new RegExp(`#.*|${STRING}`, "g");
+
+const withoutBlanks = (text: string) =>
+  text
+    .replace(/[ \t]+/g, " ")
+    .replace(/ ?\n\s*/g, "\n")
+    .trim();
+
+/** `(a,)` is a tuple, so the comma before a round bracket only goes where it has a line of its own. */
+const withoutPadding = (code: string) =>
+  withoutBlanks(code)
+    .replace(/,(?=\s*[\]}]|\n\))/g, "")
+    .replace(/(?<=[,([{])\s|\s(?=[,)\]}])|(?<=[\w\0)\]]) (?=[^\w\0])|(?<=[^\w\0]) (?=[\w\0([{])/g, "");
+
+/** Keeps the indentation of each line that starts a statement. */
+function tidyPython(code: string): string {
+  let depth = 0;
+  const marked = code.replace(/[([{]|[)\]}]|^[ \t]+(?=\S)/gm, (token) => {
+    if (token.trim() === "") return depth > 0 ? token : "\x01".repeat(token.length);
+    depth += "([{".includes(token) ? 1 : -1;
+    return token;
+  });
+  return withoutPadding(marked);
+}
+
+const LANGUAGES: readonly Language[] = [
+  { names: /\.[cm]?[jt]sx?$/, literals: C_LITERALS, tidy: withoutPadding, hasTwoQuotes: true },
+  {
+    names: /\.(go|rs|cs|java|kts?|swift|php|groovy|gradle|nf|config|tf|hcl)$/,
+    literals: C_LITERALS,
+    tidy: withoutPadding,
+  },
+  { names: /\.pyi?$/, literals: SHELL_LITERALS, tidy: tidyPython, hasTwoQuotes: true },
+  {
+    names: /\.(sh|bash|ps1|s?css|rb)$|(^|\/)(Docker|Container)file[^/]*$/,
+    literals: SHELL_LITERALS,
+    tidy: withoutBlanks,
+  },
+  {
+    names: /\.(md|rst|txt)$/,
+    // In Markdown, two spaces at the end of a line break it.
+    literals: /(?<=\S) {2,}$/gm,
+    tidy: (text) => text.replace(/(?<![ \t])[ \t]+$/gm, "").replace(/\n{3,}/g, "\n\n"),
+  },
+];
+
+/** Opens or closes a string of several lines. */
+const LONG_QUOTE = /"""|'''|`|@["']$|^["']@/gm;
+const HEREDOC = /<<[-~]?["']?([A-Z_]+)\b/;
+
+function meaningOf(text: string, { literals, tidy, hasTwoQuotes }: Language): string {
+  const kept: string[] = [];
+  const code = text.replace(literals, (literal) => {
+    kept.push(hasTwoQuotes ? literal.replace(/^'([^"\\]*)'$/, '"$1"').trimEnd() : literal.replace(/(?<=\S)\s+$/, ""));
+    return "\0";
+  });
+  return [tidy(code), ...kept].join("\0");
+}
+
+/** Follows a file line by line, and tells whether the lines so far leave a string open. */
+function stringTracker(): (text: string) => boolean {
+  let closer: string | undefined;
+  let isQuoted = false;
+  return (text) => {
+    let touches = isQuoted || closer !== undefined;
+    for (const line of text.split("\n")) {
+      if (closer === undefined) closer = HEREDOC.exec(line)?.[1];
+      else if (line.trim() === closer) closer = undefined;
+      if ((line.match(LONG_QUOTE)?.length ?? 0) % 2 === 1) isQuoted = !isQuoted;
+      touches ||= isQuoted || closer !== undefined;
+    }
+    return touches;
+  };
+}
+
+/** Gives a conflict to one side, where the other changed only space, quotes or trailing commas that mean nothing. */
+export function ignoringFormatting(path: string, regions: Region[]): Region[] {
+  const language = LANGUAGES.find(({ names }) => names.test(path));
+  if (!language || regions.every((region) => typeof region === "string")) return regions;
+  const touchesString = stringTracker();
+  const settle = (region: Sides<string>) => {
+    const { base, repo, template } = mapSides(region, (text) => meaningOf(text, language));
+    if (template === base) return region.repo;
+    return repo === base || repo === template ? region.template : region;
+  };
+  return regions.map((region) => {
+    const isInString = touchesString(typeof region === "string" ? region : region.base);
+    return typeof region === "string" || isInString ? region : settle(region);
+  });
+}

@@ -1,0 +1,83 @@
+import { remember } from "../../memo.js";
+import { leavesOf, mutuallyNearest, type Pairs } from "../document/match-list-items.js";
+import { type Item, isCollection } from "../document/model.js";
+import { fingerprint } from "../document/value.js";
+import { diffLines, MAX_COMPARISONS } from "../text/diff.js";
+import { mapSides, SIDES, type Sides } from "../text/lines.js";
+import { remarkOf } from "./hoist-comments.js";
+
+/** Both sides changed a key that a map repeats, and nothing says which of its entries is which. */
+export class RepeatedKeys extends Error {}
+
+/** For each entry of each version of a map, a name that it shares with its other versions. */
+export function keyIds(sides: Sides<readonly Item[]>): Sides<string[]> {
+  const keys = mapSides(sides, (items) => items.map(({ key = "" }) => key));
+  const known = mapSides(keys, (list) => new Set(list));
+  if ([SIDES.base, SIDES.repo, SIDES.template].some((side) => known[side].size < keys[side].length))
+    return repeatedKeyIds(sides);
+
+  const ids = mapSides(keys, (list) => [...list]);
+  for (const [side, other] of [
+    ["repo", "template"],
+    ["template", "repo"],
+  ] as const) {
+    if (keys[side].every((key) => known.base.has(key))) continue;
+    // What the repo has renamed is its own, even if the template then drops the original.
+    const mayBeOld = ({ key = "" }: Item) => !known[side].has(key) && (side === "template" || known[other].has(key));
+    const mayBeNew = ({ key = "" }: Item) => !known.base.has(key) && !known[other].has(key);
+    for (const { from, to, start, end } of diffLines(keys.base, keys[side])) {
+      const [old, fresh] = [
+        sides.base.slice(from, to).filter(mayBeOld),
+        sides[side].slice(start, end).filter(mayBeNew),
+      ];
+      const renamed = renames(old, fresh);
+      for (let at = start; at < end; at++)
+        ids[side][at] = renamed.get(sides[side][at] as Item)?.key ?? (keys[side][at] as string);
+    }
+  }
+  return ids;
+}
+
+/** A collection under an unrelated key is the same one only if this much of it is. */
+const MIN_SHARED = 4;
+
+/** Pairs each of `fresh` with the one of `old` that it stands in place of, if it has most of its content. */
+function renames(old: readonly Item[], fresh: readonly Item[]): Pairs {
+  const cache = new Map<Item, Set<string>>();
+  const leaves = (item: Item) => remember(cache, item, () => leavesOf(item.value));
+  const likeness = (before: Item, after: Item) => {
+    if (!isCollection(before.value) || before.value.kind !== after.value.kind) return 0;
+    const [first = "", second = ""] = [before.key, after.key];
+    const shared = [...leaves(before)].filter((leaf) => leaves(after).has(leaf)).length;
+    const share = shared / Math.max(leaves(before).size, leaves(after).size);
+    return share > 0.5 && (shared >= MIN_SHARED || first.startsWith(second) || second.startsWith(first)) ? share : 0;
+  };
+  if (old.length * fresh.length > MAX_COMPARISONS) return new Map();
+  return mutuallyNearest(
+    old,
+    fresh,
+    fresh.map((after) => old.map((before) => likeness(before, after))),
+  );
+}
+
+/** A conda recipe tells repeated keys apart by their comments, as in `skip: true  # [win]`. JSON's `"//"` has none. */
+function repeatedKeyIds(sides: Sides<readonly Item[]>): Sides<string[]> {
+  const repeated = new Set<string | undefined>();
+  for (const items of Object.values(sides)) {
+    const seen = new Set<string | undefined>();
+    for (const { key } of items) (seen.has(key) ? repeated : seen).add(key);
+  }
+  const groups = mapSides(sides, () => new Map<string, string[]>());
+  const ids = mapSides(SIDES, (side) =>
+    sides[side].map((item) => {
+      if (!repeated.has(item.key)) return item.key ?? "";
+      const name = `${item.key}\0${remarkOf(item)}`;
+      return `${name}\0${remember(groups[side], name, () => []).push(fingerprint(item.value))}`;
+    }),
+  );
+  for (const name of new Set([...groups.base.keys(), ...groups.repo.keys()])) {
+    const versions = Object.values(groups).map((known) => known.get(name) ?? []);
+    if (versions.some(({ length }) => length > 1) && new Set(versions.map(String)).size === 3) throw new RepeatedKeys();
+  }
+  return ids;
+}

@@ -1,0 +1,104 @@
+import { once, remember } from "../../memo.js";
+import { nameOf } from "../document/match-list-items.js";
+import { type Item, isCollection } from "../document/model.js";
+import { hasComment } from "../document/trivia.js";
+import { fingerprint } from "../document/value.js";
+import type { Side, Sides } from "../text/lines.js";
+import { type Addition, clashesAmong, isOutOfOrder, type Precedence, precedenceAt } from "./precedence.js";
+import { type CompareItems, sortOrder } from "./sorted.js";
+
+/** An item of a merged collection, with its versions. */
+export interface Row extends Sides<Item | undefined> {
+  id: string;
+  item: Item;
+}
+
+const adderOf = ({ base, repo, template }: Row) =>
+  base || (repo && template) ? undefined : repo ? "repo" : "template";
+
+/** Says where the items that the two sides added to one collection go, and which of them cannot stand together. */
+export class Placement {
+  readonly #precedence: Precedence | undefined;
+  readonly #sortOrder: () => CompareItems | undefined;
+
+  constructor(
+    pointer: string,
+    readonly holder: Item,
+    readonly items: Sides<Item[]>,
+  ) {
+    this.#precedence = precedenceAt(pointer, holder, items);
+    this.#sortOrder = once(() => (this.#precedence ? undefined : sortOrder(pointer, items)));
+  }
+
+  /** For two items added in one place. Below zero puts the repo's first. */
+  compare(repo: Item, template: Item, hasBase: boolean): number {
+    const rank = this.#precedence?.rank;
+    const order = rank ? rank(repo) - rank(template) : this.#sortOrder()?.(repo, template);
+    // A map that the repo wrote on its own keeps its start, such as a package's `name`, and gains keys below.
+    return order || (hasBase || repo.key === undefined ? 0 : -1);
+  }
+
+  isOutOfOrder(rows: readonly Row[], ids: Sides<readonly string[]>): boolean {
+    return (
+      this.#precedence !== undefined &&
+      isOutOfOrder(
+        rows.map(({ id }) => id),
+        ids,
+      )
+    );
+  }
+
+  /** The items to write. `choose` is asked about two that cannot both stay. */
+  settle(rows: readonly Row[], choose: (repo: Item, template: Item) => Side): Item[] {
+    const dropped = new Set<Item>();
+    const decide = (repo: Item, template: Item) => {
+      const side = choose(repo, template);
+      if (side !== "repo") dropped.add(repo);
+      if (side !== "template") dropped.add(template);
+    };
+    if (this.#precedence) {
+      for (const [repo, template] of clashesAmong(this.#additions(rows), this.#precedence))
+        decide(repo.item, template.item);
+    }
+    if (this.holder.value.kind === "list" && rows.some(adderOf)) {
+      for (const [, copy] of this.#doubles(rows, fingerprint)) dropped.add(copy.item);
+      for (const [first, second] of this.#doubles(
+        rows.filter(({ item }) => !dropped.has(item)),
+        nameOf,
+      )) {
+        const isOurs = first.repo && nameOf(first.repo.value) === nameOf(first.item.value);
+        if (isOurs) decide(first.item, second.item);
+        else decide(second.item, first.item);
+      }
+    }
+    const items = rows.map(({ item }) => item).filter((item) => !dropped.has(item));
+    const isPlain = ({ key, before }: Item) => key !== undefined && !hasComment(before) && !before.includes("\n\n");
+    const order = items.every(isPlain) && this.#sortOrder();
+    return order ? items.sort(order) : items;
+  }
+
+  #additions(rows: readonly Row[]): Addition[] {
+    let place = 0;
+    return rows.flatMap((row) => {
+      const side = adderOf(row);
+      if (!side) place++;
+      return side ? { item: row.item, side, place, isLast: row[side] === this.items[side].at(-1) } : [];
+    });
+  }
+
+  /** Items that the merge has more often than either side: one side added what the other edited an item into. */
+  #doubles(rows: readonly Row[], identity: typeof nameOf): Array<[Row, Row]> {
+    const group = <T extends { value: Item["value"] }>(items: readonly T[]) => {
+      const groups = new Map<string | undefined, T[]>();
+      for (const item of items)
+        if (isCollection(item.value)) remember(groups, identity(item.value), () => []).push(item);
+      return groups;
+    };
+    const sides = once(() => [group(this.items.repo), group(this.items.template)]);
+    return [...group(rows.map((row) => ({ row, value: row.item.value })))].flatMap(([name, alike]) => {
+      if (name === undefined || alike.length < 2) return [];
+      const allowed = Math.max(1, ...sides().map((groups) => groups.get(name)?.length ?? 0));
+      return alike.slice(allowed).map(({ row }): [Row, Row] => [alike[0]?.row as Row, row]);
+    });
+  }
+}

@@ -1,0 +1,58 @@
+/**
+ * Finds a side that has moved items a level down, while the other changed what belongs at their old level.
+ *
+ *   base      { a: 1 }
+ *   repo      { a: 1, mine: 2 }
+ *   template  { modules: { a: 1 } }
+ *
+ * Key by key, `mine` would be left outside. Whether it belongs there is for a person to say.
+ */
+import { type Item, isCollection } from "../document/model.js";
+import { fingerprint } from "../document/value.js";
+import { mapSides, type Sides } from "../text/lines.js";
+
+interface Leaf {
+  key: string;
+  value: string;
+  depth: number;
+}
+
+function leavesOf({ key, value }: Item, outerKey = "", depth = 0): Leaf[] {
+  if (!isCollection(value)) return [{ key: key ?? outerKey, value: fingerprint(value), depth }];
+  return value.items.flatMap((item) => leavesOf(item, key ?? outerKey, depth + 1));
+}
+
+/** Tells whether most of an item is found inside `wrappers`, and deeper than it was. */
+function finderIn(wrappers: readonly Item[]): (item: Item) => boolean {
+  const depths = new Map<string, number>();
+  for (const { key, value, depth } of wrappers.flatMap((item) => leavesOf(item))) {
+    for (const name of [`${key}=${value}`, `=${value}`]) depths.set(name, Math.max(depth, depths.get(name) ?? 0));
+  }
+  return (item) => {
+    const leaves = leavesOf(item);
+    const found = leaves.filter(({ key, value, depth }) => (depths.get(`${key}=${value}`) ?? 0) > depth);
+    return found.length * 2 > leaves.length;
+  };
+}
+
+export function hasWrappingConflict(items: Sides<readonly Item[]>, ids: Sides<readonly string[]>): boolean {
+  const known = mapSides(ids, (list) => new Set(list));
+  return (
+    [
+      ["repo", "template"],
+      ["template", "repo"],
+    ] as const
+  ).some(([mover, other]) => {
+    const gone = ids.base.flatMap((id, index) => (known[mover].has(id) ? [] : { id, item: items.base[index] as Item }));
+    const isOnly = (id: string, absent: typeof other) => !known.base.has(id) && !known[absent].has(id);
+    const wrappers = items[mover].filter(
+      ({ value }, index) => isCollection(value) && isOnly(ids[mover][index] ?? "", other),
+    );
+    if (gone.length === 0 || wrappers.length === 0) return false;
+    const isInside = finderIn(wrappers);
+    const wrapped = gone.filter(({ item }) => isInside(item));
+    // What the other side removed would come back inside its wrapper.
+    if (wrapped.some(({ id }) => !known[other].has(id))) return true;
+    return wrapped.length * 2 >= ids.base.length && ids[other].some((id) => isOnly(id, mover));
+  });
+}

@@ -1,0 +1,63 @@
+/**
+ * Settles the conflicts that are only about versions.
+ *
+ *   base             repo             template         result
+ *   rev: v1.0        rev: v1.4        rev: v1.2        the repo's: both raised it, and that is the higher
+ *   rev: v1.0        rev: v0.9        rev: v1.2        a conflict: the repo went back for a reason
+ *   rev: v1.0        (removed)        rev: v1.2        it stays removed
+ *   timeout: 10      timeout: 30      timeout: 20      a conflict: no version
+ */
+import { baseNameOf } from "../document/format.js";
+import type { Conflict, Resolution } from "../text/conflict.js";
+import { mapSides } from "../text/lines.js";
+import { compareVersions, readVersions, SLOT, type Version, type Versioned } from "./version.js";
+
+/** A lock file's versions were solved together, so a mix of two is no solution. */
+const LOCK_FILE = /(^|[.-])lock(\.\w+)?$|\.lockfile$|^(go\.sum|npm-shrinkwrap\.json|package\.resolved)$/;
+const VERSION_LIST = new RegExp(`${SLOT}(?:[-,]*${SLOT})+`, "g");
+
+/** `adoption` says that the file has no base. */
+export function resolveVersions(path: string, conflict: Conflict, adoption: boolean): Resolution | undefined {
+  if (LOCK_FILE.test(baseNameOf(path)) || conflict.template === "" || (conflict.base === "" && !adoption)) return;
+  const { base, repo, template } = mapSides(conflict, (text) => readVersions(path, conflict.pointer, text));
+  if (template.versions.length === 0) return undefined;
+  if (conflict.repo === "") return isOnlyBumped(base, template) ? { winner: "repo", reason: "removed" } : undefined;
+  if (repo.rest !== template.rest || (!adoption && base.rest !== repo.rest)) return undefined;
+  // Without a key to go by, indentation may be all that says where a line belongs.
+  if (conflict.pointer === "" && conflict.repo.search(/\S/) !== conflict.template.search(/\S/)) return undefined;
+  // `[18, 20]` and `[20, 22]` are two sets, and neither is the higher.
+  if (repo.rest.match(VERSION_LIST) && repo.versions.every(({ operator }) => operator === "")) return undefined;
+
+  const races = repo.versions.flatMap((ours, index) => {
+    const theirs = template.versions[index] as Version;
+    return isSame(ours, theirs) ? [] : [{ ours, theirs, winner: winnerOf(base.versions[index], ours, theirs) }];
+  });
+  const [first] = races;
+  if (!first?.winner || races.some(({ winner }) => winner !== first.winner)) return undefined;
+  return { winner: first.winner, reason: first.ours.isOwn ? "own-version" : "higher-version" };
+}
+
+/** A bare version that gives way to another, as in a test matrix, is a new item and not the removed one. */
+function isOnlyBumped(base: Versioned, template: Versioned): boolean {
+  const [before, after] = [base, template].map(({ rest }) => rest.replace(VERSION_LIST, SLOT));
+  return before === after && /\p{L}/u.test(base.rest);
+}
+
+const isSame = (a: Version, b: Version) => a.text === b.text && a.operator === b.operator && a.hash === b.hash;
+
+/** `v4` to `v4.1.0` only says more exactly what is meant. */
+const isRaised = (from: Version, to: Version) =>
+  compareVersions(to, from) >= 0 || (from.numbers.length > 0 && to.text.startsWith(`${from.text}.`));
+
+function winnerOf(base: Version | undefined, repo: Version, template: Version): Resolution["winner"] | undefined {
+  if (base && isSame(base, repo)) return "template";
+  if (repo.isOwn || (base && isSame(base, template))) return "repo";
+  if (base && !(isRaised(base, repo) && isRaised(base, template))) return undefined;
+  const order = compareVersions(repo, template);
+  if (!order) return undefined;
+  const [winner, loser] = order > 0 ? [repo, template] : [template, repo];
+  // To pin a version, or to change its operator, is an edit of its own, which the higher version must not undo.
+  if (loser.operator !== winner.operator && loser.operator !== base?.operator) return undefined;
+  if (loser.hash !== "" && winner.hash === "" && !base?.hash) return undefined;
+  return order > 0 ? "repo" : "template";
+}
