@@ -66,6 +66,15 @@ describe.each(Object.keys(HOSTS))("on %s", (name) => {
     expect([forge.writes(), await api.tip(BRANCH)]).toEqual([[], pushed]);
   });
 
+  it("fetches the repos when the forge cannot survey their files", async () => {
+    const { forge, run } = await fleet();
+    await run("reconcile");
+    forge.mergeAll();
+    const fault = forge.fail({ path: /graphql$/, text: /\.treelay\//, status: 502, times: 100 });
+    expect(statuses((await run("reconcile")).report)).toEqual({ api: "in-sync", web: "in-sync" });
+    expect(fault.times).toBeLessThan(100);
+  });
+
   it("knows the job's own token from one that was given", async () => {
     const { run } = await fleet();
     const { code, summary } = await run("reconcile", { inputs: { token: "" } });
