@@ -5,7 +5,7 @@ import { githubForge } from "../support/doubles/github.js";
 import { gitlabForge } from "../support/doubles/gitlab.js";
 import { dockerHub, harbor, quay } from "../support/doubles/registries.js";
 import { directoryWith, readFiles } from "../support/files.js";
-import { localForge } from "../support/git.js";
+import { git, localForge } from "../support/git.js";
 import { wrapGit } from "../support/git-wrapper.js";
 import { metadataConfig, registryEnv } from "../support/metadata.js";
 import { cli } from "../support/run.js";
@@ -55,6 +55,17 @@ describe("on GitHub", () => {
     `);
   });
 
+  it("reads an App's permissions from its installation", async () => {
+    const { forge, cwd } = await fleetOn(githubForge);
+    const { id, key } = forge.createApp();
+    expect(await doctor(cwd, { HUB_APP_ID: id, HUB_APP_KEY: key })).toMatchObject({
+      code: 1,
+      "acme/api pull-requests": "ok",
+      "acme/api workflows": expect.stringMatching(/^failed: Give the App of HUB_APP_ID in acme .*"Workflows"/),
+      "acme/api labels": expect.stringMatching(/^warning: .*"Issues"/),
+    });
+  });
+
   it("claims no right that it cannot know, as for a fine-grained token", async () => {
     const { withToken } = await fleetOn(githubForge);
     expect(await withToken({})).toMatchObject({
@@ -73,6 +84,17 @@ describe("on GitHub", () => {
       "hub token": expect.stringMatching(/HUB_ACME_TOKEN.*HUB_TOKEN/),
     });
     expect(forge.apiRequests()).toEqual([]);
+  });
+
+  it("fails for the policy repo only if nothing can read it", async () => {
+    const { forge, cwd, withToken } = await fleetOn(githubForge, { repos: {} });
+    const read = async () => {
+      const checks = await withToken({ owner: "other" });
+      return [checks.code, checks["acme/policy read"].split(":")[0]];
+    };
+    expect(await read()).toEqual([0, "warning"]);
+    await git(cwd, "remote", "set-url", "origin", `${forge.url}/acme/policy.git`);
+    expect(await read()).toEqual([1, "failed"]);
   });
 
   it("checks a satellite's own repo and its way to the policy", async () => {

@@ -1,9 +1,11 @@
 import pLimit from "p-limit";
 import { repoDirectory } from "../../adapters/disk/repo-directory.js";
+import { listBranches } from "../../adapters/git/refs.js";
 import { SIGNING_KEY_VARIABLE } from "../../adapters/git/sign.js";
 import { StorePool } from "../../adapters/git/store.js";
 import { gitVersion, gitVersionProblem } from "../../adapters/git/version.js";
 import { Worktree } from "../../adapters/git/worktree.js";
+import { forgeOf } from "../../core/config/anchor.js";
 import { metadataTargets } from "../../core/config/metadata.js";
 import { isPolicy } from "../../core/config/resolve.js";
 import { pointerIn } from "../../core/config/trusted.js";
@@ -12,6 +14,7 @@ import { sampleOf } from "../../core/doctor/sample.js";
 import { ReconcileError } from "../../core/errors.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import { graphOf } from "../../core/fleet/graph.js";
+import type { Policy } from "../../core/fleet/policy.js";
 import { outletsOf } from "../../core/metadata/outlets.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { count } from "../../report/text.js";
@@ -22,7 +25,7 @@ import { refuseLocalForge } from "../fleet/local-forge.js";
 import { openPolicy } from "../fleet/open-policy.js";
 import { createRun } from "../fleet/run.js";
 import { select } from "../fleet/select.js";
-import { atMostWarning, passed } from "./checks.js";
+import { atMostWarning, passed, settled } from "./checks.js";
 import { Findings, type Heading, SETUP } from "./findings.js";
 import { checkRepo, checkToken, type Surroundings } from "./forge.js";
 import { needsOf } from "./needs.js";
@@ -98,17 +101,7 @@ async function checkFleet(
     : `The policy is valid, and has ${count(fleet.length, "satellite")}.`;
   found.add(SETUP, [passed("policy", summary)]);
 
-  const { forge: id, location } = policy.anchor;
-  const forge = policy.config.settings.forges?.[id];
-  if (forge && !own) {
-    const rights = forge.provider === "git" ? [] : (["comments"] as const);
-    const checks = await checkRepo({ forge, location, org: surroundings.access.orgOf(location), rights }, surroundings);
-    // A run can also read the policy with the job's own token, or with the checkout's credentials.
-    found.add(
-      { kind: "forge", id, url: forge.url },
-      checks.map((each) => (each.at ? atMostWarning(each) : each)),
-    );
-  }
+  if (!own) await checkPolicyRepo(found, policy, workspace, surroundings);
 
   const limit = pLimit(REPOS_AT_ONCE);
   const results = await limit.map(sample, async (satellite) => {
@@ -120,6 +113,25 @@ async function checkFleet(
   for (const { satellite, checks } of results) {
     found.add({ kind: "forge", id: satellite.anchor.forge, url: satellite.forge.url }, checks);
   }
+}
+
+async function checkPolicyRepo(
+  found: Findings,
+  policy: Policy,
+  { worktree }: PolicyWorkspace,
+  surroundings: Surroundings,
+) {
+  const { access, git } = surroundings;
+  const { forge: id, location } = policy.anchor;
+  const forge = forgeOf(policy.config, id, {});
+  const rights = forge.provider === "git" ? [] : (["comments"] as const);
+  const checks = await checkRepo({ forge, location, org: access.orgOf(location), rights }, surroundings);
+  // A rollout only lists this repo's branches, for which the job's own token or the checkout's credentials will do.
+  const isListed = async () =>
+    !((await settled(listBranches(access.remote(policy.url), git))) instanceof ReconcileError) ||
+    (await worktree?.ask("ls-remote", "origin", "HEAD")) !== undefined;
+  const isMinor = checks.some(({ status }) => status === "failed") && (await isListed());
+  found.add({ kind: "forge", id, url: forge.url }, isMinor ? checks.map(atMostWarning) : checks);
 }
 
 /** The repos and images to which this repo publishes its metadata. */

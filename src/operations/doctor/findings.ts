@@ -19,7 +19,8 @@ export class Findings {
     const section = remember(this.#sections, `${heading.kind} ${heading.id}`, () => ({ heading, checks: new Map() }));
     for (const each of checks) {
       const check = { ...each, message: redact(each.message, this.secrets) };
-      remember(section.checks, JSON.stringify([check.at, check.file, check.line, check.message]), () => check);
+      const key = JSON.stringify([check.at, check.file, check.line, check.message]);
+      if (!section.checks.has(key) || check.status === "failed") section.checks.set(key, check);
     }
   }
 

@@ -74,8 +74,8 @@ async function readRepo(needs: RepoNeeds, { access, git, now }: Surroundings): P
   const checks = [passed("read", "read")];
   const warn = (message: string, hint: string) => checks.push({ status: "warning", check: "repo", message, hint });
   if (survey.movedTo) warn(`It is now ${survey.movedTo}.`, "Update its name in the config.");
-  if (survey.archived) warn("It is archived, so a run skips it.", "Remove it from the config, or unarchive it.");
-  else if (survey.empty || branches.size === 0) warn("It has no commit, so a run skips it.", "Push a first commit.");
+  if (survey.archived) warn("It is archived, so nothing can change it.", "Remove it from the config, or unarchive it.");
+  else if (survey.empty || branches.size === 0) warn("It has no commit yet.", "Push a first commit.");
   else if (needs.base && !branches.has(needs.base)) {
     const hint = 'Create it, or correct "pull_request.base".';
     checks.push({ status: "failed", check: "repo", message: `It has no branch ${needs.base}.`, hint });

@@ -84,6 +84,8 @@ describe("a pull request whose base has moved on", () => {
     const [{ body }] = await forge.comments("acme/policy", 1);
     expect(body).toContain("This pull request is not previewed");
     expect(body).not.toContain("Merging this");
+    // actions/checkout refuses a fork's change under this event.
+    expect(body).not.toContain("merge commit");
     expect(code).toBe(0);
   });
 

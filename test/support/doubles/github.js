@@ -37,7 +37,7 @@ export async function githubForge({
 
   const installation = ({ app, params }) => {
     const index = app.owners.indexOf(params.org ?? params.username);
-    return index < 0 ? refuse(404, "Not Found") : reply(200, { id: index + 1 });
+    return index < 0 ? refuse(404, "Not Found") : reply(200, { id: index + 1, permissions: app.permissions });
   };
   const route = router({
     ...repoRoutes(setting),
@@ -107,10 +107,10 @@ export async function githubForge({
     /** A token like a workflow's own. With `pullRequests: false` it may not open any. */
     jobToken: (rights) => world.addToken({ login: "github-actions[bot]", workflows: false, ...rights }, "ghs_"),
     /** An App that these accounts have installed. */
-    createApp(owners = ["acme"]) {
+    createApp(owners = ["acme"], permissions = { contents: "write", pull_requests: "write" }) {
       const { publicKey, privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
       const id = String(world.nextId());
-      apps.set(id, { owners, publicKey });
+      apps.set(id, { owners, permissions, publicKey });
       return { id, key: privateKey.export({ type: "pkcs1", format: "pem" }) };
     },
   };
