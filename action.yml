@@ -43,7 +43,9 @@ inputs:
   to:
     description: "For `update`: the branch, tag, commit or range of the template to follow. For `promote`: the layer."
   adopt:
-    description: Where a file that the template brings is already there and conflicts, keep yours or take the template's. One of `keep`, `take`.
+    description: Where a file that the template brings is already there, keep it as it is, or take the template's values. One of `keep`, `take`.
+  adopt-from:
+    description: "The template as it was when the directory was made from it: the base of the first merge."
   branch:
     description: "For a git layer or a policy repo: the branch to commit on."
   absorb:

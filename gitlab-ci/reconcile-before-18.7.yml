@@ -69,13 +69,17 @@ spec:
       type: string
       default: ""
     adopt:
-      description: Where a file that the template brings is already there and conflicts, keep yours or take the template's. One of `keep`, `take`.
+      description: Where a file that the template brings is already there, keep it as it is, or take the template's values. One of `keep`, `take`.
       type: string
       default: ""
       options:
         - ""
         - keep
         - take
+    adopt-from:
+      description: "The template as it was when the directory was made from it: the base of the first merge."
+      type: string
+      default: ""
     branch:
       description: "For a git layer or a policy repo: the branch to commit on."
       type: string
@@ -180,6 +184,9 @@ $[[ inputs.job-name ]]:
       expand: false
     STAGEFREIGHT_INPUT_ADOPT:
       value: $[[ inputs.adopt ]]
+      expand: false
+    STAGEFREIGHT_INPUT_ADOPT_FROM:
+      value: $[[ inputs.adopt-from ]]
       expand: false
     STAGEFREIGHT_INPUT_BRANCH:
       value: $[[ inputs.branch ]]

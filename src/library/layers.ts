@@ -70,7 +70,7 @@ export async function compile(graph: Api.Graph, settings: Api.CompileOptions): P
   const { source, options, layers, context } = recall(graph, settings);
   const opening = { ...options, source, set: givenAmong(settings.values, layers), willWrite: !settings.dryRun };
   const destination = await openDestination(settings.destDir, { ...opening, prompt: false }, context);
-  const { files: changes, ...report } = await updateDestination(destination, settings);
+  const { files: changes, ...report } = await updateDestination(destination, settings, context);
   const { composition } = destination;
   const files = [...composition.files.keys()].sort().map((path) => {
     const { winner, strategy, patchedFrom } = fileOriginOf(composition, path);

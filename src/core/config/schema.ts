@@ -95,8 +95,9 @@ const sharedFields = {
   paused: field(v.boolean(), "Leave the repos alone for now."),
   adopt: field(
     v.picklist(["keep", "take"]),
-    "On a first run, settle differing files for the repo or for the template.",
+    "For a file that a repo has already: `keep` leaves it as it is, and `take` gives it the template's values.",
   ),
+  adopt_from: field(v.string(), "The template as it was when the repo was made from it: the base of the first merge."),
 };
 
 const entrySchema = strictMap({

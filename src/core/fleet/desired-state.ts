@@ -11,7 +11,7 @@ import type { Tree } from "../tree.js";
 import { readAnswers } from "../update/state.js";
 import { outputId } from "../update/up-to-date.js";
 import type { Satellite } from "./catalog.js";
-import { graphOf } from "./graph.js";
+import { graphOf, originGraphOf } from "./graph.js";
 import type { Policy } from "./policy.js";
 import { type SatelliteConfig, satelliteConfigOf } from "./satellite-config.js";
 
@@ -29,6 +29,8 @@ export interface DesiredState extends Assignment {
   composition: Composition;
   /** Identifies the composition, as the state records it. */
   output: string;
+  /** What `adopt_from` gives with the same values. May throw a `Need`. */
+  origin(): Composition | undefined;
   /** Paths that are the repo's own: neither written nor deleted. */
   isExcluded(path: string): boolean;
 }
@@ -64,6 +66,12 @@ export function prepareDesiredState(assignment: Assignment, repo: Tree, firstCom
       graph,
       composition,
       isExcluded,
+      origin() {
+        const earlier = originGraphOf(policy, satellite);
+        // When the repo was made is not known, so a date in its files counts as its own edit.
+        const past = { ...inputs, saved: composition.answers, now: new Date(0) };
+        return earlier && compose(earlier, resolveValues(earlier, past));
+      },
       output: outputId(composition, isExcluded),
     };
   };

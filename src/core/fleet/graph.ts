@@ -26,3 +26,13 @@ export function graphOf(policy: Policy, { stack, settings, node, position }: Sat
     return resolveGraph({ place, manifest, node: written }, policy.openRef, onError);
   });
 }
+
+/** The layers that `adopt_from` names, if it does. */
+export function originGraphOf(policy: Policy, satellite: Satellite): Graph | undefined {
+  const { stack, settings, node } = satellite;
+  const template = settings.adopt_from ?? stack.settings.adopt_from;
+  if (template === undefined) return undefined;
+  const written = mapOf([["template", nodeAt(node, "adopt_from") ?? nodeAt(stack.node, "adopt_from")]]);
+  const earlier = { ...stack, settings: { template }, node: written };
+  return graphOf(policy, { ...satellite, stack: earlier, settings: { at: settings.at }, node: mapOf([]) });
+}

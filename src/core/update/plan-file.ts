@@ -6,6 +6,7 @@ import { drawMarkers, hasMarkers } from "../merge/text/markers.js";
 import { unifiedDiff } from "../merge/text/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
+import { takeTemplate } from "./adopt-file.js";
 import { baseContent, isUnedited, type RepoView, repoEntry, sameContent, withLineEndsOf } from "./checkout.js";
 import { isMandatory, withKeys } from "./ownership.js";
 import { refusal } from "./path-collisions.js";
@@ -15,7 +16,7 @@ import { type BaselineFile, readBaseline } from "./state.js";
 import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
 
 export interface MergeSettings {
-  /** Settles what conflicts in a file that both sides made on their own. */
+  /** For a file that the repo had before the template brought it: leave it as it is, or take the template's values. */
   adopt?: "keep" | "take";
   onConflict?: "markers" | "rej";
 }
@@ -106,30 +107,37 @@ function enforce(
 function mergeWithKeys(settings: MergeSettings, tracked: TrackedFile, sides: Sides): FileResult | undefined {
   const { path, ownership } = tracked;
   const { ours, template, stored } = sides;
-  const take = (into: Entry, from: Entry) => {
+  const withEnforced = (into: Entry, from: Entry) => {
     const bytes = orNothing(() => withKeys(path, into.bytes, from.bytes, ownership.keys));
     return bytes === into.bytes ? into : bytes && entryOf(bytes, into.mode);
   };
-  const taken = take(ours, template.entry);
+  const taken = withEnforced(ours, template.entry);
   if (!taken) return rejected(ours, template.entry, "It has enforced keys, but it does not parse.");
 
-  const aligned = { ...sides, ours: taken, stored: stored && (take(stored, template.entry) ?? stored) };
+  const aligned = { ...sides, ours: taken, stored: stored && (withEnforced(stored, template.entry) ?? stored) };
   const merged = !ownership.once ? merge(settings, path, aligned) : undefined;
   if (taken === ours) return merged;
   const result: FileResult = merged ?? { change: "merged", entry: taken };
-  if (stored && take(ours, stored) === ours) return result;
+  if (stored && withEnforced(ours, stored) === ours) return result;
   const note = result.note ?? "Local values of enforced keys were replaced.";
   return { ...result, note, replaced: describeReplaced(ours, taken) };
 }
 
+function take(path: string, ours: Entry, theirs: Entry): FileResult | undefined {
+  const entry = takeTemplate(path, ours, theirs);
+  if (sameEntry(entry, ours)) return undefined;
+  const change = sameContent(entry, theirs) ? "updated" : "merged";
+  const replaced = sameContent(entry, ours) ? undefined : describeReplaced(ours, entry);
+  return { change, entry, replaced, note: replaced && "Where the two differed, the template's version was taken." };
+}
+
 function merge(settings: MergeSettings, path: string, { ours, template, base, stored }: Sides): FileResult | undefined {
   const theirs = template.entry;
-  const prefer = base || !settings.adopt ? undefined : settings.adopt === "keep" ? "repo" : "template";
+  if (!base && settings.adopt) return settings.adopt === "keep" ? undefined : take(path, ours, theirs);
   const why = base ? "Both sides changed it." : "The repo already has a different file here.";
   const done = (entry: Entry, change: FileResult["change"]) => (sameEntry(entry, ours) ? undefined : { change, entry });
 
   if ([ours, theirs].some(({ mode }) => mode === MODE.symlink)) {
-    if (prefer) return done(prefer === "repo" ? ours : theirs, "updated");
     return rejected(ours, theirs, `${why} A symlink cannot be merged.`);
   }
   // With no base to tell who changed the executable bit, either side may give it.
@@ -142,20 +150,14 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   const labels = layersOf(template).map((label) => (label === "." ? "template" : label));
   const layer = labels.join(" + ") || template.layer;
   const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes };
-  const merged = mergeFile({ path, ...versions, adoption: !base, prefer });
+  const merged = mergeFile({ path, ...versions, adoption: !base });
   const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;
   if (merged.kind === "binary") return rejected(ours, theirs, `${why} A binary or very large file cannot be merged.`);
   const entry = entryOf(merged.kind === "clean" ? merged.bytes : drawMarkers(merged, layer), mode);
   if (merged.kind === "clean") {
     if (base && !stored) return rejected(ours, theirs, note);
     const keptEdits = stored ? !sameContent(ours, stored) : !sameContent(entry, theirs);
-    const result = done(entry, keptEdits ? "merged" : "updated");
-    if (!result || prefer !== "template") return result;
-    const kept = mergeFile({ path, ...versions, adoption: true, prefer: "repo" });
-    const replaced = kept.kind === "clean" ? describeReplaced(entryOf(kept.bytes), entry) : undefined;
-    return replaced
-      ? { ...result, replaced, note: "Where the two differed, the template's version was taken." }
-      : result;
+    return done(entry, keptEdits ? "merged" : "updated");
   }
   // Markers among other markers could not be told apart, and the conflict would never count as resolved.
   if (settings.onConflict === "rej" || hasMarkers(ours.bytes) || hasMarkers(theirs.bytes)) {

@@ -125,7 +125,7 @@ export const modes: Record<string, Task> = {
   ...discrete,
   update: task("Merge the template's changes into the job's working tree, and push nothing.", {
     command: "update",
-    takes: ["path", "dry-run", "check", "set", "to", "adopt"],
+    takes: ["path", "dry-run", "check", "set", "to", "adopt", "adopt-from"],
   }),
   promote,
   doctor: task("Check git, the tokens and their rights, and write nothing.", {

@@ -15,12 +15,20 @@ const mergeOptions = {
     type: "string",
     value: "side",
     choices: ["keep", "take"],
-    help: "Where a file that the template brings is already there and conflicts, keep yours or take the template's.",
+    help: "Where a file that the template brings is already there, keep it as it is, or take the template's values.",
   },
   "frozen-lockfile": common["frozen-lockfile"],
 } as const satisfies Record<string, Option>;
 
-const updateOptions = { ...mergeOptions, "dry-run": common["dry-run"] };
+const updateOptions = {
+  ...mergeOptions,
+  "adopt-from": {
+    type: "string",
+    value: "ref",
+    help: "The template as it was when the directory was made from it: the base of the first merge.",
+  },
+  "dry-run": common["dry-run"],
+} as const satisfies Record<string, Option>;
 
 function readMergeOptions(values: OptionValues<typeof mergeOptions>) {
   const { adopt, "on-conflict": onConflict, "frozen-lockfile": frozen } = values;
@@ -31,9 +39,8 @@ async function runUpdate(target: UpdateOptions, values: OptionValues<typeof upda
   const { updateDirectory } = await import("../../operations/directory/update.js");
   const { updateView } = await import("../../report/views/update.js");
   (await import("../engine-tuning.js")).optimiseOnlyHotCode("directory");
-  return updateView(
-    await updateDirectory({ ...target, ...readMergeOptions(values), dryRun: values["dry-run"] }, context),
-  );
+  const { "adopt-from": adoptFrom, "dry-run": dryRun } = values;
+  return updateView(await updateDirectory({ ...target, ...readMergeOptions(values), adoptFrom, dryRun }, context));
 }
 
 export const directoryCommands = [

@@ -2,7 +2,7 @@ import type { Commit } from "../../adapters/git/objects.js";
 import type { StorePool } from "../../adapters/git/store.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import { attempt, orNothing, ReconcileError } from "../../core/errors.js";
-import { graphOf } from "../../core/fleet/graph.js";
+import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { confinedPlace } from "../../core/layer-directory.js";
 import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
@@ -60,7 +60,9 @@ export async function openBasePolicy(
     throw policy;
   }
   // A layer that the base cannot open may be the very thing that the change repairs.
-  await runWithLoads(() => gather(policy.satellites, (satellite) => orNothing(() => graphOf(policy, satellite))));
+  await runWithLoads(() =>
+    gather(policy.satellites, (each) => orNothing(() => [graphOf(policy, each), originGraphOf(policy, each)])),
+  );
   return { policy, sources };
 }
 

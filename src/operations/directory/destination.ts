@@ -8,8 +8,8 @@ import { type Declaration, declarationOf } from "../../core/layers/variables/dec
 import type { Values } from "../../core/layers/variables/variables.js";
 import { runWithLoads } from "../../core/need.js";
 import { parseRef, refKey } from "../../core/pins/ref.js";
-import { planUpdate, type UpdatePlan } from "../../core/update/plan.js";
-import type { MergeSettings } from "../../core/update/plan-file.js";
+import { type AdoptSettings, planFromOrigin } from "../../core/update/adopt-from.js";
+import type { UpdatePlan } from "../../core/update/plan.js";
 import { damaged, LOCK_FILE, type StateSource } from "../../core/update/state.js";
 import type { Sources } from "../access/layer-sources.js";
 import type { Context } from "../context.js";
@@ -49,7 +49,7 @@ export interface Destination extends Directory {
   /** In a satellite: its policy and its entry. */
   governance?: Assignment;
   /** May throw a `Need`. */
-  plan(settings?: MergeSettings): UpdatePlan;
+  plan(settings?: AdoptSettings): UpdatePlan;
 }
 
 export async function openDestination(
@@ -87,7 +87,8 @@ export async function openDestination(
   const { answers } = composition;
   const defaulted = optional.filter((name) => !answers.has(name) && (values.scope[name] ?? undefined) !== undefined);
   const update = { ...found, wanted: composition, source, lineage, answers, defaulted };
-  const plan = ({ adopt, onConflict }: MergeSettings = {}) => planUpdate({ ...update, adopt, onConflict });
+  const plan = ({ adopt, onConflict, origin }: AdoptSettings = {}) =>
+    planFromOrigin({ ...update, adopt, onConflict }, () => origin);
   return { ...found, graph, sources, values, composition, source, isExcluded: () => false, plan };
 }
 

@@ -9,6 +9,8 @@ export interface UpdateOptions
   extends MergeSettings,
     Omit<DestinationOptions, "recorded" | "willWrite" | "samples" | "onGraph"> {
   dest: string;
+  /** The template as it was when the directory was made from it. */
+  adoptFrom?: string;
   dryRun?: boolean;
 }
 
@@ -17,15 +19,23 @@ export async function updateDirectory(options: UpdateOptions, context: Context):
   const destination = await openDestination(options.dest, { ...options, willWrite: !options.dryRun }, context);
   // A compile of pinned layers needs no network.
   if (options.source === undefined) await destination.sources.warnOfDrift();
-  return updateDestination(destination, options);
+  return updateDestination(destination, options, context);
 }
 
 export async function updateDestination(
   destination: Destination,
-  options: MergeSettings & { dryRun?: boolean },
+  options: Omit<UpdateOptions, "dest">,
+  context: Context,
 ): Promise<UpdateReport> {
-  const { dryRun = false } = options;
-  const { files, conflicts, writes } = await runWithLoads(() => destination.plan(options));
+  const { dryRun = false, adoptFrom } = options;
+  if (adoptFrom !== undefined && destination.state) {
+    context.warn({ message: "--adopt-from has no effect, since this directory has its base already." });
+  }
+  const origin =
+    adoptFrom === undefined || destination.state
+      ? undefined
+      : await (await import("./origin.js")).composeOrigin(adoptFrom, destination, context);
+  const { files, conflicts, writes } = await runWithLoads(() => destination.plan({ ...options, origin }));
   if (!dryRun) {
     await applyWrites(destination.directory, writes, destination.repo);
     await destination.sources.saveLock();

@@ -48,7 +48,7 @@ async function runOnce(options: WatchOptions, context: Context) {
   try {
     const onGraph = ({ layers }: Graph) => directories.push(...layers.flatMap(({ place }) => place.directory ?? []));
     const destination = await openDestination(options.dest, { ...options, willWrite: true, onGraph }, context);
-    return { result: await updateDestination(destination, options), directories };
+    return { result: await updateDestination(destination, options, context), directories };
   } catch (error) {
     if (!(error instanceof ReconcileError)) throw error;
     // A layer with a broken manifest is in no graph, but its repair is what we wait for.

@@ -8,7 +8,7 @@ import { tokensIn } from "../../core/facts/tokens.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { deliveryTexts } from "../../core/fleet/delivery.js";
 import { prepareDesiredState, refuseSecrets } from "../../core/fleet/desired-state.js";
-import { graphOf } from "../../core/fleet/graph.js";
+import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { pathMatcher } from "../../core/layers/graph/files.js";
 import { type Findings, lint } from "../../core/layers/inspect/lint.js";
@@ -78,6 +78,8 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   const inputs = prepared instanceof ReconcileError ? {} : prepared.inputs;
   const { errors, warnings, composition } = lint(graph, { ...inputs, now, samples: true });
   const { unset } = composition.values;
+  const origin = attempt(() => originGraphOf(policy, satellite));
+  if (origin instanceof ReconcileError) errors.push(...origin.problems);
   if (prepared instanceof ReconcileError && faults.length === 0) errors.push(...prepared.problems);
   if (!(prepared instanceof ReconcileError))
     checkDelivery(satellite, prepared.satelliteConfig.facts, { errors, warnings });

@@ -1,6 +1,6 @@
 import { repoPlace } from "../../adapters/disk/layer-directory.js";
 import { isPolicy } from "../../core/config/resolve.js";
-import { graphOf } from "../../core/fleet/graph.js";
+import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
 import { readPolicy } from "../../core/fleet/policy.js";
 import type { OpenRef } from "../../core/layers/graph/graph.js";
 import { remember } from "../../core/memo.js";
@@ -24,7 +24,9 @@ export async function openConfiguredRepo(directory: string, context: Context) {
       const options = { open, askBranch, defaultBranch: context.job?.defaultBranch };
       const root = repoPlace(directory);
       const policy = await runWithLoads(() => readPolicy(root, openRef, options));
-      await runWithLoads(() => gather(policy.satellites, (satellite) => graphOf(policy, satellite)));
+      await runWithLoads(() =>
+        gather(policy.satellites, (each) => [graphOf(policy, each), originGraphOf(policy, each)]),
+      );
     },
 
     presetDrift(): Promise<Drift[]> {

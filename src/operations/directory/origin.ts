@@ -1,0 +1,21 @@
+import { fromPlain } from "../../core/data/node.js";
+import { type Composition, compose } from "../../core/layers/compose/compose.js";
+import { resolveValues } from "../../core/layers/variables/variables.js";
+import { runWithLoads } from "../../core/need.js";
+import type { Context } from "../context.js";
+import { openTemplate } from "../template/open-template.js";
+import type { Destination } from "./destination.js";
+
+/** What the template at `ref` gives with the destination's values. A variable that nobody gave has that template's default. */
+export async function composeOrigin(ref: string, destination: Destination, context: Context): Promise<Composition> {
+  const { directory, values, composition, governance } = destination;
+  const untrusted = context.job?.pullRequest !== undefined;
+  const { graph } = await openTemplate(ref, { exclude: directory, untrusted }, context);
+  const catalog = [governance?.satellite.stack.settings.values, governance?.satellite.settings.values];
+  const unsaved = [...values.secrets, ...catalog.flatMap((each) => Object.keys(each ?? {}))];
+  return runWithLoads(() => {
+    const fixed = new Map(unsaved.map((name) => [name, fromPlain(values.scope[name] ?? null)]));
+    const builtins = governance && { facts: values.scope.facts };
+    return compose(graph, resolveValues(graph, { saved: composition.answers, fixed, builtins, now: context.now() }));
+  });
+}

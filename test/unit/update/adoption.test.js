@@ -1,0 +1,105 @@
+import { describe, expect, it } from "vitest";
+import { gather, runWithLoads } from "../../../src/core/need.js";
+import { planFromOrigin } from "../../../src/core/update/adopt-from.js";
+import { compositionOf, executable, lines, Project } from "./project.js";
+
+const ours = `on:
+  pull_request:
+jobs:
+  test:
+    runs-on: [self-hosted, gpu]
+    steps:
+      - uses: acme/build@v2
+      - run: pnpm test
+    timeout-minutes: 5
+`;
+const theirs = `on:
+  pull_request:
+    branches: [trunk]
+jobs:
+  test:
+    runs-on: [ubuntu-latest]
+    steps:
+      - uses: acme/build@0123456789abcdef0123456789abcdef01234567 # v5.0.1
+        with: { to: out/ }
+      - run: npm test
+`;
+
+describe("keep", () => {
+  it("changes not one byte, nor the mode", async () => {
+    const repo = { "ci.yml": ours, ".gitignore": "mine\r\n", "run.sh": "make\n" };
+    const project = new Project(repo);
+    const template = { "ci.yml": theirs, ".gitignore": "dist\n", "run.sh": executable("make\n") };
+    expect((await project.update(template, { adopt: "keep" })).files).toEqual([]);
+    expect(project.files).toEqual(repo);
+    expect(project.entry("run.sh").mode).toBe("100644");
+  });
+
+  it("counts the differences as local edits, and lets later changes through", async () => {
+    const project = await Project.from({}, { "a.json": '{ "a": 1, "mine": 2 }\n' });
+    await project.update({ "a.json": '{ "a": 5, "b": 1 }\n' }, { adopt: "keep" });
+    await project.update({ "a.json": '{ "a": 5, "b": 1, "c": 1 }\n' }, { adopt: "keep" });
+    expect(JSON.parse(project.files["a.json"])).toEqual({ a: 1, mine: 2, c: 1 });
+  });
+
+  it("gives way to enforce, and to nothing else in that file", async () => {
+    const project = new Project({ "a.json": '{ "a": 1, "b": 1 }\n' });
+    const template = { "treelay.yml": 'enforce: ["a.json#/a"]', "a.json": '{ "a": 2, "b": 2, "c": 2 }\n' };
+    await project.update(template, { adopt: "keep" });
+    expect(project.files["a.json"]).toBe('{ "a": 2, "b": 1 }\n');
+  });
+});
+
+describe("take", () => {
+  it("takes each of the template's values, lists whole, and keeps the repo's own keys", async () => {
+    const project = new Project({ "ci.yml": ours, ".gitignore": "mine\n" });
+    await project.update({ "ci.yml": theirs, ".gitignore": "dist\n" }, { adopt: "take" });
+    expect(project.files).toEqual({ "ci.yml": `${theirs}    timeout-minutes: 5\n`, ".gitignore": "dist\n" });
+  });
+
+  it("takes an empty key as a value", async () => {
+    const project = new Project({ "ci.yml": "on:\n  push:\n    branches: [x]\n" });
+    await project.update({ "ci.yml": "on:\n  push:\n" }, { adopt: "take" });
+    expect(project.files["ci.yml"]).toBe("on:\n  push:\n");
+  });
+});
+
+describe("from an origin", () => {
+  const origin = { stale: "1\n", edited: lines("a"), deleted: "x\n", dropped: "y\n", old: lines("b") };
+  const template = {
+    stale: "2\n",
+    edited: lines("a", { 0: "new" }),
+    deleted: "x\n",
+    renamed: lines("b"),
+    added: "z\n",
+  };
+  const repo = { ...origin, edited: lines("a", { 9: "mine" }), deleted: null, old: lines("b", { 5: "mine" }) };
+
+  async function adopt(project, from, to) {
+    const [earlier, wanted] = await Promise.all([compositionOf(from), compositionOf(to)]);
+    const source = { kind: "local", path: "../template" };
+    const input = { repo: project.tree, state: project.state, wanted, source, lineage: ["."], answers: new Map() };
+    const plan = await runWithLoads(() => planFromOrigin(input, () => earlier));
+    await runWithLoads(() => gather(plan.writes.values(), (entry) => entry?.bytes));
+    project.edit(Object.fromEntries(plan.writes));
+    return plan;
+  }
+
+  it("keeps edits and deletions, and lets stale files catch up", async () => {
+    const project = new Project(repo);
+    expect(await adopt(project, origin, template)).toMatchObject({ adoption: true, conflicts: [] });
+    expect(project.files).toEqual({
+      stale: "2\n",
+      edited: lines("a", { 0: "new", 9: "mine" }),
+      renamed: lines("b", { 5: "mine" }),
+      added: "z\n",
+    });
+    expect((await project.update(template)).writes.size).toBe(0);
+  });
+
+  it("records a state though the template has not moved, and is not asked again", async () => {
+    const project = new Project(repo);
+    expect((await adopt(project, origin, origin)).files).toEqual([]);
+    expect((await adopt(project, template, origin)).writes.size).toBe(0);
+  });
+});
