@@ -1,4 +1,5 @@
 import { type DataNode, toJson } from "../core/data/node.js";
+import type { DoctorReport } from "../core/doctor/report.js";
 import type { FleetReport } from "../core/fleet/report.js";
 import * as config from "../operations/config/config.js";
 import type { InitOptions, InitReport } from "../operations/init/init.js";
@@ -25,4 +26,10 @@ export async function init(options: InitOptions & Api.HostOptions = {}): Promise
 
 export async function reconcile(options: Api.ReconcileOptions = {}): Promise<FleetReport> {
   return (await import("../operations/fleet/reconcile.js")).reconcile(options, contextOf(options));
+}
+
+export async function doctor(
+  options: Api.HostOptions & Pick<Api.ReconcileOptions, "path" | "only"> = {},
+): Promise<DoctorReport> {
+  return (await import("../operations/doctor/doctor.js")).doctor(options, contextOf(options));
 }

@@ -117,8 +117,8 @@ it("reads a config and reconciles a fleet in silence, and lets the process end",
     const options = { path: process.argv[2] };
     const { satellites } = await lib.reconcile(options);
     const notes = [(await lib.loadConfig(options)).note, (await lib.renderConfig(options)).note];
-    console.log(satellites[0].status, ...notes, (await lib.configFacts(options)).facts.org);`;
+    console.log(satellites[0].status, ...notes, (await lib.configFacts(options)).facts.org, (await lib.doctor(options)).ok);`;
   const result = await run(process.execPath, ["run.js", policy.directory], { cwd: consumer({ "run.js": script }) });
-  expect(result).toMatchObject({ code: 0, stdout: "opened {org} acme acme\n", stderr: "" });
+  expect(result).toMatchObject({ code: 0, stdout: "opened {org} acme acme true\n", stderr: "" });
   expect(await api.tip("stagefreight-reconcile")).toBeDefined();
 });
