@@ -3,6 +3,8 @@ import { createHash } from "node:crypto";
 import type { DataNode } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import { deepMergesByDefault, type Format, formatOf } from "../../merge/document/format.js";
+import { overlayEntries } from "../../merge/keyed/edit-entries.js";
+import { readerOf } from "../../merge/keyed/readers.js";
 import { deepMerge } from "../../merge/layering/deep-merge.js";
 import { applyJsonPatch, applyMergePatch } from "../../merge/layering/merge-patch.js";
 import { isBinary, isOpaque } from "../../merge/text/compare.js";
@@ -66,6 +68,9 @@ export function applyOperation(operation: Operation, path: string, lower: Inheri
   if (operation.strategy === "deep-merge") {
     const { arrays, arrayKeys, at } = operation;
     const [below, above] = [sourceOf(lower), sourceOf({ entry: content, file: at.file ?? path })];
+    // A `.cfg` file may be YAML, as cloud-init's is.
+    const reader = path.endsWith(".cfg") && !/^(\[|[\w.-]+\s*=)/m.test(below.text) ? undefined : readerOf(path);
+    if (reader) return entryOf(overlayEntries(below, above, reader), mode);
     return entryOf(deepMerge(below, above, { format: formatFor(path, below.text), arrays, arrayKeys }), mode);
   }
 
@@ -131,7 +136,7 @@ function mergeSidecar(operation: Extract<Operation, { strategy: "merge" }>, path
     const message = `Cannot merge into "${path}", because it is binary or a symlink.`;
     throw new ReconcileError("layer", { ...operation.at, message, hint: 'Use "op: replace".' });
   }
-  const source = lower ? sourceOf(lower) : { text: formatOf(path) === "json" ? "{}\n" : "", file: path };
+  const source = lower ? sourceOf(lower) : { text: formatOf(path)?.match(/^json5?$/) ? "{}\n" : "", file: path };
   const format = formatFor(path, source.text);
   if (operation.merge) source.text = applyMergePatch(source, operation.merge, format);
   if (operation.jsonPatch) source.text = applyJsonPatch(source, operation.jsonPatch, format);

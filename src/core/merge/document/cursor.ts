@@ -1,6 +1,6 @@
 import { checkValues, MAX_MERGED_DEPTH } from "../../data/limits.js";
 import { ReconcileError } from "../../errors.js";
-import { type Collection, collectionOf, type Item, type Syntax } from "./model.js";
+import { type Collection, collectionOf, type Item, isJson, type Syntax } from "./model.js";
 
 /** A merge holds several versions of a document, at some hundred bytes for each value. */
 export const MAX_VALUES = 250_000;
@@ -65,8 +65,8 @@ export class Cursor {
       const code = text.charCodeAt(at);
       if (code > 47) break;
       if (code === NEWLINE ? acrossLines : code === 32 || isSpace(code)) at++;
-      else if (this.syntax === "json" ? code === 47 && text[at + 1] === "/" : code === 35) at = text.indexOf("\n", at);
-      else if (this.syntax === "json" && code === 47 && text[at + 1] === "*") {
+      else if (isJson(this.syntax) ? code === 47 && text[at + 1] === "/" : code === 35) at = text.indexOf("\n", at);
+      else if (isJson(this.syntax) && code === 47 && text[at + 1] === "*") {
         const end = text.indexOf("*/", at + 2);
         at = end < 0 ? this.fail("A comment is not closed", this.lineAt(at)) : end + 2;
       } else break;

@@ -3,9 +3,9 @@ import { type Position, ReconcileError } from "../../errors.js";
 import { expansionBudget, membersOf, resolved } from "./aliases.js";
 
 import { inline, propertiesOf } from "./inline.js";
-import { collectionOf, type Item, itemOf, type Node, type Syntax, scalarOf } from "./model.js";
+import { collectionOf, type Item, isJson, itemOf, type Node, type Syntax, scalarOf } from "./model.js";
 import { isPlainString } from "./read-yaml.js";
-import { spellHead, spellString } from "./spell.js";
+import { quote, spellHead, spellString } from "./spell.js";
 import { scalarValue } from "./value.js";
 
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?$/;
@@ -15,10 +15,20 @@ const LITERAL_TEXT = /^\S[^\p{C}]*(?:\n+[^\p{C}]*\S)+\n?$/u;
 /** An item that holds `data`, written in a syntax's usual way. An `Editor` gives it the layout of its file. */
 export function itemFrom(key: string | undefined, data: DataNode, syntax: Syntax): Item {
   const isTypedKey = syntax === "yaml" && data.keyStyle === "plain" && key && !isPlainString(key);
-  const head = key === undefined ? (syntax === "yaml" ? "-" : "") : isTypedKey ? `${key}:` : spellHead(key, syntax);
+  const isQuoted = syntax === "yaml" && data.keyStyle === "quoted";
+  const head =
+    key === undefined
+      ? syntax === "yaml"
+        ? "-"
+        : ""
+      : isTypedKey
+        ? `${key}:`
+        : isQuoted
+          ? `${quote(key)}:`
+          : spellHead(key, syntax);
   const value = withTag(nodeFrom(data, syntax), data, syntax);
   const item = itemOf(key, "\n", head, value);
-  item.inFlow = syntax === "json";
+  item.inFlow = isJson(syntax);
   if (key === undefined && syntax !== "yaml") value.open = "";
   return item;
 }
@@ -41,7 +51,7 @@ function nodeFrom(data: DataNode, syntax: Syntax): Node {
   const node = collectionOf(data.kind, syntax === "yaml" ? "block" : "table", items);
   const isArrayOfValues = data.kind === "list" && data.items.some(({ kind }) => kind !== "map");
   if (items.length === 0 || (syntax === "toml" && isArrayOfValues)) return inline(node, syntax);
-  if (syntax !== "json") return node;
+  if (!isJson(syntax)) return node;
   for (const item of items.slice(0, -1)) item.comma = ",";
   return { ...node, style: "flow", open: " ", close: "\n" };
 }

@@ -1,5 +1,5 @@
 /** `json` allows comments and trailing commas. Some tools read their `rc` file as either JSON or YAML. */
-export type Format = "json" | "yaml" | "toml" | "json-or-yaml";
+export type Format = "json" | "json5" | "yaml" | "toml" | "json-or-yaml";
 
 /** Layers deep-merge these unless the manifest says otherwise, so a new name here changes what templates give. */
 const DEEP_MERGED: ReadonlyArray<[Format, RegExp]> = [
@@ -25,7 +25,7 @@ export const baseNameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1
 /** The structured format that a file's name promises, if any. */
 export function formatOf(path: string): Format | undefined {
   const name = baseNameOf(path);
-  return DEEP_MERGED.find(([, pattern]) => pattern.test(name))?.[0];
+  return name.endsWith(".json5") ? "json5" : DEEP_MERGED.find(([, pattern]) => pattern.test(name))?.[0];
 }
 
 export const deepMergesByDefault = (path: string) => ANY_DEEP_MERGED.test(baseNameOf(path));

@@ -6,7 +6,9 @@
  */
 export type Node = Scalar | Alias | Collection;
 
-export type Syntax = "json" | "yaml" | "toml";
+export type Syntax = "json" | "json5" | "yaml" | "toml";
+
+export const isJson = (syntax: Syntax) => syntax === "json" || syntax === "json5";
 
 /** Its identity says which anchor an alias meant, where two files use one name. */
 export interface Anchor {

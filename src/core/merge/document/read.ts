@@ -7,8 +7,8 @@ import { checkJson, readJson } from "./read-json.js";
 import { checkToml, readToml } from "./read-toml.js";
 import { readYaml } from "./read-yaml.js";
 
-const READERS = { json: readJson, yaml: readYaml, toml: readToml };
-const CHECKS = { json: checkJson, yaml: yamlEvents, toml: checkToml };
+const READERS = { json: readJson, json5: readJson, yaml: readYaml, toml: readToml };
+const CHECKS = { json: checkJson, json5: checkJson, yaml: yamlEvents, toml: checkToml };
 
 /** The one syntax in which to read all versions of a file. */
 export function syntaxOf(format: Format, texts: readonly string[]): Syntax {

@@ -1,5 +1,5 @@
 import { OLD_YAML_VALUE } from "../../data/node.js";
-import type { Syntax } from "./model.js";
+import { isJson, type Syntax } from "./model.js";
 import { isPlainString } from "./read-yaml.js";
 
 const SAFE_PLAIN = /^(?:[\p{L}\p{N}_/$(.^]|-[\w-])(?:[\p{L}\p{N}\p{P}\p{S} ]*[^\s:\p{C}])?$/u;
@@ -16,8 +16,9 @@ export function spellString(text: string, syntax: Syntax): string {
 }
 
 export function spellKey(key: string, syntax: Syntax): string {
-  // Keys are compared as text, and a workflow's `on` is written bare.
-  return syntax !== "json" && /^\w[\w-]*$/.test(key) ? key : spellString(key, syntax);
+  // A workflow's `on` is written bare. A bare `200` or `true` would be no string to YAML.
+  const isBare = !isJson(syntax) && /^\w[\w-]*$/.test(key) && (syntax === "toml" || isPlainString(key));
+  return isBare ? key : spellString(key, syntax);
 }
 
 export function spellHead(key: string, syntax: Syntax): string {

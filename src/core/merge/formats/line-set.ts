@@ -1,4 +1,6 @@
 import { baseNameOf } from "../document/format.js";
+import { keepEffects } from "../rules/keep-effects.js";
+import { IGNORED, type Rule, type RuleKind } from "../rules/rule.js";
 import { type Choose, mergeWithChoices } from "../text/conflict.js";
 import { splitLines } from "../text/diff.js";
 import { changed, mapSides, type Side, type Sides } from "../text/lines.js";
@@ -6,7 +8,7 @@ import { mergeSequence, type SequenceItem } from "../text/merge-sequence.js";
 import type { MergeFormat } from "./format.js";
 
 /** Files that are a set of rules, one to a line. */
-type LineSet = "ignore" | "attributes" | "owners";
+type LineSet = Exclude<RuleKind, "editorconfig">;
 
 export const lineSets: MergeFormat = {
   matches: (path) => lineSetOf(path) !== undefined,
@@ -20,21 +22,72 @@ function lineSetOf(path: string): LineSet | undefined {
   const name = baseNameOf(path);
   if (name === "codeowners") return "owners";
   if (name === ".gitattributes") return "attributes";
+  if (name.endsWith(".dockerignore")) return "dockerignore";
   return /\.[\w-]*ignore$|^\.(mailmap|git-blame-ignore-revs)$/.test(name) ? "ignore" : undefined;
 }
 
-interface Rule extends SequenceItem {
+interface Line extends SequenceItem {
   /** The blank lines above it. */
-  blank: string;
+  before: string;
   line: string;
+  rule: Rule | undefined;
 }
 
 const SECTION = /^\^?\[[^\]]*\](?=[\s[]|$)/;
 
 const patternOf = (line: string) => /^\s*((?:\\.|\S)*)/.exec(line)?.[1] ?? "";
 
-function rulesOf(text: string, kind: LineSet): { rules: Rule[]; blank: string } {
-  const rules: Rule[] = [];
+/** What the built-in macro `binary` stands for. */
+const BINARY = ["binary", "-diff", "-merge", "-text"];
+
+function ruleOf(id: string, text: string, kind: LineSet, section: string): Rule {
+  if (kind === "ignore" || kind === "dockerignore") {
+    const isException = text.startsWith("!");
+    return {
+      id,
+      text,
+      pattern: text.slice(Number(isException)).trim(),
+      values: new Map([[IGNORED, isException ? "" : "yes"]]),
+    };
+  }
+  const pattern = patternOf(text);
+  const words = wordsOf(text.trim().slice(pattern.length).replace(/\s#.*/, ""));
+  // Each of GitLab's sections names owners of its own.
+  if (kind === "owners") return { id, text, pattern, values: new Map([[section, words.sort().join(" ")]]) };
+  const attributes = words.flatMap((word) => (word === "binary" ? BINARY : word));
+  return {
+    id,
+    text,
+    pattern,
+    values: new Map(attributes.map((word) => [word.replace(/^[-!]|=.*/g, ""), word.startsWith("!") ? "" : word])),
+  };
+}
+
+const wordsOf = (text: string): string[] => text.match(/\S+/g) ?? [];
+
+/** Both sides' changes to one path's owners, unless both replaced the same one, or none would be left. */
+function mergeOwners(lines: Sides<string>): string | undefined {
+  if (Object.values(lines).some((line) => line.includes("#"))) return undefined;
+  let isContested = false;
+  const sequence = mergeSequence(
+    mapSides(lines, (line) => wordsOf(line).map((id) => ({ id, isEntry: true }))),
+    {
+      survivesRemoval: () => false,
+      groupOf: () => "",
+      orderMatters: false,
+      choose() {
+        isContested = true;
+        return "repo";
+      },
+    },
+  );
+  const [pattern, ...owners] = sequence.map(({ element }) => element.id);
+  const gap = /\S(\s+)\S/.exec(lines.repo)?.[1];
+  return isContested || owners.length === 0 || !gap ? undefined : `${pattern}${gap}${owners.join(" ")}\n`;
+}
+
+function rulesOf(text: string, kind: LineSet): { rules: Line[]; blank: string } {
+  const rules: Line[] = [];
   const seen = new Map<string, number>();
   let blank = "";
   let section = "";
@@ -51,7 +104,14 @@ function rulesOf(text: string, kind: LineSet): { rules: Rule[]; blank: string } 
     const name = kind === "owners" && isEntry ? `${section} ${header ? "" : patternOf(rule)}` : rule;
     const count = seen.get(name) ?? 0;
     seen.set(name, count + 1);
-    rules.push({ id: isEntry ? `${count} ${name}` : name, isEntry, blank, line });
+    const id = isEntry ? `${count} ${name}` : name;
+    rules.push({
+      id,
+      isEntry,
+      before: blank,
+      line,
+      rule: isEntry && !header ? ruleOf(id, line, kind, section) : undefined,
+    });
     blank = "";
   }
   return { rules, blank };
@@ -74,56 +134,26 @@ function mergeLineSet(texts: Sides<string>, kind: LineSet, choose: Choose): stri
     orderMatters: false,
     choose: (rules) => choose({ pointer: "", ...mapSides(rules, (each) => each.map(({ line }) => line).join("")) }),
   });
-  const lines = sequence.flatMap((versions) => {
+  const lines = sequence.flatMap((versions): Line | [] => {
     const { element, base, repo, template } = versions;
     const { id } = element;
-    if (!repo || !template) return [{ ...(repo ?? template ?? element), isNew: !base && !repo }];
+    if (!repo || !template) return repo ?? template ?? element;
+    const before = changed(base?.before ?? "", repo.before, template.before);
     const clashes = isEdited(id, "repo") && isEdited(id, "template") && words.repo.get(id) !== words.template.get(id);
-    const line = clashes
-      ? versions[chooseRule(id)]?.line
-      : isEdited(id, "template") && !isEdited(id, "repo")
-        ? template.line
-        : changed(base?.line, repo.line, template.line);
-    return line === undefined
-      ? []
-      : [{ ...element, blank: changed(base?.blank ?? "", repo.blank, template.blank), line, isNew: false }];
+    if (!clashes) {
+      const isGiven = (isEdited(id, "template") && !isEdited(id, "repo")) || repo.line === base?.line;
+      return { ...(isGiven ? template : repo), before };
+    }
+    const line = base && repo.rule && mergeOwners({ base: base.line, repo: repo.line, template: template.line });
+    const chosen = line ? { ...repo, line } : versions[chooseRule(id)];
+    return chosen ? { ...chosen, before } : [];
   });
 
-  if (kind === "owners") raiseCatchAll(lines);
-  if (kind === "ignore") keepExceptions(lines, (id) => !words.template.has(id));
+  const rules = mapSides(sides, (each) => each.flatMap(({ rule }) => rule ?? []));
+  const ordered = keepEffects(lines, rules, kind, choose);
+  if (typeof ordered === "string") return texts[ordered];
   const end = changed(parsed.base.blank, parsed.repo.blank, parsed.template.blank);
-  const text = lines.map(({ blank, line }) => blank + line).join("") + end;
+  const text = ordered.map(({ before, line }) => before + line).join("") + end;
   // A rule that is now the first leaves the blank line above it behind.
   return /^\s*\n/.test(texts.repo) || /^\s*\n/.test(texts.template) ? text : text.replace(/^\s*\n/, "");
-}
-
-/** Below the repo's own rules, the template's new rule for `*` would take every path from its owners. */
-function raiseCatchAll(lines: Array<Rule & { isNew: boolean }>): void {
-  const catchAll = lines.findIndex(({ isEntry, isNew, line }) => isEntry && isNew && patternOf(line) === "*");
-  const firstRule = lines.findIndex(({ isEntry }) => isEntry);
-  // A GitLab section has a catch-all of its own.
-  if (catchAll <= firstRule || lines.slice(0, catchAll).some(({ line }) => SECTION.test(line.trim()))) return;
-  const start = lines.findLastIndex((each, index) => index < catchAll && (each.isEntry || !each.isNew)) + 1;
-  const top = lines.findLastIndex((each, index) => index <= firstRule && each.blank !== "");
-  lines.splice(Math.max(top, 0), 0, ...lines.splice(start, catchAll + 1 - start));
-}
-
-/** The last rule that matches counts, so the template's new `.env*` would undo the repo's own `!.env.example` above it. */
-function keepExceptions(lines: Array<Rule & { isNew: boolean }>, isOwn: (id: string) => boolean): void {
-  const lastName = (line: string) =>
-    line
-      .trim()
-      .replace(/^!|\/$/g, "")
-      .replace(/^.*\//, "");
-  const exceptions = lines.filter(({ id, line }) => line.startsWith("!") && isOwn(id));
-  for (const rule of lines.filter(({ isNew, isEntry, line }) => isNew && isEntry && !line.startsWith("!"))) {
-    const parts = lastName(rule.line).split("*");
-    const covers = (name: string) =>
-      parts.length === 1 ? name === parts[0] : name.startsWith(parts[0] ?? "") && name.endsWith(parts.at(-1) ?? "");
-    const undone = exceptions.find(({ line }) => covers(lastName(line)));
-    const [from, to] = undone ? [lines.indexOf(rule), lines.indexOf(undone)] : [0, 0];
-    if (from <= to) continue;
-    lines.splice(from, 1);
-    lines.splice(to, 0, { ...rule, blank: "" });
-  }
 }

@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import jsonPatch, { type Operation } from "fast-json-patch";
 import { type DataNode, mapOf, nodeAt, toPlain } from "../../data/node.js";
 import { ReconcileError } from "../../errors.js";
+import { parsePointer } from "../../key-pointer.js";
 import { resolved } from "../document/aliases.js";
 import { dataOf, itemFrom } from "../document/data.js";
 import type { Format } from "../document/format.js";
 import { type Item, isCollection, itemsOf } from "../document/model.js";
 import { Overlay } from "./overlay.js";
-import { indexIn, insertInto, itemAt, parsePointer, removeFrom, updateAt } from "./pointer.js";
+import { indexIn, insertInto, itemAt, removeFrom, updateAt } from "./pointer.js";
 import { type OpenSource, openSources, rootOf, type Source, saveSource, withRoot } from "./source.js";
 
 /**

@@ -4,12 +4,6 @@ import { withItems } from "../document/separators.js";
 import { commentsOf, spacingOf, triviaOf } from "../document/trivia.js";
 import type { Overlay } from "./overlay.js";
 
-/** The steps of an RFC 6901 pointer. */
-export function parsePointer(pointer: string): string[] {
-  const steps = pointer.split("/").slice(1);
-  return steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
-
 export const indexIn = (step: string) => (/^(0|[1-9]\d*)$/.test(step) ? Number(step) : Number.NaN);
 
 export function childOf(holder: Item, step: string): Item | undefined {

@@ -1,7 +1,7 @@
 import { attempt, ReconcileError } from "../../errors.js";
 import { mendAliases } from "../document/aliases.js";
 import type { Format } from "../document/format.js";
-import { type Collection, collectionOf, type Document, type Item, isBlank, itemOf } from "../document/model.js";
+import { type Collection, collectionOf, type Document, type Item, isBlank, isJson, itemOf } from "../document/model.js";
 import { printDocument } from "../document/print.js";
 import { readDocument, syntaxOf } from "../document/read.js";
 import { endsInBlockScalar, withItems } from "../document/separators.js";
@@ -49,7 +49,7 @@ export function documentsOf({ stream }: Document): Item[] {
 export function rootOf(document: Document): Item {
   const [first, second] = documentsOf(document);
   if (second) return itemOf(undefined, "", "", document.stream);
-  return first ?? itemOf(undefined, document.syntax === "json" ? "\n" : "", "", collectionOf("map", "flow"));
+  return first ?? itemOf(undefined, isJson(document.syntax) ? "\n" : "", "", collectionOf("map", "flow"));
 }
 
 /** The file's documents, with what `rootOf` gave replaced. */

@@ -1,13 +1,16 @@
 import type { DataNode } from "../../data/node.js";
-import { resolved, withoutAnchors } from "../document/aliases.js";
+import { expandPointer } from "../../key-pointer.js";
+import { membersOf, resolved, withoutAnchors } from "../document/aliases.js";
 import { dataOf, printData } from "../document/data.js";
-import type { Format } from "../document/format.js";
+import { type Format, formatOf } from "../document/format.js";
 import { type Collection, type Item, isCollection, itemsOf } from "../document/model.js";
 import { withItems } from "../document/separators.js";
+import { entryValues, takeEntries } from "../keyed/edit-entries.js";
+import { readerOf } from "../keyed/readers.js";
 import { childPointer } from "../text/conflict.js";
 import { encodingOf, splitMark } from "../text/encoding.js";
 import { Overlay } from "./overlay.js";
-import { childOf, insertInto, itemAt, parsePointer, removeFrom, updateAt } from "./pointer.js";
+import { childOf, insertInto, itemAt, removeFrom, updateAt } from "./pointer.js";
 import { openSources, rootOf, type Source, saveSource, withRoot } from "./source.js";
 
 export interface TakenKeys {
@@ -17,16 +20,28 @@ export interface TakenKeys {
 }
 
 /**
- * Gives the repo's text the template's value at each JSON pointer, and removes a key that the template lacks.
+ * Gives the repo's text the template's value at each JSON pointer, and removes a key that the template lacks. A `*`
+ * stands for the template's keys, and with `starsInBoth` for the repo's too.
  */
-export function takeKeys(repo: Source, template: Source, pointers: readonly string[], format: Format): TakenKeys {
+export function takeKeys(
+  repo: Source,
+  template: Source,
+  pointers: readonly string[],
+  format: Format,
+  starsInBoth = false,
+): TakenKeys {
   const [ours, theirs] = openSources([repo, template], format);
   const overlay = new Overlay(ours, theirs.document);
   const wanted = rootOf(theirs.document);
   let root = rootOf(ours.document);
   const replaced: TakenKeys["replaced"] = [];
-  for (const pointer of pointers) {
-    const path = parsePointer(pointer);
+  const keysAt = (path: readonly string[]) =>
+    (starsInBoth ? [wanted, root] : [wanted]).flatMap((each) => keysOf(itemAt(each, path)));
+  const paths = pointers.flatMap((pointer) => expandPointer(pointer, keysAt));
+  // The last goes first, so that removing a list's item moves none that is still to go.
+  const removed = paths.filter((path) => !itemAt(wanted, path)).reverse();
+  for (const path of [...paths.filter((each) => itemAt(wanted, each)), ...removed]) {
+    const pointer = path.reduce(childPointer, "");
     const valueIn = (item: Item | undefined, file: string) => item && printData(dataOf(item, file));
     const [had, wants] = [valueIn(itemAt(root, path), repo.file), valueIn(itemAt(wanted, path), template.file)];
     if (had === wants) continue;
@@ -37,14 +52,36 @@ export function takeKeys(repo: Source, template: Source, pointers: readonly stri
   return { text: replaced.length > 0 ? saveSource(ours, withRoot(ours.document, root)) : repo.text, replaced };
 }
 
-/** As `takeKeys`, for files in any encoding. Gives `into` itself if it has the values already. */
-export function takeKeysInBytes(file: string, into: Buffer, from: Buffer, pointers: readonly string[], format: Format) {
+function keysOf(item: Item | undefined): string[] {
+  const value = item && resolved(item).value;
+  if (!isCollection(value)) return [];
+  return value.kind === "map" ? [...membersOf(value).keys()] : value.items.map((_, index) => String(index));
+}
+
+/** As `takeKeys`, for any file with keys, in any encoding. Gives `into` itself if it has the values already. */
+export function takeKeysInBytes(
+  file: string,
+  into: Buffer,
+  from: Buffer,
+  pointers: readonly string[],
+  format = formatOf(file),
+  starsInBoth = from.length === 0,
+) {
   const encoding = encodingOf([into, from]);
   const read = (bytes: Buffer): [mark: string, rest: string] =>
     encoding === "latin1" ? splitMark(bytes.toString(encoding)) : ["", bytes.toString()];
   const [[mark, ours], [, theirs]] = [read(into), read(from)];
-  const { text, replaced } = takeKeys({ file, text: ours }, { file, text: theirs }, pointers, format);
-  return replaced.length === 0 ? into : Buffer.from(mark + text, encoding);
+  const sources = [
+    { file, text: ours },
+    { file, text: theirs },
+  ] as const;
+  const reader = readerOf(file);
+  const text = format
+    ? takeKeys(...sources, pointers, format, starsInBoth).text
+    : reader
+      ? takeEntries(...sources, pointers, reader, starsInBoth)
+      : ours;
+  return text === ours ? into : Buffer.from(mark + text, encoding);
 }
 
 function take(target: Item, source: Item, path: readonly string[], overlay: Overlay): Item {
@@ -75,7 +112,11 @@ function only(item: Item, [step, ...rest]: readonly string[]): Item {
 }
 
 /** The JSON pointer of each leaf, with its value as JSON. A list or a tagged map is one leaf. */
-export function keyValues(source: Source, format: Format): Map<string, string> {
+export function keyValues(source: Source, format = formatOf(source.file)): Map<string, string> {
+  if (!format) {
+    const reader = readerOf(source.file);
+    return reader ? entryValues(source, reader) : new Map();
+  }
   const [{ document }] = openSources([source], format);
   const values = new Map<string, string>();
   const visit = (data: DataNode, pointer: string) => {

@@ -1,0 +1,76 @@
+import { orNothing } from "../../errors.js";
+import { type Entry, isSection, meaningOf, membersOf, print, says, withChildren } from "../keyed/entry.js";
+import { canTellApart, mergeEntry } from "../keyed/merge-entries.js";
+import { readEditorConfig } from "../keyed/read-ini.js";
+import { readerOf } from "../keyed/readers.js";
+import { keepEffects } from "../rules/keep-effects.js";
+import type { Rule } from "../rules/rule.js";
+import { type Choose, mergeWithChoices } from "../text/conflict.js";
+import { splitLines } from "../text/diff.js";
+import { isClean, mapSides, mergeLines, type Sides, takeSide } from "../text/lines.js";
+import type { MergeFormat } from "./format.js";
+
+/** XML, the INI family, and files of one dependency a line. */
+export const keyed: MergeFormat = {
+  matches: (path) => readerOf(path) !== undefined,
+  merge({ path, texts, adoption, resolve }) {
+    const reader = readerOf(path);
+    const read = (text: string) => orNothing(() => reader?.(text, path));
+    const { base, repo, template } = mapSides(texts, read);
+    if (!base || !repo || !template || !canTellApart({ base, repo, template })) return undefined;
+    const roots = { base, repo, template };
+
+    const newUses = { repo: newUsesIn(texts.repo, texts.base), template: newUsesIn(texts.template, texts.base) };
+    let meant: Entry | undefined;
+    const merged = mergeWithChoices(resolve, (choose) => {
+      let root = mergeEntry(base, repo, template, { pointer: "", choose, newUses }) as Entry;
+      if (reader === readEditorConfig) root = withEffectsKept(root, roots, choose);
+      meant ??= root;
+      return printFile(root, roots);
+    });
+    const result = read(takeSide(merged.regions, "repo"));
+    if (!meant || !result || !says(result, meant)) return undefined;
+    if (adoption || merged.conflicts.length > 0) return merged;
+    // Where lines come to the same, they keep best how each side laid its own out.
+    const byLines = mergeLines(texts);
+    const other = isClean(byLines) ? read(takeSide(byLines, "repo")) : undefined;
+    return other && meaningOf(other) === meaningOf(result) ? { regions: byLines, conflicts: [] } : merged;
+  },
+};
+
+/** `$(key)` and `${key}`, Python's `%(key)s`, tox's `{[section]key}`, and the name of a NuGet source. */
+const REFERENCE = /(?<=\$[({]|%\(|\{\[|<packageSource key=")[\w.:-]+/g;
+
+function newUsesIn(text: string, base: string): Map<string, string> {
+  const usesOn = (line: string) => (line.match(REFERENCE) ?? []).map((key) => [key, line] as const);
+  const oldLines = new Set(splitLines(base));
+  return new Map(base === "" ? [] : splitLines(text).flatMap((line) => (oldLines.has(line) ? [] : usesOn(line))));
+}
+
+/** What is now the first entry leaves the blank lines above it behind, and a section that was the first gets one. */
+function printFile(root: Entry, { repo, template }: Sides<Entry>): string {
+  const childrenOf = (entry: Entry) => entry.body?.children ?? [];
+  const isCramped = (entry: Entry, index: number, all: Entry[]) =>
+    isSection(entry) && entry.before === "" && all[index - 1]?.isEntry;
+  const sides = [repo, template].map(childrenOf);
+  const isSpaced = !sides.some((entries) => entries.some(isCramped));
+  const spaced = childrenOf(root).map((entry, ...place) =>
+    isSpaced && isCramped(entry, ...place) ? { ...entry, before: "\n" } : entry,
+  );
+  const text = print(withChildren(root, spaced));
+  return sides.some(([first]) => first?.before.includes("\n")) ? text : text.replace(/^\s*\n/, "");
+}
+
+function sectionRule(entry: Entry): Rule | undefined {
+  if (!entry.body) return undefined;
+  const values = new Map(membersOf(entry).map(({ id, value }) => [id, value.toLowerCase()]));
+  return { id: entry.key, pattern: entry.key, values, text: print(entry) };
+}
+
+/** In an `.editorconfig`, a later section overrides an earlier one. */
+function withEffectsKept(root: Entry, roots: Sides<Entry>, choose: Choose): Entry {
+  const sides = mapSides(roots, (each) => membersOf(each).flatMap((entry) => sectionRule(entry) ?? []));
+  const items = (root.body?.children ?? []).map((entry) => ({ ...entry, rule: sectionRule(entry) }));
+  const ordered = keepEffects(items, sides, "editorconfig", choose);
+  return typeof ordered === "string" ? roots[ordered] : withChildren(root, ordered);
+}

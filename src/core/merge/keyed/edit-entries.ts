@@ -1,0 +1,226 @@
+import { ReconcileError } from "../../errors.js";
+import { expandPointer } from "../../key-pointer.js";
+import { childPointer } from "../text/conflict.js";
+import { normalize, restoreStyle } from "../text/line-endings.js";
+import {
+  type Body,
+  type Entry,
+  meaningOf,
+  membersOf,
+  print,
+  type Reader,
+  repeatsIn,
+  says,
+  withChildren,
+  withSettingsFirst,
+} from "./entry.js";
+
+/** A file's text, and its name for messages. */
+interface Source {
+  text: string;
+  file: string;
+}
+
+/** Edits `target` with what `other` has. The result is read again, and refused if it does not say what was meant. */
+function edit(target: Source, other: Source, read: Reader, change: (ours: Entry, theirs: Entry) => Entry): string {
+  const style = normalize(target.text);
+  const ours = read(style.text, target.file);
+  const edited = change(ours, read(normalize(other.text).text, other.file));
+  if (edited === ours) return target.text;
+  const text = print(edited);
+  if (says(read(text, target.file), edited))
+    return restoreStyle(/^\s*\n/.test(style.text) ? text : text.replace(/^\s*\n/, ""), style);
+  const message = "The result cannot be written in this file's layout.";
+  throw new ReconcileError("layer", {
+    file: target.file,
+    message,
+    hint: "Replace the whole file, or change it with a text patch.",
+  });
+}
+
+const entriesAt = (root: Entry, path: readonly string[]) =>
+  path.reduce((holders, step) => holders.flatMap(membersOf).filter(({ key }) => key === step), [root]);
+
+/** Gives `holder` the entries that `keep` returns for its own. The comments directly above one go with it. */
+function mapMembers(holder: Entry, keep: (entry: Entry) => Entry | undefined): Entry {
+  if (!holder.body) return holder;
+  let isChanged = false;
+  const map = (entries: readonly Entry[]) => {
+    const kept: Entry[] = [];
+    for (const entry of entries) {
+      const result = entry.isEntry ? keep(entry) : entry;
+      isChanged ||= result !== entry;
+      if (result) kept.push(result);
+      else
+        for (let below = entry; kept.at(-1)?.isEntry === false && isAttached(kept.at(-1) as Entry, below); )
+          below = kept.pop() as Entry;
+    }
+    return kept;
+  };
+  const body = { ...holder.body, attributes: map(holder.body.attributes), children: map(holder.body.children) };
+  return isChanged ? { ...holder, body } : holder;
+}
+
+const isAttached = (comment: Entry, below: Entry) =>
+  !/^<[?]|^<!D/.test(comment.head) && !/\n\s*\n/.test(comment.head.slice(-1) + below.before);
+
+/** `lower` with each value that `upper` has. A list is one value, and new entries go last. */
+function overlay(lower: Entry, upper: Entry): Entry {
+  if (meaningOf(lower) === meaningOf(upper)) return lower;
+  const isOneValue = ({ body }: Entry) => !body || body.kind === "list" || repeatsIn(body.children).length > 0;
+  if (lower.id !== "" && (isOneValue(lower) || isOneValue(upper))) return { ...upper, before: lower.before };
+
+  // A group's child may be in any group with its key.
+  const idIn = (holder: Entry, { id }: Entry) => `${holder.key}\0${id}`;
+  const isGroup = ({ body }: Entry) => body?.kind === "group";
+  const index = (entry: Entry) =>
+    new Map(
+      membersOf(entry).flatMap(
+        (each): Array<[string, Entry]> =>
+          isGroup(each) ? membersOf(each).map((child) => [idIn(each, child), child]) : [[each.id, each]],
+      ),
+    );
+  const [known, given] = [index(lower), index(upper)];
+  const update = (entry: Entry, id: string) => (given.has(id) ? overlay(entry, given.get(id) as Entry) : entry);
+  const updated = mapMembers(lower, (entry) =>
+    isGroup(entry) ? mapMembers(entry, (child) => update(child, idIn(entry, child))) : update(entry, entry.id),
+  );
+
+  const news = mapMembers(upper, (entry) => {
+    if (!isGroup(entry)) return known.has(entry.id) ? undefined : entry;
+    const rest = mapMembers(entry, (child) =>
+      known.has(idIn(entry, child)) && !entry.body?.attributes.includes(child) ? undefined : child,
+    );
+    return rest.body?.children.some(({ isEntry }) => isEntry) ? rest : undefined;
+  }).body as Body;
+  const added = news.children.slice(0, news.children.findLastIndex(({ isEntry }) => isEntry) + 1);
+  if (added.length + news.attributes.length === 0) return updated;
+  const own = updated.body as Body;
+  const comments = new Set(own.children.map(({ id, isEntry }) => (isEntry ? undefined : id)));
+  const fresh = added.filter(({ id, isEntry }) => isEntry || !comments.has(id));
+  if (fresh[0]?.before === "" && own.children.at(-1)?.body) fresh[0] = { ...fresh[0], before: "\n" };
+  // `<a/>` has no room for children.
+  const frame = own.close === "" && own.open !== "" && added.length > 0 ? news : own;
+  const body = {
+    ...frame,
+    attributes: [...own.attributes, ...news.attributes],
+    children: withSettingsFirst([...own.children, ...fresh]),
+  };
+  return { ...updated, body };
+}
+
+/** Merges `upper` into the text of `lower`. A side that does not parse is an error with its file and line. */
+export function overlayEntries(lower: Source, upper: Source, read: Reader): string {
+  if (lower.text.trim() === "") return upper.text;
+  return edit(lower, upper, read, (ours, theirs) => {
+    for (const [root, { file }] of [
+      [ours, lower],
+      [theirs, upper],
+    ] as const) {
+      const [repeated] = repeatsIn(membersOf(root));
+      if (repeated)
+        throw new ReconcileError("layer", {
+          file,
+          message: `The key "${repeated.key}" is repeated.`,
+          hint: "Keep one.",
+        });
+    }
+    return overlay(ours, theirs);
+  });
+}
+
+/** `entry` with nothing in it but the way to `path`. */
+function only(entry: Entry, [step, ...rest]: readonly string[]): Entry | undefined {
+  if (step === undefined) return entry;
+  if (!entry.body) return undefined;
+  const children = entry.body.children.flatMap(
+    (child) => (child.isEntry && child.key === step && only(child, rest)) || [],
+  );
+  const isFound = children.length > 0 || (rest.length === 0 && entry.body.attributes.some(({ key }) => key === step));
+  // Its attributes and Maven's coordinates say which element it is.
+  const names = entry.body.children.filter(
+    ({ key }) => key !== step && /^(groupId|artifactId|id)$/.test(key) && entry.name,
+  );
+  return isFound ? withChildren(entry, [...names, ...children]) : undefined;
+}
+
+/** `holder` with its entries at `path` replaced by those of `wanted` with their ids, or removed. */
+function replaceAt(holder: Entry, [step, ...rest]: readonly string[], wanted: readonly Entry[]): Entry {
+  return mapMembers(holder, (entry) => {
+    if (entry.key !== step) return entry;
+    if (rest.length > 0) {
+      const inner = replaceAt(entry, rest, wanted);
+      return inner !== entry && entry.body?.kind === "group" && membersOf(inner).length === 0 ? undefined : inner;
+    }
+    const match = wanted.find(({ id }) => id === entry.id);
+    return match && { ...match, before: entry.before };
+  });
+}
+
+/** As `takeKeys`. */
+export function takeEntries(
+  into: Source,
+  from: Source,
+  pointers: readonly string[],
+  read: Reader,
+  starsInBoth: boolean,
+): string {
+  return edit(into, from, read, (ours, theirs) => {
+    const keysAt = (path: readonly string[]) =>
+      (starsInBoth ? [theirs, ours] : [theirs])
+        .flatMap((root) => entriesAt(root, path).flatMap(membersOf))
+        .map(({ key }) => key);
+    const meaningAt = (root: Entry, path: readonly string[]) => entriesAt(root, path).map(meaningOf).sort().join("\0");
+    return pointers
+      .flatMap((pointer) => expandPointer(pointer, keysAt))
+      .reduce((root, path) => {
+        if (meaningAt(root, path) === meaningAt(theirs, path)) return root;
+        const wanted = entriesAt(theirs, path);
+        // Entries that share an id cannot be paired, so they all go and come again.
+        const canPair = [wanted, entriesAt(root, path)].every(
+          (each) => new Set(each.map(({ id }) => id)).size === each.length,
+        );
+        const replaced = replaceAt(root, path, canPair ? wanted : []);
+        const missing = meaningAt(replaced, path) !== meaningAt(theirs, path) && only(theirs, path);
+        return missing ? addMissing(replaced, missing, path) : replaced;
+      }, ours);
+  });
+}
+
+/** Adds what `source` has at `path` and `holder` lacks, and changes nothing on the way there. */
+function addMissing(holder: Entry, source: Entry, [step, ...rest]: readonly string[]): Entry {
+  if (!holder.body || !source.body) return { ...source, before: holder.before };
+  let result = holder;
+  for (const entry of membersOf(source).filter(({ key }) => key === step)) {
+    const isAlike = (each: Entry) => each.id === entry.id && (rest.length > 0 || meaningOf(each) === meaningOf(entry));
+    const match = membersOf(result).findLast(isAlike);
+    const body = result.body as Body;
+    if (match)
+      result =
+        rest.length > 0
+          ? mapMembers(result, (each) => (each === match ? addMissing(each, entry, rest) : each))
+          : result;
+    else if (source.body.attributes.includes(entry))
+      result = { ...result, body: { ...body, attributes: [...body.attributes, entry] } };
+    else {
+      const frame = body.close === "" && body.open !== "" ? source.body : body;
+      result = {
+        ...result,
+        body: { ...frame, attributes: body.attributes, children: withSettingsFirst([...body.children, entry]) },
+      };
+    }
+  }
+  return result;
+}
+
+/** The pointer of each leaf, with its source as a JSON string. A list is one leaf. */
+export function entryValues({ text, file }: Source, read: Reader): Map<string, string> {
+  const values = new Map<string, string>();
+  const visit = (entry: Entry, pointer: string) => {
+    const members = entry.body?.kind === "list" ? [] : membersOf(entry);
+    if (members.length === 0 && pointer !== "") values.set(pointer, JSON.stringify(print(entry).trim()));
+    for (const member of members) visit(member, childPointer(pointer, member.key));
+  };
+  visit(read(normalize(text).text, file), "");
+  return values;
+}

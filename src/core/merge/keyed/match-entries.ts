@@ -1,0 +1,126 @@
+import { remember } from "../../memo.js";
+import { mapSides, type Sides } from "../text/lines.js";
+import { type Entry, meaningOf, membersOf, print, repeatsIn } from "./entry.js";
+
+const isGroup = ({ body }: Entry) => body?.kind === "group";
+
+/** The candidate that most of the clues point to, with how many do. */
+function mostLikely<T>(clues: readonly string[], index: ReadonlyMap<string, T>, isFree: (candidate: T) => boolean) {
+  const votes = new Map<T, number>();
+  for (const clue of clues) {
+    const candidate = index.get(clue);
+    if (candidate !== undefined && isFree(candidate)) votes.set(candidate, (votes.get(candidate) ?? 0) + 1);
+  }
+  const [candidate, count = 0] = [...votes].sort((a, b) => b[1] - a[1])[0] ?? [];
+  return { candidate, count };
+}
+
+/**
+ * Gives each group an id of its own, which the group with most of its children has in the other versions too. One that
+ * shares no child with any is known by what it follows.
+ */
+export function matchGroups(sides: Sides<readonly Entry[]>): Sides<readonly Entry[]> {
+  const holders = new Map<string, string>();
+  const followers = new Map<string, string>();
+  const cluesOf = ({ id, body }: Entry) =>
+    [...(body?.attributes ?? []).map(({ value }) => value), ...(body?.children ?? []).map((child) => child.id)].map(
+      (clue) => `${id}\0${clue}`,
+    );
+  let count = 0;
+  return mapSides(sides, (entries) => {
+    const ids = new Map<Entry, string>();
+    const taken = new Set<string>();
+    const groups = entries
+      .filter(isGroup)
+      .map((group) => ({ group, ...mostLikely(cluesOf(group), holders, () => true) }));
+    for (const { group } of groups.sort((a, b) => b.count - a.count)) {
+      const { candidate } = mostLikely(cluesOf(group), holders, (id) => !taken.has(id));
+      if (candidate === undefined) continue;
+      ids.set(group, candidate);
+      taken.add(candidate);
+    }
+    let previous = "";
+    return entries.map((entry) => {
+      if (!isGroup(entry)) {
+        previous = entry.id;
+        return entry;
+      }
+      const place = `${previous}\0${entry.id}`;
+      const old = followers.get(place);
+      const id = ids.get(entry) ?? (old && !taken.has(old) ? old : `${entry.id}\0${count++}`);
+      taken.add(id);
+      if (entries === sides.base) followers.set(place, id);
+      for (const clue of cluesOf(entry)) remember(holders, clue, () => id);
+      previous = id;
+      return { ...entry, id };
+    });
+  });
+}
+
+/** Numbers the entries that share an id, where no side has touched them. Nothing if one has. */
+export function matchRepeats(sides: Sides<readonly Entry[]>): Sides<readonly Entry[]> | undefined {
+  const repeated = new Set(
+    Object.values(sides)
+      .flatMap(repeatsIn)
+      .map(({ id }) => id),
+  );
+  if (repeated.size === 0) return sides;
+  const texts = mapSides(sides, (entries) =>
+    entries.flatMap((entry) => (repeated.has(entry.id) ? print(entry) : [])).join(),
+  );
+  if (texts.repo !== texts.base || texts.template !== texts.base) return undefined;
+  return mapSides(sides, (entries) => {
+    let count = 0;
+    return entries.map((entry) => (repeated.has(entry.id) ? { ...entry, id: `${entry.id}\0${count++}` } : entry));
+  });
+}
+
+/** Gives a section that one side renamed its old id, so that the other side's edits follow it. */
+export function matchRenamed(sides: Sides<readonly Entry[]>): Sides<readonly Entry[]> {
+  const ids = mapSides(sides, (entries) => new Set(entries.map(({ id }) => id)));
+  const cluesOf = (entry: Entry) => (entry.body?.attributes.length ? [] : membersOf(entry).map(meaningOf));
+  const follow = (side: "repo" | "template", other: "repo" | "template") => {
+    const lost = sides.base.filter(({ id, name }) => !ids[side].has(id) && ids[other].has(id) && !name);
+    const holders = new Map(lost.flatMap((old) => cluesOf(old).map((clue) => [clue, old] as const)));
+    const taken = new Set<Entry>();
+    return sides[side].map((entry) => {
+      if (holders.size === 0 || ids.base.has(entry.id) || ids[other].has(entry.id) || isGroup(entry)) return entry;
+      const clues = cluesOf(entry);
+      const { candidate, count } = mostLikely(clues, holders, (old) => !taken.has(old) && !isGroup(old));
+      if (!candidate || count < 2 || count < Math.max(clues.length, cluesOf(candidate).length)) return entry;
+      taken.add(candidate);
+      return { ...entry, id: candidate.id };
+    });
+  };
+  return { base: sides.base, repo: follow("repo", "template"), template: follow("template", "repo") };
+}
+
+/** The children of all groups with one key, so that one which a side moved to another group is still itself. */
+export interface Pool {
+  /** Nothing for a child that a version repeats. */
+  versionsOf(id: string): Sides<Entry | undefined> | undefined;
+  /** The children that the result has already. */
+  placed: Set<string>;
+}
+
+export function poolsOf(sides: Sides<readonly Entry[]>): (entry: Entry) => Pool | undefined {
+  const repeated = new Set<string>();
+  const children = mapSides(sides, (entries) => {
+    const known = new Map<string, Entry>();
+    for (const group of entries.filter(isGroup)) {
+      for (const child of group.body?.children ?? []) {
+        const id = `${group.key}\0${child.id}`;
+        if (known.has(id) || !child.isEntry) repeated.add(id);
+        known.set(id, child);
+      }
+    }
+    return known;
+  });
+  const pools = new Map<string, Pool>();
+  const poolOf = (key: string): Pool => ({
+    placed: new Set(),
+    versionsOf: (id) =>
+      repeated.has(`${key}\0${id}`) ? undefined : mapSides(children, (known) => known.get(`${key}\0${id}`)),
+  });
+  return (entry) => (isGroup(entry) ? remember(pools, entry.key, () => poolOf(entry.key)) : undefined);
+}

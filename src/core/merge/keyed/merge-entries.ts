@@ -1,0 +1,187 @@
+/**
+ * A three-way merge of entries by id, level by level:
+ *
+ *   base       [run]  omit = a        branch = no
+ *   repo       [run]  omit = a b      branch = no
+ *   template   [run]  omit = a c                    parallel = yes
+ *   result     [run]  omit = a c b                  parallel = yes
+ *
+ * `mergeSequence` says which entries stand where. This decides what each one says. Where children cannot be told
+ * apart, their parent merges by lines.
+ */
+import { distance } from "fastest-levenshtein";
+import { remember } from "../../memo.js";
+import { compareText } from "../../order.js";
+import { type Choose, childPointer } from "../text/conflict.js";
+import { changed, mapSides, mergeLines, type Side, type Sides } from "../text/lines.js";
+import { mergeSequence } from "../text/merge-sequence.js";
+import { type Body, type Entry, meaningOf, membersOf, print, printAll, withSettingsFirst } from "./entry.js";
+import { matchGroups, matchRenamed, matchRepeats, type Pool, poolsOf } from "./match-entries.js";
+
+type Versions = Sides<Entry | undefined>;
+
+interface Place {
+  pointer: string;
+  choose: Choose;
+  /** The keys to which a side has added a reference, each with a line that has one. */
+  newUses: Record<"repo" | "template", ReadonlyMap<string, string>>;
+  /** For a group: where else its children may be. */
+  pool?: Pool | undefined;
+}
+
+const textsOf = (versions: Versions) => mapSides(versions, (entry) => (entry ? print(entry) : ""));
+const childrenOf = (versions: Versions) => mapSides(versions, (entry) => entry?.body?.children ?? []);
+const isSame = (a: Entry | undefined, b: Entry | undefined) => a && b && meaningOf(a) === meaningOf(b);
+
+export const canTellApart = (versions: Versions) => matchRepeats(childrenOf(versions)) !== undefined;
+
+/** An entry that both sides have. Nothing if the base, which lacks it, is chosen. */
+export function mergeEntry(base: Entry | undefined, repo: Entry, template: Entry, place: Place): Entry | undefined {
+  const versions = { base, repo, template };
+  const texts = textsOf(versions);
+  // What one side left alone may still have a child that it edited in another group, or now refers to.
+  const isOneSided = texts.repo === texts.base || texts.template === texts.base;
+  const descends =
+    place.pool ||
+    (texts.repo !== texts.template && (!isOneSided || place.newUses.repo.size + place.newUses.template.size > 0));
+  const hasBodies = repo.body && template.body && (base ? base.body : repo.body.kind !== "list");
+  if (descends && hasBodies && canTellApart(versions)) return mergeBodies(versions, place);
+  if (isOneSided) return texts.repo === texts.base ? template : repo;
+
+  if (isSame(repo, template) || isSame(base, template)) return repo;
+  if (isSame(base, repo)) return template;
+  const { pointer, choose } = place;
+  if (!base || !texts.base.trimEnd().includes("\n")) return versions[choose({ pointer, ...texts })];
+  const end = texts.repo.endsWith("\n") ? "" : "\n";
+  const text = mergeLines(mapSides(texts, (each) => each + end))
+    .map((region) => (typeof region === "string" ? region : region[choose({ pointer, ...region })]))
+    .join("");
+  return { ...repo, head: end ? text.slice(0, -1) : text, body: undefined, isText: true };
+}
+
+function mergeBodies(versions: Versions, place: Place): Entry {
+  const { base, repo = base, template = base } = versions;
+  const [ours, theirs] = [repo ?? template, template ?? repo] as [Entry, Entry];
+  const frame = (part: "open" | "close") => {
+    const [old, own, given] = [base, ours, theirs].map((entry) => entry?.body?.[part]);
+    // With no base, `<a/>` gives way to an `<a>` with children.
+    return (!base && !ours.body?.close ? given : changed(old, own, given)) ?? "";
+  };
+  const attributes = mapSides({ base, repo: ours, template: theirs }, (entry) => entry?.body?.attributes ?? []);
+  const body = {
+    kind: (ours.body as Body).kind,
+    attributes: mergeChildren(attributes, { ...place, pool: undefined }),
+    open: frame("open"),
+    children: mergeChildren(childrenOf(versions), place),
+    close: frame("close"),
+  };
+  return { ...(ours.head === base?.head ? theirs : ours), body };
+}
+
+/** Whether a new entry is likely an old one under another name. */
+function isRenamed(old: Entry, fresh: Entry): boolean {
+  if (old.name && old.name === fresh.name) return true;
+  return distance(old.key, fresh.key) <= Math.min(old.key.length, fresh.key.length) / 3;
+}
+
+function mergeChildren(lists: Sides<readonly Entry[]>, place: Place): Entry[] {
+  const { pointer, choose, pool } = place;
+  if (Object.values(lists).every((list) => list.length === 0)) return [];
+  const sides = matchRenamed(matchGroups(matchRepeats(lists) ?? lists));
+  const poolOf = poolsOf(sides);
+  const byId = mapSides(sides, (entries) => new Map(entries.map((entry) => [entry.id, entry])));
+  const localVersions = (id: string) => mapSides(byId, (known) => known.get(id));
+  const versionsOf = (id: string) => pool?.versionsOf(id) ?? localVersions(id);
+  const placeOf = (entry: Entry) => ({ ...place, pointer: childPointer(pointer, entry.key), pool: poolOf(entry) });
+
+  /** Whether a side that lacks this group has one of its children in another. */
+  const isScattered = (group: Entry, side: Side) =>
+    membersOf(group).some(({ id }) => poolOf(group)?.versionsOf(id)?.[side]);
+
+  const results = new Map<string, Entry | undefined>();
+  const resultOf = (id: string) => remember(results, id, () => decide(versionsOf(id)));
+  function decide(versions: Versions): Entry | undefined {
+    const { base, repo, template } = versions;
+    if (repo && template) return mergeEntry(base, repo, template, placeOf(repo));
+    const only = repo ?? template;
+    if (!only) return undefined;
+    if (
+      (isScattered(only, repo ? "template" : "repo") || (!base && isScattered(only, "base"))) &&
+      canTellApart(versions)
+    ) {
+      const group = mergeBodies(versions, placeOf(only));
+      return group.body?.children.some(({ isEntry }) => isEntry) ? group : undefined;
+    }
+    if (!base) return only;
+    const side = repo ? "repo" : "template";
+    const use = place.newUses[side].get(only.key) ?? "";
+    if (isSame(base, only) && !use) return undefined;
+    return versions[choose({ pointer: placeOf(only).pointer, ...textsOf(versions), [side]: print(only) + use })];
+  }
+
+  const sequence = mergeSequence(withoutRivals(sides, byId, place), {
+    survivesRemoval(id) {
+      const { repo, template } = versionsOf(id);
+      return !(repo && template) && resultOf(id) !== undefined;
+    },
+    groupOf: () => "",
+    isEditOf: isRenamed,
+    orderMatters: false,
+    choose: (entries) => choose({ pointer, ...mapSides(entries, printAll) }),
+  });
+  const merged = sequence.flatMap(({ element, base, repo, template }): Entry | [] => {
+    const own = repo ?? template ?? element;
+    const before = repo && template ? changed(base?.before, repo.before, template.before) : own.before;
+    if (!element.isEntry) return { ...own, before };
+    const { id } = element;
+    const everywhere = versionsOf(id);
+    if (!everywhere.repo && !everywhere.template) return element;
+    if (pool?.versionsOf(id)) {
+      // What both added to different groups stays in the repo's.
+      if (pool.placed.has(id) || (!repo && everywhere.repo && !everywhere.base)) return [];
+      pool.placed.add(id);
+    }
+    const result = resultOf(id);
+    return result ? { ...result, before } : [];
+  });
+  return withSettingsFirst(keepSorted(merged, sides));
+}
+
+/** Two sides that each bring their own variant of an entry, such as a package under another marker, disagree. */
+function withoutRivals(sides: Sides<readonly Entry[]>, byId: Sides<Map<string, Entry>>, { pointer, choose }: Place) {
+  const newIn = (side: Side, other: Side) =>
+    sides[side].filter(({ id, name }) => name && !byId.base.has(id) && !byId[other].has(id));
+  const given = new Map(newIn("template", "repo").map((entry) => [entry.name, entry]));
+  const losers = new Set<Entry>();
+  for (const repo of newIn("repo", "template")) {
+    const template = given.get(repo.name);
+    if (!template) continue;
+    const winner = choose({
+      pointer: childPointer(pointer, repo.key),
+      ...textsOf({ base: undefined, repo, template }),
+    });
+    if (winner !== "repo") losers.add(repo);
+    if (winner !== "template") losers.add(template);
+  }
+  return mapSides(sides, (entries) => entries.filter((entry) => !losers.has(entry)));
+}
+
+/** If both sides have their keys in order, so has the result. Comments move with the entry below them. */
+function keepSorted(merged: Entry[], { repo, template }: Sides<readonly Entry[]>): Entry[] {
+  const keysOf = (entries: readonly Entry[]) =>
+    entries.flatMap(({ isEntry, key }) => (isEntry ? key.toLowerCase() : []));
+  const isSorted = (keys: string[]) => keys.every((key, index) => index === 0 || (keys[index - 1] as string) < key);
+  const [ours, theirs] = [keysOf(repo), keysOf(template)];
+  if (Math.max(ours.length, theirs.length) < 3 || !isSorted(ours) || !isSorted(theirs)) return merged;
+  if (isSorted(keysOf(merged))) return merged;
+  const first = merged.findIndex(({ isEntry }) => isEntry);
+  const blocks: Array<{ key: string; entries: Entry[] }> = [];
+  let start = first;
+  for (const [index, { isEntry, key }] of merged.entries()) {
+    if (!isEntry) continue;
+    blocks.push({ key: key.toLowerCase(), entries: merged.slice(start, index + 1) });
+    start = index + 1;
+  }
+  const sorted = blocks.sort((a, b) => compareText(a.key, b.key)).flatMap(({ entries }) => entries);
+  return [...merged.slice(0, first), ...sorted, ...merged.slice(start)];
+}

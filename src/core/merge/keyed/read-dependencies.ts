@@ -1,0 +1,68 @@
+import { bodyOf, commentOf, type Entry, leafOf, type Reader, rootOf, squeeze, syntaxError } from "./entry.js";
+import { type Statement, splitStatements, untilNoBackslash } from "./statements.js";
+
+const REQUIREMENT = /^([a-z\d][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:$|[<>=!~@;(\\]|--)/i;
+/** Options of which a file has one. */
+const SINGLE_OPTION = /^(?:-i|--index-url)\b/;
+
+/** One of pip's requirements. A package may be listed once for each environment marker. */
+export function requirementOf({ before, text }: Statement): Entry {
+  const rule = squeeze(text.replace(/(^|\s)#.*/g, "").replaceAll("\\\n", " "));
+  const name = REQUIREMENT.exec(rule)?.[1];
+  if (!name) return leafOf(SINGLE_OPTION.test(rule) ? "--index-url" : rule, before, text);
+  const marker = /;(.*?)(?: --|$)/.exec(rule)?.[1]?.replace(/["'\s]/g, "") ?? "";
+  const id = name.toLowerCase().replace(/[-_.]+/g, "-");
+  return { ...leafOf(name, before, text, text.replace(/\s/g, ""), `${id};${marker}`), name: id };
+}
+
+export const readRequirements: Reader = (text) => {
+  const { statements, close } = splitStatements(text, /^#/, untilNoBackslash);
+  return rootOf(
+    statements.map((each) => (each.isComment ? commentOf(each.before, each.text) : requirementOf(each))),
+    close,
+  );
+};
+
+export const readToolVersions: Reader = (source) => {
+  const { statements, close } = splitStatements(source, /^#/);
+  const entries = statements.map(({ before, text, isComment }) =>
+    isComment ? commentOf(before, text) : leafOf(text.split(/\s/, 1)[0] as string, before, text),
+  );
+  return rootOf(entries, close);
+};
+
+const GO_SETTINGS = /^(module|go|toolchain)$/;
+const GO_LISTS = /^(require|replace|exclude|retract|tool|godebug|ignore)$/;
+
+function goEntryOf(verb: string, before: string, text: string): Entry {
+  const rule = squeeze(text.replace(/\/\/.*/, ""));
+  // A module is required once, but may be excluded or replaced at several versions.
+  return leafOf((verb === "require" ? rule.split(" ")[0] : rule.split(/ ?=/)[0]) as string, before, text);
+}
+
+/** A `require` has the pointer `/require/<module>`, in a block or on a line of its own. */
+export const readGoMod: Reader = (source, file) => {
+  const { statements, close } = splitStatements(source, /^\/\//);
+  const entries: Entry[] = [];
+  let block: Entry | undefined;
+  for (const { before, text, isComment, line } of statements) {
+    const [prefix = "", verb = ""] = /^(\w*)[ \t]*/.exec(text) ?? [];
+    const rest = text.slice(prefix.length);
+    if (isComment) (block?.body?.children ?? entries).push(commentOf(before, text));
+    else if (block?.body && text.startsWith(")")) {
+      block.body.close = before + text;
+      block = undefined;
+    } else if (block) block.body?.children.push(goEntryOf(block.key, before, text));
+    else if (GO_SETTINGS.test(verb)) entries.push(leafOf(verb, before, text));
+    else if (!GO_LISTS.test(verb)) throw syntaxError(file, line, "Expected a directive of go.mod.");
+    else if (/^\(\s*(\/\/.*\s*)?$/.test(rest)) {
+      block = { ...leafOf(verb, before, text, verb), body: bodyOf("group", []) };
+      entries.push(block);
+    } else {
+      const entry = goEntryOf(verb, prefix, rest);
+      entries.push({ ...leafOf(verb, before, "", verb, `${verb} ${entry.id}`), body: bodyOf("group", [entry]) });
+    }
+  }
+  if (block) throw syntaxError(file, statements.at(-1)?.line, 'Expected ")".');
+  return rootOf(entries, close);
+};

@@ -1,0 +1,98 @@
+import { parseXml, XmlElement, XmlError, type XmlNode, XmlText } from "@rgrove/parse-xml";
+import { MAX_MERGED_DEPTH } from "../../data/limits.js";
+import { commentOf, type Entry, leafOf, type Reader, rootOf, squeeze, syntaxError } from "./entry.js";
+
+const ATTRIBUTE = /(\s+)(([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*'))/y;
+
+/** Attributes that say which one of its kind an element is. */
+const NAMING = ["Include", "Update", "Remove", "Project", "Name", "key", "id", "name", "android:name", "pattern"];
+const GROUPS = /^(Property|Item|Import|ItemDefinition)Group$/;
+/** Maven's elements that are known by their text. */
+const SET_MEMBERS = /^(module|subproject|include|exclude|goal)$/;
+/** Their children are steps or branches, whose order is a program. */
+const PROGRAMS = /^(Target|Choose|target|tasks)$/;
+
+const elementsIn = (element: XmlElement) => element.children.filter((child) => child instanceof XmlElement);
+
+/** Nothing for an element that has only its name to be known by. */
+function identityOf(element: XmlElement): { key: string; id: string } | undefined {
+  const { name, attributes } = element;
+  const naming = NAMING.find((each) => each in attributes);
+  if (naming) return { key: attributes[naming] as string, id: `${naming}=${attributes[naming]?.toLowerCase()}` };
+  const children = elementsIn(element);
+  const field = (wanted: string) => children.find((child) => child.name === wanted)?.text.trim();
+  if (children.length === 0 && SET_MEMBERS.test(name)) return { key: element.text.trim(), id: element.text.trim() };
+  const artifact = name === "parent" ? undefined : field("artifactId");
+  if (!artifact) return field("id") ? { key: field("id") as string, id: field("id") as string } : undefined;
+  const group = field("groupId") ?? "org.apache.maven.plugins";
+  return { key: artifact, id: [group, artifact, field("type") ?? "jar", field("classifier")].join(":") };
+}
+
+export const readXml: Reader = (text, file) => {
+  function childrenOf(nodes: readonly XmlNode[], from: number, depth: number) {
+    let end = from;
+    const children = nodes.flatMap((node) => {
+      if (node instanceof XmlText) return [];
+      const before = text.slice(end, node.start);
+      end = node.end;
+      return node instanceof XmlElement ? entryOf(node, before, depth) : commentOf(before, text.slice(node.start, end));
+    });
+    return { children, end };
+  }
+
+  function entryOf(element: XmlElement, before: string, depth: number): Entry {
+    const { name, start, end } = element;
+    const identity = element.isRootNode ? undefined : identityOf(element);
+    const condition = element.attributes.Condition?.replace(/\s/g, "");
+    const suffix = condition ? `[${condition}]` : "";
+    const key = (identity?.key ?? name) + suffix;
+    const id = `${name} ${identity?.id ?? ""}${suffix}`;
+    const variants = identity && `${name} ${identity.key.toLowerCase()}`;
+
+    // As in `<resources>`: nothing tells one side's `<resource>` from the other's.
+    const isList = elementsIn(element).some((child) => `${child.name}s` === name && !identityOf(child));
+    const hasText = element.children.some(
+      (child) => child instanceof XmlText && text.slice(child.start, child.end).trim(),
+    );
+    if (hasText || isList || PROGRAMS.test(name) || element.preserveWhitespace || depth > MAX_MERGED_DEPTH) {
+      const source = text.slice(start, end);
+      return leafOf(key, before, source, hasText ? source : squeeze(source), id);
+    }
+
+    const attributes: Entry[] = [];
+    let at = start + name.length + 1;
+    ATTRIBUTE.lastIndex = at;
+    for (let match = ATTRIBUTE.exec(text); match; match = ATTRIBUTE.exec(text)) {
+      const [whole, space = "", source = "", attribute = ""] = match;
+      attributes.push(leafOf(attribute, space, source, `${attribute}=${element.attributes[attribute]}`));
+      at += whole.length;
+    }
+    const inside = text.indexOf(">", at) + 1;
+    const { children, end: last } = childrenOf(element.children, inside, depth + 1);
+    const kind = GROUPS.test(name) ? "group" : "map";
+    const body = { kind, attributes, open: text.slice(at, inside), children, close: text.slice(last, end) } as const;
+    return { ...leafOf(key, before, `<${name}`, name, id), name: variants, body };
+  }
+
+  const { children, end } = childrenOf(parse(text, file), 0, 0);
+  return rootOf(children, text.slice(end));
+};
+
+function parse(text: string, file: string): XmlNode[] {
+  try {
+    return text.trim() === ""
+      ? []
+      : parseXml(text, {
+          includeOffsets: true,
+          ignoreUndefinedEntities: true,
+          preserveCdata: true,
+          preserveComments: true,
+          preserveDocumentType: true,
+          preserveXmlDeclaration: true,
+        }).children;
+  } catch (error) {
+    if (error instanceof RangeError) throw syntaxError(file, undefined, "Elements are nested too deep.");
+    if (!(error instanceof XmlError)) throw error;
+    throw syntaxError(file, error.line, `${error.message.replace(/ \(line .*/s, "")}.`);
+  }
+}
