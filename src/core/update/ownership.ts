@@ -1,9 +1,9 @@
 import { ReconcileError } from "../errors.js";
 import { type Composition, type OutputFile, producersOf } from "../layers/compose/compose.js";
-import { pathMatcher } from "../layers/graph/files.js";
 import { layerName } from "../layers/graph/graph.js";
+import { type Selector, selector } from "../layers/graph/selector.js";
 import { remember } from "../memo.js";
-import { formatOf } from "../merge/document/format.js";
+import { hasKeys } from "../merge/formats/names.js";
 import { takeKeysInBytes } from "../merge/layering/take-keys.js";
 import type { Mode } from "../tree.js";
 import { storedForm } from "./secrets.js";
@@ -19,27 +19,16 @@ export interface Ownership {
 
 const SHARED: Ownership = { once: false, enforced: false, keys: [] };
 
-const rulesByComposition = new WeakMap<Composition, ReturnType<typeof parseRules>>();
-
-function parseRules(rules: readonly string[]) {
-  const keyRules = rules.filter((rule) => rule.includes("#/"));
-  return {
-    isEnforced: pathMatcher(rules.filter((rule) => !keyRules.includes(rule))),
-    keys: keyRules.map((rule) => {
-      const split = rule.indexOf("#/");
-      return { matches: pathMatcher([rule.slice(0, split)]), pointer: rule.slice(split + 1) };
-    }),
-  };
-}
+const rulesByComposition = new WeakMap<Composition, Selector>();
 
 export function ownershipOf(wanted: Composition, path: string): Ownership {
   const once = wanted.isOnce(path);
   if (!once && wanted.enforce.length === 0) return SHARED;
-  const rules = remember(rulesByComposition, wanted, () => parseRules(wanted.enforce));
-  if (!once && rules.isEnforced(path)) return { once, enforced: true, keys: [] };
-  const keys = rules.keys.filter(({ matches }) => matches(path)).map(({ pointer }) => pointer);
-  if (keys.length > 0 && !formatOf(path)) {
-    const message = `"enforce" names the key ${keys[0]} of "${path}", which is not JSON, YAML or TOML.`;
+  const rules = remember(rulesByComposition, wanted, () => selector(wanted.enforce));
+  if (!once && rules.file(path)) return { once, enforced: true, keys: [] };
+  const keys = rules.keys(path);
+  if (keys.length > 0 && !hasKeys(path)) {
+    const message = `"enforce" names the key ${keys[0]} of "${path}", which is not JSON, YAML or another format with keys.`;
     throw new ReconcileError("layer", { message, hint: "Enforce the whole file, or narrow the glob." });
   }
   return { once, enforced: false, keys };
@@ -53,11 +42,12 @@ export function isMandatory({ enforced, keys }: Ownership): boolean {
 /** The pointers that the template has the last word on. The empty one is the whole file. */
 export const enforcedParts = ({ enforced, keys }: Ownership): string[] => (enforced ? [""] : [...keys]);
 
-/** `bytes` with the template's value at each key. The same object if it has them already. Throws if it does not parse. */
-export function withKeys(path: string, bytes: Buffer, template: Buffer, keys: readonly string[]): Buffer {
-  const format = formatOf(path);
-  if (!format || keys.length === 0 || bytes.equals(template)) return bytes;
-  return takeKeysInBytes(path, bytes, template, keys, format);
+/**
+ * `bytes` with the value that `from` has at each key, and without a key that it lacks. A `*` stands for the keys of
+ * `from`, or of `bytes` if `from` is empty. The same object if nothing changes. Throws if either does not parse.
+ */
+export function withKeys(path: string, bytes: Buffer, from: Buffer, keys: readonly string[]): Buffer {
+  return keys.length === 0 || bytes.equals(from) ? bytes : takeKeysInBytes(path, bytes, from, keys);
 }
 
 /** The baseline row of a file that the template has just produced. */

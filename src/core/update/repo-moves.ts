@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { remember } from "../memo.js";
+import { RENAMED, similarity } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { foldCase, isGarbled, isPlainPath, prefixOf, STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, isRegularFile, walk } from "../tree.js";
@@ -22,6 +23,8 @@ interface Candidate {
 
 const stemOf = (path: string) => foldCase(posix.parse(path).name);
 
+const siblingKey = (path: string) => `beside ${prefixOf(path)}${posix.extname(path)}`;
+
 /** The repo's own files, by what can be known of each without reading it. */
 function indexCandidates({ repo, checkout, state, wanted }: Versions, trackedFiles: readonly TrackedFile[]) {
   const taken = new Set(trackedFiles.map(({ at }) => at));
@@ -34,7 +37,7 @@ function indexCandidates({ repo, checkout, state, wanted }: Versions, trackedFil
   for (const [path, entry] of files) {
     if (taken.has(path) || wanted.files.has(path) || state?.files.has(path) || /\.(rej|orig|bak)$/.test(path)) continue;
     const content = entry.size === undefined ? `id ${entry.id}` : `size ${entry.size}`;
-    for (const key of [content, `stem ${stemOf(path)}`, `type ${posix.extname(path)}`]) {
+    for (const key of [content, `stem ${stemOf(path)}`, `type ${posix.extname(path)}`, siblingKey(path)]) {
       remember(groups, key, () => []).push({ path, entry });
     }
   }
@@ -44,18 +47,22 @@ function indexCandidates({ repo, checkout, state, wanted }: Versions, trackedFil
 type Index = ReturnType<typeof indexCandidates>;
 
 /** The nearest few of the files with the same name or type. A type that is common counts in the same directory only. */
-function likelyPlaces(index: Index, path: string, size: number): Candidate[] {
+function likelyPlaces(
+  index: Index,
+  path: string,
+  size: number,
+  mayBeIt: (candidate: Candidate) => boolean,
+): Candidate[] {
   const parts = new Set(foldCase(path).split(/[/.\-_]/));
   const nearness = (other: string) => {
     const others = foldCase(other).split(/[/.\-_]/);
     const shared = others.filter((part) => parts.has(part)).length;
     return shared - (others.length - shared) / 10;
   };
-  const sameType = index(`type ${posix.extname(path)}`);
-  const directory = prefixOf(path);
-  const isSibling = (each: Candidate) => each.path.startsWith(directory) && !each.path.includes("/", directory.length);
-  const siblings = sameType.length <= MAX_READS ? sameType : sameType.filter(isSibling);
-  return [...new Map([...index(`stem ${stemOf(path)}`), ...siblings].map((each) => [each.path, each])).values()]
+  const type = `type ${posix.extname(path)}`;
+  const keys = [`stem ${stemOf(path)}`, index(type).length <= MAX_READS ? type : siblingKey(path)];
+  return [...new Map(keys.flatMap(index).map((each) => [each.path, each])).values()]
+    .filter(mayBeIt)
     .filter(({ entry }) => entry.size === undefined || entry.size * MIN_LIKENESS <= size * 2)
     .map((candidate) => ({ candidate, rank: nearness(candidate.path) }))
     .sort((a, b) => b.rank - a.rank)
@@ -63,18 +70,17 @@ function likelyPlaces(index: Index, path: string, size: number): Candidate[] {
     .map(({ candidate }) => candidate);
 }
 
-function findMoved({ repo, checkout }: Versions, all: Index, path: string, base: BaselineFile) {
+/** `mayHaveMoved` is set if the file has a lookalike, whether or not that is `found` to be it. */
+function findMoved({ repo, checkout }: Versions, index: Index, path: string, base: BaselineFile) {
   const bytes = readBaseline(repo, base)?.bytes;
-  if (bytes?.length === 0) return undefined;
+  if (bytes?.length === 0) return { found: undefined, mayHaveMoved: false };
   // Files of one line, such as a version number, are alike by chance.
   const needsName = bytes !== undefined && !bytes.subarray(0, -1).includes("\n") && bytes.length < TELLING_BYTES;
   // A file that stood beside this one is not what it became.
-  const index: Index = (key) =>
-    all(key).filter(
-      (each) => (!needsName || stemOf(each.path) === stemOf(path)) && !checkout?.hadBoth(path, each.path),
-    );
+  const mayBeIt = (each: Candidate) =>
+    (!needsName || stemOf(each.path) === stemOf(path)) && !checkout?.hadBoth(path, each.path);
   const copies = [...index(`id ${base.id}`), ...index(`size ${bytes?.length}`)].filter(
-    ({ entry }) => entry.id === base.id,
+    (each) => each.entry.id === base.id && mayBeIt(each),
   );
   const scoreOf = ({ path: other, entry }: Candidate, old: Buffer) =>
     moveScore(path, old, {
@@ -82,15 +88,18 @@ function findMoved({ repo, checkout }: Versions, all: Index, path: string, base:
       keepsName: stemOf(other) === stemOf(path),
       cameInItsPlace: () => checkout?.cameInPlaceOf(path, other) === true,
     });
+  // Under another extension, as when `ci.yml` becomes `ci.yaml`, it may have been rewritten.
+  const isLookalike = ({ path: other, entry }: Candidate, old: Buffer) =>
+    (stemOf(other) === stemOf(path) && prefixOf(other) === prefixOf(path)) || similarity(old, entry.bytes) >= RENAMED;
   const scored =
     copies.length > 0 || !bytes
       ? copies.map((copy) => ({ path: copy.path, score: 1 }))
-      : gather(likelyPlaces(index, path, bytes.length), (each) => ({
-          path: each.path,
-          score: isRegularFile(each.entry) ? scoreOf(each, bytes) : 0,
-        }));
+      : gather(likelyPlaces(index, path, bytes.length, mayBeIt), (each) =>
+          isRegularFile(each.entry) && isLookalike(each, bytes) ? { path: each.path, score: scoreOf(each, bytes) } : [],
+        ).flat();
   const [best, second] = scored.sort((a, b) => b.score - a.score);
-  return best && best.score - (second?.score ?? 0) > TOO_CLOSE ? best : undefined;
+  const found = best && best.score - (second?.score ?? 0) > TOO_CLOSE ? best : undefined;
+  return { found, mayHaveMoved: best !== undefined || !bytes };
 }
 
 /**
@@ -109,13 +118,16 @@ export function followRepoMoves(versions: Versions, trackedFiles: readonly Track
   const index = indexCandidates(versions, trackedFiles);
   const finds = gather(missing, ({ tracked, base }) => ({
     tracked,
-    found: findMoved(versions, index, base.movedTo ?? tracked.basePath, base),
+    ...findMoved(versions, index, base.movedTo ?? tracked.basePath, base),
   }));
   const claimed = new Set<string>();
   const placed = new Map<TrackedFile, TrackedFile>();
-  for (const { tracked, found } of finds.sort((a, b) => (b.found?.score ?? 0) - (a.found?.score ?? 0))) {
+  for (const { tracked, found, mayHaveMoved } of finds.sort((a, b) => (b.found?.score ?? 0) - (a.found?.score ?? 0))) {
     const at = found && !claimed.has(found.path) ? found.path : undefined;
-    placed.set(tracked, at === undefined ? { ...tracked, gone: true } : { ...tracked, at, isGuessed: true });
+    placed.set(
+      tracked,
+      at === undefined ? { ...tracked, gone: true, mayHaveMoved } : { ...tracked, at, isGuessed: true },
+    );
     if (at !== undefined) claimed.add(at);
   }
   return trackedFiles.map((tracked) => placed.get(tracked) ?? tracked);

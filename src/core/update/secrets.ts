@@ -153,6 +153,20 @@ function holds(text: string, { before, value, after }: Secret): boolean {
   return at >= 0 && (/^(\s|$)/.test(rest) || (after !== "" && rest.startsWith(after)));
 }
 
+const keysIn = (text: string) => text.split("-----END").length - 1;
+
+/**
+ * The secret that the repo has, from its first line or from all the lines that may belong to it. Where its end is not
+ * certain, the mark stays: both sides then differ from the base, which is a conflict.
+ */
+function earlierSecret(short: string | undefined, long: string | undefined, given: string | undefined): string {
+  if (long?.startsWith("-----BEGIN")) return keysIn(long) === keysIn(given ?? long) ? long : MARK;
+  if (short === undefined) return long === undefined ? (given ?? MARK) : MARK;
+  if (given?.includes("\n") && long !== short) return MARK;
+  // Text after a secret that has no spaces is a remark of the repo's.
+  return given === undefined || /\s/.test(given) ? short : (short.split(/\s/)[0] as string);
+}
+
 /**
  * Fills the marks of a stored baseline in. Where the repo's file has another value than `current`, that is taken for
  * the earlier secret, so that the merge replaces it. Where the repo has rewritten the line, that is its edit.
@@ -163,12 +177,8 @@ export function restoreSecrets(stored: Buffer, repo: Buffer, current: CurrentSec
     const alike = current.found.filter(({ value }) => splitAround(value, between));
     const kept = alike.find(({ value }) => holds(around, { before, value, after }));
     const given = alike.find((each) => each.before === before)?.value;
-    const isMultiline = given === undefined ? short?.startsWith("-----BEGIN") : given.includes("\n");
-    const found = isMultiline ? long : (short ?? long);
-    // Text after a secret that has no spaces is a remark of the repo's.
-    const earlier = given === undefined || /\s/.test(given) ? found : found?.split(/\s/)[0];
     const isReplaced = given === undefined ? !current.mayBeEmpty : !current.mayBeDefault;
-    lines[index] = before + (kept?.value ?? (isReplaced ? (earlier ?? given ?? MARK) : (given ?? ""))) + after;
+    lines[index] = before + (kept?.value ?? (isReplaced ? earlierSecret(short, long, given) : (given ?? ""))) + after;
   }
   return Buffer.from(lines.join(stored.includes("\r\n") ? "\r\n" : "\n"), "latin1");
 }

@@ -1,13 +1,14 @@
 import { posix } from "node:path";
-import { RENAMED, similarity } from "../merge/text/compare.js";
+import { remember } from "../memo.js";
+import { isOpaque, RENAMED, similarity, withLf } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { entryAt, sameEntry } from "../tree.js";
 import { isMandatory } from "./ownership.js";
 import { readBaseline } from "./state.js";
 import type { TrackedFile, Versions } from "./tracked-files.js";
 
-/** Past this many pairs, only files that kept their name or their content are compared. */
-const MAX_PAIRS = 250_000;
+/** How many files each clue may name. A clue that more of them share tells little. */
+const MAX_PER_CLUE = 8;
 
 const nameOf = ({ path }: TrackedFile) => posix.basename(path);
 
@@ -15,6 +16,36 @@ const nameOf = ({ path }: TrackedFile) => posix.basename(path);
 function pathAffinity(a: string, b: string): number {
   const parts = new Set(a.split("/"));
   return b.split("/").filter((part) => parts.has(part)).length + (posix.basename(a) === posix.basename(b) ? 100 : 0);
+}
+
+/** What a renamed file may have kept: its content, the end of its path, or both. */
+function cluesOf(path: string, id: string | undefined): string[] {
+  const ends = path.split("/").map((_, index, steps) => `/${steps.slice(index).join("/")}`);
+  return [...ends, ...["", ...ends].map((end) => `${id}${end}`)];
+}
+
+const linesOf = (bytes: Buffer | undefined) => new Set(bytes && !isOpaque(bytes) ? withLf(bytes).split("\n") : []);
+
+/** Finds the few added files that a dropped one may have become, so that not every pair is compared. */
+function indexAdded(added: readonly TrackedFile[]) {
+  const byClue = new Map<string, TrackedFile[]>();
+  const byLine = new Map<string, TrackedFile[]>();
+  const contents = gather(added, ({ template }) => template?.entry.bytes);
+  for (const [index, fresh] of added.entries()) {
+    for (const clue of cluesOf(fresh.path, fresh.next?.id)) remember(byClue, clue, () => []).push(fresh);
+    for (const line of linesOf(contents[index])) remember(byLine, line, () => []).push(fresh);
+  }
+  return (old: TrackedFile, bytes: Buffer | undefined): TrackedFile[] => {
+    const votes = new Map<TrackedFile, number>();
+    for (const line of linesOf(bytes)) {
+      const holders = byLine.get(line) ?? [];
+      for (const fresh of holders.slice(0, MAX_PER_CLUE))
+        votes.set(fresh, (votes.get(fresh) ?? 0) + line.length / holders.length);
+    }
+    const alike = [...votes].sort((a, b) => b[1] - a[1]).map(([fresh]) => fresh);
+    const named = [`/${old.at}`, ...cluesOf(old.path, old.base?.id)].map((clue) => byClue.get(clue) ?? []);
+    return [...new Set([...named, alike].flatMap((files) => files.slice(0, MAX_PER_CLUE)))];
+  };
 }
 
 /**
@@ -34,11 +65,13 @@ export function followTemplateRenames({ repo, state }: Versions, trackedFiles: r
     return [{ old, bytes: content?.bytes }];
   }).flat();
 
-  const compareAll = touched.length * added.length <= MAX_PAIRS;
+  if (touched.length === 0) return [...trackedFiles];
+
+  const candidatesFor = indexAdded(added);
   const pairs = gather(touched, ({ old, bytes }) =>
-    added.flatMap((fresh) => {
+    candidatesFor(old, bytes).flatMap((fresh) => {
       const isSame = old.base?.id === fresh.next?.id;
-      if (!isSame && !compareAll && nameOf(old) !== nameOf(fresh)) return [];
+
       if (old.at === fresh.path) return [{ old, fresh, score: 2, affinity: 0 }];
       // Empty files are all alike, so only the name can tell.
       if (bytes?.length === 0 && nameOf(old) !== nameOf(fresh)) return [];

@@ -22,6 +22,8 @@ export interface TrackedFile {
   gone: boolean;
   /** This run has taken a file of the repo's own for its new place. */
   isGuessed?: boolean;
+  /** It is missing, and the repo has files like it, of which none is surely it. */
+  mayHaveMoved?: boolean;
 }
 
 export interface Versions extends RepoView {

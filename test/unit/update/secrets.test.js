@@ -116,3 +116,11 @@ it.each(["", "changeme"])("does not replace a secret with its default %j in a ru
   expect((await project.update(optional("new"))).conflicts).toEqual([]);
   expect(project.files[".env"]).toBe("A=hunter2\n1\n2\nnew\n");
 });
+
+it("conflicts, and loses no line, where it cannot tell where a secret of several lines ends", async () => {
+  const source = template("KEY={{ token }}\n");
+  const project = await Project.from(source, { ".env": "KEY=one\ntwo\nMINE=1\n" }, { values: { token: "one\ntwo" } });
+  expect((await project.update(source, { values: { token: "one\ntwo" } })).writes.size).toBe(0);
+  expect((await project.update(source, { values: { token: "three\nfour" } })).conflicts).toEqual([".env"]);
+  expect(project.files[".env"]).toContain("KEY=one\ntwo\nMINE=1\n");
+});
