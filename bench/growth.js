@@ -49,6 +49,56 @@ const changedAt =
   (index) =>
     places.includes(index % 100) ? "new" : "old";
 
+/** For each format that merges by key or by rule: its file, and a line of it. */
+const FORMATS = {
+  XML: [
+    "a.props",
+    (key, value) => `<Item Include="${key}" Note="${value}" />`,
+    "<Project><ItemGroup>\n",
+    "</ItemGroup></Project>\n",
+  ],
+  INI: ["a.ini", (key, value) => `${key} = ${value}`, "[section]\n"],
+  ".editorconfig": [".editorconfig", (key, value) => `[src/${key}]\nnote = ${value}`],
+  ".properties": ["a.properties", (key, value) => `${key}=${value}`],
+  ".env": [".env", (key, value) => `${key}=${value}`],
+  JSON5: ["a.json5", (key, value) => `  ${key}: '${value}',`, "{\n", "}\n"],
+  requirements: ["requirements.txt", (key, value) => `${key}[${value}]`],
+  "go.mod": ["go.mod", (key, value) => `\t${key} ${value}`, "require (\n", ")\n"],
+  ".tool-versions": [".tool-versions", (key, value) => `${key} ${value}`],
+  ".gitignore": [".gitignore", (key, value) => `${key}-${value}/`],
+  ".gitattributes": [".gitattributes", (key, value) => `/${key} note=${value}`],
+  CODEOWNERS: ["CODEOWNERS", (key, value) => `/${key}/ @${value}`],
+};
+
+/** The two sides edit neighbouring lines, which a merge by lines could not settle. */
+function neighbours(path, line, start = "", end = "") {
+  return (count) => {
+    const version = (...places) =>
+      start + lines(count, (index) => `${line(`key${index}`, changedAt(...places)(index))}\n`) + end;
+    const sorted = (text) => text.split("\n").sort().join("\n");
+    return update(
+      { [`leaf/${path}`]: version() },
+      () => ({ [path]: version(7) }),
+      { [`leaf/${path}`]: version(8) },
+      (files) => assert.ok(sorted(files[path]) === sorted(version(7, 8))),
+    );
+  };
+}
+
+/** The template moves a directory and edits each file in it. The repo has edited one in twenty. */
+function movedDirectory(count) {
+  const text = (index, first, last) => `${first}\n${lines(8, (line) => `line ${line} of ${index}\n`)}${last}\n`;
+  const filesIn = (directory, textOf, all = indexes(count)) =>
+    Object.fromEntries(all.map((index) => [`${directory}/${index}.txt`, textOf(index)]));
+  const edited = indexes(count).filter((index) => index % 20 === 0);
+  return update(
+    filesIn("leaf/old", (index) => text(index, "a", "z")),
+    () => filesIn("old", (index) => text(index, "repo", "z"), edited),
+    { "leaf/treelay.json": '{ "ignore": ["old"] }', ...filesIn("leaf/new", (index) => text(index, "a", "template")) },
+    (files) => assert.ok(edited.every((index) => files[`new/${index}.txt`] === text(index, "repo", "template"))),
+  );
+}
+
 /** Each has its smaller size, and makes a contender for a size. */
 const AXES = {
   "compile, files": [
@@ -114,6 +164,13 @@ const AXES = {
       );
     },
   ],
+  ...Object.fromEntries(
+    Object.entries(FORMATS).map(([name, format]) => [
+      `update, lines of ${name} edited on both sides`,
+      [5000, neighbours(...format)],
+    ]),
+  ),
+  "update, files that the template moved": [1000, movedDirectory],
 };
 
 export async function run() {

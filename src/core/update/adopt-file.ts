@@ -1,7 +1,9 @@
 import { orNothing } from "../errors.js";
 import { formatOf } from "../merge/document/format.js";
+import { hasKeys } from "../merge/formats/names.js";
 import { deepMerge } from "../merge/layering/deep-merge.js";
 import { keyValues, takeKeys } from "../merge/layering/take-keys.js";
+import { mergeFile } from "../merge/merge-file.js";
 import { isOpaque } from "../merge/text/compare.js";
 import { encodingOf } from "../merge/text/encoding.js";
 import { type Entry, entryOf, MODE, withMode } from "../tree.js";
@@ -20,8 +22,22 @@ export function takeTemplate(path: string, ours: Entry, theirs: Entry): Entry {
 /** The repo's text with the template's value for each of its keys, a list being one value. */
 function withTemplateValues(file: string, ours: Buffer, theirs: Buffer): Buffer | undefined {
   const format = formatOf(file);
-  if (!format || isOpaque(ours) || isOpaque(theirs)) return undefined;
+  if (isOpaque(ours) || isOpaque(theirs)) return undefined;
   const encoding = encodingOf([ours, theirs]);
+  if (!format) {
+    if (!hasKeys(file)) return undefined;
+    // A file that does not parse has no keys to keep.
+    for (const bytes of [ours, theirs]) keyValues({ file, text: bytes.toString(encoding) });
+    const merged = mergeFile({
+      path: file,
+      base: undefined,
+      adoption: true,
+      prefer: "template",
+      repo: ours,
+      template: theirs,
+    });
+    return merged.kind === "clean" ? merged.bytes : undefined;
+  }
   const template = { file, text: theirs.toString(encoding) };
   const merged = { file, text: deepMerge({ file, text: ours.toString(encoding) }, template, { format }) };
   // Between layers, a YAML key with nothing after it changes nothing. Here it is a value, as in `pull_request:`.

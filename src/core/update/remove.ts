@@ -1,7 +1,7 @@
 import { orNothing } from "../errors.js";
 import { coversPointer } from "../key-pointer.js";
 import { selector } from "../layers/graph/selector.js";
-import { formatOf } from "../merge/document/format.js";
+import { hasKeys } from "../merge/formats/names.js";
 import { keyValues } from "../merge/layering/take-keys.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, isRegularFile, MODE, textOf, walk } from "../tree.js";
@@ -69,9 +69,8 @@ function withoutKeys(
   template: Entry | undefined,
   note: string,
 ): FileResult | undefined {
-  const format = formatOf(path);
-  if (!format || !isRegularFile(entry)) return undefined;
-  const keysOf = (each: Entry) => [...keyValues({ file: path, text: textOf(each) }, format).keys()];
+  if (!hasKeys(path) || !isRegularFile(entry)) return undefined;
+  const keysOf = (each: Entry) => [...keyValues({ file: path, text: textOf(each) }).keys()];
   const overlap = (a: string, b: string) => coversPointer(a, b) || coversPointer(b, a);
   const bytes = orNothing(() => {
     const kept = [...(template ? keysOf(template) : []), ...(excludedKeys?.(path) ?? [])].filter(Boolean);

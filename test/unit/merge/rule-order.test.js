@@ -46,6 +46,11 @@ describe("rules whose order matters", () => {
     },
   );
 
+  it("takes two removals, unless together they drop what both sides still ignore", async () => {
+    expect(await merge(".gitignore", "a/\nb/\nc\n", "b/\nc\n", "a/\nc\n")).toEqual(clean("c\n"));
+    expect((await merge(".gitignore", ".env\nc\n.env*\n", "c\n.env*\n", ".env\nc\n")).kind).toBe("conflict");
+  });
+
   it("merges both sides' changes to one path's owners", async () => {
     expect(await merge("CODEOWNERS", "* @a @b @c\n", "* @a @c\n", "* @a @b @c @d\n")).toEqual(clean("* @a @c @d\n"));
   });
@@ -65,7 +70,7 @@ const PATHS = [
   "out/a.txt",
   "out/keep.log",
 ];
-const SIDES = ["base", "repo", "template", "merged"];
+const SIDES = ["base", "repo", "template", "merged", "removed"];
 
 /** Asks one git process about every version of every case, each of which gets a directory. */
 function askGit(name, cases, command, answersIn) {
@@ -102,31 +107,30 @@ async function cleanMerges(name, rules) {
     );
     const [base, repo, template] = [old, ...sides].map((lines) => lines.map((line) => `${line}\n`).join(""));
     const { kind, text } = await merge(name, base, repo, template);
-    if (kind === "clean") cases.push({ base, repo, template, merged: text });
+    const removed = old.filter((rule) => sides.some((side) => !side.includes(rule))).join("\n");
+    if (kind === "clean") cases.push({ base, repo, template, merged: text, removed });
   }
   expect(cases.length).toBeGreaterThan(280);
   return cases;
 }
 
-/** Each answer is `{ rule, value }`. A side that left a path's deciding rule alone yields to the other. */
-function expectEffectsKept(cases, answerOf) {
+/**
+ * A side that left the answer for a path alone yields to the other. Paths that a removed rule matches are left out: a
+ * side's own rule may have been hidden by it.
+ */
+function expectEffectsKept(cases, answers) {
+  let checked = 0;
   for (const [index, versions] of cases.entries()) {
     for (const path of PATHS) {
-      const [base, repo, template, merged] = SIDES.map((side) => answerOf(`${index}${side}/${path}`));
-      const isAlone = (side, other) => side.rule === base.rule && other.rule !== "";
-      const allowed = isAlone(repo, template) ? [template] : isAlone(template, repo) ? [repo] : [repo, template];
-      // A side's rule may be hidden there by one that the other side removed.
-      const isRevealed =
-        base.rule !== "" &&
-        repo.value !== template.value &&
-        !versions.base.split("\n").every((line) => versions.merged.split("\n").includes(line));
-      if (!isRevealed)
-        expect(
-          allowed.map(({ value }) => value),
-          JSON.stringify({ path, ...versions }),
-        ).toContain(merged.value);
+      const [base, repo, template, merged, removed] = SIDES.map((side) => answers.get(`${index}${side}/${path}`));
+      if (removed.rule !== "") continue;
+      const allowed = [repo, template].filter(({ rule }) => rule === undefined || rule !== base.rule);
+      const values = (allowed.length > 0 ? allowed : [base]).map(({ value }) => value);
+      expect(values, JSON.stringify({ path, ...versions })).toContain(merged.value);
+      checked++;
     }
   }
+  expect(checked).toBeGreaterThan(2500);
 }
 
 describe("git's own verdict", () => {
@@ -149,7 +153,7 @@ describe("git's own verdict", () => {
       const [, rule, path] = /^[^:]*:\d*:(.*)\t(.*)$/.exec(line);
       return [path, { rule, value: /^[^!]/.test(rule) }];
     });
-    expectEffectsKept(cases, (path) => answers.get(path));
+    expectEffectsKept(cases, answers);
   });
 
   it("keeps each side's attributes", async () => {
@@ -160,21 +164,15 @@ describe("git's own verdict", () => {
       "*.txt text",
       "docs/** -text",
       "docs/api/* text",
-      "*.log !text",
+      "*.log text=log",
       "keep.log text",
     ];
     const cases = await cleanMerges(".gitattributes", rules);
+    // Git does not say which rule decided, so either side's answer will do.
     const answers = askGit(".gitattributes", cases, ["check-attr", "text"], (line) => {
       const [path, , value] = line.split(": ");
-      return [path, value];
+      return [path, { rule: value === "unspecified" ? "" : undefined, value }];
     });
-    for (const [index, versions] of cases.entries()) {
-      for (const path of PATHS) {
-        const [, repo, template, merged] = SIDES.map((side) => answers.get(`${index}${side}/${path}`));
-        const removes = versions.base.split("\n").some((line) => !versions.merged.split("\n").includes(line));
-        if (repo === template || !removes)
-          expect([repo, template], JSON.stringify({ path, ...versions })).toContain(merged);
-      }
-    }
+    expectEffectsKept(cases, answers);
   });
 });

@@ -11,6 +11,7 @@
  * do, that is a conflict.
  */
 import type { Choose } from "../text/conflict.js";
+import { diffLines } from "../text/diff.js";
 import { mapSides, type Side, type Sides } from "../text/lines.js";
 import { IGNORED, isAnchored, Matcher, type Rule, type RuleKind, samplesOf } from "./rule.js";
 
@@ -110,14 +111,18 @@ function move<T extends RuleItem>(items: T[], from: number, to: number): T[] {
 
 /** A path for each pattern, and for the overlap of each two that the sides changed and that could disagree. */
 function pathsToAsk(sides: Sides<Rule[]>, kind: RuleKind): string[] | undefined {
-  const textsOf = (rules: Rule[]) => new Set(rules.map(({ text }) => text));
-  const known = mapSides(sides, textsOf);
   const withSaying = (rule: Rule) => ({ rule, says: [...rule.values].join() });
-  const changesOf = (side: Side) => [
-    ...sides[side].filter(({ text }) => !known.base.has(text)).map(withSaying),
-    ...sides.base.filter(({ text }) => !known[side].has(text)).map((rule) => ({ rule, says: side })),
-  ];
+  const texts = mapSides(sides, (rules) => rules.map(({ text }) => text));
+  const hunks = mapSides(texts, (each) => diffLines(texts.base, each));
+  const changesOf = (side: Side) =>
+    hunks[side].flatMap(({ start, end }) => sides[side].slice(start, end)).map(withSaying);
   const [ours, theirs] = [changesOf("repo"), changesOf("template")];
+  const [inRepo, inTemplate] = [new Set(texts.repo), new Set(texts.template)];
+  const old = sides.base.filter(({ text }) => inRepo.has(text) && inTemplate.has(text)).map(withSaying);
+  const changes = [...ours, ...theirs];
+  // Rules that all say the same cannot undo each other.
+  const bothRemove = [inRepo, inTemplate].every((kept) => texts.base.some((text) => !kept.has(text)));
+  if (!bothRemove && new Set([...old, ...changes].map(({ says }) => says)).size < 2) return [];
   const patterns = new Set(Object.values(sides).flatMap((rules: Rule[]) => rules.map(({ pattern }) => pattern)));
   const paths = new Set([...patterns].flatMap((pattern) => samplesOf(pattern)));
 
@@ -142,8 +147,8 @@ function pathsToAsk(sides: Sides<Rule[]>, kind: RuleKind): string[] | undefined 
   };
   if (!addOverlaps(ours, theirs) || !addOverlaps(theirs, ours)) return undefined;
   // A third rule matters only in rare cases, so a long file is not refused for having too many.
-  const [changes, old] = [[...ours, ...theirs], sides.base.map(withSaying)];
-  if (2 * changes.length * old.length + pairs <= MAX_PAIRS && addOverlaps(changes, old)) addOverlaps(old, changes);
+  if (2 * changes.length * (changes.length + old.length) < MAX_PAIRS && addOverlaps(changes, [...changes, ...old]))
+    addOverlaps(old, changes);
   const isNested = kind !== "attributes" && kind !== "editorconfig";
   // What has an extension is taken for a file.
   const isFile = (path: string) => /[^/]\.\w+$/.test(path);

@@ -30,6 +30,8 @@ export interface Collapsed {
  * that only the rest has to be parsed and compared. It goes by indentation, so the caller must check the result.
  */
 export function collapseUnchanged(compared: readonly Region[], syntax: Syntax): Collapsed | undefined {
+  // Its strings may span lines, and its files are short.
+  if (syntax === "json5") return undefined;
   const regions = withValuesSettled(compared);
   const shared = regions.filter((region) => typeof region === "string");
   const size = shared.reduce((sum, text) => sum + text.length, 0);
