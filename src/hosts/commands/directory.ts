@@ -76,13 +76,17 @@ export const directoryCommands = [
     args: ["[dest]"],
     options: {
       check: { type: "boolean", help: "Also ask the template, and exit 1 if the directory is behind it or edited." },
+      all: { type: "boolean", help: "In a satellite, also list the files that no template manages." },
       ...valueOptions,
     },
     examples: ["stagefreight status", "stagefreight status ../api --check --json"],
     async run([dest = "."], values, context) {
       const { readStatus } = await import("../../operations/directory/status.js");
       const { statusView } = await import("../../report/views/status.js");
-      return statusView(await readStatus({ dest, check: values.check, ...readValueOptions(values) }, context));
+      return statusView(
+        await readStatus({ dest, check: values.check, ...readValueOptions(values) }, context),
+        values.all,
+      );
     },
   }),
   defineCommand({

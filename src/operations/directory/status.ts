@@ -18,6 +18,8 @@ export interface StatusReport {
   conflicts: string[];
   /** A managed file was changed or deleted. The repo's own files do not count. */
   edited: boolean;
+  /** It follows a policy repo. */
+  satellite: boolean;
   /** With `check`: the template has changed since the last update. */
   behind?: boolean;
   /** With `check`: what an update would do. */
@@ -35,7 +37,12 @@ export async function readStatus(options: StatusOptions, context: Context): Prom
     producedBy: change.producedBy?.map((name) => (name === "." ? leaf : name)),
   }));
   const conflicts = openConflicts(state, repo).map(({ path }) => path);
-  const report = { changes, conflicts, edited: changes.some(({ kind }) => kind !== "A") };
+  const report = {
+    changes,
+    conflicts,
+    edited: changes.some(({ kind }) => kind !== "A"),
+    satellite: state.source.kind === "policy",
+  };
   if (!options.check) return report;
 
   const { openDestination } = await import("./destination.js");

@@ -12,16 +12,23 @@ function originOf({ producedBy: [first, ...others] = [], movedFrom }: LocalChang
   return `← produced by ${first}${patched}${movedFrom === undefined ? "" : `, moved from ${movedFrom}`}`;
 }
 
-function statusLines({ changes, conflicts, edited, behind, pending = [] }: StatusReport): Line[] {
-  const rows = changes.map((change) => [
+function statusLines(report: StatusReport, all: boolean): Line[] {
+  const { changes, conflicts, edited, satellite, behind, pending = [] } = report;
+  const managed = changes.filter(({ kind }) => kind !== "A");
+  // Most of a satellite is its own code.
+  const listed = satellite && !all ? managed : changes;
+  const unlisted = changes.length - listed.length;
+  const rows = listed.map((change) => [
     toned(TONES[change.kind], change.kind),
     change.path,
     toned("dim", originOf(change)),
   ]);
-  const managed = changes.filter(({ kind }) => kind !== "A").length;
   const lines: Line[] = [
     ...columns(rows, "  "),
-    edited ? toned("yellow", `Edited locally: ${count(managed, "managed file")}.`) : "No managed file is edited.",
+    edited
+      ? toned("yellow", `Edited locally: ${count(managed.length, "managed file")}.`)
+      : "No managed file is edited.",
+    ...(unlisted > 0 ? [toned("dim", `Not managed: ${count(unlisted, "file")}. --all lists them.`)] : []),
     ...conflicts.map((path) => toned("red", `${path} has an unresolved conflict.`)),
   ];
   if (behind === undefined) return lines;
@@ -32,8 +39,8 @@ function statusLines({ changes, conflicts, edited, behind, pending = [] }: Statu
   ];
 }
 
-export function statusView(report: StatusReport): View {
+export function statusView(report: StatusReport, all = false): View {
   const { conflicts, edited, behind, pending = [] } = report;
   const failsCheck = behind !== undefined && (behind || edited || pending.length > 0);
-  return { json: report, text: () => statusLines(report), needsPerson: conflicts.length > 0 || failsCheck };
+  return { json: report, text: () => statusLines(report, all), needsPerson: conflicts.length > 0 || failsCheck };
 }
