@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { identityFacts } from "../config/identity-facts.js";
 import { buildConfig, CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "../config/load.js";
 import { metadataTargets } from "../config/metadata.js";
@@ -5,13 +6,16 @@ import { cacheFiles, PRESET_CACHE, type Preset, staleIn } from "../config/preset
 import type { FirstCommitDate } from "../config/project-facts.js";
 import { renderConfig } from "../config/render.js";
 import { repoFacts } from "../config/repo-facts.js";
-import { type DataNode, nodeAt, withEntries } from "../data/node.js";
+import { type DataNode, nodeAt, toPlain, withEntries } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
+import { readYaml } from "../data/yaml.js";
+import { orNothing } from "../errors.js";
 import type { Facts } from "../facts/registry.js";
 import { STAND_INS, WITHHELD } from "../facts/volatile.js";
+import { mergeFile } from "../merge/merge-file.js";
 import { outletsOf } from "../metadata/outlets.js";
 import { gather } from "../need.js";
-import { type Entry, entryAt, entryOf, subtree, type Tree, type Writes, walk } from "../tree.js";
+import { type Entry, entryAt, entryOf, isRegularFile, subtree, type Tree, type Writes, walk } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
 import type { Satellite } from "./catalog.js";
 import { managedConfig, managedFile } from "./managed.js";
@@ -33,6 +37,8 @@ export interface SatelliteConfig {
   rendered(): DataNode;
   /** For `leave: true`: a `.stagefreight.yml` that says the same with no policy behind it. */
   nativeConfig(): Entry;
+  /** The same as an edit of the repo's own file, which keeps its comments and layout. */
+  editedNativeConfig(): Entry;
 }
 
 export function isGoverned(repo: Tree): boolean {
@@ -70,6 +76,12 @@ export function satelliteConfigOf(
     const facts = repoFacts(config, { tree: repo, firstCommitDate, volatile: STAND_INS, moreOrgs });
     gather(metadataTargets(config, facts), (target) => outletsOf(target, config, facts));
   }
+  const nativeConfig = () => {
+    const governance = withEntries(nodeAt(config.node, "governance"), { source: undefined });
+    return entryOf(
+      printYaml(withEntries(config.node, { governance: governance.entries.size > 0 ? governance : undefined })),
+    );
+  };
   return {
     config,
     facts: repoFacts(config, { tree: repo, firstCommitDate, volatile: WITHHELD, moreOrgs }),
@@ -83,13 +95,22 @@ export function satelliteConfigOf(
       return cacheWrites(repo, cacheFiles(seeds), cacheFiles(config.presets));
     },
     rendered: () => renderConfig(config.node, identityFacts(config.node)),
-    nativeConfig() {
-      const governance = withEntries(nodeAt(config.node, "governance"), { source: undefined });
-      return entryOf(
-        printYaml(withEntries(config.node, { governance: governance.entries.size > 0 ? governance : undefined })),
-      );
+    nativeConfig,
+    editedNativeConfig() {
+      const own = entryAt(repo, CONFIG_FILE);
+      return local && isRegularFile(own) ? editedTo(own, local, nativeConfig()) : nativeConfig();
     },
   };
+}
+
+/** `own`, which reads as `data`, changed to say what `wanted` says. Where no edit does that, `wanted` itself. */
+function editedTo(own: Entry, data: DataNode, wanted: Entry): Entry {
+  const base = Buffer.from(printYaml(data));
+  const merged = mergeFile({ path: CONFIG_FILE, base, repo: own.bytes, template: wanted.bytes, prefer: "template" });
+  if (merged.kind !== "clean") return wanted;
+  const edited = entryOf(merged.bytes, own.mode);
+  const read = (entry: Entry) => orNothing(() => toPlain(readYaml(entry, {}, "config")));
+  return isDeepStrictEqual(read(edited), read(wanted)) ? edited : wanted;
 }
 
 /** Writes the `wanted` files that differ, and removes those that are not `used`. */
