@@ -9,7 +9,7 @@ const MAY_IMPORT = {
   operations: ["core", "adapters", "report", "operations"],
   hosts: ["core", "adapters", "report", "operations", "hosts"],
 };
-const PURE_BUILTINS = ["node:crypto", "node:path", "node:buffer", "node:util"];
+const PURE_BUILTINS = ["node:crypto", "node:path", "node:buffer", "node:util", "node:zlib"];
 
 const sources = Object.entries(readFiles("src"));
 const imports = sources.flatMap(([file, text]) =>

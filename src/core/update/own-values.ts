@@ -1,6 +1,7 @@
 import { orNothing } from "../errors.js";
 import { formatOf } from "../merge/document/format.js";
 import { mergeFile } from "../merge/merge-file.js";
+import { sameIgnoringLineEnds } from "../merge/text/compare.js";
 import { type Ownership, withKeys } from "./ownership.js";
 
 /*
@@ -29,7 +30,8 @@ export function emptyFile(path: string): Buffer {
 
 /** `repo` with all that `template` enforces. */
 export function withEnforced(path: string, repo: Buffer, template: Buffer, { enforced, keys }: Ownership): Buffer {
-  return enforced ? template : (orNothing(() => withKeys(path, repo, template, keys)) ?? repo);
+  if (enforced) return sameIgnoringLineEnds(repo, template) ? repo : template;
+  return orNothing(() => withKeys(path, repo, template, keys)) ?? repo;
 }
 
 /** `before`, with those of the repo's edits to it that `after` repeats, changes or enforces. */

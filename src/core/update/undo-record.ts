@@ -12,9 +12,16 @@ const coveredSchema = v.object({ template: v.optional(id), repo: v.optional(id) 
 const undoSchema = v.object({
   /** Oldest first. */
   covered: v.optional(v.array(coveredSchema), []),
-  /** The last change, where no merge gives the same bytes back: the template before it, and the repo's file around it. */
+  /** The last change, where no merge gives the same bytes back. */
   last: v.optional(
-    v.object({ template: v.optional(v.string()), before: v.optional(modeAndId), after: v.optional(modeAndId) }),
+    v.object({
+      /** The template's file before it, and what was enforced then. */
+      template: v.optional(v.string()),
+      enforced: v.optional(v.array(v.string())),
+      /** The repo's file. */
+      before: v.optional(modeAndId),
+      after: v.optional(modeAndId),
+    }),
   ),
   /** The pointers that were enforced when the file last changed. The empty one is the whole file. */
   enforced: v.optional(v.array(v.string()), []),
@@ -39,7 +46,7 @@ export function printableUndo(undo: Undo | undefined) {
   const { covered, last, enforced } = undo;
   return {
     covered: covered.length > 0 ? covered.map(({ template, repo }) => ({ template, repo })) : undefined,
-    last: last && { template: last.template, before: last.before, after: last.after },
+    last: last && { template: last.template, enforced: last.enforced, before: last.before, after: last.after },
     enforced: enforced.length > 0 ? enforced : undefined,
   };
 }

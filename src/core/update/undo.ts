@@ -55,7 +55,7 @@ export function planWithUndo(input: Versions & MergeSettings, tracked: TrackedFi
     const undo = { ...known, covered, enforced: known.enforced.filter((part) => enforced.includes(part)) };
     return { result, undo, contents };
   }
-  const lost = whatIsLost(input, tracked, ours, result);
+  const lost = whatIsLost(input, tracked, ours, result, known);
   if (lost.covered) covered.push(lost.covered);
   // That the repo had the file is never forgotten.
   if (covered.length > MAX_COVERED) covered.splice(covered[0]?.template ? 0 : 1, 1);
@@ -67,6 +67,7 @@ export function exactRevert(input: Versions, tracked: TrackedFile): { before: En
   const { last } = undoOf(input, tracked);
   const { path, next, template, ownership } = tracked;
   if (!last || last.template !== contentKey(next) || last.after !== keyOf(oursOf(input, tracked))) return undefined;
+  if (last.enforced?.some((part) => !enforcedParts(ownership).includes(part))) return undefined;
   if (!last.before) return isMandatory(ownership) ? undefined : { before: undefined };
   const [mode, id] = last.before.split(" ") as [Mode, string];
   const before = readBaseline(input.repo, { id });
@@ -136,10 +137,16 @@ function whatIsLost(
   { path, at, base, template, next, ownership }: TrackedFile,
   ours: Entry | undefined,
   result: FileResult | undefined,
+  { enforced }: Undo,
 ): Pick<Undo, "last"> & { covered?: Covered; contents: Entry[] } {
   const after = result ? result.entry : ours;
   if (sameEntry(ours, base) && sameEntry(after, next)) return { contents: [] };
-  const last = { template: contentKey(base), before: keyOf(ours), after: keyOf(after) };
+  const last = {
+    template: contentKey(base),
+    enforced: enforced.length > 0 ? enforced : undefined,
+    before: keyOf(ours),
+    after: keyOf(after),
+  };
   if (!ours) return { last, contents: [] };
   const unkept = { covered: base ? undefined : {}, contents: [] };
   if (base?.secret || next?.secret || ours.bytes.length >= LARGE_BYTES) return unkept;
@@ -153,7 +160,8 @@ function whatIsLost(
     result?.change !== "conflict" &&
     [ours, after].every((each) => !each || each.mode === base.mode)
   ) {
-    if (!theirs && isUnedited(repo, ours, base)) return { contents: [] };
+    // A checkout may have converted the line ends.
+    if (!theirs && checkout && isUnedited(repo, ours, base)) return { contents: [] };
     const reverted = theirs && after && mergeFile({ path, base: theirs.bytes, repo: after.bytes, template: before });
     if (reverted?.kind === "clean" && reverted.bytes.equals(ours.bytes)) return { contents: [] };
   }

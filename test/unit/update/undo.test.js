@@ -132,6 +132,18 @@ describe("a value that a change displaced", () => {
     expect(await isCurrent(project, later)).toBe(true);
   });
 
+  it.each(["1.5.0", "2.0.0", "3.0.0"])(
+    "is the version %s that the repo had before the template's 2.0.0",
+    async (had) => {
+      const at = (x, name = "a") => ({ "package.json": json({ description: name, dependencies: { x } }) });
+      const project = await Project.from(at("1.0.0"), at(had));
+      expect((await project.update(at("2.0.0"))).conflicts).toEqual([]);
+      await project.update(at("2.0.0", "b"));
+      await project.update(at("1.0.0", "b"));
+      expect(project.files).toEqual(at(had, "b"));
+    },
+  );
+
   it("does not replace what the repo has set since", async () => {
     const project = await Project.from(given, own);
     await project.update({ ...given, ...enforce("a.json#/k") });
