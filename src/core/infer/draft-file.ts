@@ -1,13 +1,13 @@
 import { formatOf } from "../merge/document/format.js";
 import { type Entry, MODE, type Mode } from "../tree.js";
 import { kindOf } from "./kinds.js";
-import { placeholder } from "./liquid.js";
+import { hasPlaceholder, placeholder } from "./liquid.js";
 import { isFreeText, isToolchain, isVersion, nameFor, type Setting, settingIn } from "./settings.js";
 import { withSharedKeys } from "./shared-keys.js";
 import { counterparts, withSharedLines, withSharedRules } from "./shared-lines.js";
-import { blurred, mostCommon, mostTypical } from "./similarity.js";
+import { blurred, mostCommon, mostTypical, tally } from "./similarity.js";
 import type { Variables } from "./variables.js";
-import type { SourceRepo, Version } from "./versions.js";
+import type { Copies, SourceRepo, Version } from "./versions.js";
 
 /** A file of the template. */
 export interface DraftFile {
@@ -29,7 +29,8 @@ interface Counterpart {
 const textOf = (lines: readonly string[]) => lines.map((line) => `${line}\n`).join("");
 
 function sharedPart(path: string, versions: readonly Version[]): readonly string[] | undefined {
-  const { lines } = mostTypical(versions);
+  // By whole lines, since later changes merge by lines: of texts that say the same, the most common wrapping wins.
+  const { lines } = mostTypical(versions.map(({ lines }) => ({ lines, features: new Set(lines.map(blurred)) })));
   const copies = versions.map((version) => version.lines);
   const [kind, format] = [kindOf(path), formatOf(path)];
   if (kind === "rules") return withSharedRules(lines, copies, path);
@@ -40,29 +41,35 @@ function sharedPart(path: string, versions: readonly Version[]): readonly string
   return text.split("\n").slice(0, -1);
 }
 
-/** What the copies of one file have in common, with variables where they differ in a value. */
-export function draftFile(path: string, versions: readonly Version[], variables: Variables): DraftFile | undefined {
+/** The share of a text's lines that most copies must agree on. With less, it would be one repo's file. */
+const AGREED = 0.6;
+
+/** What the copies of one file have in common, with variables where they differ in a value. The `distant` get it too. */
+export function draftFile(path: string, { versions, distant }: Copies, variables: Variables): DraftFile | undefined {
   const shared = sharedPart(path, versions);
-  if (
-    !shared ||
-    (!shared.some((line) => /^\s*[^\s#]/.test(line)) && shared.length < mostTypical(versions).lines.length)
-  ) {
-    return undefined;
-  }
-  const aligned = versions.map((version) => ({ version, at: counterparts(shared, version.lines, path) }));
-  const lines = shared.map((line, index) => {
+  if (!shared) return undefined;
+  const holders = [...versions, ...distant];
+  const aligned = holders.map((version) => ({ version, at: counterparts(shared, version.lines, path) }));
+  const studied = shared.map((line, index) => {
     const others = aligned.flatMap(({ version: { repo, lines, literal }, at }): Counterpart[] => {
       const place = at[index] ?? -1;
       return place < 0 ? [] : [{ repo, line: lines[place] ?? "", literal: literal[place] ?? "" }];
     });
     const setting = others.every((other) => other.line === line) ? undefined : settingIn(line, path);
-    if (!setting) return commonSpelling(line, others);
-    const name = nameFor(setting, shared, index, path);
-    const values = variableValues(path, name, setting, others);
-    if (!values) return commonSpelling(line, others);
-    return (
-      setting.before + placeholder(variables.use(name, path, values, values.size < versions.length)) + setting.after
-    );
+    const name = setting ? nameFor(setting, shared, index, path) : "";
+    return {
+      line,
+      others,
+      setting,
+      name,
+      values: setting && variableValues(path, name, setting, others, holders.length),
+    };
+  });
+  if (!isWorthGiving(path, studied, versions)) return undefined;
+
+  const lines = studied.map(({ line, others, setting, name, values }) => {
+    if (!setting || !values) return commonSpelling(line, others, path);
+    return setting.before + placeholder(variables.use(name, path, values)) + setting.after;
   });
   const isMost = (test: (entry: Entry) => boolean) =>
     versions.filter(({ entry }) => test(entry)).length > versions.length / 2;
@@ -70,27 +77,57 @@ export function draftFile(path: string, versions: readonly Version[], variables:
     path,
     text: textOf(lines).replaceAll("\n", isMost(({ bytes }) => bytes.includes("\r\n")) ? "\r\n" : "\n"),
     mode: isMost(({ mode }) => mode === MODE.executable) ? MODE.executable : MODE.file,
-    holders: versions.map(({ repo }) => repo),
+    holders: holders.map(({ repo }) => repo),
   };
 }
 
-/** The line with the version that most repos have, and of equally common ones the highest. */
-function commonSpelling(line: string, others: readonly Counterpart[]): string {
+function isWorthGiving(
+  path: string,
+  lines: ReadonlyArray<{ line: string; others: Counterpart[] }>,
+  versions: readonly Version[],
+) {
+  if (
+    versions.every(
+      (version) => version.lines.length === lines.length && version.lines.every((line, at) => line === lines[at]?.line),
+    )
+  )
+    return true;
+  const content = lines.filter(({ line }) => /^\s*[^\s#]/.test(line));
+  const counts = tally(versions.flatMap((version) => [...new Set(version.lines.map(blurred))]));
+  const agreed = content.filter(
+    ({ line, others }) => Math.max(others.length, counts.get(blurred(line)) ?? 0) > versions.length / 2,
+  );
+  // Long prose is often wrapped in many ways, which its likeness has allowed for already.
+  const mayDiffer = kindOf(path) === "prose" && content.length > 5;
+  return content.length > 0 && (mayDiffer || agreed.length >= content.length * AGREED);
+}
+
+/** A value that begins and ends on its line, and holds nothing that Liquid could read. */
+const PLAIN_VALUE = /^[^[(|>&*#{}][^{}]*(?<![\\([])$/;
+
+/** The line with the value or version that most repos have, and of equally common ones the highest. */
+function commonSpelling(line: string, others: readonly Counterpart[], path: string): string {
+  if (line.trim() === "" || others.every((other) => other.line === line)) return line;
   const [, indent = "", comma = ""] = /^(\s*).*?(,?)$/s.exec(line) ?? [];
-  const spellings = others
-    .filter((other) => other.line !== line && blurred(other.line) === blurred(line))
-    .map((other) => indent + other.line.trim().replace(/,$/, "") + comma);
-  if (spellings.length === 0 || line.trim() === "") return line;
+  const { value: usual, count } = mostCommon(others.map((other) => blurred(other.line)));
+  const rival = others.find((other) => blurred(other.line) === usual)?.line ?? line;
+  const isPlain = (each: string) => PLAIN_VALUE.test(settingIn(each, path)?.value ?? "");
+  const wanted = count > others.length / 2 && isPlain(line) && isPlain(rival) ? usual : blurred(line);
+  const all = others
+    .filter((other) => blurred(other.line) === wanted)
+    .map((other) => (other.line === line ? line : indent + other.line.trim().replace(/,$/, "") + comma));
   const numbers = (text: string) => text.replace(/[\da-f]{40,}|[^\d.]/g, "");
-  const all = [...others.filter((other) => other.line === line).map(() => line), ...spellings];
   return mostCommon(all.sort((a, b) => numbers(b).localeCompare(numbers(a), "en", { numeric: true }))).value ?? line;
 }
 
 /** With fewer repos apart than this, their value is an edit of their own. */
 const SHARE_APART = 0.15;
 
+/** What repos are known to choose for themselves. */
+const IS_KNOWN = /(^|_)(port|year|branch|owners?|team|email|cron|description|title|maintainer)$/;
+
 /** Each repo's value, if this setting is worth a variable. */
-function variableValues(path: string, name: string, own: Setting, others: readonly Counterpart[]) {
+function variableValues(path: string, name: string, own: Setting, others: readonly Counterpart[], holders: number) {
   const isComment = kindOf(path) !== "prose" && /^\s*(#|\/\/|\*\s+\w)/.test(own.before);
   if (isComment || isFreeText(own)) return undefined;
   if (!isToolchain(name) && (kindOf(path) === "manifest" || isVersion(own.value))) return undefined;
@@ -100,10 +137,16 @@ function variableValues(path: string, name: string, own: Setting, others: readon
     if (!general || setting?.label !== own.label) return [];
     // Between other quotes, only a plain word means the same. Braces could be read as Liquid.
     const fits = quoteOf(setting) === quoteOf(own) || /^[\w./-]+$/.test(setting.value);
-    const isWhole = /^([^[|>&*#{}][^{}]*|\[[^{}]*\])(?<!\\)$/.test(setting.value);
+    const isWhole = PLAIN_VALUE.test(setting.value);
     return fits && isWhole ? [{ repo, general: general.value, value: setting.value }] : [];
   });
   const apart = found.length - mostCommon(found.map(({ general }) => general.replace(/["'\s]/g, ""))).count;
   if (found.length < others.length * 0.75 || apart < found.length * SHARE_APART || apart === 0) return undefined;
+  if (found.filter(({ general }) => hasPlaceholder(general)).length > found.length / 2) return undefined;
+  if (!isToolchain(name) && !IS_KNOWN.test(name)) {
+    // Any other setting may differ only because one copy is older. A phrase or a lone exception suggests that.
+    if (found.some(({ value }) => /\s/.test(value)) || (found.length > 5 && apart < 2) || found.length < holders * 0.75)
+      return undefined;
+  }
   return new Map(found.map(({ repo, value }) => [repo, value]));
 }

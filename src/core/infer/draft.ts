@@ -1,4 +1,3 @@
-import { remember } from "../memo.js";
 import { compareText } from "../order.js";
 import { type DraftFile, draftFile } from "./draft-file.js";
 import { comparedPaths, type Family, findFamilies } from "./families.js";
@@ -6,9 +5,9 @@ import { type Reason, reasonToLeaveOut, reasonToSkip } from "./kinds.js";
 import { namesIn } from "./liquid.js";
 import { groupIntoMixins } from "./mixins.js";
 import { type NameForm, nameFormsOf } from "./names.js";
-import { tally } from "./similarity.js";
+import { groupBy, tally } from "./similarity.js";
 import { Variables } from "./variables.js";
-import { compareVersions, type SourceRepo } from "./versions.js";
+import { compareVersions, formsOf, type SourceRepo } from "./versions.js";
 
 export interface Layer {
   /** Its directory in `templates/`. */
@@ -34,9 +33,9 @@ export interface Draft {
 }
 
 /** The share of a family that must have a file for it to be in the template. The others exclude it. */
-const MOST = 0.75;
+const MOST = 0.7;
 /** How many repos make a mixin worth its keep. */
-const enoughFor = (total: number) => Math.min(Math.max(2, Math.ceil(total / 4)), 10);
+const enoughFor = (total: number) => (total <= 6 ? 2 : Math.min(Math.max(3, Math.ceil(total / 4)), 10));
 
 /** Files at the top come first, and so get the plainest names for their variables. */
 const byDepth = (a: string, b: string) => a.split("/").length - b.split("/").length || compareText(a, b);
@@ -55,11 +54,14 @@ export function draftPolicy(repos: readonly SourceRepo[]): Draft {
   const shared = [...tally(repos.flatMap(({ paths }) => paths))].filter(
     ([path, count]) => count > 1 && !given.has(path),
   );
-  const refused = new Map(refusals.map(({ path, reason }) => [path, reason]));
+  const refused = groupBy(refusals, ({ path }) => path);
   const leftOut = shared.map(([path, count]) => {
     const byName = path.endsWith("/") ? reasonToSkip(path.slice(0, -1)) : reasonToLeaveOut(path);
-    const byContent = refused.get(path) ?? (count < enoughFor(repos.length) ? "too few have it" : "differs too much");
-    return { path, reason: byName ?? byContent };
+    const byContent = (refused.get(path)?.length ?? 0) >= count / 2 ? refused.get(path)?.[0]?.reason : undefined;
+    return {
+      path,
+      reason: byName ?? byContent ?? (count < enoughFor(repos.length) ? "too few have it" : "differs too much"),
+    };
   });
   const secrets = refusals.filter(({ path, reason }) => given.has(path) && reason === "may hold a secret");
   return { stacks, base, leftOut: [...leftOut, ...secrets].sort((a, b) => byDepth(a.path, b.path)) };
@@ -72,14 +74,12 @@ function draftStack(family: Family, isOneOfMany: boolean, refusals: Draft["leftO
   const drafted = comparedPaths(repos)
     .sort(byDepth)
     .flatMap((path) => {
-      const { groups, refused } = compareVersions(path, repos, forms);
+      const { versions, groups, refused } = compareVersions(path, repos, forms);
       refusals.push(...refused.map(({ repo, reason }) => ({ path, reason, repo: repo.at })));
-      // Beside a form that most have, another is a few repos' own.
-      const isSettled = (groups[0]?.length ?? 0) >= repos.length * MOST;
-      const worthy = groups
-        .slice(0, isSettled ? 1 : undefined)
-        .filter(({ length }) => length >= enoughFor(repos.length));
-      return worthy.flatMap((versions) => draftFile(path, versions, variables) ?? []);
+      const found = formsOf(path, versions, groups, enoughFor(repos.length));
+      // Beside a form that is in the template, another is a few repos' own.
+      const isSettled = found.some(({ versions, distant }) => versions.length + distant.length >= repos.length * MOST);
+      return found.slice(0, isSettled ? 1 : undefined).flatMap((copies) => draftFile(path, copies, variables) ?? []);
     });
   const isCommon = ({ holders }: DraftFile) => holders.length >= repos.length * MOST;
   const mixins = groupIntoMixins(drafted.filter((file) => !isCommon(file)));
@@ -89,14 +89,12 @@ function draftStack(family: Family, isOneOfMany: boolean, refusals: Draft["leftO
 
 /** Moves the files that every stack's template has alike into a layer below them all. */
 function hoistCommonFiles(stacks: readonly Stack[]): Layer | undefined {
-  const copies = new Map<string, DraftFile[]>();
-  for (const file of stacks.flatMap(({ template }) => template.files)) {
-    const usesVariables = namesIn(file.text).some((name) => !name.startsWith("facts."));
-    if (!usesVariables) remember(copies, JSON.stringify([file.path, file.mode, file.text]), () => []).push(file);
-  }
+  const files = stacks.flatMap(({ template }) => template.files);
+  const plain = files.filter(({ text }) => namesIn(text).every((name) => name.startsWith("facts.")));
+  const copies = groupBy(plain, ({ path, mode, text }) => JSON.stringify([path, mode, text]));
   const common = [...copies.values()].filter(({ length }) => length === stacks.length);
   const moved = new Set(common.flat());
   for (const { template } of stacks) template.files = template.files.filter((file) => !moved.has(file));
-  const files = common.map((all) => ({ ...(all[0] as DraftFile), holders: all.flatMap(({ holders }) => holders) }));
-  return files.length > 0 ? { name: "base", files, repos: stacks.flatMap(({ repos }) => repos) } : undefined;
+  const hoisted = common.map((all) => ({ ...(all[0] as DraftFile), holders: all.flatMap(({ holders }) => holders) }));
+  return hoisted.length > 0 ? { name: "base", files: hoisted, repos: stacks.flatMap(({ repos }) => repos) } : undefined;
 }

@@ -7,6 +7,7 @@ import { isGarbled, isPlainPath } from "../paths.js";
 /** Why a file that several repos have is not in the draft. */
 export type Reason =
   | "source code"
+  | "documentation"
   | "changelog or version"
   | "lock file"
   | "generated"
@@ -38,11 +39,12 @@ const PROGRAM =
 /** Tools that are set up in a programming language. */
 const PROGRAM_AS_CONFIG =
   /^\.|[.-]conf(ig)?\.\w+$|\.gradle\.kts$|^(conf|setup|noxfile|gruntfile|gulpfile|dangerfile|rector|ecs)\.\w+$/;
-const CONFIG_AMONG_CODE = /^\.|^[jt]sconfig\b|^(conf\.py|makefile|make\.bat|requirements.*\.txt)$/;
+const CONFIG_AMONG_CODE = /^\.(?!git)|^[jt]sconfig\b|^(conf\.py|makefile|make\.bat|requirements.*\.txt)$/;
+const COMMUNITY_FILE = /^(code_of_conduct|contributing|security|support|pull_request_template)\./;
 const GENERATED_DIRECTORY =
   /^(\.git|node_modules|vendor|third[-_]party|dist|target|coverage|\.?venv|\.yarn|generated)$/;
 const CODE_DIRECTORY =
-  /^(src|lib|pkg|cmd|internal|app|tests?|__tests__|specs?|e2e|testdata|fixtures|examples?|bench(es|marks?)?|migrations)$/;
+  /^(src|lib|pkg|cmd|internal|app|tests?|__tests__|specs?|e2e|testdata|fixtures|examples?|bench(es|marks?)?|migrations|fuzz)$/;
 
 /** Why nothing below this directory is worth listing. The top of a directory of code may still hold a config file. */
 export function reasonToSkip(directory: string): Reason | undefined {
@@ -66,6 +68,8 @@ export function reasonToLeaveOut(path: string): Reason | undefined {
   // A layer's file names are always rendered.
   if (BINARY.test(name) || /\{[{%]/.test(path) || isGarbled(path) || !isPlainPath(path)) return "not plain text";
   if (isAmongCode(posix.dirname(lower).split("/")) && !CONFIG_AMONG_CODE.test(name)) return "source code";
+  // Pages about the project itself. Those that a forge shows, such as a code of conduct, may stand in docs/ too.
+  if (/^[^.].*\/.*\.(mdx?|rst|adoc)(\.tmpl)?$/.test(lower) && !COMMUNITY_FILE.test(name)) return "documentation";
   return PROGRAM.test(name) && !PROGRAM_AS_CONFIG.test(name) && !path.startsWith(".") ? "source code" : undefined;
 }
 

@@ -3,10 +3,10 @@ import { compileTemplate } from "../layers/render/render.js";
 
 // While a draft is made, a fact or variable is a placeholder between two noncharacters. JSON, YAML and TOML read that as
 // text, and no repo's own text can be taken for one.
-const PLACEHOLDER = /\ufdd0([\w.]+)\ufdd1/g;
+const PLACEHOLDER = /\ufde0([\w.]+)\ufde1/g;
 
-export const placeholder = (name: string) => `\ufdd0${name}\ufdd1`;
-export const hasPlaceholder = (text: string) => /[\ufdd0\ufdd1]/.test(text);
+export const placeholder = (name: string) => `\ufde0${name}\ufde1`;
+export const hasPlaceholder = (text: string) => /[\ufdd0-\ufdef]/.test(text);
 export const namesIn = (text: string) => [...text.matchAll(PLACEHOLDER)].map(([, name = ""]) => name);
 
 export function fill(text: string, valueFor: (name: string) => string): string {
@@ -18,8 +18,8 @@ const withOutputs = (text: string) => fill(text, (name) => `{{ ${name} }}`);
 /** Ways to keep a line's own braces from being read as Liquid, the most readable first. */
 const ESCAPES: ReadonlyArray<(line: string) => string> = [
   (line) => line,
-  (line) => line.replace(/\$?\{[{%]([^\ufdd0]*[}%]\})?/g, "{% raw %}$&{% endraw %}"),
-  (line) => line.replace(/\{(?=[{%\ufdd0])|\$(?=[{\ufdd0])/g, '{{ "$&" }}'),
+  (line) => line.replace(/\$?\{[{%]([^\ufde0]*[}%]\})?/g, "{% raw %}$&{% endraw %}"),
+  (line) => line.replace(/\{(?=[{%\ufde0])|\$(?=\{[{%\ufde0]|\ufde0)/g, '{{ "$&" }}'),
 ];
 
 /** Whether Liquid gives the text back, with nothing filled in but its placeholders. */
@@ -32,7 +32,7 @@ function rendersAs(liquid: string, text: string): boolean {
 /** The template that renders to `text`, with its placeholders filled in. */
 export function toLiquid(text: string): string {
   const strict = (line: string) => withOutputs(ESCAPES.at(-1)?.(line) ?? line);
-  const readable = text.replace(/^.*[{\ufdd0].*$/gm, (line) => {
+  const readable = text.replace(/^.*[{\ufde0].*$/gm, (line) => {
     const forms = ESCAPES.map((protect) => withOutputs(protect(line)));
     return forms.find((form) => rendersAs(form, line)) ?? strict(line);
   });

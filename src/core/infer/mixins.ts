@@ -8,14 +8,14 @@ const TOPICS: ReadonlyArray<[topic: string, path: RegExp]> = [
   ["docker", /docker|(^|\/)compose\.ya?ml$/i],
   ["issue-templates", /issue_template/i],
   ["typescript", /tsconfig/],
-  ["codeql", /codeql/],
   ["license", /^licen[cs]e/i],
 ];
 
 /** What a file is for: a known topic, else the directory or the tool that it is named after. */
 function topicOf(path: string): string {
   const known = TOPICS.find(([, pattern]) => pattern.test(path))?.[0];
-  const [first = ""] = path.replace(/^\.(github|gitlab|gitea|forgejo|config)\/(workflows\/)?/, "").split("/");
+  if (path.includes("/workflows/")) return `${stemOf(path).replaceAll("_", "-")}-workflow`;
+  const [first = ""] = path.replace(/^\.(github|gitlab|gitea|forgejo|config)\//, "").split("/");
   return (
     known ??
     stemOf(first)

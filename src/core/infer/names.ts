@@ -13,10 +13,10 @@ export interface NameForm {
 }
 
 const SPELLINGS: ReadonlyArray<[suffix: string, filters: string, spell: (name: string) => string]> = [
-  ["dashed", 'replace: "_", "-"', (name) => name.replaceAll("_", "-")],
-  ["underscored", 'replace: "-", "_"', (name) => name.replaceAll("-", "_")],
+  ["dashed", "replace: '_', '-'", (name) => name.replaceAll("_", "-")],
+  ["underscored", "replace: '-', '_'", (name) => name.replaceAll("-", "_")],
   ["lower", "downcase", (name) => name.toLowerCase()],
-  ["upper", 'replace: "-", "_" | upcase', (name) => name.replaceAll("-", "_").toUpperCase()],
+  ["upper", "replace: '-', '_' | upcase", (name) => name.replaceAll("-", "_").toUpperCase()],
   ["capitalized", "capitalize", (name) => name.charAt(0).toUpperCase() + name.slice(1).toLowerCase()],
 ];
 
@@ -32,7 +32,7 @@ export function nameFormsOf(locations: readonly string[]): NameForm[] {
   const slugs = locations.map(slugOf);
   const prefix = sharedPart(slugs, (slug) => separatorsIn(slug).map((at) => slug.slice(0, at + 1)));
   const suffix = sharedPart(slugs, (slug) => separatorsIn(slug).map((at) => slug.slice(at)));
-  const filters = [prefix && ` | remove_first: "${prefix}"`, suffix && ` | remove: "${suffix}"`].join("");
+  const filters = [prefix && ` | remove_first: '${prefix}'`, suffix && ` | remove: '${suffix}'`].join("");
   const short = (location: string) => slugOf(location).replace(prefix, "").replaceAll(suffix, "");
   const spelt = (stem: string, source: string, of: NameForm["of"], isShort: boolean) =>
     SPELLINGS.map(([way, filter, spell]) => ({

@@ -13,7 +13,7 @@ const ASSIGNMENTS =
 
 /** A reference to a secret, a version, or a word that stands for one. */
 const HARMLESS =
-  /[$%{(*`]|^[!^~>=]|^v?\d+\.\d|^[A-Z]+(_[A-Z]+)+$|^(process|os|env|secrets|var)\.|example|change_?me|your|dummy|xxx|^(password|postgres|required|optional|write|inherit|default)\W*$/;
+  /[$%{(*`]|^[!^~>=]|^v?\d+\.\d|^[A-Z]+(_[A-Z]+)+$|^(process|os|env|secrets|var)\.|example|change_?me|your|dummy|xxx|^(password|secret|root|test|not|un|used|postgres|required|optional|inherit|default|\W|_)+$/;
 const SHORTEST = 7;
 
 /** Errs towards yes: a file that is left out by mistake can be added, and a leak cannot be undone. */

@@ -21,7 +21,7 @@ const IN_PROSE: readonly Pattern[] = [
 ];
 const IN_CONFIG: readonly Pattern[] = [
   [/^(?<before>FROM\s+(?:\S*\/)?(?<key>[\w-]+):)(?<value>\d[\d.]*)(?<after>[^@]*)$/],
-  [/^(?<before>EXPOSE\s+)(?<value>\d+)(?<after>\s*)$/, "port"],
+  [/^(?<before>EXPOSE\s+)(?<value>\d.*?)(?<after>\s*)$/, "port"],
   [/^(?<before>\S+\s+)(?<value>@[\w./-]+(?: @[\w./-]+)*)(?<after>\s*)$/, "owners"],
   [/^(?<before>\s*<(?<key>[\w.-]+)>)(?<value>[^<]+)(?<after><\/.*)$/],
   [
@@ -52,7 +52,7 @@ const snakeCase = (text: string) =>
     .replace(/^[_\d]+|_$/g, "");
 
 /** A file's name as a word: `dependabot` for `.github/dependabot.yml`. */
-export const stemOf = (path: string) => snakeCase(baseNameOf(path).replace(/(?<=.)\.[a-z]{2,4}$/, "")) || "file";
+export const stemOf = (path: string) => snakeCase(baseNameOf(path).replace(/(?<=.)(\.[a-z]{2,4})+$/, "")) || "file";
 
 const indentOf = (line: string) => line.search(/[^\s-]|$/);
 
@@ -65,10 +65,16 @@ function parentOf(lines: readonly string[], index: number): string | undefined {
   return /([\w-]+)["']?(?:\]+|:\s*[{[]?|>)\s*$/.exec(above ?? "")?.[1];
 }
 
+/** The action whose inputs a line stands among. */
+function actionAbove(lines: readonly string[], index: number): string | undefined {
+  const uses = lines.slice(0, index).findLast((line) => /\buses:/.test(line));
+  return snakeCase(/([\w-]+)(?:\.ya?ml)?@/.exec(uses ?? "")?.[1] ?? "") || undefined;
+}
+
 const TOOLCHAIN = /^(node|go|python|ruby|php|java|jdk|rust|dotnet|terraform|toolchain)(js|lang)?(_version)?$/;
 /** Keys that mean little without the one above them. */
 const VAGUE =
-  /^(version|name|path|type|value|default|enabled?|url|id|image|interval|level|mode|file|dir(ectory)?|title|description|source|target|min|max|limit|size|tag|time|day|prefix|go|true|false|nil|null|empty|blank|now|facts|and|or|contains)$/;
+  /^(version|name|path|type|value|default|enabled?|url|id|image|interval|level|mode|file|config|dir(ectory)?|title|description|source|target|min|max|limit|size|tag|time|day|prefix|go|true|false|nil|null|empty|blank|now|facts|and|or|contains)$/;
 const BRANCH = /^(main|master|trunk|develop)$/;
 
 /** What a careful person would call the value of this line. */
@@ -76,8 +82,10 @@ export function nameFor({ key, value }: Setting, lines: readonly string[], index
   if (BRANCH.test(value)) return "default_branch";
   const parts = key.split(".").map(snakeCase).filter(Boolean);
   const own = parts.at(-1) ?? "value";
-  const parent = snakeCase(parts.at(-2) ?? parentOf(lines, index) ?? "") || stemOf(path);
-  const name = VAGUE.test(own) && !TOOLCHAIN.test(own) ? `${parent}_${own}` : own;
+  const above = snakeCase(parts.at(-2) ?? parentOf(lines, index) ?? "");
+  const action = above === "with" ? actionAbove(lines, index) : undefined;
+  const parent = action ?? (/^(|env|parameters|options|settings|config|with)$/.test(above) ? stemOf(path) : above);
+  const name = (action || VAGUE.test(own)) && !TOOLCHAIN.test(own) ? `${parent}_${own}` : own;
   const tool = TOOLCHAIN.exec(name)?.[1];
   return tool ? `${tool}_version` : name;
 }
@@ -88,4 +96,5 @@ export const isToolchain = (name: string) => TOOLCHAIN.test(name) || /^(requires
 export const isVersion = (value: string) => /^[~^<>=v ]*\d+\.[\dx*]|^[~^v]\d|@v?\d|[\da-f]{40}|:v?\d+\.\d/.test(value);
 
 /** Commands, conditions and titles read better in the file than in the catalog. */
-export const isFreeText = ({ key }: Setting) => /^(uses|run|script|if|name|command|cmd|needs|body|message)$/.test(key);
+export const isFreeText = ({ key }: Setting) =>
+  /^(uses|id|run|script|if|name|command|cmd|needs|body|message|\d+)$/.test(key);

@@ -1,5 +1,6 @@
 import { type DataNode, entriesOf, itemsOf, nodeAt } from "../data/node.js";
 import { orNothing } from "../errors.js";
+import { parsePointer } from "../key-pointer.js";
 import { remember } from "../memo.js";
 import { dataOf, printData } from "../merge/document/data.js";
 import type { Format } from "../merge/document/format.js";
@@ -89,6 +90,9 @@ function documentEdits(own: DataNode, peers: readonly Peer[], pointer: string, i
   return keys.flatMap(({ key, mine, holders }): Edit[] => {
     const at = childPointer(pointer, key);
     if (!isShared(holders)) return mine && hasShared ? [{ pointer: at }] : [];
+    // A text of several lines cannot be a variable, and one that no two repos share describes one of them.
+    const isOwn = key === "description" && mine?.kind === "scalar" && mine.text.includes("\n");
+    if (isOwn && mostCommon(holders.map(({ node }) => printData(node))).count === 1) return [{ pointer: at }];
     if (mine) return documentEdits(mine, holders, at, isInList);
     const { node, source } = typical(holders);
     return isInList ? [] : [{ pointer: at, from: source }, ...documentEdits(node, holders, at, false)];
@@ -116,6 +120,24 @@ function listEdits(items: readonly DataNode[], peers: readonly Peer[], pointer: 
     );
 }
 
+/** Whether the rest of a document refers to what was removed: to a key of a matrix, a job, or a step by its id. */
+function isStillNamed(pointer: string, before: string, after: string): boolean {
+  const idsIn = (text: string) => [...text.matchAll(/\bid: *([\w-]+)/g)].map(([, id]) => id);
+  const removed = [parsePointer(pointer).at(-1), ...idsIn(before).filter((id) => !idsIn(after).includes(id))];
+  const references = after.matchAll(
+    /\b(?:matrix|needs|steps|inputs|outputs|env)\.([\w-]+)|\$\{?(\w+)|\b(?:needs|extends):(.*)/g,
+  );
+  const named = new Set(
+    [...references].flatMap((match) =>
+      match
+        .slice(1)
+        .join(" ")
+        .split(/[^\w.-]+/),
+    ),
+  );
+  return removed.some((name) => name && named.has(name));
+}
+
 /**
  * The text of a typical copy, with the keys that the copies share and no others. It keeps that copy's comments and layout.
  * `undefined` if they share none, or if it does not parse.
@@ -138,9 +160,8 @@ export function withSharedKeys(
   if (!own) return undefined;
   const peers = texts.flatMap((each) => read(each) ?? []);
   const edits = isManifest ? manifestEdits(own, peers, "", peers.length) : documentEdits(own, peers, "", false);
-  return edits?.reduce(
-    (edited, { pointer, from = { file, text: "" } }) =>
-      orNothing(() => takeKeys({ file, text: edited }, from, [pointer], format).text) ?? edited,
-    text,
-  );
+  return edits?.reduce((before, { pointer, from }) => {
+    const after = orNothing(() => takeKeys({ file, text: before }, from ?? { file, text: "" }, [pointer], format).text);
+    return after === undefined || (!from && !isManifest && isStillNamed(pointer, before, after)) ? before : after;
+  }, text);
 }

@@ -29,8 +29,13 @@ export function withSharedRules(own: Lines, copies: readonly Lines[], path: stri
   const keyOf = (line: string) => settingIn(line, path)?.label ?? blurred(line);
   const counts = tally(copies.flatMap((lines) => [...new Set(lines.map(keyOf))]));
   const isShared = (line: string) => (counts.get(keyOf(line)) ?? 0) > copies.length / 2;
-  const kept = own.filter((line) => isBlank(line) || isShared(line));
-  return kept.length === own.length ? kept : tidy(kept);
+  // What a go.mod marks as indirect is worked out by a tool, as a lock file is.
+  const shared = own.filter((line) => isBlank(line) || (isShared(line) && !line.endsWith("// indirect")));
+  const kept = shared
+    .join("\n")
+    .replace(/^\w+ \(\s*\)$/gm, "")
+    .split("\n");
+  return shared.length === own.length ? shared : tidy(kept);
 }
 
 /** Whether lines can go without breaking those around them: they close each bracket and block that they open. */
@@ -57,6 +62,10 @@ export function withSharedLines(own: Lines, copies: readonly Lines[], path: stri
   const isFixed = own.map(
     (line, index) => !isBlank(line) && isMost(aligned.filter(({ at }) => at[index] !== -1).length),
   );
+  const counts = tally(copies.flatMap((lines) => [...new Set(lines.map(blurred))]));
+  // Copies may hold one line in different places. It must then neither go nor come twice.
+  const hasMoved = (gap: Lines) => gap.some((line) => /\w/.test(line) && isMost(counts.get(blurred(line)) ?? 0));
+  const ownLines = new Set(own.map(blurred));
   const result: string[] = [];
   let start = 0;
   for (const end of [...own.keys(), own.length].filter((index) => isFixed[index] ?? true)) {
@@ -67,8 +76,15 @@ export function withSharedLines(own: Lines, copies: readonly Lines[], path: stri
     const keyOf = (gap: Lines) => JSON.stringify(gap.map(blurred));
     const { value, count } = mostCommon(gaps.map(keyOf));
     const mine = own.slice(start, end);
-    const agreed = isMost(count) ? [mine, ...gaps].find((gap) => keyOf(gap) === value) : undefined;
-    result.push(...(agreed ?? withoutParagraphs(mine, end === own.length)), ...own.slice(end, end + 1));
+    const usual = [mine, ...gaps].find((gap) => keyOf(gap) === value);
+    // Line for line, what a few share is better than what this copy alone has.
+    const isAlone = gaps.filter((gap) => keyOf(gap) === keyOf(mine)).length < 2;
+    const agreed = isMost(count) || (count > 1 && isAlone && usual?.length === mine.length) ? usual : undefined;
+    const isSafe = !hasMoved(mine) && !hasMoved(agreed?.filter((line) => ownLines.has(blurred(line))) ?? []);
+    result.push(
+      ...(isSafe ? (agreed ?? withoutParagraphs(mine, end === own.length)) : mine),
+      ...own.slice(end, end + 1),
+    );
     start = end + 1;
   }
   return result;

@@ -8,10 +8,6 @@ export interface Variable {
   /** What it would be called if no other had that name. */
   meaning: string;
   values: Map<SourceRepo, string>;
-  /** The files that use it. */
-  paths: Set<string>;
-  /** Some repo gets such a file and has no value of its own. */
-  needsDefault: boolean;
 }
 
 /** The variables of one stack. */
@@ -19,14 +15,12 @@ export class Variables {
   readonly byName = new Map<string, Variable>();
 
   /** The name of the variable for these values: one that has them already, or a new one. */
-  use(meaning: string, path: string, values: ValuesByRepo, needsDefault: boolean): string {
+  use(meaning: string, path: string, values: ValuesByRepo): string {
     const name = [...this.byName].find(([, each]) => isSame(each, meaning, values))?.[0] ?? this.#free(meaning, path);
     const known = this.byName.get(name);
     this.byName.set(name, {
       meaning: known?.meaning ?? meaning,
       values: new Map([...(known?.values ?? []), ...values]),
-      paths: new Set([...(known?.paths ?? []), path]),
-      needsDefault: needsDefault || known?.needsDefault === true,
     });
     return name;
   }
@@ -47,7 +41,8 @@ function isSame(variable: Variable, meaning: string, values: ValuesByRepo): bool
 }
 
 /** A value that each repo has for itself, such as a port, gets no default: a new repo must give its own. */
-export function defaultOf({ values, needsDefault }: Variable): string | undefined {
-  const { value, count } = mostCommon(values.values());
-  return count > 1 || needsDefault || values.size < 3 ? value : undefined;
+export function defaultOf({ values }: Variable, isNeeded: boolean): string | undefined {
+  const { value = "", count } = mostCommon(values.values());
+  if (count > 1 || values.size < 3) return value;
+  return isNeeded ? (/\s/.test(value) ? "" : value) : undefined;
 }

@@ -8,7 +8,7 @@ import { hasPlaceholder } from "./liquid.js";
 import { type NameForm, withNamePlaceholders } from "./names.js";
 import { mayHoldSecret } from "./secrets.js";
 import { settingIn } from "./settings.js";
-import { blurred, clusters, type Features } from "./similarity.js";
+import { blurred, clusters, type Features, mostTypical, similarity } from "./similarity.js";
 
 /** A repo to learn from. */
 export interface SourceRepo {
@@ -30,6 +30,12 @@ export interface Version {
   /** The same lines, with placeholders for the repo's name. */
   lines: readonly string[];
   features: Features;
+}
+
+/** The copies of a file that are alike, and others that are near enough to take its changes. */
+export interface Copies {
+  versions: readonly Version[];
+  distant: readonly Version[];
 }
 
 const texts = new WeakMap<Buffer, string[] | Reason>();
@@ -78,5 +84,28 @@ export function compareVersions(path: string, repos: readonly SourceRepo[], form
     return { repo, entry, literal, lines, features: featuresOf(path, kind, lines) };
   });
   const threshold = baseNameOf(path).startsWith("readme") ? README_THRESHOLD : THRESHOLDS[kind];
-  return { groups: clusters(versions, threshold), refused };
+  return { versions, groups: clusters(versions, threshold), refused };
+}
+
+/** Beside a form that most repos have, a copy with this much of it has fallen behind or grown, and is still that file. */
+const NEAR = 0.2;
+/** The share of a file's copies that must be like others. With fewer, it is a file that each repo writes for itself. */
+const ALIKE = 0.6;
+
+/** The forms of a file that at least `enough` repos have: the most common, and those that are far from it. */
+export function formsOf(
+  path: string,
+  versions: readonly Version[],
+  groups: readonly Version[][],
+  enough: number,
+): Copies[] {
+  const worthy = groups.filter(({ length }) => length >= enough);
+  const [main = []] = worthy;
+  if (main.length <= versions.length / 2 && worthy.flat().length < versions.length * ALIKE) return [];
+  const { features } = mostTypical(main);
+  const rest = versions.filter((version) => !main.includes(version));
+  const near = kindOf(path) === "prose" ? THRESHOLDS.prose : NEAR;
+  const distant = rest.filter((version) => similarity(features, version.features) >= near);
+  const others = worthy.slice(1).filter((group) => !group.some((version) => distant.includes(version)));
+  return [{ versions: main, distant }, ...others.map((each) => ({ versions: each, distant: [] }))];
 }

@@ -8,7 +8,9 @@ import { type Entry, entryOf } from "../tree.js";
 import type { Draft, Layer, Stack } from "./draft.js";
 import type { DraftFile } from "./draft-file.js";
 import { hasPlaceholder, namesIn, toLiquid } from "./liquid.js";
-import { defaultOf } from "./variables.js";
+import { isToolchain } from "./settings.js";
+import { groupBy } from "./similarity.js";
+import { defaultOf, type ValuesByRepo } from "./variables.js";
 import type { SourceRepo } from "./versions.js";
 
 export const directoryOf = ({ name }: Layer) => `templates/${name}`;
@@ -36,48 +38,81 @@ function wouldActOnLayer({ path, text }: DraftFile, layer: Layer): boolean {
 const hasSuffixOfOurs = ({ path }: DraftFile) => OPERATION_SUFFIX.test(path) || path.endsWith(".tmpl");
 
 /** A file's name in its layer. */
-export function sourceOf(file: DraftFile, layer: Layer): string {
+function sourceOf(file: DraftFile, layer: Layer): string {
   return hasPlaceholder(file.text) || wouldActOnLayer(file, layer) ? `${file.path}.tmpl` : file.path;
 }
 
-/** A variable that one mixin alone uses is declared there, and any other in the stack's template. */
-function declarations(layer: Layer, { template, mixins, variables, forms }: Stack) {
-  const usedBy = ({ files }: Layer) => files.flatMap(({ text }) => namesIn(text));
-  const homeOf = (name: string) => {
-    const [first, second] = [template, ...mixins].filter((each) => usedBy(each).includes(name));
-    return second ? template : first;
-  };
-  const names = [...new Set([template, ...mixins].flatMap(usedBy))].filter((name) => homeOf(name) === layer).sort();
-  return names.flatMap((name) => {
+/** A variable of a stack, as its manifest and its catalog have it. */
+interface Declared {
+  name: string;
+  /** A variable that one mixin alone uses is declared there, and any other in the stack's template. */
+  home: Layer;
+  paths: string[];
+  type: "number" | "boolean" | "string";
+  fallback: string | undefined;
+  values: ValuesByRepo;
+}
+
+function declarationsOf({ template, mixins, variables, forms }: Stack): Declared[] {
+  const uses = [template, ...mixins].flatMap((layer) =>
+    layer.files.flatMap(({ path, text }) => namesIn(text).map((name) => ({ name, layer, path }))),
+  );
+  const byName = [...groupBy(uses, ({ name }) => name)].filter(([name]) => !name.startsWith("facts."));
+  return byName.map(([name, own]) => {
+    const [layer = template, second] = new Set(own.map((use) => use.layer));
     const variable = variables.byName.get(name);
-    const value = variable ? defaultOf(variable) : forms.find((form) => form.name === name)?.liquid;
-    return name.startsWith("facts.") ? [] : [[name, compact({ type: "string", default: value })] as const];
+    const values = variable?.values ?? new Map<SourceRepo, string>();
+    // A repo that excludes a file still renders it.
+    const isNeeded = own.some((use) => use.layer.repos.some((repo) => !values.has(repo)));
+    const areAll = (pattern: RegExp) => variable && [...values.values()].every((value) => pattern.test(value));
+    const isNumber = areAll(/^(0|[1-9]\d{0,8})$/) && !isToolchain(variable?.meaning ?? "");
+    return {
+      name,
+      home: second ? template : layer,
+      paths: [...new Set(own.map(({ path }) => path))],
+      type: isNumber ? "number" : areAll(/^(true|false)$/) ? "boolean" : "string",
+      fallback: variable ? defaultOf(variable, isNeeded) : forms.find((form) => form.name === name)?.liquid,
+      values,
+    };
   });
 }
 
-function layerFiles(layer: Layer, manifest: Record<string, unknown>): Array<[string, Entry]> {
+const typed = ({ type }: Declared, text: string): unknown => (type === "string" ? text : JSON.parse(text));
+
+function variablesText(declared: readonly Declared[]): string {
+  const rows = declared.map((each) => {
+    const { name, type, fallback, paths } = each;
+    const value = fallback === undefined ? "" : `, default: ${JSON.stringify(typed(each, fallback))}`;
+    return `  # In ${paths.join(", ").replace(/\p{Cc}/gu, " ")}\n  ${name}: { type: ${type}${value} }\n`;
+  });
+  return rows.length > 0 ? `variables:\n${rows.join("")}` : "";
+}
+
+function layerFiles(layer: Layer, parents: string[], declared: readonly Declared[]): Array<[string, Entry]> {
   const verbatim = layer.files.filter(hasSuffixOfOurs).map(({ path }) => literally(path));
   const files = layer.files.map((file): [string, Entry] => {
     const source = sourceOf(file, layer);
     return [source, entryOf(source === file.path ? file.text : toLiquid(file.text), file.mode)];
   });
-  return [["treelay.yml", entryOf(yaml(compact({ name: layer.name, ...manifest, verbatim })))], ...files];
+  const manifest = yaml(compact({ name: layer.name, parents, verbatim })) + variablesText(declared);
+  return [["treelay.yml", entryOf(manifest)], ...files];
 }
 
 /** The files of each layer, by the layer's directory. */
 export function templateFiles({ stacks, base }: Draft): Map<string, Array<[string, Entry]>> {
-  const layers = new Map(base && [[directoryOf(base), layerFiles(base, {})]]);
+  const layers = new Map(base && [[directoryOf(base), layerFiles(base, [], [])]]);
   for (const stack of stacks) {
+    const declared = declarationsOf(stack);
     for (const layer of [stack.template, ...stack.mixins]) {
       const inherits = layer === stack.template && stack.repos.some((repo) => base?.repos.includes(repo));
-      const variables = Object.fromEntries(declarations(layer, stack));
-      layers.set(directoryOf(layer), layerFiles(layer, { parents: inherits ? ["../base"] : [], variables }));
+      const own = declared.filter(({ home }) => home === layer);
+      layers.set(directoryOf(layer), layerFiles(layer, inherits ? ["../base"] : [], own));
     }
   }
   return layers;
 }
 
-function entryFor(repo: SourceRepo, stack: Stack, base: Layer | undefined) {
+function entryFor(repo: SourceRepo, stack: Stack, base: Layer | undefined, declared: readonly Declared[]) {
   const gets = ({ repos }: Layer) => repos.includes(repo);
   const mixins = stack.mixins.filter(gets);
   const files = [base ?? [], stack.template, mixins]
@@ -85,12 +120,9 @@ function entryFor(repo: SourceRepo, stack: Stack, base: Layer | undefined) {
     .filter(gets)
     .flatMap((layer) => layer.files);
   const held = new Set(files.filter(({ holders }) => holders.includes(repo)).map(({ path }) => path));
-  const values = [...stack.variables.byName].flatMap(([name, variable]) => {
-    const value = variable.values.get(repo);
-    // A repo that excludes the file still renders it.
-    const given =
-      value ?? (files.some(({ path }) => variable.paths.has(path)) ? (defaultOf(variable) ?? "") : undefined);
-    return given === undefined || given === defaultOf(variable) ? [] : [[name, given]];
+  const values = declared.flatMap((each) => {
+    const value = each.values.get(repo);
+    return value === undefined || value === each.fallback ? [] : [[each.name, typed(each, value)]];
   });
   const settings = compact({
     mixins: mixins.map(directoryOf),
@@ -104,7 +136,8 @@ function entryFor(repo: SourceRepo, stack: Stack, base: Layer | undefined) {
 export function stacksConfig({ stacks, base }: Draft): string {
   const idOf = catalogIds(stacks.flatMap(({ repos }) => repos.map(({ at }) => at)));
   const texts = stacks.map((stack) => {
-    const repos = Object.fromEntries(stack.repos.map((repo) => [idOf(repo.at), entryFor(repo, stack, base)]));
+    const declared = declarationsOf(stack);
+    const repos = Object.fromEntries(stack.repos.map((repo) => [idOf(repo.at), entryFor(repo, stack, base, declared)]));
     const text = yaml({ [stack.name]: { template: directoryOf(stack.template), adopt: "keep", repos } });
     return text.replace(/^ {2}adopt: keep$/m, "$& # the first pull requests change no file that a repo has");
   });
