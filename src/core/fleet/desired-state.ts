@@ -2,8 +2,8 @@ import type { FirstCommitDate } from "../config/project-facts.js";
 import { entriesOf, nodeAt } from "../data/node.js";
 import { ReconcileError } from "../errors.js";
 import { type Composition, compose } from "../layers/compose/compose.js";
-import { pathMatcher } from "../layers/graph/files.js";
 import type { Graph } from "../layers/graph/graph.js";
+import { selector } from "../layers/graph/selector.js";
 import { resolveValues, type ValueInputs, type Values } from "../layers/variables/variables.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
@@ -33,6 +33,8 @@ export interface DesiredState extends Assignment {
   origin(): Composition | undefined;
   /** Paths that are the repo's own: neither written nor deleted. */
   isExcluded(path: string): boolean;
+  /** Pointers to the keys of a file that are the repo's own. */
+  excludedKeys(path: string): string[];
 }
 
 /** A plan starts again for each batch of layer files that it needs, and its config need not be built each time. */
@@ -56,16 +58,17 @@ export function prepareDesiredState(assignment: Assignment, repo: Tree, firstCom
 
   const withValues = (values: Values): DesiredState => {
     const composition = compose(graph, values);
-    const isListed = pathMatcher(satellite.settings.exclude);
+    const listed = selector(satellite.settings.exclude);
     // Dropping the template hands its files over, where a template that drops a file deletes it.
     const isDropped = (path: string) => !satellite.stack.settings.template && !composition.files.has(path);
-    const isExcluded = (path: string) => isListed(path) || isDropped(path);
+    const isExcluded = (path: string) => listed.file(path) || isDropped(path);
     return {
       ...assignment,
       satelliteConfig,
       graph,
       composition,
       isExcluded,
+      excludedKeys: listed.keys,
       origin() {
         const earlier = originGraphOf(policy, satellite);
         // When the repo was made is not known, so a date in its files counts as its own edit.

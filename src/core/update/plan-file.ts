@@ -8,8 +8,10 @@ import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
 import { takeTemplate } from "./adopt-file.js";
 import { baseContent, isUnedited, type RepoView, repoEntry, sameContent, withLineEndsOf } from "./checkout.js";
+import { withRepoKeys } from "./excluded-keys.js";
 import { isMandatory, withKeys } from "./ownership.js";
 import { refusal } from "./path-collisions.js";
+import { type Preference, preferencesFor, winnerAt } from "./preferences.js";
 import type { FileChange } from "./report.js";
 import { secretsOf } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
@@ -32,39 +34,50 @@ export interface FileResult {
   replaced?: string;
 }
 
+const PREFERRED = 'The template\'s version was taken, as "prefer" says.';
+
 /** The three-way decision for one file. `undefined` leaves it as it is. */
 export function planFile(input: Versions & MergeSettings, tracked: TrackedFile): FileResult | undefined {
-  const { base, template, ownership } = tracked;
-  const isForced = template !== undefined && isMandatory(ownership);
+  const { path, base, ownership } = tracked;
+  const isForced = tracked.template !== undefined && isMandatory(ownership);
   // The baseline cannot tell whether a secret has changed. Only the repo's file can.
-  const mayRotate = base?.secret === true && template !== undefined && !ownership.once;
+  const mayRotate = base?.secret === true && tracked.template !== undefined && !ownership.once;
   if (!isForced && !mayRotate && !templateChanged(tracked)) return undefined;
-  const ours = repoEntry(input, tracked.at, base?.mode ?? template?.entry.mode);
+  const ours = repoEntry(input, tracked.at, base?.mode ?? tracked.template?.entry.mode);
   if (ours?.mode === MODE.submodule) {
-    if (template) throw refusal(tracked.path, { path: tracked.at, kind: "submodule" });
+    if (tracked.template) throw refusal(path, { path: tracked.at, kind: "submodule" });
     return undefined;
   }
 
-  if (!template) {
+  const preferences = preferencesFor(input.wanted, path);
+  const winner = winnerAt(preferences);
+  if (!tracked.template) {
     if (!ours) return undefined;
     if (base && isUnedited(input.repo, ours, base)) return { change: "deleted", entry: undefined };
+    if (winner) return winner === "repo" ? undefined : { change: "deleted", entry: undefined, note: PREFERRED };
     return rejected(ours, undefined, "The template removed this file, but it has local edits.");
   }
-  if (!ours) {
-    if (!base) return { change: "added", entry: template.entry };
-    if (isForced) return { change: "added", entry: template.entry, note: "It is enforced, so it comes back." };
+  if (!ours && base && !isForced) {
     if (!templateChanged(tracked)) return undefined;
-    return rejected(undefined, template.entry, "The template changed this file, but the repo has deleted it.");
+    if (winner)
+      return winner === "repo" ? undefined : { change: "added", entry: tracked.template.entry, note: PREFERRED };
+    return rejected(undefined, tracked.template.entry, "The template changed this file, but the repo has deleted it.");
   }
+  const excluded = input.excludedKeys?.(path) ?? [];
+  const entry = withRepoKeys(path, tracked.template.entry, ours, excluded);
+  if (!entry) return rejected(ours, tracked.template.entry, "It has excluded keys, but it does not parse.");
+  const template = entry === tracked.template.entry ? tracked.template : { ...tracked.template, entry };
+  if (!ours) return { change: "added", entry, note: base && "It is enforced, so it comes back." };
   if (sameEntry(ours, template.entry)) return undefined;
   if (!ownership.once && sameEntry(ours, base)) return { change: "updated", entry: template.entry };
   if (ownership.enforced) return enforce(input, ours, base, template.entry);
 
   gather([ours, base && readBaseline(input.repo, base)], (entry) => entry?.bytes);
-  const stored =
+  const old =
     base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, tracked.path) : undefined);
+  const stored = old && (withRepoKeys(path, old, ours, excluded) ?? old);
   if (!isForced && !templateChanged(tracked) && (!stored || ours.mode === MODE.symlink)) return undefined;
-  const sides = { ours, template, base, stored };
+  const sides = { ours, template, base, stored, preferences };
   if (ownership.keys.length > 0 && ours.mode !== MODE.symlink) return mergeWithKeys(input, tracked, sides);
   return ownership.once ? undefined : merge(input, tracked.path, sides);
 }
@@ -75,6 +88,7 @@ interface Sides {
   base: BaselineFile | undefined;
   /** The content of `base`, unless it is lost. */
   stored: Entry | undefined;
+  preferences: readonly Preference[];
 }
 
 /** A conflict that leaves the repo's file alone, and puts the template's version beside it. */
@@ -131,15 +145,19 @@ function take(path: string, ours: Entry, theirs: Entry): FileResult | undefined 
   return { change, entry, replaced, note: replaced && "Where the two differed, the template's version was taken." };
 }
 
-function merge(settings: MergeSettings, path: string, { ours, template, base, stored }: Sides): FileResult | undefined {
+function merge(settings: MergeSettings, path: string, sides: Sides): FileResult | undefined {
+  const { ours, template, base, stored, preferences } = sides;
   const theirs = template.entry;
   if (!base && settings.adopt) return settings.adopt === "keep" ? undefined : take(path, ours, theirs);
   const why = base ? "Both sides changed it." : "The repo already has a different file here.";
   const done = (entry: Entry, change: FileResult["change"]) => (sameEntry(entry, ours) ? undefined : { change, entry });
 
-  if ([ours, theirs].some(({ mode }) => mode === MODE.symlink)) {
-    return rejected(ours, theirs, `${why} A symlink cannot be merged.`);
+  const winner = winnerAt(preferences);
+  const isLink = [ours, theirs].some(({ mode }) => mode === MODE.symlink);
+  if (winner && (isLink || (base && !stored && base.id !== theirs.id))) {
+    return winner === "repo" ? undefined : { change: "updated", entry: theirs, note: PREFERRED };
   }
+  if (isLink) return rejected(ours, theirs, `${why} A symlink cannot be merged.`);
   // With no base to tell who changed the executable bit, either side may give it.
   const mode = ours.mode === (base?.mode ?? MODE.file) ? theirs.mode : ours.mode;
   const baseId = stored?.id ?? base?.id;
@@ -150,14 +168,29 @@ function merge(settings: MergeSettings, path: string, { ours, template, base, st
   const labels = layersOf(template).map((label) => (label === "." ? "template" : label));
   const layer = labels.join(" + ") || template.layer;
   const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes };
-  const merged = mergeFile({ path, ...versions, adoption: !base });
+  const merged = mergeFile({
+    path,
+    ...versions,
+    adoption: !base,
+    prefer: ({ pointer }) => winnerAt(preferences, pointer),
+  });
   const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;
   if (merged.kind === "binary") return rejected(ours, theirs, `${why} A binary or very large file cannot be merged.`);
   const entry = entryOf(merged.kind === "clean" ? merged.bytes : drawMarkers(merged, layer), mode);
   if (merged.kind === "clean") {
     if (base && !stored) return rejected(ours, theirs, note);
     const keptEdits = stored ? !sameContent(ours, stored) : !sameContent(entry, theirs);
-    return done(entry, keptEdits ? "merged" : "updated");
+    const result = done(entry, keptEdits ? "merged" : "updated");
+    const overrules = merged.conflicts.some(
+      ({ resolution }) => resolution?.reason === "preferred" && resolution.winner === "template",
+    );
+    if (!result || !overrules) return result;
+    const kept = mergeFile({ path, ...versions, adoption: !base, prefer: "repo" });
+    return {
+      ...result,
+      note: PREFERRED,
+      replaced: kept.kind === "clean" ? describeReplaced(entryOf(kept.bytes), entry) : undefined,
+    };
   }
   // Markers among other markers could not be told apart, and the conflict would never count as resolved.
   if (settings.onConflict === "rej" || hasMarkers(ours.bytes) || hasMarkers(theirs.bytes)) {

@@ -7,7 +7,7 @@ export interface FileChange {
   note?: string;
   /** For a conflict with no markers, the file that stands for it. */
   rej?: string;
-  /** The repo's own text that `enforce` overruled, as the hunks of a unified diff. */
+  /** The repo's own text that `enforce` or `prefer` overruled, as the hunks of a unified diff. */
   replaced?: string;
 }
 

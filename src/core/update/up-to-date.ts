@@ -6,6 +6,7 @@ import { gather } from "../need.js";
 import { entryAt, type Tree } from "../tree.js";
 import { openConflicts } from "./conflicts.js";
 import { baselineOf, enforcedParts, isMandatory, ownershipOf, withKeys } from "./ownership.js";
+import { preferencesFor } from "./preferences.js";
 import type { Summary } from "./state.js";
 import { baselineId, contentKey, ruleOf } from "./state-index.js";
 
@@ -32,7 +33,12 @@ export function outputId(wanted: Composition, isExcluded?: IsExcluded): string {
 export function pathId(wanted: Composition, path: string, isExcluded?: IsExcluded): string {
   const rule = ruleOf(path);
   const ownership = wanted.files.has(path) && !isExcluded?.(path) ? ownershipOf(wanted, path) : undefined;
-  const wish = ownership && [contentKey(baselineOf(wanted, path, ownership)), ownership.enforced, ownership.keys];
+  const wish = ownership && [
+    contentKey(baselineOf(wanted, path, ownership)),
+    ownership.enforced,
+    ownership.keys,
+    ...preferencesFor(wanted, path),
+  ];
   return createHash("sha256")
     .update(JSON.stringify([rule ? wanted.remove.includes(rule) : (wish ?? isExcluded?.(path) === true)]))
     .digest("hex")

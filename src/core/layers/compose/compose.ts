@@ -6,6 +6,7 @@ import { type OnError, raise, tolerate } from "../../on-error.js";
 import type { Entry } from "../../tree.js";
 import { pathMatcher } from "../graph/files.js";
 import type { Graph, GraphLayer } from "../graph/graph.js";
+import { type Selector, selector } from "../graph/selector.js";
 import type { ChosenBy } from "../report.js";
 import { asText } from "../variables/declaration.js";
 import type { NamedValues, Values } from "../variables/variables.js";
@@ -74,6 +75,8 @@ export interface Composition {
   enforce: readonly string[];
   /** Globs and `file#/pointer`s to delete once in each repo. */
   remove: readonly string[];
+  /** What each layer's `prefer` names, lowest first. */
+  prefer: ReadonlyArray<Record<"repo" | "template", Selector>>;
   /** The answers to save: what someone gave, with no secret, and `now` if a template asked for it. */
   answers: NamedValues;
   /** The values that it was made from, and the same layers composed from others, with any file at fault left out. */
@@ -194,9 +197,10 @@ function fitted({ operation, chosenBy }: LayerStep, lower: Entry | undefined): O
   return gather([lower, content], isText).includes(false) ? { strategy: "replace", content, at } : operation;
 }
 
-function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce" | "remove"> {
-  const globsOf = ({ manifest, mount }: GraphLayer, key: "once" | "enforce" | "remove") =>
-    (manifest[key] ?? []).map((glob) => (mount === undefined ? glob : glob.replace(/^!?/, (not) => `${not}${mount}/`)));
+function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce" | "remove" | "prefer"> {
+  const placed = ({ mount }: GraphLayer, globs: readonly string[] = []) =>
+    globs.map((glob) => (mount === undefined ? glob : glob.replace(/^!?/, (not) => `${not}${mount}/`)));
+  const globsOf = (layer: GraphLayer, key: "once" | "enforce" | "remove") => placed(layer, layer.manifest[key]);
   const rules = layers
     .filter(({ manifest }) => manifest.once || manifest.enforce)
     .map((layer) => ({
@@ -209,5 +213,11 @@ function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce" | 
       rules.findLast((rule) => rule.isOnce(path) || rule.isEnforced(path))?.isEnforced(path) === false,
     enforce: layers.flatMap((layer) => globsOf(layer, "enforce")),
     remove: layers.flatMap((layer) => globsOf(layer, "remove")),
+    prefer: layers.flatMap((layer) => {
+      const { prefer } = layer.manifest;
+      return prefer
+        ? { repo: selector(placed(layer, prefer.repo)), template: selector(placed(layer, prefer.template)) }
+        : [];
+    }),
   };
 }

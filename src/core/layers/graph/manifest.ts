@@ -47,6 +47,13 @@ export const manifestSchema = strictMap({
     strings,
     "Globs of files, or `file#/key` pointers, that the template never gave, to delete once in each repo.",
   ),
+  prefer: field(
+    strictMap({
+      repo: field(strings, "Where the repo's side gets every conflict."),
+      template: field(strings, "Where the template's side gets every conflict."),
+    }),
+    "Standing answers to conflicts, by glob or `file#/key` pointer. Changes that do not conflict merge as always.",
+  ),
   variables: field(v.record(v.string(), variableSchema), "Template variables."),
 });
 
