@@ -226,7 +226,12 @@ function mayBeEdited(old: Node, fresh: Node): boolean {
   if (isScript(old) && isScript(fresh)) return true;
   if (!isCollection(old) || old.kind !== fresh.kind || differIn(NAMES, old, fresh)) return false;
   const keys = new Set(old.items.map(({ key }) => key));
-  return old.kind !== "map" || fresh.items.some(({ key }) => keys.has(key));
+  if (old.kind !== "map" || fresh.items.some(({ key }) => keys.has(key))) return true;
+  // The one key of an item may be its condition, as in Azure's `${{ if … }}:`.
+  const [first, second] = [old, fresh].map(({ items }) => (items.length === 1 ? items[0]?.value : undefined));
+  if (!isCollection(first) || !isCollection(second)) return false;
+  const [before, after] = [leavesOf(first), leavesOf(second)];
+  return [...before].filter((leaf) => after.has(leaf)).length * 2 > Math.max(before.size, after.size, 6);
 }
 
 /** Whether a string and what replaced it share half the shorter's words, as `windows-2019` and `windows-2022` do. */

@@ -21,8 +21,8 @@ import {
 } from "../text/lines.js";
 import { collapseUnchanged } from "./collapse-unchanged.js";
 import { RepeatedKeys } from "./key-ids.js";
+import { hasArrived, hasUncommentedConflict, undoesMove } from "./line-checks.js";
 import { mergeDocuments } from "./merge-documents.js";
-import { hasUncommentedConflict } from "./uncommented.js";
 
 /** In a fleet, satellite after satellite has the same base and the same template. */
 const recent = new Map<string, Document | undefined>();
@@ -60,11 +60,21 @@ function mergeWhole(texts: Sides<string>, compared: Region[], syntax: Syntax, ad
   const byLines = adoption ? differencesAsConflicts(texts.repo, texts.template) : resolveLines(compared);
   // Aliases that expand without bound are an error in a layer, but a repo's file still merges by its lines.
   const merged = base && orNothing(() => mergeParsed(texts, { base, repo, template }, byLines, resolve));
-  if (merged || !isClean(byLines)) return merged;
+  if (!isClean(byLines)) {
+    const isUndone = merged && isClean(merged.regions) && undoesMove(texts, takeSide(merged.regions, "repo"));
+    return isUndone ? undefined : merged;
+  }
+  const text = takeSide(byLines, "repo");
+  const isSound = () => {
+    const result = tryRead(text, syntax);
+    return result && !result.repeated && (!result.isLax || repo.isLax || template.isLax);
+  };
+  if (merged && (isClean(merged.regions) || !hasArrived(merged.conflicts.filter(isOpen), text) || !isSound()))
+    return merged;
   // A base that does not parse leaves only one check: that two sound files do not make a broken one.
-  const result = base ? undefined : tryRead(takeSide(byLines, "repo"), syntax);
-  const isSound = result && !result.repeated && (!result.isLax || repo.isLax || template.isLax);
-  return isSound ? undefined : resolveRegions(differencesAsConflicts(texts.repo, texts.template), resolve);
+  return merged || (!base && isSound())
+    ? undefined
+    : resolveRegions(differencesAsConflicts(texts.repo, texts.template), resolve);
 }
 
 function mergeCollapsed(compared: Region[], syntax: Syntax, resolve: Resolve): MergedText | undefined {

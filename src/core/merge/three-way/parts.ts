@@ -35,10 +35,10 @@ export function partsOf(
   return isCollection(holder?.value) ? parts.concat(commentParts(holder.value.close, items.at(-1))) : parts;
 }
 
-/** The items that a side moved along with the comments above them, each with those comments as they now read. */
+/** The items that move along with the comments above them, each with those comments as they now read. */
 export function carriedComments(items: Sides<readonly Item[]>, ids: Sides<string[]>): Map<string, Part[]> {
   const carried = new Map<string, Part[]>();
-  if (!items.base.some(({ before }) => hasComment(before))) return carried;
+  if (![...items.base, ...items.template].some(({ before }) => hasComment(before))) return carried;
   const above = mapSides(
     SIDES,
     (side) => new Map(items[side].map((item, index) => [ids[side][index], commentParts(item.before, item)])),
@@ -57,6 +57,12 @@ export function carriedComments(items: Sides<readonly Item[]>, ids: Sides<string
       if (origins[index] === -1 && wording("base", id) && wording("base", id) === wording(mover, id))
         carried.set(id, above[wording(other, id) === undefined ? mover : other].get(id) ?? []);
     }
+  }
+  // An item that both added stands in the repo's place, so the template's comment on it must go there too.
+  const ours = new Set([...above.repo.values()].flat().map(({ id }) => id));
+  for (const [id = "", comments] of above.template) {
+    const isNew = comments.length > 0 && comments.every((part) => !ours.has(part.id));
+    if (isNew && !above.base.has(id) && wording("repo", id) === "") carried.set(id, comments);
   }
   return carried;
 }

@@ -49,7 +49,8 @@ export class Placement {
   }
 
   /** The items to write. `choose` is asked about two that cannot both stay. */
-  settle(rows: readonly Row[], choose: (repo: Item, template: Item) => Side): Item[] {
+  settle(merged: readonly Row[], choose: (repo: Item, template: Item) => Side): Item[] {
+    const rows = this.#precedence?.mayMove ? this.#withOverridesLast(merged, this.#precedence) : merged;
     const dropped = new Set<Item>();
     const decide = (repo: Item, template: Item) => {
       const side = choose(repo, template);
@@ -75,6 +76,19 @@ export class Placement {
     const isPlain = ({ key, before }: Item) => key !== undefined && !hasComment(before) && !before.includes("\n\n");
     const order = items.every(isPlain) && this.#sortOrder();
     return order ? items.sort(order) : items;
+  }
+
+  /** Moves a rule of the repo's below the template's new one that would undo it, if it passes no other that it affects. */
+  #withOverridesLast(merged: readonly Row[], precedence: Precedence): Row[] {
+    const rows = [...merged];
+    const clashes = clashesAmong(this.#additions(rows), precedence);
+    const placeOf = ({ item }: Addition) => rows.findIndex((row) => row.item === item);
+    for (const [own, general] of clashes.toReversed()) {
+      const [from, to] = [placeOf(own), placeOf(general)];
+      const isPassed = rows.slice(from + 1, to).every(({ item }) => !precedence.clash?.(own, { ...general, item }));
+      if (from < to && isPassed) rows.splice(to, 0, ...rows.splice(from, 1));
+    }
+    return rows;
   }
 
   #additions(rows: readonly Row[]): Addition[] {

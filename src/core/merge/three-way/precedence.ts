@@ -26,6 +26,8 @@ export interface Precedence {
   rank?(item: Item): number;
   /** Whether one of two items, from different sides, may take the other's effect away. */
   clash?(earlier: Addition, later: Addition): boolean;
+  /** Whether two items that do not clash may trade places. */
+  mayMove?: boolean;
 }
 
 const textOf = ({ value }: Item) => (value.kind === "scalar" ? (value.string ?? "") : "");
@@ -75,8 +77,16 @@ function patternsOf(node: Node | undefined): string[] {
   return node?.kind === "list" ? node.items.map(textOf) : node?.kind === "scalar" ? [node.string ?? ""] : [];
 }
 
+/** Whether no name can match both patterns. A glob is judged by its start, and a regular expression may match any. */
+function areApart(first: string, second: string): boolean {
+  if (/^[!/]/.test(first) || /^[!/]/.test(second)) return false;
+  const [a = "", b = ""] = [first, second].map((pattern) => pattern.split(/[*?{[]/, 1)[0]);
+  return !(a === first ? a === b : b.startsWith(a)) && !(b !== second && a.startsWith(b));
+}
+
 /** Renovate's `packageRules` and the `overrides` of linters: each rule that matches applies, so the last wins. */
 const overrides: Precedence = {
+  mayMove: true,
   clash({ item: earlier }, { item: later, side }) {
     const differs = ({ key = "", value }: Item) => !sameValue(fieldOf(earlier.value, key) ?? value, value);
     if (!fieldsOf(later, MATCHER, false).some((field) => field.key !== "description" && differs(field))) return false;
@@ -89,10 +99,7 @@ const overrides: Precedence = {
       return matchers.every(
         ({ own, other }) => own.includes("*") || (other.length > 0 && other.every((each) => own.includes(each))),
       );
-    return !matchers.some(
-      ({ own, other }) =>
-        other.length > 0 && !/[*!]|(^|,)\//.test([own, other].join()) && !own.some((each) => other.includes(each)),
-    );
+    return !matchers.some(({ own, other }) => other.length > 0 && own.every((a) => other.every((b) => areApart(a, b))));
   },
 };
 

@@ -48,11 +48,17 @@ export function hasWrappingConflict(items: Sides<readonly Item[]>, ids: Sides<re
     const wrappers = items[mover].filter(
       ({ value }, index) => isCollection(value) && isOnly(ids[mover][index] ?? "", other),
     );
-    if (gone.length === 0 || wrappers.length === 0) return false;
+    if (wrappers.length === 0) return false;
+    const added = items[other].filter((_, index) => isOnly(ids[other][index] ?? "", mover));
+    if (gone.length + added.length === 0) return false;
     const isInside = finderIn(wrappers);
     const wrapped = gone.filter(({ item }) => isInside(item));
-    // What the other side removed would come back inside its wrapper.
+    // What the other side removed would come back inside its wrapper, and a step that it added would run twice.
     if (wrapped.some(({ id }) => !known[other].has(id))) return true;
-    return wrapped.length * 2 >= ids.base.length && ids[other].some((id) => isOnly(id, mover));
+    if (added.some((item) => item.key === undefined && leavesOf(item).length > 1 && isInside(item))) return true;
+    // In a list, a wrapper of the same kind as its neighbours is a condition around some of them.
+    const isLeftOut = ({ key, value }: Item) =>
+      key !== undefined || wrappers.every((each) => each.value.kind !== value.kind);
+    return wrapped.length > 0 && wrapped.length * 2 >= ids.base.length && added.some(isLeftOut);
   });
 }

@@ -1,5 +1,7 @@
+/** What the lines of a structured file show, and its tree does not. */
+import type { Conflict } from "../text/conflict.js";
 import { splitLines } from "../text/diff.js";
-import type { Region, Sides } from "../text/lines.js";
+import { mapSides, type Region, type Sides } from "../text/lines.js";
 
 const COMMENT = /^\s*(?:#|\/\/)/;
 const commentsIn = (text: string) => splitLines(text).filter((line) => COMMENT.test(line));
@@ -33,4 +35,36 @@ export function hasUncommentedConflict(regions: readonly Region[]): boolean {
   const isTorn = ({ base, repo, template }: Sides<string>) =>
     isOpenedAndEdited(base, repo, template) || isOpenedAndEdited(base, template, repo);
   return regions.some((region) => typeof region !== "string" && /#|\/\//.test(region.base) && isTorn(region));
+}
+
+const squeezed = (text: string) => text.replace(/[\s,]+/g, "");
+
+function countLines(text: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of text.split("\n").map((each) => each.trim().replace(/,$/, ""))) {
+    counts.set(line, (counts.get(line) ?? 0) + 1);
+  }
+  return counts;
+}
+
+/**
+ * To the tree, a move from one collection to another is a removal and an addition. So what the repo removed comes back
+ * where the template moved it, and what both moved is there twice. This tells from the lines that it happened.
+ */
+export function undoesMove(texts: Sides<string>, merged: string): boolean {
+  const { base, repo, template } = mapSides(texts, countLines);
+  return [...countLines(merged)].some(([line, count]) => {
+    const [old = 0, ours = 0, theirs = 0] = [base, repo, template].map((counts) => counts.get(line));
+    const isEntry = /^(- |"?\w).*\w.*[^:{[]$/.test(line);
+    return isEntry && old > 0 && theirs > 0 && theirs <= old && (ours === 0 || (old === 1 && ours === 1 && count > 1));
+  });
+}
+
+/** Whether one side only moved an entry that the other edited, so that `merged` has the edited entry whole. */
+export function hasArrived(conflicts: readonly Conflict[], merged: string): boolean {
+  const text = squeezed(merged);
+  return conflicts.every(
+    ({ base, repo, template }) =>
+      base.includes("\n") && !(repo && template) && text.includes(squeezed(repo + template)),
+  );
 }
