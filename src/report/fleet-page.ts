@@ -1,4 +1,4 @@
-import type { FleetReport, SatelliteReport, Status } from "../core/fleet/report.js";
+import type { FleetReport, PullRequestReport, SatelliteReport, Status } from "../core/fleet/report.js";
 import { remember } from "../core/memo.js";
 import { code, details, didNotFit, fit, link, prose, type Section, tableSection } from "./markdown.js";
 import { count, nameSome, shorten, tallyOf } from "./text.js";
@@ -36,11 +36,22 @@ export function detailOf(row: SatelliteReport): string {
   return row.error ?? row.reason ?? "";
 }
 
+/** A row's pull requests, besides the one that gives it its status. */
+export function otherRequests({ pull_requests: all, status, branch, url }: SatelliteReport): PullRequestReport[] {
+  const own = all.find((each) => each.status === status && each.branch === branch && each.url === url);
+  return all.filter((each) => each !== own);
+}
+
 export function satelliteTable(rows: readonly SatelliteReport[], title?: string): Section {
   const sorted = rows.toSorted((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
   const cells = sorted.map((row) => {
     const files = row.files.length > 0 ? count(row.files.length, "file") : "";
-    return [code(row.at), link(row.status, row.url), prose(shorten(detailOf(row), DETAIL_WIDTH)) || files];
+    const others = otherRequests(row).map(({ group, status, url }) => `${group ?? "main"}: ${link(status, url)}`);
+    return [
+      code(row.at),
+      [link(row.status, row.url), ...others].join("<br>"),
+      prose(shorten(detailOf(row), DETAIL_WIDTH)) || files,
+    ];
   });
   return tableSection(["Repo", "Status", "Details"], cells, didNotFit("repo"), title);
 }

@@ -12,6 +12,8 @@ export interface PullRequestOrigin {
   isLeaving: boolean;
 }
 
+const REASONS_SHOWN = 10;
+
 const CHANGES: Record<FileChange["change"], string> = {
   added: "added",
   updated: "updated",
@@ -20,6 +22,13 @@ const CHANGES: Record<FileChange["change"], string> = {
   conflict: "**conflict**",
   waiting: "waits for a conflict",
 };
+
+export const WITHDRAWN_TEXT =
+  "The policy has withdrawn its change, and it was taken off this branch. The commits that people pushed are still here, to merge or to close.\n";
+
+export function closedText(why = "this repo no longer needs this change", keepsBranch = false): string {
+  return `Closed because ${why}.${keepsBranch ? " The branch stays, since it has a person's commits." : ""}`;
+}
 
 const moreFiles = didNotFit("file", "The diff shows them all.");
 
@@ -63,6 +72,7 @@ export function pullRequestBody(
     [
       `This brings the repo in step with the ${code(stack)} stack of ${source}.`,
       plan.adoption && "It is the first such change here, so it will not merge by itself.",
+      plan.review?.length && `It will not merge by itself. ${prose(plan.review.slice(0, REASONS_SHOWN).join(" "))}`,
       kept > 0 && `Your own edits to ${count(kept, "file")} are kept.`,
     ]
       .filter(Boolean)
@@ -75,6 +85,6 @@ export function pullRequestBody(
     tableSection(["File", "Change", "From"], files.map(row), moreFiles, "### Changes"),
     { head: "### Local edits that the policy overrules", blocks: overruled, omitted: moreFiles },
     "---",
-    "<sub>Commits that you push to this branch are kept. Close this request to decline the change: it is not offered again until it differs. `.treelay/` is the base of the next merge, and needs no review.</sub>",
+    "<sub>Commits that you push to this branch are kept. Close this request to decline it: each file is not offered again until the policy changes it. `.treelay/` is the base of the next merge, and needs no review.</sub>",
   );
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { writeFiles } from "../support/files.js";
-import { BRANCH, fleetOn, lines } from "../support/fleet.js";
+import { BRANCH, CONFLICTS, fleetOn, lines } from "../support/fleet.js";
 import { git, localForge } from "../support/git.js";
 
 describe.each([
@@ -31,7 +31,8 @@ describe.each([
     const { api, reconcile } = await withOpenChange();
     await api.push({ "notes.txt": lines({ 0: "mine" }) });
     expect(await reconcile()).toEqual({ api: "conflict" });
-    expect(await notes(api)).toMatch(/^<{7}.*\nmine\n/);
+    expect(await api.tip(BRANCH)).toBeUndefined();
+    expect(await notes(api, CONFLICTS)).toMatch(/^<{7}.*\nmine\n/);
     expect(await api.git("rev-parse", "HEAD^")).toBe(await api.tip());
   });
 
@@ -199,9 +200,9 @@ describe.each([
     await changeTemplate({ 0: "A" });
     expect((await run()).code).toBe(1);
     expect(await reconcile()).toEqual({ api: "conflict" });
-    await api.push({ "notes.txt": lines({ 0: "both" }) }, BRANCH);
+    await api.push({ "notes.txt": lines({ 0: "both" }) }, CONFLICTS);
     expect(await reconcile()).toEqual({ api: "pending" });
-    await api.squash();
+    await api.squash(CONFLICTS);
     expect(await reconcile()).toEqual({ api: "in-sync" });
   });
 
@@ -210,9 +211,9 @@ describe.each([
     await api.push({ "notes.txt": lines({ 0: "mine" }) });
     await changeTemplate({ 0: "A" });
     await reconcile();
-    await api.squash();
+    await api.squash(CONFLICTS);
     expect(await reconcile()).toEqual({ api: "conflict" });
-    expect(await api.tip(BRANCH)).toBeUndefined();
+    expect([await api.tip(BRANCH), await api.tip(CONFLICTS)]).toEqual([undefined, undefined]);
   });
 
   it("reuses the `now` of its open branch", async () => {

@@ -2,6 +2,7 @@ import { policyConfig, statuses } from "./policy.js";
 import { cli } from "./run.js";
 
 export const BRANCH = "stagefreight-reconcile";
+export const CONFLICTS = `${BRANCH}-conflicts`;
 export const lines = (...changes) =>
   `${Object.assign(["a", "b", "c", "d", "e", "f", "g", "h", "i"], ...changes).join("\n")}\n`;
 

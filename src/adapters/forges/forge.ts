@@ -36,6 +36,8 @@ export interface PullRequestSpec extends Trimmings {
 export interface SurveyRequest {
   /** Our branch. */
   branch: string;
+  /** Further branches of ours. */
+  others?: readonly string[];
   /** Default: the repo's default branch. */
   base?: string;
   /** Small text files of the base to read. */
@@ -44,8 +46,17 @@ export interface SurveyRequest {
   ids: readonly string[];
 }
 
-/** What a forge can tell of a repo without a git fetch. */
-export interface Survey {
+/** The pull requests from one branch of this very repo, never from a fork's. */
+export interface BranchPulls {
+  open?: PullRequest;
+  /** Recent ones that were closed unmerged since the last merged one, newest first. */
+  closed: PullRequest[];
+  /** The last few that were merged, newest first. */
+  merged?: PullRequest[];
+}
+
+/** What a forge can tell of a repo without a git fetch. Its own pull requests are those of the request's `branch`. */
+export interface Survey extends BranchPulls {
   /** Unknown on a plain git remote, where `HEAD` stands for it. */
   defaultBranch?: string;
   /** Where the repo is now, if it was renamed. `remote` and later calls follow it. */
@@ -55,10 +66,8 @@ export interface Survey {
   empty: boolean;
   /** Anyone can read it. */
   public: boolean;
-  /** The open pull request from our branch of this very repo, never from a fork's. */
-  open?: PullRequest;
-  /** Recent pull requests from our branch that were closed unmerged since the last merged one, newest first. */
-  closed: PullRequest[];
+  /** For each of the request's `others`, unless the repo can have no pull request. */
+  others?: ReadonlyMap<string, BranchPulls>;
   /**
    * The files asked for; `undefined` for one that does not exist. A path that the forge could not answer for
    * exactly is left out. `bytes` may be read for `texts` only. Gitea does not tell the executable bit.

@@ -3,7 +3,7 @@ import { type Entry, entryOf, type Mode } from "../../core/tree.js";
 import { batched } from "../batch.js";
 import { HttpError, retrying } from "../http/api.js";
 import type { Address } from "./connection.js";
-import type { PullRequest, SurveyRequest } from "./forge.js";
+import type { BranchPulls, SurveyRequest } from "./forge.js";
 
 export interface Question extends SurveyRequest {
   address: Address;
@@ -26,9 +26,20 @@ export function exactEntry(id: string, mode: Mode, content: Buffer | string | nu
   return entry.id === id ? entry : undefined;
 }
 
-/** Of pull requests closed unmerged, those that came after the last merged one. */
-export function sinceLastMerged(closed: PullRequest[], merged: number[]): PullRequest[] {
-  return closed.filter(({ number }) => number > Math.max(0, ...merged));
+/** How many merged pull requests of a branch are read. Only a revert of one of these is recognised. */
+export const RECENT_MERGES = 5;
+
+export const branchesOf = ({ branch, others = [] }: SurveyRequest) => [branch, ...others];
+
+/** A survey's pull requests, given those of each branch. */
+export function pullsByBranch(request: SurveyRequest, read: (branch: string, index: number) => BranchPulls) {
+  const pullsOf = (branch: string, index: number): BranchPulls => {
+    const { open, closed, merged = [] } = read(branch, index);
+    const last = Math.max(0, ...merged.map(({ number }) => number));
+    return { open, closed: closed.filter(({ number }) => number > last), merged: merged.slice(0, RECENT_MERGES) };
+  };
+  const others = new Map(request.others?.map((branch, index) => [branch, pullsOf(branch, index + 1)]));
+  return { ...pullsOf(request.branch, 0), others };
 }
 
 interface Batching<A> {

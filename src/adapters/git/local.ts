@@ -24,9 +24,9 @@ export function inPlace(directory: string) {
   };
 }
 
-/** The commits of `base` and of the branch, each if it exists. */
-export async function readRefs(reader: ObjectReader, base: string, branch: string | undefined) {
-  const refs = branch === undefined ? [base] : [base, `refs/heads/${branch}`];
+/** The commits of `base` and of the branches, each if it exists. */
+export async function readRefs(reader: ObjectReader, base: string, branches: readonly string[]) {
+  const refs = [base, ...branches.map((branch) => `refs/heads/${branch}`)];
   const commits = await Promise.all(refs.map((ref) => reader.read(ref)));
   return commits.map((bytes) => bytes && objectId("commit", bytes));
 }

@@ -1,12 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
+import type { LogEntry } from "../../core/fleet/policy-history.js";
 import { once, remember } from "../../core/memo.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import type { History } from "../../core/pull-request/branch.js";
 import type { Writes } from "../../core/tree.js";
 import { batched } from "../batch.js";
 import { inPlace, localRepository, readRefs } from "./local.js";
+import { LOG, LOG_DEPTH, parseLog } from "./log.js";
 import { type Commit, type ReadObject, readCommit, writeTree } from "./objects.js";
 import type { GitOptions } from "./process.js";
 import type { ObjectReader } from "./reader.js";
@@ -31,7 +33,8 @@ const DEPTHS = [32, 1024, 2147483647];
 
 export interface Tips {
   base: Commit;
-  branch: Commit | undefined;
+  /** In the order asked for. */
+  branches: Array<Commit | undefined>;
 }
 
 export interface NewCommit {
@@ -62,17 +65,18 @@ export class RemoteRepo {
     this.#local = local && once(() => store.openReader({ ...this.#repository, ...local.refs }));
   }
 
-  /** The tips of `base` (default: the remote's `HEAD`) and of `branch`. `undefined` if there is no such base. */
-  async fetchTips(base: string | undefined, branch?: string): Promise<Tips | undefined> {
+  /** The tips of `base` (default: the remote's `HEAD`) and of `branches`. `undefined` if there is no such base. */
+  async fetchTips(base: string | undefined, branches: readonly string[] = []): Promise<Tips | undefined> {
     const ref = base === undefined ? "HEAD" : `refs/heads/${base}`;
-    const ids = await (this.#local ? readRefs(this.#local(), ref, branch) : this.#fetchRefs(ref, branch));
-    const [baseTip, branchTip] = await Promise.all(ids.map((id) => (id ? readCommit(this.#read, id) : undefined)));
-    return baseTip && { base: baseTip, branch: branchTip };
+    const ids = await (this.#local ? readRefs(this.#local(), ref, branches) : this.#fetchRefs(ref, branches));
+    const [baseTip, ...tips] = await Promise.all(ids.map((id) => (id ? readCommit(this.#read, id) : undefined)));
+    return baseTip && { base: baseTip, branches: tips };
   }
 
-  async #fetchRefs(base: string, branch: string | undefined): Promise<Array<string | undefined>> {
+  async #fetchRefs(base: string, branches: readonly string[]): Promise<Array<string | undefined>> {
     // A pattern is the one refspec that may match nothing.
-    const optional = branch === undefined ? [] : [`+refs/heads/${branch}*:refs/branch*`];
+    const prefixes = branches.filter((name) => !branches.some((other) => other !== name && name.startsWith(other)));
+    const optional = prefixes.map((prefix, index) => `+refs/heads/${prefix}*:refs/branch${index}/at*`);
     const result = await runRemote(
       this.forge.remote,
       [...PARTIAL_FETCH, "--depth=1", "--", "origin", base, ...optional],
@@ -81,8 +85,8 @@ export class RemoteRepo {
     if (result.stderr.includes("couldn't find remote ref")) return [];
     if (!result.ok) throw remoteError("fetch", this.forge.remote, result);
     const rows = readFileSync(join(this.#repository.GIT_DIR, "FETCH_HEAD"), "utf8").split("\n");
-    const found = rows.slice(1).find((row) => row.includes(`\tbranch '${branch}' of `));
-    return [rows[0], found].map((row) => row?.slice(0, row.indexOf("\t")));
+    const found = branches.map((branch) => rows.slice(1).find((row) => row.includes(`\tbranch '${branch}' of `)));
+    return [rows[0], ...found].map((row) => row?.slice(0, row.indexOf("\t")));
   }
 
   /** A commit with its directories, but not its history. */
@@ -102,6 +106,13 @@ export class RemoteRepo {
   /** The default branch's name, and the commits of it and of the branches named. */
   listBranches(...names: string[]): Promise<Branches> {
     return listBranches(this.forge.remote, this.#options, names);
+  }
+
+  /** Fetches the recent history of `commit`, with no file contents, and runs `git log` on it. */
+  async log(commit: string, options: readonly string[] = [], paths: readonly string[] = []): Promise<LogEntry[]> {
+    if (!this.#local) await this.#fetch([`--depth=${LOG_DEPTH}`, "--", "origin", commit]);
+    const args = [...LOG, ...options, commit, "--", ...paths];
+    return parseLog(await askRemote("read the history of", this.forge.remote, args, this.#options));
   }
 
   history(base: Commit, branch: Commit): History {

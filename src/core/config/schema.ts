@@ -65,16 +65,38 @@ export const metadataFields = {
 
 const org = field(v.string(), "An id from `orgs`, where the location's group does not name it.");
 
-const pullRequestSchema = strictMap({
-  branch: field(branchName, "The branch to push. Default: `stagefreight-reconcile`."),
-  base: field(branchName, "The branch to merge into. Default: the repo's default branch."),
+/** What a group may override. Its `base` is the repo's, since a repo has one state. */
+const requestFields = {
   title: field(v.string(), "The title. It may hold facts such as `{slug}`."),
   labels: field(strings, "Labels to add."),
   reviewers: field(strings, "Users, or `org/team`, to ask for a review."),
   assignees: field(strings, "Users to assign."),
   draft: field(v.boolean(), "Open as a draft."),
   automerge: field(v.boolean(), "Merge when checks pass. Never for an adoption or a conflict."),
-  limit: field(positive, "The most pull requests that the stack has open at once."),
+};
+
+const groupName = v.pipe(
+  v.string(),
+  v.regex(/^[a-z\d][a-z\d_-]*$/, "Name a group with lower-case letters, digits, - and _."),
+  v.check((name) => name !== "conflicts", 'The name "conflicts" is taken by the pull request for conflicts.'),
+);
+
+const groupSchema = strictMap({
+  files: v.pipe(
+    strings,
+    v.description("Globs of the files that get this pull request. The first group that matches wins."),
+  ),
+  branch: field(branchName, "The branch to push. Default: `<branch>-<group>`."),
+  ...requestFields,
+  limit: field(positive, "The most repos that have this pull request open at once. Default: it counts for the stack."),
+});
+
+const pullRequestSchema = strictMap({
+  branch: field(branchName, "The branch to push. Default: `stagefreight-reconcile`."),
+  base: field(branchName, "The branch to merge into. Default: the repo's default branch."),
+  ...requestFields,
+  limit: field(positive, "The most repos of the stack that have a pull request open at once. Conflicts do not count."),
+  groups: field(v.record(groupName, groupSchema), "Files that get a pull request of their own, by name."),
 });
 
 const commitSchema = strictMap({

@@ -1,16 +1,17 @@
-import { type DataNode, isNull, nodeAt } from "../data/node.js";
+import { isNull, nodeAt } from "../data/node.js";
 import type { Facts } from "../facts/registry.js";
+import { digest } from "../pull-request/marks.js";
 import type { Delivery } from "../pull-request/settings.js";
 import type { Satellite } from "./catalog.js";
+import { type Group, groupsOf } from "./groups.js";
+import type { Policy } from "./policy.js";
 
 /** A fact may be a satellite's own text. Git refuses a NUL in a message, and `git log` would pass on the others. */
 const CONTROL_CODES = /[^\P{Cc}\t\n]/gu;
-const DEFAULT_BRANCH = "stagefreight-reconcile";
 
-/** The entry's settings over its stack's. */
-export function pullRequestSettings({ stack, settings }: Satellite) {
-  const merged = { branch: DEFAULT_BRANCH, ...stack.settings.pull_request, ...settings.pull_request };
-  return { ...merged, direct: (settings.pull_request ?? stack.settings.pull_request) === false };
+/** How a pull request's mark names the policy that it comes from. */
+export function policyId({ anchor, directory }: Pick<Policy, "anchor" | "directory">): string {
+  return digest(anchor.location.toLowerCase(), directory).slice(0, 12);
 }
 
 export function isPaused({ stack, settings }: Satellite): boolean {
@@ -18,24 +19,25 @@ export function isPaused({ stack, settings }: Satellite): boolean {
 }
 
 /** The settings that may hold facts, as they are written. */
-export function deliveryTexts({ node, stack }: Satellite): Record<"title" | "message", DataNode | undefined> {
+export function deliveryTexts({ node, stack }: Satellite, group: string | null = null) {
   const find = (...path: string[]) =>
     [node, stack.node].map((each) => nodeAt(each, ...path)).find((each) => !isNull(each));
-  return { title: find("pull_request", "title"), message: find("commit", "message") };
+  const ofGroup = group === null ? undefined : find("pull_request", "groups", group, "title");
+  return { title: ofGroup ?? find("pull_request", "title"), message: find("commit", "message") };
 }
 
 /** May throw a `Need`, for a project fact. */
-export function deliveryOf(satellite: Satellite, facts: Facts): Delivery {
+export function deliveryOf(satellite: Satellite, group: Group, facts: Facts): Delivery {
   const { stack, settings } = satellite;
-  const { limit: _, title, ...pullRequest } = pullRequestSettings(satellite);
+  const { limit: _, title, ...pullRequest } = group.settings;
   const { message, ...commit } = { ...stack.settings.commit, ...settings.commit };
-  const written = deliveryTexts(satellite);
+  const written = deliveryTexts(satellite, group.name);
   const usual = settings.leave ? "Leave the policy's governance" : "Bring this repo in step with the policy";
+  const sharesTitle = group.name !== null && title === groupsOf(satellite).main.settings.title;
   return {
     ...pullRequest,
     ...commit,
-    title: facts
-      .expand(title ?? usual, written.title?.at)
+    title: `${facts.expand(title ?? usual, written.title?.at)} ${sharesTitle ? `(${group.name})` : ""}`
       .replace(CONTROL_CODES, " ")
       .replace(/\s+/g, " ")
       .trim(),

@@ -8,14 +8,16 @@ import { digest } from "../pull-request/marks.js";
 import { entryAt, subtree, type Tree, type Writes, walk } from "../tree.js";
 import type { RepoView } from "../update/checkout.js";
 import { asGitWouldAdd } from "../update/git-attributes.js";
+import { baselineOf, ownershipOf } from "../update/ownership.js";
 import { describeObstacle, obstacleAt } from "../update/path-collisions.js";
 import { planUpdate, type UpdatePlan } from "../update/plan.js";
 import type { MergeSettings } from "../update/plan-file.js";
 import type { FileChange } from "../update/report.js";
 import { MAIN, type Slot } from "../update/slots.js";
-import { readState, readSummary, type StateSource } from "../update/state.js";
+import { readState, readSummary, type State, type StateSource } from "../update/state.js";
 import { ANSWERS_FILE, TREELAY_VERSION } from "../update/state-files.js";
-import { isUpToDate } from "../update/up-to-date.js";
+import { contentKey } from "../update/state-index.js";
+import { isUpToDate, pathId } from "../update/up-to-date.js";
 import type { DesiredState } from "./desired-state.js";
 import { isGoverned } from "./satellite-config.js";
 
@@ -24,11 +26,37 @@ export function isBookkeeping(path: string): boolean {
   return path.startsWith(`${STATE_DIRECTORY}/`) || path.startsWith(`${PRESET_CACHE}/`);
 }
 
-/** Identifies what the policy wants of a satellite, whatever the commit of the policy and the state of the repo. */
-export function changeId({ satellite, satelliteConfig, output }: DesiredState): string {
+/** Identifies what the policy wants at one path. The managed file stands for all of the config. */
+export function wantedId(desired: DesiredState, path: string): string {
+  if (path !== MANAGED_FILE) return pathId(desired.composition, path, desired.isExcluded);
+  const { managed, requiredCache } = desired.satelliteConfig;
+  if (desired.satellite.settings.leave) return changeId(desired);
+  return digest(managed.id, ...[...requiredCache].map(([path, { id }]) => [path, id]));
+}
+
+/** Identifies what a repo has of the config. */
+export function configIn({ satelliteConfig }: DesiredState, repo: Tree): string {
+  return digest(gather([MANAGED_FILE, ...satelliteConfig.requiredCache.keys()], (path) => entryAt(repo, path)?.id));
+}
+
+const states = new WeakMap<Tree, State | undefined>();
+
+/** Whether a repo's state has had the version of a path that the policy now wants. May throw a `Need`. */
+export function hasReceived({ composition, isExcluded, satelliteConfig }: DesiredState, repo: Tree, path: string) {
+  if (path === MANAGED_FILE) return entryAt(repo, path)?.id === satelliteConfig.managed.id;
+  const isWanted = composition.files.has(path) && !isExcluded(path);
+  const wanted = isWanted ? baselineOf(composition, path, ownershipOf(composition, path)) : undefined;
+  return contentKey(remember(states, repo, () => readState(repo))?.files.get(path)) === contentKey(wanted);
+}
+
+/**
+ * Identifies all that the policy wants of a satellite, whatever the commit of the policy and the state of the repo.
+ * A pull request whose mark lists no files has this id, so it cannot change.
+ */
+export function changeId({ satellite, satelliteConfig, output, composition }: DesiredState): string {
   if (satellite.settings.leave) return digest("leave", satelliteConfig.nativeConfig().id);
   const cache = [...satelliteConfig.requiredCache].map(([path, { id }]) => [path, id]);
-  return digest(output, satelliteConfig.managed.id, cache);
+  return digest(output, satelliteConfig.managed.id, cache, ...composition.remove);
 }
 
 /** Whether the repo has all that is wanted. It reads the lock and a few ids, so a forge can answer without a fetch. */
@@ -47,7 +75,7 @@ function hasFiles({ graph, composition, isExcluded, output }: DesiredState, repo
   return summary.output === output && isUpToDate(summary, composition, repo, isExcluded);
 }
 
-const nothing = (): UpdatePlan => ({
+export const emptyPlan = (): UpdatePlan => ({
   writes: new Map(),
   files: [],
   conflicts: [],
@@ -58,6 +86,8 @@ const nothing = (): UpdatePlan => ({
   revs: new Map(),
 });
 
+const CONFIG_UNIT = { paths: [MANAGED_FILE], conflict: false };
+
 export interface PlanSettings extends MergeSettings {
   slot?: Slot;
 }
@@ -65,11 +95,12 @@ export interface PlanSettings extends MergeSettings {
 /** What it takes to bring a satellite in step, as a commit or in a working tree. May throw a `Need`. */
 export function planSatellite(desired: DesiredState, view: RepoView, settings: PlanSettings = {}): UpdatePlan {
   const { repo } = view;
-  if (desired.satellite.settings.leave) return isGoverned(repo) ? planLeaving(desired, repo) : nothing();
+  const isMain = !settings.slot || settings.slot.name === MAIN;
+  if (desired.satellite.settings.leave) return isMain && isGoverned(repo) ? planLeaving(desired, repo) : emptyPlan();
   // A person who updates a working tree may give new answers, which are saved even if no file changes.
   const isSettled = view.checkout && desired.graph.layers.length > 1 ? false : hasFiles(desired, repo);
-  const plan = isSettled ? nothing() : planFiles(desired, view, settings);
-  if (settings.slot && settings.slot.name !== MAIN) return plan;
+  const plan = isSettled ? emptyPlan() : planFiles(desired, view, settings);
+  if (!isMain || settings.slot?.includes(MANAGED_FILE) === false) return plan;
   const { managed, requiredCache, cacheWrites } = desired.satelliteConfig;
   const put = (path: string, change: FileChange["change"]) => plan.files.push({ path, change, layer: CONFIG_FILE });
   const present = entryAt(repo, MANAGED_FILE);
@@ -81,8 +112,9 @@ export function planSatellite(desired: DesiredState, view: RepoView, settings: P
   for (const [path] of stale) put(path, entryAt(repo, path) ? "updated" : "added");
   if (plan.writes.size > 0 || stale.length > 0) for (const [path, entry] of cacheWrites()) plan.writes.set(path, entry);
   checkRoomForConfig(repo, plan.writes);
-  const behind = plan.behind || present?.id !== managed.id || stale.length > 0;
-  return { ...plan, behind, adoption: plan.adoption || !isGoverned(repo) };
+  const hasNewConfig = present?.id !== managed.id || stale.length > 0;
+  const units = hasNewConfig ? [...plan.units, CONFIG_UNIT] : plan.units;
+  return { ...plan, units, behind: plan.behind || hasNewConfig, adoption: plan.adoption || !isGoverned(repo) };
 }
 
 const plans = new WeakMap<DesiredState, WeakMap<Tree, UpdatePlan>>();
@@ -138,7 +170,7 @@ function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings
 
 function planLeaving({ satelliteConfig }: DesiredState, repo: Tree): UpdatePlan {
   const writes: Writes = new Map([
-    [CONFIG_FILE, satelliteConfig.nativeConfig()],
+    [CONFIG_FILE, satelliteConfig.editedNativeConfig()],
     [MANAGED_FILE, undefined],
   ]);
   for (const directory of [STATE_DIRECTORY, PRESET_CACHE]) {
@@ -148,5 +180,5 @@ function planLeaving({ satelliteConfig }: DesiredState, repo: Tree): UpdatePlan 
     { path: CONFIG_FILE, change: entryAt(repo, CONFIG_FILE) ? "updated" : "added", layer: CONFIG_FILE },
     { path: MANAGED_FILE, change: "deleted", layer: CONFIG_FILE },
   ];
-  return { ...nothing(), writes, files, behind: true };
+  return { ...emptyPlan(), writes, files, units: [CONFIG_UNIT], behind: true };
 }

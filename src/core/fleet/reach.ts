@@ -5,18 +5,18 @@ import { unifiedDiff } from "../merge/text/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Tree } from "../tree.js";
 import type { DesiredState } from "./desired-state.js";
-import { changeId, isBookkeeping, planCommit } from "./plan.js";
+import { changeId, isBookkeeping, isCurrent, planCommit } from "./plan.js";
 import type { Reach } from "./report.js";
 
 /**
- * What a change to the policy does to one repo: the difference between the repo after each policy's pull request.
- * `before` is absent for a repo that the base did not govern. With the same change id, no file of `repo` is read.
+ * What a change to the policy does to one repo: the difference between what the repo would end up with under each
+ * policy, whichever setting causes it. `before` is absent for a repo that the base did not govern.
  */
 export function reachOf(before: DesiredState | undefined, after: DesiredState, repo: Tree): Reach | undefined {
   const config = before ? configDiff(before, after) : "";
-  if (before && changeId(before) === changeId(after)) {
-    return config ? { files: false, diffs: [], config, problem: false } : undefined;
-  }
+  const onlyConfig = config ? { files: false, diffs: [], config, problem: false } : undefined;
+  // The forge can tell this much with no fetch.
+  if (before && isCurrent(after, repo) && isCurrent(before, repo)) return onlyConfig;
   const old = before && planCommit(before, repo);
   const fresh = planCommit(after, repo);
   if (!before && fresh.writes.size === 0) return undefined;
@@ -30,6 +30,7 @@ export function reachOf(before: DesiredState | undefined, after: DesiredState, r
     );
     return sameEntry(from, to) ? [] : [{ path, diff: textDiff(from, to) }];
   }).flat();
+  if (before && diffs.length === 0 && changeId(before) === changeId(after)) return onlyConfig;
   return { files: true, diffs, config, problem: fresh.conflicts.some((path) => !old?.conflicts.includes(path)) };
 }
 

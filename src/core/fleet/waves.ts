@@ -1,56 +1,89 @@
+import { remember } from "../memo.js";
 import type { Satellite } from "./catalog.js";
-import { pullRequestSettings } from "./delivery.js";
-import type { Status } from "./report.js";
+import type { DesiredState } from "./desired-state.js";
+import { groupsOf } from "./groups.js";
+import type { Hold, Outcome } from "./outcome.js";
+
+/** The files that a satellite does not have as the policy wants them, as `fileKeys`. One that it closed is not among them. */
+export type Lacking = Record<"pending" | "reverted", readonly string[]>;
 
 /** Where a satellite stands before this run writes anything. */
 export interface RolloutState {
-  status: Status;
-  /** It has a pull request of ours that stays open, or it wants a new one. */
-  request?: "open" | "wanted";
-  /** A run that writes would have nothing to do there. */
-  isSettled?: boolean;
+  outcomes: readonly Outcome[];
+  /** Absent if that is not known, as after a failure. Then it may lack anything. */
+  lacking?: Lacking;
 }
 
-/** Why a satellite that needs a change does not get it in this run. */
-export interface Hold {
-  status: "skipped" | "deferred";
-  reason: string;
-}
+/** Why the files with these keys have to wait, if they do. */
+export type Waits = (keys: readonly string[]) => { reason: string; isReverted: boolean } | undefined;
+
+/** For each `limitedAs` that has no place for the satellite, why. */
+export type FullLimits = ReadonlyMap<string, Hold>;
+
+export const NOTHING_LACKING: Lacking = { pending: [], reverted: [] };
+const ANY_FILE = "";
 
 export const waveOf = ({ settings }: Satellite) => settings.wave ?? 1;
-const limitOf = (satellite: Satellite) => pullRequestSettings(satellite).limit;
-export const hasLimit = (satellites: readonly Satellite[]) => satellites.some((each) => limitOf(each) !== undefined);
+export const hasLimit = (satellites: readonly Satellite[]) =>
+  satellites.some((each) => groupsOf(each).all.some(({ settings }) => settings.limit !== undefined));
 
-/** The members of a stack whose state decides what is held among `chosen`, whichever shard they fall to. */
-export function gatekeepers(members: readonly Satellite[], chosen: readonly Satellite[]): readonly Satellite[] {
-  if (hasLimit(chosen)) return members;
-  const lastWave = chosen.reduce((last, satellite) => Math.max(last, waveOf(satellite)), 1);
-  return members.filter((satellite) => waveOf(satellite) < lastWave);
+/** What makes two repos' files the same one: the path, or the template where a variable gives the name. */
+export function fileKeys({ composition }: DesiredState, paths: readonly string[]): string[] {
+  return paths.flatMap((path) => {
+    const first = composition.files.get(path)?.contributions[0];
+    return first && !first.source.startsWith(path) ? [path, `${first.layer.place.label}\0${first.source}`] : path;
+  });
+}
+
+/** What a wave waits for, given the satellites of the earlier ones in catalog order. */
+export function waitsFor(earlier: ReadonlyMap<Satellite, RolloutState>): Waits {
+  const lacked = { pending: new Map<string, Satellite[]>(), reverted: new Map<string, Satellite[]>() };
+  for (const [satellite, { lacking }] of [...earlier].sort(([a], [b]) => waveOf(a) - waveOf(b))) {
+    for (const kind of ["pending", "reverted"] as const) {
+      const keys = lacking?.[kind] ?? (kind === "pending" ? [ANY_FILE] : []);
+      for (const key of keys) remember(lacked[kind], key, () => []).push(satellite);
+    }
+  }
+  const wordings = new Map<Satellite[], string>();
+  const reasonOf = (blockers: Satellite[], isReverted: boolean) =>
+    remember(wordings, blockers, () => {
+      const first = blockers[0] as Satellite;
+      const others = blockers.filter((each) => waveOf(each) === waveOf(first)).length - 1;
+      const who = `${first.anchor.location}${others > 0 ? ` and ${others} more` : ""}`;
+      const what = isReverted ? "reverted the change" : `${others > 0 ? "are" : "is"} not in sync`;
+      return `Waits for wave ${waveOf(first)}: ${who} ${what}.`;
+    });
+  return (keys) => {
+    const find = (byKey: Map<string, Satellite[]>) => [...keys, ANY_FILE].map((key) => byKey.get(key)).find(Boolean);
+    const reverters = find(lacked.reverted);
+    const blockers = reverters ?? find(lacked.pending);
+    return blockers && { reason: reasonOf(blockers, blockers === reverters), isReverted: blockers === reverters };
+  };
 }
 
 /**
- * Holds back later waves, and pull requests past the limit. Free places go to the first `candidates` in catalog
- * order, so shards that run side by side agree on who gets them.
+ * Holds back the repos past a limit. A repo takes one place however many pull requests it has. Free places go to the
+ * first `candidates` in catalog order, so shards that run side by side agree on who gets them.
  */
-export function planHolds(states: ReadonlyMap<Satellite, RolloutState>, candidates: readonly Satellite[]) {
-  const blockers = [...states]
-    .filter(([, { status }]) => status !== "in-sync" && status !== "declined" && status !== "skipped")
-    .map(([satellite]) => satellite)
-    .sort((a, b) => waveOf(a) - waveOf(b));
-  const [first] = blockers;
-  const others = first ? blockers.filter((satellite) => waveOf(satellite) === waveOf(first)).length - 1 : 0;
-  let open = [...states.values()].filter(({ request }) => request === "open").length;
+export function planLimits(states: ReadonlyMap<Satellite, RolloutState>, candidates: readonly Satellite[]) {
+  const limitsWith = (satellite: Satellite, request: Outcome["request"]) =>
+    new Set(
+      states.get(satellite)?.outcomes.flatMap((each) => (each.request === request ? (each.limitedAs ?? []) : [])),
+    );
+  const taken = new Map<string, number>();
+  const take = (name: string) => taken.set(name, (taken.get(name) ?? 0) + 1);
+  for (const satellite of states.keys()) limitsWith(satellite, "open").forEach(take);
 
-  const holds = new Map<Satellite, Hold>();
+  const holds = new Map<Satellite, Map<string, Hold>>();
   for (const satellite of candidates) {
-    const limit = limitOf(satellite) ?? Number.POSITIVE_INFINITY;
-    if (first && waveOf(satellite) > waveOf(first)) {
-      const who = `${first.anchor.location}${others > 0 ? ` and ${others} more are` : " is"}`;
-      holds.set(satellite, { status: "skipped", reason: `Waits for wave ${waveOf(first)}: ${who} not in sync.` });
-    } else if (states.get(satellite)?.request === "wanted") {
-      const reason = `The stack is at its limit of ${limit} open pull requests.`;
-      if (open < limit) open++;
-      else holds.set(satellite, { status: "deferred", reason });
+    const open = limitsWith(satellite, "open");
+    for (const name of limitsWith(satellite, "wanted")) {
+      if (open.has(name)) continue;
+      const { limit = Number.POSITIVE_INFINITY } =
+        groupsOf(satellite).all.find(({ limitedAs }) => limitedAs === name)?.settings ?? {};
+      const reason = `The ${name ? `group ${name}` : "stack"} is at its limit of ${limit} open pull requests.`;
+      if ((taken.get(name) ?? 0) < limit) take(name);
+      else remember(holds, satellite, () => new Map()).set(name, { status: "deferred", reason });
     }
   }
   return holds;

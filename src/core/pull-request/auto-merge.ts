@@ -5,7 +5,7 @@ import type { Delivery } from "./settings.js";
 
 /** Whether a change must not reach the base unseen, by auto-merge or by a direct commit. */
 export function needsReview(plan: ChangePlan): boolean {
-  return plan.conflicts.length > 0 || plan.adoption;
+  return plan.conflicts.length > 0 || plan.adoption || Boolean(plan.review?.length);
 }
 
 /** What to do about auto-merge on the pull request that delivers `plan`. */

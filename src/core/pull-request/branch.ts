@@ -1,4 +1,5 @@
 import { gather } from "../need.js";
+import { isInState } from "../paths.js";
 import { entryAt, sameEntry, type Tree, type Writes } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
 import { contentDigest, readTrailers } from "./marks.js";
@@ -35,6 +36,8 @@ export interface Branch extends Fork {
   isStranded(): boolean;
 }
 
+const isSlotIndex = (path: string) => isInState(path) && /\/(conflicts|group-.+)\.json$/.test(path);
+
 /** Work of a person's that exists nowhere but on our branch. */
 export function holdsPeopleWork(branch: Branch | undefined): boolean {
   return branch?.hasPeopleWork === true && !branch.isMerged;
@@ -66,16 +69,23 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
     return [base, ...behind.toReversed()].some(({ tree }) => holds(tree, part));
   };
 
+  // "Update branch" adds a merge commit, and nothing to what our own commit brings.
+  const isOnlyUpdated = () =>
+    readTrailers(ours?.message ?? "")?.content === contentDigest(branch.changes) &&
+    gather(ahead, (commit) => commit.parents.length > 1 || isOurs(commit)).every(Boolean);
+  const ours = ahead.find(({ message }) => readTrailers(message));
+  const record = branch.changes.has(LOCK_FILE) ? LOCK_FILE : [...branch.changes.keys()].find(isSlotIndex);
+
   return {
     ...branch,
     tip,
-    changeId: ahead.map(({ message }) => readTrailers(message)?.change).find(Boolean),
-    changeMessage: ahead.find(({ message }) => readTrailers(message))?.message,
-    hasPeopleWork: !gather(ahead, isOurs).every(Boolean),
-    // For a commit of ours alone, the lock tells without any history.
+    changeId: readTrailers(ours?.message ?? "")?.change,
+    changeMessage: ours?.message,
+    hasPeopleWork: !gather(ahead, isOurs).every(Boolean) && !isOnlyUpdated(),
+    // For a commit of ours alone, the state tells without any history.
     isMerged:
-      isAlone && branch.changes.has(LOCK_FILE)
-        ? sameEntry(branch.changes.get(LOCK_FILE), entryAt(base.tree, LOCK_FILE))
+      isAlone && record !== undefined
+        ? sameEntry(branch.changes.get(record), entryAt(base.tree, record))
         : wasMerged(tip),
     lastShared: () => ahead.find(wasMerged)?.tree ?? start,
     isStranded: () =>

@@ -5,7 +5,7 @@ import { needsReview } from "./auto-merge.js";
 import { type Branch, holdsPeopleWork, type Revision, replayOnto } from "./branch.js";
 import { readMark } from "./marks.js";
 import type { ChangePlan, DeliveryResult, Proposal, PullRequest, PullRequestBranch } from "./proposal.js";
-import { afterMerge } from "./tree-merge.js";
+import { afterMerge, lostRenames, mergesSoundly } from "./tree-merge.js";
 
 /** A commit to make: `writes` on the tree of `parent`. One that `joins` our branch's tip is a merge commit. */
 export interface NewRevision {
@@ -17,7 +17,11 @@ export interface NewRevision {
 }
 
 type Action =
-  | { kind: "nothing" | "commit" }
+  /** With a `push`, that takes a withdrawn change off a branch that has a person's commits. */
+  | { kind: "nothing"; push?: NewRevision }
+  | { kind: "commit" }
+  /** The settings no longer name the branch. */
+  | { kind: "retire" }
   | { kind: "declined"; url: string }
   | { kind: "propose"; push: NewRevision | undefined };
 
@@ -28,20 +32,26 @@ export function decide(proposal: Proposal, base: Revision, branch: PullRequestBr
   const { commits, open } = branch;
   const plan = proposal.plan(base.tree);
   const about = { proposal, branch, plan };
-  if (plan.writes.size === 0) return { ...about, kind: "nothing" };
-  const offers = (pullRequest: PullRequest | undefined) => readMark(pullRequest?.body)?.change === proposal.id;
+  const builtOn = holdsPeopleWork(commits) ? commits : undefined;
+  if (plan.writes.size === 0) {
+    const writes = builtOn && branch.isOpen && proposal.plan(builtOn.tip.tree, builtOn.changeMessage).writes;
+    return { ...about, kind: "nothing", push: writes && writes.size > 0 ? { parent: builtOn.tip, writes } : undefined };
+  }
+  // A mark that lists its files is declined path by path, before a proposal is made.
+  const offers = (pullRequest: PullRequest | undefined, mark = readMark(pullRequest?.body)) =>
+    mark?.change === proposal.id && (pullRequest === open || !mark.lists?.files.size);
   // Reopening a pull request takes the refusal back.
-  const declined = offers(open) ? undefined : branch.closed.find(offers);
+  const declined = offers(open) ? undefined : branch.closed.find((each) => offers(each));
   if (declined) return { ...about, kind: "declined", url: declined.url };
 
-  if (commits && holdsPeopleWork(commits)) {
-    const { onTop, push } = buildOn(commits, base, proposal);
-    return {
-      ...about,
-      kind: "propose",
-      plan: { ...plan, conflicts: onTop.conflicts, files: stackFiles(plan, onTop) },
-      push,
-    };
+  if (builtOn && proposal.startsOver) {
+    const theirs = [...replayOnto(base.tree, builtOn).writes].filter(([path]) => !proposal.startsOver?.(path));
+    const writes = new Map([...theirs, ...plan.writes]);
+    return { ...about, kind: "propose", push: { parent: base, joins: builtOn.tip, writes } };
+  }
+  if (builtOn) {
+    const { onTop, push } = buildOn(builtOn, base, proposal);
+    return { ...about, kind: "propose", plan: stacked(plan, onTop), push };
   }
   if (proposal.delivery.direct && !needsReview(plan)) return { ...about, kind: "commit" };
   // A forge may be slow to notice that we have pushed onto the base's tip.
@@ -52,6 +62,23 @@ export function decide(proposal: Proposal, base: Revision, branch: PullRequestBr
     deliversPlan(commits, base.tree, plan.writes, proposal) &&
     !commits.isStranded();
   return { ...about, kind: "propose", push: isPushed ? undefined : { parent: base, writes: plan.writes } };
+}
+
+/**
+ * For a branch that an earlier release pushed with this very change: the decision not to push, unless the base has
+ * changed its files since and it no longer fits. This release may merge otherwise, and that is no reason to push.
+ */
+export function leaveAsItIs(proposal: Proposal, base: Revision, branch: PullRequestBranch): Decision | undefined {
+  const decision = decide(proposal, base, branch);
+  const { commits, open } = branch;
+  if (decision.kind === "propose" && !decision.push) return decision;
+  if (!commits || commits.hasPeopleWork || open?.mergeable === false || decision.plan.writes.size === 0)
+    return undefined;
+  const paths = [...commits.changes.keys(), ...decision.plan.writes.keys()];
+  const isUntouched = (path: string) => sameEntry(entryAt(base.tree, path), entryAt(commits.forkPoint, path));
+  if (gather(paths, isUntouched).includes(false) || commits.isStranded()) return undefined;
+  const plan = stacked(decision.plan, proposal.plan(commits.tip.tree));
+  return { proposal, branch, plan, kind: "propose", push: undefined };
 }
 
 /** What a decision amounts to while nothing has been written. */
@@ -66,7 +93,8 @@ export function preview(decision: Decision, base: string | undefined): DeliveryR
     return { status: hasConflict ? "conflict" : isPending ? "pending" : "would-update", ...ours };
   }
   const status = hasConflict ? "conflict" : "in-sync";
-  if (!branch.isOpen || !holdsPeopleWork(branch.commits)) return { status, branch: null, url: null };
+  const stays = decision.kind === "nothing" && branch.isOpen && holdsPeopleWork(branch.commits);
+  if (!stays) return { status, branch: null, url: null };
   return { status, ...ours, reason: "Our branch stays, since it has a person's commits." };
 }
 
@@ -78,13 +106,13 @@ function buildOn(
 ): { onTop: ChangePlan; push: NewRevision | undefined } {
   const planOn = (tree: Tree) => proposal.plan(tree, branch.changeMessage);
   const onTip = planOn(branch.tip.tree);
-  const stacked = { forkPoint: branch.forkPoint, changes: new Map([...branch.changes, ...onTip.writes]) };
-  const merges = !gather(stacked.changes.keys(), (path) => afterMerge(stacked, base.tree, path)).includes("conflict");
-  const replayed = merges ? undefined : replayOnto(base.tree, branch);
+  const fork = { forkPoint: branch.forkPoint, changes: new Map([...branch.changes, ...onTip.writes]) };
+  const lost = lostRenames(fork, base.tree);
+  const replayed = lost.length > 0 || mergesSoundly(fork, base.tree) ? undefined : replayOnto(base.tree, branch);
   if (!replayed || replayed.stuck.length > 0) {
     const { writes } = onTip;
     const push = writes.size > 0 ? { parent: branch.tip, writes } : undefined;
-    return { onTop: withStuck(onTip, replayed?.stuck ?? []), push };
+    return { onTop: withStuck(onTip, replayed?.stuck ?? lost), push };
   }
   const onTop = planOn(overlay(replayed.writes, base.tree));
   const writes = new Map([...replayed.writes, ...onTop.writes]);
@@ -108,8 +136,8 @@ function deliversPlan(branch: Branch, base: Tree, writes: Writes, { isBookkeepin
   }).every(Boolean);
 }
 
-/** The pull request's files: those of the whole change, with the conflicts that its branch still has. */
-function stackFiles(whole: ChangePlan, onTop: ChangePlan): FileChange[] {
+/** What the pull request shows: the whole change, with the conflicts that its branch still has. */
+function stacked(whole: ChangePlan, onTop: ChangePlan): ChangePlan {
   const files = new Map<string, FileChange>();
   for (const file of whole.files) {
     const { path, layer } = file;
@@ -119,5 +147,5 @@ function stackFiles(whole: ChangePlan, onTop: ChangePlan): FileChange[] {
     if (onTop.conflicts.includes(file.path))
       files.set(file.path, { ...file, layer: files.get(file.path)?.layer ?? file.layer, change: "conflict" });
   }
-  return [...files.values()];
+  return { ...whole, conflicts: onTop.conflicts, files: [...files.values()] };
 }

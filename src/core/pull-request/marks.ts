@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Writes } from "../tree.js";
+import { type FileLists, packFileLists, unpackFileLists } from "./file-list.js";
 
 // Trailers and pull request marks are a stored format: every later release must read what this one writes.
 
@@ -21,7 +22,8 @@ export interface Trailers {
   base?: string;
 }
 
-const TRAILER_NAMES = { change: "Stagefreight-Change", content: "Stagefreight-Content", base: "Stagefreight-Base" };
+export const CHANGE_TRAILER = "Stagefreight-Change";
+const TRAILER_NAMES = { change: CHANGE_TRAILER, content: "Stagefreight-Content", base: "Stagefreight-Base" };
 
 export function withTrailers(message: string, trailers: Trailers): string {
   const lines = Object.entries(trailers)
@@ -51,17 +53,28 @@ export interface Mark {
   automerge?: boolean;
   /** The `now` that the change was rendered with, without which a declined change would not be known again. */
   now?: string;
+  /** Identifies the policy that it comes from. */
+  policy?: string;
+  /** Without these, `change` stands for all that the pull request brings. */
+  lists?: FileLists;
 }
 
-export function writeMark({ change, shown, automerge, now }: Mark): string {
-  const fields = new URLSearchParams({ change, shown, ...(automerge && { automerge: "on" }), ...(now && { now }) });
-  return `<!-- stagefreight:${fields} -->`;
+const MARK = /^<!-- stagefreight:(change=\S+) -->/gm;
+
+/** Lists that would take more than `limit` bytes are left out. */
+export function writeMark({ change, shown, automerge, now, policy, lists }: Mark, limit = Number.POSITIVE_INFINITY) {
+  const packed = lists && packFileLists(lists);
+  const files = packed !== undefined && packed.length <= limit ? packed : undefined;
+  const fields = Object.entries({ change, shown, automerge: automerge ? "on" : undefined, now, policy, files });
+  return `<!-- stagefreight:${new URLSearchParams(fields.filter((field): field is [string, string] => field[1] !== undefined))} -->`;
 }
 
 export function readMark(body = ""): Mark | undefined {
-  const fields = new URLSearchParams([...body.matchAll(/^<!-- stagefreight:(change=\S+) -->/gm)].at(-1)?.[1]);
-  const change = fields.get("change");
-  if (change === null) return undefined;
-  const now = fields.get("now") ?? undefined;
-  return { change, shown: fields.get("shown") ?? "", automerge: fields.has("automerge"), now };
+  const fields = new URLSearchParams([...body.matchAll(MARK)].at(-1)?.[1]);
+  const [change, shown = "", now, policy, files] = ["change", "shown", "now", "policy", "files"].map(
+    (name) => fields.get(name) ?? undefined,
+  );
+  if (change === undefined) return undefined;
+  const lists = files === undefined ? undefined : unpackFileLists(files);
+  return { change, shown, automerge: fields.has("automerge"), now, policy, lists };
 }

@@ -1,6 +1,7 @@
 import type { Tree, Writes } from "../tree.js";
 import type { FileChange } from "../update/report.js";
 import type { Branch } from "./branch.js";
+import type { FileLists } from "./file-list.js";
 import type { Delivery } from "./settings.js";
 
 export interface ChangePlan {
@@ -10,6 +11,8 @@ export interface ChangePlan {
   conflicts: readonly string[];
   /** The repo's first contact with the template, which a person must see. */
   adoption: boolean;
+  /** Further reasons why a person must look first, each a sentence. */
+  review?: readonly string[];
 }
 
 /** A change that we want a repo to have. */
@@ -25,6 +28,13 @@ export interface Proposal {
   plan(tree: Tree, lastMessage?: string): ChangePlan;
   /** Files that record how the change was made. A difference in them alone is no reason to push. */
   isBookkeeping?(path: string): boolean;
+  /** For the mark. */
+  policy?: string;
+  lists?: FileLists;
+  /** Set if a person's commits stand on a change that was declined: the paths that start from the base again. */
+  startsOver?(path: string): boolean;
+  /** If there is nothing to offer, the rest of "Closed because". Default: the repo no longer needs it. */
+  whyClosed?: string;
 }
 
 export interface DeliveryResult {
@@ -57,6 +67,8 @@ export interface PullRequestBranch {
   open: PullRequest | undefined;
   /** Closed unmerged, newest first. */
   closed: readonly PullRequest[];
+  /** The last few, newest first. */
+  merged: readonly PullRequest[];
   /** On a plain remote, our branch counts as an open pull request until it is merged. */
   isOpen: boolean;
   /** There is something to withdraw, should no change be needed. */

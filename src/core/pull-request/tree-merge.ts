@@ -59,6 +59,29 @@ export function afterMerge({ changes, forkPoint }: Fork, base: Tree, path: strin
   return mergeEntries(path, [...gather([forkPoint, base], (tree) => entryAt(tree, path)), changes.get(path)], merge);
 }
 
+/**
+ * Whether a forge would merge the branch, and rightly. By lines, a key that both sides add in different places merges
+ * cleanly, and then stands twice.
+ */
+export function mergesSoundly(fork: Fork, base: Tree): boolean {
+  return gather(fork.changes.keys(), (path) => {
+    const merged = afterMerge(fork, base, path);
+    if (merged === "conflict" || isInState(path)) return merged !== "conflict";
+    const expected = afterMerge(fork, base, path, byStructure);
+    return expected !== "conflict" && sameEntry(merged, expected);
+  }).every(Boolean);
+}
+
+/** The files that both sides took away, and that they moved to different places, or only one moved. Git stops at those. */
+export function lostRenames(fork: Fork, base: Tree): string[] {
+  const { changes, forkPoint } = fork;
+  const removed = [...changes.keys()].filter((path) => !changes.get(path) && !isInState(path));
+  const gone = gather(removed, (path) => (entryAt(base, path) ? [] : [path])).flat();
+  if (gone.length === 0) return [];
+  const ofBase = { forkPoint, changes: diffTrees(forkPoint, base) };
+  return gather(gone, (path) => (successorOf(fork, path) === successorOf(ofBase, path) ? [] : [path])).flat();
+}
+
 /** Where the branch has put the file that it took away from `path`. */
 function successorOf({ changes, forkPoint }: Fork, path: string): string | undefined {
   const old = entryAt(forkPoint, path);

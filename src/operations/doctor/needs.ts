@@ -1,6 +1,6 @@
 import type { Right } from "../../adapters/forges/rights.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
-import { pullRequestSettings } from "../../core/fleet/delivery.js";
+import { groupsOf } from "../../core/fleet/groups.js";
 import { filesOf } from "../../core/layers/graph/files.js";
 import type { Graph } from "../../core/layers/graph/graph.js";
 import type { RepoNeeds } from "./forge.js";
@@ -8,15 +8,16 @@ import type { RepoNeeds } from "./forge.js";
 /** What a run would do in a satellite. `graph` is absent if its layers cannot be read. May throw a `Need`. */
 export function needsOf(satellite: Satellite, graph: Graph | undefined): RepoNeeds {
   const { forge, anchor, org } = satellite;
-  const settings = pullRequestSettings(satellite);
+  const { main, all } = groupsOf(satellite);
+  const { settings } = main;
   const hasApi = forge.provider !== "git";
   const wanted: Partial<Record<Right, unknown>> = {
     push: true,
     "push-to-base": hasApi && settings.direct,
     "pull-requests": hasApi,
     workflows: forge.provider === "github" && graph && hasWorkflows(graph),
-    labels: hasApi && settings.labels?.length,
-    "auto-merge": hasApi && settings.automerge,
+    labels: hasApi && all.some((group) => group.settings.labels?.length),
+    "auto-merge": hasApi && all.some((group) => group.settings.automerge),
   };
   const rights = (Object.keys(wanted) as Right[]).filter((right) => wanted[right]);
   return { forge, location: anchor.location, org, base: settings.base, rights };

@@ -1,4 +1,4 @@
-import type { Survey } from "../../adapters/forges/forge.js";
+import type { PullRequest, Survey } from "../../adapters/forges/forge.js";
 import type { FirstCommitDate } from "../../core/config/project-facts.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
@@ -23,7 +23,15 @@ export function assess(run: FleetRun, satellite: Satellite, repo: Tree, since: F
   return { desired, reach };
 }
 
+/** The pull requests of all our branches, open ones first. */
+export function pullsOf(survey: Survey): Record<"open" | "closed" | "merged", PullRequest[]> {
+  const branches = [survey, ...(survey.others?.values() ?? [])];
+  const all = (state: "open" | "closed" | "merged") => branches.flatMap((each) => each[state] ?? []);
+  return { open: all("open"), closed: all("closed"), merged: all("merged") };
+}
+
 /** The `now` of the last change that was offered, so that the same change has the same id. */
 export function offeredNow(survey: Survey): string | undefined {
-  return [survey.open, ...survey.closed].map((each) => readMark(each?.body)?.now).find(Boolean);
+  const pulls = Object.values(pullsOf(survey)).flat();
+  return pulls.map(({ body }) => (/[:&]now=/.test(body) ? readMark(body)?.now : undefined)).find(Boolean);
 }

@@ -1,8 +1,8 @@
 import type { ForgeRepo, Survey } from "../../adapters/forges/forge.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
-import { pullRequestSettings } from "../../core/fleet/delivery.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
+import { branchesOf, groupsOf } from "../../core/fleet/groups.js";
 import { changeId, isCurrent } from "../../core/fleet/plan.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
 import { remember } from "../../core/memo.js";
@@ -10,7 +10,7 @@ import { runWithLoads } from "../../core/need.js";
 import { readMark } from "../../core/pull-request/marks.js";
 import { readSummary } from "../../core/update/state.js";
 import { pathsToCheck } from "../../core/update/up-to-date.js";
-import { assess, offeredNow } from "./assess.js";
+import { assess, offeredNow, pullsOf } from "./assess.js";
 import { ForgeFileTree, NeedsFetch, needFetch, type SurveyPaths, USUAL_PATHS } from "./forge-file-tree.js";
 import type { FleetRun } from "./run.js";
 
@@ -18,6 +18,8 @@ import type { FleetRun } from "./run.js";
 export interface SatelliteCheck {
   forge: ForgeRepo;
   survey: Survey;
+  /** Our branches there, with any that is left over from other settings. */
+  branches: string[];
   files: ForgeFileTree;
   /** Present if no fetch is needed. */
   result?: Partial<SatelliteReport>;
@@ -30,18 +32,19 @@ export async function checkSatellite(
   satellite: Satellite,
   paths = USUAL_PATHS,
 ): Promise<SatelliteCheck> {
-  const { branch, base } = pullRequestSettings(satellite);
+  const { branch, base } = groupsOf(satellite).main.settings;
+  const branches = branchesOf(satellite);
   const forge = await run.access.repo(satellite.forge, satellite.anchor.location, satellite.org);
-  const request = { branch, base, ...paths };
+  const request = { branch, others: branches.slice(1), base, ...paths };
   const survey = await forge.survey(request);
   const files = new ForgeFileTree(forge, survey, request);
-  const check = { forge, survey, files };
+  const check = { forge, survey, branches, files };
   if (survey.movedTo !== undefined) {
     const message = `${satellite.anchor.location} is now ${survey.movedTo}.`;
     run.context.warn({ ...satellite.position, message, hint: "Update its entry." });
   }
   if (survey.archived) return { ...check, result: { status: "skipped", reason: "The repo is archived." } };
-  if (!forge.api || survey.open || survey.empty) return check;
+  if (!forge.api || pullsOf(survey).open.length > 0 || survey.empty) return check;
 
   const read = (): SatelliteCheck => {
     const { tree } = files;
@@ -49,9 +52,11 @@ export async function checkSatellite(
     const { ids, texts } = pathsToCheck(readSummary(tree), desired.composition, desired.isExcluded);
     files.require({ texts, ids: [...ids, ...desired.satelliteConfig.requiredCache.keys()] });
     if (isCurrent(desired, tree)) return { ...check, desired, result: { status: "in-sync", reach: reach() } };
+    // Only a mark with no list of files can be known to cover all that the repo lacks.
     const declined = survey.closed.find(({ body }) => readMark(body)?.change === changeId(desired));
     if (!declined || run.base !== undefined) return check;
-    return { ...check, desired, result: { status: "declined", url: declined.url } };
+    const result = { status: "declined", branch: null, url: declined.url } as const;
+    return { ...check, desired, result: { ...result, pull_requests: [{ group: null, ...result }] } };
   };
   return runWithLoads(read).catch((thrown: unknown) => {
     // The plan meets any fault in the repo's own files again, with all of them at hand.

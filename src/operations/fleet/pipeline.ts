@@ -5,17 +5,26 @@ import { ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
+import { filesOf, type Hold, type Outcome, previewOutcomes, rowOf, withHolds } from "../../core/fleet/outcome.js";
 import { withoutContent, withoutOwnSource, withTemplatePaths } from "../../core/fleet/privacy.js";
+import type { RepoPlan } from "../../core/fleet/repo-plan.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
-import type { Hold, RolloutState } from "../../core/fleet/waves.js";
+import { type FullLimits, NOTHING_LACKING, type RolloutState, type Waits } from "../../core/fleet/waves.js";
 import { isLocalUrl } from "../../core/git-address.js";
-import { preview } from "../../core/pull-request/lifecycle.js";
 import { deliver } from "../pull-request/deliver.js";
+import type { FetchedRepo } from "../pull-request/fetch.js";
 import { batchedChecks, checkSatellite, type SatelliteCheck } from "./check.js";
+import { refuseLocalForge } from "./local-forge.js";
 import { planDelivery } from "./plan.js";
 import type { FleetRun } from "./run.js";
 
 export type SatelliteResult = SatelliteReport & RolloutState;
+
+/** What the rest of its stack means for a satellite. */
+export interface Gates {
+  waits?: Waits;
+  full?: FullLimits;
+}
 
 /** A run waits for the network in the first case, and for this machine's cores in the second. */
 const AT_ONCE = { remote: 12, local: availableParallelism() + 1 };
@@ -34,18 +43,30 @@ export class Pipeline {
     this.#check = batchedChecks(run);
   }
 
-  async process(satellite: Satellite, write: boolean, hold?: Hold): Promise<SatelliteResult> {
+  async process(satellite: Satellite, write: boolean, gates: Gates = {}): Promise<SatelliteResult> {
     const name = { id: satellite.id, stack: satellite.stack.id, at: satellite.anchor.location };
-    const blank: SatelliteResult = { ...name, status: "skipped", branch: null, url: null, error: null, files: [] };
+    const report: SatelliteReport = {
+      ...name,
+      status: "skipped",
+      branch: null,
+      url: null,
+      pull_requests: [],
+      error: null,
+      files: [],
+    };
+    const blank = { ...report, outcomes: [], lacking: NOTHING_LACKING };
     if (isPaused(satellite)) return { ...blank, reason: "It is paused." };
 
-    const result = await this.#attempt(satellite, write, hold).catch(asFailure);
+    const result = await this.#attempt(satellite, write, gates).catch(asFailure);
     const hasFailed = result instanceof ReconcileError;
-    const row = { ...blank, ...(hasFailed ? await this.#failed(satellite, result) : result) };
+    const row = {
+      ...blank,
+      ...(hasFailed ? { ...(await this.#failed(satellite, result)), lacking: undefined } : result),
+    };
     return this.#isHidden(satellite) ? withoutContent(row, hasFailed && isOutage(result)) : row;
   }
 
-  async #attempt(satellite: Satellite, write: boolean, hold?: Hold, attempt = 1): Promise<Partial<SatelliteResult>> {
+  async #attempt(satellite: Satellite, write: boolean, gates: Gates, attempt = 1): Promise<Partial<SatelliteResult>> {
     const { run } = this;
     refuseLocalForge(run, satellite);
     const check = await (attempt === 1 ? this.#check(satellite) : checkSatellite(run, satellite));
@@ -54,28 +75,43 @@ export class Pipeline {
     if (check.result) return check.result;
 
     const planAndDeliver = async (store: ObjectStore): Promise<Partial<SatelliteResult> | "retry"> => {
-      const plan = await planDelivery(run, satellite, check, store);
-      if (!plan) return { status: "skipped", reason: "The repo has no commit yet." };
-      const { repo, desired, decision, reach } = plan;
+      const planned = await planDelivery(run, satellite, check, gates.waits, store);
+      if (!planned) return { status: "skipped", reason: "The repo has no commit yet." };
+      const { repo, desired, plan, reach } = planned;
       this.#noteFallbacks(desired);
-      const request = decision.kind !== "propose" ? undefined : decision.branch.isOpen ? "open" : "wanted";
-      const planned = decision.kind === "declined" ? [] : decision.plan.files;
-      const files = this.#isHidden(satellite) ? withTemplatePaths(planned, desired) : planned;
-      const hasChange = decision.kind === "propose" || decision.kind === "commit";
-      const isSettled = !hasChange && !decision.branch.exists;
-      const row = { ...preview(decision, repo.baseName), files, request, isSettled, reach } as const;
-
-      const held = hold ?? (request === "wanted" ? this.#throttled.get(satellite.forge.url) : undefined);
-      if (held && hasChange) return { ...row, ...held, branch: request === "open" ? row.branch : null };
-      if (!write) return row;
-      return deliver(repo, [decision], run.context).then(
-        ([result]) => ({ ...row, ...result }),
-        (error: unknown) => (isWorthRetrying(error) && attempt < WRITE_ATTEMPTS ? "retry" : Promise.reject(error)),
-      );
+      const holdOf = (limit: string) => gates.full?.get(limit) ?? this.#throttled.get(satellite.forge.url);
+      const outcomes = withHolds(previewOutcomes(plan, repo.baseName), holdOf);
+      try {
+        if (write) await this.#deliver(satellite, repo, plan, outcomes);
+      } catch (error) {
+        if (isWorthRetrying(error) && attempt < WRITE_ATTEMPTS) return "retry";
+        throw error;
+      }
+      const files = this.#isHidden(satellite) ? withTemplatePaths(filesOf(plan), desired) : filesOf(plan);
+      return { ...rowOf(outcomes), files, reach, outcomes, lacking: plan.lacking };
     };
     const limit = this.#limits[isLocalUrl(satellite.forge.url) ? "local" : "remote"];
     const result = await limit(() => run.stores.use(planAndDeliver));
-    return result === "retry" ? this.#attempt(satellite, write, hold, attempt + 1) : result;
+    return result === "retry" ? this.#attempt(satellite, write, gates, attempt + 1) : result;
+  }
+
+  /** The deliver stage. It replaces each outcome by what came of it. One that must wait keeps no other from going. */
+  async #deliver(satellite: Satellite, repo: FetchedRepo, { decisions }: RepoPlan, outcomes: Outcome[]) {
+    for (const [index, { decision }] of decisions.entries()) {
+      const outcome = outcomes[index] as Outcome;
+      if (!outcome.hasWork) continue;
+      const result = await deliver(repo, decision, this.run.context).catch(
+        (error: unknown) => this.#deferral(satellite, error) ?? Promise.reject(error),
+      );
+      outcomes[index] = { ...outcome, ...result };
+    }
+  }
+
+  #deferral({ forge }: Satellite, error: unknown): Hold | undefined {
+    if (!(error instanceof ReconcileError) || (error.code !== "locked" && error.code !== "throttled")) return undefined;
+    const hold: Hold = { status: "deferred", reason: error.message };
+    if (error.code === "throttled") this.#throttled.set(forge.url, hold);
+    return hold;
   }
 
   #isHidden(satellite: Satellite): boolean {
@@ -90,12 +126,8 @@ export class Pipeline {
 
   async #failed(satellite: Satellite, failure: ReconcileError): Promise<Partial<SatelliteResult>> {
     const { run } = this;
-    if (failure.code === "locked") return { status: "deferred", reason: failure.message };
-    if (failure.code === "throttled") {
-      const hold: Hold = { status: "deferred", reason: failure.message };
-      this.#throttled.set(satellite.forge.url, hold);
-      return hold;
-    }
+    const hold = this.#deferral(satellite, failure);
+    if (hold) return hold;
     const row = { status: "failed", error: failure.message, problems: failure.problems } as const;
     if (run.base === undefined) return row;
 
@@ -109,13 +141,6 @@ export class Pipeline {
       : failure.problems.every(({ message }) => known.has(message));
     return isOld ? row : { ...row, reach: { files: false, diffs: [], config: "", problem: true } };
   }
-}
-
-/** A change under review could otherwise read any repo of the runner, by calling it a satellite. */
-function refuseLocalForge({ context, access }: FleetRun, { forge, position }: Satellite): void {
-  if (!context.job?.pullRequest || !isLocalUrl(forge.url) || access.knows(forge.url)) return;
-  const message = `A change under review cannot name the forge "${forge.url}" on this machine.`;
-  throw new ReconcileError("unsafe", { ...position, message, hint: "Merge the forge first, then its entries." });
 }
 
 const isOutage = ({ isBadInput, code }: ReconcileError) => !isBadInput && code !== "internal";

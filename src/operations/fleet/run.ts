@@ -4,9 +4,12 @@ import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import type { Assignment } from "../../core/fleet/desired-state.js";
 import type { Policy } from "../../core/fleet/policy.js";
+import type { PolicyHistory } from "../../core/fleet/policy-history.js";
+import { onDemand } from "../../core/need.js";
 import type { Access } from "../access/access.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
 import type { Context } from "../context.js";
+import { loadPolicyHistory } from "./history.js";
 import type { OpenedPolicy } from "./open-policy.js";
 
 /** What the satellites of one run share. */
@@ -22,9 +25,12 @@ export interface FleetRun extends OpenedPolicy {
   isPublic: boolean;
   /** The presets for which a cache stood in. */
   fallbacks: Preset[];
+  /** The policy's history, read once and on first use. May throw a `Need`. */
+  history(): PolicyHistory | undefined;
 }
 
-export async function createRun(opened: OpenedPolicy, { context, trust, stores }: PolicyWorkspace): Promise<FleetRun> {
+export async function createRun(opened: OpenedPolicy, workspace: PolicyWorkspace): Promise<FleetRun> {
+  const { context, trust, stores } = workspace;
   const { policy, basePolicy, base, own } = opened;
   const earlier = new Map(basePolicy?.satellites.filter((each) => !isPaused(each)).map((each) => [repoOf(each), each]));
   const access = await trust.access();
@@ -40,6 +46,7 @@ export async function createRun(opened: OpenedPolicy, { context, trust, stores }
     },
     isPublic: !own && context.job !== undefined && (context.job.isPublic ?? (await mayBePublic(policy, access))),
     fallbacks: [...policy.config.presets],
+    history: onDemand(() => loadPolicyHistory(opened, workspace)),
   };
 }
 

@@ -1,7 +1,8 @@
 import type { Satellite } from "../../core/fleet/catalog.js";
+import { rowOf, withHolds } from "../../core/fleet/outcome.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
-import { gatekeepers, type Hold, hasLimit, planHolds, waveOf } from "../../core/fleet/waves.js";
-import { remember } from "../../core/memo.js";
+import { hasLimit, planLimits, type Waits, waitsFor, waveOf } from "../../core/fleet/waves.js";
+import { once, remember } from "../../core/memo.js";
 import { Pipeline, type SatelliteResult } from "./pipeline.js";
 import type { FleetRun } from "./run.js";
 import type { Selection } from "./select.js";
@@ -22,7 +23,7 @@ export function schedule(run: FleetRun, selection: Selection): Promise<Satellite
       const result = isGated
         ? remember(stacks, id, () => scheduleStack(pipeline, write, id, selection))(satellite)
         : pipeline.process(satellite, write);
-      const { request: _, isSettled: __, ...row } = await result;
+      const { outcomes: _, lacking: __, ...row } = await result;
       run.context.progress(++done, selection.chosen.length, row.at);
       return row;
     }),
@@ -40,25 +41,32 @@ function scheduleStack(pipeline: Pipeline, write: boolean, id: string, selection
   const processedOnce = new Set(isLimited ? [] : chosen);
   const previews = new Map<Satellite, Promise<SatelliteResult>>();
   const results = new Map<Satellite, Promise<SatelliteResult>>();
-  const holds = new Map<number, Promise<Map<Satellite, Hold>>>();
+  const waits = new Map<number, Promise<Waits>>();
 
-  const preview: Process = (satellite) => remember(previews, satellite, () => pipeline.process(satellite, false));
-  const stateOf = async (each: Satellite) => [each, await (processedOnce.has(each) ? process : preview)(each)] as const;
-  const holdOf = async (satellite: Satellite) => {
-    const plan = async () => {
-      const keepers = gatekeepers(members, isLimited ? chosen : [satellite]);
-      return planHolds(new Map(await Promise.all(keepers.map(stateOf))), candidates);
-    };
-    return (await remember(holds, isLimited ? 0 : waveOf(satellite), plan)).get(satellite);
-  };
+  const statesOf = async (satellites: readonly Satellite[]) =>
+    new Map(
+      await Promise.all(
+        satellites.map(async (each) => [each, await (processedOnce.has(each) ? process : preview)(each)] as const),
+      ),
+    );
+  const waitsOf = (wave: number) =>
+    remember(waits, wave, async () => waitsFor(await statesOf(members.filter((each) => waveOf(each) < wave))));
+  const limits = once(async () => planLimits(await statesOf(members), candidates));
 
+  const preview: Process = (satellite) =>
+    remember(previews, satellite, async () =>
+      pipeline.process(satellite, false, { waits: await waitsOf(waveOf(satellite)) }),
+    );
   const process: Process = (satellite) =>
     remember(results, satellite, async () => {
-      const hold = await holdOf(satellite);
-      const known = isLimited ? await preview(satellite) : undefined;
-      if (known && (known.isSettled || (!write && !hold))) return known;
-      if (known?.request === "wanted" && hold) return { ...known, ...hold, branch: null };
-      return pipeline.process(satellite, write, hold);
+      const gates = { waits: await waitsOf(waveOf(satellite)) };
+      if (!isLimited) return pipeline.process(satellite, write, gates);
+      const full = (await limits()).get(satellite);
+      const known = await preview(satellite);
+      const outcomes = withHolds(known.outcomes, (limit) => full?.get(limit));
+      const isSettled = known.lacking && !outcomes.some(({ hasWork }) => hasWork);
+      if (write && !isSettled) return pipeline.process(satellite, write, { ...gates, full });
+      return full ? { ...known, ...rowOf(outcomes) } : known;
     });
   return process;
 }

@@ -1,23 +1,19 @@
+import type { ForgeApi } from "../../adapters/forges/forge.js";
 import { ReconcileError } from "../../core/errors.js";
+import { runWithLoads } from "../../core/need.js";
 import { decideAutoMerge } from "../../core/pull-request/auto-merge.js";
 import { type Decision, type NewRevision, preview } from "../../core/pull-request/lifecycle.js";
 import { digest, readMark, writeMark } from "../../core/pull-request/marks.js";
-import type { DeliveryResult, PullRequestBranch } from "../../core/pull-request/proposal.js";
+import type { DeliveryResult, Proposal, PullRequestBranch } from "../../core/pull-request/proposal.js";
+import { code } from "../../report/markdown.js";
+import { closedText, WITHDRAWN_TEXT } from "../../report/pull-request.js";
 import type { Context } from "../context.js";
 import { makeCommit } from "./commit.js";
 import type { FetchedRepo } from "./fetch.js";
 import { deleteBranch, pushBranch } from "./push.js";
 
-const CLOSED_TEXT = "Closed because this repo no longer needs this change.";
-
-/** Carries out a repo's decisions, in order. Safe to repeat after a failure at any step. */
-export async function deliver(repo: FetchedRepo, decisions: readonly Decision[], context: Context) {
-  const results: DeliveryResult[] = [];
-  for (const decision of decisions) results.push(await deliverOne(repo, decision, context));
-  return results;
-}
-
-async function deliverOne(repo: FetchedRepo, decision: Decision, context: Context): Promise<DeliveryResult> {
+/** Carries out one decision. Safe to repeat after a failure at any step. */
+export async function deliver(repo: FetchedRepo, decision: Decision, context: Context): Promise<DeliveryResult> {
   const { branch, proposal, plan } = decision;
   const result = preview(decision, repo.baseName);
 
@@ -32,10 +28,10 @@ async function deliverOne(repo: FetchedRepo, decision: Decision, context: Contex
     const base = repo.baseName ?? (await repo.git.listBranches()).defaultBranch ?? "";
     const commit = await makeCommit(repo, { parent: repo.base, writes: plan.writes }, proposal, context);
     await repo.git.push(`refs/heads/${base}`, commit, repo.base.id);
-    await withdraw(repo, branch, context);
+    await withdraw(repo, decision, context, `the change was committed to ${code(base)}`);
     return { status: "updated", branch: base, url: null, reason: `Committed to ${base}.` };
   }
-  await withdraw(repo, branch, context);
+  await withdraw(repo, decision, context);
   return result;
 }
 
@@ -63,21 +59,37 @@ async function offer(
   if (open && autoMerge.turnOff) await api?.stopAutoMerge(open);
   const commit = revision ? await push(revision) : tip;
   if (!api) return undefined;
-  const mark = `\n${writeMark({ change: proposal.id, shown, automerge: autoMerge.isOn, now: proposal.now })}\n`;
-  const body = proposal.describe(plan, api.maxBodyBytes - mark.length) + mark;
+  const mark = markOf(proposal, shown, autoMerge.isOn, api);
+  const body = (await runWithLoads(() => proposal.describe(plan, api.maxBodyBytes - mark.length))) + mark;
   return api.ensurePullRequest(open, { ...spec, body, commit, automerge: autoMerge.turnOn });
 }
 
-/** Closes our pull request and deletes its branch, unless a person has worked on it. */
-async function withdraw(repo: FetchedRepo, branch: PullRequestBranch, context: Context): Promise<void> {
+function markOf({ id, now, policy, lists }: Proposal, shown: string, automerge: boolean, api: ForgeApi): string {
+  return `\n${writeMark({ change: id, shown, automerge, now, policy, lists }, api.maxBodyBytes / 2)}\n`;
+}
+
+/** Closes our pull request and deletes its branch. A person's commits keep the branch, and as a rule the request. */
+async function withdraw(repo: FetchedRepo, decision: Decision, context: Context, why = decision.proposal.whyClosed) {
   const { api } = repo.forge;
+  const { branch, proposal } = decision;
   const { open, commits } = branch;
   if (!branch.exists) return;
-  if (commits?.hasPeopleWork) return open && api?.stopAutoMerge(open);
+  if (commits?.hasPeopleWork && decision.kind !== "retire") {
+    if (open) await api?.stopAutoMerge(open);
+    if (decision.kind !== "nothing" || !decision.push) return;
+    await checkUnchanged(repo, branch);
+    // The text goes first, since only a branch that still has the change brings a later run here.
+    if (open && api) {
+      const body = WITHDRAWN_TEXT + markOf(proposal, "", false, api);
+      await api.ensurePullRequest(open, { ...open, branch: branch.name, body });
+    }
+    await pushBranch(repo, branch, decision.push, proposal, context);
+    return;
+  }
   await checkUnchanged(repo, branch);
   // The new text has no mark, so the change is not taken for declined.
-  if (open) await api?.closePullRequest(open, CLOSED_TEXT);
-  await deleteBranch(repo, branch, context);
+  if (open) await api?.closePullRequest(open, closedText(why, commits?.hasPeopleWork));
+  if (!commits?.hasPeopleWork) await deleteBranch(repo, branch, context);
 }
 
 /**

@@ -3,7 +3,7 @@ import { ObjectStore } from "../../adapters/git/store.js";
 import { ReconcileError } from "../../core/errors.js";
 import { runWithLoads } from "../../core/need.js";
 import { decide, preview } from "../../core/pull-request/lifecycle.js";
-import type { DeliveryResult, Proposal } from "../../core/pull-request/proposal.js";
+import type { Proposal, PullRequestBranch } from "../../core/pull-request/proposal.js";
 import type { Context } from "../context.js";
 import { deliver } from "./deliver.js";
 import { fetchRepo } from "./fetch.js";
@@ -17,12 +17,12 @@ export async function propose(forge: ForgeRepo, proposal: Proposal, context: Con
   const survey = await forge.survey({ branch, base, texts: [], ids: [] });
   const store = new ObjectStore(context.env);
   try {
-    const repo = await fetchRepo(store, forge, survey, { branch, base });
+    const repo = await fetchRepo(store, forge, survey, [branch], base);
     if (!repo) throw new ReconcileError("not-found", { message: `${forge.remote.url} has no commit yet.` });
-    const decision = await runWithLoads(() => decide(proposal, repo.base, repo.branch));
-    return dryRun
-      ? preview(decision, repo.baseName)
-      : ((await deliver(repo, [decision], context))[0] as DeliveryResult);
+    const decision = await runWithLoads(() =>
+      decide(proposal, repo.base, repo.branches.get(branch) as PullRequestBranch),
+    );
+    return dryRun ? preview(decision, repo.baseName) : await deliver(repo, decision, context);
   } finally {
     await store.close();
   }

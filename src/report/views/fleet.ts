@@ -1,7 +1,7 @@
 import { describeProblem, type Problem } from "../../core/errors.js";
 import { type FleetReport, isBehind, needsPerson, type SatelliteReport, type Status } from "../../core/fleet/report.js";
 import { remember } from "../../core/memo.js";
-import { detailOf, fleetPage, headline, tally } from "../fleet-page.js";
+import { detailOf, fleetPage, headline, otherRequests, tally } from "../fleet-page.js";
 import { alreadyPending, configEdits, fileEdits, groupsOf, previewPage, reachHeadline } from "../preview.js";
 import { andMore, columns, count, type Line, nameSome, type Tone, toned } from "../text.js";
 import type { View } from "../view.js";
@@ -41,6 +41,11 @@ function rowLines(rows: readonly SatelliteReport[], withFiles: boolean): Line[] 
     return [
       line,
       ...detail.split("\n").flatMap((text) => (text ? `  ${text}` : [])),
+      ...otherRequests(row).map(({ group, status, url, branch }) => [
+        "  ",
+        toned(TONES[status], status),
+        ` (${group ?? "main"})  ${url ?? branch ?? ""}`.trimEnd(),
+      ]),
       ...fileLines(files.slice(0, FILES_SHOWN)),
       ...andMore(files.length, FILES_SHOWN),
     ];
@@ -101,7 +106,9 @@ export function fleetView(report: FleetReport, check: boolean): View {
   const isComparison = report.base !== undefined;
   const changed = rows.some(isComparison ? ({ reach, status }) => reach && status !== "failed" : isBehind);
   const troubled = rows.filter((row) => needsPerson(report, row));
-  const open = rows.flatMap(({ status, url }) => (status === "declined" ? [] : (url ?? [])));
+  const open = rows
+    .flatMap((row) => row.pull_requests)
+    .flatMap(({ status, url }) => (status === "declined" ? [] : (url ?? [])));
   return {
     json: report,
     text: () => (isComparison ? comparisonLines(report) : runLines(report)),

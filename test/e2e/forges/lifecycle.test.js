@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { BRANCH, fleetOn, lines } from "../../support/fleet.js";
+import { BRANCH, CONFLICTS, fleetOn, lines } from "../../support/fleet.js";
 import { FORGES } from "./forges.js";
 
 describe.each(FORGES)("a fleet on %s", (_, start) => {
@@ -97,7 +97,7 @@ describe.each(FORGES)("a fleet on %s", (_, start) => {
 
   it("merges by itself only a clean change, and turns a conflict into a draft", async () => {
     const fleet = await setUp({ stack: { pull_request: { automerge: true } } });
-    const { forge, api, at, last, reconcile, changeTemplate } = fleet;
+    const { forge, api, at, pulls, last, reconcile, changeTemplate } = fleet;
     await reconcile();
     expect(await last()).toMatchObject({ state: "open", autoMerge: false });
     await fleet.adopt();
@@ -109,13 +109,15 @@ describe.each(FORGES)("a fleet on %s", (_, start) => {
     expect(await last()).toMatchObject({ autoMerge: true, draft: false, body: expect.stringContaining("are kept") });
     await changeTemplate({ 8: "I" });
     expect(await reconcile()).toEqual({ api: "conflict" });
+    expect((await pulls()).at(-2)).toMatchObject({ state: "closed", body: expect.stringContaining(CONFLICTS) });
     expect(await last()).toMatchObject({
+      branch: CONFLICTS,
       autoMerge: false,
       draft: true,
       body: expect.stringContaining("- `notes.txt`"),
     });
 
-    await api.push({ "notes.txt": lines({ 8: "both" }) }, BRANCH);
+    await api.push({ "notes.txt": lines({ 8: "both" }) }, CONFLICTS);
     expect(await reconcile()).toEqual({ api: "pending" });
     expect(await last()).toMatchObject({ autoMerge: false, draft: false });
     await changeTemplate();

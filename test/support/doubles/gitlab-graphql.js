@@ -31,6 +31,7 @@ const schema = buildSchema(`
     webUrl: String
     title: String!
     description: String
+    sourceBranch: String!
     targetBranch: String!
     draft: Boolean!
     conflicts: Boolean!
@@ -93,6 +94,7 @@ export async function answerGraphQL({ world, maxRepos, mergeRequestJson, hasPipe
           sourceProjectId: each.source_project_id,
           targetProjectId: each.target_project_id,
           webUrl: each.web_url,
+          sourceBranch: each.source_branch,
           targetBranch: each.target_branch,
           conflicts: each.has_conflicts,
           // `should_be_rebased?` in https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/models/merge_request.rb

@@ -6,7 +6,7 @@ import { page, reply, serve } from "../../support/doubles/server.js";
 /** A repo with 2,000 pull requests, newest first, which would take a real Gitea minutes to make. */
 async function surveyBusyRepo(ours, fault) {
   const pulls = Array.from({ length: 2000 }, (_, index) => ({
-    number: index,
+    number: 2000 - index,
     html_url: "",
     title: "",
     body: "",
@@ -25,7 +25,8 @@ async function surveyBusyRepo(ours, fault) {
   });
   if (fault) server.fail({ path: /pulls$/, status: 200, ...fault });
   const { open, closed } = await connectTo({ provider: "gitea", url: server.url, token: "t" }).survey("acme/api");
-  return { open: open?.number, closed: closed.map(({ number }) => number), requests: server.requests.length };
+  const place = ({ number }) => 2000 - number;
+  return { open: open && place(open), closed: closed.map(place), requests: server.requests.length };
 }
 
 it("stops at our last merged pull request", async () => {

@@ -10,6 +10,7 @@ const row = (index, more) => ({
   status: "would-update",
   branch: null,
   url: null,
+  pull_requests: [],
   error: null,
   files: [{ path: "ci.yml", change: "updated", layer: "base" }],
   ...more,

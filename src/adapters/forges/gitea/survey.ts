@@ -5,7 +5,7 @@ import { type Api, hasStatus, unless } from "../../http/api.js";
 import { type Address, type Connection, missingRepo } from "../connection.js";
 import type { PullRequest, Survey, SurveyRequest } from "../forge.js";
 import { find } from "../paged.js";
-import { exactEntry, idEntry } from "../survey.js";
+import { branchesOf, exactEntry, idEntry, pullsByBranch } from "../survey.js";
 
 export const Repository = v.object({
   full_name: v.string(),
@@ -67,24 +67,35 @@ export function findOpen(api: Api, repo: string, branch: string): Promise<Pull |
 export function giteaSurveyor(api: Api, connection: Connection) {
   let readsFiles = true;
 
-  /** Our branch's pull requests since its last merged one, newest first, and an older one that was reopened. */
-  async function readPulls(repo: string, branch: string, base: string): Promise<Pull[]> {
+  /** The pull requests of our branches, newest first, at least as far back as each one's last merged one. */
+  async function readPulls(repo: string, branches: string[], base: string): Promise<Pull[]> {
     // That call cannot take a base with a slash.
-    const everHadOne = async () =>
+    const everHadOne = async (branch: string) =>
       base.includes("/") ||
       api.get(`${repo}/pulls/${encodePath(`${base}/${branch}`)}`, v.object({})).catch(unless(404));
     const ours: Pull[] = [];
+    const sought = new Set(branches);
+    // An old one may still be open, from the first branch also into another base.
+    const givenUp: string[] = [];
     let seen = 0;
-    let isPastMerged = false;
     for await (const pull of api.pages(`${repo}/pulls?state=all&limit=${PAGE}`, Pull)) {
-      isPastMerged ||= isFrom(branch, pull) && pull.merged;
-      if (isFrom(branch, pull) && (!isPastMerged || pull.state === "open")) ours.push(pull);
-      // The rest of a page costs no request.
-      if (++seen % PAGE === 0 && isPastMerged) break;
-      if (seen === MOST_PULLS || (seen === PAGE && !(await everHadOne()))) {
-        const open = ours.some(({ state }) => state === "open") ? undefined : await findOpen(api, repo, branch);
-        return open ? [...ours, open] : ours;
+      if (branches.some((branch) => isFrom(branch, pull))) {
+        ours.push(pull);
+        if (pull.merged) sought.delete(pull.head.label);
       }
+      // The rest of a page costs no request.
+      if (++seen % PAGE > 0) continue;
+      for (const branch of sought) {
+        if (seen < MOST_PULLS && (seen > PAGE || (await everHadOne(branch)))) continue;
+        sought.delete(branch);
+        if (seen === MOST_PULLS || branch === branches[0]) givenUp.push(branch);
+      }
+      if (sought.size === 0) break;
+    }
+    for (const branch of givenUp) {
+      const isFound = ours.some((pull) => isFrom(branch, pull) && pull.state === "open");
+      const open = isFound ? undefined : await findOpen(api, repo, branch);
+      if (open) ours.push(open);
     }
     return ours;
   }
@@ -93,8 +104,8 @@ export function giteaSurveyor(api: Api, connection: Connection) {
    * Gitea works off a branch's deletion from a queue, and then closes the pull request that is open from that name,
    * even one of a branch that was pushed since. Nobody declined that one.
    */
-  async function wasClosedInError(repo: string, { number, state, head }: Pull): Promise<boolean> {
-    if (state !== "closed" || head.ref !== head.label) return false;
+  async function wasClosedInError(repo: string, { number, state, merged, head }: Pull): Promise<boolean> {
+    if (state !== "closed" || merged || head.ref !== head.label) return false;
     let last: string | undefined;
     for await (const { type } of api.pages(`${repo}/issues/${number}/timeline`, Event)) {
       if (type === "close" || type === "delete_branch") last = type;
@@ -132,7 +143,8 @@ export function giteaSurveyor(api: Api, connection: Connection) {
     if (!found) throw missingRepo(connection, address.location);
     const movedTo = address.follow(found.full_name);
     const repo = `/repos/${address.path}`;
-    const { branch, base = found.default_branch } = request;
+    const { base = found.default_branch } = request;
+    const branches = branchesOf(request);
     const facts = {
       defaultBranch: found.default_branch,
       movedTo,
@@ -145,12 +157,21 @@ export function giteaSurveyor(api: Api, connection: Connection) {
 
     // A repo with pull requests turned off answers 404 for their list.
     const [pulls = [], files] = await Promise.all([
-      readPulls(repo, branch, base).catch(unless(404)),
+      readPulls(repo, branches, base).catch(unless(404)),
       readFiles(repo, request),
     ]);
-    if (pulls[0] && (await wasClosedInError(repo, pulls[0]).catch(unless(403, 404)))) pulls.shift();
-    const open = pulls.find(({ state }) => state === "open");
-    const closed = pulls.filter(({ state }) => state === "closed").map(toPullRequest);
-    return { ...facts, open: open && toPullRequest(open), closed, files };
+    const lists = branches.map((branch) => pulls.filter((pull) => isFrom(branch, pull)));
+    for (const list of lists) {
+      if (list[0] && (await wasClosedInError(repo, list[0]).catch(unless(403, 404)))) list.shift();
+    }
+    const byState = (_: string, index: number) => {
+      const where = (fits: (pull: Pull) => boolean) => (lists[index] ?? []).filter(fits).map(toPullRequest);
+      return {
+        open: where(({ state }) => state === "open")[0],
+        closed: where(({ state, merged }) => state === "closed" && !merged),
+        merged: where(({ merged }) => merged),
+      };
+    };
+    return { ...facts, ...pullsByBranch(request, byState), files };
   };
 }

@@ -6,20 +6,21 @@ import { type Connection, missingRepo } from "../connection.js";
 import type { PullRequest, Survey, SurveyRequest } from "../forge.js";
 import type { Graph } from "../graphql.js";
 import {
+  branchesOf,
   exactEntry,
   fileCount,
   fillBatches,
   idEntry,
   inBatches,
+  pullsByBranch,
   type Question,
-  sinceLastMerged,
+  RECENT_MERGES,
   withoutFiles,
 } from "../survey.js";
 
-const Identity = v.object({ number: v.number(), isCrossRepository: v.boolean() });
-
 const Pull = v.object({
-  ...Identity.entries,
+  number: v.number(),
+  isCrossRepository: v.boolean(),
   url: v.string(),
   title: v.string(),
   body: v.string(),
@@ -36,16 +37,16 @@ const TreeEntry = v.object({
   object: v.nullish(v.object({ text: v.nullish(v.string()) })),
 });
 
-const Repository = v.object({
+const Pulls = v.object({ nodes: v.array(Pull) });
+
+/** The rest are lists of pull requests, such as `open0` for the first branch. */
+const Repository = v.looseObject({
   nameWithOwner: v.string(),
   isArchived: v.boolean(),
   isEmpty: v.boolean(),
   visibility: v.string(),
   defaultBranchRef: v.nullable(v.object({ name: v.string() })),
   base: v.nullish(v.object({ target: v.record(v.string(), v.nullable(TreeEntry)) })),
-  open: v.object({ nodes: v.array(Pull) }),
-  closed: v.object({ nodes: v.array(Pull) }),
-  merged: v.object({ nodes: v.array(Identity) }),
 });
 type Repository = v.InferOutput<typeof Repository>;
 
@@ -57,10 +58,18 @@ const PULL_FIELDS = "number isCrossRepository url title body baseRefName isDraft
 /** JSON's strings are GraphQL's too. */
 const quote = (text: string) => JSON.stringify(text);
 
-function selection({ branch, base, texts, ids }: SurveyRequest): string {
-  const pulls = (state: string, fields: string) =>
-    `${state.toLowerCase()}: pullRequests(headRefName: ${quote(branch)}, states: ${state}, first: 10,
-      orderBy: {field: CREATED_AT, direction: DESC}) { nodes { ${fields} } }`;
+function selection(request: SurveyRequest): string {
+  const { base, texts, ids } = request;
+  const pulls = branchesOf(request).flatMap((branch, index) => {
+    const list = (state: string, first: number, fields = "") =>
+      `${state.toLowerCase()}${index}: pullRequests(headRefName: ${quote(branch)}, states: ${state}, first: ${first},
+        orderBy: {field: CREATED_AT, direction: DESC}) { nodes { ${PULL_FIELDS} ${fields} } }`;
+    return [
+      list("OPEN", 10, "mergeable autoMergeRequest { enabledAt }"),
+      list("CLOSED", 10),
+      list("MERGED", RECENT_MERGES),
+    ];
+  });
   const files = [...ids, ...texts].map((path, index) => {
     const text = index < ids.length ? "" : "object { ... on Blob { text } }";
     return `f${index}: file(path: ${quote(path)}) { type mode oid ${text} }`;
@@ -68,9 +77,7 @@ function selection({ branch, base, texts, ids }: SurveyRequest): string {
   const ref = base === undefined ? "defaultBranchRef" : `ref(qualifiedName: ${quote(`refs/heads/${base}`)})`;
   return `nameWithOwner isArchived isEmpty visibility defaultBranchRef { name }
     ${files.length > 0 ? `base: ${ref} { target { ... on Commit { ${files.join(" ")} } } }` : ""}
-    ${pulls("OPEN", `${PULL_FIELDS} mergeable autoMergeRequest { enabledAt }`)}
-    ${pulls("CLOSED", PULL_FIELDS)}
-    ${pulls("MERGED", "number isCrossRepository")}`;
+    ${pulls.join("\n")}`;
 }
 
 /** Repos that are asked the same share one fragment. */
@@ -85,19 +92,19 @@ function queryOf(questions: Question[]): string {
   return `query { ${repos.join("\n")} }\n${definitions.join("\n")}`;
 }
 
-const isOurs = ({ isCrossRepository }: v.InferOutput<typeof Identity>) => !isCrossRepository;
-
-function ours({ nodes }: Repository["open"]): PullRequest[] {
-  return nodes.filter(isOurs).map((pull) => ({
-    number: pull.number,
-    url: pull.url,
-    title: pull.title,
-    body: pull.body,
-    base: pull.baseRefName,
-    draft: pull.isDraft,
-    autoMerge: Boolean(pull.autoMergeRequest),
-    mergeable: pull.mergeable !== "CONFLICTING",
-  }));
+function ours({ nodes }: v.InferOutput<typeof Pulls>): PullRequest[] {
+  return nodes
+    .filter((pull) => !pull.isCrossRepository)
+    .map((pull) => ({
+      number: pull.number,
+      url: pull.url,
+      title: pull.title,
+      body: pull.body,
+      base: pull.baseRefName,
+      draft: pull.isDraft,
+      autoMerge: Boolean(pull.autoMergeRequest),
+      mergeable: pull.mergeable !== "CONFLICTING",
+    }));
 }
 
 function filesOf({ ids, texts }: SurveyRequest, base: Repository["base"]): Survey["files"] {
@@ -114,19 +121,21 @@ function filesOf({ ids, texts }: SurveyRequest, base: Repository["base"]): Surve
   return files;
 }
 
-function toSurvey(question: Question, repo: Repository): Survey {
-  const open = ours(repo.open);
+function toSurvey(question: Question, repo: Repository, graph: Graph): Survey {
   const base = question.base ?? repo.defaultBranchRef?.name;
-  const merged = repo.merged.nodes.filter(isOurs).map(({ number }) => number);
+  const pulls = pullsByBranch(question, (_, index) => {
+    const list = (state: string) => ours(graph.checked(Pulls, repo[`${state}${index}`]));
+    const open = list("open");
+    // A branch may have one for each base.
+    return { open: open.find((each) => each.base === base) ?? open[0], closed: list("closed"), merged: list("merged") };
+  });
   return {
     defaultBranch: repo.defaultBranchRef?.name,
     movedTo: question.address.follow(repo.nameWithOwner),
     archived: repo.isArchived,
     empty: repo.isEmpty,
     public: repo.visibility === "PUBLIC",
-    // A branch may have one for each base.
-    open: open.find((each) => each.base === base) ?? open[0],
-    closed: sinceLastMerged(ours(repo.closed), merged),
+    ...pulls,
     files: filesOf(question, repo.base),
   };
 }
@@ -144,7 +153,7 @@ export function githubSurveyor(graph: Graph, connection: Connection): (question:
         const fault = faults.find(({ path }) => path?.[0] === `r${index}`);
         if (fault) return graph.failure(fault);
         const repo = graph.checked(v.nullable(Repository), data[`r${index}`]);
-        return repo ? toSurvey(question, repo) : missingRepo(connection, question.address.location);
+        return repo ? toSurvey(question, repo, graph) : missingRepo(connection, question.address.location);
       });
     },
   });

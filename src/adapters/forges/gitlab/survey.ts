@@ -6,15 +6,25 @@ import { type Api, unexpectedAnswer, unless } from "../../http/api.js";
 import { type Connection, missingRepo } from "../connection.js";
 import type { PullRequest, Survey } from "../forge.js";
 import type { Graph } from "../graphql.js";
-import { exactEntry, fileCount, fillBatches, idEntry, inBatches, type Question, sinceLastMerged } from "../survey.js";
+import {
+  branchesOf,
+  exactEntry,
+  fileCount,
+  fillBatches,
+  idEntry,
+  inBatches,
+  pullsByBranch,
+  type Question,
+} from "../survey.js";
 import { plainTitle, rearm } from "./quick-actions.js";
 
 const nodesOf = <T extends v.GenericSchema>(node: T) => v.object({ nodes: v.array(node) });
 
-const Identity = v.object({ iid: v.string(), sourceProjectId: v.nullable(v.number()), targetProjectId: v.number() });
-
 const MergeRequest = v.object({
-  ...Identity.entries,
+  iid: v.string(),
+  sourceProjectId: v.nullable(v.number()),
+  targetProjectId: v.number(),
+  sourceBranch: v.string(),
   webUrl: v.string(),
   title: v.string(),
   description: v.nullable(v.string()),
@@ -35,7 +45,7 @@ const Project = v.object({
   repository: v.nullable(v.object({ empty: v.boolean(), rootRef: v.nullable(v.string()), texts: Blobs, ids: Blobs })),
   opened: nodesOf(MergeRequest),
   closed: nodesOf(MergeRequest),
-  merged: nodesOf(Identity),
+  merged: nodesOf(MergeRequest),
 });
 type Project = v.InferOutput<typeof Project>;
 
@@ -53,13 +63,12 @@ const PROJECTS_PER_QUERY = 50;
 /** Each path adds to a query's complexity, of which GitLab allows 250. */
 const PATHS_PER_QUERY = 40;
 
-const IDENTITY = "iid sourceProjectId targetProjectId";
-const FIELDS = `${IDENTITY} webUrl title description targetBranch draft`;
+const FIELDS = "iid sourceProjectId targetProjectId sourceBranch webUrl title description targetBranch draft";
 const mergeRequests = (state: string, fields: string) =>
-  `${state}: mergeRequests(sourceBranches: [$branch], state: ${state}, sort: CREATED_DESC, first: 10) { nodes { ${fields} } }`;
+  `${state}: mergeRequests(sourceBranches: $branches, state: ${state}, sort: CREATED_DESC, first: 20) { nodes { ${fields} } }`;
 
 /** All that varies is in variables, which do not count towards the limit on a query's size. */
-const QUERY = `query($projects: [String!], $branch: String!, $base: String, $texts: [String!]!, $ids: [String!]!) {
+const QUERY = `query($projects: [String!], $branches: [String!], $base: String, $texts: [String!]!, $ids: [String!]!) {
   projects(fullPaths: $projects, first: ${PROJECTS_PER_QUERY}) { nodes {
     fullPath archived visibility
     repository {
@@ -69,7 +78,7 @@ const QUERY = `query($projects: [String!], $branch: String!, $base: String, $tex
     }
     ${mergeRequests("opened", `${FIELDS} conflicts shouldBeRebased autoMergeEnabled`)}
     ${mergeRequests("closed", FIELDS)}
-    ${mergeRequests("merged", IDENTITY)}
+    ${mergeRequests("merged", FIELDS)}
   } }
 }`;
 
@@ -80,22 +89,21 @@ function pathsOf(questions: Question[]) {
   return { texts, ids };
 }
 
-/** One query has one branch and one base. Projects that want the same files go together. */
+/** One query has one list of branches and one base. Projects that want the same files go together. */
 function split(questions: Question[]): Question[][] {
   const groups = new Map<string, Question[]>();
   const sorted = questions.map((question) => ({ question, key: String([question.texts, question.ids]) }));
   for (const { question } of sorted.sort((a, b) => compareText(a.key, b.key))) {
-    remember(groups, JSON.stringify([question.branch, question.base]), () => []).push(question);
+    remember(groups, JSON.stringify([branchesOf(question), question.base]), () => []).push(question);
   }
   const fits = (batch: Question[]) =>
     batch.length <= PROJECTS_PER_QUERY && fileCount(pathsOf(batch)) <= PATHS_PER_QUERY;
   return [...groups.values()].flatMap((group) => fillBatches(group, fits));
 }
 
-const isOurs = (each: v.InferOutput<typeof Identity>) => each.sourceProjectId === each.targetProjectId;
-
-function ours({ nodes }: Project["opened"]): PullRequest[] {
-  return nodes.filter(isOurs).map((each) => ({
+function ours({ nodes }: Project["opened"], branch: string): PullRequest[] {
+  const found = nodes.filter((each) => each.sourceBranch === branch && each.sourceProjectId === each.targetProjectId);
+  return found.map((each) => ({
     number: Number(each.iid),
     url: each.webUrl,
     title: plainTitle(each.title),
@@ -135,9 +143,9 @@ export function gitlabSurveyor(
       const paths = pathsOf(questions);
       const texts = paths.texts.slice(0, PATHS_PER_QUERY);
       const ids = paths.ids.slice(0, PATHS_PER_QUERY - texts.length);
-      const { branch, base } = questions[0] as Question;
+      const first = questions[0] as Question;
       const projects = questions.map(({ address }) => address.location);
-      const variables = { projects, branch, base, texts, ids };
+      const variables = { projects, branches: branchesOf(first), base: first.base, texts, ids };
       const { data, errors } = await graph.partial(QUERY, variables);
       if (!data.projects && errors[0]) throw graph.failure(errors[0]);
       const { nodes } = graph.checked(Projects, data).projects;
@@ -150,14 +158,16 @@ export function gitlabSurveyor(
         const project = graph.checked(Project, nodes[index]);
         if (!project.repository)
           return graph.failure({ type: "FORBIDDEN", message: `No access to the code of ${location}` });
-        const merged = project.merged.nodes.filter(isOurs).map(({ iid }) => Number(iid));
         return {
           defaultBranch: project.repository.rootRef ?? undefined,
           archived: project.archived,
           empty: project.repository.empty,
           public: project.visibility === "public",
-          open: ours(project.opened)[0],
-          closed: sinceLastMerged(ours(project.closed), merged),
+          ...pullsByBranch(question, (branch) => ({
+            open: ours(project.opened, branch)[0],
+            closed: ours(project.closed, branch),
+            merged: ours(project.merged, branch),
+          })),
           files: filesOf(question, [...texts, ...ids], project.repository),
         };
       });

@@ -1,0 +1,119 @@
+import { MANAGED_FILE } from "../config/load.js";
+import { orNothing } from "../errors.js";
+import { remember } from "../memo.js";
+import { gather } from "../need.js";
+import type { Revision } from "../pull-request/branch.js";
+import type { FileLists, MarkedFile } from "../pull-request/file-list.js";
+import { readMark } from "../pull-request/marks.js";
+import type { PullRequest } from "../pull-request/proposal.js";
+import { entryAt, type Tree } from "../tree.js";
+import { readLock, readRevs } from "../update/state.js";
+import type { DesiredState } from "./desired-state.js";
+import type { Offer } from "./offers.js";
+import { changeId, configIn, hasReceived, wantedId } from "./plan.js";
+import { isGoverned } from "./satellite-config.js";
+
+/** A repo turned a change to one path down: it closed the pull request, or reverted what it had merged. */
+export interface Decline {
+  kind: "declined" | "reverted";
+  /** The version that it turned down. */
+  file: MarkedFile;
+  group: string | null;
+  url: string | null;
+}
+
+/** A commit of the base that is not ours and changed the state, with the tree before it. */
+export interface StateEdit {
+  commit: Revision;
+  before: Tree;
+}
+
+export interface DeclineInput {
+  desired: DesiredState;
+  base: Tree;
+  baseName: string | undefined;
+  offers: readonly Offer[];
+  /** The paths that the repo lacks, as a mark would record them. */
+  pending: ReadonlyMap<string, MarkedFile>;
+  /** Newest first. For changes that arrive with no pull request, and so leave no mark. May throw a `Need`. */
+  stateEdits(): readonly StateEdit[];
+}
+
+/** What the repo has turned down at each pending path, newest first. May throw a `Need`. */
+export function declinesOf(input: DeclineInput): Map<string, Decline[]> {
+  const declines = new Map<string, Decline[]>();
+  if (input.pending.size === 0) return declines;
+  for (const [path, decline] of [...fromMarks(input), ...fromCommits(input)]) {
+    remember(declines, path, () => []).push(decline);
+  }
+  return declines;
+}
+
+type Found = [path: string, decline: Decline];
+
+function fromMarks({ desired, base, baseName, offers, pending }: DeclineInput): Found[] {
+  const pulls = offers.flatMap(({ group, branch: { open, closed, merged } }) => {
+    const listed = (state: string) => (pull: PullRequest) => ({ ...pull, state, group: group.name });
+    const delivered = merged.filter((pull) => pull.base === baseName);
+    return [
+      ...(open ? [open] : []).map(listed("open")),
+      ...closed.map(listed("closed")),
+      ...delivered.map(listed("merged")),
+    ];
+  });
+  // To delete the state alone is the way to repair it.
+  const canTell = readLock(base) !== undefined || !isGoverned(base);
+  let revs: ReturnType<typeof readRevs> | undefined;
+  const isReverted = (path: string, { rev = 0, was }: MarkedFile) => {
+    revs ??= readRevs(base);
+    return canTell && (was === undefined ? revs(path) < rev : was === configIn(desired, base));
+  };
+
+  const found: Found[] = [];
+  // What the repo did about a path before it merged a change to that path no longer counts.
+  const settled = new Set<string>();
+  for (const { body, state, group, url } of pulls.sort((a, b) => b.number - a.number)) {
+    const mark = readMark(body);
+    const note = (kind: Decline["kind"], files: FileLists["files"] = new Map()) => {
+      for (const [path, file] of files) {
+        if (!pending.has(path) || settled.has(path)) continue;
+        if (kind === "declined" || isReverted(path, file)) found.push([path, { kind, file, group, url }]);
+      }
+    };
+    if (mark?.lists) {
+      const { files, declined, reverted } = mark.lists;
+      if (state !== "open") note(state === "closed" ? "declined" : "reverted", files);
+      if (state === "merged") for (const path of files.keys()) settled.add(path);
+      note("declined", declined);
+      note("reverted", reverted);
+      continue;
+    }
+    // A mark with no list of files stands for all that the policy wanted.
+    const fits = mark?.change === changeId(desired);
+    if (state === "closed" && fits) note("declined", pending);
+    if (state !== "merged") continue;
+    // The repo may have reverted it, or the policy may be back at it. So it is offered, but a person has to merge it.
+    if (fits) note("reverted", new Map(Array.from(pending, ([path, { rev }]) => [path, { id: "", rev }])));
+    break;
+  }
+  return found;
+}
+
+function fromCommits({ desired, base, pending, stateEdits }: DeclineInput): Found[] {
+  const edits = isGoverned(base) ? stateEdits() : [];
+  // A state that was deleted and made again counts from the start.
+  const gap = edits.findIndex(({ commit }) => !isGoverned(commit.tree));
+  const revsNow = readRevs(base);
+  return gather(gap < 0 ? edits : edits.slice(0, gap), ({ commit, before }) => {
+    const [earlier, later] = gather([before, commit.tree], (tree) => orNothing(() => readLock(tree) && readRevs(tree)));
+    const undid = (path: string) => {
+      if (path !== MANAGED_FILE) return earlier && later && earlier(path) > Math.max(later(path), revsNow(path));
+      const [was, became, is] = [before, commit.tree, base].map((tree) => entryAt(tree, path)?.id);
+      return /^This reverts commit /m.test(commit.message) && was !== became && became === is;
+    };
+    return [...pending.keys()].filter(undid).map((path): Found => {
+      const file = { id: hasReceived(desired, before, path) ? wantedId(desired, path) : "" };
+      return [path, { kind: "reverted", file, group: null, url: null }];
+    });
+  }).flat();
+}

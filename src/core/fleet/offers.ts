@@ -1,0 +1,51 @@
+import { MANAGED_FILE } from "../config/load.js";
+import { once } from "../memo.js";
+import { holdsPeopleWork } from "../pull-request/branch.js";
+import type { MarkedFile } from "../pull-request/file-list.js";
+import { readMark } from "../pull-request/marks.js";
+import type { PullRequestBranch } from "../pull-request/proposal.js";
+import { readRevs } from "../update/state.js";
+import type { DesiredState } from "./desired-state.js";
+import type { Group } from "./groups.js";
+import { hasReceived, wantedId } from "./plan.js";
+
+/** What one of our branches holds before this run. Its methods may throw a `Need`. */
+export interface Offer {
+  group: Group;
+  branch: PullRequestBranch;
+  hasPeopleWork: boolean;
+  /** The files that the mark of its open pull request records. */
+  marked: ReadonlyMap<string, MarkedFile> | undefined;
+  /** It changes the path, or the path's baseline. */
+  has(path: string): boolean;
+  /** Its open pull request brings what the policy now wants there. */
+  isCurrent(path: string): boolean;
+}
+
+export function offerOf(desired: DesiredState, group: Group, branch: PullRequestBranch): Offer {
+  const hasPeopleWork = holdsPeopleWork(branch.commits);
+  const commits = branch.isOpen || hasPeopleWork ? branch.commits : undefined;
+  const marked = readMark(branch.open?.body)?.lists?.files;
+  const revs = once(() => commits && ([readRevs(commits.forkPoint), readRevs(commits.tip.tree)] as const));
+  const movesBaseline = (path: string) => revs()?.[0](path) !== revs()?.[1](path);
+  // The mark saves reading the branch's state. It says nothing of what a person did, and a plain remote has none.
+  const has = (path: string) =>
+    marked?.has(path) || ((!marked || hasPeopleWork) && (commits?.changes.has(path) || movesBaseline(path)));
+  return {
+    group,
+    branch,
+    hasPeopleWork,
+    marked,
+    has,
+    isCurrent(path) {
+      if (marked) return marked.get(path)?.id === wantedId(desired, path);
+      return branch.isOpen && commits !== undefined && has(path) && hasReceived(desired, commits.tip.tree, path);
+    },
+  };
+}
+
+/** The paths of a unit at which the policy wants a file, or else all. The rest are old names and the repo's own. */
+export function decisivePaths({ composition }: DesiredState, paths: readonly string[]): readonly string[] {
+  const wanted = paths.filter((path) => composition.files.has(path) || path === MANAGED_FILE);
+  return wanted.length > 0 ? wanted : paths;
+}

@@ -1,0 +1,72 @@
+import { MANAGED_FILE } from "../config/load.js";
+import { joinUnits, type Unit } from "../update/units.js";
+import type { Group, Groups } from "./groups.js";
+import type { Offer } from "./offers.js";
+import type { PolicyCommit } from "./policy-history.js";
+
+// Which pull request takes which file. Say a repo lacks two commits of the policy, and has the group `ci`:
+//
+//   commit 1  package.json (conflicts), tsconfig.json  ->  both to the conflicts, so nobody gets half of it
+//   commit 2  .github/ci.yml                           ->  to `ci`, which merges while the conflict waits
+//
+// Had commit 2 also changed README.md, which is in no group, both would take the main pull request.
+
+export interface SplitInput {
+  units: readonly Unit[];
+  groups: Groups;
+  offers: readonly Offer[];
+  /** It has to wait for an earlier wave. */
+  isHeld(unit: Unit): boolean;
+  /** Its branch has it as the policy now wants it. */
+  isOffered(unit: Unit): boolean;
+  /** `undefined` if the history is not at hand. Asked only where the answer matters. May throw a `Need`. */
+  commitsBehind(unit: Unit): readonly PolicyCommit[] | undefined;
+  /** Its baseline moves. */
+  hasNewOutput(unit: Unit): boolean;
+}
+
+/** The group of each unit. One that waits has none. May throw a `Need`. */
+export function splitUnits(input: SplitInput): Map<Unit, Group | undefined> {
+  const { units, groups, offers, isHeld } = input;
+  const keeperOf = ({ paths }: Unit) => offers.find((offer) => offer.hasPeopleWork && paths.some(offer.has))?.group;
+  const isConfig = ({ paths }: Unit) => paths.includes(MANAGED_FILE);
+
+  const groupOf = (together: readonly Unit[]): Group | undefined => {
+    if (together.some(isHeld)) return undefined;
+    const keeper = together.map(keeperOf).find(Boolean);
+    if (keeper) return keeper;
+    if (together.some(({ conflict }) => conflict)) return groups.conflicts;
+    if (together.some(isConfig)) return groups.main;
+    const paths = together.flatMap((unit) => unit.paths);
+    const [first = groups.main, other] = new Set(
+      paths.map((path) => groups.all.find(({ matches }) => matches(path)) ?? groups.main),
+    );
+    return other ? groups.main : first;
+  };
+  const needsHistory = new Set(units.map((unit) => groupOf([unit]))).size > 1;
+  const sets = needsHistory ? travellingTogether(input) : [units];
+
+  return new Map(
+    sets.flatMap((together) => {
+      const group = groupOf(together);
+      // Only main may write the managed config, and a person's commits never move.
+      return together.map(
+        (unit) => [unit, group && (isConfig(unit) ? groups.main : (keeperOf(unit) ?? group))] as const,
+      );
+    }),
+  );
+}
+
+/** The sets of units that a commit of the policy links. With no history, the open pull requests stand in for the commits. */
+function travellingTogether({ units, offers, commitsBehind, isOffered, hasNewOutput }: SplitInput): Unit[][] {
+  const UNKNOWN = "\0unknown";
+  const linksOf = (unit: Unit): string[] => {
+    const commits = commitsBehind(unit);
+    if (commits) return commits.length === 0 && hasNewOutput(unit) ? [UNKNOWN] : commits.map(({ id }) => `\0${id}`);
+    const branches = offers.filter(({ has }) => unit.paths.some(has)).map(({ branch }) => `\0${branch.name}`);
+    return isOffered(unit) ? branches : [...branches, UNKNOWN];
+  };
+  const byFirstPath = new Map(units.map((unit) => [unit.paths[0] as string, unit]));
+  const linked = Array.from(byFirstPath, ([path, unit]) => [path, ...linksOf(unit)]);
+  return joinUnits(linked, () => false).map(({ paths }) => paths.flatMap((path) => byFirstPath.get(path) ?? []));
+}
