@@ -60,7 +60,12 @@ export function prepareDesiredState(assignment: Assignment, repo: Tree, firstCom
     const composition = compose(graph, values);
     const listed = selector(satellite.settings.exclude);
     // Dropping the template hands its files over, where a template that drops a file deletes it.
-    const isDropped = (path: string) => !satellite.stack.settings.template && !composition.files.has(path);
+    const removed = selector(composition.remove);
+    const isDropped = (path: string) =>
+      !satellite.stack.settings.template &&
+      !composition.files.has(path) &&
+      !removed.file(path) &&
+      removed.keys(path).length === 0;
     const isExcluded = (path: string) => listed.file(path) || isDropped(path);
     return {
       ...assignment,

@@ -85,6 +85,14 @@ describe("XML", () => {
     expect(await merge("pom.xml", pom(x), pom(scoped), pom(x, y))).toEqual(clean(pom(scoped, y)));
   });
 
+  it("keeps <clear/> above every source, and the declaration above all", async () => {
+    const sources = (...lines) => `<s>\n${lines.map((line) => `  ${line}\n`).join("")}</s>\n`;
+    const [clear, r, t, declaration] = ["<clear />", '<add key="r" />', '<add key="t" />', '<?xml version="1.0"?>\n'];
+    expect(await adopt("nuget.config", declaration + sources(clear, r), `<!-- c -->\n${sources(t)}`)).toEqual(
+      clean(`${declaration}<!-- c -->\n${sources(clear, t, r)}`),
+    );
+  });
+
   it("merges by lines what does not parse", async () => {
     expect(await merge("a.xml", "<a>\n1\n-\n2\n", "<a>\nr\n-\n2\n", "<a>\n1\n-\nt\n")).toEqual(clean("<a>\nr\n-\nt\n"));
   });

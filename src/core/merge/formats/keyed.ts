@@ -47,11 +47,11 @@ function newUsesIn(text: string, base: string): Map<string, string> {
   return new Map(base === "" ? [] : splitLines(text).flatMap((line) => (oldLines.has(line) ? [] : usesOn(line))));
 }
 
-/** What is now the first entry leaves the blank lines above it behind, and a section that was the first gets one. */
+/** What is now the first entry leaves the blank lines above it behind, and one that was the first is set apart. */
 function printFile(root: Entry, { repo, template }: Sides<Entry>): string {
   const childrenOf = (entry: Entry) => entry.body?.children ?? [];
   const isCramped = (entry: Entry, index: number, all: Entry[]) =>
-    isSection(entry) && entry.before === "" && all[index - 1]?.isEntry;
+    entry.before === "" && (isSection(entry) ? all[index - 1]?.isEntry : index > 0 && entry.head.startsWith("<"));
   const sides = [repo, template].map(childrenOf);
   const isSpaced = !sides.some((entries) => entries.some(isCramped));
   const spaced = childrenOf(root).map((entry, ...place) =>

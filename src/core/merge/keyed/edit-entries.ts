@@ -5,6 +5,7 @@ import { normalize, restoreStyle } from "../text/line-endings.js";
 import {
   type Body,
   type Entry,
+  inValidOrder,
   meaningOf,
   membersOf,
   print,
@@ -12,7 +13,6 @@ import {
   repeatsIn,
   says,
   withChildren,
-  withSettingsFirst,
 } from "./entry.js";
 
 /** A file's text, and its name for messages. */
@@ -104,7 +104,7 @@ function overlay(lower: Entry, upper: Entry): Entry {
   const body = {
     ...frame,
     attributes: [...own.attributes, ...news.attributes],
-    children: withSettingsFirst([...own.children, ...fresh]),
+    children: inValidOrder([...own.children, ...fresh]),
   };
   return { ...updated, body };
 }
@@ -206,7 +206,7 @@ function addMissing(holder: Entry, source: Entry, [step, ...rest]: readonly stri
       const frame = body.close === "" && body.open !== "" ? source.body : body;
       result = {
         ...result,
-        body: { ...frame, attributes: body.attributes, children: withSettingsFirst([...body.children, entry]) },
+        body: { ...frame, attributes: body.attributes, children: inValidOrder([...body.children, entry]) },
       };
     }
   }

@@ -22,6 +22,8 @@ export interface Entry {
   /** What `head` says, without its layout. */
   value: string;
   body?: Body | undefined;
+  /** It must stand above its siblings, as `<clear/>` and `<?xml?>` do. */
+  leads?: boolean;
   /** Set on one that was merged by lines, whose `value` is therefore not known. */
   isText?: boolean;
 }
@@ -41,6 +43,9 @@ export interface Body {
 
 /** Reads text with LF line ends and a final one. A fault is an error with file and line. */
 export type Reader = (text: string, file: string) => Entry;
+
+/** The key of XML's declaration. */
+export const DECLARATION = "?xml";
 
 export const squeeze = (text: string) => text.trim().replace(/\s+/g, " ");
 
@@ -105,9 +110,13 @@ export function says(read: Entry, meant: Entry): boolean {
 
 export const isSection = ({ id, body }: Entry) => id.startsWith("[") && body !== undefined;
 
-/** Below an INI header, a setting would belong to that section. */
-export function withSettingsFirst(entries: Entry[]): Entry[] {
+/** Moves up what `leads`, and a setting that would otherwise belong to the INI section above it. */
+export function inValidOrder(entries: Entry[]): Entry[] {
   const first = entries.findIndex(isSection);
-  const strays = new Set(first < 0 ? [] : entries.slice(first).filter((each) => each.isEntry && !isSection(each)));
+  const isStray = (entry: Entry, index: number) =>
+    entry.leads
+      ? entries.slice(0, index).some(({ isEntry }) => isEntry || entry.key === DECLARATION)
+      : first >= 0 && index > first && entry.isEntry && !isSection(entry);
+  const strays = new Set(entries.filter(isStray));
   return strays.size > 0 ? [...strays, ...entries.filter((each) => !strays.has(each))] : entries;
 }

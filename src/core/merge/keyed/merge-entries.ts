@@ -15,7 +15,7 @@ import { compareText } from "../../order.js";
 import { type Choose, childPointer } from "../text/conflict.js";
 import { changed, mapSides, mergeLines, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence } from "../text/merge-sequence.js";
-import { type Body, type Entry, meaningOf, membersOf, print, printAll, withSettingsFirst } from "./entry.js";
+import { type Body, type Entry, inValidOrder, meaningOf, membersOf, print, printAll } from "./entry.js";
 import { matchGroups, matchRenamed, matchRepeats, type Pool, poolsOf } from "./match-entries.js";
 
 type Versions = Sides<Entry | undefined>;
@@ -144,7 +144,7 @@ function mergeChildren(lists: Sides<readonly Entry[]>, place: Place): Entry[] {
     const result = resultOf(id);
     return result ? { ...result, before } : [];
   });
-  return withSettingsFirst(keepSorted(merged, sides));
+  return inValidOrder(keepSorted(merged, sides));
 }
 
 /** Two sides that each bring their own variant of an entry, such as a package under another marker, disagree. */

@@ -1,6 +1,6 @@
-import { parseXml, XmlElement, XmlError, type XmlNode, XmlText } from "@rgrove/parse-xml";
+import { parseXml, XmlDeclaration, XmlElement, XmlError, type XmlNode, XmlText } from "@rgrove/parse-xml";
 import { MAX_MERGED_DEPTH } from "../../data/limits.js";
-import { commentOf, type Entry, leafOf, type Reader, rootOf, squeeze, syntaxError } from "./entry.js";
+import { commentOf, DECLARATION, type Entry, leafOf, type Reader, rootOf, squeeze, syntaxError } from "./entry.js";
 
 const ATTRIBUTE = /(\s+)(([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*'))/y;
 
@@ -12,6 +12,7 @@ const SET_MEMBERS = /^(module|subproject|include|exclude|goal)$/;
 /** Their children are steps or branches, whose order is a program. */
 const PROGRAMS = /^(Target|Choose|target|tasks)$/;
 
+const isClear = ({ name }: XmlElement) => name === "clear";
 const elementsIn = (element: XmlElement) => element.children.filter((child) => child instanceof XmlElement);
 
 /** Nothing for an element that has only its name to be known by. */
@@ -35,7 +36,13 @@ export const readXml: Reader = (text, file) => {
       if (node instanceof XmlText) return [];
       const before = text.slice(end, node.start);
       end = node.end;
-      return node instanceof XmlElement ? entryOf(node, before, depth) : commentOf(before, text.slice(node.start, end));
+      if (node instanceof XmlElement) return entryOf(node, before, depth);
+      const source = text.slice(node.start, end);
+      if (!(node instanceof XmlDeclaration)) return commentOf(before, source);
+      return {
+        ...leafOf(DECLARATION, before, source, `${node.version} ${node.encoding?.toLowerCase() ?? "utf-8"}`),
+        leads: true,
+      };
     });
     return { children, end };
   }
@@ -51,10 +58,12 @@ export const readXml: Reader = (text, file) => {
 
     // As in `<resources>`: nothing tells one side's `<resource>` from the other's.
     const isList = elementsIn(element).some((child) => `${child.name}s` === name && !identityOf(child));
+    // What stands above a `<clear/>` is void, so order is then a part of the meaning.
+    const isOrdered = PROGRAMS.test(name) || elementsIn(element).findLastIndex(isClear) > 0;
     const hasText = element.children.some(
       (child) => child instanceof XmlText && text.slice(child.start, child.end).trim(),
     );
-    if (hasText || isList || PROGRAMS.test(name) || element.preserveWhitespace || depth > MAX_MERGED_DEPTH) {
+    if (hasText || isList || isOrdered || element.preserveWhitespace || depth > MAX_MERGED_DEPTH) {
       const source = text.slice(start, end);
       return leafOf(key, before, source, hasText ? source : squeeze(source), id);
     }
@@ -71,7 +80,7 @@ export const readXml: Reader = (text, file) => {
     const { children, end: last } = childrenOf(element.children, inside, depth + 1);
     const kind = GROUPS.test(name) ? "group" : "map";
     const body = { kind, attributes, open: text.slice(at, inside), children, close: text.slice(last, end) } as const;
-    return { ...leafOf(key, before, `<${name}`, name, id), name: variants, body };
+    return { ...leafOf(key, before, `<${name}`, name, id), name: variants, leads: isClear(element), body };
   }
 
   const { children, end } = childrenOf(parse(text, file), 0, 0);
