@@ -66,6 +66,12 @@ describe("on GitHub", () => {
     });
   });
 
+  it("asks only for the rights that the config needs, in any group of files", async () => {
+    const groups = { ci: { files: [".github/**"], automerge: true } };
+    const checks = await (await fleetOn(githubForge, { pull_request: { groups } })).withToken({});
+    expect([checks["acme/api auto-merge"], checks["acme/api labels"]]).toEqual(["ok", undefined]);
+  });
+
   it("claims no right that it cannot know, as for a fine-grained token", async () => {
     const { withToken } = await fleetOn(githubForge);
     expect(await withToken({})).toMatchObject({

@@ -1,6 +1,7 @@
 import type { Problem } from "../../core/errors.js";
 import type { Entry } from "../../core/tree.js";
 import type { Remote } from "../git/remote.js";
+import type { Rights } from "./rights.js";
 
 export interface PullRequest {
   number: number;
@@ -124,6 +125,8 @@ export interface ForgeRepo {
   survey(request: SurveyRequest): Promise<Survey>;
   /** Absent on a plain git remote, where the pushed branch is all the pull request there is. */
   readonly api?: ForgeApi;
+  /** What the token may do, for pull requests into `base`. It only reads. Absent on a plain git remote. */
+  rights?(base: string): Promise<Rights>;
   /** The cause and the remedy, if this is what git prints when the forge refuses the token a push. */
   explainPush?(gitOutput: string): Problem | undefined;
 }

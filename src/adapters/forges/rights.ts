@@ -12,11 +12,6 @@ export interface Rights extends Partial<Record<Right, Verdict>> {
   expires?: string;
 }
 
-export interface TellsRights {
-  /** For pull requests into `base`. Absent on a plain git remote. */
-  rights?(base: string): Promise<Rights>;
-}
-
 export function verdict(has: boolean | undefined, nextStep: string): Verdict {
   return has === false ? nextStep : has;
 }

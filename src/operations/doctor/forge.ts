@@ -1,5 +1,5 @@
 import type { ForgeRepo } from "../../adapters/forges/forge.js";
-import type { Right, Rights, TellsRights, Verdict } from "../../adapters/forges/rights.js";
+import type { Right, Rights, Verdict } from "../../adapters/forges/rights.js";
 import type { GitOptions } from "../../adapters/git/process.js";
 import { listBranches } from "../../adapters/git/refs.js";
 import { askRemote } from "../../adapters/git/remote.js";
@@ -84,7 +84,7 @@ async function readRepo(needs: RepoNeeds, { access, git, now }: Surroundings): P
 }
 
 async function checkRights(
-  repo: ForgeRepo & TellsRights,
+  repo: ForgeRepo,
   wanted: readonly Right[],
   base: string | undefined,
   git: GitOptions,
