@@ -19,6 +19,7 @@ const CHANGES: Record<FileChange["change"], string> = {
   updated: "updated",
   merged: "merged with your edits",
   deleted: "deleted",
+  skipped: "skipped",
   conflict: "**conflict**",
   waiting: "waits for a conflict",
 };

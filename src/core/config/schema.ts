@@ -128,7 +128,7 @@ const entrySchema = strictMap({
   ...metadataFields,
   ...sharedFields,
   mixins: field(strings, "Layers above the stack's template."),
-  exclude: field(strings, "Globs of template files that this repo owns itself."),
+  exclude: field(strings, "Globs of template files, or `file#/key` pointers, that this repo owns itself."),
   wave: field(positive, "Wait until the stack's earlier waves are in sync. Default: 1."),
   leave: field(v.boolean(), "Open a last pull request that ends governance and keeps the files."),
 });

@@ -145,7 +145,7 @@ export function sourceOf({ policy, satellite, revision }: DesiredState): StateSo
 }
 
 function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings): UpdatePlan {
-  const { satellite, graph, composition, isExcluded } = desired;
+  const { satellite, graph, composition, isExcluded, excludedKeys } = desired;
   const state = readState(view.repo);
   const plan = planUpdate({
     ...view,
@@ -155,6 +155,7 @@ function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings
     lineage: graph.layers.slice(0, -1).map(({ place }) => place.label),
     answers: composition.answers,
     isExcluded,
+    excludedKeys,
     slot: settings.slot,
     onConflict: settings.onConflict,
     adopt: settings.adopt ?? satellite.settings.adopt ?? satellite.stack.settings.adopt,

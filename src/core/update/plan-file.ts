@@ -59,9 +59,15 @@ export function planFile(input: Versions & MergeSettings, tracked: TrackedFile):
   }
   if (!ours && base && !isForced) {
     if (!templateChanged(tracked)) return undefined;
-    if (winner)
-      return winner === "repo" ? undefined : { change: "added", entry: tracked.template.entry, note: PREFERRED };
-    return rejected(undefined, tracked.template.entry, "The template changed this file, but the repo has deleted it.");
+    if (!tracked.mayHaveMoved || winner === "repo") {
+      return { change: "skipped", entry: undefined, note: "The template changed it, but the repo has deleted it." };
+    }
+    if (winner) return { change: "added", entry: tracked.template.entry, note: PREFERRED };
+    return rejected(
+      undefined,
+      tracked.template.entry,
+      "The template changed this file, but the repo has deleted or moved it.",
+    );
   }
   const excluded = input.excludedKeys?.(path) ?? [];
   const entry = withRepoKeys(path, tracked.template.entry, ours, excluded);

@@ -9,7 +9,7 @@ import { type FileResult, type MergeSettings, rejected } from "./plan-file.js";
 import { recordState } from "./record.js";
 import { planRemoval, type Removal } from "./remove.js";
 import { followRepoMoves } from "./repo-moves.js";
-import type { FileChange } from "./report.js";
+import { type FileChange, isWritten } from "./report.js";
 import { storedForm } from "./secrets.js";
 import { type Slot, WHOLE_UPDATE } from "./slots.js";
 import type { BaselineFile, Conflict, StateSource } from "./state.js";
@@ -104,7 +104,7 @@ export function planUpdate(given: UpdateInput): UpdatePlan {
   const files = draft.files.filter(({ path, change }) => change !== "waiting" || slot.includes(path)).sort(byPath);
   checkWritable(
     given,
-    files.filter(({ change }) => change !== "waiting").map(({ path }) => path),
+    files.filter(isWritten).map(({ path }) => path),
     writes,
   );
   const conflicts = [...draft.conflicts.values()].filter(({ path }) => slot.includes(path)).sort(byPath);

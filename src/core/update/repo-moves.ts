@@ -79,9 +79,10 @@ function findMoved({ repo, checkout }: Versions, index: Index, path: string, bas
   // A file that stood beside this one is not what it became.
   const mayBeIt = (each: Candidate) =>
     (!needsName || stemOf(each.path) === stemOf(path)) && !checkout?.hadBoth(path, each.path);
-  const copies = [...index(`id ${base.id}`), ...index(`size ${bytes?.length}`)].filter(
-    (each) => each.entry.id === base.id && mayBeIt(each),
+  const equals = [...index(`id ${base.id}`), ...index(`size ${bytes?.length}`)].filter(
+    ({ entry }) => entry.id === base.id,
   );
+  const copies = equals.filter(mayBeIt);
   const scoreOf = ({ path: other, entry }: Candidate, old: Buffer) =>
     moveScore(path, old, {
       bytes: entry.bytes,
@@ -99,7 +100,10 @@ function findMoved({ repo, checkout }: Versions, index: Index, path: string, bas
         ).flat();
   const [best, second] = scored.sort((a, b) => b.score - a.score);
   const found = best && best.score - (second?.score ?? 0) > TOO_CLOSE ? best : undefined;
-  return { found, mayHaveMoved: best !== undefined || !bytes };
+  return {
+    found,
+    mayHaveMoved: best !== undefined || !bytes || equals.some((each) => !checkout?.hadBoth(path, each.path)),
+  };
 }
 
 /**

@@ -1,7 +1,7 @@
 export interface FileChange {
   path: string;
-  /** `merged` kept edits of the repo's. `waiting` is held up by a conflict that is still open. */
-  change: "added" | "updated" | "merged" | "deleted" | "conflict" | "waiting";
+  /** `merged` kept edits of the repo's. `skipped` stays deleted. `waiting` is held up by a conflict that is still open. */
+  change: "added" | "updated" | "merged" | "deleted" | "skipped" | "conflict" | "waiting";
   layer: string;
   /** A sentence on why, where the kind of change does not say it all. */
   note?: string;
@@ -10,6 +10,9 @@ export interface FileChange {
   /** The repo's own text that `enforce` or `prefer` overruled, as the hunks of a unified diff. */
   replaced?: string;
 }
+
+/** Whether the update writes or deletes something for this file. */
+export const isWritten = ({ change }: FileChange) => change !== "waiting" && change !== "skipped";
 
 /** One way in which a repo differs from what its template last gave it. */
 export interface LocalChange {

@@ -1,5 +1,5 @@
 import type { Problem } from "../../core/errors.js";
-import type { FileChange, UpdateReport } from "../../core/update/report.js";
+import { type FileChange, isWritten, type UpdateReport } from "../../core/update/report.js";
 import type { EjectReport } from "../../operations/directory/eject.js";
 import { columns, count, type Line, type Tone, toned } from "../text.js";
 import type { View } from "../view.js";
@@ -10,6 +10,7 @@ const TONES: Record<FileChange["change"], Tone> = {
   updated: "green",
   merged: "cyan",
   deleted: "yellow",
+  skipped: "dim",
   conflict: "red",
   waiting: "red",
 };
@@ -46,7 +47,7 @@ function conflictProblems({ files, conflicts, dryRun }: UpdateReport): Problem[]
 }
 
 function summary({ files, changed, conflicts, dryRun }: UpdateReport): Line[] {
-  const amount = files.filter(({ change }) => change !== "waiting").length;
+  const amount = files.filter(isWritten).length;
   const verb = dryRun ? "would change" : "changed";
   if (amount > 0) return [`${count(amount, "file")} ${verb}.`];
   if (changed) return [`Only the state in .treelay ${verb}.`];

@@ -17,7 +17,7 @@ describe("each side may keep, change, add or delete a file", () => {
     ["deletes an untouched file", old, old, null, "deleted", undefined],
     ["keeps an edited file that the template dropped", old, edited, null, "conflict", edited],
     ["leaves a deleted file deleted", old, null, old, undefined, undefined],
-    ["does not bring back a deleted file that changed", old, null, changed, "conflict", undefined],
+    ["does not bring back a deleted file that changed", old, null, changed, "skipped", undefined],
     ["has nothing to do when both deleted it", old, null, null, undefined, undefined],
     ["adds a new file", null, null, old, "added", old],
     ["adopts a new file that is there already", null, old, old, undefined, old],
@@ -149,7 +149,11 @@ it("loses no line of either side, and changes nothing a second time", async () =
       const plan = await project.update(template, { onConflict });
 
       const everything = Object.values(project.files).join("");
-      const waiting = plan.files.filter(({ change }) => change === "waiting").map(({ path }) => template[path]);
+      const waiting = plan.files
+        .filter(({ change }) => change === "waiting" || change === "skipped")
+        .map(({ path }) => template[path]);
+      for (const { path } of plan.files.filter(({ change }) => change === "skipped"))
+        expect(repo[path]).toBeUndefined();
       for (const [line] of [...Object.values(repo), ...Object.values(template)]
         .join("")
         .matchAll(/^(repo|template) .*\n/gm)) {

@@ -103,7 +103,7 @@ describe("a rename in the repo", () => {
 
     const built = await Project.from({ ci: old }, { ci: null, "dist/ci": old });
     const checkout = { hasModes: true, isIgnored: (path) => path === "dist", hadBoth: () => false };
-    expect((await built.update({ ci: changed }, { checkout })).changes).toEqual({ ci: "conflict" });
+    expect((await built.update({ ci: changed }, { checkout })).changes).toEqual({ ci: "skipped" });
   });
 
   const workflow = ({ name = "name: CI\n", job = "test", node = 20, run = "npm test", more = "" }) =>
@@ -170,6 +170,22 @@ describe("a rename in the repo", () => {
     const project = await Project.from({ "ci.yml": workflow({}) }, { "ci.yml": null, [moved]: workflow(edits) });
     await project.update({ "ci.yml": workflow({}).replace("main", "trunk") });
     expect(project.files).toEqual({ [moved]: workflow(edits).replace("main", "trunk") });
+  });
+
+  it("is ruled out where nothing is like the file, which then stays deleted on every change", async () => {
+    const project = await Project.from({ "ci.yml": old }, { "ci.yml": null, "own.yml": lines("own") });
+    for (const text of [changed, `${changed}more\n`]) {
+      expect(await project.update({ "ci.yml": text })).toMatchObject({
+        changes: { "ci.yml": "skipped" },
+        conflicts: [],
+      });
+    }
+    expect(project.files).toEqual({ "own.yml": lines("own") });
+  });
+
+  it("is not ruled out where a file has the same name and another extension", async () => {
+    const project = await Project.from({ "ci.yml": old }, { "ci.yml": null, "ci.yaml": lines("own") });
+    expect((await project.update({ "ci.yml": changed })).conflicts).toEqual(["ci.yml"]);
   });
 
   it("is not guessed from one short line", async () => {
