@@ -102,7 +102,8 @@ describe("update", () => {
     writeFiles(app, { LICENSE: null, "notes.txt": null, "docs/notes.txt": notes });
     if (state === "committed") await commit();
     writeFiles(template, { LICENSE: `${licence}more\n`, "notes.txt": `${notes}more\n` });
-    expect((await sf("update", "app", "--json")).json.conflicts).toEqual(["LICENSE"]);
+    const { conflicts, files } = (await sf("update", "app", "--json")).json;
+    expect([conflicts, files.find(({ path }) => path === "LICENSE").change]).toEqual([[], "skipped"]);
     expect(readFiles(app)).toMatchObject({ "vendor/LICENSE": licence, "docs/notes.txt": `${notes}more\n` });
   });
 

@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { parseYaml } from "../../../src/core/data/yaml.js";
 import { overlayEntries } from "../../../src/core/merge/keyed/edit-entries.js";
 import { readerOf } from "../../../src/core/merge/keyed/readers.js";
+import { applyMergePatch } from "../../../src/core/merge/layering/merge-patch.js";
 import { takeKeysInBytes } from "../../../src/core/merge/layering/take-keys.js";
 import { clean, markers, merge, merges } from "./merging.js";
 
@@ -55,6 +57,13 @@ describe("XML", () => {
       project([a, b, c, item("X")]),
     ],
   ]);
+
+  it("leaves the repo's item in the old group when the template moves its own to a labelled one", async () => {
+    const split = (...groups) => project(...groups).replace(/(?<=<\/ItemGroup>\s+<ItemGroup)/, ' Label="t"');
+    expect(await merge("a.props", project([a, b]), project([a, b, c]), split([], [a, b]))).toEqual(
+      clean(split([c], [a, b])),
+    );
+  });
 
   it("conflicts over one item that both added, to different groups", async () => {
     expect(
@@ -279,4 +288,11 @@ describe("between layers", () => {
   it("names the line of a fault", () => {
     expect(() => overlay("a.xml", "<a/>\n", "<a>\n<b>\n</a>\n")).toThrow(/a\.xml:3/);
   });
+});
+
+it("keeps the quotes of a merge patch's keys that would not be strings without them", () => {
+  const added = '"200": a\n"true": b\n"010": c\n"on": d\n404: e\n';
+  expect(applyMergePatch({ file: "a.yml", text: "x: 1\n" }, parseYaml(added, {}, "layer"), "yaml")).toBe(
+    `x: 1\n${added}`,
+  );
 });

@@ -17,43 +17,44 @@ function mostLikely<T>(clues: readonly string[], index: ReadonlyMap<string, T>, 
 
 /**
  * Gives each group an id of its own, which the group with most of its children has in the other versions too. One that
- * shares no child with any is known by what it follows.
+ * shares no child with any is known by what it follows. Groups with equal attributes are paired first.
  */
 export function matchGroups(sides: Sides<readonly Entry[]>): Sides<readonly Entry[]> {
   const holders = new Map<string, string>();
   const followers = new Map<string, string>();
-  const cluesOf = ({ id, body }: Entry) =>
-    [...(body?.attributes ?? []).map(({ value }) => value), ...(body?.children ?? []).map((child) => child.id)].map(
-      (clue) => `${id}\0${clue}`,
-    );
-  let count = 0;
+  const labels = new Map<string, string>();
+  const labelOf = ({ body }: Entry) => (body?.attributes ?? []).map(({ value }) => value).join();
+  const cluesOf = (group: Entry) =>
+    [labelOf(group), ...(group.body?.children ?? []).map(({ id }) => id)]
+      .filter(Boolean)
+      .map((clue) => `${group.id}\0${clue}`);
+
   return mapSides(sides, (entries) => {
     const ids = new Map<Entry, string>();
     const taken = new Set<string>();
-    const groups = entries
-      .filter(isGroup)
-      .map((group) => ({ group, ...mostLikely(cluesOf(group), holders, () => true) }));
-    for (const { group } of groups.sort((a, b) => b.count - a.count)) {
-      const { candidate } = mostLikely(cluesOf(group), holders, (id) => !taken.has(id));
-      if (candidate === undefined) continue;
-      ids.set(group, candidate);
-      taken.add(candidate);
+    const assign = (group: Entry, id: string | undefined) => void (id && taken.add(id) && ids.set(group, id));
+    const placeOf = (index: number) => {
+      const previous = entries[index - 1];
+      return `${previous && (ids.get(previous) ?? previous.id)}\0${entries[index]?.id}`;
+    };
+    const groups = [...entries.entries()].filter(([, entry]) => isGroup(entry));
+    const surestFirst = groups
+      .map(([, group]) => ({ group, ...mostLikely(cluesOf(group), holders, () => true) }))
+      .sort((a, b) => b.count - a.count);
+    for (const needsLabel of [true, false]) {
+      const fits = (group: Entry) => (id: string) =>
+        !ids.has(group) && !taken.has(id) && (!needsLabel || labels.get(id) === labelOf(group));
+      for (const { group } of surestFirst) assign(group, mostLikely(cluesOf(group), holders, fits(group)).candidate);
+      for (const [index, group] of groups) assign(group, [followers.get(placeOf(index)) ?? ""].find(fits(group)));
     }
-    let previous = "";
-    return entries.map((entry) => {
-      if (!isGroup(entry)) {
-        previous = entry.id;
-        return entry;
-      }
-      const place = `${previous}\0${entry.id}`;
-      const old = followers.get(place);
-      const id = ids.get(entry) ?? (old && !taken.has(old) ? old : `${entry.id}\0${count++}`);
-      taken.add(id);
-      if (entries === sides.base) followers.set(place, id);
-      for (const clue of cluesOf(entry)) remember(holders, clue, () => id);
-      previous = id;
-      return { ...entry, id };
-    });
+    for (const [index, group] of groups) {
+      const id = ids.get(group) ?? `${group.id}\0${labels.size}`;
+      assign(group, id);
+      remember(labels, id, () => labelOf(group));
+      if (entries === sides.base) followers.set(placeOf(index), id);
+      for (const clue of cluesOf(group)) remember(holders, clue, () => id);
+    }
+    return entries.map((entry) => (isGroup(entry) ? { ...entry, id: ids.get(entry) as string } : entry));
   });
 }
 
