@@ -6,12 +6,12 @@ import { gather } from "../need.js";
 import { STATE_DIRECTORY } from "../paths.js";
 import { digest } from "../pull-request/marks.js";
 import { entryAt, subtree, type Tree, type Writes, walk } from "../tree.js";
+import { type AdoptSettings, planFromOrigin } from "../update/adopt-from.js";
 import type { RepoView } from "../update/checkout.js";
 import { asGitWouldAdd } from "../update/git-attributes.js";
 import { baselineOf, ownershipOf } from "../update/ownership.js";
 import { describeObstacle, obstacleAt } from "../update/path-collisions.js";
-import { planUpdate, type UpdatePlan } from "../update/plan.js";
-import type { MergeSettings } from "../update/plan-file.js";
+import type { UpdatePlan } from "../update/plan.js";
 import type { FileChange } from "../update/report.js";
 import { MAIN, type Slot } from "../update/slots.js";
 import { readState, readSummary, type State, type StateSource } from "../update/state.js";
@@ -88,7 +88,7 @@ export const emptyPlan = (): UpdatePlan => ({
 
 const CONFIG_UNIT = { paths: [MANAGED_FILE], conflict: false };
 
-export interface PlanSettings extends MergeSettings {
+export interface PlanSettings extends AdoptSettings {
   slot?: Slot;
 }
 
@@ -147,7 +147,7 @@ export function sourceOf({ policy, satellite, revision }: DesiredState): StateSo
 function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings): UpdatePlan {
   const { satellite, graph, composition, isExcluded, excludedKeys } = desired;
   const state = readState(view.repo);
-  const plan = planUpdate({
+  const input = {
     ...view,
     state,
     wanted: composition,
@@ -159,7 +159,8 @@ function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings
     slot: settings.slot,
     onConflict: settings.onConflict,
     adopt: settings.adopt ?? satellite.settings.adopt ?? satellite.stack.settings.adopt,
-  });
+  };
+  const plan = planFromOrigin(input, () => settings.origin ?? desired.origin());
   // An open conflict alone is no reason for a pull request that would only rewrite the state.
   const isFirst = !state || state.version === TREELAY_VERSION;
   // Another slot's files may have been rendered with a new answer.
