@@ -8,7 +8,7 @@ import { githubForge } from "../test/support/doubles/github.js";
 import { gitlabForge } from "../test/support/doubles/gitlab.js";
 import { writeFiles } from "../test/support/files.js";
 import { policyConfig } from "../test/support/policy.js";
-import { cli, ENV, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
+import { cliWithPeak, ENV, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
 import { layeredTemplate } from "./workload.js";
 
 const LATENCY = 100;
@@ -23,13 +23,9 @@ function policyFor(forge, satellites, version = 1) {
 
 /** Runs over the fleet, checks that every satellite ends in `status`, and gives the peak memory in MB. */
 async function reconcile(policy, status, env) {
-  const probe = writeFiles(newDirectory(), {
-    "peak.cjs": `process.on("exit", () => require("fs").writeFileSync(__dirname + "/kB", "" + process.resourceUsage().maxRSS));`,
-  });
-  const options = { cwd: policy, env: { ...env, NODE_OPTIONS: `--require ${join(probe, "peak.cjs")}` } };
-  const { satellites } = JSON.parse(await cli(["governance", "reconcile", "--force", "--json"], options));
-  assert.deepEqual([...new Set(satellites.map((row) => row.status))], [status]);
-  return Math.round(readFileSync(join(probe, "kB"), "utf8") / 1024);
+  const { stdout, peak } = await cliWithPeak(["governance", "reconcile", "--force", "--json"], { cwd: policy, env });
+  assert.deepEqual([...new Set(JSON.parse(stdout).satellites.map((row) => row.status))], [status]);
+  return peak;
 }
 
 /** A bare repo with this many files of its own and commits. */

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -38,6 +38,17 @@ export async function exec(program, args, { cwd, env } = {}) {
 
 export const cli = (args, options) => exec(process.execPath, [join(BUNDLE, "cli.js"), ...args], options);
 export const git = (cwd, ...args) => exec("git", args, { cwd });
+
+/** As `cli`, with the peak memory of its Node process in MB. */
+export async function cliWithPeak(args, { cwd, env }) {
+  const probe = join(newDirectory(), "peak.cjs");
+  writeFileSync(
+    probe,
+    `process.on("exit", () => require("fs").writeFileSync(__filename + ".kB", "" + process.resourceUsage().maxRSS));`,
+  );
+  const stdout = await cli(args, { cwd, env: { ...env, NODE_OPTIONS: `--require ${probe}` } });
+  return { stdout, peak: Math.round(readFileSync(`${probe}.kB`, "utf8") / 1024) };
+}
 
 export async function copyOf(directory) {
   const copy = join(newDirectory(), "copy");

@@ -1,15 +1,16 @@
-// Runs the real CLI on the policy repo and the five satellites beside this file, as bare repos in a temporary folder.
+// Runs the real CLI on the five repos of repos.js, as bare repos in a temporary folder. The policy starts empty.
 // Needs only Node 20 and git. Give --keep to look around in that folder afterwards.
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { repos } from "./repos.js";
 
 const examples = fileURLToPath(new URL(".", import.meta.url));
 const cli = process.env.STAGEFREIGHT_CLI ?? join(examples, "../dist/cli.js");
 const root = mkdtempSync(join(tmpdir(), "stagefreight-demo-"));
-const satellites = readdirSync(join(examples, "satellites"));
+const satellites = Object.keys(repos);
 const BRANCH = "stagefreight-reconcile";
 const WORKFLOW = ".github/workflows/ci.yml";
 
@@ -31,20 +32,24 @@ function push(repo, message) {
   git(repo, "push", "origin", "HEAD");
 }
 
-function create(repo, source) {
+function create(repo, files) {
   const bare = join(root, "forge/acme", `${repo}.git`);
   git(".", "init", "--bare", "--initial-branch=main", bare);
   git(".", "init", "--initial-branch=main", repo);
   git(repo, "remote", "add", "origin", pathToFileURL(bare).href);
-  cpSync(join(examples, source), join(root, repo), { recursive: true });
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, repo, file)), { recursive: true });
+    writeFileSync(join(root, repo, file), text);
+  }
 }
 
-function reconcile(...flags) {
-  const args = ["governance", "reconcile", ...flags];
+function stagefreight(...args) {
   console.log(`$ stagefreight ${args.join(" ")}`);
   const { status } = spawnSync(process.execPath, [cli, ...args], { cwd: join(root, "policy"), stdio: "inherit" });
   if (status !== 0) throw new Error(`stagefreight exited with ${status}.`);
 }
+
+const reconcile = () => stagefreight("governance", "reconcile");
 
 function step(text) {
   console.log(`\n── ${text}`);
@@ -52,18 +57,18 @@ function step(text) {
 
 try {
   for (const name of satellites) {
-    create(name, `satellites/${name}`);
+    create(name, repos[name]);
     push(name, "Start");
   }
-  create("policy", "policy");
-  const forge = pathToFileURL(join(root, "forge")).href;
-  edit("policy", ".stagefreight.yml", /hub: \{ provider: github.*/, `hub: { provider: git, url: "${forge}" }`);
-  push("policy", "Start");
+  create("policy", {});
 
-  step("Preview what the policy would do to five existing repos");
-  reconcile("--dry-run");
+  step("Five repos exist, and no policy does. Draft one from them");
+  stagefreight("init", "--from", "acme/*");
+  push("policy", "Draft the policy");
 
-  step("Open the changes. On a plain git remote, the pull request is a branch");
+  step(
+    "Open the first changes, which touch no file that a repo has. On a plain git remote, the pull request is a branch",
+  );
   reconcile();
 
   step("Squash-merge each one. The next run has nothing to do");
@@ -74,21 +79,19 @@ try {
   }
   reconcile();
 
-  step("acme/api adds a CI step, and the policy upgrades the action on the line above it");
+  step("Change one line of the Node template, right above a step that only acme/api has");
   const own = "      - run: ./scripts/start-database\n";
-  edit("api", WORKFLOW, /checkout@v5\r?\n/, `$&${own}`);
-  push("api", "Start a database in CI");
-  edit("policy", `templates/node-service/${WORKFLOW}`, "checkout@v5", "checkout@v6");
-  push("policy", "Upgrade the checkout action");
+  edit("policy", `templates/node/${WORKFLOW}.tmpl`, "npm ci", "npm ci --ignore-scripts");
+  push("policy", "Run no install scripts in CI");
   reconcile();
 
   step("The change offered to acme/api");
   git("api", "fetch");
   console.log(git("api", "diff", "HEAD", `origin/${BRANCH}`, "--", WORKFLOW).replace(/^[\s\S]*?(?=@@)/, ""));
-  if (!git("api", "show", `origin/${BRANCH}:${WORKFLOW}`).replaceAll("\r", "").includes(`checkout@v6\n${own}`)) {
+  if (!git("api", "show", `origin/${BRANCH}:${WORKFLOW}`).replaceAll("\r", "").includes(`--ignore-scripts\n${own}`)) {
     throw new Error("An edit was lost.");
   }
-  console.log("Both edits survived: the policy's upgrade and the repo's own step.");
+  console.log("Both edits survived: the policy's change and the repo's own step.");
 } finally {
   if (process.argv.includes("--keep")) console.log(`The repos are in ${root}`);
   else rmSync(root, { recursive: true, force: true });

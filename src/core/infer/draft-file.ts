@@ -1,3 +1,4 @@
+import { remember } from "../memo.js";
 import { formatOf } from "../merge/document/format.js";
 import { type Entry, MODE, type Mode } from "../tree.js";
 import { kindOf } from "./kinds.js";
@@ -49,7 +50,11 @@ export function draftFile(path: string, { versions, distant }: Copies, variables
   const shared = sharedPart(path, versions);
   if (!shared) return undefined;
   const holders = [...versions, ...distant];
-  const aligned = holders.map((version) => ({ version, at: counterparts(shared, version.lines, path) }));
+  const alignments = new Map<string, number[]>();
+  const aligned = holders.map((version) => ({
+    version,
+    at: remember(alignments, textOf(version.lines), () => counterparts(shared, version.lines, path)),
+  }));
   const studied = shared.map((line, index) => {
     const others = aligned.flatMap(({ version: { repo, lines, literal }, at }): Counterpart[] => {
       const place = at[index] ?? -1;
@@ -105,19 +110,22 @@ function isWorthGiving(
 /** A value that begins and ends on its line, and holds nothing that Liquid could read. */
 const PLAIN_VALUE = /^[^[(|>&*#{}][^{}]*(?<![\\([])$/;
 
+const BY_NUMBER = new Intl.Collator("en", { numeric: true });
+
 /** The line with the value or version that most repos have, and of equally common ones the highest. */
 function commonSpelling(line: string, others: readonly Counterpart[], path: string): string {
   if (line.trim() === "" || others.every((other) => other.line === line)) return line;
   const [, indent = "", comma = ""] = /^(\s*).*?(,?)$/s.exec(line) ?? [];
+  const spellings = [...tally(others.map((other) => other.line))];
   const { value: usual, count } = mostCommon(others.map((other) => blurred(other.line)));
-  const rival = others.find((other) => blurred(other.line) === usual)?.line ?? line;
+  const [rival = line] = spellings.find(([each]) => blurred(each) === usual) ?? [];
   const isPlain = (each: string) => PLAIN_VALUE.test(settingIn(each, path)?.value ?? "");
   const wanted = count > others.length / 2 && isPlain(line) && isPlain(rival) ? usual : blurred(line);
-  const all = others
-    .filter((other) => blurred(other.line) === wanted)
-    .map((other) => (other.line === line ? line : indent + other.line.trim().replace(/,$/, "") + comma));
   const numbers = (text: string) => text.replace(/[\da-f]{40,}|[^\d.]/g, "");
-  return mostCommon(all.sort((a, b) => numbers(b).localeCompare(numbers(a), "en", { numeric: true }))).value ?? line;
+  const [[chosen] = [line]] = spellings
+    .filter(([each]) => blurred(each) === wanted)
+    .sort(([a, ofA], [b, ofB]) => ofB - ofA || BY_NUMBER.compare(numbers(b), numbers(a)));
+  return chosen === line ? line : indent + chosen.trim().replace(/,$/, "") + comma;
 }
 
 /** With fewer repos apart than this, their value is an edit of their own. */

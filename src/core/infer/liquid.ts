@@ -19,7 +19,7 @@ const withOutputs = (text: string) => fill(text, (name) => `{{ ${name} }}`);
 const ESCAPES: ReadonlyArray<(line: string) => string> = [
   (line) => line,
   (line) => line.replace(/\$?\{[{%]([^\ufde0]*[}%]\})?/g, "{% raw %}$&{% endraw %}"),
-  (line) => line.replace(/\{(?=[{%\ufde0])|\$(?=\{[{%\ufde0]|\ufde0)/g, '{{ "$&" }}'),
+  (line) => line.replace(/[${]/g, '{{ "$&" }}'),
 ];
 
 /** Whether Liquid gives the text back, with nothing filled in but its placeholders. */

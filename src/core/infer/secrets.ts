@@ -2,6 +2,7 @@ const TOKENS = [
   /-----BEGIN [A-Z ]*PRIVATE KEY/,
   /\b(gh[pousr]_|github_pat_|gl(pat|dt|rt)-|npm_|pypi-|xox[abprs]-|[sr]k_live_|sk-|dckr_pat_|hvs\.)(?=[\w-]*\d)[\w-]{20,}/,
   /\b(AKIA|ASIA)[A-Z\d]{16}\b|\bAIza[\w-]{35}/,
+  /key["']?\s*[:=]\s*["']?(?=[a-z+/]*\d)[a-z\d+/]{24,}/i,
   /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\./,
   /hooks\.slack\.com\/services\/T\w+\/B|discord(app)?\.com\/api\/webhooks\/\d/,
   /\b(Bearer|Basic) (?=[\w+/.=-]*\d)[\w+/.=-]{16,}/,
@@ -9,7 +10,7 @@ const TOKENS = [
 
 /** `password: x`, `API_KEY=x`, `<token>x</token>`, and the password in an address. */
 const ASSIGNMENTS =
-  /(?:secret|token|passw(?:or)?d|pass(?:phrase)?|(?:api|access|private|secret)[-_]?key|_auth)["']?[ \t]*(?::=|[:=>])[ \t]*["']?([^\s"'<,;]+)|:\/\/[^\s/:@]*:([^\s/@]+)@(?!localhost|127\.)/gi;
+  /(?:secret|token|passw(?:or)?d|pass(?:phrase)?|(?:api|access|private|secret|signing|encryption|license|master)[-_]?key(?:_base)?|_auth)["']?[ \t]*(?::=|[:=>])[ \t]*["']?([^\s"'<,;]+)|:\/\/[^\s/:@]*:([^\s/@]+)@(?!localhost|127\.)/gi;
 
 /** A reference to a secret, a version, or a word that stands for one. */
 const HARMLESS =

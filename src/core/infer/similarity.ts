@@ -1,3 +1,5 @@
+import { remember } from "../memo.js";
+
 export type Features = ReadonlySet<string>;
 
 /** How often each value occurs, the most common first. Equals keep their order. */
@@ -62,11 +64,18 @@ export function clusters<T extends { features: Features }>(items: readonly T[], 
 
 const NUMBERS = /\b[\da-f]{40,64}\b(\s*#.*)?|[~^]?\bv?\d+(\.[\dx*]+)*/g;
 
+/** The copies of a file repeat the same few lines. */
+const known = new Map<string, string>();
+const MAX_KNOWN = 10_000;
+
 /** A text without what drifts between copies of one file: versions, years, quotes and spacing. */
 export function blurred(text: string): string {
-  return text
-    .replace(NUMBERS, "0")
-    .replace(/["']|,\s*$/g, "")
-    .replace(/\s+/g, " ")
-    .trim();
+  if (known.size > MAX_KNOWN) known.clear();
+  return remember(known, text, () =>
+    text
+      .replace(NUMBERS, "0")
+      .replace(/["']|,\s*$/g, "")
+      .replace(/\s+/g, " ")
+      .trim(),
+  );
 }

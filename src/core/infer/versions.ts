@@ -100,8 +100,8 @@ export function formsOf(
   enough: number,
 ): Copies[] {
   const worthy = groups.filter(({ length }) => length >= enough);
-  const [main = []] = worthy;
-  if (main.length <= versions.length / 2 && worthy.flat().length < versions.length * ALIKE) return [];
+  const [main] = worthy;
+  if (!main || (main.length <= versions.length / 2 && worthy.flat().length < versions.length * ALIKE)) return [];
   const { features } = mostTypical(main);
   const rest = versions.filter((version) => !main.includes(version));
   const near = kindOf(path) === "prose" ? THRESHOLDS.prose : NEAR;

@@ -1,3 +1,0 @@
-FROM node:24-slim
-COPY . /app
-CMD ["node", "/app/src/main.js"]

@@ -1,1 +1,0 @@
-console.log("api is up");

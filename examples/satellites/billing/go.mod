@@ -1,3 +1,0 @@
-module example.com/acme/billing
-
-go 1.25

@@ -1,3 +1,0 @@
-FROM scratch
-COPY bin/gateway /gateway
-ENTRYPOINT ["/gateway"]

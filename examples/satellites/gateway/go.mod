@@ -1,3 +1,0 @@
-module example.com/acme/gateway
-
-go 1.25

@@ -1,5 +1,0 @@
-package main
-
-func main() {
-	println("gateway is up")
-}

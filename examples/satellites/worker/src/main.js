@@ -1,1 +1,0 @@
-console.log("worker is up");
