@@ -1,6 +1,7 @@
 import type { ChangePlan } from "../core/pull-request/proposal.js";
 import type { FileChange } from "../core/update/report.js";
 import { code, details, didNotFit, diffBlock, fit, link, prose, type Section, tableSection } from "./markdown.js";
+import { resolvedSentences } from "./resolved.js";
 import { count } from "./text.js";
 
 export interface PullRequestOrigin {
@@ -61,12 +62,16 @@ export function pullRequestBody(
   const overruled = files.flatMap(({ path, replaced }) =>
     replaced ? [`${code(path)}\n\n${details("What was replaced", diffBlock(replaced))}`] : [],
   );
-  const row = ({ path, change, layer, note }: FileChange) => [
-    code(path),
+  const row = (file: FileChange) => {
+    const { path, change, layer, note } = file;
     // A conflict's note stands above, with what to do about it.
-    note && change !== "conflict" ? `${CHANGES[change]}<br><sub>${prose(note)}</sub>` : CHANGES[change],
-    (layersOf(path) ?? [layer]).filter(Boolean).map(code).join("<br>"),
-  ];
+    const notes = [...(note && change !== "conflict" ? [prose(note)] : []), ...resolvedSentences(file, code)];
+    return [
+      code(path),
+      [CHANGES[change], ...notes.map((each) => `<sub>${each}</sub>`)].join("<br>"),
+      (layersOf(path) ?? [layer]).filter(Boolean).map(code).join("<br>"),
+    ];
+  };
 
   return fit(
     limit,

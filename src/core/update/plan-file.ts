@@ -13,6 +13,7 @@ import { isMandatory, withKeys } from "./ownership.js";
 import { refusal } from "./path-collisions.js";
 import { type Preference, preferencesFor, winnerAt } from "./preferences.js";
 import type { FileChange } from "./report.js";
+import { type Resolved, resolvedIn } from "./resolved.js";
 import { secretsOf } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
 import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
@@ -32,6 +33,7 @@ export interface FileResult {
   rej?: Entry;
   note?: string;
   replaced?: string;
+  resolved?: Resolved;
 }
 
 const PREFERRED = 'The template\'s version was taken, as "prefer" says.';
@@ -137,7 +139,8 @@ function mergeWithKeys(settings: MergeSettings, tracked: TrackedFile, sides: Sid
   const aligned = { ...sides, ours: taken, stored: stored && (withEnforced(stored, template.entry) ?? stored) };
   const merged = !ownership.once ? merge(settings, path, aligned) : undefined;
   if (taken === ours) return merged;
-  const result: FileResult = merged ?? { change: "merged", entry: taken };
+  const result: FileResult =
+    merged && merged.change !== "skipped" ? merged : { ...merged, change: "merged", entry: taken };
   if (stored && withEnforced(ours, stored) === ours) return result;
   const note = result.note ?? "Local values of enforced keys were replaced.";
   return { ...result, note, replaced: describeReplaced(ours, taken) };
@@ -183,14 +186,17 @@ function merge(settings: MergeSettings, path: string, sides: Sides): FileResult 
   const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;
   if (merged.kind === "binary") return rejected(ours, theirs, `${why} A binary or very large file cannot be merged.`);
   const entry = entryOf(merged.kind === "clean" ? merged.bytes : drawMarkers(merged, layer), mode);
+  const resolved = resolvedIn(merged);
   if (merged.kind === "clean") {
     if (base && !stored) return rejected(ours, theirs, note);
     const keptEdits = stored ? !sameContent(ours, stored) : !sameContent(entry, theirs);
-    const result = done(entry, keptEdits ? "merged" : "updated");
+    const change = sameEntry(entry, ours) ? "skipped" : keptEdits ? "merged" : "updated";
+    if (change === "skipped" && !resolved) return undefined;
+    const result: FileResult = { change, entry, resolved };
     const overrules = merged.conflicts.some(
       ({ resolution }) => resolution?.reason === "preferred" && resolution.winner === "template",
     );
-    if (!result || !overrules) return result;
+    if (!overrules) return result;
     const kept = mergeFile({ path, ...versions, adoption: !base, prefer: "repo" });
     return {
       ...result,
@@ -202,5 +208,5 @@ function merge(settings: MergeSettings, path: string, sides: Sides): FileResult 
   if (settings.onConflict === "rej" || hasMarkers(ours.bytes) || hasMarkers(theirs.bytes)) {
     return rejected(ours, theirs, note);
   }
-  return { change: "conflict", entry, note };
+  return { change: "conflict", entry, note, resolved };
 }

@@ -227,6 +227,7 @@ function applyToExisting(draft: Draft, tracked: TrackedFile, planned: FileResult
       note: `The template moved it to ${tracked.path}.`,
     });
     result ??= { change: "merged", entry: repoEntry(input, at, tracked.base?.mode) };
+    if (result.change === "skipped" && result.entry) result = { ...result, change: "merged" };
     result = { ...result, note: result.note ?? `Moved from ${at}, with its local edits.` };
     at = tracked.path;
   }
@@ -269,7 +270,7 @@ function record(
 ): void {
   const { input, writes } = draft;
   const { change, entry, note } = result;
-  const replaced = tracked?.next?.secret || tracked?.base?.secret ? undefined : result.replaced;
+  const { replaced, resolved } = tracked?.next?.secret || tracked?.base?.secret ? ({} as Partial<FileResult>) : result;
   const present = entryAt(input.repo, path);
   if (entry && present ? !sameEntry(entry, present) : entry || present) writes.set(path, entry);
 
@@ -283,5 +284,5 @@ function record(
     writes.set(rej, isTemplate ? withMode(storedForm(input.wanted, tracked.path), MODE.file) : result.rej);
   }
   if (change === "conflict") draft.conflicts.set(path, { path, rej });
-  draft.files.push({ path, change, layer: tracked ? layerOf(tracked) : "", note, rej, replaced });
+  draft.files.push({ path, change, layer: tracked ? layerOf(tracked) : "", note, rej, replaced, ...resolved });
 }

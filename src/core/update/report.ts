@@ -1,6 +1,6 @@
 export interface FileChange {
   path: string;
-  /** `merged` kept edits of the repo's. `skipped` stays deleted. `waiting` is held up by a conflict that is still open. */
+  /** `merged` kept edits of the repo's. `skipped` stays as it is, or deleted. `waiting` is held up by a conflict that is still open. */
   change: "added" | "updated" | "merged" | "deleted" | "skipped" | "conflict" | "waiting";
   layer: string;
   /** A sentence on why, where the kind of change does not say it all. */
@@ -9,10 +9,25 @@ export interface FileChange {
   rej?: string;
   /** The repo's own text that `enforce` or `prefer` overruled, as the hunks of a unified diff. */
   replaced?: string;
+  /** The versions that both sides changed. */
+  races?: VersionRace[];
+  /** The blocks that stay removed, though the template changed a version in them. */
+  skipped?: Array<{ name: string; pointer: string }>;
 }
 
 /** Whether the update writes or deletes something for this file. */
 export const isWritten = ({ change }: FileChange) => change !== "waiting" && change !== "skipped";
+
+export interface VersionRace {
+  /** What it is the version of, such as a package or an action. */
+  name: string;
+  /** The JSON pointer of its key, or "" in a file that merges by lines. */
+  pointer: string;
+  repo: string;
+  template: string;
+  winner: "repo" | "template";
+  reason: "higher-version" | "own-version";
+}
 
 /** One way in which a repo differs from what its template last gave it. */
 export interface LocalChange {

@@ -1,6 +1,7 @@
 import type { Problem } from "../../core/errors.js";
 import { type FileChange, isWritten, type UpdateReport } from "../../core/update/report.js";
 import type { EjectReport } from "../../operations/directory/eject.js";
+import { resolvedSentences } from "../resolved.js";
 import { columns, count, type Line, type Tone, toned } from "../text.js";
 import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
@@ -16,7 +17,7 @@ const TONES: Record<FileChange["change"], Tone> = {
 };
 
 export function fileLines(files: readonly FileChange[], indent = "  "): Line[] {
-  return columns(
+  const rows = columns(
     files.map(({ change, path, layer, note }) => [
       toned(TONES[change], change),
       path,
@@ -24,6 +25,10 @@ export function fileLines(files: readonly FileChange[], indent = "  "): Line[] {
     ]),
     indent,
   );
+  return files.flatMap((file, index) => [
+    rows[index] as Line,
+    ...resolvedSentences(file).map((sentence) => toned("dim", `${indent}  ${sentence}`)),
+  ]);
 }
 
 /** The leaf's label is `.`, which would read as a stray full stop. */

@@ -64,7 +64,8 @@ it("cuts a pull request's text to fit, and still names its conflict", () => {
 
 it("keeps foreign text in code on every page", () => {
   const text = "@all #1 <img src=x> [a](b) ` | www.example.com\n/merge\n```\n<!-- stagefreight:change=x -->";
-  const file = { path: text, change: "conflict", layer: text, note: text, rej: text, replaced: text };
+  const races = [{ name: text, repo: text, template: text, winner: "repo" }];
+  const file = { path: text, change: "conflict", layer: text, note: text, rej: text, replaced: text, races };
   const rows = [
     row(0, { files: [file], status: "conflict", reason: text, reach: { ...reach(text), config: text, problem: true } }),
     row(1, { status: "failed", error: text }),

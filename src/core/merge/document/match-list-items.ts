@@ -11,94 +11,12 @@
  */
 import { remember } from "../../memo.js";
 import { MAX_COMPARISONS, originsOf } from "../text/diff.js";
+import { byField, differIn, type Identity, NAMES, TRAITS } from "./identity.js";
 import { type Item, isCollection, isScript, type Node } from "./model.js";
 import { fieldOf, fingerprint } from "./value.js";
 
-/** One way to tell which item of a list is which. It gives nothing for an item that it does not apply to. */
-export type Identity = (node: Node) => string | undefined;
-
 /** Items of one list, each with the item of another list that is the same thing. */
 export type Pairs = Map<Item, Item>;
-
-export function byField(field: string): Identity {
-  return (node) => {
-    const value = fieldOf(node, field);
-    if (!value) return undefined;
-    // An action is the same step whichever version of it is used.
-    return field === "uses" && value.kind === "scalar" ? value.string?.replace(/@[^@]*$/, "") : fingerprint(value);
-  };
-}
-
-const together =
-  (first: Identity, ...rest: Identity[]): Identity =>
-  (node) => {
-    const name = first(node);
-    return name && [name, ...rest.map((identity) => identity(node))].join("\0");
-  };
-
-const inMetadata =
-  (field: string): Identity =>
-  (node) => {
-    const metadata = fieldOf(node, "metadata");
-    return metadata && byField(field)(metadata);
-  };
-
-/** A Kubernetes object. */
-export const byResource: Identity = together(inMetadata("name"), byField("kind"), inMetadata("namespace"));
-
-/** What a string names, without its version or value: `requests>=2`, `a/b@v1`, `KEY=value`, `--flag=1`, `node:22`. */
-const bySubject: Identity = (node) => {
-  const text = node.kind === "scalar" ? node.string : undefined;
-  return text && /^(@?[\w./-]+)(?:\[[\w ,-]*\])? *(?:$|[<>=!~]=|[<>=;]|[@(] ?\S|:v?\d)/.exec(text)?.[1];
-};
-
-/** A GitLab CI component, in any version. */
-const byComponent: Identity = (node) => byField("component")(node)?.replace(/@[^@]*$/, "");
-
-/** A pre-commit repo, wherever it is hosted. */
-const byHooks: Identity = (node) => {
-  const hooks = fieldOf(node, "hooks");
-  return (isCollection(hooks) && hooks.items.map(({ value }) => byField("id")(value)).join("")) || undefined;
-};
-
-const NAME_KEY = /^(id|name|job|stage|@id)$|[_-](id|name)$|[a-z]Name$/;
-/** What the items of a list pass on to a CI template. */
-const ARGUMENTS = ["parameters", "inputs", "vars"];
-
-/** The first field that is called like a name, such as `displayName` or `parameters.job_name`. */
-const byAnyName: Identity = (node) => {
-  for (const holder of [node, ...ARGUMENTS.map((key) => fieldOf(node, key))]) {
-    const field = isCollection(holder) && holder.items.find(({ key = "" }) => NAME_KEY.test(key));
-    if (field) return `${field.key}=${fingerprint(field.value)}`;
-  }
-  return undefined;
-};
-
-/** The name that no two items of a list are meant to share. */
-export const nameOf: Identity = (node) => byResource(node) ?? byAnyName(node);
-
-/** Two items that differ in one of these are different things, unless all else says that one was renamed. */
-const NAMES: Identity[] = [
-  byResource,
-  together(byField("package-ecosystem"), byField("directory"), byField("directories"), byField("target-branch")),
-  ...["id", "name", "key", "repo", "uses", "label", "dependency-name", "job_name", "alert", "module"].map(byField),
-];
-/** These often tell items apart, but are also what people edit. */
-const TRAITS: Identity[] = [
-  byAnyName,
-  ...["run", "image", "mountPath", "containerPort", "path", "url", "files", "matchPackageNames"].map(byField),
-  byComponent,
-  byHooks,
-  bySubject,
-];
-
-export const hasName = (node: Node) => [...NAMES, byAnyName].some((identity) => identity(node) !== undefined);
-
-const differIn = (identities: readonly Identity[], a: Node, b: Node) =>
-  identities.some((identity) => {
-    const [first, second] = [identity(a), identity(b)];
-    return first !== undefined && second !== undefined && first !== second;
-  });
 
 function groupBy(items: readonly Item[], identity: Identity): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();

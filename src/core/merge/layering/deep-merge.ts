@@ -1,6 +1,7 @@
 import { MAX_VALUES } from "../document/cursor.js";
 import type { Format } from "../document/format.js";
-import { byField, byResource, type Pairs, pairByIdentity } from "../document/match-list-items.js";
+import { byField, byResource } from "../document/identity.js";
+import { type Pairs, pairByIdentity } from "../document/match-list-items.js";
 import { type Collection, type Item, itemOf } from "../document/model.js";
 import { restoreStyle } from "../text/line-endings.js";
 import { type ListRule, Overlay } from "./overlay.js";

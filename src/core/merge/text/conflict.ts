@@ -8,11 +8,12 @@ export interface Conflict extends Sides<string> {
 }
 
 /** Who gets a conflict that needs no person, and why. */
-export interface Resolution {
-  winner: "repo" | "template";
-  /** `removed`: the repo removed it, and the template changed only versions in it. */
-  reason: "preferred" | "higher-version" | "own-version" | "removed";
-}
+export type Resolution = { winner: "repo" | "template" } & (
+  | { reason: "preferred" }
+  | { reason: "higher-version" | "own-version"; versions: Array<{ name: string; repo: string; template: string }> }
+  /** The repo removed it, and the template changed only versions in it. */
+  | { reason: "removed"; name: string }
+);
 
 /** Gives nothing for a conflict that stays open. It has no side effects, so it may be asked twice. */
 export type Resolve = (conflict: Conflict) => Resolution | undefined;
@@ -45,7 +46,7 @@ export function resolveRegions(regions: readonly Region[], resolve: Resolve, poi
     const areSettled = lines.length > 1 && lines.every((line) => typeof line === "string" || line.resolution);
     return (areSettled ? lines : [whole]).map((part) => {
       if (typeof part === "string") return part;
-      if (!areSettled || (part.repo !== part.base && part.template !== part.base)) conflicts.push(part);
+      conflicts.push(part);
       return part.resolution ? part[part.resolution.winner] : region;
     });
   });

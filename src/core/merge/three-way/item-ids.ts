@@ -1,4 +1,5 @@
-import { byResource, hasName, pairByIdentity, pairWithBase } from "../document/match-list-items.js";
+import { byResource, hasName } from "../document/identity.js";
+import { pairByIdentity, pairWithBase } from "../document/match-list-items.js";
 import { type Collection, type Item, isCall, itemsOf } from "../document/model.js";
 import { fieldOf, fingerprint } from "../document/value.js";
 import { isClean, mapSides, mergeLines, type Sides } from "../text/lines.js";

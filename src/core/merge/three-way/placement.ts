@@ -1,5 +1,5 @@
 import { once, remember } from "../../memo.js";
-import { nameOf } from "../document/match-list-items.js";
+import { nameOf } from "../document/identity.js";
 import { type Item, isCollection } from "../document/model.js";
 import { hasComment } from "../document/trivia.js";
 import { fingerprint } from "../document/value.js";

@@ -76,7 +76,7 @@ export function versionAt({ path, pointer, before, operator, number, after }: Pl
   if (operator !== "" && INSTALLS.test(before)) return "other";
 
   // What follows `;` in a requirement is a condition, and a digit in a name is part of it.
-  if (before.includes(";") || (operator === "" && /[\w-]$/.test(before) && !isDotted)) return undefined;
+  if (before.includes(";") || (operator === "" && /[\w/-]$/.test(before) && !isDotted)) return undefined;
   if (VERSION_FILES.test(name) || /(^|\/)requirements\/[^/]*\.(txt|in)$/.test(path)) return "other";
   const isWholeValue = /(?:ependencies|engines|versions|tools)\/[^/]*$/.test(pointer) && /["']$/.test(before);
   return DEPENDENCIES.test(pointer) && (isRange || isDotted || isWholeValue) ? "other" : undefined;

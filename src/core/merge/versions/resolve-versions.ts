@@ -21,7 +21,12 @@ export function resolveVersions(path: string, conflict: Conflict, adoption: bool
   if (LOCK_FILE.test(baseNameOf(path)) || conflict.template === "" || (conflict.base === "" && !adoption)) return;
   const { base, repo, template } = mapSides(conflict, (text) => readVersions(path, conflict.pointer, text));
   if (template.versions.length === 0) return undefined;
-  if (conflict.repo === "") return isOnlyBumped(base, template) ? { winner: "repo", reason: "removed" } : undefined;
+  const place = conflict.pointer || path;
+  if (conflict.repo === "") {
+    const bumped = template.versions.find(({ text }, index) => text !== base.versions[index]?.text);
+    const name = conflict.pointer || bumped?.name || place;
+    return isOnlyBumped(base, template) ? { winner: "repo", reason: "removed", name } : undefined;
+  }
   if (repo.rest !== template.rest || (!adoption && base.rest !== repo.rest)) return undefined;
   // Without a key to go by, indentation may be all that says where a line belongs.
   if (conflict.pointer === "" && conflict.repo.search(/\S/) !== conflict.template.search(/\S/)) return undefined;
@@ -30,11 +35,21 @@ export function resolveVersions(path: string, conflict: Conflict, adoption: bool
 
   const races = repo.versions.flatMap((ours, index) => {
     const theirs = template.versions[index] as Version;
-    return isSame(ours, theirs) ? [] : [{ ours, theirs, winner: winnerOf(base.versions[index], ours, theirs) }];
+    const old = base.versions[index];
+    const isRace = !old || !(isSame(old, ours) || isSame(old, theirs));
+    return isSame(ours, theirs) ? [] : [{ ours, theirs, isRace, winner: winnerOf(old, ours, theirs) }];
   });
   const [first] = races;
   if (!first?.winner || races.some(({ winner }) => winner !== first.winner)) return undefined;
-  return { winner: first.winner, reason: first.ours.isOwn ? "own-version" : "higher-version" };
+  const versions = races
+    .filter(({ isRace }) => isRace)
+    .map(({ ours, theirs }) => ({
+      name: ours.name ?? place,
+      repo: ours.operator + ours.text,
+      template: theirs.operator + theirs.text,
+    }));
+  const isOwn = races.some(({ ours, isRace }) => isRace && ours.isOwn);
+  return { winner: first.winner, reason: isOwn ? "own-version" : "higher-version", versions };
 }
 
 /** A bare version that gives way to another, as in a test matrix, is a new item and not the removed one. */

@@ -2,6 +2,8 @@ import { childPointer } from "../text/conflict.js";
 import { versionAt } from "./places.js";
 
 export interface Version {
+  /** What it is the version of, if its line says so. */
+  name: string | undefined;
   /** As it is written, without its operator. */
   text: string;
   operator: string;
@@ -65,23 +67,35 @@ function readLine(path: string, pointer: string, written: string): Versioned {
     const [all, operator = "", text = "", number = "", prerelease = ""] = match;
     const [before, after] = [line.slice(0, match.index), line.slice(match.index + all.length)];
     const kind = versionAt({ path, pointer, before, operator, number, after });
-    return { kind, number, text, prerelease, operator: operator.trim() };
+    return { kind, name: kind && nameIn(before), number, text, prerelease, operator: operator.trim() };
   });
   const versions: Version[] = [];
   let index = 0;
   const rest = line.replace(NUMBER, (all) => {
     const { number, kind: placed, ...version } = numbers[index++] as (typeof numbers)[number];
     // A download's address repeats its version in the name of the file.
-    const kind = placed ?? numbers.find((each) => each.kind && each.number === number && number.includes("."))?.kind;
+    const twin = numbers.find((each) => each.kind && each.number === number && number.includes("."));
+    const kind = placed ?? twin?.kind;
     if (!kind) return all;
-    versions.push({ ...version, numbers: number.split(".").map(Number), hash, isOwn: kind === "own" });
+    versions.push({
+      ...version,
+      name: placed ? version.name : twin?.name,
+      numbers: number.split(".").map(Number),
+      hash,
+      isOwn: kind === "own",
+    });
     return SLOT;
   });
   if (hash === "" || versions.length > 0) return { rest, versions };
   return {
     rest: rest + SLOT,
-    versions: [{ text: hash, operator: "", numbers: [], prerelease: "", hash, isOwn: false }],
+    versions: [{ name: nameIn(line), text: hash, operator: "", numbers: [], prerelease: "", hash, isOwn: false }],
   };
+}
+
+function nameIn(text: string): string | undefined {
+  const words = text.match(/@?[A-Za-z_][\w./-]*\w/g) ?? [];
+  return words.findLast((word) => !/^(version|rev|ref|tag)$/i.test(word));
 }
 
 const STAGES = [/^dev/, /^a/, /^b/, /^rc/];

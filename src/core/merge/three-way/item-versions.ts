@@ -1,0 +1,111 @@
+/** The versions of one item in a three-way merge, and what can be told from them without merging. */
+import { once } from "../../memo.js";
+import { isOneLine } from "../document/editor.js";
+import { stepOf } from "../document/layout.js";
+import {
+  type Collection,
+  hasStyle,
+  type Item,
+  isBlank,
+  isCall,
+  isCollection,
+  isTabular,
+  itemsOf,
+  type Node,
+} from "../document/model.js";
+import { printItem } from "../document/print.js";
+import { shift, spacingOf } from "../document/trivia.js";
+import { fieldOf, sameValue } from "../document/value.js";
+import { childPointer } from "../text/conflict.js";
+import type { Sides } from "../text/lines.js";
+import { isPinned } from "../versions/version.js";
+import { areSets } from "./item-ids.js";
+
+/** An item that both sides have. */
+export type Versions = Omit<Sides<Item>, "base"> & { base: Item | undefined; pointer: string };
+
+/** An item that any side may lack. */
+export type Entry = Sides<Item | undefined> & { pointer: string };
+
+/** An item as its file writes it, without the comments above it. */
+export function spellItem(item: Item | undefined): string {
+  if (!item) return "";
+  // A TOML table's text has its header already.
+  return (hasStyle(item.value, "table") && item.value.text?.trim()) || printItem({ ...item, before: "", comma: "" });
+}
+
+/** Gives the versions of an item their pointer. The place of a list item is the template's, if it has the item. */
+export function pointersIn(parent: string, frame: Collection, items: Sides<Item[]>) {
+  const isOneDocument = frame.style === "stream" && items.template.length <= 1;
+  const places = once(
+    () => new Map([items.base, items.repo, items.template].flatMap((each) => each.map((item, index) => [item, index]))),
+  );
+  return (versions: Sides<Item | undefined>): Entry => {
+    const item = (versions.template ?? versions.repo ?? versions.base) as Item;
+    return {
+      ...versions,
+      pointer: isOneDocument ? parent : childPointer(parent, item.key ?? places().get(item) ?? "-"),
+    };
+  };
+}
+
+export function sameText(a: Item, b: Item): boolean {
+  const hasSameBody = a.value.text !== undefined && a.value.text === b.value.text;
+  return hasSameBody && a.value.open === b.value.open && a.trail === b.trail && a.head === b.head && a.key === b.key;
+}
+
+export const hasPin = ({ head, value, trail }: Item) =>
+  trail !== "" && value.kind === "scalar" && isPinned(`${head} ${value.text}${trail}`);
+
+/** A hash and the version in its comment move as one, so a change to each is a change to the same thing. */
+export function isPinRace({ base, repo, template }: Versions): boolean {
+  if (!base || ![base, repo, template].some(hasPin) || sameValue(repo.value, template.value)) return false;
+  return [repo, template].every(
+    ({ value, trail }) => !sameValue(base.value, value) || base.trail.trim() !== trail.trim(),
+  );
+}
+
+/** Whether only spaces, or none, stand before a value on its key's line. */
+export const isPadding = (node: Node) =>
+  /^ *$/.test(node.open) && !isBlank(node) && !isTabular(node) && !hasStyle(node, "block");
+
+export const isEmpty = (item: Item) => itemsOf(item).length === 0;
+
+/** All that is layout in a collection's own brackets and lines. */
+export function shapeOf(item: Item | undefined): string | undefined {
+  if (!item || !isCollection(item.value)) return undefined;
+  const { style, items, close } = item.value;
+  const ending = style === "flow" ? [shift(spacingOf(close), item.indent, ""), items.at(-1)?.comma] : [];
+  return JSON.stringify([style, isOneLine(item.value), stepOf(item), ...ending]);
+}
+
+/** Whether the items of one bracketed collection can stand in another as they are. */
+export const linesUp = (from: Item | undefined, to: Item) =>
+  hasStyle(to.value, "flow") && from?.indent === to.indent && shapeOf(from) === shapeOf(to);
+
+/** A TOML table or array that is there only because of what is in it. */
+export const isImplied = (item: Item) => item.head === "" && item.key !== undefined && isTabular(item.value);
+
+/** Whether both sides changed a value, and only one's items are the arguments of a given tag. */
+export function isRecast({ base, repo, template }: Versions): boolean {
+  if (repo.value.tag === template.value.tag || !(isCall(repo.value) || isCall(template.value))) return false;
+  return !base || !(sameValue(base.value, repo.value) || sameValue(base.value, template.value));
+}
+
+export function mergesByParts({ base, repo, template }: Versions): boolean {
+  const [ours, theirs] = [repo.value, template.value];
+  if (isCollection(ours) && ours.kind === theirs.kind) {
+    // With no base to say who added what, a list is one value.
+    if (ours.kind === "list" && base?.value.kind !== "list") return areSets(repo, template);
+    // Of two new list items with one name, one that runs a command and one that uses an action make no blend.
+    const sourceOf = (node: Node) => ["run", "uses", "value", "valueFrom"].find((key) => fieldOf(node, key));
+    const areRivals =
+      !base && repo.key === undefined && new Set([ours, theirs].flatMap((node) => sourceOf(node) ?? [])).size > 1;
+    return !areRivals;
+  }
+  // In YAML, removing the last entry leaves a key with nothing after it.
+  const [filled, blank] = isBlank(ours) ? [theirs, ours] : [ours, theirs];
+  if (!isCollection(filled) || !isBlank(blank)) return false;
+  // With no base that is a value, as in `pull_request:`, unless it is a whole document.
+  return base ? base.value.kind === filled.kind && !sameValue(base.value, filled) : repo.key === undefined;
+}

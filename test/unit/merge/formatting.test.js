@@ -1,0 +1,50 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { clean, merge } from "./merging.js";
+
+it.each([
+  ["a.ts", "f('a', [1, 2])\n", 'f("a", [\n  1,\n  2,\n])\n', "f('b', [1, 2])\n"],
+  ["a.go", "x  = 1\n", "\tx = 1\n\n", "x  = 2\n"],
+  ["a.py", "if a:\n    f(x,y)\n", "if a:\n    f(\n        x,\n        y,\n    )\n", "if a:\n    f(x,z)\n"],
+  ["a.sh", "make  all\n", "  make all \n", "make  test\n"],
+  ["a.md", "Old words\n", "Old words \n", "New words\n"],
+])("lets an edit to %s through a change of formatting, from either side", async (path, base, formatted, edited) => {
+  expect(await merge(path, base, formatted, edited)).toEqual(clean(edited));
+  expect(await merge(path, base, edited, formatted)).toEqual(clean(edited));
+});
+
+it.each([
+  ["indentation in Python", "a.py", "if a:\n    b\n    c(1)\n", "if a:\n    b\nc(1)\n"],
+  ["the comma of a tuple", "a.py", "x = (1,)\n", "x = (1)\n"],
+  ["space in a string", "a.js", "f('a b', 1)\n", "f('a  b', 1)\n"],
+  ["space in a pattern", "a.js", "f(/, /, 1)\n", "f(/,/, 1)\n"],
+  ["space in a long string", "a.js", "x = `\n a 1\n`\n", "x = `\n   a 1\n`\n"],
+  ["space in a here document", "a.sh", "cat <<EOF\n a 1\nEOF\n", "cat <<EOF\n   a 1\nEOF\n"],
+  ["space between two signs", "a.js", "a + +b + 1\n", "a ++b + 1\n"],
+  ["a line break after return", "a.js", "return f(1)\n", "return\nf(1)\n"],
+  ["quotes in a shell", "a.sh", "echo '$a' 1\n", 'echo "$a" 1\n'],
+  ["quotes in Groovy", "a.gradle", "f('$a', 1)\n", 'f("$a", 1)\n'],
+  ["a tab in a Makefile", "Makefile", "a:\n  b 1\n", "a:\n\tb 1\n"],
+  ["a hard break in Markdown", "a.md", "a 1\n", "a 1  \n"],
+])("takes %s for an edit", async (_, path, base, repo) => {
+  expect((await merge(path, base, repo, base.replace("1", "2"))).kind).toBe("conflict");
+});
+
+it("takes the template's edit to a call however the repo laid it out", () => {
+  const style = fc.record({
+    quote: fc.constantFrom("'", '"'),
+    gap: fc.constantFrom("", " ", "\n  "),
+    comma: fc.constantFrom("", ","),
+  });
+  const call = (words, { quote, gap, comma }) =>
+    `use([${gap}${words.map((word) => quote + word + quote).join(`,${gap}`)}${comma}${gap}]);\n`;
+  const words = fc.array(fc.constantFrom("a", "b c", "d,]"), { minLength: 1, maxLength: 4 });
+  const usual = { quote: "'", gap: " ", comma: "" };
+  return fc.assert(
+    fc.asyncProperty(words, style, async (list, own) => {
+      const template = call([...list, "new"], usual);
+      expect(await merge("a.js", call(list, usual), call(list, own), template)).toEqual(clean(template));
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
