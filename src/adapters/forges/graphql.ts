@@ -45,11 +45,14 @@ export class Graph {
   }
 
   whole<T>(query: string, variables: object, shape: Shape<T>, effect?: Effect): Promise<T> {
-    return retrying(async () => {
-      const { data, errors } = await this.partial(query, variables, effect);
-      if (errors[0]) throw this.failure(errors[0]);
-      return this.checked(shape, data);
-    });
+    return retrying(() => this.once(query, variables, shape, effect));
+  }
+
+  /** As `whole`, for a caller that asks for less when it tries again. */
+  async once<T>(query: string, variables: object, shape: Shape<T>, effect?: Effect): Promise<T> {
+    const { data, errors } = await this.partial(query, variables, effect);
+    if (errors[0]) throw this.failure(errors[0]);
+    return this.checked(shape, data);
   }
 
   checked<T>(shape: Shape<T>, data: unknown): T {

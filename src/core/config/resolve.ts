@@ -122,6 +122,12 @@ export function surroundingsOf(config: DataNode, defaultBranch?: string): RefCon
 
 /** Whether a config governs others. Its stacks may be in a preset. */
 export function isPolicy(config: DataNode): boolean {
-  const governance = withEntries(nodeAt(config, "governance"), { source: undefined });
+  const governance = withEntries(nodeAt(config, "governance"), { source: undefined, exclude: undefined });
   return byId(governance).size > 0;
+}
+
+/** The stacks of a resolved config, under either of their names. */
+export function stacksOf(config: DataNode): DataNode | undefined {
+  const governance = byId(nodeAt(config, "governance"));
+  return governance.get("stacks") ?? governance.get("profiles");
 }

@@ -133,15 +133,32 @@ const entrySchema = strictMap({
   leave: field(v.boolean(), "Open a last pull request that ends governance and keeps the files."),
 });
 
+const filePath = v.pipe(
+  v.string(),
+  v.check(
+    (path) => /^[^*?]+$/.test(path) && path.split("/").every((name) => !/^\.{0,2}$/.test(name)),
+    "Give the path of a file, such as src/main.go, and no glob.",
+  ),
+);
+
+const discoverSchema = strictMap({
+  in: v.pipe(oneOrMore, v.description("The org, user or group to look in: `group` or `<forge>:group`.")),
+  topics: field(strings, "Topics, all of which a repo must have."),
+  names: field(strings, "Globs, one of which a repo's name must match."),
+  has: field(v.array(filePath), "Files, all of which a repo must have on its default branch."),
+  except: field(strings, "Globs of the names to leave out."),
+});
+
 const stackSchema = strictMap({
   template: field(v.string(), "The layer that every repo of the stack inherits."),
   ...sharedFields,
   surfaces: field(strings, "The forge and registry ids that satellites get. Default: all."),
   vendor_presets: field(v.boolean(), "Satellites read presets from their committed cache."),
+  credentials: field(v.string(), "In place of its forge's `credentials`, when the policy writes to these repos."),
+  exclude: field(strings, "Template files and keys that each repo owns itself: globs and `file#/key` pointers."),
+  discover: field(discoverSchema, "Enrol each repo that meets all of these conditions."),
   repos: field(v.record(v.string(), v.union([v.string(), entrySchema])), "The catalog, by id."),
 });
-
-const renamed = v.optional(v.never('Name this section "stacks".'));
 
 const governanceSchema = strictMap({
   source: field(
@@ -154,8 +171,9 @@ const governanceSchema = strictMap({
     "The policy repo that governs this one.",
   ),
   stacks: field(v.record(v.string(), stackSchema), "Groups of repos that share a template and config."),
-  profiles: renamed,
-  clusters: renamed,
+  profiles: field(v.record(v.string(), stackSchema), "StageFreight's name for `stacks`."),
+  clusters: v.optional(v.never('Name this section "stacks".')),
+  exclude: field(strings, "Template files and keys that this repo owns itself, unless the template enforces them."),
 });
 
 const conditionSchema = v.looseObject({
@@ -188,4 +206,5 @@ export type Settings = v.InferOutput<typeof configSchema>;
 export type ForgeSettings = v.InferOutput<typeof forgeSchema>;
 export type RegistrySettings = v.InferOutput<typeof registrySchema>;
 export type StackSettings = Fields<typeof stackSchema>;
+export type DiscoverSettings = Fields<typeof discoverSchema>;
 export type EntrySettings = Fields<typeof entrySchema>;

@@ -3,11 +3,12 @@ import { byId, type DataNode, mapOf, mergeNodes, nodeAt, textAt, withEntries } f
 import { orNothing } from "../errors.js";
 import { Facts } from "../facts/registry.js";
 import { subtree, type Tree } from "../tree.js";
+import { primariesIn, primaryOf } from "./anchor.js";
 import { identityFamilies } from "./identity-facts.js";
 import { CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "./load.js";
 import { type AskBranch, isSameSource, isSelf, type Pointer, type Self } from "./preset-ref.js";
 import { type OpenSource, presetStore, type ReadPreset } from "./preset-store.js";
-import { resolveFile, surroundingsOf } from "./resolve.js";
+import { resolveFile, stacksOf, surroundingsOf } from "./resolve.js";
 import { forgeSchema, orgSchema, registrySchema } from "./schema.js";
 
 const SECTIONS = ["vars", "orgs", "forges", "registries", "repos", "governance"];
@@ -93,9 +94,19 @@ function vouchedFor(tree: Tree, open: OpenSource, askBranch: AskBranch | undefin
     const givesAny = ["forges", "registries", "orgs"].some((name) => nodeAt(config, name));
     return givesAny ? mergeNodes(lower, resolve(lower, config, read)) : lower;
   };
-  const given = [...byId(nodeAt(own, "governance", "stacks")).values()].flatMap((stack) => {
+  const withCredentials = (shared: DataNode, stack: DataNode) => {
+    const credentials = byId(stack).get("credentials");
+    // They are for the policy's own runs. A satellite has other tokens.
+    if (!credentials || !mayFollow) return [];
+    const [, primary] = primariesIn(nodeAt(resolve(base, nodeAt(stack, "config"), read), "repos"))[0] ?? [];
+    const id = textAt(primary, "forge") ?? primaryOf(own)?.forge ?? "";
+    const forge = withEntries(byId(nodeAt(shared, "forges")).get(id), { credentials });
+    return withEntries(shared, { forges: mapOf([[id, forge]]) });
+  };
+  const given = [...byId(stacksOf(own)).values()].flatMap((stack) => {
     const shared = over(base, stack);
-    return [shared, ...[...byId(nodeAt(stack, "repos")).values()].map((entry) => over(shared, entry))];
+    const entries = [...byId(nodeAt(stack, "repos")).values()].map((entry) => over(shared, entry));
+    return [shared, entries, withCredentials(shared, stack)].flat();
   });
   const followed = managed || !mayFollow ? [] : pointers;
   const ofPolicy = followed.flatMap(({ url, ref, directory }) => {

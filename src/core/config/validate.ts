@@ -66,6 +66,7 @@ export function crossCheck(config: DataNode, isKnown: (...sections: string[]) =>
     ...[...forges].flatMap(([id, forge]) => secretInUrl(`forges.${id}.url`, nodeAt(forge, "url"))),
     ...[...registries].flatMap(([id, registry]) => secretInUrl(`registries.${id}.url`, nodeAt(registry, "url"))),
     ...secretInUrl("governance.source.repo_url", nodeAt(config, "governance", "source", "repo_url")),
+    ...misplacedKeys(config),
     ...[...orgs.values()].flatMap(hiddenAliases),
     ...(isKnown("forges") ? [...repos.values()] : []).flatMap((repo) =>
       unknownName("forge", nodeAt(repo, "forge"), forges.keys()),
@@ -74,6 +75,25 @@ export function crossCheck(config: DataNode, isKnown: (...sections: string[]) =>
     ...metadataProblems(metadata, surfaces),
     ...targetProblems(nodeAt(config, "publish"), ids("repos", repos), ids("registries", registries)),
   ];
+}
+
+/** Keys that would otherwise have no effect where they stand. */
+function misplacedKeys(config: DataNode): Problem[] {
+  const governance = byId(nodeAt(config, "governance"));
+  const [exclude, profiles] = [byId(config).get("exclude"), governance.get("profiles")];
+  const problems: Problem[] = [];
+  if (exclude) {
+    const hint = 'To keep files of the template out of this repo, write "governance: { exclude: [...] }".';
+    problems.push({ ...exclude.at, message: '"exclude" has no effect at the top level.', hint });
+  }
+  if (profiles && governance.has("stacks")) {
+    problems.push({
+      ...profiles.at,
+      message: '"profiles" is another name for "stacks".',
+      hint: "Keep one of the two.",
+    });
+  }
+  return problems;
 }
 
 function sharedId(id: string, registry: DataNode, forge: DataNode | undefined): Problem[] {

@@ -6,19 +6,29 @@ import {
   matchOrg,
   noSuch,
   repoKey,
+  slugOf,
   splitLocation,
 } from "../config/anchor.js";
-import { surroundingsOf } from "../config/resolve.js";
-import type { EntrySettings, ForgeSettings, Settings, StackSettings } from "../config/schema.js";
+import { stacksOf, surroundingsOf } from "../config/resolve.js";
+import type { DiscoverSettings, EntrySettings, ForgeSettings, Settings, StackSettings } from "../config/schema.js";
 import { checkSection, metadataProblems, unknownName } from "../config/validate.js";
-import { byId, type DataNode, entriesOf, isNull, itemsOf, nodeAt, positionOf, textAt } from "../data/node.js";
+import {
+  byId,
+  type DataNode,
+  entriesOf,
+  fromPlain,
+  isNull,
+  itemsOf,
+  nodeAt,
+  positionOf,
+  textAt,
+} from "../data/node.js";
 import { describePosition, type Position, type Problem, ReconcileError, throwAll } from "../errors.js";
 import { once } from "../memo.js";
 import { gather } from "../need.js";
 import { tolerate } from "../on-error.js";
-import { suggest } from "../suggest.js";
 import { type InheritedConfig, inheritedConfigOf } from "./inherited-config.js";
-import type { Governance, PolicyBase } from "./policy.js";
+import type { PolicyBase } from "./policy.js";
 
 export interface Stack {
   id: string;
@@ -40,6 +50,27 @@ export interface Satellite {
   /** As the policy has it. Only `Access` can say whether its credentials may go to its host. */
   forge: ForgeSettings;
   inherited: InheritedConfig;
+  /** Why nothing can be planned for it, though the rest of the catalog is sound. */
+  fault?: ReconcileError;
+}
+
+/** A stack's `discover`, in one group. */
+export interface Search {
+  group: string;
+  conditions: DiscoverSettings;
+  /** Stands in for the repos that it finds. */
+  sample: Satellite;
+  satelliteAt(location: string): Satellite;
+}
+
+export interface Catalog {
+  satellites: readonly Satellite[];
+  searches: readonly Search[];
+}
+
+/** For what depends on the policy alone, such as its layers and presets, and so needs no listing. */
+export function entriesAndSamples({ satellites, searches }: Catalog): Satellite[] {
+  return [...satellites, ...searches.map(({ sample }) => sample)];
 }
 
 const refuse = (problems: readonly Problem[]) => {
@@ -47,27 +78,57 @@ const refuse = (problems: readonly Problem[]) => {
 };
 
 /** Reads the nodes rather than the settings, so that a bad key elsewhere hides no problem here. May throw a `Need`. */
-export function readEntries(policy: PolicyBase): Satellite[] {
+export function readCatalog(policy: PolicyBase): Catalog {
   const { node, settings } = policy.config;
   const taken = new Map<string, Satellite>();
-  const stacks = nodeAt(node, "governance", "stacks");
-  return gather(stacks?.kind === "map" ? byId(stacks) : [], ([id, stackNode]) => {
-    const stack = { id, settings: settings.governance?.stacks?.[id] ?? {}, node: stackNode };
+  const searches: Search[] = [];
+  const stacks = stacksOf(node);
+  const { stacks: named, profiles } = settings.governance ?? {};
+  const satellites = gather(stacks?.kind === "map" ? byId(stacks) : [], ([id, stackNode]) => {
+    const stack = { id, settings: (named ?? profiles)?.[id] ?? {}, node: stackNode };
     const shared = once(() => inheritedConfigOf(policy, stackNode));
     const readOne = ([entryId, entry]: [string, DataNode]) => {
       const inherited = isNull(nodeAt(entry, "config")) ? shared() : inheritedConfigOf(policy, stackNode, entry);
       const satellite = readEntry(policy, stack, entryId, entry, inherited);
-      if (satellite) claim(taken, satellite);
-      return satellite ?? [];
+      if (!satellite) return [];
+      claim(taken, satellite);
+      const listed = stack.settings.repos?.[entryId];
+      return typeof listed === "object" ? { ...satellite, settings: listed } : satellite;
     };
     const checkStack = () => {
       const ids = [policy.config.node, shared().identity].flatMap(surfaceIds);
       refuse(itemsOf(nodeAt(stackNode, "surfaces")).flatMap((name) => unknownName("forge or registry", name, ids)));
+      searches.push(...readSearches(policy, stack, shared()));
       return [];
     };
     const steps = [checkStack, ...[...entriesOf(nodeAt(stackNode, "repos"))].map((entry) => () => readOne(entry))];
     return gather(steps, (step) => step()).flat();
   }).flat();
+  return { satellites, searches };
+}
+
+function readSearches(policy: PolicyBase, stack: Stack, inherited: InheritedConfig): Search[] {
+  const conditions = stack.settings.discover;
+  if (!conditions) return [];
+  return gather(itemsOf(nodeAt(stack.node, "discover", "in")), (written): Search => {
+    const { prefix, location: group } = splitLocation(textAt(written)?.replace(/\/\*?$/, "") ?? "");
+    const fail = (message: string, hint: string) => refuse([{ ...written.at, message, hint }]);
+    if (!isLocation(`${group}/example`))
+      fail(`"${textAt(written)}" is not a group.`, 'Write "group" or "<forge>:group".');
+    const satelliteAt = (location: string) => {
+      const entry = fromPlain(`${prefix === undefined ? "" : `${prefix}:`}${location}.git`, written.at);
+      return readEntry(policy, stack, slugOf(location), entry, inherited) as Satellite;
+    };
+    const sample = { ...satelliteAt(`${group}/example`), id: "discover" };
+    const { provider, url } = sample.forge;
+    if (provider === "git" && !url.startsWith("file:")) {
+      fail(`The repos of ${url} cannot be listed.`, 'Set the forge\'s "provider", or list them under "repos".');
+    }
+    if (provider === "git" && conditions.topics?.length) {
+      fail("The repos of a directory have no topics.", 'Choose them by "names" or "has".');
+    }
+    return { group, conditions, sample, satelliteAt };
+  });
 }
 
 function surfaceIds(config: DataNode): string[] {
@@ -107,9 +168,22 @@ function readEntry(
   throwAll(errors);
   if (!forge || org === undefined) return undefined;
 
-  const listed = stack.settings.repos?.[id];
-  const settings: EntrySettings = typeof listed === "object" ? listed : { at: written ?? "" };
-  return { id, stack, settings, node, position: node.at, anchor, inherited, forge, org };
+  // A stack's token is for its own forge, and not for another that one entry names.
+  const { credentials } = stack.settings;
+  const isAtHome = () =>
+    anchor.forge === (textAt(inheritedConfigOf(policy, stack.node).primary?.node, "forge") ?? policy.anchor.forge);
+  const reached = credentials !== undefined && isAtHome() ? { ...forge, credentials } : forge;
+  return {
+    id,
+    stack,
+    settings: { at: written ?? "" },
+    node,
+    position: node.at,
+    anchor,
+    inherited,
+    forge: reached,
+    org,
+  };
 }
 
 /** The forge as the satellite's config has it, else as the policy's does. */
@@ -148,44 +222,4 @@ function claim(taken: Map<string, Satellite>, satellite: Satellite): void {
     const message = `${satellite.anchor.location} is already governed by ${other}.`;
     refuse([{ ...locationPosition(satellite), message, hint: "Keep one entry for it." }]);
   }
-}
-
-/** What a repo knows of where it is. */
-export interface RepoAddress {
-  /** From its own config. The forge's URL is left out where that config does not have it. */
-  anchor?: { location: string; forge?: string; url?: string };
-  /** Its `origin` remote. */
-  origin?: string;
-}
-
-/** The entry of a repo that pulls its policy: by its anchor if it has one, else by its `origin`. */
-export function findSatellite(policy: Governance, { anchor, origin }: RepoAddress): Satellite | ReconcileError {
-  const at = (url: string | undefined) =>
-    policy.satellites.filter((each) => url !== undefined && repoOf(each).toLowerCase() === repoKey(url).toLowerCase());
-  const byAnchor = ({ location, forge, url }: NonNullable<typeof anchor>) => {
-    if (url !== undefined) return at(cloneUrl({ url }, location));
-    const same = policy.satellites.filter((each) => each.anchor.location.toLowerCase() === location.toLowerCase());
-    return same.length > 1 ? same.filter((each) => each.anchor.forge === forge) : same;
-  };
-  // A forge's SSH address may have another host name or port than its web address.
-  const byPath = () => {
-    const path = origin && !/^(https?|file):|^\//i.test(origin) ? repoKey(origin).replace(/^[^/]*\//, "") : undefined;
-    return policy.satellites.filter((each) => each.anchor.location.toLowerCase() === path);
-  };
-  const [found, rival] = anchor ? byAnchor(anchor) : at(origin).length > 0 ? at(origin) : byPath();
-  if (found && !rival) return found;
-
-  const name = anchor?.location ?? origin;
-  const locations = policy.satellites.map((each) => each.anchor.location);
-  const problem =
-    name === undefined
-      ? {
-          message: 'This repo has no "repos.primary" and no "origin" remote, so its catalog entry cannot be found.',
-          hint: "Add one of them.",
-        }
-      : {
-          message: `The catalog of ${policy.url} has no entry for ${name}.`,
-          hint: `Add it there. ${suggest(anchor?.location ?? repoKey(name).split("/").slice(-2).join("/"), locations)}`,
-        };
-  return new ReconcileError("config", problem);
 }

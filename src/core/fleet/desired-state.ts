@@ -43,6 +43,7 @@ const configsByRepo = new WeakMap<Tree, Map<Satellite, SatelliteConfig>>();
 /** What is known of a satellite before its variables have values. May throw a `Need`. */
 export function prepareDesiredState(assignment: Assignment, repo: Tree, firstCommitDate: FirstCommitDate) {
   const { policy, satellite } = assignment;
+  if (satellite.fault) throw satellite.fault;
   const known = remember(configsByRepo, repo, () => new Map<Satellite, SatelliteConfig>());
   const satelliteConfig = remember(known, satellite, () => satelliteConfigOf(policy, satellite, repo, firstCommitDate));
   // A repo that leaves keeps its files as they are, so a broken template does not hold it back.

@@ -11,11 +11,12 @@ import { confinedPlace, type Place } from "../layer-directory.js";
 import { gather } from "../need.js";
 import { tolerate } from "../on-error.js";
 import { subtree, type Tree } from "../tree.js";
-import { findSatellite, type RepoAddress } from "./catalog.js";
+import { entriesAndSamples } from "./catalog.js";
+import { findSatellite, type OwnRepo, type RepoAddress } from "./find-satellite.js";
 import { managedConfig, managedFile } from "./managed.js";
 import { type Governance, type PolicyOptions, readGovernance } from "./policy.js";
 
-export interface OwnConfigOptions extends Omit<PolicyOptions, "ref" | "directory"> {
+export interface OwnConfigOptions extends Omit<PolicyOptions, "ref" | "directory">, Pick<OwnRepo, "topicsOf"> {
   /** The address of the repo's `origin` remote. May throw a `Need`. */
   origin(): string | undefined;
 }
@@ -84,7 +85,9 @@ function vendors(managed: DataNode | undefined): boolean {
 }
 
 function presetsOfStacks(policy: Governance): PresetUse[] {
-  return [...new Set(gather(policy.satellites, (satellite) => managedConfig(policy, satellite).presets).flat())];
+  return [
+    ...new Set(gather(entriesAndSamples(policy), (satellite) => managedConfig(policy, satellite).presets).flat()),
+  ];
 }
 
 /** What `findSatellite` needs, from a repo's own config. May throw a `Need`. */
@@ -121,7 +124,7 @@ function pullManaged(
   { url, ref = "HEAD", directory }: Pointer,
   config: Config,
   tree: Tree,
-  { open, origin }: OwnConfigOptions,
+  { open, origin, topicsOf }: OwnConfigOptions,
 ): { node: DataNode; file: Preset } | Problem {
   const at = positionOf(config.node, "governance", "source");
   const source = { url, ref };
@@ -137,7 +140,7 @@ function pullManaged(
 
   const { revision } = fetched;
   const policy = fetchedPolicy({ ...source, directory }, open);
-  const satellite = findSatellite(policy, addressOf(config, origin));
+  const satellite = findSatellite(policy, addressOf(config, origin), { tree, topicsOf });
   if (satellite instanceof ReconcileError) return { ...at, ...(satellite.problems[0] as Problem) };
   const { node } = managedConfig(policy, satellite);
   return { node, file: { ...file, entry: managedFile(node), kind: kindOf(fetched), from: "source", revision } };

@@ -2,14 +2,14 @@ import type { Anchor } from "../config/anchor.js";
 import { CONFIG_FILE, type Config, draftConfig, readConfigFile } from "../config/load.js";
 import { type AskBranch, type Forges, formatPresetRef, type Self } from "../config/preset-ref.js";
 import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFiles } from "../config/preset-store.js";
-import { surroundingsOf } from "../config/resolve.js";
+import { stacksOf, surroundingsOf } from "../config/resolve.js";
 import { positionOf } from "../data/node.js";
 import { ReconcileError, throwAll } from "../errors.js";
 import { isLocalUrl } from "../git-address.js";
 import type { Place } from "../layer-directory.js";
 import type { OpenRef } from "../layers/graph/graph.js";
 import { tolerate } from "../on-error.js";
-import { readEntries, type Satellite } from "./catalog.js";
+import { type Catalog, readCatalog } from "./catalog.js";
 
 /** What the config of a policy repo says, before its catalog is read. */
 export interface PolicyBase extends Pick<PolicyOptions, "openPublic" | "uncommitted"> {
@@ -29,9 +29,7 @@ export interface PolicyBase extends Pick<PolicyOptions, "openPublic" | "uncommit
 }
 
 /** A policy repo at one moment: its working tree, or a commit. */
-export interface Governance extends PolicyBase {
-  satellites: readonly Satellite[];
-}
+export interface Governance extends PolicyBase, Catalog {}
 
 export interface Policy extends Governance {
   openRef: OpenRef;
@@ -108,14 +106,13 @@ export function readGovernance(
     uncommitted: options.uncommitted,
     readPreset,
   };
-  const satellites =
-    tolerate(
-      (error) => errors.push(error),
-      () => readEntries(base),
-    ) ?? [];
+  const catalog = tolerate(
+    (error) => errors.push(error),
+    () => readCatalog(base),
+  );
   throwAll(errors);
-  if (!config.settings.governance?.stacks) throw noStacks(config);
-  return { ...base, satellites };
+  if (!catalog || !stacksOf(config.node)) throw noStacks(config);
+  return { ...base, ...catalog };
 }
 
 function noAnchor({ node }: Config): ReconcileError {

@@ -7,6 +7,8 @@ import type { SatelliteReport } from "./report.js";
 
 // A public policy repo has public logs, summaries and comments. These keep a private satellite's content out of them.
 
+export const PRIVATE_PATH = "(a private path)";
+
 const WITHHELD: Problem = {
   message: "It cannot be composed. The cause is left out, since it may quote this private repo.",
   hint: "Run `stagefreight governance reconcile --dry-run` on your own machine to see it.",
@@ -17,7 +19,7 @@ export function withTemplatePaths(files: readonly FileChange[], { composition }:
   return files.map(({ path, change, layer }) => {
     const sources = composition.files.get(path)?.contributions ?? [];
     const isPublic = path === MANAGED_FILE || sources.some(({ source }) => source.startsWith(path));
-    return { path: isPublic ? path : "(a private path)", change, layer };
+    return { path: isPublic ? path : PRIVATE_PATH, change, layer };
   });
 }
 

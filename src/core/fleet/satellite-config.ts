@@ -18,6 +18,7 @@ import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, isRegularFile, subtree, type Tree, type Writes, walk } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
 import type { Satellite } from "./catalog.js";
+import { markedAsLeft } from "./discover.js";
 import { managedConfig, managedFile } from "./managed.js";
 import { ownPresets } from "./own-presets.js";
 import type { Governance } from "./policy.js";
@@ -77,7 +78,7 @@ export function satelliteConfigOf(
     gather(metadataTargets(config, facts), (target) => outletsOf(target, config, facts));
   }
   const nativeConfig = () => {
-    const governance = withEntries(nodeAt(config.node, "governance"), { source: undefined });
+    const governance = withEntries(nodeAt(config.node, "governance"), { source: undefined, exclude: undefined });
     return entryOf(
       printYaml(withEntries(config.node, { governance: governance.entries.size > 0 ? governance : undefined })),
     );
@@ -98,7 +99,7 @@ export function satelliteConfigOf(
     nativeConfig,
     editedNativeConfig() {
       const own = entryAt(repo, CONFIG_FILE);
-      return local && isRegularFile(own) ? editedTo(own, local, nativeConfig()) : nativeConfig();
+      return markedAsLeft(local && isRegularFile(own) ? editedTo(own, local, nativeConfig()) : nativeConfig());
     },
   };
 }

@@ -2,8 +2,10 @@ import type { Commit } from "../../adapters/git/objects.js";
 import type { StorePool } from "../../adapters/git/store.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import { attempt, orNothing, ReconcileError } from "../../core/errors.js";
+import { entriesAndSamples } from "../../core/fleet/catalog.js";
 import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
+import type { UnnamedRepos } from "../../core/fleet/unnamed.js";
 import { confinedPlace } from "../../core/layer-directory.js";
 import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { gather, runWithLoads } from "../../core/need.js";
@@ -19,6 +21,8 @@ export interface PolicyWorkspace {
   trust: Trust;
   stores: StorePool;
   context: Context;
+  /** Takes note of the discovered repos that the report must not name. */
+  unnamed?: UnnamedRepos;
 }
 
 type Checkout = Pick<PolicyWorkspace, "worktree" | "trust" | "context">;
@@ -61,7 +65,7 @@ export async function openBasePolicy(
   }
   // A layer that the base cannot open may be the very thing that the change repairs.
   await runWithLoads(() =>
-    gather(policy.satellites, (each) => orNothing(() => [graphOf(policy, each), originGraphOf(policy, each)])),
+    gather(entriesAndSamples(policy), (each) => orNothing(() => [graphOf(policy, each), originGraphOf(policy, each)])),
   );
   return { policy, sources };
 }

@@ -1,9 +1,23 @@
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isDirectory } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
-import { webUrl } from "../../core/config/anchor.js";
+import type { FoundFiles, ListedRepo, RepoTraits, WantedFiles } from "../../adapters/forges/listing.js";
+import { RemoteRepo } from "../../adapters/git/repo.js";
+import type { StorePool } from "../../adapters/git/store.js";
+import { cloneUrl, webUrl } from "../../core/config/anchor.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import { ReconcileError } from "../../core/errors.js";
-import { isTree } from "../../core/tree.js";
+import { runWithLoads } from "../../core/need.js";
+import { compareText } from "../../core/order.js";
+import { entryAt, isTree } from "../../core/tree.js";
+import type { Access } from "./access.js";
+
+/** A forge, and the org whose token is used there. */
+interface Account {
+  forge: ForgeSettings;
+  org: string;
+}
 
 /** The directories in a directory, in order, without hidden ones. */
 export function directoriesIn(directory: string): string[] {
@@ -11,12 +25,62 @@ export function directoriesIn(directory: string): string[] {
   return children.flatMap(([name, node]) => (isTree(node) && !name.startsWith(".") ? [name] : [])).sort();
 }
 
-/** The locations of a group's repos. */
-export async function listGroup(forge: ForgeSettings, group: string): Promise<string[]> {
-  if (!forge.url.startsWith("file:")) {
-    const message = `The repos of ${webUrl(forge, group)} cannot be listed.`;
-    throw new ReconcileError("usage", { message, hint: "Name each of them." });
+const listerAt = async ({ forge, org }: Account, location: string, access: Access) =>
+  (await access.repo(forge, location, org)).lister?.();
+
+/** The repos of a group and its subgroups, on a forge or in a directory of bare repos. */
+export async function listGroup(
+  account: Account & { group: string },
+  wanted: WantedFiles,
+  access: Access,
+): Promise<ListedRepo[]> {
+  const { forge, group } = account;
+  const url = webUrl(forge, group);
+  const lister = await listerAt(account, `${group}/any`, access);
+  if (!lister && !url.startsWith("file:")) {
+    throw new ReconcileError("usage", { message: `The repos of ${url} cannot be listed.`, hint: "Name each of them." });
   }
-  const names = directoriesIn(fileURLToPath(webUrl(forge, group))).filter((name) => name.endsWith(".git"));
-  return names.map((name) => `${group}/${name.slice(0, -".git".length)}`);
+  const onDisk = (location: string): ListedRepo => ({
+    location,
+    visibility: "private",
+    topics: [],
+    isInactive: false,
+    files: (stores) => readFiles(cloneUrl(forge, location), wanted, stores),
+  });
+  const repos = lister ? await lister.list(group, wanted) : bareRepos(fileURLToPath(url), group)?.map(onDisk);
+  if (repos) return repos.sort((a, b) => compareText(a.location, b.location));
+  const hint = lister ? "Check the name, and that the token has access to it." : "Check the name.";
+  throw new ReconcileError("not-found", { message: `There is no group at ${url}.`, hint });
+}
+
+function bareRepos(directory: string, group: string): string[] | undefined {
+  if (!isDirectory(directory)) return undefined;
+  return directoriesIn(directory).flatMap((name) => {
+    if (name.endsWith(".git")) return `${group}/${name.slice(0, -".git".length)}`;
+    const isClone = isDirectory(join(directory, name, ".git"));
+    return (!isClone && bareRepos(join(directory, name), `${group}/${name}`)) || [];
+  });
+}
+
+function readFiles(url: string, wanted: WantedFiles, stores: StorePool): Promise<FoundFiles> {
+  return stores.use(async (store) => {
+    const tree = (await new RemoteRepo(store, { remote: { url } }).fetchTips(undefined))?.base.tree;
+    return runWithLoads(() => ({
+      paths: wanted.paths.filter((path) => tree && entryAt(tree, path)),
+      text: tree && entryAt(tree, wanted.text)?.bytes.toString(),
+    }));
+  });
+}
+
+/** Nothing if the forge has no API, or no token can see the repo there. */
+export async function describeRepo(
+  account: Account,
+  location: string,
+  access: Access,
+): Promise<RepoTraits | undefined> {
+  const lister = await listerAt(account, location, access);
+  return lister?.describe(location).catch((error: unknown) => {
+    if (error instanceof ReconcileError && error.code === "denied") return undefined;
+    throw error;
+  });
 }

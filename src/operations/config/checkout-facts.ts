@@ -1,7 +1,8 @@
 import { ReconcileError } from "../../core/errors.js";
 import { Absent } from "../../core/facts/registry.js";
 import { type Volatile, versionOf } from "../../core/facts/volatile.js";
-import { once } from "../../core/memo.js";
+import type { Satellite } from "../../core/fleet/catalog.js";
+import { once, remember } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import type { Trust } from "../access/trust.js";
 import type { Context } from "../context.js";
@@ -16,7 +17,7 @@ const NO_TAGS = new Absent(
   true,
 );
 
-/** What a checkout's git history says. Each answer may throw a `Need`, and git runs only for those that are asked. */
+/** What a checkout's git history and forge say. Each answer may throw a `Need`, and git runs only for those that are asked. */
 export function checkoutFacts(directory: string, context: Context, trust: Trust) {
   const load = () => import("../../adapters/git/worktree.js");
   const open = once(async () => (await load()).Worktree.open(directory, context.env));
@@ -58,5 +59,17 @@ export function checkoutFacts(directory: string, context: Context, trust: Trust)
     throw new ReconcileError("git", { message: NO_COMMIT.reason, hint: NO_COMMIT.hint });
   });
 
-  return { volatile, firstCommitDate, origin: onDemand(originUrl) };
+  const topics = new Map<string, () => readonly string[] | undefined>();
+  const askTopics = async (satellite: Satellite) => {
+    const { describeRepo } = await import("../access/list-group.js");
+    // A clone must work with no network.
+    const traits = await describeRepo(satellite, satellite.anchor.location, await trust.access()).catch(
+      (error: unknown) => (error instanceof ReconcileError ? undefined : Promise.reject(error)),
+    );
+    return traits?.topics;
+  };
+  const topicsOf = (satellite: Satellite) =>
+    remember(topics, satellite.forge.url, () => onDemand(() => askTopics(satellite)))();
+
+  return { volatile, firstCommitDate, origin: onDemand(originUrl), topicsOf };
 }

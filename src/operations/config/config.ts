@@ -45,9 +45,16 @@ export async function loadConfig(options: ConfigOptions, context: Context): Prom
   const root = repoPlace(directory);
   const { tree } = root;
   const trust = trustFor(directory, context);
-  const { origin, ...history } = checkoutFacts(directory, context, trust);
+  const { origin, topicsOf, ...history } = checkoutFacts(directory, context, trust);
   const { open, askBranch } = trust;
-  const reading = { open, askBranch, refresh: options.refresh, defaultBranch: context.job?.defaultBranch, origin };
+  const reading = {
+    open,
+    askBranch,
+    refresh: options.refresh,
+    defaultBranch: context.job?.defaultBranch,
+    origin,
+    topicsOf,
+  };
   const { config, presets, pulled, warnings } = await runWithLoads(() => readOwnConfig(root, reading));
 
   for (const warning of warnings) context.warn(warning);

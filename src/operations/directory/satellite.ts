@@ -3,8 +3,8 @@ import { CONFIG_FILE, draftConfig, MANAGED_FILE, readConfigFile } from "../../co
 import { isPolicy } from "../../core/config/resolve.js";
 import { pointerIn } from "../../core/config/trusted.js";
 import { ReconcileError } from "../../core/errors.js";
-import { findSatellite } from "../../core/fleet/catalog.js";
 import { type Assignment, prepareDesiredState } from "../../core/fleet/desired-state.js";
+import { findSatellite } from "../../core/fleet/find-satellite.js";
 import { addressOf, fetchedPolicy } from "../../core/fleet/own-config.js";
 import { planSatellite, sourceOf } from "../../core/fleet/plan.js";
 import { revisionOf } from "../../core/layer-directory.js";
@@ -47,9 +47,11 @@ export async function pullPolicy(
   const { open } = trust;
   const governance = await runWithLoads(() => fetchedPolicy(pointer, open, options.at));
   const { job } = context;
-  const { origin } = checkoutFacts(directory, context, trust);
+  const { origin, topicsOf } = checkoutFacts(directory, context, trust);
   const remoteUrl = () => origin() ?? (job && jobRepoUrl(job));
-  const satellite = await runWithLoads(() => findSatellite(governance, addressOf(config, remoteUrl)));
+  const satellite = await runWithLoads(() =>
+    findSatellite(governance, addressOf(config, remoteUrl), { tree, topicsOf }),
+  );
   if (satellite instanceof ReconcileError) throw satellite;
   const sources = new Sources(governance.root, trust.git, context, { frozen: options.frozen });
   const policy = { ...governance, openRef: sources.open };

@@ -15,17 +15,19 @@ import { ReconcileError } from "../../core/errors.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import type { Policy } from "../../core/fleet/policy.js";
+import type { UnnamedRepos } from "../../core/fleet/unnamed.js";
 import { outletsOf } from "../../core/metadata/outlets.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { count } from "../../report/text.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
 import { type LoadedConfig, loadConfig } from "../config/config.js";
 import { type Context, warnOnce } from "../context.js";
+import { concealed } from "../fleet/concealed.js";
 import { refuseLocalForge } from "../fleet/local-forge.js";
 import { openPolicy } from "../fleet/open-policy.js";
 import { createRun } from "../fleet/run.js";
 import { select } from "../fleet/select.js";
-import { atMostWarning, passed, settled } from "./checks.js";
+import { atMostWarning, failed, passed, settled } from "./checks.js";
 import { Findings, type Heading, SETUP } from "./findings.js";
 import { checkRepo, checkToken, type Surroundings } from "./forge.js";
 import { needsOf } from "./needs.js";
@@ -41,7 +43,14 @@ export interface DoctorOptions {
 const REPOS_AT_ONCE = 6;
 
 /** Checks git, the config, and the token and rights for each forge and registry. It only reads. */
-export async function doctor(options: DoctorOptions, given: Context): Promise<DoctorReport> {
+export function doctor(options: DoctorOptions, context: Context): Promise<DoctorReport> {
+  return concealed(options, context, async (quiet, unnamed) => {
+    const report = await checkAll(options, quiet, unnamed);
+    return unnamed?.conceal(report) ?? report;
+  });
+}
+
+async function checkAll(options: DoctorOptions, given: Context, unnamed?: UnnamedRepos): Promise<DoctorReport> {
   const found = new Findings();
   const mask = (secret: string) => {
     found.secrets.add(secret);
@@ -63,7 +72,7 @@ export async function doctor(options: DoctorOptions, given: Context): Promise<Do
       const surroundings = { access: await loaded.access(), git, now: context.now() };
       const { node } = loaded.config;
       if (isPolicy(node) || pointerIn(node)) {
-        const workspace = { directory, worktree, stores, context, trust: loaded };
+        const workspace = { directory, worktree, stores, context, trust: loaded, unnamed };
         await found.attempt("policy", () => checkFleet(found, options, workspace, surroundings));
       } else found.add(SETUP, [passed("config", "The config is valid, and names no policy.")]);
       await found.attempt("config", () => checkTargets(found, loaded, surroundings, context));
@@ -100,6 +109,7 @@ async function checkFleet(
     ? `The policy at ${policy.url} lists this repo in the stack "${own.stack.id}".`
     : `The policy is valid, and has ${count(fleet.length, "satellite")}.`;
   found.add(SETUP, [passed("policy", summary)]);
+  for (const { fault } of active) if (fault) found.add(SETUP, failed("discover", fault));
 
   if (!own) await checkPolicyRepo(found, policy, workspace, surroundings);
 

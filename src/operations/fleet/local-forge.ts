@@ -4,7 +4,10 @@ import { isLocalUrl } from "../../core/git-address.js";
 import type { FleetRun } from "./run.js";
 
 /** A change under review could otherwise read any repo of the runner, by calling it a satellite. */
-export function refuseLocalForge({ context, access }: FleetRun, { forge, position }: Satellite): void {
+export function refuseLocalForge(
+  { context, access }: Pick<FleetRun, "context" | "access">,
+  { forge, position }: Satellite,
+): void {
   if (!context.job?.pullRequest || !isLocalUrl(forge.url) || access.knows(forge.url)) return;
   const message = `A change under review cannot name the forge "${forge.url}" on this machine.`;
   throw new ReconcileError("unsafe", { ...position, message, hint: "Merge the forge first, then its entries." });

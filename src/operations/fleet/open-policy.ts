@@ -1,6 +1,7 @@
 import { repoPlace } from "../../adapters/disk/layer-directory.js";
 import { CONFIG_FILE, MANAGED_FILE, readConfigFile } from "../../core/config/load.js";
 import { pointerIn } from "../../core/config/trusted.js";
+import { ReconcileError } from "../../core/errors.js";
 import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import type { Policy } from "../../core/fleet/policy.js";
@@ -32,7 +33,36 @@ export interface OpenedPolicy extends Pick<FleetReport, "dryRun" | "reason" | "b
   basePolicy?: Policy;
 }
 
+/** The catalogs of the policy and of its base include the repos that they discover. */
 export async function openPolicy(options: PolicyRunOptions, workspace: PolicyWorkspace): Promise<OpenedPolicy> {
+  const opened = await withDiscovered(await openWritten(options, workspace), workspace);
+  warnOfRemovals(opened.basePolicy, opened.policy, workspace);
+  return opened;
+}
+
+async function withDiscovered(opened: OpenedPolicy, workspace: PolicyWorkspace): Promise<OpenedPolicy> {
+  const { policy, basePolicy, own } = opened;
+  if (own || !(policy.searches.length || basePolicy?.searches.length)) return opened;
+  const { Discovery } = await import("./discover.js");
+  const discovery = new Discovery(
+    basePolicy ? [policy, basePolicy] : [policy],
+    await workspace.trust.access(),
+    workspace,
+  );
+  const expanded = await discovery.expand(policy);
+  // A search that fails at the base may be the very thing that the change repairs.
+  const orListed = (error: unknown) =>
+    error instanceof ReconcileError && ["not-found", "denied"].includes(error.code)
+      ? basePolicy
+      : Promise.reject(error);
+  return {
+    ...opened,
+    policy: expanded,
+    basePolicy: basePolicy && (await discovery.expand(basePolicy).catch(orListed)),
+  };
+}
+
+async function openWritten(options: PolicyRunOptions, workspace: PolicyWorkspace): Promise<OpenedPolicy> {
   const { context, worktree } = workspace;
   const { job } = context;
   const { frozen } = options;
@@ -66,7 +96,6 @@ export async function openPolicy(options: PolicyRunOptions, workspace: PolicyWor
   }
   if (base) {
     if (before && before.policy.ref !== policy.ref) before = await openBasePolicy(workspace, base.tree, policy.ref);
-    warnOfRemovals(before?.policy, policy, workspace);
     return { ...opened, dryRun: true, base: base.id, basePolicy: before?.policy };
   }
 

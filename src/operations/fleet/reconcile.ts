@@ -2,9 +2,11 @@ import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { StorePool } from "../../adapters/git/store.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import type { FleetReport } from "../../core/fleet/report.js";
+import type { UnnamedRepos } from "../../core/fleet/unnamed.js";
 import { trustFor } from "../access/trust.js";
 import { warnOfFallbacks } from "../config/presets.js";
 import type { Context } from "../context.js";
+import { concealed } from "./concealed.js";
 import { updateDashboard } from "./dashboard.js";
 import { openPolicy, type PolicyRunOptions } from "./open-policy.js";
 import { createRun } from "./run.js";
@@ -19,7 +21,11 @@ export interface ReconcileOptions extends PolicyRunOptions, SelectOptions {
 }
 
 /** A fleet run: open the policy, select its satellites, and take each through check, plan and deliver. */
-export async function reconcile(options: ReconcileOptions, context: Context): Promise<FleetReport> {
+export function reconcile(options: ReconcileOptions, context: Context): Promise<FleetReport> {
+  return concealed(options, context, (quiet, unnamed) => runFleet(options, quiet, unnamed));
+}
+
+async function runFleet(options: ReconcileOptions, context: Context, unnamed?: UnnamedRepos): Promise<FleetReport> {
   const directory = repoDirectory(context.cwd, options.path);
   const worktree = await Worktree.open(directory, context.env);
   const stores = new StorePool(context.env);
@@ -29,10 +35,12 @@ export async function reconcile(options: ReconcileOptions, context: Context): Pr
       worktree,
       stores,
       context,
+      unnamed,
       trust: trustFor(directory, context, undefined, worktree),
     };
     const run = await createRun(await openPolicy(options, workspace), workspace);
-    const satellites = await schedule(run, await select(run, options));
+    const rows = await schedule(run, await select(run, options));
+    const satellites = rows.map((row) => unnamed?.concealRow(row) ?? row);
     warnOfFallbacks(run.fallbacks, context);
     const report = { dryRun: run.dryRun, reason: run.reason, base: run.base, shard: options.shard, satellites };
     // A run over part of the fleet would wipe the rest off the page.

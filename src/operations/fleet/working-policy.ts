@@ -2,6 +2,7 @@ import { readListing } from "../../adapters/git/refs.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
 import { orNothing, type Problem, ReconcileError } from "../../core/errors.js";
+import { entriesAndSamples } from "../../core/fleet/catalog.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { managedConfig } from "../../core/fleet/managed.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
@@ -97,7 +98,7 @@ async function askUpstream(policy: Policy, { worktree, trust, stores }: PolicyWo
 
 /** The files and directories of the policy repo that a run reads, each with a final `/`. */
 function pathsRead(policy: Policy): string[] {
-  const ofSatellites = gather(policy.satellites, (satellite) => {
+  const ofSatellites = gather(entriesAndSamples(policy), (satellite) => {
     const graph = orNothing(() => graphOf(policy, satellite));
     const managed = orNothing(() => managedConfig(policy, satellite));
     return [

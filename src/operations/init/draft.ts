@@ -9,6 +9,7 @@ import { stacksConfig, templateFiles } from "../../core/infer/write-draft.js";
 import { configHead, ownForge, policyConfig } from "../../core/init/files.js";
 import type { Site } from "../../core/init/site.js";
 import { Access } from "../access/access.js";
+import { listGroup } from "../access/list-group.js";
 import type { Context } from "../context.js";
 import { readRepos } from "./read-repos.js";
 import { STAND_IN_GROUP } from "./site.js";
@@ -27,9 +28,15 @@ function noPresets(): never {
 /** Drafts a policy's config and layers from repos that exist. */
 export async function draftFrom(named: readonly Named[], site: Site, includePrivate: boolean, context: Context) {
   const forges = new Map([[site.provider, ownForge(site)]] as Array<[string, ForgeSettings]>);
-  const located = await locateSources(named, site, forges);
-  const node = parseYaml(configHead(site, forges), { file: CONFIG_FILE }, "config");
-  const access = new Access(context, buildConfig({ local: { node, read: noPresets } }));
+  const accessToForges = () => {
+    const node = parseYaml(configHead(site, forges), { file: CONFIG_FILE }, "config");
+    return new Access(context, buildConfig({ local: { node, read: noPresets } }));
+  };
+  const located = await locateSources(named, site, forges, async (forge, group) => {
+    const repos = await listGroup({ forge, group, org: group }, { paths: [], text: CONFIG_FILE }, accessToForges());
+    return repos.filter(({ isInactive }) => !isInactive);
+  });
+  const access = accessToForges();
 
   const isKnown = !site.location.startsWith(`${STAND_IN_GROUP}/`);
   const isOpen = includePrivate
@@ -38,7 +45,10 @@ export async function draftFrom(named: readonly Named[], site: Site, includePriv
       ? await isPublic(ownForge(site), site.location, access, context)
       : undefined;
   const mayUse = (source: Source) =>
-    !isOpen || (!source.isGuessed && isPublic(source.forge, source.location, access, context));
+    !isOpen ||
+    (source.visibility
+      ? source.visibility === "public"
+      : !source.isGuessed && isPublic(source.forge, source.location, access, context));
   const allowed = await pLimit(PARALLEL_QUESTIONS).map(located, mayUse);
   const sources = located.filter((_, index) => allowed[index]);
   const withheld = located.filter((_, index) => !allowed[index]).map(({ at }) => ({ at, reason: PRIVATE }));

@@ -8,10 +8,11 @@ import { runGit } from "../../adapters/git/process.js";
 import { cloneUrl, groupOf, isLocation, repoKey, splitLocation } from "../../core/config/anchor.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import { ReconcileError } from "../../core/errors.js";
+import type { Visibility } from "../../core/fleet/discover.js";
 import { isLocalUrl, readAddress, withoutPassword } from "../../core/git-address.js";
 import { credentialsOf } from "../../core/init/files.js";
 import { providerAt, type Site, splitRemote } from "../../core/init/site.js";
-import { directoriesIn, listGroup } from "../access/list-group.js";
+import { directoriesIn } from "../access/list-group.js";
 import type { Context } from "../context.js";
 import { portableAddress } from "./site.js";
 
@@ -33,6 +34,8 @@ export interface Source {
   directory?: string;
   /** It is a directory with no `origin`, so `location` is a guess. */
   isGuessed: boolean;
+  /** Known for a repo that a listing gave. */
+  visibility?: Visibility;
 }
 
 const PARALLEL_PROCESSES = 8;
@@ -68,16 +71,29 @@ export const isRepository = (directory: string) =>
   existsSync(join(directory, ".git")) || localRepository(pathToFileURL(directory).href) !== undefined;
 
 /** Gives each repo its forge and location, once. The policy repo is no source. `forges` gains those that are new. */
-export async function locateSources(named: readonly Named[], site: Site, forges: Map<string, ForgeSettings>) {
+export async function locateSources(
+  named: readonly Named[],
+  site: Site,
+  forges: Map<string, ForgeSettings>,
+  list: (forge: ForgeSettings, group: string) => Promise<Array<Pick<Source, "location" | "visibility">>>,
+) {
   const sources = new Map<string, Source>();
   for (const { directory, address, location: given } of named) {
     const remote = address === undefined ? undefined : splitRemote(address, site.url);
     const [id, forge] = forgeAt(remote?.url ?? site.url, forges);
     const known = remote?.location ?? given;
     const place = known ?? `${groupOf(site.location)}/${basename(directory ?? "").replace(/[^\w.-]+/g, "-")}`;
-    for (const location of place.endsWith("/*") ? await listGroup(forge, groupOf(place)) : [place]) {
+    const repos = place.endsWith("/*") ? await list(forge, groupOf(place)) : [{ location: place }];
+    for (const { location, visibility } of repos) {
       const at = id === site.provider ? location : `${id}:${location}`;
-      sources.set(repoKey(cloneUrl(forge, location)), { at, location, forge, directory, isGuessed: !known });
+      sources.set(repoKey(cloneUrl(forge, location)), {
+        at,
+        location,
+        visibility,
+        forge,
+        directory,
+        isGuessed: !known,
+      });
     }
   }
   sources.delete(repoKey(cloneUrl(site, site.location)));

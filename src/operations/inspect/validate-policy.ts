@@ -5,7 +5,7 @@ import { metadataFields } from "../../core/config/schema.js";
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
 import type { Facts } from "../../core/facts/registry.js";
 import { tokensIn } from "../../core/facts/tokens.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
+import { entriesAndSamples, type Satellite } from "../../core/fleet/catalog.js";
 import { deliveryTexts } from "../../core/fleet/delivery.js";
 import { prepareDesiredState, refuseSecrets } from "../../core/fleet/desired-state.js";
 import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
@@ -39,7 +39,7 @@ export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, conte
   const reading = { open, askBranch, defaultBranch: context.job?.defaultBranch };
   const policy = await runWithLoads(() => readPolicy(root, sources.open, reading));
   const results = await runWithLoads(() =>
-    gather(policy.satellites, (each) => checkEntry(policy, each, context.now())),
+    gather(entriesAndSamples(policy), (each) => checkEntry(policy, each, context.now())),
   );
   for (const { errors, warnings } of results) {
     found.errors.push(...errors);

@@ -1,5 +1,6 @@
 import { repoPlace } from "../../adapters/disk/layer-directory.js";
 import { isPolicy } from "../../core/config/resolve.js";
+import { entriesAndSamples } from "../../core/fleet/catalog.js";
 import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
 import { readPolicy } from "../../core/fleet/policy.js";
 import type { OpenRef } from "../../core/layers/graph/graph.js";
@@ -25,7 +26,7 @@ export async function openConfiguredRepo(directory: string, context: Context) {
       const root = repoPlace(directory);
       const policy = await runWithLoads(() => readPolicy(root, openRef, options));
       await runWithLoads(() =>
-        gather(policy.satellites, (each) => [graphOf(policy, each), originGraphOf(policy, each)]),
+        gather(entriesAndSamples(policy), (each) => [graphOf(policy, each), originGraphOf(policy, each)]),
       );
     },
 

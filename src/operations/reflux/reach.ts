@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { localPlace, realPath } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { orNothing } from "../../core/errors.js";
+import { entriesAndSamples } from "../../core/fleet/catalog.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { pathMatcher } from "../../core/layers/graph/files.js";
 import { MANIFEST_FILES, readManifest } from "../../core/layers/graph/manifest.js";
@@ -70,12 +71,13 @@ export async function searchRadius(layers: readonly string[], searchRoots?: read
 function satellitesReached({ governance }: Session, landed: Promotion["landed"]): string[] {
   if (!governance) return [];
   const { policy, satellite: own } = governance;
-  const reached = gather(policy.satellites, (satellite) => {
+  const reached = gather(entriesAndSamples(policy), (satellite) => {
     if (satellite === own || satellite.settings.leave) return [];
     const addresses = orNothing(() => graphOf(policy, satellite))?.layers.map(({ place }) => addressOf(place));
     const isExcluded = pathMatcher(satellite.settings.exclude);
     const gets = landed.some(({ layer, path }) => addresses?.includes(addressOf(layer.place)) && !isExcluded(path));
-    return gets ? satellite.anchor.location : [];
+    const search = policy.searches.find(({ sample }) => sample === satellite);
+    return gets ? (search ? `${search.group}/*` : satellite.anchor.location) : [];
   });
   return reached.flat().sort();
 }

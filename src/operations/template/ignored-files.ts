@@ -5,6 +5,7 @@ import { isInside, portablePath, realPath } from "../../adapters/disk/layer-dire
 import { readStatus } from "../../adapters/git/status.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import { orNothing, type Problem } from "../../core/errors.js";
+import { entriesAndSamples } from "../../core/fleet/catalog.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import { fileIn } from "../../core/layer-directory.js";
@@ -23,7 +24,7 @@ export async function ignoredAround(directory: string, { env }: Context): Promis
 
 /** Every layer of the policy's stacks. May throw a `Need`. */
 export function layersOf(policy: Policy): GraphLayer[] {
-  const graphs = new Set(gather(policy.satellites, (each) => orNothing(() => graphOf(policy, each))));
+  const graphs = new Set(gather(entriesAndSamples(policy), (each) => orNothing(() => graphOf(policy, each))));
   return [...graphs].flatMap((graph) => graph?.layers ?? []);
 }
 

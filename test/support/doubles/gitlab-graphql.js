@@ -4,11 +4,18 @@ import { reply } from "./server.js";
 
 const schema = buildSchema(`
   type Query { projects(fullPaths: [String!], first: Int): ProjectConnection, project(fullPath: ID!): Project }
-  type ProjectConnection { nodes: [Project] }
+  extend type Query { namespace(fullPath: ID!): Namespace }
+  type Namespace {
+    projects(includeSubgroups: Boolean = false, notAimedForDeletion: Boolean = false, first: Int, after: String): ProjectConnection!
+  }
+  type PageInfo { hasNextPage: Boolean!, endCursor: String }
+  type ProjectConnection { nodes: [Project], pageInfo: PageInfo! }
   type Project {
     fullPath: ID!
     archived: Boolean
     visibility: String
+    isForked: Boolean!
+    topics: [String!]
     repository: Repository
     mergeRequest(iid: String!): MergeRequest
     mergeRequests(sourceBranches: [String!], state: MergeRequestState, sort: MergeRequestSort, first: Int): MergeRequestConnection
@@ -54,7 +61,12 @@ function complexity(selectionSet, variables) {
     const args = Object.fromEntries(
       field.arguments.map((each) => [each.name.value, valueFromASTUntyped(each.value, variables)]),
     );
-    const own = 1 + CALLS_GITALY.includes(name) + Boolean(args.sort) + (args.paths?.length ?? 0);
+    const own =
+      1 +
+      CALLS_GITALY.includes(name) +
+      Boolean(args.sort) +
+      (args.paths?.length ?? 0) +
+      ("includeSubgroups" in args ? 10 : 0);
     const scale = CONNECTIONS.includes(name) ? 1 + Math.min(args.first ?? 100, 100) * 0.01 : 1;
     return sum + Math.floor((own + complexity(field.selectionSet, variables)) * scale);
   }, 0);
@@ -134,7 +146,28 @@ export async function answerGraphQL({ world, maxRepos, mergeRequestJson, hasPipe
       // https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/graphql/types/merge_request_type.rb
       return { state, diffHeadSha: sha, headPipeline: hasPipeline(repo, pull) ? { id: sha } : null };
     }
-    return repo && { mergeRequest };
+    return repo && { ...traitsOf(repo), mergeRequest };
   }
-  return reply(200, await execute({ schema, document, rootValue: { projects, project }, variableValues: variables }));
+  // https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/graphql/types/project_type.rb
+  const traitsOf = (repo) => ({
+    fullPath: repo.location,
+    archived: repo.archived,
+    isForked: Boolean(repo.fork),
+    topics: repo.topics,
+    visibility: repo.public ? "public" : repo.internal ? "internal" : "private",
+  });
+  // https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/graphql/resolvers/namespace_projects_resolver.rb
+  function namespace({ fullPath }) {
+    function projects({ includeSubgroups, first = 100, after }) {
+      if (first > maxRepos) throw new Error("Timeout on ProjectConnection.nodes");
+      const isWanted = ({ location }) => includeSubgroups || location.lastIndexOf("/") === fullPath.length;
+      const { repos, pageInfo } = world.page(fullPath, caller, { first: Math.min(first, 100), after }, isWanted);
+      return { pageInfo, nodes: repos.map((repo) => ({ ...traitsOf(repo), repository: { blobs: blobsOf(repo) } })) };
+    }
+    return world.page(fullPath, caller, { first: 1 }) && { projects };
+  }
+  return reply(
+    200,
+    await execute({ schema, document, rootValue: { projects, project, namespace }, variableValues: variables }),
+  );
 }

@@ -44,6 +44,17 @@ export class World {
     return repo && (!caller.owner || repo.location.startsWith(`${caller.owner}/`)) ? repo : undefined;
   }
 
+  /** One page of the repos below `group` that `caller` sees. Nothing if the group has none at all. */
+  page(group, caller, { first, after }, isWanted = () => true) {
+    const all = this.repos.filter(({ location }) => location.toLowerCase().startsWith(`${group.toLowerCase()}/`));
+    const rest = all.filter(
+      (repo) => repo.id > Number(after ?? 0) && this.find(repo.location, caller) && isWanted(repo),
+    );
+    const repos = rest.slice(0, first);
+    const pageInfo = { hasNextPage: rest.length > first, endCursor: repos.at(-1)?.id.toString() ?? null };
+    return all.length > 0 ? { repos, pageInfo } : undefined;
+  }
+
   rename(repo, name) {
     repo.location = repo.location.replace(/[^/]+$/, name);
     this.#byName.set(repo.location.toLowerCase(), repo);

@@ -83,8 +83,8 @@ describe("the catalog", () => {
     );
   });
 
-  it.each(["profiles", "clusters"])("names stacks for governance.%s", async (key) => {
-    expect((await failureOf(repoWith({ ...identity(), governance: { [key]: { a: {} } } }))).problems).toMatchObject([
+  it("names stacks for governance.clusters", async () => {
+    expect((await failureOf(repoWith({ ...identity(), governance: { clusters: { a: {} } } }))).problems).toMatchObject([
       { hint: 'Name this section "stacks".' },
     ]);
   });

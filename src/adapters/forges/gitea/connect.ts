@@ -33,6 +33,7 @@ export function connect(connection: Connection): Forge {
       survey: (request) => survey(address, request),
       api: ensuring(endpoints(api, address, whoAmI), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
+      lister: async () => (await import("./listing.js")).giteaLister(api),
       explainPush: (output) => explainPush(credential, RIGHTS, output),
     };
   };

@@ -125,6 +125,7 @@ export function connect(connection: Connection): Forge {
       survey: (request) => survey({ ...request, address }),
       api: ensuring(endpoints({ api, graph, whoAmI, signerOf }, address, connection), connection),
       rights: async () => (await import("./rights.js")).readRights(api, address, credential),
+      lister: async () => (await import("./listing.js")).githubLister(graph),
       explainPush: (output) => explainWorkflowPush(credential, output) ?? explainPush(credential, RIGHTS, output),
     };
   };

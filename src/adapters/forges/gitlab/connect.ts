@@ -113,6 +113,7 @@ export function connect(connection: Connection): Forge {
       survey: (request) => survey({ ...request, address }),
       api: ensuring(endpoints(server, address), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
+      lister: async () => (await import("./listing.js")).gitlabLister(graph),
       explainPush: (output) => explainPush(credential, RIGHTS, output),
     };
   };

@@ -1,0 +1,34 @@
+import { ReconcileError } from "../../core/errors.js";
+import { UnnamedRepos } from "../../core/fleet/unnamed.js";
+import { count } from "../../report/text.js";
+import type { Context } from "../context.js";
+import type { SelectOptions } from "./select.js";
+
+/**
+ * Runs a fleet command so that its warnings, progress and errors name no repo in `unnamed`, which discovery fills.
+ * The command conceals its own report. With `--only` outside CI nothing is concealed: only its user reads that.
+ */
+export async function concealed<Report>(
+  { only }: SelectOptions,
+  given: Context,
+  command: (context: Context, unnamed: UnnamedRepos | undefined) => Promise<Report>,
+): Promise<Report> {
+  if (!given.job && only?.length) return command(given, undefined);
+  const unnamed = new UnnamedRepos();
+  const context: Context = {
+    ...given,
+    warn: (problem) => given.warn(unnamed.conceal(problem)),
+    progress: (done, total, what) => given.progress(done, total, unnamed.conceal(what)),
+  };
+  const report = await command(context, unnamed).catch((error: unknown) => {
+    if (!(error instanceof ReconcileError) || unnamed.size === 0) throw error;
+    // The hint for a mistaken `--only` suggests names.
+    const problems = error.problems.map((each) => (error.code === "usage" ? { ...each, hint: undefined } : each));
+    throw new ReconcileError(error.code, unnamed.conceal(problems));
+  });
+  if (!given.job && unnamed.size > 0) {
+    const message = `The policy is public, so the ${count(unnamed.size, "private repo")} that it found go unnamed.`;
+    given.warn({ message, hint: "Add --only '*' to see them on your own machine." });
+  }
+  return report;
+}
