@@ -10,6 +10,8 @@ export function coversPointer(pattern: string, pointer: string): boolean {
   return parsePointer(pattern).every((step, index) => index < steps.length && (step === "*" || step === steps[index]));
 }
 
+export const pointersOverlap = (a: string, b: string) => coversPointer(a, b) || coversPointer(b, a);
+
 /** The paths that `pattern` stands for, with each `*` replaced by the keys that are there. */
 export function expandPointer(pattern: string, keysAt: (path: readonly string[]) => Iterable<string>): string[][] {
   return parsePointer(pattern).reduce<string[][]>(

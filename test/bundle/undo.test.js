@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { parse } from "yaml";
 import { fleetOn } from "../support/fleet.js";
 import { localForge } from "../support/git.js";
 import { cli } from "../support/run.js";
@@ -37,4 +38,43 @@ it("counts a satellite's own files in status, and lists them on request", async 
   );
   expect((await status("--all")).stdout).toMatch(/A +README.md.*\n.*\n +A +src\/a.js/);
   expect((await status("--json")).json.changes).toHaveLength(3);
+});
+
+it("offers what `remove` deletes for review, where other changes are committed directly", async () => {
+  const stack = { pull_request: false };
+  const repos = { api: {}, web: { exclude: [".travis.yml"] } };
+  const { api, web, policy, reconcile } = await (await fleetOn(localForge(), { stack, repos })).adopt();
+  for (const repo of [api, web]) await repo.push({ ".travis.yml": "language: node_js\n" });
+  await policy.push({ "template/treelay.yml": "remove: [.travis.yml]" });
+  expect(await reconcile()).toEqual({ api: "opened", web: "updated" });
+  const has = async (repo) => ".travis.yml" in (await repo.files());
+  expect([await has(api), await has(web)]).toEqual([true, true]);
+  await api.squash();
+  expect(await has(api)).toBe(false);
+
+  await api.push({ ".travis.yml": "language: go\n" });
+  expect(await reconcile()).toEqual({ api: "in-sync", web: "in-sync" });
+  await policy.push({ "template/treelay.yml": "" });
+  expect(await reconcile()).toEqual({ api: "in-sync", web: "in-sync" });
+});
+
+it("keeps the comments of a leaving repo's own config", async () => {
+  const stack = { config: { lint: { strict: true, level: 1 } } };
+  const fleet = await (await fleetOn(localForge(), { stack })).adopt();
+  const { api, reconcile } = fleet;
+  await api.push({
+    ".stagefreight.yml": "# Ask the API team.\nlint:\n  level: 2 # Too many findings.\n\n# Ours.\nvars: { a: 'b' }\n",
+  });
+  await fleet.configure(stack, { api: { leave: true } });
+  expect(await reconcile()).toEqual({ api: "opened" });
+  await api.squash();
+  const config = (await api.files())[".stagefreight.yml"];
+  for (const kept of ["# Ask the API team.\n", "level: 2 # Too many findings.\n", "# Ours.\nvars: { a: 'b' }\n"]) {
+    expect(config).toContain(kept);
+  }
+  expect(parse(config)).toMatchObject({
+    lint: { strict: true, level: 2 },
+    repos: { primary: { project: "acme/api" } },
+  });
+  expect(await reconcile()).toEqual({ api: "in-sync" });
 });

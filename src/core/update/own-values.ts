@@ -1,5 +1,8 @@
 import { orNothing } from "../errors.js";
+import { pointersOverlap } from "../key-pointer.js";
 import { formatOf } from "../merge/document/format.js";
+import { hasKeys } from "../merge/formats/names.js";
+import { keyValues } from "../merge/layering/take-keys.js";
 import { mergeFile } from "../merge/merge-file.js";
 import { sameIgnoringLineEnds } from "../merge/text/compare.js";
 import { type Ownership, withKeys } from "./ownership.js";
@@ -20,7 +23,22 @@ import { type Ownership, withKeys } from "./ownership.js";
 /** Three-way merge in which `winner` gets every conflict. The layout is that of `other`. */
 function overrule(path: string, base: Buffer, other: Buffer, winner: Buffer): Buffer {
   const merged = mergeFile({ path, base, repo: other, template: winner, prefer: "template" });
-  return merged.kind === "clean" ? merged.bytes : winner;
+  if (merged.kind !== "clean") return winner;
+  // A merge that doubts the order of keys gives the winner whole hunks, with values that were not in conflict.
+  const isCoarse = hasKeys(path) && merged.conflicts.some(({ pointer }) => pointer === "");
+  return (
+    (isCoarse && orNothing(() => withKeys(path, merged.bytes, other, keysOnlyChangedBy(path, base, other, winner)))) ||
+    merged.bytes
+  );
+}
+
+function keysOnlyChangedBy(file: string, base: Buffer, side: Buffer, other: Buffer): string[] {
+  const valuesOf = (bytes: Buffer) => keyValues({ file, text: bytes.toString() });
+  const old = valuesOf(base);
+  const changedIn = (values: Map<string, string>) =>
+    [...new Set([...old.keys(), ...values.keys()])].filter((key) => old.get(key) !== values.get(key));
+  const contested = changedIn(valuesOf(other));
+  return changedIn(valuesOf(side)).filter((key) => !contested.some((each) => pointersOverlap(each, key)));
 }
 
 /** What stands for a file that the template does not have. */
@@ -28,16 +46,16 @@ export function emptyFile(path: string): Buffer {
   return Buffer.from(/json|yaml/.test(formatOf(path) ?? "") ? "{}\n" : "");
 }
 
-/** `repo` with all that `template` enforces. */
-export function withEnforced(path: string, repo: Buffer, template: Buffer, { enforced, keys }: Ownership): Buffer {
-  if (enforced) return sameIgnoringLineEnds(repo, template) ? repo : template;
-  return orNothing(() => withKeys(path, repo, template, keys)) ?? repo;
+/** `into`, with what `from` has wherever the template has the last word. */
+export function withEnforced(path: string, into: Buffer, from: Buffer, { enforced, keys }: Ownership): Buffer {
+  if (enforced) return sameIgnoringLineEnds(into, from) ? into : from;
+  return orNothing(() => withKeys(path, into, from, keys)) ?? into;
 }
 
 /** `before`, with those of the repo's edits to it that `after` repeats, changes or enforces. */
 export function coveredEdits(path: string, before: Buffer, repo: Buffer, after: Buffer, ownership: Ownership): Buffer {
-  const reverted = overrule(path, after, withEnforced(path, repo, after, ownership), before);
-  return overrule(path, reverted, before, repo);
+  const reverted = overrule(path, after, repo, before);
+  return withEnforced(path, overrule(path, reverted, before, repo), repo, ownership);
 }
 
 /** `template`, with the edits that were covered and are not any more. */

@@ -59,7 +59,8 @@ export function recordState(
     if (entryAt(repo, path)?.id !== entry.id) writes.set(path, entry);
   };
   const packed = idsIn(before?.indexes.get(slot.name)?.rows ?? new Map());
-  if (isOld || lacksPack || packed.size !== ids.size || [...ids].some((id) => !packed.has(id))) {
+  // A baseline that moves mends a damaged pack, even if it moves to an id that the pack should have.
+  if (isOld || lacksPack || revs.size > 0 || packed.size !== ids.size || [...ids].some((id) => !packed.has(id))) {
     const entries = gather(ids, (id) => contents.get(id) ?? readBaseline(repo, { id }) ?? []).flat();
     if (entries.length > 0) writes.set(packFile(slot.name), packOf(entries));
     else if (entryAt(repo, packFile(slot.name))) writes.set(packFile(slot.name), undefined);

@@ -1,5 +1,5 @@
 import { orNothing } from "../errors.js";
-import { coversPointer } from "../key-pointer.js";
+import { coversPointer, pointersOverlap } from "../key-pointer.js";
 import { selector } from "../layers/graph/selector.js";
 import { hasKeys } from "../merge/formats/names.js";
 import { keyValues } from "../merge/layering/take-keys.js";
@@ -71,10 +71,9 @@ function withoutKeys(
 ): FileResult | undefined {
   if (!hasKeys(path) || !isRegularFile(entry)) return undefined;
   const keysOf = (each: Entry) => [...keyValues({ file: path, text: textOf(each) }).keys()];
-  const overlap = (a: string, b: string) => coversPointer(a, b) || coversPointer(b, a);
   const bytes = orNothing(() => {
     const kept = [...(template ? keysOf(template) : []), ...(excludedKeys?.(path) ?? [])].filter(Boolean);
-    const isKept = (key: string) => kept.some((each) => overlap(each, key));
+    const isKept = (key: string) => kept.some((each) => pointersOverlap(each, key));
     const below = (pattern: string) => keysOf(entry).filter((key) => coversPointer(pattern, key) && !isKept(key));
     const pointers = patterns.flatMap((pattern) => (isKept(pattern) ? below(pattern) : pattern));
     return withKeys(path, entry.bytes, Buffer.alloc(0), pointers);

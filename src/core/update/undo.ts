@@ -40,7 +40,7 @@ export function planWithUndo(input: Versions & MergeSettings, tracked: TrackedFi
   if (!input.state) return { result: planFile(input, tracked), undo: { ...NO_UNDO, enforced }, contents: [] };
 
   const ours = oursOf(input, tracked);
-  const { target, covered, contents } = uncover(input, tracked, known.covered);
+  const { target, covered, contents, isDamaged } = uncover(input, tracked, known.covered);
   const exact = exactRevert(input, tracked);
   if (exact) {
     const { before } = exact;
@@ -49,7 +49,15 @@ export function planWithUndo(input: Versions & MergeSettings, tracked: TrackedFi
     return { result: sameEntry(before, ours) ? undefined : result, undo: { covered, enforced }, contents };
   }
 
-  const result = planTowards(input, tracked, ours, target, known);
+  let result = planTowards(input, tracked, ours, target, known);
+  // Nothing else tells which of the template's lines the repo had first.
+  if (isDamaged && ours && result && result.change !== "conflict" && !isMandatory(tracked.ownership)) {
+    result = rejected(
+      ours,
+      tracked.template?.entry,
+      "Its baseline is missing or damaged, so it cannot be merged safely.",
+    );
+  }
   if (!hasChanged && !result) {
     // An upgrade or a new `enforce` that changes no file is no reason to write the state.
     const undo = { ...known, covered, enforced: known.enforced.filter((part) => enforced.includes(part)) };
@@ -79,11 +87,16 @@ export function exactRevert(input: Versions, tracked: TrackedFile): { before: En
 /** Finds the repo's edits that the template no longer covers. `target`, if any, is the template's file with them. */
 function uncover({ repo }: Versions, { path, template, ownership }: TrackedFile, records: readonly Covered[]) {
   let target: Buffer | undefined;
+  let isDamaged = false;
   const contents: Entry[] = [];
   const covered = records.flatMap((record): Covered[] => {
     const own = record.repo && readBaseline(repo, { id: record.repo })?.bytes;
     const before = record.template ? readBaseline(repo, { id: record.template })?.bytes : emptyFile(path);
-    if (!own || !before || ownership.once || template?.holdsSecret) return [record];
+    if (!record.repo || ownership.once || template?.holdsSecret) return [record];
+    if (!own || !before) {
+      isDamaged = true;
+      return record.template ? [] : [{}];
+    }
     const after = target ?? template?.entry.bytes ?? emptyFile(path);
     const left = template || record.template ? coveredEdits(path, before, own, after, ownership) : before;
     if (left.equals(own) && template) return [record];
@@ -94,7 +107,7 @@ function uncover({ repo }: Versions, { path, template, ownership }: TrackedFile,
     contents.push(entry);
     return [{ ...record, repo: entry.id }];
   });
-  return { target, covered: template ? covered : [], contents };
+  return { target, covered: template ? covered : [], contents, isDamaged };
 }
 
 function planTowards(
@@ -153,13 +166,8 @@ function whatIsLost(
 
   const before = base ? readBaseline(repo, base)?.bytes : emptyFile(path);
   const theirs = template?.entry;
-  if (
-    base &&
-    before &&
-    !ownership.once &&
-    result?.change !== "conflict" &&
-    [ours, after].every((each) => !each || each.mode === base.mode)
-  ) {
+  const keepsMode = [ours, after].every((each) => !each || each.mode === base?.mode);
+  if (base && before && keepsMode && !ownership.once && result?.change !== "conflict") {
     // A checkout may have converted the line ends.
     if (!theirs && checkout && isUnedited(repo, ours, base)) return { contents: [] };
     const reverted = theirs && after && mergeFile({ path, base: theirs.bytes, repo: after.bytes, template: before });

@@ -87,13 +87,24 @@ it("changes that are reverted one by one, in any order, leave the repo's values 
       });
       const project = await Project.from(at(first, []), { [path]: print(own) });
       await project.update(at(changed, KEYS));
+      // The repo keeps its keys sorted.
+      const sort = () =>
+        project.edit({
+          [path]: print(
+            Object.fromEntries(
+              Object.entries(parse(project.files[path]))
+                .filter(([key]) => key !== "fixed")
+                .sort(),
+            ),
+          ),
+        });
       for (let done = 1; done <= order.length; done++) {
         const pending = order.slice(done);
         const mixed = (reverted) => {
           const pairs = KEYS.map((key) => [key, (pending.includes(key) ? changed : reverted)[key]]);
           return Object.fromEntries(pairs.filter(([, each]) => each));
         };
-        expect((await project.update(at(mixed(first), pending))).conflicts).toEqual([]);
+        expect((await sort().update(at(mixed(first), pending))).conflicts).toEqual([]);
         expect({ ...parse(project.files[path]) }).toEqual({ fixed: 0, ...mixed(own) });
       }
     },

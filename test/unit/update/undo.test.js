@@ -100,6 +100,15 @@ describe("a part of a file that the repo had first", () => {
     expect(project.files.a).toBe(lines("a", { 1: "fix", 8: "own" }));
   });
 
+  it("makes a conflict of the next change, once, if the pack is damaged", async () => {
+    const project = await Project.from({ a: lines("a") }, { a: lines("a", { 1: "fix" }) });
+    await project.update({ a: lines("a", { 1: "fix" }) });
+    project.edit({ ".treelay/main.pack": "x" });
+    expect((await project.update({ a: lines("a") })).conflicts).toEqual(["a"]);
+    await project.edit({ "a.rej": null }).update({ a: lines("a", { 8: "new" }) });
+    expect(project.files).toEqual({ a: lines("a", { 1: "fix", 8: "new" }) });
+  });
+
   it("follows the template to a new value", async () => {
     const project = await Project.from({ "a.json": json({ a: 1 }) }, { "a.json": json({ a: 1, x: "one" }) });
     await project.update({ "a.json": json({ a: 1, x: "one" }) });
@@ -150,6 +159,21 @@ describe("a value that a change displaced", () => {
     const newer = { "a.json": json({ k: "newer", n: 1 }) };
     expect((await project.edit(newer).update(given)).files).toEqual([]);
     expect(await isCurrent(project, given)).toBe(true);
+  });
+
+  it("comes back after `prefer` gave the conflict to the template", async () => {
+    const prefer = { "treelay.json": json({ prefer: { template: ["a.json"] } }) };
+    const project = await Project.from({ ...given, ...prefer }, own);
+    await project.update({ "a.json": json({ k: "changed", n: 1 }), ...prefer });
+    await project.update({ "a.json": json({ k: "given", n: 2 }), ...prefer });
+    expect(project.files["a.json"]).toBe(json({ k: "own", n: 2 }));
+  });
+
+  it("is the other side of a conflict, if the repo has changed the template's since", async () => {
+    const project = await Project.from(given, own);
+    await project.update({ "a.json": json({ k: "changed", n: 1 }) });
+    expect((await project.edit({ "a.json": json({ k: "newer", n: 1 }) }).update(given)).conflicts).toEqual(["a.json"]);
+    expect(project.files["a.json"]).toMatch(/"newer".*=======.*"own"/s);
   });
 
   it("is not an edit that was made while the file was enforced", async () => {
