@@ -221,6 +221,27 @@ describe("a change that is withdrawn or reverted", () => {
     expect(await api.tip(BRANCH)).toBe(tip);
   });
 
+  it("takes its markers off the conflict branch, and leaves what people did there", async () => {
+    const { api, policy, reconcile, changeTemplate } = await withConflictAndFix();
+    await api.push({ "fix.txt": "mine\n" });
+    await reconcile();
+    await api.push({ "fix.txt": "both\n", "bot.txt": "x\n" }, CONFLICTS);
+    await policy.push({ "template/with.txt.tmpl": "{{ 1 }}\n" });
+    await changeTemplate();
+    expect([await reconcile(), await reconcile()]).toEqual([{ api: "updated" }, { api: "pending" }]);
+    expect(await offered(api)).toEqual({ [CONFLICTS]: ["bot.txt", "fix.txt"] });
+    await api.squash(CONFLICTS);
+    expect(await reconcile()).toEqual({ api: "in-sync" });
+    expect(await api.files()).toMatchObject({ "notes.txt": lines({ 0: "mine" }), "fix.txt": "both\n" });
+  });
+
+  it("that removes a file needs a person, even where commits are direct", async () => {
+    const { api, policy, reconcile } = await adopted({ stack: { pull_request: false } });
+    await policy.push({ "template/treelay.yml": "remove: [README.md]\n" });
+    expect(await reconcile()).toEqual({ api: "opened" });
+    expect(await offered(api)).toEqual({ [BRANCH]: ["README.md"] });
+  });
+
   it.each([false, true])("is not committed again, and holds later waves (fetched: %s)", async (fetched) => {
     const fleet = await adopted({ fetched, repos: { api: {}, web: {} } });
     const { api, web, policy, reconcile, report, changeTemplate } = fleet;

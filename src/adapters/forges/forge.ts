@@ -118,11 +118,21 @@ export type Signer = (
   signOff?: boolean,
 ) => Promise<string | undefined>;
 
+/** An open pull request in any repo, as a search gives it. That may be a little out of date. */
+export interface FoundPullRequest {
+  location: string;
+  number: number;
+  body: string;
+  branch(): Promise<string>;
+}
+
 /** One repo on a forge, with the token that serves it. */
 export interface ForgeRepo {
   readonly remote: Remote;
   /** Surveys that start in the same turn of the event loop share requests. */
   survey(request: SurveyRequest): Promise<Survey>;
+  /** The open pull requests that the token's user has opened, in any repo. The repos of one token share the promise. */
+  searchPullRequests?(): Promise<FoundPullRequest[]>;
   /** Absent on a plain git remote, where the pushed branch is all the pull request there is. */
   readonly api?: ForgeApi;
   /** What the token may do, for pull requests into `base`. It only reads. Absent on a plain git remote. */

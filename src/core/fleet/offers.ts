@@ -18,6 +18,7 @@ export interface Offer {
   marked: ReadonlyMap<string, MarkedFile> | undefined;
   /** It changes the path, or the path's baseline. */
   has(path: string): boolean;
+  movesBaseline(path: string): boolean;
   /** Its open pull request brings what the policy now wants there. */
   isCurrent(path: string): boolean;
 }
@@ -37,6 +38,7 @@ export function offerOf(desired: DesiredState, group: Group, branch: PullRequest
     hasPeopleWork,
     marked,
     has,
+    movesBaseline,
     isCurrent(path) {
       if (marked) return marked.get(path)?.id === wantedId(desired, path);
       return branch.isOpen && commits !== undefined && has(path) && hasReceived(desired, commits.tip.tree, path);

@@ -28,6 +28,8 @@ export interface Branch extends Fork {
   changeMessage: string | undefined;
   /** A person added or amended a commit. */
   hasPeopleWork: boolean;
+  /** The paths that those commits change. May throw a `Need`. */
+  editedByPeople(): string[];
   /** The base has had all of it, by a merge, a squash or a rebase. */
   isMerged: boolean;
   /** The newest part of it that the base has had, or else its fork point. May throw a `Need`. */
@@ -69,6 +71,13 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
     return [base, ...behind.toReversed()].some(({ tree }) => holds(tree, part));
   };
 
+  const editsOf = ({ parents, tree, message }: Revision) => {
+    const diffs = gather(parents, (parent) => diffTrees(history.commit(parent).tree, tree));
+    const last = diffs.at(-1) ?? diffTrees(EMPTY, tree);
+    if (readTrailers(message)?.content === contentDigest(last)) return [];
+    // A merge edits what it takes from none of its parents.
+    return [...last.keys()].filter((path) => diffs.every((diff) => diff.has(path)));
+  };
   // "Update branch" adds a merge commit, and nothing to what our own commit brings.
   const isOnlyUpdated = () =>
     readTrailers(ours?.message ?? "")?.content === contentDigest(branch.changes) &&
@@ -82,6 +91,7 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
     changeId: readTrailers(ours?.message ?? "")?.change,
     changeMessage: ours?.message,
     hasPeopleWork: !gather(ahead, isOurs).every(Boolean) && !isOnlyUpdated(),
+    editedByPeople: () => [...new Set(gather(ahead, editsOf).flat())],
     // For a commit of ours alone, the state tells without any history.
     isMerged:
       isAlone && record !== undefined

@@ -33,9 +33,14 @@ export function decide(proposal: Proposal, base: Revision, branch: PullRequestBr
   const plan = proposal.plan(base.tree);
   const about = { proposal, branch, plan };
   const builtOn = holdsPeopleWork(commits) ? commits : undefined;
+  const restart = builtOn && proposal.keeps && startOver(builtOn, base, plan.writes, proposal.keeps);
   if (plan.writes.size === 0) {
-    const writes = builtOn && branch.isOpen && proposal.plan(builtOn.tip.tree, builtOn.changeMessage).writes;
-    return { ...about, kind: "nothing", push: writes && writes.size > 0 ? { parent: builtOn.tip, writes } : undefined };
+    if (!builtOn || !branch.isOpen) return { ...about, kind: "nothing" };
+    const push = restart ?? {
+      parent: builtOn.tip,
+      writes: proposal.plan(builtOn.tip.tree, builtOn.changeMessage).writes,
+    };
+    return { ...about, kind: "nothing", push: restart || push.writes.size > 0 ? push : undefined };
   }
   // A mark that lists its files is declined path by path, before a proposal is made.
   const offers = (pullRequest: PullRequest | undefined, mark = readMark(pullRequest?.body)) =>
@@ -44,10 +49,9 @@ export function decide(proposal: Proposal, base: Revision, branch: PullRequestBr
   const declined = offers(open) ? undefined : branch.closed.find((each) => offers(each));
   if (declined) return { ...about, kind: "declined", url: declined.url };
 
-  if (builtOn && proposal.startsOver) {
-    const theirs = [...replayOnto(base.tree, builtOn).writes].filter(([path]) => !proposal.startsOver?.(path));
-    const writes = new Map([...theirs, ...plan.writes]);
-    return { ...about, kind: "propose", push: { parent: base, joins: builtOn.tip, writes } };
+  if (restart) {
+    const onTop = proposal.plan(overlay(restart.writes, base.tree));
+    return { ...about, kind: "propose", plan: stacked(plan, onTop), push: restart };
   }
   if (builtOn) {
     const { onTop, push } = buildOn(builtOn, base, proposal);
@@ -96,6 +100,19 @@ export function preview(decision: Decision, base: string | undefined): DeliveryR
   const stays = decision.kind === "nothing" && branch.isOpen && holdsPeopleWork(branch.commits);
   if (!stays) return { status, branch: null, url: null };
   return { status, ...ours, reason: "Our branch stays, since it has a person's commits." };
+}
+
+/** A merge commit that has the base, `writes`, and of the branch only `keeps`. `undefined` if those do not merge. */
+function startOver(branch: Branch, base: Revision, writes: Writes, keeps: readonly string[]): NewRevision | undefined {
+  const replayed = replayOnto(base.tree, branch);
+  if (keeps.some((path) => replayed.stuck.includes(path))) return undefined;
+  const all = new Map(writes);
+  for (const path of keeps) {
+    const entry = replayed.writes.get(path);
+    if (replayed.writes.has(path) && !sameEntry(entry, entryAt(base.tree, path))) all.set(path, entry);
+    else all.delete(path);
+  }
+  return { parent: base, joins: branch.tip, writes: all };
 }
 
 /** The branch carries its own state, so planning on it merges the new change with the person's edits. */

@@ -55,6 +55,8 @@ export interface Mark {
   now?: string;
   /** Identifies the policy that it comes from. */
   policy?: string;
+  /** The repo's location in that policy's catalog. */
+  at?: string;
   /** Without these, `change` stands for all that the pull request brings. */
   lists?: FileLists;
 }
@@ -62,19 +64,27 @@ export interface Mark {
 const MARK = /^<!-- stagefreight:(change=\S+) -->/gm;
 
 /** Lists that would take more than `limit` bytes are left out. */
-export function writeMark({ change, shown, automerge, now, policy, lists }: Mark, limit = Number.POSITIVE_INFINITY) {
+export function writeMark(
+  { change, shown, automerge, now, policy, at, lists }: Mark,
+  limit = Number.POSITIVE_INFINITY,
+) {
   const packed = lists && packFileLists(lists);
   const files = packed !== undefined && packed.length <= limit ? packed : undefined;
-  const fields = Object.entries({ change, shown, automerge: automerge ? "on" : undefined, now, policy, files });
+  const fields = Object.entries({ change, shown, automerge: automerge ? "on" : undefined, now, policy, at, files });
   return `<!-- stagefreight:${new URLSearchParams(fields.filter((field): field is [string, string] => field[1] !== undefined))} -->`;
 }
 
 export function readMark(body = ""): Mark | undefined {
   const fields = new URLSearchParams([...body.matchAll(MARK)].at(-1)?.[1]);
-  const [change, shown = "", now, policy, files] = ["change", "shown", "now", "policy", "files"].map(
+  const [change, shown = "", now, policy, at, files] = ["change", "shown", "now", "policy", "at", "files"].map(
     (name) => fields.get(name) ?? undefined,
   );
   if (change === undefined) return undefined;
   const lists = files === undefined ? undefined : unpackFileLists(files);
-  return { change, shown, automerge: fields.has("automerge"), now, policy, lists };
+  return { change, shown, automerge: fields.has("automerge"), now, policy, at, lists };
+}
+
+/** The same text with another mark. */
+export function withMark(body: string, mark: Mark): string {
+  return body.replace(MARK, () => writeMark(mark));
 }

@@ -30,9 +30,10 @@ export interface Proposal {
   isBookkeeping?(path: string): boolean;
   /** For the mark. */
   policy?: string;
+  at?: string;
   lists?: FileLists;
-  /** Set if a person's commits stand on a change that was declined: the paths that start from the base again. */
-  startsOver?(path: string): boolean;
+  /** Set if a branch with a person's commits is to start from the base again: the paths that stay as it has them. */
+  keeps?: readonly string[];
   /** If there is nothing to offer, the rest of "Closed because". Default: the repo no longer needs it. */
   whyClosed?: string;
 }

@@ -1,6 +1,6 @@
 import type { ForgeRepo, Survey } from "../../adapters/forges/forge.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
+import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
 import { branchesOf, groupsOf } from "../../core/fleet/groups.js";
 import { changeId, isCurrent } from "../../core/fleet/plan.js";
@@ -32,14 +32,24 @@ export async function checkSatellite(
   satellite: Satellite,
   paths = USUAL_PATHS,
 ): Promise<SatelliteCheck> {
-  const { branch, base } = groupsOf(satellite).main.settings;
-  const branches = branchesOf(satellite);
+  const { base } = groupsOf(satellite).main.settings;
+  const [branch = "", ...others] = branchesOf(satellite);
   const forge = await run.access.repo(satellite.forge, satellite.anchor.location, satellite.org);
-  const request = { branch, others: branches.slice(1), base, ...paths };
-  const survey = await forge.survey(request);
+  const search = run.strays?.search(satellite.forge, forge);
+  const request = { branch, others, base, ...paths };
+  let survey = await forge.survey(request);
+  const found = (await search)?.get((survey.movedTo ?? satellite.anchor.location).toLowerCase());
+  const strays = (await run.strays?.branchesBeyond(survey, found))?.filter(
+    (name) => name !== branch && !others.includes(name),
+  );
+  if (strays?.length) {
+    others.push(...new Set(strays));
+    survey = { ...(await forge.survey(request)), movedTo: survey.movedTo };
+  }
   const files = new ForgeFileTree(forge, survey, request);
-  const check = { forge, survey, branches, files };
+  const check = { forge, survey, branches: [branch, ...others], files };
   if (survey.movedTo !== undefined) {
+    refuseSecondEntry(run, satellite, survey.movedTo);
     const message = `${satellite.anchor.location} is now ${survey.movedTo}.`;
     run.context.warn({ ...satellite.position, message, hint: "Update its entry." });
   }
@@ -63,6 +73,15 @@ export async function checkSatellite(
     if (thrown instanceof NeedsFetch || (thrown instanceof ReconcileError && thrown.isBadInput)) return check;
     throw thrown;
   });
+}
+
+/** Two entries for one repo would undo each other's pull request in every run. The one with the present name goes on. */
+function refuseSecondEntry({ policy }: FleetRun, satellite: Satellite, movedTo: string): void {
+  const repo = repoOf({ ...satellite, anchor: { ...satellite.anchor, location: movedTo } });
+  const other = policy.satellites.find((each) => repoOf(each) === repo);
+  if (!other) return;
+  const message = `${satellite.anchor.location} is now ${movedTo}, which "${other.stack.id}.${other.id}" governs.`;
+  throw new ReconcileError("config", { ...satellite.position, message, hint: "Remove this entry." });
 }
 
 /**

@@ -6,8 +6,9 @@ import { orNothing } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { deliveryOf, policyId } from "../../core/fleet/delivery.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
+import type { Presentation } from "../../core/fleet/group-proposal.js";
 import { type Group, groupsOf } from "../../core/fleet/groups.js";
-import { type Presentation, planRepo } from "../../core/fleet/repo-plan.js";
+import { planRepo } from "../../core/fleet/repo-plan.js";
 import type { Waits } from "../../core/fleet/waves.js";
 import { layersOf } from "../../core/layers/compose/compose.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
@@ -64,6 +65,7 @@ function presentation({ policy, satellite, satelliteConfig, composition }: Desir
     delivery: deliveryOf(satellite, group, satelliteConfig.facts),
     now: textAt(composition.answers.get("now")),
     policy: policyId(policy),
+    at: satellite.anchor.location,
     describe: (plan, limit) => pullRequestBody(origin, plan, limit),
   };
 }

@@ -43,8 +43,12 @@ async function runFleet(options: ReconcileOptions, context: Context, unnamed?: U
     const satellites = rows.map((row) => unnamed?.concealRow(row) ?? row);
     warnOfFallbacks(run.fallbacks, context);
     const report = { dryRun: run.dryRun, reason: run.reason, base: run.base, shard: options.shard, satellites };
-    // A run over part of the fleet would wipe the rest off the page.
+    // A run over part of the fleet would wipe the rest off the dashboard, and is not about repos that have left.
     const isWhole = !run.dryRun && !run.own && !options.only?.length;
+    if (isWhole) await run.strays?.disarm(run.isPublic);
+    // Where all have failed, their rows say why.
+    if (!satellites.length || satellites.some(({ status }) => status !== "failed"))
+      run.strays?.warnOfFailures(run.isPublic);
     return options.dashboard && isWhole ? { ...report, dashboard: await updateDashboard(run, report) } : report;
   } finally {
     await Promise.all([stores.close(), worktree?.close()]);

@@ -11,6 +11,7 @@ import type { PolicyWorkspace } from "../access/base-policy.js";
 import type { Context } from "../context.js";
 import { loadPolicyHistory } from "./history.js";
 import type { OpenedPolicy } from "./open-policy.js";
+import { Strays } from "./strays.js";
 
 /** What the satellites of one run share. */
 export interface FleetRun extends OpenedPolicy {
@@ -23,6 +24,8 @@ export interface FleetRun extends OpenedPolicy {
   atBase(satellite: Satellite): Assignment | undefined;
   /** Anyone can read this run's report. */
   isPublic: boolean;
+  /** Absent in a run that writes nothing. */
+  strays?: Strays;
   /** The presets for which a cache stood in. */
   fallbacks: Preset[];
   /** The policy's history, read once and on first use. May throw a `Need`. */
@@ -45,6 +48,7 @@ export async function createRun(opened: OpenedPolicy, workspace: PolicyWorkspace
       return basePolicy && satellite && { policy: basePolicy, revision: base, satellite };
     },
     isPublic: !own && context.job !== undefined && (context.job.isPublic ?? (await mayBePublic(policy, access))),
+    strays: opened.dryRun ? undefined : new Strays(policy, access, context),
     fallbacks: [...policy.config.presets],
     history: onDemand(() => loadPolicyHistory(opened, workspace)),
   };

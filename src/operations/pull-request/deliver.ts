@@ -64,8 +64,8 @@ async function offer(
   return api.ensurePullRequest(open, { ...spec, body, commit, automerge: autoMerge.turnOn });
 }
 
-function markOf({ id, now, policy, lists }: Proposal, shown: string, automerge: boolean, api: ForgeApi): string {
-  return `\n${writeMark({ change: id, shown, automerge, now, policy, lists }, api.maxBodyBytes / 2)}\n`;
+function markOf({ id, now, policy, at, lists }: Proposal, shown: string, automerge: boolean, api: ForgeApi): string {
+  return `\n${writeMark({ change: id, shown, automerge, now, policy, at, lists }, api.maxBodyBytes / 2)}\n`;
 }
 
 /** Closes our pull request and deletes its branch. A person's commits keep the branch, and as a rule the request. */

@@ -87,6 +87,28 @@ export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { 
     };
   const rootValue = {
     repository,
+    // https://docs.github.com/en/search-github/searching-on-github/searching-issues-and-pull-requests
+    search({ query: text, first, after }) {
+      const given = (name) => new RegExp(`(?:^| )${name}:(\\S+)`).exec(text)?.[1];
+      const author = given("author").replace(/^app\/(.+)/, "$1[bot]");
+      const all = world.repos
+        .filter((repo) => world.find(repo.location, caller) && !repo.archived)
+        .filter(({ location }) => (given("repo") ?? location) === location)
+        .flatMap((repo) =>
+          world
+            .pulls(repo)
+            .filter((pull) => pull.state === "open" && pull.author === author)
+            .map((pull) => ({
+              ...pullNode(repo, pull),
+              __typename: "PullRequest",
+              headRefName: pull.branch,
+              repository: { nameWithOwner: repo.location },
+            })),
+        )
+        .slice(0, 1000);
+      const end = Number(after ?? 0) + first;
+      return { nodes: all.slice(end - first, end), pageInfo: { hasNextPage: end < all.length, endCursor: `${end}` } };
+    },
     viewer: { login: caller.login },
     convertPullRequestToDraft: mutation(() => ({ draft: true, autoMerge: false })),
     markPullRequestReadyForReview: mutation(() => ({ draft: false })),

@@ -116,6 +116,25 @@ export async function gitlabForge({ prefix = "", latency, maxRepos = Infinity, l
       return reply(200, projectJson(Object.assign(repo, { description, topics })));
     },
 
+    // By default, those that the caller made: https://docs.gitlab.com/api/merge_requests/#list-merge-requests
+    "GET /merge_requests"({ caller, request }) {
+      const all = world.repos
+        .filter((repo) => world.find(repo.location, caller))
+        .flatMap((repo) =>
+          world
+            .pulls(repo)
+            .filter(({ author }) => author === caller.login)
+            .map((pull) => ({
+              ...mergeRequestJson(repo, pull),
+              references: { full: `${repo.location}!${pull.number}` },
+            })),
+        );
+      return page(
+        all.filter(({ state }) => state === request.query.get("state")),
+        request,
+        20,
+      );
+    },
     [`GET ${P}/merge_requests`]({ repo, request }) {
       const all = world.pulls(repo).map((pull) => mergeRequestJson(repo, pull));
       const fits = (each) =>

@@ -9,6 +9,7 @@ import { notYetIf } from "../not-yet.js";
 import { find } from "../paged.js";
 import { userName, usersAndTeams } from "../people.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
+import { searchPullRequests } from "./search.js";
 import { findOpen, giteaSurveyor, Pull, Repository, toPullRequest } from "./survey.js";
 
 const RIGHTS = "write access to the repo (admin for About), and the scopes write:repository, write:issue and read:user";
@@ -26,11 +27,13 @@ export function connect(connection: Connection): Forge {
   });
   const survey = giteaSurveyor(api, connection);
   const whoAmI = once(async () => (await api.get("/user", v.object({ login: v.string() }))).login);
+  const search = once(() => searchPullRequests(api));
   return (location) => {
     const address = new Address(connection, location);
     return {
       remote: address.remote,
       survey: (request) => survey(address, request),
+      searchPullRequests: search,
       api: ensuring(endpoints(api, address, whoAmI), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
       lister: async () => (await import("./listing.js")).giteaLister(api),

@@ -11,6 +11,7 @@ import { notYetIf } from "../not-yet.js";
 import { requireAll, userName, usersAndTeams } from "../people.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
 import { githubApi, githubHost } from "./api.js";
+import { searchPullRequests } from "./search.js";
 import { githubSigners } from "./sign.js";
 import { githubSurveyor } from "./survey.js";
 
@@ -118,11 +119,19 @@ export function connect(connection: Connection): Forge {
     async () => (await graph.whole("{ viewer { login } }", {}, v.object({ viewer: User }))).viewer.login,
   );
   const signerOf = githubSigners(api, connection);
+  let search: ReturnType<typeof searchPullRequests> | undefined;
   return (location) => {
     const address = new Address(connection, location);
     return {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
+      searchPullRequests() {
+        // All jobs on GitHub act as one user, and each may write only to its own repo.
+        search ??= whoAmI().then((login) =>
+          searchPullRequests(graph, login, credential.isBuiltIn ? location : undefined),
+        );
+        return search;
+      },
       api: ensuring(endpoints({ api, graph, whoAmI, signerOf }, address, connection), connection),
       rights: async () => (await import("./rights.js")).readRights(api, address, credential),
       lister: async () => (await import("./listing.js")).githubLister(graph),

@@ -11,6 +11,7 @@ import { find, mapItems } from "../paged.js";
 import { requireAll, userName } from "../people.js";
 import { enableAutoMerge } from "./auto-merge.js";
 import { disarm, plainTitle, rearm } from "./quick-actions.js";
+import { searchPullRequests } from "./search.js";
 import { gitlabSurveyor } from "./survey.js";
 
 const RIGHTS = "the scopes api and write_repository, and the Developer role (Maintainer for About)";
@@ -106,11 +107,13 @@ export function connect(connection: Connection): Forge {
         async () => (await api.get(`/users?username=${encodeURIComponent(name)}`, v.array(User)))[0],
       ),
   };
+  const search = once(() => searchPullRequests(api));
   return (location) => {
     const address = new Address(connection, location);
     return {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
+      searchPullRequests: search,
       api: ensuring(endpoints(server, address), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
       lister: async () => (await import("./listing.js")).gitlabLister(graph),

@@ -1,0 +1,139 @@
+import { once } from "../memo.js";
+import type { Branch, Revision } from "../pull-request/branch.js";
+import type { FileLists } from "../pull-request/file-list.js";
+import { type Decision, decide } from "../pull-request/lifecycle.js";
+import { digest } from "../pull-request/marks.js";
+import type { Proposal } from "../pull-request/proposal.js";
+import type { Tree } from "../tree.js";
+import { openConflicts } from "../update/conflicts.js";
+import type { UpdatePlan } from "../update/plan.js";
+import { isGroupSlot } from "../update/slots.js";
+import { readSummary } from "../update/state.js";
+import type { Unit } from "../update/units.js";
+import type { Decline } from "./declines.js";
+import type { DesiredState } from "./desired-state.js";
+import { type Group, groupsOf } from "./groups.js";
+import type { Offer } from "./offers.js";
+import type { Pending } from "./pending.js";
+import { emptyPlan, hasReceived, isBookkeeping, planCommit, planSatellite } from "./plan.js";
+import type { PolicyCommit } from "./policy-history.js";
+
+export type Presentation = Pick<Proposal, "delivery" | "describe" | "now" | "policy" | "at">;
+
+/** A pull request's settings and text. `commits` gives the policy's commits behind it, and may throw a `Need`. */
+export type Present = (group: Group, commits: () => PolicyCommit[] | undefined) => Presentation;
+
+/** How a repo's changes were dealt out. */
+interface Split {
+  desired: DesiredState;
+  base: Revision;
+  present: Present;
+  whole: UpdatePlan;
+  pending: Pending;
+  declines: ReadonlyMap<string, Decline[]>;
+  declined: ReadonlySet<Unit>;
+  /** `undefined` for a unit that waits. */
+  assigned: ReadonlyMap<Unit, Group | undefined>;
+  oldConflicts: readonly string[];
+}
+
+/** What to do on one group's branch. May throw a `Need`. */
+export function decideFor(offer: Offer, split: Split): Decision {
+  const { desired, base, whole, pending, declines, assigned, oldConflicts } = split;
+  const { group, branch } = offer;
+  const isMain = group.name === null;
+  const units = whole.units.filter((unit) => assigned.get(unit) === group);
+  const own = new Set(units.flatMap(({ paths }) => paths));
+  const files = new Map([...pending.files].filter(([path]) => own.has(path)));
+
+  const others = new Set([...oldConflicts, ...[...pending.files.keys()].filter((path) => !own.has(path))]);
+  const slot = {
+    name: group.slot,
+    groups: groupsOf(desired.satellite)
+      .all.map(({ slot }) => slot)
+      .filter(isGroupSlot),
+    // A branch that is built on must also lose what the policy has withdrawn, and gain nothing that came by another.
+    includes: (path: string) =>
+      own.has(path) || (!others.has(path) && (offer.hasPeopleWork ? offer.has(path) : isMain)),
+  };
+  const isIdle = own.size === 0 && !offer.hasPeopleWork && !(isMain && needsSharedFiles(split));
+  const { keeps, isBlocked } = offer.hasPeopleWork ? rebuildOf(offer, branch.commits as Branch, split) : {};
+  const mustWait = isBlocked || (pending.isWhole && (!isMain || own.size === 0));
+  const reverted = [...own].filter((path) => declines.get(path)?.some(({ kind }) => kind === "reverted"));
+  const plan = (tree: Tree) => {
+    if (isIdle || mustWait) return emptyPlan();
+    const isAll = pending.isWhole || (isMain && others.size === 0 && tree === base.tree);
+    const part = isAll ? planCommit(desired, tree) : planSatellite(desired, { repo: tree }, { slot });
+    const review = reverted.map(
+      (path) => `This repo reverted an earlier ${isBookkeeping(path) ? "removal" : `change to ${path}`}.`,
+    );
+    return { ...part, review: [...part.review, ...review] };
+  };
+
+  const commits = once(() => {
+    const lists = units.map(pending.commitsBehind);
+    return lists.includes(undefined) ? undefined : [...new Set(lists.flatMap((list) => list ?? []))];
+  });
+  const proposal: Proposal = {
+    ...split.present(group, commits),
+    id: digest([...files].map(([path, { id }]) => [path, id]).sort()),
+    lists: desired.satellite.settings.leave ? undefined : { files, ...handedOn(split) },
+    plan,
+    isBookkeeping,
+    keeps,
+    whyClosed: whyClosed(offer, split),
+  };
+  return decide(proposal, base, branch);
+}
+
+/**
+ * A branch with a person's commits is built on, which can only bring a file to the policy's present version. To lose a
+ * file that was declined or has to wait, or markers that are out of date, it starts from the base again, and `keeps`
+ * what people edited. It `isBlocked` where that would drop their edit to a file that only has to wait.
+ */
+function rebuildOf(
+  offer: Offer,
+  commits: Branch,
+  { desired, pending, declined, assigned }: Split,
+): { keeps?: string[]; isBlocked?: boolean } {
+  const { tree } = commits.tip;
+  const isOn = ({ paths }: Unit) => paths.some(offer.has);
+  const edited = () => commits.editedByPeople().filter((path) => !isBookkeeping(path));
+  if ([...declined].some(isOn)) return { keeps: edited().filter((path) => !pending.files.has(path)) };
+
+  const held = [...assigned.keys()].filter((unit) => !assigned.get(unit) && isOn(unit)).flatMap(({ paths }) => paths);
+  const outdated = openConflicts(readSummary(tree), tree)
+    .filter(({ path, rej = path }) => commits.changes.has(rej) && !hasReceived(desired, tree, path))
+    .map(({ path }) => path);
+  const unwanted = new Set([...held, ...outdated]);
+  if (unwanted.size === 0) return {};
+  const keeps = edited();
+  const canKeep = (path: string) =>
+    !unwanted.has(path) && (!offer.movesBaseline(path) || hasReceived(desired, tree, path));
+  return keeps.every(canKeep) ? { keeps } : { isBlocked: held.length > 0 };
+}
+
+/** With no file of its own, main may have to save an answer that another pull request's files were rendered with. */
+function needsSharedFiles({ whole, assigned }: Split): boolean {
+  return whole.units.length === 0 || [...assigned.values()].some(Boolean);
+}
+
+function handedOn({ declines, declined }: Split): Omit<FileLists, "files"> {
+  const isDeclined = new Set([...declined].flatMap(({ paths }) => paths));
+  const listOf = (kind: Decline["kind"]) =>
+    new Map(
+      [...declines].flatMap(([path, all]) => {
+        const found = all.find((each) => each.kind === kind && each.url !== null);
+        return found && (kind === "reverted" || isDeclined.has(path)) ? [[path, found.file] as const] : [];
+      }),
+    );
+  return { declined: listOf("declined"), reverted: listOf("reverted") };
+}
+
+function whyClosed({ marked, group }: Offer, { assigned, declined }: Split): string | undefined {
+  const wasHere = ({ paths }: Unit) => paths.some((path) => marked?.has(path) ?? true);
+  const [unit, heir] = [...assigned].find(([unit, heir]) => heir !== group && wasHere(unit)) ?? [];
+  if (heir) return heir.settings.direct ? undefined : `its files now come from the branch \`${heir.settings.branch}\``;
+  if (unit) return "its files wait for an earlier wave";
+  return [...declined].some(wasHere) ? "this repo has declined what the policy now wants for these files" : undefined;
+}
