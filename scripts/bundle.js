@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import ncc from "@vercel/ncc";
 import { minifySync } from "oxc-minify";
+import { chunkNames, withChunkNames } from "./chunk-names.js";
 import { compile, root } from "./compile.js";
 import { withPlainExports } from "./exports.js";
 import { withSharedShapes } from "./spreads.js";
@@ -20,7 +21,7 @@ const { js, types, load } = compile("bundle");
 const UNUSED = ["@actions/http-client", "@actions/http-client/lib/auth", "@actions/exec", "module"];
 
 // CommonJS, because Node starts it faster than an ES module.
-const { code, assets } = await ncc(join(js, "bundle.js"), {
+const { code, assets, stats } = await ncc(join(js, "bundle.js"), {
   cache: false,
   esm: false,
   externals: Object.fromEntries(UNUSED.map((name) => [name, "./unused.js"])),
@@ -48,10 +49,16 @@ function minify(name, source) {
   if (errors.length > 0) throw new Error(`${name}: ${errors[0].message}`);
   return withSharedShapes(name, code);
 }
-for (const [name, { source }] of Object.entries({ ...assets, "index.js": { source: code } })) {
-  write(name, name.endsWith(".js") ? minify(name, source) : source);
+const chunks = chunkNames(stats.compilation, js);
+write("index.js", minify("index.js", withChunkNames(code, chunks)));
+for (const [name, { source }] of Object.entries(assets)) {
+  const chunk = chunks[/^(\d+)\.index\.js$/.exec(name)?.[1]];
+  if (chunk) write(`chunks/${chunk}`, minify(chunk, source));
+  else write(name, source);
 }
-write("unused.js", "// Stands in for the parts of libraries that are never called.\n");
+// Webpack may put the reference to it in the entry or in a chunk.
+for (const name of ["unused.js", "chunks/unused.js"])
+  write(name, "// Stands in for the parts of libraries that are never called.\n");
 write("package.json", '{ "type": "commonjs" }\n');
 
 // Once nothing is left to do, this spares Node taking its heap apart.
