@@ -5,8 +5,15 @@ import { tokensIn } from "../facts/tokens.js";
 import { gather } from "../need.js";
 import { primaryOf } from "./anchor.js";
 import { repoToken } from "./identity-facts.js";
+import { expandImage, expandTag, IMAGE_SECTIONS } from "./image-tags.js";
 
 type Meanings = ReadonlyMap<string, string>;
+
+/** How the strings below a key are filled in, where that is not as plain text. */
+const IN_IMAGES = new Map([
+  ["tags", expandTag],
+  ["image", expandImage],
+]);
 
 function mapChildren(node: DataNode, change: (child: DataNode, key: string) => DataNode): DataNode {
   if (node.kind === "scalar" || tokensIn(node).length === 0) return node;
@@ -22,10 +29,10 @@ function mapChildren(node: DataNode, change: (child: DataNode, key: string) => D
  * checked but left as they are. May throw a `Need`.
  */
 export function renderConfig(config: DataNode, facts: Facts, only?: readonly string[]): DataNode {
-  const fill = (node: DataNode, meanings?: Meanings): DataNode => {
-    if (node.kind !== "scalar") return mapChildren(node, (child) => fill(child, meanings));
+  const fill = (node: DataNode, meanings?: Meanings, way?: typeof expandTag): DataNode => {
+    if (node.kind !== "scalar") return mapChildren(node, (child) => fill(child, meanings, way));
     const expand = (text: string) => facts.expand(text, node.at, meanings);
-    const text = attempt(() => expand(node.text));
+    const text = attempt(() => (way ? way(node.text, expand) : expand(node.text)));
     if (text instanceof ReconcileError) {
       // That tells only of the first bad token.
       gather(new Set(tokensIn(node)), expand);
@@ -41,8 +48,12 @@ export function renderConfig(config: DataNode, facts: Facts, only?: readonly str
         ? fill(value, repoToken(config, id))
         : value;
     });
-  const fillBuild = (build: DataNode, id: string) =>
-    fill(build, entriesOf(build).has("builder") ? new Map([["project.module", `project.module:${id}`]]) : undefined);
+  const fillTarget = (target: DataNode, id: string, isBuild: boolean) => {
+    const hasBuilder = isBuild && entriesOf(target).has("builder");
+    const meanings = hasBuilder ? new Map([["project.module", `project.module:${id}`]]) : undefined;
+    if (target.kind === "scalar") return fill(target);
+    return mapChildren(target, (value, key) => fill(value, meanings, IN_IMAGES.get(key)));
+  };
 
   return mapChildren(config, (section, name) => {
     // The tokens in a catalog are its satellites' own.
@@ -51,6 +62,7 @@ export function renderConfig(config: DataNode, facts: Facts, only?: readonly str
     if (only && !only.includes(name) && isSound()) return section;
     if (section.kind === "scalar") return fill(section);
     if (name === "forges" || name === "registries") return mapChildren(section, fillSurface);
-    return name === "builds" ? mapChildren(section, fillBuild) : fill(section);
+    if (!IMAGE_SECTIONS.includes(name)) return fill(section);
+    return mapChildren(section, (target, id) => fillTarget(target, id, name === "builds"));
   });
 }

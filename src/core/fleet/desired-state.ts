@@ -11,6 +11,7 @@ import type { Tree } from "../tree.js";
 import { readAnswers } from "../update/state.js";
 import { outputId } from "../update/up-to-date.js";
 import type { Satellite } from "./catalog.js";
+import { catalogExclusions, withOwnExclusions } from "./exclusions.js";
 import { graphOf, originGraphOf } from "./graph.js";
 import type { Policy } from "./policy.js";
 import { type SatelliteConfig, satelliteConfigOf } from "./satellite-config.js";
@@ -33,7 +34,7 @@ export interface DesiredState extends Assignment {
   origin(): Composition | undefined;
   /** Paths that are the repo's own: neither written nor deleted. */
   isExcluded(path: string): boolean;
-  /** Pointers to the keys of a file that are the repo's own. */
+  /** Pointers to the keys of a file that are the repo's own, apart from those with a leading `!`. */
   excludedKeys(path: string): string[];
 }
 
@@ -58,8 +59,8 @@ export function prepareDesiredState(assignment: Assignment, repo: Tree, firstCom
   } satisfies ValueInputs;
 
   const withValues = (values: Values): DesiredState => {
-    const composition = compose(graph, values);
-    const listed = selector(satellite.settings.exclude);
+    const own = satelliteConfig.config.settings.governance?.exclude;
+    const { composition, excluded } = withOwnExclusions(compose(graph, values), catalogExclusions(satellite), own);
     // Dropping the template hands its files over, where a template that drops a file deletes it.
     const removed = selector(composition.remove);
     const isDropped = (path: string) =>
@@ -67,14 +68,14 @@ export function prepareDesiredState(assignment: Assignment, repo: Tree, firstCom
       !composition.files.has(path) &&
       !removed.file(path) &&
       removed.keys(path).length === 0;
-    const isExcluded = (path: string) => listed.file(path) || isDropped(path);
+    const isExcluded = (path: string) => excluded.file(path) || isDropped(path);
     return {
       ...assignment,
       satelliteConfig,
       graph,
       composition,
       isExcluded,
-      excludedKeys: listed.keys,
+      excludedKeys: excluded.keys,
       origin() {
         const earlier = originGraphOf(policy, satellite);
         // When the repo was made is not known, so a date in its files counts as its own edit.

@@ -1,8 +1,21 @@
+import { slugOf } from "../config/anchor.js";
 import { namesPresets } from "../config/preset-ref.js";
 import type { PresetUse } from "../config/presets.js";
 import { resolveFile } from "../config/resolve.js";
 import { metadataFields } from "../config/schema.js";
-import { byId, type DataNode, entriesOf, fromPlain, mapOf, mergeNodes, nodeAt, withEntries } from "../data/node.js";
+import { metadataTargetNodes } from "../config/validate.js";
+import {
+  byId,
+  type DataNode,
+  entriesOf,
+  fromPlain,
+  itemsOf,
+  mapOf,
+  mergeNodes,
+  nodeAt,
+  textAt,
+  withEntries,
+} from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
 import { throwAll } from "../errors.js";
 import { tokensIn } from "../facts/tokens.js";
@@ -43,7 +56,10 @@ export function managedConfig(
 
   const resolved = resolveFile({ node: sections, read: policy.readPreset });
   throwAll([...resolved.failures.values()]);
-  const all = withEntries(sections, { orgs: orgsFor(policy, satellite, resolved.node) });
+  const all = withEntries(sections, {
+    orgs: orgsFor(policy, satellite, resolved.node),
+    repos: withMirrors(satellite, nodeAt(sections, "repos"), resolved.node),
+  });
   const names = new Set([...LEADING, ...all.entries.keys()]);
   return { node: mapOf([...names].map((name) => [name, all.entries.get(name)])), presets: resolved.presets };
 }
@@ -64,6 +80,23 @@ function anchored(satellite: Satellite): DataNode {
   const roles = nodeAt(inherited.primary?.node, "roles") ? undefined : ["primary"];
   const primary = fromPlain({ forge: anchor.forge, project: anchor.location, roles }, locationPosition(satellite));
   return extended(satellite, "repos", inherited.primary?.id ?? "primary", primary);
+}
+
+/**
+ * StageFreight's policies publish to a repo such as `github-mirror` that they never declare. It is on the forge
+ * `github`, in the group that the org's alias of that name gives.
+ */
+function withMirrors({ inherited, org, anchor, position }: Satellite, repos: DataNode | undefined, resolved: DataNode) {
+  const named = metadataTargetNodes(nodeAt(resolved, "publish")).flatMap(([, each]) => itemsOf(nodeAt(each, "repos")));
+  const mirrors = named.flatMap((name) => {
+    const [id = "", forge = ""] = /^(.+)-mirror$/.exec(textAt(name) ?? "") ?? [];
+    const group = textAt(inherited.orgs, org, "aliases", forge);
+    if (group === undefined || byId(nodeAt(resolved, "repos")).has(id)) return [];
+    const project = `${group}/${slugOf(anchor.location)}`;
+    const mirror = { forge, project, roles: ["mirror", "publish-origin"], sync: { git: true, releases: true } };
+    return [[id, fromPlain(mirror, position)] as const];
+  });
+  return mirrors.length > 0 ? mergeNodes(repos, mapOf(mirrors, position)) : repos;
 }
 
 /** Its own org and those that its config names. A satellite does not learn who else the policy serves. */

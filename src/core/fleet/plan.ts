@@ -101,12 +101,17 @@ export function planSatellite(desired: DesiredState, view: RepoView, settings: P
   const isSettled = view.checkout && desired.graph.layers.length > 1 ? false : hasFiles(desired, repo);
   const plan = isSettled ? emptyPlan() : planFiles(desired, view, settings);
   if (!isMain || settings.slot?.includes(MANAGED_FILE) === false) return plan;
-  const { managed, requiredCache, cacheWrites } = desired.satelliteConfig;
+  const { managed, requiredCache, cacheWrites, replacement } = desired.satelliteConfig;
   const put = (path: string, change: FileChange["change"]) => plan.files.push({ path, change, layer: CONFIG_FILE });
   const present = entryAt(repo, MANAGED_FILE);
   if (present?.id !== managed.id) {
     plan.writes.set(MANAGED_FILE, managed);
     put(MANAGED_FILE, present ? "updated" : "added");
+  }
+  if (replacement) {
+    plan.writes.set(CONFIG_FILE, replacement.entry);
+    const note = `StageFreight generated it. ${MANAGED_FILE} takes its place.`;
+    plan.files.push({ path: CONFIG_FILE, change: replacement.entry ? "updated" : "deleted", layer: CONFIG_FILE, note });
   }
   const stale = [...staleIn(repo, requiredCache)];
   for (const [path] of stale) put(path, entryAt(repo, path) ? "updated" : "added");

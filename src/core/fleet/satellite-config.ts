@@ -19,6 +19,7 @@ import { type Entry, entryAt, entryOf, isRegularFile, subtree, type Tree, type W
 import { LOCK_FILE } from "../update/state.js";
 import type { Satellite } from "./catalog.js";
 import { markedAsLeft } from "./discover.js";
+import { hasGeneratedConfig, ownPartOfGenerated } from "./generated-config.js";
 import { managedConfig, managedFile } from "./managed.js";
 import { ownPresets } from "./own-presets.js";
 import type { Governance } from "./policy.js";
@@ -30,6 +31,8 @@ export interface SatelliteConfig {
   /** Project facts read the satellite's tree when asked for. A volatile fact is an error. */
   facts: Facts;
   managed: Entry;
+  /** What is left, if anything, of a `.stagefreight.yml` that StageFreight generated. The managed file has the rest. */
+  replacement?: { entry: Entry | undefined };
   /** The cache files that must match for it to be in sync. It refreshes the others itself. */
   requiredCache: ReadonlyMap<string, Entry>;
   /** What brings its whole preset cache in step, for a pull request that is opened anyway. May throw a `Need`. */
@@ -59,7 +62,12 @@ export function satelliteConfigOf(
   const nameOf = (path: string) => `${satellite.anchor.location}/${path}`;
   // The config of a repo that has left is its own, and repeats what the entry gave it.
   const hasLeft = satellite.settings.leave && !isGoverned(repo);
-  const local = hasLeft ? undefined : readConfigFile(repo, CONFIG_FILE, nameOf(CONFIG_FILE));
+  const isReplaced = hasGeneratedConfig(repo) && !isGoverned(repo);
+  const readOwn = () =>
+    isReplaced
+      ? ownPartOfGenerated(repo, nameOf(CONFIG_FILE), nodeAt(satellite.inherited.identity, "vars"))
+      : readConfigFile(repo, CONFIG_FILE, nameOf(CONFIG_FILE));
+  const local = hasLeft ? undefined : readOwn();
   const managed = managedConfig(policy, satellite);
   const config = buildConfig({
     managed: { node: managed.node, read: policy.readPreset },
@@ -87,6 +95,7 @@ export function satelliteConfigOf(
     config,
     facts: repoFacts(config, { tree: repo, firstCommitDate, volatile: WITHHELD, moreOrgs }),
     managed: managedFile(managed.node),
+    replacement: isReplaced ? { entry: local && entryOf(printYaml(local)) } : undefined,
     requiredCache: cacheFiles(managed.presets.filter(isRequired)),
     cacheWrites() {
       const isHeld = (preset: Preset) => [...cacheFiles([preset]).keys()].every((path) => entryAt(repo, path));

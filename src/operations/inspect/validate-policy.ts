@@ -8,9 +8,9 @@ import { tokensIn } from "../../core/facts/tokens.js";
 import { entriesAndSamples, type Satellite } from "../../core/fleet/catalog.js";
 import { deliveryTexts } from "../../core/fleet/delivery.js";
 import { prepareDesiredState, refuseSecrets } from "../../core/fleet/desired-state.js";
+import { catalogExclusions } from "../../core/fleet/exclusions.js";
 import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
-import { pathMatcher } from "../../core/layers/graph/files.js";
 import { type Findings, lint } from "../../core/layers/inspect/lint.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { entryOf, overlay } from "../../core/tree.js";
@@ -83,7 +83,7 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   if (prepared instanceof ReconcileError && faults.length === 0) errors.push(...prepared.problems);
   if (!(prepared instanceof ReconcileError))
     checkDelivery(satellite, prepared.satelliteConfig.facts, { errors, warnings });
-  const secrets = attempt(() => refuseSecrets({ composition, isExcluded: pathMatcher(satellite.settings.exclude) }));
+  const secrets = attempt(() => refuseSecrets({ composition, isExcluded: catalogExclusions(satellite).file }));
   if (secrets instanceof ReconcileError && !satellite.settings.leave) {
     // A sample may have taken a branch that no repo takes.
     (unset.length > 0 ? warnings : errors).push(

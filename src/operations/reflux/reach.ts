@@ -4,8 +4,8 @@ import { localPlace, realPath } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { orNothing } from "../../core/errors.js";
 import { entriesAndSamples } from "../../core/fleet/catalog.js";
+import { catalogExclusions } from "../../core/fleet/exclusions.js";
 import { graphOf } from "../../core/fleet/graph.js";
-import { pathMatcher } from "../../core/layers/graph/files.js";
 import { MANIFEST_FILES, readManifest } from "../../core/layers/graph/manifest.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { parseRef } from "../../core/pins/ref.js";
@@ -74,7 +74,7 @@ function satellitesReached({ governance }: Session, landed: Promotion["landed"])
   const reached = gather(entriesAndSamples(policy), (satellite) => {
     if (satellite === own || satellite.settings.leave) return [];
     const addresses = orNothing(() => graphOf(policy, satellite))?.layers.map(({ place }) => addressOf(place));
-    const isExcluded = pathMatcher(satellite.settings.exclude);
+    const isExcluded = catalogExclusions(satellite).file;
     const gets = landed.some(({ layer, path }) => addresses?.includes(addressOf(layer.place)) && !isExcluded(path));
     const search = policy.searches.find(({ sample }) => sample === satellite);
     return gets ? (search ? `${search.group}/*` : satellite.anchor.location) : [];

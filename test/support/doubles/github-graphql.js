@@ -53,7 +53,15 @@ export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { 
       nameWithOwner: repo.location,
       isArchived: repo.archived,
       isEmpty: !repo.git.tip(),
-      visibility: repo.public ? "PUBLIC" : "PRIVATE",
+      visibility: repo.public ? "PUBLIC" : repo.internal ? "INTERNAL" : "PRIVATE",
+      repositoryTopics: ({ first }) => ({ nodes: repo.topics.slice(0, first).map((name) => ({ topic: { name } })) }),
+      // An expression is as for `git rev-parse`, and what it does not name is null, with no error.
+      // https://docs.github.com/en/graphql/reference/objects#repository
+      object({ expression }) {
+        const found = repo.git.tip() && world.objects.lookup(repo.git.tip(), expression.replace(/^HEAD:/, ""));
+        const text = () => world.objects.read(found.id).toString();
+        return found && { __typename: found.mode === "40000" ? "Tree" : "Blob", oid: found.id, text };
+      },
       squashMergeAllowed: true,
       mergeCommitAllowed: true,
       defaultBranchRef: () => refNode(repo, repo.git.defaultBranch),
@@ -76,6 +84,25 @@ export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { 
     };
   }
 
+  // https://docs.github.com/en/graphql/reference/interfaces#repositoryowner
+  function repositoryOwner({ login }) {
+    function repositories({ isFork, ...paging }) {
+      if (!(paging.first >= 1 && paging.first <= 100))
+        throw failure("EXCESSIVE_PAGINATION", "Give `first` from 1 to 100.");
+      if (paging.first > maxRepos) throw failure(undefined, "Something went wrong while executing your query.");
+      const { repos, pageInfo } = world.page(
+        login,
+        caller,
+        paging,
+        (repo) => Boolean(repo.fork) === (isFork ?? Boolean(repo.fork)),
+      );
+      const nodeOf = ({ location }) => repository({ owner: login, name: location.split("/")[1] });
+      return { pageInfo, nodes: repos.map(nodeOf) };
+    }
+    const isUser = world.users.includes(login);
+    return world.page(login, caller, { first: 1 }) && { __typename: isUser ? "User" : "Organization", repositories };
+  }
+
   const mutation =
     (change) =>
     ({ input }) => {
@@ -87,6 +114,7 @@ export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { 
     };
   const rootValue = {
     repository,
+    repositoryOwner,
     // https://docs.github.com/en/search-github/searching-on-github/searching-issues-and-pull-requests
     search({ query: text, first, after }) {
       const given = (name) => new RegExp(`(?:^| )${name}:(\\S+)`).exec(text)?.[1];
