@@ -11,7 +11,7 @@ import { cli, run } from "../support/run.js";
 const NAMES = ["api", "web", "cli"];
 const filesOf = (name) => ({
   "ci.yml": `name: ${name}\non: push\nsteps:\n  - run: make\n${name === "api" ? "  - run: ./own\n" : ""}`,
-  "SECURITY.md": "Write to us.\n",
+  [`${name}.service`]: "Restart=always\n",
   "src/main.js": `// ${name}\n`,
 });
 
@@ -69,7 +69,7 @@ it("reads what clones have committed, and takes the forge from their origin", as
   const directories = NAMES.map((name) => repos[name].directory);
   const { json } = await run(process.execPath, ["--input-type=module", "-e", script, ...directories], { cwd });
   expect(json).toMatchObject({ site: { url: forge.url }, satellites: ["acme/api", "acme/web", "acme/cli"] });
-  expect(json.draft.layers[0].files.map(({ path }) => path)).toEqual(["SECURITY.md", "ci.yml"]);
+  expect(json.draft.layers[0].files.map(({ path }) => path)).toEqual(["ci.yml", "{{ facts.slug }}.service"]);
   expect(readFiles(cwd)).toEqual({});
 });
 

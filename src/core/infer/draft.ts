@@ -5,6 +5,7 @@ import { type Reason, reasonToLeaveOut, reasonToSkip } from "./kinds.js";
 import { namesIn } from "./liquid.js";
 import { groupIntoMixins } from "./mixins.js";
 import { type NameForm, nameFormsOf } from "./names.js";
+import { withGeneralPaths } from "./paths.js";
 import { groupBy, tally } from "./similarity.js";
 import { Variables } from "./variables.js";
 import { compareVersions, formsOf, type SourceRepo } from "./versions.js";
@@ -41,7 +42,8 @@ const enoughFor = (total: number) => (total <= 6 ? 2 : Math.min(Math.max(3, Math
 const byDepth = (a: string, b: string) => a.split("/").length - b.split("/").length || compareText(a, b);
 
 /** Drafts the stacks and layers that these repos could have been made from. */
-export function draftPolicy(repos: readonly SourceRepo[]): Draft {
+export function draftPolicy(sources: readonly SourceRepo[]): Draft {
+  const repos = withGeneralPaths(sources);
   const { families, strays } = findFamilies(repos);
   const refusals: Draft["leftOut"] = [];
   const stacks = families.map((family) => draftStack(family, families.length > 1, refusals));

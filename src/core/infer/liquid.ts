@@ -13,7 +13,7 @@ export function fill(text: string, valueFor: (name: string) => string): string {
   return text.replace(PLACEHOLDER, (_, name: string) => valueFor(name));
 }
 
-const withOutputs = (text: string) => fill(text, (name) => `{{ ${name} }}`);
+export const withOutputs = (text: string) => fill(text, (name) => `{{ ${name} }}`);
 
 /** Ways to keep a line's own braces from being read as Liquid, the most readable first. */
 const ESCAPES: ReadonlyArray<(line: string) => string> = [

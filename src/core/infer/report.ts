@@ -1,6 +1,6 @@
 import type { Draft, Layer } from "./draft.js";
 import type { Reason } from "./kinds.js";
-import { namesIn } from "./liquid.js";
+import { namesIn, withOutputs } from "./liquid.js";
 import { directoryOf } from "./write-draft.js";
 
 /** What `init --from` found. */
@@ -35,11 +35,11 @@ export function reportOf({ stacks, base, leftOut }: Draft): Pick<DraftReport, "s
       directory: directoryOf(layer),
       repos: layer.repos.length,
       files: layer.files.map(({ path, holders, text }) => ({
-        path,
+        path: withOutputs(path),
         repos: holders.length,
         uses: [...new Set(namesIn(text))],
       })),
     })),
-    leftOut,
+    leftOut: leftOut.map((each) => ({ ...each, path: withOutputs(each.path) })),
   };
 }

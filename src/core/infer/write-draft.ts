@@ -7,7 +7,8 @@ import { OPERATION_SUFFIX } from "../layers/compose/steps.js";
 import { type Entry, entryOf } from "../tree.js";
 import type { Draft, Layer, Stack } from "./draft.js";
 import type { DraftFile } from "./draft-file.js";
-import { hasPlaceholder, namesIn, toLiquid } from "./liquid.js";
+import { hasPlaceholder, namesIn, toLiquid, withOutputs } from "./liquid.js";
+import { pathIn } from "./paths.js";
 import { isToolchain } from "./settings.js";
 import { groupBy } from "./similarity.js";
 import { defaultOf, type ValuesByRepo } from "./variables.js";
@@ -69,7 +70,7 @@ function declarationsOf({ template, mixins, variables, forms }: Stack): Declared
     return {
       name,
       home: second ? template : layer,
-      paths: [...new Set(own.map(({ path }) => path))],
+      paths: [...new Set(own.map(({ path }) => withOutputs(path)))],
       type: isNumber ? "number" : areAll(/^(true|false)$/) ? "boolean" : "string",
       fallback: variable ? defaultOf(variable, isNeeded) : forms.find((form) => form.name === name)?.liquid,
       values,
@@ -89,10 +90,10 @@ function variablesText(declared: readonly Declared[]): string {
 }
 
 function layerFiles(layer: Layer, parents: string[], declared: readonly Declared[]): Array<[string, Entry]> {
-  const verbatim = layer.files.filter(hasSuffixOfOurs).map(({ path }) => literally(path));
+  const verbatim = layer.files.filter(hasSuffixOfOurs).map(({ path }) => literally(withOutputs(path)));
   const files = layer.files.map((file): [string, Entry] => {
     const source = sourceOf(file, layer);
-    return [source, entryOf(source === file.path ? file.text : toLiquid(file.text), file.mode)];
+    return [withOutputs(source), entryOf(source === file.path ? file.text : toLiquid(file.text), file.mode)];
   });
   const manifest = yaml(compact({ name: layer.name, parents, verbatim })) + variablesText(declared);
   return [["treelay.yml", entryOf(manifest)], ...files];
@@ -127,7 +128,7 @@ function entryFor(repo: SourceRepo, stack: Stack, base: Layer | undefined, decla
   const settings = compact({
     mixins: mixins.map(directoryOf),
     values: Object.fromEntries(values),
-    exclude: files.filter(({ path }) => !held.has(path)).map(({ path }) => literally(path)),
+    exclude: files.filter(({ path }) => !held.has(path)).map(({ path }) => literally(pathIn(path, repo))),
   });
   return Object.keys(settings).length > 0 ? { at: repo.at, ...settings } : repo.at;
 }

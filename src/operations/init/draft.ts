@@ -18,7 +18,8 @@ import { isPublic } from "./visibility.js";
 
 export { parseSources } from "./sources.js";
 
-const PRIVATE = "It is not public, and this policy repo is. To use it all the same, add --include-private.";
+const PRIVATE =
+  "It is private or missing, and this policy repo is public. To use it all the same, add --include-private.";
 const PARALLEL_QUESTIONS = 50;
 
 function noPresets(): never {

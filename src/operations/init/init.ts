@@ -66,7 +66,9 @@ export async function init(options: InitOptions, context: Context): Promise<Init
   const drafting = options.from?.length ? await import("./draft.js") : undefined;
   const named = (await drafting?.parseSources(options.from ?? [], directory, context)) ?? [];
   const address = policy === undefined || isLocation(policy) ? undefined : policyAddress(policy, context);
-  const nearby = address ?? named.find((each) => each.address)?.address;
+  // A clone is known to exist, while an address may be mistyped.
+  const nearby =
+    address ?? (named.find((each) => each.address && each.directory) ?? named.find((each) => each.address))?.address;
   const { site, hasOrigin } = await findSite(directory, options, nearby, context);
   const source = policy === undefined ? undefined : (address ?? cloneUrl(site, checkLocation(policy, "--policy")));
   if (source !== undefined && repoKey(source) === repoKey(cloneUrl(site, site.location))) {

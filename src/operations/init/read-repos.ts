@@ -8,7 +8,9 @@ import { type ObjectStore, StorePool } from "../../adapters/git/store.js";
 import { cloneUrl } from "../../core/config/anchor.js";
 import { describeProblem, ReconcileError } from "../../core/errors.js";
 import { reasonToLeaveOut, reasonToSkip } from "../../core/infer/kinds.js";
+import { generalPath } from "../../core/infer/paths.js";
 import type { SourceRepo } from "../../core/infer/versions.js";
+import { remember } from "../../core/memo.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { type Entry, entryOf, isRegularFile, isTree, type Tree, walk } from "../../core/tree.js";
 import type { Access } from "../access/access.js";
@@ -54,7 +56,9 @@ export async function readRepos(sources: readonly Source[], access: Access, cont
   const blobs = new Map<string, Buffer>();
   const repos = new Map<Source, SourceRepo & { unread: string[] }>();
   const skipped: Array<{ at: string; reason: string }> = [];
-  const isCompared = (path: string) => (holders.get(path)?.size ?? 0) > 1;
+  const spellings = (path: string, { location }: Source) => [path, generalPath(path, location)];
+  const isCompared = (path: string, source: Source) =>
+    spellings(path, source).some((each) => (holders.get(each)?.size ?? 0) > 1);
 
   const contentOf = (entry: Entry): Entry => {
     if (!isRegularFile(entry) || (entry.size ?? 0) > MAX_BYTES) return entryOf(NOT_TEXT);
@@ -65,11 +69,13 @@ export async function readRepos(sources: readonly Source[], access: Access, cont
   const list = async (source: Source, store: ObjectStore) => {
     const tree = await treeOf(source, store, access);
     const listing = await runWithLoads(() => listPaths(tree));
-    for (const [path] of listing.candidates) holders.set(path, (holders.get(path) ?? new Set()).add(source));
+    for (const path of listing.candidates.flatMap(([path]) => spellings(path, source))) {
+      remember(holders, path, () => new Set()).add(source);
+    }
     return listing;
   };
   const read = async (source: Source, { paths, candidates }: ReturnType<typeof listPaths>) => {
-    const wanted = candidates.filter(([path]) => isCompared(path));
+    const wanted = candidates.filter(([path]) => isCompared(path, source));
     const files = new Map(
       await runWithLoads(() => gather(wanted, ([path, entry]) => [path, contentOf(entry)] as const)),
     );
@@ -92,7 +98,7 @@ export async function readRepos(sources: readonly Source[], access: Access, cont
       context.progress(++done, sources.length, source.at);
     });
     await limit.map(
-      sources.filter((source) => repos.get(source)?.unread.some(isCompared)),
+      sources.filter((source) => repos.get(source)?.unread.some((path) => isCompared(path, source))),
       open,
     );
   } finally {

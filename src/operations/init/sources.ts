@@ -40,6 +40,8 @@ export interface Source {
 
 const PARALLEL_PROCESSES = 8;
 
+const isRepoOrGroup = (text: string) => isLocation(text.replace(/\/\*$/, "/all"));
+
 /** Reads the arguments of `--from`. A directory wins over a location of the same name. */
 export function parseSources(from: readonly string[], policyDirectory: string, context: Context): Promise<Named[]> {
   const pathOf = (text: string) => (/^file:\/\/\//.test(text) ? fileURLToPath(text) : resolve(context.cwd, text));
@@ -51,9 +53,9 @@ export function parseSources(from: readonly string[], policyDirectory: string, c
   return pLimit(PARALLEL_PROCESSES).map(others, async (text): Promise<Named> => {
     const directory = pathOf(text);
     if (isDirectory(directory)) return { directory, address: await addressOf(directory, context) };
-    if (isLocation(text.replace(/\/\*$/, "/all"))) return { location: splitLocation(text).location };
+    if (isRepoOrGroup(text)) return { location: splitLocation(text).location };
     const address = portableAddress(text, context.cwd);
-    if (readAddress(address) && splitRemote(address)) return { address };
+    if (readAddress(address) && isRepoOrGroup(splitRemote(address)?.location ?? "")) return { address };
     const hint = "Give a directory, a git address, group/name or group/*.";
     throw new ReconcileError("usage", { message: `--from "${withoutPassword(text)}" names no repo.`, hint });
   });
@@ -79,7 +81,8 @@ export async function locateSources(
 ) {
   const sources = new Map<string, Source>();
   for (const { directory, address, location: given } of named) {
-    const remote = address === undefined ? undefined : splitRemote(address, site.url);
+    const split = address === undefined ? undefined : splitRemote(address, site.url);
+    const remote = split && isRepoOrGroup(split.location) ? split : undefined;
     const [id, forge] = forgeAt(remote?.url ?? site.url, forges);
     const known = remote?.location ?? given;
     const place = known ?? `${groupOf(site.location)}/${basename(directory ?? "").replace(/[^\w.-]+/g, "-")}`;

@@ -29,6 +29,17 @@ describe("names", () => {
     expect(await outputFor("api")).toEqual(repos.api);
   });
 
+  it("are followed in paths", async () => {
+    const repos = family(NAMES, (name, at) => ({
+      [`charts/${name}/values.yaml`]: "replicas: 2\n",
+      [`${name}.service`]: at < 5 ? `ExecStart=/bin/${name}\n` : undefined,
+      "docs/Makefile": "html:\n",
+    }));
+    const { files, outputFor } = draft(repos);
+    expect(Object.keys(files)).toContain("base/{{ facts.slug }}.service.tmpl");
+    for (const name of NAMES) expect(await outputFor(name)).toEqual(repos[name]);
+  });
+
   it("are followed without the family's prefix, and in other spellings", async () => {
     const repos = family(["svc-user-db", "svc-mail", "svc-job-queue"], (name) => ({
       "app.env.example": `PACKAGE=@svc/${name.slice(4)}\nMODULE=${name.replaceAll("-", "_")}\nMODE=dev\n`,
