@@ -35,7 +35,7 @@ const SECRET_FILE =
   /^\.env(?!.*\.(example|sample|template|dist)$)(\.|$)|\.(pem|key|p12|pfx|jks|keystore|gpg|enc|tfstate)$|^id_(rsa|dsa|ecdsa|ed25519)|^\.(netrc|pgpass|htpasswd|git-credentials)$|^\.?(secrets?|credentials)(\.(json|ya?ml|toml|env|txt))?$/;
 const BINARY = /\.(png|jpe?g|gif|ico|svg|webp|pdf|zip|gz|tgz|jar|wasm|woff2?|ttf|snk|exe|dll|so)$/;
 const PROGRAM =
-  /\.([cm]?[jt]sx?|vue|svelte|py[ix]?|go|rs|rb|php|java|kts?|scala|groovy|clj|[cf]s|vb|swift|mm?|[ch](c|pp|xx)?|exs?|erl|hs|lua|dart|zig|r|pl|pm|sql|proto|tf|html?|s?css|less)$/;
+  /\.([cm]?[jt]sx?|vue|svelte|py[ix]?|go|rs|rb|gemspec|php|java|kts?|scala|groovy|clj|[cf]s|vb|swift|mm?|[ch](c|pp|xx)?|exs?|erl|hs|lua|dart|zig|r|pl|pm|sql|proto|tf|html?|s?css|less)$/;
 /** Tools that are set up in a programming language. */
 const PROGRAM_AS_CONFIG =
   /^\.|[.-]conf(ig)?\.\w+$|\.gradle\.kts$|^(conf|setup|noxfile|gruntfile|gulpfile|dangerfile|rector|ecs)\.\w+$/;

@@ -14,6 +14,7 @@ import { ignoringFormatting } from "./text/formatting.js";
 import { normalize, restoreStyle } from "./text/line-endings.js";
 import { changed, differencesAsConflicts, isClean, mapSides, mergeLines, takeSide } from "./text/lines.js";
 import type { ConflictedText } from "./text/markers.js";
+import { catchUp } from "./versions/behind.js";
 import { resolveVersions } from "./versions/resolve-versions.js";
 
 type Winner = Resolution["winner"];
@@ -28,6 +29,8 @@ export interface FileMergeInput {
   prefer?: Winner | ((conflict: Conflict) => Winner | undefined);
   /** Leaves every race between two versions a conflict, for a caller that must not drop either side's change. */
   strict?: boolean;
+  /** Versions that the repo had before the base came to it, and which it therefore has not lowered. */
+  behind?: readonly string[];
   repo: Buffer;
   template: Buffer;
 }
@@ -48,7 +51,8 @@ export function mergeFile(input: FileMergeInput): FileMerge {
   const resolve: Resolve = (conflict) => {
     const winner = typeof prefer === "function" ? prefer(conflict) : prefer;
     if (winner) return { winner, reason: "preferred" };
-    return input.strict || isBaseLost ? undefined : resolveVersions(path, conflict, !base);
+    if (input.strict || isBaseLost) return undefined;
+    return resolveVersions(path, conflict, !base) ?? catchUp(path, conflict, input.behind ?? []);
   };
   const contents = { base: base ?? Buffer.alloc(0), repo, template };
   if (Object.values(contents).some(isOpaque)) {

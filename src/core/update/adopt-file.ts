@@ -6,8 +6,10 @@ import { keyValues, takeKeys } from "../merge/layering/take-keys.js";
 import { mergeFile } from "../merge/merge-file.js";
 import { isOpaque } from "../merge/text/compare.js";
 import { encodingOf } from "../merge/text/encoding.js";
-import { type Entry, entryOf, MODE, withMode } from "../tree.js";
+import { versionsBehind } from "../merge/versions/behind.js";
+import { type Entry, entryAt, entryOf, isRegularFile, MODE, textOf, withMode } from "../tree.js";
 import { sameContent, withLineEndsOf } from "./checkout.js";
+import type { TrackedFile, Versions } from "./tracked-files.js";
 
 /** What `adopt: take` makes of a file that the repo had before the template brought it. */
 export function takeTemplate(path: string, ours: Entry, theirs: Entry): Entry {
@@ -46,4 +48,15 @@ function withTemplateValues(file: string, ours: Buffer, theirs: Buffer): Buffer 
     .filter(([pointer, value]) => value === "null" && present.some((each) => `${each}/`.startsWith(`${pointer}/`)))
     .map(([pointer]) => pointer);
   return Buffer.from(takeKeys(merged, template, nulls, format).text, encoding);
+}
+
+/** The versions with which a file that `adopt: keep` left alone was behind. A later bump is no conflict with them. */
+export function behindSinceAdoption(input: Versions & { adopt?: string }, tracked: TrackedFile): string[] | undefined {
+  const { path, basePath, at, base, template } = tracked;
+  if (!template || template.holdsSecret) return undefined;
+  if (base) return input.state?.undo.get(basePath)?.behind;
+  const ours = input.adopt === "keep" && !tracked.ownership.once ? entryAt(input.repo, at) : undefined;
+  if (!isRegularFile(ours) || ours.id === template.entry.id || isOpaque(ours.bytes)) return undefined;
+  const behind = versionsBehind(path, textOf(ours), textOf(template.entry));
+  return behind.length > 0 ? behind : undefined;
 }

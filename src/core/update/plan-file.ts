@@ -85,7 +85,7 @@ export function planFile(input: Versions & MergeSettings, tracked: TrackedFile):
     base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, tracked.path) : undefined);
   const stored = old && (withRepoKeys(path, old, ours, excluded) ?? old);
   if (!isForced && !templateChanged(tracked) && (!stored || ours.mode === MODE.symlink)) return undefined;
-  const sides = { ours, template, base, stored, preferences };
+  const sides = { ours, template, base, stored, preferences, behind: input.state?.undo.get(tracked.basePath)?.behind };
   if (ownership.keys.length > 0 && ours.mode !== MODE.symlink) return mergeWithKeys(input, tracked, sides);
   return ownership.once ? undefined : merge(input, tracked.path, sides);
 }
@@ -97,6 +97,7 @@ interface Sides {
   /** The content of `base`, unless it is lost. */
   stored: Entry | undefined;
   preferences: readonly Preference[];
+  behind: readonly string[] | undefined;
 }
 
 /** A conflict that leaves the repo's file alone, and puts the template's version beside it. */
@@ -176,7 +177,7 @@ function merge(settings: MergeSettings, path: string, sides: Sides): FileResult 
 
   const labels = layersOf(template).map((label) => (label === "." ? "template" : label));
   const layer = labels.join(" + ") || template.layer;
-  const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes };
+  const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes, behind: sides.behind };
   const merged = mergeFile({
     path,
     ...versions,

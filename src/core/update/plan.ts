@@ -2,6 +2,7 @@ import type { DataNode } from "../data/node.js";
 import { gather } from "../need.js";
 import { byPath } from "../order.js";
 import { type Entry, entryAt, MODE, overlay, sameEntry, type Tree, type Writes, withMode } from "../tree.js";
+import { behindSinceAdoption } from "./adopt-file.js";
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
 import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./path-collisions.js";
@@ -127,9 +128,10 @@ export function planUpdate(given: UpdateInput): UpdatePlan {
   return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, review, units, revs, writes };
 }
 
-function recordUndo(draft: Draft, { path, basePath }: TrackedFile, { undo, contents }: Step): void {
+function recordUndo(draft: Draft, tracked: TrackedFile, { undo, contents }: Step): void {
+  const { path, basePath } = tracked;
   draft.undo.delete(basePath);
-  draft.undo.set(path, undo);
+  draft.undo.set(path, { ...undo, behind: behindSinceAdoption(draft.input, tracked) });
   for (const entry of contents) draft.contents.set(entry.id, entry);
 }
 

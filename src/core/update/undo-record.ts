@@ -25,6 +25,8 @@ const undoSchema = v.object({
   ),
   /** The pointers that were enforced when the file last changed. The empty one is the whole file. */
   enforced: v.optional(v.array(v.string()), []),
+  /** The versions with which the repo was behind the template when it kept its own file. */
+  behind: v.optional(v.array(v.string())),
 });
 
 export type Covered = v.InferOutput<typeof coveredSchema>;
@@ -42,12 +44,13 @@ export function parseUndo(value: unknown): Undo | undefined {
 
 /** As the index has it, with nothing that is empty. */
 export function printableUndo(undo: Undo | undefined) {
-  if (!undo || (!hasHistory(undo) && undo.enforced.length === 0)) return undefined;
-  const { covered, last, enforced } = undo;
+  if (!undo || (!hasHistory(undo) && undo.enforced.length === 0 && !undo.behind)) return undefined;
+  const { covered, last, enforced, behind } = undo;
   return {
     covered: covered.length > 0 ? covered.map(({ template, repo }) => ({ template, repo })) : undefined,
     last: last && { template: last.template, enforced: last.enforced, before: last.before, after: last.after },
     enforced: enforced.length > 0 ? enforced : undefined,
+    behind,
   };
 }
 

@@ -42,6 +42,19 @@ describe("keep", () => {
     expect(JSON.parse(project.files["a.json"])).toEqual({ a: 1, mine: 2, c: 1 });
   });
 
+  it.each([
+    ["ci.yml", (version) => `steps:\n  - uses: acme/build@v${version}\n  - run: make\n`],
+    ["package.json", (version) => `{\n  "dependencies": {\n    "lib": "^${version}.0.0"\n  }\n}\n`],
+    ["Cargo.toml", (version) => `[dependencies]\nlib = "${version}.0"\n`],
+  ])("lets a bump reach a version that was behind, but not one that the repo lowers later: %s", async (path, at) => {
+    const project = new Project({ [path]: at(4) });
+    await project.update({ [path]: at(6) }, { adopt: "keep" });
+    await project.update({ [path]: at(6), other: "x\n" });
+    expect((await project.update({ [path]: at(7) })).conflicts).toEqual([]);
+    expect(project.files[path]).toBe(at(7));
+    expect((await project.edit({ [path]: at(5) }).update({ [path]: at(8) })).conflicts).toEqual([path]);
+  });
+
   it("gives way to enforce, and to nothing else in that file", async () => {
     const project = new Project({ "a.json": '{ "a": 1, "b": 1 }\n' });
     const template = { "treelay.yml": 'enforce: ["a.json#/a"]', "a.json": '{ "a": 2, "b": 2, "c": 2 }\n' };
