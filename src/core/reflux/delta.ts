@@ -10,6 +10,17 @@ import { type Entry, entryOf, textOf } from "../tree.js";
 import { portableDiff } from "./portable-diff.js";
 import { type LayerEdit, type Varying, varies } from "./source.js";
 
+/*
+ * States the difference between two versions of a file as a sidecar, for a layer above the one that gives the file:
+ *
+ *   inherited     wanted        changed keys        merge patch
+ *   timeout: 10   timeout: 30   /timeout, /cache    timeout: 30
+ *   cache: true                                     cache: null
+ *
+ * A merge patch still applies after the lower layer has changed other keys. Where none gives exactly the wanted text,
+ * as for a changed comment, a patch by lines is left.
+ */
+
 const sourceOf = (file: string, entry: Entry) => ({ file, text: entry.bytes.toString() });
 
 const parsed = new WeakMap<Entry, Map<string, Map<string, string> | undefined>>();

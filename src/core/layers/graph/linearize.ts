@@ -12,7 +12,13 @@ export interface Bases {
 const labels = (layers: readonly Layer[], separator: string) =>
   layers.map(({ place }) => place.shownAs ?? place.label).join(separator);
 
-/** Each layer once, lowest precedence first: parents in C3 order, then each mixin above its own bases, then the leaf. */
+/**
+ * Each layer once, lowest precedence first: parents in C3 order, then each mixin above its own bases, then the leaf.
+ *
+ * Say `app` has the parents `[node, docker]`, which both have the parent `base`, and the mixin `lint`. Highest first,
+ * C3 merges `[node, base]`, `[docker, base]` and `[node, docker]`. It takes `node`, passes over `base` while that stands
+ * behind `docker` in a list, takes `docker`, and then `base`. The result is `base, docker, node, lint, app`.
+ */
 export function linearize(leaf: Layer, bases: ReadonlyMap<Layer, Bases>): Layer[] {
   const orders = new Map<Layer, Layer[]>();
   const trail: Layer[] = [];
