@@ -33,7 +33,7 @@ export function componentInputs(name, { writes }) {
     ...expandedInputs,
     "job-name": { help: "The job's name.", default: `stagefreight-${name}`, regex: "^[\\w-]{1,80}$" },
     stage: { help: "The job's stage.", default: "test" },
-    image: { help: "An image with git, a POSIX shell and Node 20 or later.", default: "node:24" },
+    image: { help: "An image with git 2.31 or later, a POSIX shell and Node 20 or later.", default: "node:24" },
     rules: {
       help: "When the job runs. Default: the default branch for a job that writes, every pipeline for `render-config` and `resolve-presets`, else every pipeline but a branch's that has a merge request.",
       type: "array",

@@ -1,15 +1,14 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import * as v from "valibot";
 import { type ErrorCode, type Problem, ReconcileError } from "../../core/errors.js";
 import { redact } from "../../core/redact.js";
 import type { Environment } from "../git/process.js";
+import { backOff, RETRY_WAITS_MS } from "../retry.js";
 import { detailOf, jsonOf, rateLimitWait } from "./answer.js";
 import { type Effect, Gate, type Limits } from "./rate-limit.js";
 import { type Answer, type Outgoing, send } from "./send.js";
 
 const CODES: Record<number, ErrorCode> = { 401: "denied", 403: "denied", 404: "not-found" };
 const EFFECTS: Record<string, Effect> = { GET: "read", POST: "add" };
-const RETRY_WAITS_MS = [200, 600, 1800];
 const MOST_REDIRECTS = 5;
 /** Network faults that another try may get past. A bad name or certificate is not among them. */
 const PASSING_FAULTS = /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|E(HOST|NET)UNREACH|TIMEOUT|ERR_STREAM_PREMATURE_CLOSE)/;
@@ -79,9 +78,7 @@ export async function retrying<T>(act: (isRetry: boolean) => Promise<T>): Promis
     try {
       return await act(tries > 0);
     } catch (error) {
-      const wait = RETRY_WAITS_MS[tries];
-      if (wait === undefined || !(error instanceof HttpError && error.isPassing)) throw error;
-      await sleep(wait * (1 + Math.random() / 4));
+      if (!(error instanceof HttpError && error.isPassing && (await backOff(tries)))) throw error;
     }
   }
 }
