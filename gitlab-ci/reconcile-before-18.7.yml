@@ -117,7 +117,7 @@ spec:
       type: string
       default: test
     image:
-      description: An image with git, a POSIX shell and Node 20 or later.
+      description: An image with git 2.31 or later, a POSIX shell and Node 20 or later.
       type: string
       default: node:24
     rules:

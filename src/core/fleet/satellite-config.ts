@@ -13,7 +13,7 @@ import { orNothing } from "../errors.js";
 import type { Facts } from "../facts/registry.js";
 import { STAND_INS, WITHHELD } from "../facts/volatile.js";
 import { mergeFile } from "../merge/merge-file.js";
-import { outletsOf } from "../metadata/outlets.js";
+import { targetReposOf } from "../metadata/target-repos.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, entryOf, isRegularFile, subtree, type Tree, type Writes, walk } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
@@ -83,7 +83,7 @@ export function satelliteConfigOf(
   if (nodeAt(config.node, "publish") && !satellite.settings.leave) {
     // Else the satellite's own job would be the first to find that a target leads nowhere.
     const facts = repoFacts(config, { tree: repo, firstCommitDate, volatile: STAND_INS, moreOrgs });
-    gather(metadataTargets(config, facts), (target) => outletsOf(target, config, facts));
+    gather(metadataTargets(config, facts), (target) => targetReposOf(target, config, facts));
   }
   const nativeConfig = () => {
     const governance = withEntries(nodeAt(config.node, "governance"), { source: undefined, exclude: undefined });

@@ -4,7 +4,7 @@ import { type Position, ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
 
 /** What a run is for. */
-export interface Occasion {
+export interface RunTrigger {
   branch?: string;
   tags: readonly string[];
   /** The names that `when.events` may call it by. */
@@ -12,7 +12,7 @@ export interface Occasion {
 }
 
 /** Whether a target's `when` lets it run. */
-export function applies(target: MetadataTarget, config: DataNode, { branch, tags, events }: Occasion): boolean {
+export function applies(target: MetadataTarget, config: DataNode, { branch, tags, events }: RunTrigger): boolean {
   const at = positionOf(target.node, "when");
   const holds = (condition: MetadataTarget["when"][number]) => {
     const selects = (kind: "branches" | "tags", name: string) =>

@@ -1,5 +1,5 @@
 import type { Context } from "../../operations/context.js";
-import type { JobEvent } from "../../operations/metadata/occasion.js";
+import type { JobEvent } from "../../operations/metadata/trigger.js";
 import { githubTrigger } from "./github.js";
 import { gitlabTrigger } from "./gitlab.js";
 

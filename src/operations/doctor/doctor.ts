@@ -16,7 +16,7 @@ import { isPaused } from "../../core/fleet/delivery.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { UnnamedRepos } from "../../core/fleet/unnamed.js";
-import { outletsOf } from "../../core/metadata/outlets.js";
+import { targetReposOf } from "../../core/metadata/target-repos.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { count } from "../../report/text.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
@@ -151,13 +151,13 @@ async function checkTargets(
   surroundings: Surroundings,
   context: Context,
 ) {
-  const outlets = await runWithLoads(() =>
-    gather(metadataTargets(config, facts), (each) => outletsOf(each, config, facts)),
+  const targetRepos = await runWithLoads(() =>
+    gather(metadataTargets(config, facts), (each) => targetReposOf(each, config, facts)),
   );
-  for (const outlet of outlets.flat()) {
-    const { host, surface: id, location, org, slots } = outlet;
+  for (const targetRepo of targetRepos.flat()) {
+    const { host, surface: id, location, org, slots } = targetRepo;
     if ("registry" in host) {
-      const checks = await checkImage(host.registry, outlet, surroundings.access, context);
+      const checks = await checkImage(host.registry, targetRepo, surroundings.access, context);
       found.add({ kind: "registry", id, url: host.registry.url }, checks);
     } else {
       const checks = await checkRepo({ ...host, location, org, rights: slots ? ["about"] : [] }, surroundings);

@@ -1,7 +1,7 @@
 import type { RegistrySettings } from "../../core/config/schema.js";
 import type { DoctorCheck } from "../../core/doctor/report.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { Outlet } from "../../core/metadata/outlets.js";
+import type { TargetRepo } from "../../core/metadata/target-repos.js";
 import type { Access } from "../access/access.js";
 import type { Context } from "../context.js";
 import { Locked, openPage, TOKEN_SUFFIXES } from "../metadata/pages.js";
@@ -14,8 +14,8 @@ export function checkRegistryToken(registry: RegistrySettings, org: string, acce
 }
 
 /** Signs in and reads the page that a metadata target publishes to. No registry tells whether it may be written. */
-export async function checkImage(registry: RegistrySettings, outlet: Outlet, access: Access, context: Context) {
-  const { location: at, slots, provider, org } = outlet;
+export async function checkImage(registry: RegistrySettings, targetRepo: TargetRepo, access: Access, context: Context) {
+  const { location: at, slots, provider, org } = targetRepo;
   const about = (checks: DoctorCheck[]) => checks.map((each) => ({ ...each, at }));
   if (!slots) {
     const message = `The provider "${provider}" has no API for a description.`;
@@ -23,7 +23,7 @@ export async function checkImage(registry: RegistrySettings, outlet: Outlet, acc
   }
   const token = checkRegistryToken(registry, org, access);
   const read = async (): Promise<DoctorCheck[]> => {
-    const page = await openPage(outlet, access, context);
+    const page = await openPage(targetRepo, access, context);
     if (page instanceof Locked) return [{ status: "failed", check: "token", ...page.problem }];
     await page.signIn?.();
     await page.read();

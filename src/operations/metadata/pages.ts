@@ -5,8 +5,8 @@ import type { Page } from "../../adapters/registries/registry.js";
 import { variableName } from "../../core/config/credentials.js";
 import type { ForgeSettings, RegistrySettings } from "../../core/config/schema.js";
 import { type Problem, ReconcileError } from "../../core/errors.js";
-import type { Outlet } from "../../core/metadata/outlets.js";
 import { type RegistryKind, registryKind } from "../../core/metadata/surfaces.js";
+import type { TargetRepo } from "../../core/metadata/target-repos.js";
 import type { Access } from "../access/access.js";
 import { type RegistrySecret, unpairedHint } from "../access/choose-token.js";
 import type { Context } from "../context.js";
@@ -23,12 +23,12 @@ export class Locked {
   ) {}
 }
 
-/** The page of an outlet that has slots. No request to it is made yet. */
-export async function openPage(outlet: Outlet, access: Access, context: Context): Promise<Page | Locked> {
-  const { host } = outlet;
+/** The page of a target repo that has slots. No request to it is made yet. */
+export async function openPage(targetRepo: TargetRepo, access: Access, context: Context): Promise<Page | Locked> {
+  const { host } = targetRepo;
   return "forge" in host
-    ? forgePage(host.forge, outlet, access, context)
-    : registryPage(host.registry, outlet, access, context);
+    ? forgePage(host.forge, targetRepo, access, context)
+    : registryPage(host.registry, targetRepo, access, context);
 }
 
 function locked(problem: Problem, names: readonly string[], { env }: Context): Locked {
@@ -36,7 +36,7 @@ function locked(problem: Problem, names: readonly string[], { env }: Context): L
   return new Locked(blank ? { ...problem, message: `${problem.message} ${blank} is empty.` } : problem, Boolean(blank));
 }
 
-async function forgePage(forge: ForgeSettings, { location, org }: Outlet, access: Access, context: Context) {
+async function forgePage(forge: ForgeSettings, { location, org }: TargetRepo, access: Access, context: Context) {
   const { api, remote } = await access.repo(forge, location, org);
   if (!api) throw new Error(`A ${forge.provider} forge has slots but no API.`);
   const page: Page = { read: () => api.readAbout(), write: (about) => api.writeAbout(about) };
@@ -53,8 +53,13 @@ async function forgePage(forge: ForgeSettings, { location, org }: Outlet, access
   }
 }
 
-function registryPage(registry: RegistrySettings, outlet: Outlet, access: Access, context: Context): Page | Locked {
-  const { surface, location, org } = outlet;
+function registryPage(
+  registry: RegistrySettings,
+  targetRepo: TargetRepo,
+  access: Access,
+  context: Context,
+): Page | Locked {
+  const { surface, location, org } = targetRepo;
   const { url, credentials } = registry;
   const { env, mask } = context;
   const secret = access.registrySecret(registry, org, ...TOKEN_SUFFIXES);

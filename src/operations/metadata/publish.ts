@@ -4,16 +4,16 @@ import { type MetadataTarget, metadataTargets } from "../../core/config/metadata
 import { byId } from "../../core/data/node.js";
 import { describeProblem, type Problem, ReconcileError } from "../../core/errors.js";
 import { type Change, changesTo, listingFor, type Subject } from "../../core/metadata/listing.js";
-import { type Outlet, outletsOf } from "../../core/metadata/outlets.js";
 import type { Listing } from "../../core/metadata/surfaces.js";
-import { applies, type Occasion } from "../../core/metadata/when.js";
+import { type TargetRepo, targetReposOf } from "../../core/metadata/target-repos.js";
+import { applies, type RunTrigger } from "../../core/metadata/when.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { redact } from "../../core/redact.js";
 import { whyNotMerged } from "../access/merged.js";
 import { type LoadedConfig, loadConfig } from "../config/config.js";
 import { type Context, warnOnce } from "../context.js";
-import { homeOf, type JobEvent, occasionOf } from "./occasion.js";
 import { Locked, openPage } from "./pages.js";
+import { homeOf, type JobEvent, triggerOf } from "./trigger.js";
 
 export interface PublishOptions {
   /** The repo's directory. */
@@ -47,9 +47,9 @@ export interface PublishReport {
   surfaces: SurfaceReport[];
 }
 
-/** An outlet with all that can be known of it before a request. */
+/** An target repo with all that can be known of it before a request. */
 interface Ready {
-  outlet: Outlet;
+  targetRepo: TargetRepo;
   wanted: Listing;
   page: Page | Locked;
 }
@@ -67,40 +67,40 @@ export async function publishMetadata(options: PublishOptions, given: Context): 
   const loaded = await loadConfig({ path: options.path, dryRun: true }, context);
   const { config, facts, tree } = loaded;
   const worktree = await Worktree.open(loaded.directory, context.env);
-  const [occasion, review] = await Promise.all([
-    occasionOf(worktree, job, options.event),
+  const [trigger, review] = await Promise.all([
+    triggerOf(worktree, job, options.event),
     job && !options.dryRun ? whyNotMerged(worktree, job, loaded.git) : undefined,
   ]);
   const dryRun = options.dryRun === true || review !== undefined;
 
   const subject = { config, facts, tree, home: onDemand(() => homeOf(config, worktree, job)), warn: context.warn };
-  const planned = await runWithLoads(() => planOutlets(loaded, occasion, context));
+  const planned = await runWithLoads(() => planTargetRepos(loaded, trigger, context));
   const prepared = await Promise.all(
-    planned.map(({ outlet, reason }) =>
+    planned.map(({ targetRepo, reason }) =>
       reason
-        ? row(outlet, "skipped", { reason })
-        : guarded(outlet, secrets, () => prepare(outlet, subject, loaded, context)),
+        ? row(targetRepo, "skipped", { reason })
+        : guarded(targetRepo, secrets, () => prepare(targetRepo, subject, loaded, context)),
     ),
   );
   const isStopped =
     !dryRun && prepared.some((each) => "page" in each && each.page instanceof Locked && each.page.isBlank);
   const surfaces = await Promise.all(
     prepared.map((each) =>
-      "page" in each ? guarded(each.outlet, secrets, () => serve(each, dryRun, isStopped)) : each,
+      "page" in each ? guarded(each.targetRepo, secrets, () => serve(each, dryRun, isStopped)) : each,
     ),
   );
   return { dryRun, reason: review ?? null, surfaces };
 }
 
 /** Each repo once: under the first target that applies to it, or with the reason why none does. */
-function planOutlets({ config, facts }: LoadedConfig, occasion: Occasion, { job, warn }: Context) {
+function planTargetRepos({ config, facts }: LoadedConfig, trigger: RunTrigger, { job, warn }: Context) {
   const heldBack = (target: MetadataTarget) => {
-    if (!applies(target, config.node, occasion)) return `The "when" of "${target.id}" does not hold for this run.`;
+    if (!applies(target, config.node, trigger)) return `The "when" of "${target.id}" does not hold for this run.`;
     const { branch, defaultBranch, pullRequest } = job ?? {};
     if (pullRequest || !branch || !defaultBranch || branch === defaultBranch) return undefined;
     // Work on another branch may be headed for a review, so only a condition that asks for the branch publishes it.
     const when = target.when.filter(({ branches }) => branches.length > 0);
-    const isAsked = when.length > 0 && applies({ ...target, when }, config.node, occasion);
+    const isAsked = when.length > 0 && applies({ ...target, when }, config.node, trigger);
     return isAsked ? undefined : `${branch} is not the default branch, and no "when.branches" names it.`;
   };
   const all = gather(metadataTargets(config, facts), (target) => {
@@ -109,72 +109,72 @@ function planOutlets({ config, facts }: LoadedConfig, occasion: Occasion, { job,
       warn({ ...at, message: `"${key}" is not read from a target.`, hint: 'Move it to "metadata".' });
     }
     const reason = heldBack(target);
-    return outletsOf(target, config, facts).map((outlet) => ({ outlet, reason }));
+    return targetReposOf(target, config, facts).map((targetRepo) => ({ targetRepo, reason }));
   });
   const unique = new Map<string, (typeof all)[number][number]>();
   for (const each of all.flat()) {
-    const key = `${each.outlet.surface} ${each.outlet.location}`;
+    const key = `${each.targetRepo.surface} ${each.targetRepo.location}`;
     if (!unique.has(key) || (unique.get(key)?.reason && !each.reason)) unique.set(key, each);
   }
   return [...unique.values()];
 }
 
-async function prepare(outlet: Outlet, subject: Subject, { access }: LoadedConfig, context: Context) {
-  const { surface, provider, slots, target } = outlet;
+async function prepare(targetRepo: TargetRepo, subject: Subject, { access }: LoadedConfig, context: Context) {
+  const { surface, provider, slots, target } = targetRepo;
   if (!slots) {
     const instead = provider === "ghcr" ? " It shows the image's labels, which `render-config` gives." : "";
-    return row(outlet, "unsupported", { reason: `The provider "${provider}" has no API for this.${instead}` });
+    return row(targetRepo, "unsupported", { reason: `The provider "${provider}" has no API for this.${instead}` });
   }
   const wanted = await runWithLoads(() => listingFor(subject, surface, slots, target.node));
   if (changesTo(undefined, wanted).length === 0) {
-    return row(outlet, "skipped", { reason: `"metadata" sets nothing that ${slots.name} shows.` });
+    return row(targetRepo, "skipped", { reason: `"metadata" sets nothing that ${slots.name} shows.` });
   }
-  return { outlet, wanted, page: await openPage(outlet, await access(), context) } satisfies Ready;
+  return { targetRepo, wanted, page: await openPage(targetRepo, await access(), context) } satisfies Ready;
 }
 
-async function serve({ outlet, wanted, page }: Ready, dryRun: boolean, isStopped: boolean): Promise<SurfaceReport> {
+async function serve({ targetRepo, wanted, page }: Ready, dryRun: boolean, isStopped: boolean): Promise<SurfaceReport> {
   if (page instanceof Locked) {
     if (!dryRun) throw new ReconcileError("denied", page.problem);
     // The preview of a fork's change has no secrets, and can still show what would be sent.
     const reason = `Not compared with what is there now. ${describeProblem(page.problem)}`;
-    return row(outlet, "would-update", { changes: changesTo(undefined, wanted), reason });
+    return row(targetRepo, "would-update", { changes: changesTo(undefined, wanted), reason });
   }
-  if (isStopped) return row(outlet, "skipped", { reason: "An empty token stopped the run." });
+  if (isStopped) return row(targetRepo, "skipped", { reason: "An empty token stopped the run." });
 
   const step = async <T>(doing: string, act: () => T): Promise<Awaited<T>> => {
     try {
       return await act();
     } catch (error) {
       if (!(error instanceof ReconcileError)) throw error;
-      const lead = `Could not ${doing} ${outlet.location} on ${outlet.slots?.name}.`;
+      const lead = `Could not ${doing} ${targetRepo.location} on ${targetRepo.slots?.name}.`;
       const problems = error.problems.map((problem) => ({ ...problem, message: `${lead} ${problem.message}` }));
       throw new ReconcileError(error.code, problems, { cause: error });
     }
   };
   await step("sign in for", () => page.signIn?.());
   const changes = changesTo(await step("read", () => page.read(wanted)), wanted);
-  if (changes.length === 0) return row(outlet, "in-sync");
-  if (dryRun) return row(outlet, "would-update", { changes });
+  if (changes.length === 0) return row(targetRepo, "in-sync");
+  if (dryRun) return row(targetRepo, "would-update", { changes });
   const fields = changes.map(({ field }) => field).join(", ");
   await step(`update the ${fields} of`, () =>
     page.write(Object.fromEntries(changes.map(({ field, to }) => [field, to]))),
   );
-  return row(outlet, "updated", { changes });
+  return row(targetRepo, "updated", { changes });
 }
 
-function row(outlet: Outlet, status: PublishStatus, more?: Partial<SurfaceReport>): SurfaceReport {
-  const { target, surface, provider, location: at } = outlet;
+function row(targetRepo: TargetRepo, status: PublishStatus, more?: Partial<SurfaceReport>): SurfaceReport {
+  const { target, surface, provider, location: at } = targetRepo;
   const empty = { changes: [], reason: null, error: null, problems: [] };
   return { target: target.id, surface, provider, at, status, ...empty, ...more };
 }
 
 /** Turns an expected failure into a row. A server may quote the secret that it refuses. */
-async function guarded<T>(outlet: Outlet, secrets: ReadonlySet<string>, act: () => Promise<T>) {
+async function guarded<T>(targetRepo: TargetRepo, secrets: ReadonlySet<string>, act: () => Promise<T>) {
   try {
     return await act();
   } catch (error) {
     if (!(error instanceof ReconcileError)) throw error;
     const problems = error.problems.map((problem) => ({ ...problem, message: redact(problem.message, secrets) }));
-    return row(outlet, "failed", { error: problems.map(describeProblem).join(" "), problems });
+    return row(targetRepo, "failed", { error: problems.map(describeProblem).join(" "), problems });
   }
 }

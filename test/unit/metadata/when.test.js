@@ -9,9 +9,9 @@ const config = fromPlain({
 const push = (branch) => ({ branch, tags: [], events: ["push"] });
 const tag = (name) => ({ tags: [name], events: ["tag"] });
 
-function holds(conditions, occasion) {
+function holds(conditions, trigger) {
   const when = [conditions].flat().map((each) => ({ branches: [], tags: [], events: [], ...each }));
-  return applies({ when, node: fromPlain({}) }, config, occasion);
+  return applies({ when, node: fromPlain({}) }, config, trigger);
 }
 
 it.each([
@@ -30,8 +30,8 @@ it.each([
   [{ tags: ["stable"], events: ["tag"] }, tag("v1.2.0-rc1"), false],
   [{ tags: ["stable"] }, push("main"), false],
   [[{ events: ["schedule"] }, { branches: ["main"] }], push("main"), true],
-])("%j on %j is %j", (conditions, occasion, expected) => {
-  expect(holds(conditions, occasion)).toBe(expected);
+])("%j on %j is %j", (conditions, trigger, expected) => {
+  expect(holds(conditions, trigger)).toBe(expected);
 });
 
 it("names a pattern that is no regular expression", () => {

@@ -8,7 +8,7 @@ import type { Facts } from "../facts/registry.js";
 import { FORGE_SLOTS, REGISTRY_SLOTS, registryKind, type Slots } from "./surfaces.js";
 
 /** One repo on one forge or registry, which a target publishes to. */
-export interface Outlet {
+export interface TargetRepo {
   target: MetadataTarget;
   /** The id of the forge or registry. */
   surface: string;
@@ -22,9 +22,9 @@ export interface Outlet {
 }
 
 /** May throw a `Need`. */
-export function outletsOf(target: MetadataTarget, config: Config, facts: Facts): Outlet[] {
+export function targetReposOf(target: MetadataTarget, config: Config, facts: Facts): TargetRepo[] {
   const { repos, registries } = config.settings;
-  const onForges = target.repos.map((id): Outlet => {
+  const onForges = target.repos.map((id): TargetRepo => {
     const { forge: surface, project } = entryIn(repos, "repo", id, positionOf(target.node, "repos"));
     const at = positionOf(config.node, "repos", id);
     if (surface === undefined) {
@@ -36,7 +36,7 @@ export function outletsOf(target: MetadataTarget, config: Config, facts: Facts):
     const { provider } = forge;
     return { target, surface, host: { forge }, provider, location, org, slots: FORGE_SLOTS[provider] };
   });
-  const onRegistries = target.registries.map((surface): Outlet => {
+  const onRegistries = target.registries.map((surface): TargetRepo => {
     const registry = entryIn(registries, "registry", surface, positionOf(target.node, "registry"));
     const at = positionOf(config.node, "registries", surface);
     const { provider } = registry;

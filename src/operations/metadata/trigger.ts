@@ -2,7 +2,7 @@ import type { Worktree } from "../../adapters/git/worktree.js";
 import { forgeOf } from "../../core/config/anchor.js";
 import type { Config } from "../../core/config/load.js";
 import type { Home } from "../../core/metadata/readme.js";
-import type { Occasion } from "../../core/metadata/when.js";
+import type { RunTrigger } from "../../core/metadata/when.js";
 import type { Job } from "../context.js";
 
 /** What started a CI job. */
@@ -14,7 +14,7 @@ export interface JobEvent {
 
 const checkedOut = (worktree?: Worktree) => worktree?.ask("symbolic-ref", "--quiet", "--short", "HEAD");
 
-export async function occasionOf(worktree?: Worktree, job?: Job, event?: JobEvent): Promise<Occasion> {
+export async function triggerOf(worktree?: Worktree, job?: Job, event?: JobEvent): Promise<RunTrigger> {
   // A preview shows what merging the change would publish.
   if (job?.pullRequest) return { branch: job.pullRequest.baseBranch ?? job.defaultBranch, tags: [], events: ["push"] };
   if (job) {
