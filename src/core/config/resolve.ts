@@ -44,7 +44,7 @@ export function resolveFile(file: ConfigFile, lower?: DataNode): ResolvedFile {
   const results = new Map<string, ResolvedSection | ReconcileError>();
   const spent = { values: 0 };
   const resolve = (names: readonly string[]) => {
-    const around = once(() => surroundingsOf(mergeNodes(lower, mapOf(sections)), file.defaultBranch));
+    const around = once(() => refContextOf(mergeNodes(lower, mapOf(sections)), file.defaultBranch));
     const open = [...sections].filter(([name, section]) => names.includes(name) && hasPresets(section));
     gather(open, ([name, section]) => {
       const result = attempt(() => resolveOnce(name, section, file.read, around(), spent));
@@ -100,7 +100,7 @@ const resolveOnce: typeof resolveSection = (name, section, read, around, spent) 
 };
 
 /** As much as a config says of where it is. What is wrong in it is left to validation. */
-export function surroundingsOf(config: DataNode, defaultBranch?: string): RefContext {
+export function refContextOf(config: DataNode, defaultBranch?: string): RefContext {
   const facts = new Facts(identityFamilies(config));
   const expand = (node: DataNode | undefined) => {
     const text = textAt(node);

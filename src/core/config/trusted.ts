@@ -8,7 +8,7 @@ import { identityFamilies } from "./identity-facts.js";
 import { CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "./load.js";
 import { type AskBranch, isSameSource, isSelf, type Pointer, type Self } from "./preset-ref.js";
 import { type OpenSource, presetStore, type ReadPreset } from "./preset-store.js";
-import { resolveFile, stacksOf, surroundingsOf } from "./resolve.js";
+import { refContextOf, resolveFile, stacksOf } from "./resolve.js";
 import { forgeSchema, orgSchema, registrySchema } from "./schema.js";
 
 const SECTIONS = ["vars", "orgs", "forges", "registries", "repos", "governance"];
@@ -87,7 +87,7 @@ function vouchedFor(tree: Tree, open: OpenSource, askBranch: AskBranch | undefin
     mapOf([]),
   );
 
-  const read = reader(surroundingsOf(own).self);
+  const read = reader(refContextOf(own).self);
   const base = withEntries(own, { governance: undefined, orgs: undefined });
   const over = (lower: DataNode, owner: DataNode) => {
     const config = nodeAt(owner, "config");

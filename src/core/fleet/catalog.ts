@@ -9,7 +9,7 @@ import {
   slugOf,
   splitLocation,
 } from "../config/anchor.js";
-import { stacksOf, surroundingsOf } from "../config/resolve.js";
+import { refContextOf, stacksOf } from "../config/resolve.js";
 import type { DiscoverSettings, EntrySettings, ForgeSettings, Settings, StackSettings } from "../config/schema.js";
 import { checkSection, metadataProblems, unknownName } from "../config/validate.js";
 import {
@@ -194,7 +194,7 @@ function forgeFor(policy: PolicyBase, inherited: InheritedConfig, id: string, at
     if (forges instanceof ReconcileError) throw forges;
     const forge = forges?.[id] as ForgeSettings;
     if (!forge.url.includes("{")) return forge;
-    return { ...forge, url: surroundingsOf(inherited.identity).forges.urls.get(id) ?? forge.url };
+    return { ...forge, url: refContextOf(inherited.identity).forges.urls.get(id) ?? forge.url };
   }
   if (byId(ours).has(id)) return policy.config.settings.forges?.[id];
   throw noSuch("forge", id, new Set([...byId(theirs).keys(), ...byId(ours).keys()]), at);

@@ -1,6 +1,6 @@
 import { primariesIn } from "../config/anchor.js";
 import { namesPresets, qualifyRefs } from "../config/preset-ref.js";
-import { resolveFile, surroundingsOf } from "../config/resolve.js";
+import { refContextOf, resolveFile } from "../config/resolve.js";
 import {
   byId,
   type DataNode,
@@ -65,7 +65,7 @@ function configOf(policy: PolicyBase, owner: DataNode): DataNode {
     const message = 'A satellite cannot be given a "governance" section.';
     throw new ReconcileError("config", { ...governance.at, message, hint: "Remove it: the reconcile writes its own." });
   }
-  const urls = new Map([...policy.forges.urls, ...surroundingsOf(config).forges.urls]);
+  const urls = new Map([...policy.forges.urls, ...refContextOf(config).forges.urls]);
   return qualifyRefs(config, { ...policy.forges, urls }, { url: policy.url, ref: policy.ref });
 }
 

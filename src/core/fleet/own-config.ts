@@ -2,7 +2,7 @@ import { buildConfig, CONFIG_FILE, type Config, draftConfig, MANAGED_FILE, readC
 import { formatPresetRef, isSameSource, type Pointer } from "../config/preset-ref.js";
 import { isOutage, kindOf, type OpenSource, type Preset, presetStore, readCache } from "../config/preset-store.js";
 import type { PresetUse } from "../config/presets.js";
-import { isPolicy, surroundingsOf } from "../config/resolve.js";
+import { isPolicy, refContextOf } from "../config/resolve.js";
 import { pointerIn, pointersIn } from "../config/trusted.js";
 import { byId, type DataNode, nodeAt, positionOf } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
@@ -93,7 +93,7 @@ function presetsOfStacks(policy: Governance): PresetUse[] {
 /** What `findSatellite` needs, from a repo's own config. May throw a `Need`. */
 export function addressOf({ anchor, node }: Config, origin: () => string | undefined): RepoAddress {
   if (!anchor) return { origin: origin() };
-  return { anchor: { ...anchor, url: surroundingsOf(node).forges.urls.get(anchor.forge) } };
+  return { anchor: { ...anchor, url: refContextOf(node).forges.urls.get(anchor.forge) } };
 }
 
 /**

@@ -2,7 +2,7 @@ import type { Anchor } from "../config/anchor.js";
 import { CONFIG_FILE, type Config, draftConfig, readConfigFile } from "../config/load.js";
 import { type AskBranch, type Forges, formatPresetRef, type Self } from "../config/preset-ref.js";
 import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFiles } from "../config/preset-store.js";
-import { stacksOf, surroundingsOf } from "../config/resolve.js";
+import { refContextOf, stacksOf } from "../config/resolve.js";
 import { positionOf } from "../data/node.js";
 import { ReconcileError, throwAll } from "../errors.js";
 import { isLocalUrl } from "../git-address.js";
@@ -79,7 +79,7 @@ export function readGovernance(
   const { config, errors } = draftConfig({
     local: { node, read: presetStore({ tree, nameOf, open, refresh, askBranch }), defaultBranch },
   });
-  const { forges, self } = surroundingsOf(config.node, defaultBranch);
+  const { forges, self } = refContextOf(config.node, defaultBranch);
   const { anchor } = config;
   if (!anchor || self?.ref === undefined) {
     throwAll(errors);
