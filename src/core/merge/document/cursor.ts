@@ -22,8 +22,7 @@ export class Cursor {
     readonly syntax: Syntax,
   ) {
     checkValues(source, MAX_VALUES, { file });
-    // A join gives one flat string, which is faster to index than the rope that `+` makes.
-    this.text = ["\n", source].join("");
+    this.text = `\n${source}`;
   }
 
   get next(): string | undefined {

@@ -12,8 +12,6 @@ import { type Normalized, normalize, restoreStyle } from "../text/line-endings.j
 export interface Source {
   text: string;
   file: string;
-  /** What the text reads as, if that is known. */
-  document?: Document | undefined;
 }
 
 /** A source that has been read for editing. */
@@ -30,9 +28,9 @@ export function openSources<const T extends readonly Source[]>(sources: T, forma
     format,
     normalized.map(({ text }) => text),
   );
-  const open = ({ file, document: known }: Source, index: number): OpenSource => {
+  const open = ({ file }: Source, index: number): OpenSource => {
     const style = normalized[index] as Normalized;
-    const document = known?.syntax === syntax ? known : readDocument(style.text, file, syntax);
+    const document = readDocument(style.text, file, syntax);
     if (!document.repeated) return { file, document, style };
     const { key, line } = document.repeated;
     throw new ReconcileError("layer", { file, line, message: `The key "${key}" is repeated.`, hint: "Keep one." });
