@@ -4,7 +4,6 @@ import { encodePath } from "../../core/paths.js";
 import type { Environment } from "../git/process.js";
 import type { Remote } from "../git/remote.js";
 import type { ForgeRepo } from "./forge.js";
-import type { ListsRepos } from "./listing.js";
 
 export interface Credential {
   /** What a message calls it, such as `HUB_TOKEN`. */
@@ -28,7 +27,7 @@ export interface Connection {
 }
 
 /** The repos of a connection. They share its rate limits and its batches. */
-export type Forge = (location: string) => ForgeRepo & ListsRepos;
+export type Forge = (location: string) => ForgeRepo;
 
 /** Where a repo is. A survey that finds it renamed moves this, and with it the remote and all later calls. */
 export class Address {

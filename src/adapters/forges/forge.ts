@@ -1,6 +1,7 @@
 import type { Problem } from "../../core/errors.js";
 import type { Entry } from "../../core/tree.js";
 import type { Remote } from "../git/remote.js";
+import type { Lister } from "./listing.js";
 import type { Rights } from "./rights.js";
 
 export interface PullRequest {
@@ -137,6 +138,8 @@ export interface ForgeRepo {
   readonly api?: ForgeApi;
   /** What the token may do, for pull requests into `base`. It only reads. Absent on a plain git remote. */
   rights?(base: string): Promise<Rights>;
+  /** For the whole forge, with this repo's token. Absent on a plain git remote. */
+  lister?(): Promise<Lister>;
   /** The cause and the remedy, if this is what git prints when the forge refuses the token a push. */
   explainPush?(gitOutput: string): Problem | undefined;
 }

@@ -35,11 +35,6 @@ export interface Lister {
   describe(location: string): Promise<RepoTraits | undefined>;
 }
 
-export interface ListsRepos {
-  /** For the whole forge, with this repo's token. Absent on a plain git remote. */
-  lister?(): Promise<Lister>;
-}
-
 export const PageInfo = v.object({ hasNextPage: v.boolean(), endCursor: v.nullable(v.string()) });
 
 interface Page<T> {

@@ -1,6 +1,5 @@
 import type { Connection, Credential, Forge } from "../../adapters/forges/connection.js";
 import type { ForgeRepo } from "../../adapters/forges/forge.js";
-import type { ListsRepos } from "../../adapters/forges/listing.js";
 import { gitRepo } from "../../adapters/forges/plain-git.js";
 import type { Remote } from "../../adapters/git/remote.js";
 import { checkForgeAddress, cloneUrl, groupOf, orgOf } from "../../core/config/anchor.js";
@@ -50,7 +49,7 @@ export class Access {
   }
 
   /** A repo on a forge. `forge` may come from anywhere: its `credentials` count only if the trusted config agrees. */
-  async repo(forge: ForgeSettings, location: string, org: string): Promise<ForgeRepo & ListsRepos> {
+  async repo(forge: ForgeSettings, location: string, org: string): Promise<ForgeRepo> {
     const { provider } = forge;
     if (provider === "git") return gitRepo(this.#remote(cloneUrl(forge, location), forge, location, org));
     const connection = await this.connection(forge, location, org);

@@ -1,6 +1,5 @@
 import { ReconcileError } from "../../core/errors.js";
 import { UnnamedRepos } from "../../core/fleet/unnamed.js";
-import { count } from "../../report/text.js";
 import type { Context } from "../context.js";
 import type { SelectOptions } from "./select.js";
 
@@ -27,7 +26,7 @@ export async function concealed<Report>(
     throw new ReconcileError(error.code, unnamed.conceal(problems));
   });
   if (!given.job && unnamed.size > 0) {
-    const message = `The policy is public, so the ${count(unnamed.size, "private repo")} that it found go unnamed.`;
+    const message = "The policy is public, so the private repos that it finds go unnamed.";
     given.warn({ message, hint: "Add --only '*' to see them on your own machine." });
   }
   return report;

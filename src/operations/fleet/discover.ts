@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import type { ListedRepo } from "../../adapters/forges/listing.js";
-import { forgeOf, repoKey, webUrl } from "../../core/config/anchor.js";
+import { cloneUrl, forgeOf, repoKey, webUrl } from "../../core/config/anchor.js";
 import { CONFIG_FILE } from "../../core/config/load.js";
 import { ReconcileError } from "../../core/errors.js";
 import { repoOf, type Satellite, type Search } from "../../core/fleet/catalog.js";
@@ -50,13 +50,15 @@ export class Discovery {
     const { has = [] } = search.conditions;
     const listed = await this.#list(search);
     const own = await this.#visibility();
-    const candidates = listed
-      .filter((repo) => !repo.isInactive && matchesName(search, repo.location) && matchesTopics(search, repo.topics))
-      .map((repo) => ({ ...repo, satellite: search.satelliteAt(repo.location) }))
-      .filter(({ satellite }) => !taken.has(repoOf(satellite).toLowerCase()));
+    const isFree = (location: string) => !taken.has(repoKey(cloneUrl(search.sample.forge, location)).toLowerCase());
+    const candidates = listed.filter(
+      ({ isInactive, location, topics }) =>
+        !isInactive && isFree(location) && matchesName(search, location) && matchesTopics(search, topics),
+    );
     const mayBePublic = own === "public" || (context.job?.isPublic ?? (!own && !isLocalUrl(policy.url)));
-    for (const { location, visibility } of candidates) {
-      if (mayBePublic && visibility !== "public") this.workspace.unnamed?.add(location);
+    // One that matches no longer may still come up, for a pull request that is left open there.
+    for (const { location, visibility } of mayBePublic ? [...candidates, ...listed] : []) {
+      if (visibility !== "public" && isFree(location)) this.workspace.unnamed?.add(location);
     }
     const files = await this.#limit.map(candidates, (repo) => repo.files(stores));
     const matches = candidates.filter(
@@ -78,7 +80,7 @@ export class Discovery {
         hint: "Check its conditions, and that the token has access to the repos.",
       });
     }
-    return matches.filter((repo) => !isTooPublic(repo)).map(({ satellite }) => satellite);
+    return matches.filter((repo) => !isTooPublic(repo)).map(({ location }) => search.satelliteAt(location));
   }
 
   /** Searches of one group with one token share a listing, which looks for the files of them all. */
@@ -101,6 +103,7 @@ export class Discovery {
   async #refuseJobToken({ group, sample: { forge, anchor, org, position } }: Search): Promise<void> {
     if (forge.provider === "git" || this.workspace.context.job?.isPublic) return;
     if (!(await this.access.connection(forge, anchor.location, org)).credential.isBuiltIn) return;
+    if (forge.provider === "github" && (await this.#visibility()) === "public") return;
     const message = `The job's own token cannot list the private repos of ${webUrl(forge, group)}.`;
     throw new ReconcileError("denied", { ...position, message, hint: "Pass the token of an App or a user." });
   }
