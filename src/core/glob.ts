@@ -1,5 +1,12 @@
 import picomatch from "picomatch/posix.js";
 
+/** The directory that a glob stays in, and how many levels it reaches below. A plain path is its own `base`, at depth 0. */
+export function scopeOf(glob: string): { base: string; depth: number } {
+  const scanned = picomatch.scan(glob, { unescape: true });
+  const depth = !scanned.isGlob ? 0 : scanned.glob.includes("**") ? Infinity : scanned.glob.split("/").length;
+  return { base: scanned.base, depth };
+}
+
 /** Matches `/`-separated paths, dot files included. An empty glob matches none. */
 export function matcher(globs: readonly string[] = []): (path: string) => boolean {
   if (globs.length === 0) return () => false;

@@ -2,9 +2,9 @@ import { attempt, ReconcileError } from "./errors.js";
 
 /**
  * Told of each fault. A build throws it. `validate` notes it and returns, and the work goes on without the part at
- * fault. `reads` names the variables that the failed work had read.
+ * fault. `reads` names the variables that the failed work had read, and `path` the output file that it was for.
  */
-export type OnError = (error: ReconcileError, reads?: readonly string[]) => void;
+export type OnError = (error: ReconcileError, reads?: readonly string[], path?: string) => void;
 
 export const raise: OnError = (error) => {
   throw error;

@@ -20,6 +20,8 @@ export interface Tree {
   /** The git tree id, for a directory of a commit. */
   readonly id?: string;
   children(): ReadonlyMap<string, Entry | Tree>;
+  /** For a tree that is asked by name, as a forge is: what is about to be read. May throw a `Need`. */
+  expect?(paths: Record<"texts" | "ids" | "listings", readonly string[]>): void;
 }
 
 /** What to write, by `/`-separated path. `undefined` removes the file. */

@@ -7,7 +7,9 @@ import { selector } from "../layers/graph/selector.js";
 import { resolveValues, type ValueInputs, type Values } from "../layers/variables/variables.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
+import type { OnError } from "../on-error.js";
 import type { Tree } from "../tree.js";
+import { detectorFor } from "../update/detect.js";
 import { readAnswers } from "../update/state.js";
 import { outputId } from "../update/up-to-date.js";
 import type { Satellite } from "./catalog.js";
@@ -55,12 +57,17 @@ export function prepareDesiredState(assignment: Assignment, repo: Tree, firstCom
   const inputs = {
     saved: readAnswers(repo),
     fixed,
+    detector: detectorFor({ repo }),
     builtins: { facts: satelliteConfig.facts.scope() },
   } satisfies ValueInputs;
 
-  const withValues = (values: Values): DesiredState => {
+  const withValues = (values: Values, onError?: OnError): DesiredState => {
     const own = satelliteConfig.config.settings.governance?.exclude;
-    const { composition, excluded } = withOwnExclusions(compose(graph, values), catalogExclusions(satellite), own);
+    const { composition, excluded } = withOwnExclusions(
+      compose(graph, values, onError),
+      catalogExclusions(satellite),
+      own,
+    );
     // Dropping the template hands its files over, where a template that drops a file deletes it.
     const removed = selector(composition.remove);
     const isDropped = (path: string) =>

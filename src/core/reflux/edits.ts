@@ -4,7 +4,7 @@ import { isText } from "../layers/compose/strategies.js";
 import { withLf } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
-import { baseContent, type RepoView, repoEntry, withLineEndsOf } from "../update/checkout.js";
+import { baseContent, managedPart, type RepoView, repoEntry, withLineEndsOf } from "../update/checkout.js";
 import { openConflicts } from "../update/conflicts.js";
 import type { LocalChange } from "../update/report.js";
 import { storedForm } from "../update/secrets.js";
@@ -71,7 +71,7 @@ function readEdit(linked: Linked, change: LocalChange): Edit {
   // With no file to take the secret from, only the template can say what the baseline stood for.
   const isCurrent = theirs && !found && isUnmoved(linked, path);
   const base = isCurrent ? theirs.entry : inStyleOf(theirs?.entry, stored);
-  return { path, base, ours: found && inStyleOf(base, found) };
+  return { path, base, ours: found && inStyleOf(base, managedPart(path, found, row, base)) };
 }
 
 /** The edits behind these changes. A file that has only moved has none. May throw a `Need`. */

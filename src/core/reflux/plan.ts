@@ -5,6 +5,7 @@ import { contributionsTo } from "../layers/inspect/explain.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Writes } from "../tree.js";
 import { moveBaseline } from "../update/changes.js";
+import { editToBlocks } from "./edit-to-block.js";
 import { editToLayer, type Landing } from "./edit-to-layer.js";
 import { goalOf, isUnmoved, type Linked } from "./edits.js";
 import { checkNoSecret } from "./leaks.js";
@@ -49,11 +50,13 @@ function land(input: PromotionInput, now: { graph: Graph; composition: Compositi
   const steps = contributions.filter((each) => rankIn(graph, each.layer) <= rankIn(graph, layer));
   const { literal, accept } = input;
   const common = { path, layer, literal, accept, values: composition.values };
-  const landing = editToLayer(
-    { ...common, current: file?.entry, holdsSecret: file?.holdsSecret === true },
-    steps,
-    goal,
-  );
+  const change = { ...common, current: file?.entry, holdsSecret: file?.holdsSecret === true };
+  const inBlocks = file?.blocks && editToBlocks(change, steps, goal);
+  if (file?.blocks?.only && !inBlocks)
+    throw refusal(path, `Only an edit inside a block that ${nameOf(layer)} gives as plain text can go to that layer.`);
+  const landing: Landing | undefined = inBlocks
+    ? { mode: "rewrite", writes: inBlocks }
+    : editToLayer(change, steps, goal);
   if (!landing) throw refusal(path, `No change to ${nameOf(layer)} survives the round trip to the edited file.`);
   for (const [name, entry] of landing.writes) {
     const old = entryAt(layer.place.tree, name);

@@ -1,5 +1,6 @@
 import { sameIgnoringLineEnds } from "../merge/text/compare.js";
 import { type Entry, entryAt, entryOf, MODE, type Mode, type Tree, withMode } from "../tree.js";
+import { blocksLike } from "./block-parts.js";
 import { type CurrentSecrets, restoreSecrets } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
 
@@ -40,10 +41,15 @@ export function sameContent(a: Entry, b: Entry): boolean {
 
 /** Whether the repo's file is what the template last gave. Reads no content where the ids settle it. */
 export function isUnedited(repo: Tree, ours: Entry, base: BaselineFile): boolean {
-  if (ours.mode !== base.mode) return false;
+  if (ours.mode !== base.mode && !base.onlyBlocks) return false;
   if (ours.id === base.id) return true;
   const stored = baseContent(repo, base, ours);
-  return stored !== undefined && sameIgnoringLineEnds(ours.bytes, stored.bytes);
+  return stored !== undefined && sameIgnoringLineEnds(managedPart("", ours, base, stored).bytes, stored.bytes);
+}
+
+/** What there is to compare with the baseline's content: the repo's file, or only its blocks. */
+export function managedPart(path: string, ours: Entry, base: BaselineFile, stored: Entry): Entry {
+  return base.onlyBlocks ? blocksLike(path, stored, ours) : ours;
 }
 
 /** What the template last gave, unless that is lost. A secret is put back from the repo's file or from `current`. */

@@ -27,7 +27,7 @@ export function ownershipOf(wanted: Composition, path: string): Ownership {
   const rules = remember(rulesByComposition, wanted, () => selector(wanted.enforce));
   if (!once && rules.file(path)) return { once, enforced: true, keys: [] };
   const keys = rules.keys(path);
-  if (keys.length > 0 && !hasKeys(path)) {
+  if (keys.length > 0 && !hasKeys(path) && !wanted.files.get(path)?.blocks?.only) {
     const message = `"enforce" names the key ${keys[0]} of "${path}", which is not JSON, YAML or another format with keys.`;
     throw new ReconcileError("layer", { message, hint: "Enforce the whole file, or narrow the glob." });
   }
@@ -53,10 +53,12 @@ export function withKeys(path: string, bytes: Buffer, from: Buffer, keys: readon
 /** The baseline row of a file that the template has just produced. */
 export function baselineOf(wanted: Composition, path: string, { once }: Ownership, mode?: Mode): BaselineFile {
   const file = wanted.files.get(path) as OutputFile;
-  const { entry, layer, holdsSecret } = file;
+  const { entry, layer, holdsSecret, blocks } = file;
   const names = producersOf(file).map(layerName);
   const producedBy = names.length === 1 && names[0] === layer ? undefined : names;
-  const { id } = storedForm(wanted, path);
+  const stored = storedForm(wanted, path);
+  const { id } = stored;
+  const supplied = [...wanted.values.detections.values()].map((each) => each.suppliedIn(path, stored)).filter(Boolean);
   return {
     id,
     mode: mode ?? entry.mode,
@@ -66,5 +68,8 @@ export function baselineOf(wanted: Composition, path: string, { once }: Ownershi
     secret: holdsSecret,
     movedTo: undefined,
     gone: false,
+    blocks: blocks && [...blocks.places.keys()],
+    onlyBlocks: blocks?.only === true,
+    supplied: supplied.length > 0 ? Object.assign({}, ...supplied) : undefined,
   };
 }

@@ -108,7 +108,7 @@ export function rejected(ours: Entry | undefined, theirs: Entry | undefined, not
   return { change: "conflict", entry: ours, rej, note };
 }
 
-function describeReplaced(before: Entry, after: Entry): string | undefined {
+export function describeReplaced(before: Entry, after: Entry): string | undefined {
   if (isOpaque(before.bytes) || isOpaque(after.bytes)) return undefined;
   return unifiedDiff(before.bytes.toString(), after.bytes.toString()) || undefined;
 }

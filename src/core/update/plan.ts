@@ -5,7 +5,9 @@ import { type Entry, entryAt, MODE, overlay, sameEntry, type Tree, type Writes, 
 import { behindSinceAdoption } from "./adopt-file.js";
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
+import { detectedDeletions } from "./detected-deletions.js";
 import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./path-collisions.js";
+import { planBlocks } from "./plan-blocks.js";
 import { type FileResult, type MergeSettings, rejected } from "./plan-file.js";
 import { recordState } from "./record.js";
 import { planRemoval, type Removal } from "./remove.js";
@@ -88,7 +90,10 @@ export function planUpdate(given: UpdateInput): UpdatePlan {
   };
   const ready = holdBackConflicted(draft, trackedFiles);
   const steps = gather(ready, (tracked) => {
-    const step = tracked.at !== tracked.path && isExcluded?.(tracked.at) ? undefined : planWithUndo(input, tracked);
+    const step =
+      tracked.at !== tracked.path && isExcluded?.(tracked.at)
+        ? undefined
+        : (planBlocks(input, tracked) ?? planWithUndo(input, tracked));
     if (step) recordUndo(draft, tracked, step);
     return { tracked, result: step?.result };
   });
@@ -119,12 +124,14 @@ export function planUpdate(given: UpdateInput): UpdatePlan {
     removed.length > 0 || trackedFiles.some((tracked) => templateChanged(tracked) || tracked.path !== tracked.basePath);
   const adoption = steps.some(
     ({ tracked, result }) =>
-      tracked.isGuessed || (!tracked.base && (!state || (input.adopt && result)) && entryAt(repo, tracked.at)),
+      tracked.isGuessed ||
+      (!tracked.base && (!state || (input.adopt && result && !tracked.next?.blocks)) && entryAt(repo, tracked.at)),
   );
   const units = unitsOf(draft, repo, ready, removal, revs);
   const review = [...removal.rules].flatMap(([rule, paths]) =>
     paths.length > 0 ? [`The template's "remove" deletes ${rule}, which the template never gave.`] : [],
   );
+  review.push(...detectedDeletions(input, files));
   return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, review, units, revs, writes };
 }
 
@@ -198,7 +205,7 @@ function advanceBaseline(draft: Draft, tracked: TrackedFile, at: string, gone: b
   const { path, base, template, next } = tracked;
   if (!template || !next) return;
   // A create-once file keeps the baseline that it was made from, in case the template takes it back one day.
-  const row = base && next.once ? { ...base, once: true } : next;
+  const row = base && next.once && !base.onlyBlocks ? { ...base, once: true } : next;
   draft.baseline.set(
     path,
     row === next && at === path && !gone ? row : { ...row, movedTo: at === path ? undefined : at, gone },

@@ -114,7 +114,14 @@ export function followRepoMoves(versions: Versions, trackedFiles: readonly Track
   const { repo } = versions;
   const missing = gather(trackedFiles, (tracked) => {
     const { base, template, gone, ownership } = tracked;
-    const isSought = base && template && !gone && templateChanged(tracked) && !isMandatory(ownership);
+    const isSought =
+      base &&
+      template &&
+      !gone &&
+      !base.onlyBlocks &&
+      !template.blocks?.only &&
+      templateChanged(tracked) &&
+      !isMandatory(ownership);
     return isSought && !entryAt(repo, tracked.at) ? [{ tracked, base }] : [];
   }).flat();
   if (missing.length === 0) return [...trackedFiles];

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Supplied } from "../layers/variables/detect-rule.js";
 import { STATE_DIRECTORY } from "../paths.js";
 import { MODE, type Mode, type Tree } from "../tree.js";
 import { indexFile } from "./slots.js";
@@ -29,6 +30,12 @@ export interface BaselineFile {
   movedTo?: string;
   /** The repo has deleted it: a search for a new place found none. */
   gone?: boolean;
+  /** The ids of its blocks. */
+  blocks?: string[];
+  /** Only those blocks are managed, and `id` names them alone. */
+  onlyBlocks?: boolean;
+  /** What `detect` must know of it. */
+  supplied?: Supplied;
 }
 
 /** What one slot knows of one path. */
@@ -85,19 +92,36 @@ export function checkId(id: unknown, path: string, file: string): string {
 const invalidRow = (path: string, file: string) => damaged(file, `"${path}" has no valid row.`);
 const isFileMode = (mode: unknown) => mode === MODE.file || mode === MODE.executable || mode === MODE.symlink;
 
+const isSupplied = (value: unknown): value is Supplied =>
+  isRecord(value) && Object.values(value).every((each) => each === null || typeof each === "string");
+
 export function parseBaselineFile(id: string, row: unknown, path: string, file: string): BaselineFile {
   if (!isRecord(row)) throw invalidRow(path, file);
-  const { layer, producedBy, mode = MODE.file, once, secret, movedTo, gone } = row;
+  const { layer, producedBy, mode = MODE.file, once, secret, movedTo, gone, blocks, onlyBlocks, supplied } = row;
   if (
     typeof layer !== "string" ||
     !isFileMode(mode) ||
     (producedBy !== undefined && !isTexts(producedBy)) ||
+    (blocks !== undefined && !isTexts(blocks)) ||
+    (supplied !== undefined && !isSupplied(supplied)) ||
     (movedTo !== undefined && typeof movedTo !== "string")
   ) {
     throw invalidRow(path, file);
   }
   if (movedTo !== undefined) checkManageable(movedTo, file);
-  return { id, mode, layer, producedBy, once: once === true, secret: secret === true, movedTo, gone: gone === true };
+  return {
+    id,
+    mode,
+    layer,
+    producedBy,
+    once: once === true,
+    secret: secret === true,
+    movedTo,
+    gone: gone === true,
+    blocks,
+    onlyBlocks: onlyBlocks === true,
+    supplied,
+  };
 }
 
 function parseRow(row: unknown, path: string, file: string): Row {
@@ -138,6 +162,9 @@ export function printRow({ rev, file, conflict, undo }: Row): string {
     secret: file?.secret || undefined,
     movedTo: file?.movedTo,
     gone: file?.gone || undefined,
+    blocks: file?.blocks,
+    onlyBlocks: file?.onlyBlocks || undefined,
+    supplied: file?.supplied,
     conflict: conflict && (conflict.rej ?? true),
     undo: printableUndo(undo),
   });

@@ -104,9 +104,14 @@ export function readSummary(tree: Tree, groups: readonly string[] = []): Summary
 
 /** How many changes each path has had. Only a revert in the repo lowers that. It reads as `readSummary` does. */
 export function readRevs(tree: Tree, groups: readonly string[] = []): (path: string) => number {
-  const lock = readLock(tree);
-  const rows = newestRows(lock ? readIndexes(tree, lock, namedSlots(tree, lock, groups)).values() : []);
+  const rows = readRows(tree, groups);
   return (path) => rows.get(path)?.rev ?? 0;
+}
+
+/** The newest row of each path. It reads as `readSummary` does. */
+export function readRows(tree: Tree, groups: readonly string[] = []): Map<string, Row> {
+  const lock = readLock(tree);
+  return newestRows(lock ? readIndexes(tree, lock, namedSlots(tree, lock, groups)).values() : []);
 }
 
 export function readState(tree: Tree): State | undefined {

@@ -53,9 +53,13 @@ function indexAdded(added: readonly TrackedFile[]) {
  * touched are looked at: for the others, a deletion and an addition come to the same.
  */
 export function followTemplateRenames({ repo, state }: Versions, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
-  const dropped = trackedFiles.filter(({ template, ownership }) => !template && !ownership.once);
+  const dropped = trackedFiles.filter(
+    ({ base, template, ownership }) => !template && !ownership.once && !base?.onlyBlocks,
+  );
   if (dropped.length === 0) return [...trackedFiles];
-  const added = trackedFiles.filter(({ base, ownership }) => !base && !ownership.once && !isMandatory(ownership));
+  const added = trackedFiles.filter(
+    ({ base, next, ownership }) => !base && !next?.onlyBlocks && !ownership.once && !isMandatory(ownership),
+  );
   if (added.length === 0) return [...trackedFiles];
 
   const touched = gather(dropped, (old) => {

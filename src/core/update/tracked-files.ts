@@ -38,7 +38,7 @@ export interface Versions extends RepoView {
 
 /** Whether the template has something to tell the repo about this file. */
 export function templateChanged({ base, next, ownership }: TrackedFile): boolean {
-  return base && ownership.once ? false : !sameEntry(base, next);
+  return base && ownership.once && !base.onlyBlocks ? false : !sameEntry(base, next);
 }
 
 /** Where the repo keeps a managed file: at its own path, unless it is known to have moved. */

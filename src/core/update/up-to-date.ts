@@ -4,6 +4,7 @@ import type { Composition } from "../layers/compose/compose.js";
 import { sameIgnoringLineEnds } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { entryAt, type Tree } from "../tree.js";
+import { hasEnforcedBlocks } from "./block-parts.js";
 import { openConflicts } from "./conflicts.js";
 import { baselineOf, enforcedParts, isMandatory, ownershipOf, withKeys } from "./ownership.js";
 import { preferencesFor } from "./preferences.js";
@@ -62,8 +63,9 @@ function hasLifted({ displaced }: Summary, wanted: Composition): boolean {
 export function isUpToDate(state: Summary | undefined, wanted: Composition, repo: Tree, isExcluded?: IsExcluded) {
   if (state?.output !== outputId(wanted, isExcluded) || openConflicts(state, repo).length > 0) return false;
   if (pendingRules(state, wanted).length > 0 || hasLifted(state, wanted)) return false;
-  return gather(mandatoryFiles(wanted, isExcluded), ({ path, file: { entry }, ownership }) => {
+  return gather(mandatoryFiles(wanted, isExcluded), ({ path, file: { entry, blocks }, ownership }) => {
     const ours = entryAt(repo, path);
+    if (ours && blocks?.only) return hasEnforcedBlocks(ours, entry, ownership);
     if (!ours || (ownership.enforced && ours.mode !== entry.mode)) return false;
     if (ours.id === entry.id) return true;
     if (ownership.enforced) return sameIgnoringLineEnds(ours.bytes, entry.bytes);
@@ -79,8 +81,8 @@ export function isUpToDate(state: Summary | undefined, wanted: Composition, repo
 export function pathsToCheck(state: Summary | undefined, wanted: Composition, isExcluded?: IsExcluded) {
   const paths = { ids: [] as string[], texts: [] as string[] };
   for (const { path, rej } of state?.conflicts ?? []) paths[rej === undefined ? "texts" : "ids"].push(rej ?? path);
-  for (const { path, ownership } of mandatoryFiles(wanted, isExcluded)) {
-    paths[ownership.enforced ? "ids" : "texts"].push(path);
+  for (const { path, file, ownership } of mandatoryFiles(wanted, isExcluded)) {
+    paths[ownership.enforced && !file.blocks?.only ? "ids" : "texts"].push(path);
   }
   return paths;
 }

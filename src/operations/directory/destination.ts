@@ -7,8 +7,10 @@ import type { Graph } from "../../core/layers/graph/graph.js";
 import { type Declaration, declarationOf } from "../../core/layers/variables/declaration.js";
 import type { Values } from "../../core/layers/variables/variables.js";
 import { runWithLoads } from "../../core/need.js";
+import type { OnError } from "../../core/on-error.js";
 import { parseRef, refKey } from "../../core/pins/ref.js";
 import { type AdoptSettings, planFromOrigin } from "../../core/update/adopt-from.js";
+import { detectorFor } from "../../core/update/detect.js";
 import type { UpdatePlan } from "../../core/update/plan.js";
 import { damaged, LOCK_FILE, type StateSource } from "../../core/update/state.js";
 import type { Sources } from "../access/layer-sources.js";
@@ -31,6 +33,8 @@ export interface DestinationOptions extends ValueOptions, Pick<TemplateOptions, 
   willWrite?: boolean;
   /** Stand a sample in for each missing value, such as a secret. For commands that only look. */
   samples?: boolean;
+  /** For commands that only look: hears of each file at fault, which is then left out. */
+  onError?: OnError;
   /** Hears of the layers as soon as they are known, even if they then fail to compose. */
   onGraph?(graph: Graph): void;
 }
@@ -80,8 +84,12 @@ export async function openDestination(
   options.onGraph?.(graph);
   const optional = optionalQuestions(graph);
   const unasked = optional.filter((name) => state?.defaulted?.includes(name));
-  const values = await collectValues(graph, { ...options, saved: state?.answers, unasked }, context);
-  const composition = await runWithLoads(() => compose(graph, values));
+  const values = await collectValues(
+    graph,
+    { ...options, saved: state?.answers, unasked, detector: detectorFor(found) },
+    context,
+  );
+  const composition = await runWithLoads(() => compose(graph, values, options.onError));
   const source = template.sourceFor(options.source === undefined ? realPath(directory) : directory);
   const lineage = graph.layers.map(({ place }) => place.label);
   const { answers } = composition;
@@ -94,7 +102,8 @@ export async function openDestination(
 
 /** Variables that have both a question and a default. Secrets are not saved, so they are asked for each time. */
 function optionalQuestions({ variables }: Graph): string[] {
-  const isOptional = ({ prompt, default: fallback, isSecret }: Declaration) => prompt && fallback && !isSecret;
+  const isOptional = ({ prompt, default: fallback, detect, isSecret }: Declaration) =>
+    prompt && (fallback || detect) && !isSecret;
   return [...variables].flatMap(([name, node]) => (isOptional(declarationOf(node)) ? name : [])).sort();
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDirectory, portablePath } from "../../adapters/disk/layer-directory.js";
 import { managedChanges } from "../../core/update/changes.js";
-import { baseContent, repoEntry, withLineEndsOf } from "../../core/update/checkout.js";
+import { baseContent, managedPart, repoEntry, withLineEndsOf } from "../../core/update/checkout.js";
 import { filePatch } from "../../core/update/patch.js";
 import type { BaselineFile } from "../../core/update/state.js";
 import type { Context } from "../context.js";
@@ -22,13 +22,14 @@ export async function diffDirectory(target: string, context: Context): Promise<D
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   const files = changes.flatMap(({ path, kind, layer, movedFrom }) => {
     const base = linked.state.files.get(movedFrom ?? path) as BaselineFile;
-    const ours = repoEntry(linked, path, base.mode);
-    const stored = baseContent(linked.repo, base, ours);
+    const found = repoEntry(linked, path, base.mode);
+    const stored = baseContent(linked.repo, base, found);
     if (!stored) {
       const message = "It has changed, but its baseline is missing or damaged, so there is no diff.";
       context.warn({ file: path, message, hint: "Restore .treelay from git." });
       return [];
     }
+    const ours = found && managedPart(path, found, base, stored);
     return [
       { path, kind, layer, patch: filePatch(path, ours ? withLineEndsOf(ours, stored) : stored, ours, movedFrom) },
     ];

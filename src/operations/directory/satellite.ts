@@ -10,6 +10,7 @@ import { planSatellite, sourceOf } from "../../core/fleet/plan.js";
 import { revisionOf } from "../../core/layer-directory.js";
 import { runWithLoads } from "../../core/need.js";
 import type { Tree } from "../../core/tree.js";
+import { detectorFor } from "../../core/update/detect.js";
 import { Sources } from "../access/layer-sources.js";
 import { jobRepoUrl, type Trust, trustFor } from "../access/trust.js";
 import { checkoutFacts } from "../config/checkout-facts.js";
@@ -73,8 +74,8 @@ export async function openGoverned(
   const { firstCommitDate } = checkoutFacts(directory, context, trust);
   const { graph, inputs, withValues } = await runWithLoads(() => prepareDesiredState(pulled, repo, firstCommitDate));
   options.onGraph?.(graph);
-  const values = await collectValues(graph, { ...options, ...inputs }, context);
-  const desired = await runWithLoads(() => withValues(values));
+  const values = await collectValues(graph, { ...options, ...inputs, detector: detectorFor(found) }, context);
+  const desired = await runWithLoads(() => withValues(values, options.onError));
   const { composition, isExcluded } = desired;
   return {
     ...found,

@@ -43,7 +43,7 @@ export class ForgeFileTree {
   }
 
   get tree(): Tree {
-    return this.#directory("");
+    return { ...this.#directory(""), expect: (paths) => this.require(paths) };
   }
 
   /** Throws a `Need` for those of the paths that were not asked about yet. */

@@ -21,14 +21,14 @@ export async function explain(options: ExplainOptions, context: Context): Promis
   if (named?.isFile() && options.file === undefined)
     return explain({ ...options, dir: ".", file: options.dir }, context);
 
-  const subject = await openInspected(options, context);
+  const { file = ".", dir = "." } = options;
+  const root = resolve(context.cwd, dir);
+  const spellings = pathsMeant(file, root, context.cwd);
+  const isAsked = (path: string) => spellings.some((each) => each === "." || `${path}/`.startsWith(`${each}/`));
+  const subject = await openInspected(options, context, isAsked);
   const composition = await subject.compose();
   const layers = layerRows(subject.graph);
   const paths = pathsOf(composition);
-  const { file = ".", dir = "." } = options;
-  const root = resolve(context.cwd, dir);
-
-  const spellings = pathsMeant(file, root, context.cwd);
   for (const wanted of spellings) {
     if (paths.includes(wanted))
       return { layers, files: { [wanted]: await runWithLoads(() => traceOf(composition, wanted)) } };

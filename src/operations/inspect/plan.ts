@@ -13,7 +13,13 @@ export interface GraphReport {
 }
 
 export interface PlanReport extends GraphReport {
-  variables: Array<{ name: string; type?: string; state: "set" | "secret" | "skipped" | "no value"; value?: unknown }>;
+  variables: Array<{
+    name: string;
+    type?: string;
+    state: "set" | "secret" | "skipped" | "no value";
+    value?: unknown;
+    detect?: string;
+  }>;
   files: Record<string, FileOrigin>;
 }
 
@@ -41,9 +47,10 @@ function describeGraph(graph: Graph): GraphReport {
 
 function variableRows({ variables }: Graph, { scope, secrets, sampled }: Values): PlanReport["variables"] {
   return [...variables].map(([name, node]) => {
-    const { type } = declarationOf(node);
-    if (sampled.has(name)) return { name, type, state: "no value" };
-    if (secrets.has(name)) return { name, type, state: "secret" };
-    return { name, type, state: scope[name] === undefined ? "skipped" : "set", value: scope[name] };
+    const { type, detect: rule } = declarationOf(node);
+    const detect = rule && "files" in rule ? [rule.files, rule.pointer].filter(Boolean).join("#") : undefined;
+    if (sampled.has(name)) return { name, type, detect, state: "no value" };
+    if (secrets.has(name)) return { name, type, detect, state: "secret" };
+    return { name, type, detect, state: scope[name] === undefined ? "skipped" : "set", value: scope[name] };
   });
 }

@@ -2,13 +2,14 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { entriesOf, nodeAt } from "../../core/data/node.js";
-import { ReconcileError } from "../../core/errors.js";
+import { type Problem, ReconcileError } from "../../core/errors.js";
 import type { Composition } from "../../core/layers/compose/compose.js";
 import type { Graph } from "../../core/layers/graph/graph.js";
 import { MANIFEST_FILES } from "../../core/layers/graph/manifest.js";
 import { distinct, inspect } from "../../core/layers/inspect/inspect.js";
 import { parseData } from "../../core/layers/parse.js";
 import { runWithLoads } from "../../core/need.js";
+import type { OnError } from "../../core/on-error.js";
 import { entryAt, textOf } from "../../core/tree.js";
 import { LOCK_FILE } from "../../core/update/state.js";
 import type { Context } from "../context.js";
@@ -44,12 +45,29 @@ async function listsStacks(directory: string): Promise<boolean> {
   return [...entriesOf(nodeAt(node, "governance")).keys()].some((key) => key !== "source");
 }
 
-export async function openInspected(options: InspectOptions, context: Context): Promise<Inspected> {
+/** A fault in a file that is not `wanted` is only a warning. */
+export async function openInspected(
+  options: InspectOptions,
+  context: Context,
+  wanted = (_: string) => true,
+): Promise<Inspected> {
+  const spared: Problem[] = [];
+  const spares = (path: string, problems: readonly Problem[]) => !wanted(path) && spared.push(...problems) > 0;
+  const warn = (problems: readonly Problem[]) =>
+    distinct([...problems, ...spared]).forEach((each) => void context.warn(each));
   const { dir = ".", frozen, cacheDir, updateRefs, noLock } = options;
   const kind = await kindOf(dir, context);
   if (kind === "destination") {
     const { openDestination } = await import("../directory/destination.js");
-    const { graph, composition } = await openDestination(dir, { ...options, samples: true, recorded: true }, context);
+    const onError: OnError = (error, _, path) => {
+      if (path === undefined || !spares(path, error.problems)) throw error;
+    };
+    const { graph, composition } = await openDestination(
+      dir,
+      { ...options, samples: true, recorded: true, onError },
+      context,
+    );
+    warn([]);
     return { graph, compose: async () => composition, isDestination: true };
   }
   if (kind === "policy" && !MANIFEST_FILES.some((name) => existsSync(resolve(context.cwd, dir, name)))) {
@@ -60,9 +78,9 @@ export async function openInspected(options: InspectOptions, context: Context): 
   const { graph } = await openTemplate(dir, { frozen, cacheDir, updateRefs, noLock, reviewed: true }, context);
   const compose = async () => {
     const inputs = await readInputs(graph, { ...options, samples: true }, context);
-    const { composition, errors, doubts } = await runWithLoads(() => inspect(graph, inputs));
+    const { composition, errors, doubts } = await runWithLoads(() => inspect(graph, inputs, spares));
     if (errors.length > 0) throw new ReconcileError("layer", distinct(errors));
-    for (const doubt of distinct(doubts)) context.warn(doubt);
+    warn(doubts);
     return composition;
   };
   return { graph, compose, isDestination: false };

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { repoPlace } from "../../adapters/disk/layer-directory.js";
 import { checkForgeAddress } from "../../core/config/anchor.js";
 import { metadataFields } from "../../core/config/schema.js";
+import type { DataNode } from "../../core/data/node.js";
 import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
 import type { Facts } from "../../core/facts/registry.js";
 import { tokensIn } from "../../core/facts/tokens.js";
@@ -11,7 +12,9 @@ import { prepareDesiredState, refuseSecrets } from "../../core/fleet/desired-sta
 import { catalogExclusions } from "../../core/fleet/exclusions.js";
 import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
+import type { Graph } from "../../core/layers/graph/graph.js";
 import { type Findings, lint } from "../../core/layers/inspect/lint.js";
+import { declarationOf } from "../../core/layers/variables/declaration.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { entryOf, overlay } from "../../core/tree.js";
 import { Sources } from "../access/layer-sources.js";
@@ -67,6 +70,12 @@ function checkDelivery(satellite: Satellite, facts: Facts, { errors, warnings }:
   }
 }
 
+/** A boolean is false where nothing is found. */
+function isAlwaysDetected({ variables }: Graph, name: string): boolean {
+  const { detect, type } = declarationOf(variables.get(name) as DataNode);
+  return detect !== undefined && type === "boolean";
+}
+
 function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   const faults: Problem[] = [];
   const sound = attempt(() => graphOf(policy, satellite));
@@ -76,7 +85,7 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   const today = () => now.toISOString().slice(0, 10);
   const prepared = attempt(() => prepareDesiredState({ policy, satellite, revision: undefined }, SAMPLE_REPO, today));
   const inputs = prepared instanceof ReconcileError ? {} : prepared.inputs;
-  const { errors, warnings, composition } = lint(graph, { ...inputs, now, samples: true });
+  const { errors, warnings, composition } = lint(graph, { ...inputs, detector: undefined, now, samples: true });
   const { unset } = composition.values;
   const origin = attempt(() => originGraphOf(policy, satellite));
   if (origin instanceof ReconcileError) errors.push(...origin.problems);
@@ -90,7 +99,7 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
       ...secrets.problems.map((each) => ({ ...satellite.position, ...each })),
     );
   }
-  for (const name of unset) {
+  for (const name of unset.filter((each) => !isAlwaysDetected(graph, each))) {
     const hint = 'Give it under "values". A repo that has not saved an answer for it will fail.';
     warnings.push({ ...graph.variables.get(name)?.at, message: `"${name}" has no value.`, hint });
   }

@@ -56,7 +56,7 @@ export async function collectValues(graph: Graph, request: ValueRequest, context
 
 /** All that was given without asking. */
 export async function readInputs(graph: Graph, request: ValueRequest, context: Context) {
-  const { saved, fixed, builtins, samples, answers = [] } = request;
+  const { saved, fixed, builtins, detector, samples, answers = [] } = request;
   const files = await runWithLoads(() => gather(answers, (file) => readAnswersFile(file, context.cwd)));
   const fromFiles: NamedValues = new Map(
     files.flatMap((node) => [...entriesOf(node)].filter(([, value]) => !isNull(value))),
@@ -80,7 +80,7 @@ export async function readInputs(graph: Graph, request: ValueRequest, context: C
   const given = new Map([...fromFiles].filter(([name]) => isKnown(name)));
   for (const [name, node] of fromFiles) if (!isKnown(name)) context.warn(unknownName(graph, name, node));
   for (const [name, node] of [...fromEnvironment(graph, context), ...set]) given.set(name, node);
-  return { saved, given, fixed, builtins, samples, now: context.now() } satisfies ValueInputs;
+  return { saved, given, fixed, builtins, detector, samples, now: context.now() } satisfies ValueInputs;
 }
 
 function readAnswersFile(file: string, cwd: string): DataNode {

@@ -15,17 +15,19 @@ function layerLines(layers: readonly LayerRow[]): Line[] {
   return [toned("bold", "Layers, lowest precedence first"), ...columns(rows, "  ")];
 }
 
-function summarise({ contributions }: FileOrigin): string {
+function summarise({ contributions, skipped }: FileOrigin): string {
+  if (skipped && contributions.length === 0) return "(turned off by when)";
   const live = contributions.filter(({ overridden }) => !overridden);
   return live.map(({ layer, strategy }) => (strategy === "create" ? layer : `${layer} (${strategy})`)).join(" → ");
 }
 
 export function planView(report: PlanReport): View {
   const files = Object.entries(report.files);
-  const variables = report.variables.map(({ name, type, value, state }) => [
+  const variables = report.variables.map(({ name, type, value, state, detect }) => [
     name,
     toned("dim", type ?? ""),
     state === "set" ? shorten(JSON.stringify(value), VALUE_WIDTH) : toned("yellow", `(${state})`),
+    ...(detect === undefined ? [] : [toned("dim", `detect: ${detect}`)]),
   ]);
   return {
     json: report,
@@ -62,8 +64,15 @@ function stepNotes({ rendered, chosenBy, overridden }: ContributionRow): string 
     .join(", ");
 }
 
-function originLines(path: string, { present, contributions, keys = [] }: FileOrigin): Line[] {
-  const state = present ? "" : contributions.length > 0 ? " (deleted)" : " belongs to the repo: no layer gives it.";
+function originLines(path: string, { present, contributions, keys = [], skipped = [] }: FileOrigin): Line[] {
+  const absence = skipped.length > 0 ? " (turned off)" : " belongs to the repo: no layer gives it.";
+  const state = present ? "" : contributions.length > 0 ? " (deleted)" : absence;
+  const off = skipped.map(({ layer, source, by }) => [
+    toned("yellow", "off"),
+    layer,
+    source,
+    toned("dim", `the ${by}'s when is false`),
+  ]);
   const steps = columns(
     contributions.map((step) => [toned("cyan", step.strategy), step.layer, step.source, toned("dim", stepNotes(step))]),
     "  ",
@@ -77,6 +86,7 @@ function originLines(path: string, { present, contributions, keys = [] }: FileOr
     "",
     [toned("bold", path), state],
     ...steps.flatMap((line, index) => [line, ...patchLines(contributions[index]?.patch ?? "", "      ")]),
+    ...columns(off, "  "),
     ...(keys.length > 0 ? ["", toned("bold", "Keys, and the layer that set each"), ...columns(keyRows, "  ")] : []),
   ];
 }

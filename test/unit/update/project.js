@@ -5,6 +5,7 @@ import { layerAt, resolveGraph } from "../../../src/core/layers/graph/graph.js";
 import { resolveValues } from "../../../src/core/layers/variables/variables.js";
 import { gather, onDemand, runWithLoads } from "../../../src/core/need.js";
 import { entryAt, entryOf, isTree, MODE, overlay, walk } from "../../../src/core/tree.js";
+import { detectorFor } from "../../../src/core/update/detect.js";
 import { planUpdate } from "../../../src/core/update/plan.js";
 import { readState } from "../../../src/core/update/state.js";
 import { placeOf, textsOf } from "../../support/trees.js";
@@ -17,12 +18,12 @@ export function lines(topic, edits = {}) {
   return Array.from({ length: 10 }, (_, index) => `${edits[index] ?? `${topic} line ${index}`}\n`).join("");
 }
 
-export function compositionOf(files, values = {}) {
+export function compositionOf(files, values = {}, detector = undefined) {
   const leaf = placeOf(files);
   const given = new Map(Object.entries(values).map(([name, value]) => [name, fromPlain(value)]));
   return runWithLoads(() => {
     const graph = resolveGraph(layerAt(leaf), (ref, from, at) => from.open(ref, at));
-    return compose(graph, resolveValues(graph, { given }));
+    return compose(graph, resolveValues(graph, { given, detector }));
   });
 }
 
@@ -87,7 +88,7 @@ export class Project {
 
   /** Applies an update, and gives its plan with `changes`, the kind of change by path. */
   async update(template, { values, wrap = onDemandTree, ...options } = {}) {
-    const wanted = await compositionOf(template, values);
+    const wanted = await compositionOf(template, values, detectorFor({ repo: wrap(this.tree) }));
     const source = { kind: "local", path: "../template" };
     const input = { repo: wrap(this.tree), state: this.state, wanted, source, lineage: ["."], answers: wanted.answers };
     const plan = await runWithLoads(() => planUpdate({ ...input, ...options }));

@@ -10,8 +10,9 @@ import { type Selector, selector } from "../graph/selector.js";
 import type { ChosenBy } from "../report.js";
 import { asText } from "../variables/declaration.js";
 import type { NamedValues, Values } from "../variables/variables.js";
+import { type FileBlocks, withBlocks } from "./block-steps.js";
 import { outputChecker } from "./output-paths.js";
-import { type PlacedStep, renderLayer, wideTombstones } from "./render-layer.js";
+import { type PlacedStep, renderLayer, type SkippedStep, wideTombstones } from "./render-layer.js";
 import { withRulesOf } from "./rules.js";
 import { isPlainFile, type LayerStep } from "./steps.js";
 import { applyOperation, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
@@ -26,6 +27,8 @@ export interface Contribution {
   operation: Operation;
   chosenBy: ChosenBy;
   rendered: boolean;
+  /** The variables that went into it. */
+  reads: readonly string[];
   /** What the source gave, once rendered: a file, an addition or a diff. */
   content?: Entry;
   /** The file after this step. Absent after a tombstone. */
@@ -40,6 +43,7 @@ export interface OutputFile {
   contributions: readonly Contribution[];
   /** It was rendered from a secret, so it must be neither stored nor committed. */
   holdsSecret: boolean;
+  blocks?: FileBlocks;
 }
 
 /** Whether a step leaves nothing of those below it. */
@@ -69,6 +73,7 @@ export interface Composition {
   files: ReadonlyMap<string, OutputFile>;
   /** Paths whose last contribution is a tombstone. */
   deleted: ReadonlyMap<string, readonly Contribution[]>;
+  skipped: readonly SkippedStep[];
   /** Whether the template only creates the file, for the repo to own. False if a layer as high or higher enforces it. */
   isOnce(path: string): boolean;
   /** Globs and `file#/pointer`s that always take the template's version. */
@@ -94,7 +99,7 @@ export function compose(graph: Graph, values: Values, onError?: OnError): Compos
   const stepsByPath = new Map<string, PlacedStep[]>();
   const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, report));
   for (const [index, layer] of graph.layers.entries()) {
-    const steps = rendered[index] ?? [];
+    const steps = rendered[index]?.steps ?? [];
     for (const placed of wideTombstones(layer, steps, stepsByPath.keys()).concat(steps)) {
       const earlier = stepsByPath.get(placed.step.path);
       if (earlier) earlier.push(placed);
@@ -105,6 +110,7 @@ export function compose(graph: Graph, values: Values, onError?: OnError): Compos
   const files = new Map<string, OutputFile>();
   const deleted = new Map<string, readonly Contribution[]>();
   const checkOutput = outputChecker();
+  const rules = ownership(graph);
   gather(stepsByPath.values(), (steps) => {
     const { path } = (steps[0] as PlacedStep).step;
     const { contributions, reads, result } = foldSteps(path, steps, report);
@@ -113,11 +119,18 @@ export function compose(graph: Graph, values: Values, onError?: OnError): Compos
       const { entry, file } = result;
       const holdsSecret = reads.some((name) => values.secrets.has(name));
       tolerate(report, () => checkOutput(path, entry, file));
-      files.set(path, { entry, layer: last.layer.place.label, contributions, holdsSecret });
+      const output = { entry, layer: last.layer.place.label, contributions, holdsSecret };
+      const hasBlocks = contributions.some(({ strategy }) => strategy === "block");
+      const live = () =>
+        contributions.slice(Math.max(contributions.findLastIndex(startsAfresh), 0)).filter(({ entry }) => entry);
+      files.set(path, hasBlocks ? withBlocks(path, output, live(), rules.isOnce(path)) : output);
     } else if (contributions.some(({ entry }) => entry)) deleted.set(path, contributions);
   });
   const withValues = (other: Values) => compose(graph, other, () => {});
-  return { files, deleted, ...ownership(graph), answers: values.answers(), values, withValues };
+  const skipped = rendered.flatMap((each) => each.skipped);
+  // The blocks of a file that is written once are kept up.
+  const isOnce = (path: string) => rules.isOnce(path) && !files.get(path)?.blocks;
+  return { files, deleted, skipped, ...rules, isOnce, answers: values.answers(), values, withValues };
 }
 
 export function checkConcrete({ layers }: Graph): void {
@@ -131,14 +144,14 @@ export function checkConcrete({ layers }: Graph): void {
 /** A message may quote rendered text. */
 function withoutSecrets({ scope, secrets }: Values, onError: OnError): OnError {
   const hide = (text: string) => [...secrets].reduce((rest, name) => rest.replaceAll(asText(scope[name]), "***"), text);
-  return (error, reads) => {
-    if (!reads?.some((name) => secrets.has(name))) return onError(error, reads);
+  return (error, reads, path) => {
+    if (!reads?.some((name) => secrets.has(name))) return onError(error, reads, path);
     const problems = error.problems.map((each) => ({
       ...each,
       message: hide(each.message),
       hint: each.hint && hide(each.hint),
     }));
-    onError(new ReconcileError(error.code, problems), reads);
+    onError(new ReconcileError(error.code, problems), reads, path);
   };
 }
 
@@ -159,7 +172,7 @@ function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError)
     if (entry instanceof ReconcileError) {
       // A side that does not parse is at fault by itself, whatever went into the other.
       const isSyntax = operation.strategy === "deep-merge";
-      onError(entry, !isSyntax ? allReads : entry.problems[0]?.file === file ? own : reads);
+      onError(entry, !isSyntax ? allReads : entry.problems[0]?.file === file ? own : reads, path);
       continue;
     }
     lower = entry && { entry, file };
@@ -173,6 +186,7 @@ function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError)
       operation,
       chosenBy,
       rendered,
+      reads: own,
       content,
       entry,
     });

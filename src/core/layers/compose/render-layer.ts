@@ -5,7 +5,7 @@ import type { OnError } from "../../on-error.js";
 import type { GraphLayer } from "../graph/graph.js";
 import type { Values } from "../variables/variables.js";
 import { rulesOf } from "./rules.js";
-import { isPlainFile, type LayerStep } from "./steps.js";
+import { isPlainFile, type LayerStep, type SwitchedOff } from "./steps.js";
 
 /** A step, with where it comes from and the variables that went into it. */
 export interface PlacedStep {
@@ -17,6 +17,9 @@ export interface PlacedStep {
   reads: readonly string[];
 }
 
+/** A file of a layer that does nothing with these values. One whose name renders empty has no path. */
+export interface SkippedStep extends Pick<PlacedStep, "layer" | "source" | "reads">, Partial<SwitchedOff> {}
+
 /** A `.delete` removes only what is inherited. Other suffixes, and then sidecars, act on the layer's own file too. */
 function rankOf(step: LayerStep): number {
   if (isPlainFile(step)) return 1;
@@ -25,15 +28,16 @@ function rankOf(step: LayerStep): number {
 }
 
 /** What each file of a layer does with these values, in the order in which they act. */
-export function renderLayer(layer: GraphLayer, { scope, secrets }: Values, onError: OnError): PlacedStep[] {
+export function renderLayer(layer: GraphLayer, { scope, secrets }: Values, onError: OnError) {
+  const skipped: SkippedStep[] = [];
   const plain = new Map<string, string>();
   const steps: PlacedStep[] = [];
   gather(rulesOf(layer).sources, (sourceFile) => {
     const { path: source } = sourceFile;
     const { file } = sourceFile.at;
     const { result: step, reads } = sourceFile.stepFor(scope);
-    if (step instanceof ReconcileError) return onError(step, reads);
-    if (!step) return;
+    if (step instanceof ReconcileError) return onError(step, reads, sourceFile.fixedPath);
+    if (!step || "by" in step) return void skipped.push({ layer, source, reads, ...step });
     const secret = step.pathReads.find((name) => secrets.has(name));
     if (secret !== undefined) {
       const hint = "File names are saved in the state. Use another variable.";
@@ -42,11 +46,11 @@ export function renderLayer(layer: GraphLayer, { scope, secrets }: Values, onErr
     const twin = isPlainFile(step) ? remember(plain, step.path, () => source) : source;
     if (twin !== source) {
       const message = `"${twin}" in the same layer gives "${step.path}" too.`;
-      return onError(new ReconcileError("layer", { file, message, hint: "Keep one of them." }), reads);
+      return onError(new ReconcileError("layer", { file, message, hint: "Keep one of them." }), reads, step.path);
     }
     steps.push({ layer, source, file, step, reads });
   });
-  return steps.sort((a, b) => rankOf(a.step) - rankOf(b.step));
+  return { steps: steps.sort((a, b) => rankOf(a.step) - rankOf(b.step)), skipped };
 }
 
 const DELETE_BY_GLOB = {

@@ -1,11 +1,13 @@
 import { entriesOf, isNull, nodeAt } from "../../data/node.js";
 import { matcher } from "../../glob.js";
 import type { Place } from "../../layer-directory.js";
-import { remember } from "../../memo.js";
+import { once, remember } from "../../memo.js";
 import { filesOf, pathMatcher } from "../graph/files.js";
+import { refuseForeignTemplate } from "../graph/foreign-template.js";
 import type { GraphLayer } from "../graph/graph.js";
 import type { Manifest } from "../graph/manifest.js";
-import { type GlobStrategy, isPlainFile, type LayerStep, type MergeGlob, SourceFile } from "./steps.js";
+import { compileCondition } from "../render/render.js";
+import { type Condition, type GlobStrategy, isPlainFile, type LayerStep, type MergeGlob, SourceFile } from "./steps.js";
 import type { Operation } from "./strategies.js";
 
 /** What a layer's manifest says of its files. */
@@ -24,15 +26,25 @@ export function rulesOf(layer: GraphLayer): Rules {
     () => new Map(),
   );
   return remember(known, `${layer.mount ?? ""}\0${layer.nested?.join("\0")}`, () => {
+    refuseForeignTemplate(layer);
+    const conditions = conditionsOf(layer);
     const globs = layer.role === "mount" ? [] : mergeGlobs(layer);
     // A vendored tree that has no manifest knows nothing of suffixes.
     const isForeign = layer.role === "mount" && layer.node.at.file === undefined;
     const isVerbatim = isForeign ? () => true : pathMatcher(layer.manifest.verbatim);
     const sources: SourceFile[] = [];
     filesOf(layer).forEach((entry, path) => {
-      sources.push(new SourceFile(layer, globs, path, entry, isVerbatim(path)));
+      sources.push(new SourceFile(layer, globs, conditions, path, entry, isVerbatim(path)));
     });
     return { globs, sources };
+  });
+}
+
+function conditionsOf({ node, manifest, place }: GraphLayer): Condition[] {
+  return [...entriesOf(manifest.when && nodeAt(node, "when"))].flatMap(([glob, value]): Condition[] => {
+    if (value.kind !== "scalar" || isNull(value)) return [];
+    const compiled = once(() => compileCondition(value.text, value.at, place));
+    return [{ matches: pathMatcher([glob]), holds: (scope) => compiled()(scope) }];
   });
 }
 

@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import { BLOCK_ID } from "../../blocks/blocks.js";
 import { check, field, strictMap } from "../../data/check.js";
-import { type DataNode, isNull, nodeAt, positionOf, type ScalarNode } from "../../data/node.js";
+import { type DataNode, isNull, nodeAt, positionOf, type ScalarNode, toPlain } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import type { Place } from "../../layer-directory.js";
 import { entryOf } from "../../tree.js";
@@ -11,12 +12,17 @@ import { hasHash, type Operation } from "./strategies.js";
 
 export const sidecarSchema = strictMap({
   op: v.pipe(
-    v.picklist(["patch", "merge", "append", "prepend", "delete", "replace"]),
+    v.picklist(["patch", "merge", "append", "prepend", "delete", "replace", "block"]),
     v.description("What to do to the inherited file."),
   ),
   when: field(v.union([v.string(), v.boolean()]), "Liquid. When it renders false, the sidecar does nothing."),
   render: field(v.boolean(), "Render the payload with the variables."),
-  content: field(v.string(), "The text to append, prepend or replace with."),
+  content: field(v.string(), "The text to append, prepend or replace with, or of the block."),
+  id: field(
+    v.pipe(v.string(), v.regex(BLOCK_ID, "Use letters and digits, with - or . between them.")),
+    "The name of the block. A higher layer's block of the same name replaces it.",
+  ),
+  at: field(v.picklist(["top", "end"]), "Where a new block goes. Default: `end`."),
   patch: field(v.string(), "A unified diff."),
   base: field(
     v.pipe(v.string(), v.regex(/^sha256:[0-9a-f]+$/i, "Write sha256: and the hash in hexadecimal.")),
@@ -33,6 +39,7 @@ const PAYLOADS = {
   append: ["content"],
   prepend: ["content"],
   replace: ["content"],
+  block: ["content"],
   delete: [],
 };
 
@@ -41,7 +48,26 @@ const BLOCK_HEADER = /[:-]\s+(?:[&!]\S*\s+)*[|>][\d+-]*(?:\s+#.*)?$/;
 /** Reads a sidecar. The result gives its operation for a scope, or nothing when its `when` is false. */
 export function readSidecar(text: string, file: string, place: Place, rendersByDefault: boolean) {
   const node = parseData("yaml", text, { file }, "layer");
-  const { op, base, baseContent, render: isRendered = rendersByDefault } = check(sidecarSchema, node, "layer");
+  if (node.kind !== "list") return readInstruction(node, text, place, rendersByDefault);
+  const ids = node.items.map((item) => toPlain(nodeAt(item, "id") ?? item));
+  const items = node.items.map((item, index) => {
+    const instruction = readInstruction(item, text, place, rendersByDefault);
+    if (instruction.op === "block" && ids.indexOf(ids[index]) === index) return instruction;
+    const message = "A sidecar that is a list holds only blocks, each with an id of its own.";
+    throw new ReconcileError("layer", { ...item.at, message, hint: "Move this item to another layer." });
+  });
+  const operationFor = (scope: Scope): Operation | undefined => {
+    const blocks = items
+      .map((each) => each.operationFor(scope))
+      .flatMap((each) => (each?.strategy === "block" ? each.blocks : []));
+    return blocks.length > 0 ? { strategy: "block", blocks, at: node.at } : undefined;
+  };
+  return { isRendered: items.some(({ isRendered }) => isRendered), operationFor };
+}
+
+function readInstruction(node: DataNode, text: string, place: Place, rendersByDefault: boolean) {
+  const fields = check(sidecarSchema, node, "layer");
+  const { op, id, base, baseContent, render: isRendered = rendersByDefault } = fields;
   const part = (key: string) => (isNull(nodeAt(node, key)) ? undefined : nodeAt(node, key));
   const refuse = (key: string, message: string, hint: string) =>
     new ReconcileError("layer", { ...positionOf(node, key), message, hint });
@@ -53,6 +79,9 @@ export function readSidecar(text: string, file: string, place: Place, rendersByD
   const advice = wanted.length > 0 ? `Give it "${wanted.join('" or "')}".` : "Remove it.";
   if (stray) throw refuse(stray, `"op: ${op}" takes no "${stray}".`, advice);
   if (wanted.length > 0 && !wanted.some(part)) throw refuse("op", `"op: ${op}" has no payload.`, advice);
+  if (op === "block" && id === undefined) throw refuse("op", "A block needs a name.", 'Give it "id".');
+  const misplaced = op === "block" ? undefined : ["id", "at"].find(part);
+  if (misplaced) throw refuse(misplaced, `"op: ${op}" takes no "${misplaced}".`, 'Remove it, or use "op: block".');
   if (base !== undefined && baseContent !== undefined && !hasHash(Buffer.from(baseContent), base)) {
     throw refuse("base", '"base" is not the hash of "baseContent".', 'Record both again, or remove "base".');
   }
@@ -79,10 +108,12 @@ export function readSidecar(text: string, file: string, place: Place, rendersByD
     }
     const key = op === "patch" ? "patch" : "content";
     const common = { content: entryOf((payload(key) as ScalarNode).text), at: startOf(part(key) as ScalarNode) };
+    if (op === "block")
+      return { strategy: op, at: common.at, blocks: [{ ...common, id: id as string, place: fields.at ?? "end" }] };
     if (op === "patch") return { strategy: op, ...common, base, baseContent };
     return op === "replace" ? { strategy: op, ...common, keepsMode: true } : { strategy: op, ...common };
   };
-  return { isRendered, operationFor };
+  return { op, isRendered, operationFor };
 }
 
 /** Renders each key and each piece of text by itself, so that no value can break the structure around it. */

@@ -1,12 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { utf8Text } from "../../data/utf8.js";
-import { attempt, type Position, ReconcileError } from "../../errors.js";
+import { attempt, ReconcileError } from "../../errors.js";
 import { fileIn } from "../../layer-directory.js";
 import { checkInside } from "../../paths.js";
 import { type Entry, entryOf, MODE, textOf } from "../../tree.js";
 import type { GraphLayer } from "../graph/graph.js";
 import type { Manifest } from "../graph/manifest.js";
-import { LiquidTemplate } from "../render/liquid.js";
+import { LiquidTemplate, type Use } from "../render/liquid.js";
 import { memoiseByReads, resultOf, type Scope, type Tracked } from "../render/memoise-by-reads.js";
 import { compileTemplate, hasLiquid } from "../render/render.js";
 import type { ChosenBy } from "../report.js";
@@ -23,6 +23,20 @@ export interface LayerStep {
   chosenBy: ChosenBy;
   rendered: boolean;
 }
+
+/** A file of a layer that a condition has turned off. */
+export interface SwitchedOff {
+  path: string;
+  by: "manifest" | "sidecar";
+}
+
+/** One entry of the manifest's `when`. */
+export interface Condition {
+  matches(path: string): boolean;
+  holds(scope: Scope): boolean;
+}
+
+type Outcome = LayerStep | SwitchedOff | undefined;
 
 export function isPlainFile({ chosenBy }: LayerStep): boolean {
   return chosenBy === "default" || chosenBy === "glob";
@@ -50,13 +64,14 @@ export class SourceFile {
   /** Absent for a name without Liquid. */
   readonly #nameFor: ((scope: Scope) => Tracked<string | undefined>) | undefined;
   /** The one outcome of a file that no variable can affect, or else a memo of them. */
-  #known: Tracked<LayerStep | undefined> | ((scope: Scope) => Tracked<LayerStep | undefined>) | undefined;
+  #known: Tracked<Outcome> | ((scope: Scope) => Tracked<Outcome>) | undefined;
   #render: ((scope: Scope) => string) | undefined;
   #sidecar: ReturnType<typeof readSidecar> | undefined;
 
   constructor(
     private readonly layer: GraphLayer,
     private readonly globs: readonly MergeGlob[],
+    private readonly conditions: readonly Condition[],
     /** In the layer. */
     readonly path: string,
     private readonly entry: Entry,
@@ -76,37 +91,57 @@ export class SourceFile {
   }
 
   /** Each use of a variable in its name and content, whatever the values. */
-  uses(): Array<{ name: string; at: Position }> {
+  uses(): Use[] {
     const { layer, path, entry, at } = this;
     const hasContent = this.#mayRender && isText(entry) && !(this.#isAllText && path.endsWith(".treelay"));
     const texts = [this.#nameFor ? path : "", hasContent ? textOf(entry) : ""].filter(hasLiquid);
     return texts.flatMap((text) => new LiquidTemplate(text, at, { place: layer.place, path }).variables());
   }
 
-  /** No step if its name renders empty or its `when` is false. */
-  stepFor(scope: Scope): Tracked<LayerStep | undefined> {
+  /** Its path in the output, unless that depends on values. */
+  get fixedPath(): string | undefined {
+    return this.#nameFor ? undefined : this.#placeOf(this.path).path;
+  }
+
+  /** Nothing if its name renders empty. */
+  stepFor(scope: Scope): Tracked<Outcome> {
     this.#known ??=
-      this.#nameFor || this.#mayRender || this.path.endsWith(".treelay")
+      (this.conditions.length > 0 && this.#conditionsAt(this.fixedPath).length > 0) ||
+      this.#nameFor ||
+      this.#mayRender ||
+      this.path.endsWith(".treelay")
         ? memoiseByReads((watched) => this.#makeStep(watched))
         : { result: attempt(() => this.#makeStep({})), reads: NO_READS };
     return typeof this.#known === "function" ? this.#known(scope) : this.#known;
   }
 
-  #makeStep(scope: Scope): LayerStep | undefined {
-    const { entry, at } = this;
-    const { manifest, mount } = this.layer;
-    const name = this.#nameFor?.(scope);
-    const named = name ? resultOf(name) : this.path;
-    if (named === undefined) return undefined;
+  /** A glob may also give the name in the layer, suffixes and all. */
+  #conditionsAt(path = this.path): Condition[] {
+    const own = path.slice(this.layer.mount === undefined ? 0 : this.layer.mount.length + 1);
+    return this.conditions.filter(({ matches }) => matches(own) || matches(this.path));
+  }
+
+  #placeOf(named: string) {
+    const { mount } = this.layer;
     const untemplated = this.#without(named, suffixOf(this.layer));
     const isTemplate = untemplated !== named;
     // Nothing lies below a mount, so a `.patch` in one can only be content.
     const match = mount === undefined ? OPERATION_SUFFIX.exec(untemplated) : null;
     const target = this.#without(untemplated, match?.[0]);
     const suffix = target === untemplated ? undefined : (match?.[1] as GlobStrategy | "treelay");
+    return { isTemplate, target, suffix, path: mount === undefined ? target : `${mount}/${target}` };
+  }
+
+  #makeStep(scope: Scope): Outcome {
+    const { entry, at } = this;
+    const { manifest } = this.layer;
+    const name = this.#nameFor?.(scope);
+    const named = name ? resultOf(name) : this.path;
+    if (named === undefined) return undefined;
+    const { isTemplate, target, suffix, path } = this.#placeOf(named);
     if (target.slice(target.lastIndexOf("/") + 1).trim() === "") return undefined;
     checkInside(target, at);
-    const path = mount === undefined ? target : `${mount}/${target}`;
+    if (!this.#conditionsAt(path).every(({ holds }) => holds(scope))) return { path, by: "manifest" };
     const pathReads = name?.reads ?? NO_READS;
     if (isTemplate && !isText(entry)) {
       const hint = `Save it as UTF-8, or take ${suffixOf(this.layer)} off its name.`;
@@ -116,9 +151,8 @@ export class SourceFile {
     if (suffix === "treelay") {
       const sidecar = isTemplate ? this.#readSidecar(this.#rendered(scope), false) : this.#plainSidecar();
       const operation = sidecar.operationFor(scope);
-      return (
-        operation && { path, pathReads, operation, chosenBy: "sidecar", rendered: isTemplate || sidecar.isRendered }
-      );
+      if (!operation) return { path, by: "sidecar" };
+      return { path, pathReads, operation, chosenBy: "sidecar", rendered: isTemplate || sidecar.isRendered };
     }
     const byGlob = this.globs.find(({ matches }) => matches(path))?.strategy;
     const strategy = suffix ?? byGlob ?? defaultStrategy(target);

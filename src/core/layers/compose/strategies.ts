@@ -13,6 +13,7 @@ import { mergeLines } from "../../merge/text/lines.js";
 import { gather } from "../../need.js";
 import { type Entry, entryOf, MODE, withMode } from "../../tree.js";
 import type { Manifest } from "../graph/manifest.js";
+import { applyBlocks, type GivenBlock } from "./block-steps.js";
 import { applyUnifiedPatch } from "./unified-patch.js";
 
 /** What one file of a layer does to the inherited one. `at` is where its payload starts. */
@@ -22,6 +23,7 @@ export type Operation = { at: Position } & (
   | ({ strategy: "deep-merge"; content: Entry } & Pick<Manifest, "arrays" | "arrayKeys">)
   | { strategy: "patch"; content: Entry; base?: string; baseContent?: string }
   | { strategy: "merge"; merge?: DataNode; jsonPatch?: DataNode }
+  | { strategy: "block"; blocks: readonly GivenBlock[] }
   | { strategy: "delete" }
 );
 
@@ -55,6 +57,10 @@ export function applyOperation(operation: Operation, path: string, lower: Inheri
   if (!lower && (operation.strategy === "patch" || (operation.strategy === "merge" && !operation.merge))) {
     const hint = 'A patch cannot create a file. To ship the patch itself, list it under "verbatim".';
     throw refuse(`There is no inherited "${path}" to patch: no lower layer gives it, or one deletes it.`, hint);
+  }
+  if (operation.strategy === "block") {
+    if (!lower || isText(lower.entry)) return applyBlocks(operation.blocks, path, lower?.entry);
+    throw refuse(`"${path}" is binary or a symlink, so it cannot hold a block.`, "Remove the sidecar.");
   }
   if (operation.strategy === "merge") return mergeSidecar(operation, path, lower);
   if (!lower) return operation.content;

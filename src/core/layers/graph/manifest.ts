@@ -17,6 +17,10 @@ const variableSchema = strictMap({
   type: field(v.picklist(["string", "number", "boolean", "json", "yaml", "path"]), "The kind of value."),
   prompt: field(v.string(), "The question to ask on a terminal. Without one, nobody is asked."),
   default: field(v.unknown(), "The value when nobody gives one. Text may hold Liquid."),
+  detect: field(
+    v.string(),
+    "A glob (has the repo such a file?) or `file#/key` (the repo's own value). What it finds beats `default`.",
+  ),
   choices: field(v.union([v.array(v.unknown()), v.string()]), "The allowed values, or Liquid that gives them."),
   when: field(v.union([v.string(), v.boolean()]), "When false, the variable is not asked for and has no value."),
   validate: field(v.string(), "Liquid that renders empty for a good value, and the complaint otherwise."),
@@ -32,6 +36,10 @@ export const manifestSchema = strictMap({
   mixins: field(strings, "Layers above the parents. The last declared wins."),
   mounts: field(v.record(v.string(), v.string()), "Trees to place at fixed paths, below every layer."),
   ignore: field(strings, "Globs of this layer's files to leave out."),
+  when: field(
+    v.record(v.string(), v.union([v.string(), v.boolean()])),
+    "Liquid conditions by glob of the output. Where one renders false, this layer's files there do nothing.",
+  ),
   merge: field(
     v.record(v.string(), v.picklist(["replace", "deep-merge", "patch", "append", "prepend", "delete"])),
     "How this layer's files combine with inherited ones, and higher ones with those that it creates, by glob.",

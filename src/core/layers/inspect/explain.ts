@@ -22,9 +22,9 @@ export function layerRows({ layers }: Graph): LayerRow[] {
   }));
 }
 
-/** Every path that a layer gives or deletes, sorted. */
-export function pathsOf({ files, deleted }: Composition): string[] {
-  return [...files.keys(), ...deleted.keys()].sort();
+/** Every path that a layer gives or deletes, or would but for a `when`, sorted. */
+export function pathsOf({ files, deleted, skipped }: Composition): string[] {
+  return [...new Set([...files.keys(), ...deleted.keys(), ...skipped.flatMap(({ path }) => path ?? [])])].sort();
 }
 
 export function contributionsTo({ files, deleted }: Composition, path: string): readonly Contribution[] {
@@ -46,12 +46,16 @@ export function fileOriginOf(composition: Composition, path: string): FileOrigin
   }));
   const winner = last?.layer.place.label;
   const below = rows.filter(({ layer, overridden }) => !overridden && layer !== winner);
+  const skipped = composition.skipped.flatMap(({ layer, source, by, path: target }) =>
+    by && target === path ? { layer: layer.place.label, source, by } : [],
+  );
   return {
     present: last?.entry !== undefined,
     winner,
     strategy: last?.strategy,
     patchedFrom: [...new Set(below.map(({ layer }) => layer))],
     contributions: rows,
+    ...(skipped.length > 0 && { skipped }),
   };
 }
 

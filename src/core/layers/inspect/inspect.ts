@@ -12,11 +12,15 @@ export interface Inspection {
   doubts: Problem[];
 }
 
-export function inspect(graph: Graph, inputs: ValueInputs): Inspection {
+/** `spares` takes a fault out of the result, given the output path that it belongs to. */
+type Spares = (path: string, problems: readonly Problem[]) => boolean;
+
+export function inspect(graph: Graph, inputs: ValueInputs, spares?: Spares): Inspection {
   const errors: Problem[] = [];
   const doubts: Problem[] = [];
   const values = resolveValues(graph, inputs, ({ problems }) => errors.push(...problems));
-  const composition = compose(graph, values, ({ code, problems }, reads = []) => {
+  const composition = compose(graph, values, ({ code, problems }, reads = [], path) => {
+    if (path !== undefined && spares?.(path, problems)) return;
     const names = [...new Set(reads)].filter((name) => values.sampled.has(name));
     const isCertain = names.length === 0 || code === "variable" || code === "unsafe";
     const hint = `This was tried with a sample for ${names.join(", ")}. Give real values to be sure.`;

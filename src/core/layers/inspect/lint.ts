@@ -13,6 +13,7 @@ import type { Graph } from "../graph/graph.js";
 import { undefinedVariable } from "../render/liquid.js";
 import type { ValueInputs } from "../variables/variables.js";
 import { inspect } from "./inspect.js";
+import { checkFact, idleConditions, usesInSettings } from "./lint-conditions.js";
 
 export interface Findings {
   /** Each of these stops a build. */
@@ -27,7 +28,16 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { compositio
   const warnings = [...doubts];
 
   const sources = graph.layers.flatMap((layer) => rulesOf(layer).sources);
-  for (const uses of gather(sources, (source) => attempt(() => source.uses()))) {
+  const inFiles = gather(sources, (source) => attempt(() => source.uses()));
+  const allUses = [...inFiles, ...gather(graph.layers, usesInSettings)].flatMap((uses) =>
+    uses instanceof ReconcileError ? [] : uses,
+  );
+  for (const found of graph.variables.has("facts") ? [] : gather(allUses, (use) => checkFact(use, values))) {
+    if (found && !errors.some(({ file, line }) => file === found.problem.file && line === found.problem.line))
+      (found.isError ? errors : warnings).push(found.problem);
+  }
+  warnings.push(...graph.layers.flatMap(idleConditions));
+  for (const uses of inFiles) {
     if (uses instanceof ReconcileError) errors.push(...uses.problems);
     else {
       const unknown = uses.filter(({ name }) => !Object.hasOwn(values.scope, name));

@@ -15,6 +15,13 @@ export interface LiquidOptions {
   isCondition?: boolean;
 }
 
+/** `segments` is the name and the members that are read of it. One that is worked out is no text. */
+export interface Use {
+  name: string;
+  segments: readonly unknown[];
+  at: Position;
+}
+
 export function undefinedVariable(name: string, scope: Scope): Required<Pick<Problem, "message" | "hint">> {
   const names = Object.keys(scope);
   const near = names.length > 0 ? suggest(name, names) : "";
@@ -113,12 +120,14 @@ export class LiquidTemplate {
   }
 
   /** Each use of a variable that the template does not set itself, in branches that do not run too. */
-  variables(): Array<{ name: string; at: Position }> {
+  variables(): Use[] {
     const whole = this.#parseWhole();
     const { globals, locals } = this.#guard({}, () => this.#engine.analyzeSync(whole, { partials: false }));
     return Object.entries(globals)
       .filter(([name]) => !Object.hasOwn(locals, name))
-      .flatMap(([name, uses]) => uses.map(({ location }) => ({ name, at: this.#position(location.row) })));
+      .flatMap(([name, uses]) =>
+        uses.map(({ location, segments }) => ({ name, segments, at: this.#position(location.row) })),
+      );
   }
 
   #parseWhole(): Template[] {

@@ -2,10 +2,11 @@ import { posix } from "node:path";
 import { type Context, type Emitter, type FilterImplOptions, type FS, Liquid, toValue } from "liquidjs";
 import { checkSize, tooLarge } from "../../data/limits.js";
 import type { ErrorCode, Position } from "../../errors.js";
-import type { Place } from "../../layer-directory.js";
+import { fileIn, type Place } from "../../layer-directory.js";
 import { once, remember } from "../../memo.js";
 import { resolveInside } from "../../paths.js";
 import { isTree, textOf } from "../../tree.js";
+import { refuseForeignSyntax } from "./foreign-syntax.js";
 
 export const MAX_SECONDS = 2;
 /** For the output together with the characters and list items that are made on the way. */
@@ -26,7 +27,9 @@ export function sourceFor(text: string, at: Position): string {
   checkSize(text, MAX_MEGABYTES, at);
   if (text.length > MAX_TAGS && text.split(/\{[{%]/, MAX_TAGS + 2).length > MAX_TAGS + 1)
     throw tooLarge(`${MAX_TAGS} Liquid tags`, at);
-  return hideForeign(text);
+  const source = hideForeign(text);
+  refuseForeignSyntax(source, at);
+  return source;
 }
 
 /** A fault that we raise from inside Liquid, which adds the position. */
@@ -49,7 +52,7 @@ function layerFiles(place: Place | undefined): FS {
     if (!node || isTree(node)) {
       throw new Refusal(`The layer has no file "${path}".`, "A template includes files of its own layer only.");
     }
-    const text = sourceFor(textOf(node), {});
+    const text = sourceFor(textOf(node), { file: fileIn(place, path) });
     remember(included, place, () => new Map()).set(text, path);
     return text;
   };

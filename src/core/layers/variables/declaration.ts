@@ -1,10 +1,11 @@
 import { type DataNode, isNull, nodeAt, type ScalarNode } from "../../data/node.js";
-import { type Position, ReconcileError } from "../../errors.js";
+import { attempt, type Position, ReconcileError } from "../../errors.js";
 import { remember } from "../../memo.js";
 import { parseData } from "../parse.js";
 import { memoiseByReads, resultOf, type Scope, type Tracked } from "../render/memoise-by-reads.js";
 import { compileCondition, compileTemplate, hasLiquid } from "../render/render.js";
 import { coerce, fromText } from "./coerce.js";
+import { type DetectRule, parseDetectRule } from "./detect-rule.js";
 
 type Worked<T> = (scope: Scope) => Tracked<T>;
 
@@ -14,6 +15,7 @@ export interface Declaration {
   type?: string;
   isSecret: boolean;
   isComputed: boolean;
+  detect?: DetectRule | ReconcileError;
   when?: Worked<boolean>;
   prompt?: Worked<string>;
   default?: Worked<DataNode>;
@@ -34,9 +36,12 @@ export function declarationOf(node: DataNode): Declaration {
     };
     const text = ({ text, at }: ScalarNode) => compileTemplate(text, at);
     const [fallback, choices] = [field("default"), field("choices")];
+    const type = scalar("type")?.text ?? (scalar("default") && impliedType(scalar("default") as ScalarNode));
+    const detect = scalar("detect") && attempt(() => parseDetectRule(scalar("detect") as ScalarNode, type));
     return {
       at: node.at,
-      type: scalar("type")?.text ?? (scalar("default") && impliedType(scalar("default") as ScalarNode)),
+      type: type ?? (detect && "files" in detect && !detect.pointer ? "boolean" : undefined),
+      detect,
       isSecret: scalar("secret")?.value === true,
       isComputed: scalar("computed")?.value === true,
       when: rendered("when", ({ text, at }) => compileCondition(text, at)),

@@ -7,13 +7,16 @@ import type { Graph } from "../graph/graph.js";
 import { resultOf, type Scope } from "../render/memoise-by-reads.js";
 import { fromText } from "./coerce.js";
 import { accept, asText, choicesOf, type Declaration, declarationOf } from "./declaration.js";
+import type { Detection, Detector } from "./detect-rule.js";
 import { sampleMap, sampleOf } from "./samples.js";
 
 /** Values that someone gave, by variable name. */
 export type NamedValues = ReadonlyMap<string, DataNode>;
 
-/** The sources of values. Lowest first, they rank: defaults, `saved`, `given`, `fixed`. */
+/** The sources of values. Lowest first, they rank: defaults, what `detector` finds, `saved`, `given`, `fixed`. */
 export interface ValueInputs {
+  /** Absent where there is no repo to look at. */
+  detector?: Detector;
   /** The destination's saved answers. */
   saved?: NamedValues;
   /** Given in this run, and to be saved. */
@@ -38,6 +41,10 @@ export interface Values {
   sampled: ReadonlySet<string>;
   /** Variables that got a sample because nobody gave a value. */
   unset: readonly string[];
+  /** What each `detect` found, unless the variable was given. */
+  detections: ReadonlyMap<string, Detection>;
+  /** Variables whose value depends on one of those. */
+  detected: ReadonlySet<string>;
   /** What to save. It holds `now` only once a template has read it, so take it from the `Composition`. */
   answers(): NamedValues;
 }
@@ -74,6 +81,8 @@ class Resolver {
   readonly #results = new Map<string, unknown>();
   readonly #secrets = new Set<string>();
   readonly #sampled = new Set<string>();
+  readonly #detections = new Map<string, Detection>();
+  readonly #detected = new Set<string>();
   readonly #unset: string[] = [];
   readonly #trail: string[] = [];
   readonly #answers: Map<string, DataNode>;
@@ -113,6 +122,12 @@ class Resolver {
     const names = new Set([...this.graph.variables.keys(), ...undeclared]);
     for (const name of names) define(name, () => this.#valueOf(name));
 
+    const rules = [...names].flatMap((name) => {
+      const { detect } = this.#declaration(name);
+      return detect && "files" in detect && !present.some(([given]) => given === name) ? detect : [];
+    });
+    if (rules.length > 0) this.inputs.detector?.prepare(rules);
+
     if (stopAtError) for (const name of names) this.#valueOf(name);
     else gather(names, (name) => this.#valueOf(name));
     return {
@@ -121,6 +136,8 @@ class Resolver {
       unsetSecrets: [...names].filter((name) => this.#declaration(name).isSecret && !present.some(([n]) => n === name)),
       sampled: this.#sampled,
       unset: this.#unset,
+      detections: this.#detections,
+      detected: this.#detected,
       answers: () => new Map([...this.#answers].map(([name, node]) => [name, fromPlain(spelt(node), node.at)])),
     };
   }
@@ -152,8 +169,11 @@ class Resolver {
   }
 
   #evaluate(name: string, declaration: Declaration): unknown {
-    if (declaration.when && !resultOf(declaration.when(this.#scope))) return undefined;
-    const node = this.#givenFor(name, declaration) ?? this.#defaultFor(name, declaration);
+    if (declaration.detect instanceof ReconcileError) throw declaration.detect;
+    const applies = declaration.when?.(this.#scope);
+    if (applies?.reads.some((read) => this.#detected.has(read))) this.#detected.add(name);
+    if (applies && !resultOf(applies)) return undefined;
+    const node = this.#givenFor(name, declaration) ?? this.#detectedFor(name, declaration);
     if (!node) {
       if (!this.inputs.samples || declaration.isComputed) throw missingValue(name, declaration);
       this.#unset.push(name);
@@ -181,9 +201,27 @@ class Resolver {
     return undefined;
   }
 
-  #defaultFor(name: string, declaration: Declaration): DataNode | undefined {
-    const outcome = declaration.default?.(this.#scope);
-    for (const marks of [this.#secrets, this.#sampled]) {
+  /** What the repo has of its own, or else the default. A person is asked only if nothing was found. */
+  #detectedFor(name: string, declaration: Declaration): DataNode | undefined {
+    const { detect: rule, type } = declaration;
+    const { detector, samples } = this.inputs;
+    if (!rule || rule instanceof ReconcileError) return this.#defaultFor(name, declaration);
+    const no = type === "boolean" ? fromPlain(false, rule.at) : undefined;
+    if (!detector) return this.#defaultFor(name, declaration) ?? (samples ? undefined : no);
+    const detection = detector.detect(rule);
+    this.#detections.set(name, detection);
+    this.#detected.add(name);
+    const { value } = detection;
+    if (!value) return this.#defaultFor(name, declaration, declaration.default ? undefined : no);
+    if (!no) return value;
+    // To a boolean, a key says yes by being there, unless its value is false.
+    const isFalse = value.kind === "scalar" && /^false$/i.test(value.text);
+    return !isFalse ? fromPlain(true, value.at) : rule.pointer ? no : this.#defaultFor(name, declaration, no);
+  }
+
+  #defaultFor(name: string, declaration: Declaration, instead?: DataNode): DataNode | undefined {
+    const outcome = instead ? { result: instead, reads: [] } : declaration.default?.(this.#scope);
+    for (const marks of [this.#secrets, this.#sampled, this.#detected]) {
       if (outcome?.reads.some((read) => marks.has(read))) marks.add(name);
     }
     const node = outcome && resultOf(outcome);

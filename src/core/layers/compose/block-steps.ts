@@ -1,0 +1,60 @@
+import { addBlock, type BlockPlace, bodyOf, findBlocks, replaceBody } from "../../blocks/blocks.js";
+import { commentSyntaxOf } from "../../blocks/comments.js";
+import { type Position, ReconcileError } from "../../errors.js";
+import { type Entry, entryOf } from "../../tree.js";
+import type { Contribution, OutputFile } from "./compose.js";
+
+/** A block as a sidecar gives it. */
+export interface GivenBlock {
+  id: string;
+  content: Entry;
+  place: BlockPlace;
+  at: Position;
+}
+
+/** The blocks of an output file. */
+export interface FileBlocks {
+  /** By id, lowest layer first. */
+  places: ReadonlyMap<string, BlockPlace>;
+  /** The rest of the file is the repo's, and the output's `entry` holds the blocks alone. */
+  only: boolean;
+  /** What a repo that lacks the file starts with, where a layer gives it `once`. */
+  seed?: Entry;
+}
+
+/** The inherited file with these blocks. One that it has already gets the new content. */
+export function applyBlocks(blocks: readonly GivenBlock[], path: string, lower: Entry | undefined): Entry {
+  let text = lower?.bytes.toString("latin1") ?? "";
+  for (const { id, content, place, at } of blocks) {
+    const refuse = (message: string, hint: string) => new ReconcileError("layer", { ...at, message, hint });
+    if (!commentSyntaxOf(path)) {
+      const hint = 'For keys use "op: merge". For text, manage the whole file.';
+      throw refuse(`A block is marked with comments, and no comment syntax is known for "${path}".`, hint);
+    }
+    const body = bodyOf(path, content.bytes.toString("latin1"));
+    if (findBlocks(body).size > 0)
+      throw refuse(`The content of the block "${id}" holds a marker.`, "Take it out. Markers are added for you.");
+    const present = findBlocks(text);
+    const block = present.get(id);
+    if (!block && present.has(id))
+      throw refuse(`The inherited "${path}" has damaged markers for "${id}".`, "Leave one begin and one end.");
+    const places = new Map([...[...present.keys()].map((each) => [each, "top"] as const), [id, place] as const]);
+    text = block ? replaceBody(text, block, body) : addBlock(path, text, id, body, places);
+  }
+  return entryOf(Buffer.from(text, "latin1"), lower?.mode);
+}
+
+/** `file`, with what an update must know of its blocks. `steps` are those that are still in effect. */
+export function withBlocks(
+  path: string,
+  file: OutputFile,
+  steps: readonly Contribution[],
+  isOnce: boolean,
+): OutputFile {
+  const given = steps.flatMap(({ operation }) => (operation.strategy === "block" ? operation.blocks : []));
+  if (given.length === 0) return file;
+  const isAll = steps.every(({ strategy }) => strategy === "block");
+  const blocks = { places: new Map(given.map(({ id, place }) => [id, place])), only: isAll || isOnce };
+  if (isAll || !isOnce) return { ...file, blocks };
+  return { ...file, entry: applyBlocks(given, path, undefined), blocks: { ...blocks, seed: file.entry } };
+}

@@ -1,0 +1,181 @@
+import { addBlock, type Block, findBlocks, removeBlock, replaceBody, withBodies } from "../blocks/blocks.js";
+import { ReconcileError } from "../errors.js";
+import { coversPointer } from "../key-pointer.js";
+import { isText } from "../layers/compose/strategies.js";
+import { mergeFile } from "../merge/merge-file.js";
+import { drawMarkers, hasMarkers } from "../merge/text/markers.js";
+import { gather } from "../need.js";
+import { type Entry, entryOf, isRegularFile, sameEntry } from "../tree.js";
+import { bytesAsText, enforcesBlock } from "./block-parts.js";
+import { baseContent, repoEntry, sameContent } from "./checkout.js";
+import { isMandatory } from "./ownership.js";
+import { describeReplaced, type FileResult, type MergeSettings, rejected } from "./plan-file.js";
+import { preferencesFor, winnerAt } from "./preferences.js";
+import { secretsOf } from "./secrets.js";
+import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
+import type { Step } from "./undo.js";
+import { NO_UNDO } from "./undo-record.js";
+
+type Input = Versions & MergeSettings;
+
+const bytesOf = (text: string) => Buffer.from(text, "latin1");
+
+/**
+ * Plans a file block by block, if the template has nothing to say about the rest of it. Otherwise it gives nothing,
+ * and the file merges as a whole, markers and all. May throw a `Need`.
+ */
+export function planBlocks(input: Input, tracked: TrackedFile): Step | undefined {
+  const { path, at, base, template, ownership } = tracked;
+  const isOnly = template ? template.blocks?.only === true : base?.onlyBlocks === true;
+  if (!isOnly && !template?.blocks && !base?.blocks) return undefined;
+  const known = input.state?.undo.get(path) ?? NO_UNDO;
+  if (!templateChanged(tracked) && !isMandatory(ownership))
+    return isOnly ? { result: undefined, undo: known, contents: [] } : undefined;
+
+  const ours = repoEntry(input, at, base?.mode);
+  gather([ours, template?.entry], (entry) => entry?.bytes);
+  const stored = base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, path) : undefined);
+  if (!isOnly && !leavesRest(input, tracked, ours, stored)) return undefined;
+
+  // An empty file that the repo had must outlast the blocks.
+  const undo = !isOnly
+    ? known
+    : { ...NO_UNDO, covered: (base ? known.covered.length > 0 : ours?.bytes.length === 0) ? [{}] : [] };
+  const result = planFileOfBlocks(input, tracked, ours, stored);
+  const isSpent =
+    !template && result?.change === "merged" && result.entry?.bytes.length === 0 && undo.covered.length === 0;
+  return {
+    result: isSpent ? { change: "deleted", entry: undefined } : result,
+    undo: template ? undo : NO_UNDO,
+    contents: [],
+  };
+}
+
+/** Whether a template that gives the whole file brings nothing outside the blocks. */
+function leavesRest(
+  { adopt }: Input,
+  tracked: TrackedFile,
+  ours: Entry | undefined,
+  stored: Entry | undefined,
+): boolean {
+  const { path, base, template, ownership } = tracked;
+  if (!isRegularFile(ours) || !template || isMandatory(ownership)) return false;
+  if (!base || base.onlyBlocks) return adopt === "keep" || ownership.once;
+  const rest = (entry: Entry) => withBodies(path, bytesAsText(entry), () => undefined);
+  return (
+    !!stored && !sameContent(ours, stored) && base.mode === template.entry.mode && rest(stored) === rest(template.entry)
+  );
+}
+
+function planFileOfBlocks(input: Input, tracked: TrackedFile, ours: Entry | undefined, stored: Entry | undefined) {
+  const { path, base, template, ownership } = tracked;
+  const theirs = template?.entry;
+  if (!ours) {
+    if (!theirs) return undefined;
+    if (base && !isMandatory(ownership))
+      return { change: "skipped", entry: undefined, note: "The repo has deleted the file." } satisfies FileResult;
+    return { change: "added", entry: template.blocks?.seed ?? theirs } satisfies FileResult;
+  }
+  if (!isText(ours))
+    return theirs && rejected(ours, theirs, "A symlink or a file that is not text cannot hold a block.");
+  if (base && !stored && !isMandatory(ownership))
+    return rejected(ours, theirs, "Its baseline is missing or damaged, so its blocks cannot be merged safely.");
+
+  const places = template?.blocks?.places ?? new Map();
+  const [before, after] = [stored, theirs].map((entry) => findBlocks(entry ? bytesAsText(entry) : ""));
+  const excluded = input.excludedKeys?.(path) ?? [];
+  const draft: Draft = { text: bytesAsText(ours), notes: [], unsettled: [], hasMarkers: false, overruled: false };
+  for (const id of new Set([...places.keys(), ...(before?.keys() ?? [])])) {
+    if (excluded.some((key) => coversPointer(key, `/${id}`))) continue;
+    const sides = { base: before?.get(id)?.body, template: places.has(id) ? after?.get(id)?.body : undefined };
+    planBlock(input, tracked, draft, id, sides);
+  }
+
+  const entry = entryOf(bytesOf(draft.text), ours.mode);
+  const note = [...draft.unsettled, ...draft.notes].join(" ") || undefined;
+  if (draft.unsettled.length > 0) {
+    // A conflict has markers or a `.rej` file, not both.
+    return rejected(draft.hasMarkers ? ours : entry, theirs, note as string);
+  }
+  const replaced = draft.overruled ? describeReplaced(ours, entry) : undefined;
+  const change = draft.hasMarkers ? "conflict" : sameEntry(entry, ours) ? "skipped" : "merged";
+  return change === "skipped" && !note ? undefined : ({ change, entry, note, replaced } satisfies FileResult);
+}
+
+/** The repo's file while its blocks are worked through. */
+interface Draft {
+  text: string;
+  notes: string[];
+  /** Conflicts that markers cannot show. */
+  unsettled: string[];
+  hasMarkers: boolean;
+  /** An edit of the repo's was replaced. */
+  overruled: boolean;
+}
+
+type Bodies = Record<"base" | "template", string | undefined>;
+
+function planBlock(input: Input, tracked: TrackedFile, draft: Draft, id: string, { base, template }: Bodies): void {
+  const { path, at, ownership } = tracked;
+  const isEnforced = template !== undefined && enforcesBlock(ownership, id);
+  if (base === template && !isEnforced) return;
+  const found = findBlocks(draft.text);
+  const block = found.get(id);
+  const winner = winnerAt(preferencesFor(input.wanted, path), `/${id}`);
+  if (!block && found.has(id)) {
+    const message = `The markers of the block "${id}" are damaged or doubled.`;
+    const hint = `Leave one "stagefreight:begin ${id}", and one "stagefreight:end ${id}" below it.`;
+    if (isEnforced) throw new ReconcileError("state", { file: at, message, hint });
+    if (winner !== "repo") draft.unsettled.push(`${message} ${hint}`);
+  } else if (!block) {
+    if (template === undefined) return;
+    if (base !== undefined && !isEnforced) draft.notes.push(`The repo has removed the block "${id}".`);
+    else draft.text = addBlock(path, draft.text, id, template, tracked.template?.blocks?.places ?? new Map());
+  } else if (block.body === template) return;
+  else if (
+    block.body === base ||
+    isEnforced ||
+    (template === undefined ? winner === "template" : base === undefined && input.adopt === "take")
+  ) {
+    draft.overruled ||= block.body !== base;
+    if (block.body !== base) draft.notes.push(`Local edits to the block "${id}" were replaced.`);
+    draft.text =
+      template === undefined ? removeBlock(path, draft.text, block) : replaceBody(draft.text, block, template);
+  } else if (template === undefined) {
+    if (!winner) draft.unsettled.push(`The template removed the block "${id}", but it has local edits.`);
+  } else if (base !== undefined || input.adopt !== "keep")
+    mergeBlock(input, tracked, draft, block, { id, base, template });
+}
+
+function mergeBlock(
+  input: Input,
+  tracked: TrackedFile,
+  draft: Draft,
+  block: Block,
+  sides: { id: string; base?: string; template: string },
+) {
+  const { id, base, template } = sides;
+  const { path } = tracked;
+  const merged = mergeFile({
+    path,
+    base: base === undefined ? undefined : bytesOf(base),
+    repo: bytesOf(block.body),
+    template: bytesOf(template),
+    adoption: base === undefined,
+    prefer: winnerAt(preferencesFor(input.wanted, path), `/${id}`),
+  });
+  const note = `Both sides changed the block "${id}".`;
+  if (
+    merged.kind === "binary" ||
+    (merged.kind === "conflict" && (input.onConflict === "rej" || hasMarkers(bytesOf(block.body))))
+  ) {
+    draft.unsettled.push(note);
+    return;
+  }
+  const layer = tracked.template?.layer ?? ".";
+  const bytes = merged.kind === "clean" ? merged.bytes : drawMarkers(merged, layer === "." ? "template" : layer);
+  draft.text = replaceBody(draft.text, block, bytes.toString("latin1"));
+  if (merged.kind === "clean") return;
+  draft.hasMarkers = true;
+  draft.notes.push(note);
+}
