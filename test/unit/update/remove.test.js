@@ -26,6 +26,10 @@ it("deletes files once, as one unit that a person must see", async () => {
   }
 });
 
+it.each(["", ".", "/", "./", "a/..", "#/a"])("refuses %j, which would name every file", async (rule) => {
+  await expect(new Project({ own: "1\n" }).update(remove("old", rule))).rejects.toThrow("every file");
+});
+
 it("asks for no review where there is nothing to delete", async () => {
   const project = await Project.from(remove());
   expect(await project.update(remove("old"))).toMatchObject({ review: [], files: [] });

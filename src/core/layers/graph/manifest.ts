@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import * as v from "valibot";
 import { check, type Fields, field, strictMap } from "../../data/check.js";
 import { type DataNode, entriesOf, mapOf, nodeAt } from "../../data/node.js";
@@ -12,6 +13,13 @@ import { parseData } from "../parse.js";
 export const MANIFEST_FILES = ["treelay.json", "treelay.yaml", "treelay.yml"];
 
 const strings = v.array(v.string());
+
+/** As a glob, an empty path names the root, and so every file. */
+const namesRoot = (rule: string) => /^\.?\/?$/.test(posix.normalize(rule.split("#/")[0] ?? ""));
+const removeRule = v.pipe(
+  v.string(),
+  v.check((rule) => !namesRoot(rule), "This would name every file. Give a file or a glob."),
+);
 
 const variableSchema = strictMap({
   type: field(v.picklist(["string", "number", "boolean", "json", "yaml", "path"]), "The kind of value."),
@@ -52,7 +60,7 @@ export const manifestSchema = strictMap({
   once: field(strings, "Globs of files that are written if absent and then belong to the repo."),
   enforce: field(strings, "Globs of files, or `file#/key` pointers, that always take the template's version."),
   remove: field(
-    strings,
+    v.array(removeRule),
     "Globs of files, or `file#/key` pointers, that the template never gave, to delete once in each repo.",
   ),
   prefer: field(
