@@ -15,6 +15,7 @@ import { normalize, restoreStyle } from "./text/line-endings.js";
 import { changed, differencesAsConflicts, isClean, mapSides, mergeLines, takeSide } from "./text/lines.js";
 import type { ConflictedText } from "./text/markers.js";
 import { catchUp } from "./versions/behind.js";
+import { movedBlocks } from "./versions/moved.js";
 import { resolveVersions } from "./versions/resolve-versions.js";
 
 type Winner = Resolution["winner"];
@@ -48,16 +49,14 @@ export function mergeFile(input: FileMergeInput): FileMerge {
   if (repo.equals(template) || base?.equals(template)) return { kind: "clean", bytes: repo, conflicts: [] };
   if (base?.equals(repo)) return { kind: "clean", bytes: template, conflicts: [] };
   const isBaseLost = !base && !input.adoption;
-  const resolve: Resolve = (conflict) => {
+  const byPreference: Resolve = (conflict) => {
     const winner = typeof prefer === "function" ? prefer(conflict) : prefer;
-    if (winner) return { winner, reason: "preferred" };
-    if (input.strict || isBaseLost) return undefined;
-    return resolveVersions(path, conflict, !base) ?? catchUp(path, conflict, input.behind ?? []);
+    return winner && { winner, reason: "preferred" };
   };
   const contents = { base: base ?? Buffer.alloc(0), repo, template };
   if (Object.values(contents).some(isOpaque)) {
     const whole = { pointer: "", base: "", repo: "", template: "" };
-    const resolution = resolve(whole);
+    const resolution = byPreference(whole);
     if (!resolution) return { kind: "binary" };
     return { kind: "clean", bytes: input[resolution.winner], conflicts: [{ ...whole, resolution }] };
   }
@@ -65,6 +64,13 @@ export function mergeFile(input: FileMergeInput): FileMerge {
   const encoding = encodingOf(Object.values(contents));
   const sides = mapSides(contents, (bytes) => normalize(bytes.toString(encoding)));
   const texts = mapSides(sides, ({ text }) => text);
+  const isMoved = movedBlocks(texts);
+  const byVersions: Resolve = (conflict) => {
+    const resolution = resolveVersions(path, conflict, !base) ?? catchUp(path, conflict, input.behind ?? []);
+    return resolution?.reason === "removed" && isMoved(conflict) ? undefined : resolution;
+  };
+  const resolve: Resolve =
+    input.strict || isBaseLost ? byPreference : (conflict) => byPreference(conflict) ?? byVersions(conflict);
   const { regions, conflicts } = mergeText({ path, texts, adoption: !base, resolve }, isBaseLost);
 
   const old = base && sides.base;

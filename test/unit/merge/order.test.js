@@ -133,6 +133,8 @@ describe("steps", () => {
     [
       ["are not sorted", "a m z", "a m z zb", "a m z zc", "a m z zc zb"],
       ["take a move that passes no new step", "a b c d", "a b c d deploy", "b c a d", "b c a d deploy"],
+      ["take a new step after one that the other removed", "a b c", "a b c mine", "a b", "a b mine"],
+      ["conflict where most have left the new one behind", "a b c", "mine a b c", "c", undefined],
       ["conflict where a move would pass one", "test a b c", "test deploy a b c", "a b c test", undefined],
     ].map(([name, ...lists]) => [name, ...lists.map(steps)]),
   );

@@ -70,6 +70,16 @@ describe("what a side moved or wrapped", () => {
   ]);
 });
 
+it("gives a preferred side only the keys that conflict", async () => {
+  const sides = [
+    { a: "one", b: "one", d: "one" },
+    { b: "one", a: "one" },
+    { a: "two", d: "one" },
+  ];
+  const texts = sides.map((value) => `${JSON.stringify(value, null, 2)}\n`);
+  expect(JSON.parse((await merge("a.json", ...texts, { prefer: "template" })).text)).toEqual({ a: "two" });
+});
+
 const job = (python) => `- template: job.yml\n  parameters: { job_name: u22, python: "${python}" }\n`;
 const upload = "{ run: upload, name: Upload }";
 
@@ -97,6 +107,18 @@ it.each([
   ],
   ["one wraps the keys that the other adds to", '{ "a": 1 }', '{ "a": 1, "mine": 2 }', '{ "modules": { "a": 1 } }'],
   ["one reshapes the items that the other adds to", "- a\n- b\n", "- a\n- b\n- mine\n", "- role: a\n- role: b\n"],
+  [
+    "each runs a step in another way",
+    "- { powershell: a, displayName: A }\n",
+    "- { pwsh: a, displayName: A }\n",
+    "- { script: a, displayName: A }\n",
+  ],
+  [
+    "one edits a step that the other replaced",
+    "- { pwsh: a, displayName: A }\n",
+    "- { pwsh: b, displayName: B }\n",
+    "- { pwsh: a, displayName: A, condition: x }\n",
+  ],
   ["both add a list", "a: 1\n", "a: 1\nmeta: [sample]\n", "a: 1\nmeta: [id]\n"],
   [
     "one uncomments a block that the other edits",

@@ -156,6 +156,7 @@ describe("a block that the repo removed", () => {
 
   it("stays removed if the template changed only versions in it", async () => {
     expect(await merge("ci.yml", job("v1"), "a: 1\n", job("v2"))).toEqual(clean("a: 1\n"));
+    expect(await merge("ci.yml", "[a, macos-14]", "[a]", "[a, macOS-15]")).toEqual(clean("[a]"));
     const stage = (tag) => `FROM a\n\nFROM node:${tag} AS docs\nRUN make\n`;
     expect(await merge("Dockerfile", stage(20), "FROM a\n", stage(22))).toEqual(clean("FROM a\n"));
   });
@@ -164,6 +165,14 @@ describe("a block that the repo removed", () => {
     expect((await merge("ci.yml", job("v1"), "a: 1\n", job("v2", 9))).kind).toBe("conflict");
     const matrix = (...versions) => `python-version: ${JSON.stringify(versions)}\n`;
     expect((await merge("ci.yml", matrix("3.7", "3.9"), matrix("3.9"), matrix("3.8", "3.9"))).kind).toBe("conflict");
+  });
+
+  it("is not one that the repo has somewhere else", async () => {
+    const manifest = (dependencies, devDependencies) => JSON.stringify({ dependencies, devDependencies });
+    const [base, template] = ["^1.0.0", "^2.0.0"].map((ava) => manifest({}, { ava }));
+    expect((await merge("package.json", base, manifest({ ava: "^1.0.0" }, {}), template)).kind).toBe("conflict");
+    const other = manifest({ mine: "^1.0.0" }, {});
+    expect(await merge("package.json", base, other, template)).toEqual(clean(other));
   });
 
   it("is not the same as one that the template removed", async () => {

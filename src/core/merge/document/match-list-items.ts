@@ -11,7 +11,7 @@
  */
 import { remember } from "../../memo.js";
 import { MAX_COMPARISONS, originsOf } from "../text/diff.js";
-import { byField, differIn, type Identity, NAMES, TRAITS } from "./identity.js";
+import { byField, differIn, type Identity, NAMES, nameOf, TRAITS } from "./identity.js";
 import { type Item, isCollection, isScript, type Node } from "./model.js";
 import { fieldOf, fingerprint } from "./value.js";
 
@@ -144,18 +144,24 @@ function mayBeEdited(old: Node, fresh: Node): boolean {
   if (isScript(old) && isScript(fresh)) return true;
   if (!isCollection(old) || old.kind !== fresh.kind || differIn(NAMES, old, fresh)) return false;
   const keys = new Set(old.items.map(({ key }) => key));
+  if (differIn([nameOf], old, fresh) && sharedLeaves(old, fresh) === 0) return false;
   if (old.kind !== "map" || fresh.items.some(({ key }) => keys.has(key))) return true;
   // The one key of an item may be its condition, as in Azure's `${{ if … }}:`.
   const [first, second] = [old, fresh].map(({ items }) => (items.length === 1 ? items[0]?.value : undefined));
   if (!isCollection(first) || !isCollection(second)) return false;
-  const [before, after] = [leavesOf(first), leavesOf(second)];
-  return [...before].filter((leaf) => after.has(leaf)).length * 2 > Math.max(before.size, after.size, 6);
+  return sharedLeaves(first, second) * 2 > Math.max(leavesOf(first).size, leavesOf(second).size, 6);
+}
+
+function sharedLeaves(first: Node, second: Node): number {
+  const others = leavesOf(second);
+  return [...leavesOf(first)].filter((leaf) => others.has(leaf)).length;
 }
 
 /** Whether a string and what replaced it share half the shorter's words, as `windows-2019` and `windows-2022` do. */
 export function isReworded(old: Node | undefined, fresh: Node | undefined): boolean {
   if (old?.kind !== "scalar" || !fresh) return false;
-  const wordsOf = (node: Node) => new Set((node.kind === "scalar" ? node.string : node.text)?.match(/[\p{L}\p{N}]+/gu));
+  const wordsOf = (node: Node) =>
+    new Set((node.kind === "scalar" ? node.string : node.text)?.toLowerCase().match(/[\p{L}\p{N}]+/gu));
   const [first, second] = [wordsOf(old), wordsOf(fresh)];
   const shared = [...first].filter((word) => second.has(word)).length;
   return shared > 0 && shared * 2 >= Math.min(first.size, second.size);

@@ -1,13 +1,29 @@
 import { remember } from "../../memo.js";
 import { leavesOf, mutuallyNearest, type Pairs } from "../document/match-list-items.js";
-import { type Item, isCollection } from "../document/model.js";
+import { type Item, isCollection, type Node } from "../document/model.js";
 import { fingerprint } from "../document/value.js";
 import { diffLines, MAX_COMPARISONS } from "../text/diff.js";
 import { mapSides, SIDES, type Sides } from "../text/lines.js";
 import { remarkOf } from "./hoist-comments.js";
 
 /** Both sides changed a key that a map repeats, and nothing says which of its entries is which. */
-export class RepeatedKeys extends Error {}
+class RepeatedKeys extends Error {}
+
+/** Runs a merge of trees, and gives nothing if it meets such a key. */
+export function unlessKeysRepeat<T>(merge: () => T): T | undefined {
+  try {
+    return merge();
+  } catch (error) {
+    if (error instanceof RepeatedKeys) return undefined;
+    throw error;
+  }
+}
+
+export function repeatsKey(node: Node): boolean {
+  if (!isCollection(node)) return false;
+  const isRepeating = node.kind === "map" && new Set(node.items.map(({ key }) => key)).size < node.items.length;
+  return isRepeating || node.items.some(({ value }) => repeatsKey(value));
+}
 
 /** For each entry of each version of a map, a name that it shares with its other versions. */
 export function keyIds(sides: Sides<readonly Item[]>): Sides<string[]> {

@@ -239,7 +239,8 @@ class Merge {
     const sequence = mergeSequence(parts, {
       compare: (ours, theirs) => placement.compare(ours.item as Item, theirs.item as Item, versions.base !== undefined),
       survivesRemoval: (id) => survivor(id) !== undefined,
-      groupOf: ({ isEntry }) => (isEntry && frame.kind === "list" ? "item" : undefined),
+      // A step whose `powershell` one side made `script`, and the other `pwsh`, cannot have both.
+      groupOf: ({ isEntry }) => (isEntry && (frame.kind === "list" || /\/\d+$/.test(all.pointer)) ? "item" : undefined),
       isEditOf: (old, fresh) => frame.kind === "list" && isReworded(old.item?.value, fresh.item?.value),
       orderMatters: frame.kind === "list",
       choose: (rivals) =>

@@ -20,7 +20,7 @@ import {
   takeSide,
 } from "../text/lines.js";
 import { collapseUnchanged } from "./collapse-unchanged.js";
-import { RepeatedKeys } from "./key-ids.js";
+import { repeatsKey, unlessKeysRepeat } from "./key-ids.js";
 import { hasArrived, hasUncommentedConflict, undoesMove } from "./line-checks.js";
 import { mergeDocuments } from "./merge-documents.js";
 
@@ -45,13 +45,10 @@ export function mergeStructured(
 ): MergedText | undefined {
   const syntax = syntaxOf(format, Object.values(texts));
   const compared = compareLines(texts);
-  if (!adoption && hasUncommentedConflict(resolveLines(compared))) return undefined;
-  try {
-    return mergeCollapsed(compared, syntax, resolve) ?? mergeWhole(texts, compared, syntax, adoption, resolve);
-  } catch (error) {
-    if (error instanceof RepeatedKeys) return undefined;
-    throw error;
-  }
+  if (!adoption && hasUncommentedConflict(resolveLines(compared))) return leftToLines(texts, compared, syntax, resolve);
+  return unlessKeysRepeat(
+    () => mergeCollapsed(compared, syntax, resolve) ?? mergeWhole(texts, compared, syntax, adoption, resolve),
+  );
 }
 
 function mergeWhole(texts: Sides<string>, compared: Region[], syntax: Syntax, adoption: boolean, resolve: Resolve) {
@@ -60,21 +57,38 @@ function mergeWhole(texts: Sides<string>, compared: Region[], syntax: Syntax, ad
   const byLines = adoption ? differencesAsConflicts(texts.repo, texts.template) : resolveLines(compared);
   // Aliases that expand without bound are an error in a layer, but a repo's file still merges by its lines.
   const merged = base && orNothing(() => mergeParsed(texts, { base, repo, template }, byLines, resolve));
-  if (!isClean(byLines)) {
-    const isUndone = merged && isClean(merged.regions) && undoesMove(texts, takeSide(merged.regions, "repo"));
-    return isUndone ? undefined : merged;
-  }
+  if (!isClean(byLines))
+    return merged && isUndone(texts, merged) ? leftToLines(texts, compared, syntax, resolve) : merged;
+
   const text = takeSide(byLines, "repo");
-  const isSound = () => {
-    const result = tryRead(text, syntax);
-    return result && !result.repeated && (!result.isLax || repo.isLax || template.isLax);
-  };
-  if (merged && (isClean(merged.regions) || !hasArrived(merged.conflicts.filter(isOpen), text) || !isSound()))
-    return merged;
+  const areLinesSound = () => isSound(text, syntax, repo.isLax || template.isLax);
+  if (merged) {
+    const areLinesRight =
+      !isClean(merged.regions) && hasArrived(merged.conflicts.filter(isOpen), text) && areLinesSound();
+    return areLinesRight ? undefined : merged;
+  }
   // A base that does not parse leaves only one check: that two sound files do not make a broken one.
-  return merged || (!base && isSound())
+  return !base && areLinesSound()
     ? undefined
     : resolveRegions(differencesAsConflicts(texts.repo, texts.template), resolve);
+}
+
+function isSound(text: string, syntax: Syntax, mayBeLax: boolean | undefined): boolean {
+  const read = tryRead(text, syntax);
+  return read !== undefined && !repeatsKey(read.stream) && (mayBeLax || !read.isLax);
+}
+
+/** Gives nothing, so that the file merges by lines, unless taking a side of those conflicts would break it. */
+function leftToLines(texts: Sides<string>, compared: Region[], syntax: Syntax, resolve: Resolve) {
+  const regions = resolveLines(compared);
+  const areSound = [SIDES.repo, SIDES.template].every((side) => isSound(takeSide(regions, side), syntax, true));
+  return areSound ? undefined : resolveRegions(conflictsBetween(texts), resolve);
+}
+
+/** A preference may bring back what the repo removed, and is meant to. */
+function isUndone(texts: Sides<string>, { regions, conflicts }: MergedText): boolean {
+  const needsNobody = conflicts.every(({ resolution }) => resolution && resolution.reason !== "preferred");
+  return needsNobody && undoesMove(texts, takeSide(regions, "repo"));
 }
 
 function mergeCollapsed(compared: Region[], syntax: Syntax, resolve: Resolve): MergedText | undefined {
@@ -113,7 +127,7 @@ function mergeParsed(
   const linesAgree = isClean(byLines) && readAs(takeSide(byLines, "repo"), ours, ...(theirs ? [theirs] : []));
   if (linesAgree) return { regions: byLines, conflicts: conflicts.filter((each) => !isOpen(each)) };
 
-  const closest = conflicts.length > 0 ? undefined : mergeClosely(texts, ours);
+  const closest = conflicts.length > 0 ? undefined : unlessKeysRepeat(() => mergeClosely(texts, ours));
   if (closest !== undefined) return { regions: [closest], conflicts };
   const repo = printDocument(ours);
   if (!readAs(repo, ours)) return undefined;

@@ -4,7 +4,14 @@ import { type Item, isCollection } from "../document/model.js";
 import { hasComment } from "../document/trivia.js";
 import { fingerprint } from "../document/value.js";
 import type { Side, Sides } from "../text/lines.js";
-import { type Addition, clashesAmong, isOutOfOrder, type Precedence, precedenceAt } from "./precedence.js";
+import {
+  type Addition,
+  clashesAmong,
+  isLeftBehind,
+  isOutOfOrder,
+  type Precedence,
+  precedenceAt,
+} from "./precedence.js";
 import { type CompareItems, sortOrder } from "./sorted.js";
 
 /** An item of a merged collection, with its versions. */
@@ -38,13 +45,12 @@ export class Placement {
     return order || (hasBase || repo.key === undefined ? 0 : -1);
   }
 
+  /** Whether a new step has lost the neighbours that it was written for. */
   isOutOfOrder(rows: readonly Row[], ids: Sides<readonly string[]>): boolean {
+    const merged = rows.map(({ id }) => id);
     return (
       this.#precedence !== undefined &&
-      isOutOfOrder(
-        rows.map(({ id }) => id),
-        ids,
-      )
+      (isOutOfOrder(merged, ids) || (this.holder.key === "steps" && isLeftBehind(ids)))
     );
   }
 

@@ -9,7 +9,7 @@
 import { type Item, itemsOf, type Node } from "../document/model.js";
 import { fieldOf, fingerprint, sameValue } from "../document/value.js";
 import { MAX_COMPARISONS } from "../text/diff.js";
-import type { Sides } from "../text/lines.js";
+import { mapSides, type Sides } from "../text/lines.js";
 
 /** An item that only one side has, in the merged collection. */
 export interface Addition {
@@ -131,6 +131,19 @@ export function clashesAmong(additions: readonly Addition[], { clash }: Preceden
   return ours.flatMap((a) =>
     theirs.filter((b) => (isAbove(a, b) ? clash(a, b) : clash(b, a))).map((b): [Addition, Addition] => [a, b]),
   );
+}
+
+/** Whether a side added to steps of which the other has taken most away, as when it splits a job in two. */
+export function isLeftBehind(ids: Sides<readonly string[]>): boolean {
+  const { base, repo, template } = mapSides(ids, (list) => new Set(list));
+  const strands = (own: readonly string[], other: ReadonlySet<string>) => {
+    const isGone = (id: string | undefined) => id === undefined || (base.has(id) && !other.has(id));
+    const gone = own.filter(isGone).length;
+    const isAlone = (id: string, index: number) =>
+      !base.has(id) && !other.has(id) && isGone(own[index - 1]) && isGone(own[index + 1]);
+    return gone >= 2 && gone * 2 > base.size && own.some(isAlone);
+  };
+  return strands(ids.repo, template) || strands(ids.template, repo);
 }
 
 /** Whether a move by one side has put an item on the wrong side of one that the other added: `deploy` before `test`. */

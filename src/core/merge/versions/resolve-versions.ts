@@ -54,7 +54,7 @@ export function resolveVersions(path: string, conflict: Conflict, adoption: bool
 
 /** A bare version that gives way to another, as in a test matrix, is a new item and not the removed one. */
 function isOnlyBumped(base: Versioned, template: Versioned): boolean {
-  const [before, after] = [base, template].map(({ rest }) => rest.replace(VERSION_LIST, SLOT));
+  const [before, after] = [base, template].map(({ rest }) => rest.replace(VERSION_LIST, SLOT).toLowerCase());
   return before === after && /\p{L}/u.test(base.rest);
 }
 
