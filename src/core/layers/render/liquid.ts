@@ -1,10 +1,8 @@
 import { Context, type Liquid, LiquidError, Parser, type Template, Tokenizer, toValueSync } from "liquidjs";
 import { type Position, type Problem, ReconcileError } from "../../errors.js";
 import { fileIn, type Place } from "../../layer-directory.js";
-import { remember } from "../../memo.js";
 import { suggest } from "../../suggest.js";
 import type { Scope } from "./memoise-by-reads.js";
-import { type Piece, type Pieces, piecesOf } from "./pieces.js";
 import { engineFor, HIDDEN_BRACE, included, MAX_CHARACTERS, MAX_SECONDS, Refusal, sourceFor } from "./sandbox.js";
 
 export interface LiquidOptions {
@@ -69,28 +67,9 @@ function parse(engine: Liquid, text: string, path: string | undefined): Template
   return new Parser(engine).parseTokens(Object.assign(tokens, { shift: tokens.pop }));
 }
 
-/** The files of a layer use the same few outputs and conditions over and over, so each is parsed once. */
-const parsedPieces = new WeakMap<Liquid, Map<string, Template[]>>();
-
-/** The template as pieces, each with what it parses to, if it can be cut and all of them do parse. */
-function parseInPieces(engine: Liquid, text: string): Parsed | undefined {
-  const cut = piecesOf(text);
-  const known = remember(parsedPieces, engine, () => new Map());
-  try {
-    const parsePiece = ({ liquid }: Piece) => remember(known, liquid, () => parse(engine, liquid, undefined));
-    return cut && { pieces: cut.pieces, after: cut.after, templates: cut.pieces.map(parsePiece) };
-  } catch {
-    // Parsing the whole text tells whether the fault is the template's or the cut's.
-    return undefined;
-  }
-}
-
-type Parsed = Pieces & { templates: Template[][] };
-
 export class LiquidTemplate {
   readonly #engine: Liquid;
-  readonly #text: string;
-  readonly #parsed: Parsed;
+  readonly #parsed: Template[];
 
   constructor(
     text: string,
@@ -98,40 +77,26 @@ export class LiquidTemplate {
     private readonly options: LiquidOptions,
   ) {
     this.#engine = engineFor(options.place);
-    this.#text = sourceFor(text, at);
-    this.#parsed = parseInPieces(this.#engine, this.#text) ?? {
-      pieces: [{ before: "", liquid: this.#text, start: 0 }],
-      after: "",
-      templates: [this.#parseWhole()],
-    };
+    const source = sourceFor(text, at);
+    this.#parsed = this.#guard({}, () => parse(this.#engine, source, options.path));
   }
 
   render(scope: Scope): string {
     const liquid = this.#engine;
-    const { pieces, templates, after } = this.#parsed;
     const settings = { sync: true, globals: strictScope(scope), strictVariables: !this.options.isCondition };
     const context = isolateItems(new Context(Object.create(null), liquid.options, settings, { liquid }));
-    let text = "";
-    pieces.forEach((piece, index) => {
-      const run = () => toValueSync(liquid.renderer.renderTemplates(templates[index] as Template[], context));
-      text += piece.before + this.#guard(scope, run, piece);
-    });
-    return (text + after).replaceAll(HIDDEN_BRACE, "{");
+    const text: string = this.#guard(scope, () => toValueSync(liquid.renderer.renderTemplates(this.#parsed, context)));
+    return text.replaceAll(HIDDEN_BRACE, "{");
   }
 
   /** Each use of a variable that the template does not set itself, in branches that do not run too. */
   variables(): Use[] {
-    const whole = this.#parseWhole();
-    const { globals, locals } = this.#guard({}, () => this.#engine.analyzeSync(whole, { partials: false }));
+    const { globals, locals } = this.#guard({}, () => this.#engine.analyzeSync(this.#parsed, { partials: false }));
     return Object.entries(globals)
       .filter(([name]) => !Object.hasOwn(locals, name))
       .flatMap(([name, uses]) =>
         uses.map(({ location, segments }) => ({ name, segments, at: this.#position(location.row) })),
       );
-  }
-
-  #parseWhole(): Template[] {
-    return this.#guard({}, () => parse(this.#engine, this.#text, this.options.path));
   }
 
   #position(row: number, path?: string): Position {
@@ -140,7 +105,7 @@ export class LiquidTemplate {
     return { file: fileIn(place, path), line: row, via: this.at.file ? [this.at.file] : [] };
   }
 
-  #guard<T>(scope: Scope, work: () => T, piece?: Piece): T {
+  #guard<T>(scope: Scope, work: () => T): T {
     try {
       return work();
     } catch (error) {
@@ -152,10 +117,7 @@ export class LiquidTemplate {
       const { token } = error;
       const { place } = this.options;
       const row = token.getPosition()[0] ?? 1;
-      const at =
-        piece?.liquid === token.input
-          ? this.#position(this.#text.slice(0, piece.start).split("\n").length + row - 1)
-          : this.#position(row, place && included.get(place)?.get(token.input));
+      const at = this.#position(row, place && included.get(place)?.get(token.input));
       if (cause instanceof RangeError || / limit exceeded$/.test(cause.message)) throw tooMuch(at);
       if (cause instanceof ReconcileError) {
         throw new ReconcileError(
