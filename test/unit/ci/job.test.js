@@ -60,6 +60,7 @@ describe("on a GitLab runner", () => {
       provider: "gitlab",
       serverUrl: "https://lab.example",
       token: JOB_TOKEN,
+      ownToken: JOB_TOKEN,
       isBuiltInToken: true,
       repository: "acme/policy",
       defaultBranch: "main",

@@ -24,7 +24,8 @@ it("invariant 1: location is the single identity fact", async () => {
 it("invariant 2: identity is not credentials", async () => {
   const orgs = { acme: { credentials: "ACME", aliases: { handle: "acmehq" } } };
   expect(await refusal(repoWith({ ...identity(), orgs }))).toContain('Unknown key "credentials" in "orgs.acme"');
-  expect(await refusal(() => policyWith({ credentials: "ACME", repos }))).toContain('Unknown key "credentials"');
+  const entry = { at: "acme/api", credentials: "ACME" };
+  expect(await refusal(() => policyWith({ repos: { entry } }))).toContain('Unknown key "credentials"');
 
   const env = { HUB_ACME_TOKEN: "of-the-org", HUB_ACMEHQ_TOKEN: "of-an-alias" };
   const access = new Access(createContext({ env }), (await repoWith(identity())).config);
