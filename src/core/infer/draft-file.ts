@@ -29,9 +29,15 @@ interface Counterpart {
 
 const textOf = (lines: readonly string[]) => lines.map((line) => `${line}\n`).join("");
 
+/** Each line, and each pair of neighbours. */
+function linesAndOrder(lines: readonly string[]): Set<string> {
+  const content = lines.map(blurred).filter(Boolean);
+  return new Set([...content, ...content.map((line, index) => `${content[index - 1]}\n${line}`)]);
+}
+
 function sharedPart(path: string, versions: readonly Version[]): readonly string[] | undefined {
   // By whole lines, since later changes merge by lines: of texts that say the same, the most common wrapping wins.
-  const { lines } = mostTypical(versions.map(({ lines }) => ({ lines, features: new Set(lines.map(blurred)) })));
+  const { lines } = mostTypical(versions.map(({ lines }) => ({ lines, features: linesAndOrder(lines) })));
   const copies = versions.map((version) => version.lines);
   const [kind, format] = [kindOf(path), formatOf(path)];
   if (kind === "rules") return withSharedRules(lines, copies, path);
