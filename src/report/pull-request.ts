@@ -1,8 +1,11 @@
+import type { PolicyCommit } from "../core/fleet/policy-history.js";
+import { mayHoldSecret } from "../core/looks-secret.js";
 import type { ChangePlan } from "../core/pull-request/proposal.js";
 import type { FileChange } from "../core/update/report.js";
-import { code, details, didNotFit, diffBlock, fit, link, prose, type Section, tableSection } from "./markdown.js";
+import { conflictText } from "./conflicts.js";
+import { code, details, didNotFit, diffBlock, fence, fit, link, paragraphs, prose, tableSection } from "./markdown.js";
 import { resolvedSentences } from "./resolved.js";
-import { count } from "./text.js";
+import { count, shorten } from "./text.js";
 
 export interface PullRequestOrigin {
   policy: { location: string; url: string };
@@ -11,9 +14,16 @@ export interface PullRequestOrigin {
   layersOf(path: string): string[] | undefined;
   /** The pull request that ends governance. */
   isLeaving: boolean;
+  /** The policy's commits behind it, newest first, if this repo may see them. */
+  commits?: ReadonlyArray<PolicyCommit & { url: string }>;
+  /** The policy's own Markdown, from `pull_request.body`. */
+  text?: string;
 }
 
 const REASONS_SHOWN = 10;
+const COMMITS_SHOWN = 10;
+/** What the conflicts leave for the list of changes, however many they are. */
+const ROOM_FOR_CHANGES = 1000;
 
 const CHANGES: Record<FileChange["change"], string> = {
   added: "added",
@@ -34,63 +44,96 @@ export function closedText(why = "this repo no longer needs this change", keepsB
 
 const moreFiles = didNotFit("file", "The diff shows them all.");
 
-function list(head: string, blocks: string[]): Section {
-  return { head: `${head}\n`, blocks: blocks.map((block) => `- ${block}`), separator: "\n", omitted: moreFiles };
+function commitList(commits: PullRequestOrigin["commits"] = []): string {
+  const lines = commits.slice(0, COMMITS_SHOWN).map(({ id, subject, author, url }) => {
+    return `- ${prose(shorten(subject, 120))} (${prose(shorten(author, 60))}, ${link(code(id.slice(0, 7)), url)})`;
+  });
+  if (commits.length > COMMITS_SHOWN) lines.push(`- and ${count(commits.length - COMMITS_SHOWN, "earlier commit")}`);
+  return lines.join("\n");
 }
 
-function howToResolve({ path, rej, note }: FileChange): string {
-  const step =
-    rej === undefined
-      ? "Choose between the conflict markers."
-      : `Take what you want from ${code(rej)}, then delete it.`;
-  return `${code(path)}: ${note ? `${prose(note)} ` : ""}${step}`;
+function introduction({ commits }: PullRequestOrigin, plan: ChangePlan, source: string): string {
+  const overruled = plan.files.filter(({ replaced }) => replaced).length;
+  const kept = plan.files.filter(({ change, replaced, sides }) => change === "merged" && !replaced && !sides).length;
+  const what = plan.adoption ? "This brings them here for the first time." : "This brings its latest changes";
+  return paragraphs(
+    `This repo takes some of its files from a shared policy, ${source}. ${what}${plan.adoption ? "" : commits?.length ? ":" : "."}`,
+    commitList(commits),
+    [
+      overruled > 0 && `**It replaces edits of this repo's in ${count(overruled, "file")}**, as shown below.`,
+      kept > 0 && overruled === 0 && `Your own edits to ${count(kept, "file")} are kept.`,
+      (plan.adoption || plan.review?.length) && "It will not merge by itself.",
+      plan.review?.length && prose(plan.review.slice(0, REASONS_SHOWN).join(" ")),
+    ]
+      .filter(Boolean)
+      .join(" "),
+  ).trimEnd();
 }
 
-/** The text of a satellite's pull request: conflicts first, then each file with its layers, then overruled edits. */
-export function pullRequestBody(
-  { policy, stack, isLeaving, layersOf }: PullRequestOrigin,
-  plan: ChangePlan,
-  limit: number,
-): string {
+function conflictsHead(open: number): string {
+  if (open === 0)
+    return "### Conflicts, all answered\n\nThe answers are in the diff, which is ready to review and merge.";
+  return paragraphs(
+    `### ${count(open, "conflict")} to resolve`,
+    "This repo and the policy disagree. **Tick one box for each file.** The next run applies it to the conflicting lines alone, and marks this request ready for you to merge. To mix the two, edit the file on this branch.",
+  ).trimEnd();
+}
+
+function howToDecline({ stack }: PullRequestOrigin, example = "path/to/file"): string {
+  return details(
+    "Don't want this?",
+    paragraphs(
+      "Close this request to decline it. Its files are not offered again until the policy changes them.",
+      "To opt a file out for good, unless the policy enforces it, list it in this repo's `.stagefreight.yml`:",
+      fence(`governance:\n  exclude: [${JSON.stringify(example)}]`, "yaml"),
+      `To change it for everyone, propose that to the policy, where this repo is in the ${code(stack)} stack.`,
+    ).trimEnd(),
+  );
+}
+
+/** The text of a satellite's pull request: why it came, its conflicts, each file with its layers, then overruled edits. */
+export function pullRequestBody(origin: PullRequestOrigin, plan: ChangePlan, limit: number): string {
+  const { policy, isLeaving, layersOf, text } = origin;
   const source = link(code(policy.location), policy.url.replace(/\.git$/, ""));
   if (isLeaving) {
-    return `This ends governance by ${source}. Every file stays, and the effective config moves into \`.stagefreight.yml\`.\n`;
+    return paragraphs(
+      `This ends governance by ${source}. Every file stays, and the effective config moves into \`.stagefreight.yml\`.`,
+      text,
+    );
   }
   const { files } = plan;
-  const conflicts = files.filter(({ path }) => plan.conflicts.includes(path));
-  const kept = files.filter(({ change }) => change === "merged").length;
-  const overruled = files.flatMap(({ path, replaced }) =>
-    replaced ? [`${code(path)}\n\n${details("What was replaced", diffBlock(replaced))}`] : [],
-  );
+  const conflicts = files.filter(({ path, sides }) => sides || plan.conflicts.includes(path));
+  const overruled = files.flatMap(({ path, replaced }) => {
+    if (!replaced) return [];
+    const shown = mayHoldSecret(replaced) ? "It may hold a secret, so only the diff shows it." : diffBlock(replaced);
+    return [`${code(path)}\n\n${details("What was replaced", shown)}`];
+  });
   const row = (file: FileChange) => {
-    const { path, change, layer, note } = file;
+    const { path, change, layer, note, sides } = file;
     // A conflict's note stands above, with what to do about it.
     const notes = [...(note && change !== "conflict" ? [prose(note)] : []), ...resolvedSentences(file, code)];
+    const answer = sides?.answer && (sides.answer === "repo" ? "kept this repo's side" : "took the policy's side");
     return [
       code(path),
-      [CHANGES[change], ...notes.map((each) => `<sub>${each}</sub>`)].join("<br>"),
+      [answer ?? CHANGES[change], ...notes.map((each) => `<sub>${each}</sub>`)].join("<br>"),
       (layersOf(path) ?? [layer]).filter(Boolean).map(code).join("<br>"),
     ];
   };
 
+  const top = introduction(origin, plan, source);
+  const bottom = paragraphs(
+    text?.trim(),
+    howToDecline(origin, files.find(({ path }) => /^[\w./-]+$/.test(path) && layersOf(path))?.path),
+    "<sub>Commits that you push to this branch are kept. `.treelay/` records what this repo has received, and needs no review.</sub>",
+  ).trimEnd();
+  const room = limit - Buffer.byteLength(top + bottom) - ROOM_FOR_CHANGES;
   return fit(
     limit,
-    [
-      `This brings the repo in step with the ${code(stack)} stack of ${source}.`,
-      plan.adoption && "It is the first such change here, so it will not merge by itself.",
-      plan.review?.length && `It will not merge by itself. ${prose(plan.review.slice(0, REASONS_SHOWN).join(" "))}`,
-      kept > 0 && `Your own edits to ${count(kept, "file")} are kept.`,
-    ]
-      .filter(Boolean)
-      .join(" "),
-    list(
-      `### ${count(conflicts.length, "conflict")} to resolve\n\nBoth this repo and the policy changed the same thing. Fix it on this branch, then mark the request ready.`,
-      conflicts.map(howToResolve),
-    ),
+    top,
+    conflicts.length > 0 && conflictText(conflicts, conflictsHead(plan.conflicts.length), room),
     files.length === 0 && "No managed file needs to change. Only the record of what the repo has received moves on.",
     tableSection(["File", "Change", "From"], files.map(row), moreFiles, "### Changes"),
     { head: "### Local edits that the policy overrules", blocks: overruled, omitted: moreFiles },
-    "---",
-    "<sub>Commits that you push to this branch are kept. Close this request to decline it: each file is not offered again until the policy changes it. `.treelay/` is the base of the next merge, and needs no review.</sub>",
+    bottom,
   );
 }

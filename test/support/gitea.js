@@ -113,6 +113,7 @@ export async function giteaForge({ proxy = false, ...given } = {}) {
       await api("POST", `/repos/${location}/statuses/${head.sha}`, { context: "ci", state: "success" });
     },
     close: (location, number) => api("PATCH", `/repos/${location}/pulls/${number}`, { state: "closed" }),
+    editBody: (location, number, body) => api("PATCH", `/repos/${location}/pulls/${number}`, { body }, "alice"),
     archive: (location) => edit(location, { archived: true }),
     rename: (location, name) => edit(location, { name }),
     async makePublic(location) {

@@ -67,7 +67,11 @@ const org = field(v.string(), "An id from `orgs`, where the location's group doe
 
 /** What a group may override. Its `base` is the repo's, since a repo has one state. */
 const requestFields = {
-  title: field(v.string(), "The title. It may hold facts such as `{slug}`."),
+  title: field(v.string(), "The title. It may hold facts such as `{slug}`. Default: it names the change."),
+  body: field(
+    v.pipe(v.string(), v.maxLength(5000, "Keep it to 5,000 characters, and link to the rest.")),
+    "Markdown to add to the text, such as whom to ask.",
+  ),
   labels: field(strings, "Labels to add."),
   reviewers: field(strings, "Users, or `org/team`, to ask for a review."),
   assignees: field(strings, "Users to assign."),

@@ -4,12 +4,14 @@ import type { FileLists } from "../pull-request/file-list.js";
 import { type Decision, decide } from "../pull-request/lifecycle.js";
 import { digest } from "../pull-request/marks.js";
 import type { Proposal } from "../pull-request/proposal.js";
+import { readTicks } from "../pull-request/ticks.js";
 import type { Tree } from "../tree.js";
 import { openConflicts } from "../update/conflicts.js";
 import type { UpdatePlan } from "../update/plan.js";
-import { isGroupSlot } from "../update/slots.js";
+import { CONFLICTS, isGroupSlot } from "../update/slots.js";
 import { readSummary } from "../update/state.js";
 import type { Unit } from "../update/units.js";
+import { planWithAnswers } from "./answers.js";
 import type { Decline } from "./declines.js";
 import type { DesiredState } from "./desired-state.js";
 import { type Group, groupsOf } from "./groups.js";
@@ -18,7 +20,7 @@ import type { Pending } from "./pending.js";
 import { emptyPlan, hasReceived, isBookkeeping, planCommit, planSatellite } from "./plan.js";
 import type { PolicyCommit } from "./policy-history.js";
 
-export type Presentation = Pick<Proposal, "delivery" | "describe" | "now" | "policy" | "at">;
+export type Presentation = Pick<Proposal, "delivery" | "title" | "describe" | "now" | "policy" | "at">;
 
 /** A pull request's settings and text. `commits` gives the policy's commits behind it, and may throw a `Need`. */
 export type Present = (group: Group, commits: () => PolicyCommit[] | undefined) => Presentation;
@@ -60,17 +62,23 @@ export function decideFor(offer: Offer, split: Split): Decision {
   const { keeps, isBlocked } = offer.hasPeopleWork ? rebuildOf(offer, branch.commits as Branch, split) : {};
   const mustWait = isBlocked || (pending.isWhole && (!isMain || own.size === 0));
   const reverted = [...own].filter((path) => declines.get(path)?.some(({ kind }) => kind === "reverted"));
+  const answers = readTicks(branch.open?.body);
   const plan = (tree: Tree) => {
     if (isIdle || mustWait) return emptyPlan();
     const isAll = pending.isWhole || (isMain && others.size === 0 && tree === base.tree);
-    const part = isAll ? planCommit(desired, tree) : planSatellite(desired, { repo: tree }, { slot });
+    const planOn = (repo: Tree) => (isAll ? planCommit(desired, repo) : planSatellite(desired, { repo }, { slot }));
+    const part = planWithAnswers(planOn, tree, answers, offer.hasPeopleWork);
     const review = reverted.map(
       (path) => `This repo reverted an earlier ${isBookkeeping(path) ? "removal" : `change to ${path}`}.`,
     );
+    const isAnswered = group.name !== CONFLICTS && !part.adoption && part.files.some(({ sides }) => sides?.answer);
+    if (isAnswered) review.push("It has the answer to a conflict.");
     return { ...part, review: [...part.review, ...review] };
   };
 
   const commits = once(() => {
+    // A first pull request has the whole history behind it.
+    if (pending.isWhole) return undefined;
     const lists = units.map(pending.commitsBehind);
     return lists.includes(undefined) ? undefined : [...new Set(lists.flatMap((list) => list ?? []))];
   });

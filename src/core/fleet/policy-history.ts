@@ -79,6 +79,11 @@ export class PolicyHistory {
     return [...new Set(edits.sort(byAge).map(({ commit }) => commit))];
   }
 
+  newestFirst(commits: readonly PolicyCommit[]): PolicyCommit[] {
+    const ageOf = ({ id }: PolicyCommit) => this.#ages.get(id.slice(0, SHORT_ID)) ?? 0;
+    return commits.toSorted((a, b) => ageOf(a) - ageOf(b));
+  }
+
   #editsOf(files: readonly string[]): Edit[] {
     return [...new Set(files)].flatMap((file) => this.#edits.get(file) ?? []).sort(byAge);
   }

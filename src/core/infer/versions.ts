@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { mayHoldSecret } from "../looks-secret.js";
 import { remember } from "../memo.js";
 import { baseNameOf } from "../merge/document/format.js";
 import { isBinary } from "../merge/text/compare.js";
@@ -6,7 +7,6 @@ import { type Entry, isRegularFile, textOf } from "../tree.js";
 import { type Kind, kindOf, type Reason, saysGenerated } from "./kinds.js";
 import { hasPlaceholder } from "./liquid.js";
 import { type NameForm, withNamePlaceholders } from "./names.js";
-import { mayHoldSecret } from "./secrets.js";
 import { settingIn } from "./settings.js";
 import { blurred, clusters, type Features, mostTypical, similarity } from "./similarity.js";
 

@@ -22,6 +22,8 @@ export interface Proposal {
   delivery: Delivery;
   /** The `now` that it was rendered with, if any. */
   now?: string;
+  /** The title to write, if it says more than that of `delivery`. May throw a `Need`. */
+  title?(plan: ChangePlan): string;
   /** The pull request's text, in at most `limit` bytes. */
   describe(plan: ChangePlan, limit: number): string;
   /** What it takes to put the change into `tree`. On our branch, `lastMessage` is that of our newest commit. May throw a `Need`. */

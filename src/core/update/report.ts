@@ -13,6 +13,32 @@ export interface FileChange {
   races?: VersionRace[];
   /** The blocks that stay removed, though the template changed a version in them. */
   skipped?: Array<{ name: string; pointer: string }>;
+  /** The JSON pointers of the keys that conflict, if every conflict in the file is at a key. */
+  keys?: string[];
+  /** In a fleet run, for a conflict that is open or that a tick has answered. */
+  sides?: ConflictSides;
+}
+
+export interface ConflictSides {
+  /** The same for as long as the same things conflict. */
+  id: string;
+  /** `whole` cannot be merged in parts, and `obstacle` is a new file with something of the repo's in its way. */
+  kind: "lines" | "whole" | "repo-deleted" | "template-deleted" | "obstacle";
+  /** Empty for a binary file. */
+  hunks: ConflictHunk[];
+  /** What stands in the way, and the files that taking the template's side deletes. */
+  obstacle?: { path: string; deletes: string[] };
+  /** Only a person can resolve it. */
+  byHand?: boolean;
+  answer?: "repo" | "template";
+  /** A person's commits stand on the answer, so another tick cannot change it. */
+  isFinal?: boolean;
+}
+
+export interface ConflictHunk {
+  line: number;
+  /** The three sides, and the lines around them. Absent if they may hold a secret. */
+  text?: Record<"before" | "base" | "repo" | "template" | "after", string>;
 }
 
 /** Whether the update writes or deletes something for this file. */

@@ -1,9 +1,9 @@
-import type { MergedText } from "../merge/text/conflict.js";
+import { isOpen, type MergedText } from "../merge/text/conflict.js";
 import type { FileChange } from "./report.js";
 
-export type Resolved = Pick<FileChange, "races" | "skipped">;
+export type Resolved = Pick<FileChange, "races" | "skipped" | "keys">;
 
-/** What a merge settled by the rules for versions, for the report. Nothing if it settled none. */
+/** What a merge settled by the rules for versions, and the keys that it left open, for the report. Nothing if there are none. */
 export function resolvedIn({ conflicts }: Pick<MergedText, "conflicts">): Resolved | undefined {
   const races = conflicts.flatMap(({ pointer, resolution }) => {
     if (resolution?.reason !== "higher-version" && resolution?.reason !== "own-version") return [];
@@ -13,6 +13,12 @@ export function resolvedIn({ conflicts }: Pick<MergedText, "conflicts">): Resolv
   const skipped = conflicts.flatMap(({ pointer, resolution }) =>
     resolution?.reason === "removed" ? { name: resolution.name, pointer } : [],
   );
-  if (races.length + skipped.length === 0) return undefined;
-  return { ...(races.length > 0 && { races }), ...(skipped.length > 0 && { skipped }) };
+  const open = [...new Set(conflicts.filter(isOpen).map(({ pointer }) => pointer))];
+  const keys = open.includes("") ? [] : open;
+  if (races.length + skipped.length + keys.length === 0) return undefined;
+  return {
+    ...(races.length > 0 && { races }),
+    ...(skipped.length > 0 && { skipped }),
+    ...(keys.length > 0 && { keys }),
+  };
 }

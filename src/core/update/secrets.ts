@@ -8,7 +8,7 @@ import { type Entry, entryOf } from "../tree.js";
  * not even a hash. Searching the output for the value would miss one that went through a filter such as
  * `base64_encode`. So the file is rendered twice more, from two stand-ins, and the mark goes wherever those differ.
  */
-const MARK = "<stagefreight:secret>";
+export const MARK = "<stagefreight:secret>";
 
 /** They differ in every character and in length, so that no encoding gives them a start or an end in common. */
 const STAND_INS = [

@@ -4,21 +4,17 @@ import { CONFIG_FILE } from "../../core/config/load.js";
 import { textAt } from "../../core/data/node.js";
 import { orNothing } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
-import { deliveryOf, policyId } from "../../core/fleet/delivery.js";
-import type { DesiredState } from "../../core/fleet/desired-state.js";
-import type { Presentation } from "../../core/fleet/group-proposal.js";
-import { type Group, groupsOf } from "../../core/fleet/groups.js";
+import { groupsOf } from "../../core/fleet/groups.js";
 import { planRepo } from "../../core/fleet/repo-plan.js";
 import type { Waits } from "../../core/fleet/waves.js";
-import { layersOf } from "../../core/layers/compose/compose.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { entryAt } from "../../core/tree.js";
 import { readAnswers, STATE_FILES } from "../../core/update/state.js";
-import { pullRequestBody } from "../../report/pull-request.js";
 import { fetchRepo } from "../pull-request/fetch.js";
 import { assess, offeredNow } from "./assess.js";
 import type { SatelliteCheck } from "./check.js";
 import { loadStateEdits } from "./history.js";
+import { presenter } from "./presentation.js";
 import type { FleetRun } from "./run.js";
 
 const FIRST_READS = [CONFIG_FILE, ...STATE_FILES];
@@ -46,26 +42,6 @@ export async function planDelivery(
   });
   const stateEdits = forge.api && !settings.direct ? () => [] : onDemand(() => loadStateEdits(repo, store));
   const input = { desired, base, baseName, branches, waits, stateEdits, history: run.history };
-  const plan = await runWithLoads(() => planRepo({ ...input, present: (group) => presentation(desired, group) }));
+  const plan = await runWithLoads(() => planRepo({ ...input, present: presenter(run, desired, survey) }));
   return { repo, desired, plan, reach: await runWithLoads(reach) };
-}
-
-/** A pull request's settings and text. May throw a `Need`. */
-function presentation({ policy, satellite, satelliteConfig, composition }: DesiredState, group: Group): Presentation {
-  const origin = {
-    policy: { location: policy.anchor.location, url: policy.url },
-    stack: satellite.stack.id,
-    layersOf: (path: string) => {
-      const file = composition.files.get(path);
-      return file && layersOf(file);
-    },
-    isLeaving: satellite.settings.leave ?? false,
-  };
-  return {
-    delivery: deliveryOf(satellite, group, satelliteConfig.facts),
-    now: textAt(composition.answers.get("now")),
-    policy: policyId(policy),
-    at: satellite.anchor.location,
-    describe: (plan, limit) => pullRequestBody(origin, plan, limit),
-  };
 }

@@ -3,8 +3,9 @@ import type { Preset } from "../../core/config/preset-store.js";
 import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import type { Assignment } from "../../core/fleet/desired-state.js";
-import type { Policy } from "../../core/fleet/policy.js";
+import type { Visibility } from "../../core/fleet/discover.js";
 import type { PolicyHistory } from "../../core/fleet/policy-history.js";
+import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import type { Access } from "../access/access.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
@@ -12,6 +13,7 @@ import type { Context } from "../context.js";
 import { loadPolicyHistory } from "./history.js";
 import type { OpenedPolicy } from "./open-policy.js";
 import { Strays } from "./strays.js";
+import { askVisibility } from "./visibility.js";
 
 /** What the satellites of one run share. */
 export interface FleetRun extends OpenedPolicy {
@@ -28,6 +30,8 @@ export interface FleetRun extends OpenedPolicy {
   strays?: Strays;
   /** The presets for which a cache stood in. */
   fallbacks: Preset[];
+  /** May throw a `Need`. */
+  policyVisibility(): Visibility;
   /** The policy's history, read once and on first use. May throw a `Need`. */
   history(): PolicyHistory | undefined;
 }
@@ -37,6 +41,8 @@ export async function createRun(opened: OpenedPolicy, workspace: PolicyWorkspace
   const { policy, basePolicy, base, own } = opened;
   const earlier = new Map(basePolicy?.satellites.filter((each) => !isPaused(each)).map((each) => [repoOf(each), each]));
   const access = await trust.access();
+  // If the forge does not tell, each use assumes what shows the least.
+  const visibility = once(() => askVisibility(policy, access));
   return {
     ...opened,
     context,
@@ -47,15 +53,11 @@ export async function createRun(opened: OpenedPolicy, workspace: PolicyWorkspace
       const satellite = earlier.get(repoOf(each));
       return basePolicy && satellite && { policy: basePolicy, revision: base, satellite };
     },
-    isPublic: !own && context.job !== undefined && (context.job.isPublic ?? (await mayBePublic(policy, access))),
+    isPublic:
+      !own && context.job !== undefined && (context.job.isPublic ?? ((await visibility()) ?? "public") === "public"),
     strays: opened.dryRun ? undefined : new Strays(policy, access, context),
     fallbacks: [...policy.config.presets],
+    policyVisibility: onDemand(async () => (await visibility()) ?? "private"),
     history: onDemand(() => loadPolicyHistory(opened, workspace)),
   };
-}
-
-/** For a job whose event does not tell. A forge that does not answer is taken to say yes. */
-async function mayBePublic(policy: Policy, access: Access): Promise<boolean> {
-  const asked = access.repoAt(policy.url).then((repo) => repo.survey({ branch: policy.ref, texts: [], ids: [] }));
-  return (await asked.catch(() => undefined))?.public ?? true;
 }

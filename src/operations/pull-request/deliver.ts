@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { ForgeApi } from "../../adapters/forges/forge.js";
 import { ReconcileError } from "../../core/errors.js";
 import { runWithLoads } from "../../core/need.js";
@@ -5,6 +6,7 @@ import { decideAutoMerge } from "../../core/pull-request/auto-merge.js";
 import { type Decision, type NewRevision, preview } from "../../core/pull-request/lifecycle.js";
 import { digest, readMark, writeMark } from "../../core/pull-request/marks.js";
 import type { DeliveryResult, Proposal, PullRequestBranch } from "../../core/pull-request/proposal.js";
+import { readTicks } from "../../core/pull-request/ticks.js";
 import { code } from "../../report/markdown.js";
 import { closedText, WITHDRAWN_TEXT } from "../../report/pull-request.js";
 import type { Context } from "../context.js";
@@ -14,25 +16,31 @@ import { deleteBranch, pushBranch } from "./push.js";
 
 /** Carries out one decision. Safe to repeat after a failure at any step. */
 export async function deliver(repo: FetchedRepo, decision: Decision, context: Context): Promise<DeliveryResult> {
-  const { branch, proposal, plan } = decision;
+  const { branch, plan } = decision;
   const result = preview(decision, repo.baseName);
 
   if (decision.kind === "propose") {
-    const pullRequest = await offer(repo, decision, (revision) =>
-      pushBranch(repo, branch, revision, proposal, context),
+    const pullRequest = await offer(repo, decision, async (revision) =>
+      pushBranch(repo, branch, revision, await titled(decision), context),
     );
     const status = result.status !== "would-update" ? result.status : branch.isOpen ? "updated" : "opened";
     return { ...result, status, url: pullRequest?.url ?? null };
   }
   if (decision.kind === "commit") {
     const base = repo.baseName ?? (await repo.git.listBranches()).defaultBranch ?? "";
-    const commit = await makeCommit(repo, { parent: repo.base, writes: plan.writes }, proposal, context);
+    const commit = await makeCommit(repo, { parent: repo.base, writes: plan.writes }, await titled(decision), context);
     await repo.git.push(`refs/heads/${base}`, commit, repo.base.id);
     await withdraw(repo, decision, context, `the change was committed to ${code(base)}`);
     return { status: "updated", branch: base, url: null, reason: `Committed to ${base}.` };
   }
   await withdraw(repo, decision, context);
   return result;
+}
+
+/** The proposal with its full title. That may load the policy's history, so it waits until something is written. */
+async function titled({ proposal, plan }: Pick<Decision, "proposal" | "plan">): Promise<Proposal> {
+  const title = await runWithLoads(() => proposal.title?.(plan) ?? proposal.delivery.title);
+  return { ...proposal, delivery: { ...proposal.delivery, title } };
 }
 
 /** Pushes what the branch lacks. Then opens the pull request, or edits it if there is something new to show. */
@@ -47,7 +55,14 @@ async function offer(
   const draft = plan.conflicts.length > 0 || proposal.delivery.draft === true;
   const spec = { branch: branch.name, base: repo.baseName ?? "", title, draft, labels, reviewers, assignees };
   const autoMerge = decideAutoMerge(proposal.delivery, plan, branch, spec.base);
-  const shown = digest(spec, autoMerge.isAllowed, plan.conflicts);
+  const questions = plan.files.flatMap(({ sides }) => (sides ? [[sides.id, sides.answer, sides.isFinal]] : []));
+  const shown = digest(
+    spec,
+    autoMerge.isAllowed,
+    plan.conflicts,
+    ...questions,
+    ...[proposal.delivery.body ?? []].flat(),
+  );
   const before = readMark(open?.body);
   const tip = branch.commits?.tip.id;
   if (open && !revision && before?.change === proposal.id && before.shown === shown) {
@@ -61,7 +76,8 @@ async function offer(
   if (!api) return undefined;
   const mark = markOf(proposal, shown, autoMerge.isOn, api);
   const body = (await runWithLoads(() => proposal.describe(plan, api.maxBodyBytes - mark.length))) + mark;
-  return api.ensurePullRequest(open, { ...spec, body, commit, automerge: autoMerge.turnOn });
+  const { delivery } = await titled({ proposal, plan });
+  return api.ensurePullRequest(open, { ...spec, title: delivery.title, body, commit, automerge: autoMerge.turnOn });
 }
 
 function markOf({ id, now, policy, at, lists }: Proposal, shown: string, automerge: boolean, api: ForgeApi): string {
@@ -94,11 +110,12 @@ async function withdraw(repo: FetchedRepo, decision: Decision, context: Context,
 
 /**
  * A fleet is surveyed long before its last write. Our text on a pull request that was closed since would mark a
- * change as declined that nobody saw.
+ * change as declined that nobody saw, and our text would wipe out a box that was ticked since.
  */
 async function checkUnchanged({ forge, baseName }: FetchedRepo, { name, open }: PullRequestBranch): Promise<void> {
   if (!open) return;
   const now = (await forge.survey({ branch: name, base: baseName, texts: [], ids: [] })).open;
-  if (now?.number === open.number && now.autoMerge === open.autoMerge) return;
+  const hasSameTicks = isDeepStrictEqual(readTicks(now?.body), readTicks(open.body));
+  if (now?.number === open.number && now.autoMerge === open.autoMerge && hasSameTicks) return;
   throw new ReconcileError("lost-race", { message: `${open.url} changed during this run.`, hint: "Run again." });
 }

@@ -172,6 +172,7 @@ export class World {
         if (pull(location, number).autoMerge) merge(location, number);
       },
       close: async (location, number) => void Object.assign(pull(location, number), { state: "closed" }),
+      editBody: async (location, number, body) => void Object.assign(pull(location, number), { body }),
       archive: async (location) => void Object.assign(repo(location), { archived: true }),
       makePublic: async (location) => void Object.assign(repo(location), { public: true }),
       rename: async (location, name) => this.rename(repo(location), name),

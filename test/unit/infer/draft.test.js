@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { mayHoldSecret } from "../../../src/core/infer/secrets.js";
+import { mayHoldSecret } from "../../../src/core/looks-secret.js";
 import { draft, family } from "./drafting.js";
 
 const NAMES = ["api", "web", "cli", "docs", "auth", "mail"];

@@ -58,7 +58,7 @@ it("cuts a pull request's text to fit, and still names its conflict", () => {
   }));
   const body = pullRequestBody(origin, { files, conflicts: ["dir/file4999"] }, 65_000);
   expect(Buffer.byteLength(body)).toBeLessThanOrEqual(65_000);
-  expect(body).toContain("- `dir/file4999`: Choose between");
+  expect(body).toContain("#### `dir/file4999`\n\nChoose between");
   expect(body).toMatch(/\d+ more files did not fit/);
 });
 

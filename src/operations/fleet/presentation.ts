@@ -1,0 +1,57 @@
+import type { Survey } from "../../adapters/forges/forge.js";
+import { forgeOf } from "../../core/config/anchor.js";
+import { textAt } from "../../core/data/node.js";
+import { deliveryOf, policyId } from "../../core/fleet/delivery.js";
+import type { DesiredState } from "../../core/fleet/desired-state.js";
+import { isMorePublic } from "../../core/fleet/discover.js";
+import type { Present } from "../../core/fleet/group-proposal.js";
+import { titleFor } from "../../core/fleet/title.js";
+import { layersOf } from "../../core/layers/compose/compose.js";
+import type { ChangePlan } from "../../core/pull-request/proposal.js";
+import { pullRequestBody } from "../../report/pull-request.js";
+import type { FleetRun } from "./run.js";
+import { visibilityOf } from "./visibility.js";
+
+/** The settings and text of a satellite's pull requests. Only a title or text that gets written loads the history. */
+export function presenter(run: FleetRun, desired: DesiredState, survey: Survey): Present {
+  const { policy, satellite, satelliteConfig, composition } = desired;
+  const isLeaving = satellite.settings.leave ?? false;
+  const visibility = visibilityOf(survey);
+  const mayQuotePolicy = () => visibility === "private" || !isMorePublic(visibility, run.policyVisibility());
+  const commitUrl = (id: string) => {
+    const isGitLab = forgeOf(policy.config, policy.anchor.forge).provider === "gitlab";
+    return `${policy.url.replace(/\.git$/, "")}${isGitLab ? "/-" : ""}/commit/${id}`;
+  };
+
+  return (group, commitsBehind) => {
+    const commits = () => {
+      const found = mayQuotePolicy() ? commitsBehind() : [];
+      return found?.length ? run.history()?.newestFirst(found) : found;
+    };
+    const origin = () => ({
+      policy: { location: policy.anchor.location, url: policy.url },
+      stack: satellite.stack.id,
+      layersOf: (path: string) => {
+        const file = composition.files.get(path);
+        return file && layersOf(file);
+      },
+      isLeaving,
+      commits: commits()?.map((commit) => ({ ...commit, url: commitUrl(commit.id) })),
+      text: group.settings.body,
+    });
+    const delivery = deliveryOf(satellite, group, satelliteConfig.facts);
+    const title = ({ files, adoption }: ChangePlan) => {
+      const behind = group.settings.title === undefined && !isLeaving && !adoption ? commits() : undefined;
+      const named = behind && titleFor(behind, files);
+      return named ? `${named}${group.name === null ? "" : ` (${group.name})`}` : delivery.title;
+    };
+    return {
+      delivery,
+      now: textAt(composition.answers.get("now")),
+      policy: policyId(policy),
+      at: satellite.anchor.location,
+      title,
+      describe: (plan, limit) => pullRequestBody(origin(), plan, limit),
+    };
+  };
+}
