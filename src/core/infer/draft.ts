@@ -72,7 +72,7 @@ export function draftPolicy(sources: readonly SourceRepo[]): Draft {
 function draftStack(family: Family, isOneOfMany: boolean, refusals: Draft["leftOut"]): Stack {
   const { name, repos } = family;
   const forms = nameFormsOf(repos.map(({ location }) => location));
-  const variables = new Variables();
+  const variables = new Variables(forms.map((form) => form.name));
   const drafted = comparedPaths(repos)
     .sort(byDepth)
     .flatMap((path) => {

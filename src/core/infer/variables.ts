@@ -14,6 +14,9 @@ export interface Variable {
 export class Variables {
   readonly byName = new Map<string, Variable>();
 
+  /** `reserved` names mean something else already. */
+  constructor(private readonly reserved: readonly string[]) {}
+
   /** The name of the variable for these values: one that has them already, or a new one. */
   use(meaning: string, path: string, values: ValuesByRepo): string {
     const name = [...this.byName].find(([, each]) => isSame(each, meaning, values))?.[0] ?? this.#free(meaning, path);
@@ -27,8 +30,9 @@ export class Variables {
 
   #free(meaning: string, path: string): string {
     const qualified = meaning.startsWith(`${stemOf(path)}_`) ? meaning : `${stemOf(path)}_${meaning}`;
-    let name = this.byName.has(meaning) ? qualified : meaning;
-    for (let number = 2; this.byName.has(name); number++) name = `${qualified}_${number}`;
+    const isTaken = (name: string) => this.byName.has(name) || this.reserved.includes(name);
+    let name = isTaken(meaning) ? qualified : meaning;
+    for (let number = 2; isTaken(name); number++) name = `${qualified}_${number}`;
     return name;
   }
 }

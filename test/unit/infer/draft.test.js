@@ -71,6 +71,13 @@ describe("values", () => {
     for (const name of NAMES) expect(await outputFor(name)).toEqual(repos[name]);
   });
 
+  it("take no name that a form of the repo's name has", async () => {
+    const repos = family(["svc-ab", "svc-cd", "svc-ef"], (name, at) => ({
+      "site.yml": `id: ${name.slice(4)}\nshort_name: ${"XYZ"[at]}\nlang: en\n`,
+    }));
+    expect(await draft(repos).outputFor("svc-cd")).toEqual(repos["svc-cd"]);
+  });
+
   it("stay as written where a number would not: 3.10", async () => {
     const repos = family(NAMES, (_, at) => ({ ".python-version": at < 2 ? "3.10\n" : "3.12\n" }));
     expect(await draft(repos).outputFor("api")).toEqual(repos.api);
