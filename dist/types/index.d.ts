@@ -3,6 +3,7 @@ import type * as Fleet from "./library/fleet.js";
 import type * as Layers from "./library/layers.js";
 import type * as Reflux from "./library/reflux.js";
 import type { UpdateOptions } from "./library/types.js";
+export type * from "./core/doctor/report.js";
 export { type ErrorCode, type Problem, ReconcileError } from "./core/errors.js";
 export type { FleetReport, SatelliteReport } from "./core/fleet/report.js";
 export type * from "./core/layers/report.js";
@@ -11,6 +12,7 @@ export type * from "./core/reflux/report.js";
 export type * from "./core/update/report.js";
 export type * from "./library/types.js";
 export type { Job, Question } from "./operations/context.js";
+export type { InitOptions, InitReport } from "./operations/init/init.js";
 /** Finds a template's layers and their pins. It writes nothing. */
 export declare const resolve: typeof Layers.resolve;
 /** Writes `graph.lock` into `graph.lockDir`. */
@@ -45,5 +47,9 @@ export declare const loadConfig: typeof Fleet.loadConfig;
 export declare const renderConfig: typeof Fleet.renderConfig;
 /** A repo's facts and OCI labels. */
 export declare const configFacts: typeof Fleet.configFacts;
+/** Starts a policy repo or a satellite. With `from`, it drafts the policy from repos that exist. */
+export declare const init: typeof Fleet.init;
 /** Opens, updates and closes one pull request in each satellite of a policy repo. */
 export declare const reconcile: typeof Fleet.reconcile;
+/** Checks git, the tokens and their rights on each forge and registry. It writes nothing. */
+export declare const doctor: typeof Fleet.doctor;

@@ -12,7 +12,7 @@ export interface Problem extends Position {
 /** Codes for faults in what the user gave. They exit 2, and nothing has been written. */
 type InputCode = "usage" | "config" | "layer" | "variable" | "state" | "unsafe" | "limit" | "refused";
 /** Codes for faults in the world around a run, and `internal` for a bug of ours. They exit 1. */
-declare const WORLD_CODES: readonly ["unreachable", "denied", "not-found", "throttled", "git", "forge", "disk", "lost-race", "internal"];
+declare const WORLD_CODES: readonly ["unreachable", "denied", "not-found", "throttled", "git", "forge", "disk", "lost-race", "locked", "internal"];
 export type ErrorCode = InputCode | (typeof WORLD_CODES)[number];
 /** Every expected failure. Callers branch on `code`, never on wording. */
 export declare class ReconcileError extends Error {

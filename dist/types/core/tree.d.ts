@@ -19,6 +19,8 @@ export interface Tree {
     /** The git tree id, for a directory of a commit. */
     readonly id?: string;
     children(): ReadonlyMap<string, Entry | Tree>;
+    /** For a tree that is asked by name, as a forge is: what is about to be read. May throw a `Need`. */
+    expect?(paths: Record<"texts" | "ids" | "listings", readonly string[]>): void;
 }
 /** What to write, by `/`-separated path. `undefined` removes the file. */
 export type Writes = Map<string, Entry | undefined>;
@@ -27,8 +29,7 @@ export declare function isTree(node: Entry | Tree | undefined): node is Tree;
 export declare function isRegularFile(node: Entry | Tree | undefined): node is Entry;
 export declare function objectId(type: string, bytes: Buffer): string;
 export declare function entryOf(content: Buffer | string, mode?: Mode): Entry;
-/** An entry that has the bytes of `entry`, and reads them only when asked. */
-export declare function standIn(entry: Entry, mode: Mode, id: string): Entry;
+/** The same content, still read only when asked for. */
 export declare function withMode(entry: Entry, mode: Mode): Entry;
 export declare function sameEntry(a: Pick<Entry, "id" | "mode"> | undefined, b: typeof a): boolean;
 /** The text of a file that we interpret, without its byte order mark. */

@@ -1,6 +1,10 @@
+import type { DoctorReport } from "../core/doctor/report.js";
 import type { FleetReport } from "../core/fleet/report.js";
+import type { InitOptions, InitReport } from "../operations/init/init.js";
 import type * as Api from "./types.js";
 export declare function loadConfig(options?: Api.ConfigOptions): Promise<Record<string, unknown>>;
 export declare function renderConfig(options?: Api.ConfigOptions): Promise<Record<string, unknown>>;
 export declare function configFacts(options?: Api.ConfigOptions): Promise<Api.RepoFacts>;
+export declare function init(options?: InitOptions & Api.HostOptions): Promise<InitReport>;
 export declare function reconcile(options?: Api.ReconcileOptions): Promise<FleetReport>;
+export declare function doctor(options?: Api.HostOptions & Pick<Api.ReconcileOptions, "path" | "only">): Promise<DoctorReport>;

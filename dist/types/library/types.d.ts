@@ -43,6 +43,8 @@ export interface MergeOptions {
     onConflict?: "markers" | "rej";
     /** Settles files that the template brings and the directory has already. */
     adopt?: "keep" | "take";
+    /** The template as it was when the directory was made from it: the base of the first merge. */
+    adoptFrom?: string;
     dryRun?: boolean;
 }
 export interface CompileOptions extends HostOptions, MergeOptions {

@@ -16,13 +16,22 @@ export interface Reach {
     /** It fails, or has a conflict, that it does not have without the change. */
     problem: boolean;
 }
+export interface PullRequestReport {
+    /** A name from `pull_request.groups`, `conflicts`, or `null` for the main pull request. */
+    group: string | null;
+    branch: string | null;
+    url: string | null;
+    status: Status;
+}
 export interface SatelliteReport {
     id: string;
     stack: string;
     at: string;
+    /** With `branch` and `url`, that of the pull request that most needs a person. */
     status: Status;
     branch: string | null;
     url: string | null;
+    pull_requests: PullRequestReport[];
     error: string | null;
     files: FileChange[];
     /** Why, where the status does not say it all. */

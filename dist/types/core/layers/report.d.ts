@@ -17,7 +17,7 @@ export interface ContributionRow {
     layer: string;
     /** Its path in the layer. */
     source: string;
-    strategy: "create" | "replace" | "deep-merge" | "append" | "prepend" | "patch" | "merge" | "delete";
+    strategy: "create" | "replace" | "deep-merge" | "append" | "prepend" | "patch" | "merge" | "block" | "delete";
     chosenBy: ChosenBy;
     rendered: boolean;
     /** A later step replaced or deleted the file, so this one has no effect. */
@@ -33,6 +33,12 @@ export interface FileOrigin {
     /** The lower layers whose content is still in it. */
     patchedFrom: string[];
     contributions: ContributionRow[];
+    /** Files of layers that would act on it, but for a `when` in the manifest or in the sidecar itself. */
+    skipped?: Array<{
+        layer: string;
+        source: string;
+        by: "manifest" | "sidecar";
+    }>;
     /** For a structured file: the layer that set each key, by JSON pointer. A secret's value is left out. */
     keys?: Array<{
         pointer: string;

@@ -21,8 +21,12 @@ export interface Branch extends Fork {
     tip: Revision;
     /** The newest change of ours on it. */
     changeId: string | undefined;
+    /** The message of the commit that brought it. */
+    changeMessage: string | undefined;
     /** A person added or amended a commit. */
     hasPeopleWork: boolean;
+    /** The paths that those commits change. May throw a `Need`. */
+    editedByPeople(): string[];
     /** The base has had all of it, by a merge, a squash or a rebase. */
     isMerged: boolean;
     /** The newest part of it that the base has had, or else its fork point. May throw a `Need`. */

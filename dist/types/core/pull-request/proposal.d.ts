@@ -1,6 +1,7 @@
 import type { Tree, Writes } from "../tree.js";
 import type { FileChange } from "../update/report.js";
 import type { Branch } from "./branch.js";
+import type { FileLists } from "./file-list.js";
 import type { Delivery } from "./settings.js";
 export interface ChangePlan {
     /** Empty when the tree needs nothing. */
@@ -9,6 +10,8 @@ export interface ChangePlan {
     conflicts: readonly string[];
     /** The repo's first contact with the template, which a person must see. */
     adoption: boolean;
+    /** Further reasons why a person must look first, each a sentence. */
+    review?: readonly string[];
 }
 /** A change that we want a repo to have. */
 export interface Proposal {
@@ -17,12 +20,22 @@ export interface Proposal {
     delivery: Delivery;
     /** The `now` that it was rendered with, if any. */
     now?: string;
+    /** The title to write, if it says more than that of `delivery`. May throw a `Need`. */
+    title?(plan: ChangePlan): string;
     /** The pull request's text, in at most `limit` bytes. */
     describe(plan: ChangePlan, limit: number): string;
-    /** What it takes to put the change into `tree`. `hasHadIt` if we pushed it there before. May throw a `Need`. */
-    plan(tree: Tree, hasHadIt?: boolean): ChangePlan;
+    /** What it takes to put the change into `tree`. On our branch, `lastMessage` is that of our newest commit. May throw a `Need`. */
+    plan(tree: Tree, lastMessage?: string): ChangePlan;
     /** Files that record how the change was made. A difference in them alone is no reason to push. */
     isBookkeeping?(path: string): boolean;
+    /** For the mark. */
+    policy?: string;
+    at?: string;
+    lists?: FileLists;
+    /** Set if a branch with a person's commits is to start from the base again: the paths that stay as it has them. */
+    keeps?: readonly string[];
+    /** If there is nothing to offer, the rest of "Closed because". Default: the repo no longer needs it. */
+    whyClosed?: string;
 }
 export interface DeliveryResult {
     status: "in-sync" | "would-update" | "opened" | "pending" | "updated" | "conflict" | "declined";
@@ -52,6 +65,8 @@ export interface PullRequestBranch {
     open: PullRequest | undefined;
     /** Closed unmerged, newest first. */
     closed: readonly PullRequest[];
+    /** The last few, newest first. */
+    merged: readonly PullRequest[];
     /** On a plain remote, our branch counts as an open pull request until it is merged. */
     isOpen: boolean;
     /** There is something to withdraw, should no change be needed. */

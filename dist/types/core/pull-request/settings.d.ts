@@ -4,6 +4,8 @@ export interface Delivery {
     /** Default: the repo's default branch. */
     base?: string;
     title: string;
+    /** The team's own text for the pull request. */
+    body?: string;
     /** Default: the title. */
     message?: string;
     /** `Name <address>`. */

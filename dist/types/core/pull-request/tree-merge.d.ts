@@ -16,6 +16,13 @@ type Merged = Entry | undefined | "conflict";
  * does not count on the forge to follow a rename.
  */
 export declare function afterMerge({ changes, forkPoint }: Fork, base: Tree, path: string, merge?: MergeContent): Merged;
+/**
+ * Whether a forge would merge the branch, and rightly. By lines, a key that both sides add in different places merges
+ * cleanly, and then stands twice.
+ */
+export declare function mergesSoundly(fork: Fork, base: Tree): boolean;
+/** The files that both sides took away, and that they moved to different places, or only one moved. Git stops at those. */
+export declare function lostRenames(fork: Fork, base: Tree): string[];
 /** The writes that merge the branch into `base`, following the files that it has moved, and the paths that conflict. */
 export declare function mergeOnto(base: Tree, fork: Fork, merge?: MergeContent): {
     writes: Writes;

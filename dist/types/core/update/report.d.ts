@@ -1,14 +1,60 @@
 export interface FileChange {
     path: string;
-    /** `merged` kept edits of the repo's. `waiting` is held up by a conflict that is still open. */
-    change: "added" | "updated" | "merged" | "deleted" | "conflict" | "waiting";
+    /** `merged` kept edits of the repo's. `skipped` stays as it is, or deleted. `waiting` is held up by a conflict that is still open. */
+    change: "added" | "updated" | "merged" | "deleted" | "skipped" | "conflict" | "waiting";
     layer: string;
     /** A sentence on why, where the kind of change does not say it all. */
     note?: string;
     /** For a conflict with no markers, the file that stands for it. */
     rej?: string;
-    /** The repo's own text that `enforce` overruled, as the hunks of a unified diff. */
+    /** The repo's own text that `enforce` or `prefer` overruled, as the hunks of a unified diff. */
     replaced?: string;
+    /** The versions that both sides changed. */
+    races?: VersionRace[];
+    /** The blocks that stay removed, though the template changed a version in them. */
+    skipped?: Array<{
+        name: string;
+        pointer: string;
+    }>;
+    /** The JSON pointers of the keys that conflict, if every conflict in the file is at a key. */
+    keys?: string[];
+    /** In a fleet run, for a conflict that is open or that a tick has answered. */
+    sides?: ConflictSides;
+}
+export interface ConflictSides {
+    /** The same for as long as the same things conflict. */
+    id: string;
+    /** `whole` cannot be merged in parts, and `obstacle` is a new file with something of the repo's in its way. */
+    kind: "lines" | "whole" | "repo-deleted" | "template-deleted" | "obstacle";
+    /** Empty for a binary file. */
+    hunks: ConflictHunk[];
+    /** What stands in the way, and the files that taking the template's side deletes. */
+    obstacle?: {
+        path: string;
+        deletes: string[];
+    };
+    /** Only a person can resolve it. */
+    byHand?: boolean;
+    answer?: "repo" | "template";
+    /** A person's commits stand on the answer, so another tick cannot change it. */
+    isFinal?: boolean;
+}
+export interface ConflictHunk {
+    line: number;
+    /** The three sides, and the lines around them. Absent if they may hold a secret. */
+    text?: Record<"before" | "base" | "repo" | "template" | "after", string>;
+}
+/** Whether the update writes or deletes something for this file. */
+export declare const isWritten: ({ change }: FileChange) => boolean;
+export interface VersionRace {
+    /** What it is the version of, such as a package or an action. */
+    name: string;
+    /** The JSON pointer of its key, or "" in a file that merges by lines. */
+    pointer: string;
+    repo: string;
+    template: string;
+    winner: "repo" | "template";
+    reason: "higher-version" | "own-version";
 }
 /** One way in which a repo differs from what its template last gave it. */
 export interface LocalChange {

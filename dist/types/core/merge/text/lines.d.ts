@@ -18,7 +18,7 @@ export declare function changed<T>(base: T | undefined, repo: T, template: T): T
 type Binds = (earlier: Change, later: Change) => boolean;
 /** Two sides that add lines in one place leave their order open. Other neighbours have only one way to combine. */
 export declare const bothGrow: Binds;
-/** Both sides' changes to the base, in order, grouped where they overlap, or touch and bind. */
+/** Both sides' changes to the base, in order and the template's first, grouped where they overlap, or touch and bind. */
 export declare function changeGroups(sides: Sides<readonly string[]>, binds?: Binds): {
     from: number;
     to: number;

@@ -1,1 +1,0 @@
-"use strict";exports.id=1273,exports.ids=[1273],exports.modules={1273:(function(e,t,n){var r=n(3090);function i(e=[]){if(e.length===0)return()=>!1;let t=r(e.filter(Boolean),{dot:!0});return e=>t(e)}t.j=i})};

@@ -1,0 +1,1 @@
+// Stands in for the parts of libraries that are never called.

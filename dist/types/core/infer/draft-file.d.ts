@@ -1,0 +1,14 @@
+import { type Mode } from "../tree.js";
+import type { Variables } from "./variables.js";
+import type { Copies, SourceRepo } from "./versions.js";
+/** A file of the template. */
+export interface DraftFile {
+    path: string;
+    /** With placeholders. */
+    text: string;
+    mode: Mode;
+    /** The repos that get it. */
+    holders: readonly SourceRepo[];
+}
+/** What the copies of one file have in common, with variables where they differ in a value. The `distant` get it too. */
+export declare function draftFile(path: string, { versions, distant }: Copies, variables: Variables): DraftFile | undefined;

@@ -1,0 +1,32 @@
+import { type DraftFile } from "./draft-file.js";
+import { type Family } from "./families.js";
+import { type Reason } from "./kinds.js";
+import { type NameForm } from "./names.js";
+import { Variables } from "./variables.js";
+import { type SourceRepo } from "./versions.js";
+export interface Layer {
+    /** Its directory in `templates/`. */
+    name: string;
+    files: DraftFile[];
+    /** Those that get the layer. One that is not among a file's holders excludes that file. */
+    repos: readonly SourceRepo[];
+}
+export interface Stack extends Family {
+    template: Layer;
+    mixins: Layer[];
+    variables: Variables;
+    forms: readonly NameForm[];
+}
+export interface Draft {
+    stacks: Stack[];
+    /** What several stacks have in common. Their templates inherit from it. */
+    base: Layer | undefined;
+    /** Paths that several repos have and no layer gives, and single copies that may hold a secret. */
+    leftOut: Array<{
+        path: string;
+        reason: Reason;
+        repo?: string;
+    }>;
+}
+/** Drafts the stacks and layers that these repos could have been made from. */
+export declare function draftPolicy(sources: readonly SourceRepo[]): Draft;
