@@ -22,6 +22,8 @@ export interface Tree {
   children(): ReadonlyMap<string, Entry | Tree>;
   /** For a tree that is asked by name, as a forge is: what is about to be read. May throw a `Need`. */
   expect?(paths: Record<"texts" | "ids" | "listings", readonly string[]>): void;
+  /** For such a tree: the files right in one of those `listings`. */
+  filesIn?(directory: string): ReadonlyMap<string, Entry>;
 }
 
 /** What to write, by `/`-separated path. `undefined` removes the file. */

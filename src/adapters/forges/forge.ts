@@ -128,10 +128,22 @@ export interface FoundPullRequest {
 }
 
 /** One repo on a forge, with the token that serves it. */
+export interface FilesRequest {
+  /** A branch. */
+  base: string;
+  /** The root is the empty path. */
+  directories: readonly string[];
+}
+
+/** By directory, the files right in it, with ids but no bytes. One that the forge could not list whole is left out. */
+export type FileListings = ReadonlyMap<string, ReadonlyMap<string, Entry>>;
+
 export interface ForgeRepo {
   readonly remote: Remote;
   /** Surveys that start in the same turn of the event loop share requests. */
   survey(request: SurveyRequest): Promise<Survey>;
+  /** Shares requests as `survey` does. Absent on a plain git remote. */
+  listFiles?(request: FilesRequest): Promise<FileListings>;
   /** The open pull requests that the token's user has opened, in any repo. The repos of one token share the promise. */
   searchPullRequests?(): Promise<FoundPullRequest[]>;
   /** Absent on a plain git remote, where the pushed branch is all the pull request there is. */

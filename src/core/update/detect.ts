@@ -6,7 +6,7 @@ import { once } from "../memo.js";
 import { printData } from "../merge/document/data.js";
 import { valueAt } from "../merge/layering/value-at.js";
 import { gather } from "../need.js";
-import { type Entry, entryAt, entryOf, isRegularFile, subtree, type Tree, textOf, walk } from "../tree.js";
+import { type Entry, entryAt, entryOf, isRegularFile, MODE, subtree, type Tree, textOf, walk } from "../tree.js";
 import { NOT_CONTENT } from "./changes.js";
 import { isUnedited, type RepoView } from "./checkout.js";
 import { indexFile, MAIN } from "./slots.js";
@@ -53,12 +53,14 @@ function matchingFiles({ repo, checkout }: RepoView, glob: string): Array<[strin
   const { base, depth } = scopeOf(glob);
   if (depth === 0) {
     const entry = entryAt(repo, base);
-    return entry && !checkout?.isIgnored(base) ? [[base, entry]] : [];
+    return entry && entry.mode !== MODE.submodule && !checkout?.isIgnored(base) ? [[base, entry]] : [];
   }
   const prefix = base && `${base}/`;
   const matches = matcher([glob]);
-  const files = walk(subtree(repo, base), (path, name, node) => {
-    const isOut = "children" in node ? path.split("/").length >= depth : !matches(prefix + path);
+  const listed = depth === 1 ? repo.filesIn?.(base) : undefined;
+  const files = walk(listed ? { children: () => listed } : subtree(repo, base), (path, name, node) => {
+    const isOut =
+      "children" in node ? path.split("/").length >= depth : node.mode === MODE.submodule || !matches(prefix + path);
     return isOut || NOT_CONTENT.has(name) || name.endsWith(".rej") || checkout?.isIgnored(prefix + path) === true;
   });
   return [...files].map(([path, entry]) => [prefix + path, entry]);

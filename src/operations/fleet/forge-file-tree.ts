@@ -1,7 +1,8 @@
-import type { ForgeRepo, Survey, SurveyRequest } from "../../adapters/forges/forge.js";
+import { posix } from "node:path";
+import type { FileListings, ForgeRepo, Survey, SurveyRequest } from "../../adapters/forges/forge.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
-import { Need } from "../../core/need.js";
-import type { Entry, Tree } from "../../core/tree.js";
+import { gather, Need } from "../../core/need.js";
+import { type Entry, entryAt, type Tree } from "../../core/tree.js";
 import { SUMMARY_PATHS } from "../../core/update/state.js";
 
 export type SurveyPaths = Pick<SurveyRequest, "texts" | "ids">;
@@ -27,6 +28,8 @@ export class ForgeFileTree {
   readonly #files = new Map<string, Entry | undefined>();
   readonly #texts = new Set<string>();
   readonly #ids = new Set<string>();
+  readonly #listings = new Map<string, ReturnType<FileListings["get"]>>();
+  readonly #base: string | undefined;
   #rounds = 0;
 
   constructor(
@@ -34,6 +37,7 @@ export class ForgeFileTree {
     survey: Survey,
     private readonly request: SurveyRequest,
   ) {
+    this.#base = request.base ?? survey.defaultBranch;
     this.#learn(request, survey);
   }
 
@@ -43,7 +47,35 @@ export class ForgeFileTree {
   }
 
   get tree(): Tree {
-    return { ...this.#directory(""), expect: (paths) => this.require(paths) };
+    return {
+      ...this.#directory(""),
+      expect: (paths) => void gather([() => this.require(paths), () => this.#list(paths.listings)], (ask) => ask()),
+      filesIn: (directory) => this.#filesIn(directory),
+    };
+  }
+
+  #list(wanted: readonly string[]): void {
+    const directories = [...new Set(wanted)].filter((directory) => !this.#listings.has(directory));
+    if (directories.length === 0) return;
+    const ask = async () => {
+      const found =
+        this.#base === undefined ? undefined : await this.forge.listFiles?.({ base: this.#base, directories });
+      for (const directory of directories) this.#listings.set(directory, found?.get(directory));
+    };
+    throw new Need([ask]);
+  }
+
+  #filesIn(directory: string): Map<string, Entry> {
+    this.#list([directory]);
+    const withText = (path: string, { id, mode }: Entry) => {
+      const get = () => {
+        this.require({ texts: [path], ids: [] });
+        return (entryAt(this.tree, path) ?? needFetch()).bytes;
+      };
+      return Object.defineProperty({ id, mode }, "bytes", { get }) as Entry;
+    };
+    const files = [...(this.#listings.get(directory) ?? needFetch())];
+    return new Map(files.map(([name, entry]) => [name, withText(posix.join(directory, name), entry)]));
   }
 
   /** Throws a `Need` for those of the paths that were not asked about yet. */

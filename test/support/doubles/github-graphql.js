@@ -7,6 +7,7 @@ import { reply } from "./server.js";
 const SCHEMA = new URL("../../../node_modules/@octokit/graphql-schema/schema.graphql", import.meta.url);
 let schema;
 
+const typeOf = (mode) => ({ 40000: "tree", 160000: "commit" })[mode] ?? "blob";
 const failure = (type, message) => Object.assign(new Error(message), { type });
 
 export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { query, variables }) {
@@ -21,7 +22,7 @@ export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { 
     file({ path }) {
       const found = world.objects.lookup(oid, path);
       if (!found) throw failure("NOT_FOUND", `Could not resolve file for path '${path}'.`);
-      const type = { 40000: "tree", 160000: "commit" }[found.mode] ?? "blob";
+      const type = typeOf(found.mode);
       const text = () => (world.objects.read(found.id).includes(0) ? null : world.objects.read(found.id).toString());
       const object = type === "blob" ? { __typename: "Blob", text } : { __typename: "Tree" };
       return { type, mode: Number.parseInt(found.mode, 8), oid: found.id, object };
@@ -58,9 +59,14 @@ export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { 
       // An expression is as for `git rev-parse`, and what it does not name is null, with no error.
       // https://docs.github.com/en/graphql/reference/objects#repository
       object({ expression }) {
-        const found = repo.git.tip() && world.objects.lookup(repo.git.tip(), expression.replace(/^HEAD:/, ""));
+        const [, branch, path] = /^(?:HEAD|refs\/heads\/(.+?)):(.*)$/.exec(expression);
+        const commit = repo.git.tip(branch);
+        const entries = commit && world.objects.list(commit, path);
+        const node = ({ name, mode, id }) => ({ name, type: typeOf(mode), mode: Number.parseInt(mode, 8), oid: id });
+        const found = commit && world.objects.lookup(commit, path);
+        if (entries) return { __typename: "Tree", oid: found?.id, entries: entries.map(node) };
         const text = () => world.objects.read(found.id).toString();
-        return found && { __typename: found.mode === "40000" ? "Tree" : "Blob", oid: found.id, text };
+        return found && { __typename: "Blob", oid: found.id, text };
       },
       squashMergeAllowed: true,
       mergeCommitAllowed: true,

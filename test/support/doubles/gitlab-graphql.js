@@ -24,7 +24,12 @@ const schema = buildSchema(`
     empty: Boolean!
     rootRef: String
     blobs(paths: [String!]!, ref: String, refType: RefType, first: Int): RepositoryBlobConnection
+    paginatedTree(path: String, ref: String, refType: RefType): TreeConnection
   }
+  type TreeConnection { pageInfo: PageInfo, nodes: [Tree] }
+  type Tree { blobs: BlobConnection! }
+  type BlobConnection { nodes: [Blob] }
+  type Blob { name: String!, sha: String!, mode: String }
   enum RefType { HEADS TAGS }
   type RepositoryBlobConnection { nodes: [RepositoryBlob] }
   type RepositoryBlob { path: String!, oid: String!, mode: String, rawTextBlob: String }
@@ -51,8 +56,8 @@ const schema = buildSchema(`
   type Pipeline { id: ID! }
 `);
 
-const CALLS_GITALY = ["empty", "rootRef", "blobs", "rawTextBlob", "shouldBeRebased"];
-const CONNECTIONS = ["projects", "blobs", "mergeRequests"];
+const CALLS_GITALY = ["paginatedTree", "empty", "rootRef", "blobs", "rawTextBlob", "shouldBeRebased"];
+const CONNECTIONS = ["paginatedTree", "projects", "blobs", "mergeRequests"];
 
 /** As GitLab's `BaseField` and `BaseResolver` count it. */
 function complexity(selectionSet, variables) {
@@ -95,6 +100,14 @@ export async function answerGraphQL({ world, maxRepos, mergeRequestJson, hasPipe
       });
       return { nodes: nodes.slice(0, first) };
     };
+  const treeOf =
+    (repo) =>
+    ({ path, ref }) => {
+      const entries = world.objects.list(repo.git.tip(ref), path) ?? [];
+      const blobs = entries.slice(0, 100).filter(({ mode }) => mode !== "40000" && mode !== "160000");
+      const nodes = blobs.map(({ name, mode, id }) => ({ name, mode, sha: id }));
+      return { pageInfo: { hasNextPage: entries.length > 100 }, nodes: [{ blobs: { nodes } }] };
+    };
   const mergeRequestsOf =
     (repo) =>
     ({ sourceBranches, state, first = 100 }) => {
@@ -132,7 +145,12 @@ export async function answerGraphQL({ world, maxRepos, mergeRequestJson, hasPipe
         fullPath: repo.location,
         archived: repo.archived,
         visibility: repo.public ? "public" : "private",
-        repository: { empty: !repo.git.tip(), rootRef: repo.git.tip() && repo.git.defaultBranch, blobs: blobsOf(repo) },
+        repository: {
+          empty: !repo.git.tip(),
+          rootRef: repo.git.tip() && repo.git.defaultBranch,
+          blobs: blobsOf(repo),
+          paginatedTree: treeOf(repo),
+        },
         mergeRequests: mergeRequestsOf(repo),
       })),
     };

@@ -80,18 +80,26 @@ export class Objects {
   /** `{ mode, id }` of what stands at a path of a commit. */
   lookup(commit, path) {
     let found = { mode: "40000", id: this.header(commit, "tree") };
-    for (const name of path.split("/")) found = found?.mode === "40000" ? this.#child(found.id, name) : undefined;
+    for (const name of path.split("/"))
+      found = found?.mode === "40000" ? this.#entries(found.id).find((each) => each.name === name) : undefined;
     return found;
   }
 
-  #child(tree, wanted) {
+  /** `{ name, mode, id }` of all that a directory of a commit holds, or nothing if it is none. */
+  list(commit, path) {
+    const found = path === "" ? { mode: "40000", id: this.header(commit, "tree") } : this.lookup(commit, path);
+    return found?.mode === "40000" ? this.#entries(found.id) : undefined;
+  }
+
+  #entries(tree) {
+    const entries = [];
     const bytes = this.read(tree);
     for (let at = 0, end; at < bytes.length; at = end + 21) {
       end = bytes.indexOf(0, at);
       const [, mode, name] = /^(\d+) (.*)$/s.exec(bytes.toString("utf8", at, end));
-      if (name === wanted) return { mode, id: bytes.toString("hex", end + 1, end + 21) };
+      entries.push({ name, mode, id: bytes.toString("hex", end + 1, end + 21) });
     }
-    return undefined;
+    return entries;
   }
 }
 

@@ -9,6 +9,7 @@ import { notYetIf } from "../not-yet.js";
 import { find } from "../paged.js";
 import { userName, usersAndTeams } from "../people.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
+import { listFiles } from "./list-files.js";
 import { searchPullRequests } from "./search.js";
 import { findOpen, giteaSurveyor, Pull, Repository, toPullRequest } from "./survey.js";
 
@@ -33,6 +34,7 @@ export function connect(connection: Connection): Forge {
     return {
       remote: address.remote,
       survey: (request) => survey(address, request),
+      listFiles: (request) => listFiles(api, { ...request, address }),
       searchPullRequests: search,
       api: ensuring(endpoints(api, address, whoAmI), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),

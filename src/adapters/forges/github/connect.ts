@@ -11,6 +11,7 @@ import { notYetIf } from "../not-yet.js";
 import { requireAll, userName, usersAndTeams } from "../people.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
 import { githubApi, githubHost } from "./api.js";
+import { githubFileLister } from "./list-files.js";
 import { searchPullRequests } from "./search.js";
 import { githubSigners } from "./sign.js";
 import { githubSurveyor } from "./survey.js";
@@ -114,6 +115,7 @@ export function connect(connection: Connection): Forge {
   const api = githubApi(url, credential.token, { env, remedy: advise, isPassing });
   const graph = new Graph(api, githubHost(url, env).graph, advise);
   const survey = githubSurveyor(graph, connection);
+  const listFiles = githubFileLister(graph);
   // REST's /user refuses the token of an App or a job.
   const whoAmI = once(
     async () => (await graph.whole("{ viewer { login } }", {}, v.object({ viewer: User }))).viewer.login,
@@ -125,6 +127,7 @@ export function connect(connection: Connection): Forge {
     return {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
+      listFiles: (request) => listFiles({ ...request, address }),
       searchPullRequests() {
         // All jobs on GitHub act as one user, and each may write only to its own repo.
         search ??= whoAmI().then((login) =>

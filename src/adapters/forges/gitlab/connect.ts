@@ -10,6 +10,7 @@ import { notYetIf, patiently } from "../not-yet.js";
 import { find, mapItems } from "../paged.js";
 import { requireAll, userName } from "../people.js";
 import { enableAutoMerge } from "./auto-merge.js";
+import { gitlabFileLister } from "./list-files.js";
 import { disarm, plainTitle, rearm } from "./quick-actions.js";
 import { searchPullRequests } from "./search.js";
 import { gitlabSurveyor } from "./survey.js";
@@ -93,6 +94,7 @@ export function connect(connection: Connection): Forge {
   const api = new Api(`${url}/api/v4`, headers, { env, remedy, limits, isPassing });
   const graph = new Graph(api, `${url}/api/graphql`, remedy);
   const survey = gitlabSurveyor(api, graph, connection);
+  const listFiles = gitlabFileLister(graph);
   const users = new Map<string, Promise<User | undefined>>();
   const server: Server = {
     url,
@@ -113,6 +115,7 @@ export function connect(connection: Connection): Forge {
     return {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
+      listFiles: (request) => listFiles({ ...request, address }),
       searchPullRequests: search,
       api: ensuring(endpoints(server, address), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
