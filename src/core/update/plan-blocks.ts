@@ -29,7 +29,8 @@ export function planBlocks(input: Input, tracked: TrackedFile): Step | undefined
   const isOnly = template ? template.blocks?.only === true : base?.onlyBlocks === true;
   if (!isOnly && !template?.blocks && !base?.blocks) return undefined;
   const known = input.state?.undo.get(path) ?? NO_UNDO;
-  if (!templateChanged(tracked) && !isMandatory(ownership))
+  // The baseline cannot tell whether a secret has changed.
+  if (!templateChanged(tracked) && !isMandatory(ownership) && !base?.secret)
     return isOnly ? { result: undefined, undo: known, contents: [] } : undefined;
 
   const ours = repoEntry(input, at, base?.mode);
@@ -86,7 +87,11 @@ function planFileOfBlocks(input: Input, tracked: TrackedFile, ours: Entry | unde
   const excluded = input.excludedKeys?.(path) ?? [];
   const draft: Draft = { text: bytesAsText(ours), notes: [], unsettled: [], hasMarkers: false, overruled: false };
   for (const id of new Set([...places.keys(), ...(before?.keys() ?? [])])) {
-    if (excluded.some((key) => coversPointer(key, `/${id}`))) continue;
+    const names = (isKept: boolean) =>
+      excluded.some((key) => key.startsWith("!") === isKept && coversPointer(key, `/${id}`));
+    // A repo that excludes the file still gets its enforced blocks.
+    const isOwn = ownership.once && template?.blocks !== undefined && !enforcesBlock(ownership, id);
+    if (isOwn || (names(false) && !names(true))) continue;
     const sides = { base: before?.get(id)?.body, template: places.has(id) ? after?.get(id)?.body : undefined };
     planBlock(input, tracked, draft, id, sides);
   }

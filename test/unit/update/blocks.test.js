@@ -55,6 +55,24 @@ describe("a block", () => {
     expect(await isCurrent(project)).toBe(true);
   });
 
+  it("is left to a repo that excludes it, unless it is kept", async () => {
+    const project = await adopted({ Makefile: OWN }, make(["a", "one"], ["b", "one"]));
+    await project.update(make(["a", "two"], ["b", "two"]), { excludedKeys: () => ["/*", "!/b"] });
+    expect(project.files.Makefile).toBe(OWN + marked("a", "one\n") + marked("b", "two\n"));
+  });
+
+  it("follows a secret, which stays out of the state with the rest of the file", async () => {
+    const template = {
+      ...sidecar(".env", ["a", "KEY={{ key }}", { render: true }]),
+      ...manifest({ variables: { key: { secret: true } } }),
+    };
+    const project = await adopted({ ".env": "OWN=private\n" }, template, { values: { key: "first-value" } });
+    expect(drift(project)).toEqual([]);
+    await project.update(template, { values: { key: "second-value" } });
+    expect(project.files[".env"]).toBe(`OWN=private\n${marked("a", "KEY=second-value\n")}`);
+    expect(project.stateText).not.toMatch(/private|-value/);
+  });
+
   it("takes the file along only if it made it and nothing else is there", async () => {
     const template = { ...sidecar("a.sh", ["a", "x"]), ...sidecar("b.sh", ["a", "x"]), ...sidecar("c.sh", ["a", "x"]) };
     const project = await adopted({ "b.sh": "" }, template);
