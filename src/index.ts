@@ -49,6 +49,10 @@ export function planUpdate(destDir: string, options: UpdateOptions = {}): Promis
   return update(destDir, { ...options, dryRun: true });
 }
 
+/** Settles a directory's open conflicts, or those in `files`: `keep` the repo's side, or `take` the template's. */
+export const resolveConflicts: typeof Layers.resolveConflicts = async (...args) =>
+  (await layers()).resolveConflicts(...args);
+
 /** Whether a fresh compile would give the directory's files. */
 export const roundTripVerify: typeof Layers.roundTripVerify = async (...args) =>
   (await layers()).roundTripVerify(...args);

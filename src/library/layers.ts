@@ -9,10 +9,11 @@ import { gather, runWithLoads } from "../core/need.js";
 import type { Drift, Lock } from "../core/pins/lock.js";
 import { entryAt } from "../core/tree.js";
 import { repoEntry, sameContent } from "../core/update/checkout.js";
-import type { UpdateReport } from "../core/update/report.js";
+import type { ResolveReport, UpdateReport } from "../core/update/report.js";
 import { placeInRepo } from "../core/update/tracked-files.js";
 import { openDestination } from "../operations/directory/destination.js";
 import { openDirectory, openLinked } from "../operations/directory/directory.js";
+import { resolveConflicts as resolveInDirectory } from "../operations/directory/resolve.js";
 import { updateDestination, updateDirectory } from "../operations/directory/update.js";
 import { explain as explainDirectory } from "../operations/inspect/explain.js";
 import { collectValues } from "../operations/template/collect-values.js";
@@ -95,6 +96,13 @@ export async function explainDest(destDir: string, options: Api.SourceOptions = 
 
 export function update(destDir: string, options: Api.UpdateOptions = {}): Promise<UpdateReport> {
   return updateDirectory({ ...options, answers: undefined, ...requestOf(options), dest: destDir }, contextOf(options));
+}
+
+export function resolveConflicts(
+  destDir: string,
+  options: Api.HostOptions & { side: "keep" | "take"; files?: readonly string[]; dryRun?: boolean },
+): Promise<ResolveReport> {
+  return resolveInDirectory(destDir, options, contextOf(options));
 }
 
 export async function roundTripVerify(destDir: string, graph: Api.Graph, values?: Api.Values): Promise<Api.RoundTrip> {

@@ -1,7 +1,8 @@
+import type { SharedConflict } from "../core/fleet/shared-conflicts.js";
 import { splitLines } from "../core/merge/text/diff.js";
 import { recordedAnswer, tickBoxes } from "../core/pull-request/ticks.js";
 import type { ConflictHunk, ConflictSides, FileChange } from "../core/update/report.js";
-import { code, didNotFit, fence, fit, prose } from "./markdown.js";
+import { code, didNotFit, fence, fit, paragraphs, prose } from "./markdown.js";
 import { count, nameSome, shorten } from "./text.js";
 
 const LINES_PER_SIDE = 20;
@@ -28,15 +29,13 @@ function hunkLines({ line, text }: ConflictHunk): string[] {
 }
 
 /** Both sides, as a diff from the repo's to the policy's. Every line of theirs starts with a sign. */
-export function sidesBlock(hunks: readonly ConflictHunk[], repo = "this repo"): string {
+export function sidesDiff(hunks: readonly ConflictHunk[], repo = "this repo"): string {
   const more = hunks.length > HUNKS_SHOWN ? [`@@ and ${count(hunks.length - HUNKS_SHOWN, "more place")} @@`] : [];
-  return fence(
-    [`--- ${repo}`, "+++ the policy", ...hunks.slice(0, HUNKS_SHOWN).flatMap(hunkLines), ...more].join("\n"),
-    "diff",
-  );
+  return [`--- ${repo}`, "+++ the policy", ...hunks.slice(0, HUNKS_SHOWN).flatMap(hunkLines), ...more].join("\n");
 }
 
-function explain({ keys, note }: FileChange, { kind, hunks, obstacle }: ConflictSides): string | undefined {
+function explain({ keys, note }: FileChange, { kind, hunks, obstacle, byHand }: ConflictSides): string | undefined {
+  if (byHand) return note && prose(note);
   if (obstacle) return `The policy adds this file, but this repo's ${code(obstacle.path)} is in its way.`;
   if (kind === "repo-deleted") return "The policy changed this file, but this repo has deleted or moved it.";
   if (kind === "template-deleted") return "The policy deletes this file, but this repo has edited it.";
@@ -86,7 +85,7 @@ export function conflictText(files: readonly FileChange[], head: string, limit: 
   const blocks = ordered.map((file, index) => {
     const { sides, note } = file;
     const why = sides ? explain(file, sides) : note && prose(note);
-    const both = sides?.hunks.length ? sidesBlock(sides.hunks) : undefined;
+    const both = sides?.hunks.length ? fence(sidesDiff(sides.hunks), "diff") : undefined;
     const candidates = [
       [why, both],
       [why, both && "The diff shows both sides."],
@@ -97,4 +96,21 @@ export function conflictText(files: readonly FileChange[], head: string, limit: 
     return `${title(file)}\n\n${shown}\n\n${question(file)}`;
   });
   return fit(limit, { head, blocks, omitted }).trimEnd();
+}
+
+/** The line of `treelay.yml` that gives these conflicts to one side in every repo. */
+export function preferLine(rules: readonly string[], side = "repo"): string {
+  return `prefer: { ${side}: [${rules.map((rule) => JSON.stringify(rule)).join(", ")}] }`;
+}
+
+export function sharedConflictBlock({ path, keys, rows, example, rules }: SharedConflict<{ at: string }>): string {
+  const repos = rows.map(({ at }) => code(at));
+  const { sides } = example;
+  const lines = `${preferLine(rules)}  # each repo keeps its own\n${preferLine(rules, "template")}  # each takes the policy's`;
+  return paragraphs(
+    `${code(path)}${keys.length > 0 ? ` at ${nameSome(keys.map(code))}` : ""} in **${rows.length} repos**: ${nameSome(repos)}`,
+    sides && sides.kind !== "lines" && explain(example, sides),
+    sides && sides.hunks.length > 0 && fence(sidesDiff(sides.hunks, `${rows[0]?.at}, for example`), "diff"),
+    rules.length > 0 && `One of these lines in \`treelay.yml\` settles it for all:\n\n${fence(lines, "yaml")}`,
+  ).trimEnd();
 }

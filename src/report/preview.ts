@@ -1,5 +1,7 @@
 import { type FleetReport, isBehind, type SatelliteReport } from "../core/fleet/report.js";
+import { sharedConflicts } from "../core/fleet/shared-conflicts.js";
 import { remember } from "../core/memo.js";
+import { sharedConflictBlock } from "./conflicts.js";
 import { foldedRepos, satelliteTable, tally } from "./fleet-page.js";
 import { code, details, didNotFit, diffBlock, fit, paragraphs, type Section } from "./markdown.js";
 import { count, NAMED, nameSome } from "./text.js";
@@ -37,7 +39,25 @@ export function groupsOf(rows: readonly SatelliteReport[], piecesOf: (row: Satel
   return [...byRepos.values()].sort((a, b) => b.rows.length - a.rows.length);
 }
 
-export const fileEdits = (row: SatelliteReport): Piece[] => row.reach?.diffs ?? [];
+/** The conflicts that the change brings to several repos, and each row's other diffs. */
+export function splitShared(reached: readonly SatelliteReport[]) {
+  const touched = reached.map((row) => {
+    const paths = new Set(row.reach?.problem ? row.reach.diffs.map(({ path }) => path) : []);
+    return { at: row.at, row, files: row.files.filter(({ path, rej = path }) => paths.has(rej)) };
+  });
+  const shared = sharedConflicts(touched);
+  const shown = new Map<SatelliteReport, Set<string>>();
+  for (const { path, rows } of shared) {
+    for (const { row, files } of rows) {
+      const file = files.find((each) => (each.sides?.movedFrom ?? each.path) === path);
+      if (file) remember(shown, row, () => new Set()).add(file.rej ?? file.path);
+    }
+  }
+  const fileEdits = (row: SatelliteReport): Piece[] =>
+    row.reach?.diffs.filter(({ path }) => !shown.get(row)?.has(path)) ?? [];
+  return { shared, fileEdits };
+}
+
 export const configEdits = ({ reach }: SatelliteReport): Piece[] =>
   reach?.config ? [{ path: "effective config", diff: reach.config }] : [];
 
@@ -98,6 +118,7 @@ export function previewPage(report: FleetReport, limit: number): string {
   const requests = reached.filter((row) => row.reach?.files && isBehind(row) && row.status !== "skipped").length;
   const troubled = reached.filter(({ reach }) => reach?.problem);
   const unknown = unpreviewed(report);
+  const { shared, fileEdits } = splitShared(reached);
 
   return fit(
     limit,
@@ -111,6 +132,11 @@ export function previewPage(report: FleetReport, limit: number): string {
       .filter(Boolean)
       .join(" "),
     satelliteTable(troubled, "#### Needs a person"),
+    {
+      head: "#### Conflicts that repos share",
+      blocks: shared.map(sharedConflictBlock),
+      omitted: didNotFit("conflict"),
+    },
     groupSection("#### File changes", groupsOf(reached, fileEdits), true),
     groupSection("#### Effective config changes", groupsOf(reached, configEdits), false),
     foldedRepos(`${count(hidden.length, "private repo")}, whose content is not shown here`, hidden),

@@ -87,3 +87,23 @@ it("counts everything as brought when the base has no valid policy", async () =>
     { path: "notes.txt" },
   ]);
 });
+
+it("shows a conflict that repos share once, with a prefer line that settles it", async () => {
+  const json = (name, more = "") => `{\n  "name": "${name}"${more}\n}\n`;
+  const path = "[id]/a.json";
+  const fleet = await fleetOn(localForge(), {
+    repos: { api: {}, web: {} },
+    files: { [`template/${path}`]: json("old") },
+  });
+  const { api, web, policy, run, reconcile } = await fleet.adopt();
+  await api.push({ [path]: json("api") });
+  await web.push({ [path]: json("web", ',\n  "own": 1') });
+  await policy.push({ [`template/${path}`]: json("new") });
+  const { stdout } = await run("--base", "HEAD^");
+  expect(stdout).toContain(`${path} conflicts in acme/api, acme/web`);
+  expect(stdout.match(/"name": "new"/g)).toHaveLength(1);
+  const [line] = stdout.match(/prefer: { template: .*/);
+  expect(line).toContain('a.json#/name"');
+  await policy.push({ "template/treelay.yml": `${line}\n` });
+  expect(await reconcile()).toEqual({ api: "opened", web: "opened" });
+});

@@ -34,10 +34,13 @@ export interface Choices {
   ids?: Array<string | undefined>;
   /** What stands in the way, and what of it the template's side deletes. */
   obstacle?: { path: string; deletes: string[] };
+  movedFrom?: string;
   holdsSecret: boolean;
   /** `undefined` for a side that only a person can bring about. */
   writes: Record<Winner, Writes | undefined>;
 }
+
+type Found = Omit<Choices, "movedFrom" | "holdsSecret">;
 
 const BOM = "\xEF\xBB\xBF";
 const NOTE_END = "Delete this .rej file when you have decided.";
@@ -52,9 +55,18 @@ export function choicesFor(repo: Tree, state: State, conflict: Conflict): Choice
   const { path, rej } = conflict;
   const name = state.files.has(path) ? path : [...state.files].find(([, row]) => row.movedTo === path)?.[0];
   const row = state.files.get(name ?? path);
-  const holdsSecret = row?.secret === true;
-  if (rej === undefined) return { ...betweenMarkers(repo, path, row), holdsSecret };
+  const baseId = state.undo.get(name ?? path)?.last?.template?.split(" ")[1];
+  const found = rej === undefined ? betweenMarkers(repo, path, row) : besideRej(repo, { path, rej }, row, baseId);
+  return { ...found, movedFrom: name === path ? undefined : name, holdsSecret: row?.secret === true };
+}
 
+/** `row` is the template's file as it is now, and `baseId` what it was before. */
+function besideRej(
+  repo: Tree,
+  { path, rej }: Required<Conflict>,
+  row: BaselineFile | undefined,
+  baseId: string | undefined,
+): Found {
   const ours = entryAt(repo, path);
   const beside = entryAt(repo, rej) as Entry;
   const put = (entry: Entry | undefined): Writes =>
@@ -63,7 +75,7 @@ export function choicesFor(repo: Tree, state: State, conflict: Conflict): Choice
       [path, entry],
     ]);
   const keep: Writes = new Map([[rej, undefined]]);
-  const whole = { ids: [ours?.id, ours?.mode, beside.id], holdsSecret };
+  const whole = { ids: [ours?.id, ours?.mode, beside.id] };
   const theirs = templateSide(repo, row, ours, beside);
 
   const obstacle = obstacleAt(repo, path, new Set());
@@ -72,11 +84,11 @@ export function choicesFor(repo: Tree, state: State, conflict: Conflict): Choice
     const template = new Map([...writes, ...(theirs ? put(theirs) : keep)]);
     const ids = [beside.id, ...[...writes.keys()].flatMap((each) => [each, entryAt(repo, each)?.id])];
     const about = { obstacle: { path: obstacle.path, deletes }, regions: asOneConflict(undefined, theirs) };
-    return { kind: "obstacle", ...about, ids, holdsSecret, writes: { repo: keep, template } };
+    return { kind: "obstacle", ...about, ids, writes: { repo: keep, template } };
   }
   if (!theirs) {
-    // A `remove` rule that met a file which does not parse asks for keys to go, and not the file.
-    const isRemoved = !row && !latin1(beside).includes('"remove"');
+    // Other notes ask for a key or a block to go, and not the file.
+    const isRemoved = latin1(beside).startsWith("The template removed this file");
     const regions = isRemoved ? asOneConflict(ours, undefined) : [];
     const writes = { repo: keep, template: isRemoved ? put(undefined) : undefined };
     return { kind: isRemoved ? "template-deleted" : "whole", ...whole, regions, writes };
@@ -90,8 +102,11 @@ export function choicesFor(repo: Tree, state: State, conflict: Conflict): Choice
     };
   }
 
-  const baseId = state.undo.get(name ?? path)?.last?.template?.split(" ")[1];
   const base = baseId === undefined ? undefined : readBaseline(repo, { id: baseId });
+  // The template's text would replace all that the repo has outside the blocks.
+  if (row?.onlyBlocks || (row?.blocks && !base)) {
+    return { kind: "whole", ...whole, regions: [], writes: { repo: keep, template: undefined } };
+  }
   const versions = { path, base: base?.bytes, repo: ours.bytes, template: theirs.bytes };
   const merged = isRegularFile(ours) && isRegularFile(theirs) ? mergeFile(versions) : undefined;
   if (merged?.kind !== "conflict") {
@@ -112,7 +127,7 @@ export function choicesFor(repo: Tree, state: State, conflict: Conflict): Choice
   };
 }
 
-function betweenMarkers(repo: Tree, path: string, row: BaselineFile | undefined): Omit<Choices, "holdsSecret"> {
+function betweenMarkers(repo: Tree, path: string, row: BaselineFile | undefined): Found {
   const entry = entryAt(repo, path) as Entry;
   const text = latin1(entry);
   const bom = text.startsWith(BOM) ? BOM : "";

@@ -15,7 +15,10 @@ const isSecretFile = (path: string, text: string) =>
 const readable = (latin1: string) => Buffer.from(latin1, "latin1").toString().replaceAll("\r\n", "\n");
 
 /** A conflict as a person is shown it. Its id covers what conflicts, so an edit elsewhere in the file leaves it as it is. */
-export function sidesOf(path: string, { kind, regions, ids, obstacle, holdsSecret, writes }: Choices): ConflictSides {
+export function sidesOf(
+  path: string,
+  { kind, regions, ids, obstacle, movedFrom, holdsSecret, writes }: Choices,
+): ConflictSides {
   const texts = regions.map((each) => (typeof each === "string" ? readable(each) : mapSides(each, readable)));
   const conflicts = texts.filter((each) => typeof each !== "string");
   const all = texts.map((each) => (typeof each === "string" ? each : each.repo + each.template)).join("");
@@ -37,5 +40,5 @@ export function sidesOf(path: string, { kind, regions, ids, obstacle, holdsSecre
     .update(JSON.stringify([path, kind, ids ?? conflicts]))
     .digest("hex")
     .slice(0, 16);
-  return { id, kind, hunks, obstacle, byHand: !writes.repo || !writes.template || undefined };
+  return { id, kind, hunks, obstacle, movedFrom, byHand: !writes.repo || !writes.template || undefined };
 }

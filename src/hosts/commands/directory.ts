@@ -71,6 +71,24 @@ export const directoryCommands = [
     run: ([dest = "."], values, context) => runUpdate({ dest, to: values.to }, values, context),
   }),
   defineCommand({
+    name: "resolve",
+    summary: "Settle open conflicts with one side, keeping all that merged or was mended by hand",
+    args: ["[files...]"],
+    options: {
+      keep: { type: "boolean", help: "Keep this repo's side." },
+      take: { type: "boolean", help: "Take the template's side." },
+      path: common.path,
+      "dry-run": common["dry-run"],
+    },
+    examples: ["stagefreight resolve Makefile --keep", "stagefreight resolve --take"],
+    async run(files, { keep, take, path = ".", "dry-run": dryRun }, context) {
+      const { resolveConflicts } = await import("../../operations/directory/resolve.js");
+      const { resolveView } = await import("../../report/views/resolve.js");
+      const side = keep === take ? undefined : keep ? "keep" : "take";
+      return resolveView(await resolveConflicts(path, { side, files, dryRun }, context));
+    },
+  }),
+  defineCommand({
     name: "status",
     summary: "List a directory's local changes, with the layer that produced each file",
     args: ["[dest]"],

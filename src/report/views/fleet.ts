@@ -1,8 +1,9 @@
 import { describeProblem, type Problem } from "../../core/errors.js";
 import { type FleetReport, isBehind, needsPerson, type SatelliteReport, type Status } from "../../core/fleet/report.js";
 import { remember } from "../../core/memo.js";
+import { preferLine, sidesDiff } from "../conflicts.js";
 import { detailOf, fleetPage, headline, otherRequests, tally } from "../fleet-page.js";
-import { alreadyPending, configEdits, fileEdits, groupsOf, previewPage, reachHeadline } from "../preview.js";
+import { alreadyPending, configEdits, groupsOf, previewPage, reachHeadline, splitShared } from "../preview.js";
 import { andMore, columns, count, type Line, nameSome, type Tone, toned } from "../text.js";
 import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
@@ -67,6 +68,19 @@ function runLines(report: FleetReport): Line[] {
 function comparisonLines(report: FleetReport): Line[] {
   const reached = report.satellites.filter(({ reach }) => reach);
   const pending = alreadyPending(report);
+  const { shared, fileEdits } = splitShared(reached);
+  const conflicts = shared.flatMap(({ path, rows, example, rules }): Line[] => [
+    "",
+    [toned("bold", path), ` conflicts in ${nameSome(rows.map(({ at }) => at))}`],
+    ...(example.sides?.hunks.length ? patchLines(`${sidesDiff(example.sides.hunks, rows[0]?.at)}\n`) : []),
+    ...(rules.length > 0
+      ? [
+          "One of these lines in treelay.yml settles it for all:",
+          `  ${preferLine(rules)}`,
+          `  ${preferLine(rules, "template")}`,
+        ]
+      : []),
+  ]);
   const diffs = groupsOf(reached, (row) => [...fileEdits(row), ...configEdits(row)]).flatMap(({ rows, pieces }) =>
     pieces.flatMap(({ path, diff }) => [
       "",
@@ -76,6 +90,7 @@ function comparisonLines(report: FleetReport): Line[] {
   );
   return [
     ...rowLines(reached, false),
+    ...conflicts,
     ...diffs,
     ...(reached.length > 0 ? [""] : []),
     toned("bold", `${reachHeadline(report)}.`),

@@ -73,6 +73,7 @@ export function updateView(report: UpdateReport): View {
         problems.map(({ file = "", hint = "" }) => [file, hint]),
         "  ",
       ),
+      "To choose one side, run `stagefreight resolve [files] --keep` for the repo's, or `--take` for the template's.",
     ];
   };
   return {
