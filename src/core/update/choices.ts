@@ -55,8 +55,12 @@ export function choicesFor(repo: Tree, state: State, conflict: Conflict): Choice
   const { path, rej } = conflict;
   const name = state.files.has(path) ? path : [...state.files].find(([, row]) => row.movedTo === path)?.[0];
   const row = state.files.get(name ?? path);
-  const baseId = state.undo.get(name ?? path)?.last?.template?.split(" ")[1];
-  const found = rej === undefined ? betweenMarkers(repo, path, row) : besideRej(repo, { path, rej }, row, baseId);
+  const { last } = state.undo.get(name ?? path) ?? {};
+  const [baseId, repoId] = [last?.template, last?.before].map((key) => key?.split(" ")[1]);
+  const found =
+    rej === undefined
+      ? betweenMarkers(repo, path, { repo: repoId, template: row?.id })
+      : besideRej(repo, { path, rej }, row, baseId);
   return { ...found, movedFrom: name === path ? undefined : name, holdsSecret: row?.secret === true };
 }
 
@@ -127,17 +131,21 @@ function besideRej(
   };
 }
 
-function betweenMarkers(repo: Tree, path: string, row: BaselineFile | undefined): Found {
+/** `ids` name the two files that were merged, where the state has kept them. */
+function betweenMarkers(repo: Tree, path: string, ids: Record<Winner, string | undefined>): Found {
   const entry = entryAt(repo, path) as Entry;
   const text = latin1(entry);
   const bom = text.startsWith(BOM) ? BOM : "";
   const body = text.slice(bom.length);
-  const template = () => (row && readBaseline(repo, row)?.bytes) ?? Buffer.alloc(0);
-  const regions = readMarkers(body) ?? readMarkers(body, withLf(template()));
+  const original = (side: Winner) =>
+    ids[side] === undefined ? undefined : readBaseline(repo, { id: ids[side] })?.bytes;
+  const regions = readMarkers(body) ?? readMarkers(body, withLf(original("template") ?? Buffer.alloc(0)));
   const settled = (winner: Winner): Writes | undefined => {
     if (!regions) return undefined;
     const taken = takeSide(regions, winner);
-    const bytes = Buffer.from(bom + (body.endsWith("\n") ? taken : taken.replace(/\r?\n$/, "")), "latin1");
+    // A marker on the last line hides that the file had no final newline.
+    const endsBare = regions.at(-1) === "" && /[^\n]$/.test(original(winner)?.toString("latin1").slice(-1) ?? "");
+    const bytes = Buffer.from(bom + (endsBare ? taken.replace(/\r?\n$/, "") : taken), "latin1");
     return new Map([[path, entryOf(bytes, entry.mode)]]);
   };
   return { kind: "lines", regions: regions ?? [], writes: { repo: settled("repo"), template: settled("template") } };
