@@ -8,7 +8,9 @@ import type { ExplainReport } from "../core/layers/report.js";
 import { gather, runWithLoads } from "../core/need.js";
 import type { Drift, Lock } from "../core/pins/lock.js";
 import { entryAt } from "../core/tree.js";
+import { blocksLike } from "../core/update/block-parts.js";
 import { repoEntry, sameContent } from "../core/update/checkout.js";
+import { detectorFor } from "../core/update/detect.js";
 import type { ResolveReport, UpdateReport } from "../core/update/report.js";
 import { placeInRepo } from "../core/update/tracked-files.js";
 import { openDestination } from "../operations/directory/destination.js";
@@ -110,7 +112,12 @@ export async function roundTripVerify(destDir: string, graph: Api.Graph, values?
   const found = await openDirectory(destDir, {}, context);
   const { repo, state } = found;
   const { graph: layers } = await openTemplate(source, { ...options, exclude: found.directory }, context);
-  const request = { saved: state?.answers, set: givenAmong(values, layers), prompt: false };
+  const request = {
+    saved: state?.answers,
+    set: givenAmong(values, layers),
+    prompt: false,
+    detector: detectorFor(found),
+  };
   const scope = await collectValues(layers, request, context);
   return runWithLoads(() => {
     const { files } = compose(layers, scope);
@@ -120,7 +127,8 @@ export async function roundTripVerify(destDir: string, graph: Api.Graph, values?
       if (!wanted) return entryAt(repo, path) ? [{ path, reason: "extra" }] : [];
       const ours = repoEntry(found, row ? placeInRepo(repo, path, row) : path, wanted.mode);
       if (!ours) return [{ path, reason: "missing" }];
-      return ours.mode === wanted.mode && sameContent(ours, wanted) ? [] : [{ path, reason: "differs" }];
+      const part = files.get(path)?.blocks?.only ? blocksLike(path, wanted, ours) : ours;
+      return part.mode === wanted.mode && sameContent(part, wanted) ? [] : [{ path, reason: "differs" }];
     }).flat();
     const composed = new Map(gather(files, ([path, { entry }]) => [path, entry.bytes] as const));
     return { ok: mismatches.length === 0, mismatches, composed };

@@ -1,6 +1,11 @@
-import type { Composition } from "../layers/compose/compose.js";
+import { type Composition, skippedAt } from "../layers/compose/compose.js";
 import { layerName } from "../layers/graph/graph.js";
+import { overriding } from "../layers/variables/variables.js";
+import { once, remember } from "../memo.js";
+import { gather } from "../need.js";
+import { type Entry, textOf } from "../tree.js";
 import type { FileChange } from "./report.js";
+import { type BaselineFile, readBaseline } from "./state.js";
 import type { Versions } from "./tracked-files.js";
 
 /** Whether a name with Liquid in it may have given `path`, as far as its plain text tells. */
@@ -9,45 +14,65 @@ function mayName(source: string, path: string): boolean {
   return words.length === 0 || words.some((word) => path.includes(word));
 }
 
-/** The variables that the conditions, tombstones and names behind a deletion have read. */
-function readsBehind(wanted: Composition, path: string): string[] {
-  const renamed = [...wanted.files.values()].flatMap(({ contributions }) =>
-    contributions.filter(({ source }) => source.includes("{")),
-  );
-  return [
-    ...wanted.skipped.filter((step) =>
-      step.path ? `${path}/`.startsWith(`${step.path}/`) : mayName(step.source, path),
-    ),
-    ...(wanted.deleted.get(path) ?? []).slice(-1),
-    ...renamed.filter(({ source }) => mayName(source, path)),
-  ].flatMap(({ reads }) => reads);
-}
-
-/** The same for a file that stays, but loses a block or all that one layer gave. */
-function readsBehindPart({ wanted, state }: Versions, path: string): string[] {
-  const base = state?.files.get(path);
+/** The variables behind a file that stays, but loses a block or all that one layer gave. */
+function readsBehindPart(wanted: Composition, path: string, base: BaselineFile): string[] {
   const file = wanted.files.get(path);
   const steps = file?.contributions ?? [];
-  const off = wanted.skipped.filter((step) => step.path === path);
-  const lostBlock = base?.blocks?.some((id) => !file?.blocks?.places.has(id));
+  const off = skippedAt(wanted, path);
+  const lostBlock = base.blocks?.some((id) => !file?.blocks?.places.has(id));
   const hadPart = ({ layer }: (typeof off)[number]) =>
-    (base?.producedBy ?? [base?.layer]).includes(layerName(layer)) && !steps.some((step) => step.layer === layer);
+    (base.producedBy ?? [base.layer]).includes(layerName(layer)) && !steps.some((step) => step.layer === layer);
   const blocks = steps.filter(({ strategy }) => strategy === "block");
   return (lostBlock ? [...off, ...blocks] : off.filter(hadPart)).flatMap(({ reads }) => reads);
 }
 
+const linesOf = (entry: Entry | undefined) => (entry ? textOf(entry).split("\n") : []);
+
+/** Whether the other value of a boolean gives a longer file, with a line that the baseline has and the output lacks. */
+function losesLines(base: Entry | undefined, output: Entry | undefined, other: Entry | undefined): boolean {
+  const [before, after, longer] = [new Set(linesOf(base)), linesOf(output), linesOf(other)];
+  const kept = new Set(after);
+  return longer.length > after.length && longer.some((line) => before.has(line) && !kept.has(line));
+}
+
 /** Why a person must look: what a repo happens to hold, and no change to the policy, may be what deletes these. */
-export function detectedDeletions(input: Versions, files: readonly FileChange[]): string[] {
-  const { detected } = input.wanted.values;
-  if (detected.size === 0) return [];
-  return files.flatMap(({ path, change }) => {
+export function detectedDeletions({ repo, state, wanted }: Versions, files: readonly FileChange[]): string[] {
+  const { values } = wanted;
+  const { detected, scope } = values;
+  if (detected.size === 0 || !state) return [];
+  const movedFrom = new Map([...state.files].map(([path, { movedTo }]) => [movedTo, path]));
+  const named = once(() =>
+    [
+      ...wanted.skipped.filter(({ path }) => !path),
+      ...[...wanted.files.values()].flatMap((file) => file.contributions),
+    ].filter(({ source }) => source.includes("{")),
+  );
+  const flips = new Map<string, Composition>();
+  const flipped = (name: string) =>
+    remember(flips, name, () => wanted.withValues(overriding(values, [name], (value) => !value)));
+
+  const behindFile = (path: string) => {
+    const steps = [...skippedAt(wanted, path), ...(wanted.deleted.get(path) ?? []).slice(-1)];
+    const all = [...steps, ...named().filter(({ source }) => mayName(source, path))];
+    return all.flatMap(({ reads }) => reads).find((name) => detected.has(name));
+  };
+  const behindPart = (path: string, base: BaselineFile) => {
+    const file = wanted.files.get(path);
+    const reads = [...skippedAt(wanted, path), ...(file?.contributions ?? [])].flatMap((step) => step.reads);
+    const switches = reads.filter((name) => detected.has(name) && typeof scope[name] === "boolean");
+    return (
+      readsBehindPart(wanted, path, base).find((name) => detected.has(name)) ??
+      switches.find((name) => losesLines(readBaseline(repo, base), file?.entry, flipped(name).files.get(path)?.entry))
+    );
+  };
+  return gather(files, ({ path: at, change }) => {
+    const path = movedFrom.get(at) ?? at;
+    const base = state.files.get(path);
     const isWhole = change === "deleted";
-    if (!isWhole && change !== "updated" && change !== "merged") return [];
-    const moved = [...(input.state?.files ?? [])].find(([, { movedTo }]) => movedTo === path)?.[0] ?? path;
-    const reads = isWhole ? readsBehind(input.wanted, moved) : readsBehindPart(input, moved);
-    const name = reads.find((each) => detected.has(each));
+    if (!base || (!isWhole && change !== "updated" && change !== "merged")) return [];
+    const name = isWhole ? behindFile(path) : behindPart(path, base);
     return name
-      ? `It deletes ${isWhole ? "" : "a part of "}${path} because of "${name}", which is detected in the repo.`
+      ? `It deletes ${isWhole ? "" : "a part of "}${at} because of "${name}", which is detected in the repo.`
       : [];
-  });
+  }).flat();
 }

@@ -9,11 +9,11 @@ import { type Entry, entryOf, isRegularFile, sameEntry } from "../tree.js";
 import { bytesAsText, enforcesBlock } from "./block-parts.js";
 import { baseContent, repoEntry, sameContent } from "./checkout.js";
 import { isMandatory } from "./ownership.js";
-import { describeReplaced, type FileResult, type MergeSettings, rejected } from "./plan-file.js";
+import { describeReplaced, type FileResult, type MergeSettings, rejected, rejNote } from "./plan-file.js";
 import { preferencesFor, winnerAt } from "./preferences.js";
 import { secretsOf } from "./secrets.js";
 import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
-import type { Step } from "./undo.js";
+import { planWithUndo, type Step } from "./undo.js";
 import { NO_UNDO } from "./undo-record.js";
 
 type Input = Versions & MergeSettings;
@@ -36,7 +36,11 @@ export function planBlocks(input: Input, tracked: TrackedFile): Step | undefined
   const ours = repoEntry(input, at, base?.mode);
   gather([ours, template?.entry], (entry) => entry?.bytes);
   const stored = base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, path) : undefined);
-  if (!isOnly && !leavesRest(input, tracked, ours, stored)) return undefined;
+  if (!isOnly && !leavesRest(input, tracked, ours, stored)) {
+    // The template has come to give the rest too, which it meets as it would any file of the repo's.
+    const isAdoption = base?.onlyBlocks && ours && ours.id !== base.id;
+    return isAdoption ? planWithUndo(input, { ...tracked, base: undefined }) : undefined;
+  }
 
   // An empty file that the repo had must outlast the blocks.
   const undo = !isOnly
@@ -100,7 +104,8 @@ function planFileOfBlocks(input: Input, tracked: TrackedFile, ours: Entry | unde
   const note = [...draft.unsettled, ...draft.notes].join(" ") || undefined;
   if (draft.unsettled.length > 0) {
     // A conflict has markers or a `.rej` file, not both.
-    return rejected(draft.hasMarkers ? ours : entry, theirs, note as string);
+    const rej = theirs ?? rejNote(`${note}\nKeep the block or delete it.`);
+    return { change: "conflict", entry: draft.hasMarkers ? ours : entry, rej, note } satisfies FileResult;
   }
   const replaced = draft.overruled ? describeReplaced(ours, entry) : undefined;
   const change = draft.hasMarkers ? "conflict" : sameEntry(entry, ours) ? "skipped" : "merged";

@@ -100,11 +100,12 @@ interface Sides {
   behind: readonly string[] | undefined;
 }
 
+export const rejNote = (text: string) => entryOf(`${text}\nDelete this .rej file when you have decided.\n`);
+
 /** A conflict that leaves the repo's file alone, and puts the template's version beside it. */
 export function rejected(ours: Entry | undefined, theirs: Entry | undefined, note: string): FileResult {
-  const explain = (text: string) => entryOf(`${text}\nDelete this .rej file when you have decided.\n`);
-  let rej = theirs ? withMode(theirs, MODE.file) : explain(`${note}\nKeep the file or delete it.`);
-  if (theirs?.mode === MODE.symlink) rej = explain(`The template has a symlink here, to: ${theirs.bytes}`);
+  let rej = theirs ? withMode(theirs, MODE.file) : rejNote(`${note}\nKeep the file or delete it.`);
+  if (theirs?.mode === MODE.symlink) rej = rejNote(`The template has a symlink here, to: ${theirs.bytes}`);
   return { change: "conflict", entry: ours, rej, note };
 }
 

@@ -1,4 +1,5 @@
 import type { Composition, OutputFile } from "../layers/compose/compose.js";
+import { overriding } from "../layers/variables/variables.js";
 import { remember } from "../memo.js";
 import { diffLines, splitLines } from "../merge/text/diff.js";
 import { type Entry, entryOf } from "../tree.js";
@@ -44,13 +45,9 @@ const storedForms = new WeakMap<OutputFile, Entry>();
 function renderWithStandIns(wanted: Composition, path: string): string[] {
   const { values } = wanted;
   const compositions = remember(disguised, wanted, () =>
-    STAND_INS.map((standIn) => {
-      const properties = Object.getOwnPropertyDescriptors(values.scope);
-      for (const name of values.secrets) {
-        properties[name] = { enumerable: true, value: disguise(values.scope[name], standIn) };
-      }
-      return wanted.withValues({ ...values, scope: Object.defineProperties({}, properties) });
-    }),
+    STAND_INS.map((standIn) =>
+      wanted.withValues(overriding(values, values.secrets, (value) => disguise(value, standIn))),
+    ),
   );
   return compositions.map(({ files }) => files.get(path)?.entry.bytes.toString() ?? "");
 }

@@ -73,6 +73,12 @@ describe("a block", () => {
     expect(project.stateText).not.toMatch(/private|-value/);
   });
 
+  it("does not join the repo's text to a whole file that the template comes to give", async () => {
+    const project = await adopted({ "a.md": "ours\n" }, sidecar("a.md", ["a", "one", { at: "top" }]));
+    const plan = await project.update({ "a.md": "theirs\n", ...sidecar("a.md", ["a", "one", { at: "top" }]) });
+    expect(plan.conflicts).toEqual(["a.md"]);
+  });
+
   it("takes the file along only if it made it and nothing else is there", async () => {
     const template = { ...sidecar("a.sh", ["a", "x"]), ...sidecar("b.sh", ["a", "x"]), ...sidecar("c.sh", ["a", "x"]) };
     const project = await adopted({ "b.sh": "" }, template);

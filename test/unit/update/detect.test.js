@@ -112,6 +112,16 @@ describe("a deletion", () => {
     expect(review).toEqual([expect.stringContaining('.dockerignore because of "docker"')]);
   });
 
+  it("of lines needs one too, but a later change to that file does not", async () => {
+    const template = (last) => docker({ "ci.tmpl": `test\n{% if docker %}image\n{% endif %}${last}\n` });
+    const project = new Project({ Dockerfile: "x" });
+    await project.update(template("a"));
+    expect((await project.edit({ Dockerfile: null }).update(template("b"))).review).toEqual([
+      expect.stringContaining("a part of ci"),
+    ]);
+    expect(await project.update(template("c"))).toMatchObject({ changes: { ci: "updated" }, review: [] });
+  });
+
   it("that the template or an answer asks for needs none", async () => {
     const project = new Project({ Dockerfile: "x" });
     await project.update(IGNORE);

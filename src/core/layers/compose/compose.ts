@@ -68,6 +68,18 @@ export function layersOf(file: OutputFile): string[] {
   return [...new Set(producersOf(file).map(({ place }) => place.label))];
 }
 
+const skippedByPath = new WeakMap<Composition["skipped"], Map<string | undefined, SkippedStep[]>>();
+
+/** The files of layers that would act on `path`, but for a `when`. */
+export function skippedAt({ skipped }: Composition, path: string): readonly SkippedStep[] {
+  const index = remember(skippedByPath, skipped, () => {
+    const steps = new Map<string | undefined, SkippedStep[]>();
+    for (const step of skipped) remember(steps, step.path, () => []).push(step);
+    return steps;
+  });
+  return index.get(path) ?? [];
+}
+
 /** What a template wants a repo to hold. */
 export interface Composition {
   files: ReadonlyMap<string, OutputFile>;

@@ -5,7 +5,7 @@ import { keyValues } from "../../merge/layering/take-keys.js";
 import { unifiedDiff } from "../../merge/text/unified.js";
 import type { Entry } from "../../tree.js";
 import type { Composition, Contribution } from "../compose/compose.js";
-import { startsAfresh } from "../compose/compose.js";
+import { skippedAt, startsAfresh } from "../compose/compose.js";
 import { isText } from "../compose/strategies.js";
 import { type Graph, layerName } from "../graph/graph.js";
 import type { FileOrigin, LayerRow } from "../report.js";
@@ -46,8 +46,8 @@ export function fileOriginOf(composition: Composition, path: string): FileOrigin
   }));
   const winner = last?.layer.place.label;
   const below = rows.filter(({ layer, overridden }) => !overridden && layer !== winner);
-  const skipped = composition.skipped.flatMap(({ layer, source, by, path: target }) =>
-    by && target === path ? { layer: layer.place.label, source, by } : [],
+  const skipped = skippedAt(composition, path).flatMap(({ layer, source, by }) =>
+    by ? { layer: layer.place.label, source, by } : [],
   );
   return {
     present: last?.entry !== undefined,

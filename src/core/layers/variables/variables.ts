@@ -65,6 +65,13 @@ export function resolveValues(graph: Graph, inputs: ValueInputs = {}, onError: O
   return new Resolver(graph, inputs, onError, () => false).resolve();
 }
 
+/** `values` with some replaced. What was worked out from those stays as it is. */
+export function overriding(values: Values, names: Iterable<string>, change: (value: unknown) => unknown): Values {
+  const properties = Object.getOwnPropertyDescriptors(values.scope);
+  for (const name of names) properties[name] = { enumerable: true, value: change(values.scope[name]) };
+  return { ...values, scope: Object.defineProperties({}, properties) };
+}
+
 /** The first question that has no answer yet, apart from those in `skipped`. */
 export function nextQuestion(graph: Graph, inputs: ValueInputs, skipped: ReadonlySet<string>) {
   try {
