@@ -10,7 +10,7 @@ export type Origin =
   | { kind: "npm"; name: string; version: string; path: string; installedAt: string };
 
 /** A directory that can hold a layer, and the way from it to its neighbours. One directory is one object. */
-export interface Place {
+export interface LayerDirectory {
   /** Its name in reports and in the state. The same on every machine. */
   readonly label: string;
   /** In a policy repo, a submodule's files are the layer's. This is why one is not at hand, and what to do. */
@@ -23,7 +23,7 @@ export interface Place {
   /** Absent for a local directory. */
   readonly origin?: Origin;
   /** The directory that a local ref written at `at` names. */
-  open(path: string, at: Position): Place;
+  open(path: string, at: Position): LayerDirectory;
 }
 
 export function missingDirectory(path: string, at: Position): ReconcileError {
@@ -35,34 +35,37 @@ export function missingDirectory(path: string, at: Position): ReconcileError {
 }
 
 /** The root of a repo, from which no ref leads outside it or into `.git`. `describe` names a path in it. */
-export function confinedPlace(root: Tree, describe: (path: string) => Omit<Place, "tree" | "open">): Place {
-  const places = new Map<string, Place>();
-  const placeAt = (directory: string, tree: Tree): Place =>
-    remember(places, directory, () => ({
+export function confinedDirectory(
+  root: Tree,
+  describe: (path: string) => Omit<LayerDirectory, "tree" | "open">,
+): LayerDirectory {
+  const cache = new Map<string, LayerDirectory>();
+  const dirAt = (directory: string, tree: Tree): LayerDirectory =>
+    remember(cache, directory, () => ({
       ...describe(directory),
       tree,
       open(path, at) {
         const found = resolveInside(root, posix.isAbsolute(path) ? path : posix.join(directory, path), at);
         if (!isTree(found.node)) throw missingDirectory(path, at);
-        return placeAt(found.path, found.node);
+        return dirAt(found.path, found.node);
       },
     }));
-  return placeAt("", root);
+  return dirAt("", root);
 }
 
 /** The commit or package version that a fetched directory is at. */
-export function revisionOf({ origin }: Place): string | undefined {
+export function revisionOf({ origin }: LayerDirectory): string | undefined {
   return origin?.kind === "npm" ? origin.version : origin?.revision;
 }
 
 /** Where a directory is, as a path that those of the directories inside it start with. */
-export function locationOf({ directory, origin }: Pick<Place, "directory" | "origin">): string | undefined {
+export function locationOf({ directory, origin }: Pick<LayerDirectory, "directory" | "origin">): string | undefined {
   if (!origin) return directory?.replaceAll("\\", "/");
   const root = origin.kind === "git" ? `${origin.url}@${origin.revision}` : origin.installedAt;
   return posix.join(encodeURIComponent(root), origin.path);
 }
 
 /** The name of a file of `place`, for messages. */
-export function fileIn({ label, shownAs = label }: Place, path: string): string {
+export function fileIn({ label, shownAs = label }: LayerDirectory, path: string): string {
   return shownAs === "." ? path : `${shownAs}/${path}`;
 }

@@ -43,7 +43,7 @@ export async function resolve(source: string, options: Api.ResolveOptions = {}):
   const { graph, sources } = template;
   const variables = [...graph.variables].map(([name, node]) => [name, toPlain(node)]);
   const result = await runWithLoads(() => ({
-    layers: layerRows(graph).map((row, index) => ({ ...row, dir: graph.layers[index]?.place.directory })),
+    layers: layerRows(graph).map((row, index) => ({ ...row, dir: graph.layers[index]?.dir.directory })),
     variables: Object.fromEntries(variables),
     lock: sources.lock,
     lockDirty: sources.changes.length > 0,

@@ -21,7 +21,7 @@ export async function status(dest: string, options: Api.SourceOptions = {}): Pro
   const { graph, composition } = await openDestination(dest, { ...options, samples: true }, context);
   return changes.map((change) => ({
     ...change,
-    targets: targetsFor(graph, composition, change.movedFrom ?? change.path).map(({ place }) => place.label),
+    targets: targetsFor(graph, composition, change.movedFrom ?? change.path).map(({ dir }) => dir.label),
   }));
 }
 

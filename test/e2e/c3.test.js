@@ -35,7 +35,7 @@ async function orderOf(graph) {
   ]);
   try {
     const { layers } = await graphOf(Object.fromEntries(files));
-    return layers.map(({ place }) => (place.label === "leaf" ? graph.length - 1 : Number(place.label))).reverse();
+    return layers.map(({ dir }) => (dir.label === "leaf" ? graph.length - 1 : Number(dir.label))).reverse();
   } catch (error) {
     if (error.code === "layer") return null;
     throw error;

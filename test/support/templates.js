@@ -30,8 +30,8 @@ export function textsOf(tree) {
 export async function openLayers(source, options = {}, context = listeningContext()) {
   const template = await openTemplate(source, options, context);
   const layers = [];
-  for (const { place } of template.graph.layers) {
-    layers.push({ label: place.label, revision: revisionOf(place), files: await textsOf(place.tree) });
+  for (const { dir } of template.graph.layers) {
+    layers.push({ label: dir.label, revision: revisionOf(dir), files: await textsOf(dir.tree) });
   }
   return { ...template, layers, warnings: context.warnings };
 }

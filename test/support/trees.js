@@ -1,4 +1,4 @@
-import { confinedPlace } from "../../src/core/layer-directory.js";
+import { confinedDirectory } from "../../src/core/layer-directory.js";
 import { entryOf, overlay, walk } from "../../src/core/tree.js";
 
 /** A tree in memory. Values are text, bytes or entries. */
@@ -8,7 +8,7 @@ export function treeOf(files) {
 }
 
 export function placeOf(files) {
-  return confinedPlace(treeOf(files), (path) => ({ label: path || "." }));
+  return confinedDirectory(treeOf(files), (path) => ({ label: path || "." }));
 }
 
 /** A tree's text by path, apart from the state. */

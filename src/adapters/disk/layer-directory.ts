@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { type Position, ReconcileError } from "../../core/errors.js";
-import { confinedPlace, missingDirectory, type Place } from "../../core/layer-directory.js";
+import { confinedDirectory, type LayerDirectory, missingDirectory } from "../../core/layer-directory.js";
 import { once, remember } from "../../core/memo.js";
 import { isGitDirectory } from "../../core/paths.js";
 import { isTree, type Tree } from "../../core/tree.js";
@@ -57,12 +57,12 @@ function pruned(tree: Tree, [name = "", ...rest]: string[]): Tree {
  * A layer on this machine, whose refs may lead anywhere, or anywhere `within` a directory. Its neighbours are named
  * relative to it. None of them shows `destination`, so that output never becomes input.
  */
-export function localPlace(base: string, path: string, destination?: string, within?: string): Place {
+export function localDirectory(base: string, path: string, destination?: string, within?: string): LayerDirectory {
   const leaf = realDirectory(base, path, {});
   const output = destination === undefined ? undefined : realPath(resolve(base, destination));
-  const places = new Map<string, Place>();
-  const placeAt = (directory: string, at: Position): Place =>
-    remember(places, directory, () => {
+  const cache = new Map<string, LayerDirectory>();
+  const dirAt = (directory: string, at: Position): LayerDirectory =>
+    remember(cache, directory, () => {
       if (directory.split(sep).some(isGitDirectory)) {
         const message = `${portablePath(base, directory)} is part of a .git directory, which can hold credentials.`;
         throw new ReconcileError("unsafe", { ...at, message, hint: "Use a layer outside .git." });
@@ -83,13 +83,13 @@ export function localPlace(base: string, path: string, destination?: string, wit
         shownAs: nearby.length < directory.length ? nearby : directory,
         directory,
         tree: output === undefined ? tree : pruned(tree, portablePath(directory, output).split("/")),
-        open: (ref, from) => placeAt(realDirectory(directory, ref, from), from),
+        open: (ref, from) => dirAt(realDirectory(directory, ref, from), from),
       };
     });
-  return placeAt(leaf, {});
+  return dirAt(leaf, {});
 }
 
 /** A repo's working tree, out of which no ref leads. */
-export function repoPlace(root: string): Place {
-  return confinedPlace(diskTree(root), (path) => ({ label: path || ".", directory: join(root, path) }));
+export function worktreeDirectory(root: string): LayerDirectory {
+  return confinedDirectory(diskTree(root), (path) => ({ label: path || ".", directory: join(root, path) }));
 }

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { check } from "../../core/data/check.js";
 import { parseJson } from "../../core/data/json.js";
 import { ReconcileError } from "../../core/errors.js";
-import { confinedPlace, type Place } from "../../core/layer-directory.js";
+import { confinedDirectory, type LayerDirectory } from "../../core/layer-directory.js";
 import { remember } from "../../core/memo.js";
 import type { NpmRef } from "../../core/pins/ref.js";
 import { checkRange, satisfies } from "../../core/pins/versions.js";
@@ -13,7 +13,7 @@ import { diskTree } from "../disk/tree.js";
 
 /** The packages that a package manager installed. We read them, and never install. */
 export class InstalledPackages {
-  readonly #places = new Map<string, Place>();
+  readonly #dirs = new Map<string, LayerDirectory>();
 
   /** Looks as Node does, but without `exports`, which may hide a package's own package.json. */
   find(name: string, from: string): string | undefined {
@@ -23,14 +23,14 @@ export class InstalledPackages {
   }
 
   /** The root of the package that `ref` names when it is asked for in the directory `from`. */
-  open(ref: NpmRef, from: string): Place {
+  open(ref: NpmRef, from: string): LayerDirectory {
     const { name, requested } = ref;
     checkRange(requested);
     const hint = `Run \`npm install --save-dev "${name}@${requested}"\`, or \`npm ci\` if it is listed already.`;
     const installedAt = this.find(name, from);
     if (!installedAt) throw new ReconcileError("layer", { message: `The package ${name} is not installed.`, hint });
 
-    const root = remember(this.#places, installedAt, () => packagePlace(name, installedAt));
+    const root = remember(this.#dirs, installedAt, () => packageDirectory(name, installedAt));
     const version = root.origin?.kind === "npm" ? root.origin.version : "";
     if (requested === "*" || satisfies(version, requested)) return root;
     const message = `${name} ${version} is installed, which is outside the range ${requested}.`;
@@ -38,12 +38,12 @@ export class InstalledPackages {
   }
 }
 
-function packagePlace(name: string, installedAt: string): Place {
+function packageDirectory(name: string, installedAt: string): LayerDirectory {
   const tree = diskTree(installedAt);
   const manifest = entryAt(tree, "package.json");
   const node = parseJson(manifest ? textOf(manifest) : "", { file: `${name}/package.json` }, "layer");
   const { version } = check(v.object({ version: v.optional(v.string(), "0.0.0") }), node, "layer");
-  return confinedPlace(tree, (path) => ({
+  return confinedDirectory(tree, (path) => ({
     // Without the range, since layers that ask for different ranges may get the same package.
     label: `npm:${name}${path && `?path=${path}`}`,
     origin: { kind: "npm", name, version, path, installedAt },

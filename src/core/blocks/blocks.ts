@@ -13,7 +13,7 @@ import { commentSyntaxOf } from "./comments.js";
 
 export const BLOCK_ID = /^\w+([.-]\w+)*$/;
 
-export type BlockPlace = "top" | "end";
+export type BlockPosition = "top" | "end";
 
 /** Offsets in a text. `start` to `end` has the markers' lines too. */
 export interface Block {
@@ -90,13 +90,13 @@ export function addBlock(
   text: string,
   id: string,
   body: string,
-  places: ReadonlyMap<string, BlockPlace>,
+  positions: ReadonlyMap<string, BlockPosition>,
 ) {
   const { open, close, isPadded } = commentSyntaxOf(path) ?? { open: "#" };
   const marker = (kind: string) => [open, `stagefreight:${kind}`, id, close].filter(Boolean).join(" ");
-  const ids = [...places.keys()];
-  const above = ids.slice(0, ids.indexOf(id)).filter((each) => places.get(each) === "top");
-  const offset = places.get(id) === "top" ? topOf(path, text, above) : text.length;
+  const ids = [...positions.keys()];
+  const above = ids.slice(0, ids.indexOf(id)).filter((each) => positions.get(each) === "top");
+  const offset = positions.get(id) === "top" ? topOf(path, text, above) : text.length;
   const [before, after] = [text.slice(0, offset), text.slice(offset)];
   const isFirst = before === "" || before === BOM;
   const gap = isPadded ? "\n" : "";

@@ -59,11 +59,11 @@ export function printCommented(node: DataNode, commentOn: (node: DataNode) => st
   const text = printYaml(node);
   const lines = text.split("\n");
   const visit = (each: DataNode, printed: DataNode) => {
-    const [children = [], places = []] = [each, printed].map((one) =>
+    const [children = [], printedChildren = []] = [each, printed].map((one) =>
       one.kind === "scalar" ? [] : [...childrenOf(one)],
     );
     if (children.length === 0) lines[(printed.at.line ?? 1) - 1] += ` # ${commentOn(each)}`;
-    for (const [index, child] of children.entries()) visit(child, places[index] as DataNode);
+    for (const [index, child] of children.entries()) visit(child, printedChildren[index] as DataNode);
   };
   visit(node, parseYaml(text, {}, "config"));
   return lines.join("\n");

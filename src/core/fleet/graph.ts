@@ -22,8 +22,8 @@ export function graphOf(policy: Policy, { stack, settings, node, position }: Sat
       ],
       position,
     );
-    const place = { label: ".", tree: overlay(new Map()), open: policy.root.open };
-    return resolveGraph({ place, manifest, node: written }, policy.openRef, onError);
+    const dir = { label: ".", tree: overlay(new Map()), open: policy.root.open };
+    return resolveGraph({ dir, manifest, node: written }, policy.openRef, onError);
   });
 }
 

@@ -7,7 +7,7 @@ import { pointerIn, pointersIn } from "../config/trusted.js";
 import { byId, type DataNode, nodeAt, positionOf } from "../data/node.js";
 import { readYaml } from "../data/yaml.js";
 import { attempt, orNothing, type Problem, ReconcileError, throwAll } from "../errors.js";
-import { confinedPlace, type Place } from "../layer-directory.js";
+import { confinedDirectory, type LayerDirectory } from "../layer-directory.js";
 import { gather } from "../need.js";
 import { tolerate } from "../on-error.js";
 import { subtree, type Tree } from "../tree.js";
@@ -34,7 +34,7 @@ export interface OwnConfig {
 const POINTER_SECTIONS = ["version", "governance", "forges", "repos"];
 
 /** The effective config of the repo at `root`: native, governed, a pointer or a policy. May throw a `Need`. */
-export function readOwnConfig(root: Place, options: OwnConfigOptions): OwnConfig {
+export function readOwnConfig(root: LayerDirectory, options: OwnConfigOptions): OwnConfig {
   const { tree } = root;
   const { open, refresh, defaultBranch, askBranch } = options;
   const [managed, local] = gather([MANAGED_FILE, CONFIG_FILE], (file) => readConfigFile(tree, file));
@@ -103,7 +103,7 @@ export function addressOf({ anchor, node }: Config, origin: () => string | undef
 export function fetchedPolicy(pointer: Pointer, open: OpenSource, at?: string): Governance {
   const { url, ref: requested = "HEAD", directory = "" } = pointer;
   const { tree, revision, branch } = open(url, at ?? requested);
-  const root = confinedPlace(subtree(tree, directory), (path) => ({
+  const root = confinedDirectory(subtree(tree, directory), (path) => ({
     label: path || ".",
     shownAs: path || url,
     lacksSubmodule: { why: "a satellite's own run does not fetch", advice: 'Bring its repo in with "mounts"' },

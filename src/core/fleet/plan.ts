@@ -157,7 +157,7 @@ function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings
     state,
     wanted: composition,
     source: sourceOf(desired),
-    lineage: graph.layers.slice(0, -1).map(({ place }) => place.label),
+    lineage: graph.layers.slice(0, -1).map(({ dir }) => dir.label),
     answers: composition.answers,
     isExcluded,
     excludedKeys,

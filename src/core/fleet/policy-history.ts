@@ -62,7 +62,7 @@ export class PolicyHistory {
   commitsBehind({ desired, state, paths, since, hasNewOutput }: PendingChange): PolicyCommit[] {
     const limit = this.#ages.get(since?.slice(0, SHORT_ID) || "?") ?? Number.POSITIVE_INFINITY;
     const isRecent = ({ age }: Edit) => age < limit;
-    const labels = desired.graph.layers.slice(0, -1).map(({ place }) => place.label);
+    const labels = desired.graph.layers.slice(0, -1).map(({ dir }) => dir.label);
 
     const editsOf = (path: string) => this.#editsOf(sourcesOf(desired, labels, state, path));
     const own = (hasNewOutput ? paths : []).flatMap((path) => {
@@ -103,7 +103,7 @@ function sourcesOf({ composition }: DesiredState, labels: string[], state: State
   const steps = composition.files.get(path)?.contributions ?? composition.deleted.get(path) ?? [];
   const layers = [...labels, state?.files.get(path)?.layer ?? []].flat();
   return [
-    ...steps.map(({ layer, source }) => posix.join(layer.place.label, source)),
+    ...steps.map(({ layer, source }) => posix.join(layer.dir.label, source)),
     ...layers.map((label) => posix.join(label, path)),
   ];
 }

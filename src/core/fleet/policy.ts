@@ -6,14 +6,14 @@ import { refContextOf, stacksOf } from "../config/resolve.js";
 import { positionOf } from "../data/node.js";
 import { ReconcileError, throwAll } from "../errors.js";
 import { isLocalUrl } from "../git-address.js";
-import type { Place } from "../layer-directory.js";
+import type { LayerDirectory } from "../layer-directory.js";
 import type { OpenRef } from "../layers/graph/graph.js";
 import { tolerate } from "../on-error.js";
 import { type Catalog, readCatalog } from "./catalog.js";
 
 /** What the config of a policy repo says, before its catalog is read. */
 export interface PolicyBase extends Pick<PolicyOptions, "openPublic" | "uncommitted"> {
-  root: Place;
+  root: LayerDirectory;
   config: Config;
   anchor: Anchor;
   /** What satellites record as their source. */
@@ -55,13 +55,13 @@ export interface PolicyOptions {
 }
 
 /** Reads and validates a policy repo's config and catalog, with all their problems in one error. May throw a `Need`. */
-export function readPolicy(root: Place, openRef: OpenRef, options: PolicyOptions): Policy {
+export function readPolicy(root: LayerDirectory, openRef: OpenRef, options: PolicyOptions): Policy {
   return { ...readGovernance(root, options), openRef };
 }
 
 /** The policy without its layers. May throw a `Need`. */
 export function readGovernance(
-  root: Place,
+  root: LayerDirectory,
   { defaultBranch, askBranch, refresh, ...options }: PolicyOptions,
 ): Governance {
   const { tree, origin } = root;

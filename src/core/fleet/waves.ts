@@ -31,7 +31,7 @@ export const hasLimit = (satellites: readonly Satellite[]) =>
 export function fileKeys({ composition }: DesiredState, paths: readonly string[]): string[] {
   return paths.flatMap((path) => {
     const first = composition.files.get(path)?.contributions[0];
-    return first && !first.source.startsWith(path) ? [path, `${first.layer.place.label}\0${first.source}`] : path;
+    return first && !first.source.startsWith(path) ? [path, `${first.layer.dir.label}\0${first.source}`] : path;
   });
 }
 

@@ -63,8 +63,8 @@ export function draftFile(path: string, { versions, distant }: Copies, variables
   }));
   const studied = shared.map((line, index) => {
     const others = aligned.flatMap(({ version: { repo, lines, literal }, at }): Counterpart[] => {
-      const place = at[index] ?? -1;
-      return place < 0 ? [] : [{ repo, line: lines[place] ?? "", literal: literal[place] ?? "" }];
+      const lineIndex = at[index] ?? -1;
+      return lineIndex < 0 ? [] : [{ repo, line: lines[lineIndex] ?? "", literal: literal[lineIndex] ?? "" }];
     });
     const setting = others.every((other) => other.line === line) ? undefined : settingIn(line, path);
     const name = setting ? nameFor(setting, shared, index, path) : "";

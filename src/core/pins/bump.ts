@@ -1,4 +1,4 @@
-import { confinedPlace } from "../layer-directory.js";
+import { confinedDirectory } from "../layer-directory.js";
 import { PIN_FILE } from "../paths.js";
 import type { ChangePlan } from "../pull-request/proposal.js";
 import { entryOf, type Tree } from "../tree.js";
@@ -16,7 +16,7 @@ export const offerLine = ({ ref, to }: PinChange) => `${ref}: ${to ?? "removed"}
 
 /** Makes `changes` in the lock that `tree` has. It goes pin by pin, so that what a person did to the others stays. */
 export function planBump({ prefix, wanted, changes }: Bump, tree: Tree): ChangePlan {
-  const before = readPins(confinedPlace(tree, (path) => ({ label: path || "." })).open(prefix || ".", {}));
+  const before = readPins(confinedDirectory(tree, (path) => ({ label: path || "." })).open(prefix || ".", {}));
   const after = new Map(before);
   for (const { ref, change } of changes) {
     const pin = wanted.refs[ref];

@@ -3,7 +3,7 @@ import { check } from "../data/check.js";
 import { parseJson } from "../data/json.js";
 import { positionOf } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
-import { fileIn, type Place } from "../layer-directory.js";
+import { fileIn, type LayerDirectory } from "../layer-directory.js";
 import { compareText } from "../order.js";
 import { PIN_FILE } from "../paths.js";
 import { entryAt, textOf } from "../tree.js";
@@ -73,7 +73,7 @@ const lockSchema = v.object({
 });
 
 /** The pins in `root`'s lock, whichever way it spells their refs. */
-export function readPins(root: Place): Pins {
+export function readPins(root: LayerDirectory): Pins {
   const pins = new Map<string, Pin>();
   const entry = entryAt(root.tree, PIN_FILE);
   const text = entry ? textOf(entry) : "";

@@ -18,7 +18,7 @@ export function editToBlocks(
   goal: Entry | undefined,
 ): Writes | undefined {
   const { path, layer, current } = edit;
-  const step = steps.findLast((each) => each.layer.place === layer.place && each.strategy === "block");
+  const step = steps.findLast((each) => each.layer.dir === layer.dir && each.strategy === "block");
   if (step?.operation.strategy !== "block" || !goal || !current) return undefined;
   const [before, after] = [findBlocks(bytesAsText(current)), findBlocks(bytesAsText(goal))];
   const changed = step.operation.blocks

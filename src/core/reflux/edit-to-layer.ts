@@ -72,7 +72,7 @@ export function editToLayer(
   steps: readonly Contribution[],
   goal: Entry | undefined,
 ): Landing | undefined {
-  const below = steps.filter(({ layer }) => layer.place !== edit.layer.place);
+  const below = steps.filter(({ layer }) => layer.dir !== edit.layer.dir);
   const own = steps.slice(below.length);
   if (!goal) return tombstone(edit, own, below.at(-1)?.entry);
   const top = steps.at(-1);
@@ -110,7 +110,7 @@ function create(edit: LayerEdit, own: readonly Contribution[], goal: Entry): Lan
     return landing("create", writeSidecar(edit, `${name}.treelay`, sidecar));
   }
   // Such a file is one that the layer ignores, or that gives another path.
-  if (entryAt(edit.layer.place.tree, name)) return undefined;
+  if (entryAt(edit.layer.dir.tree, name)) return undefined;
   const isRendered = manifest.render === "all-text" && !isVerbatim;
   // A vendored tree may have no manifest, and then knows nothing of templates.
   const accept = isVerbatim ? undefined : edit.accept;
@@ -133,7 +133,7 @@ function gives({ path }: LayerEdit, operation: () => Operation | undefined, lowe
 }
 
 function sidecarGives(edit: LayerEdit, sidecar: Entry, lower: Entry | undefined, wanted: Entry): boolean {
-  const read = () => readSidecar(textOf(sidecar), edit.path, edit.layer.place, false).operationFor(edit.values.scope);
+  const read = () => readSidecar(textOf(sidecar), edit.path, edit.layer.dir, false).operationFor(edit.values.scope);
   return gives(edit, read, lower, wanted);
 }
 
@@ -242,8 +242,8 @@ function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], wanted:
 function patch(edit: LayerEdit, steps: readonly Contribution[], before: Entry, wanted: Entry): Writes | undefined {
   const { path, layer } = edit;
   const name = nameIn(edit);
-  const isFree = (each: string) => !entryAt(layer.place.tree, each);
-  const hasOwn = steps.at(-1)?.layer.place === layer.place;
+  const isFree = (each: string) => !entryAt(layer.dir.tree, each);
+  const hasOwn = steps.at(-1)?.layer.dir === layer.dir;
   const losesMode = before.mode === MODE.executable && wanted.mode === MODE.file;
   if (![before, wanted].every(isUtf8Text) || losesMode) {
     // Only a whole file can say this, and a whole file replaces only what cannot be merged.

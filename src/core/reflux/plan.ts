@@ -59,7 +59,7 @@ function land(input: PromotionInput, now: { graph: Graph; composition: Compositi
     : editToLayer(change, steps, goal);
   if (!landing) throw refusal(path, `No change to ${nameOf(layer)} survives the round trip to the edited file.`);
   for (const [name, entry] of landing.writes) {
-    const old = entryAt(layer.place.tree, name);
+    const old = entryAt(layer.dir.tree, name);
     if (sameEntry(entry, old)) landing.writes.delete(name);
     else if (entry) checkNoSecret(input, edit, old, entry);
   }
@@ -90,7 +90,7 @@ function planRoutes(input: PromotionInput, routes: readonly Route[]): Promotion 
     const active = routes.filter(({ stops }) => stops[round]);
     for (const landing of gather(active, (route) => land(input, now, route, round))) {
       landed.push(landing);
-      for (const [name, entry] of landing.writes) writes.set(`${addressOf(landing.layer.place)}/${name}`, entry);
+      for (const [name, entry] of landing.writes) writes.set(`${addressOf(landing.layer.dir)}/${name}`, entry);
     }
     const graph = withWrites(input.graph, writes);
     const composition = attempt(() => compose(graph, input.composition.values));
@@ -126,7 +126,7 @@ function advise(input: PromotionInput, { edit, stops }: Route, own: string | und
   const absorbed = absorb(graph, composition, part);
   if (absorbed.stops.length > 1 && works(absorbed)) flags.push("--absorb");
   if (flags.length === 0) return own ?? "No layer can take this edit as it is. Make it in the template by hand.";
-  const isReadOnly = stops.some(({ layer }) => layer.place.origin?.kind === "npm");
+  const isReadOnly = stops.some(({ layer }) => layer.dir.origin?.kind === "npm");
   const lead = isReadOnly ? "It can go as a patch in a layer above, with" : "It would work with";
   return `${lead} ${input.isExtraction ? "promote " : ""}${flags.join(" or ")}. ${own ?? ""}`.trim();
 }

@@ -37,9 +37,9 @@ export function portableDiff(edit: LayerEdit, before: string, after: string, var
 
   const isHeld = ({ from, to }: Excerpt) => {
     if (from === to) return from === 0;
-    const places = Array.from({ length: to - from }, (_, offset) => from + offset);
-    const recursAt = (start: number) => start !== from && places.every((at) => old[at] === old[start + at - from]);
-    if (places.slice(1).some(isBorder) || places.every((at) => among(varying.unseen, at))) return false;
+    const indexes = Array.from({ length: to - from }, (_, offset) => from + offset);
+    const recursAt = (start: number) => start !== from && indexes.every((at) => old[at] === old[start + at - from]);
+    if (indexes.slice(1).some(isBorder) || indexes.every((at) => among(varying.unseen, at))) return false;
     return !old.some((_, start) => recursAt(start));
   };
 

@@ -33,13 +33,13 @@ export interface LayerEdit extends LayerEditOptions {
 }
 
 export const isUtf8Text = (entry: Entry) => isText(entry) && isUtf8(entry.bytes);
-export const sourceEntry = ({ layer, source }: Contribution) => entryAt(layer.place.tree, source) as Entry;
+export const sourceEntry = ({ layer, source }: Contribution) => entryAt(layer.dir.tree, source) as Entry;
 
 /** A line without what a deep merge may change about it. */
 export const gistOf = (line: string) => line.trim().replace(/,$/, "");
 
-export function renderer({ place }: GraphLayer, path: string, { scope }: Values) {
-  return (source: string) => compileTemplate(source, { file: fileIn(place, path) }, { place, path })(scope);
+export function renderer({ dir }: GraphLayer, path: string, { scope }: Values) {
+  return (source: string) => compileTemplate(source, { file: fileIn(dir, path) }, { dir, path })(scope);
 }
 
 /** The gists of the lines that differ between repos. */
@@ -137,7 +137,7 @@ export function writeSource(edit: LayerEdit, file: LayerFile, content: Entry): W
   for (const tag of edited.lost) {
     const isPlain = /^\{\{-?\s*([\w.]+)\s*-?\}\}$/.exec(tag)?.[1]?.split(".")[0];
     const isSafe = isPlain !== undefined && values.scope[isPlain] !== undefined && !values.secrets.has(isPlain);
-    checkBaking(edit, `${tag.split("\n")[0]} in ${fileIn(layer.place, name)}`, edit.holdsSecret && !isSafe);
+    checkBaking(edit, `${tag.split("\n")[0]} in ${fileIn(layer.dir, name)}`, edit.holdsSecret && !isSafe);
   }
   if (attempt(() => render(edited.source)) !== after) return undefined;
   const writes: Writes = new Map([[name, undefined]]);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { ReconcileError } from "../errors.js";
-import { locationOf, type Place } from "../layer-directory.js";
+import { type LayerDirectory, locationOf } from "../layer-directory.js";
 import type { Composition } from "../layers/compose/compose.js";
 import { startsAfresh } from "../layers/compose/compose.js";
 import type { Graph, GraphLayer } from "../layers/graph/graph.js";
@@ -9,23 +9,23 @@ import { suggest } from "../suggest.js";
 import { overlay, type Writes } from "../tree.js";
 
 /** As `locationOf`, but none for a read-only layer. */
-export function addressOf(place: Pick<Place, "directory" | "origin">): string | undefined {
-  return place.origin?.kind === "npm" ? undefined : locationOf(place);
+export function addressOf(dir: Pick<LayerDirectory, "directory" | "origin">): string | undefined {
+  return dir.origin?.kind === "npm" ? undefined : locationOf(dir);
 }
 
 /** The name by which `--to` takes a layer. */
-export function nameOf({ manifest, place, role }: GraphLayer): string {
-  return manifest.name ?? (role === "self" ? "self" : place.label);
+export function nameOf({ manifest, dir, role }: GraphLayer): string {
+  return manifest.name ?? (role === "self" ? "self" : dir.label);
 }
 
-export const rankIn = ({ layers }: Graph, { place, mount }: GraphLayer) =>
-  layers.findIndex((each) => each.place.label === place.label && each.mount === mount);
+export const rankIn = ({ layers }: Graph, { dir, mount }: GraphLayer) =>
+  layers.findIndex((each) => each.dir.label === dir.label && each.mount === mount);
 
 /** Why an edit to `path` cannot go into `layer`, whatever the edit is. */
 export function obstacleTo(graph: Graph, composition: Composition, path: string, layer: GraphLayer) {
   const name = nameOf(layer);
-  if (layer.place.origin?.kind === "npm") return `${name} is an npm package, which is read-only.`;
-  if (addressOf(layer.place) === undefined) return `${name} is a catalog entry, which holds no files.`;
+  if (layer.dir.origin?.kind === "npm") return `${name} is an npm package, which is read-only.`;
+  if (addressOf(layer.dir) === undefined) return `${name} is a catalog entry, which holds no files.`;
   if (layer.mount !== undefined && !path.startsWith(`${layer.mount}/`)) {
     return `${name} is mounted at ${layer.mount}, so it cannot give this file.`;
   }
@@ -46,21 +46,21 @@ export function targetsFor(graph: Graph, composition: Composition, path: string)
 export function suggestedTarget(graph: Graph, composition: Composition, path: string): GraphLayer {
   const producer = contributionsTo(composition, path).at(-1)?.layer;
   const leaf = graph.layers.at(-1) as GraphLayer;
-  if (producer || leaf.place.origin || leaf.place.directory) return producer ?? leaf;
+  if (producer || leaf.dir.origin || leaf.dir.directory) return producer ?? leaf;
   // A catalog entry has no files, and its first base is its stack's template.
   return graph.edges.find(({ from }) => from === leaf)?.to ?? leaf;
 }
 
 /** The layer that a person means. `directory` is what `name` is as a path. */
 export function findLayer({ layers }: Graph, name: string, directory: string): GraphLayer {
-  const pathOf = ({ place }: GraphLayer) => place.origin?.path ?? place.label;
+  const pathOf = ({ dir }: GraphLayer) => dir.origin?.path ?? dir.label;
   const tests: Array<(layer: GraphLayer) => boolean> = [
-    (layer) => layer.place.label === name,
+    (layer) => layer.dir.label === name,
     (layer) => nameOf(layer) === name || (name === "self" && layer.role === "self"),
-    (layer) => layer.place.directory === directory,
+    (layer) => layer.dir.directory === directory,
     (layer) => [pathOf(layer), layer.mount].includes(posix.normalize(name).replace(/\/$/, "")),
-    ({ place }) => posix.basename(addressOf(place) ?? "") === name,
-    ({ place: { origin } }) => (origin?.kind === "npm" ? origin.name === name : !!origin && name.includes(origin.url)),
+    ({ dir }) => posix.basename(addressOf(dir) ?? "") === name,
+    ({ dir: { origin } }) => (origin?.kind === "npm" ? origin.name === name : !!origin && name.includes(origin.url)),
   ];
   const found = tests.map((test) => layers.filter(test)).find((matches) => matches.length > 0) ?? [];
   if (found.length === 1) return found[0] as GraphLayer;
@@ -69,7 +69,7 @@ export function findLayer({ layers }: Graph, name: string, directory: string): G
     hint:
       found.length === 0
         ? suggest(name, layers.map(nameOf))
-        : `Use one of: ${found.map(({ place }) => place.label).join(", ")}.`,
+        : `Use one of: ${found.map(({ dir }) => dir.label).join(", ")}.`,
   });
 }
 
@@ -82,8 +82,8 @@ export function writesBelow(address: string | undefined, writes: Writes): Writes
 /** The graph as it would be after `writes`, which are by address. */
 export function withWrites(graph: Graph, writes: Writes): Graph {
   const layers = graph.layers.map((layer) => {
-    const own = writesBelow(addressOf(layer.place), writes);
-    return own.size === 0 ? layer : { ...layer, place: { ...layer.place, tree: overlay(own, layer.place.tree) } };
+    const own = writesBelow(addressOf(layer.dir), writes);
+    return own.size === 0 ? layer : { ...layer, dir: { ...layer.dir, tree: overlay(own, layer.dir.tree) } };
   });
   return { ...graph, layers };
 }

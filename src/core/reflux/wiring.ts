@@ -5,15 +5,15 @@ import { applyJsonPatch } from "../merge/layering/merge-patch.js";
 import { entryAt, entryOf, type Writes } from "../tree.js";
 
 /** The file that holds a layer's manifest, if it has one. */
-export function manifestFile({ place, node }: Layer): string | undefined {
-  const own = MANIFEST_FILES.find((name) => entryAt(place.tree, name));
+export function manifestFile({ dir, node }: Layer): string | undefined {
+  const own = MANIFEST_FILES.find((name) => entryAt(dir.tree, name));
   return own ?? (node.at.file === undefined ? undefined : "package.json");
 }
 
 /** The write that adds an item to the end of lists in a layer's manifest, and keeps the rest of its text. */
 export function addToManifest(layer: Layer, items: { mixins: string; ignore?: string }): Writes {
   const file = manifestFile(layer) ?? "treelay.json";
-  const old = entryAt(layer.place.tree, file);
+  const old = entryAt(layer.dir.tree, file);
   const format = file.endsWith(".json") ? "json" : "yaml";
   const root = file === "package.json" ? "/treelay" : "";
   const operations = (["mixins", "ignore"] as const).flatMap((key) => {

@@ -19,7 +19,7 @@ function readsBehindPart(wanted: Composition, path: string, base: BaselineFile):
   const file = wanted.files.get(path);
   const steps = file?.contributions ?? [];
   const off = skippedAt(wanted, path);
-  const lostBlock = base.blocks?.some((id) => !file?.blocks?.places.has(id));
+  const lostBlock = base.blocks?.some((id) => !file?.blocks?.positions.has(id));
   const hadPart = ({ layer }: (typeof off)[number]) =>
     (base.producedBy ?? [base.layer]).includes(layerName(layer)) && !steps.some((step) => step.layer === layer);
   const blocks = steps.filter(({ strategy }) => strategy === "block");

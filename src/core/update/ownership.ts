@@ -68,7 +68,7 @@ export function baselineOf(wanted: Composition, path: string, { once }: Ownershi
     secret: holdsSecret,
     movedTo: undefined,
     gone: false,
-    blocks: blocks && [...blocks.places.keys()],
+    blocks: blocks && [...blocks.positions.keys()],
     onlyBlocks: blocks?.only === true,
     supplied: supplied.length > 0 ? Object.assign({}, ...supplied) : undefined,
   };

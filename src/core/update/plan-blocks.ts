@@ -86,17 +86,17 @@ function planFileOfBlocks(input: Input, tracked: TrackedFile, ours: Entry | unde
   if (base && !stored && !isMandatory(ownership))
     return rejected(ours, theirs, "Its baseline is missing or damaged, so its blocks cannot be merged safely.");
 
-  const places = template?.blocks?.places ?? new Map();
+  const positions = template?.blocks?.positions ?? new Map();
   const [before, after] = [stored, theirs].map((entry) => findBlocks(entry ? bytesAsText(entry) : ""));
   const excluded = input.excludedKeys?.(path) ?? [];
   const draft: Draft = { text: bytesAsText(ours), notes: [], unsettled: [], hasMarkers: false, overruled: false };
-  for (const id of new Set([...places.keys(), ...(before?.keys() ?? [])])) {
+  for (const id of new Set([...positions.keys(), ...(before?.keys() ?? [])])) {
     const names = (isKept: boolean) =>
       excluded.some((key) => key.startsWith("!") === isKept && coversPointer(key, `/${id}`));
     // A repo that excludes the file still gets its enforced blocks.
     const isOwn = ownership.once && template?.blocks !== undefined && !enforcesBlock(ownership, id);
     if (isOwn || (names(false) && !names(true))) continue;
-    const sides = { base: before?.get(id)?.body, template: places.has(id) ? after?.get(id)?.body : undefined };
+    const sides = { base: before?.get(id)?.body, template: positions.has(id) ? after?.get(id)?.body : undefined };
     planBlock(input, tracked, draft, id, sides);
   }
 
@@ -140,7 +140,7 @@ function planBlock(input: Input, tracked: TrackedFile, draft: Draft, id: string,
   } else if (!block) {
     if (template === undefined) return;
     if (base !== undefined && !isEnforced) draft.notes.push(`The repo has removed the block "${id}".`);
-    else draft.text = addBlock(path, draft.text, id, template, tracked.template?.blocks?.places ?? new Map());
+    else draft.text = addBlock(path, draft.text, id, template, tracked.template?.blocks?.positions ?? new Map());
   } else if (block.body === template) return;
   else if (
     block.body === base ||

@@ -74,17 +74,17 @@ export class Access {
 
   /** The repo at a clone URL, over https or ssh. On a host that nothing names, it is a plain git remote. */
   async repoAt(url: string): Promise<ForgeRepo> {
-    const place = this.#locate(url) ?? this.#locateSsh(url);
-    return place && place.forge.provider !== "git"
-      ? this.repo(place.forge, place.location, this.orgOf(place.location))
+    const located = this.#locate(url) ?? this.#locateSsh(url);
+    return located && located.forge.provider !== "git"
+      ? this.repo(located.forge, located.location, this.orgOf(located.location))
       : gitRepo(this.remote(url));
   }
 
   /** A repo to read, such as a layer's. With no token for its host, git uses the user's own credentials. */
   remote(url: string): Remote {
-    const place = this.#locate(url);
-    if (!place) return { url, advice: (isDenied) => (isDenied && /^https?:/i.test(url) ? UNKNOWN_HOST : undefined) };
-    const { forge, location } = place;
+    const located = this.#locate(url);
+    if (!located) return { url, advice: (isDenied) => (isDenied && /^https?:/i.test(url) ? UNKNOWN_HOST : undefined) };
+    const { forge, location } = located;
     const own = this.#keyring.forOwnRepo(url);
     const fallback = own && { url, login: () => this.#login(forge, own) };
     return { ...this.#remote(url, forge, location, this.orgOf(location)), fallback };

@@ -6,7 +6,7 @@ import { entriesAndSamples } from "../../core/fleet/catalog.js";
 import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import type { UnnamedRepos } from "../../core/fleet/unnamed.js";
-import { confinedPlace } from "../../core/layer-directory.js";
+import { confinedDirectory } from "../../core/layer-directory.js";
 import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { subtree, type Tree } from "../../core/tree.js";
@@ -27,7 +27,7 @@ export interface PolicyWorkspace {
 
 type Checkout = Pick<PolicyWorkspace, "worktree" | "trust" | "context">;
 
-const placeOf = (tree: Tree) => confinedPlace(tree, (path) => ({ label: path || "." }));
+const rootDirectory = (tree: Tree) => confinedDirectory(tree, (path) => ({ label: path || "." }));
 
 /** The commit that a change is compared with. A job's checkout is shallow, and may lack it. */
 export async function findBase(
@@ -54,7 +54,7 @@ export async function openBasePolicy(
   defaultBranch: string | undefined,
 ): Promise<{ policy: Policy; sources: Sources } | undefined> {
   const directory = worktree?.prefix;
-  const root = placeOf(await runWithLoads(() => subtree(tree, directory)));
+  const root = rootDirectory(await runWithLoads(() => subtree(tree, directory)));
   const sources = new Sources(root, trust.git, context);
   const { open, openPublic, askBranch } = trust;
   const options = { open, openPublic, askBranch, defaultBranch, directory };
@@ -81,7 +81,7 @@ export async function sourcesAtBase(
   try {
     const checkout = { worktree, trust: trustFor(directory, context, undefined, worktree), context };
     const { tree } = await findBase(checkout, revision);
-    const leaf = await runWithLoads(() => orNothing(() => placeOf(tree).open(worktree.prefix || ".", {})));
+    const leaf = await runWithLoads(() => orNothing(() => rootDirectory(tree).open(worktree.prefix || ".", {})));
     if (!leaf) return undefined;
     const asPolicy = await openBasePolicy(checkout, tree, context.job?.defaultBranch);
     const sources = asPolicy?.sources ?? new Sources(leaf, checkout.trust.git, context);

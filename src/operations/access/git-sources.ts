@@ -3,7 +3,7 @@ import type { Snapshot } from "../../adapters/git/fetch.js";
 import type { Remote } from "../../adapters/git/remote.js";
 import { ReconcileError } from "../../core/errors.js";
 import { type GitAddress, parseGitAddress } from "../../core/git-address.js";
-import { confinedPlace, type Place } from "../../core/layer-directory.js";
+import { confinedDirectory, type LayerDirectory } from "../../core/layer-directory.js";
 import { once, remember } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import { type Drift, driftTo, type Pinned } from "../../core/pins/lock.js";
@@ -59,7 +59,7 @@ export class GitSources {
   readonly #snapshots = new Map<string, Promise<Snapshot>>();
   readonly #trees = new Map<string, Promise<Tree>>();
   readonly #opened = new Map<string, () => GitSource>();
-  readonly #places = new Map<string, Place>();
+  readonly #dirs = new Map<string, LayerDirectory>();
 
   /** `access` may be a function, which is called when the network is first needed. */
   constructor(
@@ -81,10 +81,10 @@ export class GitSources {
   }
 
   /** The root of a commit that `requested` led to, out of which no relative ref leads. May throw a `Need`. */
-  place(address: string, requested: string, revision: string): Place {
+  dir(address: string, requested: string, revision: string): LayerDirectory {
     const { url } = parseGitAddress(address, {});
-    return remember(this.#places, `${url} ${requested} ${revision}`, () =>
-      confinedPlace(this.open(address, revision).tree, (path) => ({
+    return remember(this.#dirs, `${url} ${requested} ${revision}`, () =>
+      confinedDirectory(this.open(address, revision).tree, (path) => ({
         label: refKey({ kind: "git", url, requested, path }),
         origin: { kind: "git", url, requested, revision, path },
       })),

@@ -1,7 +1,7 @@
 import { writeLock } from "../../adapters/disk/pin-file.js";
 import { attempt, type Position, type Problem, ReconcileError } from "../../core/errors.js";
 import { isAbsolutePath, isLocalUrl } from "../../core/git-address.js";
-import { fileIn, type Place, revisionOf } from "../../core/layer-directory.js";
+import { fileIn, type LayerDirectory, revisionOf } from "../../core/layer-directory.js";
 import type { OpenRef } from "../../core/layers/graph/graph.js";
 import { once, remember } from "../../core/memo.js";
 import { onDemand, runWithLoads } from "../../core/need.js";
@@ -60,7 +60,7 @@ export class Sources {
   private readonly machinePaths = new Set<string>();
 
   constructor(
-    readonly root: Place,
+    readonly root: LayerDirectory,
     private readonly git: GitSources,
     private readonly context: Context,
     private readonly options: SourcesOptions = {},
@@ -76,13 +76,13 @@ export class Sources {
   readonly open: OpenRef = (text, from, at) => {
     const ref = parseRef(text, at);
     this.#checkReach(ref, from, at);
-    const place = attempt(() =>
+    const dir = attempt(() =>
       ref.kind === "local" ? this.#openLocal(ref, from, at) : this.#openPinned(ref, from, at),
     );
-    if (!(place instanceof ReconcileError)) return place;
-    if (ref.kind !== "local") this.#failed.set(refKey(ref), place);
-    const problems = place.problems.map((problem) => ({ ...(problem.file === undefined && at), ...problem }));
-    throw new ReconcileError(place.code, problems, { cause: place.cause });
+    if (!(dir instanceof ReconcileError)) return dir;
+    if (ref.kind !== "local") this.#failed.set(refKey(ref), dir);
+    const problems = dir.problems.map((problem) => ({ ...(problem.file === undefined && at), ...problem }));
+    throw new ReconcileError(dir.code, problems, { cause: dir.cause });
   };
 
   /** The lock as it should be after the refs opened so far. May throw a `Need`, if the root is a commit. */
@@ -165,7 +165,7 @@ export class Sources {
   }
 
   /** Keeps content from the network, and a change under review, away from this machine's files. */
-  #checkReach(ref: Ref, { origin }: Place, at: Position): void {
+  #checkReach(ref: Ref, { origin }: LayerDirectory, at: Position): void {
     const target = ref.kind === "git" ? ref.url : ref.kind === "local" ? ref.path : "";
     if (!(ref.kind === "git" ? isLocalUrl(target) : isAbsolutePath(target))) return;
     const { untrusted, base } = this.options;
@@ -180,21 +180,21 @@ export class Sources {
     this.machinePaths.add(target);
   }
 
-  #openLocal({ path }: LocalRef, from: Place, at: Position): Place {
-    const place = attempt(() => from.open(path, at));
-    if (!(place instanceof ReconcileError)) return place;
+  #openLocal({ path }: LocalRef, from: LayerDirectory, at: Position): LayerDirectory {
+    const dir = attempt(() => from.open(path, at));
+    if (!(dir instanceof ReconcileError)) return dir;
     // A bare word with no such directory may name a package.
     const ref = packageNamed(path, at);
-    if (!ref || !this.#packages().find(ref.name, this.#installBase(from))) throw place;
+    if (!ref || !this.#packages().find(ref.name, this.#installBase(from))) throw dir;
     return this.#openPinned(ref, from, at);
   }
 
   /** Where the search for `node_modules` starts. A commit has none, so it uses this machine's. */
-  #installBase({ origin, directory }: Place): string {
+  #installBase({ origin, directory }: LayerDirectory): string {
     return origin?.kind === "npm" ? origin.installedAt : (directory ?? this.root.directory ?? this.context.cwd);
   }
 
-  #openPinned(ref: RemoteRef, from: Place, at: Position): Place {
+  #openPinned(ref: RemoteRef, from: LayerDirectory, at: Position): LayerDirectory {
     const key = refKey(ref);
     const locked = this.#locked().get(key);
     const kept = this.options.update ? undefined : locked;
@@ -203,30 +203,35 @@ export class Sources {
       throw new ReconcileError("refused", { message, hint: "Run `stagefreight lock`, and commit the result." });
     }
     const { top, tag } = this.#fetch(ref, from, kept, locked);
-    const place = openLayerPath(top, ref, at);
+    const dir = openLayerPath(top, ref, at);
     const revision = revisionOf(top) as string;
     const used = remember(this.#used, key, (): Used => {
       const { kind, requested } = ref;
       const source = kind === "git" ? ref.url : ref.name;
-      const integrity = integrityOf(place.tree);
+      const integrity = integrityOf(dir.tree);
       const pin = { kind, source, requested, resolved: revision, tag, integrity, path: ref.path || undefined };
       if (kept) this.#verify(key, kept, pin, top);
       return { pin: kept ?? pin, revision, requestedBy: new Set<string>() };
     });
     used.requestedBy.add(from.label);
     if (!from.origin) used.at ??= at;
-    return place;
+    return dir;
   }
 
-  #fetch(ref: RemoteRef, from: Place, kept: Pin | undefined, locked: Pin | undefined): { top: Place; tag?: string } {
+  #fetch(
+    ref: RemoteRef,
+    from: LayerDirectory,
+    kept: Pin | undefined,
+    locked: Pin | undefined,
+  ): { top: LayerDirectory; tag?: string } {
     if (ref.kind === "npm") return { top: this.#packages().open(ref, this.#installBase(from)) };
     const url = this.git.admit(ref);
     const held = locked && { revision: locked.resolved, tag: locked.tag };
     const { revision, tag } = kept && held ? held : this.git.open(url, ref.requested, held);
-    return { top: this.git.place(url, ref.requested, revision), tag };
+    return { top: this.git.dir(url, ref.requested, revision), tag };
   }
 
-  #verify(key: string, kept: Pin, found: Pin, top: Place): void {
+  #verify(key: string, kept: Pin, found: Pin, top: LayerDirectory): void {
     const file = fileIn(this.root, PIN_FILE);
     if (kept.resolved !== found.resolved) {
       const message = `${found.source} ${found.resolved} is installed, but ${file} records ${kept.resolved}.`;
@@ -247,10 +252,10 @@ export class Sources {
 }
 
 /** The directory that a ref's `?path=` names in what was fetched. */
-export function openLayerPath(top: Place, ref: RemoteRef, at: Position): Place {
-  const place = attempt(() => top.open(ref.path || ".", at));
-  if (!(place instanceof ReconcileError)) return place;
-  if (place.code !== "layer") throw place;
+export function openLayerPath(top: LayerDirectory, ref: RemoteRef, at: Position): LayerDirectory {
+  const dir = attempt(() => top.open(ref.path || ".", at));
+  if (!(dir instanceof ReconcileError)) return dir;
+  if (dir.code !== "layer") throw dir;
   throw new ReconcileError("layer", {
     ...at,
     message: `${top.label} has no directory "${ref.path}".`,

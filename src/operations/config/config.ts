@@ -1,4 +1,4 @@
-import { repoPlace } from "../../adapters/disk/layer-directory.js";
+import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
 import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { ociLabels } from "../../core/config/labels.js";
 import type { Config } from "../../core/config/load.js";
@@ -42,7 +42,7 @@ export interface LoadedConfig extends Trust {
 
 export async function loadConfig(options: ConfigOptions, context: Context): Promise<LoadedConfig> {
   const directory = repoDirectory(context.cwd, options.path);
-  const root = repoPlace(directory);
+  const root = worktreeDirectory(directory);
   const { tree } = root;
   const trust = trustFor(directory, context);
   const { origin, topicsOf, ...history } = checkoutFacts(directory, context, trust);

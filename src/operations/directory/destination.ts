@@ -91,7 +91,7 @@ export async function openDestination(
   );
   const composition = await runWithLoads(() => compose(graph, values, options.onError));
   const source = template.sourceFor(options.source === undefined ? realPath(directory) : directory);
-  const lineage = graph.layers.map(({ place }) => place.label);
+  const lineage = graph.layers.map(({ dir }) => dir.label);
   const { answers } = composition;
   const defaulted = optional.filter((name) => !answers.has(name) && (values.scope[name] ?? undefined) !== undefined);
   const update = { ...found, wanted: composition, source, lineage, answers, defaulted };

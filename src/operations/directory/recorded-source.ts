@@ -9,7 +9,7 @@ import { cacheDirectory } from "../../adapters/git/cache.js";
 import { checkoutAt } from "../../adapters/git/checkout.js";
 import { orNothing, ReconcileError } from "../../core/errors.js";
 import { isLocalUrl } from "../../core/git-address.js";
-import type { Place } from "../../core/layer-directory.js";
+import type { LayerDirectory } from "../../core/layer-directory.js";
 import type { Graph, Layer } from "../../core/layers/graph/graph.js";
 import { runWithLoads } from "../../core/need.js";
 import { LOCK_FILE } from "../../core/update/state.js";
@@ -17,11 +17,12 @@ import type { Context } from "../context.js";
 
 const hasManifest = ({ node }: Layer) => node.at.file !== undefined;
 
-const nameOf = ({ origin, directory, label }: Place) => (origin?.kind === "git" ? origin.url : (directory ?? label));
+const nameOf = ({ origin, directory, label }: LayerDirectory) =>
+  origin?.kind === "git" ? origin.url : (directory ?? label);
 
 /** The file in the user's cache that says that they have named this layer. */
-function markOf({ place }: Layer, { env }: Context): string {
-  return join(cacheDirectory(env), "templates", createHash("sha256").update(nameOf(place)).digest("hex"));
+function markOf({ dir }: Layer, { env }: Context): string {
+  return join(cacheDirectory(env), "templates", createHash("sha256").update(nameOf(dir)).digest("hex"));
 }
 
 /** Notes that the user has named this template, so that later updates follow it. */
@@ -42,22 +43,23 @@ export function approveTemplate({ layers }: Graph, context: Context): void {
 export async function checkRecordedTemplate({ layers }: Graph, dest: string, directory: string, context: Context) {
   const top = repoAround(realPath(directory));
   const leaf = layers.at(-1) as Layer;
-  const isInRepo = ({ origin, directory }: Place) => !origin && directory !== undefined && isInside(top, directory);
+  const isInRepo = ({ origin, directory }: LayerDirectory) =>
+    !origin && directory !== undefined && isInside(top, directory);
   // A manifest that the repo's authors cannot edit vouches for all that it names.
-  if (hasManifest(leaf) && !isInRepo(leaf.place)) return;
+  if (hasManifest(leaf) && !isInRepo(leaf.dir)) return;
 
   const checkout = checkoutAt(top, context.env);
-  const mayBePrivate = async ({ place }: Layer) => {
-    const { origin } = place;
+  const mayBePrivate = async ({ dir }: Layer) => {
+    const { origin } = dir;
     if (origin?.kind === "npm") return false;
-    if (origin) return isLocalUrl(origin.url) || (place === leaf.place && !(await isPublic(origin, context)));
-    return !isInRepo(place) || runWithLoads(() => checkout.isIgnored(portablePath(top, place.directory as string)));
+    if (origin) return isLocalUrl(origin.url) || (dir === leaf.dir && !(await isPublic(origin, context)));
+    return !isInRepo(dir) || runWithLoads(() => checkout.isIgnored(portablePath(top, dir.directory as string)));
   };
   for (const layer of layers) {
     if (hasManifest(layer) || existsSync(markOf(layer, context)) || !(await mayBePrivate(layer))) continue;
     throw new ReconcileError("unsafe", {
       file: LOCK_FILE,
-      message: `It leads to ${nameOf(layer.place)}, which is no part of this repo and has no manifest.`,
+      message: `It leads to ${nameOf(layer.dir)}, which is no part of this repo and has no manifest.`,
       hint: `If that is a template, give it a treelay.yml, which may be empty. Or name it once on this machine: \`stagefreight compile <template> ${dest}\` merges as an update does.`,
     });
   }

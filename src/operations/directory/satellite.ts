@@ -1,4 +1,4 @@
-import { repoPlace } from "../../adapters/disk/layer-directory.js";
+import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
 import { CONFIG_FILE, draftConfig, MANAGED_FILE, readConfigFile } from "../../core/config/load.js";
 import { isPolicy } from "../../core/config/resolve.js";
 import { pointerIn } from "../../core/config/trusted.js";
@@ -40,7 +40,7 @@ export async function pullPolicy(
   options: { at?: string; frozen?: boolean },
   context: Context,
 ): Promise<Pulled | undefined> {
-  const { tree } = repoPlace(directory);
+  const { tree } = worktreeDirectory(directory);
   const config = await runWithLoads(() => writtenConfig(tree));
   const pointer = pointerIn(config.node);
   if (!pointer || isPolicy(config.node)) return undefined;

@@ -46,7 +46,7 @@ export async function* watch(options: WatchOptions, context: Context): AsyncGene
 async function runOnce(options: WatchOptions, context: Context) {
   const directories: string[] = [];
   try {
-    const onGraph = ({ layers }: Graph) => directories.push(...layers.flatMap(({ place }) => place.directory ?? []));
+    const onGraph = ({ layers }: Graph) => directories.push(...layers.flatMap(({ dir }) => dir.directory ?? []));
     const destination = await openDestination(options.dest, { ...options, willWrite: true, onGraph }, context);
     return { result: await updateDestination(destination, options, context), directories };
   } catch (error) {

@@ -1,4 +1,4 @@
-import { repoPlace } from "../../adapters/disk/layer-directory.js";
+import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
 import { CONFIG_FILE, MANAGED_FILE, readConfigFile } from "../../core/config/load.js";
 import { pointerIn } from "../../core/config/trusted.js";
 import { ReconcileError } from "../../core/errors.js";
@@ -108,7 +108,7 @@ async function openWritten(options: PolicyRunOptions, workspace: PolicyWorkspace
 
 /** The policy that the repo points at, if it is a satellite. */
 async function pull({ directory, trust, context }: PolicyWorkspace, frozen: boolean | undefined) {
-  const { tree } = repoPlace(directory);
+  const { tree } = worktreeDirectory(directory);
   const files = await runWithLoads(() => [MANAGED_FILE, CONFIG_FILE].map((file) => readConfigFile(tree, file)));
   return (
     pointerIn(...files) && (await import("../directory/satellite.js")).pullPolicy(directory, trust, { frozen }, context)

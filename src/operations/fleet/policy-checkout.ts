@@ -1,14 +1,14 @@
 import { join } from "node:path";
-import { realPath, repoPlace } from "../../adapters/disk/layer-directory.js";
+import { realPath, worktreeDirectory } from "../../adapters/disk/layer-directory.js";
 import { readStatus } from "../../adapters/git/status.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
-import { confinedPlace, type Place } from "../../core/layer-directory.js";
+import { confinedDirectory, type LayerDirectory } from "../../core/layer-directory.js";
 import { checkedOutFile } from "../../core/layers/graph/lfs.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { entryAt, lookup, overlay, subtree } from "../../core/tree.js";
 
 export interface PolicyCheckout {
-  root: Place;
+  root: LayerDirectory;
   /** Paths that differ from the commit, ignored files aside. */
   uncommitted: string[];
   /** What git ignores, as absolute paths. */
@@ -25,7 +25,7 @@ const lacksSubmodule = {
  * ignored files, and the line ends and modes of this machine.
  */
 export async function readCheckout(directory: string, worktree: Worktree | undefined): Promise<PolicyCheckout> {
-  const disk = repoPlace(directory);
+  const disk = worktreeDirectory(directory);
   if (!worktree) return { root: disk, uncommitted: [], ignored: [] };
   const paths = async (...args: string[]) => (await worktree.ask(...args))?.split("\0").filter(Boolean) ?? [];
   const [status, large, commit] = await Promise.all([
@@ -53,7 +53,7 @@ export async function readCheckout(directory: string, worktree: Worktree | undef
   }
   const tree = overlay(fromDisk, committed);
   return {
-    root: confinedPlace(tree, (path) => ({ label: path || ".", directory: join(directory, path), lacksSubmodule })),
+    root: confinedDirectory(tree, (path) => ({ label: path || ".", directory: join(directory, path), lacksSubmodule })),
     uncommitted,
     ignored: status.ignored.map((path) => join(top, path.slice(worktree.prefix.length))),
   };

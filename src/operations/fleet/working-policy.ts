@@ -102,7 +102,7 @@ function pathsRead(policy: Policy): string[] {
     const graph = orNothing(() => graphOf(policy, satellite));
     const managed = orNothing(() => managedConfig(policy, satellite));
     return [
-      ...(graph?.layers.slice(0, -1).map(({ place }) => place.label) ?? []),
+      ...(graph?.layers.slice(0, -1).map(({ dir }) => dir.label) ?? []),
       ...(managed?.presets.map(({ file }) => file) ?? []),
     ];
   });

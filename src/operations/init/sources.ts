@@ -85,8 +85,8 @@ export async function locateSources(
     const remote = split && isRepoOrGroup(split.location) ? split : undefined;
     const [id, forge] = forgeAt(remote?.url ?? site.url, forges);
     const known = remote?.location ?? given;
-    const place = known ?? `${groupOf(site.location)}/${basename(directory ?? "").replace(/[^\w.-]+/g, "-")}`;
-    const repos = place.endsWith("/*") ? await list(forge, groupOf(place)) : [{ location: place }];
+    const target = known ?? `${groupOf(site.location)}/${basename(directory ?? "").replace(/[^\w.-]+/g, "-")}`;
+    const repos = target.endsWith("/*") ? await list(forge, groupOf(target)) : [{ location: target }];
     for (const { location, visibility } of repos) {
       const at = id === site.provider ? location : `${id}:${location}`;
       sources.set(repoKey(cloneUrl(forge, location)), {

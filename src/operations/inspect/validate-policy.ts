@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { repoPlace } from "../../adapters/disk/layer-directory.js";
+import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
 import { checkForgeAddress } from "../../core/config/anchor.js";
 import { metadataFields } from "../../core/config/schema.js";
 import type { DataNode } from "../../core/data/node.js";
@@ -36,7 +36,7 @@ const SAMPLE_REPO = overlay(
 /** Composes each catalog entry for a sample repo. No satellite is fetched. */
 export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, context) => {
   const directory = resolve(context.cwd, dir);
-  const root = repoPlace(directory);
+  const root = worktreeDirectory(directory);
   const { git, open, askBranch } = trustFor(directory, context, cacheDir);
   const sources = new Sources(root, git, context, { frozen, prune: true, ...reviewOf(directory, context) });
   const reading = { open, askBranch, defaultBranch: context.job?.defaultBranch };

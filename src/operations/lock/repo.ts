@@ -1,4 +1,4 @@
-import { repoPlace } from "../../adapters/disk/layer-directory.js";
+import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
 import { isPolicy } from "../../core/config/resolve.js";
 import { entriesAndSamples } from "../../core/fleet/catalog.js";
 import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
@@ -23,7 +23,7 @@ export async function openConfiguredRepo(directory: string, context: Context) {
     async openStacks(openRef: OpenRef): Promise<void> {
       if (!isPolicy(config.node)) return;
       const options = { open, askBranch, defaultBranch: context.job?.defaultBranch };
-      const root = repoPlace(directory);
+      const root = worktreeDirectory(directory);
       const policy = await runWithLoads(() => readPolicy(root, openRef, options));
       await runWithLoads(() =>
         gather(entriesAndSamples(policy), (each) => [graphOf(policy, each), originGraphOf(policy, each)]),

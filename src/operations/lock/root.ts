@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { localPlace } from "../../adapters/disk/layer-directory.js";
+import { localDirectory } from "../../adapters/disk/layer-directory.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { Place } from "../../core/layer-directory.js";
+import type { LayerDirectory } from "../../core/layer-directory.js";
 import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { runWithLoads } from "../../core/need.js";
 import type { Drift } from "../../core/pins/lock.js";
@@ -25,7 +25,7 @@ export interface LockRoot {
 export async function openLockRoot(dir: string, context: Context): Promise<LockRoot> {
   const directory = resolve(context.cwd, dir);
   const { within, ...review } = reviewOf(directory, context);
-  const leaf = localPlace(context.cwd, dir, undefined, within);
+  const leaf = localDirectory(context.cwd, dir, undefined, within);
   const repo = hasConfig(directory)
     ? await (await import("./repo.js")).openConfiguredRepo(directory, context)
     : undefined;
@@ -44,7 +44,7 @@ export async function openLockRoot(dir: string, context: Context): Promise<LockR
 }
 
 /** A destination has no pins of its own, and to say that none has moved would mislead. */
-function refuseDestination(leaf: Place, dir: string): void {
+function refuseDestination(leaf: LayerDirectory, dir: string): void {
   const source = layerAt(leaf).node.at.file === undefined ? readLock(leaf.tree)?.source : undefined;
   if (!source) return;
   const template = source.kind === "local" ? source.path : source.kind === "ref" ? source.ref : source.url;

@@ -47,7 +47,7 @@ export async function chooseRoutes(session: Session, choices: Choices, context: 
     return { ...chosen, routes: await runWithLoads(() => gather(edits, route)) };
   }
 
-  const canExtract = graph.layers.at(-1)?.place.directory !== undefined;
+  const canExtract = graph.layers.at(-1)?.dir.directory !== undefined;
   for (const edit of edits) {
     const { path, base, ours } = edit;
     const more = [...(hasHunks(edit) ? [SPLIT] : []), ...(canExtract ? [EXTRACT] : [])];
@@ -82,7 +82,7 @@ async function askLayer(
   ask: Ask,
 ): Promise<GraphLayer | string> {
   const label = (layer: GraphLayer) => {
-    const id = layer.place.label;
+    const id = layer.dir.label;
     return `Promote to ${nameOf(layer)}${nameOf(layer) === id || id === "." ? "" : ` (${id})`}`;
   };
   const layers = new Map(targetsFor(graph, composition, path).map((layer) => [label(layer), layer]));

@@ -36,13 +36,13 @@ function checkRoom(session: Session, directory: string, { as, mixin }: ExtractOp
   if (isInside(realPath(session.directory), directory)) throw refuse("is inside the destination");
   if (diskTree(directory).children().size > 0) throw refuse("is not empty");
   const holders = session.graph.layers.filter(
-    ({ place: { directory: outer }, manifest }) =>
+    ({ dir: { directory: outer }, manifest }) =>
       outer !== undefined &&
       isInside(outer, directory) &&
       !pathMatcher(manifest.ignore)(portablePath(outer, directory)),
   );
   const other = holders.find(({ role }) => role !== "self" || !mixin);
-  if (other) throw refuse(`is inside the layer ${other.place.directory}, which would ship its files`);
+  if (other) throw refuse(`is inside the layer ${other.dir.directory}, which would ship its files`);
   return holders.length > 0;
 }
 
@@ -63,7 +63,7 @@ export async function extract(options: ExtractOptions, context: Context): Promis
   }
   const session = await openSession(options, true, context);
   const leaf = session.graph.layers.at(-1) as GraphLayer;
-  const home = leaf.place.directory;
+  const home = leaf.dir.directory;
   if (mixin && home === undefined) {
     const message = "--mixin edits the template's manifest, which is not a directory of this machine.";
     throw new ReconcileError("refused", {
@@ -82,8 +82,8 @@ export async function extract(options: ExtractOptions, context: Context): Promis
   const ref = label.startsWith("../") || isAbsolute(label) ? label : `./${label}`;
 
   const manifest = { name };
-  const place = { label, directory, tree: overlay(new Map()), open: leaf.place.open };
-  const layer: GraphLayer = { place, manifest, node: fromPlain(manifest), role: "mixin" };
+  const dir = { label, directory, tree: overlay(new Map()), open: leaf.dir.open };
+  const layer: GraphLayer = { dir, manifest, node: fromPlain(manifest), role: "mixin" };
   const ignore = mustIgnore ? label : undefined;
   const ignoring = ignore && {
     ...leaf,
@@ -96,14 +96,14 @@ export async function extract(options: ExtractOptions, context: Context): Promis
   const report = { dryRun, directory, ref, wired: mixin, landed: await describeLanded(promotion), templatized };
   if (dryRun) return report;
 
-  const files = writesBelow(addressOf(place), promotion.writes);
+  const files = writesBelow(addressOf(dir), promotion.writes);
   files.set("treelay.json", entryOf(`${JSON.stringify(manifest, null, 2)}\n`));
   // In this order, a run that dies at any point leaves a template that compiles and a repo that has its edits.
   await Transaction.run(async (transaction) => {
-    await transaction.write(directory, files, place.tree);
+    await transaction.write(directory, files, dir.tree);
     if (!wiring || home === undefined) return;
-    await transaction.write(home, wiring, leaf.place.tree);
-    const lineage = input.graph.layers.map((each) => each.place.label);
+    await transaction.write(home, wiring, leaf.dir.tree);
+    const lineage = input.graph.layers.map((each) => each.dir.label);
     const proven = await runWithLoads(() => routes.filter((route) => isReproduced(session, promotion, route)));
     const state = await runWithLoads(() => rebaseline(session, promotion, proven, lineage));
     await transaction.write(session.directory, state, session.repo);

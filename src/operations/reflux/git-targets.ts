@@ -33,7 +33,7 @@ export async function planBranches(
 ): Promise<{ requests: BranchRequest[]; landing: BranchOptions }> {
   const repos = new Map<string, { origin: GitOrigin; layer: string; landed: Landed[] }>();
   for (const [index, { layer, writes }] of promotion.landed.entries()) {
-    const { origin } = layer.place;
+    const { origin } = layer.dir;
     if (origin?.kind !== "git" || writes.size === 0) continue;
     const repo = remember(repos, origin.url, () => ({ origin, layer: nameOf(layer), landed: [] }));
     repo.landed.push(landed[index] as Landed);
@@ -62,8 +62,8 @@ export async function planBranches(
   const isValid = !(attempt(() => checkRequested(branch, {})) instanceof ReconcileError);
   if (!isValid || /^(HEAD$|refs\/|$)|:/.test(branch) || isCommitId(branch))
     throw refuseBranch(branch, "it is not a branch name");
-  for (const { place } of session.graph.layers) {
-    if (place.origin?.kind === "git" && repos.has(place.origin.url)) checkBranch(branch, place.origin);
+  for (const { dir } of session.graph.layers) {
+    if (dir.origin?.kind === "git" && repos.has(dir.origin.url)) checkBranch(branch, dir.origin);
   }
 
   let landing: BranchOptions = options;

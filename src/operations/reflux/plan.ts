@@ -60,11 +60,11 @@ function warnOfValues(offers: readonly Offer[], context: Context): void {
 export function describeLanded({ landed }: Promotion): Promise<Landed[]> {
   return runWithLoads(() =>
     gather(landed, ({ path, mode, layer, writes }) => {
-      const { place } = layer;
+      const { dir } = layer;
       const wrote = [...writes].findLast(([, entry]) => entry)?.[0] ?? [...writes.keys()][0];
-      const shown = (name: string) => (place.origin ? name : fileIn(place, name));
-      const patches = [...writes].map(([name, entry]) => filePatch(shown(name), entryAt(place.tree, name), entry));
-      return { path, mode, layer: place.label, name: nameOf(layer), wrote, patch: patches.join("") };
+      const shown = (name: string) => (dir.origin ? name : fileIn(dir, name));
+      const patches = [...writes].map(([name, entry]) => filePatch(shown(name), entryAt(dir.tree, name), entry));
+      return { path, mode, layer: dir.label, name: nameOf(layer), wrote, patch: patches.join("") };
     }),
   );
 }

@@ -69,9 +69,9 @@ async function apply(
     for (const [index, { clone, forge }] of repos.entries()) {
       prepared.push({ forge, branch: await prepareBranch(session, clone, requests[index] as BranchRequest, context) });
     }
-    for (const place of new Set(promotion.landed.map(({ layer }) => layer.place))) {
-      if (place.directory === undefined) continue;
-      await transaction.write(place.directory, writesBelow(addressOf(place), promotion.writes), place.tree);
+    for (const dir of new Set(promotion.landed.map(({ layer }) => layer.dir))) {
+      if (dir.directory === undefined) continue;
+      await transaction.write(dir.directory, writesBelow(addressOf(dir), promotion.writes), dir.tree);
     }
     for (const { forge, branch } of prepared) {
       outcome.branches.push(await publishBranch(branch, forge, options, transaction, context));
@@ -97,8 +97,8 @@ async function apply(
 }
 
 /** Whether the next update will find the change in this layer. If not, a moved baseline would have it undo the edit. */
-function isInUse({ governance }: Session, { place }: GraphLayer, pinned: readonly PreparedBranch[]): boolean {
-  const { origin, directory } = place;
+function isInUse({ governance }: Session, { dir }: GraphLayer, pinned: readonly PreparedBranch[]): boolean {
+  const { origin, directory } = dir;
   if (governance) return false;
   return directory !== undefined || pinned.some((each) => origin?.kind === "git" && each.origin.url === origin.url);
 }

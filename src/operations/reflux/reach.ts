@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { localPlace, realPath } from "../../adapters/disk/layer-directory.js";
+import { localDirectory, realPath } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { orNothing } from "../../core/errors.js";
 import { entriesAndSamples } from "../../core/fleet/catalog.js";
@@ -38,7 +38,7 @@ function findUsers(roots: readonly string[]) {
 }
 
 function basesOf(directory: string): string[] {
-  const { parents = [], mixins = [], mounts = {} } = readManifest(localPlace(directory, ".")).manifest;
+  const { parents = [], mixins = [], mounts = {} } = readManifest(localDirectory(directory, ".")).manifest;
   const refs = [...parents, ...mixins, ...Object.values(mounts)].map((ref) => parseRef(ref, {}));
   return refs.flatMap((ref) => (ref.kind === "local" ? realPath(resolve(directory, ref.path)) : []));
 }
@@ -73,9 +73,9 @@ function satellitesReached({ governance }: Session, landed: Promotion["landed"])
   const { policy, satellite: own } = governance;
   const reached = gather(entriesAndSamples(policy), (satellite) => {
     if (satellite === own || satellite.settings.leave) return [];
-    const addresses = orNothing(() => graphOf(policy, satellite))?.layers.map(({ place }) => addressOf(place));
+    const addresses = orNothing(() => graphOf(policy, satellite))?.layers.map(({ dir }) => addressOf(dir));
     const isExcluded = catalogExclusions(satellite).file;
-    const gets = landed.some(({ layer, path }) => addresses?.includes(addressOf(layer.place)) && !isExcluded(path));
+    const gets = landed.some(({ layer, path }) => addresses?.includes(addressOf(layer.dir)) && !isExcluded(path));
     const search = policy.searches.find(({ sample }) => sample === satellite);
     return gets ? (search ? `${search.group}/*` : satellite.anchor.location) : [];
   });
@@ -85,13 +85,13 @@ function satellitesReached({ governance }: Session, landed: Promotion["landed"])
 /** Who a promotion reaches, apart from the repo that it came from. */
 export async function radiusOf(session: Session, promotion: Promotion, searchRoot?: string): Promise<BlastRadius> {
   const landed = promotion.landed.filter(({ writes }) => writes.size > 0);
-  const layers = [...new Set(landed.flatMap(({ layer }) => layer.place.directory ?? []))];
+  const layers = [...new Set(landed.flatMap(({ layer }) => layer.dir.directory ?? []))];
   const own = realPath(session.directory);
-  const near = layers.length === 0 ? [] : [...layers, session.graph.layers.at(-1)?.place.directory ?? own, own];
+  const near = layers.length === 0 ? [] : [...layers, session.graph.layers.at(-1)?.dir.directory ?? own, own];
   const local = await searchRadius(layers, searchRoot === undefined ? near.map(neighbourhood) : [searchRoot]);
   const policy = session.governance?.policy.root.origin;
-  const isUnseen = ({ layer: { place } }: (typeof landed)[number]) =>
-    place.origin?.kind === "git" && !(policy?.kind === "git" && policy.url === place.origin.url);
+  const isUnseen = ({ layer: { dir } }: (typeof landed)[number]) =>
+    dir.origin?.kind === "git" && !(policy?.kind === "git" && policy.url === dir.origin.url);
   return {
     dependents: local.dependents,
     destinations: local.destinations.filter((directory) => directory !== own),

@@ -21,7 +21,7 @@ export async function repin(session: Session, pushed: readonly PreparedBranch[],
   const lock = sources.lock;
   const refs = new Map<string, Pin>();
   const renamed = new Map<string, string>();
-  const local = graph.layers.filter(({ place }) => place.directory !== undefined);
+  const local = graph.layers.filter(({ dir }) => dir.directory !== undefined);
   for (const [key, pin] of Object.entries(lock.refs)) {
     const branch = pushed.find(({ origin }) => origin.url === pin.source && origin.revision === pin.resolved);
     if (!branch) {
@@ -31,7 +31,7 @@ export async function repin(session: Session, pushed: readonly PreparedBranch[],
     const commit = await branch.clone.commit(branch.commit);
     const path = pin.path ?? "";
     const integrity = await runWithLoads(() => integrityOf(lookup(commit.tree, path) as Tree));
-    const isOursToRename = pin.requestedBy?.every((label) => local.some(({ place }) => place.label === label));
+    const isOursToRename = pin.requestedBy?.every((label) => local.some(({ dir }) => dir.label === label));
     const requested = branch.isBranch || !isOursToRename ? pin.requested : commit.id;
     const next = refKey({ kind: "git", url: pin.source, requested, path });
     refs.set(next, { ...pin, requested, resolved: commit.id, tag: undefined, integrity });
@@ -42,7 +42,7 @@ export async function repin(session: Session, pushed: readonly PreparedBranch[],
   await transaction.write(directory, writes, tree);
   for (const layer of renamed.size > 0 ? local : []) {
     const file = manifestFile(layer);
-    const old = file && entryAt(layer.place.tree, file);
+    const old = file && entryAt(layer.dir.tree, file);
     if (!file || !old) continue;
     const { parents = [], mixins = [], mounts = {} } = layer.manifest;
     let text = old.bytes.toString();
@@ -52,7 +52,7 @@ export async function repin(session: Session, pushed: readonly PreparedBranch[],
       if (commit) text = text.replaceAll(written, () => written.replace(`#${ref.requested}`, `#${commit}`));
     }
     const manifest = new Map([[file, entryOf(text, old.mode)]]);
-    await transaction.write(layer.place.directory as string, manifest, layer.place.tree);
+    await transaction.write(layer.dir.directory as string, manifest, layer.dir.tree);
   }
   return pushed;
 }

@@ -44,7 +44,7 @@ export async function openSession(options: RefluxOptions, takesNew: boolean, con
   );
   const { state, graph } = destination;
   if (!state) throw notLinked(dest, destination.directory);
-  const halfWritten = graph.layers.flatMap(({ place }) => place.directory ?? []).filter(hasUnfinishedWrites);
+  const halfWritten = graph.layers.flatMap(({ dir }) => dir.directory ?? []).filter(hasUnfinishedWrites);
   if (!dryRun && halfWritten.length > 0) {
     for (const directory of halfWritten) await recoverWrites(directory);
     return openSession(options, takesNew, context);

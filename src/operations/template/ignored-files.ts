@@ -30,16 +30,16 @@ export function layersOf(policy: Policy): GraphLayer[] {
 
 /** A warning for each of the `ignored` paths that one of these layers would ship if it were committed. */
 export function ignoredLayerFiles(layers: readonly GraphLayer[], ignored: readonly string[]): Problem[] {
-  const files = layers.flatMap(({ place, manifest, nested }) => {
-    if (place.origin || place.directory === undefined) return [];
-    const directory = realPath(place.directory);
+  const files = layers.flatMap(({ dir, manifest, nested }) => {
+    if (dir.origin || dir.directory === undefined) return [];
+    const directory = realPath(dir.directory);
     const isLeftOut = [pathMatcher(manifest.ignore), pathMatcher(nested)];
     return ignored
       .filter((path) => path !== directory && isInside(directory, path))
       .map((path) => portablePath(directory, path))
       .filter((path) => !path.split("/").some((name) => NEVER_COMPOSED.has(name)))
       .filter((path) => !isLeftOut.some((matches) => matches(path)))
-      .map((path) => fileIn(place, path));
+      .map((path) => fileIn(dir, path));
   });
   return [...new Set(files)].map((file) => ({
     file,

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isDirectory, localPlace, pathFromReal } from "../../adapters/disk/layer-directory.js";
+import { isDirectory, localDirectory, pathFromReal } from "../../adapters/disk/layer-directory.js";
 import { refuseLocal } from "../../core/git-address.js";
-import { type Place, revisionOf } from "../../core/layer-directory.js";
+import { type LayerDirectory, revisionOf } from "../../core/layer-directory.js";
 import { type Graph, layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { once } from "../../core/memo.js";
 import { runWithLoads } from "../../core/need.js";
@@ -80,7 +80,9 @@ export async function openTemplate(source: string, options: TemplateOptions, con
   const { within, ...review } = reviewFor(ref, options, context);
   const git = new GitSources(context, ambientAccess(context, options.cacheDir), options.cacheDir);
   const leaf =
-    ref.kind === "local" ? localPlace(cwd, ref.path, options.exclude, within) : await fetchLeaf(ref, git, options, cwd);
+    ref.kind === "local"
+      ? localDirectory(cwd, ref.path, options.exclude, within)
+      : await fetchLeaf(ref, git, options, cwd);
 
   // The lock of a policy repo also holds the pins of its stacks.
   const prune = leaf.directory === undefined || !hasConfig(leaf.directory);
@@ -101,7 +103,12 @@ function reviewFor(ref: Ref, { untrusted, reviewed }: TemplateOptions, context: 
   return reviewed && ref.kind === "local" ? reviewOf(resolve(context.cwd, ref.path), context) : {};
 }
 
-async function fetchLeaf(ref: RemoteRef, git: GitSources, options: TemplateOptions, cwd: string): Promise<Place> {
+async function fetchLeaf(
+  ref: RemoteRef,
+  git: GitSources,
+  options: TemplateOptions,
+  cwd: string,
+): Promise<LayerDirectory> {
   if (ref.kind === "npm") {
     const packages = new (await import("../../adapters/npm/installed-packages.js")).InstalledPackages();
     const destination = resolve(cwd, options.exclude ?? ".");
@@ -110,5 +117,5 @@ async function fetchLeaf(ref: RemoteRef, git: GitSources, options: TemplateOptio
   const url = git.admit(ref);
   const held = options.since === undefined ? undefined : { revision: options.since };
   const { revision } = await git.resolve(url, options.revision ?? ref.requested, held);
-  return runWithLoads(() => openLayerPath(git.place(url, ref.requested, revision), ref, {}));
+  return runWithLoads(() => openLayerPath(git.dir(url, ref.requested, revision), ref, {}));
 }

@@ -9,7 +9,7 @@ const family = (layers) =>
       { parents: refs(parents), mixins: refs(mixins) },
     ]),
   );
-const orderOf = async (layers) => (await graphOf(family(layers))).layers.map(({ place }) => place.label).join(" ");
+const orderOf = async (layers) => (await graphOf(family(layers))).layers.map(({ dir }) => dir.label).join(" ");
 
 describe("manifests", () => {
   it.each([
@@ -92,7 +92,7 @@ describe("order", () => {
       ["mixin", undefined],
       ["self", undefined],
     ]);
-    expect(graph.edges.map(({ from, kind, to }) => `${from.place.label} ${kind} ${to.place.label}`)).toEqual([
+    expect(graph.edges.map(({ from, kind, to }) => `${from.dir.label} ${kind} ${to.dir.label}`)).toEqual([
       "leaf parent base",
       "leaf mixin m",
       "leaf mount v",
@@ -139,7 +139,7 @@ describe("mounts", () => {
       return openLocal(ref, ...rest);
     });
     expect(opened).not.toContain("../old");
-    expect(graph.layers.map(({ place }) => place.label)).toEqual(["v", "new", "base", "leaf"]);
+    expect(graph.layers.map(({ dir }) => dir.label)).toEqual(["v", "new", "base", "leaf"]);
   });
 
   it("lets the lowest parent patch and delete inside a mount that the leaf declares", async () => {

@@ -217,7 +217,7 @@ it("records each contribution with the file that it left", async () => {
   const { layer, contributions } = (await compositionOf(files)).files.get("a");
   expect(layer).toBe("leaf");
   expect(
-    contributions.map((c) => [c.layer.place.label, c.source, c.strategy, c.chosenBy, c.rendered, `${c.entry.bytes}`]),
+    contributions.map((c) => [c.layer.dir.label, c.source, c.strategy, c.chosenBy, c.rendered, `${c.entry.bytes}`]),
   ).toEqual([
     ["base", "a.tmpl", "create", "default", true, "1\n"],
     ["m", "a.append", "append", "suffix", false, "1\n2\n"],

@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { repoPlace } from "../../../src/adapters/disk/layer-directory.js";
+import { worktreeDirectory } from "../../../src/adapters/disk/layer-directory.js";
 import { runWithLoads } from "../../../src/core/need.js";
 import { GitSources } from "../../../src/operations/access/git-sources.js";
 import { Sources } from "../../../src/operations/access/layer-sources.js";
@@ -122,7 +122,7 @@ describe("reach", () => {
     const [known, brought] = [await served(), await served()].map(({ repo }) => `git+${repo.url}`);
     const context = listeningContext();
     const git = new GitSources(context, { remote: (url) => ({ url }) });
-    const root = repoPlace(directoryWith());
+    const root = worktreeDirectory(directoryWith());
     const base = new Sources(root, git, context);
     const head = new Sources(root, git, context, { untrusted: true, base: () => base });
     await runWithLoads(() => base.open(known, root, {}));

@@ -1,4 +1,4 @@
-import { addBlock, type BlockPlace, bodyOf, findBlocks, replaceBody } from "../../blocks/blocks.js";
+import { addBlock, type BlockPosition, bodyOf, findBlocks, replaceBody } from "../../blocks/blocks.js";
 import { commentSyntaxOf } from "../../blocks/comments.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import { type Entry, entryOf } from "../../tree.js";
@@ -8,14 +8,14 @@ import type { Contribution, OutputFile } from "./compose.js";
 export interface GivenBlock {
   id: string;
   content: Entry;
-  place: BlockPlace;
+  position: BlockPosition;
   at: Position;
 }
 
 /** The blocks of an output file. */
 export interface FileBlocks {
   /** By id, lowest layer first. */
-  places: ReadonlyMap<string, BlockPlace>;
+  positions: ReadonlyMap<string, BlockPosition>;
   /** The rest of the file is the repo's, and the output's `entry` holds the blocks alone. */
   only: boolean;
   /** What a repo that lacks the file starts with, where a layer gives it `once`. */
@@ -25,7 +25,7 @@ export interface FileBlocks {
 /** The inherited file with these blocks. One that it has already gets the new content. */
 export function applyBlocks(blocks: readonly GivenBlock[], path: string, lower: Entry | undefined): Entry {
   let text = lower?.bytes.toString("latin1") ?? "";
-  for (const { id, content, place, at } of blocks) {
+  for (const { id, content, position, at } of blocks) {
     const refuse = (message: string, hint: string) => new ReconcileError("layer", { ...at, message, hint });
     if (!commentSyntaxOf(path)) {
       const hint = 'For keys use "op: merge". For text, manage the whole file.';
@@ -38,8 +38,8 @@ export function applyBlocks(blocks: readonly GivenBlock[], path: string, lower: 
     const block = present.get(id);
     if (!block && present.has(id))
       throw refuse(`The inherited "${path}" has damaged markers for "${id}".`, "Leave one begin and one end.");
-    const places = new Map([...[...present.keys()].map((each) => [each, "top"] as const), [id, place] as const]);
-    text = block ? replaceBody(text, block, body) : addBlock(path, text, id, body, places);
+    const positions = new Map([...[...present.keys()].map((each) => [each, "top"] as const), [id, position] as const]);
+    text = block ? replaceBody(text, block, body) : addBlock(path, text, id, body, positions);
   }
   return entryOf(Buffer.from(text, "latin1"), lower?.mode);
 }
@@ -54,7 +54,7 @@ export function withBlocks(
   const given = steps.flatMap(({ operation }) => (operation.strategy === "block" ? operation.blocks : []));
   if (given.length === 0) return file;
   const isAll = steps.every(({ strategy }) => strategy === "block");
-  const blocks = { places: new Map(given.map(({ id, place }) => [id, place])), only: isAll || isOnce };
+  const blocks = { positions: new Map(given.map(({ id, position }) => [id, position])), only: isAll || isOnce };
   if (isAll || !isOnce) return { ...file, blocks };
   return { ...file, entry: applyBlocks(given, path, undefined), blocks: { ...blocks, seed: file.entry } };
 }

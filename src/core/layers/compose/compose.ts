@@ -12,7 +12,7 @@ import { asText } from "../variables/declaration.js";
 import type { NamedValues, Values } from "../variables/variables.js";
 import { type FileBlocks, withBlocks } from "./block-steps.js";
 import { outputChecker } from "./output-paths.js";
-import { type PlacedStep, renderLayer, type SkippedStep, wideTombstones } from "./render-layer.js";
+import { renderLayer, type SkippedStep, type SourcedStep, wideTombstones } from "./render-layer.js";
 import { withRulesOf } from "./rules.js";
 import { isPlainFile, type LayerStep } from "./steps.js";
 import { applyOperation, type Inherited, isText, type Operation, type Strategy } from "./strategies.js";
@@ -65,7 +65,7 @@ export function producersOf({ contributions }: OutputFile): GraphLayer[] {
 
 /** Their labels. */
 export function layersOf(file: OutputFile): string[] {
-  return [...new Set(producersOf(file).map(({ place }) => place.label))];
+  return [...new Set(producersOf(file).map(({ dir }) => dir.label))];
 }
 
 const skippedByPath = new WeakMap<Composition["skipped"], Map<string | undefined, SkippedStep[]>>();
@@ -108,14 +108,14 @@ export interface Composition {
 export function compose(graph: Graph, values: Values, onError?: OnError): Composition {
   if (!onError) checkConcrete(graph);
   const report = withoutSecrets(values, onError ?? raise);
-  const stepsByPath = new Map<string, PlacedStep[]>();
+  const stepsByPath = new Map<string, SourcedStep[]>();
   const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, report));
   for (const [index, layer] of graph.layers.entries()) {
     const steps = rendered[index]?.steps ?? [];
-    for (const placed of wideTombstones(layer, steps, stepsByPath.keys()).concat(steps)) {
-      const earlier = stepsByPath.get(placed.step.path);
-      if (earlier) earlier.push(placed);
-      else stepsByPath.set(placed.step.path, [placed]);
+    for (const mounted of wideTombstones(layer, steps, stepsByPath.keys()).concat(steps)) {
+      const earlier = stepsByPath.get(mounted.step.path);
+      if (earlier) earlier.push(mounted);
+      else stepsByPath.set(mounted.step.path, [mounted]);
     }
   }
 
@@ -124,14 +124,14 @@ export function compose(graph: Graph, values: Values, onError?: OnError): Compos
   const checkOutput = outputChecker();
   const rules = ownership(graph);
   gather(stepsByPath.values(), (steps) => {
-    const { path } = (steps[0] as PlacedStep).step;
+    const { path } = (steps[0] as SourcedStep).step;
     const { contributions, reads, result } = foldSteps(path, steps, report);
     const last = contributions.at(-1);
     if (result && last) {
       const { entry, file } = result;
       const holdsSecret = reads.some((name) => values.secrets.has(name));
       tolerate(report, () => checkOutput(path, entry, file));
-      const output = { entry, layer: last.layer.place.label, contributions, holdsSecret };
+      const output = { entry, layer: last.layer.dir.label, contributions, holdsSecret };
       const hasBlocks = contributions.some(({ strategy }) => strategy === "block");
       const live = () =>
         contributions.slice(Math.max(contributions.findLastIndex(startsAfresh), 0)).filter(({ entry }) => entry);
@@ -167,7 +167,7 @@ function withoutSecrets({ scope, secrets }: Values, onError: OnError): OnError {
   };
 }
 
-function foldSteps(path: string, steps: readonly PlacedStep[], onError: OnError) {
+function foldSteps(path: string, steps: readonly SourcedStep[], onError: OnError) {
   let contributions: readonly Contribution[] = [];
   let lower: Inherited | undefined;
   let reads: readonly string[] = [];
@@ -224,9 +224,9 @@ function fitted({ operation, chosenBy }: LayerStep, lower: Entry | undefined): O
 }
 
 function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce" | "remove" | "prefer"> {
-  const placed = ({ mount }: GraphLayer, globs: readonly string[] = []) =>
+  const mounted = ({ mount }: GraphLayer, globs: readonly string[] = []) =>
     globs.map((glob) => (mount === undefined ? glob : glob.replace(/^!?/, (not) => `${not}${mount}/`)));
-  const globsOf = (layer: GraphLayer, key: "once" | "enforce" | "remove") => placed(layer, layer.manifest[key]);
+  const globsOf = (layer: GraphLayer, key: "once" | "enforce" | "remove") => mounted(layer, layer.manifest[key]);
   const rules = layers
     .filter(({ manifest }) => manifest.once || manifest.enforce)
     .map((layer) => ({
@@ -242,7 +242,7 @@ function ownership({ layers }: Graph): Pick<Composition, "isOnce" | "enforce" | 
     prefer: layers.flatMap((layer) => {
       const { prefer } = layer.manifest;
       return prefer
-        ? { repo: selector(placed(layer, prefer.repo)), template: selector(placed(layer, prefer.template)) }
+        ? { repo: selector(mounted(layer, prefer.repo)), template: selector(mounted(layer, prefer.template)) }
         : [];
     }),
   };

@@ -8,7 +8,7 @@ import { rulesOf } from "./rules.js";
 import { isPlainFile, type LayerStep, type SwitchedOff } from "./steps.js";
 
 /** A step, with where it comes from and the variables that went into it. */
-export interface PlacedStep {
+export interface SourcedStep {
   layer: GraphLayer;
   /** The path in the layer, and the same for messages. */
   source: string;
@@ -18,7 +18,7 @@ export interface PlacedStep {
 }
 
 /** A file of a layer that does nothing with these values. One whose name renders empty has no path. */
-export interface SkippedStep extends Pick<PlacedStep, "layer" | "source" | "reads">, Partial<SwitchedOff> {}
+export interface SkippedStep extends Pick<SourcedStep, "layer" | "source" | "reads">, Partial<SwitchedOff> {}
 
 /** A `.delete` removes only what is inherited. Other suffixes, and then sidecars, act on the layer's own file too. */
 function rankOf(step: LayerStep): number {
@@ -31,7 +31,7 @@ function rankOf(step: LayerStep): number {
 export function renderLayer(layer: GraphLayer, { scope, secrets }: Values, onError: OnError) {
   const skipped: SkippedStep[] = [];
   const plain = new Map<string, string>();
-  const steps: PlacedStep[] = [];
+  const steps: SourcedStep[] = [];
   gather(rulesOf(layer).sources, (sourceFile) => {
     const { path: source } = sourceFile;
     const { file } = sourceFile.at;
@@ -63,15 +63,15 @@ const DELETE_BY_GLOB = {
 /** A tombstone on a directory, and a `delete` glob, reach inherited files that the layer does not name one by one. */
 export function wideTombstones(
   layer: GraphLayer,
-  steps: readonly PlacedStep[],
+  steps: readonly SourcedStep[],
   inherited: Iterable<string>,
-): PlacedStep[] {
+): SourcedStep[] {
   const { globs } = rulesOf(layer);
   const tombstones = new Map(
     steps.filter(({ step }) => step.operation.strategy === "delete").map((each) => [each.step.path, each]),
   );
   if (tombstones.size === 0 && !globs.some(({ strategy }) => strategy === "delete")) return [];
-  return [...inherited].flatMap((path): PlacedStep[] => {
+  return [...inherited].flatMap((path): SourcedStep[] => {
     if (tombstones.has(path)) return [];
     for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", end + 1)) {
       const tombstone = tombstones.get(path.slice(0, end));

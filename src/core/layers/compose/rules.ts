@@ -1,6 +1,6 @@
 import { entriesOf, isNull, nodeAt } from "../../data/node.js";
 import { matcher } from "../../glob.js";
-import type { Place } from "../../layer-directory.js";
+import type { LayerDirectory } from "../../layer-directory.js";
 import { once, remember } from "../../memo.js";
 import { filesOf, pathMatcher } from "../graph/files.js";
 import { refuseForeignTemplate } from "../graph/foreign-template.js";
@@ -17,11 +17,11 @@ export interface Rules {
   sources: SourceFile[];
 }
 
-const cache = new WeakMap<Place, WeakMap<Manifest, Map<string, Rules>>>();
+const cache = new WeakMap<LayerDirectory, WeakMap<Manifest, Map<string, Rules>>>();
 
 export function rulesOf(layer: GraphLayer): Rules {
   const known = remember(
-    remember(cache, layer.place, () => new WeakMap()),
+    remember(cache, layer.dir, () => new WeakMap()),
     layer.manifest,
     () => new Map(),
   );
@@ -40,10 +40,10 @@ export function rulesOf(layer: GraphLayer): Rules {
   });
 }
 
-function conditionsOf({ node, manifest, place }: GraphLayer): Condition[] {
+function conditionsOf({ node, manifest, dir }: GraphLayer): Condition[] {
   return [...entriesOf(manifest.when && nodeAt(node, "when"))].flatMap(([glob, value]): Condition[] => {
     if (value.kind !== "scalar" || isNull(value)) return [];
-    const compiled = once(() => compileCondition(value.text, value.at, place));
+    const compiled = once(() => compileCondition(value.text, value.at, dir));
     return [{ matches: pathMatcher([glob]), holds: (scope) => compiled()(scope) }];
   });
 }

@@ -3,7 +3,7 @@ import { BLOCK_ID } from "../../blocks/blocks.js";
 import { check, field, strictMap } from "../../data/check.js";
 import { type DataNode, isNull, nodeAt, positionOf, type ScalarNode, toPlain } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
-import type { Place } from "../../layer-directory.js";
+import type { LayerDirectory } from "../../layer-directory.js";
 import { entryOf } from "../../tree.js";
 import { parseData } from "../parse.js";
 import type { Scope } from "../render/memoise-by-reads.js";
@@ -46,12 +46,12 @@ const PAYLOADS = {
 const BLOCK_HEADER = /[:-]\s+(?:[&!]\S*\s+)*[|>][\d+-]*(?:\s+#.*)?$/;
 
 /** Reads a sidecar. The result gives its operation for a scope, or nothing when its `when` is false. */
-export function readSidecar(text: string, file: string, place: Place, rendersByDefault: boolean) {
+export function readSidecar(text: string, file: string, dir: LayerDirectory, rendersByDefault: boolean) {
   const node = parseData("yaml", text, { file }, "layer");
-  if (node.kind !== "list") return readInstruction(node, text, place, rendersByDefault);
+  if (node.kind !== "list") return readInstruction(node, text, dir, rendersByDefault);
   const ids = node.items.map((item) => toPlain(nodeAt(item, "id") ?? item));
   const items = node.items.map((item, index) => {
-    const instruction = readInstruction(item, text, place, rendersByDefault);
+    const instruction = readInstruction(item, text, dir, rendersByDefault);
     if (instruction.op === "block" && ids.indexOf(ids[index]) === index) return instruction;
     const message = "A sidecar that is a list holds only blocks, each with an id of its own.";
     throw new ReconcileError("layer", { ...item.at, message, hint: "Move this item to another layer." });
@@ -65,7 +65,7 @@ export function readSidecar(text: string, file: string, place: Place, rendersByD
   return { isRendered: items.some(({ isRendered }) => isRendered), operationFor };
 }
 
-function readInstruction(node: DataNode, text: string, place: Place, rendersByDefault: boolean) {
+function readInstruction(node: DataNode, text: string, dir: LayerDirectory, rendersByDefault: boolean) {
   const fields = check(sidecarSchema, node, "layer");
   const { op, id, base, baseContent, render: isRendered = rendersByDefault } = fields;
   const part = (key: string) => (isNull(nodeAt(node, key)) ? undefined : nodeAt(node, key));
@@ -93,11 +93,11 @@ function readInstruction(node: DataNode, text: string, place: Place, rendersByDe
     return BLOCK_HEADER.test(lines[line - 1]?.trimEnd() ?? "") ? { ...at, line: line + 1 } : at;
   };
   const when = part("when") as ScalarNode | undefined;
-  const applies = when && compileCondition(when.text, when.at, place);
+  const applies = when && compileCondition(when.text, when.at, dir);
 
   const operationFor = (scope: Scope): Operation | undefined => {
     if (applies && !applies(scope)) return undefined;
-    const render = (value: string, at: Position) => compileTemplate(value, at, { place })(scope);
+    const render = (value: string, at: Position) => compileTemplate(value, at, { dir })(scope);
     const payload = (key: string) => {
       const written = part(key);
       return written && isRendered ? renderData(written, render, startOf) : written;
@@ -109,7 +109,7 @@ function readInstruction(node: DataNode, text: string, place: Place, rendersByDe
     const key = op === "patch" ? "patch" : "content";
     const common = { content: entryOf((payload(key) as ScalarNode).text), at: startOf(part(key) as ScalarNode) };
     if (op === "block")
-      return { strategy: op, at: common.at, blocks: [{ ...common, id: id as string, place: fields.at ?? "end" }] };
+      return { strategy: op, at: common.at, blocks: [{ ...common, id: id as string, position: fields.at ?? "end" }] };
     if (op === "patch") return { strategy: op, ...common, base, baseContent };
     return op === "replace" ? { strategy: op, ...common, keepsMode: true } : { strategy: op, ...common };
   };

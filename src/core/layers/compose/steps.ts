@@ -77,7 +77,7 @@ export class SourceFile {
     private readonly entry: Entry,
     isVerbatim: boolean,
   ) {
-    this.at = { file: fileIn(layer.place, path) };
+    this.at = { file: fileIn(layer.dir, path) };
     this.#takesSuffixes = !isVerbatim && entry.mode !== MODE.symlink;
     this.#isAllText = this.#takesSuffixes && layer.manifest.render === "all-text";
     this.#nameFor = !isVerbatim && hasLiquid(path) ? memoiseByReads(compileName(path, this.at.file)) : undefined;
@@ -95,12 +95,12 @@ export class SourceFile {
     const { layer, path, entry, at } = this;
     const hasContent = this.#mayRender && isText(entry) && !(this.#isAllText && path.endsWith(".treelay"));
     const texts = [this.#nameFor ? path : "", hasContent ? textOf(entry) : ""].filter(hasLiquid);
-    return texts.flatMap((text) => new LiquidTemplate(text, at, { place: layer.place, path }).variables());
+    return texts.flatMap((text) => new LiquidTemplate(text, at, { dir: layer.dir, path }).variables());
   }
 
   /** Its path in the output, unless that depends on values. */
   get fixedPath(): string | undefined {
-    return this.#nameFor ? undefined : this.#placeOf(this.path).path;
+    return this.#nameFor ? undefined : this.#outputFor(this.path).path;
   }
 
   /** Nothing if its name renders empty. */
@@ -121,7 +121,7 @@ export class SourceFile {
     return this.conditions.filter(({ matches }) => matches(own) || matches(this.path));
   }
 
-  #placeOf(named: string) {
+  #outputFor(named: string) {
     const { mount } = this.layer;
     const untemplated = this.#without(named, suffixOf(this.layer));
     const isTemplate = untemplated !== named;
@@ -138,7 +138,7 @@ export class SourceFile {
     const name = this.#nameFor?.(scope);
     const named = name ? resultOf(name) : this.path;
     if (named === undefined) return undefined;
-    const { isTemplate, target, suffix, path } = this.#placeOf(named);
+    const { isTemplate, target, suffix, path } = this.#outputFor(named);
     if (target.slice(target.lastIndexOf("/") + 1).trim() === "") return undefined;
     checkInside(target, at);
     if (!this.#conditionsAt(path).every(({ holds }) => holds(scope))) return { path, by: "manifest" };
@@ -171,7 +171,7 @@ export class SourceFile {
   #rendered(scope: Scope): Entry {
     const { layer, path, entry, at } = this;
     if (!this.#render && !hasLiquid(entry.bytes.toString("latin1"))) return entry;
-    this.#render ??= compileTemplate(sourceOf({ entry, file: at.file }).text, at, { place: layer.place, path });
+    this.#render ??= compileTemplate(sourceOf({ entry, file: at.file }).text, at, { dir: layer.dir, path });
     return entryOf(this.#render(scope), entry.mode);
   }
 
@@ -181,7 +181,7 @@ export class SourceFile {
   }
 
   #readSidecar(content: Entry, renders: boolean) {
-    return readSidecar(utf8Text(content, this.at, "layer"), this.at.file, this.layer.place, renders);
+    return readSidecar(utf8Text(content, this.at, "layer"), this.at.file, this.layer.dir, renders);
   }
 }
 

@@ -72,10 +72,10 @@ export function applyUnifiedPatch({ text, name, hasDrifted }: PatchTarget, patch
     const fits = (start: number) =>
       start >= done && start + old.length <= lines.length && old.every((line, i) => contents[start + i] === line);
     const isTrusted = fits(stated) && !(hasDrifted && old.length === 0);
-    const places = isTrusted ? [stated] : old.length === 0 ? [] : [...lines.keys()].filter(fits);
-    const [start] = places;
-    if (start === undefined || places.length > 1) {
-      const cause = start === undefined ? "its lines are not there" : `its lines are there ${places.length} times`;
+    const matches = isTrusted ? [stated] : old.length === 0 ? [] : [...lines.keys()].filter(fits);
+    const [start] = matches;
+    if (start === undefined || matches.length > 1) {
+      const cause = start === undefined ? "its lines are not there" : `its lines are there ${matches.length} times`;
       throw new ReconcileError("layer", {
         ...hunk.at,
         message: `This hunk does not apply to ${name}${hasDrifted ? ", which has changed" : ""}: ${cause}.`,

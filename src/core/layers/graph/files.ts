@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { ReconcileError } from "../../errors.js";
 import { matcher } from "../../glob.js";
-import { fileIn, type Place } from "../../layer-directory.js";
+import { fileIn, type LayerDirectory } from "../../layer-directory.js";
 import { isGarbled, PIN_FILE, STATE_DIRECTORY } from "../../paths.js";
 import { type Entry, entryAt, isTree, MODE, walk } from "../../tree.js";
 import type { GraphLayer } from "./graph.js";
@@ -26,34 +26,34 @@ export function pathMatcher(globs: readonly string[] = []): (path: string) => bo
 }
 
 /** To leave out a submodule that other runs read would delete its files from every satellite. */
-function mayLeaveOut(place: Place, submodule: string): true {
-  if (!place.lacksSubmodule) return true;
-  const { why, advice } = place.lacksSubmodule;
+function mayLeaveOut(dir: LayerDirectory, submodule: string): true {
+  if (!dir.lacksSubmodule) return true;
+  const { why, advice } = dir.lacksSubmodule;
   throw new ReconcileError("layer", {
-    file: fileIn(place, submodule),
+    file: fileIn(dir, submodule),
     message: `This is a submodule of the policy repo, which ${why}.`,
     hint: `${advice}, or list it under "ignore" in that layer.`,
   });
 }
 
 /** The files that a layer ships, by their path in it. */
-export function filesOf({ place, manifest, role, nested }: GraphLayer): Map<string, Entry> {
+export function filesOf({ dir, manifest, role, nested }: GraphLayer): Map<string, Entry> {
   const isIgnored = pathMatcher(manifest.ignore);
   const mayReturn = manifest.ignore?.some((glob) => glob.startsWith("!"));
-  const files = walk(place.tree, (path, name, node) => {
+  const files = walk(dir.tree, (path, name, node) => {
     if (NEVER_COMPOSED.has(name) || OWN_FILES.has(path) || nested?.includes(path)) return true;
     if (isGarbled(name) && !isIgnored(path)) {
       throw new ReconcileError("layer", {
-        file: fileIn(place, path),
+        file: fileIn(dir, path),
         message: "This name is not UTF-8.",
         hint: "Rename it.",
       });
     }
-    if (!isTree(node)) return isIgnored(path) || (node.mode === MODE.submodule && mayLeaveOut(place, path));
+    if (!isTree(node)) return isIgnored(path) || (node.mode === MODE.submodule && mayLeaveOut(dir, path));
     if (!mayReturn && isIgnored(path)) return true;
     // Only compiled output has state, so this is an earlier run's destination.
     return role !== "mount" && entryAt(node, `${STATE_DIRECTORY}/lock.json`) !== undefined;
   });
-  refuseLfsPointers(place, files);
+  refuseLfsPointers(dir, files);
   return files;
 }

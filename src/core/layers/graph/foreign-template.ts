@@ -6,12 +6,12 @@ import type { GraphLayer } from "./graph.js";
 const TOOLS = { "copier.yml": "copier", "copier.yaml": "copier", "cookiecutter.json": "cookiecutter" };
 
 /** Another tool's template would compile to its own config and raw Jinja. With a manifest, that is taken as meant. */
-export function refuseForeignTemplate({ place, node, role }: GraphLayer): void {
+export function refuseForeignTemplate({ dir, node, role }: GraphLayer): void {
   if (role === "mount" || node.at.file !== undefined) return;
-  const [name, tool] = Object.entries(TOOLS).find(([each]) => entryAt(place.tree, each)) ?? [];
+  const [name, tool] = Object.entries(TOOLS).find(([each]) => entryAt(dir.tree, each)) ?? [];
   if (name === undefined) return;
   throw new ReconcileError("layer", {
-    file: fileIn(place, name),
+    file: fileIn(dir, name),
     message: `This is a ${tool} template, whose questions and Jinja would be copied as they are.`,
     hint: 'Convert it as docs/from-copier.md in the manual shows. To copy its files all the same, add a treelay.yml with "name:".',
   });

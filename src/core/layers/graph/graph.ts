@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type DataNode, entriesOf, isNull, mergeNodes, nodeAt, positionOf } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
-import { locationOf, type Place } from "../../layer-directory.js";
+import { type LayerDirectory, locationOf } from "../../layer-directory.js";
 import { remember } from "../../memo.js";
 import { gather } from "../../need.js";
 import { type OnError, raise, tolerate } from "../../on-error.js";
@@ -15,14 +15,14 @@ const MAX_LAYERS = 1000;
 
 /** A directory and its manifest. */
 export interface Layer {
-  place: Place;
+  dir: LayerDirectory;
   manifest: Manifest;
   /** The manifest as written, for positions and spellings. */
   node: DataNode;
 }
 
 /** What a person calls a layer. A package's own name serves if its manifest has none. */
-export function layerName({ manifest, place: { label, origin } }: Omit<Layer, "node">): string {
+export function layerName({ manifest, dir: { label, origin } }: Omit<Layer, "node">): string {
   return manifest.name ?? (origin?.kind === "npm" ? posix.join(origin.name, origin.path) : label);
 }
 
@@ -52,22 +52,22 @@ export interface Graph {
 }
 
 /** Finds the directory that `ref` names when `from` declares it. May throw a `Need`. */
-export type OpenRef = (ref: string, from: Place, at: Position) => Place;
+export type OpenRef = (ref: string, from: LayerDirectory, at: Position) => LayerDirectory;
 
-const layers = new WeakMap<Place, Layer>();
+const layers = new WeakMap<LayerDirectory, Layer>();
 
 /** A layer that was read in spite of faults is not kept, so that no later build can find it. */
-export function layerAt(place: Place, onError: OnError = raise): Layer {
-  const read = () => ({ place, ...readManifest(place, onError) });
-  return onError === raise ? remember(layers, place, read) : read();
+export function layerAt(dir: LayerDirectory, onError: OnError = raise): Layer {
+  const read = () => ({ dir, ...readManifest(dir, onError) });
+  return onError === raise ? remember(layers, dir, read) : read();
 }
 
 export function resolveGraph(leaf: Layer, open: OpenRef, onError: OnError = raise): Graph {
-  const loaded = new Map([[leaf.place, leaf]]);
+  const loaded = new Map([[leaf.dir, leaf]]);
   const load = (ref: string, from: Layer, at: Position) =>
     tolerate(onError, () => {
-      const place = open(ref, from.place, at);
-      return remember(loaded, place, () => layerAt(place, onError));
+      const dir = open(ref, from.dir, at);
+      return remember(loaded, dir, () => layerAt(dir, onError));
     });
 
   const bases = findBases(leaf, load);
@@ -90,8 +90,8 @@ export function resolveGraph(leaf: Layer, open: OpenRef, onError: OnError = rais
   }).flat();
 
   const ordered = [...mounts.map(({ to }) => to), ...stack.values()];
-  const locations = ordered.flatMap(({ place }) => locationOf(place) ?? []);
-  for (const layer of stack.values()) layer.nested = pathsBelow(locationOf(layer.place), locations);
+  const locations = ordered.flatMap(({ dir }) => locationOf(dir) ?? []);
+  for (const layer of stack.values()) layer.nested = pathsBelow(locationOf(layer.dir), locations);
   return { layers: ordered, edges: [...edges, ...mounts], variables: mergeVariables(ordered) };
 }
 
@@ -106,7 +106,7 @@ function findBases(leaf: Layer, load: (ref: string, from: Layer, at: Position) =
   // Two refs that lead to one commit, such as a tag and a range, name one layer.
   const fetched = new Map<string, Layer>();
   const unique = (layer: Layer | undefined) => {
-    const origin = layer?.place.origin;
+    const origin = layer?.dir.origin;
     if (!layer || origin?.kind !== "git") return layer;
     return remember(fetched, `${origin.url} ${origin.revision} ${origin.path}`, () => layer);
   };
@@ -151,7 +151,7 @@ function winningMounts(stack: Iterable<GraphLayer>, onError: OnError): Mount[] {
     checkInside(mount.path, mount.at);
     const outer = sorted.find(({ path }) => mount.path.startsWith(`${path}/`));
     if (!outer) return mount;
-    const message = `The mount "${mount.path}" lies inside the mount "${outer.path}" of ${outer.from.place.label}.`;
+    const message = `The mount "${mount.path}" lies inside the mount "${outer.path}" of ${outer.from.dir.label}.`;
     throw new ReconcileError("layer", { ...mount.at, message, hint: "Give each mount a directory of its own." });
   };
   return gather(sorted, (mount) => tolerate(onError, () => checked(mount)) ?? []).flat();

@@ -1,5 +1,5 @@
 import { ReconcileError } from "../../errors.js";
-import { fileIn, type Place } from "../../layer-directory.js";
+import { fileIn, type LayerDirectory } from "../../layer-directory.js";
 import { gather } from "../../need.js";
 import type { Entry } from "../../tree.js";
 
@@ -12,10 +12,10 @@ function refusePointer(entry: Entry, file: string, hint: string): void {
 }
 
 /** A fetched commit holds only a pointer for each LFS file. */
-export function refuseLfsPointers(place: Place, files: ReadonlyMap<string, Entry>): void {
-  if (place.origin?.kind !== "git") return;
+export function refuseLfsPointers(dir: LayerDirectory, files: ReadonlyMap<string, Entry>): void {
+  if (dir.origin?.kind !== "git") return;
   const hint = 'Commit it as a plain file, list it under "ignore" in that layer, or use a local clone.';
-  gather(files, ([path, entry]) => refusePointer(entry, fileIn(place, path), hint));
+  gather(files, ([path, entry]) => refusePointer(entry, fileIn(dir, path), hint));
 }
 
 /** An LFS file of a checkout, which may not have fetched it. That is an error only once the file is used. */

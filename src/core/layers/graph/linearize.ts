@@ -10,7 +10,7 @@ export interface Bases {
 }
 
 const labels = (layers: readonly Layer[], separator: string) =>
-  layers.map(({ place }) => place.shownAs ?? place.label).join(separator);
+  layers.map(({ dir }) => dir.shownAs ?? dir.label).join(separator);
 
 /**
  * Each layer once, lowest precedence first: parents in C3 order, then each mixin above its own bases, then the leaf.

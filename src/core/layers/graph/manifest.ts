@@ -4,7 +4,7 @@ import { check, type Fields, field, strictMap } from "../../data/check.js";
 import { type DataNode, entriesOf, mapOf, nodeAt } from "../../data/node.js";
 import { utf8Text } from "../../data/utf8.js";
 import { attempt, ReconcileError } from "../../errors.js";
-import { fileIn, type Place } from "../../layer-directory.js";
+import { fileIn, type LayerDirectory } from "../../layer-directory.js";
 import { type OnError, raise } from "../../on-error.js";
 import { foldCase } from "../../paths.js";
 import { type Entry, entryAt } from "../../tree.js";
@@ -76,8 +76,8 @@ export const manifestSchema = strictMap({
 export type Manifest = Fields<typeof manifestSchema>;
 
 /** A missing manifest reads as an empty one. If `onError` returns, the sound keys are kept. */
-export function readManifest(place: Place, onError: OnError = raise): { manifest: Manifest; node: DataNode } {
-  const node = findManifest(place) ?? mapOf([]);
+export function readManifest(dir: LayerDirectory, onError: OnError = raise): { manifest: Manifest; node: DataNode } {
+  const node = findManifest(dir) ?? mapOf([]);
   const checked = (each: DataNode) => attempt(() => check(manifestSchema, each, "layer"));
   const manifest = checked(node);
   if (!(manifest instanceof ReconcileError)) return { manifest, node };
@@ -86,29 +86,29 @@ export function readManifest(place: Place, onError: OnError = raise): { manifest
   return { manifest: check(manifestSchema, mapOf(sound), "layer"), node };
 }
 
-function findManifest(place: Place): DataNode | undefined {
+function findManifest(dir: LayerDirectory): DataNode | undefined {
   const parse = (name: string) => {
-    const at = { file: fileIn(place, name) };
-    const text = utf8Text(entryAt(place.tree, name) as Entry, at, "layer");
+    const at = { file: fileIn(dir, name) };
+    const text = utf8Text(entryAt(dir.tree, name) as Entry, at, "layer");
     return parseData(name.endsWith(".json") ? "json" : "yaml", text, at, "layer");
   };
 
-  const [name, second] = MANIFEST_FILES.filter((each) => entryAt(place.tree, each));
+  const [name, second] = MANIFEST_FILES.filter((each) => entryAt(dir.tree, each));
   if (second) {
     const message = `The layer has two manifests, ${name} and ${second}.`;
-    throw new ReconcileError("layer", { file: fileIn(place, second), message, hint: "Keep one." });
+    throw new ReconcileError("layer", { file: fileIn(dir, second), message, hint: "Keep one." });
   }
   if (name) return parse(name);
-  const misspelt = [...place.tree.children().keys()].find((each) => MANIFEST_FILES.includes(foldCase(each)));
+  const misspelt = [...dir.tree.children().keys()].find((each) => MANIFEST_FILES.includes(foldCase(each)));
   if (misspelt) {
     const message = "A manifest's name is in lower case.";
     throw new ReconcileError("layer", {
-      file: fileIn(place, misspelt),
+      file: fileIn(dir, misspelt),
       message,
       hint: `Rename it to ${foldCase(misspelt)}.`,
     });
   }
-  return entryAt(place.tree, "package.json")?.bytes.includes('"treelay"')
+  return entryAt(dir.tree, "package.json")?.bytes.includes('"treelay"')
     ? nodeAt(parse("package.json"), "treelay")
     : undefined;
 }

@@ -11,14 +11,14 @@ import { type Graph, layerName } from "../graph/graph.js";
 import type { FileOrigin, LayerRow } from "../report.js";
 
 export function layerRows({ layers }: Graph): LayerRow[] {
-  return layers.map(({ place, manifest, role, mount }, index) => ({
-    id: place.label,
-    name: layerName({ place, manifest }),
+  return layers.map(({ dir, manifest, role, mount }, index) => ({
+    id: dir.label,
+    name: layerName({ dir, manifest }),
     role,
     position: index + 1,
-    writable: place.origin?.kind !== "npm",
+    writable: dir.origin?.kind !== "npm",
     mount,
-    revision: revisionOf(place),
+    revision: revisionOf(dir),
   }));
 }
 
@@ -37,17 +37,17 @@ export function fileOriginOf(composition: Composition, path: string): FileOrigin
   const last = contributions.at(-1);
   const first = contributions.findLastIndex(startsAfresh);
   const rows = contributions.map(({ layer, source, strategy, chosenBy, rendered }, index) => ({
-    layer: layer.place.label,
+    layer: layer.dir.label,
     source,
     strategy,
     chosenBy,
     rendered,
     overridden: index < first,
   }));
-  const winner = last?.layer.place.label;
+  const winner = last?.layer.dir.label;
   const below = rows.filter(({ layer, overridden }) => !overridden && layer !== winner);
   const skipped = skippedAt(composition, path).flatMap(({ layer, source, by }) =>
-    by ? { layer: layer.place.label, source, by } : [],
+    by ? { layer: layer.dir.label, source, by } : [],
   );
   return {
     present: last?.entry !== undefined,
@@ -86,7 +86,7 @@ function keysOf(path: string, contributions: readonly Contribution[]): FileOrigi
     const stated = strategy === "deep-merge" ? read(content) : undefined;
     const ownerOf = (pointer: string, value: string) => {
       const lower = owners?.get(pointer);
-      return lower?.value === value && !stated?.has(pointer) ? lower : { layer: layer.place.label, value };
+      return lower?.value === value && !stated?.has(pointer) ? lower : { layer: layer.dir.label, value };
     };
     owners = values && new Map([...values].map(([pointer, value]) => [pointer, ownerOf(pointer, value)]));
   }

@@ -26,7 +26,7 @@ function usesIn(node: DataNode | undefined): Use[] {
 /** The uses of variables in a layer's manifest and plain sidecars. A build reports what does not parse. */
 export function usesInSettings(layer: GraphLayer): Use[] {
   const sidecars = rulesOf(layer).sources.flatMap(({ path, at }) => {
-    const entry = path.endsWith(".treelay") ? entryAt(layer.place.tree, path) : undefined;
+    const entry = path.endsWith(".treelay") ? entryAt(layer.dir.tree, path) : undefined;
     return itemsOf(entry && orNothing(() => parseData("yaml", textOf(entry), at, "layer")));
   });
   const rendered = sidecars.map((node) => (textAt(node, "render") === "true" ? node : nodeAt(node, "when")));

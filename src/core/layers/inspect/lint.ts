@@ -53,7 +53,7 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { compositio
     if (last.strategy === "deep-merge" || last.strategy === "merge" || (last.rendered && values.sampled.size > 0))
       return [];
     const hint = 'If that is intended, list the file under "verbatim".';
-    const file = fileIn(last.layer.place, last.source);
+    const file = fileIn(last.layer.dir, last.source);
     return syntaxFaults(path, entry).map(({ line, message }) => ({
       file,
       line,

@@ -1,13 +1,13 @@
 import { Context, type Liquid, LiquidError, Parser, type Template, Tokenizer, toValueSync } from "liquidjs";
 import { type Position, type Problem, ReconcileError } from "../../errors.js";
-import { fileIn, type Place } from "../../layer-directory.js";
+import { fileIn, type LayerDirectory } from "../../layer-directory.js";
 import { suggest } from "../../suggest.js";
 import type { Scope } from "./memoise-by-reads.js";
 import { engineFor, HIDDEN_BRACE, included, MAX_CHARACTERS, MAX_SECONDS, Refusal, sourceFor } from "./sandbox.js";
 
 export interface LiquidOptions {
   /** The layer whose files the template may include. */
-  place?: Place;
+  dir?: LayerDirectory;
   /** The template's own path in that layer, for includes that start with `./`. */
   path?: string;
   isCondition?: boolean;
@@ -76,7 +76,7 @@ export class LiquidTemplate {
     private readonly at: Position,
     private readonly options: LiquidOptions,
   ) {
-    this.#engine = engineFor(options.place);
+    this.#engine = engineFor(options.dir);
     const source = sourceFor(text, at);
     this.#parsed = this.#guard({}, () => parse(this.#engine, source, options.path));
   }
@@ -100,9 +100,9 @@ export class LiquidTemplate {
   }
 
   #position(row: number, path?: string): Position {
-    const { place, path: own } = this.options;
-    if (!place || !path || path === own) return { ...this.at, line: (this.at.line ?? 1) + row - 1 };
-    return { file: fileIn(place, path), line: row, via: this.at.file ? [this.at.file] : [] };
+    const { dir, path: own } = this.options;
+    if (!dir || !path || path === own) return { ...this.at, line: (this.at.line ?? 1) + row - 1 };
+    return { file: fileIn(dir, path), line: row, via: this.at.file ? [this.at.file] : [] };
   }
 
   #guard<T>(scope: Scope, work: () => T): T {
@@ -115,9 +115,9 @@ export class LiquidTemplate {
       // What a getter of the scope throws, such as a Need, is not Liquid's to report.
       if (!(cause instanceof Error)) throw cause;
       const { token } = error;
-      const { place } = this.options;
+      const { dir } = this.options;
       const row = token.getPosition()[0] ?? 1;
-      const at = this.#position(row, place && included.get(place)?.get(token.input));
+      const at = this.#position(row, dir && included.get(dir)?.get(token.input));
       if (cause instanceof RangeError || / limit exceeded$/.test(cause.message)) throw tooMuch(at);
       if (cause instanceof ReconcileError) {
         throw new ReconcileError(

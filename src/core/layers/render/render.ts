@@ -1,5 +1,5 @@
 import { type Position, ReconcileError } from "../../errors.js";
-import type { Place } from "../../layer-directory.js";
+import type { LayerDirectory } from "../../layer-directory.js";
 import { once } from "../../memo.js";
 import type { LiquidOptions } from "./liquid.js";
 import { LiquidTemplate } from "./liquid.js";
@@ -19,11 +19,11 @@ export function compileTemplate(text: string, at: Position, options: LiquidOptio
 const FALSE = /^(|false|no|off|0|null|nil)$/i;
 
 /** A `when`. A variable that has no value counts as false in it. */
-export function compileCondition(text: string, at: Position, place?: Place): (scope: Scope) => boolean {
+export function compileCondition(text: string, at: Position, dir?: LayerDirectory): (scope: Scope) => boolean {
   if (!hasLiquid(text) && !FALSE.test(text) && !/^(true|yes|on|1)$/i.test(text)) {
     const message = `The condition "${text}" holds no Liquid, so it would always be true.`;
     throw new ReconcileError("layer", { ...at, message, hint: `Write "{{ ${text} }}".` });
   }
-  const render = compileTemplate(text, at, { place, isCondition: true });
+  const render = compileTemplate(text, at, { dir, isCondition: true });
   return (scope) => !FALSE.test(render(scope).trim());
 }

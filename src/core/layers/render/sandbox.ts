@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { type Context, type Emitter, type FilterImplOptions, type FS, Liquid, toValue } from "liquidjs";
 import { checkSize, tooLarge } from "../../data/limits.js";
 import type { ErrorCode, Position } from "../../errors.js";
-import { fileIn, type Place } from "../../layer-directory.js";
+import { fileIn, type LayerDirectory } from "../../layer-directory.js";
 import { once, remember } from "../../memo.js";
 import { resolveInside } from "../../paths.js";
 import { isTree, textOf } from "../../tree.js";
@@ -44,16 +44,16 @@ export class Refusal extends Error {
 }
 
 /** The path of each included text. Most of Liquid's tokens know their text, but not its file. */
-export const included = new WeakMap<Place, Map<string, string>>();
+export const included = new WeakMap<LayerDirectory, Map<string, string>>();
 
-function layerFiles(place: Place | undefined): FS {
+function layerFiles(dir: LayerDirectory | undefined): FS {
   const readFileSync = (path: string) => {
-    const node = place && resolveInside(place.tree, path, {}).node;
+    const node = dir && resolveInside(dir.tree, path, {}).node;
     if (!node || isTree(node)) {
       throw new Refusal(`The layer has no file "${path}".`, "A template includes files of its own layer only.");
     }
-    const text = sourceFor(textOf(node), { file: fileIn(place, path) });
-    remember(included, place, () => new Map()).set(text, path);
+    const text = sourceFor(textOf(node), { file: fileIn(dir, path) });
+    remember(included, dir, () => new Map()).set(text, path);
     return text;
   };
   return {
@@ -105,7 +105,7 @@ function meterOutput({ renderer }: Liquid): void {
   renderer.renderTemplates = (templates, context, emitter) => render(templates, context, emitter ?? bufferFor(context));
 }
 
-function createEngine(place?: Place): Liquid {
+function createEngine(dir?: LayerDirectory): Liquid {
   const engine = new Liquid({
     strictVariables: true,
     strictFilters: true,
@@ -113,7 +113,7 @@ function createEngine(place?: Place): Liquid {
     ownPropertyOnly: true,
     renderLimit: MAX_SECONDS * 1000,
     memoryLimit: MAX_CHARACTERS,
-    fs: layerFiles(place),
+    fs: layerFiles(dir),
     cache: true,
     timezoneOffset: 0,
     locale: "en-US",
@@ -123,10 +123,10 @@ function createEngine(place?: Place): Liquid {
   return engine;
 }
 
-const engines = new WeakMap<Place, Liquid>();
+const engines = new WeakMap<LayerDirectory, Liquid>();
 const engineWithoutFiles = once(createEngine);
 
-/** A Liquid that reads no file but those of `place`, and whose output depends on its variables alone. */
-export function engineFor(place: Place | undefined): Liquid {
-  return place ? remember(engines, place, () => createEngine(place)) : engineWithoutFiles();
+/** A Liquid that reads no file but those of `dir`, and whose output depends on its variables alone. */
+export function engineFor(dir: LayerDirectory | undefined): Liquid {
+  return dir ? remember(engines, dir, () => createEngine(dir)) : engineWithoutFiles();
 }
