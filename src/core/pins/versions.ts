@@ -21,7 +21,7 @@ export function checkRange(range: string): void {
 /** Text before the range, as in `node-v^1.2`, or before a plain version, as in `node-v1.x`. */
 const PREFIXED = /^([a-z@][^\s^~<>=*|]*?)(?=[\^~<>=*]|(?<=[-_/@v])\d+(?:\.[\dx*]+)*$)/i;
 
-/** The version of a tag, of which `v1` and `v1.2` count as `1.0.0` and `1.2.0`. A bare number, such as a date, is none. */
+/** The version of a tag, of which `v1` and `v1.2` count as `1.0.0` and `1.2.0`. A bare number or a date is none. */
 function versionOf(tag: string, prefix: string): SemVer | null {
   if (!tag.startsWith(prefix)) return null;
   const text = tag.slice(prefix.length);
