@@ -27,6 +27,14 @@ describe("a key that repeats", () => {
   ]);
 });
 
+it.each([
+  ["a.yml", "a: 1\n", "# Or use the mirror %\n", "b: 1\n"],
+  ["a.props", "<Project>\n", '  <!-- <Reference Include="A" Version="%" /> -->\n', "  <B>1</B>\n</Project>\n"],
+])("leaves a comment that the repo removed out of %s when the template rewords it", async (path, top, comment, end) => {
+  const [base, template] = ["1", "2"].map((word) => top + comment.replace("%", word) + end);
+  expect((await merge(path, base, top + end, template)).text).toBe(top + end);
+});
+
 describe("a renamed key", () => {
   const extra = (key, ...names) => `[extras]\n${key} = [\n${names.map((name) => `  "${name}",\n`).join("")}]\n`;
   merges("pyproject.toml", [

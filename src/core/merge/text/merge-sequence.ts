@@ -144,6 +144,11 @@ function mergeGroup<T extends SequenceItem>(
     }
   }
 
+  if (bySide(added, "repo").length === 0) {
+    const comments = (elements: T[]) => elements.filter(({ isEntry }) => !isEntry);
+    for (const comment of rewordings(comments(lost), comments(bySide(added, "template")))) losers.add(comment);
+  }
+
   const result: Placed<T>[] = [];
   let lastRun: { start: number; side: Side } | undefined;
   for (const change of changes) {
@@ -164,6 +169,16 @@ function mergeGroup<T extends SequenceItem>(
   function survives({ id, isEntry }: T, side: Side) {
     return isEntry && !entries[side].has(id) && rules.survivesRemoval(id);
   }
+}
+
+/** The comments that take the places of `old` with most of their words. A repo that removed the old ones wants neither. */
+function rewordings<T extends SequenceItem>(old: readonly T[], fresh: readonly T[]): readonly T[] {
+  const wordsOf = (comment: T | undefined): string[] => comment?.id.match(/\p{L}+/gu) ?? [];
+  const isReworded = (comment: T, index: number) => {
+    const [words, known] = [wordsOf(comment), new Set(wordsOf(old[index]))];
+    return words.filter((word) => known.has(word)).length * 2 > words.length;
+  };
+  return old.length === fresh.length && fresh.every(isReworded) ? fresh : [];
 }
 
 /** The removed elements that stay, with the comments directly above them. */
