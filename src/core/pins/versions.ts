@@ -25,7 +25,7 @@ const PREFIXED = /^([a-z@][^\s^~<>=*|]*?)(?=[\^~<>=*]|(?<=[-_/@v])\d+(?:\.[\dx*]
 function versionOf(tag: string, prefix: string): SemVer | null {
   if (!tag.startsWith(prefix)) return null;
   const text = tag.slice(prefix.length);
-  if (/^\d+(-|$)/.test(tag)) return null;
+  if (/^\d+(-|$)/.test(tag) || /^v?\d{4,}(-|$)/.test(text)) return null;
   return (
     parse(text) ?? parse(text.replace(/^(v?\d+)(\.\d+)?(?=$|[-+])/, (_, major, minor = ".0") => `${major}${minor}.0`))
   );
