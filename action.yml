@@ -32,11 +32,11 @@ inputs:
   force:
     description: Write even if the policy is not the clean tip of its default branch.
     default: "false"
+  refresh:
+    description: "In a satellite's own update: run the commands of its stack's `refresh`. For `resolve-presets`: ask the source about pinned presets too."
+    default: "false"
   dashboard:
     description: Keep an issue in the policy repo that lists each satellite's state.
-    default: "false"
-  refresh:
-    description: Fetch pinned presets again, to take a tag that has moved.
     default: "false"
   set:
     description: Give a template variable. One per line.

@@ -52,12 +52,12 @@ spec:
       description: Write even if the policy is not the clean tip of its default branch.
       type: boolean
       default: false
-    dashboard:
-      description: Keep an issue in the policy repo that lists each satellite's state.
+    refresh:
+      description: "In a satellite's own update: run the commands of its stack's `refresh`. For `resolve-presets`: ask the source about pinned presets too."
       type: boolean
       default: false
-    refresh:
-      description: Fetch pinned presets again, to take a tag that has moved.
+    dashboard:
+      description: Keep an issue in the policy repo that lists each satellite's state.
       type: boolean
       default: false
     set:
@@ -170,11 +170,11 @@ $[[ inputs.job-name ]]:
     STAGEFREIGHT_INPUT_FORCE:
       value: "$[[ inputs.force ]] "
       expand: false
-    STAGEFREIGHT_INPUT_DASHBOARD:
-      value: "$[[ inputs.dashboard ]] "
-      expand: false
     STAGEFREIGHT_INPUT_REFRESH:
       value: "$[[ inputs.refresh ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_DASHBOARD:
+      value: "$[[ inputs.dashboard ]] "
       expand: false
     STAGEFREIGHT_INPUT_SET:
       value: $[[ inputs.set ]]

@@ -31,6 +31,10 @@ spec:
       description: Write even if the policy is not the clean tip of its default branch.
       type: boolean
       default: false
+    refresh:
+      description: In a satellite's own run, run the commands of its stack's `refresh`. A fleet run always does.
+      type: boolean
+      default: false
     dashboard:
       description: Keep an issue in the policy repo that lists each satellite's state.
       type: boolean
@@ -92,6 +96,9 @@ $[[ inputs.job-name ]]:
       expand: false
     STAGEFREIGHT_INPUT_FORCE:
       value: "$[[ inputs.force ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_REFRESH:
+      value: "$[[ inputs.refresh ]] "
       expand: false
     STAGEFREIGHT_INPUT_DASHBOARD:
       value: "$[[ inputs.dashboard ]] "

@@ -20,6 +20,9 @@ inputs:
   force:
     description: Write even if the policy is not the clean tip of its default branch.
     default: "false"
+  refresh:
+    description: In a satellite's own run, run the commands of its stack's `refresh`. A fleet run always does.
+    default: "false"
   dashboard:
     description: Keep an issue in the policy repo that lists each satellite's state.
     default: "false"

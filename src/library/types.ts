@@ -153,6 +153,8 @@ export interface ReconcileOptions extends HostOptions {
   /** Write even from a policy tree that is not the clean tip of its default branch. */
   force?: boolean;
   frozen?: boolean;
+  /** In a satellite's own run: run the commands of its stack's `refresh`. A fleet run always does. */
+  refresh?: boolean;
   /** Keep an issue in the policy repo that lists each satellite's state. */
   dashboard?: boolean;
 }

@@ -153,6 +153,31 @@ const discoverSchema = strictMap({
   except: field(strings, "Globs of the names to leave out."),
 });
 
+const someStrings = (help: string) => v.pipe(strings, v.minLength(1, "Give at least one."), v.description(help));
+
+export const refreshSchema = v.array(
+  strictMap({
+    when: someStrings("Globs. The command runs if a pull request changes one of these files."),
+    files: someStrings("Globs of all the files that the command gets, and all that come back."),
+    run: v.pipe(
+      v.array(v.pipe(v.string(), v.excludes("\0", "An argument cannot hold a NUL."))),
+      v.check(
+        ([program = ""]) => program !== "" && !/^[^/\\]*\s/.test(program),
+        "Give the program and each argument as an item of its own: no shell splits them.",
+      ),
+      v.description("The program and its arguments. No shell is used."),
+    ),
+    env: field(
+      v.array(v.pipe(v.string(), v.regex(/^[^=\s]+$/, "Give the name of a variable of the job, without a value."))),
+      "The names of the variables to pass on, beside `PATH`. Their values are masked.",
+    ),
+    timeout: field(
+      v.pipe(positive, v.maxValue(3600, "Give at most 3600.")),
+      "The time limit in seconds. Default: 300.",
+    ),
+  }),
+);
+
 const stackSchema = strictMap({
   template: field(v.string(), "The layer that every repo of the stack inherits."),
   ...sharedFields,
@@ -161,6 +186,10 @@ const stackSchema = strictMap({
   credentials: field(v.string(), "In place of its forge's `credentials`, when the policy writes to these repos."),
   exclude: field(strings, "Template files and keys that each repo owns itself: globs and `file#/key` pointers."),
   discover: field(discoverSchema, "Enrol each repo that meets all of these conditions."),
+  refresh: field(
+    refreshSchema,
+    "Commands that bring lock files up to date in a pull request, in the order to run them.",
+  ),
   repos: field(v.record(v.string(), v.union([v.string(), entrySchema])), "The catalog, by id."),
 });
 
@@ -210,5 +239,6 @@ export type Settings = v.InferOutput<typeof configSchema>;
 export type ForgeSettings = v.InferOutput<typeof forgeSchema>;
 export type RegistrySettings = v.InferOutput<typeof registrySchema>;
 export type StackSettings = Fields<typeof stackSchema>;
+export type RefreshSettings = v.InferOutput<typeof refreshSchema>[number];
 export type DiscoverSettings = Fields<typeof discoverSchema>;
 export type EntrySettings = Fields<typeof entrySchema>;

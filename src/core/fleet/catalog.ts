@@ -29,11 +29,13 @@ import { gather } from "../need.js";
 import { tolerate } from "../on-error.js";
 import { type InheritedConfig, inheritedConfigOf } from "./inherited-config.js";
 import type { PolicyBase } from "./policy.js";
+import { type RefreshRule, refreshRules } from "./refresh-rules.js";
 
 export interface Stack {
   id: string;
   settings: StackSettings;
   node: DataNode;
+  refresh: readonly RefreshRule[];
 }
 
 /** One entry of the catalog. */
@@ -85,7 +87,9 @@ export function readCatalog(policy: PolicyBase): Catalog {
   const stacks = stacksOf(node);
   const { stacks: named, profiles } = settings.governance ?? {};
   const satellites = gather(stacks?.kind === "map" ? byId(stacks) : [], ([id, stackNode]) => {
-    const stack = { id, settings: (named ?? profiles)?.[id] ?? {}, node: stackNode };
+    const valid = (named ?? profiles)?.[id];
+    const refresh = valid ? refreshRules(policy.written, id, stackNode) : [];
+    const stack = { id, settings: valid ?? {}, node: stackNode, refresh };
     const shared = once(() => inheritedConfigOf(policy, stackNode));
     const readOne = ([entryId, entry]: [string, DataNode]) => {
       const inherited = isNull(nodeAt(entry, "config")) ? shared() : inheritedConfigOf(policy, stackNode, entry);

@@ -1,7 +1,7 @@
 import { once } from "../memo.js";
 import type { Branch, Revision } from "../pull-request/branch.js";
 import type { FileLists } from "../pull-request/file-list.js";
-import { type Decision, decide } from "../pull-request/lifecycle.js";
+import type { Decision } from "../pull-request/lifecycle.js";
 import { digest } from "../pull-request/marks.js";
 import type { Proposal } from "../pull-request/proposal.js";
 import { readTicks } from "../pull-request/ticks.js";
@@ -19,17 +19,22 @@ import type { Offer } from "./offers.js";
 import type { Pending } from "./pending.js";
 import { emptyPlan, hasReceived, isBookkeeping, planCommit, planSatellite } from "./plan.js";
 import type { PolicyCommit } from "./policy-history.js";
+import type { RunCommand } from "./refresh.js";
+import { decideRefreshed } from "./refresh-decision.js";
 
 export type Presentation = Pick<Proposal, "delivery" | "title" | "describe" | "now" | "policy" | "at">;
 
 /** A pull request's settings and text. `commits` gives the policy's commits behind it, and may throw a `Need`. */
 export type Present = (group: Group, commits: () => PolicyCommit[] | undefined) => Presentation;
 
+export type CommandsFor = (offer: Offer) => RunCommand;
+
 /** How a repo's changes were dealt out. */
 interface Split {
   desired: DesiredState;
   base: Revision;
   present: Present;
+  commandsFor: CommandsFor;
   whole: UpdatePlan;
   pending: Pending;
   declines: ReadonlyMap<string, Decline[]>;
@@ -91,7 +96,10 @@ export function decideFor(offer: Offer, split: Split): Decision {
     keeps,
     whyClosed: whyClosed(offer, split),
   };
-  return decide(proposal, base, branch);
+  return decideRefreshed(proposal, base, branch, {
+    rules: desired.satellite.stack.refresh,
+    run: split.commandsFor(offer),
+  });
 }
 
 /**

@@ -43,6 +43,7 @@ export function previewOutcomes(plan: RepoPlan, baseName: string | undefined): O
     const result = preview(decision, baseName);
     return {
       ...result,
+      reason: [result.reason, decision.plan.remark].filter(Boolean).join(" ") || undefined,
       group: group.name,
       isListed: kind !== "commit" && (result.branch !== null || result.url !== null),
       request: kind !== "propose" ? undefined : branch.isOpen ? "open" : "wanted",

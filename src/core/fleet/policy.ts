@@ -3,7 +3,7 @@ import { CONFIG_FILE, type Config, draftConfig, readConfigFile } from "../config
 import { type AskBranch, type Forges, formatPresetRef, type Self } from "../config/preset-ref.js";
 import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFiles } from "../config/preset-store.js";
 import { refContextOf, stacksOf } from "../config/resolve.js";
-import { positionOf } from "../data/node.js";
+import { type DataNode, positionOf } from "../data/node.js";
 import { ReconcileError, throwAll } from "../errors.js";
 import { isLocalUrl } from "../git-address.js";
 import type { LayerDirectory } from "../layer-directory.js";
@@ -15,6 +15,8 @@ import { type Catalog, readCatalog } from "./catalog.js";
 export interface PolicyBase extends Pick<PolicyOptions, "openPublic" | "uncommitted"> {
   root: LayerDirectory;
   config: Config;
+  /** The config file itself, with no preset resolved. */
+  written: DataNode;
   anchor: Anchor;
   /** What satellites record as their source. */
   url: string;
@@ -95,6 +97,7 @@ export function readGovernance(
   const base = {
     root,
     config,
+    written: node,
     anchor,
     url,
     ref,

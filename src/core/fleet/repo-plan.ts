@@ -5,12 +5,13 @@ import type { Tree } from "../tree.js";
 import type { FileChange } from "../update/report.js";
 import type { Unit } from "../update/units.js";
 import { type Decline, type DeclineInput, declinesOf } from "./declines.js";
-import { decideFor, type Present } from "./group-proposal.js";
+import { type CommandsFor, decideFor, type Present } from "./group-proposal.js";
 import { type Group, groupsOf } from "./groups.js";
 import { decisivePaths, type Offer, offerOf } from "./offers.js";
 import { pendingChanges } from "./pending.js";
 import { changeId, emptyPlan, isBookkeeping, planCommit } from "./plan.js";
 import type { PolicyHistory } from "./policy-history.js";
+import { refreshTies } from "./refresh-rules.js";
 import { splitUnits } from "./split.js";
 import { fileKeys, type Lacking, type Waits } from "./waves.js";
 
@@ -23,6 +24,8 @@ export interface RepoInput extends Pick<DeclineInput, "desired" | "baseName" | "
   /** `undefined` if it cannot be had. May throw a `Need`. */
   history(): PolicyHistory | undefined;
   present: Present;
+  /** Runs the commands of the stack's `refresh` for one pull request. */
+  commandsFor: CommandsFor;
 }
 
 /** All that a run is to do in one repo. */
@@ -79,6 +82,10 @@ export function planRepo(input: RepoInput): RepoPlan {
           groups,
           offers,
           isOffered,
+          tiesOf: refreshTies(
+            desired.satellite.stack.refresh,
+            wanted.flatMap(({ paths }) => paths),
+          ),
           isHeld: (unit) => waitOf(unit) !== undefined,
         });
 

@@ -23,6 +23,8 @@ export interface SplitInput {
   commitsBehind(unit: Unit): readonly PolicyCommit[] | undefined;
   /** Its baseline moves. */
   hasNewOutput(unit: Unit): boolean;
+  /** Paths that share one of these names travel together, whatever their commits. */
+  tiesOf(path: string): string[];
 }
 
 /** The group of each unit. One that waits has none. May throw a `Need`. */
@@ -58,7 +60,7 @@ export function splitUnits(input: SplitInput): Map<Unit, Group | undefined> {
 }
 
 /** The sets of units that a commit of the policy links. With no history, the open pull requests stand in for the commits. */
-function travellingTogether({ units, offers, commitsBehind, isOffered, hasNewOutput }: SplitInput): Unit[][] {
+function travellingTogether({ units, offers, commitsBehind, isOffered, hasNewOutput, tiesOf }: SplitInput): Unit[][] {
   const UNKNOWN = "\0unknown";
   const linksOf = (unit: Unit): string[] => {
     const commits = commitsBehind(unit);
@@ -67,6 +69,10 @@ function travellingTogether({ units, offers, commitsBehind, isOffered, hasNewOut
     return isOffered(unit) ? branches : [...branches, UNKNOWN];
   };
   const byFirstPath = new Map(units.map((unit) => [unit.paths[0] as string, unit]));
-  const linked = Array.from(byFirstPath, ([path, unit]) => [path, ...linksOf(unit)]);
+  const linked = Array.from(byFirstPath, ([path, unit]) => [
+    path,
+    ...linksOf(unit),
+    ...unit.paths.flatMap(tiesOf).map((tie) => `\0${tie}`),
+  ]);
   return joinUnits(linked, () => false).map(({ paths }) => paths.flatMap((path) => byFirstPath.get(path) ?? []));
 }

@@ -20,10 +20,17 @@ export interface Trailers {
   content?: string;
   /** The parent, if that was the base's tip. While it still is the parent, no person's commit lies beneath. */
   base?: string;
+  /** Tells which commands gave which files, so that they need not run again. */
+  refresh?: string;
 }
 
 export const CHANGE_TRAILER = "Stagefreight-Change";
-const TRAILER_NAMES = { change: CHANGE_TRAILER, content: "Stagefreight-Content", base: "Stagefreight-Base" };
+const TRAILER_NAMES = {
+  change: CHANGE_TRAILER,
+  content: "Stagefreight-Content",
+  base: "Stagefreight-Base",
+  refresh: "Stagefreight-Refresh",
+};
 
 export function withTrailers(message: string, trailers: Trailers): string {
   const lines = Object.entries(trailers)
@@ -41,7 +48,9 @@ export function readTrailers(message: string): Trailers | undefined {
   const read = (key: keyof Trailers) =>
     [...message.matchAll(new RegExp(`^${TRAILER_NAMES[key]}: (\\w+)\\s*$`, "gm"))].at(-1)?.[1];
   const change = read("change");
-  return change === undefined ? undefined : { change, content: read("content"), base: read("base") };
+  return change === undefined
+    ? undefined
+    : { change, content: read("content"), base: read("base"), refresh: read("refresh") };
 }
 
 /** What we note, unseen, at the end of a pull request's text. One that we closed ourselves has no mark. */

@@ -13,6 +13,10 @@ export interface ChangePlan {
   adoption: boolean;
   /** Further reasons why a person must look first, each a sentence. */
   review?: readonly string[];
+  /** The commands that failed on it, which make it a draft. */
+  failures?: ReadonlyArray<{ reason: string; output: string }>;
+  /** What the report says of its commands and lock files. It quotes nothing of the repo's. */
+  remark?: string;
 }
 
 /** A change that we want a repo to have. */
@@ -30,6 +34,8 @@ export interface Proposal {
   plan(tree: Tree, lastMessage?: string): ChangePlan;
   /** Files that record how the change was made. A difference in them alone is no reason to push. */
   isBookkeeping?(path: string): boolean;
+  /** For the commit: the stamps of the commands whose output it has. */
+  refresh?: string;
   /** For the mark. */
   policy?: string;
   at?: string;

@@ -47,7 +47,7 @@ const preview = task(
 
 const reconcile = task(
   "Open, update and close the pull request in each satellite.",
-  { command: "governance reconcile", takes: [...FLEET, "dry-run", "force", "dashboard"] },
+  { command: "governance reconcile", takes: [...FLEET, "dry-run", "force", "refresh", "dashboard"] },
   { writes: true },
 );
 
@@ -140,6 +140,11 @@ const root: Task = {
     command: { type: "string", choices: Object.keys(modes), default: "auto", help: "What to do." },
     // Where commands share an input, it is described as `auto` reads it.
     ...Object.assign({}, ...Object.values(modes).map(({ inputs }) => inputs), auto.inputs),
+    refresh: {
+      type: "boolean",
+      default: false,
+      help: "In a satellite's own update: run the commands of its stack's `refresh`. For `resolve-presets`: ask the source about pinned presets too.",
+    },
     to: {
       type: "string",
       help: "For `update`: the branch, tag, commit or range of the template to follow. For `promote`: the layer.",

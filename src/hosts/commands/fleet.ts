@@ -20,6 +20,10 @@ export const fleetCommands = [
         help: "Write nothing, and show what the policy changes since this commit.",
       },
       force: { type: "boolean", help: "Write even if the policy is not the clean tip of its default branch." },
+      refresh: {
+        type: "boolean",
+        help: "In a satellite's own run, run the commands of its stack's `refresh`. A fleet run always does.",
+      },
       dashboard: { type: "boolean", help: "Keep an issue in the policy repo that lists each satellite's state." },
       "frozen-lockfile": common["frozen-lockfile"],
     },

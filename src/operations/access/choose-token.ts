@@ -24,7 +24,7 @@ export const unpairedHint = (credentials: string) =>
   `The credentials ${credentials} count for this host once the config on the default branch pairs them with it.`;
 
 /** The names under which CI hosts hand a job its own token. */
-const JOB_VARIABLES = ["GITHUB_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN", "CI_JOB_TOKEN"];
+export const JOB_VARIABLES = ["GITHUB_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN", "CI_JOB_TOKEN"];
 const OWN_TOKEN = "the job's own token";
 const TOKEN_INPUT = 'the "token" input';
 

@@ -5,6 +5,7 @@ import { ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
+import type { Offer } from "../../core/fleet/offers.js";
 import { filesOf, type Hold, type Outcome, previewOutcomes, rowOf, withHolds } from "../../core/fleet/outcome.js";
 import { withoutContent, withoutOwnSource, withTemplatePaths } from "../../core/fleet/privacy.js";
 import type { RepoPlan } from "../../core/fleet/repo-plan.js";
@@ -75,11 +76,14 @@ export class Pipeline {
     if (check.result) return check.result;
 
     const planAndDeliver = async (store: ObjectStore): Promise<Partial<SatelliteResult> | "retry"> => {
-      const planned = await planDelivery(run, satellite, check, gates.waits, store);
+      const holdOf = (limit: string) => gates.full?.get(limit) ?? this.#throttled.get(satellite.forge.url);
+      // What waits for a limit gets no command run.
+      const isDelivered = ({ group, branch }: Offer) =>
+        write && (branch.isOpen || group.settings.direct || !holdOf(group.limitedAs ?? ""));
+      const planned = await planDelivery(run, satellite, check, gates.waits, store, isDelivered);
       if (!planned) return { status: "skipped", reason: "The repo has no commit yet." };
       const { repo, desired, plan, reach } = planned;
       this.#noteFallbacks(desired);
-      const holdOf = (limit: string) => gates.full?.get(limit) ?? this.#throttled.get(satellite.forge.url);
       const outcomes = withHolds(previewOutcomes(plan, repo.baseName), holdOf);
       try {
         if (write) await this.#deliver(satellite, repo, plan, outcomes);

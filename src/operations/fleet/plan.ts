@@ -5,6 +5,8 @@ import { textAt } from "../../core/data/node.js";
 import { orNothing } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { groupsOf } from "../../core/fleet/groups.js";
+import type { Offer } from "../../core/fleet/offers.js";
+import { WOULD_RUN } from "../../core/fleet/refresh.js";
 import { planRepo } from "../../core/fleet/repo-plan.js";
 import type { Waits } from "../../core/fleet/waves.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
@@ -19,13 +21,14 @@ import type { FleetRun } from "./run.js";
 
 const FIRST_READS = [CONFIG_FILE, ...STATE_FILES];
 
-/** The plan stage: fetches a satellite and decides what to deliver. It writes nothing. `undefined` for an empty repo. */
+/** The plan stage: fetches a satellite and decides what to deliver. It writes nothing there, and runs commands only for what `isDelivered`. `undefined` for an empty repo. */
 export async function planDelivery(
   run: FleetRun,
   satellite: Satellite,
   { forge, survey, branches: names }: SatelliteCheck,
   waits: Waits | undefined,
   store: ObjectStore,
+  isDelivered: (offer: Offer) => boolean = () => false,
 ) {
   const { settings } = groupsOf(satellite).main;
   const repo = await fetchRepo(store, forge, survey, names, settings.base);
@@ -41,7 +44,9 @@ export async function planDelivery(
     return assess(run, satellite, base.tree, since, pushed ?? offeredNow(survey));
   });
   const stateEdits = forge.api && !settings.direct ? () => [] : onDemand(() => loadStateEdits(repo, store));
-  const input = { desired, base, baseName, branches, waits, stateEdits, history: run.history };
+  const commands = run.refresher?.(satellite);
+  const commandsFor = (offer: Offer) => commands?.(isDelivered(offer)) ?? (() => WOULD_RUN);
+  const input = { commandsFor, desired, base, baseName, branches, waits, stateEdits, history: run.history };
   const plan = await runWithLoads(() => planRepo({ ...input, present: presenter(run, desired, survey) }));
   return { repo, desired, plan, reach: await runWithLoads(reach) };
 }

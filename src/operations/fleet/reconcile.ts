@@ -9,11 +9,12 @@ import type { Context } from "../context.js";
 import { concealed } from "./concealed.js";
 import { updateDashboard } from "./dashboard.js";
 import { openPolicy, type PolicyRunOptions } from "./open-policy.js";
+import { type RefreshOptions, refresherFor } from "./refresh.js";
 import { createRun } from "./run.js";
 import { schedule } from "./schedule.js";
 import { type SelectOptions, select } from "./select.js";
 
-export interface ReconcileOptions extends PolicyRunOptions, SelectOptions {
+export interface ReconcileOptions extends PolicyRunOptions, SelectOptions, RefreshOptions {
   /** The directory of the policy repo, or of one satellite. */
   path?: string;
   /** Keep an issue in the policy repo that lists each satellite's state. */
@@ -39,6 +40,7 @@ async function runFleet(options: ReconcileOptions, context: Context, unnamed?: U
       trust: trustFor(directory, context, undefined, worktree),
     };
     const run = await createRun(await openPolicy(options, workspace), workspace);
+    run.refresher = refresherFor(run, options, workspace);
     const rows = await schedule(run, await select(run, options));
     const satellites = rows.map((row) => unnamed?.concealRow(row) ?? row);
     warnOfFallbacks(run.fallbacks, context);

@@ -12,6 +12,7 @@ import type { PolicyWorkspace } from "../access/base-policy.js";
 import type { Context } from "../context.js";
 import { loadPolicyHistory } from "./history.js";
 import type { OpenedPolicy } from "./open-policy.js";
+import type { Refresher } from "./refresh.js";
 import { Strays } from "./strays.js";
 import { askVisibility } from "./visibility.js";
 
@@ -28,6 +29,8 @@ export interface FleetRun extends OpenedPolicy {
   isPublic: boolean;
   /** Absent in a run that writes nothing. */
   strays?: Strays;
+  /** Absent where no command of `refresh` can run. */
+  refresher?: Refresher;
   /** The presets for which a cache stood in. */
   fallbacks: Preset[];
   /** May throw a `Need`. */

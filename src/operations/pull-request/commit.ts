@@ -10,13 +10,14 @@ import type { FetchedRepo } from "./fetch.js";
 export async function makeCommit(
   { git, forge, base }: FetchedRepo,
   { parent, joins, supersedes, writes }: NewRevision,
-  { id, delivery }: Proposal,
+  { id, delivery, refresh }: Proposal,
   context: Context,
 ): Promise<string> {
   const trailers = {
     change: id,
     content: contentDigest(writes),
     base: parent === base && (!joins || supersedes) ? base.id : undefined,
+    refresh,
   };
   const author = delivery.author ?? DEFAULT_AUTHOR;
   const message = withTrailers(delivery.message ?? delivery.title, trailers);

@@ -52,7 +52,7 @@ async function offer(
   const { api } = repo.forge;
   const { open } = branch;
   const { title, labels, reviewers, assignees } = proposal.delivery;
-  const draft = plan.conflicts.length > 0 || proposal.delivery.draft === true;
+  const draft = plan.conflicts.length > 0 || Boolean(plan.failures?.length) || proposal.delivery.draft === true;
   const spec = { branch: branch.name, base: repo.baseName ?? "", title, draft, labels, reviewers, assignees };
   const autoMerge = decideAutoMerge(proposal.delivery, plan, branch, spec.base);
   const questions = plan.files.flatMap(({ sides }) => (sides ? [[sides.id, sides.answer, sides.isFinal]] : []));
@@ -61,6 +61,7 @@ async function offer(
     autoMerge.isAllowed,
     plan.conflicts,
     ...questions,
+    ...(plan.review ?? []),
     ...[proposal.delivery.body ?? []].flat(),
   );
   const before = readMark(open?.body);
