@@ -52,7 +52,8 @@ function effectsOf({ kind, obstacle }: ConflictSides) {
     return { repo: "do not add the file", template: `${template}, and add the file` };
   }
   if (kind === "repo-deleted") return { repo: "leave it deleted", template: "add it again" };
-  return kind === "template-deleted" ? { repo: "the file stays", template: "delete it" } : {};
+  if (kind === "template-deleted") return { repo: "the file stays", template: "delete it" };
+  return kind === "lines" ? { repo: "the `-` lines", template: "the `+` lines" } : {};
 }
 
 function question({ rej, sides }: FileChange): string {

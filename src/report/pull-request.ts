@@ -46,7 +46,7 @@ const moreFiles = didNotFit("file", "The diff shows them all.");
 
 function commitList(commits: PullRequestOrigin["commits"] = []): string {
   const lines = commits.slice(0, COMMITS_SHOWN).map(({ id, subject, author, url }) => {
-    return `- ${prose(shorten(subject, 120))} (${prose(shorten(author, 60))}, ${link(code(id.slice(0, 7)), url)})`;
+    return `- ${prose(shorten(subject, 120))} (${link(code(id.slice(0, 7)), url)} by ${prose(shorten(author, 60))})`;
   });
   if (commits.length > COMMITS_SHOWN) lines.push(`- and ${count(commits.length - COMMITS_SHOWN, "earlier commit")}`);
   return lines.join("\n");
@@ -60,7 +60,7 @@ function introduction({ commits }: PullRequestOrigin, plan: ChangePlan, source: 
     `This repo takes some of its files from a shared policy, ${source}. ${what}${plan.adoption ? "" : commits?.length ? ":" : "."}`,
     commitList(commits),
     [
-      overruled > 0 && `**It replaces edits of this repo's in ${count(overruled, "file")}**, as shown below.`,
+      overruled > 0 && `**It replaces your own edits in ${count(overruled, "file")}**, as shown below.`,
       kept > 0 && overruled === 0 && `Your own edits to ${count(kept, "file")} are kept.`,
       (plan.adoption || plan.review?.length) && "It will not merge by itself.",
       plan.review?.length && prose(plan.review.slice(0, REASONS_SHOWN).join(" ")),
@@ -70,12 +70,15 @@ function introduction({ commits }: PullRequestOrigin, plan: ChangePlan, source: 
   ).trimEnd();
 }
 
-function conflictsHead(open: number): string {
+function conflictsHead(files: readonly FileChange[], open: number): string {
+  const hasBoxes = files.some(({ sides }) => sides && !sides.byHand && !sides.answer);
   if (open === 0)
     return "### Conflicts, all answered\n\nThe answers are in the diff, which is ready to review and merge.";
   return paragraphs(
     `### ${count(open, "conflict")} to resolve`,
-    "This repo and the policy disagree. **Tick one box for each file.** The next run applies it to the conflicting lines alone, and marks this request ready for you to merge. To mix the two, edit the file on this branch.",
+    hasBoxes &&
+      "This repo and the policy disagree. **Tick one box for each file,** or edit the file on this branch to mix the two. Everything else in it has merged.",
+    "Do not merge yet. The policy's next run updates this branch, and marks the request ready once no conflict is left.",
   ).trimEnd();
 }
 
@@ -120,6 +123,7 @@ export function pullRequestBody(origin: PullRequestOrigin, plan: ChangePlan, lim
     ];
   };
 
+  const saysMore = files.some((file) => !file.sides || resolvedSentences(file).length > 0);
   const top = introduction(origin, plan, source);
   const bottom = paragraphs(
     text?.trim(),
@@ -130,9 +134,9 @@ export function pullRequestBody(origin: PullRequestOrigin, plan: ChangePlan, lim
   return fit(
     limit,
     top,
-    conflicts.length > 0 && conflictText(conflicts, conflictsHead(plan.conflicts.length), room),
+    conflicts.length > 0 && conflictText(conflicts, conflictsHead(conflicts, plan.conflicts.length), room),
     files.length === 0 && "No managed file needs to change. Only the record of what the repo has received moves on.",
-    tableSection(["File", "Change", "From"], files.map(row), moreFiles, "### Changes"),
+    saysMore && tableSection(["File", "Change", "From"], files.map(row), moreFiles, "### Changes"),
     { head: "### Local edits that the policy overrules", blocks: overruled, omitted: moreFiles },
     bottom,
   );

@@ -120,10 +120,11 @@ describe("the policy's history", () => {
     return { stderr, fetches: spy.log().split("\n").length - 1 };
   }
 
-  it("is fetched once, and only for a repo whose changes may split", async () => {
+  it("is fetched once, and only for a repo whose changes may split or are written", async () => {
     const fleet = await adopted({ fetched: true, repos: { api: {}, web: {} } });
     await fleet.changeTemplate({ 0: "A" });
     await fleet.policy.push({ "template/fix.txt": "2\n" });
+    expect(await fromShallowClone(fleet, ":")).toMatchObject({ fetches: 1 });
     expect(await fromShallowClone(fleet, ":")).toMatchObject({ fetches: 0 });
     for (const clone of [fleet.api, fleet.web]) await clone.push({ "notes.txt": lines({ 0: "mine" }) });
     expect(await fromShallowClone(fleet, ":")).toMatchObject({ fetches: 1 });

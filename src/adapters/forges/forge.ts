@@ -68,6 +68,8 @@ export interface Survey extends BranchPulls {
   empty: boolean;
   /** Anyone can read it. */
   public: boolean;
+  /** Everyone who is signed in to the forge can. */
+  internal?: boolean;
   /** For each of the request's `others`, unless the repo can have no pull request. */
   others?: ReadonlyMap<string, BranchPulls>;
   /**

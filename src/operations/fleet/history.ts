@@ -31,7 +31,7 @@ export async function loadPolicyHistory(opened: OpenedPolicy, workspace: PolicyW
         : parseLog(local);
   } catch (error) {
     if (!(error instanceof ReconcileError)) throw error;
-    const message = `The policy's history could not be read, so new changes to a repo go in one pull request. ${error.problems[0]?.message}`;
+    const message = `The policy's history could not be read, so new changes to a repo go in one pull request, which names no commits. ${error.problems[0]?.message}`;
     context.warn({ message, hint: "Check the policy out with its history, or let the token read the policy repo." });
     return undefined;
   }

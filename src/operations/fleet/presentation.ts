@@ -8,6 +8,7 @@ import type { Present } from "../../core/fleet/group-proposal.js";
 import { titleFor } from "../../core/fleet/title.js";
 import { layersOf } from "../../core/layers/compose/compose.js";
 import type { ChangePlan } from "../../core/pull-request/proposal.js";
+import { CONFLICTS } from "../../core/update/slots.js";
 import { pullRequestBody } from "../../report/pull-request.js";
 import type { FleetRun } from "./run.js";
 import { visibilityOf } from "./visibility.js";
@@ -40,10 +41,11 @@ export function presenter(run: FleetRun, desired: DesiredState, survey: Survey):
       text: group.settings.body,
     });
     const delivery = deliveryOf(satellite, group, satelliteConfig.facts);
-    const title = ({ files, adoption }: ChangePlan) => {
+    const title = ({ files, conflicts, adoption }: ChangePlan) => {
       const behind = group.settings.title === undefined && !isLeaving && !adoption ? commits() : undefined;
       const named = behind && titleFor(behind, files);
-      return named ? `${named}${group.name === null ? "" : ` (${group.name})`}` : delivery.title;
+      const isPlain = group.name === null || (group.name === CONFLICTS && conflicts.length === 0);
+      return named ? `${named}${isPlain ? "" : ` (${group.name})`}` : delivery.title;
     };
     return {
       delivery,

@@ -3,7 +3,8 @@ import type { Visibility } from "../../core/fleet/discover.js";
 import type { Policy } from "../../core/fleet/policy.js";
 import type { Access } from "../access/access.js";
 
-export const visibilityOf = (survey: Survey): Visibility => (survey.public ? "public" : "private");
+export const visibilityOf = (survey: Survey): Visibility =>
+  survey.public ? "public" : survey.internal ? "internal" : "private";
 
 /** `undefined` if its forge does not answer. */
 export async function askVisibility(policy: Policy, access: Access): Promise<Visibility | undefined> {

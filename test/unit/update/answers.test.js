@@ -143,6 +143,16 @@ describe("the text", () => {
     expect([...readTicks(tick(body, "a", KEEP)).values()]).toEqual(["repo"]);
   });
 
+  it("does not say that edits are kept where it replaces some", () => {
+    const files = [
+      { path: "a.json", change: "merged", layer: "", replaced: "@@ -1 +1 @@\n-1\n+2\n" },
+      { path: "b.json", change: "merged", layer: "" },
+    ];
+    const body = pullRequestBody(origin, { files, conflicts: [] }, 65_000);
+    expect(body).toContain("It replaces your own edits in 1 file");
+    expect(body).not.toMatch(/edits .* are kept/);
+  });
+
   it("shows no secret", async () => {
     const all = (value) => ({
       ".env": `A=${value}\n`,
@@ -159,8 +169,8 @@ describe("the text", () => {
     const all = (topic) =>
       Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`f${index + 10}`, lines(`${topic}é${index}`)]));
     const sides = [all("b"), all("r"), all("t")];
-    const { body } = await pullRequest(...sides, 12_000);
-    expect(Buffer.byteLength(body) - MARK.length).toBeLessThanOrEqual(12_000);
+    const { body } = await pullRequest(...sides, 14_000);
+    expect(Buffer.byteLength(body) - MARK.length).toBeLessThanOrEqual(14_000);
     expect(body.match(/^- \[ \]/gm)).toHaveLength(120);
     const short = await (await pullRequest(...sides, 4000)).bodyFor(tick(body, "f69", KEEP));
     expect(Buffer.byteLength(short) - MARK.length).toBeLessThanOrEqual(4000);

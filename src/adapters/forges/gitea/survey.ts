@@ -152,6 +152,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
       // Gitea takes note of a first push a moment after it.
       empty: found.empty && !(await api.get(`${repo}/git/refs/heads`, v.array(v.unknown())).catch(unless(404))),
       public: !found.private && found.owner.visibility === "public",
+      internal: !found.private && found.owner.visibility === "limited",
     };
     if (found.empty) return { ...facts, closed: [], files: new Map() };
 

@@ -135,6 +135,7 @@ function toSurvey(question: Question, repo: Repository, graph: Graph): Survey {
     archived: repo.isArchived,
     empty: repo.isEmpty,
     public: repo.visibility === "PUBLIC",
+    internal: repo.visibility === "INTERNAL",
     ...pulls,
     files: filesOf(question, repo.base),
   };

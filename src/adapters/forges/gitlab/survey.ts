@@ -163,6 +163,7 @@ export function gitlabSurveyor(
           archived: project.archived,
           empty: project.repository.empty,
           public: project.visibility === "public",
+          internal: project.visibility === "internal",
           ...pullsByBranch(question, (branch) => ({
             open: ours(project.opened, branch)[0],
             closed: ours(project.closed, branch),
@@ -183,7 +184,11 @@ export function gitlabSurveyor(
     if (!project) throw missingRepo(connection, address.location);
     const movedTo = address.follow(project.path_with_namespace);
     if (project.archived) {
-      const facts = { defaultBranch: project.default_branch ?? undefined, public: project.visibility === "public" };
+      const facts = {
+        defaultBranch: project.default_branch ?? undefined,
+        public: project.visibility === "public",
+        internal: project.visibility === "internal",
+      };
       return { ...facts, movedTo, archived: true, empty: project.empty_repo, closed: [], files: new Map() };
     }
     const again = await ask({ ...question });
