@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { resolveConflicts } from "../../src/index.js";
 import { directoryWith, readFiles, writeFiles } from "../support/files.js";
 import { CONFLICTS, fleetOn, lines } from "../support/fleet.js";
 import { localForge } from "../support/git.js";
@@ -21,6 +22,10 @@ it.each(["markers", "rej"])("resolves one file and then the rest, after an updat
   for (const args of [[], ["--keep", "--take"], ["a.txt", "c.txt", "--keep"]])
     expect((await run("resolve", ...args)).code).toBe(2);
   await run("resolve", "--take", "--dry-run");
+  expect(await resolveConflicts(cwd, { side: "take", files: ["gone.txt"], dryRun: true })).toMatchObject({
+    resolved: [{ path: "gone.txt", deleted: ["gone.txt"] }],
+    conflicts: ["a.txt", "b.txt"],
+  });
   expect(readFiles(cwd)).toEqual(before);
 
   expect(await run("resolve", "./a.txt", "--keep")).toMatchObject({

@@ -77,6 +77,19 @@ describe("a tick", () => {
     expect(await open()).toMatchObject({ draft: true, body: expect.not.stringContaining("[x]") });
   });
 
+  it("is not wiped out by a run that read the text just before it", async () => {
+    const { forge, at, open, reconcile, changeTemplate } = await conflicted();
+    await changeTemplate({ 0: "A", 8: "I" });
+    const { number, body } = await open();
+    const pull = forge.repo(at).pulls.find((each) => each.number === number);
+    forge.clearRequests();
+    const hasFetched = () => JSON.stringify(forge.requests).includes("api.git/git-upload-pack");
+    let text = tick(body, "notes.txt", KEEP);
+    Object.defineProperty(pull, "body", { get: () => (hasFetched() ? text : body), set: (edited) => (text = edited) });
+    expect(await reconcile()).toEqual({ api: "updated" });
+    expect(await open()).toMatchObject({ draft: false, body: expect.stringContaining(`[x] ${KEEP}`) });
+  });
+
   it("is applied on top of a person's commits, by the satellite's own run too", async () => {
     const { api, env, open, edit, reconcile } = await conflicted();
     await api.push({ "mine.txt": "mine\n" }, CONFLICTS);
@@ -135,9 +148,12 @@ describe("a pull request says why", () => {
     expect(pull.body).toContain('governance:\n  exclude: ["notes.txt"]');
   });
 
-  it("with none of their text where the repo is more public than its policy", async () => {
-    const { pull, message } = await changed(({ forge, at }) => forge.makePublic(at));
-    expect(pull.title).toBe("Policy: update notes.txt");
-    expect(pull.body + message).not.toMatch(/signing|\/commit\//);
-  });
+  it.each(["public", "internal"])(
+    "with none of their text where the repo is %s and its policy private",
+    async (kind) => {
+      const { pull, message } = await changed(({ forge, at }) => Object.assign(forge.repo(at), { [kind]: true }));
+      expect(pull.title).toBe("Policy: update notes.txt");
+      expect(pull.body + message).not.toMatch(/signing|\/commit\//);
+    },
+  );
 });
