@@ -23,9 +23,7 @@ export function resolveView(report: ResolveReport): View {
     if (rows.length === 0) return "No conflict is open.";
     const done = `${count(resolved.length, "conflict")} ${dryRun ? "would be resolved" : "resolved"}`;
     if (conflicts.length > 0) return `${done}, ${conflicts.length} left.`;
-    return dryRun
-      ? `${done}.`
-      : `${done}. Review and commit the result. Once it is pushed, the next run marks its pull request ready.`;
+    return dryRun ? `${done}.` : `${done}. Review and commit the result.`;
   };
   return { json: report, text: () => [...columns(rows, "  "), summary()], needsPerson: conflicts.length > 0 };
 }

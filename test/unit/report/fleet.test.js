@@ -102,3 +102,16 @@ describe("the stored marks", () => {
     expect(writeMark(mark)).toBe(text);
   });
 });
+
+it("previews a conflict that repos share once, and one of a single repo as its diff", () => {
+  const conflicted = (index, template) => {
+    const text = { before: "", base: "old\n", repo: `mine ${index}\n`, template, after: "" };
+    const sides = { id: `${index}`, kind: "lines", hunks: [{ line: 1, text }] };
+    const files = [{ path: "ci.yml", change: "conflict", layer: "base", sides }];
+    return row(index, { status: "conflict", files, reach: reach(`+<<<<<<< repo\n+${template}`, { problem: true }) });
+  };
+  const page = preview([...many(30, (index) => conflicted(index, "shared\n")), conflicted(30, "single\n")]);
+  expect(page).toContain("`ci.yml` in **30 repos**");
+  expect(page).toContain('prefer: { repo: ["ci.yml"] }');
+  expect(page.match(/^\+(shared|single)$/gm)).toEqual(["+shared", "+single"]);
+});
