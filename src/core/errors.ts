@@ -1,3 +1,5 @@
+import { uniqueBy } from "./collections.js";
+
 /** Where something was written. `via` lists the files that led there, outermost first. */
 export interface Position {
   file?: string;
@@ -42,6 +44,12 @@ export class ReconcileError extends Error {
     this.problems = list;
   }
 
+  /** The same failure, with these fields of each problem replaced. */
+  amend(change: (problem: Problem) => Partial<Problem>): ReconcileError {
+    const problems = this.problems.map((problem) => ({ ...problem, ...change(problem) }));
+    return new ReconcileError(this.code, problems, { cause: this });
+  }
+
   get isBadInput(): boolean {
     return !(WORLD_CODES as readonly string[]).includes(this.code);
   }
@@ -74,10 +82,20 @@ export function orNothing<T>(read: () => T): T | undefined {
   return result instanceof ReconcileError ? undefined : result;
 }
 
+/** As `attempt`, for a promise. */
+export function attemptAsync<T>(promise: Promise<T>): Promise<T | ReconcileError> {
+  return promise.catch((error: unknown) => (error instanceof ReconcileError ? error : Promise.reject(error)));
+}
+
+/** For `catch`: an expected failure means `undefined`. */
+export function ignoreFailure(error: unknown): undefined {
+  if (!(error instanceof ReconcileError)) throw error;
+}
+
 /** The problems of all these errors, each once. */
 export function problemsIn(errors: readonly ReconcileError[]): Problem[] {
   const all = errors.flatMap((error) => error.problems);
-  return [...new Map(all.map((problem) => [JSON.stringify(problem), problem])).values()];
+  return uniqueBy(all, (problem) => JSON.stringify(problem));
 }
 
 /** Throws the errors, if there are any, as one: each problem once, in the order of the files' lines. */

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import picomatch from "picomatch/posix.js";
 
 /** The directory that a glob stays in, and how many levels it reaches below. A plain path is its own `base`, at depth 0. */
@@ -12,4 +13,17 @@ export function matcher(globs: readonly string[] = []): (path: string) => boolea
   if (globs.length === 0) return () => false;
   const matches = picomatch(globs.filter(Boolean), { dot: true });
   return (path) => matches(path);
+}
+
+/** As `matcher`, but a directory's name covers all below it, and `!glob` takes paths out again. */
+export function pathMatcher(globs: readonly string[] = []): (path: string) => boolean {
+  const deep = (some: readonly string[]) =>
+    matcher(
+      some
+        .map((glob) => posix.normalize(glob).replace(/^\/|\/$/g, ""))
+        .flatMap((glob) => (glob === "" ? [] : glob.endsWith("*") ? [glob] : [glob, `${glob}/**`])),
+    );
+  const isIn = deep(globs.filter((glob) => !glob.startsWith("!")));
+  const isOut = deep(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
+  return (path) => isIn(path) && !isOut(path);
 }

@@ -12,11 +12,30 @@ export function remember<K, V>(store: Store<K, V>, key: K, make: () => V): V {
   return value;
 }
 
-/** A function whose first result stands for all later calls. */
-export function once<V>(make: () => V): () => V {
-  let made: { value: V } | undefined;
-  return () => {
-    made ??= { value: make() };
-    return made.value;
+interface CacheNode<V> {
+  objects?: Store<unknown, CacheNode<V>>;
+  primitives?: Store<unknown, CacheNode<V>>;
+  result?: { value: V };
+}
+
+/**
+ * Caches a function's results by the identity of its arguments, of which none may have a default. A result is freed
+ * with any object among them. A call that throws caches nothing.
+ */
+export function memoize<Args extends unknown[], V>(make: (...args: Args) => V): (...args: Args) => V {
+  const root: CacheNode<V> = {};
+  return (...args) => {
+    let node = root;
+    for (let index = 0; index < make.length; index++) {
+      const key = args[index];
+      const kind = key === Object(key) ? "objects" : "primitives";
+      node[kind] ??= kind === "objects" ? new WeakMap() : new Map();
+      node = remember(node[kind], key, () => ({}));
+    }
+    node.result ??= { value: make(...args) };
+    return node.result.value;
   };
 }
+
+/** A function whose first result stands for all later calls. */
+export const once: <V>(make: () => V) => () => V = memoize;

@@ -7,6 +7,10 @@ export const STATE_DIRECTORY = ".treelay";
 /** A template's lock of remote refs. */
 export const PIN_FILE = "treelay.lock";
 
+/** A repo's own config, and the one that its policy writes. */
+export const CONFIG_FILE = ".stagefreight.yml";
+export const MANAGED_FILE = ".stagefreight/managed.yml";
+
 const MAX_SYMLINKS = 40;
 
 // The spellings that NTFS and HFS+ take for `.git`, as git's own protectNTFS and protectHFS checks list them.

@@ -42,6 +42,10 @@ export function objectId(type: string, bytes: Buffer): string {
   return createHash("sha1").update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
 }
 
+export function sha256(content: Buffer | string): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
 class MemoryEntry implements Entry {
   #id: string | undefined;
   constructor(
@@ -59,16 +63,19 @@ export function entryOf(content: Buffer | string, mode: Mode = MODE.file): Entry
   return new MemoryEntry(typeof content === "string" ? Buffer.from(content) : content, mode);
 }
 
-/** The same content, still read only when asked for. */
-export function withMode(entry: Entry, mode: Mode): Entry {
-  if (entry.mode === mode) return entry;
+/** An entry whose content is read only when asked for. */
+export function lazyEntry(id: string, mode: Mode, read: () => Buffer): Entry {
   return {
+    id,
     mode,
-    id: entry.id,
     get bytes() {
-      return entry.bytes;
+      return read();
     },
   };
+}
+
+export function withMode(entry: Entry, mode: Mode): Entry {
+  return entry.mode === mode ? entry : lazyEntry(entry.id, mode, () => entry.bytes);
 }
 
 export function sameEntry(a: Pick<Entry, "id" | "mode"> | undefined, b: typeof a): boolean {

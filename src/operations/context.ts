@@ -74,3 +74,13 @@ export function warnOnce(context: Context): Context["warn"] {
     told.add(problem.message);
   };
 }
+
+/** A context that warns once of each thing, with the secrets that it has masked so far. */
+export function trackingSecrets(host: Context): { context: Context; secrets: ReadonlySet<string> } {
+  const secrets = new Set<string>();
+  const mask = (secret: string) => {
+    secrets.add(secret);
+    host.mask(secret);
+  };
+  return { context: { ...host, mask, warn: warnOnce(host) }, secrets };
+}

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../core/tree.js";
 import { visible } from "./text.js";
 
 /** A problem, ready for a CI platform to pin on a line. */
@@ -17,7 +17,7 @@ export function codeQuality(findings: readonly Finding[], fallback: string): unk
     description: visible(message),
     check_name: "stagefreight",
     // The line is left out, so that a finding which only moved is not shown as fixed and new.
-    fingerprint: createHash("sha256").update(`${file}\0${message}`).digest("hex"),
+    fingerprint: sha256(`${file}\0${message}`),
     severity: level === "error" ? "major" : "minor",
     location: { path: file, lines: { begin: line } },
   }));

@@ -1,4 +1,5 @@
-import { lstatSync, readdirSync, rmdir, rmdirSync, unlink, unlinkSync, writeFileSync } from "node:fs";
+import { lstatSync, readdirSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { checkInside, isInState, prefixOf, STATE_DIRECTORY } from "../../core/paths.js";
@@ -7,7 +8,6 @@ import { obstacleAt } from "../../core/update/path-collisions.js";
 import { removeEmpty } from "./directory-lock.js";
 import { makeDirectory } from "./make-directory.js";
 import { rename } from "./rename.js";
-import { sideBySide } from "./side-by-side.js";
 import { diskTree } from "./tree.js";
 
 /*
@@ -128,22 +128,10 @@ export function undo(root: string, journal: string, steps: readonly JournalStep[
   }
 }
 
-/** Freeing a file may wait for the disk, so all go side by side. A recursive `rm` would look at each one first. */
-function clear(directory: string): Promise<void> {
-  return sideBySide((done) => {
-    for (const child of readdirSync(directory, { withFileTypes: true })) {
-      const path = `${directory}/${child.name}`;
-      const next = done();
-      if (child.isDirectory()) clear(path).then(() => rmdir(path, next), next);
-      else unlink(path, next);
-    }
-  });
-}
-
 /** Empties the journal. The list goes first: without it, what is left means nothing. */
 export async function discard(journal: string): Promise<void> {
   for (const name of readdirSync(journal)) if (LISTS.includes(name)) unlinkSync(join(journal, name));
-  await clear(journal);
+  await Promise.all(readdirSync(journal).map((name) => rm(join(journal, name), { recursive: true })));
 }
 
 const idAt = (tree: Tree, path: string) => entryAt(tree, path)?.id ?? null;

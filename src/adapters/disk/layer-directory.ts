@@ -21,6 +21,16 @@ export function isDirectory(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
+/** `directory` and each one above it, nearest first. */
+export function ancestors(directory: string): string[] {
+  return [directory, ...(dirname(directory) === directory ? [] : ancestors(dirname(directory)))];
+}
+
+/** The top of the git repo that holds `directory`. */
+export function repoRoot(directory: string): string | undefined {
+  return ancestors(directory).find((each) => existsSync(join(each, ".git")));
+}
+
 function realDirectory(base: string, path: string, at: Position): string {
   const directory = resolve(base, path);
   if (!isDirectory(directory)) throw missingDirectory(path, at);

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
+import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { sep } from "node:path";
 import { MAX_FILE_MEGABYTES } from "../../core/data/limits.js";
 import { ReconcileError } from "../../core/errors.js";
@@ -63,7 +63,6 @@ class DiskEntry implements Entry {
   }
 }
 
-/** Not `readFileSync`, which would ask for the size a second time: this runs for every file of every layer. */
 function read(path: string): Entry {
   const descriptor = openSync(path, "r");
   try {
@@ -72,12 +71,7 @@ function read(path: string): Entry {
       const message = `This file is larger than ${MAX_FILE_MEGABYTES} MB.`;
       throw new ReconcileError("limit", { file: path, message, hint: "Have the layer or git ignore it." });
     }
-    const bytes = Buffer.allocUnsafe(size);
-    let length = 0;
-    for (let count = 1; count > 0 && length < size; length += count) {
-      count = readSync(descriptor, bytes, length, size - length, null);
-    }
-    return entryOf(length === size ? bytes : bytes.subarray(0, length), mode & 0o100 ? MODE.executable : MODE.file);
+    return entryOf(readFileSync(descriptor), mode & 0o100 ? MODE.executable : MODE.file);
   } finally {
     closeSync(descriptor);
   }

@@ -1,5 +1,5 @@
 import { ReconcileError } from "../../core/errors.js";
-import { type Entry, entryOf, type Mode } from "../../core/tree.js";
+import { type Entry, entryOf, lazyEntry, type Mode } from "../../core/tree.js";
 import { batched } from "../batch.js";
 import { HttpError, retrying } from "../http/api.js";
 import type { Address } from "./connection.js";
@@ -11,13 +11,9 @@ export interface Question extends SurveyRequest {
 
 /** A file of which the forge told the id alone. */
 export function idEntry(id: string, mode: Mode): Entry {
-  return {
-    id,
-    mode,
-    get bytes(): Buffer {
-      throw new Error(`The survey did not read the blob ${id}.`);
-    },
-  };
+  return lazyEntry(id, mode, () => {
+    throw new Error(`The survey did not read the blob ${id}.`);
+  });
 }
 
 /** A file with its content, unless the forge cut it, recoded it or followed a link on the way. */
@@ -101,6 +97,6 @@ export function fillBatches(questions: Question[], fits: (batch: Question[]) => 
   return batches;
 }
 
-function chunks<T>(items: readonly T[], size: number): T[][] {
+export function chunks<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }

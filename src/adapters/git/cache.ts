@@ -1,10 +1,9 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { once } from "../../core/memo.js";
 import { isPlainPath } from "../../core/paths.js";
-import { type Entry, isTree, MODE, objectId, type Tree } from "../../core/tree.js";
+import { type Entry, isTree, lazyEntry, MODE, objectId, sha256, type Tree } from "../../core/tree.js";
 import { errorCode } from "../disk/errors.js";
 import { makeDirectory } from "../disk/make-directory.js";
 import { withStaging } from "../disk/staging.js";
@@ -26,14 +25,7 @@ export function commitTree(revision: string, read: ReadAt): Tree {
       const children = new Map<string, Entry | Tree>();
       for (const { name, id, mode } of listTree(read("tree", treeId(), prefix))) {
         const content = once(() => (mode === MODE.submodule ? Buffer.alloc(0) : read("blob", id, prefix + name)));
-        const entry = mode && {
-          mode,
-          id,
-          get bytes() {
-            return content();
-          },
-        };
-        children.set(name, entry ?? treeAt(() => id, `${prefix}${name}/`));
+        children.set(name, mode ? lazyEntry(id, mode, content) : treeAt(() => id, `${prefix}${name}/`));
       }
       return children;
     }),
@@ -52,7 +44,7 @@ export class CommitCache {
   readonly #directory: string;
 
   constructor(root: string, url: string) {
-    this.#directory = join(root, "git", createHash("sha256").update(url).digest("hex").slice(0, 16));
+    this.#directory = join(root, "git", sha256(url).slice(0, 16));
   }
 
   /** A reader of the commit, if it is here. The reader gives `undefined` for an object that is missing or damaged. */

@@ -1,4 +1,4 @@
-import { remember } from "../../core/memo.js";
+import { memoize } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import { foldCase } from "../../core/paths.js";
 import type { Checkout } from "../../core/update/checkout.js";
@@ -20,11 +20,9 @@ export function checkoutAt(directory: string, env: Environment): Checkout {
     return paths;
   });
   const committed = onDemand(() => filesAt("HEAD", directory, env));
-  const removals = new Map<string, () => Removal>();
+  const removalInHistory = memoize((path: string) => onDemand(() => findRemoval(path, directory, env)));
   const removalOf = (path: string): Removal =>
-    committed().has(path)
-      ? { before: committed() }
-      : remember(removals, path, () => onDemand(() => findRemoval(path, directory, env)))();
+    committed().has(path) ? { before: committed() } : removalInHistory(path)();
   return {
     hasModes: process.platform !== "win32",
     isIgnored: (path) => !visible().has(foldCase(path)),

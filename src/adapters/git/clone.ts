@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { quotePath } from "../../core/paths.js";
 import { DEFAULT_AUTHOR } from "../../core/pull-request/settings.js";
 import type { Writes } from "../../core/tree.js";
+import { sha256 } from "../../core/tree.js";
 import { writingTo } from "../disk/errors.js";
 import { makeDirectory } from "../disk/make-directory.js";
 import { cacheDirectory } from "./cache.js";
@@ -28,7 +28,7 @@ export class LayerClone {
   ) {
     const { url } = forge.remote;
     const name = basename(url, ".git").replace(/[^\w.-]/g, "-");
-    const hash = createHash("sha256").update(url).digest("hex").slice(0, 12);
+    const hash = sha256(url).slice(0, 12);
     this.directory = resolve(cwd, cacheDir ?? cacheDirectory(env), "clones", `${name}-${hash}.git`);
     this.#options = { env, repository: { GIT_DIR: this.directory } };
     this.#commits = new CloneCommits(this.#options, `Delete ${this.directory}, then run again.`);

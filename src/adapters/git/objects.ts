@@ -1,9 +1,9 @@
+import { compareText } from "../../core/collections.js";
 import { MAX_PATHS } from "../../core/data/limits.js";
 import { ReconcileError } from "../../core/errors.js";
 import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
-import { compareText } from "../../core/order.js";
-import { byDirectory, type Entry, MODE, type Mode, type Tree, type Writes } from "../../core/tree.js";
+import { byDirectory, type Entry, lazyEntry, MODE, type Mode, type Tree, type Writes } from "../../core/tree.js";
 
 export type ReadObject = (id: string) => Promise<Buffer>;
 export type WriteObject = (type: "blob" | "tree" | "commit", bytes: Buffer, id?: string) => string;
@@ -69,27 +69,20 @@ function gitTree(read: ReadObject, treeId: string, listed: { paths: number }): T
       listed.paths += rows.length;
       if (listed.paths > MAX_PATHS) throw tooManyPaths();
       for (const { name, id, mode } of rows) {
-        children.set(name, mode ? new GitEntry(read, id, mode) : gitTree(read, id, listed));
+        children.set(
+          name,
+          mode
+            ? lazyEntry(
+                id,
+                mode,
+                onDemand(() => read(id)),
+              )
+            : gitTree(read, id, listed),
+        );
       }
       return children;
     }),
   };
-}
-
-class GitEntry implements Entry {
-  readonly #content: () => () => Buffer;
-
-  constructor(
-    read: ReadObject,
-    readonly id: string,
-    readonly mode: Mode,
-  ) {
-    this.#content = once(() => onDemand(() => read(id)));
-  }
-
-  get bytes(): Buffer {
-    return this.#content()();
-  }
 }
 
 /** Writes the tree `baseId` with `writes` applied, and gives its id. A tree left empty has none. */

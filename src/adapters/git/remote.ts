@@ -72,8 +72,7 @@ async function runFollowing(remote: Remote, args: readonly string[], options: Gi
     const connected = { ...options, config: [...(options.config ?? []), ...config] };
     const result = await runGit(args, connected).catch((error: ReconcileError) => {
       if (error.code !== "unreachable") throw error;
-      const problems = error.problems.map((each) => ({ ...each, message: `${remote.url}: ${each.message}` }));
-      throw new ReconcileError(error.code, problems, { cause: error });
+      throw error.amend(({ message }) => ({ message: `${remote.url}: ${message}` }));
     });
     if (result.ok) return result;
     const isRedirected = redirects < MAX_REDIRECTS && REDIRECTED.test(result.stderr);

@@ -1,7 +1,7 @@
 import type { Agent, IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { remember } from "../../core/memo.js";
+import { memoize } from "../../core/memo.js";
 import type { Environment } from "../git/process.js";
 
 export interface Outgoing {
@@ -33,22 +33,19 @@ export function proxyFor(url: URL, env: Environment): string | undefined {
   return proxy.includes("://") ? proxy : `http://${proxy}`;
 }
 
-const agents = new Map<string, Promise<Agent>>();
-
-function proxyAgent(url: URL, proxy: string): Promise<Agent> {
-  return remember(agents, url.protocol + proxy, async () =>
-    url.protocol === "https:"
+const proxyAgent = memoize(
+  async (protocol: string, proxy: string): Promise<Agent> =>
+    protocol === "https:"
       ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, { keepAlive: true })
       : new (await import("http-proxy-agent")).HttpProxyAgent(proxy),
-  );
-}
+);
 
 /** One exchange. Not `fetch`, which takes longer to load than a small run lasts and knows no proxies on Node 20. */
 export async function send(outgoing: Outgoing, env: Environment, timeoutMs: number): Promise<Answer> {
   const { method, url, headers, body } = outgoing;
   const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   const proxy = proxyFor(url, env);
-  const agent = proxy ? await proxyAgent(url, proxy) : undefined;
+  const agent = proxy ? await proxyAgent(url.protocol, proxy) : undefined;
   const signal = AbortSignal.timeout(timeoutMs);
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {

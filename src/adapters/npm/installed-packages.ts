@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import * as v from "valibot";
 import { check } from "../../core/data/check.js";
 import { parseJson } from "../../core/data/json.js";
@@ -9,6 +9,7 @@ import { remember } from "../../core/memo.js";
 import type { NpmRef } from "../../core/pins/ref.js";
 import { checkRange, satisfies } from "../../core/pins/versions.js";
 import { entryAt, textOf } from "../../core/tree.js";
+import { ancestors } from "../disk/layer-directory.js";
 import { diskTree } from "../disk/tree.js";
 
 /** The packages that a package manager installed. We read them, and never install. */
@@ -17,9 +18,9 @@ export class InstalledPackages {
 
   /** Looks as Node does, but without `exports`, which may hide a package's own package.json. */
   find(name: string, from: string): string | undefined {
-    const directory = join(from, "node_modules", name);
-    if (existsSync(join(directory, "package.json"))) return realpathSync.native(directory);
-    return dirname(from) === from ? undefined : this.find(name, dirname(from));
+    const candidates = ancestors(from).map((each) => join(each, "node_modules", name));
+    const directory = candidates.find((each) => existsSync(join(each, "package.json")));
+    return directory && realpathSync.native(directory);
   }
 
   /** The root of the package that `ref` names when it is asked for in the directory `from`. */

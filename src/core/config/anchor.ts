@@ -1,7 +1,7 @@
 import { byId, type DataNode, itemsOf, nodeAt, positionOf, textAt } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
 import { parsePlainAddress, withoutPassword } from "../git-address.js";
-import { remember } from "../memo.js";
+import { memoize, remember } from "../memo.js";
 import { suggest } from "../suggest.js";
 import type { Config } from "./load.js";
 import type { ForgeSettings } from "./schema.js";
@@ -93,9 +93,7 @@ export function slugOf(location: string): string {
 }
 
 type OrgIndex = Record<"ids" | "aliases", Map<string, Set<string>>>;
-const indexes = new WeakMap<DataNode, OrgIndex>();
-
-function indexOf(orgs: DataNode): OrgIndex {
+const indexOf = memoize((orgs: DataNode) => {
   const index: OrgIndex = { ids: new Map(), aliases: new Map() };
   for (const [id, org] of byId(orgs)) {
     const add = (kind: keyof OrgIndex, name = "") => remember(index[kind], name.toLowerCase(), () => new Set()).add(id);
@@ -103,12 +101,12 @@ function indexOf(orgs: DataNode): OrgIndex {
     for (const alias of byId(nodeAt(org, "aliases")).values()) add("aliases", textAt(alias));
   }
   return index;
-}
+});
 
 /** The id of the org that a location's group names: by id, by alias, then by one of its segments, the last first. */
 export function matchOrg(orgs: DataNode | undefined, location: string, at: Position = {}): string | undefined {
   if (!orgs) return undefined;
-  const { ids, aliases } = remember(indexes, orgs, () => indexOf(orgs));
+  const { ids, aliases } = indexOf(orgs);
   const group = groupOf(location).toLowerCase();
   const segments = group.split("/").reverse();
   const found = [

@@ -13,7 +13,7 @@ import {
 import { readYaml } from "../data/yaml.js";
 import { describePosition, type Problem, ReconcileError, throwAll } from "../errors.js";
 import type { Facts } from "../facts/registry.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { tolerate } from "../on-error.js";
 import { resolveInside } from "../paths.js";
 import { type Entry, isTree, type Tree } from "../tree.js";
@@ -24,9 +24,6 @@ import { renderConfig } from "./render.js";
 import { type ConfigFile, type ResolvedFile, resolveFile } from "./resolve.js";
 import { configSchema, type Settings } from "./schema.js";
 import { checkSection, crossCheck, rivalAnchors, SECTIONS } from "./validate.js";
-
-export const CONFIG_FILE = ".stagefreight.yml";
-export const MANAGED_FILE = ".stagefreight/managed.yml";
 
 /** A repo's effective config: presets resolved, files merged, validated. */
 export interface Config {
@@ -47,14 +44,12 @@ export interface ConfigFiles {
 /** The sections that facts come from. */
 const IDENTITY = ["vars", "orgs", "metadata", "forges", "registries", "repos"];
 
-const parsed = new WeakMap<Entry, Map<string, DataNode>>();
+const parseConfig = memoize((entry: Entry, file: string) => readYaml(entry, { file }, "config"));
 
 /** `file` is its name in messages. */
 export function readConfigFile(tree: Tree, path: string, file = path): DataNode | undefined {
   const { node: entry } = resolveInside(tree, path, { file });
-  if (!entry || isTree(entry)) return undefined;
-  const known = remember(parsed, entry, () => new Map<string, DataNode>());
-  return remember(known, file, () => readYaml(entry, { file }, "config"));
+  return !entry || isTree(entry) ? undefined : parseConfig(entry, file);
 }
 
 /** The one way that a config is built. Each file resolves its own presets, then the local one merges over the other. */
@@ -150,3 +145,5 @@ function movedAnchor(managed: DataNode, merged: DataNode, anchor: Anchor | undef
     },
   ];
 }
+
+export { CONFIG_FILE, MANAGED_FILE } from "../paths.js";

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { parseJson } from "../data/json.js";
 import { textAt } from "../data/node.js";
 import { attempt, orNothing, type Position, type Problem, ReconcileError } from "../errors.js";
@@ -13,6 +12,7 @@ import {
   isRegularFile,
   isTree,
   MODE,
+  sha256,
   subtree,
   type Tree,
   textOf,
@@ -169,7 +169,7 @@ export function networkOnly(open: OpenSource): OpenSource {
 /** A source's files are below this directory, and its record is beside it. The name is short and safe on any disk. */
 function cacheDirectory({ url, ref = "HEAD" }: PresetSource): string {
   const key = repoKey(url);
-  const hash = createHash("sha256").update(`${key}\0${ref}`).digest("hex").slice(0, 10);
+  const hash = sha256(`${key}\0${ref}`).slice(0, 10);
   const readable = `${slugOf(key)}-${ref}`.replace(/[^\w.-]+/g, "-").replace(/^\.+/, "");
   return `${PRESET_CACHE}/${readable.slice(0, 50)}-${hash}`;
 }

@@ -11,7 +11,7 @@ import {
 } from "../data/node.js";
 import { attempt, orNothing, ReconcileError } from "../errors.js";
 import { Facts } from "../facts/registry.js";
-import { once, remember } from "../memo.js";
+import { memoize, once, remember } from "../memo.js";
 import { gather } from "../need.js";
 import { cloneUrl, primaryOf } from "./anchor.js";
 import { identityFamilies } from "./identity-facts.js";
@@ -77,26 +77,17 @@ function checkTop(node: DataNode): void {
   }
 }
 
-const namingPresets = new WeakMap<DataNode, boolean>();
+const hasPresets = memoize(
+  (node: DataNode): boolean =>
+    node.kind === "map" && [...node.entries].some(([key, value]) => namesPresets(key, value) || hasPresets(value)),
+);
 
-function hasPresets(node: DataNode | undefined): boolean {
-  if (node?.kind !== "map") return false;
-  return remember(namingPresets, node, () =>
-    [...node.entries].some(([key, value]) => namesPresets(key, value) || hasPresets(value)),
-  );
-}
-
-const known = new WeakMap<ReadPreset, WeakMap<DataNode, Map<string, ResolvedSection>>>();
+const cacheFor = memoize((_read: ReadPreset, _section: DataNode) => new Map<string, ResolvedSection>());
 
 /** The satellites of a stack share their sections, which are resolved once for all of them. */
 const resolveOnce: typeof resolveSection = (name, section, read, around, spent) => {
-  const bySection = remember(known, read, () => new WeakMap());
   const key = JSON.stringify([name, [...around.forges.urls], around.forges.primary, around.self]);
-  return remember(
-    remember(bySection, section, () => new Map<string, ResolvedSection>()),
-    key,
-    () => resolveSection(name, section, read, around, spent),
-  );
+  return remember(cacheFor(read, section), key, () => resolveSection(name, section, read, around, spent));
 };
 
 /** As much as a config says of where it is. What is wrong in it is left to validation. */

@@ -2,10 +2,11 @@ import { check } from "../data/check.js";
 import { byId, type DataNode, mapOf, mergeNodes, nodeAt, textAt, withEntries } from "../data/node.js";
 import { orNothing } from "../errors.js";
 import { Facts } from "../facts/registry.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../paths.js";
 import { subtree, type Tree } from "../tree.js";
 import { primariesIn, primaryOf } from "./anchor.js";
 import { identityFamilies } from "./identity-facts.js";
-import { CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "./load.js";
+import { type Config, readConfigFile } from "./load.js";
 import { type AskBranch, isSameSource, isSelf, type Pointer, type Self } from "./preset-ref.js";
 import { type OpenSource, presetStore, type ReadPreset } from "./preset-store.js";
 import { refContextOf, resolveFile, stacksOf } from "./resolve.js";
@@ -33,36 +34,27 @@ export function pointersIn(managed: DataNode | undefined, local: DataNode | unde
  */
 export function trustedConfig(tree: Tree, open: OpenSource, askBranch?: AskBranch): Config {
   const configs = vouchedFor(tree, open, askBranch, true);
-  const section = (name: string, schema: typeof forgeSchema | typeof registrySchema | typeof orgSchema) => {
-    const found = new Map<string, { node: DataNode; settings: unknown }>();
+  const settings: Record<string, unknown> = {};
+  const sections = new Map<string, DataNode>();
+  for (const [name, schema] of Object.entries({ orgs: orgSchema, forges: forgeSchema, registries: registrySchema })) {
+    const nodes = new Map<string, DataNode>();
+    const values = new Map<string, unknown>();
     for (const [index, config] of configs.entries()) {
       const facts = new Facts(identityFamilies(config));
       for (const [id, node] of byId(nodeAt(config, name))) {
         const url = textAt(node, "url");
-        const settings = orNothing(() => ({
-          ...check(schema, node, "config"),
-          ...(url && { url: facts.expand(url) }),
-        }));
+        const value = orNothing(() => ({ ...check(schema, node, "config"), ...(url && { url: facts.expand(url) }) }));
         // Two stacks may use one id for two hosts, and both are pairings.
-        const key = found.has(id) && name !== "orgs" ? `${id} (${index})` : id;
-        const isNew = !found.has(key) && JSON.stringify(found.get(id)?.settings) !== JSON.stringify(settings);
-        if (settings && isNew) found.set(key, { node, settings });
+        const key = nodes.has(id) && name !== "orgs" ? `${id} (${index})` : id;
+        if (!value || nodes.has(key) || JSON.stringify(values.get(id)) === JSON.stringify(value)) continue;
+        nodes.set(key, node);
+        values.set(key, value);
       }
     }
-    return found;
-  };
-  const sections = Object.entries({
-    orgs: section("orgs", orgSchema),
-    forges: section("forges", forgeSchema),
-    registries: section("registries", registrySchema),
-  });
-  const project = <T>(pick: (found: { node: DataNode; settings: unknown }) => T) =>
-    sections.map(([name, found]) => [name, [...found].map(([id, each]) => [id, pick(each)] as const)] as const);
-  const settings = Object.fromEntries(
-    project((each) => each.settings).map(([name, entries]) => [name, Object.fromEntries(entries)]),
-  );
-  const node = mapOf(project((each) => each.node).map(([name, entries]) => [name, mapOf(entries)]));
-  return { node, settings: { version: 1, ...settings }, presets: [] };
+    sections.set(name, mapOf(nodes));
+    settings[name] = Object.fromEntries(values);
+  }
+  return { node: mapOf(sections), settings: { version: 1, ...settings }, presets: [] };
 }
 
 /** The repo's own config, then those of its stacks and entries, then those of the policy that it only points at. */

@@ -2,9 +2,9 @@ import { check } from "../data/check.js";
 import { byId, type DataNode, isNull, itemsOf, mapOf, nodeAt, positionOf, textAt } from "../data/node.js";
 import { attempt, describePosition, type Problem, ReconcileError } from "../errors.js";
 import { withoutPassword } from "../git-address.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { suggest } from "../suggest.js";
-import { primariesIn } from "./anchor.js";
+import { noSuch, primariesIn } from "./anchor.js";
 import { LABEL_FIELDS, OCI } from "./labels.js";
 import { configSchema, metadataTargetSchema } from "./schema.js";
 
@@ -18,19 +18,10 @@ const ORG_FACTS = ["id", "lower", "maintainer"];
 /** The sections that become settings. Of `publish`, only some targets are ours. */
 export const SECTIONS = Object.keys(configSchema.entries).filter((name) => name !== "publish") as Section[];
 
-const checked = new WeakMap<DataNode, Map<Section, unknown>>();
-
 /** A section's settings, or its error. A section that satellites share is checked once. */
-export function checkSection(name: Section, node: DataNode): unknown {
-  return remember(
-    remember(checked, node, () => new Map()),
-    name,
-    () =>
-      attempt(() =>
-        check(configSchema.entries[name], KEYED.includes(name) ? asMap(node, name) : node, "config", [name]),
-      ),
-  );
-}
+export const checkSection = memoize((name: Section, node: DataNode): unknown =>
+  attempt(() => check(configSchema.entries[name], KEYED.includes(name) ? asMap(node, name) : node, "config", [name])),
+);
 
 function asMap(node: DataNode, name: string): DataNode {
   if (node.kind !== "list" || node.items.some((item) => textAt(item, "id") === undefined)) return node;
@@ -46,18 +37,14 @@ export function unknownName(what: string, written: DataNode | undefined, known: 
   const name = textAt(written);
   const names = [...known];
   if (name === undefined || name.includes("{") || names.includes(name)) return [];
-  return [{ ...written?.at, message: `There is no ${what} "${name}".`, hint: suggest(name, names) }];
+  return [...noSuch(what, name, names, written?.at ?? {}).problems];
 }
 
 /** The rules that the schema of one section cannot state. `isKnown` is false for a section that could not be read. */
 export function crossCheck(config: DataNode, isKnown: (...sections: string[]) => boolean): Problem[] {
   const section = (name: string) => byId(nodeAt(config, name));
-  const [forges, registries, repos, orgs] = [
-    section("forges"),
-    section("registries"),
-    section("repos"),
-    section("orgs"),
-  ];
+  const [forges, registries] = [section("forges"), section("registries")];
+  const [repos, orgs] = [section("repos"), section("orgs")];
   const metadata = nodeAt(config, "metadata");
   const surfaces = isKnown("forges", "registries") ? [...forges.keys(), ...registries.keys()] : undefined;
   const ids = (name: string, found: Map<string, DataNode>) => (isKnown(name) ? [...found.keys()] : undefined);
@@ -152,21 +139,24 @@ export function metadataTargetNodes(publish: DataNode | undefined): Array<[id: s
   return [...byId(publish)].filter(([, target]) => textAt(target, "kind") === "metadata");
 }
 
-const targetShapes = new WeakMap<DataNode, readonly Problem[]>();
+const shapeProblems = memoize((target: DataNode, id: string): readonly Problem[] => {
+  const result = attempt(() => check(metadataTargetSchema, target, "config", ["publish", id]));
+  if (result instanceof ReconcileError) return result.problems;
+  if (!isNull(nodeAt(target, "repos")) || !isNull(nodeAt(target, "registry"))) return [];
+  const keys = [...byId(target).keys()].filter((key) => /^re/.test(key));
+  const hint = keys[0] ? suggest(keys[0], ["repos", "registry"]) : 'Give it "repos" or "registry".';
+  return [{ ...positionOf(target, ...keys.slice(0, 1)), message: `The target "${id}" publishes nowhere.`, hint }];
+});
 
 function targetProblems(publish: DataNode | undefined, repos?: string[], registries?: string[]): Problem[] {
   return metadataTargetNodes(publish).flatMap(([id, target]) => {
-    const shape = remember(targetShapes, target, () => {
-      const result = attempt(() => check(metadataTargetSchema, target, "config", ["publish", id]));
-      if (result instanceof ReconcileError) return result.problems;
-      if (!isNull(nodeAt(target, "repos")) || !isNull(nodeAt(target, "registry"))) return [];
-      const keys = [...byId(target).keys()].filter((key) => /^re/.test(key));
-      const hint = keys[0] ? suggest(keys[0], ["repos", "registry"]) : 'Give it "repos" or "registry".';
-      return [{ ...positionOf(target, ...keys.slice(0, 1)), message: `The target "${id}" publishes nowhere.`, hint }];
-    });
     const unknown = (key: string, what: string, known?: string[]) =>
       known ? itemsOf(nodeAt(target, key)).flatMap((name) => unknownName(what, name, known)) : [];
-    return [...shape, ...unknown("repos", "repo", repos), ...unknown("registry", "registry", registries)];
+    return [
+      ...shapeProblems(target, id),
+      ...unknown("repos", "repo", repos),
+      ...unknown("registry", "registry", registries),
+    ];
   });
 }
 

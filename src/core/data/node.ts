@@ -1,5 +1,5 @@
 import type { Position } from "../errors.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 
 /**
  * Data that people wrote (config, presets, manifests, answers). Unlike a plain value it knows where each part came
@@ -104,16 +104,11 @@ export function withEntries(node: DataNode | undefined, changes: Record<string, 
   return mapOf(new Map([...entriesOf(node), ...Object.entries(changes)]), node?.at);
 }
 
-const pruned = new WeakMap<DataNode, DataNode>();
-
 /** A map without its keys that have no value, at any depth. The same node always gives the same result. */
-export function withoutEmptyKeys(node: DataNode): DataNode {
+export const withoutEmptyKeys = memoize((node: DataNode): DataNode => {
   if (node.kind !== "map") return node;
-  return remember(pruned, node, () => ({
-    ...node,
-    entries: new Map([...byId(node)].map(([key, value]) => [key, withoutEmptyKeys(value)])),
-  }));
-}
+  return { ...node, entries: new Map([...byId(node)].map(([key, value]) => [key, withoutEmptyKeys(value)])) };
+});
 
 /** The position of `path`, or of the nearest part of it that exists. */
 export function positionOf(node: DataNode, ...path: DataPath): Position {

@@ -1,4 +1,4 @@
-import { compareText } from "../order.js";
+import { compareText } from "../collections.js";
 import { isRegularFile, type Tree, textOf } from "../tree.js";
 
 const LICENSE_FILE = /^((un)?licen[cs]e|copying)(\.(md|txt|rst|lesser))?$/i;

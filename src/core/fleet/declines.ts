@@ -1,7 +1,7 @@
-import { MANAGED_FILE } from "../config/load.js";
 import { orNothing } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
+import { MANAGED_FILE } from "../paths.js";
 import type { Revision } from "../pull-request/branch.js";
 import type { FileLists, MarkedFile } from "../pull-request/file-list.js";
 import { readMark } from "../pull-request/marks.js";

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { CONFIG_FILE, readConfigFile } from "../config/load.js";
+import { readConfigFile } from "../config/load.js";
 import { byId, type DataNode, mapOf, nodeAt, toPlain } from "../data/node.js";
+import { CONFIG_FILE } from "../paths.js";
 import { entryAt, isRegularFile, type Tree } from "../tree.js";
 
 // StageFreight governs a repo by writing the whole of its `.stagefreight.yml`, under a header of comments.

@@ -1,5 +1,5 @@
 import { ReconcileError } from "../errors.js";
-import { pathMatcher } from "../layers/graph/files.js";
+import { pathMatcher } from "../glob.js";
 import { remember } from "../memo.js";
 import { CONFLICTS, groupSlot, MAIN } from "../update/slots.js";
 import type { Satellite } from "./catalog.js";

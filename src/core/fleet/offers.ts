@@ -1,5 +1,5 @@
-import { MANAGED_FILE } from "../config/load.js";
 import { once } from "../memo.js";
+import { MANAGED_FILE } from "../paths.js";
 import { holdsPeopleWork } from "../pull-request/branch.js";
 import type { MarkedFile } from "../pull-request/file-list.js";
 import { readMark } from "../pull-request/marks.js";

@@ -1,4 +1,4 @@
-import { buildConfig, CONFIG_FILE, type Config, draftConfig, MANAGED_FILE, readConfigFile } from "../config/load.js";
+import { buildConfig, type Config, draftConfig, readConfigFile } from "../config/load.js";
 import { formatPresetRef, isSameSource, type Pointer } from "../config/preset-ref.js";
 import { isOutage, kindOf, type OpenSource, type Preset, presetStore, readCache } from "../config/preset-store.js";
 import type { PresetUse } from "../config/presets.js";
@@ -10,6 +10,7 @@ import { attempt, orNothing, type Problem, ReconcileError, throwAll } from "../e
 import { confinedDirectory, type LayerDirectory } from "../layer-directory.js";
 import { gather } from "../need.js";
 import { tolerate } from "../on-error.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../paths.js";
 import { subtree, type Tree } from "../tree.js";
 import { entriesAndSamples } from "./catalog.js";
 import { findSatellite, type OwnRepo, type RepoAddress } from "./find-satellite.js";

@@ -1,4 +1,4 @@
-import { MANAGED_FILE } from "../config/load.js";
+import { MANAGED_FILE } from "../paths.js";
 import type { MarkedFile } from "../pull-request/file-list.js";
 import type { Tree } from "../tree.js";
 import { readState } from "../update/state.js";

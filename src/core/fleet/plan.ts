@@ -1,9 +1,8 @@
-import { CONFIG_FILE, MANAGED_FILE } from "../config/load.js";
 import { PRESET_CACHE, staleIn } from "../config/preset-store.js";
 import { ReconcileError } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { STATE_DIRECTORY } from "../paths.js";
+import { CONFIG_FILE, MANAGED_FILE, STATE_DIRECTORY } from "../paths.js";
 import { digest } from "../pull-request/marks.js";
 import { entryAt, subtree, type Tree, type Writes, walk } from "../tree.js";
 import { type AdoptSettings, planFromOrigin } from "../update/adopt-from.js";

@@ -1,8 +1,7 @@
 import { posix } from "node:path";
-import { CONFIG_FILE, MANAGED_FILE } from "../config/load.js";
 import { MANIFEST_FILES } from "../layers/graph/manifest.js";
 import { remember } from "../memo.js";
-import { PIN_FILE } from "../paths.js";
+import { CONFIG_FILE, MANAGED_FILE, PIN_FILE } from "../paths.js";
 import type { State } from "../update/state.js";
 import type { DesiredState } from "./desired-state.js";
 

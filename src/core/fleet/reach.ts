@@ -1,8 +1,8 @@
-import { MANAGED_FILE } from "../config/load.js";
 import { printYaml } from "../data/print-yaml.js";
 import { isOpaque } from "../merge/text/compare.js";
 import { unifiedDiff } from "../merge/text/unified.js";
 import { gather } from "../need.js";
+import { MANAGED_FILE } from "../paths.js";
 import { type Entry, entryAt, sameEntry, type Tree } from "../tree.js";
 import type { DesiredState } from "./desired-state.js";
 import { changeId, isBookkeeping, isCurrent, planCommit } from "./plan.js";

@@ -5,7 +5,7 @@ import { type RefreshSettings, refreshSchema } from "../config/schema.js";
 import { check } from "../data/check.js";
 import { byId, type DataNode, isNull, nodeAt, toJson } from "../data/node.js";
 import { ReconcileError } from "../errors.js";
-import { pathMatcher } from "../layers/graph/files.js";
+import { pathMatcher } from "../glob.js";
 import { isInState, isPlainPath } from "../paths.js";
 
 /** An item of a stack's `refresh`. */

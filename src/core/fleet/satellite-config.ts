@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { identityFacts } from "../config/identity-facts.js";
-import { buildConfig, CONFIG_FILE, type Config, MANAGED_FILE, readConfigFile } from "../config/load.js";
+import { buildConfig, type Config, readConfigFile } from "../config/load.js";
 import { metadataTargets } from "../config/metadata.js";
 import { cacheFiles, PRESET_CACHE, type Preset, staleIn } from "../config/preset-store.js";
 import type { FirstCommitDate } from "../config/project-facts.js";
@@ -15,6 +15,7 @@ import { STAND_INS, WITHHELD } from "../facts/volatile.js";
 import { mergeFile } from "../merge/merge-file.js";
 import { targetReposOf } from "../metadata/target-repos.js";
 import { gather } from "../need.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../paths.js";
 import { type Entry, entryAt, entryOf, isRegularFile, subtree, type Tree, type Writes, walk } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
 import type { Satellite } from "./catalog.js";

@@ -1,4 +1,4 @@
-import { compareText } from "../order.js";
+import { compareText, groupBy } from "../collections.js";
 import { type DraftFile, draftFile } from "./draft-file.js";
 import { comparedPaths, type Family, findFamilies } from "./families.js";
 import { type Reason, reasonToLeaveOut, reasonToSkip } from "./kinds.js";
@@ -6,7 +6,7 @@ import { namesIn } from "./liquid.js";
 import { groupIntoMixins } from "./mixins.js";
 import { type NameForm, nameFormsOf } from "./names.js";
 import { withGeneralPaths } from "./paths.js";
-import { groupBy, tally } from "./similarity.js";
+import { tally } from "./similarity.js";
 import { Variables } from "./variables.js";
 import { compareVersions, formsOf, type SourceRepo } from "./versions.js";
 

@@ -1,7 +1,8 @@
+import { groupBy } from "../collections.js";
 import { groupOf, slugOf } from "../config/anchor.js";
 import { ECOSYSTEMS } from "./kinds.js";
 import { nameFormsOf } from "./names.js";
-import { best, clusters, groupBy, mostCommon, mostTypical, similarity } from "./similarity.js";
+import { best, clusters, mostCommon, mostTypical, similarity } from "./similarity.js";
 import { compareVersions, type SourceRepo } from "./versions.js";
 
 /** Repos that one template can serve. */

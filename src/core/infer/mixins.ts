@@ -1,8 +1,9 @@
+import { groupBy } from "../collections.js";
 import { slugOf } from "../config/anchor.js";
 import type { Layer } from "./draft.js";
 import type { DraftFile } from "./draft-file.js";
 import { stemOf } from "./settings.js";
-import { groupBy, mostCommon, similarity } from "./similarity.js";
+import { mostCommon, similarity } from "./similarity.js";
 
 const TOPICS: ReadonlyArray<[topic: string, path: RegExp]> = [
   ["docker", /docker|(^|\/)compose\.ya?ml$/i],

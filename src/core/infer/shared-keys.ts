@@ -1,7 +1,7 @@
 import { type DataNode, entriesOf, itemsOf, nodeAt } from "../data/node.js";
 import { orNothing } from "../errors.js";
 import { parsePointer } from "../key-pointer.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { dataOf, printData } from "../merge/document/data.js";
 import type { Format } from "../merge/document/format.js";
 import { openSources, rootOf, type Source } from "../merge/layering/source.js";
@@ -29,15 +29,11 @@ const MANIFEST_VALUE = 0.6;
 const IDENTITY =
   /^(\/(package|project|tool\/poetry))?\/(version|appVersion|description|keywords|categories|contributors)$/;
 
-const leaves = new WeakMap<DataNode, Features>();
-
-function featuresOf(node: DataNode): Features {
-  return remember(leaves, node, () => {
-    if (node.kind === "scalar") return new Set([blurred(node.text)]);
-    if (node.kind === "list") return new Set(node.items.flatMap((item) => [...featuresOf(item)]));
-    return new Set([...node.entries].flatMap(([key, value]) => [...featuresOf(value)].map((leaf) => `${key}/${leaf}`)));
-  });
-}
+const featuresOf = memoize((node: DataNode): Features => {
+  if (node.kind === "scalar") return new Set([blurred(node.text)]);
+  if (node.kind === "list") return new Set(node.items.flatMap((item) => [...featuresOf(item)]));
+  return new Set([...node.entries].flatMap(([key, value]) => [...featuresOf(value)].map((leaf) => `${key}/${leaf}`)));
+});
 
 const typical = (peers: readonly Peer[]) =>
   mostTypical(peers.map((peer) => ({ ...peer, features: featuresOf(peer.node) })));
@@ -149,12 +145,10 @@ export function withSharedKeys(
   texts: readonly string[],
   isManifest: boolean,
 ) {
-  const parsed = new Map<string, Peer | undefined>();
-  const read = (each: string) =>
-    remember(parsed, each, () => {
-      const source = { file, text: each };
-      return orNothing(() => ({ source, node: dataOf(rootOf(openSources([source], format)[0].document), file) }));
-    });
+  const read = memoize((each: string): Peer | undefined => {
+    const source = { file, text: each };
+    return orNothing(() => ({ source, node: dataOf(rootOf(openSources([source], format)[0].document), file) }));
+  });
   const own = read(text)?.node;
   if (mostCommon(texts).count === texts.length && !isManifest) return text;
   if (!own) return undefined;

@@ -14,15 +14,6 @@ export function mostCommon<T>(values: Iterable<T>): { value: T | undefined; coun
   return { value, count };
 }
 
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** The first item with the highest score. `items` is not empty. */
 export function best<T>(items: readonly T[], score: (item: T) => number): T {
   const scores = items.map(score);

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { groupBy } from "../collections.js";
 import { fromPlain } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
 import { matcher } from "../glob.js";
@@ -10,7 +11,6 @@ import type { DraftFile } from "./draft-file.js";
 import { hasPlaceholder, namesIn, toLiquid, withOutputs } from "./liquid.js";
 import { pathIn } from "./paths.js";
 import { isToolchain } from "./settings.js";
-import { groupBy } from "./similarity.js";
 import { defaultOf, type ValuesByRepo } from "./variables.js";
 import type { SourceRepo } from "./versions.js";
 

@@ -1,3 +1,4 @@
+import { uniqueBy } from "../collections.js";
 import type { Config } from "../config/load.js";
 import { descriptionFor, readmeFor, type Slot } from "../config/metadata.js";
 import { type DataNode, isNull, itemsOf, nodeAt, textAt } from "../data/node.js";
@@ -76,7 +77,7 @@ function topicsFor({ config, facts }: Subject, name: string, rules: TopicRules):
     const message = `${name} does not take the topic "${written}".`;
     throw new ReconcileError("config", { ...item.at, message, hint: `Use ${rules.rule}.` });
   });
-  const topics = [...new Map(all.map((topic) => [topic.toLowerCase(), topic])).values()];
+  const topics = uniqueBy(all, (topic) => topic.toLowerCase());
   if (topics.length <= rules.most) return topics;
   const message = `${name} takes ${rules.most} topics, and there are ${topics.length}.`;
   throw new ReconcileError("config", { ...node.at, message, hint: "Remove some." });

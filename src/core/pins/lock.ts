@@ -1,10 +1,10 @@
 import * as v from "valibot";
+import { compareText } from "../collections.js";
 import { check } from "../data/check.js";
 import { parseJson } from "../data/json.js";
 import { positionOf } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
 import { fileIn, type LayerDirectory } from "../layer-directory.js";
-import { compareText } from "../order.js";
 import { PIN_FILE } from "../paths.js";
 import { entryAt, textOf } from "../tree.js";
 import { isCommitId, parseRef, refKey } from "./ref.js";

@@ -2,7 +2,8 @@ import { type DataNode, fromPlain, mapOf } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
 import { orNothing } from "../errors.js";
 import { baseHash } from "../layers/compose/strategies.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
+import type { Format } from "../merge/document/format.js";
 import { formatOf } from "../merge/document/format.js";
 import { diffAsMergePatch } from "../merge/layering/merge-patch.js";
 import { keyValues, takeKeysInBytes } from "../merge/layering/take-keys.js";
@@ -23,13 +24,12 @@ import { type LayerEdit, type Varying, varies } from "./source.js";
 
 const sourceOf = (file: string, entry: Entry) => ({ file, text: entry.bytes.toString() });
 
-const parsed = new WeakMap<Entry, Map<string, Map<string, string> | undefined>>();
+const parseKeys = memoize((entry: Entry, format: Format) => orNothing(() => keyValues(sourceOf("", entry), format)));
 
 /** The value of each key of a structured file, by JSON pointer. */
 export function keysOf(path: string, entry: Entry): Map<string, string> | undefined {
   const format = formatOf(path);
-  const known = remember(parsed, entry, () => new Map());
-  return format && remember(known, format, () => orNothing(() => keyValues(sourceOf(path, entry), format)));
+  return format && parseKeys(entry, format);
 }
 
 /** The keys that differ. One that is gone is named by the top of what went with it. */

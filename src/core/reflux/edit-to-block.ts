@@ -2,9 +2,9 @@ import { findBlocks, withBodies } from "../blocks/blocks.js";
 import { commentSyntaxOf } from "../blocks/comments.js";
 import { fromPlain, itemsOf, textAt } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
+import { parseYaml } from "../data/yaml.js";
 import type { Contribution } from "../layers/compose/compose.js";
 import { suffixOf } from "../layers/compose/steps.js";
-import { parseData } from "../layers/parse.js";
 import { hasLiquid } from "../layers/render/render.js";
 import { type Entry, entryOf, textOf, type Writes } from "../tree.js";
 import { bytesAsText } from "../update/block-parts.js";
@@ -32,7 +32,7 @@ export function editToBlocks(
   const entry = sourceEntry(step);
   const isRendered = name.endsWith(suffixOf(layer));
   const old = isRendered ? entryOf(renderer(layer, name, edit.values)(textOf(entry))) : entry;
-  const node = parseData("yaml", textOf(old), { file: name }, "layer");
+  const node = parseYaml(textOf(old), { file: name }, "layer");
   const ids = itemsOf(node).map((item) => textAt(item, "id") ?? "");
   const items = ids.map((id) => {
     const body = Buffer.from(bodyOf(id) ?? "", "latin1").toString();

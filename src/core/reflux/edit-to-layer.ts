@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { orNothing, ReconcileError } from "../errors.js";
+import { pathMatcher } from "../glob.js";
 import type { Contribution } from "../layers/compose/compose.js";
 import { sinceLastWhole } from "../layers/compose/compose.js";
 import { readSidecar } from "../layers/compose/sidecar.js";
 import { OPERATION_SUFFIX, suffixOf } from "../layers/compose/steps.js";
 import { applyOperation, defaultStrategy, isText, type Operation } from "../layers/compose/strategies.js";
-import { pathMatcher } from "../layers/graph/files.js";
 import { MANIFEST_FILES } from "../layers/graph/manifest.js";
 import { hasLiquid } from "../layers/render/render.js";
 import { once } from "../memo.js";

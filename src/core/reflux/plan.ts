@@ -1,4 +1,4 @@
-import { attempt, orNothing, type Problem, ReconcileError } from "../errors.js";
+import { attempt, orNothing, ReconcileError } from "../errors.js";
 import { type Composition, compose } from "../layers/compose/compose.js";
 import type { Graph, GraphLayer } from "../layers/graph/graph.js";
 import { contributionsTo } from "../layers/inspect/explain.js";
@@ -95,12 +95,11 @@ function planRoutes(input: PromotionInput, routes: readonly Route[]): Promotion 
     const graph = withWrites(input.graph, writes);
     const composition = attempt(() => compose(graph, input.composition.values));
     if (composition instanceof ReconcileError) {
-      const explain = (each: Problem) => ({
-        ...each,
-        message: `The round trip failed. ${each.message}`,
+      const problems = composition.amend(({ message }) => ({
+        message: `The round trip failed. ${message}`,
         hint: undefined,
-      });
-      throw new ReconcileError("refused", composition.problems.map(explain));
+      })).problems;
+      throw new ReconcileError("refused", problems);
     }
     now = { graph, composition };
   }

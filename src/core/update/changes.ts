@@ -1,7 +1,7 @@
+import { byPath } from "../collections.js";
 import type { Composition } from "../layers/compose/compose.js";
 import { NEVER_COMPOSED } from "../layers/graph/files.js";
 import { gather } from "../need.js";
-import { byPath } from "../order.js";
 import { type Entry, type Tree, type Writes, walk } from "../tree.js";
 import { isUnedited, type RepoView, repoEntry } from "./checkout.js";
 import { baselineOf, ownershipOf } from "./ownership.js";

@@ -1,8 +1,8 @@
+import { byPath } from "../collections.js";
 import type { DataNode } from "../data/node.js";
 import type { Problem } from "../errors.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { byPath } from "../order.js";
 import { STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, subtree, type Tree } from "../tree.js";
 import { OLD_INDEX_FILES, readOldCopy, readOldIndex } from "./old-formats.js";

@@ -30,8 +30,6 @@ export function anonymousSources(context: Context): OpenSource {
   return (url, ref) => {
     const source = attempt(() => git.open(parsePlainAddress(url, {}), ref));
     if (!(source instanceof ReconcileError)) return source;
-    if (!isOutage(source)) throw source;
-    const problems = source.problems.map((problem) => ({ ...problem, hint: HINT }));
-    throw new ReconcileError(source.code, problems, { cause: source });
+    throw isOutage(source) ? source.amend(() => ({ hint: HINT })) : source;
   };
 }

@@ -11,3 +11,9 @@ export async function defaultBranchOf(directory: string, env: Environment): Prom
   const { defaultBranch, branches } = readListing(listing ?? "");
   return defaultBranch ?? ["main", "master"].find((name) => branches.has(name));
 }
+
+/** The default branch of a person's checkout. What the clone remembers comes first, since that needs no network. */
+export async function ownBranch(directory: string, env: Environment): Promise<string | undefined> {
+  const worktree = await Worktree.open(directory, env);
+  return (await worktree?.originBranch()) ?? defaultBranchOf(directory, env);
+}

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Snapshot } from "../../adapters/git/fetch.js";
 import type { Remote } from "../../adapters/git/remote.js";
-import { ReconcileError } from "../../core/errors.js";
+import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import { type GitAddress, parseGitAddress } from "../../core/git-address.js";
 import { confinedDirectory, type LayerDirectory } from "../../core/layer-directory.js";
 import { once, remember } from "../../core/memo.js";
@@ -138,12 +138,9 @@ export class GitSources {
   async drift(url: string, pinned: Pinned, tag?: string): Promise<Drift> {
     const { requested, locked } = pinned;
     if (ABBREVIATED.test(requested) && locked.startsWith(requested.toLowerCase())) return driftTo(locked, pinned);
-    try {
-      return driftTo((await this.resolve(url, requested, { revision: locked, tag })).revision, pinned);
-    } catch (error) {
-      if (!(error instanceof ReconcileError)) throw error;
-      return { ...pinned, status: "unknown", reason: error.message };
-    }
+    const current = await attemptAsync(this.resolve(url, requested, { revision: locked, tag }));
+    if (current instanceof ReconcileError) return { ...pinned, status: "unknown", reason: current.message };
+    return driftTo(current.revision, pinned);
   }
 
   #list(url: string, only: string | undefined): Promise<Map<string, string>> {

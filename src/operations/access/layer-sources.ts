@@ -107,14 +107,11 @@ export class Sources {
     if (root.directory === undefined || options.noLock || options.frozen) return;
     const changes = await runWithLoads(() => this.changes);
     if (changes.length === 0) return;
-    try {
-      writeLock(root.directory, this.lock);
-    } catch (error) {
-      if (!(error instanceof ReconcileError)) throw error;
-      return context.warn({
-        ...(error.problems[0] as Problem),
-        hint: "Until it is written, each run takes the newest revisions.",
-      });
+    const { directory } = root;
+    const failure = attempt(() => writeLock(directory, this.lock));
+    if (failure instanceof ReconcileError) {
+      const hint = "Until it is written, each run takes the newest revisions.";
+      return context.warn({ ...(failure.problems[0] as Problem), hint });
     }
     const message = `Wrote ${PIN_FILE} in ${root.directory}: ${count(changes.length, "pin")} changed.`;
     context.warn({ message, hint: "Commit it, so that others build from the same revisions." });

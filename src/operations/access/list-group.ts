@@ -5,11 +5,11 @@ import { diskTree } from "../../adapters/disk/tree.js";
 import type { FoundFiles, ListedRepo, RepoTraits, WantedFiles } from "../../adapters/forges/listing.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { StorePool } from "../../adapters/git/store.js";
+import { compareText } from "../../core/collections.js";
 import { cloneUrl, webUrl } from "../../core/config/anchor.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import { ReconcileError } from "../../core/errors.js";
 import { runWithLoads } from "../../core/need.js";
-import { compareText } from "../../core/order.js";
 import { entryAt, isTree } from "../../core/tree.js";
 import type { Access } from "./access.js";
 

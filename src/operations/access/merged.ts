@@ -1,5 +1,5 @@
 import type { Worktree } from "../../adapters/git/worktree.js";
-import { ReconcileError } from "../../core/errors.js";
+import { ignoreFailure } from "../../core/errors.js";
 import type { Job } from "../context.js";
 import type { GitSources } from "./git-sources.js";
 import { ownUrl } from "./trust.js";
@@ -12,12 +12,7 @@ export async function tipOf(
   prefix = "refs/heads/",
 ) {
   if (url === undefined || name === undefined) return undefined;
-  try {
-    return (await git.resolve(url, prefix + name)).revision;
-  } catch (error) {
-    if (error instanceof ReconcileError) return undefined;
-    throw error;
-  }
+  return (await git.resolve(url, prefix + name).catch(ignoreFailure))?.revision;
 }
 
 /**

@@ -2,7 +2,7 @@ import { diskTree } from "../../adapters/disk/tree.js";
 import type { Worktree } from "../../adapters/git/worktree.js";
 import { cloneUrl, repoKey } from "../../core/config/anchor.js";
 import { isUnder } from "../../core/config/credentials.js";
-import { CONFIG_FILE, type Config, MANAGED_FILE } from "../../core/config/load.js";
+import type { Config } from "../../core/config/load.js";
 import type { AskBranch } from "../../core/config/preset-ref.js";
 import type { OpenSource } from "../../core/config/preset-store.js";
 import { trustedConfig } from "../../core/config/trusted.js";
@@ -10,6 +10,7 @@ import { ReconcileError } from "../../core/errors.js";
 import { isLocalUrl, parsePlainAddress, refuseLocal } from "../../core/git-address.js";
 import { once, remember } from "../../core/memo.js";
 import { onDemand, runWithLoads } from "../../core/need.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
 import { entryAt, overlay, subtree, type Tree, textOf } from "../../core/tree.js";
 import type { Context, Job } from "../context.js";
 import type { Access } from "./access.js";
@@ -35,7 +36,7 @@ const LOCAL_ADDRESS = /file:\/\/(\/[^\s"',/\]}]+)+/g;
 /** `opened` is the directory's worktree, if the caller has it open already. */
 export function trustFor(directory: string, context: Context, cacheDir?: string, opened?: Worktree): Trust {
   const askBranch = onDemand(
-    async () => context.job?.defaultBranch ?? (await import("./own-branch.js")).ownBranch(directory, context.env),
+    async () => context.job?.defaultBranch ?? (await import("./default-branch.js")).ownBranch(directory, context.env),
   );
   const load = once(() => readTrusted(directory, context, cacheDir, opened, askBranch));
   const loaded = onDemand(load);

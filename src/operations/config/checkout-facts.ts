@@ -1,4 +1,4 @@
-import { ReconcileError } from "../../core/errors.js";
+import { ignoreFailure, ReconcileError } from "../../core/errors.js";
 import { Absent } from "../../core/facts/registry.js";
 import { type Volatile, versionOf } from "../../core/facts/volatile.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
@@ -63,9 +63,7 @@ export function checkoutFacts(directory: string, context: Context, trust: Trust)
   const askTopics = async (satellite: Satellite) => {
     const { describeRepo } = await import("../access/list-group.js");
     // A clone must work with no network.
-    const traits = await describeRepo(satellite, satellite.anchor.location, await trust.access()).catch(
-      (error: unknown) => (error instanceof ReconcileError ? undefined : Promise.reject(error)),
-    );
+    const traits = await describeRepo(satellite, satellite.anchor.location, await trust.access()).catch(ignoreFailure);
     return traits?.topics;
   };
   const topicsOf = (satellite: Satellite) =>

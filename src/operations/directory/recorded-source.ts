@@ -1,9 +1,9 @@
 // The state is committed, so whoever can change a repo can name any folder or repo as its template, and `update` would
 // copy that in. A manifest shows that a folder is meant as a template. Without one, the user must have named it.
-import { createHash } from "node:crypto";
+
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isInside, portablePath, realPath } from "../../adapters/disk/layer-directory.js";
+import { isInside, portablePath, realPath, repoRoot } from "../../adapters/disk/layer-directory.js";
 import { makeDirectory } from "../../adapters/disk/make-directory.js";
 import { cacheDirectory } from "../../adapters/git/cache.js";
 import { checkoutAt } from "../../adapters/git/checkout.js";
@@ -12,6 +12,7 @@ import { isLocalUrl } from "../../core/git-address.js";
 import type { LayerDirectory } from "../../core/layer-directory.js";
 import type { Graph, Layer } from "../../core/layers/graph/graph.js";
 import { runWithLoads } from "../../core/need.js";
+import { sha256 } from "../../core/tree.js";
 import { LOCK_FILE } from "../../core/update/state.js";
 import type { Context } from "../context.js";
 
@@ -22,7 +23,7 @@ const nameOf = ({ origin, directory, label }: LayerDirectory) =>
 
 /** The file in the user's cache that says that they have named this layer. */
 function markOf({ dir }: Layer, { env }: Context): string {
-  return join(cacheDirectory(env), "templates", createHash("sha256").update(nameOf(dir)).digest("hex"));
+  return join(cacheDirectory(env), "templates", sha256(nameOf(dir)));
 }
 
 /** Notes that the user has named this template, so that later updates follow it. */
@@ -41,7 +42,7 @@ export function approveTemplate({ layers }: Graph, context: Context): void {
 
 /** Refuses a template that only the state of `directory` vouches for. `dest` is that directory as the user named it. */
 export async function checkRecordedTemplate({ layers }: Graph, dest: string, directory: string, context: Context) {
-  const top = repoAround(realPath(directory));
+  const top = repoRoot(realPath(directory)) ?? realPath(directory);
   const leaf = layers.at(-1) as Layer;
   const isInRepo = ({ origin, directory }: LayerDirectory) =>
     !origin && directory !== undefined && isInside(top, directory);
@@ -63,14 +64,6 @@ export async function checkRecordedTemplate({ layers }: Graph, dest: string, dir
       hint: `If that is a template, give it a treelay.yml, which may be empty. Or name it once on this machine: \`stagefreight compile <template> ${dest}\` merges as an update does.`,
     });
   }
-}
-
-/** The top of the git repo that holds `directory`, or else `directory`. */
-function repoAround(directory: string): string {
-  for (let outer = directory; outer !== dirname(outer); outer = dirname(outer)) {
-    if (existsSync(join(outer, ".git"))) return outer;
-  }
-  return directory;
 }
 
 async function isPublic({ url, revision }: { url: string; revision: string }, context: Context): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
-import { CONFIG_FILE, draftConfig, MANAGED_FILE, readConfigFile } from "../../core/config/load.js";
+import { draftConfig, readConfigFile } from "../../core/config/load.js";
 import { isPolicy } from "../../core/config/resolve.js";
 import { pointerIn } from "../../core/config/trusted.js";
 import { ReconcileError } from "../../core/errors.js";
@@ -9,6 +9,7 @@ import { addressOf, fetchedPolicy } from "../../core/fleet/own-config.js";
 import { planSatellite, sourceOf } from "../../core/fleet/plan.js";
 import { revisionOf } from "../../core/layer-directory.js";
 import { runWithLoads } from "../../core/need.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
 import type { Tree } from "../../core/tree.js";
 import { detectorFor } from "../../core/update/detect.js";
 import { Sources } from "../access/layer-sources.js";

@@ -1,10 +1,5 @@
 import type { DoctorCheck } from "../../core/doctor/report.js";
-import { ReconcileError } from "../../core/errors.js";
-
-/** As `attempt`, for a promise. */
-export function settled<T>(promise: Promise<T>): Promise<T | ReconcileError> {
-  return promise.catch((error: unknown) => (error instanceof ReconcileError ? error : Promise.reject(error)));
-}
+import type { ReconcileError } from "../../core/errors.js";
 
 export const passed = (check: string, message: string): DoctorCheck => ({ status: "ok", check, message });
 

@@ -11,7 +11,7 @@ import { isPolicy } from "../../core/config/resolve.js";
 import { pointerIn } from "../../core/config/trusted.js";
 import type { DoctorCheck, DoctorReport } from "../../core/doctor/report.js";
 import { sampleOf } from "../../core/doctor/sample.js";
-import { ReconcileError } from "../../core/errors.js";
+import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import type { Policy } from "../../core/fleet/policy.js";
@@ -21,13 +21,13 @@ import { gather, runWithLoads } from "../../core/need.js";
 import { count } from "../../report/text.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
 import { type LoadedConfig, loadConfig } from "../config/config.js";
-import { type Context, warnOnce } from "../context.js";
+import { type Context, trackingSecrets } from "../context.js";
 import { concealed } from "../fleet/concealed.js";
 import { refuseLocalForge } from "../fleet/local-forge.js";
 import { openPolicy } from "../fleet/open-policy.js";
 import { createRun } from "../fleet/run.js";
 import { select } from "../fleet/select.js";
-import { atMostWarning, failed, passed, settled } from "./checks.js";
+import { atMostWarning, failed, passed } from "./checks.js";
 import { Findings, type Heading, SETUP } from "./findings.js";
 import { checkRepo, checkToken, type Surroundings } from "./forge.js";
 import { needsOf } from "./needs.js";
@@ -50,13 +50,9 @@ export function doctor(options: DoctorOptions, context: Context): Promise<Doctor
   });
 }
 
-async function checkAll(options: DoctorOptions, given: Context, unnamed?: UnnamedRepos): Promise<DoctorReport> {
-  const found = new Findings();
-  const mask = (secret: string) => {
-    found.secrets.add(secret);
-    given.mask(secret);
-  };
-  const context = { ...given, mask, warn: warnOnce(given) };
+async function checkAll(options: DoctorOptions, host: Context, unnamed?: UnnamedRepos): Promise<DoctorReport> {
+  const { context, secrets } = trackingSecrets(host);
+  const found = new Findings(secrets);
   const { env } = context;
   const directory = repoDirectory(context.cwd, options.path);
   // With a git that is missing or too old, every other check would fail for that one cause.
@@ -138,7 +134,7 @@ async function checkPolicyRepo(
   const checks = await checkRepo({ forge, location, org: access.orgOf(location), rights }, surroundings);
   // A rollout only lists this repo's branches, for which the job's own token or the checkout's credentials will do.
   const isListed = async () =>
-    !((await settled(listBranches(access.remote(policy.url), git))) instanceof ReconcileError) ||
+    !((await attemptAsync(listBranches(access.remote(policy.url), git))) instanceof ReconcileError) ||
     (await worktree?.ask("ls-remote", "origin", "HEAD")) !== undefined;
   const isMinor = checks.some(({ status }) => status === "failed") && (await isListed());
   found.add({ kind: "forge", id, url: forge.url }, isMinor ? checks.map(atMostWarning) : checks);

@@ -1,8 +1,8 @@
 import type { DoctorCheck, DoctorReport, DoctorSection } from "../../core/doctor/report.js";
-import { ReconcileError } from "../../core/errors.js";
+import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
 import { redact } from "../../core/redact.js";
-import { failed, settled } from "./checks.js";
+import { failed } from "./checks.js";
 
 export type Heading = Omit<DoctorSection, "checks">;
 
@@ -11,9 +11,10 @@ export const SETUP: Heading = { kind: "setup" };
 /** Collects checks under their headings, each once, and with no secret: a server may quote the one that it refuses. */
 export class Findings {
   readonly #sections = new Map<string, { heading: Heading; checks: Map<string, DoctorCheck> }>();
-  readonly secrets = new Set<string>();
   satellites = { checked: 0, total: 0 };
   #isBadInput = false;
+
+  constructor(private readonly secrets: ReadonlySet<string>) {}
 
   add(heading: Heading, checks: readonly DoctorCheck[]): void {
     const section = remember(this.#sections, `${heading.kind} ${heading.id}`, () => ({ heading, checks: new Map() }));
@@ -30,7 +31,7 @@ export class Findings {
 
   /** What `step` gives, unless it fails. Then that is a failed check, and the others go on. */
   async attempt<T>(check: string, step: () => Promise<T>): Promise<T | undefined> {
-    const result = await settled(step());
+    const result = await attemptAsync(step());
     if (!(result instanceof ReconcileError)) return result;
     if (result.code === "usage") throw result;
     this.#isBadInput ||= result.isBadInput;

@@ -5,10 +5,10 @@ import { listBranches } from "../../adapters/git/refs.js";
 import { askRemote } from "../../adapters/git/remote.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import type { DoctorCheck } from "../../core/doctor/report.js";
-import { ReconcileError } from "../../core/errors.js";
+import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import { isLocalUrl } from "../../core/git-address.js";
 import type { Access } from "../access/access.js";
-import { failed, passed, settled } from "./checks.js";
+import { failed, passed } from "./checks.js";
 
 /** A repo, and what the config wants done in it. */
 export interface RepoNeeds {
@@ -52,7 +52,7 @@ export async function checkToken({ forge, location, org }: RepoNeeds, access: Ac
     await credential.token();
     return credential.source;
   };
-  const source = await settled(find());
+  const source = await attemptAsync(find());
   if (!(source instanceof ReconcileError)) return [passed("token", `The token comes from ${source}.`)];
   return isPlain ? [passed("token", "No token is set, so git uses your own credentials.")] : failed("token", source);
 }
@@ -61,7 +61,7 @@ export async function checkToken({ forge, location, org }: RepoNeeds, access: Ac
 export async function checkRepo(needs: RepoNeeds, surroundings: Surroundings): Promise<DoctorCheck[]> {
   const token = await checkToken(needs, surroundings.access);
   if (token.some(({ status }) => status === "failed")) return token;
-  const result = await settled(readRepo(needs, surroundings));
+  const result = await attemptAsync(readRepo(needs, surroundings));
   const checks = result instanceof ReconcileError ? failed("read", result) : result;
   return [...token, ...checks.map((each) => (each.check === "expiry" ? each : { ...each, at: needs.location }))];
 }
@@ -90,7 +90,7 @@ async function checkRights(
   git: GitOptions,
   now: Date,
 ) {
-  const told = await settled<Rights>(repo.rights?.(base ?? "") ?? Promise.resolve({}));
+  const told = await attemptAsync<Rights>(repo.rights?.(base ?? "") ?? Promise.resolve({}));
   if (told instanceof ReconcileError) return failed("rights", told);
   const expiry = checkExpiry(told.expires, now);
   if (wanted.includes("push")) {
@@ -104,7 +104,7 @@ async function checkRights(
 
 /** A server decides whether a login may push when git opens the connection. A dry run sends nothing after that. */
 async function tryPush({ remote, explainPush }: ForgeRepo, git: GitOptions): Promise<DoctorCheck[] | undefined> {
-  const result = await settled(
+  const result = await attemptAsync(
     askRemote("push to", remote, ["push", "--dry-run", "origin", `:refs/heads/${NO_BRANCH}`], git),
   );
   if (!(result instanceof ReconcileError)) return undefined;

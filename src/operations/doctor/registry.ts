@@ -1,11 +1,11 @@
 import type { RegistrySettings } from "../../core/config/schema.js";
 import type { DoctorCheck } from "../../core/doctor/report.js";
-import { ReconcileError } from "../../core/errors.js";
+import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import type { TargetRepo } from "../../core/metadata/target-repos.js";
 import type { Access } from "../access/access.js";
 import type { Context } from "../context.js";
 import { Locked, openPage, TOKEN_SUFFIXES } from "../metadata/pages.js";
-import { failed, passed, settled } from "./checks.js";
+import { failed, passed } from "./checks.js";
 
 /** Which variable holds the registry's secret, if one does. */
 export function checkRegistryToken(registry: RegistrySettings, org: string, access: Access): DoctorCheck[] {
@@ -29,6 +29,6 @@ export async function checkImage(registry: RegistrySettings, targetRepo: TargetR
     await page.read();
     return about([passed("read", "read"), { status: "unknown", check: "about", message: "set the description" }]);
   };
-  const result = await settled(read());
+  const result = await attemptAsync(read());
   return [...token, ...(result instanceof ReconcileError ? about(failed("read", result)) : result)];
 }

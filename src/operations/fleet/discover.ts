@@ -1,7 +1,6 @@
 import pLimit from "p-limit";
 import type { ListedRepo } from "../../adapters/forges/listing.js";
 import { cloneUrl, forgeOf, repoKey, webUrl } from "../../core/config/anchor.js";
-import { CONFIG_FILE } from "../../core/config/load.js";
 import { ReconcileError } from "../../core/errors.js";
 import { repoOf, type Satellite, type Search } from "../../core/fleet/catalog.js";
 import {
@@ -15,6 +14,7 @@ import {
 import type { Policy } from "../../core/fleet/policy.js";
 import { isLocalUrl } from "../../core/git-address.js";
 import { once, remember } from "../../core/memo.js";
+import { CONFIG_FILE } from "../../core/paths.js";
 import { count, nameSome } from "../../report/text.js";
 import type { Access } from "../access/access.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";

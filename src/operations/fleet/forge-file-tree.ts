@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { FileListings, ForgeRepo, Survey, SurveyRequest } from "../../adapters/forges/forge.js";
-import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
 import { gather, Need } from "../../core/need.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
 import { type Entry, entryAt, type Tree } from "../../core/tree.js";
 import { SUMMARY_PATHS } from "../../core/update/state.js";
 

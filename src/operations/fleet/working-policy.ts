@@ -1,6 +1,5 @@
 import { readListing } from "../../adapters/git/refs.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
-import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
 import { orNothing, type Problem, ReconcileError } from "../../core/errors.js";
 import { entriesAndSamples } from "../../core/fleet/catalog.js";
 import { graphOf } from "../../core/fleet/graph.js";
@@ -8,7 +7,7 @@ import { managedConfig } from "../../core/fleet/managed.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import { once } from "../../core/memo.js";
 import { gather, runWithLoads } from "../../core/need.js";
-import { PIN_FILE } from "../../core/paths.js";
+import { CONFIG_FILE, MANAGED_FILE, PIN_FILE } from "../../core/paths.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
 import { Sources, type SourcesOptions } from "../access/layer-sources.js";
 import type { PolicyCheckout } from "./policy-checkout.js";

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { buildConfig, CONFIG_FILE } from "../../core/config/load.js";
+import { buildConfig } from "../../core/config/load.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import { parseYaml } from "../../core/data/yaml.js";
 import { ReconcileError } from "../../core/errors.js";
@@ -8,6 +8,7 @@ import { type DraftReport, reportOf } from "../../core/infer/report.js";
 import { stacksConfig, templateFiles } from "../../core/infer/write-draft.js";
 import { configHead, ownForge, policyConfig } from "../../core/init/files.js";
 import type { Site } from "../../core/init/site.js";
+import { CONFIG_FILE } from "../../core/paths.js";
 import { Access } from "../access/access.js";
 import { listGroup } from "../access/list-group.js";
 import type { Context } from "../context.js";

@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { applyWrites } from "../../adapters/disk/write.js";
+import { uniqueBy } from "../../core/collections.js";
 import { cloneUrl, groupOf, isLocation, repoKey } from "../../core/config/anchor.js";
-import { CONFIG_FILE, MANAGED_FILE } from "../../core/config/load.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { DraftReport } from "../../core/infer/report.js";
 import {
@@ -17,6 +17,7 @@ import {
 import type { Site } from "../../core/init/site.js";
 import { githubStarter, gitlabStarter, type Starter } from "../../core/init/starters.js";
 import { sameIgnoringLineEnds } from "../../core/merge/text/compare.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
 import { type Entry, entryAt, entryOf, lookup, type Tree, type Writes } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import { checkLocation, findSite, portableAddress, type SiteOptions, STAND_IN_GROUP } from "./site.js";
@@ -54,7 +55,7 @@ export async function init(options: InitOptions, context: Context): Promise<Init
   const directory = repoDirectory(context.cwd, options.path, { mayBeNew: true });
   const { policy, dryRun } = options;
   const listed = (options.satellites ?? []).map((each) => checkLocation(each, "--satellite"));
-  const satellites = [...new Map(listed.map((each) => [each.toLowerCase(), each])).values()];
+  const satellites = uniqueBy(listed, (each) => each.toLowerCase());
   if (policy !== undefined && satellites.length > 0) {
     const hint = "Drop --policy to start a policy repo, or --satellite to join one.";
     throw new ReconcileError("usage", { message: "A satellite has no satellites of its own.", hint });

@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import pLimit from "p-limit";
 import { isDirectory } from "../../adapters/disk/layer-directory.js";
 import { localRepository } from "../../adapters/git/local.js";
-import { runGit } from "../../adapters/git/process.js";
+import { originOf } from "../../adapters/git/worktree.js";
 import { cloneUrl, groupOf, isLocation, repoKey, splitLocation } from "../../core/config/anchor.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import { ReconcileError } from "../../core/errors.js";
@@ -65,8 +65,8 @@ async function addressOf(directory: string, { env }: Context): Promise<string | 
   const own = pathToFileURL(directory).href;
   if (localRepository(own) && directory.endsWith(".git")) return own;
   if (!isRepository(directory)) return undefined;
-  const origin = (await runGit(["config", "--get", "remote.origin.url"], { cwd: directory, env })).stdout.trim();
-  return origin ? portableAddress(origin, directory) : undefined;
+  const origin = await originOf({ cwd: directory, env });
+  return origin && portableAddress(origin, directory);
 }
 
 export const isRepository = (directory: string) =>

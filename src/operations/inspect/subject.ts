@@ -2,19 +2,20 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { entriesOf, nodeAt } from "../../core/data/node.js";
+import { parseYaml } from "../../core/data/yaml.js";
 import { type Problem, ReconcileError } from "../../core/errors.js";
 import type { Composition } from "../../core/layers/compose/compose.js";
 import type { Graph } from "../../core/layers/graph/graph.js";
 import { MANIFEST_FILES } from "../../core/layers/graph/manifest.js";
 import { distinct, inspect } from "../../core/layers/inspect/inspect.js";
-import { parseData } from "../../core/layers/parse.js";
 import { runWithLoads } from "../../core/need.js";
 import type { OnError } from "../../core/on-error.js";
+import { CONFIG_FILE } from "../../core/paths.js";
 import { entryAt, textOf } from "../../core/tree.js";
 import { LOCK_FILE } from "../../core/update/state.js";
 import type { Context } from "../context.js";
 import { readInputs, type ValueOptions } from "../template/collect-values.js";
-import { CONFIG_FILE, openTemplate, type TemplateOptions } from "../template/open-template.js";
+import { openTemplate, type TemplateOptions } from "../template/open-template.js";
 
 export interface InspectOptions
   extends Pick<ValueOptions, "set" | "answers">,
@@ -31,17 +32,17 @@ export interface Inspected {
 }
 
 /** No output holds a manifest, so a directory with one is a template, even if some policy governs it too. */
-export async function kindOf(dir: string, { cwd }: Context): Promise<"template" | "policy" | "destination"> {
+export function kindOf(dir: string, { cwd }: Context): "template" | "policy" | "destination" {
   const has = (path: string) => existsSync(resolve(cwd, dir, path));
-  if (has(CONFIG_FILE) && (await listsStacks(resolve(cwd, dir)))) return "policy";
+  if (has(CONFIG_FILE) && listsStacks(resolve(cwd, dir))) return "policy";
   return has(LOCK_FILE) && !MANIFEST_FILES.some(has) ? "destination" : "template";
 }
 
-async function listsStacks(directory: string): Promise<boolean> {
+function listsStacks(directory: string): boolean {
   const entry = entryAt(diskTree(directory), CONFIG_FILE);
   const text = entry ? textOf(entry) : "";
   if (!text.includes("governance")) return false;
-  const node = await runWithLoads(() => parseData("yaml", text, { file: CONFIG_FILE }, "config"));
+  const node = parseYaml(text, { file: CONFIG_FILE }, "config");
   return [...entriesOf(nodeAt(node, "governance")).keys()].some((key) => key !== "source");
 }
 
@@ -56,7 +57,7 @@ export async function openInspected(
   const warn = (problems: readonly Problem[]) =>
     distinct([...problems, ...spared]).forEach((each) => void context.warn(each));
   const { dir = ".", frozen, cacheDir, updateRefs, noLock } = options;
-  const kind = await kindOf(dir, context);
+  const kind = kindOf(dir, context);
   if (kind === "destination") {
     const { openDestination } = await import("../directory/destination.js");
     const onError: OnError = (error, _, path) => {

@@ -36,7 +36,7 @@ export async function validate(options: InspectOptions, context: Context): Promi
   const drifted: string[] = [];
   let kind: ValidateReport["kind"] = "policy";
   try {
-    kind = await kindOf(dir, context);
+    kind = kindOf(dir, context);
     if (kind === "destination") {
       const { openLinked } = await import("../directory/directory.js");
       const { state, repo } = await openLinked(dir, collecting);

@@ -4,7 +4,7 @@ import { quayPage } from "../../adapters/registries/quay.js";
 import type { Page } from "../../adapters/registries/registry.js";
 import { variableName } from "../../core/config/credentials.js";
 import type { ForgeSettings, RegistrySettings } from "../../core/config/schema.js";
-import { type Problem, ReconcileError } from "../../core/errors.js";
+import { attemptAsync, type Problem, ReconcileError } from "../../core/errors.js";
 import { type RegistryKind, registryKind } from "../../core/metadata/surfaces.js";
 import type { TargetRepo } from "../../core/metadata/target-repos.js";
 import type { Access } from "../access/access.js";
@@ -41,16 +41,12 @@ async function forgePage(forge: ForgeSettings, { location, org }: TargetRepo, ac
   if (!api) throw new Error(`A ${forge.provider} forge has slots but no API.`);
   const page: Page = { read: () => api.readAbout(), write: (about) => api.writeAbout(about) };
   if (await remote.login?.()) return page;
-  try {
-    // With no token this sends nothing, and fails with the names that were tried.
-    await page.read();
-    return page;
-  } catch (error) {
-    if (!(error instanceof ReconcileError)) throw error;
-    const { credentials = "" } = forge;
-    const names = [variableName(credentials, org, "TOKEN"), variableName(credentials, "TOKEN")];
-    return locked(error.problems[0] as Problem, names, context);
-  }
+  // With no token this sends nothing, and fails with the names that were tried.
+  const failure = await attemptAsync(page.read());
+  if (!(failure instanceof ReconcileError)) return page;
+  const { credentials = "" } = forge;
+  const names = [variableName(credentials, org, "TOKEN"), variableName(credentials, "TOKEN")];
+  return locked(failure.problems[0] as Problem, names, context);
 }
 
 function registryPage(

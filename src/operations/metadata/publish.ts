@@ -2,7 +2,7 @@ import { Worktree } from "../../adapters/git/worktree.js";
 import type { Page } from "../../adapters/registries/registry.js";
 import { type MetadataTarget, metadataTargets } from "../../core/config/metadata.js";
 import { byId } from "../../core/data/node.js";
-import { describeProblem, type Problem, ReconcileError } from "../../core/errors.js";
+import { attemptAsync, describeProblem, type Problem, ReconcileError } from "../../core/errors.js";
 import { type Change, changesTo, listingFor, type Subject } from "../../core/metadata/listing.js";
 import type { Listing } from "../../core/metadata/surfaces.js";
 import { type TargetRepo, targetReposOf } from "../../core/metadata/target-repos.js";
@@ -11,7 +11,7 @@ import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { redact } from "../../core/redact.js";
 import { whyNotMerged } from "../access/merged.js";
 import { type LoadedConfig, loadConfig } from "../config/config.js";
-import { type Context, warnOnce } from "../context.js";
+import { type Context, trackingSecrets } from "../context.js";
 import { Locked, openPage } from "./pages.js";
 import { homeOf, type JobEvent, triggerOf } from "./trigger.js";
 
@@ -47,7 +47,7 @@ export interface PublishReport {
   surfaces: SurfaceReport[];
 }
 
-/** An target repo with all that can be known of it before a request. */
+/** A target repo with all that can be known of it before a request. */
 interface Ready {
   targetRepo: TargetRepo;
   wanted: Listing;
@@ -55,13 +55,8 @@ interface Ready {
 }
 
 /** Pushes `metadata` to each forge and registry that a `publish` target names. One that fails is a row of the report. */
-export async function publishMetadata(options: PublishOptions, given: Context): Promise<PublishReport> {
-  const secrets = new Set<string>();
-  const mask = (secret: string) => {
-    secrets.add(secret);
-    given.mask(secret);
-  };
-  const context = { ...given, mask, warn: warnOnce(given) };
+export async function publishMetadata(options: PublishOptions, host: Context): Promise<PublishReport> {
+  const { context, secrets } = trackingSecrets(host);
   const { job } = context;
   // Publishing changes no file, so the preset cache stays as it is.
   const loaded = await loadConfig({ path: options.path, dryRun: true }, context);
@@ -141,17 +136,13 @@ async function serve({ targetRepo, wanted, page }: Ready, dryRun: boolean, isSto
   }
   if (isStopped) return row(targetRepo, "skipped", { reason: "An empty token stopped the run." });
 
-  const step = async <T>(doing: string, act: () => T): Promise<Awaited<T>> => {
-    try {
-      return await act();
-    } catch (error) {
-      if (!(error instanceof ReconcileError)) throw error;
-      const lead = `Could not ${doing} ${targetRepo.location} on ${targetRepo.slots?.name}.`;
-      const problems = error.problems.map((problem) => ({ ...problem, message: `${lead} ${problem.message}` }));
-      throw new ReconcileError(error.code, problems, { cause: error });
-    }
+  const step = async <T>(doing: string, act: () => Promise<T>): Promise<T> => {
+    const result = await attemptAsync(act());
+    if (!(result instanceof ReconcileError)) return result;
+    const lead = `Could not ${doing} ${targetRepo.location} on ${targetRepo.slots?.name}.`;
+    throw result.amend(({ message }) => ({ message: `${lead} ${message}` }));
   };
-  await step("sign in for", () => page.signIn?.());
+  await step("sign in for", async () => page.signIn?.());
   const changes = changesTo(await step("read", () => page.read(wanted)), wanted);
   if (changes.length === 0) return row(targetRepo, "in-sync");
   if (dryRun) return row(targetRepo, "would-update", { changes });
@@ -170,11 +161,8 @@ function row(targetRepo: TargetRepo, status: PublishStatus, more?: Partial<Surfa
 
 /** Turns an expected failure into a row. A server may quote the secret that it refuses. */
 async function guarded<T>(targetRepo: TargetRepo, secrets: ReadonlySet<string>, act: () => Promise<T>) {
-  try {
-    return await act();
-  } catch (error) {
-    if (!(error instanceof ReconcileError)) throw error;
-    const problems = error.problems.map((problem) => ({ ...problem, message: redact(problem.message, secrets) }));
-    return row(targetRepo, "failed", { error: problems.map(describeProblem).join(" "), problems });
-  }
+  const result = await attemptAsync(act());
+  if (!(result instanceof ReconcileError)) return result;
+  const { problems } = result.amend(({ message }) => ({ message: redact(message, secrets) }));
+  return row(targetRepo, "failed", { error: problems.map(describeProblem).join(" "), problems });
 }

@@ -4,7 +4,7 @@ import { diskTree } from "../../adapters/disk/tree.js";
 import { recoverWrites } from "../../adapters/disk/write.js";
 import { fromPlain } from "../../core/data/node.js";
 import { ReconcileError } from "../../core/errors.js";
-import { pathMatcher } from "../../core/layers/graph/files.js";
+import { pathMatcher } from "../../core/glob.js";
 import type { Graph, GraphLayer } from "../../core/layers/graph/graph.js";
 import { contributionsTo } from "../../core/layers/inspect/explain.js";
 import { runWithLoads } from "../../core/need.js";

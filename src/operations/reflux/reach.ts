@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { localDirectory, realPath } from "../../adapters/disk/layer-directory.js";
+import { localDirectory, realPath, repoRoot } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { orNothing } from "../../core/errors.js";
 import { entriesAndSamples } from "../../core/fleet/catalog.js";
@@ -45,10 +44,7 @@ function basesOf(directory: string): string[] {
 
 /** The top of the git repo that holds a directory, or else the directory above it. */
 function neighbourhood(directory: string): string {
-  for (let current = dirname(directory); dirname(current) !== current; current = dirname(current)) {
-    if (existsSync(join(current, ".git"))) return current;
-  }
-  return dirname(directory);
+  return repoRoot(dirname(directory)) ?? dirname(directory);
 }
 
 /** Who on this machine uses these layers. */

@@ -57,7 +57,7 @@ export async function collectValues(graph: Graph, request: ValueRequest, context
 /** All that was given without asking. */
 export async function readInputs(graph: Graph, request: ValueRequest, context: Context) {
   const { saved, fixed, builtins, detector, samples, answers = [] } = request;
-  const files = await runWithLoads(() => gather(answers, (file) => readAnswersFile(file, context.cwd)));
+  const files = gather(answers, (file) => readAnswersFile(file, context.cwd));
   const fromFiles: NamedValues = new Map(
     files.flatMap((node) => [...entriesOf(node)].filter(([, value]) => !isNull(value))),
   );

@@ -1,12 +1,20 @@
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { isDirectory, localDirectory, pathFromReal } from "../../adapters/disk/layer-directory.js";
+import { join, resolve } from "node:path";
+import {
+  ancestors,
+  isDirectory,
+  isInside,
+  localDirectory,
+  pathFromReal,
+  repoRoot,
+} from "../../adapters/disk/layer-directory.js";
 import { refuseLocal } from "../../core/git-address.js";
 import { type LayerDirectory, revisionOf } from "../../core/layer-directory.js";
 import { type Graph, layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { once } from "../../core/memo.js";
 import { runWithLoads } from "../../core/need.js";
 import type { OnError } from "../../core/on-error.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
 import { parseRef, type Ref, type RemoteRef, refKey } from "../../core/pins/ref.js";
 import type { StateSource } from "../../core/update/state.js";
 import type { Access } from "../access/access.js";
@@ -46,22 +54,14 @@ export interface Template {
   sourceFor(destination: string): StateSource;
 }
 
-/** Spelt here, because the config's own code is more than a local compile should load. */
-export const CONFIG_FILE = ".stagefreight.yml";
-const CONFIG_FILES = [CONFIG_FILE, ".stagefreight/managed.yml"];
-
 export function hasConfig(directory: string): boolean {
-  return CONFIG_FILES.some((file) => existsSync(join(directory, file)));
+  return [CONFIG_FILE, MANAGED_FILE].some((file) => existsSync(join(directory, file)));
 }
 
 /** The nearest directory with a config, from `directory` up to the top of its git repo. */
 function configuredRepo(directory: string): string | undefined {
-  let nearest: string | undefined;
-  for (let current = directory; ; current = dirname(current)) {
-    if (hasConfig(current)) nearest ??= current;
-    if (existsSync(join(current, ".git"))) return nearest;
-    if (dirname(current) === current) return undefined;
-  }
+  const top = repoRoot(directory);
+  return top && ancestors(directory).find((each) => isInside(top, each) && hasConfig(each));
 }
 
 /** The tokens of the job and of the repo that we run in, worked out on first use. A template cannot add to them. */

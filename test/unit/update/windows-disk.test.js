@@ -1,4 +1,5 @@
 import * as fs from "node:fs";
+import { rm } from "node:fs/promises";
 import { basename } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { applyWrites } from "../../../src/adapters/disk/write.js";
@@ -6,6 +7,7 @@ import { entryOf, MODE } from "../../../src/core/tree.js";
 import { directoryWith, readFiles } from "../../support/files.js";
 
 vi.mock("node:fs", { spy: true });
+vi.mock("node:fs/promises", { spy: true });
 const real = await vi.importActual("node:fs");
 const { platform } = process;
 const setPlatform = (value) => Object.defineProperty(process, "platform", { value });
@@ -37,7 +39,7 @@ it("names the cause, though the clean-up fails too", async () => {
   setPlatform("linux");
   const root = directoryWith({ a: "old" });
   holdOpen("a", Infinity);
-  fs.rmdir.mockImplementation((_, done) => done(failure("ENOTEMPTY", "rmdir")));
+  rm.mockRejectedValueOnce(failure("ENOTEMPTY", "rmdir"));
   await expect(applyWrites(root, new Map([["a", entryOf("new")]]))).rejects.toThrow("no other program holds it open");
   expect(readFiles(root).a).toBe("old");
 });

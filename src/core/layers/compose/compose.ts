@@ -1,10 +1,10 @@
 import { positionOf } from "../../data/node.js";
 import { attempt, ReconcileError } from "../../errors.js";
-import { remember } from "../../memo.js";
+import { pathMatcher } from "../../glob.js";
+import { memoize, remember } from "../../memo.js";
 import { gather } from "../../need.js";
 import { type OnError, raise, tolerate } from "../../on-error.js";
 import type { Entry } from "../../tree.js";
-import { pathMatcher } from "../graph/files.js";
 import type { Graph, GraphLayer } from "../graph/graph.js";
 import { type Selector, selector } from "../graph/selector.js";
 import type { ChosenBy } from "../report.js";
@@ -112,10 +112,8 @@ export function compose(graph: Graph, values: Values, onError?: OnError): Compos
   const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, report));
   for (const [index, layer] of graph.layers.entries()) {
     const steps = rendered[index]?.steps ?? [];
-    for (const mounted of wideTombstones(layer, steps, stepsByPath.keys()).concat(steps)) {
-      const earlier = stepsByPath.get(mounted.step.path);
-      if (earlier) earlier.push(mounted);
-      else stepsByPath.set(mounted.step.path, [mounted]);
+    for (const each of wideTombstones(layer, steps, stepsByPath.keys()).concat(steps)) {
+      remember(stepsByPath, each.step.path, () => []).push(each);
     }
   }
 
@@ -206,13 +204,11 @@ function foldSteps(path: string, steps: readonly SourcedStep[], onError: OnError
   return { contributions, reads, result: lower };
 }
 
-const results = new WeakMap<Operation, WeakMap<object, Entry | undefined>>();
-const NOTHING = {};
+const resultsOf = memoize((_: Operation) => new WeakMap<object, Entry | undefined>());
 
 /** A result lives as long as both of its inputs do. */
 function applyOnce(operation: Operation, path: string, lower: Inherited | undefined): Entry | undefined {
-  const known = remember(results, operation, () => new WeakMap());
-  return remember(known, lower?.entry ?? NOTHING, () => applyOperation(operation, path, lower));
+  return remember(resultsOf(operation), lower?.entry ?? operation, () => applyOperation(operation, path, lower));
 }
 
 /** A name such as `a.json` implies a merge only if both sides are text. */

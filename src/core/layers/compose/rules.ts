@@ -1,8 +1,8 @@
 import { entriesOf, isNull, nodeAt } from "../../data/node.js";
-import { matcher } from "../../glob.js";
+import { matcher, pathMatcher } from "../../glob.js";
 import type { LayerDirectory } from "../../layer-directory.js";
-import { once, remember } from "../../memo.js";
-import { filesOf, pathMatcher } from "../graph/files.js";
+import { memoize, once, remember } from "../../memo.js";
+import { filesOf } from "../graph/files.js";
 import { refuseForeignTemplate } from "../graph/foreign-template.js";
 import type { GraphLayer } from "../graph/graph.js";
 import type { Manifest } from "../graph/manifest.js";
@@ -17,25 +17,20 @@ export interface Rules {
   sources: SourceFile[];
 }
 
-const cache = new WeakMap<LayerDirectory, WeakMap<Manifest, Map<string, Rules>>>();
+const cacheFor = memoize((_dir: LayerDirectory, _manifest: Manifest) => new Map<string, Rules>());
 
 export function rulesOf(layer: GraphLayer): Rules {
-  const known = remember(
-    remember(cache, layer.dir, () => new WeakMap()),
-    layer.manifest,
-    () => new Map(),
-  );
-  return remember(known, `${layer.mount ?? ""}\0${layer.nested?.join("\0")}`, () => {
+  return remember(cacheFor(layer.dir, layer.manifest), `${layer.mount ?? ""}\0${layer.nested?.join("\0")}`, () => {
     refuseForeignTemplate(layer);
     const conditions = conditionsOf(layer);
     const globs = layer.role === "mount" ? [] : mergeGlobs(layer);
     // A vendored tree that has no manifest knows nothing of suffixes.
     const isForeign = layer.role === "mount" && layer.node.at.file === undefined;
     const isVerbatim = isForeign ? () => true : pathMatcher(layer.manifest.verbatim);
-    const sources: SourceFile[] = [];
-    filesOf(layer).forEach((entry, path) => {
-      sources.push(new SourceFile(layer, globs, conditions, path, entry, isVerbatim(path)));
-    });
+    const sources = Array.from(
+      filesOf(layer),
+      ([path, entry]) => new SourceFile(layer, globs, conditions, path, entry, isVerbatim(path)),
+    );
     return { globs, sources };
   });
 }
@@ -60,28 +55,24 @@ function mergeGlobs({ node, manifest }: GraphLayer): MergeGlob[] {
     .sort((a, b) => literals(b.glob) - literals(a.glob));
 }
 
-const inheriting = new WeakMap<LayerStep, WeakMap<GraphLayer, LayerStep>>();
-
 /** The layer that created a file has said how it merges, wherever the step's own layer is silent on that. */
 export function withRulesOf(creator: GraphLayer, step: LayerStep): LayerStep {
-  const { operation, chosenBy, path } = step;
   const { merge, arrays, arrayKeys } = creator.manifest;
-  if (!(merge || arrays || arrayKeys) || !isPlainFile(step)) return step;
-  return remember(
-    remember(inheriting, step, () => new WeakMap()),
-    creator,
-    () => {
-      const glob = chosenBy === "default" ? rulesOf(creator).globs.find(({ matches }) => matches(path)) : undefined;
-      // A diff or a tombstone is what one file is, which no other layer can know.
-      const isRule = glob && glob.strategy !== "patch" && glob.strategy !== "delete";
-      const own = operation as Pick<Manifest, "arrays" | "arrayKeys">;
-      const lists = { arrays: own.arrays ?? arrays, arrayKeys: own.arrayKeys ?? arrayKeys };
-      const strategy = isRule ? glob.strategy : operation.strategy;
-      return {
-        ...step,
-        operation: { ...operation, ...lists, strategy } as Operation,
-        chosenBy: isRule ? "glob" : chosenBy,
-      };
-    },
-  );
+  return (merge || arrays || arrayKeys) && isPlainFile(step) ? inheritRules(step, creator) : step;
 }
+
+const inheritRules = memoize((step: LayerStep, creator: GraphLayer): LayerStep => {
+  const { operation, chosenBy, path } = step;
+  const { arrays, arrayKeys } = creator.manifest;
+  const glob = chosenBy === "default" ? rulesOf(creator).globs.find(({ matches }) => matches(path)) : undefined;
+  // `patch` and `delete` describe the creator's own file, so a higher layer does not inherit them.
+  const isRule = glob && glob.strategy !== "patch" && glob.strategy !== "delete";
+  const own = operation as Pick<Manifest, "arrays" | "arrayKeys">;
+  const lists = { arrays: own.arrays ?? arrays, arrayKeys: own.arrayKeys ?? arrayKeys };
+  const strategy = isRule ? glob.strategy : operation.strategy;
+  return {
+    ...step,
+    operation: { ...operation, ...lists, strategy } as Operation,
+    chosenBy: isRule ? "glob" : chosenBy,
+  };
+});

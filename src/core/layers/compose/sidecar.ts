@@ -1,11 +1,11 @@
 import * as v from "valibot";
 import { BLOCK_ID } from "../../blocks/blocks.js";
 import { check, field, strictMap } from "../../data/check.js";
-import { type DataNode, isNull, nodeAt, positionOf, type ScalarNode, toPlain } from "../../data/node.js";
+import { byId, type DataNode, nodeAt, positionOf, type ScalarNode, toPlain } from "../../data/node.js";
+import { parseYaml } from "../../data/yaml.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import type { LayerDirectory } from "../../layer-directory.js";
 import { entryOf } from "../../tree.js";
-import { parseData } from "../parse.js";
 import type { Scope } from "../render/memoise-by-reads.js";
 import { compileCondition, compileTemplate } from "../render/render.js";
 import { hasHash, type Operation } from "./strategies.js";
@@ -47,7 +47,7 @@ const BLOCK_HEADER = /[:-]\s+(?:[&!]\S*\s+)*[|>][\d+-]*(?:\s+#.*)?$/;
 
 /** Reads a sidecar. The result gives its operation for a scope, or nothing when its `when` is false. */
 export function readSidecar(text: string, file: string, dir: LayerDirectory, rendersByDefault: boolean) {
-  const node = parseData("yaml", text, { file }, "layer");
+  const node = parseYaml(text, { file }, "layer");
   if (node.kind !== "list") return readInstruction(node, text, dir, rendersByDefault);
   const ids = node.items.map((item) => toPlain(nodeAt(item, "id") ?? item));
   const items = node.items.map((item, index) => {
@@ -68,7 +68,7 @@ export function readSidecar(text: string, file: string, dir: LayerDirectory, ren
 function readInstruction(node: DataNode, text: string, dir: LayerDirectory, rendersByDefault: boolean) {
   const fields = check(sidecarSchema, node, "layer");
   const { op, id, base, baseContent, render: isRendered = rendersByDefault } = fields;
-  const part = (key: string) => (isNull(nodeAt(node, key)) ? undefined : nodeAt(node, key));
+  const part = (key: string) => byId(node).get(key);
   const refuse = (key: string, message: string, hint: string) =>
     new ReconcileError("layer", { ...positionOf(node, key), message, hint });
 

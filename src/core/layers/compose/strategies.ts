@@ -1,5 +1,4 @@
 import { isUtf8 } from "node:buffer";
-import { createHash } from "node:crypto";
 import type { DataNode } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import { deepMergesByDefault, type Format, formatOf } from "../../merge/document/format.js";
@@ -11,7 +10,7 @@ import { isBinary, isOpaque } from "../../merge/text/compare.js";
 import { splitMark } from "../../merge/text/encoding.js";
 import { mergeLines } from "../../merge/text/lines.js";
 import { gather } from "../../need.js";
-import { type Entry, entryOf, MODE, withMode } from "../../tree.js";
+import { type Entry, entryOf, MODE, sha256, withMode } from "../../tree.js";
 import type { Manifest } from "../graph/manifest.js";
 import { applyBlocks, type GivenBlock } from "./block-steps.js";
 import { applyUnifiedPatch } from "./unified-patch.js";
@@ -106,7 +105,7 @@ function concatenate(strategy: "append" | "prepend", inherited: string, addition
 
 /** The `base` of a patch that is written for these bytes. */
 export function baseHash(bytes: Buffer): string {
-  return `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
+  return `sha256:${sha256(bytes)}`;
 }
 
 /** Whether `base` is the hash of these bytes, as either kind of checkout would have them. */

@@ -1,6 +1,5 @@
-import { posix } from "node:path";
 import { ReconcileError } from "../../errors.js";
-import { matcher } from "../../glob.js";
+import { pathMatcher } from "../../glob.js";
 import { fileIn, type LayerDirectory } from "../../layer-directory.js";
 import { isGarbled, PIN_FILE, STATE_DIRECTORY } from "../../paths.js";
 import { type Entry, entryAt, isTree, MODE, walk } from "../../tree.js";
@@ -10,20 +9,6 @@ import { MANIFEST_FILES } from "./manifest.js";
 
 export const NEVER_COMPOSED = new Set([".git", "node_modules", STATE_DIRECTORY]);
 const OWN_FILES = new Set([...MANIFEST_FILES, PIN_FILE]);
-
-/** As `matcher`, but a directory's name covers all below it, and `!glob` takes paths out again. */
-export function pathMatcher(globs: readonly string[] = []): (path: string) => boolean {
-  if (globs.length === 0) return () => false;
-  const deep = (some: readonly string[]) =>
-    matcher(
-      some
-        .map((glob) => posix.normalize(glob).replace(/^\/|\/$/g, ""))
-        .flatMap((glob) => (glob === "" ? [] : glob.endsWith("*") ? [glob] : [glob, `${glob}/**`])),
-    );
-  const isIn = deep(globs.filter((glob) => !glob.startsWith("!")));
-  const isOut = deep(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
-  return (path) => isIn(path) && !isOut(path);
-}
 
 /** To leave out a submodule that other runs read would delete its files from every satellite. */
 function mayLeaveOut(dir: LayerDirectory, submodule: string): true {

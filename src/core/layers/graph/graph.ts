@@ -1,11 +1,11 @@
 import { posix } from "node:path";
+import { byPath } from "../../collections.js";
 import { type DataNode, entriesOf, isNull, mergeNodes, nodeAt, positionOf } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import { type LayerDirectory, locationOf } from "../../layer-directory.js";
 import { remember } from "../../memo.js";
 import { gather } from "../../need.js";
 import { type OnError, raise, tolerate } from "../../on-error.js";
-import { byPath } from "../../order.js";
 import { checkInside, normalPath } from "../../paths.js";
 import type { Role } from "../report.js";
 import { type Bases, linearize } from "./linearize.js";

@@ -1,4 +1,5 @@
-import { pathMatcher } from "./files.js";
+import { groupBy } from "../../collections.js";
+import { pathMatcher } from "../../glob.js";
 
 /** What a list of globs and `glob#/key` pointers names. */
 export interface Selector {
@@ -8,18 +9,19 @@ export interface Selector {
   keys(path: string): string[];
 }
 
+/** Splits `glob#/key`. */
+export function splitRule(rule: string): [glob: string, pointer?: string] {
+  const split = rule.indexOf("#/");
+  return split < 0 ? [rule] : [rule.slice(0, split), rule.slice(split + 1)];
+}
+
 /** `!glob` takes files out of the rules for whole files, and `!glob#/key` out of the rules for that key. */
 export function selector(rules: readonly string[] = []): Selector {
-  const globsByKey = new Map<string, string[]>([["", []]]);
-  for (const rule of rules) {
-    const split = rule.includes("#/") ? rule.indexOf("#/") : rule.length;
-    const key = rule.slice(split + 1);
-    globsByKey.set(key, [...(globsByKey.get(key) ?? []), rule.slice(0, split)]);
-  }
-  const files = globsByKey.get("") ?? [];
-  const keys = [...globsByKey].slice(1).map(([key, globs]) => ({ key, matches: pathMatcher(globs) }));
+  const byKey = groupBy(rules.map(splitRule), ([, key]) => key);
+  const matcherFor = (key?: string) => pathMatcher(byKey.get(key)?.map(([glob]) => glob));
+  const keys = [...byKey.keys()].flatMap((key) => (key ? { key, matches: matcherFor(key) } : []));
   return {
-    file: pathMatcher(files),
+    file: matcherFor(),
     keys: (path) => keys.filter(({ matches }) => matches(path)).map(({ key }) => key),
   };
 }

@@ -1,14 +1,14 @@
 import { identityFamilies } from "../../config/identity-facts.js";
 import { metadataFields } from "../../config/schema.js";
 import { childrenOf, type DataNode, entriesOf, itemsOf, mapOf, nodeAt, textAt } from "../../data/node.js";
+import { parseYaml } from "../../data/yaml.js";
 import { orNothing, type Problem } from "../../errors.js";
 import { type Volatile, volatileFamilies } from "../../facts/volatile.js";
+import { pathMatcher } from "../../glob.js";
 import { suggest } from "../../suggest.js";
 import { entryAt, textOf } from "../../tree.js";
 import { rulesOf } from "../compose/rules.js";
-import { pathMatcher } from "../graph/files.js";
 import type { GraphLayer } from "../graph/graph.js";
-import { parseData } from "../parse.js";
 import { LiquidTemplate, type Use } from "../render/liquid.js";
 import { hasLiquid } from "../render/render.js";
 import type { Values } from "../variables/variables.js";
@@ -27,7 +27,7 @@ function usesIn(node: DataNode | undefined): Use[] {
 export function usesInSettings(layer: GraphLayer): Use[] {
   const sidecars = rulesOf(layer).sources.flatMap(({ path, at }) => {
     const entry = path.endsWith(".treelay") ? entryAt(layer.dir.tree, path) : undefined;
-    return itemsOf(entry && orNothing(() => parseData("yaml", textOf(entry), at, "layer")));
+    return itemsOf(entry && orNothing(() => parseYaml(textOf(entry), at, "layer")));
   });
   const rendered = sidecars.map((node) => (textAt(node, "render") === "true" ? node : nodeAt(node, "when")));
   return [nodeAt(layer.node, "when"), nodeAt(layer.node, "variables"), ...rendered].flatMap(usesIn);

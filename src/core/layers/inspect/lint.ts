@@ -1,6 +1,7 @@
 import { attempt, type Problem, ReconcileError } from "../../errors.js";
+import { pathMatcher } from "../../glob.js";
 import { fileIn } from "../../layer-directory.js";
-import { remember } from "../../memo.js";
+import { memoize } from "../../memo.js";
 import { formatOf } from "../../merge/document/format.js";
 import { keyValues } from "../../merge/layering/take-keys.js";
 import { gather } from "../../need.js";
@@ -8,7 +9,6 @@ import type { Entry } from "../../tree.js";
 import type { Composition } from "../compose/compose.js";
 import { rulesOf } from "../compose/rules.js";
 import { isText } from "../compose/strategies.js";
-import { pathMatcher } from "../graph/files.js";
 import type { Graph } from "../graph/graph.js";
 import { undefinedVariable } from "../render/liquid.js";
 import type { ValueInputs } from "../variables/variables.js";
@@ -26,6 +26,8 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { compositio
   const { composition, errors, doubts } = inspect(graph, inputs);
   const { values } = composition;
   const warnings = [...doubts];
+  const isReported = (problem: Problem) =>
+    errors.some(({ file, line }) => file === problem.file && line === problem.line);
 
   const sources = graph.layers.flatMap((layer) => rulesOf(layer).sources);
   const inFiles = gather(sources, (source) => attempt(() => source.uses()));
@@ -33,8 +35,7 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { compositio
     uses instanceof ReconcileError ? [] : uses,
   );
   for (const found of graph.variables.has("facts") ? [] : gather(allUses, (use) => checkFact(use, values))) {
-    if (found && !errors.some(({ file, line }) => file === found.problem.file && line === found.problem.line))
-      (found.isError ? errors : warnings).push(found.problem);
+    if (found && !isReported(found.problem)) (found.isError ? errors : warnings).push(found.problem);
   }
   warnings.push(...graph.layers.flatMap(idleConditions));
   for (const uses of inFiles) {
@@ -54,7 +55,7 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { compositio
       return [];
     const hint = 'If that is intended, list the file under "verbatim".';
     const file = fileIn(last.layer.dir, last.source);
-    return syntaxFaults(path, entry).map(({ line, message }) => ({
+    return syntaxFaults(entry, path).map(({ line, message }) => ({
       file,
       line,
       message: `"${path}" does not parse. ${message}`,
@@ -63,18 +64,12 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { compositio
   });
   warnings.push(...unparsed.flat());
 
-  const isReported = (problem: Problem) =>
-    errors.some(({ file, line }) => file === problem.file && line === problem.line);
   return { errors, warnings: warnings.filter((warning) => !isReported(warning)), composition };
 }
 
-const parsed = new WeakMap<Entry, readonly Problem[]>();
-
-function syntaxFaults(path: string, entry: Entry): readonly Problem[] {
+const syntaxFaults = memoize((entry: Entry, path: string): readonly Problem[] => {
   const format = formatOf(path);
   if (!format || !isText(entry)) return [];
-  return remember(parsed, entry, () => {
-    const result = attempt(() => keyValues({ text: entry.bytes.toString(), file: path }, format));
-    return result instanceof ReconcileError ? result.problems : [];
-  });
-}
+  const result = attempt(() => keyValues({ text: entry.bytes.toString(), file: path }, format));
+  return result instanceof ReconcileError ? result.problems : [];
+});

@@ -3,7 +3,7 @@ import { type Context, type Emitter, type FilterImplOptions, type FS, Liquid, to
 import { checkSize, tooLarge } from "../../data/limits.js";
 import type { ErrorCode, Position } from "../../errors.js";
 import { fileIn, type LayerDirectory } from "../../layer-directory.js";
-import { once, remember } from "../../memo.js";
+import { memoize, remember } from "../../memo.js";
 import { resolveInside } from "../../paths.js";
 import { isTree, textOf } from "../../tree.js";
 import { refuseForeignSyntax } from "./foreign-syntax.js";
@@ -105,7 +105,8 @@ function meterOutput({ renderer }: Liquid): void {
   renderer.renderTemplates = (templates, context, emitter) => render(templates, context, emitter ?? bufferFor(context));
 }
 
-function createEngine(dir?: LayerDirectory): Liquid {
+/** A Liquid that reads no file but those of `dir`, and whose output depends on its variables alone. */
+export const engineFor = memoize((dir: LayerDirectory | undefined): Liquid => {
   const engine = new Liquid({
     strictVariables: true,
     strictFilters: true,
@@ -121,12 +122,4 @@ function createEngine(dir?: LayerDirectory): Liquid {
   makeStable(engine);
   meterOutput(engine);
   return engine;
-}
-
-const engines = new WeakMap<LayerDirectory, Liquid>();
-const engineWithoutFiles = once(createEngine);
-
-/** A Liquid that reads no file but those of `dir`, and whose output depends on its variables alone. */
-export function engineFor(dir: LayerDirectory | undefined): Liquid {
-  return dir ? remember(engines, dir, () => createEngine(dir)) : engineWithoutFiles();
-}
+});

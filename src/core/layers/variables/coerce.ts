@@ -1,5 +1,5 @@
 import { type DataNode, type ScalarNode, spelt } from "../../data/node.js";
-import { type Position, ReconcileError } from "../../errors.js";
+import { orNothing, type Position, type ReconcileError } from "../../errors.js";
 import { normalPath } from "../../paths.js";
 import { parseData } from "../parse.js";
 
@@ -39,9 +39,7 @@ export function coerce(node: DataNode, type: string | undefined, refuse: (hint: 
 }
 
 function parseValue(format: "json" | "yaml", text: string, refuse: (hint: string) => ReconcileError): DataNode {
-  try {
-    return parseData(format, text, {}, "variable");
-  } catch (error) {
-    throw error instanceof ReconcileError ? refuse(`Give valid ${format.toUpperCase()}.`) : error;
-  }
+  const node = orNothing(() => parseData(format, text, {}, "variable"));
+  if (node) return node;
+  throw refuse(`Give valid ${format.toUpperCase()}.`);
 }

@@ -1,7 +1,7 @@
-import { type DataNode, isNull, nodeAt, type ScalarNode } from "../../data/node.js";
+import { byId, type DataNode, type ScalarNode } from "../../data/node.js";
+import { parseYaml } from "../../data/yaml.js";
 import { attempt, type Position, ReconcileError } from "../../errors.js";
-import { remember } from "../../memo.js";
-import { parseData } from "../parse.js";
+import { memoize } from "../../memo.js";
 import { memoiseByReads, resultOf, type Scope, type Tracked } from "../render/memoise-by-reads.js";
 import { compileCondition, compileTemplate, hasLiquid } from "../render/render.js";
 import { coerce, fromText } from "./coerce.js";
@@ -24,34 +24,30 @@ export interface Declaration {
   validate?: Worked<string>;
 }
 
-const declarations = new WeakMap<DataNode, Declaration>();
-
-export function declarationOf(node: DataNode): Declaration {
-  return remember(declarations, node, () => {
-    const field = (key: string) => (isNull(nodeAt(node, key)) ? undefined : nodeAt(node, key));
-    const scalar = (key: string) => [field(key)].find((each) => each?.kind === "scalar");
-    const rendered = <T>(key: string, compile: (written: ScalarNode) => (scope: Scope) => T) => {
-      const written = scalar(key);
-      return written && memoiseByReads((scope) => compile(written)(scope));
-    };
-    const text = ({ text, at }: ScalarNode) => compileTemplate(text, at);
-    const [fallback, choices] = [field("default"), field("choices")];
-    const type = scalar("type")?.text ?? (scalar("default") && impliedType(scalar("default") as ScalarNode));
-    const detect = scalar("detect") && attempt(() => parseDetectRule(scalar("detect") as ScalarNode, type));
-    return {
-      at: node.at,
-      type: type ?? (detect && "files" in detect && !detect.pointer ? "boolean" : undefined),
-      detect,
-      isSecret: scalar("secret")?.value === true,
-      isComputed: scalar("computed")?.value === true,
-      when: rendered("when", ({ text, at }) => compileCondition(text, at)),
-      prompt: rendered("prompt", text),
-      validate: rendered("validate", text),
-      default: fallback && memoiseByReads((scope) => renderText(fallback, scope)),
-      choices: choices && memoiseByReads((scope) => listOf(renderText(choices, scope))),
-    };
-  });
-}
+export const declarationOf = memoize((node: DataNode): Declaration => {
+  const field = (key: string) => byId(node).get(key);
+  const scalar = (key: string) => [field(key)].find((each) => each?.kind === "scalar");
+  const rendered = <T>(key: string, compile: (written: ScalarNode) => (scope: Scope) => T) => {
+    const written = scalar(key);
+    return written && memoiseByReads((scope) => compile(written)(scope));
+  };
+  const text = ({ text, at }: ScalarNode) => compileTemplate(text, at);
+  const [fallback, choices] = [field("default"), field("choices")];
+  const type = scalar("type")?.text ?? (scalar("default") && impliedType(scalar("default") as ScalarNode));
+  const detect = scalar("detect") && attempt(() => parseDetectRule(scalar("detect") as ScalarNode, type));
+  return {
+    at: node.at,
+    type: type ?? (detect && "files" in detect && !detect.pointer ? "boolean" : undefined),
+    detect,
+    isSecret: scalar("secret")?.value === true,
+    isComputed: scalar("computed")?.value === true,
+    when: rendered("when", ({ text, at }) => compileCondition(text, at)),
+    prompt: rendered("prompt", text),
+    validate: rendered("validate", text),
+    default: fallback && memoiseByReads((scope) => renderText(fallback, scope)),
+    choices: choices && memoiseByReads((scope) => listOf(renderText(choices, scope))),
+  };
+});
 
 /** With no `type`, a plain default that is text or a boolean tells it. A number may be a version, so it tells nothing. */
 function impliedType({ value, text }: ScalarNode): string | undefined {
@@ -69,7 +65,7 @@ function listOf(node: DataNode): readonly DataNode[] {
   if (node.kind === "list") return node.items;
   const text = node.kind === "scalar" ? node.text.trim() : "";
   if (/^(\[|- )/.test(text)) {
-    const list = parseData("yaml", text, node.at, "variable");
+    const list = parseYaml(text, node.at, "variable");
     if (list.kind === "list") return list.items;
   }
   return text.split(/[,\n]/).flatMap((word) => (word.trim() === "" ? [] : fromText(word.trim(), node.at)));

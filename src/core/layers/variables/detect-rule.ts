@@ -4,6 +4,7 @@ import { type Position, ReconcileError } from "../../errors.js";
 import { hasKeys } from "../../merge/formats/names.js";
 import { checkInside } from "../../paths.js";
 import type { Entry } from "../../tree.js";
+import { splitRule } from "../graph/selector.js";
 
 /** A variable's `detect`. */
 export interface DetectRule {
@@ -33,8 +34,7 @@ export interface Detector {
 
 export function parseDetectRule({ text, at }: ScalarNode, type: string | undefined): DetectRule {
   const refuse = (message: string, hint: string) => new ReconcileError("variable", { ...at, message, hint });
-  const split = text.includes("#/") ? text.indexOf("#/") : text.length;
-  const [written, pointer] = [text.slice(0, split), text.slice(split + 1) || undefined];
+  const [written, pointer] = splitRule(text);
   const files = posix.normalize(written).replace(/^\//, "").replace(/\/$/, "/**");
   if (/^\.?$|^!|#/.test(files))
     throw refuse(

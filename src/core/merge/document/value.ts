@@ -1,4 +1,4 @@
-import { compareText } from "../../order.js";
+import { compareText } from "../../collections.js";
 import { type Item, isCollection, type Node, type Scalar } from "./model.js";
 
 /** A scalar in one spelling: a string as JSON, and a number or a date as it was written. */

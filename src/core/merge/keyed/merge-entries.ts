@@ -10,8 +10,8 @@
  * apart, their parent merges by lines.
  */
 import { distance } from "fastest-levenshtein";
+import { compareText } from "../../collections.js";
 import { remember } from "../../memo.js";
-import { compareText } from "../../order.js";
 import { type Choose, childPointer } from "../text/conflict.js";
 import { changed, mapSides, mergeLines, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence } from "../text/merge-sequence.js";

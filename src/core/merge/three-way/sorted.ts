@@ -1,4 +1,4 @@
-import { compareText } from "../../order.js";
+import { compareText } from "../../collections.js";
 import type { Item } from "../document/model.js";
 import { fieldOf } from "../document/value.js";
 import type { Sides } from "../text/lines.js";
