@@ -132,6 +132,8 @@ function markedLines(stored: readonly string[], real: readonly string[]) {
   });
 }
 
+type MarkedLine = ReturnType<typeof markedLines>[number];
+
 /** The secrets in the template's file at `path`, as it spells them now. */
 export function secretsOf(wanted: Composition, path: string): CurrentSecrets {
   const { entry, holdsSecret } = wanted.files.get(path) as OutputFile;
@@ -156,12 +158,14 @@ const keysIn = (text: string) => text.split("-----END").length - 1;
  * The secret that the repo has, from its first line or from all the lines that may belong to it. Where its end is not
  * certain, the mark stays: both sides then differ from the base, which is a conflict.
  */
-function earlierSecret(short: string | undefined, long: string | undefined, given: string | undefined): string {
+function earlierSecret({ short, long, between, after }: MarkedLine, given: string | undefined): string {
   if (long?.startsWith("-----BEGIN")) return keysIn(long) === keysIn(given ?? long) ? long : MARK;
   if (short === undefined) return long === undefined ? (given ?? MARK) : MARK;
   if (given?.includes("\n") && long !== short) return MARK;
   // Text after a secret that has no spaces is a remark of the repo's.
-  return given === undefined || /\s/.test(given) ? short : (short.split(/\s/)[0] as string);
+  if (given !== undefined && !/\s/.test(given)) return short.split(/\s/)[0] as string;
+  const isOpenEnded = after === "" && /\s/.test(splitAround(short, between)?.at(-1) ?? "");
+  return isOpenEnded ? MARK : short;
 }
 
 /**
@@ -170,12 +174,13 @@ function earlierSecret(short: string | undefined, long: string | undefined, give
  */
 export function restoreSecrets(stored: Buffer, repo: Buffer, current: CurrentSecrets): Buffer {
   const lines = linesOf(stored);
-  for (const { index, before, between, after, around, short, long } of markedLines(lines, linesOf(repo))) {
+  for (const line of markedLines(lines, linesOf(repo))) {
+    const { index, before, between, after, around } = line;
     const alike = current.found.filter(({ value }) => splitAround(value, between));
     const kept = alike.find(({ value }) => holds(around, { before, value, after }));
     const given = alike.find((each) => each.before === before)?.value;
     const isReplaced = given === undefined ? !current.mayBeEmpty : !current.mayBeDefault;
-    lines[index] = before + (kept?.value ?? (isReplaced ? earlierSecret(short, long, given) : (given ?? ""))) + after;
+    lines[index] = before + (kept?.value ?? (isReplaced ? earlierSecret(line, given) : (given ?? ""))) + after;
   }
   return Buffer.from(lines.join(stored.includes("\r\n") ? "\r\n" : "\n"), "latin1");
 }

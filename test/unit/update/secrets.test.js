@@ -124,3 +124,16 @@ it("conflicts, and loses no line, where it cannot tell where a secret of several
   expect((await project.update(source, { values: { token: "three\nfour" } })).conflicts).toEqual([".env"]);
   expect(project.files[".env"]).toContain("KEY=one\ntwo\nMINE=1\n");
 });
+
+it.each([
+  ["A={{ token }}\n", "two words", "A=two words # mine\n", "three more words"],
+  ["login {{ token }} and {{ token }}\n", "hunter2", "login hunter2 and hunter2 --mine\n", "swordfish"],
+])(
+  "conflicts, and loses no text, where it cannot tell where the secret of %j ends",
+  async (text, old, edited, token) => {
+    const project = await Project.from(template(text), { ".env": edited }, { values: { token: old } });
+    expect((await project.update(template(text), { values: { token: old } })).writes.size).toBe(0);
+    expect((await project.update(template(text), { values: { token } })).conflicts).toEqual([".env"]);
+    expect(project.files[".env"]).toContain(edited);
+  },
+);
