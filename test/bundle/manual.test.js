@@ -6,7 +6,7 @@ import { localForge } from "../support/git.js";
 import { policyConfig, statuses } from "../support/policy.js";
 import { cli } from "../support/run.js";
 
-const pages = [".", "docs", "docs/reference"].flatMap((directory) =>
+const pages = [".", "docs", "docs/guides", "docs/reference"].flatMap((directory) =>
   readdirSync(directory).flatMap((name) => (name.endsWith(".md") ? join(directory, name) : [])),
 );
 const prose = (page) => readFileSync(page, "utf8").replace(/^ *```[\s\S]*?^ *```/gm, "");
@@ -50,6 +50,12 @@ it.each([
     "templates/with-docker/Dockerfile": "FROM scratch\n",
   });
   expect(statuses((await cli(["governance", "reconcile", "--json"], { cwd: directory })).json)).toEqual(expected);
+});
+
+it("names only paths that exist in the architecture page", () => {
+  const named = [...prose("docs/architecture.md").matchAll(/`([\w./-]+(?:\/|\.[jt]s))`/g)].map(([, path]) => path);
+  expect(named.length).toBeGreaterThan(50);
+  expect(named.filter((path) => !existsSync(path) && !existsSync(join("src", path)))).toEqual([]);
 });
 
 it("finds no fault in the example policy", async () => {

@@ -13,6 +13,6 @@ export function refuseForeignTemplate({ dir, node, role }: GraphLayer): void {
   throw new ReconcileError("layer", {
     file: fileIn(dir, name),
     message: `This is a ${tool} template, whose questions and Jinja would be copied as they are.`,
-    hint: 'Convert it as docs/from-copier.md in the manual shows. To copy its files all the same, add a treelay.yml with "name:".',
+    hint: 'Convert it as docs/guides/from-copier.md in the manual shows. To copy its files all the same, add a treelay.yml with "name:".',
   });
 }
