@@ -114,7 +114,7 @@ describe.each(FORGES)("a fleet on %s", (_, start) => {
       branch: CONFLICTS,
       autoMerge: false,
       draft: true,
-      body: expect.stringContaining("- `notes.txt`"),
+      body: expect.stringContaining("#### `notes.txt`"),
     });
 
     await api.push({ "notes.txt": lines({ 8: "both" }) }, CONFLICTS);
