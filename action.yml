@@ -6,7 +6,7 @@ branding:
   color: blue
 inputs:
   command:
-    description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`, `promote`, `doctor`.
+    description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `audit-fleet`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`, `promote`, `doctor`.
     default: auto
   path:
     description: "The repo's directory in the workspace. Default: the top."
@@ -38,6 +38,8 @@ inputs:
   dashboard:
     description: Keep an issue in the policy repo that lists each satellite's state.
     default: "false"
+  html:
+    description: Write the audit to this file, as a page that needs no network.
   set:
     description: Give a template variable. One per line.
   to:
@@ -78,6 +80,8 @@ outputs:
     description: "From `render-config`: a JSON map from each fact's name to its value."
   labels:
     description: "From `render-config`: the OCI labels, one `name=value` per line."
+  html:
+    description: "From `audit-fleet`: the path of the audit's page."
 runs:
   using: node24
   main: dist/action.js

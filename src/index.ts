@@ -5,6 +5,7 @@ import type * as Layers from "./library/layers.js";
 import type * as Reflux from "./library/reflux.js";
 import type { UpdateOptions } from "./library/types.js";
 
+export type * from "./core/audit/report.js";
 export type * from "./core/doctor/report.js";
 export { type ErrorCode, type Problem, ReconcileError } from "./core/errors.js";
 export type { FleetReport, SatelliteReport } from "./core/fleet/report.js";
@@ -83,6 +84,9 @@ export const init: typeof Fleet.init = async (...args) => (await fleet()).init(.
 
 /** Opens, updates and closes one pull request in each satellite of a policy repo. */
 export const reconcile: typeof Fleet.reconcile = async (...args) => (await fleet()).reconcile(...args);
+
+/** Tells who differs from the template and how, and which pull requests are stuck. It writes to no satellite. */
+export const audit: typeof Fleet.audit = async (...args) => (await fleet()).audit(...args);
 
 /** Checks git, the tokens and their rights on each forge and registry. It writes nothing. */
 export const doctor: typeof Fleet.doctor = async (...args) => (await fleet()).doctor(...args);

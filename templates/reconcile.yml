@@ -4,13 +4,14 @@ spec:
     - sha
   inputs:
     command:
-      description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`, `promote`, `doctor`.
+      description: What to do. One of `auto`, `reconcile-dry-run`, `update-satellite`, `audit-fleet`, `lock-drift`, `resolve-presets`, `render-config`, `publish-metadata`, `update`, `promote`, `doctor`.
       type: string
       default: auto
       options:
         - auto
         - reconcile-dry-run
         - update-satellite
+        - audit-fleet
         - lock-drift
         - resolve-presets
         - render-config
@@ -62,6 +63,10 @@ spec:
       description: Keep an issue in the policy repo that lists each satellite's state.
       type: boolean
       default: false
+    html:
+      description: Write the audit to this file, as a page that needs no network.
+      type: string
+      default: ""
     set:
       description: Give a template variable. One per line.
       type: string
@@ -178,6 +183,9 @@ $[[ inputs.job-name ]]:
       expand: false
     STAGEFREIGHT_INPUT_DASHBOARD:
       value: "$[[ inputs.dashboard ]] "
+      expand: false
+    STAGEFREIGHT_INPUT_HTML:
+      value: $[[ inputs.html ]]
       expand: false
     STAGEFREIGHT_INPUT_SET:
       value: $[[ inputs.set ]]

@@ -1,3 +1,4 @@
+import type { AuditReport } from "../core/audit/report.js";
 import { type DataNode, toJson } from "../core/data/node.js";
 import type { DoctorReport } from "../core/doctor/report.js";
 import type { FleetReport } from "../core/fleet/report.js";
@@ -26,6 +27,10 @@ export async function init(options: InitOptions & Api.HostOptions = {}): Promise
 
 export async function reconcile(options: Api.ReconcileOptions = {}): Promise<FleetReport> {
   return (await import("../operations/fleet/reconcile.js")).reconcile(options, contextOf(options));
+}
+
+export async function audit(options: Api.AuditOptions = {}): Promise<AuditReport> {
+  return (await import("../operations/audit/audit.js")).audit(options, contextOf(options));
 }
 
 export async function doctor(

@@ -30,8 +30,15 @@ function requestFor(dest: string, changes: Changes, options: Api.RefluxOptions) 
   return { answers: undefined, ...requestOf(options), dest, files };
 }
 
-export function promote(dest: string, changes: Changes, options: Api.PromoteOptions = {}): Promise<PromoteReport> {
-  return promoteEdits({ ...options, ...requestFor(dest, changes, options) }, contextOf(options));
+export async function promote(
+  dest: string,
+  changes: Changes,
+  options: Api.PromoteOptions = {},
+): Promise<PromoteReport> {
+  const { from, ...request } = { ...options, ...requestFor(dest, changes, options) };
+  if (from === undefined) return promoteEdits(request, contextOf(options));
+  const { promoteFrom } = await import("../operations/reflux/promote-from.js");
+  return promoteFrom({ ...request, from, path: dest }, contextOf(options));
 }
 
 export function extract(dest: string, changes: Changes, options: Api.ExtractOptions): Promise<ExtractReport> {

@@ -105,12 +105,22 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
     return trimmer.finish(created, spec);
   }
 
-  async function ensurePost(posts: Posts, marker: string, given: PostText): Promise<string> {
-    const text = { ...given, body: given.body.includes(marker) ? given.body : `${given.body}\n\n${marker}` };
+  async function ensurePost(
+    posts: Posts,
+    marker: string,
+    title: string | undefined,
+    write: (present?: string) => string,
+  ): Promise<string> {
+    const textOver = (present?: string): PostText => {
+      const body = write(present);
+      return { title, body: body.includes(marker) ? body : `${body}\n\n${marker}` };
+    };
     const me = await forge.whoAmI();
     const findOurs = () => find(posts.list(), ({ author, body }) => author === me && body.includes(marker));
     const post =
-      (await findOurs()) ?? (await retrying(async (isRetry) => (isRetry && (await findOurs())) || posts.create(text)));
+      (await findOurs()) ??
+      (await retrying(async (isRetry) => (isRetry && (await findOurs())) || posts.create(textOver())));
+    const text = textOver(post.body);
     if (tidy(post.body) !== tidy(text.body) || post.title !== text.title) await posts.edit(post, text);
     return post.url;
   }
@@ -129,8 +139,10 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
     async stopAutoMerge(open) {
       if (open.autoMerge !== false) await forge.disableAutoMerge(open);
     },
-    ensureComment: (pullRequest, marker, body) => ensurePost(forge.comments(pullRequest), marker, { body }),
-    ensureIssue: (marker, title, body) => ensurePost(forge.issues, marker, { title: fitTitle(title), body }),
+    ensureComment: (pullRequest, marker, body) =>
+      ensurePost(forge.comments(pullRequest), marker, undefined, () => body),
+    ensureIssue: (marker, title, body) =>
+      ensurePost(forge.issues, marker, fitTitle(title), typeof body === "string" ? () => body : body),
     writeAbout: forge.writeAbout,
   };
 }

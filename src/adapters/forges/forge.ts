@@ -1,3 +1,4 @@
+import type { Checks } from "../../core/audit/report.js";
 import type { Problem } from "../../core/errors.js";
 import type { Entry } from "../../core/tree.js";
 import type { Remote } from "../git/remote.js";
@@ -16,6 +17,13 @@ export interface PullRequest {
   autoMerge: boolean | undefined;
   /** False only if the forge has found that it conflicts with its base, or must be rebased first. */
   mergeable: boolean;
+}
+
+/** What the forge does not tell this token is absent. */
+export interface Progress {
+  /** An ISO 8601 time. */
+  opened?: string;
+  checks?: Checks;
 }
 
 export interface Trimmings {
@@ -104,7 +112,7 @@ export interface ForgeApi {
   /** Edits our comment that holds `marker`, or adds one. Gives its address. */
   ensureComment(pullRequest: number, marker: string, body: string): Promise<string>;
   /** Edits our open issue that holds `marker`, or opens one. Gives its address. */
-  ensureIssue(marker: string, title: string, body: string): Promise<string>;
+  ensureIssue(marker: string, title: string, body: string | ((present?: string) => string)): Promise<string>;
   /** `undefined` if the forge signs no commit for this token. */
   signer?(): Promise<Signer | undefined>;
   readAbout(): Promise<About>;
@@ -146,6 +154,8 @@ export interface ForgeRepo {
   survey(request: SurveyRequest): Promise<Survey>;
   /** Shares requests as `survey` does. Absent on a plain git remote. */
   listFiles?(request: FilesRequest): Promise<FileListings>;
+  /** How far an open pull request has come. Shares requests as `survey` does. Absent on a plain git remote. */
+  progressOf?(pullRequest: number): Promise<Progress>;
   /** The open pull requests that the token's user has opened, in any repo. The repos of one token share the promise. */
   searchPullRequests?(): Promise<FoundPullRequest[]>;
   /** Absent on a plain git remote, where the pushed branch is all the pull request there is. */

@@ -14,13 +14,14 @@ const WITHHELD: Problem = {
   hint: "Run `stagefreight governance reconcile --dry-run` on your own machine to see it.",
 };
 
-/** Keeps only paths that stand in a layer as they are. Any other may be the repo's choice, or hold its answers. */
-export function withTemplatePaths(files: readonly FileChange[], { composition }: DesiredState): FileChange[] {
-  return files.map(({ path, change, layer }) => {
-    const sources = composition.files.get(path)?.contributions ?? [];
-    const isPublic = path === MANAGED_FILE || sources.some(({ source }) => source.startsWith(path));
-    return { path: isPublic ? path : PRIVATE_PATH, change, layer };
-  });
+/** Keeps only a path that stands in a layer as it is. Any other may be the repo's choice, or hold its answers. */
+export function publicPath(path: string, { composition }: DesiredState): string {
+  const sources = composition.files.get(path)?.contributions ?? [];
+  return path === MANAGED_FILE || sources.some(({ source }) => source.startsWith(path)) ? path : PRIVATE_PATH;
+}
+
+export function withTemplatePaths(files: readonly FileChange[], desired: DesiredState): FileChange[] {
+  return files.map(({ path, change, layer }) => ({ path: publicPath(path, desired), change, layer }));
 }
 
 const isFrom = (location: string, { file, via = [] }: Problem) =>

@@ -7,7 +7,7 @@ import { findValue, type Segment, withTag } from "./retemplate.js";
 const MIN_LENGTH = 2;
 
 /** Each value with the name that gives it, the longest first. */
-function knownValues({ scope, secrets, sampled }: Values): Array<[name: string, value: string]> {
+export function knownValues({ scope, secrets, sampled }: Values): Array<[name: string, value: string]> {
   const names = Object.keys(scope).filter((name) => name !== "now" && !secrets.has(name) && !sampled.has(name));
   const entries = names.map((name): [string, unknown] => [name, scope[name]]);
   if (names.includes("facts")) entries.push(["facts.slug", (scope.facts as { slug?: string } | undefined)?.slug]);

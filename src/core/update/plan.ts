@@ -6,6 +6,7 @@ import { behindSinceAdoption } from "./adopt-file.js";
 import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
 import { detectedDeletions } from "./detected-deletions.js";
+import { ownMapsSinceAdoption } from "./own-keys.js";
 import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./path-collisions.js";
 import { planBlocks } from "./plan-blocks.js";
 import { type FileResult, type MergeSettings, rejected } from "./plan-file.js";
@@ -137,8 +138,9 @@ export function planUpdate(given: UpdateInput): UpdatePlan {
 
 function recordUndo(draft: Draft, tracked: TrackedFile, { undo, contents }: Step): void {
   const { path, basePath } = tracked;
+  const ownMaps = draft.input.source.kind === "policy" ? ownMapsSinceAdoption(draft.input, tracked) : undefined;
   draft.undo.delete(basePath);
-  draft.undo.set(path, { ...undo, behind: behindSinceAdoption(draft.input, tracked) });
+  draft.undo.set(path, { ...undo, behind: behindSinceAdoption(draft.input, tracked), ownMaps });
   for (const entry of contents) draft.contents.set(entry.id, entry);
 }
 

@@ -27,6 +27,8 @@ const undoSchema = v.object({
   enforced: v.optional(v.array(v.string()), []),
   /** The versions with which the repo was behind the template when it kept its own file. */
   behind: v.optional(v.array(v.string())),
+  /** The pointers of the maps in which the repo had keys of its own when the template came to its file. */
+  ownMaps: v.optional(v.array(v.string())),
 });
 
 export type Covered = v.InferOutput<typeof coveredSchema>;
@@ -44,13 +46,14 @@ export function parseUndo(value: unknown): Undo | undefined {
 
 /** As the index has it, with nothing that is empty. */
 export function printableUndo(undo: Undo | undefined) {
-  if (!undo || (!hasHistory(undo) && undo.enforced.length === 0 && !undo.behind)) return undefined;
-  const { covered, last, enforced, behind } = undo;
+  if (!undo || (!hasHistory(undo) && undo.enforced.length === 0 && !undo.behind && !undo.ownMaps)) return undefined;
+  const { covered, last, enforced, behind, ownMaps } = undo;
   return {
     covered: covered.length > 0 ? covered.map(({ template, repo }) => ({ template, repo })) : undefined,
     last: last && { template: last.template, enforced: last.enforced, before: last.before, after: last.after },
     enforced: enforced.length > 0 ? enforced : undefined,
     behind,
+    ownMaps,
   };
 }
 

@@ -80,10 +80,12 @@ export async function runTask(name: string, runner: Runner): Promise<number> {
   const views = results.map(({ view }) => view);
   const report = Object.assign({}, ...results.map(({ key, view }) => (key ? { [key]: view.json } : view.json)));
   const outputs = Object.entries(outputsOf(views)).map(([output, value]) => [output, journal.redact(value)]);
+  const html = views.find((view) => view.html)?.html?.();
   await runner
     .finish({
       report: journal.redact(`${JSON.stringify(report, null, 2)}\n`),
       summary: journal.redact(summaryOf(views, journal.warnings, runner.summaryBytes)),
+      html: html && journal.redact(html),
       outputs: Object.fromEntries(outputs),
     })
     .catch((error: unknown) => results.push(failed(diskError("write to", "the job's reports", error), journal)));

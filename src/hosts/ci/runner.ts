@@ -8,6 +8,8 @@ export interface Outcome {
   report: string;
   /** Markdown of at most `summaryBytes`. */
   summary: string;
+  /** A page to leave beside the report. Its path is the output `html`. */
+  html?: string;
   outputs: Record<string, string>;
 }
 

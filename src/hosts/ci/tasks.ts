@@ -21,6 +21,7 @@ export const OUTPUTS = {
   config: "From `render-config`: the effective config, as JSON.",
   facts: "From `render-config`: a JSON map from each fact's name to its value.",
   labels: "From `render-config`: the OCI labels, one `name=value` per line.",
+  html: "From `audit-fleet`: the path of the audit's page.",
 };
 type OutputName = keyof typeof OUTPUTS;
 const COMMON_OUTPUTS: OutputName[] = ["report", "changed", "pull-requests"];
@@ -72,6 +73,11 @@ const drift = task(
 const discrete: Record<string, Task> = {
   "reconcile-dry-run": preview,
   "update-satellite": reconcile,
+  "audit-fleet": task(
+    "Show who differs from the template and how, and which pull requests are stuck. It writes to no satellite.",
+    { command: "governance audit", takes: [...FLEET, "html", "dashboard"] },
+    { outputs: [...COMMON_OUTPUTS, "html"] },
+  ),
   "lock-drift": drift,
   "resolve-presets": task("Fetch every preset, refresh the cache, and say where each came from.", {
     command: "config presets",
@@ -80,7 +86,7 @@ const discrete: Record<string, Task> = {
   "render-config": task(
     "Give later steps the effective config, its facts and its OCI labels.",
     { command: "config render", takes: ["path", "dry-run"] },
-    { outputs: ALL_OUTPUTS },
+    { outputs: [...COMMON_OUTPUTS, "config", "facts", "labels"] },
   ),
   "publish-metadata": task(
     "Show the repo's description, topics, website and README on its forges and registries.",

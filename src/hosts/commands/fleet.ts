@@ -1,4 +1,13 @@
-import { common, defineCommand } from "./command.js";
+import { common, defineCommand, type Option } from "./command.js";
+
+const selection = {
+  only: {
+    type: "list",
+    value: "glob",
+    help: "Only satellites whose id, location or `<stack>/<id>` matches. Commas separate globs.",
+  },
+  shard: { type: "string", value: "i/n", help: "Only the i-th of n parts of the fleet, counted from 1." },
+} as const satisfies Record<string, Option>;
 
 export const fleetCommands = [
   defineCommand({
@@ -8,12 +17,7 @@ export const fleetCommands = [
       path: common.path,
       "dry-run": common["dry-run"],
       check: { type: "boolean", help: "Write nothing, and exit 1 if any satellite is behind." },
-      only: {
-        type: "list",
-        value: "glob",
-        help: "Only satellites whose id, location or `<stack>/<id>` matches. Commas separate globs.",
-      },
-      shard: { type: "string", value: "i/n", help: "Only the i-th of n parts of the fleet, counted from 1." },
+      ...selection,
       base: {
         type: "string",
         value: "commit",
@@ -37,6 +41,29 @@ export const fleetCommands = [
       const { fleetView } = await import("../../report/views/fleet.js");
       (await import("../engine-tuning.js")).optimiseOnlyHotCode("fleet");
       return fleetView(await reconcile({ ...options, frozen, dryRun: dryRun || check }, context), check);
+    },
+  }),
+  defineCommand({
+    name: "governance audit",
+    summary: "Show who differs from the template and how, and which pull requests are stuck",
+    options: {
+      path: common.path,
+      ...selection,
+      check: { type: "boolean", help: "Exit 1 if any file is neither the same as the template's nor excluded." },
+      html: { type: "string", value: "file", help: "Write the audit to this file, as a page that needs no network." },
+      dashboard: {
+        type: "boolean",
+        help: "Keep the audit's part of the dashboard issue in the policy repo up to date.",
+      },
+      "frozen-lockfile": common["frozen-lockfile"],
+    },
+    examples: ["stagefreight governance audit --html audit.html", "stagefreight governance audit --only api --check"],
+    async run(_, { check = false, html, "frozen-lockfile": frozen, ...options }, context) {
+      const { audit } = await import("../../operations/audit/audit.js");
+      const { auditView } = await import("../../report/views/audit.js");
+      (await import("../engine-tuning.js")).optimiseOnlyHotCode("fleet");
+      const report = await audit({ ...options, frozen, html }, context);
+      return auditView(report, check);
     },
   }),
 ];

@@ -22,6 +22,11 @@ export const refluxCommands = [
     summary: "Move a directory's edits up into the layers of its template",
     args: ["[dest]", "[files...]"],
     options: {
+      from: {
+        type: "string",
+        value: "satellite",
+        help: "In the policy repo: take this satellite's edits, with no clone. Every argument is then a file, or `file#/key`.",
+      },
       to: {
         type: "string",
         value: "layer",
@@ -37,12 +42,26 @@ export const refluxCommands = [
     examples: [
       "stagefreight promote ../api Makefile --to base --dry-run",
       "stagefreight promote . .github/workflows/ci.yml --branch cache-npm --pr",
+      "stagefreight promote --from api 'package.json#/scripts/lint'",
     ],
     async run(args, values, context) {
-      const { promote } = await import("../../operations/reflux/promote.js");
       const { promoteView } = await import("../../report/views/reflux.js");
-      const { to, patch, absorb, branch, push, pr } = values;
-      return promoteView(await promote({ ...readShared(args, values), to, patch, absorb, branch, push, pr }, context));
+      const { from, to, patch, absorb, branch, push, pr } = values;
+      const options = {
+        ...readShared(from === undefined ? args : [".", ...args], values),
+        to,
+        patch,
+        absorb,
+        branch,
+        push,
+        pr,
+      };
+      if (from !== undefined) {
+        const { promoteFrom } = await import("../../operations/reflux/promote-from.js");
+        return promoteView(await promoteFrom({ ...options, from }, context));
+      }
+      const { promote } = await import("../../operations/reflux/promote.js");
+      return promoteView(await promote(options, context));
     },
   }),
   defineCommand({

@@ -34,11 +34,15 @@ function annotate({ level, message, file, line }: Finding): boolean {
   return text.length <= ANNOTATION_CHARACTERS;
 }
 
-async function finish({ report, summary, outputs }: Outcome): Promise<void> {
-  const file = join(mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), "stagefreight-")), "report.json");
-  writeFileSync(file, report);
+async function finish({ report, summary, html, outputs }: Outcome): Promise<void> {
+  const directory = mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), "stagefreight-"));
+  const write = (name: string, text: string) => {
+    writeFileSync(join(directory, name), text);
+    return join(directory, name);
+  };
+  const files = { report: write("report.json", report), ...(html && { html: write("audit.html", html) }) };
   let room = OUTPUT_CHARACTERS;
-  for (const [name, value] of Object.entries({ report: file, ...outputs })) {
+  for (const [name, value] of Object.entries({ ...files, ...outputs })) {
     if (value.length <= room) {
       room -= value.length;
       core.setOutput(name, value);

@@ -24,7 +24,7 @@ function input(name: string): string {
 
 const log = (text: string) => void process.stdout.write(text);
 
-function writeArtifacts(jobName: string, { report, summary, outputs }: Outcome, findings: Finding[]): void {
+function writeArtifacts(jobName: string, { report, summary, html, outputs }: Outcome, findings: Finding[]): void {
   const directory = artifactDirectory(jobName);
   makeDirectory(join(workspace, directory));
   const write = (name: string, text: string) => {
@@ -38,7 +38,8 @@ function writeArtifacts(jobName: string, { report, summary, outputs }: Outcome, 
   write(CODE_QUALITY_FILE, JSON.stringify(codeQuality(findings, posix.join(input("path"), ".stagefreight.yml"))));
   write(own("summary", "md"), summary);
   for (const [name, value] of Object.entries(outputs)) write(own(name, "txt"), value);
-  const { text, leftOut } = dotenv({ report: write(own("report", "json"), report), ...outputs });
+  const page = html ? { html: write(own("audit", "html"), html) } : undefined;
+  const { text, leftOut } = dotenv({ report: write(own("report", "json"), report), ...page, ...outputs });
   write(DOTENV_FILE, text);
   for (const name of leftOut) log(`A variable cannot hold "${name}". Read ${directory}/${own(name, "txt")}.\n`);
 }

@@ -1,17 +1,22 @@
 import { ReconcileError } from "../../core/errors.js";
-import type { FleetReport } from "../../core/fleet/report.js";
-import { fleetPage } from "../../report/fleet-page.js";
+import { type DashboardPart, withDashboardPart } from "../../report/dashboard.js";
 import type { FleetRun } from "./run.js";
 
 /** Gives the issue's address. A failure is only a warning, since the run that it reports has succeeded. */
-export async function updateDashboard({ access, policy, context }: FleetRun, report: FleetReport) {
-  const shard = report.shard === undefined ? "" : ` ${report.shard}`;
-  const marker = `<!-- stagefreight:dashboard${shard} -->`;
+export async function updateDashboard(
+  { access, policy, context }: FleetRun,
+  part: DashboardPart,
+  shard: string | undefined,
+  render: (limit: number) => string,
+) {
+  const suffix = shard === undefined ? "" : ` ${shard}`;
+  const marker = `<!-- stagefreight:dashboard${suffix} -->`;
   try {
     const { api } = await access.repoAt(policy.url);
     if (!api) throw new ReconcileError("usage", { message: "A plain git remote has no issues." });
-    const page = fleetPage(report, api.maxBodyBytes - marker.length - 1);
-    return await api.ensureIssue(marker, `Fleet dashboard${shard}`, `${page}\n${marker}`);
+    const limit = api.maxBodyBytes - marker.length - 1;
+    const body = (present = "") => `${withDashboardPart(present.replace(marker, ""), part, render, limit)}\n${marker}`;
+    return await api.ensureIssue(marker, `Fleet dashboard${suffix}`, body);
   } catch (error) {
     if (!(error instanceof ReconcileError)) throw error;
     context.warn({ message: `The dashboard was not updated. ${error.message}` });

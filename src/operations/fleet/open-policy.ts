@@ -8,6 +8,7 @@ import type { Policy } from "../../core/fleet/policy.js";
 import type { FleetReport } from "../../core/fleet/report.js";
 import { runWithLoads } from "../../core/need.js";
 import { findBase, openBasePolicy, type PolicyWorkspace } from "../access/base-policy.js";
+import type { Sources } from "../access/layer-sources.js";
 import { baseOfChange, whyChangeIsAbsent } from "./change-under-review.js";
 import { readCheckout } from "./policy-checkout.js";
 import { openWorkingPolicy } from "./working-policy.js";
@@ -21,11 +22,14 @@ export interface PolicyRunOptions {
   base?: string;
   /** Refuse a layer ref that `treelay.lock` does not pin. */
   frozen?: boolean;
+  /** All that the run would write is the dashboard. */
+  onlyPosts?: boolean;
 }
 
 /** What a run works from, and whether it may write. */
 export interface OpenedPolicy extends Pick<FleetReport, "dryRun" | "reason" | "base"> {
   policy: Policy;
+  sources: Sources;
   revision: string | undefined;
   /** In a satellite: its own entry. */
   own?: Satellite;
@@ -70,7 +74,7 @@ async function openWritten(options: PolicyRunOptions, workspace: PolicyWorkspace
   if (pulled) {
     // A change under review could point the repo at any policy.
     const dryRun = options.dryRun === true || options.base !== undefined || job?.pullRequest !== undefined;
-    return { policy: pulled.policy, revision: pulled.revision, own: pulled.satellite, dryRun };
+    return { policy: pulled.policy, sources: pulled.sources, revision: pulled.revision, own: pulled.satellite, dryRun };
   }
 
   const ofJob = options.dryRun && options.base === undefined;
@@ -82,13 +86,13 @@ async function openWritten(options: PolicyRunOptions, workspace: PolicyWorkspace
   const base = await finding;
   let before = base && (await openBasePolicy(workspace, base.tree, job?.defaultBranch));
   const untrusted = job?.pullRequest !== undefined;
-  const { policy, whyReadOnly } = await openWorkingPolicy(workspace, await checkout, {
+  const { policy, sources, whyReadOnly } = await openWorkingPolicy(workspace, await checkout, {
     frozen,
     untrusted,
     base: () => before?.sources,
   });
   await warnOfIgnored(policy, (await checkout).ignored, workspace);
-  const opened = { policy, revision: worktree?.head };
+  const opened = { policy, sources, revision: worktree?.head };
   const absent = ofJob && whyChangeIsAbsent(workspace, (await checkout).uncommitted);
   if (absent) {
     context.warn(absent);
@@ -101,8 +105,12 @@ async function openWritten(options: PolicyRunOptions, workspace: PolicyWorkspace
 
   const problem = options.dryRun || options.force ? undefined : await whyReadOnly();
   if (!problem) return { ...opened, dryRun: options.dryRun ?? false };
-  const message = `${problem.message} This run only previews.`;
-  context.warn({ message, hint: `${problem.hint} --force writes all the same.` });
+  if (options.onlyPosts) context.warn({ ...problem, message: `${problem.message} The dashboard is left as it is.` });
+  else
+    context.warn({
+      message: `${problem.message} This run only previews.`,
+      hint: `${problem.hint} --force writes all the same.`,
+    });
   return { ...opened, dryRun: true, reason: problem.message };
 }
 

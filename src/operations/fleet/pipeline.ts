@@ -73,7 +73,8 @@ export class Pipeline {
     const check = await (attempt === 1 ? this.#check(satellite) : checkSatellite(run, satellite));
     if (check.survey.public) this.#public.add(satellite);
     if (check.desired) this.#noteFallbacks(check.desired);
-    if (check.result) return check.result;
+    const hasSeenEnough = (await run.observer?.checked(satellite, check)) ?? true;
+    if (check.result && hasSeenEnough) return check.result;
 
     const planAndDeliver = async (store: ObjectStore): Promise<Partial<SatelliteResult> | "retry"> => {
       const holdOf = (limit: string) => gates.full?.get(limit) ?? this.#throttled.get(satellite.forge.url);
@@ -84,6 +85,7 @@ export class Pipeline {
       if (!planned) return { status: "skipped", reason: "The repo has no commit yet." };
       const { repo, desired, plan, reach } = planned;
       this.#noteFallbacks(desired);
+      await run.observer?.planned(satellite, planned);
       const outcomes = withHolds(previewOutcomes(plan, repo.baseName), holdOf);
       try {
         if (write) await this.#deliver(satellite, repo, plan, outcomes);

@@ -1,9 +1,6 @@
-import { repoDirectory } from "../../adapters/disk/repo-directory.js";
-import { StorePool } from "../../adapters/git/store.js";
-import { Worktree } from "../../adapters/git/worktree.js";
 import type { FleetReport } from "../../core/fleet/report.js";
-import type { UnnamedRepos } from "../../core/fleet/unnamed.js";
-import { trustFor } from "../access/trust.js";
+import { fleetPage } from "../../report/fleet-page.js";
+import type { PolicyWorkspace } from "../access/base-policy.js";
 import { warnOfFallbacks } from "../config/presets.js";
 import type { Context } from "../context.js";
 import { concealed } from "./concealed.js";
@@ -13,6 +10,7 @@ import { type RefreshOptions, refresherFor } from "./refresh.js";
 import { createRun } from "./run.js";
 import { schedule } from "./schedule.js";
 import { type SelectOptions, select } from "./select.js";
+import { inWorkspace } from "./workspace.js";
 
 export interface ReconcileOptions extends PolicyRunOptions, SelectOptions, RefreshOptions {
   /** The directory of the policy repo, or of one satellite. */
@@ -23,36 +21,28 @@ export interface ReconcileOptions extends PolicyRunOptions, SelectOptions, Refre
 
 /** A fleet run: open the policy, select its satellites, and take each through check, plan and deliver. */
 export function reconcile(options: ReconcileOptions, context: Context): Promise<FleetReport> {
-  return concealed(options, context, (quiet, unnamed) => runFleet(options, quiet, unnamed));
+  return concealed(options, context, (quiet, unnamed) =>
+    inWorkspace(options.path, quiet, unnamed, (workspace) => runFleet(options, workspace)),
+  );
 }
 
-async function runFleet(options: ReconcileOptions, context: Context, unnamed?: UnnamedRepos): Promise<FleetReport> {
-  const directory = repoDirectory(context.cwd, options.path);
-  const worktree = await Worktree.open(directory, context.env);
-  const stores = new StorePool(context.env);
-  try {
-    const workspace = {
-      directory,
-      worktree,
-      stores,
-      context,
-      unnamed,
-      trust: trustFor(directory, context, undefined, worktree),
-    };
-    const run = await createRun(await openPolicy(options, workspace), workspace);
-    run.refresher = refresherFor(run, options, workspace);
-    const rows = await schedule(run, await select(run, options));
-    const satellites = rows.map((row) => unnamed?.concealRow(row) ?? row);
-    warnOfFallbacks(run.fallbacks, context);
-    const report = { dryRun: run.dryRun, reason: run.reason, base: run.base, shard: options.shard, satellites };
-    // A run over part of the fleet would wipe the rest off the dashboard, and is not about repos that have left.
-    const isWhole = !run.dryRun && !run.own && !options.only?.length;
-    if (isWhole) await run.strays?.disarm(run.isPublic);
-    // Where all have failed, their rows say why.
-    if (!satellites.length || satellites.some(({ status }) => status !== "failed"))
-      run.strays?.warnOfFailures(run.isPublic);
-    return options.dashboard && isWhole ? { ...report, dashboard: await updateDashboard(run, report) } : report;
-  } finally {
-    await Promise.all([stores.close(), worktree?.close()]);
-  }
+async function runFleet(options: ReconcileOptions, workspace: PolicyWorkspace): Promise<FleetReport> {
+  const { context, unnamed } = workspace;
+  const run = await createRun(await openPolicy(options, workspace), workspace);
+  run.refresher = refresherFor(run, options, workspace);
+  const rows = await schedule(run, await select(run, options));
+  const satellites = rows.map((row) => unnamed?.concealRow(row) ?? row);
+  warnOfFallbacks(run.fallbacks, context);
+  const report = { dryRun: run.dryRun, reason: run.reason, base: run.base, shard: options.shard, satellites };
+  // A run over part of the fleet would wipe the rest off the dashboard, and is not about repos that have left.
+  const isWhole = !run.dryRun && !run.own && !options.only?.length;
+  if (isWhole) await run.strays?.disarm(run.isPublic);
+  // Where all have failed, their rows say why.
+  if (!satellites.length || satellites.some(({ status }) => status !== "failed"))
+    run.strays?.warnOfFailures(run.isPublic);
+  if (!options.dashboard || !isWhole) return report;
+  return {
+    ...report,
+    dashboard: await updateDashboard(run, "run", options.shard, (limit) => fleetPage(report, limit)),
+  };
 }

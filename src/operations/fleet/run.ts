@@ -11,6 +11,7 @@ import type { Access } from "../access/access.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
 import type { Context } from "../context.js";
 import { loadPolicyHistory } from "./history.js";
+import type { Observer } from "./observer.js";
 import type { OpenedPolicy } from "./open-policy.js";
 import type { Refresher } from "./refresh.js";
 import { Strays } from "./strays.js";
@@ -31,6 +32,7 @@ export interface FleetRun extends OpenedPolicy {
   strays?: Strays;
   /** Absent where no command of `refresh` can run. */
   refresher?: Refresher;
+  observer?: Observer;
   /** The presets for which a cache stood in. */
   fallbacks: Preset[];
   /** May throw a `Need`. */

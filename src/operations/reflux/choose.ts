@@ -47,7 +47,7 @@ export async function chooseRoutes(session: Session, choices: Choices, context: 
     return { ...chosen, routes: await runWithLoads(() => gather(edits, route)) };
   }
 
-  const canExtract = graph.layers.at(-1)?.dir.directory !== undefined;
+  const canExtract = session.checkout !== undefined && graph.layers.at(-1)?.dir.directory !== undefined;
   for (const edit of edits) {
     const { path, base, ours } = edit;
     const more = [...(hasHunks(edit) ? [SPLIT] : []), ...(canExtract ? [EXTRACT] : [])];

@@ -23,9 +23,17 @@ export interface PromoteOptions extends RefluxOptions, Choices, BranchOptions {
 
 /** Moves a directory's edits up into its template's layers. Nothing is written until all of it is proven. */
 export async function promote(options: PromoteOptions, context: Context): Promise<PromoteReport> {
-  const { dryRun = false, verify = true } = options;
   // A new file has no layer to go back to, and none leaves this machine unless it is named.
   const session = await openSession(options, options.to !== undefined && !options.push && !options.pr, context);
+  return promoteSession(session, options, context);
+}
+
+export async function promoteSession(
+  session: Session,
+  options: PromoteOptions,
+  context: Context,
+): Promise<PromoteReport> {
+  const { dryRun = false, verify = true } = options;
   const { routes, toExtract } = await chooseRoutes(session, options, context);
   const as =
     toExtract.length > 0 ? await context.ask?.({ message: "Which directory takes the new layer?" }) : undefined;

@@ -6,6 +6,7 @@ import { type Edit, readEdits } from "../../core/reflux/edits.js";
 import { suggest } from "../../core/suggest.js";
 import { entryAt } from "../../core/tree.js";
 import { localChanges, managedChanges } from "../../core/update/changes.js";
+import type { RepoView } from "../../core/update/checkout.js";
 import type { LocalChange } from "../../core/update/report.js";
 import type { State } from "../../core/update/state.js";
 import type { Context } from "../context.js";
@@ -28,7 +29,7 @@ export interface RefluxOptions extends Pick<DestinationOptions, "set" | "answers
 }
 
 /** A destination, with the edits that were asked for. */
-export interface Session extends Destination {
+export interface Session extends Omit<Destination, "checkout">, RepoView {
   state: State;
   edits: Edit[];
 }
@@ -49,12 +50,20 @@ export async function openSession(options: RefluxOptions, takesNew: boolean, con
     for (const directory of halfWritten) await recoverWrites(directory);
     return openSession(options, takesNew, context);
   }
-  const linked = { ...destination, state };
+  return withEdits({ ...destination, state }, options.files, takesNew, context);
+}
+
+export async function withEdits(
+  linked: Omit<Session, "edits">,
+  files: RefluxOptions["files"],
+  takesNew: boolean,
+  context: Context,
+): Promise<Session> {
+  const { state } = linked;
   const edits = await runWithLoads(() => {
-    const { files } = options;
     if (files) return readEdits(linked, namedChanges(linked, files, context));
     const isTaken = ({ kind, path }: LocalChange) =>
-      kind !== "A" || !(linked.checkout.isCommitted(path) || linked.isExcluded(path));
+      kind !== "A" || !(linked.checkout?.isCommitted(path) || linked.isExcluded(path));
     return readEdits(linked, takesNew ? localChanges(linked, state).filter(isTaken) : managedChanges(linked, state));
   });
   return { ...linked, edits };

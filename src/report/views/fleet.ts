@@ -103,7 +103,10 @@ function comparisonLines(report: FleetReport): Line[] {
 }
 
 /** A fault in a template is one problem, however many satellites meet it. */
-function problemsOf(rows: readonly SatelliteReport[]): Problem[] {
+export function problemsOf<Row extends Pick<SatelliteReport, "at" | "problems">>(
+  rows: readonly Row[],
+  detailOf: (row: Row) => string,
+): Problem[] {
   const groups = new Map<string, { problem: Problem; repos: string[] }>();
   for (const row of rows) {
     for (const problem of row.problems ?? [{ message: detailOf(row) }]) {
@@ -128,7 +131,7 @@ export function fleetView(report: FleetReport, check: boolean): View {
     json: report,
     text: () => (isComparison ? comparisonLines(report) : runLines(report)),
     markdown: (limit) => (isComparison ? previewPage(report, limit) : fleetPage(report, limit)),
-    problems: problemsOf(troubled),
+    problems: problemsOf(troubled, detailOf),
     outputs: { changed: String(changed), "pull-requests": JSON.stringify(open) },
     needsPerson: troubled.length > 0 || (check && changed),
   };

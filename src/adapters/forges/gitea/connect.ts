@@ -35,6 +35,7 @@ export function connect(connection: Connection): Forge {
       remote: address.remote,
       survey: (request) => survey(address, request),
       listFiles: (request) => listFiles(api, { ...request, address }),
+      progressOf: async (number) => (await import("./progress.js")).giteaProgress(api, { address, number }),
       searchPullRequests: search,
       api: ensuring(endpoints(api, address, whoAmI), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),

@@ -116,6 +116,7 @@ export function connect(connection: Connection): Forge {
   const graph = new Graph(api, githubHost(url, env).graph, advise);
   const survey = githubSurveyor(graph, connection);
   const listFiles = githubFileLister(graph);
+  const progress = once(async () => (await import("./progress.js")).githubProgress(graph));
   // REST's /user refuses the token of an App or a job.
   const whoAmI = once(
     async () => (await graph.whole("{ viewer { login } }", {}, v.object({ viewer: User }))).viewer.login,
@@ -128,6 +129,7 @@ export function connect(connection: Connection): Forge {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
       listFiles: (request) => listFiles({ ...request, address }),
+      progressOf: async (number) => (await progress())({ address, number }),
       searchPullRequests() {
         // All jobs on GitHub act as one user, and each may write only to its own repo.
         search ??= whoAmI().then((login) =>

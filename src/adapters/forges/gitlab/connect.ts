@@ -95,6 +95,7 @@ export function connect(connection: Connection): Forge {
   const graph = new Graph(api, `${url}/api/graphql`, remedy);
   const survey = gitlabSurveyor(api, graph, connection);
   const listFiles = gitlabFileLister(graph);
+  const progress = once(async () => (await import("./progress.js")).gitlabProgress(graph));
   const users = new Map<string, Promise<User | undefined>>();
   const server: Server = {
     url,
@@ -116,6 +117,7 @@ export function connect(connection: Connection): Forge {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
       listFiles: (request) => listFiles({ ...request, address }),
+      progressOf: async (number) => (await progress())({ address, number }),
       searchPullRequests: search,
       api: ensuring(endpoints(server, address), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),

@@ -1,0 +1,30 @@
+import * as v from "valibot";
+import { retrying } from "../../http/api.js";
+import type { Graph } from "../graphql.js";
+import { checksOf, type PullQuestion, progressInBatches, utc } from "../progress.js";
+
+const Commit = v.object({ commit: v.object({ statusCheckRollup: v.nullable(v.object({ state: v.string() })) }) });
+const Pull = v.object({ createdAt: v.string(), commits: v.object({ nodes: v.nullable(v.array(v.nullable(Commit))) }) });
+const Repository = v.nullish(v.object({ pullRequest: v.nullable(Pull) }));
+
+/** The rollup sums up check runs and commit statuses: https://docs.github.com/en/graphql/reference/objects#statuscheckrollup */
+function selection({ address, number }: PullQuestion, index: number): string {
+  const [owner, ...name] = address.location.split("/");
+  return `r${index}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(name.join("/"))}) {
+    pullRequest(number: ${number}) { createdAt commits(last: 1) { nodes { commit { statusCheckRollup { state } } } } } }`;
+}
+
+export const githubProgress = (graph: Graph) =>
+  progressInBatches(50, async (questions) => {
+    const { data, errors } = await retrying(() =>
+      graph.partial(`query { ${questions.map(selection).join("\n")} }`, {}),
+    );
+    return questions.map((_, index) => {
+      const pull = graph.checked(Repository, data[`r${index}`])?.pullRequest;
+      if (!pull) return {};
+      // A token that may not read the checks gets a null, with an error beside it.
+      const isRefused = errors.some(({ path }) => path?.[0] === `r${index}`);
+      const state = pull.commits.nodes?.[0]?.commit.statusCheckRollup?.state;
+      return { opened: utc(pull.createdAt), checks: isRefused ? undefined : checksOf(state) };
+    });
+  });

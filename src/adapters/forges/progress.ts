@@ -1,0 +1,40 @@
+import type { Checks } from "../../core/audit/report.js";
+import { batched } from "../batch.js";
+import type { Address } from "./connection.js";
+import type { Progress } from "./forge.js";
+import { chunks } from "./survey.js";
+
+export interface PullQuestion {
+  address: Address;
+  number: number;
+}
+
+/** Asks about the pull requests of one turn in requests of `size`. */
+export function progressInBatches(size: number, ask: (questions: PullQuestion[]) => Promise<Progress[]>) {
+  const start = batched(async (questions: PullQuestion[]) => {
+    const answers = new Map<PullQuestion, () => Promise<Progress | undefined>>();
+    for (const batch of chunks(questions, size)) {
+      const asked = ask(batch);
+      for (const [index, question] of batch.entries()) answers.set(question, async () => (await asked)[index]);
+    }
+    return answers;
+  });
+  return async (question: PullQuestion): Promise<Progress> => (await (await start(question)).get(question)?.()) ?? {};
+}
+
+const CHECKS: Record<string, Checks> = {
+  success: "passing",
+  warning: "passing",
+  failure: "failing",
+  failed: "failing",
+  error: "failing",
+  canceled: "failing",
+  canceling: "failing",
+  skipped: "none",
+};
+
+/** The forges' words for a state hardly differ. Each has several for one that has not ended, and adds more in time. */
+export const checksOf = (state: string | undefined): Checks =>
+  state ? (CHECKS[state.toLowerCase()] ?? "running") : "none";
+
+export const utc = (time: string) => new Date(time).toISOString().replace(".000", "");

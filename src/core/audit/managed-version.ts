@@ -1,0 +1,48 @@
+import { orNothing } from "../errors.js";
+import { isOpaque, withLf } from "../merge/text/compare.js";
+import { type Entry, entryOf, isRegularFile } from "../tree.js";
+import { blocksLike } from "../update/block-parts.js";
+import { withLineEndsOf } from "../update/checkout.js";
+import { withRepoKeys } from "../update/excluded-keys.js";
+import { type KeyChange, keyChanges, ownKeys } from "../update/own-keys.js";
+import { withKeys } from "../update/ownership.js";
+
+/** What of a file is the repo's own business. */
+export interface OwnParts {
+  onlyBlocks: boolean;
+  excludedKeys: readonly string[];
+  ownMaps: readonly string[] | undefined;
+}
+
+export interface ManagedVersion {
+  entry: Entry;
+  /** How it differs from the template's, if the file has keys. */
+  changes?: KeyChange[];
+}
+
+/** The repo's file without its own parts, and with the line ends of `base`. What still differs from `base` is an edit. */
+export function managedVersion(path: string, base: Entry, ours: Entry, own: OwnParts): ManagedVersion {
+  if (ours.id === base.id || ![base, ours].every((each) => isRegularFile(each) && !isOpaque(each.bytes))) {
+    return { entry: ours };
+  }
+  const plain = base.bytes.includes("\r\n")
+    ? withLineEndsOf(base, ours)
+    : entryOf(Buffer.from(withLf(ours.bytes), "latin1"), ours.mode);
+  if (own.onlyBlocks) return { entry: blocksLike(path, base, plain) };
+
+  const entry = withRepoKeys(path, plain, base, own.excludedKeys) ?? plain;
+  const all = entry.id === base.id ? [] : keyChanges(path, base, entry);
+  if (!all) return { entry };
+  const added = ownKeys(path, all, own.ownMaps);
+  const changes = all.filter((change) => !added.includes(change));
+  // Where the template gives a part, the order of the keys and the comments are the repo's too.
+  if (added.length === 0 && !own.ownMaps) return { entry, changes };
+  const pointers = changes.map(({ pointer }) => pointer);
+  return { entry: withKeysOf(path, base, entry, pointers) ?? entry, changes };
+}
+
+/** `base` with the repo's value at these keys. */
+export function withKeysOf(path: string, base: Entry, ours: Entry, pointers: readonly string[]): Entry | undefined {
+  const bytes = pointers.includes("") ? ours.bytes : orNothing(() => withKeys(path, base.bytes, ours.bytes, pointers));
+  return bytes && entryOf(bytes, ours.mode);
+}

@@ -1,0 +1,86 @@
+import { posix } from "node:path";
+import { orNothing } from "../errors.js";
+import { hasKeys } from "../merge/formats/names.js";
+import { keyValues } from "../merge/layering/take-keys.js";
+import { isOpaque } from "../merge/text/compare.js";
+import { type Entry, entryAt, isRegularFile, textOf } from "../tree.js";
+import type { TrackedFile, Versions } from "./tracked-files.js";
+
+/** A map by the escaped steps of pointers, or the JSON of any other value. */
+type Keys = Map<string, Keys> | string;
+
+/** The topmost key at which two files differ, with each side's value as text. A side that lacks it has none. */
+export interface KeyChange {
+  pointer: string;
+  before?: string;
+  after?: string;
+}
+
+function keysOf(path: string, entry: Entry): Keys {
+  const holder = new Map<string, Keys>();
+  for (const [pointer, value] of keyValues({ file: path, text: textOf(entry) })) {
+    const steps = pointer.split("/");
+    const last = steps.pop() as string;
+    let map = holder;
+    for (const step of steps) {
+      if (!(map.get(step) instanceof Map)) map.set(step, new Map());
+      map = map.get(step) as typeof holder;
+    }
+    map.set(last, value === "{}" ? new Map() : value);
+  }
+  return holder.get("") ?? new Map();
+}
+
+function print(keys: Keys | undefined): string | undefined {
+  if (!(keys instanceof Map)) return keys;
+  return `{${Array.from(keys, ([step, value]) => `${step}: ${print(value)}`).sort()}}`;
+}
+
+function compare(before: Keys | undefined, after: Keys | undefined, pointer: string): KeyChange[] {
+  if (before instanceof Map && after instanceof Map) {
+    const steps = [...new Set([...before.keys(), ...after.keys()])];
+    return steps.flatMap((step) => compare(before.get(step), after.get(step), `${pointer}/${step}`));
+  }
+  return before === after ? [] : [{ pointer, before: print(before), after: print(after) }];
+}
+
+/** A list is one value. `undefined` unless both parse as a format with keys. */
+export function keyChanges(path: string, before: Entry, after: Entry): KeyChange[] | undefined {
+  if (!hasKeys(path) || ![before, after].every((each) => isRegularFile(each) && !isOpaque(each.bytes)))
+    return undefined;
+  return orNothing(() => compare(keysOf(path, before), keysOf(path, after), ""));
+}
+
+const parentOf = (pointer: string) => pointer.slice(0, pointer.lastIndexOf("/"));
+const addedIn = (changes: readonly KeyChange[]) => changes.filter(({ before }) => before === undefined);
+
+/** The pointers of the maps in which the repo has keys that the template lacks. */
+export function ownMapsOf(path: string, template: Entry, ours: Entry | undefined): string[] | undefined {
+  const changes = ours && ours.id !== template.id ? keyChanges(path, template, ours) : undefined;
+  const maps = addedIn(changes ?? []).map(({ pointer }) => parentOf(pointer));
+  return maps.length > 0 ? [...new Set(maps)].sort() : undefined;
+}
+
+/** Those maps as they were when the template came to a file that the repo had already. */
+export function ownMapsSinceAdoption(input: Versions, tracked: TrackedFile): string[] | undefined {
+  const { path, basePath, at, base, template, ownership } = tracked;
+  if (base) return input.state?.undo.get(basePath)?.ownMaps;
+  if (!template || template.blocks?.only || ownership.once || ownership.enforced) return undefined;
+  return ownMapsOf(path, template.entry, entryAt(input.repo, at));
+}
+
+/** A template that does not say this of a project gives only a part of its manifest. */
+const IDENTITY: Record<string, readonly string[]> = {
+  "package.json": ["/name"],
+  "composer.json": ["/name"],
+  "Cargo.toml": ["/package", "/package/name"],
+  "pyproject.toml": ["/project", "/project/name", "/tool/poetry"],
+};
+
+/** Those of the repo's changes that only add a key of its own, in a file of which the template gives a part. */
+export function ownKeys(path: string, changes: readonly KeyChange[], ownMaps: readonly string[] = []): KeyChange[] {
+  const added = addedIn(changes);
+  const name = posix.basename(path);
+  const isPart = Object.hasOwn(IDENTITY, name) && added.some(({ pointer }) => IDENTITY[name]?.includes(pointer));
+  return isPart ? added : added.filter(({ pointer }) => ownMaps.includes(parentOf(pointer)));
+}

@@ -1,0 +1,121 @@
+import { writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { writingTo } from "../../adapters/disk/errors.js";
+import { makeDirectory } from "../../adapters/disk/make-directory.js";
+import { deviationsOf } from "../../core/audit/deviations.js";
+import { type AuditedSatellite, type AuditReport, differs } from "../../core/audit/report.js";
+import type { SatelliteReport } from "../../core/fleet/report.js";
+import { sharedConflicts } from "../../core/fleet/shared-conflicts.js";
+import { auditHtml } from "../../report/audit/html.js";
+import { auditPage } from "../../report/audit/markdown.js";
+import type { PolicyWorkspace } from "../access/base-policy.js";
+import { warnOfFallbacks } from "../config/presets.js";
+import type { Context } from "../context.js";
+import { concealed } from "../fleet/concealed.js";
+import { updateDashboard } from "../fleet/dashboard.js";
+import { openPolicy } from "../fleet/open-policy.js";
+import { createRun } from "../fleet/run.js";
+import { schedule } from "../fleet/schedule.js";
+import { type SelectOptions, select } from "../fleet/select.js";
+import { askVisibility } from "../fleet/visibility.js";
+import { inWorkspace } from "../fleet/workspace.js";
+import { type Findings, Inspector } from "./inspector.js";
+
+export interface AuditOptions extends SelectOptions {
+  /** The directory of the policy repo, or of one satellite. */
+  path?: string;
+  frozen?: boolean;
+  /** The file to write the page to. */
+  html?: string;
+  /** Keep the audit's part of the dashboard issue up to date. */
+  dashboard?: boolean;
+}
+
+/** A dry run that also reads how each satellite differs from its template. It writes to no satellite. */
+export function audit(options: AuditOptions, context: Context): Promise<AuditReport> {
+  return concealed(options, context, (quiet, unnamed) =>
+    inWorkspace(options.path, quiet, unnamed, (workspace) => auditFleet(options, workspace)),
+  );
+}
+
+async function auditFleet(options: AuditOptions, workspace: PolicyWorkspace): Promise<AuditReport> {
+  const { context, unnamed } = workspace;
+  // The dashboard shows the whole fleet, under the policy that is in force.
+  const mayPost = options.dashboard === true && !options.only?.length && !context.job?.pullRequest;
+  const opened = await openPolicy({ frozen: options.frozen, dryRun: !mayPost, onlyPosts: true }, workspace);
+  const posts = !opened.dryRun && !opened.own;
+  const run = await createRun({ ...opened, dryRun: true, base: undefined }, workspace);
+  if (posts && !context.job) run.isPublic = ((await askVisibility(run.policy, run.access)) ?? "public") === "public";
+
+  const selection = await select(run, options);
+  const inspector = new Inspector(new Set(selection.chosen), context);
+  const results = await schedule({ ...run, observer: inspector }, selection);
+  warnOfFallbacks(run.fallbacks, context);
+
+  const nameOf = namer(selection.fleet);
+  const all = selection.chosen.map((satellite, index) => {
+    const result = results[index] as SatelliteReport;
+    const row = unnamed?.concealRow(result) ?? result;
+    return {
+      row,
+      name: nameOf(row),
+      isUnnamed: unnamed?.aliasOf(result.at) !== undefined,
+      ...inspector.findingsOf(satellite),
+    };
+  });
+  // To list a private repo beside an edit would show what it holds.
+  const shown = all.filter(({ row }) => !row.hidden && row.status !== "failed");
+  const conflicts = sharedConflicts(shown.map(({ name, row }) => ({ name, files: row.files })));
+  const found: AuditReport = {
+    policy: run.policy.anchor.location,
+    time: run.now.toISOString(),
+    shard: options.shard,
+    satellites: all.map(({ row, isUnnamed, ...findings }) => auditedRow(row, findings, isUnnamed)),
+    deviations: deviationsOf(shown.map(({ name, readings = [], files = [] }) => ({ name, readings, files }))),
+    conflicts: conflicts.map(({ path, keys, rows, example, rules }) => ({
+      path,
+      keys,
+      satellites: rows.map(({ name }) => name),
+      hunks: example.sides?.hunks ?? [],
+      prefer: rules,
+    })),
+  };
+  const report = unnamed?.conceal(found) ?? found;
+  if (posts) report.dashboard = await updateDashboard(run, "audit", report.shard, (limit) => auditPage(report, limit));
+  if (options.html) report.html = writePage(resolve(context.cwd, options.html), report);
+  return report;
+}
+
+function auditedRow(row: SatelliteReport, findings: Findings, isUnnamed: boolean): AuditedSatellite {
+  const { id, stack, at, error, problems, reason, hidden } = row;
+  const { files = [], publicPaths = [], pulls } = findings;
+  const pull_requests = pulls.map((pull) => (isUnnamed ? { ...pull, url: null } : pull));
+  const about = { id, stack, at, hidden, pull_requests };
+  // A fleet run leaves a repo for later when a rate limit is spent. To an audit it is one that could not be read.
+  if (row.status === "failed" || (!findings.files && row.status !== "skipped")) {
+    return { ...about, status: "failed", error: error ?? reason ?? null, problems, files: [], differences: [] };
+  }
+  return {
+    ...about,
+    status: row.status,
+    error,
+    reason,
+    files: files.map(({ path, state }, index) => ({ path: hidden ? (publicPaths[index] as string) : path, state })),
+    differences: hidden ? [] : files.filter(differs).map(({ path, diff = "", note }) => ({ path, diff, note })),
+  };
+}
+
+/** What a report calls each of these satellites. */
+function namer(all: ReadonlyArray<{ id: string }>): (row: { id: string; stack: string }) => string {
+  const seen = new Set<string>();
+  const shared = new Set(all.flatMap(({ id }) => (seen.size === seen.add(id).size ? id : [])));
+  return ({ id, stack }) => (shared.has(id) ? `${stack}/${id}` : id);
+}
+
+function writePage(file: string, report: AuditReport): string {
+  writingTo(file, () => {
+    makeDirectory(dirname(file));
+    writeFileSync(file, auditHtml(report));
+  });
+  return file;
+}

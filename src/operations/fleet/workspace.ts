@@ -1,0 +1,25 @@
+import { repoDirectory } from "../../adapters/disk/repo-directory.js";
+import { StorePool } from "../../adapters/git/store.js";
+import { Worktree } from "../../adapters/git/worktree.js";
+import type { UnnamedRepos } from "../../core/fleet/unnamed.js";
+import type { PolicyWorkspace } from "../access/base-policy.js";
+import { trustFor } from "../access/trust.js";
+import type { Context } from "../context.js";
+
+/** Opens the policy repo at `path` for one command, and leaves no git running and no store behind. */
+export async function inWorkspace<T>(
+  path: string | undefined,
+  context: Context,
+  unnamed: UnnamedRepos | undefined,
+  command: (workspace: PolicyWorkspace) => Promise<T>,
+): Promise<T> {
+  const directory = repoDirectory(context.cwd, path);
+  const worktree = await Worktree.open(directory, context.env);
+  const stores = new StorePool(context.env);
+  try {
+    const trust = trustFor(directory, context, undefined, worktree);
+    return await command({ directory, worktree, stores, context, unnamed, trust });
+  } finally {
+    await Promise.all([stores.close(), worktree?.close()]);
+  }
+}

@@ -1,0 +1,123 @@
+import { posix } from "node:path";
+import { managedVersion, withKeysOf } from "../../core/audit/managed-version.js";
+import { ReconcileError } from "../../core/errors.js";
+import type { Satellite } from "../../core/fleet/catalog.js";
+import type { DesiredState } from "../../core/fleet/desired-state.js";
+import { filterByName } from "../../core/fleet/filter.js";
+import { planSatellite, sourceOf } from "../../core/fleet/plan.js";
+import { mayHoldSecret } from "../../core/looks-secret.js";
+import { unifiedDiff } from "../../core/merge/text/unified.js";
+import { gather, runWithLoads } from "../../core/need.js";
+import type { Edit } from "../../core/reflux/edits.js";
+import type { PromoteReport } from "../../core/reflux/report.js";
+import { entryAt, overlay, type Tree, type Writes } from "../../core/tree.js";
+import { baseContent } from "../../core/update/checkout.js";
+import { readState, type State } from "../../core/update/state.js";
+import { placeInRepo } from "../../core/update/tracked-files.js";
+import type { Context } from "../context.js";
+import { checkSatellite } from "../fleet/check.js";
+import { refuseLocalForge } from "../fleet/local-forge.js";
+import { openPolicy } from "../fleet/open-policy.js";
+import { planDelivery } from "../fleet/plan.js";
+import { createRun } from "../fleet/run.js";
+import { inWorkspace } from "../fleet/workspace.js";
+import { type PromoteOptions, promoteSession } from "./promote.js";
+import { withEdits } from "./session.js";
+
+export interface PromoteFromOptions extends Omit<PromoteOptions, "dest" | "set" | "answers"> {
+  /** The satellite's id, location or `<stack>/<id>`. */
+  from: string;
+  /** The directory of the policy repo. */
+  path?: string;
+}
+
+/** Writes a satellite's edits into the layers in the policy's working tree. It fetches only the files that it reads. */
+export function promoteFrom(options: PromoteFromOptions, context: Context): Promise<PromoteReport> {
+  return inWorkspace(options.path, context, undefined, async (workspace) => {
+    const opened = await openPolicy({ dryRun: true }, workspace);
+    if (opened.own) {
+      const hint = "Run it there, or leave --from out to promote this clone's own edits.";
+      throw new ReconcileError("usage", { message: "--from works in the policy repo, and this is a satellite.", hint });
+    }
+    const run = await createRun({ ...opened, base: undefined }, workspace);
+    const satellite = soleMatch(run.policy.satellites, options.from);
+    refuseLocalForge(run, satellite);
+    const check = await checkSatellite(run, satellite);
+    return run.stores.use(async (store) => {
+      const fetched = await planDelivery(run, satellite, check, undefined, store, () => false);
+      const state = fetched && (await runWithLoads(() => readState(fetched.repo.base.tree)));
+      if (!fetched || !state) {
+        const message = `${satellite.anchor.location} has no state yet, so its edits cannot be told from the template's text.`;
+        throw new ReconcileError("state", { message, hint: "Merge its first pull request, then promote." });
+      }
+      const { desired } = fetched;
+      const { graph, composition, isExcluded } = desired;
+      const wanted = options.files?.map((file) => splitKey(file, state));
+      const repo = await runWithLoads(() => withEditsOnly(fetched.repo.base.tree, state, desired, wanted));
+      const destination = {
+        directory: workspace.directory,
+        repo,
+        state,
+        graph,
+        sources: opened.sources,
+        values: composition.values,
+        composition,
+        source: sourceOf(desired),
+        isExcluded,
+        governance: desired,
+        plan: () => planSatellite(desired, { repo }),
+      };
+      const files = wanted?.map(({ path }) => path);
+      const session = await withEdits(destination, files, false, { ...context, cwd: workspace.directory });
+      await runWithLoads(() => gather(session.edits, refuseSecret));
+      return promoteSession(session, { ...options, dest: workspace.directory }, context);
+    });
+  });
+}
+
+function soleMatch(catalog: readonly Satellite[], name: string): Satellite {
+  const [found, ...others] = filterByName(catalog, [name]);
+  if (found && others.length === 0) return found;
+  const message = `"${name}" matches ${others.length + 1} satellites.`;
+  throw new ReconcileError("usage", { message, hint: `Name one by its location, such as ${found?.anchor.location}.` });
+}
+
+interface Wanted {
+  path: string;
+  key?: string;
+}
+
+/** `package.json#/scripts/lint` names one key of a managed file. */
+function splitKey(file: string, { files }: State): Wanted {
+  const [, name = file, key] = /^(.+?)#(\/.*)$/s.exec(file) ?? [];
+  const path = posix.normalize(name);
+  return key && files.has(path) ? { path, key } : { path: file };
+}
+
+/** The repo without what is its own in each managed file, and with only the keys that were named. May throw a `Need`. */
+function withEditsOnly(repo: Tree, state: State, desired: DesiredState, wanted: readonly Wanted[] = []): Tree {
+  const writes: Writes = new Map();
+  gather(state.files, ([path, row]) => {
+    const at = placeInRepo(repo, path, row);
+    const ours = entryAt(repo, at);
+    const base = ours && ours.id !== row.id && !row.onlyBlocks ? baseContent(repo, row, ours) : undefined;
+    if (!ours || !base) return;
+    const own = { onlyBlocks: false, excludedKeys: desired.excludedKeys(path), ownMaps: state.undo.get(path)?.ownMaps };
+    const named = wanted.filter((each) => each.path === path).map(({ key }) => key);
+    const keys = named.filter((key) => key !== undefined);
+    const byKey = keys.length > 0 && keys.length === named.length;
+    const entry = byKey ? withKeysOf(path, base, ours, keys) : managedVersion(path, base, ours, own).entry;
+    if (entry) return void writes.set(at, entry);
+    const message = "A key was named, but the file has no keys or does not parse.";
+    throw new ReconcileError("usage", { file: path, message, hint: "Name the whole file." });
+  });
+  return overlay(writes, repo);
+}
+
+/** Nobody has seen the edit in a clone, and the audit does not show it. */
+function refuseSecret({ path, base, ours }: Edit): void {
+  const added = unifiedDiff(base?.bytes.toString() ?? "", ours?.bytes.toString() ?? "").match(/^\+.*/gm) ?? [];
+  if (!mayHoldSecret(added.join("\n"))) return;
+  const message = "The edit looks as if it holds a secret, and a secret never goes into a layer.";
+  throw new ReconcileError("refused", { file: path, message, hint: "Name other keys, or promote it from a clone." });
+}

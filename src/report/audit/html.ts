@@ -1,0 +1,142 @@
+import { createHash } from "node:crypto";
+import { type AuditReport, differs } from "../../core/audit/report.js";
+import { remember } from "../../core/memo.js";
+import { compareText } from "../../core/order.js";
+import { preferLine, sidesDiff } from "../conflicts.js";
+import { visibleLines } from "../text.js";
+import { GRID_SCRIPT } from "./page-grid.js";
+import { PAGE_SCRIPT } from "./page-script.js";
+import { PAGE_STYLE } from "./page-style.js";
+import {
+  ageText,
+  checksText,
+  countStates,
+  FILE_STATES,
+  OLD_DAYS,
+  othersText,
+  requestsOf,
+  standingOf,
+  stuckRequests,
+  totalsOf,
+} from "./totals.js";
+
+/** What the page's script shows. A repo's `cells` has a character for each path: its state's index, or a space. */
+function pageData(report: AuditReport) {
+  const { satellites, time } = report;
+  const drift = new Map<string, number>();
+  for (const file of satellites.flatMap(({ files }) => files)) {
+    drift.set(file.path, (drift.get(file.path) ?? 0) + Number(differs(file)));
+  }
+  const paths = [...drift].sort(([a, x], [b, y]) => y - x || compareText(a, b)).map(([path]) => path);
+  const columnOf = new Map(paths.map((path, index) => [path, index]));
+  const texts = new Map<string, number>();
+  const intern = (text = "") => remember(texts, text, () => texts.size);
+  const request = (each: ReturnType<typeof requestsOf>[number]) => ({
+    ...each,
+    url: /^https?:\/\//.test(each.url ?? "") ? each.url : null,
+    text: [checksText(each), ageText(each)].filter(Boolean).join(", "),
+  });
+
+  const names = new Set([...report.deviations, ...report.conflicts].flatMap((each) => each.satellites));
+  const repos = satellites.map((row) => {
+    const { id, at, stack, status, files, differences, hidden } = row;
+    const cells = paths.map(() => " ");
+    // The unnamed paths of a private repo share a column, which shows the worst of them.
+    for (const state of FILE_STATES.toReversed()) {
+      for (const file of files)
+        if (file.state === state) cells[columnOf.get(file.path) ?? 0] = `${FILE_STATES.indexOf(state)}`;
+    }
+    const requests = requestsOf(row, time).map(request);
+    return {
+      name: names.has(`${stack}/${id}`) ? `${stack}/${id}` : id,
+      at,
+      stack,
+      status,
+      hidden,
+      standing: standingOf(row),
+      why: row.error ?? row.reason,
+      cells: cells.join(""),
+      drift: files.filter(differs).length,
+      diffs: Object.fromEntries(
+        differences.map(({ path, diff, note }) => [columnOf.get(path), [intern(diff), intern(note)]]),
+      ),
+      requests: requests.sort((a, b) => Number(b.isStuck) - Number(a.isStuck)),
+    };
+  });
+  const urgency = ({ standing, cells }: (typeof repos)[number]) =>
+    standing === "unreadable" ? 2 : Number(cells.includes("0"));
+  return {
+    policy: report.policy,
+    shard: report.shard,
+    time,
+    oldDays: OLD_DAYS,
+    totals: totalsOf(report),
+    states: FILE_STATES,
+    amounts: countStates(satellites.flatMap(({ files }) => files)),
+    paths,
+    drift: paths.map((path) => drift.get(path)),
+    repos: repos.sort((a, b) => urgency(b) - urgency(a) || b.drift - a.drift || compareText(a.at, b.at)),
+    deviations: report.deviations
+      .filter((each) => each.satellites.length > 1)
+      .map((each) => ({ ...each, others: othersText(each) })),
+    conflicts: report.conflicts.map(({ path, keys, satellites, hunks, prefer }) => ({
+      path,
+      key: keys.join(", "),
+      satellites,
+      diff: hunks.length > 0 ? sidesDiff(hunks, satellites[0]) : "",
+      prefer: prefer.length > 0 ? [preferLine(prefer), preferLine(prefer, "template")] : undefined,
+    })),
+    stuck: stuckRequests(report).map(request),
+    texts: [...texts.keys()],
+  };
+}
+
+const SCRIPT = GRID_SCRIPT + PAGE_SCRIPT;
+const hash = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+
+/** One file that needs no network. A repo's text enters it only as JSON, and the script only makes text nodes of that. */
+export function auditHtml(report: AuditReport): string {
+  const shown = (_: string, value: unknown) =>
+    typeof value === "string" ? visibleLines(value.replaceAll("\r\n", "\n")) : value;
+  const data = JSON.stringify(pageData(report), shown).replaceAll("<", "\\u003c");
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src ${hash(PAGE_STYLE)}; script-src ${hash(SCRIPT)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<link rel="icon" href="data:,">
+<title>Fleet audit</title>
+<style>${PAGE_STYLE}</style>
+</head>
+<body>
+<noscript>This page needs JavaScript. The JSON report holds the same.</noscript>
+<header>
+<p id="about"></p>
+<h1 id="headline">Fleet audit</h1>
+<div id="bar" role="img"></div>
+</header>
+<main>
+<section id="tiles" aria-label="Totals"></section>
+<section id="fleet" class="card" aria-label="Repos by files">
+<div id="filters">
+<input id="repo" type="search" placeholder="Filter repos" aria-label="Filter repos">
+<input id="file" type="search" placeholder="Filter files" aria-label="Filter files">
+<select id="stack" aria-label="Stack"><option value="">All stacks</option></select>
+<label><input id="differing" type="checkbox"> Only what differs</label>
+<label><input id="stuck" type="checkbox"> Stuck pull requests</label>
+</div>
+<div id="states" role="group" aria-label="Show only files in these states"></div>
+<div id="grid" role="grid" aria-label="Repos by files" aria-describedby="keys" tabindex="-1"></div>
+<footer><span id="shown" role="status"></span><button id="clear" type="button">Clear filters</button><span id="keys">Arrow keys move, Enter opens the diff, Esc closes it.</span></footer>
+</section>
+<aside id="findings" aria-label="Findings"></aside>
+</main>
+<dialog id="detail" aria-labelledby="title"><form method="dialog"><h2 id="title"></h2><button>Close</button></form><div id="content"></div></dialog>
+<script id="data" type="application/json">${data}</script>
+<script>${SCRIPT}</script>
+</body>
+</html>
+`;
+}
