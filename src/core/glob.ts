@@ -27,3 +27,8 @@ export function pathMatcher(globs: readonly string[] = []): (path: string) => bo
   const isOut = deep(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
   return (path) => isIn(path) && !isOut(path);
 }
+
+/** The glob that matches only `path`. */
+export function escapeGlob(path: string): string {
+  return path.replace(/[*?()[\]{}\\]|^!/g, "\\$&");
+}

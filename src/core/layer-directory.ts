@@ -34,15 +34,13 @@ export function missingDirectory(path: string, at: Position): ReconcileError {
   });
 }
 
-/** The root of a repo, from which no ref leads outside it or into `.git`. `describe` names a path in it. */
-export function confinedDirectory(
-  root: Tree,
-  describe: (path: string) => Omit<LayerDirectory, "tree" | "open">,
-): LayerDirectory {
+/** The root of a repo, from which no ref leads outside it or into `.git`. `describe` says more of a path in it. */
+export function confinedDirectory(root: Tree, describe?: (path: string) => Partial<LayerDirectory>): LayerDirectory {
   const cache = new Map<string, LayerDirectory>();
   const dirAt = (directory: string, tree: Tree): LayerDirectory =>
     remember(cache, directory, () => ({
-      ...describe(directory),
+      label: directory || ".",
+      ...describe?.(directory),
       tree,
       open(path, at) {
         const found = resolveInside(root, posix.isAbsolute(path) ? path : posix.join(directory, path), at);

@@ -29,6 +29,8 @@ export interface Tree {
 /** What to write, by `/`-separated path. `undefined` removes the file. */
 export type Writes = Map<string, Entry | undefined>;
 
+export const EMPTY_TREE: Tree = { children: () => new Map() };
+
 export function isTree(node: Entry | Tree | undefined): node is Tree {
   return node !== undefined && "children" in node;
 }
@@ -89,6 +91,15 @@ export function textOf(entry: Entry): string {
   return utf8.decode(entry.bytes);
 }
 
+/** Latin-1 maps bytes to characters one to one, so text in any encoding comes back from `latin1Entry` as it was. */
+export function latin1Of(entry: Entry | undefined): string {
+  return entry?.bytes.toString("latin1") ?? "";
+}
+
+export function latin1Entry(text: string, mode?: Mode): Entry {
+  return entryOf(Buffer.from(text, "latin1"), mode);
+}
+
 /** What stands at `path`. No symlink is followed. */
 export function lookup(tree: Tree, path: string): Entry | Tree | undefined {
   let node: Entry | Tree | undefined = tree;
@@ -99,7 +110,7 @@ export function lookup(tree: Tree, path: string): Entry | Tree | undefined {
 /** A directory of a tree, with or without a final `/`. One that does not exist is empty. */
 export function subtree(tree: Tree, directory = ""): Tree {
   const node = lookup(tree, directory.replace(/\/$/, ""));
-  return isTree(node) ? node : overlay(new Map());
+  return isTree(node) ? node : EMPTY_TREE;
 }
 
 export function entryAt(tree: Tree, path: string): Entry | undefined {

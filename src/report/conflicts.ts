@@ -1,9 +1,10 @@
 import type { SharedConflict } from "../core/fleet/shared-conflicts.js";
 import { splitLines } from "../core/merge/text/diff.js";
 import { recordedAnswer, tickBoxes } from "../core/pull-request/ticks.js";
+import { shorten } from "../core/text.js";
 import type { ConflictHunk, ConflictSides, FileChange } from "../core/update/report.js";
 import { code, didNotFit, fence, fit, paragraphs, prose } from "./markdown.js";
-import { count, nameSome, shorten } from "./text.js";
+import { count, nameSome } from "./text.js";
 
 const LINES_PER_SIDE = 20;
 const HUNKS_SHOWN = 10;

@@ -1,7 +1,8 @@
 import type { FleetReport, PullRequestReport, SatelliteReport, Status } from "../core/fleet/report.js";
 import { remember } from "../core/memo.js";
+import { shorten } from "../core/text.js";
 import { code, details, didNotFit, fit, link, prose, type Section, tableSection } from "./markdown.js";
-import { count, nameSome, shorten, tallyOf } from "./text.js";
+import { count, nameSome, tallyOf } from "./text.js";
 
 /** What needs a person comes first. */
 const STATUS_ORDER: readonly Status[] = [

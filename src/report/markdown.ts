@@ -1,4 +1,5 @@
-import { count, shorten, visible } from "./text.js";
+import { shorten } from "../core/text.js";
+import { count, visible } from "./text.js";
 
 // Text from a repo or a config enters Markdown through `code`, `prose` or `fence` alone. Forges make no markup, mention,
 // reference or quick action of what stands in code, and no escape stops all four in prose.

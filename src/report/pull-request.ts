@@ -1,11 +1,12 @@
 import type { PolicyCommit } from "../core/fleet/policy-history.js";
 import { mayHoldSecret } from "../core/looks-secret.js";
 import type { ChangePlan } from "../core/pull-request/proposal.js";
+import { shorten } from "../core/text.js";
 import type { FileChange } from "../core/update/report.js";
 import { conflictText } from "./conflicts.js";
 import { code, details, didNotFit, diffBlock, fence, fit, link, paragraphs, prose, tableSection } from "./markdown.js";
 import { resolvedSentences } from "./resolved.js";
-import { count, shorten } from "./text.js";
+import { count } from "./text.js";
 
 export interface PullRequestOrigin {
   policy: { location: string; url: string };

@@ -66,10 +66,6 @@ export function nameSome(names: readonly string[]): string {
   return rest > 1 ? `${names.slice(0, NAMED).join(", ")} and ${rest} more` : names.join(", ");
 }
 
-export function shorten(text: string, width: number): string {
-  return text.length > width ? `${text.slice(0, width - 1)}…` : text;
-}
-
 /** The last line of a list that shows only its first `shown` items. */
 export function andMore(total: number, shown: number): Line[] {
   return total > shown ? [toned("dim", `  and ${total - shown} more, which --json lists`)] : [];

@@ -101,5 +101,5 @@ export function localDirectory(base: string, path: string, destination?: string,
 
 /** A repo's working tree, out of which no ref leads. */
 export function worktreeDirectory(root: string): LayerDirectory {
-  return confinedDirectory(diskTree(root), (path) => ({ label: path || ".", directory: join(root, path) }));
+  return confinedDirectory(diskTree(root), (path) => ({ directory: join(root, path) }));
 }

@@ -1,7 +1,9 @@
+import { groupBy, uniqueBy } from "../collections.js";
 import { isLocation, slugOf } from "../config/anchor.js";
+import type { DiscoverSettings } from "../config/schema.js";
 import { ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { type Entry, entryOf } from "../tree.js";
 import { repoOf, type Satellite, type Search } from "./catalog.js";
 
@@ -26,20 +28,17 @@ export function markedAsLeft(config: Entry): Entry {
 /** Forges ignore letter case in names and topics. */
 const lower = (texts: readonly string[]) => texts.map((text) => text.toLowerCase());
 
-const nameTests = new WeakMap<Search, (location: string) => boolean>();
+const globsOf = memoize(({ names = [], except = [] }: DiscoverSettings) => ({
+  isNamed: names.length > 0 ? matcher(lower(names)) : () => true,
+  isExcepted: matcher(lower(except)),
+}));
 
 /** Whether a location is in the search's group, and passes `names` and `except`. */
 export function matchesName(search: Search, location: string): boolean {
-  const test = remember(nameTests, search, () => {
-    const { names = [], except = [] } = search.conditions;
-    const [isNamed, isExcepted] = [matcher(lower(names)), matcher(lower(except))];
-    const group = `${search.group.toLowerCase()}/`;
-    return (whole: string) => {
-      const spellings = [slugOf(whole), whole.slice(group.length), whole];
-      return whole.startsWith(group) && (names.length === 0 || spellings.some(isNamed)) && !spellings.some(isExcepted);
-    };
-  });
-  return isLocation(location) && test(location.toLowerCase());
+  const { isNamed, isExcepted } = globsOf(search.conditions);
+  const [group, whole] = [`${search.group.toLowerCase()}/`, location.toLowerCase()];
+  const spellings = [slugOf(whole), whole.slice(group.length), whole];
+  return isLocation(location) && whole.startsWith(group) && spellings.some(isNamed) && !spellings.some(isExcepted);
 }
 
 export function matchesTopics({ conditions: { topics = [] } }: Search, present: readonly string[]): boolean {
@@ -48,13 +47,11 @@ export function matchesTopics({ conditions: { topics = [] } }: Search, present: 
 
 /** One satellite for each repo that was found. A repo that several stacks found has a `fault`. */
 export function onePerRepo(found: readonly Satellite[]): Satellite[] {
-  const byRepo = new Map<string, Map<string, Satellite>>();
-  for (const satellite of found)
-    remember(byRepo, repoOf(satellite), () => new Map()).set(satellite.stack.id, satellite);
-  return [...byRepo.values()].map((byStack) => {
-    const [first] = [...byStack.values()] as [Satellite];
-    if (byStack.size === 1) return first;
-    const stacks = [...byStack.keys()].map((id) => `"${id}"`).join(" and ");
+  return [...groupBy(found, repoOf).values()].map((same) => {
+    const byStack = uniqueBy(same, ({ stack }) => stack.id);
+    const [first] = byStack as [Satellite];
+    if (byStack.length === 1) return first;
+    const stacks = byStack.map(({ stack }) => `"${stack.id}"`).join(" and ");
     const fault = new ReconcileError("config", {
       ...first.position,
       message: `${first.anchor.location} is discovered by the stacks ${stacks}.`,

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
 import { suggest } from "../suggest.js";
+import { sha256 } from "../tree.js";
 import type { Satellite } from "./catalog.js";
 
 /** The satellites that `only` names by id, location or `<stack>/<id>`. A glob that matches none is a mistake. */
@@ -29,8 +29,5 @@ export function shardFilter(shard: string | undefined): (satellite: Satellite) =
   if (index < 1 || index > total) {
     throw new ReconcileError("usage", { message: `"${shard}" is not a shard.`, hint: "Write i/n, from 1/n to n/n." });
   }
-  return ({ anchor }) => {
-    const hash = createHash("sha256").update(anchor.location.toLowerCase()).digest();
-    return hash.readUInt32BE() % total === index - 1;
-  };
+  return ({ anchor }) => Number.parseInt(sha256(anchor.location.toLowerCase()).slice(0, 8), 16) % total === index - 1;
 }

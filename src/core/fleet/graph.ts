@@ -2,7 +2,7 @@ import { fromPlain, mapOf, nodeAt } from "../data/node.js";
 import { type Graph, resolveGraph } from "../layers/graph/graph.js";
 import { remember } from "../memo.js";
 import type { OnError } from "../on-error.js";
-import { overlay } from "../tree.js";
+import { EMPTY_TREE } from "../tree.js";
 import type { Satellite } from "./catalog.js";
 import type { Policy } from "./policy.js";
 
@@ -22,7 +22,7 @@ export function graphOf(policy: Policy, { stack, settings, node, position }: Sat
       ],
       position,
     );
-    const dir = { label: ".", tree: overlay(new Map()), open: policy.root.open };
+    const dir = { label: ".", tree: EMPTY_TREE, open: policy.root.open };
     return resolveGraph({ dir, manifest, node: written }, policy.openRef, onError);
   });
 }

@@ -1,6 +1,6 @@
 import { ReconcileError } from "../errors.js";
 import { pathMatcher } from "../glob.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { CONFLICTS, groupSlot, MAIN } from "../update/slots.js";
 import type { Satellite } from "./catalog.js";
 
@@ -31,31 +31,27 @@ function pullRequestSettings({ stack, settings }: Satellite) {
   return { ...merged, direct: (settings.pull_request ?? stack.settings.pull_request) === false };
 }
 
-const known = new WeakMap<Satellite, Groups>();
-
-export function groupsOf(satellite: Satellite): Groups {
-  return remember(known, satellite, () => {
-    const settings = pullRequestSettings(satellite);
-    const main = { name: null, slot: MAIN, settings, limitedAs: "", matches: () => false };
-    const conflicts = {
-      name: CONFLICTS,
-      slot: CONFLICTS,
-      settings: { ...settings, branch: `${settings.branch}-${CONFLICTS}`, automerge: false, direct: false },
-      matches: () => false,
-    };
-    const [ofStack, own] = [satellite.stack, satellite].map(({ settings }) => settings.pull_request || undefined);
-    const configured = Object.entries(settings.direct ? {} : { ...ofStack?.groups, ...own?.groups }).map(
-      ([name, { files, ...overrides }]): Group => ({
-        name,
-        slot: groupSlot(name),
-        settings: { ...settings, branch: `${settings.branch}-${name}`, ...overrides },
-        limitedAs: overrides.limit === undefined ? "" : name,
-        matches: pathMatcher(files),
-      }),
-    );
-    return { main, conflicts, all: [main, ...configured, conflicts] };
-  });
-}
+export const groupsOf = memoize((satellite: Satellite): Groups => {
+  const settings = pullRequestSettings(satellite);
+  const main = { name: null, slot: MAIN, settings, limitedAs: "", matches: () => false };
+  const conflicts = {
+    name: CONFLICTS,
+    slot: CONFLICTS,
+    settings: { ...settings, branch: `${settings.branch}-${CONFLICTS}`, automerge: false, direct: false },
+    matches: () => false,
+  };
+  const [ofStack, own] = [satellite.stack, satellite].map(({ settings }) => settings.pull_request || undefined);
+  const configured = Object.entries(settings.direct ? {} : { ...ofStack?.groups, ...own?.groups }).map(
+    ([name, { files, ...overrides }]): Group => ({
+      name,
+      slot: groupSlot(name),
+      settings: { ...settings, branch: `${settings.branch}-${name}`, ...overrides },
+      limitedAs: overrides.limit === undefined ? "" : name,
+      matches: pathMatcher(files),
+    }),
+  );
+  return { main, conflicts, all: [main, ...configured, conflicts] };
+});
 
 /** The branch of each group, main's first. */
 export function branchesOf(satellite: Satellite): string[] {

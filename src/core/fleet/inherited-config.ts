@@ -16,7 +16,7 @@ import {
   writtenAs,
 } from "../data/node.js";
 import { ReconcileError, throwAll } from "../errors.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import type { PolicyBase } from "./policy.js";
 
 /** What a stack's `config`, with an entry's over it, gives a satellite. Entries with no `config` share their stack's. */
@@ -34,12 +34,13 @@ export interface InheritedConfig {
 const SURFACES = ["forges", "registries"] as const;
 const IDENTITY = ["vars", "orgs", "repos", ...SURFACES];
 
-const stackConfigs = new WeakMap<PolicyBase, Map<DataNode, DataNode>>();
+const stackConfig = memoize((policy: PolicyBase, stack: DataNode) =>
+  withSurfaces(policy, stack, configOf(policy, stack)),
+);
 
 /** May throw a `Need`. */
 export function inheritedConfigOf(policy: PolicyBase, stack: DataNode, entry?: DataNode): InheritedConfig {
-  const known = remember(stackConfigs, policy, () => new Map<DataNode, DataNode>());
-  const shared = remember(known, stack, () => withSurfaces(policy, stack, configOf(policy, stack)));
+  const shared = stackConfig(policy, stack);
   const config = entry ? overridden(shared, configOf(policy, entry)) : shared;
 
   const node = mapOf(IDENTITY.map((name) => [name, nodeAt(config, name)]));

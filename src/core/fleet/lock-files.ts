@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { toJson } from "../data/node.js";
 import { attempt, orNothing, ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
+import { splitRule } from "../layers/graph/selector.js";
 import { valueAt } from "../merge/layering/value-at.js";
 import { gather } from "../need.js";
 import { prefixOf } from "../paths.js";
@@ -107,8 +108,8 @@ function locksOf(manifest: string, { locks, members }: Ecosystem, tree: Tree): s
 
 /** What stands at `place`, a file and a pointer, may be no list of globs. Then it takes in every directory. */
 function isMember(directory: string, tree: Tree, place: string): boolean {
-  const at = place.lastIndexOf("#");
-  const listed = orNothing(() => keyIn(tree, place.slice(0, at), place.slice(at + 1)));
+  const [file, pointer = ""] = splitRule(place);
+  const listed = orNothing(() => keyIn(tree, file, pointer));
   if (!Array.isArray(listed)) return listed !== undefined;
   const globs = listed.map((glob) => posix.normalize(String(glob)).replace(/\/$/, ""));
   return matcher(globs.filter((glob) => !glob.startsWith("!")))(directory);

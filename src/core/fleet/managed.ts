@@ -19,7 +19,7 @@ import {
 import { printYaml } from "../data/print-yaml.js";
 import { throwAll } from "../errors.js";
 import { tokensIn } from "../facts/tokens.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { type Entry, entryOf } from "../tree.js";
 import { locationPosition, type Satellite } from "./catalog.js";
 import { policySurface } from "./inherited-config.js";
@@ -131,16 +131,11 @@ function orgsFor(policy: Governance, satellite: Satellite, resolved: DataNode): 
 /** From the section's name down, the keys that only this product reads. */
 const ID_LEVELS = new Map(Object.entries({ orgs: 4, metadata: 3, forges: 2, registries: 2, repos: 2 }));
 
-const printed = new WeakMap<DataNode, Map<string, string>>();
+/** Cached, since satellites share most sections. */
+const printSection = memoize((section: DataNode, name: string) =>
+  printYaml(mapOf([[name, section]]), ID_LEVELS.get(name)),
+);
 
-/** The text of a config. A section that satellites share is printed once. */
 export function managedFile(config: DataNode): Entry {
-  const sections = [...entriesOf(config)].map(([name, section]) =>
-    remember(
-      remember(printed, section, () => new Map<string, string>()),
-      name,
-      () => printYaml(mapOf([[name, section]]), ID_LEVELS.get(name)),
-    ),
-  );
-  return entryOf(HEADER + sections.join(""));
+  return entryOf(HEADER + [...entriesOf(config)].map(([name, section]) => printSection(section, name)).join(""));
 }

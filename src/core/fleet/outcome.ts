@@ -1,3 +1,4 @@
+import { uniqueBy } from "../collections.js";
 import { preview } from "../pull-request/lifecycle.js";
 import type { FileChange } from "../update/report.js";
 import type { RepoPlan } from "./repo-plan.js";
@@ -51,7 +52,7 @@ export function previewOutcomes(plan: RepoPlan, baseName: string | undefined): O
       hasWork: kind === "propose" || kind === "commit" || branch.exists,
     };
   });
-  for (const { kind, group, url } of new Map(plan.declines.map((each) => [each.url, each])).values()) {
+  for (const { kind, group, url } of uniqueBy(plan.declines, (each) => each.url)) {
     const reason = kind === "reverted" ? "The repo reverted a change." : undefined;
     outcomes.push({ status: "declined", group, branch: null, url, reason, isListed: url !== null });
   }

@@ -105,7 +105,6 @@ export function fetchedPolicy(pointer: Pointer, open: OpenSource, at?: string): 
   const { url, ref: requested = "HEAD", directory = "" } = pointer;
   const { tree, revision, branch } = open(url, at ?? requested);
   const root = confinedDirectory(subtree(tree, directory), (path) => ({
-    label: path || ".",
     shownAs: path || url,
     lacksSubmodule: { why: "a satellite's own run does not fetch", advice: 'Bring its repo in with "mounts"' },
     origin: { kind: "git", url, requested, revision, path: [directory, path].filter(Boolean).join("/") },

@@ -1,6 +1,6 @@
 import { PRESET_CACHE, staleIn } from "../config/preset-store.js";
 import { ReconcileError } from "../errors.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { gather } from "../need.js";
 import { CONFIG_FILE, MANAGED_FILE, STATE_DIRECTORY } from "../paths.js";
 import { digest } from "../pull-request/marks.js";
@@ -13,7 +13,7 @@ import { describeObstacle, obstacleAt } from "../update/path-collisions.js";
 import type { UpdatePlan } from "../update/plan.js";
 import type { FileChange } from "../update/report.js";
 import { MAIN, type Slot } from "../update/slots.js";
-import { readState, readSummary, type State, type StateSource } from "../update/state.js";
+import { readState, readSummary, type StateSource } from "../update/state.js";
 import { ANSWERS_FILE, TREELAY_VERSION } from "../update/state-files.js";
 import { contentKey } from "../update/state-index.js";
 import { isUpToDate, pathId } from "../update/up-to-date.js";
@@ -38,14 +38,14 @@ export function configIn({ satelliteConfig }: DesiredState, repo: Tree): string 
   return digest(gather([MANAGED_FILE, ...satelliteConfig.requiredCache.keys()], (path) => entryAt(repo, path)?.id));
 }
 
-const states = new WeakMap<Tree, State | undefined>();
+const stateOf = memoize(readState);
 
 /** Whether a repo's state has had the version of a path that the policy now wants. May throw a `Need`. */
 export function hasReceived({ composition, isExcluded, satelliteConfig }: DesiredState, repo: Tree, path: string) {
   if (path === MANAGED_FILE) return entryAt(repo, path)?.id === satelliteConfig.managed.id;
   const isWanted = composition.files.has(path) && !isExcluded(path);
   const wanted = isWanted ? baselineOf(composition, path, ownershipOf(composition, path)) : undefined;
-  return contentKey(remember(states, repo, () => readState(repo))?.files.get(path)) === contentKey(wanted);
+  return contentKey(stateOf(repo)?.files.get(path)) === contentKey(wanted);
 }
 
 /**
@@ -121,16 +121,8 @@ export function planSatellite(desired: DesiredState, view: RepoView, settings: P
   return { ...plan, units, behind: plan.behind || hasNewConfig, adoption: plan.adoption || !isGoverned(repo) };
 }
 
-const plans = new WeakMap<DesiredState, WeakMap<Tree, UpdatePlan>>();
-
 /** The plan for a commit. A preview asks for it twice: to decide, and to tell what the change brings. */
-export function planCommit(desired: DesiredState, repo: Tree): UpdatePlan {
-  return remember(
-    remember(plans, desired, () => new WeakMap()),
-    repo,
-    () => planSatellite(desired, { repo }),
-  );
-}
+export const planCommit = memoize((desired: DesiredState, repo: Tree) => planSatellite(desired, { repo }));
 
 /** A commit would replace what stands in the way without a word. */
 function checkRoomForConfig(repo: Tree, writes: Writes): void {

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { MANIFEST_FILES } from "../layers/graph/manifest.js";
+import { contributionsTo } from "../layers/inspect/explain.js";
 import { remember } from "../memo.js";
 import { CONFIG_FILE, MANAGED_FILE, PIN_FILE } from "../paths.js";
 import type { State } from "../update/state.js";
@@ -99,7 +100,7 @@ function withoutSuffixes(path: string): string[] {
 /** The files of the policy that make, or made, a path of the repo. */
 function sourcesOf({ composition }: DesiredState, labels: string[], state: State | undefined, path: string): string[] {
   if (path === MANAGED_FILE) return [CONFIG_FILE];
-  const steps = composition.files.get(path)?.contributions ?? composition.deleted.get(path) ?? [];
+  const steps = contributionsTo(composition, path);
   const layers = [...labels, state?.files.get(path)?.layer ?? []].flat();
   return [
     ...steps.map(({ layer, source }) => posix.join(layer.dir.label, source)),

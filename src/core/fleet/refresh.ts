@@ -1,7 +1,8 @@
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { gather } from "../need.js";
 import { contentDigest, digest } from "../pull-request/marks.js";
-import { type Entry, isRegularFile, overlay, sameEntry, type Tree, type Writes, walk } from "../tree.js";
+import { diffTrees } from "../pull-request/tree-merge.js";
+import { type Entry, isRegularFile, overlay, type Tree, type Writes, walk } from "../tree.js";
 import { asGitWouldAdd } from "../update/git-attributes.js";
 import { describeObstacle, obstacleAt } from "../update/path-collisions.js";
 import { joinUnits } from "../update/units.js";
@@ -45,18 +46,14 @@ export interface Earlier {
   writes: Writes;
 }
 
-const listings = new WeakMap<Tree, Files>();
+const allFiles = memoize((tree: Tree) => walk(tree));
 
 function filesFor(rules: readonly RefreshRule[], tree: Tree): Files {
-  const all = remember(listings, tree, () => walk(tree));
-  return new Map([...all].filter(([path]) => rules.some((rule) => rule.covers(path))));
+  return new Map([...allFiles(tree)].filter(([path]) => rules.some((rule) => rule.covers(path))));
 }
 
 function changesBetween(before: Files, after: Files): Writes {
-  const paths = [...new Set([...before.keys(), ...after.keys()])];
-  return new Map(
-    paths.flatMap((path) => (sameEntry(before.get(path), after.get(path)) ? [] : [[path, after.get(path)]])),
-  );
+  return diffTrees(overlay(before), overlay(after));
 }
 
 /** Runs the rules on `tree` in their order, unless `earlier` has what came of that. May throw a `Need`. */

@@ -1,3 +1,4 @@
+import { escapeGlob } from "../glob.js";
 import { remember } from "../memo.js";
 import type { FileChange } from "../update/report.js";
 
@@ -13,8 +14,6 @@ export interface SharedConflict<Row> {
   /** What to list under `prefer` to settle it. Empty if `prefer` cannot. */
   rules: string[];
 }
-
-const asGlob = (path: string) => path.replace(/[\\*?[\]{}()!]/g, "\\$&");
 
 /** The repos' own sides may differ: what they share is the key, or the template's change to the lines. */
 function placesIn({ keys, sides }: FileChange): string[] {
@@ -54,7 +53,7 @@ export function sharedConflicts<Row extends { files: readonly FileChange[] }>(
       rules: [],
     }));
     if (key !== undefined) shared.keys.push(key);
-    const rule = asGlob(path) + (key === undefined ? "" : `#${key}`);
+    const rule = escapeGlob(path) + (key === undefined ? "" : `#${key}`);
     const isSettled = !example.sides?.byHand && !example.sides?.obstacle;
     if (isSettled && !shared.rules.includes(rule)) shared.rules.push(rule);
   }

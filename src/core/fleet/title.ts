@@ -1,3 +1,4 @@
+import { shorten } from "../text.js";
 import type { FileChange } from "../update/report.js";
 import type { PolicyCommit } from "./policy-history.js";
 
@@ -13,9 +14,7 @@ function inert(text: string): string {
     .replace(/ \([#!]\d+\)$/, "")
     .replace(/[\p{Cc}\p{Cf}\s]+/gu, " ")
     .trim();
-  const letters = [...plain];
-  const cut = letters.length > LONGEST ? `${letters.slice(0, LONGEST - 1).join("")}…` : plain;
-  return cut.replace(/[@#!&%$~[](?=\S)|:(?=\/\/)|\bGH-|\*\*(?=\*)/gi, "$&\u200b");
+  return shorten(plain, LONGEST).replace(/[@#!&%$~[](?=\S)|:(?=\/\/)|\bGH-|\*\*(?=\*)/gi, "$&\u200b");
 }
 
 /** The default title, from the policy's commits behind a change, or else from its files. */

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { groupBy } from "../collections.js";
 import { fromPlain } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
-import { matcher } from "../glob.js";
+import { escapeGlob, matcher } from "../glob.js";
 import { catalogIds } from "../init/files.js";
 import { OPERATION_SUFFIX } from "../layers/compose/steps.js";
 import { type Entry, entryOf } from "../tree.js";
@@ -17,7 +17,6 @@ import type { SourceRepo } from "./versions.js";
 export const directoryOf = ({ name }: Layer) => `templates/${name}`;
 
 const yaml = (value: unknown) => printYaml(fromPlain(value));
-const literally = (path: string) => path.replace(/[*?()[\]{}\\]|^!/g, "\\$&");
 
 /** Without the keys that have nothing to say. */
 function compact(fields: Record<string, unknown>): Record<string, unknown> {
@@ -90,7 +89,7 @@ function variablesText(declared: readonly Declared[]): string {
 }
 
 function layerFiles(layer: Layer, parents: string[], declared: readonly Declared[]): Array<[string, Entry]> {
-  const verbatim = layer.files.filter(hasSuffixOfOurs).map(({ path }) => literally(withOutputs(path)));
+  const verbatim = layer.files.filter(hasSuffixOfOurs).map(({ path }) => escapeGlob(withOutputs(path)));
   const files = layer.files.map((file): [string, Entry] => {
     const source = sourceOf(file, layer);
     return [withOutputs(source), entryOf(source === file.path ? file.text : toLiquid(file.text), file.mode)];
@@ -128,7 +127,7 @@ function entryFor(repo: SourceRepo, stack: Stack, base: Layer | undefined, decla
   const settings = compact({
     mixins: mixins.map(directoryOf),
     values: Object.fromEntries(values),
-    exclude: files.filter(({ path }) => !held.has(path)).map(({ path }) => literally(pathIn(path, repo))),
+    exclude: files.filter(({ path }) => !held.has(path)).map(({ path }) => escapeGlob(pathIn(path, repo))),
   });
   return Object.keys(settings).length > 0 ? { at: repo.at, ...settings } : repo.at;
 }

@@ -16,7 +16,7 @@ export const offerLine = ({ ref, to }: PinChange) => `${ref}: ${to ?? "removed"}
 
 /** Makes `changes` in the lock that `tree` has. It goes pin by pin, so that what a person did to the others stays. */
 export function planBump({ prefix, wanted, changes }: Bump, tree: Tree): ChangePlan {
-  const before = readPins(confinedDirectory(tree, (path) => ({ label: path || "." })).open(prefix || ".", {}));
+  const before = readPins(confinedDirectory(tree).open(prefix || ".", {}));
   const after = new Map(before);
   for (const { ref, change } of changes) {
     const pin = wanted.refs[ref];

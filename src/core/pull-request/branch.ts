@@ -1,9 +1,9 @@
 import { gather } from "../need.js";
 import { isInState } from "../paths.js";
-import { entryAt, sameEntry, type Tree, type Writes } from "../tree.js";
+import { EMPTY_TREE, entryAt, sameEntry, type Tree, type Writes } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
 import { contentDigest, readTrailers } from "./marks.js";
-import { byStructure, diffTrees, EMPTY, type Fork, mergeOnto } from "./tree-merge.js";
+import { byStructure, diffTrees, type Fork, mergeOnto } from "./tree-merge.js";
 
 export interface Revision {
   id: string;
@@ -60,7 +60,7 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
   const { forkPoint, ahead, behind } = isAlone
     ? { forkPoint: history.commit(stoodOn), ahead: [tip], behind: [] }
     : history.divergence();
-  const start = forkPoint?.tree ?? EMPTY;
+  const start = forkPoint?.tree ?? EMPTY_TREE;
   const changesUpTo = ({ tree }: Revision) => ({ forkPoint: start, changes: diffTrees(start, tree) });
   const branch = changesUpTo(tip);
   // The base may since have edited the same lines, so each of its commits after the fork is a candidate.
@@ -73,7 +73,7 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
 
   const editsOf = ({ parents, tree, message }: Revision) => {
     const diffs = gather(parents, (parent) => diffTrees(history.commit(parent).tree, tree));
-    const last = diffs.at(-1) ?? diffTrees(EMPTY, tree);
+    const last = diffs.at(-1) ?? diffTrees(EMPTY_TREE, tree);
     if (readTrailers(message)?.content === contentDigest(last)) return [];
     // A merge edits what it takes from none of its parents.
     return [...last.keys()].filter((path) => diffs.every((diff) => diff.has(path)));

@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
 import type { Writes } from "../tree.js";
+import { sha256 } from "../tree.js";
 import { type FileLists, packFileLists, unpackFileLists } from "./file-list.js";
 
 // Trailers and pull request marks are a stored format: every later release must read what this one writes.
 
 export function digest(...parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 24);
+  return sha256(JSON.stringify(parts)).slice(0, 24);
 }
 
 /** Identifies what a commit does, whichever commit it is rebased onto. */

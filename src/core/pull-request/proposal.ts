@@ -65,7 +65,7 @@ export interface PullRequest {
   draft: boolean;
   /** `undefined` where the forge does not tell. */
   autoMerge: boolean | undefined;
-  /** False only if the forge has found that it conflicts with its base. */
+  /** False only if the forge has found that it conflicts with its base, or must be rebased first. */
   mergeable: boolean;
 }
 

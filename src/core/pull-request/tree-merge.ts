@@ -3,7 +3,17 @@ import { isOpaque, RENAMED, similarity } from "../merge/text/compare.js";
 import { isClean, mergeLines, type Sides } from "../merge/text/lines.js";
 import { gather } from "../need.js";
 import { isInState } from "../paths.js";
-import { type Entry, entryAt, entryOf, isRegularFile, isTree, sameEntry, type Tree, type Writes } from "../tree.js";
+import {
+  EMPTY_TREE,
+  type Entry,
+  entryAt,
+  entryOf,
+  isRegularFile,
+  isTree,
+  sameEntry,
+  type Tree,
+  type Writes,
+} from "../tree.js";
 
 /** What a branch changes, from the commit at which it left the base. */
 export interface Fork {
@@ -11,15 +21,14 @@ export interface Fork {
   changes: Writes;
 }
 
-export const EMPTY: Tree = { children: () => new Map() };
-
 /** The writes that turn `before` into `after`. Directories with the same id are not read. */
 export function diffTrees(before: Tree, after: Tree, prefix = "", writes: Writes = new Map()): Writes {
   if (before.id !== undefined && before.id === after.id) return writes;
   const [old, fresh] = gather([before, after], (tree) => tree.children());
   gather(new Set([...(old?.keys() ?? []), ...(fresh?.keys() ?? [])]), (name) => {
     const [a, b] = [old?.get(name), fresh?.get(name)];
-    if (isTree(a) || isTree(b)) diffTrees(isTree(a) ? a : EMPTY, isTree(b) ? b : EMPTY, `${prefix}${name}/`, writes);
+    if (isTree(a) || isTree(b))
+      diffTrees(isTree(a) ? a : EMPTY_TREE, isTree(b) ? b : EMPTY_TREE, `${prefix}${name}/`, writes);
     const entry = isTree(b) ? undefined : b;
     if (!sameEntry(isTree(a) ? undefined : a, entry)) writes.set(prefix + name, entry);
   });

@@ -2,15 +2,14 @@ import { isText } from "../layers/compose/strategies.js";
 import { formatOf } from "../merge/document/format.js";
 import { mergeFile } from "../merge/merge-file.js";
 import { diffLines, type Hunk, splitLines } from "../merge/text/diff.js";
-import { type Entry, entryOf, sameEntry, withMode } from "../tree.js";
+import { type Entry, entryOf, latin1Entry, latin1Of, sameEntry, withMode } from "../tree.js";
 
 /** Lines `[from, to)` give way to `lines`. */
 export interface Splice extends Pick<Hunk, "from" | "to"> {
   lines: readonly string[];
 }
 
-/** Latin-1 maps bytes to characters one to one, so text in any encoding comes back as it went in. */
-export const linesOf = (entry: Entry) => splitLines(entry.bytes.toString("latin1"));
+export const linesOf = (entry: Entry) => splitLines(latin1Of(entry));
 
 export function splicesBetween(before: Entry, after: Entry): Splice[] {
   const fresh = linesOf(after);
@@ -28,7 +27,7 @@ export function applySplices(entry: Entry, splices: readonly Splice[]): Entry {
     text += old.slice(done, from).join("") + lines.join("");
     done = to;
   }
-  return entryOf(Buffer.from(text + old.slice(done).join(""), "latin1"), entry.mode);
+  return latin1Entry(text + old.slice(done).join(""), entry.mode);
 }
 
 const isSame = (a: Splice, b: Splice) => a.from === b.from && a.to === b.to && a.lines.join("") === b.lines.join("");

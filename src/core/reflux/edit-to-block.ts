@@ -6,8 +6,7 @@ import { parseYaml } from "../data/yaml.js";
 import type { Contribution } from "../layers/compose/compose.js";
 import { suffixOf } from "../layers/compose/steps.js";
 import { hasLiquid } from "../layers/render/render.js";
-import { type Entry, entryOf, textOf, type Writes } from "../tree.js";
-import { bytesAsText } from "../update/block-parts.js";
+import { type Entry, entryOf, latin1Of, textOf, type Writes } from "../tree.js";
 import { withKeysOf } from "./delta.js";
 import { type LayerEdit, renderer, sourceEntry, writeSource } from "./source.js";
 
@@ -20,12 +19,12 @@ export function editToBlocks(
   const { path, layer, current } = edit;
   const step = steps.findLast((each) => each.layer.dir === layer.dir && each.strategy === "block");
   if (step?.operation.strategy !== "block" || !goal || !current) return undefined;
-  const [before, after] = [findBlocks(bytesAsText(current)), findBlocks(bytesAsText(goal))];
+  const [before, after] = [findBlocks(latin1Of(current)), findBlocks(latin1Of(goal))];
   const changed = step.operation.blocks
     .map(({ id }) => id)
     .filter((id) => before.get(id)?.body !== after.get(id)?.body);
   const bodyOf = (id: string) => (changed.includes(id) ? after : before).get(id)?.body;
-  if (changed.some((id) => !after.get(id)) || withBodies(path, bytesAsText(current), bodyOf) !== bytesAsText(goal))
+  if (changed.some((id) => !after.get(id)) || withBodies(path, latin1Of(current), bodyOf) !== latin1Of(goal))
     return undefined;
 
   const { source: name } = step;

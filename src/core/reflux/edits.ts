@@ -3,7 +3,7 @@ import type { Composition } from "../layers/compose/compose.js";
 import { isText } from "../layers/compose/strategies.js";
 import { withLf } from "../merge/text/compare.js";
 import { gather } from "../need.js";
-import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
+import { type Entry, latin1Entry, MODE, sameEntry, withMode } from "../tree.js";
 import { baseContent, managedPart, type RepoView, repoEntry, withLineEndsOf } from "../update/checkout.js";
 import { openConflicts } from "../update/conflicts.js";
 import type { LocalChange } from "../update/report.js";
@@ -27,7 +27,7 @@ export interface Edit {
 }
 
 const hasCrlf = (entry: Entry) => isText(entry) && entry.bytes.includes("\r\n");
-const toLf = ({ bytes, mode }: Entry) => entryOf(Buffer.from(withLf(bytes), "latin1"), mode);
+const toLf = ({ bytes, mode }: Entry) => latin1Entry(withLf(bytes), mode);
 
 /** Takes away what a checkout did to the line ends. */
 function inStyleOf(model: Entry | undefined, entry: Entry): Entry {

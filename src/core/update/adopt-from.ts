@@ -1,6 +1,6 @@
 import type { Composition } from "../layers/compose/compose.js";
 import { isInState } from "../paths.js";
-import { overlay } from "../tree.js";
+import { EMPTY_TREE, overlay } from "../tree.js";
 import { planUpdate, type UpdateInput, type UpdatePlan } from "./plan.js";
 import type { MergeSettings } from "./plan-file.js";
 import { readState } from "./state.js";
@@ -16,7 +16,7 @@ export interface AdoptSettings extends MergeSettings {
 export function planFromOrigin(input: UpdateInput, origin: (() => Composition | undefined) | undefined): UpdatePlan {
   const wanted = input.state ? undefined : origin?.();
   if (!wanted) return planUpdate(input);
-  const compiled = planUpdate({ ...input, repo: overlay(new Map()), wanted });
+  const compiled = planUpdate({ ...input, repo: EMPTY_TREE, wanted });
   const earlier = new Map([...compiled.writes].filter(([path]) => isInState(path)));
   const repo = overlay(earlier, input.repo);
   const plan = planUpdate({ ...input, repo, state: readState(repo) });

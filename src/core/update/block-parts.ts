@@ -1,10 +1,7 @@
 import { findBlocks, withBodies } from "../blocks/blocks.js";
 import { coversPointer } from "../key-pointer.js";
-import { type Entry, entryOf, isRegularFile } from "../tree.js";
+import { type Entry, isRegularFile, latin1Entry, latin1Of } from "../tree.js";
 import type { Ownership } from "./ownership.js";
-
-/** As the code for blocks reads it. */
-export const bytesAsText = ({ bytes }: Entry) => bytes.toString("latin1");
 
 /** In a file of blocks, a pointer names one of them. */
 export const enforcesBlock = ({ enforced, keys }: Ownership, id: string) =>
@@ -12,19 +9,14 @@ export const enforcesBlock = ({ enforced, keys }: Ownership, id: string) =>
 
 /** What the template manages of the repo's file: its versions of the blocks in `model`, in their order there. */
 export function blocksLike(path: string, model: Entry, ours: Entry): Entry {
-  const found = findBlocks(isRegularFile(ours) ? bytesAsText(ours) : "");
-  return entryOf(
-    Buffer.from(
-      withBodies(path, bytesAsText(model), (id) => found.get(id)?.body),
-      "latin1",
-    ),
-    model.mode,
-  );
+  const found = findBlocks(isRegularFile(ours) ? latin1Of(ours) : "");
+  const text = withBodies(path, latin1Of(model), (id) => found.get(id)?.body);
+  return latin1Entry(text, model.mode);
 }
 
 export function hasEnforcedBlocks(ours: Entry, template: Entry, ownership: Ownership): boolean {
-  const found = findBlocks(bytesAsText(ours));
-  return [...findBlocks(bytesAsText(template))].every(
+  const found = findBlocks(latin1Of(ours));
+  return [...findBlocks(latin1Of(template))].every(
     ([id, block]) => !enforcesBlock(ownership, id) || found.get(id)?.body === block?.body,
   );
 }

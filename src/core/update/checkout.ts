@@ -1,5 +1,5 @@
 import { sameIgnoringLineEnds } from "../merge/text/compare.js";
-import { type Entry, entryAt, entryOf, MODE, type Mode, type Tree, withMode } from "../tree.js";
+import { type Entry, entryAt, entryOf, latin1Entry, latin1Of, MODE, type Mode, type Tree, withMode } from "../tree.js";
 import { blocksLike } from "./block-parts.js";
 import { type CurrentSecrets, restoreSecrets } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
@@ -66,7 +66,7 @@ export function baseContent(
 
 /** `entry` with CRLF line ends, if every line of the text file `model` has one. */
 export function withLineEndsOf(model: Entry, entry: Entry): Entry {
-  const text = model.bytes.toString("latin1");
+  const text = latin1Of(model);
   if (!text.includes("\r\n") || /(?<!\r)\n|\0/.test(text) || entry.bytes.includes(0)) return entry;
-  return entryOf(Buffer.from(entry.bytes.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1"), entry.mode);
+  return latin1Entry(latin1Of(entry).replace(/\r?\n/g, "\r\n"), entry.mode);
 }

@@ -10,6 +10,8 @@ import {
   entryAt,
   entryOf,
   isRegularFile,
+  latin1Entry,
+  latin1Of,
   MODE,
   subtree,
   type Tree,
@@ -45,10 +47,9 @@ type Found = Omit<Choices, "movedFrom" | "holdsSecret">;
 const BOM = "\xEF\xBB\xBF";
 const NOTE_END = "Delete this .rej file when you have decided.";
 
-const latin1 = (entry: Entry | undefined) => entry?.bytes.toString("latin1") ?? "";
 const isText = (entry: Entry | undefined) => !entry || !isOpaque(entry.bytes);
 const asOneConflict = (ours: Entry | undefined, theirs: Entry | undefined): Region[] =>
-  [ours, theirs].every(isText) ? [{ base: "", repo: latin1(ours), template: latin1(theirs) }] : [];
+  [ours, theirs].every(isText) ? [{ base: "", repo: latin1Of(ours), template: latin1Of(theirs) }] : [];
 
 /** May throw a `Need`. */
 export function choicesFor(repo: Tree, state: State, conflict: Conflict): Choices {
@@ -92,7 +93,7 @@ function besideRej(
   }
   if (!theirs) {
     // Other notes ask for a key or a block to go, and not the file.
-    const isRemoved = latin1(beside).startsWith("The template removed this file");
+    const isRemoved = latin1Of(beside).startsWith("The template removed this file");
     const regions = isRemoved ? asOneConflict(ours, undefined) : [];
     const writes = { repo: keep, template: isRemoved ? put(undefined) : undefined };
     return { kind: isRemoved ? "template-deleted" : "whole", ...whole, regions, writes };
@@ -134,7 +135,7 @@ function besideRej(
 /** `ids` name the two files that were merged, where the state has kept them. */
 function betweenMarkers(repo: Tree, path: string, ids: Record<Winner, string | undefined>): Found {
   const entry = entryAt(repo, path) as Entry;
-  const text = latin1(entry);
+  const text = latin1Of(entry);
   const bom = text.startsWith(BOM) ? BOM : "";
   const body = text.slice(bom.length);
   const original = (side: Winner) =>
@@ -162,10 +163,10 @@ function templateSide(
     const restored = baseContent(repo, row, ours);
     return restored?.bytes.includes(SECRET_MARK) ? undefined : restored;
   }
-  const text = latin1(rej).trimEnd();
+  const text = latin1Of(rej).trimEnd();
   if (!text.endsWith(NOTE_END)) return withMode(rej, row?.mode ?? MODE.file);
   const target = /^The template has a symlink here, to: (.*)/.exec(text)?.[1];
-  return target === undefined ? undefined : entryOf(Buffer.from(target, "latin1"), MODE.symlink);
+  return target === undefined ? undefined : latin1Entry(target, MODE.symlink);
 }
 
 /** Deletes what is in the way. A directory whose name differs only by case takes the template's spelling instead. */

@@ -6,7 +6,18 @@ import { once } from "../memo.js";
 import { printData } from "../merge/document/data.js";
 import { valueAt } from "../merge/layering/value-at.js";
 import { gather } from "../need.js";
-import { type Entry, entryAt, entryOf, isRegularFile, MODE, subtree, type Tree, textOf, walk } from "../tree.js";
+import {
+  type Entry,
+  entryAt,
+  isRegularFile,
+  latin1Entry,
+  latin1Of,
+  MODE,
+  subtree,
+  type Tree,
+  textOf,
+  walk,
+} from "../tree.js";
 import { NOT_CONTENT } from "./changes.js";
 import { isUnedited, type RepoView } from "./checkout.js";
 import { indexFile, MAIN } from "./slots.js";
@@ -71,8 +82,8 @@ function isSupplied({ repo, checkout }: RepoView, ours: Entry, base: BaselineFil
   if (!base || base.supplied?.[WHOLE] === null) return false;
   if (ours.id === base.id) return true;
   if (checkout) return !base.onlyBlocks && isUnedited(repo, { mode: base.mode, id: ours.id, bytes: ours.bytes }, base);
-  const text = ours.bytes.toString("latin1");
-  return ["\n", "\r\n"].some((end) => entryOf(Buffer.from(text.replace(/\r?\n/g, end), "latin1")).id === base.id);
+  const text = latin1Of(ours);
+  return ["\n", "\r\n"].some((end) => latin1Entry(text.replace(/\r?\n/g, end)).id === base.id);
 }
 
 function detectFiles(view: RepoView, { files, at }: DetectRule, baseAt: BaseAt): Detection {
@@ -101,10 +112,7 @@ function detectValue(repo: Tree, { files: file, at }: DetectRule, pointer: strin
   const found = attempt(() => read(ours));
   if (found instanceof ReconcileError) {
     const hint = `Mend it, or give the variable a value: ${at.file ?? "the template"} detects ${pointer} in this file.`;
-    throw new ReconcileError(
-      "variable",
-      found.problems.map((problem) => ({ ...problem, hint })),
-    );
+    throw new ReconcileError("variable", found.amend(() => ({ hint })).problems);
   }
   const given = (base: BaselineFile) => {
     const recorded = base.supplied?.[pointer];

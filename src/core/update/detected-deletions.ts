@@ -1,7 +1,7 @@
 import { type Composition, skippedAt } from "../layers/compose/compose.js";
 import { layerName } from "../layers/graph/graph.js";
 import { overriding } from "../layers/variables/variables.js";
-import { once, remember } from "../memo.js";
+import { memoize, once } from "../memo.js";
 import { gather } from "../need.js";
 import { type Entry, textOf } from "../tree.js";
 import type { FileChange } from "./report.js";
@@ -47,9 +47,7 @@ export function detectedDeletions({ repo, state, wanted }: Versions, files: read
       ...[...wanted.files.values()].flatMap((file) => file.contributions),
     ].filter(({ source }) => source.includes("{")),
   );
-  const flips = new Map<string, Composition>();
-  const flipped = (name: string) =>
-    remember(flips, name, () => wanted.withValues(overriding(values, [name], (value) => !value)));
+  const flipped = memoize((name: string) => wanted.withValues(overriding(values, [name], (value) => !value)));
 
   const behindFile = (path: string) => {
     const steps = [...skippedAt(wanted, path), ...(wanted.deleted.get(path) ?? []).slice(-1)];

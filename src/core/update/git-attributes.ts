@@ -7,8 +7,9 @@ import { prefixOf } from "../paths.js";
 import {
   type Entry,
   entryAt,
-  entryOf,
   isRegularFile,
+  latin1Entry,
+  latin1Of,
   overlay,
   sameEntry,
   type Tree,
@@ -86,9 +87,9 @@ export function asGitWouldAdd(writes: Writes, repo: Tree): Writes {
   const added = new Map(writes);
   gather(writes, ([path, entry]) => {
     if (!isRegularFile(entry) || !entry.bytes.includes("\r\n")) return;
-    const content = entry.bytes.toString("latin1");
+    const content = latin1Of(entry);
     if (!isText(path, content)) return;
-    const blob = entryOf(Buffer.from(content.replaceAll("\r\n", "\n"), "latin1"), entry.mode);
+    const blob = latin1Entry(content.replaceAll("\r\n", "\n"), entry.mode);
     if (sameEntry(blob, entryAt(repo, path))) added.delete(path);
     else added.set(path, blob);
   });

@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import { posix } from "node:path";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { gather } from "../need.js";
 import { STATE_DIRECTORY } from "../paths.js";
-import { type Entry, entryAt, entryOf, MODE, subtree, type Tree, walk } from "../tree.js";
+import { type Entry, entryAt, entryOf, MODE, sha256, subtree, type Tree, walk } from "../tree.js";
 import { checkManageable, damaged, isRecord, type Lock, readJson, readLock, TREELAY_VERSION } from "./state-files.js";
 import { checkId, type Index, parseBaselineFile, type Row } from "./state-index.js";
 
@@ -38,29 +37,25 @@ export function readOldIndex(tree: Tree, lock: Lock): Index {
   return { rows };
 }
 
-const treelayStates = new WeakMap<Tree, Index & { copies: Map<string, Entry> }>();
-
-function readTreelay(tree: Tree, { lineage }: Lock) {
-  return remember(treelayStates, tree, () => {
-    const fields = readPaths(tree, ROWS_FILE);
-    const rows = new Map<string, Row>();
-    const copies = new Map<string, Entry>();
-    gather(readPaths(tree, IDS_FILE), ([path, recorded]) => {
-      checkManageable(path, IDS_FILE);
-      const hash = /^sha256:([\da-f]{64})$/.exec(String(recorded))?.[1];
-      const copy = [entryAt(tree, `${COPIES}/${path}`), entryAt(tree, path)].find(
-        (entry) => entry && createHash("sha256").update(entry.bytes).digest("hex") === hash,
-      );
-      // With no true copy, the id is one that no file has.
-      const id = checkId(copy?.id ?? hash?.slice(0, 40), path, IDS_FILE);
-      if (copy) copies.set(id, copy);
-      const row = fields.get(path);
-      const layer = labelOf(isRecord(row) ? String(row.fromLayer) : ".", lineage.at(-1) as string);
-      rows.set(path, { rev: 0, file: { id, mode: MODE.file, layer } });
-    });
-    return { rows, copies };
+const readTreelay = memoize((tree: Tree, { lineage }: Lock) => {
+  const fields = readPaths(tree, ROWS_FILE);
+  const rows = new Map<string, Row>();
+  const copies = new Map<string, Entry>();
+  gather(readPaths(tree, IDS_FILE), ([path, recorded]) => {
+    checkManageable(path, IDS_FILE);
+    const hash = /^sha256:([\da-f]{64})$/.exec(String(recorded))?.[1];
+    const copy = [entryAt(tree, `${COPIES}/${path}`), entryAt(tree, path)].find(
+      (entry) => entry && sha256(entry.bytes) === hash,
+    );
+    // With no true copy, the id is one that no file has.
+    const id = checkId(copy?.id ?? hash?.slice(0, 40), path, IDS_FILE);
+    if (copy) copies.set(id, copy);
+    const row = fields.get(path);
+    const layer = labelOf(isRecord(row) ? String(row.fromLayer) : ".", lineage.at(-1) as string);
+    rows.set(path, { rev: 0, file: { id, mode: MODE.file, layer } });
   });
-}
+  return { rows, copies };
+});
 
 /** A label counts from the template, so that no absolute path gets into the state. */
 function labelOf(layer: string, template: string): string {

@@ -1,8 +1,8 @@
 import { ReconcileError } from "../errors.js";
 import { type Composition, type OutputFile, producersOf } from "../layers/compose/compose.js";
 import { layerName } from "../layers/graph/graph.js";
-import { type Selector, selector } from "../layers/graph/selector.js";
-import { remember } from "../memo.js";
+import { selector } from "../layers/graph/selector.js";
+import { memoize } from "../memo.js";
 import { hasKeys } from "../merge/formats/names.js";
 import { takeKeysInBytes } from "../merge/layering/take-keys.js";
 import type { Mode } from "../tree.js";
@@ -19,12 +19,12 @@ export interface Ownership {
 
 const SHARED: Ownership = { once: false, enforced: false, keys: [] };
 
-const rulesByComposition = new WeakMap<Composition, Selector>();
+const enforceRules = memoize(({ enforce }: Composition) => selector(enforce));
 
 export function ownershipOf(wanted: Composition, path: string): Ownership {
   const once = wanted.isOnce(path);
   if (!once && wanted.enforce.length === 0) return SHARED;
-  const rules = remember(rulesByComposition, wanted, () => selector(wanted.enforce));
+  const rules = enforceRules(wanted);
   if (!once && rules.file(path)) return { once, enforced: true, keys: [] };
   const keys = rules.keys(path);
   if (keys.length > 0 && !hasKeys(path) && !wanted.files.get(path)?.blocks?.only) {

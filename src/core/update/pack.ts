@@ -1,7 +1,7 @@
 import { constants, gunzipSync, gzipSync } from "node:zlib";
 import { MAX_FILE_MEGABYTES } from "../data/limits.js";
 import { ReconcileError } from "../errors.js";
-import { once, remember } from "../memo.js";
+import { memoize, once } from "../memo.js";
 import { isOpaque } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE } from "../tree.js";
@@ -62,8 +62,6 @@ export function packOf(entries: readonly Entry[]): Entry {
   };
 }
 
-const unpacked = new WeakMap<Entry, Map<string, () => Entry | undefined>>();
-
 function inflate(bytes: Buffer): Buffer {
   try {
     return gunzipSync(bytes, { maxOutputLength: MAX_UNPACKED_MEGABYTES * 2 ** 20, chunkSize: 2 ** 18 });
@@ -72,7 +70,7 @@ function inflate(bytes: Buffer): Buffer {
   }
 }
 
-function unpack(pack: Entry) {
+const unpack = memoize((pack: Entry) => {
   const bytes = inflate(pack.bytes);
   const records = new Map<string, () => Entry | undefined>();
   for (let at = 0; records.size < MAX_RECORDS; ) {
@@ -90,9 +88,9 @@ function unpack(pack: Entry) {
     records.set(id, once(read));
   }
   return records;
-}
+});
 
 /** The content with this id, unless the pack lacks it or is damaged. May throw a `Need`. */
 export function readFromPack(pack: Entry, id: string): Entry | undefined {
-  return remember(unpacked, pack, () => unpack(pack)).get(id)?.();
+  return unpack(pack).get(id)?.();
 }

@@ -1,5 +1,6 @@
+import { groupBy } from "../collections.js";
 import { ReconcileError } from "../errors.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { gather } from "../need.js";
 import { foldCase } from "../paths.js";
 import { type Entry, entryAt, isTree, lookup, MODE, overlay, type Tree, textOf, type Writes } from "../tree.js";
@@ -12,16 +13,7 @@ export interface Obstacle {
   kind: "file" | "directory" | "case" | "symlink" | "submodule";
 }
 
-const foldedNames = new WeakMap<Tree, Map<string, string[]>>();
-
-function namesLike(directory: Tree, name: string): string[] {
-  const names = remember(foldedNames, directory, () => {
-    const groups = new Map<string, string[]>();
-    for (const each of directory.children().keys()) remember(groups, foldCase(each), () => []).push(each);
-    return groups;
-  });
-  return names.get(foldCase(name)) ?? [];
-}
+const namesByFoldedCase = memoize((directory: Tree) => groupBy(directory.children().keys(), foldCase));
 
 function remains(node: Entry | Tree | undefined, path: string, vacated: ReadonlySet<string>): boolean {
   if (!isTree(node)) return node !== undefined && !vacated.has(path);
@@ -37,7 +29,8 @@ export function obstacleAt(repo: Tree, path: string, vacated: ReadonlySet<string
     const name = here.slice(prefix.length);
     const node = children.get(name);
     if (!node) {
-      const twin = namesLike(directory, name).find((each) => remains(children.get(each), prefix + each, vacated));
+      const twins = namesByFoldedCase(directory).get(foldCase(name));
+      const twin = twins?.find((each) => remains(children.get(each), prefix + each, vacated));
       return twin === undefined ? undefined : { path: prefix + twin, kind: "case" };
     }
     if (!isTree(node)) {

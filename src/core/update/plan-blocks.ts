@@ -5,8 +5,8 @@ import { isText } from "../layers/compose/strategies.js";
 import { mergeFile } from "../merge/merge-file.js";
 import { drawMarkers, hasMarkers } from "../merge/text/markers.js";
 import { gather } from "../need.js";
-import { type Entry, entryOf, isRegularFile, sameEntry } from "../tree.js";
-import { bytesAsText, enforcesBlock } from "./block-parts.js";
+import { type Entry, entryOf, isRegularFile, latin1Of, sameEntry } from "../tree.js";
+import { enforcesBlock } from "./block-parts.js";
 import { baseContent, repoEntry, sameContent } from "./checkout.js";
 import { isMandatory } from "./ownership.js";
 import { describeReplaced, type FileResult, type MergeSettings, rejected, rejNote } from "./plan-file.js";
@@ -66,7 +66,7 @@ function leavesRest(
   const { path, base, template, ownership } = tracked;
   if (!isRegularFile(ours) || !template || isMandatory(ownership)) return false;
   if (!base || base.onlyBlocks) return adopt === "keep" || ownership.once;
-  const rest = (entry: Entry) => withBodies(path, bytesAsText(entry), () => undefined);
+  const rest = (entry: Entry) => withBodies(path, latin1Of(entry), () => undefined);
   return (
     !!stored && !sameContent(ours, stored) && base.mode === template.entry.mode && rest(stored) === rest(template.entry)
   );
@@ -87,9 +87,9 @@ function planFileOfBlocks(input: Input, tracked: TrackedFile, ours: Entry | unde
     return rejected(ours, theirs, "Its baseline is missing or damaged, so its blocks cannot be merged safely.");
 
   const positions = template?.blocks?.positions ?? new Map();
-  const [before, after] = [stored, theirs].map((entry) => findBlocks(entry ? bytesAsText(entry) : ""));
+  const [before, after] = [stored, theirs].map((entry) => findBlocks(entry ? latin1Of(entry) : ""));
   const excluded = input.excludedKeys?.(path) ?? [];
-  const draft: Draft = { text: bytesAsText(ours), notes: [], unsettled: [], hasMarkers: false, overruled: false };
+  const draft: Draft = { text: latin1Of(ours), notes: [], unsettled: [], hasMarkers: false, overruled: false };
   for (const id of new Set([...positions.keys(), ...(before?.keys() ?? [])])) {
     const names = (isKept: boolean) =>
       excluded.some((key) => key.startsWith("!") === isKept && coversPointer(key, `/${id}`));

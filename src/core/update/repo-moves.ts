@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { uniqueBy } from "../collections.js";
 import { remember } from "../memo.js";
 import { RENAMED, similarity } from "../merge/text/compare.js";
 import { gather } from "../need.js";
@@ -61,7 +62,7 @@ function likelyPlaces(
   };
   const type = `type ${posix.extname(path)}`;
   const keys = [`stem ${stemOf(path)}`, index(type).length <= MAX_READS ? type : siblingKey(path)];
-  return [...new Map(keys.flatMap(index).map((each) => [each.path, each])).values()]
+  return uniqueBy(keys.flatMap(index), (each) => each.path)
     .filter(mayBeIt)
     .filter(({ entry }) => entry.size === undefined || entry.size * MIN_LIKENESS <= size * 2)
     .map((candidate) => ({ candidate, rank: nearness(candidate.path) }))
@@ -114,15 +115,8 @@ export function followRepoMoves(versions: Versions, trackedFiles: readonly Track
   const { repo } = versions;
   const missing = gather(trackedFiles, (tracked) => {
     const { base, template, gone, ownership } = tracked;
-    const isSought =
-      base &&
-      template &&
-      !gone &&
-      !base.onlyBlocks &&
-      !template.blocks?.only &&
-      templateChanged(tracked) &&
-      !isMandatory(ownership);
-    return isSought && !entryAt(repo, tracked.at) ? [{ tracked, base }] : [];
+    if (!base || !template || gone || base.onlyBlocks || template.blocks?.only || isMandatory(ownership)) return [];
+    return templateChanged(tracked) && !entryAt(repo, tracked.at) ? [{ tracked, base }] : [];
   }).flat();
   if (missing.length === 0) return [...trackedFiles];
 

@@ -1,7 +1,8 @@
 import type { Composition, OutputFile } from "../layers/compose/compose.js";
 import { overriding } from "../layers/variables/variables.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { diffLines, splitLines } from "../merge/text/diff.js";
+import type { Mode } from "../tree.js";
 import { type Entry, entryOf } from "../tree.js";
 
 /*
@@ -39,18 +40,9 @@ function disguise(value: unknown, standIn: (typeof STAND_INS)[number]): unknown 
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, disguise(inner, standIn)]));
 }
 
-const disguised = new WeakMap<Composition, Composition[]>();
-const storedForms = new WeakMap<OutputFile, Entry>();
-
-function renderWithStandIns(wanted: Composition, path: string): string[] {
-  const { values } = wanted;
-  const compositions = remember(disguised, wanted, () =>
-    STAND_INS.map((standIn) =>
-      wanted.withValues(overriding(values, values.secrets, (value) => disguise(value, standIn))),
-    ),
-  );
-  return compositions.map(({ files }) => files.get(path)?.entry.bytes.toString() ?? "");
-}
+const composeWithStandIns = memoize(({ values, withValues }: Composition) =>
+  STAND_INS.map((standIn) => withValues(overriding(values, values.secrets, (value) => disguise(value, standIn)))),
+);
 
 function markDifference(a: string, b: string): string {
   // Words between two secrets are the template's, and can be edited. The colon of `user:password` is not worth a mark.
@@ -67,20 +59,23 @@ function markDifference(a: string, b: string): string {
 /** What the baseline keeps of the template's file at `path`. */
 export function storedForm(wanted: Composition, path: string): Entry {
   const file = wanted.files.get(path) as OutputFile;
-  if (!file.holdsSecret) return file.entry;
-  return remember(storedForms, file, () => {
-    const [lines = [], others = []] = renderWithStandIns(wanted, path).map(splitLines);
-    for (const { from, to, start, end } of diffLines(lines, others).toReversed()) {
-      const [ours, theirs] = [lines.slice(from, to), others.slice(start, end)];
-      const marked =
-        ours.length === theirs.length
-          ? ours.map((line, index) => markDifference(line, theirs[index] as string))
-          : [markDifference(ours.join(""), theirs.join(""))];
-      lines.splice(from, to - from, ...marked);
-    }
-    return entryOf(lines.join(""), file.entry.mode);
-  });
+  return file.holdsSecret ? withMarks(wanted, path, file.entry.mode) : file.entry;
 }
+
+const withMarks = memoize((wanted: Composition, path: string, mode: Mode): Entry => {
+  const [lines = [], others = []] = composeWithStandIns(wanted).map(({ files }) =>
+    splitLines(files.get(path)?.entry.bytes.toString() ?? ""),
+  );
+  for (const { from, to, start, end } of diffLines(lines, others).toReversed()) {
+    const [ours, theirs] = [lines.slice(from, to), others.slice(start, end)];
+    const marked =
+      ours.length === theirs.length
+        ? ours.map((line, index) => markDifference(line, theirs[index] as string))
+        : [markDifference(ours.join(""), theirs.join(""))];
+    lines.splice(from, to - from, ...marked);
+  }
+  return entryOf(lines.join(""), mode);
+});
 
 const linesOf = (bytes: Buffer) => bytes.toString("latin1").split(/\r?\n/);
 

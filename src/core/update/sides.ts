@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { mayHoldSecret } from "../looks-secret.js";
 import { splitLines } from "../merge/text/diff.js";
 import { mapSides } from "../merge/text/lines.js";
+import { sha256 } from "../tree.js";
 import type { Choices } from "./choices.js";
 import type { ConflictHunk, ConflictSides } from "./report.js";
 
@@ -36,9 +36,6 @@ export function sidesOf(
     const isHidden = isSecret || Object.values(each).some(mayHoldSecret);
     return [isHidden ? { line: at } : { line: at, text: { before, ...each, after } }];
   });
-  const id = createHash("sha256")
-    .update(JSON.stringify([path, kind, ids ?? conflicts]))
-    .digest("hex")
-    .slice(0, 16);
+  const id = sha256(JSON.stringify([path, kind, ids ?? conflicts])).slice(0, 16);
   return { id, kind, hunks, obstacle, movedFrom, byHand: !writes.repo || !writes.template || undefined };
 }

@@ -4,7 +4,7 @@ import { parseJson } from "../data/json.js";
 import { checkValues, MAX_VALUES } from "../data/limits.js";
 import { type DataNode, entriesOf, nodeAt, toPlain } from "../data/node.js";
 import { attempt, ReconcileError } from "../errors.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { checkInside, isInState, STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, type Tree, textOf } from "../tree.js";
 import { isGroupSlot } from "./slots.js";
@@ -84,30 +84,19 @@ export function checkConflict({ path, rej }: Conflict, file: string): void {
   if (!rej.endsWith(".rej")) throw damaged(file, `"${rej}" is not a .rej file.`);
 }
 
-/** A fleet run asks several times for each satellite. */
-const locks = new WeakMap<Entry, Lock>();
-
 export function readLock(tree: Tree): Lock | undefined {
   const entry = entryAt(tree, LOCK_FILE);
-  return entry && remember(locks, entry, () => parseLock(entry));
+  return entry && parseLock(entry);
 }
 
-function parseLock(entry: Entry): Lock {
+/** Cached, since a fleet run asks several times for each satellite. */
+const parseLock = memoize((entry: Entry): Lock => {
   const node = withRepairHint(() => parseJson(textOf(entry), { file: LOCK_FILE }, "state"));
   if (!nodeAt(node, "version") && !nodeAt(node, "source")) {
     // Treelay names each layer by its absolute path, and the template comes last.
     const { lineage } = withRepairHint(() => check(treelayLockSchema, node, "state"));
-    const source = { kind: "local", path: lineage.at(-1) as string } as const;
-    return {
-      version: TREELAY_VERSION,
-      source,
-      lineage,
-      output: "",
-      conflicts: [],
-      removed: [],
-      displaced: [],
-      slots: {},
-    };
+    const source = { kind: "local", path: lineage.at(-1) };
+    return v.parse(lockSchema, { version: TREELAY_VERSION, source, lineage, output: "" });
   }
   const { version } = withRepairHint(() => check(v.object({ version: v.number() }), node, "state"));
   if (version > STATE_VERSION) {
@@ -122,7 +111,7 @@ function parseLock(entry: Entry): Lock {
     for (const conflict of lock.conflicts) checkConflict(conflict, LOCK_FILE);
     return lock;
   });
-}
+});
 
 export function readAnswers(tree: Tree): ReadonlyMap<string, DataNode> {
   const entry = entryAt(tree, ANSWERS_FILE);
@@ -134,9 +123,6 @@ export function readAnswers(tree: Tree): ReadonlyMap<string, DataNode> {
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
-
-export const isTexts = (value: unknown): value is string[] =>
-  Array.isArray(value) && value.every((each) => typeof each === "string");
 
 /** An index has thousands of rows, so only a failure pays for the parser that knows lines. */
 export function readJson(tree: Tree, file: string): unknown {
@@ -154,7 +140,7 @@ export function readJson(tree: Tree, file: string): unknown {
 /** The slots of groups that have written here, also of those that the policy has dropped since. */
 export function readGroups(tree: Tree): string[] {
   const groups = entryAt(tree, GROUPS_FILE) ? withRepairHint(() => readJson(tree, GROUPS_FILE)) : [];
-  if (isTexts(groups) && groups.every(isGroupSlot)) return groups;
+  if (v.is(v.array(v.string()), groups) && groups.every(isGroupSlot)) return groups;
   throw damaged(GROUPS_FILE, "This is not a list of groups.");
 }
 

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
+import * as v from "valibot";
 import type { Supplied } from "../layers/variables/detect-rule.js";
 import { STATE_DIRECTORY } from "../paths.js";
-import { MODE, type Mode, type Tree } from "../tree.js";
+import { MODE, type Mode, sha256, type Tree } from "../tree.js";
 import { indexFile } from "./slots.js";
 import {
   type Conflict,
@@ -9,7 +9,6 @@ import {
   checkManageable,
   damaged,
   isRecord,
-  isTexts,
   printLines,
   readJson,
 } from "./state-files.js";
@@ -67,7 +66,7 @@ export const contentKey = (file: BaselineFile | undefined) => file && (file.once
 export function baselineId(files: ReadonlyMap<string, BaselineFile>): string {
   const rows: string[] = [];
   files.forEach((file, path) => void rows.push(`${path}\0${contentKey(file)}\0`));
-  return createHash("sha256").update(rows.sort().join("")).digest("hex");
+  return sha256(rows.sort().join(""));
 }
 
 /**
@@ -90,38 +89,25 @@ export function checkId(id: unknown, path: string, file: string): string {
 }
 
 const invalidRow = (path: string, file: string) => damaged(file, `"${path}" has no valid row.`);
-const isFileMode = (mode: unknown) => mode === MODE.file || mode === MODE.executable || mode === MODE.symlink;
-
-const isSupplied = (value: unknown): value is Supplied =>
-  isRecord(value) && Object.values(value).every((each) => each === null || typeof each === "string");
+const flag = v.fallback(v.boolean(), false);
+const fileSchema = v.object({
+  mode: v.optional(v.picklist([MODE.file, MODE.executable, MODE.symlink]), MODE.file),
+  layer: v.string(),
+  producedBy: v.optional(v.array(v.string())),
+  once: flag,
+  secret: flag,
+  movedTo: v.optional(v.string()),
+  gone: flag,
+  blocks: v.optional(v.array(v.string())),
+  onlyBlocks: flag,
+  supplied: v.optional(v.record(v.string(), v.nullable(v.string()))),
+});
 
 export function parseBaselineFile(id: string, row: unknown, path: string, file: string): BaselineFile {
-  if (!isRecord(row)) throw invalidRow(path, file);
-  const { layer, producedBy, mode = MODE.file, once, secret, movedTo, gone, blocks, onlyBlocks, supplied } = row;
-  if (
-    typeof layer !== "string" ||
-    !isFileMode(mode) ||
-    (producedBy !== undefined && !isTexts(producedBy)) ||
-    (blocks !== undefined && !isTexts(blocks)) ||
-    (supplied !== undefined && !isSupplied(supplied)) ||
-    (movedTo !== undefined && typeof movedTo !== "string")
-  ) {
-    throw invalidRow(path, file);
-  }
-  if (movedTo !== undefined) checkManageable(movedTo, file);
-  return {
-    id,
-    mode,
-    layer,
-    producedBy,
-    once: once === true,
-    secret: secret === true,
-    movedTo,
-    gone: gone === true,
-    blocks,
-    onlyBlocks: onlyBlocks === true,
-    supplied,
-  };
+  const { success, output } = v.safeParse(fileSchema, row);
+  if (!success) throw invalidRow(path, file);
+  if (output.movedTo !== undefined) checkManageable(output.movedTo, file);
+  return { id, ...output };
 }
 
 function parseRow(row: unknown, path: string, file: string): Row {

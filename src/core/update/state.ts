@@ -1,7 +1,7 @@
 import { byPath } from "../collections.js";
 import type { DataNode } from "../data/node.js";
 import type { Problem } from "../errors.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { gather } from "../need.js";
 import { STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, subtree, type Tree } from "../tree.js";
@@ -68,16 +68,12 @@ function namedSlots(tree: Tree, lock: Lock, groups: readonly string[]): string[]
   return gather(names, (slot) => (entryAt(tree, indexFile(slot)) ? [slot] : [])).flat();
 }
 
-const listed = new WeakMap<Tree, string[]>();
-
-function listedSlots(tree: Tree): string[] {
-  return remember(listed, tree, () =>
-    [...subtree(tree, STATE_DIRECTORY).children().keys()]
-      .flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? [])
-      .filter((slot) => slot === CONFLICTS || isGroupSlot(slot))
-      .sort(),
-  );
-}
+const listedSlots = memoize((tree: Tree): string[] =>
+  [...subtree(tree, STATE_DIRECTORY).children().keys()]
+    .flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? [])
+    .filter((slot) => slot === CONFLICTS || isGroupSlot(slot))
+    .sort(),
+);
 
 /** Whether the lock's summary includes this slot as it is now. */
 const isCounted = (tree: Tree, lock: Lock, slot: string) => lock.slots[slot] === entryAt(tree, indexFile(slot))?.id;

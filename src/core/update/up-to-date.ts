@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import { attempt } from "../errors.js";
 import type { Composition } from "../layers/compose/compose.js";
 import { sameIgnoringLineEnds } from "../merge/text/compare.js";
 import { gather } from "../need.js";
-import { entryAt, type Tree } from "../tree.js";
+import { entryAt, sha256, type Tree } from "../tree.js";
 import { hasEnforcedBlocks } from "./block-parts.js";
 import { openConflicts } from "./conflicts.js";
 import { baselineOf, enforcedParts, isMandatory, ownershipOf, withKeys } from "./ownership.js";
@@ -40,10 +39,8 @@ export function pathId(wanted: Composition, path: string, isExcluded?: IsExclude
     ownership.keys,
     ...preferencesFor(wanted, path),
   ];
-  return createHash("sha256")
-    .update(JSON.stringify([rule ? wanted.remove.includes(rule) : (wish ?? isExcluded?.(path) === true)]))
-    .digest("hex")
-    .slice(0, 12);
+  const content = rule ? wanted.remove.includes(rule) : (wish ?? isExcluded?.(path) === true);
+  return sha256(JSON.stringify([content])).slice(0, 12);
 }
 
 /** The rules of `remove` that the repo has yet to get. */

@@ -27,8 +27,6 @@ export interface PolicyWorkspace {
 
 type Checkout = Pick<PolicyWorkspace, "worktree" | "trust" | "context">;
 
-const rootDirectory = (tree: Tree) => confinedDirectory(tree, (path) => ({ label: path || "." }));
-
 /** The commit that a change is compared with. A job's checkout is shallow, and may lack it. */
 export async function findBase(
   { worktree, trust, context }: Checkout,
@@ -54,7 +52,7 @@ export async function openBasePolicy(
   defaultBranch: string | undefined,
 ): Promise<{ policy: Policy; sources: Sources } | undefined> {
   const directory = worktree?.prefix;
-  const root = rootDirectory(await runWithLoads(() => subtree(tree, directory)));
+  const root = confinedDirectory(await runWithLoads(() => subtree(tree, directory)));
   const sources = new Sources(root, trust.git, context);
   const { open, openPublic, askBranch } = trust;
   const options = { open, openPublic, askBranch, defaultBranch, directory };
@@ -81,7 +79,7 @@ export async function sourcesAtBase(
   try {
     const checkout = { worktree, trust: trustFor(directory, context, undefined, worktree), context };
     const { tree } = await findBase(checkout, revision);
-    const leaf = await runWithLoads(() => orNothing(() => rootDirectory(tree).open(worktree.prefix || ".", {})));
+    const leaf = await runWithLoads(() => orNothing(() => confinedDirectory(tree).open(worktree.prefix || ".", {})));
     if (!leaf) return undefined;
     const asPolicy = await openBasePolicy(checkout, tree, context.job?.defaultBranch);
     const sources = asPolicy?.sources ?? new Sources(leaf, checkout.trust.git, context);

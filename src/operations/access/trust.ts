@@ -11,7 +11,7 @@ import { isLocalUrl, parsePlainAddress, refuseLocal } from "../../core/git-addre
 import { once, remember } from "../../core/memo.js";
 import { onDemand, runWithLoads } from "../../core/need.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
-import { entryAt, overlay, subtree, type Tree, textOf } from "../../core/tree.js";
+import { EMPTY_TREE, entryAt, subtree, type Tree, textOf } from "../../core/tree.js";
 import type { Context, Job } from "../context.js";
 import type { Access } from "./access.js";
 import { GitSources } from "./git-sources.js";
@@ -107,7 +107,7 @@ async function withTrustedTree<T>(
       return await read(diskTree(directory));
     }
     const root = tip && !isFork ? tip.tree : await defaultBranchTree(worktree, job, context);
-    return await read(root ? await runWithLoads(() => subtree(root, worktree?.prefix)) : overlay(new Map()));
+    return await read(root ? await runWithLoads(() => subtree(root, worktree?.prefix)) : EMPTY_TREE);
   } finally {
     if (!opened) await worktree?.close();
   }

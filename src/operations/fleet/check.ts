@@ -5,7 +5,7 @@ import type { DesiredState } from "../../core/fleet/desired-state.js";
 import { branchesOf, groupsOf } from "../../core/fleet/groups.js";
 import { changeId, isCurrent } from "../../core/fleet/plan.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
-import { remember } from "../../core/memo.js";
+import { memoize } from "../../core/memo.js";
 import { runWithLoads } from "../../core/need.js";
 import { readMark } from "../../core/pull-request/marks.js";
 import { readSummary } from "../../core/update/state.js";
@@ -89,9 +89,8 @@ function refuseSecondEntry({ policy }: FleetRun, satellite: Satellite, movedTo: 
  * rest can ask for them all in one batched request.
  */
 export function batchedChecks(run: FleetRun): (satellite: Satellite) => Promise<SatelliteCheck> {
-  const checks = new Map<Satellite, Promise<SatelliteCheck>>();
   const pathsByTemplate = new Map<string, Promise<SurveyPaths | undefined>>();
-  const start = (satellite: Satellite) => {
+  return memoize((satellite) => {
     const template = JSON.stringify([satellite.stack.id, satellite.settings.mixins]);
     const known = pathsByTemplate.get(template);
     if (known) return known.then((paths) => checkSatellite(run, satellite, paths));
@@ -101,6 +100,5 @@ export function batchedChecks(run: FleetRun): (satellite: Satellite) => Promise<
       first.then(({ files }) => files.paths).catch(() => undefined),
     );
     return first;
-  };
-  return (satellite) => remember(checks, satellite, () => start(satellite));
+  });
 }

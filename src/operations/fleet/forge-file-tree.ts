@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { FileListings, ForgeRepo, Survey, SurveyRequest } from "../../adapters/forges/forge.js";
 import { gather, Need } from "../../core/need.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
-import { type Entry, entryAt, type Tree } from "../../core/tree.js";
+import { type Entry, entryAt, lazyEntry, type Tree } from "../../core/tree.js";
 import { SUMMARY_PATHS } from "../../core/update/state.js";
 
 export type SurveyPaths = Pick<SurveyRequest, "texts" | "ids">;
@@ -72,7 +72,7 @@ export class ForgeFileTree {
         this.require({ texts: [path], ids: [] });
         return (entryAt(this.tree, path) ?? needFetch()).bytes;
       };
-      return Object.defineProperty({ id, mode }, "bytes", { get }) as Entry;
+      return lazyEntry(id, mode, get);
     };
     const files = [...(this.#listings.get(directory) ?? needFetch())];
     return new Map(files.map(([name, entry]) => [name, withText(posix.join(directory, name), entry)]));
@@ -107,9 +107,7 @@ export class ForgeFileTree {
       if (!this.#files.has(path)) return this.#ask(path);
       const entry = this.#files.get(path);
       if (!entry || this.#texts.has(path)) return entry;
-      return Object.defineProperty({ id: entry.id, mode: entry.mode }, "bytes", {
-        get: () => this.#ask(path),
-      }) as Entry;
+      return lazyEntry(entry.id, entry.mode, () => this.#ask(path));
     };
     // A forge answers for names. Only a fetch can list a directory.
     const children = new Proxy(new Map(), { get: (_, key) => (key === "get" ? get : needFetch) });

@@ -53,7 +53,7 @@ export async function readCheckout(directory: string, worktree: Worktree | undef
   }
   const tree = overlay(fromDisk, committed);
   return {
-    root: confinedDirectory(tree, (path) => ({ label: path || ".", directory: join(directory, path), lacksSubmodule })),
+    root: confinedDirectory(tree, (path) => ({ directory: join(directory, path), lacksSubmodule })),
     uncommitted,
     ignored: status.ignored.map((path) => join(top, path.slice(worktree.prefix.length))),
   };

@@ -2,7 +2,7 @@ import type { Satellite } from "../../core/fleet/catalog.js";
 import { rowOf, withHolds } from "../../core/fleet/outcome.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
 import { hasLimit, planLimits, type Waits, waitsFor, waveOf } from "../../core/fleet/waves.js";
-import { once, remember } from "../../core/memo.js";
+import { memoize, once } from "../../core/memo.js";
 import { Pipeline, type SatelliteResult } from "./pipeline.js";
 import type { FleetRun } from "./run.js";
 import type { Selection } from "./select.js";
@@ -15,14 +15,11 @@ export function schedule(run: FleetRun, selection: Selection): Promise<Satellite
   const write = !run.dryRun;
   // A comparison looks past waves, and a satellite's own run cannot see the others.
   const isGated = run.base === undefined && !run.own;
-  const stacks = new Map<string, Process>();
+  const stackSchedule = memoize((id: string) => scheduleStack(pipeline, write, id, selection));
   let done = 0;
   return Promise.all(
     selection.chosen.map(async (satellite) => {
-      const { id } = satellite.stack;
-      const result = isGated
-        ? remember(stacks, id, () => scheduleStack(pipeline, write, id, selection))(satellite)
-        : pipeline.process(satellite, write);
+      const result = isGated ? stackSchedule(satellite.stack.id)(satellite) : pipeline.process(satellite, write);
       const { outcomes: _, lacking: __, ...row } = await result;
       run.context.progress(++done, selection.chosen.length, row.at);
       return row;
@@ -39,9 +36,6 @@ function scheduleStack(pipeline: Pipeline, write: boolean, id: string, selection
   const [members, candidates, chosen] = [inStack("fleet"), inStack("candidates"), inStack("chosen")];
   const isLimited = hasLimit(chosen);
   const processedOnce = new Set(isLimited ? [] : chosen);
-  const previews = new Map<Satellite, Promise<SatelliteResult>>();
-  const results = new Map<Satellite, Promise<SatelliteResult>>();
-  const waits = new Map<number, Promise<Waits>>();
 
   const statesOf = async (satellites: readonly Satellite[]) =>
     new Map(
@@ -49,24 +43,23 @@ function scheduleStack(pipeline: Pipeline, write: boolean, id: string, selection
         satellites.map(async (each) => [each, await (processedOnce.has(each) ? process : preview)(each)] as const),
       ),
     );
-  const waitsOf = (wave: number) =>
-    remember(waits, wave, async () => waitsFor(await statesOf(members.filter((each) => waveOf(each) < wave))));
+  const waitsOf = memoize(
+    async (wave: number): Promise<Waits> => waitsFor(await statesOf(members.filter((each) => waveOf(each) < wave))),
+  );
   const limits = once(async () => planLimits(await statesOf(members), candidates));
 
-  const preview: Process = (satellite) =>
-    remember(previews, satellite, async () =>
-      pipeline.process(satellite, false, { waits: await waitsOf(waveOf(satellite)) }),
-    );
-  const process: Process = (satellite) =>
-    remember(results, satellite, async () => {
-      const gates = { waits: await waitsOf(waveOf(satellite)) };
-      if (!isLimited) return pipeline.process(satellite, write, gates);
-      const full = (await limits()).get(satellite);
-      const known = await preview(satellite);
-      const outcomes = withHolds(known.outcomes, (limit) => full?.get(limit));
-      const isSettled = known.lacking && !outcomes.some(({ hasWork }) => hasWork);
-      if (write && !isSettled) return pipeline.process(satellite, write, { ...gates, full });
-      return full ? { ...known, ...rowOf(outcomes) } : known;
-    });
+  const preview: Process = memoize(async (satellite) =>
+    pipeline.process(satellite, false, { waits: await waitsOf(waveOf(satellite)) }),
+  );
+  const process: Process = memoize(async (satellite) => {
+    const gates = { waits: await waitsOf(waveOf(satellite)) };
+    if (!isLimited) return pipeline.process(satellite, write, gates);
+    const full = (await limits()).get(satellite);
+    const known = await preview(satellite);
+    const outcomes = withHolds(known.outcomes, (limit) => full?.get(limit));
+    const isSettled = known.lacking && !outcomes.some(({ hasWork }) => hasWork);
+    if (write && !isSettled) return pipeline.process(satellite, write, { ...gates, full });
+    return full ? { ...known, ...rowOf(outcomes) } : known;
+  });
   return process;
 }

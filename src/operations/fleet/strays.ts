@@ -1,5 +1,6 @@
 import type { ForgeRepo, FoundPullRequest, Survey } from "../../adapters/forges/forge.js";
-import { ReconcileError } from "../../core/errors.js";
+import { groupBy } from "../../core/collections.js";
+import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { policyId } from "../../core/fleet/delivery.js";
 import type { Policy } from "../../core/fleet/policy.js";
@@ -36,11 +37,8 @@ export class Strays {
     const search = repo.searchPullRequests?.();
     if (!search) return new Map();
     const start = async () => {
-      const byRepo = new Map<string, FoundPullRequest[]>();
-      for (const pull of (await this.#tolerate(() => search)) ?? []) {
-        if (this.#isOurs(pull.body)) remember(byRepo, pull.location.toLowerCase(), () => []).push(pull);
-      }
-      return byRepo;
+      const ours = (await this.#tolerate(() => search))?.filter(({ body }) => this.#isOurs(body));
+      return groupBy(ours ?? [], ({ location }) => location.toLowerCase());
     };
     return remember(this.#searches, search, () => ({ forge, found: start() })).found;
   }
@@ -107,12 +105,9 @@ export class Strays {
   }
 
   async #tolerate<T>(task: () => Promise<T>): Promise<T | undefined> {
-    try {
-      return await task();
-    } catch (error) {
-      if (!(error instanceof ReconcileError)) throw error;
-      this.#failures.push(error);
-      return undefined;
-    }
+    const result = await attemptAsync(task());
+    if (!(result instanceof ReconcileError)) return result;
+    this.#failures.push(result);
+    return undefined;
   }
 }

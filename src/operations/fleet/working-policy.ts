@@ -1,6 +1,7 @@
 import { readListing } from "../../adapters/git/refs.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
-import { orNothing, type Problem, ReconcileError } from "../../core/errors.js";
+import type { ObjectStore } from "../../adapters/git/store.js";
+import { attemptAsync, orNothing, type Problem, ReconcileError } from "../../core/errors.js";
 import { entriesAndSamples } from "../../core/fleet/catalog.js";
 import { graphOf } from "../../core/fleet/graph.js";
 import { managedConfig } from "../../core/fleet/managed.js";
@@ -83,11 +84,9 @@ async function findWriteBlocker(
 /** The policy repo's branches: at the address in its config, else at `origin`, else in a repo that has no remote. */
 async function askUpstream(policy: Policy, { worktree, trust, stores }: PolicyWorkspace) {
   const access = await trust.access();
-  const ask = (url: string) =>
-    stores
-      .use((store) => new RemoteRepo(store, { remote: access.remote(url) }).listBranches(policy.ref))
-      .catch((error: unknown) => (error instanceof ReconcileError ? error : Promise.reject(error)));
-  const found = await ask(policy.url);
+  const list = (store: ObjectStore) =>
+    new RemoteRepo(store, { remote: access.remote(policy.url) }).listBranches(policy.ref);
+  const found = await attemptAsync(stores.use(list));
   if (!(found instanceof ReconcileError) || !worktree) return found;
   // The checkout's own git config may hold the credentials that fetched it.
   const remote = (await worktree.originUrl()) === undefined ? "." : "origin";

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { cloneUrl } from "../../core/config/anchor.js";
 import { ReconcileError } from "../../core/errors.js";
 import { shortRevision } from "../../core/pins/lock.js";
+import { sha256 } from "../../core/tree.js";
 import { tipOf } from "../access/merged.js";
 import { trustFor } from "../access/trust.js";
 import type { Context } from "../context.js";
@@ -27,7 +27,7 @@ export async function commentOnPullRequest({ path, subject, body }: CommentOptio
     });
   if (pullRequest.isFork) return giveUp("The change comes from a fork.");
 
-  const marker = `<!-- stagefreight-preview: ${createHash("sha256").update(subject).digest("hex").slice(0, 16)} -->`;
+  const marker = `<!-- stagefreight-preview: ${sha256(subject).slice(0, 16)} -->`;
   try {
     const { access, git } = trustFor(repoDirectory(context.cwd, path), context);
     const url = cloneUrl({ url: serverUrl }, repository);

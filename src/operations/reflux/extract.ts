@@ -14,7 +14,7 @@ import type { ExtractReport } from "../../core/reflux/report.js";
 import { wholeTo } from "../../core/reflux/route.js";
 import { addressOf, writesBelow } from "../../core/reflux/targets.js";
 import { addToManifest } from "../../core/reflux/wiring.js";
-import { entryOf, overlay } from "../../core/tree.js";
+import { EMPTY_TREE, entryOf } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import { describeLanded, planReviewed } from "./plan.js";
 import { openSession, type RefluxOptions, type Session } from "./session.js";
@@ -82,7 +82,7 @@ export async function extract(options: ExtractOptions, context: Context): Promis
   const ref = label.startsWith("../") || isAbsolute(label) ? label : `./${label}`;
 
   const manifest = { name };
-  const dir = { label, directory, tree: overlay(new Map()), open: leaf.dir.open };
+  const dir = { label, directory, tree: EMPTY_TREE, open: leaf.dir.open };
   const layer: GraphLayer = { dir, manifest, node: fromPlain(manifest), role: "mixin" };
   const ignore = mustIgnore ? label : undefined;
   const ignoring = ignore && {

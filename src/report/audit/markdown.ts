@@ -1,7 +1,8 @@
 import { type AuditReport, type Deviation, differs } from "../../core/audit/report.js";
+import { shorten } from "../../core/text.js";
 import { sharedConflictBlock } from "../conflicts.js";
 import { code, didNotFit, diffBlock, fence, fit, link, paragraphs, prose, tableSection } from "../markdown.js";
-import { count, nameSome, shorten } from "../text.js";
+import { count, nameSome } from "../text.js";
 import { ageText, checksText, othersText, standingOf, stateTally, stuckRequests, totalsOf } from "./totals.js";
 
 export const TOP_DEVIATIONS = 10;

@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/collections.js";
 import type { DoctorCheck, DoctorReport, DoctorSection } from "../../core/doctor/report.js";
 import { describePosition } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
@@ -15,8 +16,7 @@ interface Row extends DoctorCheck {
 function rowsOf(checks: readonly DoctorCheck[]): Row[] {
   const isRight = ({ at, status }: DoctorCheck) => at !== undefined && (status === "ok" || status === "unknown");
   const rows = new Map<string, Row>();
-  const alike = new Map<unknown, DoctorCheck[]>();
-  for (const each of checks) remember(alike, isRight(each) ? `${each.status} ${each.at}` : each, () => []).push(each);
+  const alike = groupBy(checks, (each) => (isRight(each) ? `${each.status} ${each.at}` : each));
   for (const group of alike.values()) {
     const first = group[0] as DoctorCheck;
     const actions = new Intl.ListFormat("en-GB").format(group.map(({ message }) => message));

@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/collections.js";
 import type { DraftReport } from "../../core/infer/report.js";
 import { columns, count, type Line, toned } from "../text.js";
 
@@ -14,10 +15,8 @@ function layerLines({ directory, repos, files }: DraftReport["layers"][number]):
 }
 
 function leftOutLines({ leftOut }: DraftReport): Line[] {
-  const rows = [...new Set(leftOut.map(({ reason }) => reason))].sort().map((reason) => {
-    const paths = leftOut
-      .filter((each) => each.reason === reason)
-      .map(({ path, repo }) => (repo ? `${path} of ${repo}` : path));
+  const rows = [...groupBy(leftOut, ({ reason }) => reason)].sort().map(([reason, files]) => {
+    const paths = files.map(({ path, repo }) => (repo ? `${path} of ${repo}` : path));
     const shown = reason === "may hold a secret" ? paths.length : PATHS_SHOWN;
     const rest = paths.length > shown ? `, and ${paths.length - shown} more, which --json lists` : "";
     return [toned("yellow", reason), paths.slice(0, shown).join(", ") + rest];

@@ -1,7 +1,8 @@
 import type { ContributionRow, ExplainReport, FileOrigin, LayerRow } from "../../core/layers/report.js";
 import { shortRevision } from "../../core/pins/lock.js";
+import { shorten } from "../../core/text.js";
 import type { GraphReport, PlanReport } from "../../operations/inspect/plan.js";
-import { columns, count, type Line, shorten, toned, visible } from "../text.js";
+import { columns, count, type Line, toned, visible } from "../text.js";
 import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
 

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { remember } from "../../../core/memo.js";
+import { groupBy } from "../../../core/collections.js";
 import { compareText } from "../../../core/order.js";
 import type { Entry, Mode } from "../../../core/tree.js";
 import { type Api, unexpectedAnswer, unless } from "../../http/api.js";
@@ -91,11 +91,9 @@ function pathsOf(questions: Question[]) {
 
 /** One query has one list of branches and one base. Projects that want the same files go together. */
 function split(questions: Question[]): Question[][] {
-  const groups = new Map<string, Question[]>();
-  const sorted = questions.map((question) => ({ question, key: String([question.texts, question.ids]) }));
-  for (const { question } of sorted.sort((a, b) => compareText(a.key, b.key))) {
-    remember(groups, JSON.stringify([branchesOf(question), question.base]), () => []).push(question);
-  }
+  const pathsKey = ({ texts, ids }: Question) => String([texts, ids]);
+  const sorted = questions.toSorted((a, b) => compareText(pathsKey(a), pathsKey(b)));
+  const groups = groupBy(sorted, (question) => JSON.stringify([branchesOf(question), question.base]));
   const fits = (batch: Question[]) =>
     batch.length <= PROJECTS_PER_QUERY && fileCount(pathsOf(batch)) <= PATHS_PER_QUERY;
   return [...groups.values()].flatMap((group) => fillBatches(group, fits));

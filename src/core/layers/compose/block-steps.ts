@@ -1,7 +1,7 @@
 import { addBlock, type BlockPosition, bodyOf, findBlocks, replaceBody } from "../../blocks/blocks.js";
 import { commentSyntaxOf } from "../../blocks/comments.js";
 import { type Position, ReconcileError } from "../../errors.js";
-import { type Entry, entryOf } from "../../tree.js";
+import { type Entry, latin1Entry, latin1Of } from "../../tree.js";
 import type { Contribution, OutputFile } from "./compose.js";
 
 /** A block as a sidecar gives it. */
@@ -24,14 +24,14 @@ export interface FileBlocks {
 
 /** The inherited file with these blocks. One that it has already gets the new content. */
 export function applyBlocks(blocks: readonly GivenBlock[], path: string, lower: Entry | undefined): Entry {
-  let text = lower?.bytes.toString("latin1") ?? "";
+  let text = latin1Of(lower);
   for (const { id, content, position, at } of blocks) {
     const refuse = (message: string, hint: string) => new ReconcileError("layer", { ...at, message, hint });
     if (!commentSyntaxOf(path)) {
       const hint = 'For keys use "op: merge". For text, manage the whole file.';
       throw refuse(`A block is marked with comments, and no comment syntax is known for "${path}".`, hint);
     }
-    const body = bodyOf(path, content.bytes.toString("latin1"));
+    const body = bodyOf(path, latin1Of(content));
     if (findBlocks(body).size > 0)
       throw refuse(`The content of the block "${id}" holds a marker.`, "Take it out. Markers are added for you.");
     const present = findBlocks(text);
@@ -41,7 +41,7 @@ export function applyBlocks(blocks: readonly GivenBlock[], path: string, lower: 
     const positions = new Map([...[...present.keys()].map((each) => [each, "top"] as const), [id, position] as const]);
     text = block ? replaceBody(text, block, body) : addBlock(path, text, id, body, positions);
   }
-  return entryOf(Buffer.from(text, "latin1"), lower?.mode);
+  return latin1Entry(text, lower?.mode);
 }
 
 /** `file`, with what an update must know of its blocks. `steps` are those that are still in effect. */

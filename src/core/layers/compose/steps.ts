@@ -3,7 +3,7 @@ import { utf8Text } from "../../data/utf8.js";
 import { attempt, ReconcileError } from "../../errors.js";
 import { fileIn } from "../../layer-directory.js";
 import { checkInside } from "../../paths.js";
-import { type Entry, entryOf, MODE, textOf } from "../../tree.js";
+import { type Entry, entryOf, latin1Of, MODE, textOf } from "../../tree.js";
 import type { GraphLayer } from "../graph/graph.js";
 import type { Manifest } from "../graph/manifest.js";
 import { LiquidTemplate, type Use } from "../render/liquid.js";
@@ -170,7 +170,7 @@ export class SourceFile {
 
   #rendered(scope: Scope): Entry {
     const { layer, path, entry, at } = this;
-    if (!this.#render && !hasLiquid(entry.bytes.toString("latin1"))) return entry;
+    if (!this.#render && !hasLiquid(latin1Of(entry))) return entry;
     this.#render ??= compileTemplate(sourceOf({ entry, file: at.file }).text, at, { dir: layer.dir, path });
     return entryOf(this.#render(scope), entry.mode);
   }

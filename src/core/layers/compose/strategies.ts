@@ -10,7 +10,7 @@ import { isBinary, isOpaque } from "../../merge/text/compare.js";
 import { splitMark } from "../../merge/text/encoding.js";
 import { mergeLines } from "../../merge/text/lines.js";
 import { gather } from "../../need.js";
-import { type Entry, entryOf, MODE, sha256, withMode } from "../../tree.js";
+import { type Entry, entryOf, latin1Entry, latin1Of, MODE, sha256, withMode } from "../../tree.js";
 import type { Manifest } from "../graph/manifest.js";
 import { applyBlocks, type GivenBlock } from "./block-steps.js";
 import { applyUnifiedPatch } from "./unified-patch.js";
@@ -83,14 +83,13 @@ export function applyOperation(operation: Operation, path: string, lower: Inheri
     throw refuse(`Cannot patch "${path}", because it or the patch is too large.`, 'Give it the strategy "replace".');
   }
 
-  // Latin-1 maps bytes to characters one to one, so text in any encoding comes back as it went in.
-  const [mark, below] = splitMark(lower.entry.bytes.toString("latin1"));
-  const [, above] = splitMark(content.bytes.toString("latin1"));
+  const [mark, below] = splitMark(latin1Of(lower.entry));
+  const [, above] = splitMark(latin1Of(content));
   const text =
     operation.strategy === "patch"
       ? patchText(operation, above, { text: below, name: lower.file, bytes: lower.entry.bytes })
       : concatenate(operation.strategy, below, above);
-  return entryOf(Buffer.from(mark + text, "latin1"), mode);
+  return latin1Entry(mark + text, mode);
 }
 
 const lineEndOf = (text: string) => /\r?\n/.exec(text)?.[0];
