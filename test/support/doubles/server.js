@@ -60,7 +60,10 @@ export async function serve(handle, { latency = 0 } = {}) {
     },
     /** Holds the next request that matches `path` until `act` is done. */
     before: (path, act) => interludes.push({ path, act }),
-    heal: () => faults.splice(0),
+    heal() {
+      faults.splice(0);
+      interludes.splice(0);
+    },
     stop() {
       server.closeAllConnections();
       server.close();

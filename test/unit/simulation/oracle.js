@@ -1,0 +1,151 @@
+// What must be true after a run. It knows only the tokens, and what people have done with them: nothing of the state,
+// the marks or our merges.
+import { conflictsIn, faultIn, nameOf, pathOf, tokensIn, tokensOf, visible } from "./files.js";
+
+function demand(isTrue, invariant, detail) {
+  if (!isTrue) throw Object.assign(new Error(`${invariant}: ${detail}`), { invariant });
+}
+
+const isPersons = (token) => token.startsWith("r");
+
+export class Oracle {
+  /** Tokens that a person has overwritten, removed or decided against. */
+  dropped = new Set();
+  /** The policy's tokens that a person has typed or decided to keep. */
+  kept = new Set();
+  /** The names of the files that a person has deleted. */
+  deleted = new Set();
+  /** Each `versionOf` a file that the repo may have turned down. */
+  declined = new Set();
+  /** By name: the version that the repo surely has turned down. */
+  refused = new Map();
+
+  constructor(world) {
+    this.world = world;
+  }
+
+  /** The policy's files, by the paths that they have in a repo. */
+  template() {
+    const files = visible(this.world.policy.files()).filter(([path]) => path.startsWith("template/"));
+    return Object.fromEntries(files.map(([path, text]) => [path.slice("template/".length), text]));
+  }
+
+  versionOf(name, template = this.template()) {
+    const path = pathOf(template, name);
+    return `${name} ${path} ${template[path]}`;
+  }
+
+  /** A person has turned these files into those. */
+  noteEdit(before, after) {
+    const [old, fresh] = [tokensOf(before), tokensOf(after)];
+    for (const token of old) if (!fresh.has(token)) this.dropped.add(token);
+    for (const token of fresh) if (!old.has(token) && !isPersons(token)) this.kept.add(token);
+  }
+
+  /** The tokens on each branch. */
+  snapshot() {
+    const { repo } = this.world;
+    return Object.keys(repo.refs()).map((branch) => [branch, tokensOf(repo.files(branch))]);
+  }
+
+  /** Holds after any run, also one that was killed. */
+  checkSafe(before) {
+    const { repo } = this.world;
+    const base = repo.files();
+    const inBase = tokensOf(base);
+    for (const [branch, tokens] of before) {
+      const now = tokensOf(repo.files(branch));
+      const isLost = (token) => isPersons(token) && !now.has(token) && !inBase.has(token) && !this.dropped.has(token);
+      const lost = [...tokens].filter(isLost);
+      demand(lost.length === 0, "An edit is lost", `${lost} was on ${branch}`);
+    }
+    for (const name of this.deleted) {
+      if (!pathOf(base, name)) for (const token of this.#wanted(name)) this.dropped.add(token);
+    }
+  }
+
+  #wanted(name, template = this.template()) {
+    return tokensIn(template[pathOf(template, name)]);
+  }
+
+  /** Holds after a run that came to its end. `oldBase` is the base before it. */
+  check(row, oldBase) {
+    const { repo } = this.world;
+    demand(row.status !== "failed", "A run failed", row.error);
+    const base = repo.files();
+    this.#checkChange("the direct commit", oldBase, base);
+    demand(!faultIn(base, oldBase), "A merge is invalid", `after the direct commit, ${faultIn(base, oldBase)}`);
+
+    const offered = new Set();
+    let together = repo.tip();
+    for (const { branch, draft, autoMerge } of this.world.offers()) {
+      const tree = repo.merged(branch);
+      const { status } = row.pull_requests.find((each) => each.branch === branch) ?? {};
+      // A branch that does not merge is judged from where it left the base.
+      const start = tree ? base : repo.filesIn(repo.treeOf(repo.forkPoint(branch)));
+      const result = tree ? repo.filesIn(tree) : repo.files(branch);
+      this.#checkChange(branch, start, result);
+      for (const token of tokensOf(repo.files(branch))) offered.add(token);
+      if (status === "conflict") {
+        demand(draft !== false && !autoMerge, "A merge is invalid", `${branch} has a conflict, and is no draft`);
+        continue;
+      }
+      const fault = tree ? faultIn(result, base) : "git finds a conflict";
+      demand(!fault, "A merge is invalid", `${branch} is ${status}, and ${fault}`);
+      const all = together === repo.tip() ? tree : repo.mergeCommits(together, repo.tip(branch));
+      demand(
+        all && !faultIn(repo.filesIn(all), base),
+        "A merge is invalid",
+        `${branch} does not merge after the others`,
+      );
+      together = repo.writeCommit(all, [together, repo.tip(branch)]);
+    }
+    this.#checkComplete(row.status, base, offered);
+  }
+
+  #checkChange(where, before, after) {
+    const template = this.template();
+    const [old, fresh, wanted] = [before, after, template].map(tokensOf);
+    for (const token of old) {
+      if (fresh.has(token) || this.dropped.has(token)) continue;
+      demand(!isPersons(token), "An edit is lost", `${where} removes ${token}`);
+      demand(!wanted.has(token), "A withdrawn change is on offer", `${where} removes ${token}`);
+    }
+    for (const token of fresh) {
+      if (old.has(token) || isPersons(token) || this.kept.has(token)) continue;
+      demand(wanted.has(token), "A withdrawn change is on offer", `${where} brings ${token}`);
+      const isRefused = ([name, version]) =>
+        version === this.versionOf(name, template) && this.#wanted(name, template).includes(token);
+      demand(![...this.refused].some(isRefused), "A declined change is back", `${where} brings ${token}`);
+    }
+  }
+
+  #checkComplete(status, base, offered) {
+    const template = this.template();
+    const [has, wanted] = [base, template].map(tokensOf);
+    const waiting = conflictsIn(base).map((path) => nameOf(base[path] ?? base[`${path}.rej`]));
+    const isExcused = (name) =>
+      status !== "in-sync" && (waiting.includes(name) || this.declined.has(this.versionOf(name, template)));
+    for (const [, text] of visible(template)) {
+      for (const token of isExcused(nameOf(text)) ? [] : tokensIn(text)) {
+        const isThere = has.has(token) || this.dropped.has(token) || (status !== "in-sync" && offered.has(token));
+        demand(isThere, "A change is missing", `the repo is ${status}, and lacks ${token}`);
+      }
+    }
+    if (status !== "in-sync") return;
+    demand(waiting.length === 0, "A change is missing", "the repo is in-sync, and has a conflict");
+    const stale = [...has].filter((token) => !isPersons(token) && !wanted.has(token) && !this.kept.has(token));
+    demand(stale.length === 0, "A change is missing", `the repo is in-sync, and still has ${stale}`);
+  }
+
+  /** Runs `again`, which must write nothing. */
+  async checkSettled(again) {
+    const { repo, forge } = this.world;
+    const refs = JSON.stringify(repo.refs());
+    forge.clearRequests();
+    const row = await again();
+    demand(row.status !== "failed", "A run failed", row.error);
+    demand(JSON.stringify(repo.refs()) === refs, "A second run changes something", "it pushed");
+    demand(forge.writes().length === 0, "A second run changes something", `it sent ${forge.writes()[0]?.method}`);
+  }
+}

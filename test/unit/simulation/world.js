@@ -1,0 +1,134 @@
+// A policy and its satellite on the GitHub double. It is made once, and each sequence starts from its first commits.
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { vi } from "vitest";
+import { reconcile } from "../../../src/index.ts";
+import { githubForge } from "../../support/doubles/github.js";
+import { directoryWith } from "../../support/files.js";
+import { BRANCH } from "../../support/fleet.js";
+import { policyConfig } from "../../support/policy.js";
+import { newFile, PATHS } from "./files.js";
+import { git, Repo } from "./repo.js";
+
+// Most of a run's time would go to starting git's HTTP helpers. So most runs are told where the double keeps a repo,
+// and read it as they read any bare repo on this machine.
+const inPlace = vi.hoisted(() => new Map());
+vi.mock("../../../src/adapters/git/local.ts", async (original) => ({
+  ...(await original()),
+  localRepository: (url) => inPlace.get(url),
+}));
+
+const groups = { ci: { files: ["ci/**"], automerge: true } };
+
+/** The ways in which a change reaches the repo. */
+export const SETUPS = {
+  pulls: { pull_request: { automerge: true } },
+  groups: { pull_request: { groups } },
+  direct: { pull_request: false },
+  plain: { provider: "git", pull_request: { groups } },
+};
+
+export class World {
+  #firstCommits = new Map();
+  #checkouts = new Map();
+  #clock = Date.now();
+
+  static async start() {
+    const world = new World();
+    world.forge = await githubForge();
+    world.forge.createRepos(["acme/policy", "acme/api"]);
+    world.policy = new Repo(world.forge.repo("acme/policy"));
+    world.repo = new Repo(world.forge.repo("acme/api"));
+    world.root = world.repo.tip();
+    return world;
+  }
+
+  /** Goes back to the day on which the repo merged its first pull request. */
+  async reset(setup, { overHttp = false } = {}) {
+    const { policy, repo } = this;
+    this.overHttp = overHttp;
+    this.hasPulls = SETUPS[setup].provider !== "git";
+    if (!this.#firstCommits.has(setup)) await this.#adopt(setup);
+    const first = this.#firstCommits.get(setup);
+    policy.reset(first.policy);
+    repo.reset(first.repo);
+  }
+
+  async #adopt(setup) {
+    const { policy, repo, forge } = this;
+    const { provider = "github", pull_request } = SETUPS[setup];
+    const stack = { template: "template", pull_request, repos: { api: "acme/api" } };
+    const files = ["a", "b", "c"].map((name, index) => [`template/${PATHS[name]}`, newFile(name, `p${index}`)]);
+    for (const each of [policy, repo]) each.reset(this.root);
+    policy.commit("main", {
+      ".stagefreight.yml": policyConfig({ ...forge, provider }, stack),
+      ...Object.fromEntries(files),
+    });
+    await this.run("fleet");
+    repo.commitTree("main", repo.merged(BRANCH));
+    this.#firstCommits.set(setup, { policy: policy.tip(), repo: repo.tip() });
+  }
+
+  #checkout(repo) {
+    if (!this.#checkouts.has(repo)) {
+      const config = `[remote "origin"]\nurl = ${this.#urlOf(repo)}\n`;
+      const directory = directoryWith({
+        ".git/HEAD": "ref: refs/heads/main\n",
+        ".git/config": config,
+        ".git/refs/.keep": "",
+      });
+      symlinkSync(join(repo.objects.root, "objects"), join(directory, ".git/objects"), "junction");
+      this.#checkouts.set(repo, { directory });
+    }
+    const checkout = this.#checkouts.get(repo);
+    if (checkout.tip !== repo.tip()) git(checkout.directory, "reset", "-q", "--hard", repo.tip());
+    checkout.tip = repo.tip();
+    return checkout.directory;
+  }
+
+  #urlOf({ record }) {
+    return `${this.forge.url}/${record.location}.git`;
+  }
+
+  /** A run in the policy (`fleet`) or in the satellite (`own`). It gives the satellite's row. */
+  async run(kind, { pushOverHttp = this.overHttp } = {}) {
+    const env = { ...process.env, HUB_TOKEN: this.forge.token };
+    inPlace.clear();
+    for (const [index, repo] of [this.policy, this.repo].entries()) {
+      if (!this.overHttp) inPlace.set(this.#urlOf(repo), repo.bare.directory);
+      if (pushOverHttp) continue;
+      env[`GIT_CONFIG_KEY_${index}`] = `url.${repo.bare.directory}.insteadOf`;
+      env[`GIT_CONFIG_VALUE_${index}`] = this.#urlOf(repo);
+      env.GIT_CONFIG_COUNT = String(index + 1);
+    }
+    this.#clock += 1000;
+    const time = new Date(this.#clock);
+    const cwd = this.#checkout(kind === "own" ? this.repo : this.policy);
+    return (await reconcile({ cwd, env, force: true, now: () => time, warn() {} })).satellites[0];
+  }
+
+  /** A fleet run that stands still before its write number `index`, a push or a request, until `act` is done. */
+  async runWith(index, act) {
+    const { forge } = this;
+    forge.clearRequests();
+    const isPush = ({ query }) => query.get("service") === "git-receive-pack";
+    let hasActed = false;
+    const test = () => forge.writes().length + forge.gitRequests().filter(isPush).length > index;
+    forge.before({ test }, () => {
+      hasActed = true;
+      return act();
+    });
+    try {
+      return { row: await this.run("fleet", { pushOverHttp: true }), hasActed };
+    } finally {
+      forge.heal();
+    }
+  }
+
+  /** Our branches that wait to be merged, each with its pull request if the forge has those. */
+  offers() {
+    const { repo } = this;
+    if (this.hasPulls) return repo.record.pulls.filter(({ state, branch }) => state === "open" && repo.tip(branch));
+    return Object.keys(repo.refs()).flatMap((branch) => (branch === "main" ? [] : { branch }));
+  }
+}
