@@ -53,12 +53,7 @@ export function managedPart(path: string, ours: Entry, base: BaselineFile, store
 }
 
 /** What the template last gave, unless that is lost. A secret is put back from the repo's file or from `current`. */
-export function baseContent(
-  repo: Tree,
-  base: BaselineFile,
-  ours: Entry | undefined,
-  current: CurrentSecrets = { found: [] },
-) {
+export function baseContent(repo: Tree, base: BaselineFile, ours: Entry | undefined, current?: CurrentSecrets) {
   const stored = readBaseline(repo, base);
   if (!stored || !base.secret || !ours) return stored && withMode(stored, base.mode);
   return entryOf(restoreSecrets(stored.bytes, ours.bytes, current), base.mode);

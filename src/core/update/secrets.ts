@@ -79,13 +79,6 @@ const withMarks = memoize((wanted: Composition, path: string, mode: Mode): Entry
 
 const linesOf = (bytes: Buffer) => bytes.toString("latin1").split(/\r?\n/);
 
-/** Where a key or certificate ends can be told, so the lines below it are not taken for a part of it. */
-function upToEndOfKey(lines: string[], after: string): string[] {
-  const last = lines[0]?.includes("-----BEGIN") ? lines.findLastIndex((line) => line.includes("-----END")) : -1;
-  const below = last < 0 ? -1 : lines.findIndex((line, index) => index > last && line.trim() !== after.trim());
-  return below < 0 ? lines : lines.slice(0, below);
-}
-
 /** What `value` has around the texts of `between`, if it has them all. */
 function splitAround(value: string, between: readonly string[]): string[] | undefined {
   const parts: string[] = [];
@@ -99,10 +92,16 @@ function splitAround(value: string, between: readonly string[]): string[] | unde
   return [...parts, value.slice(start)];
 }
 
-/** Each marked line of `stored`, with the lines that `real` has in its place and around it. */
+/**
+ * Each marked line of `stored`, with the `values` that `real` may have in the mark's place, shortest first. A secret may
+ * take any of the lines that `stored` lacks below it: for `A=<mark>`, the lines `A=1` and `2` give "1" and "1\n2".
+ */
 function markedLines(stored: readonly string[], real: readonly string[]) {
-  return diffLines(stored, real).flatMap(({ from, to, start, end }) => {
-    let region = real.slice(start, end);
+  return diffLines(stored, real).flatMap(({ from, to, start, end }, number, hunks) => {
+    // A blank line inside a secret may have been paired with the one below the mark.
+    const below = hunks[number + 1];
+    const goesOn = below && below.from === below.to && stored.slice(to, below.from).join("").trim() === "";
+    let region = real.slice(start, goesOn ? below.end : end);
     return stored.slice(from, to).flatMap((line, offset) => {
       const [before = "", ...between] = line.split(MARK);
       const after = between.pop();
@@ -110,19 +109,15 @@ function markedLines(stored: readonly string[], real: readonly string[]) {
       const around = region.join("\n");
       const first = region.findIndex((each) => each.startsWith(before));
       const rest = first < 0 ? [] : region.slice(first);
-      // A secret such as a private key takes several lines: all of them, up to the next marked one.
       const next = stored.slice(from + offset + 1, to).find((each) => each.includes(MARK));
       const stop =
         next === undefined ? -1 : rest.findIndex((each, n) => n > 0 && each.startsWith(next.split(MARK)[0] as string));
-      const lines = stop < 0 ? rest : rest.slice(0, stop);
-      region = region.slice(Math.max(first, 0) + Math.min(lines.length, stop < 0 ? 1 : stop));
-      const valueIn = (text: string | undefined) => {
-        if (text === undefined || text.length < before.length + after.length || !text.endsWith(after)) return undefined;
-        const value = text.slice(before.length, text.length - after.length);
-        return splitAround(value, between) && value;
-      };
-      const long = lines.length > 0 ? valueIn(upToEndOfKey(lines, after).join("\n")) : undefined;
-      return [{ index: from + offset, before, between, after, around, short: valueIn(lines[0]), long }];
+      region = region.slice(Math.max(first, 0) + (stop < 0 ? Math.min(rest.length, 1) : stop));
+      const text = (stop < 0 ? rest : rest.slice(0, stop)).join("\n").slice(before.length);
+      const values = [...(first < 0 ? [] : text.matchAll(/$/gm))]
+        .flatMap(({ index }) => (text.endsWith(after, index) ? text.slice(0, index - after.length) : []))
+        .filter((value) => splitAround(value, between));
+      return [{ index: from + offset, before, between, after, around, values }];
     });
   });
 }
@@ -135,7 +130,7 @@ export function secretsOf(wanted: Composition, path: string): CurrentSecrets {
   const marked = holdsSecret ? markedLines(linesOf(storedForm(wanted, path).bytes), linesOf(entry.bytes)) : [];
   const { unsetSecrets, secrets } = wanted.values;
   return {
-    found: marked.flatMap(({ before, after, long }) => (long === undefined ? [] : [{ before, value: long, after }])),
+    found: marked.flatMap(({ before, after, values }) => values.slice(-1).map((value) => ({ before, value, after }))),
     mayBeEmpty: unsetSecrets.length > 0,
     mayBeDefault: unsetSecrets.some((name) => secrets.has(name)),
   };
@@ -147,45 +142,58 @@ function holds(text: string, { before, value, after }: Secret): boolean {
   return at >= 0 && (/^(\s|$)/.test(rest) || (after !== "" && rest.startsWith(after)));
 }
 
-const keysIn = (text: string) => text.split("-----END").length - 1;
+const isKey = (value = "") => value.startsWith("-----BEGIN");
+/** A key or certificate can only end with its `-----END` line. */
+const possible = (values: string[]) =>
+  values.filter((value) => !isKey(value) || (value.trimEnd().endsWith("-----") && value.includes("-----END")));
+
+/** For a reader that replaces nothing: the whole of a key, or else the first line. */
+function likelySecret({ values }: MarkedLine): string | undefined {
+  return possible(values).at(isKey(values[0]) ? -1 : 0);
+}
 
 /**
- * The secret that the repo has, from its first line or from all the lines that may belong to it. Where its end is not
- * certain, the mark stays: both sides then differ from the base, which is a conflict.
+ * The secret that `given` is to replace, if there is just one place where it can end. Otherwise the mark stays: both
+ * sides then differ from the base, which is a conflict.
  */
-function earlierSecret({ short, long, between, after }: MarkedLine, given: string | undefined): string {
-  if (long?.startsWith("-----BEGIN")) return keysIn(long) === keysIn(given ?? long) ? long : MARK;
-  if (short === undefined) return long === undefined ? (given ?? MARK) : MARK;
-  if (given?.includes("\n") && long !== short) return MARK;
-  // Text after a secret that has no spaces is a remark of the repo's.
-  if (given !== undefined && !/\s/.test(given)) return short.split(/\s/)[0] as string;
-  const isOpenEnded = after === "" && /\s/.test(splitAround(short, between)?.at(-1) ?? "");
-  return isOpenEnded ? MARK : short;
+function earlierSecret({ values, between, after }: MarkedLine, given: string | undefined): string {
+  if (values.length === 0) return given ?? MARK;
+  const ends = possible(values);
+  const value = ends.at(given?.endsWith("\n") ? -1 : 0);
+  if (value === undefined || ends.some((each) => each.trimEnd() !== value.trimEnd())) return MARK;
+  // With nothing to close it, any space may begin a remark of the repo's.
+  const isOpenEnded = after === "" && !isKey(value) && /\s\S/.test(splitAround(value, between)?.at(-1) ?? "");
+  return isOpenEnded ? MARK : value;
+}
+
+function secretFor(line: MarkedLine, current: CurrentSecrets): string {
+  const { before, between, after, around } = line;
+  const alike = current.found.filter(({ value }) => splitAround(value, between));
+  const kept = alike.find(({ value }) => holds(around, { before, value, after }));
+  const given = alike.find((each) => each.before === before)?.value;
+  const isReplaced = given === undefined ? !current.mayBeEmpty : !current.mayBeDefault;
+  return kept?.value ?? (isReplaced ? earlierSecret(line, given) : (given ?? ""));
 }
 
 /**
  * Fills the marks of a stored baseline in. Where the repo's file has another value than `current`, that is taken for
- * the earlier secret, so that the merge replaces it. Where the repo has rewritten the line, that is its edit.
+ * the earlier secret, so that the merge replaces it. Where the repo has rewritten the line, that is its edit. Without
+ * `current` the baseline is only to be compared.
  */
-export function restoreSecrets(stored: Buffer, repo: Buffer, current: CurrentSecrets): Buffer {
+export function restoreSecrets(stored: Buffer, repo: Buffer, current?: CurrentSecrets): Buffer {
   const lines = linesOf(stored);
   for (const line of markedLines(lines, linesOf(repo))) {
-    const { index, before, between, after, around } = line;
-    const alike = current.found.filter(({ value }) => splitAround(value, between));
-    const kept = alike.find(({ value }) => holds(around, { before, value, after }));
-    const given = alike.find((each) => each.before === before)?.value;
-    const isReplaced = given === undefined ? !current.mayBeEmpty : !current.mayBeDefault;
-    lines[index] = before + (kept?.value ?? (isReplaced ? earlierSecret(line, given) : (given ?? ""))) + after;
+    lines[line.index] = line.before + (current ? secretFor(line, current) : (likelySecret(line) ?? MARK)) + line.after;
   }
   return Buffer.from(lines.join(stored.includes("\r\n") ? "\r\n" : "\n"), "latin1");
 }
 
 /** What the repo's file has where its stored baseline has a mark. */
 export function secretsIn(stored: Buffer, repo: Buffer): string[] {
-  return markedLines(linesOf(stored), linesOf(repo)).flatMap(({ between, short, long }) => {
-    const value = short?.startsWith("-----BEGIN") ? long : (short ?? long);
+  return markedLines(linesOf(stored), linesOf(repo)).flatMap((line) => {
+    const value = likelySecret(line) ?? line.values.at(-1);
     if (value === undefined) return [];
-    const texts = (splitAround(value, between) ?? []).map((part) => Buffer.from(part, "latin1").toString());
+    const texts = (splitAround(value, line.between) ?? []).map((part) => Buffer.from(part, "latin1").toString());
     // Text after a secret may be a remark of the repo's.
     return texts.flatMap((text) => [text, text.replace(/\s+(#|\/\/).*/, "")]);
   });

@@ -137,3 +137,28 @@ it.each([
     expect(project.files[".env"]).toContain(edited);
   },
 );
+
+describe.each(["\nB=1\n", "\n\nB=1\n", "\n"])(
+  "a secret of several lines before %j, replaced by one of one line",
+  (rest) => {
+    const rotate = async (line, old) => {
+      const source = template(line + rest);
+      const project = await Project.from(source, {}, { values: { token: old } });
+      const { conflicts } = await project.update(source, { values: { token: "short" } });
+      return { conflicts, text: project.files[".env"] };
+    };
+
+    it.each([
+      ['KEY="{{ token }}"', "one\ntwo"],
+      ['KEY="{{ token }}"', "one\n\ntwo"],
+      ["KEY={{ token }}", pem("hunter2")],
+      ["KEY={{ token }}", pem("")],
+    ])("goes whole from %j where %j has one possible end", async (line, old) => {
+      expect(await rotate(line, old)).toEqual({ conflicts: [], text: line.replace("{{ token }}", "short") + rest });
+    });
+
+    it.each(["one\ntwo", "one\n\ntwo", "one\nTWO=2", `${pem("a")}\n${pem("b")}`])("conflicts for %j", async (old) => {
+      expect((await rotate("KEY={{ token }}", old)).conflicts).toEqual([".env"]);
+    });
+  },
+);
