@@ -23,6 +23,8 @@ export interface PullRequestOrigin {
 
 const REASONS_SHOWN = 10;
 const COMMITS_SHOWN = 10;
+const OUTPUT_LINES = 30;
+const OUTPUT_WIDTH = 200;
 /** What the conflicts leave for the list of changes, however many they are. */
 const ROOM_FOR_CHANGES = 1000;
 
@@ -68,6 +70,21 @@ function introduction({ commits }: PullRequestOrigin, plan: ChangePlan, source: 
     ]
       .filter(Boolean)
       .join(" "),
+  ).trimEnd();
+}
+
+function failureText({ reason, output }: { reason: string; output: string }): string {
+  const lines = output
+    .trim()
+    .split(/\r?\n|\r/)
+    .slice(-OUTPUT_LINES);
+  const shown = lines.map((line) =>
+    mayHoldSecret(line) ? "(This line may hold a secret.)" : shorten(line, OUTPUT_WIDTH),
+  );
+  return paragraphs(
+    "### The refresh failed",
+    `${prose(reason)} Each run tries again, and this request is a draft until that works.`,
+    output.trim() !== "" && fence(shown.join("\n")),
   ).trimEnd();
 }
 
@@ -135,6 +152,7 @@ export function pullRequestBody(origin: PullRequestOrigin, plan: ChangePlan, lim
   return fit(
     limit,
     top,
+    { blocks: (plan.failures ?? []).map(failureText), omitted: didNotFit("failure", "") },
     conflicts.length > 0 && conflictText(conflicts, conflictsHead(conflicts, plan.conflicts.length), room),
     files.length === 0 && "No managed file needs to change. Only the record of what the repo has received moves on.",
     saysMore && tableSection(["File", "Change", "From"], files.map(row), moreFiles, "### Changes"),
