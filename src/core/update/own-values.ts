@@ -62,3 +62,23 @@ export function coveredEdits(path: string, before: Buffer, repo: Buffer, after: 
 export function withUncovered(path: string, template: Buffer, covered: Buffer, stillCovered: Buffer): Buffer {
   return overrule(path, stillCovered, template, covered);
 }
+
+/**
+ * Whether a revert that is merged into `after` would lack a word that the repo had `before`. That happens where the repo
+ * repeats an item of the template's: a merge takes the copy for the item that comes back.
+ */
+export function revertLoses(path: string, before: Buffer, after: Buffer, template: Buffer, reverted: Buffer): boolean {
+  const merged = mergeFile({ path, base: template, repo: after, template: reverted });
+  if (merged.kind !== "clean") return false;
+  const wordsOf = (bytes: Buffer) => bytes.toString().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const missing = new Map<string, number>();
+  for (const word of wordsOf(before)) missing.set(word, (missing.get(word) ?? 0) + 1);
+  for (const word of wordsOf(merged.bytes)) missing.set(word, (missing.get(word) ?? 0) - 1);
+  return [...missing.values()].some((amount) => amount > 0);
+}
+
+/** Whether `template` lacks some of the change from `before` to `after`. */
+export function takesBack(path: string, before: Buffer, after: Buffer, template: Buffer): boolean {
+  const redone = mergeFile({ path, base: before, repo: template, template: after, prefer: "repo" });
+  return redone.kind !== "clean" || !redone.bytes.equals(template);
+}

@@ -137,10 +137,11 @@ export function planUpdate(given: UpdateInput): UpdatePlan {
 }
 
 function recordUndo(draft: Draft, tracked: TrackedFile, { undo, contents }: Step): void {
-  const { path, basePath } = tracked;
+  const { path, basePath, at, template } = tracked;
+  const movedTo = template || at === path ? undefined : at;
   const ownMaps = draft.input.source.kind === "policy" ? ownMapsSinceAdoption(draft.input, tracked) : undefined;
   draft.undo.delete(basePath);
-  draft.undo.set(path, { ...undo, behind: behindSinceAdoption(draft.input, tracked), ownMaps });
+  draft.undo.set(path, { ...undo, movedTo, behind: behindSinceAdoption(draft.input, tracked), ownMaps });
   for (const entry of contents) draft.contents.set(entry.id, entry);
 }
 
@@ -249,7 +250,7 @@ function applyToExisting(draft: Draft, tracked: TrackedFile, planned: FileResult
 }
 
 function add(draft: Draft, tracked: TrackedFile, result: FileResult): void {
-  const { path } = tracked;
+  const path = tracked.base ? tracked.path : tracked.at;
   const obstacle = findObstacle(draft, path);
   if (!obstacle) {
     advanceBaseline(draft, tracked, path, false);

@@ -116,6 +116,7 @@ function nextRows(before: State | undefined, next: NextState, slot: Slot) {
       file ||
       row.conflict ||
       row.undo?.last ||
+      row.undo?.movedTo ||
       next.source.kind === "policy" ||
       others.some((each) => each.has(path));
     if (isKept) rows.set(path, row);

@@ -3,7 +3,9 @@ import { gather } from "../need.js";
 import { entryAt, MODE, sameEntry, type Tree, withMode } from "../tree.js";
 import type { RepoView } from "./checkout.js";
 import { baselineOf, isMandatory, type Ownership, ownershipOf } from "./ownership.js";
+import { isOccupied } from "./path-collisions.js";
 import type { BaselineFile, State } from "./state.js";
+import { NO_UNDO, type Undo } from "./undo-record.js";
 
 /** One managed file, followed through renames on either side. */
 export interface TrackedFile {
@@ -46,6 +48,13 @@ export function placeInRepo(repo: Tree, path: string, { movedTo }: BaselineFile)
   return movedTo !== undefined && !entryAt(repo, path) && entryAt(repo, movedTo) ? movedTo : path;
 }
 
+/** Where the repo had a file before the template dropped it, unless another file has taken that place. */
+function placeBeforeDrop(repo: Tree, path: string, { movedTo, last }: Undo = NO_UNDO): string {
+  if (movedTo === undefined || entryAt(repo, path)) return path;
+  const wasKept = last?.after !== undefined;
+  return wasKept || !isOccupied(repo, movedTo, new Set()) ? movedTo : path;
+}
+
 /** A layer on a disk with no modes shows plain files only, which is not the template taking a mode away. */
 function withKnownMode(file: OutputFile, base: BaselineFile): OutputFile {
   const isHidden = file.entry.mode === MODE.file && (base.mode === MODE.executable || base.id === file.entry.id);
@@ -63,7 +72,8 @@ export function listTrackedFiles({ repo, checkout, state, wanted, isExcluded }: 
       if (template && base && checkout?.hasModes === false) template = withKnownMode(template, base);
       const ownership = template ? ownershipOf(wanted, path) : { once: base?.once === true, enforced: false, keys: [] };
 
-      let at = base && !isMandatory(ownership) ? placeInRepo(repo, path, base) : path;
+      let at = base ? placeInRepo(repo, path, base) : placeBeforeDrop(repo, path, state?.undo.get(path));
+      if (isMandatory(ownership)) at = path;
       // The template now has a file of its own where the repo had moved this one.
       if (template && wanted.files.has(at)) at = path;
       const gone = base?.gone === true && !entryAt(repo, path);

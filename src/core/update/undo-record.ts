@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { isInState, isPlainPath } from "../paths.js";
 
 const id = v.pipe(v.string(), v.regex(/^[\da-f]{40}$/));
 const modeAndId = v.pipe(v.string(), v.regex(/^(100644|100755|120000) [\da-f]{40}$/));
@@ -6,8 +7,9 @@ const modeAndId = v.pipe(v.string(), v.regex(/^(100644|100755|120000) [\da-f]{40
 /**
  * Edits of the repo's that a change of the template covered. `template` is the content before that change, and `repo`
  * the same with those edits. With no `template`, the repo had the file first. With no `repo`, its content is not kept.
+ * With `unsure`, the template's content after that change, no merge can undo the change in this repo.
  */
-const coveredSchema = v.object({ template: v.optional(id), repo: v.optional(id) });
+const coveredSchema = v.object({ template: v.optional(id), repo: v.optional(id), unsure: v.optional(id) });
 
 const undoSchema = v.object({
   /** Oldest first. */
@@ -25,6 +27,13 @@ const undoSchema = v.object({
   ),
   /** The pointers that were enforced when the file last changed. The empty one is the whole file. */
   enforced: v.optional(v.array(v.string()), []),
+  /** Where the repo kept a file that the template has dropped. */
+  movedTo: v.optional(
+    v.pipe(
+      v.string(),
+      v.check((path) => isPlainPath(path) && !isInState(path)),
+    ),
+  ),
   /** The versions with which the repo was behind the template when it kept its own file. */
   behind: v.optional(v.array(v.string())),
   /** The pointers of the maps in which the repo had keys of its own when the template came to its file. */
@@ -46,12 +55,14 @@ export function parseUndo(value: unknown): Undo | undefined {
 
 /** As the index has it, with nothing that is empty. */
 export function printableUndo(undo: Undo | undefined) {
-  if (!undo || (!hasHistory(undo) && undo.enforced.length === 0 && !undo.behind && !undo.ownMaps)) return undefined;
-  const { covered, last, enforced, behind, ownMaps } = undo;
+  if (!undo || (!hasHistory(undo) && undo.enforced.length === 0 && !undo.behind && !undo.ownMaps && !undo.movedTo))
+    return undefined;
+  const { covered, last, enforced, movedTo, behind, ownMaps } = undo;
   return {
-    covered: covered.length > 0 ? covered.map(({ template, repo }) => ({ template, repo })) : undefined,
+    covered: covered.length > 0 ? covered.map(({ template, repo, unsure }) => ({ template, repo, unsure })) : undefined,
     last: last && { template: last.template, enforced: last.enforced, before: last.before, after: last.after },
     enforced: enforced.length > 0 ? enforced : undefined,
+    movedTo,
     behind,
     ownMaps,
   };
@@ -59,6 +70,9 @@ export function printableUndo(undo: Undo | undefined) {
 
 /** The content that a pack must hold for it. */
 export function idsOfUndo({ covered, last }: Undo = NO_UNDO): string[] {
-  const ids = [...covered.flatMap(({ template, repo }) => [template, repo]), last?.before?.split(" ")[1]];
+  const ids = [
+    ...covered.flatMap(({ template, repo, unsure }) => [template, repo, unsure]),
+    last?.before?.split(" ")[1],
+  ];
   return ids.filter((each) => each !== undefined);
 }

@@ -1,7 +1,7 @@
 import { mergeFile } from "../merge/merge-file.js";
 import { type Entry, entryOf, isRegularFile, type Mode, sameEntry, withMode } from "../tree.js";
 import { baseContent, isUnedited, repoEntry } from "./checkout.js";
-import { coveredEdits, emptyFile, withEnforced, withUncovered } from "./own-values.js";
+import { coveredEdits, emptyFile, revertLoses, takesBack, withEnforced, withUncovered } from "./own-values.js";
 import { enforcedParts, isMandatory } from "./ownership.js";
 import { LARGE_BYTES } from "./pack.js";
 import { type FileResult, type MergeSettings, planFile, rejected } from "./plan-file.js";
@@ -14,6 +14,7 @@ import { type Covered, hasHistory, NO_UNDO, type Undo } from "./undo-record.js";
 const MAX_COVERED = 10;
 
 const RESTORED = "What the repo had before the template's change is back.";
+const UNSURE = "The template takes back a change, and a merge would not bring back all that the repo had before it.";
 
 /** What becomes of one file, and what a later revert in the template must know of that. */
 export interface Step {
@@ -40,7 +41,7 @@ export function planWithUndo(input: Versions & MergeSettings, tracked: TrackedFi
   if (!input.state) return { result: planFile(input, tracked), undo: { ...NO_UNDO, enforced }, contents: [] };
 
   const ours = oursOf(input, tracked);
-  const { target, covered, contents, isDamaged } = uncover(input, tracked, known.covered);
+  const { target, covered, contents, isDamaged, isUnsure } = uncover(input, tracked, known.covered);
   const exact = exactRevert(input, tracked);
   if (exact) {
     const { before } = exact;
@@ -58,15 +59,16 @@ export function planWithUndo(input: Versions & MergeSettings, tracked: TrackedFi
       "Its baseline is missing or damaged, so it cannot be merged safely.",
     );
   }
+  if (isUnsure && ours && result?.change !== "conflict") result = rejected(ours, result?.entry ?? ours, UNSURE);
   if (!hasChanged && !result) {
     // An upgrade or a new `enforce` that changes no file is no reason to write the state.
     const undo = { ...known, covered, enforced: known.enforced.filter((part) => enforced.includes(part)) };
     return { result, undo, contents };
   }
   const lost = whatIsLost(input, tracked, ours, result, known);
-  if (lost.covered) covered.push(lost.covered);
+  covered.push(...(lost.covered ?? []));
   // That the repo had the file is never forgotten.
-  if (covered.length > MAX_COVERED) covered.splice(covered[0]?.template ? 0 : 1, 1);
+  while (covered.length > MAX_COVERED) covered.splice(covered[0]?.template ? 0 : 1, 1);
   return { result, undo: { covered, last: lost.last, enforced }, contents: [...contents, ...lost.contents] };
 }
 
@@ -88,10 +90,16 @@ export function exactRevert(input: Versions, tracked: TrackedFile): { before: En
 function uncover({ repo }: Versions, { path, template, ownership }: TrackedFile, records: readonly Covered[]) {
   let target: Buffer | undefined;
   let isDamaged = false;
+  let isUnsure = false;
   const contents: Entry[] = [];
   const covered = records.flatMap((record): Covered[] => {
     const own = record.repo && readBaseline(repo, { id: record.repo })?.bytes;
     const before = record.template ? readBaseline(repo, { id: record.template })?.bytes : emptyFile(path);
+    const changed = record.unsure && readBaseline(repo, { id: record.unsure })?.bytes;
+    if (template && before && changed && takesBack(path, before, changed, template.entry.bytes)) {
+      isUnsure = true;
+      return [];
+    }
     if (!record.repo || ownership.once || template?.holdsSecret) return [record];
     if (!own || !before) {
       isDamaged = true;
@@ -107,7 +115,7 @@ function uncover({ repo }: Versions, { path, template, ownership }: TrackedFile,
     contents.push(entry);
     return [{ ...record, repo: entry.id }];
   });
-  return { target, covered: template ? covered : [], contents, isDamaged };
+  return { target, covered: template ? covered : [], contents, isDamaged, isUnsure };
 }
 
 function planTowards(
@@ -151,7 +159,7 @@ function whatIsLost(
   ours: Entry | undefined,
   result: FileResult | undefined,
   { enforced }: Undo,
-): Pick<Undo, "last"> & { covered?: Covered; contents: Entry[] } {
+): Pick<Undo, "last"> & { covered?: Covered[]; contents: Entry[] } {
   const after = result ? result.entry : ours;
   if (sameEntry(ours, base) && sameEntry(after, next)) return { contents: [] };
   const last = {
@@ -161,7 +169,7 @@ function whatIsLost(
     after: keyOf(after),
   };
   if (!ours) return { last, contents: [] };
-  const unkept = { covered: base ? undefined : {}, contents: [] };
+  const unkept = { covered: base ? [] : [{}], contents: [] };
   if (base?.secret || next?.secret || ours.bytes.length >= LARGE_BYTES) return unkept;
 
   const before = base ? readBaseline(repo, base)?.bytes : emptyFile(path);
@@ -178,6 +186,9 @@ function whatIsLost(
   if (!before || !isRegularFile(theirs) || !isRegularFile(ours) || ownership.once)
     return { ...unkept, last, contents: [ours] };
   const own = entryOf(coveredEdits(path, before, ours.bytes, theirs.bytes, ownership));
-  const covered = base && own.bytes.equals(before) ? undefined : { template: base?.id, repo: own.id };
-  return { covered, last, contents: [ours, own] };
+  const covered = base && own.bytes.equals(before) ? [] : [{ template: base?.id, repo: own.id }];
+  const isMerged = base && after && result?.change !== "conflict";
+  const isUnsure = isMerged && revertLoses(path, ours.bytes, after.bytes, theirs.bytes, own.bytes);
+  const unsure = isUnsure ? [{ template: base.id, unsure: theirs.id }] : [];
+  return { covered: [...covered, ...unsure], last, contents: [ours, own] };
 }

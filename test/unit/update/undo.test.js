@@ -206,3 +206,50 @@ it.each([
   expect((await project.update(template)).conflicts).toEqual([]);
   expect([project.files, project.entry("a")?.mode]).toEqual([files, mode]);
 });
+
+describe("a dropped file that the repo had moved", () => {
+  const withFile = (first) => ({ ...other, "ci.yml.txt": lines("ci", { 0: first }) });
+  const moved = async (edits) => {
+    const project = await Project.from(withFile("1"), {
+      "ci.yml.txt": null,
+      "old/ci.txt": lines("ci", { 0: "1", ...edits }),
+    });
+    await project.update(withFile("2"));
+    await project.update(other);
+    return project;
+  };
+
+  it("comes back where the repo had it, and is followed there", async () => {
+    const project = await moved();
+    await project.update({ other: "2\n" });
+    expect(project.files).toEqual({ other: "2\n" });
+    expect((await project.update(withFile("2"))).changes).toMatchObject({ "old/ci.txt": "added" });
+    await project.update(withFile("3"));
+    expect(project.files).toEqual({ ...other, "old/ci.txt": lines("ci", { 0: "3" }) });
+  });
+
+  it("is not added a second time where the repo kept it with its edits", async () => {
+    const project = (await moved({ 9: "mine" })).edit({ "old/ci.txt.rej": null });
+    expect((await project.update(withFile("2"))).conflicts).toEqual([]);
+    expect(project.files).toEqual({ ...other, "old/ci.txt": lines("ci", { 0: "2", 9: "mine" }) });
+  });
+
+  it("comes back at the template's path if another file has taken its place", async () => {
+    const project = (await moved()).edit({ "old/ci.txt": "new\n" });
+    await project.update(withFile("2"));
+    expect(project.files).toEqual({ ...withFile("2"), "old/ci.txt": "new\n" });
+  });
+});
+
+it("conflicts where a late revert would take the repo's copy of an item for the template's", async () => {
+  const item = (python) => `  - python: "${python}"\n    os: linux\n`;
+  const copy = '  - os: linux\n    python: "3.8"\n';
+  const ci = (name, ...items) => ({ "ci.yml": `name: ${name}\non: push\ninclude:\n${items.join("")}` });
+  const project = await Project.from(ci("a", item("3.8"), item("3.9")), ci("a", item("3.8"), item("3.9"), copy));
+  for (const name of ["a", "b"]) expect((await project.update(ci(name, item("3.9")))).conflicts).toEqual([]);
+  const reverted = ci("b", item("3.8"), item("3.9"));
+  expect((await project.update(reverted)).conflicts).toEqual(["ci.yml"]);
+  expect(project.files).toMatchObject(ci("b", item("3.9"), copy));
+  await project.edit({ "ci.yml.rej": null }).update(reverted);
+  expect((await project.update(ci("c", item("3.8"), item("3.9")))).conflicts).toEqual([]);
+});
