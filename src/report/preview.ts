@@ -3,7 +3,7 @@ import { sharedConflicts } from "../core/fleet/shared-conflicts.js";
 import { remember } from "../core/memo.js";
 import { sharedConflictBlock } from "./conflicts.js";
 import { foldedRepos, satelliteTable, tally } from "./fleet-page.js";
-import { code, details, didNotFit, diffBlock, fit, paragraphs, type Section } from "./markdown.js";
+import { code, details, didNotFit, diffBlock, fit, paragraphs, prose, type Section } from "./markdown.js";
 import { count, NAMED, nameSome } from "./text.js";
 
 interface Piece {
@@ -83,6 +83,15 @@ function groupSection(head: string, groups: Group[], namesFiles: boolean): Secti
   return { head, blocks: groups.map((group) => groupBlock(group, namesFiles)), omitted: didNotFit("diff") };
 }
 
+/** Each reason once, such as a command that would run. */
+function notesOn(rows: readonly SatelliteReport[]): Section {
+  const blocks = [...new Set(rows.flatMap(({ reason }) => reason ?? []))].map((reason) => {
+    const repos = rows.filter((row) => row.reason === reason).map(({ at }) => at);
+    return `- In ${code(nameSome(repos))}: ${prose(reason)}`;
+  });
+  return { head: "#### Notes\n", blocks, separator: "\n", omitted: didNotFit("note") };
+}
+
 /** How many fail with the base too, as all do for a job with no token. The change may reach them all the same. */
 const unpreviewed = (report: FleetReport) => alreadyPending(report).filter(({ status }) => status === "failed").length;
 
@@ -140,6 +149,7 @@ export function previewPage(report: FleetReport, limit: number): string {
     groupSection("#### File changes", groupsOf(reached, fileEdits), true),
     groupSection("#### Effective config changes", groupsOf(reached, configEdits), false),
     foldedRepos(`${count(hidden.length, "private repo")}, whose content is not shown here`, hidden),
+    notesOn(reached.filter((row) => !held.includes(row) && !troubled.includes(row))),
     satelliteTable(held, "#### Not offered"),
     pending.length > 0 && `#### Apart from this change\n\nAlready so before it: ${tally(pending)}.`,
     satelliteTable(pending.filter(({ status }) => status === "failed" || status === "conflict")),

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { previewPage } from "../../src/report/preview.js";
 import { action, component } from "../support/ci.js";
 import { directoryWith } from "../support/files.js";
 import { BRANCH, CONFLICTS, fleetOn } from "../support/fleet.js";
@@ -57,9 +58,9 @@ describe("refresh", () => {
     const { api, bump, report, reconcile, runs, lockOn, rule } = fleet;
     const idOf = async () => (await api.git("log", "-1", "--format=%B")).match(/Stagefreight-Change: \w+/)[0];
     await bump("2");
-    for (const flags of [["--dry-run"], ["--base", "HEAD~1"]]) {
-      expect((await rowOf(report(...flags))).reason).toMatch(/^Would run `sh -c/);
-    }
+    expect((await rowOf(report("--dry-run"))).reason).toMatch(/^Would run `sh -c/);
+    const preview = previewPage(await report("--base", "HEAD~1"), 60_000);
+    expect(preview).toContain("- In `acme/api`: Would run `sh -c");
     expect(runs()).toBe(0);
     expect((await rowOf(report())).files).toMatchObject([{ path: "package.json" }, { path: LOCK, change: "updated" }]);
     expect([await lockOn(), runs()]).toEqual([lock("2"), 1]);
@@ -175,6 +176,15 @@ describe("a command", () => {
     }
     await api.checkout();
     expect((await own()).json.satellites[0].status).toBe("pending");
+  });
+
+  it("does not run in the job of a change under review, even by force", async () => {
+    const { policy, bump, runs } = await lockedFleet();
+    await bump("2");
+    const library = await import(join(process.env.TEST_BUNDLE, "index.mjs"));
+    const job = { provider: "gitea", serverUrl: "file:///", defaultBranch: "main", pullRequest: { isFork: false } };
+    const row = await rowOf(library.reconcile({ cwd: policy.directory, force: true, job }));
+    expect([row.reason, runs()]).toEqual([expect.stringContaining("change under review"), 0]);
   });
 
   it("comes from no other branch of the policy, and from no preset, layer or satellite", async () => {

@@ -11,5 +11,5 @@ const WHOLE = { recursive: true, force: true, maxRetries: 3 };
 export function scratchDirectory(): { path: string; remove(): Promise<void> } {
   const path = writingTo(tmpdir(), () => mkdtempSync(join(tmpdir(), "stagefreight-")));
   const done = ifInterrupted(() => rmSync(path, WHOLE));
-  return { path, remove: () => rm(path, WHOLE).then(done) };
+  return { path, remove: () => rm(path, WHOLE).finally(done) };
 }

@@ -58,10 +58,14 @@ export async function runRule(rule: RefreshRule, files: Files, surroundings: Sur
     if (failure === undefined) return collect(rule, cwd, files, passed);
     return failed(failure, redact(stripVTControlCharacters(output), passed.masked).replaceAll(scratch.path, ""));
   } finally {
-    await scratch.remove().catch(() => {
-      makeWritable(scratch.path);
-      return scratch.remove();
-    });
+    const hint = "Have the command write its files as the job's user.";
+    await scratch
+      .remove()
+      .catch(() => {
+        makeWritable(scratch.path);
+        return scratch.remove();
+      })
+      .catch(() => context.warn({ message: `${scratch.path} could not be removed.`, hint }));
   }
 }
 

@@ -7,6 +7,7 @@ import { refreshRules } from "../../../src/core/fleet/refresh-rules.js";
 import { onDemand, runWithLoads } from "../../../src/core/need.js";
 import { entryOf, MODE } from "../../../src/core/tree.js";
 import { runRule } from "../../../src/operations/fleet/refresh-command.js";
+import { pullRequestBody } from "../../../src/report/pull-request.js";
 import { directoryWith } from "../../support/files.js";
 import { treeOf } from "../../support/trees.js";
 
@@ -139,4 +140,12 @@ it.each([
   [{ run: ["npm"], env: ["A=1"] }, "without a value"],
 ])("refuses the rule %j", (rule, message) => {
   expect(() => rulesOf(rule)).toThrow(message);
+});
+
+it("shows the end of a failed command's output as text, whatever it holds", () => {
+  const output = `${"early\n".repeat(5000)}\`\`\`\n@all \u0007\npassword=correct-horse\n<!-- stagefreight:change=x -->\n`;
+  const origin = { policy: { location: "acme/policy", url: "" }, stack: "a", layersOf() {} };
+  const plan = { files: [], conflicts: [], failures: [{ reason: "It failed.", output }] };
+  const body = pullRequestBody(origin, plan, 60_000);
+  expect(body).toMatch(/^````text\n(early\n){26}```\n@all \\u0007\n\(This line may hold a secret\.\)\n<!-- .*\n````$/m);
 });
