@@ -39,15 +39,16 @@ export async function exec(program, args, { cwd, env } = {}) {
 export const cli = (args, options) => exec(process.execPath, [join(BUNDLE, "cli.js"), ...args], options);
 export const git = (cwd, ...args) => exec("git", args, { cwd });
 
-/** As `cli`, with the peak memory of its Node process in MB. */
+/** As `cli`, with the peak memory of its Node process in MB, and its CPU time in milliseconds. */
 export async function cliWithPeak(args, { cwd, env }) {
   const probe = join(newDirectory(), "peak.cjs");
   writeFileSync(
     probe,
-    `process.on("exit", () => require("fs").writeFileSync(__filename + ".kB", "" + process.resourceUsage().maxRSS));`,
+    `process.on("exit", () => require("fs").writeFileSync(__filename + ".json", JSON.stringify(process.resourceUsage())));`,
   );
   const stdout = await cli(args, { cwd, env: { ...env, NODE_OPTIONS: `--require ${probe}` } });
-  return { stdout, peak: Math.round(readFileSync(`${probe}.kB`, "utf8") / 1024) };
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(readFileSync(`${probe}.json`, "utf8"));
+  return { stdout, peak: Math.round(maxRSS / 1024), cpu: (userCPUTime + systemCPUTime) / 1000 };
 }
 
 export async function copyOf(directory) {

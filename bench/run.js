@@ -2,7 +2,7 @@
 import { cpus } from "node:os";
 import { exec } from "./measure.js";
 
-const SUITES = ["directory", "commands", "growth", "fleet", "fleet-scale", "init-from", "merge"];
+const SUITES = ["directory", "commands", "growth", "fleet", "fleet-scale", "audit", "init-from", "merge"];
 
 const chosen = process.argv.slice(2).filter((arg) => !arg.startsWith("--"));
 const unknown = chosen.find((name) => !SUITES.includes(name));

@@ -49,6 +49,10 @@ export async function giteaForge({ proxy = false, ...given } = {}) {
     };
   }
 
+  async function setChecks(location, number, state) {
+    const { head } = await api("GET", `/repos/${location}/pulls/${number}`);
+    await api("POST", `/repos/${location}/statuses/${head.sha}`, { context: "ci", state });
+  }
   return {
     provider: "gitea",
     url,
@@ -108,10 +112,8 @@ export async function giteaForge({ proxy = false, ...given } = {}) {
         enable_status_check: true,
         status_check_contexts: ["ci"],
       }),
-    async passCheck(location, number) {
-      const { head } = await api("GET", `/repos/${location}/pulls/${number}`);
-      await api("POST", `/repos/${location}/statuses/${head.sha}`, { context: "ci", state: "success" });
-    },
+    passCheck: (location, number) => setChecks(location, number, "success"),
+    setChecks,
     close: (location, number) => api("PATCH", `/repos/${location}/pulls/${number}`, { state: "closed" }),
     editBody: (location, number, body) => api("PATCH", `/repos/${location}/pulls/${number}`, { body }, "alice"),
     archive: (location) => edit(location, { archived: true }),

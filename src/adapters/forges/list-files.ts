@@ -12,7 +12,10 @@ export interface FilesQuestion extends FilesRequest {
 const REPOS_PER_QUERY = 50;
 
 /** Repos that are asked the same in one turn share a request. If that times out, they get no listing, and are fetched. */
-export function listingInBatches(ask: (questions: FilesQuestion[]) => Promise<FileListings[]>) {
+export function listingInBatches(
+  mostDirectories: number,
+  ask: (questions: FilesQuestion[]) => Promise<FileListings[]>,
+) {
   const start = batched(async (questions: FilesQuestion[]) => {
     const groups = groupBy(questions, ({ base, directories }) => JSON.stringify([base, directories]));
     const answers = new Map<FilesQuestion, FileListings | undefined>();
@@ -26,5 +29,11 @@ export function listingInBatches(ask: (questions: FilesQuestion[]) => Promise<Fi
     await Promise.all([...groups.values()].flatMap((group) => chunks(group, REPOS_PER_QUERY)).map(answer));
     return answers;
   });
-  return async (question: FilesQuestion): Promise<FileListings> => (await start(question)).get(question) ?? new Map();
+  const list = async (question: FilesQuestion) => [...((await start(question)).get(question) ?? [])];
+  return async (question: FilesQuestion): Promise<FileListings> => {
+    const parts = chunks(question.directories, mostDirectories).map((directories) =>
+      list({ ...question, directories }),
+    );
+    return new Map((await Promise.all(parts)).flat());
+  };
 }

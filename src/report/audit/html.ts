@@ -12,6 +12,7 @@ import {
   checksText,
   countStates,
   FILE_STATES,
+  joinedDeviations,
   OLD_DAYS,
   othersText,
   requestsOf,
@@ -76,7 +77,7 @@ function pageData(report: AuditReport) {
     paths,
     drift: paths.map((path) => drift.get(path)),
     repos: repos.sort((a, b) => urgency(b) - urgency(a) || b.drift - a.drift || compareText(a.at, b.at)),
-    deviations: report.deviations
+    deviations: joinedDeviations(report)
       .filter((each) => each.satellites.length > 1)
       .map((each) => ({ ...each, others: othersText(each) })),
     conflicts: report.conflicts.map(({ path, keys, satellites, hunks, prefer }) => ({

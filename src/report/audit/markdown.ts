@@ -3,7 +3,16 @@ import { shorten } from "../../core/text.js";
 import { sharedConflictBlock } from "../conflicts.js";
 import { code, didNotFit, diffBlock, fence, fit, link, paragraphs, prose, tableSection } from "../markdown.js";
 import { count, nameSome } from "../text.js";
-import { ageText, checksText, othersText, standingOf, stateTally, stuckRequests, totalsOf } from "./totals.js";
+import {
+  ageText,
+  checksText,
+  joinedDeviations,
+  othersText,
+  standingOf,
+  stateTally,
+  stuckRequests,
+  totalsOf,
+} from "./totals.js";
 
 export const TOP_DEVIATIONS = 10;
 const ERROR_WIDTH = 400;
@@ -21,7 +30,8 @@ function deviationBlock(deviation: Deviation): string {
 
 /** For a job summary or the dashboard issue. */
 export function auditPage(report: AuditReport, limit: number): string {
-  const { satellites, deviations, conflicts, time } = report;
+  const { satellites, conflicts, time } = report;
+  const deviations = joinedDeviations(report);
   const [headline, files, requests] = totalsOf(report);
   const top = deviations.slice(0, TOP_DEVIATIONS);
   const unreadable = satellites
@@ -48,7 +58,7 @@ export function auditPage(report: AuditReport, limit: number): string {
     tableSection(["Repo", "Checks", "Open for"], stuck, didNotFit("pull request"), "#### Stuck pull requests"),
     { head: "#### Shared conflicts", blocks: conflictBlocks, omitted: didNotFit("conflict") },
     {
-      head: `#### ${top.length < deviations.length ? `Top ${top.length} of ` : ""}${count(deviations.length, "deviation")}`,
+      head: "#### Top deviations",
       blocks: top.map(deviationBlock),
       omitted: didNotFit("deviation"),
     },

@@ -13,7 +13,7 @@ const MEANINGS = {
   same: "It matches the template.",
 };
 const DIFFERING = ["conflict", "behind", "deleted", "edited"];
-const LISTED = 6;
+const LISTED = 5;
 const number = (amount) => amount.toLocaleString("en");
 const count = (amount, noun) => number(amount) + " " + noun + (amount === 1 ? "" : "s");
 const stateAt = (repo, column) => states[repo.cells[column]];
@@ -103,10 +103,22 @@ function showRepo(repo) {
   );
 }
 
+// The grid leaves out what tells nothing apart: a group that all repos share, and the directory of a name that is unique.
+const group = repos[0]?.at.replace(/[^/]*$/, "") ?? "";
+const shortName = repos.every(({ at }) => at.startsWith(group)) ? ({ at }) => at.slice(group.length) : ({ at }) => at;
+const names = paths.map((path) => path.split("/").at(-1));
+const labels = names
+  .map((name, column) => (names.indexOf(name) === names.lastIndexOf(name) ? name : paths[column]))
+  .map((label) => (label.length > 22 ? label.slice(0, 10) + "…" + label.slice(-11) : label));
+const longest = repos.reduce((length, repo) => Math.max(length, shortName(repo).length), 12);
+$("grid").style.setProperty("--name", "min(" + (longest + 5) + "ch, 26vw)");
+const hasRequests = repos.some((repo) => repo.requests.length > 0 || repo.standing === "unreadable");
+const FIXED = [["name", "Repo"], ...(hasRequests ? [["request", "Pull request"]] : [])];
+
 const filter = { states: new Set(), finding: undefined };
 let view;
 const showGrid = createGrid($("grid"), (row, cell) => {
-  const [repo, column] = [view.rows[row], view.columns[cell - 2]];
+  const [repo, column] = [view.rows[row], view.columns[cell - FIXED.length]];
   if (column === undefined || !repo.cells.trim()) showRepo(repo);
   else showFile(repo, column);
 });
@@ -119,12 +131,12 @@ function cellsOf(row) {
     if (why) return el("div", { role: "gridcell", class: "cell why" }, index === 0 && el("span", {}, why));
     const state = stateAt(repo, column);
     const label = paths[column] + ": " + (state ?? "not managed");
-    const isFaint = view.states.size > 0 && !view.states.has(state) && filter.states.size > 0;
+    const isFaint = filter.states.size > 0 && !filter.states.has(state);
     return el("div", { role: "gridcell", class: "cell " + (state ?? "") + (isFaint ? " faint" : ""), title: label, "aria-label": label }, SYMBOLS[state]);
   };
   return [
-    el("div", { role: "rowheader", class: "name", title: repo.at }, el("span", {}, repo.at), repo.drift > 0 && el("small", {}, repo.drift)),
-    el("div", { role: "gridcell", class: "request" },
+    el("div", { role: "rowheader", class: "name", title: repo.at }, el("span", {}, shortName(repo)), repo.drift > 0 && el("small", {}, repo.drift)),
+    hasRequests && el("div", { role: "gridcell", class: "request" },
       repo.standing === "unreadable" ? el("span", { class: "badge conflict" }, "? unreadable") : request && requestBadge(request)),
     ...view.columns.map(cell),
   ];
@@ -145,13 +157,13 @@ function update() {
     // A repo that could not be read is not known to match.
     (named.some((column) => fits(repo, column)) || (!isNarrowed && (wanted.size === 0 || repo.standing === "unreadable"))));
   const columns = named.filter((column) => rows.some((repo) => fits(repo, column)));
-  view = { rows, columns, states: wanted };
+  $("grid").classList.toggle("empty", rows.length === 0);
+  view = { rows, columns };
 
-  const shortened = (path) => (path.length > 26 ? "…" + path.slice(-25) : path);
   const heading = (column) =>
     el("div", { role: "columnheader", class: "cell", title: paths[column] + ": differs in " + count(data.drift[column], "repo"), "aria-label": paths[column] },
-      el("span", {}, shortened(paths[column])));
-  const fixed = [["name", "Repo"], ["request", "Pull request"]].map(([name, text]) => el("div", { role: "columnheader", class: name }, text));
+      el("span", {}, labels[column]));
+  const fixed = FIXED.map(([name, text]) => el("div", { role: "columnheader", class: name }, text));
   showGrid([...fixed, ...columns.map(heading)], rows.length, cellsOf);
   for (const button of $("states").children) button.setAttribute("aria-pressed", filter.states.has(button.value));
   $("shown").textContent = number(rows.length) + " of " + count(repos.length, "repo") + ", " + number(columns.length) + " of " + count(paths.length, "file");
@@ -177,7 +189,7 @@ function drawTotals() {
   const share = files > amounts.excluded ? Math.floor((100 * amounts.same) / (files - amounts.excluded)) : undefined;
   $("headline").textContent = share === undefined ? "No managed file was read" : share + "% of managed files match the template";
   $("bar").setAttribute("aria-label", data.totals[1]);
-  for (const state of states.toReversed().filter((each) => amounts[each] > 0)) {
+  for (const state of states.toReversed().filter((each) => amounts[each] > 0 && each !== "excluded")) {
     $("bar").appendChild(el("span", { class: state, title: number(amounts[state]) + " " + state })).style.flexGrow = amounts[state];
   }
   const tile = (state, amount, label, detail) =>
@@ -185,7 +197,7 @@ function drawTotals() {
   $("tiles").append(
     tile("same", same, "Repos that match", "of " + count(repos.length, "repo")),
     tile("edited", differing, "Files that differ", "in " + count(having("differs").length, "repo")),
-    tile("behind", amounts.behind + amounts.conflict, "Updates to take", count(amounts.conflict, "conflict") + " among them"),
+    tile("behind", amounts.behind + amounts.conflict, "Files behind", number(amounts.conflict) + " of them in conflict"),
     tile("conflict", data.stuck.length, "Stuck pull requests", "of " + number(open) + " open, " + number(failing) + " failing"),
     tile("deleted", unreadable, "Unreadable repos", unreadable > 0 ? "not counted as matching" : "every repo answered"),
   );
@@ -201,7 +213,7 @@ function drawFindings() {
   }
   const unread = (repo) => el("li", {}, el("button", { type: "button", class: "finding", click: () => showRepo(repo) },
     el("span", {}, el("span", {}, repo.at), el("code", {}, repo.why))));
-  card("Shared edits", "Many repos made these. They may belong in the template.", data.deviations, findingItem, "No two repos made the same edit.");
+  card("Shared edits", "These may belong in the template.", data.deviations, findingItem, "No two repos made the same edit.");
   card("Shared conflicts", "One line in the policy may settle each.", data.conflicts, findingItem);
   card("Stuck pull requests", "Failing, or open for " + data.oldDays + " days or more.", data.stuck, (each) => requestLine(each, each.at));
   card("Could not be read", "Nothing is known of their files.", having("unreadable"), unread);

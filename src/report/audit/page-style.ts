@@ -5,7 +5,7 @@ export const PAGE_STYLE = `
   --same: #e0f2e7; --on-same: #22774a; --excluded: #e9ecf1; --on-excluded: #586477; --good: #3aa76d;
   --edited: #fbc94d; --on-edited: #3f2c00; --deleted: #7d4fd1; --on-deleted: #fff;
   --behind: #216fdb; --on-behind: #fff; --conflict: #cf2f3d; --on-conflict: #fff; --plus: #dff5e5; --minus: #fde5e7;
-  --name: 230px; --request: 150px; --cell: 28px; --head: 150px;
+  --request: 150px; --cell: 28px; --head: 132px;
 }
 @media (prefers-color-scheme: dark) {
   :root {
@@ -60,9 +60,10 @@ footer { min-height: 40px; padding-top: 8px; border-top: 1px solid var(--line); 
 [role=row] { display: flex; width: max-content; min-width: 100%; background: var(--card); }
 [role=row] > * { flex: none; }
 .head { position: sticky; top: 0; z-index: 3; height: var(--head); padding-right: 90px; align-items: end; border-bottom: 1px solid var(--line); color: var(--quiet); font-size: 12px; }
-.head .name, .head .request { height: 100%; align-items: end; padding-bottom: 4px; }
+.head .name, .head .request { height: 100%; font-size: 14px; align-items: end; padding-bottom: 4px; }
 .head .cell { position: relative; }
 .head .cell span { position: absolute; left: 17px; bottom: 0; transform: rotate(-55deg); transform-origin: 0 100%; white-space: nowrap; line-height: 14px; font-weight: 400; font-size: 11.5px; }
+.empty::after { content: "Nothing matches these filters."; display: block; padding: 24px 4px; color: var(--quiet); }
 .body { position: relative; }
 .body [role=row] { position: absolute; height: 28px; cursor: pointer; }
 .body [role=row]:hover, .body [role=row]:focus-within { background: var(--hover); }
@@ -100,6 +101,6 @@ pre { margin: 6px 0 0; padding: 8px 0; border: 1px solid var(--line); border-rad
 .command { padding: 8px 12px; background: var(--page); user-select: all; }
 
 @media (max-width: 1100px) { main { grid-template-columns: minmax(0, 1fr); } }
-@media (max-width: 700px) { :root { --name: 130px; } body { padding: 14px; } .request { position: static; } }
+@media (max-width: 700px) { body { padding: 14px; } .request { position: static; } }
 @media (forced-colors: active) { .mark, .badge, #bar span { border: 1px solid; } .cell { border-color: Canvas; } }
 `;

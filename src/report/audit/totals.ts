@@ -6,6 +6,7 @@ import {
   differs,
   type FileState,
 } from "../../core/audit/report.js";
+import { remember } from "../../core/memo.js";
 import { count } from "../text.js";
 
 // Every rendering of an audit takes its counts and its words from here.
@@ -67,8 +68,8 @@ export const checksText = ({ checks, unread }: AuditedPullRequest) =>
 
 export const ageText = ({ days }: OpenRequest) => (days === undefined ? "" : days === 0 ? "today" : count(days, "day"));
 
-export const othersText = ({ others }: Deviation) =>
-  others ? `That brings ${count(others, "other edit")} to this file along. Add --patch to choose.` : undefined;
+export const othersText = ({ others = 0 }: Deviation) =>
+  others > 0 ? `That brings ${count(others, "other edit")} to this file along. Add --patch to choose.` : undefined;
 
 /** Three sentences: the satellites, their files, and their pull requests. */
 export function totalsOf({ satellites, shard, time }: AuditReport): [string, string, string] {
@@ -98,4 +99,16 @@ export function totalsOf({ satellites, shard, time }: AuditReport): [string, str
       ]),
     ),
   ];
+}
+
+/** For a person, the hunks that the very same repos have in one file or list are one change, and one command. */
+export function joinedDeviations({ deviations }: AuditReport): Deviation[] {
+  const groups = new Map<string, Deviation[]>();
+  for (const each of deviations) {
+    remember(groups, JSON.stringify([each.path, each.key, each.satellites]), () => []).push(each);
+  }
+  return Array.from(groups.values(), (group) => {
+    const lead = group.find(({ promote }) => promote?.endsWith("--templatize")) ?? (group[0] as Deviation);
+    return { ...lead, diff: group.map(({ diff }) => diff).join(""), others: (lead.others ?? 0) - (group.length - 1) };
+  });
 }

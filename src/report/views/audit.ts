@@ -1,7 +1,16 @@
 import { type AuditedSatellite, type AuditReport, differs } from "../../core/audit/report.js";
 import { auditHtml } from "../audit/html.js";
 import { auditPage, TOP_DEVIATIONS } from "../audit/markdown.js";
-import { ageText, checksText, othersText, standingOf, stateTally, stuckRequests, totalsOf } from "../audit/totals.js";
+import {
+  ageText,
+  checksText,
+  joinedDeviations,
+  othersText,
+  standingOf,
+  stateTally,
+  stuckRequests,
+  totalsOf,
+} from "../audit/totals.js";
 import { preferLine } from "../conflicts.js";
 import { andMore, columns, count, type Line, nameSome, toned } from "../text.js";
 import type { View } from "../view.js";
@@ -36,7 +45,8 @@ const heading = (path: string, keys: readonly string[], satellites: readonly str
   `${keys.length > 0 ? ` at ${nameSome(keys)}` : ""} in ${count(satellites.length, "repo")}: ${nameSome(satellites)}`,
 ];
 
-function deviationLines({ deviations }: AuditReport): Line[] {
+function deviationLines(report: AuditReport): Line[] {
+  const deviations = joinedDeviations(report);
   const lines = deviations.slice(0, TOP_DEVIATIONS).flatMap((deviation): Line[] => {
     const { path, key, diff, satellites, promote } = deviation;
     const patch = patchLines(diff, "    ");

@@ -29,6 +29,10 @@ export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { 
     },
   });
   const refNode = (repo, name) => repo.git.tip(name) && { name, target: commitNode(repo.git.tip(name)) };
+  function rollupOf({ checks }) {
+    if (checks && caller.checks === false) throw failure("FORBIDDEN", "Resource not accessible by integration");
+    return checks ? { state: checks.toUpperCase() } : null;
+  }
   const pullNode = (repo, pull) => ({
     id: `PR_${pull.id}`,
     number: pull.number,
@@ -43,6 +47,9 @@ export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { 
       if (isLate(`mergeable ${pull.id} ${repo.git.tip(pull.branch)} ${repo.git.tip(pull.base)}`)) return "UNKNOWN";
       return world.conflicts(repo, pull) ? "CONFLICTING" : "MERGEABLE";
     },
+    createdAt: pull.opened.toISOString(),
+    // https://docs.github.com/en/graphql/reference/objects#statuscheckrollup
+    commits: ({ last }) => ({ nodes: [{ commit: { statusCheckRollup: () => rollupOf(pull) } }].slice(-last) }),
     autoMergeRequest: pull.autoMerge ? { enabledAt: new Date().toISOString() } : null,
   });
 

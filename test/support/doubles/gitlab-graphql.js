@@ -51,9 +51,15 @@ const schema = buildSchema(`
     autoMergeEnabled: Boolean!
     state: MergeRequestState!
     diffHeadSha: String
+    createdAt: String!
     headPipeline: Pipeline
   }
-  type Pipeline { id: ID! }
+  type Pipeline { id: ID!, status: PipelineStatusEnum! }
+  # https://docs.gitlab.com/api/graphql/reference/#pipelinestatusenum
+  enum PipelineStatusEnum {
+    CANCELED CANCELING CREATED FAILED MANUAL PENDING PREPARING RUNNING SCHEDULED SKIPPED SUCCESS WAITING_FOR_CALLBACK
+    WAITING_FOR_RESOURCE
+  }
 `);
 
 const CALLS_GITALY = ["paginatedTree", "empty", "rootRef", "blobs", "rawTextBlob", "shouldBeRebased"];
@@ -162,7 +168,9 @@ export async function answerGraphQL({ world, maxRepos, mergeRequestJson, hasPipe
       const { state, sha } = mergeRequestJson(repo, pull);
       // Only a pipeline of the head counts, which may be one of merged results:
       // https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/graphql/types/merge_request_type.rb
-      return { state, diffHeadSha: sha, headPipeline: hasPipeline(repo, pull) ? { id: sha } : null };
+      const status = { success: "SUCCESS", failure: "FAILED" }[pull.checks] ?? "RUNNING";
+      const headPipeline = pull.checks || hasPipeline(repo, pull) ? { id: sha, status } : null;
+      return { state, diffHeadSha: sha, createdAt: pull.opened.toISOString(), headPipeline };
     }
     return repo && { ...traitsOf(repo), mergeRequest };
   }

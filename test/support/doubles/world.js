@@ -70,7 +70,14 @@ export class World {
 
   addPull(repo, fields) {
     const trimmings = { labels: [], reviewers: [], assignees: [], autoMerge: false, draft: false, body: "" };
-    repo.pulls.push({ id: this.nextId(), number: this.#nextNumber(repo), state: "open", ...trimmings, ...fields });
+    repo.pulls.push({
+      id: this.nextId(),
+      number: this.#nextNumber(repo),
+      state: "open",
+      opened: new Date(),
+      ...trimmings,
+      ...fields,
+    });
     return repo.pulls.at(-1);
   }
 
@@ -171,6 +178,8 @@ export class World {
       passCheck: async (location, number) => {
         if (pull(location, number).autoMerge) merge(location, number);
       },
+      /** `state` is `success`, `failure` or `pending`. */
+      setChecks: async (location, number, checks) => void Object.assign(pull(location, number), { checks }),
       close: async (location, number) => void Object.assign(pull(location, number), { state: "closed" }),
       editBody: async (location, number, body) => void Object.assign(pull(location, number), { body }),
       archive: async (location) => void Object.assign(repo(location), { archived: true }),

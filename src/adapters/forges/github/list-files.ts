@@ -11,6 +11,9 @@ const Directory = v.nullable(
   }),
 );
 
+/** For each of 50 repos, which keeps a query to the size that a survey has. */
+const MOST_DIRECTORIES = 20;
+
 function selection({ address, base, directories }: FilesQuestion, index: number): string {
   const [owner, ...name] = address.location.split("/");
   const fields = directories.map((directory, at) => {
@@ -21,7 +24,7 @@ function selection({ address, base, directories }: FilesQuestion, index: number)
 }
 
 export const githubFileLister = (graph: Graph) =>
-  listingInBatches(async (questions) => {
+  listingInBatches(MOST_DIRECTORIES, async (questions) => {
     const { data, errors } = await graph.partial(`query { ${questions.map(selection).join("\n")} }`, {});
     return questions.map(({ directories }, index): FileListings => {
       const isFaulty = errors.some(({ path }) => path?.[0] === `r${index}`);

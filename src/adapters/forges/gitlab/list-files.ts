@@ -3,7 +3,7 @@ import type { Mode } from "../../../core/tree.js";
 import type { FileListings } from "../forge.js";
 import type { Graph } from "../graphql.js";
 import { type FilesQuestion, listingInBatches } from "../list-files.js";
-import { chunks, idEntry } from "../survey.js";
+import { idEntry } from "../survey.js";
 
 const Blobs = v.object({ nodes: v.array(v.object({ name: v.string(), sha: v.string(), mode: v.string() })) });
 const Page = v.object({ pageInfo: v.object({ hasNextPage: v.boolean() }), nodes: v.array(v.object({ blobs: Blobs })) });
@@ -14,18 +14,8 @@ const Projects = v.object({ projects: v.object({ nodes: v.array(v.nullable(Proje
 const MOST_DIRECTORIES = 4;
 
 /** A directory of more than one page, 100 entries, is left out. */
-export function gitlabFileLister(graph: Graph) {
-  const list = listFew(graph);
-  return async (question: FilesQuestion): Promise<FileListings> => {
-    const parts = chunks(question.directories, MOST_DIRECTORIES).map((directories) =>
-      list({ ...question, directories }),
-    );
-    return new Map((await Promise.all(parts)).flatMap((listings) => [...listings]));
-  };
-}
-
-const listFew = (graph: Graph) =>
-  listingInBatches(async (questions) => {
+export const gitlabFileLister = (graph: Graph) =>
+  listingInBatches(MOST_DIRECTORIES, async (questions) => {
     const { base, directories } = questions[0] as FilesQuestion;
     const fields = directories.map(
       (directory, at) =>
