@@ -1,7 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
 import { expect, it, onTestFinished } from "vitest";
+import { launchChromium } from "../support/browser.js";
 import { BRANCH, CONFLICTS, fleetOn } from "../support/fleet.js";
 import { giteaForge } from "../support/gitea.js";
 
@@ -11,11 +10,7 @@ const workflow = (minutes) => `jobs:\n  test:\n    timeout-minutes: ${minutes}\n
 
 /** A browser in which `alice` is signed in. It can reach nothing but this Gitea. */
 async function signedIn({ url }) {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({
-    executablePath,
-    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-  });
+  const browser = await launchChromium();
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1200, height: 900 }, locale: "en-US" });
   page.setDefaultTimeout(90_000);

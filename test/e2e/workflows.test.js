@@ -9,6 +9,7 @@ import { tool } from "../support/tools.js";
 
 const workflows = {
   ...documented("github"),
+  ...documented("audit"),
   ".github/workflows/reconcile.yaml": documented("../README")[".github/workflows/reconcile.yml"],
 };
 
@@ -24,7 +25,7 @@ it("passes actionlint with our workflows and the manual's, and their inputs and 
   // actionlint reads the manifest of a local action only.
   const local = (text) => text.replace(/stagefreight\/reconcile\/?(\S*)@v1/g, "./$1");
   const cwd = await repoWith(Object.fromEntries(Object.entries(workflows).map(([path, text]) => [path, local(text)])));
-  expect(Object.keys(workflows)).toHaveLength(5);
+  expect(Object.keys(workflows)).toHaveLength(6);
   expect(await run(tool("actionlint"), [], { cwd }).then(({ code, stdout }) => ({ code, stdout }))).toEqual({
     code: 0,
     stdout: "",

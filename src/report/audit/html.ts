@@ -127,10 +127,11 @@ export function auditHtml(report: AuditReport): string {
 <select id="stack" aria-label="Stack"><option value="">All stacks</option></select>
 <label><input id="differing" type="checkbox"> Only what differs</label>
 <label><input id="stuck" type="checkbox"> Stuck pull requests</label>
+<button id="clear" type="button">Clear filters</button>
 </div>
 <div id="states" role="group" aria-label="Show only files in these states"></div>
 <div id="grid" role="grid" aria-label="Repos by files" aria-describedby="keys" tabindex="-1"></div>
-<footer><span id="shown" role="status"></span><button id="clear" type="button">Clear filters</button><span id="keys">Arrow keys move, Enter opens the diff, Esc closes it.</span></footer>
+<footer><span id="shown" role="status"></span><span id="keys">Arrow keys move, Enter opens the diff, Esc closes it.</span></footer>
 </section>
 <aside id="findings" aria-label="Findings"></aside>
 </main>

@@ -13,7 +13,7 @@ function el(tag, attributes, ...children) {
 
 /** Gives the function that shows a header row and so many rows. Each is a list of cells. */
 function createGrid(grid, open) {
-  const ROW_HEIGHT = 28, SPARE_ROWS = 8;
+  const ROW_HEIGHT = 28, SPARE_ROWS = 3;
   const head = el("div", { role: "row", class: "head", "aria-rowindex": 1 });
   const body = el("div", { role: "rowgroup", class: "body" });
   const drawn = new Map();
@@ -23,7 +23,7 @@ function createGrid(grid, open) {
 
   function draw() {
     const first = Math.max(Math.floor(grid.scrollTop / ROW_HEIGHT) - SPARE_ROWS, 0);
-    const last = Math.min(first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS, rows);
+    const last = Math.min(first + Math.ceil((grid.clientHeight - head.offsetHeight) / ROW_HEIGHT) + 2 * SPARE_ROWS, rows);
     // The row with the focus stays, wherever the view has gone.
     const wanted = new Set(rows > 0 ? [active[0]] : []);
     for (let row = first; row < last; row++) wanted.add(row);

@@ -7,8 +7,8 @@ const SYMBOLS = { conflict: "!", behind: "↓", deleted: "×", edited: "±", exc
 const MEANINGS = {
   conflict: "The template's change conflicts with this repo's edit.",
   behind: "The template has a change that this repo lacks.",
-  deleted: "This repo has deleted it.",
-  edited: "This repo has edited it.",
+  deleted: "This repo has deleted the file.",
+  edited: "This repo has edited the file.",
   excluded: "It belongs to the repo: it is excluded, or was created once.",
   same: "It matches the template.",
 };
@@ -82,7 +82,7 @@ function showFile(repo, column) {
     .filter(({ path, satellites }) => path === paths[column] && satellites.includes(repo.name));
   show(
     [state ? mark(state) : "", paths[column] + " in " + repo.at],
-    el("p", {}, state ? [el("b", {}, state + ". "), MEANINGS[state]] : "The template gives this repo no such file.", note && " " + note),
+    el("p", {}, MEANINGS[state] ?? "The template gives this repo no such file.", note && " " + note),
     repo.hidden && el("p", {}, "The repo is private and this report is not, so its content is left out."),
     diffBlock(diff ?? ""),
     shared.length > 0 && [el("h3", {}, "Shared with other repos"), el("ul", {}, shared.map(findingItem))],

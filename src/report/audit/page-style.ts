@@ -53,7 +53,7 @@ main { display: grid; grid-template-columns: minmax(0, 1fr) 350px; gap: 14px; al
 #states { margin: 10px 0 6px; gap: 6px; }
 #states button { padding: 4px 10px 4px 5px; }
 #states [aria-pressed=true] { border-color: var(--ink); box-shadow: 0 0 0 1px var(--ink); font-weight: 700; }
-footer { min-height: 40px; padding-top: 8px; border-top: 1px solid var(--line); }
+footer { padding-top: 8px; border-top: 1px solid var(--line); }
 #keys { margin-left: auto; }
 
 #grid { max-height: max(78vh, 380px); overflow: auto; scroll-padding: var(--head) 0 0 calc(var(--name) + var(--request)); outline: none; }
@@ -65,7 +65,7 @@ footer { min-height: 40px; padding-top: 8px; border-top: 1px solid var(--line); 
 .head .cell span { position: absolute; left: 17px; bottom: 0; transform: rotate(-55deg); transform-origin: 0 100%; white-space: nowrap; line-height: 14px; font-weight: 400; font-size: 11.5px; }
 .empty::after { content: "Nothing matches these filters."; display: block; padding: 24px 4px; color: var(--quiet); }
 .body { position: relative; }
-.body [role=row] { position: absolute; height: 28px; cursor: pointer; }
+.body [role=row] { position: absolute; height: 28px; contain: layout style; cursor: pointer; }
 .body [role=row]:hover, .body [role=row]:focus-within { background: var(--hover); }
 .body :focus-visible { outline-offset: -2px; }
 .name, .request { position: sticky; z-index: 2; display: flex; align-items: center; gap: 6px; padding: 0 8px 0 4px; background: inherit; }

@@ -75,7 +75,7 @@ describe("what is the repo's own", () => {
     expect(audit("a.yml", "a: 1\nb: 1\n", { x: "a: 2\nb: 2\n" }, { excludedKeys: ["/a"] })).toMatchObject([
       { key: "/b" },
     ]);
-    const block = (body) => `# BEGIN_MARK\n${body}\n# END_MARK\n`;
+    const block = (body) => `# stagefreight:begin lint\n${body}\n# stagefreight:end lint\n`;
     const repos = { x: `own:\n${block("a")}`, y: `${block("b")}more:\n` };
     expect(summary(audit("Makefile", block("a"), repos, { onlyBlocks: true }))).toEqual(["y: -a +b"]);
   });
