@@ -39,7 +39,7 @@ const CHANGES: Record<FileChange["change"], string> = {
 };
 
 export const WITHDRAWN_TEXT =
-  "The policy has withdrawn its change, and it was taken off this branch. The commits that people pushed are still here, to merge or to close.\n";
+  "The policy has withdrawn its change from this branch. The commits that people pushed are still here, to merge or to close.\n";
 
 export function closedText(why = "this repo no longer needs this change", keepsBranch = false): string {
   return `Closed because ${why}.${keepsBranch ? " The branch stays, since it has a person's commits." : ""}`;

@@ -1,6 +1,7 @@
 import { gather } from "../need.js";
 import type { Answers } from "../pull-request/ticks.js";
-import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
+import { differencesFrom } from "../pull-request/tree-merge.js";
+import { overlay, type Tree, type Writes } from "../tree.js";
 import { choicesFor } from "../update/choices.js";
 import type { UpdatePlan } from "../update/plan.js";
 import type { Winner } from "../update/preferences.js";
@@ -55,8 +56,7 @@ export function planWithAnswers(
     if (file.change === "conflict" || (byPath.get(file.path)?.change ?? "waiting") === "waiting")
       byPath.set(file.path, file);
   }
-  const needed = gather(writes, (write) => (sameEntry(write[1], entryAt(tree, write[0])) ? [] : [write])).flat();
-  return { ...plan, files: [...byPath.values()], conflicts: next.conflicts, writes: new Map(needed) };
+  return { ...plan, files: [...byPath.values()], conflicts: next.conflicts, writes: differencesFrom(tree, writes) };
 }
 
 function changeBy({ kind }: ConflictSides, answer: Winner): FileChange["change"] {

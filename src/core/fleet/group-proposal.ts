@@ -1,15 +1,13 @@
 import { once } from "../memo.js";
-import type { Branch, Revision } from "../pull-request/branch.js";
+import type { Revision } from "../pull-request/branch.js";
 import type { FileLists } from "../pull-request/file-list.js";
 import type { Decision } from "../pull-request/lifecycle.js";
 import { digest } from "../pull-request/marks.js";
 import type { Proposal } from "../pull-request/proposal.js";
 import { readTicks } from "../pull-request/ticks.js";
 import type { Tree } from "../tree.js";
-import { openConflicts } from "../update/conflicts.js";
 import type { UpdatePlan } from "../update/plan.js";
 import { CONFLICTS, isGroupSlot } from "../update/slots.js";
-import { readSummary } from "../update/state.js";
 import type { Unit } from "../update/units.js";
 import { planWithAnswers } from "./answers.js";
 import type { Decline } from "./declines.js";
@@ -17,10 +15,11 @@ import type { DesiredState } from "./desired-state.js";
 import { type Group, groupsOf } from "./groups.js";
 import type { Offer } from "./offers.js";
 import type { Pending } from "./pending.js";
-import { emptyPlan, hasReceived, isBookkeeping, planCommit, planSatellite } from "./plan.js";
+import { emptyPlan, isBookkeeping, planCommit, planSatellite } from "./plan.js";
 import type { PolicyCommit } from "./policy-history.js";
 import type { RunCommand } from "./refresh.js";
 import { decideRefreshed } from "./refresh-decision.js";
+import { restart } from "./restart.js";
 
 export type Presentation = Pick<Proposal, "delivery" | "title" | "describe" | "now" | "policy" | "at">;
 
@@ -64,7 +63,7 @@ export function decideFor(offer: Offer, split: Split): Decision {
       own.has(path) || (!others.has(path) && (offer.hasPeopleWork ? offer.has(path) : isMain)),
   };
   const isIdle = own.size === 0 && !offer.hasPeopleWork && !(isMain && needsSharedFiles(split));
-  const { keeps, isBlocked } = offer.hasPeopleWork ? rebuildOf(offer, branch.commits as Branch, split) : {};
+  const { unwanted, isBlocked } = unwantedOn(offer, split);
   const mustWait = isBlocked || (pending.isWhole && (!isMain || own.size === 0));
   const reverted = [...own].filter((path) => declines.get(path)?.some(({ kind }) => kind === "reverted"));
   const answers = readTicks(branch.open?.body);
@@ -93,7 +92,7 @@ export function decideFor(offer: Offer, split: Split): Decision {
     lists: desired.satellite.settings.leave ? undefined : { files, ...handedOn(split) },
     plan,
     isBookkeeping,
-    keeps,
+    restart: (commits) => (isBlocked ? undefined : restart(commits, { desired, base: base.tree, slot, unwanted })),
     whyClosed: whyClosed(offer, split),
   };
   return decideRefreshed(proposal, base, branch, {
@@ -103,30 +102,14 @@ export function decideFor(offer: Offer, split: Split): Decision {
 }
 
 /**
- * A branch with a person's commits is built on, which can only bring a file to the policy's present version. To lose a
- * file that was declined or has to wait, or markers that are out of date, it starts from the base again, and `keeps`
- * what people edited. It `isBlocked` where that would drop their edit to a file that only has to wait.
+ * The files that a branch with a person's commits must lose, since they were declined or have to wait. It `isBlocked`
+ * where that would drop their edit to a file that only has to wait.
  */
-function rebuildOf(
-  offer: Offer,
-  commits: Branch,
-  { desired, pending, declined, assigned }: Split,
-): { keeps?: string[]; isBlocked?: boolean } {
-  const { tree } = commits.tip;
-  const isOn = ({ paths }: Unit) => paths.some(offer.has);
-  const edited = () => commits.editedByPeople().filter((path) => !isBookkeeping(path));
-  if ([...declined].some(isOn)) return { keeps: edited().filter((path) => !pending.files.has(path)) };
-
-  const held = [...assigned.keys()].filter((unit) => !assigned.get(unit) && isOn(unit)).flatMap(({ paths }) => paths);
-  const outdated = openConflicts(readSummary(tree), tree)
-    .filter(({ path, rej = path }) => commits.changes.has(rej) && !hasReceived(desired, tree, path))
-    .map(({ path }) => path);
-  const unwanted = new Set([...held, ...outdated]);
-  if (unwanted.size === 0) return {};
-  const keeps = edited();
-  const canKeep = (path: string) =>
-    !unwanted.has(path) && (!offer.movesBaseline(path) || hasReceived(desired, tree, path));
-  return keeps.every(canKeep) ? { keeps } : { isBlocked: held.length > 0 };
+function unwantedOn(offer: Offer, { declined, assigned }: Split) {
+  const pathsOn = (units: Iterable<Unit>) =>
+    [...units].flatMap(({ paths }) => (offer.hasPeopleWork && paths.some(offer.brings) ? paths : []));
+  const held = pathsOn([...assigned.keys()].filter((unit) => !assigned.get(unit)));
+  return { unwanted: new Set([...pathsOn(declined), ...held]), isBlocked: held.some(offer.isEdited) };
 }
 
 /** With no file of its own, main may have to save an answer that another pull request's files were rendered with. */

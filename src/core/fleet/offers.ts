@@ -18,7 +18,10 @@ export interface Offer {
   marked: ReadonlyMap<string, MarkedFile> | undefined;
   /** It changes the path, or the path's baseline. */
   has(path: string): boolean;
-  movesBaseline(path: string): boolean;
+  /** It has a change of ours to the path, which the base has not had. */
+  brings(path: string): boolean;
+  /** One of its commits that is not ours changes the path. */
+  isEdited(path: string): boolean;
   /** Its open pull request brings what the policy now wants there. */
   isCurrent(path: string): boolean;
 }
@@ -27,7 +30,11 @@ export function offerOf(desired: DesiredState, group: Group, branch: PullRequest
   const hasPeopleWork = holdsPeopleWork(branch.commits);
   const commits = branch.isOpen || hasPeopleWork ? branch.commits : undefined;
   const marked = readMark(branch.open?.body)?.lists?.files;
-  const revs = once(() => commits && ([readRevs(commits.forkPoint), readRevs(commits.tip.tree)] as const));
+  const revs = once(
+    () =>
+      commits &&
+      ([readRevs(hasPeopleWork ? commits.lastShared() : commits.forkPoint), readRevs(commits.tip.tree)] as const),
+  );
   const movesBaseline = (path: string) => revs()?.[0](path) !== revs()?.[1](path);
   // The mark saves reading the branch's state. It says nothing of what a person did, and a plain remote has none.
   const has = (path: string) =>
@@ -38,7 +45,8 @@ export function offerOf(desired: DesiredState, group: Group, branch: PullRequest
     hasPeopleWork,
     marked,
     has,
-    movesBaseline,
+    brings: (path) => (path === MANAGED_FILE ? Boolean(has(path)) : marked?.has(path) || movesBaseline(path)),
+    isEdited: (path) => hasPeopleWork && commits?.editedByPeople().includes(path) === true,
     isCurrent(path) {
       if (marked) return marked.get(path)?.id === wantedId(desired, path);
       return branch.isOpen && commits !== undefined && has(path) && hasReceived(desired, commits.tip.tree, path);

@@ -4,6 +4,7 @@ import { readTrailers } from "../pull-request/marks.js";
 import type { ChangePlan, Proposal, PullRequestBranch } from "../pull-request/proposal.js";
 import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
 import type { FileChange } from "../update/report.js";
+import { readRevs } from "../update/state.js";
 import { staleLocks } from "./lock-files.js";
 import { type Earlier, type Refreshed, type RunCommand, refresh } from "./refresh.js";
 import { concerns, type RefreshRule } from "./refresh-rules.js";
@@ -64,8 +65,14 @@ function onPeoplesBranch(
     return new Map(paths.filter((path) => !others.includes(path)).map((path) => [path, entryAt(tree, path)]));
   };
   // Where the branch has to join the base, what only a command wrote is not merged, but made again from the base's.
-  const lastShared = () => overlay(outputsIn(tip.tree, input.rules), commits.lastShared());
-  const decision = { ...decide(proposal, base, { ...branch, commits: { ...commits, lastShared } }), branch };
+  const isFromTemplate = (path: string) => readRevs(tip.tree)(path) !== readRevs(forkPoint)(path);
+  const outputs = new Map([...outputsIn(tip.tree, input.rules)].filter(([path]) => !isFromTemplate(path)));
+  const lastShared = () => overlay(outputs, commits.lastShared());
+  const isGenerated = (path: string) => outputs.has(path);
+  const decision = {
+    ...decide({ ...proposal, isGenerated }, base, { ...branch, commits: { ...commits, lastShared } }),
+    branch,
+  };
   if (decision.kind !== "propose" && decision.kind !== "nothing") return decision;
 
   const revision = decision.push ?? { parent: tip, writes: new Map() };

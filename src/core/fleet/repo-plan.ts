@@ -61,8 +61,10 @@ export function planRepo(input: RepoInput): RepoPlan {
     );
     return found.every(Boolean) ? found[0] : undefined;
   };
-  // To reopen a pull request takes the decline back.
-  const isDeclined = (units: Unit[]) => units.every(declineOf) && !units.every(isOffered);
+  const isWorkedOn = ({ paths }: Unit) =>
+    offers.some(({ branch, isEdited, brings }) => branch.isOpen && paths.some(isEdited) && paths.some(brings));
+  // To reopen a pull request takes the decline back, and so does work on a later change to the same file.
+  const isDeclined = (units: Unit[]) => units.every(declineOf) && !units.every(isOffered) && !units.some(isWorkedOn);
   const declined = new Set(whole.units.filter((unit) => !pending.isWhole && isDeclined([unit])));
   if (pending.isWhole && isDeclined(whole.units)) for (const unit of whole.units) declined.add(unit);
   const wanted = whole.units.filter((unit) => !declined.has(unit));

@@ -1,9 +1,10 @@
+import { once } from "../memo.js";
 import { gather } from "../need.js";
 import { isInState } from "../paths.js";
-import { EMPTY_TREE, entryAt, sameEntry, type Tree, type Writes } from "../tree.js";
+import { EMPTY_TREE, entryAt, sameEntry, type Tree } from "../tree.js";
 import { LOCK_FILE } from "../update/state.js";
 import { contentDigest, readTrailers } from "./marks.js";
-import { byStructure, diffTrees, type Fork, mergeOnto } from "./tree-merge.js";
+import { diffTrees, type Fork, mergeOnto } from "./tree-merge.js";
 
 export interface Revision {
   id: string;
@@ -71,12 +72,16 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
     return [base, ...behind.toReversed()].some(({ tree }) => holds(tree, part));
   };
 
+  const firstFork = () => history.commit(ahead.at(-1)?.parents[0] ?? tip.id).tree;
   const editsOf = ({ parents, tree, message }: Revision) => {
     const diffs = gather(parents, (parent) => diffTrees(history.commit(parent).tree, tree));
     const last = diffs.at(-1) ?? diffTrees(EMPTY_TREE, tree);
     if (readTrailers(message)?.content === contentDigest(last)) return [];
-    // A merge edits what it takes from none of its parents.
-    return [...last.keys()].filter((path) => diffs.every((diff) => diff.has(path)));
+    // A merge edits what it takes from none of its parents, and where it takes the base's side over the branch's.
+    const wasChanged = (path: string) =>
+      !sameEntry(entryAt(history.commit(parents[0] as string).tree, path), entryAt(firstFork(), path));
+    const [first = last] = diffs;
+    return [...first.keys()].filter((path) => last.has(path) || wasChanged(path));
   };
   // "Update branch" adds a merge commit, and nothing to what our own commit brings.
   const isOnlyUpdated = () =>
@@ -91,13 +96,13 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
     changeId: readTrailers(ours?.message ?? "")?.change,
     changeMessage: ours?.message,
     hasPeopleWork: !gather(ahead, isOurs).every(Boolean) && !isOnlyUpdated(),
-    editedByPeople: () => [...new Set(gather(ahead, editsOf).flat())],
+    editedByPeople: once(() => [...new Set(gather(ahead, editsOf).flat())]),
     // For a commit of ours alone, the state tells without any history.
     isMerged:
       isAlone && record !== undefined
         ? sameEntry(branch.changes.get(record), entryAt(base.tree, record))
         : wasMerged(tip),
-    lastShared: () => ahead.find(wasMerged)?.tree ?? start,
+    lastShared: once(() => ahead.find(wasMerged)?.tree ?? start),
     isStranded: () =>
       isAlone && ![base.id, ...base.parents].includes(stoodOn) && history.divergence().forkPoint?.id !== stoodOn,
   };
@@ -112,12 +117,8 @@ function holds(tree: Tree, fork: Fork): boolean {
   return stuck.length === 0 && [...writes].every(([path, entry]) => sameEntry(entry, entryAt(tree, path)));
 }
 
-/**
- * The writes that bring a branch's work onto a base with which the forge finds a conflict. That happens after a
- * squash of part of the branch, with edits to nearby keys, or with an edit to a file that the branch has moved.
- * Only a person can merge the paths that are `stuck`.
- */
-export function replayOnto(base: Tree, branch: Branch): { writes: Writes; stuck: string[] } {
+/** What the branch has beyond the part that the base has had, as by a squash. May throw a `Need`. */
+export function unmerged(branch: Branch): Fork {
   const forkPoint = branch.lastShared();
-  return mergeOnto(base, { forkPoint, changes: diffTrees(forkPoint, branch.tip.tree) }, byStructure);
+  return { forkPoint, changes: diffTrees(forkPoint, branch.tip.tree) };
 }

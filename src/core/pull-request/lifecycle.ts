@@ -2,10 +2,10 @@ import { gather } from "../need.js";
 import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
 import type { FileChange } from "../update/report.js";
 import { needsReview } from "./auto-merge.js";
-import { type Branch, holdsPeopleWork, type Revision, replayOnto } from "./branch.js";
+import { type Branch, holdsPeopleWork, type Revision, unmerged } from "./branch.js";
 import { readMark } from "./marks.js";
 import type { ChangePlan, DeliveryResult, Proposal, PullRequest, PullRequestBranch } from "./proposal.js";
-import { afterMerge, lostRenames, mergesSoundly } from "./tree-merge.js";
+import { afterMerge, differencesFrom, type Fork, lostRenames, replayOnto } from "./tree-merge.js";
 
 /** A commit to make: `writes` on the tree of `parent`. One that `joins` our branch's tip is a merge commit. */
 export interface NewRevision {
@@ -33,29 +33,19 @@ export function decide(proposal: Proposal, base: Revision, branch: PullRequestBr
   const plan = proposal.plan(base.tree);
   const about = { proposal, branch, plan };
   const builtOn = holdsPeopleWork(commits) ? commits : undefined;
-  const restart = builtOn && proposal.keeps && startOver(builtOn, base, plan.writes, proposal.keeps);
-  if (plan.writes.size === 0) {
-    if (!builtOn || !branch.isOpen) return { ...about, kind: "nothing" };
-    const push = restart ?? {
-      parent: builtOn.tip,
-      writes: proposal.plan(builtOn.tip.tree, builtOn.changeMessage).writes,
-    };
-    return { ...about, kind: "nothing", push: restart || push.writes.size > 0 ? push : undefined };
-  }
+  if (plan.writes.size === 0 && !(builtOn && branch.isOpen)) return { ...about, kind: "nothing" };
   // A mark that lists its files is declined path by path, before a proposal is made.
   const offers = (pullRequest: PullRequest | undefined, mark = readMark(pullRequest?.body)) =>
     mark?.change === proposal.id && (pullRequest === open || !mark.lists?.files.size);
   // Reopening a pull request takes the refusal back.
   const declined = offers(open) ? undefined : branch.closed.find((each) => offers(each));
-  if (declined) return { ...about, kind: "declined", url: declined.url };
+  if (declined && plan.writes.size > 0) return { ...about, kind: "declined", url: declined.url };
 
-  if (restart) {
-    const onTop = proposal.plan(overlay(restart.writes, base.tree));
-    return { ...about, kind: "propose", plan: stacked(plan, onTop), push: restart };
-  }
   if (builtOn) {
-    const { onTop, push } = buildOn(builtOn, base, proposal);
-    return { ...about, kind: "propose", plan: stacked(plan, onTop), push };
+    const { onTop, push, stuck } = buildOn(builtOn, base, proposal);
+    // To take a change back from under a person's edit can conflict too.
+    if (plan.writes.size === 0 && onTop.conflicts.length === 0) return { ...about, kind: "nothing", push };
+    return { ...about, kind: "propose", plan: stacked(plan, withStuck(onTop, stuck)), push };
   }
   if (proposal.delivery.direct && !needsReview(plan)) return { ...about, kind: "commit" };
   // A forge may be slow to notice that we have pushed onto the base's tip.
@@ -63,7 +53,7 @@ export function decide(proposal: Proposal, base: Revision, branch: PullRequestBr
   const isPushed =
     commits?.changeId === proposal.id &&
     !isBlocked &&
-    deliversPlan(commits, base.tree, plan.writes, proposal) &&
+    deliversPlan(commits, base.tree, plan.writes, proposal.isBookkeeping) &&
     !commits.isStranded();
   return { ...about, kind: "propose", push: isPushed ? undefined : { parent: base, writes: plan.writes } };
 }
@@ -102,38 +92,41 @@ export function preview(decision: Decision, base: string | undefined): DeliveryR
   return { status, ...ours, reason: "Our branch stays, since it has a person's commits." };
 }
 
-/** A merge commit that has the base, `writes`, and of the branch only `keeps`. `undefined` if those do not merge. */
-function startOver(branch: Branch, base: Revision, writes: Writes, keeps: readonly string[]): NewRevision | undefined {
-  const replayed = replayOnto(base.tree, branch);
-  if (keeps.some((path) => replayed.stuck.includes(path))) return undefined;
-  const all = new Map(writes);
-  for (const path of keeps) {
-    const entry = replayed.writes.get(path);
-    if (replayed.writes.has(path) && !sameEntry(entry, entryAt(base.tree, path))) all.set(path, entry);
-    else all.delete(path);
-  }
-  return { parent: base, joins: branch.tip, writes: all };
-}
-
-/** The branch carries its own state, so planning on it merges the new change with the person's edits. */
+/**
+ * Plans on what merging the branch should give. That has the branch's own state, so the new change merges with the
+ * person's edits. The commit goes on top if a forge would then merge to the same, and else it joins the base.
+ */
 function buildOn(
   branch: Branch,
   base: Revision,
   proposal: Proposal,
-): { onTop: ChangePlan; push: NewRevision | undefined } {
+): { onTop: ChangePlan; push: NewRevision | undefined; stuck: readonly string[] } {
   const planOn = (tree: Tree) => proposal.plan(tree, branch.changeMessage);
-  const onTip = planOn(branch.tip.tree);
-  const fork = { forkPoint: branch.forkPoint, changes: new Map([...branch.changes, ...onTip.writes]) };
-  const lost = lostRenames(fork, base.tree);
-  const replayed = lost.length > 0 || mergesSoundly(fork, base.tree) ? undefined : replayOnto(base.tree, branch);
-  if (!replayed || replayed.stuck.length > 0) {
-    const { writes } = onTip;
-    const push = writes.size > 0 ? { parent: branch.tip, writes } : undefined;
-    return { onTop: withStuck(onTip, replayed?.stuck ?? lost), push };
+  const onTip = (writes: Writes) => {
+    const needed = differencesFrom(branch.tip.tree, writes);
+    return needed.size > 0 ? { parent: branch.tip, writes: needed } : undefined;
+  };
+  const withWrites = ({ forkPoint, changes }: Fork, writes: Writes) => ({
+    forkPoint,
+    changes: differencesFrom(forkPoint, new Map([...changes, ...writes])),
+  });
+
+  const restarted = proposal.restart?.(branch);
+  const start = restarted ? { writes: restarted, stuck: [] } : replayOnto(base.tree, unmerged(branch));
+  if (start.stuck.length > 0) {
+    const onTop = planOn(branch.tip.tree);
+    // The new change may be what makes it merge.
+    const { writes, stuck } = replayOnto(base.tree, withWrites(unmerged(branch), onTop.writes));
+    if (stuck.length > 0) return { onTop, push: onTip(onTop.writes), stuck };
+    start.writes = writes;
   }
-  const onTop = planOn(overlay(replayed.writes, base.tree));
-  const writes = new Map([...replayed.writes, ...onTop.writes]);
-  return { onTop, push: { parent: base, joins: branch.tip, writes } };
+  const onTop = planOn(overlay(start.writes, base.tree));
+  const writes = differencesFrom(base.tree, new Map([...start.writes, ...onTop.writes]));
+  const mergesAlike = (fork: Fork) =>
+    deliversPlan(fork, base.tree, writes, proposal.isGenerated) && lostRenames(fork, base.tree).length === 0;
+  if (mergesAlike(branch)) return { onTop, push: undefined, stuck: [] };
+  const joining = { parent: base, joins: branch.tip, writes };
+  return { onTop, push: mergesAlike(withWrites(branch, onTop.writes)) ? onTip(onTop.writes) : joining, stuck: [] };
 }
 
 /** A branch that does not merge waits for a person as much as one with markers does. */
@@ -145,11 +138,11 @@ function withStuck(plan: ChangePlan, stuck: readonly string[]): ChangePlan {
 }
 
 /** Whether merging the branch now would give what we would propose now. */
-function deliversPlan(branch: Branch, base: Tree, writes: Writes, { isBookkeeping }: Proposal): boolean {
+function deliversPlan(branch: Fork, base: Tree, writes: Writes, isIgnored?: (path: string) => boolean): boolean {
   return gather(new Set([...branch.changes.keys(), ...writes.keys()]), (path) => {
     const merged = afterMerge(branch, base, path);
     if (merged === "conflict") return false;
-    return isBookkeeping?.(path) || sameEntry(merged, writes.has(path) ? writes.get(path) : entryAt(base, path));
+    return isIgnored?.(path) || sameEntry(merged, writes.has(path) ? writes.get(path) : entryAt(base, path));
   }).every(Boolean);
 }
 

@@ -34,14 +34,16 @@ export interface Proposal {
   plan(tree: Tree, lastMessage?: string): ChangePlan;
   /** Files that record how the change was made. A difference in them alone is no reason to push. */
   isBookkeeping?(path: string): boolean;
+  /** Files of a person's branch that only a command wrote. They are made again wherever the branch joins the base. */
+  isGenerated?(path: string): boolean;
   /** For the commit: the stamps of the commands whose output it has. */
   refresh?: string;
   /** For the mark. */
   policy?: string;
   at?: string;
   lists?: FileLists;
-  /** Set if a branch with a person's commits is to start from the base again: the paths that stay as it has them. */
-  keeps?: readonly string[];
+  /** If a branch with a person's commits is to start from the base again, the writes that stay of it. May throw a `Need`. */
+  restart?(branch: Branch): Writes | undefined;
   /** If there is nothing to offer, the rest of "Closed because". Default: the repo no longer needs it. */
   whyClosed?: string;
 }

@@ -35,6 +35,11 @@ export function diffTrees(before: Tree, after: Tree, prefix = "", writes: Writes
   return writes;
 }
 
+/** The writes that change something in `tree`. */
+export function differencesFrom(tree: Tree, writes: Writes): Writes {
+  return new Map(gather(writes, (write) => (sameEntry(write[1], entryAt(tree, write[0])) ? [] : [write])).flat());
+}
+
 type MergeContent = (path: string, sides: Sides<Buffer>) => Buffer | undefined;
 
 const byLines: MergeContent = (_, { base, repo, template }) => {
@@ -44,7 +49,7 @@ const byLines: MergeContent = (_, { base, repo, template }) => {
   return isClean(regions) ? Buffer.from(regions.join(""), "latin1") : undefined;
 };
 
-export const byStructure: MergeContent = (path, sides) => {
+const byStructure: MergeContent = (path, sides) => {
   const merged = mergeFile({ path, ...sides });
   return merged.kind === "clean" ? merged.bytes : undefined;
 };
@@ -69,16 +74,14 @@ export function afterMerge({ changes, forkPoint }: Fork, base: Tree, path: strin
 }
 
 /**
- * Whether a forge would merge the branch, and rightly. By lines, a key that both sides add in different places merges
- * cleanly, and then stands twice.
+ * The writes that bring a branch's work onto the base, merged by keys. By lines, a key that both sides add in different
+ * places merges cleanly, and then stands twice. Only a person can merge the paths that are `stuck`.
  */
-export function mergesSoundly(fork: Fork, base: Tree): boolean {
-  return gather(fork.changes.keys(), (path) => {
-    const merged = afterMerge(fork, base, path);
-    if (merged === "conflict" || isInState(path)) return merged !== "conflict";
-    const expected = afterMerge(fork, base, path, byStructure);
-    return expected !== "conflict" && sameEntry(merged, expected);
-  }).every(Boolean);
+export function replayOnto(base: Tree, fork: Fork): { writes: Writes; stuck: string[] } {
+  const { writes, stuck } = mergeOnto(base, fork, (path, sides) =>
+    (isInState(path) ? byLines : byStructure)(path, sides),
+  );
+  return { writes, stuck: [...stuck, ...lostRenames(fork, base)] };
 }
 
 /** The files that both sides took away, and that they moved to different places, or only one moved. Git stops at those. */
@@ -92,7 +95,7 @@ export function lostRenames(fork: Fork, base: Tree): string[] {
 }
 
 /** Where the branch has put the file that it took away from `path`. */
-function successorOf({ changes, forkPoint }: Fork, path: string): string | undefined {
+export function successorOf({ changes, forkPoint }: Fork, path: string): string | undefined {
   const old = entryAt(forkPoint, path);
   if (changes.get(path) || !isRegularFile(old) || isInState(path)) return undefined;
   const added = gather(changes, ([to, entry]) =>

@@ -93,14 +93,16 @@ async function withdraw(repo: FetchedRepo, decision: Decision, context: Context,
   if (!branch.exists) return;
   if (commits?.hasPeopleWork && decision.kind !== "retire") {
     if (open) await api?.stopAutoMerge(open);
-    if (decision.kind !== "nothing" || !decision.push) return;
-    await checkUnchanged(repo, branch);
-    // The text goes first, since only a branch that still has the change brings a later run here.
-    if (open && api) {
+    if (decision.kind !== "nothing") return;
+    // Files that only wait for a wave may still be on the branch.
+    const isOutdated = open !== undefined && Boolean(decision.push ?? (!why && readMark(open.body)?.shown));
+    if (isOutdated || decision.push) await checkUnchanged(repo, branch);
+    if (decision.push) await pushBranch(repo, branch, decision.push, proposal, context);
+    if (isOutdated && api) {
       const body = WITHDRAWN_TEXT + markOf(proposal, "", false, api);
-      await api.ensurePullRequest(open, { ...open, branch: branch.name, body });
+      const draft = proposal.delivery.draft === true;
+      await api.ensurePullRequest(open, { ...open, branch: branch.name, body, draft });
     }
-    await pushBranch(repo, branch, decision.push, proposal, context);
     return;
   }
   await checkUnchanged(repo, branch);

@@ -90,6 +90,8 @@ export class Oracle {
         demand(draft !== false && !autoMerge, "A merge is invalid", `${branch} has a conflict, and is no draft`);
         continue;
       }
+      // What is left on a branch of a repo that is in sync is people's own.
+      if (!tree && status === "in-sync") continue;
       const fault = tree ? faultIn(result, base) : "git finds a conflict";
       demand(!fault, "A merge is invalid", `${branch} is ${status}, and ${fault}`);
       const all = together === repo.tip() ? tree : repo.mergeCommits(together, repo.tip(branch));

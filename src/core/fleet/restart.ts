@@ -1,0 +1,140 @@
+import { mergeFile } from "../merge/merge-file.js";
+import { withLf } from "../merge/text/compare.js";
+import { type Side, takeSide } from "../merge/text/lines.js";
+import { gather } from "../need.js";
+import { type Branch, unmerged } from "../pull-request/branch.js";
+import { type Fork, replayOnto, successorOf } from "../pull-request/tree-merge.js";
+import { type Entry, entryOf, type Tree, type Writes } from "../tree.js";
+import { choicesFor } from "../update/choices.js";
+import { openConflicts } from "../update/conflicts.js";
+import { recordState } from "../update/record.js";
+import type { Slot } from "../update/slots.js";
+import { type Conflict, readBaseline, readRows, readState, type State } from "../update/state.js";
+import { printRow, type Row, ruleOf } from "../update/state-index.js";
+import { idsOfUndo } from "../update/undo-record.js";
+import { joinUnits } from "../update/units.js";
+import type { DesiredState } from "./desired-state.js";
+import { hasReceived, isBookkeeping } from "./plan.js";
+
+// A branch with a person's commits is built on, which can only bring a file to the policy's present version. Where that
+// will not do, the branch starts from the base again. Say it brings `a` and `b`, a person has edited `a`, and then the
+// base changes the same line of `b` as we do:
+//
+//   a   stays as the branch has it, with its row of the state, so the person's edit still counts as one
+//   b   goes back to the base's, and the next plan brings it with a conflict that a tick can answer
+
+export interface RestartInput {
+  desired: DesiredState;
+  base: Tree;
+  slot: Slot;
+  /** Our changes to these paths must leave the branch, and people's edits go with them. */
+  unwanted: ReadonlySet<string>;
+}
+
+/** What to put on the base in place of the branch. `undefined` if it needs no restart, or cannot have one. May throw a `Need`. */
+export function restart(branch: Branch, { desired, base, slot, unwanted }: RestartInput): Writes | undefined {
+  const tip = branch.tip.tree;
+  const fork = unmerged(branch);
+  const [state, stateOfBase] = gather([tip, base], readState);
+  const [ofTip, ofFork, ofBase] = [readRows(tip), readRows(fork.forkPoint), readRows(base)];
+  const rows = new Map([...ofTip].filter(([path, row]) => !isSameRow(row, ofFork.get(path))));
+  const { stuck } = replayOnto(base, fork);
+
+  const { composition } = desired;
+  // No later change takes these back.
+  const isWithdrawn = (path: string, rule = ruleOf(path)) =>
+    rule ? !composition.remove.includes(rule) : rows.get(path)?.file?.once && !composition.files.has(path);
+  const isOvertaken = (path: string) => !isSameRow(ofBase.get(path), ofFork.get(path));
+  const nameOf = (place: string) => [...rows].find(([, row]) => row.file?.movedTo === place)?.[0] ?? place;
+  const outdated = openConflicts(state, tip).filter(
+    ({ path }) => rows.has(path) && (stuck.includes(path) || !hasReceived(desired, tip, nameOf(path))),
+  );
+  const isSound = ![...rows.keys()].some((path) => isWithdrawn(path) || isOvertaken(path));
+  if (isSound && unwanted.size + stuck.length + outdated.length === 0) return undefined;
+
+  const edited = new Set(branch.editedByPeople().filter((path) => !isBookkeeping(path)));
+  const names = gather(rows, ([path, { file, conflict }]) =>
+    [path, file?.movedTo, conflict?.rej, successorOf(fork, path)].filter((name) => name !== undefined),
+  );
+  const others = [...fork.changes.keys()].filter((path) => !isBookkeeping(path)).map((path) => [path]);
+  const units = joinUnits([...names, ...others], () => false).map(({ paths }) => paths);
+  const isEdited = (paths: string[]) => paths.some((path) => edited.has(path));
+  const isOurs = (paths: string[]) => paths.some((path) => rows.has(path));
+  // A first update has no parts, and nothing tells which files a rule of `remove` has changed.
+  const isWhole = stateOfBase
+    ? [...rows.keys()].some((path) => ruleOf(path) && !isWithdrawn(path) && !unwanted.has(path))
+    : units.some((paths) => isOurs(paths) && isEdited(paths));
+  const kept = new Set(
+    units.filter((paths) => (isWhole || isEdited(paths)) && !paths.some((path) => unwanted.has(path))).flat(),
+  );
+
+  const carried: Carried = {
+    changes: new Map([...fork.changes].filter(([path]) => kept.has(path))),
+    rows: new Map([...rows].filter(([path]) => kept.has(path))),
+    contents: new Map(),
+  };
+  for (const conflict of outdated) {
+    if (state && kept.has(conflict.path)) takeBack(conflict, nameOf(conflict.path), tip, state, carried);
+  }
+  const replayed = replayOnto(base, { ...fork, changes: carried.changes });
+  if (replayed.stuck.length > 0) return undefined;
+  if (!state || carried.rows.size === 0) return replayed.writes;
+  return new Map([...replayed.writes, ...record(carried, { base, tip, slot }, stateOfBase, state)]);
+}
+
+const isSameRow = (one: Row | undefined, other: Row | undefined) =>
+  (one && printRow(one)) === (other && printRow(other));
+
+/** What stays of a branch. `contents` has the baselines that its packs lack. */
+interface Carried extends Pick<Fork, "changes"> {
+  rows: Map<string, Row>;
+  contents: Map<string, Entry>;
+}
+
+/**
+ * Leaves the repo's side of a conflict, and a baseline without the template's side, as if that part of the change had
+ * never come. Markers stay if a person has written between them on the template's side.
+ */
+function takeBack(conflict: Conflict, name: string, tip: Tree, state: State, { changes, rows, contents }: Carried) {
+  const { path, rej } = conflict;
+  if (rej !== undefined) {
+    changes.delete(rej);
+    for (const each of [path, name]) rows.delete(each);
+    return;
+  }
+  const row = rows.get(name);
+  const { regions, writes, holdsSecret } = choicesFor(tip, state, conflict);
+  const baseline = row?.file && readBaseline(tip, row.file);
+  if (!row?.file || !baseline || !writes.repo || holdsSecret) return;
+  const bytesOf = (text: string) => Buffer.from(text, "latin1");
+  const isAsDrawn = (side: string) => withLf(baseline.bytes).includes(withLf(bytesOf(side)).trim().replace(/,$/, ""));
+  if (!regions.every((region) => typeof region === "string" || isAsDrawn(region.template))) return;
+
+  const taking = (side: Side) => bytesOf(takeSide(regions, side));
+  const sides = { base: taking("template"), repo: baseline.bytes, template: taking("base") };
+  const arrived = mergeFile({ path, ...sides, prefer: "template" });
+  if (arrived.kind !== "clean") return;
+  const entry = entryOf(arrived.bytes);
+  contents.set(entry.id, entry);
+  changes.set(path, writes.repo.get(path));
+  rows.delete(path);
+  rows.set(name, { ...row, file: { ...row.file, id: entry.id }, conflict: undefined });
+}
+
+/** The writes that give the base's state the carried rows. */
+function record(
+  { rows, contents }: Carried,
+  { base, tip, slot }: Pick<RestartInput, "base" | "slot"> & { tip: Tree },
+  before: State | undefined,
+  ofTip: State,
+): Writes {
+  const ids = [...rows.values()].flatMap(({ file, undo }) => [...(file ? [file.id] : []), ...idsOfUndo(undo)]);
+  for (const entry of gather(ids, (id) => readBaseline(tip, { id }) ?? []).flat()) contents.set(entry.id, entry);
+  const next = {
+    ...ofTip,
+    files: new Map([...rows].flatMap(([path, { file }]) => (file ? [[path, file] as const] : []))),
+    conflicts: [...rows.values()].flatMap(({ conflict }) => conflict ?? []),
+    removed: [...rows.keys()].flatMap((path) => ruleOf(path) ?? []),
+  };
+  return recordState(base, before, next, contents, { ...slot, includes: (path) => rows.has(path) }).writes;
+}

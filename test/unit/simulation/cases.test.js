@@ -1,0 +1,72 @@
+// Sequences that once broke an invariant, cut down to the steps that matter. Each ends with a run.
+import { beforeAll, describe, expect, it } from "vitest";
+import { BRANCH, CONFLICTS } from "../../support/fleet.js";
+import { conflictsIn, tokensOf } from "./files.js";
+import { play } from "./life.js";
+import { World } from "./world.js";
+
+let world;
+beforeAll(async () => {
+  world = await World.start();
+  return world.forge.stop;
+});
+
+/** Steps are written as `policySets a 0`. It gives the last status, and what merging `branch` would add and leave open. */
+async function after(steps, { setup, branch = BRANCH } = {}) {
+  const parse = (word) => (/^\d/.test(word) ? Number(word) : word.replace(/^main$/, ""));
+  const { row } = await play(world, { setup, steps: steps.split(/,\s+/).map((step) => step.split(" ").map(parse)) });
+  const { repo } = world;
+  const files = repo.tip(branch) ? repo.filesIn(repo.merged(branch)) : repo.files();
+  const adds = [...tokensOf(files)].filter((token) => !tokensOf(repo.files()).has(token)).sort();
+  return { status: row.status, adds, conflicts: conflictsIn(files) };
+}
+
+describe("a branch with a person's commits", () => {
+  it("is a conflict if they edited the very change that is withdrawn, and a tick answers it", async () => {
+    const steps = "policySets b 0, run, personSets main b 0, policyReverts";
+    expect(await after(steps)).toEqual({ status: "conflict", adds: ["r11"], conflicts: ["b.yml"] });
+    expect(await after(`${steps}, run, tick keep`)).toEqual({ status: "in-sync", adds: ["r11"], conflicts: [] });
+    expect(world.offers()).toMatchObject([{ draft: false }]);
+  });
+
+  describe.each(["a", "b", "c"])("that edit %s beside a conflict", (name) => {
+    const steps = `repoSets ${name} 0, policySets ${name} 0, run, personSets conflicts ${name} 1`;
+    const on = { branch: CONFLICTS };
+    it("loses the markers when the change is withdrawn", async () => {
+      expect(await after(`${steps}, policyReverts`, on)).toEqual({ status: "in-sync", adds: ["r12"], conflicts: [] });
+    });
+    it("gets the policy's newer side", async () => {
+      expect(await after(`${steps}, policySets ${name} 0`, on)).toMatchObject({ adds: ["p13", "r12"] });
+    });
+  });
+
+  it("loses a note on a dropped file when the policy has the file again", async () => {
+    const steps = "policyDrops a, policySets b 1, run, policyReverts 1, run, personSets main a 1, policyDrops a, run";
+    expect(await after(`${steps}, policyReverts`)).toMatchObject({ adds: ["p10", "r11"], conflicts: [] });
+  });
+
+  it("keeps their edit to a file whose change was declined earlier", async () => {
+    const steps = "policySets a 0, run, close main, policySets b 0, run, personSets main a 2";
+    expect(await after(steps)).toMatchObject({ adds: ["p11", "r12"] });
+  });
+
+  it("keeps their edit when another file goes back to a version that was declined", async () => {
+    const steps = "policySets b 1, run, close main, policySets a 0, policySets b 0, run, personSets main a 0";
+    expect(await after(`${steps}, policyReverts`)).toMatchObject({ adds: ["r13"] });
+  });
+
+  it("shows a clash with the base as a conflict that a tick answers", async () => {
+    const steps = "policySets a 0, run, botPushes main, repoSets a 0, run, tick take";
+    expect(await after(steps)).toEqual({ status: "updated", adds: ["p10", "r11"], conflicts: [] });
+  });
+
+  it("still merges after the repo reverts an earlier pull request", async () => {
+    const steps = "policySets a 0, run, merge main, policySets b 0, run, personSets main b 1, repoReverts";
+    expect(await after(steps)).toEqual({ status: "updated", adds: ["p11", "r12"], conflicts: [] });
+  });
+
+  it("builds on a change that came by another pull request", async () => {
+    const steps = "policySets c 0, policySets a 0, run, botPushes main, merge ci, policySets ac 0";
+    expect(await after(steps, { setup: "groups" })).toMatchObject({ adds: ["p13", "p14", "r12"], conflicts: [] });
+  });
+});
