@@ -8,6 +8,10 @@ it.each([
   ["a.py", "if a:\n    f(x,y)\n", "if a:\n    f(\n        x,\n        y,\n    )\n", "if a:\n    f(x,z)\n"],
   ["a.sh", "make  all\n", "  make all \n", "make  test\n"],
   ["a.md", "Old words\n", "Old words \n", "New words\n"],
+  ["a.md", "- Old\n  words, and\n  more\n", "- Old words, and more\n", "- New\n  words, and\n  more\n"],
+  ["a.md", "# Old\ntext\n", "# Old\n\ntext\n", "# New\ntext\n"],
+  ["LICENSE", "Use it\nas it\nis.\n", "Use it as it is.\n", "Use it\nas it\nis.\nOr not.\n"],
+  ["Makefile", "IMAGE ?= a\n", "IMAGE      ?= a\n", "IMAGE ?= a\nTAG ?= b\n"],
 ])("lets an edit to %s through a change of formatting, from either side", async (path, base, formatted, edited) => {
   expect(await merge(path, base, formatted, edited)).toEqual(clean(edited));
   expect(await merge(path, base, edited, formatted)).toEqual(clean(edited));
@@ -25,6 +29,13 @@ it.each([
   ["quotes in a shell", "a.sh", "echo '$a' 1\n", 'echo "$a" 1\n'],
   ["quotes in Groovy", "a.gradle", "f('$a', 1)\n", 'f("$a", 1)\n'],
   ["a tab in a Makefile", "Makefile", "a:\n  b 1\n", "a:\n\tb 1\n"],
+  ["space after a value in a Makefile", "Makefile", "A = 1\n", "A = 1 \n"],
+  ["a line break in a list of names", "a.txt", "a 1\nb\n", "a 1 b\n"],
+  ["a line break after a heading", "a.md", "# a 1\nb\n", "# a 1 b\n"],
+  ["a line break between two items", "a.md", "- a 1\n- b\n", "- a 1 - b\n"],
+  ["a line break in fenced code", "a.md", "~~~\na 1\nb\n~~~\n", "~~~\na 1 b\n~~~\n"],
+  ["a line break in indented code", "a.md", "    a 1\nb\n", "    a 1 b\n"],
+  ["the end of a paragraph", "a.md", "a 1\n\nb\n", "a 1 b\n"],
   ["a hard break in Markdown", "a.md", "a 1\n", "a 1  \n"],
 ])("takes %s for an edit", async (_, path, base, repo) => {
   expect((await merge(path, base, repo, base.replace("1", "2"))).kind).toBe("conflict");

@@ -39,6 +39,18 @@ function tidyPython(code: string): string {
   return withoutPadding(marked);
 }
 
+/** In Markdown, two spaces at the end of a line break it. */
+const HARD_BREAK = /(?<=\S) {2,}$/gm;
+/** A line break inside a paragraph or list item: after no heading, table row, code, link definition or HTML. */
+const SOFT_BREAK = /\n(?<=^(?! {4}|\t| *(?:[#|<]|[-=*_~`]{3}|\[[^\]\n]*\]:)).*[^\s\0\\>]\n) {0,3}(?=[\p{L}"(])/gmu;
+
+const tidyProse = (text: string) => text.replace(/(?<![ \t])[ \t]+$/gm, "").replace(/\n{3,}/g, "\n\n");
+
+const unwrapped = (text: string) =>
+  tidyProse(text)
+    .replace(/^(#+ .*\n)\n/gm, "$1")
+    .replace(SOFT_BREAK, " ");
+
 const LANGUAGES: readonly Language[] = [
   { names: /\.[cm]?[jt]sx?$/, literals: C_LITERALS, tidy: withoutPadding, hasTwoQuotes: true },
   {
@@ -53,15 +65,16 @@ const LANGUAGES: readonly Language[] = [
     tidy: withoutBlanks,
   },
   {
-    names: /\.(md|rst|txt)$/,
-    // In Markdown, two spaces at the end of a line break it.
-    literals: /(?<=\S) {2,}$/gm,
-    tidy: (text) => text.replace(/(?<![ \t])[ \t]+$/gm, "").replace(/\n{3,}/g, "\n\n"),
+    names: /(^|\/)(GNU)?[Mm]akefile[^/]*$|\.mk$/,
+    literals: /^\t.*/gm,
+    tidy: (code) => code.replace(/^([\w.-]+)[ \t]+([:?+!]*=)[ \t]+/gm, "$1 $2 "),
   },
+  { names: /\.md$|(^|\/)(licen[cs]e|copying|notice)(\.txt)?$/i, literals: HARD_BREAK, tidy: unwrapped },
+  { names: /\.(rst|txt)$/, literals: HARD_BREAK, tidy: tidyProse },
 ];
 
 /** Opens or closes a string of several lines. */
-const LONG_QUOTE = /"""|'''|`|@["']$|^["']@/gm;
+const LONG_QUOTE = /"""|'''|`|^~~~(?!~)|@["']$|^["']@/gm;
 const HEREDOC = /<<[-~]?["']?([A-Z_]+)\b/;
 
 function meaningOf(text: string, { literals, tidy, hasTwoQuotes }: Language): string {
