@@ -25,3 +25,18 @@ export function mayHoldSecret(text: string): boolean {
     return value.length >= SHORTEST && !HARMLESS.test(value);
   });
 }
+
+/** In these, any line may be a secret, or the middle of one. */
+export const isSecretFile = (path: string, ...texts: string[]) =>
+  /(^|\/)\.env(?!.*\.(example|sample|template|dist)$)(\.[^/]*)?$/.test(path) ||
+  texts.some((text) => /PRIVATE KEY( BLOCK)?-----|^kind: *Secret\b/m.test(text));
+
+export const WITHHELD_HUNK = "@@ not shown, as it may hold a secret @@\n";
+
+/** A unified diff without the hunks that may hold a secret. */
+export function withoutSecrets(diff: string): string {
+  return diff
+    .split(/^(?=@@ )/m)
+    .map((hunk) => (mayHoldSecret(hunk) ? WITHHELD_HUNK : hunk))
+    .join("");
+}

@@ -72,6 +72,15 @@ describe("governance audit", () => {
     expect(await auditOf(fleet, "--check", "--json")).toMatchObject({ code: 0, json: { deviations: [] } });
   });
 
+  it("shows no edit of a file in which any line may be a secret", async () => {
+    const files = { "template/.env": "A=1\n", "template/s.yml": "kind: Secret\ndata:\n  a: x\n" };
+    const fleet = await (await fleetOn(localForge(), { files })).adopt();
+    await fleet.api.push({ ".env": "A=hunter\n", "s.yml": "kind: Secret\ndata:\n  a: hunter\n" });
+    const { json: report, stdout } = await auditOf(fleet, "--json", "--html", "audit.html");
+    expect(statesOf(report).api).toMatchObject({ ".env": "edited", "s.yml": "edited" });
+    expect(stdout + readFileSync(report.html, "utf8")).not.toContain("hunter");
+  });
+
   it("neither lists nor promotes the repos' own keys, or a secret", async () => {
     const files = { "template/tool.json": json({ scripts: { lint: "old" }, engines: { node: "22" } }) };
     const fleet = await fleetOn(localForge(), { repos: three, files, stack: { adopt: "keep" } });

@@ -1,4 +1,4 @@
-import { mayHoldSecret } from "../looks-secret.js";
+import { isSecretFile, mayHoldSecret, WITHHELD_HUNK, withoutSecrets } from "../looks-secret.js";
 import { once } from "../memo.js";
 import { isOpaque } from "../merge/text/compare.js";
 import { diffLines, type Hunk, splitLines } from "../merge/text/diff.js";
@@ -19,19 +19,13 @@ export interface Edit {
 
 const CONTEXT = 2;
 const MOST_CHARACTERS = 12_000;
-const WITHHELD = "@@ not shown, as it may hold a secret @@\n";
 
 const text = (entry: Entry | undefined) => entry?.bytes.toString() ?? "";
-/** The lines in the middle of a key look like nothing. */
-const holdsKey = (...texts: string[]) => texts.some((each) => each.includes("PRIVATE KEY"));
 const isText = (entry: Entry | undefined) => !entry || (entry.mode !== MODE.submodule && !isOpaque(entry.bytes));
 
 /** Without the hunks that may hold a secret, and cut to what a person would read. */
 function presentable(diff: string): string {
-  const shown = diff
-    .split(/^(?=@@ )/m)
-    .map((hunk) => (mayHoldSecret(hunk) ? WITHHELD : hunk))
-    .join("");
+  const shown = withoutSecrets(diff);
   if (shown.length <= MOST_CHARACTERS) return shown;
   return `${shown.slice(0, MOST_CHARACTERS).replace(/\n?[^\n]*$/, "")}\n@@ the rest is left out @@\n`;
 }
@@ -41,19 +35,19 @@ function modeChange(before: Entry | undefined, after: Entry | undefined): string
 }
 
 /** From the template's file to the repo's. Either may be absent. */
-export function fileDiff(before: Entry | undefined, after: Entry | undefined): string {
+export function fileDiff(path: string, before: Entry | undefined, after: Entry | undefined): string {
   const mode = modeChange(before, after);
   if (before?.id === after?.id) return mode;
   if (!isText(before) || !isText(after)) return `${mode}@@ binary or very large @@\n`;
   const texts = [text(before), text(after)] as const;
-  return mode + (holdsKey(...texts) ? WITHHELD : presentable(unifiedDiff(...texts)));
+  return mode + (isSecretFile(path, ...texts) ? WITHHELD_HUNK : presentable(unifiedDiff(...texts)));
 }
 
 /** `key` names the list that the lines belong to, whose indentation and commas then mean nothing. */
-function hunkEdits(before: Entry, after: Entry, key?: string): Edit[] {
+function hunkEdits(path: string, before: Entry, after: Entry, key?: string): Edit[] {
   const [old, fresh] = [splitLines(text(before)), splitLines(text(after))];
   const tidy = (line: string) => (key === undefined ? line.trimEnd() : line.trim().replace(/,$/, ""));
-  const hasKey = holdsKey(text(before), text(after));
+  const isHidden = isSecretFile(path, text(before), text(after));
   const hunks = diffLines(old, fresh);
   return hunks.flatMap((hunk: Hunk, index) => {
     const [gone, added] = [old.slice(hunk.from, hunk.to).map(tidy), fresh.slice(hunk.start, hunk.end).map(tidy)];
@@ -63,8 +57,9 @@ function hunkEdits(before: Entry, after: Entry, key?: string): Edit[] {
     const identity = [key, ...gone.map((line) => `-${line}`), ...added.map((line) => `+${line}`)].join("\n");
     const from = Math.max(hunk.from - CONTEXT, hunks[index - 1]?.to ?? 0);
     const to = Math.min(hunk.to + CONTEXT, hunks[index + 1]?.from ?? old.length);
-    const diff = () => (hasKey ? WITHHELD : presentable(printExcerpts(old, fresh, [{ from, to, changes: [hunk] }])));
-    return { key, identity, diff, isSecret: hasKey || mayHoldSecret(identity) };
+    const diff = () =>
+      isHidden ? WITHHELD_HUNK : presentable(printExcerpts(old, fresh, [{ from, to, changes: [hunk] }]));
+    return { key, identity, diff, isSecret: isHidden || mayHoldSecret(identity) };
   });
 }
 
@@ -76,18 +71,19 @@ export function editsOf(path: string, base: Entry, version: ManagedVersion | und
   const mode = modeChange(base, entry);
   const ofMode = mode ? [whole(mode, () => mode)] : [];
   if (entry.id === base.id) return ofMode;
-  if (!isText(base) || !isText(entry)) return [whole(entry.id, () => fileDiff(base, entry))];
-  if (!changes?.length) return [...ofMode, ...hunkEdits(base, entry)];
+  if (!isText(base) || !isText(entry)) return [whole(entry.id, () => fileDiff(path, base, entry))];
+  if (!changes?.length) return [...ofMode, ...hunkEdits(path, base, entry)];
 
+  const isHidden = isSecretFile(path, text(base), text(entry));
   const byKey = changes.flatMap(({ pointer: key, before, after }): Edit[] => {
     const alone = once(() => withKeysOf(path, base, entry, [key]));
     const list = before?.startsWith("[") && after?.startsWith("[") ? alone() : undefined;
-    const inList = list ? hunkEdits(base, list, key) : [];
+    const inList = list ? hunkEdits(path, base, list, key) : [];
     if (inList.length > 0) return inList;
     const identity = `${key}: ${after ?? ""}`;
-    const isSecret = mayHoldSecret(identity);
+    const isSecret = isHidden || mayHoldSecret(identity);
     const bare = `@@ ${JSON.stringify(key)} @@\n${before ? `-${before}\n` : ""}${after ? `+${after}\n` : ""}`;
-    const diff = () => (isSecret ? WITHHELD : (alone() && fileDiff(base, alone())) || presentable(bare));
+    const diff = () => (isSecret ? WITHHELD_HUNK : (alone() && fileDiff(path, base, alone())) || presentable(bare));
     return [{ key, identity, diff, isSecret }];
   });
   return [...ofMode, ...byKey];

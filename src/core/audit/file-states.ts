@@ -92,7 +92,7 @@ export class FileAuditor {
       const { path, note } = change;
       const wanted = isWritten(change) ? update?.plan.writes.get(path) : undefined;
       const state = change.change === "conflict" || change.change === "waiting" ? "conflict" : "behind";
-      return { path, state, note, diff: fileDiff(state === "conflict" ? undefined : wanted, fileAt(path)) };
+      return { path, state, note, diff: fileDiff(path, state === "conflict" ? undefined : wanted, fileAt(path)) };
     });
     return [...managed, ...others].sort(byPath);
   }
@@ -102,7 +102,7 @@ export class FileAuditor {
     return remember(this.#comparisons, key, () => {
       const version = ours && managedVersion(path, base, ours, own);
       const isSame = sameEntry(version?.entry, base);
-      return { isSame, diff: fileDiff(base, version?.entry), edits: editsOf(path, base, version) };
+      return { isSame, diff: fileDiff(path, base, version?.entry), edits: editsOf(path, base, version) };
     });
   }
 }

@@ -1,4 +1,4 @@
-import { mayHoldSecret } from "../looks-secret.js";
+import { isSecretFile, mayHoldSecret } from "../looks-secret.js";
 import { splitLines } from "../merge/text/diff.js";
 import { mapSides } from "../merge/text/lines.js";
 import { sha256 } from "../tree.js";
@@ -6,11 +6,6 @@ import type { Choices } from "./choices.js";
 import type { ConflictHunk, ConflictSides } from "./report.js";
 
 const CONTEXT = 2;
-
-/** In these, any line may be a secret, or the middle of one. */
-const isSecretFile = (path: string, text: string) =>
-  /(^|\/)\.env(?!.*\.(example|sample|template|dist)$)(\.[^/]*)?$/.test(path) ||
-  /PRIVATE KEY-----|^kind: *Secret\b/m.test(text);
 
 const readable = (latin1: string) => Buffer.from(latin1, "latin1").toString().replaceAll("\r\n", "\n");
 
