@@ -1,9 +1,10 @@
-import { type Composition, skippedAt } from "../layers/compose/compose.js";
+import { type Composition, type Contribution, skippedAt } from "../layers/compose/compose.js";
 import { layerName } from "../layers/graph/graph.js";
 import { overriding } from "../layers/variables/variables.js";
 import { memoize, once } from "../memo.js";
+import { diffLines } from "../merge/text/diff.js";
 import { gather } from "../need.js";
-import { type Entry, textOf } from "../tree.js";
+import { type Entry, entryAt, textOf } from "../tree.js";
 import type { FileChange } from "./report.js";
 import { type BaselineFile, readBaseline } from "./state.js";
 import type { Versions } from "./tracked-files.js";
@@ -35,6 +36,22 @@ function losesLines(base: Entry | undefined, output: Entry | undefined, other: E
   return longer.length > after.length && longer.some((line) => before.has(line) && !kept.has(line));
 }
 
+/** Whether a line of Liquid may render as `line`, as far as its plain text tells. A partial may give any. */
+function mayGive(source: string, line: string): boolean {
+  const words = source.split(/\{[{%].*?[}%]\}/).map((word) => word.trim());
+  if (words.length === 1) return words[0] === line.trim();
+  const hasOutput = words.some(Boolean) || /\{\{|\{%-?\s*(render|include)\b/.test(source);
+  return hasOutput && words.every((word) => line.includes(word));
+}
+
+/** Whether the output has dropped a line of the baseline that a source still holds, so that a condition has hidden it. */
+function hidesLines(base: Entry | undefined, output: Entry | undefined, sources: readonly string[]): boolean {
+  const before = linesOf(base);
+  return diffLines(before, linesOf(output))
+    .flatMap(({ from, to, start, end }) => (to - from > end - start ? before.slice(from, to) : []))
+    .some((line) => line.trim() !== "" && sources.some((source) => mayGive(source, line)));
+}
+
 /** Why a person must look: what a repo happens to hold, and no change to the policy, may be what deletes these. */
 export function detectedDeletions({ repo, state, wanted }: Versions, files: readonly FileChange[]): string[] {
   const { values } = wanted;
@@ -58,9 +75,17 @@ export function detectedDeletions({ repo, state, wanted }: Versions, files: read
     const file = wanted.files.get(path);
     const reads = [...skippedAt(wanted, path), ...(file?.contributions ?? [])].flatMap((step) => step.reads);
     const switches = reads.filter((name) => detected.has(name) && typeof scope[name] === "boolean");
+    // Any other value has no opposite to try.
+    const isHidden = (step: Contribution, name: string) =>
+      detected.has(name) &&
+      !switches.includes(name) &&
+      hidesLines(readBaseline(repo, base), file?.entry, linesOf(entryAt(step.layer.dir.tree, step.source)));
     return (
       readsBehindPart(wanted, path, base).find((name) => detected.has(name)) ??
-      switches.find((name) => losesLines(readBaseline(repo, base), file?.entry, flipped(name).files.get(path)?.entry))
+      switches.find((name) =>
+        losesLines(readBaseline(repo, base), file?.entry, flipped(name).files.get(path)?.entry),
+      ) ??
+      file?.contributions.flatMap((step) => step.reads.filter((name) => isHidden(step, name)))[0]
     );
   };
   return gather(files, ({ path: at, change }) => {

@@ -112,6 +112,21 @@ describe("a deletion", () => {
     expect(review).toEqual([expect.stringContaining('.dockerignore because of "docker"')]);
   });
 
+  it.each([
+    ["a comparison", '{% if v == "20" %}\nlegacy: {{ v }}\n{% endif %}\n', "20", "22"],
+    ["a loop", "{% for each in v %}\n- {{ each }}\n{% endfor %}\n", ["a", "b"], ["a"]],
+  ])("of lines through %s needs one, but a line that the template drops does not", async (_, liquid, was, now) => {
+    const template = (more) => ({
+      "treelay.json": json({ variables: { v: { detect: "p.json#/v", type: Array.isArray(was) ? "json" : "string" } } }),
+      "ci.tmpl": `start\n${liquid}end\n${more}`,
+    });
+    const project = new Project({ "p.json": json({ v: was }) });
+    await project.update(template("old\n"));
+    expect(await project.update(template(""))).toMatchObject({ changes: { ci: "updated" }, review: [] });
+    const { review } = await project.edit({ "p.json": json({ v: now }) }).update(template(""));
+    expect(review).toEqual([expect.stringContaining('a part of ci because of "v"')]);
+  });
+
   it("of lines needs one too, but a later change to that file does not", async () => {
     const template = (last) => docker({ "ci.tmpl": `test\n{% if docker %}image\n{% endif %}${last}\n` });
     const project = new Project({ Dockerfile: "x" });
