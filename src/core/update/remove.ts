@@ -4,6 +4,7 @@ import { selector } from "../layers/graph/selector.js";
 import { hasKeys } from "../merge/formats/names.js";
 import { keyValues } from "../merge/layering/take-keys.js";
 import { gather } from "../need.js";
+import { CONFIG_FILE } from "../paths.js";
 import { type Entry, entryOf, isRegularFile, MODE, textOf, walk } from "../tree.js";
 import { NOT_CONTENT } from "./changes.js";
 import { openConflicts } from "./conflicts.js";
@@ -39,7 +40,9 @@ export function planRemoval(input: Versions, slot: Slot): Removal {
   const exceptions = wanted.remove.filter((rule) => rule.startsWith("!"));
   for (const rule of pending) {
     const { file: namesFile, keys } = selector([rule, ...exceptions]);
-    const isNamed = (path: string) => (namesFile(path) ? !given.has(path) : keys(path).length > 0);
+    // The repo's config holds its opt-outs, so a glob such as `*.yml` does not reach it.
+    const isSpared = (path: string) => path === CONFIG_FILE && !rule.startsWith(CONFIG_FILE);
+    const isNamed = (path: string) => !isSpared(path) && (namesFile(path) ? !given.has(path) : keys(path).length > 0);
     const named = [...files].filter(
       ([path, { mode }]) => mode !== MODE.submodule && isNamed(path) && !isExcluded?.(path),
     );

@@ -84,3 +84,12 @@ it("waits for an open conflict in a file that it names", async () => {
   await project.edit({ "p.json": json({ n: "c", old: 1 }) }).update(template);
   expect(project.files["p.json"]).toBe(json({ n: "c" }));
 });
+
+it("reaches the repo's own config by its name, but by no glob", async () => {
+  const config = { ".stagefreight.yml": "governance:\n  exclude: [x]\nold: 1\n" };
+  const project = await Project.from(remove(), { ...config, "ci.yml": "a: 1\n" });
+  await project.update(remove("**/*.yml", "*#/governance"));
+  expect(project.files).toEqual({ a: "1\n", ...config });
+  await project.update(remove(".stagefreight.yml#/old"));
+  expect(project.files[".stagefreight.yml"]).toBe("governance:\n  exclude: [x]\n");
+});
