@@ -1,11 +1,13 @@
 import { addBlock, type Block, findBlocks, removeBlock, replaceBody, withBodies } from "../blocks/blocks.js";
-import { ReconcileError } from "../errors.js";
+import { orNothing, ReconcileError } from "../errors.js";
 import { coversPointer } from "../key-pointer.js";
 import { isText } from "../layers/compose/strategies.js";
+import { hasKeys } from "../merge/formats/names.js";
+import { keyValues } from "../merge/layering/take-keys.js";
 import { mergeFile } from "../merge/merge-file.js";
 import { drawMarkers, hasMarkers } from "../merge/text/markers.js";
 import { gather } from "../need.js";
-import { type Entry, entryOf, isRegularFile, latin1Of, sameEntry } from "../tree.js";
+import { type Entry, entryOf, isRegularFile, latin1Of, sameEntry, textOf } from "../tree.js";
 import { enforcesBlock } from "./block-parts.js";
 import { baseContent, repoEntry, sameContent } from "./checkout.js";
 import { isMandatory } from "./ownership.js";
@@ -19,6 +21,8 @@ import { NO_UNDO } from "./undo-record.js";
 type Input = Versions & MergeSettings;
 
 const bytesOf = (text: string) => Buffer.from(text, "latin1");
+
+const parses = (file: string, entry: Entry) => orNothing(() => keyValues({ file, text: textOf(entry) })) !== undefined;
 
 /**
  * Plans a file block by block, if the template has nothing to say about the rest of it. Otherwise it gives nothing,
@@ -101,6 +105,8 @@ function planFileOfBlocks(input: Input, tracked: TrackedFile, ours: Entry | unde
   }
 
   const entry = entryOf(bytesOf(draft.text), ours.mode);
+  if (theirs && !draft.hasMarkers && hasKeys(path) && !parses(path, entry) && parses(path, ours))
+    return rejected(ours, theirs, "With the template's block it would not parse, as when both have one key.");
   const note = [...draft.unsettled, ...draft.notes].join(" ") || undefined;
   if (draft.unsettled.length > 0) {
     // A conflict has markers or a `.rej` file, not both.

@@ -128,12 +128,12 @@ describe("a block", () => {
     ["a.sh", "#!/bin/sh\n", "echo\n", marked],
     ["a.md", "---\ntitle: x\n---\n", "# A\n", html],
     ["a.md", "\ufeff", "# A\n", html],
-    ["a.xml", '<?xml version="1.0"?>\n', "<a/>\n", html],
-    ["a.yml", "---\n", "a: 1\n---\nb: 2\n", marked],
+    ["a.xml", '<?xml version="1.0"?>\n', "<a/>\n", html, "<!-- x -->"],
+    ["a.yml", "---\n", "a: 1\n---\nb: 2\n", marked, "x: 0"],
     ["Dockerfile", "# syntax=docker/dockerfile:1\n", "FROM x\n", marked],
-  ])("goes to the top of %s, below %j", async (path, prologue, rest, mark) => {
-    const project = await adopted({ [path]: prologue + rest }, sidecar(path, ["a", "x", { at: "top" }]));
-    expect(project.entry(path).bytes.toString()).toBe(prologue + mark("a", "x\n") + rest);
+  ])("goes to the top of %s, below %j", async (path, prologue, rest, mark, body = "x") => {
+    const project = await adopted({ [path]: prologue + rest }, sidecar(path, ["a", body, { at: "top" }]));
+    expect(project.entry(path).bytes.toString()).toBe(prologue + mark("a", `${body}\n`) + rest);
   });
 
   it.each([
@@ -162,7 +162,7 @@ describe("a block", () => {
       const project = new Project({ [path]: own });
       for (let step = 0; step < 4; step++) {
         const blocks = ["a", "b", "c"].flatMap((id) =>
-          pick([true, true, false]) ? [[id, pick(["", "x", "ü\n\ny\n"]), { at: pick(["top", "end"]) }]] : [],
+          pick([true, true, false]) ? [[id, pick(["", "# x", "# ü\n\n# y\n"]), { at: pick(["top", "end"]) }]] : [],
         );
         expect((await project.update(blocks.length > 0 ? sidecar(path, ...blocks) : {})).conflicts).toEqual([]);
         const text = project.entry(path).bytes.toString();
@@ -180,4 +180,17 @@ describe("a block", () => {
       expect(project.entry(path).bytes.toString(), path).toBe(own);
     }
   });
+});
+
+it.each([
+  ["ci.yml", "a: 1\n", "a: 2", "b: 2"],
+  ["x.toml", "[a]\nb = 1\n", "[a]", "[c]"],
+])("makes a conflict of a block with which %s would not parse", async (path, own, clashing, fitting) => {
+  const broken = new Project({ [path]: own });
+  expect((await broken.update(sidecar(path, ["x", clashing]))).changes).toEqual({ [path]: "conflict" });
+  expect(broken.files[path]).toBe(own);
+
+  const project = await adopted({ [path]: own }, sidecar(path, ["x", fitting]));
+  expect((await project.update(sidecar(path, ["x", clashing]))).changes).toEqual({ [path]: "conflict" });
+  expect(project.files[path]).toBe(own + marked("x", `${fitting}\n`));
 });
