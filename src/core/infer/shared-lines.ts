@@ -80,11 +80,12 @@ export function withSharedLines(own: Lines, copies: readonly Lines[], path: stri
     // Line for line, what a few share is better than what this copy alone has.
     const isAlone = gaps.filter((gap) => keyOf(gap) === keyOf(mine)).length < 2;
     const agreed = isMost(count) || (count > 1 && isAlone && usual?.length === mine.length) ? usual : undefined;
+    // What one repo alone has can go, if another does without, or if it is whole elements.
+    const isLone = copies.length > 2 && mine.every((line) => isBlank(line) || counts.get(blurred(line)) === 1);
+    const canGo = gaps.some(({ length }) => length === 0) || mine.every((line) => /^\s*<[^<>]*\/>$/.test(line));
+    const fallback = isLone && canGo && !mine.every(isBlank) ? [] : withoutParagraphs(mine, end === own.length);
     const isSafe = !hasMoved(mine) && !hasMoved(agreed?.filter((line) => ownLines.has(blurred(line))) ?? []);
-    result.push(
-      ...(isSafe ? (agreed ?? withoutParagraphs(mine, end === own.length)) : mine),
-      ...own.slice(end, end + 1),
-    );
+    result.push(...(isSafe ? (agreed ?? fallback) : mine), ...own.slice(end, end + 1));
     start = end + 1;
   }
   return result;

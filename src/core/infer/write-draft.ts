@@ -37,9 +37,16 @@ function wouldActOnLayer({ path, text }: DraftFile, layer: Layer): boolean {
 
 const hasSuffixOfOurs = ({ path }: DraftFile) => OPERATION_SUFFIX.test(path) || path.endsWith(".tmpl");
 
+const isVerbatim = (file: DraftFile) => hasSuffixOfOurs(file) && !hasPlaceholder(file.path + file.text);
+const isTemplate = (file: DraftFile, layer: Layer) => hasPlaceholder(file.text) || wouldActOnLayer(file, layer);
+
 /** A file's name in its layer. */
 function sourceOf(file: DraftFile, layer: Layer): string {
-  return hasPlaceholder(file.text) || wouldActOnLayer(file, layer) ? `${file.path}.tmpl` : file.path;
+  if (isVerbatim(file)) return file.path;
+  // A suffix counts only where it is written out.
+  const isMistakable = isTemplate(file, layer) ? OPERATION_SUFFIX.test(file.path) : hasSuffixOfOurs(file);
+  const name = isMistakable ? file.path.replace(/\.(?=\w+$)/, "{{ '.' }}") : file.path;
+  return isTemplate(file, layer) ? `${name}.tmpl` : name;
 }
 
 /** A variable of a stack, as its manifest and its catalog have it. */
@@ -89,10 +96,10 @@ function variablesText(declared: readonly Declared[]): string {
 }
 
 function layerFiles(layer: Layer, parents: string[], declared: readonly Declared[]): Array<[string, Entry]> {
-  const verbatim = layer.files.filter(hasSuffixOfOurs).map(({ path }) => escapeGlob(withOutputs(path)));
+  const verbatim = layer.files.filter(isVerbatim).map(({ path }) => escapeGlob(path));
   const files = layer.files.map((file): [string, Entry] => {
     const source = sourceOf(file, layer);
-    return [withOutputs(source), entryOf(source === file.path ? file.text : toLiquid(file.text), file.mode)];
+    return [withOutputs(source), entryOf(isTemplate(file, layer) ? toLiquid(file.text) : file.text, file.mode)];
   });
   const manifest = yaml(compact({ name: layer.name, parents, verbatim })) + variablesText(declared);
   return [["treelay.yml", entryOf(manifest)], ...files];

@@ -278,3 +278,27 @@ it("never reads a repo's own text as Liquid", async () => {
   await check("id NAME\n{% raw %}{{ a }}{% endraw %} ${{ 'NAME' }} ${NAME} {NAME}\n");
   await fc.assert(fc.asyncProperty(texts, check), { seed: 1, numRuns: 300 });
 });
+
+it("gives back files that are named like our suffixes, whether or not they hold the repo's name", async () => {
+  const repos = family(NAMES, (name) => ({
+    "a.append": `for ${name}\n`,
+    "b.conf.tmpl": `${name} {{ .Port }}\n`,
+    "c.patch": "same\n",
+    [`${name}.patch`]: "one\n",
+    [`${name}.conf.tmpl`]: "{{ .Port }}\n",
+    [`${name}.treelay`]: `of ${name}\n`,
+  }));
+  expect(await draft(repos).outputFor("web")).toEqual(repos.web);
+});
+
+it("gives no line that one repo alone has, where the file can do without", () => {
+  const own = ["red", "green", "blue", "pink", "grey"];
+  const repos = family(NAMES, (_, at) => ({
+    "run.sh": `set -e\ncd app\n${own[at] ? `${own[at]}\n` : ""}make\nmake test\n`,
+    "unit.xml": `<a>\n  <b>\n    <${own[at] ?? "tan"}/>\n  </b>\n  <c/>\n</a>\n`,
+  }));
+  expect(draft(repos).files).toMatchObject({
+    "base/run.sh": "set -e\ncd app\nmake\nmake test\n",
+    "base/unit.xml": "<a>\n  <b>\n  </b>\n  <c/>\n</a>\n",
+  });
+});
