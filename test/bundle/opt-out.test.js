@@ -3,6 +3,7 @@ import { stringify } from "yaml";
 import { githubForge } from "../support/doubles/github.js";
 import { BRANCH, fleetOn, lines } from "../support/fleet.js";
 import { localForge } from "../support/git.js";
+import { cli } from "../support/run.js";
 
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 const settings = (n) => json({ name: n, scripts: { lint: n, test: n }, size: n });
@@ -42,6 +43,7 @@ it("says where exclude belongs, and replaces a config that StageFreight generate
   await fleet.api.push({ ".stagefreight.yml": "version: 1\nexclude: [notes.txt]\n" });
   await fleet.web.push({
     ".stagefreight.yml": "# GENERATED / ENFORCED BY STAGEFREIGHT GOVERNANCE\nmetadata: { title: Old }\n",
+    ".stagefreight/.gitignore": "/*\n!/.gitignore",
   });
   expect(await fleet.reconcile()).toEqual({
     api: expect.stringMatching(/^failed: acme\/api\/.stagefreight.yml:2: .*governance: \{ exclude/),
@@ -50,4 +52,19 @@ it("says where exclude belongs, and replaces a config that StageFreight generate
   const files = await fleet.web.files(BRANCH);
   expect(files).toMatchObject({ "notes.txt": lines(), ".stagefreight/managed.yml": expect.stringContaining("Web") });
   expect(files[".stagefreight.yml"]).toBeUndefined();
+  expect(files[".stagefreight/.gitignore"]).toBe("/*\n!/.gitignore\n!/managed.yml\n");
+});
+
+it("only warns of a var that the policy leaves to its satellites", async () => {
+  const config = { publish: { about: { kind: "metadata", repos: ["mirror"] } } };
+  config.repos = { mirror: { forge: "hub", project: "acme/{var:name}" } };
+  const fleet = await fleetOn(localForge(), { stack: { config } });
+  const validate = () => cli(["validate"], { cwd: fleet.policy.directory });
+  const { code, stdout, stderr } = await validate();
+  expect([code, stdout + stderr]).toEqual([0, expect.stringContaining("gives {var:name} no value")]);
+  await fleet.api.push({ ".stagefreight.yml": "vars: { name: copy }\n" });
+  expect(await fleet.reconcile()).toEqual({ api: "opened" });
+
+  await fleet.configure({ config: { ...config, publish: { about: { kind: "metadata", repos: ["miror"] } } } });
+  expect((await validate()).code).not.toBe(0);
 });

@@ -1,8 +1,9 @@
+import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { readConfigFile } from "../config/load.js";
 import { byId, type DataNode, mapOf, nodeAt, toPlain } from "../data/node.js";
-import { CONFIG_FILE } from "../paths.js";
-import { entryAt, isRegularFile, type Tree } from "../tree.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../paths.js";
+import { type Entry, entryAt, entryOf, isRegularFile, type Tree } from "../tree.js";
 
 // StageFreight governs a repo by writing the whole of its `.stagefreight.yml`, under a header of comments.
 
@@ -21,4 +22,16 @@ export function ownPartOfGenerated(repo: Tree, file: string, given: DataNode | u
     ([name, value]) => !["preset", "presets"].includes(name) && !isDeepStrictEqual(toPlain(value), plain(name)),
   );
   return own.length > 0 ? mapOf([["vars", mapOf(own, vars?.at)]]) : undefined;
+}
+
+export const ALLOWLIST_FILE = `${posix.dirname(MANAGED_FILE)}/.gitignore`;
+
+/** StageFreight has git ignore all of its directory but a few names. Gives that list with the managed file, if it lacks it. */
+export function allowingManagedFile(repo: Tree): Entry | undefined {
+  const list = entryAt(repo, ALLOWLIST_FILE);
+  if (!isRegularFile(list)) return undefined;
+  const [text, rule] = [list.bytes.toString(), `!/${posix.basename(MANAGED_FILE)}`];
+  if (!/^\/?\*\s*$/m.test(text) || text.includes(rule)) return undefined;
+  const end = text.includes("\r\n") ? "\r\n" : "\n";
+  return entryOf(`${text}${text.endsWith("\n") ? "" : end}${rule}${end}`, list.mode);
 }

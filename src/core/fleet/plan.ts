@@ -18,6 +18,7 @@ import { ANSWERS_FILE, TREELAY_VERSION } from "../update/state-files.js";
 import { contentKey } from "../update/state-index.js";
 import { isUpToDate, pathId } from "../update/up-to-date.js";
 import type { DesiredState } from "./desired-state.js";
+import { ALLOWLIST_FILE, allowingManagedFile } from "./generated-config.js";
 import { isGoverned } from "./satellite-config.js";
 
 /** Files that record how a change was made, and are nothing for a person to review. */
@@ -106,6 +107,11 @@ export function planSatellite(desired: DesiredState, view: RepoView, settings: P
   if (present?.id !== managed.id) {
     plan.writes.set(MANAGED_FILE, managed);
     put(MANAGED_FILE, present ? "updated" : "added");
+  }
+  const allowlist = present ? undefined : allowingManagedFile(repo);
+  if (allowlist) {
+    plan.writes.set(ALLOWLIST_FILE, allowlist);
+    put(ALLOWLIST_FILE, "updated");
   }
   if (replacement) {
     plan.writes.set(CONFIG_FILE, replacement.entry);

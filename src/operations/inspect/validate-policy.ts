@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
 import { checkForgeAddress } from "../../core/config/anchor.js";
+import { resolveFile } from "../../core/config/resolve.js";
 import { metadataFields } from "../../core/config/schema.js";
-import type { DataNode } from "../../core/data/node.js";
-import { attempt, type Problem, ReconcileError } from "../../core/errors.js";
+import { type DataNode, nodeAt } from "../../core/data/node.js";
+import { attempt, orNothing, type Problem, ReconcileError } from "../../core/errors.js";
 import type { Facts } from "../../core/facts/registry.js";
 import { tokensIn } from "../../core/facts/tokens.js";
 import { entriesAndSamples, type Satellite } from "../../core/fleet/catalog.js";
@@ -11,12 +12,14 @@ import { deliveryTexts } from "../../core/fleet/delivery.js";
 import { prepareDesiredState, refuseSecrets } from "../../core/fleet/desired-state.js";
 import { catalogExclusions } from "../../core/fleet/exclusions.js";
 import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
+import { managedConfig } from "../../core/fleet/managed.js";
 import { type Policy, readPolicy } from "../../core/fleet/policy.js";
 import type { Graph } from "../../core/layers/graph/graph.js";
 import { type Findings, lint } from "../../core/layers/inspect/lint.js";
 import { declarationOf } from "../../core/layers/variables/declaration.js";
 import { gather, runWithLoads } from "../../core/need.js";
-import { entryOf, overlay } from "../../core/tree.js";
+import { CONFIG_FILE } from "../../core/paths.js";
+import { entryOf, overlay, type Tree } from "../../core/tree.js";
 import { Sources } from "../access/layer-sources.js";
 import { reviewOf } from "../access/review.js";
 import { trustFor } from "../access/trust.js";
@@ -59,6 +62,18 @@ function mayBeOwn(token: string): boolean {
   return word === "var" || word === "project" || (word === "metadata" && Object.hasOwn(metadataFields, field));
 }
 
+/** The `{var:…}` that the managed config uses, and leaves to the repo. */
+function undeclaredVars(policy: Policy, satellite: Satellite): string[] {
+  const { node } = resolveFile({ node: managedConfig(policy, satellite).node, read: policy.readPreset });
+  const used = tokensIn(node).flatMap((token) => /^\{var:(.+)\}$/.exec(token)?.[1] ?? []);
+  return used.filter((name) => !nodeAt(node, "vars", name) && !nodeAt(node, "vars", ...name.split(".")));
+}
+
+function sampleWithVars(names: readonly string[]): Tree {
+  const vars = Object.fromEntries(names.map((name) => [name, "sample"]));
+  return overlay(new Map([[CONFIG_FILE, entryOf(JSON.stringify({ vars }))]]), SAMPLE_REPO);
+}
+
 function checkDelivery(satellite: Satellite, facts: Facts, { errors, warnings }: Findings): void {
   const address = attempt(() => checkForgeAddress(satellite.forge, satellite.anchor.location, satellite.position));
   if (address instanceof ReconcileError) errors.push(...address.problems);
@@ -83,9 +98,17 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
   const graph = sound instanceof ReconcileError ? attempt(() => graphOf(policy, satellite, onError)) : sound;
   if (graph instanceof ReconcileError) return { errors: [...faults, ...graph.problems], warnings: [] };
   const today = () => now.toISOString().slice(0, 10);
-  const prepared = attempt(() => prepareDesiredState({ policy, satellite, revision: undefined }, SAMPLE_REPO, today));
+  const prepareFor = (repo: Tree) =>
+    attempt(() => prepareDesiredState({ policy, satellite, revision: undefined }, repo, today));
+  const plain = prepareFor(SAMPLE_REPO);
+  const lacking = plain instanceof ReconcileError ? (orNothing(() => undeclaredVars(policy, satellite)) ?? []) : [];
+  const prepared = lacking.length > 0 ? prepareFor(sampleWithVars(lacking)) : plain;
   const inputs = prepared instanceof ReconcileError ? {} : prepared.inputs;
   const { errors, warnings, composition } = lint(graph, { ...inputs, detector: undefined, now, samples: true });
+  for (const name of lacking) {
+    const hint = 'A repo that does not give it under its own "vars" may fail. Or give it a default in "config.vars".';
+    warnings.push({ ...satellite.position, message: `The policy gives {var:${name}} no value.`, hint });
+  }
   const { unset } = composition.values;
   const origin = attempt(() => originGraphOf(policy, satellite));
   if (origin instanceof ReconcileError) errors.push(...origin.problems);
