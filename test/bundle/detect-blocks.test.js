@@ -72,5 +72,6 @@ it("explains a file while another one is at fault, and shows a sidecar that is o
   for (const directory of ["template", "out"]) {
     expect(await succeed(cwd, `explain ${directory} a`)).toMatch(/off .* a\.treelay .*sidecar's when[\s\S]*b\.patch/);
     expect((await cli(["explain", directory, "b"], { cwd })).code).toBe(2);
+    expect(await succeed(cwd, `explain ${directory}`)).toMatch(/^a$[\s\S]*warning: .*b\.patch/m);
   }
 });

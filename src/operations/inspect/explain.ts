@@ -24,7 +24,7 @@ export async function explain(options: ExplainOptions, context: Context): Promis
   const { file = ".", dir = "." } = options;
   const root = resolve(context.cwd, dir);
   const spellings = pathsMeant(file, root, context.cwd);
-  const isAsked = (path: string) => spellings.some((each) => each === "." || `${path}/`.startsWith(`${each}/`));
+  const isAsked = (path: string) => spellings.includes(path);
   const subject = await openInspected(options, context, isAsked);
   const composition = await subject.compose();
   const layers = layerRows(subject.graph);
