@@ -21,6 +21,8 @@ const FILES = [
     title: "Sidecar keys",
     of: "a `<file>.treelay` sidecar",
     source: ["core/layers/compose/sidecar.js", "sidecarSchema"],
+    listItem: { type: "object", properties: { op: { const: "block" }, id: { type: "string" } }, required: ["id"] },
+    note: "A sidecar may also be a list of blocks, each with these keys.",
   },
 ];
 
@@ -111,7 +113,9 @@ export async function schemaFiles(load) {
   for (const file of FILES) {
     const [module, name] = file.source;
     const schema = convert((await load(module))[name]);
-    const published = { $schema: schema.$schema, title: file.title, ...asWritten(schema, file.hasPresets) };
+    const one = asWritten(schema, file.hasPresets);
+    const whole = file.listItem ? { anyOf: [one, { type: "array", items: { allOf: [one, file.listItem] } }] } : one;
+    const published = { $schema: schema.$schema, title: file.title, ...whole };
     files[`schemas/${file.name}.schema.json`] = `${JSON.stringify(published, null, 2)}\n`;
     files[`docs/reference/${file.name}.md`] = reference(file, schema, markdown);
   }

@@ -51,6 +51,8 @@ describe("the JSON Schemas", () => {
     ["manifest", "preset: a.yml", false],
     ["sidecar", "op: append\ncontent: x", true],
     ["sidecar", "content: x", false],
+    ["sidecar", "- { op: block, id: a, content: x }\n- { op: block, id: b, content: y }", true],
+    ["sidecar", "- { op: append, content: x }", false],
   ])("%s: %j is valid: %s", (name, text, isValid) => {
     expect(accepts(name, text)).toBe(isValid);
   });
