@@ -36,6 +36,8 @@ export interface FileResult {
   resolved?: Resolved;
 }
 
+const UNENFORCEABLE =
+  "It has enforced keys, but it does not parse. Mend it or take the template's: if it is kept as it is, this conflict returns.";
 const PREFERRED = 'The template\'s version was taken, as "prefer" says.';
 
 /** The three-way decision for one file. `undefined` leaves it as it is. */
@@ -136,7 +138,7 @@ function mergeWithKeys(settings: MergeSettings, tracked: TrackedFile, sides: Sid
     return bytes === into.bytes ? into : bytes && entryOf(bytes, into.mode);
   };
   const taken = withEnforced(ours, template.entry);
-  if (!taken) return rejected(ours, template.entry, "It has enforced keys, but it does not parse.");
+  if (!taken) return rejected(ours, template.entry, UNENFORCEABLE);
 
   const aligned = { ...sides, ours: taken, stored: stored && (withEnforced(stored, template.entry) ?? stored) };
   const merged = !ownership.once ? merge(settings, path, aligned) : undefined;
