@@ -52,6 +52,16 @@ describe.each(FORGES)("%s", (_, start) => {
   });
 });
 
+it("on Gitea, tells a commit with no status from one whose statuses are refused", async () => {
+  const forge = await started(FORGES[0][1]);
+  const fleet = await fleetOn(forge);
+  await fleet.report();
+  const pulls = async () => (await auditOf(fleet, "--json")).json.satellites[0].pull_requests;
+  expect((await pulls()).map(({ checks, unread }) => [checks, unread])).toEqual([["none", undefined]]);
+  forge.fail({ path: /\/status$/, status: 403, body: { message: "Forbidden" } });
+  expect(await pulls()).toMatchObject([{ checks: "none", unread: true, opened: expect.any(String) }]);
+});
+
 describe("on GitHub", () => {
   it("goes on with a token that may not read checks, and does not call them none", async () => {
     const forge = await started(githubForge);
