@@ -9,9 +9,9 @@ const HOST_KEYS = ["cwd", "env", "job", "now", "warn", "progress", "mask", "ask"
 
 /** The context that these options describe. A later one wins, and an `undefined` says nothing. */
 export function contextOf(...options: HostOptions[]): Context {
-  const given = options.flatMap((each) =>
+  const overrides = options.flatMap((each) =>
     HOST_KEYS.flatMap((key) => (each[key] === undefined ? [] : [[key, each[key]]])),
   );
-  const context = createContext(Object.fromEntries(given));
+  const context = createContext(Object.fromEntries(overrides));
   return { ...context, cwd: resolve(context.cwd), job: context.job ?? detectJob(context.env) };
 }

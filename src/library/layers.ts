@@ -1,5 +1,5 @@
 import { resolve as resolvePath } from "node:path";
-import { writeLock as writeLockFile } from "../adapters/disk/pin-file.js";
+import { writePinFile } from "../adapters/disk/pin-file.js";
 import { toPlain } from "../core/data/node.js";
 import { ReconcileError } from "../core/errors.js";
 import { compose } from "../core/layers/compose/compose.js";
@@ -22,7 +22,7 @@ import { collectValues } from "../operations/template/collect-values.js";
 import { openTemplate, type Template } from "../operations/template/open-template.js";
 import { contextOf } from "./host.js";
 import type * as Api from "./types.js";
-import { givenAmong, plainValues, requestOf } from "./values.js";
+import { explicitValues, plainValues, requestOf } from "./values.js";
 
 const resolved = new WeakMap<Api.Graph, { source: string; options: Api.ResolveOptions; template: Template }>();
 
@@ -54,7 +54,7 @@ export async function resolve(source: string, options: Api.ResolveOptions = {}):
 }
 
 export async function writeLock(directory: string | undefined, lock: Lock): Promise<void> {
-  if (directory !== undefined) return writeLockFile(resolvePath(directory), lock);
+  if (directory !== undefined) return writePinFile(resolvePath(directory), lock);
   const message = "A template that is a git or npm ref has no directory for a lock.";
   throw new ReconcileError("usage", { message, hint: "Lock it in a clone of its own repo." });
 }
@@ -71,7 +71,7 @@ export async function resolveValues(graph: Api.Graph, options: Api.ValueOptions 
 
 export async function compile(graph: Api.Graph, settings: Api.CompileOptions): Promise<Api.CompileResult> {
   const { source, options, layers, context } = recall(graph, settings);
-  const opening = { ...options, source, set: givenAmong(settings.values, layers), willWrite: !settings.dryRun };
+  const opening = { ...options, source, set: explicitValues(settings.values, layers), willWrite: !settings.dryRun };
   const destination = await openDestination(settings.destDir, { ...opening, prompt: false }, context);
   const { files: changes, ...report } = await updateDestination(destination, settings, context);
   const { composition } = destination;
@@ -87,7 +87,7 @@ export async function explain(
   settings: Api.HostOptions & { values?: Api.Values } = {},
 ): Promise<ExplainReport> {
   const { source, options, layers, context } = recall(graph, settings);
-  return explainDirectory({ ...options, dir: source, set: givenAmong(settings.values, layers) }, context);
+  return explainDirectory({ ...options, dir: source, set: explicitValues(settings.values, layers) }, context);
 }
 
 export async function explainDest(destDir: string, options: Api.SourceOptions = {}): Promise<ExplainReport> {
@@ -114,7 +114,7 @@ export async function roundTripVerify(destDir: string, graph: Api.Graph, values?
   const { graph: layers } = await openTemplate(source, { ...options, exclude: found.directory }, context);
   const request = {
     saved: state?.answers,
-    set: givenAmong(values, layers),
+    set: explicitValues(values, layers),
     prompt: false,
     detector: detectorFor(found),
   };
@@ -123,12 +123,12 @@ export async function roundTripVerify(destDir: string, graph: Api.Graph, values?
     const { files } = compose(layers, scope);
     const paths = [...new Set([...files.keys(), ...(state?.files.keys() ?? [])])].sort();
     const mismatches = gather(paths, (path): Api.RoundTrip["mismatches"] => {
-      const [wanted, row] = [files.get(path)?.entry, state?.files.get(path)];
-      if (!wanted) return entryAt(repo, path) ? [{ path, reason: "extra" }] : [];
-      const ours = repoEntry(found, row ? placeInRepo(repo, path, row) : path, wanted.mode);
+      const [desired, row] = [files.get(path)?.entry, state?.files.get(path)];
+      if (!desired) return entryAt(repo, path) ? [{ path, reason: "extra" }] : [];
+      const ours = repoEntry(found, row ? placeInRepo(repo, path, row) : path, desired.mode);
       if (!ours) return [{ path, reason: "missing" }];
-      const part = files.get(path)?.blocks?.only ? blocksLike(path, wanted, ours) : ours;
-      return part.mode === wanted.mode && sameContent(part, wanted) ? [] : [{ path, reason: "differs" }];
+      const part = files.get(path)?.blocks?.only ? blocksLike(path, desired, ours) : ours;
+      return part.mode === desired.mode && sameContent(part, desired) ? [] : [{ path, reason: "differs" }];
     }).flat();
     const composed = new Map(gather(files, ([path, { entry }]) => [path, entry.bytes] as const));
     return { ok: mismatches.length === 0, mismatches, composed };

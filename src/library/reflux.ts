@@ -5,9 +5,9 @@ import type { BlastRadius, ExtractReport, PromoteReport } from "../core/reflux/r
 import { targetsFor } from "../core/reflux/targets.js";
 import { openDestination } from "../operations/directory/destination.js";
 import { readStatus } from "../operations/directory/status.js";
+import { searchRadius } from "../operations/reflux/blast-radius.js";
 import { extract as extractEdits } from "../operations/reflux/extract.js";
 import { promote as promoteEdits } from "../operations/reflux/promote.js";
-import { searchRadius } from "../operations/reflux/reach.js";
 import { contextOf } from "./host.js";
 import type * as Api from "./types.js";
 import { requestOf } from "./values.js";

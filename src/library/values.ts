@@ -14,27 +14,27 @@ export function requestOf({ answers, set, prompt }: ValueOptions): Request {
 }
 
 export function plainValues({ scope, secrets, unsetSecrets, answers }: Resolved, { variables }: Graph): Values {
-  const given = answers();
+  const explicit = answers();
   // Reading `now` would make it an answer.
-  const names = Object.keys(scope).filter((name) => name !== "now" || given.has(name) || variables.has(name));
+  const names = Object.keys(scope).filter((name) => name !== "now" || explicit.has(name) || variables.has(name));
   const entries = names.map((name) => [name, scope[name]] as const).filter(([, value]) => value !== undefined);
-  const isGiven = (name: string) => {
+  const isExplicit = (name: string) => {
     const node = variables.get(name);
     return (
-      given.has(name) || (secrets.has(name) && node && declarationOf(node).isSecret && !unsetSecrets.includes(name))
+      explicit.has(name) || (secrets.has(name) && node && declarationOf(node).isSecret && !unsetSecrets.includes(name))
     );
   };
   const values = Object.fromEntries(entries);
-  workedOut.set(values, structuredClone(Object.fromEntries(entries.filter(([name]) => !isGiven(name)))));
+  workedOut.set(values, structuredClone(Object.fromEntries(entries.filter(([name]) => !isExplicit(name)))));
   return values;
 }
 
 /** What someone gave among `values`. A default that was passed on would be saved, and so never change again. */
-export function givenAmong(values: Values = {}, { variables }: Graph): Values {
+export function explicitValues(values: Values = {}, { variables }: Graph): Values {
   const defaults = workedOut.get(values) ?? {};
-  const isGiven = ([name, value]: [string, unknown]) => {
+  const isExplicit = ([name, value]: [string, unknown]) => {
     const node = variables.get(name);
     return !(node && declarationOf(node).isComputed) && !isDeepStrictEqual(defaults[name], value);
   };
-  return Object.fromEntries(Object.entries(values).filter(isGiven));
+  return Object.fromEntries(Object.entries(values).filter(isExplicit));
 }

@@ -62,8 +62,16 @@ export interface Context {
 }
 
 /** A context that reads this process's surroundings, and stays silent unless told how to speak. */
-export function createContext(given: Partial<Context> = {}): Context {
-  return { cwd: process.cwd(), env: process.env, now: () => new Date(), warn() {}, progress() {}, mask() {}, ...given };
+export function createContext(overrides: Partial<Context> = {}): Context {
+  return {
+    cwd: process.cwd(),
+    env: process.env,
+    now: () => new Date(),
+    warn() {},
+    progress() {},
+    mask() {},
+    ...overrides,
+  };
 }
 
 /** A `warn` that passes each message on only the first time. */

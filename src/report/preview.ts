@@ -6,35 +6,38 @@ import { foldedRepos, satelliteTable, tally } from "./fleet-page.js";
 import { code, details, didNotFit, diffBlock, fit, paragraphs, prose, type Section } from "./markdown.js";
 import { count, NAMED, nameSome } from "./text.js";
 
-interface Piece {
+interface FileDiff {
   path: string;
   diff: string;
 }
 
 /** Repos that get the same edits. */
-export interface Group {
+export interface DiffGroup {
   rows: SatelliteReport[];
-  pieces: Piece[];
+  fileDiffs: FileDiff[];
 }
 
-const PIECES_SHOWN = 12;
+const DIFFS_SHOWN = 12;
 
 /**
  * Groups by edit, and not by repo: a file's change is shown once with every repo that gets it, whatever else those
  * repos get and whatever stands around the changed lines in each.
  */
-export function groupsOf(rows: readonly SatelliteReport[], piecesOf: (row: SatelliteReport) => Piece[]): Group[] {
-  const byEdit = new Map<string, Group>();
+export function groupByDiff(
+  rows: readonly SatelliteReport[],
+  diffsOf: (row: SatelliteReport) => FileDiff[],
+): DiffGroup[] {
+  const byEdit = new Map<string, DiffGroup>();
   for (const row of rows) {
-    for (const piece of piecesOf(row)) {
-      const edit = [piece.path, ...(piece.diff.match(/^[-+].*/gm) ?? [])].join("\n");
-      remember(byEdit, edit, () => ({ rows: [], pieces: [piece] })).rows.push(row);
+    for (const fileDiff of diffsOf(row)) {
+      const edit = [fileDiff.path, ...(fileDiff.diff.match(/^[-+].*/gm) ?? [])].join("\n");
+      remember(byEdit, edit, () => ({ rows: [], fileDiffs: [fileDiff] })).rows.push(row);
     }
   }
-  const byRepos = new Map<string, Group>();
-  for (const { rows: same, pieces } of byEdit.values()) {
+  const byRepos = new Map<string, DiffGroup>();
+  for (const { rows: same, fileDiffs } of byEdit.values()) {
     const repos = same.map(({ stack, id }) => `${stack}/${id}`).join("\n");
-    remember(byRepos, repos, () => ({ rows: same, pieces: [] })).pieces.push(...pieces);
+    remember(byRepos, repos, () => ({ rows: same, fileDiffs: [] })).fileDiffs.push(...fileDiffs);
   }
   return [...byRepos.values()].sort((a, b) => b.rows.length - a.rows.length);
 }
@@ -53,33 +56,33 @@ export function splitShared(reached: readonly SatelliteReport[]) {
       if (file) remember(shown, row, () => new Set()).add(file.rej ?? file.path);
     }
   }
-  const fileEdits = (row: SatelliteReport): Piece[] =>
+  const fileEdits = (row: SatelliteReport): FileDiff[] =>
     row.reach?.diffs.filter(({ path }) => !shown.get(row)?.has(path)) ?? [];
   return { shared, fileEdits };
 }
 
-export const configEdits = ({ reach }: SatelliteReport): Piece[] =>
+export const configEdits = ({ reach }: SatelliteReport): FileDiff[] =>
   reach?.config ? [{ path: "effective config", diff: reach.config }] : [];
 
-function groupBlock({ rows, pieces }: Group, namesFiles: boolean): string {
+function groupBlock({ rows, fileDiffs }: DiffGroup, namesFiles: boolean): string {
   const repos = rows.map(({ at }) => code(at));
-  const files = pieces.map(({ path }) => code(path));
-  const diffs = pieces
-    .slice(0, PIECES_SHOWN)
-    .flatMap(({ path, diff }) => [pieces.length > 1 && code(path), diff ? diffBlock(diff) : "No text differs."]);
+  const files = fileDiffs.map(({ path }) => code(path));
+  const diffs = fileDiffs
+    .slice(0, DIFFS_SHOWN)
+    .flatMap(({ path, diff }) => [fileDiffs.length > 1 && code(path), diff ? diffBlock(diff) : "No text differs."]);
   const body = paragraphs(
     ...diffs,
-    pieces.length > PIECES_SHOWN && `Also: ${files.slice(PIECES_SHOWN).join(" ")}`,
+    fileDiffs.length > DIFFS_SHOWN && `Also: ${files.slice(DIFFS_SHOWN).join(" ")}`,
     repos.length > NAMED + 1 && `All ${repos.length}: ${repos.join(" ")}`,
   );
-  const lines = pieces.flatMap(({ diff }) => diff.match(/^[-+]/gm) ?? []);
+  const lines = fileDiffs.flatMap(({ diff }) => diff.match(/^[-+]/gm) ?? []);
   const size = `+${lines.filter((sign) => sign === "+").length} −${lines.filter((sign) => sign === "-").length}`;
   const where = rows.length === 1 ? nameSome(repos) : `**${rows.length} repos**: ${nameSome(repos)}`;
-  const kind = pieces.some(({ diff }) => /^\+<{7} /m.test(diff)) ? "Conflict" : "Diff";
+  const kind = fileDiffs.some(({ diff }) => /^\+<{7} /m.test(diff)) ? "Conflict" : "Diff";
   return `${namesFiles ? `${nameSome(files)} in` : "In"} ${where}\n\n${details(`${kind} (${size})`, body.trimEnd())}`;
 }
 
-function groupSection(head: string, groups: Group[], namesFiles: boolean): Section {
+function groupSection(head: string, groups: DiffGroup[], namesFiles: boolean): Section {
   return { head, blocks: groups.map((group) => groupBlock(group, namesFiles)), omitted: didNotFit("diff") };
 }
 
@@ -146,8 +149,8 @@ export function previewPage(report: FleetReport, limit: number): string {
       blocks: shared.map(sharedConflictBlock),
       omitted: didNotFit("conflict"),
     },
-    groupSection("#### File changes", groupsOf(reached, fileEdits), true),
-    groupSection("#### Effective config changes", groupsOf(reached, configEdits), false),
+    groupSection("#### File changes", groupByDiff(reached, fileEdits), true),
+    groupSection("#### Effective config changes", groupByDiff(reached, configEdits), false),
     foldedRepos(`${count(hidden.length, "private repo")}, whose content is not shown here`, hidden),
     notesOn(reached.filter((row) => !held.includes(row) && !troubled.includes(row))),
     satelliteTable(held, "#### Not offered"),

@@ -7,7 +7,7 @@ const CUT_NOTE = "The rest is in the job's log.";
 /** The most of a summary that its warnings may take. */
 const WARNING_SHARE = 0.1;
 
-export function linesOf(view: View): Line[] {
+export function viewLines(view: View): Line[] {
   const text = view.text();
   return typeof text === "string" ? text.replace(/\r?\n$/, "").split(/\r?\n/) : text;
 }
@@ -41,6 +41,6 @@ export function summaryOf(views: readonly View[], warnings: readonly Problem[], 
   const heading = `#### ${count(warnings.length, "warning")}`;
   const footer = warnings.length > 0 ? [block(heading, warningLines, limit * WARNING_SHARE)] : [];
   const share = Math.floor((limit - Buffer.byteLength(footer.join(""))) / views.length) - 1;
-  const parts = views.map((view) => view.markdown?.(share) ?? block(undefined, linesOf(view), share));
+  const parts = views.map((view) => view.markdown?.(share) ?? block(undefined, viewLines(view), share));
   return [...parts, ...footer].join("\n");
 }

@@ -26,7 +26,7 @@ export const nodesOf = (values = {}) =>
 export const plainOf = (nodes) => Object.fromEntries([...nodes].map(([name, node]) => [name, toPlain(node)]));
 
 export function composeWith(graph, given, inputs = {}) {
-  return runWithLoads(() => compose(graph, resolveValues(graph, { given: nodesOf(given), ...inputs })));
+  return runWithLoads(() => compose(graph, resolveValues(graph, { explicit: nodesOf(given), ...inputs })));
 }
 
 export async function compositionOf(files, given, inputs) {

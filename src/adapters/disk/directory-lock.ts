@@ -15,10 +15,10 @@ const JOURNAL_NAME = /^journal-(\d+)-(.*)$/;
 const LONGEST_WRITE_MS = 10 * 60_000;
 /** A process on another machine, or in another container, cannot be asked whether it is alive. */
 const LONGEST_FOREIGN_WRITE_MS = 30_000;
-const PATIENCE_MS = 45_000;
+const LOCK_TIMEOUT_MS = 45_000;
 
 /** The journals of this process's turns. Any other that has its id is from an earlier process. */
-const ownTurns = new Set<string>();
+const heldLocks = new Set<string>();
 
 const thisHost = () => hostname().replace(/[^\w.]/g, "_");
 
@@ -29,11 +29,11 @@ export function journalsIn(root: string): string[] {
   return [...state.children()].filter(([name, node]) => JOURNAL_NAME.test(name) && isTree(node)).map(([name]) => name);
 }
 
-function isAtWork(directory: string, name: string): boolean {
+function isActive(directory: string, name: string): boolean {
   const [, pid, host] = JOURNAL_NAME.exec(name) ?? [];
   const age = Date.now() - (statSync(join(directory, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
   if (host?.replace(/-\d+$/, "") !== thisHost()) return age < LONGEST_FOREIGN_WRITE_MS;
-  if (Number(pid) === process.pid) return ownTurns.has(name);
+  if (Number(pid) === process.pid) return heldLocks.has(name);
   if (age > LONGEST_WRITE_MS) return false;
   try {
     return process.kill(Number(pid), 0);
@@ -67,18 +67,18 @@ export async function withDirectoryLock(
   const directory = join(root, STATE_DIRECTORY);
   const own = `journal-${process.pid}-${thisHost()}-${randomInt(2 ** 40)}`;
   const journal = join(directory, own);
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(10 + Math.random() * 90)) {
+  for (const deadline = Date.now() + LOCK_TIMEOUT_MS; Date.now() < deadline; await sleep(10 + Math.random() * 90)) {
     const top = makeDirectory(journal) ?? journal;
     try {
       const others = journalsIn(root).filter((name) => name !== own);
-      if (others.some((name) => isAtWork(directory, name))) continue;
-      ownTurns.add(own);
+      if (others.some((name) => isActive(directory, name))) continue;
+      heldLocks.add(own);
       return await work(
         journal,
         others.map((name) => join(directory, name)),
       );
     } finally {
-      ownTurns.delete(own);
+      heldLocks.delete(own);
       removeEmpty(journal, top.length < directory.length ? top : directory);
     }
   }

@@ -7,7 +7,7 @@ import { rename } from "./rename.js";
 import { withStaging } from "./staging.js";
 
 /** Replaces the lock in one step, so that no reader and no killed run sees half of it. */
-export function writeLock(directory: string, lock: Lock): void {
+export function writePinFile(directory: string, lock: Lock): void {
   const write = (staging: string) => {
     // Under this name, what a killed run leaves is never composed as one of the layer's files.
     const file = join(staging, "node_modules");

@@ -28,7 +28,7 @@ const MAX_REASON_LENGTH = 1000;
 const refStatus = (stdout: string) => /^!\t.*?\t\[.+?\] \((.*)\)$/m.exec(stdout)?.[1];
 
 /** What went wrong when git talked to a remote. */
-export function kindOf({ stdout, stderr }: GitResult): FailureKind {
+export function failureKind({ stdout, stderr }: GitResult): FailureKind {
   const status = refStatus(stdout);
   if (status !== undefined)
     return SERVER_FAULT.test(status) ? "transient" : LOST_RACE.test(status) ? "lost-race" : "rule";

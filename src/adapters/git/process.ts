@@ -64,8 +64,8 @@ export function watchForHang(
   options: GitOptions,
   fail: (error: ReconcileError) => void,
 ): NodeJS.Timeout {
-  const given = Number(options.env[TIMEOUT_VARIABLE]);
-  const seconds = given > 0 ? given : (options.timeoutSeconds ?? TIMEOUT_SECONDS);
+  const configured = Number(options.env[TIMEOUT_VARIABLE]);
+  const seconds = configured > 0 ? configured : (options.timeoutSeconds ?? TIMEOUT_SECONDS);
   const stop = () => {
     const message = `git ${child.spawnargs[1]} did not finish in ${seconds} s.`;
     const hint = `Check the network, or set ${TIMEOUT_VARIABLE} to more seconds.`;

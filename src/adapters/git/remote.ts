@@ -3,7 +3,7 @@ import { type ErrorCode, ReconcileError } from "../../core/errors.js";
 import { parsePlainAddress } from "../../core/git-address.js";
 import { redact } from "../../core/redact.js";
 import { backOff } from "../retry.js";
-import { type FailureKind, kindOf, reasonOf } from "./failure.js";
+import { type FailureKind, failureKind, reasonOf } from "./failure.js";
 import { type GitOptions, type GitResult, runGit } from "./process.js";
 import { checkGitVersion } from "./version.js";
 
@@ -58,7 +58,7 @@ export async function runRemote(remote: Remote, args: readonly string[], options
   for (let retries = 0; ; retries++) {
     const result = await runFollowing(remote, args, options);
     if (result.ok) return result;
-    const kind = kindOf(result);
+    const kind = failureKind(result);
     if (kind === "other") await checkGitVersion(options.env);
     if ((kind !== "transient" && kind !== "rate-limit") || !(await backOff(retries))) return result;
   }
@@ -76,7 +76,7 @@ async function runFollowing(remote: Remote, args: readonly string[], options: Gi
     });
     if (result.ok) return result;
     const isRedirected = redirects < MAX_REDIRECTS && REDIRECTED.test(result.stderr);
-    const isRefused = ["denied", "not-found"].includes(kindOf(result));
+    const isRefused = ["denied", "not-found"].includes(failureKind(result));
     const target = isRedirected ? await redirectTarget(current, connected) : isRefused && current.fallback;
     // A server may quote the token that it refuses, and its words end up in errors and reports.
     if (!target) return { ...result, stdout: redact(result.stdout, secrets), stderr: redact(result.stderr, secrets) };
@@ -130,7 +130,7 @@ export function remoteError(action: string, remote: Remote, result: GitResult, h
     const message = `Could not ${action} ${remote.url}: the disk that holds ${tmpdir()} is full.`;
     return new ReconcileError("disk", { message, hint: "Free some space, then run again." });
   }
-  const kind = kindOf(result);
+  const kind = failureKind(result);
   const mayBeToken = kind === "denied" || kind === "not-found" || kind === "other";
   return new ReconcileError(FAILURES[kind].code, {
     message: `Could not ${action} ${remote.url}: ${reasonOf(result)}`,

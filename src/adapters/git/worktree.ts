@@ -4,7 +4,7 @@ import type { Commit } from "./objects.js";
 import { type Environment, runGit } from "./process.js";
 
 /** The address of `origin`, without its password. A repo with no commit yet has one too. */
-export async function originOf(options: { cwd: string; env: Environment }): Promise<string | undefined> {
+export async function readOriginUrl(options: { cwd: string; env: Environment }): Promise<string | undefined> {
   const { stdout } = await runGit(["config", "--get", "remote.origin.url"], options);
   return withoutPassword(stdout.trim()) || undefined;
 }
@@ -36,7 +36,7 @@ export class Worktree {
   }
 
   originUrl(): Promise<string | undefined> {
-    return originOf(this.options);
+    return readOriginUrl(this.options);
   }
 
   /** The default branch of `origin`, as the clone remembers it. */

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { ReconcileError } from "../../core/errors.js";
 import { hasStatus } from "../http/api.js";
-import { originOf, type Page, type RegistryConnection, registryApi } from "./registry.js";
+import { type Page, type RegistryConnection, registryApi, registryOrigin } from "./registry.js";
 
 const RIGHTS = `the scope "Read, Write, Delete" and the Admin role on the repository, or as an organization's token, "Repository Edit"`;
 
@@ -14,7 +14,7 @@ const Repository = v.object({
 
 /** Docker Hub's API is on its website, not on the host that images come from. Any other address is taken as it is. */
 export function hubOrigin(url = "docker.io"): string {
-  const origin = originOf(url);
+  const origin = registryOrigin(url);
   return /^https?:\/\/([\w-]+\.)*docker\.(io|com)$/.test(origin) ? "https://hub.docker.com" : origin;
 }
 

@@ -8,8 +8,8 @@ import { Api } from "../http/api.js";
 export interface Page {
   /** A step of its own, so that a refusal of it is told from a refusal to write. */
   signIn?(): Promise<void>;
-  /** With `wanted`, a field that is only the registry's own spelling of that text is given as wanted. */
-  read(wanted?: Listing): Promise<Listing>;
+  /** With `desired`, a field that is only the registry's own spelling of that text is given as wanted. */
+  read(desired?: Listing): Promise<Listing>;
   /** Writes the fields given. */
   write(listing: Listing): Promise<void>;
 }
@@ -28,7 +28,7 @@ export interface RegistryConnection {
 }
 
 /** A registry's address is usually a bare host name. */
-export function originOf(url: string | undefined): string {
+export function registryOrigin(url: string | undefined): string {
   const whole = url?.includes("://") ? url : `https://${url ?? ""}`;
   if (/^https?:/i.test(whole) && URL.canParse(whole)) return new URL(whole).origin;
   const hint = 'Set its "url" to its host, such as registry.example.com.';

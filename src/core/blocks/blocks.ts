@@ -52,7 +52,7 @@ export function findBlocks(text: string): Map<string, Block | undefined> {
 }
 
 /** `content` as the body of a block in this file. */
-export function bodyOf(path: string, content: string): string {
+export function blockBody(path: string, content: string): string {
   const lines = toLf(content).replace(/(?<=[^\n])$/, "\n");
   return commentSyntaxOf(path)?.isPadded ? `\n${lines}\n` : lines;
 }

@@ -33,9 +33,9 @@ export function surfacesAt<S extends Surface>(surfaces: readonly S[], url: strin
 }
 
 /** The `credentials` name that `trusted` pairs with a surface's address: the one it asks for, if there is a choice. */
-export function pairedCredentials(trusted: readonly Surface[], wanted: Surface): string | undefined {
-  const names = surfacesAt(trusted, wanted.url).flatMap(({ credentials }) => credentials ?? []);
-  return names.find((name) => name === wanted.credentials) ?? names[0];
+export function pairedCredentials(trusted: readonly Surface[], surface: Surface): string | undefined {
+  const names = surfacesAt(trusted, surface.url).flatMap(({ credentials }) => credentials ?? []);
+  return names.find((name) => name === surface.credentials) ?? names[0];
 }
 
 /**
@@ -44,14 +44,14 @@ export function pairedCredentials(trusted: readonly Surface[], wanted: Surface):
  */
 export function orgVariable(
   trusted: readonly Surface[],
-  wanted: Surface & { credentials: string },
+  surface: Surface & { credentials: string },
   org: string,
   suffix: string,
 ) {
-  const name = variableName(wanted.credentials, org, suffix);
+  const name = variableName(surface.credentials, org, suffix);
   const isTaken = trusted.some(({ credentials = "", url }) => {
-    const isLonger = credentials.length > wanted.credentials.length;
-    return isLonger && name.startsWith(`${variableName(credentials)}_`) && !isUnder(wanted.url, url);
+    const isLonger = credentials.length > surface.credentials.length;
+    return isLonger && name.startsWith(`${variableName(credentials)}_`) && !isUnder(surface.url, url);
   });
   return org === "" || isTaken ? undefined : name;
 }

@@ -83,7 +83,7 @@ export function identityFacts(config: DataNode): Facts {
 }
 
 function metadataFamily(config: DataNode, hasAnchor: boolean): Family {
-  const given = [...byId(nodeAt(config, "metadata"))].flatMap(([key, value]): Member[] => {
+  const declared = [...byId(nodeAt(config, "metadata"))].flatMap(([key, value]): Member[] => {
     if (key === "description" || key === "readme") return scopedMembers(key, value);
     return value.kind === "map" ? membersIn(value, [key]) : [[[key], written(value)]];
   });
@@ -93,7 +93,7 @@ function metadataFamily(config: DataNode, hasAnchor: boolean): Family {
   ];
   return {
     isClosed: true,
-    members: () => [...(hasAnchor ? derived : []), ...given],
+    members: () => [...(hasAnchor ? derived : []), ...declared],
     variant(name) {
       const key = name.slice("metadata.".length);
       if (!Object.hasOwn(metadataFields, key)) return undefined;

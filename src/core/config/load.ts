@@ -133,14 +133,14 @@ function rivalMetadata(managed: DataNode, local: DataNode): Problem[] {
 }
 
 function movedAnchor(managed: DataNode, merged: DataNode, anchor: Anchor | undefined): Problem[] {
-  const given = primaryOf(managed)?.project;
-  const location = textAt(given);
-  if (!anchor || !given || location?.includes("{") || location?.toLowerCase() === anchor.location.toLowerCase())
+  const inCatalog = primaryOf(managed)?.project;
+  const location = textAt(inCatalog);
+  if (!anchor || !inCatalog || location?.includes("{") || location?.toLowerCase() === anchor.location.toLowerCase())
     return [];
   return [
     {
       ...primaryOf(merged)?.project.at,
-      message: `The primary repo is "${anchor.location}" here, but "${location}" in the catalog (${describePosition(given.at)}).`,
+      message: `The primary repo is "${anchor.location}" here, but "${location}" in the catalog (${describePosition(inCatalog.at)}).`,
       hint: 'Remove this "project", or correct the entry\'s "at".',
     },
   ];

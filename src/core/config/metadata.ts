@@ -5,7 +5,7 @@ import type { Config } from "./load.js";
 import { metadataTargetNodes } from "./validate.js";
 
 /** How much a surface takes. */
-export interface Slot {
+export interface TextLimit {
   limit: number;
   unit: "characters" | "bytes";
 }
@@ -21,7 +21,7 @@ function scopedValues(config: Config, field: string, surface: string): readonly 
 const filled = (facts: Facts, node: DataNode) => facts.expand(textAt(node) ?? "", node.at);
 
 /** The longest tier of the description that fits a surface's slot. Nothing is ever cut. May throw a `Need`. */
-export function descriptionFor(config: Config, facts: Facts, surface: string, slot: Slot): string | undefined {
+export function descriptionFor(config: Config, facts: Facts, surface: string, slot: TextLimit): string | undefined {
   const sizeOf = (text: string) => (slot.unit === "bytes" ? Buffer.byteLength(text) : [...text].length);
   const tiers = scopedValues(config, "description", surface)
     .map((node) => ({ text: filled(facts, node).trim(), at: node.at }))

@@ -2,11 +2,11 @@ import { type DataNode, isNull, type MapNode, mapOf, mergeNodes, textAt, written
 import { describePosition, type Problem, ReconcileError } from "../errors.js";
 
 /** `preset:` The section's own keys merge over what the preset gives. */
-export function overrideSection(given: DataNode | undefined, own: MapNode, name: string): DataNode {
+export function overrideSection(fromPresets: DataNode | undefined, own: MapNode, name: string): DataNode {
   const [first] = [...own.entries.values()].filter((value) => !isNull(value));
-  if (given === undefined || isNull(given)) return own;
-  if (given.kind === "map") return mergeNodes(given, own);
-  if (!first) return given;
+  if (fromPresets === undefined || isNull(fromPresets)) return own;
+  if (fromPresets.kind === "map") return mergeNodes(fromPresets, own);
+  if (!first) return fromPresets;
   throw new ReconcileError("config", {
     ...first.at,
     message: `The preset of "${name}" is not a map, so keys cannot be merged over it.`,
@@ -15,8 +15,8 @@ export function overrideSection(given: DataNode | undefined, own: MapNode, name:
 }
 
 /** `presets:` The parts are joined in order, then the section's own entries. No id may come twice. */
-export function joinSections(given: readonly DataNode[], own: MapNode, name: string): DataNode {
-  const parts = given.filter((part) => !isNull(part));
+export function joinSections(fromPresets: readonly DataNode[], own: MapNode, name: string): DataNode {
+  const parts = fromPresets.filter((part) => !isNull(part));
   const problems: Problem[] = [];
   const isList = (parts[0] ?? own.entries.get("items"))?.kind === "list";
   const [kind, shape] = isList ? ["list", "a list"] : ["map", "a map"];

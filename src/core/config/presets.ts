@@ -56,16 +56,16 @@ export function resolveSection(
     if (part === "config") return chain.at(-1)?.source ? qualifyRefs(node, around.forges, chain.at(-1)?.source) : node;
 
     const { refs, isJoin } = refsOf(node);
-    const given: DataNode[] = [];
+    const fromPresets: DataNode[] = [];
     const entries = new Map<string, DataNode>();
     // In one batch, so that all fetches start together and all problems are told together.
     gather([...refs, ...node.entries], (part) => {
-      if ("kind" in part) given.push(...include(part, path, chain));
+      if ("kind" in part) fromPresets.push(...include(part, path, chain));
       else if (!namesPresets(...part)) entries.set(part[0], resolve(part[1], [...path, part[0]], chain));
     });
     const own = { ...node, entries };
-    if (isJoin) return joinSections(given, own, path.join("."));
-    return refs.length > 0 ? overrideSection(given[0], own, path.join(".")) : own;
+    if (isJoin) return joinSections(fromPresets, own, path.join("."));
+    return refs.length > 0 ? overrideSection(fromPresets[0], own, path.join(".")) : own;
   };
 
   const include = (written: DataNode, path: readonly string[], chain: readonly Preset[]): DataNode[] => {

@@ -95,7 +95,7 @@ function vouchedFor(tree: Tree, open: OpenSource, askBranch: AskBranch | undefin
     const forge = withEntries(byId(nodeAt(shared, "forges")).get(id), { credentials });
     return withEntries(shared, { forges: mapOf([[id, forge]]) });
   };
-  const given = [...byId(stacksOf(own)).values()].flatMap((stack) => {
+  const ofStacks = [...byId(stacksOf(own)).values()].flatMap((stack) => {
     const shared = over(base, stack);
     const entries = [...byId(nodeAt(stack, "repos")).values()].map((entry) => over(shared, entry));
     return [shared, entries, withCredentials(shared, stack)].flat();
@@ -105,5 +105,5 @@ function vouchedFor(tree: Tree, open: OpenSource, askBranch: AskBranch | undefin
     const policy = orNothing(() => subtree(open(url, ref).tree, directory));
     return policy ? vouchedFor(policy, open, () => orNothing(() => open(url).branch), false) : [];
   });
-  return [own, ...new Set(given), ...ofPolicy];
+  return [own, ...new Set(ofStacks), ...ofPolicy];
 }

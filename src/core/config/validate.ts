@@ -106,9 +106,9 @@ function hiddenAliases(org: DataNode): Problem[] {
 /** Checks the maps in `metadata`, or on a catalog entry. */
 export function metadataProblems(metadata: DataNode | undefined, surfaces: readonly string[] | undefined): Problem[] {
   const typed = Object.entries(LABEL_FIELDS).flatMap(([label, field]) => {
-    const given = byId(nodeAt(metadata, "labels")).get(OCI + label);
+    const value = byId(nodeAt(metadata, "labels")).get(OCI + label);
     const message = `The label "${OCI}${label}" comes from a field of its own.`;
-    return given ? [{ ...given.at, message, hint: `Set "${field}" instead.` }] : [];
+    return value ? [{ ...value.at, message, hint: `Set "${field}" instead.` }] : [];
   });
   return [...scopedProblems(metadata, surfaces), ...typed];
 }

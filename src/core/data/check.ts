@@ -31,7 +31,7 @@ export function check<Schema extends v.GenericSchema>(
   name: DataPath = [],
 ): v.InferOutput<Schema> {
   const result = v.safeParse(schema, inputOf(node) ?? {});
-  const subject = { node, name };
+  const checked = { node, name };
   const lists: DataPath[] = [];
   const output = restore(result.output, node, [], lists);
   if (result.success && lists.length === 0) return output as v.InferOutput<Schema>;
@@ -43,7 +43,7 @@ export function check<Schema extends v.GenericSchema>(
       message: `${nameOf([...name, ...path])} must be a map of keys, but is a list.`,
       hint: 'Write "key: value" lines, without a leading "-".',
     })),
-    ...issues.filter(({ path }) => !isInList(path)).map(({ issue, path }) => problemOf(issue, path, subject)),
+    ...issues.filter(({ path }) => !isInList(path)).map(({ issue, path }) => problemOf(issue, path, checked)),
   ]);
 }
 
@@ -91,9 +91,9 @@ const NAMES: Record<string, string> = {
   Object: "a map of keys",
 };
 
-function problemOf(issue: v.GenericIssue, within: DataPath, subject: { node: DataNode; name: DataPath }): Problem {
-  const at = positionOf(subject.node, ...within);
-  const path = [...subject.name, ...within];
+function problemOf(issue: v.GenericIssue, within: DataPath, checked: { node: DataNode; name: DataPath }): Problem {
+  const at = positionOf(checked.node, ...within);
+  const path = [...checked.name, ...within];
   const key = String(path.at(-1));
   const name = nameOf(path);
   const parent = path.length > 1 ? ` in "${path.slice(0, -1).join(".")}"` : "";

@@ -3,7 +3,7 @@ import type { Satellite } from "../fleet/catalog.js";
 const FOR_EACH_FORGE = 3;
 
 /** A few satellites of each forge, with one for each token and stack there: those decide which rights are needed. */
-export function sampleOf(satellites: readonly Satellite[]): Satellite[] {
+export function sampleSatellites(satellites: readonly Satellite[]): Satellite[] {
   const kindOf = ({ forge, org, anchor, stack }: Satellite) =>
     JSON.stringify([forge.url, forge.credentials, org, anchor.location.split("/")[0], stack.id]);
   const chosen = new Set(new Map(satellites.toReversed().map((each) => [kindOf(each), each])).values());

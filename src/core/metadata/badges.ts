@@ -16,10 +16,10 @@ const NO_RELEASE = new Absent("no version tag is in the history.", "Tag a releas
 /** The licence, the last release, then `more`: texts with `{tokens}`, by label. May throw a `Need`. */
 export function badgesOf(facts: Facts, more: Readonly<Record<string, string>>): Badge[] {
   const standard = { license: () => facts.read("project.license"), release: () => releaseOf(facts) };
-  const given = Object.entries(more).map(
+  const custom = Object.entries(more).map(
     ([label, text]) => [label, () => complete(facts, facts.expand(text))] as const,
   );
-  const all = [...Object.entries(standard), ...given];
+  const all = [...Object.entries(standard), ...custom];
   const byName = new Map(all.map(([label, read]) => [fileName(label), { label, read }]));
   return gather(byName, ([name, { label, read }]) => {
     const value = read();

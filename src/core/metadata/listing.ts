@@ -1,16 +1,16 @@
 import { uniqueBy } from "../collections.js";
 import type { Config } from "../config/load.js";
-import { descriptionFor, readmeFor, type Slot } from "../config/metadata.js";
+import { descriptionFor, readmeFor, type TextLimit } from "../config/metadata.js";
 import { type DataNode, isNull, itemsOf, nodeAt, textAt } from "../data/node.js";
 import { type Position, type Problem, ReconcileError } from "../errors.js";
 import type { Facts } from "../facts/registry.js";
 import { gather } from "../need.js";
 import type { Tree } from "../tree.js";
 import { cutToBytes, type Home, readReadme, withAbsoluteLinks } from "./readme.js";
-import type { Listing, Slots, TopicRules } from "./surfaces.js";
+import type { Listing, SurfaceFields, TopicRules } from "./surfaces.js";
 
 /** The repo that is described. */
-export interface Subject {
+export interface ListingSource {
   config: Config;
   facts: Facts;
   tree: Tree;
@@ -20,23 +20,23 @@ export interface Subject {
   warn(problem: Problem): void;
 }
 
-export interface Change {
+export interface FieldChange {
   field: keyof Listing;
   /** `null` if the surface was not asked. */
   from: string | readonly string[] | null;
   to: string | readonly string[];
 }
 
-const ANY_LENGTH: Slot = { limit: Infinity, unit: "bytes" };
+const ANY_LENGTH: TextLimit = { limit: Infinity, unit: "bytes" };
 
 /** What a surface should show. `target` is the `publish` target that names it. May throw a `Need`. */
-export function listingFor(subject: Subject, surface: string, slots: Slots, target: DataNode): Listing {
+export function listingFor(source: ListingSource, surface: string, slots: SurfaceFields, target: DataNode): Listing {
   const { description, website, topics, readme } = slots;
   const fields: Array<() => Listing> = [
-    () => ({ description: description && describe(subject, surface, description) }),
-    () => ({ website: website && websiteFor(subject, slots.name, website.limit) }),
-    () => ({ topics: topics && topicsFor(subject, slots.name, topics) }),
-    () => ({ readme: readme && readmeText(subject, surface, slots, target) }),
+    () => ({ description: description && describe(source, surface, description) }),
+    () => ({ website: website && websiteFor(source, slots.name, website.limit) }),
+    () => ({ topics: topics && topicsFor(source, slots.name, topics) }),
+    () => ({ readme: readme && readmeText(source, surface, slots, target) }),
   ];
   return Object.assign({}, ...gather(fields, (read) => read()));
 }
@@ -52,13 +52,13 @@ export function complete(facts: Facts, text: string, at?: Position): string {
 const filled = (facts: Facts, node: DataNode) =>
   complete(facts, facts.expand(textAt(node) ?? "", node.at), node.at).trim();
 
-function describe({ config, facts }: Subject, surface: string, slot: Slot): string | undefined {
+function describe({ config, facts }: ListingSource, surface: string, slot: TextLimit): string | undefined {
   // The slot is one line, and GitHub refuses a line break in it.
   const text = descriptionFor(config, facts, surface, slot)?.replace(/\s*[\r\n\t]\s*/g, " ");
   return text && complete(facts, text, nodeAt(config.node, "metadata", "description")?.at);
 }
 
-function websiteFor({ config, facts }: Subject, name: string, limit: number): string | undefined {
+function websiteFor({ config, facts }: ListingSource, name: string, limit: number): string | undefined {
   const node = nodeAt(config.node, "metadata", "website");
   if (!node || isNull(node)) return undefined;
   const website = filled(facts, node);
@@ -67,7 +67,7 @@ function websiteFor({ config, facts }: Subject, name: string, limit: number): st
   throw new ReconcileError("config", { ...node.at, message, hint: "Use a shorter address." });
 }
 
-function topicsFor({ config, facts }: Subject, name: string, rules: TopicRules): string[] | undefined {
+function topicsFor({ config, facts }: ListingSource, name: string, rules: TopicRules): string[] | undefined {
   const node = nodeAt(config.node, "metadata", "topics");
   if (node?.kind !== "list") return undefined;
   const all = gather(itemsOf(node), (item) => {
@@ -83,17 +83,22 @@ function topicsFor({ config, facts }: Subject, name: string, rules: TopicRules):
   throw new ReconcileError("config", { ...node.at, message, hint: "Remove some." });
 }
 
-function readmeText(subject: Subject, surface: string, slots: Slots, target: DataNode): string | undefined {
-  const { config, facts, tree, warn } = subject;
+function readmeText(
+  source: ListingSource,
+  surface: string,
+  slots: SurfaceFields,
+  target: DataNode,
+): string | undefined {
+  const { config, facts, tree, warn } = source;
   // Older files name the README on the target.
   const older = nodeAt(target, "readme");
   const named =
     readmeFor(config, facts, surface) ??
     (older && textAt(older) ? { path: filled(facts, older), at: older.at } : undefined);
   const readme = readReadme(tree, named);
-  if (!readme) return slots.description ? undefined : describe(subject, surface, ANY_LENGTH);
+  if (!readme) return slots.description ? undefined : describe(source, surface, ANY_LENGTH);
 
-  const text = withAbsoluteLinks(readme, subject.home(), warn);
+  const text = withAbsoluteLinks(readme, source.home(), warn);
   const [size, limit] = [Buffer.byteLength(text), slots.readme?.bytes ?? Infinity];
   if (size <= limit) return text;
   warn({
@@ -110,10 +115,10 @@ function comparable(value: string | readonly string[]): string {
   return JSON.stringify(value.map((topic) => topic.toLowerCase()).sort());
 }
 
-/** The fields of `wanted` that differ from `current`. With no `current`, all of them. */
-export function changesTo(current: Listing | undefined, wanted: Listing): Change[] {
-  return (Object.keys(wanted) as Array<keyof Listing>).flatMap((field) => {
-    const [from, to] = [current ? (current[field] ?? "") : null, wanted[field]];
+/** The fields of `desired` that differ from `current`. With no `current`, all of them. */
+export function changesTo(current: Listing | undefined, desired: Listing): FieldChange[] {
+  return (Object.keys(desired) as Array<keyof Listing>).flatMap((field) => {
+    const [from, to] = [current ? (current[field] ?? "") : null, desired[field]];
     return to === undefined || (from !== null && comparable(from) === comparable(to)) ? [] : [{ field, from, to }];
   });
 }

@@ -1,4 +1,4 @@
-import type { Slot } from "../config/metadata.js";
+import type { TextLimit } from "../config/metadata.js";
 
 /** The fields of a repo's page on a forge or a registry. One that is absent is left as it is. */
 export interface Listing {
@@ -18,15 +18,15 @@ export interface TopicRules {
 }
 
 /** What a kind of surface has room for. */
-export interface Slots {
+export interface SurfaceFields {
   name: string;
-  description?: Slot;
+  description?: TextLimit;
   website?: { limit: number };
   topics?: TopicRules;
   readme?: { bytes: number };
 }
 
-const GITEA: Omit<Slots, "name"> = {
+const GITEA: Omit<SurfaceFields, "name"> = {
   description: { limit: 2048, unit: "characters" },
   website: { limit: 1024 },
   topics: {
@@ -37,7 +37,7 @@ const GITEA: Omit<Slots, "name"> = {
   },
 };
 
-export const FORGE_SLOTS: Readonly<Record<string, Slots>> = {
+export const FORGE_SLOTS: Readonly<Record<string, SurfaceFields>> = {
   github: {
     name: "GitHub",
     description: { limit: 350, unit: "characters" },
@@ -67,7 +67,7 @@ export const REGISTRY_SLOTS = {
   docker: { name: "Docker Hub", description: { limit: 100, unit: "bytes" }, readme: { bytes: 25_000 } },
   harbor: { name: "Harbor", readme: { bytes: Infinity } },
   quay: { name: "Quay", readme: { bytes: Infinity } },
-} as const satisfies Record<string, Slots>;
+} as const satisfies Record<string, SurfaceFields>;
 
 export type RegistryKind = keyof typeof REGISTRY_SLOTS;
 

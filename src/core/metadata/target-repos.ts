@@ -5,7 +5,7 @@ import type { ForgeSettings, RegistrySettings } from "../config/schema.js";
 import { positionOf } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
 import type { Facts } from "../facts/registry.js";
-import { FORGE_SLOTS, REGISTRY_SLOTS, registryKind, type Slots } from "./surfaces.js";
+import { FORGE_SLOTS, REGISTRY_SLOTS, registryKind, type SurfaceFields } from "./surfaces.js";
 
 /** One repo on one forge or registry, which a target publishes to. */
 export interface TargetRepo {
@@ -18,7 +18,7 @@ export interface TargetRepo {
   /** The org whose token serves it. */
   org: string;
   /** Absent if the surface has no API for this. */
-  slots: Slots | undefined;
+  slots: SurfaceFields | undefined;
 }
 
 /** May throw a `Need`. */

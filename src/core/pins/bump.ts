@@ -7,7 +7,7 @@ import { comparePins, type Lock, lockOf, type PinChange, readPins, serializeLock
 export interface Bump {
   /** The lock's directory from the top of the repo: empty, or ending in `/`. */
   prefix: string;
-  wanted: Lock;
+  desired: Lock;
   changes: readonly PinChange[];
 }
 
@@ -15,11 +15,11 @@ export interface Bump {
 export const offerLine = ({ ref, to }: PinChange) => `${ref}: ${to ?? "removed"}`;
 
 /** Makes `changes` in the lock that `tree` has. It goes pin by pin, so that what a person did to the others stays. */
-export function planBump({ prefix, wanted, changes }: Bump, tree: Tree): ChangePlan {
+export function planBump({ prefix, desired, changes }: Bump, tree: Tree): ChangePlan {
   const before = readPins(confinedDirectory(tree).open(prefix || ".", {}));
   const after = new Map(before);
   for (const { ref, change } of changes) {
-    const pin = wanted.refs[ref];
+    const pin = desired.refs[ref];
     if (!pin) after.delete(ref);
     else if (change === "added" || before.has(ref)) after.set(ref, pin);
   }

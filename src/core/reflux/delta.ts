@@ -51,9 +51,9 @@ export function changesBeyond(path: string, part: Entry, before: Entry, after: E
 }
 
 /** Whether saying the change by key would restate a list of a template, and with it what one repo made of the Liquid. */
-export function copiesList(path: string, lower: Entry, wanted: Entry, varying: Varying): boolean {
+export function copiesList(path: string, lower: Entry, desired: Entry, varying: Varying): boolean {
   if (!varies(varying)) return false;
-  const [old, fresh] = [keysOf(path, lower), keysOf(path, wanted)];
+  const [old, fresh] = [keysOf(path, lower), keysOf(path, desired)];
   return [...(fresh ?? [])].some(([key, value]) => old?.get(key)?.startsWith("[") && old.get(key) !== value);
 }
 

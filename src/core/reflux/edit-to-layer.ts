@@ -12,7 +12,6 @@ import { once } from "../memo.js";
 import { formatOf } from "../merge/document/format.js";
 import { splitLines } from "../merge/text/diff.js";
 import { type Entry, entryAt, entryOf, MODE, sameEntry, textOf, type Writes, withMode } from "../tree.js";
-import { carry, carryLines } from "./carry.js";
 import {
   changedKeys,
   changesBeyond,
@@ -24,12 +23,13 @@ import {
   withKeysOf,
 } from "./delta.js";
 import { portableDiff } from "./portable-diff.js";
+import { rebaseEdit, rebaseLines } from "./rebase-edit.js";
 import type { PromotionMode } from "./report.js";
 import {
-  checkBaking,
-  gistOf,
   isUtf8Text,
   type LayerEdit,
+  normalizeLine,
+  refuseHardCoding,
   renderer,
   sourceEntry,
   type Varying,
@@ -77,18 +77,18 @@ export function editToLayer(
   if (!goal) return tombstone(edit, own, below.at(-1)?.entry);
   const top = steps.at(-1);
   if (!top?.entry || !edit.current) return create(edit, own, goal);
-  const wanted = carry(edit.path, edit.current, goal, top.entry);
-  if (!wanted) return undefined;
+  const desired = rebaseEdit(edit.path, edit.current, goal, top.entry);
+  if (!desired) return undefined;
   for (let index = steps.length - 1; index >= below.length; index--) {
     const before = steps[index]?.entry;
     if (!before) break;
     // The layer's later files act on the edit too, so it must not be where they are.
-    const earlier = carry(edit.path, top.entry, wanted, before);
-    const fits = earlier && sameEntry(carry(edit.path, before, top.entry, earlier), wanted);
+    const earlier = rebaseEdit(edit.path, top.entry, desired, before);
+    const fits = earlier && sameEntry(rebaseEdit(edit.path, before, top.entry, earlier), desired);
     const writes = fits && rewrite(edit, steps.slice(0, index + 1), earlier);
     if (writes) return { mode: "rewrite", writes };
   }
-  return landing("patch", patch(edit, steps, top.entry, wanted));
+  return landing("patch", patch(edit, steps, top.entry, desired));
 }
 
 function tombstone(edit: LayerEdit, own: readonly Contribution[], inherited: Entry | undefined): Landing {
@@ -124,86 +124,87 @@ function writeSidecar(edit: LayerEdit, name: string, sidecar: Entry): Writes | u
   return writeSource(edit, { name, isRendered: name.endsWith(suffixOf(edit.layer)) }, content);
 }
 
-function gives({ path }: LayerEdit, operation: () => Operation | undefined, lower: Entry | undefined, wanted: Entry) {
+function gives({ path }: LayerEdit, operation: () => Operation | undefined, lower: Entry | undefined, desired: Entry) {
   const result = orNothing(() => {
     const step = operation();
     return step && applyOperation(step, path, lower && { entry: lower, file: path });
   });
-  return result?.id === wanted.id;
+  return result?.id === desired.id;
 }
 
-function sidecarGives(edit: LayerEdit, sidecar: Entry, lower: Entry | undefined, wanted: Entry): boolean {
+function sidecarGives(edit: LayerEdit, sidecar: Entry, lower: Entry | undefined, desired: Entry): boolean {
   const read = () => readSidecar(textOf(sidecar), edit.path, edit.layer.dir, false).operationFor(edit.values.scope);
-  return gives(edit, read, lower, wanted);
+  return gives(edit, read, lower, desired);
 }
 
 /** Refuses to override a line that `steps` made from a variable. Gives all the lines that differ between repos. */
 function checkOverride(edit: LayerEdit, steps: readonly Contribution[], before: Entry, after: Entry): Varying {
   const varying = varyingLines(sinceLastWhole(steps), edit.values);
   const { valued, conditional } = varying;
-  const kept = new Set(splitLines(textOf(after)).map(gistOf));
+  const kept = new Set(splitLines(textOf(after)).map(normalizeLine));
   const line = splitLines(textOf(before))
-    .map(gistOf)
-    .find((gist) => (valued.has(gist) || conditional.has(gist)) && !kept.has(gist));
-  if (line !== undefined) checkBaking(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
+    .map(normalizeLine)
+    .find((normal) => (valued.has(normal) || conditional.has(normal)) && !kept.has(normal));
+  if (line !== undefined) refuseHardCoding(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
   return varying;
 }
 
-/** Edits the source of the last of `steps`, so that they give `wanted`. */
-function rewrite(edit: LayerEdit, steps: readonly Contribution[], wanted: Entry): Writes | undefined {
+/** Edits the source of the last of `steps`, so that they give `desired`. */
+function rewrite(edit: LayerEdit, steps: readonly Contribution[], desired: Entry): Writes | undefined {
   const step = steps.at(-1) as Contribution;
   const { strategy, source: name, rendered: isRendered, content } = step;
   const [before, lower] = [step.entry as Entry, steps.at(-2)?.entry];
-  if (step.chosenBy === "sidecar") return wanted.mode === before.mode ? rewriteSidecar(edit, steps, wanted) : undefined;
+  if (step.chosenBy === "sidecar")
+    return desired.mode === before.mode ? rewriteSidecar(edit, steps, desired) : undefined;
   const file = { name, isRendered, entry: sourceEntry(step), content };
   const isForeign = edit.layer.mount !== undefined || pathMatcher(edit.layer.manifest.verbatim)(name);
   const write = (entry: Entry) => writeSource(isForeign ? { ...edit, accept: undefined } : edit, file, entry);
-  if (!lower || strategy === "replace" || !isText(wanted)) return write(wanted);
+  if (!lower || strategy === "replace" || !isText(desired)) return write(desired);
   if (!content) return undefined;
 
-  const varying = checkOverride(edit, steps.slice(0, -1), before, wanted);
-  for (const candidate of contentsFor(edit, { strategy, content, before, lower, wanted, varying })) {
+  const varying = checkOverride(edit, steps.slice(0, -1), before, desired);
+  for (const candidate of contentsFor(edit, { strategy, content, before, lower, desired, varying })) {
     const operation = () => ({ ...step.operation, content: candidate }) as Operation;
-    if (candidate && gives(edit, operation, lower, wanted)) {
-      return write(withMode(candidate, wanted.mode === before.mode ? content.mode : wanted.mode));
+    if (candidate && gives(edit, operation, lower, desired)) {
+      return write(withMode(candidate, desired.mode === before.mode ? content.mode : desired.mode));
     }
   }
   return undefined;
 }
 
-interface PartialStep extends Record<"content" | "before" | "lower" | "wanted", Entry> {
+interface PartialStep extends Record<"content" | "before" | "lower" | "desired", Entry> {
   strategy: Contribution["strategy"];
   varying: Varying;
 }
 
-/** What a file that adds to an inherited one might hold, so as to give `wanted`. The least change comes first. */
-function* contentsFor(edit: LayerEdit, { strategy, content, before, lower, wanted, varying }: PartialStep) {
+/** What a file that adds to an inherited one might hold, so as to give `desired`. The least change comes first. */
+function* contentsFor(edit: LayerEdit, { strategy, content, before, lower, desired, varying }: PartialStep) {
   const { path } = edit;
   if (strategy === "patch") {
-    const diff = portableDiff(edit, textOf(lower), textOf(wanted), varying);
+    const diff = portableDiff(edit, textOf(lower), textOf(desired), varying);
     if (diff !== undefined) yield entryOf(diff);
     return;
   }
-  yield carryLines(before, wanted, content);
+  yield rebaseLines(before, desired, content);
   if (strategy !== "deep-merge") return;
   // To a merge, a key that the file does not state is one that it removed, so a new value for it is a sure conflict.
-  if (!changesBeyond(path, content, before, wanted)) yield carry(path, before, wanted, content);
-  if (!copiesList(path, lower, wanted, varying))
-    yield withKeysOf(path, content, wanted, changedKeys(path, before, wanted) ?? []);
+  if (!changesBeyond(path, content, before, desired)) yield rebaseEdit(path, before, desired, content);
+  if (!copiesList(path, lower, desired, varying))
+    yield withKeysOf(path, content, desired, changedKeys(path, before, desired) ?? []);
 }
 
-/** Sidecars that turn `lower` into `wanted`, in the order of preference. Each is made only when asked for. */
-function sidecarsFor(edit: LayerEdit, lower: Entry, wanted: Entry, varying: Varying) {
+/** Sidecars that turn `lower` into `desired`, in the order of preference. Each is made only when asked for. */
+function sidecarsFor(edit: LayerEdit, lower: Entry, desired: Entry, varying: Varying) {
   const { path } = edit;
   return {
-    merge: once(() => (copiesList(path, lower, wanted, varying) ? undefined : mergeSidecar(path, lower, wanted))),
-    patch: once(() => patchSidecar(edit, lower, wanted, varying)),
-    whole: () => (varies(varying) ? undefined : sidecarOf({ op: "replace", content: wanted.bytes.toString() })),
+    merge: once(() => (copiesList(path, lower, desired, varying) ? undefined : mergeSidecar(path, lower, desired))),
+    patch: once(() => patchSidecar(edit, lower, desired, varying)),
+    whole: () => (varies(varying) ? undefined : sidecarOf({ op: "replace", content: desired.bytes.toString() })),
   };
 }
 
 /** Gives the sidecar a new payload, and keeps its comments and its `when`. */
-function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], wanted: Entry): Writes | undefined {
+function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], desired: Entry): Writes | undefined {
   const step = steps.at(-1) as Contribution;
   const [entry, before, lower] = [sourceEntry(step), step.entry as Entry, steps.at(-2)?.entry];
   const { source: name } = step;
@@ -211,13 +212,13 @@ function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], wanted:
   const old = isRendered ? entryOf(renderer(edit.layer, name, edit.values)(entry.bytes.toString())) : entry;
   // Under `render: true` the Liquid is inside the payload's values, where an edit cannot be traced.
   const rendersPayload = (sidecar: Entry) => step.rendered && !isRendered && hasLiquid(textOf(sidecar));
-  if (rendersPayload(old) || !isUtf8Text(wanted)) return undefined;
-  const varying = checkOverride(edit, steps.slice(0, -1), before, wanted);
-  const added = step.strategy !== "patch" && step.content && carryLines(before, wanted, step.content);
+  if (rendersPayload(old) || !isUtf8Text(desired)) return undefined;
+  const varying = checkOverride(edit, steps.slice(0, -1), before, desired);
+  const added = step.strategy !== "patch" && step.content && rebaseLines(before, desired, step.content);
   const inherited = lower ?? entryOf("");
   const candidates = [
     ...(added ? [sidecarOf({ op: step.strategy, content: added.bytes.toString() })] : []),
-    ...Object.values(sidecarsFor(edit, inherited, wanted, varying)).flatMap((make) => make() ?? []),
+    ...Object.values(sidecarsFor(edit, inherited, desired, varying)).flatMap((make) => make() ?? []),
   ];
   // Its author chose its form. It takes another only if it has the name that a second sidecar would need.
   const mayConvert = isRendered;
@@ -231,7 +232,7 @@ function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], wanted:
     const from = formOf(candidate) === formOf(old) ? stated : old;
     const payload = changedKeys(".yml", from, candidate)?.filter((key) => key !== "/when" && key !== "/render");
     const edited = payload && withKeysOf(".yml", old, candidate, payload);
-    if (!edited || !sidecarGives(edit, edited, lower, wanted)) continue;
+    if (!edited || !sidecarGives(edit, edited, lower, desired)) continue;
     if (rendersPayload(edited)) return undefined;
     return writeSource(edit, { name, isRendered, entry, content: old }, edited);
   }
@@ -239,36 +240,36 @@ function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], wanted:
 }
 
 /** Adds a file to the layer that holds only the difference from `before`. */
-function patch(edit: LayerEdit, steps: readonly Contribution[], before: Entry, wanted: Entry): Writes | undefined {
+function patch(edit: LayerEdit, steps: readonly Contribution[], before: Entry, desired: Entry): Writes | undefined {
   const { path, layer } = edit;
   const name = nameIn(edit);
   const isFree = (each: string) => !entryAt(layer.dir.tree, each);
   const hasOwn = steps.at(-1)?.layer.dir === layer.dir;
-  const losesMode = before.mode === MODE.executable && wanted.mode === MODE.file;
-  if (![before, wanted].every(isUtf8Text) || losesMode) {
+  const losesMode = before.mode === MODE.executable && desired.mode === MODE.file;
+  if (![before, desired].every(isUtf8Text) || losesMode) {
     // Only a whole file can say this, and a whole file replaces only what cannot be merged.
-    if (hasOwn || ([before, wanted].every(isText) && defaultStrategy(path) !== "replace")) return undefined;
+    if (hasOwn || ([before, desired].every(isText) && defaultStrategy(path) !== "replace")) return undefined;
     const [line] = varyingLines(steps, edit.values).valued;
-    if (line !== undefined) checkBaking(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
-    return create(edit, [], wanted)?.writes;
+    if (line !== undefined) refuseHardCoding(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
+    return create(edit, [], desired)?.writes;
   }
 
   // A sidecar has no mode of its own to give, and an empty addition has.
-  const mode: Writes = new Map(before.mode === wanted.mode ? [] : [[`${name}.append`, entryOf("", wanted.mode)]]);
+  const mode: Writes = new Map(before.mode === desired.mode ? [] : [[`${name}.append`, entryOf("", desired.mode)]]);
   if (![...mode.keys()].every(isFree)) return undefined;
-  if (sameEntry(withMode(before, wanted.mode), wanted)) return mode;
-  const varying = checkOverride(edit, steps, before, wanted);
-  const sidecars = sidecarsFor(edit, before, wanted, varying);
-  const works = (made: Entry | undefined) => (made && sidecarGives(edit, made, before, wanted) ? made : undefined);
+  if (sameEntry(withMode(before, desired.mode), desired)) return mode;
+  const varying = checkOverride(edit, steps, before, desired);
+  const sidecars = sidecarsFor(edit, before, desired, varying);
+  const works = (made: Entry | undefined) => (made && sidecarGives(edit, made, before, desired) ? made : undefined);
   const sidecar = works(sidecars.merge()) ?? works(sidecars.patch()) ?? works(sidecars.whole());
 
   // A merge patch cannot carry a comment. A file of its own can, and outlasts a line diff.
-  const takesKeys = !hasOwn && mode.size === 0 && !copiesList(path, before, wanted, varying);
+  const takesKeys = !hasOwn && mode.size === 0 && !copiesList(path, before, desired, varying);
   if (takesKeys && !sidecars.merge()) {
     const empty = entryOf(formatOf(path) === "json" ? "{}\n" : "");
-    const content = withKeysOf(path, empty, wanted, changedKeys(path, before, wanted) ?? []);
+    const content = withKeysOf(path, empty, desired, changedKeys(path, before, desired) ?? []);
     const operation = () => content && ({ ...layer.manifest, strategy: "deep-merge", content, at: {} } as Operation);
-    if (content && gives(edit, operation, before, wanted)) return create(edit, [], content)?.writes;
+    if (content && gives(edit, operation, before, desired)) return create(edit, [], content)?.writes;
   }
   if (!sidecar && !sidecars.patch()) {
     const wayOut = edit.holdsSecret ? "" : " With --literal it quotes this repo's lines, and fails where they differ.";
@@ -279,9 +280,9 @@ function patch(edit: LayerEdit, steps: readonly Contribution[], before: Entry, w
     });
   }
   // A line diff also quotes a line that has only moved or gained a comma.
-  const quoted = splitLines(sidecar ? textOf(sidecar) : "").map((line) => gistOf(line.replace(/^\s*-/, "")));
-  const line = quoted.find((gist) => varying.valued.has(gist));
-  if (line !== undefined) checkBaking(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
+  const quoted = splitLines(sidecar ? textOf(sidecar) : "").map((line) => normalizeLine(line.replace(/^\s*-/, "")));
+  const line = quoted.find((normal) => varying.valued.has(normal));
+  if (line !== undefined) refuseHardCoding(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
   // A second sidecar for one path needs a second name.
   const free = [`${name}.treelay`, `${name}.treelay${suffixOf(layer)}`].find(isFree);
   const writes = sidecar && free !== undefined ? writeSidecar(edit, free, sidecar) : undefined;

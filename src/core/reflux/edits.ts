@@ -9,10 +9,10 @@ import { openConflicts } from "../update/conflicts.js";
 import type { LocalChange } from "../update/report.js";
 import { storedForm } from "../update/secrets.js";
 import type { State } from "../update/state.js";
-import { carry } from "./carry.js";
+import { rebaseEdit } from "./rebase-edit.js";
 
 /** A repo, and what its template gives now. */
-export interface Linked extends RepoView {
+export interface LinkedRepo extends RepoView {
   state: State;
   composition: Composition;
 }
@@ -36,7 +36,7 @@ function inStyleOf(model: Entry | undefined, entry: Entry): Entry {
 }
 
 /** Whether the files that the template gave with LF have CRLF here, as a new file then has too. */
-function isCrlfCheckout({ repo, state }: Linked): boolean {
+function isCrlfCheckout({ repo, state }: LinkedRepo): boolean {
   return [...state.files].some(([path, { id, mode }]) => {
     const ours = repoEntry({ repo }, path, mode);
     return ours !== undefined && ours.id !== id && hasCrlf(ours) && toLf(ours).id === id;
@@ -44,7 +44,7 @@ function isCrlfCheckout({ repo, state }: Linked): boolean {
 }
 
 /** Whether the template still gives what the baseline has, secrets aside. */
-export function isUnmoved({ composition, state }: Linked, path: string): boolean {
+export function isUnmoved({ composition, state }: LinkedRepo, path: string): boolean {
   return composition.files.has(path) && storedForm(composition, path).id === state.files.get(path)?.id;
 }
 
@@ -53,7 +53,7 @@ export function secretRefusal(file: string): ReconcileError {
   return new ReconcileError("refused", { file, message, hint: "Undo that part, or leave it out with --patch." });
 }
 
-function readEdit(linked: Linked, change: LocalChange): Edit {
+function readEdit(linked: LinkedRepo, change: LocalChange): Edit {
   const { repo, state, composition } = linked;
   const path = change.movedFrom ?? change.path;
   const row = state.files.get(path);
@@ -75,7 +75,7 @@ function readEdit(linked: Linked, change: LocalChange): Edit {
 }
 
 /** The edits behind these changes. A file that has only moved has none. May throw a `Need`. */
-export function readEdits(linked: Linked, changes: readonly LocalChange[]): Edit[] {
+export function readEdits(linked: LinkedRepo, changes: readonly LocalChange[]): Edit[] {
   const conflicts = new Set(openConflicts(linked.state, linked.repo).map(({ path }) => path));
   const edits = gather(changes, (change) => {
     if (!conflicts.has(change.path)) return readEdit(linked, change);
@@ -86,14 +86,14 @@ export function readEdits(linked: Linked, changes: readonly LocalChange[]): Edit
 }
 
 /** What the template should give once it has `version` of the edit, with all that it has gained since the baseline. */
-export function goalOf({ path, base }: Edit, version: Entry | undefined, linked: Linked) {
+export function goalOf({ path, base }: Edit, version: Entry | undefined, linked: LinkedRepo) {
   const { composition, checkout } = linked;
   let theirs = composition.files.get(path)?.entry;
   // On such a disk a layer shows no modes either, and none can be written.
   const plain = (entry: Entry | undefined) =>
     entry && checkout?.hasModes === false && theirs?.mode === MODE.file ? withMode(entry, MODE.file) : entry;
   if (sameEntry(plain(base), theirs) || sameEntry(plain(version), theirs)) return plain(version);
-  theirs = base && version && theirs && carry(path, base, version, theirs);
+  theirs = base && version && theirs && rebaseEdit(path, base, version, theirs);
   if (theirs) return theirs;
   // The two then differ by nothing but a secret.
   if (isUnmoved(linked, path)) throw secretRefusal(path);

@@ -5,9 +5,9 @@ import { type Entry, entryAt } from "../tree.js";
 import { secretsIn } from "../update/secrets.js";
 import { readBaseline } from "../update/state.js";
 import { placeInRepo } from "../update/tracked-files.js";
-import { type Edit, type Linked, secretRefusal } from "./edits.js";
+import { type Edit, type LinkedRepo, secretRefusal } from "./edits.js";
 
-const known = new WeakMap<Linked["composition"], string[]>();
+const known = new WeakMap<LinkedRepo["composition"], string[]>();
 
 function spellingsOf(secrets: readonly string[]): string[] {
   // A layer's file may indent a secret of several lines.
@@ -16,18 +16,18 @@ function spellingsOf(secrets: readonly string[]): string[] {
 }
 
 /** The secrets of this run, and those in the repo's files, which this run need not have been given. */
-function secretsOf({ repo, state, composition }: Linked): string[] {
+function secretsOf({ repo, state, composition }: LinkedRepo): string[] {
   const { scope, secrets, sampled } = composition.values;
-  const given = [...secrets].filter((name) => !sampled.has(name)).map((name) => asText(scope[name]));
+  const explicit = [...secrets].filter((name) => !sampled.has(name)).map((name) => asText(scope[name]));
   const written = [...state.files].flatMap(([path, row]) => {
     const [stored, ours] = row.secret ? [readBaseline(repo, row), entryAt(repo, placeInRepo(repo, path, row))] : [];
     return stored && ours ? secretsIn(stored.bytes, ours.bytes) : [];
   });
-  return spellingsOf([...given, ...written]);
+  return spellingsOf([...explicit, ...written]);
 }
 
 /** A new file may be one that the repo has moved, so it is read against each missing file that holds a secret. */
-function movedSecrets({ repo, state }: Linked, edit: Edit): string[] {
+function movedSecrets({ repo, state }: LinkedRepo, edit: Edit): string[] {
   const bytes = edit.base ? undefined : edit.ours?.bytes;
   if (!bytes) return [];
   const found = [...state.files].flatMap(([path, row]) => {
@@ -43,7 +43,7 @@ function movedSecrets({ repo, state }: Linked, edit: Edit): string[] {
 }
 
 /** Refuses a layer's file that gains a secret. */
-export function checkNoSecret(linked: Linked, edit: Edit, before: Entry | undefined, after: Entry): void {
+export function checkNoSecret(linked: LinkedRepo, edit: Edit, before: Entry | undefined, after: Entry): void {
   const secrets = remember(known, linked.composition, () => secretsOf(linked)).concat(movedSecrets(linked, edit));
   if (secrets.some((secret) => after.bytes.includes(secret) && !before?.bytes.includes(secret)))
     throw secretRefusal(edit.path);

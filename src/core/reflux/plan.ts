@@ -7,13 +7,13 @@ import { type Entry, entryAt, sameEntry, type Writes } from "../tree.js";
 import { moveBaseline } from "../update/changes.js";
 import { editToBlocks } from "./edit-to-block.js";
 import { editToLayer, type Landing } from "./edit-to-layer.js";
-import { goalOf, isUnmoved, type Linked } from "./edits.js";
+import { goalOf, isUnmoved, type LinkedRepo } from "./edits.js";
 import { checkNoSecret } from "./leaks.js";
 import { absorb, type Route, wholeTo } from "./route.js";
 import type { LayerEditOptions } from "./source.js";
-import { addressOf, nameOf, obstacleTo, rankIn, targetsFor, withWrites } from "./targets.js";
+import { layerAddress, obstacleTo, rankIn, targetName, targetsFor, withWrites } from "./targets.js";
 
-export interface PromotionInput extends Linked, LayerEditOptions {
+export interface PromotionInput extends LinkedRepo, LayerEditOptions {
   graph: Graph;
   /** Default: true. */
   verify?: boolean;
@@ -53,11 +53,14 @@ function land(input: PromotionInput, now: { graph: Graph; composition: Compositi
   const change = { ...common, current: file?.entry, holdsSecret: file?.holdsSecret === true };
   const inBlocks = file?.blocks && editToBlocks(change, steps, goal);
   if (file?.blocks?.only && !inBlocks)
-    throw refusal(path, `Only an edit inside a block that ${nameOf(layer)} gives as plain text can go to that layer.`);
+    throw refusal(
+      path,
+      `Only an edit inside a block that ${targetName(layer)} gives as plain text can go to that layer.`,
+    );
   const landing: Landing | undefined = inBlocks
     ? { mode: "rewrite", writes: inBlocks }
     : editToLayer(change, steps, goal);
-  if (!landing) throw refusal(path, `No change to ${nameOf(layer)} survives the round trip to the edited file.`);
+  if (!landing) throw refusal(path, `No change to ${targetName(layer)} survives the round trip to the edited file.`);
   for (const [name, entry] of landing.writes) {
     const old = entryAt(layer.dir.tree, name);
     if (sameEntry(entry, old)) landing.writes.delete(name);
@@ -73,8 +76,8 @@ function checkRoundTrip(input: PromotionInput, routes: readonly Route[], after: 
   );
   for (const { edit, stops } of routes) expected.set(edit.path, goalOf(edit, stops.at(-1)?.version, input));
   gather(new Set([...expected.keys(), ...after.files.keys()]), (path) => {
-    const [wanted, got] = [expected.get(path), after.files.get(path)?.entry];
-    if (wanted === got || sameEntry(wanted, got)) return;
+    const [desired, got] = [expected.get(path), after.files.get(path)?.entry];
+    if (desired === got || sameEntry(desired, got)) return;
     const isPromoted = routes.some(({ edit }) => edit.path === path);
     const outcome = isPromoted ? "would not give the edited file" : "would change this file too";
     throw refusal(path, `The round trip failed: a fresh compile ${outcome}.`);
@@ -90,7 +93,7 @@ function planRoutes(input: PromotionInput, routes: readonly Route[]): Promotion 
     const active = routes.filter(({ stops }) => stops[round]);
     for (const landing of gather(active, (route) => land(input, now, route, round))) {
       landed.push(landing);
-      for (const [name, entry] of landing.writes) writes.set(`${addressOf(landing.layer.dir)}/${name}`, entry);
+      for (const [name, entry] of landing.writes) writes.set(`${layerAddress(landing.layer.dir)}/${name}`, entry);
     }
     const graph = withWrites(input.graph, writes);
     const composition = attempt(() => compose(graph, input.composition.values));
@@ -108,7 +111,7 @@ function planRoutes(input: PromotionInput, routes: readonly Route[]): Promotion 
 }
 
 /** Whether the template gives the edit now. Without the round trip it may not, and the edit must then stay local. */
-export function isReproduced(input: Linked, { composition }: Promotion, { edit, stops }: Route): boolean {
+export function isReproduced(input: LinkedRepo, { composition }: Promotion, { edit, stops }: Route): boolean {
   return sameEntry(goalOf(edit, stops.at(-1)?.version, input), composition.files.get(edit.path)?.entry);
 }
 
@@ -121,7 +124,7 @@ function advise(input: PromotionInput, { edit, stops }: Route, own: string | und
   const works = (route: Route) =>
     orNothing(() => planRoutes({ ...input, accept: undefined, verify: true }, [route])) !== undefined;
   const layers = targetsFor(graph, composition, edit.path).filter((layer) => works(wholeTo(part, layer)));
-  const flags = layers.map((layer) => `--to ${nameOf(layer)}`);
+  const flags = layers.map((layer) => `--to ${targetName(layer)}`);
   const absorbed = absorb(graph, composition, part);
   if (absorbed.stops.length > 1 && works(absorbed)) flags.push("--absorb");
   if (flags.length === 0) return own ?? "No layer can take this edit as it is. Make it in the template by hand.";
@@ -147,7 +150,7 @@ export function planPromotion(input: PromotionInput, routes: readonly Route[]): 
  * repo has seen, the baseline is the promoted version alone, so that the next update still brings the rest.
  */
 export function rebaseline(
-  input: Linked,
+  input: LinkedRepo,
   { composition }: Promotion,
   routes: readonly Route[],
   lineage = input.state.lineage,

@@ -1,6 +1,6 @@
 import { diffLines, splitLines } from "../merge/text/diff.js";
 import { CONTEXT, type Excerpt, printExcerpts, unifiedDiff } from "../merge/text/unified.js";
-import { gistOf, type LayerEdit, type Varying, varies } from "./source.js";
+import { type LayerEdit, normalizeLine, type Varying, varies } from "./source.js";
 
 /** Among repeated lines, more context than usual may single a place out. */
 const REACHES = [CONTEXT, 4 * CONTEXT, 16 * CONTEXT];
@@ -12,8 +12,8 @@ const REACHES = [CONTEXT, 4 * CONTEXT, 16 * CONTEXT];
 export function portableDiff(edit: LayerEdit, before: string, after: string, varying: Varying): string | undefined {
   if (!varies(varying)) return unifiedDiff(before, after);
   const [old, fresh] = [splitLines(before), splitLines(after)];
-  const gists = old.map(gistOf);
-  const among = (lines: ReadonlySet<string>, at: number) => at < old.length && lines.has(gists[at] as string);
+  const normalized = old.map(normalizeLine);
+  const among = (lines: ReadonlySet<string>, at: number) => at < old.length && lines.has(normalized[at] as string);
   const isBorder = (at: number) => among(varying.borders, at);
   const isFixed = (at: number) =>
     at >= 0 && at < old.length && !among(varying.valued, at) && !among(varying.conditional, at) && !isBorder(at);

@@ -1,5 +1,5 @@
 import { diffLines, splitLines } from "../merge/text/diff.js";
-import { joinPieces, type Piece, type Run } from "./pieces.js";
+import { type Fragment, joinFragments, type Run } from "./trace-template.js";
 
 /*
  * Makes an edit of a rendered file in its template, and keeps the tags:
@@ -22,7 +22,7 @@ interface TextEdit {
 }
 
 /** A part of the new source. `isNew` text is the repo's. */
-export interface Segment extends Pick<Piece, "kind" | "source"> {
+export interface Segment extends Pick<Fragment, "kind" | "source"> {
   isNew?: boolean;
 }
 
@@ -43,7 +43,9 @@ function editsBetween(old: readonly string[], fresh: readonly string[], offset =
 /** By lines, and by words where a tag stands in those lines. */
 function textEdits(before: string, after: string, runs: readonly Run[]): TextEdit[] {
   return editsBetween(splitLines(before), splitLines(after)).flatMap((hunk) => {
-    const hasTag = runs.some(({ piece, start, end }) => piece.kind === "tag" && start < hunk.to && end >= hunk.from);
+    const hasTag = runs.some(
+      ({ fragment, start, end }) => fragment.kind === "tag" && start < hunk.to && end >= hunk.from,
+    );
     const edits = hasTag
       ? editsBetween(wordsOf(before.slice(hunk.from, hunk.to)), wordsOf(hunk.text), hunk.from)
       : [hunk];
@@ -59,8 +61,8 @@ function textEdits(before: string, after: string, runs: readonly Run[]): TextEdi
 function hostOf({ from, to }: TextEdit, runs: readonly Run[]): Run | undefined {
   if (to > from) return runs.find(({ end }) => end > from);
   const around = runs.filter(({ start, end }) => start <= from && from <= end);
-  const texts = around.filter(({ piece }) => piece.kind !== "tag");
-  return texts.toSorted((a, b) => a.piece.depth - b.piece.depth)[0] ?? around[0];
+  const texts = around.filter(({ fragment }) => fragment.kind !== "tag");
+  return texts.toSorted((a, b) => a.fragment.depth - b.fragment.depth)[0] ?? around[0];
 }
 
 /** Where `value` stands in `text` as a word of its own. An open side may join another word. */
@@ -84,19 +86,19 @@ export function withTag({ source }: Segment, at: number, length: number, tag: st
  * that one repo's text has replaced. `finish` may rework the segments before they are joined.
  */
 export function retemplate(
-  { pieces, runs }: { pieces: readonly Piece[]; runs: readonly Run[] },
+  { fragments, runs }: { fragments: readonly Fragment[]; runs: readonly Run[] },
   { before, after }: { before: string; after: string },
   finish: (segments: Segment[]) => Segment[],
 ): { source: string; lost: string[] } {
   const edits = textEdits(before, after, runs).map((edit) => ({ ...edit, host: hostOf(edit, runs) }));
-  const edited = new Map<Piece, Segment[]>();
+  const edited = new Map<Fragment, Segment[]>();
   const touched: Array<Run & { isRemoved: boolean }> = [];
   for (const run of runs) {
-    const { piece, start, end } = run;
+    const { fragment, start, end } = run;
     const own = edits.filter(({ from, to, host }) => host === run || (start < end && from < end && to > start));
     if (own.length === 0) continue;
-    const isTag = piece.kind === "tag";
-    const kind = isTag ? "text" : piece.kind;
+    const isTag = fragment.kind === "tag";
+    const kind = isTag ? "text" : fragment.kind;
     const segments: Segment[] = [];
     let done = start;
     for (const { from, to, text, host } of own) {
@@ -105,24 +107,24 @@ export function retemplate(
       done = Math.min(to, end);
     }
     segments.push({ kind, source: before.slice(done, end), isNew: isTag });
-    edited.set(piece, segments);
+    edited.set(fragment, segments);
     const isEmptied = segments.every(({ source }) => source.trim() === "");
     if (isTag) touched.push({ ...run, isRemoved: isEmptied && own.every(({ isRemoval }) => isRemoval) });
   }
 
-  const segments = pieces.flatMap((piece): Segment[] => edited.get(piece) ?? [piece]);
+  const segments = fragments.flatMap((fragment): Segment[] => edited.get(fragment) ?? [fragment]);
   const lost = touched.filter((run) => !restoreTag(segments, run, before) && !run.isRemoved);
-  return { source: joinPieces(finish(segments)), lost: lost.map(({ piece }) => piece.source.trim()) };
+  return { source: joinFragments(finish(segments)), lost: lost.map(({ fragment }) => fragment.source.trim()) };
 }
 
 /** A value that has only moved, with its line or within it, takes its tag along. */
-function restoreTag(segments: Segment[], { piece, start, end }: Run, before: string): boolean {
+function restoreTag(segments: Segment[], { fragment, start, end }: Run, before: string): boolean {
   const value = before.slice(start, end);
   const open = { left: isWordy(before[start - 1]), right: isWordy(before[end]) };
   for (const [index, segment] of segments.entries()) {
     const at = segment.isNew && segment.kind === "text" && value ? findValue(segment.source, value, open) : -1;
     if (at < 0) continue;
-    segments.splice(index, 1, ...withTag(segment, at, value.length, piece.source));
+    segments.splice(index, 1, ...withTag(segment, at, value.length, fragment.source));
     return true;
   }
   return false;

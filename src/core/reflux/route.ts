@@ -4,9 +4,9 @@ import type { Graph, GraphLayer } from "../layers/graph/graph.js";
 import { contributionsTo } from "../layers/inspect/explain.js";
 import { originsOf } from "../merge/text/diff.js";
 import { type Entry, withMode } from "../tree.js";
-import { applySplices, linesOf, type Splice, splicesBetween } from "./carry.js";
 import { changedKeys, keysOf, withKeysOf } from "./delta.js";
 import type { Edit } from "./edits.js";
+import { applySplices, latin1Lines, type Splice, splicesBetween } from "./rebase-edit.js";
 import { rankIn, suggestedTarget } from "./targets.js";
 
 /** Where the parts of an edit go. Each stop's `version` is the file with its part and those of the stops before it. */
@@ -49,7 +49,7 @@ export function blameHunks(graph: Graph, composition: Composition, edit: TextEdi
   let [lines, owners]: [string[], GraphLayer[]] = [[], []];
   const steps = [...contributionsTo(composition, edit.path), { entry: edit.base, layer: fallback, strategy: "" }];
   for (const { entry, layer, strategy } of steps) {
-    const next = entry && isText(entry) ? linesOf(entry) : [];
+    const next = entry && isText(entry) ? latin1Lines(entry) : [];
     owners = originsOf(strategy === "replace" ? [] : lines, next).map((origin) => owners[origin] ?? layer);
     lines = next;
   }

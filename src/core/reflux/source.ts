@@ -11,9 +11,9 @@ import { splitLines } from "../merge/text/diff.js";
 import { type Entry, entryAt, entryOf, type Writes } from "../tree.js";
 import { secretRefusal } from "./edits.js";
 import { templatize } from "./known-values.js";
-import { traceTemplate, wholeAs } from "./pieces.js";
 import type { Offer } from "./report.js";
 import { retemplate } from "./retemplate.js";
+import { traceTemplate, wholeAs } from "./trace-template.js";
 
 export interface LayerEditOptions {
   /** One repo's text may replace a placeholder. */
@@ -36,7 +36,7 @@ export const isUtf8Text = (entry: Entry) => isText(entry) && isUtf8(entry.bytes)
 export const sourceEntry = ({ layer, source }: Contribution) => entryAt(layer.dir.tree, source) as Entry;
 
 /** A line without what a deep merge may change about it. */
-export const gistOf = (line: string) => line.trim().replace(/,$/, "");
+export const normalizeLine = (line: string) => line.trim().replace(/,$/, "");
 
 export function renderer({ dir }: GraphLayer, path: string, { scope }: Values) {
   return (source: string) => compileTemplate(source, { file: fileIn(dir, path) }, { dir, path })(scope);
@@ -63,32 +63,32 @@ export function varyingLines(contributions: readonly Contribution[], values: Val
     const template = rendered ? sourceEntry(contribution).bytes.toString() : "";
     if (!entry || !hasLiquid(template)) continue;
     if (chosenBy === "sidecar" || !content || contribution.strategy === "patch") {
-      const inherited = new Set(splitLines(contributions[index - 1]?.entry?.bytes.toString() ?? "").map(gistOf));
-      const written = new Set(splitLines(template).map((line) => gistOf(line).replace(/^\+\s*/, "")));
-      const gists = splitLines(entry.bytes.toString()).map(gistOf);
-      for (const gist of gists) if (!inherited.has(gist) && !written.has(gist)) lines.valued.add(gist);
+      const inherited = new Set(splitLines(contributions[index - 1]?.entry?.bytes.toString() ?? "").map(normalizeLine));
+      const written = new Set(splitLines(template).map((line) => normalizeLine(line).replace(/^\+\s*/, "")));
+      const normalized = splitLines(entry.bytes.toString()).map(normalizeLine);
+      for (const normal of normalized) if (!inherited.has(normal) && !written.has(normal)) lines.valued.add(normal);
       continue;
     }
     const output = content.bytes.toString();
-    const { pieces, runs } = traceTemplate(template, output, renderer(layer, source, values));
-    const shown = new Set(runs.map(({ piece }) => piece));
-    for (const piece of pieces.filter((each) => each.kind === "tag" || !shown.has(each))) {
-      for (const line of splitLines(piece.source.replace(/\{%.*?%\}/g, ""))) lines.unseen.add(gistOf(line));
+    const { fragments, runs } = traceTemplate(template, output, renderer(layer, source, values));
+    const shown = new Set(runs.map(({ fragment }) => fragment));
+    for (const fragment of fragments.filter((each) => each.kind === "tag" || !shown.has(each))) {
+      for (const line of splitLines(fragment.source.replace(/\{%.*?%\}/g, ""))) lines.unseen.add(normalizeLine(line));
     }
-    for (const { piece, start, end } of runs) {
-      if (piece.kind !== "tag" && (start === end || piece.depth === 0)) continue;
+    for (const { fragment, start, end } of runs) {
+      if (fragment.kind !== "tag" && (start === end || fragment.depth === 0)) continue;
       const from = output.slice(0, start).lastIndexOf("\n") + 1;
       const whole = output.slice(from, output.indexOf("\n", Math.max(start, end - 1)) + 1 || undefined);
-      if (start === end) lines.borders.add(gistOf(whole));
-      const gists = start === end ? [] : splitLines(whole).map(gistOf).filter(Boolean);
-      for (const gist of gists) lines[piece.kind === "tag" ? "valued" : "conditional"].add(gist);
+      if (start === end) lines.borders.add(normalizeLine(whole));
+      const normalized = start === end ? [] : splitLines(whole).map(normalizeLine).filter(Boolean);
+      for (const normal of normalized) lines[fragment.kind === "tag" ? "valued" : "conditional"].add(normal);
     }
   }
   return lines;
 }
 
 /** Refuses an edit that puts one repo's text where `what` stood, unless that was asked for and is no secret. */
-export function checkBaking({ path, literal }: LayerEdit, what: string, isSecret: boolean): void {
+export function refuseHardCoding({ path, literal }: LayerEdit, what: string, isSecret: boolean): void {
   if (isSecret) throw secretRefusal(path);
   if (literal) return;
   throw new ReconcileError("refused", {
@@ -113,7 +113,8 @@ export function writeSource(edit: LayerEdit, file: LayerFile, content: Entry): W
   if (!isUtf8Text(content) || (file.entry && !isUtf8Text(file.entry))) {
     const isSuffixed = isRendered && name.endsWith(suffixOf(layer));
     const plain = isSuffixed ? name.slice(0, -suffixOf(layer).length) : name;
-    if (isRendered && hasLiquid(file.entry?.bytes.toString() ?? "")) checkBaking(edit, "a template", edit.holdsSecret);
+    if (isRendered && hasLiquid(file.entry?.bytes.toString() ?? ""))
+      refuseHardCoding(edit, "a template", edit.holdsSecret);
     return new Map([[name, undefined]] as [string, Entry | undefined][]).set(plain, content);
   }
   const [source = "", before = "", after = ""] = [file.entry, file.content, content].map((each) =>
@@ -123,10 +124,10 @@ export function writeSource(edit: LayerEdit, file: LayerFile, content: Entry): W
   const traced = isRendered ? traceTemplate(source, before, render) : wholeAs("text", source, before);
 
   // A sidecar quotes inherited lines, which are not the repo's to change.
-  const inherited = new Set(splitLines(edit.current?.bytes.toString() ?? "").map(gistOf));
+  const inherited = new Set(splitLines(edit.current?.bytes.toString() ?? "").map(normalizeLine));
   let gainsPlaceholder = false;
   const accept = (offer: Omit<Offer, "path">) => {
-    if ([offer.line, offer.line.slice(1)].some((line) => inherited.has(gistOf(line)))) return false;
+    if ([offer.line, offer.line.slice(1)].some((line) => inherited.has(normalizeLine(line)))) return false;
     const isAccepted = edit.accept?.({ ...offer, path }) ?? false;
     gainsPlaceholder ||= isAccepted;
     return isAccepted;
@@ -137,7 +138,7 @@ export function writeSource(edit: LayerEdit, file: LayerFile, content: Entry): W
   for (const tag of edited.lost) {
     const isPlain = /^\{\{-?\s*([\w.]+)\s*-?\}\}$/.exec(tag)?.[1]?.split(".")[0];
     const isSafe = isPlain !== undefined && values.scope[isPlain] !== undefined && !values.secrets.has(isPlain);
-    checkBaking(edit, `${tag.split("\n")[0]} in ${fileIn(layer.dir, name)}`, edit.holdsSecret && !isSafe);
+    refuseHardCoding(edit, `${tag.split("\n")[0]} in ${fileIn(layer.dir, name)}`, edit.holdsSecret && !isSafe);
   }
   if (attempt(() => render(edited.source)) !== after) return undefined;
   const writes: Writes = new Map([[name, undefined]]);

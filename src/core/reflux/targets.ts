@@ -9,12 +9,12 @@ import { suggest } from "../suggest.js";
 import { overlay, type Writes } from "../tree.js";
 
 /** As `locationOf`, but none for a read-only layer. */
-export function addressOf(dir: Pick<LayerDirectory, "directory" | "origin">): string | undefined {
+export function layerAddress(dir: Pick<LayerDirectory, "directory" | "origin">): string | undefined {
   return dir.origin?.kind === "npm" ? undefined : locationOf(dir);
 }
 
 /** The name by which `--to` takes a layer. */
-export function nameOf({ manifest, dir, role }: GraphLayer): string {
+export function targetName({ manifest, dir, role }: GraphLayer): string {
   return manifest.name ?? (role === "self" ? "self" : dir.label);
 }
 
@@ -23,9 +23,9 @@ export const rankIn = ({ layers }: Graph, { dir, mount }: GraphLayer) =>
 
 /** Why an edit to `path` cannot go into `layer`, whatever the edit is. */
 export function obstacleTo(graph: Graph, composition: Composition, path: string, layer: GraphLayer) {
-  const name = nameOf(layer);
+  const name = targetName(layer);
   if (layer.dir.origin?.kind === "npm") return `${name} is an npm package, which is read-only.`;
-  if (addressOf(layer.dir) === undefined) return `${name} is a catalog entry, which holds no files.`;
+  if (layerAddress(layer.dir) === undefined) return `${name} is a catalog entry, which holds no files.`;
   if (layer.mount !== undefined && !path.startsWith(`${layer.mount}/`)) {
     return `${name} is mounted at ${layer.mount}, so it cannot give this file.`;
   }
@@ -34,7 +34,7 @@ export function obstacleTo(graph: Graph, composition: Composition, path: string,
   );
   if (!above) return undefined;
   const does = above.strategy === "delete" ? "deletes" : "overrides";
-  return `Promoting to ${name} would have no effect: it is shadowed by ${nameOf(above.layer)}, which ${does} this file.`;
+  return `Promoting to ${name} would have no effect: it is shadowed by ${targetName(above.layer)}, which ${does} this file.`;
 }
 
 /** The layers that can take an edit to `path`, lowest first. */
@@ -56,10 +56,10 @@ export function findLayer({ layers }: Graph, name: string, directory: string): G
   const pathOf = ({ dir }: GraphLayer) => dir.origin?.path ?? dir.label;
   const tests: Array<(layer: GraphLayer) => boolean> = [
     (layer) => layer.dir.label === name,
-    (layer) => nameOf(layer) === name || (name === "self" && layer.role === "self"),
+    (layer) => targetName(layer) === name || (name === "self" && layer.role === "self"),
     (layer) => layer.dir.directory === directory,
     (layer) => [pathOf(layer), layer.mount].includes(posix.normalize(name).replace(/\/$/, "")),
-    ({ dir }) => posix.basename(addressOf(dir) ?? "") === name,
+    ({ dir }) => posix.basename(layerAddress(dir) ?? "") === name,
     ({ dir: { origin } }) => (origin?.kind === "npm" ? origin.name === name : !!origin && name.includes(origin.url)),
   ];
   const found = tests.map((test) => layers.filter(test)).find((matches) => matches.length > 0) ?? [];
@@ -68,7 +68,7 @@ export function findLayer({ layers }: Graph, name: string, directory: string): G
     message: `"${name}" names ${found.length === 0 ? "no layer" : "several layers"} of the template.`,
     hint:
       found.length === 0
-        ? suggest(name, layers.map(nameOf))
+        ? suggest(name, layers.map(targetName))
         : `Use one of: ${found.map(({ dir }) => dir.label).join(", ")}.`,
   });
 }
@@ -82,7 +82,7 @@ export function writesBelow(address: string | undefined, writes: Writes): Writes
 /** The graph as it would be after `writes`, which are by address. */
 export function withWrites(graph: Graph, writes: Writes): Graph {
   const layers = graph.layers.map((layer) => {
-    const own = writesBelow(addressOf(layer.dir), writes);
+    const own = writesBelow(layerAddress(layer.dir), writes);
     return own.size === 0 ? layer : { ...layer, dir: { ...layer.dir, tree: overlay(own, layer.dir.tree) } };
   });
   return { ...graph, layers };

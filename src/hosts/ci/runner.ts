@@ -3,7 +3,7 @@ import type { Finding } from "../../report/findings.js";
 import type { Trigger } from "../job/trigger.js";
 
 /** What a finished task leaves behind. No secret is in it. */
-export interface Outcome {
+export interface TaskOutput {
   /** JSON text. */
   report: string;
   /** Markdown of at most `summaryBytes`. */
@@ -27,5 +27,5 @@ export interface Runner {
   mask(secret: string): void;
   /** True if this also put the finding in the log. */
   annotate(finding: Finding): boolean;
-  finish(outcome: Outcome): Promise<void>;
+  finish(outcome: TaskOutput): Promise<void>;
 }

@@ -4,7 +4,7 @@ import { readValueOptions, valueOptions } from "./values.js";
 
 const options = { ...valueOptions, "frozen-lockfile": common["frozen-lockfile"] };
 
-function subjectOf(dir: string | undefined, values: OptionValues<typeof options>): InspectOptions {
+function inspectOptions(dir: string | undefined, values: OptionValues<typeof options>): InspectOptions {
   return { dir, ...readValueOptions(values), frozen: values["frozen-lockfile"] };
 }
 
@@ -18,10 +18,8 @@ export const layerCommands = [
     async run([dir], values, context) {
       const { planGraph, planTemplate } = await import("../../operations/inspect/plan.js");
       const { graphView, planView } = await import("../../report/views/layers.js");
-      const subject = subjectOf(dir, values);
-      return values.graph
-        ? graphView(await planGraph(subject, context))
-        : planView(await planTemplate(subject, context));
+      const target = inspectOptions(dir, values);
+      return values.graph ? graphView(await planGraph(target, context)) : planView(await planTemplate(target, context));
     },
   }),
   defineCommand({
@@ -36,7 +34,7 @@ export const layerCommands = [
     async run([dir, file], values, context) {
       const { explain } = await import("../../operations/inspect/explain.js");
       const { explainView } = await import("../../report/views/layers.js");
-      return explainView(await explain({ ...subjectOf(dir, values), file }, context));
+      return explainView(await explain({ ...inspectOptions(dir, values), file }, context));
     },
   }),
   defineCommand({
@@ -48,7 +46,7 @@ export const layerCommands = [
     async run([dir], values, context) {
       const { validate } = await import("../../operations/inspect/validate.js");
       const { validateView } = await import("../../report/views/validate.js");
-      return validateView(await validate(subjectOf(dir, values), context));
+      return validateView(await validate(inspectOptions(dir, values), context));
     },
   }),
 ];

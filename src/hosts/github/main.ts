@@ -7,7 +7,7 @@ import { describeProblem } from "../../core/errors.js";
 import type { Finding } from "../../report/findings.js";
 import { visible } from "../../report/text.js";
 import { runTask } from "../ci/engine.js";
-import type { Outcome } from "../ci/runner.js";
+import type { TaskOutput } from "../ci/runner.js";
 import { markCheckoutSafe } from "../ci/safe-directories.js";
 import { githubJob, githubTrigger } from "../job/github.js";
 
@@ -34,7 +34,7 @@ function annotate({ level, message, file, line }: Finding): boolean {
   return text.length <= ANNOTATION_CHARACTERS;
 }
 
-async function finish({ report, summary, html, outputs }: Outcome): Promise<void> {
+async function finish({ report, summary, html, outputs }: TaskOutput): Promise<void> {
   const directory = mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), "stagefreight-"));
   const write = (name: string, text: string) => {
     writeFileSync(join(directory, name), text);

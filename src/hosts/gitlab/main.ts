@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import { makeDirectory } from "../../adapters/disk/make-directory.js";
 import { codeQuality, type Finding } from "../../report/findings.js";
 import { runTask } from "../ci/engine.js";
-import type { Outcome } from "../ci/runner.js";
+import type { TaskOutput } from "../ci/runner.js";
 import { markCheckoutSafe } from "../ci/safe-directories.js";
 import { gitlabJob, gitlabTrigger } from "../job/gitlab.js";
 import { dotenv } from "./dotenv.js";
@@ -18,13 +18,13 @@ const workspace = process.cwd();
 const node = Number(env.CI_NODE_TOTAL) > 1 ? env.CI_NODE_INDEX : undefined;
 
 function input(name: string): string {
-  const given = env[inputVariable(name)]?.trim() ?? "";
-  return given || (name === "shard" && node ? `${node}/${env.CI_NODE_TOTAL}` : "");
+  const overrides = env[inputVariable(name)]?.trim() ?? "";
+  return overrides || (name === "shard" && node ? `${node}/${env.CI_NODE_TOTAL}` : "");
 }
 
 const log = (text: string) => void process.stdout.write(text);
 
-function writeArtifacts(jobName: string, { report, summary, html, outputs }: Outcome, findings: Finding[]): void {
+function writeArtifacts(jobName: string, { report, summary, html, outputs }: TaskOutput, findings: Finding[]): void {
   const directory = artifactDirectory(jobName);
   makeDirectory(join(workspace, directory));
   const write = (name: string, text: string) => {

@@ -18,7 +18,7 @@ interface Remotes {
   remote(url: string): Remote;
 }
 
-export interface Resolved {
+export interface ResolvedRef {
   revision: string;
   /** The default branch is a `branch`, and a `semver:` range a `tag`. */
   kind: "branch" | "tag" | "commit";
@@ -28,7 +28,7 @@ export interface Resolved {
   branch?: string;
 }
 
-export interface GitSource extends Resolved {
+export interface GitSource extends ResolvedRef {
   tree: Tree;
 }
 
@@ -101,7 +101,7 @@ export class GitSources {
   }
 
   /** What `ref` names now, without fetching its files. A `semver:` range never goes below what is `held`. */
-  async resolve(address: string, ref = "HEAD", held?: Held): Promise<Resolved> {
+  async resolve(address: string, ref = "HEAD", held?: Held): Promise<ResolvedRef> {
     const url = this.admit(parseGitAddress(address, {}));
     checkRequested(ref, {});
     if (isCommitId(ref)) return { revision: ref.toLowerCase(), kind: "commit" };

@@ -1,4 +1,4 @@
-import { writeLock } from "../../adapters/disk/pin-file.js";
+import { writePinFile } from "../../adapters/disk/pin-file.js";
 import { attempt, type Position, type Problem, ReconcileError } from "../../core/errors.js";
 import { isAbsolutePath, isLocalUrl } from "../../core/git-address.js";
 import { fileIn, type LayerDirectory, revisionOf } from "../../core/layer-directory.js";
@@ -108,7 +108,7 @@ export class Sources {
     const changes = await runWithLoads(() => this.changes);
     if (changes.length === 0) return;
     const { directory } = root;
-    const failure = attempt(() => writeLock(directory, this.lock));
+    const failure = attempt(() => writePinFile(directory, this.lock));
     if (failure instanceof ReconcileError) {
       const hint = "Until it is written, each run takes the newest revisions.";
       return context.warn({ ...(failure.problems[0] as Problem), hint });

@@ -31,7 +31,7 @@ const listerAt = async ({ forge, org }: Account, location: string, access: Acces
 /** The repos of a group and its subgroups, on a forge or in a directory of bare repos. */
 export async function listGroup(
   account: Account & { group: string },
-  wanted: WantedFiles,
+  request: WantedFiles,
   access: Access,
 ): Promise<ListedRepo[]> {
   const { forge, group } = account;
@@ -45,9 +45,9 @@ export async function listGroup(
     visibility: "private",
     topics: [],
     isInactive: false,
-    files: (stores) => readFiles(cloneUrl(forge, location), wanted, stores),
+    files: (stores) => readFiles(cloneUrl(forge, location), request, stores),
   });
-  const repos = lister ? await lister.list(group, wanted) : bareRepos(fileURLToPath(url), group)?.map(onDisk);
+  const repos = lister ? await lister.list(group, request) : bareRepos(fileURLToPath(url), group)?.map(onDisk);
   if (repos) return repos.sort((a, b) => compareText(a.location, b.location));
   const hint = lister ? "Check the name, and that the token has access to it." : "Check the name.";
   throw new ReconcileError("not-found", { message: `There is no group at ${url}.`, hint });
@@ -62,12 +62,12 @@ function bareRepos(directory: string, group: string): string[] | undefined {
   });
 }
 
-function readFiles(url: string, wanted: WantedFiles, stores: StorePool): Promise<FoundFiles> {
+function readFiles(url: string, request: WantedFiles, stores: StorePool): Promise<FoundFiles> {
   return stores.use(async (store) => {
     const tree = (await new RemoteRepo(store, { remote: { url } }).fetchTips(undefined))?.base.tree;
     return runWithLoads(() => ({
-      paths: wanted.paths.filter((path) => tree && entryAt(tree, path)),
-      text: tree && entryAt(tree, wanted.text)?.bytes.toString(),
+      paths: request.paths.filter((path) => tree && entryAt(tree, path)),
+      text: tree && entryAt(tree, request.text)?.bytes.toString(),
     }));
   });
 }

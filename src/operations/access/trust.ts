@@ -71,20 +71,20 @@ async function readTrusted(
 ) {
   return withTrustedTree(directory, context, opened, async (tree) => {
     const { Access } = await import("./access.js");
-    const wanted = new Set<string>();
+    const requested = new Set<string>();
     const offline: OpenSource = (url) => {
-      wanted.add(repoKey(url));
+      requested.add(repoKey(url));
       throw new ReconcileError("unreachable", { message: `${url} has not been fetched.` });
     };
     let config: Config = await runWithLoads(() => trustedConfig(tree, offline, askBranch));
     const first = new GitSources(context, new Access(context, config), cacheDir);
-    if (wanted.size > 0)
+    if (requested.size > 0)
       config = await runWithLoads(() => trustedConfig(tree, (url, ref) => first.open(url, ref), askBranch));
     const files = await runWithLoads(() =>
       [CONFIG_FILE, MANAGED_FILE].flatMap((file) => entryAt(tree, file) ?? []).map(textOf),
     );
     const addresses = new Set(files.join("\n").match(LOCAL_ADDRESS)?.map(repoKey));
-    const early = new Map([...wanted].map((key) => [key, first]));
+    const early = new Map([...requested].map((key) => [key, first]));
     return { config, access: new Access(context, config), addresses, early };
   });
 }

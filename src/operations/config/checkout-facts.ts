@@ -24,7 +24,7 @@ export function checkoutFacts(directory: string, context: Context, trust: Trust)
   const worktree = onDemand(open);
   const ask = async (...args: string[]) => (await open())?.ask(...args);
   const isShallow = once(async () => (await ask("rev-parse", "--is-shallow-repository")) === "true");
-  const originUrl = once(async () => (await load()).originOf({ cwd: directory, env: context.env }));
+  const originUrl = once(async () => (await load()).readOriginUrl({ cwd: directory, env: context.env }));
 
   const volatile: Volatile = {
     sha: () => worktree()?.head ?? NO_COMMIT,

@@ -12,14 +12,14 @@ import type { DiffReport } from "./diff.js";
 /** How the output of template `b` differs from that of `a`. A variable with no value gets a sample. */
 export async function diffLayers(a: string, b: string, options: ValueOptions, context: Context): Promise<DiffReport> {
   const [first, second] = await Promise.all([openTemplate(a, {}, context), openTemplate(b, {}, context)]);
-  const given = Object.entries(options.set ?? {});
+  const assignments = Object.entries(options.set ?? {});
   const knows = (graph: Graph, name: string) => graph.variables.has(name) || namesInUse(graph, [name]).has(name);
   // One `now` for both, so that a date is no difference.
   const now = context.now();
 
   const outputOf = async (graph: Graph, other: Graph) => {
     // A variable that only the other side has is no mistake.
-    const set = await runWithLoads(() => given.filter(([name]) => knows(graph, name) || !knows(other, name)));
+    const set = await runWithLoads(() => assignments.filter(([name]) => knows(graph, name) || !knows(other, name)));
     const request = { ...options, set: Object.fromEntries(set), samples: true };
     const values = await collectValues(graph, request, { ...context, now: () => now });
     const concrete = {

@@ -10,7 +10,7 @@ import { metadataTargets } from "../../core/config/metadata.js";
 import { isPolicy } from "../../core/config/resolve.js";
 import { pointerIn } from "../../core/config/trusted.js";
 import type { DoctorCheck, DoctorReport } from "../../core/doctor/report.js";
-import { sampleOf } from "../../core/doctor/sample.js";
+import { sampleSatellites } from "../../core/doctor/sample.js";
 import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import { isPaused } from "../../core/fleet/delivery.js";
 import { graphOf } from "../../core/fleet/graph.js";
@@ -28,8 +28,8 @@ import { openPolicy } from "../fleet/open-policy.js";
 import { createRun } from "../fleet/run.js";
 import { select } from "../fleet/select.js";
 import { atMostWarning, failed, passed } from "./checks.js";
-import { Findings, type Heading, SETUP } from "./findings.js";
-import { checkRepo, checkToken, type Surroundings } from "./forge.js";
+import { DoctorResults, type Heading, SETUP } from "./findings.js";
+import { type Clients, checkRepo, checkToken } from "./forge.js";
 import { needsOf } from "./needs.js";
 import { checkImage, checkRegistryToken } from "./registry.js";
 
@@ -52,7 +52,7 @@ export function doctor(options: DoctorOptions, context: Context): Promise<Doctor
 
 async function checkAll(options: DoctorOptions, host: Context, unnamed?: UnnamedRepos): Promise<DoctorReport> {
   const { context, secrets } = trackingSecrets(host);
-  const found = new Findings(secrets);
+  const found = new DoctorResults(secrets);
   const { env } = context;
   const directory = repoDirectory(context.cwd, options.path);
   // With a git that is missing or too old, every other check would fail for that one cause.
@@ -65,14 +65,14 @@ async function checkAll(options: DoctorOptions, host: Context, unnamed?: Unnamed
   try {
     await stores.use(async (store) => {
       const git = { env, repository: store.newRepository() };
-      const surroundings = { access: await loaded.access(), git, now: context.now() };
+      const clients = { access: await loaded.access(), git, now: context.now() };
       const { node } = loaded.config;
       if (isPolicy(node) || pointerIn(node)) {
         const workspace = { directory, worktree, stores, context, trust: loaded, unnamed };
-        await found.attempt("policy", () => checkFleet(found, options, workspace, surroundings));
+        await found.attempt("policy", () => checkFleet(found, options, workspace, clients));
       } else found.add(SETUP, [passed("config", "The config is valid, and names no policy.")]);
-      await found.attempt("config", () => checkTargets(found, loaded, surroundings, context));
-      await checkUnused(found, loaded, surroundings);
+      await found.attempt("config", () => checkTargets(found, loaded, clients, context));
+      await checkUnused(found, loaded, clients);
     });
     return found.report;
   } finally {
@@ -80,7 +80,7 @@ async function checkAll(options: DoctorOptions, host: Context, unnamed?: Unnamed
   }
 }
 
-async function checkGit(found: Findings, { env }: Context): Promise<true> {
+async function checkGit(found: DoctorResults, { env }: Context): Promise<true> {
   const signsWithSsh = env[SIGNING_KEY_VARIABLE]?.includes("PRIVATE KEY");
   const problem = await gitVersionProblem(env, signsWithSsh ? "ssh-signing" : "run");
   if (problem) throw new ReconcileError("git", problem);
@@ -89,17 +89,12 @@ async function checkGit(found: Findings, { env }: Context): Promise<true> {
 }
 
 /** The policy, its repo, and a sample of its satellites. In a satellite, that sample is the satellite. */
-async function checkFleet(
-  found: Findings,
-  { only }: DoctorOptions,
-  workspace: PolicyWorkspace,
-  surroundings: Surroundings,
-) {
+async function checkFleet(found: DoctorResults, { only }: DoctorOptions, workspace: PolicyWorkspace, clients: Clients) {
   const run = await createRun(await openPolicy({ dryRun: true }, workspace), workspace);
   const { policy, own } = run;
   const { fleet, chosen } = await select(run, { only });
   const active = chosen.filter((each) => !isPaused(each));
-  const sample = only?.length ? active : sampleOf(active);
+  const sample = only?.length ? active : sampleSatellites(active);
   found.satellites = { checked: sample.length, total: fleet.filter((each) => !isPaused(each)).length };
   const summary = own
     ? `The policy at ${policy.url} lists this repo in the stack "${own.stack.id}".`
@@ -107,31 +102,26 @@ async function checkFleet(
   found.add(SETUP, [passed("policy", summary)]);
   for (const { fault } of active) if (fault) found.add(SETUP, failed("discover", fault));
 
-  if (!own) await checkPolicyRepo(found, policy, workspace, surroundings);
+  if (!own) await checkPolicyRepo(found, policy, workspace, clients);
 
   const limit = pLimit(REPOS_AT_ONCE);
   const results = await limit.map(sample, async (satellite) => {
     refuseLocalForge(run, satellite);
     const withLayers = () => runWithLoads(() => needsOf(satellite, graphOf(policy, satellite)));
     const needs = (await found.attempt("layers", withLayers)) ?? needsOf(satellite, undefined);
-    return { satellite, checks: await checkRepo(needs, surroundings) };
+    return { satellite, checks: await checkRepo(needs, clients) };
   });
   for (const { satellite, checks } of results) {
     found.add({ kind: "forge", id: satellite.anchor.forge, url: satellite.forge.url }, checks);
   }
 }
 
-async function checkPolicyRepo(
-  found: Findings,
-  policy: Policy,
-  { worktree }: PolicyWorkspace,
-  surroundings: Surroundings,
-) {
-  const { access, git } = surroundings;
+async function checkPolicyRepo(found: DoctorResults, policy: Policy, { worktree }: PolicyWorkspace, clients: Clients) {
+  const { access, git } = clients;
   const { forge: id, location } = policy.anchor;
   const forge = forgeOf(policy.config, id, {});
   const rights = forge.provider === "git" ? [] : (["comments"] as const);
-  const checks = await checkRepo({ forge, location, org: access.orgOf(location), rights }, surroundings);
+  const checks = await checkRepo({ forge, location, org: access.orgOf(location), rights }, clients);
   // A rollout only lists this repo's branches, for which the job's own token or the checkout's credentials will do.
   const isListed = async () =>
     !((await attemptAsync(listBranches(access.remote(policy.url), git))) instanceof ReconcileError) ||
@@ -141,29 +131,24 @@ async function checkPolicyRepo(
 }
 
 /** The repos and images to which this repo publishes its metadata. */
-async function checkTargets(
-  found: Findings,
-  { config, facts }: LoadedConfig,
-  surroundings: Surroundings,
-  context: Context,
-) {
+async function checkTargets(found: DoctorResults, { config, facts }: LoadedConfig, clients: Clients, context: Context) {
   const targetRepos = await runWithLoads(() =>
     gather(metadataTargets(config, facts), (each) => targetReposOf(each, config, facts)),
   );
   for (const targetRepo of targetRepos.flat()) {
     const { host, surface: id, location, org, slots } = targetRepo;
     if ("registry" in host) {
-      const checks = await checkImage(host.registry, targetRepo, surroundings.access, context);
+      const checks = await checkImage(host.registry, targetRepo, clients.access, context);
       found.add({ kind: "registry", id, url: host.registry.url }, checks);
     } else {
-      const checks = await checkRepo({ ...host, location, org, rights: slots ? ["about"] : [] }, surroundings);
+      const checks = await checkRepo({ ...host, location, org, rights: slots ? ["about"] : [] }, clients);
       found.add({ kind: "forge", id, url: host.forge.url }, checks);
     }
   }
 }
 
 /** The forges and registries in which this repo does nothing, such as those that a policy only passes on. */
-async function checkUnused(found: Findings, { config }: LoadedConfig, { access }: Surroundings) {
+async function checkUnused(found: DoctorResults, { config }: LoadedConfig, { access }: Clients) {
   const { forges = {}, registries = {} } = config.settings;
   const location = config.anchor?.location ?? "";
   const org = access.orgOf(location);

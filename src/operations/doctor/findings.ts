@@ -9,7 +9,7 @@ export type Heading = Omit<DoctorSection, "checks">;
 export const SETUP: Heading = { kind: "setup" };
 
 /** Collects checks under their headings, each once, and with no secret: a server may quote the one that it refuses. */
-export class Findings {
+export class DoctorResults {
   readonly #sections = new Map<string, { heading: Heading; checks: Map<string, DoctorCheck> }>();
   satellites = { checked: 0, total: 0 };
   #isBadInput = false;

@@ -19,7 +19,7 @@ export interface RepoNeeds {
   rights: readonly Right[];
 }
 
-export interface Surroundings {
+export interface Clients {
   access: Access;
   /** Points git at an empty repository. */
   git: GitOptions;
@@ -58,15 +58,15 @@ export async function checkToken({ forge, location, org }: RepoNeeds, access: Ac
 }
 
 /** The token, whether it reads the repo through the API and through git, and each right that is needed there. */
-export async function checkRepo(needs: RepoNeeds, surroundings: Surroundings): Promise<DoctorCheck[]> {
-  const token = await checkToken(needs, surroundings.access);
+export async function checkRepo(needs: RepoNeeds, clients: Clients): Promise<DoctorCheck[]> {
+  const token = await checkToken(needs, clients.access);
   if (token.some(({ status }) => status === "failed")) return token;
-  const result = await attemptAsync(readRepo(needs, surroundings));
+  const result = await attemptAsync(readRepo(needs, clients));
   const checks = result instanceof ReconcileError ? failed("read", result) : result;
   return [...token, ...checks.map((each) => (each.check === "expiry" ? each : { ...each, at: needs.location }))];
 }
 
-async function readRepo(needs: RepoNeeds, { access, git, now }: Surroundings): Promise<DoctorCheck[]> {
+async function readRepo(needs: RepoNeeds, { access, git, now }: Clients): Promise<DoctorCheck[]> {
   const repo = await access.repo(needs.forge, needs.location, needs.org);
   const survey = await repo.survey({ branch: NO_BRANCH, texts: [], ids: [] });
   const { defaultBranch, branches } = await listBranches(repo.remote, git, needs.base ? [needs.base] : []);
@@ -85,7 +85,7 @@ async function readRepo(needs: RepoNeeds, { access, git, now }: Surroundings): P
 
 async function checkRights(
   repo: ForgeRepo,
-  wanted: readonly Right[],
+  needed: readonly Right[],
   base: string | undefined,
   git: GitOptions,
   now: Date,
@@ -93,13 +93,13 @@ async function checkRights(
   const told = await attemptAsync<Rights>(repo.rights?.(base ?? "") ?? Promise.resolve({}));
   if (told instanceof ReconcileError) return failed("rights", told);
   const expiry = checkExpiry(told.expires, now);
-  if (wanted.includes("push")) {
+  if (needed.includes("push")) {
     // Nothing else can be done without it, and the same cause would be told for each.
     const refusal = typeof told.push === "string" ? [checkOf("push", told.push)] : await tryPush(repo, git);
     if (refusal) return [...expiry, ...refusal];
   }
   const rights = { ...told, push: true } as const;
-  return [...expiry, ...wanted.map((right) => checkOf(right, rights[right]))];
+  return [...expiry, ...needed.map((right) => checkOf(right, rights[right]))];
 }
 
 /** A server decides whether a login may push when git opens the connection. A dry run sends nothing after that. */

@@ -11,7 +11,7 @@ export function needsOf(satellite: Satellite, graph: Graph | undefined): RepoNee
   const { main, all } = groupsOf(satellite);
   const { settings } = main;
   const hasApi = forge.provider !== "git";
-  const wanted: Partial<Record<Right, unknown>> = {
+  const needed: Partial<Record<Right, unknown>> = {
     push: true,
     "push-to-base": hasApi && settings.direct,
     "pull-requests": hasApi,
@@ -19,7 +19,7 @@ export function needsOf(satellite: Satellite, graph: Graph | undefined): RepoNee
     labels: hasApi && all.some((group) => group.settings.labels?.length),
     "auto-merge": hasApi && all.some((group) => group.settings.automerge),
   };
-  const rights = (Object.keys(wanted) as Right[]).filter((right) => wanted[right]);
+  const rights = (Object.keys(needed) as Right[]).filter((right) => needed[right]);
   return { forge, location: anchor.location, org, base: settings.base, rights };
 }
 

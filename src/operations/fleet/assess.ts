@@ -1,10 +1,11 @@
-import type { PullRequest, Survey } from "../../adapters/forges/forge.js";
+import type { Survey } from "../../adapters/forges/forge.js";
 import type { FirstCommitDate } from "../../core/config/project-facts.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import { desiredStateOf, refuseSecrets } from "../../core/fleet/desired-state.js";
 import { reachOf } from "../../core/fleet/reach.js";
 import { readMark } from "../../core/pull-request/marks.js";
+import type { PullRequest } from "../../core/pull-request/proposal.js";
 import type { Tree } from "../../core/tree.js";
 import type { FleetRun } from "./run.js";
 

@@ -14,7 +14,7 @@ import { listGroup } from "../access/list-group.js";
 import type { Context } from "../context.js";
 import { readRepos } from "./read-repos.js";
 import { STAND_IN_GROUP } from "./site.js";
-import { locateSources, type Named, type Source } from "./sources.js";
+import { locateSources, type RepoSource, type SourceArgument } from "./sources.js";
 import { isPublic } from "./visibility.js";
 
 export { parseSources } from "./sources.js";
@@ -28,7 +28,12 @@ function noPresets(): never {
 }
 
 /** Drafts a policy's config and layers from repos that exist. */
-export async function draftFrom(named: readonly Named[], site: Site, includePrivate: boolean, context: Context) {
+export async function draftFrom(
+  named: readonly SourceArgument[],
+  site: Site,
+  includePrivate: boolean,
+  context: Context,
+) {
   const forges = new Map([[site.provider, ownForge(site)]] as Array<[string, ForgeSettings]>);
   const accessToForges = () => {
     const node = parseYaml(configHead(site, forges), { file: CONFIG_FILE }, "config");
@@ -46,7 +51,7 @@ export async function draftFrom(named: readonly Named[], site: Site, includePriv
     : isKnown
       ? await isPublic(ownForge(site), site.location, access, context)
       : undefined;
-  const mayUse = (source: Source) =>
+  const mayUse = (source: RepoSource) =>
     !isOpen ||
     (source.visibility
       ? source.visibility === "public"

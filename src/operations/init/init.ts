@@ -86,14 +86,14 @@ export async function init(options: InitOptions, context: Context): Promise<Init
     (source === undefined ? policyConfig(site, starterStack(site, satellites)) : pointerConfig(source));
   refuseSecondConfig(tree, entryOf(config), source === undefined);
   const ci = starterFor(site, tree);
-  const wanted: File[] = [
+  const desired: File[] = [
     [CONFIG_FILE, entryOf(config)],
     ...(drafted ? draftedFiles(tree, drafted.layers) : source === undefined ? starterFiles(tree) : []),
     ...(ci ? [[ci.path, entryOf(ci.text)] satisfies File] : []),
   ];
 
   const writes: Writes = new Map();
-  const files = wanted.map(([path, entry]): InitReport["files"][number] => {
+  const files = desired.map(([path, entry]): InitReport["files"][number] => {
     if (lookup(tree, path)) return { path, status: holds(tree, path, entry) ? "unchanged" : "kept" };
     writes.set(path, entry);
     return { path, status: dryRun ? "would-create" : "created" };
@@ -140,9 +140,9 @@ function policyAddress(policy: string, { cwd }: Context): string {
   throw new ReconcileError("usage", { message: `--policy "${address}" names no repo.`, hint });
 }
 
-function holds(tree: Tree, path: string, wanted: Entry): boolean {
+function holds(tree: Tree, path: string, desired: Entry): boolean {
   const entry = entryAt(tree, path);
-  return entry !== undefined && sameIgnoringLineEnds(entry.bytes, wanted.bytes);
+  return entry !== undefined && sameIgnoringLineEnds(entry.bytes, desired.bytes);
 }
 
 /** The other files make sense only beside the config that they were written for. */

@@ -15,14 +15,14 @@ import { gather, runWithLoads } from "../../core/need.js";
 import { type Entry, entryOf, isRegularFile, isTree, type Tree, walk } from "../../core/tree.js";
 import type { Access } from "../access/access.js";
 import type { Context } from "../context.js";
-import { isRepository, type Source } from "./sources.js";
+import { isRepository, type RepoSource } from "./sources.js";
 
 const PARALLEL_REPOS = 8;
 const MAX_BYTES = 256 * 1024;
 /** Stands for a file that is too large to compare, or is a link, so that it need not be kept. */
 const NOT_TEXT = Buffer.alloc(1);
 
-async function treeOf({ directory, forge, location }: Source, store: ObjectStore, access: Access): Promise<Tree> {
+async function treeOf({ directory, forge, location }: RepoSource, store: ObjectStore, access: Access): Promise<Tree> {
   if (directory && !isRepository(directory)) return diskTree(directory);
   // Of a clone, only what is committed is read: a file that git ignores may hold a secret.
   const inner = directory && join(directory, ".git");
@@ -49,15 +49,15 @@ function listPaths(tree: Tree) {
  * Lists each repo, and reads a file only if another repo has one of that name, and a blob only once. The first repo to
  * have a name cannot know that, so those that lack a blob in the end are opened once more.
  */
-export async function readRepos(sources: readonly Source[], access: Access, context: Context) {
+export async function readRepos(sources: readonly RepoSource[], access: Access, context: Context) {
   const pool = new StorePool(context.env);
   const limit = pLimit(PARALLEL_REPOS);
-  const holders = new Map<string, Set<Source>>();
+  const holders = new Map<string, Set<RepoSource>>();
   const blobs = new Map<string, Buffer>();
-  const repos = new Map<Source, SourceRepo & { unread: string[] }>();
+  const repos = new Map<RepoSource, SourceRepo & { unread: string[] }>();
   const skipped: Array<{ at: string; reason: string }> = [];
-  const spellings = (path: string, { location }: Source) => [path, generalPath(path, location)];
-  const isCompared = (path: string, source: Source) =>
+  const spellings = (path: string, { location }: RepoSource) => [path, generalPath(path, location)];
+  const isCompared = (path: string, source: RepoSource) =>
     spellings(path, source).some((each) => (holders.get(each)?.size ?? 0) > 1);
 
   const contentOf = (entry: Entry): Entry => {
@@ -66,7 +66,7 @@ export async function readRepos(sources: readonly Source[], access: Access, cont
     blobs.set(entry.id, bytes);
     return entryOf(bytes, entry.mode);
   };
-  const list = async (source: Source, store: ObjectStore) => {
+  const list = async (source: RepoSource, store: ObjectStore) => {
     const tree = await treeOf(source, store, access);
     const listing = await runWithLoads(() => listPaths(tree));
     for (const path of listing.candidates.flatMap(([path]) => spellings(path, source))) {
@@ -74,15 +74,15 @@ export async function readRepos(sources: readonly Source[], access: Access, cont
     }
     return listing;
   };
-  const read = async (source: Source, { paths, candidates }: ReturnType<typeof listPaths>) => {
-    const wanted = candidates.filter(([path]) => isCompared(path, source));
+  const read = async (source: RepoSource, { paths, candidates }: ReturnType<typeof listPaths>) => {
+    const desired = candidates.filter(([path]) => isCompared(path, source));
     const files = new Map(
-      await runWithLoads(() => gather(wanted, ([path, entry]) => [path, contentOf(entry)] as const)),
+      await runWithLoads(() => gather(desired, ([path, entry]) => [path, contentOf(entry)] as const)),
     );
     const unread = candidates.map(([path]) => path).filter((path) => !files.has(path));
     repos.set(source, { at: source.at, location: source.location, paths, files, unread });
   };
-  const open = (source: Source) =>
+  const open = (source: RepoSource) =>
     pool
       .use(async (store) => read(source, await list(source, store)))
       .catch((error: unknown) => {

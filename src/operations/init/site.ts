@@ -50,9 +50,9 @@ export async function findSite(directory: string, options: SiteOptions, nearby: 
   }
 
   const forgeAddress = (text: string) => portableAddress(text, context.cwd).replace(/^(?!\w+:\/\/)/, "https://");
-  const given = options.url ? forgeAddress(options.url) : undefined;
-  const remote = origin === undefined ? undefined : splitRemote(portableAddress(origin, directory), given);
-  const known = given ?? remote?.url ?? splitRemote(nearby ?? "")?.url;
+  const fromFlag = options.url ? forgeAddress(options.url) : undefined;
+  const remote = origin === undefined ? undefined : splitRemote(portableAddress(origin, directory), fromFlag);
+  const known = fromFlag ?? remote?.url ?? splitRemote(nearby ?? "")?.url;
   const provider = options.provider ?? providerAt(known ?? "") ?? (await askProvider(known, context));
   const url = known ?? HOSTED[provider] ?? forgeAddress(await ask("the forge's address", "--url", context));
   if (!URL.canParse(url) || (provider !== "git" && !/^https?:/i.test(url))) {

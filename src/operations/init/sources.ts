@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import pLimit from "p-limit";
 import { isDirectory } from "../../adapters/disk/layer-directory.js";
 import { localRepository } from "../../adapters/git/local.js";
-import { originOf } from "../../adapters/git/worktree.js";
+import { readOriginUrl } from "../../adapters/git/worktree.js";
 import { cloneUrl, groupOf, isLocation, repoKey, splitLocation } from "../../core/config/anchor.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import { ReconcileError } from "../../core/errors.js";
@@ -17,7 +17,7 @@ import type { Context } from "../context.js";
 import { portableAddress } from "./site.js";
 
 /** What one `--from` says, before the policy's own forge is known. */
-export interface Named {
+export interface SourceArgument {
   directory?: string;
   /** Its git address: as given, or a clone's `origin`. */
   address?: string;
@@ -25,7 +25,7 @@ export interface Named {
 }
 
 /** A repo to read. */
-export interface Source {
+export interface RepoSource {
   /** As the catalog lists it. */
   at: string;
   location: string;
@@ -43,14 +43,18 @@ const PARALLEL_PROCESSES = 8;
 const isRepoOrGroup = (text: string) => isLocation(text.replace(/\/\*$/, "/all"));
 
 /** Reads the arguments of `--from`. A directory wins over a location of the same name. */
-export function parseSources(from: readonly string[], policyDirectory: string, context: Context): Promise<Named[]> {
+export function parseSources(
+  from: readonly string[],
+  policyDirectory: string,
+  context: Context,
+): Promise<SourceArgument[]> {
   const pathOf = (text: string) => (/^file:\/\/\//.test(text) ? fileURLToPath(text) : resolve(context.cwd, text));
   const texts = from.flatMap((text) => {
     const parent = /(^|[/\\])\*$/.test(text) ? pathOf(text.slice(0, -1)) : undefined;
     return parent && isDirectory(parent) ? directoriesIn(parent).map((name) => join(parent, name)) : [text];
   });
   const others = texts.filter((text) => pathOf(text) !== policyDirectory);
-  return pLimit(PARALLEL_PROCESSES).map(others, async (text): Promise<Named> => {
+  return pLimit(PARALLEL_PROCESSES).map(others, async (text): Promise<SourceArgument> => {
     const directory = pathOf(text);
     if (isDirectory(directory)) return { directory, address: await addressOf(directory, context) };
     if (isRepoOrGroup(text)) return { location: splitLocation(text).location };
@@ -65,7 +69,7 @@ async function addressOf(directory: string, { env }: Context): Promise<string | 
   const own = pathToFileURL(directory).href;
   if (localRepository(own) && directory.endsWith(".git")) return own;
   if (!isRepository(directory)) return undefined;
-  const origin = await originOf({ cwd: directory, env });
+  const origin = await readOriginUrl({ cwd: directory, env });
   return origin && portableAddress(origin, directory);
 }
 
@@ -74,17 +78,17 @@ export const isRepository = (directory: string) =>
 
 /** Gives each repo its forge and location, once. The policy repo is no source. `forges` gains those that are new. */
 export async function locateSources(
-  named: readonly Named[],
+  named: readonly SourceArgument[],
   site: Site,
   forges: Map<string, ForgeSettings>,
-  list: (forge: ForgeSettings, group: string) => Promise<Array<Pick<Source, "location" | "visibility">>>,
+  list: (forge: ForgeSettings, group: string) => Promise<Array<Pick<RepoSource, "location" | "visibility">>>,
 ) {
-  const sources = new Map<string, Source>();
-  for (const { directory, address, location: given } of named) {
+  const sources = new Map<string, RepoSource>();
+  for (const { directory, address, location: namedLocation } of named) {
     const split = address === undefined ? undefined : splitRemote(address, site.url);
     const remote = split && isRepoOrGroup(split.location) ? split : undefined;
     const [id, forge] = forgeAt(remote?.url ?? site.url, forges);
-    const known = remote?.location ?? given;
+    const known = remote?.location ?? namedLocation;
     const target = known ?? `${groupOf(site.location)}/${basename(directory ?? "").replace(/[^\w.-]+/g, "-")}`;
     const repos = target.endsWith("/*") ? await list(forge, groupOf(target)) : [{ location: target }];
     for (const { location, visibility } of repos) {

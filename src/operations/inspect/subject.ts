@@ -32,7 +32,7 @@ export interface Inspected {
 }
 
 /** No output holds a manifest, so a directory with one is a template, even if some policy governs it too. */
-export function kindOf(dir: string, { cwd }: Context): "template" | "policy" | "destination" {
+export function directoryKind(dir: string, { cwd }: Context): "template" | "policy" | "destination" {
   const has = (path: string) => existsSync(resolve(cwd, dir, path));
   if (has(CONFIG_FILE) && listsStacks(resolve(cwd, dir))) return "policy";
   return has(LOCK_FILE) && !MANIFEST_FILES.some(has) ? "destination" : "template";
@@ -46,18 +46,18 @@ function listsStacks(directory: string): boolean {
   return [...entriesOf(nodeAt(node, "governance")).keys()].some((key) => key !== "source");
 }
 
-/** A fault in a file that is not `wanted` is only a warning. */
+/** A fault in a file that is not `isRequested` is only a warning. */
 export async function openInspected(
   options: InspectOptions,
   context: Context,
-  wanted = (_: string) => true,
+  isRequested = (_: string) => true,
 ): Promise<Inspected> {
   const spared: Problem[] = [];
-  const spares = (path: string, problems: readonly Problem[]) => !wanted(path) && spared.push(...problems) > 0;
+  const spares = (path: string, problems: readonly Problem[]) => !isRequested(path) && spared.push(...problems) > 0;
   const warn = (problems: readonly Problem[]) =>
     distinct([...problems, ...spared]).forEach((each) => void context.warn(each));
   const { dir = ".", frozen, cacheDir, updateRefs, noLock } = options;
-  const kind = kindOf(dir, context);
+  const kind = directoryKind(dir, context);
   if (kind === "destination") {
     const { openDestination } = await import("../directory/destination.js");
     const onError: OnError = (error, _, path) => {

@@ -13,7 +13,7 @@ import type { Context } from "../context.js";
 import { readInputs } from "../template/collect-values.js";
 import { ignoredAround, ignoredLayerFiles } from "../template/ignored-files.js";
 import { openTemplate } from "../template/open-template.js";
-import { type InspectOptions, kindOf } from "./subject.js";
+import { directoryKind, type InspectOptions } from "./subject.js";
 
 export interface ValidateReport {
   ok: boolean;
@@ -36,7 +36,7 @@ export async function validate(options: InspectOptions, context: Context): Promi
   const drifted: string[] = [];
   let kind: ValidateReport["kind"] = "policy";
   try {
-    kind = kindOf(dir, context);
+    kind = directoryKind(dir, context);
     if (kind === "destination") {
       const { openLinked } = await import("../directory/directory.js");
       const { state, repo } = await openLinked(dir, collecting);

@@ -20,7 +20,7 @@ interface BumpRequest extends Omit<Bump, "prefix"> {
 
 /** Opens, updates or closes the one pull request that moves a lock's pins, in the repo that holds the lock. */
 export async function proposeBump(request: BumpRequest, context: Context): Promise<DeliveryResult> {
-  const { directory, root, wanted, changes } = request;
+  const { directory, root, desired, changes } = request;
   const worktree = await Worktree.open(directory, context.env);
   const url = await worktree?.originUrl();
   if (!worktree || !url) {
@@ -44,7 +44,7 @@ export async function proposeBump(request: BumpRequest, context: Context): Promi
     });
   }
 
-  const id = digest(changes.map(({ ref, to }) => [ref, to, wanted.refs[ref]?.integrity]));
+  const id = digest(changes.map(({ ref, to }) => [ref, to, desired.refs[ref]?.integrity]));
   const where = prefix.slice(0, -1);
   const proposal: Proposal = {
     id,
@@ -52,7 +52,7 @@ export async function proposeBump(request: BumpRequest, context: Context): Promi
       // A pin that the branch has been offered keeps whatever a person did to it since.
       const lines = lastMessage.split(/\r?\n/);
       const fresh = readTrailers(lastMessage)?.change === id ? [] : changes;
-      return planBump({ prefix, wanted, changes: fresh.filter((each) => !lines.includes(offerLine(each))) }, tree);
+      return planBump({ prefix, desired, changes: fresh.filter((each) => !lines.includes(offerLine(each))) }, tree);
     },
     describe: ({ conflicts }, limit) => bumpBody(changes, conflicts, limit),
     delivery: {

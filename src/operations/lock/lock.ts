@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { writeLock } from "../../adapters/disk/pin-file.js";
+import { writePinFile } from "../../adapters/disk/pin-file.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Drift, Lock, PinChange } from "../../core/pins/lock.js";
 import type { DeliveryResult } from "../../core/pull-request/proposal.js";
@@ -59,13 +59,13 @@ export async function lock(options: LockOptions, context: Context): Promise<Lock
 
   const sources = root.sources({ update });
   await root.openLayers(sources);
-  const { lock: wanted, changes } = sources;
-  const report = { refs: wanted.refs, changes, written: false, drift };
+  const { lock: desired, changes } = sources;
+  const report = { refs: desired.refs, changes, written: false, drift };
   if (pr) {
     const { proposeBump } = await import("./bump.js");
-    return { ...report, pullRequest: await proposeBump({ directory, root, wanted, changes, dryRun: check }, context) };
+    return { ...report, pullRequest: await proposeBump({ directory, root, desired, changes, dryRun: check }, context) };
   }
   if (check) return { ...report, changes: [...changes, ...sources.reinstalled] };
-  if (changes.length > 0) writeLock(directory, wanted);
+  if (changes.length > 0) writePinFile(directory, desired);
   return { ...report, written: changes.length > 0 };
 }

@@ -3,13 +3,13 @@ import type { Page } from "../../adapters/registries/registry.js";
 import { type MetadataTarget, metadataTargets } from "../../core/config/metadata.js";
 import { byId } from "../../core/data/node.js";
 import { attemptAsync, describeProblem, type Problem, ReconcileError } from "../../core/errors.js";
-import { type Change, changesTo, listingFor, type Subject } from "../../core/metadata/listing.js";
+import { changesTo, type FieldChange, type ListingSource, listingFor } from "../../core/metadata/listing.js";
 import type { Listing } from "../../core/metadata/surfaces.js";
 import { type TargetRepo, targetReposOf } from "../../core/metadata/target-repos.js";
 import { applies, type RunTrigger } from "../../core/metadata/when.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { redact } from "../../core/redact.js";
-import { whyNotMerged } from "../access/merged.js";
+import { whyNotMerged } from "../access/checkout-is-merged.js";
 import { type LoadedConfig, loadConfig } from "../config/config.js";
 import { type Context, trackingSecrets } from "../context.js";
 import { Locked, openPage } from "./pages.js";
@@ -33,7 +33,7 @@ export interface SurfaceReport {
   provider: string;
   at: string;
   status: PublishStatus;
-  changes: Change[];
+  changes: FieldChange[];
   /** Why it was left alone, or not compared. */
   reason: string | null;
   error: string | null;
@@ -50,7 +50,7 @@ export interface PublishReport {
 /** A target repo with all that can be known of it before a request. */
 interface Ready {
   targetRepo: TargetRepo;
-  wanted: Listing;
+  desired: Listing;
   page: Page | Locked;
 }
 
@@ -68,13 +68,13 @@ export async function publishMetadata(options: PublishOptions, host: Context): P
   ]);
   const dryRun = options.dryRun === true || review !== undefined;
 
-  const subject = { config, facts, tree, home: onDemand(() => homeOf(config, worktree, job)), warn: context.warn };
+  const source = { config, facts, tree, home: onDemand(() => homeOf(config, worktree, job)), warn: context.warn };
   const planned = await runWithLoads(() => planTargetRepos(loaded, trigger, context));
   const prepared = await Promise.all(
     planned.map(({ targetRepo, reason }) =>
       reason
         ? row(targetRepo, "skipped", { reason })
-        : guarded(targetRepo, secrets, () => prepare(targetRepo, subject, loaded, context)),
+        : guarded(targetRepo, secrets, () => prepare(targetRepo, source, loaded, context)),
     ),
   );
   const isStopped =
@@ -114,25 +114,29 @@ function planTargetRepos({ config, facts }: LoadedConfig, trigger: RunTrigger, {
   return [...unique.values()];
 }
 
-async function prepare(targetRepo: TargetRepo, subject: Subject, { access }: LoadedConfig, context: Context) {
+async function prepare(targetRepo: TargetRepo, source: ListingSource, { access }: LoadedConfig, context: Context) {
   const { surface, provider, slots, target } = targetRepo;
   if (!slots) {
     const instead = provider === "ghcr" ? " It shows the image's labels, which `render-config` gives." : "";
     return row(targetRepo, "unsupported", { reason: `The provider "${provider}" has no API for this.${instead}` });
   }
-  const wanted = await runWithLoads(() => listingFor(subject, surface, slots, target.node));
-  if (changesTo(undefined, wanted).length === 0) {
+  const desired = await runWithLoads(() => listingFor(source, surface, slots, target.node));
+  if (changesTo(undefined, desired).length === 0) {
     return row(targetRepo, "skipped", { reason: `"metadata" sets nothing that ${slots.name} shows.` });
   }
-  return { targetRepo, wanted, page: await openPage(targetRepo, await access(), context) } satisfies Ready;
+  return { targetRepo, desired, page: await openPage(targetRepo, await access(), context) } satisfies Ready;
 }
 
-async function serve({ targetRepo, wanted, page }: Ready, dryRun: boolean, isStopped: boolean): Promise<SurfaceReport> {
+async function serve(
+  { targetRepo, desired, page }: Ready,
+  dryRun: boolean,
+  isStopped: boolean,
+): Promise<SurfaceReport> {
   if (page instanceof Locked) {
     if (!dryRun) throw new ReconcileError("denied", page.problem);
     // The preview of a fork's change has no secrets, and can still show what would be sent.
     const reason = `Not compared with what is there now. ${describeProblem(page.problem)}`;
-    return row(targetRepo, "would-update", { changes: changesTo(undefined, wanted), reason });
+    return row(targetRepo, "would-update", { changes: changesTo(undefined, desired), reason });
   }
   if (isStopped) return row(targetRepo, "skipped", { reason: "An empty token stopped the run." });
 
@@ -143,7 +147,7 @@ async function serve({ targetRepo, wanted, page }: Ready, dryRun: boolean, isSto
     throw result.amend(({ message }) => ({ message: `${lead} ${message}` }));
   };
   await step("sign in for", async () => page.signIn?.());
-  const changes = changesTo(await step("read", () => page.read(wanted)), wanted);
+  const changes = changesTo(await step("read", () => page.read(desired)), desired);
   if (changes.length === 0) return row(targetRepo, "in-sync");
   if (dryRun) return row(targetRepo, "would-update", { changes });
   const fields = changes.map(({ field }) => field).join(", ");

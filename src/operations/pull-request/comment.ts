@@ -3,7 +3,7 @@ import { cloneUrl } from "../../core/config/anchor.js";
 import { ReconcileError } from "../../core/errors.js";
 import { shortRevision } from "../../core/pins/lock.js";
 import { sha256 } from "../../core/tree.js";
-import { tipOf } from "../access/merged.js";
+import { tipOf } from "../access/checkout-is-merged.js";
 import { trustFor } from "../access/trust.js";
 import type { Context } from "../context.js";
 

@@ -73,18 +73,18 @@ async function stackOn(clone: LayerClone, tip: string, request: BranchRequest, t
   const { revision } = request.origin;
   const commits = await Promise.all([revision, tip].map((id) => clone.commit(id)));
   const writes: Writes = new Map();
-  for (const [path, wanted] of request.writes) {
+  for (const [path, desired] of request.writes) {
     const [base, theirs] = await runWithLoads(() => commits.map(({ tree }) => entryAt(tree, path)));
-    let entry = wanted;
-    if (!sameEntry(base, theirs) && !sameEntry(wanted, theirs)) {
+    let entry = desired;
+    if (!sameEntry(base, theirs) && !sameEntry(desired, theirs)) {
       // An edit that was reworked and promoted again replaces its own earlier version, but nobody else's work.
       const messages = await clone.messages(revision, tip, path);
       const isOurs = messages.length > 0 && messages.every((text) => text.split("\n").includes(trailer));
       const merged = await runWithLoads(() => {
-        const sides = base && theirs && wanted && { base: base.bytes, repo: wanted.bytes, template: theirs.bytes };
+        const sides = base && theirs && desired && { base: base.bytes, repo: desired.bytes, template: theirs.bytes };
         return sides && mergeFile({ path, ...sides, strict: true, prefer: isOurs ? "repo" : undefined });
       });
-      if (merged?.kind === "clean") entry = entryOf(merged.bytes, wanted?.mode);
+      if (merged?.kind === "clean") entry = entryOf(merged.bytes, desired?.mode);
       else if (!isOurs) throw refuseBranch(request.branch, `it has another change to ${path}`);
     }
     if (!sameEntry(entry, theirs)) writes.set(path, entry);

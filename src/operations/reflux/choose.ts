@@ -4,15 +4,15 @@ import { ReconcileError } from "../../core/errors.js";
 import type { GraphLayer } from "../../core/layers/graph/graph.js";
 import { unifiedDiff } from "../../core/merge/text/unified.js";
 import { gather, runWithLoads } from "../../core/need.js";
-import { applySplices } from "../../core/reflux/carry.js";
 import type { Edit } from "../../core/reflux/edits.js";
+import { applySplices } from "../../core/reflux/rebase-edit.js";
 import { absorb, blameHunks, hasHunks, type Route, routeHunks, wholeTo } from "../../core/reflux/route.js";
-import { findLayer, nameOf, suggestedTarget, targetsFor } from "../../core/reflux/targets.js";
+import { findLayer, suggestedTarget, targetName, targetsFor } from "../../core/reflux/targets.js";
 import type { Entry } from "../../core/tree.js";
 import type { Context, Question } from "../context.js";
 import type { Session } from "./session.js";
 
-export interface Choices {
+export interface RoutingOptions {
   /** A layer's id, name or directory, or `self`. Default: the layer that produced each file. */
   to?: string;
   /** Ask about each hunk. */
@@ -27,7 +27,7 @@ type Ask = (question: Question) => Promise<string>;
 const [KEEP, SPLIT, EXTRACT] = ["Keep it local", "Decide hunk by hunk", "Extract it to a new layer"];
 
 /** Where each edit goes: by the flags, or else as the person at the terminal says. */
-export async function chooseRoutes(session: Session, choices: Choices, context: Context) {
+export async function chooseRoutes(session: Session, choices: RoutingOptions, context: Context) {
   const { graph, composition, edits } = session;
   const ask = choices.prompt === false ? undefined : context.ask;
   if (choices.absorb && (choices.to !== undefined || choices.patch)) {
@@ -39,10 +39,10 @@ export async function chooseRoutes(session: Session, choices: Choices, context: 
     throw new ReconcileError("usage", { message, hint: "Use --absorb, or name whole files." });
   }
   const { to } = choices;
-  const given = to === undefined ? undefined : findLayer(graph, to, realPath(resolve(context.cwd, to)));
-  const targetOf = ({ path }: Edit) => given ?? suggestedTarget(graph, composition, path);
+  const named = to === undefined ? undefined : findLayer(graph, to, realPath(resolve(context.cwd, to)));
+  const targetOf = ({ path }: Edit) => named ?? suggestedTarget(graph, composition, path);
   const chosen = { routes: [] as Route[], toExtract: [] as string[] };
-  if (!ask || choices.absorb || (given && !choices.patch)) {
+  if (!ask || choices.absorb || (named && !choices.patch)) {
     const route = (edit: Edit) => (choices.absorb ? absorb(graph, composition, edit) : wholeTo(edit, targetOf(edit)));
     return { ...chosen, routes: await runWithLoads(() => gather(edits, route)) };
   }
@@ -62,7 +62,7 @@ export async function chooseRoutes(session: Session, choices: Choices, context: 
       for (const [index, hunk] of hunks.entries()) {
         const patch = diffOf(edit.base, applySplices(edit.base, [hunk]));
         const about = { message: `Where does hunk ${index + 1} of ${hunks.length} belong? ${path}`, patch };
-        const layer = await askLayer(session, path, given ?? hunk.layer, about, [], ask);
+        const layer = await askLayer(session, path, named ?? hunk.layer, about, [], ask);
         hunk.layer = typeof layer === "string" ? undefined : layer;
       }
       if (hunks.some(({ layer }) => layer)) chosen.routes.push(routeHunks(graph, edit, hunks));
@@ -83,7 +83,7 @@ async function askLayer(
 ): Promise<GraphLayer | string> {
   const label = (layer: GraphLayer) => {
     const id = layer.dir.label;
-    return `Promote to ${nameOf(layer)}${nameOf(layer) === id || id === "." ? "" : ` (${id})`}`;
+    return `Promote to ${targetName(layer)}${targetName(layer) === id || id === "." ? "" : ` (${id})`}`;
   };
   const layers = new Map(targetsFor(graph, composition, path).map((layer) => [label(layer), layer]));
   const fallback = suggested && layers.has(label(suggested)) ? label(suggested) : KEEP;

@@ -9,11 +9,11 @@ import type { Graph, GraphLayer } from "../../core/layers/graph/graph.js";
 import { contributionsTo } from "../../core/layers/inspect/explain.js";
 import { runWithLoads } from "../../core/need.js";
 import { isGitDirectory } from "../../core/paths.js";
+import { addToManifest } from "../../core/reflux/edit-manifest.js";
 import { isReproduced, rebaseline } from "../../core/reflux/plan.js";
 import type { ExtractReport } from "../../core/reflux/report.js";
 import { wholeTo } from "../../core/reflux/route.js";
-import { addressOf, writesBelow } from "../../core/reflux/targets.js";
-import { addToManifest } from "../../core/reflux/wiring.js";
+import { layerAddress, writesBelow } from "../../core/reflux/targets.js";
 import { EMPTY_TREE, entryOf } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import { describeLanded, planReviewed } from "./plan.js";
@@ -96,7 +96,7 @@ export async function extract(options: ExtractOptions, context: Context): Promis
   const report = { dryRun, directory, ref, wired: mixin, landed: await describeLanded(promotion), templatized };
   if (dryRun) return report;
 
-  const files = writesBelow(addressOf(dir), promotion.writes);
+  const files = writesBelow(layerAddress(dir), promotion.writes);
   files.set("treelay.json", entryOf(`${JSON.stringify(manifest, null, 2)}\n`));
   // In this order, a run that dies at any point leaves a template that compiles and a repo that has its edits.
   await Transaction.run(async (transaction) => {

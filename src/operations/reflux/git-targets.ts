@@ -3,7 +3,7 @@ import { remember } from "../../core/memo.js";
 import { checkRequested, isCommitId } from "../../core/pins/ref.js";
 import type { Promotion } from "../../core/reflux/plan.js";
 import type { BlastRadius, Landed } from "../../core/reflux/report.js";
-import { addressOf, nameOf, writesBelow } from "../../core/reflux/targets.js";
+import { layerAddress, targetName, writesBelow } from "../../core/reflux/targets.js";
 import { promotionBody, promotionTitle, radiusSentence } from "../../report/promotion.js";
 import type { Context } from "../context.js";
 import { ambientAccess } from "../template/open-template.js";
@@ -35,7 +35,7 @@ export async function planBranches(
   for (const [index, { layer, writes }] of promotion.landed.entries()) {
     const { origin } = layer.dir;
     if (origin?.kind !== "git" || writes.size === 0) continue;
-    const repo = remember(repos, origin.url, () => ({ origin, layer: nameOf(layer), landed: [] }));
+    const repo = remember(repos, origin.url, () => ({ origin, layer: targetName(layer), landed: [] }));
     repo.landed.push(landed[index] as Landed);
     if (repo.origin.revision === origin.revision) continue;
     const message = `The change is to two commits of ${origin.url}, and one branch cannot start from both.`;
@@ -74,7 +74,7 @@ export async function planBranches(
   const requests = [...repos.values()].map(({ origin, landed: own }) => ({
     origin,
     branch,
-    writes: writesBelow(addressOf({ origin: { ...origin, path: "" } }), promotion.writes),
+    writes: writesBelow(layerAddress({ origin: { ...origin, path: "" } }), promotion.writes),
     title: promotionTitle(from, own),
     describe: (limit: number) => promotionBody(from, own, radius, limit),
   }));

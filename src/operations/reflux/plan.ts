@@ -3,7 +3,7 @@ import { gather, runWithLoads } from "../../core/need.js";
 import { type Promotion, type PromotionInput, planPromotion } from "../../core/reflux/plan.js";
 import type { Landed, Offer } from "../../core/reflux/report.js";
 import type { Route } from "../../core/reflux/route.js";
-import { nameOf } from "../../core/reflux/targets.js";
+import { targetName } from "../../core/reflux/targets.js";
 import { entryAt } from "../../core/tree.js";
 import { filePatch } from "../../core/update/patch.js";
 import type { Context } from "../context.js";
@@ -64,7 +64,7 @@ export function describeLanded({ landed }: Promotion): Promise<Landed[]> {
       const wrote = [...writes].findLast(([, entry]) => entry)?.[0] ?? [...writes.keys()][0];
       const shown = (name: string) => (dir.origin ? name : fileIn(dir, name));
       const patches = [...writes].map(([name, entry]) => filePatch(shown(name), entryAt(dir.tree, name), entry));
-      return { path, mode, layer: dir.label, name: nameOf(layer), wrote, patch: patches.join("") };
+      return { path, mode, layer: dir.label, name: targetName(layer), wrote, patch: patches.join("") };
     }),
   );
 }

@@ -4,19 +4,19 @@ import { formatOf } from "../../core/merge/document/format.js";
 import { runWithLoads } from "../../core/need.js";
 import { isReproduced, type Promotion, rebaseline } from "../../core/reflux/plan.js";
 import type { BranchReport, Landed, PromoteReport } from "../../core/reflux/report.js";
-import { addressOf, writesBelow } from "../../core/reflux/targets.js";
+import { layerAddress, writesBelow } from "../../core/reflux/targets.js";
 import type { Context } from "../context.js";
+import { radiusOf } from "./blast-radius.js";
 import { type BranchRequest, type PreparedBranch, prepareBranch, publishBranch } from "./branch.js";
-import { type Choices, chooseRoutes } from "./choose.js";
+import { chooseRoutes, type RoutingOptions } from "./choose.js";
 import { extract } from "./extract.js";
 import { type BranchOptions, openLayerRepo, planBranches } from "./git-targets.js";
 import { describeLanded, planReviewed } from "./plan.js";
-import { radiusOf } from "./reach.js";
 import { repin } from "./repin.js";
 import { openSession, type RefluxOptions, type Session } from "./session.js";
 import { Transaction } from "./transaction.js";
 
-export interface PromoteOptions extends RefluxOptions, Choices, BranchOptions {
+export interface PromoteOptions extends RefluxOptions, RoutingOptions, BranchOptions {
   /** Where to look for other users of a local layer. Default: around the layer and the destination. */
   searchRoot?: string;
 }
@@ -79,7 +79,7 @@ async function apply(
     }
     for (const dir of new Set(promotion.landed.map(({ layer }) => layer.dir))) {
       if (dir.directory === undefined) continue;
-      await transaction.write(dir.directory, writesBelow(addressOf(dir), promotion.writes), dir.tree);
+      await transaction.write(dir.directory, writesBelow(layerAddress(dir), promotion.writes), dir.tree);
     }
     for (const { forge, branch } of prepared) {
       outcome.branches.push(await publishBranch(branch, forge, options, transaction, context));

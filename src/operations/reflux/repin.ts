@@ -3,7 +3,7 @@ import { PIN_FILE } from "../../core/paths.js";
 import { integrityOf } from "../../core/pins/integrity.js";
 import { type Pin, serializeLock } from "../../core/pins/lock.js";
 import { parseRef, refKey } from "../../core/pins/ref.js";
-import { manifestFile } from "../../core/reflux/wiring.js";
+import { manifestFile } from "../../core/reflux/edit-manifest.js";
 import { entryAt, entryOf, lookup, type Tree } from "../../core/tree.js";
 import type { PreparedBranch } from "./branch.js";
 import type { Session } from "./session.js";

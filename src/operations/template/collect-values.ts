@@ -35,7 +35,7 @@ export interface ValueOptions {
 }
 
 export type ValueRequest = ValueOptions &
-  Omit<ValueInputs, "given" | "now"> & {
+  Omit<ValueInputs, "explicit" | "now"> & {
     /** Variables not to ask for. */
     unasked?: readonly string[];
   };
@@ -77,10 +77,10 @@ export async function readInputs(graph: Graph, request: ValueRequest, context: C
   });
 
   // One answers file may serve several templates, so a name that this one lacks is left out and is no error.
-  const given = new Map([...fromFiles].filter(([name]) => isKnown(name)));
+  const explicit = new Map([...fromFiles].filter(([name]) => isKnown(name)));
   for (const [name, node] of fromFiles) if (!isKnown(name)) context.warn(unknownName(graph, name, node));
-  for (const [name, node] of [...fromEnvironment(graph, context), ...set]) given.set(name, node);
-  return { saved, given, fixed, builtins, detector, samples, now: context.now() } satisfies ValueInputs;
+  for (const [name, node] of [...fromEnvironment(graph, context), ...set]) explicit.set(name, node);
+  return { saved, explicit, fixed, builtins, detector, samples, now: context.now() } satisfies ValueInputs;
 }
 
 function readAnswersFile(file: string, cwd: string): DataNode {
@@ -121,7 +121,7 @@ function fromEnvironment(graph: Graph, { env }: Context): Array<[string, DataNod
 
 async function askQuestions(
   graph: Graph,
-  inputs: ValueInputs & { given: Map<string, DataNode> },
+  inputs: ValueInputs & { explicit: Map<string, DataNode> },
   skipped: Set<string>,
   context: Context,
 ) {
@@ -132,7 +132,7 @@ async function askQuestions(
     const text = await context.ask(prompt);
     const answer = fromText(text, { file: `answer to ${name}` });
     if (text === "" && prompt.default === undefined) skipped.add(name);
-    else inputs.given.set(name, answer);
+    else inputs.explicit.set(name, answer);
 
     const next = await runWithLoads(() => attempt(() => nextQuestion(graph, inputs, skipped)));
     if (!(next instanceof ReconcileError)) [question, tries] = [next, 0];
@@ -142,7 +142,7 @@ async function askQuestions(
         skipped.has(name) ? { message: "An answer is needed." } : ({ ...next.problems[0], file: undefined } as Problem),
       );
       skipped.delete(name);
-      inputs.given.delete(name);
+      inputs.explicit.delete(name);
     } else throw next;
   }
 }

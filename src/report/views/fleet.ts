@@ -3,7 +3,7 @@ import { type FleetReport, isBehind, needsPerson, type SatelliteReport, type Sta
 import { remember } from "../../core/memo.js";
 import { preferLine, sidesDiff } from "../conflicts.js";
 import { detailOf, fleetPage, headline, otherRequests, tally } from "../fleet-page.js";
-import { alreadyPending, configEdits, groupsOf, previewPage, reachHeadline, splitShared } from "../preview.js";
+import { alreadyPending, configEdits, groupByDiff, previewPage, reachHeadline, splitShared } from "../preview.js";
 import { andMore, columns, count, type Line, nameSome, type Tone, toned } from "../text.js";
 import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
@@ -81,8 +81,8 @@ function comparisonLines(report: FleetReport): Line[] {
         ]
       : []),
   ]);
-  const diffs = groupsOf(reached, (row) => [...fileEdits(row), ...configEdits(row)]).flatMap(({ rows, pieces }) =>
-    pieces.flatMap(({ path, diff }) => [
+  const diffs = groupByDiff(reached, (row) => [...fileEdits(row), ...configEdits(row)]).flatMap(({ rows, fileDiffs }) =>
+    fileDiffs.flatMap(({ path, diff }) => [
       "",
       [toned("bold", path), ` in ${nameSome(rows.map(({ at }) => at))}`],
       ...patchLines(diff),

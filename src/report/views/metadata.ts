@@ -1,4 +1,4 @@
-import type { Change } from "../../core/metadata/listing.js";
+import type { FieldChange } from "../../core/metadata/listing.js";
 import type { BadgesReport } from "../../operations/metadata/badges.js";
 import type { PublishReport, PublishStatus, SurfaceReport } from "../../operations/metadata/publish.js";
 import { code, didNotFit, fit, tableSection } from "../markdown.js";
@@ -17,8 +17,8 @@ const TONES: Record<PublishStatus, Tone> = {
 const NO_TARGET =
   'Nothing to publish: "publish" has no target of "kind: metadata". Add one, such as `about: { kind: metadata, repos: [primary] }`.';
 
-function describeChange({ field, from, to }: Change): string {
-  const show = (value: Change["to"]) => {
+function describeChange({ field, from, to }: FieldChange): string {
+  const show = (value: FieldChange["to"]) => {
     if (value.length === 0) return "none";
     if (typeof value !== "string") return value.join(", ");
     return field === "readme" ? count(Buffer.byteLength(value), "byte") : `"${value}"`;

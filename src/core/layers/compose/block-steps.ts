@@ -1,11 +1,11 @@
-import { addBlock, type BlockPosition, bodyOf, findBlocks, replaceBody } from "../../blocks/blocks.js";
+import { addBlock, type BlockPosition, blockBody, findBlocks, replaceBody } from "../../blocks/blocks.js";
 import { commentSyntaxOf } from "../../blocks/comments.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import { type Entry, latin1Entry, latin1Of } from "../../tree.js";
 import type { Contribution, OutputFile } from "./compose.js";
 
 /** A block as a sidecar gives it. */
-export interface GivenBlock {
+export interface SidecarBlock {
   id: string;
   content: Entry;
   position: BlockPosition;
@@ -23,7 +23,7 @@ export interface FileBlocks {
 }
 
 /** The inherited file with these blocks. One that it has already gets the new content. */
-export function applyBlocks(blocks: readonly GivenBlock[], path: string, lower: Entry | undefined): Entry {
+export function applyBlocks(blocks: readonly SidecarBlock[], path: string, lower: Entry | undefined): Entry {
   let text = latin1Of(lower);
   for (const { id, content, position, at } of blocks) {
     const refuse = (message: string, hint: string) => new ReconcileError("layer", { ...at, message, hint });
@@ -31,7 +31,7 @@ export function applyBlocks(blocks: readonly GivenBlock[], path: string, lower: 
       const hint = 'For keys use "op: merge". For text, manage the whole file.';
       throw refuse(`A block is marked with comments, and no comment syntax is known for "${path}".`, hint);
     }
-    const body = bodyOf(path, latin1Of(content));
+    const body = blockBody(path, latin1Of(content));
     if (findBlocks(body).size > 0)
       throw refuse(`The content of the block "${id}" holds a marker.`, "Take it out. Markers are added for you.");
     const present = findBlocks(text);
@@ -51,10 +51,10 @@ export function withBlocks(
   steps: readonly Contribution[],
   isOnce: boolean,
 ): OutputFile {
-  const given = steps.flatMap(({ operation }) => (operation.strategy === "block" ? operation.blocks : []));
-  if (given.length === 0) return file;
+  const all = steps.flatMap(({ operation }) => (operation.strategy === "block" ? operation.blocks : []));
+  if (all.length === 0) return file;
   const isAll = steps.every(({ strategy }) => strategy === "block");
-  const blocks = { positions: new Map(given.map(({ id, position }) => [id, position])), only: isAll || isOnce };
+  const blocks = { positions: new Map(all.map(({ id, position }) => [id, position])), only: isAll || isOnce };
   if (isAll || !isOnce) return { ...file, blocks };
-  return { ...file, entry: applyBlocks(given, path, undefined), blocks: { ...blocks, seed: file.entry } };
+  return { ...file, entry: applyBlocks(all, path, undefined), blocks: { ...blocks, seed: file.entry } };
 }

@@ -72,13 +72,13 @@ function readInstruction(node: DataNode, text: string, dir: LayerDirectory, rend
   const refuse = (key: string, message: string, hint: string) =>
     new ReconcileError("layer", { ...positionOf(node, key), message, hint });
 
-  const wanted: string[] = PAYLOADS[op];
+  const accepted: string[] = PAYLOADS[op];
   const stray = Object.values(PAYLOADS)
     .flat()
-    .find((key) => part(key) && !wanted.includes(key));
-  const advice = wanted.length > 0 ? `Give it "${wanted.join('" or "')}".` : "Remove it.";
+    .find((key) => part(key) && !accepted.includes(key));
+  const advice = accepted.length > 0 ? `Give it "${accepted.join('" or "')}".` : "Remove it.";
   if (stray) throw refuse(stray, `"op: ${op}" takes no "${stray}".`, advice);
-  if (wanted.length > 0 && !wanted.some(part)) throw refuse("op", `"op: ${op}" has no payload.`, advice);
+  if (accepted.length > 0 && !accepted.some(part)) throw refuse("op", `"op: ${op}" has no payload.`, advice);
   if (op === "block" && id === undefined) throw refuse("op", "A block needs a name.", 'Give it "id".');
   const misplaced = op === "block" ? undefined : ["id", "at"].find(part);
   if (misplaced) throw refuse(misplaced, `"op: ${op}" takes no "${misplaced}".`, 'Remove it, or use "op: block".');

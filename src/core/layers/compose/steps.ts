@@ -11,7 +11,7 @@ import { memoiseByReads, resultOf, type Scope, type Tracked } from "../render/me
 import { compileTemplate, hasLiquid } from "../render/render.js";
 import type { ChosenBy } from "../report.js";
 import { readSidecar } from "./sidecar.js";
-import { defaultStrategy, isText, type Operation, sourceOf } from "./strategies.js";
+import { defaultStrategy, isText, type Operation, sourceText } from "./strategies.js";
 
 /** What one file of a layer does for one set of values. */
 export interface LayerStep {
@@ -171,7 +171,7 @@ export class SourceFile {
   #rendered(scope: Scope): Entry {
     const { layer, path, entry, at } = this;
     if (!this.#render && !hasLiquid(latin1Of(entry))) return entry;
-    this.#render ??= compileTemplate(sourceOf({ entry, file: at.file }).text, at, { dir: layer.dir, path });
+    this.#render ??= compileTemplate(sourceText({ entry, file: at.file }).text, at, { dir: layer.dir, path });
     return entryOf(this.#render(scope), entry.mode);
   }
 

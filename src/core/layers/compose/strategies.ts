@@ -12,7 +12,7 @@ import { mergeLines } from "../../merge/text/lines.js";
 import { gather } from "../../need.js";
 import { type Entry, entryOf, latin1Entry, latin1Of, MODE, sha256, withMode } from "../../tree.js";
 import type { Manifest } from "../graph/manifest.js";
-import { applyBlocks, type GivenBlock } from "./block-steps.js";
+import { applyBlocks, type SidecarBlock } from "./block-steps.js";
 import { applyUnifiedPatch } from "./unified-patch.js";
 
 /** What one file of a layer does to the inherited one. `at` is where its payload starts. */
@@ -22,7 +22,7 @@ export type Operation = { at: Position } & (
   | ({ strategy: "deep-merge"; content: Entry } & Pick<Manifest, "arrays" | "arrayKeys">)
   | { strategy: "patch"; content: Entry; base?: string; baseContent?: string }
   | { strategy: "merge"; merge?: DataNode; jsonPatch?: DataNode }
-  | { strategy: "block"; blocks: readonly GivenBlock[] }
+  | { strategy: "block"; blocks: readonly SidecarBlock[] }
   | { strategy: "delete" }
 );
 
@@ -72,7 +72,7 @@ export function applyOperation(operation: Operation, path: string, lower: Inheri
   const mode = content.mode === MODE.executable ? content.mode : lower.entry.mode;
   if (operation.strategy === "deep-merge") {
     const { arrays, arrayKeys, at } = operation;
-    const [below, above] = [sourceOf(lower), sourceOf({ entry: content, file: at.file ?? path })];
+    const [below, above] = [sourceText(lower), sourceText({ entry: content, file: at.file ?? path })];
     // A `.cfg` file may be YAML, as cloud-init's is.
     const reader = path.endsWith(".cfg") && !/^(\[|[\w.-]+\s*=)/m.test(below.text) ? undefined : readerOf(path);
     if (reader) return entryOf(overlayEntries(below, above, reader), mode);
@@ -140,7 +140,7 @@ function mergeSidecar(operation: Extract<Operation, { strategy: "merge" }>, path
     const message = `Cannot merge into "${path}", because it is binary or a symlink.`;
     throw new ReconcileError("layer", { ...operation.at, message, hint: 'Use "op: replace".' });
   }
-  const source = lower ? sourceOf(lower) : { text: formatOf(path)?.match(/^json5?$/) ? "{}\n" : "", file: path };
+  const source = lower ? sourceText(lower) : { text: formatOf(path)?.match(/^json5?$/) ? "{}\n" : "", file: path };
   const format = formatFor(path, source.text);
   if (operation.merge) source.text = applyMergePatch(source, operation.merge, format);
   if (operation.jsonPatch) source.text = applyJsonPatch(source, operation.jsonPatch, format);
@@ -153,7 +153,7 @@ function formatFor(path: string, text: string): Format {
 }
 
 /** The text of a file that will be written out again. Its byte order mark stays. */
-export function sourceOf({ entry, file }: Inherited): { text: string; file: string } {
+export function sourceText({ entry, file }: Inherited): { text: string; file: string } {
   if (isUtf8(entry.bytes)) return { text: entry.bytes.toString(), file };
   throw new ReconcileError("layer", { file, message: "The file is not UTF-8 text.", hint: "Save it as UTF-8." });
 }

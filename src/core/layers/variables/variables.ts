@@ -13,14 +13,14 @@ import { sampleMap, sampleOf } from "./samples.js";
 /** Values that someone gave, by variable name. */
 export type NamedValues = ReadonlyMap<string, DataNode>;
 
-/** The sources of values. Lowest first, they rank: defaults, what `detector` finds, `saved`, `given`, `fixed`. */
+/** The sources of values. Lowest first, they rank: defaults, what `detector` finds, `saved`, `explicit`, `fixed`. */
 export interface ValueInputs {
   /** Absent where there is no repo to look at. */
   detector?: Detector;
   /** The destination's saved answers. */
   saved?: NamedValues;
   /** Given in this run, and to be saved. */
-  given?: NamedValues;
+  explicit?: NamedValues;
   /** A catalog's values, which are never saved. */
   fixed?: NamedValues;
   /** Names such as `facts`. Getters are run only if a template reads them. */
@@ -104,12 +104,12 @@ class Resolver {
       const { isSecret, isComputed } = this.#declaration(name);
       return !isSecret && !isComputed && !isNull(node);
     };
-    this.#answers = new Map([...(inputs.saved ?? []), ...(inputs.given ?? [])].filter(isKept));
+    this.#answers = new Map([...(inputs.saved ?? []), ...(inputs.explicit ?? [])].filter(isKept));
   }
 
   /** With `stopAtError`, a person is not asked further questions in a run that is bound to fail. */
   resolve(stopAtError = false): Values {
-    const { saved, given, fixed, builtins = {}, now } = this.inputs;
+    const { saved, explicit, fixed, builtins = {}, now } = this.inputs;
     const define = (name: string, get: () => unknown) =>
       Object.defineProperty(this.#scope, name, { enumerable: true, configurable: true, get });
     if (now) {
@@ -123,7 +123,7 @@ class Resolver {
       define("facts", () => sampleMap("facts"));
       this.#sampled.add("facts");
     }
-    const present = [saved, given, fixed].flatMap((each) => [...(each ?? [])].filter(([, node]) => !isNull(node)));
+    const present = [saved, explicit, fixed].flatMap((each) => [...(each ?? [])].filter(([, node]) => !isNull(node)));
     const undeclared = present.map(([name]) => name).filter((name) => !Object.hasOwn(builtins, name));
     for (const name of Object.keys(builtins)) define(name, () => builtins[name]);
     const names = new Set([...this.graph.variables.keys(), ...undeclared]);
@@ -131,7 +131,7 @@ class Resolver {
 
     const rules = [...names].flatMap((name) => {
       const { detect } = this.#declaration(name);
-      return detect && "files" in detect && !present.some(([given]) => given === name) ? detect : [];
+      return detect && "files" in detect && !present.some(([explicit]) => explicit === name) ? detect : [];
     });
     if (rules.length > 0) this.inputs.detector?.prepare(rules);
 
@@ -180,7 +180,7 @@ class Resolver {
     const applies = declaration.when?.(this.#scope);
     if (applies?.reads.some((read) => this.#detected.has(read))) this.#detected.add(name);
     if (applies && !resultOf(applies)) return undefined;
-    const node = this.#givenFor(name, declaration) ?? this.#detectedFor(name, declaration);
+    const node = this.#explicitValue(name, declaration) ?? this.#detectedFor(name, declaration);
     if (!node) {
       if (!this.inputs.samples || declaration.isComputed) throw missingValue(name, declaration);
       this.#unset.push(name);
@@ -200,9 +200,9 @@ class Resolver {
     return value;
   }
 
-  #givenFor(name: string, { isComputed }: Declaration): DataNode | undefined {
-    const { saved, given, fixed } = this.inputs;
-    const [strong, ...weak] = [fixed, given, saved].map((source) => source?.get(name));
+  #explicitValue(name: string, { isComputed }: Declaration): DataNode | undefined {
+    const { saved, explicit, fixed } = this.inputs;
+    const [strong, ...weak] = [fixed, explicit, saved].map((source) => source?.get(name));
     if (!isComputed) return [strong, ...weak].find((node) => !isNull(node));
     if (strong && !isNull(strong)) throw computedError(name, strong);
     return undefined;

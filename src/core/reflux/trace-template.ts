@@ -2,7 +2,7 @@ import { orNothing } from "../errors.js";
 import { HIDDEN_BRACE, hideForeign } from "../layers/render/sandbox.js";
 
 /** A stretch of a template's source. `raw` is text inside `{% raw %}`. */
-export interface Piece {
+export interface Fragment {
   kind: "text" | "raw" | "tag";
   source: string;
   /** How many conditions it stands in. */
@@ -11,7 +11,7 @@ export interface Piece {
 
 /** A piece, and where in the output it stands. One in a branch that did not run has none. */
 export interface Run {
-  piece: Piece;
+  fragment: Fragment;
   start: number;
   end: number;
 }
@@ -22,16 +22,16 @@ const CONDITIONS = ["if", "unless", "case"];
 const OPAQUE = ["for", "tablerow", "capture", "comment"];
 
 /** Text and tags by turns, with text first and last. A tag holds the white space that it trims. */
-function splitTemplate(source: string): Piece[] {
-  const pieces: Piece[] = [];
+function splitTemplate(source: string): Fragment[] {
+  const fragments: Fragment[] = [];
   let [done, depth] = [0, 0];
-  let kind: Piece["kind"] = "text";
+  let kind: Fragment["kind"] = "text";
   let block: { name: string; start: number; open: number } | undefined;
   const addTag = (from: number, to: number) => {
     const start = source[from + 2] === "-" ? done + source.slice(done, from).trimEnd().length : from;
     const end = source[to - 3] === "-" ? source.length - source.slice(to).trimStart().length : to;
-    pieces.push({ kind, source: source.slice(done, start), depth });
-    pieces.push({ kind: "tag", source: source.slice(start, end), depth });
+    fragments.push({ kind, source: source.slice(done, start), depth });
+    fragments.push({ kind: "tag", source: source.slice(start, end), depth });
     done = end;
   };
   for (const { 0: tag, 1: name = "", index } of hideForeign(source).matchAll(TAG)) {
@@ -46,7 +46,7 @@ function splitTemplate(source: string): Piece[] {
     kind = name === "raw" ? "raw" : "text";
     if (CONDITIONS.includes(name.replace(/^end/, ""))) depth += name.startsWith("end") ? -1 : 1;
   }
-  return [...pieces, { kind, source: source.slice(done), depth }];
+  return [...fragments, { kind, source: source.slice(done), depth }];
 }
 
 /** Private-use characters, which no template holds. */
@@ -54,23 +54,29 @@ const MARK = /\uF8F0(\d+)\uF8F1/;
 
 /** Which piece of `source` gave each part of `output`, found by rendering it once more with a mark before each. */
 export function traceTemplate(source: string, output: string, render: (source: string) => string) {
-  const pieces = splitTemplate(source);
-  const marked = orNothing(() => render(pieces.map((piece, index) => `\uF8F0${index}\uF8F1${piece.source}`).join("")));
+  const fragments = splitTemplate(source);
+  const marked = orNothing(() =>
+    render(fragments.map((fragment, index) => `\uF8F0${index}\uF8F1${fragment.source}`).join("")),
+  );
   const [, ...parts] = marked?.split(MARK) ?? [];
   const runs: Run[] = [];
   let text = "";
   for (let index = 0; index < parts.length; index += 2) {
     const start = text.length;
     text += parts[index + 1];
-    runs.push({ piece: pieces[Number(parts[index])] as Piece, start, end: text.length });
+    runs.push({ fragment: fragments[Number(parts[index])] as Fragment, start, end: text.length });
   }
-  return runs.length > 0 && text === output ? { pieces, runs } : wholeAs("tag", source, output);
+  return runs.length > 0 && text === output ? { fragments, runs } : wholeAs("tag", source, output);
 }
 
 /** A file as one piece. */
-export function wholeAs(kind: Piece["kind"], source: string, output: string): { pieces: Piece[]; runs: Run[] } {
-  const piece = { kind, source, depth: 0 };
-  return { pieces: [piece], runs: [{ piece, start: 0, end: output.length }] };
+export function wholeAs(
+  kind: Fragment["kind"],
+  source: string,
+  output: string,
+): { fragments: Fragment[]; runs: Run[] } {
+  const fragment = { kind, source, depth: 0 };
+  return { fragments: [fragment], runs: [{ fragment, start: 0, end: output.length }] };
 }
 
 const BRACES = /\{\{.*?\}\}|\{%.*?%\}|\{[{%]/g;
@@ -83,9 +89,9 @@ function escapeLiquid(text: string): string {
 }
 
 /** The source of these pieces, in which no text can fuse with a tag or be trimmed by one. */
-export function joinPieces(pieces: ReadonlyArray<Pick<Piece, "kind" | "source">>): string {
-  const merged: Array<Pick<Piece, "kind" | "source">> = [];
-  for (const { kind, source } of pieces) {
+export function joinFragments(fragments: ReadonlyArray<Pick<Fragment, "kind" | "source">>): string {
+  const merged: Array<Pick<Fragment, "kind" | "source">> = [];
+  for (const { kind, source } of fragments) {
     const last = merged.at(-1);
     if (last?.kind === kind && kind !== "tag") last.source += source;
     else merged.push({ kind, source });

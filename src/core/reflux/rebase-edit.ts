@@ -9,11 +9,11 @@ export interface Splice extends Pick<Hunk, "from" | "to"> {
   lines: readonly string[];
 }
 
-export const linesOf = (entry: Entry) => splitLines(latin1Of(entry));
+export const latin1Lines = (entry: Entry) => splitLines(latin1Of(entry));
 
 export function splicesBetween(before: Entry, after: Entry): Splice[] {
-  const fresh = linesOf(after);
-  return diffLines(linesOf(before), fresh).map(({ from, to, start, end }) => ({
+  const fresh = latin1Lines(after);
+  return diffLines(latin1Lines(before), fresh).map(({ from, to, start, end }) => ({
     from,
     to,
     lines: fresh.slice(start, end),
@@ -21,7 +21,7 @@ export function splicesBetween(before: Entry, after: Entry): Splice[] {
 }
 
 export function applySplices(entry: Entry, splices: readonly Splice[]): Entry {
-  const old = linesOf(entry);
+  const old = latin1Lines(entry);
   let [text, done] = ["", 0];
   for (const { from, to, lines } of splices.toSorted((a, b) => a.from - b.from || a.to - b.to)) {
     text += old.slice(done, from).join("") + lines.join("");
@@ -34,7 +34,7 @@ const isSame = (a: Splice, b: Splice) => a.from === b.from && a.to === b.to && a
 const collide = (a: Splice, b: Splice) => (a.from < b.to && b.from < a.to) || (a.from === b.from && a.to === b.to);
 
 /** Unlike a merge, this lets changes touch: the line above what another layer appends can still be edited. */
-export function carryLines(before: Entry, after: Entry, onto: Entry): Entry | undefined {
+export function rebaseLines(before: Entry, after: Entry, onto: Entry): Entry | undefined {
   const theirs = splicesBetween(before, onto);
   const ours = splicesBetween(before, after).filter((splice) => !theirs.some((other) => isSame(splice, other)));
   if (ours.some((splice) => theirs.some((other) => collide(splice, other)))) return undefined;
@@ -42,14 +42,14 @@ export function carryLines(before: Entry, after: Entry, onto: Entry): Entry | un
 }
 
 /** `onto`, with the change from `before` to `after` made in it. `undefined` if it differs where the change is. */
-export function carry(path: string, before: Entry, after: Entry, onto: Entry): Entry | undefined {
+export function rebaseEdit(path: string, before: Entry, after: Entry, onto: Entry): Entry | undefined {
   if (sameEntry(before, onto) || sameEntry(after, onto)) return after;
   const mode = before.mode === after.mode ? onto.mode : after.mode;
   if (before.id === after.id) return withMode(onto, mode);
   if (before.id === onto.id) return withMode(after, mode);
   if (![before, after, onto].every(isText)) return undefined;
   if (!formatOf(path)) {
-    const carried = carryLines(before, after, onto);
+    const carried = rebaseLines(before, after, onto);
     return carried && withMode(carried, mode);
   }
   const merged = mergeFile({ path, base: before.bytes, repo: onto.bytes, template: after.bytes, strict: true });

@@ -10,7 +10,7 @@ import type { Runner } from "./runner.js";
 const PROGRESS_INTERVAL_MS = 15_000;
 
 /** All that a task says while it runs goes through here, and comes out with no secret in it. */
-export class Journal {
+export class JobLog {
   readonly warnings: Problem[] = [];
   readonly #secrets = new Set<string>();
   #lastProgress = Date.now();

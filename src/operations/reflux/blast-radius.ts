@@ -10,7 +10,7 @@ import { gather, runWithLoads } from "../../core/need.js";
 import { parseRef } from "../../core/pins/ref.js";
 import type { Promotion } from "../../core/reflux/plan.js";
 import type { BlastRadius } from "../../core/reflux/report.js";
-import { addressOf } from "../../core/reflux/targets.js";
+import { layerAddress } from "../../core/reflux/targets.js";
 import { isTree, type Tree } from "../../core/tree.js";
 import { readLock } from "../../core/update/state.js";
 import type { Session } from "./session.js";
@@ -69,9 +69,9 @@ function satellitesReached({ governance }: Session, landed: Promotion["landed"])
   const { policy, satellite: own } = governance;
   const reached = gather(entriesAndSamples(policy), (satellite) => {
     if (satellite === own || satellite.settings.leave) return [];
-    const addresses = orNothing(() => graphOf(policy, satellite))?.layers.map(({ dir }) => addressOf(dir));
+    const addresses = orNothing(() => graphOf(policy, satellite))?.layers.map(({ dir }) => layerAddress(dir));
     const isExcluded = catalogExclusions(satellite).file;
-    const gets = landed.some(({ layer, path }) => addresses?.includes(addressOf(layer.dir)) && !isExcluded(path));
+    const gets = landed.some(({ layer, path }) => addresses?.includes(layerAddress(layer.dir)) && !isExcluded(path));
     const search = policy.searches.find(({ sample }) => sample === satellite);
     return gets ? (search ? `${search.group}/*` : satellite.anchor.location) : [];
   });
