@@ -3,6 +3,7 @@ import type * as Fleet from "./library/fleet.js";
 import type * as Layers from "./library/layers.js";
 import type * as Reflux from "./library/reflux.js";
 import type { UpdateOptions } from "./library/types.js";
+export type * from "./core/audit/report.js";
 export type * from "./core/doctor/report.js";
 export { type ErrorCode, type Problem, ReconcileError } from "./core/errors.js";
 export type { FleetReport, SatelliteReport } from "./core/fleet/report.js";
@@ -31,6 +32,8 @@ export declare const explainDest: typeof Layers.explainDest;
 export declare const update: typeof Layers.update;
 /** What `update` would do, with nothing written. */
 export declare function planUpdate(destDir: string, options?: UpdateOptions): Promise<UpdateReport>;
+/** Settles a directory's open conflicts, or those in `files`: `keep` the repo's side, or `take` the template's. */
+export declare const resolveConflicts: typeof Layers.resolveConflicts;
 /** Whether a fresh compile would give the directory's files. */
 export declare const roundTripVerify: typeof Layers.roundTripVerify;
 /** A directory's local changes, each with the layers that could take it. */
@@ -51,5 +54,7 @@ export declare const configFacts: typeof Fleet.configFacts;
 export declare const init: typeof Fleet.init;
 /** Opens, updates and closes one pull request in each satellite of a policy repo. */
 export declare const reconcile: typeof Fleet.reconcile;
+/** Tells who differs from the template and how, and which pull requests are stuck. It writes to no satellite. */
+export declare const audit: typeof Fleet.audit;
 /** Checks git, the tokens and their rights on each forge and registry. It writes nothing. */
 export declare const doctor: typeof Fleet.doctor;

@@ -20,6 +20,8 @@ export declare class ReconcileError extends Error {
     readonly code: ErrorCode;
     readonly problems: readonly Problem[];
     constructor(code: ErrorCode, problems: Problem | readonly Problem[], options?: ErrorOptions);
+    /** The same failure, with these fields of each problem replaced. */
+    amend(change: (problem: Problem) => Partial<Problem>): ReconcileError;
     get isBadInput(): boolean;
 }
 export declare function describePosition({ file, line }: Position): string;
@@ -29,6 +31,10 @@ export declare function describeProblem(problem: Problem): string;
 export declare function attempt<T>(read: () => T): T | ReconcileError;
 /** As `attempt`, where the cause does not matter or is reported elsewhere. */
 export declare function orNothing<T>(read: () => T): T | undefined;
+/** As `attempt`, for a promise. */
+export declare function attemptAsync<T>(promise: Promise<T>): Promise<T | ReconcileError>;
+/** For `catch`: an expected failure means `undefined`. */
+export declare function ignoreFailure(error: unknown): undefined;
 /** The problems of all these errors, each once. */
 export declare function problemsIn(errors: readonly ReconcileError[]): Problem[];
 /** Throws the errors, if there are any, as one: each problem once, in the order of the files' lines. */

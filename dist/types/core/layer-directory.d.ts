@@ -15,7 +15,7 @@ export type Origin = {
     installedAt: string;
 };
 /** A directory that can hold a layer, and the way from it to its neighbours. One directory is one object. */
-export interface Place {
+export interface LayerDirectory {
     /** Its name in reports and in the state. The same on every machine. */
     readonly label: string;
     /** In a policy repo, a submodule's files are the layer's. This is why one is not at hand, and what to do. */
@@ -31,14 +31,14 @@ export interface Place {
     /** Absent for a local directory. */
     readonly origin?: Origin;
     /** The directory that a local ref written at `at` names. */
-    open(path: string, at: Position): Place;
+    open(path: string, at: Position): LayerDirectory;
 }
 export declare function missingDirectory(path: string, at: Position): ReconcileError;
-/** The root of a repo, from which no ref leads outside it or into `.git`. `describe` names a path in it. */
-export declare function confinedPlace(root: Tree, describe: (path: string) => Omit<Place, "tree" | "open">): Place;
+/** The root of a repo, from which no ref leads outside it or into `.git`. `describe` says more of a path in it. */
+export declare function confinedDirectory(root: Tree, describe?: (path: string) => Partial<LayerDirectory>): LayerDirectory;
 /** The commit or package version that a fetched directory is at. */
-export declare function revisionOf({ origin }: Place): string | undefined;
+export declare function revisionOf({ origin }: LayerDirectory): string | undefined;
 /** Where a directory is, as a path that those of the directories inside it start with. */
-export declare function locationOf({ directory, origin }: Pick<Place, "directory" | "origin">): string | undefined;
+export declare function locationOf({ directory, origin }: Pick<LayerDirectory, "directory" | "origin">): string | undefined;
 /** The name of a file of `place`, for messages. */
-export declare function fileIn({ label, shownAs }: Place, path: string): string;
+export declare function fileIn({ label, shownAs }: LayerDirectory, path: string): string;

@@ -21,19 +21,27 @@ export interface Tree {
     children(): ReadonlyMap<string, Entry | Tree>;
     /** For a tree that is asked by name, as a forge is: what is about to be read. May throw a `Need`. */
     expect?(paths: Record<"texts" | "ids" | "listings", readonly string[]>): void;
+    /** For such a tree: the files right in one of those `listings`. */
+    filesIn?(directory: string): ReadonlyMap<string, Entry>;
 }
 /** What to write, by `/`-separated path. `undefined` removes the file. */
 export type Writes = Map<string, Entry | undefined>;
+export declare const EMPTY_TREE: Tree;
 export declare function isTree(node: Entry | Tree | undefined): node is Tree;
 /** Neither a directory, a symlink nor a submodule. */
 export declare function isRegularFile(node: Entry | Tree | undefined): node is Entry;
 export declare function objectId(type: string, bytes: Buffer): string;
+export declare function sha256(content: Buffer | string): string;
 export declare function entryOf(content: Buffer | string, mode?: Mode): Entry;
-/** The same content, still read only when asked for. */
+/** An entry whose content is read only when asked for. */
+export declare function lazyEntry(id: string, mode: Mode, read: () => Buffer): Entry;
 export declare function withMode(entry: Entry, mode: Mode): Entry;
 export declare function sameEntry(a: Pick<Entry, "id" | "mode"> | undefined, b: typeof a): boolean;
 /** The text of a file that we interpret, without its byte order mark. */
 export declare function textOf(entry: Entry): string;
+/** Latin-1 maps bytes to characters one to one, so text in any encoding comes back from `latin1Entry` as it was. */
+export declare function latin1Of(entry: Entry | undefined): string;
+export declare function latin1Entry(text: string, mode?: Mode): Entry;
 /** What stands at `path`. No symlink is followed. */
 export declare function lookup(tree: Tree, path: string): Entry | Tree | undefined;
 /** A directory of a tree, with or without a final `/`. One that does not exist is empty. */

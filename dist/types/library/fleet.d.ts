@@ -1,3 +1,4 @@
+import type { AuditReport } from "../core/audit/report.js";
 import type { DoctorReport } from "../core/doctor/report.js";
 import type { FleetReport } from "../core/fleet/report.js";
 import type { InitOptions, InitReport } from "../operations/init/init.js";
@@ -7,4 +8,5 @@ export declare function renderConfig(options?: Api.ConfigOptions): Promise<Recor
 export declare function configFacts(options?: Api.ConfigOptions): Promise<Api.RepoFacts>;
 export declare function init(options?: InitOptions & Api.HostOptions): Promise<InitReport>;
 export declare function reconcile(options?: Api.ReconcileOptions): Promise<FleetReport>;
+export declare function audit(options?: Api.AuditOptions): Promise<AuditReport>;
 export declare function doctor(options?: Api.HostOptions & Pick<Api.ReconcileOptions, "path" | "only">): Promise<DoctorReport>;

@@ -1,6 +1,6 @@
 import type { ExplainReport } from "../core/layers/report.js";
 import type { Drift, Lock } from "../core/pins/lock.js";
-import type { UpdateReport } from "../core/update/report.js";
+import type { ResolveReport, UpdateReport } from "../core/update/report.js";
 import type * as Api from "./types.js";
 export declare function resolve(source: string, options?: Api.ResolveOptions): Promise<Api.Graph>;
 export declare function writeLock(directory: string | undefined, lock: Lock): Promise<void>;
@@ -12,4 +12,9 @@ export declare function explain(graph: Api.Graph, settings?: Api.HostOptions & {
 }): Promise<ExplainReport>;
 export declare function explainDest(destDir: string, options?: Api.SourceOptions): Promise<ExplainReport>;
 export declare function update(destDir: string, options?: Api.UpdateOptions): Promise<UpdateReport>;
+export declare function resolveConflicts(destDir: string, options: Api.HostOptions & {
+    side: "keep" | "take";
+    files?: readonly string[];
+    dryRun?: boolean;
+}): Promise<ResolveReport>;
 export declare function roundTripVerify(destDir: string, graph: Api.Graph, values?: Api.Values): Promise<Api.RoundTrip>;

@@ -83,6 +83,8 @@ export interface RefluxOptions extends ValueOptions, Pick<SourceOptions, "cacheD
     templatize?: boolean;
 }
 export interface PromoteOptions extends RefluxOptions {
+    /** Take the edits of this satellite, with no clone. The directory is then the policy repo's. */
+    from?: string;
     /** A layer's id, name or directory, or `self`. Default: the layer that produced each file. */
     to?: string;
     /** Send each hunk or key to the layer that produced it. */
@@ -137,6 +139,14 @@ export interface ReconcileOptions extends HostOptions {
     /** Write even from a policy tree that is not the clean tip of its default branch. */
     force?: boolean;
     frozen?: boolean;
+    /** In a satellite's own run: run the commands of its stack's `refresh`. A fleet run always does. */
+    refresh?: boolean;
     /** Keep an issue in the policy repo that lists each satellite's state. */
+    dashboard?: boolean;
+}
+export interface AuditOptions extends HostOptions, Pick<ReconcileOptions, "path" | "only" | "shard" | "frozen"> {
+    /** The file to write the page to. */
+    html?: string;
+    /** Keep the audit's part of the dashboard issue up to date. */
     dashboard?: boolean;
 }

@@ -61,3 +61,8 @@ export interface Context {
 export declare function createContext(given?: Partial<Context>): Context;
 /** A `warn` that passes each message on only the first time. */
 export declare function warnOnce(context: Context): Context["warn"];
+/** A context that warns once of each thing, with the secrets that it has masked so far. */
+export declare function trackingSecrets(host: Context): {
+    context: Context;
+    secrets: ReadonlySet<string>;
+};

@@ -161,6 +161,13 @@ declare const discoverSchema: v.ObjectWithRestSchema<{
     readonly has: v.OptionalSchema<v.SchemaWithPipe<readonly [v.ArraySchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.CheckAction<string, "Give the path of a file, such as src/main.go, and no glob.">]>, undefined>, v.DescriptionAction<string[], string>]>, undefined>;
     readonly except: v.OptionalSchema<v.SchemaWithPipe<readonly [v.ArraySchema<v.StringSchema<undefined>, undefined>, v.DescriptionAction<string[], string>]>, undefined>;
 }, v.NeverSchema<string>, undefined>;
+export declare const refreshSchema: v.ArraySchema<v.ObjectWithRestSchema<{
+    readonly when: v.SchemaWithPipe<readonly [v.ArraySchema<v.StringSchema<undefined>, undefined>, v.MinLengthAction<string[], 1, "Give at least one.">, v.DescriptionAction<string[], string>]>;
+    readonly files: v.SchemaWithPipe<readonly [v.ArraySchema<v.StringSchema<undefined>, undefined>, v.MinLengthAction<string[], 1, "Give at least one.">, v.DescriptionAction<string[], string>]>;
+    readonly run: v.SchemaWithPipe<readonly [v.ArraySchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.ExcludesAction<string, "\0", "An argument cannot hold a NUL.">]>, undefined>, v.CheckAction<string[], "Give the program and each argument as an item of its own: no shell splits them.">, v.DescriptionAction<string[], "The program and its arguments. No shell is used.">]>;
+    readonly env: v.OptionalSchema<v.SchemaWithPipe<readonly [v.ArraySchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.RegexAction<string, "Give the name of a variable of the job, without a value.">]>, undefined>, v.DescriptionAction<string[], string>]>, undefined>;
+    readonly timeout: v.OptionalSchema<v.SchemaWithPipe<readonly [v.SchemaWithPipe<readonly [v.SchemaWithPipe<readonly [v.NumberSchema<undefined>, v.IntegerAction<number, "Give a whole number.">, v.MinValueAction<number, 1, "Count from 1.">]>, v.MaxValueAction<number, 3600, "Give at most 3600.">]>, v.DescriptionAction<number, string>]>, undefined>;
+}, v.NeverSchema<string>, undefined>, undefined>;
 declare const stackSchema: v.ObjectWithRestSchema<{
     readonly values: v.OptionalSchema<v.SchemaWithPipe<readonly [v.RecordSchema<v.StringSchema<undefined>, v.UnknownSchema, undefined>, v.DescriptionAction<{
         [x: string]: unknown;
@@ -270,6 +277,21 @@ declare const stackSchema: v.ObjectWithRestSchema<{
     } & {
         [key: string]: never;
     }, string>]>, undefined>;
+    readonly refresh: v.OptionalSchema<v.SchemaWithPipe<readonly [v.ArraySchema<v.ObjectWithRestSchema<{
+        readonly when: v.SchemaWithPipe<readonly [v.ArraySchema<v.StringSchema<undefined>, undefined>, v.MinLengthAction<string[], 1, "Give at least one.">, v.DescriptionAction<string[], string>]>;
+        readonly files: v.SchemaWithPipe<readonly [v.ArraySchema<v.StringSchema<undefined>, undefined>, v.MinLengthAction<string[], 1, "Give at least one.">, v.DescriptionAction<string[], string>]>;
+        readonly run: v.SchemaWithPipe<readonly [v.ArraySchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.ExcludesAction<string, "\0", "An argument cannot hold a NUL.">]>, undefined>, v.CheckAction<string[], "Give the program and each argument as an item of its own: no shell splits them.">, v.DescriptionAction<string[], "The program and its arguments. No shell is used.">]>;
+        readonly env: v.OptionalSchema<v.SchemaWithPipe<readonly [v.ArraySchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.RegexAction<string, "Give the name of a variable of the job, without a value.">]>, undefined>, v.DescriptionAction<string[], string>]>, undefined>;
+        readonly timeout: v.OptionalSchema<v.SchemaWithPipe<readonly [v.SchemaWithPipe<readonly [v.SchemaWithPipe<readonly [v.NumberSchema<undefined>, v.IntegerAction<number, "Give a whole number.">, v.MinValueAction<number, 1, "Count from 1.">]>, v.MaxValueAction<number, 3600, "Give at most 3600.">]>, v.DescriptionAction<number, string>]>, undefined>;
+    }, v.NeverSchema<string>, undefined>, undefined>, v.DescriptionAction<({
+        when: string[];
+        files: string[];
+        run: string[];
+        env?: string[] | undefined;
+        timeout?: number | undefined;
+    } & {
+        [key: string]: never;
+    })[], string>]>, undefined>;
     readonly repos: v.OptionalSchema<v.SchemaWithPipe<readonly [v.RecordSchema<v.StringSchema<undefined>, v.UnionSchema<[v.StringSchema<undefined>, v.ObjectWithRestSchema<{
         readonly title: v.OptionalSchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.DescriptionAction<string, string>]>, undefined>;
         readonly names: v.OptionalSchema<v.SchemaWithPipe<readonly [v.RecordSchema<v.StringSchema<undefined>, v.StringSchema<undefined>, undefined>, v.DescriptionAction<{
@@ -729,6 +751,21 @@ export declare const configSchema: v.LooseObjectSchema<{
             } & {
                 [key: string]: never;
             }, string>]>, undefined>;
+            readonly refresh: v.OptionalSchema<v.SchemaWithPipe<readonly [v.ArraySchema<v.ObjectWithRestSchema<{
+                readonly when: v.SchemaWithPipe<readonly [v.ArraySchema<v.StringSchema<undefined>, undefined>, v.MinLengthAction<string[], 1, "Give at least one.">, v.DescriptionAction<string[], string>]>;
+                readonly files: v.SchemaWithPipe<readonly [v.ArraySchema<v.StringSchema<undefined>, undefined>, v.MinLengthAction<string[], 1, "Give at least one.">, v.DescriptionAction<string[], string>]>;
+                readonly run: v.SchemaWithPipe<readonly [v.ArraySchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.ExcludesAction<string, "\0", "An argument cannot hold a NUL.">]>, undefined>, v.CheckAction<string[], "Give the program and each argument as an item of its own: no shell splits them.">, v.DescriptionAction<string[], "The program and its arguments. No shell is used.">]>;
+                readonly env: v.OptionalSchema<v.SchemaWithPipe<readonly [v.ArraySchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.RegexAction<string, "Give the name of a variable of the job, without a value.">]>, undefined>, v.DescriptionAction<string[], string>]>, undefined>;
+                readonly timeout: v.OptionalSchema<v.SchemaWithPipe<readonly [v.SchemaWithPipe<readonly [v.SchemaWithPipe<readonly [v.NumberSchema<undefined>, v.IntegerAction<number, "Give a whole number.">, v.MinValueAction<number, 1, "Count from 1.">]>, v.MaxValueAction<number, 3600, "Give at most 3600.">]>, v.DescriptionAction<number, string>]>, undefined>;
+            }, v.NeverSchema<string>, undefined>, undefined>, v.DescriptionAction<({
+                when: string[];
+                files: string[];
+                run: string[];
+                env?: string[] | undefined;
+                timeout?: number | undefined;
+            } & {
+                [key: string]: never;
+            })[], string>]>, undefined>;
             readonly repos: v.OptionalSchema<v.SchemaWithPipe<readonly [v.RecordSchema<v.StringSchema<undefined>, v.UnionSchema<[v.StringSchema<undefined>, v.ObjectWithRestSchema<{
                 readonly title: v.OptionalSchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.DescriptionAction<string, string>]>, undefined>;
                 readonly names: v.OptionalSchema<v.SchemaWithPipe<readonly [v.RecordSchema<v.StringSchema<undefined>, v.StringSchema<undefined>, undefined>, v.DescriptionAction<{
@@ -982,6 +1019,15 @@ export declare const configSchema: v.LooseObjectSchema<{
                 } & {
                     [key: string]: never;
                 }) | undefined;
+                refresh?: ({
+                    when: string[];
+                    files: string[];
+                    run: string[];
+                    env?: string[] | undefined;
+                    timeout?: number | undefined;
+                } & {
+                    [key: string]: never;
+                })[] | undefined;
                 repos?: {
                     [x: string]: string | ({
                         title?: string | undefined;
@@ -1172,6 +1218,21 @@ export declare const configSchema: v.LooseObjectSchema<{
             } & {
                 [key: string]: never;
             }, string>]>, undefined>;
+            readonly refresh: v.OptionalSchema<v.SchemaWithPipe<readonly [v.ArraySchema<v.ObjectWithRestSchema<{
+                readonly when: v.SchemaWithPipe<readonly [v.ArraySchema<v.StringSchema<undefined>, undefined>, v.MinLengthAction<string[], 1, "Give at least one.">, v.DescriptionAction<string[], string>]>;
+                readonly files: v.SchemaWithPipe<readonly [v.ArraySchema<v.StringSchema<undefined>, undefined>, v.MinLengthAction<string[], 1, "Give at least one.">, v.DescriptionAction<string[], string>]>;
+                readonly run: v.SchemaWithPipe<readonly [v.ArraySchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.ExcludesAction<string, "\0", "An argument cannot hold a NUL.">]>, undefined>, v.CheckAction<string[], "Give the program and each argument as an item of its own: no shell splits them.">, v.DescriptionAction<string[], "The program and its arguments. No shell is used.">]>;
+                readonly env: v.OptionalSchema<v.SchemaWithPipe<readonly [v.ArraySchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.RegexAction<string, "Give the name of a variable of the job, without a value.">]>, undefined>, v.DescriptionAction<string[], string>]>, undefined>;
+                readonly timeout: v.OptionalSchema<v.SchemaWithPipe<readonly [v.SchemaWithPipe<readonly [v.SchemaWithPipe<readonly [v.NumberSchema<undefined>, v.IntegerAction<number, "Give a whole number.">, v.MinValueAction<number, 1, "Count from 1.">]>, v.MaxValueAction<number, 3600, "Give at most 3600.">]>, v.DescriptionAction<number, string>]>, undefined>;
+            }, v.NeverSchema<string>, undefined>, undefined>, v.DescriptionAction<({
+                when: string[];
+                files: string[];
+                run: string[];
+                env?: string[] | undefined;
+                timeout?: number | undefined;
+            } & {
+                [key: string]: never;
+            })[], string>]>, undefined>;
             readonly repos: v.OptionalSchema<v.SchemaWithPipe<readonly [v.RecordSchema<v.StringSchema<undefined>, v.UnionSchema<[v.StringSchema<undefined>, v.ObjectWithRestSchema<{
                 readonly title: v.OptionalSchema<v.SchemaWithPipe<readonly [v.StringSchema<undefined>, v.DescriptionAction<string, string>]>, undefined>;
                 readonly names: v.OptionalSchema<v.SchemaWithPipe<readonly [v.RecordSchema<v.StringSchema<undefined>, v.StringSchema<undefined>, undefined>, v.DescriptionAction<{
@@ -1425,6 +1486,15 @@ export declare const configSchema: v.LooseObjectSchema<{
                 } & {
                     [key: string]: never;
                 }) | undefined;
+                refresh?: ({
+                    when: string[];
+                    files: string[];
+                    run: string[];
+                    env?: string[] | undefined;
+                    timeout?: number | undefined;
+                } & {
+                    [key: string]: never;
+                })[] | undefined;
                 repos?: {
                     [x: string]: string | ({
                         title?: string | undefined;
@@ -1514,6 +1584,7 @@ export type Settings = v.InferOutput<typeof configSchema>;
 export type ForgeSettings = v.InferOutput<typeof forgeSchema>;
 export type RegistrySettings = v.InferOutput<typeof registrySchema>;
 export type StackSettings = Fields<typeof stackSchema>;
+export type RefreshSettings = v.InferOutput<typeof refreshSchema>[number];
 export type DiscoverSettings = Fields<typeof discoverSchema>;
 export type EntrySettings = Fields<typeof entrySchema>;
 export {};

@@ -50,7 +50,7 @@ export declare function itemsOf(node: DataNode | undefined): readonly DataNode[]
 /** A map with these keys set, or removed where the value is `undefined`. */
 export declare function withEntries(node: DataNode | undefined, changes: Record<string, DataNode | undefined>): MapNode;
 /** A map without its keys that have no value, at any depth. The same node always gives the same result. */
-export declare function withoutEmptyKeys(node: DataNode): DataNode;
+export declare const withoutEmptyKeys: (node: DataNode) => DataNode;
 /** The position of `path`, or of the nearest part of it that exists. */
 export declare function positionOf(node: DataNode, ...path: DataPath): Position;
 export declare function toPlain(node: DataNode): unknown;

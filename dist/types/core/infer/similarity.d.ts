@@ -5,7 +5,6 @@ export declare function mostCommon<T>(values: Iterable<T>): {
     value: T | undefined;
     count: number;
 };
-export declare function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]>;
 /** The first item with the highest score. `items` is not empty. */
 export declare function best<T>(items: readonly T[], score: (item: T) => number): T;
 /** Dice's coefficient: 1 for equal sets, and 0 for sets with nothing in common. */

@@ -1,5 +1,5 @@
 import { type Position } from "../errors.js";
-import { type Place } from "../layer-directory.js";
+import { type LayerDirectory } from "../layer-directory.js";
 /** What one ref resolved to. */
 export interface Pin {
     kind: "git" | "npm";
@@ -38,7 +38,7 @@ export interface Drift {
     at?: Position;
 }
 /** The pins in `root`'s lock, whichever way it spells their refs. */
-export declare function readPins(root: Place): Pins;
+export declare function readPins(root: LayerDirectory): Pins;
 export declare function lockOf(pins: Pins): Lock;
 /** The same pins always give the same bytes. */
 export declare function serializeLock({ lockfileVersion, refs }: Lock): string;

@@ -1,4 +1,4 @@
-import { type Tree, type Writes } from "../tree.js";
+import { type Tree } from "../tree.js";
 import { type Fork } from "./tree-merge.js";
 export interface Revision {
     id: string;
@@ -37,12 +37,5 @@ export interface Branch extends Fork {
 /** Work of a person's that exists nowhere but on our branch. */
 export declare function holdsPeopleWork(branch: Branch | undefined): boolean;
 export declare function readBranch(base: Revision, tip: Revision, history: History): Branch;
-/**
- * The writes that bring a branch's work onto a base with which the forge finds a conflict. That happens after a
- * squash of part of the branch, with edits to nearby keys, or with an edit to a file that the branch has moved.
- * Only a person can merge the paths that are `stuck`.
- */
-export declare function replayOnto(base: Tree, branch: Branch): {
-    writes: Writes;
-    stuck: string[];
-};
+/** What the branch has beyond the part that the base has had, as by a squash. May throw a `Need`. */
+export declare function unmerged(branch: Branch): Fork;

@@ -12,6 +12,13 @@ export interface ChangePlan {
     adoption: boolean;
     /** Further reasons why a person must look first, each a sentence. */
     review?: readonly string[];
+    /** The commands that failed on it, which make it a draft. */
+    failures?: ReadonlyArray<{
+        reason: string;
+        output: string;
+    }>;
+    /** What the report says of its commands and lock files. It quotes nothing of the repo's. */
+    remark?: string;
 }
 /** A change that we want a repo to have. */
 export interface Proposal {
@@ -28,12 +35,16 @@ export interface Proposal {
     plan(tree: Tree, lastMessage?: string): ChangePlan;
     /** Files that record how the change was made. A difference in them alone is no reason to push. */
     isBookkeeping?(path: string): boolean;
+    /** Files of a person's branch that only a command wrote. They are made again wherever the branch joins the base. */
+    isGenerated?(path: string): boolean;
+    /** For the commit: the stamps of the commands whose output it has. */
+    refresh?: string;
     /** For the mark. */
     policy?: string;
     at?: string;
     lists?: FileLists;
-    /** Set if a branch with a person's commits is to start from the base again: the paths that stay as it has them. */
-    keeps?: readonly string[];
+    /** If a branch with a person's commits is to start from the base again, the writes that stay of it. May throw a `Need`. */
+    restart?(branch: Branch): Writes | undefined;
     /** If there is nothing to offer, the rest of "Closed because". Default: the repo no longer needs it. */
     whyClosed?: string;
 }
@@ -55,7 +66,7 @@ export interface PullRequest {
     draft: boolean;
     /** `undefined` where the forge does not tell. */
     autoMerge: boolean | undefined;
-    /** False only if the forge has found that it conflicts with its base. */
+    /** False only if the forge has found that it conflicts with its base, or must be rebased first. */
     mergeable: boolean;
 }
 /** A branch of ours and its pull requests. */

@@ -5,11 +5,11 @@ export interface Fork {
     forkPoint: Tree;
     changes: Writes;
 }
-export declare const EMPTY: Tree;
 /** The writes that turn `before` into `after`. Directories with the same id are not read. */
 export declare function diffTrees(before: Tree, after: Tree, prefix?: string, writes?: Writes): Writes;
+/** The writes that change something in `tree`. */
+export declare function differencesFrom(tree: Tree, writes: Writes): Writes;
 type MergeContent = (path: string, sides: Sides<Buffer>) => Buffer | undefined;
-export declare const byStructure: MergeContent;
 type Merged = Entry | undefined | "conflict";
 /**
  * What a merge of the branch into `base` would leave at `path`. By default it merges as a forge does, except that it
@@ -17,12 +17,17 @@ type Merged = Entry | undefined | "conflict";
  */
 export declare function afterMerge({ changes, forkPoint }: Fork, base: Tree, path: string, merge?: MergeContent): Merged;
 /**
- * Whether a forge would merge the branch, and rightly. By lines, a key that both sides add in different places merges
- * cleanly, and then stands twice.
+ * The writes that bring a branch's work onto the base, merged by keys. By lines, a key that both sides add in different
+ * places merges cleanly, and then stands twice. Only a person can merge the paths that are `stuck`.
  */
-export declare function mergesSoundly(fork: Fork, base: Tree): boolean;
+export declare function replayOnto(base: Tree, fork: Fork): {
+    writes: Writes;
+    stuck: string[];
+};
 /** The files that both sides took away, and that they moved to different places, or only one moved. Git stops at those. */
 export declare function lostRenames(fork: Fork, base: Tree): string[];
+/** Where the branch has put the file that it took away from `path`. */
+export declare function successorOf({ changes, forkPoint }: Fork, path: string): string | undefined;
 /** The writes that merge the branch into `base`, following the files that it has moved, and the paths that conflict. */
 export declare function mergeOnto(base: Tree, fork: Fork, merge?: MergeContent): {
     writes: Writes;

@@ -33,6 +33,8 @@ export interface ConflictSides {
         path: string;
         deletes: string[];
     };
+    /** The template's path for a file that the repo has moved. */
+    movedFrom?: string;
     /** Only a person can resolve it. */
     byHand?: boolean;
     answer?: "repo" | "template";
@@ -74,5 +76,18 @@ export interface UpdateReport {
     /** Whether anything was written, or would be. The state alone may have changed. */
     changed: boolean;
     files: FileChange[];
+    conflicts: string[];
+}
+export interface ResolveReport {
+    dryRun: boolean;
+    side: "keep" | "take";
+    /** Each with the files of the repo's that this side deletes. */
+    resolved: Array<{
+        path: string;
+        deleted: string[];
+    }>;
+    /** The files that were asked for, but that only a person can resolve. */
+    byHand: string[];
+    /** All that are still open. */
     conflicts: string[];
 }
