@@ -1,10 +1,10 @@
 import { writeFiles } from "../test/support/files.js";
 import { tool } from "../test/support/tools.js";
-import { exec, git, newDirectory } from "./measure.js";
+import { exec, git, HAS_PEER, newDirectory } from "./measure.js";
 import { copierTemplate } from "./workload.js";
 
-/** The peer takes minutes, so `--no-peer` leaves it out. */
-export const PEER = process.argv.includes("--no-peer") ? undefined : tool("copier");
+/** The peer takes minutes, so it runs only with `--peer`. */
+export const PEER = HAS_PEER ? tool("copier") : undefined;
 
 export const copier = (args, cwd) => exec(PEER, [...args, "--defaults", "--quiet"], { cwd });
 

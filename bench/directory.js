@@ -3,13 +3,30 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readFiles, writeFiles } from "../test/support/files.js";
 import { commitAll, copier, PEER, taggedTemplate } from "./copier.js";
-import { cli, copyOf, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
+import {
+  cli,
+  copyOf,
+  exec,
+  git,
+  isChosen,
+  milliseconds,
+  NODES,
+  newDirectory,
+  node,
+  printTable,
+  ROUNDS,
+  raceNodes,
+  ratio,
+} from "./measure.js";
 import { assertHolds, editsTo, expectedFiles, HEAVY_YAML, layeredTemplate } from "./workload.js";
 
 const BARE = fileURLToPath(new URL("bare.cjs", import.meta.url));
 
 /** With `shares` of YAML other than the usual ones, copier is left out. */
 async function measure(count, shares) {
+  const size = `${count.toLocaleString("en")} files${shares ? ", three times the YAML" : ""}`;
+  if (!isChosen(size)) return [];
+  const ownRounds = shares ? Math.min(ROUNDS, 3) : count > 100 ? ROUNDS : ROUNDS * 3;
   const hasPeer = PEER && !shares;
   const root = newDirectory();
   const template = writeFiles(join(root, "template"), layeredTemplate(count, 1, shares));
@@ -20,7 +37,7 @@ async function measure(count, shares) {
   const floor = {
     prepare: fresh,
     async run(app) {
-      await exec(process.execPath, ["-e", "0"]);
+      await node(["-e", "0"]);
       await exec("cp", ["-a", template, app]);
     },
   };
@@ -28,12 +45,15 @@ async function measure(count, shares) {
 
   const compile = (app) => cli(["compile", join(template, "leaf"), app, "--set", "name=api"]);
   const copy = (app) => copier(["copy", "--vcs-ref", "v1", "--data", "name=api", tagged, app]);
-  const compiled = await race({
-    floor,
-    bare: { prepare: fresh, run: (app) => exec(process.execPath, [BARE, template, app]) },
-    ours: { prepare: fresh, run: compile, check: holds({ version: 1 }) },
-    copier: { prepare: fresh, run: copy, check: holds({ version: 1 }), rounds },
-  });
+  const compiled = await raceNodes(
+    {
+      floor,
+      bare: { prepare: fresh, run: (app) => node([BARE, template, app]) },
+      ours: { prepare: fresh, run: compile, check: holds({ version: 1 }) },
+      copier: { prepare: fresh, run: copy, check: holds({ version: 1 }), rounds },
+    },
+    ownRounds,
+  );
 
   const [ourApp, theirApp] = [fresh(), fresh()];
   await compile(ourApp);
@@ -46,24 +66,27 @@ async function measure(count, shares) {
   }
   writeFiles(template, layeredTemplate(count, 2, shares));
   const check = holds({ version: 2, edited: true });
-  const updated = await race({
-    floor,
-    ours: { prepare: () => copyOf(ourApp), run: (app) => cli(["update", app]), check },
-    copier: { prepare: () => copyOf(theirApp), run: (app) => copier(["update"], app), check, rounds },
-  });
+  const updated = await raceNodes(
+    {
+      floor,
+      ours: { prepare: () => copyOf(ourApp), run: (app) => cli(["update", app]), check },
+      copier: { prepare: () => copyOf(theirApp), run: (app) => copier(["update"], app), check, rounds },
+    },
+    ownRounds,
+  );
 
   // Files that an update has just deleted can slow the next `cp` on ext4, which would flatter the ratio.
-  const lowest = Math.min(compiled.floor, updated.floor);
+  const lowest = NODES.map((_, index) => Math.min(compiled[index].floor, updated[index].floor));
   return Object.entries({ compile: compiled, update: updated }).map(([job, times]) => [
-    `${job}, ${count.toLocaleString("en")} files${shares ? ", three times the YAML" : ""}`,
-    milliseconds(lowest),
-    ratio(times.ours, lowest),
-    ratio(times.copier, lowest),
-    ratio(times.bare, lowest),
+    `${job}, ${size}`,
+    lowest.map(milliseconds).join(", "),
+    ...times.map(({ ours }, index) => ratio(ours, lowest[index])),
+    times[0].bare ? ratio(times[0].bare, lowest[0]) : "",
+    ...(PEER ? [ratio(times[0].copier, lowest[0])] : []),
   ]);
 }
 
 export async function run() {
   const rows = [...(await measure(60)), ...(await measure(2000)), ...(await measure(2000, HEAVY_YAML))];
-  printTable(["Job", "Floor", "stagefreight", "copier", "Bare script"], rows);
+  printTable(["Job", "Floor", ...NODES.map(({ name }) => name), "Bare script", ...(PEER ? ["copier"] : [])], rows);
 }

@@ -1,29 +1,25 @@
-// How a fleet run grows: with the number of satellites, with their size, and with the distance to the forge.
+// How a fleet run grows: with the number of satellites and with their size.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { githubForge } from "../test/support/doubles/github.js";
-import { gitlabForge } from "../test/support/doubles/gitlab.js";
 import { writeFiles } from "../test/support/files.js";
 import { policyConfig } from "../test/support/policy.js";
 import { cliWithPeak, ENV, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
 import { layeredTemplate } from "./workload.js";
 
-const LATENCY = 100;
 const locations = (count) => Array.from({ length: count }, (_, index) => `acme/service${index}`);
 
-function policyFor(forge, satellites, version = 1) {
+function policyFor(forge, satellites) {
   const repos = Object.fromEntries(satellites.map((at) => [at.split("/")[1], at]));
   const repo = { forge: "hub", project: "acme/policy", branches: { default: "main" } };
   const config = policyConfig(forge, { template: "leaf", repos }, { repos: { primary: repo } });
-  return writeFiles(newDirectory(), { ".stagefreight.yml": config, ...layeredTemplate(60, version) });
+  return writeFiles(newDirectory(), { ".stagefreight.yml": config, ...layeredTemplate(60, 1) });
 }
 
 /** Runs over the fleet, checks that every satellite ends in `status`, and gives the peak memory in MB. */
-async function reconcile(policy, status, env) {
-  const { stdout, peak } = await cliWithPeak(["governance", "reconcile", "--force", "--json"], { cwd: policy, env });
+async function reconcile(policy, status) {
+  const { stdout, peak } = await cliWithPeak(["governance", "reconcile", "--force", "--json"], { cwd: policy });
   assert.deepEqual([...new Set(JSON.parse(stdout).satellites.map((row) => row.status))], [status]);
   return peak;
 }
@@ -58,7 +54,7 @@ function localFleet(bare, count) {
   return contender;
 }
 
-async function growth() {
+export async function run() {
   const [small, big] = [await bareRepo(10, 1), await bareRepo(50_000, 5000)];
   const thousand = localFleet(small, 1000);
   const many = await race({ hundred: localFleet(small, 100), thousand }, 1);
@@ -73,58 +69,5 @@ async function growth() {
       ],
       ["10 of 50,000 files and 5,000 commits", `10 small: ${milliseconds(sizes.small)}`, ratio(sizes.big, sizes.small)],
     ],
-  );
-}
-
-/** The time, API requests and git processes of one run against a double. */
-async function observe(forge, policy, status) {
-  const trace = join(newDirectory(), "trace");
-  writeFiles("", { [trace]: "" });
-  forge.clearRequests();
-  const start = performance.now();
-  await reconcile(policy, status, { HUB_TOKEN: forge.token, GIT_TRACE2_EVENT: trace });
-  const time = performance.now() - start;
-  // A process that git itself started has its parent's id before a slash.
-  const processes = readFileSync(trace, "utf8").match(/"event":"start","sid":"[^/"]+"/g)?.length ?? 0;
-  return { time, requests: forge.apiRequests().length, processes };
-}
-
-async function distant(name, start) {
-  const forge = await start({ latency: LATENCY });
-  const sample = locations(40);
-  forge.createRepos(sample);
-  const policy = policyFor(forge, sample);
-  await observe(forge, policy, "opened");
-  forge.mergeAll();
-
-  // The rest of the fleet are copies of one that is in sync, each under its own name.
-  const clone = newDirectory();
-  await git(clone, "clone", "-q", forge.cloneUrl(sample[0]), ".");
-  const paths = (await git(clone, "ls-files")).trim().split("\n");
-  const files = Object.fromEntries(paths.map((path) => [path, readFileSync(join(clone, path), "utf8")]));
-  const managed = ".stagefreight/managed.yml";
-  const fleet = locations(1000);
-  forge.createRepos(fleet.slice(sample.length), (at) => ({
-    ...files,
-    [managed]: files[managed].replace(sample[0], at),
-  }));
-
-  const synced = await observe(forge, policyFor(forge, fleet), "in-sync");
-  const changing = await observe(forge, policyFor(forge, sample, 2), "opened");
-  forge.stop();
-  const row = (label, count, { time, requests, processes }) => [
-    `${name}, ${label}`,
-    Math.round(time / LATENCY),
-    (requests / count).toFixed(2),
-    (processes / count).toFixed(2),
-  ];
-  return [row("1,000 in sync", fleet.length, synced), row("40 changing", sample.length, changing)];
-}
-
-export async function run() {
-  await growth();
-  printTable(
-    [`Forge double, ${LATENCY} ms a request`, "Time in round trips", "API requests each", "Git processes each"],
-    [...(await distant("GitHub", githubForge)), ...(await distant("GitLab", gitlabForge))],
   );
 }

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { readFiles, writeFiles } from "../test/support/files.js";
 import { policyConfig } from "../test/support/policy.js";
 import { commitAll, copier, PEER, taggedTemplate } from "./copier.js";
-import { cli, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
+import { cli, exec, git, milliseconds, NODES, newDirectory, printTable, raceNodes, ratio } from "./measure.js";
 import { assertHolds, editsTo, expectedFiles, layeredTemplate } from "./workload.js";
 
 const FILES = 60;
@@ -104,7 +104,7 @@ export async function run() {
   const { forge, reconcile } = await governedFleet();
   const prepare = await forge.snapshot();
   const copied = PEER ? await copiedFleet() : undefined;
-  const times = await race({
+  const times = await raceNodes({
     floor: { prepare, run: () => forge.loop("echo change >> README.md") },
     ours: {
       prepare,
@@ -119,6 +119,13 @@ export async function run() {
     }),
   });
   const job = `reconcile, ${names.length} satellites of ${FILES} files`;
-  const ratios = [times.ours, times.copier].map((time) => ratio(time, times.floor));
-  printTable(["Job", "Floor", "stagefreight", "copier"], [[job, milliseconds(times.floor), ...ratios]]);
+  const [first] = times;
+  const ratios = [
+    ...times.map(({ ours, floor }) => ratio(ours, floor)),
+    ...(PEER ? [ratio(first.copier, first.floor)] : []),
+  ];
+  printTable(
+    ["Job", "Floor", ...NODES.map(({ name }) => name), ...(PEER ? ["copier"] : [])],
+    [[job, milliseconds(first.floor), ...ratios]],
+  );
 }

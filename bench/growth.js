@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parse } from "yaml";
 import { readFiles, writeFiles } from "../test/support/files.js";
 import { policyConfig } from "../test/support/policy.js";
-import { cli, copyOf, milliseconds, newDirectory, printTable, ROUNDS, race, ratio } from "./measure.js";
+import { cli, copyOf, isChosen, milliseconds, newDirectory, printTable, ROUNDS, race, ratio } from "./measure.js";
 import { presetsOf } from "./project.js";
 import { assertHolds, editsTo, expectedFiles, indexes, layeredTemplate } from "./workload.js";
 
@@ -85,19 +85,58 @@ function neighbours(path, line, start = "", end = "") {
   };
 }
 
+const prose = (index, first, last) => `${first}\n${lines(8, (line) => `line ${line} of ${index}\n`)}${last}\n`;
+
 /** The template moves a directory and edits each file in it. The repo has edited one in twenty. */
 function movedDirectory(count) {
-  const text = (index, first, last) => `${first}\n${lines(8, (line) => `line ${line} of ${index}\n`)}${last}\n`;
   const filesIn = (directory, textOf, all = indexes(count)) =>
     Object.fromEntries(all.map((index) => [`${directory}/${index}.txt`, textOf(index)]));
   const edited = indexes(count).filter((index) => index % 20 === 0);
   return update(
-    filesIn("leaf/old", (index) => text(index, "a", "z")),
-    () => filesIn("old", (index) => text(index, "repo", "z"), edited),
-    { "leaf/treelay.json": '{ "ignore": ["old"] }', ...filesIn("leaf/new", (index) => text(index, "a", "template")) },
-    (files) => assert.ok(edited.every((index) => files[`new/${index}.txt`] === text(index, "repo", "template"))),
+    filesIn("leaf/old", (index) => prose(index, "a", "z")),
+    () => filesIn("old", (index) => prose(index, "repo", "z"), edited),
+    { "leaf/treelay.json": '{ "ignore": ["old"] }', ...filesIn("leaf/new", (index) => prose(index, "a", "template")) },
+    (files) => assert.ok(edited.every((index) => files[`new/${index}.txt`] === prose(index, "repo", "template"))),
   );
 }
+
+/** The repo moves a directory and edits one file in two, and the template then changes them all. */
+function movedByRepo(count) {
+  const filesIn = (directory, textOf) =>
+    Object.fromEntries(indexes(count).map((index) => [`${directory}/${index}.txt`, textOf(index)]));
+  const own = (last) => (index) => prose(index, index % 2 ? "repo" : "a", last);
+  return update(
+    filesIn("leaf/old", (index) => prose(index, "a", "z")),
+    () => ({ ...filesIn("old", () => null), ...filesIn("new", own("z")) }),
+    filesIn("leaf/old", (index) => prose(index, "a", "template")),
+    (files) => assert.ok(indexes(count).every((index) => files[`new/${index}.txt`] === own("template")(index))),
+  );
+}
+
+/** One YAML file, which `version` makes of the changes of the repo, of the template, or of both. */
+function yamlChanges(version) {
+  return update(
+    { "leaf/a.yml": version({}) },
+    () => ({ "a.yml": version({ repo: true }) }),
+    { "leaf/a.yml": version({ template: true }) },
+    (files) => assert.ok(files["a.yml"] === version({ repo: true, template: true })),
+  );
+}
+
+const sortedList = (count) =>
+  yamlChanges(({ repo, template }) => {
+    const item = (index, suffix) => `  - word${String(index).padStart(6, "0")}${suffix}\n`;
+    const added = (index) => (template ? item(index, "b") : "") + (repo ? item(index, "c") : "");
+    return `words:\n${lines(count, (index) => item(index, "a") + (index % 50 === 0 ? added(index) : ""))}`;
+  });
+
+const renamedKeys = (count) =>
+  yamlChanges(({ repo, template }) =>
+    lines(count, (index) => {
+      const [suffix, retries] = index % 10 === 0 ? [template ? "-job" : "", repo ? 3 : 1] : ["", 1];
+      return `job${index}${suffix}:\n  retries: ${retries}\n${lines(4, (at) => `  key${at}: value ${index}\n`)}`;
+    }),
+  );
 
 /** Each has its smaller size, and makes a contender for a size. */
 const AXES = {
@@ -170,13 +209,16 @@ const AXES = {
       [5000, neighbours(...format)],
     ]),
   ),
+  "update, items added to a sorted list on both sides": [2000, sortedList],
+  "update, keys that the template renamed": [500, renamedKeys],
   "update, files that the template moved": [1000, movedDirectory],
+  "update, files that the repo moved": [200, movedByRepo],
 };
 
 export async function run() {
   const rows = [];
-  for (const [axis, [size, contenderFor]] of Object.entries(AXES)) {
-    const contenders = { small: await contenderFor(size), large: await contenderFor(size * 10) };
+  for (const [axis, [size, contenderFor]] of Object.entries(AXES).filter(([axis]) => isChosen(axis))) {
+    const contenders = { small: await contenderFor(size), large: { ...(await contenderFor(size * 10)), rounds: 1 } };
     const { small, large } = await race(contenders, Math.min(ROUNDS, 3));
     rows.push([axis, size.toLocaleString("en"), milliseconds(small), milliseconds(large), ratio(large, small)]);
   }

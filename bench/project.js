@@ -1,4 +1,5 @@
 // What the commands work on: a policy repo with a change under review, its satellites, and an edited app.
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { readFiles, writeFiles } from "../test/support/files.js";
@@ -15,7 +16,8 @@ export function presetsOf(count) {
   return { files, sections: { rules: { presets: Object.keys(files) } } };
 }
 
-export async function createProject({ files, presets, satellites }) {
+/** With `isGoverned`, the satellites have merged the template as it was before the change. */
+export async function createProject({ files, presets, satellites }, { stack, isGoverned } = {}) {
   const forge = newDirectory();
   const url = pathToFileURL(forge).href;
   const createRepo = async (name, contents) => {
@@ -33,11 +35,22 @@ export async function createProject({ files, presets, satellites }) {
   const repos = Object.fromEntries(names.map((name) => [name, { at: `acme/${name}`, values: { name } }]));
   const rules = presetsOf(presets);
   const policy = await createRepo("policy", {
-    ".stagefreight.yml": policyConfig({ provider: "git", url }, { template: "leaf", repos }, rules.sections),
+    ".stagefreight.yml": policyConfig({ provider: "git", url }, { template: "leaf", repos, ...stack }, rules.sections),
     "pinned/treelay.yml": `parents:\n  - ../leaf\n  - git+${url}/acme/shared.git#main\n`,
     ...rules.files,
     ...layeredTemplate(files, 1),
   });
+  const bares = names.map((name) => join(forge, "acme", `${name}.git`));
+  const withdrawProposals = () => {
+    for (const bare of bares) {
+      const heads = join(bare, "refs/heads");
+      for (const name of readdirSync(heads)) if (name !== "main") rmSync(join(heads, name), { recursive: true });
+    }
+  };
+  if (isGoverned) {
+    await cli(["governance", "reconcile"], { cwd: policy });
+    for (const bare of bares) await git(bare, "branch", "-M", "stagefreight-reconcile", "main");
+  }
   await cli(["lock", "pinned"], { cwd: policy });
   await commitAll(writeFiles(policy, layeredTemplate(files, 2)), "Change");
   await git(policy, "push", "-q", "origin", "HEAD:refs/heads/main");
@@ -46,10 +59,5 @@ export async function createProject({ files, presets, satellites }) {
   await cli(["compile", "leaf", "app", "--set", "name=api"], { cwd: home });
   const edits = editsTo(readFiles(join(home, "app")), files);
   writeFiles(join(home, "app"), edits);
-  const withdrawProposals = async () => {
-    for (const name of names) {
-      await git(join(forge, "acme", `${name}.git`), "update-ref", "-d", "refs/heads/stagefreight-reconcile");
-    }
-  };
   return { url, policy, withdrawProposals, home, edited: Object.keys(edits) };
 }

@@ -1,13 +1,27 @@
-// npm run bench [-- <suite>... --no-peer]. Every figure is a ratio to a floor that is timed in the same run.
+// npm run bench [-- <part>... --rows <pattern> --peer --one-node]. It prints the tables of docs/performance.md.
 import { cpus } from "node:os";
-import { exec } from "./measure.js";
+import { exec, NODES, PARTS } from "./measure.js";
 
-const SUITES = ["directory", "commands", "growth", "fleet", "fleet-scale", "audit", "init-from", "merge"];
+const ALL = [
+  "forges",
+  "audit",
+  "fleet",
+  "fleet-scale",
+  "directory",
+  "merge",
+  "commands",
+  "features",
+  "init-from",
+  "growth",
+];
 
-const chosen = process.argv.slice(2).filter((arg) => !arg.startsWith("--"));
-const unknown = chosen.find((name) => !SUITES.includes(name));
-if (unknown) throw new Error(`No suite "${unknown}". Use any of: ${SUITES.join(", ")}.`);
+const unknown = PARTS.find((name) => !ALL.includes(name));
+if (unknown) throw new Error(`No part "${unknown}". Use any of: ${ALL.join(", ")}.`);
 
-const gitVersion = (await exec("git", ["--version"])).trim();
-console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, ${gitVersion}`);
-for (const name of chosen.length > 0 ? chosen : SUITES) await (await import(`./${name}.js`)).run();
+const nodes = NODES.map(({ version }) => version).join(" and ");
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${nodes}, ${(await exec("git", ["--version"])).trim()}`);
+for (const name of PARTS.length > 0 ? PARTS : ALL) {
+  const start = performance.now();
+  await (await import(`./${name}.js`)).run();
+  console.error(`\n${name} took ${Math.round((performance.now() - start) / 1000)} s.`);
+}
