@@ -1,6 +1,7 @@
 import type { Checks } from "../../core/audit/report.js";
 import type { Problem } from "../../core/errors.js";
 import type { Entry } from "../../core/tree.js";
+import type { TreeRow } from "../git/objects.js";
 import type { Remote } from "../git/remote.js";
 import type { Lister } from "./listing.js";
 import type { Rights } from "./rights.js";
@@ -63,6 +64,8 @@ export interface BranchPulls {
   closed: PullRequest[];
   /** The last few that were merged, newest first. */
   merged?: PullRequest[];
+  /** The branch is gone, or stands where its last pull request merged it into the base. Absent if the forge does not tell. */
+  isSpent?: boolean;
 }
 
 /** What a forge can tell of a repo without a git fetch. Its own pull requests are those of the request's `branch`. */
@@ -143,13 +146,17 @@ export interface FilesRequest {
   base: string;
   /** The root is the empty path. */
   directories: readonly string[];
+  /** With subdirectories, submodules and exact modes. Only for a forge that `isBatched`. */
+  isWhole?: boolean;
 }
 
-/** By directory, the files right in it, with ids but no bytes. One that the forge could not list whole is left out. */
-export type FileListings = ReadonlyMap<string, ReadonlyMap<string, Entry>>;
+/** By directory, at least the files right in it. One that the forge could not list to its end is left out. */
+export type FileListings = ReadonlyMap<string, readonly TreeRow[]>;
 
 export interface ForgeRepo {
   readonly remote: Remote;
+  /** It answers for many repos in one request, so a question costs less than a fetch. */
+  readonly isBatched?: boolean;
   /** Surveys that start in the same turn of the event loop share requests. */
   survey(request: SurveyRequest): Promise<Survey>;
   /** Shares requests as `survey` does. Absent on a plain git remote. */

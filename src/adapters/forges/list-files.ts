@@ -13,11 +13,11 @@ const REPOS_PER_QUERY = 50;
 
 /** Repos that are asked the same in one turn share a request. If that times out, they get no listing, and are fetched. */
 export function listingInBatches(
-  mostDirectories: number,
+  mostDirectories: (question: FilesRequest) => number,
   ask: (questions: FilesQuestion[]) => Promise<FileListings[]>,
 ) {
   const start = batched(async (questions: FilesQuestion[]) => {
-    const groups = groupBy(questions, ({ base, directories }) => JSON.stringify([base, directories]));
+    const groups = groupBy(questions, ({ base, directories, isWhole }) => JSON.stringify([base, directories, isWhole]));
     const answers = new Map<FilesQuestion, FileListings | undefined>();
     const answer = async (batch: FilesQuestion[]) => {
       const listings = await ask(batch).catch((error: unknown) => {
@@ -31,7 +31,7 @@ export function listingInBatches(
   });
   const list = async (question: FilesQuestion) => [...((await start(question)).get(question) ?? [])];
   return async (question: FilesQuestion): Promise<FileListings> => {
-    const parts = chunks(question.directories, mostDirectories).map((directories) =>
+    const parts = chunks(question.directories, mostDirectories(question)).map((directories) =>
       list({ ...question, directories }),
     );
     return new Map((await Promise.all(parts)).flat());

@@ -30,9 +30,9 @@ export const branchesOf = ({ branch, others = [] }: SurveyRequest) => [branch, .
 /** A survey's pull requests, given those of each branch. */
 export function pullsByBranch(request: SurveyRequest, read: (branch: string, index: number) => BranchPulls) {
   const pullsOf = (branch: string, index: number): BranchPulls => {
-    const { open, closed, merged = [] } = read(branch, index);
+    const { closed, merged = [], ...rest } = read(branch, index);
     const last = Math.max(0, ...merged.map(({ number }) => number));
-    return { open, closed: closed.filter(({ number }) => number > last), merged: merged.slice(0, RECENT_MERGES) };
+    return { ...rest, closed: closed.filter(({ number }) => number > last), merged: merged.slice(0, RECENT_MERGES) };
   };
   const others = new Map(request.others?.map((branch, index) => [branch, pullsOf(branch, index + 1)]));
   return { ...pullsOf(request.branch, 0), others };

@@ -3,7 +3,16 @@ import { MAX_PATHS } from "../../core/data/limits.js";
 import { ReconcileError } from "../../core/errors.js";
 import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
-import { byDirectory, type Entry, lazyEntry, MODE, type Mode, type Tree, type Writes } from "../../core/tree.js";
+import {
+  byDirectory,
+  type Entry,
+  lazyEntry,
+  MODE,
+  type Mode,
+  objectId,
+  type Tree,
+  type Writes,
+} from "../../core/tree.js";
 
 export type ReadObject = (id: string) => Promise<Buffer>;
 export type WriteObject = (type: "blob" | "tree" | "commit", bytes: Buffer, id?: string) => string;
@@ -17,6 +26,8 @@ export interface Commit {
 }
 
 const DIRECTORY = "40000";
+
+const raw = (name: string) => Buffer.from(name).toString("latin1");
 
 export async function readCommit(read: ReadObject, id: string): Promise<Commit> {
   const bytes = await read(id);
@@ -40,8 +51,14 @@ function parseTree(bytes: Buffer): Map<string, { mode: string; id: string }> {
   return rows;
 }
 
-/** A tree object's rows. A directory has no `mode`. */
-export function listTree(bytes: Buffer): Array<{ name: string; id: string; mode?: Mode }> {
+/** A directory has no `mode`. */
+export interface TreeRow {
+  name: string;
+  id: string;
+  mode?: Mode;
+}
+
+export function listTree(bytes: Buffer): TreeRow[] {
   return [...parseTree(bytes)].map(([name, { id, mode }]) => ({
     name: Buffer.from(name, "latin1").toString(),
     id,
@@ -59,29 +76,30 @@ const tooManyPaths = once(() => {
   return new ReconcileError("limit", { message, hint: "If the repo has deleted a managed file, exclude that file." });
 });
 
-/** `listed` counts for the whole commit. A larger one is fine, as long as nothing walks all of it. */
+/**
+ * `listed` counts for the whole commit. A larger one is fine, as long as nothing walks all of it. Past the limit every
+ * directory refuses, so that a walk ends at the root.
+ */
 function gitTree(read: ReadObject, treeId: string, listed: { paths: number }): Tree {
+  const rows = onDemand(async () => {
+    const bytes = await read(treeId);
+    const found = listed.paths > MAX_PATHS ? [] : listTree(bytes);
+    listed.paths += found.length;
+    return found;
+  });
+  const nodeOf = ({ id, mode }: TreeRow): Entry | Tree => {
+    if (!mode) return gitTree(read, id, listed);
+    const bytes = onDemand(() => read(id));
+    return lazyEntry(id, mode, bytes);
+  };
+  let children: Map<string, Entry | Tree> | undefined;
   return {
     id: treeId,
-    children: onDemand(async () => {
-      const children = new Map<string, Entry | Tree>();
-      const rows = listed.paths > MAX_PATHS ? [] : listTree(await read(treeId));
-      listed.paths += rows.length;
+    children() {
       if (listed.paths > MAX_PATHS) throw tooManyPaths();
-      for (const { name, id, mode } of rows) {
-        children.set(
-          name,
-          mode
-            ? lazyEntry(
-                id,
-                mode,
-                onDemand(() => read(id)),
-              )
-            : gitTree(read, id, listed),
-        );
-      }
+      children ??= new Map(rows().map((row) => [row.name, nodeOf(row)]));
       return children;
-    }),
+    },
   };
 }
 
@@ -92,7 +110,6 @@ export async function writeTree(
   writes: Writes,
 ): Promise<string | undefined> {
   const rows = parseTree(baseId ? await objects.read(baseId) : Buffer.alloc(0));
-  const raw = (name: string) => Buffer.from(name).toString("latin1");
   const { here, below } = byDirectory(writes);
   await Promise.all(
     [...below].map(async ([name, inner]) => {
@@ -106,7 +123,15 @@ export async function writeTree(
     if (entry) rows.set(raw(name), { mode: entry.mode, id: objects.write("blob", entry.bytes, entry.id) });
     else if (rows.get(raw(name))?.mode !== DIRECTORY) rows.delete(raw(name));
   }
-  if (rows.size === 0) return undefined;
+  return rows.size === 0 ? undefined : objects.write("tree", printTree(rows));
+}
+
+/** The id of the tree that has just these rows. */
+export function listedTreeId(rows: readonly TreeRow[]): string {
+  return objectId("tree", printTree(new Map(rows.map(({ name, id, mode = DIRECTORY }) => [raw(name), { id, mode }]))));
+}
+
+function printTree(rows: ReturnType<typeof parseTree>): Buffer {
   // Git sorts a directory as if its name ended in a slash.
   const sorted = [...rows]
     .map(([name, { mode, id }]) => ({
@@ -114,5 +139,5 @@ export async function writeTree(
       text: `${mode} ${name}\0${Buffer.from(id, "hex").toString("latin1")}`,
     }))
     .sort((a, b) => compareText(a.key, b.key));
-  return objects.write("tree", Buffer.from(sorted.map(({ text }) => text).join(""), "latin1"));
+  return Buffer.from(sorted.map(({ text }) => text).join(""), "latin1");
 }

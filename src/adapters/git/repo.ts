@@ -57,6 +57,8 @@ export class RemoteRepo {
   constructor(
     private readonly store: ObjectStore,
     private readonly forge: PushTarget,
+    /** Blobs that the caller has already, which then cost no fetch. */
+    private readonly known?: (id: string) => Buffer | undefined,
   ) {
     const directory = localRepository(forge.remote.url);
     const local = directory === undefined ? undefined : inPlace(directory);
@@ -69,7 +71,7 @@ export class RemoteRepo {
   async fetchTips(base: string | undefined, branches: readonly string[] = []): Promise<Tips | undefined> {
     const ref = base === undefined ? "HEAD" : `refs/heads/${base}`;
     const ids = await (this.#local ? readRefs(this.#local(), ref, branches) : this.#fetchRefs(ref, branches));
-    const [baseTip, ...tips] = await Promise.all(ids.map((id) => (id ? readCommit(this.#read, id) : undefined)));
+    const [baseTip, ...tips] = await Promise.all(ids.map((id) => (id ? readCommit(this.read, id) : undefined)));
     return baseTip && { base: baseTip, branches: tips };
   }
 
@@ -92,7 +94,7 @@ export class RemoteRepo {
   /** A commit with its directories, but not its history. */
   async fetchCommit(id: string): Promise<Commit> {
     if (!(await this.#peek(id))) await this.#fetch(["--depth=1", "--", "origin", id]);
-    return readCommit(this.#read, id);
+    return readCommit(this.read, id);
   }
 
   /**
@@ -137,8 +139,7 @@ export class RemoteRepo {
       // A commit that seems to have no parent is where the fetched history ends.
       if ((await list("rev-list", "--max-parents=0", `${base}..${branch}`)).length === 0) break;
     }
-    const read = async (...args: string[]) =>
-      Promise.all((await list(...args)).map((id) => readCommit(this.#read, id)));
+    const read = async (...args: string[]) => Promise.all((await list(...args)).map((id) => readCommit(this.read, id)));
     const [[forkPoint], ahead, behind] = await Promise.all([
       read("merge-base", base, branch),
       read("rev-list", "--topo-order", `${base}..${branch}`),
@@ -150,8 +151,8 @@ export class RemoteRepo {
   /** Writes the tree of the commit `parent` with `writes` applied, and gives its id. */
   async writeTree(parent: string, writes: Writes): Promise<string> {
     await runWithLoads(() => gather(writes.values(), (entry) => entry?.bytes));
-    const objects = { read: this.#read, write: this.store.write };
-    const { treeId } = await readCommit(this.#read, parent);
+    const objects = { read: this.read, write: this.store.write };
+    const { treeId } = await readCommit(this.read, parent);
     return (await writeTree(objects, treeId, writes)) ?? objects.write("tree", Buffer.alloc(0));
   }
 
@@ -172,11 +173,11 @@ export class RemoteRepo {
     this.#fetch(["--no-write-fetch-head", "--stdin", "origin"], `${[...new Set(ids)].join("\n")}\n`),
   );
 
-  #peek(id: string): Promise<Buffer | undefined> {
-    return this.store.read(id, this.#local?.());
+  async #peek(id: string): Promise<Buffer | undefined> {
+    return this.known?.(id) ?? this.store.read(id, this.#local?.());
   }
 
-  readonly #read: ReadObject = async (id) => {
+  readonly read: ReadObject = async (id) => {
     const bytes = (await this.#peek(id)) ?? (await this.#fetchObjects(id).then(() => this.#peek(id)));
     if (bytes) return bytes;
     throw new ReconcileError("git", { message: `${this.forge.remote.url} did not send the object ${id}.` });

@@ -28,7 +28,9 @@ export function reachOf(before: DesiredState | undefined, after: DesiredState, r
     const [from, to] = gather([old, fresh], (plan) =>
       plan?.writes.has(path) ? plan.writes.get(path) : entryAt(repo, path),
     );
-    return sameEntry(from, to) ? [] : [{ path, diff: textDiff(from, to) }];
+    // A file that the repo has not edited need not be read from it.
+    const given = before?.composition.files.get(path)?.entry;
+    return sameEntry(from, to) ? [] : [{ path, diff: textDiff(sameEntry(from, given) ? given : from, to) }];
   }).flat();
   if (before && diffs.length === 0 && changeId(before) === changeId(after)) return onlyConfig;
   return { files: true, diffs, config, problem: fresh.conflicts.some((path) => !old?.conflicts.includes(path)) };

@@ -16,6 +16,7 @@ import {
   textOf,
   type Writes,
 } from "../tree.js";
+import { isPackFile } from "./slots.js";
 
 const MAX_ATTRIBUTES_MEGABYTES = 1;
 /** Each one multiplies the time that a path can take not to match. */
@@ -86,7 +87,8 @@ export function asGitWouldAdd(writes: Writes, repo: Tree): Writes {
   };
   const added = new Map(writes);
   gather(writes, ([path, entry]) => {
-    if (!isRegularFile(entry) || !entry.bytes.includes("\r\n")) return;
+    // To read a pack would compress it, which a dry run never needs.
+    if (isPackFile(path) || !isRegularFile(entry) || !entry.bytes.includes("\r\n")) return;
     const content = latin1Of(entry);
     if (!isText(path, content)) return;
     const blob = latin1Entry(content.replaceAll("\r\n", "\n"), entry.mode);

@@ -21,3 +21,4 @@ export const isGroupSlot = (name: string) => /^group-[^/\\]+$/.test(name);
 
 export const indexFile = (slot: string) => `${STATE_DIRECTORY}/${slot}.json`;
 export const packFile = (slot: string) => `${STATE_DIRECTORY}/${slot}.pack`;
+export const isPackFile = (path: string) => path.startsWith(`${STATE_DIRECTORY}/`) && path.endsWith(".pack");

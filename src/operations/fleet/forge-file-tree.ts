@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import type { FileListings, ForgeRepo, Survey, SurveyRequest } from "../../adapters/forges/forge.js";
+import { ReconcileError } from "../../core/errors.js";
 import { gather, Need } from "../../core/need.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
-import { type Entry, entryAt, lazyEntry, type Tree } from "../../core/tree.js";
+import { type Entry, entryAt, lazyEntry, MODE, type Mode, type Tree } from "../../core/tree.js";
 import { SUMMARY_PATHS } from "../../core/update/state.js";
 
 export type SurveyPaths = Pick<SurveyRequest, "texts" | "ids">;
@@ -23,12 +24,16 @@ export function needFetch(): never {
   throw new Need([() => Promise.reject(new NeedsFetch())]);
 }
 
+/** For a question to the forge that only saves a fetch. If the cause matters, the fetch reports it. */
+export const leaveToGit = (error: unknown) => (error instanceof ReconcileError ? undefined : Promise.reject(error));
+
 /** The few files of a repo that its forge has told us about, as a tree that asks for more on demand. */
 export class ForgeFileTree {
   readonly #files = new Map<string, Entry | undefined>();
   readonly #texts = new Set<string>();
   readonly #ids = new Set<string>();
   readonly #listings = new Map<string, ReturnType<FileListings["get"]>>();
+  readonly #blobs = new Map<string, Buffer>();
   readonly #base: string | undefined;
   #rounds = 0;
 
@@ -67,15 +72,30 @@ export class ForgeFileTree {
 
   #filesIn(directory: string): Map<string, Entry> {
     this.#list([directory]);
-    const withText = (path: string, { id, mode }: Entry) => {
+    const withText = (path: string, id: string, mode: Mode) => {
       const get = () => {
         this.require({ texts: [path], ids: [] });
         return (entryAt(this.tree, path) ?? needFetch()).bytes;
       };
       return lazyEntry(id, mode, get);
     };
-    const files = [...(this.#listings.get(directory) ?? needFetch())];
-    return new Map(files.map(([name, entry]) => [name, withText(posix.join(directory, name), entry)]));
+    const rows = this.#listings.get(directory) ?? needFetch();
+    return new Map(
+      rows.flatMap(({ name, id, mode }) =>
+        mode && mode !== MODE.submodule ? [[name, withText(posix.join(directory, name), id, mode)] as const] : [],
+      ),
+    );
+  }
+
+  /** The content with this id, if the forge has given it. */
+  readonly blob = (id: string): Buffer | undefined => this.#blobs.get(id);
+
+  /** Asks for those of the texts that were not asked for yet, so that `blob` has them. A failure leaves them to git. */
+  async learnTexts(paths: readonly string[]): Promise<void> {
+    const asked = { texts: paths.filter((path) => !this.#texts.has(path)), ids: [] };
+    if (asked.texts.length === 0) return;
+    const survey = await this.forge.survey({ ...this.request, ...asked, others: [] }).catch(leaveToGit);
+    if (survey) this.#learn(asked, survey);
   }
 
   /** Throws a `Need` for those of the paths that were not asked about yet. */
@@ -96,7 +116,11 @@ export class ForgeFileTree {
     for (const path of ids) this.#ids.add(path);
     for (const [path, entry] of files) this.#files.set(path, entry);
     // A file that the forge could not give as text may have been known by its id.
-    for (const path of texts) if (!files.has(path)) this.#files.delete(path);
+    for (const path of texts) {
+      const entry = files.get(path);
+      if (entry) this.#blobs.set(entry.id, entry.bytes);
+      else if (!files.has(path)) this.#files.delete(path);
+    }
   }
 
   #directory(prefix: string): Tree {

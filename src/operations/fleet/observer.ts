@@ -1,11 +1,11 @@
 import type { Satellite } from "../../core/fleet/catalog.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
 import type { RepoPlan } from "../../core/fleet/repo-plan.js";
-import type { FetchedRepo } from "../pull-request/fetch.js";
+import type { RepoSnapshot } from "../pull-request/fetch.js";
 import type { SatelliteCheck } from "./check.js";
 
 export interface PlannedRepo {
-  repo: FetchedRepo;
+  repo: RepoSnapshot;
   desired: DesiredState;
   plan: RepoPlan;
 }

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
+import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { ObjectStore } from "../../adapters/git/store.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
@@ -15,8 +16,11 @@ import { isLocalUrl } from "../../core/git-address.js";
 import { deliver } from "../pull-request/deliver.js";
 import type { FetchedRepo } from "../pull-request/fetch.js";
 import { batchedChecks, checkSatellite, type SatelliteCheck } from "./check.js";
+import { NeedsFetch } from "./forge-file-tree.js";
+import { ListedRepos } from "./listed-repo.js";
 import { refuseLocalForge } from "./local-forge.js";
-import { planDelivery } from "./plan.js";
+import type { PlannedRepo } from "./observer.js";
+import { FIRST_READS, planFetched, planListed } from "./plan.js";
 import type { FleetRun } from "./run.js";
 
 export type SatelliteResult = SatelliteReport & RolloutState;
@@ -27,14 +31,20 @@ export interface Gates {
   full?: FullLimits;
 }
 
-/** A run waits for the network in the first case, and for this machine's cores in the second. */
-const AT_ONCE = { remote: 12, local: availableParallelism() + 1 };
+type Deliver = (outcomes: Outcome[]) => Promise<unknown>;
+
+/**
+ * A fetch waits for the network, and a local repo for this machine's cores. Repos that are read from listings share
+ * requests, and this many fill all that go out at once.
+ */
+const AT_ONCE = { remote: 24, local: availableParallelism() + 1, listed: 400 };
 /** A write that lost a race or its connection is planned again from the repo as it then is. */
 const WRITE_ATTEMPTS = 3;
 
 /** Takes satellites through check, plan and deliver. A failure is a row of the report, so that the others go on. */
 export class Pipeline {
-  readonly #limits = { remote: pLimit(AT_ONCE.remote), local: pLimit(AT_ONCE.local) };
+  readonly #limits = { remote: pLimit(AT_ONCE.remote), local: pLimit(AT_ONCE.local), listed: pLimit(AT_ONCE.listed) };
+  readonly #listed = new ListedRepos();
   readonly #check: (satellite: Satellite) => Promise<SatelliteCheck>;
   readonly #public = new Set<Satellite>();
   /** The forges that take no more pull requests for now. */
@@ -76,28 +86,41 @@ export class Pipeline {
     const hasSeenEnough = (await run.observer?.checked(satellite, check)) ?? true;
     if (check.result && hasSeenEnough) return check.result;
 
-    const planAndDeliver = async (store: ObjectStore): Promise<Partial<SatelliteResult> | "retry"> => {
-      const holdOf = (limit: string) => gates.full?.get(limit) ?? this.#throttled.get(satellite.forge.url);
-      // What waits for a limit gets no command run.
-      const isDelivered = ({ group, branch }: Offer) =>
-        write && (branch.isOpen || group.settings.direct || !holdOf(group.limitedAs ?? ""));
-      const planned = await planDelivery(run, satellite, check, gates.waits, store, isDelivered);
-      if (!planned) return { status: "skipped", reason: "The repo has no commit yet." };
+    const holdOf = (limit: string) => gates.full?.get(limit) ?? this.#throttled.get(satellite.forge.url);
+    const rowFor = async (planned: PlannedRepo & Pick<SatelliteReport, "reach">, deliver?: Deliver) => {
       const { repo, desired, plan, reach } = planned;
-      this.#noteFallbacks(desired);
       await run.observer?.planned(satellite, planned);
+      this.#noteFallbacks(desired);
       const outcomes = withHolds(previewOutcomes(plan, repo.baseName), holdOf);
-      try {
-        if (write) await this.#deliver(satellite, repo, plan, outcomes);
-      } catch (error) {
-        if (isWorthRetrying(error) && attempt < WRITE_ATTEMPTS) return "retry";
-        throw error;
-      }
+      if ((await deliver?.(outcomes)) === "retry") return "retry";
       const files = this.#isHidden(satellite) ? withTemplatePaths(filesOf(plan), desired) : filesOf(plan);
       return { ...rowOf(outcomes), files, reach, outcomes, lacking: plan.lacking };
     };
     const limit = this.#limits[isLocalUrl(satellite.forge.url) ? "local" : "remote"];
-    const result = await limit(() => run.stores.use(planAndDeliver));
+    const withStore = <T>(task: (store: ObjectStore) => Promise<T>) => limit(() => run.stores.use(task));
+
+    const fromListings = async () => {
+      const fetchBlob = (id: string) => withStore((store) => new RemoteRepo(store, check.forge).read(id));
+      const open = (base: string) => this.#listed.open(check, base, fetchBlob);
+      return rowFor(await planListed(run, satellite, check, gates.waits, open));
+    };
+    const fromFetch = async (store: ObjectStore): Promise<Partial<SatelliteResult> | "retry"> => {
+      // What waits for a limit gets no command run.
+      const isDelivered = ({ group, branch }: Offer) =>
+        write && (branch.isOpen || group.settings.direct || !holdOf(group.limitedAs ?? ""));
+      const planned = await planFetched(run, satellite, check, gates.waits, store, isDelivered);
+      if (!planned) return { status: "skipped", reason: "The repo has no commit yet." };
+      const orRetry = (error: unknown) =>
+        isWorthRetrying(error) && attempt < WRITE_ATTEMPTS ? ("retry" as const) : Promise.reject(error);
+      const deliver: Deliver = (outcomes) =>
+        this.#deliver(satellite, planned.repo, planned.plan, outcomes).catch(orRetry);
+      return rowFor(planned, write ? deliver : undefined);
+    };
+
+    const { isBatched } = check.forge;
+    const listed = isBatched && !write ? await this.#limits.listed(fromListings).catch(unlessNeedsFetch) : undefined;
+    if (isBatched && !listed) await check.files.learnTexts(FIRST_READS);
+    const result = listed ?? (await withStore(fromFetch));
     return result === "retry" ? this.#attempt(satellite, write, gates, attempt + 1) : result;
   }
 
@@ -149,6 +172,7 @@ export class Pipeline {
   }
 }
 
+const unlessNeedsFetch = (thrown: unknown) => (thrown instanceof NeedsFetch ? undefined : Promise.reject(thrown));
 const isOutage = ({ isBadInput, code }: ReconcileError) => !isBadInput && code !== "internal";
 const isWorthRetrying = (error: unknown) =>
   error instanceof ReconcileError && (error.code === "lost-race" || error.code === "unreachable");

@@ -1,4 +1,5 @@
 import { fetchFirstCommitDate } from "../../adapters/git/fetch.js";
+import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { ObjectStore } from "../../adapters/git/store.js";
 import { CONFIG_FILE } from "../../core/config/load.js";
 import { textAt } from "../../core/data/node.js";
@@ -7,32 +8,61 @@ import type { Satellite } from "../../core/fleet/catalog.js";
 import { groupsOf } from "../../core/fleet/groups.js";
 import type { Offer } from "../../core/fleet/offers.js";
 import { WOULD_RUN } from "../../core/fleet/refresh.js";
-import { planRepo } from "../../core/fleet/repo-plan.js";
+import { planRepo, type RepoInput } from "../../core/fleet/repo-plan.js";
 import type { Waits } from "../../core/fleet/waves.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { entryAt } from "../../core/tree.js";
 import { readAnswers, STATE_FILES } from "../../core/update/state.js";
-import { fetchRepo } from "../pull-request/fetch.js";
+import { fetchRepo, type RepoSnapshot } from "../pull-request/fetch.js";
 import { assess, offeredNow } from "./assess.js";
 import type { SatelliteCheck } from "./check.js";
+import { NeedsFetch } from "./forge-file-tree.js";
 import { loadStateEdits } from "./history.js";
 import { presenter } from "./presentation.js";
 import type { FleetRun } from "./run.js";
 
-const FIRST_READS = [CONFIG_FILE, ...STATE_FILES];
+export const FIRST_READS = [CONFIG_FILE, ".gitattributes", ...STATE_FILES];
 
 /** The plan stage: fetches a satellite and decides what to deliver. It writes nothing there, and runs commands only for what `isDelivered`. `undefined` for an empty repo. */
-export async function planDelivery(
+export async function planFetched(
   run: FleetRun,
   satellite: Satellite,
-  { forge, survey, branches: names }: SatelliteCheck,
+  check: SatelliteCheck,
   waits: Waits | undefined,
   store: ObjectStore,
-  isDelivered: (offer: Offer) => boolean = () => false,
+  isDelivered: (offer: Offer) => boolean,
+) {
+  const { forge, survey, branches, files } = check;
+  const { settings } = groupsOf(satellite).main;
+  const repo = await fetchRepo(new RemoteRepo(store, forge, files.blob), forge, survey, branches, settings.base);
+  if (!repo) return undefined;
+  const stateEdits = forge.api && !settings.direct ? () => [] : onDemand(() => loadStateEdits(repo, store));
+  return planOn(repo, run, satellite, check, { waits, stateEdits, isDelivered });
+}
+
+/** The same from the forge's listings, for a run that writes nothing. Throws `NeedsFetch` where those do not do. */
+export async function planListed(
+  run: FleetRun,
+  satellite: Satellite,
+  check: SatelliteCheck,
+  waits: Waits | undefined,
+  open: (base: string) => Promise<RepoSnapshot | undefined>,
+) {
+  const { base = check.survey.defaultBranch, direct } = groupsOf(satellite).main.settings;
+  // A revert of a direct commit shows only in the history.
+  const repo = base !== undefined && !direct && (await open(base));
+  if (!repo) throw new NeedsFetch();
+  return planOn(repo, run, satellite, check, { waits, stateEdits: () => [], isDelivered: () => false });
+}
+
+async function planOn<Repo extends RepoSnapshot>(
+  repo: Repo,
+  run: FleetRun,
+  satellite: Satellite,
+  { forge, survey }: SatelliteCheck,
+  { waits, stateEdits, isDelivered }: Pick<RepoInput, "waits" | "stateEdits"> & { isDelivered(offer: Offer): boolean },
 ) {
   const { settings } = groupsOf(satellite).main;
-  const repo = await fetchRepo(store, forge, survey, names, settings.base);
-  if (!repo) return undefined;
   const { base, baseName, branches } = repo;
   // The plan reads these one after another, and each would otherwise be a fetch of its own.
   await runWithLoads(() => gather(FIRST_READS, (path) => orNothing(() => entryAt(base.tree, path)?.bytes)));
@@ -43,7 +73,6 @@ export async function planDelivery(
     const pushed = orNothing(() => tip && textAt(readAnswers(tip.tree).get("now")));
     return assess(run, satellite, base.tree, since, pushed ?? offeredNow(survey));
   });
-  const stateEdits = forge.api && !settings.direct ? () => [] : onDemand(() => loadStateEdits(repo, store));
   const commands = run.refresher?.(satellite);
   const commandsFor = (offer: Offer) => commands?.(isDelivered(offer)) ?? (() => WOULD_RUN);
   const input = { commandsFor, desired, base, baseName, branches, waits, stateEdits, history: run.history };

@@ -1,15 +1,13 @@
 import type { ForgeRepo, Survey } from "../../adapters/forges/forge.js";
-import { RemoteRepo } from "../../adapters/git/repo.js";
-import type { ObjectStore } from "../../adapters/git/store.js";
+import type { RemoteRepo } from "../../adapters/git/repo.js";
 import { ReconcileError } from "../../core/errors.js";
 import { runWithLoads } from "../../core/need.js";
-import { type Revision, readBranch } from "../../core/pull-request/branch.js";
+import { type Branch, type Revision, readBranch } from "../../core/pull-request/branch.js";
 import type { PullRequestBranch } from "../../core/pull-request/proposal.js";
 
-/** A repo's base and our branches, as they stood when fetched. */
-export interface FetchedRepo {
+/** A repo's base and our branches, as they stood when read. */
+export interface RepoSnapshot {
   forge: ForgeRepo;
-  git: RemoteRepo;
   base: Revision;
   /** Unknown on a plain git remote, where `HEAD` stands for it. */
   baseName: string | undefined;
@@ -17,20 +15,23 @@ export interface FetchedRepo {
   branches: ReadonlyMap<string, PullRequestBranch>;
 }
 
+export interface FetchedRepo extends RepoSnapshot {
+  git: RemoteRepo;
+}
+
 /** `undefined` for a repo with no commit. */
 export async function fetchRepo(
-  store: ObjectStore,
+  git: RemoteRepo,
   forge: ForgeRepo,
   survey: Survey,
   names: readonly string[],
   baseName = survey.defaultBranch,
 ): Promise<FetchedRepo | undefined> {
   if (survey.empty) return undefined;
-  const git = new RemoteRepo(store, forge);
   const tips = await git.fetchTips(baseName, names);
   if (!tips && baseName === undefined) {
     const base = await soleBranch(git, forge, names);
-    return base === undefined ? undefined : fetchRepo(store, forge, survey, names, base);
+    return base === undefined ? undefined : fetchRepo(git, forge, survey, names, base);
   }
   if (!tips) {
     const hint = 'Check "pull_request.base".';
@@ -49,12 +50,16 @@ export async function fetchRepo(
     const tip = tips.branches[index];
     const history = tip && git.history(base, tip);
     const commits = history && (await runWithLoads(() => readBranch(base, tip, history)));
-    const { open, closed, merged = [] } = survey.others?.get(name) ?? survey;
-    const isOpen = forge.api ? open !== undefined : commits?.isMerged === false;
-    const exists = (forge.api ? open : commits) !== undefined;
-    branches.set(name, { name, commits, open, closed, merged, isOpen, exists });
+    branches.set(name, branchWith(forge, survey, name, commits));
   }
   return { forge, git, base, baseName, branches };
+}
+
+/** A branch of ours, with its pull requests. */
+export function branchWith({ api }: ForgeRepo, survey: Survey, name: string, commits?: Branch): PullRequestBranch {
+  const { open, closed, merged = [] } = survey.others?.get(name) ?? survey;
+  const isOpen = api ? open !== undefined : commits?.isMerged === false;
+  return { name, commits, open, closed, merged, isOpen, exists: (api ? open : commits) !== undefined };
 }
 
 /** For a remote whose `HEAD` names no branch, as when `git init --bare` chose another name than the first push did. */

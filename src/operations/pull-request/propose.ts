@@ -1,4 +1,5 @@
 import type { ForgeRepo } from "../../adapters/forges/forge.js";
+import { RemoteRepo } from "../../adapters/git/repo.js";
 import { ObjectStore } from "../../adapters/git/store.js";
 import { ReconcileError } from "../../core/errors.js";
 import { runWithLoads } from "../../core/need.js";
@@ -17,7 +18,7 @@ export async function propose(forge: ForgeRepo, proposal: Proposal, context: Con
   const survey = await forge.survey({ branch, base, texts: [], ids: [] });
   const store = new ObjectStore(context.env);
   try {
-    const repo = await fetchRepo(store, forge, survey, [branch], base);
+    const repo = await fetchRepo(new RemoteRepo(store, forge), forge, survey, [branch], base);
     if (!repo) throw new ReconcileError("not-found", { message: `${forge.remote.url} has no commit yet.` });
     const decision = await runWithLoads(() =>
       decide(proposal, repo.base, repo.branches.get(branch) as PullRequestBranch),

@@ -18,7 +18,7 @@ import type { Context } from "../context.js";
 import { checkSatellite } from "../fleet/check.js";
 import { refuseLocalForge } from "../fleet/local-forge.js";
 import { openPolicy } from "../fleet/open-policy.js";
-import { planDelivery } from "../fleet/plan.js";
+import { planFetched } from "../fleet/plan.js";
 import { createRun } from "../fleet/run.js";
 import { inWorkspace } from "../fleet/workspace.js";
 import { type PromoteOptions, promoteSession } from "./promote.js";
@@ -44,7 +44,7 @@ export function promoteFrom(options: PromoteFromOptions, context: Context): Prom
     refuseLocalForge(run, satellite);
     const check = await checkSatellite(run, satellite);
     return run.stores.use(async (store) => {
-      const fetched = await planDelivery(run, satellite, check, undefined, store, () => false);
+      const fetched = await planFetched(run, satellite, check, undefined, store, () => false);
       const state = fetched && (await runWithLoads(() => readState(fetched.repo.base.tree)));
       if (!fetched || !state) {
         const message = `${satellite.anchor.location} has no state yet, so its edits cannot be told from the template's text.`;

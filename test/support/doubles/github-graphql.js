@@ -41,6 +41,7 @@ export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { 
     body: pull.body,
     baseRefName: pull.base,
     isDraft: pull.draft,
+    headRefOid: () => pull.lastTip ?? repo.git.tip(pull.branch) ?? "0".repeat(40),
     isCrossRepository: Boolean(pull.fork),
     mergeable() {
       // https://docs.github.com/en/graphql/reference/enums#mergeablestate

@@ -27,7 +27,10 @@ const schema = buildSchema(`
     paginatedTree(path: String, ref: String, refType: RefType): TreeConnection
   }
   type TreeConnection { pageInfo: PageInfo, nodes: [Tree] }
-  type Tree { blobs: BlobConnection! }
+  # https://gitlab.com/gitlab-org/gitlab/-/blob/master/app/graphql/types/tree/tree_type.rb
+  type Tree { blobs: BlobConnection!, trees: EntryConnection!, submodules: EntryConnection! }
+  type EntryConnection { nodes: [Entry] }
+  type Entry { name: String!, sha: String! }
   type BlobConnection { nodes: [Blob] }
   type Blob { name: String!, sha: String!, mode: String }
   enum RefType { HEADS TAGS }
@@ -62,8 +65,8 @@ const schema = buildSchema(`
   }
 `);
 
-const CALLS_GITALY = ["paginatedTree", "empty", "rootRef", "blobs", "rawTextBlob", "shouldBeRebased"];
-const CONNECTIONS = ["paginatedTree", "projects", "blobs", "mergeRequests"];
+const CALLS_GITALY = ["paginatedTree", "submodules", "empty", "rootRef", "blobs", "rawTextBlob", "shouldBeRebased"];
+const CONNECTIONS = ["paginatedTree", "trees", "submodules", "projects", "blobs", "mergeRequests"];
 
 /** As GitLab's `BaseField` and `BaseResolver` count it. */
 function complexity(selectionSet, variables) {
@@ -109,10 +112,11 @@ export async function answerGraphQL({ world, maxRepos, mergeRequestJson, hasPipe
   const treeOf =
     (repo) =>
     ({ path, ref }) => {
-      const entries = world.objects.list(repo.git.tip(ref), path) ?? [];
-      const blobs = entries.slice(0, 100).filter(({ mode }) => mode !== "40000" && mode !== "160000");
-      const nodes = blobs.map(({ name, mode, id }) => ({ name, mode, sha: id }));
-      return { pageInfo: { hasNextPage: entries.length > 100 }, nodes: [{ blobs: { nodes } }] };
+      const entries = (repo.git.tip(ref) && world.objects.list(repo.git.tip(ref), path)) || [];
+      const tree = { blobs: { nodes: [] }, trees: { nodes: [] }, submodules: { nodes: [] } };
+      for (const { name, mode, id } of entries.slice(0, 100))
+        tree[{ 40000: "trees", 160000: "submodules" }[mode] ?? "blobs"].nodes.push({ name, mode, sha: id });
+      return { pageInfo: { hasNextPage: entries.length > 100 }, nodes: [tree] };
     };
   const mergeRequestsOf =
     (repo) =>

@@ -126,6 +126,7 @@ export class World {
       const tree = git.mergedTree(base, branch);
       if (!tree) throw new Error(`${location}#${number} has conflicts.`);
       git.setTip(base, this.objects.writeCommit({ tree, parents: [git.tip(base)], message: `${title}\n` }));
+      pull(location, number).lastTip = git.tip(branch);
       git.setTip(branch, undefined);
       pull(location, number).state = "merged";
     };

@@ -4,7 +4,6 @@ import { MODE } from "../../../core/tree.js";
 import { type Api, unless } from "../../http/api.js";
 import type { FileListings } from "../forge.js";
 import type { FilesQuestion } from "../list-files.js";
-import { idEntry } from "../survey.js";
 
 /** A path that is a file gives one object. */
 const Contents = v.union([v.array(v.object({ name: v.string(), type: v.string(), sha: v.string() })), v.object({})]);
@@ -14,10 +13,12 @@ export async function listFiles(api: Api, { address, base, directories }: FilesQ
     const url = `/repos/${address.path}/contents${directory && `/${encodePath(directory)}`}?ref=${encodeURIComponent(base)}`;
     const found = await api.get(url, Contents).catch(unless(404));
     const files = (Array.isArray(found) ? found : []).filter(({ type }) => type === "file" || type === "symlink");
-    const entries = files.map(
-      ({ name, type, sha }) => [name, idEntry(sha, type === "file" ? MODE.file : MODE.symlink)] as const,
-    );
-    return [directory, new Map(entries)] as const;
+    const rows = files.map(({ name, type, sha }) => ({
+      name,
+      id: sha,
+      mode: type === "file" ? MODE.file : MODE.symlink,
+    }));
+    return [directory, rows] as const;
   };
   return new Map(await Promise.all(directories.map(list)));
 }

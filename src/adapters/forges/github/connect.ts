@@ -128,6 +128,7 @@ export function connect(connection: Connection): Forge {
     return {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
+      isBatched: true,
       listFiles: (request) => listFiles({ ...request, address }),
       progressOf: async (number) => (await progress())({ address, number }),
       searchPullRequests() {

@@ -3,13 +3,14 @@ import type { Mode } from "../../../core/tree.js";
 import type { FileListings } from "../forge.js";
 import type { Graph } from "../graphql.js";
 import { type FilesQuestion, listingInBatches } from "../list-files.js";
-import { idEntry } from "../survey.js";
 
 const Directory = v.nullable(
   v.object({
-    entries: v.optional(v.array(v.object({ name: v.string(), type: v.string(), mode: v.number(), oid: v.string() }))),
+    entries: v.optional(v.array(v.object({ name: v.string(), mode: v.number(), oid: v.string() }))),
   }),
 );
+
+const DIRECTORY_MODE = 0o40000;
 
 /** For each of 50 repos, which keeps a query to the size that a survey has. */
 const MOST_DIRECTORIES = 20;
@@ -18,22 +19,27 @@ function selection({ address, base, directories }: FilesQuestion, index: number)
   const [owner, ...name] = address.location.split("/");
   const fields = directories.map((directory, at) => {
     const expression = JSON.stringify(`refs/heads/${base}:${directory}`);
-    return `d${at}: object(expression: ${expression}) { __typename ... on Tree { entries { name type mode oid } } }`;
+    return `d${at}: object(expression: ${expression}) { __typename ... on Tree { entries { name mode oid } } }`;
   });
   return `r${index}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(name.join("/"))}) { ${fields.join(" ")} }`;
 }
 
 export const githubFileLister = (graph: Graph) =>
-  listingInBatches(MOST_DIRECTORIES, async (questions) => {
-    const { data, errors } = await graph.partial(`query { ${questions.map(selection).join("\n")} }`, {});
-    return questions.map(({ directories }, index): FileListings => {
-      const isFaulty = errors.some(({ path }) => path?.[0] === `r${index}`);
-      const repo = graph.checked(v.nullish(v.record(v.string(), Directory)), data[`r${index}`]);
-      if (!repo || isFaulty) return new Map();
-      const filesIn = (at: number) =>
-        (repo[`d${at}`]?.entries ?? [])
-          .filter(({ type }) => type === "blob")
-          .map(({ name, oid, mode }) => [name, idEntry(oid, mode.toString(8) as Mode)] as const);
-      return new Map(directories.map((directory, at) => [directory, new Map(filesIn(at))]));
-    });
-  });
+  listingInBatches(
+    () => MOST_DIRECTORIES,
+    async (questions) => {
+      const { data, errors } = await graph.partial(`query { ${questions.map(selection).join("\n")} }`, {});
+      return questions.map(({ directories }, index): FileListings => {
+        const isFaulty = errors.some(({ path }) => path?.[0] === `r${index}`);
+        const repo = graph.checked(v.nullish(v.record(v.string(), Directory)), data[`r${index}`]);
+        if (!repo || isFaulty) return new Map();
+        const rowsOf = (at: number) =>
+          (repo[`d${at}`]?.entries ?? []).map(({ name, oid, mode }) => ({
+            name,
+            id: oid,
+            mode: mode === DIRECTORY_MODE ? undefined : (mode.toString(8) as Mode),
+          }));
+        return new Map(directories.map((directory, at) => [directory, rowsOf(at)]));
+      });
+    },
+  );

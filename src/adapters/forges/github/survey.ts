@@ -26,6 +26,7 @@ const Pull = v.object({
   body: v.string(),
   baseRefName: v.string(),
   isDraft: v.boolean(),
+  headRefOid: v.optional(v.string()),
   mergeable: v.optional(v.string()),
   autoMergeRequest: v.nullish(v.object({})),
 });
@@ -38,8 +39,9 @@ const TreeEntry = v.object({
 });
 
 const Pulls = v.object({ nodes: v.array(Pull) });
+const Tip = v.nullable(v.object({ target: v.nullable(v.object({ oid: v.string() })) }));
 
-/** The rest are lists of pull requests, such as `open0` for the first branch. */
+/** The rest are tips and lists of pull requests, such as `open0` for the first branch. */
 const Repository = v.looseObject({
   nameWithOwner: v.string(),
   isArchived: v.boolean(),
@@ -67,7 +69,8 @@ function selection(request: SurveyRequest): string {
     return [
       list("OPEN", 10, "mergeable autoMergeRequest { enabledAt }"),
       list("CLOSED", 10),
-      list("MERGED", RECENT_MERGES),
+      list("MERGED", RECENT_MERGES, "headRefOid"),
+      `tip${index}: ref(qualifiedName: ${quote(`refs/heads/${branch}`)}) { target { oid } }`,
     ];
   });
   const files = [...ids, ...texts].map((path, index) => {
@@ -124,10 +127,16 @@ function filesOf({ ids, texts }: SurveyRequest, base: Repository["base"]): Surve
 function toSurvey(question: Question, repo: Repository, graph: Graph): Survey {
   const base = question.base ?? repo.defaultBranchRef?.name;
   const pulls = pullsByBranch(question, (_, index) => {
-    const list = (state: string) => ours(graph.checked(Pulls, repo[`${state}${index}`]));
-    const open = list("open");
-    // A branch may have one for each base.
-    return { open: open.find((each) => each.base === base) ?? open[0], closed: list("closed"), merged: list("merged") };
+    const list = (state: string) => graph.checked(Pulls, repo[`${state}${index}`]);
+    const [open, merged] = [ours(list("open")), list("merged")];
+    const tip = graph.checked(Tip, repo[`tip${index}`]);
+    return {
+      // A branch may have one for each base.
+      open: open.find((each) => each.base === base) ?? open[0],
+      closed: ours(list("closed")),
+      merged: ours(merged),
+      isSpent: !tip || merged.nodes.some((each) => each.baseRefName === base && each.headRefOid === tip.target?.oid),
+    };
   });
   return {
     defaultBranch: repo.defaultBranchRef?.name,

@@ -1,26 +1,37 @@
 import * as v from "valibot";
-import type { Mode } from "../../../core/tree.js";
-import type { FileListings } from "../forge.js";
+import { MODE, type Mode } from "../../../core/tree.js";
+import type { TreeRow } from "../../git/objects.js";
+import type { FileListings, FilesRequest } from "../forge.js";
 import type { Graph } from "../graphql.js";
 import { type FilesQuestion, listingInBatches } from "../list-files.js";
-import { idEntry } from "../survey.js";
 
-const Blobs = v.object({ nodes: v.array(v.object({ name: v.string(), sha: v.string(), mode: v.string() })) });
-const Page = v.object({ pageInfo: v.object({ hasNextPage: v.boolean() }), nodes: v.array(v.object({ blobs: Blobs })) });
+const Rows = v.optional(
+  v.object({ nodes: v.array(v.object({ name: v.string(), sha: v.string(), mode: v.optional(v.string()) })) }),
+  { nodes: [] },
+);
+const Tree = v.object({ blobs: Rows, trees: Rows, submodules: Rows });
+const Page = v.object({ pageInfo: v.object({ hasNextPage: v.boolean() }), nodes: v.array(Tree) });
 const Project = v.object({ fullPath: v.string(), repository: v.nullable(v.record(v.string(), v.nullable(Page))) });
 const Projects = v.object({ projects: v.object({ nodes: v.array(v.nullable(Project)) }) });
 
-/** Each adds about 50 to a query's complexity, of which GitLab allows 250. */
-const MOST_DIRECTORIES = 4;
+/** Each adds about 50 to a query's complexity, or 100 if it is whole. GitLab allows 250. */
+const mostDirectories = ({ isWhole }: FilesRequest) => (isWhole ? 2 : 4);
+
+const rowsOf = ({ blobs, trees, submodules }: v.InferOutput<typeof Tree>): TreeRow[] => [
+  ...blobs.nodes.map(({ name, sha, mode }) => ({ name, id: sha, mode: mode as Mode })),
+  ...trees.nodes.map(({ name, sha }) => ({ name, id: sha })),
+  ...submodules.nodes.map(({ name, sha }) => ({ name, id: sha, mode: MODE.submodule })),
+];
 
 /** A directory of more than one page, 100 entries, is left out. */
 export const gitlabFileLister = (graph: Graph) =>
-  listingInBatches(MOST_DIRECTORIES, async (questions) => {
-    const { base, directories } = questions[0] as FilesQuestion;
+  listingInBatches(mostDirectories, async (questions) => {
+    const { base, directories, isWhole } = questions[0] as FilesQuestion;
+    const others = isWhole ? "trees { nodes { name sha } } submodules { nodes { name sha } }" : "";
     const fields = directories.map(
       (directory, at) =>
         `d${at}: paginatedTree(path: ${JSON.stringify(directory)}, ref: $base, refType: HEADS) {
-          pageInfo { hasNextPage } nodes { blobs { nodes { name sha mode } } } }`,
+          pageInfo { hasNextPage } nodes { blobs { nodes { name sha mode } } ${others} } }`,
     );
     const query = `query($projects: [String!], $base: String!) {
       projects(fullPaths: $projects, first: 50) { nodes { fullPath repository { ${fields.join(" ")} } } } }`;
@@ -31,11 +42,7 @@ export const gitlabFileLister = (graph: Graph) =>
       return new Map(
         directories.flatMap((directory, at) => {
           const page = project?.repository?.[`d${at}`];
-          if (!page || page.pageInfo.hasNextPage) return [];
-          const blobs = page.nodes.flatMap(({ blobs }) => blobs.nodes);
-          return [
-            [directory, new Map(blobs.map(({ name, sha, mode }) => [name, idEntry(sha, mode as Mode)]))] as const,
-          ];
+          return !page || page.pageInfo.hasNextPage ? [] : [[directory, page.nodes.flatMap(rowsOf)] as const];
         }),
       );
     });

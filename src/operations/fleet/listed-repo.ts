@@ -1,0 +1,104 @@
+import { posix } from "node:path";
+import { batched } from "../../adapters/batch.js";
+import { listedTreeId, type TreeRow } from "../../adapters/git/objects.js";
+import { onDemand } from "../../core/need.js";
+import { STATE_DIRECTORY } from "../../core/paths.js";
+import { type Entry, lazyEntry, type Tree } from "../../core/tree.js";
+import { isPackFile } from "../../core/update/slots.js";
+import { branchWith, type RepoSnapshot } from "../pull-request/fetch.js";
+import type { SatelliteCheck } from "./check.js";
+import { leaveToGit, needFetch } from "./forge-file-tree.js";
+
+/** Past this many, as in the search for a moved file, a fetch is the cheaper way. */
+const MOST_DIRECTORIES = 24;
+const MOST_SHARED_OBJECTS = 4096;
+const MOST_SHARED_BYTES = 65_536;
+
+/** Objects by id, which the satellites of one template have in common. The first repo to need one loads it for all. */
+class SharedObjects<T extends { length: number }> {
+  readonly #loaded = new Map<string, T>();
+  readonly #loading = new Map<string, Promise<T | undefined>>();
+
+  /** Gives the object, or throws a `Need`. If `load` has none, the repo is fetched. */
+  reader(id: string, load: () => Promise<T | undefined>): () => T {
+    const own = () => this.#load(id, load);
+    const read = onDemand(() => this.#loading.get(id)?.then((value) => value ?? own()) ?? own());
+    return () => this.#loaded.get(id) ?? read() ?? needFetch();
+  }
+
+  async #load(id: string, load: () => Promise<T | undefined>): Promise<T | undefined> {
+    const loading = load().catch(leaveToGit);
+    this.#loading.set(id, loading);
+    const value = await loading;
+    this.#loading.delete(id);
+    if (value && value.length <= MOST_SHARED_BYTES && this.#loaded.size < MOST_SHARED_OBJECTS)
+      this.#loaded.set(id, value);
+    return value;
+  }
+}
+
+/**
+ * Reads satellites through their forge's listings, many in a request, for a plan that writes nothing. Each directory
+ * and file is checked against the id that its parent lists, so the plan sees just what a fetch would give it.
+ */
+export class ListedRepos {
+  readonly #trees = new SharedObjects<readonly TreeRow[]>();
+  readonly #blobs = new SharedObjects<Buffer>();
+
+  /** `undefined` if the forge cannot list the base, or if a branch of ours is there, which only git can read. */
+  async open(
+    check: SatelliteCheck,
+    base: string,
+    fetchBlob: (id: string) => Promise<Buffer>,
+  ): Promise<RepoSnapshot | undefined> {
+    const { forge, survey, branches: names, files } = check;
+    const list = async (branch: string, directories: string[]) =>
+      forge.listFiles?.({ base: branch, directories, isWhole: true }).catch(leaveToGit);
+    const pullsOf = (name: string) => survey.others?.get(name) ?? survey;
+    if (names.some((name) => pullsOf(name).open || pullsOf(name).isSpent === false)) return undefined;
+
+    const isGone = async (name: string) => pullsOf(name).isSpent ?? (await list(name, [""]))?.get("")?.length === 0;
+    const [first, ...areGone] = await Promise.all([list(base, ["", STATE_DIRECTORY]), ...names.map(isGone)]);
+    const root = first?.get("");
+    if (!root?.length || areGone.includes(false)) return undefined;
+
+    let listed = 0;
+    const listMore = batched(async (paths: string[]) => {
+      listed += paths.length;
+      return listed > MOST_DIRECTORIES ? undefined : list(base, paths.sort());
+    });
+    const readTexts = batched((paths: string[]) => files.learnTexts(paths));
+    const file = (path: string, id: string) => {
+      const read = this.#blobs.reader(id, async () => {
+        if (!isPackFile(path)) await readTexts(path);
+        return files.blob(id) ?? fetchBlob(id);
+      });
+      return () => files.blob(id) ?? read();
+    };
+    const directory = (path: string, rows: () => readonly TreeRow[], id?: string): Tree => {
+      const child = ({ name, id, mode }: TreeRow): [string, Entry | Tree] => {
+        const inner = posix.join(path, name);
+        if (mode) return [name, lazyEntry(id, mode, file(inner, id))];
+        const checked = (found?: readonly TreeRow[]) => (found && listedTreeId(found) === id ? found : undefined);
+        const load = async () => checked((await listMore(inner))?.get(inner));
+        const known = checked(first?.get(inner));
+        return [name, directory(inner, known ? () => known : this.#trees.reader(id, load), id)];
+      };
+      let children: Map<string, Entry | Tree> | undefined;
+      return {
+        id,
+        children() {
+          children ??= new Map(rows().map(child));
+          return children;
+        },
+      };
+    };
+    return {
+      forge,
+      // Only a branch of ours or a push asks which commit this is.
+      base: { id: "", parents: [], message: "", tree: directory("", () => root) },
+      baseName: base,
+      branches: new Map(names.map((name) => [name, branchWith(forge, survey, name)])),
+    };
+  }
+}
