@@ -6,7 +6,7 @@ import { commentsOf } from "./trivia.js";
 /** A line or a whole table, with its place in the source if it had one. */
 interface Statement {
   text: string;
-  place: number | undefined;
+  position: number | undefined;
 }
 
 export const pathOf = (keys: readonly string[]) => `=${keys.join("\0")}`;
@@ -25,8 +25,8 @@ export function printTables(root: Item, order: Document["order"], printNode: (no
     return (item.before.includes("\n") ? item.before : "\n") + head + open + printNode(value) + item.trail;
   };
 
-  const addTable = (holder: Item, path: string[], placed: boolean) => {
-    const table: Statement = { text: "", place: placed ? order?.get(holder.spelling) : undefined };
+  const addTable = (holder: Item, path: string[], isOrdered: boolean) => {
+    const table: Statement = { text: "", position: isOrdered ? order?.get(holder.spelling) : undefined };
     const count = tables.push(table);
     const lines: Statement[] = [];
     const addItems = (map: Collection, prefix: string[]) => {
@@ -34,31 +34,31 @@ export function printTables(root: Item, order: Document["order"], printNode: (no
         const { value } = item;
         const keys = [...prefix, item.key ?? ""];
         if (!isCollection(value) || !hasStatements(value)) {
-          lines.push({ text: printLine(item, keys), place: order?.get(item.spelling) });
+          lines.push({ text: printLine(item, keys), position: order?.get(item.spelling) });
         } else if (value.style === "dotted") {
-          lines.push({ text: commentsIn(item.before), place: undefined });
+          lines.push({ text: commentsIn(item.before), position: undefined });
           addItems(value, keys);
-        } else if (value.kind === "map") addTable(item, [...path, ...keys], placed);
+        } else if (value.kind === "map") addTable(item, [...path, ...keys], isOrdered);
         else {
           // The order of an array's tables is data, so it beats their old places.
           const places = value.items.flatMap((each) => order?.get(each.spelling) ?? []);
-          const unmoved = places.every((place, index) => place >= (places[index - 1] ?? 0));
-          let place = placed ? places.toSorted((a, b) => a - b)[0] : undefined;
-          tables.push({ text: commentsIn(item.before), place });
+          const unmoved = places.every((position, index) => position >= (places[index - 1] ?? 0));
+          let position = isOrdered ? places.toSorted((a, b) => a - b)[0] : undefined;
+          tables.push({ text: commentsIn(item.before), position });
           for (const each of value.items) {
             const start = tables.length;
-            addTable(each, [...path, ...keys], placed && unmoved);
+            addTable(each, [...path, ...keys], isOrdered && unmoved);
             // A new table must follow all that belongs to the one before it.
             for (const table of tables.slice(start))
-              if (table.place !== undefined) place = Math.max(place ?? 0, table.place);
-            tables.push({ text: "", place });
+              if (table.position !== undefined) position = Math.max(position ?? 0, table.position);
+            tables.push({ text: "", position });
           }
-          tables.push({ text: commentsIn(value.close), place: undefined });
+          tables.push({ text: commentsIn(value.close), position: undefined });
         }
       }
       const last = map.items.at(-1)?.value;
       const endsInTable = isCollection(last) && last.style === "table" && hasStatements(last);
-      (endsInTable ? tables : lines).push({ text: commentsIn(map.close), place: undefined });
+      (endsInTable ? tables : lines).push({ text: commentsIn(map.close), position: undefined });
     };
     addItems(holder.value as Collection, []);
 
@@ -90,12 +90,12 @@ function hasStatements(node: Collection): boolean {
 /** Joins statements in the order of the source. A new one follows whichever came before it in the tree. */
 function inPlace(statements: Statement[]): string {
   let last = -1;
-  const placed = statements.map(({ text, place }) => {
-    last = place ?? last;
-    return { text, place: last };
+  const isOrdered = statements.map(({ text, position }) => {
+    last = position ?? last;
+    return { text, position: last };
   });
-  return placed
-    .sort((a, b) => a.place - b.place)
+  return isOrdered
+    .sort((a, b) => a.position - b.position)
     .map(({ text }) => text)
     .join("");
 }

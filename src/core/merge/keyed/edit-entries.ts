@@ -80,8 +80,8 @@ function overlay(lower: Entry, upper: Entry): Entry {
           isGroup(each) ? membersOf(each).map((child) => [idIn(each, child), child]) : [[each.id, each]],
       ),
     );
-  const [known, given] = [index(lower), index(upper)];
-  const update = (entry: Entry, id: string) => (given.has(id) ? overlay(entry, given.get(id) as Entry) : entry);
+  const [known, overrides] = [index(lower), index(upper)];
+  const update = (entry: Entry, id: string) => (overrides.has(id) ? overlay(entry, overrides.get(id) as Entry) : entry);
   const updated = mapMembers(lower, (entry) =>
     isGroup(entry) ? mapMembers(entry, (child) => update(child, idIn(entry, child))) : update(entry, entry.id),
   );
@@ -144,15 +144,15 @@ function only(entry: Entry, [step, ...rest]: readonly string[]): Entry | undefin
   return isFound ? withChildren(entry, [...names, ...children]) : undefined;
 }
 
-/** `holder` with its entries at `path` replaced by those of `wanted` with their ids, or removed. */
-function replaceAt(holder: Entry, [step, ...rest]: readonly string[], wanted: readonly Entry[]): Entry {
+/** `holder` with its entries at `path` replaced by those of `replacements` with their ids, or removed. */
+function replaceAt(holder: Entry, [step, ...rest]: readonly string[], replacements: readonly Entry[]): Entry {
   return mapMembers(holder, (entry) => {
     if (entry.key !== step) return entry;
     if (rest.length > 0) {
-      const inner = replaceAt(entry, rest, wanted);
+      const inner = replaceAt(entry, rest, replacements);
       return inner !== entry && entry.body?.kind === "group" && membersOf(inner).length === 0 ? undefined : inner;
     }
-    const match = wanted.find(({ id }) => id === entry.id);
+    const match = replacements.find(({ id }) => id === entry.id);
     return match && { ...match, before: entry.before };
   });
 }
@@ -175,12 +175,12 @@ export function takeEntries(
       .flatMap((pointer) => expandPointer(pointer, keysAt))
       .reduce((root, path) => {
         if (meaningAt(root, path) === meaningAt(theirs, path)) return root;
-        const wanted = entriesAt(theirs, path);
+        const replacements = entriesAt(theirs, path);
         // Entries that share an id cannot be paired, so they all go and come again.
-        const canPair = [wanted, entriesAt(root, path)].every(
+        const canPair = [replacements, entriesAt(root, path)].every(
           (each) => new Set(each.map(({ id }) => id)).size === each.length,
         );
-        const replaced = replaceAt(root, path, canPair ? wanted : []);
+        const replaced = replaceAt(root, path, canPair ? replacements : []);
         const missing = meaningAt(replaced, path) !== meaningAt(theirs, path) && only(theirs, path);
         return missing ? addMissing(replaced, missing, path) : replaced;
       }, ours);

@@ -103,9 +103,9 @@ export function withChildren(entry: Entry, children: Entry[]): Entry {
 /** Whether a text that was read again has the entries that were written. */
 export function says(read: Entry, meant: Entry): boolean {
   if (meant.isText) return true;
-  const [found, wanted] = [membersOf(read), membersOf(meant)];
+  const [found, expected] = [membersOf(read), membersOf(meant)];
   if (!read.body || !meant.body) return print(read) === print(meant);
-  return found.length === wanted.length && found.every((each, index) => says(each, wanted[index] as Entry));
+  return found.length === expected.length && found.every((each, index) => says(each, expected[index] as Entry));
 }
 
 export const isSection = ({ id, body }: Entry) => id.startsWith("[") && body !== undefined;

@@ -80,9 +80,9 @@ function apply(root: Item, written: DataNode, { file, document }: OpenSource, ov
 }
 
 /** A test that names no tag passes with any. */
-function hasTagsOf(wanted: DataNode, found: DataNode | undefined): boolean {
-  if (wanted.tag && wanted.tag !== found?.tag) return false;
-  if (wanted.kind === "scalar") return true;
-  const children = wanted.kind === "map" ? [...wanted.entries] : [...wanted.items.entries()];
+function hasTagsOf(expected: DataNode, found: DataNode | undefined): boolean {
+  if (expected.tag && expected.tag !== found?.tag) return false;
+  if (expected.kind === "scalar") return true;
+  const children = expected.kind === "map" ? [...expected.entries] : [...expected.items.entries()];
   return children.every(([key, child]) => hasTagsOf(child, nodeAt(found, key)));
 }

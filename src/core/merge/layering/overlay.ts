@@ -84,18 +84,18 @@ export class Overlay {
     const [below, above] = [lower.value as Collection, upper.value as Collection];
     const { holder, items } = this.roomFor(lower, upper);
     const frame = holder.value as Collection;
-    const places = new Map<string | Item, number>();
-    below.items.forEach((item, index) => void places.set(item.key ?? item, index));
+    const positions = new Map<string | Item, number>();
+    below.items.forEach((item, index) => void positions.set(item.key ?? item, index));
     const additions =
       above.kind === "map" && above.items.some(({ key }) => key === "<<") && !this.#takesMergeKey(below, above)
         ? flattened(above, this.upper).items
         : above.items;
-    const inherited = below.kind === "map" && places.has("<<") ? membersOf(below) : undefined;
+    const inherited = below.kind === "map" && positions.has("<<") ? membersOf(below) : undefined;
     for (const item of additions) {
       const partner = item.key ?? pairs.get(item);
-      const place = partner === undefined ? undefined : places.get(partner);
-      const member = place === undefined ? inherited?.get(item.key ?? "") : undefined;
-      if (place !== undefined) items[place] = this.#item(items[place] as Item, item, depth);
+      const position = partner === undefined ? undefined : positions.get(partner);
+      const member = position === undefined ? inherited?.get(item.key ?? "") : undefined;
+      if (position !== undefined) items[position] = this.#item(items[position] as Item, item, depth);
       else if (member) items.push(this.#item(ownCopy(member, frame, this.lower), item, depth));
       else items.push(this.upper.fit(item, frame));
     }

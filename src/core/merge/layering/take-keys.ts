@@ -32,21 +32,21 @@ export function takeKeys(
 ): TakenKeys {
   const [ours, theirs] = openSources([repo, template], format);
   const overlay = new Overlay(ours, theirs.document);
-  const wanted = rootOf(theirs.document);
+  const source = rootOf(theirs.document);
   let root = rootOf(ours.document);
   const replaced: TakenKeys["replaced"] = [];
   const keysAt = (path: readonly string[]) =>
-    (starsInBoth ? [wanted, root] : [wanted]).flatMap((each) => keysOf(itemAt(each, path)));
+    (starsInBoth ? [source, root] : [source]).flatMap((each) => keysOf(itemAt(each, path)));
   const paths = pointers.flatMap((pointer) => expandPointer(pointer, keysAt));
   // The last goes first, so that removing a list's item moves none that is still to go.
-  const removed = paths.filter((path) => !itemAt(wanted, path)).reverse();
-  for (const path of [...paths.filter((each) => itemAt(wanted, each)), ...removed]) {
+  const removed = paths.filter((path) => !itemAt(source, path)).reverse();
+  for (const path of [...paths.filter((each) => itemAt(source, each)), ...removed]) {
     const pointer = path.reduce(childPointer, "");
     const valueIn = (item: Item | undefined, file: string) => item && printData(dataOf(item, file));
-    const [had, wants] = [valueIn(itemAt(root, path), repo.file), valueIn(itemAt(wanted, path), template.file)];
-    if (had === wants) continue;
-    replaced.push({ pointer, repo: had, template: wants });
-    if (wants !== undefined) root = take(root, wanted, path, overlay);
+    const [had, incoming] = [valueIn(itemAt(root, path), repo.file), valueIn(itemAt(source, path), template.file)];
+    if (had === incoming) continue;
+    replaced.push({ pointer, repo: had, template: incoming });
+    if (incoming !== undefined) root = take(root, source, path, overlay);
     else root = updateAt(root, path.slice(0, -1), overlay, (holder) => removeFrom(holder, path.at(-1) ?? "", overlay));
   }
   return { text: replaced.length > 0 ? saveSource(ours, withRoot(ours.document, root)) : repo.text, replaced };

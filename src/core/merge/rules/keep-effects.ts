@@ -31,7 +31,7 @@ interface Fault {
   deciding: Sides<Rule | undefined>;
   /** The rule that decides in the merged file, and the one that should. */
   actual: Rule | undefined;
-  wanted: Rule | undefined;
+  expected: Rule | undefined;
 }
 
 const rulesIn = (items: readonly RuleItem[]) => items.flatMap(({ rule }) => rule ?? []);
@@ -65,14 +65,14 @@ export function keepEffects<T extends RuleItem>(
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const fault = findFault(paths, sides, rulesIn(items), matcher);
     if (!fault) return items;
-    const { deciding, actual, wanted } = fault;
-    const [late, early] = [actual, wanted].map((rule) =>
+    const { deciding, actual, expected } = fault;
+    const [late, early] = [actual, expected].map((rule) =>
       items.findIndex((item) => rule && item.rule?.id === rule.id),
     ) as [number, number];
-    const pair = [actual?.id, wanted?.id].sort().join("\0");
+    const pair = [actual?.id, expected?.id].sort().join("\0");
     if (early >= 0 && early < late && !tried.has(pair)) {
       tried.add(pair);
-      items = isOnlyIn("template", wanted) ? move(items, early, late + 1) : move(items, late, early);
+      items = isOnlyIn("template", expected) ? move(items, early, late + 1) : move(items, late, early);
       continue;
     }
     const own = (side: "repo" | "template") => [deciding[side], actual].find((rule) => isOnlyIn(side, rule));
@@ -190,7 +190,7 @@ function findFault(
       if (actual && deciding.repo?.id === actual.id && deciding.template?.id === actual.id) continue;
       const allowed = winnersOf(deciding, path, property, matcher);
       if (allowed.some((rule) => saidBy(rule, property) === saidBy(actual, property))) continue;
-      return { deciding, actual, wanted: allowed[0] };
+      return { deciding, actual, expected: allowed[0] };
     }
   }
   return undefined;

@@ -69,8 +69,10 @@ export class Matcher {
   /** Whether `wide` applies to all that `narrow` does. */
   covers(wide: string, narrow: string): boolean {
     const paths = ["x", "_y_"].flatMap((filler) => samplesOf(narrow, filler));
-    const placed = isAnchored(narrow, this.kind) ? paths : paths.flatMap((path) => [path, `_z_/${path}`]);
-    const inside = placed.flatMap((path) => [path, `${path}/_z_`]).filter((path) => this.depthsOf(narrow, path).length);
+    const located = isAnchored(narrow, this.kind) ? paths : paths.flatMap((path) => [path, `_z_/${path}`]);
+    const inside = located
+      .flatMap((path) => [path, `${path}/_z_`])
+      .filter((path) => this.depthsOf(narrow, path).length);
     return inside.every((path) => this.depthsOf(wide, path).length > 0);
   }
 

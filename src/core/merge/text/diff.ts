@@ -27,7 +27,15 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
-/** What changed, in time about linear in the size of the input. */
+/**
+ * What changed, in time about linear in the size of the input.
+ *
+ *   before  a b c d
+ *   after   a x c d e
+ *   hunks   { from: 1, to: 2, start: 1, end: 2 }, { from: 4, to: 4, start: 4, end: 5 }
+ *
+ * A large input is first cut at lines that occur once on each side, as in a patience diff. Myers diff does the rest.
+ */
 export function diffLines(before: readonly string[], after: readonly string[]): Hunk[] {
   const hunks: Hunk[] = [];
   let from = 0;
@@ -101,12 +109,12 @@ function align(before: Lines, after: Lines, range: Hunk, common: Common, round: 
 /** The longest chain of lines that occur once on each side and in the same order, as in a patience diff. */
 function anchorsIn(before: Lines, after: Lines, { from, to, start, end }: Hunk): Array<[number, number]> {
   const REPEATED = -1;
-  const places = new Map<string | undefined, number>();
-  for (let at = from; at < to; at++) places.set(before[at], places.has(before[at]) ? REPEATED : at);
+  const positions = new Map<string | undefined, number>();
+  for (let at = from; at < to; at++) positions.set(before[at], positions.has(before[at]) ? REPEATED : at);
   const partners = new Int32Array(to - from);
   for (let at = start; at < end; at++) {
-    const place = places.get(after[at]) ?? REPEATED;
-    if (place !== REPEATED) partners[place - from] = partners[place - from] === 0 ? at + 1 : REPEATED;
+    const position = positions.get(after[at]) ?? REPEATED;
+    if (position !== REPEATED) partners[position - from] = partners[position - from] === 0 ? at + 1 : REPEATED;
   }
 
   // `tails[n]` ends the best chain of n + 1 lines so far.
@@ -142,9 +150,9 @@ function alignInWindows(before: Lines, after: Lines, { from, to, start, end }: H
   // Lines that the other side lacks cannot match, and leaving them out makes a rewrite cheap.
   const shared = (lines: Lines, first: number, last: number, others: Lines) => {
     const known = new Set(others);
-    const places: number[] = [];
-    for (let at = first; at < last; at++) if (known.has(lines[at] as string)) places.push(at);
-    return places;
+    const positions: number[] = [];
+    for (let at = first; at < last; at++) if (known.has(lines[at] as string)) positions.push(at);
+    return positions;
   };
   const old = shared(before, from, to, after.slice(start, end));
   const fresh = shared(after, start, end, before.slice(from, to));

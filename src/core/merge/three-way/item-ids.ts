@@ -32,12 +32,13 @@ function listIds(sides: Sides<readonly Item[]>): Sides<string[]> {
     return sides[side].filter((item) => !ids.has(item));
   });
   const areInPlace = Object.values(sides).every(({ length }) => length === sides.base.length);
-  const places = areInPlace
+  const positions = areInPlace
     ? new Map([sides.repo, sides.template].flatMap((items) => items.map((item, index) => [item, index])))
     : undefined;
   for (const [item, twin] of pairByIdentity(added[0] ?? [], added[1] ?? [])) {
     // Two items that were each edited in place stay two, even if they are now alike.
-    const areTwo = item.value.kind !== "scalar" && !hasName(item.value) && places?.get(item) !== places?.get(twin);
+    const areTwo =
+      item.value.kind !== "scalar" && !hasName(item.value) && positions?.get(item) !== positions?.get(twin);
     if (!areTwo) ids.set(item, idOf(twin));
   }
   return mapSides(sides, (items) => items.map(idOf));

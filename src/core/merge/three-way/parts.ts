@@ -83,8 +83,8 @@ export function commentIn(frame: Collection, { element, base, repo, template }: 
 export function withBlankLines(item: Item, base: Item | undefined, repo: Item, template: Item): Item {
   if (base?.before === template.before) return item;
   const breaks = ({ before }: Item) => breaksIn(spacingOf(before));
-  const wanted = changed(base && breaks(base), breaks(repo), breaks(template));
+  const blankLines = changed(base && breaks(base), breaks(repo), breaks(template));
   const isHeader = isTabular(item.value);
-  if (wanted === 0 || wanted === breaks(repo) || (breaks(item) === 0 && !isHeader)) return item;
-  return { ...item, before: "\n".repeat(wanted) + (isHeader ? template : item).indent };
+  if (blankLines === 0 || blankLines === breaks(repo) || (breaks(item) === 0 && !isHeader)) return item;
+  return { ...item, before: "\n".repeat(blankLines) + (isHeader ? template : item).indent };
 }
