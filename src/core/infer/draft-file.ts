@@ -1,6 +1,7 @@
 import { remember } from "../memo.js";
 import { formatOf } from "../merge/document/format.js";
 import { type Entry, MODE, type Mode } from "../tree.js";
+import type { Copies, FileCopy, SourceRepo } from "./copies.js";
 import { kindOf } from "./kinds.js";
 import { hasPlaceholder, placeholder } from "./liquid.js";
 import { isFreeText, isToolchain, isVersion, nameFor, type Setting, settingIn } from "./settings.js";
@@ -8,7 +9,6 @@ import { withSharedKeys } from "./shared-keys.js";
 import { counterparts, withSharedLines, withSharedRules } from "./shared-lines.js";
 import { blurred, mostCommon, mostTypical, tally } from "./similarity.js";
 import type { Variables } from "./variables.js";
-import type { Copies, SourceRepo, Version } from "./versions.js";
 
 /** A file of the template. */
 export interface DraftFile {
@@ -35,7 +35,7 @@ function linesAndOrder(lines: readonly string[]): Set<string> {
   return new Set([...content, ...content.map((line, index) => `${content[index - 1]}\n${line}`)]);
 }
 
-function sharedPart(path: string, versions: readonly Version[]): readonly string[] | undefined {
+function sharedPart(path: string, versions: readonly FileCopy[]): readonly string[] | undefined {
   // By whole lines, since later changes merge by lines: of texts that say the same, the most common wrapping wins.
   const { lines } = mostTypical(versions.map(({ lines }) => ({ lines, features: linesAndOrder(lines) })));
   const copies = versions.map((version) => version.lines);
@@ -95,7 +95,7 @@ export function draftFile(path: string, { versions, distant }: Copies, variables
 function isWorthGiving(
   path: string,
   lines: ReadonlyArray<{ line: string; others: Counterpart[] }>,
-  versions: readonly Version[],
+  versions: readonly FileCopy[],
 ) {
   if (
     versions.every(
@@ -126,10 +126,10 @@ function commonSpelling(line: string, others: readonly Counterpart[], path: stri
   const { value: usual, count } = mostCommon(others.map((other) => blurred(other.line)));
   const [rival = line] = spellings.find(([each]) => blurred(each) === usual) ?? [];
   const isPlain = (each: string) => PLAIN_VALUE.test(settingIn(each, path)?.value ?? "");
-  const wanted = count > others.length / 2 && isPlain(line) && isPlain(rival) ? usual : blurred(line);
+  const preferred = count > others.length / 2 && isPlain(line) && isPlain(rival) ? usual : blurred(line);
   const numbers = (text: string) => text.replace(/[\da-f]{40,}|[^\d.]/g, "");
   const [[chosen] = [line]] = spellings
-    .filter(([each]) => blurred(each) === wanted)
+    .filter(([each]) => blurred(each) === preferred)
     .sort(([a, ofA], [b, ofB]) => ofB - ofA || BY_NUMBER.compare(numbers(b), numbers(a)));
   return chosen === line ? line : indent + chosen.trim().replace(/,$/, "") + comma;
 }

@@ -1,6 +1,7 @@
 import { compareText, groupBy } from "../collections.js";
+import { compareCopies, formsOf, type SourceRepo } from "./copies.js";
 import { type DraftFile, draftFile } from "./draft-file.js";
-import { comparedPaths, type Family, findFamilies } from "./families.js";
+import { comparedPaths, findFamilies, type RepoFamily } from "./families.js";
 import { type Reason, reasonToLeaveOut, reasonToSkip } from "./kinds.js";
 import { namesIn } from "./liquid.js";
 import { groupIntoMixins } from "./mixins.js";
@@ -8,9 +9,8 @@ import { type NameForm, nameFormsOf } from "./names.js";
 import { withGeneralPaths } from "./paths.js";
 import { tally } from "./similarity.js";
 import { Variables } from "./variables.js";
-import { compareVersions, formsOf, type SourceRepo } from "./versions.js";
 
-export interface Layer {
+export interface DraftLayer {
   /** Its directory in `templates/`. */
   name: string;
   files: DraftFile[];
@@ -18,17 +18,17 @@ export interface Layer {
   repos: readonly SourceRepo[];
 }
 
-export interface Stack extends Family {
-  template: Layer;
-  mixins: Layer[];
+export interface DraftStack extends RepoFamily {
+  template: DraftLayer;
+  mixins: DraftLayer[];
   variables: Variables;
   forms: readonly NameForm[];
 }
 
 export interface Draft {
-  stacks: Stack[];
+  stacks: DraftStack[];
   /** What several stacks have in common. Their templates inherit from it. */
-  base: Layer | undefined;
+  base: DraftLayer | undefined;
   /** Paths that several repos have and no layer gives, and single copies that may hold a secret. */
   leftOut: Array<{ path: string; reason: Reason; repo?: string }>;
 }
@@ -52,9 +52,9 @@ export function draftPolicy(sources: readonly SourceRepo[]): Draft {
     stacks.push(draftStack({ name: stacks.length > 0 ? "other" : "base", repos: strays }, true, refusals));
   }
   const layers = [base ?? [], ...stacks.flatMap(({ template, mixins }) => [template, ...mixins])].flat();
-  const given = new Set(layers.flatMap(({ files }) => files.map(({ path }) => path)));
+  const inLayers = new Set(layers.flatMap(({ files }) => files.map(({ path }) => path)));
   const shared = [...tally(repos.flatMap(({ paths }) => paths))].filter(
-    ([path, count]) => count > 1 && !given.has(path),
+    ([path, count]) => count > 1 && !inLayers.has(path),
   );
   const refused = groupBy(refusals, ({ path }) => path);
   const leftOut = shared.map(([path, count]) => {
@@ -65,18 +65,18 @@ export function draftPolicy(sources: readonly SourceRepo[]): Draft {
       reason: byName ?? byContent ?? (count < enoughFor(repos.length) ? "too few have it" : "differs too much"),
     };
   });
-  const secrets = refusals.filter(({ path, reason }) => given.has(path) && reason === "may hold a secret");
+  const secrets = refusals.filter(({ path, reason }) => inLayers.has(path) && reason === "may hold a secret");
   return { stacks, base, leftOut: [...leftOut, ...secrets].sort((a, b) => byDepth(a.path, b.path)) };
 }
 
-function draftStack(family: Family, isOneOfMany: boolean, refusals: Draft["leftOut"]): Stack {
+function draftStack(family: RepoFamily, isOneOfMany: boolean, refusals: Draft["leftOut"]): DraftStack {
   const { name, repos } = family;
   const forms = nameFormsOf(repos.map(({ location }) => location));
   const variables = new Variables(forms.map((form) => form.name));
   const drafted = comparedPaths(repos)
     .sort(byDepth)
     .flatMap((path) => {
-      const { versions, groups, refused } = compareVersions(path, repos, forms);
+      const { versions, groups, refused } = compareCopies(path, repos, forms);
       refusals.push(...refused.map(({ repo, reason }) => ({ path, reason, repo: repo.at })));
       const found = formsOf(path, versions, groups, enoughFor(repos.length));
       // Beside a form that is in the template, another is a few repos' own.
@@ -90,7 +90,7 @@ function draftStack(family: Family, isOneOfMany: boolean, refusals: Draft["leftO
 }
 
 /** Moves the files that every stack's template has alike into a layer below them all. */
-function hoistCommonFiles(stacks: readonly Stack[]): Layer | undefined {
+function hoistCommonFiles(stacks: readonly DraftStack[]): DraftLayer | undefined {
   const files = stacks.flatMap(({ template }) => template.files);
   const plain = files.filter(({ text }) => namesIn(text).every((name) => name.startsWith("facts.")));
   const copies = groupBy(plain, ({ path, mode, text }) => JSON.stringify([path, mode, text]));

@@ -1,12 +1,12 @@
 import { groupBy } from "../collections.js";
 import { groupOf, slugOf } from "../config/anchor.js";
+import { compareCopies, type SourceRepo } from "./copies.js";
 import { ECOSYSTEMS } from "./kinds.js";
 import { nameFormsOf } from "./names.js";
 import { best, clusters, mostCommon, mostTypical, similarity } from "./similarity.js";
-import { compareVersions, type SourceRepo } from "./versions.js";
 
 /** Repos that one template can serve. */
-export interface Family {
+export interface RepoFamily {
   name: string;
   repos: SourceRepo[];
 }
@@ -24,11 +24,11 @@ function ecosystemOf({ paths }: SourceRepo): string | undefined {
 }
 
 /** Groups repos by the files that they have alike. The `strays` are like no other. */
-export function findFamilies(repos: readonly SourceRepo[]): { families: Family[]; strays: SourceRepo[] } {
+export function findFamilies(repos: readonly SourceRepo[]): { families: RepoFamily[]; strays: SourceRepo[] } {
   const forms = nameFormsOf(repos.map(({ location }) => location));
   const profiles = new Map(repos.map((repo) => [repo, { repo, features: new Set<string>() }]));
   for (const path of comparedPaths(repos)) {
-    for (const [index, group] of compareVersions(path, repos, forms).groups.entries()) {
+    for (const [index, group] of compareCopies(path, repos, forms).groups.entries()) {
       for (const { repo } of group) profiles.get(repo)?.features.add(`${index} ${path}`);
     }
   }
@@ -59,7 +59,7 @@ const TRAITS: ReadonlyArray<(repo: SourceRepo) => Array<string | undefined>> = [
 ];
 
 /** Names each family after a trait that most of its repos have, and no repo of another. */
-function named(families: readonly SourceRepo[][]): Family[] {
+function named(families: readonly SourceRepo[][]): RepoFamily[] {
   return families.map((repos, index) => {
     if (families.length === 1) return { name: "base", repos };
     const others = families.filter((each) => each !== repos).flat();

@@ -1,6 +1,6 @@
 import { groupBy } from "../collections.js";
 import { slugOf } from "../config/anchor.js";
-import type { Layer } from "./draft.js";
+import type { DraftLayer } from "./draft.js";
 import type { DraftFile } from "./draft-file.js";
 import { stemOf } from "./settings.js";
 import { mostCommon, similarity } from "./similarity.js";
@@ -29,7 +29,7 @@ const holdersOf = (files: readonly DraftFile[]) => [...new Set(files.flatMap(({ 
 const keysOf = (files: readonly DraftFile[]) => new Set(holdersOf(files).map(({ at }) => at));
 
 /** Files go into one mixin if the same repos have them, or nearly the same repos and for the same purpose. */
-export function groupIntoMixins(files: readonly DraftFile[]): Layer[] {
+export function groupIntoMixins(files: readonly DraftFile[]): DraftLayer[] {
   const mixins: Array<{ topic: string; files: DraftFile[] }> = [];
   for (const together of groupBy(files, (file) => [...keysOf([file])].join()).values()) {
     const topic = mostCommon(together.map(({ path }) => topicOf(path))).value || "extras";

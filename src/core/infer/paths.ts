@@ -1,7 +1,7 @@
 import { slugOf } from "../config/anchor.js";
+import type { SourceRepo } from "./copies.js";
 import { fill, placeholder } from "./liquid.js";
 import { tally } from "./similarity.js";
-import type { SourceRepo } from "./versions.js";
 
 const SLUG = placeholder("facts.slug");
 

@@ -1,4 +1,4 @@
-import type { Draft, Layer } from "./draft.js";
+import type { Draft, DraftLayer } from "./draft.js";
 import type { Reason } from "./kinds.js";
 import { namesIn, withOutputs } from "./liquid.js";
 import { directoryOf } from "./write-draft.js";
@@ -24,7 +24,7 @@ export interface DraftReport {
 }
 
 export function reportOf({ stacks, base, leftOut }: Draft): Pick<DraftReport, "stacks" | "layers" | "leftOut"> {
-  const layers: Layer[] = [base ?? [], ...stacks.flatMap(({ template, mixins }) => [template, ...mixins])].flat();
+  const layers: DraftLayer[] = [base ?? [], ...stacks.flatMap(({ template, mixins }) => [template, ...mixins])].flat();
   return {
     stacks: stacks.map(({ name, template, repos }) => ({
       name,

@@ -1,6 +1,6 @@
+import type { SourceRepo } from "./copies.js";
 import { stemOf } from "./settings.js";
 import { mostCommon } from "./similarity.js";
-import type { SourceRepo } from "./versions.js";
 
 export type ValuesByRepo = ReadonlyMap<SourceRepo, string>;
 

@@ -6,15 +6,15 @@ import { escapeGlob, matcher } from "../glob.js";
 import { catalogIds } from "../init/files.js";
 import { OPERATION_SUFFIX } from "../layers/compose/steps.js";
 import { type Entry, entryOf } from "../tree.js";
-import type { Draft, Layer, Stack } from "./draft.js";
+import type { SourceRepo } from "./copies.js";
+import type { Draft, DraftLayer, DraftStack } from "./draft.js";
 import type { DraftFile } from "./draft-file.js";
 import { hasPlaceholder, namesIn, toLiquid, withOutputs } from "./liquid.js";
 import { pathIn } from "./paths.js";
 import { isToolchain } from "./settings.js";
 import { defaultOf, type ValuesByRepo } from "./variables.js";
-import type { SourceRepo } from "./versions.js";
 
-export const directoryOf = ({ name }: Layer) => `templates/${name}`;
+export const directoryOf = ({ name }: DraftLayer) => `templates/${name}`;
 
 const yaml = (value: unknown) => printYaml(fromPlain(value));
 
@@ -26,7 +26,7 @@ function compact(fields: Record<string, unknown>): Record<string, unknown> {
 }
 
 /** Git obeys a `.gitignore` or `.gitattributes` in the policy repo too, unless it goes by another name there. */
-function wouldActOnLayer({ path, text }: DraftFile, layer: Layer): boolean {
+function wouldActOnLayer({ path, text }: DraftFile, layer: DraftLayer): boolean {
   if (posix.basename(path) === ".gitattributes") return /filter=|eol=crlf|working-tree-encoding|\bident\b/.test(text);
   if (posix.basename(path) !== ".gitignore") return false;
   const rules = text.split(/\r?\n/).filter((line) => /^[^#!\s]/.test(line));
@@ -38,10 +38,10 @@ function wouldActOnLayer({ path, text }: DraftFile, layer: Layer): boolean {
 const hasSuffixOfOurs = ({ path }: DraftFile) => OPERATION_SUFFIX.test(path) || path.endsWith(".tmpl");
 
 const isVerbatim = (file: DraftFile) => hasSuffixOfOurs(file) && !hasPlaceholder(file.path + file.text);
-const isTemplate = (file: DraftFile, layer: Layer) => hasPlaceholder(file.text) || wouldActOnLayer(file, layer);
+const isTemplate = (file: DraftFile, layer: DraftLayer) => hasPlaceholder(file.text) || wouldActOnLayer(file, layer);
 
 /** A file's name in its layer. */
-function sourceOf(file: DraftFile, layer: Layer): string {
+function sourceOf(file: DraftFile, layer: DraftLayer): string {
   if (isVerbatim(file)) return file.path;
   // A suffix counts only where it is written out.
   const isMistakable = isTemplate(file, layer) ? OPERATION_SUFFIX.test(file.path) : hasSuffixOfOurs(file);
@@ -53,14 +53,14 @@ function sourceOf(file: DraftFile, layer: Layer): string {
 interface Declared {
   name: string;
   /** A variable that one mixin alone uses is declared there, and any other in the stack's template. */
-  home: Layer;
+  home: DraftLayer;
   paths: string[];
   type: "number" | "boolean" | "string";
   fallback: string | undefined;
   values: ValuesByRepo;
 }
 
-function declarationsOf({ template, mixins, variables, forms }: Stack): Declared[] {
+function declarationsOf({ template, mixins, variables, forms }: DraftStack): Declared[] {
   const uses = [template, ...mixins].flatMap((layer) =>
     layer.files.flatMap(({ path, text }) => namesIn(text).map((name) => ({ name, layer, path }))),
   );
@@ -95,7 +95,7 @@ function variablesText(declared: readonly Declared[]): string {
   return rows.length > 0 ? `variables:\n${rows.join("")}` : "";
 }
 
-function layerFiles(layer: Layer, parents: string[], declared: readonly Declared[]): Array<[string, Entry]> {
+function layerFiles(layer: DraftLayer, parents: string[], declared: readonly Declared[]): Array<[string, Entry]> {
   const verbatim = layer.files.filter(isVerbatim).map(({ path }) => escapeGlob(path));
   const files = layer.files.map((file): [string, Entry] => {
     const source = sourceOf(file, layer);
@@ -119,8 +119,8 @@ export function templateFiles({ stacks, base }: Draft): Map<string, Array<[strin
   return layers;
 }
 
-function entryFor(repo: SourceRepo, stack: Stack, base: Layer | undefined, declared: readonly Declared[]) {
-  const gets = ({ repos }: Layer) => repos.includes(repo);
+function entryFor(repo: SourceRepo, stack: DraftStack, base: DraftLayer | undefined, declared: readonly Declared[]) {
+  const gets = ({ repos }: DraftLayer) => repos.includes(repo);
   const mixins = stack.mixins.filter(gets);
   const files = [base ?? [], stack.template, mixins]
     .flat()

@@ -1,4 +1,4 @@
-import type { InspectOptions } from "../../operations/inspect/subject.js";
+import type { InspectOptions } from "../../operations/inspect/open-inspected.js";
 import { common, defineCommand, type OptionValues } from "./command.js";
 import { readValueOptions, valueOptions } from "./values.js";
 

@@ -7,7 +7,7 @@ import { runWithLoads } from "../../core/need.js";
 import { suggest } from "../../core/suggest.js";
 import type { Context } from "../context.js";
 import { pathsMeant } from "../directory/paths-meant.js";
-import { type InspectOptions, openInspected } from "./subject.js";
+import { type InspectOptions, openInspected } from "./open-inspected.js";
 
 export interface ExplainOptions extends InspectOptions {
   /** A file or directory of the output. Default: all of it. One file gets its patches and keys too. */
@@ -25,20 +25,20 @@ export async function explain(options: ExplainOptions, context: Context): Promis
   const root = resolve(context.cwd, dir);
   const spellings = pathsMeant(file, root, context.cwd);
   const isAsked = (path: string) => spellings.includes(path);
-  const subject = await openInspected(options, context, isAsked);
-  const composition = await subject.compose();
-  const layers = layerRows(subject.graph);
+  const inspected = await openInspected(options, context, isAsked);
+  const composition = await inspected.compose();
+  const layers = layerRows(inspected.graph);
   const paths = pathsOf(composition);
-  for (const wanted of spellings) {
-    if (paths.includes(wanted))
-      return { layers, files: { [wanted]: await runWithLoads(() => traceOf(composition, wanted)) } };
-    const below = paths.filter((path) => wanted === "." || path.startsWith(`${wanted}/`));
-    if (below.length > 0 || wanted === ".") {
+  for (const spelling of spellings) {
+    if (paths.includes(spelling))
+      return { layers, files: { [spelling]: await runWithLoads(() => traceOf(composition, spelling)) } };
+    const below = paths.filter((path) => spelling === "." || path.startsWith(`${spelling}/`));
+    if (below.length > 0 || spelling === ".") {
       return { layers, files: Object.fromEntries(below.map((path) => [path, fileOriginOf(composition, path)])) };
     }
   }
   const own = spellings.find(
-    (path) => subject.isDestination && !path.startsWith("../") && existsSync(resolve(root, path)),
+    (path) => inspected.isDestination && !path.startsWith("../") && existsSync(resolve(root, path)),
   );
   if (own !== undefined) return { layers, files: { [own]: fileOriginOf(composition, own) } };
   const hint = paths.length > 0 ? suggest(file, paths) : undefined;

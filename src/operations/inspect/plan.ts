@@ -4,7 +4,7 @@ import type { FileOrigin, LayerRow } from "../../core/layers/report.js";
 import { declarationOf } from "../../core/layers/variables/declaration.js";
 import type { Values } from "../../core/layers/variables/variables.js";
 import type { Context } from "../context.js";
-import { type InspectOptions, openInspected } from "./subject.js";
+import { type InspectOptions, openInspected } from "./open-inspected.js";
 
 export interface GraphReport {
   layers: LayerRow[];

@@ -13,7 +13,7 @@ import type { Context } from "../context.js";
 import { readInputs } from "../template/collect-values.js";
 import { ignoredAround, ignoredLayerFiles } from "../template/ignored-files.js";
 import { openTemplate } from "../template/open-template.js";
-import { directoryKind, type InspectOptions } from "./subject.js";
+import { directoryKind, type InspectOptions } from "./open-inspected.js";
 
 export interface ValidateReport {
   ok: boolean;

@@ -22,7 +22,7 @@ export interface SourceRepo {
 }
 
 /** One repo's copy of a file. */
-export interface Version {
+export interface FileCopy {
   repo: SourceRepo;
   entry: Entry;
   /** As written, without line ends. */
@@ -34,8 +34,8 @@ export interface Version {
 
 /** The copies of a file that are alike, and others that are near enough to take its changes. */
 export interface Copies {
-  versions: readonly Version[];
-  distant: readonly Version[];
+  versions: readonly FileCopy[];
+  distant: readonly FileCopy[];
 }
 
 const texts = new WeakMap<Buffer, string[] | Reason>();
@@ -69,7 +69,7 @@ const THRESHOLDS: Record<Kind, number> = { manifest: 0.15, data: 0.4, rules: 0.2
 const README_THRESHOLD = 0.85;
 
 /** The copies of a file in groups that are alike, the largest first, and the repos whose copy cannot be used. */
-export function compareVersions(path: string, repos: readonly SourceRepo[], forms: readonly NameForm[]) {
+export function compareCopies(path: string, repos: readonly SourceRepo[], forms: readonly NameForm[]) {
   const kind = kindOf(path);
   const refused: Array<{ repo: SourceRepo; reason: Reason }> = [];
   const usable = repos.flatMap((repo) => {
@@ -79,7 +79,7 @@ export function compareVersions(path: string, repos: readonly SourceRepo[], form
     return entry && Array.isArray(lines) ? [{ repo, entry, location: repo.location, lines }] : [];
   });
   const general = withNamePlaceholders(usable, forms);
-  const versions = usable.map(({ repo, entry, lines: literal }, index): Version => {
+  const versions = usable.map(({ repo, entry, lines: literal }, index): FileCopy => {
     const lines = general[index] ?? [];
     return { repo, entry, literal, lines, features: featuresOf(path, kind, lines) };
   });
@@ -95,8 +95,8 @@ const ALIKE = 0.6;
 /** The forms of a file that at least `enough` repos have: the most common, and those that are far from it. */
 export function formsOf(
   path: string,
-  versions: readonly Version[],
-  groups: readonly Version[][],
+  versions: readonly FileCopy[],
+  groups: readonly FileCopy[][],
   enough: number,
 ): Copies[] {
   const worthy = groups.filter(({ length }) => length >= enough);
