@@ -154,7 +154,9 @@ function take(path: string, ours: Entry, theirs: Entry): FileResult | undefined 
   const entry = takeTemplate(path, ours, theirs);
   if (sameEntry(entry, ours)) return undefined;
   const change = sameContent(entry, theirs) ? "updated" : "merged";
-  const replaced = sameContent(entry, ours) ? undefined : describeReplaced(ours, entry);
+  // With the repo's values put back, the keys that it only gained do not show as replaced.
+  const kept = takeTemplate(path, entry, ours);
+  const replaced = sameContent(entry, kept) ? undefined : describeReplaced(kept, entry);
   return { change, entry, replaced, note: replaced && "Where the two differed, the template's version was taken." };
 }
 

@@ -81,7 +81,8 @@ it("keeps entries that no checkout could hold, and never takes one for a moved f
   const odd = { "../notes.txt": copy, ".GIT/notes.txt": copy, "caf\xe9.txt": copy };
   const kept = [];
   for (const [path, content] of Object.entries(odd)) {
-    expect(conflicts(await rowWith({ "notes.txt": null, [path]: content }))).toEqual(["notes.txt"]);
+    const { files } = await rowWith({ "notes.txt": null, [path]: content });
+    expect(files).toContainEqual(expect.objectContaining({ path: "notes.txt", change: "skipped" }));
     kept.push(api.git(["ls-tree", "-rz", "--name-only", BRANCH]).split("\0").includes(path));
   }
   expect(kept).toEqual([true, true, true]);
