@@ -23,6 +23,8 @@ export const recordedAnswer = (id: string, answer: Winner) => `<!-- answered ${a
 const BOX = /^[-*+] \[([ xX])\] (.*)<!-- (repo|template):([\da-f]{16}) -->$/;
 const RECORDED = /^<!-- answered (repo|template):([\da-f]{16}) -->$/;
 
+export const hasTickBoxes = (body = "") => body.split("\n").some((line) => BOX.test(line.trimEnd()));
+
 /** A conflict is answered if it has both its boxes once, and one is ticked. A repo's own text stands in code blocks. */
 export function readTicks(body = ""): Answers {
   const answers = new Map<string, Winner>();

@@ -6,7 +6,7 @@ import { decideAutoMerge } from "../../core/pull-request/auto-merge.js";
 import { type Decision, type NewRevision, preview } from "../../core/pull-request/lifecycle.js";
 import { digest, readMark, writeMark } from "../../core/pull-request/marks.js";
 import type { DeliveryResult, Proposal, PullRequestBranch } from "../../core/pull-request/proposal.js";
-import { readTicks } from "../../core/pull-request/ticks.js";
+import { hasTickBoxes, readTicks } from "../../core/pull-request/ticks.js";
 import { code } from "../../report/markdown.js";
 import { closedText, WITHDRAWN_TEXT } from "../../report/pull-request.js";
 import type { Context } from "../context.js";
@@ -78,6 +78,8 @@ async function offer(
   const mark = markOf(proposal, shown, autoMerge.isOn, api);
   const body = (await runWithLoads(() => proposal.describe(plan, api.maxBodyBytes - mark.length))) + mark;
   const { delivery } = await titled({ proposal, plan });
+  // A push takes long enough for a person to tick a box. We may have changed auto-merge ourselves by now.
+  if (revision && hasTickBoxes(open?.body)) await checkUnchanged(repo, branch, { butAutoMerge: true });
   return api.ensurePullRequest(open, { ...spec, title: delivery.title, body, commit, automerge: autoMerge.turnOn });
 }
 
@@ -115,10 +117,14 @@ async function withdraw(repo: FetchedRepo, decision: Decision, context: Context,
  * A fleet is surveyed long before its last write. Our text on a pull request that was closed since would mark a
  * change as declined that nobody saw, and our text would wipe out a box that was ticked since.
  */
-async function checkUnchanged({ forge, baseName }: FetchedRepo, { name, open }: PullRequestBranch): Promise<void> {
+async function checkUnchanged(
+  { forge, baseName }: FetchedRepo,
+  { name, open }: PullRequestBranch,
+  { butAutoMerge = false } = {},
+): Promise<void> {
   if (!open) return;
   const now = (await forge.survey({ branch: name, base: baseName, texts: [], ids: [] })).open;
   const hasSameTicks = isDeepStrictEqual(readTicks(now?.body), readTicks(open.body));
-  if (now?.number === open.number && now.autoMerge === open.autoMerge && hasSameTicks) return;
+  if (now?.number === open.number && (butAutoMerge || now.autoMerge === open.autoMerge) && hasSameTicks) return;
   throw new ReconcileError("lost-race", { message: `${open.url} changed during this run.`, hint: "Run again." });
 }

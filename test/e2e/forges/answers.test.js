@@ -77,15 +77,15 @@ describe("a tick", () => {
     expect(await open()).toMatchObject({ draft: true, body: expect.not.stringContaining("[x]") });
   });
 
-  it("is not wiped out by a run that read the text just before it", async () => {
+  it.each(["upload", "receive"])("is not wiped out if it comes during the run's git-%s-pack", async (service) => {
     const { forge, at, open, reconcile, changeTemplate } = await conflicted();
     await changeTemplate({ 0: "A", 8: "I" });
     const { number, body } = await open();
     const pull = forge.repo(at).pulls.find((each) => each.number === number);
     forge.clearRequests();
-    const hasFetched = () => JSON.stringify(forge.requests).includes("api.git/git-upload-pack");
+    const hasBegun = () => JSON.stringify(forge.requests).includes(`api.git/git-${service}-pack`);
     let text = tick(body, "notes.txt", KEEP);
-    Object.defineProperty(pull, "body", { get: () => (hasFetched() ? text : body), set: (edited) => (text = edited) });
+    Object.defineProperty(pull, "body", { get: () => (hasBegun() ? text : body), set: (edited) => (text = edited) });
     expect(await reconcile()).toEqual({ api: "updated" });
     expect(await open()).toMatchObject({ draft: false, body: expect.stringContaining(`[x] ${KEEP}`) });
   });
