@@ -85,3 +85,32 @@ it("previews a change of the conditions, and validates a stack that lists no rep
   await configure({ a: stack({ in: "acne" }) });
   expect(await run("governance", "reconcile")).toMatchObject({ code: 1, stderr: expect.stringContaining("no group") });
 });
+
+it("skips a repo that another policy governs, unless it is listed or that policy was this one", async () => {
+  const { forge, api, web, policy, report, configure } = await fleetOf(
+    { api: NODE, web: NODE, late: NODE },
+    { node: stack({ has: ["package.json"] }, { repos: { late: { at: "acme/late", wave: 2 } } }) },
+  );
+  const moved = (stacks, project) => ({
+    ".stagefreight.yml": policyConfig(forge, {}, { governance: { stacks } }).replace("acme/policy", project),
+  });
+  const theirs = { other: { template: "template", repos: { api: "acme/api" } } };
+  const rival = await forge.createRepo("acme/rival", { ...moved(theirs, "acme/rival"), "template/b.txt": "b\n" });
+  await cli(["governance", "reconcile"], { cwd: rival.directory });
+  await api.squash();
+
+  const [row] = (await report("--only", "api")).satellites;
+  expect(row).toMatchObject({ status: "skipped", reason: expect.stringContaining("Another policy"), files: [] });
+  expect(await api.tip(BRANCH)).toBeUndefined();
+  await report();
+  await web.squash();
+  expect(statuses(await report("--dry-run"))).toEqual({ api: "skipped", web: "in-sync", late: "would-update" });
+  await configure({ node: stack({ has: ["package.json"] }, { repos: { api: "acme/api" } }) });
+  expect(statuses(await report("--dry-run")).api).toBe("would-update");
+
+  const home = await forge.createRepo("acme/home");
+  await policy.git("remote", "set-url", "origin", await home.git("remote", "get-url", "origin"));
+  await policy.git("push", "-qf", "origin", "HEAD");
+  await policy.push(moved({ node: stack({ has: ["package.json"] }) }, "acme/home"));
+  expect(statuses(await report("--dry-run"))).toMatchObject({ api: "skipped", web: "would-update" });
+});

@@ -52,6 +52,8 @@ export interface Satellite {
   /** As the policy has it. Only `Access` can say whether its credentials may go to its host. */
   forge: ForgeSettings;
   inherited: InheritedConfig;
+  /** A listing found it, and no entry names it. */
+  isDiscovered?: boolean;
   /** Why nothing can be planned for it, though the rest of the catalog is sound. */
   fault?: ReconcileError;
 }

@@ -79,6 +79,10 @@ export class PolicyHistory {
     return [...new Set(edits.sort(byAge).map(({ commit }) => commit))];
   }
 
+  has(commit: string): boolean {
+    return this.#ages.has(commit.slice(0, SHORT_ID));
+  }
+
   newestFirst(commits: readonly PolicyCommit[]): PolicyCommit[] {
     const ageOf = ({ id }: PolicyCommit) => this.#ages.get(id.slice(0, SHORT_ID)) ?? 0;
     return commits.toSorted((a, b) => ageOf(a) - ageOf(b));

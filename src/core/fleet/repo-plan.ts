@@ -8,12 +8,13 @@ import { type Decline, type DeclineInput, declinesOf } from "./declines.js";
 import { type CommandsFor, decideFor, type Present } from "./group-proposal.js";
 import { type Group, groupsOf } from "./groups.js";
 import { decisivePaths, type Offer, offerOf } from "./offers.js";
+import { GOVERNED_ELSEWHERE, isGovernedElsewhere } from "./other-policy.js";
 import { pendingChanges } from "./pending.js";
 import { changeId, emptyPlan, isBookkeeping, planCommit } from "./plan.js";
 import type { PolicyHistory } from "./policy-history.js";
 import { refreshTies } from "./refresh-rules.js";
 import { splitUnits } from "./split.js";
-import { fileKeys, type Lacking, type Waits } from "./waves.js";
+import { fileKeys, type Lacking, NOTHING_LACKING, type Waits } from "./waves.js";
 
 export interface RepoInput extends Pick<DeclineInput, "desired" | "baseName" | "stateEdits"> {
   base: Revision;
@@ -32,7 +33,7 @@ export interface RepoInput extends Pick<DeclineInput, "desired" | "baseName" | "
 export interface RepoPlan {
   /** In the order in which to carry them out. */
   decisions: Array<{ group: Group; decision: Decision }>;
-  /** Why some files wait for an earlier wave. */
+  /** Why some files wait, as for an earlier wave. */
   waiting?: string;
   declines: Decline[];
   /** Markers that were merged are still there. */
@@ -45,6 +46,10 @@ export interface RepoPlan {
 /** Works out what a repo lacks, leaves out what it has declined, and deals the rest out to pull requests. May throw a `Need`. */
 export function planRepo(input: RepoInput): RepoPlan {
   const { desired, base, waits } = input;
+  if (isGovernedElsewhere(desired, base.tree, input.history)) {
+    const nothing = { decisions: [], declines: [], hasOldConflicts: false, otherFiles: [], lacking: NOTHING_LACKING };
+    return { ...nothing, waiting: GOVERNED_ELSEWHERE };
+  }
   const groups = groupsOf(desired.satellite);
   const whole = planCommit(desired, base.tree);
   const offers = groups.all.map((group) =>

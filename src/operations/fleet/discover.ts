@@ -80,7 +80,9 @@ export class Discovery {
         hint: "Check its conditions, and that the token has access to the repos.",
       });
     }
-    return matches.filter((repo) => !isTooPublic(repo)).map(({ location }) => search.satelliteAt(location));
+    return matches
+      .filter((repo) => !isTooPublic(repo))
+      .map(({ location }) => ({ ...search.satelliteAt(location), isDiscovered: true }));
   }
 
   /** Searches of one group with one token share a listing, which looks for the files of them all. */
