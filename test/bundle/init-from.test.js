@@ -118,3 +118,9 @@ it("merges from the template that a repo was made from, in a fleet and in a dire
   await cli(["compile", "template", dest, "--adopt-from", "old"], { cwd: fleet.policy.directory });
   expect(readFiles(dest)["notes.txt"]).toBe(lines({ 8: "mine" }));
 });
+
+it("keeps two plain directories of one name apart", async () => {
+  const cwd = directoryWith({ "x/api/a.cfg": "a = 1\n", "y/api/a.cfg": "a = 1\n" });
+  const { json } = await cli(["init", "--path", "policy", "--json", "--from", "x/api", "y/api", "x/api"], { cwd });
+  expect(json.satellites).toEqual(["your-org/api", "y/api"]);
+});

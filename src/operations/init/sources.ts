@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import pLimit from "p-limit";
 import { isDirectory } from "../../adapters/disk/layer-directory.js";
@@ -12,6 +12,7 @@ import type { Visibility } from "../../core/fleet/discover.js";
 import { isLocalUrl, readAddress, withoutPassword } from "../../core/git-address.js";
 import { credentialsOf } from "../../core/init/files.js";
 import { providerAt, type Site, splitRemote } from "../../core/init/site.js";
+import { remember } from "../../core/memo.js";
 import { directoriesIn } from "../access/list-group.js";
 import type { Context } from "../context.js";
 import { portableAddress } from "./site.js";
@@ -84,12 +85,21 @@ export async function locateSources(
   list: (forge: ForgeSettings, group: string) => Promise<Array<Pick<RepoSource, "location" | "visibility">>>,
 ) {
   const sources = new Map<string, RepoSource>();
+  const guessed = new Map<string, string>();
+  /** A second directory of the same name takes those above it for its group. */
+  const guessLocation = (directory: string) => {
+    const parts = directory.split(sep).map((name) => name.replace(/[^\w.-]+/g, "-"));
+    const guesses = parts.map((_, up) =>
+      (up ? parts.slice(-up - 1) : [groupOf(site.location), parts.at(-1)]).join("/"),
+    );
+    return guesses.find((each) => remember(guessed, each.toLowerCase(), () => directory) === directory) as string;
+  };
   for (const { directory, address, location: namedLocation } of named) {
     const split = address === undefined ? undefined : splitRemote(address, site.url);
     const remote = split && isRepoOrGroup(split.location) ? split : undefined;
     const [id, forge] = forgeAt(remote?.url ?? site.url, forges);
     const known = remote?.location ?? namedLocation;
-    const target = known ?? `${groupOf(site.location)}/${basename(directory ?? "").replace(/[^\w.-]+/g, "-")}`;
+    const target = known ?? guessLocation(directory ?? "");
     const repos = target.endsWith("/*") ? await list(forge, groupOf(target)) : [{ location: target }];
     for (const { location, visibility } of repos) {
       const at = id === site.provider ? location : `${id}:${location}`;
