@@ -114,3 +114,12 @@ it("skips a repo that another policy governs, unless it is listed or that policy
   await policy.push(moved({ node: stack({ has: ["package.json"] }) }, "acme/home"));
   expect(statuses(await report("--dry-run"))).toMatchObject({ api: "skipped", web: "would-update" });
 });
+
+it("counts each discovered repo once among those that a promotion reaches", async () => {
+  const { api, report, run } = await fleetOf({ api: NODE, web: NODE }, { node: stack({}) });
+  await report("--only", "api");
+  await api.squash();
+  await api.push({ "notes.txt": "b\n" });
+  const { stdout } = await run("promote", "--from", "api", "notes.txt");
+  expect(stdout).toMatch(/reaches 1 other satellite\.\n +acme\/web\n/);
+});

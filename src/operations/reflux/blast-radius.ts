@@ -67,7 +67,8 @@ export async function searchRadius(layers: readonly string[], searchRoots?: read
 function satellitesReached({ governance }: Session, landed: Promotion["landed"]): string[] {
   if (!governance) return [];
   const { policy, satellite: own } = governance;
-  const reached = gather(entriesAndSamples(policy), (satellite) => {
+  const isListed = policy.satellites.some(({ isDiscovered }) => isDiscovered);
+  const reached = gather(isListed ? policy.satellites : entriesAndSamples(policy), (satellite) => {
     if (satellite === own || satellite.settings.leave) return [];
     const addresses = orNothing(() => graphOf(policy, satellite))?.layers.map(({ dir }) => layerAddress(dir));
     const isExcluded = catalogExclusions(satellite).file;
