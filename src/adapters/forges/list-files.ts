@@ -21,7 +21,7 @@ export function listingInBatches(
     const answers = new Map<FilesQuestion, FileListings | undefined>();
     const answer = async (batch: FilesQuestion[]) => {
       const listings = await ask(batch).catch((error: unknown) => {
-        if (error instanceof HttpError && error.isPassing) return [];
+        if (error instanceof HttpError && error.isTransient) return [];
         throw error;
       });
       for (const [index, question] of batch.entries()) answers.set(question, listings[index]);

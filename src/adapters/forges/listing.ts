@@ -52,7 +52,7 @@ export async function allNodes<T>(
   const nodes: T[] = [];
   const next = { first: PAGE_SIZES.most, after: null as string | null };
   const shrink = (error: unknown): never => {
-    if (error instanceof HttpError && error.isPassing) next.first = Math.max(PAGE_SIZES.least, next.first / 2);
+    if (error instanceof HttpError && error.isTransient) next.first = Math.max(PAGE_SIZES.least, next.first / 2);
     throw error;
   };
   for (;;) {

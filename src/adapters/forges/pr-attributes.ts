@@ -44,9 +44,11 @@ export function stepsOf(wanted: Trimmings): Step[] {
 }
 
 /** A refusal would only be repeated. */
-function mayPass(error: ReconcileError): boolean {
+function isRetryable(error: ReconcileError): boolean {
   if (error instanceof NotYet) return true;
-  return error.code === "unreachable" || error.code === "throttled" || (error instanceof HttpError && error.isPassing);
+  return (
+    error.code === "unreachable" || error.code === "throttled" || (error instanceof HttpError && error.isTransient)
+  );
 }
 
 export class Trimmer {
@@ -84,7 +86,7 @@ export class Trimmer {
     } catch (error) {
       const isRefusal = error instanceof ReconcileError && ["forge", "not-found", "denied"].includes(error.code);
       if (!isRefusal || names.length === 1) {
-        return !mayPass(this.#warnOf(`${LISTS[list]} ${names.join(", ")} on ${pullRequest.url}`, error));
+        return !isRetryable(this.#warnOf(`${LISTS[list]} ${names.join(", ")} on ${pullRequest.url}`, error));
       }
       const settled: boolean[] = [];
       for (const name of names) settled.push(await this.add(list, pullRequest, [name]));
@@ -97,7 +99,7 @@ export class Trimmer {
       await patiently(this.forge.autoMergePatienceMs, () => this.forge.enableAutoMerge(pullRequest, commit));
       return true;
     } catch (error) {
-      return !mayPass(this.#warnOf(`set ${pullRequest.url} to auto-merge`, error));
+      return !isRetryable(this.#warnOf(`set ${pullRequest.url} to auto-merge`, error));
     }
   }
 

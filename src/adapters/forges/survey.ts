@@ -65,7 +65,7 @@ export function inBatches<A>({ split, ask }: Batching<A>): (question: Question) 
       return await (canShrink ? ask(questions) : retrying(() => ask(questions)));
     } catch (error) {
       if (!(error instanceof ReconcileError)) throw error;
-      if (!(canShrink && error instanceof HttpError && error.isPassing)) return questions.map(() => error);
+      if (!(canShrink && error instanceof HttpError && error.isTransient)) return questions.map(() => error);
       if (!canHalve) return halving(questions.map(withoutFiles), 0);
       const halves = chunks(questions, Math.ceil(questions.length / 2));
       return (await Promise.all(halves.map((half) => halving(half, left - 1)))).flat();

@@ -23,7 +23,7 @@ function sentences(value: unknown): string[] {
 }
 
 /** The sentences of an error's JSON, wherever the service put them. An HTML error page has none worth showing. */
-export function detailOf(answer: Answer): string {
+export function errorDetail(answer: Answer): string {
   const json = jsonOf(answer);
   const plain = answer.text.trimStart().startsWith("<") ? "" : answer.text;
   return (json === undefined ? plain : sentences(json).join(": ")).replace(/\s+/g, " ").trim().slice(0, 300);

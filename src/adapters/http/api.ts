@@ -3,15 +3,15 @@ import { type ErrorCode, type Problem, ReconcileError } from "../../core/errors.
 import { redact } from "../../core/redact.js";
 import type { Environment } from "../git/process.js";
 import { backOff, RETRY_WAITS_MS } from "../retry.js";
-import { detailOf, jsonOf, rateLimitWait } from "./answer.js";
-import { type Effect, Gate, type Limits } from "./rate-limit.js";
+import { errorDetail, jsonOf, rateLimitWait } from "./answer.js";
+import { type Effect, type Limits, RateLimiter } from "./rate-limit.js";
 import { type Answer, type Outgoing, send } from "./send.js";
 
 const CODES: Record<number, ErrorCode> = { 401: "denied", 403: "denied", 404: "not-found" };
 const EFFECTS: Record<string, Effect> = { GET: "read", POST: "add" };
 const MOST_REDIRECTS = 5;
 /** Network faults that another try may get past. A bad name or certificate is not among them. */
-const PASSING_FAULTS = /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|E(HOST|NET)UNREACH|TIMEOUT|ERR_STREAM_PREMATURE_CLOSE)/;
+const TRANSIENT_FAULTS = /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|E(HOST|NET)UNREACH|TIMEOUT|ERR_STREAM_PREMATURE_CLOSE)/;
 
 /** A request that failed. `status` is 0 if no answer came. */
 export class HttpError extends ReconcileError {
@@ -21,7 +21,7 @@ export class HttpError extends ReconcileError {
     /** The server's own words, or the network's. */
     readonly detail: string,
     /** It may have taken effect, and another try may work. */
-    readonly isPassing = false,
+    readonly isTransient = false,
   ) {
     super(status === 0 ? "unreachable" : (CODES[status] ?? "forge"), problem);
   }
@@ -41,7 +41,7 @@ export function unless(...statuses: number[]): (error: unknown) => undefined {
 /** The part of an answer that we rely on. */
 export type Shape<T> = v.GenericSchema<unknown, T>;
 
-/** A proxy or a server in trouble can answer 200 with anything. That is a passing fault, like a 502. */
+/** A proxy or a server in trouble can answer 200 with anything. That is a transient fault, like a 502. */
 export function unexpectedAnswer(from: string, detail: string): HttpError {
   const hint =
     'Run again. If it stays, check "url" and "provider" in the config, and that no sign-in page stands in front of the API.';
@@ -62,7 +62,7 @@ export interface ApiOptions {
   /** The next step after a refusal. */
   remedy?(status: number, detail: string): string | undefined;
   /** Tells the refusals that another try may get past. */
-  isPassing?(status: number, detail: string): boolean;
+  isTransient?(status: number, detail: string): boolean;
 }
 
 export interface RequestOptions {
@@ -72,13 +72,13 @@ export interface RequestOptions {
   repeat?: boolean;
 }
 
-/** Runs `act` again after a passing fault, a few times. */
+/** Runs `act` again after a transient fault, a few times. */
 export async function retrying<T>(act: (isRetry: boolean) => Promise<T>): Promise<T> {
   for (let tries = 0; ; tries++) {
     try {
       return await act(tries > 0);
     } catch (error) {
-      if (!(error instanceof HttpError && error.isPassing && (await backOff(tries)))) throw error;
+      if (!(error instanceof HttpError && error.isTransient && (await backOff(tries)))) throw error;
     }
   }
 }
@@ -86,7 +86,7 @@ export async function retrying<T>(act: (isRetry: boolean) => Promise<T>): Promis
 /** A JSON API at one address. Its credentials go nowhere else. */
 export class Api {
   readonly #base: URL;
-  readonly #gate: Gate;
+  readonly #limiter: RateLimiter;
 
   constructor(
     base: string,
@@ -94,7 +94,7 @@ export class Api {
     private readonly options: ApiOptions = {},
   ) {
     this.#base = new URL(base);
-    this.#gate = new Gate(this.#base.host, options.limits);
+    this.#limiter = new RateLimiter(this.#base.host, options.limits);
   }
 
   /** `path` follows the base, or is a whole URL on the same host. */
@@ -150,11 +150,11 @@ export class Api {
     const { effect = EFFECTS[method] ?? "write", repeat = effect !== "create" } = options;
     const once = async () => {
       for (let tries = 0; ; tries++) {
-        const answer = await this.#gate.pass(effect, () => this.#follow(method, url, JSON.stringify(body)));
-        const wait = rateLimitWait(answer, this.#gate.limits.blindWaitMs * 2 ** tries);
+        const answer = await this.#limiter.pass(effect, () => this.#follow(method, url, JSON.stringify(body)));
+        const wait = rateLimitWait(answer, this.#limiter.limits.blindWaitMs * 2 ** tries);
         if (wait === undefined) return { answer, value: this.#accept(method, url, answer, shape) };
         // A limit that outlasts every wait is an hourly one, which no other request of this run will get past.
-        this.#gate.hold(effect, tries < RETRY_WAITS_MS.length ? wait : Infinity);
+        this.#limiter.hold(effect, tries < RETRY_WAITS_MS.length ? wait : Infinity);
       }
     };
     return repeat ? retrying(once) : once();
@@ -187,29 +187,29 @@ export class Api {
 
   async #send(outgoing: Outgoing): Promise<Answer> {
     try {
-      const answer = await send(outgoing, this.options.env ?? process.env, this.#gate.limits.timeoutMs);
-      this.#gate.noteTimeout(false);
+      const answer = await send(outgoing, this.options.env ?? process.env, this.#limiter.limits.timeoutMs);
+      this.#limiter.noteTimeout(false);
       return answer;
     } catch (error) {
       const { code = "", message } = error as NodeJS.ErrnoException;
-      if (code === "TIMEOUT") this.#gate.noteTimeout(true);
+      if (code === "TIMEOUT") this.#limiter.noteTimeout(true);
       const hint = /CERT|SIGNATURE/.test(code)
         ? "For a private certificate authority, set NODE_EXTRA_CA_CERTS."
         : "Check the address, and HTTPS_PROXY and NO_PROXY if the runner needs a proxy.";
       const detail = message || code;
       const problem = { message: `${describe(outgoing.method, outgoing.url)} got no answer: ${detail}.`, hint };
-      throw new HttpError(problem, 0, detail, PASSING_FAULTS.test(code));
+      throw new HttpError(problem, 0, detail, TRANSIENT_FAULTS.test(code));
     }
   }
 
   #accept<T>(method: string, url: URL, answer: Answer, shape: Shape<T>): T {
     const { status } = answer;
     if (status >= 200 && status < 300) return parse(answer, shape, describe(method, url));
-    const detail = detailOf(answer);
+    const detail = errorDetail(answer);
     const message = `${describe(method, url)} answered ${status}${detail && `: ${detail.replace(/\.$/, "")}`}.`;
     const hint = this.options.remedy?.(status, detail);
-    const isPassing = status >= 500 || status === 408 || this.options.isPassing?.(status, detail);
-    throw new HttpError({ message, hint }, status, detail, isPassing);
+    const isTransient = status >= 500 || status === 408 || this.options.isTransient?.(status, detail);
+    throw new HttpError({ message, hint }, status, detail, isTransient);
   }
 }
 

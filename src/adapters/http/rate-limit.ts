@@ -27,7 +27,7 @@ const TIMEOUTS_UNTIL_DOWN = 3;
 const HOUR_MS = 3_600_000;
 
 /** Decides when the requests of one token to one host may go. What one request learns holds the others back. */
-export class Gate {
+export class RateLimiter {
   readonly limits: Limits;
   readonly #slots = pLimit(PARALLEL_REQUESTS);
   readonly #writers = pLimit(1);
@@ -44,9 +44,9 @@ export class Gate {
     this.limits = { ...DEFAULT_LIMITS, ...limits };
   }
 
-  /** Runs `exchange` when its turn comes, or throws `throttled` if that is too far off. */
+  /** Runs `exchange` once the rate limit allows, or throws `throttled` if the wait is too long. */
   async pass<T>(effect: Effect, exchange: () => Promise<T>): Promise<T> {
-    if (effect !== "read") await this.#writers(() => this.#writeTurn(effect));
+    if (effect !== "read") await this.#writers(() => this.#throttleWrite(effect));
     return this.#slots(async () => {
       await this.#waitFor(() => this.#heldUntil.all);
       if (Date.now() < this.#downUntil) {
@@ -77,7 +77,7 @@ export class Gate {
     });
   }
 
-  async #writeTurn(effect: Effect): Promise<void> {
+  async #throttleWrite(effect: Effect): Promise<void> {
     if (effect === "create") {
       this.#creates = this.#creates.filter((time) => time > Date.now() - HOUR_MS);
       const oldest = this.#creates.at(-this.limits.createsPerHour);

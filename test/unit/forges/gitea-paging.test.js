@@ -52,5 +52,5 @@ it("finds the open one however old it is", async () => {
 it.each(["", "{}", "null", "[null]", "[{}]"])("never takes the list %j for one with nothing declined", async (body) => {
   const ours = { 3: {}, 4: { merged: true } };
   expect(await surveyBusyRepo(ours, { body })).toMatchObject({ closed: [3] });
-  await expect(surveyBusyRepo(ours, { body, times: Infinity })).rejects.toMatchObject({ isPassing: true });
+  await expect(surveyBusyRepo(ours, { body, times: Infinity })).rejects.toMatchObject({ isTransient: true });
 });

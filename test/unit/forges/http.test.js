@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import * as v from "valibot";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { Api } from "../../../src/adapters/http/api.js";
-import { Gate } from "../../../src/adapters/http/rate-limit.js";
+import { RateLimiter } from "../../../src/adapters/http/rate-limit.js";
 import { proxyFor } from "../../../src/adapters/http/send.js";
 import { reply, serve } from "../../support/doubles/server.js";
 
@@ -94,9 +94,9 @@ describe("rate limits", () => {
   });
 
   it("space writes apart and cap what is created in an hour, and let reads by", async () => {
-    const gate = new Gate("forge", { writeGapMs: 30, createsPerHour: 2 });
+    const limiter = new RateLimiter("forge", { writeGapMs: 30, createsPerHour: 2 });
     const [order, start] = [[], Date.now()];
-    const pass = (effect) => gate.pass(effect, async () => order.push(effect));
+    const pass = (effect) => limiter.pass(effect, async () => order.push(effect));
     const results = await Promise.allSettled(["create", "create", "create", "write", "read"].map(pass));
     expect(results.map(({ reason }) => reason?.code)).toEqual([
       undefined,

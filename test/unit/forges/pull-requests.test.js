@@ -148,7 +148,7 @@ describe.each([
       Promise.allSettled([api.ensureComment(number, "<!-- m -->", "A"), api.ensureIssue("<!-- m -->", "T", "A")]);
     await post();
     forge.fail({ method: "GET", path: /(comments|notes|issues)$/, status: 200, body, times: Infinity });
-    expect(await post()).toMatchObject(Array(2).fill({ reason: { isPassing: true } }));
+    expect(await post()).toMatchObject(Array(2).fill({ reason: { isTransient: true } }));
     expect([(await forge.comments(AT, number)).length, (await forge.issues(AT)).length]).toEqual([1, 1]);
   });
 
@@ -158,6 +158,6 @@ describe.each([
     expect(await offer()).toMatchObject({ number: 1 });
     expect(await forge.pullRequests(AT)).toHaveLength(1);
     forge.fail({ status: 200, body, times: Infinity });
-    await expect(api.readAbout()).rejects.toMatchObject({ isPassing: true });
+    await expect(api.readAbout()).rejects.toMatchObject({ isTransient: true });
   });
 });

@@ -83,7 +83,7 @@ describe.each([
     forge.fail({ status: 200, body });
     expect(await survey("acme/api")).toMatchObject({ defaultBranch: "main" });
     forge.fail({ status: 200, body, times: Infinity });
-    await expect(survey("acme/api")).rejects.toMatchObject({ code: "forge", isPassing: true });
+    await expect(survey("acme/api")).rejects.toMatchObject({ code: "forge", isTransient: true });
   });
 
   it.each([

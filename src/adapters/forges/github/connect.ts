@@ -111,8 +111,8 @@ function explainWorkflowPush({ isBuiltIn, source }: Credential, output: string):
 export function connect(connection: Connection): Forge {
   const { url, credential, env } = connection;
   const advise = (status: number, detail: string) => remedy(credential, status, detail);
-  const isPassing = (status: number, detail: string) => status === 422 && UNRESOLVED.test(detail);
-  const api = githubApi(url, credential.token, { env, remedy: advise, isPassing });
+  const isTransient = (status: number, detail: string) => status === 422 && UNRESOLVED.test(detail);
+  const api = githubApi(url, credential.token, { env, remedy: advise, isTransient });
   const graph = new Graph(api, githubHost(url, env).graph, advise);
   const survey = githubSurveyor(graph, connection);
   const listFiles = githubFileLister(graph);

@@ -90,8 +90,8 @@ export function connect(connection: Connection): Forge {
   const remedy = (status: number) => tokenRemedy(credential, status, RIGHTS);
   // GitLab.com counts by the minute, and some of its limits send no header.
   const limits = new URL(url).hostname === "gitlab.com" ? { blindWaitMs: 60_000 } : {};
-  const isPassing = (status: number, detail: string) => status === 409 && /resource lock/i.test(detail);
-  const api = new Api(`${url}/api/v4`, headers, { env, remedy, limits, isPassing });
+  const isTransient = (status: number, detail: string) => status === 409 && /resource lock/i.test(detail);
+  const api = new Api(`${url}/api/v4`, headers, { env, remedy, limits, isTransient });
   const graph = new Graph(api, `${url}/api/graphql`, remedy);
   const survey = gitlabSurveyor(api, graph, connection);
   const listFiles = gitlabFileLister(graph);
