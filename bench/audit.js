@@ -27,13 +27,7 @@ async function measure(start, workload) {
   await driftedFleet(forge, { ...fleet, ...workload });
   forge.clearRequests();
   const began = performance.now();
-  const args = [
-    "governance",
-    "audit",
-    "--json",
-    "--html",
-    process.env.BENCH_PAGE ?? join(newDirectory(), "audit.html"),
-  ];
+  const args = ["governance", "audit", "--json", "--html", join(newDirectory(), "audit.html")];
   const { stdout, peak, cpu } = await cliWithPeak(args, options);
   const time = performance.now() - began;
   forge.stop();
