@@ -53,6 +53,9 @@ it("puts what needs a person first, and draws only the rows in view", async () =
   expect((await repos()).slice(0, 2)).toEqual(["acme/orders-admin", "acme/reports-admin-4"]);
   expect(await page.getByRole("row").nth(1).textContent()).toMatch(/Could not be read.*SAML/);
   expect(await page.locator("#tiles").textContent()).toContain("Repos that match195of 200 repos");
+  expect(await page.locator("h1").textContent()).toBe(
+    "99% of managed files match the template, and 1 repo could not be read",
+  );
   expect((await repos()).length).toBeLessThan(60);
 });
 

@@ -188,6 +188,7 @@ function drawTotals() {
   $("about").textContent = ["Fleet audit", data.policy, data.shard && "shard " + data.shard, data.time.slice(0, 16).replace("T", " ") + " UTC"].filter(Boolean).join("  ·  ");
   const share = files > amounts.excluded ? Math.floor((100 * amounts.same) / (files - amounts.excluded)) : undefined;
   $("headline").textContent = share === undefined ? "No managed file was read" : share + "% of managed files match the template";
+  if (unreadable > 0) $("headline").append(", and " + count(unreadable, "repo") + " could not be read");
   $("bar").setAttribute("aria-label", data.totals[1]);
   for (const state of states.toReversed().filter((each) => amounts[each] > 0 && each !== "excluded")) {
     $("bar").appendChild(el("span", { class: state, title: number(amounts[state]) + " " + state })).style.flexGrow = amounts[state];
