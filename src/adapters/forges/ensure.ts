@@ -4,12 +4,12 @@ import type { Connection } from "./connection.js";
 import type { ForgeApi, PullRequest, PullRequestSpec } from "./forge.js";
 import { find } from "./paged.js";
 import {
+  type AttributeEndpoints,
+  type AttributeStep,
+  AttributeWriter,
   LONGEST_NOTE,
-  type Step,
   stepsLeftIn,
   stepsOf,
-  Trimmer,
-  type TrimmingEndpoints,
   withStepsLeft,
 } from "./pr-attributes.js";
 
@@ -32,7 +32,7 @@ export interface Posts {
 
 /** A forge's plain calls. `ensuring` makes them safe to repeat, in the same way for every forge. */
 export interface Endpoints
-  extends TrimmingEndpoints,
+  extends AttributeEndpoints,
     Pick<ForgeApi, "maxBodyBytes" | "closePullRequest" | "signer" | "readAbout" | "writeAbout"> {
   /** The user name that the token acts as. */
   whoAmI(): Promise<string>;
@@ -62,13 +62,13 @@ function fitTitle(title: string): string {
 }
 
 export function ensuring(forge: Endpoints, { credential, warn }: Connection): ForgeApi {
-  const trimmer = new Trimmer(forge, warn);
+  const attributes = new AttributeWriter(forge, warn);
 
   async function update(open: PullRequest, spec: PullRequestSpec): Promise<PullRequest> {
     const hasText = tidy(withStepsLeft(open.body, [])) === tidy(spec.body);
-    const left = new Set<Step>(stepsLeftIn(open.body));
+    const left = new Set<AttributeStep>(stepsLeftIn(open.body));
     // Labels that go ahead of the text need no note in it.
-    if (!hasText && !left.has("labels") && !(await trimmer.add("labels", open, spec.labels))) left.add("labels");
+    if (!hasText && !left.has("labels") && !(await attributes.add("labels", open, spec.labels))) left.add("labels");
     // A push or an edit may have turned it off.
     if (spec.automerge) left.add("automerge");
     const body = withStepsLeft(spec.body, [...left]);
@@ -77,7 +77,7 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
       open.title === spec.title &&
       open.base === spec.base &&
       open.draft === spec.draft;
-    return trimmer.finish(isShown ? open : await forge.editPullRequest(open, { ...spec, body }), spec);
+    return attributes.finish(isShown ? open : await forge.editPullRequest(open, { ...spec, body }), spec);
   }
 
   async function create(spec: PullRequestSpec): Promise<PullRequest> {
@@ -102,7 +102,7 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
       return update(open, spec);
     }
     if (credential.isBuiltIn) warn(NO_CHECKS);
-    return trimmer.finish(created, spec);
+    return attributes.finish(created, spec);
   }
 
   async function ensurePost(
@@ -135,7 +135,7 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
       const spec = { ...given, title: fitTitle(given.title) };
       return open ? update(open, spec) : create(spec);
     },
-    finishPullRequest: (open, wanted) => trimmer.finish(open, wanted, true),
+    finishPullRequest: (open, desired) => attributes.finish(open, desired, true),
     async stopAutoMerge(open) {
       if (open.autoMerge !== false) await forge.disableAutoMerge(open);
     },

@@ -27,7 +27,7 @@ export interface Progress {
   checks?: Checks;
 }
 
-export interface Trimmings {
+export interface PullRequestAttributes {
   labels?: readonly string[];
   reviewers?: readonly string[];
   assignees?: readonly string[];
@@ -36,7 +36,7 @@ export interface Trimmings {
   commit?: string;
 }
 
-export interface PullRequestSpec extends Trimmings {
+export interface PullRequestSpec extends PullRequestAttributes {
   branch: string;
   base: string;
   title: string;
@@ -103,12 +103,12 @@ export interface ForgeApi {
   readonly maxBodyBytes: number;
   /**
    * Brings `open` up to date, or opens a pull request. People are asked when it opens, and labels are also added when
-   * its text changes, so that what a person took off stays off. A trimming that cannot be set is a
+   * its text changes, so that what a person took off stays off. An attribute that cannot be set is a
    * warning. Throws `throttled` when the forge's hourly cap is spent.
    */
   ensurePullRequest(open: PullRequest | undefined, spec: PullRequestSpec): Promise<PullRequest>;
-  /** Sets the trimmings that an earlier run did not get to, and sends nothing if there are none. */
-  finishPullRequest(open: PullRequest, wanted: Trimmings): Promise<PullRequest>;
+  /** Sets the attributes that an earlier run did not get to, and sends nothing if there are none. */
+  finishPullRequest(open: PullRequest, wanted: PullRequestAttributes): Promise<PullRequest>;
   /** Closes it, with this as its text. */
   closePullRequest(pullRequest: PullRequest, body: string): Promise<void>;
   stopAutoMerge(pullRequest: PullRequest): Promise<void>;

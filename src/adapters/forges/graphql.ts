@@ -25,7 +25,7 @@ const REFUSALS = ["NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES"];
 const isOverload = ({ type = "", message }: GraphError) => !REFUSALS.includes(type) && OVERLOAD.test(message);
 
 /** A GraphQL endpoint, on the host and under the limits of a REST API. */
-export class Graph {
+export class GraphClient {
   constructor(
     private readonly api: Api,
     private readonly url: string,

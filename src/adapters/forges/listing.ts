@@ -9,9 +9,9 @@ export interface RepoTraits {
 }
 
 /** The files to look for on each repo's default branch. */
-export interface WantedFiles {
+export interface FileRequest {
   paths: readonly string[];
-  /** One of which the text is wanted too. */
+  /** One whose text is read too. */
   text: string;
 }
 
@@ -30,7 +30,7 @@ export interface ListedRepo extends RepoTraits {
 
 export interface Lister {
   /** The repos of a group and its subgroups, as far as the token sees them. Nothing if it sees no such group. */
-  list(group: string, wanted: WantedFiles): Promise<ListedRepo[] | undefined>;
+  list(group: string, request: FileRequest): Promise<ListedRepo[] | undefined>;
   /** Nothing if the token sees no such repo. */
   describe(location: string): Promise<RepoTraits | undefined>;
 }

@@ -17,8 +17,8 @@ export function usersAndTeams(names: readonly string[]) {
 }
 
 /** Forges leave out a person whom they will not take, without a word. */
-export function requireAll(wanted: readonly string[], taken: readonly string[], hint = NO_ACCESS): void {
+export function requireAll(names: readonly string[], taken: readonly string[], hint = NO_ACCESS): void {
   const has = (name: string) => taken.some((each) => each.toLowerCase() === userName(name).toLowerCase());
-  if (wanted.every(has)) return;
+  if (names.every(has)) return;
   throw new ReconcileError("forge", { message: "The forge did not take the name.", hint });
 }

@@ -1,70 +1,70 @@
 import { ReconcileError } from "../../core/errors.js";
 import { HttpError } from "../http/api.js";
 import type { Connection } from "./connection.js";
-import type { PullRequest, Trimmings } from "./forge.js";
-import { NotYet, patiently } from "./not-yet.js";
+import type { PullRequest, PullRequestAttributes } from "./forge.js";
+import { NotReady, retryUntilReady } from "./not-ready.js";
 
-// A pull request's trimmings take requests of their own, and a run may stop between any two. So its text lists the
+// A pull request's attributes take requests of their own, and a run may stop between any two. So its text lists the
 // steps that are left, until they are done. That tells a label that was never added from one that a person took off.
 
 const LISTS = { labels: "add the label", reviewers: "ask for a review from", assignees: "assign" };
 type List = keyof typeof LISTS;
-export type Step = List | "automerge";
+export type AttributeStep = List | "automerge";
 
 /** Auto-merge is last, since it may merge at once. These names are a stored format. */
-const STEPS: readonly Step[] = ["labels", "reviewers", "assignees", "automerge"];
+const STEPS: readonly AttributeStep[] = ["labels", "reviewers", "assignees", "automerge"];
 const NOTE = /\n<!-- stagefreight:unfinished=([a-z,]+) -->/;
 
 export const MERGE_BY_HAND = "Check that it has checks to wait for, or merge it by hand.";
 
-export interface TrimmingEndpoints {
+export interface AttributeEndpoints {
   /** Each of these adds to what is there, and throws if it could not add all. */
   add: Record<List, (pullRequest: PullRequest, names: readonly string[]) => Promise<unknown>>;
-  /** Throws `NotYet` while the forge is not ready. */
+  /** Throws `NotReady` while the forge is not ready. */
   enableAutoMerge(pullRequest: PullRequest, commit: string | undefined): Promise<void>;
   /** How long to wait for that. */
   autoMergePatienceMs: number;
   editText(pullRequest: PullRequest, body: string): Promise<unknown>;
 }
 
-export function stepsLeftIn(body: string): Step[] {
+export function stepsLeftIn(body: string): AttributeStep[] {
   const listed = NOTE.exec(body)?.[1]?.split(",") ?? [];
   return STEPS.filter((step) => listed.includes(step));
 }
 
-export function withStepsLeft(body: string, steps: readonly Step[]): string {
+export function withStepsLeft(body: string, steps: readonly AttributeStep[]): string {
   return body.replace(NOTE, "") + (steps.length > 0 ? `\n<!-- stagefreight:unfinished=${steps.join(",")} -->` : "");
 }
 
 export const LONGEST_NOTE = withStepsLeft("", STEPS).length;
 
-/** The steps that these trimmings take. */
-export function stepsOf(wanted: Trimmings): Step[] {
-  return STEPS.filter((step) => (step === "automerge" ? wanted.automerge : wanted[step]?.length));
+/** The steps that these attributes take. */
+export function stepsOf(desired: PullRequestAttributes): AttributeStep[] {
+  return STEPS.filter((step) => (step === "automerge" ? desired.automerge : desired[step]?.length));
 }
 
 /** A refusal would only be repeated. */
 function isRetryable(error: ReconcileError): boolean {
-  if (error instanceof NotYet) return true;
+  if (error instanceof NotReady) return true;
   return (
     error.code === "unreachable" || error.code === "throttled" || (error instanceof HttpError && error.isTransient)
   );
 }
 
-export class Trimmer {
+export class AttributeWriter {
   constructor(
-    private readonly forge: TrimmingEndpoints,
+    private readonly forge: AttributeEndpoints,
     private readonly warn: Connection["warn"],
   ) {}
 
   /** Takes the steps that its text lists, and strikes them off. One that may work later stays, unless `isLastTry`. */
-  async finish(pullRequest: PullRequest, wanted: Trimmings, isLastTry = false): Promise<PullRequest> {
+  async finish(pullRequest: PullRequest, desired: PullRequestAttributes, isLastTry = false): Promise<PullRequest> {
     const listed = stepsLeftIn(pullRequest.body);
-    const left: Step[] = [];
-    for (const step of stepsOf(wanted).filter((each) => listed.includes(each))) {
+    const left: AttributeStep[] = [];
+    for (const step of stepsOf(desired).filter((each) => listed.includes(each))) {
       const isSettled = await (step === "automerge"
-        ? this.#merge(pullRequest, wanted.commit)
-        : this.add(step, pullRequest, wanted[step]));
+        ? this.#merge(pullRequest, desired.commit)
+        : this.add(step, pullRequest, desired[step]));
       if (!isSettled && !isLastTry) left.push(step);
     }
     if (left.length === listed.length) return pullRequest;
@@ -96,7 +96,7 @@ export class Trimmer {
 
   async #merge(pullRequest: PullRequest, commit: string | undefined): Promise<boolean> {
     try {
-      await patiently(this.forge.autoMergePatienceMs, () => this.forge.enableAutoMerge(pullRequest, commit));
+      await retryUntilReady(this.forge.autoMergePatienceMs, () => this.forge.enableAutoMerge(pullRequest, commit));
       return true;
     } catch (error) {
       return !isRetryable(this.#warnOf(`set ${pullRequest.url} to auto-merge`, error));

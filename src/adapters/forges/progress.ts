@@ -9,7 +9,7 @@ export interface PullQuestion {
   number: number;
 }
 
-/** Asks about the pull requests of one turn in requests of `size`. */
+/** Asks about the pull requests of one tick in requests of `size`. */
 export function progressInBatches(size: number, ask: (questions: PullQuestion[]) => Promise<Progress[]>) {
   const start = batched(async (questions: PullQuestion[]) => {
     const answers = new Map<PullQuestion, () => Promise<Progress | undefined>>();

@@ -5,7 +5,7 @@ import { HttpError, retrying } from "../http/api.js";
 import type { Address } from "./connection.js";
 import type { BranchPulls, SurveyRequest } from "./forge.js";
 
-export interface Question extends SurveyRequest {
+export interface SurveyQuery extends SurveyRequest {
   address: Address;
 }
 
@@ -25,7 +25,7 @@ export function exactEntry(id: string, mode: Mode, content: Buffer | string | nu
 /** How many merged pull requests of a branch are read. Only a revert of one of these is recognised. */
 export const RECENT_MERGES = 5;
 
-export const branchesOf = ({ branch, others = [] }: SurveyRequest) => [branch, ...others];
+export const requestedBranches = ({ branch, others = [] }: SurveyRequest) => [branch, ...others];
 
 /** A survey's pull requests, given those of each branch. */
 export function pullsByBranch(request: SurveyRequest, read: (branch: string, index: number) => BranchPulls) {
@@ -39,10 +39,10 @@ export function pullsByBranch(request: SurveyRequest, read: (branch: string, ind
 }
 
 interface Batching<A> {
-  /** Cuts the questions of one turn into requests. */
-  split(questions: Question[]): Question[][];
+  /** Cuts the questions of one tick into requests. */
+  split(questions: SurveyQuery[]): SurveyQuery[][];
   /** Makes one request, and gives one answer for each question, in order. */
-  ask(questions: Question[]): Promise<Array<A | ReconcileError>>;
+  ask(questions: SurveyQuery[]): Promise<Array<A | ReconcileError>>;
 }
 
 /** A batch that is too much for the server fails as an outage does, so halving has to stop somewhere. */
@@ -51,14 +51,14 @@ const MOST_HALVINGS = 3;
 export const fileCount = ({ texts, ids }: Pick<SurveyRequest, "texts" | "ids">) => texts.length + ids.length;
 
 /** The answer to this tells of no file, so whoever needs one fetches the repo. */
-export const withoutFiles = (question: Question): Question => ({ ...question, texts: [], ids: [] });
+export const withoutFiles = (question: SurveyQuery): SurveyQuery => ({ ...question, texts: [], ids: [] });
 
 /**
- * Asks the questions of one turn in few requests. A batch that times out is halved, and in the end asked without its
+ * Asks the questions of one tick in few requests. A batch that times out is halved, and in the end asked without its
  * files. Each question fails alone.
  */
-export function inBatches<A>({ split, ask }: Batching<A>): (question: Question) => Promise<A> {
-  const halving = async (questions: Question[], left: number): Promise<Array<A | ReconcileError>> => {
+export function inBatches<A>({ split, ask }: Batching<A>): (question: SurveyQuery) => Promise<A> {
+  const halving = async (questions: SurveyQuery[], left: number): Promise<Array<A | ReconcileError>> => {
     const canHalve = left > 0 && questions.length > 1;
     const canShrink = canHalve || questions.some(fileCount);
     try {
@@ -71,8 +71,8 @@ export function inBatches<A>({ split, ask }: Batching<A>): (question: Question) 
       return (await Promise.all(halves.map((half) => halving(half, left - 1)))).flat();
     }
   };
-  const start = batched(async (questions: Question[]) => {
-    const pending = new Map<Question, () => Promise<A | ReconcileError | undefined>>();
+  const start = batched(async (questions: SurveyQuery[]) => {
+    const pending = new Map<SurveyQuery, () => Promise<A | ReconcileError | undefined>>();
     for (const batch of split(questions)) {
       const answers = halving(batch, MOST_HALVINGS);
       for (const [index, question] of batch.entries()) pending.set(question, async () => (await answers)[index]);
@@ -87,8 +87,8 @@ export function inBatches<A>({ split, ask }: Batching<A>): (question: Question) 
 }
 
 /** Fills one batch after another, in order, for as long as `fits` holds. */
-export function fillBatches(questions: Question[], fits: (batch: Question[]) => boolean): Question[][] {
-  const batches: Question[][] = [];
+export function fillBatches(questions: SurveyQuery[], fits: (batch: SurveyQuery[]) => boolean): SurveyQuery[][] {
+  const batches: SurveyQuery[][] = [];
   for (const question of questions) {
     const last = batches.at(-1);
     if (last && fits([...last, question])) last.push(question);

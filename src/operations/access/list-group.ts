@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isDirectory } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
-import type { FoundFiles, ListedRepo, RepoTraits, WantedFiles } from "../../adapters/forges/listing.js";
+import type { FileRequest, FoundFiles, ListedRepo, RepoTraits } from "../../adapters/forges/listing.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { StorePool } from "../../adapters/git/store.js";
 import { compareText } from "../../core/collections.js";
@@ -31,7 +31,7 @@ const listerAt = async ({ forge, org }: Account, location: string, access: Acces
 /** The repos of a group and its subgroups, on a forge or in a directory of bare repos. */
 export async function listGroup(
   account: Account & { group: string },
-  request: WantedFiles,
+  request: FileRequest,
   access: Access,
 ): Promise<ListedRepo[]> {
   const { forge, group } = account;
@@ -62,7 +62,7 @@ function bareRepos(directory: string, group: string): string[] | undefined {
   });
 }
 
-function readFiles(url: string, request: WantedFiles, stores: StorePool): Promise<FoundFiles> {
+function readFiles(url: string, request: FileRequest, stores: StorePool): Promise<FoundFiles> {
   return stores.use(async (store) => {
     const tree = (await new RemoteRepo(store, { remote: { url } }).fetchTips(undefined))?.base.tree;
     return runWithLoads(() => ({

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { disarm, rearm } from "../../../src/adapters/forges/gitlab/quick-actions.js";
+import { escapeQuickActions, unescapeQuickActions } from "../../../src/adapters/forges/gitlab/quick-actions.js";
 import { connectTo } from "../../support/access.js";
 import { gitlabForge } from "../../support/doubles/gitlab.js";
 
@@ -10,9 +10,9 @@ it("leaves no line that GitLab could take for a command, and reads its own text 
     .map((parts) => parts.join(""));
   fc.assert(
     fc.property(texts, (text) => {
-      const lines = disarm(text).replaceAll("\r", "").trim().split("\n");
+      const lines = escapeQuickActions(text).replaceAll("\r", "").trim().split("\n");
       expect(lines.filter((line) => line.startsWith("/"))).toEqual([]);
-      expect(rearm(disarm(text))).toBe(text.trim());
+      expect(unescapeQuickActions(escapeQuickActions(text))).toBe(text.trim());
     }),
     { seed: 1, numRuns: 500 },
   );

@@ -5,7 +5,7 @@ import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "
 import { type Endpoints, ensuring } from "../ensure.js";
 import type { PullRequestSpec } from "../forge.js";
 import { issueEndpoints } from "../issues.js";
-import { notYetIf } from "../not-yet.js";
+import { notReadyIf } from "../not-ready.js";
 import { find } from "../paged.js";
 import { userName, usersAndTeams } from "../people.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
@@ -103,7 +103,7 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
       const fields = { Do: style, merge_when_checks_succeed: true, delete_branch_after_merge: true };
       await api
         .request("POST", `${pull(open)}/merge`, fields)
-        .catch(notYetIf(({ status, detail }) => status === 405 && /try again later/i.test(detail), MERGE_BY_HAND))
+        .catch(notReadyIf(({ status, detail }) => status === 405 && /try again later/i.test(detail), MERGE_BY_HAND))
         .catch((error: unknown) => {
           if (!(hasStatus(error, 409) && /already scheduled/i.test(error.detail))) throw error;
         });

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { once } from "../../../core/memo.js";
 import { encodePath } from "../../../core/paths.js";
 import { type Api, unless } from "../../http/api.js";
-import type { FoundFiles, ListedRepo, Lister, RepoTraits, WantedFiles } from "../listing.js";
+import type { FileRequest, FoundFiles, ListedRepo, Lister, RepoTraits } from "../listing.js";
 import { Repository } from "./survey.js";
 
 const Listed = v.object({
@@ -23,18 +23,18 @@ function traitsOf({ private: isPrivate, owner, topics }: Listed): RepoTraits {
 }
 
 export function giteaLister(api: Api): Lister {
-  async function readFiles(location: string, wanted: WantedFiles): Promise<FoundFiles> {
+  async function readFiles(location: string, request: FileRequest): Promise<FoundFiles> {
     const read = async (path: string) => {
       const found = await api.get(`/repos/${encodePath(`${location}/contents/${path}`)}`, Contents).catch(unless(404));
       return found && !Array.isArray(found) ? Buffer.from(found.content ?? "", "base64").toString() : undefined;
     };
-    const [text, ...others] = await Promise.all([wanted.text, ...wanted.paths].map(read));
-    return { text, paths: wanted.paths.filter((_, index) => others[index] !== undefined) };
+    const [text, ...others] = await Promise.all([request.text, ...request.paths].map(read));
+    return { text, paths: request.paths.filter((_, index) => others[index] !== undefined) };
   }
 
   return {
     // The search serves orgs and users alike, and needs no scope that a rollout does not.
-    async list(group, wanted) {
+    async list(group, request) {
       const owner = await api
         .get(`/users/${encodeURIComponent(group)}`, v.object({ id: v.number() }))
         .catch(unless(404));
@@ -51,7 +51,7 @@ export function giteaLister(api: Api): Lister {
           ...traitsOf(repo),
           location: repo.full_name,
           isInactive: repo.archived || repo.fork || repo.mirror,
-          files: once(() => readFiles(repo.full_name, wanted)),
+          files: once(() => readFiles(repo.full_name, request)),
         }),
       );
     },

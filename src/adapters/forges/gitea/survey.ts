@@ -5,7 +5,7 @@ import { type Api, hasStatus, unless } from "../../http/api.js";
 import { type Address, type Connection, missingRepo } from "../connection.js";
 import type { PullRequest, Survey, SurveyRequest } from "../forge.js";
 import { find } from "../paged.js";
-import { branchesOf, exactEntry, idEntry, pullsByBranch } from "../survey.js";
+import { exactEntry, idEntry, pullsByBranch, requestedBranches } from "../survey.js";
 
 export const Repository = v.object({
   full_name: v.string(),
@@ -144,7 +144,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
     const movedTo = address.follow(found.full_name);
     const repo = `/repos/${address.path}`;
     const { base = found.default_branch } = request;
-    const branches = branchesOf(request);
+    const branches = requestedBranches(request);
     const facts = {
       defaultBranch: found.default_branch,
       movedTo,

@@ -5,9 +5,9 @@ import { type Api, type HttpError, hasStatus } from "../../http/api.js";
 import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring } from "../ensure.js";
 import type { PullRequest } from "../forge.js";
-import { Graph } from "../graphql.js";
+import { GraphClient } from "../graphql.js";
 import { issueEndpoints } from "../issues.js";
-import { notYetIf } from "../not-yet.js";
+import { notReadyIf } from "../not-ready.js";
 import { requireAll, userName, usersAndTeams } from "../people.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
 import { githubApi, githubHost } from "./api.js";
@@ -42,7 +42,7 @@ const About = v.object({
 /** What the repos of one connection share. */
 interface Server {
   api: Api;
-  graph: Graph;
+  graph: GraphClient;
   whoAmI(): Promise<string>;
   signerOf: ReturnType<typeof githubSigners>;
 }
@@ -113,7 +113,7 @@ export function connect(connection: Connection): Forge {
   const advise = (status: number, detail: string) => remedy(credential, status, detail);
   const isTransient = (status: number, detail: string) => status === 422 && UNRESOLVED.test(detail);
   const api = githubApi(url, credential.token, { env, remedy: advise, isTransient });
-  const graph = new Graph(api, githubHost(url, env).graph, advise);
+  const graph = new GraphClient(api, githubHost(url, env).graph, advise);
   const survey = githubSurveyor(graph, connection);
   const listFiles = githubFileLister(graph);
   const progress = once(async () => (await import("./progress.js")).githubProgress(graph));
@@ -212,7 +212,7 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
       const isEarly = ({ detail }: HttpError) => UNRESOLVED.test(detail) || /unstable status/i.test(detail);
       // A push by someone with write access leaves it on.
       if (!open.autoMerge)
-        await mutate("enablePullRequestAutoMerge", open, method).catch(notYetIf(isEarly, MERGE_BY_HAND));
+        await mutate("enablePullRequestAutoMerge", open, method).catch(notReadyIf(isEarly, MERGE_BY_HAND));
     },
     autoMergePatienceMs: 7000,
     disableAutoMerge: (open) =>

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import type { Mode } from "../../../core/tree.js";
 import type { FileListings } from "../forge.js";
-import type { Graph } from "../graphql.js";
-import { type FilesQuestion, listingInBatches } from "../list-files.js";
+import type { GraphClient } from "../graphql.js";
+import { type FilesQuery, listingInBatches } from "../list-files.js";
 
 const Directory = v.nullable(
   v.object({
@@ -15,7 +15,7 @@ const DIRECTORY_MODE = 0o40000;
 /** For each of 50 repos, which keeps a query to the size that a survey has. */
 const MOST_DIRECTORIES = 20;
 
-function selection({ address, base, directories }: FilesQuestion, index: number): string {
+function selection({ address, base, directories }: FilesQuery, index: number): string {
   const [owner, ...name] = address.location.split("/");
   const fields = directories.map((directory, at) => {
     const expression = JSON.stringify(`refs/heads/${base}:${directory}`);
@@ -24,7 +24,7 @@ function selection({ address, base, directories }: FilesQuestion, index: number)
   return `r${index}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(name.join("/"))}) { ${fields.join(" ")} }`;
 }
 
-export const githubFileLister = (graph: Graph) =>
+export const githubFileLister = (graph: GraphClient) =>
   listingInBatches(
     () => MOST_DIRECTORIES,
     async (questions) => {

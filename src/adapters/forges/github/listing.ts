@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { VISIBILITIES } from "../../../core/fleet/discover.js";
 import { retrying } from "../../http/api.js";
-import type { Graph } from "../graphql.js";
-import { allNodes, type ListedRepo, type Lister, PageInfo, type RepoTraits, type WantedFiles } from "../listing.js";
+import type { GraphClient } from "../graphql.js";
+import { allNodes, type FileRequest, type ListedRepo, type Lister, PageInfo, type RepoTraits } from "../listing.js";
 
 const TRAITS = "visibility repositoryTopics(first: 20) { nodes { topic { name } } }";
 
@@ -26,7 +26,7 @@ const Owner = v.object({
 const Blob = v.object({ oid: v.string() });
 
 /** One query serves orgs and users, with any kind of token. Without `OWNER`, a user's list has other people's repos. */
-function queryOf({ paths, text }: WantedFiles): string {
+function queryOf({ paths, text }: FileRequest): string {
   const blob = (path: string, field: string) =>
     `object(expression: ${JSON.stringify(`HEAD:${path}`)}) { ... on Blob { ${field} } }`;
   return `query($group: String!, $first: Int!, $after: String) { repositoryOwner(login: $group) {
@@ -46,11 +46,11 @@ function traitsOf({ visibility, repositoryTopics }: v.InferOutput<typeof Traits>
   return { visibility, topics: repositoryTopics.nodes.map(({ topic }) => topic.name) };
 }
 
-export function githubLister(graph: Graph): Lister {
+export function githubLister(graph: GraphClient): Lister {
   return {
-    async list(group, wanted) {
+    async list(group, request) {
       const nodes = await allNodes(async (page) => {
-        const data = await graph.once(queryOf(wanted), { group, ...page }, Owner);
+        const data = await graph.once(queryOf(request), { group, ...page }, Owner);
         return data.repositoryOwner?.repositories;
       });
       return nodes?.map(
@@ -59,7 +59,7 @@ export function githubLister(graph: Graph): Lister {
           location: repo.nameWithOwner,
           isInactive: repo.isArchived,
           files: async () => ({
-            paths: wanted.paths.filter((_, index) => v.is(Blob, repo[`f${index}`])),
+            paths: request.paths.filter((_, index) => v.is(Blob, repo[`f${index}`])),
             text: repo.text?.text ?? undefined,
           }),
         }),

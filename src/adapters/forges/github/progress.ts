@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { retrying } from "../../http/api.js";
-import type { Graph } from "../graphql.js";
+import type { GraphClient } from "../graphql.js";
 import { checksOf, type PullQuestion, progressInBatches, utc } from "../progress.js";
 
 const Commit = v.object({ commit: v.object({ statusCheckRollup: v.nullable(v.object({ state: v.string() })) }) });
@@ -14,7 +14,7 @@ function selection({ address, number }: PullQuestion, index: number): string {
     pullRequest(number: ${number}) { createdAt commits(last: 1) { nodes { commit { statusCheckRollup { state } } } } } }`;
 }
 
-export const githubProgress = (graph: Graph) =>
+export const githubProgress = (graph: GraphClient) =>
   progressInBatches(50, async (questions) => {
     const { data, errors } = await retrying(() =>
       graph.partial(`query { ${questions.map(selection).join("\n")} }`, {}),

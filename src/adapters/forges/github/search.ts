@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { FoundPullRequest } from "../forge.js";
-import type { Graph } from "../graphql.js";
+import type { GraphClient } from "../graphql.js";
 import { allNodes, PageInfo } from "../listing.js";
 
 const QUERY = `query($search: String!, $first: Int!, $after: String) {
@@ -20,7 +20,11 @@ const Pull = v.object({
 const Result = v.object({ search: v.object({ pageInfo: PageInfo, nodes: v.array(v.nullable(Pull)) }) });
 
 /** A search ends after 1,000 results, so those that no run has touched for longest come first. */
-export async function searchPullRequests(graph: Graph, login: string, repo?: string): Promise<FoundPullRequest[]> {
+export async function searchPullRequests(
+  graph: GraphClient,
+  login: string,
+  repo?: string,
+): Promise<FoundPullRequest[]> {
   const author = login.replace(/^(.+)\[bot\]$/, "app/$1");
   const search = `is:pr is:open archived:false author:${author} sort:updated-asc${repo ? ` repo:${repo}` : ""}`;
   const pulls = await allNodes(async (page) => (await graph.once(QUERY, { search, ...page }, Result)).search);

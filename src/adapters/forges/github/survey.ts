@@ -4,17 +4,17 @@ import { remember } from "../../../core/memo.js";
 import type { Entry, Mode } from "../../../core/tree.js";
 import { type Connection, missingRepo } from "../connection.js";
 import type { PullRequest, Survey, SurveyRequest } from "../forge.js";
-import type { Graph } from "../graphql.js";
+import type { GraphClient } from "../graphql.js";
 import {
-  branchesOf,
   exactEntry,
   fileCount,
   fillBatches,
   idEntry,
   inBatches,
   pullsByBranch,
-  type Question,
   RECENT_MERGES,
+  requestedBranches,
+  type SurveyQuery,
   withoutFiles,
 } from "../survey.js";
 
@@ -62,7 +62,7 @@ const quote = (text: string) => JSON.stringify(text);
 
 function selection(request: SurveyRequest): string {
   const { base, texts, ids } = request;
-  const pulls = branchesOf(request).flatMap((branch, index) => {
+  const pulls = requestedBranches(request).flatMap((branch, index) => {
     const list = (state: string, first: number, fields = "") =>
       `${state.toLowerCase()}${index}: pullRequests(headRefName: ${quote(branch)}, states: ${state}, first: ${first},
         orderBy: {field: CREATED_AT, direction: DESC}) { nodes { ${PULL_FIELDS} ${fields} } }`;
@@ -84,7 +84,7 @@ function selection(request: SurveyRequest): string {
 }
 
 /** Repos that are asked the same share one fragment. */
-function queryOf(questions: Question[]): string {
+function queryOf(questions: SurveyQuery[]): string {
   const fragments = new Map<string, string>();
   const repos = questions.map((question, index) => {
     const [owner = "", ...name] = question.address.location.split("/");
@@ -124,7 +124,7 @@ function filesOf({ ids, texts }: SurveyRequest, base: Repository["base"]): Surve
   return files;
 }
 
-function toSurvey(question: Question, repo: Repository, graph: Graph): Survey {
+function toSurvey(question: SurveyQuery, repo: Repository, graph: GraphClient): Survey {
   const base = question.base ?? repo.defaultBranchRef?.name;
   const pulls = pullsByBranch(question, (_, index) => {
     const list = (state: string) => graph.checked(Pulls, repo[`${state}${index}`]);
@@ -150,8 +150,8 @@ function toSurvey(question: Question, repo: Repository, graph: Graph): Survey {
   };
 }
 
-export function githubSurveyor(graph: Graph, connection: Connection): (question: Question) => Promise<Survey> {
-  const fits = (batch: Question[]) =>
+export function githubSurveyor(graph: GraphClient, connection: Connection): (question: SurveyQuery) => Promise<Survey> {
+  const fits = (batch: SurveyQuery[]) =>
     batch.length <= REPOS_PER_QUERY && batch.reduce((sum, each) => sum + fileCount(each), 0) <= FILES_PER_QUERY;
   const ask = inBatches<Survey>({
     split: (questions) => fillBatches(questions, fits),

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { ReconcileError } from "../../../core/errors.js";
 import { type Api, hasStatus } from "../../http/api.js";
 import type { Credential } from "../connection.js";
-import type { Graph } from "../graphql.js";
-import { NotYet, notYetIf } from "../not-yet.js";
+import type { GraphClient } from "../graphql.js";
+import { NotReady, notReadyIf } from "../not-ready.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
 
 /** REST's `head_pipeline` may be that of an earlier commit, and one of merged results does not name ours. */
@@ -26,7 +26,7 @@ const Head = v.object({
  * since GitLab cancels that some time after a push.
  */
 export async function enableAutoMerge(
-  { api, graph, credential }: { api: Api; graph: Graph; credential: Credential },
+  { api, graph, credential }: { api: Api; graph: GraphClient; credential: Credential },
   { project, iid, path }: { project: string; iid: number; path: string },
   commit: string | undefined,
 ): Promise<void> {
@@ -34,14 +34,14 @@ export async function enableAutoMerge(
   const { state, diffHeadSha: sha, headPipeline } = head.project.mergeRequest;
   if (state !== "opened") return;
   if (commit && sha !== commit) {
-    throw new NotYet({ message: "GitLab does not show it at the commit that was pushed.", hint: MERGE_BY_HAND });
+    throw new NotReady({ message: "GitLab does not show it at the commit that was pushed.", hint: MERGE_BY_HAND });
   }
   // Without one, GitLab would merge on the spot, untested.
-  if (!headPipeline) throw new NotYet({ message: "Its last commit has no pipeline.", hint: MERGE_BY_HAND });
+  if (!headPipeline) throw new NotReady({ message: "Its last commit has no pipeline.", hint: MERGE_BY_HAND });
   // Before 17.11 only the second name is known, and without it the request would merge at once.
   await api
     .request("PUT", `${path}/merge`, { sha, auto_merge: true, merge_when_pipeline_succeeds: true })
-    .catch(notYetIf(({ status }) => [405, 406, 409, 422].includes(status), MERGE_BY_HAND))
+    .catch(notReadyIf(({ status }) => [405, 406, 409, 422].includes(status), MERGE_BY_HAND))
     .catch((error: unknown) => {
       if (!hasStatus(error, 401)) throw error;
       throw new ReconcileError("denied", {

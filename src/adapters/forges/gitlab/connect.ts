@@ -5,13 +5,13 @@ import { Api, type HttpError, unless } from "../../http/api.js";
 import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring, type Post, type Posts } from "../ensure.js";
 import type { PullRequest, PullRequestSpec } from "../forge.js";
-import { Graph } from "../graphql.js";
-import { notYetIf, patiently } from "../not-yet.js";
+import { GraphClient } from "../graphql.js";
+import { notReadyIf, retryUntilReady } from "../not-ready.js";
 import { find, mapItems } from "../paged.js";
 import { requireAll, userName } from "../people.js";
 import { enableAutoMerge } from "./auto-merge.js";
 import { gitlabFileLister } from "./list-files.js";
-import { disarm, plainTitle, rearm } from "./quick-actions.js";
+import { escapeQuickActions, plainTitle, unescapeQuickActions } from "./quick-actions.js";
 import { searchPullRequests } from "./search.js";
 import { gitlabSurveyor } from "./survey.js";
 
@@ -57,7 +57,7 @@ const About = v.object({ description: v.nullable(v.string()), topics: v.array(v.
 interface Server {
   url: string;
   api: Api;
-  graph: Graph;
+  graph: GraphClient;
   credential: Credential;
   whoAmI(): Promise<string>;
   findUser(name: string): Promise<User | undefined>;
@@ -68,7 +68,7 @@ function toPullRequest(each: v.InferOutput<typeof MergeRequest>): PullRequest {
     number: each.iid,
     url: each.web_url,
     title: plainTitle(each.title),
-    body: rearm(each.description),
+    body: unescapeQuickActions(each.description),
     base: each.target_branch,
     draft: each.draft,
     autoMerge: each.merge_when_pipeline_succeeds,
@@ -77,7 +77,7 @@ function toPullRequest(each: v.InferOutput<typeof MergeRequest>): PullRequest {
 }
 
 function textOf({ title, body, base, draft }: PullRequestSpec) {
-  return { title: draft ? `Draft: ${title}` : title, description: disarm(body), target_branch: base };
+  return { title: draft ? `Draft: ${title}` : title, description: escapeQuickActions(body), target_branch: base };
 }
 
 /** GitLab, hosted or self-managed. */
@@ -92,7 +92,7 @@ export function connect(connection: Connection): Forge {
   const limits = new URL(url).hostname === "gitlab.com" ? { blindWaitMs: 60_000 } : {};
   const isTransient = (status: number, detail: string) => status === 409 && /resource lock/i.test(detail);
   const api = new Api(`${url}/api/v4`, headers, { env, remedy, limits, isTransient });
-  const graph = new Graph(api, `${url}/api/graphql`, remedy);
+  const graph = new GraphClient(api, `${url}/api/graphql`, remedy);
   const survey = gitlabSurveyor(api, graph, connection);
   const listFiles = gitlabFileLister(graph);
   const progress = once(async () => (await import("./progress.js")).gitlabProgress(graph));
@@ -170,12 +170,13 @@ function endpoints(server: Server, address: Address): Endpoints {
       const create = () =>
         api
           .create(`${project()}/merge_requests`, fields, MergeRequest)
-          .catch(notYetIf(isEarly, "GitLab has yet to take note of the push. Run again."));
-      return toPullRequest(await patiently(NEW_BRANCH_PATIENCE_MS, create));
+          .catch(notReadyIf(isEarly, "GitLab has yet to take note of the push. Run again."));
+      return toPullRequest(await retryUntilReady(NEW_BRANCH_PATIENCE_MS, create));
     },
     editPullRequest: async (open, spec) => toPullRequest(await api.ask("PUT", at(open), textOf(spec), MergeRequest)),
-    editText: (open, body) => api.request("PUT", at(open), { description: disarm(body) }),
-    closePullRequest: (open, body) => api.request("PUT", at(open), { description: disarm(body), state_event: "close" }),
+    editText: (open, body) => api.request("PUT", at(open), { description: escapeQuickActions(body) }),
+    closePullRequest: (open, body) =>
+      api.request("PUT", at(open), { description: escapeQuickActions(body), state_event: "close" }),
     add: {
       labels: (open, names) => api.request("PUT", at(open), { add_labels: names.join(",") }),
       reviewers: addPeople("reviewer"),
@@ -205,12 +206,12 @@ function notes(api: Api, mergeRequest: string, page: string): Posts {
     id,
     url: `${page}#note_${id}`,
     author: author.username,
-    body: rearm(body),
+    body: unescapeQuickActions(body),
   });
   return {
     list: () => mapItems(api.pages(`${path}?sort=asc&per_page=100`, Note), toPost),
-    create: async ({ body }) => toPost(await api.create(path, { body: disarm(body) }, Note)),
-    edit: ({ id }, { body }) => api.request("PUT", `${path}/${id}`, { body: disarm(body) }),
+    create: async ({ body }) => toPost(await api.create(path, { body: escapeQuickActions(body) }, Note)),
+    edit: ({ id }, { body }) => api.request("PUT", `${path}/${id}`, { body: escapeQuickActions(body) }),
   };
 }
 
@@ -220,13 +221,13 @@ function issues(api: Api, project: () => string): Posts {
     url: web_url,
     author: author.username,
     title,
-    body: rearm(description),
+    body: unescapeQuickActions(description),
   });
   return {
     list: () => mapItems(api.pages(`${project()}/issues?state=opened&scope=created_by_me&per_page=100`, Issue), toPost),
     create: async ({ title, body }) =>
-      toPost(await api.create(`${project()}/issues`, { title, description: disarm(body) }, Issue)),
+      toPost(await api.create(`${project()}/issues`, { title, description: escapeQuickActions(body) }, Issue)),
     edit: ({ id }, { title, body }) =>
-      api.request("PUT", `${project()}/issues/${id}`, { title, description: disarm(body) }),
+      api.request("PUT", `${project()}/issues/${id}`, { title, description: escapeQuickActions(body) }),
   };
 }

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { MODE, type Mode } from "../../../core/tree.js";
 import type { TreeRow } from "../../git/objects.js";
 import type { FileListings, FilesRequest } from "../forge.js";
-import type { Graph } from "../graphql.js";
-import { type FilesQuestion, listingInBatches } from "../list-files.js";
+import type { GraphClient } from "../graphql.js";
+import { type FilesQuery, listingInBatches } from "../list-files.js";
 
 const Rows = v.optional(
   v.object({ nodes: v.array(v.object({ name: v.string(), sha: v.string(), mode: v.optional(v.string()) })) }),
@@ -24,9 +24,9 @@ const rowsOf = ({ blobs, trees, submodules }: v.InferOutput<typeof Tree>): TreeR
 ];
 
 /** A directory of more than one page, 100 entries, is left out. */
-export const gitlabFileLister = (graph: Graph) =>
+export const gitlabFileLister = (graph: GraphClient) =>
   listingInBatches(mostDirectories, async (questions) => {
-    const { base, directories, isWhole } = questions[0] as FilesQuestion;
+    const { base, directories, isWhole } = questions[0] as FilesQuery;
     const others = isWhole ? "trees { nodes { name sha } } submodules { nodes { name sha } }" : "";
     const fields = directories.map(
       (directory, at) =>

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { VISIBILITIES } from "../../../core/fleet/discover.js";
-import type { Graph } from "../graphql.js";
+import type { GraphClient } from "../graphql.js";
 import { allNodes, type ListedRepo, type Lister, PageInfo } from "../listing.js";
 
 const Traits = v.object({ visibility: v.picklist(VISIBILITIES), topics: v.nullable(v.array(v.string()), []) });
@@ -41,7 +41,7 @@ const LIST = `query($group: ID!, $first: Int!, $after: String, $text: [String!]!
 
 const DESCRIBE = "query($location: ID!) { project(fullPath: $location) { visibility topics } }";
 
-export function gitlabLister(graph: Graph): Lister {
+export function gitlabLister(graph: GraphClient): Lister {
   return {
     async list(group, { paths, text }) {
       const variables = { group, paths, text: [text], count: paths.length || 1 };

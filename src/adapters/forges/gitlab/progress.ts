@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Graph } from "../graphql.js";
+import type { GraphClient } from "../graphql.js";
 import { checksOf, type PullQuestion, progressInBatches, utc } from "../progress.js";
 
 const MergeRequest = v.object({ createdAt: v.string(), headPipeline: v.nullable(v.object({ status: v.string() })) });
@@ -13,7 +13,7 @@ const selection = ({ address, number }: PullQuestion, index: number) =>
     mergeRequest(iid: "${number}") { createdAt headPipeline { status } } }`;
 
 /** GitLab gives a null for a pipeline that the token may not see, as it does for none. */
-export const gitlabProgress = (graph: Graph) =>
+export const gitlabProgress = (graph: GraphClient) =>
   progressInBatches(PER_QUERY, async (questions) => {
     const projects = await graph.whole(`query { ${questions.map(selection).join("\n")} }`, {}, Projects);
     return questions.map((_, index) => {

@@ -3,7 +3,7 @@ const GUARD = "\u200B";
 const DRAFT_PREFIX = /^(\s*(draft:|\[draft\]|\(draft\)))+\s*/i;
 
 /** GitLab runs a line such as `/merge` in any text that it is sent. Code blocks are guarded too: parsers differ. */
-export function disarm(text: string): string {
+export function escapeQuickActions(text: string): string {
   // What GitLab might strip is stripped first, so that it cannot bring a slash to the front.
   return text
     .replaceAll("\0", "")
@@ -11,8 +11,8 @@ export function disarm(text: string): string {
     .replace(/^(?=\/)/gm, GUARD);
 }
 
-/** A text as it was before `disarm`. */
-export function rearm(text: string | null): string {
+/** A text as it was before `escapeQuickActions`. */
+export function unescapeQuickActions(text: string | null): string {
   return (text ?? "").replace(new RegExp(`^${GUARD}(?=/)`, "gm"), "");
 }
 

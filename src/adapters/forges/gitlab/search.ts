@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Api } from "../../http/api.js";
 import type { FoundPullRequest } from "../forge.js";
-import { rearm } from "./quick-actions.js";
+import { unescapeQuickActions } from "./quick-actions.js";
 
 const MergeRequest = v.object({
   iid: v.number(),
@@ -15,7 +15,12 @@ export async function searchPullRequests(api: Api): Promise<FoundPullRequest[]> 
   const found: FoundPullRequest[] = [];
   for await (const each of api.pages("/merge_requests?scope=created_by_me&state=opened&per_page=100", MergeRequest)) {
     const location = each.references.full.replace(/!\d+$/, "");
-    found.push({ location, number: each.iid, body: rearm(each.description), branch: async () => each.source_branch });
+    found.push({
+      location,
+      number: each.iid,
+      body: unescapeQuickActions(each.description),
+      branch: async () => each.source_branch,
+    });
   }
   return found;
 }

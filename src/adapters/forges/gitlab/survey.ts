@@ -5,18 +5,18 @@ import type { Entry, Mode } from "../../../core/tree.js";
 import { type Api, unexpectedAnswer, unless } from "../../http/api.js";
 import { type Connection, missingRepo } from "../connection.js";
 import type { PullRequest, Survey } from "../forge.js";
-import type { Graph } from "../graphql.js";
+import type { GraphClient } from "../graphql.js";
 import {
-  branchesOf,
   exactEntry,
   fileCount,
   fillBatches,
   idEntry,
   inBatches,
   pullsByBranch,
-  type Question,
+  requestedBranches,
+  type SurveyQuery,
 } from "../survey.js";
-import { plainTitle, rearm } from "./quick-actions.js";
+import { plainTitle, unescapeQuickActions } from "./quick-actions.js";
 
 const nodesOf = <T extends v.GenericSchema>(node: T) => v.object({ nodes: v.array(node) });
 
@@ -83,18 +83,18 @@ const QUERY = `query($projects: [String!], $branches: [String!], $base: String, 
 }`;
 
 /** The paths to ask of every project in a batch. */
-function pathsOf(questions: Question[]) {
+function pathsOf(questions: SurveyQuery[]) {
   const texts = [...new Set(questions.flatMap((each) => each.texts))];
   const ids = [...new Set(questions.flatMap((each) => each.ids))].filter((path) => !texts.includes(path));
   return { texts, ids };
 }
 
 /** One query has one list of branches and one base. Projects that want the same files go together. */
-function split(questions: Question[]): Question[][] {
-  const pathsKey = ({ texts, ids }: Question) => String([texts, ids]);
+function split(questions: SurveyQuery[]): SurveyQuery[][] {
+  const pathsKey = ({ texts, ids }: SurveyQuery) => String([texts, ids]);
   const sorted = questions.toSorted((a, b) => compareText(pathsKey(a), pathsKey(b)));
-  const groups = groupBy(sorted, (question) => JSON.stringify([branchesOf(question), question.base]));
-  const fits = (batch: Question[]) =>
+  const groups = groupBy(sorted, (question) => JSON.stringify([requestedBranches(question), question.base]));
+  const fits = (batch: SurveyQuery[]) =>
     batch.length <= PROJECTS_PER_QUERY && fileCount(pathsOf(batch)) <= PATHS_PER_QUERY;
   return [...groups.values()].flatMap((group) => fillBatches(group, fits));
 }
@@ -105,7 +105,7 @@ function ours({ nodes }: Project["opened"], branch: string): PullRequest[] {
     number: Number(each.iid),
     url: each.webUrl,
     title: plainTitle(each.title),
-    body: rearm(each.description),
+    body: unescapeQuickActions(each.description),
     base: each.targetBranch,
     draft: each.draft,
     autoMerge: each.autoMergeEnabled ?? false,
@@ -114,7 +114,7 @@ function ours({ nodes }: Project["opened"], branch: string): PullRequest[] {
   }));
 }
 
-function filesOf(question: Question, asked: string[], { texts, ids }: NonNullable<Project["repository"]>) {
+function filesOf(question: SurveyQuery, asked: string[], { texts, ids }: NonNullable<Project["repository"]>) {
   const files = new Map<string, Entry | undefined>();
   if (!texts || !ids) return files;
   const blobs = [...texts.nodes, ...ids.nodes];
@@ -132,18 +132,18 @@ function filesOf(question: Question, asked: string[], { texts, ids }: NonNullabl
 
 export function gitlabSurveyor(
   api: Api,
-  graph: Graph,
+  graph: GraphClient,
   connection: Connection,
-): (question: Question) => Promise<Survey> {
+): (question: SurveyQuery) => Promise<Survey> {
   const ask = inBatches<Survey | undefined>({
     split,
     async ask(questions) {
       const paths = pathsOf(questions);
       const texts = paths.texts.slice(0, PATHS_PER_QUERY);
       const ids = paths.ids.slice(0, PATHS_PER_QUERY - texts.length);
-      const first = questions[0] as Question;
+      const first = questions[0] as SurveyQuery;
       const projects = questions.map(({ address }) => address.location);
-      const variables = { projects, branches: branchesOf(first), base: first.base, texts, ids };
+      const variables = { projects, branches: requestedBranches(first), base: first.base, texts, ids };
       const { data, errors } = await graph.partial(QUERY, variables);
       if (!data.projects && errors[0]) throw graph.failure(errors[0]);
       const { nodes } = graph.checked(Projects, data).projects;

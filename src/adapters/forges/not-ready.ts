@@ -5,28 +5,28 @@ import { HttpError } from "../http/api.js";
 const WAIT_MS = { first: 250, longest: 4000 };
 
 /** A forge does much of its work in background jobs, and refuses what depends on one until it has run. */
-export class NotYet extends ReconcileError {
+export class NotReady extends ReconcileError {
   constructor(problem: Problem) {
     super("forge", problem);
   }
 }
 
-/** For `catch`: the refusals that `isEarly` tells are a `NotYet`. `hint` is the next step if one lasts. */
-export function notYetIf(isEarly: (error: HttpError) => boolean, hint: string): (error: unknown) => never {
+/** For `catch`: the refusals that `isEarly` tells are a `NotReady`. `hint` is the next step if one lasts. */
+export function notReadyIf(isEarly: (error: HttpError) => boolean, hint: string): (error: unknown) => never {
   return (error) => {
     throw error instanceof HttpError && isEarly(error)
-      ? new NotYet({ message: error.problems[0]?.message ?? "", hint })
+      ? new NotReady({ message: error.problems[0]?.message ?? "", hint })
       : error;
   };
 }
 
-/** Runs `act` again after each `NotYet`, until the waits add up to `patienceMs`. */
-export async function patiently<T>(patienceMs: number, act: () => Promise<T>): Promise<T> {
+/** Runs `act` again after each `NotReady`, until the waits add up to `maxWaitMs`. */
+export async function retryUntilReady<T>(maxWaitMs: number, act: () => Promise<T>): Promise<T> {
   for (let tries = 0, waited = 0; ; tries++) {
     try {
       return await act();
     } catch (error) {
-      if (!(error instanceof NotYet) || waited >= patienceMs) throw error;
+      if (!(error instanceof NotReady) || waited >= maxWaitMs) throw error;
       const wait = Math.min(WAIT_MS.first * 3 ** tries, WAIT_MS.longest);
       await sleep(wait);
       waited += wait;
