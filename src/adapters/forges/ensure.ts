@@ -1,7 +1,8 @@
 import type { Problem } from "../../core/errors.js";
+import type { PullRequest } from "../../core/pull-request/proposal.js";
 import { hasStatus, retrying } from "../http/api.js";
 import type { Connection } from "./connection.js";
-import type { ForgeApi, PullRequest, PullRequestSpec } from "./forge.js";
+import type { ForgeApi, PullRequestSpec } from "./forge.js";
 import { find } from "./paged.js";
 import {
   type AttributeEndpoints,

@@ -1,24 +1,11 @@
 import type { Checks } from "../../core/audit/report.js";
 import type { Problem } from "../../core/errors.js";
+import type { PullRequest } from "../../core/pull-request/proposal.js";
 import type { Entry } from "../../core/tree.js";
 import type { TreeRow } from "../git/objects.js";
 import type { Remote } from "../git/remote.js";
 import type { Lister } from "./listing.js";
 import type { Rights } from "./rights.js";
-
-export interface PullRequest {
-  number: number;
-  url: string;
-  /** Without the prefix by which some forges mark a draft. */
-  title: string;
-  body: string;
-  base: string;
-  draft: boolean;
-  /** `undefined` where the forge does not tell. */
-  autoMerge: boolean | undefined;
-  /** False only if the forge has found that it conflicts with its base, or must be rebased first. */
-  mergeable: boolean;
-}
 
 /** What the forge does not tell this token is absent. */
 export interface Progress {

@@ -1,7 +1,8 @@
 import { ReconcileError } from "../../core/errors.js";
+import type { PullRequest } from "../../core/pull-request/proposal.js";
 import { HttpError } from "../http/api.js";
 import type { Connection } from "./connection.js";
-import type { PullRequest, PullRequestAttributes } from "./forge.js";
+import type { PullRequestAttributes } from "./forge.js";
 import { NotReady, retryUntilReady } from "./not-ready.js";
 
 // A pull request's attributes take requests of their own, and a run may stop between any two. So its text lists the

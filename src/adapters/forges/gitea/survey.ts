@@ -1,9 +1,10 @@
 import * as v from "valibot";
 import { encodePath } from "../../../core/paths.js";
+import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import { type Entry, MODE } from "../../../core/tree.js";
 import { type Api, hasStatus, unless } from "../../http/api.js";
 import { type Address, type Connection, missingRepo } from "../connection.js";
-import type { PullRequest, Survey, SurveyRequest } from "../forge.js";
+import type { Survey, SurveyRequest } from "../forge.js";
 import { find } from "../paged.js";
 import { exactEntry, idEntry, pullsByBranch, requestedBranches } from "../survey.js";
 

@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import type { Problem } from "../../../core/errors.js";
 import { once } from "../../../core/memo.js";
+import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import { type Api, type HttpError, hasStatus } from "../../http/api.js";
 import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring } from "../ensure.js";
-import type { PullRequest } from "../forge.js";
 import { GraphClient } from "../graphql.js";
 import { issueEndpoints } from "../issues.js";
 import { notReadyIf } from "../not-ready.js";

@@ -1,9 +1,10 @@
 import * as v from "valibot";
 import type { ReconcileError } from "../../../core/errors.js";
 import { remember } from "../../../core/memo.js";
+import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import type { Entry, Mode } from "../../../core/tree.js";
 import { type Connection, missingRepo } from "../connection.js";
-import type { PullRequest, Survey, SurveyRequest } from "../forge.js";
+import type { Survey, SurveyRequest } from "../forge.js";
 import type { GraphClient } from "../graphql.js";
 import {
   exactEntry,

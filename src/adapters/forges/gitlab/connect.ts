@@ -1,10 +1,11 @@
 import * as v from "valibot";
 import { type Problem, ReconcileError } from "../../../core/errors.js";
 import { once, remember } from "../../../core/memo.js";
+import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import { Api, type HttpError, unless } from "../../http/api.js";
 import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring, type Post, type Posts } from "../ensure.js";
-import type { PullRequest, PullRequestSpec } from "../forge.js";
+import type { PullRequestSpec } from "../forge.js";
 import { GraphClient } from "../graphql.js";
 import { notReadyIf, retryUntilReady } from "../not-ready.js";
 import { find, mapItems } from "../paged.js";

@@ -1,10 +1,11 @@
 import * as v from "valibot";
 import { groupBy } from "../../../core/collections.js";
 import { compareText } from "../../../core/order.js";
+import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import type { Entry, Mode } from "../../../core/tree.js";
 import { type Api, unexpectedAnswer, unless } from "../../http/api.js";
 import { type Connection, missingRepo } from "../connection.js";
-import type { PullRequest, Survey } from "../forge.js";
+import type { Survey } from "../forge.js";
 import type { GraphClient } from "../graphql.js";
 import {
   exactEntry,
