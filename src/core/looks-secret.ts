@@ -31,7 +31,8 @@ export const isSecretFile = (path: string, ...texts: string[]) =>
   /(^|\/)\.env(?!.*\.(example|sample|template|dist)$)(\.[^/]*)?$/.test(path) ||
   texts.some((text) => /PRIVATE KEY( BLOCK)?-----|^kind: *Secret\b/m.test(text));
 
-export const WITHHELD_HUNK = "@@ not shown, as it may hold a secret @@\n";
+const WITHHELD = "not shown, as it may hold a secret";
+export const WITHHELD_HUNK = `@@ ${WITHHELD} @@\n`;
 
 /** A unified diff without the hunks that may hold a secret. */
 export function withoutSecrets(diff: string): string {
@@ -39,4 +40,14 @@ export function withoutSecrets(diff: string): string {
     .split(/^(?=@@ )/m)
     .map((hunk) => (mayHoldSecret(hunk) ? WITHHELD_HUNK : hunk))
     .join("");
+}
+
+/** A diff of `texts` with a note in place of each line that may hold a secret, unless the text `known` has it too. */
+export function maskSecrets(diff: string, path: string, texts: readonly string[], known = ""): string {
+  const isAllSecret = isSecretFile(path, ...texts);
+  if (!isAllSecret && !mayHoldSecret(diff)) return diff;
+  const knownLines = new Set(known.split("\n").map((line) => line.trim()));
+  return diff.replace(/^([-+ ])(?![<|=>]{7})([ \t]*\S.*)/gm, (whole, sign: string, line: string) =>
+    (isAllSecret || mayHoldSecret(line)) && !knownLines.has(line.trim()) ? `${sign}(${WITHHELD})` : whole,
+  );
 }

@@ -107,3 +107,21 @@ it("shows a conflict that repos share once, with a prefer line that settles it",
   await policy.push({ "template/treelay.yml": `${line}\n` });
   expect(await reconcile()).toEqual({ api: "opened", web: "opened" });
 });
+
+it("shows the policy's lines, but no line of a repo's own that may hold a secret", async () => {
+  const files = { "template/.env": "A=1\n", "template/npm.txt": "a\n" };
+  const { api, policy, run, adopt } = await fleetOn(localForge(), { files });
+  await adopt();
+  const token = `ghp_${"a1".repeat(18)}`;
+  await api.push({ ".env": "A=1\nB=hunter\n", "notes.txt": lines({ 2: token }), "npm.txt": `${token}\n` });
+  await policy.push({
+    "template/.env": "NEW=2\nA=1\n",
+    "template/notes.txt": lines({ 0: "password: from-the-policy" }),
+    "template/treelay.yml": "enforce: [npm.txt]\n",
+  });
+  for (const flags of [[], ["--json"]]) {
+    const { stdout } = await run("--base", "HEAD^", ...flags);
+    for (const shown of ["+NEW=2", "+password: from-the-policy", "may hold a secret"]) expect(stdout).toContain(shown);
+    expect(stdout).not.toMatch(/ghp_|hunter/);
+  }
+});

@@ -1,4 +1,5 @@
 import { uniqueBy } from "../collections.js";
+import { maskSecrets } from "../looks-secret.js";
 import { preview } from "../pull-request/lifecycle.js";
 import type { FileChange } from "../update/report.js";
 import type { RepoPlan } from "./repo-plan.js";
@@ -81,10 +82,15 @@ export function rowOf(outcomes: readonly Outcome[]) {
   return { status, branch, url, reason, pull_requests } satisfies Partial<SatelliteReport>;
 }
 
+function withoutReplacedSecrets(file: FileChange): FileChange {
+  const { path, replaced } = file;
+  return replaced ? { ...file, replaced: maskSecrets(replaced, path, [replaced.replace(/^./gm, "")]) } : file;
+}
+
 /** The files of all of a repo's pull requests, and those that wait. */
 export function filesOf({ decisions, otherFiles }: RepoPlan): FileChange[] {
   return [
     ...decisions.flatMap(({ decision }) => (decision.kind === "declined" ? [] : decision.plan.files)),
     ...otherFiles,
-  ];
+  ].map(withoutReplacedSecrets);
 }

@@ -1,4 +1,5 @@
 import { printYaml } from "../data/print-yaml.js";
+import { maskSecrets } from "../looks-secret.js";
 import { isOpaque } from "../merge/text/compare.js";
 import { unifiedDiff } from "../merge/text/unified.js";
 import { gather } from "../need.js";
@@ -30,18 +31,32 @@ export function reachOf(before: DesiredState | undefined, after: DesiredState, r
     );
     // A file that the repo has not edited need not be read from it.
     const given = before?.composition.files.get(path)?.entry;
-    return sameEntry(from, to) ? [] : [{ path, diff: textDiff(sameEntry(from, given) ? given : from, to) }];
+    if (sameEntry(from, to)) return [];
+    const ofPolicy = [before, after].map((each) =>
+      path === MANAGED_FILE ? each?.satelliteConfig.managed : each?.composition.files.get(path)?.entry,
+    );
+    return [{ path, diff: textDiff(path, sameEntry(from, given) ? given : from, to, ofPolicy) }];
   }).flat();
   if (before && diffs.length === 0 && changeId(before) === changeId(after)) return onlyConfig;
   return { files: true, diffs, config, problem: fresh.conflicts.some((path) => !old?.conflicts.includes(path)) };
 }
 
 function configDiff(before: DesiredState, after: DesiredState): string {
-  return unifiedDiff(printYaml(before.satelliteConfig.rendered()), printYaml(after.satelliteConfig.rendered()));
+  const [old = "", fresh = ""] = [before, after].map(({ satelliteConfig }) => printYaml(satelliteConfig.rendered()));
+  const known = [before, after].map(({ satelliteConfig }) => satelliteConfig.managed.bytes).join("\n");
+  return maskSecrets(unifiedDiff(old, fresh), MANAGED_FILE, [], known);
 }
 
-function textDiff(from: Entry | undefined, to: Entry | undefined): string {
+/** Whoever reads a preview can read the policy, but perhaps not the repo. */
+function textDiff(
+  path: string,
+  from: Entry | undefined,
+  to: Entry | undefined,
+  ofPolicy: Array<Entry | undefined>,
+): string {
   const contents = gather([from, to], (entry) => entry?.bytes ?? Buffer.alloc(0));
   const [old = "", fresh = ""] = contents.map(String);
-  return contents.some(isOpaque) ? "" : unifiedDiff(old, fresh);
+  if (contents.some(isOpaque)) return "";
+  const known = gather(ofPolicy, (entry) => entry?.bytes).join("\n");
+  return maskSecrets(unifiedDiff(old, fresh), path, [old, fresh], known);
 }
