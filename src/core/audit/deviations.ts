@@ -4,13 +4,13 @@ import { remember } from "../memo.js";
 import { byPath } from "../order.js";
 import { knownValues } from "../reflux/known-values.js";
 import { findValue } from "../reflux/retemplate.js";
-import type { Edit } from "./edits.js";
+import type { AuditedEdit } from "./edits.js";
 import type { AuditedFile } from "./file-states.js";
 import type { Deviation } from "./report.js";
 
 /*
- * Each edit can be read in a few ways: as it is, or with the repo's names and values as placeholders. It joins the
- * reading that most repos share. Among the repos `api`, `web` and `cli`:
+ * Each edit can be generalized in a few ways: as it is, or with the repo's names and values as placeholders. It joins the
+ * generalization that most repos share. Among the repos `api`, `web` and `cli`:
  *
  *   api adds "image: api"   web adds "image: web"   cli adds "image: cli"   ->  one deviation, "image: {{ facts.slug }}"
  *   api adds "docs: /api"   web adds "docs: /api"   cli adds "docs: /api"   ->  one deviation, as it is
@@ -18,13 +18,13 @@ import type { Deviation } from "./report.js";
 
 type Names = ReadonlyArray<readonly [name: string, value: string]>;
 
-/** One way to read a repo's edits. `promote --templatize` can write only some. */
-interface Reading {
+/** One way to generalize a repo's edits. `promote --templatize` can write only some. */
+interface Generalization {
   names: Names;
   canTemplatize: boolean;
 }
 
-export function readingsOf(location: string, values: Values): Reading[] {
+export function generalizationsOf(location: string, values: Values): Generalization[] {
   const known = knownValues(values);
   const isSlug = ([name]: Names[number]) => name === "facts.slug";
   const [slug, variables] = [known.filter(isSlug), known.filter((each) => !isSlug(each))];
@@ -48,47 +48,47 @@ function withPlaceholders(text: string, names: Names): string {
   return done + withPlaceholders(left, rest);
 }
 
-export interface Editor {
+export interface EditedRepo {
   name: string;
-  readings: readonly Reading[];
+  generalizations: readonly Generalization[];
   files: readonly AuditedFile[];
 }
 
-interface Member {
+interface Occurrence {
   name: string;
   file: AuditedFile;
-  edit: Edit;
-  reading: Reading;
+  edit: AuditedEdit;
+  generalization: Generalization;
 }
 
 /** Equal edits as one, the most shared first. */
-export function deviationsOf(repos: readonly Editor[]): Deviation[] {
+export function deviationsOf(repos: readonly EditedRepo[]): Deviation[] {
   const support = new Map<string, Set<string>>();
-  const all = repos.flatMap(({ name, readings, files }) =>
+  const all = repos.flatMap(({ name, generalizations, files }) =>
     files.flatMap((file) =>
       (file.edits ?? []).map((edit) => {
-        const keys = readings.map(({ names }) => `${file.path}\0${withPlaceholders(edit.identity, names)}`);
+        const keys = generalizations.map(({ names }) => `${file.path}\0${withPlaceholders(edit.identity, names)}`);
         for (const key of keys) remember(support, key, () => new Set()).add(name);
-        return { name, file, edit, readings, keys };
+        return { name, file, edit, generalizations, keys };
       }),
     ),
   );
-  const groups = new Map<string, Map<string, Member>>();
-  for (const { readings, keys, ...member } of all) {
+  const groups = new Map<string, Map<string, Occurrence>>();
+  for (const { generalizations, keys, ...member } of all) {
     const sizes = keys.map((key) => support.get(key)?.size ?? 0);
     const best = sizes.indexOf(Math.max(...sizes));
     const group = remember(groups, keys[best] as string, () => new Map());
-    remember(group, member.name, () => ({ ...member, reading: readings[best] as Reading }));
+    remember(group, member.name, () => ({ ...member, generalization: generalizations[best] as Generalization }));
   }
   return Array.from(groups.values(), (group) => describe([...group.values()])).sort(
     (a, b) => b.satellites.length - a.satellites.length || byPath(a, b),
   );
 }
 
-function describe(members: readonly Member[]): Deviation {
-  const { file, edit, reading } = members[0] as Member;
+function describe(members: readonly Occurrence[]): Deviation {
+  const { file, edit, generalization } = members[0] as Occurrence;
   const isLiteral = members.every((each) => each.edit.identity === edit.identity);
-  const shown = (text: string) => (isLiteral ? text : withPlaceholders(text, reading.names));
+  const shown = (text: string) => (isLiteral ? text : withPlaceholders(text, generalization.names));
   return {
     path: file.path,
     key: edit.key ? shown(edit.key) : undefined,
@@ -102,9 +102,9 @@ function describe(members: readonly Member[]): Deviation {
 const quote = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The command takes the edit from the repo that brings the fewest others with it. */
-function promotion(members: readonly Member[], isLiteral: boolean): Pick<Deviation, "promote" | "others"> {
+function promotion(members: readonly Occurrence[], isLiteral: boolean): Pick<Deviation, "promote" | "others"> {
   const [best] = members
-    .filter(({ file, reading }) => file.canPromote && (isLiteral || reading.canTemplatize))
+    .filter(({ file, generalization }) => file.canPromote && (isLiteral || generalization.canTemplatize))
     .flatMap(({ name, file: { path, edits = [] }, edit }) => {
       const byKey = edit.key && edits.length > 1;
       const brought = byKey ? edits.filter(({ key }) => key === edit.key) : edits;

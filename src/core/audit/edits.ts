@@ -7,7 +7,7 @@ import { type Entry, MODE } from "../tree.js";
 import { type ManagedVersion, withKeysOf } from "./managed-version.js";
 
 /** One edit that one repo made to a file. */
-export interface Edit {
+export interface AuditedEdit {
   key?: string;
   /** Equal for equal edits, once the repos' own names are taken out. */
   identity: string;
@@ -44,7 +44,7 @@ export function fileDiff(path: string, before: Entry | undefined, after: Entry |
 }
 
 /** `key` names the list that the lines belong to, whose indentation and commas then mean nothing. */
-function hunkEdits(path: string, before: Entry, after: Entry, key?: string): Edit[] {
+function hunkEdits(path: string, before: Entry, after: Entry, key?: string): AuditedEdit[] {
   const [old, fresh] = [splitLines(text(before)), splitLines(text(after))];
   const tidy = (line: string) => (key === undefined ? line.trimEnd() : line.trim().replace(/,$/, ""));
   const isHidden = isSecretFile(path, text(before), text(after));
@@ -64,8 +64,8 @@ function hunkEdits(path: string, before: Entry, after: Entry, key?: string): Edi
 }
 
 /** By key where the file has keys, and by hunk in other files and within a list. `version` is absent if it was deleted. */
-export function editsOf(path: string, base: Entry, version: ManagedVersion | undefined): Edit[] {
-  const whole = (identity: string, diff: () => string): Edit => ({ identity, diff, isSecret: false });
+export function editsOf(path: string, base: Entry, version: ManagedVersion | undefined): AuditedEdit[] {
+  const whole = (identity: string, diff: () => string): AuditedEdit => ({ identity, diff, isSecret: false });
   if (!version) return [whole("deleted", () => "@@ the file is deleted @@\n")];
   const { entry, changes } = version;
   const mode = modeChange(base, entry);
@@ -75,7 +75,7 @@ export function editsOf(path: string, base: Entry, version: ManagedVersion | und
   if (!changes?.length) return [...ofMode, ...hunkEdits(path, base, entry)];
 
   const isHidden = isSecretFile(path, text(base), text(entry));
-  const byKey = changes.flatMap(({ pointer: key, before, after }): Edit[] => {
+  const byKey = changes.flatMap(({ pointer: key, before, after }): AuditedEdit[] => {
     const alone = once(() => withKeysOf(path, base, entry, [key]));
     const list = before?.startsWith("[") && after?.startsWith("[") ? alone() : undefined;
     const inList = list ? hunkEdits(path, base, list, key) : [];

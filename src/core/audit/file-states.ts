@@ -11,7 +11,7 @@ import type { UpdatePlan } from "../update/plan.js";
 import { type FileChange, isWritten } from "../update/report.js";
 import { readRows } from "../update/state.js";
 import { placeInRepo } from "../update/tracked-files.js";
-import { type Edit, editsOf, fileDiff } from "./edits.js";
+import { type AuditedEdit, editsOf, fileDiff } from "./edits.js";
 import { managedVersion, type OwnParts } from "./managed-version.js";
 import type { FileState } from "./report.js";
 
@@ -22,7 +22,7 @@ export interface AuditedFile {
   diff?: string;
   note?: string;
   /** What is the repo's own doing, and would outlast an update. */
-  edits?: readonly Edit[];
+  edits?: readonly AuditedEdit[];
   /** The repo has a baseline for it and no conflict, so `promote` can take the edits. */
   canPromote?: boolean;
 }
@@ -36,7 +36,7 @@ export interface AuditInput {
   update?: { plan: UpdatePlan; offered: readonly FileChange[] };
 }
 
-type Comparison = { isSame: boolean; diff: string; edits: Edit[] };
+type Comparison = { isSame: boolean; diff: string; edits: AuditedEdit[] };
 
 /** Works out each managed file's state. Repos with the same edit to the same file share the work. */
 export class FileAuditor {
@@ -90,9 +90,9 @@ export class FileAuditor {
     );
     const others = gather(rest, (change): AuditedFile => {
       const { path, note } = change;
-      const wanted = isWritten(change) ? update?.plan.writes.get(path) : undefined;
+      const desiredEntry = isWritten(change) ? update?.plan.writes.get(path) : undefined;
       const state = change.change === "conflict" || change.change === "waiting" ? "conflict" : "behind";
-      return { path, state, note, diff: fileDiff(path, state === "conflict" ? undefined : wanted, fileAt(path)) };
+      return { path, state, note, diff: fileDiff(path, state === "conflict" ? undefined : desiredEntry, fileAt(path)) };
     });
     return [...managed, ...others].sort(byPath);
   }

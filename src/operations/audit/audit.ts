@@ -19,7 +19,7 @@ import { schedule } from "../fleet/schedule.js";
 import { type SelectOptions, select } from "../fleet/select.js";
 import { askVisibility } from "../fleet/visibility.js";
 import { inWorkspace } from "../fleet/workspace.js";
-import { type Findings, Inspector } from "./inspector.js";
+import { Inspector, type SatelliteFindings } from "./inspector.js";
 
 export interface AuditOptions extends SelectOptions {
   /** The directory of the policy repo, or of one satellite. */
@@ -71,7 +71,9 @@ async function auditFleet(options: AuditOptions, workspace: PolicyWorkspace): Pr
     time: run.now.toISOString(),
     shard: options.shard,
     satellites: all.map(({ row, isUnnamed, ...findings }) => auditedRow(row, findings, isUnnamed)),
-    deviations: deviationsOf(shown.map(({ name, readings = [], files = [] }) => ({ name, readings, files }))),
+    deviations: deviationsOf(
+      shown.map(({ name, generalizations = [], files = [] }) => ({ name, generalizations, files })),
+    ),
     conflicts: conflicts.map(({ path, keys, rows, example, rules }) => ({
       path,
       keys,
@@ -86,7 +88,7 @@ async function auditFleet(options: AuditOptions, workspace: PolicyWorkspace): Pr
   return report;
 }
 
-function auditedRow(row: SatelliteReport, findings: Findings, isUnnamed: boolean): AuditedSatellite {
+function auditedRow(row: SatelliteReport, findings: SatelliteFindings, isUnnamed: boolean): AuditedSatellite {
   const { id, stack, at, error, problems, reason, hidden } = row;
   const { files = [], publicPaths = [], pulls } = findings;
   const pull_requests = pulls.map((pull) => (isUnnamed ? { ...pull, url: null } : pull));

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { readingsOf } from "../../core/audit/deviations.js";
+import { generalizationsOf } from "../../core/audit/deviations.js";
 import { type AuditedFile, FileAuditor } from "../../core/audit/file-states.js";
 import type { AuditedPullRequest } from "../../core/audit/report.js";
 import { ReconcileError } from "../../core/errors.js";
@@ -19,17 +19,17 @@ import { NeedsFetch, needFetch } from "../fleet/forge-file-tree.js";
 import type { Observer, PlannedRepo } from "../fleet/observer.js";
 
 /** What an audit keeps of a satellite. Nothing in it holds on to the repo's trees. */
-export interface Findings {
+export interface SatelliteFindings {
   files?: AuditedFile[];
   /** The same files, as a report may name them if the repo is private and the report is not. */
   publicPaths?: string[];
-  readings?: ReturnType<typeof readingsOf>;
+  generalizations?: ReturnType<typeof generalizationsOf>;
   pulls: AuditedPullRequest[];
 }
 
 /** Audits each chosen satellite as a dry run passes it. */
 export class Inspector implements Observer {
-  readonly #findings = new Map<Satellite, Findings>();
+  readonly #findings = new Map<Satellite, SatelliteFindings>();
   readonly #auditor = new FileAuditor();
   readonly #warn: Context["warn"];
 
@@ -40,7 +40,7 @@ export class Inspector implements Observer {
     this.#warn = warnOnce(context);
   }
 
-  findingsOf(satellite: Satellite): Findings {
+  findingsOf(satellite: Satellite): SatelliteFindings {
     return remember(this.#findings, satellite, () => ({ pulls: [] }));
   }
 
@@ -76,7 +76,7 @@ export class Inspector implements Observer {
     Object.assign(this.findingsOf(satellite), {
       files,
       publicPaths: files.map(({ path }) => publicPath(path, desired)),
-      readings: hasEdits ? readingsOf(satellite.anchor.location, composition.values) : [],
+      generalizations: hasEdits ? generalizationsOf(satellite.anchor.location, composition.values) : [],
     });
   }
 

@@ -25,11 +25,11 @@ function createGrid(grid, open) {
     const first = Math.max(Math.floor(grid.scrollTop / ROW_HEIGHT) - SPARE_ROWS, 0);
     const last = Math.min(first + Math.ceil((grid.clientHeight - head.offsetHeight) / ROW_HEIGHT) + 2 * SPARE_ROWS, rows);
     // The row with the focus stays, wherever the view has gone.
-    const wanted = new Set(rows > 0 ? [active[0]] : []);
-    for (let row = first; row < last; row++) wanted.add(row);
-    for (const [row, node] of drawn) if (!wanted.has(row) && drawn.delete(row)) node.remove();
+    const visible = new Set(rows > 0 ? [active[0]] : []);
+    for (let row = first; row < last; row++) visible.add(row);
+    for (const [row, node] of drawn) if (!visible.has(row) && drawn.delete(row)) node.remove();
     let next = null;
-    for (const row of [...wanted].sort((a, b) => b - a)) {
+    for (const row of [...visible].sort((a, b) => b - a)) {
       if (!drawn.has(row)) {
         const node = el("div", { role: "row", "aria-rowindex": row + 2 }, cellsOf(row));
         node.style.top = row * ROW_HEIGHT + "px";

@@ -30,7 +30,7 @@ function show(title, ...content) {
 $("detail").addEventListener("click", ({ target }) => target === $("detail") && target.close());
 
 function diffBlock(diff, legend = "− the template, + the repo") {
-  const KINDS = { "+": "plus", "-": "minus", "@": "place" };
+  const KINDS = { "+": "plus", "-": "minus", "@": "hunk" };
   const lines = diff.replace(/\n$/, "").split("\n").map((line) => el("span", { class: KINDS[line[0]] }, line + "\n"));
   return diff && [el("p", { class: "quiet" }, legend), el("pre", { class: "diff", tabindex: 0 }, lines)];
 }
@@ -69,10 +69,10 @@ function showFinding(finding) {
 function findingItem(finding) {
   const changed = finding.diff.split("\n").filter((line) => /^[+-](?!--|\+\+)\s*\S/.test(line));
   const sample = changed.find((line) => line[0] === "+") ?? changed[0];
-  const gist = sample ? sample[0] + " " + sample.slice(1).trim() : finding.diff.replace(/@@|\n[^]*/g, "");
+  const summary = sample ? sample[0] + " " + sample.slice(1).trim() : finding.diff.replace(/@@|\n[^]*/g, "");
   return el("li", {}, el("button", { type: "button", class: "finding", click: () => showFinding(finding) },
     el("b", {}, number(finding.satellites.length), el("small", {}, " repos")),
-    el("span", {}, el("span", {}, finding.path), el("code", {}, gist))));
+    el("span", {}, el("span", {}, finding.path), el("code", {}, summary))));
 }
 
 function showFile(repo, column) {
@@ -144,8 +144,8 @@ function cellsOf(row) {
 
 function update() {
   const includes = (text, input) => text.toLowerCase().includes($(input).value.trim().toLowerCase());
-  const wanted = filter.states.size > 0 ? filter.states : new Set($("differing").checked ? DIFFERING : []);
-  const fits = (repo, column) => (wanted.size > 0 ? wanted.has(stateAt(repo, column)) : repo.cells[column] !== " ");
+  const visible = filter.states.size > 0 ? filter.states : new Set($("differing").checked ? DIFFERING : []);
+  const fits = (repo, column) => (visible.size > 0 ? visible.has(stateAt(repo, column)) : repo.cells[column] !== " ");
   const named = [...paths.keys()].filter((column) => includes(paths[column], "file"));
   const among = filter.finding && new Set(filter.finding.satellites);
   const isNarrowed = filter.states.size > 0 || named.length < paths.length;
@@ -155,7 +155,7 @@ function update() {
     (!$("stuck").checked || isStuck(repo)) &&
     (!among || among.has(repo.name)) &&
     // A repo that could not be read is not known to match.
-    (named.some((column) => fits(repo, column)) || (!isNarrowed && (wanted.size === 0 || repo.standing === "unreadable"))));
+    (named.some((column) => fits(repo, column)) || (!isNarrowed && (visible.size === 0 || repo.standing === "unreadable"))));
   const columns = named.filter((column) => rows.some((repo) => fits(repo, column)));
   $("grid").classList.toggle("empty", rows.length === 0);
   view = { rows, columns };
@@ -167,7 +167,7 @@ function update() {
   showGrid([...fixed, ...columns.map(heading)], rows.length, cellsOf);
   for (const button of $("states").children) button.setAttribute("aria-pressed", filter.states.has(button.value));
   $("shown").textContent = number(rows.length) + " of " + count(repos.length, "repo") + ", " + number(columns.length) + " of " + count(paths.length, "file");
-  $("clear").hidden = !among && wanted.size === 0 && rows.length === repos.length && !isNarrowed;
+  $("clear").hidden = !among && visible.size === 0 && rows.length === repos.length && !isNarrowed;
 }
 
 function clear() {

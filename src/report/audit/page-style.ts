@@ -97,7 +97,7 @@ pre { margin: 6px 0 0; padding: 8px 0; border: 1px solid var(--line); border-rad
 .diff span { display: block; padding: 0 12px; }
 .plus { background: var(--plus); }
 .minus { background: var(--minus); }
-.place { color: var(--quiet); }
+.hunk { color: var(--quiet); }
 .command { padding: 8px 12px; background: var(--page); user-select: all; }
 
 @media (max-width: 1100px) { main { grid-template-columns: minmax(0, 1fr); } }

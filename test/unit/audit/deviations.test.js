@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { deviationsOf, readingsOf } from "../../../src/core/audit/deviations.js";
+import { deviationsOf, generalizationsOf } from "../../../src/core/audit/deviations.js";
 import { editsOf, fileDiff } from "../../../src/core/audit/edits.js";
 import { managedVersion } from "../../../src/core/audit/managed-version.js";
 import { entryOf } from "../../../src/core/tree.js";
@@ -12,8 +12,8 @@ function audit(path, template, repos, own) {
     const { text = given, base = template, ...values } = typeof given === "string" ? {} : given;
     const version = managedVersion(path, entryOf(base), entryOf(text), { excludedKeys: [], ...own });
     const scope = { ...values, facts: { slug: name } };
-    const readings = readingsOf(`acme/${name}`, { scope, secrets: new Set(), sampled: new Set() });
-    return { name, readings, files: [{ path, canPromote: true, edits: editsOf(path, entryOf(base), version) }] };
+    const generalizations = generalizationsOf(`acme/${name}`, { scope, secrets: new Set(), sampled: new Set() });
+    return { name, generalizations, files: [{ path, canPromote: true, edits: editsOf(path, entryOf(base), version) }] };
   });
   return deviationsOf(editors);
 }
