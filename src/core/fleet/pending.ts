@@ -1,12 +1,11 @@
 import { MANAGED_FILE } from "../paths.js";
 import type { MarkedFile } from "../pull-request/file-list.js";
 import type { Tree } from "../tree.js";
-import { readState } from "../update/state.js";
 import { TREELAY_VERSION } from "../update/state-files.js";
 import type { Unit } from "../update/units.js";
 import type { DesiredState } from "./desired-state.js";
 import type { Offer } from "./offers.js";
-import { configIn, planCommit, wantedId } from "./plan.js";
+import { configIn, planCommit, stateOf, wantedId } from "./plan.js";
 import { type PolicyHistory, SHORT_ID } from "./policy-history.js";
 
 export type Pending = ReturnType<typeof pendingChanges>;
@@ -20,7 +19,7 @@ export function pendingChanges(
 ) {
   const whole = planCommit(desired, repo);
   const { leave } = desired.satellite.settings;
-  const state = whole.units.length > 0 && !leave ? readState(repo) : undefined;
+  const state = whole.units.length > 0 && !leave ? stateOf(repo) : undefined;
   const revision = state && "revision" in state.source ? state.source.revision?.slice(0, SHORT_ID) : undefined;
   const files = new Map<string, MarkedFile>();
   for (const path of whole.units.flatMap(({ paths }) => paths)) {

@@ -39,7 +39,8 @@ export function configIn({ satelliteConfig }: DesiredState, repo: Tree): string 
   return digest(gather([MANAGED_FILE, ...satelliteConfig.requiredCache.keys()], (path) => entryAt(repo, path)?.id));
 }
 
-const stateOf = memoize(readState);
+/** The state in a commit. May throw a `Need`. */
+export const stateOf = memoize(readState);
 
 /** Whether a repo's state has had the version of a path that the policy now wants. May throw a `Need`. */
 export function hasReceived({ composition, isExcluded, satelliteConfig }: DesiredState, repo: Tree, path: string) {
@@ -148,7 +149,7 @@ export function sourceOf({ policy, satellite, revision }: DesiredState): StateSo
 
 function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings): UpdatePlan {
   const { satellite, graph, composition, isExcluded, excludedKeys } = desired;
-  const state = readState(view.repo);
+  const state = view.checkout ? readState(view.repo) : stateOf(view.repo);
   const input = {
     ...view,
     state,

@@ -82,7 +82,7 @@ export function planFile(input: Versions & MergeSettings, tracked: TrackedFile):
   if (!ownership.once && sameEntry(ours, base)) return { change: "updated", entry: template.entry };
   if (ownership.enforced) return enforce(input, ours, base, template.entry);
 
-  gather([ours, base && readBaseline(input.repo, base)], (entry) => entry?.bytes);
+  gather([() => ours, () => base && readBaseline(input.repo, base)], (entry) => entry()?.bytes);
   const old =
     base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, tracked.path) : undefined);
   const stored = old && (withRepoKeys(path, old, ours, excluded) ?? old);

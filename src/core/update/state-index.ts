@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import type { Supplied } from "../layers/variables/detect-rule.js";
+import { remember } from "../memo.js";
 import { STATE_DIRECTORY } from "../paths.js";
-import { MODE, type Mode, sha256, type Tree } from "../tree.js";
+import { type Entry, entryAt, MODE, type Mode, sha256, type Tree } from "../tree.js";
 import { indexFile } from "./slots.js";
 import {
   type Conflict,
@@ -59,11 +60,13 @@ export interface Index {
   rows: ReadonlyMap<string, Row>;
 }
 
+export type Content = Pick<BaselineFile, "id" | "mode" | "once">;
+
 /** What a create-once file holds is left out, because no repo takes a change to it. */
-export const contentKey = (file: BaselineFile | undefined) => file && (file.once ? "once" : `${file.mode} ${file.id}`);
+export const contentKey = (file: Content | undefined) => file && (file.once ? "once" : `${file.mode} ${file.id}`);
 
 /** One hash of a baseline. It is a part of the id of pull requests that are open or declined, so it cannot change. */
-export function baselineId(files: ReadonlyMap<string, BaselineFile>): string {
+export function baselineId(files: ReadonlyMap<string, Content>): string {
   const rows: string[] = [];
   files.forEach((file, path) => void rows.push(`${path}\0${contentKey(file)}\0`));
   return sha256(rows.sort().join(""));
@@ -127,8 +130,16 @@ function parseRow(row: unknown, path: string, file: string): Row {
   };
 }
 
+/** A plan asks for the same index many times. */
+const indexes = new WeakMap<Entry, Index>();
+
 export function readIndex(tree: Tree, slot: string): Index {
   const file = indexFile(slot);
+  const entry = entryAt(tree, file);
+  return entry ? remember(indexes, entry, () => parseIndex(tree, file)) : parseIndex(tree, file);
+}
+
+function parseIndex(tree: Tree, file: string): Index {
   const index = readJson(tree, file);
   if (!isRecord(index) || !isRecord(index.files)) throw damaged(file, "This is not a map of paths.");
   const { files, revision } = index;

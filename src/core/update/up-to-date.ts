@@ -1,5 +1,6 @@
 import { attempt } from "../errors.js";
 import type { Composition } from "../layers/compose/compose.js";
+import { memoize } from "../memo.js";
 import { sameIgnoringLineEnds } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { entryAt, sha256, type Tree } from "../tree.js";
@@ -7,8 +8,9 @@ import { hasEnforcedBlocks } from "./block-parts.js";
 import { openConflicts } from "./conflicts.js";
 import { baselineOf, enforcedParts, isMandatory, ownershipOf, withKeys } from "./ownership.js";
 import { preferencesFor } from "./preferences.js";
+import { storedForm } from "./secrets.js";
 import type { Summary } from "./state.js";
-import { baselineId, contentKey, ruleOf } from "./state-index.js";
+import { baselineId, type Content, contentKey, ruleOf } from "./state-index.js";
 
 type IsExcluded = ((path: string) => boolean) | undefined;
 
@@ -25,9 +27,16 @@ function mandatoryFiles(wanted: Composition, isExcluded: IsExcluded) {
 
 /** Identifies all that a template wants of a repo, whichever layer or commit it came from. */
 export function outputId(wanted: Composition, isExcluded?: IsExcluded): string {
-  const files = managedFiles(wanted, isExcluded);
-  return baselineId(new Map(files.map(({ path, ownership }) => [path, baselineOf(wanted, path, ownership)])));
+  return outputIdOf(wanted, isExcluded);
 }
+
+const outputIdOf = memoize((wanted: Composition, isExcluded: IsExcluded) => {
+  const files = new Map<string, Content>();
+  for (const { path, file, ownership } of managedFiles(wanted, isExcluded)) {
+    files.set(path, { id: storedForm(wanted, path).id, mode: file.entry.mode, once: ownership.once });
+  }
+  return baselineId(files);
+});
 
 /** Identifies what a template wants at one path, also if that is no file. A decline holds while this stays the same. */
 export function pathId(wanted: Composition, path: string, isExcluded?: IsExcluded): string {

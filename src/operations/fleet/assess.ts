@@ -2,8 +2,9 @@ import type { Survey } from "../../adapters/forges/forge.js";
 import type { FirstCommitDate } from "../../core/config/project-facts.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
-import { desiredStateOf, refuseSecrets } from "../../core/fleet/desired-state.js";
+import { type Assignment, desiredStateOf, refuseSecrets } from "../../core/fleet/desired-state.js";
 import { reachOf } from "../../core/fleet/reach.js";
+import { memoize } from "../../core/memo.js";
 import { readMark } from "../../core/pull-request/marks.js";
 import type { PullRequest } from "../../core/pull-request/proposal.js";
 import type { Tree } from "../../core/tree.js";
@@ -14,10 +15,12 @@ export function assess(run: FleetRun, satellite: Satellite, repo: Tree, since: F
   const now = offered === undefined || Number.isNaN(Date.parse(offered)) ? run.now : new Date(offered);
   const desired = desiredStateOf({ policy: run.policy, revision: run.revision, satellite }, repo, since, now);
   refuseSecrets(desired);
+  const before = run.atBase(satellite);
+  // `reach` starts again after each `Need`, and plans are kept by desired state.
+  const earlier = memoize((assignment: Assignment) => desiredStateOf(assignment, repo, since, now));
   const reach = () => {
     if (run.base === undefined) return undefined;
-    const before = run.atBase(satellite);
-    const known = before && attempt(() => reachOf(desiredStateOf(before, repo, since, now), desired, repo));
+    const known = before && attempt(() => reachOf(earlier(before), desired, repo));
     // Where the base failed, it gave the repo nothing.
     return before && !(known instanceof ReconcileError) ? known : reachOf(undefined, desired, repo);
   };

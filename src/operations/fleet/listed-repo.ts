@@ -2,13 +2,14 @@ import { posix } from "node:path";
 import { batched } from "../../adapters/batch.js";
 import { listedTreeId, type TreeRow } from "../../adapters/git/objects.js";
 import { onDemand } from "../../core/need.js";
-import { STATE_DIRECTORY } from "../../core/paths.js";
+import { MANAGED_FILE, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, lazyEntry, type Tree } from "../../core/tree.js";
 import { isPackFile } from "../../core/update/slots.js";
 import { branchWith, type RepoSnapshot } from "../pull-request/fetch.js";
 import type { SatelliteCheck } from "./check.js";
 import { leaveToGit, needFetch } from "./forge-file-tree.js";
 
+const FIRST_DIRECTORIES = ["", STATE_DIRECTORY, posix.dirname(MANAGED_FILE)];
 /** Past this many, as in the search for a moved file, a fetch is the cheaper way. */
 const MOST_DIRECTORIES = 24;
 const MOST_SHARED_OBJECTS = 4096;
@@ -58,7 +59,7 @@ export class ListedRepos {
     if (names.some((name) => pullsOf(name).open || pullsOf(name).isSpent === false)) return undefined;
 
     const isGone = async (name: string) => pullsOf(name).isSpent ?? (await list(name, [""]))?.get("")?.length === 0;
-    const [first, ...areGone] = await Promise.all([list(base, ["", STATE_DIRECTORY]), ...names.map(isGone)]);
+    const [first, ...areGone] = await Promise.all([list(base, FIRST_DIRECTORIES), ...names.map(isGone)]);
     const root = first?.get("");
     if (!root?.length || areGone.includes(false)) return undefined;
 
