@@ -4,10 +4,11 @@ import { gather } from "../need.js";
 import { MANAGED_FILE } from "../paths.js";
 import type { Revision } from "../pull-request/branch.js";
 import type { FileLists, MarkedFile } from "../pull-request/file-list.js";
-import { readMark } from "../pull-request/marks.js";
+import { digest, readMark } from "../pull-request/marks.js";
 import type { PullRequest } from "../pull-request/proposal.js";
 import { entryAt, type Tree } from "../tree.js";
-import { readLock, readRevs } from "../update/state.js";
+import { readLock, readRevs, readRows } from "../update/state.js";
+import { STATE_VERSION } from "../update/state-files.js";
 import type { DesiredState } from "./desired-state.js";
 import type { Offer } from "./offers.js";
 import { changeId, configIn, hasReceived, wantedId } from "./plan.js";
@@ -35,8 +36,11 @@ export interface DeclineInput {
   offers: readonly Offer[];
   /** The paths that the repo lacks, as a mark would record them. */
   pending: ReadonlyMap<string, MarkedFile>;
-  /** Newest first. For changes that arrive with no pull request, and so leave no mark. May throw a `Need`. */
-  stateEdits(): readonly StateEdit[];
+  /**
+   * Newest first. For changes that leave no mark, as with no pull request. Where pull requests are used it is empty,
+   * unless `isInDoubt`. May throw a `Need`.
+   */
+  stateEdits(isInDoubt: boolean): readonly StateEdit[];
 }
 
 /** What the repo has turned down at each pending path, newest first. May throw a `Need`. */
@@ -99,20 +103,36 @@ function fromMarks({ desired, base, baseName, offers, pending }: DeclineInput): 
   return found;
 }
 
-function fromCommits({ desired, base, pending, stateEdits }: DeclineInput): Found[] {
-  const edits = isGoverned(base) ? stateEdits() : [];
+/** Whether the repo lacks what its last pull request brought, if that is from before marks listed files. */
+function isInDoubt({ desired, base, offers }: DeclineInput): boolean {
+  const lock = readLock(base);
+  const mark = readMark(offers[0]?.branch.merged[0]?.body);
+  if (!lock || lock.version >= STATE_VERSION || !mark) return false;
+  // As `changeId`, of what the repo has.
+  const cache = [...desired.satelliteConfig.requiredCache.keys()].map((path) => [path, entryAt(base, path)?.id]);
+  return mark.change !== digest(lock.output, entryAt(base, MANAGED_FILE)?.id, cache);
+}
+
+function fromCommits(input: DeclineInput): Found[] {
+  const { desired, base, pending, stateEdits } = input;
+  const edits = isGoverned(base) ? stateEdits(isInDoubt(input)) : [];
   // A state that was deleted and made again counts from the start.
   const gap = edits.findIndex(({ commit }) => !isGoverned(commit.tree));
   const revsNow = readRevs(base);
   return gather(gap < 0 ? edits : edits.slice(0, gap), ({ commit, before }) => {
     const [earlier, later] = gather([before, commit.tree], (tree) => orNothing(() => readLock(tree) && readRevs(tree)));
+    const isRevert = /^(This reverts commit|Revert) /m.test(commit.message);
     const undid = (path: string) => {
-      if (path !== MANAGED_FILE) return earlier && later && earlier(path) > Math.max(later(path), revsNow(path));
-      const [was, became, is] = [before, commit.tree, base].map((tree) => entryAt(tree, path)?.id);
-      return /^This reverts commit /m.test(commit.message) && was !== became && became === is;
+      const isConfig = path === MANAGED_FILE;
+      if (!isConfig && !(earlier && later)) return false;
+      if (!isConfig && earlier?.(path)) return earlier(path) > Math.max(later?.(path) ?? 0, revsNow(path));
+      // The config has no `rev`, and neither has a file that format 1 brought.
+      const idIn = (tree: Tree) => (isConfig ? entryAt(tree, path) : readRows(tree).get(path)?.file)?.id;
+      const [was, became, is] = isRevert ? [before, commit.tree, base].map(idIn) : [];
+      return was !== became && became === is;
     };
     return [...pending.keys()].filter(undid).map((path): Found => {
-      const file = { id: hasReceived(desired, before, path) ? wantedId(desired, path) : "" };
+      const file = { ...pending.get(path), id: hasReceived(desired, before, path) ? wantedId(desired, path) : "" };
       return [path, { kind: "reverted", file, group: null, url: null }];
     });
   }).flat();

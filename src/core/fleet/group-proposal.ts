@@ -122,7 +122,7 @@ function handedOn({ declines, declined }: Split): Omit<FileLists, "files"> {
   const listOf = (kind: Decline["kind"]) =>
     new Map(
       [...declines].flatMap(([path, all]) => {
-        const found = all.find((each) => each.kind === kind && each.url !== null);
+        const found = all.find((each) => each.kind === kind && each.file.id) ?? all.find((each) => each.kind === kind);
         return found && (kind === "reverted" || isDeclined.has(path)) ? [[path, found.file] as const] : [];
       }),
     );

@@ -16,7 +16,7 @@ import { readAnswers, STATE_FILES } from "../../core/update/state.js";
 import { fetchRepo, type RepoSnapshot } from "../pull-request/fetch.js";
 import { assess, offeredNow } from "./assess.js";
 import type { SatelliteCheck } from "./check.js";
-import { NeedsFetch } from "./forge-file-tree.js";
+import { NeedsFetch, needFetch } from "./forge-file-tree.js";
 import { loadStateEdits } from "./history.js";
 import { presenter } from "./presentation.js";
 import type { FleetRun } from "./run.js";
@@ -36,7 +36,8 @@ export async function planFetched(
   const { settings } = groupsOf(satellite).main;
   const repo = await fetchRepo(new RemoteRepo(store, forge, files.blob), forge, survey, branches, settings.base);
   if (!repo) return undefined;
-  const stateEdits = forge.api && !settings.direct ? () => [] : onDemand(() => loadStateEdits(repo, store));
+  const fromHistory = onDemand(() => loadStateEdits(repo, store));
+  const stateEdits = (isInDoubt: boolean) => (forge.api && !settings.direct && !isInDoubt ? [] : fromHistory());
   return planOn(repo, run, satellite, check, { waits, stateEdits, isDelivered });
 }
 
@@ -52,7 +53,8 @@ export async function planListed(
   // A revert of a direct commit shows only in the history.
   const repo = base !== undefined && !direct && (await open(base));
   if (!repo) throw new NeedsFetch();
-  return planOn(repo, run, satellite, check, { waits, stateEdits: () => [], isDelivered: () => false });
+  const stateEdits = (isInDoubt: boolean) => (isInDoubt ? needFetch() : []);
+  return planOn(repo, run, satellite, check, { waits, stateEdits, isDelivered: () => false });
 }
 
 async function planOn<Repo extends RepoSnapshot>(

@@ -42,4 +42,28 @@ describe.each(FORGES.slice(0, 2))("what the first release left on %s", (_, start
     for (const number of [3, 2]) await forge.merge(`${org}/clean`, number);
     expect(await reconcile("--only", "clean")).toEqual({ clean: "in-sync" });
   });
+
+  it("counts the revert of its pull request as a decline, also after later ones", async () => {
+    const forge = await start();
+    onTestFinished(forge.stop);
+    const fleet = await fleetOn(forge, { files: { "template/fix.txt": "1\n" } });
+    const { api, policy, env, org, reconcile } = fleet;
+    const deliver = async (number) => {
+      await releasedCli(["governance", "reconcile"], { cwd: policy.directory, env });
+      await forge.merge(`${org}/api`, number);
+    };
+    await deliver(1);
+    await fleet.changeTemplate({ 0: "A" });
+    await deliver(2);
+    await api.checkout();
+    await api.git("revert", "--no-edit", "HEAD");
+    await api.git("push", "-q", "origin", "HEAD:main");
+    expect(await reconcile()).toEqual({ api: "declined" });
+
+    await policy.push({ "template/fix.txt": "2\n" });
+    expect(await reconcile()).toEqual({ api: "opened" });
+    await forge.merge(`${org}/api`, 3);
+    expect(await reconcile()).toEqual({ api: "declined" });
+    expect(await api.files()).toMatchObject({ "notes.txt": lines(), "fix.txt": "2\n" });
+  });
 });

@@ -107,6 +107,17 @@ export class Life {
     if (path && Object.keys(template).length > 1) this.#changePolicy({ [path]: undefined });
   }
 
+  /** Adds the group, or takes it away, and with it what the repo declined there. */
+  policyRegroups() {
+    const { world } = this;
+    const setup = { pulls: "groups", groups: "pulls" }[world.setup];
+    if (!setup) return;
+    world.setup = setup;
+    world.policy.commit("main", world.config(setup));
+    this.oracle.refused.clear();
+    for (const delivery of this.#deliveries) delivery.isForgotten = true;
+  }
+
   policyReverts(age = 0) {
     const { policy } = this.world;
     const [from, change] = [policy.tip(), this.#policyChanges.at(-1 - age)];
@@ -179,7 +190,7 @@ export class Life {
     if (!delivery || !this.repo.revert(delivery)) return;
     const left = tokensOf(this.repo.files());
     for (const token of tokensOf(before)) if (token.startsWith("r") && !left.has(token)) this.oracle.dropped.add(token);
-    this.#decline(delivery.seen, before, this.repo.files());
+    this.#decline(delivery.seen, before, delivery.isForgotten ? before : this.repo.files());
   }
 
   personSets(which, name, key, how = "commit") {

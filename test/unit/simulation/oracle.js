@@ -59,6 +59,10 @@ export class Oracle {
       const lost = [...tokens].filter(isLost);
       demand(lost.length === 0, "An edit is lost", `${lost} was on ${branch}`);
     }
+    for (const { branch } of this.world.offers().filter(({ autoMerge }) => autoMerge)) {
+      const conflict = conflictsIn(repo.files(branch)).find((path) => !conflictsIn(base).includes(path));
+      demand(!conflict, "A merge is invalid", `${branch} would merge the conflict in ${conflict} by itself`);
+    }
     for (const name of this.deleted) {
       if (!pathOf(base, name)) for (const token of this.#wanted(name)) this.dropped.add(token);
     }

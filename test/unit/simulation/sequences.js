@@ -23,6 +23,7 @@ function stepsAround(focus) {
     [2, step("policyRenames", name)],
     [1, step("policyDrops", name)],
     [8, step("policyReverts", age)],
+    [1, step("policyRegroups")],
   );
   const repo = weighted(
     [9, step("repoSets", name, key, one(...KEYS))],

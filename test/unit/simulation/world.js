@@ -47,6 +47,7 @@ export class World {
   async reset(setup, { overHttp = false } = {}) {
     const { policy, repo } = this;
     this.overHttp = overHttp;
+    this.setup = setup;
     this.hasPulls = SETUPS[setup].provider !== "git";
     if (!this.#firstCommits.has(setup)) await this.#adopt(setup);
     const first = this.#firstCommits.get(setup);
@@ -54,16 +55,17 @@ export class World {
     repo.reset(first.repo);
   }
 
-  async #adopt(setup) {
-    const { policy, repo, forge } = this;
+  config(setup) {
     const { provider = "github", pull_request } = SETUPS[setup];
     const stack = { template: "template", pull_request, repos: { api: "acme/api" } };
+    return { ".stagefreight.yml": policyConfig({ ...this.forge, provider }, stack) };
+  }
+
+  async #adopt(setup) {
+    const { policy, repo } = this;
     const files = ["a", "b", "c"].map((name, index) => [`template/${PATHS[name]}`, newFile(name, `p${index}`)]);
     for (const each of [policy, repo]) each.reset(this.root);
-    policy.commit("main", {
-      ".stagefreight.yml": policyConfig({ ...forge, provider }, stack),
-      ...Object.fromEntries(files),
-    });
+    policy.commit("main", { ...this.config(setup), ...Object.fromEntries(files) });
     await this.run("fleet");
     repo.commitTree("main", repo.merged(BRANCH));
     this.#firstCommits.set(setup, { policy: policy.tip(), repo: repo.tip() });
