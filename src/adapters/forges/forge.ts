@@ -127,7 +127,6 @@ export interface FoundPullRequest {
   branch(): Promise<string>;
 }
 
-/** One repo on a forge, with the token that serves it. */
 export interface FilesRequest {
   /** A branch. */
   base: string;
@@ -140,6 +139,7 @@ export interface FilesRequest {
 /** By directory, at least the files right in it. One that the forge could not list to its end is left out. */
 export type FileListings = ReadonlyMap<string, readonly TreeRow[]>;
 
+/** One repo on a forge, with the token that serves it. */
 export interface ForgeRepo {
   readonly remote: Remote;
   /** It answers for many repos in one request, so a question costs less than a fetch. */

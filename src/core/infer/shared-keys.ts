@@ -4,9 +4,10 @@ import { parsePointer } from "../key-pointer.js";
 import { memoize } from "../memo.js";
 import { dataOf, printData } from "../merge/document/data.js";
 import type { Format } from "../merge/document/format.js";
-import { openSources, rootOf, type Source } from "../merge/layering/source.js";
+import { openSources, rootOf } from "../merge/layering/source.js";
 import { takeKeys } from "../merge/layering/take-keys.js";
 import { childPointer } from "../merge/text/conflict.js";
+import type { Source } from "../merge/text/line-endings.js";
 import { hasPlaceholder } from "./liquid.js";
 import { best, blurred, type Features, mostCommon, mostTypical, similarity } from "./similarity.js";
 

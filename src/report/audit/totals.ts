@@ -6,7 +6,7 @@ import {
   differs,
   type FileState,
 } from "../../core/audit/report.js";
-import { remember } from "../../core/memo.js";
+import { groupBy } from "../../core/collections.js";
 import { count } from "../text.js";
 
 // Every rendering of an audit takes its counts and its words from here.
@@ -103,10 +103,7 @@ export function totalsOf({ satellites, shard, time }: AuditReport): [string, str
 
 /** For a person, the hunks that the very same repos have in one file or list are one change, and one command. */
 export function joinedDeviations({ deviations }: AuditReport): Deviation[] {
-  const groups = new Map<string, Deviation[]>();
-  for (const each of deviations) {
-    remember(groups, JSON.stringify([each.path, each.key, each.satellites]), () => []).push(each);
-  }
+  const groups = groupBy(deviations, ({ path, key, satellites }) => JSON.stringify([path, key, satellites]));
   return Array.from(groups.values(), (group) => {
     const lead = group.find(({ promote }) => promote?.endsWith("--templatize")) ?? (group[0] as Deviation);
     return { ...lead, diff: group.map(({ diff }) => diff).join(""), others: (lead.others ?? 0) - (group.length - 1) };

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { once, remember } from "../../../core/memo.js";
+import { memoize, once } from "../../../core/memo.js";
 import { Api, hasStatus, retrying, unless } from "../../http/api.js";
 import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring } from "../ensure.js";
@@ -54,23 +54,18 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
     base,
   });
 
-  const labelIds = new Map<string, Promise<number>>();
   /** Gitea drops a label that it does not know, without a word. */
-  const labelId = (name: string) =>
-    remember(labelIds, name, () =>
-      retrying(async () => {
-        const among = (owner: string) =>
-          find(
-            api.pages(`${owner}/labels?limit=50`, Label),
-            (label) => label.name.toLowerCase() === name.toLowerCase(),
-          );
-        const label =
-          (await among(repo())) ??
-          (await among(`/orgs/${address.path.split("/")[0]}`).catch(unless(403, 404))) ??
-          (await api.create(`${repo()}/labels`, { name, color: NEW_LABEL_COLOR }, Label));
-        return label.id;
-      }),
-    );
+  const labelId = memoize((name: string) =>
+    retrying(async () => {
+      const among = (owner: string) =>
+        find(api.pages(`${owner}/labels?limit=50`, Label), (label) => label.name.toLowerCase() === name.toLowerCase());
+      const label =
+        (await among(repo())) ??
+        (await among(`/orgs/${address.path.split("/")[0]}`).catch(unless(403, 404))) ??
+        (await api.create(`${repo()}/labels`, { name, color: NEW_LABEL_COLOR }, Label));
+      return label.id;
+    }),
+  );
 
   return {
     // Gitea itself sets no limit, but the proxies in front of it commonly stop at 1 MiB of JSON.

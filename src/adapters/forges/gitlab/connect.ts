@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { type Problem, ReconcileError } from "../../../core/errors.js";
-import { once, remember } from "../../../core/memo.js";
+import { memoize, once } from "../../../core/memo.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import { Api, type HttpError, unless } from "../../http/api.js";
 import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
@@ -97,19 +97,15 @@ export function connect(connection: Connection): Forge {
   const survey = gitlabSurveyor(api, graph, connection);
   const listFiles = gitlabFileLister(graph);
   const progress = once(async () => (await import("./progress.js")).gitlabProgress(graph));
-  const users = new Map<string, Promise<User | undefined>>();
   const server: Server = {
     url,
     api,
     graph,
     credential,
     whoAmI: once(async () => (await api.get("/user", User)).username),
-    findUser: (name) =>
-      remember(
-        users,
-        name,
-        async () => (await api.get(`/users?username=${encodeURIComponent(name)}`, v.array(User)))[0],
-      ),
+    findUser: memoize(
+      async (name: string) => (await api.get(`/users?username=${encodeURIComponent(name)}`, v.array(User)))[0],
+    ),
   };
   const search = once(() => searchPullRequests(api));
   return (location) => {

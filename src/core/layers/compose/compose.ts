@@ -1,3 +1,4 @@
+import { groupBy } from "../../collections.js";
 import { positionOf } from "../../data/node.js";
 import { attempt, ReconcileError } from "../../errors.js";
 import { pathMatcher } from "../../glob.js";
@@ -68,16 +69,11 @@ export function layersOf(file: OutputFile): string[] {
   return [...new Set(producersOf(file).map(({ dir }) => dir.label))];
 }
 
-const skippedByPath = new WeakMap<Composition["skipped"], Map<string | undefined, SkippedStep[]>>();
+const groupByPath = memoize((skipped: Composition["skipped"]) => groupBy(skipped, (step) => step.path));
 
 /** The files of layers that would act on `path`, but for a `when`. */
 export function skippedAt({ skipped }: Composition, path: string): readonly SkippedStep[] {
-  const index = remember(skippedByPath, skipped, () => {
-    const steps = new Map<string | undefined, SkippedStep[]>();
-    for (const step of skipped) remember(steps, step.path, () => []).push(step);
-    return steps;
-  });
-  return index.get(path) ?? [];
+  return groupByPath(skipped).get(path) ?? [];
 }
 
 /** What a template wants a repo to hold. */

@@ -1,11 +1,13 @@
 import { ReconcileError } from "../../errors.js";
 import { expandPointer } from "../../key-pointer.js";
 import { childPointer } from "../text/conflict.js";
+import type { Source } from "../text/line-endings.js";
 import { normalize, restoreStyle } from "../text/line-endings.js";
 import {
   type Body,
   type Entry,
   inValidOrder,
+  isGroup,
   meaningOf,
   membersOf,
   print,
@@ -14,12 +16,6 @@ import {
   says,
   withChildren,
 } from "./entry.js";
-
-/** A file's text, and its name for messages. */
-interface Source {
-  text: string;
-  file: string;
-}
 
 /** Edits `target` with what `other` has. The result is read again, and refused if it does not say what was meant. */
 function edit(target: Source, other: Source, read: Reader, change: (ours: Entry, theirs: Entry) => Entry): string {
@@ -72,7 +68,6 @@ function overlay(lower: Entry, upper: Entry): Entry {
 
   // A group's child may be in any group with its key.
   const idIn = (holder: Entry, { id }: Entry) => `${holder.key}\0${id}`;
-  const isGroup = ({ body }: Entry) => body?.kind === "group";
   const index = (entry: Entry) =>
     new Map(
       membersOf(entry).flatMap(

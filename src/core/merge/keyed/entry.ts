@@ -108,6 +108,8 @@ export function says(read: Entry, meant: Entry): boolean {
   return found.length === expected.length && found.every((each, index) => says(each, expected[index] as Entry));
 }
 
+export const isGroup = ({ body }: Entry) => body?.kind === "group";
+
 export const isSection = ({ id, body }: Entry) => id.startsWith("[") && body !== undefined;
 
 /** Moves up what `leads`, and a setting that would otherwise belong to the INI section above it. */

@@ -2,11 +2,10 @@ import type { Format } from "../document/format.js";
 import { byField, byResource } from "../document/identity.js";
 import { type Pairs, pairByIdentity } from "../document/match-list-items.js";
 import { type Collection, type Item, itemOf } from "../document/model.js";
+import type { Source } from "../text/line-endings.js";
 import { restoreStyle } from "../text/line-endings.js";
 import { type ListRule, Overlay } from "./overlay.js";
-import { documentsOf, type OpenSource, openSources, type Source, saveSource } from "./source.js";
-
-export type { Source };
+import { documentsOf, type OpenSource, openSources, saveSource } from "./source.js";
 
 export interface DeepMergeOptions {
   format: Format;

@@ -7,9 +7,10 @@ import { resolved } from "../document/aliases.js";
 import { dataOf, itemFrom } from "../document/data.js";
 import type { Format } from "../document/format.js";
 import { type Item, isCollection, itemsOf } from "../document/model.js";
+import type { Source } from "../text/line-endings.js";
 import { Overlay } from "./overlay.js";
 import { indexIn, insertInto, itemAt, removeFrom, updateAt } from "./pointer.js";
-import { type OpenSource, openSources, rootOf, type Source, saveSource, withRoot } from "./source.js";
+import { type OpenSource, openSources, rootOf, saveSource, withRoot } from "./source.js";
 
 /**
  * RFC 6902. `operations` is the list as its author wrote it, so that an error can name the line of the one at fault.

@@ -4,9 +4,10 @@ import { resolved } from "../document/aliases.js";
 import { dataOf, itemFrom, printData } from "../document/data.js";
 import type { Format } from "../document/format.js";
 import { type Item, itemsOf, type Syntax } from "../document/model.js";
+import type { Source } from "../text/line-endings.js";
 import { Overlay } from "./overlay.js";
 import { childOf, insertInto, removeFrom, updateAt } from "./pointer.js";
-import { documentsOf, openSources, rootOf, type Source, saveSource, withRoot } from "./source.js";
+import { documentsOf, openSources, rootOf, saveSource, withRoot } from "./source.js";
 
 export { applyJsonPatch } from "./json-patch.js";
 

@@ -6,13 +6,8 @@ import { printDocument } from "../document/print.js";
 import { readDocument, syntaxOf } from "../document/read.js";
 import { endsInBlockScalar, withItems } from "../document/separators.js";
 import { sameValue } from "../document/value.js";
+import type { Source } from "../text/line-endings.js";
 import { type Normalized, normalize, restoreStyle } from "../text/line-endings.js";
-
-/** A structured file's text, and its name for messages. */
-export interface Source {
-  text: string;
-  file: string;
-}
 
 /** A source that has been read for editing. */
 export interface OpenSource {

@@ -9,9 +9,10 @@ import { entryValues, takeEntries } from "../keyed/edit-entries.js";
 import { readerOf } from "../keyed/readers.js";
 import { childPointer } from "../text/conflict.js";
 import { encodingOf, splitMark } from "../text/encoding.js";
+import type { Source } from "../text/line-endings.js";
 import { Overlay } from "./overlay.js";
 import { childOf, insertInto, itemAt, removeFrom, updateAt } from "./pointer.js";
-import { openSources, rootOf, type Source, saveSource, withRoot } from "./source.js";
+import { openSources, rootOf, saveSource, withRoot } from "./source.js";
 
 export interface TakenKeys {
   text: string;

@@ -2,8 +2,9 @@ import { type DataNode, fromPlain } from "../../data/node.js";
 import { parsePointer } from "../../key-pointer.js";
 import { dataOf } from "../document/data.js";
 import { formatOf } from "../document/format.js";
+import type { Source } from "../text/line-endings.js";
 import { itemAt } from "./pointer.js";
-import { openSources, rootOf, type Source } from "./source.js";
+import { openSources, rootOf } from "./source.js";
 import { keyValues } from "./take-keys.js";
 
 /** What a file with keys has at a JSON pointer. Throws if it does not parse. */

@@ -1,4 +1,4 @@
-import { remember } from "../../memo.js";
+import { memoize, remember } from "../../memo.js";
 import { splitLines } from "./diff.js";
 
 /** Git's own test: a NUL among the first 8,000 bytes. */
@@ -34,17 +34,13 @@ export function sameIgnoringLineEnds(a: Buffer, b: Buffer): boolean {
   return (a.includes(13) || b.includes(13)) && !isOpaque(a) && !isOpaque(b) && withLf(a) === withLf(b);
 }
 
-const censuses = new WeakMap<Buffer, { size: number; weights: Map<string, number> }>();
-
-/** How many bytes each distinct line accounts for. Kept, because rename detection compares each file with many. */
-function census(bytes: Buffer) {
-  return remember(censuses, bytes, () => {
-    const text = withLf(bytes);
-    const weights = new Map<string, number>();
-    for (const line of splitLines(text)) weights.set(line, (weights.get(line) ?? 0) + line.length);
-    return { size: text.length, weights };
-  });
-}
+/** How many bytes each distinct line accounts for. Cached, because rename detection compares each file with many. */
+const census = memoize((bytes: Buffer) => {
+  const text = withLf(bytes);
+  const weights = new Map<string, number>();
+  for (const line of splitLines(text)) weights.set(line, (weights.get(line) ?? 0) + line.length);
+  return { size: text.length, weights };
+});
 
 /** The `similarity` that git, too, takes for a rename. */
 export const RENAMED = 0.5;

@@ -1,5 +1,11 @@
 import { originsOf, splitLines } from "./diff.js";
 
+/** A file's text, and its name for messages. */
+export interface Source {
+  text: string;
+  file: string;
+}
+
 /** What an editor or a checkout puts around a text, which is no part of what it says. */
 export interface TextStyle {
   bom: boolean;
