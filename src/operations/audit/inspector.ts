@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { generalizationsOf } from "../../core/audit/deviations.js";
 import { type AuditedFile, FileAuditor } from "../../core/audit/file-states.js";
 import type { AuditedPullRequest } from "../../core/audit/report.js";
-import { ReconcileError } from "../../core/errors.js";
+import { ignoreFailure } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
 import { filesOf } from "../../core/fleet/outcome.js";
@@ -109,10 +109,7 @@ export class Inspector implements Observer {
     const open = branches.flatMap(([branch, { open }]) => (open ? { branch, ...open } : []));
     return Promise.all(
       open.map(async ({ branch, number, url }): Promise<AuditedPullRequest> => {
-        const { opened = null, checks } =
-          (await forge
-            .progressOf?.(number)
-            .catch((error: unknown) => (error instanceof ReconcileError ? undefined : Promise.reject(error)))) ?? {};
+        const { opened = null, checks } = (await forge.progressOf?.(number).catch(ignoreFailure)) ?? {};
         if (checks) return { url, branch, checks, opened };
         const hint = "Let the token read checks and commit statuses, or pipelines on GitLab.";
         this.#warn({ message: "The checks of some pull requests could not be read.", hint });

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { FileListings, ForgeRepo, Survey, SurveyRequest } from "../../adapters/forges/forge.js";
-import { ReconcileError } from "../../core/errors.js";
+import { ignoreFailure } from "../../core/errors.js";
 import { gather, Need } from "../../core/need.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
 import { type Entry, entryAt, lazyEntry, MODE, type Mode, type Tree } from "../../core/tree.js";
@@ -23,9 +23,6 @@ export class NeedsFetch {}
 export function needFetch(): never {
   throw new Need([() => Promise.reject(new NeedsFetch())]);
 }
-
-/** For a question to the forge that only saves a fetch. If the cause matters, the fetch reports it. */
-export const leaveToGit = (error: unknown) => (error instanceof ReconcileError ? undefined : Promise.reject(error));
 
 /** The few files of a repo that its forge has told us about, as a tree that asks for more on demand. */
 export class ForgeFileTree {
@@ -94,7 +91,7 @@ export class ForgeFileTree {
   async learnTexts(paths: readonly string[]): Promise<void> {
     const asked = { texts: paths.filter((path) => !this.#texts.has(path)), ids: [] };
     if (asked.texts.length === 0) return;
-    const survey = await this.forge.survey({ ...this.request, ...asked, others: [] }).catch(leaveToGit);
+    const survey = await this.forge.survey({ ...this.request, ...asked, others: [] }).catch(ignoreFailure);
     if (survey) this.#learn(asked, survey);
   }
 

@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import { batched } from "../../adapters/batch.js";
 import { listedTreeId, type TreeRow } from "../../adapters/git/objects.js";
+import { ignoreFailure } from "../../core/errors.js";
 import { onDemand } from "../../core/need.js";
 import { MANAGED_FILE, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, lazyEntry, type Tree } from "../../core/tree.js";
 import { isPackFile } from "../../core/update/slots.js";
 import { branchWith, type RepoSnapshot } from "../pull-request/fetch.js";
 import type { SatelliteCheck } from "./check.js";
-import { leaveToGit, needFetch } from "./forge-file-tree.js";
+import { needFetch } from "./forge-file-tree.js";
 
 const FIRST_DIRECTORIES = ["", STATE_DIRECTORY, posix.dirname(MANAGED_FILE)];
 /** Past this many, as in the search for a moved file, a fetch is the cheaper way. */
@@ -28,7 +29,7 @@ class SharedObjects<T extends { length: number }> {
   }
 
   async #load(id: string, load: () => Promise<T | undefined>): Promise<T | undefined> {
-    const loading = load().catch(leaveToGit);
+    const loading = load().catch(ignoreFailure);
     this.#loading.set(id, loading);
     const value = await loading;
     this.#loading.delete(id);
@@ -54,7 +55,7 @@ export class ListedRepos {
   ): Promise<RepoSnapshot | undefined> {
     const { forge, survey, branches: names, files } = check;
     const list = async (branch: string, directories: string[]) =>
-      forge.listFiles?.({ base: branch, directories, isWhole: true }).catch(leaveToGit);
+      forge.listFiles?.({ base: branch, directories, isWhole: true }).catch(ignoreFailure);
     const pullsOf = (name: string) => survey.others?.get(name) ?? survey;
     if (names.some((name) => pullsOf(name).open || pullsOf(name).isSpent === false)) return undefined;
 
