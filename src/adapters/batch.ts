@@ -14,3 +14,16 @@ export function batched<K, V>(load: (keys: K[]) => Promise<V>): (key: K) => Prom
     return open.result;
   };
 }
+
+/** As `batched`, with the keys split into several requests. `ask` answers in order, and its failure fails only its keys. */
+export function batchedInRequests<K, V>(split: (keys: K[]) => K[][], ask: (keys: K[]) => Promise<V[]>) {
+  const start = batched(async (keys: K[]) => {
+    const answers = new Map<K, () => Promise<V | undefined>>();
+    for (const request of split(keys)) {
+      const asked = ask(request);
+      for (const [index, key] of request.entries()) answers.set(key, async () => (await asked)[index]);
+    }
+    return answers;
+  });
+  return async (key: K) => (await start(key)).get(key)?.();
+}

@@ -1,5 +1,5 @@
 import { groupBy } from "../../core/collections.js";
-import { batched } from "../batch.js";
+import { batchedInRequests } from "../batch.js";
 import { HttpError } from "../http/api.js";
 import type { Address } from "./connection.js";
 import type { FileListings, FilesRequest } from "./forge.js";
@@ -11,25 +11,21 @@ export interface FilesQuery extends FilesRequest {
 
 const REPOS_PER_QUERY = 50;
 
-/** Repos that are asked the same in one turn share a request. If that times out, they get no listing, and are fetched. */
+/** Repos that are asked the same in one tick share a request. If that times out, they get no listing, and are fetched. */
 export function listingInBatches(
   mostDirectories: (question: FilesRequest) => number,
   ask: (questions: FilesQuery[]) => Promise<FileListings[]>,
 ) {
-  const start = batched(async (questions: FilesQuery[]) => {
+  const split = (questions: FilesQuery[]) => {
     const groups = groupBy(questions, ({ base, directories, isWhole }) => JSON.stringify([base, directories, isWhole]));
-    const answers = new Map<FilesQuery, FileListings | undefined>();
-    const answer = async (batch: FilesQuery[]) => {
-      const listings = await ask(batch).catch((error: unknown) => {
-        if (error instanceof HttpError && error.isTransient) return [];
-        throw error;
-      });
-      for (const [index, question] of batch.entries()) answers.set(question, listings[index]);
-    };
-    await Promise.all([...groups.values()].flatMap((group) => chunks(group, REPOS_PER_QUERY)).map(answer));
-    return answers;
-  });
-  const list = async (question: FilesQuery) => [...((await start(question)).get(question) ?? [])];
+    return [...groups.values()].flatMap((group) => chunks(group, REPOS_PER_QUERY));
+  };
+  const answerTo = batchedInRequests(split, (batch) =>
+    ask(batch).catch((error: unknown) =>
+      error instanceof HttpError && error.isTransient ? [] : Promise.reject(error),
+    ),
+  );
+  const list = async (question: FilesQuery) => [...((await answerTo(question)) ?? [])];
   return async (question: FilesQuery): Promise<FileListings> => {
     const parts = chunks(question.directories, mostDirectories(question)).map((directories) =>
       list({ ...question, directories }),

@@ -1,5 +1,5 @@
 import type { Checks } from "../../core/audit/report.js";
-import { batched } from "../batch.js";
+import { batchedInRequests } from "../batch.js";
 import type { Address } from "./connection.js";
 import type { Progress } from "./forge.js";
 import { chunks } from "./survey.js";
@@ -11,15 +11,8 @@ export interface PullQuestion {
 
 /** Asks about the pull requests of one tick in requests of `size`. */
 export function progressInBatches(size: number, ask: (questions: PullQuestion[]) => Promise<Progress[]>) {
-  const start = batched(async (questions: PullQuestion[]) => {
-    const answers = new Map<PullQuestion, () => Promise<Progress | undefined>>();
-    for (const batch of chunks(questions, size)) {
-      const asked = ask(batch);
-      for (const [index, question] of batch.entries()) answers.set(question, async () => (await asked)[index]);
-    }
-    return answers;
-  });
-  return async (question: PullQuestion): Promise<Progress> => (await (await start(question)).get(question)?.()) ?? {};
+  const answerTo = batchedInRequests((questions: PullQuestion[]) => chunks(questions, size), ask);
+  return async (question: PullQuestion): Promise<Progress> => (await answerTo(question)) ?? {};
 }
 
 const CHECKS: Record<string, Checks> = {

@@ -1,6 +1,6 @@
 import { ReconcileError } from "../../core/errors.js";
 import { type Entry, entryOf, lazyEntry, type Mode } from "../../core/tree.js";
-import { batched } from "../batch.js";
+import { batchedInRequests } from "../batch.js";
 import { HttpError, retrying } from "../http/api.js";
 import type { Address } from "./connection.js";
 import type { BranchPulls, SurveyRequest } from "./forge.js";
@@ -71,16 +71,9 @@ export function inBatches<A>({ split, ask }: Batching<A>): (question: SurveyQuer
       return (await Promise.all(halves.map((half) => halving(half, left - 1)))).flat();
     }
   };
-  const start = batched(async (questions: SurveyQuery[]) => {
-    const pending = new Map<SurveyQuery, () => Promise<A | ReconcileError | undefined>>();
-    for (const batch of split(questions)) {
-      const answers = halving(batch, MOST_HALVINGS);
-      for (const [index, question] of batch.entries()) pending.set(question, async () => (await answers)[index]);
-    }
-    return pending;
-  });
+  const answerTo = batchedInRequests(split, (batch) => halving(batch, MOST_HALVINGS));
   return async (question) => {
-    const answer = await (await start(question)).get(question)?.();
+    const answer = await answerTo(question);
     if (answer instanceof ReconcileError) throw answer;
     return answer as A;
   };
