@@ -105,6 +105,9 @@ it("skips a repo that another policy governs, unless it is listed or that policy
   await report();
   await web.squash();
   expect(statuses(await report("--dry-run"))).toEqual({ api: "skipped", web: "in-sync", late: "would-update" });
+  await policy.push({ "template/notes.txt": "b\n" });
+  const reached = (await report("--base", "HEAD^")).satellites.filter(({ reach }) => reach);
+  expect(reached.map(({ id }) => id).sort()).toEqual(["late", "web"]);
   await configure({ node: stack({ has: ["package.json"] }, { repos: { api: "acme/api" } }) });
   expect(statuses(await report("--dry-run")).api).toBe("would-update");
 

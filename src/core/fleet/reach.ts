@@ -6,6 +6,7 @@ import { gather } from "../need.js";
 import { MANAGED_FILE } from "../paths.js";
 import { type Entry, entryAt, sameEntry, type Tree } from "../tree.js";
 import type { DesiredState } from "./desired-state.js";
+import { isGovernedElsewhere } from "./other-policy.js";
 import { changeId, isBookkeeping, isCurrent, planCommit } from "./plan.js";
 import type { Reach } from "./report.js";
 
@@ -18,6 +19,7 @@ export function reachOf(before: DesiredState | undefined, after: DesiredState, r
   const onlyConfig = config ? { files: false, diffs: [], config, problem: false } : undefined;
   // The forge can tell this much with no fetch.
   if (before && isCurrent(after, repo) && isCurrent(before, repo)) return onlyConfig;
+  if ([after, before ?? after].every((each) => isGovernedElsewhere(each, repo, () => undefined))) return undefined;
   const old = before && planCommit(before, repo);
   const fresh = planCommit(after, repo);
   if (!before && fresh.writes.size === 0) return undefined;

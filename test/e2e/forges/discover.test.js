@@ -134,7 +134,10 @@ it("names no private repo in any report of a public policy", async () => {
     "private-2 failed",
     "private-3 failed",
   ]);
-  const local = [await reconcile("--dashboard", "--json"), await run("doctor")];
+  const inJob = { cwd: policy.directory, env: { ...env, GITHUB_ACTIONS: "true", GITHUB_SERVER_URL: forge.url } };
+  const doctor = await cli(["doctor", "--only", "*"], inJob);
+  expect(doctor.stdout).toContain("private-3");
+  const local = [await reconcile("--dashboard", "--json"), await run("doctor"), doctor];
   expect((await reconcile("--dry-run", "--only", "*")).stdout).toContain("acme/skunk-broken");
   const typo = await action("reconcile", { ...job, inputs: { only: "skank" } });
 
