@@ -1,7 +1,7 @@
 import { fromPlain } from "../data/node.js";
 import type { Layer } from "../layers/graph/graph.js";
 import { MANIFEST_FILES } from "../layers/graph/manifest.js";
-import { applyJsonPatch } from "../merge/layering/merge-patch.js";
+import { applyJsonPatch } from "../merge/layering/json-patch.js";
 import { entryAt, entryOf, type Writes } from "../tree.js";
 
 /** The file that holds a layer's manifest, if it has one. */

@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { toPlain } from "../../../src/core/data/node.js";
 import { parseYaml } from "../../../src/core/data/yaml.js";
-import { applyJsonPatch, applyMergePatch, diffAsMergePatch } from "../../../src/core/merge/layering/merge-patch.js";
+import { applyJsonPatch } from "../../../src/core/merge/layering/json-patch.ts";
+import { applyMergePatch, diffAsMergePatch } from "../../../src/core/merge/layering/merge-patch.js";
 import { keyValues, takeKeys } from "../../../src/core/merge/layering/take-keys.js";
 import { runWithLoads } from "../../../src/core/need.js";
 

@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { fromPlain } from "../../../src/core/data/node.js";
 import { attempt } from "../../../src/core/errors.js";
 import { deepMerge } from "../../../src/core/merge/layering/deep-merge.js";
-import { applyJsonPatch } from "../../../src/core/merge/layering/merge-patch.js";
+import { applyJsonPatch } from "../../../src/core/merge/layering/json-patch.ts";
 import { keyValues } from "../../../src/core/merge/layering/take-keys.js";
 import { disjointEdits } from "./edits.js";
 import { clean, merge } from "./merging.js";

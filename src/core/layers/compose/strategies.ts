@@ -5,7 +5,8 @@ import { deepMergesByDefault, type Format, formatOf } from "../../merge/document
 import { overlayEntries } from "../../merge/keyed/edit-entries.js";
 import { readerOf } from "../../merge/keyed/readers.js";
 import { deepMerge } from "../../merge/layering/deep-merge.js";
-import { applyJsonPatch, applyMergePatch } from "../../merge/layering/merge-patch.js";
+import { applyJsonPatch } from "../../merge/layering/json-patch.js";
+import { applyMergePatch } from "../../merge/layering/merge-patch.js";
 import { isBinary, isOpaque } from "../../merge/text/compare.js";
 import { splitMark } from "../../merge/text/encoding.js";
 import { mergeLines } from "../../merge/text/lines.js";

@@ -9,8 +9,6 @@ import { Overlay } from "./overlay.js";
 import { childOf, insertInto, removeFrom, updateAt } from "./pointer.js";
 import { documentsOf, openSources, rootOf, saveSource, withRoot } from "./source.js";
 
-export { applyJsonPatch } from "./json-patch.js";
-
 /** RFC 7386. A source that does not parse is an error with its file and line. */
 export function applyMergePatch(source: Source, patch: DataNode, format: Format): string {
   const [open] = openSources([source], format);
