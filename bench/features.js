@@ -49,9 +49,12 @@ async function discovering(count) {
 }
 
 async function jobsFor(size) {
-  const groups = Object.fromEntries([0, 1, 2].map((index) => [`area${index}`, { files: [`area${index}/**`] }]));
+  const groups = Object.fromEntries([0, 3, 5].map((index) => [`area${index}`, { files: [`area${index}/**`] }]));
   const split = await createProject(size, { stack: { pull_request: { groups } }, isGoverned: true });
-  const refresh = [{ when: ["area0/part0/file0.yml"], files: ["own.lock"], run: ["sh", "-c", "echo 1 > own.lock"] }];
+  const manifest = "area0/part0/file0.yml";
+  const refresh = [
+    { when: [manifest], files: [manifest, "own.lock"], run: ["sh", "-c", `cksum ${manifest} > own.lock`] },
+  ];
   const refreshed = await createProject(size, { stack: { refresh }, isGoverned: true });
   const home = await conflicted(size.conflicts);
   const found = await discovering(size.listed);
@@ -59,7 +62,7 @@ async function jobsFor(size) {
   const draft = { url: split.url, project: "acme/drafted", from };
   const last = `service${size.listed - 1}`;
   return {
-    ...fleetRun("several pull requests", split, "stagefreight-reconcile"),
+    ...fleetRun("several pull requests", split, "stagefreight-reconcile-area3"),
     ...fleetRun("refresh", refreshed, "own.lock"),
     resolve: changes(home, "resolve --take --path app", "0.yml"),
     "resolve, library": call(home, 'await api.resolveConflicts("app", { side: "take" })', "0.yml"),

@@ -52,7 +52,13 @@ export async function createProject({ files, presets, satellites }, { stack, isG
     for (const bare of bares) await git(bare, "branch", "-M", "stagefreight-reconcile", "main");
   }
   await cli(["lock", "pinned"], { cwd: policy });
-  await commitAll(writeFiles(policy, layeredTemplate(files, 2)), "Change");
+  writeFiles(policy, layeredTemplate(files, 2));
+  // Files of one commit travel together, so each area of a governed fleet gets its own.
+  for (const area of isGoverned ? indexes(7) : []) {
+    await git(policy, "add", `*/area${area}/*`);
+    await git(policy, "commit", "-q", "--allow-empty", "-m", `Change area ${area}`);
+  }
+  await commitAll(policy, "Change");
   await git(policy, "push", "-q", "origin", "HEAD:refs/heads/main");
 
   const home = writeFiles(newDirectory(), layeredTemplate(files, 1));

@@ -2,6 +2,7 @@ import { memoize } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import { foldCase } from "../../core/paths.js";
 import type { Checkout } from "../../core/update/checkout.js";
+import { batched } from "../batch.js";
 import type { Environment } from "./process.js";
 
 /** The files on each side of the commit that removed one. There is no `after` while that is uncommitted. */
@@ -9,6 +10,10 @@ interface Removal {
   before: Set<string>;
   after?: Set<string>;
 }
+
+const NEVER_COMMITTED: Removal = { before: new Set() };
+/** They go on a command line, which Windows keeps short. */
+const PATHS_AT_ONCE = 100;
 
 /** Git is asked what it ignores only if somebody wants to know. */
 export function checkoutAt(directory: string, env: Environment): Checkout {
@@ -20,7 +25,10 @@ export function checkoutAt(directory: string, env: Environment): Checkout {
     return paths;
   });
   const committed = onDemand(() => filesAt("HEAD", directory, env));
-  const removalInHistory = memoize((path: string) => onDemand(() => findRemoval(path, directory, env)));
+  const findTogether = batched((paths: string[]) => findRemovals(paths, directory, env));
+  const removalInHistory = memoize((path: string) =>
+    onDemand(async () => (await findTogether(path)).get(path) ?? NEVER_COMMITTED),
+  );
   const removalOf = (path: string): Removal =>
     committed().has(path) ? { before: committed() } : removalInHistory(path)();
   return {
@@ -45,11 +53,30 @@ async function filesAt(commit: string, cwd: string, env: Environment): Promise<S
   return new Set((await askGit(["ls-tree", "-r", "-z", "--name-only", commit], cwd, env)).split("\0"));
 }
 
-async function findRemoval(path: string, cwd: string, env: Environment): Promise<Removal> {
-  const removal = (await askGit(["rev-list", "-1", "HEAD", "--", `:(literal)${path}`], cwd, env)).trim();
-  if (removal === "") return { before: new Set() };
-  const [before, after] = await Promise.all([filesAt(`${removal}^`, cwd, env), filesAt(removal, cwd, env)]);
-  return { before, after };
+/** Goes from the newest removal to the oldest, so that a directory that was moved in one commit costs few processes. */
+async function findRemovals(paths: readonly string[], cwd: string, env: Environment): Promise<Map<string, Removal>> {
+  const removals = new Map<string, Removal>();
+  const sidesOf = memoize(async (commit: string) => {
+    const [before, after] = await Promise.all([filesAt(`${commit}^`, cwd, env), filesAt(commit, cwd, env)]);
+    return { before, after };
+  });
+  const search = async (sought: readonly string[]): Promise<void> => {
+    if (sought.length === 0) return;
+    const args = ["rev-list", "-1", "--parents", "HEAD", "--", ...sought.map((path) => `:(literal)${path}`)];
+    const [commit, ...parents] = (await askGit(args, cwd, env)).trim().split(" ");
+    if (!commit) return;
+    const sides = await sidesOf(commit);
+    // A merge may only bring together the removals of its two sides.
+    const isRemoved = (path: string) => parents.length === 1 && sides.before.has(path) && !sides.after.has(path);
+    const found = sought.length === 1 ? sought : sought.filter(isRemoved);
+    for (const path of found) removals.set(path, sides);
+    if (found.length > 0) return search(sought.filter((path) => !removals.has(path)));
+    await search(sought.slice(0, sought.length / 2));
+    await search(sought.slice(sought.length / 2));
+  };
+  for (let start = 0; start < paths.length; start += PATHS_AT_ONCE)
+    await search(paths.slice(start, start + PATHS_AT_ONCE));
+  return removals;
 }
 
 /** The files that git tracks or would offer to add, separated by NUL. */

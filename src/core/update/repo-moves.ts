@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { uniqueBy } from "../collections.js";
-import { remember } from "../memo.js";
+import { groupBy, uniqueBy } from "../collections.js";
+import { memoize, remember } from "../memo.js";
 import { RENAMED, similarity } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { foldCase, isGarbled, isPlainPath, prefixOf, STATE_DIRECTORY } from "../paths.js";
@@ -47,6 +47,8 @@ function indexCandidates({ repo, checkout, state, wanted }: Versions, trackedFil
 
 type Index = ReturnType<typeof indexCandidates>;
 
+const byContent = memoize((group: readonly Candidate[]) => groupBy(group, ({ entry }) => entry.id));
+
 /** The nearest few of the files with the same name or type. A type that is common counts in the same directory only. */
 function likelyPlaces(
   index: Index,
@@ -80,8 +82,8 @@ function findMoved({ repo, checkout }: Versions, index: Index, path: string, bas
   // A file that stood beside this one is not what it became.
   const mayBeIt = (each: Candidate) =>
     (!needsName || stemOf(each.path) === stemOf(path)) && !checkout?.hadBoth(path, each.path);
-  const equals = [...index(`id ${base.id}`), ...index(`size ${bytes?.length}`)].filter(
-    ({ entry }) => entry.id === base.id,
+  const equals = [index(`id ${base.id}`), index(`size ${bytes?.length}`)].flatMap(
+    (group) => byContent(group).get(base.id) ?? [],
   );
   const copies = equals.filter(mayBeIt);
   const scoreOf = ({ path: other, entry }: Candidate, old: Buffer) =>

@@ -2,6 +2,7 @@ import { fetchFirstCommitDate } from "../../adapters/git/fetch.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { ObjectStore } from "../../adapters/git/store.js";
 import { CONFIG_FILE } from "../../core/config/load.js";
+import { PRESET_CACHE } from "../../core/config/preset-store.js";
 import { textAt } from "../../core/data/node.js";
 import { orNothing } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog.js";
@@ -11,7 +12,7 @@ import { WOULD_RUN } from "../../core/fleet/refresh.js";
 import { planRepo, type RepoInput } from "../../core/fleet/repo-plan.js";
 import type { Waits } from "../../core/fleet/waves.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
-import { entryAt } from "../../core/tree.js";
+import { entryAt, subtree, walk } from "../../core/tree.js";
 import { readAnswers, STATE_FILES } from "../../core/update/state.js";
 import { fetchRepo, type RepoSnapshot } from "../pull-request/fetch.js";
 import { assess, offeredNow } from "./assess.js";
@@ -66,8 +67,10 @@ async function planOn<Repo extends RepoSnapshot>(
 ) {
   const { settings } = groupsOf(satellite).main;
   const { base, baseName, branches } = repo;
-  // The plan reads these one after another, and each would otherwise be a fetch of its own.
-  await runWithLoads(() => gather(FIRST_READS, (path) => orNothing(() => entryAt(base.tree, path)?.bytes)));
+  // The plan reads these one after another. Each would otherwise be a fetch of its own, and start the plan again.
+  const reads = FIRST_READS.map((path) => () => entryAt(base.tree, path)?.bytes);
+  const readCache = () => walk(subtree(base.tree, PRESET_CACHE));
+  await runWithLoads(() => gather([...reads, readCache], orNothing<unknown>));
 
   const since = onDemand(() => fetchFirstCommitDate(forge.remote, run.context.env));
   const { desired, reach } = await runWithLoads(() => {

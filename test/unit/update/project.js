@@ -20,10 +20,10 @@ export function lines(topic, edits = {}) {
 
 export function compositionOf(files, values = {}, detector = undefined) {
   const leaf = placeOf(files);
-  const given = new Map(Object.entries(values).map(([name, value]) => [name, fromPlain(value)]));
+  const explicit = new Map(Object.entries(values).map(([name, value]) => [name, fromPlain(value)]));
   return runWithLoads(() => {
     const graph = resolveGraph(layerAt(leaf), (ref, from, at) => from.open(ref, at));
-    return compose(graph, resolveValues(graph, { given, detector }));
+    return compose(graph, resolveValues(graph, { explicit, detector }));
   });
 }
 
