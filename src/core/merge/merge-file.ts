@@ -1,9 +1,11 @@
 import type { FormatInput } from "./formats/format.js";
 import { FORMATS } from "./formats/registry.js";
+import { checkReferences } from "./references.js";
 import { isOpaque } from "./text/compare.js";
 import {
   type Conflict,
   isOpen,
+  isSettledByRule,
   type MergedText,
   type Resolution,
   type Resolve,
@@ -71,7 +73,9 @@ export function mergeFile(input: FileMergeInput): FileMerge {
   };
   const resolve: Resolve =
     input.strict || isBaseLost ? byPreference : (conflict) => byPreference(conflict) ?? byVersions(conflict);
-  const { regions, conflicts } = mergeText({ path, texts, adoption: !base, resolve }, isBaseLost);
+  const merged = mergeText({ path, texts, adoption: !base, resolve }, isBaseLost);
+  const { regions, conflicts } =
+    base && merged.conflicts.every(isSettledByRule) ? checkReferences(path, texts, merged, byPreference) : merged;
 
   const old = base && sides.base;
   const takesLineEnds = old?.lineEnds === sides.repo.lineEnds && old.lineEnds !== sides.template.lineEnds;

@@ -180,7 +180,8 @@ function mergeBlock(
     adoption: base === undefined,
     prefer: winnerAt(preferencesFor(input.wanted, path), `/${id}`),
   });
-  const note = `Both sides changed the block "${id}".`;
+  const note =
+    base === undefined ? `The repo already has a different block "${id}".` : `Both sides changed the block "${id}".`;
   if (
     merged.kind === "binary" ||
     (merged.kind === "conflict" && (input.onConflict === "rej" || hasMarkers(bytesOf(block.body))))

@@ -33,7 +33,11 @@ export const byResource: Identity = together(inMetadata("name"), byField("kind")
 /** What a string names, without its version or value: `requests>=2`, `a/b@v1`, `KEY=value`, `--flag=1`, `node:22`. */
 const bySubject: Identity = (node) => {
   const text = node.kind === "scalar" ? node.string : undefined;
-  return text && /^(@?[\w./-]+)(?:\[[\w ,-]*\])? *(?:$|[<>=!~]=|[<>=;]|[@(] ?\S|:v?\d)/.exec(text)?.[1];
+  // A volume is known by where it is mounted.
+  const mount = text && /^[^:\s]+(:\/[^:\s/][^:\s]*)(?::\w+)?$/.exec(text)?.[1];
+  const name = text && /^(@?[\w./-]+)(?:\[[\w ,-]*\])? *(?:$|[<>=!~]=|[<>=;]|[@(] ?\S|:v?\d)/.exec(text)?.[1];
+  // Python reads `Foo_Bar` as `foo-bar`.
+  return mount || (name && /[<>=!~]=/.test(text) ? name.toLowerCase().replaceAll("_", "-") : name);
 };
 
 /** A GitLab CI component, in any version. */
@@ -46,8 +50,8 @@ const byHooks: Identity = (node) => {
 };
 
 const NAME_KEY = /^(id|name|job|stage|@id)$|[_-](id|name)$|[a-z]Name$/;
-/** What the items of a list pass on to a CI template. */
-const ARGUMENTS = ["parameters", "inputs", "vars"];
+/** What the items of a list pass on to a CI template, and the command of a CircleCI step. */
+const ARGUMENTS = ["parameters", "inputs", "vars", "run"];
 
 /** The first field that is called like a name, such as `displayName` or `parameters.job_name`. */
 const byAnyName: Identity = (node) => {
@@ -60,6 +64,10 @@ const byAnyName: Identity = (node) => {
 
 /** The name that no two items of a list are meant to share. */
 export const nameOf: Identity = (node) => byResource(node) ?? byAnyName(node);
+
+/** What a step does, whatever it is called. */
+export const taskOf: Identity = (node) =>
+  ["uses", "task", "run", "script"].map((field) => byField(field)(node)).find(Boolean);
 
 /** Two items that differ in one of these are different things, unless all else says that one was renamed. */
 export const NAMES: Identity[] = [

@@ -1,13 +1,14 @@
 import { orNothing } from "../../errors.js";
 import { type Entry, isSection, meaningOf, membersOf, print, says, withChildren } from "../keyed/entry.js";
 import { canTellApart, mergeEntry } from "../keyed/merge-entries.js";
-import { readEditorConfig } from "../keyed/read-ini.js";
+import { readEditorConfig, readIni } from "../keyed/read-ini.js";
 import { readerOf } from "../keyed/readers.js";
 import { keepEffects } from "../rules/keep-effects.js";
 import type { Rule } from "../rules/rule.js";
 import { type Choose, mergeWithChoices } from "../text/conflict.js";
 import { splitLines } from "../text/diff.js";
-import { isClean, mapSides, mergeLines, type Sides, takeSide } from "../text/lines.js";
+import { compareLines, isClean, mapSides, mergeLines, resolveLines, type Sides, takeSide } from "../text/lines.js";
+import { hasUncommentedConflict, undoneMoves } from "../three-way/line-checks.js";
 import type { MergeFormat } from "./format.js";
 
 /** XML, the INI family, and files of one dependency a line. */
@@ -19,6 +20,8 @@ export const keyed: MergeFormat = {
     const { base, repo, template } = mapSides(texts, read);
     if (!base || !repo || !template || !canTellApart({ base, repo, template })) return undefined;
     const roots = { base, repo, template };
+    const compared = compareLines(mapSides(texts, withLineComments));
+    if (!adoption && hasUncommentedConflict(resolveLines(compared))) return undefined;
 
     const newUses = { repo: newUsesIn(texts.repo, texts.base), template: newUsesIn(texts.template, texts.base) };
     let meant: Entry | undefined;
@@ -31,12 +34,17 @@ export const keyed: MergeFormat = {
     const result = read(takeSide(merged.regions, "repo"));
     if (!meant || !result || !says(result, meant)) return undefined;
     if (adoption || merged.conflicts.length > 0) return merged;
+    if (reader === readIni && undoneMoves(texts, takeSide(merged.regions, "repo")).size > 0) return undefined;
     // Where lines come to the same, they keep best how each side laid its own out.
     const byLines = mergeLines(texts);
     const other = isClean(byLines) ? read(takeSide(byLines, "repo")) : undefined;
     return other && meaningOf(other) === meaningOf(result) ? { regions: byLines, conflicts: [] } : merged;
   },
 };
+
+/** XML's comments with a `#` on each line, so that a line shows by itself whether it is in one. */
+const withLineComments = (text: string) =>
+  text.replace(/<!--(.*?)(?:-->|$)/gs, (_, inside: string) => inside.replace(/^/gm, "#"));
 
 /** `$(key)` and `${key}`, Python's `%(key)s`, tox's `{[section]key}`, and the name of a NuGet source. */
 const REFERENCE = /(?<=\$[({]|%\(|\{\[|<packageSource key=")[\w.:-]+/g;

@@ -11,11 +11,11 @@
  */
 import { distance } from "fastest-levenshtein";
 import { compareText } from "../../collections.js";
-import { remember } from "../../memo.js";
+import { once, remember } from "../../memo.js";
 import { type Choose, childPointer } from "../text/conflict.js";
 import { changed, mapSides, mergeLines, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence } from "../text/merge-sequence.js";
-import { type Body, type Entry, inValidOrder, meaningOf, membersOf, print, printAll } from "./entry.js";
+import { type Body, type Entry, inValidOrder, isSection, meaningOf, membersOf, print, printAll } from "./entry.js";
 import { matchGroups, matchRenamed, matchRepeats, type Pool, poolsOf } from "./match-entries.js";
 
 type Versions = Sides<Entry | undefined>;
@@ -45,7 +45,8 @@ export function mergeEntry(base: Entry | undefined, repo: Entry, template: Entry
     place.pool ||
     (texts.repo !== texts.template && (!isOneSided || place.newUses.repo.size + place.newUses.template.size > 0));
   const hasBodies = repo.body && template.body && (base ? base.body : repo.body.kind !== "list");
-  if (descends && hasBodies && canTellApart(versions)) return mergeBodies(versions, place);
+  if (descends && hasBodies && canTellApart(versions) && !isUnlike(base, repo, template))
+    return mergeBodies(versions, place);
   if (isOneSided) return texts.repo === texts.base ? template : repo;
 
   if (isSame(repo, template) || isSame(base, template)) return repo;
@@ -57,6 +58,24 @@ export function mergeEntry(base: Entry | undefined, repo: Entry, template: Entry
     .map((region) => (typeof region === "string" ? region : region[choose({ pointer, ...region })]))
     .join("");
   return { ...repo, head: end ? text.slice(0, -1) : text, body: undefined, isText: true };
+}
+
+/** Whether two versions of an element cannot be blended: they may be two elements, or one has wrapped its children. */
+function isUnlike(base: Entry | undefined, repo: Entry, template: Entry): boolean {
+  const idsOf = (entries: readonly Entry[] = []) => new Set(entries.map(({ id }) => id));
+  if (!base) {
+    const [ours, theirs] = [idsOf(repo.body?.attributes), idsOf(template.body?.attributes)];
+    const isPlain = !repo.name && repo.body?.kind === "map" && ours.size > 0 && theirs.size > 0;
+    return isPlain && ![...ours].some((id) => theirs.has(id));
+  }
+  const old = idsOf(membersOf(base));
+  const newIn = (entry: Entry) => membersOf(entry).filter(({ id }) => !old.has(id));
+  const wraps = (entry: Entry) => {
+    const kept = idsOf(membersOf(entry));
+    const inside = newIn(entry).flatMap((each) => (each.body?.kind === "map" ? membersOf(each) : []));
+    return inside.filter(({ id }) => old.has(id) && !kept.has(id)).length * 2 > old.size;
+  };
+  return (wraps(repo) && newIn(template).length > 0) || (wraps(template) && newIn(repo).length > 0);
 }
 
 function mergeBodies(versions: Versions, place: Place): Entry {
@@ -119,6 +138,7 @@ function mergeChildren(lists: Sides<readonly Entry[]>, place: Place): Entry[] {
     return versions[choose({ pointer: placeOf(only).pointer, ...textsOf(versions), [side]: print(only) + use })];
   }
 
+  const hasNoneReplaced = once(() => sides.base.every(({ id, isEntry }) => !isEntry || byId.template.has(id)));
   const sequence = mergeSequence(withoutRivals(sides, byId, place), {
     survivesRemoval(id) {
       const { repo, template } = versionsOf(id);
@@ -127,6 +147,8 @@ function mergeChildren(lists: Sides<readonly Entry[]>, place: Place): Entry[] {
     groupOf: () => "",
     isEditOf: isRenamed,
     orderMatters: false,
+    // People put a new section of the template's below their own. One that replaces another keeps its place.
+    compare: (own, given) => -Number(isSection(own) && isSection(given) && hasNoneReplaced()),
     choose: (entries) => choose({ pointer, ...mapSides(entries, printAll) }),
   });
   const merged = sequence.flatMap(({ element, base, repo, template }): Entry | [] => {

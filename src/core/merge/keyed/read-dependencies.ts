@@ -2,6 +2,8 @@ import { bodyOf, commentOf, type Entry, leafOf, type Reader, rootOf, squeeze, sy
 import { type Statement, splitStatements, untilNoBackslash } from "./statements.js";
 
 const REQUIREMENT = /^([a-z\d][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:$|[<>=!~@;(\\]|--)/i;
+/** A repository at any revision, and a package under one of tox's conditions. */
+const SUBJECT = /\bgit\+\S+(?=@[^/\s]*$)|^[\w{},!-]+: [\w.-]+/;
 /** Options of which a file has one. */
 const SINGLE_OPTION = /^(?:-i|--index-url)\b/;
 
@@ -9,7 +11,9 @@ const SINGLE_OPTION = /^(?:-i|--index-url)\b/;
 export function requirementOf({ before, text }: Statement): Entry {
   const rule = squeeze(text.replace(/(^|\s)#.*/g, "").replaceAll("\\\n", " "));
   const name = REQUIREMENT.exec(rule)?.[1];
-  if (!name) return leafOf(SINGLE_OPTION.test(rule) ? "--index-url" : rule, before, text);
+  if (!name) {
+    return { ...leafOf(SINGLE_OPTION.test(rule) ? "--index-url" : rule, before, text), name: SUBJECT.exec(rule)?.[0] };
+  }
   const marker = /;(.*?)(?: --|$)/.exec(rule)?.[1]?.replace(/["'\s]/g, "") ?? "";
   const id = name.toLowerCase().replace(/[-_.]+/g, "-");
   return { ...leafOf(name, before, text, text.replace(/\s/g, ""), `${id};${marker}`), name: id };

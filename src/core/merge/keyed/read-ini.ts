@@ -24,6 +24,9 @@ const ASSIGNMENTS = /^(set_?env|project_urls)$|^options\.entry_points /;
 const SETS =
   /^(extend.)?(omit|include|exclude\w*|ignore|select|source|disable\w*|enable\w*|filterwarnings|markers|classifiers|keywords|license_files|extras|pass_?env|env_?list|packages|py_modules|testpaths|norecursedirs|allowlist_externals|per.file.ignores|plugins)$/;
 
+/** pylint and mypy split these at commas only. */
+const NEEDS_COMMAS = /^((dis|en)able(_error_code)?|plugins)$/;
+
 function listOf(section: string, key: string, lines: string): Entry[] | undefined {
   const isIn = (names: RegExp) => names.test(key) || names.test(`${section} `);
   if (![REQUIREMENTS, ASSIGNMENTS, SETS].some(isIn)) return undefined;
@@ -35,7 +38,7 @@ function listOf(section: string, key: string, lines: string): Entry[] | undefine
   const items = splitStatements(lines, COMMENT, untilNoBackslash).statements.map(itemOf);
   // An item that both sides put after the last would need a comma that neither wrote.
   const commas = items.filter(({ isEntry }) => isEntry).map(({ head }) => /,\s*(#.*\s*)?$/.test(head));
-  return new Set(commas).size > 1 ? undefined : items;
+  return new Set(commas).size > 1 || (NEEDS_COMMAS.test(key) && commas.includes(false)) ? undefined : items;
 }
 
 function settingOf(section: string | undefined, { before, text, line }: Statement, file: string): Entry {
@@ -48,7 +51,9 @@ function settingOf(section: string | undefined, { before, text, line }: Statemen
   const [first = "", ...others] = text.slice(start.length).split("\n");
   const items = first.trim() === "" ? listOf(section ?? "", id, others.join("\n")) : undefined;
   if (items) return { ...leafOf(key, before, `${start}${first}\n`, id, id), body: bodyOf("list", items) };
-  return leafOf(key, before, text, `${id}=${[first, ...others].map((each) => each.trim()).join("\n")}`, id);
+  const value = `${id}=${[first, ...others].map((each) => each.trim()).join("\n")}`;
+  // Most tools read `line-length` as `line_length`.
+  return { ...leafOf(key, before, text, value, id), name: id.replaceAll("-", "_") };
 }
 
 function readSections(source: string, file: string, extent?: Extent): Entry {

@@ -5,12 +5,30 @@ import { commentOf, DECLARATION, type Entry, leafOf, type Reader, rootOf, squeez
 const ATTRIBUTE = /(\s+)(([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*'))/y;
 
 /** Attributes that say which one of its kind an element is. */
-const NAMING = ["Include", "Update", "Remove", "Project", "Name", "key", "id", "name", "android:name", "pattern"];
+const NAMING = [
+  "Include",
+  "Update",
+  "Remove",
+  "Project",
+  "Name",
+  "key",
+  "id",
+  "name",
+  "android:name",
+  "pattern",
+  "Id",
+  "Path",
+  "ref",
+  "src",
+];
 const GROUPS = /^(Property|Item|Import|ItemDefinition)Group$/;
 /** Maven's elements that are known by their text. */
 const SET_MEMBERS = /^(module|subproject|include|exclude|goal)$/;
 /** Their children are steps or branches, whose order is a program. */
 const PROGRAMS = /^(Target|Choose|target|tasks)$/;
+
+/** MSBuild sets one thing with `TargetFramework` and with `TargetFrameworks`. */
+const PLURAL = /(?<=^(?:TargetFramework|RuntimeIdentifier))s$/;
 
 const isClear = ({ name }: XmlElement) => name === "clear";
 const elementsIn = (element: XmlElement) => element.children.filter((child) => child instanceof XmlElement);
@@ -65,7 +83,10 @@ export const readXml: Reader = (text, file) => {
     );
     if (hasText || isList || isOrdered || element.preserveWhitespace || depth > MAX_MERGED_DEPTH) {
       const source = text.slice(start, end);
-      return leafOf(key, before, source, hasText ? source : squeeze(source), id);
+      return {
+        ...leafOf(key, before, source, hasText ? source : squeeze(source), id),
+        name: variants ?? name.replace(PLURAL, ""),
+      };
     }
 
     const attributes: Entry[] = [];

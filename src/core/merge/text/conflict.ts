@@ -29,6 +29,10 @@ export interface MergedText {
 
 export const isOpen = ({ resolution }: MergedText["conflicts"][number]) => resolution === undefined;
 
+/** Whether it was settled without anyone's say. */
+export const isSettledByRule = ({ resolution }: MergedText["conflicts"][number]) =>
+  resolution !== undefined && resolution.reason !== "preferred";
+
 export const childPointer = (pointer: string, key: string | number) =>
   `${pointer}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 

@@ -9,12 +9,15 @@ interface Language {
   tidy(code: string): string;
   /** Whether `'a'` is `"a"`. */
   hasTwoQuotes?: boolean;
+  /** Whether a string in plain quotes may go on over several lines. */
+  hasLongQuotes?: boolean;
 }
 
 const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
 const PATTERN = String.raw`(?<=[=(,:~]\s?)/(?:\\.|[^/\\\n])+/`;
 const C_LITERALS = new RegExp(`//.*|#.*|${STRING}|\`[^\`]*\`|${PATTERN}`, "g");
-const SHELL_LITERALS = new RegExp(`#.*|${STRING}`, "g");
+/** A space after a backslash ends the command that the backslash was to continue. */
+const SHELL_LITERALS = new RegExp(String.raw`#.*|${STRING}|(?<=\\)[ \t]+`, "g");
 
 const withoutBlanks = (text: string) =>
   text
@@ -52,7 +55,9 @@ const unwrapped = (text: string) =>
     .replace(SOFT_BREAK, " ");
 
 const LANGUAGES: readonly Language[] = [
-  { names: /\.[cm]?[jt]sx?$/, literals: C_LITERALS, tidy: withoutPadding, hasTwoQuotes: true },
+  { names: /\.[cm]?[jt]s$/, literals: C_LITERALS, tidy: withoutPadding, hasTwoQuotes: true },
+  // Between JSX's tags, a space is text.
+  { names: /\.[jt]sx$/, literals: C_LITERALS, tidy: withoutBlanks, hasTwoQuotes: true },
   {
     names: /\.(go|rs|cs|java|kts?|swift|php|groovy|gradle|nf|config|tf|hcl)$/,
     literals: C_LITERALS,
@@ -63,6 +68,7 @@ const LANGUAGES: readonly Language[] = [
     names: /\.(sh|bash|ps1|s?css|rb)$|(^|\/)(Docker|Container)file[^/]*$/,
     literals: SHELL_LITERALS,
     tidy: withoutBlanks,
+    hasLongQuotes: true,
   },
   {
     names: /(^|\/)(GNU)?[Mm]akefile[^/]*$|\.mk$/,
@@ -75,7 +81,7 @@ const LANGUAGES: readonly Language[] = [
 
 /** Opens or closes a string of several lines. */
 const LONG_QUOTE = /"""|'''|`|^~~~(?!~)|@["']$|^["']@/gm;
-const HEREDOC = /<<[-~]?["']?([A-Z_]+)\b/;
+const HEREDOC = /(?<!<)<<[-~]?(?:["'\\]?([A-Za-z_]\w*)| +["']?([A-Z_][A-Z_\d]*)\b)/;
 
 function meaningOf(text: string, { literals, tidy, hasTwoQuotes }: Language): string {
   const kept: string[] = [];
@@ -87,15 +93,16 @@ function meaningOf(text: string, { literals, tidy, hasTwoQuotes }: Language): st
 }
 
 /** Follows a file line by line, and tells whether the lines so far leave a string open. */
-function stringTracker(): (text: string) => boolean {
+function stringTracker({ literals, hasLongQuotes }: Language): (text: string) => boolean {
   let closer: string | undefined;
   let isQuoted = false;
   return (text) => {
     let touches = isQuoted || closer !== undefined;
     for (const line of text.split("\n")) {
-      if (closer === undefined) closer = HEREDOC.exec(line)?.[1];
+      const leavesQuoteOpen = hasLongQuotes && closer === undefined && /["']/.test(line.replace(literals, ""));
+      if (closer === undefined) closer = HEREDOC.exec(line)?.slice(1).join("");
       else if (line.trim() === closer) closer = undefined;
-      if ((line.match(LONG_QUOTE)?.length ?? 0) % 2 === 1) isQuoted = !isQuoted;
+      if ((line.match(LONG_QUOTE)?.length ?? 0) % 2 === 1 || leavesQuoteOpen) isQuoted = !isQuoted;
       touches ||= isQuoted || closer !== undefined;
     }
     return touches;
@@ -106,7 +113,7 @@ function stringTracker(): (text: string) => boolean {
 export function ignoringFormatting(path: string, regions: Region[]): Region[] {
   const language = LANGUAGES.find(({ names }) => names.test(path));
   if (!language || regions.every((region) => typeof region === "string")) return regions;
-  const touchesString = stringTracker();
+  const touchesString = stringTracker(language);
   const settle = (region: Sides<string>) => {
     const { base, repo, template } = mapSides(region, (text) => meaningOf(text, language));
     if (template === base) return region.repo;

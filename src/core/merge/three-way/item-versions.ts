@@ -15,11 +15,12 @@ import {
 } from "../document/model.js";
 import { printItem } from "../document/print.js";
 import { shift, spacingOf } from "../document/trivia.js";
-import { fieldOf, sameValue } from "../document/value.js";
+import { sameValue } from "../document/value.js";
 import { childPointer } from "../text/conflict.js";
 import type { Sides } from "../text/lines.js";
 import { isPinned } from "../versions/version.js";
 import { areSets } from "./item-ids.js";
+import { canBlend } from "./rivals.js";
 
 /** An item that both sides have. */
 export type Versions = Omit<Sides<Item>, "base"> & { base: Item | undefined; pointer: string };
@@ -97,11 +98,7 @@ export function mergesByParts({ base, repo, template }: Versions): boolean {
   if (isCollection(ours) && ours.kind === theirs.kind) {
     // With no base to say who added what, a list is one value.
     if (ours.kind === "list" && base?.value.kind !== "list") return areSets(repo, template);
-    // Of two new list items with one name, one that runs a command and one that uses an action make no blend.
-    const sourceOf = (node: Node) => ["run", "uses", "value", "valueFrom"].find((key) => fieldOf(node, key));
-    const areRivals =
-      !base && repo.key === undefined && new Set([ours, theirs].flatMap((node) => sourceOf(node) ?? [])).size > 1;
-    return !areRivals;
+    return canBlend(base, repo, template);
   }
   // In YAML, removing the last entry leaves a key with nothing after it.
   const [filled, blank] = isBlank(ours) ? [theirs, ours] : [ours, theirs];

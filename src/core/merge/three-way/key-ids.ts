@@ -1,7 +1,7 @@
 import { remember } from "../../memo.js";
 import { leavesOf, mutuallyNearest, type Pairs } from "../document/match-list-items.js";
 import { type Item, isCollection, type Node } from "../document/model.js";
-import { fingerprint } from "../document/value.js";
+import { fingerprint, sameValue } from "../document/value.js";
 import { diffLines, MAX_COMPARISONS } from "../text/diff.js";
 import { mapSides, SIDES, type Sides } from "../text/lines.js";
 import { remarkOf } from "./hoist-comments.js";
@@ -52,6 +52,12 @@ export function keyIds(sides: Sides<readonly Item[]>): Sides<string[]> {
     }
   }
   return ids;
+}
+
+/** Whether a new key is an old one with another spelling or ending, as `python-version-file` is of `python-version`. */
+export function isRespelled(old: Item, fresh: Item): boolean {
+  const [first = "", second = ""] = [old, fresh].map(({ key = "" }) => key.toLowerCase().replace(/[-_]/g, ""));
+  return first === second || (sameValue(old.value, fresh.value) && (first.includes(second) || second.includes(first)));
 }
 
 /** A collection under an unrelated key is the same one only if this much of it is. */

@@ -1,11 +1,11 @@
 /** What the lines of a structured file show, and its tree does not. */
 import type { Conflict } from "../text/conflict.js";
-import { splitLines } from "../text/diff.js";
+import { originsOf, splitLines } from "../text/diff.js";
 import { mapSides, type Region, type Sides } from "../text/lines.js";
 
-const COMMENT = /^\s*(?:#|\/\/)/;
+const COMMENT = /^\s*(?:[#;]|\/\/)/;
 const commentsIn = (text: string) => splitLines(text).filter((line) => COMMENT.test(line));
-const bare = (line: string) => line.replace(/^\s*(?:#|\/\/)|["',\s]/g, "");
+const bare = (line: string) => line.replace(/^\s*(?:[#;]|\/\/)|["',\s]/g, "");
 
 /** Whether `opened` has a comment of the base as data, and `edited` has new comments there. */
 function isOpenedAndEdited(base: string, opened: string, edited: string): boolean {
@@ -34,14 +34,16 @@ function isOpenedAndEdited(base: string, opened: string, edited: string): boolea
 export function hasUncommentedConflict(regions: readonly Region[]): boolean {
   const isTorn = ({ base, repo, template }: Sides<string>) =>
     isOpenedAndEdited(base, repo, template) || isOpenedAndEdited(base, template, repo);
-  return regions.some((region) => typeof region !== "string" && /#|\/\//.test(region.base) && isTorn(region));
+  return regions.some((region) => typeof region !== "string" && /[#;]|\/\//.test(region.base) && isTorn(region));
 }
 
 const squeezed = (text: string) => text.replace(/[\s,]+/g, "");
 
+const trimmed = (line: string) => line.trim().replace(/,$/, "");
+
 function countLines(text: string): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const line of text.split("\n").map((each) => each.trim().replace(/,$/, ""))) {
+  for (const line of text.split("\n").map(trimmed)) {
     counts.set(line, (counts.get(line) ?? 0) + 1);
   }
   return counts;
@@ -49,15 +51,31 @@ function countLines(text: string): Map<string, number> {
 
 /**
  * To the tree, a move from one collection to another is a removal and an addition. So what the repo removed comes back
- * where the template moved it, and what both moved is there twice. This tells from the lines that it happened.
+ * where the template moved it, and what both moved is there twice. This gives the lines to which that happened.
  */
-export function undoesMove(texts: Sides<string>, merged: string): boolean {
+export function undoneMoves(texts: Sides<string>, merged: string): Set<string> {
   const { base, repo, template } = mapSides(texts, countLines);
-  return [...countLines(merged)].some(([line, count]) => {
+  const undone = [...countLines(merged)].filter(([line, count]) => {
     const [old = 0, ours = 0, theirs = 0] = [base, repo, template].map((counts) => counts.get(line));
     const isEntry = /^(- |"?\w).*\w.*[^:{[]$/.test(line);
     return isEntry && old > 0 && theirs > 0 && theirs <= old && (ours === 0 || (old === 1 && ours === 1 && count > 1));
   });
+  return new Set(undone.map(([line]) => line));
+}
+
+/** `merged` with those lines only where `side` has them. */
+export function withMovesOf(side: string, merged: string, moved: ReadonlySet<string>): string {
+  const lines = splitLines(merged);
+  const origins = originsOf(splitLines(side).map(trimmed), lines.map(trimmed));
+  const wanted = countLines(side);
+  const counts = countLines(merged);
+  const kept = lines.filter((line, index) => {
+    const [entry, count = 0] = [trimmed(line), counts.get(trimmed(line))];
+    const isSpare = moved.has(entry) && origins[index] === -1 && count > (wanted.get(entry) ?? 0);
+    if (isSpare) counts.set(entry, count - 1);
+    return !isSpare;
+  });
+  return kept.join("");
 }
 
 /** Whether one side only moved an entry that the other edited, so that `merged` has the edited entry whole. */

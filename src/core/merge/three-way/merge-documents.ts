@@ -51,6 +51,7 @@ import {
   spellItem,
   type Versions,
 } from "./item-versions.js";
+import { isRespelled } from "./key-ids.js";
 import { carriedComments, commentIn, partsOf, withBlankLines } from "./parts.js";
 import { Placement, type Row } from "./placement.js";
 import { tableOrder } from "./table-order.js";
@@ -128,6 +129,8 @@ class Merge {
   #trail(versions: Versions): string {
     const { repo, template } = versions;
     if (template.trail.trim() !== "" && repo.comma.includes(template.trail.trim())) return repo.trail;
+    // A comment in front of a new comma is the same comment.
+    if (repo.trail.trim() !== "" && template.comma.includes(repo.trail.trim())) return repo.trail;
     return this.#label(versions, ({ trail }) => trail, hasPin(repo) ? (ours) => ours : bothComments);
   }
 
@@ -187,7 +190,7 @@ class Merge {
   #script(versions: Versions & Sides<Item>): Item | undefined {
     const { repo } = versions;
     const values = [versions.base.value, repo.value, versions.template.value];
-    const quotesOf = (node: Scalar) => (isBlockScalar(node) ? "|" : /^["']*/.exec(node.text)?.[0]);
+    const quotesOf = (node: Scalar) => (isBlockScalar(node) ? node.text[0] : /^["']*/.exec(node.text)?.[0]);
     if (!values.every(isScript) || new Set(values.map(quotesOf)).size > 1) return undefined;
     const regions = mergeLines(mapSides(SIDES, (side) => `${this.#take(side, versions)?.value.text}\n`));
     const pick = (region: Region) =>
@@ -239,9 +242,14 @@ class Merge {
     const sequence = mergeSequence(parts, {
       compare: (ours, theirs) => placement.compare(ours.item as Item, theirs.item as Item, versions.base !== undefined),
       survivesRemoval: (id) => survivor(id) !== undefined,
-      // A step whose `powershell` one side made `script`, and the other `pwsh`, cannot have both.
-      groupOf: ({ isEntry }) => (isEntry && (frame.kind === "list" || /\/\d+$/.test(all.pointer)) ? "item" : undefined),
-      isEditOf: (old, fresh) => frame.kind === "list" && isReworded(old.item?.value, fresh.item?.value),
+      // A step whose `powershell` one side made `script`, and the other `pwsh`, cannot have both. Nor can a map have
+      // both rewordings of a condition, which in Azure Pipelines is a key.
+      groupOf: ({ isEntry, item }) =>
+        isEntry && (frame.kind === "list" || /\/\d+$/.test(all.pointer) || item?.key?.startsWith("${{"))
+          ? "item"
+          : undefined,
+      isEditOf: ({ item: old }, { item: fresh }) =>
+        frame.kind === "list" ? isReworded(old?.value, fresh?.value) : isRespelled(old as Item, fresh as Item),
       orderMatters: frame.kind === "list",
       choose: (rivals) =>
         this.choose({

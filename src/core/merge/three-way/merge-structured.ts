@@ -5,7 +5,15 @@ import type { Document, Syntax } from "../document/model.js";
 import { printDocument } from "../document/print.js";
 import { isWellFormed, readDocument, syntaxOf } from "../document/read.js";
 import { sameOrder, sameValue } from "../document/value.js";
-import { conflictsBetween, isOpen, type MergedText, mergeFor, type Resolve, resolveRegions } from "../text/conflict.js";
+import {
+  conflictsBetween,
+  isOpen,
+  isSettledByRule,
+  type MergedText,
+  mergeFor,
+  type Resolve,
+  resolveRegions,
+} from "../text/conflict.js";
 import {
   bothGrow,
   compareLines,
@@ -21,7 +29,7 @@ import {
 } from "../text/lines.js";
 import { collapseUnchanged } from "./collapse-unchanged.js";
 import { repeatsKey, unlessKeysRepeat } from "./key-ids.js";
-import { hasArrived, hasUncommentedConflict, undoesMove } from "./line-checks.js";
+import { hasArrived, hasUncommentedConflict, undoneMoves, withMovesOf } from "./line-checks.js";
 import { mergeDocuments } from "./merge-documents.js";
 
 /** In a fleet, satellite after satellite has the same base and the same template. */
@@ -57,8 +65,7 @@ function mergeWhole(texts: Sides<string>, compared: Region[], syntax: Syntax, ad
   const byLines = adoption ? differencesAsConflicts(texts.repo, texts.template) : resolveLines(compared);
   // Aliases that expand without bound are an error in a layer, but a repo's file still merges by its lines.
   const merged = base && orNothing(() => mergeParsed(texts, { base, repo, template }, byLines, resolve));
-  if (!isClean(byLines))
-    return merged && isUndone(texts, merged) ? leftToLines(texts, compared, syntax, resolve) : merged;
+  if (!isClean(byLines)) return merged && withMovesKept(texts, merged, compared, syntax, resolve);
 
   const text = takeSide(byLines, "repo");
   const areLinesSound = () => isSound(text, syntax, repo.isLax || template.isLax);
@@ -85,10 +92,25 @@ function leftToLines(texts: Sides<string>, compared: Region[], syntax: Syntax, r
   return areSound ? undefined : resolveRegions(conflictsBetween(texts), resolve);
 }
 
-/** A preference may bring back what the repo removed, and is meant to. */
-function isUndone(texts: Sides<string>, { regions, conflicts }: MergedText): boolean {
-  const needsNobody = conflicts.every(({ resolution }) => resolution && resolution.reason !== "preferred");
-  return needsNobody && undoesMove(texts, takeSide(regions, "repo"));
+/** A merge that undoes a move is left to the lines. A preference settles only the move, and not the hunks around it. */
+function withMovesKept(texts: Sides<string>, merged: MergedText, compared: Region[], syntax: Syntax, resolve: Resolve) {
+  // A preference may bring back what the repo removed, and is meant to.
+  if (!merged.conflicts.every(isSettledByRule)) return merged;
+  const text = takeSide(merged.regions, "repo");
+  const moved = undoneMoves(texts, text);
+  if (moved.size === 0) return merged;
+  const preferred = resolveRegions(resolveLines(compared), resolve).conflicts.find(
+    ({ resolution }) => resolution?.reason === "preferred",
+  );
+  if (!preferred?.resolution) return leftToLines(texts, compared, syntax, resolve);
+  const settled = withMovesOf(texts[preferred.resolution.winner], text, moved);
+  // An entry that is now the last has to lose its comma.
+  const sound = [settled, settled.replace(/,(?=\n\s*[\]}])/g, "")].find((each) =>
+    isSound(each, syntax, tryRead(text, syntax)?.isLax),
+  );
+  return sound === undefined
+    ? leftToLines(texts, compared, syntax, resolve)
+    : { regions: [sound], conflicts: [...merged.conflicts, preferred] };
 }
 
 function mergeCollapsed(compared: Region[], syntax: Syntax, resolve: Resolve): MergedText | undefined {

@@ -7,11 +7,13 @@ import type { Side, Sides } from "../text/lines.js";
 import {
   type Addition,
   clashesAmong,
+  continuesRemoved,
   isLeftBehind,
   isOutOfOrder,
   type Precedence,
   precedenceAt,
 } from "./precedence.js";
+import { rivalsAmong } from "./rivals.js";
 import { type CompareItems, sortOrder } from "./sorted.js";
 
 /** An item of a merged collection, with its versions. */
@@ -45,8 +47,9 @@ export class Placement {
     return order || (hasBase || repo.key === undefined ? 0 : -1);
   }
 
-  /** Whether a new step has lost the neighbours that it was written for. */
+  /** Whether a new item has lost the neighbours that it was written for. */
   isOutOfOrder(rows: readonly Row[], ids: Sides<readonly string[]>): boolean {
+    if (this.holder.value.kind === "list" && continuesRemoved(this.items, ids)) return true;
     const merged = rows.map(({ id }) => id);
     return (
       this.#precedence !== undefined &&
@@ -67,6 +70,8 @@ export class Placement {
       for (const [repo, template] of clashesAmong(this.#additions(rows), this.#precedence))
         decide(repo.item, template.item);
     }
+    const addedBy = (side: Side) => rows.filter((row) => adderOf(row) === side).map(({ item }) => item);
+    for (const [repo, template] of rivalsAmong(addedBy("repo"), addedBy("template"))) decide(repo, template);
     if (this.holder.value.kind === "list" && rows.some(adderOf)) {
       for (const [, copy] of this.#doubles(rows, fingerprint)) dropped.add(copy.item);
       for (const [first, second] of this.#doubles(

@@ -103,6 +103,27 @@ const overrides: Precedence = {
   },
 };
 
+const CATCH_ALL = /^\^?\/?(\*+|\(?\.\*\)?|:\w+\*)\$?$/;
+const isCatchAll = (item: Item) =>
+  fieldsOf(item, /^(source|src|from|path|route)$/, true).some((field) => CATCH_ALL.test(textOf(field)));
+
+/** The routes of a web server: the first that matches decides. */
+const routes: Precedence = {
+  rank: (item) => Number(isCatchAll(item)),
+  clash: (earlier) => isCatchAll(earlier.item),
+};
+
+const isNegated = (item: Item) => textOf(item).startsWith("!");
+
+/** Globs with exceptions, as in a workflow's `paths`: the last that matches decides. */
+const globs: Precedence = {
+  clash(earlier, later) {
+    const [first = "", second = ""] = [earlier, later].map(({ item }) => textOf(item).replace(/^!/, ""));
+    const isUndone = earlier.side === "repo" && isNegated(earlier.item) && !isNegated(later.item);
+    return isUndone && !areApart(`${first}*`, `${second}*`);
+  },
+};
+
 const SEQUENCES = /^(steps|stages|(before_|after_)?script|commands|(pre_|post_)?tasks|roles|plugins)$/;
 
 /** Gives nothing for a collection whose order is not known to matter. */
@@ -117,6 +138,8 @@ export function precedenceAt(pointer: string, { key = "", value }: Item, items: 
   if (key === "extends") return presets;
   const hasMatcher = (item: Item) => fieldsOf(item, MATCHER, true).length > 0;
   if (key === "packageRules" || (key === "overrides" && all().every(hasMatcher))) return overrides;
+  if (/^(routes|rewrites|redirects)$/.test(key)) return routes;
+  if (items.repo.some(isNegated)) return globs;
   return SEQUENCES.test(key) ? {} : undefined;
 }
 
@@ -144,6 +167,20 @@ export function isLeftBehind(ids: Sides<readonly string[]>): boolean {
     return gone >= 2 && gone * 2 > base.size && own.some(isAlone);
   };
   return strands(ids.repo, template) || strands(ids.template, repo);
+}
+
+const withoutNumbers = ({ value }: Item) => fingerprint(value).replace(/\d+/g, "0");
+
+/** Whether the template continues a series where the repo has cut it off: it adds `3.12`, and the repo removed `3.11`. */
+export function continuesRemoved(items: Sides<readonly Item[]>, ids: Sides<readonly string[]>): boolean {
+  const { base, repo } = mapSides(ids, (list) => new Set(list));
+  const isOwn = (index: number) => !base.has(ids.repo[index] as string);
+  const replaced = new Set(items.repo.filter((_, index) => isOwn(index)).map(withoutNumbers));
+  return items.template.some((item, index) => {
+    const [id = "", above = "", previous] = [ids.template[index], ids.template[index - 1], items.template[index - 1]];
+    if (!previous || base.has(id) || repo.has(id) || !base.has(above) || repo.has(above)) return false;
+    return withoutNumbers(previous) === withoutNumbers(item) && !replaced.has(withoutNumbers(item));
+  });
 }
 
 /** Whether a move by one side has put an item on the wrong side of one that the other added: `deploy` before `test`. */

@@ -14,7 +14,7 @@ import { compareVersions, readVersions, SLOT, type Version, type Versioned } fro
 
 /** A lock file's versions were solved together, so a mix of two is no solution. */
 const LOCK_FILE = /(^|[.-])lock(\.\w+)?$|\.lockfile$|^(go\.sum|npm-shrinkwrap\.json|package\.resolved)$/;
-const VERSION_LIST = new RegExp(`${SLOT}(?:[-,]*${SLOT})+`, "g");
+const VERSION_LIST = new RegExp(`${SLOT}(?:[-,|]*${SLOT})+`, "g");
 
 /** `adoption` says that the file has no base. */
 export function resolveVersions(path: string, conflict: Conflict, adoption: boolean): Resolution | undefined {
@@ -29,9 +29,11 @@ export function resolveVersions(path: string, conflict: Conflict, adoption: bool
   }
   if (repo.rest !== template.rest || (!adoption && base.rest !== repo.rest)) return undefined;
   // Without a key to go by, indentation may be all that says where a line belongs.
-  if (conflict.pointer === "" && conflict.repo.search(/\S/) !== conflict.template.search(/\S/)) return undefined;
-  // `[18, 20]` and `[20, 22]` are two sets, and neither is the higher.
-  if (repo.rest.match(VERSION_LIST) && repo.versions.every(({ operator }) => operator === "")) return undefined;
+  const isByLines = conflict.pointer === "" || conflict.repo.trimEnd().includes("\n");
+  if (isByLines && indentsOf(conflict.repo) !== indentsOf(conflict.template)) return undefined;
+  // `[18, 20]` and `[20, 22]` are two sets, and neither is the higher. So are `^1 || ^2` and `^1 || ^3`.
+  const isSet = repo.rest.includes("|") || repo.versions.every(({ operator }) => operator === "");
+  if (isSet && repo.rest.match(VERSION_LIST)) return undefined;
 
   const races = repo.versions.flatMap((ours, index) => {
     const theirs = template.versions[index] as Version;
@@ -51,6 +53,8 @@ export function resolveVersions(path: string, conflict: Conflict, adoption: bool
   const isOwn = races.some(({ ours, isRace }) => isRace && ours.isOwn);
   return { winner: first.winner, reason: isOwn ? "own-version" : "higher-version", versions };
 }
+
+const indentsOf = (text: string) => String(text.match(/^[ \t]*(?=\S)/gm));
 
 /** A bare version that gives way to another, as in a test matrix, is a new item and not the removed one. */
 function isOnlyBumped(base: Versioned, template: Versioned): boolean {
@@ -73,6 +77,8 @@ function winnerOf(base: Version | undefined, repo: Version, template: Version): 
   const [winner, loser] = order > 0 ? [repo, template] : [template, repo];
   // To pin a version, or to change its operator, is an edit of its own, which the higher version must not undo.
   if (loser.operator !== winner.operator && loser.operator !== base?.operator) return undefined;
+  // An upper bound says what the repo does not work with.
+  if (loser === repo && repo.operator.startsWith("<")) return undefined;
   if (loser.hash !== "" && winner.hash === "" && !base?.hash) return undefined;
   return order > 0 ? "repo" : "template";
 }

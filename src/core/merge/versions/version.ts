@@ -15,7 +15,7 @@ export interface Version {
   isOwn: boolean;
 }
 
-/** A text taken apart. Two with the same `rest` differ only in versions, space and quotes. */
+/** A text taken apart. Two with the same `rest` differ only in versions, and in space and quotes that mean nothing. */
 export interface Versioned {
   rest: string;
   versions: Version[];
@@ -57,7 +57,13 @@ export function readVersions(path: string, pointer: string, text: string): Versi
     versions.push(...read.versions);
     return read.rest;
   });
-  return { rest: lines.join("").replace(/[\s"']/g, ""), versions };
+  return { rest: lines.map(withoutLayout).join(""), versions };
+}
+
+/** In a command, quotes decide what a variable or a wildcard becomes, and a space parts two words. */
+function withoutLayout(line: string): string {
+  const unquoted = /\$(?!\{\{)|[`*]/.test(line) ? line : line.replace(/["']/g, "");
+  return unquoted.replace(/(?<=\w)\s+(?=[\w$/.*-])/g, "\x01").replace(/\s/g, "");
 }
 
 function readLine(path: string, pointer: string, written: string): Versioned {
@@ -66,7 +72,14 @@ function readLine(path: string, pointer: string, written: string): Versioned {
   const numbers = [...line.matchAll(NUMBER)].map((match) => {
     const [all, operator = "", text = "", number = "", prerelease = ""] = match;
     const [before, after] = [line.slice(0, match.index), line.slice(match.index + all.length)];
-    const kind = versionAt({ path, pointer, before, operator, number, after });
+    const kind = versionAt({
+      path,
+      pointer,
+      before,
+      operator,
+      number: text.startsWith("v") ? `v${number}` : number,
+      after,
+    });
     return { kind, name: kind && nameIn(before), number, text, prerelease, operator: operator.trim() };
   });
   const versions: Version[] = [];

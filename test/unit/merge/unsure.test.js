@@ -1,0 +1,162 @@
+import { describe, expect, it } from "vitest";
+import { clean, conflict, markers, merge } from "./merging.js";
+
+const fill = (text, parts) => parts.map((part) => `${text.replaceAll("%", () => part)}\n`);
+
+/** Each row is a name, a file, its text, and what the base, the repo and the template have in place of `%`. */
+const conflicts = (rows) =>
+  it.each(rows)("%s", async (_, path, text, ...parts) => {
+    const [base, repo, template] = fill(text, parts);
+    expect((await merge(path, base, repo, template)).kind).toBe("conflict");
+    for (const prefer of ["repo", "template"])
+      expect((await merge(path, base, repo, template, { prefer })).kind).toBe("clean");
+  });
+
+/** The same, with the result last. */
+const merges = (rows) =>
+  it.each(rows)("%s", async (_, path, text, ...parts) => {
+    const [base, repo, template, result] = fill(text, parts);
+    expect(await merge(path, base, repo, template)).toEqual(clean(result));
+  });
+
+const STEPS = "steps:\n  - run: a\n%";
+const PROPERTIES = "<Project>\n<PropertyGroup>\n<A>1</A>\n%</PropertyGroup>\n</Project>";
+
+// biome-ignore format: one case a line
+describe("a higher number does not win", () => {
+  conflicts([
+    ["over the repo's upper bound", "requirements.txt", "a>=1,<%", "2", "2.1", "3"],
+    ["in a marker", "requirements.txt", 'a; python_version >= "%"', "3.8", "3.9", "3.10"],
+    ["in a condition", "ci.yml", "if: matrix.python-version == '%'", "3.8", "3.9", "3.10"],
+    ["among alternatives", "package.json", '{ "peerDependencies": { "a": "^1.0.0 || ^%.0.0" } }', "2", "3", "4"],
+    ["in an exclusion", "go.mod", "module a\n\nexclude x.io/b v1.%.0", "0", "1", "2"],
+    ["in what a bot ignores", "a.yml", "ignore:\n  - dependency-name: a\n    versions: ['>=%']", "1", "2", "3"],
+    ["as a maximum", "a.yml", "max_version: %", "1.1", "1.2", "1.3"],
+    ["as a schema's number", "a.yml", "policy:\n  version: %", "1", "2", "3"],
+    ["as an API's own version", "openapi.yml", "info:\n  version: %", "1.0.0", "1.1.0", "2.0.0"],
+    ["as a plugin's own version", "gradle.properties", "pluginVersion=%", "1.0.0", "1.1.0", "2.0.0"],
+    ["as a framework with no dot", "a.props", PROPERTIES.replace("%", "<TargetFramework>net%</TargetFramework>\n"), "45", "48", "472"],
+    ["in a branch's name", "a.yml", "a:\n  ref: PROJ-%", "10", "20", "30"],
+    ["as a node's address", "a.yml", "a:\n  node: 10.0.0.%", "1", "2", "3"],
+    ["as an image's scale", "a.css", "a { background: url(logo@%x.png) }", "1", "2", "3"],
+    ["as a quantity among requirements", "a.yml", "requirements:\n  cpu: %", "0.5", "1.5", "2.5"],
+    ["as a threshold of a dependency check", "a.toml", "[dependency-check]\nfail_on = %", "5.5", "6.5", "7.5"],
+    ["over a shell's quotes", "a.sh", "pip install %", "a==1.0 $X", 'a==1.0 "$X"', "a==2.0 $X"],
+    ["over a tab", "Makefile", "a:\n%", "  pip install a==1.0", "\tpip install a==1.0", " pip install a==2.0"],
+  ]);
+  merges([
+    ["unless the repo has the higher bound", "requirements.txt", "a<%", "2", "4", "3", "4"],
+    ["unless it is a tool's input", "ci.yml", "- uses: a/b@v1\n  with:\n    version: %", "8", "9", "10", "10"],
+  ]);
+});
+
+// biome-ignore format: one case a line
+describe("space is an edit", () => {
+  conflicts([
+    ["in JSX", "a.tsx", "x = <p>%</p>", "{a} {b}", "{a}{b}", "{a} {c}"],
+    ["after a backslash", "a.sh", "make %\n  all", "a \\ ", "a \\", "b \\ "],
+    ["in a here document, however it opens", "a.sh", "cat << EOF2\n%\nEOF2", " a", "   a", " b"],
+    ["in a shell's string of several lines", "a.sh", 'python -c "\n%\n"', " a", "   a", " b"],
+    ["where a script is no longer folded", "a.yml", "run: %", ">\n  a\n  b", "|\n  a\n  b", ">\n  a\n  b\n  --flag"],
+  ]);
+});
+
+// biome-ignore format: one case a line
+describe("two additions cannot both stay", () => {
+  conflicts([
+    ["a filter and its opposite", "ci.yml", "push:\n  paths: [a]\n%", "", "  branches: [main]", "  branches-ignore: [x]"],
+    ["`only` and `rules`", "ci.yml", "j:\n  script: a\n%", "", "  only: [main]", "  rules:\n    - if: $A"],
+    ["a version that is also dynamic", "pyproject.toml", '[project]\nname = "a"\n%', "", 'version = "1"', 'dynamic = ["version"]'],
+    ["two spellings of a key", "a.toml", "a = 1\n%", "", "line-length = 1", "line_length = 2"],
+    ["two spellings of a setting", "setup.cfg", "[s]\na = 1\n%", "", "line-length = 1", "line_length = 2"],
+    ["two spellings of a package", "a.toml", 'dependencies = ["z"%]', "", ', "Foo_Bar==1"', ', "foo-bar==2"'],
+    ["two revisions of a requirement", "requirements.txt", "z\n%", "", "git+https://x.io/a@one", "git+https://x.io/a@two"],
+    ["two pins under one condition", "tox.ini", "[t]\ndeps =\n  a\n%", "", "  py39: b==1", "  py39: b==2"],
+    ["two mounts in one place", "c.yml", "volumes:\n  - x:/x\n%", "", "  - ./a:/data", "  - ./b:/data"],
+    ["two labels of a runner", "ci.yml", "runs-on: [own%]", "", ", arm64", ", x64"],
+    ["two commands of one name", "ci.yml", STEPS, "", "  - run:\n      name: x\n      command: b", "  - run:\n      name: x\n      command: c"],
+    ["one command under two names", "ci.yml", STEPS, "", "  - name: x\n    run: make", "  - name: y\n    run: make"],
+    ["one action under two names", "ci.yml", STEPS, "", "  - name: x\n    uses: a/node@v1", "  - name: y\n    uses: a/node@v2"],
+    ["two rewordings of a condition", "ci.yml", "inputs:\n  ${{ if % }}:\n    a: 1", "x", "y", "z"],
+    ["one framework and several", "a.props", PROPERTIES, "", "<TargetFramework>a</TargetFramework>\n", "<TargetFrameworks>b</TargetFrameworks>\n"],
+    ["two elements that only share a name", "a.xml", "<r>\n<z/>\n%</r>", "", '<rule from="a"/>\n', '<rule to="b"/>\n'],
+    ["items that need a comma between them", ".pylintrc", "[m]\ndisable =\n%", "", "  a", "  b"],
+    ["a glob that undoes the repo's exception", "ci.yml", "paths: [%]", "src/**, lib/**", "src/**, '!src/a/**', lib/**", "src/**, lib/**, '**/*.js'"],
+  ]);
+  merges([
+    ["unless they are `only` and `except`", "ci.yml", "a: 1%", "", "\nonly: [a]", "\nexcept: [b]", "\nexcept: [b]\nonly: [a]"],
+    ["unless a route can go above the catch-all", "a.yml", "routes:\n  - src: /a%", "", "\n  - src: /b", "\n  - src: /(.*)", "\n  - src: /b\n  - src: /(.*)"],
+    ["unless they are sections", "tox.ini", "[a]\nx = 1%", "", "\n\n[mine]\nx = 1", "\n\n[new]\nx = 1", "\n\n[mine]\nx = 1\n\n[new]\nx = 1"],
+  ]);
+});
+
+// biome-ignore format: one case a line
+describe("an edit does not outlive what it was for", () => {
+  conflicts([
+    ["a shell, once the step uses an action", "ci.yml", "- name: a\n  %", "run: b", "run: b\n  shell: bash", "uses: x/y@v1"],
+    ["an input, once the step uses another action", "ci.yml", "- name: a\n  uses: %", "x/y@v1", "x/y@v1\n  with:\n    a: 1", "x/z@v1"],
+    ["a timeout, once the job calls a workflow", "ci.yml", "j:\n  %", "steps: [a]", "steps: [a]\n  timeout-minutes: 5", "uses: x/y@v1"],
+    ["a tag, once the image is another", "values.yml", "image:\n  repository: %", "a\n  tag: 1.0.0", "mine\n  tag: 1.0.0", "a\n  tag: 2.0.0"],
+    ["a revision, once the hooks are another's", "a.yml", "- id: a\n  repo: %", "x/a\n  rev: v1.0", "x/a\n  rev: v9.0", "x/mirror\n  rev: v2.0"],
+    ["the next of a series that the repo cut off", "ci.yml", "python: [%]", "'3.7', '3.8'", "'3.7'", "'3.7', '3.8', '3.9'"],
+    ["a removal, once the key is respelled", "a.yml", "a: 1\n%", "max-size: 5", "", "max_size: 5"],
+    ["a removal, once the property has a condition", "a.props", PROPERTIES, "<B>1</B>\n", "", "<B Condition=\"'$(CI)' == 'true'\">1</B>\n"],
+    ["an element, once its neighbours are wrapped", "a.xml", "<r>\n%\n</r>", "<a>1</a>", "<a>1</a>\n<m>2</m>", "<w>\n<a>1</a>\n</w>"],
+    ["a comment, once it is a setting", "a.ini", "[s]\n%", "; a = 1", "a = 1", "; a = 2"],
+    ["a comment, once it is a variable", ".env", "%", "# A=1", "A=1", "# A=2"],
+  ]);
+  merges([
+    ["unless the project only has a new owner", "a.yml", "- id: a\n  repo: %", "x/a\n  rev: v1.0", "x/a\n  rev: v1.1", "y/a\n  rev: v1.0", "y/a\n  rev: v1.1"],
+    ["unless the repo cut off the other end", "ci.yml", "python: [%]", "'3.7', '3.8'", "'3.8'", "'3.7', '3.8', '3.9'", "'3.8', '3.9'"],
+    ["unless it lands in the block that was a comment", "a.props", PROPERTIES, "<!--\n<B>1</B>\n<C>1</C>\n<D>1</D>\n-->\n", "<B>1</B>\n<C>1</C>\n<D>1</D>\n", "<!--\n<B>1</B>\n<C>2</C>\n<D>1</D>\n-->\n", "<B>1</B>\n<C>2</C>\n<D>1</D>\n"],
+  ]);
+});
+
+describe("a name that one side drops and the other begins to use", () => {
+  // biome-ignore format: one case a line
+  const CASES = [
+    ["a job", "ci.yml", "jobs:\n  NAME:\n    a: 1\n  b:\n    c: 1\n", "  ship:\n    needs: [build]\n"],
+    ["a stage", "ci.yml", "stages: [NAME, x]\nb:\n  c: 1\n", "mine:\n  stage: build\n"],
+    ["a step", "ci.yml", "steps:\n  - id: NAME\n    run: a\n  - run: b\n", "  - if: steps.build.outputs.a\n"],
+    ["a matrix's axis", "ci.yml", "matrix:\n  NAME: [1]\nb: 1\n", "if: matrix.build\n"],
+    ["a script", "package.json", '{\n  "NAME": "x",\n  "b": "y",\n', '  "ci": "npm run build",\n', '  "z": "z"\n}\n'],
+    ["a variable", "a.sh", "NAME=1\nmake\n", 'echo "$build"\n'],
+    ["a target", "Makefile", "NAME:\n\tcc\n\nb:\n\tcc\n", "ship: build\n"],
+  ];
+  it.each(CASES)("is a conflict, from either side: %s", async (_, path, start, use, end = "") => {
+    const text = (name, more = "") => start.replace("NAME", name) + more + end;
+    const [base, user, renamer] = [text("build"), text("build", use), text("compile")];
+    expect((await merge(path, base, user, renamer)).kind).toBe("conflict");
+    expect((await merge(path, base, renamer, user)).kind).toBe("conflict");
+    expect(await merge(path, base, user, renamer, { prefer: "repo" })).toEqual(clean(user));
+    expect(await merge(path, base, text("build", use.replace("build", "other")), renamer)).toMatchObject({
+      kind: "clean",
+    });
+  });
+
+  it("is marked where it was defined, and the other changes merge", async () => {
+    expect(await merge("a.sh", "DIR=a\nb\nc\nd\ne\n", "DIR=a\nb\nc\nd\nls $DIR\n", "b\nC\nd\ne\n")).toEqual(
+      conflict(`${markers("DIR=a\n", "DIR=a\n", "")}b\nC\nd\nls $DIR\n`),
+    );
+  });
+});
+
+it("lets a preference settle a move, and keeps the edits around it", async () => {
+  const json = (x, y) => `${JSON.stringify({ x, y }, null, 2)}\n`;
+  const base = json({ moved: "yes", kept: "old", gone: "yes" }, { other: "1" });
+  const repo = json({ kept: "old" }, { other: "1" });
+  const template = json({ kept: "new", gone: "yes" }, { other: "1", moved: "yes" });
+  expect((await merge("a.json", base, repo, template)).kind).toBe("conflict");
+  expect(await merge("a.json", base, repo, template, { prefer: "repo" })).toEqual(
+    clean(json({ kept: "new" }, { other: "1" })),
+  );
+  expect(await merge("a.json", base, repo, template, { prefer: "template" })).toEqual(
+    clean(json({ kept: "new" }, { other: "1", moved: "yes" })),
+  );
+});
+
+it("keeps a comment that only got a comma after it", async () => {
+  const base = '{\n  "a": 1,\n  "z": 1 /* why */\n}\n';
+  const repo = '{\n  "b": 1,\n  "a": 1,\n  "z": 1 /* why */\n}\n';
+  expect(await merge("a.json", base, repo, '{\n  "a": 1,\n  "z": 1 /* why */,\n  "b": 1\n}\n')).toEqual(clean(repo));
+});
