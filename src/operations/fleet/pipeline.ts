@@ -18,9 +18,9 @@ import type { FetchedRepo } from "../pull-request/fetch.js";
 import { batchedChecks, checkSatellite, type SatelliteCheck } from "./check.js";
 import { NeedsFetch } from "./forge-file-tree.js";
 import { ListedRepos } from "./listed-repo.js";
-import { refuseLocalForge } from "./local-forge.js";
 import type { PlannedRepo } from "./observer.js";
 import { FIRST_READS, planFetched, planListed } from "./plan.js";
+import { refuseLocalForge } from "./policy/local-forge.js";
 import type { FleetRun } from "./run.js";
 
 export type SatelliteResult = SatelliteReport & RolloutState;

@@ -18,7 +18,7 @@ import { fetchRepo, type RepoSnapshot } from "../pull-request/fetch.js";
 import { assess, offeredNow } from "./assess.js";
 import type { SatelliteCheck } from "./check.js";
 import { NeedsFetch, needFetch } from "./forge-file-tree.js";
-import { loadStateEdits } from "./history.js";
+import { loadStateEdits } from "./policy/history.js";
 import { presenter } from "./presentation.js";
 import type { FleetRun } from "./run.js";
 

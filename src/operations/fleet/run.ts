@@ -10,10 +10,10 @@ import { onDemand } from "../../core/need.js";
 import type { Access } from "../access/access.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
 import type { Context } from "../context.js";
-import { loadPolicyHistory } from "./history.js";
 import type { Observer } from "./observer.js";
-import type { OpenedPolicy } from "./open-policy.js";
-import type { Refresher } from "./refresh.js";
+import { loadPolicyHistory } from "./policy/history.js";
+import type { OpenedPolicy } from "./policy/open-policy.js";
+import type { Refresher } from "./refresh/refresh.js";
 import { Strays } from "./strays.js";
 import { askVisibility } from "./visibility.js";
 

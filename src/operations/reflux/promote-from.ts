@@ -16,11 +16,11 @@ import { readState, type State } from "../../core/update/state.js";
 import { placeInRepo } from "../../core/update/tracked-files.js";
 import type { Context } from "../context.js";
 import { checkSatellite } from "../fleet/check.js";
-import { refuseLocalForge } from "../fleet/local-forge.js";
-import { openPolicy } from "../fleet/open-policy.js";
 import { planFetched } from "../fleet/plan.js";
+import { refuseLocalForge } from "../fleet/policy/local-forge.js";
+import { openPolicy } from "../fleet/policy/open-policy.js";
+import { inWorkspace } from "../fleet/refresh/workspace.js";
 import { createRun } from "../fleet/run.js";
-import { inWorkspace } from "../fleet/workspace.js";
 import { type PromoteOptions, promoteSession } from "./promote.js";
 import { withEdits } from "./session.js";
 

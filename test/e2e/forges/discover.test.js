@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { StorePool } from "../../../src/adapters/git/store.js";
 import { trustFor } from "../../../src/operations/access/trust.js";
 import { createContext } from "../../../src/operations/context.js";
-import { openPolicy } from "../../../src/operations/fleet/open-policy.js";
+import { openPolicy } from "../../../src/operations/fleet/policy/open-policy.js";
 import { action, pullRequestEvent } from "../../support/ci.js";
 import { githubForge } from "../../support/doubles/github.js";
 import { gitlabForge } from "../../support/doubles/gitlab.js";

@@ -1,15 +1,15 @@
 import { chmodSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { runCommand } from "../../adapters/commands/run.js";
-import { writingTo } from "../../adapters/disk/errors.js";
-import { scratchDirectory } from "../../adapters/disk/scratch.js";
-import { diskTree } from "../../adapters/disk/tree.js";
-import { MAX_FILE_MEGABYTES } from "../../core/data/limits.js";
-import type { CommandResult, Files } from "../../core/fleet/refresh.js";
-import type { RefreshRule } from "../../core/fleet/refresh-rules.js";
-import { redact } from "../../core/redact.js";
-import { entryOf, isRegularFile, walk } from "../../core/tree.js";
+import { runCommand } from "../../../adapters/commands/run.js";
+import { writingTo } from "../../../adapters/disk/errors.js";
+import { scratchDirectory } from "../../../adapters/disk/scratch.js";
+import { diskTree } from "../../../adapters/disk/tree.js";
+import { MAX_FILE_MEGABYTES } from "../../../core/data/limits.js";
+import type { CommandResult, Files } from "../../../core/fleet/refresh.js";
+import type { RefreshRule } from "../../../core/fleet/refresh-rules.js";
+import { redact } from "../../../core/redact.js";
+import { entryOf, isRegularFile, walk } from "../../../core/tree.js";
 import { type PassedOn, passedOn, type Surroundings } from "./refresh-environment.js";
 
 const DEFAULT_SECONDS = 300;

@@ -1,16 +1,16 @@
-import { readListing } from "../../adapters/git/refs.js";
-import { RemoteRepo } from "../../adapters/git/repo.js";
-import type { ObjectStore } from "../../adapters/git/store.js";
-import { attemptAsync, orNothing, type Problem, ReconcileError } from "../../core/errors.js";
-import { entriesAndSamples } from "../../core/fleet/catalog.js";
-import { graphOf } from "../../core/fleet/graph.js";
-import { managedConfig } from "../../core/fleet/managed.js";
-import { type Policy, readPolicy } from "../../core/fleet/policy.js";
-import { once } from "../../core/memo.js";
-import { gather, runWithLoads } from "../../core/need.js";
-import { CONFIG_FILE, MANAGED_FILE, PIN_FILE } from "../../core/paths.js";
-import type { PolicyWorkspace } from "../access/base-policy.js";
-import { Sources, type SourcesOptions } from "../access/layer-sources.js";
+import { readListing } from "../../../adapters/git/refs.js";
+import { RemoteRepo } from "../../../adapters/git/repo.js";
+import type { ObjectStore } from "../../../adapters/git/store.js";
+import { attemptAsync, orNothing, type Problem, ReconcileError } from "../../../core/errors.js";
+import { entriesAndSamples } from "../../../core/fleet/catalog.js";
+import { graphOf } from "../../../core/fleet/graph.js";
+import { managedConfig } from "../../../core/fleet/managed.js";
+import { type Policy, readPolicy } from "../../../core/fleet/policy.js";
+import { once } from "../../../core/memo.js";
+import { gather, runWithLoads } from "../../../core/need.js";
+import { CONFIG_FILE, MANAGED_FILE, PIN_FILE } from "../../../core/paths.js";
+import type { PolicyWorkspace } from "../../access/base-policy.js";
+import { Sources, type SourcesOptions } from "../../access/layer-sources.js";
 import type { PolicyCheckout } from "./policy-checkout.js";
 
 async function open(

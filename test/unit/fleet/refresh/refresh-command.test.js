@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, it, vi } from "vitest";
-import { fromPlain } from "../../../src/core/data/node.js";
-import { refresh } from "../../../src/core/fleet/refresh.js";
-import { refreshRules } from "../../../src/core/fleet/refresh-rules.js";
-import { onDemand, runWithLoads } from "../../../src/core/need.js";
-import { entryOf, MODE } from "../../../src/core/tree.js";
-import { runRule } from "../../../src/operations/fleet/refresh-command.js";
-import { pullRequestBody } from "../../../src/report/pull-request.js";
-import { directoryWith } from "../../support/files.js";
-import { treeOf } from "../../support/trees.js";
+import { fromPlain } from "../../../../src/core/data/node.js";
+import { refresh } from "../../../../src/core/fleet/refresh.js";
+import { refreshRules } from "../../../../src/core/fleet/refresh-rules.js";
+import { onDemand, runWithLoads } from "../../../../src/core/need.js";
+import { entryOf, MODE } from "../../../../src/core/tree.js";
+import { runRule } from "../../../../src/operations/fleet/refresh/refresh-command.js";
+import { pullRequestBody } from "../../../../src/report/pull-request.js";
+import { directoryWith } from "../../../support/files.js";
+import { treeOf } from "../../../support/trees.js";
 
 const script = (code, ...args) => [process.execPath, "-e", code, ...args];
 const rulesOf = (...rules) => {

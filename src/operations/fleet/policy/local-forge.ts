@@ -1,11 +1,12 @@
-import { ReconcileError } from "../../core/errors.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
-import { isLocalUrl } from "../../core/git-address.js";
-import type { FleetRun } from "./run.js";
+import { ReconcileError } from "../../../core/errors.js";
+import type { Satellite } from "../../../core/fleet/catalog.js";
+import { isLocalUrl } from "../../../core/git-address.js";
+import type { Access } from "../../access/access.js";
+import type { Context } from "../../context.js";
 
 /** A change under review could otherwise read any repo of the runner, by calling it a satellite. */
 export function refuseLocalForge(
-  { context, access }: Pick<FleetRun, "context" | "access">,
+  { context, access }: { context: Context; access: Access },
   { forge, position }: Satellite,
 ): void {
   if (!context.job?.pullRequest || !isLocalUrl(forge.url) || access.knows(forge.url)) return;

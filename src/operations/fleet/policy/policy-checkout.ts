@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { realPath, worktreeDirectory } from "../../adapters/disk/layer-directory.js";
-import { readGitStatus } from "../../adapters/git/status.js";
-import type { Worktree } from "../../adapters/git/worktree.js";
-import { confinedDirectory, type LayerDirectory } from "../../core/layer-directory.js";
-import { checkedOutFile } from "../../core/layers/graph/lfs.js";
-import { gather, runWithLoads } from "../../core/need.js";
-import { entryAt, lookup, overlay, subtree } from "../../core/tree.js";
+import { realPath, worktreeDirectory } from "../../../adapters/disk/layer-directory.js";
+import { readGitStatus } from "../../../adapters/git/status.js";
+import type { Worktree } from "../../../adapters/git/worktree.js";
+import { confinedDirectory, type LayerDirectory } from "../../../core/layer-directory.js";
+import { checkedOutFile } from "../../../core/layers/graph/lfs.js";
+import { gather, runWithLoads } from "../../../core/need.js";
+import { entryAt, lookup, overlay, subtree } from "../../../core/tree.js";
 
 export interface PolicyCheckout {
   root: LayerDirectory;

@@ -1,14 +1,14 @@
-import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
-import { CONFIG_FILE, MANAGED_FILE, readConfigFile } from "../../core/config/load.js";
-import { pointerIn } from "../../core/config/trusted.js";
-import { ReconcileError } from "../../core/errors.js";
-import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
-import { isPaused } from "../../core/fleet/delivery.js";
-import type { Policy } from "../../core/fleet/policy.js";
-import type { FleetReport } from "../../core/fleet/report.js";
-import { runWithLoads } from "../../core/need.js";
-import { findBase, openBasePolicy, type PolicyWorkspace } from "../access/base-policy.js";
-import type { Sources } from "../access/layer-sources.js";
+import { worktreeDirectory } from "../../../adapters/disk/layer-directory.js";
+import { CONFIG_FILE, MANAGED_FILE, readConfigFile } from "../../../core/config/load.js";
+import { pointerIn } from "../../../core/config/trusted.js";
+import { ReconcileError } from "../../../core/errors.js";
+import { repoOf, type Satellite } from "../../../core/fleet/catalog.js";
+import { isPaused } from "../../../core/fleet/delivery.js";
+import type { Policy } from "../../../core/fleet/policy.js";
+import type { FleetReport } from "../../../core/fleet/report.js";
+import { runWithLoads } from "../../../core/need.js";
+import { findBase, openBasePolicy, type PolicyWorkspace } from "../../access/base-policy.js";
+import type { Sources } from "../../access/layer-sources.js";
 import { baseOfChange, whyChangeIsAbsent } from "./change-under-review.js";
 import { readCheckout } from "./policy-checkout.js";
 import { openWorkingPolicy } from "./working-policy.js";
@@ -119,13 +119,14 @@ async function pull({ directory, trust, context }: PolicyWorkspace, frozen: bool
   const { tree } = worktreeDirectory(directory);
   const files = await runWithLoads(() => [MANAGED_FILE, CONFIG_FILE].map((file) => readConfigFile(tree, file)));
   return (
-    pointerIn(...files) && (await import("../directory/satellite.js")).pullPolicy(directory, trust, { frozen }, context)
+    pointerIn(...files) &&
+    (await import("../../directory/satellite.js")).pullPolicy(directory, trust, { frozen }, context)
   );
 }
 
 async function warnOfIgnored(policy: Policy, ignored: readonly string[], { context }: PolicyWorkspace) {
   if (ignored.length === 0) return;
-  const { ignoredLayerFiles, layersOf } = await import("../template/ignored-files.js");
+  const { ignoredLayerFiles, layersOf } = await import("../../template/ignored-files.js");
   for (const problem of ignoredLayerFiles(await runWithLoads(() => layersOf(policy)), ignored)) context.warn(problem);
 }
 

@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
-import type { ListedRepo } from "../../adapters/forges/listing.js";
-import { cloneUrl, forgeOf, repoKey, webUrl } from "../../core/config/anchor.js";
-import { ReconcileError } from "../../core/errors.js";
-import { repoOf, type Satellite, type Search } from "../../core/fleet/catalog.js";
+import type { ListedRepo } from "../../../adapters/forges/listing.js";
+import { cloneUrl, forgeOf, repoKey, webUrl } from "../../../core/config/anchor.js";
+import { ReconcileError } from "../../../core/errors.js";
+import { repoOf, type Satellite, type Search } from "../../../core/fleet/catalog.js";
 import {
   hasLeft,
   isMorePublic,
@@ -10,15 +10,15 @@ import {
   matchesTopics,
   onePerRepo,
   type Visibility,
-} from "../../core/fleet/discover.js";
-import type { Policy } from "../../core/fleet/policy.js";
-import { isLocalUrl } from "../../core/git-address.js";
-import { once, remember } from "../../core/memo.js";
-import { CONFIG_FILE } from "../../core/paths.js";
-import { count, nameSome } from "../../report/text.js";
-import type { Access } from "../access/access.js";
-import type { PolicyWorkspace } from "../access/base-policy.js";
-import { describeRepo, listGroup } from "../access/list-group.js";
+} from "../../../core/fleet/discover.js";
+import type { Policy } from "../../../core/fleet/policy.js";
+import { isLocalUrl } from "../../../core/git-address.js";
+import { once, remember } from "../../../core/memo.js";
+import { CONFIG_FILE } from "../../../core/paths.js";
+import { count, nameSome } from "../../../report/text.js";
+import type { Access } from "../../access/access.js";
+import type { PolicyWorkspace } from "../../access/base-policy.js";
+import { describeRepo, listGroup } from "../../access/list-group.js";
 import { refuseLocalForge } from "./local-forge.js";
 
 const REPOS_AT_ONCE = 8;

@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
-import { stacksOf } from "../../core/config/resolve.js";
-import { byId, nodeAt, toJson } from "../../core/data/node.js";
-import { orNothing } from "../../core/errors.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
-import { fetchedPolicy } from "../../core/fleet/own-config.js";
-import type { Governance } from "../../core/fleet/policy.js";
-import { type CommandResult, type RunCommand, WOULD_RUN } from "../../core/fleet/refresh.js";
-import { once, remember } from "../../core/memo.js";
-import { gather, onDemand } from "../../core/need.js";
-import { contentDigest, digest } from "../../core/pull-request/marks.js";
-import type { PolicyWorkspace } from "../access/base-policy.js";
-import { jobRepoUrl } from "../access/trust.js";
-import type { OpenedPolicy, PolicyRunOptions } from "./open-policy.js";
+import { stacksOf } from "../../../core/config/resolve.js";
+import { byId, nodeAt, toJson } from "../../../core/data/node.js";
+import { orNothing } from "../../../core/errors.js";
+import type { Satellite } from "../../../core/fleet/catalog.js";
+import { fetchedPolicy } from "../../../core/fleet/own-config.js";
+import type { Governance } from "../../../core/fleet/policy.js";
+import { type CommandResult, type RunCommand, WOULD_RUN } from "../../../core/fleet/refresh.js";
+import { once, remember } from "../../../core/memo.js";
+import { gather, onDemand } from "../../../core/need.js";
+import { contentDigest, digest } from "../../../core/pull-request/marks.js";
+import type { PolicyWorkspace } from "../../access/base-policy.js";
+import { jobRepoUrl } from "../../access/trust.js";
+import type { OpenedPolicy, PolicyRunOptions } from "../policy/open-policy.js";
 
 export interface RefreshOptions {
   /** In a satellite's own run: run the commands of its stack's `refresh`. A fleet run always does. */
