@@ -31,7 +31,7 @@ const inMetadata =
 export const byResource: Identity = together(inMetadata("name"), byField("kind"), inMetadata("namespace"));
 
 /** What a string names, without its version or value: `requests>=2`, `a/b@v1`, `KEY=value`, `--flag=1`, `node:22`. */
-const bySubject: Identity = (node) => {
+const byTarget: Identity = (node) => {
   const text = node.kind === "scalar" ? node.string : undefined;
   // A volume is known by where it is mounted.
   const mount = text && /^[^:\s]+(:\/[^:\s/][^:\s]*)(?::\w+)?$/.exec(text)?.[1];
@@ -81,7 +81,7 @@ export const TRAITS: Identity[] = [
   ...["run", "image", "mountPath", "containerPort", "path", "url", "files", "matchPackageNames"].map(byField),
   byComponent,
   byHooks,
-  bySubject,
+  byTarget,
 ];
 
 export const hasName = (node: Node) => [...NAMES, byAnyName].some((identity) => identity(node) !== undefined);

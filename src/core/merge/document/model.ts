@@ -11,14 +11,14 @@ export type Syntax = "json" | "json5" | "yaml" | "toml";
 export const isJson = (syntax: Syntax) => syntax === "json" || syntax === "json5";
 
 /** Its identity says which anchor an alias meant, where two files use one name. */
-export interface Anchor {
+export interface YamlAnchor {
   name: string;
 }
 
 interface Written {
   /** What stands between the item's head and this value: space, and in YAML the anchor and the tag. */
   open: string;
-  anchor?: Anchor | undefined;
+  anchor?: YamlAnchor | undefined;
   tag?: string | undefined;
 }
 

@@ -62,8 +62,8 @@ function printFile(root: Entry, { repo, template }: Sides<Entry>): string {
     entry.before === "" && (isSection(entry) ? all[index - 1]?.isEntry : index > 0 && entry.head.startsWith("<"));
   const sides = [repo, template].map(childrenOf);
   const isSpaced = !sides.some((entries) => entries.some(isCramped));
-  const spaced = childrenOf(root).map((entry, ...place) =>
-    isSpaced && isCramped(entry, ...place) ? { ...entry, before: "\n" } : entry,
+  const spaced = childrenOf(root).map((entry, ...position) =>
+    isSpaced && isCramped(entry, ...position) ? { ...entry, before: "\n" } : entry,
   );
   const text = print(withChildren(root, spaced));
   return sides.some(([first]) => first?.before.includes("\n")) ? text : text.replace(/^\s*\n/, "");

@@ -33,7 +33,7 @@ export function matchGroups(sides: Sides<readonly Entry[]>): Sides<readonly Entr
     const ids = new Map<Entry, string>();
     const taken = new Set<string>();
     const assign = (group: Entry, id: string | undefined) => void (id && taken.add(id) && ids.set(group, id));
-    const placeOf = (index: number) => {
+    const neighbourKey = (index: number) => {
       const previous = entries[index - 1];
       return `${previous && (ids.get(previous) ?? previous.id)}\0${entries[index]?.id}`;
     };
@@ -45,13 +45,13 @@ export function matchGroups(sides: Sides<readonly Entry[]>): Sides<readonly Entr
       const fits = (group: Entry) => (id: string) =>
         !ids.has(group) && !taken.has(id) && (!needsLabel || labels.get(id) === labelOf(group));
       for (const { group } of surestFirst) assign(group, mostLikely(cluesOf(group), holders, fits(group)).candidate);
-      for (const [index, group] of groups) assign(group, [followers.get(placeOf(index)) ?? ""].find(fits(group)));
+      for (const [index, group] of groups) assign(group, [followers.get(neighbourKey(index)) ?? ""].find(fits(group)));
     }
     for (const [index, group] of groups) {
       const id = ids.get(group) ?? `${group.id}\0${labels.size}`;
       assign(group, id);
       remember(labels, id, () => labelOf(group));
-      if (entries === sides.base) followers.set(placeOf(index), id);
+      if (entries === sides.base) followers.set(neighbourKey(index), id);
       for (const clue of cluesOf(group)) remember(holders, clue, () => id);
     }
     return entries.map((entry) => (isGroup(entry) ? { ...entry, id: ids.get(entry) as string } : entry));

@@ -20,7 +20,7 @@ import { matchGroups, matchRenamed, matchRepeats, type Pool, poolsOf } from "./m
 
 type Versions = Sides<Entry | undefined>;
 
-interface Place {
+interface MergeContext {
   pointer: string;
   choose: Choose;
   /** The keys to which a side has added a reference, each with a line that has one. */
@@ -36,22 +36,27 @@ const isSame = (a: Entry | undefined, b: Entry | undefined) => a && b && meaning
 export const canTellApart = (versions: Versions) => matchRepeats(childrenOf(versions)) !== undefined;
 
 /** An entry that both sides have. Nothing if the base, which lacks it, is chosen. */
-export function mergeEntry(base: Entry | undefined, repo: Entry, template: Entry, place: Place): Entry | undefined {
+export function mergeEntry(
+  base: Entry | undefined,
+  repo: Entry,
+  template: Entry,
+  context: MergeContext,
+): Entry | undefined {
   const versions = { base, repo, template };
   const texts = textsOf(versions);
   // What one side left alone may still have a child that it edited in another group, or now refers to.
   const isOneSided = texts.repo === texts.base || texts.template === texts.base;
   const descends =
-    place.pool ||
-    (texts.repo !== texts.template && (!isOneSided || place.newUses.repo.size + place.newUses.template.size > 0));
+    context.pool ||
+    (texts.repo !== texts.template && (!isOneSided || context.newUses.repo.size + context.newUses.template.size > 0));
   const hasBodies = repo.body && template.body && (base ? base.body : repo.body.kind !== "list");
   if (descends && hasBodies && canTellApart(versions) && !isUnlike(base, repo, template))
-    return mergeBodies(versions, place);
+    return mergeBodies(versions, context);
   if (isOneSided) return texts.repo === texts.base ? template : repo;
 
   if (isSame(repo, template) || isSame(base, template)) return repo;
   if (isSame(base, repo)) return template;
-  const { pointer, choose } = place;
+  const { pointer, choose } = context;
   if (!base || !texts.base.trimEnd().includes("\n")) return versions[choose({ pointer, ...texts })];
   const end = texts.repo.endsWith("\n") ? "" : "\n";
   const text = mergeLines(mapSides(texts, (each) => each + end))
@@ -78,7 +83,7 @@ function isUnlike(base: Entry | undefined, repo: Entry, template: Entry): boolea
   return (wraps(repo) && newIn(template).length > 0) || (wraps(template) && newIn(repo).length > 0);
 }
 
-function mergeBodies(versions: Versions, place: Place): Entry {
+function mergeBodies(versions: Versions, context: MergeContext): Entry {
   const { base, repo = base, template = base } = versions;
   const [ours, theirs] = [repo ?? template, template ?? repo] as [Entry, Entry];
   const frame = (part: "open" | "close") => {
@@ -89,9 +94,9 @@ function mergeBodies(versions: Versions, place: Place): Entry {
   const attributes = mapSides({ base, repo: ours, template: theirs }, (entry) => entry?.body?.attributes ?? []);
   const body = {
     kind: (ours.body as Body).kind,
-    attributes: mergeChildren(attributes, { ...place, pool: undefined }),
+    attributes: mergeChildren(attributes, { ...context, pool: undefined }),
     open: frame("open"),
-    children: mergeChildren(childrenOf(versions), place),
+    children: mergeChildren(childrenOf(versions), context),
     close: frame("close"),
   };
   return { ...(ours.head === base?.head ? theirs : ours), body };
@@ -103,15 +108,15 @@ function isRenamed(old: Entry, fresh: Entry): boolean {
   return distance(old.key, fresh.key) <= Math.min(old.key.length, fresh.key.length) / 3;
 }
 
-function mergeChildren(lists: Sides<readonly Entry[]>, place: Place): Entry[] {
-  const { pointer, choose, pool } = place;
+function mergeChildren(lists: Sides<readonly Entry[]>, context: MergeContext): Entry[] {
+  const { pointer, choose, pool } = context;
   if (Object.values(lists).every((list) => list.length === 0)) return [];
   const sides = matchRenamed(matchGroups(matchRepeats(lists) ?? lists));
   const poolOf = poolsOf(sides);
   const byId = mapSides(sides, (entries) => new Map(entries.map((entry) => [entry.id, entry])));
   const localVersions = (id: string) => mapSides(byId, (known) => known.get(id));
   const versionsOf = (id: string) => pool?.versionsOf(id) ?? localVersions(id);
-  const placeOf = (entry: Entry) => ({ ...place, pointer: childPointer(pointer, entry.key), pool: poolOf(entry) });
+  const placeOf = (entry: Entry) => ({ ...context, pointer: childPointer(pointer, entry.key), pool: poolOf(entry) });
 
   /** Whether a side that lacks this group has one of its children in another. */
   const isScattered = (group: Entry, side: Side) =>
@@ -133,13 +138,13 @@ function mergeChildren(lists: Sides<readonly Entry[]>, place: Place): Entry[] {
     }
     if (!base) return only;
     const side = repo ? "repo" : "template";
-    const use = place.newUses[side].get(only.key) ?? "";
+    const use = context.newUses[side].get(only.key) ?? "";
     if (isSame(base, only) && !use) return undefined;
     return versions[choose({ pointer: placeOf(only).pointer, ...textsOf(versions), [side]: print(only) + use })];
   }
 
   const hasNoneReplaced = once(() => sides.base.every(({ id, isEntry }) => !isEntry || byId.template.has(id)));
-  const sequence = mergeSequence(withoutRivals(sides, byId, place), {
+  const sequence = mergeSequence(withoutRivals(sides, byId, context), {
     survivesRemoval(id) {
       const { repo, template } = versionsOf(id);
       return !(repo && template) && resultOf(id) !== undefined;
@@ -170,7 +175,11 @@ function mergeChildren(lists: Sides<readonly Entry[]>, place: Place): Entry[] {
 }
 
 /** Two sides that each bring their own variant of an entry, such as a package under another marker, disagree. */
-function withoutRivals(sides: Sides<readonly Entry[]>, byId: Sides<Map<string, Entry>>, { pointer, choose }: Place) {
+function withoutRivals(
+  sides: Sides<readonly Entry[]>,
+  byId: Sides<Map<string, Entry>>,
+  { pointer, choose }: MergeContext,
+) {
   const newIn = (side: Side, other: Side) =>
     sides[side].filter(({ id, name }) => name && !byId.base.has(id) && !byId[other].has(id));
   const given = new Map(newIn("template", "repo").map((entry) => [entry.name, entry]));

@@ -36,7 +36,7 @@ export interface SequenceRules<T> {
 /** An element of the result, as each side has it. Only an entry is known on a side that has it elsewhere. */
 export type MergedItem<T> = Partial<Sides<T | undefined>> & { element: T };
 
-type Placed<T> = MergedItem<T> & { side?: Change["side"] };
+type Output<T> = MergedItem<T> & { side?: Change["side"] };
 
 /**
  * Merges three sequences, taking both sides' additions, removals and moves even where they touch. Where both add in
@@ -47,7 +47,7 @@ export function mergeSequence<T extends SequenceItem>(
   rules: SequenceRules<T>,
 ): MergedItem<T>[] {
   const ids = mapSides(sides, (elements) => elements.map(({ id }) => id));
-  const sequence: Placed<T>[] = [];
+  const sequence: Output<T>[] = [];
   const shift = { repo: 0, template: 0 };
   let done = 0;
   const keepUpTo = (end: number) => {
@@ -71,7 +71,7 @@ export function mergeSequence<T extends SequenceItem>(
   );
   for (const { from, to, changes } of groups) {
     keepUpTo(from);
-    for (const placed of mergeGroup(sides, entries, changes, rules)) sequence.push(placed);
+    for (const item of mergeGroup(sides, entries, changes, rules)) sequence.push(item);
     for (const change of changes) shift[change.side] = change.end - change.to;
     done = to;
   }
@@ -84,7 +84,7 @@ function mergeGroup<T extends SequenceItem>(
   entries: Sides<Map<string, T>>,
   changes: Change[],
   rules: SequenceRules<T>,
-): Placed<T>[] {
+): Output<T>[] {
   const added = (change: Change) => sides[change.side].slice(change.start, change.end);
   const removed = (change: Change) => sides.base.slice(change.from, change.to);
   const bySide = (list: typeof added, side: Side) => changes.filter((change) => change.side === side).flatMap(list);
@@ -149,19 +149,19 @@ function mergeGroup<T extends SequenceItem>(
     for (const comment of rewordings(comments(lost), comments(bySide(added, "template")))) losers.add(comment);
   }
 
-  const result: Placed<T>[] = [];
+  const result: Output<T>[] = [];
   let lastRun: { start: number; side: Side } | undefined;
   for (const change of changes) {
     const { side } = change;
     const kept = keptOf(removed(change), (element) => restored.has(element) || survives(element, side));
     // The base's version of a conflict stands where the sides' versions start.
     if (removed(change).filter((element) => restored.delete(element)).length > 0) result.push(...kept.splice(0));
-    const run: Placed<T>[] = added(change)
+    const run: Output<T>[] = added(change)
       .filter((element) => !losers.has(element))
       .map((element) => ({ element, side, [side]: element }));
     const earlier = lastRun && lastRun.side !== side ? result.splice(lastRun.start) : [];
     const start = result.length + (earlier.length > 0 && !sharesEntry(earlier, run) ? earlier.length : 0);
-    for (const placed of [...join(earlier, run, rules), ...kept]) result.push(placed);
+    for (const item of [...join(earlier, run, rules), ...kept]) result.push(item);
     if (run.length > 0) lastRun = { start: Math.min(start, result.length), side };
   }
   return result;
@@ -182,7 +182,7 @@ function rewordings<T extends SequenceItem>(old: readonly T[], fresh: readonly T
 }
 
 /** The removed elements that stay, with the comments directly above them. */
-function keptOf<T extends SequenceItem>(removed: readonly T[], stays: (element: T) => boolean): Placed<T>[] {
+function keptOf<T extends SequenceItem>(removed: readonly T[], stays: (element: T) => boolean): Output<T>[] {
   let staying = false;
   const kept = removed.toReversed().filter((element) => {
     staying = stays(element) || (staying && !element.isEntry);
@@ -191,44 +191,44 @@ function keptOf<T extends SequenceItem>(removed: readonly T[], stays: (element: 
   return kept.reverse().map((element) => ({ element, base: element }));
 }
 
-function sharesEntry<T extends SequenceItem>(first: Placed<T>[], second: Placed<T>[]): boolean {
+function sharesEntry<T extends SequenceItem>(first: Output<T>[], second: Output<T>[]): boolean {
   const known = new Set(first.map(({ element }) => element.id));
   return second.some(({ element }) => element.isEntry && known.has(element.id));
 }
 
 /** Two sides' additions in one place, with what they share only once. */
-function join<T extends SequenceItem>(first: Placed<T>[], second: Placed<T>[], rules: SequenceRules<T>): Placed<T>[] {
+function join<T extends SequenceItem>(first: Output<T>[], second: Output<T>[], rules: SequenceRules<T>): Output<T>[] {
   if (first.length === 0 || second.length === 0) return [...first, ...second];
   const [ours, theirs] = [first, second].map((run) => run.map(({ element }) => element.id)) as [string[], string[]];
   const origins = originsOf(ours, theirs);
   // Rules such as `# ---` around two different headings are alike by chance.
   const isShared = (origin: number) => origin >= 0 && /[\p{L}\p{N}]/u.test(ours[origin] ?? "");
-  const joined: Placed<T>[] = [];
-  let waiting: Placed<T>[] = [];
+  const joined: Output<T>[] = [];
+  let waiting: Output<T>[] = [];
   let done = 0;
-  for (const [index, placed] of second.entries()) {
+  for (const [index, item] of second.entries()) {
     const origin = origins[index] ?? -1;
     const besideShared = (step: number) =>
       isShared(origins[index + step] ?? -1) && origins[index + step] === origin + step;
-    if (origin < 0 || !(placed.element.isEntry || isShared(origin) || besideShared(1) || besideShared(-1))) {
-      waiting.push(placed);
+    if (origin < 0 || !(item.element.isEntry || isShared(origin) || besideShared(1) || besideShared(-1))) {
+      waiting.push(item);
       continue;
     }
     for (const each of interleave(first.slice(done, origin), waiting, rules)) joined.push(each);
-    joined.push({ ...placed, ...(first[origin] as Placed<T>), side: "repo" });
+    joined.push({ ...item, ...(first[origin] as Output<T>), side: "repo" });
     [waiting, done] = [[], origin + 1];
   }
   return [...joined, ...interleave(first.slice(done), waiting, rules)];
 }
 
 /** Two runs as one, each in its own order. An entry takes the comments above it along. */
-function interleave<T extends SequenceItem>(first: Placed<T>[], second: Placed<T>[], rules: SequenceRules<T>) {
-  const entryFrom = (run: Placed<T>[], start: number) => {
+function interleave<T extends SequenceItem>(first: Output<T>[], second: Output<T>[], rules: SequenceRules<T>) {
+  const entryFrom = (run: Output<T>[], start: number) => {
     let at = start;
     while (run[at]?.element.isEntry === false) at++;
     return at;
   };
-  const result: Placed<T>[] = [];
+  const result: Output<T>[] = [];
   let [a, b] = [0, 0];
   while (rules.compare) {
     const [endA, endB] = [entryFrom(first, a), entryFrom(second, b)];
@@ -236,36 +236,36 @@ function interleave<T extends SequenceItem>(first: Placed<T>[], second: Placed<T
     if (!ours || !theirs) break;
     const order =
       ours.side === "repo" ? rules.compare(ours.element, theirs.element) : -rules.compare(theirs.element, ours.element);
-    if (order > 0) while (b <= endB) result.push(second[b++] as Placed<T>);
-    else while (a <= endA) result.push(first[a++] as Placed<T>);
+    if (order > 0) while (b <= endB) result.push(second[b++] as Output<T>);
+    else while (a <= endA) result.push(first[a++] as Output<T>);
   }
   return result.concat(first.slice(a), second.slice(b));
 }
 
 /** Gives each entry one place and all its versions, and drops one that a side moved and the other removed. */
 function resolveMoves<T extends SequenceItem>(
-  sequence: Placed<T>[],
+  sequence: Output<T>[],
   entries: Sides<Map<string, T>>,
   rules: SequenceRules<T>,
 ) {
-  const places = new Map<string, Placed<T>>();
-  const isLoose = (placed: Placed<T>) => placed.element.isEntry && (placed.side !== undefined || !placed.repo);
-  for (const placed of sequence.filter(isLoose)) {
-    const { id } = placed.element;
-    const rival = places.get(id);
-    const bothMoved = rival?.side && placed.side && rules.orderMatters && entries.base.has(id);
-    const versions = (known: Map<string, T>) => [known.get(id) ?? placed.element];
+  const chosen = new Map<string, Output<T>>();
+  const isLoose = (item: Output<T>) => item.element.isEntry && (item.side !== undefined || !item.repo);
+  for (const item of sequence.filter(isLoose)) {
+    const { id } = item.element;
+    const rival = chosen.get(id);
+    const bothMoved = rival?.side && item.side && rules.orderMatters && entries.base.has(id);
+    const versions = (known: Map<string, T>) => [known.get(id) ?? item.element];
     const winner = bothMoved && rules.choose(mapSides(entries, versions)) === "template" ? "template" : "repo";
-    if (!rival?.side || placed.side === winner) places.set(id, placed);
+    if (!rival?.side || item.side === winner) chosen.set(id, item);
   }
-  return sequence.filter((placed) => {
-    if (!isLoose(placed)) return true;
-    const { id } = placed.element;
+  return sequence.filter((item) => {
+    if (!isLoose(item)) return true;
+    const { id } = item.element;
     Object.assign(
-      placed,
+      item,
       mapSides(entries, (known) => known.get(id)),
     );
-    const isRemoved = placed.side && placed.base && !(placed.repo && placed.template) && !rules.survivesRemoval(id);
-    return places.get(id) === placed && !isRemoved;
+    const isRemoved = item.side && item.base && !(item.repo && item.template) && !rules.survivesRemoval(id);
+    return chosen.get(id) === item && !isRemoved;
   });
 }

@@ -23,10 +23,10 @@ import { areSets } from "./item-ids.js";
 import { canBlend } from "./rivals.js";
 
 /** An item that both sides have. */
-export type Versions = Omit<Sides<Item>, "base"> & { base: Item | undefined; pointer: string };
+export type ItemVersions = Omit<Sides<Item>, "base"> & { base: Item | undefined; pointer: string };
 
 /** An item that any side may lack. */
-export type Entry = Sides<Item | undefined> & { pointer: string };
+export type OptionalVersions = Sides<Item | undefined> & { pointer: string };
 
 /** An item as its file writes it, without the comments above it. */
 export function spellItem(item: Item | undefined): string {
@@ -38,14 +38,14 @@ export function spellItem(item: Item | undefined): string {
 /** Gives the versions of an item their pointer. The place of a list item is the template's, if it has the item. */
 export function pointersIn(parent: string, frame: Collection, items: Sides<Item[]>) {
   const isOneDocument = frame.style === "stream" && items.template.length <= 1;
-  const places = once(
+  const positions = once(
     () => new Map([items.base, items.repo, items.template].flatMap((each) => each.map((item, index) => [item, index]))),
   );
-  return (versions: Sides<Item | undefined>): Entry => {
+  return (versions: Sides<Item | undefined>): OptionalVersions => {
     const item = (versions.template ?? versions.repo ?? versions.base) as Item;
     return {
       ...versions,
-      pointer: isOneDocument ? parent : childPointer(parent, item.key ?? places().get(item) ?? "-"),
+      pointer: isOneDocument ? parent : childPointer(parent, item.key ?? positions().get(item) ?? "-"),
     };
   };
 }
@@ -59,7 +59,7 @@ export const hasPin = ({ head, value, trail }: Item) =>
   trail !== "" && value.kind === "scalar" && isPinned(`${head} ${value.text}${trail}`);
 
 /** A hash and the version in its comment move as one, so a change to each is a change to the same thing. */
-export function isPinRace({ base, repo, template }: Versions): boolean {
+export function isPinRace({ base, repo, template }: ItemVersions): boolean {
   if (!base || ![base, repo, template].some(hasPin) || sameValue(repo.value, template.value)) return false;
   return [repo, template].every(
     ({ value, trail }) => !sameValue(base.value, value) || base.trail.trim() !== trail.trim(),
@@ -88,12 +88,12 @@ export const linesUp = (from: Item | undefined, to: Item) =>
 export const isImplied = (item: Item) => item.head === "" && item.key !== undefined && isTabular(item.value);
 
 /** Whether both sides changed a value, and only one's items are the arguments of a given tag. */
-export function isRecast({ base, repo, template }: Versions): boolean {
+export function isRecast({ base, repo, template }: ItemVersions): boolean {
   if (repo.value.tag === template.value.tag || !(isCall(repo.value) || isCall(template.value))) return false;
   return !base || !(sameValue(base.value, repo.value) || sameValue(base.value, template.value));
 }
 
-export function mergesByParts({ base, repo, template }: Versions): boolean {
+export function mergesByParts({ base, repo, template }: ItemVersions): boolean {
   const [ours, theirs] = [repo.value, template.value];
   if (isCollection(ours) && ours.kind === theirs.kind) {
     // With no base to say who added what, a list is one value.

@@ -36,8 +36,8 @@ import { mergeSequence } from "../text/merge-sequence.js";
 import { addedComments, remarkOf, withCommentsHoisted } from "./hoist-comments.js";
 import { areSets, hasPositionalConflict, itemIds } from "./item-ids.js";
 import {
-  type Entry,
   hasPin,
+  type ItemVersions,
   isEmpty,
   isImplied,
   isPadding,
@@ -45,15 +45,15 @@ import {
   isRecast,
   linesUp,
   mergesByParts,
+  type OptionalVersions,
   pointersIn,
   sameText,
   shapeOf,
   spellItem,
-  type Versions,
 } from "./item-versions.js";
 import { isRespelled } from "./key-ids.js";
 import { carriedComments, commentIn, partsOf, withBlankLines } from "./parts.js";
-import { Placement, type Row } from "./placement.js";
+import { type MergedRow, Placement } from "./placement.js";
 import { tableOrder } from "./table-order.js";
 import { hasWrappingConflict } from "./wrapped.js";
 
@@ -95,7 +95,7 @@ class Merge {
   }
 
   /** The merged item, in the repo's place. Absent only when a conflict is settled for a base that lacks it. */
-  #item(versions: Versions): Item | undefined {
+  #item(versions: ItemVersions): Item | undefined {
     const { base, repo, template } = versions;
     if ((base && sameText(base, template)) || sameText(repo, template)) return repo;
     if (isPinRace(versions)) return this.#takeChosen(versions);
@@ -126,7 +126,7 @@ class Merge {
   }
 
   /** Two new comments on one value are both kept, unless they say the same, or are both the version of one hash. */
-  #trail(versions: Versions): string {
+  #trail(versions: ItemVersions): string {
     const { repo, template } = versions;
     if (template.trail.trim() !== "" && repo.comma.includes(template.trail.trim())) return repo.trail;
     // A comment in front of a new comma is the same comment.
@@ -135,7 +135,7 @@ class Merge {
   }
 
   /** Merges a comment, an anchor or a tag. Space alone is never a conflict, and an edit beats a removal. */
-  #label(versions: Versions, read: (item: Item) => string | undefined, join?: typeof bothComments): string {
+  #label(versions: ItemVersions, read: (item: Item) => string | undefined, join?: typeof bothComments): string {
     const texts = mapSides<Item | undefined, string>(versions, (item) => (item && read(item)) ?? "");
     const { base, repo, template } = mapSides(texts, (text) => text.trim());
     if (repo === template) return changed(texts.base, texts.repo, texts.template);
@@ -145,16 +145,16 @@ class Merge {
     return join ? join(texts.repo, texts.template) : texts[this.choose({ pointer: versions.pointer, ...texts })];
   }
 
-  #chooseItem(entry: Entry): Side {
+  #chooseItem(entry: OptionalVersions): Side {
     return this.choose({ pointer: entry.pointer, ...mapSides(entry, spellItem) });
   }
 
-  #take(side: Side, versions: Versions): Item | undefined {
+  #take(side: Side, versions: ItemVersions): Item | undefined {
     const item = versions[side];
     return side === "repo" ? item : item && this.#editors[side].withValue(versions.repo, item);
   }
 
-  #takeChosen(versions: Versions): Item | undefined {
+  #takeChosen(versions: ItemVersions): Item | undefined {
     const side = this.#chooseItem(versions);
     const taken = this.#take(side, versions);
     const item = taken && { ...taken, trail: versions[side]?.trail ?? "" };
@@ -162,7 +162,7 @@ class Merge {
     return item;
   }
 
-  #value(versions: Versions): Item | undefined {
+  #value(versions: ItemVersions): Item | undefined {
     const { base, repo, template } = versions;
     if (isRecast(versions)) return this.#takeChosen(versions);
     // Tables are always merged part by part, because the repo's may be spread over the file.
@@ -187,7 +187,7 @@ class Merge {
   }
 
   /** Text of many lines, such as a step's script, merges as a file of lines does. */
-  #script(versions: Versions & Sides<Item>): Item | undefined {
+  #script(versions: ItemVersions & Sides<Item>): Item | undefined {
     const { repo } = versions;
     const values = [versions.base.value, repo.value, versions.template.value];
     const quotesOf = (node: Scalar) => (isBlockScalar(node) ? node.text[0] : /^["']*/.exec(node.text)?.[0]);
@@ -200,7 +200,7 @@ class Merge {
   }
 
   /** A list that one side only put under a key, as from `[a]` to `items: [a]`, takes the other's edits there. */
-  #rewrapped(versions: Versions & Sides<Item>): Item | undefined {
+  #rewrapped(versions: ItemVersions & Sides<Item>): Item | undefined {
     const side = versions.repo.value.kind === "map" ? "repo" : "template";
     const edited = versions[side === "repo" ? "template" : "repo"];
     const wrapper = versions[side].value;
@@ -211,7 +211,7 @@ class Merge {
     return this.#take(side, { ...versions, [side]: { ...versions[side], value } });
   }
 
-  collection(all: Versions): Item | undefined {
+  collection(all: ItemVersions): Item | undefined {
     const holder = this.#frame(all);
     const frame = holder.value as Collection;
     const versions = { ...all, base: all.base?.value.kind === frame.kind ? all.base : undefined };
@@ -258,7 +258,7 @@ class Merge {
         }),
     });
 
-    const rows: Row[] = [];
+    const rows: MergedRow[] = [];
     let comments = "";
     for (const part of sequence) {
       if (!part.element.isEntry) {
@@ -286,7 +286,7 @@ class Merge {
   }
 
   /** The repo's item, holding the collection whose brackets and spacing the result takes after. */
-  #frame({ base, repo, template }: Versions): Item {
+  #frame({ base, repo, template }: ItemVersions): Item {
     const [ours, theirs] = [repo.value, template.value];
     if (!isCollection(theirs)) return repo;
     const isReshaped =
@@ -295,7 +295,7 @@ class Merge {
     return yields ? this.#editors.template.withValue(repo, template) : repo;
   }
 
-  #entry(versions: Entry, fit: Fit): Item | undefined {
+  #entry(versions: OptionalVersions, fit: Fit): Item | undefined {
     const { base, repo, template } = versions;
     if (!repo || !template) return fit("repo", repo) ?? fit("template", template) ?? fit("base", base);
     const item = this.#item({ ...versions, repo: fit("repo", repo) as Item, template });
@@ -304,7 +304,7 @@ class Merge {
   }
 
   /** What is left of an item that one side removed: nothing, unless the other side changed it. */
-  #survivor(versions: Entry, fit: Fit): Item | undefined {
+  #survivor(versions: OptionalVersions, fit: Fit): Item | undefined {
     const { base, repo, template } = versions;
     const kept = repo ?? template;
     if (!base || !kept) return undefined;

@@ -17,12 +17,12 @@ import { rivalsAmong } from "./rivals.js";
 import { type CompareItems, sortOrder } from "./sorted.js";
 
 /** An item of a merged collection, with its versions. */
-export interface Row extends Sides<Item | undefined> {
+export interface MergedRow extends Sides<Item | undefined> {
   id: string;
   item: Item;
 }
 
-const adderOf = ({ base, repo, template }: Row) =>
+const adderOf = ({ base, repo, template }: MergedRow) =>
   base || (repo && template) ? undefined : repo ? "repo" : "template";
 
 /** Says where the items that the two sides added to one collection go, and which of them cannot stand together. */
@@ -48,7 +48,7 @@ export class Placement {
   }
 
   /** Whether a new item has lost the neighbours that it was written for. */
-  isOutOfOrder(rows: readonly Row[], ids: Sides<readonly string[]>): boolean {
+  isOutOfOrder(rows: readonly MergedRow[], ids: Sides<readonly string[]>): boolean {
     if (this.holder.value.kind === "list" && continuesRemoved(this.items, ids)) return true;
     const merged = rows.map(({ id }) => id);
     return (
@@ -58,7 +58,7 @@ export class Placement {
   }
 
   /** The items to write. `choose` is asked about two that cannot both stay. */
-  settle(merged: readonly Row[], choose: (repo: Item, template: Item) => Side): Item[] {
+  settle(merged: readonly MergedRow[], choose: (repo: Item, template: Item) => Side): Item[] {
     const rows = this.#precedence?.mayMove ? this.#withOverridesLast(merged, this.#precedence) : merged;
     const dropped = new Set<Item>();
     const decide = (repo: Item, template: Item) => {
@@ -90,29 +90,29 @@ export class Placement {
   }
 
   /** Moves a rule of the repo's below the template's new one that would undo it, if it passes no other that it affects. */
-  #withOverridesLast(merged: readonly Row[], precedence: Precedence): Row[] {
+  #withOverridesLast(merged: readonly MergedRow[], precedence: Precedence): MergedRow[] {
     const rows = [...merged];
     const clashes = clashesAmong(this.#additions(rows), precedence);
-    const placeOf = ({ item }: Addition) => rows.findIndex((row) => row.item === item);
+    const indexOf = ({ item }: Addition) => rows.findIndex((row) => row.item === item);
     for (const [own, general] of clashes.toReversed()) {
-      const [from, to] = [placeOf(own), placeOf(general)];
+      const [from, to] = [indexOf(own), indexOf(general)];
       const isPassed = rows.slice(from + 1, to).every(({ item }) => !precedence.clash?.(own, { ...general, item }));
       if (from < to && isPassed) rows.splice(to, 0, ...rows.splice(from, 1));
     }
     return rows;
   }
 
-  #additions(rows: readonly Row[]): Addition[] {
-    let place = 0;
+  #additions(rows: readonly MergedRow[]): Addition[] {
+    let gap = 0;
     return rows.flatMap((row) => {
       const side = adderOf(row);
-      if (!side) place++;
-      return side ? { item: row.item, side, place, isLast: row[side] === this.items[side].at(-1) } : [];
+      if (!side) gap++;
+      return side ? { item: row.item, side, gap, isLast: row[side] === this.items[side].at(-1) } : [];
     });
   }
 
   /** Items that the merge has more often than either side: one side added what the other edited an item into. */
-  #doubles(rows: readonly Row[], identity: typeof nameOf): Array<[Row, Row]> {
+  #doubles(rows: readonly MergedRow[], identity: typeof nameOf): Array<[MergedRow, MergedRow]> {
     const group = <T extends { value: Item["value"] }>(items: readonly T[]) => {
       const groups = new Map<string | undefined, T[]>();
       for (const item of items)
@@ -123,7 +123,7 @@ export class Placement {
     return [...group(rows.map((row) => ({ row, value: row.item.value })))].flatMap(([name, alike]) => {
       if (name === undefined || alike.length < 2) return [];
       const allowed = Math.max(1, ...sides().map((groups) => groups.get(name)?.length ?? 0));
-      return alike.slice(allowed).map(({ row }): [Row, Row] => [alike[0]?.row as Row, row]);
+      return alike.slice(allowed).map(({ row }): [MergedRow, MergedRow] => [alike[0]?.row as MergedRow, row]);
     });
   }
 }

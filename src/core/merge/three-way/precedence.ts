@@ -16,7 +16,7 @@ export interface Addition {
   item: Item;
   side: "repo" | "template";
   /** How many items that are no additions stand above it. */
-  place: number;
+  gap: number;
   /** Whether it ends the collection on its side. */
   isLast: boolean;
 }
@@ -31,8 +31,8 @@ export interface Precedence {
 }
 
 const textOf = ({ value }: Item) => (value.kind === "scalar" ? (value.string ?? "") : "");
-const fieldsOf = (item: Item, keys: RegExp, wanted: boolean) =>
-  itemsOf(item).filter(({ key = "" }) => keys.test(key) === wanted);
+const fieldsOf = (item: Item, keys: RegExp, matches: boolean) =>
+  itemsOf(item).filter(({ key = "" }) => keys.test(key) === matches);
 const spell = (fields: Item[]) =>
   fields
     .map(({ key, value }) => `${key}:${fingerprint(value)}`)
@@ -61,7 +61,7 @@ const ciRules: Precedence = {
     if (first === "" || first === second) return true;
     // One variable cannot equal two texts.
     const [a, b] = [first, second].map((text) => /^if:"(\$\w+) == (?:\\"|')[^"'$]*["']"$/.exec(text)?.[1]);
-    return second !== "" && earlier.place === later.place && (a === undefined || a !== b);
+    return second !== "" && earlier.gap === later.gap && (a === undefined || a !== b);
   },
 };
 

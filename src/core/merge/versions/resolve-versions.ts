@@ -21,10 +21,10 @@ export function resolveVersions(path: string, conflict: Conflict, adoption: bool
   if (LOCK_FILE.test(baseNameOf(path)) || conflict.template === "" || (conflict.base === "" && !adoption)) return;
   const { base, repo, template } = mapSides(conflict, (text) => readVersions(path, conflict.pointer, text));
   if (template.versions.length === 0) return undefined;
-  const place = conflict.pointer || path;
+  const location = conflict.pointer || path;
   if (conflict.repo === "") {
     const bumped = template.versions.find(({ text }, index) => text !== base.versions[index]?.text);
-    const name = conflict.pointer || bumped?.name || place;
+    const name = conflict.pointer || bumped?.name || location;
     return isOnlyBumped(base, template) ? { winner: "repo", reason: "removed", name } : undefined;
   }
   if (repo.rest !== template.rest || (!adoption && base.rest !== repo.rest)) return undefined;
@@ -46,7 +46,7 @@ export function resolveVersions(path: string, conflict: Conflict, adoption: bool
   const versions = races
     .filter(({ isRace }) => isRace)
     .map(({ ours, theirs }) => ({
-      name: ours.name ?? place,
+      name: ours.name ?? location,
       repo: ours.operator + ours.text,
       template: theirs.operator + theirs.text,
     }));

@@ -1,5 +1,5 @@
 import { childPointer } from "../text/conflict.js";
-import { versionAt } from "./places.js";
+import { versionAt } from "./recognize.js";
 
 export interface Version {
   /** What it is the version of, if its line says so. */
@@ -29,12 +29,12 @@ const NUMBER = new RegExp(
   String.raw`((?:[<>=!~]=|~>|[<>=^~])\s*)?(?<![\d.])(v?(\d+(?:\.\d+)*)(?:\.[x*]\b|\.\*)?(${PRERELEASE})?)`,
   "gi",
 );
-const HASH_PLACE = String.raw`(?<=@|(?:rev|ref|commit|sha)["']?\s?[:=]\s?["']?)`;
+const BEFORE_HASH = String.raw`(?<=@|(?:rev|ref|commit|sha)["']?\s?[:=]\s?["']?)`;
 /** `@0a1b2c # v4.1.0`, and pre-commit's `rev: 0a1b2c  # frozen: v4.1.0`. */
 const PIN = new RegExp(
-  String.raw`${HASH_PLACE}([\da-f]{4,64})(["']?)\s+#\s*(?:frozen:\s*|tag=|pin\s*@|ratchet:\S+@)?(v?\d[\w.-]*)`,
+  String.raw`${BEFORE_HASH}([\da-f]{4,64})(["']?)\s+#\s*(?:frozen:\s*|tag=|pin\s*@|ratchet:\S+@)?(v?\d[\w.-]*)`,
 );
-const DIGEST = new RegExp(String.raw`@sha256:[\da-f]+|\+sha\d+\.[\da-f]+|${HASH_PLACE}[\da-f]{40}\b`);
+const DIGEST = new RegExp(String.raw`@sha256:[\da-f]+|\+sha\d+\.[\da-f]+|${BEFORE_HASH}[\da-f]{40}\b`);
 /** A line that opens a block: `versions:`, `"dependencies": {` or `deps =`. */
 const OPENER = /([\w.-]+)["']?\s*[:=]\s*[[{]?\s*$/;
 
@@ -85,14 +85,14 @@ function readLine(path: string, pointer: string, written: string): Versioned {
   const versions: Version[] = [];
   let index = 0;
   const rest = line.replace(NUMBER, (all) => {
-    const { number, kind: placed, ...version } = numbers[index++] as (typeof numbers)[number];
+    const { number, kind: ownKind, ...version } = numbers[index++] as (typeof numbers)[number];
     // A download's address repeats its version in the name of the file.
     const twin = numbers.find((each) => each.kind && each.number === number && number.includes("."));
-    const kind = placed ?? twin?.kind;
+    const kind = ownKind ?? twin?.kind;
     if (!kind) return all;
     versions.push({
       ...version,
-      name: placed ? version.name : twin?.name,
+      name: ownKind ? version.name : twin?.name,
       numbers: number.split(".").map(Number),
       hash,
       isOwn: kind === "own",

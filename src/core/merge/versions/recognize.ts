@@ -1,7 +1,7 @@
 /** A number is a version only where its place says so. `30` is one after `node-version:`, and none after `timeout:`. */
 import { baseNameOf } from "../document/format.js";
 
-export interface Place {
+export interface NumberContext {
   path: string;
   /** The keys that lead to the number's line, as a JSON pointer. */
   pointer: string;
@@ -65,7 +65,14 @@ const snakeCase = (key: string) =>
     .toLowerCase();
 
 /** `own` is the version of the project itself, and `other` that of something it uses. */
-export function versionAt({ path, pointer, before, operator, number, after }: Place): "own" | "other" | undefined {
+export function versionAt({
+  path,
+  pointer,
+  before,
+  operator,
+  number,
+  after,
+}: NumberContext): "own" | "other" | undefined {
   const name = baseNameOf(path);
   if (/\s#|\s\/\/ /.test(before) || operator.startsWith("!")) return undefined;
   if (CONDITION.test(before) || EXCLUSIONS.test(pointer)) return undefined;
