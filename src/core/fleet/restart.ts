@@ -41,9 +41,9 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
   const { stuck } = replayOnto(base, fork);
 
   const { composition } = desired;
-  // No later change takes these back.
+  // A later change would leave these as the branch has them, or could.
   const isWithdrawn = (path: string, rule = ruleOf(path)) =>
-    rule ? !composition.remove.includes(rule) : rows.get(path)?.file?.once && !composition.files.has(path);
+    rule ? !composition.remove.includes(rule) : rows.get(path)?.file && !composition.files.has(path);
   const isOvertaken = (path: string) => !isSameRow(ofBase.get(path), ofFork.get(path));
   const nameOf = (place: string) => [...rows].find(([, row]) => row.file?.movedTo === place)?.[0] ?? place;
   const outdated = openConflicts(state, tip).filter(

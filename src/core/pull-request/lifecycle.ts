@@ -126,7 +126,8 @@ function buildOn(
     deliversPlan(fork, base.tree, writes, proposal.isGenerated) && lostRenames(fork, base.tree).length === 0;
   if (mergesAlike(branch)) return { onTop, push: undefined, stuck: [] };
   const joining = { parent: base, joins: branch.tip, writes };
-  return { onTop, push: mergesAlike(withWrites(branch, onTop.writes)) ? onTip(onTop.writes) : joining, stuck: [] };
+  const fitsOnTip = !restarted && mergesAlike(withWrites(branch, onTop.writes));
+  return { onTop, push: fitsOnTip ? onTip(onTop.writes) : joining, stuck: [] };
 }
 
 /** A branch that does not merge waits for a person as much as one with markers does. */

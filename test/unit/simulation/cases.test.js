@@ -45,6 +45,17 @@ describe("a branch with a person's commits", () => {
     expect(await after(`${steps}, policyReverts`)).toMatchObject({ adds: ["p10", "r11"], conflicts: [] });
   });
 
+  it("loses our change to a file that the policy then drops, though the repo has edited that", async () => {
+    const steps = "repoSets c 1, policySets c 0, run, botPushes main, policyDrops c";
+    expect(await after(steps)).toEqual({ status: "conflict", adds: ["r12"], conflicts: ["ci/c.json"] });
+  });
+
+  it("is pushed only once after the repo reverts an earlier change to the same file", async () => {
+    const steps = `policySets a 2, run, merge main, repoSets a 0, policySets a 0, run, resolve take,
+      policyReverts 1, repoReverts`;
+    expect(await after(steps, { setup: "plain", branch: CONFLICTS })).toMatchObject({ adds: ["p12"] });
+  });
+
   it("keeps their edit to a file whose change was declined earlier", async () => {
     const steps = "policySets a 0, run, close main, policySets b 0, run, personSets main a 2";
     expect(await after(steps)).toMatchObject({ adds: ["p11", "r12"] });

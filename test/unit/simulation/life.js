@@ -138,6 +138,7 @@ export class Life {
   #edit(branch, changes, options) {
     const before = this.repo.files(branch);
     this.repo.commit(branch, changes, options);
+    if (branch !== "main") for (const path of Object.keys(changes)) this.oracle.workedOn.add(nameOf(before[path]));
     this.oracle.noteEdit(before, this.repo.files(branch));
   }
 

@@ -15,6 +15,8 @@ export class Oracle {
   kept = new Set();
   /** The names of the files that a person has deleted. */
   deleted = new Set();
+  /** The names of the files that a person has edited on a branch of ours. */
+  workedOn = new Set();
   /** Each `versionOf` a file that the repo may have turned down. */
   declined = new Set();
   /** By name: the version that the repo surely has turned down. */
@@ -117,8 +119,13 @@ export class Oracle {
       demand(!isPersons(token), "An edit is lost", `${where} removes ${token}`);
       demand(!wanted.has(token), "A withdrawn change is on offer", `${where} removes ${token}`);
     }
+    // If the policy drops a file that a person has worked on, it stays whole until they decide.
+    const isAsked = ([path, text]) => `${path}.rej` in after && this.workedOn.has(nameOf(text));
+    const asked = visible(after)
+      .filter(isAsked)
+      .flatMap(([, text]) => tokensIn(text));
     for (const token of fresh) {
-      if (old.has(token) || isPersons(token) || this.kept.has(token)) continue;
+      if (old.has(token) || isPersons(token) || this.kept.has(token) || asked.includes(token)) continue;
       demand(wanted.has(token), "A withdrawn change is on offer", `${where} brings ${token}`);
       const isRefused = ([name, version]) =>
         version === this.versionOf(name, template) && this.#wanted(name, template).includes(token);
