@@ -1,6 +1,6 @@
 import type { Problem } from "../../core/errors.js";
 import type { PullRequest } from "../../core/pull-request/proposal.js";
-import { shorten } from "../../core/text.js";
+import { shorten, squeeze } from "../../core/text.js";
 import { hasStatus, retrying } from "../http/api.js";
 import type { Connection } from "./connection.js";
 import type { ForgeApi, PullRequestSpec } from "./forge.js";
@@ -58,7 +58,7 @@ const LONGEST_TITLE = 240;
 /** Forges trim a text and change its line ends. */
 const tidy = (text = "") => text.replaceAll("\r", "").trim();
 
-const fitTitle = (title: string) => shorten(title.replace(/\s+/g, " ").trim(), LONGEST_TITLE);
+const fitTitle = (title: string) => shorten(squeeze(title), LONGEST_TITLE);
 
 export function ensuring(forge: Endpoints, { credential, warn }: Connection): ForgeApi {
   const attributes = new AttributeWriter(forge, warn);

@@ -1,3 +1,4 @@
+import { squeeze } from "../../core/text.js";
 import type { Answer } from "./send.js";
 
 /** `undefined` if it is not JSON. */
@@ -26,7 +27,7 @@ function sentences(value: unknown): string[] {
 export function errorDetail(answer: Answer): string {
   const json = jsonOf(answer);
   const plain = answer.text.trimStart().startsWith("<") ? "" : answer.text;
-  return (json === undefined ? plain : sentences(json).join(": ")).replace(/\s+/g, " ").trim().slice(0, 300);
+  return squeeze(json === undefined ? plain : sentences(json).join(": ")).slice(0, 300);
 }
 
 /** GitHub does not document the body of this answer, so its type, its words and its header each count. */

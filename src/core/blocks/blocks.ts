@@ -1,3 +1,4 @@
+import { BOM } from "../merge/text/encoding.js";
 import { commentSyntaxOf } from "./comments.js";
 
 /*
@@ -25,7 +26,6 @@ export interface Block {
   body: string;
 }
 
-const BOM = "\xEF\xBB\xBF";
 const MARKER =
   /(?<=^|\n|^\xEF\xBB\xBF)[ \t]*(?:REM|[!#%*./;<{-]{1,4})[ \t]*stagefreight:(begin|end)[ \t]+(\w+(?:[.-]\w+)*)[ \t]*(?:-->|\*\/\}?)?[ \t]*(?:\r?\n|$)/g;
 

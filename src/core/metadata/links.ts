@@ -1,5 +1,6 @@
 import { Tokenizer } from "htmlparser2";
 import { parse, postprocess, preprocess } from "micromark";
+import { squeeze } from "../text.js";
 
 /** Where a text holds an address, and whether it is shown as an image or followed as a link. */
 interface Reference {
@@ -43,7 +44,7 @@ function referencesIn(markdown: string): Reference[] {
 
   for (const [step, { type, start: from, end: to }] of events) {
     const [start, end] = [from.offset, to.offset];
-    const label = () => markdown.slice(start, end).trim().replace(/\s+/g, " ").toUpperCase();
+    const label = () => squeeze(markdown.slice(start, end)).toUpperCase();
     const link = open.at(-1);
     if (step === "exit") {
       if (type !== "link" && type !== "image") continue;

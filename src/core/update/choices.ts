@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { mergeFile } from "../merge/merge-file.js";
 import { isOpaque, withLf } from "../merge/text/compare.js";
+import { splitMark } from "../merge/text/encoding.js";
 import { restoreStyle } from "../merge/text/line-endings.js";
 import { mapSides, type Region, takeSide } from "../merge/text/lines.js";
 import { readMarkers } from "../merge/text/markers.js";
@@ -44,7 +45,6 @@ export interface Choices {
 
 type Found = Omit<Choices, "movedFrom" | "holdsSecret">;
 
-const BOM = "\xEF\xBB\xBF";
 const NOTE_END = "Delete this .rej file when you have decided.";
 
 const isText = (entry: Entry | undefined) => !entry || !isOpaque(entry.bytes);
@@ -136,8 +136,7 @@ function besideRej(
 function betweenMarkers(repo: Tree, path: string, ids: Record<Winner, string | undefined>): Found {
   const entry = entryAt(repo, path) as Entry;
   const text = latin1Of(entry);
-  const bom = text.startsWith(BOM) ? BOM : "";
-  const body = text.slice(bom.length);
+  const [bom, body] = splitMark(text);
   const original = (side: Winner) =>
     ids[side] === undefined ? undefined : readBaseline(repo, { id: ids[side] })?.bytes;
   const regions = readMarkers(body) ?? readMarkers(body, withLf(original("template") ?? Buffer.alloc(0)));

@@ -121,9 +121,6 @@ export function readAnswers(tree: Tree): ReadonlyMap<string, DataNode> {
   return entriesOf(node);
 }
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** An index has thousands of rows, so only a failure pays for the parser that knows lines. */
 export function readJson(tree: Tree, file: string): unknown {
   const entry = entryAt(tree, file);

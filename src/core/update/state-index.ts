@@ -1,18 +1,11 @@
 import * as v from "valibot";
+import { isRecord } from "../collections.js";
 import type { Supplied } from "../layers/variables/detect-rule.js";
 import { remember } from "../memo.js";
 import { STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, MODE, type Mode, sha256, type Tree } from "../tree.js";
 import { indexFile } from "./slots.js";
-import {
-  type Conflict,
-  checkConflict,
-  checkManageable,
-  damaged,
-  isRecord,
-  printLines,
-  readJson,
-} from "./state-files.js";
+import { type Conflict, checkConflict, checkManageable, damaged, printLines, readJson } from "./state-files.js";
 import { parseUndo, printableUndo, type Undo } from "./undo-record.js";
 
 /** What the template last produced at one path. */

@@ -1,3 +1,4 @@
+import { isRecord } from "../../collections.js";
 import { identityFamilies } from "../../config/identity-facts.js";
 import { metadataFields } from "../../config/schema.js";
 import { childrenOf, type DataNode, entriesOf, itemsOf, mapOf, nodeAt, textAt } from "../../data/node.js";
@@ -44,8 +45,7 @@ export function checkFact({ name, segments, at }: Use, { scope, sampled }: Value
     const all = depth === 0 ? FAMILIES : isField ? Object.keys(metadataFields) : undefined;
     if (all && !all.includes(key))
       return { isError: true, problem: { ...at, message: `${message}.`, hint: suggest(key, all) } };
-    const members: Record<string, unknown> =
-      typeof owner === "object" && owner && !Array.isArray(owner) ? (owner as never) : {};
+    const members: Record<string, unknown> = isRecord(owner) ? (owner as never) : {};
     const hint = all || Object.hasOwn(members, key) ? "" : suggest(key, Object.keys(members));
     if (hint.startsWith("Did you mean"))
       return { isError: false, problem: { ...at, message: `${message} here.`, hint } };

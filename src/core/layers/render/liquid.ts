@@ -1,4 +1,5 @@
 import { Context, type Liquid, LiquidError, Parser, type Template, Tokenizer, toValueSync } from "liquidjs";
+import { isRecord } from "../../collections.js";
 import { type Position, type Problem, ReconcileError } from "../../errors.js";
 import { fileIn, type LayerDirectory } from "../../layer-directory.js";
 import { suggest } from "../../suggest.js";
@@ -152,7 +153,7 @@ function describe(cause: Error & { variableName?: string }, scope: Scope): Probl
     (value, key) => (Object.hasOwn(value ?? {}, key) ? (value as Scope)[key] : undefined),
     scope,
   );
-  if (path.length > 0 && owner && typeof owner === "object" && !Array.isArray(owner)) {
+  if (path.length > 0 && isRecord(owner)) {
     return { message: `Undefined variable "${name}".`, hint: suggest(member, Object.keys(owner)) };
   }
   return { message: `"${name}" has no value here.`, hint: `Use it inside {% if ${name} %}, or add "| default: …".` };

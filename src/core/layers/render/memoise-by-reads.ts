@@ -1,3 +1,4 @@
+import { isRecord } from "../../collections.js";
 import { attempt, ReconcileError } from "../../errors.js";
 import { remember } from "../../memo.js";
 
@@ -59,16 +60,12 @@ export function memoiseByReads<T>(work: (scope: Scope) => T): (scope: Scope) => 
   };
 }
 
-function isMap(value: unknown): value is Scope {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function signatureAt(scope: Scope, path: readonly string[]): unknown {
   // A read that fails gives its error, which equals no other scope's.
   return attempt(() => {
     let value: unknown = scope;
-    for (const key of path) value = isMap(value) && Object.hasOwn(value, key) ? value[key] : ABSENT;
-    if (isMap(value)) return `map ${JSON.stringify(Object.keys(value))}`;
+    for (const key of path) value = isRecord(value) && Object.hasOwn(value, key) ? value[key] : ABSENT;
+    if (isRecord(value)) return `map ${JSON.stringify(Object.keys(value))}`;
     return typeof value === "string" || Array.isArray(value) ? JSON.stringify(value) : value;
   });
 }
@@ -81,7 +78,7 @@ function watch(map: Scope, path: readonly string[], note: (path: readonly string
       const inner = [...path, key];
       note(inner);
       const value = target[key];
-      return isMap(value) ? watch(value, inner, note) : value;
+      return isRecord(value) ? watch(value, inner, note) : value;
     },
     getOwnPropertyDescriptor(target, key) {
       const descriptor = Reflect.getOwnPropertyDescriptor(target, key);

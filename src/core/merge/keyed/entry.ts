@@ -2,8 +2,10 @@
  * XML, INI and lists of dependencies as one tree that keeps every character of its source. Their values are all text,
  * so they need none of the typed values, aliases and separators of `document/`.
  */
+
 import { ReconcileError } from "../../errors.js";
 import { remember } from "../../memo.js";
+import { squeeze } from "../../text.js";
 
 /** A key with its value, or a comment. */
 export interface Entry {
@@ -46,8 +48,6 @@ export type Reader = (text: string, file: string) => Entry;
 
 /** The key of XML's declaration. */
 export const DECLARATION = "?xml";
-
-export const squeeze = (text: string) => text.trim().replace(/\s+/g, " ");
 
 export function leafOf(key: string, before: string, head: string, value = squeeze(head), id = key): Entry {
   return { id, key, isEntry: true, before, head, value };

@@ -1,8 +1,6 @@
 import { remember } from "../../memo.js";
 import { mapSides, type Sides } from "../text/lines.js";
-import { type Entry, meaningOf, membersOf, print, repeatsIn } from "./entry.js";
-
-const isGroup = ({ body }: Entry) => body?.kind === "group";
+import { type Entry, isGroup, meaningOf, membersOf, print, repeatsIn } from "./entry.js";
 
 /** The candidate that most of the clues point to, with how many do. */
 function mostLikely<T>(clues: readonly string[], index: ReadonlyMap<string, T>, isFree: (candidate: T) => boolean) {

@@ -1,4 +1,5 @@
-import { bodyOf, commentOf, type Entry, leafOf, type Reader, rootOf, squeeze, syntaxError } from "./entry.js";
+import { squeeze } from "../../text.js";
+import { bodyOf, commentOf, type Entry, leafOf, type Reader, rootOf, syntaxError } from "./entry.js";
 import { type Statement, splitStatements, untilNoBackslash } from "./statements.js";
 
 const REQUIREMENT = /^([a-z\d][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:$|[<>=!~@;(\\]|--)/i;

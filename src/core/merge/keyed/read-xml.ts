@@ -1,6 +1,7 @@
 import { parseXml, XmlDeclaration, XmlElement, XmlError, type XmlNode, XmlText } from "@rgrove/parse-xml";
 import { MAX_MERGED_DEPTH } from "../../data/limits.js";
-import { commentOf, DECLARATION, type Entry, leafOf, type Reader, rootOf, squeeze, syntaxError } from "./entry.js";
+import { squeeze } from "../../text.js";
+import { commentOf, DECLARATION, type Entry, leafOf, type Reader, rootOf, syntaxError } from "./entry.js";
 
 const ATTRIBUTE = /(\s+)(([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*'))/y;
 

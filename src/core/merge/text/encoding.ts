@@ -8,9 +8,9 @@ export function encodingOf(versions: readonly Buffer[]): "utf8" | "latin1" {
   return versions.every((bytes) => isUtf8(bytes)) ? "utf8" : "latin1";
 }
 
-const BYTE_ORDER_MARK = "\xef\xbb\xbf";
+export const BOM = "\xef\xbb\xbf";
 
 /** Takes UTF-8's byte order mark off a text that was read as Latin-1. */
 export function splitMark(text: string): [mark: string, rest: string] {
-  return text.startsWith(BYTE_ORDER_MARK) ? [BYTE_ORDER_MARK, text.slice(BYTE_ORDER_MARK.length)] : ["", text];
+  return text.startsWith(BOM) ? [BOM, text.slice(BOM.length)] : ["", text];
 }
