@@ -12,7 +12,7 @@ interface FileDiff {
 }
 
 /** Repos that get the same edits. */
-export interface DiffGroup {
+interface DiffGroup {
   rows: SatelliteReport[];
   fileDiffs: FileDiff[];
 }

@@ -2,7 +2,7 @@ import pico from "picocolors";
 import { describePosition, type Problem } from "../core/errors.js";
 
 export type Tone = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
-export type Span = string | { text: string; tone: Tone };
+type Span = string | { text: string; tone: Tone };
 /** One line of terminal text. Whatever its spans hold, it prints as one line with no control codes. */
 export type Line = Span | Span[];
 

@@ -7,7 +7,7 @@ const OUTPUT_KEPT = 64 * 1024;
 /** A process that left the group may hold the pipes open for good. */
 const DRAIN_MS = 1000;
 
-export interface CommandOptions {
+interface CommandOptions {
   cwd: string;
   /** The whole environment. */
   env: Record<string, string>;

@@ -24,7 +24,7 @@ export interface Post {
   body: string;
 }
 
-export type PostText = Pick<Post, "title" | "body">;
+type PostText = Pick<Post, "title" | "body">;
 
 export interface Posts {
   list(): AsyncIterable<Post>;

@@ -13,7 +13,7 @@ import type { Environment } from "./process.js";
 
 type ObjectType = "commit" | "tree" | "blob";
 /** An object's content. `path` is where a blob stands in the commit. */
-export type ReadAt<Result = Buffer> = (type: ObjectType, id: string, path: string) => Result;
+type ReadAt<Result = Buffer> = (type: ObjectType, id: string, path: string) => Result;
 
 export function cacheDirectory(env: Environment): string {
   return env.TREELAY_CACHE_DIR || join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homedir(), ".cache"), "treelay");

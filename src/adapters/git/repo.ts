@@ -31,7 +31,7 @@ const CONFIG = [
 /** Git takes the last of these for "all history". */
 const DEPTHS = [32, 1024, 2147483647];
 
-export interface Tips {
+interface Tips {
   base: Commit;
   /** In the order asked for. */
   branches: Array<Commit | undefined>;

@@ -48,7 +48,7 @@ function withPlaceholders(text: string, names: Names): string {
   return done + withPlaceholders(left, rest);
 }
 
-export interface EditedRepo {
+interface EditedRepo {
   name: string;
   generalizations: readonly Generalization[];
   files: readonly AuditedFile[];

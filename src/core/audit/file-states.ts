@@ -27,7 +27,7 @@ export interface AuditedFile {
   canPromote?: boolean;
 }
 
-export interface AuditInput {
+interface AuditInput {
   desired: DesiredState;
   repo: Tree;
   /** The repo's file, for a tree that tells ids more cheaply in another way. */

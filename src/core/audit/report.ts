@@ -22,7 +22,7 @@ export interface AuditedPullRequest {
 }
 
 /** How one file differs. */
-export interface Difference {
+interface Difference {
   path: string;
   /** The hunks of a unified diff from the template's file to the repo's. */
   diff: string;
@@ -62,7 +62,7 @@ export interface Deviation {
 }
 
 /** A conflict that several repos have. */
-export interface AuditedConflict {
+interface AuditedConflict {
   path: string;
   keys: string[];
   satellites: string[];

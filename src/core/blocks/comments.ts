@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 
 /** How a file writes a comment of one line. */
-export interface CommentSyntax {
+interface CommentSyntax {
   open: string;
   close?: string;
   /** A comment needs a blank line between it and the text beside it. */

@@ -36,7 +36,7 @@ export interface Config {
 }
 
 /** What governance gives a repo, and what the repo says itself. */
-export interface ConfigFiles {
+interface ConfigFiles {
   managed?: ConfigFile;
   local?: ConfigFile;
 }

@@ -65,7 +65,7 @@ export interface RepoFiles {
 export type ReadPreset = (ref: PresetRef, at: Position, self?: Self) => Preset | undefined;
 
 /** Its files are those of the repo that local refs and the cache are in. */
-export interface StoreOptions extends RepoFiles {
+interface StoreOptions extends RepoFiles {
   open: OpenSource;
   /** Refs to this policy repo are not fetched. */
   policy?: Self & RepoFiles;

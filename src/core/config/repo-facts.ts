@@ -8,7 +8,7 @@ import type { Config } from "./load.js";
 import { type FirstCommitDate, projectFamily } from "./project-facts.js";
 
 /** What facts are read from, besides the config. */
-export interface FactSources {
+interface FactSources {
   tree: Tree;
   firstCommitDate: FirstCommitDate;
   volatile: Volatile;

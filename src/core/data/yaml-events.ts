@@ -10,7 +10,7 @@ const CODE = /^(?:"(?:\\.|[^"\\])*"|'[^']*'|[^#]|(?<=\S)#)*/;
 const RAN_ON = /^(unexpected end of|missed comma|(deficient|bad) indentation)/;
 
 /** A YAML text with LF line ends, and how to refuse it. */
-export interface YamlSource {
+interface YamlSource {
   readonly text: string;
   /** Set if it has a line that strict readers refuse. */
   isLax?: boolean;

@@ -1,5 +1,5 @@
 /** What is wrong with a YAML text, in words for the person who wrote it. */
-export interface Mistake {
+interface Mistake {
   cause: string;
   at: number;
   hint?: string;

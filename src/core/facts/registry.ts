@@ -4,7 +4,7 @@ import { suggest } from "../suggest.js";
 import { TOKEN } from "./tokens.js";
 
 /** In a config string a list is joined with commas. Templates get lists and booleans as they are. */
-export type FactValue = string | boolean | readonly string[];
+type FactValue = string | boolean | readonly string[];
 
 /** Why a fact has no value here. With `mayStay`, a config string can keep the token for another tool to fill in. */
 export class Absent {

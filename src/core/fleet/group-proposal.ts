@@ -21,7 +21,7 @@ import type { RunCommand } from "./refresh.js";
 import { decideRefreshed } from "./refresh-decision.js";
 import { restart } from "./restart.js";
 
-export type Presentation = Pick<Proposal, "delivery" | "title" | "describe" | "now" | "policy" | "at">;
+type Presentation = Pick<Proposal, "delivery" | "title" | "describe" | "now" | "policy" | "at">;
 
 /** A pull request's settings and text. `commits` gives the policy's commits behind it, and may throw a `Need`. */
 export type Present = (group: Group, commits: () => PolicyCommit[] | undefined) => Presentation;

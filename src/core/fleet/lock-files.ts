@@ -77,7 +77,7 @@ const ECOSYSTEMS: readonly Ecosystem[] = [
 
 const words = (text = "") => text.match(/\S+/g) ?? [];
 
-export interface StaleLock {
+interface StaleLock {
   manifest: string;
   lock: string;
 }

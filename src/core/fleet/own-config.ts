@@ -17,12 +17,12 @@ import { findSatellite, type OwnRepo, type RepoAddress } from "./find-satellite.
 import { managedConfig, managedFile } from "./managed.js";
 import { type Governance, type PolicyOptions, readGovernance } from "./policy.js";
 
-export interface OwnConfigOptions extends Omit<PolicyOptions, "ref" | "directory">, Pick<OwnRepo, "topicsOf"> {
+interface OwnConfigOptions extends Omit<PolicyOptions, "ref" | "directory">, Pick<OwnRepo, "topicsOf"> {
   /** The address of the repo's `origin` remote. May throw a `Need`. */
   origin(): string | undefined;
 }
 
-export interface OwnConfig {
+interface OwnConfig {
   config: Config;
   /** Those of `config` and, in a policy repo, those that its stacks give to satellites. */
   presets: readonly PresetUse[];

@@ -89,7 +89,7 @@ export const emptyPlan = (): UpdatePlan => ({
 
 const CONFIG_UNIT = { paths: [MANAGED_FILE], conflict: false };
 
-export interface PlanSettings extends AdoptSettings {
+interface PlanSettings extends AdoptSettings {
   slot?: Slot;
 }
 

@@ -26,7 +26,7 @@ interface Edit {
 }
 
 /** A change that a repo lacks. */
-export interface PendingChange {
+interface PendingChange {
   desired: DesiredState;
   state: State | undefined;
   paths: readonly string[];

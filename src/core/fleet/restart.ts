@@ -23,7 +23,7 @@ import { hasReceived, isBookkeeping } from "./plan.js";
 //   a   stays as the branch has it, with its row of the state, so the person's edit still counts as one
 //   b   goes back to the base's, and the next plan brings it with a conflict that a tick can answer
 
-export interface RestartInput {
+interface RestartInput {
   desired: DesiredState;
   base: Tree;
   slot: Slot;

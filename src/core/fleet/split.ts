@@ -11,7 +11,7 @@ import type { PolicyCommit } from "./policy-history.js";
 //
 // Had commit 2 also changed README.md, which is in no group, both would take the main pull request.
 
-export interface SplitInput {
+interface SplitInput {
   units: readonly Unit[];
   groups: Groups;
   offers: readonly Offer[];

@@ -22,7 +22,7 @@ import { resolveVersions } from "./versions/resolve-versions.js";
 
 type Winner = Resolution["winner"];
 
-export interface FileMergeInput {
+interface FileMergeInput {
   path: string;
   /** Absent in an adoption, or when the baseline is lost. */
   base: Buffer | undefined;
@@ -38,7 +38,7 @@ export interface FileMergeInput {
   template: Buffer;
 }
 
-export type FileMerge =
+type FileMerge =
   /** `conflicts` has those that were resolved. */
   | { kind: "clean"; bytes: Buffer; conflicts: MergedText["conflicts"] }
   /** `drawMarkers` gives its bytes. */

@@ -4,7 +4,7 @@ import { Absent, type Facts } from "../facts/registry.js";
 import { gather } from "../need.js";
 import { complete } from "./listing.js";
 
-export interface Badge {
+interface Badge {
   label: string;
   /** Its file's name. */
   name: string;

@@ -15,7 +15,7 @@ export interface LocalRef {
   path: string;
 }
 
-export interface GitRef extends GitAddress {
+interface GitRef extends GitAddress {
   kind: "git";
   /** A branch, a tag, a commit, `semver:<range>` or `HEAD`. */
   requested: string;

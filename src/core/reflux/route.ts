@@ -16,7 +16,7 @@ export interface Route {
 }
 
 /** A hunk, and the layer that it goes to. One with none stays local. */
-export interface RoutedHunk extends Splice {
+interface RoutedHunk extends Splice {
   layer: GraphLayer | undefined;
 }
 

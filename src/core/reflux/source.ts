@@ -99,7 +99,7 @@ export function refuseHardCoding({ path, literal }: LayerEdit, what: string, isS
 }
 
 /** A file of the layer, and what it gives once rendered. A new one has neither `entry` nor `content`. */
-export interface LayerFile {
+interface LayerFile {
   name: string;
   isRendered: boolean;
   entry?: Entry;

@@ -32,7 +32,7 @@ function missingFrom(lines: readonly string[], wanted: readonly string[]): strin
 }
 
 /** A file of the repo's own, and what speaks for it besides its content. */
-export interface Lookalike {
+interface Lookalike {
   bytes: Buffer;
   /** It has the missing file's name, but for the directory and the extension. */
   keepsName: boolean;

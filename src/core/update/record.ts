@@ -17,12 +17,12 @@ const GIT_FILES = new Map([
   [`${STATE_DIRECTORY}/.gitignore`, "!*\n/journal-*\n"],
 ]);
 
-export type NextState = Pick<State, "source" | "lineage" | "defaulted" | "answers" | "files" | "conflicts" | "undo"> & {
+type NextState = Pick<State, "source" | "lineage" | "defaulted" | "answers" | "files" | "conflicts" | "undo"> & {
   /** The rules of `remove` that this update applies. */
   removed?: readonly string[];
 };
 
-export interface Recording {
+interface Recording {
   /** Empty if the state says the same already, in whatever format or layout. */
   writes: Writes;
   /** The new `rev` of each path whose baseline moves. */

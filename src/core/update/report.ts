@@ -46,7 +46,7 @@ export interface ConflictHunk {
 /** Whether the update writes or deletes something for this file. */
 export const isWritten = ({ change }: FileChange) => change !== "waiting" && change !== "skipped";
 
-export interface VersionRace {
+interface VersionRace {
   /** What it is the version of, such as a package or an action. */
   name: string;
   /** The JSON pointer of its key, or "" in a file that merges by lines. */

@@ -5,7 +5,7 @@ import type { Input, InputValues } from "./inputs.js";
 import { inputsOf, type TaskStep } from "./steps.js";
 
 /** An action and its GitLab component. The manifests and the reference are generated from these rows. */
-export interface Task {
+interface Task {
   summary: string;
   inputs: Record<string, Input>;
   outputs: readonly OutputName[];

@@ -18,7 +18,7 @@ interface Remotes {
   remote(url: string): Remote;
 }
 
-export interface ResolvedRef {
+interface ResolvedRef {
   revision: string;
   /** The default branch is a `branch`, and a `semver:` range a `tag`. */
   kind: "branch" | "tag" | "commit";
@@ -28,7 +28,7 @@ export interface ResolvedRef {
   branch?: string;
 }
 
-export interface GitSource extends ResolvedRef {
+interface GitSource extends ResolvedRef {
   tree: Tree;
 }
 

@@ -92,7 +92,7 @@ export async function configFacts(options: ConfigOptions, context: Context): Pro
   return listFacts(await loadConfig(options, context), context);
 }
 
-export interface RenderOptions extends ConfigOptions {
+interface RenderOptions extends ConfigOptions {
   /** Also work out every fact and label, not just those that the config uses. */
   withFacts?: boolean;
 }

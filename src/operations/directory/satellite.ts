@@ -21,7 +21,7 @@ import type { Destination, DestinationOptions } from "./destination.js";
 import type { Directory } from "./directory.js";
 
 /** A satellite's entry, read from its policy repo. */
-export interface Pulled extends Assignment {
+interface Pulled extends Assignment {
   sources: Sources;
 }
 

@@ -7,7 +7,7 @@ import type { Context } from "../context.js";
 import type { DestinationOptions } from "./destination.js";
 import { openLinked } from "./directory.js";
 
-export interface StatusOptions extends Pick<DestinationOptions, "set" | "answers" | "frozen" | "cacheDir"> {
+interface StatusOptions extends Pick<DestinationOptions, "set" | "answers" | "frozen" | "cacheDir"> {
   dest: string;
   /** Also ask the template whether it has anything new. */
   check?: boolean;

@@ -33,7 +33,7 @@ import { type Clients, checkRepo, checkToken } from "./forge.js";
 import { needsOf } from "./needs.js";
 import { checkImage, checkRegistryToken } from "./registry.js";
 
-export interface DoctorOptions {
+interface DoctorOptions {
   /** The directory of the policy repo, or of one satellite. */
   path?: string;
   /** Look at every satellite that these globs name, in place of a few. */

@@ -26,7 +26,7 @@ import type { FleetRun } from "./run.js";
 export type SatelliteResult = SatelliteReport & RolloutState;
 
 /** What the rest of its stack means for a satellite. */
-export interface Gates {
+interface Gates {
   waits?: Waits;
   full?: FullLimits;
 }

@@ -9,7 +9,7 @@ import type { Context } from "../context.js";
 import { pathsMeant } from "../directory/paths-meant.js";
 import { type InspectOptions, openInspected } from "./open-inspected.js";
 
-export interface ExplainOptions extends InspectOptions {
+interface ExplainOptions extends InspectOptions {
   /** A file or directory of the output. Default: all of it. One file gets its patches and keys too. */
   file?: string;
 }

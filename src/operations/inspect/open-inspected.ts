@@ -25,7 +25,7 @@ export interface InspectOptions
 }
 
 /** What a command that only looks is pointed at. A variable with no value has a sample. */
-export interface Inspected {
+interface Inspected {
   graph: Graph;
   compose(): Promise<Composition>;
   isDestination: boolean;

@@ -9,7 +9,7 @@ import { entryAt, entryOf, type Writes } from "../../core/tree.js";
 import { loadConfig } from "../config/config.js";
 import type { Context } from "../context.js";
 
-export interface BadgesOptions {
+interface BadgesOptions {
   /** The repo's directory. */
   path?: string;
   /** The directory for the images, from the top of the repo. */
@@ -19,7 +19,7 @@ export interface BadgesOptions {
   dryRun?: boolean;
 }
 
-export interface BadgeReport {
+interface BadgeReport {
   label: string;
   text: string | null;
   path: string;

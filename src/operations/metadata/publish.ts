@@ -15,7 +15,7 @@ import { type Context, trackingSecrets } from "../context.js";
 import { Locked, openPage } from "./pages.js";
 import { homeOf, type JobEvent, triggerOf } from "./trigger.js";
 
-export interface PublishOptions {
+interface PublishOptions {
   /** The repo's directory. */
   path?: string;
   /** Read and compare, and write nothing. */

@@ -7,7 +7,7 @@ import { tipOf } from "../access/checkout-is-merged.js";
 import { trustFor } from "../access/trust.js";
 import type { Context } from "../context.js";
 
-export interface CommentOptions {
+interface CommentOptions {
   /** The repo's directory. */
   path?: string;
   /** What the comment is about. Each subject has one comment. */

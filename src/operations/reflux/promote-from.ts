@@ -24,7 +24,7 @@ import { createRun } from "../fleet/run.js";
 import { type PromoteOptions, promoteSession } from "./promote.js";
 import { withEdits } from "./session.js";
 
-export interface PromoteFromOptions extends Omit<PromoteOptions, "dest" | "set" | "answers"> {
+interface PromoteFromOptions extends Omit<PromoteOptions, "dest" | "set" | "answers"> {
   /** The satellite's id, location or `<stack>/<id>`. */
   from: string;
   /** The directory of the policy repo. */

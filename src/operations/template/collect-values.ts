@@ -34,7 +34,7 @@ export interface ValueOptions {
   prompt?: boolean;
 }
 
-export type ValueRequest = ValueOptions &
+type ValueRequest = ValueOptions &
   Omit<ValueInputs, "explicit" | "now"> & {
     /** Variables not to ask for. */
     unasked?: readonly string[];

@@ -40,7 +40,7 @@ export function stateTally(files: AuditedSatellite["files"]): string {
   return listed(FILE_STATES.map((state) => [amounts[state], state]));
 }
 
-export interface OpenRequest extends AuditedPullRequest {
+interface OpenRequest extends AuditedPullRequest {
   at: string;
   days: number | undefined;
   isStuck: boolean;

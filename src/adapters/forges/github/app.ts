@@ -7,7 +7,7 @@ import { type Api, unless } from "../../http/api.js";
 import type { Credential } from "../connection.js";
 import { githubApi } from "./api.js";
 
-export interface AppSettings {
+interface AppSettings {
   url: string;
   id: string;
   key: string;

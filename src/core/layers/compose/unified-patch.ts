@@ -50,7 +50,7 @@ function parseHunks(patch: string, origin: Position): Hunk[] {
   throw new ReconcileError("layer", { ...origin, message: "The patch has no hunks.", hint });
 }
 
-export interface PatchTarget {
+interface PatchTarget {
   text: string;
   /** For messages. */
   name: string;

@@ -5,7 +5,7 @@ import type { Graph } from "../graph/graph.js";
 import { resolveValues, type ValueInputs } from "../variables/variables.js";
 
 /** A composition made in spite of faults and missing values. */
-export interface Inspection {
+interface Inspection {
   composition: Composition;
   errors: Problem[];
   /** Faults that a sample may have caused, and that real values may not have. */

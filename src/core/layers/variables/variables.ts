@@ -50,7 +50,7 @@ export interface Values {
 }
 
 /** What to ask a person. Thrown, like a `Need`, because it can arise in the middle of another variable's Liquid. */
-export class OpenQuestion {
+class OpenQuestion {
   constructor(
     readonly name: string,
     readonly prompt: { message: string; default?: string; choices?: readonly string[]; secret: boolean },

@@ -11,7 +11,7 @@ export type Syntax = "json" | "json5" | "yaml" | "toml";
 export const isJson = (syntax: Syntax) => syntax === "json" || syntax === "json5";
 
 /** Its identity says which anchor an alias meant, where two files use one name. */
-export interface YamlAnchor {
+interface YamlAnchor {
   name: string;
 }
 
@@ -31,7 +31,7 @@ export interface Scalar extends Written {
   isBlend?: boolean;
 }
 
-export interface Alias extends Written {
+interface Alias extends Written {
   kind: "alias";
   text: string;
   /** The item that holds the anchor. */

@@ -7,7 +7,7 @@ import { restoreStyle } from "../text/line-endings.js";
 import { type ListRule, Overlay } from "./overlay.js";
 import { documentsOf, type OpenSource, openSources, saveSource } from "./source.js";
 
-export interface DeepMergeOptions {
+interface DeepMergeOptions {
   format: Format;
   arrays?: "replace" | "concat" | "by-key";
   arrayKeys?: readonly string[];

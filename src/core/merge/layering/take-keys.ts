@@ -14,7 +14,7 @@ import { Overlay } from "./overlay.js";
 import { childOf, insertInto, itemAt, removeFrom, updateAt } from "./pointer.js";
 import { openSources, rootOf, saveSource, withRoot } from "./source.js";
 
-export interface TakenKeys {
+interface TakenKeys {
   text: string;
   /** Each key that differed, with both values as JSON. `undefined` is a side that lacks the key. */
   replaced: Array<{ pointer: string; repo: string | undefined; template: string | undefined }>;

@@ -16,7 +16,7 @@ import { mapSides, type Side, type Sides } from "../text/lines.js";
 import { IGNORED, isAnchored, Matcher, type Rule, type RuleKind, samplesOf } from "./rule.js";
 
 /** A rule of the merged file, or something between rules. */
-export interface RuleItem {
+interface RuleItem {
   rule: Rule | undefined;
   isEntry: boolean;
   /** The blank lines above it. */

@@ -18,7 +18,7 @@ export interface SequenceItem {
   isEntry: boolean;
 }
 
-export interface SequenceRules<T> {
+interface SequenceRules<T> {
   /** Whether an entry of the base stays although a side removed it. */
   survivesRemoval(id: string): boolean;
   /** When both sides put something else in place of one element, new elements of its group cannot all stay. */

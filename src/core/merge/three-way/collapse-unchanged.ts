@@ -19,7 +19,7 @@ const PLAIN_VALUE = new RegExp(
 );
 const PLACEHOLDER = /^.*\uE000(\d+)\n/gm;
 
-export interface Collapsed {
+interface Collapsed {
   regions: Region[];
   /** Puts the entries back, or gives nothing if the merge has moved one of their places. */
   expand(merged: Region[]): Region[] | undefined;

@@ -1,7 +1,7 @@
 /** A number is a version only where its place says so. `30` is one after `node-version:`, and none after `timeout:`. */
 import { baseNameOf } from "../document/format.js";
 
-export interface NumberContext {
+interface NumberContext {
   path: string;
   /** The keys that lead to the number's line, as a JSON pointer. */
   pointer: string;
