@@ -112,6 +112,9 @@ function findMoved({ repo, checkout }: Versions, index: Index, path: string, bas
 /**
  * Looks for the managed files that the repo has moved. It looks only when the template has a change for a missing
  * file, and marks one that it does not find as gone, so that no later update looks again.
+ *
+ * Say the repo renamed `ci.yml` to `build.yml`, and the template now edits `ci.yml`. `build.yml` is an unmanaged file of
+ * the same type with most of the baseline's lines, so the edit is merged there, and the state records the new path.
  */
 export function followRepoMoves(versions: Versions, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
   const { repo } = versions;

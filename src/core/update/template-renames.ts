@@ -51,6 +51,8 @@ function indexAdded(added: readonly TrackedFile[]) {
 /**
  * Joins a file that the template dropped with the one that it added in its place. Only files that the repo has
  * touched are looked at: for the others, a deletion and an addition come to the same.
+ *
+ * Say the template drops `docs/setup.md` and adds a similar `guide/setup.md`. The repo's edits move to the new path.
  */
 export function followTemplateRenames({ repo, state }: Versions, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
   const dropped = trackedFiles.filter(

@@ -28,6 +28,9 @@ interface Collapsed {
 /**
  * Nearly all of a lockfile is entries that neither side touched. This puts a comment in place of each run of them, so
  * that only the rest has to be parsed and compared. It goes by indentation, so the caller must check the result.
+ *
+ *   entries     a: 1, b: 2, …, y: 25, z: 26      only `z` differs between the sides
+ *   collapsed   # placeholder, y: 25, z: 26
  */
 export function collapseUnchanged(compared: readonly Region[], syntax: Syntax): Collapsed | undefined {
   // Its strings may span lines, and its files are short.

@@ -25,7 +25,10 @@ export function repeatsKey(node: Node): boolean {
   return isRepeating || node.items.some(({ value }) => repeatsKey(value));
 }
 
-/** For each entry of each version of a map, a name that it shares with its other versions. */
+/**
+ * For each entry of each version of a map, a name that it shares with its other versions. A renamed key keeps its old
+ * name, so that the other side's edits follow it: from `test: { a, b }` to `test-unit: { a, b }`, the id stays `test`.
+ */
 export function keyIds(sides: Sides<readonly Item[]>): Sides<string[]> {
   const keys = mapSides(sides, (items) => items.map(({ key = "" }) => key));
   const known = mapSides(keys, (list) => new Set(list));

@@ -8,6 +8,10 @@ const keysOf = ({ spelling }: Item) => `${spelling?.path.replace(/^\[+/, "")}\0`
 /**
  * Where each statement of a merged TOML file goes. A table may stand anywhere in a file, which the tree does not show,
  * so one that the template added or moved is put above the table that follows it there.
+ *
+ *   repo       [a] [own] [c]
+ *   template   [a] [b] [c]
+ *   result     [a] [own] [b] [c]
  */
 export function tableOrder(documents: Sides<Document>): Document["order"] {
   if (!documents.repo.order && !documents.template.order) return undefined;
