@@ -1,3 +1,4 @@
+import { isSecretFile, mayHoldSecret } from "../looks-secret.js";
 import { mergeFile } from "../merge/merge-file.js";
 import { type Entry, entryOf, isRegularFile, type Mode, sameEntry, withMode } from "../tree.js";
 import { baseContent, isUnedited, repoEntry } from "./checkout.js";
@@ -183,12 +184,22 @@ function whatIsLost(
   }
   // The state is committed, and what git ignores may be private.
   if (checkout?.isIgnored(at)) return unkept;
-  if (!before || !isRegularFile(theirs) || !isRegularFile(ours) || ownership.once)
-    return { ...unkept, last, contents: [ours] };
+  const isSecret = ({ bytes }: Entry) => addsSecret(path, bytes, [before, theirs?.bytes]);
+  const exact = isSecret(ours) ? { contents: [] } : { last, contents: [ours] };
+  if (!before || !isRegularFile(theirs) || !isRegularFile(ours) || ownership.once) return { ...unkept, ...exact };
   const own = entryOf(coveredEdits(path, before, ours.bytes, theirs.bytes, ownership));
+  if (isSecret(own)) return base ? { covered: [{ template: base.id, unsure: theirs.id }], contents: [] } : unkept;
   const covered = base && own.bytes.equals(before) ? [] : [{ template: base?.id, repo: own.id }];
   const isMerged = base && after && result?.change !== "conflict";
   const isUnsure = isMerged && revertLoses(path, ours.bytes, after.bytes, theirs.bytes, own.bytes);
   const unsure = isUnsure ? [{ template: base.id, unsure: theirs.id }] : [];
-  return { covered: [...covered, ...unsure], last, contents: [ours, own] };
+  return { ...exact, covered: [...covered, ...unsure], contents: [...exact.contents, own] };
+}
+
+/** Whether a line that the template did not give may be a secret. In a pack, no scanner or history filter would find it. */
+function addsSecret(path: string, bytes: Buffer, given: ReadonlyArray<Buffer | undefined>): boolean {
+  const linesOf = (each?: Buffer) => each?.toString().split(/\r?\n/) ?? [];
+  const known = new Set(given.flatMap(linesOf));
+  const added = linesOf(bytes).filter((line) => line !== "" && !known.has(line));
+  return added.length > 0 && (isSecretFile(path, bytes.toString()) || mayHoldSecret(added.join("\n")));
 }

@@ -253,3 +253,35 @@ it("conflicts where a late revert would take the repo's copy of an item for the 
   await project.edit({ "ci.yml.rej": null }).update(reverted);
   expect((await project.update(ci("c", item("3.8"), item("3.9")))).conflicts).toEqual([]);
 });
+
+describe("a secret that the repo wrote into a file", () => {
+  const SECRET = "hunter2hunter2";
+  const own = `password: ${SECRET}`;
+
+  it.each([
+    ["had first", other, { ...other, ...enforce("f"), f: lines("f") }],
+    ["has edited", { f: lines("f") }, { ...enforce("f"), f: lines("f") }],
+  ])("stays out of the state when the template replaces a file that it %s", async (_, first, second) => {
+    const project = await Project.from(first, { f: lines("f", { 0: own }) });
+    await project.update(second);
+    expect(project.files.f).toBe(lines("f"));
+    expect(project.stateText).not.toContain(SECRET);
+  });
+
+  it("keeps no other edit from coming back", async () => {
+    const first = { "a.yml": "node: 20\nx: 1\n" };
+    const project = await Project.from(first, { "a.yml": `node: mine\nx: 1\n${own}\n` });
+    await project.update({ ...enforce("a.yml#/node"), "a.yml": "node: 22\nx: 1\n" });
+    expect(project.stateText).not.toContain(SECRET);
+    await project.update(first);
+    expect(project.files["a.yml"]).toBe(`node: mine\nx: 1\n${own}\n`);
+  });
+
+  it("makes a conflict of the revert that cannot bring it back", async () => {
+    const first = { "a.yml": "password: none\n" };
+    const project = await Project.from(first, { "a.yml": `${own}\n` });
+    await project.update({ ...enforce("a.yml#/password"), "a.yml": "password: $VAULT\n" });
+    expect(project.stateText).not.toContain(SECRET);
+    expect((await project.update(first)).conflicts).toEqual(["a.yml"]);
+  });
+});
