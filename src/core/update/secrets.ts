@@ -166,24 +166,42 @@ function earlierSecret({ values, between, after }: MarkedLine, given: string | u
   return isOpenEnded ? MARK : value;
 }
 
-function secretFor(line: MarkedLine, current: CurrentSecrets): string {
+/** Whether one of the repo's `own` lines has the name that stands before the mark, as `export A=1` has for `A=<mark>`. */
+function isNamedIn(own: readonly string[], { before }: MarkedLine): boolean {
+  const wordsOf = (text = ""): string[] => text.match(/\w+/g) ?? [];
+  const name = wordsOf(before.split(/[=:]/)[0]).at(-1);
+  return name !== undefined && own.some((line) => wordsOf(line.replace(/(^|\s)(#|\/\/).*/, "")).includes(name));
+}
+
+function secretFor(line: MarkedLine, current: CurrentSecrets, own: readonly string[]): string {
   const { before, between, after, around } = line;
   const alike = current.found.filter(({ value }) => splitAround(value, between));
   const kept = alike.find(({ value }) => holds(around, { before, value, after }));
   const given = alike.find((each) => each.before === before)?.value;
   const isReplaced = given === undefined ? !current.mayBeEmpty : !current.mayBeDefault;
+  if (!kept && isReplaced && given && line.values.length === 0) {
+    const stale = own.filter(
+      (each) => !current.found.some(({ value }) => each.includes(value.split("\n")[0] as string)),
+    );
+    const parts = splitAround(given, between)?.flatMap((part) => part.split("\n")) ?? [];
+    const isCurrent = parts.every((part) => own.some((each) => each.includes(part)));
+    if (!isCurrent && isNamedIn(stale, line)) return MARK;
+  }
   return kept?.value ?? (isReplaced ? earlierSecret(line, given) : (given ?? ""));
 }
 
 /**
  * Fills the marks of a stored baseline in. Where the repo's file has another value than `current`, that is taken for
- * the earlier secret, so that the merge replaces it. Where the repo has rewritten the line, that is its edit. Without
- * `current` the baseline is only to be compared.
+ * the earlier secret, so that the merge replaces it. Where the repo has moved or rewritten the line, a new value is a
+ * conflict. Without `current` the baseline is only to be compared.
  */
 export function restoreSecrets(stored: Buffer, repo: Buffer, current?: CurrentSecrets): Buffer {
   const lines = linesOf(stored);
-  for (const line of markedLines(lines, linesOf(repo))) {
-    lines[line.index] = line.before + (current ? secretFor(line, current) : (likelySecret(line) ?? MARK)) + line.after;
+  const [given, real] = [new Set(lines), linesOf(repo)];
+  const own = real.filter((line) => !given.has(line));
+  for (const line of markedLines(lines, real)) {
+    lines[line.index] =
+      line.before + (current ? secretFor(line, current, own) : (likelySecret(line) ?? MARK)) + line.after;
   }
   return Buffer.from(lines.join(stored.includes("\r\n") ? "\r\n" : "\n"), "latin1");
 }

@@ -162,3 +162,22 @@ describe.each(["\nB=1\n", "\n\nB=1\n", "\n"])(
     });
   },
 );
+
+describe.each([".env", "run.sh"])("a secret whose line in %s the repo has", (path) => {
+  const source = { "treelay.json": JSON.stringify(manifest), [`${path}.tmpl`]: "A={{ token }}\nB=1\nC=2\nD=3\n" };
+
+  it.each([
+    ["moved", "B=1\nC=2\nD=3\nA=hunter2\n"],
+    ["rewritten", "export A=hunter2\nB=1\nC=2\nD=3\n"],
+  ])("%s is not left behind by a new value", async (_, edited) => {
+    const project = await Project.from(source, { [path]: edited }, { values });
+    expect((await project.update(source, { values })).writes.size).toBe(0);
+    expect((await project.update(source, { values: { token: "swordfish" } })).conflicts).toEqual([path]);
+    expect(project.files[path]).toContain("A=swordfish");
+  });
+
+  it("deleted stays deleted", async () => {
+    const project = await Project.from(source, { [path]: "# A is in the vault\nB=1\nC=2\nD=3\n" }, { values });
+    expect((await project.update(source, { values: { token: "swordfish" } })).writes.size).toBe(0);
+  });
+});
