@@ -11,7 +11,7 @@ export interface SharedConflict<Row> {
   rows: Row[];
   /** How it looks in the first of `rows`, which has the fewest other conflicts in that file. */
   example: FileChange;
-  /** What to list under `prefer` to settle it. Empty if `prefer` cannot. */
+  /** What to list under `prefer` to settle it. Empty if `prefer` cannot, or not for good. */
   rules: string[];
 }
 
@@ -22,6 +22,9 @@ function placesIn({ keys, sides }: FileChange): string[] {
   const changes = sides.hunks.map(({ text }) => JSON.stringify([text?.base, text?.template]));
   return sides.kind === "lines" ? [...new Set(changes)] : [sides.kind];
 }
+
+/** A pointer names an item by its index, which is another item's once the template inserts one. `prefer` outlasts that. */
+const isInListItem = (pointer: string) => /\/(\d+|-)(\/|$)/.test(pointer);
 
 /** The open conflicts that two or more repos have, the most shared first. */
 export function sharedConflicts<Row extends { files: readonly FileChange[] }>(
@@ -57,5 +60,6 @@ export function sharedConflicts<Row extends { files: readonly FileChange[] }>(
     const isSettled = !example.sides?.byHand && !example.sides?.obstacle;
     if (isSettled && !shared.rules.includes(rule)) shared.rules.push(rule);
   }
+  for (const shared of byRepos.values()) if (shared.keys.some(isInListItem)) shared.rules = [];
   return [...byRepos.values()].sort((a, b) => b.rows.length - a.rows.length);
 }
