@@ -7,13 +7,16 @@ import type { ValueOptions, Values } from "./types.js";
 
 /** For each result of `resolveValues`: the values that nobody gave. */
 const workedOut = new WeakMap<Values, Values>();
+/** The latest result for each graph, to know a copy of it by. */
+const latest = new WeakMap<Graph, Values>();
 
 export function requestOf({ answers, set, prompt }: ValueOptions): Request {
   if (typeof answers === "string") return { answers: [answers], set, prompt };
   return Array.isArray(answers) ? { answers, set, prompt } : { set: { ...answers, ...set }, prompt };
 }
 
-export function plainValues({ scope, secrets, unsetSecrets, answers }: Resolved, { variables }: Graph): Values {
+export function plainValues({ scope, secrets, unsetSecrets, answers }: Resolved, graph: Graph): Values {
+  const { variables } = graph;
   const explicit = answers();
   // Reading `now` would make it an answer.
   const names = Object.keys(scope).filter((name) => name !== "now" || explicit.has(name) || variables.has(name));
@@ -26,14 +29,17 @@ export function plainValues({ scope, secrets, unsetSecrets, answers }: Resolved,
   };
   const values = Object.fromEntries(entries);
   workedOut.set(values, structuredClone(Object.fromEntries(entries.filter(([name]) => !isExplicit(name)))));
+  latest.set(graph, values);
   return values;
 }
 
 /** What someone gave among `values`. A default that was passed on would be saved, and so never change again. */
-export function explicitValues(values: Values = {}, { variables }: Graph): Values {
-  const defaults = workedOut.get(values) ?? {};
+export function explicitValues(values: Values = {}, graph: Graph): Values {
+  const last = latest.get(graph) ?? {};
+  const isCopy = Object.keys(last).every((name) => name in values);
+  const defaults = workedOut.get(values) ?? (isCopy ? workedOut.get(last) : undefined) ?? {};
   const isExplicit = ([name, value]: [string, unknown]) => {
-    const node = variables.get(name);
+    const node = graph.variables.get(name);
     return !(node && declarationOf(node).isComputed) && !isDeepStrictEqual(defaults[name], value);
   };
   return Object.fromEntries(Object.entries(values).filter(isExplicit));

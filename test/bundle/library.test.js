@@ -60,6 +60,18 @@ it("type-checks in a consumer that has only Node's types", async () => {
   });
 });
 
+it("saves no default from a copy of the values either", async () => {
+  const cwd = directoryWith(TEMPLATES);
+  const graph = await library.resolve("templates/service", { cwd });
+  const values = await library.resolveValues(graph, { set: { name: "api" } });
+  async function saved(destDir, values) {
+    await library.compile(graph, { destDir, values });
+    return JSON.parse(readFiles(cwd, { state: true })[`${destDir}/.treelay/answers.json`]);
+  }
+  expect(await saved("copy", { ...values, name: "web" })).toEqual({ name: "web" });
+  expect(await saved("own", { name: "web", node: 22 })).toEqual({ name: "web", node: 22 });
+});
+
 it("compiles, explains and updates, and saves only the values that were given", async () => {
   const cwd = directoryWith(TEMPLATES);
   const graph = await library.resolve("templates/service", { cwd });
