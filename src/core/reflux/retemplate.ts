@@ -57,12 +57,24 @@ function textEdits(before: string, after: string, runs: readonly Run[]): TextEdi
   });
 }
 
-/** The run that takes an edit's new text. At the edge of a condition that is the outside, so that every repo gets it. */
-function hostOf({ from, to }: TextEdit, runs: readonly Run[]): Run | undefined {
+/** Of the first line that has text. */
+const indentOf = (text: string) => /^[ \t]*(?=\S)/m.exec(text)?.[0].length ?? Number.NaN;
+
+/**
+ * The run that takes an edit's new text. At the edge of a condition that is the outside, so that every repo gets it.
+ * A line that is indented under the condition's own lines stays inside, or other repos would have it under another key.
+ */
+function hostOf({ from, to, text }: TextEdit, runs: readonly Run[], before: string): Run | undefined {
   if (to > from) return runs.find(({ end }) => end > from);
   const around = runs.filter(({ start, end }) => start <= from && from <= end);
   const texts = around.filter(({ fragment }) => fragment.kind !== "tag");
-  return texts.toSorted((a, b) => a.fragment.depth - b.fragment.depth)[0] ?? around[0];
+  const isParent = (run: Run) => {
+    const outside = runs.slice(0, runs.indexOf(run)).findLast(({ fragment }) => fragment.depth < run.fragment.depth);
+    if (!outside || outside.end >= from) return false;
+    return indentOf(before.slice(before.lastIndexOf("\n", outside.end - 1) + 1, from)) < indentOf(text);
+  };
+  const parent = before[from - 1] === "\n" ? texts.find(isParent) : undefined;
+  return parent ?? texts.toSorted((a, b) => a.fragment.depth - b.fragment.depth)[0] ?? around[0];
 }
 
 /** Where `value` stands in `text` as a word of its own. An open side may join another word. */
@@ -90,7 +102,7 @@ export function retemplate(
   { before, after }: { before: string; after: string },
   finish: (segments: Segment[]) => Segment[],
 ): { source: string; lost: string[] } {
-  const edits = textEdits(before, after, runs).map((edit) => ({ ...edit, host: hostOf(edit, runs) }));
+  const edits = textEdits(before, after, runs).map((edit) => ({ ...edit, host: hostOf(edit, runs, before) }));
   const edited = new Map<Fragment, Segment[]>();
   const touched: Array<Run & { isRemoved: boolean }> = [];
   for (const run of runs) {

@@ -1,4 +1,6 @@
+import { orNothing, ReconcileError } from "../../core/errors.js";
 import { fileIn } from "../../core/layer-directory.js";
+import { resolveValues } from "../../core/layers/variables/variables.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { type Promotion, type PromotionInput, planPromotion } from "../../core/reflux/plan.js";
 import type { Landed, Offer } from "../../core/reflux/report.js";
@@ -18,23 +20,31 @@ export async function planReviewed(
 ): Promise<{ promotion: Promotion; templatized: Offer[] }> {
   const keyOf = ({ path, line, name }: Offer) => JSON.stringify([path, line, name]);
   const declined = new Set<string>();
-  const plan = async () => {
+  const plan = async (withPlaceholders = true) => {
     const offers = new Map<string, Offer>();
     const accept = (offer: Offer) => {
       if (declined.has(keyOf(offer))) return false;
       offers.set(keyOf(offer), offer);
-      return templatize === true;
+      return withPlaceholders;
     };
     const promotion = await runWithLoads(() => planPromotion({ ...input, verify, literal, accept }, routes));
     return { promotion, templatized: [...offers.values()] };
   };
 
-  const first = await plan();
+  const ask = prompt === false ? undefined : context.ask;
   if (!templatize) {
-    if (!literal) warnOfValues(first.templatized, context);
-    return { ...first, templatized: [] };
+    const plain = await plan(false);
+    const found = literal ? [] : plain.templatized;
+    // An extracted layer reaches no other repo until a template lists it.
+    const own = input.isExtraction || found.length === 0 ? [] : await runWithLoads(() => notDefaults(found, input));
+    if (own.length === 0) {
+      for (const problem of describeValues(found)) context.warn(problem);
+      return { ...plain, templatized: [] };
+    }
+    if (!ask) throw new ReconcileError("refused", describeValues(own));
   }
-  if (!context.ask || prompt === false) return first;
+  const first = await plan();
+  if (!ask) return first;
   const accepted = new Set<string>();
   for (let current = first; ; current = await plan()) {
     // Declining one value can uncover another inside it.
@@ -42,19 +52,25 @@ export async function planReviewed(
     if (open.length === 0) return current;
     for (const offer of open) {
       const message = `${offer.path}: write {{ ${offer.name} }} for "${offer.value}" in "${offer.line}"?`;
-      const answer = await context.ask({ message, choices: ["yes", "no"], default: "yes" });
+      const answer = await ask({ message, choices: ["yes", "no"], default: "yes" });
       (answer === "yes" ? accepted : declined).add(keyOf(offer));
     }
   }
 }
 
-/** One warning for each file that would hand this repo's value to every repo. */
-function warnOfValues(offers: readonly Offer[], context: Context): void {
-  const byPath = new Map(offers.map((offer) => [offer.path, offer]));
-  for (const { path, name, value } of byPath.values()) {
-    const message = `A new line holds "${value}", this repo's value of ${name}. Every repo gets that very text.`;
-    context.warn({ file: path, message, hint: "If each should get its own, pass --templatize." });
-  }
+/** A default, such as `main`, is in a line by chance as often as not. May throw a `Need`. */
+function notDefaults(offers: readonly Offer[], { graph }: PromotionInput): Offer[] {
+  const defaults = orNothing(() => resolveValues(graph, { samples: true }));
+  return offers.filter(({ name, value }) => defaults?.sampled.has(name) || String(defaults?.scope[name]) !== value);
+}
+
+/** One problem for each file that would hand this repo's value to every repo. */
+function describeValues(offers: readonly Offer[]) {
+  return [...new Map(offers.map((offer) => [offer.path, offer])).values()].map(({ path, name, value }) => ({
+    file: path,
+    message: `A new line holds "${value}", this repo's value of ${name}.`,
+    hint: "Pass --templatize to give each repo its own, or --literal to give every repo that very text.",
+  }));
 }
 
 export function describeLanded({ landed }: Promotion): Promise<Landed[]> {

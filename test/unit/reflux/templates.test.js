@@ -29,9 +29,15 @@ it.each([
   ],
   [
     "the end of a condition",
-    "{% if docs -%}\na\n{% endif -%}\nb\n",
+    "{% if docs %}  a\n{% endif -%}\nb\n",
     swap("b", "  n\nb"),
-    '{% if docs -%}\na\n{% endif -%}\n{{ "" }}  n\nb\n',
+    '{% if docs %}  a\n{% endif -%}\n{{ "" }}  n\nb\n',
+  ],
+  [
+    "a line that is indented under a condition's",
+    "test:\n  x: 1\n{% if docs -%}\ndocs:\n  x: 1\n{% endif -%}\nz: 1\n",
+    swap("z", "  y: 2\nz"),
+    "test:\n  x: 1\n{% if docs -%}\ndocs:\n  x: 1\n  y: 2\n{% endif -%}\nz: 1\n",
   ],
   [
     "the line after a loop",
@@ -150,6 +156,16 @@ describe("one repo's value", () => {
     const project = await edited("a\n", () => "a\nbuild api\n");
     await project.promote();
     expect(project.warnings).toEqual([expect.stringContaining('"api", this repo\'s value of name')]);
+  });
+
+  it("reaches no other repo unasked, if it is not the default", async () => {
+    const project = await linked({ "base/treelay.json": { variables }, "base/f.tmpl": "a\n" }, { name: "billing" });
+    project.write({ "app/f": "a\nbuild billing\n" });
+    expect(await project.refusal()).toMatch(/"billing", this repo's value of name.*--templatize.*--literal/s);
+    const asked = await project.promote({ to: "base", dryRun: true, ask: answering("yes") });
+    expect(asked.templatized).toMatchObject([{ name: "name" }]);
+    await project.promote({ literal: true });
+    expect(await project.fresh({ name: "web" })).toEqual({ f: "a\nbuild billing\n" });
   });
 
   it("becomes a placeholder where the review agrees, also in a file that was plain", async () => {
