@@ -9,10 +9,11 @@ import { isLocalUrl } from "../git-address.js";
 import type { LayerDirectory } from "../layer-directory.js";
 import type { OpenRef } from "../layers/graph/graph.js";
 import { tolerate } from "../on-error.js";
-import { type Catalog, readCatalog } from "./catalog.js";
+import { type Catalog, readCatalog, type Satellite } from "./catalog.js";
+import type { Visibility } from "./discover.js";
 
 /** What the config of a policy repo says, before its catalog is read. */
-export interface PolicyBase extends Pick<PolicyOptions, "openPublic" | "uncommitted"> {
+export interface PolicyBase extends Pick<PolicyOptions, "strangers" | "uncommitted"> {
   root: LayerDirectory;
   config: Config;
   /** The config file itself, with no preset resolved. */
@@ -37,11 +38,19 @@ export interface Policy extends Governance {
   openRef: OpenRef;
 }
 
+/** What those who have no right to the run's tokens can see. Both may throw a `Need`. */
+export interface Strangers {
+  /** Fetches a source with no credentials. */
+  open: OpenSource;
+  /** `undefined` if its forge does not answer. A `satellite` is asked with its own token. */
+  visibilityOf(url: string, satellite?: Satellite): Visibility | undefined;
+}
+
 export interface PolicyOptions {
   /** Fetches the sources of presets. Pass the same function each time that `runWithLoads` repeats. */
   open: OpenSource;
-  /** The same with no credentials. Absent in a satellite's own run, whose credentials are its own. */
-  openPublic?: OpenSource;
+  /** Absent in a satellite's own run, whose credentials are its own. */
+  strangers?: Strangers;
   /** The policy repo's default branch, for a config that has no `branches.default`. Default: `main`. */
   defaultBranch?: string;
   /** For a ref to the policy repo at another branch, if neither says. */
@@ -105,7 +114,7 @@ export function readGovernance(
     forges,
     files,
     open,
-    openPublic: options.openPublic,
+    strangers: options.strangers,
     uncommitted: options.uncommitted,
     readPreset,
   };

@@ -54,8 +54,8 @@ export async function openBasePolicy(
   const directory = worktree?.prefix;
   const root = confinedDirectory(await runWithLoads(() => subtree(tree, directory)));
   const sources = new Sources(root, trust.git, context);
-  const { open, openPublic, askBranch } = trust;
-  const options = { open, openPublic, askBranch, defaultBranch, directory };
+  const { open, strangers, askBranch } = trust;
+  const options = { open, strangers, askBranch, defaultBranch, directory };
   const policy = await runWithLoads(() => attempt(() => readPolicy(root, sources.open, options)));
   if (policy instanceof ReconcileError) {
     if (policy.isBadInput) return undefined;

@@ -7,6 +7,8 @@ import type { AskBranch } from "../../core/config/preset-ref.js";
 import type { OpenSource } from "../../core/config/preset-store.js";
 import { trustedConfig } from "../../core/config/trusted.js";
 import { ReconcileError } from "../../core/errors.js";
+import type { Visibility } from "../../core/fleet/discover.js";
+import type { Strangers } from "../../core/fleet/policy.js";
 import { isLocalUrl, parsePlainAddress, refuseLocal } from "../../core/git-address.js";
 import { once, remember } from "../../core/memo.js";
 import { onDemand, runWithLoads } from "../../core/need.js";
@@ -15,6 +17,7 @@ import { EMPTY_TREE, entryAt, subtree, type Tree, textOf } from "../../core/tree
 import type { Context, Job } from "../context.js";
 import type { Access } from "./access.js";
 import { GitSources } from "./git-sources.js";
+import { askVisibility } from "./visibility.js";
 
 /** The tokens of a run in one directory, and the ways to other repos that use them. Nothing is read until it is needed. */
 export interface Trust {
@@ -25,7 +28,7 @@ export interface Trust {
   /** Refuses what `open` would. May throw a `Need`. */
   checkReach(url: string): void;
   /** For a source that someone names who has no right to these tokens. */
-  openPublic: OpenSource;
+  strangers: Strangers;
   /** The default branch of the repo in the directory. */
   askBranch: AskBranch;
 }
@@ -58,7 +61,13 @@ export function trustFor(directory: string, context: Context, cacheDir?: string,
     const url = remember(spellings, written.replace(/\.git$/, ""), () => written);
     return (early.get(repoKey(url)) ?? git).open(url, ref);
   };
-  return { access, git, open, checkReach, askBranch, openPublic: (url, ref) => anonymous()(url, ref) };
+  const visibilities = new Map<string, () => Visibility | undefined>();
+  const strangers: Strangers = {
+    open: (url, ref) => anonymous()(url, ref),
+    visibilityOf: (url, satellite) =>
+      remember(visibilities, url, () => onDemand(async () => askVisibility({ url, satellite }, await access())))(),
+  };
+  return { access, git, open, checkReach, askBranch, strangers };
 }
 
 /** The config that may pair credentials with hosts. Part of it may be in a private policy repo, so it takes two steps. */

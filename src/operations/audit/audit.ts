@@ -9,6 +9,7 @@ import { sharedConflicts } from "../../core/fleet/shared-conflicts.js";
 import { auditHtml } from "../../report/audit/html.js";
 import { auditPage } from "../../report/audit/markdown.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
+import { askVisibility } from "../access/visibility.js";
 import { warnOfFallbacks } from "../config/presets.js";
 import type { Context } from "../context.js";
 import { concealed } from "../fleet/concealed.js";
@@ -18,7 +19,6 @@ import { inWorkspace } from "../fleet/refresh/workspace.js";
 import { createRun } from "../fleet/run.js";
 import { schedule } from "../fleet/schedule.js";
 import { type SelectOptions, select } from "../fleet/select.js";
-import { askVisibility } from "../fleet/visibility.js";
 import { Inspector, type SatelliteFindings } from "./inspector.js";
 
 export interface AuditOptions extends SelectOptions {

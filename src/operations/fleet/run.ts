@@ -9,13 +9,13 @@ import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import type { Access } from "../access/access.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
+import { askVisibility } from "../access/visibility.js";
 import type { Context } from "../context.js";
 import type { Observer } from "./observer.js";
 import { loadPolicyHistory } from "./policy/history.js";
 import type { OpenedPolicy } from "./policy/open-policy.js";
 import type { Refresher } from "./refresh/refresh.js";
 import { Strays } from "./strays.js";
-import { askVisibility } from "./visibility.js";
 
 /** What the satellites of one run share. */
 export interface FleetRun extends OpenedPolicy {

@@ -100,3 +100,25 @@ it("goes on from the cache that the satellite made with its own token, and a pub
   expect(result.log).toContain("A source that acme/api names could not be read.");
   expect(JSON.stringify(result)).not.toMatch(/vault|skunkworks/);
 });
+
+it.each(["policy", "vault"])("gives a public satellite only the given files of the private %s repo", async (repo) => {
+  const { forge, api, name, outcome } = await setUp({ config: { lint: { preset: "acme/vault//lint.yml" } } });
+  await forge.makePublic("acme/api");
+  await name(`acme/${repo}//x.yml`);
+  expect(await outcome()).toMatch(REFUSED);
+  expect(await api.tip(BRANCH)).toBeUndefined();
+  await forge.makePublic(`acme/${repo}`);
+  expect(await outcome()).toBe(SECRET);
+});
+
+it("asks another server, which may answer only the runner, for no public satellite", async () => {
+  const { forge, name, outcome } = await setUp();
+  const inner = await githubForge();
+  onTestFinished(inner.stop);
+  await inner.createRepo("acme/inner", { "x.yml": PRESET });
+  await inner.makePublic("acme/inner");
+  await name(`${inner.url}/acme/inner//x.yml`);
+  expect(await outcome()).toBe(SECRET);
+  await forge.makePublic("acme/api");
+  expect(await outcome()).toMatch(/^failed: .*that only a public satellite names/);
+});

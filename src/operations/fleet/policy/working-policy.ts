@@ -23,7 +23,7 @@ async function open(
   const sources = new Sources(root, trust.git, context, options);
   const reading = {
     open: trust.open,
-    openPublic: trust.openPublic,
+    strangers: trust.strangers,
     defaultBranch,
     askBranch: trust.askBranch,
     directory: worktree?.prefix,
