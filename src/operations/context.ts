@@ -92,3 +92,6 @@ export function trackingSecrets(host: Context): { context: Context; secrets: Rea
   };
   return { context: { ...host, mask, warn: warnOnce(host) }, secrets };
 }
+
+/** Whether the checkout may be a change that nobody has reviewed. Such a change may name nothing of the runner's. */
+export const mayHoldChange = (job: Job | undefined) => job?.pullRequest !== undefined || job?.mayHoldFork === true;

@@ -1,6 +1,6 @@
 import { isInside, realPath } from "../../adapters/disk/layer-directory.js";
 import { onDemand } from "../../core/need.js";
-import type { Context } from "../context.js";
+import { type Context, mayHoldChange } from "../context.js";
 import type { SourcesOptions } from "./layer-sources.js";
 
 export interface Review extends Pick<SourcesOptions, "untrusted" | "base"> {
@@ -8,11 +8,12 @@ export interface Review extends Pick<SourcesOptions, "untrusted" | "base"> {
   within?: string;
 }
 
-/** What keeps the layers in `directory` from this machine's files, if the job runs for a pull request. */
+/** What keeps the layers in `directory` from this machine's files, if they may be a change under review. */
 export function reviewOf(directory: string, context: Context): Review {
-  const { pullRequest, workspace = context.cwd } = context.job ?? {};
-  if (!pullRequest) return {};
-  const { baseCommit } = pullRequest;
+  if (!mayHoldChange(context.job)) return {};
+  const { pullRequest, commit, workspace = context.cwd } = context.job ?? {};
+  // A job for a comment runs for the default branch's tip, whatever its steps check out.
+  const baseCommit = pullRequest ? pullRequest.baseCommit : commit;
   const openBase = async (revision: string) =>
     (await import("./base-policy.js")).sourcesAtBase(directory, revision, context);
   // A directory that the workflow itself put elsewhere may have its neighbours there.

@@ -14,7 +14,7 @@ import { once, remember } from "../../core/memo.js";
 import { onDemand, runWithLoads } from "../../core/need.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
 import { EMPTY_TREE, entryAt, subtree, type Tree, textOf } from "../../core/tree.js";
-import type { Context, Job } from "../context.js";
+import { type Context, type Job, mayHoldChange } from "../context.js";
 import type { Access } from "./access.js";
 import { GitSources } from "./git-sources.js";
 import { askVisibility } from "./visibility.js";
@@ -47,7 +47,7 @@ export function trustFor(directory: string, context: Context, cacheDir?: string,
   const git = new GitSources(context, access, cacheDir);
   const spellings = new Map<string, string>();
   const checkReach = (url: string) => {
-    if (!context.job?.pullRequest || !isLocalUrl(url)) return;
+    if (!mayHoldChange(context.job) || !isLocalUrl(url)) return;
     const { config, addresses } = loaded();
     const isOnForge = Object.values(config.settings.forges ?? {}).some((forge) => isUnder(url, forge.url));
     if (!isOnForge && !addresses.has(repoKey(url))) refuseLocal(url, "A change under review");

@@ -14,7 +14,7 @@ import { detectorFor } from "../../core/update/detect.js";
 import type { UpdatePlan } from "../../core/update/plan.js";
 import { damaged, LOCK_FILE, type StateSource } from "../../core/update/state.js";
 import type { Sources } from "../access/layer-sources.js";
-import type { Context } from "../context.js";
+import { type Context, mayHoldChange } from "../context.js";
 import { collectValues, type ValueOptions } from "../template/collect-values.js";
 import { openTemplate, type TemplateOptions } from "../template/open-template.js";
 import { type Directory, notLinked, openDirectory } from "./directory.js";
@@ -69,7 +69,7 @@ export async function openDestination(
   }
   const { frozen, cacheDir, updateRefs, noLock } = options;
   const { ref, ...revisions } = locateTemplate(dest, found, options);
-  const untrusted = options.source === undefined && context.job?.pullRequest !== undefined;
+  const untrusted = options.source === undefined && mayHoldChange(context.job);
   const template = await openTemplate(
     ref,
     { untrusted, frozen, cacheDir, updateRefs, noLock, exclude: directory, ...revisions },

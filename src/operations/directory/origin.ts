@@ -3,14 +3,14 @@ import { type Composition, compose } from "../../core/layers/compose/compose.js"
 import { resolveValues } from "../../core/layers/variables/variables.js";
 import { runWithLoads } from "../../core/need.js";
 import { detectorFor } from "../../core/update/detect.js";
-import type { Context } from "../context.js";
+import { type Context, mayHoldChange } from "../context.js";
 import { openTemplate } from "../template/open-template.js";
 import type { Destination } from "./destination.js";
 
 /** What the template at `ref` gives with the destination's values. A variable that nobody gave has that template's default. */
 export async function composeOrigin(ref: string, destination: Destination, context: Context): Promise<Composition> {
   const { directory, values, composition, governance } = destination;
-  const untrusted = context.job?.pullRequest !== undefined;
+  const untrusted = mayHoldChange(context.job);
   const { graph } = await openTemplate(ref, { exclude: directory, untrusted }, context);
   const catalog = [governance?.satellite.stack.settings.values, governance?.satellite.settings.values];
   const unsaved = [...values.secrets, ...catalog.flatMap((each) => Object.keys(each ?? {}))];

@@ -10,21 +10,23 @@ import { cli } from "../../support/run.js";
 const manifest = (...parents) => JSON.stringify({ parents });
 
 /** A job's shallow checkout of a change. The base names the repo `known`, and nothing names `other`. */
-async function review() {
+async function review(name) {
   const forge = localForge();
   const known = `git+${(await localForge().createRepo("acme/known")).url}#main`;
   const other = await localForge().createRepo("acme/other", { "lint.yml": "lint: { a: 1 }" });
+  await forge.createRepo("acme/api");
   const repo = await forge.createRepo("acme/policy", {
     ".stagefreight.yml": policyConfig(forge, { template: "leaf", repos: { api: "acme/api" } }),
     "base/treelay.json": manifest(known),
     "leaf/treelay.json": manifest("../base"),
   });
-  const event = pullRequestEvent({ base: await repo.tip() });
+  const base = await repo.tip();
+  const event = name ? { name } : pullRequestEvent({ base });
   await repo.git("push", "-q", "origin", "HEAD:refs/heads/change");
   await repo.push({ "leaf/new.txt": "new\n" }, "change");
   const cwd = directoryWith();
   await git(cwd, "clone", "-q", "--depth=1", "--branch", "change", repo.url, ".");
-  const env = actionsEnvironment({ workspace: cwd, event });
+  const env = { ...actionsEnvironment({ workspace: cwd, event }), ...(name && { GITHUB_SHA: base }) };
   async function run(line) {
     const { code, stdout, stderr } = await cli(line.split(" "), { cwd, env });
     return `${code} ${stdout}${stderr}`;
@@ -69,3 +71,13 @@ it("asks no local repo about a preset that the change put in the cache", async (
   await cli(["config", "presets"], { cwd });
   expect(await run("lock --drift")).toMatch(/^2 .*under review cannot name/s);
 });
+
+it.each(["validate", "plan leaf", "governance reconcile --dry-run"])(
+  "%s holds a change to the same rules if a job for a comment has checked it out",
+  async (line) => {
+    const { cwd, run } = await review("issue_comment");
+    expect(await run(line)).not.toMatch(/^2 |under review/);
+    writeFiles(cwd, { "leaf/treelay.json": manifest("../base", directoryWith({ "secret.txt": "" })) });
+    expect(await run(line)).toMatch(/^[12] .*under review cannot name/s);
+  },
+);

@@ -9,6 +9,8 @@ import type { FleetReport } from "../../../core/fleet/report.js";
 import { runWithLoads } from "../../../core/need.js";
 import { findBase, openBasePolicy, type PolicyWorkspace } from "../../access/base-policy.js";
 import type { Sources } from "../../access/layer-sources.js";
+import { reviewOf } from "../../access/review.js";
+import { mayHoldChange } from "../../context.js";
 import { baseOfChange, whyChangeIsAbsent } from "./change-under-review.js";
 import { readCheckout } from "./policy-checkout.js";
 import { openWorkingPolicy } from "./working-policy.js";
@@ -85,11 +87,11 @@ async function openWritten(options: PolicyRunOptions, workspace: PolicyWorkspace
   await Promise.allSettled([finding, checkout, workspace.trust.access()]);
   const base = await finding;
   let before = base && (await openBasePolicy(workspace, base.tree, job?.defaultBranch));
-  const untrusted = job?.pullRequest !== undefined;
+  const untrusted = mayHoldChange(job);
   const { policy, sources, whyReadOnly } = await openWorkingPolicy(workspace, await checkout, {
     frozen,
     untrusted,
-    base: () => before?.sources,
+    base: job?.pullRequest ? () => before?.sources : reviewOf(workspace.directory, context).base,
   });
   await warnOfIgnored(policy, (await checkout).ignored, workspace);
   const opened = { policy, sources, revision: worktree?.head };
