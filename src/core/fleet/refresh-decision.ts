@@ -170,6 +170,7 @@ function described(
     files: [...plan.files, ...files],
     review: [...review, ...(plan.review ?? [])],
     failures: problems.filter((problem) => problem.kind === "failed"),
+    isUntried: ran("not-run").length > 0,
     remark: remarks.join(" ") || undefined,
   };
 }

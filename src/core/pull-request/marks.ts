@@ -60,6 +60,8 @@ export interface Mark {
   shown: string;
   /** We turned auto-merge on. */
   automerge?: boolean;
+  /** A command failed on this change. */
+  failed?: boolean;
   /** The `now` that the change was rendered with, without which a declined change would not be known again. */
   now?: string;
   /** Identifies the policy that it comes from. */
@@ -74,12 +76,13 @@ const MARK = /^<!-- stagefreight:(change=\S+) -->/gm;
 
 /** Lists that would take more than `limit` bytes are left out. */
 export function writeMark(
-  { change, shown, automerge, now, policy, at, lists }: Mark,
+  { change, shown, automerge, failed, now, policy, at, lists }: Mark,
   limit = Number.POSITIVE_INFINITY,
 ) {
   const packed = lists && packFileLists(lists);
   const files = packed !== undefined && packed.length <= limit ? packed : undefined;
-  const fields = Object.entries({ change, shown, automerge: automerge ? "on" : undefined, now, policy, at, files });
+  const flags = { automerge: automerge ? "on" : undefined, failed: failed ? "yes" : undefined };
+  const fields = Object.entries({ change, shown, ...flags, now, policy, at, files });
   return `<!-- stagefreight:${new URLSearchParams(fields.filter((field): field is [string, string] => field[1] !== undefined))} -->`;
 }
 
@@ -90,7 +93,8 @@ export function readMark(body = ""): Mark | undefined {
   );
   if (change === undefined) return undefined;
   const lists = files === undefined ? undefined : unpackFileLists(files);
-  return { change, shown, automerge: fields.has("automerge"), now, policy, at, lists };
+  const failed = fields.has("failed") || undefined;
+  return { change, shown, automerge: fields.has("automerge"), failed, now, policy, at, lists };
 }
 
 /** The same text with another mark. */

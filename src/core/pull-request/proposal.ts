@@ -15,6 +15,8 @@ export interface ChangePlan {
   review?: readonly string[];
   /** The commands that failed on it, which make it a draft. */
   failures?: ReadonlyArray<{ reason: string; output: string }>;
+  /** This run may not start one of its commands, and so cannot tell whether that still fails. */
+  isUntried?: boolean;
   /** What the report says of its commands and lock files. It quotes nothing of the repo's. */
   remark?: string;
 }

@@ -4,7 +4,7 @@ import { ReconcileError } from "../../core/errors.js";
 import { runWithLoads } from "../../core/need.js";
 import { decideAutoMerge } from "../../core/pull-request/auto-merge.js";
 import { type Decision, type NewRevision, preview } from "../../core/pull-request/lifecycle.js";
-import { digest, readMark, writeMark } from "../../core/pull-request/marks.js";
+import { digest, type Mark, readMark, writeMark } from "../../core/pull-request/marks.js";
 import type { DeliveryResult, Proposal, PullRequestBranch } from "../../core/pull-request/proposal.js";
 import { hasTickBoxes, readTicks } from "../../core/pull-request/ticks.js";
 import { code } from "../../report/markdown.js";
@@ -52,7 +52,11 @@ async function offer(
   const { api } = repo.forge;
   const { open } = branch;
   const { title, labels, reviewers, assignees } = proposal.delivery;
-  const draft = plan.conflicts.length > 0 || Boolean(plan.failures?.length) || proposal.delivery.draft === true;
+  const before = readMark(open?.body);
+  const isSameChange = before?.change === proposal.id;
+  const stillFails = Boolean(isSameChange && before.failed && plan.isUntried);
+  const failed = stillFails || Boolean(plan.failures?.length);
+  const draft = plan.conflicts.length > 0 || failed || proposal.delivery.draft === true;
   const spec = { branch: branch.name, base: repo.baseName ?? "", title, draft, labels, reviewers, assignees };
   const autoMerge = decideAutoMerge(proposal.delivery, plan, branch, spec.base);
   const questions = plan.files.flatMap(({ sides }) => (sides ? [[sides.id, sides.answer, sides.isFinal]] : []));
@@ -64,9 +68,8 @@ async function offer(
     ...(plan.review ?? []),
     ...[proposal.delivery.body ?? []].flat(),
   );
-  const before = readMark(open?.body);
   const tip = branch.commits?.tip.id;
-  if (open && !revision && before?.change === proposal.id && before.shown === shown) {
+  if (open && !revision && isSameChange && (before.shown === shown || stillFails)) {
     return api?.finishPullRequest(open, { ...spec, commit: tip, automerge: autoMerge.turnOn && !open.draft });
   }
 
@@ -75,7 +78,7 @@ async function offer(
   if (open && autoMerge.turnOff) await api?.stopAutoMerge(open);
   const commit = revision ? await push(revision) : tip;
   if (!api) return undefined;
-  const mark = markOf(proposal, shown, autoMerge.isOn, api);
+  const mark = markOf(proposal, { shown, automerge: autoMerge.isOn, failed }, api);
   const body = (await runWithLoads(() => proposal.describe(plan, api.maxBodyBytes - mark.length))) + mark;
   const { delivery } = await titled({ proposal, plan });
   // A push takes long enough for a person to tick a box. We may have changed auto-merge ourselves by now.
@@ -83,8 +86,8 @@ async function offer(
   return api.ensurePullRequest(open, { ...spec, title: delivery.title, body, commit, automerge: autoMerge.turnOn });
 }
 
-function markOf({ id, now, policy, at, lists }: Proposal, shown: string, automerge: boolean, api: ForgeApi): string {
-  return `\n${writeMark({ change: id, shown, automerge, now, policy, at, lists }, api.maxBodyBytes / 2)}\n`;
+function markOf({ id, now, policy, at, lists }: Proposal, state: Omit<Mark, "change">, api: ForgeApi): string {
+  return `\n${writeMark({ change: id, ...state, now, policy, at, lists }, api.maxBodyBytes / 2)}\n`;
 }
 
 /** Closes our pull request and deletes its branch. A person's commits keep the branch, and as a rule the request. */
@@ -101,7 +104,7 @@ async function withdraw(repo: FetchedRepo, decision: Decision, context: Context,
     if (isOutdated || decision.push) await checkUnchanged(repo, branch);
     if (decision.push) await pushBranch(repo, branch, decision.push, proposal, context);
     if (isOutdated && api) {
-      const body = WITHDRAWN_TEXT + markOf(proposal, "", false, api);
+      const body = WITHDRAWN_TEXT + markOf(proposal, { shown: "" }, api);
       const draft = proposal.delivery.draft === true;
       await api.ensurePullRequest(open, { ...open, branch: branch.name, body, draft });
     }

@@ -3,10 +3,11 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { githubForge } from "../../support/doubles/github.js";
 import { directoryWith } from "../../support/files.js";
 import { BRANCH, fleetOn } from "../../support/fleet.js";
 import { giteaForge } from "../../support/gitea.js";
-import { run } from "../../support/run.js";
+import { cli, run } from "../../support/run.js";
 
 /** A registry on loopback with the package `pad`. */
 async function registryWith(versions, scripts) {
@@ -78,4 +79,21 @@ it("holds a stale lock file back, shows why npm failed, and merges by itself onc
   expect(await locked(BRANCH)).toBe("2.0.0");
   expect(await reconcile()).toEqual({ api: "pending" });
   expect(() => readFileSync(join(trace, "ran"))).toThrow("ENOENT");
+});
+
+it("leaves the draft of a failed refresh alone in a satellite's own run that may not run it", async () => {
+  const forge = await githubForge();
+  onTestFinished(forge.stop);
+  const refresh = [{ when: ["notes.txt"], files: ["notes.txt"], run: ["false"] }];
+  const { api, env, configure, changeTemplate, report } = await (await fleetOn(forge)).adopt();
+  await configure({ refresh });
+  await changeTemplate({ 0: "A" });
+  await report();
+  const last = async () => (await forge.pullRequests("acme/api")).at(-1);
+  const draft = structuredClone(await last());
+  expect(draft).toMatchObject({ draft: true });
+  await api.checkout();
+  const own = await cli(["governance", "reconcile", "--json"], { cwd: api.directory, env });
+  expect(own.json.satellites).toMatchObject([{ status: "pending", reason: expect.stringContaining("--refresh") }]);
+  expect(await last()).toEqual(draft);
 });
