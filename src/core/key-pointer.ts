@@ -1,22 +1,38 @@
-/** The steps of an RFC 6901 pointer. */
-export function parsePointer(pointer: string): string[] {
-  const steps = pointer.split("/").slice(1);
-  return steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
+// A pointer names a key as in RFC 6901. In a pattern, the step `*` stands for any key. So a key that really is `*` is
+// written `[*]`, and one that really is `[*]` takes another pair of brackets.
+const WILDCARD = "*";
 
-/** Whether `pointer` is a key that `pattern` names, or lies below one. In a pattern, `*` stands for one step. */
+const stepsOf = (pointer: string) => pointer.split("/").slice(1);
+const unescapeStep = (step: string) => step.replaceAll("~1", "/").replaceAll("~0", "~");
+const keyOf = (step: string) => unescapeStep(step.replace(/^\[(\[*\*\]*)\]$/, "$1"));
+
+/** The step that names this key and no other. */
+export const stepFor = (key: string) =>
+  /^\[*\*\]*$/.test(key) ? `[${key}]` : key.replaceAll("~", "~0").replaceAll("/", "~1");
+
+/** The keys of a pointer. */
+export const parsePointer = (pointer: string) => stepsOf(pointer).map(keyOf);
+
+/** The keys of a JSON Patch's pointer, which is plain RFC 6901. */
+export const parsePatchPointer = (pointer: string) => stepsOf(pointer).map(unescapeStep);
+
+/** Whether `pointer` is a key that `pattern` names, or lies below one. */
 export function coversPointer(pattern: string, pointer: string): boolean {
-  const steps = parsePointer(pointer);
-  return parsePointer(pattern).every((step, index) => index < steps.length && (step === "*" || step === steps[index]));
+  const keys = parsePointer(pointer);
+  return stepsOf(pattern).every(
+    (step, index) => index < keys.length && (step === WILDCARD || keyOf(step) === keys[index]),
+  );
 }
 
 export const pointersOverlap = (a: string, b: string) => coversPointer(a, b) || coversPointer(b, a);
 
 /** The paths that `pattern` stands for, with each `*` replaced by the keys that are there. */
 export function expandPointer(pattern: string, keysAt: (path: readonly string[]) => Iterable<string>): string[][] {
-  return parsePointer(pattern).reduce<string[][]>(
+  return stepsOf(pattern).reduce<string[][]>(
     (paths, step) =>
-      paths.flatMap((path) => [...new Set(step === "*" ? keysAt(path) : [step])].map((key) => [...path, key])),
+      paths.flatMap((path) =>
+        [...new Set(step === WILDCARD ? keysAt(path) : [keyOf(step)])].map((key) => [...path, key]),
+      ),
     [[]],
   );
 }

@@ -72,6 +72,18 @@ describe("governance audit", () => {
     expect(await auditOf(fleet, "--check", "--json")).toMatchObject({ code: 0, json: { deviations: [] } });
   });
 
+  it("promotes a key of the section [*] without that of another section", async () => {
+    const config = (all, make) => `[*]\nindent_size = ${all}\n\n[Makefile]\nindent_size = ${make}\n`;
+    const fleet = await fleetOn(localForge(), { repos: three, files: { "template/.editorconfig": config(2, 4) } });
+    await fleet.adopt();
+    await fleet.api.push({ ".editorconfig": config(3, 8) });
+    await fleet.web.push({ ".editorconfig": config(3, 6) });
+    const [{ promote }] = (await auditOf(fleet, "--json")).json.deviations;
+    expect(promote).toContain(".editorconfig#/[*]/indent_size");
+    await paste(fleet, promote);
+    expect(readFileSync(join(fleet.policy.directory, "template/.editorconfig"), "utf8")).toBe(config(3, 4));
+  });
+
   it("shows no edit of a file in which any line may be a secret", async () => {
     const files = { "template/.env": "A=1\n", "template/s.yml": "kind: Secret\ndata:\n  a: x\n" };
     const fleet = await (await fleetOn(localForge(), { files })).adopt();

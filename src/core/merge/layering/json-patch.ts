@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import jsonPatch, { type Operation } from "fast-json-patch";
 import { type DataNode, mapOf, nodeAt, toPlain } from "../../data/node.js";
 import { ReconcileError } from "../../errors.js";
-import { parsePointer } from "../../key-pointer.js";
+import { parsePatchPointer } from "../../key-pointer.js";
 import { resolved } from "../document/aliases.js";
 import { dataOf, itemFrom } from "../document/data.js";
 import type { Format } from "../document/format.js";
@@ -36,17 +36,18 @@ function apply(root: Item, written: DataNode, { file, document }: OpenSource, ov
   const fault = jsonPatch.validate([operation]);
   if (fault) fail(`${fault.message.split("\n")[0]}.`, "Write it as { op, path, value }, with a path such as /a/b.");
 
-  const find = (pointer: string) => itemAt(root, parsePointer(pointer)) ?? fail(`${file} has nothing at "${pointer}".`);
+  const find = (pointer: string) =>
+    itemAt(root, parsePatchPointer(pointer)) ?? fail(`${file} has nothing at "${pointer}".`);
   const remove = (pointer: string) => {
     find(pointer);
-    const path = parsePointer(pointer);
+    const path = parsePatchPointer(pointer);
     const step = path.pop() ?? fail("A patch cannot remove the whole file.", "Delete the file instead.");
     return updateAt(root, path, overlay, (holder) => removeFrom(holder, step, overlay));
   };
   const replace = (within: Item, path: string[], data: DataNode) =>
     updateAt(within, path, overlay, (item) => overlay.replace(item, itemFrom("", data, document.syntax)));
   const add = (within: Item, data: DataNode) => {
-    const path = parsePointer(operation.path);
+    const path = parsePatchPointer(operation.path);
     const step = path.at(-1);
     const holder = itemAt(within, path.slice(0, -1));
     const parent = holder && resolved(holder).value;
@@ -73,7 +74,7 @@ function apply(root: Item, written: DataNode, { file, document }: OpenSource, ov
     return operation.from === operation.path ? root : add(remove(operation.from), data);
   }
   const found = find(operation.path);
-  if (operation.op === "replace") return replace(root, parsePointer(operation.path), value);
+  if (operation.op === "replace") return replace(root, parsePatchPointer(operation.path), value);
   if (operation.op !== "test") return fail(`"${operation.op}" is not an operation.`, "Use one that RFC 6902 lists.");
   const data = dataOf(found, file);
   const isEqual = isDeepStrictEqual(toPlain(data), operation.value) && hasTagsOf(value, data);

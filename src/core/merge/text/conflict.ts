@@ -1,3 +1,4 @@
+import { stepFor } from "../../key-pointer.js";
 import { splitLines } from "./diff.js";
 import { compareLines, mapSides, type Region, type Side, type Sides } from "./lines.js";
 
@@ -33,8 +34,7 @@ export const isOpen = ({ resolution }: MergedText["conflicts"][number]) => resol
 export const isSettledByRule = ({ resolution }: MergedText["conflicts"][number]) =>
   resolution !== undefined && resolution.reason !== "preferred";
 
-export const childPointer = (pointer: string, key: string | number) =>
-  `${pointer}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+export const childPointer = (pointer: string, key: string | number) => `${pointer}/${stepFor(String(key))}`;
 
 /** Puts each conflict among the regions of a merge by lines to `resolve`. */
 export function resolveRegions(regions: readonly Region[], resolve: Resolve, pointer = ""): MergedText {
