@@ -94,7 +94,7 @@ export class Inspector implements Observer {
     const differing = paths.filter(
       (path) => !sameEntry(listed(path), composition.files.get(path)?.entry) && !ownershipOf(composition, path).once,
     );
-    // Gitea does not tell the executable bit.
+    // Gitea gives a file's text without its executable bit.
     if (differing.some((path) => listed(path) && listed(path)?.mode !== composition.files.get(path)?.entry.mode))
       needFetch();
     if (differing.length > 0) files.require({ texts: [indexFile(MAIN), ...differing], ids: [] });

@@ -29,6 +29,15 @@ describe.each(FORGES)("%s", (_, start) => {
     expect(forge.writes()).toEqual([]);
   });
 
+  it("sees a file that only gained the executable bit", async () => {
+    const fleet = await (await fleetOn(await started(start), { files: { "template/bin/ci/run": "true\n" } })).adopt();
+    await fleet.api.push({ "own.txt": "own\n" });
+    await fleet.api.git("update-index", "--chmod=+x", "bin/ci/run");
+    await fleet.api.git("commit", "-qm", "Make it executable");
+    await fleet.api.git("push", "-q", "origin", "HEAD");
+    expect(statesOf((await auditOf(fleet, "--json")).json).api).toMatchObject({ "bin/ci/run": "edited" });
+  });
+
   it("tells each pull request's checks and age, and shares the dashboard with a fleet run", async () => {
     const forge = await started(start);
     const fleet = await fleetOn(forge);

@@ -1,24 +1,39 @@
+import { posix } from "node:path";
 import * as v from "valibot";
-import { encodePath } from "../../../core/paths.js";
+import { remember } from "../../../core/memo.js";
 import { MODE } from "../../../core/tree.js";
+import type { TreeRow } from "../../git/objects.js";
 import { type Api, unless } from "../../http/api.js";
 import type { FileListings } from "../forge.js";
 import type { FilesQuery } from "../list-files.js";
 
-/** A path that is a file gives one object. */
-const Contents = v.union([v.array(v.object({ name: v.string(), type: v.string(), sha: v.string() })), v.object({})]);
+const Tree = v.object({
+  truncated: v.boolean(),
+  tree: v.nullish(v.array(v.object({ path: v.string(), mode: v.string(), sha: v.string() })), []),
+});
 
+/** Walks git's trees down from the root, because the contents API does not tell the executable bit. */
 export async function listFiles(api: Api, { address, base, directories }: FilesQuery): Promise<FileListings> {
-  const list = async (directory: string) => {
-    const url = `/repos/${address.path}/contents${directory && `/${encodePath(directory)}`}?ref=${encodeURIComponent(base)}`;
-    const found = await api.get(url, Contents).catch(unless(404));
-    const files = (Array.isArray(found) ? found : []).filter(({ type }) => type === "file" || type === "symlink");
-    const rows = files.map(({ name, type, sha }) => ({
-      name,
+  const read = async (id: string): Promise<TreeRow[] | undefined> => {
+    const url = `/repos/${address.path}/git/trees/${encodeURIComponent(id)}`;
+    const found = await api.get(url, Tree).catch(unless(400, 404));
+    if (!found || found.truncated) return undefined;
+    const modes = Object.values(MODE);
+    return found.tree.map(({ path, mode, sha }) => ({
+      name: path,
       id: sha,
-      mode: type === "file" ? MODE.file : MODE.symlink,
+      mode: modes.find((each) => each === mode),
     }));
-    return [directory, rows] as const;
   };
-  return new Map(await Promise.all(directories.map(list)));
+  const listings = new Map<string, Promise<TreeRow[] | undefined>>();
+  const list = (directory: string): Promise<TreeRow[] | undefined> =>
+    remember(listings, directory, async () => {
+      if (directory === "") return read(`refs/heads/${base}`);
+      const { dir, base: name } = posix.parse(directory);
+      const parent = await list(dir);
+      const row = parent?.find((each) => each.name === name && !each.mode);
+      return row ? read(row.id) : parent && [];
+    });
+  const all = await Promise.all(directories.map(list));
+  return new Map(all.flatMap((rows, index) => (rows ? [[directories[index] as string, rows] as const] : [])));
 }
