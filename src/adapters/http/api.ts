@@ -206,7 +206,9 @@ export class Api {
     const { status } = answer;
     if (status >= 200 && status < 300) return parse(answer, shape, describe(method, url));
     const detail = errorDetail(answer);
-    const message = `${describe(method, url)} answered ${status}${detail && `: ${detail.replace(/\.$/, "")}`}.`;
+    // A refused token is one problem, whichever repo was asked for.
+    const asked = status === 401 ? url.origin : describe(method, url);
+    const message = `${asked} answered ${status}${detail && `: ${detail.replace(/\.$/, "")}`}.`;
     const hint = this.options.remedy?.(status, detail);
     const isTransient = status >= 500 || status === 408 || this.options.isTransient?.(status, detail);
     throw new HttpError({ message, hint }, status, detail, isTransient);

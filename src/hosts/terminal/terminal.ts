@@ -61,7 +61,9 @@ export function terminalContext(): Partial<Context> {
       process.stdin.isTTY && { ask: async (question) => (await import("./prompt.js")).ask(question) }),
     progress(done, total, what) {
       if (!process.stderr.isTTY) return;
-      process.stderr.write(CLEAR_LINE + `${done}/${total} ${visible(what)}`.slice(0, process.stderr.columns - 1));
+      // A terminal that was given no size has 0 columns.
+      const width = process.stderr.columns || 80;
+      process.stderr.write(CLEAR_LINE + `${done}/${total} ${visible(what)}`.slice(0, width - 1));
       progressShown = true;
     },
   };

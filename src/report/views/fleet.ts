@@ -34,10 +34,18 @@ function rowLines(rows: readonly SatelliteReport[], withFiles: boolean): Line[] 
     url ?? (["opened", "updated", "pending"].includes(status) ? (branch ?? "") : ""),
   ]);
   const firstWith = new Map<string, SatelliteReport>();
+  let alike = 0;
+  /** Neighbours that failed alike share one line, below the last of them. */
+  const detailAt = (row: SatelliteReport, index: number) => {
+    if (!row.error) return detailOf(row);
+    alike = rows[index - 1]?.error === row.error ? alike + 1 : 1;
+    if (rows[index + 1]?.error === row.error) return "";
+    const first = remember(firstWith, row.error, () => row);
+    return `${alike > 1 ? `These ${alike}: ` : ""}${first === row ? detailOf(row) : `The same as ${first.at}.`}`;
+  };
   return columns(cells).flatMap((line, index) => {
     const row = rows[index] as SatelliteReport;
-    const first = row.error ? remember(firstWith, row.error, () => row) : row;
-    const detail = first === row ? detailOf(row) : `The same as ${first.at}.`;
+    const detail = detailAt(row, index);
     const files = withFiles ? row.files : [];
     return [
       line,

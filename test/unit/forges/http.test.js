@@ -149,6 +149,7 @@ it.each([
   [reply(400, { message: { title: ["is missing"] } }), "answered 400: title is missing."],
   [reply(404, "<html>\n<h1>Gone</h1>"), "/api/x answered 404."],
   [reply(401, { message: "No such token: a-long-secret" }), "No such token: ***."],
+  [reply(401, { message: "Bad token" }), /^http:\/\/[\d.:]+ answered 401: Bad token/],
   [reply(200, "<html>Sign in</html>"), "did not answer with JSON"],
 ])("puts a failure in a sentence: %j", async (answer, sentence) => {
   const { api } = await setUp(() => answer);
