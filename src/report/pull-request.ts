@@ -1,5 +1,6 @@
 import type { PolicyCommit } from "../core/fleet/policy-history.js";
 import { mayHoldSecret } from "../core/looks-secret.js";
+import { MANAGED_FILE } from "../core/paths.js";
 import type { ChangePlan } from "../core/pull-request/proposal.js";
 import { shorten } from "../core/text.js";
 import type { FileChange } from "../core/update/report.js";
@@ -13,6 +14,8 @@ export interface PullRequestOrigin {
   stack: string;
   /** The layers that make up a file of the template, lowest first. */
   layersOf(path: string): string[] | undefined;
+  /** The files of the template that the repo has not excluded. */
+  managed?: readonly string[];
   /** The pull request that ends governance. */
   isLeaving: boolean;
   /** The policy's commits behind it, newest first, if this repo may see them. */
@@ -23,6 +26,7 @@ export interface PullRequestOrigin {
 
 const REASONS_SHOWN = 10;
 const COMMITS_SHOWN = 10;
+const MANAGED_SHOWN = 50;
 const OUTPUT_LINES = 30;
 const OUTPUT_WIDTH = 200;
 /** What the conflicts leave for the list of changes, however many they are. */
@@ -58,11 +62,13 @@ function commitList(commits: PullRequestOrigin["commits"] = []): string {
 function introduction({ commits }: PullRequestOrigin, plan: ChangePlan, source: string): string {
   const overruled = plan.files.filter(({ replaced }) => replaced).length;
   const kept = plan.files.filter(({ change, replaced, sides }) => change === "merged" && !replaced && !sides).length;
-  const what = plan.adoption ? "This brings them here for the first time." : "This brings its latest changes";
   return paragraphs(
-    `This repo takes some of its files from a shared policy, ${source}. ${what}${plan.adoption ? "" : commits?.length ? ":" : "."}`,
+    plan.adoption
+      ? `This puts some of this repo's files under a shared policy, ${source}. The policy's later changes to them arrive as pull requests.`
+      : `This repo takes some of its files from a shared policy, ${source}. This brings its latest changes${commits?.length ? ":" : "."}`,
     commitList(commits),
     [
+      plan.adoption && plan.files.every(({ path }) => path === MANAGED_FILE) && "It changes none of your files.",
       overruled > 0 && `**It replaces your own edits in ${count(overruled, "file")}**, as shown below.`,
       kept > 0 && overruled === 0 && `Your own edits to ${count(kept, "file")} are kept.`,
       (plan.adoption || plan.review?.length) && "It will not merge by itself.",
@@ -71,6 +77,13 @@ function introduction({ commits }: PullRequestOrigin, plan: ChangePlan, source: 
       .filter(Boolean)
       .join(" "),
   ).trimEnd();
+}
+
+/** A first pull request may change none of these files, so its diff does not name them. */
+function managedList(paths: readonly string[]): string {
+  const lines = paths.slice(0, MANAGED_SHOWN).map((path) => `- ${code(shorten(path, 120))}`);
+  if (paths.length > MANAGED_SHOWN) lines.push(`- and ${paths.length - MANAGED_SHOWN} more`);
+  return details(`The policy manages ${count(paths.length, "file")} here`, lines.join("\n"));
 }
 
 function failureText({ reason, output }: { reason: string; output: string }): string {
@@ -114,7 +127,7 @@ function howToDecline({ stack }: PullRequestOrigin, example = "path/to/file"): s
 
 /** The text of a satellite's pull request: why it came, its conflicts, each file with its layers, then overruled edits. */
 export function pullRequestBody(origin: PullRequestOrigin, plan: ChangePlan, limit: number): string {
-  const { policy, isLeaving, layersOf, text } = origin;
+  const { policy, isLeaving, layersOf, managed = [], text } = origin;
   const source = link(code(policy.location), policy.url.replace(/\.git$/, ""));
   if (isLeaving) {
     return paragraphs(
@@ -144,6 +157,7 @@ export function pullRequestBody(origin: PullRequestOrigin, plan: ChangePlan, lim
   const saysMore = files.some((file) => !file.sides || resolvedSentences(file).length > 0);
   const top = introduction(origin, plan, source);
   const bottom = paragraphs(
+    plan.adoption && managed.length > 0 && managedList(managed),
     text?.trim(),
     howToDecline(origin, files.find(({ path }) => /^[\w./-]+$/.test(path) && layersOf(path))?.path),
     "<sub>Commits that you push to this branch are kept. `.treelay/` records what this repo has received, and needs no review.</sub>",

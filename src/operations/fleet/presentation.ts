@@ -36,6 +36,7 @@ export function presenter(run: FleetRun, desired: DesiredState, survey: Survey):
         const file = composition.files.get(path);
         return file && layersOf(file);
       },
+      managed: [...composition.files.keys()].filter((path) => !desired.isExcluded(path)).sort(),
       isLeaving,
       commits: commits()?.map((commit) => ({ ...commit, url: commitUrl(commit.id) })),
       text: group.settings.body,

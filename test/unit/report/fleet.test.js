@@ -50,6 +50,26 @@ describe("a preview", () => {
   });
 });
 
+it("prints an error once for neighbours that share it", () => {
+  const satellites = ["No token.", "No token.", "Gone.", "No token."].map((error, index) =>
+    row(index, { status: "failed", error, files: [] }),
+  );
+  const details = fleetView({ satellites })
+    .text()
+    .filter((line) => typeof line === "string");
+  expect(details).toEqual(["  These 2: No token.", "  Gone.", "  The same as acme/s1."]);
+});
+
+it("says in a first pull request which files it puts under the policy, and whether it changes any", () => {
+  const body = (paths, adoption = true) => {
+    const files = paths.map((path) => ({ path, change: "added", layer: "base" }));
+    return pullRequestBody({ ...origin, managed: ["LICENSE", "ci.yml"] }, { files, conflicts: [], adoption }, 65_000);
+  };
+  expect(body([".stagefreight/managed.yml"])).toMatch(/changes none of your files.*manages 2 files.*- `ci.yml`/s);
+  expect(body([".stagefreight/managed.yml", "ci.yml"])).not.toContain("changes none");
+  expect(body(["ci.yml"], false)).not.toContain("manages");
+});
+
 it("cuts a pull request's text to fit, and still names its conflict", () => {
   const files = many(5000, (index) => ({
     path: `dir/file${index}`,
