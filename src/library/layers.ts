@@ -12,7 +12,7 @@ import { blocksLike } from "../core/update/block-parts.js";
 import { repoEntry, sameContent } from "../core/update/checkout.js";
 import { detectorFor } from "../core/update/detect.js";
 import type { ResolveReport, UpdateReport } from "../core/update/report.js";
-import { placeInRepo } from "../core/update/tracked-files.js";
+import { pathInRepo } from "../core/update/tracked-files.js";
 import { openDestination } from "../operations/directory/destination.js";
 import { openDirectory, openLinked } from "../operations/directory/directory.js";
 import { resolveConflicts as resolveInDirectory } from "../operations/directory/resolve.js";
@@ -125,7 +125,7 @@ export async function roundTripVerify(destDir: string, graph: Api.Graph, values?
     const mismatches = gather(paths, (path): Api.RoundTrip["mismatches"] => {
       const [desired, row] = [files.get(path)?.entry, state?.files.get(path)];
       if (!desired) return entryAt(repo, path) ? [{ path, reason: "extra" }] : [];
-      const ours = repoEntry(found, row ? placeInRepo(repo, path, row) : path, desired.mode);
+      const ours = repoEntry(found, row ? pathInRepo(repo, path, row) : path, desired.mode);
       if (!ours) return [{ path, reason: "missing" }];
       const part = files.get(path)?.blocks?.only ? blocksLike(path, desired, ours) : ours;
       return part.mode === desired.mode && sameContent(part, desired) ? [] : [{ path, reason: "differs" }];

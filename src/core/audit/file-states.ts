@@ -10,7 +10,7 @@ import { ownershipOf } from "../update/ownership.js";
 import type { UpdatePlan } from "../update/plan.js";
 import { type FileChange, isWritten } from "../update/report.js";
 import { readRows } from "../update/state.js";
-import { placeInRepo } from "../update/tracked-files.js";
+import { pathInRepo } from "../update/tracked-files.js";
 import { type AuditedEdit, editsOf, fileDiff } from "./edits.js";
 import { managedVersion, type OwnParts } from "./managed-version.js";
 import type { FileState } from "./report.js";
@@ -58,7 +58,7 @@ export class FileAuditor {
 
       rows ??= readRows(repo);
       const { file: base, undo } = rows.get(path) ?? {};
-      const at = base && !fileAt(path) ? placeInRepo(repo, path, base) : path;
+      const at = base && !fileAt(path) ? pathInRepo(repo, path, base) : path;
       const ours = fileAt(at);
       const change = changes.get(at);
       changes.delete(at);

@@ -11,7 +11,7 @@ import { readLock, readRevs, readRows } from "../update/state.js";
 import { STATE_VERSION } from "../update/state-files.js";
 import type { DesiredState } from "./desired-state.js";
 import type { Offer } from "./offers.js";
-import { changeId, configIn, hasReceived, wantedId } from "./plan.js";
+import { changeId, configIn, desiredId, hasReceived } from "./plan.js";
 import { isGoverned } from "./satellite-config.js";
 
 /** A repo turned a change to one path down: it closed the pull request, or reverted what it had merged. */
@@ -132,7 +132,7 @@ function fromCommits(input: DeclineInput): Found[] {
       return was !== became && became === is;
     };
     return [...pending.keys()].filter(undid).map((path): Found => {
-      const file = { ...pending.get(path), id: hasReceived(desired, before, path) ? wantedId(desired, path) : "" };
+      const file = { ...pending.get(path), id: hasReceived(desired, before, path) ? desiredId(desired, path) : "" };
       return [path, { kind: "reverted", file, group: null, url: null }];
     });
   }).flat();

@@ -7,7 +7,7 @@ import type { PullRequestBranch } from "../pull-request/proposal.js";
 import { readRevs } from "../update/state.js";
 import type { DesiredState } from "./desired-state.js";
 import type { Group } from "./groups.js";
-import { hasReceived, wantedId } from "./plan.js";
+import { desiredId, hasReceived } from "./plan.js";
 
 /** What one of our branches holds before this run. Its methods may throw a `Need`. */
 export interface Offer {
@@ -48,7 +48,7 @@ export function offerOf(desired: DesiredState, group: Group, branch: PullRequest
     brings: (path) => (path === MANAGED_FILE ? Boolean(has(path)) : marked?.has(path) || movesBaseline(path)),
     isEdited: (path) => hasPeopleWork && commits?.editedByPeople().includes(path) === true,
     isCurrent(path) {
-      if (marked) return marked.get(path)?.id === wantedId(desired, path);
+      if (marked) return marked.get(path)?.id === desiredId(desired, path);
       return branch.isOpen && commits !== undefined && has(path) && hasReceived(desired, commits.tip.tree, path);
     },
   };

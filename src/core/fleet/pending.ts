@@ -5,7 +5,7 @@ import { TREELAY_VERSION } from "../update/state-files.js";
 import type { Unit } from "../update/units.js";
 import type { DesiredState } from "./desired-state.js";
 import type { Offer } from "./offers.js";
-import { configIn, planCommit, stateOf, wantedId } from "./plan.js";
+import { configIn, desiredId, planCommit, stateOf } from "./plan.js";
 import { type PolicyHistory, SHORT_ID } from "./policy-history.js";
 
 export type Pending = ReturnType<typeof pendingChanges>;
@@ -24,7 +24,7 @@ export function pendingChanges(
   const files = new Map<string, MarkedFile>();
   for (const path of whole.units.flatMap(({ paths }) => paths)) {
     files.set(path, {
-      id: wantedId(desired, path),
+      id: desiredId(desired, path),
       rev: whole.revs.get(path),
       was: path === MANAGED_FILE ? configIn(desired, repo) : undefined,
       since: offers.map(({ marked }) => marked?.get(path)?.since).find(Boolean) ?? revision,

@@ -27,7 +27,7 @@ export function isBookkeeping(path: string): boolean {
 }
 
 /** Identifies what the policy wants at one path. The managed file stands for all of the config. */
-export function wantedId(desired: DesiredState, path: string): string {
+export function desiredId(desired: DesiredState, path: string): string {
   if (path !== MANAGED_FILE) return pathId(desired.composition, path, desired.isExcluded);
   const { managed, requiredCache } = desired.satelliteConfig;
   if (desired.satellite.settings.leave) return changeId(desired);
@@ -45,9 +45,9 @@ export const stateOf = memoize(readState);
 /** Whether a repo's state has had the version of a path that the policy now wants. May throw a `Need`. */
 export function hasReceived({ composition, isExcluded, satelliteConfig }: DesiredState, repo: Tree, path: string) {
   if (path === MANAGED_FILE) return entryAt(repo, path)?.id === satelliteConfig.managed.id;
-  const isWanted = composition.files.has(path) && !isExcluded(path);
-  const wanted = isWanted ? baselineOf(composition, path, ownershipOf(composition, path)) : undefined;
-  return contentKey(stateOf(repo)?.files.get(path)) === contentKey(wanted);
+  const isDesired = composition.files.has(path) && !isExcluded(path);
+  const baseline = isDesired ? baselineOf(composition, path, ownershipOf(composition, path)) : undefined;
+  return contentKey(stateOf(repo)?.files.get(path)) === contentKey(baseline);
 }
 
 /**
@@ -60,7 +60,7 @@ export function changeId({ satellite, satelliteConfig, output, composition }: De
   return digest(output, satelliteConfig.managed.id, cache, ...composition.remove);
 }
 
-/** Whether the repo has all that is wanted. It reads the lock and a few ids, so a forge can answer without a fetch. */
+/** Whether the repo has its desired state. It reads the lock and a few ids, so a forge can answer without a fetch. */
 export function isCurrent(desired: DesiredState, repo: Tree): boolean {
   const { satellite, satelliteConfig } = desired;
   if (satellite.settings.leave) return !isGoverned(repo);
@@ -153,7 +153,7 @@ function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings
   const input = {
     ...view,
     state,
-    wanted: composition,
+    composition,
     source: sourceOf(desired),
     lineage: graph.layers.slice(0, -1).map(({ dir }) => dir.label),
     answers: composition.answers,

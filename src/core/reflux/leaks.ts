@@ -4,7 +4,7 @@ import { remember } from "../memo.js";
 import { type Entry, entryAt } from "../tree.js";
 import { secretsIn } from "../update/secrets.js";
 import { readBaseline } from "../update/state.js";
-import { placeInRepo } from "../update/tracked-files.js";
+import { pathInRepo } from "../update/tracked-files.js";
 import { type Edit, type LinkedRepo, secretRefusal } from "./edits.js";
 
 const known = new WeakMap<LinkedRepo["composition"], string[]>();
@@ -20,7 +20,7 @@ function secretsOf({ repo, state, composition }: LinkedRepo): string[] {
   const { scope, secrets, sampled } = composition.values;
   const explicit = [...secrets].filter((name) => !sampled.has(name)).map((name) => asText(scope[name]));
   const written = [...state.files].flatMap(([path, row]) => {
-    const [stored, ours] = row.secret ? [readBaseline(repo, row), entryAt(repo, placeInRepo(repo, path, row))] : [];
+    const [stored, ours] = row.secret ? [readBaseline(repo, row), entryAt(repo, pathInRepo(repo, path, row))] : [];
     return stored && ours ? secretsIn(stored.bytes, ours.bytes) : [];
   });
   return spellingsOf([...explicit, ...written]);
@@ -31,7 +31,7 @@ function movedSecrets({ repo, state }: LinkedRepo, edit: Edit): string[] {
   const bytes = edit.base ? undefined : edit.ours?.bytes;
   if (!bytes) return [];
   const found = [...state.files].flatMap(([path, row]) => {
-    const stored = row.secret && !entryAt(repo, placeInRepo(repo, path, row)) && readBaseline(repo, row);
+    const stored = row.secret && !entryAt(repo, pathInRepo(repo, path, row)) && readBaseline(repo, row);
     if (!stored) return [];
     // Any line fits a secret that has no text beside it, so only the file's name can tell.
     const lines = posix.basename(path) === posix.basename(edit.path) ? [] : bytes.toString().split(/\r?\n/);

@@ -14,9 +14,9 @@ export interface AdoptSettings extends MergeSettings {
  * The repo is given the state that a compile would have left then, and takes an ordinary update from there.
  */
 export function planFromOrigin(input: UpdateInput, origin: (() => Composition | undefined) | undefined): UpdatePlan {
-  const wanted = input.state ? undefined : origin?.();
-  if (!wanted) return planUpdate(input);
-  const compiled = planUpdate({ ...input, repo: EMPTY_TREE, wanted });
+  const composition = input.state ? undefined : origin?.();
+  if (!composition) return planUpdate(input);
+  const compiled = planUpdate({ ...input, repo: EMPTY_TREE, composition });
   const earlier = new Map([...compiled.writes].filter(([path]) => isInState(path)));
   const repo = overlay(earlier, input.repo);
   const plan = planUpdate({ ...input, repo, state: readState(repo) });

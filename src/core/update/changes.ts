@@ -9,7 +9,7 @@ import { recordState } from "./record.js";
 import type { LocalChange } from "./report.js";
 import { storedForm } from "./secrets.js";
 import type { State } from "./state.js";
-import { placeInRepo } from "./tracked-files.js";
+import { pathInRepo } from "./tracked-files.js";
 
 /** Directories that no layer can give, and the one that a fleet run writes. */
 export const NOT_CONTENT = new Set([...NEVER_COMPOSED, ".stagefreight"]);
@@ -18,7 +18,7 @@ export const NOT_CONTENT = new Set([...NEVER_COMPOSED, ".stagefreight"]);
 export function managedChanges(view: RepoView, state: State): LocalChange[] {
   return gather(state.files, ([path, base]): LocalChange[] => {
     if (base.once) return [];
-    const at = placeInRepo(view.repo, path, base);
+    const at = pathInRepo(view.repo, path, base);
     const ours = repoEntry(view, at, base.mode);
     const { layer, producedBy = [layer] } = base;
     if (!ours) return [{ path, kind: "D", layer, producedBy }];
@@ -29,7 +29,7 @@ export function managedChanges(view: RepoView, state: State): LocalChange[] {
 
 /** Edits to managed files and the repo's own files, in path order. Those that git ignores are left out. */
 export function localChanges(view: RepoView, state: State): LocalChange[] {
-  const known = new Set([...state.files].map(([path, base]) => placeInRepo(view.repo, path, base)));
+  const known = new Set([...state.files].map(([path, base]) => pathInRepo(view.repo, path, base)));
   for (const { rej } of state.conflicts) if (rej !== undefined) known.add(rej);
   const skip = (path: string, name: string) =>
     NOT_CONTENT.has(name) || known.has(path) || view.checkout?.isIgnored(path) === true;
@@ -38,19 +38,19 @@ export function localChanges(view: RepoView, state: State): LocalChange[] {
 }
 
 /**
- * The state writes that make `wanted` the baseline of the template's `paths`, and of no others. After a promotion
- * this stops the promoted edits from counting as local ones. A path that `wanted` lacks is forgotten.
+ * The state writes that make `composition` the baseline of the template's `paths`, and of no others. After a promotion
+ * this stops the promoted edits from counting as local ones. A path that `composition` lacks is forgotten.
  */
-export function moveBaseline(repo: Tree, state: State, wanted: Composition, paths: Iterable<string>): Writes {
+export function moveBaseline(repo: Tree, state: State, composition: Composition, paths: Iterable<string>): Writes {
   const files = new Map(state.files);
   const contents = new Map<string, Entry>();
   for (const path of paths) {
-    if (!wanted.files.has(path)) files.delete(path);
+    if (!composition.files.has(path)) files.delete(path);
     else {
       const { movedTo, gone } = files.get(path) ?? {};
-      const row = { ...baselineOf(wanted, path, ownershipOf(wanted, path)), movedTo, gone };
+      const row = { ...baselineOf(composition, path, ownershipOf(composition, path)), movedTo, gone };
       files.set(path, row);
-      contents.set(row.id, storedForm(wanted, path));
+      contents.set(row.id, storedForm(composition, path));
     }
   }
   return recordState(repo, state, { ...state, files }, contents).writes;

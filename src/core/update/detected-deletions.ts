@@ -16,10 +16,10 @@ function mayName(source: string, path: string): boolean {
 }
 
 /** The variables behind a file that stays, but loses a block or all that one layer gave. */
-function readsBehindPart(wanted: Composition, path: string, base: BaselineFile): string[] {
-  const file = wanted.files.get(path);
+function readsBehindPart(composition: Composition, path: string, base: BaselineFile): string[] {
+  const file = composition.files.get(path);
   const steps = file?.contributions ?? [];
-  const off = skippedAt(wanted, path);
+  const off = skippedAt(composition, path);
   const lostBlock = base.blocks?.some((id) => !file?.blocks?.positions.has(id));
   const hadPart = ({ layer }: (typeof off)[number]) =>
     (base.producedBy ?? [base.layer]).includes(layerName(layer)) && !steps.some((step) => step.layer === layer);
@@ -53,27 +53,27 @@ function hidesLines(base: Entry | undefined, output: Entry | undefined, sources:
 }
 
 /** Why a person must look: what a repo happens to hold, and no change to the policy, may be what deletes these. */
-export function detectedDeletions({ repo, state, wanted }: Versions, files: readonly FileChange[]): string[] {
-  const { values } = wanted;
+export function detectedDeletions({ repo, state, composition }: Versions, files: readonly FileChange[]): string[] {
+  const { values } = composition;
   const { detected, scope } = values;
   if (detected.size === 0 || !state) return [];
   const movedFrom = new Map([...state.files].map(([path, { movedTo }]) => [movedTo, path]));
   const named = once(() =>
     [
-      ...wanted.skipped.filter(({ path }) => !path),
-      ...[...wanted.files.values()].flatMap((file) => file.contributions),
+      ...composition.skipped.filter(({ path }) => !path),
+      ...[...composition.files.values()].flatMap((file) => file.contributions),
     ].filter(({ source }) => source.includes("{")),
   );
-  const flipped = memoize((name: string) => wanted.withValues(overriding(values, [name], (value) => !value)));
+  const flipped = memoize((name: string) => composition.withValues(overriding(values, [name], (value) => !value)));
 
   const behindFile = (path: string) => {
-    const steps = [...skippedAt(wanted, path), ...(wanted.deleted.get(path) ?? []).slice(-1)];
+    const steps = [...skippedAt(composition, path), ...(composition.deleted.get(path) ?? []).slice(-1)];
     const all = [...steps, ...named().filter(({ source }) => mayName(source, path))];
     return all.flatMap(({ reads }) => reads).find((name) => detected.has(name));
   };
   const behindPart = (path: string, base: BaselineFile) => {
-    const file = wanted.files.get(path);
-    const reads = [...skippedAt(wanted, path), ...(file?.contributions ?? [])].flatMap((step) => step.reads);
+    const file = composition.files.get(path);
+    const reads = [...skippedAt(composition, path), ...(file?.contributions ?? [])].flatMap((step) => step.reads);
     const switches = reads.filter((name) => detected.has(name) && typeof scope[name] === "boolean");
     // Any other value has no opposite to try.
     const isHidden = (step: Contribution, name: string) =>
@@ -81,7 +81,7 @@ export function detectedDeletions({ repo, state, wanted }: Versions, files: read
       !switches.includes(name) &&
       hidesLines(readBaseline(repo, base), file?.entry, linesOf(entryAt(step.layer.dir.tree, step.source)));
     return (
-      readsBehindPart(wanted, path, base).find((name) => detected.has(name)) ??
+      readsBehindPart(composition, path, base).find((name) => detected.has(name)) ??
       switches.find((name) =>
         losesLines(readBaseline(repo, base), file?.entry, flipped(name).files.get(path)?.entry),
       ) ??

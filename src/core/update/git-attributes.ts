@@ -56,10 +56,10 @@ function rulesOf(entry: Entry, file: string, name: string): Rule[] {
 
 /** Finds, for a path, the line that decides the attribute `name`. May throw a `Need`. */
 export function attributeIn(tree: Tree, name: string): (path: string) => { setting: string; file: string } | undefined {
-  type Placed = Rule & { prefix: string; file: string };
-  const known = new Map<string, Placed[]>();
+  type ScopedRule = Rule & { prefix: string; file: string };
+  const known = new Map<string, ScopedRule[]>();
   /** The rules that hold in a directory, named with its final slash. A later one wins. */
-  const rulesIn = (prefix: string): Placed[] =>
+  const rulesIn = (prefix: string): ScopedRule[] =>
     remember(known, prefix, () => {
       const file = `${prefix}.gitattributes`;
       const entry = entryAt(tree, file);

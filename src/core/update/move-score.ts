@@ -25,10 +25,10 @@ function jobsOf(text: string): string[] {
 /** Without what a formatter or a new neighbour changes about them. */
 const linesOf = (text: string) => text.split("\n").flatMap((line) => line.trim().replace(/,$/, "") || []);
 
-function missingFrom(lines: readonly string[], wanted: readonly string[]): string[] {
+function missingFrom(lines: readonly string[], sought: readonly string[]): string[] {
   const stock = new Map<string, { count: number }>();
   for (const line of lines) remember(stock, line, () => ({ count: 0 })).count++;
-  return wanted.filter((line) => remember(stock, line, () => ({ count: 0 })).count-- <= 0);
+  return sought.filter((line) => remember(stock, line, () => ({ count: 0 })).count-- <= 0);
 }
 
 /** A file of the repo's own, and what speaks for it besides its content. */

@@ -21,13 +21,13 @@ const SHARED: Ownership = { once: false, enforced: false, keys: [] };
 
 const enforceRules = memoize(({ enforce }: Composition) => selector(enforce));
 
-export function ownershipOf(wanted: Composition, path: string): Ownership {
-  const once = wanted.isOnce(path);
-  if (!once && wanted.enforce.length === 0) return SHARED;
-  const rules = enforceRules(wanted);
+export function ownershipOf(composition: Composition, path: string): Ownership {
+  const once = composition.isOnce(path);
+  if (!once && composition.enforce.length === 0) return SHARED;
+  const rules = enforceRules(composition);
   if (!once && rules.file(path)) return { once, enforced: true, keys: [] };
   const keys = rules.keys(path);
-  if (keys.length > 0 && !hasKeys(path) && !wanted.files.get(path)?.blocks?.only) {
+  if (keys.length > 0 && !hasKeys(path) && !composition.files.get(path)?.blocks?.only) {
     const message = `"enforce" names the key ${keys[0]} of "${path}", which is not JSON, YAML or another format with keys.`;
     throw new ReconcileError("layer", { message, hint: "Enforce the whole file, or narrow the glob." });
   }
@@ -51,14 +51,16 @@ export function withKeys(path: string, bytes: Buffer, from: Buffer, keys: readon
 }
 
 /** The baseline row of a file that the template has just produced. */
-export function baselineOf(wanted: Composition, path: string, { once }: Ownership, mode?: Mode): BaselineFile {
-  const file = wanted.files.get(path) as OutputFile;
+export function baselineOf(composition: Composition, path: string, { once }: Ownership, mode?: Mode): BaselineFile {
+  const file = composition.files.get(path) as OutputFile;
   const { entry, layer, holdsSecret, blocks } = file;
   const names = producersOf(file).map(layerName);
   const producedBy = names.length === 1 && names[0] === layer ? undefined : names;
-  const stored = storedForm(wanted, path);
+  const stored = storedForm(composition, path);
   const { id } = stored;
-  const supplied = [...wanted.values.detections.values()].map((each) => each.suppliedIn(path, stored)).filter(Boolean);
+  const supplied = [...composition.values.detections.values()]
+    .map((each) => each.suppliedIn(path, stored))
+    .filter(Boolean);
   return {
     id,
     mode: mode ?? entry.mode,

@@ -39,7 +39,8 @@ export function planBlocks(input: Input, tracked: TrackedFile): Step | undefined
 
   const ours = repoEntry(input, at, base?.mode);
   gather([ours, template?.entry], (entry) => entry?.bytes);
-  const stored = base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, path) : undefined);
+  const stored =
+    base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.composition, path) : undefined);
   if (!isOnly && !leavesRest(input, tracked, ours, stored)) {
     // The template has come to give the rest too, which it meets as it would any file of the repo's.
     const isAdoption = base?.onlyBlocks && ours && ours.id !== base.id;
@@ -137,7 +138,7 @@ function planBlock(input: Input, tracked: TrackedFile, draft: Draft, id: string,
   if (base === template && !isEnforced) return;
   const found = findBlocks(draft.text);
   const block = found.get(id);
-  const winner = winnerAt(preferencesFor(input.wanted, path), `/${id}`);
+  const winner = winnerAt(preferencesFor(input.composition, path), `/${id}`);
   if (!block && found.has(id)) {
     const message = `The markers of the block "${id}" are damaged or doubled.`;
     const hint = `Leave one "stagefreight:begin ${id}", and one "stagefreight:end ${id}" below it.`;
@@ -178,7 +179,7 @@ function mergeBlock(
     repo: bytesOf(block.body),
     template: bytesOf(template),
     adoption: base === undefined,
-    prefer: winnerAt(preferencesFor(input.wanted, path), `/${id}`),
+    prefer: winnerAt(preferencesFor(input.composition, path), `/${id}`),
   });
   const note =
     base === undefined ? `The repo already has a different block "${id}".` : `Both sides changed the block "${id}".`;

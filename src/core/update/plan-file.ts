@@ -53,7 +53,7 @@ export function planFile(input: Versions & MergeSettings, tracked: TrackedFile):
     return undefined;
   }
 
-  const preferences = preferencesFor(input.wanted, path);
+  const preferences = preferencesFor(input.composition, path);
   const winner = winnerAt(preferences);
   if (!tracked.template) {
     if (!ours) return undefined;
@@ -84,7 +84,7 @@ export function planFile(input: Versions & MergeSettings, tracked: TrackedFile):
 
   gather([() => ours, () => base && readBaseline(input.repo, base)], (entry) => entry()?.bytes);
   const old =
-    base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.wanted, tracked.path) : undefined);
+    base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.composition, tracked.path) : undefined);
   const stored = old && (withRepoKeys(path, old, ours, excluded) ?? old);
   if (!isForced && !templateChanged(tracked) && (!stored || ours.mode === MODE.symlink)) return undefined;
   const sides = { ours, template, base, stored, preferences, behind: input.state?.undo.get(tracked.basePath)?.behind };

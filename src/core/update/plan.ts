@@ -67,13 +67,13 @@ interface Draft {
 }
 
 /** Decides, file by file, how to bring the template's changes into the repo. May throw a `Need`. */
-export function planUpdate(given: UpdateInput): UpdatePlan {
-  const { repo, state, isExcluded, slot = WHOLE_UPDATE } = given;
-  const removal = planRemoval(given, slot);
+export function planUpdate(original: UpdateInput): UpdatePlan {
+  const { repo, state, isExcluded, slot = WHOLE_UPDATE } = original;
+  const removal = planRemoval(original, slot);
   const removals: Writes = new Map();
   for (const [path, { change, entry }] of removal.results) if (change !== "conflict") removals.set(path, entry);
   const deleted = new Set([...removals.keys()].filter((path) => !removals.get(path)));
-  const input = removals.size > 0 ? { ...given, repo: overlay(removals, repo) } : given;
+  const input = removals.size > 0 ? { ...original, repo: overlay(removals, repo) } : original;
   const listed = listTrackedFiles(input).filter(({ path, template }) => template || !deleted.has(path));
   const all = followRepoMoves(input, followTemplateRenames(input, listed));
   const trackedFiles = all.filter(({ path }) => slot.includes(path));
@@ -110,7 +110,7 @@ export function planUpdate(given: UpdateInput): UpdatePlan {
   const { writes, baseline, undo, contents } = draft;
   const files = draft.files.filter(({ path, change }) => change !== "waiting" || slot.includes(path)).sort(byPath);
   checkWritable(
-    given,
+    original,
     files.filter(isWritten).map(({ path }) => path),
     writes,
   );
@@ -213,7 +213,7 @@ function advanceBaseline(draft: Draft, tracked: TrackedFile, at: string, gone: b
     path,
     row === next && at === path && !gone ? row : { ...row, movedTo: at === path ? undefined : at, gone },
   );
-  draft.contents.set(next.id, storedForm(draft.input.wanted, path));
+  draft.contents.set(next.id, storedForm(draft.input.composition, path));
 }
 
 function findObstacle(draft: Draft, path: string): Obstacle | undefined {
@@ -269,7 +269,7 @@ function add(draft: Draft, tracked: TrackedFile, result: FileResult): void {
 /** Whether the obstacle is, or holds, a conflict over a file that the template has taken away. */
 function isBeingRemoved({ conflicts, input }: Draft, obstacle: Obstacle): boolean {
   return [...conflicts.keys()].some(
-    (each) => `${each}/`.startsWith(`${obstacle.path}/`) && !input.wanted.files.has(each),
+    (each) => `${each}/`.startsWith(`${obstacle.path}/`) && !input.composition.files.has(each),
   );
 }
 
@@ -289,11 +289,11 @@ function record(
   let rej: string | undefined;
   if (result.rej) {
     const isTaken = (name: string) =>
-      writes.has(name) || input.wanted.files.has(name) || isOccupied(input.repo, name, draft.vacated);
+      writes.has(name) || input.composition.files.has(name) || isOccupied(input.repo, name, draft.vacated);
     rej = rejPath(path, obstacle, isTaken);
     // Git may ignore a file that holds a secret, but it will not ignore this one.
     const isTemplate = tracked && result.rej.id === tracked.template?.entry.id;
-    writes.set(rej, isTemplate ? withMode(storedForm(input.wanted, tracked.path), MODE.file) : result.rej);
+    writes.set(rej, isTemplate ? withMode(storedForm(input.composition, tracked.path), MODE.file) : result.rej);
   }
   if (change === "conflict") draft.conflicts.set(path, { path, rej });
   draft.files.push({ path, change, layer: tracked ? layerOf(tracked) : "", note, rej, replaced, ...resolved });

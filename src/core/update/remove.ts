@@ -12,7 +12,7 @@ import { withKeys } from "./ownership.js";
 import { type FileResult, rejected } from "./plan-file.js";
 import type { Slot } from "./slots.js";
 import { ruleRow } from "./state-index.js";
-import { placeInRepo, type Versions } from "./tracked-files.js";
+import { pathInRepo, type Versions } from "./tracked-files.js";
 import { pendingRules } from "./up-to-date.js";
 
 /** What the manifest's `remove` does in one update. */
@@ -24,25 +24,26 @@ export interface Removal {
 
 /** Applies the rules that this repo has not had. What the template gives, or git ignores, stays. May throw a `Need`. */
 export function planRemoval(input: Versions, slot: Slot): Removal {
-  const { repo, state, wanted, checkout, isExcluded } = input;
+  const { repo, state, composition, checkout, isExcluded } = input;
   const removal: Removal = { rules: new Map(), results: new Map() };
-  const pending = pendingRules(state, wanted).filter((rule) => slot.includes(ruleRow(rule)));
+  const pending = pendingRules(state, composition).filter((rule) => slot.includes(ruleRow(rule)));
   if (pending.length === 0) return removal;
 
   const files = walk(repo, (path, name) => NOT_CONTENT.has(name) || checkout?.isIgnored(path) === true);
-  const given = new Map(
-    gather(wanted.files, ([path, file]) => {
+  const provided = new Map(
+    gather(composition.files, ([path, file]) => {
       const base = state?.files.get(path);
-      return [base ? placeInRepo(repo, path, base) : path, file] as const;
+      return [base ? pathInRepo(repo, path, base) : path, file] as const;
     }),
   );
   const conflicted = new Set(openConflicts(state, repo).map(({ path }) => path));
-  const exceptions = wanted.remove.filter((rule) => rule.startsWith("!"));
+  const exceptions = composition.remove.filter((rule) => rule.startsWith("!"));
   for (const rule of pending) {
     const { file: namesFile, keys } = selector([rule, ...exceptions]);
     // The repo's config holds its opt-outs, so a glob such as `*.yml` does not reach it.
     const isSpared = (path: string) => path === CONFIG_FILE && !rule.startsWith(CONFIG_FILE);
-    const isNamed = (path: string) => !isSpared(path) && (namesFile(path) ? !given.has(path) : keys(path).length > 0);
+    const isNamed = (path: string) =>
+      !isSpared(path) && (namesFile(path) ? !provided.has(path) : keys(path).length > 0);
     const named = [...files].filter(
       ([path, { mode }]) => mode !== MODE.submodule && isNamed(path) && !isExcluded?.(path),
     );
@@ -55,7 +56,7 @@ export function planRemoval(input: Versions, slot: Slot): Removal {
       const entry = earlier ? earlier.entry : original;
       const result: FileResult | undefined = namesFile(path)
         ? { change: "deleted", entry: undefined, note }
-        : entry && withoutKeys(input, path, entry, keys(path), given.get(path)?.entry, note);
+        : entry && withoutKeys(input, path, entry, keys(path), provided.get(path)?.entry, note);
       if (result) removal.results.set(path, result);
       return result || earlier ? [path] : [];
     });

@@ -27,7 +27,7 @@ const stemOf = (path: string) => foldCase(posix.parse(path).name);
 const siblingKey = (path: string) => `beside ${prefixOf(path)}${posix.extname(path)}`;
 
 /** The repo's own files, by what can be known of each without reading it. */
-function indexCandidates({ repo, checkout, state, wanted }: Versions, trackedFiles: readonly TrackedFile[]) {
+function indexCandidates({ repo, checkout, state, composition }: Versions, trackedFiles: readonly TrackedFile[]) {
   const taken = new Set(trackedFiles.map(({ at }) => at));
   const files = walk(
     repo,
@@ -36,7 +36,8 @@ function indexCandidates({ repo, checkout, state, wanted }: Versions, trackedFil
   );
   const groups = new Map<string, Candidate[]>();
   for (const [path, entry] of files) {
-    if (taken.has(path) || wanted.files.has(path) || state?.files.has(path) || /\.(rej|orig|bak)$/.test(path)) continue;
+    if (taken.has(path) || composition.files.has(path) || state?.files.has(path) || /\.(rej|orig|bak)$/.test(path))
+      continue;
     const content = entry.size === undefined ? `id ${entry.id}` : `size ${entry.size}`;
     for (const key of [content, `stem ${stemOf(path)}`, `type ${posix.extname(path)}`, siblingKey(path)]) {
       remember(groups, key, () => []).push({ path, entry });
@@ -50,7 +51,7 @@ type Index = ReturnType<typeof indexCandidates>;
 const byContent = memoize((group: readonly Candidate[]) => groupBy(group, ({ entry }) => entry.id));
 
 /** The nearest few of the files with the same name or type. A type that is common counts in the same directory only. */
-function likelyPlaces(
+function likelyPaths(
   index: Index,
   path: string,
   size: number,
@@ -98,7 +99,7 @@ function findMoved({ repo, checkout }: Versions, index: Index, path: string, bas
   const scored =
     copies.length > 0 || !bytes
       ? copies.map((copy) => ({ path: copy.path, score: 1 }))
-      : gather(likelyPlaces(index, path, bytes.length, mayBeIt), (each) =>
+      : gather(likelyPaths(index, path, bytes.length, mayBeIt), (each) =>
           isRegularFile(each.entry) && isLookalike(each, bytes) ? { path: each.path, score: scoreOf(each, bytes) } : [],
         ).flat();
   const [best, second] = scored.sort((a, b) => b.score - a.score);

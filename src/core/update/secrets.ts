@@ -57,13 +57,13 @@ function markDifference(a: string, b: string): string {
 }
 
 /** What the baseline keeps of the template's file at `path`. */
-export function storedForm(wanted: Composition, path: string): Entry {
-  const file = wanted.files.get(path) as OutputFile;
-  return file.holdsSecret ? withMarks(wanted, path, file.entry.mode) : file.entry;
+export function storedForm(composition: Composition, path: string): Entry {
+  const file = composition.files.get(path) as OutputFile;
+  return file.holdsSecret ? withMarks(composition, path, file.entry.mode) : file.entry;
 }
 
-const withMarks = memoize((wanted: Composition, path: string, mode: Mode): Entry => {
-  const [lines = [], others = []] = composeWithStandIns(wanted).map(({ files }) =>
+const withMarks = memoize((composition: Composition, path: string, mode: Mode): Entry => {
+  const [lines = [], others = []] = composeWithStandIns(composition).map(({ files }) =>
     splitLines(files.get(path)?.entry.bytes.toString() ?? ""),
   );
   for (const { from, to, start, end } of diffLines(lines, others).toReversed()) {
@@ -125,10 +125,10 @@ function markedLines(stored: readonly string[], real: readonly string[]) {
 type MarkedLine = ReturnType<typeof markedLines>[number];
 
 /** The secrets in the template's file at `path`, as it spells them now. */
-export function secretsOf(wanted: Composition, path: string): CurrentSecrets {
-  const { entry, holdsSecret } = wanted.files.get(path) as OutputFile;
-  const marked = holdsSecret ? markedLines(linesOf(storedForm(wanted, path).bytes), linesOf(entry.bytes)) : [];
-  const { unsetSecrets, secrets } = wanted.values;
+export function secretsOf(composition: Composition, path: string): CurrentSecrets {
+  const { entry, holdsSecret } = composition.files.get(path) as OutputFile;
+  const marked = holdsSecret ? markedLines(linesOf(storedForm(composition, path).bytes), linesOf(entry.bytes)) : [];
+  const { unsetSecrets, secrets } = composition.values;
   return {
     found: marked.flatMap(({ before, after, values }) => values.slice(-1).map((value) => ({ before, value, after }))),
     mayBeEmpty: unsetSecrets.length > 0,

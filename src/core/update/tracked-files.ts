@@ -31,7 +31,7 @@ export interface TrackedFile {
 export interface Versions extends RepoView {
   /** The state in `repo`. Without one, the update is an adoption. */
   state: State | undefined;
-  wanted: Composition;
+  composition: Composition;
   /** Paths that are handed over to the repo: forgotten, and neither written nor deleted. */
   isExcluded?(path: string): boolean;
   /** The pointers of keys that are handed over in the same way. */
@@ -44,12 +44,12 @@ export function templateChanged({ base, next, ownership }: TrackedFile): boolean
 }
 
 /** Where the repo keeps a managed file: at its own path, unless it is known to have moved. */
-export function placeInRepo(repo: Tree, path: string, { movedTo }: BaselineFile): string {
+export function pathInRepo(repo: Tree, path: string, { movedTo }: BaselineFile): string {
   return movedTo !== undefined && !entryAt(repo, path) && entryAt(repo, movedTo) ? movedTo : path;
 }
 
 /** Where the repo had a file before the template dropped it, unless another file has taken that place. */
-function placeBeforeDrop(repo: Tree, path: string, { movedTo, last }: Undo = NO_UNDO): string {
+function pathBeforeDrop(repo: Tree, path: string, { movedTo, last }: Undo = NO_UNDO): string {
   if (movedTo === undefined || entryAt(repo, path)) return path;
   const wasKept = last?.after !== undefined;
   return wasKept || !isOccupied(repo, movedTo, new Set()) ? movedTo : path;
@@ -62,20 +62,22 @@ function withKnownMode(file: OutputFile, base: BaselineFile): OutputFile {
 }
 
 /** Every file that the template or the baseline has, in path order. */
-export function listTrackedFiles({ repo, checkout, state, wanted, isExcluded }: Versions): TrackedFile[] {
-  const paths = [...new Set([...(state?.files.keys() ?? []), ...wanted.files.keys()])].sort();
+export function listTrackedFiles({ repo, checkout, state, composition, isExcluded }: Versions): TrackedFile[] {
+  const paths = [...new Set([...(state?.files.keys() ?? []), ...composition.files.keys()])].sort();
   return gather(
     paths.filter((path) => !isExcluded?.(path)),
     (path): TrackedFile => {
       const base = state?.files.get(path);
-      let template = wanted.files.get(path);
+      let template = composition.files.get(path);
       if (template && base && checkout?.hasModes === false) template = withKnownMode(template, base);
-      const ownership = template ? ownershipOf(wanted, path) : { once: base?.once === true, enforced: false, keys: [] };
+      const ownership = template
+        ? ownershipOf(composition, path)
+        : { once: base?.once === true, enforced: false, keys: [] };
 
-      let at = base ? placeInRepo(repo, path, base) : placeBeforeDrop(repo, path, state?.undo.get(path));
+      let at = base ? pathInRepo(repo, path, base) : pathBeforeDrop(repo, path, state?.undo.get(path));
       if (isMandatory(ownership)) at = path;
       // The template now has a file of its own where the repo had moved this one.
-      if (template && wanted.files.has(at)) at = path;
+      if (template && composition.files.has(at)) at = path;
       const gone = base?.gone === true && !entryAt(repo, path);
       return {
         path,
@@ -83,7 +85,7 @@ export function listTrackedFiles({ repo, checkout, state, wanted, isExcluded }: 
         at,
         base,
         template,
-        next: template && baselineOf(wanted, path, ownership, template.entry.mode),
+        next: template && baselineOf(composition, path, ownership, template.entry.mode),
         ownership,
         gone,
       };

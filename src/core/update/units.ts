@@ -23,7 +23,7 @@ export function joinUnits(groups: Iterable<readonly string[]>, hasConflict: (pat
   return Array.from(units, (paths) => ({ paths: paths.sort(), conflict: paths.some(hasConflict) }));
 }
 
-/** The files that have to go before something else can stand at `place`. */
-export function filesAt(place: string, files: Iterable<string>): string[] {
-  return [...files].filter((path) => `${foldCase(path)}/`.startsWith(`${foldCase(place)}/`));
+/** The files that have to go before something else can stand at `parent`. */
+export function filesAt(parent: string, files: Iterable<string>): string[] {
+  return [...files].filter((path) => `${foldCase(path)}/`.startsWith(`${foldCase(parent)}/`));
 }

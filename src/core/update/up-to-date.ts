@@ -14,62 +14,62 @@ import { baselineId, type Content, contentKey, ruleOf } from "./state-index.js";
 
 type IsExcluded = ((path: string) => boolean) | undefined;
 
-function managedFiles(wanted: Composition, isExcluded: IsExcluded) {
-  return [...wanted.files]
+function managedFiles(composition: Composition, isExcluded: IsExcluded) {
+  return [...composition.files]
     .filter(([path]) => !isExcluded?.(path))
-    .map(([path, file]) => ({ path, file, ownership: ownershipOf(wanted, path) }));
+    .map(([path, file]) => ({ path, file, ownership: ownershipOf(composition, path) }));
 }
 
-function mandatoryFiles(wanted: Composition, isExcluded: IsExcluded) {
-  if (wanted.enforce.length === 0) return [];
-  return managedFiles(wanted, isExcluded).filter(({ ownership }) => isMandatory(ownership));
+function mandatoryFiles(composition: Composition, isExcluded: IsExcluded) {
+  if (composition.enforce.length === 0) return [];
+  return managedFiles(composition, isExcluded).filter(({ ownership }) => isMandatory(ownership));
 }
 
 /** Identifies all that a template wants of a repo, whichever layer or commit it came from. */
-export function outputId(wanted: Composition, isExcluded?: IsExcluded): string {
-  return outputIdOf(wanted, isExcluded);
+export function outputId(composition: Composition, isExcluded?: IsExcluded): string {
+  return outputIdOf(composition, isExcluded);
 }
 
-const outputIdOf = memoize((wanted: Composition, isExcluded: IsExcluded) => {
+const outputIdOf = memoize((composition: Composition, isExcluded: IsExcluded) => {
   const files = new Map<string, Content>();
-  for (const { path, file, ownership } of managedFiles(wanted, isExcluded)) {
-    files.set(path, { id: storedForm(wanted, path).id, mode: file.entry.mode, once: ownership.once });
+  for (const { path, file, ownership } of managedFiles(composition, isExcluded)) {
+    files.set(path, { id: storedForm(composition, path).id, mode: file.entry.mode, once: ownership.once });
   }
   return baselineId(files);
 });
 
 /** Identifies what a template wants at one path, also if that is no file. A decline holds while this stays the same. */
-export function pathId(wanted: Composition, path: string, isExcluded?: IsExcluded): string {
+export function pathId(composition: Composition, path: string, isExcluded?: IsExcluded): string {
   const rule = ruleOf(path);
-  const ownership = wanted.files.has(path) && !isExcluded?.(path) ? ownershipOf(wanted, path) : undefined;
+  const ownership = composition.files.has(path) && !isExcluded?.(path) ? ownershipOf(composition, path) : undefined;
   const wish = ownership && [
-    contentKey(baselineOf(wanted, path, ownership)),
+    contentKey(baselineOf(composition, path, ownership)),
     ownership.enforced,
     ownership.keys,
-    ...preferencesFor(wanted, path),
+    ...preferencesFor(composition, path),
   ];
-  const content = rule ? wanted.remove.includes(rule) : (wish ?? isExcluded?.(path) === true);
+  const content = rule ? composition.remove.includes(rule) : (wish ?? isExcluded?.(path) === true);
   return sha256(JSON.stringify([content])).slice(0, 12);
 }
 
 /** The rules of `remove` that the repo has yet to get. */
-export function pendingRules(state: Summary | undefined, wanted: Composition): string[] {
-  return [...new Set(wanted.remove)].filter((rule) => !rule.startsWith("!") && !state?.removed.includes(rule));
+export function pendingRules(state: Summary | undefined, composition: Composition): string[] {
+  return [...new Set(composition.remove)].filter((rule) => !rule.startsWith("!") && !state?.removed.includes(rule));
 }
 
 /** Whether `enforce` has let go of a place where it displaced a value of the repo's. */
-function hasLifted({ displaced }: Summary, wanted: Composition): boolean {
+function hasLifted({ displaced }: Summary, composition: Composition): boolean {
   return displaced.some(({ path, enforced }) => {
-    const now = enforcedParts(ownershipOf(wanted, path));
+    const now = enforcedParts(ownershipOf(composition, path));
     return !now.includes("") && enforced.some((part) => !now.includes(part));
   });
 }
 
 /** Whether an update has nothing to bring. It reads only what `pathsToCheck` lists. May throw a `Need`. */
-export function isUpToDate(state: Summary | undefined, wanted: Composition, repo: Tree, isExcluded?: IsExcluded) {
-  if (state?.output !== outputId(wanted, isExcluded) || openConflicts(state, repo).length > 0) return false;
-  if (pendingRules(state, wanted).length > 0 || hasLifted(state, wanted)) return false;
-  return gather(mandatoryFiles(wanted, isExcluded), ({ path, file: { entry, blocks }, ownership }) => {
+export function isUpToDate(state: Summary | undefined, composition: Composition, repo: Tree, isExcluded?: IsExcluded) {
+  if (state?.output !== outputId(composition, isExcluded) || openConflicts(state, repo).length > 0) return false;
+  if (pendingRules(state, composition).length > 0 || hasLifted(state, composition)) return false;
+  return gather(mandatoryFiles(composition, isExcluded), ({ path, file: { entry, blocks }, ownership }) => {
     const ours = entryAt(repo, path);
     if (ours && blocks?.only) return hasEnforcedBlocks(ours, entry, ownership);
     if (!ours || (ownership.enforced && ours.mode !== entry.mode)) return false;
@@ -84,10 +84,10 @@ export function isUpToDate(state: Summary | undefined, wanted: Composition, repo
  * What `isUpToDate` reads of a repo. Of `ids` it needs the mode and the blob id, and the text only of an enforced
  * file whose id is not the template's.
  */
-export function pathsToCheck(state: Summary | undefined, wanted: Composition, isExcluded?: IsExcluded) {
+export function pathsToCheck(state: Summary | undefined, composition: Composition, isExcluded?: IsExcluded) {
   const paths = { ids: [] as string[], texts: [] as string[] };
   for (const { path, rej } of state?.conflicts ?? []) paths[rej === undefined ? "texts" : "ids"].push(rej ?? path);
-  for (const { path, file, ownership } of mandatoryFiles(wanted, isExcluded)) {
+  for (const { path, file, ownership } of mandatoryFiles(composition, isExcluded)) {
     paths[ownership.enforced && !file.blocks?.only ? "ids" : "texts"].push(path);
   }
   return paths;

@@ -94,7 +94,7 @@ export async function openDestination(
   const lineage = graph.layers.map(({ dir }) => dir.label);
   const { answers } = composition;
   const defaulted = optional.filter((name) => !answers.has(name) && (values.scope[name] ?? undefined) !== undefined);
-  const update = { ...found, wanted: composition, source, lineage, answers, defaulted };
+  const update = { ...found, composition, source, lineage, answers, defaulted };
   const plan = ({ adopt, onConflict, origin }: AdoptSettings = {}) =>
     planFromOrigin({ ...update, adopt, onConflict }, () => origin);
   return { ...found, graph, sources, values, composition, source, isExcluded: () => false, plan };

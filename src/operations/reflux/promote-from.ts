@@ -13,7 +13,7 @@ import type { PromoteReport } from "../../core/reflux/report.js";
 import { entryAt, overlay, type Tree, type Writes } from "../../core/tree.js";
 import { baseContent } from "../../core/update/checkout.js";
 import { readState, type State } from "../../core/update/state.js";
-import { placeInRepo } from "../../core/update/tracked-files.js";
+import { pathInRepo } from "../../core/update/tracked-files.js";
 import type { Context } from "../context.js";
 import { checkSatellite } from "../fleet/check.js";
 import { planFetched } from "../fleet/plan.js";
@@ -98,7 +98,7 @@ function splitKey(file: string, { files }: State): Wanted {
 function withEditsOnly(repo: Tree, state: State, desired: DesiredState, wanted: readonly Wanted[] = []): Tree {
   const writes: Writes = new Map();
   gather(state.files, ([path, row]) => {
-    const at = placeInRepo(repo, path, row);
+    const at = pathInRepo(repo, path, row);
     const ours = entryAt(repo, at);
     const base = ours && ours.id !== row.id && !row.onlyBlocks ? baseContent(repo, row, ours) : undefined;
     if (!ours || !base) return;

@@ -89,9 +89,9 @@ describe("from an origin", () => {
   const repo = { ...origin, edited: lines("a", { 9: "mine" }), deleted: null, old: lines("b", { 5: "mine" }) };
 
   async function adopt(project, from, to) {
-    const [earlier, wanted] = await Promise.all([compositionOf(from), compositionOf(to)]);
+    const [earlier, composition] = await Promise.all([compositionOf(from), compositionOf(to)]);
     const source = { kind: "local", path: "../template" };
-    const input = { repo: project.tree, state: project.state, wanted, source, lineage: ["."], answers: new Map() };
+    const input = { repo: project.tree, state: project.state, composition, source, lineage: ["."], answers: new Map() };
     const plan = await runWithLoads(() => planFromOrigin(input, () => earlier));
     await runWithLoads(() => gather(plan.writes.values(), (entry) => entry?.bytes));
     project.edit(Object.fromEntries(plan.writes));

@@ -20,8 +20,13 @@ const MARK = `\n${writeMark({ change: "c", shown: "s" })}\n`;
 /** A pull request for the update from `before` to `after`, in a repo with `edits`. */
 async function pullRequest(before, edits, after, limit = 65_000) {
   const { tree } = await Project.from(before, edits);
-  const wanted = await compositionOf(after);
-  const given = { wanted, source: { kind: "local", path: "../template" }, lineage: ["."], answers: wanted.answers };
+  const composition = await compositionOf(after);
+  const given = {
+    composition,
+    source: { kind: "local", path: "../template" },
+    lineage: ["."],
+    answers: composition.answers,
+  };
   const planOn = (repo) => planUpdate({ ...given, repo, state: readState(repo) });
   const planFor = (text) => runWithLoads(() => planWithAnswers(planOn, tree, readTicks(text)));
   const bodyFor = async (text) => pullRequestBody(origin, await planFor(text), limit) + MARK;

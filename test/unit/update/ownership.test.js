@@ -114,10 +114,10 @@ describe("isUpToDate", () => {
   );
   /** Asks with only the files that `pathsToCheck` names. */
   const ask = async (project, files = template) => {
-    const [lock, wanted] = [project.state, await compositionOf(files)];
-    const { ids, texts } = pathsToCheck(lock, wanted);
+    const [lock, composition] = [project.state, await compositionOf(files)];
+    const { ids, texts } = pathsToCheck(lock, composition);
     const known = new Project(Object.fromEntries([...ids, ...texts].map((path) => [path, project.entry(path)])));
-    return isUpToDate(lock, wanted, known.tree);
+    return isUpToDate(lock, composition, known.tree);
   };
 
   it.each([
@@ -149,8 +149,8 @@ describe("isUpToDate", () => {
 
 it("moves the baseline of the chosen paths alone", async () => {
   const project = await Project.from({ a: old, b: old, c: old }, { a: edited, b: edited, c: null });
-  const wanted = await compositionOf({ a: edited, b: changed });
-  project.edit(Object.fromEntries(moveBaseline(project.tree, project.state, wanted, ["a", "c"])));
+  const composition = await compositionOf({ a: edited, b: changed });
+  project.edit(Object.fromEntries(moveBaseline(project.tree, project.state, composition, ["a", "c"])));
   expect(managedChanges({ repo: project.tree }, project.state)).toEqual([
     { path: "b", kind: "M", layer: ".", producedBy: ["."] },
   ]);

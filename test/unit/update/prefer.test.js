@@ -44,8 +44,8 @@ describe("prefer", () => {
 
   it("changes the id of what the policy wants at that path only", async () => {
     const ids = async (prefer) => {
-      const wanted = await compositionOf(withManifest({ prefer }, { a: "", b: "" }));
-      return ["a", "b"].map((path) => pathId(wanted, path));
+      const composition = await compositionOf(withManifest({ prefer }, { a: "", b: "" }));
+      return ["a", "b"].map((path) => pathId(composition, path));
     };
     const [before, after] = [await ids(), await ids({ repo: ["a"] })];
     expect([before[0] === after[0], before[1] === after[1]]).toEqual([false, true]);

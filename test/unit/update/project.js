@@ -88,9 +88,16 @@ export class Project {
 
   /** Applies an update, and gives its plan with `changes`, the kind of change by path. */
   async update(template, { values, wrap = onDemandTree, ...options } = {}) {
-    const wanted = await compositionOf(template, values, detectorFor({ repo: wrap(this.tree) }));
+    const composition = await compositionOf(template, values, detectorFor({ repo: wrap(this.tree) }));
     const source = { kind: "local", path: "../template" };
-    const input = { repo: wrap(this.tree), state: this.state, wanted, source, lineage: ["."], answers: wanted.answers };
+    const input = {
+      repo: wrap(this.tree),
+      state: this.state,
+      composition,
+      source,
+      lineage: ["."],
+      answers: composition.answers,
+    };
     const plan = await runWithLoads(() => planUpdate({ ...input, ...options }));
     await runWithLoads(() => gather(plan.writes.values(), (entry) => entry?.bytes));
     this.edit(Object.fromEntries(plan.writes));

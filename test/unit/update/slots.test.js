@@ -59,13 +59,13 @@ describe.each([
   ])("merge in the order %s with %s, and no run between", async (order, how) => {
     const template = at({ 5: "new" });
     const { cwd, read } = await withBranches(await start(), template);
-    const wanted = await compositionOf(template);
+    const composition = await compositionOf(template);
     for (const branch of order) {
-      expect(isUpToDate(readSummary(read().tree), wanted, read().tree)).toBe(false);
+      expect(isUpToDate(readSummary(read().tree), composition, read().tree)).toBe(false);
       await merge(cwd, branch, how);
     }
     const project = read();
-    expect(isUpToDate(readSummary(project.tree), wanted, project.tree)).toBe(true);
+    expect(isUpToDate(readSummary(project.tree), composition, project.tree)).toBe(true);
     expect((await project.update(template, { source })).writes.size).toBe(0);
 
     // Every baseline is there, in whichever pack.
