@@ -8,7 +8,7 @@ import { Api } from "../http/api.js";
 export interface Page {
   /** A step of its own, so that a refusal of it is told from a refusal to write. */
   signIn?(): Promise<void>;
-  /** With `desired`, a field that is only the registry's own spelling of that text is given as wanted. */
+  /** With `desired`, a field that is only the registry's own spelling of that text is returned as `desired` has it. */
   read(desired?: Listing): Promise<Listing>;
   /** Writes the fields given. */
   write(listing: Listing): Promise<void>;

@@ -26,10 +26,10 @@ export function withOwnExclusions(composition: Composition, listed: Selector, ru
     },
     keys(path) {
       const { enforced = false, keys = [] } = ownership(path) ?? {};
-      const given = listed.keys(path);
-      if (enforced || own.keys(path).length === 0) return given;
-      const binding = keys.filter((key) => !given.some((each) => coversPointer(each, key)));
-      return [...given, ...own.keys(path), ...binding.map((key) => `!${key}`)];
+      const fromPolicy = listed.keys(path);
+      if (enforced || own.keys(path).length === 0) return fromPolicy;
+      const binding = keys.filter((key) => !fromPolicy.some((each) => coversPointer(each, key)));
+      return [...fromPolicy, ...own.keys(path), ...binding.map((key) => `!${key}`)];
     },
   };
   const isOnce = (path: string) =>

@@ -15,9 +15,9 @@ export function hasGeneratedConfig(repo: Tree): boolean {
 }
 
 /** The one part of such a file that is the repo's own: the `vars` that the policy does not give alike. Nothing if none. */
-export function ownPartOfGenerated(repo: Tree, file: string, given: DataNode | undefined): DataNode | undefined {
+export function ownPartOfGenerated(repo: Tree, file: string, managed: DataNode | undefined): DataNode | undefined {
   const vars = nodeAt(readConfigFile(repo, CONFIG_FILE, file), "vars");
-  const plain = (name: string) => toPlain(nodeAt(given, name) ?? mapOf([]));
+  const plain = (name: string) => toPlain(nodeAt(managed, name) ?? mapOf([]));
   const own = [...byId(vars)].filter(
     ([name, value]) => !["preset", "presets"].includes(name) && !isDeepStrictEqual(toPlain(value), plain(name)),
   );

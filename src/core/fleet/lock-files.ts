@@ -100,15 +100,15 @@ function locksOf(manifest: string, { locks, members }: Ecosystem, tree: Tree): s
   const own = prefixOf(manifest);
   for (let prefix = own; ; prefix = prefixOf(prefix.slice(0, -1))) {
     const found = words(locks).flatMap((name) => (entryAt(tree, prefix + name) ? prefix + name : []));
-    const listsIt = (place: string) => isMember(own.slice(prefix.length, -1), tree, prefix + place);
+    const listsIt = (source: string) => isMember(own.slice(prefix.length, -1), tree, prefix + source);
     if (found.length > 0 && (prefix === own || words(members).some(listsIt))) return found;
     if (prefix === "") return [];
   }
 }
 
-/** What stands at `place`, a file and a pointer, may be no list of globs. Then it takes in every directory. */
-function isMember(directory: string, tree: Tree, place: string): boolean {
-  const [file, pointer = ""] = splitRule(place);
+/** What stands at `source`, a file and a pointer, may be no list of globs. Then it takes in every directory. */
+function isMember(directory: string, tree: Tree, source: string): boolean {
+  const [file, pointer = ""] = splitRule(source);
   const listed = orNothing(() => keyIn(tree, file, pointer));
   if (!Array.isArray(listed)) return listed !== undefined;
   const globs = listed.map((glob) => posix.normalize(String(glob)).replace(/\/$/, ""));

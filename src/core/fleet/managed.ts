@@ -102,11 +102,11 @@ function withMirrors({ inherited, org, anchor, position }: Satellite, repos: Dat
 /** Its own org and those that its config names. A satellite does not learn who else the policy serves. */
 function orgsFor(policy: Governance, satellite: Satellite, resolved: DataNode): DataNode | undefined {
   const orgs = entriesOf(nodeAt(policy.config.node, "orgs"));
-  const wanted = new Map<string, DataNode>();
+  const needed = new Map<string, DataNode>();
   const want = (id: string) => {
     const org = orgs.get(id);
-    if (!org || wanted.has(id)) return;
-    wanted.set(id, org);
+    if (!org || needed.has(id)) return;
+    needed.set(id, org);
     wantNamedIn(org);
   };
   const wantNamedIn = (node: DataNode) => {
@@ -120,10 +120,10 @@ function orgsFor(policy: Governance, satellite: Satellite, resolved: DataNode): 
   wantNamedIn(resolved);
 
   const written = nodeAt(satellite.inherited.config, "orgs");
-  if (written === undefined) return wanted.size > 0 ? mapOf(wanted) : undefined;
+  if (written === undefined) return needed.size > 0 ? mapOf(needed) : undefined;
   // Beside a preset, an org of the policy would override the preset's, where it should lie below it.
   const own = byId(nodeAt(satellite.inherited.identity, "orgs"));
-  const below = [...wanted].map(([id, org]) => [id, own.has(id) ? nodeAt(satellite.inherited.orgs, id) : org] as const);
+  const below = [...needed].map(([id, org]) => [id, own.has(id) ? nodeAt(satellite.inherited.orgs, id) : org] as const);
   const isJoin = entriesOf(written).has("presets");
   return mergeNodes(mapOf(below), isJoin ? mapOf(own) : written);
 }

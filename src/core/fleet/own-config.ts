@@ -44,7 +44,7 @@ export function readOwnConfig(root: LayerDirectory, options: OwnConfigOptions): 
     throw new ReconcileError("config", { file: CONFIG_FILE, message: "The file does not exist.", hint });
   }
   const isVendored = vendors(managed);
-  const given = (node: DataNode) => ({
+  const asFile = (node: DataNode) => ({
     node,
     read: presetStore({ tree, open, refresh, pointers: pointersIn(node, local), isVendored: () => isVendored }),
   });
@@ -57,7 +57,7 @@ export function readOwnConfig(root: LayerDirectory, options: OwnConfigOptions): 
     isVendored: (each) => isVendored && isSameSource(each, pointerIn(managed)),
   });
   const files = {
-    managed: managed && given(managed),
+    managed: managed && asFile(managed),
     local: local && { node: local, read: own, defaultBranch },
   };
   const { config, errors } = draftConfig(files);
@@ -72,7 +72,7 @@ export function readOwnConfig(root: LayerDirectory, options: OwnConfigOptions): 
   const source = managed ? undefined : config.settings.governance?.source && pointerIn(config.node);
   const entry = source && pullManaged(source, config, tree, options);
   if (entry && "node" in entry) {
-    const governed = buildConfig({ ...files, managed: given(entry.node) });
+    const governed = buildConfig({ ...files, managed: asFile(entry.node) });
     return { config: governed, presets: governed.presets, pulled: entry.file, warnings: [] };
   }
   const isPointer = [...byId(config.node).keys()].every((name) => POINTER_SECTIONS.includes(name));

@@ -15,14 +15,14 @@ const hostOf = (url: string) => (URL.canParse(url) ? new URL(url).host : undefin
 /**
  * Reads the presets that a satellite's own config names. Their content can reach its pull request, so the fleet's
  * credentials serve only for what the satellite may read anyway: itself, and the sources of the presets that it is
- * `given`, the policy repo among them. With `vendor_presets`, or if it is more public than a source, it has only
+ * `fromPolicy`, the policy repo among them. With `vendor_presets`, or if it is more public than a source, it has only
  * the given files.
  */
 export function ownPresets(
   policy: Governance,
   satellite: Satellite,
   files: RepoFiles,
-  given: readonly PresetRef[],
+  fromPolicy: readonly PresetRef[],
 ): ReadPreset {
   const confined = (open: OpenSource) => (isLocalUrl(satellite.forge.url) ? open : networkOnly(open));
   const withCredentials = presetStore({ ...files, open: confined(policy.open), policy: policy.files });
@@ -44,10 +44,10 @@ export function ownPresets(
 
   const mayRead = ({ source, path }: PresetRef): boolean => {
     if (!source || isLocalUrl(source.url)) return true;
-    if (given.some((each) => each.path === path && isSameSource(source, each.source))) return true;
+    if (fromPolicy.some((each) => each.path === path && isSameSource(source, each.source))) return true;
     const shared = satellite.stack.settings.vendor_presets
       ? []
-      : [policy.url, ...given.flatMap((each) => each.source?.url ?? [])];
+      : [policy.url, ...fromPolicy.flatMap((each) => each.source?.url ?? [])];
     if (repoKey(source.url) === repoKey(ownUrl)) return true;
     const url = shared.find((each) => repoKey(each) === repoKey(source.url));
     if (url === undefined) return false;

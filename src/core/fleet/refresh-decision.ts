@@ -77,13 +77,13 @@ function onPeoplesBranch(
 
   const revision = decision.push ?? { parent: tip, writes: new Map() };
   const isOnTip = revision.parent === tip;
-  const wanted = triggeredBy(decision.plan.writes, input.rules);
+  const triggered = triggeredBy(decision.plan.writes, input.rules);
   const withdrawn = triggeredBy(isOnTip ? revision.writes : new Map(), input.rules).filter(
-    (rule) => !wanted.includes(rule),
+    (rule) => !triggered.includes(rule),
   );
   const writes = new Map([...outputsIn(forkPoint, withdrawn), ...revision.writes]);
   const isEdited = (rule: RefreshRule) => commits.editedByPeople().some(rule.covers);
-  const rules = input.rules.filter((rule) => wanted.includes(rule) || (withdrawn.includes(rule) && isEdited(rule)));
+  const rules = input.rules.filter((rule) => triggered.includes(rule) || (withdrawn.includes(rule) && isEdited(rule)));
 
   const planned = overlay(writes, revision.parent.tree);
   const refreshed = refresh(unblocked(rules, decision.plan), planned, earlierOn(commits, writes), input.run);

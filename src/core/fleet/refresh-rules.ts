@@ -24,12 +24,12 @@ const isOurs = (path: string) =>
  * since a preset may give its value.
  */
 export function refreshRules(written: DataNode, id: string, resolved: DataNode): RefreshRule[] {
-  const given = nodeAt(resolved, "refresh");
-  if (!given || isNull(given)) return [];
+  const declared = nodeAt(resolved, "refresh");
+  if (!declared || isNull(declared)) return [];
   const own = nodeAt(byId(stacksOf(written)).get(id), "refresh");
-  if (!own || !isDeepStrictEqual(toJson(own), toJson(given))) {
+  if (!own || !isDeepStrictEqual(toJson(own), toJson(declared))) {
     const hint = `Write "refresh" under the stack "${id}" in the policy's own ${CONFIG_FILE}.`;
-    throw new ReconcileError("config", { ...given.at, message: "A preset cannot name a command.", hint });
+    throw new ReconcileError("config", { ...declared.at, message: "A preset cannot name a command.", hint });
   }
   return check(refreshSchema, own, "config", ["governance", "stacks", id, "refresh"]).map((settings) => {
     const matches = pathMatcher(settings.files);

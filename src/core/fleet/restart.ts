@@ -45,7 +45,7 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
   const isWithdrawn = (path: string, rule = ruleOf(path)) =>
     rule ? !composition.remove.includes(rule) : rows.get(path)?.file && !composition.files.has(path);
   const isOvertaken = (path: string) => !isSameRow(ofBase.get(path), ofFork.get(path));
-  const nameOf = (place: string) => [...rows].find(([, row]) => row.file?.movedTo === place)?.[0] ?? place;
+  const nameOf = (location: string) => [...rows].find(([, row]) => row.file?.movedTo === location)?.[0] ?? location;
   const outdated = openConflicts(state, tip).filter(
     ({ path }) => rows.has(path) && (stuck.includes(path) || !hasReceived(desired, tip, nameOf(path))),
   );

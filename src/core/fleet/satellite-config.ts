@@ -114,19 +114,19 @@ export function satelliteConfigOf(
   };
 }
 
-/** `own`, which reads as `data`, changed to say what `wanted` says. Where no edit does that, `wanted` itself. */
-function editedTo(own: Entry, data: DataNode, wanted: Entry): Entry {
+/** `own`, which reads as `data`, changed to mean what `desired` means. Where no edit does that, `desired` itself. */
+function editedTo(own: Entry, data: DataNode, desired: Entry): Entry {
   const base = Buffer.from(printYaml(data));
-  const merged = mergeFile({ path: CONFIG_FILE, base, repo: own.bytes, template: wanted.bytes, prefer: "template" });
-  if (merged.kind !== "clean") return wanted;
+  const merged = mergeFile({ path: CONFIG_FILE, base, repo: own.bytes, template: desired.bytes, prefer: "template" });
+  if (merged.kind !== "clean") return desired;
   const edited = entryOf(merged.bytes, own.mode);
   const read = (entry: Entry) => orNothing(() => toPlain(readYaml(entry, {}, "config")));
-  return isDeepStrictEqual(read(edited), read(wanted)) ? edited : wanted;
+  return isDeepStrictEqual(read(edited), read(desired)) ? edited : desired;
 }
 
-/** Writes the `wanted` files that differ, and removes those that are not `used`. */
-function cacheWrites(repo: Tree, wanted: ReadonlyMap<string, Entry>, used: ReadonlyMap<string, Entry>): Writes {
-  const writes: Writes = staleIn(repo, wanted);
+/** Writes the `desired` files that differ, and removes those that are not `used`. */
+function cacheWrites(repo: Tree, desired: ReadonlyMap<string, Entry>, used: ReadonlyMap<string, Entry>): Writes {
+  const writes: Writes = staleIn(repo, desired);
   for (const path of walk(subtree(repo, PRESET_CACHE)).keys()) {
     if (!used.has(`${PRESET_CACHE}/${path}`)) writes.set(`${PRESET_CACHE}/${path}`, undefined);
   }

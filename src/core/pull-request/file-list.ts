@@ -4,7 +4,7 @@ import * as v from "valibot";
 // A part of a pull request's mark, and so a stored format.
 
 const MarkedFile = v.object({
-  /** What the policy wanted at that path. */
+  /** The desired content at that path. */
   id: v.string(),
   /** The `rev` that the change gives the path in the state. Only a revert takes the repo below it again. */
   rev: v.optional(v.number()),

@@ -14,11 +14,11 @@ import { type LayerEdit, type Varying, varies } from "./source.js";
 /*
  * States the difference between two versions of a file as a sidecar, for a layer above the one that gives the file:
  *
- *   inherited     wanted        changed keys        merge patch
+ *   inherited     desired       changed keys        merge patch
  *   timeout: 10   timeout: 30   /timeout, /cache    timeout: 30
  *   cache: true                                     cache: null
  *
- * A merge patch still applies after the lower layer has changed other keys. Where none gives exactly the wanted text,
+ * A merge patch still applies after the lower layer has changed other keys. Where none gives exactly the desired text,
  * as for a changed comment, a patch by lines is left.
  */
 

@@ -9,15 +9,15 @@ import type { SelectOptions } from "./select.js";
  */
 export async function concealed<Report>(
   { only }: SelectOptions,
-  given: Context,
+  outer: Context,
   command: (context: Context, unnamed: UnnamedRepos | undefined) => Promise<Report>,
 ): Promise<Report> {
-  if (!given.job && only?.length) return command(given, undefined);
+  if (!outer.job && only?.length) return command(outer, undefined);
   const unnamed = new UnnamedRepos();
   const context: Context = {
-    ...given,
-    warn: (problem) => given.warn(unnamed.conceal(problem)),
-    progress: (done, total, what) => given.progress(done, total, unnamed.conceal(what)),
+    ...outer,
+    warn: (problem) => outer.warn(unnamed.conceal(problem)),
+    progress: (done, total, what) => outer.progress(done, total, unnamed.conceal(what)),
   };
   const report = await command(context, unnamed).catch((error: unknown) => {
     if (!(error instanceof ReconcileError) || unnamed.size === 0) throw error;
@@ -25,9 +25,9 @@ export async function concealed<Report>(
     const problems = error.problems.map((each) => (error.code === "usage" ? { ...each, hint: undefined } : each));
     throw new ReconcileError(error.code, unnamed.conceal(problems));
   });
-  if (!given.job && unnamed.size > 0) {
+  if (!outer.job && unnamed.size > 0) {
     const message = "The policy is public, so the private repos that it finds go unnamed.";
-    given.warn({ message, hint: "Add --only '*' to see them on your own machine." });
+    outer.warn({ message, hint: "Add --only '*' to see them on your own machine." });
   }
   return report;
 }

@@ -69,13 +69,13 @@ export async function runRule(rule: RefreshRule, files: Files, surroundings: Sur
   }
 }
 
-function collect(rule: RefreshRule, directory: string, given: Files, { secrets }: PassedOn): CommandResult {
+function collect(rule: RefreshRule, directory: string, inputs: Files, { secrets }: PassedOn): CommandResult {
   const found = new Map([...walk(diskTree(directory))].filter(([path]) => rule.covers(path)));
   if (isTooMuch(found)) return failed("gave too much", LIMITS);
   const files = new Map();
   for (const [path, entry] of found) {
     if (!isRegularFile(entry)) return failed("gave a symlink", `${path} is not a regular file.`);
-    const before = given.get(path);
+    const before = inputs.get(path);
     const leaked = secrets.find(({ value }) => entry.bytes.includes(value) && !before?.bytes.includes(value));
     if (leaked) return failed("wrote a secret to a file", `${path} would hold the secret of ${leaked.name}.`);
     files.set(path, entryOf(entry.bytes, before?.mode));

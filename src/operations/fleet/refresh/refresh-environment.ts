@@ -28,23 +28,23 @@ const PASSWORD_IN_ADDRESS = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;
 
 export function passedOn(names: readonly string[], surroundings: Surroundings): PassedOn {
   const { env } = surroundings.context;
-  const given = names.flatMap((name) => (env[name] === undefined ? [] : [{ name, value: env[name] }]));
+  const passed = names.flatMap((name) => (env[name] === undefined ? [] : [{ name, value: env[name] }]));
   const tokens = ownTokens(surroundings);
-  const secrets = given
+  const secrets = passed
     .flatMap(({ name, value }) => {
       const passwords = [...value.matchAll(PASSWORD_IN_ADDRESS)].map(([, password = ""]) => password);
       return [...(SECRET_NAME.test(name) ? [value.trim()] : []), ...passwords].map((value) => ({ name, value }));
     })
     .filter(({ value }) => value.length >= SHORTEST_SECRET);
-  const masked = [...given, ...secrets]
+  const masked = [...passed, ...secrets]
     .flatMap(({ value }) => value.split("\n").map((line) => line.trim()))
     .filter((line) => line.length >= SHORTEST_SECRET)
     .flatMap((line) => [line, encodeURIComponent(line)]);
   return {
-    env: Object.fromEntries(given.map(({ name, value }) => [name, value])),
+    env: Object.fromEntries(passed.map(({ name, value }) => [name, value])),
     masked: [...new Set(masked)].sort((a, b) => b.length - a.length),
     secrets,
-    refused: given.find(({ value }) => tokens.some((token) => value.includes(token)))?.name,
+    refused: passed.find(({ value }) => tokens.some((token) => value.includes(token)))?.name,
   };
 }
 
