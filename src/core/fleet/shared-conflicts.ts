@@ -16,7 +16,7 @@ export interface SharedConflict<Row> {
 }
 
 /** The repos' own sides may differ: what they share is the key, or the template's change to the lines. */
-function placesIn({ keys, sides }: FileChange): string[] {
+function locationsIn({ keys, sides }: FileChange): string[] {
   if (!sides || sides.answer) return [];
   if (keys) return keys;
   const changes = sides.hunks.map(({ text }) => JSON.stringify([text?.base, text?.template]));
@@ -31,20 +31,24 @@ export function sharedConflicts<Row extends { files: readonly FileChange[] }>(
   rows: readonly Row[],
 ): Array<SharedConflict<Row>> {
   type Found = { index: number; file: FileChange; size: number };
-  const byPlace = new Map<string, { path: string; key: string | undefined; found: Found[] }>();
+  const byLocation = new Map<string, { path: string; key: string | undefined; found: Found[] }>();
   for (const [index, { files }] of rows.entries()) {
     for (const file of files) {
       const path = file.sides?.movedFrom ?? file.path;
-      const places = placesIn(file);
-      for (const place of places) {
-        const { found } = remember(byPlace, `${path}\0${place}`, () => ({ path, key: file.keys && place, found: [] }));
-        found.push({ index, file, size: places.length });
+      const locations = locationsIn(file);
+      for (const location of locations) {
+        const { found } = remember(byLocation, `${path}\0${location}`, () => ({
+          path,
+          key: file.keys && location,
+          found: [],
+        }));
+        found.push({ index, file, size: locations.length });
       }
     }
   }
 
   const byRepos = new Map<string, SharedConflict<Row>>();
-  for (const { path, key, found } of byPlace.values()) {
+  for (const { path, key, found } of byLocation.values()) {
     if (found.length < 2) continue;
     const sorted = found.toSorted((a, b) => a.size - b.size);
     const { file: example } = sorted[0] as Found;

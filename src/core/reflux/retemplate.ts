@@ -7,8 +7,8 @@ import { type Fragment, joinFragments, type Run } from "./trace-template.js";
  *   template                 output           the repo's edit   new template
  *   image: {{ name }}:1.0    image: api:1.0   image: api:2.0    image: {{ name }}:2.0
  *
- * A trace (`pieces.ts`) says which piece of the template gave each run of the output: here `{{ name }}` gave `api`. The
- * two outputs are diffed, by words where a line has a tag, and each edit goes to the piece whose run it falls in. Had
+ * A trace (`trace-template.ts`) says which fragment of the template gave each run of the output: here `{{ name }}` gave `api`. The
+ * two outputs are diffed, by words where a line has a tag, and each edit goes to the fragment whose run it falls in. Had
  * the repo changed `api`, its text would replace the tag, which is then reported as lost.
  */
 

@@ -9,7 +9,7 @@ export interface Fragment {
   depth: number;
 }
 
-/** A piece, and where in the output it stands. One in a branch that did not run has none. */
+/** A fragment, and where in the output it stands. One in a branch that did not run has none. */
 export interface Run {
   fragment: Fragment;
   start: number;
@@ -52,7 +52,7 @@ function splitTemplate(source: string): Fragment[] {
 /** Private-use characters, which no template holds. */
 const MARK = /\uF8F0(\d+)\uF8F1/;
 
-/** Which piece of `source` gave each part of `output`, found by rendering it once more with a mark before each. */
+/** Which fragment of `source` gave each part of `output`, found by rendering it once more with a mark before each. */
 export function traceTemplate(source: string, output: string, render: (source: string) => string) {
   const fragments = splitTemplate(source);
   const marked = orNothing(() =>
@@ -69,7 +69,7 @@ export function traceTemplate(source: string, output: string, render: (source: s
   return runs.length > 0 && text === output ? { fragments, runs } : wholeAs("tag", source, output);
 }
 
-/** A file as one piece. */
+/** A file as one fragment. */
 export function wholeAs(
   kind: Fragment["kind"],
   source: string,
@@ -88,7 +88,7 @@ function escapeLiquid(text: string): string {
   return hideForeign(text).replace(BRACES, protect).replaceAll(HIDDEN_BRACE, "{");
 }
 
-/** The source of these pieces, in which no text can fuse with a tag or be trimmed by one. */
+/** The source of these fragments, in which no text can fuse with a tag or be trimmed by one. */
 export function joinFragments(fragments: ReadonlyArray<Pick<Fragment, "kind" | "source">>): string {
   const merged: Array<Pick<Fragment, "kind" | "source">> = [];
   for (const { kind, source } of fragments) {
