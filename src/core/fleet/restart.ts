@@ -10,7 +10,7 @@ import { openConflicts } from "../update/conflicts.js";
 import { recordState } from "../update/record.js";
 import type { Slot } from "../update/slots.js";
 import { type Conflict, readBaseline, readRows, readState, type State } from "../update/state.js";
-import { printRow, type Row, ruleOf } from "../update/state-index.js";
+import { printRow, ruleOf, type StateRow } from "../update/state-index.js";
 import { idsOfUndo } from "../update/undo-record.js";
 import { joinUnits } from "../update/units.js";
 import type { DesiredState } from "./desired-state.js";
@@ -82,12 +82,12 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
   return new Map([...replayed.writes, ...record(carried, { base, tip, slot }, stateOfBase, state)]);
 }
 
-const isSameRow = (one: Row | undefined, other: Row | undefined) =>
+const isSameRow = (one: StateRow | undefined, other: StateRow | undefined) =>
   (one && printRow(one)) === (other && printRow(other));
 
 /** What stays of a branch. `contents` has the baselines that its packs lack. */
 interface Carried extends Pick<Fork, "changes"> {
-  rows: Map<string, Row>;
+  rows: Map<string, StateRow>;
   contents: Map<string, Entry>;
 }
 

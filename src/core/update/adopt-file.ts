@@ -9,7 +9,7 @@ import { encodingOf } from "../merge/text/encoding.js";
 import { versionsBehind } from "../merge/versions/behind.js";
 import { type Entry, entryAt, entryOf, isRegularFile, MODE, textOf, withMode } from "../tree.js";
 import { sameContent, withLineEndsOf } from "./checkout.js";
-import type { TrackedFile, Versions } from "./tracked-files.js";
+import type { TrackedFile, UpdateSides } from "./tracked-files.js";
 
 /** What `adopt: take` makes of a file that the repo had before the template brought it. */
 export function takeTemplate(path: string, ours: Entry, theirs: Entry): Entry {
@@ -51,7 +51,10 @@ function withTemplateValues(file: string, ours: Buffer, theirs: Buffer): Buffer 
 }
 
 /** The versions with which a file that `adopt: keep` left alone was behind. A later bump is no conflict with them. */
-export function behindSinceAdoption(input: Versions & { adopt?: string }, tracked: TrackedFile): string[] | undefined {
+export function behindSinceAdoption(
+  input: UpdateSides & { adopt?: string },
+  tracked: TrackedFile,
+): string[] | undefined {
   const { path, basePath, at, base, template } = tracked;
   if (!template || template.holdsSecret) return undefined;
   if (base) return input.state?.undo.get(basePath)?.behind;

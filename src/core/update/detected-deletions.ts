@@ -7,7 +7,7 @@ import { gather } from "../need.js";
 import { type Entry, entryAt, textOf } from "../tree.js";
 import type { FileChange } from "./report.js";
 import { type BaselineFile, readBaseline } from "./state.js";
-import type { Versions } from "./tracked-files.js";
+import type { UpdateSides } from "./tracked-files.js";
 
 /** Whether a name with Liquid in it may have given `path`, as far as its plain text tells. */
 function mayName(source: string, path: string): boolean {
@@ -53,7 +53,7 @@ function hidesLines(base: Entry | undefined, output: Entry | undefined, sources:
 }
 
 /** Why a person must look: what a repo happens to hold, and no change to the policy, may be what deletes these. */
-export function detectedDeletions({ repo, state, composition }: Versions, files: readonly FileChange[]): string[] {
+export function detectedDeletions({ repo, state, composition }: UpdateSides, files: readonly FileChange[]): string[] {
   const { values } = composition;
   const { detected, scope } = values;
   if (detected.size === 0 || !state) return [];

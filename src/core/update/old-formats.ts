@@ -4,8 +4,8 @@ import { memoize } from "../memo.js";
 import { gather } from "../need.js";
 import { STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, entryOf, MODE, sha256, subtree, type Tree, walk } from "../tree.js";
-import { checkManageable, damaged, type Lock, readJson, readLock, TREELAY_VERSION } from "./state-files.js";
-import { checkId, type Index, parseBaselineFile, type Row } from "./state-index.js";
+import { checkManageable, damaged, readLock, readStateJson, type StateLock, TREELAY_VERSION } from "./state-files.js";
+import { checkId, type Index, parseBaselineFile, type StateRow } from "./state-index.js";
 
 /*
  * Format 1 and treelay's own state both list ids in one file and the rest of each row in another, and keep a plain copy
@@ -19,16 +19,16 @@ const ENCODED_COPIES = `${STATE_DIRECTORY}/encoded`;
 export const OLD_INDEX_FILES = [IDS_FILE, ROWS_FILE];
 
 function readPaths(tree: Tree, file: string): Map<string, unknown> {
-  const rows = readJson(tree, file);
+  const rows = readStateJson(tree, file);
   if (!isRecord(rows)) throw damaged(file, "This is not a map of paths.");
   return new Map(Object.entries(rows));
 }
 
-export function readOldIndex(tree: Tree, lock: Lock): Index {
+export function readOldIndex(tree: Tree, lock: StateLock): Index {
   if (lock.version === TREELAY_VERSION) return readTreelay(tree, lock);
   const ids = readPaths(tree, IDS_FILE);
   const fields = readPaths(tree, ROWS_FILE);
-  const rows = new Map<string, Row>();
+  const rows = new Map<string, StateRow>();
   for (const path of new Set([...ids.keys(), ...fields.keys()])) {
     checkManageable(path, IDS_FILE);
     const id = checkId(ids.get(path), path, IDS_FILE);
@@ -38,9 +38,9 @@ export function readOldIndex(tree: Tree, lock: Lock): Index {
   return { rows };
 }
 
-const readTreelay = memoize((tree: Tree, { lineage }: Lock) => {
+const readTreelay = memoize((tree: Tree, { lineage }: StateLock) => {
   const fields = readPaths(tree, ROWS_FILE);
-  const rows = new Map<string, Row>();
+  const rows = new Map<string, StateRow>();
   const copies = new Map<string, Entry>();
   gather(readPaths(tree, IDS_FILE), ([path, recorded]) => {
     checkManageable(path, IDS_FILE);

@@ -4,7 +4,7 @@ import { hasKeys } from "../merge/formats/names.js";
 import { keyValues } from "../merge/layering/take-keys.js";
 import { isOpaque } from "../merge/text/compare.js";
 import { type Entry, entryAt, isRegularFile, textOf } from "../tree.js";
-import type { TrackedFile, Versions } from "./tracked-files.js";
+import type { TrackedFile, UpdateSides } from "./tracked-files.js";
 
 /** A map by the escaped steps of pointers, or the JSON of any other value. */
 type Keys = Map<string, Keys> | string;
@@ -62,7 +62,7 @@ export function ownMapsOf(path: string, template: Entry, ours: Entry | undefined
 }
 
 /** Those maps as they were when the template came to a file that the repo had already. */
-export function ownMapsSinceAdoption(input: Versions, tracked: TrackedFile): string[] | undefined {
+export function ownMapsSinceAdoption(input: UpdateSides, tracked: TrackedFile): string[] | undefined {
   const { path, basePath, at, base, template, ownership } = tracked;
   if (base) return input.state?.undo.get(basePath)?.ownMaps;
   if (!template || template.blocks?.only || ownership.once || ownership.enforced) return undefined;

@@ -14,11 +14,11 @@ import { isMandatory } from "./ownership.js";
 import { describeReplaced, type FileResult, type MergeSettings, rejected, rejNote } from "./plan-file.js";
 import { preferencesFor, winnerAt } from "./preferences.js";
 import { secretsOf } from "./secrets.js";
-import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
-import { planWithUndo, type Step } from "./undo.js";
+import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
+import { type FilePlan, planWithUndo } from "./undo.js";
 import { NO_UNDO } from "./undo-record.js";
 
-type Input = Versions & MergeSettings;
+type Input = UpdateSides & MergeSettings;
 
 const bytesOf = (text: string) => Buffer.from(text, "latin1");
 
@@ -28,7 +28,7 @@ const parses = (file: string, entry: Entry) => orNothing(() => keyValues({ file,
  * Plans a file block by block, if the template has nothing to say about the rest of it. Otherwise it gives nothing,
  * and the file merges as a whole, markers and all. May throw a `Need`.
  */
-export function planBlocks(input: Input, tracked: TrackedFile): Step | undefined {
+export function planBlocks(input: Input, tracked: TrackedFile): FilePlan | undefined {
   const { path, at, base, template, ownership } = tracked;
   const isOnly = template ? template.blocks?.only === true : base?.onlyBlocks === true;
   if (!isOnly && !template?.blocks && !base?.blocks) return undefined;

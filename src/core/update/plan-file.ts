@@ -16,7 +16,7 @@ import type { FileChange } from "./report.js";
 import { type Resolved, resolvedIn } from "./resolved.js";
 import { secretsOf } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state.js";
-import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
+import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 
 export interface MergeSettings {
   /** For a file that the repo had before the template brought it: leave it as it is, or take the template's values. */
@@ -41,7 +41,7 @@ const UNENFORCEABLE =
 const PREFERRED = 'The template\'s version was taken, as "prefer" says.';
 
 /** The three-way decision for one file. `undefined` leaves it as it is. */
-export function planFile(input: Versions & MergeSettings, tracked: TrackedFile): FileResult | undefined {
+export function planFile(input: UpdateSides & MergeSettings, tracked: TrackedFile): FileResult | undefined {
   const { path, base, ownership } = tracked;
   const isForced = tracked.template !== undefined && isMandatory(ownership);
   // The baseline cannot tell whether a secret has changed. Only the repo's file can.

@@ -19,12 +19,12 @@ import { type Slot, WHOLE_UPDATE } from "./slots.js";
 import type { BaselineFile, Conflict, StateSource } from "./state.js";
 import { ruleRow } from "./state-index.js";
 import { followTemplateRenames } from "./template-renames.js";
-import { listTrackedFiles, type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
-import { exactRevert, planWithUndo, type Step } from "./undo.js";
+import { listTrackedFiles, type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
+import { exactRevert, type FilePlan, planWithUndo } from "./undo.js";
 import type { Undo } from "./undo-record.js";
 import { filesAt, joinUnits, type Unit } from "./units.js";
 
-export interface UpdateInput extends Versions, MergeSettings {
+export interface UpdateInput extends UpdateSides, MergeSettings {
   /** What to record. */
   source: StateSource;
   lineage: string[];
@@ -136,7 +136,7 @@ export function planUpdate(original: UpdateInput): UpdatePlan {
   return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, review, units, revs, writes };
 }
 
-function recordUndo(draft: Draft, tracked: TrackedFile, { undo, contents }: Step): void {
+function recordUndo(draft: Draft, tracked: TrackedFile, { undo, contents }: FilePlan): void {
   const { path, basePath, at, template } = tracked;
   const movedTo = template || at === path ? undefined : at;
   const ownMaps = draft.input.source.kind === "policy" ? ownMapsSinceAdoption(draft.input, tracked) : undefined;

@@ -8,7 +8,16 @@ import { packOf } from "./pack.js";
 import { indexFile, isGroupSlot, MAIN, packFile, type Slot, WHOLE_UPDATE } from "./slots.js";
 import { readBaseline, type State, type StateSource, summarize } from "./state.js";
 import { ANSWERS_FILE, GROUPS_FILE, LOCK_FILE, printLines, readGroups, STATE_VERSION } from "./state-files.js";
-import { contentKey, type Index, newestRows, printIndex, printRow, type Row, ruleOf, ruleRow } from "./state-index.js";
+import {
+  contentKey,
+  type Index,
+  newestRows,
+  printIndex,
+  printRow,
+  ruleOf,
+  ruleRow,
+  type StateRow,
+} from "./state-index.js";
 import { idsOfUndo } from "./undo-record.js";
 
 const GIT_FILES = new Map([
@@ -89,7 +98,7 @@ function nextRows(before: State | undefined, next: NextState, slot: Slot) {
   const others = [...indexes].flatMap(([name, index]) => (name === slot.name ? [] : [index.rows]));
   const rows = new Map(indexes.get(slot.name)?.rows);
   // The row just behind the newest stays: it counts again if the repo reverts the other slot's pull request.
-  rows.forEach(({ rev }, path) => void (rev < (newest.get(path) as Row).rev - 1 && rows.delete(path)));
+  rows.forEach(({ rev }, path) => void (rev < (newest.get(path) as StateRow).rev - 1 && rows.delete(path)));
 
   const conflicts = new Map(next.conflicts.map((conflict) => [conflict.path, conflict]));
   const revs = new Map<string, number>();
@@ -103,7 +112,7 @@ function nextRows(before: State | undefined, next: NextState, slot: Slot) {
     if (!slot.includes(path)) continue;
     const old = newest.get(path);
     const file = next.files.get(path);
-    const row: Row = { rev: old?.rev ?? 0, file, conflict: conflicts.get(path), undo: next.undo.get(path) };
+    const row: StateRow = { rev: old?.rev ?? 0, file, conflict: conflicts.get(path), undo: next.undo.get(path) };
     if (old && printRow(old) === printRow(row)) continue;
     hasChanged = true;
     const isRule = ruleOf(path) !== undefined;
@@ -127,8 +136,8 @@ function nextRows(before: State | undefined, next: NextState, slot: Slot) {
 
 /** In path order, so that like files are compressed together. */
 function idsIn(rows: Index["rows"]): Set<string> {
-  const idsOf = ({ file, undo }: Row) => [...(file ? [file.id] : []), ...idsOfUndo(undo)];
-  return new Set([...rows.keys()].sort().flatMap((path) => idsOf(rows.get(path) as Row)));
+  const idsOf = ({ file, undo }: StateRow) => [...(file ? [file.id] : []), ...idsOfUndo(undo)];
+  return new Set([...rows.keys()].sort().flatMap((path) => idsOf(rows.get(path) as StateRow)));
 }
 
 function originOf({ source }: { source: StateSource }): string {

@@ -12,7 +12,7 @@ import { withKeys } from "./ownership.js";
 import { type FileResult, rejected } from "./plan-file.js";
 import type { Slot } from "./slots.js";
 import { ruleRow } from "./state-index.js";
-import { pathInRepo, type Versions } from "./tracked-files.js";
+import { pathInRepo, type UpdateSides } from "./tracked-files.js";
 import { pendingRules } from "./up-to-date.js";
 
 /** What the manifest's `remove` does in one update. */
@@ -23,7 +23,7 @@ export interface Removal {
 }
 
 /** Applies the rules that this repo has not had. What the template gives, or git ignores, stays. May throw a `Need`. */
-export function planRemoval(input: Versions, slot: Slot): Removal {
+export function planRemoval(input: UpdateSides, slot: Slot): Removal {
   const { repo, state, composition, checkout, isExcluded } = input;
   const removal: Removal = { rules: new Map(), results: new Map() };
   const pending = pendingRules(state, composition).filter((rule) => slot.includes(ruleRow(rule)));
@@ -66,7 +66,7 @@ export function planRemoval(input: Versions, slot: Slot): Removal {
 }
 
 function withoutKeys(
-  { excludedKeys }: Versions,
+  { excludedKeys }: UpdateSides,
   path: string,
   entry: Entry,
   patterns: readonly string[],

@@ -8,7 +8,7 @@ import { type Entry, entryAt, isRegularFile, walk } from "../tree.js";
 import { MIN_LIKENESS, moveScore } from "./move-score.js";
 import { isMandatory } from "./ownership.js";
 import { type BaselineFile, readBaseline } from "./state.js";
-import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
+import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 
 /** A second file this close to the best one makes the search a toss-up. */
 const TOO_CLOSE = 0.05;
@@ -27,7 +27,7 @@ const stemOf = (path: string) => foldCase(posix.parse(path).name);
 const siblingKey = (path: string) => `beside ${prefixOf(path)}${posix.extname(path)}`;
 
 /** The repo's own files, by what can be known of each without reading it. */
-function indexCandidates({ repo, checkout, state, composition }: Versions, trackedFiles: readonly TrackedFile[]) {
+function indexCandidates({ repo, checkout, state, composition }: UpdateSides, trackedFiles: readonly TrackedFile[]) {
   const taken = new Set(trackedFiles.map(({ at }) => at));
   const files = walk(
     repo,
@@ -75,7 +75,7 @@ function likelyPaths(
 }
 
 /** `mayHaveMoved` is set if the file has a lookalike, whether or not that is `found` to be it. */
-function findMoved({ repo, checkout }: Versions, index: Index, path: string, base: BaselineFile) {
+function findMoved({ repo, checkout }: UpdateSides, index: Index, path: string, base: BaselineFile) {
   const bytes = readBaseline(repo, base)?.bytes;
   if (bytes?.length === 0) return { found: undefined, mayHaveMoved: false };
   // Files of one line, such as a version number, are alike by chance.
@@ -117,7 +117,7 @@ function findMoved({ repo, checkout }: Versions, index: Index, path: string, bas
  * Say the repo renamed `ci.yml` to `build.yml`, and the template now edits `ci.yml`. `build.yml` is an unmanaged file of
  * the same type with most of the baseline's lines, so the edit is merged there, and the state records the new path.
  */
-export function followRepoMoves(versions: Versions, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
+export function followRepoMoves(versions: UpdateSides, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
   const { repo } = versions;
   const missing = gather(trackedFiles, (tracked) => {
     const { base, template, gone, ownership } = tracked;

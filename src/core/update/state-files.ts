@@ -54,8 +54,8 @@ const lockSchema = v.object({
 const treelayLockSchema = v.object({ lineage: v.pipe(v.array(v.string()), v.nonEmpty()) });
 
 export type StateSource = v.InferOutput<typeof sourceSchema>;
-export type Lock = v.InferOutput<typeof lockSchema>;
-export type Conflict = Lock["conflicts"][number];
+export type StateLock = v.InferOutput<typeof lockSchema>;
+export type Conflict = StateLock["conflicts"][number];
 
 export const REPAIR = `Restore ${STATE_DIRECTORY} from git. Failing that, delete it: the next first run overwrites nothing.`;
 
@@ -84,13 +84,13 @@ export function checkConflict({ path, rej }: Conflict, file: string): void {
   if (!rej.endsWith(".rej")) throw damaged(file, `"${rej}" is not a .rej file.`);
 }
 
-export function readLock(tree: Tree): Lock | undefined {
+export function readLock(tree: Tree): StateLock | undefined {
   const entry = entryAt(tree, LOCK_FILE);
   return entry && parseLock(entry);
 }
 
 /** Cached, since a fleet run asks several times for each satellite. */
-const parseLock = memoize((entry: Entry): Lock => {
+const parseLock = memoize((entry: Entry): StateLock => {
   const node = withRepairHint(() => parseJson(textOf(entry), { file: LOCK_FILE }, "state"));
   if (!nodeAt(node, "version") && !nodeAt(node, "source")) {
     // Treelay names each layer by its absolute path, and the template comes last.
@@ -122,7 +122,7 @@ export function readAnswers(tree: Tree): ReadonlyMap<string, DataNode> {
 }
 
 /** An index has thousands of rows, so only a failure pays for the parser that knows lines. */
-export function readJson(tree: Tree, file: string): unknown {
+export function readStateJson(tree: Tree, file: string): unknown {
   const entry = entryAt(tree, file);
   if (!entry) throw damaged(file, "This part of the state is missing.");
   const text = textOf(entry);
@@ -136,7 +136,7 @@ export function readJson(tree: Tree, file: string): unknown {
 
 /** The slots of groups that have written here, also of those that the policy has dropped since. */
 export function readGroups(tree: Tree): string[] {
-  const groups = entryAt(tree, GROUPS_FILE) ? withRepairHint(() => readJson(tree, GROUPS_FILE)) : [];
+  const groups = entryAt(tree, GROUPS_FILE) ? withRepairHint(() => readStateJson(tree, GROUPS_FILE)) : [];
   if (v.is(v.array(v.string()), groups) && groups.every(isGroupSlot)) return groups;
   throw damaged(GROUPS_FILE, "This is not a list of groups.");
 }

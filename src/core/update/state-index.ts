@@ -5,7 +5,7 @@ import { remember } from "../memo.js";
 import { STATE_DIRECTORY } from "../paths.js";
 import { type Entry, entryAt, MODE, type Mode, sha256, type Tree } from "../tree.js";
 import { indexFile } from "./slots.js";
-import { type Conflict, checkConflict, checkManageable, damaged, printLines, readJson } from "./state-files.js";
+import { type Conflict, checkConflict, checkManageable, damaged, printLines, readStateJson } from "./state-files.js";
 import { parseUndo, printableUndo, type Undo } from "./undo-record.js";
 
 /** What the template last produced at one path. */
@@ -32,7 +32,7 @@ export interface BaselineFile {
 }
 
 /** What one slot knows of one path. */
-export interface Row {
+export interface StateRow {
   /** Counts the changes to this path, in all slots together. The highest is the newest. */
   rev: number;
   /** Absent where the template has no file, or no longer has one. */
@@ -50,7 +50,7 @@ export const ruleOf = (path: string) => (path.startsWith(RULE_PREFIX) ? path.sli
 export interface Index {
   /** The commit of the template that a slot other than main was last written from. */
   revision?: string;
-  rows: ReadonlyMap<string, Row>;
+  rows: ReadonlyMap<string, StateRow>;
 }
 
 export type Content = Pick<BaselineFile, "id" | "mode" | "once">;
@@ -69,8 +69,8 @@ export function baselineId(files: ReadonlyMap<string, Content>): string {
  * The newest row of each path, given the indexes with main's first. A pull request that sat open brings its other rows
  * along at their old `rev`, so they lose. Main loses a tie: it alone writes rows that carry no change to a file.
  */
-export function newestRows(indexes: Iterable<Index>): Map<string, Row> {
-  const newest = new Map<string, Row>();
+export function newestRows(indexes: Iterable<Index>): Map<string, StateRow> {
+  const newest = new Map<string, StateRow>();
   for (const { rows } of indexes) {
     rows.forEach((row, path) => {
       if (row.rev >= (newest.get(path)?.rev ?? 0)) newest.set(path, row);
@@ -106,7 +106,7 @@ export function parseBaselineFile(id: string, row: unknown, path: string, file: 
   return { id, ...output };
 }
 
-function parseRow(row: unknown, path: string, file: string): Row {
+function parseRow(row: unknown, path: string, file: string): StateRow {
   if (!isRecord(row) || !Number.isSafeInteger(row.rev) || (row.rev as number) < 0) throw invalidRow(path, file);
   if (ruleOf(path) !== undefined) return { rev: row.rev as number };
   checkManageable(path, file);
@@ -133,15 +133,15 @@ export function readIndex(tree: Tree, slot: string): Index {
 }
 
 function parseIndex(tree: Tree, file: string): Index {
-  const index = readJson(tree, file);
+  const index = readStateJson(tree, file);
   if (!isRecord(index) || !isRecord(index.files)) throw damaged(file, "This is not a map of paths.");
   const { files, revision } = index;
-  const rows = new Map<string, Row>();
+  const rows = new Map<string, StateRow>();
   for (const path of Object.keys(files)) rows.set(path, parseRow(files[path], path, file));
   return { revision: typeof revision === "string" ? revision : undefined, rows };
 }
 
-export function printRow({ rev, file, conflict, undo }: Row): string {
+export function printRow({ rev, file, conflict, undo }: StateRow): string {
   return JSON.stringify({
     rev,
     id: file?.id,

@@ -13,24 +13,32 @@ import {
   type Conflict,
   GROUPS_FILE,
   LOCK_FILE,
-  type Lock,
   REPAIR,
   readAnswers,
   readGroups,
   readLock,
   STATE_VERSION,
+  type StateLock,
   withRepairHint,
 } from "./state-files.js";
-import { type BaselineFile, baselineId, type Index, newestRows, type Row, readIndex, ruleOf } from "./state-index.js";
+import {
+  type BaselineFile,
+  baselineId,
+  type Index,
+  newestRows,
+  readIndex,
+  ruleOf,
+  type StateRow,
+} from "./state-index.js";
 import { hasHistory, type Undo } from "./undo-record.js";
 
 export { type Conflict, damaged, LOCK_FILE, readAnswers, readLock, type StateSource } from "./state-files.js";
 export type { BaselineFile } from "./state-index.js";
 
 /** What tells whether a repo is behind. */
-export type Summary = Pick<Lock, "output" | "conflicts" | "removed" | "displaced">;
+export type Summary = Pick<StateLock, "output" | "conflicts" | "removed" | "displaced">;
 
-export interface State extends Summary, Pick<Lock, "version" | "source" | "lineage" | "defaulted"> {
+export interface State extends Summary, Pick<StateLock, "version" | "source" | "lineage" | "defaulted"> {
   answers: ReadonlyMap<string, DataNode>;
   files: ReadonlyMap<string, BaselineFile>;
   undo: ReadonlyMap<string, Undo>;
@@ -44,7 +52,7 @@ export const SUMMARY_PATHS = { texts: [LOCK_FILE, ANSWERS_FILE, GROUPS_FILE], id
 /** What `readState` reads, as a rule. */
 export const STATE_FILES = [LOCK_FILE, ANSWERS_FILE, ...[MAIN, CONFLICTS].map(indexFile), ...OLD_INDEX_FILES];
 
-export function summarize(rows: ReadonlyMap<string, Row>): Summary & Pick<State, "files" | "undo"> {
+export function summarize(rows: ReadonlyMap<string, StateRow>): Summary & Pick<State, "files" | "undo"> {
   const files = new Map<string, BaselineFile>();
   const undo = new Map<string, Undo>();
   const conflicts: Conflict[] = [];
@@ -62,7 +70,7 @@ export function summarize(rows: ReadonlyMap<string, Row>): Summary & Pick<State,
 }
 
 /** The slots besides main that have an index, found without listing a directory. */
-function namedSlots(tree: Tree, lock: Lock, groups: readonly string[]): string[] {
+function namedSlots(tree: Tree, lock: StateLock, groups: readonly string[]): string[] {
   const counted = Object.keys(lock.slots).filter(isGroupSlot);
   const names = [...new Set([CONFLICTS, ...readGroups(tree), ...counted, ...groups])].sort();
   return gather(names, (slot) => (entryAt(tree, indexFile(slot)) ? [slot] : [])).flat();
@@ -76,9 +84,10 @@ const listedSlots = memoize((tree: Tree): string[] =>
 );
 
 /** Whether the lock's summary includes this slot as it is now. */
-const isCounted = (tree: Tree, lock: Lock, slot: string) => lock.slots[slot] === entryAt(tree, indexFile(slot))?.id;
+const isCounted = (tree: Tree, lock: StateLock, slot: string) =>
+  lock.slots[slot] === entryAt(tree, indexFile(slot))?.id;
 
-function readIndexes(tree: Tree, lock: Lock, others: readonly string[]): Map<string, Index> {
+function readIndexes(tree: Tree, lock: StateLock, others: readonly string[]): Map<string, Index> {
   const isOld = lock.version < STATE_VERSION;
   const files = [...(isOld ? OLD_INDEX_FILES : [indexFile(MAIN)]), ...others.map(indexFile)];
   gather(files, (file) => entryAt(tree, file)?.bytes);
@@ -105,7 +114,7 @@ export function readRevs(tree: Tree, groups: readonly string[] = []): (path: str
 }
 
 /** The newest row of each path. It reads as `readSummary` does. */
-export function readRows(tree: Tree, groups: readonly string[] = []): Map<string, Row> {
+export function readRows(tree: Tree, groups: readonly string[] = []): Map<string, StateRow> {
   const lock = readLock(tree);
   return newestRows(lock ? readIndexes(tree, lock, namedSlots(tree, lock, groups)).values() : []);
 }
@@ -133,7 +142,8 @@ export function readBaseline(tree: Tree, { id }: Pick<BaselineFile, "id">): Entr
 /** One problem for each slot that has lost content which a merge may need. It unpacks everything. */
 export function baselineProblems(tree: Tree, { version, files, indexes }: State): Problem[] {
   return [...indexes].flatMap(([slot, { rows }]) => {
-    const isLost = ([path, { file }]: [string, Row]) => file && file === files.get(path) && !readBaseline(tree, file);
+    const isLost = ([path, { file }]: [string, StateRow]) =>
+      file && file === files.get(path) && !readBaseline(tree, file);
     const [first, ...others] = [...rows].filter(isLost).map(([path]) => path);
     if (first === undefined) return [];
     const file = slot === MAIN && version < STATE_VERSION ? STATE_DIRECTORY : packFile(slot);

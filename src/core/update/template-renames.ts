@@ -5,7 +5,7 @@ import { gather } from "../need.js";
 import { entryAt, sameEntry } from "../tree.js";
 import { isMandatory } from "./ownership.js";
 import { readBaseline } from "./state.js";
-import type { TrackedFile, Versions } from "./tracked-files.js";
+import type { TrackedFile, UpdateSides } from "./tracked-files.js";
 
 /** How many files each clue may name. A clue that more of them share tells little. */
 const MAX_PER_CLUE = 8;
@@ -54,7 +54,10 @@ function indexAdded(added: readonly TrackedFile[]) {
  *
  * Say the template drops `docs/setup.md` and adds a similar `guide/setup.md`. The repo's edits move to the new path.
  */
-export function followTemplateRenames({ repo, state }: Versions, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
+export function followTemplateRenames(
+  { repo, state }: UpdateSides,
+  trackedFiles: readonly TrackedFile[],
+): TrackedFile[] {
   const dropped = trackedFiles.filter(
     ({ base, template, ownership }) => !template && !ownership.once && !base?.onlyBlocks,
   );

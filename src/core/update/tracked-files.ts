@@ -28,7 +28,7 @@ export interface TrackedFile {
   mayHaveMoved?: boolean;
 }
 
-export interface Versions extends RepoView {
+export interface UpdateSides extends RepoView {
   /** The state in `repo`. Without one, the update is an adoption. */
   state: State | undefined;
   composition: Composition;
@@ -62,7 +62,7 @@ function withKnownMode(file: OutputFile, base: BaselineFile): OutputFile {
 }
 
 /** Every file that the template or the baseline has, in path order. */
-export function listTrackedFiles({ repo, checkout, state, composition, isExcluded }: Versions): TrackedFile[] {
+export function listTrackedFiles({ repo, checkout, state, composition, isExcluded }: UpdateSides): TrackedFile[] {
   const paths = [...new Set([...(state?.files.keys() ?? []), ...composition.files.keys()])].sort();
   return gather(
     paths.filter((path) => !isExcluded?.(path)),

@@ -8,7 +8,7 @@ import { LARGE_BYTES } from "./pack.js";
 import { type FileResult, type MergeSettings, planFile, rejected } from "./plan-file.js";
 import { readBaseline } from "./state.js";
 import { contentKey } from "./state-index.js";
-import { type TrackedFile, templateChanged, type Versions } from "./tracked-files.js";
+import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 import { type Covered, hasHistory, NO_UNDO, type Undo } from "./undo-record.js";
 
 /** Each costs two merges whenever the template changes the file. */
@@ -18,7 +18,7 @@ const RESTORED = "What the repo had before the template's change is back.";
 const UNSURE = "The template takes back a change, and a merge would not bring back all that the repo had before it.";
 
 /** What becomes of one file, and what a later revert in the template must know of that. */
-export interface Step {
+export interface FilePlan {
   result: FileResult | undefined;
   undo: Undo;
   /** Content that `undo` names for the first time. */
@@ -26,12 +26,12 @@ export interface Step {
 }
 
 const keyOf = (entry: Pick<Entry, "id" | "mode"> | undefined) => entry && `${entry.mode} ${entry.id}`;
-const undoOf = ({ state }: Versions, { basePath }: TrackedFile) => state?.undo.get(basePath) ?? NO_UNDO;
-const oursOf = (input: Versions, { at, base, template }: TrackedFile) =>
+const undoOf = ({ state }: UpdateSides, { basePath }: TrackedFile) => state?.undo.get(basePath) ?? NO_UNDO;
+const oursOf = (input: UpdateSides, { at, base, template }: TrackedFile) =>
   repoEntry(input, at, base?.mode ?? template?.entry.mode);
 
 /** As `planFile`, but where the template takes a change back, the repo gets back what it had. May throw a `Need`. */
-export function planWithUndo(input: Versions & MergeSettings, tracked: TrackedFile): Step {
+export function planWithUndo(input: UpdateSides & MergeSettings, tracked: TrackedFile): FilePlan {
   const known = undoOf(input, tracked);
   const enforced = enforcedParts(tracked.ownership);
   const hasChanged = templateChanged(tracked);
@@ -74,7 +74,7 @@ export function planWithUndo(input: Versions & MergeSettings, tracked: TrackedFi
 }
 
 /** The repo's file as it was, if the template takes back just its last change, and the repo has not touched it since. */
-export function exactRevert(input: Versions, tracked: TrackedFile): { before: Entry | undefined } | undefined {
+export function exactRevert(input: UpdateSides, tracked: TrackedFile): { before: Entry | undefined } | undefined {
   const { last } = undoOf(input, tracked);
   const { path, next, template, ownership } = tracked;
   if (!last || last.template !== contentKey(next) || last.after !== keyOf(oursOf(input, tracked))) return undefined;
@@ -88,7 +88,7 @@ export function exactRevert(input: Versions, tracked: TrackedFile): { before: En
 }
 
 /** Finds the repo's edits that the template no longer covers. `target`, if any, is the template's file with them. */
-function uncover({ repo }: Versions, { path, template, ownership }: TrackedFile, records: readonly Covered[]) {
+function uncover({ repo }: UpdateSides, { path, template, ownership }: TrackedFile, records: readonly Covered[]) {
   let target: Buffer | undefined;
   let isDamaged = false;
   let isUnsure = false;
@@ -120,7 +120,7 @@ function uncover({ repo }: Versions, { path, template, ownership }: TrackedFile,
 }
 
 function planTowards(
-  input: Versions & MergeSettings,
+  input: UpdateSides & MergeSettings,
   tracked: TrackedFile,
   ours: Entry | undefined,
   target: Buffer | undefined,
@@ -155,7 +155,7 @@ function planTowards(
 
 /** What a merge could not give back if the template reverted this change. */
 function whatIsLost(
-  { repo, checkout }: Versions,
+  { repo, checkout }: UpdateSides,
   { path, at, base, template, next, ownership }: TrackedFile,
   ours: Entry | undefined,
   result: FileResult | undefined,
