@@ -1,7 +1,7 @@
+import { byPath } from "../collections.js";
 import { nameFormsOf } from "../infer/names.js";
 import type { Values } from "../layers/variables/variables.js";
 import { remember } from "../memo.js";
-import { byPath } from "../order.js";
 import { knownValues } from "../reflux/known-values.js";
 import { findValue } from "../reflux/retemplate.js";
 import type { AuditedEdit } from "./edits.js";

@@ -1,8 +1,8 @@
+import { byPath } from "../collections.js";
 import type { DesiredState } from "../fleet/desired-state.js";
 import { isBookkeeping } from "../fleet/plan.js";
 import { remember } from "../memo.js";
 import { gather } from "../need.js";
-import { byPath } from "../order.js";
 import { type Entry, entryAt, sameEntry, type Tree } from "../tree.js";
 import { baseContent } from "../update/checkout.js";
 import { ownMapsOf } from "../update/own-keys.js";

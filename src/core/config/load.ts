@@ -145,5 +145,3 @@ function movedAnchor(managed: DataNode, merged: DataNode, anchor: Anchor | undef
     },
   ];
 }
-
-export { CONFIG_FILE, MANAGED_FILE } from "../paths.js";

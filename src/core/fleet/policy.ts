@@ -1,5 +1,5 @@
 import type { Anchor } from "../config/anchor.js";
-import { CONFIG_FILE, type Config, draftConfig, readConfigFile } from "../config/load.js";
+import { type Config, draftConfig, readConfigFile } from "../config/load.js";
 import { type AskBranch, type Forges, formatPresetRef, type Self } from "../config/preset-ref.js";
 import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFiles } from "../config/preset-store.js";
 import { refContextOf, stacksOf } from "../config/resolve.js";
@@ -9,6 +9,7 @@ import { isLocalUrl } from "../git-address.js";
 import type { LayerDirectory } from "../layer-directory.js";
 import type { OpenRef } from "../layers/graph/graph.js";
 import { tolerate } from "../on-error.js";
+import { CONFIG_FILE } from "../paths.js";
 import { type Catalog, readCatalog, type Satellite } from "./catalog.js";
 import type { Visibility } from "./discover.js";
 

@@ -1,6 +1,6 @@
-import { MANAGED_FILE } from "../config/load.js";
 import type { Preset } from "../config/preset-store.js";
 import { describeProblem, type Problem } from "../errors.js";
+import { MANAGED_FILE } from "../paths.js";
 import type { FileChange } from "../update/report.js";
 import type { DesiredState } from "./desired-state.js";
 import type { SatelliteReport } from "./report.js";

@@ -1,4 +1,4 @@
-import { MANAGED_FILE } from "../config/load.js";
+import { MANAGED_FILE } from "../paths.js";
 import { joinUnits, type Unit } from "../update/units.js";
 import type { Group, Groups } from "./groups.js";
 import type { Offer } from "./offers.js";

@@ -1,6 +1,6 @@
+import { byPath } from "../collections.js";
 import type { DataNode } from "../data/node.js";
 import { gather } from "../need.js";
-import { byPath } from "../order.js";
 import { type Entry, entryAt, MODE, overlay, sameEntry, type Tree, type Writes, withMode } from "../tree.js";
 import { behindSinceAdoption } from "./adopt-file.js";
 import { repoEntry } from "./checkout.js";

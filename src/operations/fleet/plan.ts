@@ -1,7 +1,6 @@
 import { fetchFirstCommitDate } from "../../adapters/git/fetch.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { ObjectStore } from "../../adapters/git/store.js";
-import { CONFIG_FILE } from "../../core/config/load.js";
 import { PRESET_CACHE } from "../../core/config/preset-store.js";
 import { textAt } from "../../core/data/node.js";
 import { orNothing } from "../../core/errors.js";
@@ -12,6 +11,7 @@ import { WOULD_RUN } from "../../core/fleet/refresh.js";
 import { planRepo, type RepoInput } from "../../core/fleet/repo-plan.js";
 import type { Waits } from "../../core/fleet/waves.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
+import { CONFIG_FILE } from "../../core/paths.js";
 import { entryAt, subtree, walk } from "../../core/tree.js";
 import { readAnswers, STATE_FILES } from "../../core/update/state.js";
 import { fetchRepo, type RepoSnapshot } from "../pull-request/fetch.js";

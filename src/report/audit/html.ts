@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type AuditReport, differs } from "../../core/audit/report.js";
+import { compareText } from "../../core/collections.js";
 import { remember } from "../../core/memo.js";
-import { compareText } from "../../core/order.js";
 import { preferLine, sidesDiff } from "../conflicts.js";
 import { visibleLines } from "../text.js";
 import { GRID_SCRIPT } from "./page-grid.js";

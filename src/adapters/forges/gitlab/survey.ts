@@ -1,6 +1,5 @@
 import * as v from "valibot";
-import { groupBy } from "../../../core/collections.js";
-import { compareText } from "../../../core/order.js";
+import { compareText, groupBy } from "../../../core/collections.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import type { Entry, Mode } from "../../../core/tree.js";
 import { type Api, unexpectedAnswer, unless } from "../../http/api.js";

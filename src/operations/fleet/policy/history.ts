@@ -1,11 +1,10 @@
 import { LOG, parseLog } from "../../../adapters/git/log.js";
 import { RemoteRepo } from "../../../adapters/git/repo.js";
 import type { ObjectStore } from "../../../adapters/git/store.js";
-import { MANAGED_FILE } from "../../../core/config/load.js";
 import { ReconcileError } from "../../../core/errors.js";
 import type { StateEdit } from "../../../core/fleet/declines.js";
 import { type LogEntry, PolicyHistory } from "../../../core/fleet/policy-history.js";
-import { STATE_DIRECTORY } from "../../../core/paths.js";
+import { MANAGED_FILE, STATE_DIRECTORY } from "../../../core/paths.js";
 import { CHANGE_TRAILER } from "../../../core/pull-request/marks.js";
 import type { PolicyWorkspace } from "../../access/base-policy.js";
 import type { FetchedRepo } from "../../pull-request/fetch.js";

@@ -1,5 +1,5 @@
 import { worktreeDirectory } from "../../../adapters/disk/layer-directory.js";
-import { CONFIG_FILE, MANAGED_FILE, readConfigFile } from "../../../core/config/load.js";
+import { readConfigFile } from "../../../core/config/load.js";
 import { pointerIn } from "../../../core/config/trusted.js";
 import { ReconcileError } from "../../../core/errors.js";
 import { repoOf, type Satellite } from "../../../core/fleet/catalog.js";
@@ -7,6 +7,7 @@ import { isPaused } from "../../../core/fleet/delivery.js";
 import type { Policy } from "../../../core/fleet/policy.js";
 import type { FleetReport } from "../../../core/fleet/report.js";
 import { runWithLoads } from "../../../core/need.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../../core/paths.js";
 import { findBase, openBasePolicy, type PolicyWorkspace } from "../../access/base-policy.js";
 import type { Sources } from "../../access/layer-sources.js";
 import { reviewOf } from "../../access/review.js";

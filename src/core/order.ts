@@ -1,1 +1,0 @@
-export { byPath, compareText } from "./collections.js";
