@@ -78,6 +78,7 @@ describe("two additions cannot both stay", () => {
     ["one command under two names", "ci.yml", STEPS, "", "  - name: x\n    run: make", "  - name: y\n    run: make"],
     ["one action under two names", "ci.yml", STEPS, "", "  - name: x\n    uses: a/node@v1", "  - name: y\n    uses: a/node@v2"],
     ["two rewordings of a condition", "ci.yml", "inputs:\n  ${{ if % }}:\n    a: 1", "x", "y", "z"],
+    ["two new names for one entry", "a.json", '{ "paths": { "%": ["./src/index.ts"] } }', "index", "mine", "theirs"],
     ["one framework and several", "a.props", PROPERTIES, "", "<TargetFramework>a</TargetFramework>\n", "<TargetFrameworks>b</TargetFrameworks>\n"],
     ["two elements that only share a name", "a.xml", "<r>\n<z/>\n%</r>", "", '<rule from="a"/>\n', '<rule to="b"/>\n'],
     ["items that need a comma between them", ".pylintrc", "[m]\ndisable =\n%", "", "  a", "  b"],
@@ -107,6 +108,7 @@ describe("an edit does not outlive what it was for", () => {
   ]);
   merges([
     ["unless the project only has a new owner", "a.yml", "- id: a\n  repo: %", "x/a\n  rev: v1.0", "x/a\n  rev: v1.1", "y/a\n  rev: v1.0", "y/a\n  rev: v1.1"],
+    ["unless its section is only renamed", "tox.ini", "[env:py%\n", "38]\na = 1\nb = 1\nc = 1\nd = 1\ne = 1", "38]\na = 1\nb = 1\nc = 1\nd = 2\ne = 1", "39]\na = 2\nb = 1\nc = 1\nd = 1\ne = 1", "39]\na = 2\nb = 1\nc = 1\nd = 2\ne = 1"],
     ["unless the repo cut off the other end", "ci.yml", "python: [%]", "'3.7', '3.8'", "'3.8'", "'3.7', '3.8', '3.9'", "'3.8', '3.9'"],
     ["unless it lands in the block that was a comment", "a.props", PROPERTIES, "<!--\n<B>1</B>\n<C>1</C>\n<D>1</D>\n-->\n", "<B>1</B>\n<C>1</C>\n<D>1</D>\n", "<!--\n<B>1</B>\n<C>2</C>\n<D>1</D>\n-->\n", "<B>1</B>\n<C>2</C>\n<D>1</D>\n"],
   ]);

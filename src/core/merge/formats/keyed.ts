@@ -1,11 +1,11 @@
 import { orNothing } from "../../errors.js";
-import { type Entry, isSection, meaningOf, membersOf, print, says, withChildren } from "../keyed/entry.js";
+import { type Entry, isSection, meaningOf, membersOf, print, repeatsIn, says, withChildren } from "../keyed/entry.js";
 import { canTellApart, mergeEntry } from "../keyed/merge-entries.js";
 import { readEditorConfig, readIni } from "../keyed/read-ini.js";
 import { readerOf } from "../keyed/readers.js";
 import { keepEffects } from "../rules/keep-effects.js";
 import type { Rule } from "../rules/rule.js";
-import { type Choose, mergeWithChoices } from "../text/conflict.js";
+import { type Choose, type Conflict, mergeWithChoices } from "../text/conflict.js";
 import { splitLines } from "../text/diff.js";
 import { compareLines, isClean, mapSides, mergeLines, resolveLines, type Sides, takeSide } from "../text/lines.js";
 import { hasUncommentedConflict, undoneMoves } from "../three-way/line-checks.js";
@@ -33,14 +33,25 @@ export const keyed: MergeFormat = {
     });
     const result = read(takeSide(merged.regions, "repo"));
     if (!meant || !result || !says(result, meant)) return undefined;
-    if (adoption || merged.conflicts.length > 0) return merged;
-    if (reader === readIni && undoneMoves(texts, takeSide(merged.regions, "repo")).size > 0) return undefined;
-    // Where lines come to the same, they keep best how each side laid its own out.
+    if (adoption) return merged;
     const byLines = mergeLines(texts);
     const other = isClean(byLines) ? read(takeSide(byLines, "repo")) : undefined;
+    if (merged.conflicts.length > 0) {
+      const isFollowed = reader === readIni && other && merged.conflicts.every(mayBeRenamed) && !hasRepeats(other);
+      return isFollowed ? undefined : merged;
+    }
+    if (reader === readIni && undoneMoves(texts, takeSide(merged.regions, "repo")).size > 0) return undefined;
+    // Where lines come to the same, they keep best how each side laid its own out.
     return other && meaningOf(other) === meaningOf(result) ? { regions: byLines, conflicts: [] } : merged;
   },
 };
+
+/** A block that one side edited and the other lacks. If its lines merge, it has only been renamed. */
+const mayBeRenamed = ({ base, repo, template }: Conflict) =>
+  base.trimEnd().includes("\n") && !(repo && template) && !(repo + template).startsWith(base);
+
+const hasRepeats = (entry: Entry): boolean =>
+  repeatsIn(membersOf(entry)).length > 0 || membersOf(entry).some(hasRepeats);
 
 /** XML's comments with a `#` on each line, so that a line shows by itself whether it is in one. */
 const withLineComments = (text: string) =>

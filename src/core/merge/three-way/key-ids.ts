@@ -63,6 +63,18 @@ export function isRespelled(old: Item, fresh: Item): boolean {
   return first === second || (sameValue(old.value, fresh.value) && (first.includes(second) || second.includes(first)));
 }
 
+/**
+ * What an entry keeps when its key is renamed: a value too particular to recur by chance, or being a condition, which in
+ * Azure Pipelines is a key.
+ */
+export function roleOf({ key = "", value }: Item): string | undefined {
+  if (key.startsWith("${{")) return "condition";
+  const text = fingerprint(value);
+  return text.length >= MIN_PARTICULAR && /\p{L}{2}/u.test(text) ? text : undefined;
+}
+
+const MIN_PARTICULAR = 10;
+
 /** A collection under an unrelated key is the same one only if this much of it is. */
 const MIN_SHARED = 4;
 

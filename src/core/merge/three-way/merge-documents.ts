@@ -51,7 +51,7 @@ import {
   shapeOf,
   spellItem,
 } from "./item-versions.js";
-import { isRespelled } from "./key-ids.js";
+import { isRespelled, roleOf } from "./key-ids.js";
 import { carriedComments, commentIn, partsOf, withBlankLines } from "./parts.js";
 import { type MergedRow, Placement } from "./placement.js";
 import { tableOrder } from "./table-order.js";
@@ -242,12 +242,9 @@ class Merge {
     const sequence = mergeSequence(parts, {
       compare: (ours, theirs) => placement.compare(ours.item as Item, theirs.item as Item, versions.base !== undefined),
       survivesRemoval: (id) => survivor(id) !== undefined,
-      // A step whose `powershell` one side made `script`, and the other `pwsh`, cannot have both. Nor can a map have
-      // both rewordings of a condition, which in Azure Pipelines is a key.
+      // A step whose `powershell` one side made `script`, and the other `pwsh`, cannot have both.
       groupOf: ({ isEntry, item }) =>
-        isEntry && (frame.kind === "list" || /\/\d+$/.test(all.pointer) || item?.key?.startsWith("${{"))
-          ? "item"
-          : undefined,
+        !isEntry ? undefined : frame.kind === "list" || /\/\d+$/.test(all.pointer) ? "item" : roleOf(item as Item),
       isEditOf: ({ item: old }, { item: fresh }) =>
         frame.kind === "list" ? isReworded(old?.value, fresh?.value) : isRespelled(old as Item, fresh as Item),
       orderMatters: frame.kind === "list",
