@@ -41,7 +41,10 @@ export function rebaseLines(before: Entry, after: Entry, onto: Entry): Entry | u
   return applySplices(before, [...theirs, ...ours]);
 }
 
-/** `onto`, with the change from `before` to `after` made in it. `undefined` if it differs where the change is. */
+/**
+ * `onto`, with the change from `before` to `after` made in it. `undefined` if it differs where the change is. The
+ * change from the lines `a b c` to `a B c`, rebased onto `a b`, gives `a B`.
+ */
 export function rebaseEdit(path: string, before: Entry, after: Entry, onto: Entry): Entry | undefined {
   if (sameEntry(before, onto) || sameEntry(after, onto)) return after;
   const mode = before.mode === after.mode ? onto.mode : after.mode;

@@ -30,7 +30,12 @@ const undoOf = ({ state }: UpdateSides, { basePath }: TrackedFile) => state?.und
 const oursOf = (input: UpdateSides, { at, base, template }: TrackedFile) =>
   repoEntry(input, at, base?.mode ?? template?.entry.mode);
 
-/** As `planFile`, but where the template takes a change back, the repo gets back what it had. May throw a `Need`. */
+/**
+ * As `planFile`, but where the template takes a change back, the repo gets back what it had. May throw a `Need`.
+ *
+ * Say the repo added `lint: on`, the template later added the same line, and now reverts that. A plain merge would
+ * remove the line. The undo record shows that the repo had it first, so it stays.
+ */
 export function planWithUndo(input: UpdateSides & MergeSettings, tracked: TrackedFile): FilePlan {
   const known = undoOf(input, tracked);
   const enforced = enforcedParts(tracked.ownership);
