@@ -42,7 +42,7 @@ export function decide(proposal: Proposal, base: Revision, branch: PullRequestBr
   if (declined && plan.writes.size > 0) return { ...about, kind: "declined", url: declined.url };
 
   if (builtOn) {
-    const { onTop, push, stuck } = buildOn(builtOn, base, proposal);
+    const { onTop, push, stuck } = buildOn(builtOn, base, proposal, open?.mergeable === false);
     // To take a change back from under a person's edit can conflict too.
     if (plan.writes.size === 0 && onTop.conflicts.length === 0) return { ...about, kind: "nothing", push };
     return { ...about, kind: "propose", plan: stacked(plan, withStuck(onTop, stuck)), push };
@@ -100,6 +100,7 @@ function buildOn(
   branch: Branch,
   base: Revision,
   proposal: Proposal,
+  isBlocked: boolean,
 ): { onTop: ChangePlan; push: NewRevision | undefined; stuck: readonly string[] } {
   const planOn = (tree: Tree) => proposal.plan(tree, branch.changeMessage);
   const onTip = (writes: Writes) => {
@@ -122,8 +123,12 @@ function buildOn(
   }
   const onTop = planOn(overlay(start.writes, base.tree));
   const writes = differencesFrom(base.tree, new Map([...start.writes, ...onTop.writes]));
+  // A forge may be slow to notice that the branch has taken the base in.
+  const mustJoin = isBlocked && branch.forkPoint.id !== base.tree.id;
   const mergesAlike = (fork: Fork) =>
-    deliversPlan(fork, base.tree, writes, proposal.isGenerated) && lostRenames(fork, base.tree).length === 0;
+    !mustJoin &&
+    deliversPlan(fork, base.tree, writes, proposal.isGenerated) &&
+    lostRenames(fork, base.tree).length === 0;
   if (mergesAlike(branch)) return { onTop, push: undefined, stuck: [] };
   const joining = { parent: base, joins: branch.tip, writes };
   const fitsOnTip = !restarted && mergesAlike(withWrites(branch, onTop.writes));

@@ -1,5 +1,5 @@
 // Sequences that once broke an invariant, cut down to the steps that matter. Each ends with a run.
-import { beforeAll, describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { BRANCH, CONFLICTS } from "../../support/fleet.js";
 import { conflictsIn, tokensOf } from "./files.js";
 import { play } from "./life.js";
@@ -68,6 +68,13 @@ describe("a branch with a person's commits", () => {
 
   it("shows a clash with the base as a conflict that a tick answers", async () => {
     const steps = "policySets a 0, run, botPushes main, repoSets a 0, run, tick take";
+    expect(await after(steps)).toEqual({ status: "updated", adds: ["p10", "r11"], conflicts: [] });
+  });
+
+  it("joins the base when only the forge finds a conflict", async () => {
+    world.followDirectories(true);
+    onTestFinished(() => world.followDirectories(false));
+    const steps = "policySets d 0, run, botPushes main, repoMoves c";
     expect(await after(steps)).toEqual({ status: "updated", adds: ["p10", "r11"], conflicts: [] });
   });
 

@@ -62,7 +62,8 @@ export class Oracle {
       demand(lost.length === 0, "An edit is lost", `${lost} was on ${branch}`);
     }
     for (const { branch } of this.world.offers().filter(({ autoMerge }) => autoMerge)) {
-      const conflict = conflictsIn(repo.files(branch)).find((path) => !conflictsIn(base).includes(path));
+      const isNew = (path) => !conflictsIn(repo.filesIn(repo.treeOf(repo.forkPoint(branch)))).includes(path);
+      const conflict = conflictsIn(repo.files(branch)).find(isNew);
       demand(!conflict, "A merge is invalid", `${branch} would merge the conflict in ${conflict} by itself`);
     }
     for (const name of this.deleted) {

@@ -39,8 +39,14 @@ export class World {
     world.forge.createRepos(["acme/policy", "acme/api"]);
     world.policy = new Repo(world.forge.repo("acme/policy"));
     world.repo = new Repo(world.forge.repo("acme/api"));
+    world.followDirectories(false);
     world.root = world.repo.tip();
     return world;
+  }
+
+  /** Git can take a new file in a directory that the other side has moved for a conflict. Only a forge tells a run of that. */
+  followDirectories(isOn) {
+    git(this.repo.bare.directory, "config", "merge.directoryRenames", isOn ? "conflict" : "false");
   }
 
   /** Goes back to the day on which the repo merged its first pull request. */
