@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { githubForge } from "../test/support/doubles/github.js";
 import { gitlabForge } from "../test/support/doubles/gitlab.js";
 import { driftedFleet } from "../test/support/drifted-fleet.js";
-import { cli, cliWithPeak, milliseconds, newDirectory, printTable } from "./measure.js";
+import { cli, cliWithPeak, isChosen, milliseconds, newDirectory, printTable } from "./measure.js";
 
 const LATENCY = 100;
 const [SATELLITES, FILES] = [1000, 60];
@@ -42,7 +42,7 @@ async function measure(start, workload) {
 export async function run() {
   const rows = [];
   for (const [name, start] of Object.entries({ GitHub: githubForge, GitLab: gitlabForge })) {
-    for (const [label, workload] of Object.entries(WORKLOADS))
+    for (const [label, workload] of Object.entries(WORKLOADS).filter(([label]) => isChosen(`${name}, ${label}`)))
       rows.push([`${name}, ${label}`, ...(await measure(start, workload))]);
   }
   printTable(["Audit", "Time in round trips", "Requests", `Rounds of ${AT_ONCE}`, "CPU time", "Peak memory"], rows);

@@ -72,7 +72,7 @@ function actionsOn(project, { presets }, forge) {
 export async function run() {
   const forge = await githubForge();
   forge.createRepos(["acme/policy"]);
-  await printJobs("Job", SIZES, async (size) => {
+  await printJobs("Command", SIZES, async (size) => {
     const project = await createProject(size);
     return { ...commandsOn(project, size), ...libraryOn(project, size), ...actionsOn(project, size, forge) };
   });

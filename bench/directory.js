@@ -26,7 +26,7 @@ const BARE = fileURLToPath(new URL("bare.cjs", import.meta.url));
 async function measure(count, shares) {
   const size = `${count.toLocaleString("en")} files${shares ? ", three times the YAML" : ""}`;
   if (!isChosen(size)) return [];
-  const ownRounds = shares ? Math.min(ROUNDS, 3) : count > 100 ? ROUNDS : ROUNDS * 3;
+  const ownRounds = shares ? 1 : count > 100 ? ROUNDS : ROUNDS * 3;
   const hasPeer = PEER && !shares;
   const root = newDirectory();
   const template = writeFiles(join(root, "template"), layeredTemplate(count, 1, shares));
@@ -88,5 +88,8 @@ async function measure(count, shares) {
 
 export async function run() {
   const rows = [...(await measure(60)), ...(await measure(2000)), ...(await measure(2000, HEAVY_YAML))];
-  printTable(["Job", "Floor", ...NODES.map(({ name }) => name), "Bare script", ...(PEER ? ["copier"] : [])], rows);
+  printTable(
+    ["Directory job", "Floor", ...NODES.map(({ name }) => name), "Bare script", ...(PEER ? ["copier"] : [])],
+    rows,
+  );
 }

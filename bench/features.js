@@ -78,9 +78,9 @@ async function jobsFor(size) {
     audit: prints(split.policy, `governance audit --json --html ${join(newDirectory(), "audit.html")}`, "service0"),
     "audit, action": action("actions/audit-fleet.js", split, "service0"),
     "audit, library": call(split.policy, "await api.audit()", "service0"),
-    doctor: prints(found.policy, "doctor --only * --json", last, found.env),
-    "doctor, action": action("action.js", found, "git", { ...found.env, INPUT_COMMAND: "doctor", INPUT_ONLY: "*" }),
-    "doctor, library": call(found.policy, 'await api.doctor({ only: ["*"] })', last, found.env),
+    doctor: prints(found.policy, "doctor --only *9 --json", last, found.env),
+    "doctor, action": action("action.js", found, "git", { ...found.env, INPUT_COMMAND: "doctor", INPUT_ONLY: "*9" }),
+    "doctor, library": call(found.policy, 'await api.doctor({ only: ["*9"] })', last, found.env),
   };
 }
 

@@ -125,7 +125,7 @@ export async function run() {
     ...(PEER ? [ratio(first.copier, first.floor)] : []),
   ];
   printTable(
-    ["Job", "Floor", ...NODES.map(({ name }) => name), ...(PEER ? ["copier"] : [])],
+    ["Local fleet", "Floor", ...NODES.map(({ name }) => name), ...(PEER ? ["copier"] : [])],
     [[job, milliseconds(first.floor), ...ratios]],
   );
 }

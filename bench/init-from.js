@@ -74,7 +74,7 @@ export async function run() {
         },
       },
     },
-    3,
+    1,
   );
   printTable(
     ["init --from", "Blobless fetch", "Time", "Peak memory"],

@@ -14,6 +14,8 @@ import {
   newDirectory,
   node,
   printTable,
+  ROUNDS,
+  race,
   raceNodes,
   ratio,
 } from "./measure.js";
@@ -70,24 +72,24 @@ export const undone = (job, { withdrawProposals }) => ({
   },
 });
 
-/** Prints a row for each job that `jobsFor` makes of the small and the large size. The large get one round. */
+/** Prints a row for each job that `jobsFor` makes of the small and the large size. The large get one run. */
 export async function printJobs(title, sizes, jobsFor) {
-  const measure = async (size, rounds) => {
+  const contendersFor = async (size) => {
     const jobs = Object.entries(await jobsFor(size)).filter(([name]) => isChosen(name));
-    return raceNodes({ floor: { run: () => node(["-e", "0"]) }, ...Object.fromEntries(jobs) }, rounds);
+    return { floor: { run: () => node(["-e", "0"]) }, ...Object.fromEntries(jobs) };
   };
-  const [small, large] = [await measure(sizes.small), await measure(sizes.large, 1)];
-  const row = (job) => [
-    job,
-    ...small.map((times) => ratio(times[job], times.floor)),
-    ...large.map((times) => milliseconds(times[job])),
-  ];
+  const small = await raceNodes(await contendersFor(sizes.small), Math.min(ROUNDS, 3));
+  const { floor: _, ...large } = await race(await contendersFor(sizes.large), 1);
   printTable(
     [
       title,
       ...NODES.map(({ name }, index) => `Small, to ${name}'s start (${milliseconds(small[index].floor)})`),
-      ...NODES.map(({ name }) => `Large, ${name}`),
+      "Large",
     ],
-    Object.keys(small[0]).slice(1).map(row),
+    Object.entries(large).map(([job, time]) => [
+      job,
+      ...small.map((times) => ratio(times[job], times.floor)),
+      milliseconds(time),
+    ]),
   );
 }
