@@ -9,7 +9,7 @@ import { ownMapsOf } from "../update/own-keys.js";
 import { ownershipOf } from "../update/ownership.js";
 import type { UpdatePlan } from "../update/plan.js";
 import { type FileChange, isWritten } from "../update/report.js";
-import { readRows } from "../update/state.js";
+import { readRows } from "../update/state/state.js";
 import { pathInRepo } from "../update/tracked-files.js";
 import { type AuditedEdit, editsOf, fileDiff } from "./edits.js";
 import { managedVersion, type OwnParts } from "./managed-version.js";

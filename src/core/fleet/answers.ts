@@ -7,7 +7,7 @@ import type { UpdatePlan } from "../update/plan.js";
 import type { Winner } from "../update/preferences.js";
 import type { ConflictSides, FileChange } from "../update/report.js";
 import { sidesOf } from "../update/sides.js";
-import { readState } from "../update/state.js";
+import { readState } from "../update/state/state.js";
 
 /**
  * `planOn(tree)`, with the sides of each conflict, and with those settled that `answers` names. It does what a person

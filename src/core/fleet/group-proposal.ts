@@ -7,7 +7,7 @@ import type { Proposal } from "../pull-request/proposal.js";
 import { readTicks } from "../pull-request/ticks.js";
 import type { Tree } from "../tree.js";
 import type { UpdatePlan } from "../update/plan.js";
-import { CONFLICTS, isGroupSlot } from "../update/slots.js";
+import { CONFLICTS, isGroupSlot } from "../update/state/slots.js";
 import type { Unit } from "../update/units.js";
 import { planWithAnswers } from "./answers.js";
 import type { Decline } from "./declines.js";

@@ -4,7 +4,7 @@ import { holdsPeopleWork } from "../pull-request/branch.js";
 import type { MarkedFile } from "../pull-request/file-list.js";
 import { readMark } from "../pull-request/marks.js";
 import type { PullRequestBranch } from "../pull-request/proposal.js";
-import { readRevs } from "../update/state.js";
+import { readRevs } from "../update/state/state.js";
 import type { DesiredState } from "./desired-state.js";
 import type { Group } from "./groups.js";
 import { desiredId, hasReceived } from "./plan.js";

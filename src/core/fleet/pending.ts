@@ -1,7 +1,7 @@
 import { MANAGED_FILE } from "../paths.js";
 import type { MarkedFile } from "../pull-request/file-list.js";
 import type { Tree } from "../tree.js";
-import { TREELAY_VERSION } from "../update/state-files.js";
+import { TREELAY_VERSION } from "../update/state/state-files.js";
 import type { Unit } from "../update/units.js";
 import type { DesiredState } from "./desired-state.js";
 import type { Offer } from "./offers.js";

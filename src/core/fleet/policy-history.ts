@@ -3,7 +3,7 @@ import { MANIFEST_FILES } from "../layers/graph/manifest.js";
 import { contributionsTo } from "../layers/inspect/explain.js";
 import { remember } from "../memo.js";
 import { CONFIG_FILE, MANAGED_FILE, PIN_FILE } from "../paths.js";
-import type { State } from "../update/state.js";
+import type { State } from "../update/state/state.js";
 import type { DesiredState } from "./desired-state.js";
 
 export interface PolicyCommit {

@@ -4,7 +4,7 @@ import { readTrailers } from "../pull-request/marks.js";
 import type { ChangePlan, Proposal, PullRequestBranch } from "../pull-request/proposal.js";
 import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
 import type { FileChange } from "../update/report.js";
-import { readRevs } from "../update/state.js";
+import { readRevs } from "../update/state/state.js";
 import { staleLocks } from "./lock-files.js";
 import { type Earlier, type Refreshed, type RunCommand, refresh } from "./refresh.js";
 import { concerns, type RefreshRule } from "./refresh-rules.js";

@@ -7,11 +7,11 @@ import { type Fork, replayOnto, successorOf } from "../pull-request/tree-merge.j
 import { type Entry, entryOf, type Tree, type Writes } from "../tree.js";
 import { choicesFor } from "../update/choices.js";
 import { openConflicts } from "../update/conflicts.js";
-import { recordState } from "../update/record.js";
-import type { Slot } from "../update/slots.js";
-import { type Conflict, readBaseline, readRows, readState, type State } from "../update/state.js";
-import { printRow, ruleOf, type StateRow } from "../update/state-index.js";
-import { idsOfUndo } from "../update/undo-record.js";
+import { recordState } from "../update/state/record.js";
+import type { Slot } from "../update/state/slots.js";
+import { type Conflict, readBaseline, readRows, readState, type State } from "../update/state/state.js";
+import { printRow, ruleOf, type StateRow } from "../update/state/state-index.js";
+import { idsOfUndo } from "../update/state/undo-record.js";
 import { joinUnits } from "../update/units.js";
 import type { DesiredState } from "./desired-state.js";
 import { hasReceived, isBookkeeping } from "./plan.js";

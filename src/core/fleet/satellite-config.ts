@@ -17,7 +17,7 @@ import { targetReposOf } from "../metadata/target-repos.js";
 import { gather } from "../need.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../paths.js";
 import { type Entry, entryAt, entryOf, isRegularFile, subtree, type Tree, type Writes, walk } from "../tree.js";
-import { LOCK_FILE } from "../update/state.js";
+import { LOCK_FILE } from "../update/state/state.js";
 import type { Satellite } from "./catalog.js";
 import { markedAsLeft } from "./discover.js";
 import { hasGeneratedConfig, ownPartOfGenerated } from "./generated-config.js";

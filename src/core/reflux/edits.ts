@@ -8,7 +8,7 @@ import { baseContent, managedPart, type RepoView, repoEntry, withLineEndsOf } fr
 import { openConflicts } from "../update/conflicts.js";
 import type { LocalChange } from "../update/report.js";
 import { storedForm } from "../update/secrets.js";
-import type { State } from "../update/state.js";
+import type { State } from "../update/state/state.js";
 import { rebaseEdit } from "./rebase-edit.js";
 
 /** A repo, and what its template gives now. */

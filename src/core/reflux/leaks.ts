@@ -3,7 +3,7 @@ import { asText } from "../layers/variables/declaration.js";
 import { remember } from "../memo.js";
 import { type Entry, entryAt } from "../tree.js";
 import { secretsIn } from "../update/secrets.js";
-import { readBaseline } from "../update/state.js";
+import { readBaseline } from "../update/state/state.js";
 import { pathInRepo } from "../update/tracked-files.js";
 import { type Edit, type LinkedRepo, secretRefusal } from "./edits.js";
 

@@ -3,7 +3,7 @@ import { isInState } from "../paths.js";
 import { EMPTY_TREE, overlay } from "../tree.js";
 import { planUpdate, type UpdateInput, type UpdatePlan } from "./plan.js";
 import type { MergeSettings } from "./plan-file.js";
-import { readState } from "./state.js";
+import { readState } from "./state/state.js";
 
 export interface AdoptSettings extends MergeSettings {
   origin?: Composition;

@@ -5,10 +5,10 @@ import { gather } from "../need.js";
 import { type Entry, type Tree, type Writes, walk } from "../tree.js";
 import { isUnedited, type RepoView, repoEntry } from "./checkout.js";
 import { baselineOf, ownershipOf } from "./ownership.js";
-import { recordState } from "./record.js";
 import type { LocalChange } from "./report.js";
 import { storedForm } from "./secrets.js";
-import type { State } from "./state.js";
+import { recordState } from "./state/record.js";
+import type { State } from "./state/state.js";
 import { pathInRepo } from "./tracked-files.js";
 
 /** Directories that no layer can give, and the one that a fleet run writes. */

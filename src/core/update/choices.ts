@@ -26,7 +26,7 @@ import { type Obstacle, obstacleAt } from "./path-collisions.js";
 import type { Winner } from "./preferences.js";
 import type { ConflictSides } from "./report.js";
 import { MARK as SECRET_MARK } from "./secrets.js";
-import { type BaselineFile, type Conflict, readBaseline, type State } from "./state.js";
+import { type BaselineFile, type Conflict, readBaseline, type State } from "./state/state.js";
 
 /** The two ways to end an open conflict. They follow from the repo and its state alone, so they need no template. */
 export interface Choices {

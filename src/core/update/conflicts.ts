@@ -2,7 +2,7 @@ import { hasMarkers } from "../merge/text/markers.js";
 import { gather } from "../need.js";
 import { entryAt, type Tree } from "../tree.js";
 import type { Obstacle } from "./path-collisions.js";
-import type { Conflict, Summary } from "./state.js";
+import type { Conflict, Summary } from "./state/state.js";
 
 /** The recorded conflicts whose markers or `.rej` file are still there. */
 export function openConflicts(state: Pick<Summary, "conflicts"> | undefined, repo: Tree): Conflict[] {

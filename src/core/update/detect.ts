@@ -20,8 +20,8 @@ import {
 } from "../tree.js";
 import { NOT_CONTENT } from "./changes.js";
 import { isUnedited, type RepoView } from "./checkout.js";
-import { indexFile, MAIN } from "./slots.js";
-import { type BaselineFile, readBaseline, readRows } from "./state.js";
+import { indexFile, MAIN } from "./state/slots.js";
+import { type BaselineFile, readBaseline, readRows } from "./state/state.js";
 
 /*
  * Detection must not see the template's own output, or a value could never change again. Nor may it lose what it found

@@ -16,7 +16,7 @@ import {
   textOf,
   type Writes,
 } from "../tree.js";
-import { isPackFile } from "./slots.js";
+import { isPackFile } from "./state/slots.js";
 
 const MAX_ATTRIBUTES_MEGABYTES = 1;
 /** Each one multiplies the time that a path can take not to match. */

@@ -7,7 +7,7 @@ import { hasKeys } from "../merge/formats/names.js";
 import { takeKeysInBytes } from "../merge/layering/take-keys.js";
 import type { Mode } from "../tree.js";
 import { storedForm } from "./secrets.js";
-import type { BaselineFile } from "./state.js";
+import type { BaselineFile } from "./state/state.js";
 
 /** Who has the last word on a file. With none of these, both sides' changes are merged. */
 export interface Ownership {

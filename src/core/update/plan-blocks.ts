@@ -14,9 +14,9 @@ import { isMandatory } from "./ownership.js";
 import { describeReplaced, type FileResult, type MergeSettings, rejected, rejNote } from "./plan-file.js";
 import { preferencesFor, winnerAt } from "./preferences.js";
 import { secretsOf } from "./secrets.js";
+import { NO_UNDO } from "./state/undo-record.js";
 import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 import { type FilePlan, planWithUndo } from "./undo.js";
-import { NO_UNDO } from "./undo-record.js";
 
 type Input = UpdateSides & MergeSettings;
 

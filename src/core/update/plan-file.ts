@@ -15,7 +15,7 @@ import { type Preference, preferencesFor, winnerAt } from "./preferences.js";
 import type { FileChange } from "./report.js";
 import { type Resolved, resolvedIn } from "./resolved.js";
 import { secretsOf } from "./secrets.js";
-import { type BaselineFile, readBaseline } from "./state.js";
+import { type BaselineFile, readBaseline } from "./state/state.js";
 import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 
 export interface MergeSettings {

@@ -10,18 +10,18 @@ import { ownMapsSinceAdoption } from "./own-keys.js";
 import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./path-collisions.js";
 import { planBlocks } from "./plan-blocks.js";
 import { type FileResult, type MergeSettings, rejected } from "./plan-file.js";
-import { recordState } from "./record.js";
 import { planRemoval, type Removal } from "./remove.js";
 import { followRepoMoves } from "./repo-moves.js";
 import { type FileChange, isWritten } from "./report.js";
 import { storedForm } from "./secrets.js";
-import { type Slot, WHOLE_UPDATE } from "./slots.js";
-import type { BaselineFile, Conflict, StateSource } from "./state.js";
-import { ruleRow } from "./state-index.js";
+import { recordState } from "./state/record.js";
+import { type Slot, WHOLE_UPDATE } from "./state/slots.js";
+import type { BaselineFile, Conflict, StateSource } from "./state/state.js";
+import { ruleRow } from "./state/state-index.js";
+import type { Undo } from "./state/undo-record.js";
 import { followTemplateRenames } from "./template-renames.js";
 import { listTrackedFiles, type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 import { exactRevert, type FilePlan, planWithUndo } from "./undo.js";
-import type { Undo } from "./undo-record.js";
 import { filesAt, joinUnits, type Unit } from "./units.js";
 
 export interface UpdateInput extends UpdateSides, MergeSettings {

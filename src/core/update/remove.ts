@@ -10,8 +10,8 @@ import { NOT_CONTENT } from "./changes.js";
 import { openConflicts } from "./conflicts.js";
 import { withKeys } from "./ownership.js";
 import { type FileResult, rejected } from "./plan-file.js";
-import type { Slot } from "./slots.js";
-import { ruleRow } from "./state-index.js";
+import type { Slot } from "./state/slots.js";
+import { ruleRow } from "./state/state-index.js";
 import { pathInRepo, type UpdateSides } from "./tracked-files.js";
 import { pendingRules } from "./up-to-date.js";
 

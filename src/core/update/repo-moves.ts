@@ -7,7 +7,7 @@ import { foldCase, isGarbled, isPlainPath, prefixOf, STATE_DIRECTORY } from "../
 import { type Entry, entryAt, isRegularFile, walk } from "../tree.js";
 import { MIN_LIKENESS, moveScore } from "./move-score.js";
 import { isMandatory } from "./ownership.js";
-import { type BaselineFile, readBaseline } from "./state.js";
+import { type BaselineFile, readBaseline } from "./state/state.js";
 import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 
 /** A second file this close to the best one makes the search a toss-up. */

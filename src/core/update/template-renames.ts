@@ -4,7 +4,7 @@ import { isOpaque, RENAMED, similarity, withLf } from "../merge/text/compare.js"
 import { gather } from "../need.js";
 import { entryAt, sameEntry } from "../tree.js";
 import { isMandatory } from "./ownership.js";
-import { readBaseline } from "./state.js";
+import { readBaseline } from "./state/state.js";
 import type { TrackedFile, UpdateSides } from "./tracked-files.js";
 
 /** How many files each clue may name. A clue that more of them share tells little. */

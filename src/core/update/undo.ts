@@ -4,12 +4,12 @@ import { type Entry, entryOf, isRegularFile, type Mode, sameEntry, withMode } fr
 import { baseContent, isUnedited, repoEntry } from "./checkout.js";
 import { coveredEdits, emptyFile, revertLoses, takesBack, withEnforced, withUncovered } from "./own-values.js";
 import { enforcedParts, isMandatory } from "./ownership.js";
-import { LARGE_BYTES } from "./pack.js";
 import { type FileResult, type MergeSettings, planFile, rejected } from "./plan-file.js";
-import { readBaseline } from "./state.js";
-import { contentKey } from "./state-index.js";
+import { LARGE_BYTES } from "./state/pack.js";
+import { readBaseline } from "./state/state.js";
+import { contentKey } from "./state/state-index.js";
+import { type Covered, hasHistory, NO_UNDO, type Undo } from "./state/undo-record.js";
 import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
-import { type Covered, hasHistory, NO_UNDO, type Undo } from "./undo-record.js";
 
 /** Each costs two merges whenever the template changes the file. */
 const MAX_COVERED = 10;

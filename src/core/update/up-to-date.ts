@@ -9,8 +9,8 @@ import { openConflicts } from "./conflicts.js";
 import { baselineOf, enforcedParts, isMandatory, ownershipOf, withKeys } from "./ownership.js";
 import { preferencesFor } from "./preferences.js";
 import { storedForm } from "./secrets.js";
-import type { Summary } from "./state.js";
-import { baselineId, type Content, contentKey, ruleOf } from "./state-index.js";
+import type { Summary } from "./state/state.js";
+import { baselineId, type Content, contentKey, ruleOf } from "./state/state-index.js";
 
 type IsExcluded = ((path: string) => boolean) | undefined;
 

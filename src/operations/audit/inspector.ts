@@ -12,7 +12,7 @@ import { remember } from "../../core/memo.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { type Entry, entryAt, sameEntry } from "../../core/tree.js";
 import { ownershipOf } from "../../core/update/ownership.js";
-import { indexFile, MAIN } from "../../core/update/slots.js";
+import { indexFile, MAIN } from "../../core/update/state/slots.js";
 import { type Context, warnOnce } from "../context.js";
 import type { SatelliteCheck } from "../fleet/check.js";
 import { NeedsFetch, needFetch } from "../fleet/forge-file-tree.js";

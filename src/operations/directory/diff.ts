@@ -4,7 +4,7 @@ import { isDirectory, portablePath } from "../../adapters/disk/layer-directory.j
 import { managedChanges } from "../../core/update/changes.js";
 import { baseContent, managedPart, repoEntry, withLineEndsOf } from "../../core/update/checkout.js";
 import { filePatch } from "../../core/update/patch.js";
-import type { BaselineFile } from "../../core/update/state.js";
+import type { BaselineFile } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
 import { openLinked } from "./directory.js";
 

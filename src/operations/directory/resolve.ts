@@ -5,7 +5,7 @@ import type { Writes } from "../../core/tree.js";
 import { choicesFor } from "../../core/update/choices.js";
 import { openConflicts } from "../../core/update/conflicts.js";
 import type { ResolveReport } from "../../core/update/report.js";
-import type { Conflict } from "../../core/update/state.js";
+import type { Conflict } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
 import { notLinked, openDirectory } from "./directory.js";
 import { pathsMeant } from "./paths-meant.js";

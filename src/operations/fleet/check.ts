@@ -8,7 +8,7 @@ import type { SatelliteReport } from "../../core/fleet/report.js";
 import { memoize } from "../../core/memo.js";
 import { runWithLoads } from "../../core/need.js";
 import { readMark } from "../../core/pull-request/marks.js";
-import { readSummary } from "../../core/update/state.js";
+import { readSummary } from "../../core/update/state/state.js";
 import { pathsToCheck } from "../../core/update/up-to-date.js";
 import { assess, offeredNow, pullsOf } from "./assess.js";
 import { ForgeFileTree, NeedsFetch, needFetch, type SurveyPaths, USUAL_PATHS } from "./forge-file-tree.js";

@@ -4,7 +4,7 @@ import { ignoreFailure } from "../../core/errors.js";
 import { gather, Need } from "../../core/need.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
 import { type Entry, entryAt, lazyEntry, MODE, type Mode, type Tree } from "../../core/tree.js";
-import { SUMMARY_PATHS } from "../../core/update/state.js";
+import { SUMMARY_PATHS } from "../../core/update/state/state.js";
 
 export type SurveyPaths = Pick<SurveyRequest, "texts" | "ids">;
 

@@ -5,7 +5,7 @@ import { ignoreFailure } from "../../core/errors.js";
 import { onDemand } from "../../core/need.js";
 import { MANAGED_FILE, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, lazyEntry, type Tree } from "../../core/tree.js";
-import { isPackFile } from "../../core/update/slots.js";
+import { isPackFile } from "../../core/update/state/slots.js";
 import { branchWith, type RepoSnapshot } from "../pull-request/fetch.js";
 import type { SatelliteCheck } from "./check.js";
 import { needFetch } from "./forge-file-tree.js";

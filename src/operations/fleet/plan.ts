@@ -13,7 +13,7 @@ import type { Waits } from "../../core/fleet/waves.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { CONFIG_FILE } from "../../core/paths.js";
 import { entryAt, subtree, walk } from "../../core/tree.js";
-import { readAnswers, STATE_FILES } from "../../core/update/state.js";
+import { readAnswers, STATE_FILES } from "../../core/update/state/state.js";
 import { fetchRepo, type RepoSnapshot } from "../pull-request/fetch.js";
 import { assess, offeredNow } from "./assess.js";
 import type { SatelliteCheck } from "./check.js";

@@ -8,7 +8,7 @@ import type { Present } from "../../core/fleet/group-proposal.js";
 import { titleFor } from "../../core/fleet/title.js";
 import { layersOf } from "../../core/layers/compose/compose.js";
 import type { ChangePlan } from "../../core/pull-request/proposal.js";
-import { CONFLICTS } from "../../core/update/slots.js";
+import { CONFLICTS } from "../../core/update/state/slots.js";
 import { pullRequestBody } from "../../report/pull-request.js";
 import type { FleetRun } from "./run.js";
 import { visibilityOf } from "./visibility.js";

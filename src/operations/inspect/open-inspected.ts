@@ -12,7 +12,7 @@ import { runWithLoads } from "../../core/need.js";
 import type { OnError } from "../../core/on-error.js";
 import { CONFIG_FILE } from "../../core/paths.js";
 import { entryAt, textOf } from "../../core/tree.js";
-import { LOCK_FILE } from "../../core/update/state.js";
+import { LOCK_FILE } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
 import { readInputs, type ValueOptions } from "../template/collect-values.js";
 import { openTemplate, type TemplateOptions } from "../template/open-template.js";

@@ -6,7 +6,7 @@ import { runWithLoads } from "../../core/need.js";
 import { PIN_FILE } from "../../core/paths.js";
 import { entryAt } from "../../core/tree.js";
 import { openConflicts } from "../../core/update/conflicts.js";
-import { baselineProblems } from "../../core/update/state.js";
+import { baselineProblems } from "../../core/update/state/state.js";
 import { driftProblem } from "../../report/drift.js";
 import type { Sources } from "../access/layer-sources.js";
 import type { Context } from "../context.js";

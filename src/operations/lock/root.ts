@@ -5,7 +5,7 @@ import type { LayerDirectory } from "../../core/layer-directory.js";
 import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { runWithLoads } from "../../core/need.js";
 import type { Drift } from "../../core/pins/lock.js";
-import { readLock } from "../../core/update/state.js";
+import { readLock } from "../../core/update/state/state.js";
 import type { Access } from "../access/access.js";
 import { GitSources } from "../access/git-sources.js";
 import { Sources, type SourcesOptions } from "../access/layer-sources.js";

@@ -12,7 +12,7 @@ import type { Promotion } from "../../core/reflux/plan.js";
 import type { BlastRadius } from "../../core/reflux/report.js";
 import { layerAddress } from "../../core/reflux/targets.js";
 import { isTree, type Tree } from "../../core/tree.js";
-import { readLock } from "../../core/update/state.js";
+import { readLock } from "../../core/update/state/state.js";
 import type { Session } from "./session.js";
 
 /** The search starts beside a layer, which may be in a home directory. */

@@ -12,7 +12,7 @@ import type { Edit } from "../../core/reflux/edits.js";
 import type { PromoteReport } from "../../core/reflux/report.js";
 import { entryAt, overlay, type Tree, type Writes } from "../../core/tree.js";
 import { baseContent } from "../../core/update/checkout.js";
-import { readState, type State } from "../../core/update/state.js";
+import { readState, type State } from "../../core/update/state/state.js";
 import { pathInRepo } from "../../core/update/tracked-files.js";
 import type { Context } from "../context.js";
 import { checkSatellite } from "../fleet/check.js";

@@ -8,7 +8,7 @@ import { entryAt } from "../../core/tree.js";
 import { localChanges, managedChanges } from "../../core/update/changes.js";
 import type { RepoView } from "../../core/update/checkout.js";
 import type { LocalChange } from "../../core/update/report.js";
-import type { State } from "../../core/update/state.js";
+import type { State } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
 import { type Destination, type DestinationOptions, openDestination } from "../directory/destination.js";
 import { notLinked } from "../directory/directory.js";

@@ -8,7 +8,7 @@ import { writeMark } from "../../../src/core/pull-request/marks.js";
 import { readTicks } from "../../../src/core/pull-request/ticks.js";
 import { overlay } from "../../../src/core/tree.js";
 import { planUpdate } from "../../../src/core/update/plan.js";
-import { readState } from "../../../src/core/update/state.js";
+import { readState } from "../../../src/core/update/state/state.js";
 import { pullRequestBody } from "../../../src/report/pull-request.js";
 import { KEEP, TAKE, tick } from "../../support/ticks.js";
 import { textsOf } from "../../support/trees.js";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { managedChanges } from "../../../src/core/update/changes.js";
-import { readSummary } from "../../../src/core/update/state.js";
+import { readSummary } from "../../../src/core/update/state/state.js";
 import { isUpToDate } from "../../../src/core/update/up-to-date.js";
 import { compositionOf, executable, lines, Project } from "./project.js";
 

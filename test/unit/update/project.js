@@ -7,7 +7,7 @@ import { gather, onDemand, runWithLoads } from "../../../src/core/need.js";
 import { entryAt, entryOf, isTree, MODE, overlay, walk } from "../../../src/core/tree.js";
 import { detectorFor } from "../../../src/core/update/detect.js";
 import { planUpdate } from "../../../src/core/update/plan.js";
-import { readState } from "../../../src/core/update/state.js";
+import { readState } from "../../../src/core/update/state/state.js";
 import { placeOf, textsOf } from "../../support/trees.js";
 
 export const executable = (text) => entryOf(text, MODE.executable);

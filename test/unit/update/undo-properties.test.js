@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { parse as parseToml } from "smol-toml";
 import { expect, it } from "vitest";
 import { parse as parseYaml } from "yaml";
-import { readSummary } from "../../../src/core/update/state.js";
+import { readSummary } from "../../../src/core/update/state/state.js";
 import { isUpToDate } from "../../../src/core/update/up-to-date.js";
 import { compositionOf, Project } from "./project.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { readSummary } from "../../../src/core/update/state.js";
+import { readSummary } from "../../../src/core/update/state/state.js";
 import { isUpToDate } from "../../../src/core/update/up-to-date.js";
 import { compositionOf, executable, lines, Project } from "./project.js";
 

@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { isRecord } from "../collections.js";
-import type { Supplied } from "../layers/variables/detect-rule.js";
-import { remember } from "../memo.js";
-import { STATE_DIRECTORY } from "../paths.js";
-import { type Entry, entryAt, MODE, type Mode, sha256, type Tree } from "../tree.js";
+import { isRecord } from "../../collections.js";
+import type { Supplied } from "../../layers/variables/detect-rule.js";
+import { remember } from "../../memo.js";
+import { STATE_DIRECTORY } from "../../paths.js";
+import { type Entry, entryAt, MODE, type Mode, sha256, type Tree } from "../../tree.js";
 import { indexFile } from "./slots.js";
 import { type Conflict, checkConflict, checkManageable, damaged, printLines, readStateJson } from "./state-files.js";
 import { parseUndo, printableUndo, type Undo } from "./undo-record.js";

@@ -1,8 +1,8 @@
-import { spelt } from "../data/node.js";
-import { ReconcileError } from "../errors.js";
-import { gather } from "../need.js";
-import { STATE_DIRECTORY } from "../paths.js";
-import { type Entry, entryAt, entryOf, type Tree, type Writes } from "../tree.js";
+import { spelt } from "../../data/node.js";
+import { ReconcileError } from "../../errors.js";
+import { gather } from "../../need.js";
+import { STATE_DIRECTORY } from "../../paths.js";
+import { type Entry, entryAt, entryOf, type Tree, type Writes } from "../../tree.js";
 import { oldStateFiles } from "./old-formats.js";
 import { packOf } from "./pack.js";
 import { indexFile, isGroupSlot, MAIN, packFile, type Slot, WHOLE_UPDATE } from "./slots.js";

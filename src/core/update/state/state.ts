@@ -1,10 +1,10 @@
-import { byPath } from "../collections.js";
-import type { DataNode } from "../data/node.js";
-import type { Problem } from "../errors.js";
-import { memoize } from "../memo.js";
-import { gather } from "../need.js";
-import { STATE_DIRECTORY } from "../paths.js";
-import { type Entry, entryAt, subtree, type Tree } from "../tree.js";
+import { byPath } from "../../collections.js";
+import type { DataNode } from "../../data/node.js";
+import type { Problem } from "../../errors.js";
+import { memoize } from "../../memo.js";
+import { gather } from "../../need.js";
+import { STATE_DIRECTORY } from "../../paths.js";
+import { type Entry, entryAt, subtree, type Tree } from "../../tree.js";
 import { OLD_INDEX_FILES, readOldCopy, readOldIndex } from "./old-formats.js";
 import { readFromPack } from "./pack.js";
 import { CONFLICTS, indexFile, isGroupSlot, MAIN, packFile } from "./slots.js";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { isRecord } from "../collections.js";
-import { memoize } from "../memo.js";
-import { gather } from "../need.js";
-import { STATE_DIRECTORY } from "../paths.js";
-import { type Entry, entryAt, entryOf, MODE, sha256, subtree, type Tree, walk } from "../tree.js";
+import { isRecord } from "../../collections.js";
+import { memoize } from "../../memo.js";
+import { gather } from "../../need.js";
+import { STATE_DIRECTORY } from "../../paths.js";
+import { type Entry, entryAt, entryOf, MODE, sha256, subtree, type Tree, walk } from "../../tree.js";
 import { checkManageable, damaged, readLock, readStateJson, type StateLock, TREELAY_VERSION } from "./state-files.js";
 import { checkId, type Index, parseBaselineFile, type StateRow } from "./state-index.js";
 

@@ -1,10 +1,10 @@
 import { constants, gunzipSync, gzipSync } from "node:zlib";
-import { MAX_FILE_MEGABYTES } from "../data/limits.js";
-import { ReconcileError } from "../errors.js";
-import { memoize, once } from "../memo.js";
-import { isOpaque } from "../merge/text/compare.js";
-import { gather } from "../need.js";
-import { type Entry, entryOf, MODE } from "../tree.js";
+import { MAX_FILE_MEGABYTES } from "../../data/limits.js";
+import { ReconcileError } from "../../errors.js";
+import { memoize, once } from "../../memo.js";
+import { isOpaque } from "../../merge/text/compare.js";
+import { gather } from "../../need.js";
+import { type Entry, entryOf, MODE } from "../../tree.js";
 
 /*
  * A pack is a gzip file of records, each a line with a git blob id and a size, and then the content:

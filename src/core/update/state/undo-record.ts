@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { isInState, isPlainPath } from "../paths.js";
+import { isInState, isPlainPath } from "../../paths.js";
 
 const id = v.pipe(v.string(), v.regex(/^[\da-f]{40}$/));
 const modeAndId = v.pipe(v.string(), v.regex(/^(100644|100755|120000) [\da-f]{40}$/));

@@ -1,4 +1,4 @@
-import { STATE_DIRECTORY } from "../paths.js";
+import { STATE_DIRECTORY } from "../../paths.js";
 
 /**
  * The part of an update that one pull request carries. Each slot has an index and a pack that no other writes, so

@@ -1,12 +1,12 @@
 import * as v from "valibot";
-import { check } from "../data/check.js";
-import { parseJson } from "../data/json.js";
-import { checkValues, MAX_VALUES } from "../data/limits.js";
-import { type DataNode, entriesOf, nodeAt, toPlain } from "../data/node.js";
-import { attempt, ReconcileError } from "../errors.js";
-import { memoize } from "../memo.js";
-import { checkInside, isInState, STATE_DIRECTORY } from "../paths.js";
-import { type Entry, entryAt, type Tree, textOf } from "../tree.js";
+import { check } from "../../data/check.js";
+import { parseJson } from "../../data/json.js";
+import { checkValues, MAX_VALUES } from "../../data/limits.js";
+import { type DataNode, entriesOf, nodeAt, toPlain } from "../../data/node.js";
+import { attempt, ReconcileError } from "../../errors.js";
+import { memoize } from "../../memo.js";
+import { checkInside, isInState, STATE_DIRECTORY } from "../../paths.js";
+import { type Entry, entryAt, type Tree, textOf } from "../../tree.js";
 import { isGroupSlot } from "./slots.js";
 
 export const LOCK_FILE = `${STATE_DIRECTORY}/lock.json`;
