@@ -4,7 +4,7 @@ import { dirname, join, sep } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { checkInside, isInState, prefixOf, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, entryAt, isTree, lookup, type Tree, textOf, walk } from "../../core/tree.js";
-import { obstacleAt } from "../../core/update/path-collisions.js";
+import { obstacleAt } from "../../core/update/files/path-collisions.js";
 import { removeEmpty } from "./directory-lock.js";
 import { makeDirectory } from "./make-directory.js";
 import { rename } from "./rename.js";

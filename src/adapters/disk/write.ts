@@ -4,7 +4,7 @@ import { remember } from "../../core/memo.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { checkInside, prefixOf } from "../../core/paths.js";
 import { entryAt, sameEntry, type Tree, type Writes } from "../../core/tree.js";
-import { isOccupied, obstacleAt } from "../../core/update/path-collisions.js";
+import { isOccupied, obstacleAt } from "../../core/update/files/path-collisions.js";
 import { journalsIn, withDirectoryLock } from "./directory-lock.js";
 import { diskError } from "./errors.js";
 import { discard, finish, inTheWay, type JournalStep, recover, undo } from "./journal.js";

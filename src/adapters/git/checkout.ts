@@ -1,7 +1,7 @@
 import { memoize } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import { foldCase } from "../../core/paths.js";
-import type { Checkout } from "../../core/update/checkout.js";
+import type { Checkout } from "../../core/update/files/checkout.js";
 import { batched } from "../batch.js";
 import type { Environment } from "./process.js";
 

@@ -1,11 +1,11 @@
 import { orNothing } from "../errors.js";
 import { isOpaque, withLf } from "../merge/text/compare.js";
 import { type Entry, entryOf, isRegularFile } from "../tree.js";
-import { blocksLike } from "../update/block-parts.js";
-import { withLineEndsOf } from "../update/checkout.js";
-import { withRepoKeys } from "../update/excluded-keys.js";
-import { type KeyChange, keyChanges, ownKeys } from "../update/own-keys.js";
-import { withKeys } from "../update/ownership.js";
+import { blocksLike } from "../update/files/block-parts.js";
+import { withLineEndsOf } from "../update/files/checkout.js";
+import { withRepoKeys } from "../update/files/excluded-keys.js";
+import { type KeyChange, keyChanges, ownKeys } from "../update/files/own-keys.js";
+import { withKeys } from "../update/files/ownership.js";
 
 /** What of a file is the repo's own business. */
 export interface OwnParts {

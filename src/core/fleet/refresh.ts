@@ -3,8 +3,8 @@ import { gather } from "../need.js";
 import { contentDigest, digest } from "../pull-request/marks.js";
 import { diffTrees } from "../pull-request/tree-merge.js";
 import { type Entry, isRegularFile, overlay, type Tree, type Writes, walk } from "../tree.js";
-import { asGitWouldAdd } from "../update/git-attributes.js";
-import { describeObstacle, obstacleAt } from "../update/path-collisions.js";
+import { asGitWouldAdd } from "../update/files/git-attributes.js";
+import { describeObstacle, obstacleAt } from "../update/files/path-collisions.js";
 import { joinUnits } from "../update/units.js";
 import type { RefreshRule } from "./refresh-rules.js";
 

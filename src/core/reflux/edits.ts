@@ -4,10 +4,10 @@ import { isText } from "../layers/compose/strategies.js";
 import { withLf } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { type Entry, latin1Entry, MODE, sameEntry, withMode } from "../tree.js";
-import { baseContent, managedPart, type RepoView, repoEntry, withLineEndsOf } from "../update/checkout.js";
 import { openConflicts } from "../update/conflicts.js";
+import { baseContent, managedPart, type RepoView, repoEntry, withLineEndsOf } from "../update/files/checkout.js";
+import { storedForm } from "../update/files/secrets.js";
 import type { LocalChange } from "../update/report.js";
-import { storedForm } from "../update/secrets.js";
 import type { State } from "../update/state/state.js";
 import { rebaseEdit } from "./rebase-edit.js";
 

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import { asText } from "../layers/variables/declaration.js";
 import { remember } from "../memo.js";
 import { type Entry, entryAt } from "../tree.js";
-import { secretsIn } from "../update/secrets.js";
+import { secretsIn } from "../update/files/secrets.js";
+import { pathInRepo } from "../update/files/tracked-files.js";
 import { readBaseline } from "../update/state/state.js";
-import { pathInRepo } from "../update/tracked-files.js";
 import { type Edit, type LinkedRepo, secretRefusal } from "./edits.js";
 
 const known = new WeakMap<LinkedRepo["composition"], string[]>();

@@ -8,8 +8,8 @@ import { isOpaque } from "../merge/text/compare.js";
 import { encodingOf } from "../merge/text/encoding.js";
 import { versionsBehind } from "../merge/versions/behind.js";
 import { type Entry, entryAt, entryOf, isRegularFile, MODE, textOf, withMode } from "../tree.js";
-import { sameContent, withLineEndsOf } from "./checkout.js";
-import type { TrackedFile, UpdateSides } from "./tracked-files.js";
+import { sameContent, withLineEndsOf } from "./files/checkout.js";
+import type { TrackedFile, UpdateSides } from "./files/tracked-files.js";
 
 /** What `adopt: take` makes of a file that the repo had before the template brought it. */
 export function takeTemplate(path: string, ours: Entry, theirs: Entry): Entry {

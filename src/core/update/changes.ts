@@ -3,13 +3,13 @@ import type { Composition } from "../layers/compose/compose.js";
 import { NEVER_COMPOSED } from "../layers/graph/files.js";
 import { gather } from "../need.js";
 import { type Entry, type Tree, type Writes, walk } from "../tree.js";
-import { isUnedited, type RepoView, repoEntry } from "./checkout.js";
-import { baselineOf, ownershipOf } from "./ownership.js";
+import { isUnedited, type RepoView, repoEntry } from "./files/checkout.js";
+import { baselineOf, ownershipOf } from "./files/ownership.js";
+import { storedForm } from "./files/secrets.js";
+import { pathInRepo } from "./files/tracked-files.js";
 import type { LocalChange } from "./report.js";
-import { storedForm } from "./secrets.js";
 import { recordState } from "./state/record.js";
 import type { State } from "./state/state.js";
-import { pathInRepo } from "./tracked-files.js";
 
 /** Directories that no layer can give, and the one that a fleet run writes. */
 export const NOT_CONTENT = new Set([...NEVER_COMPOSED, ".stagefreight"]);

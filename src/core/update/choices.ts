@@ -21,11 +21,11 @@ import {
   withMode,
 } from "../tree.js";
 import { takeTemplate } from "./adopt-file.js";
-import { baseContent } from "./checkout.js";
-import { type Obstacle, obstacleAt } from "./path-collisions.js";
+import { baseContent } from "./files/checkout.js";
+import { type Obstacle, obstacleAt } from "./files/path-collisions.js";
+import { MARK as SECRET_MARK } from "./files/secrets.js";
 import type { Winner } from "./preferences.js";
 import type { ConflictSides } from "./report.js";
-import { MARK as SECRET_MARK } from "./secrets.js";
 import { type BaselineFile, type Conflict, readBaseline, type State } from "./state/state.js";
 
 /** The two ways to end an open conflict. They follow from the repo and its state alone, so they need no template. */

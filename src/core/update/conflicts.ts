@@ -1,7 +1,7 @@
 import { hasMarkers } from "../merge/text/markers.js";
 import { gather } from "../need.js";
 import { entryAt, type Tree } from "../tree.js";
-import type { Obstacle } from "./path-collisions.js";
+import type { Obstacle } from "./files/path-collisions.js";
 import type { Conflict, Summary } from "./state/state.js";
 
 /** The recorded conflicts whose markers or `.rej` file are still there. */

@@ -19,7 +19,7 @@ import {
   walk,
 } from "../tree.js";
 import { NOT_CONTENT } from "./changes.js";
-import { isUnedited, type RepoView } from "./checkout.js";
+import { isUnedited, type RepoView } from "./files/checkout.js";
 import { indexFile, MAIN } from "./state/slots.js";
 import { type BaselineFile, readBaseline, readRows } from "./state/state.js";
 

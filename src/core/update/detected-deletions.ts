@@ -5,9 +5,9 @@ import { memoize, once } from "../memo.js";
 import { diffLines } from "../merge/text/diff.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, textOf } from "../tree.js";
+import type { UpdateSides } from "./files/tracked-files.js";
 import type { FileChange } from "./report.js";
 import { type BaselineFile, readBaseline } from "./state/state.js";
-import type { UpdateSides } from "./tracked-files.js";
 
 /** Whether a name with Liquid in it may have given `path`, as far as its plain text tells. */
 function mayName(source: string, path: string): boolean {

@@ -7,16 +7,16 @@ import { unifiedDiff } from "../merge/text/unified.js";
 import { gather } from "../need.js";
 import { type Entry, entryOf, MODE, sameEntry, withMode } from "../tree.js";
 import { takeTemplate } from "./adopt-file.js";
-import { baseContent, isUnedited, type RepoView, repoEntry, sameContent, withLineEndsOf } from "./checkout.js";
-import { withRepoKeys } from "./excluded-keys.js";
-import { isMandatory, withKeys } from "./ownership.js";
-import { refusal } from "./path-collisions.js";
+import { baseContent, isUnedited, type RepoView, repoEntry, sameContent, withLineEndsOf } from "./files/checkout.js";
+import { withRepoKeys } from "./files/excluded-keys.js";
+import { isMandatory, withKeys } from "./files/ownership.js";
+import { refusal } from "./files/path-collisions.js";
+import { secretsOf } from "./files/secrets.js";
+import { type TrackedFile, templateChanged, type UpdateSides } from "./files/tracked-files.js";
 import { type Preference, preferencesFor, winnerAt } from "./preferences.js";
 import type { FileChange } from "./report.js";
 import { type Resolved, resolvedIn } from "./resolved.js";
-import { secretsOf } from "./secrets.js";
 import { type BaselineFile, readBaseline } from "./state/state.js";
-import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 
 export interface MergeSettings {
   /** For a file that the repo had before the template brought it: leave it as it is, or take the template's values. */

@@ -3,24 +3,31 @@ import type { DataNode } from "../data/node.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, MODE, overlay, sameEntry, type Tree, type Writes, withMode } from "../tree.js";
 import { behindSinceAdoption } from "./adopt-file.js";
-import { repoEntry } from "./checkout.js";
 import { openConflicts, rejPath } from "./conflicts.js";
 import { detectedDeletions } from "./detected-deletions.js";
-import { ownMapsSinceAdoption } from "./own-keys.js";
-import { checkWritable, describeObstacle, isOccupied, type Obstacle, obstacleAt, refusal } from "./path-collisions.js";
+import { repoEntry } from "./files/checkout.js";
+import { ownMapsSinceAdoption } from "./files/own-keys.js";
+import {
+  checkWritable,
+  describeObstacle,
+  isOccupied,
+  type Obstacle,
+  obstacleAt,
+  refusal,
+} from "./files/path-collisions.js";
+import { storedForm } from "./files/secrets.js";
+import { listTrackedFiles, type TrackedFile, templateChanged, type UpdateSides } from "./files/tracked-files.js";
 import { planBlocks } from "./plan-blocks.js";
 import { type FileResult, type MergeSettings, rejected } from "./plan-file.js";
 import { planRemoval, type Removal } from "./remove.js";
-import { followRepoMoves } from "./repo-moves.js";
+import { followRepoMoves } from "./renames/repo-moves.js";
+import { followTemplateRenames } from "./renames/template-renames.js";
 import { type FileChange, isWritten } from "./report.js";
-import { storedForm } from "./secrets.js";
 import { recordState } from "./state/record.js";
 import { type Slot, WHOLE_UPDATE } from "./state/slots.js";
 import type { BaselineFile, Conflict, StateSource } from "./state/state.js";
 import { ruleRow } from "./state/state-index.js";
 import type { Undo } from "./state/undo-record.js";
-import { followTemplateRenames } from "./template-renames.js";
-import { listTrackedFiles, type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 import { exactRevert, type FilePlan, planWithUndo } from "./undo.js";
 import { filesAt, joinUnits, type Unit } from "./units.js";
 

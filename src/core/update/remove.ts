@@ -8,11 +8,11 @@ import { CONFIG_FILE } from "../paths.js";
 import { type Entry, entryOf, isRegularFile, MODE, textOf, walk } from "../tree.js";
 import { NOT_CONTENT } from "./changes.js";
 import { openConflicts } from "./conflicts.js";
-import { withKeys } from "./ownership.js";
+import { withKeys } from "./files/ownership.js";
+import { pathInRepo, type UpdateSides } from "./files/tracked-files.js";
 import { type FileResult, rejected } from "./plan-file.js";
 import type { Slot } from "./state/slots.js";
 import { ruleRow } from "./state/state-index.js";
-import { pathInRepo, type UpdateSides } from "./tracked-files.js";
 import { pendingRules } from "./up-to-date.js";
 
 /** What the manifest's `remove` does in one update. */

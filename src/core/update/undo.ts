@@ -1,15 +1,15 @@
 import { isSecretFile, mayHoldSecret } from "../looks-secret.js";
 import { mergeFile } from "../merge/merge-file.js";
 import { type Entry, entryOf, isRegularFile, type Mode, sameEntry, withMode } from "../tree.js";
-import { baseContent, isUnedited, repoEntry } from "./checkout.js";
-import { coveredEdits, emptyFile, revertLoses, takesBack, withEnforced, withUncovered } from "./own-values.js";
-import { enforcedParts, isMandatory } from "./ownership.js";
+import { baseContent, isUnedited, repoEntry } from "./files/checkout.js";
+import { coveredEdits, emptyFile, revertLoses, takesBack, withEnforced, withUncovered } from "./files/own-values.js";
+import { enforcedParts, isMandatory } from "./files/ownership.js";
+import { type TrackedFile, templateChanged, type UpdateSides } from "./files/tracked-files.js";
 import { type FileResult, type MergeSettings, planFile, rejected } from "./plan-file.js";
 import { LARGE_BYTES } from "./state/pack.js";
 import { readBaseline } from "./state/state.js";
 import { contentKey } from "./state/state-index.js";
 import { type Covered, hasHistory, NO_UNDO, type Undo } from "./state/undo-record.js";
-import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 
 /** Each costs two merges whenever the template changes the file. */
 const MAX_COVERED = 10;

@@ -4,11 +4,11 @@ import { memoize } from "../memo.js";
 import { sameIgnoringLineEnds } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { entryAt, sha256, type Tree } from "../tree.js";
-import { hasEnforcedBlocks } from "./block-parts.js";
 import { openConflicts } from "./conflicts.js";
-import { baselineOf, enforcedParts, isMandatory, ownershipOf, withKeys } from "./ownership.js";
+import { hasEnforcedBlocks } from "./files/block-parts.js";
+import { baselineOf, enforcedParts, isMandatory, ownershipOf, withKeys } from "./files/ownership.js";
+import { storedForm } from "./files/secrets.js";
 import { preferencesFor } from "./preferences.js";
-import { storedForm } from "./secrets.js";
 import type { Summary } from "./state/state.js";
 import { baselineId, type Content, contentKey, ruleOf } from "./state/state-index.js";
 

@@ -11,7 +11,7 @@ import { publicPath } from "../../core/fleet/privacy.js";
 import { remember } from "../../core/memo.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { type Entry, entryAt, sameEntry } from "../../core/tree.js";
-import { ownershipOf } from "../../core/update/ownership.js";
+import { ownershipOf } from "../../core/update/files/ownership.js";
 import { indexFile, MAIN } from "../../core/update/state/slots.js";
 import { type Context, warnOnce } from "../context.js";
 import type { SatelliteCheck } from "../fleet/check.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDirectory, portablePath } from "../../adapters/disk/layer-directory.js";
 import { managedChanges } from "../../core/update/changes.js";
-import { baseContent, managedPart, repoEntry, withLineEndsOf } from "../../core/update/checkout.js";
+import { baseContent, managedPart, repoEntry, withLineEndsOf } from "../../core/update/files/checkout.js";
 import { filePatch } from "../../core/update/patch.js";
 import type { BaselineFile } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";

@@ -6,7 +6,7 @@ import { hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js
 import { checkoutAt } from "../../adapters/git/checkout.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Tree } from "../../core/tree.js";
-import type { Checkout } from "../../core/update/checkout.js";
+import type { Checkout } from "../../core/update/files/checkout.js";
 import { LOCK_FILE, readState, type State } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
 

@@ -6,7 +6,7 @@ import { type Edit, readEdits } from "../../core/reflux/edits.js";
 import { suggest } from "../../core/suggest.js";
 import { entryAt } from "../../core/tree.js";
 import { localChanges, managedChanges } from "../../core/update/changes.js";
-import type { RepoView } from "../../core/update/checkout.js";
+import type { RepoView } from "../../core/update/files/checkout.js";
 import type { LocalChange } from "../../core/update/report.js";
 import type { State } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";

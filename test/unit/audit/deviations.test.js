@@ -4,7 +4,7 @@ import { deviationsOf, generalizationsOf } from "../../../src/core/audit/deviati
 import { editsOf, fileDiff } from "../../../src/core/audit/edits.js";
 import { managedVersion } from "../../../src/core/audit/managed-version.js";
 import { entryOf } from "../../../src/core/tree.js";
-import { keyChanges } from "../../../src/core/update/own-keys.js";
+import { keyChanges } from "../../../src/core/update/files/own-keys.js";
 
 /** `repos` gives each one's text, or that with its template's text and its values. */
 function audit(path, template, repos, own) {

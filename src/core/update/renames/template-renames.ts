@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import { remember } from "../memo.js";
-import { isOpaque, RENAMED, similarity, withLf } from "../merge/text/compare.js";
-import { gather } from "../need.js";
-import { entryAt, sameEntry } from "../tree.js";
-import { isMandatory } from "./ownership.js";
-import { readBaseline } from "./state/state.js";
-import type { TrackedFile, UpdateSides } from "./tracked-files.js";
+import { remember } from "../../memo.js";
+import { isOpaque, RENAMED, similarity, withLf } from "../../merge/text/compare.js";
+import { gather } from "../../need.js";
+import { entryAt, sameEntry } from "../../tree.js";
+import { isMandatory } from "../files/ownership.js";
+import type { TrackedFile, UpdateSides } from "../files/tracked-files.js";
+import { readBaseline } from "../state/state.js";
 
 /** How many files each clue may name. A clue that more of them share tells little. */
 const MAX_PER_CLUE = 8;

@@ -1,8 +1,18 @@
-import { sameIgnoringLineEnds } from "../merge/text/compare.js";
-import { type Entry, entryAt, entryOf, latin1Entry, latin1Of, MODE, type Mode, type Tree, withMode } from "../tree.js";
+import { sameIgnoringLineEnds } from "../../merge/text/compare.js";
+import {
+  type Entry,
+  entryAt,
+  entryOf,
+  latin1Entry,
+  latin1Of,
+  MODE,
+  type Mode,
+  type Tree,
+  withMode,
+} from "../../tree.js";
+import { type BaselineFile, readBaseline } from "../state/state.js";
 import { blocksLike } from "./block-parts.js";
 import { type CurrentSecrets, restoreSecrets } from "./secrets.js";
-import { type BaselineFile, readBaseline } from "./state/state.js";
 
 /** What sets a directory on disk apart from a commit. */
 export interface Checkout {

@@ -1,9 +1,9 @@
-import type { Composition, OutputFile } from "../layers/compose/compose.js";
-import { overriding } from "../layers/variables/variables.js";
-import { memoize } from "../memo.js";
-import { diffLines, splitLines } from "../merge/text/diff.js";
-import type { Mode } from "../tree.js";
-import { type Entry, entryOf } from "../tree.js";
+import type { Composition, OutputFile } from "../../layers/compose/compose.js";
+import { overriding } from "../../layers/variables/variables.js";
+import { memoize } from "../../memo.js";
+import { diffLines, splitLines } from "../../merge/text/diff.js";
+import type { Mode } from "../../tree.js";
+import { type Entry, entryOf } from "../../tree.js";
 
 /*
  * The baseline of a file that holds a secret has a mark in the secret's place, and nothing that was derived from it,

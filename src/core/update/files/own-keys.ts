@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { orNothing } from "../errors.js";
-import { hasKeys } from "../merge/formats/names.js";
-import { keyValues } from "../merge/layering/take-keys.js";
-import { isOpaque } from "../merge/text/compare.js";
-import { type Entry, entryAt, isRegularFile, textOf } from "../tree.js";
+import { orNothing } from "../../errors.js";
+import { hasKeys } from "../../merge/formats/names.js";
+import { keyValues } from "../../merge/layering/take-keys.js";
+import { isOpaque } from "../../merge/text/compare.js";
+import { type Entry, entryAt, isRegularFile, textOf } from "../../tree.js";
 import type { TrackedFile, UpdateSides } from "./tracked-files.js";
 
 /** A map by the escaped steps of pointers, or the JSON of any other value. */

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
-import { groupBy, uniqueBy } from "../collections.js";
-import { memoize, remember } from "../memo.js";
-import { RENAMED, similarity } from "../merge/text/compare.js";
-import { gather } from "../need.js";
-import { foldCase, isGarbled, isPlainPath, prefixOf, STATE_DIRECTORY } from "../paths.js";
-import { type Entry, entryAt, isRegularFile, walk } from "../tree.js";
+import { groupBy, uniqueBy } from "../../collections.js";
+import { memoize, remember } from "../../memo.js";
+import { RENAMED, similarity } from "../../merge/text/compare.js";
+import { gather } from "../../need.js";
+import { foldCase, isGarbled, isPlainPath, prefixOf, STATE_DIRECTORY } from "../../paths.js";
+import { type Entry, entryAt, isRegularFile, walk } from "../../tree.js";
+import { isMandatory } from "../files/ownership.js";
+import { type TrackedFile, templateChanged, type UpdateSides } from "../files/tracked-files.js";
+import { type BaselineFile, readBaseline } from "../state/state.js";
 import { MIN_LIKENESS, moveScore } from "./move-score.js";
-import { isMandatory } from "./ownership.js";
-import { type BaselineFile, readBaseline } from "./state/state.js";
-import { type TrackedFile, templateChanged, type UpdateSides } from "./tracked-files.js";
 
 /** A second file this close to the best one makes the search a toss-up. */
 const TOO_CLOSE = 0.05;

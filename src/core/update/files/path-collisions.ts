@@ -1,9 +1,9 @@
-import { groupBy } from "../collections.js";
-import { ReconcileError } from "../errors.js";
-import { memoize } from "../memo.js";
-import { gather } from "../need.js";
-import { foldCase } from "../paths.js";
-import { type Entry, entryAt, isTree, lookup, MODE, overlay, type Tree, textOf, type Writes } from "../tree.js";
+import { groupBy } from "../../collections.js";
+import { ReconcileError } from "../../errors.js";
+import { memoize } from "../../memo.js";
+import { gather } from "../../need.js";
+import { foldCase } from "../../paths.js";
+import { type Entry, entryAt, isTree, lookup, MODE, overlay, type Tree, textOf, type Writes } from "../../tree.js";
 import type { RepoView } from "./checkout.js";
 import { attributeIn } from "./git-attributes.js";
 

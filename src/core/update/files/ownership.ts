@@ -1,13 +1,13 @@
-import { ReconcileError } from "../errors.js";
-import { type Composition, type OutputFile, producersOf } from "../layers/compose/compose.js";
-import { layerName } from "../layers/graph/graph.js";
-import { selector } from "../layers/graph/selector.js";
-import { memoize } from "../memo.js";
-import { hasKeys } from "../merge/formats/names.js";
-import { takeKeysInBytes } from "../merge/layering/take-keys.js";
-import type { Mode } from "../tree.js";
+import { ReconcileError } from "../../errors.js";
+import { type Composition, type OutputFile, producersOf } from "../../layers/compose/compose.js";
+import { layerName } from "../../layers/graph/graph.js";
+import { selector } from "../../layers/graph/selector.js";
+import { memoize } from "../../memo.js";
+import { hasKeys } from "../../merge/formats/names.js";
+import { takeKeysInBytes } from "../../merge/layering/take-keys.js";
+import type { Mode } from "../../tree.js";
+import type { BaselineFile } from "../state/state.js";
 import { storedForm } from "./secrets.js";
-import type { BaselineFile } from "./state/state.js";
 
 /** Who has the last word on a file. With none of these, both sides' changes are merged. */
 export interface Ownership {

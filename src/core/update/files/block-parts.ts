@@ -1,6 +1,6 @@
-import { findBlocks, withBodies } from "../blocks/blocks.js";
-import { coversPointer } from "../key-pointer.js";
-import { type Entry, isRegularFile, latin1Entry, latin1Of } from "../tree.js";
+import { findBlocks, withBodies } from "../../blocks/blocks.js";
+import { coversPointer } from "../../key-pointer.js";
+import { type Entry, isRegularFile, latin1Entry, latin1Of } from "../../tree.js";
 import type { Ownership } from "./ownership.js";
 
 /** In a file of blocks, a pointer names one of them. */

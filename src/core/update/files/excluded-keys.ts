@@ -1,7 +1,7 @@
-import { orNothing } from "../errors.js";
-import { hasKeys } from "../merge/formats/names.js";
-import { takeKeysInBytes } from "../merge/layering/take-keys.js";
-import { type Entry, entryOf, isRegularFile } from "../tree.js";
+import { orNothing } from "../../errors.js";
+import { hasKeys } from "../../merge/formats/names.js";
+import { takeKeysInBytes } from "../../merge/layering/take-keys.js";
+import { type Entry, entryOf, isRegularFile } from "../../tree.js";
 import { withKeys } from "./ownership.js";
 
 /**

@@ -1,9 +1,9 @@
-import { checkSize } from "../data/limits.js";
-import { ReconcileError } from "../errors.js";
-import { matcher } from "../glob.js";
-import { remember } from "../memo.js";
-import { gather } from "../need.js";
-import { prefixOf } from "../paths.js";
+import { checkSize } from "../../data/limits.js";
+import { ReconcileError } from "../../errors.js";
+import { matcher } from "../../glob.js";
+import { remember } from "../../memo.js";
+import { gather } from "../../need.js";
+import { prefixOf } from "../../paths.js";
 import {
   type Entry,
   entryAt,
@@ -15,8 +15,8 @@ import {
   type Tree,
   textOf,
   type Writes,
-} from "../tree.js";
-import { isPackFile } from "./state/slots.js";
+} from "../../tree.js";
+import { isPackFile } from "../state/slots.js";
 
 const MAX_ATTRIBUTES_MEGABYTES = 1;
 /** Each one multiplies the time that a path can take not to match. */

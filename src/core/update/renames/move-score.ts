@@ -1,5 +1,5 @@
-import { remember } from "../memo.js";
-import { similarity, withLf } from "../merge/text/compare.js";
+import { remember } from "../../memo.js";
+import { similarity, withLf } from "../../merge/text/compare.js";
 
 /** Above git's half, because a wrong guess would merge the template into a file that is the repo's own. */
 export const MIN_LIKENESS = 0.6;

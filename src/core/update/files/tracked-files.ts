@@ -1,11 +1,11 @@
-import type { Composition, OutputFile } from "../layers/compose/compose.js";
-import { gather } from "../need.js";
-import { entryAt, MODE, sameEntry, type Tree, withMode } from "../tree.js";
+import type { Composition, OutputFile } from "../../layers/compose/compose.js";
+import { gather } from "../../need.js";
+import { entryAt, MODE, sameEntry, type Tree, withMode } from "../../tree.js";
+import type { BaselineFile, State } from "../state/state.js";
+import { NO_UNDO, type Undo } from "../state/undo-record.js";
 import type { RepoView } from "./checkout.js";
 import { baselineOf, isMandatory, type Ownership, ownershipOf } from "./ownership.js";
 import { isOccupied } from "./path-collisions.js";
-import type { BaselineFile, State } from "./state/state.js";
-import { NO_UNDO, type Undo } from "./state/undo-record.js";
 
 /** One managed file, followed through renames on either side. */
 export interface TrackedFile {

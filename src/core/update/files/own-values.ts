@@ -1,10 +1,10 @@
-import { orNothing } from "../errors.js";
-import { pointersOverlap } from "../key-pointer.js";
-import { formatOf } from "../merge/document/format.js";
-import { hasKeys } from "../merge/formats/names.js";
-import { keyValues } from "../merge/layering/take-keys.js";
-import { mergeFile } from "../merge/merge-file.js";
-import { sameIgnoringLineEnds } from "../merge/text/compare.js";
+import { orNothing } from "../../errors.js";
+import { pointersOverlap } from "../../key-pointer.js";
+import { formatOf } from "../../merge/document/format.js";
+import { hasKeys } from "../../merge/formats/names.js";
+import { keyValues } from "../../merge/layering/take-keys.js";
+import { mergeFile } from "../../merge/merge-file.js";
+import { sameIgnoringLineEnds } from "../../merge/text/compare.js";
 import { type Ownership, withKeys } from "./ownership.js";
 
 /*
