@@ -3,9 +3,9 @@ import { renderConfig } from "../../src/core/config/render.js";
 import { repoFacts } from "../../src/core/config/repo-facts.js";
 import { toPlain } from "../../src/core/data/node.js";
 import { ReconcileError } from "../../src/core/errors.js";
-import { readOwnConfig } from "../../src/core/fleet/own-config.js";
-import { readGovernance } from "../../src/core/fleet/policy.js";
-import { satelliteConfigOf } from "../../src/core/fleet/satellite-config.js";
+import { readGovernance } from "../../src/core/fleet/catalog/policy.js";
+import { readOwnConfig } from "../../src/core/fleet/config/own-config.js";
+import { satelliteConfigOf } from "../../src/core/fleet/config/satellite-config.js";
 import { runWithLoads } from "../../src/core/need.js";
 import { placeOf, treeOf } from "./trees.js";
 

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Visibility } from "../../core/fleet/discover.js";
+import type { Visibility } from "../../core/fleet/catalog/discover.js";
 import type { StorePool } from "../git/store.js";
 import { HttpError, retrying } from "../http/api.js";
 

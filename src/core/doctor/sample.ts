@@ -1,4 +1,4 @@
-import type { Satellite } from "../fleet/catalog.js";
+import type { Satellite } from "../fleet/catalog/catalog.js";
 
 const FOR_EACH_FORGE = 3;
 

@@ -9,10 +9,10 @@ import type { PullRequest } from "../pull-request/proposal.js";
 import { entryAt, type Tree } from "../tree.js";
 import { readLock, readRevs, readRows } from "../update/state/state.js";
 import { STATE_VERSION } from "../update/state/state-files.js";
+import { isGoverned } from "./config/satellite-config.js";
 import type { DesiredState } from "./desired-state.js";
 import type { Offer } from "./offers.js";
 import { changeId, configIn, desiredId, hasReceived } from "./plan.js";
-import { isGoverned } from "./satellite-config.js";
 
 /** A repo turned a change to one path down: it closed the pull request, or reverted what it had merged. */
 export interface Decline {

@@ -12,11 +12,11 @@ import type { Tree } from "../tree.js";
 import { detectorFor } from "../update/detect.js";
 import { readAnswers } from "../update/state/state.js";
 import { outputId } from "../update/up-to-date.js";
-import type { Satellite } from "./catalog.js";
-import { catalogExclusions, withOwnExclusions } from "./exclusions.js";
-import { graphOf, originGraphOf } from "./graph.js";
-import type { Policy } from "./policy.js";
-import { type SatelliteConfig, satelliteConfigOf } from "./satellite-config.js";
+import type { Satellite } from "./catalog/catalog.js";
+import { catalogExclusions, withOwnExclusions } from "./catalog/exclusions.js";
+import { graphOf, originGraphOf } from "./catalog/graph.js";
+import type { Policy } from "./catalog/policy.js";
+import { type SatelliteConfig, satelliteConfigOf } from "./config/satellite-config.js";
 
 /** One entry of a policy, and the commit of the policy to record. */
 export interface Assignment {

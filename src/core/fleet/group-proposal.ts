@@ -10,15 +10,15 @@ import type { UpdatePlan } from "../update/plan.js";
 import { CONFLICTS, isGroupSlot } from "../update/state/slots.js";
 import type { Unit } from "../update/units.js";
 import { planWithAnswers } from "./answers.js";
+import { type Group, groupsOf } from "./catalog/groups.js";
 import type { Decline } from "./declines.js";
 import type { DesiredState } from "./desired-state.js";
-import { type Group, groupsOf } from "./groups.js";
 import type { Offer } from "./offers.js";
 import type { Pending } from "./pending.js";
 import { emptyPlan, isBookkeeping, planCommit, planSatellite } from "./plan.js";
 import type { PolicyCommit } from "./policy-history.js";
-import type { RunCommand } from "./refresh.js";
-import { decideRefreshed } from "./refresh-decision.js";
+import type { RunCommand } from "./refresh/refresh.js";
+import { decideRefreshed } from "./refresh/refresh-decision.js";
 import { restart } from "./restart.js";
 
 type Presentation = Pick<Proposal, "delivery" | "title" | "describe" | "now" | "policy" | "at">;

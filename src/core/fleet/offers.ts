@@ -5,8 +5,8 @@ import type { MarkedFile } from "../pull-request/file-list.js";
 import { readMark } from "../pull-request/marks.js";
 import type { PullRequestBranch } from "../pull-request/proposal.js";
 import { readRevs } from "../update/state/state.js";
+import type { Group } from "./catalog/groups.js";
 import type { DesiredState } from "./desired-state.js";
-import type { Group } from "./groups.js";
 import { desiredId, hasReceived } from "./plan.js";
 
 /** What one of our branches holds before this run. Its methods may throw a `Need`. */

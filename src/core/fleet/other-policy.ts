@@ -6,8 +6,8 @@ import { orNothing } from "../errors.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../paths.js";
 import type { Tree } from "../tree.js";
 import { readLock } from "../update/state/state.js";
+import { hasGeneratedConfig } from "./config/generated-config.js";
 import type { Assignment } from "./desired-state.js";
-import { hasGeneratedConfig } from "./generated-config.js";
 import type { PolicyHistory } from "./policy-history.js";
 
 export const GOVERNED_ELSEWHERE = 'Another policy governs it. To take it over, list it under "repos".';

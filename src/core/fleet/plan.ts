@@ -17,9 +17,9 @@ import { readState, readSummary, type StateSource } from "../update/state/state.
 import { ANSWERS_FILE, TREELAY_VERSION } from "../update/state/state-files.js";
 import { contentKey } from "../update/state/state-index.js";
 import { isUpToDate, pathId } from "../update/up-to-date.js";
+import { ALLOWLIST_FILE, allowingManagedFile } from "./config/generated-config.js";
+import { isGoverned } from "./config/satellite-config.js";
 import type { DesiredState } from "./desired-state.js";
-import { ALLOWLIST_FILE, allowingManagedFile } from "./generated-config.js";
-import { isGoverned } from "./satellite-config.js";
 
 /** Files that record how a change was made, and are nothing for a person to review. */
 export function isBookkeeping(path: string): boolean {

@@ -4,15 +4,15 @@ import type { PullRequestBranch } from "../pull-request/proposal.js";
 import type { Tree } from "../tree.js";
 import type { FileChange } from "../update/report.js";
 import type { Unit } from "../update/units.js";
+import { type Group, groupsOf } from "./catalog/groups.js";
+import { refreshTies } from "./catalog/refresh-rules.js";
 import { type Decline, type DeclineInput, declinesOf } from "./declines.js";
 import { type CommandsFor, decideFor, type Present } from "./group-proposal.js";
-import { type Group, groupsOf } from "./groups.js";
 import { decisivePaths, type Offer, offerOf } from "./offers.js";
 import { GOVERNED_ELSEWHERE, isGovernedElsewhere } from "./other-policy.js";
 import { pendingChanges } from "./pending.js";
 import { changeId, emptyPlan, isBookkeeping, planCommit } from "./plan.js";
 import type { PolicyHistory } from "./policy-history.js";
-import { refreshTies } from "./refresh-rules.js";
 import { splitUnits } from "./split.js";
 import { fileKeys, type Lacking, NOTHING_LACKING, type Waits } from "./waves.js";
 

@@ -1,6 +1,6 @@
 import { MANAGED_FILE } from "../paths.js";
 import { joinUnits, type Unit } from "../update/units.js";
-import type { Group, Groups } from "./groups.js";
+import type { Group, Groups } from "./catalog/groups.js";
 import type { Offer } from "./offers.js";
 import type { PolicyCommit } from "./policy-history.js";
 

@@ -1,7 +1,7 @@
 import { remember } from "../memo.js";
-import type { Satellite } from "./catalog.js";
+import type { Satellite } from "./catalog/catalog.js";
+import { groupsOf } from "./catalog/groups.js";
 import type { DesiredState } from "./desired-state.js";
-import { groupsOf } from "./groups.js";
 import type { Hold, Outcome } from "./outcome.js";
 
 /** The files that a satellite does not have as the policy wants them, as `fileKeys`. One that it closed is not among them. */

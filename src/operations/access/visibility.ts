@@ -1,6 +1,6 @@
 import type { Survey } from "../../adapters/forges/forge.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
-import type { Visibility } from "../../core/fleet/discover.js";
+import type { Satellite } from "../../core/fleet/catalog/catalog.js";
+import type { Visibility } from "../../core/fleet/catalog/discover.js";
 import type { Access } from "./access.js";
 
 export const visibilityOf = (survey: Survey): Visibility =>

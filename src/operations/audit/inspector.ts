@@ -3,7 +3,7 @@ import { generalizationsOf } from "../../core/audit/deviations.js";
 import { type AuditedFile, FileAuditor } from "../../core/audit/file-states.js";
 import type { AuditedPullRequest } from "../../core/audit/report.js";
 import { ignoreFailure } from "../../core/errors.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
+import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
 import { filesOf } from "../../core/fleet/outcome.js";
 import { planCommit } from "../../core/fleet/plan.js";

@@ -1,7 +1,7 @@
 import { ignoreFailure, ReconcileError } from "../../core/errors.js";
 import { Absent } from "../../core/facts/registry.js";
 import { type Volatile, versionOf } from "../../core/facts/volatile.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
+import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import { once, remember } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import type { Trust } from "../access/trust.js";

@@ -8,7 +8,7 @@ import { repoFacts } from "../../core/config/repo-facts.js";
 import type { DataNode } from "../../core/data/node.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
 import { Absent, type Facts } from "../../core/facts/registry.js";
-import { readOwnConfig } from "../../core/fleet/own-config.js";
+import { readOwnConfig } from "../../core/fleet/config/own-config.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import type { Tree } from "../../core/tree.js";
 import { type Trust, trustFor } from "../access/trust.js";

@@ -1,6 +1,6 @@
 import type { Right } from "../../adapters/forges/rights.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
-import { groupsOf } from "../../core/fleet/groups.js";
+import type { Satellite } from "../../core/fleet/catalog/catalog.js";
+import { groupsOf } from "../../core/fleet/catalog/groups.js";
 import { filesOf } from "../../core/layers/graph/files.js";
 import type { Graph } from "../../core/layers/graph/graph.js";
 import type { RepoNeeds } from "./forge.js";

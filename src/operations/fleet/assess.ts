@@ -1,7 +1,7 @@
 import type { Survey } from "../../adapters/forges/forge.js";
 import type { FirstCommitDate } from "../../core/config/project-facts.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
+import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import { type Assignment, desiredStateOf, refuseSecrets } from "../../core/fleet/desired-state.js";
 import { reachOf } from "../../core/fleet/reach.js";
 import { memoize } from "../../core/memo.js";

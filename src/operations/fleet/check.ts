@@ -1,8 +1,8 @@
 import type { ForgeRepo, Survey } from "../../adapters/forges/forge.js";
 import { ReconcileError } from "../../core/errors.js";
-import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
+import { repoOf, type Satellite } from "../../core/fleet/catalog/catalog.js";
+import { branchesOf, groupsOf } from "../../core/fleet/catalog/groups.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
-import { branchesOf, groupsOf } from "../../core/fleet/groups.js";
 import { changeId, isCurrent } from "../../core/fleet/plan.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
 import { memoize } from "../../core/memo.js";

@@ -1,4 +1,4 @@
-import type { Satellite } from "../../core/fleet/catalog.js";
+import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
 import type { RepoPlan } from "../../core/fleet/repo-plan.js";
 import type { RepoSnapshot } from "../pull-request/fetch.js";

@@ -1,9 +1,9 @@
 import type { Survey } from "../../adapters/forges/forge.js";
 import { forgeOf } from "../../core/config/anchor.js";
 import { textAt } from "../../core/data/node.js";
-import { deliveryOf, policyId } from "../../core/fleet/delivery.js";
+import { deliveryOf, policyId } from "../../core/fleet/catalog/delivery.js";
+import { isMorePublic } from "../../core/fleet/catalog/discover.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
-import { isMorePublic } from "../../core/fleet/discover.js";
 import type { Present } from "../../core/fleet/group-proposal.js";
 import { titleFor } from "../../core/fleet/title.js";
 import { layersOf } from "../../core/layers/compose/compose.js";

@@ -1,9 +1,9 @@
 import type { StorePool } from "../../adapters/git/store.js";
 import type { Preset } from "../../core/config/preset-store.js";
-import { repoOf, type Satellite } from "../../core/fleet/catalog.js";
-import { isPaused } from "../../core/fleet/delivery.js";
+import { repoOf, type Satellite } from "../../core/fleet/catalog/catalog.js";
+import { isPaused } from "../../core/fleet/catalog/delivery.js";
+import type { Visibility } from "../../core/fleet/catalog/discover.js";
 import type { Assignment } from "../../core/fleet/desired-state.js";
-import type { Visibility } from "../../core/fleet/discover.js";
 import type { PolicyHistory } from "../../core/fleet/policy-history.js";
 import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";

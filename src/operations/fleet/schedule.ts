@@ -1,4 +1,4 @@
-import type { Satellite } from "../../core/fleet/catalog.js";
+import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import { rowOf, withHolds } from "../../core/fleet/outcome.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
 import { hasLimit, planLimits, type Waits, waitsFor, waveOf } from "../../core/fleet/waves.js";

@@ -1,5 +1,5 @@
-import type { Satellite } from "../../core/fleet/catalog.js";
-import { filterByName, shardFilter } from "../../core/fleet/filter.js";
+import type { Satellite } from "../../core/fleet/catalog/catalog.js";
+import { filterByName, shardFilter } from "../../core/fleet/catalog/filter.js";
 import type { FleetRun } from "./run.js";
 
 export interface SelectOptions {

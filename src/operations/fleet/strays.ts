@@ -1,9 +1,9 @@
 import type { ForgeRepo, FoundPullRequest, Survey } from "../../adapters/forges/forge.js";
 import { groupBy } from "../../core/collections.js";
 import { attemptAsync, ReconcileError } from "../../core/errors.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
-import { policyId } from "../../core/fleet/delivery.js";
-import type { Policy } from "../../core/fleet/policy.js";
+import type { Satellite } from "../../core/fleet/catalog/catalog.js";
+import { policyId } from "../../core/fleet/catalog/delivery.js";
+import type { Policy } from "../../core/fleet/catalog/policy.js";
 import { remember } from "../../core/memo.js";
 import { readMark, withMark } from "../../core/pull-request/marks.js";
 import { code } from "../../report/markdown.js";

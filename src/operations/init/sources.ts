@@ -8,7 +8,7 @@ import { readOriginUrl } from "../../adapters/git/worktree.js";
 import { cloneUrl, groupOf, isLocation, repoKey, splitLocation } from "../../core/config/anchor.js";
 import type { ForgeSettings } from "../../core/config/schema.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { Visibility } from "../../core/fleet/discover.js";
+import type { Visibility } from "../../core/fleet/catalog/discover.js";
 import { isLocalUrl, readAddress, withoutPassword } from "../../core/git-address.js";
 import { credentialsOf } from "../../core/init/files.js";
 import { providerAt, type Site, splitRemote } from "../../core/init/site.js";

@@ -1,8 +1,8 @@
 import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
 import { isPolicy } from "../../core/config/resolve.js";
-import { entriesAndSamples } from "../../core/fleet/catalog.js";
-import { graphOf, originGraphOf } from "../../core/fleet/graph.js";
-import { readPolicy } from "../../core/fleet/policy.js";
+import { entriesAndSamples } from "../../core/fleet/catalog/catalog.js";
+import { graphOf, originGraphOf } from "../../core/fleet/catalog/graph.js";
+import { readPolicy } from "../../core/fleet/catalog/policy.js";
 import type { OpenRef } from "../../core/layers/graph/graph.js";
 import { remember } from "../../core/memo.js";
 import { gather, runWithLoads } from "../../core/need.js";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { managedVersion, withKeysOf } from "../../core/audit/managed-version.js";
 import { ReconcileError } from "../../core/errors.js";
-import type { Satellite } from "../../core/fleet/catalog.js";
+import type { Satellite } from "../../core/fleet/catalog/catalog.js";
+import { filterByName } from "../../core/fleet/catalog/filter.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
-import { filterByName } from "../../core/fleet/filter.js";
 import { planSatellite, sourceOf } from "../../core/fleet/plan.js";
 import { mayHoldSecret } from "../../core/looks-secret.js";
 import { unifiedDiff } from "../../core/merge/text/unified.js";

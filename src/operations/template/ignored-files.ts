@@ -5,9 +5,9 @@ import { isInside, portablePath, realPath } from "../../adapters/disk/layer-dire
 import { readGitStatus } from "../../adapters/git/status.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import { orNothing, type Problem } from "../../core/errors.js";
-import { entriesAndSamples } from "../../core/fleet/catalog.js";
-import { graphOf } from "../../core/fleet/graph.js";
-import type { Policy } from "../../core/fleet/policy.js";
+import { entriesAndSamples } from "../../core/fleet/catalog/catalog.js";
+import { graphOf } from "../../core/fleet/catalog/graph.js";
+import type { Policy } from "../../core/fleet/catalog/policy.js";
 import { pathMatcher } from "../../core/glob.js";
 import { fileIn } from "../../core/layer-directory.js";
 import { NEVER_COMPOSED } from "../../core/layers/graph/files.js";

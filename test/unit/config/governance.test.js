@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { toPlain } from "../../../src/core/data/node.js";
-import { satelliteConfigOf } from "../../../src/core/fleet/satellite-config.js";
+import { satelliteConfigOf } from "../../../src/core/fleet/config/satellite-config.js";
 import { compileTemplate } from "../../../src/core/layers/render/render.js";
 import { runWithLoads } from "../../../src/core/need.js";
 import { textOf } from "../../../src/core/tree.js";

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { VISIBILITIES } from "../../../core/fleet/discover.js";
+import { VISIBILITIES } from "../../../core/fleet/catalog/discover.js";
 import { retrying } from "../../http/api.js";
 import type { GraphClient } from "../graphql.js";
 import { allNodes, type FileRequest, type ListedRepo, type Lister, PageInfo, type RepoTraits } from "../listing.js";

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { VISIBILITIES } from "../../../core/fleet/discover.js";
+import { VISIBILITIES } from "../../../core/fleet/catalog/discover.js";
 import type { GraphClient } from "../graphql.js";
 import { allNodes, type ListedRepo, type Lister, PageInfo } from "../listing.js";
 

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type { ListedRepo } from "../../../adapters/forges/listing.js";
 import { cloneUrl, forgeOf, repoKey, webUrl } from "../../../core/config/anchor.js";
 import { ReconcileError } from "../../../core/errors.js";
-import { repoOf, type Satellite, type Search } from "../../../core/fleet/catalog.js";
+import { repoOf, type Satellite, type Search } from "../../../core/fleet/catalog/catalog.js";
 import {
   hasLeft,
   isMorePublic,
@@ -10,8 +10,8 @@ import {
   matchesTopics,
   onePerRepo,
   type Visibility,
-} from "../../../core/fleet/discover.js";
-import type { Policy } from "../../../core/fleet/policy.js";
+} from "../../../core/fleet/catalog/discover.js";
+import type { Policy } from "../../../core/fleet/catalog/policy.js";
 import { isLocalUrl } from "../../../core/git-address.js";
 import { once, remember } from "../../../core/memo.js";
 import { CONFIG_FILE } from "../../../core/paths.js";

@@ -1,5 +1,5 @@
 import { ReconcileError } from "../../../core/errors.js";
-import type { Satellite } from "../../../core/fleet/catalog.js";
+import type { Satellite } from "../../../core/fleet/catalog/catalog.js";
 import { isLocalUrl } from "../../../core/git-address.js";
 import type { Access } from "../../access/access.js";
 import { type Context, mayHoldChange } from "../../context.js";

@@ -1,7 +1,7 @@
 import { SIGNING_KEY_VARIABLE } from "../../../adapters/git/sign.js";
 import { variableName } from "../../../core/config/credentials.js";
-import type { Satellite } from "../../../core/fleet/catalog.js";
-import type { Policy } from "../../../core/fleet/policy.js";
+import type { Satellite } from "../../../core/fleet/catalog/catalog.js";
+import type { Policy } from "../../../core/fleet/catalog/policy.js";
 import { SHORTEST_SECRET } from "../../../core/redact.js";
 import { JOB_VARIABLES } from "../../access/choose-token.js";
 import type { Context } from "../../context.js";

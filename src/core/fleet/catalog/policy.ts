@@ -1,15 +1,21 @@
-import type { Anchor } from "../config/anchor.js";
-import { type Config, draftConfig, readConfigFile } from "../config/load.js";
-import { type AskBranch, type Forges, formatPresetRef, type Self } from "../config/preset-ref.js";
-import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFiles } from "../config/preset-store.js";
-import { refContextOf, stacksOf } from "../config/resolve.js";
-import { type DataNode, positionOf } from "../data/node.js";
-import { ReconcileError, throwAll } from "../errors.js";
-import { isLocalUrl } from "../git-address.js";
-import type { LayerDirectory } from "../layer-directory.js";
-import type { OpenRef } from "../layers/graph/graph.js";
-import { tolerate } from "../on-error.js";
-import { CONFIG_FILE } from "../paths.js";
+import type { Anchor } from "../../config/anchor.js";
+import { type Config, draftConfig, readConfigFile } from "../../config/load.js";
+import { type AskBranch, type Forges, formatPresetRef, type Self } from "../../config/preset-ref.js";
+import {
+  networkOnly,
+  type OpenSource,
+  presetStore,
+  type ReadPreset,
+  type RepoFiles,
+} from "../../config/preset-store.js";
+import { refContextOf, stacksOf } from "../../config/resolve.js";
+import { type DataNode, positionOf } from "../../data/node.js";
+import { ReconcileError, throwAll } from "../../errors.js";
+import { isLocalUrl } from "../../git-address.js";
+import type { LayerDirectory } from "../../layer-directory.js";
+import type { OpenRef } from "../../layers/graph/graph.js";
+import { tolerate } from "../../on-error.js";
+import { CONFIG_FILE } from "../../paths.js";
 import { type Catalog, readCatalog, type Satellite } from "./catalog.js";
 import type { Visibility } from "./discover.js";
 

@@ -1,13 +1,13 @@
-import { type Branch, holdsPeopleWork, type Revision } from "../pull-request/branch.js";
-import { type Decision, decide } from "../pull-request/lifecycle.js";
-import { readTrailers } from "../pull-request/marks.js";
-import type { ChangePlan, Proposal, PullRequestBranch } from "../pull-request/proposal.js";
-import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
-import type { FileChange } from "../update/report.js";
-import { readRevs } from "../update/state/state.js";
+import { type Branch, holdsPeopleWork, type Revision } from "../../pull-request/branch.js";
+import { type Decision, decide } from "../../pull-request/lifecycle.js";
+import { readTrailers } from "../../pull-request/marks.js";
+import type { ChangePlan, Proposal, PullRequestBranch } from "../../pull-request/proposal.js";
+import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../../tree.js";
+import type { FileChange } from "../../update/report.js";
+import { readRevs } from "../../update/state/state.js";
+import { concerns, type RefreshRule } from "../catalog/refresh-rules.js";
 import { staleLocks } from "./lock-files.js";
 import { type Earlier, type Refreshed, type RunCommand, refresh } from "./refresh.js";
-import { concerns, type RefreshRule } from "./refresh-rules.js";
 
 export interface RefreshInput {
   rules: readonly RefreshRule[];

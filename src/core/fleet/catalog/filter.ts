@@ -1,7 +1,7 @@
-import { ReconcileError } from "../errors.js";
-import { matcher } from "../glob.js";
-import { suggest } from "../suggest.js";
-import { sha256 } from "../tree.js";
+import { ReconcileError } from "../../errors.js";
+import { matcher } from "../../glob.js";
+import { suggest } from "../../suggest.js";
+import { sha256 } from "../../tree.js";
 import type { Satellite } from "./catalog.js";
 
 /** The satellites that `only` names by id, location or `<stack>/<id>`. A glob that matches none is a mistake. */

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { readConfigFile } from "../config/load.js";
-import { byId, type DataNode, mapOf, nodeAt, toPlain } from "../data/node.js";
-import { CONFIG_FILE, MANAGED_FILE } from "../paths.js";
-import { type Entry, entryAt, entryOf, isRegularFile, type Tree } from "../tree.js";
+import { readConfigFile } from "../../config/load.js";
+import { byId, type DataNode, mapOf, nodeAt, toPlain } from "../../data/node.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../paths.js";
+import { type Entry, entryAt, entryOf, isRegularFile, type Tree } from "../../tree.js";
 
 // StageFreight governs a repo by writing the whole of its `.stagefreight.yml`, under a header of comments.
 

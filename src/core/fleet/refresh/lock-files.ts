@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { toJson } from "../data/node.js";
-import { attempt, orNothing, ReconcileError } from "../errors.js";
-import { matcher } from "../glob.js";
-import { splitRule } from "../layers/graph/selector.js";
-import { valueAt } from "../merge/layering/value-at.js";
-import { gather } from "../need.js";
-import { prefixOf } from "../paths.js";
-import { entryAt, isRegularFile, sameEntry, type Tree, textOf } from "../tree.js";
+import { toJson } from "../../data/node.js";
+import { attempt, orNothing, ReconcileError } from "../../errors.js";
+import { matcher } from "../../glob.js";
+import { splitRule } from "../../layers/graph/selector.js";
+import { valueAt } from "../../merge/layering/value-at.js";
+import { gather } from "../../need.js";
+import { prefixOf } from "../../paths.js";
+import { entryAt, isRegularFile, sameEntry, type Tree, textOf } from "../../tree.js";
 
 interface Ecosystem {
   manifest: RegExp;

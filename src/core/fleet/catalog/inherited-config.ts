@@ -1,6 +1,6 @@
-import { primariesIn } from "../config/anchor.js";
-import { namesPresets, qualifyRefs } from "../config/preset-ref.js";
-import { refContextOf, resolveFile } from "../config/resolve.js";
+import { primariesIn } from "../../config/anchor.js";
+import { namesPresets, qualifyRefs } from "../../config/preset-ref.js";
+import { refContextOf, resolveFile } from "../../config/resolve.js";
 import {
   byId,
   type DataNode,
@@ -14,9 +14,9 @@ import {
   textAt,
   withEntries,
   writtenAs,
-} from "../data/node.js";
-import { ReconcileError, throwAll } from "../errors.js";
-import { memoize } from "../memo.js";
+} from "../../data/node.js";
+import { ReconcileError, throwAll } from "../../errors.js";
+import { memoize } from "../../memo.js";
 import type { PolicyBase } from "./policy.js";
 
 /** What a stack's `config`, with an entry's over it, gives a satellite. Entries with no `config` share their stack's. */

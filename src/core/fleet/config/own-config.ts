@@ -1,21 +1,21 @@
-import { buildConfig, type Config, draftConfig, readConfigFile } from "../config/load.js";
-import { formatPresetRef, isSameSource, type Pointer } from "../config/preset-ref.js";
-import { isOutage, kindOf, type OpenSource, type Preset, presetStore, readCache } from "../config/preset-store.js";
-import type { PresetUse } from "../config/presets.js";
-import { isPolicy, refContextOf } from "../config/resolve.js";
-import { pointerIn, pointersIn } from "../config/trusted.js";
-import { byId, type DataNode, nodeAt, positionOf } from "../data/node.js";
-import { readYaml } from "../data/yaml.js";
-import { attempt, orNothing, type Problem, ReconcileError, throwAll } from "../errors.js";
-import { confinedDirectory, type LayerDirectory } from "../layer-directory.js";
-import { gather } from "../need.js";
-import { tolerate } from "../on-error.js";
-import { CONFIG_FILE, MANAGED_FILE } from "../paths.js";
-import { subtree, type Tree } from "../tree.js";
-import { entriesAndSamples } from "./catalog.js";
-import { findSatellite, type OwnRepo, type RepoAddress } from "./find-satellite.js";
+import { buildConfig, type Config, draftConfig, readConfigFile } from "../../config/load.js";
+import { formatPresetRef, isSameSource, type Pointer } from "../../config/preset-ref.js";
+import { isOutage, kindOf, type OpenSource, type Preset, presetStore, readCache } from "../../config/preset-store.js";
+import type { PresetUse } from "../../config/presets.js";
+import { isPolicy, refContextOf } from "../../config/resolve.js";
+import { pointerIn, pointersIn } from "../../config/trusted.js";
+import { byId, type DataNode, nodeAt, positionOf } from "../../data/node.js";
+import { readYaml } from "../../data/yaml.js";
+import { attempt, orNothing, type Problem, ReconcileError, throwAll } from "../../errors.js";
+import { confinedDirectory, type LayerDirectory } from "../../layer-directory.js";
+import { gather } from "../../need.js";
+import { tolerate } from "../../on-error.js";
+import { CONFIG_FILE, MANAGED_FILE } from "../../paths.js";
+import { subtree, type Tree } from "../../tree.js";
+import { entriesAndSamples } from "../catalog/catalog.js";
+import { findSatellite, type OwnRepo, type RepoAddress } from "../catalog/find-satellite.js";
+import { type Governance, type PolicyOptions, readGovernance } from "../catalog/policy.js";
 import { managedConfig, managedFile } from "./managed.js";
-import { type Governance, type PolicyOptions, readGovernance } from "./policy.js";
 
 interface OwnConfigOptions extends Omit<PolicyOptions, "ref" | "directory">, Pick<OwnRepo, "topicsOf"> {
   /** The address of the repo's `origin` remote. May throw a `Need`. */

@@ -1,9 +1,9 @@
-import { slugOf } from "../config/anchor.js";
-import { namesPresets } from "../config/preset-ref.js";
-import type { PresetUse } from "../config/presets.js";
-import { resolveFile } from "../config/resolve.js";
-import { metadataFields } from "../config/schema.js";
-import { metadataTargetNodes } from "../config/validate.js";
+import { slugOf } from "../../config/anchor.js";
+import { namesPresets } from "../../config/preset-ref.js";
+import type { PresetUse } from "../../config/presets.js";
+import { resolveFile } from "../../config/resolve.js";
+import { metadataFields } from "../../config/schema.js";
+import { metadataTargetNodes } from "../../config/validate.js";
 import {
   byId,
   type DataNode,
@@ -15,15 +15,15 @@ import {
   nodeAt,
   textAt,
   withEntries,
-} from "../data/node.js";
-import { printYaml } from "../data/print-yaml.js";
-import { throwAll } from "../errors.js";
-import { tokensIn } from "../facts/tokens.js";
-import { memoize } from "../memo.js";
-import { type Entry, entryOf } from "../tree.js";
-import { locationPosition, type Satellite } from "./catalog.js";
-import { policySurface } from "./inherited-config.js";
-import type { Governance } from "./policy.js";
+} from "../../data/node.js";
+import { printYaml } from "../../data/print-yaml.js";
+import { throwAll } from "../../errors.js";
+import { tokensIn } from "../../facts/tokens.js";
+import { memoize } from "../../memo.js";
+import { type Entry, entryOf } from "../../tree.js";
+import { locationPosition, type Satellite } from "../catalog/catalog.js";
+import { policySurface } from "../catalog/inherited-config.js";
+import type { Governance } from "../catalog/policy.js";
 
 const HEADER = "# Written by stagefreight from the policy repo. Put local settings in .stagefreight.yml.\n";
 /** These lead the file. The stack's other sections follow in its own order. */

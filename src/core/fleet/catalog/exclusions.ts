@@ -1,7 +1,7 @@
-import { coversPointer } from "../key-pointer.js";
-import type { Composition } from "../layers/compose/compose.js";
-import { type Selector, selector } from "../layers/graph/selector.js";
-import { isMandatory, ownershipOf } from "../update/files/ownership.js";
+import { coversPointer } from "../../key-pointer.js";
+import type { Composition } from "../../layers/compose/compose.js";
+import { type Selector, selector } from "../../layers/graph/selector.js";
+import { isMandatory, ownershipOf } from "../../update/files/ownership.js";
 import type { Satellite } from "./catalog.js";
 
 /** What the catalog leaves to a repo. An entry's `!glob` takes back what its stack excludes. */

@@ -1,7 +1,7 @@
-import { ReconcileError } from "../errors.js";
-import { pathMatcher } from "../glob.js";
-import { memoize } from "../memo.js";
-import { CONFLICTS, groupSlot, MAIN } from "../update/state/slots.js";
+import { ReconcileError } from "../../errors.js";
+import { pathMatcher } from "../../glob.js";
+import { memoize } from "../../memo.js";
+import { CONFLICTS, groupSlot, MAIN } from "../../update/state/slots.js";
 import type { Satellite } from "./catalog.js";
 
 /** One of the pull requests that a satellite may have open: the main one, one of `pull_request.groups`, or the conflicts. */

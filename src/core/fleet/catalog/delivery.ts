@@ -1,7 +1,7 @@
-import { isNull, nodeAt } from "../data/node.js";
-import type { Facts } from "../facts/registry.js";
-import { digest } from "../pull-request/marks.js";
-import type { Delivery } from "../pull-request/settings.js";
+import { isNull, nodeAt } from "../../data/node.js";
+import type { Facts } from "../../facts/registry.js";
+import { digest } from "../../pull-request/marks.js";
+import type { Delivery } from "../../pull-request/settings.js";
 import type { Satellite } from "./catalog.js";
 import { type Group, groupsOf } from "./groups.js";
 import type { Policy } from "./policy.js";

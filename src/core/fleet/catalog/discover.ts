@@ -1,10 +1,10 @@
-import { groupBy, uniqueBy } from "../collections.js";
-import { isLocation, slugOf } from "../config/anchor.js";
-import type { DiscoverSettings } from "../config/schema.js";
-import { ReconcileError } from "../errors.js";
-import { matcher } from "../glob.js";
-import { memoize } from "../memo.js";
-import { type Entry, entryOf } from "../tree.js";
+import { groupBy, uniqueBy } from "../../collections.js";
+import { isLocation, slugOf } from "../../config/anchor.js";
+import type { DiscoverSettings } from "../../config/schema.js";
+import { ReconcileError } from "../../errors.js";
+import { matcher } from "../../glob.js";
+import { memoize } from "../../memo.js";
+import { type Entry, entryOf } from "../../tree.js";
 import { repoOf, type Satellite, type Search } from "./catalog.js";
 
 /** From the least public. Everyone who is signed in to the forge can read an `internal` repo. */

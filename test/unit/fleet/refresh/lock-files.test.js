@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { staleLocks } from "../../../src/core/fleet/lock-files.js";
-import { treeOf } from "../../support/trees.js";
+import { staleLocks } from "../../../../src/core/fleet/refresh/lock-files.js";
+import { treeOf } from "../../../support/trees.js";
 
 const stale = (files, changes) =>
   staleLocks(Object.keys(changes), treeOf(files), treeOf({ ...files, ...changes })).map(({ lock }) => lock);

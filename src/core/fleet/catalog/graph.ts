@@ -1,8 +1,8 @@
-import { fromPlain, mapOf, nodeAt } from "../data/node.js";
-import { type Graph, resolveGraph } from "../layers/graph/graph.js";
-import { remember } from "../memo.js";
-import type { OnError } from "../on-error.js";
-import { EMPTY_TREE } from "../tree.js";
+import { fromPlain, mapOf, nodeAt } from "../../data/node.js";
+import { type Graph, resolveGraph } from "../../layers/graph/graph.js";
+import { remember } from "../../memo.js";
+import type { OnError } from "../../on-error.js";
+import { EMPTY_TREE } from "../../tree.js";
 import type { Satellite } from "./catalog.js";
 import type { Policy } from "./policy.js";
 

@@ -1,12 +1,12 @@
-import { memoize } from "../memo.js";
-import { gather } from "../need.js";
-import { contentDigest, digest } from "../pull-request/marks.js";
-import { diffTrees } from "../pull-request/tree-merge.js";
-import { type Entry, isRegularFile, overlay, type Tree, type Writes, walk } from "../tree.js";
-import { asGitWouldAdd } from "../update/files/git-attributes.js";
-import { describeObstacle, obstacleAt } from "../update/files/path-collisions.js";
-import { joinUnits } from "../update/units.js";
-import type { RefreshRule } from "./refresh-rules.js";
+import { memoize } from "../../memo.js";
+import { gather } from "../../need.js";
+import { contentDigest, digest } from "../../pull-request/marks.js";
+import { diffTrees } from "../../pull-request/tree-merge.js";
+import { type Entry, isRegularFile, overlay, type Tree, type Writes, walk } from "../../tree.js";
+import { asGitWouldAdd } from "../../update/files/git-attributes.js";
+import { describeObstacle, obstacleAt } from "../../update/files/path-collisions.js";
+import { joinUnits } from "../../update/units.js";
+import type { RefreshRule } from "../catalog/refresh-rules.js";
 
 // A command's output is on our branch and nowhere else. The commit that brings it carries two stamps:
 //

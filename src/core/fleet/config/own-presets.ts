@@ -1,11 +1,17 @@
-import { cloneUrl, repoKey } from "../config/anchor.js";
-import { isSameSource, type PresetRef } from "../config/preset-ref.js";
-import { networkOnly, type OpenSource, presetStore, type ReadPreset, type RepoFiles } from "../config/preset-store.js";
-import { ReconcileError } from "../errors.js";
-import { isLocalUrl } from "../git-address.js";
-import type { Satellite } from "./catalog.js";
-import { isMorePublic } from "./discover.js";
-import type { Governance } from "./policy.js";
+import { cloneUrl, repoKey } from "../../config/anchor.js";
+import { isSameSource, type PresetRef } from "../../config/preset-ref.js";
+import {
+  networkOnly,
+  type OpenSource,
+  presetStore,
+  type ReadPreset,
+  type RepoFiles,
+} from "../../config/preset-store.js";
+import { ReconcileError } from "../../errors.js";
+import { isLocalUrl } from "../../git-address.js";
+import type { Satellite } from "../catalog/catalog.js";
+import { isMorePublic } from "../catalog/discover.js";
+import type { Governance } from "../catalog/policy.js";
 
 /** Any other server may answer the runner, and not the public. */
 const PUBLIC_HOSTS = ["github.com", "gitlab.com", "codeberg.org", "bitbucket.org"];

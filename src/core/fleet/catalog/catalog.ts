@@ -8,10 +8,10 @@ import {
   repoKey,
   slugOf,
   splitLocation,
-} from "../config/anchor.js";
-import { refContextOf, stacksOf } from "../config/resolve.js";
-import type { DiscoverSettings, EntrySettings, ForgeSettings, Settings, StackSettings } from "../config/schema.js";
-import { checkSection, metadataProblems, unknownName } from "../config/validate.js";
+} from "../../config/anchor.js";
+import { refContextOf, stacksOf } from "../../config/resolve.js";
+import type { DiscoverSettings, EntrySettings, ForgeSettings, Settings, StackSettings } from "../../config/schema.js";
+import { checkSection, metadataProblems, unknownName } from "../../config/validate.js";
 import {
   byId,
   type DataNode,
@@ -22,11 +22,11 @@ import {
   nodeAt,
   positionOf,
   textAt,
-} from "../data/node.js";
-import { describePosition, type Position, type Problem, ReconcileError, throwAll } from "../errors.js";
-import { once } from "../memo.js";
-import { gather } from "../need.js";
-import { tolerate } from "../on-error.js";
+} from "../../data/node.js";
+import { describePosition, type Position, type Problem, ReconcileError, throwAll } from "../../errors.js";
+import { once } from "../../memo.js";
+import { gather } from "../../need.js";
+import { tolerate } from "../../on-error.js";
 import { type InheritedConfig, inheritedConfigOf } from "./inherited-config.js";
 import type { PolicyBase } from "./policy.js";
 import { type RefreshRule, refreshRules } from "./refresh-rules.js";

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { stacksOf } from "../config/resolve.js";
-import { type RefreshSettings, refreshSchema } from "../config/schema.js";
-import { check } from "../data/check.js";
-import { byId, type DataNode, isNull, nodeAt, toJson } from "../data/node.js";
-import { ReconcileError } from "../errors.js";
-import { pathMatcher } from "../glob.js";
-import { CONFIG_FILE, isInState, isPlainPath, MANAGED_FILE } from "../paths.js";
+import { stacksOf } from "../../config/resolve.js";
+import { type RefreshSettings, refreshSchema } from "../../config/schema.js";
+import { check } from "../../data/check.js";
+import { byId, type DataNode, isNull, nodeAt, toJson } from "../../data/node.js";
+import { ReconcileError } from "../../errors.js";
+import { pathMatcher } from "../../glob.js";
+import { CONFIG_FILE, isInState, isPlainPath, MANAGED_FILE } from "../../paths.js";
 
 /** An item of a stack's `refresh`. */
 export interface RefreshRule {
