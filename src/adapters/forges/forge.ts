@@ -95,7 +95,7 @@ export interface ForgeApi {
    */
   ensurePullRequest(open: PullRequest | undefined, spec: PullRequestSpec): Promise<PullRequest>;
   /** Sets the attributes that an earlier run did not get to, and sends nothing if there are none. */
-  finishPullRequest(open: PullRequest, wanted: PullRequestAttributes): Promise<PullRequest>;
+  finishPullRequest(open: PullRequest, attributes: PullRequestAttributes): Promise<PullRequest>;
   /** Closes it, with this as its text. */
   closePullRequest(pullRequest: PullRequest, body: string): Promise<void>;
   stopAutoMerge(pullRequest: PullRequest): Promise<void>;

@@ -56,6 +56,6 @@ export function offerOf(desired: DesiredState, group: Group, branch: PullRequest
 
 /** The paths of a unit at which the policy wants a file, or else all. The rest are old names and the repo's own. */
 export function decisivePaths({ composition }: DesiredState, paths: readonly string[]): readonly string[] {
-  const wanted = paths.filter((path) => composition.files.has(path) || path === MANAGED_FILE);
-  return wanted.length > 0 ? wanted : paths;
+  const managed = paths.filter((path) => composition.files.has(path) || path === MANAGED_FILE);
+  return managed.length > 0 ? managed : paths;
 }

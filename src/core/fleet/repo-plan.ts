@@ -72,26 +72,26 @@ export function planRepo(input: RepoInput): RepoPlan {
   const isDeclined = (units: Unit[]) => units.every(declineOf) && !units.every(isOffered) && !units.some(isWorkedOn);
   const declined = new Set(whole.units.filter((unit) => !pending.isWhole && isDeclined([unit])));
   if (pending.isWhole && isDeclined(whole.units)) for (const unit of whole.units) declined.add(unit);
-  const wanted = whole.units.filter((unit) => !declined.has(unit));
+  const accepted = whole.units.filter((unit) => !declined.has(unit));
 
   const waitOf = (unit: Unit) => {
     const wait = waits?.(fileKeys(desired, unit.paths));
     return wait && (wait.isReverted || !isOffered(unit)) ? wait.reason : undefined;
   };
-  const waiting = wanted.map(waitOf).find(Boolean);
+  const waiting = accepted.map(waitOf).find(Boolean);
   const kept = waiting === undefined ? releasedPullRequest(input, offers[0] as Offer) : undefined;
   const assigned =
     pending.isWhole || kept
-      ? new Map(wanted.map((unit) => [unit, waiting === undefined ? groups.main : undefined]))
+      ? new Map(accepted.map((unit) => [unit, waiting === undefined ? groups.main : undefined]))
       : splitUnits({
           ...pending,
-          units: wanted,
+          units: accepted,
           groups,
           offers,
           isOffered,
           tiesOf: refreshTies(
             desired.satellite.stack.refresh,
-            wanted.flatMap(({ paths }) => paths),
+            accepted.flatMap(({ paths }) => paths),
           ),
           isHeld: (unit) => waitOf(unit) !== undefined,
         });
@@ -104,7 +104,7 @@ export function planRepo(input: RepoInput): RepoPlan {
   }));
 
   const pathsOf = (units: Iterable<Unit>) => [...units].flatMap(({ paths }) => paths);
-  const idle = new Set([...oldConflicts, ...pathsOf(wanted.filter((unit) => !assigned.get(unit)))]);
+  const idle = new Set([...oldConflicts, ...pathsOf(accepted.filter((unit) => !assigned.get(unit)))]);
   const reverted = [...declined].filter((unit) => declineOf(unit)?.kind === "reverted");
   return {
     decisions: [...leftOver(input, groups.main, offers), ...decisions],
@@ -113,7 +113,7 @@ export function planRepo(input: RepoInput): RepoPlan {
     hasOldConflicts: oldConflicts.length > 0,
     otherFiles: whole.files.filter(({ path }) => idle.has(path)),
     lacking: {
-      pending: fileKeys(desired, [...pathsOf(wanted), ...oldConflicts]),
+      pending: fileKeys(desired, [...pathsOf(accepted), ...oldConflicts]),
       reverted: fileKeys(desired, pathsOf(reverted)),
     },
   };

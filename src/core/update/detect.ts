@@ -114,12 +114,12 @@ function detectValue(repo: Tree, { files: file, at }: DetectRule, pointer: strin
     const hint = `Mend it, or give the variable a value: ${at.file ?? "the template"} detects ${pointer} in this file.`;
     throw new ReconcileError("variable", found.amend(() => ({ hint })).problems);
   }
-  const recorded = (base: BaselineFile) => {
+  const suppliedBy = (base: BaselineFile) => {
     const recorded = base.supplied?.[pointer];
     return recorded !== undefined ? recorded : printed(ours?.id === base.id ? ours : readBaseline(repo, base));
   };
   const base = found && baseAt(file);
-  const own = found && (!base || recorded(base) !== printData(found)) ? found : undefined;
+  const own = found && (!base || suppliedBy(base) !== printData(found)) ? found : undefined;
   return {
     value: own,
     suppliedIn(path, output) {

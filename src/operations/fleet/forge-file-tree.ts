@@ -56,8 +56,8 @@ export class ForgeFileTree {
     };
   }
 
-  #list(wanted: readonly string[]): void {
-    const directories = [...new Set(wanted)].filter((directory) => !this.#listings.has(directory));
+  #list(requested: readonly string[]): void {
+    const directories = [...new Set(requested)].filter((directory) => !this.#listings.has(directory));
     if (directories.length === 0) return;
     const ask = async () => {
       const found =

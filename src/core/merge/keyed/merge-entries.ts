@@ -18,7 +18,7 @@ import { mergeSequence } from "../text/merge-sequence.js";
 import { type Body, type Entry, inValidOrder, isSection, meaningOf, membersOf, print, printAll } from "./entry.js";
 import { matchGroups, matchRenamed, matchRepeats, type Pool, poolsOf } from "./match-entries.js";
 
-type Versions = Sides<Entry | undefined>;
+type EntryVersions = Sides<Entry | undefined>;
 
 interface MergeContext {
   pointer: string;
@@ -29,11 +29,11 @@ interface MergeContext {
   pool?: Pool | undefined;
 }
 
-const textsOf = (versions: Versions) => mapSides(versions, (entry) => (entry ? print(entry) : ""));
-const childrenOf = (versions: Versions) => mapSides(versions, (entry) => entry?.body?.children ?? []);
+const textsOf = (versions: EntryVersions) => mapSides(versions, (entry) => (entry ? print(entry) : ""));
+const childrenOf = (versions: EntryVersions) => mapSides(versions, (entry) => entry?.body?.children ?? []);
 const isSame = (a: Entry | undefined, b: Entry | undefined) => a && b && meaningOf(a) === meaningOf(b);
 
-export const canTellApart = (versions: Versions) => matchRepeats(childrenOf(versions)) !== undefined;
+export const canTellApart = (versions: EntryVersions) => matchRepeats(childrenOf(versions)) !== undefined;
 
 /** An entry that both sides have. Nothing if the base, which lacks it, is chosen. */
 export function mergeEntry(
@@ -83,13 +83,13 @@ function isUnlike(base: Entry | undefined, repo: Entry, template: Entry): boolea
   return (wraps(repo) && newIn(template).length > 0) || (wraps(template) && newIn(repo).length > 0);
 }
 
-function mergeBodies(versions: Versions, context: MergeContext): Entry {
+function mergeBodies(versions: EntryVersions, context: MergeContext): Entry {
   const { base, repo = base, template = base } = versions;
   const [ours, theirs] = [repo ?? template, template ?? repo] as [Entry, Entry];
   const frame = (part: "open" | "close") => {
-    const [old, own, given] = [base, ours, theirs].map((entry) => entry?.body?.[part]);
+    const [old, own, incoming] = [base, ours, theirs].map((entry) => entry?.body?.[part]);
     // With no base, `<a/>` gives way to an `<a>` with children.
-    return (!base && !ours.body?.close ? given : changed(old, own, given)) ?? "";
+    return (!base && !ours.body?.close ? incoming : changed(old, own, incoming)) ?? "";
   };
   const attributes = mapSides({ base, repo: ours, template: theirs }, (entry) => entry?.body?.attributes ?? []);
   const body = {
@@ -124,7 +124,7 @@ function mergeChildren(lists: Sides<readonly Entry[]>, context: MergeContext): E
 
   const results = new Map<string, Entry | undefined>();
   const resultOf = (id: string) => remember(results, id, () => decide(versionsOf(id)));
-  function decide(versions: Versions): Entry | undefined {
+  function decide(versions: EntryVersions): Entry | undefined {
     const { base, repo, template } = versions;
     if (repo && template) return mergeEntry(base, repo, template, placeOf(repo));
     const only = repo ?? template;
@@ -153,7 +153,7 @@ function mergeChildren(lists: Sides<readonly Entry[]>, context: MergeContext): E
     isEditOf: isRenamed,
     orderMatters: false,
     // People put a new section of the template's below their own. One that replaces another keeps its place.
-    compare: (own, given) => -Number(isSection(own) && isSection(given) && hasNoneReplaced()),
+    compare: (own, incoming) => -Number(isSection(own) && isSection(incoming) && hasNoneReplaced()),
     choose: (entries) => choose({ pointer, ...mapSides(entries, printAll) }),
   });
   const merged = sequence.flatMap(({ element, base, repo, template }): Entry | [] => {
@@ -182,10 +182,10 @@ function withoutRivals(
 ) {
   const newIn = (side: Side, other: Side) =>
     sides[side].filter(({ id, name }) => name && !byId.base.has(id) && !byId[other].has(id));
-  const given = new Map(newIn("template", "repo").map((entry) => [entry.name, entry]));
+  const incoming = new Map(newIn("template", "repo").map((entry) => [entry.name, entry]));
   const losers = new Set<Entry>();
   for (const repo of newIn("repo", "template")) {
-    const template = given.get(repo.name);
+    const template = incoming.get(repo.name);
     if (!template) continue;
     const winner = choose({
       pointer: childPointer(pointer, repo.key),

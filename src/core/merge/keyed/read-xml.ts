@@ -40,7 +40,7 @@ function identityOf(element: XmlElement): { key: string; id: string } | undefine
   const naming = NAMING.find((each) => each in attributes);
   if (naming) return { key: attributes[naming] as string, id: `${naming}=${attributes[naming]?.toLowerCase()}` };
   const children = elementsIn(element);
-  const field = (wanted: string) => children.find((child) => child.name === wanted)?.text.trim();
+  const field = (tag: string) => children.find((child) => child.name === tag)?.text.trim();
   if (children.length === 0 && SET_MEMBERS.test(name)) return { key: element.text.trim(), id: element.text.trim() };
   const artifact = name === "parent" ? undefined : field("artifactId");
   if (!artifact) return field("id") ? { key: field("id") as string, id: field("id") as string } : undefined;

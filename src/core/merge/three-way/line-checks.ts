@@ -67,11 +67,11 @@ export function undoneMoves(texts: Sides<string>, merged: string): Set<string> {
 export function withMovesOf(side: string, merged: string, moved: ReadonlySet<string>): string {
   const lines = splitLines(merged);
   const origins = originsOf(splitLines(side).map(trimmed), lines.map(trimmed));
-  const wanted = countLines(side);
+  const expected = countLines(side);
   const counts = countLines(merged);
   const kept = lines.filter((line, index) => {
     const [entry, count = 0] = [trimmed(line), counts.get(trimmed(line))];
-    const isSpare = moved.has(entry) && origins[index] === -1 && count > (wanted.get(entry) ?? 0);
+    const isSpare = moved.has(entry) && origins[index] === -1 && count > (expected.get(entry) ?? 0);
     if (isSpare) counts.set(entry, count - 1);
     return !isSpare;
   });

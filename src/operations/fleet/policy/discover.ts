@@ -112,7 +112,7 @@ export class Discovery {
 
   async #askVisibility(): Promise<Visibility | undefined> {
     const [{ config, anchor }] = this.policies;
-    const place = { forge: forgeOf(config, anchor.forge), org: this.access.orgOf(anchor.location) };
-    return (await describeRepo(place, anchor.location, this.access))?.visibility;
+    const owner = { forge: forgeOf(config, anchor.forge), org: this.access.orgOf(anchor.location) };
+    return (await describeRepo(owner, anchor.location, this.access))?.visibility;
   }
 }
