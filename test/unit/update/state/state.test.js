@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { executable, Project } from "./project.js";
+import { executable, Project } from "../project.js";
 
 // Format 1, as repos have committed it. Every release must read these very bytes: never regenerate them.
 const FORMAT_1 = {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { isTree } from "../../../src/core/tree.js";
-import { lines, Project } from "./project.js";
+import { isTree } from "../../../../src/core/tree.js";
+import { lines, Project } from "../project.js";
 
 const old = lines("ci");
 const edited = lines("ci", { 0: "repo" });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { managedChanges, moveBaseline } from "../../../src/core/update/changes.js";
-import { isUpToDate, outputId, pathsToCheck } from "../../../src/core/update/up-to-date.js";
-import { compositionOf, lines, Project } from "./project.js";
+import { managedChanges, moveBaseline } from "../../../../src/core/update/changes.js";
+import { isUpToDate, outputId, pathsToCheck } from "../../../../src/core/update/up-to-date.js";
+import { compositionOf, lines, Project } from "../project.js";
 
 const old = lines("a");
 const edited = lines("a", { 0: "repo" });

@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { diskTree } from "../../../src/adapters/disk/tree.js";
-import { applyWrites } from "../../../src/adapters/disk/write.js";
-import { walk } from "../../../src/core/tree.js";
-import { CONFLICTS, groupSlot, MAIN } from "../../../src/core/update/state/slots.js";
-import { readRevs, readSummary } from "../../../src/core/update/state/state.js";
-import { isUpToDate } from "../../../src/core/update/up-to-date.js";
-import { directoryWith } from "../../support/files.js";
-import { git } from "../../support/git.js";
-import { compositionOf, lines, Project } from "./project.js";
+import { diskTree } from "../../../../src/adapters/disk/tree.js";
+import { applyWrites } from "../../../../src/adapters/disk/write.js";
+import { walk } from "../../../../src/core/tree.js";
+import { CONFLICTS, groupSlot, MAIN } from "../../../../src/core/update/state/slots.js";
+import { readRevs, readSummary } from "../../../../src/core/update/state/state.js";
+import { isUpToDate } from "../../../../src/core/update/up-to-date.js";
+import { directoryWith } from "../../../support/files.js";
+import { git } from "../../../support/git.js";
+import { compositionOf, lines, Project } from "../project.js";
 
 const SLOTS = { a: MAIN, b: groupSlot("ci"), c: groupSlot("docs"), d: CONFLICTS };
 const groups = [SLOTS.b, SLOTS.c];
@@ -17,7 +17,7 @@ const each = (content) => Object.fromEntries(Object.keys(SLOTS).map((path) => [p
 const at = (edits) => each((path) => lines(path, edits));
 
 const FORMAT_1 = JSON.parse(
-  readFileSync(new URL("../../fixtures/format-1/satellite.json", import.meta.url), "utf8"),
+  readFileSync(new URL("../../../fixtures/format-1/satellite.json", import.meta.url), "utf8"),
 ).api;
 
 /** A git repo of `project`, with a branch for each path of `SLOTS` that brings that part of `template`. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { managedChanges } from "../../../src/core/update/changes.js";
-import { Project, symlink } from "./project.js";
+import { managedChanges } from "../../../../src/core/update/changes.js";
+import { Project, symlink } from "../project.js";
 
 const manifest = {
   variables: { token: { secret: true }, url: { computed: true, default: "db://u:{{ token }}@host" } },
