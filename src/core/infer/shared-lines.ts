@@ -83,7 +83,10 @@ export function withSharedLines(own: Lines, copies: readonly Lines[], path: stri
     // What one repo alone has can go, if another does without, or if it is whole elements.
     const isLone = copies.length > 2 && mine.every((line) => isBlank(line) || counts.get(blurred(line)) === 1);
     const canGo = gaps.some(({ length }) => length === 0) || mine.every((line) => /^\s*<[^<>]*\/>$/.test(line));
-    const fallback = isLone && canGo && !mine.every(isBlank) ? [] : withoutParagraphs(mine, end === own.length);
+    const trimmed = (gap: Lines) => withoutParagraphs(gap, end === own.length);
+    // Every copy has a paragraph here, in rival wordings. Dropping it would give a text that no repo has.
+    const isRival = !isAlone && gaps.every((gap) => trimmed(gap).length < gap.length);
+    const fallback = isLone && canGo && !mine.every(isBlank) ? [] : isRival ? mine : trimmed(mine);
     const isSafe = !hasMoved(mine) && !hasMoved(agreed?.filter((line) => ownLines.has(blurred(line))) ?? []);
     result.push(...(isSafe ? (agreed ?? fallback) : mine), ...own.slice(end, end + 1));
     start = end + 1;

@@ -140,6 +140,13 @@ describe("the shared part", () => {
     expect(text).not.toContain("own-");
   });
 
+  it("of a text keeps a paragraph that half the repos word in one way and half in another", () => {
+    const rules = (mark) =>
+      `# Rules\n\nPlease do:\n\n${mark} be kind\n${mark} test\n\nPlease do not shout.\n\nThank you.\n`;
+    const { files } = draft(family(NAMES, (_, at) => ({ "CODE_OF_CONDUCT.md": rules(at % 2 ? "-" : "*") })));
+    expect([rules("-"), rules("*")]).toContain(files["base/CODE_OF_CONDUCT.md"]);
+  });
+
   it("is the same with CRLF line ends and a byte order mark in some repos", () => {
     const saved = (at) => (at < 2 ? `\ufeff${workflow().replaceAll("\n", "\r\n")}` : workflow());
     const { files, stacks } = draft(family(NAMES, (_, at) => ({ "ci.yml": saved(at) })));
