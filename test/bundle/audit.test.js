@@ -118,11 +118,14 @@ describe("governance audit", () => {
     const layer = () => JSON.parse(readFileSync(join(fleet.policy.directory, "template/tool.json"), "utf8"));
     await paste(fleet, report.deviations[1].promote);
     expect(layer()).toEqual({ scripts: { lint: "new" }, engines: { node: "22" } });
+    const typo = await promote("web", "tool.json#/engines/bum");
+    expect(typo).toMatchObject({ code: 2, stderr: expect.stringContaining('Did you mean "/engines/bun"?') });
     await promote("acme/web", "tool.json");
     expect(layer()).toEqual({ scripts: { lint: "new" }, engines: { node: "22", bun: "1" } });
     expect(await promote("api", "notes.txt")).toMatchObject({ code: 2, stderr: expect.stringContaining("secret") });
     expect(await promote("*", "tool.json")).toMatchObject({ code: 2, stderr: expect.stringContaining("3 satellites") });
-    expect(await promote("cli", "tool.json")).toMatchObject({ code: 2, stderr: expect.stringContaining("no local") });
+    const unedited = await promote("cli", "tool.json");
+    expect(unedited).toMatchObject({ code: 2, stderr: expect.stringMatching(/no local.*governance audit/s) });
   });
 
   it("shows a shared conflict once, and a repo that cannot be read as such", async () => {

@@ -10,6 +10,7 @@ import { unifiedDiff } from "../../core/merge/text/unified.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import type { Edit } from "../../core/reflux/edits.js";
 import type { PromoteReport } from "../../core/reflux/report.js";
+import { suggest } from "../../core/suggest.js";
 import { entryAt, overlay, type Tree, type Writes } from "../../core/tree.js";
 import { baseContent } from "../../core/update/files/checkout.js";
 import { pathInRepo } from "../../core/update/files/tracked-files.js";
@@ -65,6 +66,7 @@ export function promoteFrom(options: PromoteFromOptions, context: Context): Prom
         source: sourceOf(desired),
         isExcluded,
         governance: desired,
+        listedBy: "governance audit",
         plan: () => planSatellite(desired, { repo }),
       };
       const files = wanted?.map(({ path }) => path);
@@ -106,7 +108,14 @@ function withEditsOnly(repo: Tree, state: State, desired: DesiredState, wanted: 
     const named = wanted.filter((each) => each.path === path).map(({ key }) => key);
     const keys = named.filter((key) => key !== undefined);
     const byKey = keys.length > 0 && keys.length === named.length;
-    const entry = byKey ? withKeysOf(path, base, ours, keys) : managedVersion(path, base, ours, own).entry;
+    const { entry: whole, changes } = managedVersion(path, base, ours, own);
+    const unchanged = keys.find((key) => withKeysOf(path, base, ours, [key])?.id === base.id);
+    if (unchanged) {
+      const edited = changes?.map(({ pointer }) => pointer);
+      const hint = edited?.length ? suggest(unchanged, edited) : "Name the whole file.";
+      throw new ReconcileError("usage", { file: path, message: `The repo has no edit at "${unchanged}".`, hint });
+    }
+    const entry = byKey ? withKeysOf(path, base, ours, keys) : whole;
     if (entry) return void writes.set(at, entry);
     const message = "A key was named, but the file has no keys or does not parse.";
     throw new ReconcileError("usage", { file: path, message, hint: "Name the whole file." });

@@ -31,6 +31,8 @@ export interface RefluxOptions extends Pick<DestinationOptions, "set" | "answers
 /** A destination, with the edits that were asked for. */
 export interface Session extends Omit<Destination, "checkout">, RepoView {
   state: State;
+  /** The command that lists its changes, if that is not `status`. */
+  listedBy?: string;
   edits: Edit[];
 }
 
@@ -70,7 +72,7 @@ export async function withEdits(
 }
 
 function namedChanges(linked: Omit<Session, "edits">, files: readonly string[], { cwd }: Context): LocalChange[] {
-  const { directory, state, isExcluded } = linked;
+  const { directory, state, isExcluded, listedBy = "status" } = linked;
   // A create-once file belongs to the repo, but its edit can still be offered by name.
   const rows = new Map([...state.files].map(([path, row]) => [path, { ...row, once: false }]));
   const managed = managedChanges(linked, { ...state, files: rows });
@@ -87,7 +89,8 @@ function namedChanges(linked: Omit<Session, "edits">, files: readonly string[], 
     }
     const changed = changes.map(({ path }) => path);
     const isThere = entryAt(linked.repo, paths[0]) !== undefined;
-    const hint = isThere || changed.length === 0 ? "`stagefreight status` lists the changes." : suggest(file, changed);
+    const hint =
+      isThere || changed.length === 0 ? `\`stagefreight ${listedBy}\` lists the changes.` : suggest(file, changed);
     throw new ReconcileError("usage", { message: `"${file}" has no local change.`, hint });
   });
   const excluded = named.flat().find(({ path }) => isExcluded(path) && linked.composition.files.has(path));
