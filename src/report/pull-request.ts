@@ -65,7 +65,7 @@ function introduction({ commits }: PullRequestOrigin, plan: ChangePlan, source: 
   return paragraphs(
     plan.adoption
       ? `This puts some of this repo's files under a shared policy, ${source}. The policy's later changes to them arrive as pull requests.`
-      : `This repo takes some of its files from a shared policy, ${source}. This brings its latest changes${commits?.length ? ":" : "."}`,
+      : `This repo takes some of its files from a shared policy, ${source}. This ${plan.files.length > 0 ? "brings" : "only records"} its latest changes${commits?.length ? ":" : "."}`,
     commitList(commits),
     [
       plan.adoption && plan.files.every(({ path }) => path === MANAGED_FILE) && "It changes none of your files.",

@@ -46,7 +46,9 @@ export function presenter(run: FleetRun, desired: DesiredState, survey: Survey):
       const behind = group.settings.title === undefined && !isLeaving && !adoption ? commits() : undefined;
       const named = behind && titleFor(behind, files);
       const isPlain = group.name === null || (group.name === CONFLICTS && conflicts.length === 0);
-      return named ? `${named}${isPlain ? "" : ` (${group.name})`}` : delivery.title;
+      // The title ends up in the repo's history, which must not claim a change that the repo did not get.
+      const notes = [isPlain ? [] : group.name, files.length === 0 ? "no file changes" : []].flat();
+      return named ? `${named}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}` : delivery.title;
     };
     return {
       delivery,

@@ -148,6 +148,12 @@ describe("a pull request says why", () => {
     expect(pull.body).toContain('governance:\n  exclude: ["notes.txt"]');
   });
 
+  it("and does not claim a change that the repo has already", async () => {
+    const { pull } = await changed(({ api }) => api.push({ "notes.txt": lines({ 0: "A" }) }));
+    expect(pull.title).toMatch(/^Policy: Rotate.* \(no file changes\)$/);
+    expect(pull.body).toContain("only records");
+  });
+
   it.each(["public", "internal"])(
     "with none of their text where the repo is %s and its policy private",
     async (kind) => {
