@@ -1,4 +1,5 @@
 import { type AuditedSatellite, type AuditReport, differs } from "../../core/audit/report.js";
+import { shorten } from "../../core/text.js";
 import { auditHtml } from "../audit/html.js";
 import { auditPage, TOP_DEVIATIONS } from "../audit/markdown.js";
 import {
@@ -18,6 +19,7 @@ import { patchLines } from "./diff.js";
 import { problemsOf } from "./fleet.js";
 
 const ROWS_SHOWN = 30;
+const PATHS_WIDTH = 50;
 const DIFF_LINES = 16;
 
 const section = (title: string, lines: Line[]): Line[] =>
@@ -34,7 +36,7 @@ function repoLines(rows: readonly AuditedSatellite[]): Line[] {
       at,
       toned(status === "conflict" ? "red" : "dim", status),
       stateTally(files),
-      toned("dim", nameSome(files.map(({ path }) => path))),
+      toned("dim", shorten(nameSome(files.map(({ path }) => path)), PATHS_WIDTH)),
     ]);
   return [...columns(cells, "  "), ...andMore(differing.length, ROWS_SHOWN)];
 }
