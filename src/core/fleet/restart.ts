@@ -9,7 +9,7 @@ import { choicesFor } from "../update/choices.js";
 import { openConflicts } from "../update/conflicts.js";
 import { recordState } from "../update/state/record.js";
 import type { Slot } from "../update/state/slots.js";
-import { type Conflict, readBaseline, readRows, readState, type State } from "../update/state/state.js";
+import { type ConflictRecord, readBaseline, readRows, readState, type State } from "../update/state/state.js";
 import { printRow, ruleOf, type StateRow } from "../update/state/state-index.js";
 import { idsOfUndo } from "../update/state/undo-record.js";
 import { joinUnits } from "../update/units.js";
@@ -95,7 +95,13 @@ interface Carried extends Pick<Fork, "changes"> {
  * Leaves the repo's side of a conflict, and a baseline without the template's side, as if that part of the change had
  * never come. Markers stay if a person has written between them on the template's side.
  */
-function takeBack(conflict: Conflict, name: string, tip: Tree, state: State, { changes, rows, contents }: Carried) {
+function takeBack(
+  conflict: ConflictRecord,
+  name: string,
+  tip: Tree,
+  state: State,
+  { changes, rows, contents }: Carried,
+) {
   const { path, rej } = conflict;
   if (rej !== undefined) {
     changes.delete(rej);

@@ -26,7 +26,7 @@ import { type Obstacle, obstacleAt } from "./files/path-collisions.js";
 import { MARK as SECRET_MARK } from "./files/secrets.js";
 import type { Winner } from "./preferences.js";
 import type { ConflictSides } from "./report.js";
-import { type BaselineFile, type Conflict, readBaseline, type State } from "./state/state.js";
+import { type BaselineFile, type ConflictRecord, readBaseline, type State } from "./state/state.js";
 
 /** The two ways to end an open conflict. They follow from the repo and its state alone, so they need no template. */
 export interface Choices {
@@ -52,7 +52,7 @@ const asOneConflict = (ours: Entry | undefined, theirs: Entry | undefined): Regi
   [ours, theirs].every(isText) ? [{ base: "", repo: latin1Of(ours), template: latin1Of(theirs) }] : [];
 
 /** May throw a `Need`. */
-export function choicesFor(repo: Tree, state: State, conflict: Conflict): Choices {
+export function choicesFor(repo: Tree, state: State, conflict: ConflictRecord): Choices {
   const { path, rej } = conflict;
   const name = state.files.has(path) ? path : [...state.files].find(([, row]) => row.movedTo === path)?.[0];
   const row = state.files.get(name ?? path);
@@ -68,7 +68,7 @@ export function choicesFor(repo: Tree, state: State, conflict: Conflict): Choice
 /** `row` is the template's file as it is now, and `baseId` what it was before. */
 function besideRej(
   repo: Tree,
-  { path, rej }: Required<Conflict>,
+  { path, rej }: Required<ConflictRecord>,
   row: BaselineFile | undefined,
   baseId: string | undefined,
 ): Found {

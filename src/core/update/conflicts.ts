@@ -2,10 +2,10 @@ import { hasMarkers } from "../merge/text/markers.js";
 import { gather } from "../need.js";
 import { entryAt, type Tree } from "../tree.js";
 import type { Obstacle } from "./files/path-collisions.js";
-import type { Conflict, Summary } from "./state/state.js";
+import type { ConflictRecord, Summary } from "./state/state.js";
 
 /** The recorded conflicts whose markers or `.rej` file are still there. */
-export function openConflicts(state: Pick<Summary, "conflicts"> | undefined, repo: Tree): Conflict[] {
+export function openConflicts(state: Pick<Summary, "conflicts"> | undefined, repo: Tree): ConflictRecord[] {
   return gather(state?.conflicts ?? [], (conflict) => {
     const entry = entryAt(repo, conflict.rej ?? conflict.path);
     return entry && (conflict.rej !== undefined || hasMarkers(entry.bytes)) ? [conflict] : [];

@@ -25,7 +25,7 @@ import { followTemplateRenames } from "./renames/template-renames.js";
 import { type FileChange, isWritten } from "./report.js";
 import { recordState } from "./state/record.js";
 import { type Slot, WHOLE_UPDATE } from "./state/slots.js";
-import type { BaselineFile, Conflict, StateSource } from "./state/state.js";
+import type { BaselineFile, ConflictRecord, StateSource } from "./state/state.js";
 import { ruleRow } from "./state/state-index.js";
 import type { Undo } from "./state/undo-record.js";
 import { exactRevert, type FilePlan, planWithUndo } from "./undo.js";
@@ -67,7 +67,7 @@ interface Draft {
   /** Files that are deleted or moved away. */
   vacated: Set<string>;
   /** The conflicts that are open after this update, by path in the repo. */
-  conflicts: Map<string, Conflict>;
+  conflicts: Map<string, ConflictRecord>;
   baseline: Map<string, BaselineFile>;
   undo: Map<string, Undo>;
   contents: Map<string, Entry>;

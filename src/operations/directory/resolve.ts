@@ -5,7 +5,7 @@ import type { Writes } from "../../core/tree.js";
 import { choicesFor } from "../../core/update/choices.js";
 import { openConflicts } from "../../core/update/conflicts.js";
 import type { ResolveReport } from "../../core/update/report.js";
-import type { Conflict } from "../../core/update/state/state.js";
+import type { ConflictRecord } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
 import { notLinked, openDirectory } from "./directory.js";
 import { pathsMeant } from "./paths-meant.js";
@@ -49,7 +49,7 @@ export async function resolveConflicts(
   return { dryRun, side, resolved, byHand, conflicts };
 }
 
-function conflictsNamed(name: string, meanings: readonly string[], open: readonly Conflict[]): Conflict[] {
+function conflictsNamed(name: string, meanings: readonly string[], open: readonly ConflictRecord[]): ConflictRecord[] {
   for (const meant of meanings) {
     const found = open.filter(
       ({ path, rej }) => rej === meant || `${path}/`.startsWith(`${meant}/`) || /^\.?$/.test(meant),

@@ -55,7 +55,7 @@ const treelayLockSchema = v.object({ lineage: v.pipe(v.array(v.string()), v.nonE
 
 export type StateSource = v.InferOutput<typeof sourceSchema>;
 export type StateLock = v.InferOutput<typeof lockSchema>;
-export type Conflict = StateLock["conflicts"][number];
+export type ConflictRecord = StateLock["conflicts"][number];
 
 export const REPAIR = `Restore ${STATE_DIRECTORY} from git. Failing that, delete it: the next first run overwrites nothing.`;
 
@@ -77,7 +77,7 @@ export function checkManageable(path: string, file: string): void {
   throw new ReconcileError("unsafe", { file, message, hint: "Use another path." });
 }
 
-export function checkConflict({ path, rej }: Conflict, file: string): void {
+export function checkConflict({ path, rej }: ConflictRecord, file: string): void {
   checkManageable(path, file);
   if (rej === undefined) return;
   checkManageable(rej, file);

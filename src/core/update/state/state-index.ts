@@ -5,7 +5,14 @@ import { remember } from "../../memo.js";
 import { STATE_DIRECTORY } from "../../paths.js";
 import { type Entry, entryAt, MODE, type Mode, sha256, type Tree } from "../../tree.js";
 import { indexFile } from "./slots.js";
-import { type Conflict, checkConflict, checkManageable, damaged, printLines, readStateJson } from "./state-files.js";
+import {
+  type ConflictRecord,
+  checkConflict,
+  checkManageable,
+  damaged,
+  printLines,
+  readStateJson,
+} from "./state-files.js";
 import { parseUndo, printableUndo, type Undo } from "./undo-record.js";
 
 /** What the template last produced at one path. */
@@ -37,7 +44,7 @@ export interface StateRow {
   rev: number;
   /** Absent where the template has no file, or no longer has one. */
   file?: BaselineFile;
-  conflict?: Conflict;
+  conflict?: ConflictRecord;
   undo?: Undo;
 }
 

@@ -10,7 +10,7 @@ import { readFromPack } from "./pack.js";
 import { CONFLICTS, indexFile, isGroupSlot, MAIN, packFile } from "./slots.js";
 import {
   ANSWERS_FILE,
-  type Conflict,
+  type ConflictRecord,
   GROUPS_FILE,
   LOCK_FILE,
   REPAIR,
@@ -32,7 +32,7 @@ import {
 } from "./state-index.js";
 import { hasHistory, type Undo } from "./undo-record.js";
 
-export { type Conflict, damaged, LOCK_FILE, readAnswers, readLock, type StateSource } from "./state-files.js";
+export { type ConflictRecord, damaged, LOCK_FILE, readAnswers, readLock, type StateSource } from "./state-files.js";
 export type { BaselineFile } from "./state-index.js";
 
 /** What tells whether a repo is behind. */
@@ -55,7 +55,7 @@ export const STATE_FILES = [LOCK_FILE, ANSWERS_FILE, ...[MAIN, CONFLICTS].map(in
 export function summarize(rows: ReadonlyMap<string, StateRow>): Summary & Pick<State, "files" | "undo"> {
   const files = new Map<string, BaselineFile>();
   const undo = new Map<string, Undo>();
-  const conflicts: Conflict[] = [];
+  const conflicts: ConflictRecord[] = [];
   rows.forEach((row, path) => {
     if (row.file) files.set(path, row.file);
     if (row.undo) undo.set(path, row.undo);
