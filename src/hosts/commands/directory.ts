@@ -38,7 +38,7 @@ function readMergeOptions(values: OptionValues<typeof mergeOptions>) {
 async function runUpdate(target: UpdateOptions, values: OptionValues<typeof updateOptions>, context: Context) {
   const { updateDirectory } = await import("../../operations/directory/update.js");
   const { updateView } = await import("../../report/views/update.js");
-  (await import("../engine-tuning.js")).optimiseOnlyHotCode("directory");
+  (await import("../engine-tuning.js")).optimiseOnlyHotCode();
   const { "adopt-from": adoptFrom, "dry-run": dryRun } = values;
   return updateView(await updateDirectory({ ...target, ...readMergeOptions(values), adoptFrom, dryRun }, context));
 }

@@ -39,7 +39,7 @@ export const fleetCommands = [
     async run(_, { check = false, "dry-run": dryRun, "frozen-lockfile": frozen, ...options }, context) {
       const { reconcile } = await import("../../operations/fleet/reconcile.js");
       const { fleetView } = await import("../../report/views/fleet.js");
-      (await import("../engine-tuning.js")).optimiseOnlyHotCode("fleet");
+      (await import("../engine-tuning.js")).optimiseOnlyHotCode();
       return fleetView(await reconcile({ ...options, frozen, dryRun: dryRun || check }, context), check);
     },
   }),
@@ -61,7 +61,7 @@ export const fleetCommands = [
     async run(_, { check = false, html, "frozen-lockfile": frozen, ...options }, context) {
       const { audit } = await import("../../operations/audit/audit.js");
       const { auditView } = await import("../../report/views/audit.js");
-      (await import("../engine-tuning.js")).optimiseOnlyHotCode("fleet");
+      (await import("../engine-tuning.js")).optimiseOnlyHotCode();
       const report = await audit({ ...options, frozen, html }, context);
       return auditView(report, check);
     },

@@ -8,6 +8,7 @@ import { type OnError, raise, tolerate } from "../../on-error.js";
 import type { Entry } from "../../tree.js";
 import type { Graph, GraphLayer } from "../graph/graph.js";
 import { type Selector, selector } from "../graph/selector.js";
+import { memoiseByReads, resultOf } from "../render/memoise-by-reads.js";
 import type { ChosenBy } from "../report.js";
 import { asText } from "../variables/declaration.js";
 import type { NamedValues, Values } from "../variables/variables.js";
@@ -103,7 +104,19 @@ export interface Composition {
  */
 export function compose(graph: Graph, values: Values, onError?: OnError): Composition {
   if (!onError) checkConcrete(graph);
-  const report = withoutSecrets(values, onError ?? raise);
+  const isPlain = !onError && values.secrets.size === 0;
+  const output = isPlain
+    ? resultOf(sharedOutput(graph)(values.scope))
+    : outputOf(graph, values, withoutSecrets(values, onError ?? raise));
+  return { ...output, answers: values.answers(), values, withValues: (other) => compose(graph, other, () => {}) };
+}
+
+/** Satellites that agree on all that a template reads share its whole output. */
+const sharedOutput = memoize((graph: Graph) =>
+  memoiseByReads((scope) => outputOf(graph, { scope, secrets: new Set() }, raise)),
+);
+
+function outputOf(graph: Graph, values: Pick<Values, "scope" | "secrets">, report: OnError) {
   const stepsByPath = new Map<string, SourcedStep[]>();
   const rendered = gather(graph.layers, (layer) => renderLayer(layer, values, report));
   for (const [index, layer] of graph.layers.entries()) {
@@ -132,11 +145,10 @@ export function compose(graph: Graph, values: Values, onError?: OnError): Compos
       files.set(path, hasBlocks ? withBlocks(path, output, live(), rules.isOnce(path)) : output);
     } else if (contributions.some(({ entry }) => entry)) deleted.set(path, contributions);
   });
-  const withValues = (other: Values) => compose(graph, other, () => {});
   const skipped = rendered.flatMap((each) => each.skipped);
   // The blocks of a file that is written once are kept up.
   const isOnce = (path: string) => rules.isOnce(path) && !files.get(path)?.blocks;
-  return { files, deleted, skipped, ...rules, isOnce, answers: values.answers(), values, withValues };
+  return { files, deleted, skipped, ...rules, isOnce };
 }
 
 export function checkConcrete({ layers }: Graph): void {

@@ -28,7 +28,11 @@ function rankOf(step: LayerStep): number {
 }
 
 /** What each file of a layer does with these values, in the order in which they act. */
-export function renderLayer(layer: GraphLayer, { scope, secrets }: Values, onError: OnError) {
+export function renderLayer(
+  layer: GraphLayer,
+  { scope, secrets }: Pick<Values, "scope" | "secrets">,
+  onError: OnError,
+) {
   const skipped: SkippedStep[] = [];
   const plain = new Map<string, string>();
   const steps: SourcedStep[] = [];
