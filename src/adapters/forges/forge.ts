@@ -120,6 +120,9 @@ export type Signer = (
 ) => Promise<string | undefined>;
 
 /** An open pull request in any repo, as a search gives it. That may be a little out of date. */
+/** Gitea's search cannot tell merged from closed. */
+export type SearchedState = "open" | "merged";
+
 export interface FoundPullRequest {
   location: string;
   number: number;
@@ -150,8 +153,11 @@ export interface ForgeRepo {
   listFiles?(request: FilesRequest): Promise<FileListings>;
   /** How far an open pull request has come. Shares requests as `survey` does. Absent on a plain git remote. */
   progressOf?(pullRequest: number): Promise<Progress>;
-  /** The open pull requests that the token's user has opened, in any repo. The repos of one token share the promise. */
-  searchPullRequests?(): Promise<FoundPullRequest[]>;
+  /**
+   * The pull requests that the token's user has opened, in any repo: the open ones, or the last 1,000 that are done
+   * with. The repos of one token share the promise.
+   */
+  searchPullRequests?(state: SearchedState): Promise<FoundPullRequest[]>;
   /** Absent on a plain git remote, where the pushed branch is all the pull request there is. */
   readonly api?: ForgeApi;
   /** What the token may do, for pull requests into `base`. It only reads. Absent on a plain git remote. */

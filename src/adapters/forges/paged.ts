@@ -7,3 +7,6 @@ export async function find<T>(items: AsyncIterable<T>, fits: (item: T) => boolea
 export async function* mapItems<T, U>(items: AsyncIterable<T>, convert: (item: T) => U): AsyncGenerator<U> {
   for await (const item of items) yield convert(item);
 }
+
+/** GitHub's search ends there, and the other forges are held to the same for what is merged. */
+export const MOST_FOUND = 1000;

@@ -1,6 +1,7 @@
 import type { ForgeRepo, Survey } from "../../adapters/forges/forge.js";
 import { ReconcileError } from "../../core/errors.js";
 import { repoOf, type Satellite } from "../../core/fleet/catalog/catalog.js";
+import { isMorePublic } from "../../core/fleet/catalog/discover.js";
 import { branchesOf, groupsOf } from "../../core/fleet/catalog/groups.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
 import { changeId, isCurrent } from "../../core/fleet/plan.js";
@@ -10,6 +11,7 @@ import { runWithLoads } from "../../core/need.js";
 import { readMark } from "../../core/pull-request/marks.js";
 import { readSummary } from "../../core/update/state/state.js";
 import { pathsToCheck } from "../../core/update/up-to-date.js";
+import { visibilityOf } from "../access/visibility.js";
 import { assess, offeredNow, pullsOf } from "./assess.js";
 import { ForgeFileTree, NeedsFetch, needFetch, type SurveyPaths, USUAL_PATHS } from "./forge-file-tree.js";
 import type { FleetRun } from "./run.js";
@@ -54,6 +56,7 @@ export async function checkSatellite(
     run.context.warn({ ...satellite.position, message, hint: "Update its entry." });
   }
   if (survey.archived) return { ...check, result: { status: "skipped", reason: "The repo is archived." } };
+  await refuseTakenName(run, satellite, check);
   if (!forge.api || pullsOf(survey).open.length > 0 || survey.empty) return check;
 
   const read = (): SatelliteCheck => {
@@ -72,6 +75,24 @@ export async function checkSatellite(
     // The plan meets any fault in the repo's own files again, with all of them at hand.
     if (thrown instanceof NeedsFetch || (thrown instanceof ReconcileError && thrown.isBadInput)) return check;
     throw thrown;
+  });
+}
+
+/**
+ * A forge stops following a rename when another repo takes the old name. A first pull request there would show the
+ * template to all who can read that repo.
+ */
+async function refuseTakenName(run: FleetRun, satellite: Satellite, { forge, survey }: SatelliteCheck): Promise<void> {
+  const visibility = visibilityOf(survey);
+  const isKnown = survey.movedTo !== undefined || Object.values(pullsOf(survey)).flat().length > 0;
+  if (!run.strays || isKnown || visibility === "private") return;
+  if (!isMorePublic(visibility, await runWithLoads(run.policyVisibility))) return;
+  const former = await run.strays.formerHolder(satellite, forge);
+  if (former === undefined) return;
+  throw new ReconcileError("refused", {
+    ...satellite.position,
+    message: `The repo that was ${satellite.anchor.location} is now ${former}, and a more public one has its name.`,
+    hint: `Update the entry. To govern the new repo too, keep the entry and list ${former} as well.`,
   });
 }
 

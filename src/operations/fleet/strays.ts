@@ -1,4 +1,4 @@
-import type { ForgeRepo, FoundPullRequest, Survey } from "../../adapters/forges/forge.js";
+import type { ForgeRepo, FoundPullRequest, SearchedState, Survey } from "../../adapters/forges/forge.js";
 import { groupBy } from "../../core/collections.js";
 import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog/catalog.js";
@@ -15,6 +15,8 @@ import { pullsOf } from "./assess.js";
 const LEFT = "left";
 
 const LEFT_TEXT = "**This repo has left the policy's catalog, so this request is no longer kept up to date.**\n\n";
+
+const isSame = (one: string | undefined, other: string) => one?.toLowerCase() === other.toLowerCase();
 
 type ByRepo = ReadonlyMap<string, FoundPullRequest[]>;
 
@@ -34,7 +36,7 @@ export class Strays {
 
   /** Starts the search with this repo's token, and gives our open pull requests by location, in lower case. */
   async search(forge: Satellite["forge"], repo: ForgeRepo): Promise<ByRepo> {
-    const search = repo.searchPullRequests?.();
+    const search = repo.searchPullRequests?.("open");
     if (!search) return new Map();
     const start = async () => {
       const ours = (await this.#tolerate(() => search))?.filter(({ body }) => this.#isOurs(body));
@@ -48,6 +50,19 @@ export class Strays {
     const known = new Set(pullsOf(survey).open.map(({ number }) => number));
     const unknown = found.filter(({ number }) => !known.has(number));
     return (await this.#tolerate(() => Promise.all(unknown.map((pull) => pull.branch())))) ?? [];
+  }
+
+  /**
+   * Where the repo is now that had this entry's name, if that is another one and the catalog does not list it. The
+   * marks of our pull requests there still have the name.
+   */
+  async formerHolder({ forge, anchor }: Satellite, repo: ForgeRepo): Promise<string | undefined> {
+    const search = (state: SearchedState) => this.#tolerate(async () => repo.searchPullRequests?.(state));
+    const found = (await Promise.all([search("open"), search("merged")])).flatMap((each) => each ?? []);
+    const isListed = (location: string) =>
+      this.policy.satellites.some((each) => each.forge.url === forge.url && isSame(each.anchor.location, location));
+    const hadName = ({ body }: FoundPullRequest) => isSame(readMark(body)?.at, anchor.location) && this.#isOurs(body);
+    return found.find((pull) => hadName(pull) && !isListed(pull.location))?.location;
   }
 
   /** Turns auto-merge off in repos that have left the catalog. Their pull requests stay, for their owners to decide. */

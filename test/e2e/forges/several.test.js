@@ -107,6 +107,17 @@ describe.each(FORGES)("several pull requests on %s", (_, start) => {
     expect(await open()).toMatchObject([{ autoMerge: true }]);
   });
 
+  it("shows nothing to a public repo that has taken a satellite's old name, until the catalog knows of both", async () => {
+    const { forge, at, reconcile, configure } = await setUp();
+    await forge.rename(at, "core");
+    const taker = await forge.createRepo(at);
+    await forge.makePublic(at);
+    expect(await reconcile()).toEqual({ api: expect.stringMatching(/^failed: .*is now .*core, and a more public/) });
+    expect(await taker.tip(BRANCH)).toBeUndefined();
+    await configure({}, { api: {}, core: {} });
+    expect(await reconcile()).toMatchObject({ api: "opened" });
+  });
+
   it("fails the old name of a repo that is listed under both, and pushes nothing again", async () => {
     const { forge, at, reconcile, configure, changeTemplate } = await setUp();
     await forge.rename(at, "core");

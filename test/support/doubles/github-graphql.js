@@ -139,7 +139,7 @@ export async function answerGraphQL({ world, url, maxRepos, isLate }, caller, { 
         .flatMap((repo) =>
           world
             .pulls(repo)
-            .filter((pull) => pull.state === "open" && pull.author === author)
+            .filter((pull) => text.includes(`is:${pull.state}`) && pull.author === author)
             .map((pull) => ({
               ...pullNode(repo, pull),
               __typename: "PullRequest",

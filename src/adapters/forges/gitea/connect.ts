@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { memoize, once } from "../../../core/memo.js";
+import { memoize, once, remember } from "../../../core/memo.js";
 import { Api, hasStatus, retrying, unless } from "../../http/api.js";
 import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring } from "../ensure.js";
-import type { PullRequestSpec } from "../forge.js";
+import type { PullRequestSpec, SearchedState } from "../forge.js";
 import { issueEndpoints } from "../issues.js";
 import { notReadyIf } from "../not-ready.js";
 import { find } from "../paged.js";
@@ -28,7 +28,7 @@ export function connect(connection: Connection): Forge {
   });
   const survey = giteaSurveyor(api, connection);
   const whoAmI = once(async () => (await api.get("/user", v.object({ login: v.string() }))).login);
-  const search = once(() => searchPullRequests(api));
+  const searches = new Map<SearchedState, ReturnType<typeof searchPullRequests>>();
   return (location) => {
     const address = new Address(connection, location);
     return {
@@ -36,7 +36,7 @@ export function connect(connection: Connection): Forge {
       survey: (request) => survey(address, request),
       listFiles: (request) => listFiles(api, { ...request, address }),
       progressOf: async (number) => (await import("./progress.js")).giteaProgress(api, { address, number }),
-      searchPullRequests: search,
+      searchPullRequests: (state) => remember(searches, state, () => searchPullRequests(api, state)),
       api: ensuring(endpoints(api, address, whoAmI), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
       lister: async () => (await import("./listing.js")).giteaLister(api),

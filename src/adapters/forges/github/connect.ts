@@ -1,10 +1,11 @@
 import * as v from "valibot";
 import type { Problem } from "../../../core/errors.js";
-import { once } from "../../../core/memo.js";
+import { once, remember } from "../../../core/memo.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import { type Api, type HttpError, hasStatus } from "../../http/api.js";
 import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring } from "../ensure.js";
+import type { SearchedState } from "../forge.js";
 import { GraphClient } from "../graphql.js";
 import { issueEndpoints } from "../issues.js";
 import { notReadyIf } from "../not-ready.js";
@@ -122,7 +123,7 @@ export function connect(connection: Connection): Forge {
     async () => (await graph.whole("{ viewer { login } }", {}, v.object({ viewer: User }))).viewer.login,
   );
   const signerOf = githubSigners(api, connection);
-  let search: ReturnType<typeof searchPullRequests> | undefined;
+  const searches = new Map<SearchedState, ReturnType<typeof searchPullRequests>>();
   return (location) => {
     const address = new Address(connection, location);
     return {
@@ -131,12 +132,10 @@ export function connect(connection: Connection): Forge {
       isBatched: true,
       listFiles: (request) => listFiles({ ...request, address }),
       progressOf: async (number) => (await progress())({ address, number }),
-      searchPullRequests() {
+      searchPullRequests(state) {
         // All jobs on GitHub act as one user, and each may write only to its own repo.
-        search ??= whoAmI().then((login) =>
-          searchPullRequests(graph, login, credential.isBuiltIn ? location : undefined),
-        );
-        return search;
+        const repo = credential.isBuiltIn ? location : undefined;
+        return remember(searches, state, async () => searchPullRequests(graph, await whoAmI(), state, repo));
       },
       api: ensuring(endpoints({ api, graph, whoAmI, signerOf }, address, connection), connection),
       rights: async () => (await import("./rights.js")).readRights(api, address, credential),

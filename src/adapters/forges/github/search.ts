@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { FoundPullRequest } from "../forge.js";
+import type { FoundPullRequest, SearchedState } from "../forge.js";
 import type { GraphClient } from "../graphql.js";
 import { allNodes, PageInfo } from "../listing.js";
 
@@ -19,14 +19,16 @@ const Pull = v.object({
 
 const Result = v.object({ search: v.object({ pageInfo: PageInfo, nodes: v.array(v.nullable(Pull)) }) });
 
-/** A search ends after 1,000 results, so those that no run has touched for longest come first. */
+/** A search ends after 1,000 results, so the open ones that no run has touched for longest come first. */
 export async function searchPullRequests(
   graph: GraphClient,
   login: string,
+  state: SearchedState,
   repo?: string,
 ): Promise<FoundPullRequest[]> {
   const author = login.replace(/^(.+)\[bot\]$/, "app/$1");
-  const search = `is:pr is:open archived:false author:${author} sort:updated-asc${repo ? ` repo:${repo}` : ""}`;
+  const which = state === "open" ? "is:open archived:false sort:updated-asc" : "is:merged sort:updated-desc";
+  const search = `is:pr author:${author} ${which}${repo ? ` repo:${repo}` : ""}`;
   const pulls = await allNodes(async (page) => (await graph.once(QUERY, { search, ...page }, Result)).search);
   return (pulls ?? [])
     .filter((pull) => pull !== null)

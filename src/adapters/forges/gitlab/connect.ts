@@ -1,11 +1,11 @@
 import * as v from "valibot";
 import { type Problem, ReconcileError } from "../../../core/errors.js";
-import { memoize, once } from "../../../core/memo.js";
+import { memoize, once, remember } from "../../../core/memo.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import { Api, type HttpError, unless } from "../../http/api.js";
 import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring, type Post, type Posts } from "../ensure.js";
-import type { PullRequestSpec } from "../forge.js";
+import type { PullRequestSpec, SearchedState } from "../forge.js";
 import { GraphClient } from "../graphql.js";
 import { notReadyIf, retryUntilReady } from "../not-ready.js";
 import { find, mapItems } from "../paged.js";
@@ -107,7 +107,7 @@ export function connect(connection: Connection): Forge {
       async (name: string) => (await api.get(`/users?username=${encodeURIComponent(name)}`, v.array(User)))[0],
     ),
   };
-  const search = once(() => searchPullRequests(api));
+  const searches = new Map<SearchedState, ReturnType<typeof searchPullRequests>>();
   return (location) => {
     const address = new Address(connection, location);
     return {
@@ -116,7 +116,7 @@ export function connect(connection: Connection): Forge {
       isBatched: true,
       listFiles: (request) => listFiles({ ...request, address }),
       progressOf: async (number) => (await progress())({ address, number }),
-      searchPullRequests: search,
+      searchPullRequests: (state) => remember(searches, state, () => searchPullRequests(api, state)),
       api: ensuring(endpoints(server, address), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
       lister: async () => (await import("./listing.js")).gitlabLister(graph),
