@@ -5,7 +5,7 @@ import { MANAGED_FILE } from "../paths.js";
 import type { Revision } from "../pull-request/branch.js";
 import type { FileLists, MarkedFile } from "../pull-request/file-list.js";
 import { digest, readMark } from "../pull-request/marks.js";
-import type { PullRequest } from "../pull-request/proposal.js";
+import type { PullRequest, PullRequestBranch } from "../pull-request/proposal.js";
 import { entryAt, type Tree } from "../tree.js";
 import { readLock, readRevs, readRows } from "../update/state/state.js";
 import { STATE_VERSION } from "../update/state/state-files.js";
@@ -34,6 +34,8 @@ export interface DeclineInput {
   base: Tree;
   baseName: string | undefined;
   offers: readonly Offer[];
+  /** Ours, by name. One that no offer has is left over from other settings. */
+  branches: ReadonlyMap<string, PullRequestBranch>;
   /** The paths that the repo lacks, as a mark would record them. */
   pending: ReadonlyMap<string, MarkedFile>;
   /**
@@ -47,7 +49,11 @@ export interface DeclineInput {
 export function declinesOf(input: DeclineInput): Map<string, Decline[]> {
   const declines = new Map<string, Decline[]>();
   if (input.pending.size === 0) return declines;
-  for (const [path, decline] of [...fromMarks(input), ...fromCommits(input)]) {
+  const marked = fromMarks(input);
+  const reverted = new Set(marked.flatMap(([path, { kind, file }]) => (kind === "reverted" && file.id ? path : [])));
+  // Reverts apply cleanly only from the newest back, so one among the last few merges may have older ones behind it.
+  const committed = fromCommits(input, reverted.size > 0 || isInDoubt(input));
+  for (const [path, decline] of [...marked, ...committed.filter(([path]) => !reverted.has(path))]) {
     remember(declines, path, () => []).push(decline);
   }
   return declines;
@@ -55,9 +61,11 @@ export function declinesOf(input: DeclineInput): Map<string, Decline[]> {
 
 type Found = [path: string, decline: Decline];
 
-function fromMarks({ desired, base, baseName, offers, pending }: DeclineInput): Found[] {
-  const pulls = offers.flatMap(({ group, branch: { open, closed, merged } }) => {
-    const listed = (state: string) => (pull: PullRequest) => ({ ...pull, state, group: group.name });
+function fromMarks({ desired, base, baseName, offers, branches, pending }: DeclineInput): Found[] {
+  const pulls = [...branches.values()].flatMap((branch) => {
+    const { open, closed, merged } = branch;
+    const group = offers.find((offer) => offer.branch === branch)?.group.name ?? null;
+    const listed = (state: string) => (pull: PullRequest) => ({ ...pull, state, group });
     const delivered = merged.filter((pull) => pull.base === baseName);
     return [
       ...(open ? [open] : []).map(listed("open")),
@@ -113,9 +121,8 @@ function isInDoubt({ desired, base, offers }: DeclineInput): boolean {
   return mark.change !== digest(lock.output, entryAt(base, MANAGED_FILE)?.id, cache);
 }
 
-function fromCommits(input: DeclineInput): Found[] {
-  const { desired, base, pending, stateEdits } = input;
-  const edits = isGoverned(base) ? stateEdits(isInDoubt(input)) : [];
+function fromCommits({ desired, base, pending, stateEdits }: DeclineInput, inDoubt: boolean): Found[] {
+  const edits = isGoverned(base) ? stateEdits(inDoubt) : [];
   // A state that was deleted and made again counts from the start.
   const gap = edits.findIndex(({ commit }) => !isGoverned(commit.tree));
   const revsNow = readRevs(base);
