@@ -17,9 +17,20 @@ const HARMLESS =
   /[$%{(*`]|^[!^~>=]|^v?\d+\.\d|^[A-Z]+(_[A-Z]+)+$|^(process|os|env|secrets|var)\.|example|change_?me|your|dummy|xxx|^(password|secret|root|test|not|un|used|postgres|required|optional|inherit|default|\W|_)+$/;
 const SHORTEST = 7;
 
+/** A whole value of letters and digits, whatever its key. */
+const LONG_VALUES = /[:=>][ \t]*["']?([A-Za-z\d]{24,})(?=["'<,;\s]|$)/g;
+
+/** A name changes case at each word, and a hash never. Random text does so every few characters, with digits between. */
+const looksRandom = (value: string) =>
+  /[a-z]/.test(value) &&
+  /\d[A-Za-z]/.test(value) &&
+  /[G-Z]/.test(value) &&
+  (value.match(/[a-z]+|[A-Z]+|\d+/g)?.length ?? 0) >= value.length / 2;
+
 /** Errs towards yes: a file that is left out by mistake can be added, and a leak cannot be undone. */
 export function mayHoldSecret(text: string): boolean {
   if (TOKENS.some((token) => token.test(text))) return true;
+  if ([...text.matchAll(LONG_VALUES)].some(([, value = ""]) => looksRandom(value))) return true;
   return [...text.matchAll(ASSIGNMENTS)].some(([, assigned, inAddress]) => {
     const value = assigned ?? inAddress ?? "";
     return value.length >= SHORTEST && !HARMLESS.test(value);
