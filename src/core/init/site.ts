@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import type { ForgeSettings } from "../config/schema.js";
 import { isLocalUrl } from "../git-address.js";
 
-export type ForgeKind = ForgeSettings["provider"];
+/** Spelt out, because the library's types reach this file and must not reach the config's schema. */
+export type ForgeKind = "github" | "gitlab" | "gitea" | "forgejo" | "git";
 
 /** Where a new repo lives. */
 export interface Site {

@@ -4,7 +4,8 @@ import type { FileChange } from "../update/report.js";
 import { needsReview } from "./auto-merge.js";
 import { type Branch, holdsPeopleWork, type Revision, unmerged } from "./branch.js";
 import { readMark } from "./marks.js";
-import type { ChangePlan, DeliveryResult, Proposal, PullRequest, PullRequestBranch } from "./proposal.js";
+import type { ChangePlan, Proposal, PullRequest, PullRequestBranch } from "./proposal.js";
+import type { DeliveryResult } from "./result.js";
 import { afterMerge, differencesFrom, type Fork, lostRenames, replayOnto } from "./tree-merge.js";
 
 /** A commit to make: `writes` on the tree of `parent`. One that `joins` our branch's tip is a merge commit. */

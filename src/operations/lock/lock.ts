@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { writePinFile } from "../../adapters/disk/pin-file.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Drift, Lock, PinChange } from "../../core/pins/lock.js";
-import type { DeliveryResult } from "../../core/pull-request/proposal.js";
+import type { DeliveryResult } from "../../core/pull-request/result.js";
 import type { Context } from "../context.js";
 import { openLockRoot } from "./root.js";
 

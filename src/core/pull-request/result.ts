@@ -1,0 +1,10 @@
+// The library's types reach this file, so it may import no schema.
+
+export interface DeliveryResult {
+  status: "in-sync" | "would-update" | "opened" | "pending" | "updated" | "conflict" | "declined";
+  /** The branch that has the change, or would get it. */
+  branch: string | null;
+  url: string | null;
+  /** Why, where the status does not say it all. */
+  reason?: string;
+}
