@@ -10,8 +10,8 @@ import { layersOf } from "../../core/layers/compose/compose.js";
 import type { ChangePlan } from "../../core/pull-request/proposal.js";
 import { CONFLICTS } from "../../core/update/state/slots.js";
 import { pullRequestBody } from "../../report/pull-request.js";
+import { visibilityOf } from "../access/visibility.js";
 import type { FleetRun } from "./run.js";
-import { visibilityOf } from "./visibility.js";
 
 /** The settings and text of a satellite's pull requests. Only a title or text that gets written loads the history. */
 export function presenter(run: FleetRun, desired: DesiredState, survey: Survey): Present {

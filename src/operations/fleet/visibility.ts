@@ -1,1 +1,0 @@
-export { visibilityOf } from "../access/visibility.js";
