@@ -4,7 +4,8 @@ import { holdsPeopleWork } from "../pull-request/branch.js";
 import type { MarkedFile } from "../pull-request/file-list.js";
 import { readMark } from "../pull-request/marks.js";
 import type { PullRequestBranch } from "../pull-request/proposal.js";
-import { readRevs } from "../update/state/state.js";
+import { readRows } from "../update/state/state.js";
+import { contentKey } from "../update/state/state-index.js";
 import type { Group } from "./catalog/groups.js";
 import type { DesiredState } from "./desired-state.js";
 import { desiredId, hasReceived } from "./plan.js";
@@ -30,12 +31,16 @@ export function offerOf(desired: DesiredState, group: Group, branch: PullRequest
   const hasPeopleWork = holdsPeopleWork(branch.commits);
   const commits = branch.isOpen || hasPeopleWork ? branch.commits : undefined;
   const marked = readMark(branch.open?.body)?.lists?.files;
-  const revs = once(
+  const rows = once(
     () =>
       commits &&
-      ([readRevs(hasPeopleWork ? commits.lastShared() : commits.forkPoint), readRevs(commits.tip.tree)] as const),
+      [hasPeopleWork ? commits.lastShared() : commits.forkPoint, commits.tip.tree].map((tree) => readRows(tree)),
   );
-  const movesBaseline = (path: string) => revs()?.[0](path) !== revs()?.[1](path);
+  const movesBaseline = (path: string) => {
+    const [before, after] = rows()?.map((each) => each.get(path)) ?? [];
+    // In format 1 every `rev` is 0.
+    return before?.rev !== after?.rev || contentKey(before?.file) !== contentKey(after?.file);
+  };
   // The mark saves reading the branch's state. It says nothing of what a person did, and a plain remote has none.
   const has = (path: string) =>
     marked?.has(path) || ((!marked || hasPeopleWork) && (commits?.changes.has(path) || movesBaseline(path)));
