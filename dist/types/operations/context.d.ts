@@ -58,7 +58,7 @@ export interface Context {
     ask?(question: Question): Promise<string>;
 }
 /** A context that reads this process's surroundings, and stays silent unless told how to speak. */
-export declare function createContext(given?: Partial<Context>): Context;
+export declare function createContext(overrides?: Partial<Context>): Context;
 /** A `warn` that passes each message on only the first time. */
 export declare function warnOnce(context: Context): Context["warn"];
 /** A context that warns once of each thing, with the secrets that it has masked so far. */
@@ -66,3 +66,5 @@ export declare function trackingSecrets(host: Context): {
     context: Context;
     secrets: ReadonlySet<string>;
 };
+/** Whether the checkout may be a change that nobody has reviewed. Such a change may name nothing of the runner's. */
+export declare const mayHoldChange: (job: Job | undefined) => boolean;

@@ -18,7 +18,7 @@ export interface AuditedPullRequest {
     unread?: true;
 }
 /** How one file differs. */
-export interface Difference {
+interface Difference {
     path: string;
     /** The hunks of a unified diff from the template's file to the repo's. */
     diff: string;
@@ -58,7 +58,7 @@ export interface Deviation {
     others?: number;
 }
 /** A conflict that several repos have. */
-export interface AuditedConflict {
+interface AuditedConflict {
     path: string;
     keys: string[];
     satellites: string[];
@@ -85,3 +85,4 @@ export interface AuditReport {
 export declare const differs: ({ state }: {
     state: FileState;
 }) => boolean;
+export {};

@@ -1,5 +1,5 @@
 import type { Problem } from "../errors.js";
-import type { DeliveryResult } from "../pull-request/proposal.js";
+import type { DeliveryResult } from "../pull-request/result.js";
 import type { FileChange } from "../update/report.js";
 export type Status = DeliveryResult["status"] | "skipped" | "deferred" | "failed";
 /** What a change to the policy does to one satellite, apart from what was pending there already. */

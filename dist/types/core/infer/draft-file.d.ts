@@ -1,6 +1,6 @@
 import { type Mode } from "../tree.js";
+import type { Copies, SourceRepo } from "./copies.js";
 import type { Variables } from "./variables.js";
-import type { Copies, SourceRepo } from "./versions.js";
 /** A file of the template. */
 export interface DraftFile {
     path: string;

@@ -1,26 +1,26 @@
+import { type SourceRepo } from "./copies.js";
 import { type DraftFile } from "./draft-file.js";
-import { type Family } from "./families.js";
+import { type RepoFamily } from "./families.js";
 import { type Reason } from "./kinds.js";
 import { type NameForm } from "./names.js";
 import { Variables } from "./variables.js";
-import { type SourceRepo } from "./versions.js";
-export interface Layer {
+export interface DraftLayer {
     /** Its directory in `templates/`. */
     name: string;
     files: DraftFile[];
     /** Those that get the layer. One that is not among a file's holders excludes that file. */
     repos: readonly SourceRepo[];
 }
-export interface Stack extends Family {
-    template: Layer;
-    mixins: Layer[];
+export interface DraftStack extends RepoFamily {
+    template: DraftLayer;
+    mixins: DraftLayer[];
     variables: Variables;
     forms: readonly NameForm[];
 }
 export interface Draft {
-    stacks: Stack[];
+    stacks: DraftStack[];
     /** What several stacks have in common. Their templates inherit from it. */
-    base: Layer | undefined;
+    base: DraftLayer | undefined;
     /** Paths that several repos have and no layer gives, and single copies that may hold a secret. */
     leftOut: Array<{
         path: string;

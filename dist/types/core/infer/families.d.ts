@@ -1,12 +1,12 @@
-import { type SourceRepo } from "./versions.js";
+import { type SourceRepo } from "./copies.js";
 /** Repos that one template can serve. */
-export interface Family {
+export interface RepoFamily {
     name: string;
     repos: SourceRepo[];
 }
 export declare const comparedPaths: (repos: readonly SourceRepo[]) => string[];
 /** Groups repos by the files that they have alike. The `strays` are like no other. */
 export declare function findFamilies(repos: readonly SourceRepo[]): {
-    families: Family[];
+    families: RepoFamily[];
     strays: SourceRepo[];
 };

@@ -1,4 +1,4 @@
-import type { SourceRepo } from "./versions.js";
+import type { SourceRepo } from "./copies.js";
 export type ValuesByRepo = ReadonlyMap<SourceRepo, string>;
 export interface Variable {
     /** What it would be called if no other had that name. */

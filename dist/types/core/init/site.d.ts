@@ -1,5 +1,5 @@
-import type { ForgeSettings } from "../config/schema.js";
-export type ForgeKind = ForgeSettings["provider"];
+/** Spelt out, because the library's types reach this file and must not reach the config's schema. */
+export type ForgeKind = "github" | "gitlab" | "gitea" | "forgejo" | "git";
 /** Where a new repo lives. */
 export interface Site {
     provider: ForgeKind;

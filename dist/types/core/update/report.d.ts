@@ -48,7 +48,7 @@ export interface ConflictHunk {
 }
 /** Whether the update writes or deletes something for this file. */
 export declare const isWritten: ({ change }: FileChange) => boolean;
-export interface VersionRace {
+interface VersionRace {
     /** What it is the version of, such as a package or an action. */
     name: string;
     /** The JSON pointer of its key, or "" in a file that merges by lines. */
@@ -91,3 +91,4 @@ export interface ResolveReport {
     /** All that are still open. */
     conflicts: string[];
 }
+export {};

@@ -16,7 +16,7 @@ export declare function checkLocation(location: string, flag: string): string;
 /** Where the repo in `directory` lives: by the options, else by `origin`, else by asking. `nearby` is a repo on its forge. */
 export declare function findSite(directory: string, options: SiteOptions, nearby: string | undefined, context: Context): Promise<{
     site: {
-        provider: "forgejo" | "git" | "gitea" | "github" | "gitlab";
+        provider: ForgeKind;
         url: string;
         location: string;
         branch: string;

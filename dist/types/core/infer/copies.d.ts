@@ -13,7 +13,7 @@ export interface SourceRepo {
     files: ReadonlyMap<string, Entry>;
 }
 /** One repo's copy of a file. */
-export interface Version {
+export interface FileCopy {
     repo: SourceRepo;
     entry: Entry;
     /** As written, without line ends. */
@@ -24,17 +24,17 @@ export interface Version {
 }
 /** The copies of a file that are alike, and others that are near enough to take its changes. */
 export interface Copies {
-    versions: readonly Version[];
-    distant: readonly Version[];
+    versions: readonly FileCopy[];
+    distant: readonly FileCopy[];
 }
 /** The copies of a file in groups that are alike, the largest first, and the repos whose copy cannot be used. */
-export declare function compareVersions(path: string, repos: readonly SourceRepo[], forms: readonly NameForm[]): {
-    versions: Version[];
-    groups: Version[][];
+export declare function compareCopies(path: string, repos: readonly SourceRepo[], forms: readonly NameForm[]): {
+    versions: FileCopy[];
+    groups: FileCopy[][];
     refused: {
         repo: SourceRepo;
         reason: Reason;
     }[];
 };
 /** The forms of a file that at least `enough` repos have: the most common, and those that are far from it. */
-export declare function formsOf(path: string, versions: readonly Version[], groups: readonly Version[][], enough: number): Copies[];
+export declare function formsOf(path: string, versions: readonly FileCopy[], groups: readonly FileCopy[][], enough: number): Copies[];
