@@ -75,9 +75,9 @@ it("asks no local repo about a preset that the change put in the cache", async (
 it.each(["validate", "plan leaf", "governance reconcile --dry-run"])(
   "%s holds a change to the same rules if a job for a comment has checked it out",
   async (line) => {
-    const { cwd, run } = await review("issue_comment");
+    const { cwd, other, run } = await review("issue_comment");
     expect(await run(line)).not.toMatch(/^2 |under review/);
-    writeFiles(cwd, { "leaf/treelay.json": manifest("../base", directoryWith({ "secret.txt": "" })) });
+    writeFiles(cwd, { "leaf/treelay.json": manifest("../base", `git+${other.url}#main`) });
     expect(await run(line)).toMatch(/^[12] .*under review cannot name/s);
   },
 );
