@@ -1,9 +1,20 @@
-import { Context, type Liquid, LiquidError, Parser, type Template, Tokenizer, toValueSync } from "liquidjs";
+import {
+  Context,
+  type Liquid,
+  LiquidError,
+  Parser,
+  type RenderOptions,
+  type Template,
+  Tokenizer,
+  toValueSync,
+} from "liquidjs";
 import { isRecord } from "../../collections.js";
 import { type Position, type Problem, ReconcileError } from "../../errors.js";
 import { fileIn, type LayerDirectory } from "../../layer-directory.js";
+import { memoize } from "../../memo.js";
 import { suggest } from "../../suggest.js";
-import type { Scope } from "./memoise-by-reads.js";
+import { memoiseByReads, resultOf, type Scope } from "./memoise-by-reads.js";
+import { MAX_LENGTH, piecesOf } from "./pieces.js";
 import { engineFor, HIDDEN_BRACE, included, MAX_CHARACTERS, MAX_SECONDS, Refusal, sourceFor } from "./sandbox.js";
 
 export interface LiquidOptions {
@@ -68,9 +79,25 @@ function parse(engine: Liquid, text: string, path: string | undefined): Template
   return new Parser(engine).parseTokens(Object.assign(tokens, { shift: tokens.pop }));
 }
 
+function run(liquid: Liquid, parsed: Template[], scope: Scope, settings: RenderOptions): string {
+  const all = { sync: true, globals: strictScope(scope), ...settings };
+  const context = isolateItems(new Context(Object.create(null), liquid.options, all, { liquid }));
+  return toValueSync(liquid.renderer.renderTemplates(parsed, context));
+}
+
+/** The files of a layer use the same few outputs and conditions over and over, so each is parsed and rendered once. */
+const pieceRenderer = memoize((engine: Liquid, piece: string) => {
+  const parsed = parse(engine, piece, undefined);
+  // With only its share of the limit, no template passes in pieces that would not pass whole.
+  const memoryLimit = (MAX_CHARACTERS * piece.length) / MAX_LENGTH;
+  return memoiseByReads((scope) => run(engine, parsed, scope, { memoryLimit }));
+});
+
 export class LiquidTemplate {
   readonly #engine: Liquid;
-  readonly #parsed: Template[];
+  readonly #source: string;
+  readonly #pieces: string[] | undefined;
+  #whole: Template[] | undefined;
 
   constructor(
     text: string,
@@ -78,21 +105,38 @@ export class LiquidTemplate {
     private readonly options: LiquidOptions,
   ) {
     this.#engine = engineFor(options.dir);
-    const source = sourceFor(text, at);
-    this.#parsed = this.#guard({}, () => parse(this.#engine, source, options.path));
+    this.#source = sourceFor(text, at);
+    this.#pieces = options.isCondition ? undefined : piecesOf(this.#source);
   }
 
   render(scope: Scope): string {
-    const liquid = this.#engine;
-    const settings = { sync: true, globals: strictScope(scope), strictVariables: !this.options.isCondition };
-    const context = isolateItems(new Context(Object.create(null), liquid.options, settings, { liquid }));
-    const text: string = this.#guard(scope, () => toValueSync(liquid.renderer.renderTemplates(this.#parsed, context)));
-    return text.replaceAll(HIDDEN_BRACE, "{");
+    return (this.#renderPieces(scope) ?? this.#renderWhole(scope)).replaceAll(HIDDEN_BRACE, "{");
+  }
+
+  #renderPieces(scope: Scope): string | undefined {
+    try {
+      return this.#pieces
+        ?.map((piece, index) => (index % 2 === 0 ? piece : resultOf(pieceRenderer(this.#engine, piece)(scope))))
+        .join("");
+    } catch {
+      // Unless the cut was at fault, rendering the whole text throws the same, and with the right line.
+      return undefined;
+    }
+  }
+
+  #renderWhole(scope: Scope): string {
+    const parsed = this.#parsed();
+    return this.#guard(scope, () => run(this.#engine, parsed, scope, { strictVariables: !this.options.isCondition }));
+  }
+
+  #parsed(): Template[] {
+    this.#whole ??= this.#guard({}, () => parse(this.#engine, this.#source, this.options.path));
+    return this.#whole;
   }
 
   /** Each use of a variable that the template does not set itself, in branches that do not run too. */
   variables(): Use[] {
-    const { globals, locals } = this.#guard({}, () => this.#engine.analyzeSync(this.#parsed, { partials: false }));
+    const { globals, locals } = this.#guard({}, () => this.#engine.analyzeSync(this.#parsed(), { partials: false }));
     return Object.entries(globals)
       .filter(([name]) => !Object.hasOwn(locals, name))
       .flatMap(([name, uses]) =>
