@@ -19,8 +19,8 @@ const texts = fc
   )
   .map(([step, lines]) => lines.map(([depth, line], index) => `${step.repeat(index && depth)}${line}\n`).join(""));
 
-const merge = (lower, upper) =>
-  attempt(() => deepMerge({ text: lower, file: "a" }, { text: upper, file: "b" }, { format: "yaml" }));
+const merge = (lower, upper, arrays) =>
+  attempt(() => deepMerge({ text: lower, file: "a" }, { text: upper, file: "b" }, { format: "yaml", arrays }));
 
 function isMap(text) {
   try {
@@ -36,5 +36,14 @@ const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 1, numRuns:
 it("changes no value by what comes to stand beside it", () => {
   holds(maps, maps, (lower, upper) => {
     expect(parse(merge(lower, upper))).toEqual(deepMerged(parse(lower), parse(upper), "yaml"));
+  });
+});
+
+it("merges into the last result as into the same text read afresh", () => {
+  holds(maps, maps, maps, fc.constantFrom("replace", "concat", "by-key"), (base, middle, leaf, arrays) => {
+    const lower = merge(base, middle, arrays);
+    const atOnce = merge(lower, leaf, arrays);
+    merge("other: 1\n", "other: 2\n");
+    expect(merge(lower, leaf, arrays)).toBe(atOnce);
   });
 });

@@ -22,7 +22,8 @@ export class Cursor {
     readonly syntax: Syntax,
   ) {
     checkValues(source, MAX_VALUES, { file });
-    this.text = `\n${source}`;
+    // A join gives one flat string, which is faster to index than the rope that `+` makes.
+    this.text = ["\n", source].join("");
   }
 
   get next(): string | undefined {

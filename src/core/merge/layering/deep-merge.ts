@@ -1,3 +1,4 @@
+import { MAX_VALUES } from "../document/cursor.js";
 import type { Format } from "../document/format.js";
 import { byField, byResource } from "../document/identity.js";
 import { type Pairs, pairByIdentity } from "../document/match-list-items.js";
@@ -5,7 +6,7 @@ import { type Collection, type Item, itemOf } from "../document/model.js";
 import type { Source } from "../text/line-endings.js";
 import { restoreStyle } from "../text/line-endings.js";
 import { type ListRule, Overlay } from "./overlay.js";
-import { documentsOf, type OpenSource, openSources, saveSource } from "./source.js";
+import { documentsOf, type KnownSource, type OpenSource, openSources, saveSource } from "./source.js";
 
 interface DeepMergeOptions {
   format: Format;
@@ -15,12 +16,19 @@ interface DeepMergeOptions {
 
 const ARRAY_KEYS = ["id", "name", "key", "repo", "uses"];
 
+/** The next layer usually merges into the last result, which then need not be read again. */
+let last: Omit<KnownSource, "file"> | undefined;
+
+/** A comment with no item of its own indentation below it. A reader may give it to another value than the merge did. */
+const LOOSE_COMMENT = /^( *)#.*$(?!\n\1\S)/m;
+
 /**
  * Merges `upper` into the text of `lower`. A side that does not parse is an error with its file and line. May throw a
  * `Need`.
  */
 export function deepMerge(lower: Source, upper: Source, options: DeepMergeOptions): string {
-  const [below, above] = openSources([lower, upper], options.format);
+  const document = last?.text === lower.text && !LOOSE_COMMENT.test(lower.text) ? last.document : undefined;
+  const [below, above] = openSources([{ text: lower.text, file: lower.file, document }, upper], options.format);
   const [ours, theirs] = [documentsOf(below.document), documentsOf(above.document)];
   if (theirs.length === 0) return lower.text;
   if (below.style.text.trim() === "") return upper.text;
@@ -33,13 +41,23 @@ export function deepMerge(lower: Source, upper: Source, options: DeepMergeOption
   const lowerRoot = rootOf(below.document.stream);
   const { value } = overlay.join(lowerRoot, rootOf({ ...above.document.stream, items: theirs }), pairs);
 
+  const stream = value as Collection;
   const isPlain = isSimple(below) && isSimple(above) && !overlay.upper.reshaped && !overlay.lower.reshaped;
-  return saveSource(below, value as Collection, isPlain);
+  const text = saveSource(below, stream, isPlain);
+  const isNormalized = below.style.text === lower.text;
+  const readsAlike = isPlain && isNormalized && isOneMap(below) && isOneMap(above) && text.length <= MAX_VALUES;
+  last = readsAlike ? { text, document: { syntax: below.document.syntax, stream, hasAnchors: false } } : undefined;
+  return text;
 }
 
 /** Whether its lines mean the same wherever they stand. A key after `?` takes in a `:` on the next line. */
 function isSimple({ document, style }: OpenSource): boolean {
   return document.syntax !== "toml" && !document.hasAnchors && !/\?(?<![^\s[{,].)\s/.test(style.text);
+}
+
+function isOneMap({ document: { syntax, stream } }: OpenSource): boolean {
+  const root = stream.items.length === 1 ? stream.items[0]?.value : undefined;
+  return syntax === "yaml" && root?.kind === "map" && root.style === "block";
 }
 
 function listRule({ arrays = "replace", arrayKeys = ARRAY_KEYS }: DeepMergeOptions): ListRule {

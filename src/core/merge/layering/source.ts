@@ -9,6 +9,9 @@ import { sameValue } from "../document/value.js";
 import type { Source } from "../text/line-endings.js";
 import { type Normalized, normalize, restoreStyle } from "../text/line-endings.js";
 
+/** A source, with what its text reads as if that is known. */
+export type KnownSource = Source & { document?: Document | undefined };
+
 /** A source that has been read for editing. */
 export interface OpenSource {
   file: string;
@@ -17,15 +20,15 @@ export interface OpenSource {
 }
 
 /** Reads versions of one file. One that does not parse is an error with its file and line. */
-export function openSources<const T extends readonly Source[]>(sources: T, format: Format) {
+export function openSources<const T extends readonly KnownSource[]>(sources: T, format: Format) {
   const normalized = sources.map(({ text }) => normalize(text));
   const syntax = syntaxOf(
     format,
     normalized.map(({ text }) => text),
   );
-  const open = ({ file }: Source, index: number): OpenSource => {
+  const open = ({ file, document: known }: KnownSource, index: number): OpenSource => {
     const style = normalized[index] as Normalized;
-    const document = readDocument(style.text, file, syntax);
+    const document = known?.syntax === syntax ? known : readDocument(style.text, file, syntax);
     if (!document.repeated) return { file, document, style };
     const { key, line } = document.repeated;
     throw new ReconcileError("layer", { file, line, message: `The key "${key}" is repeated.`, hint: "Keep one." });
