@@ -92,7 +92,7 @@ export function decideFor(offer: Offer, split: Split): Decision {
     lists: desired.satellite.settings.leave ? undefined : { files, ...handedOn(split) },
     plan,
     isBookkeeping,
-    restart: (commits) => (isBlocked ? undefined : restart(commits, { desired, base: base.tree, slot, unwanted })),
+    restart: (commits, onto) => (isBlocked ? undefined : restart(commits, { desired, base: onto, slot, unwanted })),
     whyClosed: whyClosed(offer, split),
   };
   return decideRefreshed(proposal, base, branch, {

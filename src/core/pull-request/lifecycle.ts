@@ -6,7 +6,7 @@ import { type Branch, holdsPeopleWork, type Revision, unmerged } from "./branch.
 import { readMark } from "./marks.js";
 import type { ChangePlan, Proposal, PullRequest, PullRequestBranch } from "./proposal.js";
 import type { DeliveryResult } from "./result.js";
-import { afterMerge, differencesFrom, type Fork, lostRenames, replayOnto } from "./tree-merge.js";
+import { afterMerge, differencesFrom, diffTrees, type Fork, lostRenames, replayOnto } from "./tree-merge.js";
 
 /** A commit to make: `writes` on the tree of `parent`. One that `joins` our branch's tip is a merge commit. */
 export interface NewRevision {
@@ -113,13 +113,17 @@ function buildOn(
     changes: differencesFrom(forkPoint, new Map([...changes, ...writes])),
   });
 
-  const restarted = proposal.restart?.(branch);
+  const restarted = proposal.restart?.(branch, base.tree);
   const start = restarted ? { writes: restarted, stuck: [] } : replayOnto(base.tree, unmerged(branch));
   if (start.stuck.length > 0) {
-    const onTop = planOn(branch.tip.tree);
+    // Until a person has merged the base, the branch can only start again from where it left that.
+    const rewound = proposal.restart?.(branch, branch.lastShared());
+    const tree = rewound ? overlay(rewound, branch.lastShared()) : branch.tip.tree;
+    const onTop = planOn(tree);
+    const all = new Map([...diffTrees(branch.tip.tree, tree), ...onTop.writes]);
     // The new change may be what makes it merge.
-    const { writes, stuck } = replayOnto(base.tree, withWrites(unmerged(branch), onTop.writes));
-    if (stuck.length > 0) return { onTop, push: onTip(onTop.writes), stuck };
+    const { writes, stuck } = replayOnto(base.tree, withWrites(unmerged(branch), all));
+    if (stuck.length > 0) return { onTop, push: onTip(all), stuck };
     start.writes = writes;
   }
   const onTop = planOn(overlay(start.writes, base.tree));

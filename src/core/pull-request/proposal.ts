@@ -44,8 +44,8 @@ export interface Proposal {
   policy?: string;
   at?: string;
   lists?: FileLists;
-  /** If a branch with a person's commits is to start from the base again, the writes that stay of it. May throw a `Need`. */
-  restart?(branch: Branch): Writes | undefined;
+  /** If a branch with a person's commits is to start again from `onto`, the writes that stay of it. May throw a `Need`. */
+  restart?(branch: Branch, onto: Tree): Writes | undefined;
   /** If there is nothing to offer, the rest of "Closed because". Default: the repo no longer needs it. */
   whyClosed?: string;
 }

@@ -11,10 +11,13 @@ beforeAll(async () => {
   return world.forge.stop;
 });
 
-/** Steps are written as `policySets a 0`. It gives the last status, and what merging `branch` would add and leave open. */
+const parseWord = (word) => (/^\d/.test(word) ? Number(word) : word.replace(/^main$/, ""));
+/** Steps are written as `policySets a 0, run`. */
+const parse = (steps) => steps.split(/,\s+/).map((step) => step.split(" ").map(parseWord));
+
+/** The last status, and what merging `branch` would add and leave open. */
 async function after(steps, { setup, branch = BRANCH } = {}) {
-  const parse = (word) => (/^\d/.test(word) ? Number(word) : word.replace(/^main$/, ""));
-  const { row } = await play(world, { setup, steps: steps.split(/,\s+/).map((step) => step.split(" ").map(parse)) });
+  const { row } = await play(world, { setup, steps: parse(steps) });
   const { repo } = world;
   const files = repo.tip(branch) ? repo.filesIn(repo.merged(branch)) : repo.files();
   const adds = [...tokensOf(files)].filter((token) => !tokensOf(repo.files()).has(token)).sort();
@@ -76,6 +79,12 @@ describe("a branch with a person's commits", () => {
     onTestFinished(() => world.followDirectories(false));
     const steps = "policySets d 0, run, botPushes main, repoMoves c";
     expect(await after(steps)).toEqual({ status: "updated", adds: ["p10", "r11"], conflicts: [] });
+  });
+
+  it("follows the policy with its markers while it waits for a person to merge the base", async () => {
+    const steps = "repoSets b 0, policySets b 0, run, personSets conflicts a 0, repoSets a 0, policySets b 0";
+    await play(world, { steps: parse(steps) });
+    expect([...tokensOf(world.repo.files(CONFLICTS))].sort()).toEqual(["p14", "p2", "r10", "r12"]);
   });
 
   it("still merges after the repo reverts an earlier pull request", async () => {
