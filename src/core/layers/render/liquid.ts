@@ -13,9 +13,19 @@ import { type Position, type Problem, ReconcileError } from "../../errors.js";
 import { fileIn, type LayerDirectory } from "../../layer-directory.js";
 import { memoize } from "../../memo.js";
 import { suggest } from "../../suggest.js";
+import { refuseForeignSyntax } from "./foreign-syntax.js";
 import { memoiseByReads, resultOf, type Scope } from "./memoise-by-reads.js";
-import { MAX_LENGTH, piecesOf } from "./pieces.js";
-import { engineFor, HIDDEN_BRACE, included, MAX_CHARACTERS, MAX_SECONDS, Refusal, sourceFor } from "./sandbox.js";
+import { piecesOf } from "./pieces.js";
+import {
+  engineFor,
+  HIDDEN_BRACE,
+  hideForeign,
+  included,
+  MAX_CHARACTERS,
+  MAX_SECONDS,
+  Refusal,
+  sourceFor,
+} from "./sandbox.js";
 
 export interface LiquidOptions {
   /** The layer whose files the template may include. */
@@ -85,8 +95,12 @@ function run(liquid: Liquid, parsed: Template[], scope: Scope, settings: RenderO
   return toValueSync(liquid.renderer.renderTemplates(parsed, context));
 }
 
+/** The longest template that is rendered in pieces. */
+const MAX_LENGTH = 32_000;
+
 /** The files of a layer use the same few outputs and conditions over and over, so each is parsed and rendered once. */
 const pieceRenderer = memoize((engine: Liquid, piece: string) => {
+  refuseForeignSyntax(piece, {});
   const parsed = parse(engine, piece, undefined);
   // With only its share of the limit, no template passes in pieces that would not pass whole.
   const memoryLimit = (MAX_CHARACTERS * piece.length) / MAX_LENGTH;
@@ -95,18 +109,16 @@ const pieceRenderer = memoize((engine: Liquid, piece: string) => {
 
 export class LiquidTemplate {
   readonly #engine: Liquid;
-  readonly #source: string;
   readonly #pieces: string[] | undefined;
   #whole: Template[] | undefined;
 
   constructor(
-    text: string,
+    private readonly text: string,
     private readonly at: Position,
     private readonly options: LiquidOptions,
   ) {
     this.#engine = engineFor(options.dir);
-    this.#source = sourceFor(text, at);
-    this.#pieces = options.isCondition ? undefined : piecesOf(this.#source);
+    this.#pieces = options.isCondition || text.length > MAX_LENGTH ? undefined : piecesOf(hideForeign(text));
   }
 
   render(scope: Scope): string {
@@ -130,7 +142,7 @@ export class LiquidTemplate {
   }
 
   #parsed(): Template[] {
-    this.#whole ??= this.#guard({}, () => parse(this.#engine, this.#source, this.options.path));
+    this.#whole ??= this.#guard({}, () => parse(this.#engine, sourceFor(this.text, this.at), this.options.path));
     return this.#whole;
   }
 

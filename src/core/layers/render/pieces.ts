@@ -1,5 +1,3 @@
-/** The longest template that is cut into pieces. */
-export const MAX_LENGTH = 32_000;
 /** One that is not closed runs to the end. */
 const OUTPUT_OR_TAG = /\{\{.*?(?:\}\}|$)|\{%-?\s*(\w*).*?(?:%\}|$)/gs;
 /** The tags of conditions. Others may loop, read a file, or leave something behind for a later tag. */
@@ -15,7 +13,6 @@ const TRIMS_NEIGHBOUR = /^..-|-..$/;
  * This knows nothing of quotes. Where that makes a cut wrong, the piece before it does not parse.
  */
 export function piecesOf(text: string): string[] | undefined {
-  if (text.length > MAX_LENGTH) return undefined;
   const pieces: string[] = [];
   let start = 0;
   let end = 0;
