@@ -1,5 +1,6 @@
 import { byPath } from "../collections.js";
 import type { DataNode } from "../data/node.js";
+import { once } from "../memo.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, MODE, overlay, sameEntry, type Tree, type Writes, withMode } from "../tree.js";
 import { behindSinceAdoption } from "./adopt-file.js";
@@ -51,8 +52,8 @@ export interface UpdatePlan {
   behind: boolean;
   /** Why a person has to look at this update before it is merged. */
   review: string[];
-  /** All that changes, in a file or only in the baseline. */
-  units: Unit[];
+  /** All that changes, in a file or only in the baseline. Worked out on first use, which may throw a `Need`. */
+  readonly units: Unit[];
   /** The new `rev` of each path whose baseline moves. */
   revs: ReadonlyMap<string, number>;
   /** Files and state alike. Empty when the repo is current. */
@@ -135,12 +136,23 @@ export function planUpdate(original: UpdateInput): UpdatePlan {
       tracked.isGuessed ||
       (!tracked.base && (!state || (input.adopt && result && !tracked.next?.blocks)) && entryAt(repo, tracked.at)),
   );
-  const units = unitsOf(draft, repo, ready, removal, revs);
+  const units = once(() => unitsOf(draft, repo, ready, removal, revs));
   const review = [...removal.rules].flatMap(([rule, paths]) =>
     paths.length > 0 ? [`The template's "remove" deletes ${rule}, which the template never gave.`] : [],
   );
   review.push(...detectedDeletions(input, files));
-  return { files, conflicts: conflicts.map(({ path }) => path), adoption, behind, review, units, revs, writes };
+  return {
+    files,
+    conflicts: conflicts.map(({ path }) => path),
+    adoption,
+    behind,
+    review,
+    get units() {
+      return units();
+    },
+    revs,
+    writes,
+  };
 }
 
 function recordUndo(draft: Draft, tracked: TrackedFile, { undo, contents }: FilePlan): void {

@@ -67,9 +67,8 @@ export function recordState(
     const entry = entryOf(text);
     if (entryAt(repo, path)?.id !== entry.id) writes.set(path, entry);
   };
-  const packed = idsIn(before?.indexes.get(slot.name)?.rows ?? new Map());
   // A baseline that moves mends a damaged pack, even if it moves to an id that the pack should have.
-  if (isOld || lacksPack || revs.size > 0 || packed.size !== ids.size || [...ids].some((id) => !packed.has(id))) {
+  if (isOld || lacksPack || revs.size > 0 || !hasJustIds(before?.indexes.get(slot.name), ids)) {
     const entries = gather(ids, (id) => contents.get(id) ?? readBaseline(repo, { id }) ?? []).flat();
     if (entries.length > 0) writes.set(packFile(slot.name), packOf(entries));
     else if (entryAt(repo, packFile(slot.name))) writes.set(packFile(slot.name), undefined);
@@ -138,6 +137,11 @@ function nextRows(before: State | undefined, next: NextState, slot: Slot) {
 function idsIn(rows: Index["rows"]): Set<string> {
   const idsOf = ({ file, undo }: StateRow) => [...(file ? [file.id] : []), ...idsOfUndo(undo)];
   return new Set([...rows.keys()].sort().flatMap((path) => idsOf(rows.get(path) as StateRow)));
+}
+
+function hasJustIds(index: Index | undefined, ids: ReadonlySet<string>): boolean {
+  const packed = idsIn(index?.rows ?? new Map());
+  return packed.size === ids.size && [...ids].every((id) => packed.has(id));
 }
 
 function originOf({ source }: { source: StateSource }): string {
