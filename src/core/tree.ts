@@ -103,15 +103,8 @@ export function latin1Entry(text: string, mode?: Mode): Entry {
 /** What stands at `path`. No symlink is followed. */
 export function lookup(tree: Tree, path: string): Entry | Tree | undefined {
   let node: Entry | Tree | undefined = tree;
-  if (path === "") return node;
-  // Not `split`, which costs more than the rest of this, several times for each file of a run.
-  for (let start = 0; isTree(node); ) {
-    const end = path.indexOf("/", start);
-    if (end < 0) return node.children().get(path.slice(start));
-    node = node.children().get(path.slice(start, end));
-    start = end + 1;
-  }
-  return undefined;
+  for (const name of path === "" ? [] : path.split("/")) node = isTree(node) ? node.children().get(name) : undefined;
+  return node;
 }
 
 /** A directory of a tree, with or without a final `/`. One that does not exist is empty. */
