@@ -1,6 +1,6 @@
-import { lstatSync, readdirSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { lstatSync, readdirSync, rm, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
+import { promisify } from "node:util";
 import { ReconcileError } from "../../core/errors.js";
 import { checkInside, isInState, prefixOf, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, entryAt, isTree, lookup, type Tree, textOf, walk } from "../../core/tree.js";
@@ -131,7 +131,8 @@ export function undo(root: string, journal: string, steps: readonly JournalStep[
 /** Empties the journal. The list goes first: without it, what is left means nothing. */
 export async function discard(journal: string): Promise<void> {
   for (const name of readdirSync(journal)) if (LISTS.includes(name)) unlinkSync(join(journal, name));
-  await Promise.all(readdirSync(journal).map((name) => rm(join(journal, name), { recursive: true })));
+  // Loading `node:fs/promises` would add a few percent to a small run.
+  await Promise.all(readdirSync(journal).map((name) => promisify(rm)(join(journal, name), { recursive: true })));
 }
 
 const idAt = (tree: Tree, path: string) => entryAt(tree, path)?.id ?? null;
