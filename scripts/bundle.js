@@ -7,6 +7,7 @@ import { minifySync } from "oxc-minify";
 import { chunkNames, withChunkNames } from "./chunk-names.js";
 import { compile, root } from "./compile.js";
 import { withPlainExports } from "./exports.js";
+import { lazyModules, withLazyChunks } from "./lazy-chunks.js";
 import { withSharedShapes } from "./spreads.js";
 
 const out = resolve(process.argv[2]);
@@ -50,10 +51,12 @@ function minify(name, source) {
   return withSharedShapes(name, code);
 }
 const chunks = chunkNames(stats.compilation, js);
-write("index.js", minify("index.js", withChunkNames(code, chunks)));
+const lazy = lazyModules(stats.compilation);
+write("index.js", minify("index.js", withLazyChunks(withChunkNames(code, chunks), lazy)));
 for (const [name, { source }] of Object.entries(assets)) {
-  const chunk = chunks[/^(\d+)\.index\.js$/.exec(name)?.[1]];
-  if (chunk) write(`chunks/${chunk}`, minify(chunk, source));
+  const id = Number(/^(\d+)\.index\.js$/.exec(name)?.[1]);
+  const chunk = chunks[id];
+  if (chunk) write(`chunks/${chunk}`, minify(chunk, withLazyChunks(String(source), lazy, id)));
   else write(name, source);
 }
 // Webpack may put the reference to it in the entry or in a chunk.

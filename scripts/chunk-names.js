@@ -46,5 +46,5 @@ export function chunkNames({ chunks, chunkGraph }, sourceRoot) {
 export function withChunkNames(code, names) {
   const numbered = '"" + chunkId + ".index.js"';
   if (!code.includes(numbered)) throw new Error("ncc's chunk loader has changed.");
-  return code.replace(numbered, `"chunks/" + ${JSON.stringify(names)}[chunkId]`);
+  return `const chunkNames = ${JSON.stringify(names)};\n${code.replace(numbered, '"chunks/" + chunkNames[chunkId]')}`;
 }

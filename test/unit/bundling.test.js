@@ -1,6 +1,7 @@
 import { runInNewContext } from "node:vm";
 import { expect, it } from "vitest";
 import { withPlainExports } from "../../scripts/exports.js";
+import { withLazyChunks } from "../../scripts/lazy-chunks.js";
 import { withSharedShapes } from "../../scripts/spreads.js";
 
 it("changes only object literals that add to a leading spread", () => {
@@ -33,4 +34,20 @@ it.each(["count++", "count += 1"])("keeps an export live that changes by %s", (c
   const exports = exportsOf(`let count = 1; function add() { ${change}; }`);
   exports.default();
   expect(exports.a).toBe(2);
+});
+
+it("loads a lazy chunk when an export is read, and not with its importer", () => {
+  const loaded = [];
+  const exportsIn = (id) => (loaded.includes(id * 10) ? { id } : undefined);
+  const load = (chunk) => loaded.push(chunk);
+  const context = { __webpack_require__: Object.assign(exportsIn, { e: load, f: { require: load } }) };
+  const code = `Promise.all([__webpack_require__.e(10), __webpack_require__.e(20), __webpack_require__.e(30)]);
+    [__webpack_require__(1), __webpack_require__(2), __webpack_require__.bind(__webpack_require__, 3)]`;
+  const lazy = new Map([
+    [2, 20],
+    [3, 30],
+  ]);
+  const [eager, imported, importDynamically] = runInNewContext(withLazyChunks(code, lazy), context);
+  expect([eager.id, loaded]).toEqual([1, [10]]);
+  expect([imported.id, importDynamically().id, loaded]).toEqual([2, 3, [10, 20, 30]]);
 });
