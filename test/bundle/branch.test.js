@@ -87,7 +87,12 @@ describe.each([
     await api.push({ "notes.txt": lines({ 0: "mine" }) });
     const files = [{ path: "notes.txt", change: "conflict", layer: "template" }];
     expect((await report()).satellites).toMatchObject([{ status: "conflict", files }]);
-    expect(await api.tip(BRANCH)).toBe(theirs);
+    expect(await notes(api)).toMatch(/^<{7} repo\nmine\n\|{7} base\na\n={7}\nA\n>{7} /);
+    expect((await api.files(BRANCH))["fix.txt"]).toBe("x\n");
+    expect(await api.git("merge-base", theirs, "HEAD")).toBe(theirs);
+    const tip = await api.tip(BRANCH);
+    expect((await report()).satellites).toMatchObject([{ status: "conflict", files }]);
+    expect(await api.tip(BRANCH)).toBe(tip);
   });
 
   it("carries the base's edit into a file that has moved on such a branch, unless both changed one line", async () => {
