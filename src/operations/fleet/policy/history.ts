@@ -1,23 +1,17 @@
-import { localRepository } from "../../../adapters/git/local.js";
 import { LOG, parseLog } from "../../../adapters/git/log.js";
 import { RemoteRepo } from "../../../adapters/git/repo.js";
 import type { ObjectStore } from "../../../adapters/git/store.js";
 import { ReconcileError } from "../../../core/errors.js";
 import type { StateEdit } from "../../../core/fleet/declines.js";
 import { type LogEntry, PolicyHistory } from "../../../core/fleet/policy-history.js";
-import { gather, runWithLoads } from "../../../core/need.js";
 import { MANAGED_FILE, STATE_DIRECTORY } from "../../../core/paths.js";
 import { CHANGE_TRAILER } from "../../../core/pull-request/marks.js";
-import { lookup, type Tree } from "../../../core/tree.js";
 import type { PolicyWorkspace } from "../../access/base-policy.js";
 import type { FetchedRepo } from "../../pull-request/fetch.js";
 import type { OpenedPolicy } from "./open-policy.js";
 
 /** How many of a repo's own commits to its state are searched for a revert. */
 const STATE_EDITS = 20;
-const STATE_PATHS = [STATE_DIRECTORY, MANAGED_FILE];
-/** Beyond this many commits, `git log` is quicker than reading them one by one. */
-const FEW_COMMITS = 8;
 
 /** From the checkout if that has all of it, else from the policy repo. A failure is a warning. */
 export async function loadPolicyHistory(opened: OpenedPolicy, workspace: PolicyWorkspace) {
@@ -51,31 +45,12 @@ export async function loadPolicyHistory(opened: OpenedPolicy, workspace: PolicyW
   ]);
 }
 
-/** Whether the state came within the last few commits, and only ours have changed it since. */
-async function isNewAndUnedited({ git, base }: FetchedRepo): Promise<boolean> {
-  const stateIn = (tree: Tree) => gather(STATE_PATHS, (path) => lookup(tree, path)?.id).join("");
-  let commit = await git.fetchCommit(base.id);
-  for (let count = 0; count < FEW_COMMITS; count++) {
-    const [parent] = commit.parents;
-    if (parent === undefined) return true;
-    const previous = await git.fetchCommit(parent);
-    const [before, after] = await runWithLoads(() => gather([previous.tree, commit.tree], stateIn));
-    if (before !== after && !commit.message.includes(`\n${CHANGE_TRAILER}: `)) return false;
-    if (before === "") return true;
-    commit = previous;
-  }
-  return false;
-}
-
-export async function loadStateEdits(repo: FetchedRepo, store: ObjectStore): Promise<StateEdit[]> {
-  const { forge, base } = repo;
-  // A repo on this machine has a reader open already, so this spares a process.
-  if (localRepository(forge.remote.url) && (await isNewAndUnedited(repo))) return [];
+export async function loadStateEdits({ forge, base }: FetchedRepo, store: ObjectStore): Promise<StateEdit[]> {
   // A repository of its own, since git keeps one depth for each.
   const git = new RemoteRepo(store, forge);
   const notOurs = [`--grep=^${CHANGE_TRAILER}: `, "--invert-grep", `--max-count=${STATE_EDITS}`];
   const edits: StateEdit[] = [];
-  for (const { id } of await git.log(base.id, notOurs, STATE_PATHS)) {
+  for (const { id } of await git.log(base.id, notOurs, [STATE_DIRECTORY, MANAGED_FILE])) {
     const commit = await git.fetchCommit(id);
     const [parent] = commit.parents;
     if (parent !== undefined) edits.push({ commit, before: (await git.fetchCommit(parent)).tree });
