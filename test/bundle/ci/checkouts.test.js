@@ -15,10 +15,10 @@ async function started(server) {
 
 async function fleet() {
   const forge = await started(githubForge());
-  const { policy, job } = await ciFleet({ forge });
+  const { policy, web, job } = await ciFleet({ forge });
   const run = ({ inputs, ...options } = {}) =>
     action("reconcile", { ...job, inputs: { token: forge.token, ...inputs }, ...options });
-  return { forge, policy, job, run };
+  return { forge, policy, web, job, run };
 }
 
 /** One commit and one ref, as `actions/checkout` leaves them. */
@@ -34,7 +34,7 @@ async function shallow(url, branch, ref = `pull/1/${branch}`) {
 describe("a pull request whose base has moved on", () => {
   /** The branch `head` adds ours.txt, `main` has got theirs.txt since, and `merge` joins the two. */
   async function review() {
-    const { forge, policy, run } = await fleet();
+    const { forge, policy, web, run } = await fleet();
     await run();
     forge.mergeAll();
     const start = await policy.tip();
@@ -50,7 +50,7 @@ describe("a pull request whose base has moved on", () => {
       event.payload.pull_request.head.sha = head;
       return { ...event, name };
     };
-    return { forge, policy, run, eventOf, start, main, merge };
+    return { forge, policy, web, run, eventOf, start, main, merge };
   }
   const reached = ({ report }) => report.satellites.map(({ reach }) => reach?.diffs.map(({ path }) => path));
   const OURS = [["ours.txt"], ["ours.txt"]];
@@ -90,8 +90,8 @@ describe("a pull request whose base has moved on", () => {
   });
 
   it("passes a merge queue despite a satellite that fails already, and gets no comment from it", async () => {
-    const { forge, policy, run, main } = await review();
-    forge.fail({ path: /acme\/web.git/, status: 404, times: 99 });
+    const { forge, policy, web, run, main } = await review();
+    await web.push({ ".stagefreight.yml": "version: [\n" });
     const payload = { merge_group: { base_sha: main } };
     const event = { name: "merge_group", ref: "refs/heads/gh-readonly-queue/main/pr-1", payload };
     const result = await run({ workspace: await shallow(policy.url, "merge"), event });
