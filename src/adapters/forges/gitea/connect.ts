@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { memoize, once, remember } from "../../../core/memo.js";
+import { memoize, once } from "../../../core/memo.js";
 import { Api, hasStatus, retrying, unless } from "../../http/api.js";
 import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring } from "../ensure.js";
@@ -28,7 +28,7 @@ export function connect(connection: Connection): Forge {
   });
   const survey = giteaSurveyor(api, connection);
   const whoAmI = once(async () => (await api.get("/user", v.object({ login: v.string() }))).login);
-  const searches = new Map<SearchedState, ReturnType<typeof searchPullRequests>>();
+  const search = memoize((state: SearchedState) => searchPullRequests(api, state));
   return (location) => {
     const address = new Address(connection, location);
     return {
@@ -36,7 +36,7 @@ export function connect(connection: Connection): Forge {
       survey: (request) => survey(address, request),
       listFiles: (request) => listFiles(api, { ...request, address }),
       progressOf: async (number) => (await import("./progress.js")).giteaProgress(api, { address, number }),
-      searchPullRequests: (state) => remember(searches, state, () => searchPullRequests(api, state)),
+      searchPullRequests: search,
       api: ensuring(endpoints(api, address, whoAmI), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
       lister: async () => (await import("./listing.js")).giteaLister(api),

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { type Problem, ReconcileError } from "../../../core/errors.js";
-import { memoize, once, remember } from "../../../core/memo.js";
+import { memoize, once } from "../../../core/memo.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import { Api, type HttpError, unless } from "../../http/api.js";
 import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
@@ -107,7 +107,7 @@ export function connect(connection: Connection): Forge {
       async (name: string) => (await api.get(`/users?username=${encodeURIComponent(name)}`, v.array(User)))[0],
     ),
   };
-  const searches = new Map<SearchedState, ReturnType<typeof searchPullRequests>>();
+  const search = memoize((state: SearchedState) => searchPullRequests(api, state));
   return (location) => {
     const address = new Address(connection, location);
     return {
@@ -116,7 +116,7 @@ export function connect(connection: Connection): Forge {
       isBatched: true,
       listFiles: (request) => listFiles({ ...request, address }),
       progressOf: async (number) => (await progress())({ address, number }),
-      searchPullRequests: (state) => remember(searches, state, () => searchPullRequests(api, state)),
+      searchPullRequests: search,
       api: ensuring(endpoints(server, address), connection),
       rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
       lister: async () => (await import("./listing.js")).gitlabLister(graph),
