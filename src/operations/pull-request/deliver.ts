@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ForgeApi } from "../../adapters/forges/forge.js";
 import { ReconcileError } from "../../core/errors.js";
+import { once } from "../../core/memo.js";
 import { runWithLoads } from "../../core/need.js";
 import { decideAutoMerge } from "../../core/pull-request/auto-merge.js";
-import { type Decision, type NewRevision, preview } from "../../core/pull-request/lifecycle.js";
+import { type Decision, preview } from "../../core/pull-request/lifecycle.js";
 import { digest, type Mark, readMark, writeMark } from "../../core/pull-request/marks.js";
 import type { Proposal, PullRequestBranch } from "../../core/pull-request/proposal.js";
 import type { DeliveryResult } from "../../core/pull-request/result.js";
@@ -21,9 +22,7 @@ export async function deliver(repo: FetchedRepo, decision: Decision, context: Co
   const result = preview(decision, repo.baseName);
 
   if (decision.kind === "propose") {
-    const pullRequest = await offer(repo, decision, async (revision) =>
-      pushBranch(repo, branch, revision, await titled(decision), context),
-    );
+    const pullRequest = await offer(repo, decision, context);
     const status = result.status !== "would-update" ? result.status : branch.isOpen ? "updated" : "opened";
     return { ...result, status, url: pullRequest?.url ?? null };
   }
@@ -48,7 +47,7 @@ async function titled({ proposal, plan }: Pick<Decision, "proposal" | "plan">): 
 async function offer(
   repo: FetchedRepo,
   { branch, proposal, plan, push: revision }: Extract<Decision, { kind: "propose" }>,
-  push: (revision: NewRevision) => Promise<string>,
+  context: Context,
 ) {
   const { api } = repo.forge;
   const { open } = branch;
@@ -77,11 +76,12 @@ async function offer(
   await checkUnchanged(repo, branch);
   // This goes first: a run may stop after the push, and the forge would merge that under the old terms.
   if (open && autoMerge.turnOff) await api?.stopAutoMerge(open);
-  const commit = revision ? await push(revision) : tip;
+  const withTitle = once(() => titled({ proposal, plan }));
+  const commit = revision ? await pushBranch(repo, branch, revision, await withTitle(), context) : tip;
   if (!api) return undefined;
   const mark = markOf(proposal, { shown, automerge: autoMerge.isOn, failed }, api);
   const body = (await runWithLoads(() => proposal.describe(plan, api.maxBodyBytes - mark.length))) + mark;
-  const { delivery } = await titled({ proposal, plan });
+  const { delivery } = await withTitle();
   // A push takes long enough for a person to tick a box. We may have changed auto-merge ourselves by now.
   if (revision && hasTickBoxes(open?.body)) await checkUnchanged(repo, branch, { butAutoMerge: true });
   return api.ensurePullRequest(open, { ...spec, title: delivery.title, body, commit, automerge: autoMerge.turnOn });
