@@ -15,10 +15,10 @@ import type { Context } from "../context.js";
 import { concealed } from "../fleet/concealed.js";
 import { updateDashboard } from "../fleet/dashboard.js";
 import { openPolicy } from "../fleet/policy/open-policy.js";
-import { inWorkspace } from "../fleet/refresh/workspace.js";
 import { createRun } from "../fleet/run.js";
 import { schedule } from "../fleet/schedule.js";
 import { type SelectOptions, select } from "../fleet/select.js";
+import { inWorkspace } from "../fleet/workspace.js";
 import { Inspector, type SatelliteFindings } from "./inspector.js";
 
 export interface AuditOptions extends SelectOptions {

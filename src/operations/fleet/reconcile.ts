@@ -7,10 +7,10 @@ import { concealed } from "./concealed.js";
 import { updateDashboard } from "./dashboard.js";
 import { openPolicy, type PolicyRunOptions } from "./policy/open-policy.js";
 import { type RefreshOptions, refresherFor } from "./refresh/refresh.js";
-import { inWorkspace } from "./refresh/workspace.js";
 import { createRun } from "./run.js";
 import { schedule } from "./schedule.js";
 import { type SelectOptions, select } from "./select.js";
+import { inWorkspace } from "./workspace.js";
 
 export interface ReconcileOptions extends PolicyRunOptions, SelectOptions, RefreshOptions {
   /** The directory of the policy repo, or of one satellite. */

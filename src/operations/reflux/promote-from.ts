@@ -20,8 +20,8 @@ import { checkSatellite } from "../fleet/check.js";
 import { planFetched } from "../fleet/plan.js";
 import { refuseLocalForge } from "../fleet/policy/local-forge.js";
 import { openPolicy } from "../fleet/policy/open-policy.js";
-import { inWorkspace } from "../fleet/refresh/workspace.js";
 import { createRun } from "../fleet/run.js";
+import { inWorkspace } from "../fleet/workspace.js";
 import { type PromoteOptions, promoteSession } from "./promote.js";
 import { withEdits } from "./session.js";
 

@@ -1,10 +1,10 @@
-import { repoDirectory } from "../../../adapters/disk/repo-directory.js";
-import { StorePool } from "../../../adapters/git/store.js";
-import { Worktree } from "../../../adapters/git/worktree.js";
-import type { UnnamedRepos } from "../../../core/fleet/unnamed.js";
-import type { PolicyWorkspace } from "../../access/base-policy.js";
-import { trustFor } from "../../access/trust.js";
-import type { Context } from "../../context.js";
+import { repoDirectory } from "../../adapters/disk/repo-directory.js";
+import { StorePool } from "../../adapters/git/store.js";
+import { Worktree } from "../../adapters/git/worktree.js";
+import type { UnnamedRepos } from "../../core/fleet/unnamed.js";
+import type { PolicyWorkspace } from "../access/base-policy.js";
+import { trustFor } from "../access/trust.js";
+import type { Context } from "../context.js";
 
 /** Opens the policy repo at `path` for one command, and leaves no git running and no store behind. */
 export async function inWorkspace<T>(
