@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Graph } from "../core/layers/graph/graph.js";
 import { declarationOf } from "../core/layers/variables/declaration.js";
 import type { Values as Resolved } from "../core/layers/variables/variables.js";
-import type { ValueOptions as Request } from "../operations/template/collect-values.js";
+import type { ValueParams } from "../operations/template/collect-values.js";
 import type { ValueOptions, Values } from "./types.js";
 
 /** For each result of `resolveValues`: the values that nobody gave. */
@@ -10,7 +10,7 @@ const workedOut = new WeakMap<Values, Values>();
 /** The latest result for each graph, to know a copy of it by. */
 const latest = new WeakMap<Graph, Values>();
 
-export function requestOf({ answers, set, prompt }: ValueOptions): Request {
+export function requestOf({ answers, set, prompt }: ValueOptions): ValueParams {
   if (typeof answers === "string") return { answers: [answers], set, prompt };
   return Array.isArray(answers) ? { answers, set, prompt } : { set: { ...answers, ...set }, prompt };
 }

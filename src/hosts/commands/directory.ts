@@ -1,5 +1,5 @@
 import type { Context } from "../../operations/context.js";
-import type { UpdateOptions } from "../../operations/directory/update.js";
+import type { UpdateParams } from "../../operations/directory/update.js";
 import { common, defineCommand, type Option, type OptionValues } from "./command.js";
 import { promptOptions, readValueOptions, valueOptions } from "./values.js";
 
@@ -35,7 +35,7 @@ function readMergeOptions(values: OptionValues<typeof mergeOptions>) {
   return { ...readValueOptions(values), adopt, onConflict, frozen };
 }
 
-async function runUpdate(target: UpdateOptions, values: OptionValues<typeof updateOptions>, context: Context) {
+async function runUpdate(target: UpdateParams, values: OptionValues<typeof updateOptions>, context: Context) {
   const { updateDirectory } = await import("../../operations/directory/update.js");
   const { updateView } = await import("../../report/views/update.js");
   (await import("../engine-tuning.js")).optimiseOnlyHotCode();

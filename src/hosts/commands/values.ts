@@ -1,4 +1,4 @@
-import type { ValueOptions } from "../../operations/template/collect-values.js";
+import type { ValueParams } from "../../operations/template/collect-values.js";
 import { common, type Option, type OptionValues, parseAssignments } from "./command.js";
 
 /** The options that give template variables, for commands that never ask. */
@@ -13,6 +13,6 @@ export const promptOptions = {
   "no-prompt": { type: "boolean", help: "Never ask for a variable: use its default, or fail." },
 } as const satisfies Record<string, Option>;
 
-export function readValueOptions(values: OptionValues<typeof promptOptions>): ValueOptions {
+export function readValueOptions(values: OptionValues<typeof promptOptions>): ValueParams {
   return { set: parseAssignments(values.set), answers: values.answers, prompt: !values["no-prompt"] };
 }

@@ -21,7 +21,7 @@ import { type SelectOptions, select } from "../fleet/select.js";
 import { inWorkspace } from "../fleet/workspace.js";
 import { Inspector, type SatelliteFindings } from "./inspector.js";
 
-export interface AuditOptions extends SelectOptions {
+export interface AuditParams extends SelectOptions {
   /** The directory of the policy repo, or of one satellite. */
   path?: string;
   frozen?: boolean;
@@ -32,13 +32,13 @@ export interface AuditOptions extends SelectOptions {
 }
 
 /** A dry run that also reads how each satellite differs from its template. It writes to no satellite. */
-export function audit(options: AuditOptions, context: Context): Promise<AuditReport> {
+export function audit(options: AuditParams, context: Context): Promise<AuditReport> {
   return concealed(options, context, (quiet, unnamed) =>
     inWorkspace(options.path, quiet, unnamed, (workspace) => auditFleet(options, workspace)),
   );
 }
 
-async function auditFleet(options: AuditOptions, workspace: PolicyWorkspace): Promise<AuditReport> {
+async function auditFleet(options: AuditParams, workspace: PolicyWorkspace): Promise<AuditReport> {
   const { context, unnamed } = workspace;
   // The dashboard shows the whole fleet, under the policy that is in force.
   const mayPost = options.dashboard === true && !options.only?.length && !context.job?.pullRequest;

@@ -16,7 +16,7 @@ import { type Context, warnOnce } from "../context.js";
 import { checkoutFacts, NO_COMMIT } from "./checkout-facts.js";
 import { cacheWrites, describePresets, type PresetReport, refreshCache, warnOfFallbacks } from "./presets.js";
 
-export interface ConfigOptions {
+export interface ConfigParams {
   /** The repo's directory. */
   path?: string;
   /** Leave the preset cache as it is. */
@@ -40,7 +40,7 @@ export interface LoadedConfig extends Trust {
   changed: boolean;
 }
 
-export async function loadConfig(options: ConfigOptions, context: Context): Promise<LoadedConfig> {
+export async function loadConfig(options: ConfigParams, context: Context): Promise<LoadedConfig> {
   const directory = repoDirectory(context.cwd, options.path);
   const root = worktreeDirectory(directory);
   const { tree } = root;
@@ -88,11 +88,11 @@ async function listFacts({ config, facts }: LoadedConfig, context: Context): Pro
   return { facts: Object.fromEntries(known), labels: ociLabels(config, new Map(known)) };
 }
 
-export async function configFacts(options: ConfigOptions, context: Context): Promise<FactsReport> {
+export async function configFacts(options: ConfigParams, context: Context): Promise<FactsReport> {
   return listFacts(await loadConfig(options, context), context);
 }
 
-interface RenderOptions extends ConfigOptions {
+interface RenderOptions extends ConfigParams {
   /** Also work out every fact and label, not just those that the config uses. */
   withFacts?: boolean;
 }
@@ -112,7 +112,7 @@ export interface PresetsReport extends Pick<LoadedConfig, "cached" | "changed"> 
   presets: PresetReport[];
 }
 
-export async function resolvePresets(options: ConfigOptions, context: Context): Promise<PresetsReport> {
+export async function resolvePresets(options: ConfigParams, context: Context): Promise<PresetsReport> {
   const { presets, cached, changed } = await loadConfig(options, context);
   return { presets: describePresets(presets), cached, changed };
 }

@@ -15,11 +15,11 @@ import type { UpdatePlan } from "../../core/update/plan.js";
 import { damaged, LOCK_FILE, type StateSource } from "../../core/update/state/state.js";
 import type { Sources } from "../access/layer-sources.js";
 import { type Context, mayHoldChange } from "../context.js";
-import { collectValues, type ValueOptions } from "../template/collect-values.js";
+import { collectValues, type ValueParams } from "../template/collect-values.js";
 import { openTemplate, type TemplateOptions } from "../template/open-template.js";
 import { type Directory, notLinked, openDirectory } from "./directory.js";
 
-export interface DestinationOptions extends ValueOptions, Pick<TemplateOptions, "updateRefs" | "noLock"> {
+export interface DestinationOptions extends ValueParams, Pick<TemplateOptions, "updateRefs" | "noLock"> {
   /** The template. Default: the one that the state records. */
   source?: string;
   /** Another branch, tag, commit or range of the recorded git or npm ref. */

@@ -5,12 +5,12 @@ import { gather, runWithLoads } from "../../core/need.js";
 import { storedForm } from "../../core/update/files/secrets.js";
 import { filePatch } from "../../core/update/patch.js";
 import type { Context } from "../context.js";
-import { collectValues, type ValueOptions } from "../template/collect-values.js";
+import { collectValues, type ValueParams } from "../template/collect-values.js";
 import { openTemplate } from "../template/open-template.js";
 import type { DiffReport } from "./diff.js";
 
 /** How the output of template `b` differs from that of `a`. A variable with no value gets a sample. */
-export async function diffLayers(a: string, b: string, options: ValueOptions, context: Context): Promise<DiffReport> {
+export async function diffLayers(a: string, b: string, options: ValueParams, context: Context): Promise<DiffReport> {
   const [first, second] = await Promise.all([openTemplate(a, {}, context), openTemplate(b, {}, context)]);
   const assignments = Object.entries(options.set ?? {});
   const knows = (graph: Graph, name: string) => graph.variables.has(name) || namesInUse(graph, [name]).has(name);

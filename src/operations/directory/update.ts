@@ -5,7 +5,7 @@ import type { UpdateReport } from "../../core/update/report.js";
 import type { Context } from "../context.js";
 import { type Destination, type DestinationOptions, openDestination } from "./destination.js";
 
-export interface UpdateOptions
+export interface UpdateParams
   extends MergeSettings,
     Omit<DestinationOptions, "recorded" | "willWrite" | "samples" | "onGraph"> {
   dest: string;
@@ -15,7 +15,7 @@ export interface UpdateOptions
 }
 
 /** Brings a directory in step with its template. `compile` is this with the source named. */
-export async function updateDirectory(options: UpdateOptions, context: Context): Promise<UpdateReport> {
+export async function updateDirectory(options: UpdateParams, context: Context): Promise<UpdateReport> {
   const destination = await openDestination(options.dest, { ...options, willWrite: !options.dryRun }, context);
   // A compile of pinned layers needs no network.
   if (options.source === undefined) await destination.sources.warnOfDrift();
@@ -24,7 +24,7 @@ export async function updateDirectory(options: UpdateOptions, context: Context):
 
 export async function updateDestination(
   destination: Destination,
-  options: Omit<UpdateOptions, "dest">,
+  options: Omit<UpdateParams, "dest">,
   context: Context,
 ): Promise<UpdateReport> {
   const { dryRun = false, adoptFrom } = options;

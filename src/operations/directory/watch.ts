@@ -7,9 +7,9 @@ import { remember } from "../../core/memo.js";
 import type { UpdateReport } from "../../core/update/report.js";
 import type { Context } from "../context.js";
 import { openDestination } from "./destination.js";
-import { type UpdateOptions, updateDestination } from "./update.js";
+import { type UpdateParams, updateDestination } from "./update.js";
 
-export interface WatchOptions extends Omit<UpdateOptions, "to" | "dryRun"> {
+export interface WatchOptions extends Omit<UpdateParams, "to" | "dryRun"> {
   source: string;
   /** Ends the watch. */
   signal?: AbortSignal;

@@ -12,7 +12,7 @@ import { schedule } from "./schedule.js";
 import { type SelectOptions, select } from "./select.js";
 import { inWorkspace } from "./workspace.js";
 
-export interface ReconcileOptions extends PolicyRunOptions, SelectOptions, RefreshOptions {
+export interface ReconcileParams extends PolicyRunOptions, SelectOptions, RefreshOptions {
   /** The directory of the policy repo, or of one satellite. */
   path?: string;
   /** Keep an issue in the policy repo that lists each satellite's state. */
@@ -20,13 +20,13 @@ export interface ReconcileOptions extends PolicyRunOptions, SelectOptions, Refre
 }
 
 /** A fleet run: open the policy, select its satellites, and take each through check, plan and deliver. */
-export function reconcile(options: ReconcileOptions, context: Context): Promise<FleetReport> {
+export function reconcile(options: ReconcileParams, context: Context): Promise<FleetReport> {
   return concealed(options, context, (quiet, unnamed) =>
     inWorkspace(options.path, quiet, unnamed, (workspace) => runFleet(options, workspace)),
   );
 }
 
-async function runFleet(options: ReconcileOptions, workspace: PolicyWorkspace): Promise<FleetReport> {
+async function runFleet(options: ReconcileParams, workspace: PolicyWorkspace): Promise<FleetReport> {
   const { context, unnamed } = workspace;
   const run = await createRun(await openPolicy(options, workspace), workspace);
   run.refresher = refresherFor(run, options, workspace);

@@ -17,10 +17,10 @@ import { layerAddress, writesBelow } from "../../core/reflux/targets.js";
 import { EMPTY_TREE, entryOf } from "../../core/tree.js";
 import type { Context } from "../context.js";
 import { describeLanded, planReviewed } from "./plan.js";
-import { openSession, type RefluxOptions, type Session } from "./session.js";
+import { openSession, type RefluxParams, type Session } from "./session.js";
 import { Transaction } from "./transaction.js";
 
-export interface ExtractOptions extends RefluxOptions {
+export interface ExtractParams extends RefluxParams {
   /** The new layer's directory. */
   as: string;
   /** Add it to the template's mixins. */
@@ -29,7 +29,7 @@ export interface ExtractOptions extends RefluxOptions {
 }
 
 /** Refuses a place where the new layer would overwrite files or become output. Tells if the leaf must ignore it. */
-function checkRoom(session: Session, directory: string, { as, mixin }: ExtractOptions): boolean {
+function checkRoom(session: Session, directory: string, { as, mixin }: ExtractParams): boolean {
   const refuse = (why: string) =>
     new ReconcileError("refused", { message: `${as} ${why}.`, hint: "Give --as a new directory beside the template." });
   if (directory.split(/[/\\]/).some(isGitDirectory)) throw refuse("is part of a .git directory");
@@ -56,7 +56,7 @@ function withLayer({ graph, composition, edits }: Session, layer: GraphLayer, le
 }
 
 /** Captures a directory's edits as a new layer. */
-export async function extract(options: ExtractOptions, context: Context): Promise<ExtractReport> {
+export async function extract(options: ExtractParams, context: Context): Promise<ExtractReport> {
   const { dryRun = false, mixin = false, name } = options;
   if (!options.as) {
     throw new ReconcileError("usage", { message: "--as is missing.", hint: "Name the new layer's directory." });

@@ -8,7 +8,7 @@ import { promotionBody, promotionTitle, radiusSentence } from "../../report/prom
 import type { Context } from "../context.js";
 import { ambientAccess } from "../template/open-template.js";
 import { type BranchRequest, checkBranch, type GitOrigin, refuseBranch, sourceName } from "./branch.js";
-import type { RefluxOptions, Session } from "./session.js";
+import type { RefluxParams, Session } from "./session.js";
 
 export interface BranchOptions {
   /** The branch that takes the commit in a git layer's repo. */
@@ -28,7 +28,7 @@ const LANDINGS: Record<string, BranchOptions> = {
 export async function planBranches(
   session: Session,
   { promotion, landed, radius }: { promotion: Promotion; landed: readonly Landed[]; radius: BlastRadius },
-  options: BranchOptions & RefluxOptions,
+  options: BranchOptions & RefluxParams,
   context: Context,
 ): Promise<{ requests: BranchRequest[]; landing: BranchOptions }> {
   const repos = new Map<string, { origin: GitOrigin; layer: string; landed: Landed[] }>();
@@ -82,7 +82,7 @@ export async function planBranches(
 }
 
 /** The repo behind a git layer, with the tokens that reading it used. */
-export async function openLayerRepo(session: Session, url: string, { cacheDir }: RefluxOptions, context: Context) {
+export async function openLayerRepo(session: Session, url: string, { cacheDir }: RefluxParams, context: Context) {
   const access = session.governance
     ? (await import("../access/trust.js")).trustFor(session.directory, context, cacheDir).access
     : ambientAccess(context, cacheDir);

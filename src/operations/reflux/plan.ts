@@ -9,13 +9,13 @@ import { targetName } from "../../core/reflux/targets.js";
 import { entryAt } from "../../core/tree.js";
 import { filePatch } from "../../core/update/patch.js";
 import type { Context } from "../context.js";
-import type { RefluxOptions } from "./session.js";
+import type { RefluxParams } from "./session.js";
 
 /** Plans a promotion, and has each placeholder that `--templatize` would add reviewed. */
 export async function planReviewed(
   input: PromotionInput,
   routes: readonly Route[],
-  { verify, literal, templatize, prompt }: RefluxOptions,
+  { verify, literal, templatize, prompt }: RefluxParams,
   context: Context,
 ): Promise<{ promotion: Promotion; templatized: Offer[] }> {
   const keyOf = ({ path, line, name }: Offer) => JSON.stringify([path, line, name]);

@@ -22,10 +22,10 @@ import { refuseLocalForge } from "../fleet/policy/local-forge.js";
 import { openPolicy } from "../fleet/policy/open-policy.js";
 import { createRun } from "../fleet/run.js";
 import { inWorkspace } from "../fleet/workspace.js";
-import { type PromoteOptions, promoteSession } from "./promote.js";
+import { type PromoteParams, promoteSession } from "./promote.js";
 import { withEdits } from "./session.js";
 
-interface PromoteFromOptions extends Omit<PromoteOptions, "dest" | "set" | "answers"> {
+interface PromoteFromOptions extends Omit<PromoteParams, "dest" | "set" | "answers"> {
   /** The satellite's id, location or `<stack>/<id>`. */
   from: string;
   /** The directory of the policy repo. */

@@ -13,16 +13,16 @@ import { extract } from "./extract.js";
 import { type BranchOptions, openLayerRepo, planBranches } from "./git-targets.js";
 import { describeLanded, planReviewed } from "./plan.js";
 import { repin } from "./repin.js";
-import { openSession, type RefluxOptions, type Session } from "./session.js";
+import { openSession, type RefluxParams, type Session } from "./session.js";
 import { Transaction } from "./transaction.js";
 
-export interface PromoteOptions extends RefluxOptions, RoutingOptions, BranchOptions {
+export interface PromoteParams extends RefluxParams, RoutingOptions, BranchOptions {
   /** Where to look for other users of a local layer. Default: around the layer and the destination. */
   searchRoot?: string;
 }
 
 /** Moves a directory's edits up into its template's layers. Nothing is written until all of it is proven. */
-export async function promote(options: PromoteOptions, context: Context): Promise<PromoteReport> {
+export async function promote(options: PromoteParams, context: Context): Promise<PromoteReport> {
   // A new file has no layer to go back to, and none leaves this machine unless it is named.
   const session = await openSession(options, options.to !== undefined && !options.push && !options.pr, context);
   return promoteSession(session, options, context);
@@ -30,7 +30,7 @@ export async function promote(options: PromoteOptions, context: Context): Promis
 
 export async function promoteSession(
   session: Session,
-  options: PromoteOptions,
+  options: PromoteParams,
   context: Context,
 ): Promise<PromoteReport> {
   const { dryRun = false, verify = true } = options;
@@ -67,7 +67,7 @@ async function apply(
   session: Session,
   promotion: Promotion,
   requests: readonly BranchRequest[],
-  options: PromoteOptions,
+  options: PromoteParams,
   context: Context,
 ) {
   const repos = await Promise.all(requests.map(({ origin }) => openLayerRepo(session, origin.url, options, context)));

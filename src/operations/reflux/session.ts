@@ -15,7 +15,7 @@ import { notLinked } from "../directory/directory.js";
 import { pathsMeant } from "../directory/paths-meant.js";
 
 /** What `promote` and `extract` both take. */
-export interface RefluxOptions extends Pick<DestinationOptions, "set" | "answers" | "prompt" | "cacheDir"> {
+export interface RefluxParams extends Pick<DestinationOptions, "set" | "answers" | "prompt" | "cacheDir"> {
   dest: string;
   /** Files or directories. Default: every edit to a managed file. */
   files?: readonly string[];
@@ -37,7 +37,7 @@ export interface Session extends Omit<Destination, "checkout">, RepoView {
 }
 
 /** With `takesNew`, the default also takes the files that were added and are not yet committed as the repo's own. */
-export async function openSession(options: RefluxOptions, takesNew: boolean, context: Context): Promise<Session> {
+export async function openSession(options: RefluxParams, takesNew: boolean, context: Context): Promise<Session> {
   const { dest, set, answers, cacheDir, dryRun } = options;
   // A secret is not needed: the repo's own file shows where it stands.
   const destination = await openDestination(
@@ -57,7 +57,7 @@ export async function openSession(options: RefluxOptions, takesNew: boolean, con
 
 export async function withEdits(
   linked: Omit<Session, "edits">,
-  files: RefluxOptions["files"],
+  files: RefluxParams["files"],
   takesNew: boolean,
   context: Context,
 ): Promise<Session> {

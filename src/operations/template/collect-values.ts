@@ -25,7 +25,7 @@ const ENVIRONMENT_PREFIX = "TREELAY_VAR_";
 const MAX_TRIES = 10;
 
 /** How a person gives values to one run. Lowest first, they rank: `answers`, prompts, the environment, `set`. */
-export interface ValueOptions {
+export interface ValueParams {
   /** JSON or YAML files. A later one wins. */
   answers?: readonly string[];
   /** Text is read as the command line would read it. */
@@ -34,7 +34,7 @@ export interface ValueOptions {
   prompt?: boolean;
 }
 
-type ValueRequest = ValueOptions &
+type ValueRequest = ValueParams &
   Omit<ValueInputs, "explicit" | "now"> & {
     /** Variables not to ask for. */
     unasked?: readonly string[];
