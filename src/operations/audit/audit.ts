@@ -17,19 +17,10 @@ import { updateDashboard } from "../fleet/dashboard.js";
 import { openPolicy } from "../fleet/policy/open-policy.js";
 import { createRun } from "../fleet/run.js";
 import { schedule } from "../fleet/schedule.js";
-import { type SelectOptions, select } from "../fleet/select.js";
+import { select } from "../fleet/select.js";
 import { inWorkspace } from "../fleet/workspace.js";
+import type { AuditParams } from "../options.js";
 import { Inspector, type SatelliteFindings } from "./inspector.js";
-
-export interface AuditParams extends SelectOptions {
-  /** The directory of the policy repo, or of one satellite. */
-  path?: string;
-  frozen?: boolean;
-  /** The file to write the page to. */
-  html?: string;
-  /** Keep the audit's part of the dashboard issue up to date. */
-  dashboard?: boolean;
-}
 
 /** A dry run that also reads how each satellite differs from its template. It writes to no satellite. */
 export function audit(options: AuditParams, context: Context): Promise<AuditReport> {

@@ -13,17 +13,9 @@ import { gather, runWithLoads } from "../../core/need.js";
 import type { Tree } from "../../core/tree.js";
 import { type Trust, trustFor } from "../access/trust.js";
 import { type Context, warnOnce } from "../context.js";
+import type { ConfigParams } from "../options.js";
 import { checkoutFacts, NO_COMMIT } from "./checkout-facts.js";
 import { cacheWrites, describePresets, type PresetReport, refreshCache, warnOfFallbacks } from "./presets.js";
-
-export interface ConfigParams {
-  /** The repo's directory. */
-  path?: string;
-  /** Leave the preset cache as it is. */
-  dryRun?: boolean;
-  /** Ask the source about pinned presets too, to take a tag that has moved. */
-  refresh?: boolean;
-}
 
 /** A repo's effective config, with `access()` and `git` for reaching other repos on its behalf. */
 export interface LoadedConfig extends Trust {

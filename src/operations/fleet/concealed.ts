@@ -1,7 +1,7 @@
 import { ReconcileError } from "../../core/errors.js";
 import { UnnamedRepos } from "../../core/fleet/unnamed.js";
 import type { Context } from "../context.js";
-import type { SelectOptions } from "./select.js";
+import type { SelectOptions } from "../options.js";
 
 /**
  * Runs a fleet command so that its warnings, progress and errors name no repo in `unnamed`, which discovery fills.

@@ -3,21 +3,15 @@ import { fleetPage } from "../../report/fleet-page.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
 import { warnOfFallbacks } from "../config/presets.js";
 import type { Context } from "../context.js";
+import type { ReconcileParams } from "../options.js";
 import { concealed } from "./concealed.js";
 import { updateDashboard } from "./dashboard.js";
-import { openPolicy, type PolicyRunOptions } from "./policy/open-policy.js";
-import { type RefreshOptions, refresherFor } from "./refresh/refresh.js";
+import { openPolicy } from "./policy/open-policy.js";
+import { refresherFor } from "./refresh/refresh.js";
 import { createRun } from "./run.js";
 import { schedule } from "./schedule.js";
-import { type SelectOptions, select } from "./select.js";
+import { select } from "./select.js";
 import { inWorkspace } from "./workspace.js";
-
-export interface ReconcileParams extends PolicyRunOptions, SelectOptions, RefreshOptions {
-  /** The directory of the policy repo, or of one satellite. */
-  path?: string;
-  /** Keep an issue in the policy repo that lists each satellite's state. */
-  dashboard?: boolean;
-}
 
 /** A fleet run: open the policy, select its satellites, and take each through check, plan and deliver. */
 export function reconcile(options: ReconcileParams, context: Context): Promise<FleetReport> {

@@ -1,13 +1,7 @@
 import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import { filterByName, shardFilter } from "../../core/fleet/catalog/filter.js";
+import type { SelectOptions } from "../options.js";
 import type { FleetRun } from "./run.js";
-
-export interface SelectOptions {
-  /** Globs over entry ids, locations and `<stack>/<id>`. */
-  only?: readonly string[];
-  /** `i/n`, from 1. */
-  shard?: string;
-}
 
 /** The whole `fleet`, the `candidates` among it that `only` names, and those of them `chosen` for this shard. */
 export type Selection = Record<"fleet" | "candidates" | "chosen", readonly Satellite[]>;

@@ -10,15 +10,12 @@ import { absorb, blameHunks, hasHunks, type Route, routeHunks, wholeTo } from ".
 import { findLayer, suggestedTarget, targetName, targetsFor } from "../../core/reflux/targets.js";
 import type { Entry } from "../../core/tree.js";
 import type { Context, Question } from "../context.js";
+import type { TargetOptions } from "../options.js";
 import type { Session } from "./session.js";
 
-export interface RoutingOptions {
-  /** A layer's id, name or directory, or `self`. Default: the layer that produced each file. */
-  to?: string;
+export interface RoutingOptions extends TargetOptions {
   /** Ask about each hunk. */
   patch?: boolean;
-  /** Send each hunk or key to the layer that produced it. */
-  absorb?: boolean;
   prompt?: boolean;
 }
 

@@ -6,17 +6,10 @@ import type { BlastRadius, Landed } from "../../core/reflux/report.js";
 import { layerAddress, targetName, writesBelow } from "../../core/reflux/targets.js";
 import { promotionBody, promotionTitle, radiusSentence } from "../../report/promotion.js";
 import type { Context } from "../context.js";
+import type { BranchOptions } from "../options.js";
 import { ambientAccess } from "../template/open-template.js";
 import { type BranchRequest, checkBranch, type GitOrigin, refuseBranch, sourceName } from "./branch.js";
 import type { RefluxParams, Session } from "./session.js";
-
-export interface BranchOptions {
-  /** The branch that takes the commit in a git layer's repo. */
-  branch?: string;
-  push?: boolean;
-  /** Push, and open a pull request. */
-  pr?: boolean;
-}
 
 const LANDINGS: Record<string, BranchOptions> = {
   "Commit on the branch, on this machine only": {},

@@ -6,11 +6,12 @@ import { isReproduced, type Promotion, rebaseline } from "../../core/reflux/plan
 import type { BranchReport, Landed, PromoteReport } from "../../core/reflux/report.js";
 import { layerAddress, writesBelow } from "../../core/reflux/targets.js";
 import type { Context } from "../context.js";
+import type { BranchOptions } from "../options.js";
 import { radiusOf } from "./blast-radius.js";
 import { type BranchRequest, type PreparedBranch, prepareBranch, publishBranch } from "./branch.js";
 import { chooseRoutes, type RoutingOptions } from "./choose.js";
 import { extract } from "./extract.js";
-import { type BranchOptions, openLayerRepo, planBranches } from "./git-targets.js";
+import { openLayerRepo, planBranches } from "./git-targets.js";
 import { describeLanded, planReviewed } from "./plan.js";
 import { repin } from "./repin.js";
 import { openSession, type RefluxParams, type Session } from "./session.js";

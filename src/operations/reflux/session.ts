@@ -13,19 +13,13 @@ import type { Context } from "../context.js";
 import { type Destination, type DestinationOptions, openDestination } from "../directory/destination.js";
 import { notLinked } from "../directory/directory.js";
 import { pathsMeant } from "../directory/paths-meant.js";
+import type { EditOptions } from "../options.js";
 
 /** What `promote` and `extract` both take. */
-export interface RefluxParams extends Pick<DestinationOptions, "set" | "answers" | "prompt" | "cacheDir"> {
+export interface RefluxParams extends EditOptions, Pick<DestinationOptions, "set" | "answers" | "prompt" | "cacheDir"> {
   dest: string;
   /** Files or directories. Default: every edit to a managed file. */
   files?: readonly string[];
-  dryRun?: boolean;
-  /** `false` skips the round trip. */
-  verify?: boolean;
-  /** One repo's text may replace a placeholder. */
-  literal?: boolean;
-  /** Known values in new lines become placeholders. A terminal is asked about each. */
-  templatize?: boolean;
 }
 
 /** A destination, with the edits that were asked for. */

@@ -22,16 +22,9 @@ import { GitSources } from "../access/git-sources.js";
 import { openLayerPath, Sources } from "../access/layer-sources.js";
 import { type Review, reviewOf } from "../access/review.js";
 import type { Context } from "../context.js";
+import type { PinOptions } from "../options.js";
 
-export interface TemplateOptions {
-  /** Refuse a ref that the lock does not pin. */
-  frozen?: boolean;
-  /** Default: `TREELAY_CACHE_DIR`, else `treelay` in the user's cache directory. */
-  cacheDir?: string;
-  /** Move each pin to what its ref names now. */
-  updateRefs?: boolean;
-  /** Neither read nor write `treelay.lock`. */
-  noLock?: boolean;
+export interface TemplateOptions extends PinOptions {
   /** For a git ref: open this commit, as a destination recorded it, instead of following the ref. */
   revision?: string;
   /** For a git ref that is followed: the commit in use, below which a `semver:` range does not go. */

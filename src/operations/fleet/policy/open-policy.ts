@@ -12,19 +12,12 @@ import { findBase, openBasePolicy, type PolicyWorkspace } from "../../access/bas
 import type { Sources } from "../../access/layer-sources.js";
 import { reviewOf } from "../../access/review.js";
 import { mayHoldChange } from "../../context.js";
+import type { ReconcileParams } from "../../options.js";
 import { baseOfChange, whyChangeIsAbsent } from "./change-under-review.js";
 import { readCheckout } from "./policy-checkout.js";
 import { openWorkingPolicy } from "./working-policy.js";
 
-export interface PolicyRunOptions {
-  /** Write nothing. */
-  dryRun?: boolean;
-  /** Write even from a policy tree that is not the clean tip of its default branch. */
-  force?: boolean;
-  /** Write nothing, and tell what the working tree changes from this commit of the policy. */
-  base?: string;
-  /** Refuse a layer ref that `treelay.lock` does not pin. */
-  frozen?: boolean;
+export interface PolicyRunOptions extends Pick<ReconcileParams, "dryRun" | "force" | "base" | "frozen"> {
   /** All that the run would write is the dashboard. */
   onlyPosts?: boolean;
 }

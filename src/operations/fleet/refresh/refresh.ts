@@ -11,12 +11,8 @@ import { gather, onDemand } from "../../../core/need.js";
 import { contentDigest, digest } from "../../../core/pull-request/marks.js";
 import type { PolicyWorkspace } from "../../access/base-policy.js";
 import { jobRepoUrl } from "../../access/trust.js";
-import type { OpenedPolicy, PolicyRunOptions } from "../policy/open-policy.js";
-
-export interface RefreshOptions {
-  /** In a satellite's own run: run the commands of its stack's `refresh`. A fleet run always does. */
-  refresh?: boolean;
-}
+import type { ReconcileParams } from "../../options.js";
+import type { OpenedPolicy } from "../policy/open-policy.js";
 
 /** Gives the way to run one satellite's commands. With `writes` false, it only says that they would run. */
 export type Refresher = (satellite: Satellite) => (writes: boolean) => RunCommand;
@@ -24,7 +20,7 @@ export type Refresher = (satellite: Satellite) => (writes: boolean) => RunComman
 /** Decides which of the policy's commands this run may start. */
 export function refresherFor(
   { policy, own }: OpenedPolicy,
-  options: PolicyRunOptions & RefreshOptions,
+  options: ReconcileParams,
   { context, trust }: PolicyWorkspace,
 ): Refresher {
   const { job } = context;
