@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { renderConfig } from "../../src/core/config/render.js";
+import { expandConfig } from "../../src/core/config/render.js";
 import { repoFacts } from "../../src/core/config/repo-facts.js";
 import { toPlain } from "../../src/core/data/node.js";
 import { ReconcileError } from "../../src/core/errors.js";
@@ -57,7 +57,7 @@ export function repoWith(config, files = {}, { open = sourcesOf(), origin, refre
   return runWithLoads(() => {
     const own = readOwnConfig(root, { open, refresh, origin: () => origin });
     const facts = repoFacts(own.config, { tree: root.tree, firstCommitDate: () => "2020-03-04", volatile, onLeft });
-    return { ...own, facts, rendered: toPlain(renderConfig(own.config.node, facts)) };
+    return { ...own, facts, rendered: toPlain(expandConfig(own.config.node, facts)) };
   });
 }
 

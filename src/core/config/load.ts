@@ -20,14 +20,14 @@ import { type Entry, isTree, type Tree } from "../tree.js";
 import { type Anchor, isLocation, primaryOf } from "./anchor.js";
 import { identityFacts } from "./identity-facts.js";
 import type { PresetUse } from "./presets.js";
-import { renderConfig } from "./render.js";
+import { expandConfig } from "./render.js";
 import { type ConfigFile, type ResolvedFile, resolveFile } from "./resolve.js";
 import { configSchema, type Settings } from "./schema.js";
 import { checkSection, crossCheck, rivalAnchors, SECTIONS } from "./validate.js";
 
 /** A repo's effective config: presets resolved, files merged, validated. */
 export interface Config {
-  /** With its tokens as written. `renderConfig` fills them in. */
+  /** With its tokens as written. `expandConfig` fills them in. */
   node: DataNode;
   /** The sections that this product reads, with all but project and volatile facts filled in. */
   settings: Settings;
@@ -77,7 +77,7 @@ export function draftConfig(files: ConfigFiles): { config: Config; errors: Recon
   const anchor = isKnown(...IDENTITY) ? note(() => anchorIn(node, facts)) : undefined;
   // Without an anchor that was meant to be there, every token that follows from it would be one more error.
   const hasIdentity = isKnown(...IDENTITY) && (anchor !== undefined || !primaryOf(node));
-  const filled = (hasIdentity && note(() => renderConfig(node, facts, SECTIONS))) || node;
+  const filled = (hasIdentity && note(() => expandConfig(node, facts, SECTIONS))) || node;
 
   const settings: Record<string, unknown> = { version: 1 };
   for (const name of SECTIONS) {

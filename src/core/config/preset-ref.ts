@@ -14,7 +14,7 @@ export interface PresetSource {
 }
 
 /** A policy repo at its default branch. */
-export interface Self extends PresetSource {
+export interface PolicyRepo extends PresetSource {
   /** Nothing has named that branch, so `ref` is the usual one. */
   isGuessed?: boolean;
 }
@@ -23,7 +23,7 @@ export interface Self extends PresetSource {
 export type AskBranch = () => string | undefined;
 
 /** The policy that governs a repo. */
-export interface Pointer extends PresetSource {
+export interface GovernanceSource extends PresetSource {
   /** Where it is in its repo. The paths of its presets start there. */
   directory?: string;
 }
@@ -94,7 +94,7 @@ export function isSameSource(source: PresetSource, other: PresetSource | undefin
 }
 
 /** Whether `source` is the policy repo at its default branch. It asks only about a ref that the guess does not fit. */
-export function isSelf(source: PresetSource, self: Self | undefined, askBranch?: AskBranch): boolean {
+export function isSelf(source: PresetSource, self: PolicyRepo | undefined, askBranch?: AskBranch): boolean {
   if (isSameSource(source, self)) return true;
   const isOpen = self?.isGuessed === true && isSameSource({ url: source.url }, self);
   return isOpen && isSameSource(source, { url: self.url, ref: askBranch?.() });

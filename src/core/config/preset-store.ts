@@ -22,12 +22,12 @@ import { repoKey, slugOf } from "./anchor.js";
 import {
   type AskBranch,
   formatPresetRef,
+  type GovernanceSource,
   isSameSource,
   isSelf,
-  type Pointer,
+  type PolicyRepo,
   type PresetRef,
   type PresetSource,
-  type Self,
 } from "./preset-ref.js";
 
 export const PRESET_CACHE = ".stagefreight/preset-cache";
@@ -62,23 +62,23 @@ export interface RepoFiles {
 }
 
 /** Finds a preset's file, or gives `undefined` to leave the preset out. `self` is the repo itself, if it is a policy. */
-export type ReadPreset = (ref: PresetRef, at: Position, self?: Self) => Preset | undefined;
+export type ReadPreset = (ref: PresetRef, at: Position, self?: PolicyRepo) => Preset | undefined;
 
 /** Its files are those of the repo that local refs and the cache are in. */
 interface StoreOptions extends RepoFiles {
   open: OpenSource;
   /** Refs to this policy repo are not fetched. */
-  policy?: Self & RepoFiles;
+  policy?: PolicyRepo & RepoFiles;
   askBranch?: AskBranch;
   /** The policy that governs the repo: as the managed file records it, then as the repo itself reaches it. */
-  pointers?: readonly Pointer[];
+  governedBy?: readonly GovernanceSource[];
   /** Sources that are read from the cache even though they are tracked. */
   isVendored?(source: PresetSource): boolean;
   /** Ask the source about pinned presets too, to take a tag that has moved. */
   refresh?: boolean;
 }
 
-export function kindOf({ kind }: ReturnType<OpenSource>): Preset["kind"] {
+export function presetKindOf({ kind }: ReturnType<OpenSource>): Preset["kind"] {
   return kind === "branch" ? "tracked" : "pinned";
 }
 
@@ -93,13 +93,13 @@ export function staleIn(tree: Tree, files: ReadonlyMap<string, Entry>): Map<stri
 }
 
 export function presetStore(options: StoreOptions): ReadPreset {
-  const { tree, open, pointers = [] } = options;
+  const { tree, open, governedBy = [] } = options;
 
   /** A repo may have no way to its policy but the address that it gives itself, such as one for SSH. */
   const reach: OpenSource = (url, ref) => {
     const found = attempt(() => open(url, ref));
     if (!(found instanceof ReconcileError)) return found;
-    const [recorded, own] = pointers;
+    const [recorded, own] = governedBy;
     const other = own && isOutage(found) && isSameSource({ url }, recorded) && orNothing(() => open(own.url, ref));
     if (!other) throw found;
     return other;
@@ -118,8 +118,8 @@ export function presetStore(options: StoreOptions): ReadPreset {
 
     const fetched = attempt((): Preset => {
       const found = reach(source.url, held.pin ?? source.ref);
-      const root = subtree(found.tree, pointers.findLast((each) => isSameSource(source, each))?.directory);
-      const kind = kindOf(found);
+      const root = subtree(found.tree, governedBy.findLast((each) => isSameSource(source, each))?.directory);
+      const kind = presetKindOf(found);
       return { ...ref, file, kind, from: "source", revision: found.revision, entry: fileOf(root, ref, at) };
     });
     if (!(fetched instanceof ReconcileError)) return fetched;

@@ -8,7 +8,14 @@ import { gather } from "../need.js";
 import { suggest } from "../suggest.js";
 import type { Entry } from "../tree.js";
 import { joinSections, overrideSection } from "./preset-join.js";
-import { type Forges, formatPresetRef, namesPresets, parsePresetRef, qualifyRefs, type Self } from "./preset-ref.js";
+import {
+  type Forges,
+  formatPresetRef,
+  namesPresets,
+  type PolicyRepo,
+  parsePresetRef,
+  qualifyRefs,
+} from "./preset-ref.js";
 import type { Preset, ReadPreset } from "./preset-store.js";
 
 const MAX_CHAIN = 32;
@@ -26,7 +33,7 @@ export interface PresetUse extends Preset {
 export interface RefContext {
   forges: Forges;
   /** The repo itself, if it is a policy repo. */
-  self?: Self;
+  self?: PolicyRepo;
 }
 
 export interface ResolvedSection {

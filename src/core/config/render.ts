@@ -28,7 +28,7 @@ function mapChildren(node: DataNode, change: (child: DataNode, key: string) => D
  * A config with the facts filled into its strings. Reports every bad token at once. With `only`, other sections are
  * checked but left as they are. May throw a `Need`.
  */
-export function renderConfig(config: DataNode, facts: Facts, only?: readonly string[]): DataNode {
+export function expandConfig(config: DataNode, facts: Facts, only?: readonly string[]): DataNode {
   const fill = (node: DataNode, meanings?: Meanings, way?: typeof expandTag): DataNode => {
     if (node.kind !== "scalar") return mapChildren(node, (child) => fill(child, meanings, way));
     const expand = (text: string) => facts.expand(text, node.at, meanings);

@@ -7,7 +7,7 @@ import { subtree, type Tree } from "../tree.js";
 import { primariesIn, primaryOf } from "./anchor.js";
 import { identityFamilies } from "./identity-facts.js";
 import { type Config, readConfigFile } from "./load.js";
-import { type AskBranch, isSameSource, isSelf, type Pointer, type Self } from "./preset-ref.js";
+import { type AskBranch, type GovernanceSource, isSameSource, isSelf, type PolicyRepo } from "./preset-ref.js";
 import { type OpenSource, presetStore, type ReadPreset } from "./preset-store.js";
 import { refContextOf, resolveFile, stacksOf } from "./resolve.js";
 import { forgeSchema, orgSchema, registrySchema } from "./schema.js";
@@ -15,7 +15,7 @@ import { forgeSchema, orgSchema, registrySchema } from "./schema.js";
 const SECTIONS = ["vars", "orgs", "forges", "registries", "repos", "governance"];
 
 /** The policy that a config points at. The later file merges over the earlier. */
-export function pointerIn(...files: Array<DataNode | undefined>): Pointer | undefined {
+export function governanceSourceIn(...files: Array<DataNode | undefined>): GovernanceSource | undefined {
   const [url, ref, directory] = ["repo_url", "ref", "path"].map((key) =>
     files.map((file) => textAt(file, "governance", "source", key)).findLast(Boolean),
   );
@@ -23,8 +23,8 @@ export function pointerIn(...files: Array<DataNode | undefined>): Pointer | unde
 }
 
 /** As the managed file has it, and with the repo's own file over that. */
-export function pointersIn(managed: DataNode | undefined, local: DataNode | undefined): Pointer[] {
-  return [pointerIn(managed), pointerIn(managed, local)].flatMap((each) => each ?? []);
+export function governanceSourcesIn(managed: DataNode | undefined, local: DataNode | undefined): GovernanceSource[] {
+  return [governanceSourceIn(managed), governanceSourceIn(managed, local)].flatMap((each) => each ?? []);
 }
 
 /**
@@ -60,14 +60,16 @@ export function trustedConfig(tree: Tree, open: OpenSource, askBranch?: AskBranc
 /** The repo's own config, then those of its stacks and entries, then those of the policy that it only points at. */
 function vouchedFor(tree: Tree, open: OpenSource, askBranch: AskBranch | undefined, mayFollow: boolean): DataNode[] {
   const [managed, local] = [MANAGED_FILE, CONFIG_FILE].map((file) => orNothing(() => readConfigFile(tree, file)));
-  const pointers = pointersIn(managed, local);
-  const store = presetStore({ tree, open, pointers, askBranch });
+  const governedBy = governanceSourcesIn(managed, local);
+  const store = presetStore({ tree, open, governedBy, askBranch });
   const reader =
-    (policy?: Self): ReadPreset =>
+    (policy?: PolicyRepo): ReadPreset =>
     (ref, at, self = policy) => {
       const { source } = ref;
       const isOurs =
-        !source || isSelf(source, self, askBranch) || pointers.some((each) => isSameSource({ url: source.url }, each));
+        !source ||
+        isSelf(source, self, askBranch) ||
+        governedBy.some((each) => isSameSource({ url: source.url }, each));
       return isOurs ? orNothing(() => store(ref, at, self)) : undefined;
     };
   const resolve = (lower: DataNode, file: DataNode | undefined, read: ReadPreset) => {
@@ -100,7 +102,7 @@ function vouchedFor(tree: Tree, open: OpenSource, askBranch: AskBranch | undefin
     const entries = [...byId(nodeAt(stack, "repos")).values()].map((entry) => over(shared, entry));
     return [shared, entries, withCredentials(shared, stack)].flat();
   });
-  const followed = managed || !mayFollow ? [] : pointers;
+  const followed = managed || !mayFollow ? [] : governedBy;
   const ofPolicy = followed.flatMap(({ url, ref, directory }) => {
     const policy = orNothing(() => subtree(open(url, ref).tree, directory));
     return policy ? vouchedFor(policy, open, () => orNothing(() => open(url).branch), false) : [];

@@ -1,7 +1,7 @@
 import { repoKey } from "../config/anchor.js";
 import { readConfigFile } from "../config/load.js";
-import type { Pointer } from "../config/preset-ref.js";
-import { pointersIn } from "../config/trusted.js";
+import type { GovernanceSource } from "../config/preset-ref.js";
+import { governanceSourcesIn } from "../config/trusted.js";
 import { orNothing } from "../errors.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../paths.js";
 import type { Tree } from "../tree.js";
@@ -20,10 +20,10 @@ export function isGovernedElsewhere(
 ): boolean {
   if (!satellite.isDiscovered) return false;
   const read = (path: string) => orNothing(() => readConfigFile(repo, path));
-  const pointers = pointersIn(read(MANAGED_FILE), hasGeneratedConfig(repo) ? undefined : read(CONFIG_FILE));
-  const isHere = ({ url }: Pointer) => repoKey(url).toLowerCase() === repoKey(policy.url).toLowerCase();
-  const alike = pointers.filter(({ directory }) => (directory ?? "") === (policy.directory ?? ""));
-  if (pointers.length === 0 || alike.some(isHere)) return false;
+  const governedBy = governanceSourcesIn(read(MANAGED_FILE), hasGeneratedConfig(repo) ? undefined : read(CONFIG_FILE));
+  const isHere = ({ url }: GovernanceSource) => repoKey(url).toLowerCase() === repoKey(policy.url).toLowerCase();
+  const alike = governedBy.filter(({ directory }) => (directory ?? "") === (policy.directory ?? ""));
+  if (governedBy.length === 0 || alike.some(isHere)) return false;
   // A policy repo that has moved knows its satellites by the commit that they last had from it.
   const source = alike.length > 0 ? orNothing(() => readLock(repo))?.source : undefined;
   return !(source?.kind === "policy" && source.revision && history()?.has(source.revision));

@@ -4,11 +4,11 @@ import { remember } from "../memo.js";
 import { baseNameOf } from "../merge/document/format.js";
 import { isBinary } from "../merge/text/compare.js";
 import { type Entry, isRegularFile, textOf } from "../tree.js";
-import { type Kind, kindOf, type Reason, saysGenerated } from "./kinds.js";
+import { type FileKind, fileKindOf, type LeftOutReason, saysGenerated } from "./kinds.js";
 import { hasPlaceholder } from "./liquid.js";
 import { type NameForm, withNamePlaceholders } from "./names.js";
 import { settingIn } from "./settings.js";
-import { blurred, clusters, type Features, mostTypical, similarity } from "./similarity.js";
+import { clusters, diceCoefficient, type Features, mostTypical, normalizeText } from "./similarity.js";
 
 /** A repo to learn from. */
 export interface SourceRepo {
@@ -38,9 +38,9 @@ export interface Copies {
   distant: readonly FileCopy[];
 }
 
-const texts = new WeakMap<Buffer, string[] | Reason>();
+const texts = new WeakMap<Buffer, string[] | LeftOutReason>();
 
-function linesOf(entry: Entry): string[] | Reason {
+function linesOf(entry: Entry): string[] | LeftOutReason {
   if (!isRegularFile(entry)) return "not plain text";
   const { bytes } = entry;
   return remember(texts, bytes, () => {
@@ -56,22 +56,22 @@ function linesOf(entry: Entry): string[] | Reason {
 /** In so short a file, one value that differs would hide that the rest is the same. */
 const FEW_LINES = 5;
 
-function featuresOf(path: string, kind: Kind, lines: readonly string[]): Features {
+function featuresOf(path: string, kind: FileKind, lines: readonly string[]): Features {
   // Copies of one text are often wrapped differently.
   const parts = kind === "prose" ? lines.join("\n").split(/[.,:;!?]\s|\n\n|\n(?=\s*[-*#])/) : lines;
   const labels = lines.length > FEW_LINES ? [] : lines.flatMap((line) => settingIn(line, path)?.label ?? []);
-  return new Set([...parts.map(blurred).filter((part) => /[\p{L}\d*]/u.test(part)), ...labels]);
+  return new Set([...parts.map(normalizeText).filter((part) => /[\p{L}\d*]/u.test(part)), ...labels]);
 }
 
 /** How alike two copies must be to count as one file. Files that merge by key or by rule need less in common. */
-const THRESHOLDS: Record<Kind, number> = { manifest: 0.15, data: 0.4, rules: 0.25, prose: 0.55, text: 0.5 };
+const THRESHOLDS: Record<FileKind, number> = { manifest: 0.15, data: 0.4, rules: 0.25, prose: 0.55, text: 0.5 };
 /** A README is about one repo, though much of it may be boilerplate. */
 const README_THRESHOLD = 0.85;
 
 /** The copies of a file in groups that are alike, the largest first, and the repos whose copy cannot be used. */
 export function compareCopies(path: string, repos: readonly SourceRepo[], forms: readonly NameForm[]) {
-  const kind = kindOf(path);
-  const refused: Array<{ repo: SourceRepo; reason: Reason }> = [];
+  const kind = fileKindOf(path);
+  const refused: Array<{ repo: SourceRepo; reason: LeftOutReason }> = [];
   const usable = repos.flatMap((repo) => {
     const entry = repo.files.get(path);
     const lines = entry && linesOf(entry);
@@ -93,7 +93,7 @@ const NEAR = 0.2;
 const ALIKE = 0.6;
 
 /** The forms of a file that at least `enough` repos have: the most common, and those that are far from it. */
-export function formsOf(
+export function variantsOf(
   path: string,
   versions: readonly FileCopy[],
   groups: readonly FileCopy[][],
@@ -104,8 +104,8 @@ export function formsOf(
   if (!main || (main.length <= versions.length / 2 && worthy.flat().length < versions.length * ALIKE)) return [];
   const { features } = mostTypical(main);
   const rest = versions.filter((version) => !main.includes(version));
-  const near = kindOf(path) === "prose" ? THRESHOLDS.prose : NEAR;
-  const distant = rest.filter((version) => similarity(features, version.features) >= near);
+  const near = fileKindOf(path) === "prose" ? THRESHOLDS.prose : NEAR;
+  const distant = rest.filter((version) => diceCoefficient(features, version.features) >= near);
   const others = worthy.slice(1).filter((group) => !group.some((version) => distant.includes(version)));
   return [{ versions: main, distant }, ...others.map((each) => ({ versions: each, distant: [] }))];
 }

@@ -2,12 +2,12 @@ import { remember } from "../memo.js";
 import { formatOf } from "../merge/document/format.js";
 import { type Entry, MODE, type Mode } from "../tree.js";
 import type { Copies, FileCopy, SourceRepo } from "./copies.js";
-import { kindOf } from "./kinds.js";
+import { fileKindOf } from "./kinds.js";
 import { hasPlaceholder, placeholder } from "./liquid.js";
 import { isFreeText, isToolchain, isVersion, nameFor, type Setting, settingIn } from "./settings.js";
 import { withSharedKeys } from "./shared-keys.js";
 import { counterparts, withSharedLines, withSharedRules } from "./shared-lines.js";
-import { blurred, mostCommon, mostTypical, tally } from "./similarity.js";
+import { frequencies, mostCommon, mostTypical, normalizeText } from "./similarity.js";
 import type { Variables } from "./variables.js";
 
 /** A file of the template. */
@@ -31,7 +31,7 @@ const textOf = (lines: readonly string[]) => lines.map((line) => `${line}\n`).jo
 
 /** Each line, and each pair of neighbours. */
 function linesAndOrder(lines: readonly string[]): Set<string> {
-  const content = lines.map(blurred).filter(Boolean);
+  const content = lines.map(normalizeText).filter(Boolean);
   return new Set([...content, ...content.map((line, index) => `${content[index - 1]}\n${line}`)]);
 }
 
@@ -39,7 +39,7 @@ function sharedPart(path: string, versions: readonly FileCopy[]): readonly strin
   // By whole lines, since later changes merge by lines: of texts that say the same, the most common wrapping wins.
   const { lines } = mostTypical(versions.map(({ lines }) => ({ lines, features: linesAndOrder(lines) })));
   const copies = versions.map((version) => version.lines);
-  const [kind, format] = [kindOf(path), formatOf(path)];
+  const [kind, format] = [fileKindOf(path), formatOf(path)];
   if (kind === "rules") return withSharedRules(lines, copies, path);
   if (!format) return withSharedLines(lines, copies, path);
   const text = withSharedKeys(path, format, textOf(lines), copies.map(textOf), kind === "manifest");
@@ -104,12 +104,12 @@ function isWorthGiving(
   )
     return true;
   const content = lines.filter(({ line }) => /^\s*[^\s#]/.test(line));
-  const counts = tally(versions.flatMap((version) => [...new Set(version.lines.map(blurred))]));
+  const counts = frequencies(versions.flatMap((version) => [...new Set(version.lines.map(normalizeText))]));
   const agreed = content.filter(
-    ({ line, others }) => Math.max(others.length, counts.get(blurred(line)) ?? 0) > versions.length / 2,
+    ({ line, others }) => Math.max(others.length, counts.get(normalizeText(line)) ?? 0) > versions.length / 2,
   );
   // Long prose is often wrapped in many ways, which its likeness has allowed for already.
-  const mayDiffer = kindOf(path) === "prose" && content.length > 5;
+  const mayDiffer = fileKindOf(path) === "prose" && content.length > 5;
   return content.length > 0 && (mayDiffer || agreed.length >= content.length * AGREED);
 }
 
@@ -122,14 +122,14 @@ const BY_NUMBER = new Intl.Collator("en", { numeric: true });
 function commonSpelling(line: string, others: readonly Counterpart[], path: string): string {
   if (line.trim() === "" || others.every((other) => other.line === line)) return line;
   const [, indent = "", comma = ""] = /^(\s*).*?(,?)$/s.exec(line) ?? [];
-  const spellings = [...tally(others.map((other) => other.line))];
-  const { value: usual, count } = mostCommon(others.map((other) => blurred(other.line)));
-  const [rival = line] = spellings.find(([each]) => blurred(each) === usual) ?? [];
+  const spellings = [...frequencies(others.map((other) => other.line))];
+  const { value: usual, count } = mostCommon(others.map((other) => normalizeText(other.line)));
+  const [rival = line] = spellings.find(([each]) => normalizeText(each) === usual) ?? [];
   const isPlain = (each: string) => PLAIN_VALUE.test(settingIn(each, path)?.value ?? "");
-  const preferred = count > others.length / 2 && isPlain(line) && isPlain(rival) ? usual : blurred(line);
+  const preferred = count > others.length / 2 && isPlain(line) && isPlain(rival) ? usual : normalizeText(line);
   const numbers = (text: string) => text.replace(/[\da-f]{40,}|[^\d.]/g, "");
   const [[chosen] = [line]] = spellings
-    .filter(([each]) => blurred(each) === preferred)
+    .filter(([each]) => normalizeText(each) === preferred)
     .sort(([a, ofA], [b, ofB]) => ofB - ofA || BY_NUMBER.compare(numbers(b), numbers(a)));
   return chosen === line ? line : indent + chosen.trim().replace(/,$/, "") + comma;
 }
@@ -142,9 +142,9 @@ const IS_KNOWN = /(^|_)(port|year|branch|owners?|team|email|cron|description|tit
 
 /** Each repo's value, if this setting is worth a variable. */
 function variableValues(path: string, name: string, own: Setting, others: readonly Counterpart[], holders: number) {
-  const isComment = kindOf(path) !== "prose" && /^\s*(#|\/\/|\*\s+\w)/.test(own.before);
+  const isComment = fileKindOf(path) !== "prose" && /^\s*(#|\/\/|\*\s+\w)/.test(own.before);
   if (isComment || isFreeText(own)) return undefined;
-  if (!isToolchain(name) && (kindOf(path) === "manifest" || isVersion(own.value))) return undefined;
+  if (!isToolchain(name) && (fileKindOf(path) === "manifest" || isVersion(own.value))) return undefined;
   const quoteOf = ({ before }: Setting) => /["']$/.exec(before)?.[0];
   const found = others.flatMap(({ repo, line, literal }) => {
     const [general, setting] = [settingIn(line, path), settingIn(literal, path)];

@@ -1,13 +1,13 @@
 import { compareText, groupBy } from "../collections.js";
-import { compareCopies, formsOf, type SourceRepo } from "./copies.js";
+import { compareCopies, type SourceRepo, variantsOf } from "./copies.js";
 import { type DraftFile, draftFile } from "./draft-file.js";
 import { comparedPaths, findFamilies, type RepoFamily } from "./families.js";
-import { type Reason, reasonToLeaveOut, reasonToSkip } from "./kinds.js";
-import { namesIn } from "./liquid.js";
+import { type LeftOutReason, reasonToLeaveOut, reasonToSkip } from "./kinds.js";
+import { placeholdersIn } from "./liquid.js";
 import { groupIntoMixins } from "./mixins.js";
 import { type NameForm, nameFormsOf } from "./names.js";
 import { withGeneralPaths } from "./paths.js";
-import { tally } from "./similarity.js";
+import { frequencies } from "./similarity.js";
 import { Variables } from "./variables.js";
 
 export interface DraftLayer {
@@ -30,7 +30,7 @@ export interface Draft {
   /** What several stacks have in common. Their templates inherit from it. */
   base: DraftLayer | undefined;
   /** Paths that several repos have and no layer gives, and single copies that may hold a secret. */
-  leftOut: Array<{ path: string; reason: Reason; repo?: string }>;
+  leftOut: Array<{ path: string; reason: LeftOutReason; repo?: string }>;
 }
 
 /** The share of a family that must have a file for it to be in the template. The others exclude it. */
@@ -53,7 +53,7 @@ export function draftPolicy(sources: readonly SourceRepo[]): Draft {
   }
   const layers = [base ?? [], ...stacks.flatMap(({ template, mixins }) => [template, ...mixins])].flat();
   const inLayers = new Set(layers.flatMap(({ files }) => files.map(({ path }) => path)));
-  const shared = [...tally(repos.flatMap(({ paths }) => paths))].filter(
+  const shared = [...frequencies(repos.flatMap(({ paths }) => paths))].filter(
     ([path, count]) => count > 1 && !inLayers.has(path),
   );
   const refused = groupBy(refusals, ({ path }) => path);
@@ -78,7 +78,7 @@ function draftStack(family: RepoFamily, isOneOfMany: boolean, refusals: Draft["l
     .flatMap((path) => {
       const { versions, groups, refused } = compareCopies(path, repos, forms);
       refusals.push(...refused.map(({ repo, reason }) => ({ path, reason, repo: repo.at })));
-      const found = formsOf(path, versions, groups, enoughFor(repos.length));
+      const found = variantsOf(path, versions, groups, enoughFor(repos.length));
       // Beside a form that is in the template, another is a few repos' own.
       const isSettled = found.some(({ versions, distant }) => versions.length + distant.length >= repos.length * MOST);
       return found.slice(0, isSettled ? 1 : undefined).flatMap((copies) => draftFile(path, copies, variables) ?? []);
@@ -92,7 +92,7 @@ function draftStack(family: RepoFamily, isOneOfMany: boolean, refusals: Draft["l
 /** Moves the files that every stack's template has alike into a layer below them all. */
 function hoistCommonFiles(stacks: readonly DraftStack[]): DraftLayer | undefined {
   const files = stacks.flatMap(({ template }) => template.files);
-  const plain = files.filter(({ text }) => namesIn(text).every((name) => name.startsWith("facts.")));
+  const plain = files.filter(({ text }) => placeholdersIn(text).every((name) => name.startsWith("facts.")));
   const copies = groupBy(plain, ({ path, mode, text }) => JSON.stringify([path, mode, text]));
   const common = [...copies.values()].filter(({ length }) => length === stacks.length);
   const moved = new Set(common.flat());

@@ -3,7 +3,7 @@ import { groupOf, slugOf } from "../config/anchor.js";
 import { compareCopies, type SourceRepo } from "./copies.js";
 import { ECOSYSTEMS } from "./kinds.js";
 import { nameFormsOf } from "./names.js";
-import { best, clusters, mostCommon, mostTypical, similarity } from "./similarity.js";
+import { clusters, diceCoefficient, maxBy, mostCommon, mostTypical } from "./similarity.js";
 
 /** Repos that one template can serve. */
 export interface RepoFamily {
@@ -41,8 +41,8 @@ export function findFamilies(repos: readonly SourceRepo[]): { families: RepoFami
   }));
   const isPlaced = (repo: SourceRepo) => groups.some(({ members }) => members.has(repo));
   for (const { repo, features } of groups.length > 0 ? sharing : []) {
-    const nearest = best(groups, ({ centre }) => similarity(centre, features));
-    if (!isPlaced(repo) && similarity(nearest.centre, features) >= TO_JOIN) nearest.members.add(repo);
+    const nearest = maxBy(groups, ({ centre }) => diceCoefficient(centre, features));
+    if (!isPlaced(repo) && diceCoefficient(nearest.centre, features) >= TO_JOIN) nearest.members.add(repo);
   }
   const families = groups.map(({ members }) => repos.filter((repo) => members.has(repo)));
   return {

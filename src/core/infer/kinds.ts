@@ -5,7 +5,7 @@ import { baseNameOf, formatOf } from "../merge/document/format.js";
 import { isGarbled, isPlainPath } from "../paths.js";
 
 /** Why a file that several repos have is not in the draft. */
-export type Reason =
+export type LeftOutReason =
   | "source code"
   | "documentation"
   | "changelog or version"
@@ -21,7 +21,7 @@ export type Reason =
  * How a file's shared part is found. A `manifest` is mostly the repo's own, and gives only the keys that nearly all have.
  * `data` stays a whole document. `rules` stand one to a line.
  */
-export type Kind = "manifest" | "data" | "rules" | "prose" | "text";
+export type FileKind = "manifest" | "data" | "rules" | "prose" | "text";
 
 const TOOL_FILES = matcher([
   ...MANIFEST_FILES,
@@ -47,7 +47,7 @@ const CODE_DIRECTORY =
   /^(src|lib|pkg|cmd|internal|app|tests?|__tests__|specs?|e2e|testdata|fixtures|examples?|bench(es|marks?)?|migrations|fuzz)$/;
 
 /** Why nothing below this directory is worth listing. The top of a directory of code may still hold a config file. */
-export function reasonToSkip(directory: string): Reason | undefined {
+export function reasonToSkip(directory: string): LeftOutReason | undefined {
   const names = directory.toLowerCase().split("/");
   if (TOOL_FILES(directory)) return "a template tool's own";
   if (names.some((name) => GENERATED_DIRECTORY.test(name))) return "generated";
@@ -58,7 +58,7 @@ const isAmongCode = (directories: readonly string[]) =>
   !directories[0]?.startsWith(".") && directories.some((name) => CODE_DIRECTORY.test(name));
 
 /** Why a file is left out unread. */
-export function reasonToLeaveOut(path: string): Reason | undefined {
+export function reasonToLeaveOut(path: string): LeftOutReason | undefined {
   const lower = path.toLowerCase();
   const name = baseNameOf(path);
   if (TOOL_FILES(path)) return "a template tool's own";
@@ -94,7 +94,7 @@ export const ECOSYSTEMS: ReadonlyArray<[name: string, file: RegExp]> = [
   ["node", /^package\.json$/],
 ];
 
-export function kindOf(path: string): Kind {
+export function fileKindOf(path: string): FileKind {
   const name = baseNameOf(path);
   if (/^((package|composer|deno|jsr)\.json|(cargo|pyproject)\.toml|(chart|pubspec)\.yaml)$/.test(name))
     return "manifest";

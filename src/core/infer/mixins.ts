@@ -3,7 +3,7 @@ import { slugOf } from "../config/anchor.js";
 import type { DraftLayer } from "./draft.js";
 import type { DraftFile } from "./draft-file.js";
 import { stemOf } from "./settings.js";
-import { mostCommon, similarity } from "./similarity.js";
+import { diceCoefficient, mostCommon } from "./similarity.js";
 
 const TOPICS: ReadonlyArray<[topic: string, path: RegExp]> = [
   ["docker", /docker|(^|\/)compose\.ya?ml$/i],
@@ -36,7 +36,7 @@ export function groupIntoMixins(files: readonly DraftFile[]): DraftLayer[] {
     const near = mixins.find(
       (mixin) =>
         mixin.topic === topic &&
-        similarity(keysOf(mixin.files), keysOf(together)) >= 0.7 &&
+        diceCoefficient(keysOf(mixin.files), keysOf(together)) >= 0.7 &&
         !mixin.files.some(({ path }) => together.some((file) => file.path === path)),
     );
     if (near) near.files.push(...together);

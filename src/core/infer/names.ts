@@ -1,6 +1,6 @@
 import { groupOf, slugOf } from "../config/anchor.js";
-import { fill, placeholder } from "./liquid.js";
-import { mostCommon, tally } from "./similarity.js";
+import { fillPlaceholders, placeholder } from "./liquid.js";
+import { frequencies, mostCommon } from "./similarity.js";
 
 /** One way in which files spell the name of their repo. */
 export interface NameForm {
@@ -22,7 +22,9 @@ const SPELLINGS: ReadonlyArray<[suffix: string, filters: string, spell: (name: s
 
 /** The longest start or end that most slugs have, among those that `partsOf` offers. */
 function sharedPart(slugs: readonly string[], partsOf: (slug: string) => string[]): string {
-  const shared = [...tally(slugs.flatMap(partsOf))].filter(([, count]) => count > Math.max(1, slugs.length * 0.6));
+  const shared = [...frequencies(slugs.flatMap(partsOf))].filter(
+    ([, count]) => count > Math.max(1, slugs.length * 0.6),
+  );
   return shared.reduce((longest, [part]) => (part.length > longest.length ? part : longest), "");
 }
 
@@ -69,7 +71,7 @@ export function withNamePlaceholders(
   files: ReadonlyArray<{ location: string; lines: readonly string[] }>,
   forms: readonly NameForm[],
 ): string[][] {
-  const literal = tally(files.flatMap(({ lines }) => [...new Set(lines)]));
+  const literal = frequencies(files.flatMap(({ lines }) => [...new Set(lines)]));
   const proposed = files.flatMap(({ location, lines }) => {
     const ways = [forms.filter(({ isShort }) => !isShort), forms].map((some) => replacer(some, location));
     return [...new Set(lines.flatMap((line) => ways.map((replace) => replace(line)).filter((each) => each !== line)))];
@@ -80,8 +82,11 @@ export function withNamePlaceholders(
     names: new Map(forms.map((form) => [form.name, form.of(location)])),
     chosen: new Map<string, { line: string; support: number }>(),
   }));
-  for (const line of [...tally(proposed).keys()].slice(0, MAX_CANDIDATES)) {
-    const rendered = repos.map((repo) => ({ repo, text: fill(line, (name) => repo.names.get(name) ?? "") }));
+  for (const line of [...frequencies(proposed).keys()].slice(0, MAX_CANDIDATES)) {
+    const rendered = repos.map((repo) => ({
+      repo,
+      text: fillPlaceholders(line, (name) => repo.names.get(name) ?? ""),
+    }));
     const matches = rendered.filter(({ repo, text }) => repo.has.has(text));
     for (const { repo, text } of matches) {
       const rival = repo.chosen.get(text)?.support ?? literal.get(text) ?? 0;

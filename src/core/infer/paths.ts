@@ -1,7 +1,7 @@
 import { slugOf } from "../config/anchor.js";
 import type { SourceRepo } from "./copies.js";
-import { fill, placeholder } from "./liquid.js";
-import { tally } from "./similarity.js";
+import { fillPlaceholders, placeholder } from "./liquid.js";
+import { frequencies } from "./similarity.js";
 
 const SLUG = placeholder("facts.slug");
 
@@ -13,13 +13,13 @@ export function generalPath(path: string, location: string): string {
   return path.split("/").map(general).join("/");
 }
 
-export const pathIn = (path: string, { location }: SourceRepo) => fill(path, () => slugOf(location));
+export const pathIn = (path: string, { location }: SourceRepo) => fillPlaceholders(path, () => slugOf(location));
 
 /** The repos, with a placeholder in each path where that makes more of them agree. */
 export function withGeneralPaths(repos: readonly SourceRepo[]): SourceRepo[] {
   const spellings = ({ paths, location }: SourceRepo) =>
     new Set([...paths, ...paths.map((path) => generalPath(path, location))]);
-  const counts = tally(repos.flatMap((repo) => [...spellings(repo)]));
+  const counts = frequencies(repos.flatMap((repo) => [...spellings(repo)]));
   return repos.map((repo) => {
     const choose = (path: string) => {
       const general = generalPath(path, repo.location);

@@ -1,6 +1,6 @@
 import type { Draft, DraftLayer } from "./draft.js";
-import type { Reason } from "./kinds.js";
-import { namesIn, withOutputs } from "./liquid.js";
+import type { LeftOutReason } from "./kinds.js";
+import { placeholdersIn, withLiquidOutputs } from "./liquid.js";
 import { directoryOf } from "./write-draft.js";
 
 /** What `init --from` found. */
@@ -14,7 +14,7 @@ export interface DraftReport {
     files: Array<{ path: string; repos: number; uses: string[] }>;
   }>;
   /** Paths that several repos have. With `repo`, only that repo's copy is left out. */
-  leftOut: Array<{ path: string; reason: Reason; repo?: string }>;
+  leftOut: Array<{ path: string; reason: LeftOutReason; repo?: string }>;
   /** Repos that are not in the policy. */
   skipped: Array<{ at: string; reason: string }>;
   /** Entries whose location is made up, since their directory has no `origin`. */
@@ -35,11 +35,11 @@ export function reportOf({ stacks, base, leftOut }: Draft): Pick<DraftReport, "s
       directory: directoryOf(layer),
       repos: layer.repos.length,
       files: layer.files.map(({ path, holders, text }) => ({
-        path: withOutputs(path),
+        path: withLiquidOutputs(path),
         repos: holders.length,
-        uses: [...new Set(namesIn(text))],
+        uses: [...new Set(placeholdersIn(text))],
       })),
     })),
-    leftOut: leftOut.map((each) => ({ ...each, path: withOutputs(each.path) })),
+    leftOut: leftOut.map((each) => ({ ...each, path: withLiquidOutputs(each.path) })),
   };
 }

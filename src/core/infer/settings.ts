@@ -1,5 +1,5 @@
 import { baseNameOf } from "../merge/document/format.js";
-import { kindOf } from "./kinds.js";
+import { fileKindOf } from "./kinds.js";
 
 /** A line that gives one value a name, as `before + value + after`. */
 export interface Setting {
@@ -36,7 +36,7 @@ export function settingIn(line: string, path: string): Setting | undefined {
   const [, nvm, tool] = VERSION_FILE.exec(baseNameOf(path)) ?? [];
   const whole: Pattern[] = nvm || tool ? [[/^(?<value>[^\s#]+)$/, `${tool ?? "node"}_version`]] : [];
   if (line.length > LONGEST_LINE) return undefined;
-  for (const [pattern, name] of [...whole, ...ANYWHERE, ...(kindOf(path) === "prose" ? IN_PROSE : IN_CONFIG)]) {
+  for (const [pattern, name] of [...whole, ...ANYWHERE, ...(fileKindOf(path) === "prose" ? IN_PROSE : IN_CONFIG)]) {
     const { before = "", key = name, value, after = "" } = pattern.exec(line)?.groups ?? {};
     if (key === undefined || value === undefined) continue;
     return { label: `${before.replace(/["'\s]/g, "")}=`, key, before, value, after };

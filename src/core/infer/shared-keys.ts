@@ -9,7 +9,7 @@ import { takeKeys } from "../merge/layering/take-keys.js";
 import { childPointer } from "../merge/text/conflict.js";
 import type { Source } from "../merge/text/line-endings.js";
 import { hasPlaceholder } from "./liquid.js";
-import { best, blurred, type Features, mostCommon, mostTypical, similarity } from "./similarity.js";
+import { diceCoefficient, type Features, maxBy, mostCommon, mostTypical, normalizeText } from "./similarity.js";
 
 /** One repo's value at the place under study. */
 interface Peer {
@@ -31,7 +31,7 @@ const IDENTITY =
   /^(\/(package|project|tool\/poetry))?\/(version|appVersion|description|keywords|categories|contributors)$/;
 
 const featuresOf = memoize((node: DataNode): Features => {
-  if (node.kind === "scalar") return new Set([blurred(node.text)]);
+  if (node.kind === "scalar") return new Set([normalizeText(node.text)]);
   if (node.kind === "list") return new Set(node.items.flatMap((item) => [...featuresOf(item)]));
   return new Set([...node.entries].flatMap(([key, value]) => [...featuresOf(value)].map((leaf) => `${key}/${leaf}`)));
 });
@@ -62,11 +62,11 @@ function manifestEdits(own: DataNode | undefined, peers: Peer[], pointer: string
     return inner.flatMap(({ key, at, edits }) => edits ?? (nodeAt(own, key) ? [{ pointer: at }] : []));
   }
   const { node, source, features } = typical(peers);
-  const agreeing = peers.filter((peer) => similarity(features, featuresOf(peer.node)) >= 0.7);
+  const agreeing = peers.filter((peer) => diceCoefficient(features, featuresOf(peer.node)) >= 0.7);
   if (agreeing.length < total * MANIFEST_VALUE) return undefined;
   // A name that does not follow from the repo's is that of one package.
   if (pointer.endsWith("/name") && !hasPlaceholder(printData(node)) && agreeing.length < total) return undefined;
-  const isTypical = own && similarity(features, featuresOf(own)) === 1;
+  const isTypical = own && diceCoefficient(features, featuresOf(own)) === 1;
   return [
     ...(isTypical ? [] : [{ pointer, from: source }]),
     ...documentEdits(isTypical ? own : node, agreeing, pointer, true),
@@ -99,10 +99,10 @@ function documentEdits(own: DataNode, peers: readonly Peer[], pointer: string, i
 function listEdits(items: readonly DataNode[], peers: readonly Peer[], pointer: string): Edit[] {
   const lengths = peers.map(({ node }) => itemsOf(node).length).sort((a, b) => a - b);
   const studied = items.map((item, index) => {
-    const likeness = (other: DataNode) => similarity(featuresOf(item), featuresOf(other));
+    const likeness = (other: DataNode) => diceCoefficient(featuresOf(item), featuresOf(other));
     const holders = peers.flatMap(({ node, source }) => {
       const others = itemsOf(node).filter((other) => likeness(other) >= 0.4);
-      return others.length > 0 ? [{ node: best(others, likeness), source }] : [];
+      return others.length > 0 ? [{ node: maxBy(others, likeness), source }] : [];
     });
     return { item, holders, at: childPointer(pointer, index) };
   });

@@ -1,12 +1,12 @@
 import { diffLines, originsOf } from "../merge/text/diff.js";
 import { settingIn } from "./settings.js";
-import { blurred, mostCommon, tally } from "./similarity.js";
+import { frequencies, mostCommon, normalizeText } from "./similarity.js";
 
 type Lines = readonly string[];
 
 /** For each line of `own`, the index of the line of `other` that says the same or sets the same key, or -1. */
 export function counterparts(own: Lines, other: Lines, path: string): number[] {
-  const [ours, theirs] = [own.map(blurred), other.map(blurred)];
+  const [ours, theirs] = [own.map(normalizeText), other.map(normalizeText)];
   const found = originsOf(theirs, ours);
   const labels = (lines: Lines, side: string) => lines.map((line) => settingIn(line, path)?.label ?? side);
   for (const { from, to, start, end } of diffLines(theirs, ours)) {
@@ -26,8 +26,8 @@ function tidy(lines: Lines): string[] {
 
 /** The rules that most copies have, in any order. A comment stays with the rules below it. */
 export function withSharedRules(own: Lines, copies: readonly Lines[], path: string): string[] {
-  const keyOf = (line: string) => settingIn(line, path)?.label ?? blurred(line);
-  const counts = tally(copies.flatMap((lines) => [...new Set(lines.map(keyOf))]));
+  const keyOf = (line: string) => settingIn(line, path)?.label ?? normalizeText(line);
+  const counts = frequencies(copies.flatMap((lines) => [...new Set(lines.map(keyOf))]));
   const isShared = (line: string) => (counts.get(keyOf(line)) ?? 0) > copies.length / 2;
   // What a go.mod marks as indirect is worked out by a tool, as a lock file is.
   const shared = own.filter((line) => isBlank(line) || (isShared(line) && !line.endsWith("// indirect")));
@@ -62,10 +62,10 @@ export function withSharedLines(own: Lines, copies: readonly Lines[], path: stri
   const isFixed = own.map(
     (line, index) => !isBlank(line) && isMost(aligned.filter(({ at }) => at[index] !== -1).length),
   );
-  const counts = tally(copies.flatMap((lines) => [...new Set(lines.map(blurred))]));
+  const counts = frequencies(copies.flatMap((lines) => [...new Set(lines.map(normalizeText))]));
   // Copies may hold one line in different places. It must then neither go nor come twice.
-  const hasMoved = (gap: Lines) => gap.some((line) => /\w/.test(line) && isMost(counts.get(blurred(line)) ?? 0));
-  const ownLines = new Set(own.map(blurred));
+  const hasMoved = (gap: Lines) => gap.some((line) => /\w/.test(line) && isMost(counts.get(normalizeText(line)) ?? 0));
+  const ownLines = new Set(own.map(normalizeText));
   const result: string[] = [];
   let start = 0;
   for (const end of [...own.keys(), own.length].filter((index) => isFixed[index] ?? true)) {
@@ -73,7 +73,7 @@ export function withSharedLines(own: Lines, copies: readonly Lines[], path: stri
       const [before = -1, after = lines.length] = [at[start - 1], at[end]];
       return (start > 0 && before < 0) || after < 0 ? [] : [lines.slice(before + 1, after)];
     });
-    const keyOf = (gap: Lines) => JSON.stringify(gap.map(blurred));
+    const keyOf = (gap: Lines) => JSON.stringify(gap.map(normalizeText));
     const { value, count } = mostCommon(gaps.map(keyOf));
     const mine = own.slice(start, end);
     const usual = [mine, ...gaps].find((gap) => keyOf(gap) === value);
@@ -81,13 +81,13 @@ export function withSharedLines(own: Lines, copies: readonly Lines[], path: stri
     const isAlone = gaps.filter((gap) => keyOf(gap) === keyOf(mine)).length < 2;
     const agreed = isMost(count) || (count > 1 && isAlone && usual?.length === mine.length) ? usual : undefined;
     // What one repo alone has can go, if another does without, or if it is whole elements.
-    const isLone = copies.length > 2 && mine.every((line) => isBlank(line) || counts.get(blurred(line)) === 1);
+    const isLone = copies.length > 2 && mine.every((line) => isBlank(line) || counts.get(normalizeText(line)) === 1);
     const canGo = gaps.some(({ length }) => length === 0) || mine.every((line) => /^\s*<[^<>]*\/>$/.test(line));
     const trimmed = (gap: Lines) => withoutParagraphs(gap, end === own.length);
     // Every copy has a paragraph here, in rival wordings. Dropping it would give a text that no repo has.
     const isRival = !isAlone && gaps.every((gap) => trimmed(gap).length < gap.length);
     const fallback = isLone && canGo && !mine.every(isBlank) ? [] : isRival ? mine : trimmed(mine);
-    const isSafe = !hasMoved(mine) && !hasMoved(agreed?.filter((line) => ownLines.has(blurred(line))) ?? []);
+    const isSafe = !hasMoved(mine) && !hasMoved(agreed?.filter((line) => ownLines.has(normalizeText(line))) ?? []);
     result.push(...(isSafe ? (agreed ?? fallback) : mine), ...own.slice(end, end + 1));
     start = end + 1;
   }

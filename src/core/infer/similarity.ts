@@ -3,25 +3,25 @@ import { remember } from "../memo.js";
 export type Features = ReadonlySet<string>;
 
 /** How often each value occurs, the most common first. Equals keep their order. */
-export function tally<T>(values: Iterable<T>): Map<T, number> {
+export function frequencies<T>(values: Iterable<T>): Map<T, number> {
   const counts = new Map<T, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return new Map([...counts].sort(([, a], [, b]) => b - a));
 }
 
 export function mostCommon<T>(values: Iterable<T>): { value: T | undefined; count: number } {
-  const [[value, count] = [undefined, 0]] = tally(values);
+  const [[value, count] = [undefined, 0]] = frequencies(values);
   return { value, count };
 }
 
 /** The first item with the highest score. `items` is not empty. */
-export function best<T>(items: readonly T[], score: (item: T) => number): T {
+export function maxBy<T>(items: readonly T[], score: (item: T) => number): T {
   const scores = items.map(score);
   return items[scores.indexOf(Math.max(...scores))] as T;
 }
 
 /** Dice's coefficient: 1 for equal sets, and 0 for sets with nothing in common. */
-export function similarity(a: Features, b: Features): number {
+export function diceCoefficient(a: Features, b: Features): number {
   let shared = 0;
   for (const feature of a) if (b.has(feature)) shared++;
   return a.size + b.size === 0 ? 1 : (2 * shared) / (a.size + b.size);
@@ -30,8 +30,8 @@ export function similarity(a: Features, b: Features): number {
 /** The item that is most like the others. Counting features stands in for comparing every pair. */
 export function mostTypical<T extends { features: Features }>(items: readonly T[]): T {
   const all = items.flatMap(({ features }) => [...features]);
-  const counts = tally(all);
-  return best(items, ({ features }) => {
+  const counts = frequencies(all);
+  return maxBy(items, ({ features }) => {
     const shared = [...features].reduce((sum, feature) => sum + (counts.get(feature) ?? 1) - 1, 0);
     return shared / (features.size + all.length / items.length || 1);
   });
@@ -45,7 +45,7 @@ export function clusters<T extends { features: Features }>(items: readonly T[], 
   const found: T[][] = [];
   for (let rest = items, misses = 0; rest.length > 1 && misses < MAX_MISSES; ) {
     const { features } = mostTypical(rest);
-    const near = new Set(rest.filter((item) => similarity(features, item.features) >= threshold));
+    const near = new Set(rest.filter((item) => diceCoefficient(features, item.features) >= threshold));
     if (near.size > 1) found.push([...near]);
     misses = near.size > 1 ? 0 : misses + 1;
     rest = rest.filter((item) => !near.has(item));
@@ -60,7 +60,7 @@ const known = new Map<string, string>();
 const MAX_KNOWN = 10_000;
 
 /** A text without what drifts between copies of one file: versions, years, quotes and spacing. */
-export function blurred(text: string): string {
+export function normalizeText(text: string): string {
   if (known.size > MAX_KNOWN) known.clear();
   return remember(known, text, () =>
     text

@@ -9,7 +9,7 @@ import { type Entry, entryOf } from "../tree.js";
 import type { SourceRepo } from "./copies.js";
 import type { Draft, DraftLayer, DraftStack } from "./draft.js";
 import type { DraftFile } from "./draft-file.js";
-import { hasPlaceholder, namesIn, toLiquid, withOutputs } from "./liquid.js";
+import { hasPlaceholder, placeholdersIn, toLiquid, withLiquidOutputs } from "./liquid.js";
 import { pathIn } from "./paths.js";
 import { isToolchain } from "./settings.js";
 import { defaultOf, type ValuesByRepo } from "./variables.js";
@@ -62,7 +62,7 @@ interface Declared {
 
 function declarationsOf({ template, mixins, variables, forms }: DraftStack): Declared[] {
   const uses = [template, ...mixins].flatMap((layer) =>
-    layer.files.flatMap(({ path, text }) => namesIn(text).map((name) => ({ name, layer, path }))),
+    layer.files.flatMap(({ path, text }) => placeholdersIn(text).map((name) => ({ name, layer, path }))),
   );
   const byName = [...groupBy(uses, ({ name }) => name)].filter(([name]) => !name.startsWith("facts."));
   return byName.map(([name, own]) => {
@@ -76,7 +76,7 @@ function declarationsOf({ template, mixins, variables, forms }: DraftStack): Dec
     return {
       name,
       home: second ? template : layer,
-      paths: [...new Set(own.map(({ path }) => withOutputs(path)))],
+      paths: [...new Set(own.map(({ path }) => withLiquidOutputs(path)))],
       type: isNumber ? "number" : areAll(/^(true|false)$/) ? "boolean" : "string",
       fallback: variable ? defaultOf(variable, isNeeded) : forms.find((form) => form.name === name)?.liquid,
       values,
@@ -99,7 +99,7 @@ function layerFiles(layer: DraftLayer, parents: string[], declared: readonly Dec
   const verbatim = layer.files.filter(isVerbatim).map(({ path }) => escapeGlob(path));
   const files = layer.files.map((file): [string, Entry] => {
     const source = sourceOf(file, layer);
-    return [withOutputs(source), entryOf(isTemplate(file, layer) ? toLiquid(file.text) : file.text, file.mode)];
+    return [withLiquidOutputs(source), entryOf(isTemplate(file, layer) ? toLiquid(file.text) : file.text, file.mode)];
   });
   const manifest = yaml(compact({ name: layer.name, parents, verbatim })) + variablesText(declared);
   return [["treelay.yml", entryOf(manifest)], ...files];

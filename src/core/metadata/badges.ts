@@ -2,7 +2,7 @@ import { makeBadge } from "badge-maker";
 import { ReconcileError } from "../errors.js";
 import { Absent, type Facts } from "../facts/registry.js";
 import { gather } from "../need.js";
-import { complete } from "./listing.js";
+import { requireExpanded } from "./listing.js";
 
 interface Badge {
   label: string;
@@ -17,7 +17,7 @@ const NO_RELEASE = new Absent("no version tag is in the history.", "Tag a releas
 export function badgesOf(facts: Facts, more: Readonly<Record<string, string>>): Badge[] {
   const standard = { license: () => facts.read("project.license"), release: () => releaseOf(facts) };
   const custom = Object.entries(more).map(
-    ([label, text]) => [label, () => complete(facts, facts.expand(text))] as const,
+    ([label, text]) => [label, () => requireExpanded(facts, facts.expand(text))] as const,
   );
   const all = [...Object.entries(standard), ...custom];
   const byName = new Map(all.map(([label, read]) => [fileName(label), { label, read }]));

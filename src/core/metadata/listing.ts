@@ -6,7 +6,7 @@ import { type Position, type Problem, ReconcileError } from "../errors.js";
 import type { Facts } from "../facts/registry.js";
 import { gather } from "../need.js";
 import type { Tree } from "../tree.js";
-import { cutToBytes, type Home, readReadme, withAbsoluteLinks } from "./readme.js";
+import { cutToBytes, type RepoHome, readReadme, withAbsoluteLinks } from "./readme.js";
 import type { Listing, SurfaceFields, TopicRules } from "./surfaces.js";
 
 /** The repo that is described. */
@@ -15,7 +15,7 @@ export interface ListingSource {
   facts: Facts;
   tree: Tree;
   /** May throw a `Need`. */
-  home(): Home | undefined;
+  home(): RepoHome | undefined;
   /** Hears a problem again each time that the work is repeated. */
   warn(problem: Problem): void;
 }
@@ -42,7 +42,7 @@ export function listingFor(source: ListingSource, surface: string, slots: Surfac
 }
 
 /** A config may keep a token that has no value here for another tool, but a public page may not. */
-export function complete(facts: Facts, text: string, at?: Position): string {
+export function requireExpanded(facts: Facts, text: string, at?: Position): string {
   for (const [, name = ""] of text.matchAll(/(?<![${])\{([^{}]+)\}/g)) {
     if (facts.names().includes(name.replace(/:\d+$/, ""))) facts.get(name, at);
   }
@@ -50,12 +50,12 @@ export function complete(facts: Facts, text: string, at?: Position): string {
 }
 
 const filled = (facts: Facts, node: DataNode) =>
-  complete(facts, facts.expand(textAt(node) ?? "", node.at), node.at).trim();
+  requireExpanded(facts, facts.expand(textAt(node) ?? "", node.at), node.at).trim();
 
 function describe({ config, facts }: ListingSource, surface: string, slot: TextLimit): string | undefined {
   // The slot is one line, and GitHub refuses a line break in it.
   const text = descriptionFor(config, facts, surface, slot)?.replace(/\s*[\r\n\t]\s*/g, " ");
-  return text && complete(facts, text, nodeAt(config.node, "metadata", "description")?.at);
+  return text && requireExpanded(facts, text, nodeAt(config.node, "metadata", "description")?.at);
 }
 
 function websiteFor({ config, facts }: ListingSource, name: string, limit: number): string | undefined {

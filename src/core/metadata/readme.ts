@@ -8,7 +8,7 @@ import { isTree, subtree, type Tree, textOf } from "../tree.js";
 import { rewriteLinks } from "./links.js";
 
 /** Where people read a repo's files. */
-export interface Home {
+export interface RepoHome {
   forge: ForgeSettings;
   location: string;
   branch: string;
@@ -43,7 +43,11 @@ export function readReadme(tree: Tree, named: { path: string; at: Position } | u
 }
 
 /** A README's text for a page outside its repo. */
-export function withAbsoluteLinks({ path, text }: Readme, home: Home | undefined, warn: (problem: Problem) => void) {
+export function withAbsoluteLinks(
+  { path, text }: Readme,
+  home: RepoHome | undefined,
+  warn: (problem: Problem) => void,
+) {
   const routes = home && URL.canParse(home.forge.url) ? ROUTES[home.forge.provider] : undefined;
   return rewriteLinks(text, (address, isImage) => {
     if (!home || !routes) {

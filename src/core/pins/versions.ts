@@ -7,7 +7,7 @@ import { ReconcileError } from "../errors.js";
 export { satisfies };
 
 /** The revision in use, and its tag if that was recorded. */
-export interface Held {
+export interface RevisionInUse {
   revision: string;
   tag?: string;
 }
@@ -38,8 +38,8 @@ function versionOf(tag: string, prefix: string): SemVer | null {
 export function highestTag(
   tags: ReadonlyMap<string, string>,
   written: string,
-  held?: Held,
-): Required<Held> | undefined {
+  held?: RevisionInUse,
+): Required<RevisionInUse> | undefined {
   const prefix = validRange(written) === null ? (PREFIXED.exec(written)?.[1] ?? "") : "";
   const range = written.slice(prefix.length);
   checkRange(range);

@@ -53,7 +53,7 @@ import {
  */
 
 /** How a change lands in a layer. The writes are by path in the layer. */
-export interface Landing {
+export interface LayerChange {
   mode: PromotionMode;
   writes: Writes;
 }
@@ -71,7 +71,7 @@ export function editToLayer(
   edit: LayerEdit,
   steps: readonly Contribution[],
   goal: Entry | undefined,
-): Landing | undefined {
+): LayerChange | undefined {
   const below = steps.filter(({ layer }) => layer.dir !== edit.layer.dir);
   const own = steps.slice(below.length);
   if (!goal) return tombstone(edit, own, below.at(-1)?.entry);
@@ -91,13 +91,13 @@ export function editToLayer(
   return landing("patch", patch(edit, steps, top.entry, desired));
 }
 
-function tombstone(edit: LayerEdit, own: readonly Contribution[], inherited: Entry | undefined): Landing {
+function tombstone(edit: LayerEdit, own: readonly Contribution[], inherited: Entry | undefined): LayerChange {
   const writes: Writes = new Map(own.filter(({ entry }) => entry).map(({ source }) => [source, undefined]));
   if (inherited) writes.set(`${nameIn(edit)}.treelay`, sidecarOf({ op: "delete" }));
   return { mode: "tombstone", writes };
 }
 
-function create(edit: LayerEdit, own: readonly Contribution[], goal: Entry): Landing | undefined {
+function create(edit: LayerEdit, own: readonly Contribution[], goal: Entry): LayerChange | undefined {
   const { manifest, mount } = edit.layer;
   const name = nameIn(edit);
   const isVerbatim = mount !== undefined || goal.mode === MODE.symlink || pathMatcher(manifest.verbatim)(name);

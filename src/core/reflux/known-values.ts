@@ -1,6 +1,6 @@
 import type { Values } from "../layers/variables/variables.js";
 import { splitLines } from "../merge/text/diff.js";
-import type { Offer } from "./report.js";
+import type { PlaceholderOffer } from "./report.js";
 import { findValue, type Segment, withTag } from "./retemplate.js";
 
 /** A shorter value, such as `1`, is in a line by chance more often than not. */
@@ -22,7 +22,7 @@ export function knownValues({ scope, secrets, sampled }: Values): Array<[name: s
 export function templatize(
   segments: readonly Segment[],
   values: Values,
-  accept: (offer: Omit<Offer, "path">) => boolean,
+  accept: (offer: Omit<PlaceholderOffer, "path">) => boolean,
 ): Segment[] {
   const known = knownValues(values);
   const replace = (segment: Segment, line: string): Segment[] => {

@@ -6,7 +6,7 @@ import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Writes } from "../tree.js";
 import { moveBaseline } from "../update/changes.js";
 import { editToBlocks } from "./edit-to-block.js";
-import { editToLayer, type Landing } from "./edit-to-layer.js";
+import { editToLayer, type LayerChange } from "./edit-to-layer.js";
 import { goalOf, isUnmoved, type LinkedRepo } from "./edits.js";
 import { checkNoSecret } from "./leaks.js";
 import { absorb, type Route, wholeTo } from "./route.js";
@@ -24,7 +24,7 @@ export interface PromotionInput extends LinkedRepo, LayerEditOptions {
 export interface Promotion {
   routes: readonly Route[];
   /** With no writes where the layer has the change already. */
-  landed: Array<Landing & { path: string; layer: GraphLayer }>;
+  landed: Array<LayerChange & { path: string; layer: GraphLayer }>;
   /** By address. */
   writes: Writes;
   /** What the template gives afterwards. */
@@ -57,7 +57,7 @@ function land(input: PromotionInput, now: { graph: Graph; composition: Compositi
       path,
       `Only an edit inside a block that ${targetName(layer)} gives as plain text can go to that layer.`,
     );
-  const landing: Landing | undefined = inBlocks
+  const landing: LayerChange | undefined = inBlocks
     ? { mode: "rewrite", writes: inBlocks }
     : editToLayer(change, steps, goal);
   if (!landing) throw refusal(path, `No change to ${targetName(layer)} survives the round trip to the edited file.`);

@@ -1,7 +1,7 @@
 export type PromotionMode = "rewrite" | "patch" | "create" | "tombstone";
 
 /** A variable's value in a new line, which could be a placeholder. */
-export interface Offer {
+export interface PlaceholderOffer {
   path: string;
   line: string;
   name: string;
@@ -50,7 +50,7 @@ export interface PromoteReport {
   /** The round trip was made. */
   verified: boolean;
   landed: Landed[];
-  templatized: Offer[];
+  templatized: PlaceholderOffer[];
   blastRadius: BlastRadius;
   branches: BranchReport[];
   /** The paths whose edits count as the template's now. The others stay local until they flow back down. */
@@ -68,5 +68,5 @@ export interface ExtractReport {
   /** It is in the template's graph. Otherwise no baseline has moved, and the edits are still local. */
   wired: boolean;
   landed: Landed[];
-  templatized: Offer[];
+  templatized: PlaceholderOffer[];
 }

@@ -1,5 +1,5 @@
 import { diffLines, splitLines } from "../merge/text/diff.js";
-import { type Fragment, joinFragments, type Run } from "./trace-template.js";
+import { type Fragment, joinFragments, type OutputRun } from "./trace-template.js";
 
 /*
  * Makes an edit of a rendered file in its template, and keeps the tags:
@@ -41,7 +41,7 @@ function editsBetween(old: readonly string[], fresh: readonly string[], offset =
 }
 
 /** By lines, and by words where a tag stands in those lines. */
-function textEdits(before: string, after: string, runs: readonly Run[]): TextEdit[] {
+function textEdits(before: string, after: string, runs: readonly OutputRun[]): TextEdit[] {
   return editsBetween(splitLines(before), splitLines(after)).flatMap((hunk) => {
     const hasTag = runs.some(
       ({ fragment, start, end }) => fragment.kind === "tag" && start < hunk.to && end >= hunk.from,
@@ -64,11 +64,11 @@ const indentOf = (text: string) => /^[ \t]*(?=\S)/m.exec(text)?.[0].length ?? Nu
  * The run that takes an edit's new text. At the edge of a condition that is the outside, so that every repo gets it.
  * A line that is indented under the condition's own lines stays inside, or other repos would have it under another key.
  */
-function hostOf({ from, to, text }: TextEdit, runs: readonly Run[], before: string): Run | undefined {
+function hostOf({ from, to, text }: TextEdit, runs: readonly OutputRun[], before: string): OutputRun | undefined {
   if (to > from) return runs.find(({ end }) => end > from);
   const around = runs.filter(({ start, end }) => start <= from && from <= end);
   const texts = around.filter(({ fragment }) => fragment.kind !== "tag");
-  const isParent = (run: Run) => {
+  const isParent = (run: OutputRun) => {
     const outside = runs.slice(0, runs.indexOf(run)).findLast(({ fragment }) => fragment.depth < run.fragment.depth);
     if (!outside || outside.end >= from) return false;
     return indentOf(before.slice(before.lastIndexOf("\n", outside.end - 1) + 1, from)) < indentOf(text);
@@ -98,13 +98,13 @@ export function withTag({ source }: Segment, at: number, length: number, tag: st
  * that one repo's text has replaced. `finish` may rework the segments before they are joined.
  */
 export function retemplate(
-  { fragments, runs }: { fragments: readonly Fragment[]; runs: readonly Run[] },
+  { fragments, runs }: { fragments: readonly Fragment[]; runs: readonly OutputRun[] },
   { before, after }: { before: string; after: string },
   finish: (segments: Segment[]) => Segment[],
 ): { source: string; lost: string[] } {
   const edits = textEdits(before, after, runs).map((edit) => ({ ...edit, host: hostOf(edit, runs, before) }));
   const edited = new Map<Fragment, Segment[]>();
-  const touched: Array<Run & { isRemoved: boolean }> = [];
+  const touched: Array<OutputRun & { isRemoved: boolean }> = [];
   for (const run of runs) {
     const { fragment, start, end } = run;
     const own = edits.filter(({ from, to, host }) => host === run || (start < end && from < end && to > start));
@@ -130,7 +130,7 @@ export function retemplate(
 }
 
 /** A value that has only moved, with its line or within it, takes its tag along. */
-function restoreTag(segments: Segment[], { fragment, start, end }: Run, before: string): boolean {
+function restoreTag(segments: Segment[], { fragment, start, end }: OutputRun, before: string): boolean {
   const value = before.slice(start, end);
   const open = { left: isWordy(before[start - 1]), right: isWordy(before[end]) };
   for (const [index, segment] of segments.entries()) {

@@ -11,7 +11,7 @@ import { splitLines } from "../merge/text/diff.js";
 import { type Entry, entryAt, entryOf, type Writes } from "../tree.js";
 import { secretRefusal } from "./edits.js";
 import { templatize } from "./known-values.js";
-import type { Offer } from "./report.js";
+import type { PlaceholderOffer } from "./report.js";
 import { retemplate } from "./retemplate.js";
 import { traceTemplate, wholeAs } from "./trace-template.js";
 
@@ -19,7 +19,7 @@ export interface LayerEditOptions {
   /** One repo's text may replace a placeholder. */
   literal?: boolean;
   /** Hears of each known value in a new line, and says whether it becomes a placeholder. */
-  accept?(offer: Offer): boolean;
+  accept?(offer: PlaceholderOffer): boolean;
 }
 
 /** One output path, on its way into one layer. */
@@ -126,7 +126,7 @@ export function writeSource(edit: LayerEdit, file: LayerFile, content: Entry): W
   // A sidecar quotes inherited lines, which are not the repo's to change.
   const inherited = new Set(splitLines(edit.current?.bytes.toString() ?? "").map(normalizeLine));
   let gainsPlaceholder = false;
-  const accept = (offer: Omit<Offer, "path">) => {
+  const accept = (offer: Omit<PlaceholderOffer, "path">) => {
     if ([offer.line, offer.line.slice(1)].some((line) => inherited.has(normalizeLine(line)))) return false;
     const isAccepted = edit.accept?.({ ...offer, path }) ?? false;
     gainsPlaceholder ||= isAccepted;

@@ -10,7 +10,7 @@ export interface Fragment {
 }
 
 /** A fragment, and where in the output it stands. One in a branch that did not run has none. */
-export interface Run {
+export interface OutputRun {
   fragment: Fragment;
   start: number;
   end: number;
@@ -59,7 +59,7 @@ export function traceTemplate(source: string, output: string, render: (source: s
     render(fragments.map((fragment, index) => `\uF8F0${index}\uF8F1${fragment.source}`).join("")),
   );
   const [, ...parts] = marked?.split(MARK) ?? [];
-  const runs: Run[] = [];
+  const runs: OutputRun[] = [];
   let text = "";
   for (let index = 0; index < parts.length; index += 2) {
     const start = text.length;
@@ -74,7 +74,7 @@ export function wholeAs(
   kind: Fragment["kind"],
   source: string,
   output: string,
-): { fragments: Fragment[]; runs: Run[] } {
+): { fragments: Fragment[]; runs: OutputRun[] } {
   const fragment = { kind, source, depth: 0 };
   return { fragments: [fragment], runs: [{ fragment, start: 0, end: output.length }] };
 }

@@ -8,7 +8,7 @@ import { once, remember } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import { type Drift, driftTo, type Pinned } from "../../core/pins/lock.js";
 import { checkRequested, isCommitId, refKey, SEMVER_PREFIX } from "../../core/pins/ref.js";
-import type { Held } from "../../core/pins/versions.js";
+import type { RevisionInUse } from "../../core/pins/versions.js";
 import { suggest } from "../../core/suggest.js";
 import type { Tree } from "../../core/tree.js";
 import type { Context } from "../context.js";
@@ -71,7 +71,7 @@ export class GitSources {
   }
 
   /** The commit that `ref` names, or the tip of the default branch. May throw a `Need`. */
-  open(url: string, ref = "HEAD", held?: Held): GitSource {
+  open(url: string, ref = "HEAD", held?: RevisionInUse): GitSource {
     return remember(this.#opened, JSON.stringify([url, ref, held]), () =>
       onDemand(async () => {
         const resolved = await this.resolve(url, ref, held);
@@ -101,7 +101,7 @@ export class GitSources {
   }
 
   /** What `ref` names now, without fetching its files. A `semver:` range never goes below what is `held`. */
-  async resolve(address: string, ref = "HEAD", held?: Held): Promise<ResolvedRef> {
+  async resolve(address: string, ref = "HEAD", held?: RevisionInUse): Promise<ResolvedRef> {
     const url = this.admit(parseGitAddress(address, {}));
     checkRequested(ref, {});
     if (isCommitId(ref)) return { revision: ref.toLowerCase(), kind: "commit" };

@@ -3,7 +3,7 @@ import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { ociLabels } from "../../core/config/labels.js";
 import type { Config } from "../../core/config/load.js";
 import type { PresetUse } from "../../core/config/presets.js";
-import { renderConfig as fillConfig } from "../../core/config/render.js";
+import { expandConfig } from "../../core/config/render.js";
 import { repoFacts } from "../../core/config/repo-facts.js";
 import type { DataNode } from "../../core/data/node.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
@@ -96,7 +96,7 @@ export interface RenderReport extends Partial<FactsReport> {
 
 export async function renderConfig(options: RenderOptions, context: Context): Promise<RenderReport> {
   const loaded = await loadConfig(options, context);
-  const config = await runWithLoads(() => fillConfig(loaded.config.node, loaded.facts));
+  const config = await runWithLoads(() => expandConfig(loaded.config.node, loaded.facts));
   return { config, ...(options.withFacts && (await listFacts(loaded, context))) };
 }
 

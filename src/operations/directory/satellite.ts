@@ -1,7 +1,7 @@
 import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
 import { draftConfig, readConfigFile } from "../../core/config/load.js";
 import { isPolicy } from "../../core/config/resolve.js";
-import { pointerIn } from "../../core/config/trusted.js";
+import { governanceSourceIn } from "../../core/config/trusted.js";
 import { ReconcileError } from "../../core/errors.js";
 import { findSatellite } from "../../core/fleet/catalog/find-satellite.js";
 import { addressOf, fetchedPolicy } from "../../core/fleet/config/own-config.js";
@@ -43,7 +43,7 @@ export async function pullPolicy(
 ): Promise<Pulled | undefined> {
   const { tree } = worktreeDirectory(directory);
   const config = await runWithLoads(() => writtenConfig(tree));
-  const pointer = pointerIn(config.node);
+  const pointer = governanceSourceIn(config.node);
   if (!pointer || isPolicy(config.node)) return undefined;
 
   const { open } = trust;

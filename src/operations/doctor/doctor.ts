@@ -8,7 +8,7 @@ import { Worktree } from "../../adapters/git/worktree.js";
 import { forgeOf } from "../../core/config/anchor.js";
 import { metadataTargets } from "../../core/config/metadata.js";
 import { isPolicy } from "../../core/config/resolve.js";
-import { pointerIn } from "../../core/config/trusted.js";
+import { governanceSourceIn } from "../../core/config/trusted.js";
 import type { DoctorCheck, DoctorReport } from "../../core/doctor/report.js";
 import { sampleSatellites } from "../../core/doctor/sample.js";
 import { attemptAsync, ReconcileError } from "../../core/errors.js";
@@ -67,7 +67,7 @@ async function checkAll(options: DoctorOptions, host: Context, unnamed?: Unnamed
       const git = { env, repository: store.newRepository() };
       const clients = { access: await loaded.access(), git, now: context.now() };
       const { node } = loaded.config;
-      if (isPolicy(node) || pointerIn(node)) {
+      if (isPolicy(node) || governanceSourceIn(node)) {
         const workspace = { directory, worktree, stores, context, trust: loaded, unnamed };
         await found.attempt("policy", () => checkFleet(found, options, workspace, clients));
       } else found.add(SETUP, [passed("config", "The config is valid, and names no policy.")]);

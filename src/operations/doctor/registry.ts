@@ -4,7 +4,7 @@ import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import type { TargetRepo } from "../../core/metadata/target-repos.js";
 import type { Access } from "../access/access.js";
 import type { Context } from "../context.js";
-import { Locked, openPage, TOKEN_SUFFIXES } from "../metadata/pages.js";
+import { MissingToken, openPage, TOKEN_SUFFIXES } from "../metadata/pages.js";
 import { failed, passed } from "./checks.js";
 
 /** Which variable holds the registry's secret, if one does. */
@@ -24,7 +24,7 @@ export async function checkImage(registry: RegistrySettings, targetRepo: TargetR
   const token = checkRegistryToken(registry, org, access);
   const read = async (): Promise<DoctorCheck[]> => {
     const page = await openPage(targetRepo, access, context);
-    if (page instanceof Locked) return [{ status: "failed", check: "token", ...page.problem }];
+    if (page instanceof MissingToken) return [{ status: "failed", check: "token", ...page.problem }];
     await page.signIn?.();
     await page.read();
     return about([passed("read", "read"), { status: "unknown", check: "about", message: "set the description" }]);

@@ -23,7 +23,7 @@ import { entryOf, overlay, type Tree } from "../../core/tree.js";
 import { Sources } from "../access/layer-sources.js";
 import { reviewOf } from "../access/review.js";
 import { trustFor } from "../access/trust.js";
-import { ignoredAround, ignoredLayerFiles, layersOf } from "../template/ignored-files.js";
+import { ignoredAround, ignoredLayerFiles, policyLayers } from "../template/ignored-files.js";
 import type { Check } from "./validate.js";
 
 /** Stands in for every satellite, so that project facts have values whichever builder reads them. */
@@ -51,7 +51,7 @@ export const checkPolicy: Check = async (dir, { frozen, cacheDir }, found, conte
     found.errors.push(...errors);
     found.warnings.push(...warnings);
   }
-  const layers = await runWithLoads(() => layersOf(policy));
+  const layers = await runWithLoads(() => policyLayers(policy));
   found.warnings.push(...ignoredLayerFiles(layers, await ignoredAround(directory, context)));
   return sources;
 };

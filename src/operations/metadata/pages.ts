@@ -16,7 +16,7 @@ export const TOKEN_SUFFIXES = ["TOKEN", "PASS", "PASSWORD"];
 const REGISTRY_PAGES = { docker: dockerHubPage, harbor: harborPage, quay: quayPage };
 
 /** A page that no token opens. `isBlank`: a variable for it is set but empty, as a mistyped CI secret is. */
-export class Locked {
+export class MissingToken {
   constructor(
     readonly problem: Problem,
     readonly isBlank: boolean,
@@ -24,16 +24,19 @@ export class Locked {
 }
 
 /** The page of a target repo that has slots. No request to it is made yet. */
-export async function openPage(targetRepo: TargetRepo, access: Access, context: Context): Promise<Page | Locked> {
+export async function openPage(targetRepo: TargetRepo, access: Access, context: Context): Promise<Page | MissingToken> {
   const { host } = targetRepo;
   return "forge" in host
     ? forgePage(host.forge, targetRepo, access, context)
     : registryPage(host.registry, targetRepo, access, context);
 }
 
-function locked(problem: Problem, names: readonly string[], { env }: Context): Locked {
+function missingToken(problem: Problem, names: readonly string[], { env }: Context): MissingToken {
   const blank = names.find((name) => env[name]?.trim() === "");
-  return new Locked(blank ? { ...problem, message: `${problem.message} ${blank} is empty.` } : problem, Boolean(blank));
+  return new MissingToken(
+    blank ? { ...problem, message: `${problem.message} ${blank} is empty.` } : problem,
+    Boolean(blank),
+  );
 }
 
 async function forgePage(forge: ForgeSettings, { location, org }: TargetRepo, access: Access, context: Context) {
@@ -46,7 +49,7 @@ async function forgePage(forge: ForgeSettings, { location, org }: TargetRepo, ac
   if (!(failure instanceof ReconcileError)) return page;
   const { credentials = "" } = forge;
   const names = [variableName(credentials, org, "TOKEN"), variableName(credentials, "TOKEN")];
-  return locked(failure.problems[0] as Problem, names, context);
+  return missingToken(failure.problems[0] as Problem, names, context);
 }
 
 function registryPage(
@@ -54,7 +57,7 @@ function registryPage(
   targetRepo: TargetRepo,
   access: Access,
   context: Context,
-): Page | Locked {
+): Page | MissingToken {
   const { surface, location, org } = targetRepo;
   const { url, credentials } = registry;
   const { env, mask } = context;
@@ -65,7 +68,7 @@ function registryPage(
       ? unpairedHint(credentials)
       : 'Give the registry a "credentials" name such as IMAGES, and set IMAGES_TOKEN.';
     const hint = tried.length > 0 ? `Set one of: ${tried.join(", ")}.` : unpaired;
-    return locked({ message: `No ${what} for "${surface}".`, hint }, tried, context);
+    return missingToken({ message: `No ${what} for "${surface}".`, hint }, tried, context);
   };
 
   const kind = registryKind(registry.provider) as RegistryKind;

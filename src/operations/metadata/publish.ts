@@ -12,7 +12,7 @@ import { redact } from "../../core/redact.js";
 import { whyNotMerged } from "../access/checkout-is-merged.js";
 import { type LoadedConfig, loadConfig } from "../config/config.js";
 import { type Context, trackingSecrets } from "../context.js";
-import { Locked, openPage } from "./pages.js";
+import { MissingToken, openPage } from "./pages.js";
 import { homeOf, type JobEvent, triggerOf } from "./trigger.js";
 
 interface PublishOptions {
@@ -51,7 +51,7 @@ export interface PublishReport {
 interface Ready {
   targetRepo: TargetRepo;
   desired: Listing;
-  page: Page | Locked;
+  page: Page | MissingToken;
 }
 
 /** Pushes `metadata` to each forge and registry that a `publish` target names. One that fails is a row of the report. */
@@ -78,7 +78,7 @@ export async function publishMetadata(options: PublishOptions, host: Context): P
     ),
   );
   const isStopped =
-    !dryRun && prepared.some((each) => "page" in each && each.page instanceof Locked && each.page.isBlank);
+    !dryRun && prepared.some((each) => "page" in each && each.page instanceof MissingToken && each.page.isBlank);
   const surfaces = await Promise.all(
     prepared.map((each) =>
       "page" in each ? guarded(each.targetRepo, secrets, () => serve(each, dryRun, isStopped)) : each,
@@ -132,7 +132,7 @@ async function serve(
   dryRun: boolean,
   isStopped: boolean,
 ): Promise<SurfaceReport> {
-  if (page instanceof Locked) {
+  if (page instanceof MissingToken) {
     if (!dryRun) throw new ReconcileError("denied", page.problem);
     // The preview of a fork's change has no secrets, and can still show what would be sent.
     const reason = `Not compared with what is there now. ${describeProblem(page.problem)}`;

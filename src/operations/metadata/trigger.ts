@@ -1,7 +1,7 @@
 import type { Worktree } from "../../adapters/git/worktree.js";
 import { forgeOf } from "../../core/config/anchor.js";
 import type { Config } from "../../core/config/load.js";
-import type { Home } from "../../core/metadata/readme.js";
+import type { RepoHome } from "../../core/metadata/readme.js";
 import type { RunTrigger } from "../../core/metadata/when.js";
 import type { Job } from "../context.js";
 
@@ -30,7 +30,7 @@ export async function triggerOf(worktree?: Worktree, job?: Job, event?: JobEvent
 }
 
 /** Links lead to the default branch, so that a page does not change with the commit that publishes it. */
-export async function homeOf(config: Config, worktree?: Worktree, job?: Job): Promise<Home | undefined> {
+export async function homeOf(config: Config, worktree?: Worktree, job?: Job): Promise<RepoHome | undefined> {
   if (!config.anchor) return undefined;
   const repos = Object.values(config.settings.repos ?? {});
   const { forge, location } = config.anchor;

@@ -3,7 +3,7 @@ import { fileIn } from "../../core/layer-directory.js";
 import { resolveValues } from "../../core/layers/variables/variables.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { type Promotion, type PromotionInput, planPromotion } from "../../core/reflux/plan.js";
-import type { Landed, Offer } from "../../core/reflux/report.js";
+import type { Landed, PlaceholderOffer } from "../../core/reflux/report.js";
 import type { Route } from "../../core/reflux/route.js";
 import { targetName } from "../../core/reflux/targets.js";
 import { entryAt } from "../../core/tree.js";
@@ -17,12 +17,12 @@ export async function planReviewed(
   routes: readonly Route[],
   { verify, literal, templatize, prompt }: RefluxParams,
   context: Context,
-): Promise<{ promotion: Promotion; templatized: Offer[] }> {
-  const keyOf = ({ path, line, name }: Offer) => JSON.stringify([path, line, name]);
+): Promise<{ promotion: Promotion; templatized: PlaceholderOffer[] }> {
+  const keyOf = ({ path, line, name }: PlaceholderOffer) => JSON.stringify([path, line, name]);
   const declined = new Set<string>();
   const plan = async (withPlaceholders = true) => {
-    const offers = new Map<string, Offer>();
-    const accept = (offer: Offer) => {
+    const offers = new Map<string, PlaceholderOffer>();
+    const accept = (offer: PlaceholderOffer) => {
       if (declined.has(keyOf(offer))) return false;
       offers.set(keyOf(offer), offer);
       return withPlaceholders;
@@ -59,13 +59,13 @@ export async function planReviewed(
 }
 
 /** A default, such as `main`, is in a line by chance as often as not. May throw a `Need`. */
-function notDefaults(offers: readonly Offer[], { graph }: PromotionInput): Offer[] {
+function notDefaults(offers: readonly PlaceholderOffer[], { graph }: PromotionInput): PlaceholderOffer[] {
   const defaults = orNothing(() => resolveValues(graph, { samples: true }));
   return offers.filter(({ name, value }) => defaults?.sampled.has(name) || String(defaults?.scope[name]) !== value);
 }
 
 /** One problem for each file that would hand this repo's value to every repo. */
-function describeValues(offers: readonly Offer[]) {
+function describeValues(offers: readonly PlaceholderOffer[]) {
   return [...new Map(offers.map((offer) => [offer.path, offer])).values()].map(({ path, name, value }) => ({
     file: path,
     message: `A new line holds "${value}", this repo's value of ${name}.`,

@@ -24,7 +24,7 @@ export async function ignoredAround(directory: string, { env }: Context): Promis
 }
 
 /** Every layer of the policy's stacks. May throw a `Need`. */
-export function layersOf(policy: Policy): GraphLayer[] {
+export function policyLayers(policy: Policy): GraphLayer[] {
   const graphs = new Set(gather(entriesAndSamples(policy), (each) => orNothing(() => graphOf(policy, each))));
   return [...graphs].flatMap((graph) => graph?.layers ?? []);
 }

@@ -3,7 +3,7 @@ import type {
   BranchReport,
   ExtractReport,
   Landed,
-  Offer,
+  PlaceholderOffer,
   PromoteReport,
 } from "../../core/reflux/report.js";
 import { radiusSentence } from "../promotion.js";
@@ -19,7 +19,15 @@ function radiusLines(radius: BlastRadius): Line[] {
   return [toned("yellow", radiusSentence(radius)), ...shown, ...andMore(names.length, MAX_NAMED)];
 }
 
-function landedLines({ landed, templatized, dryRun }: { landed: Landed[]; templatized: Offer[]; dryRun: boolean }) {
+function landedLines({
+  landed,
+  templatized,
+  dryRun,
+}: {
+  landed: Landed[];
+  templatized: PlaceholderOffer[];
+  dryRun: boolean;
+}) {
   const rows = landed.map(({ mode, path, name, wrote }) => [
     toned("green", mode),
     path,

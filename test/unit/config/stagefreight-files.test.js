@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { parse, stringify } from "yaml";
 import { expandImage, expandTag } from "../../../src/core/config/image-tags.js";
-import { renderConfig } from "../../../src/core/config/render.js";
+import { expandConfig } from "../../../src/core/config/render.js";
 import { toPlain } from "../../../src/core/data/node.js";
 import { parseYaml } from "../../../src/core/data/yaml.js";
 import { Facts } from "../../../src/core/facts/registry.js";
@@ -97,7 +97,7 @@ describe("a fact in an image tag", () => {
 
   it("is changed nowhere else", () => {
     const config = { publish: { dev: { tags: ["try-{branch}"], name: "{branch}" } }, git: { tags: { a: "{branch}" } } };
-    expect(toPlain(renderConfig(parseYaml(stringify(config), {}, "config"), on("fix/login")))).toEqual({
+    expect(toPlain(expandConfig(parseYaml(stringify(config), {}, "config"), on("fix/login")))).toEqual({
       publish: { dev: { tags: ["try-fix-login"], name: "fix/login" } },
       git: { tags: { a: "fix/login" } },
     });

@@ -1,6 +1,6 @@
 import type { Anchor } from "../../config/anchor.js";
 import { type Config, draftConfig, readConfigFile } from "../../config/load.js";
-import { type AskBranch, type Forges, formatPresetRef, type Self } from "../../config/preset-ref.js";
+import { type AskBranch, type Forges, formatPresetRef, type PolicyRepo } from "../../config/preset-ref.js";
 import {
   networkOnly,
   type OpenSource,
@@ -32,7 +32,7 @@ export interface PolicyBase extends Pick<PolicyOptions, "strangers" | "uncommitt
   /** Where the policy is in its repo, unless that is the top. */
   directory: string | undefined;
   forges: Forges;
-  files: Self & RepoFiles;
+  files: PolicyRepo & RepoFiles;
   open: OpenSource;
   /** Reads the presets that satellites are given. Refs to the policy repo read `root`. */
   readPreset: ReadPreset;

@@ -1,9 +1,16 @@
 import { buildConfig, type Config, draftConfig, readConfigFile } from "../../config/load.js";
-import { formatPresetRef, isSameSource, type Pointer } from "../../config/preset-ref.js";
-import { isOutage, kindOf, type OpenSource, type Preset, presetStore, readCache } from "../../config/preset-store.js";
+import { formatPresetRef, type GovernanceSource, isSameSource } from "../../config/preset-ref.js";
+import {
+  isOutage,
+  type OpenSource,
+  type Preset,
+  presetKindOf,
+  presetStore,
+  readCache,
+} from "../../config/preset-store.js";
 import type { PresetUse } from "../../config/presets.js";
 import { isPolicy, refContextOf } from "../../config/resolve.js";
-import { pointerIn, pointersIn } from "../../config/trusted.js";
+import { governanceSourceIn, governanceSourcesIn } from "../../config/trusted.js";
 import { byId, type DataNode, nodeAt, positionOf } from "../../data/node.js";
 import { readYaml } from "../../data/yaml.js";
 import { attempt, orNothing, type Problem, ReconcileError, throwAll } from "../../errors.js";
@@ -46,15 +53,21 @@ export function readOwnConfig(root: LayerDirectory, options: OwnConfigOptions): 
   const isVendored = vendors(managed);
   const asFile = (node: DataNode) => ({
     node,
-    read: presetStore({ tree, open, refresh, pointers: pointersIn(node, local), isVendored: () => isVendored }),
+    read: presetStore({
+      tree,
+      open,
+      refresh,
+      governedBy: governanceSourcesIn(node, local),
+      isVendored: () => isVendored,
+    }),
   });
   const own = presetStore({
     tree,
     open,
     refresh,
     askBranch,
-    pointers: pointersIn(managed, local),
-    isVendored: (each) => isVendored && isSameSource(each, pointerIn(managed)),
+    governedBy: governanceSourcesIn(managed, local),
+    isVendored: (each) => isVendored && isSameSource(each, governanceSourceIn(managed)),
   });
   const files = {
     managed: managed && asFile(managed),
@@ -69,7 +82,7 @@ export function readOwnConfig(root: LayerDirectory, options: OwnConfigOptions): 
     return { config, presets: [...config.presets, ...presets], warnings: [] };
   }
 
-  const source = managed ? undefined : config.settings.governance?.source && pointerIn(config.node);
+  const source = managed ? undefined : config.settings.governance?.source && governanceSourceIn(config.node);
   const entry = source && pullManaged(source, config, tree, options);
   if (entry && "node" in entry) {
     const governed = buildConfig({ ...files, managed: asFile(entry.node) });
@@ -101,7 +114,7 @@ export function addressOf({ anchor, node }: Config, origin: () => string | undef
  * The policy that a pointer leads to, read as a fleet run reads it. `at` is a revision to read in place of the
  * pointer's. May throw a `Need`.
  */
-export function fetchedPolicy(pointer: Pointer, open: OpenSource, at?: string): Governance {
+export function fetchedPolicy(pointer: GovernanceSource, open: OpenSource, at?: string): Governance {
   const { url, ref: requested = "HEAD", directory = "" } = pointer;
   const { tree, revision, branch } = open(url, at ?? requested);
   const root = confinedDirectory(subtree(tree, directory), (path) => ({
@@ -121,7 +134,7 @@ export function fetchedPolicy(pointer: Pointer, open: OpenSource, at?: string): 
 
 /** The managed config that a reconcile would write for a repo that has only a pointer, or why the catalog has none. */
 function pullManaged(
-  { url, ref = "HEAD", directory }: Pointer,
+  { url, ref = "HEAD", directory }: GovernanceSource,
   config: Config,
   tree: Tree,
   { open, origin, topicsOf }: OwnConfigOptions,
@@ -143,5 +156,5 @@ function pullManaged(
   const satellite = findSatellite(policy, addressOf(config, origin), { tree, topicsOf });
   if (satellite instanceof ReconcileError) return { ...at, ...(satellite.problems[0] as Problem) };
   const { node } = managedConfig(policy, satellite);
-  return { node, file: { ...file, entry: managedFile(node), kind: kindOf(fetched), from: "source", revision } };
+  return { node, file: { ...file, entry: managedFile(node), kind: presetKindOf(fetched), from: "source", revision } };
 }

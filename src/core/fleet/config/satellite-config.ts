@@ -4,7 +4,7 @@ import { buildConfig, type Config, readConfigFile } from "../../config/load.js";
 import { metadataTargets } from "../../config/metadata.js";
 import { cacheFiles, PRESET_CACHE, type Preset, staleIn } from "../../config/preset-store.js";
 import type { FirstCommitDate } from "../../config/project-facts.js";
-import { renderConfig } from "../../config/render.js";
+import { expandConfig } from "../../config/render.js";
 import { repoFacts } from "../../config/repo-facts.js";
 import { type DataNode, nodeAt, toPlain, withEntries } from "../../data/node.js";
 import { printYaml } from "../../data/print-yaml.js";
@@ -105,7 +105,7 @@ export function satelliteConfigOf(
       );
       return cacheWrites(repo, cacheFiles(seeds), cacheFiles(config.presets));
     },
-    rendered: () => renderConfig(config.node, identityFacts(config.node)),
+    rendered: () => expandConfig(config.node, identityFacts(config.node)),
     nativeConfig,
     editedNativeConfig() {
       const own = entryAt(repo, CONFIG_FILE);

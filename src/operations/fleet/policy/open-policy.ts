@@ -1,6 +1,6 @@
 import { worktreeDirectory } from "../../../adapters/disk/layer-directory.js";
 import { readConfigFile } from "../../../core/config/load.js";
-import { pointerIn } from "../../../core/config/trusted.js";
+import { governanceSourceIn } from "../../../core/config/trusted.js";
 import { ReconcileError } from "../../../core/errors.js";
 import { repoOf, type Satellite } from "../../../core/fleet/catalog/catalog.js";
 import { isPaused } from "../../../core/fleet/catalog/delivery.js";
@@ -115,15 +115,16 @@ async function pull({ directory, trust, context }: PolicyWorkspace, frozen: bool
   const { tree } = worktreeDirectory(directory);
   const files = await runWithLoads(() => [MANAGED_FILE, CONFIG_FILE].map((file) => readConfigFile(tree, file)));
   return (
-    pointerIn(...files) &&
+    governanceSourceIn(...files) &&
     (await import("../../directory/satellite.js")).pullPolicy(directory, trust, { frozen }, context)
   );
 }
 
 async function warnOfIgnored(policy: Policy, ignored: readonly string[], { context }: PolicyWorkspace) {
   if (ignored.length === 0) return;
-  const { ignoredLayerFiles, layersOf } = await import("../../template/ignored-files.js");
-  for (const problem of ignoredLayerFiles(await runWithLoads(() => layersOf(policy)), ignored)) context.warn(problem);
+  const { ignoredLayerFiles, policyLayers } = await import("../../template/ignored-files.js");
+  for (const problem of ignoredLayerFiles(await runWithLoads(() => policyLayers(policy)), ignored))
+    context.warn(problem);
 }
 
 function warnOfRemovals(before: Policy | undefined, after: Policy, { context }: PolicyWorkspace): void {
