@@ -14,9 +14,9 @@ import {
 import { encodingOf } from "./text/encoding.js";
 import { ignoringFormatting } from "./text/formatting.js";
 import { normalize, restoreStyle } from "./text/line-endings.js";
-import { changed, differencesAsConflicts, isClean, mapSides, mergeLines, takeSide } from "./text/lines.js";
+import { differencesAsConflicts, isClean, mapSides, mergeLines, pickChanged, takeSide } from "./text/lines.js";
 import type { ConflictedText } from "./text/markers.js";
-import { catchUp } from "./versions/behind.js";
+import { resolveBehind } from "./versions/behind.js";
 import { movedBlocks } from "./versions/moved.js";
 import { resolveVersions } from "./versions/resolve-versions.js";
 
@@ -68,7 +68,7 @@ export function mergeFile(input: FileMergeInput): FileMerge {
   const texts = mapSides(sides, ({ text }) => text);
   const isMoved = movedBlocks(texts);
   const byVersions: Resolve = (conflict) => {
-    const resolution = resolveVersions(path, conflict, !base) ?? catchUp(path, conflict, input.behind ?? []);
+    const resolution = resolveVersions(path, conflict, !base) ?? resolveBehind(path, conflict, input.behind ?? []);
     return resolution?.reason === "removed" && isMoved(conflict) ? undefined : resolution;
   };
   const resolve: Resolve =
@@ -81,8 +81,8 @@ export function mergeFile(input: FileMergeInput): FileMerge {
   const takesLineEnds = old?.lineEnds === sides.repo.lineEnds && old.lineEnds !== sides.template.lineEnds;
   const style = {
     ...(takesLineEnds ? sides.template : sides.repo),
-    bom: changed(old?.bom, sides.repo.bom, sides.template.bom),
-    finalNewline: changed(old?.finalNewline, sides.repo.finalNewline, sides.template.finalNewline),
+    bom: pickChanged(old?.bom, sides.repo.bom, sides.template.bom),
+    finalNewline: pickChanged(old?.finalNewline, sides.repo.finalNewline, sides.template.finalNewline),
   };
   if (!isClean(regions)) return { kind: "conflict", regions, conflicts, style, encoding };
   const bytes = Buffer.from(restoreStyle(takeSide(regions, "repo"), style), encoding);

@@ -30,7 +30,7 @@ const isMergeKey = ({ key, head }: Item) => key === "<<" && head.startsWith("<<"
 const inheritance = new WeakMap<Collection, Map<string, Item>>();
 
 /** A map's entries as a program sees them, with those that `<<` brings in. */
-export function membersOf(map: Collection, depth = 0): Map<string, Item> {
+export function resolvedEntries(map: Collection, depth = 0): Map<string, Item> {
   const known = inheritance.get(map);
   if (known) return known;
   expansionBudget(undefined)(depth);
@@ -42,7 +42,7 @@ export function membersOf(map: Collection, depth = 0): Map<string, Item> {
       inheritance.set(map, members);
       for (const { value: source } of value.kind === "list" ? value.items.map(resolved) : [{ value }]) {
         if (source.kind !== "map") continue;
-        for (const [key, member] of membersOf(source, depth + 1)) if (!members.has(key)) members.set(key, member);
+        for (const [key, member] of resolvedEntries(source, depth + 1)) if (!members.has(key)) members.set(key, member);
       }
     }
   }
@@ -72,7 +72,7 @@ export function ownCopy(member: Item, map: Collection, editor: Editor): Item {
 /** A map with the entries that it inherits written out, so that one of them can be removed. */
 export function flattened(map: Collection, editor: Editor): Collection {
   const own = new Set(map.items);
-  const items = [...membersOf(map).values()].map((item) =>
+  const items = [...resolvedEntries(map).values()].map((item) =>
     own.has(item) ? item : editor.fit(withoutAnchors(item), map),
   );
   return withItems(map, items);
@@ -98,7 +98,7 @@ function findSuccessors(old: Node, merged: Node, found: Map<Item, Item>): void {
  * Writes out each alias whose anchor an edit has removed, or that now finds another one. In a merge of `versions` of
  * one file, a name always means one anchor, and an alias that lost its anchor follows the key that had it.
  */
-export function mendAliases(document: Document, file: string, versions?: readonly Document[]): Collection {
+export function repairAliases(document: Document, file: string, versions?: readonly Document[]): Collection {
   const { stream } = document;
   const successors = once(() => {
     const found = new Map<Item, Item>();

@@ -3,7 +3,7 @@ import { ReconcileError } from "../../errors.js";
 import { type Collection, collectionOf, type Item, isJson, type Syntax } from "./model.js";
 
 /** A merge holds several versions of a document, at some hundred bytes for each value. */
-export const MAX_VALUES = 250_000;
+export const MAX_MERGED_VALUES = 250_000;
 
 const NEWLINE = 10;
 const isSpace = (code: number) => code === 32 || code === 9 || code === 13;
@@ -21,7 +21,7 @@ export class Cursor {
     readonly file: string,
     readonly syntax: Syntax,
   ) {
-    checkValues(source, MAX_VALUES, { file });
+    checkValues(source, MAX_MERGED_VALUES, { file });
     // A join gives one flat string, which is faster to index than the rope that `+` makes.
     this.text = ["\n", source].join("");
   }

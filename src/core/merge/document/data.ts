@@ -1,11 +1,11 @@
 import { CORE_TAG, type DataNode, mapOf, OLD_YAML_VALUE } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
-import { expansionBudget, membersOf, resolved } from "./aliases.js";
+import { expansionBudget, resolved, resolvedEntries } from "./aliases.js";
 
 import { inline, propertiesOf } from "./inline.js";
 import { collectionOf, type Item, isJson, itemOf, type Node, type Syntax, scalarOf } from "./model.js";
 import { isPlainString } from "./read-yaml.js";
-import { quote, spellHead, spellString } from "./spell.js";
+import { printHead, printString, quote } from "./spell.js";
 import { scalarValue } from "./value.js";
 
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?$/;
@@ -25,7 +25,7 @@ export function itemFrom(key: string | undefined, data: DataNode, syntax: Syntax
         ? `${key}:`
         : isQuoted
           ? `${quote(key)}:`
-          : spellHead(key, syntax);
+          : printHead(key, syntax);
   const value = withTag(nodeFrom(data, syntax), data, syntax);
   const item = itemOf(key, "\n", head, value);
   item.inFlow = isJson(syntax);
@@ -68,7 +68,7 @@ function scalarFrom({ value, text, at, tag, needsQuotes }: DataNode & { kind: "s
     ) {
       return scalarOf(" ", text, isPlainString(text) ? text : undefined);
     }
-    if (syntax !== "yaml" || !LITERAL_TEXT.test(value)) return scalarOf(" ", spellString(value, syntax), value);
+    if (syntax !== "yaml" || !LITERAL_TEXT.test(value)) return scalarOf(" ", printString(value, syntax), value);
     const lines = value.replace(/\n$/, "").replace(/^(?=.)/gm, "  ");
     return scalarOf(" ", `${value.endsWith("\n") ? "|" : "|-"}\n${lines}`, value);
   }
@@ -100,7 +100,7 @@ export function dataOf(root: Item, file: string): DataNode {
     if (value.kind === "list") return { kind: "list", items: value.items.map((each) => convert(each, depth + 1)), at };
     if (value.kind === "map") {
       return mapOf(
-        [...membersOf(value)].map(([key, member]) => [key, convert(member, depth + 1)]),
+        [...resolvedEntries(value)].map(([key, member]) => [key, convert(member, depth + 1)]),
         at,
       );
     }

@@ -3,7 +3,7 @@ import { flowHead, inline, propertiesOf } from "./inline.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { type Collection, type Document, hasStyle, type Item, isCollection, isTabular, type Node } from "./model.js";
 import { printNode } from "./print.js";
-import { spellHead } from "./spell.js";
+import { printHead } from "./spell.js";
 import { breaksLine, commentsInside, shift } from "./trivia.js";
 
 /** What introduces a value decides where the lines of a YAML collection may stand. */
@@ -19,7 +19,7 @@ export function isOneLine(node: Collection): boolean {
 }
 
 /** Whether `frame` shows no way to write the items of `other`: it has none, or no room for their comments. */
-export function isCramped(frame: Collection, other: Collection): boolean {
+export function lacksRoomFor(frame: Collection, other: Collection): boolean {
   if (frame.style !== "flow" || other.items.length === 0) return false;
   if (frame.items.length === 0) return true;
   return (other.style !== "flow" || isOneLine(frame)) && !isOneLine(other) && commentsInside(other).length > 0;
@@ -105,7 +105,7 @@ export class Editor {
   /** In `{ a }` and after `? a`, a YAML key has no colon until it gets a value. */
   #headWithColon({ key, head }: Item): string {
     if (key === undefined || this.#syntax !== "yaml") return head;
-    return head.endsWith(":") ? head : spellHead(key, "yaml");
+    return head.endsWith(":") ? head : printHead(key, "yaml");
   }
 
   /** The value of `source`, written to stand under the head of `target`. */

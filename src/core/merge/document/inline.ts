@@ -1,5 +1,5 @@
 import { type Item, isBlockScalar, isCollection, type Node, type Syntax } from "./model.js";
-import { quote, spellHead } from "./spell.js";
+import { printHead, quote } from "./spell.js";
 
 /** Unquoted YAML that would end early, or mean something else, between brackets. */
 const UNSAFE_IN_FLOW = /^(?!["'{]).*[,[\]{}]|\n/;
@@ -12,7 +12,7 @@ export function propertiesOf({ anchor, tag }: Node): string {
 /** The head that an item needs between brackets. */
 export function flowHead({ key, head, inFlow }: Item, syntax: Syntax): string {
   if (key === undefined) return "";
-  if (syntax === "toml") return spellHead(key, syntax);
+  if (syntax === "toml") return printHead(key, syntax);
   return inFlow || !(UNSAFE_IN_FLOW.test(head) || head.startsWith("? ")) ? head : `${quote(key)}:`;
 }
 

@@ -12,7 +12,7 @@
 import { remember } from "../../memo.js";
 import { MAX_COMPARISONS, originsOf } from "../text/diff.js";
 import { byField, differIn, type Identity, NAMES, nameOf, TRAITS } from "./identity.js";
-import { type Item, isCollection, isScript, type Node } from "./model.js";
+import { type Item, isCollection, isMultiline, type Node } from "./model.js";
 import { fieldOf, fingerprint } from "./value.js";
 
 /** Items of one list, each with the item of another list that is the same thing. */
@@ -141,7 +141,7 @@ function pairEdited(old: Item[], fresh: Item[], matcher: Matcher): void {
 
 /** Whether nothing speaks against one item being the other, edited where it stood. */
 function mayBeEdited(old: Node, fresh: Node): boolean {
-  if (isScript(old) && isScript(fresh)) return true;
+  if (isMultiline(old) && isMultiline(fresh)) return true;
   if (!isCollection(old) || old.kind !== fresh.kind || differIn(NAMES, old, fresh)) return false;
   const keys = new Set(old.items.map(({ key }) => key));
   if (differIn([nameOf], old, fresh) && sharedLeaves(old, fresh) === 0) return false;
@@ -245,10 +245,10 @@ export function mutuallyNearest(old: readonly Item[], fresh: readonly Item[], sc
   return found;
 }
 
-const hasParts = (node: Node) => isCollection(node) || isScript(node);
+const hasParts = (node: Node) => isCollection(node) || isMultiline(node);
 
 export function leavesOf(node: Node, path = "", leaves = new Set<string>()): Set<string> {
-  if (path === "" && isScript(node)) return new Set(node.text.match(/[\p{L}\p{N}].*/gu));
+  if (path === "" && isMultiline(node)) return new Set(node.text.match(/[\p{L}\p{N}].*/gu));
   if (!isCollection(node)) return leaves.add(`${path}=${fingerprint(node)}`);
   for (const { key, value } of node.items) leavesOf(value, `${path}/${key ?? ""}`, leaves);
   return leaves;

@@ -28,7 +28,7 @@ export interface Scalar extends Written {
   /** The decoded text of a string. Any other scalar is known by its spelling, so `3.10` is not `3.1`. */
   string: string | undefined;
   /** Set on a string that was merged line by line as it was spelt, and has not been decoded since. */
-  isBlend?: boolean;
+  isLineMerged?: boolean;
 }
 
 interface Alias extends Written {
@@ -119,15 +119,15 @@ export function isBlockScalar(node: Node): boolean {
 }
 
 /** A string that is written over several lines. */
-export function isScript(node: Node): node is Scalar {
+export function isMultiline(node: Node): node is Scalar {
   return node.kind === "scalar" && node.text.includes("\n");
 }
 
 /** A list that holds the arguments of its tag, as in `!reference [job, script]`. Compose's `!override` takes none. */
-export function isCall(node: Node | undefined): boolean {
+export function isTagCall(node: Node | undefined): boolean {
   return node?.kind === "list" && node.tag !== undefined && !/^!(!|override$)/.test(node.tag);
 }
 
-export function itemsOf(holder: Item | undefined): Item[] {
+export function childItems(holder: Item | undefined): Item[] {
   return isCollection(holder?.value) ? holder.value.items : [];
 }

@@ -1,6 +1,6 @@
 import { inline } from "./inline.js";
 import { type Collection, type Document, type Item, isCollection, isTabular, type Node } from "./model.js";
-import { spellKey } from "./spell.js";
+import { printKey } from "./spell.js";
 import { commentsOf } from "./trivia.js";
 
 /** A line or a whole table, with its place in the source if it had one. */
@@ -12,7 +12,7 @@ interface Statement {
 export const pathOf = (keys: readonly string[]) => `=${keys.join("\0")}`;
 export const headerPath = (keys: readonly string[], inList: boolean) => (inList ? "[[" : "[") + pathOf(keys);
 
-const spellPath = (keys: readonly string[]) => keys.map((key) => spellKey(key, "toml")).join(".");
+const spellPath = (keys: readonly string[]) => keys.map((key) => printKey(key, "toml")).join(".");
 
 /** Flattens a tree of tables into headers and lines. */
 export function printTables(root: Item, order: Document["order"], printNode: (node: Node) => string): string {

@@ -21,7 +21,7 @@ function decode(text: string): string {
 }
 
 /** JSON, with comments and trailing commas allowed, or JSON5. */
-export function readJson(cursor: Cursor): Document {
+export function readJsonDocument(cursor: Cursor): Document {
   const isJson5 = cursor.syntax === "json5";
   const [string, literal] = isJson5 ? [STRING5, LITERAL5] : [STRING, LITERAL];
   const isQuote = () => cursor.next === '"' || (isJson5 && cursor.next === "'");
@@ -63,6 +63,6 @@ export function checkJson(cursor: Cursor): void {
     JSON.parse(cursor.text);
   } catch {
     // It may only have comments.
-    readJson(cursor);
+    readJsonDocument(cursor);
   }
 }

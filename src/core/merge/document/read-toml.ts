@@ -1,7 +1,7 @@
 import { parse, TomlError } from "smol-toml";
 import { MAX_MERGED_DEPTH, tooLarge } from "../../data/limits.js";
 import { remember } from "../../memo.js";
-import { type Cursor, indentAfter, MAX_VALUES } from "./cursor.js";
+import { type Cursor, indentAfter, MAX_MERGED_VALUES } from "./cursor.js";
 import { inline } from "./inline.js";
 import { type Collection, collectionOf, type Document, type Item, itemOf, type Node, scalarOf } from "./model.js";
 import { headerPath, pathOf } from "./print-toml.js";
@@ -11,7 +11,7 @@ const STRING = /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}|'''[\s\S]*?'{3,
 const LITERAL = /[^\s,\]}#]+(?: \d\d:[^\s,\]}#]+)?/y;
 
 /** The library judges the file and decodes its strings. It gives no offsets, so the valid text is then cut up here. */
-export function readToml(cursor: Cursor): Document {
+export function readTomlDocument(cursor: Cursor): Document {
   checkToml(cursor);
   const decode = (text: string) => (/\\|^"""|^'''/.test(text) ? String(parse(`v = ${text}`).v) : text.slice(1, -1));
   return new TomlReader(cursor, decode).read();
@@ -30,9 +30,9 @@ export function checkToml(cursor: Cursor): void {
 
 /** Each dot of a key makes a table. Those in strings, which a lockfile has many of, do not count. */
 function checkDots({ text, file }: Cursor): void {
-  if (text.length <= MAX_VALUES) return;
-  const dots = text.replace(/"[^"\n]*"|'[^'\n]*'/g, "").split(".", MAX_VALUES + 1);
-  if (dots.length > MAX_VALUES) throw tooLarge(`${MAX_VALUES} values`, { file });
+  if (text.length <= MAX_MERGED_VALUES) return;
+  const dots = text.replace(/"[^"\n]*"|'[^'\n]*'/g, "").split(".", MAX_MERGED_VALUES + 1);
+  if (dots.length > MAX_MERGED_VALUES) throw tooLarge(`${MAX_MERGED_VALUES} values`, { file });
 }
 
 /** Gathers statements into the tree of tables that they describe, wherever in the file each one stands. */

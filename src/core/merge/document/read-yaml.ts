@@ -28,7 +28,7 @@ export function isPlainString(text: string): boolean {
   return !CORE_VALUE.test(text);
 }
 
-export function readYaml(cursor: Cursor): Document {
+export function readYamlDocument(cursor: Cursor): Document {
   return new YamlReader(cursor, yamlEvents(cursor)).read();
 }
 

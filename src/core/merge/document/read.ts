@@ -3,11 +3,11 @@ import { attempt, ReconcileError } from "../../errors.js";
 import { Cursor } from "./cursor.js";
 import type { Format } from "./format.js";
 import type { Document, Syntax } from "./model.js";
-import { checkJson, readJson } from "./read-json.js";
-import { checkToml, readToml } from "./read-toml.js";
-import { readYaml } from "./read-yaml.js";
+import { checkJson, readJsonDocument } from "./read-json.js";
+import { checkToml, readTomlDocument } from "./read-toml.js";
+import { readYamlDocument } from "./read-yaml.js";
 
-const READERS = { json: readJson, json5: readJson, yaml: readYaml, toml: readToml };
+const READERS = { json: readJsonDocument, json5: readJsonDocument, yaml: readYamlDocument, toml: readTomlDocument };
 const CHECKS = { json: checkJson, json5: checkJson, yaml: yamlEvents, toml: checkToml };
 
 /** The one syntax in which to read all versions of a file. */

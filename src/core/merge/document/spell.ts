@@ -10,17 +10,17 @@ export function quote(text: string): string {
   return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff]/g, escaped);
 }
 
-export function spellString(text: string, syntax: Syntax): string {
+export function printString(text: string, syntax: Syntax): string {
   const isSafe = () => SAFE_PLAIN.test(text) && !/: | #|^(---|\.\.\.)/.test(text) && !OLD_YAML_VALUE.test(text);
   return syntax === "yaml" && isSafe() && isPlainString(text) ? text : quote(text);
 }
 
-export function spellKey(key: string, syntax: Syntax): string {
+export function printKey(key: string, syntax: Syntax): string {
   // A workflow's `on` is written bare. A bare `200` or `true` would be no string to YAML.
   const isBare = !isJson(syntax) && /^\w[\w-]*$/.test(key) && (syntax === "toml" || isPlainString(key));
-  return isBare ? key : spellString(key, syntax);
+  return isBare ? key : printString(key, syntax);
 }
 
-export function spellHead(key: string, syntax: Syntax): string {
-  return spellKey(key, syntax) + (syntax === "toml" ? " =" : ":");
+export function printHead(key: string, syntax: Syntax): string {
+  return printKey(key, syntax) + (syntax === "toml" ? " =" : ":");
 }

@@ -21,7 +21,7 @@ export function fingerprint(node: Node): string {
 /** Whether two nodes have one fingerprint, without a look at the parts whose text is the same. */
 export function sameValue(a: Node, b: Node): boolean {
   if (a === b) return true;
-  if (a.kind === "scalar" && b.kind === "scalar" && (a.isBlend || b.isBlend)) return a.text === b.text;
+  if (a.kind === "scalar" && b.kind === "scalar" && (a.isLineMerged || b.isLineMerged)) return a.text === b.text;
   if (!isCollection(a) || !isCollection(b)) return a.kind === b.kind && fingerprint(a) === fingerprint(b);
   if (a.kind !== b.kind || a.tag !== b.tag || a.items.length !== b.items.length) return false;
   if (a.text !== undefined && a.text === b.text) return true;

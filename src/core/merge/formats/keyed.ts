@@ -1,6 +1,15 @@
 import { orNothing } from "../../errors.js";
-import { type Entry, isSection, meaningOf, membersOf, print, repeatsIn, says, withChildren } from "../keyed/entry.js";
-import { canTellApart, mergeEntry } from "../keyed/merge-entries.js";
+import {
+  isSection,
+  type KeyedEntry,
+  meaningOf,
+  membersOf,
+  printEntry,
+  readsBackAs,
+  repeatsIn,
+  withChildren,
+} from "../keyed/entry.js";
+import { hasDistinctChildren, mergeEntry } from "../keyed/merge-entries.js";
 import { readEditorConfig, readIni } from "../keyed/read-ini.js";
 import { readerOf } from "../keyed/readers.js";
 import { keepEffects } from "../rules/keep-effects.js";
@@ -18,21 +27,21 @@ export const keyed: MergeFormat = {
     const reader = readerOf(path);
     const read = (text: string) => orNothing(() => reader?.(text, path));
     const { base, repo, template } = mapSides(texts, read);
-    if (!base || !repo || !template || !canTellApart({ base, repo, template })) return undefined;
+    if (!base || !repo || !template || !hasDistinctChildren({ base, repo, template })) return undefined;
     const roots = { base, repo, template };
     const compared = compareLines(mapSides(texts, withLineComments));
     if (!adoption && hasUncommentedConflict(resolveLines(compared))) return undefined;
 
     const newUses = { repo: newUsesIn(texts.repo, texts.base), template: newUsesIn(texts.template, texts.base) };
-    let meant: Entry | undefined;
+    let meant: KeyedEntry | undefined;
     const merged = mergeWithChoices(resolve, (choose) => {
-      let root = mergeEntry(base, repo, template, { pointer: "", choose, newUses }) as Entry;
+      let root = mergeEntry(base, repo, template, { pointer: "", choose, newUses }) as KeyedEntry;
       if (reader === readEditorConfig) root = withEffectsKept(root, roots, choose);
       meant ??= root;
       return printFile(root, roots);
     });
     const result = read(takeSide(merged.regions, "repo"));
-    if (!meant || !result || !says(result, meant)) return undefined;
+    if (!meant || !result || !readsBackAs(result, meant)) return undefined;
     if (adoption) return merged;
     const byLines = mergeLines(texts);
     const other = isClean(byLines) ? read(takeSide(byLines, "repo")) : undefined;
@@ -50,7 +59,7 @@ export const keyed: MergeFormat = {
 const mayBeRenamed = ({ base, repo, template }: Conflict) =>
   base.trimEnd().includes("\n") && !(repo && template) && !(repo + template).startsWith(base);
 
-const hasRepeats = (entry: Entry): boolean =>
+const hasRepeats = (entry: KeyedEntry): boolean =>
   repeatsIn(membersOf(entry)).length > 0 || membersOf(entry).some(hasRepeats);
 
 /** XML's comments with a `#` on each line, so that a line shows by itself whether it is in one. */
@@ -67,27 +76,27 @@ function newUsesIn(text: string, base: string): Map<string, string> {
 }
 
 /** What is now the first entry leaves the blank lines above it behind, and one that was the first is set apart. */
-function printFile(root: Entry, { repo, template }: Sides<Entry>): string {
-  const childrenOf = (entry: Entry) => entry.body?.children ?? [];
-  const isCramped = (entry: Entry, index: number, all: Entry[]) =>
+function printFile(root: KeyedEntry, { repo, template }: Sides<KeyedEntry>): string {
+  const childrenOf = (entry: KeyedEntry) => entry.body?.children ?? [];
+  const lacksBlankLine = (entry: KeyedEntry, index: number, all: KeyedEntry[]) =>
     entry.before === "" && (isSection(entry) ? all[index - 1]?.isEntry : index > 0 && entry.head.startsWith("<"));
   const sides = [repo, template].map(childrenOf);
-  const isSpaced = !sides.some((entries) => entries.some(isCramped));
+  const isSpaced = !sides.some((entries) => entries.some(lacksBlankLine));
   const spaced = childrenOf(root).map((entry, ...position) =>
-    isSpaced && isCramped(entry, ...position) ? { ...entry, before: "\n" } : entry,
+    isSpaced && lacksBlankLine(entry, ...position) ? { ...entry, before: "\n" } : entry,
   );
-  const text = print(withChildren(root, spaced));
+  const text = printEntry(withChildren(root, spaced));
   return sides.some(([first]) => first?.before.includes("\n")) ? text : text.replace(/^\s*\n/, "");
 }
 
-function sectionRule(entry: Entry): Rule | undefined {
+function sectionRule(entry: KeyedEntry): Rule | undefined {
   if (!entry.body) return undefined;
   const values = new Map(membersOf(entry).map(({ id, value }) => [id, value.toLowerCase()]));
-  return { id: entry.key, pattern: entry.key, values, text: print(entry) };
+  return { id: entry.key, pattern: entry.key, values, text: printEntry(entry) };
 }
 
 /** In an `.editorconfig`, a later section overrides an earlier one. */
-function withEffectsKept(root: Entry, roots: Sides<Entry>, choose: Choose): Entry {
+function withEffectsKept(root: KeyedEntry, roots: Sides<KeyedEntry>, choose: Choose): KeyedEntry {
   const sides = mapSides(roots, (each) => membersOf(each).flatMap((entry) => sectionRule(entry) ?? []));
   const items = (root.body?.children ?? []).map((entry) => ({ ...entry, rule: sectionRule(entry) }));
   const ordered = keepEffects(items, sides, "editorconfig", choose);

@@ -3,7 +3,7 @@ import { keepEffects } from "../rules/keep-effects.js";
 import { IGNORED, type Rule, type RuleKind } from "../rules/rule.js";
 import { type Choose, mergeWithChoices } from "../text/conflict.js";
 import { splitLines } from "../text/diff.js";
-import { changed, mapSides, type Side, type Sides } from "../text/lines.js";
+import { mapSides, pickChanged, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence, type SequenceItem } from "../text/merge-sequence.js";
 import type { MergeFormat } from "./format.js";
 
@@ -138,7 +138,7 @@ function mergeLineSet(texts: Sides<string>, kind: LineSet, choose: Choose): stri
     const { element, base, repo, template } = versions;
     const { id } = element;
     if (!repo || !template) return repo ?? template ?? element;
-    const before = changed(base?.before ?? "", repo.before, template.before);
+    const before = pickChanged(base?.before ?? "", repo.before, template.before);
     const clashes = isEdited(id, "repo") && isEdited(id, "template") && words.repo.get(id) !== words.template.get(id);
     if (!clashes) {
       const isGiven = (isEdited(id, "template") && !isEdited(id, "repo")) || repo.line === base?.line;
@@ -152,7 +152,7 @@ function mergeLineSet(texts: Sides<string>, kind: LineSet, choose: Choose): stri
   const rules = mapSides(sides, (each) => each.flatMap(({ rule }) => rule ?? []));
   const ordered = keepEffects(lines, rules, kind, choose);
   if (typeof ordered === "string") return texts[ordered];
-  const end = changed(parsed.base.blank, parsed.repo.blank, parsed.template.blank);
+  const end = pickChanged(parsed.base.blank, parsed.repo.blank, parsed.template.blank);
   const text = ordered.map(({ before, line }) => before + line).join("") + end;
   // A rule that is now the first leaves the blank line above it behind.
   return /^\s*\n/.test(texts.repo) || /^\s*\n/.test(texts.template) ? text : text.replace(/^\s*\n/, "");

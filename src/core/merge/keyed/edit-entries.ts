@@ -5,26 +5,31 @@ import type { Source } from "../text/line-endings.js";
 import { normalize, restoreStyle } from "../text/line-endings.js";
 import {
   type Body,
-  type Entry,
   inValidOrder,
   isGroup,
+  type KeyedEntry,
   meaningOf,
   membersOf,
-  print,
+  printEntry,
   type Reader,
+  readsBackAs,
   repeatsIn,
-  says,
   withChildren,
 } from "./entry.js";
 
 /** Edits `target` with what `other` has. The result is read again, and refused if it does not say what was meant. */
-function edit(target: Source, other: Source, read: Reader, change: (ours: Entry, theirs: Entry) => Entry): string {
+function edit(
+  target: Source,
+  other: Source,
+  read: Reader,
+  change: (ours: KeyedEntry, theirs: KeyedEntry) => KeyedEntry,
+): string {
   const style = normalize(target.text);
   const ours = read(style.text, target.file);
   const edited = change(ours, read(normalize(other.text).text, other.file));
   if (edited === ours) return target.text;
-  const text = print(edited);
-  if (says(read(text, target.file), edited))
+  const text = printEntry(edited);
+  if (readsBackAs(read(text, target.file), edited))
     return restoreStyle(/^\s*\n/.test(style.text) ? text : text.replace(/^\s*\n/, ""), style);
   const message = "The result cannot be written in this file's layout.";
   throw new ReconcileError("layer", {
@@ -34,22 +39,22 @@ function edit(target: Source, other: Source, read: Reader, change: (ours: Entry,
   });
 }
 
-const entriesAt = (root: Entry, path: readonly string[]) =>
+const entriesAt = (root: KeyedEntry, path: readonly string[]) =>
   path.reduce((holders, step) => holders.flatMap(membersOf).filter(({ key }) => key === step), [root]);
 
 /** Gives `holder` the entries that `keep` returns for its own. The comments directly above one go with it. */
-function mapMembers(holder: Entry, keep: (entry: Entry) => Entry | undefined): Entry {
+function mapMembers(holder: KeyedEntry, keep: (entry: KeyedEntry) => KeyedEntry | undefined): KeyedEntry {
   if (!holder.body) return holder;
   let isChanged = false;
-  const map = (entries: readonly Entry[]) => {
-    const kept: Entry[] = [];
+  const map = (entries: readonly KeyedEntry[]) => {
+    const kept: KeyedEntry[] = [];
     for (const entry of entries) {
       const result = entry.isEntry ? keep(entry) : entry;
       isChanged ||= result !== entry;
       if (result) kept.push(result);
       else
-        for (let below = entry; kept.at(-1)?.isEntry === false && isAttached(kept.at(-1) as Entry, below); )
-          below = kept.pop() as Entry;
+        for (let below = entry; kept.at(-1)?.isEntry === false && isAttached(kept.at(-1) as KeyedEntry, below); )
+          below = kept.pop() as KeyedEntry;
     }
     return kept;
   };
@@ -57,26 +62,27 @@ function mapMembers(holder: Entry, keep: (entry: Entry) => Entry | undefined): E
   return isChanged ? { ...holder, body } : holder;
 }
 
-const isAttached = (comment: Entry, below: Entry) =>
+const isAttached = (comment: KeyedEntry, below: KeyedEntry) =>
   !/^<[?]|^<!D/.test(comment.head) && !/\n\s*\n/.test(comment.head.slice(-1) + below.before);
 
 /** `lower` with each value that `upper` has. A list is one value, and new entries go last. */
-function overlay(lower: Entry, upper: Entry): Entry {
+function overlay(lower: KeyedEntry, upper: KeyedEntry): KeyedEntry {
   if (meaningOf(lower) === meaningOf(upper)) return lower;
-  const isOneValue = ({ body }: Entry) => !body || body.kind === "list" || repeatsIn(body.children).length > 0;
+  const isOneValue = ({ body }: KeyedEntry) => !body || body.kind === "list" || repeatsIn(body.children).length > 0;
   if (lower.id !== "" && (isOneValue(lower) || isOneValue(upper))) return { ...upper, before: lower.before };
 
   // A group's child may be in any group with its key.
-  const idIn = (holder: Entry, { id }: Entry) => `${holder.key}\0${id}`;
-  const index = (entry: Entry) =>
+  const idIn = (holder: KeyedEntry, { id }: KeyedEntry) => `${holder.key}\0${id}`;
+  const index = (entry: KeyedEntry) =>
     new Map(
       membersOf(entry).flatMap(
-        (each): Array<[string, Entry]> =>
+        (each): Array<[string, KeyedEntry]> =>
           isGroup(each) ? membersOf(each).map((child) => [idIn(each, child), child]) : [[each.id, each]],
       ),
     );
   const [known, overrides] = [index(lower), index(upper)];
-  const update = (entry: Entry, id: string) => (overrides.has(id) ? overlay(entry, overrides.get(id) as Entry) : entry);
+  const update = (entry: KeyedEntry, id: string) =>
+    overrides.has(id) ? overlay(entry, overrides.get(id) as KeyedEntry) : entry;
   const updated = mapMembers(lower, (entry) =>
     isGroup(entry) ? mapMembers(entry, (child) => update(child, idIn(entry, child))) : update(entry, entry.id),
   );
@@ -125,7 +131,7 @@ export function overlayEntries(lower: Source, upper: Source, read: Reader): stri
 }
 
 /** `entry` with nothing in it but the way to `path`. */
-function only(entry: Entry, [step, ...rest]: readonly string[]): Entry | undefined {
+function only(entry: KeyedEntry, [step, ...rest]: readonly string[]): KeyedEntry | undefined {
   if (step === undefined) return entry;
   if (!entry.body) return undefined;
   const children = entry.body.children.flatMap(
@@ -140,7 +146,11 @@ function only(entry: Entry, [step, ...rest]: readonly string[]): Entry | undefin
 }
 
 /** `holder` with its entries at `path` replaced by those of `replacements` with their ids, or removed. */
-function replaceAt(holder: Entry, [step, ...rest]: readonly string[], replacements: readonly Entry[]): Entry {
+function replaceAt(
+  holder: KeyedEntry,
+  [step, ...rest]: readonly string[],
+  replacements: readonly KeyedEntry[],
+): KeyedEntry {
   return mapMembers(holder, (entry) => {
     if (entry.key !== step) return entry;
     if (rest.length > 0) {
@@ -165,7 +175,8 @@ export function takeEntries(
       (starsInBoth ? [theirs, ours] : [theirs])
         .flatMap((root) => entriesAt(root, path).flatMap(membersOf))
         .map(({ key }) => key);
-    const meaningAt = (root: Entry, path: readonly string[]) => entriesAt(root, path).map(meaningOf).sort().join("\0");
+    const meaningAt = (root: KeyedEntry, path: readonly string[]) =>
+      entriesAt(root, path).map(meaningOf).sort().join("\0");
     return pointers
       .flatMap((pointer) => expandPointer(pointer, keysAt))
       .reduce((root, path) => {
@@ -183,11 +194,12 @@ export function takeEntries(
 }
 
 /** Adds what `source` has at `path` and `holder` lacks, and changes nothing on the way there. */
-function addMissing(holder: Entry, source: Entry, [step, ...rest]: readonly string[]): Entry {
+function addMissing(holder: KeyedEntry, source: KeyedEntry, [step, ...rest]: readonly string[]): KeyedEntry {
   if (!holder.body || !source.body) return { ...source, before: holder.before };
   let result = holder;
   for (const entry of membersOf(source).filter(({ key }) => key === step)) {
-    const isAlike = (each: Entry) => each.id === entry.id && (rest.length > 0 || meaningOf(each) === meaningOf(entry));
+    const isAlike = (each: KeyedEntry) =>
+      each.id === entry.id && (rest.length > 0 || meaningOf(each) === meaningOf(entry));
     const match = membersOf(result).findLast(isAlike);
     const body = result.body as Body;
     if (match)
@@ -211,9 +223,9 @@ function addMissing(holder: Entry, source: Entry, [step, ...rest]: readonly stri
 /** The pointer of each leaf, with its source as a JSON string. A list is one leaf. */
 export function entryValues({ text, file }: Source, read: Reader): Map<string, string> {
   const values = new Map<string, string>();
-  const visit = (entry: Entry, pointer: string) => {
+  const visit = (entry: KeyedEntry, pointer: string) => {
     const members = entry.body?.kind === "list" ? [] : membersOf(entry);
-    if (members.length === 0 && pointer !== "") values.set(pointer, JSON.stringify(print(entry).trim()));
+    if (members.length === 0 && pointer !== "") values.set(pointer, JSON.stringify(printEntry(entry).trim()));
     for (const member of members) visit(member, childPointer(pointer, member.key));
   };
   visit(read(normalize(text).text, file), "");

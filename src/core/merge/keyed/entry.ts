@@ -8,7 +8,7 @@ import { remember } from "../../memo.js";
 import { squeeze } from "../../text.js";
 
 /** A key with its value, or a comment. */
-export interface Entry {
+export interface KeyedEntry {
   /** What makes it the same entry in another version of the file. */
   id: string;
   /** Its step in a JSON pointer. */
@@ -21,13 +21,13 @@ export interface Entry {
   before: string;
   /** Its source, up to the first of its attributes or children. */
   head: string;
-  /** What `head` says, without its layout. */
+  /** The meaning of `head`, without its layout. */
   value: string;
   body?: Body | undefined;
   /** It must stand above its siblings, as `<clear/>` and `<?xml?>` do. */
-  leads?: boolean;
+  mustBeFirst?: boolean;
   /** Set on one that was merged by lines, whose `value` is therefore not known. */
-  isText?: boolean;
+  isLineMerged?: boolean;
 }
 
 export interface Body {
@@ -36,56 +36,57 @@ export interface Body {
    * children mean the same in any group with its key.
    */
   kind: "map" | "list" | "group";
-  attributes: Entry[];
+  attributes: KeyedEntry[];
   /** The end of an XML start tag. */
   open: string;
-  children: Entry[];
+  children: KeyedEntry[];
   close: string;
 }
 
 /** Reads text with LF line ends and a final one. A fault is an error with file and line. */
-export type Reader = (text: string, file: string) => Entry;
+export type Reader = (text: string, file: string) => KeyedEntry;
 
 /** The key of XML's declaration. */
 export const DECLARATION = "?xml";
 
-export function leafOf(key: string, before: string, head: string, value = squeeze(head), id = key): Entry {
+export function leafOf(key: string, before: string, head: string, value = squeeze(head), id = key): KeyedEntry {
   return { id, key, isEntry: true, before, head, value };
 }
 
-export function commentOf(before: string, head: string): Entry {
+export function commentOf(before: string, head: string): KeyedEntry {
   return { id: `\0${squeeze(head)}`, key: "", isEntry: false, before, head, value: "" };
 }
 
-export function bodyOf(kind: Body["kind"], children: Entry[], close = ""): Body {
+export function bodyOf(kind: Body["kind"], children: KeyedEntry[], close = ""): Body {
   return { kind, attributes: [], open: "", children, close };
 }
 
-export function rootOf(children: Entry[], close: string): Entry {
+export function rootEntry(children: KeyedEntry[], close: string): KeyedEntry {
   return { ...leafOf("", "", ""), body: bodyOf("map", children, close) };
 }
 
 /** Its attributes and children, without the comments. */
-export function membersOf(entry: Entry | undefined): Entry[] {
+export function membersOf(entry: KeyedEntry | undefined): KeyedEntry[] {
   return entry?.body ? [...entry.body.attributes, ...entry.body.children.filter(({ isEntry }) => isEntry)] : [];
 }
 
-export const printAll = (entries: readonly Entry[]) => entries.map((each) => each.before + print(each)).join("");
+export const printAll = (entries: readonly KeyedEntry[]) =>
+  entries.map((each) => each.before + printEntry(each)).join("");
 
-export function print({ head, body }: Entry): string {
+export function printEntry({ head, body }: KeyedEntry): string {
   return body ? head + printAll(body.attributes) + body.open + printAll(body.children) + body.close : head;
 }
 
-const meanings = new WeakMap<Entry, string>();
+const meanings = new WeakMap<KeyedEntry, string>();
 
 /** A string that entries share if they differ only in layout and in comments of their own lines. */
-export function meaningOf(entry: Entry): string {
+export function meaningOf(entry: KeyedEntry): string {
   if (!entry.body) return entry.value;
   return remember(meanings, entry, () => `${[entry.value, ...membersOf(entry).map(meaningOf)].join("\0")}\x01`);
 }
 
 /** The entries whose id an earlier one has. */
-export function repeatsIn(entries: readonly Entry[]): Entry[] {
+export function repeatsIn(entries: readonly KeyedEntry[]): KeyedEntry[] {
   const seen = new Set<string>();
   return entries.filter(
     ({ id, isEntry, body }) => isEntry && body?.kind !== "group" && seen.size === seen.add(id).size,
@@ -96,27 +97,29 @@ export function syntaxError(file: string, line: number | undefined, message: str
   return new ReconcileError("layer", { file, line, message, hint: "Fix the file there." });
 }
 
-export function withChildren(entry: Entry, children: Entry[]): Entry {
+export function withChildren(entry: KeyedEntry, children: KeyedEntry[]): KeyedEntry {
   return { ...entry, body: { ...(entry.body as Body), children } };
 }
 
 /** Whether a text that was read again has the entries that were written. */
-export function says(read: Entry, meant: Entry): boolean {
-  if (meant.isText) return true;
+export function readsBackAs(read: KeyedEntry, meant: KeyedEntry): boolean {
+  if (meant.isLineMerged) return true;
   const [found, expected] = [membersOf(read), membersOf(meant)];
-  if (!read.body || !meant.body) return print(read) === print(meant);
-  return found.length === expected.length && found.every((each, index) => says(each, expected[index] as Entry));
+  if (!read.body || !meant.body) return printEntry(read) === printEntry(meant);
+  return (
+    found.length === expected.length && found.every((each, index) => readsBackAs(each, expected[index] as KeyedEntry))
+  );
 }
 
-export const isGroup = ({ body }: Entry) => body?.kind === "group";
+export const isGroup = ({ body }: KeyedEntry) => body?.kind === "group";
 
-export const isSection = ({ id, body }: Entry) => id.startsWith("[") && body !== undefined;
+export const isSection = ({ id, body }: KeyedEntry) => id.startsWith("[") && body !== undefined;
 
-/** Moves up what `leads`, and a setting that would otherwise belong to the INI section above it. */
-export function inValidOrder(entries: Entry[]): Entry[] {
+/** Moves up what `mustBeFirst`, and a setting that would otherwise belong to the INI section above it. */
+export function inValidOrder(entries: KeyedEntry[]): KeyedEntry[] {
   const first = entries.findIndex(isSection);
-  const isStray = (entry: Entry, index: number) =>
-    entry.leads
+  const isStray = (entry: KeyedEntry, index: number) =>
+    entry.mustBeFirst
       ? entries.slice(0, index).some(({ isEntry }) => isEntry || entry.key === DECLARATION)
       : first >= 0 && index > first && entry.isEntry && !isSection(entry);
   const strays = new Set(entries.filter(isStray));

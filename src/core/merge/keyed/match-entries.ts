@@ -1,6 +1,6 @@
 import { remember } from "../../memo.js";
 import { mapSides, type Sides } from "../text/lines.js";
-import { type Entry, isGroup, meaningOf, membersOf, print, repeatsIn } from "./entry.js";
+import { isGroup, type KeyedEntry, meaningOf, membersOf, printEntry, repeatsIn } from "./entry.js";
 
 /** The candidate that most of the clues point to, with how many do. */
 function mostLikely<T>(clues: readonly string[], index: ReadonlyMap<string, T>, isFree: (candidate: T) => boolean) {
@@ -17,20 +17,20 @@ function mostLikely<T>(clues: readonly string[], index: ReadonlyMap<string, T>, 
  * Gives each group an id of its own, which the group with most of its children has in the other versions too. One that
  * shares no child with any is known by what it follows. Groups with equal attributes are paired first.
  */
-export function matchGroups(sides: Sides<readonly Entry[]>): Sides<readonly Entry[]> {
+export function matchGroups(sides: Sides<readonly KeyedEntry[]>): Sides<readonly KeyedEntry[]> {
   const holders = new Map<string, string>();
   const followers = new Map<string, string>();
   const labels = new Map<string, string>();
-  const labelOf = ({ body }: Entry) => (body?.attributes ?? []).map(({ value }) => value).join();
-  const cluesOf = (group: Entry) =>
+  const labelOf = ({ body }: KeyedEntry) => (body?.attributes ?? []).map(({ value }) => value).join();
+  const cluesOf = (group: KeyedEntry) =>
     [labelOf(group), ...(group.body?.children ?? []).map(({ id }) => id)]
       .filter(Boolean)
       .map((clue) => `${group.id}\0${clue}`);
 
   return mapSides(sides, (entries) => {
-    const ids = new Map<Entry, string>();
+    const ids = new Map<KeyedEntry, string>();
     const taken = new Set<string>();
-    const assign = (group: Entry, id: string | undefined) => void (id && taken.add(id) && ids.set(group, id));
+    const assign = (group: KeyedEntry, id: string | undefined) => void (id && taken.add(id) && ids.set(group, id));
     const neighbourKey = (index: number) => {
       const previous = entries[index - 1];
       return `${previous && (ids.get(previous) ?? previous.id)}\0${entries[index]?.id}`;
@@ -40,7 +40,7 @@ export function matchGroups(sides: Sides<readonly Entry[]>): Sides<readonly Entr
       .map(([, group]) => ({ group, ...mostLikely(cluesOf(group), holders, () => true) }))
       .sort((a, b) => b.count - a.count);
     for (const needsLabel of [true, false]) {
-      const fits = (group: Entry) => (id: string) =>
+      const fits = (group: KeyedEntry) => (id: string) =>
         !ids.has(group) && !taken.has(id) && (!needsLabel || labels.get(id) === labelOf(group));
       for (const { group } of surestFirst) assign(group, mostLikely(cluesOf(group), holders, fits(group)).candidate);
       for (const [index, group] of groups) assign(group, [followers.get(neighbourKey(index)) ?? ""].find(fits(group)));
@@ -57,7 +57,7 @@ export function matchGroups(sides: Sides<readonly Entry[]>): Sides<readonly Entr
 }
 
 /** Numbers the entries that share an id, where no side has touched them. Nothing if one has. */
-export function matchRepeats(sides: Sides<readonly Entry[]>): Sides<readonly Entry[]> | undefined {
+export function matchRepeats(sides: Sides<readonly KeyedEntry[]>): Sides<readonly KeyedEntry[]> | undefined {
   const repeated = new Set(
     Object.values(sides)
       .flatMap(repeatsIn)
@@ -65,7 +65,7 @@ export function matchRepeats(sides: Sides<readonly Entry[]>): Sides<readonly Ent
   );
   if (repeated.size === 0) return sides;
   const texts = mapSides(sides, (entries) =>
-    entries.flatMap((entry) => (repeated.has(entry.id) ? print(entry) : [])).join(),
+    entries.flatMap((entry) => (repeated.has(entry.id) ? printEntry(entry) : [])).join(),
   );
   if (texts.repo !== texts.base || texts.template !== texts.base) return undefined;
   return mapSides(sides, (entries) => {
@@ -75,13 +75,13 @@ export function matchRepeats(sides: Sides<readonly Entry[]>): Sides<readonly Ent
 }
 
 /** Gives a section that one side renamed its old id, so that the other side's edits follow it. */
-export function matchRenamed(sides: Sides<readonly Entry[]>): Sides<readonly Entry[]> {
+export function matchRenamed(sides: Sides<readonly KeyedEntry[]>): Sides<readonly KeyedEntry[]> {
   const ids = mapSides(sides, (entries) => new Set(entries.map(({ id }) => id)));
-  const cluesOf = (entry: Entry) => (entry.body?.attributes.length ? [] : membersOf(entry).map(meaningOf));
+  const cluesOf = (entry: KeyedEntry) => (entry.body?.attributes.length ? [] : membersOf(entry).map(meaningOf));
   const follow = (side: "repo" | "template", other: "repo" | "template") => {
     const lost = sides.base.filter(({ id, name }) => !ids[side].has(id) && ids[other].has(id) && !name);
     const holders = new Map(lost.flatMap((old) => cluesOf(old).map((clue) => [clue, old] as const)));
-    const taken = new Set<Entry>();
+    const taken = new Set<KeyedEntry>();
     return sides[side].map((entry) => {
       if (holders.size === 0 || ids.base.has(entry.id) || ids[other].has(entry.id) || isGroup(entry)) return entry;
       const clues = cluesOf(entry);
@@ -97,15 +97,15 @@ export function matchRenamed(sides: Sides<readonly Entry[]>): Sides<readonly Ent
 /** The children of all groups with one key, so that one which a side moved to another group is still itself. */
 export interface Pool {
   /** Nothing for a child that a version repeats. */
-  versionsOf(id: string): Sides<Entry | undefined> | undefined;
+  versionsOf(id: string): Sides<KeyedEntry | undefined> | undefined;
   /** The children that the result has already. */
   placed: Set<string>;
 }
 
-export function poolsOf(sides: Sides<readonly Entry[]>): (entry: Entry) => Pool | undefined {
+export function poolsOf(sides: Sides<readonly KeyedEntry[]>): (entry: KeyedEntry) => Pool | undefined {
   const repeated = new Set<string>();
   const children = mapSides(sides, (entries) => {
-    const known = new Map<string, Entry>();
+    const known = new Map<string, KeyedEntry>();
     for (const group of entries.filter(isGroup)) {
       for (const child of group.body?.children ?? []) {
         const id = `${group.key}\0${child.id}`;

@@ -13,12 +13,21 @@ import { distance } from "fastest-levenshtein";
 import { compareText } from "../../collections.js";
 import { once, remember } from "../../memo.js";
 import { type Choose, childPointer } from "../text/conflict.js";
-import { changed, mapSides, mergeLines, type Side, type Sides } from "../text/lines.js";
+import { mapSides, mergeLines, pickChanged, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence } from "../text/merge-sequence.js";
-import { type Body, type Entry, inValidOrder, isSection, meaningOf, membersOf, print, printAll } from "./entry.js";
+import {
+  type Body,
+  inValidOrder,
+  isSection,
+  type KeyedEntry,
+  meaningOf,
+  membersOf,
+  printAll,
+  printEntry,
+} from "./entry.js";
 import { matchGroups, matchRenamed, matchRepeats, type Pool, poolsOf } from "./match-entries.js";
 
-type EntryVersions = Sides<Entry | undefined>;
+type EntryVersions = Sides<KeyedEntry | undefined>;
 
 interface MergeContext {
   pointer: string;
@@ -29,19 +38,19 @@ interface MergeContext {
   pool?: Pool | undefined;
 }
 
-const textsOf = (versions: EntryVersions) => mapSides(versions, (entry) => (entry ? print(entry) : ""));
+const textsOf = (versions: EntryVersions) => mapSides(versions, (entry) => (entry ? printEntry(entry) : ""));
 const childrenOf = (versions: EntryVersions) => mapSides(versions, (entry) => entry?.body?.children ?? []);
-const isSame = (a: Entry | undefined, b: Entry | undefined) => a && b && meaningOf(a) === meaningOf(b);
+const isSame = (a: KeyedEntry | undefined, b: KeyedEntry | undefined) => a && b && meaningOf(a) === meaningOf(b);
 
-export const canTellApart = (versions: EntryVersions) => matchRepeats(childrenOf(versions)) !== undefined;
+export const hasDistinctChildren = (versions: EntryVersions) => matchRepeats(childrenOf(versions)) !== undefined;
 
 /** An entry that both sides have. Nothing if the base, which lacks it, is chosen. */
 export function mergeEntry(
-  base: Entry | undefined,
-  repo: Entry,
-  template: Entry,
+  base: KeyedEntry | undefined,
+  repo: KeyedEntry,
+  template: KeyedEntry,
   context: MergeContext,
-): Entry | undefined {
+): KeyedEntry | undefined {
   const versions = { base, repo, template };
   const texts = textsOf(versions);
   // What one side left alone may still have a child that it edited in another group, or now refers to.
@@ -50,7 +59,7 @@ export function mergeEntry(
     context.pool ||
     (texts.repo !== texts.template && (!isOneSided || context.newUses.repo.size + context.newUses.template.size > 0));
   const hasBodies = repo.body && template.body && (base ? base.body : repo.body.kind !== "list");
-  if (descends && hasBodies && canTellApart(versions) && !isUnlike(base, repo, template))
+  if (descends && hasBodies && hasDistinctChildren(versions) && !areIncompatible(base, repo, template))
     return mergeBodies(versions, context);
   if (isOneSided) return texts.repo === texts.base ? template : repo;
 
@@ -62,20 +71,20 @@ export function mergeEntry(
   const text = mergeLines(mapSides(texts, (each) => each + end))
     .map((region) => (typeof region === "string" ? region : region[choose({ pointer, ...region })]))
     .join("");
-  return { ...repo, head: end ? text.slice(0, -1) : text, body: undefined, isText: true };
+  return { ...repo, head: end ? text.slice(0, -1) : text, body: undefined, isLineMerged: true };
 }
 
 /** Whether two versions of an element cannot be blended: they may be two elements, or one has wrapped its children. */
-function isUnlike(base: Entry | undefined, repo: Entry, template: Entry): boolean {
-  const idsOf = (entries: readonly Entry[] = []) => new Set(entries.map(({ id }) => id));
+function areIncompatible(base: KeyedEntry | undefined, repo: KeyedEntry, template: KeyedEntry): boolean {
+  const idsOf = (entries: readonly KeyedEntry[] = []) => new Set(entries.map(({ id }) => id));
   if (!base) {
     const [ours, theirs] = [idsOf(repo.body?.attributes), idsOf(template.body?.attributes)];
     const isPlain = !repo.name && repo.body?.kind === "map" && ours.size > 0 && theirs.size > 0;
     return isPlain && ![...ours].some((id) => theirs.has(id));
   }
   const old = idsOf(membersOf(base));
-  const newIn = (entry: Entry) => membersOf(entry).filter(({ id }) => !old.has(id));
-  const wraps = (entry: Entry) => {
+  const newIn = (entry: KeyedEntry) => membersOf(entry).filter(({ id }) => !old.has(id));
+  const wraps = (entry: KeyedEntry) => {
     const kept = idsOf(membersOf(entry));
     const inside = newIn(entry).flatMap((each) => (each.body?.kind === "map" ? membersOf(each) : []));
     return inside.filter(({ id }) => old.has(id) && !kept.has(id)).length * 2 > old.size;
@@ -83,13 +92,13 @@ function isUnlike(base: Entry | undefined, repo: Entry, template: Entry): boolea
   return (wraps(repo) && newIn(template).length > 0) || (wraps(template) && newIn(repo).length > 0);
 }
 
-function mergeBodies(versions: EntryVersions, context: MergeContext): Entry {
+function mergeBodies(versions: EntryVersions, context: MergeContext): KeyedEntry {
   const { base, repo = base, template = base } = versions;
-  const [ours, theirs] = [repo ?? template, template ?? repo] as [Entry, Entry];
+  const [ours, theirs] = [repo ?? template, template ?? repo] as [KeyedEntry, KeyedEntry];
   const frame = (part: "open" | "close") => {
     const [old, own, incoming] = [base, ours, theirs].map((entry) => entry?.body?.[part]);
     // With no base, `<a/>` gives way to an `<a>` with children.
-    return (!base && !ours.body?.close ? incoming : changed(old, own, incoming)) ?? "";
+    return (!base && !ours.body?.close ? incoming : pickChanged(old, own, incoming)) ?? "";
   };
   const attributes = mapSides({ base, repo: ours, template: theirs }, (entry) => entry?.body?.attributes ?? []);
   const body = {
@@ -103,12 +112,12 @@ function mergeBodies(versions: EntryVersions, context: MergeContext): Entry {
 }
 
 /** Whether a new entry is likely an old one under another name. */
-function isRenamed(old: Entry, fresh: Entry): boolean {
+function isRenamed(old: KeyedEntry, fresh: KeyedEntry): boolean {
   if (old.name && old.name === fresh.name) return true;
   return distance(old.key, fresh.key) <= Math.min(old.key.length, fresh.key.length) / 3;
 }
 
-function mergeChildren(lists: Sides<readonly Entry[]>, context: MergeContext): Entry[] {
+function mergeChildren(lists: Sides<readonly KeyedEntry[]>, context: MergeContext): KeyedEntry[] {
   const { pointer, choose, pool } = context;
   if (Object.values(lists).every((list) => list.length === 0)) return [];
   const sides = matchRenamed(matchGroups(matchRepeats(lists) ?? lists));
@@ -116,22 +125,26 @@ function mergeChildren(lists: Sides<readonly Entry[]>, context: MergeContext): E
   const byId = mapSides(sides, (entries) => new Map(entries.map((entry) => [entry.id, entry])));
   const localVersions = (id: string) => mapSides(byId, (known) => known.get(id));
   const versionsOf = (id: string) => pool?.versionsOf(id) ?? localVersions(id);
-  const placeOf = (entry: Entry) => ({ ...context, pointer: childPointer(pointer, entry.key), pool: poolOf(entry) });
+  const placeOf = (entry: KeyedEntry) => ({
+    ...context,
+    pointer: childPointer(pointer, entry.key),
+    pool: poolOf(entry),
+  });
 
   /** Whether a side that lacks this group has one of its children in another. */
-  const isScattered = (group: Entry, side: Side) =>
+  const isScattered = (group: KeyedEntry, side: Side) =>
     membersOf(group).some(({ id }) => poolOf(group)?.versionsOf(id)?.[side]);
 
-  const results = new Map<string, Entry | undefined>();
+  const results = new Map<string, KeyedEntry | undefined>();
   const resultOf = (id: string) => remember(results, id, () => decide(versionsOf(id)));
-  function decide(versions: EntryVersions): Entry | undefined {
+  function decide(versions: EntryVersions): KeyedEntry | undefined {
     const { base, repo, template } = versions;
     if (repo && template) return mergeEntry(base, repo, template, placeOf(repo));
     const only = repo ?? template;
     if (!only) return undefined;
     if (
       (isScattered(only, repo ? "template" : "repo") || (!base && isScattered(only, "base"))) &&
-      canTellApart(versions)
+      hasDistinctChildren(versions)
     ) {
       const group = mergeBodies(versions, placeOf(only));
       return group.body?.children.some(({ isEntry }) => isEntry) ? group : undefined;
@@ -140,7 +153,7 @@ function mergeChildren(lists: Sides<readonly Entry[]>, context: MergeContext): E
     const side = repo ? "repo" : "template";
     const use = context.newUses[side].get(only.key) ?? "";
     if (isSame(base, only) && !use) return undefined;
-    return versions[choose({ pointer: placeOf(only).pointer, ...textsOf(versions), [side]: print(only) + use })];
+    return versions[choose({ pointer: placeOf(only).pointer, ...textsOf(versions), [side]: printEntry(only) + use })];
   }
 
   const hasNoneReplaced = once(() => sides.base.every(({ id, isEntry }) => !isEntry || byId.template.has(id)));
@@ -156,9 +169,9 @@ function mergeChildren(lists: Sides<readonly Entry[]>, context: MergeContext): E
     compare: (own, incoming) => -Number(isSection(own) && isSection(incoming) && hasNoneReplaced()),
     choose: (entries) => choose({ pointer, ...mapSides(entries, printAll) }),
   });
-  const merged = sequence.flatMap(({ element, base, repo, template }): Entry | [] => {
+  const merged = sequence.flatMap(({ element, base, repo, template }): KeyedEntry | [] => {
     const own = repo ?? template ?? element;
-    const before = repo && template ? changed(base?.before, repo.before, template.before) : own.before;
+    const before = repo && template ? pickChanged(base?.before, repo.before, template.before) : own.before;
     if (!element.isEntry) return { ...own, before };
     const { id } = element;
     const everywhere = versionsOf(id);
@@ -176,14 +189,14 @@ function mergeChildren(lists: Sides<readonly Entry[]>, context: MergeContext): E
 
 /** Two sides that each bring their own variant of an entry, such as a package under another marker, disagree. */
 function withoutRivals(
-  sides: Sides<readonly Entry[]>,
-  byId: Sides<Map<string, Entry>>,
+  sides: Sides<readonly KeyedEntry[]>,
+  byId: Sides<Map<string, KeyedEntry>>,
   { pointer, choose }: MergeContext,
 ) {
   const newIn = (side: Side, other: Side) =>
     sides[side].filter(({ id, name }) => name && !byId.base.has(id) && !byId[other].has(id));
   const incoming = new Map(newIn("template", "repo").map((entry) => [entry.name, entry]));
-  const losers = new Set<Entry>();
+  const losers = new Set<KeyedEntry>();
   for (const repo of newIn("repo", "template")) {
     const template = incoming.get(repo.name);
     if (!template) continue;
@@ -198,15 +211,15 @@ function withoutRivals(
 }
 
 /** If both sides have their keys in order, so has the result. Comments move with the entry below them. */
-function keepSorted(merged: Entry[], { repo, template }: Sides<readonly Entry[]>): Entry[] {
-  const keysOf = (entries: readonly Entry[]) =>
+function keepSorted(merged: KeyedEntry[], { repo, template }: Sides<readonly KeyedEntry[]>): KeyedEntry[] {
+  const keysOf = (entries: readonly KeyedEntry[]) =>
     entries.flatMap(({ isEntry, key }) => (isEntry ? key.toLowerCase() : []));
   const isSorted = (keys: string[]) => keys.every((key, index) => index === 0 || (keys[index - 1] as string) < key);
   const [ours, theirs] = [keysOf(repo), keysOf(template)];
   if (Math.max(ours.length, theirs.length) < 3 || !isSorted(ours) || !isSorted(theirs)) return merged;
   if (isSorted(keysOf(merged))) return merged;
   const first = merged.findIndex(({ isEntry }) => isEntry);
-  const blocks: Array<{ key: string; entries: Entry[] }> = [];
+  const blocks: Array<{ key: string; entries: KeyedEntry[] }> = [];
   let start = first;
   for (const [index, { isEntry, key }] of merged.entries()) {
     if (!isEntry) continue;

@@ -1,5 +1,5 @@
 import { squeeze } from "../../text.js";
-import { bodyOf, commentOf, type Entry, leafOf, type Reader, rootOf, syntaxError } from "./entry.js";
+import { bodyOf, commentOf, type KeyedEntry, leafOf, type Reader, rootEntry, syntaxError } from "./entry.js";
 import { type Statement, splitStatements, untilNoBackslash } from "./statements.js";
 
 const REQUIREMENT = /^([a-z\d][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:$|[<>=!~@;(\\]|--)/i;
@@ -9,7 +9,7 @@ const SUBJECT = /\bgit\+\S+(?=@[^/\s]*$)|^[\w{},!-]+: [\w.-]+/;
 const SINGLE_OPTION = /^(?:-i|--index-url)\b/;
 
 /** One of pip's requirements. A package may be listed once for each environment marker. */
-export function requirementOf({ before, text }: Statement): Entry {
+export function requirementOf({ before, text }: Statement): KeyedEntry {
   const rule = squeeze(text.replace(/(^|\s)#.*/g, "").replaceAll("\\\n", " "));
   const name = REQUIREMENT.exec(rule)?.[1];
   if (!name) {
@@ -22,7 +22,7 @@ export function requirementOf({ before, text }: Statement): Entry {
 
 export const readRequirements: Reader = (text) => {
   const { statements, close } = splitStatements(text, /^#/, untilNoBackslash);
-  return rootOf(
+  return rootEntry(
     statements.map((each) => (each.isComment ? commentOf(each.before, each.text) : requirementOf(each))),
     close,
   );
@@ -33,13 +33,13 @@ export const readToolVersions: Reader = (source) => {
   const entries = statements.map(({ before, text, isComment }) =>
     isComment ? commentOf(before, text) : leafOf(text.split(/\s/, 1)[0] as string, before, text),
   );
-  return rootOf(entries, close);
+  return rootEntry(entries, close);
 };
 
 const GO_SETTINGS = /^(module|go|toolchain)$/;
 const GO_LISTS = /^(require|replace|exclude|retract|tool|godebug|ignore)$/;
 
-function goEntryOf(verb: string, before: string, text: string): Entry {
+function goEntryOf(verb: string, before: string, text: string): KeyedEntry {
   const rule = squeeze(text.replace(/\/\/.*/, ""));
   // A module is required once, but may be excluded or replaced at several versions.
   return leafOf((verb === "require" ? rule.split(" ")[0] : rule.split(/ ?=/)[0]) as string, before, text);
@@ -48,8 +48,8 @@ function goEntryOf(verb: string, before: string, text: string): Entry {
 /** A `require` has the pointer `/require/<module>`, in a block or on a line of its own. */
 export const readGoMod: Reader = (source, file) => {
   const { statements, close } = splitStatements(source, /^\/\//);
-  const entries: Entry[] = [];
-  let block: Entry | undefined;
+  const entries: KeyedEntry[] = [];
+  let block: KeyedEntry | undefined;
   for (const { before, text, isComment, line } of statements) {
     const [prefix = "", verb = ""] = /^(\w*)[ \t]*/.exec(text) ?? [];
     const rest = text.slice(prefix.length);
@@ -69,5 +69,5 @@ export const readGoMod: Reader = (source, file) => {
     }
   }
   if (block) throw syntaxError(file, statements.at(-1)?.line, 'Expected ")".');
-  return rootOf(entries, close);
+  return rootEntry(entries, close);
 };

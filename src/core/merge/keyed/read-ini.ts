@@ -1,5 +1,5 @@
 import { squeeze } from "../../text.js";
-import { bodyOf, commentOf, type Entry, leafOf, type Reader, rootOf, syntaxError } from "./entry.js";
+import { bodyOf, commentOf, type KeyedEntry, leafOf, type Reader, rootEntry, syntaxError } from "./entry.js";
 import { requirementOf } from "./read-dependencies.js";
 import { type Extent, indentOf, type Statement, splitStatements, untilNoBackslash } from "./statements.js";
 
@@ -28,7 +28,7 @@ const SETS =
 /** pylint and mypy split these at commas only. */
 const NEEDS_COMMAS = /^((dis|en)able(_error_code)?|plugins)$/;
 
-function listOf(section: string, key: string, lines: string): Entry[] | undefined {
+function listOf(section: string, key: string, lines: string): KeyedEntry[] | undefined {
   const isIn = (names: RegExp) => names.test(key) || names.test(`${section} `);
   if (![REQUIREMENTS, ASSIGNMENTS, SETS].some(isIn)) return undefined;
   const itemOf = (item: Statement) => {
@@ -42,7 +42,7 @@ function listOf(section: string, key: string, lines: string): Entry[] | undefine
   return new Set(commas).size > 1 || (NEEDS_COMMAS.test(key) && commas.includes(false)) ? undefined : items;
 }
 
-function settingOf(section: string | undefined, { before, text, line }: Statement, file: string): Entry {
+function settingOf(section: string | undefined, { before, text, line }: Statement, file: string): KeyedEntry {
   // Outside a section, `key: value` is more likely YAML, as in `cloud.cfg`.
   const setting = section === undefined ? /^([^=\s]+)[ \t]*=/ : /^([^=:\n]+)[=:]|^([\w.-]+)(?=[ \t]*\n$)/;
   const [start, name, flag] = setting.exec(text) ?? [];
@@ -57,9 +57,9 @@ function settingOf(section: string | undefined, { before, text, line }: Statemen
   return { ...leafOf(key, before, text, value, id), name: id.replaceAll("-", "_") };
 }
 
-function readSections(source: string, file: string, extent?: Extent): Entry {
+function readSections(source: string, file: string, extent?: Extent): KeyedEntry {
   const { statements, close } = splitStatements(source, COMMENT, extent);
-  const top: Entry[] = [];
+  const top: KeyedEntry[] = [];
   let entries = top;
   let section: string | undefined;
   for (const statement of statements) {
@@ -76,7 +76,7 @@ function readSections(source: string, file: string, extent?: Extent): Entry {
       top.push({ ...leafOf(name, before, text, `[${name}]`, `[${name}]`), body: bodyOf("map", entries) });
     }
   }
-  return rootOf(top, close);
+  return rootEntry(top, close);
 }
 
 export const readIni: Reader = (text, file) => readSections(text, file, whileIndented);
@@ -94,7 +94,7 @@ function assignments(comment: RegExp, start: RegExp, extent: Extent): Reader {
       if (!head || !key) throw syntaxError(file, line, 'Expected "key=value".');
       return leafOf(key, before, text, `${squeeze(head.replace(/[=:\s]*$/, ""))}=${text.slice(head.length)}`);
     });
-    return rootOf(entries, close);
+    return rootEntry(entries, close);
   };
 }
 

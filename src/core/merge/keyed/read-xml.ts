@@ -1,7 +1,7 @@
 import { parseXml, XmlDeclaration, XmlElement, XmlError, type XmlNode, XmlText } from "@rgrove/parse-xml";
 import { MAX_MERGED_DEPTH } from "../../data/limits.js";
 import { squeeze } from "../../text.js";
-import { commentOf, DECLARATION, type Entry, leafOf, type Reader, rootOf, syntaxError } from "./entry.js";
+import { commentOf, DECLARATION, type KeyedEntry, leafOf, type Reader, rootEntry, syntaxError } from "./entry.js";
 
 const ATTRIBUTE = /(\s+)(([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*'))/y;
 
@@ -60,13 +60,13 @@ export const readXml: Reader = (text, file) => {
       if (!(node instanceof XmlDeclaration)) return commentOf(before, source);
       return {
         ...leafOf(DECLARATION, before, source, `${node.version} ${node.encoding?.toLowerCase() ?? "utf-8"}`),
-        leads: true,
+        mustBeFirst: true,
       };
     });
     return { children, end };
   }
 
-  function entryOf(element: XmlElement, before: string, depth: number): Entry {
+  function entryOf(element: XmlElement, before: string, depth: number): KeyedEntry {
     const { name, start, end } = element;
     const identity = element.isRootNode ? undefined : identityOf(element);
     const condition = element.attributes.Condition?.replace(/\s/g, "");
@@ -90,7 +90,7 @@ export const readXml: Reader = (text, file) => {
       };
     }
 
-    const attributes: Entry[] = [];
+    const attributes: KeyedEntry[] = [];
     let at = start + name.length + 1;
     ATTRIBUTE.lastIndex = at;
     for (let match = ATTRIBUTE.exec(text); match; match = ATTRIBUTE.exec(text)) {
@@ -102,11 +102,11 @@ export const readXml: Reader = (text, file) => {
     const { children, end: last } = childrenOf(element.children, inside, depth + 1);
     const kind = GROUPS.test(name) ? "group" : "map";
     const body = { kind, attributes, open: text.slice(at, inside), children, close: text.slice(last, end) } as const;
-    return { ...leafOf(key, before, `<${name}`, name, id), name: variants, leads: isClear(element), body };
+    return { ...leafOf(key, before, `<${name}`, name, id), name: variants, mustBeFirst: isClear(element), body };
   }
 
   const { children, end } = childrenOf(parse(text, file), 0, 0);
-  return rootOf(children, text.slice(end));
+  return rootEntry(children, text.slice(end));
 };
 
 function parse(text: string, file: string): XmlNode[] {

@@ -1,4 +1,4 @@
-import { MAX_VALUES } from "../document/cursor.js";
+import { MAX_MERGED_VALUES } from "../document/cursor.js";
 import type { Format } from "../document/format.js";
 import { byField, byResource } from "../document/identity.js";
 import { type Pairs, pairByIdentity } from "../document/match-list-items.js";
@@ -6,7 +6,7 @@ import { type Collection, type Item, itemOf } from "../document/model.js";
 import type { Source } from "../text/line-endings.js";
 import { restoreStyle } from "../text/line-endings.js";
 import { type ListRule, Overlay } from "./overlay.js";
-import { documentsOf, type KnownSource, type OpenSource, openSources, saveSource } from "./source.js";
+import { documentsOf, type KnownSource, type OpenedSource, openSources, saveSource } from "./source.js";
 
 interface DeepMergeOptions {
   format: Format;
@@ -45,17 +45,17 @@ export function deepMerge(lower: Source, upper: Source, options: DeepMergeOption
   const isPlain = isSimple(below) && isSimple(above) && !overlay.upper.reshaped && !overlay.lower.reshaped;
   const text = saveSource(below, stream, isPlain);
   const isNormalized = below.style.text === lower.text;
-  const readsAlike = isPlain && isNormalized && isOneMap(below) && isOneMap(above) && text.length <= MAX_VALUES;
+  const readsAlike = isPlain && isNormalized && isOneMap(below) && isOneMap(above) && text.length <= MAX_MERGED_VALUES;
   last = readsAlike ? { text, document: { syntax: below.document.syntax, stream, hasAnchors: false } } : undefined;
   return text;
 }
 
 /** Whether its lines mean the same wherever they stand. A key after `?` takes in a `:` on the next line. */
-function isSimple({ document, style }: OpenSource): boolean {
+function isSimple({ document, style }: OpenedSource): boolean {
   return document.syntax !== "toml" && !document.hasAnchors && !/\?(?<![^\s[{,].)\s/.test(style.text);
 }
 
-function isOneMap({ document: { syntax, stream } }: OpenSource): boolean {
+function isOneMap({ document: { syntax, stream } }: OpenedSource): boolean {
   const root = stream.items.length === 1 ? stream.items[0]?.value : undefined;
   return syntax === "yaml" && root?.kind === "map" && root.style === "block";
 }

@@ -6,11 +6,11 @@ import { parsePatchPointer } from "../../key-pointer.js";
 import { resolved } from "../document/aliases.js";
 import { dataOf, itemFrom } from "../document/data.js";
 import type { Format } from "../document/format.js";
-import { type Item, isCollection, itemsOf } from "../document/model.js";
+import { childItems, type Item, isCollection } from "../document/model.js";
 import type { Source } from "../text/line-endings.js";
 import { Overlay } from "./overlay.js";
 import { indexIn, insertInto, itemAt, removeFrom, updateAt } from "./pointer.js";
-import { type OpenSource, openSources, rootOf, saveSource, withRoot } from "./source.js";
+import { type OpenedSource, openSources, rootOf, saveSource, withRoot } from "./source.js";
 
 /**
  * RFC 6902. `operations` is the list as its author wrote it, so that an error can name the line of the one at fault.
@@ -28,7 +28,7 @@ export function applyJsonPatch(source: Source, operations: DataNode, format: For
 }
 
 /** The library checks an operation's form. It edits plain data, so the edits are made here. */
-function apply(root: Item, written: DataNode, { file, document }: OpenSource, overlay: Overlay): Item {
+function apply(root: Item, written: DataNode, { file, document }: OpenedSource, overlay: Overlay): Item {
   const operation = toPlain(written) as Operation;
   const fail = (message: string, hint = `Compare the patch with ${file} as the layers below give it.`): never => {
     throw new ReconcileError("layer", { ...written.at, message, hint });
@@ -59,7 +59,7 @@ function apply(root: Item, written: DataNode, { file, document }: OpenSource, ov
       parent.kind === "map" ? mapOf([[step, data]], {}) : { kind: "list", items: [data], at: {} };
     const like = itemFrom("", wrapper, document.syntax);
     return updateAt(within, path.slice(0, -1), overlay, (item) =>
-      insertInto(item, itemsOf(like)[0] as Item, like, overlay, index),
+      insertInto(item, childItems(like)[0] as Item, like, overlay, index),
     );
   };
 

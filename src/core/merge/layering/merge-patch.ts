@@ -3,7 +3,7 @@ import { orNothing, ReconcileError } from "../../errors.js";
 import { resolved } from "../document/aliases.js";
 import { dataOf, itemFrom, printData } from "../document/data.js";
 import type { Format } from "../document/format.js";
-import { type Item, itemsOf, type Syntax } from "../document/model.js";
+import { childItems, type Item, type Syntax } from "../document/model.js";
 import type { Source } from "../text/line-endings.js";
 import { Overlay } from "./overlay.js";
 import { childOf, insertInto, removeFrom, updateAt } from "./pointer.js";
@@ -34,7 +34,7 @@ function patchItem(target: Item, patch: DataNode, overlay: Overlay, syntax: Synt
       item = isNull(value) ? removeFrom(item, key, overlay) : updateAt(item, [key], overlay, update);
     } else if (!isNull(value)) {
       const like = itemFrom("", mapOf([[key, withoutEmptyKeys(value)]], {}), syntax);
-      item = insertInto(item, itemsOf(like)[0] as Item, like, overlay);
+      item = insertInto(item, childItems(like)[0] as Item, like, overlay);
     }
   }
   return item;

@@ -1,14 +1,22 @@
-import { COPY_COST, expanded, expansionBudget, flattened, membersOf, ownCopy, resolved } from "../document/aliases.js";
-import { Editor, isCramped, withProperties } from "../document/editor.js";
+import {
+  COPY_COST,
+  expanded,
+  expansionBudget,
+  flattened,
+  ownCopy,
+  resolved,
+  resolvedEntries,
+} from "../document/aliases.js";
+import { Editor, lacksRoomFor, withProperties } from "../document/editor.js";
 import type { Pairs } from "../document/match-list-items.js";
 import {
   type Collection,
+  childItems,
   type Document,
   type Item,
   isBlank,
-  isCall,
   isCollection,
-  itemsOf,
+  isTagCall,
 } from "../document/model.js";
 import { withItems } from "../document/separators.js";
 import {
@@ -22,7 +30,7 @@ import {
 } from "../document/trivia.js";
 import { sameValue } from "../document/value.js";
 
-import type { OpenSource } from "./source.js";
+import type { OpenedSource } from "./source.js";
 
 /** Which items of an upper list go into which of a lower one. The rest are added. Nothing means that it replaces. */
 export type ListRule = (lower: readonly Item[], upper: readonly Item[]) => Pairs | undefined;
@@ -35,7 +43,7 @@ export class Overlay {
   readonly #spend: ReturnType<typeof expansionBudget>;
 
   constructor(
-    { document: lower, file }: OpenSource,
+    { document: lower, file }: OpenedSource,
     upper: Document | undefined,
     readonly pairList: ListRule = () => undefined,
   ) {
@@ -50,11 +58,11 @@ export class Overlay {
       lower.value.kind === "alias" && lower.value.text === upper.value.text && sameValue(below, above);
     let item: Item;
     if (isSameAlias || isBlank(above)) item = lower;
-    else if (isCall(below)) item = this.replace(lower, upper);
+    else if (isTagCall(below)) item = this.replace(lower, upper);
     else if (isCollection(below) && below.kind === above.kind && (above.tag ?? below.tag) === below.tag) {
       this.#spend(depth, below === lower.value && above === upper.value ? 0 : COPY_COST * (1 + below.items.length));
       const [ours, theirs] = [expanded(lower, this.lower), expanded(upper, this.upper)];
-      const pairs = below.kind === "map" ? new Map() : this.pairList(itemsOf(ours), itemsOf(theirs));
+      const pairs = below.kind === "map" ? new Map() : this.pairList(childItems(ours), childItems(theirs));
       item = pairs ? this.join(ours, theirs, pairs, depth + 1) : this.replace(lower, upper);
     } else item = this.replace(lower, upper);
 
@@ -90,7 +98,7 @@ export class Overlay {
       above.kind === "map" && above.items.some(({ key }) => key === "<<") && !this.#takesMergeKey(below, above)
         ? flattened(above, this.upper).items
         : above.items;
-    const inherited = below.kind === "map" && positions.has("<<") ? membersOf(below) : undefined;
+    const inherited = below.kind === "map" && positions.has("<<") ? resolvedEntries(below) : undefined;
     for (const item of additions) {
       const partner = item.key ?? pairs.get(item);
       const position = partner === undefined ? undefined : positions.get(partner);
@@ -115,15 +123,15 @@ export class Overlay {
   /** `lower` and its items, rewritten in the style of `upper` if its own has no room for more. */
   roomFor(lower: Item, upper: Item): { holder: Item; items: Item[] } {
     const below = lower.value as Collection;
-    if (!isCramped(below, upper.value as Collection)) return { holder: lower, items: [...below.items] };
+    if (!lacksRoomFor(below, upper.value as Collection)) return { holder: lower, items: [...below.items] };
     const holder = withProperties(this.upper.withValue(lower, upper), below.anchor, below.tag);
     return { holder, items: below.items.map((item) => this.lower.fit(item, holder.value as Collection)) };
   }
 
   /** A `<<` is weaker than the keys beside it, so it is carried over only if it has nothing to override. */
   #takesMergeKey(below: Collection, above: Collection): boolean {
-    const [taken, own] = [membersOf(below), new Set(above.items)];
-    const overrides = [...membersOf(above)].some(([key, item]) => !own.has(item) && taken.has(key));
+    const [taken, own] = [resolvedEntries(below), new Set(above.items)];
+    const overrides = [...resolvedEntries(above)].some(([key, item]) => !own.has(item) && taken.has(key));
     return !overrides && !below.items.some(({ key }) => key === "<<");
   }
 }

@@ -1,5 +1,5 @@
-import { expanded, flattened, membersOf, ownCopy, resolved } from "../document/aliases.js";
-import { type Collection, type Item, isCollection, itemsOf } from "../document/model.js";
+import { expanded, flattened, ownCopy, resolved, resolvedEntries } from "../document/aliases.js";
+import { type Collection, childItems, type Item, isCollection } from "../document/model.js";
 import { withItems } from "../document/separators.js";
 import { commentsOf, spacingOf, triviaOf } from "../document/trivia.js";
 import type { Overlay } from "./overlay.js";
@@ -9,7 +9,7 @@ export const indexIn = (step: string) => (/^(0|[1-9]\d*)$/.test(step) ? Number(s
 export function childOf(holder: Item, step: string): Item | undefined {
   const { value } = resolved(holder);
   if (!isCollection(value)) return undefined;
-  return value.kind === "list" ? value.items[indexIn(step)] : membersOf(value).get(step);
+  return value.kind === "list" ? value.items[indexIn(step)] : resolvedEntries(value).get(step);
 }
 
 export function itemAt(root: Item, path: readonly string[]): Item | undefined {
@@ -33,7 +33,8 @@ export function updateAt(root: Item, path: readonly string[], overlay: Overlay, 
 export function insertInto(target: Item, item: Item, like: Item, overlay: Overlay, index?: number): Item {
   const { holder, items } = overlay.roomFor(expanded(target, overlay.lower), like);
   const frame = holder.value as Collection;
-  const close = frame.items.length > 0 && itemsOf(resolved(target)).length === 0 ? spacingOf(frame.close) : frame.close;
+  const close =
+    frame.items.length > 0 && childItems(resolved(target)).length === 0 ? spacingOf(frame.close) : frame.close;
   return {
     ...holder,
     value: withItems(frame, items.toSpliced(index ?? items.length, 0, overlay.upper.fit(item, frame)), close),
@@ -45,7 +46,7 @@ export function removeFrom(target: Item, step: string, overlay: Overlay): Item {
   const holder = expanded(target, overlay.lower);
   let node = holder.value as Collection;
   const isInherited = (map: Collection) =>
-    membersOf({ ...map, items: map.items.filter(({ key }) => key !== step) }).has(step);
+    resolvedEntries({ ...map, items: map.items.filter(({ key }) => key !== step) }).has(step);
   if (node.kind === "map" && isInherited(node)) node = flattened(node, overlay.lower);
 
   const items: Item[] = [];

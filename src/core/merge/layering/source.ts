@@ -1,5 +1,5 @@
 import { attempt, ReconcileError } from "../../errors.js";
-import { mendAliases } from "../document/aliases.js";
+import { repairAliases } from "../document/aliases.js";
 import type { Format } from "../document/format.js";
 import { type Collection, collectionOf, type Document, type Item, isBlank, isJson, itemOf } from "../document/model.js";
 import { printDocument } from "../document/print.js";
@@ -13,7 +13,7 @@ import { type Normalized, normalize, restoreStyle } from "../text/line-endings.j
 export type KnownSource = Source & { document?: Document | undefined };
 
 /** A source that has been read for editing. */
-export interface OpenSource {
+export interface OpenedSource {
   file: string;
   document: Document;
   style: Normalized;
@@ -26,14 +26,14 @@ export function openSources<const T extends readonly KnownSource[]>(sources: T, 
     format,
     normalized.map(({ text }) => text),
   );
-  const open = ({ file, document: known }: KnownSource, index: number): OpenSource => {
+  const open = ({ file, document: known }: KnownSource, index: number): OpenedSource => {
     const style = normalized[index] as Normalized;
     const document = known?.syntax === syntax ? known : readDocument(style.text, file, syntax);
     if (!document.repeated) return { file, document, style };
     const { key, line } = document.repeated;
     throw new ReconcileError("layer", { file, line, message: `The key "${key}" is repeated.`, hint: "Keep one." });
   };
-  return sources.map(open) as { [Index in keyof T]: OpenSource };
+  return sources.map(open) as { [Index in keyof T]: OpenedSource };
 }
 
 /** The documents that hold something, without the empty one that a stray `---` makes. */
@@ -63,9 +63,9 @@ export function withRoot(document: Document, root: Item): Collection {
  * The text of an edited source. It is read again, and refused if it does not say what the edit meant, unless the edit
  * `isPlain`: it only moved and re-indented whole lines.
  */
-export function saveSource(source: OpenSource, edited: Collection, isPlain = false): string {
+export function saveSource(source: OpenedSource, edited: Collection, isPlain = false): string {
   const { file, document, style } = source;
-  const stream = !isPlain && document.syntax === "yaml" ? mendAliases({ ...document, stream: edited }, file) : edited;
+  const stream = !isPlain && document.syntax === "yaml" ? repairAliases({ ...document, stream: edited }, file) : edited;
   const text = printDocument({ ...document, stream });
   if (!isPlain) {
     const read = attempt(() => readDocument(text, file, document.syntax));

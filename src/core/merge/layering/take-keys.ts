@@ -1,9 +1,9 @@
 import type { DataNode } from "../../data/node.js";
 import { expandPointer } from "../../key-pointer.js";
-import { membersOf, resolved, withoutAnchors } from "../document/aliases.js";
+import { resolved, resolvedEntries, withoutAnchors } from "../document/aliases.js";
 import { dataOf, printData } from "../document/data.js";
 import { type Format, formatOf } from "../document/format.js";
-import { type Collection, type Item, isCollection, itemsOf } from "../document/model.js";
+import { type Collection, childItems, type Item, isCollection } from "../document/model.js";
 import { withItems } from "../document/separators.js";
 import { entryValues, takeEntries } from "../keyed/edit-entries.js";
 import { readerOf } from "../keyed/readers.js";
@@ -56,7 +56,7 @@ export function takeKeys(
 function keysOf(item: Item | undefined): string[] {
   const value = item && resolved(item).value;
   if (!isCollection(value)) return [];
-  return value.kind === "map" ? [...membersOf(value).keys()] : value.items.map((_, index) => String(index));
+  return value.kind === "map" ? [...resolvedEntries(value).keys()] : value.items.map((_, index) => String(index));
 }
 
 /** As `takeKeys`, for any file with keys, in any encoding. Gives `into` itself if it has the values already. */
@@ -95,7 +95,7 @@ function take(target: Item, source: Item, path: readonly string[], overlay: Over
   const narrowed = only(source, path);
   if (resolved(target).value.kind !== narrowed.value.kind) return overlay.replace(target, narrowed);
   if (narrowed.value.kind === "list" && !childOf(target, step)) {
-    const missing = narrowed.value.items.slice(itemsOf(resolved(target)).length, Number(step) + 1);
+    const missing = narrowed.value.items.slice(childItems(resolved(target)).length, Number(step) + 1);
     return missing.reduce((list, item) => insertInto(list, item, narrowed, overlay), target);
   }
   if (!childOf(target, step)) return insertInto(target, only(childOf(source, step) as Item, rest), narrowed, overlay);
@@ -126,7 +126,7 @@ export function keyValues(source: Source, format = formatOf(source.file)): Map<s
   };
   const root = rootOf(document);
   if (isCollection(root.value) && root.value.style === "stream") {
-    for (const [index, each] of itemsOf(root).entries()) visit(dataOf(each, source.file), `/${index}`);
+    for (const [index, each] of childItems(root).entries()) visit(dataOf(each, source.file), `/${index}`);
   } else visit(dataOf(root, source.file), "");
   return values;
 }

@@ -13,21 +13,21 @@ export const SIDES: Sides<Side> = { base: "base", repo: "repo", template: "templ
 /** A merged text: settled stretches, and stretches where the sides disagree. */
 export type Region = string | Sides<string>;
 
-export type Change = Hunk & { side: "repo" | "template" };
+export type SideHunk = Hunk & { side: "repo" | "template" };
 
 export function mapSides<T, R>({ base, repo, template }: Sides<T>, map: (value: T) => R): Sides<R> {
   return { base: map(base), repo: map(repo), template: map(template) };
 }
 
 /** The template's version of something that the repo left alone, and otherwise the repo's. */
-export function changed<T>(base: T | undefined, repo: T, template: T): T {
+export function pickChanged<T>(base: T | undefined, repo: T, template: T): T {
   return repo === base ? template : repo;
 }
 
 /** Whether a change that starts right where another ends must be decided with it. */
-type Binds = (earlier: Change, later: Change) => boolean;
+type Binds = (earlier: SideHunk, later: SideHunk) => boolean;
 
-const grows = ({ from, to, start, end }: Change) => end - start > to - from;
+const grows = ({ from, to, start, end }: SideHunk) => end - start > to - from;
 
 /** Two sides that add lines in one place leave their order open. Other neighbours have only one way to combine. */
 export const bothGrow: Binds = (earlier, later) => grows(earlier) && grows(later);
@@ -37,10 +37,10 @@ export function changeGroups(sides: Sides<readonly string[]>, binds: Binds = () 
   const changes = (["template", "repo"] as const)
     .flatMap((side) => diffLines(sides.base, sides[side]).map((hunk) => ({ ...hunk, side })))
     .sort((a, b) => a.from - b.from || a.to - b.to);
-  const groups: Array<{ from: number; to: number; changes: Change[] }> = [];
+  const groups: Array<{ from: number; to: number; changes: SideHunk[] }> = [];
   for (const change of changes) {
     const group = groups.at(-1);
-    const touches = (earlier: Change) => earlier.to === change.from && binds(earlier, change);
+    const touches = (earlier: SideHunk) => earlier.to === change.from && binds(earlier, change);
     if (group && (change.from < group.to || group.changes.slice(-2).some(touches))) {
       group.to = Math.max(group.to, change.to);
       group.changes.push(change);

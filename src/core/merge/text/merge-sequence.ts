@@ -10,7 +10,7 @@
  * drops what either removed. A move is then an entry that was removed in one group and added in another.
  */
 import { MAX_COMPARISONS, originsOf } from "./diff.js";
-import { type Change, changeGroups, mapSides, type Side, type Sides } from "./lines.js";
+import { changeGroups, mapSides, type Side, type SideHunk, type Sides } from "./lines.js";
 
 /** An entry or a comment. Entries with one `id` are one thing wherever they stand; a comment may repeat. */
 export interface SequenceItem {
@@ -36,7 +36,7 @@ interface SequenceRules<T> {
 /** An element of the result, as each side has it. Only an entry is known on a side that has it elsewhere. */
 export type MergedItem<T> = Partial<Sides<T | undefined>> & { element: T };
 
-type Output<T> = MergedItem<T> & { side?: Change["side"] };
+type Output<T> = MergedItem<T> & { side?: SideHunk["side"] };
 
 /**
  * Merges three sequences, taking both sides' additions, removals and moves even where they touch. Where both add in
@@ -82,11 +82,11 @@ export function mergeSequence<T extends SequenceItem>(
 function mergeGroup<T extends SequenceItem>(
   sides: Sides<readonly T[]>,
   entries: Sides<Map<string, T>>,
-  changes: Change[],
+  changes: SideHunk[],
   rules: SequenceRules<T>,
 ): Output<T>[] {
-  const added = (change: Change) => sides[change.side].slice(change.start, change.end);
-  const removed = (change: Change) => sides.base.slice(change.from, change.to);
+  const added = (change: SideHunk) => sides[change.side].slice(change.start, change.end);
+  const removed = (change: SideHunk) => sides.base.slice(change.from, change.to);
   const bySide = (list: typeof added, side: Side) => changes.filter((change) => change.side === side).flatMap(list);
 
   // Elements that both sides dropped, and what each side alone has in their place.
@@ -109,7 +109,7 @@ function mergeGroup<T extends SequenceItem>(
     const count = (elements: Iterable<T>) => [...elements].filter(({ isEntry }) => isEntry).length;
     const replacesAlike = (side: Side, other: Side) =>
       count(bySide(added, side).filter(({ id }) => entries[other].has(id) && !entries.base.has(id))) >= count(lost);
-    const isAccountedFor = (side: Change["side"], other: Side) => {
+    const isAccountedFor = (side: SideHunk["side"], other: Side) => {
       const droppedAlone = bySide(removed, side).filter(({ id }) => entries[other].has(id) && !entries[side].has(id));
       return replacesAlike(side, other) && count(only[side].own) <= count(droppedAlone);
     };

@@ -1,6 +1,6 @@
 import { byResource, hasName } from "../document/identity.js";
 import { pairByIdentity, pairWithBase } from "../document/match-list-items.js";
-import { type Collection, type Item, isCall, itemsOf } from "../document/model.js";
+import { type Collection, childItems, type Item, isTagCall } from "../document/model.js";
 import { fieldOf, fingerprint } from "../document/value.js";
 import { isClean, mapSides, mergeLines, type Sides } from "../text/lines.js";
 import { keyIds } from "./key-ids.js";
@@ -14,7 +14,7 @@ export function itemIds(sides: Sides<readonly Item[]>, { kind, style }: Collecti
   const isOneDocument = style === "stream" && Object.values(sides).every((items) => items.length <= 1);
   if (isOneDocument) return mapSides(sides, (items) => items.map(() => "document"));
 
-  if (areTuples(sides) && !slides(sides.base, sides.repo) && !slides(sides.base, sides.template))
+  if (areNumberTuples(sides) && !slides(sides.base, sides.repo) && !slides(sides.base, sides.template))
     return mapSides(sides, (items) => items.map((_, index) => `place ${index}`));
 
   const last = paired.get(sides.base);
@@ -46,7 +46,7 @@ function listIds(sides: Sides<readonly Item[]>): Sides<string[]> {
 
 const isNumber = ({ value }: Item) => value.kind === "scalar" && value.string === undefined;
 
-const areTuples = (sides: Sides<readonly Item[]>) =>
+const areNumberTuples = (sides: Sides<readonly Item[]>) =>
   Object.values(sides).every((items) => items.length === sides.base.length && items.every(isNumber));
 
 /** Whether a number left its place for another, as when the versions `[18, 20, 22]` become `[20, 22, 24]`. */
@@ -75,7 +75,7 @@ const SETS = new Map([
 /** Whether two lists that were written apart may be joined: Dependabot updates, pre-commit repos, Kubernetes objects. */
 export function areSets(repo: Item, template: Item): boolean {
   const field = SETS.get(repo.key ?? "");
-  const items = [...itemsOf(repo), ...itemsOf(template)];
+  const items = [...childItems(repo), ...childItems(template)];
   return items.every(({ value }) => (field && fieldOf(value, field)) || byResource(value));
 }
 
@@ -93,7 +93,7 @@ function areWholeOptions(items: readonly Item[]): boolean {
 function isPositional(key: string | undefined, sides: Sides<readonly Item[]>): boolean {
   const versions = [sides.base, sides.repo, sides.template];
   if (versions.every(areWholeOptions)) return false;
-  if (areTuples(sides)) return true;
+  if (areNumberTuples(sides)) return true;
   return versions.some((items) => {
     const words = items.flatMap(({ value }) => (value.kind === "scalar" ? [value.string ?? value.text] : []));
     if (words.length === 0) return false;
@@ -110,7 +110,7 @@ export function hasPositionalConflict(
   sides: Sides<readonly Item[]>,
   ids: Sides<string[]>,
 ): boolean {
-  if (!isCall(value) && !isPositional(key, sides)) return false;
+  if (!isTagCall(value) && !isPositional(key, sides)) return false;
   const values = mapSides(sides, (items) => items.map(({ value }) => fingerprint(value)).join());
   if (new Set(Object.values(values)).size < 3) return false;
   const regions = mergeLines(mapSides(ids, (list) => list.map((id) => `${id}\n`).join("")));

@@ -4,13 +4,13 @@ import { isOneLine } from "../document/editor.js";
 import { stepOf } from "../document/layout.js";
 import {
   type Collection,
+  childItems,
   hasStyle,
   type Item,
   isBlank,
-  isCall,
   isCollection,
   isTabular,
-  itemsOf,
+  isTagCall,
   type Node,
 } from "../document/model.js";
 import { printItem } from "../document/print.js";
@@ -20,7 +20,7 @@ import { childPointer } from "../text/conflict.js";
 import type { Sides } from "../text/lines.js";
 import { isPinned } from "../versions/version.js";
 import { areSets } from "./item-ids.js";
-import { canBlend } from "./rivals.js";
+import { canMergeByParts } from "./rivals.js";
 
 /** An item that both sides have. */
 export type ItemVersions = Omit<Sides<Item>, "base"> & { base: Item | undefined; pointer: string };
@@ -29,14 +29,14 @@ export type ItemVersions = Omit<Sides<Item>, "base"> & { base: Item | undefined;
 export type OptionalVersions = Sides<Item | undefined> & { pointer: string };
 
 /** An item as its file writes it, without the comments above it. */
-export function spellItem(item: Item | undefined): string {
+export function itemSource(item: Item | undefined): string {
   if (!item) return "";
   // A TOML table's text has its header already.
   return (hasStyle(item.value, "table") && item.value.text?.trim()) || printItem({ ...item, before: "", comma: "" });
 }
 
 /** Gives the versions of an item their pointer. The place of a list item is the template's, if it has the item. */
-export function pointersIn(parent: string, frame: Collection, items: Sides<Item[]>) {
+export function pointerFinder(parent: string, frame: Collection, items: Sides<Item[]>) {
   const isOneDocument = frame.style === "stream" && items.template.length <= 1;
   const positions = once(
     () => new Map([items.base, items.repo, items.template].flatMap((each) => each.map((item, index) => [item, index]))),
@@ -70,7 +70,7 @@ export function isPinRace({ base, repo, template }: ItemVersions): boolean {
 export const isPadding = (node: Node) =>
   /^ *$/.test(node.open) && !isBlank(node) && !isTabular(node) && !hasStyle(node, "block");
 
-export const isEmpty = (item: Item) => itemsOf(item).length === 0;
+export const isEmpty = (item: Item) => childItems(item).length === 0;
 
 /** All that is layout in a collection's own brackets and lines. */
 export function shapeOf(item: Item | undefined): string | undefined {
@@ -88,8 +88,8 @@ export const linesUp = (from: Item | undefined, to: Item) =>
 export const isImplied = (item: Item) => item.head === "" && item.key !== undefined && isTabular(item.value);
 
 /** Whether both sides changed a value, and only one's items are the arguments of a given tag. */
-export function isRecast({ base, repo, template }: ItemVersions): boolean {
-  if (repo.value.tag === template.value.tag || !(isCall(repo.value) || isCall(template.value))) return false;
+export function isTagConflict({ base, repo, template }: ItemVersions): boolean {
+  if (repo.value.tag === template.value.tag || !(isTagCall(repo.value) || isTagCall(template.value))) return false;
   return !base || !(sameValue(base.value, repo.value) || sameValue(base.value, template.value));
 }
 
@@ -98,7 +98,7 @@ export function mergesByParts({ base, repo, template }: ItemVersions): boolean {
   if (isCollection(ours) && ours.kind === theirs.kind) {
     // With no base to say who added what, a list is one value.
     if (ours.kind === "list" && base?.value.kind !== "list") return areSets(repo, template);
-    return canBlend(base, repo, template);
+    return canMergeByParts(base, repo, template);
   }
   // In YAML, removing the last entry leaves a key with nothing after it.
   const [filled, blank] = isBlank(ours) ? [theirs, ours] : [ours, theirs];

@@ -79,7 +79,7 @@ export function withMovesOf(side: string, merged: string, moved: ReadonlySet<str
 }
 
 /** Whether one side only moved an entry that the other edited, so that `merged` has the edited entry whole. */
-export function hasArrived(conflicts: readonly Conflict[], merged: string): boolean {
+export function isEditMoved(conflicts: readonly Conflict[], merged: string): boolean {
   const text = squeezed(merged);
   return conflicts.every(
     ({ base, repo, template }) =>

@@ -10,28 +10,28 @@
  * versions of each other, `mergeSequence` says which stay and in what order, and each is then merged in the same way.
  */
 import { once, remember } from "../../memo.js";
-import { mendAliases } from "../document/aliases.js";
-import { Editor, isCramped, withProperties } from "../document/editor.js";
+import { repairAliases } from "../document/aliases.js";
+import { Editor, lacksRoomFor, withProperties } from "../document/editor.js";
 import { isReindented } from "../document/layout.js";
 import { isReworded } from "../document/match-list-items.js";
 import {
   type Collection,
+  childItems,
   type Document,
   hasStyle,
   type Item,
   isBlockScalar,
   isCollection,
-  isScript,
+  isMultiline,
   isTabular,
   itemOf,
-  itemsOf,
   type Scalar,
 } from "../document/model.js";
 import { withItems } from "../document/separators.js";
 import { bothComments, hasCommentBefore, shift, spacingOf, triviaOf } from "../document/trivia.js";
 import { sameValue } from "../document/value.js";
 import type { Choose } from "../text/conflict.js";
-import { changed, mapSides, mergeLines, type Region, SIDES, type Side, type Sides } from "../text/lines.js";
+import { mapSides, mergeLines, pickChanged, type Region, SIDES, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence } from "../text/merge-sequence.js";
 import { addedComments, remarkOf, withCommentsHoisted } from "./hoist-comments.js";
 import { areSets, hasPositionalConflict, itemIds } from "./item-ids.js";
@@ -42,14 +42,14 @@ import {
   isImplied,
   isPadding,
   isPinRace,
-  isRecast,
+  isTagConflict,
+  itemSource,
   linesUp,
   mergesByParts,
   type OptionalVersions,
-  pointersIn,
+  pointerFinder,
   sameText,
   shapeOf,
-  spellItem,
 } from "./item-versions.js";
 import { isRespelled, roleOf } from "./key-ids.js";
 import { carriedComments, commentIn, partsOf, withBlankLines } from "./parts.js";
@@ -72,7 +72,7 @@ export function mergeDocuments(documents: Sides<Document>, choose: Choose): Docu
   const stream = new Merge(sides, chooseRole, roles.repo).collection({ ...roots, pointer: "" })?.value as Collection;
   const isLax = repo.isLax || template.isLax;
   const merged = { ...sides.repo, stream, isLax, order: tableOrder(sides) };
-  if (repo.hasAnchors || template.hasAnchors) merged.stream = mendAliases(merged, "", [repo, template]);
+  if (repo.hasAnchors || template.hasAnchors) merged.stream = repairAliases(merged, "", [repo, template]);
   return merged;
 }
 
@@ -119,7 +119,7 @@ class Merge {
 
     const anchor = this.#label(versions, ({ value }) => value.anchor?.name);
     const tag =
-      isCollection(item.value) && !isRecast(versions)
+      isCollection(item.value) && !isTagConflict(versions)
         ? this.#label(versions, ({ value }) => value.tag)
         : item.value.tag;
     return withProperties(item, anchor ? { name: anchor } : undefined, tag || undefined);
@@ -138,7 +138,7 @@ class Merge {
   #label(versions: ItemVersions, read: (item: Item) => string | undefined, join?: typeof bothComments): string {
     const texts = mapSides<Item | undefined, string>(versions, (item) => (item && read(item)) ?? "");
     const { base, repo, template } = mapSides(texts, (text) => text.trim());
-    if (repo === template) return changed(texts.base, texts.repo, texts.template);
+    if (repo === template) return pickChanged(texts.base, texts.repo, texts.template);
     if (template === base) return texts.repo;
     if (repo === base || repo === "") return texts.template;
     if (template === "") return texts.repo;
@@ -146,7 +146,7 @@ class Merge {
   }
 
   #chooseItem(entry: OptionalVersions): Side {
-    return this.choose({ pointer: entry.pointer, ...mapSides(entry, spellItem) });
+    return this.choose({ pointer: entry.pointer, ...mapSides(entry, itemSource) });
   }
 
   #take(side: Side, versions: ItemVersions): Item | undefined {
@@ -164,7 +164,7 @@ class Merge {
 
   #value(versions: ItemVersions): Item | undefined {
     const { base, repo, template } = versions;
-    if (isRecast(versions)) return this.#takeChosen(versions);
+    if (isTagConflict(versions)) return this.#takeChosen(versions);
     // Tables are always merged part by part, because the repo's may be spread over the file.
     const isUntouched =
       base?.value.text !== undefined &&
@@ -191,12 +191,12 @@ class Merge {
     const { repo } = versions;
     const values = [versions.base.value, repo.value, versions.template.value];
     const quotesOf = (node: Scalar) => (isBlockScalar(node) ? node.text[0] : /^["']*/.exec(node.text)?.[0]);
-    if (!values.every(isScript) || new Set(values.map(quotesOf)).size > 1) return undefined;
+    if (!values.every(isMultiline) || new Set(values.map(quotesOf)).size > 1) return undefined;
     const regions = mergeLines(mapSides(SIDES, (side) => `${this.#take(side, versions)?.value.text}\n`));
     const pick = (region: Region) =>
       typeof region === "string" ? region : region[this.choose({ pointer: versions.pointer, ...region })];
     const text = regions.map(pick).join("").slice(0, -1);
-    return { ...repo, value: { ...(repo.value as Scalar), text, string: undefined, isBlend: true } };
+    return { ...repo, value: { ...(repo.value as Scalar), text, string: undefined, isLineMerged: true } };
   }
 
   /** A list that one side only put under a key, as from `[a]` to `items: [a]`, takes the other's edits there. */
@@ -204,7 +204,7 @@ class Merge {
     const side = versions.repo.value.kind === "map" ? "repo" : "template";
     const edited = versions[side === "repo" ? "template" : "repo"];
     const wrapper = versions[side].value;
-    const [inner, more] = itemsOf(versions[side]);
+    const [inner, more] = childItems(versions[side]);
     const isWrapped = wrapper.kind === "map" && inner && !more && sameValue(inner.value, versions.base.value);
     if (!isWrapped || inner.value.kind !== "list" || edited.value.kind !== "list") return undefined;
     const value = withItems(wrapper, [this.#editors.repo.withValue(inner, edited)]);
@@ -215,7 +215,7 @@ class Merge {
     const holder = this.#frame(all);
     const frame = holder.value as Collection;
     const versions = { ...all, base: all.base?.value.kind === frame.kind ? all.base : undefined };
-    const items = mapSides<Item | undefined, Item[]>(versions, itemsOf);
+    const items = mapSides<Item | undefined, Item[]>(versions, childItems);
     // The documents of a file are a list too.
     const isOneValue =
       frame.style === "stream" && items.base.length === 0 && items.repo.length > 0 && items.template.length > 0;
@@ -234,7 +234,7 @@ class Merge {
     );
     const fit: Fit = (side, item) => (isAtHome[side] ? item : item && this.#editors[side].fit(item, frame));
     const byId = once(() => mapSides(parts, (list) => new Map(list.map(({ id, item }) => [id, item]))));
-    const pointerTo = pointersIn(all.pointer, frame, items);
+    const pointerTo = pointerFinder(all.pointer, frame, items);
     const survivors = new Map<string, Item | undefined>();
     const survivor = (id: string) =>
       remember(survivors, id, () => this.#survivor(pointerTo(mapSides(byId(), (known) => known.get(id))), fit));
@@ -251,7 +251,7 @@ class Merge {
       choose: (rivals) =>
         this.choose({
           pointer: all.pointer,
-          ...mapSides(rivals, (each) => each.map(({ item }) => spellItem(item)).join("\n")),
+          ...mapSides(rivals, (each) => each.map(({ item }) => itemSource(item)).join("\n")),
         }),
     });
 
@@ -288,7 +288,7 @@ class Merge {
     if (!isCollection(theirs)) return repo;
     const isReshaped =
       shapeOf(repo) === shapeOf(base) && shapeOf(template) !== shapeOf(repo) && theirs.items.length > 0;
-    const yields = !isCollection(ours) || isCramped(ours, theirs) || (isReshaped && !isCramped(theirs, ours));
+    const yields = !isCollection(ours) || lacksRoomFor(ours, theirs) || (isReshaped && !lacksRoomFor(theirs, ours));
     return yields ? this.#editors.template.withValue(repo, template) : repo;
   }
 
@@ -312,7 +312,7 @@ class Merge {
       // Whoever removes the last `[tool.a]` has not asked for `tool` to go.
       const emptied = { ...kept, value: withItems(kept.value as Collection, []) };
       const item = this.collection({ ...versions, repo: repo ?? emptied, template: template ?? emptied });
-      if (itemsOf(item).length > 0) return item;
+      if (childItems(item).length > 0) return item;
       if (addedComments(base.value, kept.value).length === 0) return undefined;
     }
     const side = this.#chooseItem(versions);

@@ -29,7 +29,7 @@ import {
 } from "../text/lines.js";
 import { collapseUnchanged } from "./collapse-unchanged.js";
 import { repeatsKey, unlessKeysRepeat } from "./key-ids.js";
-import { hasArrived, hasUncommentedConflict, undoneMoves, withMovesOf } from "./line-checks.js";
+import { hasUncommentedConflict, isEditMoved, undoneMoves, withMovesOf } from "./line-checks.js";
 import { mergeDocuments } from "./merge-documents.js";
 
 /** In a fleet, satellite after satellite has the same base and the same template. */
@@ -71,7 +71,7 @@ function mergeWhole(texts: Sides<string>, compared: Region[], syntax: Syntax, ad
   const areLinesSound = () => isSound(text, syntax, repo.isLax || template.isLax);
   if (merged) {
     const areLinesRight =
-      !isClean(merged.regions) && hasArrived(merged.conflicts.filter(isOpen), text) && areLinesSound();
+      !isClean(merged.regions) && isEditMoved(merged.conflicts.filter(isOpen), text) && areLinesSound();
     return areLinesRight ? undefined : merged;
   }
   // A base that does not parse leaves only one check: that two sound files do not make a broken one.

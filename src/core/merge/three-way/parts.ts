@@ -1,7 +1,7 @@
 import { type Collection, type Item, isCollection, isTabular } from "../document/model.js";
 import { commentsOf, hasComment, shift, spacingOf } from "../document/trivia.js";
 import { originsOf } from "../text/diff.js";
-import { changed, mapSides, SIDES, type Side, type Sides } from "../text/lines.js";
+import { mapSides, pickChanged, SIDES, type Side, type Sides } from "../text/lines.js";
 import type { MergedItem, SequenceItem } from "../text/merge-sequence.js";
 
 /** An item, or a comment that stands above `item` or at the end of its collection. */
@@ -83,7 +83,7 @@ export function commentIn(frame: Collection, { element, base, repo, template }: 
 export function withBlankLines(item: Item, base: Item | undefined, repo: Item, template: Item): Item {
   if (base?.before === template.before) return item;
   const breaks = ({ before }: Item) => breaksIn(spacingOf(before));
-  const blankLines = changed(base && breaks(base), breaks(repo), breaks(template));
+  const blankLines = pickChanged(base && breaks(base), breaks(repo), breaks(template));
   const isHeader = isTabular(item.value);
   if (blankLines === 0 || blankLines === breaks(repo) || (breaks(item) === 0 && !isHeader)) return item;
   return { ...item, before: "\n".repeat(blankLines) + (isHeader ? template : item).indent };

@@ -6,7 +6,7 @@
  *   template  { import, default }
  *   result    { import, require, default }     the first match counts, so `default` has to stay last
  */
-import { type Item, itemsOf, type Node } from "../document/model.js";
+import { childItems, type Item, type Node } from "../document/model.js";
 import { fieldOf, fingerprint, sameValue } from "../document/value.js";
 import { MAX_COMPARISONS } from "../text/diff.js";
 import { mapSides, type Sides } from "../text/lines.js";
@@ -32,7 +32,7 @@ export interface Precedence {
 
 const textOf = ({ value }: Item) => (value.kind === "scalar" ? (value.string ?? "") : "");
 const fieldsOf = (item: Item, keys: RegExp, matches: boolean) =>
-  itemsOf(item).filter(({ key = "" }) => keys.test(key) === matches);
+  childItems(item).filter(({ key = "" }) => keys.test(key) === matches);
 const spell = (fields: Item[]) =>
   fields
     .map(({ key, value }) => `${key}:${fingerprint(value)}`)

@@ -6,7 +6,7 @@
  *   {}             { branches: [a] }           { branches-ignore: [b] }
  */
 import { byField, taskOf } from "../document/identity.js";
-import { type Item, isCollection, itemsOf, type Node } from "../document/model.js";
+import { childItems, type Item, isCollection, type Node } from "../document/model.js";
 import { fieldOf, fingerprint } from "../document/value.js";
 
 /** Keys that set one thing in different ways, and that their tools refuse together. */
@@ -19,7 +19,7 @@ function subjectsOf(item: Item): string[] {
   const { key, value } = item;
   if (key === undefined) return [taskOf(value) ?? []].flat();
   // A Python project lists here the keys that it must not have.
-  if (key === "dynamic") return itemsOf(item).map((each) => fingerprint(each.value).slice(1, -1));
+  if (key === "dynamic") return childItems(item).map((each) => fingerprint(each.value).slice(1, -1));
   return [SYNONYMS.get(key) ?? key.replace(ALTERNATIVE, "").replaceAll("_", "-")];
 }
 
@@ -85,7 +85,7 @@ function isEditedAndReplaced({ key, value: base }: Item, editing: Node, replacin
 }
 
 /** Whether two versions of a collection may be merged part by part. */
-export function canBlend(base: Item | undefined, repo: Item, template: Item): boolean {
+export function canMergeByParts(base: Item | undefined, repo: Item, template: Item): boolean {
   const [ours, theirs] = [repo.value, template.value];
   // A runner must have every label, so the labels are one value.
   if (ours.kind === "list") return repo.key !== "runs-on";

@@ -26,7 +26,7 @@ export function versionsBehind(path: string, repo: string, template: string): st
 }
 
 /** A repo that was `behind` before the template came has lowered nothing, so the base plays no part in that race. */
-export function catchUp(path: string, conflict: Conflict, behind: readonly string[]): Resolution | undefined {
+export function resolveBehind(path: string, conflict: Conflict, behind: readonly string[]): Resolution | undefined {
   if (behind.length === 0) return undefined;
   const [base, repo] = [conflict.base, conflict.repo].map(
     (text) => readVersions(path, conflict.pointer, text).versions,
