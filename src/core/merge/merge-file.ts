@@ -94,8 +94,10 @@ function mergeText(input: FormatInput, isBaseLost: boolean): MergedText {
   const { base, repo, template } = texts;
   if (repo === template || (!adoption && base === template)) return { regions: [repo], conflicts: [] };
   if (!adoption && base === repo) return { regions: [template], conflicts: [] };
-  const merged = isBaseLost ? undefined : FORMATS.find((format) => format.matches(path))?.merge(input);
-  if (merged) return merged;
+  for (const format of isBaseLost ? [] : FORMATS) {
+    const merged = format(input);
+    if (merged) return merged;
+  }
   const regions = adoption ? differencesAsConflicts(repo, template) : ignoringFormatting(path, mergeLines(texts));
   return resolveRegions(regions, resolve);
 }

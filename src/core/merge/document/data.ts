@@ -4,8 +4,8 @@ import { expansionBudget, resolved, resolvedEntries } from "./aliases.js";
 
 import { inline, propertiesOf } from "./inline.js";
 import { collectionOf, type Item, isJson, itemOf, type Node, type Syntax, scalarOf } from "./model.js";
+import { printHead, printString, quote } from "./print-scalar.js";
 import { isPlainString } from "./read-yaml.js";
-import { printHead, printString, quote } from "./spell.js";
 import { scalarValue } from "./value.js";
 
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?$/;

@@ -3,7 +3,7 @@ import { flowHead, inline, propertiesOf } from "./inline.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { type Collection, type Document, hasStyle, type Item, isCollection, isTabular, type Node } from "./model.js";
 import { printNode } from "./print.js";
-import { printHead } from "./spell.js";
+import { printHead } from "./print-scalar.js";
 import { breaksLine, commentsInside, shift } from "./trivia.js";
 
 /** What introduces a value decides where the lines of a YAML collection may stand. */

@@ -1,5 +1,5 @@
 import { type Item, isBlockScalar, isCollection, type Node, type Syntax } from "./model.js";
-import { printHead, quote } from "./spell.js";
+import { printHead, quote } from "./print-scalar.js";
 
 /** Unquoted YAML that would end early, or mean something else, between brackets. */
 const UNSAFE_IN_FLOW = /^(?!["'{]).*[,[\]{}]|\n/;

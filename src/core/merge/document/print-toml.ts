@@ -1,6 +1,6 @@
 import { inline } from "./inline.js";
 import { type Collection, type Document, type Item, isCollection, isTabular, type Node } from "./model.js";
-import { printKey } from "./spell.js";
+import { printKey } from "./print-scalar.js";
 import { commentsOf } from "./trivia.js";
 
 /** A line or a whole table, with its place in the source if it had one. */

@@ -10,9 +10,5 @@ export interface FormatInput {
   resolve: Resolve;
 }
 
-/** A kind of file that merges better than by lines. */
-export interface MergeFormat {
-  matches(path: string): boolean;
-  /** Gives nothing for a file that it cannot read, which then merges by lines. */
-  merge(input: FormatInput): MergedText | undefined;
-}
+/** Merges one kind of file. Returns `undefined` for any other kind, and for a file that it cannot parse. */
+export type MergeFormat = (input: FormatInput) => MergedText | undefined;

@@ -16,43 +16,41 @@ import { keepEffects } from "../rules/keep-effects.js";
 import type { Rule } from "../rules/rule.js";
 import { type Choose, type Conflict, mergeWithChoices } from "../text/conflict.js";
 import { splitLines } from "../text/diff.js";
+import { hasUncommentedConflict, undoneMoves } from "../text/line-checks.js";
 import { compareLines, isClean, mapSides, mergeLines, resolveLines, type Sides, takeSide } from "../text/lines.js";
-import { hasUncommentedConflict, undoneMoves } from "../three-way/line-checks.js";
 import type { MergeFormat } from "./format.js";
 
 /** XML, the INI family, and files of one dependency a line. */
-export const keyed: MergeFormat = {
-  matches: (path) => readerOf(path) !== undefined,
-  merge({ path, texts, adoption, resolve }) {
-    const reader = readerOf(path);
-    const read = (text: string) => orNothing(() => reader?.(text, path));
-    const { base, repo, template } = mapSides(texts, read);
-    if (!base || !repo || !template || !hasDistinctChildren({ base, repo, template })) return undefined;
-    const roots = { base, repo, template };
-    const compared = compareLines(mapSides(texts, withLineComments));
-    if (!adoption && hasUncommentedConflict(resolveLines(compared))) return undefined;
+export const mergeKeyed: MergeFormat = ({ path, texts, adoption, resolve }) => {
+  const reader = readerOf(path);
+  if (!reader) return undefined;
+  const read = (text: string) => orNothing(() => reader(text, path));
+  const { base, repo, template } = mapSides(texts, read);
+  if (!base || !repo || !template || !hasDistinctChildren({ base, repo, template })) return undefined;
+  const roots = { base, repo, template };
+  const compared = compareLines(mapSides(texts, withLineComments));
+  if (!adoption && hasUncommentedConflict(resolveLines(compared))) return undefined;
 
-    const newUses = { repo: newUsesIn(texts.repo, texts.base), template: newUsesIn(texts.template, texts.base) };
-    let meant: KeyedEntry | undefined;
-    const merged = mergeWithChoices(resolve, (choose) => {
-      let root = mergeEntry(base, repo, template, { pointer: "", choose, newUses }) as KeyedEntry;
-      if (reader === readEditorConfig) root = withEffectsKept(root, roots, choose);
-      meant ??= root;
-      return printFile(root, roots);
-    });
-    const result = read(takeSide(merged.regions, "repo"));
-    if (!meant || !result || !readsBackAs(result, meant)) return undefined;
-    if (adoption) return merged;
-    const byLines = mergeLines(texts);
-    const other = isClean(byLines) ? read(takeSide(byLines, "repo")) : undefined;
-    if (merged.conflicts.length > 0) {
-      const isFollowed = reader === readIni && other && merged.conflicts.every(mayBeRenamed) && !hasRepeats(other);
-      return isFollowed ? undefined : merged;
-    }
-    if (reader === readIni && undoneMoves(texts, takeSide(merged.regions, "repo")).size > 0) return undefined;
-    // Where lines come to the same, they keep best how each side laid its own out.
-    return other && meaningOf(other) === meaningOf(result) ? { regions: byLines, conflicts: [] } : merged;
-  },
+  const newUses = { repo: newUsesIn(texts.repo, texts.base), template: newUsesIn(texts.template, texts.base) };
+  let meant: KeyedEntry | undefined;
+  const merged = mergeWithChoices(resolve, (choose) => {
+    let root = mergeEntry(base, repo, template, { pointer: "", choose, newUses }) as KeyedEntry;
+    if (reader === readEditorConfig) root = withEffectsKept(root, roots, choose);
+    meant ??= root;
+    return printFile(root, roots);
+  });
+  const result = read(takeSide(merged.regions, "repo"));
+  if (!meant || !result || !readsBackAs(result, meant)) return undefined;
+  if (adoption) return merged;
+  const byLines = mergeLines(texts);
+  const other = isClean(byLines) ? read(takeSide(byLines, "repo")) : undefined;
+  if (merged.conflicts.length > 0) {
+    const isFollowed = reader === readIni && other && merged.conflicts.every(mayBeRenamed) && !hasRepeats(other);
+    return isFollowed ? undefined : merged;
+  }
+  if (reader === readIni && undoneMoves(texts, takeSide(merged.regions, "repo")).size > 0) return undefined;
+  // Where lines come to the same, they keep best how each side laid its own out.
+  return other && meaningOf(other) === meaningOf(result) ? { regions: byLines, conflicts: [] } : merged;
 };
 
 /** A block that one side edited and the other lacks. If its lines merge, it has only been renamed. */

@@ -10,12 +10,9 @@ import type { MergeFormat } from "./format.js";
 /** Files that are a set of rules, one to a line. */
 type LineSet = Exclude<RuleKind, "editorconfig">;
 
-export const lineSets: MergeFormat = {
-  matches: (path) => lineSetOf(path) !== undefined,
-  merge({ path, texts, resolve }) {
-    const kind = lineSetOf(path);
-    return kind && mergeWithChoices(resolve, (choose) => mergeLineSet(texts, kind, choose));
-  },
+export const mergeLineSet: MergeFormat = ({ path, texts, resolve }) => {
+  const kind = lineSetOf(path);
+  return kind && mergeWithChoices(resolve, (choose) => mergeRules(texts, kind, choose));
 };
 
 function lineSetOf(path: string): LineSet | undefined {
@@ -118,7 +115,7 @@ function rulesOf(text: string, kind: LineSet): { rules: Line[]; blank: string } 
 }
 
 /** Takes both sides' additions and removals, in order. `choose` is asked where both changed one rule. */
-function mergeLineSet(texts: Sides<string>, kind: LineSet, choose: Choose): string {
+function mergeRules(texts: Sides<string>, kind: LineSet, choose: Choose): string {
   const parsed = mapSides(texts, (text) => rulesOf(text, kind));
   const sides = mapSides(parsed, ({ rules }) => rules);
   const words = mapSides(

@@ -1,7 +1,7 @@
 import type { MergeFormat } from "./format.js";
-import { keyed } from "./keyed.js";
-import { lineSets } from "./line-set.js";
-import { structured } from "./structured.js";
+import { mergeKeyed } from "./keyed.js";
+import { mergeLineSet } from "./line-set.js";
+import { mergeStructured } from "./structured.js";
 
-/** The first that matches a path merges it. */
-export const FORMATS: readonly MergeFormat[] = [structured, lineSets, keyed];
+/** Asked in order. A file that none of them takes merges by lines. */
+export const FORMATS: readonly MergeFormat[] = [mergeStructured, mergeLineSet, mergeKeyed];

@@ -19,8 +19,8 @@ import { sameValue } from "../document/value.js";
 import { childPointer } from "../text/conflict.js";
 import type { Sides } from "../text/lines.js";
 import { isPinned } from "../versions/version.js";
+import { canMergeByParts } from "./incompatible.js";
 import { areSets } from "./item-ids.js";
-import { canMergeByParts } from "./rivals.js";
 
 /** An item that both sides have. */
 export type ItemVersions = Omit<Sides<Item>, "base"> & { base: Item | undefined; pointer: string };

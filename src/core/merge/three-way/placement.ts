@@ -4,6 +4,7 @@ import { type Item, isCollection } from "../document/model.js";
 import { hasComment } from "../document/trivia.js";
 import { fingerprint } from "../document/value.js";
 import type { Side, Sides } from "../text/lines.js";
+import { rivalsAmong } from "./incompatible.js";
 import {
   type Addition,
   clashesAmong,
@@ -13,7 +14,6 @@ import {
   type Precedence,
   precedenceAt,
 } from "./precedence.js";
-import { rivalsAmong } from "./rivals.js";
 import { type CompareItems, sortOrder } from "./sorted.js";
 
 /** An item of a merged collection, with its versions. */

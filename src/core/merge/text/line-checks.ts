@@ -1,7 +1,7 @@
 /** What the lines of a structured file show, and its tree does not. */
-import type { Conflict } from "../text/conflict.js";
-import { originsOf, splitLines } from "../text/diff.js";
-import { mapSides, type Region, type Sides } from "../text/lines.js";
+import type { Conflict } from "./conflict.js";
+import { originsOf, splitLines } from "./diff.js";
+import { mapSides, type Region, type Sides } from "./lines.js";
 
 const COMMENT = /^\s*(?:[#;]|\/\/)/;
 const commentsIn = (text: string) => splitLines(text).filter((line) => COMMENT.test(line));
