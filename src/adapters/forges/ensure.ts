@@ -124,12 +124,13 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
     return post.url;
   }
 
-  const { maxBodyBytes, closePullRequest, signer, readAbout } = forge;
+  const { maxBodyBytes, closePullRequest, signer, readAbout, writeAbout } = forge;
   return {
     maxBodyBytes: maxBodyBytes - LONGEST_NOTE,
     closePullRequest,
     signer,
     readAbout,
+    writeAbout,
     ensurePullRequest(open, given) {
       const spec = { ...given, title: fitTitle(given.title) };
       return open ? update(open, spec) : create(spec);
@@ -142,6 +143,5 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
       ensurePost(forge.comments(pullRequest), marker, undefined, () => body),
     ensureIssue: (marker, title, body) =>
       ensurePost(forge.issues, marker, fitTitle(title), typeof body === "string" ? () => body : body),
-    writeAbout: forge.writeAbout,
   };
 }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { ReconcileError } from "../../core/errors.js";
-import { type Api, checked, HttpError, retrying, type Shape, unexpectedAnswer } from "../http/api.js";
+import { type Api, checked, HttpError, isTransient, retrying, type Shape, unexpectedAnswer } from "../http/api.js";
 import type { Effect } from "../http/rate-limit.js";
 
 const GraphError = v.object({
@@ -23,6 +23,36 @@ const OVERLOAD =
 const REFUSALS = ["NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES"];
 
 const isOverload = ({ type = "", message }: GraphError) => !REFUSALS.includes(type) && OVERLOAD.test(message);
+
+export const nodesOf = <T extends v.GenericSchema>(node: T) => v.object({ nodes: v.array(node) });
+
+const PageInfo = v.object({ hasNextPage: v.boolean(), endCursor: v.nullable(v.string()) });
+export const pageOf = <T extends v.GenericSchema>(node: T) => v.object({ nodes: v.array(node), pageInfo: PageInfo });
+
+/** The largest page that GitHub and GitLab allow, and the smallest that is worth trying. */
+const PAGE_SIZES = { max: 100, min: 25 };
+
+/** Every node of a paginated field, or `undefined` if the field is null. The page size halves after each timeout. */
+export async function allNodes<T>(
+  readPage: (page: {
+    first: number;
+    after: string | null;
+  }) => Promise<{ nodes: T[]; pageInfo: v.InferOutput<typeof PageInfo> } | undefined>,
+): Promise<T[] | undefined> {
+  const nodes: T[] = [];
+  const next = { first: PAGE_SIZES.max, after: null as string | null };
+  const shrink = (error: unknown): never => {
+    if (isTransient(error)) next.first = Math.max(PAGE_SIZES.min, next.first / 2);
+    throw error;
+  };
+  for (;;) {
+    const page = await retrying(() => readPage(next).catch(shrink));
+    if (!page) return undefined;
+    nodes.push(...page.nodes);
+    if (!page.pageInfo.hasNextPage) return nodes;
+    next.after = page.pageInfo.endCursor;
+  }
+}
 
 /** A GraphQL endpoint, on the host and under the limits of a REST API. */
 export class GraphClient {

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { PullRequest } from "../../core/pull-request/proposal.js";
 import type { Api } from "../http/api.js";
 import type { Endpoints, Post, Posts } from "./ensure.js";
 import { mapItems } from "./paged.js";
@@ -18,18 +19,17 @@ function toPost({ id, number, html_url, user, title, body }: RestPost): Post {
   return { id: number ?? id, url: html_url, author: user?.login, title, body: body ?? "" };
 }
 
-/** Comments and issues, whose API Gitea took from GitHub. `ourIssues` gives the query that narrows the list. */
-export function issueEndpoints(
-  api: Api,
-  repo: () => string,
-  ourIssues: () => Promise<string>,
-): Pick<Endpoints, "comments" | "issues"> {
+/** The endpoints that Gitea's API copies from GitHub's. `ourIssues` returns the query that narrows the list of issues. */
+export function githubStyleEndpoints(api: Api, repo: () => string, ourIssues: () => Promise<string>) {
+  const pull = ({ number }: PullRequest) => `${repo()}/pulls/${number}`;
   const posts = (collection: string, items: string, list: () => AsyncIterable<RestPost>): Posts => ({
     list: () => mapItems(list(), toPost),
     create: async (text) => toPost(await api.create(repo() + collection, text, RestPost)),
     edit: ({ id }, text) => api.request("PATCH", `${repo()}${items}/${id}`, text),
   });
   return {
+    editText: (open, body) => api.request("PATCH", pull(open), { body }),
+    closePullRequest: (open, body) => api.request("PATCH", pull(open), { body, state: "closed" }),
     comments(number) {
       const path = `/issues/${number}/comments`;
       return posts(path, "/issues/comments", () => api.pages(`${repo()}${path}?per_page=100`, RestPost));
@@ -40,5 +40,5 @@ export function issueEndpoints(
         if (!issue.pull_request) yield issue;
       }
     }),
-  };
+  } satisfies Partial<Endpoints>;
 }

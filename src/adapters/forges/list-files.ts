@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/collections.js";
 import { batchedInRequests } from "../batch.js";
-import { HttpError } from "../http/api.js";
+import { isTransient } from "../http/api.js";
 import type { Address } from "./connection.js";
 import type { FileListings, FilesRequest } from "./forge.js";
 import { chunks } from "./survey.js";
@@ -21,9 +21,7 @@ export function listingInBatches(
     return [...groups.values()].flatMap((group) => chunks(group, REPOS_PER_QUERY));
   };
   const answerTo = batchedInRequests(split, (batch) =>
-    ask(batch).catch((error: unknown) =>
-      error instanceof HttpError && error.isTransient ? [] : Promise.reject(error),
-    ),
+    ask(batch).catch((error: unknown) => (isTransient(error) ? [] : Promise.reject(error))),
   );
   const list = async (question: FilesQuery) => [...((await answerTo(question)) ?? [])];
   return async (question: FilesQuery): Promise<FileListings> => {

@@ -1,6 +1,6 @@
 import { ReconcileError } from "../../core/errors.js";
 import type { PullRequest } from "../../core/pull-request/proposal.js";
-import { HttpError } from "../http/api.js";
+import { isTransient } from "../http/api.js";
 import type { Connection } from "./connection.js";
 import type { PullRequestAttributes } from "./forge.js";
 import { NotReady, retryUntilReady } from "./not-ready.js";
@@ -46,10 +46,7 @@ export function stepsOf(desired: PullRequestAttributes): AttributeStep[] {
 
 /** A refusal would only be repeated. */
 function isRetryable(error: ReconcileError): boolean {
-  if (error instanceof NotReady) return true;
-  return (
-    error.code === "unreachable" || error.code === "throttled" || (error instanceof HttpError && error.isTransient)
-  );
+  return error instanceof NotReady || isTransient(error) || error.code === "unreachable" || error.code === "throttled";
 }
 
 export class AttributeWriter {

@@ -1,25 +1,43 @@
 import { ReconcileError } from "../../core/errors.js";
 import { type Entry, entryOf, lazyEntry, type Mode } from "../../core/tree.js";
 import { batchedInRequests } from "../batch.js";
-import { HttpError, retrying } from "../http/api.js";
+import { isTransient, retrying } from "../http/api.js";
 import type { Address } from "./connection.js";
-import type { BranchPulls, SurveyRequest } from "./forge.js";
+import type { BranchPulls, Survey, SurveyRequest } from "./forge.js";
 
 export interface SurveyQuery extends SurveyRequest {
   address: Address;
 }
 
-/** A file of which the forge told the id alone. */
-export function idEntry(id: string, mode: Mode): Entry {
-  return lazyEntry(id, mode, () => {
-    throw new Error(`The survey did not read the blob ${id}.`);
-  });
+interface ReportedBlob {
+  id: string;
+  mode: Mode;
+  content(): Buffer | string | null | undefined;
 }
 
-/** A file with its content, unless the forge cut it, recoded it or followed a link on the way. */
-export function exactEntry(id: string, mode: Mode, content: Buffer | string | null | undefined): Entry | undefined {
-  const entry = entryOf(content ?? "", mode);
-  return entry.id === id ? entry : undefined;
+/**
+ * A survey's `files`. `lookUp` gets each of the request's `ids` and then its `texts`. It returns `null` for a file that
+ * does not exist, and `undefined` if the forge did not say.
+ */
+export function surveyedFiles(
+  { ids, texts }: SurveyRequest,
+  lookUp: (path: string, index: number) => ReportedBlob | null | undefined,
+): Survey["files"] {
+  const files = new Map<string, Entry | undefined>();
+  for (const [index, path] of [...ids, ...texts].entries()) {
+    const blob = lookUp(path, index);
+    if (blob === null) files.set(path, undefined);
+    if (!blob) continue;
+    const unread = () => {
+      throw new Error(`The survey did not read the blob ${blob.id}.`);
+    };
+    const entry = texts.includes(path)
+      ? entryOf(blob.content() ?? "", blob.mode)
+      : lazyEntry(blob.id, blob.mode, unread);
+    // The ids differ if the forge truncated or re-encoded the text, or followed a symlink.
+    if (entry.id === blob.id) files.set(path, entry);
+  }
+  return files;
 }
 
 /** How many merged pull requests of a branch are read. Only a revert of one of these is recognised. */
@@ -65,7 +83,7 @@ export function inBatches<A>({ split, ask }: Batching<A>): (question: SurveyQuer
       return await (canShrink ? ask(questions) : retrying(() => ask(questions)));
     } catch (error) {
       if (!(error instanceof ReconcileError)) throw error;
-      if (!(canShrink && error instanceof HttpError && error.isTransient)) return questions.map(() => error);
+      if (!(canShrink && isTransient(error))) return questions.map(() => error);
       if (!canHalve) return halving(questions.map(withoutFiles), 0);
       const halves = chunks(questions, Math.ceil(questions.length / 2));
       return (await Promise.all(halves.map((half) => halving(half, left - 1)))).flat();

@@ -31,6 +31,8 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is HttpE
   return error instanceof HttpError && statuses.includes(error.status);
 }
 
+export const isTransient = (error: unknown) => error instanceof HttpError && error.isTransient;
+
 /** For `catch`: these statuses mean `undefined`. */
 export function unless(...statuses: number[]): (error: unknown) => undefined {
   return (error) => {
@@ -65,7 +67,7 @@ export interface ApiOptions {
   isTransient?(status: number, detail: string): boolean;
 }
 
-export interface RequestOptions {
+interface RequestOptions {
   /** Default: a read for GET, an add for POST, else a write. */
   effect?: Effect;
   /** Whether to send it again when the answer is lost or a 5xx. Default: all but a create. */
@@ -78,7 +80,7 @@ export async function retrying<T>(act: (isRetry: boolean) => Promise<T>): Promis
     try {
       return await act(tries > 0);
     } catch (error) {
-      if (!(error instanceof HttpError && error.isTransient && (await backOff(tries)))) throw error;
+      if (!(isTransient(error) && (await backOff(tries)))) throw error;
     }
   }
 }
@@ -210,8 +212,8 @@ export class Api {
     const asked = status === 401 ? url.origin : describe(method, url);
     const message = `${asked} answered ${status}${detail && `: ${detail.replace(/\.$/, "")}`}.`;
     const hint = this.options.remedy?.(status, detail);
-    const isTransient = status >= 500 || status === 408 || this.options.isTransient?.(status, detail);
-    throw new HttpError({ message, hint }, status, detail, isTransient);
+    const mayRetry = status >= 500 || status === 408 || this.options.isTransient?.(status, detail);
+    throw new HttpError({ message, hint }, status, detail, mayRetry);
   }
 }
 

@@ -4,7 +4,7 @@ import { Api, hasStatus, retrying, unless } from "../../http/api.js";
 import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "../connection.js";
 import { type Endpoints, ensuring } from "../ensure.js";
 import type { PullRequestSpec, SearchedState } from "../forge.js";
-import { issueEndpoints } from "../issues.js";
+import { githubStyleEndpoints } from "../issues.js";
 import { notReadyIf } from "../not-ready.js";
 import { find } from "../paged.js";
 import { userName, usersAndTeams } from "../people.js";
@@ -33,7 +33,7 @@ export function connect(connection: Connection): Forge {
     const address = new Address(connection, location);
     return {
       remote: address.remote,
-      survey: (request) => survey(address, request),
+      survey: (request) => survey({ ...request, address }),
       listFiles: (request) => listFiles(api, { ...request, address }),
       progressOf: async (number) => (await import("./progress.js")).giteaProgress(api, { address, number }),
       searchPullRequests: search,
@@ -71,7 +71,7 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
     // Gitea itself sets no limit, but the proxies in front of it commonly stop at 1 MiB of JSON.
     maxBodyBytes: 500_000,
     whoAmI,
-    ...issueEndpoints(api, repo, async () => "type=issues&limit=50"),
+    ...githubStyleEndpoints(api, repo, async () => "type=issues&limit=50"),
     findPullRequest: (branch) => findOpen(api, repo(), branch).then((open) => open && toPullRequest(open)),
     openingLabels: (names) => Promise.all(names.map(labelId)),
     async createPullRequest(spec, labels) {
@@ -79,8 +79,6 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
       return toPullRequest(await api.create(`${repo()}/pulls`, fields, Pull));
     },
     editPullRequest: async (open, spec) => toPullRequest(await api.ask("PATCH", pull(open), textOf(spec), Pull)),
-    editText: (open, body) => api.request("PATCH", pull(open), { body }),
-    closePullRequest: (open, body) => api.request("PATCH", pull(open), { body, state: "closed" }),
     add: {
       async labels({ number }, names) {
         const labels = await Promise.all(names.map(labelId));
@@ -114,8 +112,9 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
       return { description, website, topics: topics ?? [] };
     },
     async writeAbout({ description, website, topics }) {
-      if (description !== undefined || website !== undefined)
+      if (description !== undefined || website !== undefined) {
         await api.request("PATCH", repo(), { description, website });
+      }
       if (topics) await api.request("PUT", `${repo()}/topics`, { topics });
     },
   };

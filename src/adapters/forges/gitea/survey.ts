@@ -1,12 +1,12 @@
 import * as v from "valibot";
 import { encodePath } from "../../../core/paths.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
-import { type Entry, MODE } from "../../../core/tree.js";
+import { MODE } from "../../../core/tree.js";
 import { type Api, hasStatus, unless } from "../../http/api.js";
-import { type Address, type Connection, missingRepo } from "../connection.js";
+import { type Connection, missingRepo } from "../connection.js";
 import type { Survey, SurveyRequest } from "../forge.js";
 import { find } from "../paged.js";
-import { exactEntry, idEntry, pullsByBranch, requestedBranches } from "../survey.js";
+import { pullsByBranch, requestedBranches, type SurveyQuery, surveyedFiles } from "../survey.js";
 
 export const Repository = v.object({
   full_name: v.string(),
@@ -19,7 +19,6 @@ export const Repository = v.object({
   description: v.optional(v.string()),
   website: v.optional(v.string()),
 });
-export type Repository = v.InferOutput<typeof Repository>;
 
 export const Pull = v.object({
   number: v.number(),
@@ -33,7 +32,7 @@ export const Pull = v.object({
   base: v.object({ label: v.string(), repo_id: v.number() }),
   assignees: v.nullish(v.array(v.object({ login: v.string() }))),
 });
-export type Pull = v.InferOutput<typeof Pull>;
+type Pull = v.InferOutput<typeof Pull>;
 
 const Contents = v.array(v.nullable(v.object({ type: v.string(), sha: v.string(), content: v.nullish(v.string()) })));
 const Event = v.object({ type: v.string() });
@@ -114,10 +113,10 @@ export function giteaSurveyor(api: Api, connection: Connection) {
     return last === "delete_branch";
   }
 
-  async function readFiles(repo: string, { base, texts, ids }: SurveyRequest): Promise<Survey["files"]> {
-    const files = new Map<string, Entry | undefined>();
+  async function readFiles(repo: string, request: SurveyRequest): Promise<Survey["files"]> {
+    const { base, texts, ids } = request;
     const paths = [...new Set([...texts, ...ids])];
-    if (!readsFiles || paths.length === 0) return files;
+    if (!readsFiles || paths.length === 0) return new Map();
     const url = `${repo}/file-contents${base ? `?ref=${encodeURIComponent(base)}` : ""}`;
     const found = await api
       .get(`${url}${base ? "&" : "?"}body=${encodeURIComponent(JSON.stringify({ files: paths }))}`, Contents)
@@ -126,20 +125,16 @@ export function giteaSurveyor(api: Api, connection: Connection) {
         if (hasStatus(error, 404) && !base) readsFiles = false;
         return unless(404, 414, 431)(error);
       });
-    // The list ends early when the answer grows too large.
-    for (const [index, path] of paths.slice(0, found?.length ?? 0).entries()) {
-      const file = found?.[index];
-      if (!file) files.set(path, undefined);
-      if (file?.type !== "file") continue;
-      const entry = texts.includes(path)
-        ? exactEntry(file.sha, MODE.file, Buffer.from(file.content ?? "", "base64"))
-        : idEntry(file.sha, MODE.file);
-      if (entry) files.set(path, entry);
-    }
-    return files;
+    return surveyedFiles(request, (path) => {
+      // The list ends early if the response grows too large.
+      const file = found?.[paths.indexOf(path)];
+      if (file === null) return null;
+      if (file?.type !== "file") return undefined;
+      return { id: file.sha, mode: MODE.file, content: () => Buffer.from(file.content ?? "", "base64") };
+    });
   }
 
-  return async (address: Address, request: SurveyRequest): Promise<Survey> => {
+  return async ({ address, ...request }: SurveyQuery): Promise<Survey> => {
     const found = await api.get(`/repos/${address.path}`, Repository).catch(unless(404));
     if (!found) throw missingRepo(connection, address.location);
     const movedTo = address.follow(found.full_name);

@@ -1,6 +1,7 @@
 import type { Environment } from "../../git/process.js";
 import { Api, type ApiOptions } from "../../http/api.js";
 import type { Limits } from "../../http/rate-limit.js";
+import type { Address } from "../connection.js";
 
 /** https://docs.github.com/rest/using-the-rest-api/rate-limits-for-the-rest-api. No header announces these. */
 const CLOUD_LIMITS: Partial<Limits> = { writeGapMs: 1000, createsPerHour: 500, blindWaitMs: 60_000 };
@@ -15,6 +16,12 @@ export function githubHost(url: string, env: Environment) {
   // A runner knows where its own server's API is.
   const rest = (env.GITHUB_SERVER_URL === url && env.GITHUB_API_URL) || `${url}/api/v3`;
   return { rest, graph: `${rest.replace(/\/v3\/?$/, "")}/graphql` };
+}
+
+/** One repo's part of a batched GraphQL query. Its data and its errors come back under the alias `r<index>`. */
+export function repositoryField({ location }: Address, index: number, fields: string): string {
+  const [owner, ...name] = location.split("/");
+  return `r${index}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(name.join("/"))}) { ${fields} }`;
 }
 
 export function githubApi(url: string, token: () => Promise<string>, options: ApiOptions & { env: Environment }): Api {

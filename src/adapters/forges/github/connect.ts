@@ -7,7 +7,7 @@ import { Address, type Connection, type Credential, explainPush, type Forge, tok
 import { type Endpoints, ensuring } from "../ensure.js";
 import type { SearchedState } from "../forge.js";
 import { GraphClient } from "../graphql.js";
-import { issueEndpoints } from "../issues.js";
+import { githubStyleEndpoints } from "../issues.js";
 import { notReadyIf } from "../not-ready.js";
 import { requireAll, userName, usersAndTeams } from "../people.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
@@ -170,7 +170,7 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
     // The limit is in characters, and no text has more of those than bytes.
     maxBodyBytes: 65_536,
     whoAmI,
-    ...issueEndpoints(api, repo, async () => `per_page=100&creator=${encodeURIComponent(await whoAmI())}`),
+    ...githubStyleEndpoints(api, repo, async () => `per_page=100&creator=${encodeURIComponent(await whoAmI())}`),
     async findPullRequest(branch) {
       const head = encodeURIComponent(`${address.location.split("/")[0]}:${branch}`);
       const [pull] = await api.get(`${repo()}/pulls?state=open&head=${head}`, v.array(Pull));
@@ -187,9 +187,6 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
       const fields = { title, body, base: base === open.base ? undefined : base };
       return toPullRequest(await api.ask("PATCH", `${repo()}/pulls/${open.number}`, fields, Pull));
     },
-    editText: ({ number }, body) => api.request("PATCH", `${repo()}/pulls/${number}`, { body }),
-    closePullRequest: ({ number }, body) =>
-      api.request("PATCH", `${repo()}/pulls/${number}`, { body, state: "closed" }),
     add: {
       labels: ({ number }, labels) => api.request("POST", `${repo()}/issues/${number}/labels`, { labels }),
       reviewers: ({ number }, names) =>
@@ -198,10 +195,8 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
         const Assigned = v.object({ assignees: v.array(User) });
         const path = `${repo()}/issues/${number}/assignees`;
         const { assignees } = await api.ask("POST", path, { assignees: names.map(userName) }, Assigned);
-        requireAll(
-          names,
-          assignees.map(({ login }) => login),
-        );
+        const assigned = assignees.map(({ login }) => login);
+        requireAll(names, assigned);
       },
     },
     async enableAutoMerge(open) {
@@ -210,8 +205,8 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
       });
       const isEarly = ({ detail }: HttpError) => UNRESOLVED.test(detail) || /unstable status/i.test(detail);
       // A push by someone with write access leaves it on.
-      if (!open.autoMerge)
-        await mutate("enablePullRequestAutoMerge", open, method).catch(notReadyIf(isEarly, MERGE_BY_HAND));
+      if (open.autoMerge) return;
+      await mutate("enablePullRequestAutoMerge", open, method).catch(notReadyIf(isEarly, MERGE_BY_HAND));
     },
     autoMergePatienceMs: 7000,
     disableAutoMerge: (open) =>
@@ -225,8 +220,9 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
       return { description: description ?? "", website: homepage ?? "", topics };
     },
     async writeAbout({ description, website: homepage, topics: names }) {
-      if (description !== undefined || homepage !== undefined)
+      if (description !== undefined || homepage !== undefined) {
         await api.request("PATCH", repo(), { description, homepage });
+      }
       if (names) await api.request("PUT", `${repo()}/topics`, { names });
     },
   };

@@ -3,12 +3,10 @@ import type { Mode } from "../../../core/tree.js";
 import type { FileListings } from "../forge.js";
 import type { GraphClient } from "../graphql.js";
 import { type FilesQuery, listingInBatches } from "../list-files.js";
+import { repositoryField } from "./api.js";
 
-const Directory = v.nullable(
-  v.object({
-    entries: v.optional(v.array(v.object({ name: v.string(), mode: v.number(), oid: v.string() }))),
-  }),
-);
+const TreeEntry = v.object({ name: v.string(), mode: v.number(), oid: v.string() });
+const Directory = v.nullable(v.object({ entries: v.optional(v.array(TreeEntry)) }));
 
 const DIRECTORY_MODE = 0o40000;
 
@@ -16,12 +14,11 @@ const DIRECTORY_MODE = 0o40000;
 const MOST_DIRECTORIES = 20;
 
 function selection({ address, base, directories }: FilesQuery, index: number): string {
-  const [owner, ...name] = address.location.split("/");
   const fields = directories.map((directory, at) => {
     const expression = JSON.stringify(`refs/heads/${base}:${directory}`);
     return `d${at}: object(expression: ${expression}) { __typename ... on Tree { entries { name mode oid } } }`;
   });
-  return `r${index}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(name.join("/"))}) { ${fields.join(" ")} }`;
+  return repositoryField(address, index, fields.join(" "));
 }
 
 export const githubFileLister = (graph: GraphClient) =>

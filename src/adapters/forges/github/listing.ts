@@ -1,14 +1,14 @@
 import * as v from "valibot";
 import { VISIBILITIES } from "../../../core/fleet/catalog/discover.js";
 import { retrying } from "../../http/api.js";
-import type { GraphClient } from "../graphql.js";
-import { allNodes, type FileRequest, type ListedRepo, type Lister, PageInfo, type RepoTraits } from "../listing.js";
+import { allNodes, type GraphClient, nodesOf, pageOf } from "../graphql.js";
+import type { FileRequest, ListedRepo, Lister, RepoTraits } from "../listing.js";
 
 const TRAITS = "visibility repositoryTopics(first: 20) { nodes { topic { name } } }";
 
 const Traits = v.object({
   visibility: v.pipe(v.string(), v.toLowerCase(), v.picklist(VISIBILITIES)),
-  repositoryTopics: v.object({ nodes: v.array(v.object({ topic: v.object({ name: v.string() }) })) }),
+  repositoryTopics: nodesOf(v.object({ topic: v.object({ name: v.string() }) })),
 });
 
 const Repository = v.looseObject({
@@ -18,9 +18,7 @@ const Repository = v.looseObject({
   text: v.nullable(v.object({ text: v.nullish(v.string()) })),
 });
 
-const Owner = v.object({
-  repositoryOwner: v.nullable(v.object({ repositories: v.object({ nodes: v.array(Repository), pageInfo: PageInfo }) })),
-});
+const Owner = v.object({ repositoryOwner: v.nullable(v.object({ repositories: pageOf(Repository) })) });
 
 /** Null for what is missing, and empty for a directory. */
 const Blob = v.object({ oid: v.string() });

@@ -2,17 +2,17 @@ import * as v from "valibot";
 import { retrying } from "../../http/api.js";
 import type { GraphClient } from "../graphql.js";
 import { checksOf, type PullQuestion, progressInBatches, utc } from "../progress.js";
+import { repositoryField } from "./api.js";
 
 const Commit = v.object({ commit: v.object({ statusCheckRollup: v.nullable(v.object({ state: v.string() })) }) });
 const Pull = v.object({ createdAt: v.string(), commits: v.object({ nodes: v.nullable(v.array(v.nullable(Commit))) }) });
 const Repository = v.nullish(v.object({ pullRequest: v.nullable(Pull) }));
 
 /** The rollup sums up check runs and commit statuses: https://docs.github.com/en/graphql/reference/objects#statuscheckrollup */
-function selection({ address, number }: PullQuestion, index: number): string {
-  const [owner, ...name] = address.location.split("/");
-  return `r${index}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(name.join("/"))}) {
-    pullRequest(number: ${number}) { createdAt commits(last: 1) { nodes { commit { statusCheckRollup { state } } } } } }`;
-}
+const PULL_FIELDS = "createdAt commits(last: 1) { nodes { commit { statusCheckRollup { state } } } }";
+
+const selection = ({ address, number }: PullQuestion, index: number) =>
+  repositoryField(address, index, `pullRequest(number: ${number}) { ${PULL_FIELDS} }`);
 
 export const githubProgress = (graph: GraphClient) =>
   progressInBatches(50, async (questions) => {

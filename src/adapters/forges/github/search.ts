@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import type { FoundPullRequest, SearchedState } from "../forge.js";
-import type { GraphClient } from "../graphql.js";
-import { allNodes, PageInfo } from "../listing.js";
+import { allNodes, type GraphClient, pageOf } from "../graphql.js";
 
 const QUERY = `query($search: String!, $first: Int!, $after: String) {
   search(query: $search, type: ISSUE, first: $first, after: $after) {
@@ -17,7 +16,7 @@ const Pull = v.object({
   repository: v.object({ nameWithOwner: v.string() }),
 });
 
-const Result = v.object({ search: v.object({ pageInfo: PageInfo, nodes: v.array(v.nullable(Pull)) }) });
+const Result = v.object({ search: pageOf(v.nullable(Pull)) });
 
 /** A search ends after 1,000 results, so the open ones that no run has touched for longest come first. */
 export async function searchPullRequests(

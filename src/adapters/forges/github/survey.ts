@@ -2,22 +2,22 @@ import * as v from "valibot";
 import type { ReconcileError } from "../../../core/errors.js";
 import { remember } from "../../../core/memo.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
-import type { Entry, Mode } from "../../../core/tree.js";
+import type { Mode } from "../../../core/tree.js";
 import { type Connection, missingRepo } from "../connection.js";
 import type { Survey, SurveyRequest } from "../forge.js";
 import type { GraphClient } from "../graphql.js";
 import {
-  exactEntry,
   fileCount,
   fillBatches,
-  idEntry,
   inBatches,
   pullsByBranch,
   RECENT_MERGES,
   requestedBranches,
   type SurveyQuery,
+  surveyedFiles,
   withoutFiles,
 } from "../survey.js";
+import { repositoryField } from "./api.js";
 
 const Pull = v.object({
   number: v.number(),
@@ -88,9 +88,8 @@ function selection(request: SurveyRequest): string {
 function queryOf(questions: SurveyQuery[]): string {
   const fragments = new Map<string, string>();
   const repos = questions.map((question, index) => {
-    const [owner = "", ...name] = question.address.location.split("/");
     const fragment = remember(fragments, selection(question), () => `S${fragments.size}`);
-    return `r${index}: repository(owner: ${quote(owner)}, name: ${quote(name.join("/"))}) { ...${fragment} }`;
+    return repositoryField(question.address, index, `...${fragment}`);
   });
   const definitions = [...fragments].map(([fields, name]) => `fragment ${name} on Repository { ${fields} }`);
   return `query { ${repos.join("\n")} }\n${definitions.join("\n")}`;
@@ -109,20 +108,6 @@ function ours({ nodes }: v.InferOutput<typeof Pulls>): PullRequest[] {
       autoMerge: Boolean(pull.autoMergeRequest),
       mergeable: pull.mergeable !== "CONFLICTING",
     }));
-}
-
-function filesOf({ ids, texts }: SurveyRequest, base: Repository["base"]): Survey["files"] {
-  const files = new Map<string, Entry | undefined>();
-  if (!base) return files;
-  for (const [index, path] of [...ids, ...texts].entries()) {
-    const file = base.target[`f${index}`];
-    if (file === null) files.set(path, undefined);
-    if (file?.type !== "blob") continue;
-    const mode = file.mode.toString(8) as Mode;
-    const entry = texts.includes(path) ? exactEntry(file.oid, mode, file.object?.text) : idEntry(file.oid, mode);
-    if (entry) files.set(path, entry);
-  }
-  return files;
 }
 
 function toSurvey(question: SurveyQuery, repo: Repository, graph: GraphClient): Survey {
@@ -147,7 +132,12 @@ function toSurvey(question: SurveyQuery, repo: Repository, graph: GraphClient): 
     public: repo.visibility === "PUBLIC",
     internal: repo.visibility === "INTERNAL",
     ...pulls,
-    files: filesOf(question, repo.base),
+    files: surveyedFiles(question, (_, index) => {
+      const file = repo.base?.target[`f${index}`];
+      if (file === null) return null;
+      if (file?.type !== "blob") return undefined;
+      return { id: file.oid, mode: file.mode.toString(8) as Mode, content: () => file.object?.text };
+    }),
   };
 }
 

@@ -138,11 +138,8 @@ function endpoints(server: Server, address: Address): Endpoints {
     const taken = isSame
       ? present
       : (await api.ask("PUT", at(open), { [`${role}_ids`]: [...ids] }, MergeRequest))[`${role}s`];
-    requireAll(
-      names,
-      taken.map(({ username }) => username),
-      taken.length === 1 && ids.size > 1 ? ONE_PERSON : undefined,
-    );
+    const added = taken.map(({ username }) => username);
+    requireAll(names, added, added.length === 1 && ids.size > 1 ? ONE_PERSON : undefined);
   };
 
   return {

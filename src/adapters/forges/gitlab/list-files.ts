@@ -2,17 +2,15 @@ import * as v from "valibot";
 import { MODE, type Mode } from "../../../core/tree.js";
 import type { TreeRow } from "../../git/objects.js";
 import type { FileListings, FilesRequest } from "../forge.js";
-import type { GraphClient } from "../graphql.js";
+import { type GraphClient, nodesOf } from "../graphql.js";
 import { type FilesQuery, listingInBatches } from "../list-files.js";
 
-const Rows = v.optional(
-  v.object({ nodes: v.array(v.object({ name: v.string(), sha: v.string(), mode: v.optional(v.string()) })) }),
-  { nodes: [] },
-);
+const Row = v.object({ name: v.string(), sha: v.string(), mode: v.optional(v.string()) });
+const Rows = v.optional(nodesOf(Row), { nodes: [] });
 const Tree = v.object({ blobs: Rows, trees: Rows, submodules: Rows });
 const Page = v.object({ pageInfo: v.object({ hasNextPage: v.boolean() }), nodes: v.array(Tree) });
 const Project = v.object({ fullPath: v.string(), repository: v.nullable(v.record(v.string(), v.nullable(Page))) });
-const Projects = v.object({ projects: v.object({ nodes: v.array(v.nullable(Project)) }) });
+const Projects = v.object({ projects: nodesOf(v.nullable(Project)) });
 
 /** Each adds about 50 to a query's complexity, or 100 if it is whole. GitLab allows 250. */
 const mostDirectories = ({ isWhole }: FilesRequest) => (isWhole ? 2 : 4);

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { VISIBILITIES } from "../../../core/fleet/catalog/discover.js";
-import type { GraphClient } from "../graphql.js";
-import { allNodes, type ListedRepo, type Lister, PageInfo } from "../listing.js";
+import { allNodes, type GraphClient, nodesOf, pageOf } from "../graphql.js";
+import type { ListedRepo, Lister } from "../listing.js";
 
 const Traits = v.object({ visibility: v.picklist(VISIBILITIES), topics: v.nullable(v.array(v.string()), []) });
 
@@ -13,15 +13,13 @@ const Project = v.object({
   /** Null where the project has no repository, or the token may not read it. */
   repository: v.nullable(
     v.object({
-      text: v.object({ nodes: v.array(v.object({ rawTextBlob: v.nullable(v.string()) })) }),
-      paths: v.object({ nodes: v.array(v.object({ path: v.string() })) }),
+      text: nodesOf(v.object({ rawTextBlob: v.nullable(v.string()) })),
+      paths: nodesOf(v.object({ path: v.string() })),
     }),
   ),
 });
 
-const Namespace = v.object({
-  namespace: v.nullable(v.object({ projects: v.object({ nodes: v.array(Project), pageInfo: PageInfo }) })),
-});
+const Namespace = v.object({ namespace: v.nullable(v.object({ projects: pageOf(Project) })) });
 
 /** A namespace is a group or a user. Unlike REST's list of a group, it has no projects that are only shared with it. */
 const LIST = `query($group: ID!, $first: Int!, $after: String, $text: [String!]!, $paths: [String!]!, $count: Int!) {

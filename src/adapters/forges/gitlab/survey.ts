@@ -1,24 +1,21 @@
 import * as v from "valibot";
 import { compareText, groupBy } from "../../../core/collections.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
-import type { Entry, Mode } from "../../../core/tree.js";
+import type { Mode } from "../../../core/tree.js";
 import { type Api, unexpectedAnswer, unless } from "../../http/api.js";
 import { type Connection, missingRepo } from "../connection.js";
 import type { Survey } from "../forge.js";
-import type { GraphClient } from "../graphql.js";
+import { type GraphClient, nodesOf } from "../graphql.js";
 import {
-  exactEntry,
   fileCount,
   fillBatches,
-  idEntry,
   inBatches,
   pullsByBranch,
   requestedBranches,
   type SurveyQuery,
+  surveyedFiles,
 } from "../survey.js";
 import { plainTitle, unescapeQuickActions } from "./quick-actions.js";
-
-const nodesOf = <T extends v.GenericSchema>(node: T) => v.object({ nodes: v.array(node) });
 
 const MergeRequest = v.object({
   iid: v.string(),
@@ -99,6 +96,8 @@ function split(questions: SurveyQuery[]): SurveyQuery[][] {
   return [...groups.values()].flatMap((group) => fillBatches(group, fits));
 }
 
+const visibilityFlags = (visibility = "") => ({ public: visibility === "public", internal: visibility === "internal" });
+
 function ours({ nodes }: Project["opened"], branch: string): PullRequest[] {
   const found = nodes.filter((each) => each.sourceBranch === branch && each.sourceProjectId === each.targetProjectId);
   return found.map((each) => ({
@@ -115,19 +114,14 @@ function ours({ nodes }: Project["opened"], branch: string): PullRequest[] {
 }
 
 function filesOf(question: SurveyQuery, asked: string[], { texts, ids }: NonNullable<Project["repository"]>) {
-  const files = new Map<string, Entry | undefined>();
-  if (!texts || !ids) return files;
-  const blobs = [...texts.nodes, ...ids.nodes];
+  const blobs = [...(texts?.nodes ?? []), ...(ids?.nodes ?? [])];
   // A base that does not exist looks like one that has none of the files.
-  if (blobs.length === 0 && question.base !== undefined) return files;
-  for (const path of [...question.ids, ...question.texts].filter((each) => asked.includes(each))) {
+  const isKnown = texts && ids && (blobs.length > 0 || question.base === undefined);
+  return surveyedFiles(question, (path) => {
+    if (!isKnown || !asked.includes(path)) return undefined;
     const blob = blobs.find((each) => each.path === path);
-    const isText = question.texts.includes(path);
-    const mode = blob?.mode as Mode;
-    const entry = blob && (isText ? exactEntry(blob.oid, mode, blob.rawTextBlob) : idEntry(blob.oid, mode));
-    if (entry || !blob) files.set(path, entry);
-  }
-  return files;
+    return blob ? { id: blob.oid, mode: blob.mode as Mode, content: () => blob.rawTextBlob } : null;
+  });
 }
 
 export function gitlabSurveyor(
@@ -154,14 +148,14 @@ export function gitlabSurveyor(
         const fault = errors.find(({ path }) => path?.[2] === index);
         if (fault) return graph.failure(fault);
         const project = graph.checked(Project, nodes[index]);
-        if (!project.repository)
+        if (!project.repository) {
           return graph.failure({ type: "FORBIDDEN", message: `No access to the code of ${location}` });
+        }
         return {
           defaultBranch: project.repository.rootRef ?? undefined,
           archived: project.archived,
           empty: project.repository.empty,
-          public: project.visibility === "public",
-          internal: project.visibility === "internal",
+          ...visibilityFlags(project.visibility),
           ...pullsByBranch(question, (branch) => ({
             open: ours(project.opened, branch)[0],
             closed: ours(project.closed, branch),
@@ -182,14 +176,10 @@ export function gitlabSurveyor(
     if (!project) throw missingRepo(connection, address.location);
     const movedTo = address.follow(project.path_with_namespace);
     if (project.archived) {
-      const facts = {
-        defaultBranch: project.default_branch ?? undefined,
-        public: project.visibility === "public",
-        internal: project.visibility === "internal",
-      };
+      const facts = { defaultBranch: project.default_branch ?? undefined, ...visibilityFlags(project.visibility) };
       return { ...facts, movedTo, archived: true, empty: project.empty_repo, closed: [], files: new Map() };
     }
-    const again = await ask({ ...question });
+    const again = await ask(question);
     if (!again) throw unexpectedAnswer(connection.url, `has ${address.location}, but leaves it out of its GraphQL API`);
     return { ...again, movedTo };
   };
