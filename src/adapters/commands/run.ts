@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { ifInterrupted } from "../cleanup.js";
 import { killTree } from "../git/kill.js";
 
-/** The end of the output tells why a command failed. */
+/** Only the end of the output is kept, since that usually shows why a command failed. */
 const OUTPUT_KEPT = 64 * 1024;
-/** A process that left the group may hold the pipes open for good. */
+/** How long to wait for output after exit. A process that left the group could keep the pipes open forever. */
 const DRAIN_MS = 1000;
 
 interface CommandOptions {
@@ -14,7 +14,10 @@ interface CommandOptions {
   seconds: number;
 }
 
-/** Runs a program with no shell, and leaves no process of its group behind. `failure` follows the program's name. */
+/**
+ * Runs a program without a shell, then kills its process group. `failure` completes a sentence that starts with the
+ * program's name.
+ */
 export function runCommand(
   [program = "", ...args]: readonly string[],
   { cwd, env, seconds }: CommandOptions,
@@ -34,7 +37,7 @@ export function runCommand(
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (chunk: string) => {
       output += chunk;
-      // Whole lines go, so that no part of a secret is left for masking to miss.
+      // Drop whole lines: masking would miss a secret that was cut in half.
       if (output.length > OUTPUT_KEPT) output = output.slice(-OUTPUT_KEPT).replace(/^.*\n?/, "");
     });
   }
@@ -43,7 +46,7 @@ export function runCommand(
     try {
       if (child.pid !== undefined && !isWindows) process.kill(-child.pid, "SIGKILL");
     } catch {
-      // It is empty.
+      // The group has no process left.
     }
   };
   const stop = () => {

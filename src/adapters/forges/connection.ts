@@ -6,19 +6,19 @@ import type { Remote } from "../git/remote.js";
 import type { ForgeRepo } from "./forge.js";
 
 export interface Credential {
-  /** What a message calls it, such as `HUB_TOKEN`. */
+  /** The token's name in messages, such as `HUB_TOKEN`. */
   source: string;
-  /** It is the CI job's own token, which can do little. */
+  /** Whether this is the CI job's own token, which has few permissions. */
   isBuiltIn: boolean;
   /** An App's permissions in its installation, such as `{ contents: "write" }`. */
   permissions?: Readonly<Record<string, string>>;
-  /** Asked at each use, since an App's token expires. */
+  /** Called for each request, since an App's token expires. */
   token(): Promise<string>;
 }
 
 /** One forge as one token sees it. */
 export interface Connection {
-  /** With no slash at its end. */
+  /** No trailing slash. */
   url: string;
   credential: Credential;
   login: Remote["login"];
@@ -26,10 +26,10 @@ export interface Connection {
   warn(problem: Problem): void;
 }
 
-/** The repos of a connection. They share its rate limits and its batches. */
+/** Opens a repo. All repos of one connection share its rate limits and batches. */
 export type Forge = (location: string) => ForgeRepo;
 
-/** Where a repo is. A survey that finds it renamed moves this, and with it the remote and all later calls. */
+/** A repo's location. When a survey finds the repo renamed, `follow` redirects the remote and all later calls. */
 export class Address {
   readonly remote: Remote;
 
@@ -45,7 +45,7 @@ export class Address {
     return encodePath(this.location);
   }
 
-  /** Gives `found` if the repo has moved there. Forges ignore letter case. */
+  /** Returns `found` if that is a new location. Forges ignore letter case. */
   follow(found: string): string | undefined {
     if (found.toLowerCase() === this.location.toLowerCase()) return undefined;
     this.location = found;
@@ -68,7 +68,7 @@ export function tokenRemedy({ source }: Credential, status: number, rights: stri
   return status === 403 ? `Check that ${source} has ${rights}.` : undefined;
 }
 
-/** Explains the refusals of a push that all forges word alike. */
+/** Explains a rejected push, for the messages that all forges have in common. */
 export function explainPush(credential: Credential, rights: string, output: string): Problem | undefined {
   if (/protected branch/i.test(output)) {
     const hint = `Let ${credential.source} push to it, or choose a branch that the repo's rules leave free.`;

@@ -32,14 +32,14 @@ export interface Posts {
   edit(post: Post, text: PostText): Promise<unknown>;
 }
 
-/** A forge's plain calls. `ensuring` makes them safe to repeat, in the same way for every forge. */
+/** A forge's raw API calls. `idempotentApi` makes them safe to repeat, in the same way for every forge. */
 export interface Endpoints
   extends AttributeEndpoints,
     Pick<ForgeApi, "maxBodyBytes" | "closePullRequest" | "signer" | "readAbout" | "writeAbout"> {
   /** The user name that the token acts as. */
   whoAmI(): Promise<string>;
   findPullRequest(branch: string): Promise<PullRequest | undefined>;
-  /** Where a pull request can open with its labels: these, as `createPullRequest` takes them. */
+  /** If a pull request can be created with labels: converts their names to what `createPullRequest` takes. */
   openingLabels?(names: readonly string[]): Promise<Array<string | number>>;
   createPullRequest(spec: PullRequestSpec, labels?: Array<string | number>): Promise<PullRequest>;
   editPullRequest(open: PullRequest, spec: PullRequestSpec): Promise<PullRequest>;
@@ -66,9 +66,9 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
   async function update(open: PullRequest, spec: PullRequestSpec): Promise<PullRequest> {
     const hasText = tidy(withStepsLeft(open.body, [])) === tidy(spec.body);
     const left = new Set<AttributeStep>(stepsLeftIn(open.body));
-    // Labels that go ahead of the text need no note in it.
+    // Labels are added before the text changes, so the text lists that step only if it failed.
     if (!hasText && !left.has("labels") && !(await attributes.add("labels", open, spec.labels))) left.add("labels");
-    // A push or an edit may have turned it off.
+    // A push or an edit may have turned auto-merge off.
     if (spec.automerge) left.add("automerge");
     const body = withStepsLeft(spec.body, [...left]);
     const isShown =
@@ -81,7 +81,7 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
 
   async function create(spec: PullRequestSpec): Promise<PullRequest> {
     const steps = stepsOf(spec);
-    // If this fails, the labels get a step of their own, which tells why.
+    // If this fails, the labels are added in a separate step, which reports the cause.
     const labels = steps.includes("labels")
       ? await forge.openingLabels?.(spec.labels ?? []).catch(() => undefined)
       : undefined;
@@ -89,13 +89,13 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
     let created: PullRequest;
     try {
       created = await retrying(async (isRetry) => {
-        // The first try may have worked though its answer was lost.
+        // The first attempt may have succeeded even though its response was lost.
         return (
           (isRetry && (await forge.findPullRequest(spec.branch))) || forge.createPullRequest({ ...spec, body }, labels)
         );
       });
     } catch (error) {
-      // Another run may have opened it since the survey.
+      // Another run may have opened the pull request since the survey.
       const open = hasStatus(error, 409, 422) && (await forge.findPullRequest(spec.branch));
       if (!open) throw error;
       return update(open, spec);

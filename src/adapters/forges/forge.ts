@@ -7,7 +7,7 @@ import type { Remote } from "../git/remote.js";
 import type { Lister } from "./listing.js";
 import type { Rights } from "./rights.js";
 
-/** What the forge does not tell this token is absent. */
+/** A field is absent if the forge hides it from this token. */
 export interface Progress {
   /** An ISO 8601 time. */
   opened?: string;
@@ -51,22 +51,21 @@ export interface BranchPulls {
   closed: PullRequest[];
   /** The last few that were merged, newest first. */
   merged?: PullRequest[];
-  /** The branch is gone, or stands where its last pull request merged it into the base. Absent if the forge does not tell. */
+  /** The branch is deleted, or has not moved since it was merged into the base. Absent if unknown. */
   isSpent?: boolean;
 }
 
-/** What a forge can tell of a repo without a git fetch. Its own pull requests are those of the request's `branch`. */
+/** A repo's state according to the forge's API, with no git fetch. The pull requests are those of `branch`. */
 export interface Survey extends BranchPulls {
   /** Unknown on a plain git remote, where `HEAD` stands for it. */
   defaultBranch?: string;
   /** Where the repo is now, if it was renamed. `remote` and later calls follow it. */
   movedTo?: string;
   archived: boolean;
-  /** It has no commit. */
+  /** The repo has no commits. */
   empty: boolean;
-  /** Anyone can read it. */
   public: boolean;
-  /** Everyone who is signed in to the forge can. */
+  /** Readable by everyone who is signed in to the forge. */
   internal?: boolean;
   /** For each of the request's `others`, unless the repo can have no pull request. */
   others?: ReadonlyMap<string, BranchPulls>;
@@ -84,24 +83,24 @@ export interface About {
   topics?: readonly string[];
 }
 
-/** What a forge has beyond git. Every write is safe to repeat, and one that would change nothing is not sent. */
+/** A repo's API. Every write is idempotent, and one that would change nothing is not sent. */
 export interface ForgeApi {
   /** The most bytes that the text of a pull request, comment or issue may have. */
   readonly maxBodyBytes: number;
   /**
-   * Brings `open` up to date, or opens a pull request. People are asked when it opens, and labels are also added when
-   * its text changes, so that what a person took off stays off. An attribute that cannot be set is a
-   * warning. Throws `throttled` when the forge's hourly cap is spent.
+   * Updates `open`, or opens a pull request. Reviewers and assignees are set only on opening, and labels also when the
+   * text changes, so that those a person removed stay removed. An attribute that cannot be set is a warning. Throws
+   * `throttled` when the forge's hourly cap is reached.
    */
   ensurePullRequest(open: PullRequest | undefined, spec: PullRequestSpec): Promise<PullRequest>;
   /** Sets the attributes that an earlier run did not get to, and sends nothing if there are none. */
   finishPullRequest(open: PullRequest, attributes: PullRequestAttributes): Promise<PullRequest>;
-  /** Closes it, with this as its text. */
+  /** Closes the pull request, and replaces its text with `body`. */
   closePullRequest(pullRequest: PullRequest, body: string): Promise<void>;
   stopAutoMerge(pullRequest: PullRequest): Promise<void>;
-  /** Edits our comment that holds `marker`, or adds one. Gives its address. */
+  /** Edits our comment that contains `marker`, or adds one. Returns its URL. */
   ensureComment(pullRequest: number, marker: string, body: string): Promise<string>;
-  /** Edits our open issue that holds `marker`, or opens one. Gives its address. */
+  /** Edits our open issue that contains `marker`, or opens one. Returns its URL. */
   ensureIssue(marker: string, title: string, body: string | ((present?: string) => string)): Promise<string>;
   /** `undefined` if the forge signs no commit for this token. */
   signer?(): Promise<Signer | undefined>;
@@ -111,18 +110,18 @@ export interface ForgeApi {
 }
 
 /**
- * Has the forge make and sign a commit of a tree that it already has, and gives its id. `undefined`, with a warning, if
- * it will not. `signOff` adds that trailer in the name of the author, whom the forge chooses.
+ * Has the forge create and sign a commit of a tree that it already has. Returns the id, or warns and returns
+ * `undefined` if the forge refuses. `signOff` adds that trailer in the name of the author, whom the forge chooses.
  */
 export type Signer = (
   commit: { tree: string; parents: string[]; message: string },
   signOff?: boolean,
 ) => Promise<string | undefined>;
 
-/** An open pull request in any repo, as a search gives it. That may be a little out of date. */
 /** Gitea's search cannot tell merged from closed. */
 export type SearchedState = "open" | "merged";
 
+/** A search result. The forge's search index may lag behind. */
 export interface FoundPullRequest {
   location: string;
   number: number;
@@ -139,23 +138,23 @@ export interface FilesRequest {
   isWhole?: boolean;
 }
 
-/** By directory, at least the files right in it. One that the forge could not list to its end is left out. */
+/** Each directory's entries, which include at least its files. A directory whose listing was truncated is left out. */
 export type FileListings = ReadonlyMap<string, readonly TreeRow[]>;
 
 /** One repo on a forge, with the token that serves it. */
 export interface ForgeRepo {
   readonly remote: Remote;
-  /** It answers for many repos in one request, so a question costs less than a fetch. */
+  /** The forge covers many repos in one request, so a query costs less than a git fetch. */
   readonly isBatched?: boolean;
   /** Surveys that start in the same turn of the event loop share requests. */
   survey(request: SurveyRequest): Promise<Survey>;
   /** Shares requests as `survey` does. Absent on a plain git remote. */
   listFiles?(request: FilesRequest): Promise<FileListings>;
-  /** How far an open pull request has come. Shares requests as `survey` does. Absent on a plain git remote. */
+  /** An open pull request's age and checks. Shares requests as `survey` does. Absent on a plain git remote. */
   progressOf?(pullRequest: number): Promise<Progress>;
   /**
-   * The pull requests that the token's user has opened, in any repo: the open ones, or the last 1,000 that are done
-   * with. The repos of one token share the promise.
+   * The pull requests that the token's user has opened, in any repo: all open ones, or the last 1,000 merged. The
+   * result is cached for all repos of one token.
    */
   searchPullRequests?(state: SearchedState): Promise<FoundPullRequest[]>;
   /** Absent on a plain git remote, where the pushed branch is all the pull request there is. */
@@ -164,6 +163,6 @@ export interface ForgeRepo {
   rights?(base: string): Promise<Rights>;
   /** For the whole forge, with this repo's token. Absent on a plain git remote. */
   lister?(): Promise<Lister>;
-  /** The cause and the remedy, if this is what git prints when the forge refuses the token a push. */
+  /** The cause and a hint, if git's output shows that the forge rejected this token's push. */
   explainPush?(gitOutput: string): Problem | undefined;
 }

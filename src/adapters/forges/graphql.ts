@@ -19,7 +19,7 @@ const Result = v.object({
 /** A query that was too much for the server often comes back as a 200. */
 const OVERLOAD =
   /time(d )?out|something went wrong|(resource|size) limit|internal server error|exceeds (the limit|max)/i;
-/** The messages of these quote names, which may hold any words. */
+/** These errors quote user-chosen names, which could match `OVERLOAD` by accident. */
 const REFUSALS = ["NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES"];
 
 const isOverload = ({ type = "", message }: GraphError) => !REFUSALS.includes(type) && OVERLOAD.test(message);
@@ -62,7 +62,7 @@ export class GraphClient {
     private readonly remedy: (status: number, detail: string) => string | undefined,
   ) {}
 
-  /** The data, with the errors of single fields beside it. It is asked once. */
+  /** Returns the data together with the errors of single fields. Does not retry. */
   async partial(query: string, variables: object, effect: Effect = "read") {
     const { data, errors } = await this.api.ask("POST", this.url, { query, variables }, Result, {
       effect,
@@ -74,11 +74,12 @@ export class GraphClient {
     return { data, errors };
   }
 
+  /** Throws on any error, and retries transient ones. */
   whole<T>(query: string, variables: object, shape: Shape<T>, effect?: Effect): Promise<T> {
     return retrying(() => this.once(query, variables, shape, effect));
   }
 
-  /** As `whole`, for a caller that asks for less when it tries again. */
+  /** Does not retry, so that the caller can shrink the query first. */
   async once<T>(query: string, variables: object, shape: Shape<T>, effect?: Effect): Promise<T> {
     const { data, errors } = await this.partial(query, variables, effect);
     if (errors[0]) throw this.failure(errors[0]);

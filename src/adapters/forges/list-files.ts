@@ -11,7 +11,9 @@ export interface FilesQuery extends FilesRequest {
 
 const REPOS_PER_QUERY = 50;
 
-/** Repos that are asked the same in one tick share a request. If that times out, they get no listing, and are fetched. */
+/**
+ * Identical queries in one tick share a request. If that times out, the repos get no listing and are fetched instead.
+ */
 export function listingInBatches(
   mostDirectories: (question: FilesRequest) => number,
   ask: (questions: FilesQuery[]) => Promise<FileListings[]>,

@@ -9,7 +9,7 @@ export interface RepoTraits {
 /** The files to look for on each repo's default branch. */
 export interface FileRequest {
   paths: readonly string[];
-  /** One whose text is read too. */
+  /** The path of a file whose content is read too. */
   text: string;
 }
 
@@ -20,15 +20,15 @@ export interface FoundFiles {
 
 export interface ListedRepo extends RepoTraits {
   location: string;
-  /** It is archived, a fork or a mirror, or has no code that the token can read. */
+  /** The repo is archived, a fork or a mirror, or has no code that the token can read. */
   isInactive: boolean;
-  /** Costs a request, or a read of a repo on this machine, where the listing could not bring the answer along. */
+  /** Free if the listing included the files. Otherwise it costs a request, or a read of a local repo. */
   files(stores: StorePool): Promise<FoundFiles>;
 }
 
 export interface Lister {
-  /** The repos of a group and its subgroups, as far as the token sees them. Nothing if it sees no such group. */
+  /** The repos of a group and its subgroups that the token can see. `undefined` if it cannot see the group. */
   list(group: string, request: FileRequest): Promise<ListedRepo[] | undefined>;
-  /** Nothing if the token sees no such repo. */
+  /** `undefined` if the token cannot see the repo. */
   describe(location: string): Promise<RepoTraits | undefined>;
 }

@@ -4,14 +4,14 @@ import { HttpError } from "../http/api.js";
 
 const WAIT_MS = { first: 250, longest: 4000 };
 
-/** A forge does much of its work in background jobs, and refuses what depends on one until it has run. */
+/** The forge rejected a request because one of its background jobs has not run yet. */
 export class NotReady extends ReconcileError {
   constructor(problem: Problem) {
     super("forge", problem);
   }
 }
 
-/** For `catch`: the refusals that `isEarly` tells are a `NotReady`. `hint` is the next step if one lasts. */
+/** For `catch`: rethrows errors that match `isEarly` as `NotReady`. `hint` is shown if the retries run out. */
 export function notReadyIf(isEarly: (error: HttpError) => boolean, hint: string): (error: unknown) => never {
   return (error) => {
     throw error instanceof HttpError && isEarly(error)

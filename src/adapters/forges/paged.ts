@@ -1,6 +1,6 @@
 import type { FoundPullRequest, SearchedState } from "./forge.js";
 
-/** The first item that fits. No later page is asked for. */
+/** The first matching item. Later pages are not requested. */
 export async function find<T>(items: AsyncIterable<T>, fits: (item: T) => boolean): Promise<T | undefined> {
   for await (const item of items) if (fits(item)) return item;
   return undefined;

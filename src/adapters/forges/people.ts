@@ -2,7 +2,7 @@ import { ReconcileError } from "../../core/errors.js";
 
 const NO_ACCESS = "Check that it is the name of a user with access to the repo.";
 
-/** People write a name as they would mention it. */
+/** Strips the `@` of a mention. */
 export function userName(name: string): string {
   return name.replace(/^@/, "");
 }
@@ -16,7 +16,7 @@ export function usersAndTeams(names: readonly string[]) {
   };
 }
 
-/** Forges leave out a person whom they will not take, without a word. */
+/** Throws unless every name was accepted. Forges silently drop a user who cannot be added. */
 export function requireAll(names: readonly string[], taken: readonly string[], hint = NO_ACCESS): void {
   const has = (name: string) => taken.some((each) => each.toLowerCase() === userName(name).toLowerCase());
   if (names.every(has)) return;

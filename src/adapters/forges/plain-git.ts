@@ -1,7 +1,7 @@
 import type { Remote } from "../git/remote.js";
 import type { ForgeRepo } from "./forge.js";
 
-/** A plain remote. It tells nothing without a fetch, and the pushed branch is all the pull request that it has. */
+/** A git remote with no API. Its survey is empty, and the pushed branch stands in for a pull request. */
 export function gitRepo(remote: Remote): ForgeRepo {
   return {
     remote,

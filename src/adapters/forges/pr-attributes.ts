@@ -5,8 +5,12 @@ import type { Connection } from "./connection.js";
 import type { PullRequestAttributes } from "./forge.js";
 import { NotReady, retryUntilReady } from "./not-ready.js";
 
-// A pull request's attributes take requests of their own, and a run may stop between any two. So its text lists the
-// steps that are left, until they are done. That tells a label that was never added from one that a person took off.
+// Each attribute of a pull request takes its own request, and a run may stop between any two. So the body lists the
+// steps that remain, which distinguishes a label that was never added from one that a person removed:
+//
+//   opened               <!-- stagefreight:unfinished=labels,automerge -->
+//   auto-merge timed out <!-- stagefreight:unfinished=automerge -->
+//   after the next run   (no note)
 
 const LISTS = { labels: "add the label", reviewers: "ask for a review from", assignees: "assign" };
 type List = keyof typeof LISTS;
@@ -23,7 +27,7 @@ export interface AttributeEndpoints {
   add: Record<List, (pullRequest: PullRequest, names: readonly string[]) => Promise<unknown>>;
   /** Throws `NotReady` while the forge is not ready. */
   enableAutoMerge(pullRequest: PullRequest, commit: string | undefined): Promise<void>;
-  /** How long to wait for that. */
+  /** How long to retry `enableAutoMerge` after `NotReady`. */
   autoMergePatienceMs: number;
   editText(pullRequest: PullRequest, body: string): Promise<unknown>;
 }
@@ -39,12 +43,10 @@ export function withStepsLeft(body: string, steps: readonly AttributeStep[]): st
 
 export const LONGEST_NOTE = withStepsLeft("", STEPS).length;
 
-/** The steps that these attributes take. */
 export function stepsOf(desired: PullRequestAttributes): AttributeStep[] {
   return STEPS.filter((step) => (step === "automerge" ? desired.automerge : desired[step]?.length));
 }
 
-/** A refusal would only be repeated. */
 function isRetryable(error: ReconcileError): boolean {
   return error instanceof NotReady || isTransient(error) || error.code === "unreachable" || error.code === "throttled";
 }
@@ -55,7 +57,9 @@ export class AttributeWriter {
     private readonly warn: Connection["warn"],
   ) {}
 
-  /** Takes the steps that its text lists, and strikes them off. One that may work later stays, unless `isLastTry`. */
+  /**
+   * Runs the steps that the body lists, and removes them from it. One that may work later stays, unless `isLastTry`.
+   */
   async finish(pullRequest: PullRequest, desired: PullRequestAttributes, isLastTry = false): Promise<PullRequest> {
     const listed = stepsLeftIn(pullRequest.body);
     const left: AttributeStep[] = [];
@@ -76,7 +80,7 @@ export class AttributeWriter {
     }
   }
 
-  /** False if another try may work. Forges refuse a whole list for one bad name, so each name is then tried alone. */
+  /** Returns false if a retry may work. Forges reject a whole list for one bad name, so each is then tried alone. */
   async add(list: List, pullRequest: PullRequest, names: readonly string[] = []): Promise<boolean> {
     try {
       if (names.length > 0) await this.forge.add[list](pullRequest, names);

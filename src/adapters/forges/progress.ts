@@ -9,7 +9,7 @@ export interface PullQuestion {
   number: number;
 }
 
-/** Asks about the pull requests of one tick in requests of `size`. */
+/** Batches the queries of one tick into requests of at most `size` pull requests. */
 export function progressInBatches(size: number, ask: (questions: PullQuestion[]) => Promise<Progress[]>) {
   const answerTo = batchedInRequests((questions: PullQuestion[]) => chunks(questions, size), ask);
   return async (question: PullQuestion): Promise<Progress> => (await answerTo(question)) ?? {};
@@ -26,7 +26,7 @@ const CHECKS: Record<string, Checks> = {
   skipped: "none",
 };
 
-/** The forges' words for a state hardly differ. Each has several for one that has not ended, and adds more in time. */
+/** Any unlisted state counts as running: each forge has several names for that, and keeps adding more. */
 export const checksOf = (state: string | undefined): Checks =>
   state ? (CHECKS[state.toLowerCase()] ?? "running") : "none";
 

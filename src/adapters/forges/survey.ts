@@ -45,7 +45,7 @@ export const RECENT_MERGES = 5;
 
 export const requestedBranches = ({ branch, others = [] }: SurveyRequest) => [branch, ...others];
 
-/** A survey's pull requests, given those of each branch. */
+/** Builds a survey's pull request fields, calling `read` for each requested branch. */
 export function pullsByBranch(request: SurveyRequest, read: (branch: string, index: number) => BranchPulls) {
   const pullsOf = (branch: string, index: number): BranchPulls => {
     const { closed, merged = [], ...rest } = read(branch, index);
@@ -57,23 +57,23 @@ export function pullsByBranch(request: SurveyRequest, read: (branch: string, ind
 }
 
 interface Batching<A> {
-  /** Cuts the questions of one tick into requests. */
+  /** Splits the queries of one tick into requests. */
   split(questions: SurveyQuery[]): SurveyQuery[][];
-  /** Makes one request, and gives one answer for each question, in order. */
+  /** Sends one request, and returns one result for each query, in order. */
   ask(questions: SurveyQuery[]): Promise<Array<A | ReconcileError>>;
 }
 
-/** A batch that is too much for the server fails as an outage does, so halving has to stop somewhere. */
+/** An oversized batch and an outage fail in the same way, so the halving needs a limit. */
 const MOST_HALVINGS = 3;
 
 export const fileCount = ({ texts, ids }: Pick<SurveyRequest, "texts" | "ids">) => texts.length + ids.length;
 
-/** The answer to this tells of no file, so whoever needs one fetches the repo. */
+/** Drops the files from a query. A caller that needs one then fetches the repo. */
 export const withoutFiles = (question: SurveyQuery): SurveyQuery => ({ ...question, texts: [], ids: [] });
 
 /**
- * Asks the questions of one tick in few requests. A batch that times out is halved, and in the end asked without its
- * files. Each question fails alone.
+ * Batches the queries of one tick. An error fails only the queries of its request. A request that keeps timing out
+ * shrinks: 50 repos, then 25, 13 and 7, then those 7 without their files.
  */
 export function inBatches<A>({ split, ask }: Batching<A>): (question: SurveyQuery) => Promise<A> {
   const halving = async (questions: SurveyQuery[], left: number): Promise<Array<A | ReconcileError>> => {

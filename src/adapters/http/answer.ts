@@ -23,14 +23,14 @@ function sentences(value: unknown): string[] {
   );
 }
 
-/** The sentences of an error's JSON, wherever the service put them. An HTML error page has none worth showing. */
+/** The message of an error response, wherever in the JSON the service put it. An HTML error page yields "". */
 export function errorDetail(answer: Answer): string {
   const json = jsonOf(answer);
   const plain = answer.text.trimStart().startsWith("<") ? "" : answer.text;
   return squeeze(json === undefined ? plain : sentences(json).join(": ")).slice(0, 300);
 }
 
-/** GitHub does not document the body of this answer, so its type, its words and its header each count. */
+/** GitHub does not document its GraphQL rate limit error, so the type, the message and the header are all checked. */
 function isGraphLimit(answer: Answer, retryAfter: string): boolean {
   const { errors } = Object(answer.text.length < 2000 && jsonOf(answer)) as { errors?: unknown };
   if (!Array.isArray(errors)) return false;
@@ -38,7 +38,7 @@ function isGraphLimit(answer: Answer, retryAfter: string): boolean {
   return errors.some((each) => each?.type !== "NOT_FOUND" && (retryAfter || /rate.limit/i.test(JSON.stringify(each))));
 }
 
-/** How long to wait, if the answer is a rate limit. GitHub sends those as 403, as 422, and from GraphQL as 200. */
+/** How long to wait, if the response is a rate limit. GitHub sends those as 403, as 422, and from GraphQL as 200. */
 export function rateLimitWait(answer: Answer, blindWaitMs: number): number | undefined {
   const { status, headers, text } = answer;
   const header = (name: string) => String(headers[name] ?? headers[`x-${name}`] ?? "");

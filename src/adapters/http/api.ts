@@ -10,17 +10,17 @@ import { type Answer, type Outgoing, send } from "./send.js";
 const CODES: Record<number, ErrorCode> = { 401: "denied", 403: "denied", 404: "not-found" };
 const EFFECTS: Record<string, Effect> = { GET: "read", POST: "add" };
 const MOST_REDIRECTS = 5;
-/** Network faults that another try may get past. A bad name or certificate is not among them. */
+/** Network errors that are worth a retry. An unknown host name or a bad certificate is not. */
 const TRANSIENT_FAULTS = /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|E(HOST|NET)UNREACH|TIMEOUT|ERR_STREAM_PREMATURE_CLOSE)/;
 
-/** A request that failed. `status` is 0 if no answer came. */
+/** A failed request. `status` is 0 if there was no response. */
 export class HttpError extends ReconcileError {
   constructor(
     problem: Problem,
     readonly status: number,
-    /** The server's own words, or the network's. */
+    /** The message from the server or the network. */
     readonly detail: string,
-    /** It may have taken effect, and another try may work. */
+    /** A retry may work. The failed request may still have taken effect. */
     readonly isTransient = false,
   ) {
     super(status === 0 ? "unreachable" : (CODES[status] ?? "forge"), problem);
@@ -40,7 +40,7 @@ export function unless(...statuses: number[]): (error: unknown) => undefined {
   };
 }
 
-/** The part of an answer that we rely on. */
+/** The schema of the fields that we use in a response. */
 export type Shape<T> = v.GenericSchema<unknown, T>;
 
 /** A proxy or a server in trouble can answer 200 with anything. That is a transient fault, like a 502. */
@@ -61,16 +61,16 @@ export interface ApiOptions {
   /** Where the proxy settings come from. */
   env?: Environment;
   limits?: Partial<Limits>;
-  /** The next step after a refusal. */
+  /** The hint for an error response. */
   remedy?(status: number, detail: string): string | undefined;
-  /** Tells the refusals that another try may get past. */
+  /** Marks further error responses as worth a retry. */
   isTransient?(status: number, detail: string): boolean;
 }
 
 interface RequestOptions {
   /** Default: a read for GET, an add for POST, else a write. */
   effect?: Effect;
-  /** Whether to send it again when the answer is lost or a 5xx. Default: all but a create. */
+  /** Whether to retry after a lost response or a 5xx. Default: true, except for a create. */
   repeat?: boolean;
 }
 
@@ -118,12 +118,12 @@ export class Api {
     return this.ask("POST", path, body, shape, { effect: "create" });
   }
 
-  /** For a request whose answer is not used. */
+  /** For a request whose response is not used. */
   async request(method: string, path: string, body?: unknown): Promise<void> {
     await this.ask(method, path, body, v.unknown());
   }
 
-  /** The items of a list, a page at a time, for as long as the caller reads on. */
+  /** The items of a paginated list. Each page is requested only when the caller reaches it. */
   async *pages<T>(path: string, item: Shape<T>): AsyncGenerator<T> {
     const url = this.#resolve(path);
     for (;;) {
@@ -162,7 +162,7 @@ export class Api {
     return repeat ? retrying(once) : once();
   }
 
-  /** Redirects keep the method, since forges answer so for a repo that was renamed. */
+  /** Follows redirects with the same method and body, since forges redirect requests for a renamed repo. */
   async #follow(method: string, first: URL, body: string | undefined): Promise<Answer> {
     const headers: Record<string, string> = {
       accept: "application/json",

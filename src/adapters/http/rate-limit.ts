@@ -2,13 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { ReconcileError } from "../../core/errors.js";
 
-/** What a service asks of its clients, beyond what its headers say. */
+/** A service's documented limits, which its headers do not announce. */
 export interface Limits {
-  /** The least time between two writes. */
+  /** The minimum time between two writes. */
   writeGapMs: number;
-  /** How many creates and adds it lets a token make in an hour. */
+  /** How many creates and adds a token may make in an hour. */
   createsPerHour: number;
-  /** The first wait after a rate limit that names none. */
+  /** The first back-off after a rate limit response that gives no wait time. */
   blindWaitMs: number;
   timeoutMs: number;
 }
@@ -26,7 +26,7 @@ const LONGEST_WAIT_MS = 150_000;
 const TIMEOUTS_UNTIL_DOWN = 3;
 const HOUR_MS = 3_600_000;
 
-/** Decides when the requests of one token to one host may go. What one request learns holds the others back. */
+/** Schedules the requests of one token to one host. When one request hits a limit, the others wait too. */
 export class RateLimiter {
   readonly limits: Limits;
   readonly #slots = pLimit(PARALLEL_REQUESTS);

@@ -40,7 +40,10 @@ const proxyAgent = memoize(
       : new (await import("http-proxy-agent")).HttpProxyAgent(proxy),
 );
 
-/** One exchange. Not `fetch`, which takes longer to load than a small run lasts and knows no proxies on Node 20. */
+/**
+ * Sends one request. `fetch` is not used: it takes longer to load than a small run lasts, and has no proxy support on
+ * Node 20.
+ */
 export async function send(outgoing: Outgoing, env: Environment, timeoutMs: number): Promise<Answer> {
   const { method, url, headers, body } = outgoing;
   const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");

@@ -16,7 +16,7 @@ import { diskTree } from "../disk/tree.js";
 export class InstalledPackages {
   readonly #dirs = new Map<string, LayerDirectory>();
 
-  /** Looks as Node does, but without `exports`, which may hide a package's own package.json. */
+  /** Resolves as Node does, but ignores `exports`, which may hide a package's own package.json. */
   find(name: string, from: string): string | undefined {
     const candidates = ancestors(from).map((each) => join(each, "node_modules", name));
     const directory = candidates.find((each) => existsSync(join(each, "package.json")));

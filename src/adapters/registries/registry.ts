@@ -6,15 +6,15 @@ import { Api } from "../http/api.js";
 
 /** A repo's page on a forge or a registry. */
 export interface Page {
-  /** A step of its own, so that a refusal of it is told from a refusal to write. */
+  /** A separate step, so that a failed sign-in is not reported as a failed write. */
   signIn?(): Promise<void>;
-  /** With `desired`, a field that is only the registry's own spelling of that text is returned as `desired` has it. */
+  /** A field that differs from `desired` only by the registry's own escaping is returned as in `desired`. */
   read(desired?: Listing): Promise<Listing>;
   /** Writes the fields given. */
   write(listing: Listing): Promise<void>;
 }
 
-/** One repository of a registry, and what signs in to it. */
+/** One repository of a registry, with its credentials. */
 export interface RegistryConnection {
   /** As the config gives it: the host that images are pulled from. */
   url: string | undefined;
@@ -48,7 +48,7 @@ export function registryApi(base: string, connection: RegistryConnection, rights
   return new Api(base, headers, { env, remedy: (status) => remedies[status] });
 }
 
-/** Harbor leaves an empty description out, so the name tells a repository from any other reply. */
+/** Harbor omits an empty description, so `name` is what identifies a valid response. */
 const Repository = v.object({ name: v.string(), description: v.nullish(v.string()) });
 
 /** Harbor and Quay have one text, which they call the description and show as a README. */

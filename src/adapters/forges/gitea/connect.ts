@@ -54,7 +54,7 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
     base,
   });
 
-  /** Gitea drops a label that it does not know, without a word. */
+  /** Finds or creates a label. Gitea silently drops one that does not exist. */
   const labelId = memoize((name: string) =>
     retrying(async () => {
       const among = (owner: string) =>

@@ -33,7 +33,7 @@ export function giteaLister(api: Api): Lister {
   }
 
   return {
-    // The search serves orgs and users alike, and needs no scope that a rollout does not.
+    // The search covers both orgs and users, and needs no extra token scope.
     async list(group, request) {
       const owner = await api
         .get(`/users/${encodeURIComponent(group)}`, v.object({ id: v.number() }))

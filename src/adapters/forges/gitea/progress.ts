@@ -10,7 +10,7 @@ export async function giteaProgress(api: Api, { address, number }: PullQuestion)
   const repo = `/repos/${address.path}`;
   const { created_at, head } = await api.get(`${repo}/pulls/${number}`, Pull);
   const combined = await api.get(`${repo}/commits/${head.sha}/status?limit=50`, Combined).catch(unless(403, 404));
-  // A commit with no status at all is called pending.
+  // Gitea reports a commit with no status at all as pending.
   return {
     opened: utc(created_at),
     checks: combined && checksOf(combined.statuses?.length ? combined.state : undefined),

@@ -19,7 +19,10 @@ const NOTHING_TO_WAIT_FOR = {
   hint: "Require one on the base branch. Without it Gitea merges at once, and Forgejo may never.",
 };
 
-/** No request lists a token's own scopes. A refused read shows that one is missing, and nothing shows that it may write. */
+/**
+ * Gitea has no endpoint for a token's scopes. A 403 on a read shows that one is missing, but write access stays
+ * unknown.
+ */
 export async function readRights(api: Api, address: Address, { source }: Credential, base: string): Promise<Rights> {
   const path = `/repos/${address.path}`;
   const lacks = (probe: string, scope: string): Promise<Verdict> =>

@@ -67,15 +67,21 @@ export function findOpen(api: Api, repo: string, branch: string): Promise<Pull |
 export function giteaSurveyor(api: Api, connection: Connection) {
   let readsFiles = true;
 
-  /** The pull requests of our branches, newest first, at least as far back as each one's last merged one. */
+  /**
+   * The pull requests of our branches, newest first, back to at least each branch's last merged one.
+   *
+   * This pages through all pull requests of the repo. Say a repo has 2,000: if ours was merged as #1,990, one page is
+   * read. If our branch never had one, one page is read and one lookup confirms that. If ours was only ever declined,
+   * the search stops after 500, and the open pull requests are searched instead.
+   */
   async function readPulls(repo: string, branches: string[], base: string): Promise<Pull[]> {
-    // That call cannot take a base with a slash.
+    // This endpoint cannot take a base with a slash.
     const everHadOne = async (branch: string) =>
       base.includes("/") ||
       api.get(`${repo}/pulls/${encodePath(`${base}/${branch}`)}`, v.object({})).catch(unless(404));
     const ours: Pull[] = [];
     const sought = new Set(branches);
-    // An old one may still be open, from the first branch also into another base.
+    // These may still have an older open pull request. For the first branch, it may target another base.
     const givenUp: string[] = [];
     let seen = 0;
     for await (const pull of api.pages(`${repo}/pulls?state=all&limit=${PAGE}`, Pull)) {
@@ -101,8 +107,8 @@ export function giteaSurveyor(api: Api, connection: Connection) {
   }
 
   /**
-   * Gitea works off a branch's deletion from a queue, and then closes the pull request that is open from that name,
-   * even one of a branch that was pushed since. Nobody declined that one.
+   * Gitea processes a branch deletion from a queue, and then closes the open pull request from that branch name, even
+   * if the branch has been pushed again since. That does not count as a decline.
    */
   async function wasClosedInError(repo: string, { number, state, merged, head }: Pull): Promise<boolean> {
     if (state !== "closed" || merged || head.ref !== head.label) return false;
@@ -145,7 +151,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
       defaultBranch: found.default_branch,
       movedTo,
       archived: found.archived,
-      // Gitea takes note of a first push a moment after it.
+      // `empty` stays true for a moment after the first push.
       empty: found.empty && !(await api.get(`${repo}/git/refs/heads`, v.array(v.unknown())).catch(unless(404))),
       public: !found.private && found.owner.visibility === "public",
       internal: !found.private && found.owner.visibility === "limited",

@@ -6,7 +6,7 @@ import type { Address } from "../connection.js";
 /** https://docs.github.com/rest/using-the-rest-api/rate-limits-for-the-rest-api. No header announces these. */
 const CLOUD_LIMITS: Partial<Limits> = { writeGapMs: 1000, createsPerHour: 500, blindWaitMs: 60_000 };
 
-/** Where the APIs of the GitHub at `url` are, and its limits. An Enterprise Server tells its own in headers. */
+/** The API URLs and rate limits of the GitHub at `url`. An Enterprise Server sends its limits in headers. */
 export function githubHost(url: string, env: Environment) {
   const { hostname } = new URL(url);
   if (/^(www\.)?github\.com$|\.ghe\.com$/.test(hostname)) {

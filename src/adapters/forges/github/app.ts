@@ -11,7 +11,7 @@ interface AppSettings {
   url: string;
   id: string;
   key: string;
-  /** The variables that gave the two above. */
+  /** The environment variables that hold `id` and `key`, for messages. */
   names: { id: string; key: string };
   env: Environment;
   now(): Date;
@@ -67,7 +67,7 @@ export class GitHubApp {
     let token: Promise<string>;
     let renewAt = 0;
     const mint = async () => {
-      // Callers share the request while it is under way, and the next caller repeats one that failed.
+      // Concurrent callers share this request. If it fails, the next caller retries.
       renewAt = Infinity;
       try {
         const minted = await this.#api.ask("POST", path, {}, Minted, { effect: "read" });

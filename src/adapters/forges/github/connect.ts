@@ -19,7 +19,7 @@ import { githubSurveyor } from "./survey.js";
 
 const RIGHTS = 'write access to "Contents" and "Pull requests" ("Issues" for an issue, "Administration" for About)';
 
-/** GitHub says this of a pull request that has only just opened, and of a team that the token may not see. */
+/** GitHub's error for a pull request that has only just been opened, and for a team that the token cannot see. */
 const UNRESOLVED = /could not resolve to a (node|PullRequest)/i;
 
 const Pull = v.object({
@@ -48,7 +48,7 @@ interface Server {
   signerOf: ReturnType<typeof githubSigners>;
 }
 
-/** What a mutation of a pull request has to know. */
+/** The fields that a mutation of a pull request needs. */
 const Mutable = v.object({
   pullRequest: v.object({ id: v.string() }),
   squashMergeAllowed: v.boolean(),
@@ -167,7 +167,7 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
   }
 
   return {
-    // The limit is in characters, and no text has more of those than bytes.
+    // The limit is in characters, so counting bytes is safe.
     maxBodyBytes: 65_536,
     whoAmI,
     ...githubStyleEndpoints(api, repo, async () => `per_page=100&creator=${encodeURIComponent(await whoAmI())}`),
@@ -204,14 +204,14 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
         mergeMethod: squashMergeAllowed ? "SQUASH" : mergeCommitAllowed ? "MERGE" : "REBASE",
       });
       const isEarly = ({ detail }: HttpError) => UNRESOLVED.test(detail) || /unstable status/i.test(detail);
-      // A push by someone with write access leaves it on.
+      // Auto-merge survives a push by someone with write access.
       if (open.autoMerge) return;
       await mutate("enablePullRequestAutoMerge", open, method).catch(notReadyIf(isEarly, MERGE_BY_HAND));
     },
     autoMergePatienceMs: 7000,
     disableAutoMerge: (open) =>
       mutate("disablePullRequestAutoMerge", open).catch(async (error: unknown) => {
-        // GitHub turns it off by itself at times, and then refuses to do so again.
+        // GitHub sometimes turns auto-merge off by itself, and then rejects this mutation.
         if ((await api.get(`${repo()}/pulls/${open.number}`, Pull)).auto_merge) throw error;
       }),
     signer: () => signerOf(repo()),

@@ -10,7 +10,7 @@ const Directory = v.nullable(v.object({ entries: v.optional(v.array(TreeEntry)) 
 
 const DIRECTORY_MODE = 0o40000;
 
-/** For each of 50 repos, which keeps a query to the size that a survey has. */
+/** Per repo. With 50 repos, a query is then no larger than a survey's. */
 const MOST_DIRECTORIES = 20;
 
 function selection({ address, base, directories }: FilesQuery, index: number): string {

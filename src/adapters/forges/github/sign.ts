@@ -11,9 +11,9 @@ const CreatedCommit = v.object({
   verification: v.object({ verified: v.boolean() }),
 });
 
-/** Gives the signer of a repo, by its API path. GitHub signs for an App's or a job's token alone. */
+/** Returns a function from a repo's API path to its signer. GitHub signs only for an App's or a job's token. */
 export function githubSigners(api: Api, { credential, warn }: Connection) {
-  /** The token's bot. The form of its address depends on the server, so it is read from a first commit. */
+  /** The token's bot user. Its email format depends on the server, so it is read from a throwaway commit. */
   let author: v.InferOutput<typeof CreatedCommit>["author"] | undefined;
   const warnUnsigned = (cause: string) =>
     warn({

@@ -42,7 +42,7 @@ const TreeEntry = v.object({
 const Pulls = v.object({ nodes: v.array(Pull) });
 const Tip = v.nullable(v.object({ target: v.nullable(v.object({ oid: v.string() })) }));
 
-/** The rest are tips and lists of pull requests, such as `open0` for the first branch. */
+/** The other fields are aliases for each branch: `open0`, `closed0`, `merged0`, `tip0`, `open1` and so on. */
 const Repository = v.looseObject({
   nameWithOwner: v.string(),
   isArchived: v.boolean(),
@@ -58,7 +58,7 @@ const REPOS_PER_QUERY = 50;
 const FILES_PER_QUERY = 1000;
 const PULL_FIELDS = "number isCrossRepository url title body baseRefName isDraft";
 
-/** JSON's strings are GraphQL's too. */
+/** A JSON string is a valid GraphQL string. */
 const quote = (text: string) => JSON.stringify(text);
 
 function selection(request: SurveyRequest): string {
@@ -84,7 +84,7 @@ function selection(request: SurveyRequest): string {
     ${pulls.join("\n")}`;
 }
 
-/** Repos that are asked the same share one fragment. */
+/** Repos with the same selection share one fragment. */
 function queryOf(questions: SurveyQuery[]): string {
   const fragments = new Map<string, string>();
   const repos = questions.map((question, index) => {
@@ -117,7 +117,7 @@ function toSurvey(question: SurveyQuery, repo: Repository, graph: GraphClient): 
     const [open, merged] = [ours(list("open")), list("merged")];
     const tip = graph.checked(Tip, repo[`tip${index}`]);
     return {
-      // A branch may have one for each base.
+      // A branch can have one open pull request for each base.
       open: open.find((each) => each.base === base) ?? open[0],
       closed: ours(list("closed")),
       merged: ours(merged),
@@ -148,7 +148,7 @@ export function githubSurveyor(graph: GraphClient, connection: Connection): (que
     split: (questions) => fillBatches(questions, fits),
     async ask(questions) {
       const { data, errors } = await graph.partial(queryOf(questions), {});
-      // A missing repo or file is a null with this error beside it. Any other null must not pass for "not there".
+      // A missing repo or file is a null with a NOT_FOUND error. A null from any other error must not count as missing.
       const faults = errors.filter(({ type }) => type !== "NOT_FOUND");
       return questions.map((question, index): Survey | ReconcileError => {
         const fault = faults.find(({ path }) => path?.[0] === `r${index}`);

@@ -6,7 +6,7 @@ import type { GraphClient } from "../graphql.js";
 import { NotReady, notReadyIf } from "../not-ready.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
 
-/** REST's `head_pipeline` may be that of an earlier commit, and one of merged results does not name ours. */
+/** REST's `head_pipeline` may belong to an earlier commit, and a merged results pipeline does not name our commit. */
 const QUERY = `query($project: ID!, $iid: String!) {
   project(fullPath: $project) { mergeRequest(iid: $iid) { state diffHeadSha headPipeline { id } } }
 }`;
@@ -22,8 +22,8 @@ const Head = v.object({
 });
 
 /**
- * Sets a merge request to merge `commit` when its pipeline has passed. It is asked even if it shows auto-merge already,
- * since GitLab cancels that some time after a push.
+ * Sets a merge request to merge `commit` once its pipeline passes. This runs even if auto-merge already shows as on,
+ * since GitLab cancels it some time after a push.
  */
 export async function enableAutoMerge(
   { api, graph, credential }: { api: Api; graph: GraphClient; credential: Credential },
@@ -36,7 +36,7 @@ export async function enableAutoMerge(
   if (commit && sha !== commit) {
     throw new NotReady({ message: "GitLab does not show it at the commit that was pushed.", hint: MERGE_BY_HAND });
   }
-  // Without one, GitLab would merge on the spot, untested.
+  // Without a pipeline, GitLab would merge immediately, untested.
   if (!headPipeline) throw new NotReady({ message: "Its last commit has no pipeline.", hint: MERGE_BY_HAND });
   // Before 17.11 only the second name is known, and without it the request would merge at once.
   await api

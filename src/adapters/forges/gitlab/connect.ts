@@ -178,7 +178,7 @@ function endpoints(server: Server, address: Address): Endpoints {
     },
     enableAutoMerge: (open, commit) =>
       enableAutoMerge(server, { project: address.location, iid: open.number, path: at(open) }, commit),
-    // A project with no CI costs this wait in full, and a slower pipeline is found by the next run.
+    // A project with no CI waits this long in vain. A pipeline that starts later is picked up by the next run.
     autoMergePatienceMs: 30_000,
     disableAutoMerge: (open) =>
       api.request("POST", `${at(open)}/cancel_merge_when_pipeline_succeeds`).catch(unless(406)),

@@ -12,7 +12,7 @@ const Page = v.object({ pageInfo: v.object({ hasNextPage: v.boolean() }), nodes:
 const Project = v.object({ fullPath: v.string(), repository: v.nullable(v.record(v.string(), v.nullable(Page))) });
 const Projects = v.object({ projects: nodesOf(v.nullable(Project)) });
 
-/** Each adds about 50 to a query's complexity, or 100 if it is whole. GitLab allows 250. */
+/** Each directory adds about 50 to a query's complexity, or 100 with `isWhole`. GitLab allows 250. */
 const mostDirectories = ({ isWhole }: FilesRequest) => (isWhole ? 2 : 4);
 
 const rowsOf = ({ blobs, trees, submodules }: v.InferOutput<typeof Tree>): TreeRow[] => [

@@ -5,7 +5,7 @@ import { checksOf, type PullQuestion, progressInBatches, utc } from "../progress
 const MergeRequest = v.object({ createdAt: v.string(), headPipeline: v.nullable(v.object({ status: v.string() })) });
 const Projects = v.record(v.string(), v.nullable(v.object({ mergeRequest: v.nullable(MergeRequest) })));
 
-/** Each adds about 8 to a query's complexity, of which GitLab allows 250. */
+/** Each merge request adds about 8 to a query's complexity. GitLab allows 250. */
 const PER_QUERY = 20;
 
 const selection = ({ address, number }: PullQuestion, index: number) =>

@@ -19,7 +19,7 @@ export async function readRights(api: Api, address: Address, { source }: Credent
   const [project, branch, token] = await Promise.all([
     api.get(path, Project),
     api.get(`${path}/repository/branches/${encodeURIComponent(base)}`, Branch).catch(unless(403, 404)),
-    // An OAuth token is none of those.
+    // This endpoint rejects an OAuth token.
     api.get("/personal_access_tokens/self", Token).catch(unless(400, 401, 403, 404)),
   ]);
   // An administrator has no membership, and a group that the project is shared with may not show here.

@@ -79,7 +79,7 @@ const QUERY = `query($projects: [String!], $branches: [String!], $base: String, 
   } }
 }`;
 
-/** The paths to ask of every project in a batch. */
+/** One query reads the same paths from every project, so this is their union. */
 function pathsOf(questions: SurveyQuery[]) {
   const texts = [...new Set(questions.flatMap((each) => each.texts))];
   const ids = [...new Set(questions.flatMap((each) => each.ids))].filter((path) => !texts.includes(path));
