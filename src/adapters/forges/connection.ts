@@ -30,7 +30,7 @@ export interface Connection {
 export type Forge = (location: string) => ForgeRepo;
 
 /** A repo's location. When a survey finds the repo renamed, `follow` redirects the remote and all later calls. */
-export class Address {
+export class RepoAddress {
   readonly remote: Remote;
 
   constructor(
@@ -63,7 +63,7 @@ export function missingRepo({ url, credential }: Connection, location: string): 
 }
 
 /** The next step after a 401 or a 403. `rights` names what a token needs on this forge. */
-export function tokenRemedy({ source }: Credential, status: number, rights: string): string | undefined {
+export function tokenHint({ source }: Credential, status: number, rights: string): string | undefined {
   if (status === 401) return `Check ${source}: it may be mistyped, expired or revoked.`;
   return status === 403 ? `Check that ${source} has ${rights}.` : undefined;
 }
@@ -77,5 +77,5 @@ export function explainPush(credential: Credential, rights: string, output: stri
   if (!/error: 403|permission.* denied|not allowed to (push|upload)|write access.* not granted/i.test(output)) {
     return undefined;
   }
-  return { message: "The token may not push to this repo.", hint: tokenRemedy(credential, 403, rights) };
+  return { message: "The token may not push to this repo.", hint: tokenHint(credential, 403, rights) };
 }

@@ -9,7 +9,7 @@ import {
   type AttributeEndpoints,
   type AttributeStep,
   AttributeWriter,
-  LONGEST_NOTE,
+  MAX_NOTE_BYTES,
   stepsLeftIn,
   stepsOf,
   withStepsLeft,
@@ -53,18 +53,18 @@ const NO_CHECKS: Problem = {
   hint: 'Pass the token of an App or a user as the "token" input.',
 };
 /** Every forge takes 255 characters, a draft's prefix included. */
-const LONGEST_TITLE = 240;
+const MAX_TITLE = 240;
 
 /** Forges trim a text and change its line ends. */
-const tidy = (text = "") => text.replaceAll("\r", "").trim();
+const normalise = (text = "") => text.replaceAll("\r", "").trim();
 
-const fitTitle = (title: string) => shorten(squeeze(title), LONGEST_TITLE);
+const fitTitle = (title: string) => shorten(squeeze(title), MAX_TITLE);
 
-export function ensuring(forge: Endpoints, { credential, warn }: Connection): ForgeApi {
+export function idempotentApi(forge: Endpoints, { credential, warn }: Connection): ForgeApi {
   const attributes = new AttributeWriter(forge, warn);
 
   async function update(open: PullRequest, spec: PullRequestSpec): Promise<PullRequest> {
-    const hasText = tidy(withStepsLeft(open.body, [])) === tidy(spec.body);
+    const hasText = normalise(withStepsLeft(open.body, [])) === normalise(spec.body);
     const left = new Set<AttributeStep>(stepsLeftIn(open.body));
     // Labels are added before the text changes, so the text lists that step only if it failed.
     if (!hasText && !left.has("labels") && !(await attributes.add("labels", open, spec.labels))) left.add("labels");
@@ -72,7 +72,7 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
     if (spec.automerge) left.add("automerge");
     const body = withStepsLeft(spec.body, [...left]);
     const isShown =
-      tidy(open.body) === tidy(body) &&
+      normalise(open.body) === normalise(body) &&
       open.title === spec.title &&
       open.base === spec.base &&
       open.draft === spec.draft;
@@ -120,13 +120,13 @@ export function ensuring(forge: Endpoints, { credential, warn }: Connection): Fo
       (await findOurs()) ??
       (await retrying(async (isRetry) => (isRetry && (await findOurs())) || posts.create(textOver())));
     const text = textOver(post.body);
-    if (tidy(post.body) !== tidy(text.body) || post.title !== text.title) await posts.edit(post, text);
+    if (normalise(post.body) !== normalise(text.body) || post.title !== text.title) await posts.edit(post, text);
     return post.url;
   }
 
   const { maxBodyBytes, closePullRequest, signer, readAbout, writeAbout } = forge;
   return {
-    maxBodyBytes: maxBodyBytes - LONGEST_NOTE,
+    maxBodyBytes: maxBodyBytes - MAX_NOTE_BYTES,
     closePullRequest,
     signer,
     readAbout,

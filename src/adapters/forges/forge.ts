@@ -4,7 +4,7 @@ import type { PullRequest } from "../../core/pull-request/proposal.js";
 import type { Entry } from "../../core/tree.js";
 import type { TreeRow } from "../git/objects.js";
 import type { Remote } from "../git/remote.js";
-import type { Lister } from "./listing.js";
+import type { Lister } from "./list-repos.js";
 import type { Rights } from "./rights.js";
 
 /** A field is absent if the forge hides it from this token. */

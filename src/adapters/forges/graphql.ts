@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { ReconcileError } from "../../core/errors.js";
-import { type Api, checked, HttpError, isTransient, retrying, type Shape, unexpectedAnswer } from "../http/api.js";
+import { type Api, HttpError, isTransient, retrying, type Schema, unexpectedResponse, validate } from "../http/api.js";
 import type { Effect } from "../http/rate-limit.js";
 
 const GraphError = v.object({
@@ -59,35 +59,35 @@ export class GraphClient {
   constructor(
     private readonly api: Api,
     private readonly url: string,
-    private readonly remedy: (status: number, detail: string) => string | undefined,
+    private readonly hintFor: (status: number, detail: string) => string | undefined,
   ) {}
 
   /** Returns the data together with the errors of single fields. Does not retry. */
-  async partial(query: string, variables: object, effect: Effect = "read") {
+  async queryPartial(query: string, variables: object, effect: Effect = "read") {
     const { data, errors } = await this.api.ask("POST", this.url, { query, variables }, Result, {
       effect,
       repeat: false,
     });
     const fatal = errors.find((error) => !data || !error.path || isOverload(error));
     if (fatal) throw this.failure(fatal);
-    if (!data) throw unexpectedAnswer(this.url, "answered with no data");
+    if (!data) throw unexpectedResponse(this.url, "answered with no data");
     return { data, errors };
   }
 
   /** Throws on any error, and retries transient ones. */
-  whole<T>(query: string, variables: object, shape: Shape<T>, effect?: Effect): Promise<T> {
-    return retrying(() => this.once(query, variables, shape, effect));
+  query<T>(query: string, variables: object, schema: Schema<T>, effect?: Effect): Promise<T> {
+    return retrying(() => this.queryOnce(query, variables, schema, effect));
   }
 
   /** Does not retry, so that the caller can shrink the query first. */
-  async once<T>(query: string, variables: object, shape: Shape<T>, effect?: Effect): Promise<T> {
-    const { data, errors } = await this.partial(query, variables, effect);
+  async queryOnce<T>(query: string, variables: object, schema: Schema<T>, effect?: Effect): Promise<T> {
+    const { data, errors } = await this.queryPartial(query, variables, effect);
     if (errors[0]) throw this.failure(errors[0]);
-    return this.checked(shape, data);
+    return this.validate(schema, data);
   }
 
-  checked<T>(shape: Shape<T>, data: unknown): T {
-    return checked(shape, data, this.url);
+  validate<T>(schema: Schema<T>, data: unknown): T {
+    return validate(schema, data, this.url);
   }
 
   failure(error: GraphError): ReconcileError {
@@ -95,6 +95,6 @@ export class GraphClient {
     const message = `${this.url} answered: ${detail.replace(/\.?$/, ".")}`;
     if (/too quickly/i.test(detail)) return new ReconcileError("throttled", { message, hint: "A later run goes on." });
     const status = type === "FORBIDDEN" || type === "INSUFFICIENT_SCOPES" ? 403 : 200;
-    return new HttpError({ message, hint: this.remedy(status, detail) }, status, detail, isOverload(error));
+    return new HttpError({ message, hint: this.hintFor(status, detail) }, status, detail, isOverload(error));
   }
 }

@@ -28,7 +28,7 @@ export interface AttributeEndpoints {
   /** Throws `NotReady` while the forge is not ready. */
   enableAutoMerge(pullRequest: PullRequest, commit: string | undefined): Promise<void>;
   /** How long to retry `enableAutoMerge` after `NotReady`. */
-  autoMergePatienceMs: number;
+  autoMergeTimeoutMs: number;
   editText(pullRequest: PullRequest, body: string): Promise<unknown>;
 }
 
@@ -41,7 +41,7 @@ export function withStepsLeft(body: string, steps: readonly AttributeStep[]): st
   return body.replace(NOTE, "") + (steps.length > 0 ? `\n<!-- stagefreight:unfinished=${steps.join(",")} -->` : "");
 }
 
-export const LONGEST_NOTE = withStepsLeft("", STEPS).length;
+export const MAX_NOTE_BYTES = withStepsLeft("", STEPS).length;
 
 export function stepsOf(desired: PullRequestAttributes): AttributeStep[] {
   return STEPS.filter((step) => (step === "automerge" ? desired.automerge : desired[step]?.length));
@@ -98,7 +98,7 @@ export class AttributeWriter {
 
   async #merge(pullRequest: PullRequest, commit: string | undefined): Promise<boolean> {
     try {
-      await retryUntilReady(this.forge.autoMergePatienceMs, () => this.forge.enableAutoMerge(pullRequest, commit));
+      await retryUntilReady(this.forge.autoMergeTimeoutMs, () => this.forge.enableAutoMerge(pullRequest, commit));
       return true;
     } catch (error) {
       return !isRetryable(this.#warnOf(`set ${pullRequest.url} to auto-merge`, error));

@@ -1,18 +1,18 @@
 import type { Checks } from "../../core/audit/report.js";
 import { batchedInRequests } from "../batch.js";
-import type { Address } from "./connection.js";
+import type { RepoAddress } from "./connection.js";
 import type { Progress } from "./forge.js";
 import { chunks } from "./survey.js";
 
-export interface PullQuestion {
-  address: Address;
+export interface ProgressQuery {
+  address: RepoAddress;
   number: number;
 }
 
 /** Batches the queries of one tick into requests of at most `size` pull requests. */
-export function progressInBatches(size: number, ask: (questions: PullQuestion[]) => Promise<Progress[]>) {
-  const answerTo = batchedInRequests((questions: PullQuestion[]) => chunks(questions, size), ask);
-  return async (question: PullQuestion): Promise<Progress> => (await answerTo(question)) ?? {};
+export function progressInBatches(size: number, ask: (queries: ProgressQuery[]) => Promise<Progress[]>) {
+  const answerTo = batchedInRequests((queries: ProgressQuery[]) => chunks(queries, size), ask);
+  return async (query: ProgressQuery): Promise<Progress> => (await answerTo(query)) ?? {};
 }
 
 const CHECKS: Record<string, Checks> = {

@@ -2,11 +2,11 @@ import { ReconcileError } from "../../core/errors.js";
 import { type Entry, entryOf, lazyEntry, type Mode } from "../../core/tree.js";
 import { batchedInRequests } from "../batch.js";
 import { isTransient, retrying } from "../http/api.js";
-import type { Address } from "./connection.js";
+import type { RepoAddress } from "./connection.js";
 import type { BranchPulls, Survey, SurveyRequest } from "./forge.js";
 
 export interface SurveyQuery extends SurveyRequest {
-  address: Address;
+  address: RepoAddress;
 }
 
 interface ReportedBlob {
@@ -58,52 +58,52 @@ export function pullsByBranch(request: SurveyRequest, read: (branch: string, ind
 
 interface Batching<A> {
   /** Splits the queries of one tick into requests. */
-  split(questions: SurveyQuery[]): SurveyQuery[][];
+  split(queries: SurveyQuery[]): SurveyQuery[][];
   /** Sends one request, and returns one result for each query, in order. */
-  ask(questions: SurveyQuery[]): Promise<Array<A | ReconcileError>>;
+  ask(queries: SurveyQuery[]): Promise<Array<A | ReconcileError>>;
 }
 
 /** An oversized batch and an outage fail in the same way, so the halving needs a limit. */
-const MOST_HALVINGS = 3;
+const MAX_HALVINGS = 3;
 
 export const fileCount = ({ texts, ids }: Pick<SurveyRequest, "texts" | "ids">) => texts.length + ids.length;
 
 /** Drops the files from a query. A caller that needs one then fetches the repo. */
-export const withoutFiles = (question: SurveyQuery): SurveyQuery => ({ ...question, texts: [], ids: [] });
+export const withoutFiles = (query: SurveyQuery): SurveyQuery => ({ ...query, texts: [], ids: [] });
 
 /**
  * Batches the queries of one tick. An error fails only the queries of its request. A request that keeps timing out
  * shrinks: 50 repos, then 25, 13 and 7, then those 7 without their files.
  */
-export function inBatches<A>({ split, ask }: Batching<A>): (question: SurveyQuery) => Promise<A> {
-  const halving = async (questions: SurveyQuery[], left: number): Promise<Array<A | ReconcileError>> => {
-    const canHalve = left > 0 && questions.length > 1;
-    const canShrink = canHalve || questions.some(fileCount);
+export function surveyInBatches<A>({ split, ask }: Batching<A>): (query: SurveyQuery) => Promise<A> {
+  const halving = async (queries: SurveyQuery[], left: number): Promise<Array<A | ReconcileError>> => {
+    const canHalve = left > 0 && queries.length > 1;
+    const canShrink = canHalve || queries.some(fileCount);
     try {
-      return await (canShrink ? ask(questions) : retrying(() => ask(questions)));
+      return await (canShrink ? ask(queries) : retrying(() => ask(queries)));
     } catch (error) {
       if (!(error instanceof ReconcileError)) throw error;
-      if (!(canShrink && isTransient(error))) return questions.map(() => error);
-      if (!canHalve) return halving(questions.map(withoutFiles), 0);
-      const halves = chunks(questions, Math.ceil(questions.length / 2));
+      if (!(canShrink && isTransient(error))) return queries.map(() => error);
+      if (!canHalve) return halving(queries.map(withoutFiles), 0);
+      const halves = chunks(queries, Math.ceil(queries.length / 2));
       return (await Promise.all(halves.map((half) => halving(half, left - 1)))).flat();
     }
   };
-  const answerTo = batchedInRequests(split, (batch) => halving(batch, MOST_HALVINGS));
-  return async (question) => {
-    const answer = await answerTo(question);
+  const answerTo = batchedInRequests(split, (batch) => halving(batch, MAX_HALVINGS));
+  return async (query) => {
+    const answer = await answerTo(query);
     if (answer instanceof ReconcileError) throw answer;
     return answer as A;
   };
 }
 
 /** Fills one batch after another, in order, for as long as `fits` holds. */
-export function fillBatches(questions: SurveyQuery[], fits: (batch: SurveyQuery[]) => boolean): SurveyQuery[][] {
+export function fillBatches(queries: SurveyQuery[], fits: (batch: SurveyQuery[]) => boolean): SurveyQuery[][] {
   const batches: SurveyQuery[][] = [];
-  for (const question of questions) {
+  for (const query of queries) {
     const last = batches.at(-1);
-    if (last && fits([...last, question])) last.push(question);
-    else batches.push([question]);
+    if (last && fits([...last, query])) last.push(query);
+    else batches.push([query]);
   }
   return batches;
 }

@@ -3,13 +3,13 @@ import { type ErrorCode, type Problem, ReconcileError } from "../../core/errors.
 import { redact } from "../../core/redact.js";
 import type { Environment } from "../git/process.js";
 import { backOff, RETRY_WAITS_MS } from "../retry.js";
-import { errorDetail, jsonOf, rateLimitWait } from "./answer.js";
 import { type Effect, type Limits, RateLimiter } from "./rate-limit.js";
-import { type Answer, type Outgoing, send } from "./send.js";
+import { errorDetail, jsonOf, rateLimitWait } from "./response.js";
+import { type HttpRequest, type HttpResponse, send } from "./send.js";
 
 const CODES: Record<number, ErrorCode> = { 401: "denied", 403: "denied", 404: "not-found" };
 const EFFECTS: Record<string, Effect> = { GET: "read", POST: "add" };
-const MOST_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 /** Network errors that are worth a retry. An unknown host name or a bad certificate is not. */
 const TRANSIENT_FAULTS = /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|E(HOST|NET)UNREACH|TIMEOUT|ERR_STREAM_PREMATURE_CLOSE)/;
 
@@ -34,27 +34,27 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is HttpE
 export const isTransient = (error: unknown) => error instanceof HttpError && error.isTransient;
 
 /** For `catch`: these statuses mean `undefined`. */
-export function unless(...statuses: number[]): (error: unknown) => undefined {
+export function ignoreStatus(...statuses: number[]): (error: unknown) => undefined {
   return (error) => {
     if (!hasStatus(error, ...statuses)) throw error;
   };
 }
 
 /** The schema of the fields that we use in a response. */
-export type Shape<T> = v.GenericSchema<unknown, T>;
+export type Schema<T> = v.GenericSchema<unknown, T>;
 
 /** A proxy or a server in trouble can answer 200 with anything. That is a transient fault, like a 502. */
-export function unexpectedAnswer(from: string, detail: string): HttpError {
+export function unexpectedResponse(from: string, detail: string): HttpError {
   const hint =
     'Run again. If it stays, check "url" and "provider" in the config, and that no sign-in page stands in front of the API.';
   return new HttpError({ message: `${from} ${detail}.`, hint }, 200, detail, true);
 }
 
-export function checked<T>(shape: Shape<T>, value: unknown, from: string): T {
-  const result = v.safeParse(shape, value, { abortEarly: true });
+export function validate<T>(schema: Schema<T>, value: unknown, from: string): T {
+  const result = v.safeParse(schema, value, { abortEarly: true });
   if (result.success) return result.output;
   const where = v.getDotPath(result.issues[0]);
-  throw unexpectedAnswer(from, `did not answer as its API promises${where ? ` (at "${where}")` : ""}`);
+  throw unexpectedResponse(from, `did not answer as its API promises${where ? ` (at "${where}")` : ""}`);
 }
 
 export interface ApiOptions {
@@ -62,7 +62,7 @@ export interface ApiOptions {
   env?: Environment;
   limits?: Partial<Limits>;
   /** The hint for an error response. */
-  remedy?(status: number, detail: string): string | undefined;
+  hintFor?(status: number, detail: string): string | undefined;
   /** Marks further error responses as worth a retry. */
   isTransient?(status: number, detail: string): boolean;
 }
@@ -100,22 +100,22 @@ export class Api {
   }
 
   /** `path` follows the base, or is a whole URL on the same host. */
-  async ask<T>(method: string, path: string, body: unknown, shape: Shape<T>, options?: RequestOptions): Promise<T> {
-    return (await this.#call(method, this.#resolve(path), body, shape, options)).value;
+  async ask<T>(method: string, path: string, body: unknown, schema: Schema<T>, options?: RequestOptions): Promise<T> {
+    return (await this.#call(method, this.#resolve(path), body, schema, options)).value;
   }
 
-  get<T>(path: string, shape: Shape<T>): Promise<T> {
-    return this.ask("GET", path, undefined, shape);
+  get<T>(path: string, schema: Schema<T>): Promise<T> {
+    return this.ask("GET", path, undefined, schema);
   }
 
-  async getWithHeaders<T>(path: string, shape: Shape<T>) {
-    const { value, answer } = await this.#call("GET", this.#resolve(path), undefined, shape);
-    return { value, headers: answer.headers };
+  async getWithHeaders<T>(path: string, schema: Schema<T>) {
+    const { value, response } = await this.#call("GET", this.#resolve(path), undefined, schema);
+    return { value, headers: response.headers };
   }
 
   /** Posts something that must not be made twice, so it is sent once. */
-  create<T>(path: string, body: unknown, shape: Shape<T>): Promise<T> {
-    return this.ask("POST", path, body, shape, { effect: "create" });
+  create<T>(path: string, body: unknown, schema: Schema<T>): Promise<T> {
+    return this.ask("POST", path, body, schema, { effect: "create" });
   }
 
   /** For a request whose response is not used. */
@@ -124,13 +124,13 @@ export class Api {
   }
 
   /** The items of a paginated list. Each page is requested only when the caller reaches it. */
-  async *pages<T>(path: string, item: Shape<T>): AsyncGenerator<T> {
+  async *pages<T>(path: string, item: Schema<T>): AsyncGenerator<T> {
     const url = this.#resolve(path);
     for (;;) {
-      const { answer, value: items } = await this.#call("GET", url, undefined, v.array(item));
+      const { response, value: items } = await this.#call("GET", url, undefined, v.array(item));
       yield* items;
-      const link = /<([^>]+)>; *rel="next"/.exec(String(answer.headers.link))?.[1];
-      const page = answer.headers["x-next-page"];
+      const link = /<([^>]+)>; *rel="next"/.exec(String(response.headers.link))?.[1];
+      const page = response.headers["x-next-page"];
       if (items.length === 0 || !(link || page)) return;
       // Only the query is taken: a server behind a proxy often names a host that is not the one we know it by.
       if (link) url.search = new URL(link, url).search;
@@ -146,15 +146,15 @@ export class Api {
     method: string,
     url: URL,
     body: unknown,
-    shape: Shape<T>,
+    schema: Schema<T>,
     options: RequestOptions = {},
-  ): Promise<{ answer: Answer; value: T }> {
+  ): Promise<{ response: HttpResponse; value: T }> {
     const { effect = EFFECTS[method] ?? "write", repeat = effect !== "create" } = options;
     const once = async () => {
       for (let tries = 0; ; tries++) {
-        const answer = await this.#limiter.pass(effect, () => this.#follow(method, url, JSON.stringify(body)));
-        const wait = rateLimitWait(answer, this.#limiter.limits.blindWaitMs * 2 ** tries);
-        if (wait === undefined) return { answer, value: this.#accept(method, url, answer, shape) };
+        const response = await this.#limiter.pass(effect, () => this.#follow(method, url, JSON.stringify(body)));
+        const wait = rateLimitWait(response, this.#limiter.limits.blindWaitMs * 2 ** tries);
+        if (wait === undefined) return { response, value: this.#accept(method, url, response, schema) };
         // A limit that outlasts every wait is an hourly one, which no other request of this run will get past.
         this.#limiter.hold(effect, tries < RETRY_WAITS_MS.length ? wait : Infinity);
       }
@@ -163,7 +163,7 @@ export class Api {
   }
 
   /** Follows redirects with the same method and body, since forges redirect requests for a renamed repo. */
-  async #follow(method: string, first: URL, body: string | undefined): Promise<Answer> {
+  async #follow(method: string, first: URL, body: string | undefined): Promise<HttpResponse> {
     const headers: Record<string, string> = {
       accept: "application/json",
       "accept-encoding": "gzip",
@@ -178,20 +178,20 @@ export class Api {
           hint: 'If the service has moved, change its "url" in the config.',
         });
       }
-      const answer = await this.#send({ method, url, headers, body });
-      const { location } = answer.headers;
-      if (![301, 302, 307, 308].includes(answer.status) || !location || hops === MOST_REDIRECTS) {
-        return answer.status < 400 ? answer : withoutToken(answer, headers.authorization);
+      const response = await this.#send({ method, url, headers, body });
+      const { location } = response.headers;
+      if (![301, 302, 307, 308].includes(response.status) || !location || hops === MAX_REDIRECTS) {
+        return response.status < 400 ? response : withoutToken(response, headers.authorization);
       }
       url = new URL(location, url);
     }
   }
 
-  async #send(outgoing: Outgoing): Promise<Answer> {
+  async #send(outgoing: HttpRequest): Promise<HttpResponse> {
     try {
-      const answer = await send(outgoing, this.options.env ?? process.env, this.#limiter.limits.timeoutMs);
+      const response = await send(outgoing, this.options.env ?? process.env, this.#limiter.limits.timeoutMs);
       this.#limiter.noteTimeout(false);
-      return answer;
+      return response;
     } catch (error) {
       const { code = "", message } = error as NodeJS.ErrnoException;
       if (code === "TIMEOUT") this.#limiter.noteTimeout(true);
@@ -204,30 +204,30 @@ export class Api {
     }
   }
 
-  #accept<T>(method: string, url: URL, answer: Answer, shape: Shape<T>): T {
-    const { status } = answer;
-    if (status >= 200 && status < 300) return parse(answer, shape, describe(method, url));
-    const detail = errorDetail(answer);
+  #accept<T>(method: string, url: URL, response: HttpResponse, schema: Schema<T>): T {
+    const { status } = response;
+    if (status >= 200 && status < 300) return parse(response, schema, describe(method, url));
+    const detail = errorDetail(response);
     // A refused token is one problem, whichever repo was asked for.
     const asked = status === 401 ? url.origin : describe(method, url);
     const message = `${asked} answered ${status}${detail && `: ${detail.replace(/\.$/, "")}`}.`;
-    const hint = this.options.remedy?.(status, detail);
+    const hint = this.options.hintFor?.(status, detail);
     const mayRetry = status >= 500 || status === 408 || this.options.isTransient?.(status, detail);
     throw new HttpError({ message, hint }, status, detail, mayRetry);
   }
 }
 
 /** Some servers quote the token that they refuse. */
-function withoutToken(answer: Answer, authorization = ""): Answer {
-  return { ...answer, text: redact(answer.text, authorization.split(" ").slice(-1)) };
+function withoutToken(response: HttpResponse, authorization = ""): HttpResponse {
+  return { ...response, text: redact(response.text, authorization.split(" ").slice(-1)) };
 }
 
 function describe(method: string, url: URL): string {
   return `${method} ${url.origin}${url.pathname}`;
 }
 
-function parse<T>(answer: Answer, shape: Shape<T>, from: string): T {
-  const json = jsonOf(answer);
-  if (json === undefined && answer.text !== "") throw unexpectedAnswer(from, "did not answer with JSON");
-  return checked(shape, json, from);
+function parse<T>(response: HttpResponse, schema: Schema<T>, from: string): T {
+  const json = jsonOf(response);
+  if (json === undefined && response.text !== "") throw unexpectedResponse(from, "did not answer with JSON");
+  return validate(schema, json, from);
 }

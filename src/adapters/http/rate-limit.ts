@@ -22,7 +22,7 @@ export type Effect = "read" | "write" | "add" | "create";
 const DEFAULT_LIMITS: Limits = { writeGapMs: 0, createsPerHour: Infinity, blindWaitMs: 500, timeoutMs: 60_000 };
 const PARALLEL_REQUESTS = 8;
 /** CI minutes are billed, so a longer wait is left to a later run. */
-const LONGEST_WAIT_MS = 150_000;
+const MAX_WAIT_MS = 150_000;
 const TIMEOUTS_UNTIL_DOWN = 3;
 const HOUR_MS = 3_600_000;
 
@@ -66,7 +66,7 @@ export class RateLimiter {
   /** Without this, a hung host would cost each satellite of a fleet its own timeouts. */
   noteTimeout(timedOut: boolean): void {
     this.#timeouts = timedOut ? this.#timeouts + 1 : 0;
-    if (this.#timeouts >= TIMEOUTS_UNTIL_DOWN) this.#downUntil = Date.now() + LONGEST_WAIT_MS;
+    if (this.#timeouts >= TIMEOUTS_UNTIL_DOWN) this.#downUntil = Date.now() + MAX_WAIT_MS;
   }
 
   #throttled(until: number): ReconcileError {
@@ -90,7 +90,7 @@ export class RateLimiter {
 
   async #waitFor(time: () => number): Promise<void> {
     for (let wait = time() - Date.now(); wait > 0; wait = time() - Date.now()) {
-      if (wait > LONGEST_WAIT_MS) throw this.#throttled(time());
+      if (wait > MAX_WAIT_MS) throw this.#throttled(time());
       await sleep(wait);
     }
   }

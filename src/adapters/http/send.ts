@@ -4,14 +4,14 @@ import { gunzipSync } from "node:zlib";
 import { memoize } from "../../core/memo.js";
 import type { Environment } from "../git/process.js";
 
-export interface Outgoing {
+export interface HttpRequest {
   method: string;
   url: URL;
   headers: Record<string, string>;
   body: string | undefined;
 }
 
-export interface Answer {
+export interface HttpResponse {
   status: number;
   headers: IncomingHttpHeaders;
   text: string;
@@ -44,22 +44,22 @@ const proxyAgent = memoize(
  * Sends one request. `fetch` is not used: it takes longer to load than a small run lasts, and has no proxy support on
  * Node 20.
  */
-export async function send(outgoing: Outgoing, env: Environment, timeoutMs: number): Promise<Answer> {
+export async function send(outgoing: HttpRequest, env: Environment, timeoutMs: number): Promise<HttpResponse> {
   const { method, url, headers, body } = outgoing;
   const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   const proxy = proxyFor(url, env);
   const agent = proxy ? await proxyAgent(url.protocol, proxy) : undefined;
   const signal = AbortSignal.timeout(timeoutMs);
   try {
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const stream = await new Promise<IncomingMessage>((resolve, reject) => {
       request(url, { method, headers, agent, signal }, resolve).on("error", reject).end(body);
       // A request that still waits for a proxy's tunnel has no socket for the signal to close.
       signal.onabort = reject;
     });
-    const bytes = await buffer(response);
-    const isZipped = bytes.length > 0 && response.headers["content-encoding"] === "gzip";
+    const bytes = await buffer(stream);
+    const isZipped = bytes.length > 0 && stream.headers["content-encoding"] === "gzip";
     const text = (isZipped ? gunzipSync(bytes) : bytes).toString();
-    return { status: response.statusCode ?? 0, headers: response.headers, text };
+    return { status: stream.statusCode ?? 0, headers: stream.headers, text };
   } catch (error) {
     throw signal.aborted
       ? Object.assign(new Error(`timed out after ${timeoutMs / 1000} s`), { code: "TIMEOUT" })

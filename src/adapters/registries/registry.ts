@@ -38,14 +38,14 @@ export function registryOrigin(url: string | undefined): string {
 /** `rights` names what a token needs on this registry. */
 export function registryApi(base: string, connection: RegistryConnection, rights: string, authorization: () => string) {
   const { env, names, location } = connection;
-  const remedies: Record<number, string> = {
+  const hints: Record<number, string> = {
     401: `Check ${names.secret}: it may be mistyped, expired or revoked. It needs ${rights}.`,
     403: `Check that ${names.secret} has ${rights}.`,
     404: `Check the registry's "url", "provider" and "default_path", and that ${location} exists: push an image first.`,
   };
   const headers = async (): Promise<Record<string, string>> =>
     authorization() ? { authorization: authorization() } : {};
-  return new Api(base, headers, { env, remedy: (status) => remedies[status] });
+  return new Api(base, headers, { env, hintFor: (status) => hints[status] });
 }
 
 /** Harbor omits an empty description, so `name` is what identifies a valid response. */

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isDirectory } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
-import type { FileRequest, FoundFiles, ListedRepo, RepoTraits } from "../../adapters/forges/listing.js";
+import type { FileRequest, FoundFiles, ListedRepo, RepoTraits } from "../../adapters/forges/list-repos.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { StorePool } from "../../adapters/git/store.js";
 import { compareText } from "../../core/collections.js";

@@ -1,16 +1,16 @@
 import * as v from "valibot";
 import { memoize, once } from "../../../core/memo.js";
-import { Api, hasStatus, retrying, unless } from "../../http/api.js";
-import { Address, type Connection, explainPush, type Forge, tokenRemedy } from "../connection.js";
-import { type Endpoints, ensuring } from "../ensure.js";
+import { Api, hasStatus, ignoreStatus, retrying } from "../../http/api.js";
+import { type Connection, explainPush, type Forge, RepoAddress, tokenHint } from "../connection.js";
+import { type Endpoints, idempotentApi } from "../ensure.js";
 import type { PullRequestSpec, SearchedState } from "../forge.js";
-import { githubStyleEndpoints } from "../issues.js";
+import { githubStyleEndpoints } from "../github-style.js";
 import { notReadyIf } from "../not-ready.js";
 import { find } from "../paged.js";
 import { userName, usersAndTeams } from "../people.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
 import { listFiles } from "./list-files.js";
-import { searchPullRequests } from "./search.js";
+import { giteaSearch } from "./search.js";
 import { findOpen, giteaSurveyor, Pull, Repository, toPullRequest } from "./survey.js";
 
 const RIGHTS = "write access to the repo (admin for About), and the scopes write:repository, write:issue and read:user";
@@ -24,28 +24,28 @@ export function connect(connection: Connection): Forge {
   const { url, credential, env } = connection;
   const api = new Api(`${url}/api/v1`, async () => ({ authorization: `token ${await credential.token()}` }), {
     env,
-    remedy: (status) => tokenRemedy(credential, status, RIGHTS),
+    hintFor: (status) => tokenHint(credential, status, RIGHTS),
   });
   const survey = giteaSurveyor(api, connection);
   const whoAmI = once(async () => (await api.get("/user", v.object({ login: v.string() }))).login);
-  const search = memoize((state: SearchedState) => searchPullRequests(api, state));
+  const search = memoize((state: SearchedState) => giteaSearch(api, state));
   return (location) => {
-    const address = new Address(connection, location);
+    const address = new RepoAddress(connection, location);
     return {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
       listFiles: (request) => listFiles(api, { ...request, address }),
       progressOf: async (number) => (await import("./progress.js")).giteaProgress(api, { address, number }),
       searchPullRequests: search,
-      api: ensuring(endpoints(api, address, whoAmI), connection),
-      rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
-      lister: async () => (await import("./listing.js")).giteaLister(api),
+      api: idempotentApi(endpoints(api, address, whoAmI), connection),
+      rights: async (base) => (await import("./rights.js")).giteaRights(api, address, credential, base),
+      lister: async () => (await import("./list-repos.js")).giteaLister(api),
       explainPush: (output) => explainPush(credential, RIGHTS, output),
     };
   };
 }
 
-function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): Endpoints {
+function endpoints(api: Api, address: RepoAddress, whoAmI: () => Promise<string>): Endpoints {
   const repo = () => `/repos/${address.path}`;
   const pull = ({ number }: { number: number }) => `${repo()}/pulls/${number}`;
   const textOf = ({ title, body, base, draft }: PullRequestSpec) => ({
@@ -61,7 +61,7 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
         find(api.pages(`${owner}/labels?limit=50`, Label), (label) => label.name.toLowerCase() === name.toLowerCase());
       const label =
         (await among(repo())) ??
-        (await among(`/orgs/${address.path.split("/")[0]}`).catch(unless(403, 404))) ??
+        (await among(`/orgs/${address.path.split("/")[0]}`).catch(ignoreStatus(403, 404))) ??
         (await api.create(`${repo()}/labels`, { name, color: NEW_LABEL_COLOR }, Label));
       return label.id;
     }),
@@ -102,8 +102,8 @@ function endpoints(api: Api, address: Address, whoAmI: () => Promise<string>): E
         });
     },
     // One queue checks every pull request of the server for conflicts, and a fleet run fills it.
-    autoMergePatienceMs: 60_000,
-    disableAutoMerge: (open) => api.request("DELETE", `${pull(open)}/merge`).catch(unless(404)),
+    autoMergeTimeoutMs: 60_000,
+    disableAutoMerge: (open) => api.request("DELETE", `${pull(open)}/merge`).catch(ignoreStatus(404)),
     async readAbout() {
       const [{ description, website }, { topics }] = await Promise.all([
         api.get(repo(), Repository),

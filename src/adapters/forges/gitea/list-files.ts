@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { remember } from "../../../core/memo.js";
 import { MODE } from "../../../core/tree.js";
 import type { TreeRow } from "../../git/objects.js";
-import { type Api, unless } from "../../http/api.js";
+import { type Api, ignoreStatus } from "../../http/api.js";
 import type { FileListings } from "../forge.js";
 import type { FilesQuery } from "../list-files.js";
 
@@ -16,7 +16,7 @@ const Tree = v.object({
 export async function listFiles(api: Api, { address, base, directories }: FilesQuery): Promise<FileListings> {
   const read = async (id: string): Promise<TreeRow[] | undefined> => {
     const url = `/repos/${address.path}/git/trees/${encodeURIComponent(id)}`;
-    const found = await api.get(url, Tree).catch(unless(400, 404));
+    const found = await api.get(url, Tree).catch(ignoreStatus(400, 404));
     if (!found || found.truncated) return undefined;
     const modes = Object.values(MODE);
     return found.tree.map(({ path, mode, sha }) => ({

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { type Api, hasStatus, unless } from "../../http/api.js";
-import type { Address, Credential } from "../connection.js";
+import { type Api, hasStatus, ignoreStatus } from "../../http/api.js";
+import type { Credential, RepoAddress } from "../connection.js";
 import { allOf, type Rights, type Verdict, verdict } from "../rights.js";
 
 const Repository = v.object({
@@ -23,16 +23,21 @@ const NOTHING_TO_WAIT_FOR = {
  * Gitea has no endpoint for a token's scopes. A 403 on a read shows that one is missing, but write access stays
  * unknown.
  */
-export async function readRights(api: Api, address: Address, { source }: Credential, base: string): Promise<Rights> {
+export async function giteaRights(
+  api: Api,
+  address: RepoAddress,
+  { source }: Credential,
+  base: string,
+): Promise<Rights> {
   const path = `/repos/${address.path}`;
   const lacks = (probe: string, scope: string): Promise<Verdict> =>
     api.get(probe, v.unknown()).then(
       () => undefined,
-      (error) => (hasStatus(error, 403) ? `Give ${source} the scope ${scope}.` : unless(404)(error)),
+      (error) => (hasStatus(error, 403) ? `Give ${source} the scope ${scope}.` : ignoreStatus(404)(error)),
     );
   const [repo, branch, issues, user] = await Promise.all([
     api.get(path, Repository),
-    api.get(`${path}/branches/${encodeURIComponent(base)}`, Branch).catch(unless(404)),
+    api.get(`${path}/branches/${encodeURIComponent(base)}`, Branch).catch(ignoreStatus(404)),
     lacks(`${path}/labels?limit=1`, "write:issue"),
     lacks("/user", "read:user"),
   ]);

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { encodePath } from "../../../core/paths.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import { MODE } from "../../../core/tree.js";
-import { type Api, hasStatus, unless } from "../../http/api.js";
+import { type Api, hasStatus, ignoreStatus } from "../../http/api.js";
 import { type Connection, missingRepo } from "../connection.js";
 import type { Survey, SurveyRequest } from "../forge.js";
 import { find } from "../paged.js";
@@ -39,7 +39,7 @@ const Event = v.object({ type: v.string() });
 
 const DRAFT_PREFIX = /^(WIP:|\[WIP\])\s*/i;
 /** Gitea cannot list pull requests by branch, so the search for a declined one has to end somewhere. */
-const MOST_PULLS = 500;
+const MAX_PULLS = 500;
 const PAGE = 50;
 
 export function toPullRequest(pull: Pull): PullRequest {
@@ -78,7 +78,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
     // This endpoint cannot take a base with a slash.
     const everHadOne = async (branch: string) =>
       base.includes("/") ||
-      api.get(`${repo}/pulls/${encodePath(`${base}/${branch}`)}`, v.object({})).catch(unless(404));
+      api.get(`${repo}/pulls/${encodePath(`${base}/${branch}`)}`, v.object({})).catch(ignoreStatus(404));
     const ours: Pull[] = [];
     const sought = new Set(branches);
     // These may still have an older open pull request. For the first branch, it may target another base.
@@ -92,9 +92,9 @@ export function giteaSurveyor(api: Api, connection: Connection) {
       // The rest of a page costs no request.
       if (++seen % PAGE > 0) continue;
       for (const branch of sought) {
-        if (seen < MOST_PULLS && (seen > PAGE || (await everHadOne(branch)))) continue;
+        if (seen < MAX_PULLS && (seen > PAGE || (await everHadOne(branch)))) continue;
         sought.delete(branch);
-        if (seen === MOST_PULLS || branch === branches[0]) givenUp.push(branch);
+        if (seen === MAX_PULLS || branch === branches[0]) givenUp.push(branch);
       }
       if (sought.size === 0) break;
     }
@@ -129,7 +129,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
       .catch((error: unknown) => {
         // Forgejo and older Giteas lack this call, and answer without naming a missing ref.
         if (hasStatus(error, 404) && !base) readsFiles = false;
-        return unless(404, 414, 431)(error);
+        return ignoreStatus(404, 414, 431)(error);
       });
     return surveyedFiles(request, (path) => {
       // The list ends early if the response grows too large.
@@ -141,7 +141,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
   }
 
   return async ({ address, ...request }: SurveyQuery): Promise<Survey> => {
-    const found = await api.get(`/repos/${address.path}`, Repository).catch(unless(404));
+    const found = await api.get(`/repos/${address.path}`, Repository).catch(ignoreStatus(404));
     if (!found) throw missingRepo(connection, address.location);
     const movedTo = address.follow(found.full_name);
     const repo = `/repos/${address.path}`;
@@ -152,7 +152,7 @@ export function giteaSurveyor(api: Api, connection: Connection) {
       movedTo,
       archived: found.archived,
       // `empty` stays true for a moment after the first push.
-      empty: found.empty && !(await api.get(`${repo}/git/refs/heads`, v.array(v.unknown())).catch(unless(404))),
+      empty: found.empty && !(await api.get(`${repo}/git/refs/heads`, v.array(v.unknown())).catch(ignoreStatus(404))),
       public: !found.private && found.owner.visibility === "public",
       internal: !found.private && found.owner.visibility === "limited",
     };
@@ -160,12 +160,12 @@ export function giteaSurveyor(api: Api, connection: Connection) {
 
     // A repo with pull requests turned off answers 404 for their list.
     const [pulls = [], files] = await Promise.all([
-      readPulls(repo, branches, base).catch(unless(404)),
+      readPulls(repo, branches, base).catch(ignoreStatus(404)),
       readFiles(repo, request),
     ]);
     const lists = branches.map((branch) => pulls.filter((pull) => isFrom(branch, pull)));
     for (const list of lists) {
-      if (list[0] && (await wasClosedInError(repo, list[0]).catch(unless(403, 404)))) list.shift();
+      if (list[0] && (await wasClosedInError(repo, list[0]).catch(ignoreStatus(403, 404)))) list.shift();
     }
     const byState = (_: string, index: number) => {
       const where = (fits: (pull: Pull) => boolean) => (lists[index] ?? []).filter(fits).map(toPullRequest);

@@ -1,7 +1,7 @@
 import type { Environment } from "../../git/process.js";
 import { Api, type ApiOptions } from "../../http/api.js";
 import type { Limits } from "../../http/rate-limit.js";
-import type { Address } from "../connection.js";
+import type { RepoAddress } from "../connection.js";
 
 /** https://docs.github.com/rest/using-the-rest-api/rate-limits-for-the-rest-api. No header announces these. */
 const CLOUD_LIMITS: Partial<Limits> = { writeGapMs: 1000, createsPerHour: 500, blindWaitMs: 60_000 };
@@ -19,7 +19,7 @@ export function githubHost(url: string, env: Environment) {
 }
 
 /** One repo's part of a batched GraphQL query. Its data and its errors come back under the alias `r<index>`. */
-export function repositoryField({ location }: Address, index: number, fields: string): string {
+export function repositoryField({ location }: RepoAddress, index: number, fields: string): string {
   const [owner, ...name] = location.split("/");
   return `r${index}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(name.join("/"))}) { ${fields} }`;
 }

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { ReconcileError } from "../../../core/errors.js";
 import { remember } from "../../../core/memo.js";
 import type { Environment } from "../../git/process.js";
-import { type Api, unless } from "../../http/api.js";
+import { type Api, ignoreStatus } from "../../http/api.js";
 import type { Credential } from "../connection.js";
 import { githubApi } from "./api.js";
 
@@ -40,14 +40,17 @@ export class GitHubApp {
       throw new ReconcileError("denied", { message: `${names.key} is not a private key.`, hint });
     }
     const hint = `Check that ${names.id} and ${names.key} belong to the same App, and that this machine's clock is right.`;
-    this.#api = githubApi(url, async () => this.#jwt(), { env, remedy: (status) => (status < 500 ? hint : undefined) });
+    this.#api = githubApi(url, async () => this.#jwt(), {
+      env,
+      hintFor: (status) => (status < 500 ? hint : undefined),
+    });
   }
 
   /** `undefined` if `owner` has not installed the App. */
   credential(owner: string): Promise<Credential | undefined> {
     return remember(this.#installations, owner.toLowerCase(), async () => {
       const at = (kind: string) =>
-        this.#api.get(`/${kind}/${encodeURIComponent(owner)}/installation`, Installation).catch(unless(404));
+        this.#api.get(`/${kind}/${encodeURIComponent(owner)}/installation`, Installation).catch(ignoreStatus(404));
       const installation = (await at("orgs")) ?? (await at("users"));
       const source = `the App of ${this.settings.names.id} in ${owner}`;
       return (

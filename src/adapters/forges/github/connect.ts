@@ -3,17 +3,17 @@ import type { Problem } from "../../../core/errors.js";
 import { once, remember } from "../../../core/memo.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import { type Api, type HttpError, hasStatus } from "../../http/api.js";
-import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
-import { type Endpoints, ensuring } from "../ensure.js";
+import { type Connection, type Credential, explainPush, type Forge, RepoAddress, tokenHint } from "../connection.js";
+import { type Endpoints, idempotentApi } from "../ensure.js";
 import type { SearchedState } from "../forge.js";
+import { githubStyleEndpoints } from "../github-style.js";
 import { GraphClient } from "../graphql.js";
-import { githubStyleEndpoints } from "../issues.js";
 import { notReadyIf } from "../not-ready.js";
 import { requireAll, userName, usersAndTeams } from "../people.js";
 import { MERGE_BY_HAND } from "../pr-attributes.js";
 import { githubApi, githubHost } from "./api.js";
 import { githubFileLister } from "./list-files.js";
-import { searchPullRequests } from "./search.js";
+import { githubSearch } from "./search.js";
 import { githubSigners } from "./sign.js";
 import { githubSurveyor } from "./survey.js";
 
@@ -49,14 +49,14 @@ interface Server {
 }
 
 /** The fields that a mutation of a pull request needs. */
-const Mutable = v.object({
+const MutationFields = v.object({
   pullRequest: v.object({ id: v.string() }),
   squashMergeAllowed: v.boolean(),
   mergeCommitAllowed: v.boolean(),
 });
-type Mutable = v.InferOutput<typeof Mutable>;
+type MutationFields = v.InferOutput<typeof MutationFields>;
 
-const MUTABLE = `query($owner: String!, $name: String!, $number: Int!) {
+const MUTATION_FIELDS = `query($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { squashMergeAllowed mergeCommitAllowed pullRequest(number: $number) { id } }
 }`;
 
@@ -73,7 +73,7 @@ function toPullRequest(pull: v.InferOutput<typeof Pull>): PullRequest {
   };
 }
 
-function remedy(credential: Credential, status: number, detail: string): string | undefined {
+function hintFor(credential: Credential, status: number, detail: string): string | undefined {
   if (/not permitted to create or approve pull requests/i.test(detail)) {
     return 'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings, Actions, General, or pass the token of an App or a user.';
   }
@@ -91,7 +91,7 @@ function remedy(credential: Credential, status: number, detail: string): string 
   if (status === 403 && credential.isBuiltIn) {
     return `The job's own token writes only to its own repo, as far as the workflow's "permissions" allow, and never for a fork's pull request. For more, pass the token of an App or a user.`;
   }
-  return tokenRemedy(credential, status, RIGHTS);
+  return tokenHint(credential, status, RIGHTS);
 }
 
 function explainWorkflowPush({ isBuiltIn, source }: Credential, output: string): Problem | undefined {
@@ -111,21 +111,21 @@ function explainWorkflowPush({ isBuiltIn, source }: Credential, output: string):
 /** GitHub and GitHub Enterprise. */
 export function connect(connection: Connection): Forge {
   const { url, credential, env } = connection;
-  const advise = (status: number, detail: string) => remedy(credential, status, detail);
+  const advise = (status: number, detail: string) => hintFor(credential, status, detail);
   const isTransient = (status: number, detail: string) => status === 422 && UNRESOLVED.test(detail);
-  const api = githubApi(url, credential.token, { env, remedy: advise, isTransient });
+  const api = githubApi(url, credential.token, { env, hintFor: advise, isTransient });
   const graph = new GraphClient(api, githubHost(url, env).graph, advise);
   const survey = githubSurveyor(graph, connection);
   const listFiles = githubFileLister(graph);
   const progress = once(async () => (await import("./progress.js")).githubProgress(graph));
   // REST's /user refuses the token of an App or a job.
   const whoAmI = once(
-    async () => (await graph.whole("{ viewer { login } }", {}, v.object({ viewer: User }))).viewer.login,
+    async () => (await graph.query("{ viewer { login } }", {}, v.object({ viewer: User }))).viewer.login,
   );
   const signerOf = githubSigners(api, connection);
-  const searches = new Map<SearchedState, ReturnType<typeof searchPullRequests>>();
+  const searches = new Map<SearchedState, ReturnType<typeof githubSearch>>();
   return (location) => {
-    const address = new Address(connection, location);
+    const address = new RepoAddress(connection, location);
     return {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
@@ -135,30 +135,30 @@ export function connect(connection: Connection): Forge {
       searchPullRequests(state) {
         // All jobs on GitHub act as one user, and each may write only to its own repo.
         const repo = credential.isBuiltIn ? location : undefined;
-        return remember(searches, state, async () => searchPullRequests(graph, await whoAmI(), state, repo));
+        return remember(searches, state, async () => githubSearch(graph, await whoAmI(), state, repo));
       },
-      api: ensuring(endpoints({ api, graph, whoAmI, signerOf }, address, connection), connection),
-      rights: async () => (await import("./rights.js")).readRights(api, address, credential),
-      lister: async () => (await import("./listing.js")).githubLister(graph),
+      api: idempotentApi(endpoints({ api, graph, whoAmI, signerOf }, address, connection), connection),
+      rights: async () => (await import("./rights.js")).githubRights(api, address, credential),
+      lister: async () => (await import("./list-repos.js")).githubLister(graph),
       explainPush: (output) => explainWorkflowPush(credential, output) ?? explainPush(credential, RIGHTS, output),
     };
   };
 }
 
-function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, { warn }: Connection): Endpoints {
+function endpoints({ api, graph, whoAmI, signerOf }: Server, address: RepoAddress, { warn }: Connection): Endpoints {
   const repo = () => `/repos/${address.path}`;
 
-  async function mutate(name: string, { number }: PullRequest, more?: (repo: Mutable) => object): Promise<void> {
+  async function mutate(name: string, { number }: PullRequest, more?: (repo: MutationFields) => object): Promise<void> {
     const [owner, repoName] = address.location.split("/");
-    const { repository } = await graph.whole(
-      MUTABLE,
+    const { repository } = await graph.query(
+      MUTATION_FIELDS,
       { owner, name: repoName, number },
-      v.object({ repository: Mutable }),
+      v.object({ repository: MutationFields }),
     );
     const type = `${name.charAt(0).toUpperCase()}${name.slice(1)}Input`;
     const input = { pullRequestId: repository.pullRequest.id, ...more?.(repository) };
     const mutation = `mutation($input: ${type}!) { ${name}(input: $input) { clientMutationId } }`;
-    await graph.whole(mutation, { input }, v.object({ [name]: v.object({}) }), "write");
+    await graph.query(mutation, { input }, v.object({ [name]: v.object({}) }), "write");
   }
 
   function withoutDrafts(error: unknown): undefined {
@@ -200,7 +200,7 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
       },
     },
     async enableAutoMerge(open) {
-      const method = ({ squashMergeAllowed, mergeCommitAllowed }: Mutable) => ({
+      const method = ({ squashMergeAllowed, mergeCommitAllowed }: MutationFields) => ({
         mergeMethod: squashMergeAllowed ? "SQUASH" : mergeCommitAllowed ? "MERGE" : "REBASE",
       });
       const isEarly = ({ detail }: HttpError) => UNRESOLVED.test(detail) || /unstable status/i.test(detail);
@@ -208,7 +208,7 @@ function endpoints({ api, graph, whoAmI, signerOf }: Server, address: Address, {
       if (open.autoMerge) return;
       await mutate("enablePullRequestAutoMerge", open, method).catch(notReadyIf(isEarly, MERGE_BY_HAND));
     },
-    autoMergePatienceMs: 7000,
+    autoMergeTimeoutMs: 7000,
     disableAutoMerge: (open) =>
       mutate("disablePullRequestAutoMerge", open).catch(async (error: unknown) => {
         // GitHub sometimes turns auto-merge off by itself, and then rejects this mutation.

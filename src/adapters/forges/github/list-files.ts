@@ -11,7 +11,7 @@ const Directory = v.nullable(v.object({ entries: v.optional(v.array(TreeEntry)) 
 const DIRECTORY_MODE = 0o40000;
 
 /** Per repo. With 50 repos, a query is then no larger than a survey's. */
-const MOST_DIRECTORIES = 20;
+const MAX_DIRECTORIES = 20;
 
 function selection({ address, base, directories }: FilesQuery, index: number): string {
   const fields = directories.map((directory, at) => {
@@ -23,12 +23,12 @@ function selection({ address, base, directories }: FilesQuery, index: number): s
 
 export const githubFileLister = (graph: GraphClient) =>
   listingInBatches(
-    () => MOST_DIRECTORIES,
-    async (questions) => {
-      const { data, errors } = await graph.partial(`query { ${questions.map(selection).join("\n")} }`, {});
-      return questions.map(({ directories }, index): FileListings => {
+    () => MAX_DIRECTORIES,
+    async (queries) => {
+      const { data, errors } = await graph.queryPartial(`query { ${queries.map(selection).join("\n")} }`, {});
+      return queries.map(({ directories }, index): FileListings => {
         const isFaulty = errors.some(({ path }) => path?.[0] === `r${index}`);
-        const repo = graph.checked(v.nullish(v.record(v.string(), Directory)), data[`r${index}`]);
+        const repo = graph.validate(v.nullish(v.record(v.string(), Directory)), data[`r${index}`]);
         if (!repo || isFaulty) return new Map();
         const rowsOf = (at: number) =>
           (repo[`d${at}`]?.entries ?? []).map(({ name, oid, mode }) => ({

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { retrying } from "../../http/api.js";
 import type { GraphClient } from "../graphql.js";
-import { checksOf, type PullQuestion, progressInBatches, utc } from "../progress.js";
+import { checksOf, type ProgressQuery, progressInBatches, utc } from "../progress.js";
 import { repositoryField } from "./api.js";
 
 const Commit = v.object({ commit: v.object({ statusCheckRollup: v.nullable(v.object({ state: v.string() })) }) });
@@ -11,16 +11,16 @@ const Repository = v.nullish(v.object({ pullRequest: v.nullable(Pull) }));
 /** The rollup sums up check runs and commit statuses: https://docs.github.com/en/graphql/reference/objects#statuscheckrollup */
 const PULL_FIELDS = "createdAt commits(last: 1) { nodes { commit { statusCheckRollup { state } } } }";
 
-const selection = ({ address, number }: PullQuestion, index: number) =>
+const selection = ({ address, number }: ProgressQuery, index: number) =>
   repositoryField(address, index, `pullRequest(number: ${number}) { ${PULL_FIELDS} }`);
 
 export const githubProgress = (graph: GraphClient) =>
-  progressInBatches(50, async (questions) => {
+  progressInBatches(50, async (queries) => {
     const { data, errors } = await retrying(() =>
-      graph.partial(`query { ${questions.map(selection).join("\n")} }`, {}),
+      graph.queryPartial(`query { ${queries.map(selection).join("\n")} }`, {}),
     );
-    return questions.map((_, index) => {
-      const pull = graph.checked(Repository, data[`r${index}`])?.pullRequest;
+    return queries.map((_, index) => {
+      const pull = graph.validate(Repository, data[`r${index}`])?.pullRequest;
       if (!pull) return {};
       // A token that may not read the checks gets a null, with an error beside it.
       const isRefused = errors.some(({ path }) => path?.[0] === `r${index}`);

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Api } from "../../http/api.js";
-import type { Address, Credential } from "../connection.js";
+import type { Credential, RepoAddress } from "../connection.js";
 import { allOf, type Rights, type Verdict, verdict } from "../rights.js";
 
 const Repository = v.object({
@@ -23,7 +23,7 @@ const PERMISSIONS = {
  * An App's installation lists its permissions, and a classic token's scopes come in a header. GitHub tells neither for
  * a fine-grained token or a job's: https://docs.github.com/apps/oauth-apps/building-oauth-apps/scopes-for-oauth-apps
  */
-export async function readRights(api: Api, address: Address, credential: Credential): Promise<Rights> {
+export async function githubRights(api: Api, address: RepoAddress, credential: Credential): Promise<Rights> {
   const { source, permissions, isBuiltIn } = credential;
   const { value: repo, headers } = await api.getWithHeaders(`/repos/${address.path}`, Repository);
   const scopes = String(headers["x-oauth-scopes"] ?? "").match(/[\w:]+/g);

@@ -19,7 +19,7 @@ const Pull = v.object({
 const Result = v.object({ search: pageOf(v.nullable(Pull)) });
 
 /** A search ends after 1,000 results, so the open ones that no run has touched for longest come first. */
-export async function searchPullRequests(
+export async function githubSearch(
   graph: GraphClient,
   login: string,
   state: SearchedState,
@@ -28,7 +28,7 @@ export async function searchPullRequests(
   const author = login.replace(/^(.+)\[bot\]$/, "app/$1");
   const which = state === "open" ? "is:open archived:false sort:updated-asc" : "is:merged sort:updated-desc";
   const search = `is:pr author:${author} ${which}${repo ? ` repo:${repo}` : ""}`;
-  const pulls = await allNodes(async (page) => (await graph.once(QUERY, { search, ...page }, Result)).search);
+  const pulls = await allNodes(async (page) => (await graph.queryOnce(QUERY, { search, ...page }, Result)).search);
   return (pulls ?? [])
     .filter((pull) => pull !== null)
     .map(({ number, body, headRefName, repository }) => ({

@@ -9,12 +9,12 @@ import type { GraphClient } from "../graphql.js";
 import {
   fileCount,
   fillBatches,
-  inBatches,
   pullsByBranch,
   RECENT_MERGES,
   requestedBranches,
   type SurveyQuery,
   surveyedFiles,
+  surveyInBatches,
   withoutFiles,
 } from "../survey.js";
 import { repositoryField } from "./api.js";
@@ -85,11 +85,11 @@ function selection(request: SurveyRequest): string {
 }
 
 /** Repos with the same selection share one fragment. */
-function queryOf(questions: SurveyQuery[]): string {
+function queryOf(queries: SurveyQuery[]): string {
   const fragments = new Map<string, string>();
-  const repos = questions.map((question, index) => {
-    const fragment = remember(fragments, selection(question), () => `S${fragments.size}`);
-    return repositoryField(question.address, index, `...${fragment}`);
+  const repos = queries.map((query, index) => {
+    const fragment = remember(fragments, selection(query), () => `S${fragments.size}`);
+    return repositoryField(query.address, index, `...${fragment}`);
   });
   const definitions = [...fragments].map(([fields, name]) => `fragment ${name} on Repository { ${fields} }`);
   return `query { ${repos.join("\n")} }\n${definitions.join("\n")}`;
@@ -110,12 +110,12 @@ function ours({ nodes }: v.InferOutput<typeof Pulls>): PullRequest[] {
     }));
 }
 
-function toSurvey(question: SurveyQuery, repo: Repository, graph: GraphClient): Survey {
-  const base = question.base ?? repo.defaultBranchRef?.name;
-  const pulls = pullsByBranch(question, (_, index) => {
-    const list = (state: string) => graph.checked(Pulls, repo[`${state}${index}`]);
+function toSurvey(query: SurveyQuery, repo: Repository, graph: GraphClient): Survey {
+  const base = query.base ?? repo.defaultBranchRef?.name;
+  const pulls = pullsByBranch(query, (_, index) => {
+    const list = (state: string) => graph.validate(Pulls, repo[`${state}${index}`]);
     const [open, merged] = [ours(list("open")), list("merged")];
-    const tip = graph.checked(Tip, repo[`tip${index}`]);
+    const tip = graph.validate(Tip, repo[`tip${index}`]);
     return {
       // A branch can have one open pull request for each base.
       open: open.find((each) => each.base === base) ?? open[0],
@@ -126,13 +126,13 @@ function toSurvey(question: SurveyQuery, repo: Repository, graph: GraphClient): 
   });
   return {
     defaultBranch: repo.defaultBranchRef?.name,
-    movedTo: question.address.follow(repo.nameWithOwner),
+    movedTo: query.address.follow(repo.nameWithOwner),
     archived: repo.isArchived,
     empty: repo.isEmpty,
     public: repo.visibility === "PUBLIC",
     internal: repo.visibility === "INTERNAL",
     ...pulls,
-    files: surveyedFiles(question, (_, index) => {
+    files: surveyedFiles(query, (_, index) => {
       const file = repo.base?.target[`f${index}`];
       if (file === null) return null;
       if (file?.type !== "blob") return undefined;
@@ -141,22 +141,22 @@ function toSurvey(question: SurveyQuery, repo: Repository, graph: GraphClient): 
   };
 }
 
-export function githubSurveyor(graph: GraphClient, connection: Connection): (question: SurveyQuery) => Promise<Survey> {
+export function githubSurveyor(graph: GraphClient, connection: Connection): (query: SurveyQuery) => Promise<Survey> {
   const fits = (batch: SurveyQuery[]) =>
     batch.length <= REPOS_PER_QUERY && batch.reduce((sum, each) => sum + fileCount(each), 0) <= FILES_PER_QUERY;
-  const ask = inBatches<Survey>({
-    split: (questions) => fillBatches(questions, fits),
-    async ask(questions) {
-      const { data, errors } = await graph.partial(queryOf(questions), {});
+  const ask = surveyInBatches<Survey>({
+    split: (queries) => fillBatches(queries, fits),
+    async ask(queries) {
+      const { data, errors } = await graph.queryPartial(queryOf(queries), {});
       // A missing repo or file is a null with a NOT_FOUND error. A null from any other error must not count as missing.
       const faults = errors.filter(({ type }) => type !== "NOT_FOUND");
-      return questions.map((question, index): Survey | ReconcileError => {
+      return queries.map((query, index): Survey | ReconcileError => {
         const fault = faults.find(({ path }) => path?.[0] === `r${index}`);
         if (fault) return graph.failure(fault);
-        const repo = graph.checked(v.nullable(Repository), data[`r${index}`]);
-        return repo ? toSurvey(question, repo, graph) : missingRepo(connection, question.address.location);
+        const repo = graph.validate(v.nullable(Repository), data[`r${index}`]);
+        return repo ? toSurvey(query, repo, graph) : missingRepo(connection, query.address.location);
       });
     },
   });
-  return (question) => ask(fits([question]) ? question : withoutFiles(question));
+  return (query) => ask(fits([query]) ? query : withoutFiles(query));
 }

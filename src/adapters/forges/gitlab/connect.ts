@@ -2,18 +2,18 @@ import * as v from "valibot";
 import { type Problem, ReconcileError } from "../../../core/errors.js";
 import { memoize, once } from "../../../core/memo.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
-import { Api, type HttpError, unless } from "../../http/api.js";
-import { Address, type Connection, type Credential, explainPush, type Forge, tokenRemedy } from "../connection.js";
-import { type Endpoints, ensuring, type Post, type Posts } from "../ensure.js";
+import { Api, type HttpError, ignoreStatus } from "../../http/api.js";
+import { type Connection, type Credential, explainPush, type Forge, RepoAddress, tokenHint } from "../connection.js";
+import { type Endpoints, idempotentApi, type Post, type Posts } from "../ensure.js";
 import type { PullRequestSpec, SearchedState } from "../forge.js";
 import { GraphClient } from "../graphql.js";
 import { notReadyIf, retryUntilReady } from "../not-ready.js";
 import { find, mapItems } from "../paged.js";
 import { requireAll, userName } from "../people.js";
-import { enableAutoMerge } from "./auto-merge.js";
+import { enableAutoMerge } from "./enable-auto-merge.js";
 import { gitlabFileLister } from "./list-files.js";
 import { escapeQuickActions, plainTitle, unescapeQuickActions } from "./quick-actions.js";
-import { searchPullRequests } from "./search.js";
+import { gitlabSearch } from "./search.js";
 import { gitlabSurveyor } from "./survey.js";
 
 const RIGHTS = "the scopes api and write_repository, and the Developer role (Maintainer for About)";
@@ -23,7 +23,7 @@ const JOB_TOKEN: Problem = {
 };
 
 /** GitLab learns of a pushed branch in a background job, which has been seen to take 37 seconds. */
-const NEW_BRANCH_PATIENCE_MS = 60_000;
+const NEW_BRANCH_TIMEOUT_MS = 60_000;
 const ONE_PERSON = "GitLab Free takes one assignee and one reviewer. On other tiers, check that the user has access.";
 
 const User = v.object({ id: v.number(), username: v.string() });
@@ -88,12 +88,12 @@ export function connect(connection: Connection): Forge {
     if (credential.isBuiltIn) throw new ReconcileError("denied", JOB_TOKEN);
     return { authorization: `Bearer ${await credential.token()}` };
   };
-  const remedy = (status: number) => tokenRemedy(credential, status, RIGHTS);
+  const hintFor = (status: number) => tokenHint(credential, status, RIGHTS);
   // GitLab.com counts by the minute, and some of its limits send no header.
   const limits = new URL(url).hostname === "gitlab.com" ? { blindWaitMs: 60_000 } : {};
   const isTransient = (status: number, detail: string) => status === 409 && /resource lock/i.test(detail);
-  const api = new Api(`${url}/api/v4`, headers, { env, remedy, limits, isTransient });
-  const graph = new GraphClient(api, `${url}/api/graphql`, remedy);
+  const api = new Api(`${url}/api/v4`, headers, { env, hintFor, limits, isTransient });
+  const graph = new GraphClient(api, `${url}/api/graphql`, hintFor);
   const survey = gitlabSurveyor(api, graph, connection);
   const listFiles = gitlabFileLister(graph);
   const progress = once(async () => (await import("./progress.js")).gitlabProgress(graph));
@@ -107,9 +107,9 @@ export function connect(connection: Connection): Forge {
       async (name: string) => (await api.get(`/users?username=${encodeURIComponent(name)}`, v.array(User)))[0],
     ),
   };
-  const search = memoize((state: SearchedState) => searchPullRequests(api, state));
+  const search = memoize((state: SearchedState) => gitlabSearch(api, state));
   return (location) => {
-    const address = new Address(connection, location);
+    const address = new RepoAddress(connection, location);
     return {
       remote: address.remote,
       survey: (request) => survey({ ...request, address }),
@@ -117,15 +117,15 @@ export function connect(connection: Connection): Forge {
       listFiles: (request) => listFiles({ ...request, address }),
       progressOf: async (number) => (await progress())({ address, number }),
       searchPullRequests: search,
-      api: ensuring(endpoints(server, address), connection),
-      rights: async (base) => (await import("./rights.js")).readRights(api, address, credential, base),
-      lister: async () => (await import("./listing.js")).gitlabLister(graph),
+      api: idempotentApi(endpoints(server, address), connection),
+      rights: async (base) => (await import("./rights.js")).gitlabRights(api, address, credential, base),
+      lister: async () => (await import("./list-repos.js")).gitlabLister(graph),
       explainPush: (output) => explainPush(credential, RIGHTS, output),
     };
   };
 }
 
-function endpoints(server: Server, address: Address): Endpoints {
+function endpoints(server: Server, address: RepoAddress): Endpoints {
   const { api, whoAmI } = server;
   const project = () => `/projects/${encodeURIComponent(address.location)}`;
   const at = ({ number }: { number: number }) => `${project()}/merge_requests/${number}`;
@@ -165,7 +165,7 @@ function endpoints(server: Server, address: Address): Endpoints {
         api
           .create(`${project()}/merge_requests`, fields, MergeRequest)
           .catch(notReadyIf(isEarly, "GitLab has yet to take note of the push. Run again."));
-      return toPullRequest(await retryUntilReady(NEW_BRANCH_PATIENCE_MS, create));
+      return toPullRequest(await retryUntilReady(NEW_BRANCH_TIMEOUT_MS, create));
     },
     editPullRequest: async (open, spec) => toPullRequest(await api.ask("PUT", at(open), textOf(spec), MergeRequest)),
     editText: (open, body) => api.request("PUT", at(open), { description: escapeQuickActions(body) }),
@@ -179,9 +179,9 @@ function endpoints(server: Server, address: Address): Endpoints {
     enableAutoMerge: (open, commit) =>
       enableAutoMerge(server, { project: address.location, iid: open.number, path: at(open) }, commit),
     // A project with no CI waits this long in vain. A pipeline that starts later is picked up by the next run.
-    autoMergePatienceMs: 30_000,
+    autoMergeTimeoutMs: 30_000,
     disableAutoMerge: (open) =>
-      api.request("POST", `${at(open)}/cancel_merge_when_pipeline_succeeds`).catch(unless(406)),
+      api.request("POST", `${at(open)}/cancel_merge_when_pipeline_succeeds`).catch(ignoreStatus(406)),
     comments: (number) => notes(api, at({ number }), `${server.url}/${address.location}/-/merge_requests/${number}`),
     issues: issues(api, project),
     async readAbout() {

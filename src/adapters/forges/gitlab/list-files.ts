@@ -13,7 +13,7 @@ const Project = v.object({ fullPath: v.string(), repository: v.nullable(v.record
 const Projects = v.object({ projects: nodesOf(v.nullable(Project)) });
 
 /** Each directory adds about 50 to a query's complexity, or 100 with `isWhole`. GitLab allows 250. */
-const mostDirectories = ({ isWhole }: FilesRequest) => (isWhole ? 2 : 4);
+const maxDirectories = ({ isWhole }: FilesRequest) => (isWhole ? 2 : 4);
 
 const rowsOf = ({ blobs, trees, submodules }: v.InferOutput<typeof Tree>): TreeRow[] => [
   ...blobs.nodes.map(({ name, sha, mode }) => ({ name, id: sha, mode: mode as Mode })),
@@ -23,8 +23,8 @@ const rowsOf = ({ blobs, trees, submodules }: v.InferOutput<typeof Tree>): TreeR
 
 /** A directory of more than one page, 100 entries, is left out. */
 export const gitlabFileLister = (graph: GraphClient) =>
-  listingInBatches(mostDirectories, async (questions) => {
-    const { base, directories, isWhole } = questions[0] as FilesQuery;
+  listingInBatches(maxDirectories, async (queries) => {
+    const { base, directories, isWhole } = queries[0] as FilesQuery;
     const others = isWhole ? "trees { nodes { name sha } } submodules { nodes { name sha } }" : "";
     const fields = directories.map(
       (directory, at) =>
@@ -33,9 +33,12 @@ export const gitlabFileLister = (graph: GraphClient) =>
     );
     const query = `query($projects: [String!], $base: String!) {
       projects(fullPaths: $projects, first: 50) { nodes { fullPath repository { ${fields.join(" ")} } } } }`;
-    const { data } = await graph.partial(query, { projects: questions.map(({ address }) => address.location), base });
-    const nodes = data.projects ? graph.checked(Projects, data).projects.nodes : [];
-    return questions.map(({ address }): FileListings => {
+    const { data } = await graph.queryPartial(query, {
+      projects: queries.map(({ address }) => address.location),
+      base,
+    });
+    const nodes = data.projects ? graph.validate(Projects, data).projects.nodes : [];
+    return queries.map(({ address }): FileListings => {
       const project = nodes.find((each) => each?.fullPath.toLowerCase() === address.location.toLowerCase());
       return new Map(
         directories.flatMap((directory, at) => {

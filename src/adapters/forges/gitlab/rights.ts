@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { type Api, unless } from "../../http/api.js";
-import type { Address, Credential } from "../connection.js";
+import { type Api, ignoreStatus } from "../../http/api.js";
+import type { Credential, RepoAddress } from "../connection.js";
 import { allOf, type Rights, verdict } from "../rights.js";
 
 const ROLES = { Developer: 30, Maintainer: 40 };
@@ -14,13 +14,18 @@ const Branch = v.object({ protected: v.boolean(), developers_can_merge: v.boolea
 const Token = v.object({ scopes: v.array(v.string()), expires_at: v.nullish(v.string()) });
 
 /** https://docs.gitlab.com/api/personal_access_tokens/#self-inform, which also serves group and project tokens. */
-export async function readRights(api: Api, address: Address, { source }: Credential, base: string): Promise<Rights> {
+export async function gitlabRights(
+  api: Api,
+  address: RepoAddress,
+  { source }: Credential,
+  base: string,
+): Promise<Rights> {
   const path = `/projects/${encodeURIComponent(address.location)}`;
   const [project, branch, token] = await Promise.all([
     api.get(path, Project),
-    api.get(`${path}/repository/branches/${encodeURIComponent(base)}`, Branch).catch(unless(403, 404)),
+    api.get(`${path}/repository/branches/${encodeURIComponent(base)}`, Branch).catch(ignoreStatus(403, 404)),
     // This endpoint rejects an OAuth token.
-    api.get("/personal_access_tokens/self", Token).catch(unless(400, 401, 403, 404)),
+    api.get("/personal_access_tokens/self", Token).catch(ignoreStatus(400, 401, 403, 404)),
   ]);
   // An administrator has no membership, and a group that the project is shared with may not show here.
   const levels = Object.values(project.permissions ?? {}).flatMap((each) => each?.access_level ?? []);

@@ -12,7 +12,7 @@ const MergeRequest = v.object({
   references: v.object({ full: v.string() }),
 });
 
-export function searchPullRequests(api: Api, state: SearchedState): Promise<FoundPullRequest[]> {
+export function gitlabSearch(api: Api, state: SearchedState): Promise<FoundPullRequest[]> {
   const path = `/merge_requests?scope=created_by_me&state=${state === "open" ? "opened" : state}&per_page=100`;
   return searchResults(state, api.pages(path, MergeRequest), (each) => ({
     location: each.references.full.replace(/!\d+$/, ""),

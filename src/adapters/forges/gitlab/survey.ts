@@ -2,18 +2,18 @@ import * as v from "valibot";
 import { compareText, groupBy } from "../../../core/collections.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import type { Mode } from "../../../core/tree.js";
-import { type Api, unexpectedAnswer, unless } from "../../http/api.js";
+import { type Api, ignoreStatus, unexpectedResponse } from "../../http/api.js";
 import { type Connection, missingRepo } from "../connection.js";
 import type { Survey } from "../forge.js";
 import { type GraphClient, nodesOf } from "../graphql.js";
 import {
   fileCount,
   fillBatches,
-  inBatches,
   pullsByBranch,
   requestedBranches,
   type SurveyQuery,
   surveyedFiles,
+  surveyInBatches,
 } from "../survey.js";
 import { plainTitle, unescapeQuickActions } from "./quick-actions.js";
 
@@ -80,17 +80,17 @@ const QUERY = `query($projects: [String!], $branches: [String!], $base: String, 
 }`;
 
 /** One query reads the same paths from every project, so this is their union. */
-function pathsOf(questions: SurveyQuery[]) {
-  const texts = [...new Set(questions.flatMap((each) => each.texts))];
-  const ids = [...new Set(questions.flatMap((each) => each.ids))].filter((path) => !texts.includes(path));
+function pathsOf(queries: SurveyQuery[]) {
+  const texts = [...new Set(queries.flatMap((each) => each.texts))];
+  const ids = [...new Set(queries.flatMap((each) => each.ids))].filter((path) => !texts.includes(path));
   return { texts, ids };
 }
 
 /** One query has one list of branches and one base. Projects that want the same files go together. */
-function split(questions: SurveyQuery[]): SurveyQuery[][] {
+function split(queries: SurveyQuery[]): SurveyQuery[][] {
   const pathsKey = ({ texts, ids }: SurveyQuery) => String([texts, ids]);
-  const sorted = questions.toSorted((a, b) => compareText(pathsKey(a), pathsKey(b)));
-  const groups = groupBy(sorted, (question) => JSON.stringify([requestedBranches(question), question.base]));
+  const sorted = queries.toSorted((a, b) => compareText(pathsKey(a), pathsKey(b)));
+  const groups = groupBy(sorted, (query) => JSON.stringify([requestedBranches(query), query.base]));
   const fits = (batch: SurveyQuery[]) =>
     batch.length <= PROJECTS_PER_QUERY && fileCount(pathsOf(batch)) <= PATHS_PER_QUERY;
   return [...groups.values()].flatMap((group) => fillBatches(group, fits));
@@ -113,11 +113,11 @@ function ours({ nodes }: Project["opened"], branch: string): PullRequest[] {
   }));
 }
 
-function filesOf(question: SurveyQuery, asked: string[], { texts, ids }: NonNullable<Project["repository"]>) {
+function filesOf(query: SurveyQuery, asked: string[], { texts, ids }: NonNullable<Project["repository"]>) {
   const blobs = [...(texts?.nodes ?? []), ...(ids?.nodes ?? [])];
   // A base that does not exist looks like one that has none of the files.
-  const isKnown = texts && ids && (blobs.length > 0 || question.base === undefined);
-  return surveyedFiles(question, (path) => {
+  const isKnown = texts && ids && (blobs.length > 0 || query.base === undefined);
+  return surveyedFiles(query, (path) => {
     if (!isKnown || !asked.includes(path)) return undefined;
     const blob = blobs.find((each) => each.path === path);
     return blob ? { id: blob.oid, mode: blob.mode as Mode, content: () => blob.rawTextBlob } : null;
@@ -128,26 +128,26 @@ export function gitlabSurveyor(
   api: Api,
   graph: GraphClient,
   connection: Connection,
-): (question: SurveyQuery) => Promise<Survey> {
-  const ask = inBatches<Survey | undefined>({
+): (query: SurveyQuery) => Promise<Survey> {
+  const ask = surveyInBatches<Survey | undefined>({
     split,
-    async ask(questions) {
-      const paths = pathsOf(questions);
+    async ask(queries) {
+      const paths = pathsOf(queries);
       const texts = paths.texts.slice(0, PATHS_PER_QUERY);
       const ids = paths.ids.slice(0, PATHS_PER_QUERY - texts.length);
-      const first = questions[0] as SurveyQuery;
-      const projects = questions.map(({ address }) => address.location);
+      const first = queries[0] as SurveyQuery;
+      const projects = queries.map(({ address }) => address.location);
       const variables = { projects, branches: requestedBranches(first), base: first.base, texts, ids };
-      const { data, errors } = await graph.partial(QUERY, variables);
+      const { data, errors } = await graph.queryPartial(QUERY, variables);
       if (!data.projects && errors[0]) throw graph.failure(errors[0]);
-      const { nodes } = graph.checked(Projects, data).projects;
-      return questions.map((question) => {
-        const { location } = question.address;
+      const { nodes } = graph.validate(Projects, data).projects;
+      return queries.map((query) => {
+        const { location } = query.address;
         const index = nodes.findIndex((each) => each?.fullPath.toLowerCase() === location.toLowerCase());
         if (index < 0) return undefined;
         const fault = errors.find(({ path }) => path?.[2] === index);
         if (fault) return graph.failure(fault);
-        const project = graph.checked(Project, nodes[index]);
+        const project = graph.validate(Project, nodes[index]);
         if (!project.repository) {
           return graph.failure({ type: "FORBIDDEN", message: `No access to the code of ${location}` });
         }
@@ -156,31 +156,34 @@ export function gitlabSurveyor(
           archived: project.archived,
           empty: project.repository.empty,
           ...visibilityFlags(project.visibility),
-          ...pullsByBranch(question, (branch) => ({
+          ...pullsByBranch(query, (branch) => ({
             open: ours(project.opened, branch)[0],
             closed: ours(project.closed, branch),
             merged: ours(project.merged, branch),
           })),
-          files: filesOf(question, [...texts, ...ids], project.repository),
+          files: filesOf(query, [...texts, ...ids], project.repository),
         };
       });
     },
   });
 
-  return async (question) => {
-    const found = await ask(question);
+  return async (query) => {
+    const found = await ask(query);
     if (found) return found;
     // GraphQL leaves out a project that has moved or is archived. REST has both.
-    const { address } = question;
-    const project = await api.get(`/projects/${encodeURIComponent(address.location)}`, RestProject).catch(unless(404));
+    const { address } = query;
+    const project = await api
+      .get(`/projects/${encodeURIComponent(address.location)}`, RestProject)
+      .catch(ignoreStatus(404));
     if (!project) throw missingRepo(connection, address.location);
     const movedTo = address.follow(project.path_with_namespace);
     if (project.archived) {
       const facts = { defaultBranch: project.default_branch ?? undefined, ...visibilityFlags(project.visibility) };
       return { ...facts, movedTo, archived: true, empty: project.empty_repo, closed: [], files: new Map() };
     }
-    const again = await ask(question);
-    if (!again) throw unexpectedAnswer(connection.url, `has ${address.location}, but leaves it out of its GraphQL API`);
+    const again = await ask(query);
+    if (!again)
+      throw unexpectedResponse(connection.url, `has ${address.location}, but leaves it out of its GraphQL API`);
     return { ...again, movedTo };
   };
 }

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { ListedRepo } from "../../../adapters/forges/listing.js";
+import type { ListedRepo } from "../../../adapters/forges/list-repos.js";
 import { cloneUrl, forgeOf, repoKey, webUrl } from "../../../core/config/anchor.js";
 import { ReconcileError } from "../../../core/errors.js";
 import { repoOf, type Satellite, type Search } from "../../../core/fleet/catalog/catalog.js";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { VISIBILITIES } from "../../../core/fleet/catalog/discover.js";
 import { allNodes, type GraphClient, nodesOf, pageOf } from "../graphql.js";
-import type { ListedRepo, Lister } from "../listing.js";
+import type { ListedRepo, Lister } from "../list-repos.js";
 
 const Traits = v.object({ visibility: v.picklist(VISIBILITIES), topics: v.nullable(v.array(v.string()), []) });
 
@@ -44,7 +44,7 @@ export function gitlabLister(graph: GraphClient): Lister {
     async list(group, { paths, text }) {
       const variables = { group, paths, text: [text], count: paths.length || 1 };
       const nodes = await allNodes(
-        async (page) => (await graph.once(LIST, { ...variables, ...page }, Namespace)).namespace?.projects,
+        async (page) => (await graph.queryOnce(LIST, { ...variables, ...page }, Namespace)).namespace?.projects,
       );
       return nodes?.map(
         ({ fullPath, archived, isForked, repository, ...traits }): ListedRepo => ({
@@ -59,6 +59,6 @@ export function gitlabLister(graph: GraphClient): Lister {
       );
     },
     describe: async (location) =>
-      (await graph.whole(DESCRIBE, { location }, v.object({ project: v.nullable(Traits) }))).project ?? undefined,
+      (await graph.query(DESCRIBE, { location }, v.object({ project: v.nullable(Traits) }))).project ?? undefined,
   };
 }

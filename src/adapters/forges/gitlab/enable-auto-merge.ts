@@ -30,7 +30,7 @@ export async function enableAutoMerge(
   { project, iid, path }: { project: string; iid: number; path: string },
   commit: string | undefined,
 ): Promise<void> {
-  const head = await graph.whole(QUERY, { project, iid: String(iid) }, Head);
+  const head = await graph.query(QUERY, { project, iid: String(iid) }, Head);
   const { state, diffHeadSha: sha, headPipeline } = head.project.mergeRequest;
   if (state !== "opened") return;
   if (commit && sha !== commit) {

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { VISIBILITIES } from "../../../core/fleet/catalog/discover.js";
 import { retrying } from "../../http/api.js";
 import { allNodes, type GraphClient, nodesOf, pageOf } from "../graphql.js";
-import type { FileRequest, ListedRepo, Lister, RepoTraits } from "../listing.js";
+import type { FileRequest, ListedRepo, Lister, RepoTraits } from "../list-repos.js";
 
 const TRAITS = "visibility repositoryTopics(first: 20) { nodes { topic { name } } }";
 
@@ -48,7 +48,7 @@ export function githubLister(graph: GraphClient): Lister {
   return {
     async list(group, request) {
       const nodes = await allNodes(async (page) => {
-        const data = await graph.once(queryOf(request), { group, ...page }, Owner);
+        const data = await graph.queryOnce(queryOf(request), { group, ...page }, Owner);
         return data.repositoryOwner?.repositories;
       });
       return nodes?.map(
@@ -66,10 +66,10 @@ export function githubLister(graph: GraphClient): Lister {
     async describe(location) {
       const [owner, name] = location.split("/");
       const query = `query($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { ${TRAITS} } }`;
-      const { data, errors } = await retrying(() => graph.partial(query, { owner, name }));
+      const { data, errors } = await retrying(() => graph.queryPartial(query, { owner, name }));
       const fault = errors.find(({ type }) => type !== "NOT_FOUND");
       if (fault) throw graph.failure(fault);
-      return data.repository ? traitsOf(graph.checked(Traits, data.repository)) : undefined;
+      return data.repository ? traitsOf(graph.validate(Traits, data.repository)) : undefined;
     },
   };
 }

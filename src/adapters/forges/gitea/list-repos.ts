@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { once } from "../../../core/memo.js";
 import { encodePath } from "../../../core/paths.js";
-import { type Api, unless } from "../../http/api.js";
-import type { FileRequest, FoundFiles, ListedRepo, Lister, RepoTraits } from "../listing.js";
+import { type Api, ignoreStatus } from "../../http/api.js";
+import type { FileRequest, FoundFiles, ListedRepo, Lister, RepoTraits } from "../list-repos.js";
 import { Repository } from "./survey.js";
 
 const Listed = v.object({
@@ -25,7 +25,9 @@ function traitsOf({ private: isPrivate, owner, topics }: Listed): RepoTraits {
 export function giteaLister(api: Api): Lister {
   async function readFiles(location: string, request: FileRequest): Promise<FoundFiles> {
     const read = async (path: string) => {
-      const found = await api.get(`/repos/${encodePath(`${location}/contents/${path}`)}`, Contents).catch(unless(404));
+      const found = await api
+        .get(`/repos/${encodePath(`${location}/contents/${path}`)}`, Contents)
+        .catch(ignoreStatus(404));
       return found && !Array.isArray(found) ? Buffer.from(found.content ?? "", "base64").toString() : undefined;
     };
     const [text, ...others] = await Promise.all([request.text, ...request.paths].map(read));
@@ -37,7 +39,7 @@ export function giteaLister(api: Api): Lister {
     async list(group, request) {
       const owner = await api
         .get(`/users/${encodeURIComponent(group)}`, v.object({ id: v.number() }))
-        .catch(unless(404));
+        .catch(ignoreStatus(404));
       if (!owner) return undefined;
       const repos: Listed[] = [];
       for (let page = 1; ; page++) {
@@ -56,7 +58,7 @@ export function giteaLister(api: Api): Lister {
       );
     },
     async describe(location) {
-      const repo = await api.get(`/repos/${encodePath(location)}`, Listed).catch(unless(404));
+      const repo = await api.get(`/repos/${encodePath(location)}`, Listed).catch(ignoreStatus(404));
       return repo && traitsOf(repo);
     },
   };
