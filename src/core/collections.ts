@@ -21,5 +21,11 @@ export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
+/** The first item with the highest score. `items` is not empty. */
+export function maxBy<T>(items: readonly T[], score: (item: T) => number): T {
+  const scores = items.map(score);
+  return items[scores.indexOf(Math.max(...scores))] as T;
+}
+
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);

@@ -3,12 +3,12 @@ import { formatOf } from "../merge/document/format.js";
 import { type Entry, MODE, type Mode } from "../tree.js";
 import type { Copies, FileCopy, SourceRepo } from "./copies.js";
 import { fileKindOf } from "./kinds.js";
-import { hasPlaceholder, placeholder } from "./liquid.js";
-import { isFreeText, isToolchain, isVersion, nameFor, type Setting, settingIn } from "./settings.js";
+import { placeholder } from "./liquid.js";
+import { nameFor, PLAIN_VALUE, settingIn } from "./settings.js";
 import { withSharedKeys } from "./shared-keys.js";
 import { counterparts, withSharedLines, withSharedRules } from "./shared-lines.js";
 import { frequencies, mostCommon, mostTypical, normalizeText } from "./similarity.js";
-import type { Variables } from "./variables.js";
+import { type Counterpart, type Variables, variableValues } from "./variables.js";
 
 /** A file of the template. */
 export interface DraftFile {
@@ -18,13 +18,6 @@ export interface DraftFile {
   mode: Mode;
   /** The repos that get it. */
   holders: readonly SourceRepo[];
-}
-
-/** One repo's line for a line of the template. */
-interface Counterpart {
-  repo: SourceRepo;
-  line: string;
-  literal: string;
 }
 
 const textOf = (lines: readonly string[]) => lines.map((line) => `${line}\n`).join("");
@@ -113,9 +106,6 @@ function isWorthGiving(
   return content.length > 0 && (mayDiffer || agreed.length >= content.length * AGREED);
 }
 
-/** A value that begins and ends on its line, and holds nothing that Liquid could read. */
-const PLAIN_VALUE = /^[^[(|>&*#{}][^{}]*(?<![\\([])$/;
-
 const BY_NUMBER = new Intl.Collator("en", { numeric: true });
 
 /** The line with the value or version that most repos have, and of equally common ones the highest. */
@@ -132,35 +122,4 @@ function commonSpelling(line: string, others: readonly Counterpart[], path: stri
     .filter(([each]) => normalizeText(each) === preferred)
     .sort(([a, ofA], [b, ofB]) => ofB - ofA || BY_NUMBER.compare(numbers(b), numbers(a)));
   return chosen === line ? line : indent + chosen.trim().replace(/,$/, "") + comma;
-}
-
-/** With fewer repos apart than this, their value is an edit of their own. */
-const SHARE_APART = 0.15;
-
-/** What repos are known to choose for themselves. */
-const IS_KNOWN = /(^|_)(port|year|branch|owners?|team|email|cron|description|title|maintainer)$/;
-
-/** Each repo's value, if this setting is worth a variable. */
-function variableValues(path: string, name: string, own: Setting, others: readonly Counterpart[], holders: number) {
-  const isComment = fileKindOf(path) !== "prose" && /^\s*(#|\/\/|\*\s+\w)/.test(own.before);
-  if (isComment || isFreeText(own)) return undefined;
-  if (!isToolchain(name) && (fileKindOf(path) === "manifest" || isVersion(own.value))) return undefined;
-  const quoteOf = ({ before }: Setting) => /["']$/.exec(before)?.[0];
-  const found = others.flatMap(({ repo, line, literal }) => {
-    const [general, setting] = [settingIn(line, path), settingIn(literal, path)];
-    if (!general || setting?.label !== own.label) return [];
-    // Between other quotes, only a plain word means the same. Braces could be read as Liquid.
-    const fits = quoteOf(setting) === quoteOf(own) || /^[\w./-]+$/.test(setting.value);
-    const isWhole = PLAIN_VALUE.test(setting.value);
-    return fits && isWhole ? [{ repo, general: general.value, value: setting.value }] : [];
-  });
-  const apart = found.length - mostCommon(found.map(({ general }) => general.replace(/["'\s]/g, ""))).count;
-  if (found.length < others.length * 0.75 || apart < found.length * SHARE_APART || apart === 0) return undefined;
-  if (found.filter(({ general }) => hasPlaceholder(general)).length > found.length / 2) return undefined;
-  if (!isToolchain(name) && !IS_KNOWN.test(name)) {
-    // Any other setting may differ only because one copy is older. A phrase or a lone exception suggests that.
-    if (found.some(({ value }) => /\s/.test(value)) || (found.length > 5 && apart < 2) || found.length < holders * 0.75)
-      return undefined;
-  }
-  return new Map(found.map(({ repo, value }) => [repo, value]));
 }

@@ -1,9 +1,9 @@
-import { groupBy } from "../collections.js";
+import { groupBy, maxBy } from "../collections.js";
 import { groupOf, slugOf } from "../config/anchor.js";
 import { compareCopies, type SourceRepo } from "./copies.js";
 import { ECOSYSTEMS } from "./kinds.js";
 import { nameFormsOf } from "./names.js";
-import { clusters, diceCoefficient, maxBy, mostCommon, mostTypical } from "./similarity.js";
+import { clusters, diceCoefficient, mostCommon, mostTypical } from "./similarity.js";
 
 /** Repos that one template can serve. */
 export interface RepoFamily {

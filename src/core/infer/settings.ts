@@ -98,3 +98,6 @@ export const isVersion = (value: string) => /^[~^<>=v ]*\d+\.[\dx*]|^[~^v]\d|@v?
 /** Commands, conditions and titles read better in the file than in the catalog. */
 export const isFreeText = ({ key }: Setting) =>
   /^(uses|id|run|script|if|name|command|cmd|needs|body|message|\d+)$/.test(key);
+
+/** A value that begins and ends on its line, and holds nothing that Liquid could read. */
+export const PLAIN_VALUE = /^[^[(|>&*#{}][^{}]*(?<![\\([])$/;

@@ -1,3 +1,4 @@
+import { maxBy } from "../collections.js";
 import { type DataNode, entriesOf, itemsOf, nodeAt } from "../data/node.js";
 import { orNothing } from "../errors.js";
 import { parsePointer } from "../key-pointer.js";
@@ -9,7 +10,7 @@ import { takeKeys } from "../merge/layering/take-keys.js";
 import { childPointer } from "../merge/text/conflict.js";
 import type { Source } from "../merge/text/line-endings.js";
 import { hasPlaceholder } from "./liquid.js";
-import { diceCoefficient, type Features, maxBy, mostCommon, mostTypical, normalizeText } from "./similarity.js";
+import { diceCoefficient, type Features, mostCommon, mostTypical, normalizeText } from "./similarity.js";
 
 /** One repo's value at the place under study. */
 interface Peer {

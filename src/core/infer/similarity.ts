@@ -1,3 +1,4 @@
+import { maxBy } from "../collections.js";
 import { remember } from "../memo.js";
 
 export type Features = ReadonlySet<string>;
@@ -12,12 +13,6 @@ export function frequencies<T>(values: Iterable<T>): Map<T, number> {
 export function mostCommon<T>(values: Iterable<T>): { value: T | undefined; count: number } {
   const [[value, count] = [undefined, 0]] = frequencies(values);
   return { value, count };
-}
-
-/** The first item with the highest score. `items` is not empty. */
-export function maxBy<T>(items: readonly T[], score: (item: T) => number): T {
-  const scores = items.map(score);
-  return items[scores.indexOf(Math.max(...scores))] as T;
 }
 
 /** Dice's coefficient: 1 for equal sets, and 0 for sets with nothing in common. */

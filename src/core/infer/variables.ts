@@ -1,5 +1,7 @@
 import type { SourceRepo } from "./copies.js";
-import { stemOf } from "./settings.js";
+import { fileKindOf } from "./kinds.js";
+import { hasPlaceholder } from "./liquid.js";
+import { isFreeText, isToolchain, isVersion, PLAIN_VALUE, type Setting, settingIn, stemOf } from "./settings.js";
 import { mostCommon } from "./similarity.js";
 
 export type ValuesByRepo = ReadonlyMap<SourceRepo, string>;
@@ -49,4 +51,48 @@ export function defaultOf({ values }: Variable, isNeeded: boolean): string | und
   const { value = "", count } = mostCommon(values.values());
   if (count > 1 || values.size < 3) return value;
   return isNeeded ? (/\s/.test(value) ? "" : value) : undefined;
+}
+
+/** One repo's line for a line of the template. */
+export interface Counterpart {
+  repo: SourceRepo;
+  line: string;
+  literal: string;
+}
+
+/** With fewer repos apart than this, their value is an edit of their own. */
+const SHARE_APART = 0.15;
+
+/** What repos are known to choose for themselves. */
+const IS_KNOWN = /(^|_)(port|year|branch|owners?|team|email|cron|description|title|maintainer)$/;
+
+/** Each repo's value, if this setting is worth a variable. */
+export function variableValues(
+  path: string,
+  name: string,
+  own: Setting,
+  others: readonly Counterpart[],
+  holders: number,
+) {
+  const isComment = fileKindOf(path) !== "prose" && /^\s*(#|\/\/|\*\s+\w)/.test(own.before);
+  if (isComment || isFreeText(own)) return undefined;
+  if (!isToolchain(name) && (fileKindOf(path) === "manifest" || isVersion(own.value))) return undefined;
+  const quoteOf = ({ before }: Setting) => /["']$/.exec(before)?.[0];
+  const found = others.flatMap(({ repo, line, literal }) => {
+    const [general, setting] = [settingIn(line, path), settingIn(literal, path)];
+    if (!general || setting?.label !== own.label) return [];
+    // Between other quotes, only a plain word means the same. Braces could be read as Liquid.
+    const fits = quoteOf(setting) === quoteOf(own) || /^[\w./-]+$/.test(setting.value);
+    const isWhole = PLAIN_VALUE.test(setting.value);
+    return fits && isWhole ? [{ repo, general: general.value, value: setting.value }] : [];
+  });
+  const apart = found.length - mostCommon(found.map(({ general }) => general.replace(/["'\s]/g, ""))).count;
+  if (found.length < others.length * 0.75 || apart < found.length * SHARE_APART || apart === 0) return undefined;
+  if (found.filter(({ general }) => hasPlaceholder(general)).length > found.length / 2) return undefined;
+  if (!isToolchain(name) && !IS_KNOWN.test(name)) {
+    // Any other setting may differ only because one copy is older. A phrase or a lone exception suggests that.
+    if (found.some(({ value }) => /\s/.test(value)) || (found.length > 5 && apart < 2) || found.length < holders * 0.75)
+      return undefined;
+  }
+  return new Map(found.map(({ repo, value }) => [repo, value]));
 }

@@ -7,7 +7,7 @@ import type { Contribution } from "../layers/compose/compose.js";
 import { suffixOf } from "../layers/compose/steps.js";
 import { hasLiquid } from "../layers/render/render.js";
 import { type Entry, entryOf, latin1Of, textOf, type Writes } from "../tree.js";
-import { withKeysOf } from "./delta.js";
+import { withKeysOf } from "./keys.js";
 import { type LayerEdit, renderer, sourceEntry, writeSource } from "./source.js";
 
 /** Gives the layer's own blocks their edited content. Nothing if the edit is to anything else, or takes a block away. */

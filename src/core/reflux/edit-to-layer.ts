@@ -1,39 +1,26 @@
 import { posix } from "node:path";
-import { orNothing, ReconcileError } from "../errors.js";
+import { ReconcileError } from "../errors.js";
 import { pathMatcher } from "../glob.js";
 import type { Contribution } from "../layers/compose/compose.js";
-import { sinceLastWhole } from "../layers/compose/compose.js";
-import { readSidecar } from "../layers/compose/sidecar.js";
 import { OPERATION_SUFFIX, suffixOf } from "../layers/compose/steps.js";
-import { applyOperation, defaultStrategy, isText, type Operation } from "../layers/compose/strategies.js";
+import { defaultStrategy, isText, type Operation } from "../layers/compose/strategies.js";
 import { MANIFEST_FILES } from "../layers/graph/manifest.js";
-import { hasLiquid } from "../layers/render/render.js";
-import { once } from "../memo.js";
 import { formatOf } from "../merge/document/format.js";
 import { splitLines } from "../merge/text/diff.js";
 import { type Entry, entryAt, entryOf, MODE, sameEntry, textOf, type Writes, withMode } from "../tree.js";
-import {
-  changedKeys,
-  changesBeyond,
-  copiesList,
-  keysOf,
-  mergeSidecar,
-  patchSidecar,
-  sidecarOf,
-  withKeysOf,
-} from "./delta.js";
+import { changedKeys, changesBeyond, withKeysOf } from "./keys.js";
 import { portableDiff } from "./portable-diff.js";
 import { rebaseEdit, rebaseLines } from "./rebase-edit.js";
 import type { PromotionMode } from "./report.js";
+import { copiesList, gives, rewriteSidecar, sidecarGives, sidecarOf, sidecarsFor, writeSidecar } from "./sidecars.js";
 import {
+  checkOverride,
   isUtf8Text,
   type LayerEdit,
   normalizeLine,
   refuseHardCoding,
-  renderer,
   sourceEntry,
   type Varying,
-  varies,
   varyingLines,
   writeSource,
 } from "./source.js";
@@ -117,38 +104,6 @@ function create(edit: LayerEdit, own: readonly Contribution[], goal: Entry): Lay
   return landing("create", writeSource({ ...edit, accept }, { name, isRendered }, goal));
 }
 
-function writeSidecar(edit: LayerEdit, name: string, sidecar: Entry): Writes | undefined {
-  // Such a layer renders a sidecar's payload unless the sidecar says otherwise.
-  const isExempt = edit.layer.manifest.render === "all-text" && hasLiquid(textOf(sidecar));
-  const content = isExempt ? entryOf(`render: false\n${textOf(sidecar)}`) : sidecar;
-  return writeSource(edit, { name, isRendered: name.endsWith(suffixOf(edit.layer)) }, content);
-}
-
-function gives({ path }: LayerEdit, operation: () => Operation | undefined, lower: Entry | undefined, desired: Entry) {
-  const result = orNothing(() => {
-    const step = operation();
-    return step && applyOperation(step, path, lower && { entry: lower, file: path });
-  });
-  return result?.id === desired.id;
-}
-
-function sidecarGives(edit: LayerEdit, sidecar: Entry, lower: Entry | undefined, desired: Entry): boolean {
-  const read = () => readSidecar(textOf(sidecar), edit.path, edit.layer.dir, false).operationFor(edit.values.scope);
-  return gives(edit, read, lower, desired);
-}
-
-/** Refuses to override a line that `steps` made from a variable. Gives all the lines that differ between repos. */
-function checkOverride(edit: LayerEdit, steps: readonly Contribution[], before: Entry, after: Entry): Varying {
-  const varying = varyingLines(sinceLastWhole(steps), edit.values);
-  const { valued, conditional } = varying;
-  const kept = new Set(splitLines(textOf(after)).map(normalizeLine));
-  const line = splitLines(textOf(before))
-    .map(normalizeLine)
-    .find((normal) => (valued.has(normal) || conditional.has(normal)) && !kept.has(normal));
-  if (line !== undefined) refuseHardCoding(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
-  return varying;
-}
-
 /** Edits the source of the last of `steps`, so that they give `desired`. */
 function rewrite(edit: LayerEdit, steps: readonly Contribution[], desired: Entry): Writes | undefined {
   const step = steps.at(-1) as Contribution;
@@ -191,52 +146,6 @@ function* contentsFor(edit: LayerEdit, { strategy, content, before, lower, desir
   if (!changesBeyond(path, content, before, desired)) yield rebaseEdit(path, before, desired, content);
   if (!copiesList(path, lower, desired, varying))
     yield withKeysOf(path, content, desired, changedKeys(path, before, desired) ?? []);
-}
-
-/** Sidecars that turn `lower` into `desired`, in the order of preference. Each is made only when asked for. */
-function sidecarsFor(edit: LayerEdit, lower: Entry, desired: Entry, varying: Varying) {
-  const { path } = edit;
-  return {
-    merge: once(() => (copiesList(path, lower, desired, varying) ? undefined : mergeSidecar(path, lower, desired))),
-    patch: once(() => patchSidecar(edit, lower, desired, varying)),
-    whole: () => (varies(varying) ? undefined : sidecarOf({ op: "replace", content: desired.bytes.toString() })),
-  };
-}
-
-/** Gives the sidecar a new payload, and keeps its comments and its `when`. */
-function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], desired: Entry): Writes | undefined {
-  const step = steps.at(-1) as Contribution;
-  const [entry, before, lower] = [sourceEntry(step), step.entry as Entry, steps.at(-2)?.entry];
-  const { source: name } = step;
-  const isRendered = name.endsWith(suffixOf(edit.layer));
-  const old = isRendered ? entryOf(renderer(edit.layer, name, edit.values)(entry.bytes.toString())) : entry;
-  // Under `render: true` the Liquid is inside the payload's values, where an edit cannot be traced.
-  const rendersPayload = (sidecar: Entry) => step.rendered && !isRendered && hasLiquid(textOf(sidecar));
-  if (rendersPayload(old) || !isUtf8Text(desired)) return undefined;
-  const varying = checkOverride(edit, steps.slice(0, -1), before, desired);
-  const added = step.strategy !== "patch" && step.content && rebaseLines(before, desired, step.content);
-  const inherited = lower ?? entryOf("");
-  const candidates = [
-    ...(added ? [sidecarOf({ op: step.strategy, content: added.bytes.toString() })] : []),
-    ...Object.values(sidecarsFor(edit, inherited, desired, varying)).flatMap((make) => make() ?? []),
-  ];
-  // Its author chose its form. It takes another only if it has the name that a second sidecar would need.
-  const mayConvert = isRendered;
-  const formOf = (sidecar: Entry) => {
-    const keys = keysOf(".yml", sidecar);
-    return keys?.has("/jsonPatch") ? "jsonPatch" : keys?.get("/op");
-  };
-  // A key that it sets to the inherited value is no part of the difference, and must stay all the same.
-  const stated = (formOf(old) === '"merge"' && mergeSidecar(edit.path, inherited, before)) || old;
-  for (const candidate of candidates.filter((each) => mayConvert || formOf(each) === formOf(old))) {
-    const from = formOf(candidate) === formOf(old) ? stated : old;
-    const payload = changedKeys(".yml", from, candidate)?.filter((key) => key !== "/when" && key !== "/render");
-    const edited = payload && withKeysOf(".yml", old, candidate, payload);
-    if (!edited || !sidecarGives(edit, edited, lower, desired)) continue;
-    if (rendersPayload(edited)) return undefined;
-    return writeSource(edit, { name, isRendered, entry, content: old }, edited);
-  }
-  return undefined;
 }
 
 /** Adds a file to the layer that holds only the difference from `before`. */

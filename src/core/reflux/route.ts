@@ -4,8 +4,8 @@ import type { Graph, GraphLayer } from "../layers/graph/graph.js";
 import { contributionsTo } from "../layers/inspect/explain.js";
 import { originsOf } from "../merge/text/diff.js";
 import { type Entry, withMode } from "../tree.js";
-import { changedKeys, keysOf, withKeysOf } from "./delta.js";
 import type { Edit } from "./edits.js";
+import { changedKeys, keysOf, withKeysOf } from "./keys.js";
 import { applySplices, latin1Lines, type Splice, splicesBetween } from "./rebase-edit.js";
 import { rankIn, suggestedTarget } from "./targets.js";
 

@@ -2,13 +2,14 @@ import { isUtf8 } from "node:buffer";
 import { attempt, ReconcileError } from "../errors.js";
 import { fileIn } from "../layer-directory.js";
 import type { Contribution } from "../layers/compose/compose.js";
+import { sinceLastWhole } from "../layers/compose/compose.js";
 import { suffixOf } from "../layers/compose/steps.js";
 import { isText } from "../layers/compose/strategies.js";
 import type { GraphLayer } from "../layers/graph/graph.js";
 import { compileTemplate, hasLiquid } from "../layers/render/render.js";
 import type { Values } from "../layers/variables/variables.js";
 import { splitLines } from "../merge/text/diff.js";
-import { type Entry, entryAt, entryOf, type Writes } from "../tree.js";
+import { type Entry, entryAt, entryOf, textOf, type Writes } from "../tree.js";
 import { secretRefusal } from "./edits.js";
 import { templatize } from "./known-values.js";
 import type { PlaceholderOffer } from "./report.js";
@@ -96,6 +97,18 @@ export function refuseHardCoding({ path, literal }: LayerEdit, what: string, isS
     message: `The edit would replace ${what} with this repo's text, for every repo.`,
     hint: "Change the variable's value, leave that hunk out with promote --patch, or pass --literal if you mean it.",
   });
+}
+
+/** Refuses to override a line that `steps` made from a variable. Gives all the lines that differ between repos. */
+export function checkOverride(edit: LayerEdit, steps: readonly Contribution[], before: Entry, after: Entry): Varying {
+  const varying = varyingLines(sinceLastWhole(steps), edit.values);
+  const { valued, conditional } = varying;
+  const kept = new Set(splitLines(textOf(after)).map(normalizeLine));
+  const line = splitLines(textOf(before))
+    .map(normalizeLine)
+    .find((normal) => (valued.has(normal) || conditional.has(normal)) && !kept.has(normal));
+  if (line !== undefined) refuseHardCoding(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
+  return varying;
 }
 
 /** A file of the layer, and what it gives once rendered. A new one has neither `entry` nor `content`. */

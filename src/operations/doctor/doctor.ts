@@ -27,11 +27,10 @@ import { refuseLocalForge } from "../fleet/policy/local-forge.js";
 import { openPolicy } from "../fleet/policy/open-policy.js";
 import { createRun } from "../fleet/run.js";
 import { select } from "../fleet/select.js";
-import { atMostWarning, failed, passed } from "./checks.js";
-import { DoctorResults, type Heading, SETUP } from "./findings.js";
 import { type Clients, checkRepo, checkToken } from "./forge.js";
 import { needsOf } from "./needs.js";
 import { checkImage, checkRegistryToken } from "./registry.js";
+import { atMostWarning, DoctorResults, failed, type Heading, passed, SETUP } from "./results.js";
 
 interface DoctorOptions {
   /** The directory of the policy repo, or of one satellite. */

@@ -8,7 +8,7 @@ import type { DoctorCheck } from "../../core/doctor/report.js";
 import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import { isLocalUrl } from "../../core/git-address.js";
 import type { Access } from "../access/access.js";
-import { failed, passed } from "./checks.js";
+import { failed, passed } from "./results.js";
 
 /** A repo, and what the config wants done in it. */
 export interface RepoNeeds {

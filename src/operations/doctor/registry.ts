@@ -5,7 +5,7 @@ import type { TargetRepo } from "../../core/metadata/target-repos.js";
 import type { Access } from "../access/access.js";
 import type { Context } from "../context.js";
 import { MissingToken, openPage, TOKEN_SUFFIXES } from "../metadata/pages.js";
-import { failed, passed } from "./checks.js";
+import { failed, passed } from "./results.js";
 
 /** Which variable holds the registry's secret, if one does. */
 export function checkRegistryToken(registry: RegistrySettings, org: string, access: Access): DoctorCheck[] {

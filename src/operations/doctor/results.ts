@@ -2,7 +2,17 @@ import type { DoctorCheck, DoctorReport, DoctorSection } from "../../core/doctor
 import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
 import { redact } from "../../core/redact.js";
-import { failed } from "./checks.js";
+
+export const passed = (check: string, message: string): DoctorCheck => ({ status: "ok", check, message });
+
+export function failed(check: string, { problems }: ReconcileError): DoctorCheck[] {
+  return problems.map((problem) => ({ status: "failed", check, ...problem }));
+}
+
+/** For what a run can do without. */
+export function atMostWarning(each: DoctorCheck): DoctorCheck {
+  return each.status === "failed" ? { ...each, status: "warning" } : each;
+}
 
 export type Heading = Omit<DoctorSection, "checks">;
 
