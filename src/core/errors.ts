@@ -82,6 +82,12 @@ export function orNothing<T>(read: () => T): T | undefined {
   return result instanceof ReconcileError ? undefined : result;
 }
 
+/** The problems of the expected failure that `check` throws. Empty if it passes. */
+export function problemsOf(check: () => unknown): readonly Problem[] {
+  const result = attempt(check);
+  return result instanceof ReconcileError ? result.problems : [];
+}
+
 /** As `attempt`, for a promise. */
 export function attemptAsync<T>(promise: Promise<T>): Promise<T | ReconcileError> {
   return promise.catch((error: unknown) => (error instanceof ReconcileError ? error : Promise.reject(error)));

@@ -1,4 +1,4 @@
-import { byPath } from "../collections.js";
+import { byPath, maxBy } from "../collections.js";
 import { nameFormsOf } from "../infer/names.js";
 import type { Values } from "../layers/variables/variables.js";
 import { remember } from "../memo.js";
@@ -75,10 +75,10 @@ export function deviationsOf(repos: readonly EditedRepo[]): Deviation[] {
   );
   const groups = new Map<string, Map<string, Occurrence>>();
   for (const { generalizations, keys, ...member } of all) {
-    const sizes = keys.map((key) => support.get(key)?.size ?? 0);
-    const best = sizes.indexOf(Math.max(...sizes));
-    const group = remember(groups, keys[best] as string, () => new Map());
-    remember(group, member.name, () => ({ ...member, generalization: generalizations[best] as Generalization }));
+    const key = maxBy(keys, (each) => support.get(each)?.size ?? 0);
+    const generalization = generalizations[keys.indexOf(key)] as Generalization;
+    const group = remember(groups, key, () => new Map());
+    remember(group, member.name, () => ({ ...member, generalization }));
   }
   return Array.from(groups.values(), (group) => describe([...group.values()])).sort(
     (a, b) => b.satellites.length - a.satellites.length || byPath(a, b),

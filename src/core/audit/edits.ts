@@ -1,10 +1,11 @@
 import { isSecretFile, mayHoldSecret, WITHHELD_HUNK, withoutSecrets } from "../looks-secret.js";
 import { once } from "../memo.js";
 import { isOpaque } from "../merge/text/compare.js";
-import { diffLines, type Hunk, splitLines } from "../merge/text/diff.js";
+import { diffLines, splitLines } from "../merge/text/diff.js";
 import { printExcerpts, unifiedDiff } from "../merge/text/unified.js";
+import { withKeysOf } from "../reflux/keys.js";
 import { type Entry, MODE } from "../tree.js";
-import { type ManagedVersion, withKeysOf } from "./managed-version.js";
+import type { ManagedVersion } from "./managed-version.js";
 
 /** One edit that one repo made to a file. */
 export interface AuditedEdit {
@@ -49,7 +50,7 @@ function hunkEdits(path: string, before: Entry, after: Entry, key?: string): Aud
   const tidy = (line: string) => (key === undefined ? line.trimEnd() : line.trim().replace(/,$/, ""));
   const isHidden = isSecretFile(path, text(before), text(after));
   const hunks = diffLines(old, fresh);
-  return hunks.flatMap((hunk: Hunk, index) => {
+  return hunks.flatMap((hunk, index) => {
     const [gone, added] = [old.slice(hunk.from, hunk.to).map(tidy), fresh.slice(hunk.start, hunk.end).map(tidy)];
     // An item at the end of a JSON list puts a comma on the line before it.
     while (key !== undefined && gone.length > 0 && gone[0] === added[0]) for (const side of [gone, added]) side.shift();
@@ -76,7 +77,7 @@ export function editsOf(path: string, base: Entry, version: ManagedVersion | und
 
   const isHidden = isSecretFile(path, text(base), text(entry));
   const byKey = changes.flatMap(({ pointer: key, before, after }): AuditedEdit[] => {
-    const alone = once(() => withKeysOf(path, base, entry, [key]));
+    const alone = once(() => withKeysOf(path, base, entry, [key], entry.mode));
     const list = before?.startsWith("[") && after?.startsWith("[") ? alone() : undefined;
     const inList = list ? hunkEdits(path, base, list, key) : [];
     if (inList.length > 0) return inList;

@@ -1,7 +1,7 @@
 import { byPath } from "../collections.js";
 import type { DesiredState } from "../fleet/desired-state.js";
 import { isBookkeeping } from "../fleet/plan.js";
-import { remember } from "../memo.js";
+import { once, remember } from "../memo.js";
 import { gather } from "../need.js";
 import { type Entry, entryAt, sameEntry, type Tree } from "../tree.js";
 import { baseContent } from "../update/files/checkout.js";
@@ -48,16 +48,14 @@ export class FileAuditor {
     const changes = new Map(
       [...(update?.plan.files ?? []), ...(update?.offered ?? [])].map((each) => [each.path, each]),
     );
-    let rows: ReturnType<typeof readRows> | undefined;
+    const rows = once(() => readRows(repo));
 
     const managed = gather(composition.files, ([path, { entry: template, blocks }]): AuditedFile => {
       if (isExcluded(path)) return { path, state: "excluded" };
       if (!changes.has(path) && sameEntry(fileAt(path), template)) return { path, state: "same" };
-      const { once } = ownershipOf(composition, path);
-      if (once && !changes.has(path)) return { path, state: "excluded" };
+      if (ownershipOf(composition, path).once && !changes.has(path)) return { path, state: "excluded" };
 
-      rows ??= readRows(repo);
-      const { file: base, undo } = rows.get(path) ?? {};
+      const { file: base, undo } = rows().get(path) ?? {};
       const at = base && !fileAt(path) ? pathInRepo(repo, path, base) : path;
       const ours = fileAt(at);
       const change = changes.get(at);

@@ -1,11 +1,10 @@
-import { orNothing } from "../errors.js";
 import { isOpaque, withLf } from "../merge/text/compare.js";
-import { type Entry, entryOf, isRegularFile } from "../tree.js";
+import { withKeysOf } from "../reflux/keys.js";
+import { type Entry, isRegularFile, latin1Entry } from "../tree.js";
 import { blocksLike } from "../update/files/block-parts.js";
 import { withLineEndsOf } from "../update/files/checkout.js";
 import { withRepoKeys } from "../update/files/excluded-keys.js";
 import { type KeyChange, keyChanges, ownKeys } from "../update/files/own-keys.js";
-import { withKeys } from "../update/files/ownership.js";
 
 /** What of a file is the repo's own business. */
 export interface OwnParts {
@@ -25,9 +24,7 @@ export function managedVersion(path: string, base: Entry, ours: Entry, own: OwnP
   if (ours.id === base.id || ![base, ours].every((each) => isRegularFile(each) && !isOpaque(each.bytes))) {
     return { entry: ours };
   }
-  const plain = base.bytes.includes("\r\n")
-    ? withLineEndsOf(base, ours)
-    : entryOf(Buffer.from(withLf(ours.bytes), "latin1"), ours.mode);
+  const plain = base.bytes.includes("\r\n") ? withLineEndsOf(base, ours) : latin1Entry(withLf(ours.bytes), ours.mode);
   if (own.onlyBlocks) return { entry: blocksLike(path, base, plain) };
 
   const entry = withRepoKeys(path, plain, base, own.excludedKeys) ?? plain;
@@ -38,11 +35,5 @@ export function managedVersion(path: string, base: Entry, ours: Entry, own: OwnP
   // Where the template gives a part, the order of the keys and the comments are the repo's too.
   if (added.length === 0 && !own.ownMaps) return { entry, changes };
   const pointers = changes.map(({ pointer }) => pointer);
-  return { entry: withKeysOf(path, base, entry, pointers) ?? entry, changes };
-}
-
-/** `base` with the repo's value at these keys. */
-export function withKeysOf(path: string, base: Entry, ours: Entry, pointers: readonly string[]): Entry | undefined {
-  const bytes = pointers.includes("") ? ours.bytes : orNothing(() => withKeys(path, base.bytes, ours.bytes, pointers));
-  return bytes && entryOf(bytes, ours.mode);
+  return { entry: withKeysOf(path, base, entry, pointers, entry.mode) ?? entry, changes };
 }

@@ -13,7 +13,7 @@ const NO_ANCHOR = new Absent(
 );
 
 /** A value of the config, its own tokens filled in. */
-function written(node: DataNode): FactProvider {
+function providerOf(node: DataNode): FactProvider {
   const text = (facts: Facts, each: DataNode) => facts.expand(textAt(each) ?? "", each.at);
   if (node.kind === "list") return (facts) => node.items.map((item) => text(facts, item));
   return (facts) => (node.kind === "scalar" && typeof node.value === "boolean" ? node.value : text(facts, node));
@@ -30,7 +30,7 @@ function membersIn(node: DataNode | undefined, prefix: readonly string[] = []): 
   return [...byId(node)].flatMap(([key, value]): Member[] => {
     if (value.kind === "map" && !value.tag) return membersIn(value, [...prefix, key]);
     const isPlain = !value.tag && itemsOf(value).every((item) => item.kind === "scalar" && !item.tag);
-    return [[[...prefix, key], isPlain ? written(value) : () => NO_TEXT]];
+    return [[[...prefix, key], isPlain ? providerOf(value) : () => NO_TEXT]];
   });
 }
 
@@ -40,7 +40,7 @@ function orgMembers(id: string, org: DataNode | undefined): Member[] {
     [[], () => id],
     [["id"], () => id],
     [["lower"], () => id.toLowerCase()],
-    ...(maintainer ? [[["maintainer"], written(maintainer)] as const] : []),
+    ...(maintainer ? [[["maintainer"], providerOf(maintainer)] as const] : []),
     ...membersIn(nodeAt(org, "aliases")),
   ];
 }
@@ -62,7 +62,7 @@ function pathMembers(config: DataNode): Member[] {
       return [id, (facts) => (needsAnchor ? NO_ANCHOR : facts.expand(template, at, repoToken(config, id)))];
     }),
   );
-  if (primary) paths.set(primary.forge, written(primary.project));
+  if (primary) paths.set(primary.forge, providerOf(primary.project));
   return [...paths].map(([id, provider]) => [[id], provider]);
 }
 
@@ -70,7 +70,7 @@ function pathMembers(config: DataNode): Member[] {
 function scopedMembers(key: string, node: DataNode): Member[] {
   const scopes = node.kind === "map" ? byId(node) : new Map([["default", node]]);
   return [...scopes].flatMap(([surface, value]): Member[] => {
-    const tiers = itemsOf(value).map(written);
+    const tiers = itemsOf(value).map(providerOf);
     const shortest: FactProvider = (facts) =>
       tiers.map((tier) => String(tier(facts))).reduce((a, b) => (b.length < a.length ? b : a));
     return tiers.length === 0 ? [] : [[surface === "default" ? [key] : [key, surface], shortest]];
@@ -85,7 +85,7 @@ export function identityFacts(config: DataNode): Facts {
 function metadataFamily(config: DataNode, hasAnchor: boolean): Family {
   const declared = [...byId(nodeAt(config, "metadata"))].flatMap(([key, value]): Member[] => {
     if (key === "description" || key === "readme") return scopedMembers(key, value);
-    return value.kind === "map" ? membersIn(value, [key]) : [[[key], written(value)]];
+    return value.kind === "map" ? membersIn(value, [key]) : [[[key], providerOf(value)]];
   });
   const derived: Member[] = [
     [["title"], (facts) => facts.read("slug")],

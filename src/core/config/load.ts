@@ -21,7 +21,7 @@ import { type Anchor, isLocation, primaryOf } from "./anchor.js";
 import { identityFacts } from "./identity-facts.js";
 import type { PresetUse } from "./presets.js";
 import { expandConfig } from "./render.js";
-import { type ConfigFile, type ResolvedFile, resolveFile } from "./resolve.js";
+import { type ConfigFile, resolveFile } from "./resolve.js";
 import { configSchema, type Settings } from "./schema.js";
 import { checkSection, crossCheck, rivalAnchors, SECTIONS } from "./validate.js";
 
@@ -63,8 +63,8 @@ export function buildConfig(files: ConfigFiles): Config {
 export function draftConfig(files: ConfigFiles): { config: Config; errors: ReconcileError[] } {
   const managed = files.managed && resolveFile(files.managed);
   const local = files.local && resolveFile(files.local, managed?.node);
-  const parts = [managed, local].filter((part): part is ResolvedFile => part !== undefined);
-  const node = tidied(parts.map((part) => part.node).reduce(mergeNodes, mapOf([])));
+  const parts = [managed, local].filter((part) => part !== undefined);
+  const node = withoutEmptySections(parts.map((part) => part.node).reduce(mergeNodes, mapOf([])));
 
   const errors = parts.flatMap((part) => [...part.failures.values()]);
   const note = <T>(read: () => T) => tolerate((error) => errors.push(error), read);
@@ -98,7 +98,7 @@ export function draftConfig(files: ConfigFiles): { config: Config; errors: Recon
 }
 
 /** In our own sections an empty key is an absent one. What it means in another tool's is not ours to say. */
-function tidied(config: DataNode): DataNode {
+function withoutEmptySections(config: DataNode): DataNode {
   const sections = [...entriesOf(config)].map(([name, section]) => {
     if (isNull(section) && Object.hasOwn(configSchema.entries, name)) return [name, undefined] as const;
     return [name, IDENTITY.includes(name) ? withoutEmptyKeys(section) : section] as const;

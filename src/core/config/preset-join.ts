@@ -20,12 +20,11 @@ export function joinSections(fromPresets: readonly DataNode[], own: MapNode, nam
   const problems: Problem[] = [];
   const isList = (parts[0] ?? own.entries.get("items"))?.kind === "list";
   const [kind, shape] = isList ? ["list", "a list"] : ["map", "a map"];
-  const repeated = (id: string, first: DataNode, again: DataNode) =>
-    problems.push({
-      ...again.at,
-      message: `"${id}" in "${name}" is given by both ${describePosition(first.at)} and ${describePosition(again.at)}.`,
-      hint: 'Rename one. To change what a preset gives, use "preset:" with sibling keys.',
-    });
+  const report = ({ at }: DataNode, message: string, hint: string) => problems.push({ ...at, message, hint });
+  const repeated = (id: string, first: DataNode, again: DataNode) => {
+    const message = `"${id}" in "${name}" is given by both ${describePosition(first.at)} and ${describePosition(again.at)}.`;
+    report(again, message, 'Rename one. To change what a preset gives, use "preset:" with sibling keys.');
+  };
 
   const joinLists = (lists: readonly DataNode[]): DataNode => {
     const items = lists.flatMap((list) => (list.kind === "list" ? list.items : []));
@@ -54,16 +53,11 @@ export function joinSections(fromPresets: readonly DataNode[], own: MapNode, nam
   for (const [key, value] of isList ? own.entries : []) {
     if (isNull(value)) continue;
     if (key === "items") parts.push(value);
-    else
-      problems.push({
-        ...value.at,
-        message: `"${name}" is a list, so it has no key "${key}".`,
-        hint: 'Put its own entries under "items".',
-      });
+    else report(value, `"${name}" is a list, so it has no key "${key}".`, 'Put its own entries under "items".');
   }
   for (const part of parts.filter((each) => each.kind !== kind)) {
     const message = `This part of "${name}" is not ${shape}, so it cannot be joined with the others.`;
-    problems.push({ ...part.at, message, hint: "Make each a map by id, or each a list of items with an id." });
+    report(part, message, "Make each a map by id, or each a list of items with an id.");
   }
   const joined = isList ? joinLists(parts) : joinMaps([...parts, own]);
   if (problems.length > 0) throw new ReconcileError("config", problems);

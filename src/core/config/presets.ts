@@ -66,9 +66,9 @@ export function resolveSection(
     const fromPresets: DataNode[] = [];
     const entries = new Map<string, DataNode>();
     // In one batch, so that all fetches start together and all problems are told together.
-    gather([...refs, ...node.entries], (part) => {
-      if ("kind" in part) fromPresets.push(...include(part, path, chain));
-      else if (!namesPresets(...part)) entries.set(part[0], resolve(part[1], [...path, part[0]], chain));
+    gather([...refs, ...node.entries], (item) => {
+      if ("kind" in item) fromPresets.push(...include(item, path, chain));
+      else if (!namesPresets(...item)) entries.set(item[0], resolve(item[1], [...path, item[0]], chain));
     });
     const own = { ...node, entries };
     if (isJoin) return joinSections(fromPresets, own, path.join("."));
@@ -155,14 +155,14 @@ const parsed = new WeakMap<Entry, Map<string, DataNode>>();
 /** A file is parsed once, however many places use it. Each use gets the chain that led to it. */
 function parsePreset({ entry, file }: Preset, via: readonly string[]): DataNode {
   const known = remember(parsed, entry, () => new Map<string, DataNode>());
-  const reach = (node: DataNode): DataNode => {
+  const withVia = (node: DataNode): DataNode => {
     const at = { ...node.at, via };
     if (node.kind === "scalar") return { ...node, at };
-    if (node.kind === "list") return { ...node, at, items: node.items.map(reach) };
-    return { ...node, at, entries: new Map([...node.entries].map(([key, value]) => [key, reach(value)])) };
+    if (node.kind === "list") return { ...node, at, items: node.items.map(withVia) };
+    return { ...node, at, entries: new Map([...node.entries].map(([key, value]) => [key, withVia(value)])) };
   };
   const earlier = known.get(file);
-  return earlier ? reach(earlier) : remember(known, file, () => readYaml(entry, { file, via }, "config"));
+  return earlier ? withVia(earlier) : remember(known, file, () => readYaml(entry, { file, via }, "config"));
 }
 
 /** A preset's content stands under its section's name, or under that section's whole path. */

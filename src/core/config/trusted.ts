@@ -33,7 +33,7 @@ export function governanceSourcesIn(managed: DataNode | undefined, local: DataNo
  * reported when the config itself is read. May throw a `Need`.
  */
 export function trustedConfig(tree: Tree, open: OpenSource, askBranch?: AskBranch): Config {
-  const configs = vouchedFor(tree, open, askBranch, true);
+  const configs = trustedConfigs(tree, open, askBranch, true);
   const settings: Record<string, unknown> = {};
   const sections = new Map<string, DataNode>();
   for (const [name, schema] of Object.entries({ orgs: orgSchema, forges: forgeSchema, registries: registrySchema })) {
@@ -58,7 +58,12 @@ export function trustedConfig(tree: Tree, open: OpenSource, askBranch?: AskBranc
 }
 
 /** The repo's own config, then those of its stacks and entries, then those of the policy that it only points at. */
-function vouchedFor(tree: Tree, open: OpenSource, askBranch: AskBranch | undefined, mayFollow: boolean): DataNode[] {
+function trustedConfigs(
+  tree: Tree,
+  open: OpenSource,
+  askBranch: AskBranch | undefined,
+  mayFollow: boolean,
+): DataNode[] {
   const [managed, local] = [MANAGED_FILE, CONFIG_FILE].map((file) => orNothing(() => readConfigFile(tree, file)));
   const governedBy = governanceSourcesIn(managed, local);
   const store = presetStore({ tree, open, governedBy, askBranch });
@@ -105,7 +110,7 @@ function vouchedFor(tree: Tree, open: OpenSource, askBranch: AskBranch | undefin
   const followed = managed || !mayFollow ? [] : governedBy;
   const ofPolicy = followed.flatMap(({ url, ref, directory }) => {
     const policy = orNothing(() => subtree(open(url, ref).tree, directory));
-    return policy ? vouchedFor(policy, open, () => orNothing(() => open(url).branch), false) : [];
+    return policy ? trustedConfigs(policy, open, () => orNothing(() => open(url).branch), false) : [];
   });
   return [own, ...new Set(ofStacks), ...ofPolicy];
 }

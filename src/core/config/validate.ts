@@ -33,34 +33,35 @@ function asMap(node: DataNode, name: string): DataNode {
 }
 
 /** A name that is not among the ids of a section. A name with a token in it is not looked up. */
-export function unknownName(what: string, written: DataNode | undefined, known: Iterable<string>): Problem[] {
+export function unknownName(
+  what: string,
+  written: DataNode | undefined,
+  known: Iterable<string> | undefined,
+): Problem[] {
   const name = textAt(written);
-  const names = [...known];
-  if (name === undefined || name.includes("{") || names.includes(name)) return [];
+  const names = known && [...known];
+  if (!names || name === undefined || name.includes("{") || names.includes(name)) return [];
   return [...noSuch(what, name, names, written?.at ?? {}).problems];
 }
 
 /** The rules that the schema of one section cannot state. `isKnown` is false for a section that could not be read. */
 export function crossCheck(config: DataNode, isKnown: (...sections: string[]) => boolean): Problem[] {
   const section = (name: string) => byId(nodeAt(config, name));
+  const idsIn = (...names: string[]) =>
+    isKnown(...names) ? names.flatMap((name) => [...section(name).keys()]) : undefined;
   const [forges, registries] = [section("forges"), section("registries")];
-  const [repos, orgs] = [section("repos"), section("orgs")];
   const metadata = nodeAt(config, "metadata");
-  const surfaces = isKnown("forges", "registries") ? [...forges.keys(), ...registries.keys()] : undefined;
-  const ids = (name: string, found: Map<string, DataNode>) => (isKnown(name) ? [...found.keys()] : undefined);
   return [
     ...[...registries].flatMap(([id, registry]) => sharedId(id, registry, forges.get(id))),
     ...[...forges].flatMap(([id, forge]) => secretInUrl(`forges.${id}.url`, nodeAt(forge, "url"))),
     ...[...registries].flatMap(([id, registry]) => secretInUrl(`registries.${id}.url`, nodeAt(registry, "url"))),
     ...secretInUrl("governance.source.repo_url", nodeAt(config, "governance", "source", "repo_url")),
     ...misplacedKeys(config),
-    ...[...orgs.values()].flatMap(hiddenAliases),
-    ...(isKnown("forges") ? [...repos.values()] : []).flatMap((repo) =>
-      unknownName("forge", nodeAt(repo, "forge"), forges.keys()),
-    ),
-    ...(isKnown("orgs") ? unknownName("org", nodeAt(metadata, "org"), orgs.keys()) : []),
-    ...metadataProblems(metadata, surfaces),
-    ...targetProblems(nodeAt(config, "publish"), ids("repos", repos), ids("registries", registries)),
+    ...[...section("orgs").values()].flatMap(hiddenAliases),
+    ...[...section("repos").values()].flatMap((repo) => unknownName("forge", nodeAt(repo, "forge"), idsIn("forges"))),
+    ...unknownName("org", nodeAt(metadata, "org"), idsIn("orgs")),
+    ...metadataProblems(metadata, idsIn("forges", "registries")),
+    ...targetProblems(nodeAt(config, "publish"), idsIn("repos"), idsIn("registries")),
   ];
 }
 
@@ -74,11 +75,8 @@ function misplacedKeys(config: DataNode): Problem[] {
     problems.push({ ...exclude.at, message: '"exclude" has no effect at the top level.', hint });
   }
   if (profiles && governance.has("stacks")) {
-    problems.push({
-      ...profiles.at,
-      message: '"profiles" is another name for "stacks".',
-      hint: "Keep one of the two.",
-    });
+    const message = '"profiles" is another name for "stacks".';
+    problems.push({ ...profiles.at, message, hint: "Keep one of the two." });
   }
   return problems;
 }
@@ -123,13 +121,8 @@ function scopedProblems(metadata: DataNode | undefined, surfaces: readonly strin
         return [{ ...value.at, message, hint: 'Only "default" may have tiers.' }];
       }
       if (!known || known.includes(surface)) return [];
-      return [
-        {
-          ...value.at,
-          message: `"${field}" names "${surface}", which is no forge or registry.`,
-          hint: suggest(surface, known),
-        },
-      ];
+      const message = `"${field}" names "${surface}", which is no forge or registry.`;
+      return [{ ...value.at, message, hint: suggest(surface, known) }];
     });
   });
 }
@@ -151,7 +144,7 @@ const shapeProblems = memoize((target: DataNode, id: string): readonly Problem[]
 function targetProblems(publish: DataNode | undefined, repos?: string[], registries?: string[]): Problem[] {
   return metadataTargetNodes(publish).flatMap(([id, target]) => {
     const unknown = (key: string, what: string, known?: string[]) =>
-      known ? itemsOf(nodeAt(target, key)).flatMap((name) => unknownName(what, name, known)) : [];
+      itemsOf(nodeAt(target, key)).flatMap((name) => unknownName(what, name, known));
     return [
       ...shapeProblems(target, id),
       ...unknown("repos", "repo", repos),

@@ -1,3 +1,4 @@
+import { uniqueBy } from "../collections.js";
 import type { Satellite } from "../fleet/catalog/catalog.js";
 
 const FOR_EACH_FORGE = 3;
@@ -6,7 +7,7 @@ const FOR_EACH_FORGE = 3;
 export function sampleSatellites(satellites: readonly Satellite[]): Satellite[] {
   const kindOf = ({ forge, org, anchor, stack }: Satellite) =>
     JSON.stringify([forge.url, forge.credentials, org, anchor.location.split("/")[0], stack.id]);
-  const chosen = new Set(new Map(satellites.toReversed().map((each) => [kindOf(each), each])).values());
+  const chosen = new Set(uniqueBy(satellites.toReversed(), kindOf));
   const counts = new Map<string, number>();
   const count = ({ forge }: Satellite) => counts.set(forge.url, (counts.get(forge.url) ?? 0) + 1);
   chosen.forEach(count);

@@ -1,3 +1,4 @@
+import { groupBy } from "../collections.js";
 import { type Position, type Problem, ReconcileError } from "../errors.js";
 import { once, remember } from "../memo.js";
 import { suggest } from "../suggest.js";
@@ -101,25 +102,20 @@ export class Facts {
   #branch(facts: ReadonlyArray<{ name: string; path: readonly string[] }>): unknown {
     const own = facts.find(({ path }) => path.length === 0)?.name;
     if (own !== undefined && facts.length === 1) return this.#require(own, {});
-    const below = new Map<string, Array<(typeof facts)[number]>>();
-    for (const { name, path } of facts) {
-      if (path[0] !== undefined) remember(below, path[0], () => []).push({ name, path: path.slice(1) });
-    }
+    const inner = facts.filter(({ path }) => path.length > 0);
     // `facts.org` is both a value and a family.
     const branch = { [Symbol.toPrimitive]: () => (own === undefined ? "" : this.get(own)) };
-    for (const [key, inner] of below) {
-      Object.defineProperty(branch, key, { enumerable: true, get: () => this.#branch(inner) });
+    for (const [key, members] of groupBy(inner, ({ path }) => path[0] as string)) {
+      const get = () => this.#branch(members.map(({ name, path }) => ({ name, path: path.slice(1) })));
+      Object.defineProperty(branch, key, { enumerable: true, get });
     }
     return branch;
   }
 
   #require(name: string, at: Position, value = this.#evaluate(name, at)): FactValue {
     if (value instanceof Absent) {
-      throw new ReconcileError("config", {
-        ...at,
-        message: `{${name}} has no value: ${value.reason}`,
-        hint: value.hint,
-      });
+      const message = `{${name}} has no value: ${value.reason}`;
+      throw new ReconcileError("config", { ...at, message, hint: value.hint });
     }
     if (value !== undefined) return value;
     const word = wordOf(name);

@@ -1,5 +1,4 @@
-import type { ListNode, MapNode } from "../data/node.js";
-import { childrenOf, type DataNode } from "../data/node.js";
+import { childrenOf, type DataNode, type ListNode, type MapNode } from "../data/node.js";
 import { memoize } from "../memo.js";
 
 /** What may be a fact's token. `${HOME}` and `{{name}}` never are. */

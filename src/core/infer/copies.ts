@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { mayHoldSecret } from "../looks-secret.js";
-import { remember } from "../memo.js";
+import { memoize } from "../memo.js";
 import { baseNameOf } from "../merge/document/format.js";
 import { isBinary } from "../merge/text/compare.js";
-import { type Entry, isRegularFile, textOf } from "../tree.js";
+import { type Entry, entryOf, isRegularFile, textOf } from "../tree.js";
 import { type FileKind, fileKindOf, type LeftOutReason, saysGenerated } from "./kinds.js";
 import { hasPlaceholder } from "./liquid.js";
 import { type NameForm, withNamePlaceholders } from "./names.js";
@@ -38,20 +38,15 @@ export interface Copies {
   distant: readonly FileCopy[];
 }
 
-const texts = new WeakMap<Buffer, string[] | LeftOutReason>();
-
-function linesOf(entry: Entry): string[] | LeftOutReason {
-  if (!isRegularFile(entry)) return "not plain text";
-  const { bytes } = entry;
-  return remember(texts, bytes, () => {
-    if (isBinary(bytes) || !isUtf8(bytes)) return "not plain text";
-    const text = textOf(entry);
-    if (hasPlaceholder(text) || text.startsWith("version https://git-lfs.")) return "not plain text";
-    if (saysGenerated(text)) return "generated";
-    if (mayHoldSecret(text)) return "may hold a secret";
-    return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
-  });
-}
+/** Copies with the same content share one buffer, so each text is scanned once. */
+const linesIn = memoize((bytes: Buffer): string[] | LeftOutReason => {
+  if (isBinary(bytes) || !isUtf8(bytes)) return "not plain text";
+  const text = textOf(entryOf(bytes));
+  if (hasPlaceholder(text) || text.startsWith("version https://git-lfs.")) return "not plain text";
+  if (saysGenerated(text)) return "generated";
+  if (mayHoldSecret(text)) return "may hold a secret";
+  return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
+});
 
 /** In so short a file, one value that differs would hide that the rest is the same. */
 const FEW_LINES = 5;
@@ -74,7 +69,7 @@ export function compareCopies(path: string, repos: readonly SourceRepo[], forms:
   const refused: Array<{ repo: SourceRepo; reason: LeftOutReason }> = [];
   const usable = repos.flatMap((repo) => {
     const entry = repo.files.get(path);
-    const lines = entry && linesOf(entry);
+    const lines = entry && (isRegularFile(entry) ? linesIn(entry.bytes) : "not plain text");
     if (typeof lines === "string") refused.push({ repo, reason: lines });
     return entry && Array.isArray(lines) ? [{ repo, entry, location: repo.location, lines }] : [];
   });

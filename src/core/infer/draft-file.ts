@@ -7,7 +7,7 @@ import { placeholder } from "./liquid.js";
 import { nameFor, PLAIN_VALUE, settingIn } from "./settings.js";
 import { withSharedKeys } from "./shared-keys.js";
 import { counterparts, withSharedLines, withSharedRules } from "./shared-lines.js";
-import { frequencies, mostCommon, mostTypical, normalizeText } from "./similarity.js";
+import { documentFrequencies, frequencies, mostCommon, mostTypical, normalizeText } from "./similarity.js";
 import { type Counterpart, type Variables, variableValues } from "./variables.js";
 
 /** A file of the template. */
@@ -20,7 +20,7 @@ export interface DraftFile {
   holders: readonly SourceRepo[];
 }
 
-const textOf = (lines: readonly string[]) => lines.map((line) => `${line}\n`).join("");
+const joinLines = (lines: readonly string[]) => lines.map((line) => `${line}\n`).join("");
 
 /** Each line, and each pair of neighbours. */
 function linesAndOrder(lines: readonly string[]): Set<string> {
@@ -35,7 +35,7 @@ function sharedPart(path: string, versions: readonly FileCopy[]): readonly strin
   const [kind, format] = [fileKindOf(path), formatOf(path)];
   if (kind === "rules") return withSharedRules(lines, copies, path);
   if (!format) return withSharedLines(lines, copies, path);
-  const text = withSharedKeys(path, format, textOf(lines), copies.map(textOf), kind === "manifest");
+  const text = withSharedKeys(path, format, joinLines(lines), copies.map(joinLines), kind === "manifest");
   // A file such as a Helm template is YAML in name only.
   if (text === undefined) return kind === "manifest" ? undefined : withSharedLines(lines, copies, path);
   return text.split("\n").slice(0, -1);
@@ -52,26 +52,21 @@ export function draftFile(path: string, { versions, distant }: Copies, variables
   const alignments = new Map<string, number[]>();
   const aligned = holders.map((version) => ({
     version,
-    at: remember(alignments, textOf(version.lines), () => counterparts(shared, version.lines, path)),
+    at: remember(alignments, joinLines(version.lines), () => counterparts(shared, version.lines, path)),
   }));
-  const studied = shared.map((line, index) => {
+  const analysed = shared.map((line, index) => {
     const others = aligned.flatMap(({ version: { repo, lines, literal }, at }): Counterpart[] => {
       const lineIndex = at[index] ?? -1;
       return lineIndex < 0 ? [] : [{ repo, line: lines[lineIndex] ?? "", literal: literal[lineIndex] ?? "" }];
     });
     const setting = others.every((other) => other.line === line) ? undefined : settingIn(line, path);
     const name = setting ? nameFor(setting, shared, index, path) : "";
-    return {
-      line,
-      others,
-      setting,
-      name,
-      values: setting && variableValues(path, name, setting, others, holders.length),
-    };
+    const values = setting && variableValues(path, name, setting, others, holders.length);
+    return { line, others, setting, name, values };
   });
-  if (!isWorthGiving(path, studied, versions)) return undefined;
+  if (!isSharedEnough(path, analysed, versions)) return undefined;
 
-  const lines = studied.map(({ line, others, setting, name, values }) => {
+  const lines = analysed.map(({ line, others, setting, name, values }) => {
     if (!setting || !values) return commonSpelling(line, others, path);
     return setting.before + placeholder(variables.use(name, path, values)) + setting.after;
   });
@@ -79,25 +74,21 @@ export function draftFile(path: string, { versions, distant }: Copies, variables
     versions.filter(({ entry }) => test(entry)).length > versions.length / 2;
   return {
     path,
-    text: textOf(lines).replaceAll("\n", isMost(({ bytes }) => bytes.includes("\r\n")) ? "\r\n" : "\n"),
+    text: joinLines(lines).replaceAll("\n", isMost(({ bytes }) => bytes.includes("\r\n")) ? "\r\n" : "\n"),
     mode: isMost(({ mode }) => mode === MODE.executable) ? MODE.executable : MODE.file,
     holders: holders.map(({ repo }) => repo),
   };
 }
 
-function isWorthGiving(
+function isSharedEnough(
   path: string,
   lines: ReadonlyArray<{ line: string; others: Counterpart[] }>,
   versions: readonly FileCopy[],
 ) {
-  if (
-    versions.every(
-      (version) => version.lines.length === lines.length && version.lines.every((line, at) => line === lines[at]?.line),
-    )
-  )
-    return true;
+  const text = joinLines(lines.map(({ line }) => line));
+  if (versions.every((version) => joinLines(version.lines) === text)) return true;
   const content = lines.filter(({ line }) => /^\s*[^\s#]/.test(line));
-  const counts = frequencies(versions.flatMap((version) => [...new Set(version.lines.map(normalizeText))]));
+  const counts = documentFrequencies(versions.map((version) => version.lines.map(normalizeText)));
   const agreed = content.filter(
     ({ line, others }) => Math.max(others.length, counts.get(normalizeText(line)) ?? 0) > versions.length / 2,
   );

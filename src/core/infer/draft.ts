@@ -29,6 +29,8 @@ export interface Draft {
   stacks: DraftStack[];
   /** What several stacks have in common. Their templates inherit from it. */
   base: DraftLayer | undefined;
+  /** `base`, then each stack's template and mixins. */
+  layers: DraftLayer[];
   /** Paths that several repos have and no layer gives, and single copies that may hold a secret. */
   leftOut: Array<{ path: string; reason: LeftOutReason; repo?: string }>;
 }
@@ -66,7 +68,7 @@ export function draftPolicy(sources: readonly SourceRepo[]): Draft {
     };
   });
   const secrets = refusals.filter(({ path, reason }) => inLayers.has(path) && reason === "may hold a secret");
-  return { stacks, base, leftOut: [...leftOut, ...secrets].sort((a, b) => byDepth(a.path, b.path)) };
+  return { stacks, base, layers, leftOut: [...leftOut, ...secrets].sort((a, b) => byDepth(a.path, b.path)) };
 }
 
 function draftStack(family: RepoFamily, isOneOfMany: boolean, refusals: Draft["leftOut"]): DraftStack {

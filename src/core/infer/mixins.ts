@@ -17,12 +17,8 @@ function topicOf(path: string): string {
   const known = TOPICS.find(([, pattern]) => pattern.test(path))?.[0];
   if (path.includes("/workflows/")) return `${stemOf(path).replaceAll("_", "-")}-workflow`;
   const [first = ""] = path.replace(/^\.(github|gitlab|gitea|forgejo|config)\//, "").split("/");
-  return (
-    known ??
-    stemOf(first)
-      .replace(/(rc|_config)$/, "")
-      .replaceAll("_", "-")
-  );
+  const tool = stemOf(first).replace(/(rc|_config)$/, "");
+  return known ?? tool.replaceAll("_", "-");
 }
 
 const holdersOf = (files: readonly DraftFile[]) => [...new Set(files.flatMap(({ holders }) => holders))];

@@ -1,6 +1,6 @@
 import { groupOf, slugOf } from "../config/anchor.js";
 import { fillPlaceholders, placeholder } from "./liquid.js";
-import { frequencies, mostCommon } from "./similarity.js";
+import { documentFrequencies, frequencies } from "./similarity.js";
 
 /** One way in which files spell the name of their repo. */
 export interface NameForm {
@@ -43,7 +43,7 @@ export function nameFormsOf(locations: readonly string[]): NameForm[] {
       isShort,
       of: (location: string) => spell(of(location)),
     }));
-  const hasOneGroup = mostCommon(locations.map(groupOf)).count === locations.length;
+  const hasOneGroup = new Set(locations.map(groupOf)).size <= 1;
   return [
     { name: "facts.slug", of: slugOf },
     ...spelt("slug", "facts.slug", slugOf, false),
@@ -71,7 +71,7 @@ export function withNamePlaceholders(
   files: ReadonlyArray<{ location: string; lines: readonly string[] }>,
   forms: readonly NameForm[],
 ): string[][] {
-  const literal = frequencies(files.flatMap(({ lines }) => [...new Set(lines)]));
+  const literal = documentFrequencies(files.map(({ lines }) => lines));
   const proposed = files.flatMap(({ location, lines }) => {
     const ways = [forms.filter(({ isShort }) => !isShort), forms].map((some) => replacer(some, location));
     return [...new Set(lines.flatMap((line) => ways.map((replace) => replace(line)).filter((each) => each !== line)))];

@@ -1,7 +1,7 @@
 import { slugOf } from "../config/anchor.js";
 import type { SourceRepo } from "./copies.js";
 import { fillPlaceholders, placeholder } from "./liquid.js";
-import { frequencies } from "./similarity.js";
+import { documentFrequencies } from "./similarity.js";
 
 const SLUG = placeholder("facts.slug");
 
@@ -17,9 +17,8 @@ export const pathIn = (path: string, { location }: SourceRepo) => fillPlaceholde
 
 /** The repos, with a placeholder in each path where that makes more of them agree. */
 export function withGeneralPaths(repos: readonly SourceRepo[]): SourceRepo[] {
-  const spellings = ({ paths, location }: SourceRepo) =>
-    new Set([...paths, ...paths.map((path) => generalPath(path, location))]);
-  const counts = frequencies(repos.flatMap((repo) => [...spellings(repo)]));
+  const spellings = ({ paths, location }: SourceRepo) => paths.flatMap((path) => [path, generalPath(path, location)]);
+  const counts = documentFrequencies(repos.map(spellings));
   return repos.map((repo) => {
     const choose = (path: string) => {
       const general = generalPath(path, repo.location);

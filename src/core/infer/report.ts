@@ -1,4 +1,4 @@
-import type { Draft, DraftLayer } from "./draft.js";
+import type { Draft } from "./draft.js";
 import type { LeftOutReason } from "./kinds.js";
 import { placeholdersIn, withLiquidOutputs } from "./liquid.js";
 import { directoryOf } from "./write-draft.js";
@@ -23,8 +23,7 @@ export interface DraftReport {
   mayBePublic: boolean;
 }
 
-export function reportOf({ stacks, base, leftOut }: Draft): Pick<DraftReport, "stacks" | "layers" | "leftOut"> {
-  const layers: DraftLayer[] = [base ?? [], ...stacks.flatMap(({ template, mixins }) => [template, ...mixins])].flat();
+export function reportOf({ stacks, layers, leftOut }: Draft): Pick<DraftReport, "stacks" | "layers" | "leftOut"> {
   return {
     stacks: stacks.map(({ name, template, repos }) => ({
       name,

@@ -125,14 +125,8 @@ function isStillNamed(pointer: string, before: string, after: string): boolean {
   const references = after.matchAll(
     /\b(?:matrix|needs|steps|inputs|outputs|env)\.([\w-]+)|\$\{?(\w+)|\b(?:needs|extends):(.*)/g,
   );
-  const named = new Set(
-    [...references].flatMap((match) =>
-      match
-        .slice(1)
-        .join(" ")
-        .split(/[^\w.-]+/),
-    ),
-  );
+  const captured = [...references].flatMap((match) => match.slice(1)).join(" ");
+  const named = new Set(captured.split(/[^\w.-]+/));
   return removed.some((name) => name && named.has(name));
 }
 

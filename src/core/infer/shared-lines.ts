@@ -1,6 +1,6 @@
 import { diffLines, originsOf } from "../merge/text/diff.js";
 import { settingIn } from "./settings.js";
-import { frequencies, mostCommon, normalizeText } from "./similarity.js";
+import { documentFrequencies, mostCommon, normalizeText } from "./similarity.js";
 
 type Lines = readonly string[];
 
@@ -19,7 +19,7 @@ export function counterparts(own: Lines, other: Lines, path: string): number[] {
 const isBlank = (line: string) => line.trim() === "";
 
 /** Blank lines that removals have left side by side, or at either end. */
-function tidy(lines: Lines): string[] {
+function withoutSpareBlanks(lines: Lines): string[] {
   const kept = lines.filter((line, index) => !isBlank(line) || !isBlank(lines[index - 1] ?? ""));
   return kept.slice(0, kept.findLastIndex((line) => !isBlank(line)) + 1);
 }
@@ -27,7 +27,7 @@ function tidy(lines: Lines): string[] {
 /** The rules that most copies have, in any order. A comment stays with the rules below it. */
 export function withSharedRules(own: Lines, copies: readonly Lines[], path: string): string[] {
   const keyOf = (line: string) => settingIn(line, path)?.label ?? normalizeText(line);
-  const counts = frequencies(copies.flatMap((lines) => [...new Set(lines.map(keyOf))]));
+  const counts = documentFrequencies(copies.map((lines) => lines.map(keyOf)));
   const isShared = (line: string) => (counts.get(keyOf(line)) ?? 0) > copies.length / 2;
   // What a go.mod marks as indirect is worked out by a tool, as a lock file is.
   const shared = own.filter((line) => isBlank(line) || (isShared(line) && !line.endsWith("// indirect")));
@@ -35,7 +35,7 @@ export function withSharedRules(own: Lines, copies: readonly Lines[], path: stri
     .join("\n")
     .replace(/^\w+ \(\s*\)$/gm, "")
     .split("\n");
-  return shared.length === own.length ? shared : tidy(kept);
+  return shared.length === own.length ? shared : withoutSpareBlanks(kept);
 }
 
 /** Whether lines can go without breaking those around them: they close each bracket and block that they open. */
@@ -62,7 +62,7 @@ export function withSharedLines(own: Lines, copies: readonly Lines[], path: stri
   const isFixed = own.map(
     (line, index) => !isBlank(line) && isMost(aligned.filter(({ at }) => at[index] !== -1).length),
   );
-  const counts = frequencies(copies.flatMap((lines) => [...new Set(lines.map(normalizeText))]));
+  const counts = documentFrequencies(copies.map((lines) => lines.map(normalizeText)));
   // Copies may hold one line in different places. It must then neither go nor come twice.
   const hasMoved = (gap: Lines) => gap.some((line) => /\w/.test(line) && isMost(counts.get(normalizeText(line)) ?? 0));
   const ownLines = new Set(own.map(normalizeText));

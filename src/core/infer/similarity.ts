@@ -10,6 +10,11 @@ export function frequencies<T>(values: Iterable<T>): Map<T, number> {
   return new Map([...counts].sort(([, a], [, b]) => b - a));
 }
 
+/** In how many of `lists` each value occurs, however often one list repeats it. */
+export function documentFrequencies<T>(lists: ReadonlyArray<Iterable<T>>): Map<T, number> {
+  return frequencies(lists.flatMap((list) => [...new Set(list)]));
+}
+
 export function mostCommon<T>(values: Iterable<T>): { value: T | undefined; count: number } {
   const [[value, count] = [undefined, 0]] = frequencies(values);
   return { value, count };

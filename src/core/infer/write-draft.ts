@@ -122,10 +122,8 @@ export function templateFiles({ stacks, base }: Draft): Map<string, Array<[strin
 function entryFor(repo: SourceRepo, stack: DraftStack, base: DraftLayer | undefined, declared: readonly Declared[]) {
   const gets = ({ repos }: DraftLayer) => repos.includes(repo);
   const mixins = stack.mixins.filter(gets);
-  const files = [base ?? [], stack.template, mixins]
-    .flat()
-    .filter(gets)
-    .flatMap((layer) => layer.files);
+  const layers = [base ?? [], stack.template, mixins].flat().filter(gets);
+  const files = layers.flatMap((layer) => layer.files);
   const held = new Set(files.filter(({ holders }) => holders.includes(repo)).map(({ path }) => path));
   const values = declared.flatMap((each) => {
     const value = each.values.get(repo);

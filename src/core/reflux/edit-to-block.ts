@@ -4,11 +4,10 @@ import { fromPlain, itemsOf, textAt } from "../data/node.js";
 import { printYaml } from "../data/print-yaml.js";
 import { parseYaml } from "../data/yaml.js";
 import type { Contribution } from "../layers/compose/compose.js";
-import { suffixOf } from "../layers/compose/steps.js";
 import { hasLiquid } from "../layers/render/render.js";
 import { type Entry, entryOf, latin1Of, textOf, type Writes } from "../tree.js";
 import { withKeysOf } from "./keys.js";
-import { type LayerEdit, renderer, sourceEntry, writeSource } from "./source.js";
+import { type LayerEdit, sidecarFile, writeSource } from "./source.js";
 
 /** Gives the layer's own blocks their edited content. Nothing if the edit is to anything else, or takes a block away. */
 export function editToBlocks(
@@ -27,10 +26,8 @@ export function editToBlocks(
   if (changed.some((id) => !after.get(id)) || withBodies(path, latin1Of(current), bodyOf) !== latin1Of(goal))
     return undefined;
 
-  const { source: name } = step;
-  const entry = sourceEntry(step);
-  const isRendered = name.endsWith(suffixOf(layer));
-  const old = isRendered ? entryOf(renderer(layer, name, edit.values)(textOf(entry))) : entry;
+  const file = sidecarFile(edit, step);
+  const { name, isRendered, content: old } = file;
   const node = parseYaml(textOf(old), { file: name }, "layer");
   const ids = itemsOf(node).map((item) => textAt(item, "id") ?? "");
   const items = ids.map((id) => {
@@ -44,5 +41,5 @@ export function editToBlocks(
   const isList = node.kind === "list";
   const pointers = changed.map((id) => `${isList ? `/${ids.indexOf(id)}` : ""}/content`);
   const edited = withKeysOf(".yml", old, entryOf(printYaml(fromPlain(isList ? items : items[0]))), pointers);
-  return edited && writeSource(edit, { name, isRendered, entry, content: old }, edited);
+  return edited && writeSource(edit, file, edited);
 }

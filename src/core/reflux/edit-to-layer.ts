@@ -8,7 +8,7 @@ import { MANIFEST_FILES } from "../layers/graph/manifest.js";
 import { formatOf } from "../merge/document/format.js";
 import { splitLines } from "../merge/text/diff.js";
 import { type Entry, entryAt, entryOf, MODE, sameEntry, textOf, type Writes, withMode } from "../tree.js";
-import { changedKeys, changesBeyond, withKeysOf } from "./keys.js";
+import { changesBeyond, withChangedKeys } from "./keys.js";
 import { portableDiff } from "./portable-diff.js";
 import { rebaseEdit, rebaseLines } from "./rebase-edit.js";
 import type { PromotionMode } from "./report.js";
@@ -18,7 +18,7 @@ import {
   isUtf8Text,
   type LayerEdit,
   normalizeLine,
-  refuseHardCoding,
+  refuseVaryingLine,
   sourceEntry,
   type Varying,
   varyingLines,
@@ -144,8 +144,7 @@ function* contentsFor(edit: LayerEdit, { strategy, content, before, lower, desir
   if (strategy !== "deep-merge") return;
   // To a merge, a key that the file does not state is one that it removed, so a new value for it is a sure conflict.
   if (!changesBeyond(path, content, before, desired)) yield rebaseEdit(path, before, desired, content);
-  if (!copiesList(path, lower, desired, varying))
-    yield withKeysOf(path, content, desired, changedKeys(path, before, desired) ?? []);
+  if (!copiesList(path, lower, desired, varying)) yield withChangedKeys(path, content, before, desired);
 }
 
 /** Adds a file to the layer that holds only the difference from `before`. */
@@ -158,8 +157,7 @@ function patch(edit: LayerEdit, steps: readonly Contribution[], before: Entry, d
   if (![before, desired].every(isUtf8Text) || losesMode) {
     // Only a whole file can say this, and a whole file replaces only what cannot be merged.
     if (hasOwn || ([before, desired].every(isText) && defaultStrategy(path) !== "replace")) return undefined;
-    const [line] = varyingLines(steps, edit.values).valued;
-    if (line !== undefined) refuseHardCoding(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
+    refuseVaryingLine(edit, [...varyingLines(steps, edit.values).valued][0]);
     return create(edit, [], desired)?.writes;
   }
 
@@ -176,7 +174,7 @@ function patch(edit: LayerEdit, steps: readonly Contribution[], before: Entry, d
   const takesKeys = !hasOwn && mode.size === 0 && !copiesList(path, before, desired, varying);
   if (takesKeys && !sidecars.merge()) {
     const empty = entryOf(formatOf(path) === "json" ? "{}\n" : "");
-    const content = withKeysOf(path, empty, desired, changedKeys(path, before, desired) ?? []);
+    const content = withChangedKeys(path, empty, before, desired);
     const operation = () => content && ({ ...layer.manifest, strategy: "deep-merge", content, at: {} } as Operation);
     if (content && gives(edit, operation, before, desired)) return create(edit, [], content)?.writes;
   }
@@ -190,8 +188,8 @@ function patch(edit: LayerEdit, steps: readonly Contribution[], before: Entry, d
   }
   // A line diff also quotes a line that has only moved or gained a comma.
   const quoted = splitLines(sidecar ? textOf(sidecar) : "").map((line) => normalizeLine(line.replace(/^\s*-/, "")));
-  const line = quoted.find((normal) => varying.valued.has(normal));
-  if (line !== undefined) refuseHardCoding(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
+  const copied = quoted.find((line) => varying.valued.has(line));
+  refuseVaryingLine(edit, copied);
   // A second sidecar for one path needs a second name.
   const free = [`${name}.treelay`, `${name}.treelay${suffixOf(layer)}`].find(isFree);
   const writes = sidecar && free !== undefined ? writeSidecar(edit, free, sidecar) : undefined;

@@ -2,8 +2,9 @@ import { orNothing } from "../errors.js";
 import { memoize } from "../memo.js";
 import type { Format } from "../merge/document/format.js";
 import { formatOf } from "../merge/document/format.js";
-import { keyValues, takeKeysInBytes } from "../merge/layering/take-keys.js";
+import { keyValues } from "../merge/layering/take-keys.js";
 import { type Entry, entryOf } from "../tree.js";
+import { withKeys } from "../update/files/ownership.js";
 
 export const mergeSourceOf = (file: string, entry: Entry) => ({ file, text: entry.bytes.toString() });
 
@@ -27,6 +28,12 @@ export function changedKeys(path: string, before: Entry, after: Entry): string[]
   return [...new Set([...gone, ...[...fresh.keys()].filter((pointer) => old.get(pointer) !== fresh.get(pointer))])];
 }
 
+/** `into` with the keys that differ between `before` and `after` as `after` has them. */
+export function withChangedKeys(path: string, into: Entry, before: Entry, after: Entry): Entry | undefined {
+  const changed = changedKeys(path, before, after);
+  return changed && withKeysOf(path, into, after, changed);
+}
+
 /** Whether the change gives a new value to a key that `part` of the file does not state. */
 export function changesBeyond(path: string, part: Entry, before: Entry, after: Entry): boolean {
   const [stated, old, fresh] = [part, before, after].map((entry) => keysOf(path, entry));
@@ -35,9 +42,8 @@ export function changesBeyond(path: string, part: Entry, before: Entry, after: E
   );
 }
 
-/** `into`, with what `from` has at each pointer. */
-export function withKeysOf(path: string, into: Entry, from: Entry, pointers: readonly string[]): Entry | undefined {
-  const format = formatOf(path);
-  const taken = format && orNothing(() => takeKeysInBytes(path, into.bytes, from.bytes, pointers, format));
-  return taken && entryOf(taken, into.mode);
+/** `into` with the value that `from` has at each pointer. `undefined` if either does not parse. */
+export function withKeysOf(path: string, into: Entry, from: Entry, pointers: readonly string[], mode = into.mode) {
+  const bytes = pointers.includes("") ? from.bytes : orNothing(() => withKeys(path, into.bytes, from.bytes, pointers));
+  return bytes && entryOf(bytes, mode);
 }

@@ -110,11 +110,6 @@ function planRoutes(input: PromotionInput, routes: readonly Route[]): Promotion 
   return { routes, landed, writes, composition: now.composition };
 }
 
-/** Whether the template gives the edit now. Without the round trip it may not, and the edit must then stay local. */
-export function isReproduced(input: LinkedRepo, { composition }: Promotion, { edit, stops }: Route): boolean {
-  return sameEntry(goalOf(edit, stops.at(-1)?.version, input), composition.files.get(edit.path)?.entry);
-}
-
 /** Trying a layer costs a whole composition, and a few examples make the point. */
 const MAX_ADVISED = 5;
 
@@ -146,15 +141,19 @@ export function planPromotion(input: PromotionInput, routes: readonly Route[]): 
 }
 
 /**
- * The state writes after which the edits of `routes` count as the template's. Where the template has more than the
- * repo has seen, the baseline is the promoted version alone, so that the next update still brings the rest.
+ * The state writes that make the edits of `candidates` part of the baseline, and the routes that they cover. An edit that
+ * the template does not reproduce (possible without the round trip) stays local. If the template has changes that the
+ * repo has not seen, the baseline is the promoted version alone, so that the next update still brings them.
  */
 export function rebaseline(
   input: LinkedRepo,
   { composition }: Promotion,
-  routes: readonly Route[],
+  candidates: readonly Route[],
   lineage = input.state.lineage,
-): Writes {
+): { routes: Route[]; writes: Writes } {
+  const routes = candidates.filter(({ edit, stops }) =>
+    sameEntry(goalOf(edit, stops.at(-1)?.version, input), composition.files.get(edit.path)?.entry),
+  );
   const files = new Map(composition.files);
   const paths = routes.flatMap(({ edit: { path }, stops }) => {
     const [file, version] = [files.get(path), stops.at(-1)?.version];
@@ -162,5 +161,5 @@ export function rebaseline(
     if (!file.holdsSecret) files.set(path, { ...file, entry: version });
     return !file.holdsSecret || isUnmoved(input, path) ? [path] : [];
   });
-  return moveBaseline(input.repo, { ...input.state, lineage }, { ...composition, files }, paths);
+  return { routes, writes: moveBaseline(input.repo, { ...input.state, lineage }, { ...composition, files }, paths) };
 }

@@ -33,10 +33,8 @@ const inOrder = (graph: Graph, layers: Array<GraphLayer | undefined>) =>
   graph.layers.filter((layer) => layers.includes(layer));
 
 export function routeHunks(graph: Graph, edit: TextEdit, hunks: readonly RoutedHunk[]): Route {
-  const stops = inOrder(
-    graph,
-    hunks.map(({ layer }) => layer),
-  ).map((layer) => {
+  const layers = hunks.map(({ layer }) => layer);
+  const stops = inOrder(graph, layers).map((layer) => {
     const taken = hunks.filter((hunk) => hunk.layer && rankIn(graph, hunk.layer) <= rankIn(graph, layer));
     return { layer, version: withMode(applySplices(edit.base, taken), edit.ours.mode) };
   });
@@ -94,13 +92,10 @@ function routeKeys(graph: Graph, composition: Composition, edit: TextEdit): Rout
     const above = order.slice(0, Math.max(order.indexOf(key), 0)).findLast((each) => owners.has(each));
     return inOrder(graph, layers).at(-1) ?? owners.get(above ?? "") ?? [...owners.values()][0];
   };
-  const routed = changed.map((key) => ({ key, layer: ownerOf(key) }));
-  const layers = inOrder(
-    graph,
-    routed.map(({ layer }) => layer),
-  );
+  const targets = changed.map(ownerOf);
+  const layers = inOrder(graph, targets);
   const stops = layers.map((layer, index) => {
-    const later = routed.filter((each) => layers.indexOf(each.layer as GraphLayer) > index).map(({ key }) => key);
+    const later = changed.filter((_, at) => layers.indexOf(targets[at] as GraphLayer) > index);
     return { layer, version: withKeysOf(path, ours, base, later) };
   });
   return stops.length > 0 && stops.every(({ version }) => version) ? { edit, stops } : undefined;

@@ -13,16 +13,7 @@ import { type Entry, entryOf, textOf, type Writes } from "../tree.js";
 import { changedKeys, keysOf, mergeSourceOf, withKeysOf } from "./keys.js";
 import { portableDiff } from "./portable-diff.js";
 import { rebaseLines } from "./rebase-edit.js";
-import {
-  checkOverride,
-  isUtf8Text,
-  type LayerEdit,
-  renderer,
-  sourceEntry,
-  type Varying,
-  varies,
-  writeSource,
-} from "./source.js";
+import { checkOverride, isUtf8Text, type LayerEdit, sidecarFile, type Varying, varies, writeSource } from "./source.js";
 
 /*
  * States the difference between two versions of a file as a sidecar, for a layer above the one that gives the file:
@@ -105,10 +96,9 @@ export function sidecarsFor(edit: LayerEdit, lower: Entry, desired: Entry, varyi
 /** Gives the sidecar a new payload, and keeps its comments and its `when`. */
 export function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], desired: Entry): Writes | undefined {
   const step = steps.at(-1) as Contribution;
-  const [entry, before, lower] = [sourceEntry(step), step.entry as Entry, steps.at(-2)?.entry];
-  const { source: name } = step;
-  const isRendered = name.endsWith(suffixOf(edit.layer));
-  const old = isRendered ? entryOf(renderer(edit.layer, name, edit.values)(entry.bytes.toString())) : entry;
+  const [before, lower] = [step.entry as Entry, steps.at(-2)?.entry];
+  const file = sidecarFile(edit, step);
+  const { isRendered, content: old } = file;
   // Under `render: true` the Liquid is inside the payload's values, where an edit cannot be traced.
   const rendersPayload = (sidecar: Entry) => step.rendered && !isRendered && hasLiquid(textOf(sidecar));
   if (rendersPayload(old) || !isUtf8Text(desired)) return undefined;
@@ -133,7 +123,7 @@ export function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], 
     const edited = payload && withKeysOf(".yml", old, candidate, payload);
     if (!edited || !sidecarGives(edit, edited, lower, desired)) continue;
     if (rendersPayload(edited)) return undefined;
-    return writeSource(edit, { name, isRendered, entry, content: old }, edited);
+    return writeSource(edit, file, edited);
   }
   return undefined;
 }

@@ -9,7 +9,7 @@ import type { GraphLayer } from "../layers/graph/graph.js";
 import { compileTemplate, hasLiquid } from "../layers/render/render.js";
 import type { Values } from "../layers/variables/variables.js";
 import { splitLines } from "../merge/text/diff.js";
-import { type Entry, entryAt, entryOf, textOf, type Writes } from "../tree.js";
+import { type Entry, entryAt, entryOf, type Writes } from "../tree.js";
 import { secretRefusal } from "./edits.js";
 import { templatize } from "./known-values.js";
 import type { PlaceholderOffer } from "./report.js";
@@ -38,8 +38,9 @@ export const sourceEntry = ({ layer, source }: Contribution) => entryAt(layer.di
 
 /** A line without what a deep merge may change about it. */
 export const normalizeLine = (line: string) => line.trim().replace(/,$/, "");
+const normalizedLines = (entry: Entry | undefined) => splitLines(entry?.bytes.toString() ?? "").map(normalizeLine);
 
-export function renderer({ dir }: GraphLayer, path: string, { scope }: Values) {
+function renderer({ dir }: GraphLayer, path: string, { scope }: Values) {
   return (source: string) => compileTemplate(source, { file: fileIn(dir, path) }, { dir, path })(scope);
 }
 
@@ -64,10 +65,9 @@ export function varyingLines(contributions: readonly Contribution[], values: Val
     const template = rendered ? sourceEntry(contribution).bytes.toString() : "";
     if (!entry || !hasLiquid(template)) continue;
     if (chosenBy === "sidecar" || !content || contribution.strategy === "patch") {
-      const inherited = new Set(splitLines(contributions[index - 1]?.entry?.bytes.toString() ?? "").map(normalizeLine));
+      const inherited = new Set(normalizedLines(contributions[index - 1]?.entry));
       const written = new Set(splitLines(template).map((line) => normalizeLine(line).replace(/^\+\s*/, "")));
-      const normalized = splitLines(entry.bytes.toString()).map(normalizeLine);
-      for (const normal of normalized) if (!inherited.has(normal) && !written.has(normal)) lines.valued.add(normal);
+      for (const line of normalizedLines(entry)) if (!inherited.has(line) && !written.has(line)) lines.valued.add(line);
       continue;
     }
     const output = content.bytes.toString();
@@ -99,15 +99,21 @@ export function refuseHardCoding({ path, literal }: LayerEdit, what: string, isS
   });
 }
 
+/** As `refuseHardCoding`, for a line of output that Liquid produced, if there is one. */
+export function refuseVaryingLine(edit: LayerEdit, line: string | undefined): void {
+  if (line !== undefined) refuseHardCoding(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
+}
+
 /** Refuses to override a line that `steps` made from a variable. Gives all the lines that differ between repos. */
 export function checkOverride(edit: LayerEdit, steps: readonly Contribution[], before: Entry, after: Entry): Varying {
   const varying = varyingLines(sinceLastWhole(steps), edit.values);
   const { valued, conditional } = varying;
-  const kept = new Set(splitLines(textOf(after)).map(normalizeLine));
-  const line = splitLines(textOf(before))
-    .map(normalizeLine)
-    .find((normal) => (valued.has(normal) || conditional.has(normal)) && !kept.has(normal));
-  if (line !== undefined) refuseHardCoding(edit, `the Liquid behind "${line}"`, edit.holdsSecret);
+  const kept = new Set(normalizedLines(after));
+  const overridden = normalizedLines(before).filter((line) => !kept.has(line));
+  refuseVaryingLine(
+    edit,
+    overridden.find((line) => valued.has(line) || conditional.has(line)),
+  );
   return varying;
 }
 
@@ -117,6 +123,14 @@ interface LayerFile {
   isRendered: boolean;
   entry?: Entry;
   content?: Entry;
+}
+
+/** The sidecar of `step`, rendered if its name has the template suffix. */
+export function sidecarFile({ layer, values }: LayerEdit, step: Contribution): Required<LayerFile> {
+  const [name, entry] = [step.source, sourceEntry(step)];
+  const isRendered = name.endsWith(suffixOf(layer));
+  const content = isRendered ? entryOf(renderer(layer, name, values)(entry.bytes.toString())) : entry;
+  return { name, isRendered, entry, content };
 }
 
 /** The writes after which `file` gives `content`, with its Liquid kept. `undefined` if there are none. */
@@ -137,7 +151,7 @@ export function writeSource(edit: LayerEdit, file: LayerFile, content: Entry): W
   const traced = isRendered ? traceTemplate(source, before, render) : wholeAs("text", source, before);
 
   // A sidecar quotes inherited lines, which are not the repo's to change.
-  const inherited = new Set(splitLines(edit.current?.bytes.toString() ?? "").map(normalizeLine));
+  const inherited = new Set(normalizedLines(edit.current));
   let gainsPlaceholder = false;
   const accept = (offer: Omit<PlaceholderOffer, "path">) => {
     if ([offer.line, offer.line.slice(1)].some((line) => inherited.has(normalizeLine(line)))) return false;

@@ -4,6 +4,7 @@ import { writingTo } from "../../adapters/disk/errors.js";
 import { makeDirectory } from "../../adapters/disk/make-directory.js";
 import { deviationsOf } from "../../core/audit/deviations.js";
 import { type AuditedSatellite, type AuditReport, differs } from "../../core/audit/report.js";
+import { groupBy } from "../../core/collections.js";
 import type { SatelliteReport } from "../../core/fleet/report.js";
 import { sharedConflicts } from "../../core/fleet/shared-conflicts.js";
 import { auditHtml } from "../../report/audit/html.js";
@@ -12,21 +13,18 @@ import type { PolicyWorkspace } from "../access/base-policy.js";
 import { askVisibility } from "../access/visibility.js";
 import { warnOfFallbacks } from "../config/presets.js";
 import type { Context } from "../context.js";
-import { concealed } from "../fleet/concealed.js";
 import { updateDashboard } from "../fleet/dashboard.js";
 import { openPolicy } from "../fleet/policy/open-policy.js";
 import { createRun } from "../fleet/run.js";
 import { schedule } from "../fleet/schedule.js";
 import { select } from "../fleet/select.js";
-import { inWorkspace } from "../fleet/workspace.js";
+import { inConcealedWorkspace } from "../fleet/workspace.js";
 import type { AuditParams } from "../options.js";
 import { Inspector, type SatelliteFindings } from "./inspector.js";
 
 /** A dry run that also reads how each satellite differs from its template. It writes to no satellite. */
 export function audit(options: AuditParams, context: Context): Promise<AuditReport> {
-  return concealed(options, context, (quiet, unnamed) =>
-    inWorkspace(options.path, quiet, unnamed, (workspace) => auditFleet(options, workspace)),
-  );
+  return inConcealedWorkspace(options, context, (workspace) => auditFleet(options, workspace));
 }
 
 async function auditFleet(options: AuditParams, workspace: PolicyWorkspace): Promise<AuditReport> {
@@ -43,13 +41,13 @@ async function auditFleet(options: AuditParams, workspace: PolicyWorkspace): Pro
   const results = await schedule({ ...run, observer: inspector }, selection);
   warnOfFallbacks(run.fallbacks, context);
 
-  const nameOf = namer(selection.fleet);
+  const byId = groupBy(selection.fleet, ({ id }) => id);
   const all = selection.chosen.map((satellite, index) => {
     const result = results[index] as SatelliteReport;
     const row = unnamed?.concealRow(result) ?? result;
     return {
       row,
-      name: nameOf(row),
+      name: (byId.get(row.id)?.length ?? 0) > 1 ? `${row.stack}/${row.id}` : row.id,
       isUnnamed: unnamed?.aliasOf(result.at) !== undefined,
       ...inspector.findingsOf(satellite),
     };
@@ -96,13 +94,6 @@ function auditedRow(row: SatelliteReport, findings: SatelliteFindings, isUnnamed
     files: files.map(({ path, state }, index) => ({ path: hidden ? (publicPaths[index] as string) : path, state })),
     differences: hidden ? [] : files.filter(differs).map(({ path, diff = "", note }) => ({ path, diff, note })),
   };
-}
-
-/** What a report calls each of these satellites. */
-function namer(all: ReadonlyArray<{ id: string }>): (row: { id: string; stack: string }) => string {
-  const seen = new Set<string>();
-  const shared = new Set(all.flatMap(({ id }) => (seen.size === seen.add(id).size ? id : [])));
-  return ({ id, stack }) => (shared.has(id) ? `${stack}/${id}` : id);
 }
 
 function writePage(file: string, report: AuditReport): string {

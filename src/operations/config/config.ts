@@ -39,14 +39,8 @@ export async function loadConfig(options: ConfigParams, context: Context): Promi
   const trust = trustFor(directory, context);
   const { origin, topicsOf, ...history } = checkoutFacts(directory, context, trust);
   const { open, askBranch } = trust;
-  const reading = {
-    open,
-    askBranch,
-    refresh: options.refresh,
-    defaultBranch: context.job?.defaultBranch,
-    origin,
-    topicsOf,
-  };
+  const { defaultBranch } = context.job ?? {};
+  const reading = { open, askBranch, refresh: options.refresh, defaultBranch, origin, topicsOf };
   const { config, presets, pulled, warnings } = await runWithLoads(() => readOwnConfig(root, reading));
 
   for (const warning of warnings) context.warn(warning);

@@ -1,7 +1,8 @@
+import { uniqueBy } from "../../core/collections.js";
 import { formatPresetRef } from "../../core/config/preset-ref.js";
 import { cacheFiles, PRESET_CACHE, type Preset, staleIn } from "../../core/config/preset-store.js";
 import type { PresetUse } from "../../core/config/presets.js";
-import { ReconcileError } from "../../core/errors.js";
+import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
 import type { Tree, Writes } from "../../core/tree.js";
 import type { Context } from "../context.js";
@@ -45,12 +46,10 @@ export function describePresets(uses: readonly PresetUse[]): PresetReport[] {
 
 /** Warns once of each source whose cached copy had to stand in. */
 export function warnOfFallbacks(presets: readonly Preset[], context: Context): void {
-  const failures = new Map(presets.flatMap(({ failure }) => (failure ? [[failure.message, failure] as const] : [])));
-  for (const failure of failures.values()) {
-    context.warn({
-      ...failure,
-      message: `${failure.message} Its presets are read from the cache, which may be stale.`,
-    });
+  const failures = presets.flatMap(({ failure }) => failure ?? []);
+  for (const failure of uniqueBy(failures, ({ message }) => message)) {
+    const message = `${failure.message} Its presets are read from the cache, which may be stale.`;
+    context.warn({ ...failure, message });
   }
 }
 
@@ -64,15 +63,9 @@ export function cacheWrites(tree: Tree, presets: readonly Preset[]): Writes {
 export async function refreshCache(directory: string, writes: Writes, context: Context): Promise<string[]> {
   if (writes.size === 0) return [];
   const { applyWrites } = await import("../../adapters/disk/write.js");
-  try {
-    await applyWrites(directory, writes);
-    return [...writes.keys()];
-  } catch (error) {
-    if (!(error instanceof ReconcileError)) throw error;
-    context.warn({
-      message: `${PRESET_CACHE} was not refreshed. ${error.problems[0]?.message}`,
-      hint: error.problems[0]?.hint,
-    });
-    return [];
-  }
+  const result = await attemptAsync(applyWrites(directory, writes));
+  if (!(result instanceof ReconcileError)) return [...writes.keys()];
+  const [problem] = result.problems;
+  context.warn({ message: `${PRESET_CACHE} was not refreshed. ${problem?.message}`, hint: problem?.hint });
+  return [];
 }

@@ -2,9 +2,7 @@ import pLimit from "p-limit";
 import { repoDirectory } from "../../adapters/disk/repo-directory.js";
 import { listBranches } from "../../adapters/git/refs.js";
 import { SIGNING_KEY_VARIABLE } from "../../adapters/git/sign.js";
-import { StorePool } from "../../adapters/git/store.js";
 import { gitVersion, gitVersionProblem } from "../../adapters/git/version.js";
-import { Worktree } from "../../adapters/git/worktree.js";
 import { forgeOf } from "../../core/config/anchor.js";
 import { metadataTargets } from "../../core/config/metadata.js";
 import { isPolicy } from "../../core/config/resolve.js";
@@ -27,6 +25,7 @@ import { refuseLocalForge } from "../fleet/policy/local-forge.js";
 import { openPolicy } from "../fleet/policy/open-policy.js";
 import { createRun } from "../fleet/run.js";
 import { select } from "../fleet/select.js";
+import { inWorkspace } from "../fleet/workspace.js";
 import { type Clients, checkRepo, checkToken } from "./forge.js";
 import { needsOf } from "./needs.js";
 import { checkImage, checkRegistryToken } from "./registry.js";
@@ -52,31 +51,26 @@ export function doctor(options: DoctorOptions, context: Context): Promise<Doctor
 async function checkAll(options: DoctorOptions, host: Context, unnamed?: UnnamedRepos): Promise<DoctorReport> {
   const { context, secrets } = trackingSecrets(host);
   const found = new DoctorResults(secrets);
-  const { env } = context;
   const directory = repoDirectory(context.cwd, options.path);
   // With a git that is missing or too old, every other check would fail for that one cause.
   if (!(await found.attempt("git", () => checkGit(found, context)))) return found.report;
   const loaded = await found.attempt("config", () => loadConfig({ path: options.path, dryRun: true }, context));
   if (!loaded) return found.report;
 
-  const worktree = await Worktree.open(directory, env);
-  const stores = new StorePool(env);
-  try {
-    await stores.use(async (store) => {
-      const git = { env, repository: store.newRepository() };
+  await inWorkspace(directory, context, unnamed, (workspace) =>
+    workspace.stores.use(async (store) => {
+      const git = { env: context.env, repository: store.newRepository() };
       const clients = { access: await loaded.access(), git, now: context.now() };
       const { node } = loaded.config;
       if (isPolicy(node) || governanceSourceIn(node)) {
-        const workspace = { directory, worktree, stores, context, trust: loaded, unnamed };
-        await found.attempt("policy", () => checkFleet(found, options, workspace, clients));
+        // The config's `trust` has found the tokens already.
+        await found.attempt("policy", () => checkFleet(found, options, { ...workspace, trust: loaded }, clients));
       } else found.add(SETUP, [passed("config", "The config is valid, and names no policy.")]);
       await found.attempt("config", () => checkTargets(found, loaded, clients, context));
       await checkUnused(found, loaded, clients);
-    });
-    return found.report;
-  } finally {
-    await Promise.all([stores.close(), worktree?.close()]);
-  }
+    }),
+  );
+  return found.report;
 }
 
 async function checkGit(found: DoctorResults, { env }: Context): Promise<true> {

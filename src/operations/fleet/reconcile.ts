@@ -4,20 +4,17 @@ import type { PolicyWorkspace } from "../access/base-policy.js";
 import { warnOfFallbacks } from "../config/presets.js";
 import type { Context } from "../context.js";
 import type { ReconcileParams } from "../options.js";
-import { concealed } from "./concealed.js";
 import { updateDashboard } from "./dashboard.js";
 import { openPolicy } from "./policy/open-policy.js";
 import { refresherFor } from "./refresh/refresh.js";
 import { createRun } from "./run.js";
 import { schedule } from "./schedule.js";
 import { select } from "./select.js";
-import { inWorkspace } from "./workspace.js";
+import { inConcealedWorkspace } from "./workspace.js";
 
 /** A fleet run: open the policy, select its satellites, and take each through check, plan and deliver. */
 export function reconcile(options: ReconcileParams, context: Context): Promise<FleetReport> {
-  return concealed(options, context, (quiet, unnamed) =>
-    inWorkspace(options.path, quiet, unnamed, (workspace) => runFleet(options, workspace)),
-  );
+  return inConcealedWorkspace(options, context, (workspace) => runFleet(options, workspace));
 }
 
 async function runFleet(options: ReconcileParams, workspace: PolicyWorkspace): Promise<FleetReport> {

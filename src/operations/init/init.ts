@@ -113,6 +113,9 @@ export async function init(options: InitOptions, context: Context): Promise<Init
 
 type File = [path: string, entry: Entry];
 
+const existsAlready = (file: string, why: string, hint: string) =>
+  new ReconcileError("refused", { file, message: `${why}, so nothing was written.`, hint });
+
 function starterFiles(tree: Tree): File[] {
   // Files added to a template that someone has begun would go out to the whole fleet.
   if (lookup(tree, TEMPLATE_DIRECTORY)) return [[TEMPLATE_DIRECTORY, entryOf("")]];
@@ -124,12 +127,7 @@ function draftedFiles(tree: Tree, layers: ReadonlyMap<string, readonly File[]>):
   return [...layers].flatMap(([directory, inner]) => {
     const files = inner.map(([name, entry]): File => [`${directory}/${name}`, entry]);
     if (!lookup(tree, directory) || files.every(([path, entry]) => holds(tree, path, entry))) return files;
-    const message = "This layer exists already, so nothing was written.";
-    throw new ReconcileError("refused", {
-      file: directory,
-      message,
-      hint: "Move it away, or draft elsewhere with --path.",
-    });
+    throw existsAlready(directory, "This layer exists already", "Move it away, or draft elsewhere with --path.");
   });
 }
 
@@ -148,20 +146,10 @@ function holds(tree: Tree, path: string, desired: Entry): boolean {
 /** The other files make sense only beside the config that they were written for. */
 function refuseSecondConfig(tree: Tree, config: Entry, isPolicy: boolean): void {
   if (lookup(tree, CONFIG_FILE) && !holds(tree, CONFIG_FILE, config)) {
-    const message = "This repo has a config already, so nothing was written.";
-    throw new ReconcileError("refused", {
-      file: CONFIG_FILE,
-      message,
-      hint: "Edit it, or move it away to start anew.",
-    });
+    throw existsAlready(CONFIG_FILE, "This repo has a config already", "Edit it, or move it away to start anew.");
   }
   if (isPolicy && lookup(tree, MANAGED_FILE)) {
-    const message = "This repo is a satellite, so nothing was written.";
-    throw new ReconcileError("refused", {
-      file: MANAGED_FILE,
-      message,
-      hint: "Start the policy in a repo of its own.",
-    });
+    throw existsAlready(MANAGED_FILE, "This repo is a satellite", "Start the policy in a repo of its own.");
   }
 }
 

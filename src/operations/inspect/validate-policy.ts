@@ -4,7 +4,7 @@ import { checkForgeAddress } from "../../core/config/anchor.js";
 import { resolveFile } from "../../core/config/resolve.js";
 import { metadataFields } from "../../core/config/schema.js";
 import { type DataNode, nodeAt } from "../../core/data/node.js";
-import { attempt, orNothing, type Problem, ReconcileError } from "../../core/errors.js";
+import { attempt, orNothing, type Problem, problemsOf, ReconcileError } from "../../core/errors.js";
 import type { Facts } from "../../core/facts/registry.js";
 import { tokensIn } from "../../core/facts/tokens.js";
 import { entriesAndSamples, type Satellite } from "../../core/fleet/catalog/catalog.js";
@@ -75,12 +75,10 @@ function sampleWithVars(names: readonly string[]): Tree {
 }
 
 function checkDelivery(satellite: Satellite, facts: Facts, { errors, warnings }: Findings): void {
-  const address = attempt(() => checkForgeAddress(satellite.forge, satellite.anchor.location, satellite.position));
-  if (address instanceof ReconcileError) errors.push(...address.problems);
+  errors.push(...problemsOf(() => checkForgeAddress(satellite.forge, satellite.anchor.location, satellite.position)));
   for (const text of Object.values(deliveryTexts(satellite))) {
     for (const token of text ? tokensIn(text) : []) {
-      const filled = attempt(() => facts.expand(token, text?.at));
-      if (filled instanceof ReconcileError) (mayBeOwn(token) ? warnings : errors).push(...filled.problems);
+      (mayBeOwn(token) ? warnings : errors).push(...problemsOf(() => facts.expand(token, text?.at)));
     }
   }
 }
@@ -110,17 +108,14 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
     warnings.push({ ...satellite.position, message: `The policy gives {var:${name}} no value.`, hint });
   }
   const { unset } = composition.values;
-  const origin = attempt(() => originGraphOf(policy, satellite));
-  if (origin instanceof ReconcileError) errors.push(...origin.problems);
-  if (prepared instanceof ReconcileError && faults.length === 0) errors.push(...prepared.problems);
+  errors.push(...problemsOf(() => originGraphOf(policy, satellite)));
   if (!(prepared instanceof ReconcileError))
     checkDelivery(satellite, prepared.satelliteConfig.facts, { errors, warnings });
-  const secrets = attempt(() => refuseSecrets({ composition, isExcluded: catalogExclusions(satellite).file }));
-  if (secrets instanceof ReconcileError && !satellite.settings.leave) {
-    // A sample may have taken a branch that no repo takes.
-    (unset.length > 0 ? warnings : errors).push(
-      ...secrets.problems.map((each) => ({ ...satellite.position, ...each })),
-    );
+  else if (faults.length === 0) errors.push(...prepared.problems);
+  const secrets = problemsOf(() => refuseSecrets({ composition, isExcluded: catalogExclusions(satellite).file }));
+  if (!satellite.settings.leave) {
+    // A sample value may have taken a branch of the template that no real repo takes.
+    (unset.length > 0 ? warnings : errors).push(...secrets.map((each) => ({ ...satellite.position, ...each })));
   }
   for (const name of unset.filter((each) => !isAlwaysDetected(graph, each))) {
     const hint = 'Give it under "values". A repo that has not saved an answer for it will fail.';

@@ -12,10 +12,8 @@ import type { Context } from "../context.js";
 
 /** What a repo's config pins: the layers of its stacks, if it is a policy, and its presets. */
 export async function openConfiguredRepo(directory: string, context: Context) {
-  const { config, presets, git, open, access, checkReach, askBranch } = await loadConfig(
-    { path: directory, dryRun: true },
-    context,
-  );
+  const loaded = await loadConfig({ path: directory, dryRun: true }, context);
+  const { config, presets, git, open, access, checkReach, askBranch } = loaded;
   return {
     git,
     access,

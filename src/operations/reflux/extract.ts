@@ -10,7 +10,7 @@ import { contributionsTo } from "../../core/layers/inspect/explain.js";
 import { runWithLoads } from "../../core/need.js";
 import { isGitDirectory } from "../../core/paths.js";
 import { addToManifest } from "../../core/reflux/edit-manifest.js";
-import { isReproduced, rebaseline } from "../../core/reflux/plan.js";
+import { rebaseline } from "../../core/reflux/plan.js";
 import type { ExtractReport } from "../../core/reflux/report.js";
 import { wholeTo } from "../../core/reflux/route.js";
 import { layerAddress, writesBelow } from "../../core/reflux/targets.js";
@@ -104,9 +104,8 @@ export async function extract(options: ExtractParams, context: Context): Promise
     if (!wiring || home === undefined) return;
     await transaction.write(home, wiring, leaf.dir.tree);
     const lineage = input.graph.layers.map((each) => each.dir.label);
-    const proven = await runWithLoads(() => routes.filter((route) => isReproduced(session, promotion, route)));
-    const state = await runWithLoads(() => rebaseline(session, promotion, proven, lineage));
-    await transaction.write(session.directory, state, session.repo);
+    const { writes } = await runWithLoads(() => rebaseline(session, promotion, routes, lineage));
+    await transaction.write(session.directory, writes, session.repo);
   }, context);
   return report;
 }

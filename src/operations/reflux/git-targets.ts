@@ -1,6 +1,6 @@
-import { attempt, ReconcileError } from "../../core/errors.js";
+import { ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
-import { checkRequested, isCommitId } from "../../core/pins/ref.js";
+import { isCommitId, isRefName } from "../../core/pins/ref.js";
 import type { Promotion } from "../../core/reflux/plan.js";
 import type { BlastRadius, Landed } from "../../core/reflux/report.js";
 import { layerAddress, targetName, writesBelow } from "../../core/reflux/targets.js";
@@ -52,8 +52,7 @@ export async function planBranches(
     const message = `${first.layer} is a git layer, so the change needs a branch there.`;
     throw new ReconcileError("usage", { message, hint: "Add --branch <name>, and --push or --pr to publish it." });
   }
-  const isValid = !(attempt(() => checkRequested(branch, {})) instanceof ReconcileError);
-  if (!isValid || /^(HEAD$|refs\/|$)|:/.test(branch) || isCommitId(branch))
+  if (!isRefName(branch) || /^(HEAD$|refs\/)/.test(branch) || isCommitId(branch))
     throw refuseBranch(branch, "it is not a branch name");
   for (const { dir } of session.graph.layers) {
     if (dir.origin?.kind === "git" && repos.has(dir.origin.url)) checkBranch(branch, dir.origin);

@@ -1,3 +1,4 @@
+import { uniqueBy } from "../../core/collections.js";
 import { orNothing, ReconcileError } from "../../core/errors.js";
 import { fileIn } from "../../core/layer-directory.js";
 import { resolveValues } from "../../core/layers/variables/variables.js";
@@ -66,7 +67,7 @@ function notDefaults(offers: readonly PlaceholderOffer[], { graph }: PromotionIn
 
 /** One problem for each file that would hand this repo's value to every repo. */
 function describeValues(offers: readonly PlaceholderOffer[]) {
-  return [...new Map(offers.map((offer) => [offer.path, offer])).values()].map(({ path, name, value }) => ({
+  return uniqueBy(offers, ({ path }) => path).map(({ path, name, value }) => ({
     file: path,
     message: `A new line holds "${value}", this repo's value of ${name}.`,
     hint: "Pass --templatize to give each repo its own, or --literal to give every repo that very text.",

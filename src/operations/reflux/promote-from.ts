@@ -1,14 +1,16 @@
 import { posix } from "node:path";
-import { managedVersion, withKeysOf } from "../../core/audit/managed-version.js";
+import { managedVersion } from "../../core/audit/managed-version.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import { filterByName } from "../../core/fleet/catalog/filter.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
 import { planSatellite, sourceOf } from "../../core/fleet/plan.js";
+import { splitRule } from "../../core/layers/graph/selector.js";
 import { mayHoldSecret } from "../../core/looks-secret.js";
 import { unifiedDiff } from "../../core/merge/text/unified.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import type { Edit } from "../../core/reflux/edits.js";
+import { withKeysOf } from "../../core/reflux/keys.js";
 import type { PromoteReport } from "../../core/reflux/report.js";
 import { suggest } from "../../core/suggest.js";
 import { entryAt, overlay, type Tree, type Writes } from "../../core/tree.js";
@@ -53,8 +55,8 @@ export function promoteFrom(options: PromoteFromOptions, context: Context): Prom
       }
       const { desired } = fetched;
       const { graph, composition, isExcluded } = desired;
-      const wanted = options.files?.map((file) => splitKey(file, state));
-      const repo = await runWithLoads(() => withEditsOnly(fetched.repo.base.tree, state, desired, wanted));
+      const named = options.files?.map((file) => splitKey(file, state));
+      const repo = await runWithLoads(() => withEditsOnly(fetched.repo.base.tree, state, desired, named));
       const destination = {
         directory: workspace.directory,
         repo,
@@ -69,7 +71,7 @@ export function promoteFrom(options: PromoteFromOptions, context: Context): Prom
         listedBy: "governance audit",
         plan: () => planSatellite(desired, { repo }),
       };
-      const files = wanted?.map(({ path }) => path);
+      const files = named?.map(({ path }) => path);
       const session = await withEdits(destination, files, false, { ...context, cwd: workspace.directory });
       await runWithLoads(() => gather(session.edits, refuseSecret));
       return promoteSession(session, { ...options, dest: workspace.directory }, context);
@@ -84,20 +86,20 @@ function soleMatch(catalog: readonly Satellite[], name: string): Satellite {
   throw new ReconcileError("usage", { message, hint: `Name one by its location, such as ${found?.anchor.location}.` });
 }
 
-interface Wanted {
+interface NamedEdit {
   path: string;
   key?: string;
 }
 
 /** `package.json#/scripts/lint` names one key of a managed file. */
-function splitKey(file: string, { files }: State): Wanted {
-  const [, name = file, key] = /^(.+?)#(\/.*)$/s.exec(file) ?? [];
+function splitKey(file: string, { files }: State): NamedEdit {
+  const [name, key] = splitRule(file);
   const path = posix.normalize(name);
   return key && files.has(path) ? { path, key } : { path: file };
 }
 
 /** The repo without what is its own in each managed file, and with only the keys that were named. May throw a `Need`. */
-function withEditsOnly(repo: Tree, state: State, desired: DesiredState, wanted: readonly Wanted[] = []): Tree {
+function withEditsOnly(repo: Tree, state: State, desired: DesiredState, named: readonly NamedEdit[] = []): Tree {
   const writes: Writes = new Map();
   gather(state.files, ([path, row]) => {
     const at = pathInRepo(repo, path, row);
@@ -105,9 +107,9 @@ function withEditsOnly(repo: Tree, state: State, desired: DesiredState, wanted: 
     const base = ours && ours.id !== row.id && !row.onlyBlocks ? baseContent(repo, row, ours) : undefined;
     if (!ours || !base) return;
     const own = { onlyBlocks: false, excludedKeys: desired.excludedKeys(path), ownMaps: state.undo.get(path)?.ownMaps };
-    const named = wanted.filter((each) => each.path === path).map(({ key }) => key);
-    const keys = named.filter((key) => key !== undefined);
-    const byKey = keys.length > 0 && keys.length === named.length;
+    const inFile = named.filter((each) => each.path === path).map(({ key }) => key);
+    const keys = inFile.filter((key) => key !== undefined);
+    const byKey = keys.length > 0 && keys.length === inFile.length;
     const { entry: whole, changes } = managedVersion(path, base, ours, own);
     const unchanged = keys.find((key) => withKeysOf(path, base, ours, [key])?.id === base.id);
     if (unchanged) {
@@ -115,7 +117,7 @@ function withEditsOnly(repo: Tree, state: State, desired: DesiredState, wanted: 
       const hint = edited?.length ? suggest(unchanged, edited) : "Name the whole file.";
       throw new ReconcileError("usage", { file: path, message: `The repo has no edit at "${unchanged}".`, hint });
     }
-    const entry = byKey ? withKeysOf(path, base, ours, keys) : whole;
+    const entry = byKey ? withKeysOf(path, base, ours, keys, ours.mode) : whole;
     if (entry) return void writes.set(at, entry);
     const message = "A key was named, but the file has no keys or does not parse.";
     throw new ReconcileError("usage", { file: path, message, hint: "Name the whole file." });

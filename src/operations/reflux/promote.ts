@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { GraphLayer } from "../../core/layers/graph/graph.js";
 import { formatOf } from "../../core/merge/document/format.js";
 import { runWithLoads } from "../../core/need.js";
-import { isReproduced, type Promotion, rebaseline } from "../../core/reflux/plan.js";
+import { type Promotion, rebaseline } from "../../core/reflux/plan.js";
 import type { BranchReport, Landed, PromoteReport } from "../../core/reflux/report.js";
 import { layerAddress, writesBelow } from "../../core/reflux/targets.js";
 import type { Context } from "../context.js";
@@ -88,13 +88,9 @@ async function apply(
     const pushed = options.push || options.pr ? prepared.map(({ branch }) => branch) : [];
     const pinned = await repin(session, pushed, transaction);
     const used = promotion.routes.filter(({ stops }) => stops.every(({ layer }) => isInUse(session, layer, pinned)));
-    const routes = await runWithLoads(() => used.filter((route) => isReproduced(session, promotion, route)));
-    if (routes.length === 0) return;
-    await transaction.write(
-      session.directory,
-      await runWithLoads(() => rebaseline(session, promotion, routes)),
-      session.repo,
-    );
+    if (used.length === 0) return;
+    const { routes, writes } = await runWithLoads(() => rebaseline(session, promotion, used));
+    if (routes.length > 0) await transaction.write(session.directory, writes, session.repo);
     outcome.rebaselined = routes.map(({ edit }) => edit.path);
   };
   try {

@@ -138,9 +138,8 @@ async function askQuestions(
     if (!(next instanceof ReconcileError)) [question, tries] = [next, 0];
     else if (++tries === MAX_TRIES) throw next;
     else if (next.problems[0]?.file === answer.at.file || (skipped.has(name) && !question.hasDefault)) {
-      context.warn(
-        skipped.has(name) ? { message: "An answer is needed." } : ({ ...next.problems[0], file: undefined } as Problem),
-      );
+      const problem = { ...(next.problems[0] as Problem), file: undefined };
+      context.warn(skipped.has(name) ? { message: "An answer is needed." } : problem);
       skipped.delete(name);
       inputs.explicit.delete(name);
     } else throw next;
