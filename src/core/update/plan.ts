@@ -311,8 +311,8 @@ function record(
       writes.has(name) || input.composition.files.has(name) || isOccupied(input.repo, name, draft.vacated);
     rej = rejPath(path, obstacle, isTaken);
     // Git may ignore a file that holds a secret, but it will not ignore this one.
-    const isTemplate = tracked && result.rej.id === tracked.template?.entry.id;
-    writes.set(rej, isTemplate ? withMode(storedForm(input.composition, tracked.path), MODE.file) : result.rej);
+    const content = tracked?.template?.holdsSecret ? storedForm(input.composition, tracked.path) : result.rej;
+    writes.set(rej, withMode(content, MODE.file));
   }
   if (change === "conflict") draft.conflicts.set(path, { path, rej });
   draft.files.push({ path, change, layer: tracked ? layerOf(tracked) : "", note, rej, replaced, ...resolved });

@@ -109,6 +109,21 @@ it("keeps the secret out of a .rej file and out of the report", async () => {
   expect(JSON.stringify(plan.files)).not.toContain("hunter2");
 });
 
+it("keeps the secret out of the .rej file of a file with excluded keys", async () => {
+  const version = (port) => ({ ...template(""), "a.yml.tmpl": `token: {{ token }}\nown: 1\nport: ${port}\n` });
+  const project = await Project.from(version(1), { "a.yml": "token: hunter2\nown: 2\nport: 2\n" }, { values });
+  await project.update(version(3), { values, onConflict: "rej", excludedKeys: () => ["/own"] });
+  expect(project.files["a.yml.rej"]).toBe("token: <stagefreight:secret>\nown: 1\nport: 3\n");
+});
+
+it("keeps the secret out of the .rej file of a create-once file with a block", async () => {
+  const project = new Project({ "a.sh/own": "mine\n" });
+  const block = { "a.sh.tmpl": "TOKEN={{ token }}\n", "a.sh.treelay": "op: block\nid: b\ncontent: echo\n" };
+  await project.update({ ...template("", { once: ["a.sh"] }), ...block }, { values });
+  expect(project.files["a.sh.rej"]).toContain("echo");
+  expect(project.files["a.sh.rej"]).not.toContain("hunter2");
+});
+
 it.each(["", "changeme"])("does not replace a secret with its default %j in a run that lacks it", async (fallback) => {
   const optional = (last) =>
     template(`A={{ token }}\n1\n2\n${last}\n`, { variables: { token: { secret: true, default: fallback } } });
