@@ -7,7 +7,7 @@ export interface Position {
   via?: readonly string[];
 }
 
-/** One thing that a person should read: what, where and what next. */
+/** An error or warning for the user: what is wrong, where, and what to do next. */
 export interface Problem extends Position {
   message: string;
   hint?: string;
@@ -15,7 +15,7 @@ export interface Problem extends Position {
 
 /** Codes for faults in what the user gave. They exit 2, and nothing has been written. */
 type InputCode = "usage" | "config" | "layer" | "variable" | "state" | "unsafe" | "limit" | "refused";
-/** Codes for faults in the world around a run, and `internal` for a bug of ours. They exit 1. */
+/** Codes for failures of the network, a forge, git or the disk, and `internal` for our own bugs. They exit 1. */
 const WORLD_CODES = [
   "unreachable",
   "denied",
@@ -66,7 +66,7 @@ export function describeProblem(problem: Problem): string {
   return `${where}${problem.message}${via}${problem.hint ? ` ${problem.hint}` : ""}`;
 }
 
-/** Runs `read`, and hands back an expected failure as a value. Anything else, a `Need` included, flies on. */
+/** Runs `read`, and returns a `ReconcileError` instead of throwing it. Anything else, such as a `Need`, is rethrown. */
 export function attempt<T>(read: () => T): T | ReconcileError {
   try {
     return read();
@@ -93,7 +93,7 @@ export function attemptAsync<T>(promise: Promise<T>): Promise<T | ReconcileError
   return promise.catch((error: unknown) => (error instanceof ReconcileError ? error : Promise.reject(error)));
 }
 
-/** For `catch`: an expected failure means `undefined`. */
+/** A `catch` handler that turns a `ReconcileError` into `undefined`. */
 export function ignoreFailure(error: unknown): undefined {
   if (!(error instanceof ReconcileError)) throw error;
 }

@@ -1,6 +1,6 @@
 import { type Position, ReconcileError } from "./errors.js";
 
-/** Where a git repo is. `url` is safe to show and to store: what a web address held before its `@` is in `login`. */
+/** A git repo's address. `url` is safe to show and store: a user name and password are moved to `login`. */
 export interface GitAddress {
   url: string;
   login?: { user: string; token: string };
@@ -29,14 +29,14 @@ export function isLocalUrl(url: string): boolean {
   return /^file:/i.test(url) || isAbsolutePath(url);
 }
 
-/** Refuses a repo of this machine. `who` is the content that names it. */
+/** Throws for a repo on this machine. `who` is the subject of the message, such as "A fetched preset". */
 export function refuseLocal(url: string, who: string, at: Position = {}): void {
   if (!isLocalUrl(url)) return;
   const message = `${who} cannot name "${url}" on this machine.`;
   throw new ReconcileError("unsafe", { ...at, message, hint: "Use a path in the same repo, or a network address." });
 }
 
-/** Refuses all that git could take for an option or a transport helper, and gives one spelling for the rest. */
+/** Normalizes an address. Throws for anything that git could read as an option or a transport helper. */
 export function parseGitAddress(text: string, at: Position): GitAddress {
   const address = readAddress(text);
   if (address) return address;
@@ -44,7 +44,7 @@ export function parseGitAddress(text: string, at: Position): GitAddress {
   throw new ReconcileError("unsafe", { ...at, message, hint: ADDRESS_HINT });
 }
 
-/** A config is printed, cached and copied into satellites, so an address from it holds no secret. */
+/** As `parseGitAddress`, but refuses a login, because configs are printed, cached and copied into satellites. */
 export function parsePlainAddress(text: string, at: Position): string {
   const { url, login } = parseGitAddress(text, at);
   if (!login) return url;
@@ -57,7 +57,7 @@ export function parsePlainAddress(text: string, at: Position): string {
 
 const withoutLastSlash = (text: string) => text.replace(/(?<!\/)\/+$/, "");
 
-/** As `parseGitAddress`, but gives nothing for a text that is not one. */
+/** As `parseGitAddress`, but returns `undefined` for an invalid address. */
 export function readAddress(written: string): GitAddress | undefined {
   if (/\p{Cc}/u.test(written)) return undefined;
   // npm allows an scp-like address behind ssh://.

@@ -15,7 +15,7 @@ export function matcher(globs: readonly string[] = []): (path: string) => boolea
   return (path) => matches(path);
 }
 
-/** As `matcher`, but a directory's name covers all below it, and `!glob` takes paths out again. */
+/** As `matcher`, but a directory matches everything below it, and `!glob` excludes paths. */
 export function pathMatcher(globs: readonly string[] = []): (path: string) => boolean {
   const deep = (some: readonly string[]) =>
     matcher(

@@ -9,11 +9,11 @@ export type Origin =
   | { kind: "git"; url: string; requested: string; revision: string; path: string }
   | { kind: "npm"; name: string; version: string; path: string; installedAt: string };
 
-/** A directory that can hold a layer, and the way from it to its neighbours. One directory is one object. */
+/** A directory that can hold a layer. Opening the same directory twice returns the same object. */
 export interface LayerDirectory {
   /** Its name in reports and in the state. The same on every machine. */
   readonly label: string;
-  /** In a policy repo, a submodule's files are the layer's. This is why one is not at hand, and what to do. */
+  /** Set if the directory needs a git submodule that is not available: the reason, and what to do about it. */
   readonly lacksSubmodule?: { why: string; advice: string };
   /** A path to it that works where the command runs, for messages. Default: the label. */
   readonly shownAs?: string;
@@ -34,7 +34,7 @@ export function missingDirectory(path: string, at: Position): ReconcileError {
   });
 }
 
-/** The root of a repo, from which no ref leads outside it or into `.git`. `describe` says more of a path in it. */
+/** A repo's root, whose local refs cannot leave the repo or enter `.git`. `describe` adds fields for each directory. */
 export function confinedDirectory(root: Tree, describe?: (path: string) => Partial<LayerDirectory>): LayerDirectory {
   const cache = new Map<string, LayerDirectory>();
   const dirAt = (directory: string, tree: Tree): LayerDirectory =>
@@ -56,14 +56,14 @@ export function revisionOf({ origin }: LayerDirectory): string | undefined {
   return origin?.kind === "npm" ? origin.version : origin?.revision;
 }
 
-/** Where a directory is, as a path that those of the directories inside it start with. */
+/** A unique path for a directory, local or fetched. It is a prefix of the paths of its subdirectories. */
 export function locationOf({ directory, origin }: Pick<LayerDirectory, "directory" | "origin">): string | undefined {
   if (!origin) return directory?.replaceAll("\\", "/");
   const root = origin.kind === "git" ? `${origin.url}@${origin.revision}` : origin.installedAt;
   return posix.join(encodeURIComponent(root), origin.path);
 }
 
-/** The name of a file of `place`, for messages. */
+/** The name of a file in a layer's directory, for messages. */
 export function fileIn({ label, shownAs = label }: LayerDirectory, path: string): string {
   return shownAs === "." ? path : `${shownAs}/${path}`;
 }

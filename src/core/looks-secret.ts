@@ -12,7 +12,7 @@ const TOKENS = [
 const ASSIGNMENTS =
   /(?:secret|token|passw(?:or)?d|pass(?:phrase)?|(?:api|access|private|secret|signing|encryption|license|master)[-_]?key(?:_base)?|_auth)["']?[ \t]*(?::=|[:=>])[ \t]*["']?([^\s"'<,;]+)|:\/\/[^\s/:@]*:([^\s/@]+)@(?!localhost|127\.)/gi;
 
-/** A reference to a secret, a version, or a word that stands for one. */
+/** Values that are no secret: references to one, versions, and placeholder words. */
 const HARMLESS =
   /[$%{(*`]|^[!^~>=]|^v?\d+\.\d|^[A-Z]+(_[A-Z]+)+$|^(process|os|env|secrets|var)\.|example|change_?me|your|dummy|xxx|^(password|secret|root|test|not|un|used|postgres|required|optional|inherit|default|\W|_)+$/;
 const SHORTEST = 7;
@@ -20,7 +20,7 @@ const SHORTEST = 7;
 /** A whole value of letters and digits, whatever its key. */
 const LONG_VALUES = /[:=>][ \t]*["']?([A-Za-z\d]{24,})(?=["'<,;\s]|$)/g;
 
-/** A name changes case at each word, and a hash never. Random text does so every few characters, with digits between. */
+/** Random text switches between upper case, lower case and digits every few characters. Names and hashes do not. */
 const looksRandom = (value: string) =>
   /[a-z]/.test(value) &&
   /\d[A-Za-z]/.test(value) &&
@@ -37,7 +37,7 @@ export function mayHoldSecret(text: string): boolean {
   });
 }
 
-/** In these, any line may be a secret, or the middle of one. */
+/** Files in which any line may be a secret or part of one: `.env` files, private keys and Kubernetes secrets. */
 export const isSecretFile = (path: string, ...texts: string[]) =>
   /(^|\/)\.env(?!.*\.(example|sample|template|dist)$)(\.[^/]*)?$/.test(path) ||
   texts.some((text) => /PRIVATE KEY( BLOCK)?-----|^kind: *Secret\b/m.test(text));
@@ -53,7 +53,10 @@ export function withoutSecrets(diff: string): string {
     .join("");
 }
 
-/** A diff of `texts` with a note in place of each line that may hold a secret, unless the text `known` has it too. */
+/**
+ * Replaces each line of `diff` that may hold a secret with a note, unless `known` has that line too. `texts` are the
+ * compared files.
+ */
 export function maskSecrets(diff: string, path: string, texts: readonly string[], known = ""): string {
   const isAllSecret = isSecretFile(path, ...texts);
   if (!isAllSecret && !mayHoldSecret(diff)) return diff;

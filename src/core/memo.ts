@@ -37,5 +37,5 @@ export function memoize<Args extends unknown[], V>(make: (...args: Args) => V): 
   };
 }
 
-/** A function whose first result stands for all later calls. */
+/** Runs `make` on the first call only, and returns that result from then on. */
 export const once: <V>(make: () => V) => () => V = memoize;

@@ -35,7 +35,10 @@ export function onDemand<T>(load: () => Promise<T>): () => T {
   };
 }
 
-/** Maps every item, so that all their needs go out as one batch and all the problems they throw as one error. */
+/**
+ * As `map`, but visits every item before it throws, so that all `Need`s load in one batch and all errors are reported
+ * together.
+ */
 export function gather<T, R>(items: Iterable<T>, read: (item: T) => R): R[] {
   const results: R[] = [];
   const needs: Need[] = [];

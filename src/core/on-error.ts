@@ -1,8 +1,8 @@
 import { attempt, ReconcileError } from "./errors.js";
 
 /**
- * Told of each fault. A build throws it. `validate` notes it and returns, and the work goes on without the part at
- * fault. `reads` names the variables that the failed work had read, and `path` the output file that it was for.
+ * Handles an error. A build throws it, while `validate` records it and carries on without the faulty part. `reads`
+ * names the variables that the failed work had read, and `path` its output file.
  */
 export type OnError = (error: ReconcileError, reads?: readonly string[], path?: string) => void;
 
@@ -10,7 +10,7 @@ export const raise: OnError = (error) => {
   throw error;
 };
 
-/** The result of `work`, or nothing if it fails and `onError` lets that pass. */
+/** The result of `work`, or `undefined` if it fails and `onError` does not throw. */
 export function tolerate<T>(onError: OnError, work: () => T): T | undefined {
   const result = attempt(work);
   if (!(result instanceof ReconcileError)) return result;

@@ -69,7 +69,7 @@ function followFirstLink(root: Tree, names: string[]): string | undefined {
   return undefined;
 }
 
-/** A name that is not UTF-8 is read with a stand-in character, so it could not be opened or written again. */
+/** A name that is not UTF-8 is decoded with U+FFFD, so it cannot be opened or written again. */
 export function isGarbled(name: string): boolean {
   return name.includes("\ufffd");
 }

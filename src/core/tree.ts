@@ -20,9 +20,9 @@ export interface Tree {
   /** The git tree id, for a directory of a commit. */
   readonly id?: string;
   children(): ReadonlyMap<string, Entry | Tree>;
-  /** For a tree that is asked by name, as a forge is: what is about to be read. May throw a `Need`. */
+  /** For a tree backed by a forge's API: prefetches the paths that are about to be read. May throw a `Need`. */
   expect?(paths: Record<"texts" | "ids" | "listings", readonly string[]>): void;
-  /** For such a tree: the files right in one of those `listings`. */
+  /** For a tree backed by a forge's API: the files directly in a directory that `expect` has listed. */
   filesIn?(directory: string): ReadonlyMap<string, Entry>;
 }
 
@@ -100,7 +100,7 @@ export function latin1Entry(text: string, mode?: Mode): Entry {
   return entryOf(Buffer.from(text, "latin1"), mode);
 }
 
-/** What stands at `path`. No symlink is followed. */
+/** The file or directory at `path`. Symlinks are not followed. */
 export function lookup(tree: Tree, path: string): Entry | Tree | undefined {
   let node: Entry | Tree | undefined = tree;
   for (const name of path === "" ? [] : path.split("/")) node = isTree(node) ? node.children().get(name) : undefined;

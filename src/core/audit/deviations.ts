@@ -112,7 +112,7 @@ function promotion(members: readonly Occurrence[], isLiteral: boolean): Pick<Dev
       return { name, what: byKey ? `${path}#${edit.key}` : path, others: brought.length - 1 };
     })
     .sort((a, b) => a.others - b.others || a.what.length - b.what.length);
-  // What a report shows for a control character would be another name.
+  // A report escapes control characters, so the printed command would name something else.
   if (!best || /\p{C}/u.test(best.name + best.what)) return {};
   const from = `--from${best.name.startsWith("-") ? "=" : " "}${quote(best.name)}`;
   const promote = `stagefreight promote ${from} ${quote(best.what.replace(/^-/, "./-"))}${isLiteral ? "" : " --templatize"}`;

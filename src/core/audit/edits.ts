@@ -12,7 +12,7 @@ export interface AuditedEdit {
   key?: string;
   /** Equal for equal edits, once the repos' own names are taken out. */
   identity: string;
-  /** Printing a key's diff parses the file again, and only one of a group is shown. */
+  /** Lazy, because it parses the file again and only one edit of each deviation is shown. */
   diff(): string;
   /** It is not shown, as it may hold a secret. */
   isSecret: boolean;

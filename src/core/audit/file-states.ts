@@ -21,7 +21,7 @@ export interface AuditedFile {
   /** From the template's file to the repo's. */
   diff?: string;
   note?: string;
-  /** What is the repo's own doing, and would outlast an update. */
+  /** The repo's local edits, which an update would keep. */
   edits?: readonly AuditedEdit[];
   /** The repo has a baseline for it and no conflict, so `promote` can take the edits. */
   canPromote?: boolean;
@@ -66,12 +66,12 @@ export class FileAuditor {
       const note = change?.note ?? (at === path ? undefined : `The repo keeps it at ${at}.`);
 
       if (change?.change === "conflict" || change?.change === "waiting") {
-        // Markers that were merged are no edit.
+        // Conflict markers that were merged into the repo do not count as an edit.
         const old = change.change === "conflict" && base ? baseContent(repo, base, ours) : undefined;
         return { path, state: "conflict", diff, note, edits: old && this.#compare(path, old, ours, own).edits };
       }
       const canPromote = base !== undefined;
-      // A file that `enforce` is about to put back has no change of the template to catch up with.
+      // A file that only `enforce` rewrites is edited, not behind, because the template has not changed it.
       if (change && isWritten(change) && (change.replaced === undefined || !sameEntry(base, template))) {
         if (!ours && sameEntry(base, template)) return { path, state: "deleted", diff, note, edits, canPromote };
         const after = update?.plan.conflicts.includes(at) ? undefined : update?.plan.writes.get(at);
@@ -82,7 +82,7 @@ export class FileAuditor {
       return { path, state: ours ? "edited" : "deleted", diff, note, edits, canPromote };
     });
 
-    // What the template takes away, and the config.
+    // Files that the template removes, and the managed config.
     const rest = [...changes.values()].filter(
       ({ path, change }) => change !== "skipped" && !isBookkeeping(path) && !composition.files.has(path),
     );

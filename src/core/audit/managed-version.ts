@@ -6,7 +6,7 @@ import { withLineEndsOf } from "../update/files/checkout.js";
 import { withRepoKeys } from "../update/files/excluded-keys.js";
 import { type KeyChange, keyChanges, ownKeys } from "../update/files/own-keys.js";
 
-/** What of a file is the repo's own business. */
+/** The parts of a file that belong to the repo, and so do not count as edits. */
 export interface OwnParts {
   onlyBlocks: boolean;
   excludedKeys: readonly string[];
@@ -32,7 +32,7 @@ export function managedVersion(path: string, base: Entry, ours: Entry, own: OwnP
   if (!all) return { entry };
   const added = ownKeys(path, all, own.ownMaps);
   const changes = all.filter((change) => !added.includes(change));
-  // Where the template gives a part, the order of the keys and the comments are the repo's too.
+  // If the template gives only part of the file, key order and comments belong to the repo too.
   if (added.length === 0 && !own.ownMaps) return { entry, changes };
   const pointers = changes.map(({ pointer }) => pointer);
   return { entry: withKeysOf(path, base, entry, pointers, entry.mode) ?? entry, changes };

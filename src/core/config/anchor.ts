@@ -39,7 +39,7 @@ export function splitLocation(text: string): { prefix: string | undefined; locat
   return { prefix, location };
 }
 
-/** The entry `id` of a section. `what` is the name for one of its entries. */
+/** The entry `id` of a section, or an error that calls it a `what`, such as "forge". */
 export function entryIn<T>(section: Record<string, T> = {}, what: string, id: string, at: Position): T {
   if (Object.hasOwn(section, id)) return section[id] as T;
   throw noSuch(what, id, Object.keys(section), at);

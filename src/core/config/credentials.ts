@@ -1,4 +1,4 @@
-/** A forge or a registry, as far as its secrets go. */
+/** A forge or a registry: its address, and the prefix of the variables that hold its secrets. */
 export interface Surface {
   url?: string;
   credentials?: string;
@@ -32,15 +32,16 @@ export function surfacesAt<S extends Surface>(surfaces: readonly S[], url: strin
   return surfaces.filter((each) => isUnder(url, each.url)).sort((a, b) => (b.url?.length ?? 0) - (a.url?.length ?? 0));
 }
 
-/** The `credentials` name that `trusted` pairs with a surface's address: the one it asks for, if there is a choice. */
+/** The `credentials` name that `trusted` allows for a surface's address. Among several, the surface's own wins. */
 export function pairedCredentials(trusted: readonly Surface[], surface: Surface): string | undefined {
   const names = surfacesAt(trusted, surface.url).flatMap(({ credentials }) => credentials ?? []);
   return names.find((name) => name === surface.credentials) ?? names[0];
 }
 
 /**
- * The variable for one org's secret. An org's name comes from a location, which anyone may write, so it cannot spell
- * the secret of another host: `GITHUB` with the org `enterprise` is not `GITHUB_ENTERPRISE`.
+ * The name of the variable for one org's secret. Anyone may write the location that the org comes from, so a name that
+ * collides with another host's prefix is refused: `GITHUB` with the org `enterprise` must not read
+ * `GITHUB_ENTERPRISE_TOKEN`.
  */
 export function orgVariable(
   trusted: readonly Surface[],

@@ -12,7 +12,7 @@ const NO_ANCHOR = new Absent(
   'Add "repos: { primary: { forge: <id>, project: <group>/<name> } }".',
 );
 
-/** A value of the config, its own tokens filled in. */
+/** Provides a config value as a fact, with its own tokens expanded. */
 function providerOf(node: DataNode): FactProvider {
   const text = (facts: Facts, each: DataNode) => facts.expand(textAt(each) ?? "", each.at);
   if (node.kind === "list") return (facts) => node.items.map((item) => text(facts, item));
@@ -66,7 +66,10 @@ function pathMembers(config: DataNode): Member[] {
   return [...paths].map(([id, provider]) => [[id], provider]);
 }
 
-/** `description` and `readme` give their default, and the value of each named surface below it. */
+/**
+ * The facts of `description` or `readme`: `{metadata.<key>}` for the default, `{metadata.<key>.<surface>}` for an
+ * override.
+ */
 function scopedMembers(key: string, node: DataNode): Member[] {
   const scopes = node.kind === "map" ? byId(node) : new Map([["default", node]]);
   return [...scopes].flatMap(([surface, value]): Member[] => {
@@ -77,7 +80,10 @@ function scopedMembers(key: string, node: DataNode): Member[] {
   });
 }
 
-/** The facts that need only the config. A token that may stay does so in silence, until the config is rendered. */
+/**
+ * The facts that need only the config. Tokens left for other tools cause no warning here: expanding the whole config
+ * reports them.
+ */
 export function identityFacts(config: DataNode): Facts {
   return new Facts(identityFamilies(config), () => {});
 }

@@ -35,7 +35,7 @@ export interface Config {
   presets: readonly PresetUse[];
 }
 
-/** What governance gives a repo, and what the repo says itself. */
+/** The managed file that the policy writes, and the repo's own config file. */
 interface ConfigFiles {
   managed?: ConfigFile;
   local?: ConfigFile;
@@ -52,14 +52,16 @@ export function readConfigFile(tree: Tree, path: string, file = path): DataNode 
   return !entry || isTree(entry) ? undefined : parseConfig(entry, file);
 }
 
-/** The one way that a config is built. Each file resolves its own presets, then the local one merges over the other. */
+/**
+ * Each file resolves its own presets, and then the local file merges over the managed one. Throws all errors together.
+ */
 export function buildConfig(files: ConfigFiles): Config {
   const { config, errors } = draftConfig(files);
   throwAll(errors);
   return config;
 }
 
-/** As much of a config as can be read, with all that is wrong in it. `settings` lacks the sections that are not valid. */
+/** As `buildConfig`, but returns the errors beside a partial config. `settings` lacks the invalid sections. */
 export function draftConfig(files: ConfigFiles): { config: Config; errors: ReconcileError[] } {
   const managed = files.managed && resolveFile(files.managed);
   const local = files.local && resolveFile(files.local, managed?.node);
@@ -75,7 +77,7 @@ export function draftConfig(files: ConfigFiles): { config: Config; errors: Recon
 
   const facts = identityFacts(node);
   const anchor = isKnown(...IDENTITY) ? note(() => anchorIn(node, facts)) : undefined;
-  // Without an anchor that was meant to be there, every token that follows from it would be one more error.
+  // If the anchor is invalid, skip expansion: every token that depends on it would add one more error.
   const hasIdentity = isKnown(...IDENTITY) && (anchor !== undefined || !primaryOf(node));
   const filled = (hasIdentity && note(() => expandConfig(node, facts, SECTIONS))) || node;
 
@@ -97,7 +99,7 @@ export function draftConfig(files: ConfigFiles): { config: Config; errors: Recon
   return { config: { node, settings: settings as Settings, anchor, presets }, errors };
 }
 
-/** In our own sections an empty key is an absent one. What it means in another tool's is not ours to say. */
+/** Drops empty keys from our own sections. Other tools' sections keep theirs, where null may mean something. */
 function withoutEmptySections(config: DataNode): DataNode {
   const sections = [...entriesOf(config)].map(([name, section]) => {
     if (isNull(section) && Object.hasOwn(configSchema.entries, name)) return [name, undefined] as const;
@@ -119,7 +121,7 @@ function anchorIn(config: DataNode, facts: Facts): Anchor | undefined {
   return { forge: primary.forge, location };
 }
 
-/** `org` only says whose a location is, so it makes nobody the author of the identity. */
+/** Only one of the two files may set `metadata`. `org` does not count, since it only names the location's owner. */
 function rivalMetadata(managed: DataNode, local: DataNode): Problem[] {
   const authored = (file: DataNode) => byId(withEntries(nodeAt(file, "metadata"), { org: undefined })).size > 0;
   if (!authored(managed) || !authored(local)) return [];

@@ -4,13 +4,13 @@ import type { Facts } from "../facts/registry.js";
 import type { Config } from "./load.js";
 import { metadataTargetNodes } from "./validate.js";
 
-/** How much a surface takes. */
+/** The longest text that a forge or registry accepts. */
 export interface TextLimit {
   limit: number;
   unit: "characters" | "bytes";
 }
 
-/** What a scoped field gives one surface: its own value, else the default. */
+/** A field's value for one forge or registry, or else its `default`. */
 function scopedValues(config: Config, field: string, surface: string): readonly DataNode[] {
   const node = nodeAt(config.node, "metadata", field);
   if (node?.kind !== "map") return itemsOf(node);

@@ -15,7 +15,7 @@ export interface PresetSource {
 
 /** A policy repo at its default branch. */
 export interface PolicyRepo extends PresetSource {
-  /** Nothing has named that branch, so `ref` is the usual one. */
+  /** The default branch is not configured, so `ref` is a guess. */
   isGuessed?: boolean;
 }
 
@@ -24,7 +24,7 @@ export type AskBranch = () => string | undefined;
 
 /** The policy that governs a repo. */
 export interface GovernanceSource extends PresetSource {
-  /** Where it is in its repo. The paths of its presets start there. */
+  /** The policy's directory in its repo. Preset paths are relative to it. */
   directory?: string;
 }
 
@@ -93,7 +93,9 @@ export function isSameSource(source: PresetSource, other: PresetSource | undefin
   return source.ref === undefined || source.ref.replace(/^refs\/heads\//, "") === (other.ref ?? "HEAD");
 }
 
-/** Whether `source` is the policy repo at its default branch. It asks only about a ref that the guess does not fit. */
+/**
+ * Whether `source` is the policy repo at its default branch. `askBranch` is called only if the guessed branch differs.
+ */
 export function isSelf(source: PresetSource, self: PolicyRepo | undefined, askBranch?: AskBranch): boolean {
   if (isSameSource(source, self)) return true;
   const isOpen = self?.isGuessed === true && isSameSource({ url: source.url }, self);

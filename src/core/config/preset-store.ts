@@ -41,20 +41,20 @@ export type OpenSource = (
   ref?: string,
 ) => { revision: string; kind: "branch" | "tag" | "commit"; branch?: string; tree: Tree };
 
-/** A preset's file, and how it was come by. */
+/** A preset's file, and where it was read from. */
 export interface Preset extends PresetRef {
-  /** Its name in messages: a path if it is in the tree at hand, else its whole ref. */
+  /** Its name in messages: a path for a file of the working tree, and otherwise the whole ref. */
   file: string;
   kind: "local" | "tracked" | "pinned";
   from: "working-tree" | "source" | "cache";
   /** The commit that it is from. The cache of a tracked source does not record one. */
   revision?: string;
-  /** Why the cache stands in for the source. */
+  /** Why the source could not be reached, if the cache was used instead. */
   failure?: Problem;
   entry: Entry;
 }
 
-/** A repo whose files are at hand. */
+/** A repo whose files can be read without a fetch. */
 export interface RepoFiles {
   tree: Tree;
   /** A file's name in messages, where its path alone would be taken for a file of the repo that we run in. */
@@ -64,7 +64,7 @@ export interface RepoFiles {
 /** Finds a preset's file, or gives `undefined` to leave the preset out. `self` is the repo itself, if it is a policy. */
 export type ReadPreset = (ref: PresetRef, at: Position, self?: PolicyRepo) => Preset | undefined;
 
-/** Its files are those of the repo that local refs and the cache are in. */
+/** `tree` is the repo that holds the local presets and the cache. */
 interface StoreOptions extends RepoFiles {
   open: OpenSource;
   /** Refs to this policy repo are not fetched. */
@@ -82,7 +82,7 @@ export function presetKindOf({ kind }: ReturnType<OpenSource>): Preset["kind"] {
   return kind === "branch" ? "tracked" : "pinned";
 }
 
-/** The failures that the cache may cover for. A source that answers is believed, even if the preset is gone. */
+/** Failures that fall back to the cache. A source that answers is believed, even if the preset is gone. */
 export function isOutage({ code }: ReconcileError): boolean {
   return code === "unreachable" || code === "denied" || code === "throttled";
 }
@@ -95,7 +95,7 @@ export function staleIn(tree: Tree, files: ReadonlyMap<string, Entry>): Map<stri
 export function presetStore(options: StoreOptions): ReadPreset {
   const { tree, open, governedBy = [] } = options;
 
-  /** A repo may have no way to its policy but the address that it gives itself, such as one for SSH. */
+  /** If the recorded policy address is unreachable, tries the one in the repo's own config, such as an SSH address. */
   const reach: OpenSource = (url, ref) => {
     const found = attempt(() => open(url, ref));
     if (!(found instanceof ReconcileError)) return found;
@@ -111,7 +111,7 @@ export function presetStore(options: StoreOptions): ReadPreset {
     const fromCache = (entry: Entry, pin?: string): Preset => {
       return { ...ref, file, entry, from: "cache", kind: pin ? "pinned" : "tracked", revision: pin };
     };
-    // Only a ref that is given can be a pin, and the cache of any other is not looked at until it is needed.
+    // Only an explicit ref can be pinned, so for any other the cache is read only after a failed fetch.
     const isVendored = options.isVendored?.(source);
     const held = (source.ref === undefined && !isVendored) || options.refresh ? {} : cached();
     if (held.entry && (held.pin || isVendored)) return fromCache(held.entry, held.pin);
@@ -158,7 +158,7 @@ function fileOf(root: Tree, { source, path }: PresetRef, at: Position): Entry {
   });
 }
 
-/** For a config that came over the network. */
+/** An `open` that refuses repos on this machine, for a config that was itself fetched. */
 export function networkOnly(open: OpenSource): OpenSource {
   return (url, ref) => {
     refuseLocal(url, "A fetched config");

@@ -19,7 +19,7 @@ import {
 import type { Preset, ReadPreset } from "./preset-store.js";
 
 const MAX_CHAIN = 32;
-/** What each use of a preset counts for, besides its values. */
+/** The cost of one use of a preset against the size limit, on top of its values. */
 const VALUES_PER_USE = 50;
 
 /** A preset, and one place where it is used. */
@@ -29,7 +29,7 @@ export interface PresetUse extends Preset {
   at: Position;
 }
 
-/** What gives a ref its meaning. */
+/** What is needed to resolve a preset ref that names a repo by forge and location. */
 export interface RefContext {
   forges: Forges;
   /** The repo itself, if it is a policy repo. */
@@ -42,8 +42,14 @@ export interface ResolvedSection {
 }
 
 /**
- * One top-level section, each `preset:` and `presets:` in it replaced by what it names. `spent` counts what the
- * presets of a whole file add up to. May throw a `Need`.
+ * Replaces each `preset:` and `presets:` in a top-level section with the content of the files that they name:
+ *
+ *   config                  lint.yml         result
+ *   lint:                   lint:            lint:
+ *     preset: lint.yml        level: warn      level: error
+ *     level: error            fix: true        fix: true
+ *
+ * `spent` adds up the size of the presets of a whole file, for the limit. May throw a `Need`.
  */
 export function resolveSection(
   name: string,
@@ -152,7 +158,7 @@ function refuseLocalAddresses(node: DataNode, key: string): void {
 
 const parsed = new WeakMap<Entry, Map<string, DataNode>>();
 
-/** A file is parsed once, however many places use it. Each use gets the chain that led to it. */
+/** Parses a file once, however often it is used. Each use gets a copy whose positions carry its own `via` chain. */
 function parsePreset({ entry, file }: Preset, via: readonly string[]): DataNode {
   const known = remember(parsed, entry, () => new Map<string, DataNode>());
   const withVia = (node: DataNode): DataNode => {

@@ -78,7 +78,7 @@ function readManifest(tree: Tree, manifest: Manifest, directory = "."): ReturnTy
 function moduleOf(config: DataNode, tree: Tree, build: DataNode | undefined): string | Absent {
   const chosen = manifestOf(build);
   const manifests = chosen ? [chosen] : MANIFESTS;
-  // Not by every fact, since a Go package may be spelt `{project.module}/cmd/x`.
+  // Only identity facts are expanded here: `from` may be `{project.module}/cmd/x`, which would be a cycle.
   const from = posix.normalize(identityFacts(config).expand(textAt(build, "from") ?? ".", nodeAt(build, "from")?.at));
   for (let directory = /^(\/|\.\.)/.test(from) ? "." : from; ; directory = posix.dirname(directory)) {
     for (const manifest of manifests) {

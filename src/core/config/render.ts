@@ -9,7 +9,7 @@ import { expandImage, expandTag, IMAGE_SECTIONS } from "./image-tags.js";
 
 type Meanings = ReadonlyMap<string, string>;
 
-/** How the strings below a key are filled in, where that is not as plain text. */
+/** Keys whose values are image tags or names, in which facts must give valid characters. */
 const IN_IMAGES = new Map([
   ["tags", expandTag],
   ["image", expandImage],
@@ -34,7 +34,7 @@ export function expandConfig(config: DataNode, facts: Facts, only?: readonly str
     const expand = (text: string) => facts.expand(text, node.at, meanings);
     const text = attempt(() => (way ? way(node.text, expand) : expand(node.text)));
     if (text instanceof ReconcileError) {
-      // That tells only of the first bad token.
+      // `expand` stops at the first bad token, so try each one to report them all.
       gather(new Set(tokensIn(node)), expand);
       throw text;
     }

@@ -19,7 +19,7 @@ import { namesPresets } from "./preset-ref.js";
 import type { ReadPreset } from "./preset-store.js";
 import { type PresetUse, type RefContext, type ResolvedSection, resolveSection } from "./presets.js";
 
-/** A config file, and the way to the presets that it names. */
+/** A config file, and the reader for the presets that it names. */
 export interface ConfigFile {
   node: DataNode;
   read: ReadPreset;
@@ -34,7 +34,7 @@ export interface ResolvedFile {
   failures: Map<string, ReconcileError>;
 }
 
-/** These say where other refs lead, so each is resolved before the next. */
+/** Preset refs in other sections depend on these, so they are resolved first, in this order. */
 const LEADING = ["forges", "vars", "repos"];
 
 /** `lower` is the resolved file that this one will merge over. May throw a `Need`. */
@@ -90,7 +90,7 @@ const resolveOnce: typeof resolveSection = (name, section, read, around, spent) 
   return remember(cacheFor(read, section), key, () => resolveSection(name, section, read, around, spent));
 };
 
-/** As much as a config says of where it is. What is wrong in it is left to validation. */
+/** The forges and own address that a config declares. Invalid values are skipped, since validation reports them. */
 export function refContextOf(config: DataNode, defaultBranch?: string): RefContext {
   const facts = new Facts(identityFamilies(config));
   const expand = (node: DataNode | undefined) => {

@@ -22,15 +22,15 @@ export function governanceSourceIn(...files: Array<DataNode | undefined>): Gover
   return url === undefined ? undefined : { url, ref, directory: directory?.replace(/^\.(\/|$)|\/$/g, "") };
 }
 
-/** As the managed file has it, and with the repo's own file over that. */
+/** The policy's address as the managed file records it, and then as the repo's own file overrides it. */
 export function governanceSourcesIn(managed: DataNode | undefined, local: DataNode | undefined): GovernanceSource[] {
   return [governanceSourceIn(managed), governanceSourceIn(managed, local)].flatMap((each) => each ?? []);
 }
 
 /**
- * The orgs, forges and registries that a repo vouches for: what its own files say, and what its `governance.source`
- * gives. Any other repo's presets are left out, as if they were empty. A fault gives no pairing, and is
- * reported when the config itself is read. May throw a `Need`.
+ * The orgs, forges and registries that may be paired with credentials: those from the repo's own files and from its
+ * `governance.source`. Presets from any other repo count as empty, so they cannot send a token to another host. An
+ * invalid entry is left out, and reported when the config itself is read. May throw a `Need`.
  */
 export function trustedConfig(tree: Tree, open: OpenSource, askBranch?: AskBranch): Config {
   const configs = trustedConfigs(tree, open, askBranch, true);
@@ -95,7 +95,7 @@ function trustedConfigs(
   };
   const withCredentials = (shared: DataNode, stack: DataNode) => {
     const credentials = byId(stack).get("credentials");
-    // They are for the policy's own runs. A satellite has other tokens.
+    // A stack's `credentials` apply only to runs in the policy repo. A satellite has its own tokens.
     if (!credentials || !mayFollow) return [];
     const [, primary] = primariesIn(nodeAt(resolve(base, nodeAt(stack, "config"), read), "repos"))[0] ?? [];
     const id = textAt(primary, "forge") ?? primaryOf(own)?.forge ?? "";

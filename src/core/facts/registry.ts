@@ -46,7 +46,10 @@ export class Facts {
   readonly #values = new Map<string, FactValue | Absent>();
   readonly #trail: string[] = [];
 
-  /** With `onLeft`, a token that may stay does, and is told of. Without it, a fact that has no value is an error. */
+  /**
+   * With `onLeft`, a token that is `Absent` with `mayStay` is kept and reported. Without it, any absent fact is an
+   * error.
+   */
   constructor(
     private readonly families: Families,
     private readonly onLeft?: (problem: Problem) => void,
@@ -84,7 +87,7 @@ export class Facts {
     });
   }
 
-  /** What a provider gives for a fact that others build on: its value, or why it has none. */
+  /** A fact's raw value, or why it has none, for providers that build on other facts. */
   read(name: string): FactValue | Absent {
     return this.#evaluate(name, {}) ?? this.#require(name, {});
   }

@@ -31,7 +31,7 @@ const withheld = () =>
 /** In a reconcile, a volatile fact would open a pull request on every run. */
 export const WITHHELD: Volatile = { version: withheld, sha: withheld, branch: withheld, date: withheld };
 
-/** For checking a text whose value is not kept. */
+/** Sample values, for validating a text whose result is discarded. */
 export const STAND_INS: Volatile = {
   version: () => "1.0.0",
   sha: () => "0".repeat(40),

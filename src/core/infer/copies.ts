@@ -32,7 +32,7 @@ export interface FileCopy {
   features: Features;
 }
 
-/** The copies of a file that are alike, and others that are near enough to take its changes. */
+/** A group of similar copies of a file. The `distant` ones differ more, but can still take its updates. */
 export interface Copies {
   versions: readonly FileCopy[];
   distant: readonly FileCopy[];
@@ -48,7 +48,7 @@ const linesIn = memoize((bytes: Buffer): string[] | LeftOutReason => {
   return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
 });
 
-/** In so short a file, one value that differs would hide that the rest is the same. */
+/** In a file this short, one differing value would outweigh the rest, so setting names count as features too. */
 const FEW_LINES = 5;
 
 function featuresOf(path: string, kind: FileKind, lines: readonly string[]): Features {
@@ -82,12 +82,12 @@ export function compareCopies(path: string, repos: readonly SourceRepo[], forms:
   return { versions, groups: clusters(versions, threshold), refused };
 }
 
-/** Beside a form that most repos have, a copy with this much of it has fallen behind or grown, and is still that file. */
+/** A copy this similar to the most common variant is still that file: it has fallen behind or grown. */
 const NEAR = 0.2;
 /** The share of a file's copies that must be like others. With fewer, it is a file that each repo writes for itself. */
 const ALIKE = 0.6;
 
-/** The forms of a file that at least `enough` repos have: the most common, and those that are far from it. */
+/** The variants of a file that at least `enough` repos have: the most common, then any that are unlike it. */
 export function variantsOf(
   path: string,
   versions: readonly FileCopy[],

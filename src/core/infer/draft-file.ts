@@ -22,7 +22,7 @@ export interface DraftFile {
 
 const joinLines = (lines: readonly string[]) => lines.map((line) => `${line}\n`).join("");
 
-/** Each line, and each pair of neighbours. */
+/** Features that capture content and order: each line, and each pair of neighbouring lines. */
 function linesAndOrder(lines: readonly string[]): Set<string> {
   const content = lines.map(normalizeText).filter(Boolean);
   return new Set([...content, ...content.map((line, index) => `${content[index - 1]}\n${line}`)]);
@@ -44,7 +44,18 @@ function sharedPart(path: string, versions: readonly FileCopy[]): readonly strin
 /** The share of a text's lines that most copies must agree on. With less, it would be one repo's file. */
 const AGREED = 0.6;
 
-/** What the copies of one file have in common, with variables where they differ in a value. The `distant` get it too. */
+/**
+ * Drafts a template file from its copies. The lines or keys that most copies share stay, a value that differs becomes a
+ * variable, and a version takes its most common spelling:
+ *
+ *   api              web              cli              template
+ *   name: api        name: web        name: cli        name: {{ facts.slug }}
+ *   port: 8080       port: 3000       port: 9000       port: {{ port }}
+ *   uses: build@v4   uses: build@v4   uses: build@v3   uses: build@v4
+ *   debug: true
+ *
+ * `undefined` if the copies share too little. The `distant` copies give values but no lines.
+ */
 export function draftFile(path: string, { versions, distant }: Copies, variables: Variables): DraftFile | undefined {
   const shared = sharedPart(path, versions);
   if (!shared) return undefined;
@@ -92,7 +103,7 @@ function isSharedEnough(
   const agreed = content.filter(
     ({ line, others }) => Math.max(others.length, counts.get(normalizeText(line)) ?? 0) > versions.length / 2,
   );
-  // Long prose is often wrapped in many ways, which its likeness has allowed for already.
+  // Long prose is wrapped in many ways, and was already compared by sentence when its copies were grouped.
   const mayDiffer = fileKindOf(path) === "prose" && content.length > 5;
   return content.length > 0 && (mayDiffer || agreed.length >= content.length * AGREED);
 }

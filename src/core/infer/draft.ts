@@ -14,7 +14,7 @@ export interface DraftLayer {
   /** Its directory in `templates/`. */
   name: string;
   files: DraftFile[];
-  /** Those that get the layer. One that is not among a file's holders excludes that file. */
+  /** The repos that get the layer. A repo that is not among a file's `holders` excludes that file. */
   repos: readonly SourceRepo[];
 }
 
@@ -37,7 +37,7 @@ export interface Draft {
 
 /** The share of a family that must have a file for it to be in the template. The others exclude it. */
 const MOST = 0.7;
-/** How many repos make a mixin worth its keep. */
+/** The fewest repos for which a mixin is created. */
 const enoughFor = (total: number) => (total <= 6 ? 2 : Math.min(Math.max(3, Math.ceil(total / 4)), 10));
 
 /** Files at the top come first, and so get the plainest names for their variables. */
@@ -81,7 +81,7 @@ function draftStack(family: RepoFamily, isOneOfMany: boolean, refusals: Draft["l
       const { versions, groups, refused } = compareCopies(path, repos, forms);
       refusals.push(...refused.map(({ repo, reason }) => ({ path, reason, repo: repo.at })));
       const found = variantsOf(path, versions, groups, enoughFor(repos.length));
-      // Beside a form that is in the template, another is a few repos' own.
+      // If one variant goes into the template, the others stay local files of the repos that have them.
       const isSettled = found.some(({ versions, distant }) => versions.length + distant.length >= repos.length * MOST);
       return found.slice(0, isSettled ? 1 : undefined).flatMap((copies) => draftFile(path, copies, variables) ?? []);
     });

@@ -11,7 +11,7 @@ export interface RepoFamily {
   repos: SourceRepo[];
 }
 
-/** How much of their shared files two repos must have in common to found a family, and how much a repo needs to join one. */
+/** The similarity of shared files that repos need to start a family, and that a repo needs to join one. */
 const TO_FOUND = 0.45;
 const TO_JOIN = 0.3;
 
@@ -23,7 +23,14 @@ function ecosystemOf({ paths }: SourceRepo): string | undefined {
   return ECOSYSTEMS.find(([, file]) => paths.some((path) => !path.includes("/") && file.test(path)))?.[0];
 }
 
-/** Groups repos by the files that they have alike. The `strays` are like no other. */
+/**
+ * Groups repos by the files that they have alike. A repo's features are the variants of files that it shares with
+ * others. Repos of one ecosystem are clustered by those, and each that is left joins the nearest cluster or is a stray:
+ *
+ *   api, web     package.json, .eslintrc.yml   ->  family "node"
+ *   cli, agent   go.mod, Makefile              ->  family "go"
+ *   site         mkdocs.yml                    ->  stray
+ */
 export function findFamilies(repos: readonly SourceRepo[]): { families: RepoFamily[]; strays: SourceRepo[] } {
   const forms = nameFormsOf(repos.map(({ location }) => location));
   const profiles = new Map(repos.map((repo) => [repo, { repo, features: new Set<string>() }]));
@@ -51,7 +58,7 @@ export function findFamilies(repos: readonly SourceRepo[]): { families: RepoFami
   };
 }
 
-/** What a family may be called after, the most telling first. */
+/** What to name a family after, in order of preference: its group, its ecosystem, or a word in its repos' names. */
 const TRAITS: ReadonlyArray<(repo: SourceRepo) => Array<string | undefined>> = [
   ({ location }) => [slugOf(groupOf(location))],
   (repo) => [ecosystemOf(repo)],

@@ -18,8 +18,8 @@ export type LeftOutReason =
   | "too few have it";
 
 /**
- * How a file's shared part is found. A `manifest` is mostly the repo's own, and gives only the keys that nearly all have.
- * `data` stays a whole document. `rules` stand one to a line.
+ * Decides how a file's shared part is found. A package `manifest` gives only the keys that nearly all copies have,
+ * `data` stays a complete document, and `rules` are one to a line, in any order.
  */
 export type FileKind = "manifest" | "data" | "rules" | "prose" | "text";
 

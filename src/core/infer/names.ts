@@ -7,7 +7,7 @@ export interface NameForm {
   /** A fact, or a variable with `liquid` as its default. */
   name: string;
   liquid?: string;
-  /** It may well be an ordinary word, as `static` is of `web-static`. */
+  /** It is only part of the slug, so it may match an ordinary word, as `static` from `web-static` does. */
   isShort?: boolean;
   of(location: string): string;
 }
@@ -20,7 +20,7 @@ const SPELLINGS: ReadonlyArray<[suffix: string, filters: string, spell: (name: s
   ["capitalized", "capitalize", (name) => name.charAt(0).toUpperCase() + name.slice(1).toLowerCase()],
 ];
 
-/** The longest start or end that most slugs have, among those that `partsOf` offers. */
+/** The longest prefix or suffix that most slugs share. `partsOf` lists the candidates of one slug. */
 function sharedPart(slugs: readonly string[], partsOf: (slug: string) => string[]): string {
   const shared = [...frequencies(slugs.flatMap(partsOf))].filter(
     ([, count]) => count > Math.max(1, slugs.length * 0.6),

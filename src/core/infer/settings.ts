@@ -77,7 +77,7 @@ const VAGUE =
   /^(version|name|path|type|value|default|enabled?|url|id|image|interval|level|mode|file|config|dir(ectory)?|title|description|source|target|min|max|limit|size|tag|time|day|prefix|go|true|false|nil|null|empty|blank|now|facts|and|or|contains)$/;
 const BRANCH = /^(main|master|trunk|develop)$/;
 
-/** What a careful person would call the value of this line. */
+/** A variable name for the value of this line, such as `port` or `node_version`. */
 export function nameFor({ key, value }: Setting, lines: readonly string[], index: number, path: string): string {
   if (BRANCH.test(value)) return "default_branch";
   const parts = key.split(".").map(snakeCase).filter(Boolean);
@@ -90,7 +90,7 @@ export function nameFor({ key, value }: Setting, lines: readonly string[], index
   return tool ? `${tool}_version` : name;
 }
 
-/** Which language version a repo runs on is its choice. Any other version that differs has merely drifted. */
+/** A language version is the repo's choice, and becomes a variable. Any other version that differs has only drifted. */
 export const isToolchain = (name: string) => TOOLCHAIN.test(name) || /^(requires_python|edition)$/.test(name);
 
 export const isVersion = (value: string) => /^[~^<>=v ]*\d+\.[\dx*]|^[~^v]\d|@v?\d|[\da-f]{40}|:v?\d+\.\d/.test(value);

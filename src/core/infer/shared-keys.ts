@@ -12,7 +12,7 @@ import type { Source } from "../merge/text/line-endings.js";
 import { hasPlaceholder } from "./liquid.js";
 import { diceCoefficient, type Features, mostCommon, mostTypical, normalizeText } from "./similarity.js";
 
-/** One repo's value at the place under study. */
+/** One repo's value at the key that is being compared. */
 interface Peer {
   node: DataNode;
   source: Source;
@@ -27,7 +27,7 @@ interface Edit {
 /** The share of repos that must have a key of a package manifest, and the share that must agree on its value. */
 const MANIFEST_KEY = 0.7;
 const MANIFEST_VALUE = 0.6;
-/** What says which package this is, and not how it is built. */
+/** Keys that describe one package rather than its build, and so never go into a template. */
 const IDENTITY =
   /^(\/(package|project|tool\/poetry))?\/(version|appVersion|description|keywords|categories|contributors)$/;
 
@@ -75,8 +75,8 @@ function manifestEdits(own: DataNode | undefined, peers: Peer[], pointer: string
 }
 
 /**
- * The edits that make a document say what most of its peers say. It stays whole: no map or list is emptied, and a
- * list stays as long as most are. Positions in a list differ between repos, so nothing is added within one.
+ * The edits that make a document agree with most of its peers. No map or list is emptied, and no list becomes shorter
+ * than the median. Nothing is added inside a list, because positions differ between repos.
  */
 function documentEdits(own: DataNode, peers: readonly Peer[], pointer: string, isInList: boolean): Edit[] {
   const alike = peers.filter(({ node }) => node.kind === own.kind);
@@ -131,8 +131,14 @@ function isStillNamed(pointer: string, before: string, after: string): boolean {
 }
 
 /**
- * The text of a typical copy, with the keys that the copies share and no others. It keeps that copy's comments and layout.
- * `undefined` if they share none, or if it does not parse.
+ * The text of a typical copy, with the keys that most copies have and no others. Its comments and layout are kept:
+ *
+ *   typical copy   two others   result
+ *   a: 1           a: 1         a: 1
+ *   b: 2 # mine    b: 2         b: 2 # mine
+ *   x: 9           c: 3         c: 3
+ *
+ * `undefined` if the copies share no key, or if `text` does not parse.
  */
 export function withSharedKeys(
   file: string,

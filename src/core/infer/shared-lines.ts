@@ -18,7 +18,7 @@ export function counterparts(own: Lines, other: Lines, path: string): number[] {
 
 const isBlank = (line: string) => line.trim() === "";
 
-/** Blank lines that removals have left side by side, or at either end. */
+/** Drops the blank lines that removals have left side by side, or at either end. */
 function withoutSpareBlanks(lines: Lines): string[] {
   const kept = lines.filter((line, index) => !isBlank(line) || !isBlank(lines[index - 1] ?? ""));
   return kept.slice(0, kept.findLastIndex((line) => !isBlank(line)) + 1);
@@ -51,10 +51,10 @@ function standsAlone(lines: Lines): boolean {
 }
 
 /**
- * A typical copy, brought closer to the others. The lines that most copies have are fixed points. Between two of them
- * stands what most copies have there, or else the copy's own text without the paragraphs that only it has.
+ * Moves a typical copy towards the majority. The lines that most copies have are anchors. A gap between two anchors
+ * gets the text that most copies have there, or else keeps its own, without the paragraphs that no other copy has.
  *
- *     own: a x b c      others: a b y c,  a b y c      result: a b y c
+ *   own: a x b c      others: a b y c,  a b y c      result: a b y c
  */
 export function withSharedLines(own: Lines, copies: readonly Lines[], path: string): string[] {
   const aligned = copies.map((lines) => ({ lines, at: counterparts(own, lines, path) }));
@@ -77,10 +77,10 @@ export function withSharedLines(own: Lines, copies: readonly Lines[], path: stri
     const { value, count } = mostCommon(gaps.map(keyOf));
     const mine = own.slice(start, end);
     const usual = [mine, ...gaps].find((gap) => keyOf(gap) === value);
-    // Line for line, what a few share is better than what this copy alone has.
+    // A text that only a few copies share still replaces a unique one with as many lines.
     const isAlone = gaps.filter((gap) => keyOf(gap) === keyOf(mine)).length < 2;
     const agreed = isMost(count) || (count > 1 && isAlone && usual?.length === mine.length) ? usual : undefined;
-    // What one repo alone has can go, if another does without, or if it is whole elements.
+    // Lines that no other copy has are dropped if some copy has nothing here, or if they are whole XML elements.
     const isLone = copies.length > 2 && mine.every((line) => isBlank(line) || counts.get(normalizeText(line)) === 1);
     const canGo = gaps.some(({ length }) => length === 0) || mine.every((line) => /^\s*<[^<>]*\/>$/.test(line));
     const trimmed = (gap: Lines) => withoutParagraphs(gap, end === own.length);

@@ -37,7 +37,7 @@ export function mostTypical<T extends { features: Features }>(items: readonly T[
   });
 }
 
-/** When this many typical items in a row are like no other, the rest are not either. */
+/** Stop after this many typical items in a row that match no other, since the rest are less typical still. */
 const MAX_MISSES = 3;
 
 /** Groups of two or more, each around a typical item, the largest first. Items keep their order. */
@@ -55,7 +55,7 @@ export function clusters<T extends { features: Features }>(items: readonly T[], 
 
 const NUMBERS = /\b[\da-f]{40,64}\b(\s*#.*)?|[~^]?\bv?\d+(\.[\dx*]+)*/g;
 
-/** The copies of a file repeat the same few lines. */
+/** A cache for `normalizeText`, since the copies of a file repeat the same few lines. */
 const known = new Map<string, string>();
 const MAX_KNOWN = 10_000;
 

@@ -7,7 +7,7 @@ import { mostCommon } from "./similarity.js";
 export type ValuesByRepo = ReadonlyMap<SourceRepo, string>;
 
 export interface Variable {
-  /** What it would be called if no other had that name. */
+  /** Its preferred name, before any suffix or prefix that makes it unique. */
   meaning: string;
   values: Map<SourceRepo, string>;
 }
@@ -16,7 +16,7 @@ export interface Variable {
 export class Variables {
   readonly byName = new Map<string, Variable>();
 
-  /** `reserved` names mean something else already. */
+  /** `reserved` names are taken by the spellings of the repo's name. */
   constructor(private readonly reserved: readonly string[]) {}
 
   /** The name of the variable for these values: one that has them already, or a new one. */
@@ -39,7 +39,7 @@ export class Variables {
   }
 }
 
-/** Two settings of different names are one if they go together too often for chance. */
+/** Whether `values` belong to `variable`: no repo disagrees, and the name matches or three distinct values coincide. */
 function isSame(variable: Variable, meaning: string, values: ValuesByRepo): boolean {
   const both = [...values].filter(([repo]) => variable.values.has(repo));
   if (both.some(([repo, value]) => variable.values.get(repo) !== value)) return false;
@@ -60,10 +60,10 @@ export interface Counterpart {
   literal: string;
 }
 
-/** With fewer repos apart than this, their value is an edit of their own. */
+/** The share of repos that must differ from the usual value. Below it, their values stay local edits. */
 const SHARE_APART = 0.15;
 
-/** What repos are known to choose for themselves. */
+/** Settings that repos commonly choose for themselves. */
 const IS_KNOWN = /(^|_)(port|year|branch|owners?|team|email|cron|description|title|maintainer)$/;
 
 /** Each repo's value, if this setting is worth a variable. */

@@ -18,14 +18,14 @@ export const directoryOf = ({ name }: DraftLayer) => `templates/${name}`;
 
 const yaml = (value: unknown) => printYaml(fromPlain(value));
 
-/** Without the keys that have nothing to say. */
+/** Drops the keys whose value is undefined, or an empty list or map. */
 function compact(fields: Record<string, unknown>): Record<string, unknown> {
   const isEmpty = (value: unknown) =>
     value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0);
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value)));
 }
 
-/** Git obeys a `.gitignore` or `.gitattributes` in the policy repo too, unless it goes by another name there. */
+/** Whether git would apply this `.gitignore` or `.gitattributes` to the layer itself. If so, it is saved as `.tmpl`. */
 function wouldActOnLayer({ path, text }: DraftFile, layer: DraftLayer): boolean {
   if (posix.basename(path) === ".gitattributes") return /filter=|eol=crlf|working-tree-encoding|\bident\b/.test(text);
   if (posix.basename(path) !== ".gitignore") return false;
@@ -43,7 +43,7 @@ const isTemplate = (file: DraftFile, layer: DraftLayer) => hasPlaceholder(file.t
 /** A file's name in its layer. */
 function sourceOf(file: DraftFile, layer: DraftLayer): string {
   if (isVerbatim(file)) return file.path;
-  // A suffix counts only where it is written out.
+  // A layer's suffixes count only when written literally, so a Liquid dot hides one that belongs to the file's name.
   const isMistakable = isTemplate(file, layer) ? OPERATION_SUFFIX.test(file.path) : hasSuffixOfOurs(file);
   const name = isMistakable ? file.path.replace(/\.(?=\w+$)/, "{{ '.' }}") : file.path;
   return isTemplate(file, layer) ? `${name}.tmpl` : name;

@@ -16,7 +16,7 @@ export interface ListingSource {
   tree: Tree;
   /** May throw a `Need`. */
   home(): RepoHome | undefined;
-  /** Hears a problem again each time that the work is repeated. */
+  /** May be called several times with one problem, since core code is rerun after each `Need`. */
   warn(problem: Problem): void;
 }
 
@@ -41,7 +41,9 @@ export function listingFor(source: ListingSource, surface: string, slots: Surfac
   return Object.assign({}, ...gather(fields, (read) => read()));
 }
 
-/** A config may keep a token that has no value here for another tool, but a public page may not. */
+/**
+ * Returns `text`, or throws if a fact in it has no value. A config may keep such a token, but a public page may not.
+ */
 export function requireExpanded(facts: Facts, text: string, at?: Position): string {
   for (const [, name = ""] of text.matchAll(/(?<![${])\{([^{}]+)\}/g)) {
     if (facts.names().includes(name.replace(/:\d+$/, ""))) facts.get(name, at);

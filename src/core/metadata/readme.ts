@@ -7,7 +7,7 @@ import { suggest } from "../suggest.js";
 import { isTree, subtree, type Tree, textOf } from "../tree.js";
 import { rewriteLinks } from "./links.js";
 
-/** Where people read a repo's files. */
+/** The forge and branch that a README's relative links should point to. */
 export interface RepoHome {
   forge: ForgeSettings;
   location: string;

@@ -17,7 +17,7 @@ export interface TopicRules {
   lowers: boolean;
 }
 
-/** What a kind of surface has room for. */
+/** The fields that a kind of forge or registry shows, with their limits. */
 export interface SurfaceFields {
   name: string;
   description?: TextLimit;

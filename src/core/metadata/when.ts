@@ -3,7 +3,7 @@ import { type DataNode, nodeAt, positionOf, textAt } from "../data/node.js";
 import { type Position, ReconcileError } from "../errors.js";
 import { matcher } from "../glob.js";
 
-/** What a run is for. */
+/** The branch, tags and events that started a run. */
 export interface RunTrigger {
   branch?: string;
   tags: readonly string[];

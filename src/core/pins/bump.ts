@@ -11,10 +11,10 @@ export interface Bump {
   changes: readonly PinChange[];
 }
 
-/** A bump's commit message has one of these for each pin that it offers to change. */
+/** The line of a bump's commit message for one pin. */
 export const offerLine = ({ ref, to }: PinChange) => `${ref}: ${to ?? "removed"}`;
 
-/** Makes `changes` in the lock that `tree` has. It goes pin by pin, so that what a person did to the others stays. */
+/** Applies `changes` to the lock in `tree`, pin by pin, so that a person's edits to other pins stay. */
 export function planBump({ prefix, desired, changes }: Bump, tree: Tree): ChangePlan {
   const before = readPins(confinedDirectory(tree).open(prefix || ".", {}));
   const after = new Map(before);

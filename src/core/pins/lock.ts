@@ -41,7 +41,9 @@ export interface PinChange {
   to?: string;
 }
 
-/** A pin beside what its ref names today. `unknown` means that we could not look, and is never clean. */
+/**
+ * A pin compared with what its ref resolves to now. `unknown` means that the lookup failed, and never counts as clean.
+ */
 export interface Drift {
   ref: string;
   requested: string;
@@ -133,7 +135,7 @@ export function driftTo(current: string, pinned: Pinned): Drift {
   return { ...pinned, current, status: current === pinned.locked ? "unchanged" : "moved" };
 }
 
-/** A commit id as people quote it. A version stays whole. */
+/** Abbreviates a commit id. A package version stays whole. */
 export function shortRevision(revision: string): string {
   return isCommitId(revision) ? revision.slice(0, 12) : revision;
 }

@@ -88,7 +88,7 @@ function splitAt(text: string, mark: string): [string, string | undefined] {
 function parseGitRef(text: string, at: Position): GitRef {
   const [beforeFragment, fragment = ""] = splitAt(text, "#");
   const [written, query] = splitAt(beforeFragment, "?");
-  // The real address stands behind a password that holds a bare "#".
+  // A password with a bare "#" would push the rest of the address into the fragment.
   if (/@[^/]+\/.*(#|\.git$)/.test(fragment)) throw badRef(text, at, "Percent-encode the password.");
   if (fragment.includes("?path=")) throw badRef(text, at, 'Put "?path=<dir>" before "#<ref>".');
   const isShorthand = /^github:/i.test(written);

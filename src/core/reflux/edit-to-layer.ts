@@ -39,7 +39,7 @@ import {
  * A candidate counts only if applying it to the layers below gives the edited file.
  */
 
-/** How a change lands in a layer. The writes are by path in the layer. */
+/** The change to one layer. `writes` are keyed by path in the layer. */
 export interface LayerChange {
   mode: PromotionMode;
   writes: Writes;
@@ -69,7 +69,7 @@ export function editToLayer(
   for (let index = steps.length - 1; index >= below.length; index--) {
     const before = steps[index]?.entry;
     if (!before) break;
-    // The layer's later files act on the edit too, so it must not be where they are.
+    // The layer's later files for this path apply on top, so the edit must not overlap what they change.
     const earlier = rebaseEdit(edit.path, top.entry, desired, before);
     const fits = earlier && sameEntry(rebaseEdit(edit.path, before, top.entry, earlier), desired);
     const writes = fits && rewrite(edit, steps.slice(0, index + 1), earlier);
@@ -96,7 +96,7 @@ function create(edit: LayerEdit, own: readonly Contribution[], goal: Entry): Lay
     const sidecar = sidecarOf({ op: "replace", content: goal.bytes.toString() });
     return landing("create", writeSidecar(edit, `${name}.treelay`, sidecar));
   }
-  // Such a file is one that the layer ignores, or that gives another path.
+  // An existing file of this name is ignored by the layer or produces another path, so it must not be overwritten.
   if (entryAt(edit.layer.dir.tree, name)) return undefined;
   const isRendered = manifest.render === "all-text" && !isVerbatim;
   // A vendored tree may have no manifest, and then knows nothing of templates.
@@ -132,7 +132,7 @@ interface PartialStep extends Record<"content" | "before" | "lower" | "desired",
   varying: Varying;
 }
 
-/** What a file that adds to an inherited one might hold, so as to give `desired`. The least change comes first. */
+/** Candidate contents for a file that is merged onto an inherited one, the smallest change first. */
 function* contentsFor(edit: LayerEdit, { strategy, content, before, lower, desired, varying }: PartialStep) {
   const { path } = edit;
   if (strategy === "patch") {
@@ -155,13 +155,13 @@ function patch(edit: LayerEdit, steps: readonly Contribution[], before: Entry, d
   const hasOwn = steps.at(-1)?.layer.dir === layer.dir;
   const losesMode = before.mode === MODE.executable && desired.mode === MODE.file;
   if (![before, desired].every(isUtf8Text) || losesMode) {
-    // Only a whole file can say this, and a whole file replaces only what cannot be merged.
+    // Binary content or a lost executable bit needs a whole file, and a whole file replaces only what cannot be merged.
     if (hasOwn || ([before, desired].every(isText) && defaultStrategy(path) !== "replace")) return undefined;
     refuseVaryingLine(edit, [...varyingLines(steps, edit.values).valued][0]);
     return create(edit, [], desired)?.writes;
   }
 
-  // A sidecar has no mode of its own to give, and an empty addition has.
+  // A sidecar cannot set a file's mode, but an empty `.append` file can.
   const mode: Writes = new Map(before.mode === desired.mode ? [] : [[`${name}.append`, entryOf("", desired.mode)]]);
   if (![...mode.keys()].every(isFree)) return undefined;
   if (sameEntry(withMode(before, desired.mode), desired)) return mode;
@@ -170,7 +170,8 @@ function patch(edit: LayerEdit, steps: readonly Contribution[], before: Entry, d
   const works = (made: Entry | undefined) => (made && sidecarGives(edit, made, before, desired) ? made : undefined);
   const sidecar = works(sidecars.merge()) ?? works(sidecars.patch()) ?? works(sidecars.whole());
 
-  // A merge patch cannot carry a comment. A file of its own can, and outlasts a line diff.
+  // A merge patch cannot carry comments. A partial file can, and survives lower layers' changes better than a line
+  // diff.
   const takesKeys = !hasOwn && mode.size === 0 && !copiesList(path, before, desired, varying);
   if (takesKeys && !sidecars.merge()) {
     const empty = entryOf(formatOf(path) === "json" ? "{}\n" : "");

@@ -29,13 +29,13 @@ export interface Edit {
 const hasCrlf = (entry: Entry) => isText(entry) && entry.bytes.includes("\r\n");
 const toLf = ({ bytes, mode }: Entry) => latin1Entry(withLf(bytes), mode);
 
-/** Takes away what a checkout did to the line ends. */
+/** Gives `entry` the line ends of `model`, to undo a checkout's conversion. */
 function inStyleOf(model: Entry | undefined, entry: Entry): Entry {
   if (!model || !isText(model) || !isText(entry)) return entry;
   return hasCrlf(model) ? withLineEndsOf(model, entry) : hasCrlf(entry) ? toLf(entry) : entry;
 }
 
-/** Whether the files that the template gave with LF have CRLF here, as a new file then has too. */
+/** Whether git converted this checkout to CRLF, judged by the files that the template gave with LF. */
 function isCrlfCheckout({ repo, state }: LinkedRepo): boolean {
   return [...state.files].some(([path, { id, mode }]) => {
     const ours = repoEntry({ repo }, path, mode);
@@ -68,7 +68,7 @@ function readEdit(linked: LinkedRepo, change: LocalChange): Edit {
     const message = "Its baseline is missing or damaged, so the edit cannot be told from the template's text.";
     throw new ReconcileError("state", { file: path, message, hint: "Restore .treelay from git." });
   }
-  // With no file to take the secret from, only the template can say what the baseline stood for.
+  // The baseline masks secrets. With the repo's file deleted, only the template has the real text.
   const isCurrent = theirs && !found && isUnmoved(linked, path);
   const base = isCurrent ? theirs.entry : inStyleOf(theirs?.entry, stored);
   return { path, base, ours: found && inStyleOf(base, managedPart(path, found, row, base)) };
@@ -85,17 +85,17 @@ export function readEdits(linked: LinkedRepo, changes: readonly LocalChange[]): 
   return edits.filter(({ base, ours }) => !sameEntry(base, ours));
 }
 
-/** What the template should give once it has `version` of the edit, with all that it has gained since the baseline. */
+/** The file that the template should produce: `version` of the edit, plus the template's changes since the baseline. */
 export function goalOf({ path, base }: Edit, version: Entry | undefined, linked: LinkedRepo) {
   const { composition, checkout } = linked;
   let theirs = composition.files.get(path)?.entry;
-  // On such a disk a layer shows no modes either, and none can be written.
+  // A disk without file modes cannot store an executable bit in a layer, so ignore that bit.
   const plain = (entry: Entry | undefined) =>
     entry && checkout?.hasModes === false && theirs?.mode === MODE.file ? withMode(entry, MODE.file) : entry;
   if (sameEntry(plain(base), theirs) || sameEntry(plain(version), theirs)) return plain(version);
   theirs = base && version && theirs && rebaseEdit(path, base, version, theirs);
   if (theirs) return theirs;
-  // The two then differ by nothing but a secret.
+  // The template equals the baseline apart from secrets, so the edit must overlap one.
   if (isUnmoved(linked, path)) throw secretRefusal(path);
   throw new ReconcileError("refused", {
     file: path,

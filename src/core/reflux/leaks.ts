@@ -33,7 +33,7 @@ function movedSecrets({ repo, state }: LinkedRepo, edit: Edit): string[] {
   const found = [...state.files].flatMap(([path, row]) => {
     const stored = row.secret && !entryAt(repo, pathInRepo(repo, path, row)) && readBaseline(repo, row);
     if (!stored) return [];
-    // Any line fits a secret that has no text beside it, so only the file's name can tell.
+    // A secret that fills its whole line matches any line, so count it only in a file of the same name.
     const lines = posix.basename(path) === posix.basename(edit.path) ? [] : bytes.toString().split(/\r?\n/);
     return secretsIn(stored.bytes, bytes).filter(
       (value) => !lines.some((line) => line.trim().startsWith(value.trim())),

@@ -23,9 +23,9 @@ export interface PromotionInput extends LinkedRepo, LayerEditOptions {
 
 export interface Promotion {
   routes: readonly Route[];
-  /** With no writes where the layer has the change already. */
+  /** One item for each file and layer. Its `writes` are empty if the layer has the change already. */
   landed: Array<LayerChange & { path: string; layer: GraphLayer }>;
-  /** By address. */
+  /** Keyed by the layer's address, followed by the path in the layer. */
   writes: Writes;
   /** What the template gives afterwards. */
   composition: Composition;
@@ -88,7 +88,7 @@ function planRoutes(input: PromotionInput, routes: readonly Route[]): Promotion 
   const landed: Promotion["landed"] = [];
   const writes: Writes = new Map();
   let now = { graph: input.graph, composition: input.composition };
-  // A file's second part is worked out on the layers as its first has left them.
+  // An edit that is split between layers takes one round for each, planned on the result of the round before.
   for (let round = 0; routes.some(({ stops }) => stops[round]); round++) {
     const active = routes.filter(({ stops }) => stops[round]);
     for (const landing of gather(active, (route) => land(input, now, route, round))) {
@@ -128,7 +128,10 @@ function advise(input: PromotionInput, { edit, stops }: Route, own: string | und
   return `${lead} ${input.isExtraction ? "promote " : ""}${flags.join(" or ")}. ${own ?? ""}`.trim();
 }
 
-/** Works a promotion out and proves it, all in memory. A refusal names the layers that would do. May throw a `Need`. */
+/**
+ * Plans a promotion and verifies it by composing, all in memory. A refusal names the layers that would work. May throw
+ * a `Need`.
+ */
 export function planPromotion(input: PromotionInput, routes: readonly Route[]): Promotion {
   const promotion = attempt(() => planRoutes(input, routes));
   if (!(promotion instanceof ReconcileError)) return promotion;

@@ -2,12 +2,21 @@ import { diffLines, splitLines } from "../merge/text/diff.js";
 import { CONTEXT, type Excerpt, printExcerpts, unifiedDiff } from "../merge/text/unified.js";
 import { type LayerEdit, normalizeLine, type Varying, varies } from "./source.js";
 
-/** Among repeated lines, more context than usual may single a place out. */
+/** The amounts of context to try. Among repeated lines, only a longer one may be unique. */
 const REACHES = [CONTEXT, 4 * CONTEXT, 16 * CONTEXT];
 
 /**
- * A unified diff that finds its place in every repo's rendering of `before`: each hunk is held by lines that all repos
- * have, and have only once. Nothing if there are none, because a line number may mean another place there.
+ * A unified diff that applies to every repo's rendering of `before`. Its context is limited to lines that all repos
+ * have, and must match only once. Here `name: {{ name }}` varies, so the context stops below it:
+ *
+ *   before      after       diff
+ *   name: api   name: api   @@ -2,3 +2,4 @@
+ *   steps:      steps:       steps:
+ *   - build     - build      - build
+ *   - test      - lint      +- lint
+ *               - test       - test
+ *
+ * `undefined` if there is no such context, because a line number may mean another place in another repo.
  */
 export function portableDiff(edit: LayerEdit, before: string, after: string, varying: Varying): string | undefined {
   if (!varies(varying)) return unifiedDiff(before, after);
@@ -23,7 +32,7 @@ export function portableDiff(edit: LayerEdit, before: string, after: string, var
     const excerpts: Excerpt[] = [];
     for (const change of changes) {
       let { from, to } = change;
-      // Another repo has more lines above a border, so what stands there is not its neighbour.
+      // Another repo may have more lines above a border, so the context cannot extend past one.
       if (from === to || !isBorder(from)) while (change.from - from < reach && isFixed(from - 1)) from--;
       while (to - change.to < reach && isFixed(to)) to++;
       const last = excerpts.at(-1);
@@ -47,6 +56,6 @@ export function portableDiff(edit: LayerEdit, before: string, after: string, var
     const excerpts = excerptsWithin(reach);
     if (excerpts.every(isHeld)) return printExcerpts(old, fresh, excerpts);
   }
-  // Held by this repo's own lines, it fails to apply where they differ.
+  // With --literal the context quotes this repo's lines, and the patch fails in repos where they differ.
   return edit.literal && !edit.holdsSecret ? unifiedDiff(before, after) : undefined;
 }

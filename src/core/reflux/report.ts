@@ -20,7 +20,7 @@ export interface Landed {
   patch: string;
 }
 
-/** Who else a change to a layer reaches. */
+/** The other layers, directories and repos that a change to a layer affects. */
 export interface BlastRadius {
   /** The directories of layers that inherit from it, directly or not. */
   dependents: string[];
@@ -47,7 +47,7 @@ export interface BranchReport {
 
 export interface PromoteReport {
   dryRun: boolean;
-  /** The round trip was made. */
+  /** A fresh compile was checked to give the edited files. */
   verified: boolean;
   landed: Landed[];
   templatized: PlaceholderOffer[];

@@ -17,7 +17,7 @@ interface TextEdit {
   from: number;
   to: number;
   text: string;
-  /** It takes something away, and nothing comes in its place. */
+  /** The edit deletes text rather than replacing it, so a tag that it covers is meant to go. */
   isRemoval: boolean;
 }
 
@@ -57,7 +57,7 @@ function textEdits(before: string, after: string, runs: readonly OutputRun[]): T
   });
 }
 
-/** Of the first line that has text. */
+/** The indentation of the first line that is not blank. */
 const indentOf = (text: string) => /^[ \t]*(?=\S)/m.exec(text)?.[0].length ?? Number.NaN;
 
 /**

@@ -9,13 +9,15 @@ import { changedKeys, keysOf, withKeysOf } from "./keys.js";
 import { applySplices, latin1Lines, type Splice, splicesBetween } from "./rebase-edit.js";
 import { rankIn, suggestedTarget } from "./targets.js";
 
-/** Where the parts of an edit go. Each stop's `version` is the file with its part and those of the stops before it. */
+/**
+ * How an edit is split between layers, lowest first. Each stop's `version` includes the parts of the stops before it.
+ */
 export interface Route {
   edit: Edit;
   stops: Array<{ layer: GraphLayer; version: Entry | undefined }>;
 }
 
-/** A hunk, and the layer that it goes to. One with none stays local. */
+/** A hunk, and the layer that takes it. A hunk with no layer stays local. */
 interface RoutedHunk extends Splice {
   layer: GraphLayer | undefined;
 }
@@ -55,7 +57,7 @@ export function blameHunks(graph: Graph, composition: Composition, edit: TextEdi
     const { from, to } = hunk;
     const layers = inOrder(graph, to > from ? owners.slice(from, to) : [owners[Math.max(from - 1, 0)]]);
     if (layers.length < 2) return [{ ...hunk, layer: layers[0] ?? fallback }];
-    // Neighbouring lines of two layers are one hunk to a diff, and two edits to a person.
+    // A hunk that spans lines of several layers is split by line, so that each goes to its own layer.
     return owners.slice(from, to).map((layer, index) => ({
       from: from + index,
       to: from + index + 1,
@@ -65,7 +67,7 @@ export function blameHunks(graph: Graph, composition: Composition, edit: TextEdi
   });
 }
 
-/** The layer that set each key. One that repeats an inherited value has set it all the same. */
+/** The layer that last set each key, even if it only repeated the inherited value. */
 function keyOwners(composition: Composition, path: string): Map<string, GraphLayer> {
   const owners = new Map<string, GraphLayer>();
   let inherited: Map<string, string> | undefined;
@@ -101,7 +103,11 @@ function routeKeys(graph: Graph, composition: Composition, edit: TextEdit): Rout
   return stops.length > 0 && stops.every(({ version }) => version) ? { edit, stops } : undefined;
 }
 
-/** Sends each key of a structured file, and each hunk of another, to the layer that produced it. */
+/**
+ * Sends each changed key of a structured file, and each hunk of any other, to the layer that produced it. If `base`
+ * gives `timeout` and `node` gives `version`, an edit to both has two stops: `timeout` for `base`, then both for
+ * `node`.
+ */
 export function absorb(graph: Graph, composition: Composition, edit: Edit): Route {
   if (!hasHunks(edit)) return wholeTo(edit, suggestedTarget(graph, composition, edit.path));
   return routeKeys(graph, composition, edit) ?? routeHunks(graph, edit, blameHunks(graph, composition, edit));

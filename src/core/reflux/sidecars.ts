@@ -26,7 +26,7 @@ import { checkOverride, isUtf8Text, type LayerEdit, sidecarFile, type Varying, v
  * as for a changed comment, a patch by lines is left.
  */
 
-/** Whether saying the change by key would restate a list of a template, and with it what one repo made of the Liquid. */
+/** Whether a merge patch would restate a templated list, and so hard-code one repo's rendering of it. */
 export function copiesList(path: string, lower: Entry, desired: Entry, varying: Varying): boolean {
   if (!varies(varying)) return false;
   const [old, fresh] = [keysOf(path, lower), keysOf(path, desired)];
@@ -45,10 +45,10 @@ function mergeSidecar(path: string, before: Entry, after: Entry): Entry | undefi
   return merge && sidecarOf({ op: "merge", merge });
 }
 
-/** A sidecar that goes by lines. It records the inherited text, unless that has one repo's values in it. */
+/** A sidecar with a line diff. It records the inherited text as its base, unless that holds one repo's values. */
 function patchSidecar(edit: LayerEdit, before: Entry, after: Entry, varying: Varying): Entry | undefined {
   const [old, fresh] = [textOf(before), textOf(after)];
-  // The end of the file is a place that every repo has.
+  // An append needs no context lines, so it applies in every repo.
   if (varies(varying) && old.endsWith("\n") && fresh.startsWith(old))
     return sidecarOf({ op: "append", content: fresh.slice(old.length) });
   const patch = portableDiff(edit, old, fresh, varying);
@@ -59,7 +59,7 @@ function patchSidecar(edit: LayerEdit, before: Entry, after: Entry, varying: Var
 }
 
 export function writeSidecar(edit: LayerEdit, name: string, sidecar: Entry): Writes | undefined {
-  // Such a layer renders a sidecar's payload unless the sidecar says otherwise.
+  // Under `render: all-text` a sidecar's payload is rendered too, unless the sidecar opts out.
   const isExempt = edit.layer.manifest.render === "all-text" && hasLiquid(textOf(sidecar));
   const content = isExempt ? entryOf(`render: false\n${textOf(sidecar)}`) : sidecar;
   return writeSource(edit, { name, isRendered: name.endsWith(suffixOf(edit.layer)) }, content);
@@ -109,13 +109,13 @@ export function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], 
     ...(added ? [sidecarOf({ op: step.strategy, content: added.bytes.toString() })] : []),
     ...Object.values(sidecarsFor(edit, inherited, desired, varying)).flatMap((make) => make() ?? []),
   ];
-  // Its author chose its form. It takes another only if it has the name that a second sidecar would need.
+  // Keep the sidecar's `op`. A rendered one may change it, because it has the name that a second sidecar would need.
   const mayConvert = isRendered;
   const formOf = (sidecar: Entry) => {
     const keys = keysOf(".yml", sidecar);
     return keys?.has("/jsonPatch") ? "jsonPatch" : keys?.get("/op");
   };
-  // A key that it sets to the inherited value is no part of the difference, and must stay all the same.
+  // Keys that the sidecar sets to their inherited value do not show in a diff, but must be kept.
   const stated = (formOf(old) === '"merge"' && mergeSidecar(edit.path, inherited, before)) || old;
   for (const candidate of candidates.filter((each) => mayConvert || formOf(each) === formOf(old))) {
     const from = formOf(candidate) === formOf(old) ? stated : old;

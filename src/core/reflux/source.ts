@@ -19,11 +19,11 @@ import { traceTemplate, wholeAs } from "./trace-template.js";
 export interface LayerEditOptions {
   /** One repo's text may replace a placeholder. */
   literal?: boolean;
-  /** Hears of each known value in a new line, and says whether it becomes a placeholder. */
+  /** Called for each variable's value found in a new line. Returns whether to replace it with a placeholder. */
   accept?(offer: PlaceholderOffer): boolean;
 }
 
-/** One output path, on its way into one layer. */
+/** An edit of one output path, and the layer that is to take it. */
 export interface LayerEdit extends LayerEditOptions {
   path: string;
   layer: GraphLayer;
@@ -44,15 +44,15 @@ function renderer({ dir }: GraphLayer, path: string, { scope }: Values) {
   return (source: string) => compileTemplate(source, { file: fileIn(dir, path) }, { dir, path })(scope);
 }
 
-/** The gists of the lines that differ between repos. */
+/** The normalized output lines that may differ between repos. */
 export interface Varying {
-  /** They hold a value. */
+  /** Lines that hold a variable's value. */
   valued: Set<string>;
-  /** A condition gave them. */
+  /** Lines inside a condition. */
   conditional: Set<string>;
-  /** Another repo may have more above them. */
+  /** Lines next to a tag that gave nothing here. Another repo may have more lines above them. */
   borders: Set<string>;
-  /** A branch that did not run here, or a loop, may give them to another repo. */
+  /** Lines that another repo may get from a loop, or from a branch that did not run here. */
   unseen: Set<string>;
 }
 
@@ -133,7 +133,7 @@ export function sidecarFile({ layer, values }: LayerEdit, step: Contribution): R
   return { name, isRendered, entry, content };
 }
 
-/** The writes after which `file` gives `content`, with its Liquid kept. `undefined` if there are none. */
+/** The writes that make `file` render to `content`, with its Liquid kept. `undefined` if that is impossible. */
 export function writeSource(edit: LayerEdit, file: LayerFile, content: Entry): Writes | undefined {
   const { layer, values, path } = edit;
   const { name, isRendered } = file;

@@ -51,7 +51,7 @@ export function suggestedTarget(graph: Graph, composition: Composition, path: st
   return graph.edges.find(({ from }) => from === leaf)?.to ?? leaf;
 }
 
-/** The layer that a person means. `directory` is what `name` is as a path. */
+/** The layer that `--to` names. `directory` is `name` resolved as a path. */
 export function findLayer({ layers }: Graph, name: string, directory: string): GraphLayer {
   const pathOf = ({ dir }: GraphLayer) => dir.origin?.path ?? dir.label;
   const tests: Array<(layer: GraphLayer) => boolean> = [
@@ -73,7 +73,7 @@ export function findLayer({ layers }: Graph, name: string, directory: string): G
   });
 }
 
-/** Those of `writes`, which are by address, that fall below `address`, by their path there. */
+/** The `writes` below `address`, keyed by their path relative to it. */
 export function writesBelow(address: string | undefined, writes: Writes): Writes {
   const inside = [...writes].filter(([path]) => address !== undefined && path.startsWith(`${address}/`));
   return new Map(inside.map(([path, entry]) => [path.slice(`${address}/`.length), entry]));

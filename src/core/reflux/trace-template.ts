@@ -9,7 +9,7 @@ export interface Fragment {
   depth: number;
 }
 
-/** A fragment, and where in the output it stands. One in a branch that did not run has none. */
+/** The range of the output that a fragment produced. A fragment in a branch that did not run has no range. */
 export interface OutputRun {
   fragment: Fragment;
   start: number;
@@ -21,7 +21,7 @@ const CONDITIONS = ["if", "unless", "case"];
 /** What such a block gives cannot be traced to one place in it, so the whole of it counts as one tag. */
 const OPAQUE = ["for", "tablerow", "capture", "comment"];
 
-/** Text and tags by turns, with text first and last. A tag holds the white space that it trims. */
+/** Alternating text and tags, starting and ending with text. A tag includes the white space that it trims. */
 function splitTemplate(source: string): Fragment[] {
   const fragments: Fragment[] = [];
   let [done, depth] = [0, 0];
@@ -52,7 +52,16 @@ function splitTemplate(source: string): Fragment[] {
 /** Private-use characters, which no template holds. */
 const MARK = /\uF8F0(\d+)\uF8F1/;
 
-/** Which fragment of `source` gave each part of `output`, found by rendering it once more with a mark before each. */
+/**
+ * Finds which fragment of `source` produced each part of `output`, by rendering it again with a mark before each
+ * fragment:
+ *
+ *   source  image: {{ name }}:1.0
+ *   output  image: api:1.0
+ *   runs    text 0-7, tag 7-10, text 10-14
+ *
+ * If the marks change the output, the whole file counts as one tag.
+ */
 export function traceTemplate(source: string, output: string, render: (source: string) => string) {
   const fragments = splitTemplate(source);
   const marked = orNothing(() =>

@@ -80,7 +80,7 @@ export class Inspector implements Observer {
     });
   }
 
-  /** One listing for each directory tells the ids, and one more question brings the files whose ids differ. */
+  /** Audits without a fetch: directory listings give the blob ids, and one more request reads the files that differ. */
   #auditFromForge(desired: DesiredState, { files }: SatelliteCheck): AuditedFile[] {
     const { composition, isExcluded } = desired;
     const { tree } = files;
@@ -103,7 +103,7 @@ export class Inspector implements Observer {
     return this.#auditor.audit({ desired, repo: tree, fileAt });
   }
 
-  /** What the token may not read is a warning, and unknown in the report. */
+  /** Checks that the token cannot read cause a warning, and are marked `unread` in the report. */
   #readPulls({ forge, survey, branches: [main = ""] }: SatelliteCheck): Promise<AuditedPullRequest[]> {
     const branches = [[main, survey] as const, ...(survey.others ?? [])];
     const open = branches.flatMap(([branch, { open }]) => (open ? { branch, ...open } : []));

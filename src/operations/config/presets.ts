@@ -18,7 +18,7 @@ export interface PresetReport {
   revision: string | null;
   from: Preset["from"];
   sections: string[];
-  /** Why the cache stands in for the source. */
+  /** Why the source could not be reached, if the cache was used instead. */
   warning: string | null;
 }
 
@@ -59,7 +59,7 @@ export function cacheWrites(tree: Tree, presets: readonly Preset[]): Writes {
   return staleIn(tree, cacheFiles(fetched));
 }
 
-/** Gives the paths that it wrote. A cache that cannot be written costs only the fallback. */
+/** Returns the paths that it wrote. A failure is only a warning, since the cache is only a fallback. */
 export async function refreshCache(directory: string, writes: Writes, context: Context): Promise<string[]> {
   if (writes.size === 0) return [];
   const { applyWrites } = await import("../../adapters/disk/write.js");

@@ -41,7 +41,7 @@ const EXPIRY_NOTICE_MS = 14 * 24 * 3_600_000;
 /** A branch that no repo has. */
 const NO_BRANCH = "stagefreight-doctor-no-such-branch";
 
-/** Which token serves the repo. It is not sent yet. */
+/** Finds the repo's token, without sending it anywhere. */
 export async function checkToken({ forge, location, org }: RepoNeeds, access: Access): Promise<DoctorCheck[]> {
   const isPlain = forge.provider === "git";
   if (isPlain && (!forge.credentials || !/^https?:/i.test(forge.url))) {
@@ -94,7 +94,7 @@ async function checkRights(
   if (told instanceof ReconcileError) return failed("rights", told);
   const expiry = checkExpiry(told.expires, now);
   if (needed.includes("push")) {
-    // Nothing else can be done without it, and the same cause would be told for each.
+    // Every other right depends on pushing, so report only this failure.
     const refusal = typeof told.push === "string" ? [checkOf("push", told.push)] : await tryPush(repo, git);
     if (refusal) return [...expiry, ...refusal];
   }

@@ -9,7 +9,7 @@ export function failed(check: string, { problems }: ReconcileError): DoctorCheck
   return problems.map((problem) => ({ status: "failed", check, ...problem }));
 }
 
-/** For what a run can do without. */
+/** Downgrades a failed check of something that a run does not need. */
 export function atMostWarning(each: DoctorCheck): DoctorCheck {
   return each.status === "failed" ? { ...each, status: "warning" } : each;
 }
@@ -39,7 +39,10 @@ export class DoctorResults {
     return this.#sections.has(`${kind} ${id}`);
   }
 
-  /** What `step` gives, unless it fails. Then that is a failed check, and the others go on. */
+  /**
+   * Runs `step`. An expected failure is recorded as a failed check and gives `undefined`, so that other checks still
+   * run.
+   */
   async attempt<T>(check: string, step: () => Promise<T>): Promise<T | undefined> {
     const result = await attemptAsync(step());
     if (!(result instanceof ReconcileError)) return result;

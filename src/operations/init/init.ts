@@ -38,7 +38,7 @@ export interface InitOptions extends SiteOptions {
 export interface InitReport {
   kind: "policy" | "satellite";
   site: Site;
-  /** Nothing told where the repo lives, so `site.location` is made up. */
+  /** Neither a flag nor `origin` gave the repo's location, so `site.location` is a placeholder. */
   isStandIn: boolean;
   hasOrigin: boolean;
   satellites: string[];
@@ -122,7 +122,7 @@ function starterFiles(tree: Tree): File[] {
   return Object.entries(STARTER_TEMPLATE).map(([name, text]) => [`${TEMPLATE_DIRECTORY}/${name}`, entryOf(text)]);
 }
 
-/** The drafted catalog fits no layers but its own, so another in their place stops the run. */
+/** Refuses to keep an existing layer that differs, because the drafted catalog only works with the drafted layers. */
 function draftedFiles(tree: Tree, layers: ReadonlyMap<string, readonly File[]>): File[] {
   return [...layers].flatMap(([directory, inner]) => {
     const files = inner.map(([name, entry]): File => [`${directory}/${name}`, entry]);

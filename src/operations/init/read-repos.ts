@@ -46,8 +46,8 @@ function listPaths(tree: Tree) {
 }
 
 /**
- * Lists each repo, and reads a file only if another repo has one of that name, and a blob only once. The first repo to
- * have a name cannot know that, so those that lack a blob in the end are opened once more.
+ * Lists each repo, and reads only the files whose path another repo has too, each blob once. A repo that was listed
+ * before a path became shared is opened a second time.
  */
 export async function readRepos(sources: readonly RepoSource[], access: Access, context: Context) {
   const pool = new StorePool(context.env);

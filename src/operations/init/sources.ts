@@ -86,7 +86,7 @@ export async function locateSources(
 ) {
   const sources = new Map<string, RepoSource>();
   const guessed = new Map<string, string>();
-  /** A second directory of the same name takes those above it for its group. */
+  /** Guesses `<policy's group>/<directory name>`. If that is taken, the parent directories become the group. */
   const guessLocation = (directory: string) => {
     const parts = directory.split(sep).map((name) => name.replace(/[^\w.-]+/g, "-"));
     const guesses = parts.map((_, up) =>

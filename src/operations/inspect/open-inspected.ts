@@ -24,7 +24,7 @@ export interface InspectOptions
   dir?: string;
 }
 
-/** What a command that only looks is pointed at. A variable with no value has a sample. */
+/** The template or destination that `plan` and `explain` read. A variable with no value gets a sample. */
 interface Inspected {
   graph: Graph;
   compose(): Promise<Composition>;

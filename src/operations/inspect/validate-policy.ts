@@ -83,7 +83,7 @@ function checkDelivery(satellite: Satellite, facts: Facts, { errors, warnings }:
   }
 }
 
-/** A boolean is false where nothing is found. */
+/** A detected boolean always has a value, since it is false when nothing is found. */
 function isAlwaysDetected({ variables }: Graph, name: string): boolean {
   const { detect, type } = declarationOf(variables.get(name) as DataNode);
   return detect !== undefined && type === "boolean";

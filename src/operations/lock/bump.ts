@@ -50,7 +50,7 @@ export async function proposeBump(request: BumpRequest, context: Context): Promi
   const proposal: Proposal = {
     id,
     plan(tree, lastMessage = "") {
-      // A pin that the branch has been offered keeps whatever a person did to it since.
+      // Pins that the last commit already changed are skipped, so that a person's later edits to them stay.
       const lines = lastMessage.split(/\r?\n/);
       const fresh = readTrailers(lastMessage)?.change === id ? [] : changes;
       return planBump({ prefix, desired, changes: fresh.filter((each) => !lines.includes(offerLine(each))) }, tree);

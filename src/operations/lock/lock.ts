@@ -48,7 +48,7 @@ export async function lock(options: LockOptions, context: Context): Promise<Lock
     });
     const layers = await pinned.drift();
     const isBlind = layers.some(({ status }) => status === "unknown");
-    // A failure that no row tells of is about a ref that has no pin.
+    // A failure that no drift row explains comes from a ref that has no pin.
     if (failure && layers.every(({ status }) => status === "unchanged")) throw failure;
     drift = [...layers, ...(await root.presetDrift())];
     // Moving only the pins that answered would close or shrink an open bump because of an outage.

@@ -15,7 +15,7 @@ export const TOKEN_SUFFIXES = ["TOKEN", "PASS", "PASSWORD"];
 
 const REGISTRY_PAGES = { docker: dockerHubPage, harbor: harborPage, quay: quayPage };
 
-/** A page that no token opens. `isBlank`: a variable for it is set but empty, as a mistyped CI secret is. */
+/** Stands for a page that has no token. `isBlank`: its variable is set but empty, as a mistyped CI secret is. */
 export class MissingToken {
   constructor(
     readonly problem: Problem,

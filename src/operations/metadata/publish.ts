@@ -47,7 +47,7 @@ export interface PublishReport {
   surfaces: SurfaceReport[];
 }
 
-/** A target repo with all that can be known of it before a request. */
+/** A target repo with its desired listing and its page, before any request is made. */
 interface Ready {
   targetRepo: TargetRepo;
   desired: Listing;

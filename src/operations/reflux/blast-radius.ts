@@ -15,7 +15,7 @@ import { isTree, type Tree } from "../../core/tree.js";
 import { readLock } from "../../core/update/state/state.js";
 import type { Session } from "./session.js";
 
-/** The search starts beside a layer, which may be in a home directory. */
+/** Limits the search, which may start in a home directory. */
 const MAX_DIRECTORIES = 5000;
 
 /** Layers and destinations below `roots`, nearest first. What cannot be read is passed over. */
@@ -47,7 +47,7 @@ function neighbourhood(directory: string): string {
   return repoRoot(dirname(directory)) ?? dirname(directory);
 }
 
-/** Who on this machine uses these layers. */
+/** The layers and destinations on this machine that use these layers. */
 export async function searchRadius(layers: readonly string[], searchRoots?: readonly string[]): Promise<BlastRadius> {
   const reached = new Set(layers.map(realPath));
   const own = new Set(reached);
@@ -79,7 +79,7 @@ function satellitesReached({ governance }: Session, landed: Promotion["landed"])
   return reached.flat().sort();
 }
 
-/** Who a promotion reaches, apart from the repo that it came from. */
+/** Everything that a promotion affects, apart from the repo that it came from. */
 export async function radiusOf(session: Session, promotion: Promotion, searchRoot?: string): Promise<BlastRadius> {
   const landed = promotion.landed.filter(({ writes }) => writes.size > 0);
   const layers = [...new Set(landed.flatMap(({ layer }) => layer.dir.directory ?? []))];

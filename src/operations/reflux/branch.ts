@@ -23,7 +23,7 @@ export interface BranchRequest {
   describe(limit: number): string;
 }
 
-/** The repo that a promotion comes from, as people know it. */
+/** The name of the repo that a promotion comes from. */
 export const sourceName = ({ governance, directory }: Session) =>
   governance?.satellite.anchor.location ?? basename(directory);
 
@@ -39,7 +39,7 @@ export function checkBranch(branch: string, { requested }: GitOrigin): void {
   if (shortName(branch) === shortName(requested)) throw refuseBranch(branch, "the layer is pinned to it or follows it");
 }
 
-/** One repo's branch: checked and committed by `prepare`, and seen by nobody until `publish`. */
+/** Checks the branch and writes its commit in the clone. Nothing is visible until `publishBranch`. */
 export async function prepareBranch(session: Session, clone: LayerClone, request: BranchRequest, context: Context) {
   const { origin, branch, title } = request;
   const { revision, requested } = origin;

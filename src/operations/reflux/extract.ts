@@ -28,7 +28,10 @@ export interface ExtractParams extends RefluxParams {
   name?: string;
 }
 
-/** Refuses a place where the new layer would overwrite files or become output. Tells if the leaf must ignore it. */
+/**
+ * Refuses a directory where the new layer would overwrite files or become output. Returns whether the leaf must ignore
+ * it.
+ */
 function checkRoom(session: Session, directory: string, { as, mixin }: ExtractParams): boolean {
   const refuse = (why: string) =>
     new ReconcileError("refused", { message: `${as} ${why}.`, hint: "Give --as a new directory beside the template." });
@@ -46,7 +49,9 @@ function checkRoom(session: Session, directory: string, { as, mixin }: ExtractPa
   return holders.length > 0;
 }
 
-/** The graph with `layer` as the leaf's last mixin. One that is not wired in goes on top, if the leaf has a say. */
+/**
+ * The graph with `layer` as the leaf's last mixin. Without `mixin`, it goes above a leaf that produces an edited file.
+ */
 function withLayer({ graph, composition, edits }: Session, layer: GraphLayer, leaf: GraphLayer, mixin: boolean): Graph {
   const leafHasSay = edits.some(({ path }) => contributionsTo(composition, path).at(-1)?.layer.role === "self");
   return {

@@ -17,7 +17,7 @@ const LANDINGS: Record<string, BranchOptions> = {
   "Commit, push and open a pull request": { pr: true },
 };
 
-/** What the promotion asks of each git repo, and how far to take it. A terminal is asked what the flags leave open. */
+/** The branch to create in each git repo, and whether to push it. Prompts for what the flags leave open. */
 export async function planBranches(
   session: Session,
   { promotion, landed, radius }: { promotion: Promotion; landed: readonly Landed[]; radius: BlastRadius },

@@ -98,7 +98,7 @@ function splitKey(file: string, { files }: State): NamedEdit {
   return key && files.has(path) ? { path, key } : { path: file };
 }
 
-/** The repo without what is its own in each managed file, and with only the keys that were named. May throw a `Need`. */
+/** The repo's tree with each managed file reduced to its edits, or to the named keys. May throw a `Need`. */
 function withEditsOnly(repo: Tree, state: State, desired: DesiredState, named: readonly NamedEdit[] = []): Tree {
   const writes: Writes = new Map();
   gather(state.files, ([path, row]) => {
@@ -125,7 +125,7 @@ function withEditsOnly(repo: Tree, state: State, desired: DesiredState, named: r
   return overlay(writes, repo);
 }
 
-/** Nobody has seen the edit in a clone, and the audit does not show it. */
+/** Stricter than in a clone, because the user may never have seen the edit: the audit hides such hunks. */
 function refuseSecret({ path, base, ours }: Edit): void {
   const added = unifiedDiff(base?.bytes.toString() ?? "", ours?.bytes.toString() ?? "").match(/^\+.*/gm) ?? [];
   if (!mayHoldSecret(added.join("\n"))) return;

@@ -24,7 +24,7 @@ export interface PromoteParams extends RefluxParams, RoutingOptions, BranchOptio
 
 /** Moves a directory's edits up into its template's layers. Nothing is written until all of it is proven. */
 export async function promote(options: PromoteParams, context: Context): Promise<PromoteReport> {
-  // A new file has no layer to go back to, and none leaves this machine unless it is named.
+  // New files are included only with --to, and are pushed only if they are named.
   const session = await openSession(options, options.to !== undefined && !options.push && !options.pr, context);
   return promoteSession(session, options, context);
 }
@@ -101,7 +101,10 @@ async function apply(
   }
 }
 
-/** Whether the next update will find the change in this layer. If not, a moved baseline would have it undo the edit. */
+/**
+ * Whether the next update will read the change from this layer. If not, moving the baseline would make it undo the
+ * edit.
+ */
 function isInUse({ governance }: Session, { dir }: GraphLayer, pinned: readonly PreparedBranch[]): boolean {
   const { origin, directory } = dir;
   if (governance) return false;

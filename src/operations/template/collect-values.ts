@@ -54,7 +54,7 @@ export async function collectValues(graph: Graph, request: ValueRequest, context
   return values;
 }
 
-/** All that was given without asking. */
+/** The values from answers files, the environment and `--set`, with no prompts. */
 export async function readInputs(graph: Graph, request: ValueRequest, context: Context) {
   const { saved, fixed, builtins, detector, samples, answers = [] } = request;
   const files = gather(answers, (file) => readAnswersFile(file, context.cwd));

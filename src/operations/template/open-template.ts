@@ -31,11 +31,11 @@ export interface TemplateOptions extends PinOptions {
   since?: string;
   /** The destination's directory. It is left out of any layer that holds it, and may not be a layer itself. */
   exclude?: string;
-  /** A change under review chose it, so it may reach nothing of this machine but the job's workspace. */
+  /** The ref comes from a change under review, so it may reach nothing on this machine outside the job's workspace. */
   untrusted?: boolean;
   /** In a pull request's job, a directory's own files count as the change under review. */
   reviewed?: boolean;
-  /** Hears of each faulty manifest or ref, which is then left out. Default: it is thrown. */
+  /** Called for each faulty manifest or ref, which is then left out. By default the error is thrown. */
   onError?: OnError;
 }
 
