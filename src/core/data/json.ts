@@ -1,8 +1,7 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { type ErrorCode, type Position, ReconcileError } from "../errors.js";
 import { checkSize, checkValues, MAX_DEPTH, MAX_WRITTEN_VALUES, tooDeep } from "./limits.js";
-import { type DataNode, fromPlain, mapOf } from "./node.js";
-import { positionsIn } from "./positions.js";
+import { type DataNode, fromPlain, mapOf, positionsIn } from "./node.js";
 
 const MAX_MEGABYTES = 16;
 
@@ -31,11 +30,8 @@ export function parseJson(text: string, origin: Position, code: ErrorCode, { las
     if (depth > MAX_DEPTH) throw tooDeep(position);
     const children = node.children ?? [];
     if (node.type === "array") {
-      return {
-        kind: "list",
-        items: children.map((child) => convert(child, at(child.offset), depth + 1)),
-        at: position,
-      };
+      const items = children.map((child) => convert(child, at(child.offset), depth + 1));
+      return { kind: "list", items, at: position };
     }
     if (node.type !== "object") {
       const written = node.type === "string" ? node.value : text.slice(node.offset, node.offset + node.length);

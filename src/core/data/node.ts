@@ -115,6 +115,16 @@ export function positionOf(node: DataNode, ...path: DataPath): Position {
   return nodeAt(node, ...path)?.at ?? positionOf(node, ...path.slice(0, -1));
 }
 
+/** Gives the position of each offset in `text`. Lines are counted in one pass, so an earlier offset gets the last line. */
+export function positionsIn(text: string, origin: Position): (offset: number) => Position {
+  let line = 1;
+  let nextBreak = text.indexOf("\n");
+  return (offset) => {
+    for (; nextBreak >= 0 && nextBreak < offset; nextBreak = text.indexOf("\n", nextBreak + 1)) line++;
+    return { ...origin, line };
+  };
+}
+
 function plainOf(node: DataNode, staysText: (number: number, text: string) => boolean): unknown {
   if (node.kind === "scalar")
     return typeof node.value === "number" && staysText(node.value, node.text) ? node.text : node.value;

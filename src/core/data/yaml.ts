@@ -12,8 +12,7 @@ import {
 import { type ErrorCode, type Position, type Problem, ReconcileError } from "../errors.js";
 import type { Entry } from "../tree.js";
 import { checkSize, checkValues, MAX_DEPTH, MAX_VALUES, MAX_WRITTEN_VALUES, tooDeep, valuesIn } from "./limits.js";
-import { CORE_TAG, type DataNode, fromPlain, isNull, mapOf, type ScalarNode, textNode } from "./node.js";
-import { positionsIn } from "./positions.js";
+import { CORE_TAG, type DataNode, fromPlain, isNull, mapOf, positionsIn, type ScalarNode, textNode } from "./node.js";
 import { utf8Text } from "./utf8.js";
 import { yamlEvents } from "./yaml-events.js";
 

@@ -7,10 +7,11 @@
  *
  * Each side works and the merge does not, so the removal becomes a conflict.
  */
+
 import { baseNameOf, formatOf } from "./document/format.js";
 import { isWellFormed, syntaxOf } from "./document/read.js";
 import { conflictsBetween, type MergedText, type Resolve } from "./text/conflict.js";
-import { compareLines, mapSides, SIDES, type Sides, takeSide } from "./text/lines.js";
+import { BOTH_WAYS, compareLines, mapSides, SIDES, type Sides, takeSide } from "./text/lines.js";
 
 /** One way to refer to a name. In each pattern, the first group has one name or a list of them. */
 interface Kind {
@@ -71,10 +72,7 @@ function findDangling(path: string, texts: Sides<string>, merged: string) {
       const code = withoutComments(each);
       return { used: namesIn(code, uses), defined: namesIn(code, definitions) };
     });
-    for (const [user, other] of [
-      ["repo", "template"],
-      ["template", "repo"],
-    ] as const) {
+    for (const [user, other] of BOTH_WAYS) {
       const names = missing.filter(
         (name) => sides[user].used.has(name) && sides[user].defined.has(name) && !sides[other].used.has(name),
       );

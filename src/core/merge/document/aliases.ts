@@ -1,13 +1,10 @@
-import { MAX_MERGED_DEPTH } from "../../data/limits.js";
+import { MAX_MERGED_DEPTH, MAX_VALUES } from "../../data/limits.js";
 import { ReconcileError } from "../../errors.js";
 import { once } from "../../memo.js";
 import { Editor, withProperties } from "./editor.js";
 import { type Collection, type Document, type Item, isCollection, type Node } from "./model.js";
 import { withItems } from "./separators.js";
 import { sameValue } from "./value.js";
-
-/** Aliases can make a small file expand without bound. */
-const MAX_EXPANDED = 1_000_000;
 
 /** Writing a value out takes as much memory as reading this many. */
 export const COPY_COST = 20;
@@ -17,8 +14,8 @@ export function expansionBudget(file: string | undefined): (depth: number, value
   let spent = 0;
   return (depth, values = 1) => {
     spent += values;
-    if (spent <= MAX_EXPANDED && depth <= MAX_MERGED_DEPTH) return;
-    const message = `Aliases expand to over ${MAX_EXPANDED} values, or over ${MAX_MERGED_DEPTH} levels.`;
+    if (spent <= MAX_VALUES && depth <= MAX_MERGED_DEPTH) return;
+    const message = `Aliases expand to over ${MAX_VALUES} values, or over ${MAX_MERGED_DEPTH} levels.`;
     throw new ReconcileError("limit", { file, message, hint: "Use fewer aliases inside anchored values." });
   };
 }

@@ -1,9 +1,6 @@
-import { checkValues, MAX_MERGED_DEPTH } from "../../data/limits.js";
+import { checkValues, MAX_MERGED_DEPTH, MAX_MERGED_VALUES } from "../../data/limits.js";
 import { ReconcileError } from "../../errors.js";
 import { type Collection, collectionOf, type Item, isJson, type Syntax } from "./model.js";
-
-/** A merge holds several versions of a document, at some hundred bytes for each value. */
-export const MAX_MERGED_VALUES = 250_000;
 
 const NEWLINE = 10;
 const isSpace = (code: number) => code === 32 || code === 9 || code === 13;

@@ -1,7 +1,6 @@
 import { CORE_TAG, type DataNode, mapOf, OLD_YAML_VALUE } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import { expansionBudget, resolved, resolvedEntries } from "./aliases.js";
-
 import { inline, propertiesOf } from "./inline.js";
 import { collectionOf, type Item, isJson, itemOf, type Node, type Syntax, scalarOf } from "./model.js";
 import { printHead, printString, quote } from "./print-scalar.js";
@@ -14,23 +13,18 @@ const LITERAL_TEXT = /^\S[^\p{C}]*(?:\n+[^\p{C}]*\S)+\n?$/u;
 
 /** An item that holds `data`, written in a syntax's usual way. An `Editor` gives it the layout of its file. */
 export function itemFrom(key: string | undefined, data: DataNode, syntax: Syntax): Item {
-  const isTypedKey = syntax === "yaml" && data.keyStyle === "plain" && key && !isPlainString(key);
-  const isQuoted = syntax === "yaml" && data.keyStyle === "quoted";
-  const head =
-    key === undefined
-      ? syntax === "yaml"
-        ? "-"
-        : ""
-      : isTypedKey
-        ? `${key}:`
-        : isQuoted
-          ? `${quote(key)}:`
-          : printHead(key, syntax);
   const value = withTag(nodeFrom(data, syntax), data, syntax);
-  const item = itemOf(key, "\n", head, value);
+  const item = itemOf(key, "\n", headFor(key, data, syntax), value);
   item.inFlow = isJson(syntax);
   if (key === undefined && syntax !== "yaml") value.open = "";
   return item;
+}
+
+/** A YAML key keeps its quotes, or its lack of them, where they decide its type. */
+function headFor(key: string | undefined, { keyStyle }: DataNode, syntax: Syntax): string {
+  if (key === undefined) return syntax === "yaml" ? "-" : "";
+  if (syntax === "yaml" && keyStyle === "plain" && key && !isPlainString(key)) return `${key}:`;
+  return syntax === "yaml" && keyStyle === "quoted" ? `${quote(key)}:` : printHead(key, syntax);
 }
 
 function withTag(node: Node, { tag, at }: DataNode, syntax: Syntax): Node {
@@ -59,15 +53,9 @@ function nodeFrom(data: DataNode, syntax: Syntax): Node {
 function scalarFrom({ value, text, at, tag, needsQuotes }: DataNode & { kind: "scalar" }, syntax: Syntax): Node {
   if (typeof value === "string") {
     // The reader of a tag may tell `!reset null` from `!reset "null"`.
-    if (
-      tag &&
-      !needsQuotes &&
-      syntax === "yaml" &&
-      text !== "" &&
-      (!isPlainString(text) || OLD_YAML_VALUE.test(text))
-    ) {
-      return scalarOf(" ", text, isPlainString(text) ? text : undefined);
-    }
+    const isBareAfterTag = tag && !needsQuotes && syntax === "yaml" && text !== "";
+    if (isBareAfterTag && !isPlainString(text)) return scalarOf(" ", text);
+    if (isBareAfterTag && OLD_YAML_VALUE.test(text)) return scalarOf(" ", text, text);
     if (syntax !== "yaml" || !LITERAL_TEXT.test(value)) return scalarOf(" ", printString(value, syntax), value);
     const lines = value.replace(/\n$/, "").replace(/^(?=.)/gm, "  ");
     return scalarOf(" ", `${value.endsWith("\n") ? "|" : "|-"}\n${lines}`, value);
@@ -99,10 +87,8 @@ export function dataOf(root: Item, file: string): DataNode {
   const untagged = (value: Node, depth: number): DataNode => {
     if (value.kind === "list") return { kind: "list", items: value.items.map((each) => convert(each, depth + 1)), at };
     if (value.kind === "map") {
-      return mapOf(
-        [...resolvedEntries(value)].map(([key, member]) => [key, convert(member, depth + 1)]),
-        at,
-      );
+      const entries = [...resolvedEntries(value)].map(([key, member]) => [key, convert(member, depth + 1)] as const);
+      return mapOf(entries, at);
     }
     if (value.kind !== "scalar") return mapOf([], at);
     const string = value.string ?? (value.tag === "!!str" ? value.text : undefined);

@@ -1,7 +1,16 @@
 import { once, remember } from "../../memo.js";
 import { flowHead, inline, propertiesOf } from "./inline.js";
 import { type Layout, layoutOf } from "./layout.js";
-import { type Collection, type Document, hasStyle, type Item, isCollection, isTabular, type Node } from "./model.js";
+import {
+  type Collection,
+  type Document,
+  hasStyle,
+  type Item,
+  isCollection,
+  isOnKeyLine,
+  isTabular,
+  type Node,
+} from "./model.js";
 import { printNode } from "./print.js";
 import { printHead } from "./print-scalar.js";
 import { breaksLine, commentsInside, shift } from "./trivia.js";
@@ -89,9 +98,7 @@ export class Editor {
     const target = { ...item, head: this.#headWithColon(item) };
     let value = this.#move(source, target, item.inFlow && !breaksLine(item.before));
     // The spaces that line a value up with its neighbours are the target's.
-    const isInline = (node: Node) =>
-      /^ *$/.test(node.open) && !hasStyle(node, "block") && !isTabular(node) && node.text !== "";
-    if (isInline(item.value) && isInline(value) && (item.value.open !== "" || this.#syntax !== "yaml")) {
+    if (isOnKeyLine(item.value) && isOnKeyLine(value) && (item.value.open !== "" || this.#syntax !== "yaml")) {
       value = { ...value, open: item.value.open };
     }
     return { ...target, value };

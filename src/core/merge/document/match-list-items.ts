@@ -9,6 +9,7 @@
  * The rules go from sure to less sure, and each sees only the items that are still single. An item with two equally
  * good partners gets none, and counts as removed or added.
  */
+import { groupBy } from "../../collections.js";
 import { remember } from "../../memo.js";
 import { MAX_COMPARISONS, originsOf } from "../text/diff.js";
 import { byField, differIn, type Identity, NAMES, nameOf, TRAITS } from "./identity.js";
@@ -18,17 +19,15 @@ import { fieldOf, fingerprint } from "./value.js";
 /** Items of one list, each with the item of another list that is the same thing. */
 export type Pairs = Map<Item, Item>;
 
-function groupBy(items: readonly Item[], identity: Identity): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const name = identity(item.value);
-    if (name !== undefined) remember(groups, name, () => []).push(item);
-  }
+/** The items by their identity. Those that have none are left out. */
+function indexBy(items: readonly Item[], identity: Identity): Map<string | undefined, Item[]> {
+  const groups = groupBy(items, ({ value }) => identity(value));
+  groups.delete(undefined);
   return groups;
 }
 
 /** Adds pairs to a map from the items of `fresh` to those of `old`, with each rule seeing only what is still single. */
-class Matcher {
+class ItemMatcher {
   readonly pairs: Pairs = new Map();
   readonly #taken = new Set<Item>();
 
@@ -51,7 +50,7 @@ class Matcher {
 
   byValue(): void {
     if (!this.narrow()) return;
-    const equals = groupBy(this.old.toReversed(), fingerprint);
+    const equals = indexBy(this.old.toReversed(), fingerprint);
     for (const item of this.fresh) {
       const equal = equals.get(fingerprint(item.value))?.pop();
       if (equal) this.pair(item, equal);
@@ -62,9 +61,9 @@ class Matcher {
   byIdentity(identities: readonly Identity[], ranked: boolean): void {
     for (const [rank, identity] of identities.entries()) {
       if (!this.narrow()) return;
-      const candidates = groupBy(this.old, identity);
+      const candidates = indexBy(this.old, identity);
       if (candidates.size === 0) continue;
-      for (const [name, [item, rival]] of groupBy(this.fresh, identity)) {
+      for (const [name, [item, rival]] of indexBy(this.fresh, identity)) {
         const [match, other] = candidates.get(name) ?? [];
         if (!item || !match || rival || other) continue;
         if (!(ranked && differIn(identities.slice(0, rank), item.value, match.value))) this.pair(item, match);
@@ -79,7 +78,7 @@ export function pairByIdentity(
   fresh: readonly Item[],
   identities = [...NAMES, ...TRAITS],
 ): Pairs {
-  const matcher = new Matcher(old, fresh);
+  const matcher = new ItemMatcher(old, fresh);
   matcher.byValue();
   matcher.byIdentity(identities, true);
   return matcher.pairs;
@@ -87,7 +86,7 @@ export function pairByIdentity(
 
 /** Finds which item of `base` each item of a later version is. */
 export function pairWithBase(base: readonly Item[], later: readonly Item[]): Pairs {
-  const matcher = new Matcher(base, later);
+  const matcher = new ItemMatcher(base, later);
   const spell = ({ value }: Item) =>
     value.kind === "scalar" ? fingerprint(value) : (value.text ?? fingerprint(value));
   for (const [index, origin] of originsOf(base.map(spell), later.map(spell)).entries()) {
@@ -119,7 +118,7 @@ export function pairWithBase(base: readonly Item[], later: readonly Item[]): Pai
   return matcher.pairs;
 }
 
-function pairEdited(old: Item[], fresh: Item[], matcher: Matcher): void {
+function pairEdited(old: Item[], fresh: Item[], matcher: ItemMatcher): void {
   const found = pairAlike(old, fresh, matcher);
   pairExtended(old, fresh, found, matcher);
   if (old.length !== fresh.length) {
@@ -188,7 +187,7 @@ function extendsLabel(a: ReturnType<typeof labelled>, b: typeof a): boolean {
 }
 
 /** Adds to `found` the items whose label grew or shrank, where each has only one such partner. */
-function pairExtended(old: readonly Item[], fresh: readonly Item[], found: Pairs, matcher: Matcher): void {
+function pairExtended(old: readonly Item[], fresh: readonly Item[], found: Pairs, matcher: ItemMatcher): void {
   if (old.length * fresh.length > MAX_COMPARISONS) return;
   const taken = new Set(found.values());
   const single = old.filter((item) => !taken.has(item)).map(labelled);
@@ -211,7 +210,7 @@ function pairExtended(old: readonly Item[], fresh: readonly Item[], found: Pairs
 function pairAlike(
   old: readonly Item[],
   fresh: readonly Item[],
-  matcher: Matcher,
+  matcher: ItemMatcher,
   halfWillDo?: typeof mayBeEdited,
 ): Pairs {
   if (old.length === 0 || old.length * fresh.length > MAX_COMPARISONS) return new Map();

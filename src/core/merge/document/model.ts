@@ -114,6 +114,11 @@ export function isBlank(node: Node): boolean {
   return node.kind === "scalar" && node.text === "" && node.tag === undefined;
 }
 
+/** Whether a value starts on its key's line, after nothing but spaces. */
+export function isOnKeyLine(node: Node): boolean {
+  return /^ *$/.test(node.open) && !isBlank(node) && !isTabular(node) && !hasStyle(node, "block");
+}
+
 export function isBlockScalar(node: Node): boolean {
   return node.kind === "scalar" && (node.text[0] === "|" || node.text[0] === ">");
 }

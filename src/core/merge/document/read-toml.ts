@@ -1,7 +1,7 @@
 import { parse, TomlError } from "smol-toml";
-import { MAX_MERGED_DEPTH, tooLarge } from "../../data/limits.js";
+import { MAX_MERGED_DEPTH, MAX_MERGED_VALUES, tooLarge } from "../../data/limits.js";
 import { remember } from "../../memo.js";
-import { type Cursor, indentAfter, MAX_MERGED_VALUES } from "./cursor.js";
+import { type Cursor, indentAfter } from "./cursor.js";
 import { inline } from "./inline.js";
 import { type Collection, collectionOf, type Document, type Item, itemOf, type Node, scalarOf } from "./model.js";
 import { headerPath, pathOf } from "./print-toml.js";
@@ -13,9 +13,10 @@ const LITERAL = /[^\s,\]}#]+(?: \d\d:[^\s,\]}#]+)?/y;
 /** The library judges the file and decodes its strings. It gives no offsets, so the valid text is then cut up here. */
 export function readTomlDocument(cursor: Cursor): Document {
   checkToml(cursor);
-  const decode = (text: string) => (/\\|^"""|^'''/.test(text) ? String(parse(`v = ${text}`).v) : text.slice(1, -1));
-  return new TomlReader(cursor, decode).read();
+  return new TomlReader(cursor).read();
 }
+
+const decode = (text: string) => (/\\|^"""|^'''/.test(text) ? String(parse(`v = ${text}`).v) : text.slice(1, -1));
 
 export function checkToml(cursor: Cursor): void {
   checkDots(cursor);
@@ -46,10 +47,7 @@ class TomlReader {
   #within: Collection[] = [];
   #scattered = false;
 
-  constructor(
-    readonly cursor: Cursor,
-    readonly decode: (text: string) => string,
-  ) {}
+  constructor(readonly cursor: Cursor) {}
 
   read(): Document {
     const { cursor } = this;
@@ -149,7 +147,7 @@ class TomlReader {
     for (const keys: string[] = []; ; cursor.at++) {
       cursor.at = cursor.triviaEnd();
       const key = cursor.match(KEY, "a key");
-      if (keys.push(key[0] === '"' || key[0] === "'" ? this.decode(key) : key) > MAX_MERGED_DEPTH) cursor.failTooDeep();
+      if (keys.push(key[0] === '"' || key[0] === "'" ? decode(key) : key) > MAX_MERGED_DEPTH) cursor.failTooDeep();
       cursor.at = cursor.triviaEnd();
       if (cursor.next !== ".") return keys;
     }
@@ -160,7 +158,7 @@ class TomlReader {
     const { next } = cursor;
     if (next === '"' || next === "'") {
       const text = cursor.match(STRING, "a string");
-      return scalarOf(open, text, this.decode(text));
+      return scalarOf(open, text, decode(text));
     }
     if (next !== "[" && next !== "{") return scalarOf(open, cursor.match(LITERAL, "a value"));
     const nested = collectionOf("map", "dotted");

@@ -30,11 +30,9 @@ export function withItems(frame: Collection, items: readonly Item[], close = fra
   node.items = items.map((item, index) => {
     const before = after(previous, lead(item, index), item.indent, frame);
     const wantsComma = frame.style === "flow" && (index < items.length - 1 || finalComma !== "");
-    const comma = wantsComma
-      ? item.comma || usualComma
-      : hasComment(item.comma.slice(0, -1))
-        ? item.comma.slice(0, -1)
-        : "";
+    // A comment in front of a comma outlives the comma.
+    const beforeComma = item.comma.slice(0, -1);
+    const comma = wantsComma ? item.comma || usualComma : hasComment(beforeComma) ? beforeComma : "";
     previous = before === item.before && comma === item.comma ? item : { ...item, before, comma };
     if (frame.style === "stream" && item.head === "" && item.value.open === " ") {
       previous = { ...previous, value: { ...item.value, open: "\n" } };

@@ -41,7 +41,7 @@ export function sameOrder(a: Node, b: Node | undefined): boolean {
   );
 }
 
-export function byKey(items: readonly Item[]): Item[] {
+function byKey(items: readonly Item[]): Item[] {
   return items.toSorted(({ key: a = "" }, { key: b = "" }) => compareText(a, b));
 }
 

@@ -1,5 +1,6 @@
 import { orNothing } from "../../errors.js";
 import {
+  childEntries,
   isSection,
   type KeyedEntry,
   meaningOf,
@@ -75,12 +76,11 @@ function newUsesIn(text: string, base: string): Map<string, string> {
 
 /** What is now the first entry leaves the blank lines above it behind, and one that was the first is set apart. */
 function printFile(root: KeyedEntry, { repo, template }: Sides<KeyedEntry>): string {
-  const childrenOf = (entry: KeyedEntry) => entry.body?.children ?? [];
   const lacksBlankLine = (entry: KeyedEntry, index: number, all: KeyedEntry[]) =>
     entry.before === "" && (isSection(entry) ? all[index - 1]?.isEntry : index > 0 && entry.head.startsWith("<"));
-  const sides = [repo, template].map(childrenOf);
+  const sides = [repo, template].map(childEntries);
   const isSpaced = !sides.some((entries) => entries.some(lacksBlankLine));
-  const spaced = childrenOf(root).map((entry, ...position) =>
+  const spaced = childEntries(root).map((entry, ...position) =>
     isSpaced && lacksBlankLine(entry, ...position) ? { ...entry, before: "\n" } : entry,
   );
   const text = printEntry(withChildren(root, spaced));
@@ -96,7 +96,7 @@ function sectionRule(entry: KeyedEntry): Rule | undefined {
 /** In an `.editorconfig`, a later section overrides an earlier one. */
 function withEffectsKept(root: KeyedEntry, roots: Sides<KeyedEntry>, choose: Choose): KeyedEntry {
   const sides = mapSides(roots, (each) => membersOf(each).flatMap((entry) => sectionRule(entry) ?? []));
-  const items = (root.body?.children ?? []).map((entry) => ({ ...entry, rule: sectionRule(entry) }));
+  const items = childEntries(root).map((entry) => ({ ...entry, rule: sectionRule(entry) }));
   const ordered = keepEffects(items, sides, "editorconfig", choose);
   return typeof ordered === "string" ? roots[ordered] : withChildren(root, ordered);
 }

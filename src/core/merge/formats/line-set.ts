@@ -40,24 +40,16 @@ const BINARY = ["binary", "-diff", "-merge", "-text"];
 function ruleOf(id: string, text: string, kind: LineSet, section: string): Rule {
   if (kind === "ignore" || kind === "dockerignore") {
     const isException = text.startsWith("!");
-    return {
-      id,
-      text,
-      pattern: text.slice(Number(isException)).trim(),
-      values: new Map([[IGNORED, isException ? "" : "yes"]]),
-    };
+    const values = new Map([[IGNORED, isException ? "" : "yes"]]);
+    return { id, text, pattern: text.slice(Number(isException)).trim(), values };
   }
   const pattern = patternOf(text);
   const words = wordsOf(text.trim().slice(pattern.length).replace(/\s#.*/, ""));
   // Each of GitLab's sections names owners of its own.
   if (kind === "owners") return { id, text, pattern, values: new Map([[section, words.sort().join(" ")]]) };
   const attributes = words.flatMap((word) => (word === "binary" ? BINARY : word));
-  return {
-    id,
-    text,
-    pattern,
-    values: new Map(attributes.map((word) => [word.replace(/^[-!]|=.*/g, ""), word.startsWith("!") ? "" : word])),
-  };
+  const values = new Map(attributes.map((word) => [word.replace(/^[-!]|=.*/g, ""), word.startsWith("!") ? "" : word]));
+  return { id, text, pattern, values };
 }
 
 const wordsOf = (text: string): string[] => text.match(/\S+/g) ?? [];

@@ -1,8 +1,7 @@
-import { ReconcileError } from "../../errors.js";
 import { expandPointer } from "../../key-pointer.js";
 import { childPointer } from "../text/conflict.js";
-import type { Source } from "../text/line-endings.js";
-import { normalize, restoreStyle } from "../text/line-endings.js";
+import { repeatedKey, unwritable } from "../text/edit-errors.js";
+import { normalize, restoreStyle, type Source } from "../text/line-endings.js";
 import {
   type Body,
   inValidOrder,
@@ -29,14 +28,8 @@ function edit(
   const edited = change(ours, read(normalize(other.text).text, other.file));
   if (edited === ours) return target.text;
   const text = printEntry(edited);
-  if (readsBackAs(read(text, target.file), edited))
-    return restoreStyle(/^\s*\n/.test(style.text) ? text : text.replace(/^\s*\n/, ""), style);
-  const message = "The result cannot be written in this file's layout.";
-  throw new ReconcileError("layer", {
-    file: target.file,
-    message,
-    hint: "Replace the whole file, or change it with a text patch.",
-  });
+  if (!readsBackAs(read(text, target.file), edited)) throw unwritable(target.file);
+  return restoreStyle(/^\s*\n/.test(style.text) ? text : text.replace(/^\s*\n/, ""), style);
 }
 
 const entriesAt = (root: KeyedEntry, path: readonly string[]) =>
@@ -100,32 +93,28 @@ function overlay(lower: KeyedEntry, upper: KeyedEntry): KeyedEntry {
   const comments = new Set(own.children.map(({ id, isEntry }) => (isEntry ? undefined : id)));
   const fresh = added.filter(({ id, isEntry }) => isEntry || !comments.has(id));
   if (fresh[0]?.before === "" && own.children.at(-1)?.body) fresh[0] = { ...fresh[0], before: "\n" };
-  // `<a/>` has no room for children.
-  const frame = own.close === "" && own.open !== "" && added.length > 0 ? news : own;
-  const body = {
-    ...frame,
-    attributes: [...own.attributes, ...news.attributes],
-    children: inValidOrder([...own.children, ...fresh]),
-  };
-  return { ...updated, body };
+  return append(updated, { ...news, children: fresh });
+}
+
+/** Adds attributes and children at the end. `<a/>` has no room for children, so it takes the tags of `added`. */
+function append(holder: KeyedEntry, added: Body): KeyedEntry {
+  const own = holder.body as Body;
+  const frame = own.close === "" && own.open !== "" && added.children.length > 0 ? added : own;
+  const children = inValidOrder([...own.children, ...added.children]);
+  return { ...holder, body: { ...frame, attributes: [...own.attributes, ...added.attributes], children } };
+}
+
+function refuseRepeats(root: KeyedEntry, file: string): void {
+  const [repeated] = repeatsIn(membersOf(root));
+  if (repeated) throw repeatedKey(repeated.key, { file });
 }
 
 /** Merges `upper` into the text of `lower`. A side that does not parse is an error with its file and line. */
 export function overlayEntries(lower: Source, upper: Source, read: Reader): string {
   if (lower.text.trim() === "") return upper.text;
   return edit(lower, upper, read, (ours, theirs) => {
-    for (const [root, { file }] of [
-      [ours, lower],
-      [theirs, upper],
-    ] as const) {
-      const [repeated] = repeatsIn(membersOf(root));
-      if (repeated)
-        throw new ReconcileError("layer", {
-          file,
-          message: `The key "${repeated.key}" is repeated.`,
-          hint: "Keep one.",
-        });
-    }
+    refuseRepeats(ours, lower.file);
+    refuseRepeats(theirs, upper.file);
     return overlay(ours, theirs);
   });
 }
@@ -201,20 +190,11 @@ function addMissing(holder: KeyedEntry, source: KeyedEntry, [step, ...rest]: rea
     const isAlike = (each: KeyedEntry) =>
       each.id === entry.id && (rest.length > 0 || meaningOf(each) === meaningOf(entry));
     const match = membersOf(result).findLast(isAlike);
-    const body = result.body as Body;
-    if (match)
-      result =
-        rest.length > 0
-          ? mapMembers(result, (each) => (each === match ? addMissing(each, entry, rest) : each))
-          : result;
-    else if (source.body.attributes.includes(entry))
-      result = { ...result, body: { ...body, attributes: [...body.attributes, entry] } };
-    else {
-      const frame = body.close === "" && body.open !== "" ? source.body : body;
-      result = {
-        ...result,
-        body: { ...frame, attributes: body.attributes, children: inValidOrder([...body.children, entry]) },
-      };
+    if (!match) {
+      const [attributes, children] = source.body.attributes.includes(entry) ? [[entry], []] : [[], [entry]];
+      result = append(result, { ...source.body, attributes, children });
+    } else if (rest.length > 0) {
+      result = mapMembers(result, (each) => (each === match ? addMissing(each, entry, rest) : each));
     }
   }
   return result;

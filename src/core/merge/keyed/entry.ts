@@ -70,6 +70,8 @@ export function membersOf(entry: KeyedEntry | undefined): KeyedEntry[] {
   return entry?.body ? [...entry.body.attributes, ...entry.body.children.filter(({ isEntry }) => isEntry)] : [];
 }
 
+export const childEntries = (entry: KeyedEntry | undefined) => entry?.body?.children ?? [];
+
 export const printAll = (entries: readonly KeyedEntry[]) =>
   entries.map((each) => each.before + printEntry(each)).join("");
 

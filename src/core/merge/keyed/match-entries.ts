@@ -1,6 +1,6 @@
 import { remember } from "../../memo.js";
 import { mapSides, type Sides } from "../text/lines.js";
-import { isGroup, type KeyedEntry, meaningOf, membersOf, printEntry, repeatsIn } from "./entry.js";
+import { childEntries, isGroup, type KeyedEntry, meaningOf, membersOf, printEntry, repeatsIn } from "./entry.js";
 
 /** The candidate that most of the clues point to, with how many do. */
 function mostLikely<T>(clues: readonly string[], index: ReadonlyMap<string, T>, isFree: (candidate: T) => boolean) {
@@ -23,9 +23,7 @@ export function matchGroups(sides: Sides<readonly KeyedEntry[]>): Sides<readonly
   const labels = new Map<string, string>();
   const labelOf = ({ body }: KeyedEntry) => (body?.attributes ?? []).map(({ value }) => value).join();
   const cluesOf = (group: KeyedEntry) =>
-    [labelOf(group), ...(group.body?.children ?? []).map(({ id }) => id)]
-      .filter(Boolean)
-      .map((clue) => `${group.id}\0${clue}`);
+    [labelOf(group), ...childEntries(group).map(({ id }) => id)].filter(Boolean).map((clue) => `${group.id}\0${clue}`);
 
   return mapSides(sides, (entries) => {
     const ids = new Map<KeyedEntry, string>();
@@ -107,7 +105,7 @@ export function poolsOf(sides: Sides<readonly KeyedEntry[]>): (entry: KeyedEntry
   const children = mapSides(sides, (entries) => {
     const known = new Map<string, KeyedEntry>();
     for (const group of entries.filter(isGroup)) {
-      for (const child of group.body?.children ?? []) {
+      for (const child of childEntries(group)) {
         const id = `${group.key}\0${child.id}`;
         if (known.has(id) || !child.isEntry) repeated.add(id);
         known.set(id, child);

@@ -9,14 +9,16 @@
  * `mergeSequence` says which entries stand where. This decides what each one says. Where children cannot be told
  * apart, their parent merges by lines.
  */
+
 import { distance } from "fastest-levenshtein";
 import { compareText } from "../../collections.js";
 import { once, remember } from "../../memo.js";
-import { type Choose, childPointer } from "../text/conflict.js";
-import { mapSides, mergeLines, pickChanged, type Side, type Sides } from "../text/lines.js";
+import { type Choose, childPointer, mergeValueLines } from "../text/conflict.js";
+import { mapSides, pickChanged, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence } from "../text/merge-sequence.js";
 import {
   type Body,
+  childEntries,
   inValidOrder,
   isSection,
   type KeyedEntry,
@@ -39,10 +41,10 @@ interface MergeContext {
 }
 
 const textsOf = (versions: EntryVersions) => mapSides(versions, (entry) => (entry ? printEntry(entry) : ""));
-const childrenOf = (versions: EntryVersions) => mapSides(versions, (entry) => entry?.body?.children ?? []);
 const isSame = (a: KeyedEntry | undefined, b: KeyedEntry | undefined) => a && b && meaningOf(a) === meaningOf(b);
 
-export const hasDistinctChildren = (versions: EntryVersions) => matchRepeats(childrenOf(versions)) !== undefined;
+export const hasDistinctChildren = (versions: EntryVersions) =>
+  matchRepeats(mapSides(versions, childEntries)) !== undefined;
 
 /** An entry that both sides have. Nothing if the base, which lacks it, is chosen. */
 export function mergeEntry(
@@ -68,9 +70,8 @@ export function mergeEntry(
   const { pointer, choose } = context;
   if (!base || !texts.base.trimEnd().includes("\n")) return versions[choose({ pointer, ...texts })];
   const end = texts.repo.endsWith("\n") ? "" : "\n";
-  const text = mergeLines(mapSides(texts, (each) => each + end))
-    .map((region) => (typeof region === "string" ? region : region[choose({ pointer, ...region })]))
-    .join("");
+  const lines = mapSides(texts, (each) => each + end);
+  const text = mergeValueLines(lines, pointer, choose);
   return { ...repo, head: end ? text.slice(0, -1) : text, body: undefined, isLineMerged: true };
 }
 
@@ -105,7 +106,7 @@ function mergeBodies(versions: EntryVersions, context: MergeContext): KeyedEntry
     kind: (ours.body as Body).kind,
     attributes: mergeChildren(attributes, { ...context, pool: undefined }),
     open: frame("open"),
-    children: mergeChildren(childrenOf(versions), context),
+    children: mergeChildren(mapSides(versions, childEntries), context),
     close: frame("close"),
   };
   return { ...(ours.head === base?.head ? theirs : ours), body };
@@ -125,7 +126,7 @@ function mergeChildren(lists: Sides<readonly KeyedEntry[]>, context: MergeContex
   const byId = mapSides(sides, (entries) => new Map(entries.map((entry) => [entry.id, entry])));
   const localVersions = (id: string) => mapSides(byId, (known) => known.get(id));
   const versionsOf = (id: string) => pool?.versionsOf(id) ?? localVersions(id);
-  const placeOf = (entry: KeyedEntry) => ({
+  const contextOf = (entry: KeyedEntry) => ({
     ...context,
     pointer: childPointer(pointer, entry.key),
     pool: poolOf(entry),
@@ -139,21 +140,19 @@ function mergeChildren(lists: Sides<readonly KeyedEntry[]>, context: MergeContex
   const resultOf = (id: string) => remember(results, id, () => decide(versionsOf(id)));
   function decide(versions: EntryVersions): KeyedEntry | undefined {
     const { base, repo, template } = versions;
-    if (repo && template) return mergeEntry(base, repo, template, placeOf(repo));
+    if (repo && template) return mergeEntry(base, repo, template, contextOf(repo));
     const only = repo ?? template;
     if (!only) return undefined;
-    if (
-      (isScattered(only, repo ? "template" : "repo") || (!base && isScattered(only, "base"))) &&
-      hasDistinctChildren(versions)
-    ) {
-      const group = mergeBodies(versions, placeOf(only));
+    const hasMovedChildren = isScattered(only, repo ? "template" : "repo") || (!base && isScattered(only, "base"));
+    if (hasMovedChildren && hasDistinctChildren(versions)) {
+      const group = mergeBodies(versions, contextOf(only));
       return group.body?.children.some(({ isEntry }) => isEntry) ? group : undefined;
     }
     if (!base) return only;
     const side = repo ? "repo" : "template";
     const use = context.newUses[side].get(only.key) ?? "";
     if (isSame(base, only) && !use) return undefined;
-    return versions[choose({ pointer: placeOf(only).pointer, ...textsOf(versions), [side]: printEntry(only) + use })];
+    return versions[choose({ pointer: contextOf(only).pointer, ...textsOf(versions), [side]: printEntry(only) + use })];
   }
 
   const hasNoneReplaced = once(() => sides.base.every(({ id, isEntry }) => !isEntry || byId.template.has(id)));
@@ -200,10 +199,8 @@ function withoutRivals(
   for (const repo of newIn("repo", "template")) {
     const template = incoming.get(repo.name);
     if (!template) continue;
-    const winner = choose({
-      pointer: childPointer(pointer, repo.key),
-      ...textsOf({ base: undefined, repo, template }),
-    });
+    const texts = textsOf({ base: undefined, repo, template });
+    const winner = choose({ pointer: childPointer(pointer, repo.key), ...texts });
     if (winner !== "repo") losers.add(repo);
     if (winner !== "template") losers.add(template);
   }

@@ -58,10 +58,8 @@ export const readXml: Reader = (text, file) => {
       if (node instanceof XmlElement) return entryOf(node, before, depth);
       const source = text.slice(node.start, end);
       if (!(node instanceof XmlDeclaration)) return commentOf(before, source);
-      return {
-        ...leafOf(DECLARATION, before, source, `${node.version} ${node.encoding?.toLowerCase() ?? "utf-8"}`),
-        mustBeFirst: true,
-      };
+      const value = `${node.version} ${node.encoding?.toLowerCase() ?? "utf-8"}`;
+      return { ...leafOf(DECLARATION, before, source, value), mustBeFirst: true };
     });
     return { children, end };
   }

@@ -1,10 +1,9 @@
-import { MAX_MERGED_VALUES } from "../document/cursor.js";
+import { MAX_MERGED_VALUES } from "../../data/limits.js";
 import type { Format } from "../document/format.js";
 import { byField, byResource } from "../document/identity.js";
 import { type Pairs, pairByIdentity } from "../document/match-list-items.js";
 import { type Collection, type Item, itemOf } from "../document/model.js";
-import type { Source } from "../text/line-endings.js";
-import { restoreStyle } from "../text/line-endings.js";
+import { restoreStyle, type Source } from "../text/line-endings.js";
 import { type ListRule, Overlay } from "./overlay.js";
 import { documentsOf, type KnownSource, type OpenedSource, openSources, saveSource } from "./source.js";
 
@@ -22,10 +21,7 @@ let last: Omit<KnownSource, "file"> | undefined;
 /** A comment with no item of its own indentation below it. A reader may give it to another value than the merge did. */
 const LOOSE_COMMENT = /^( *)#.*$(?!\n\1\S)/m;
 
-/**
- * Merges `upper` into the text of `lower`. A side that does not parse is an error with its file and line. May throw a
- * `Need`.
- */
+/** Merges `upper` into the text of `lower`. A side that does not parse is an error with its file and line. */
 export function deepMerge(lower: Source, upper: Source, options: DeepMergeOptions): string {
   const document = last?.text === lower.text && !LOOSE_COMMENT.test(lower.text) ? last.document : undefined;
   const [below, above] = openSources([{ text: lower.text, file: lower.file, document }, upper], options.format);
@@ -37,9 +33,12 @@ export function deepMerge(lower: Source, upper: Source, options: DeepMergeOption
 
   const overlay = new Overlay(below, above.document, listRule(options));
   const pairs = pairDocuments(ours.length > 0 ? ours : below.document.stream.items, theirs);
-  const rootOf = (stream: Collection) => itemOf(undefined, "", "", stream);
-  const lowerRoot = rootOf(below.document.stream);
-  const { value } = overlay.join(lowerRoot, rootOf({ ...above.document.stream, items: theirs }), pairs);
+  const holderOf = (stream: Collection) => itemOf(undefined, "", "", stream);
+  const { value } = overlay.join(
+    holderOf(below.document.stream),
+    holderOf({ ...above.document.stream, items: theirs }),
+    pairs,
+  );
 
   const stream = value as Collection;
   const isPlain = isSimple(below) && isSimple(above) && !overlay.upper.reshaped && !overlay.lower.reshaped;

@@ -12,9 +12,7 @@ import { Overlay } from "./overlay.js";
 import { indexIn, insertInto, itemAt, removeFrom, updateAt } from "./pointer.js";
 import { type OpenedSource, openSources, rootOf, saveSource, withRoot } from "./source.js";
 
-/**
- * RFC 6902. `operations` is the list as its author wrote it, so that an error can name the line of the one at fault.
- */
+/** RFC 6902. `operations` keeps its positions, so that an error can name the line of the faulty operation. */
 export function applyJsonPatch(source: Source, operations: DataNode, format: Format): string {
   if (operations.kind !== "list") {
     const hint = "Write each as { op, path, value }, in a list.";
@@ -55,8 +53,7 @@ function apply(root: Item, written: DataNode, { file, document }: OpenedSource, 
     if (!isCollection(parent)) return fail(`${file} has no map or list to hold "${operation.path}".`);
     const index = parent.kind === "map" || step === "-" ? parent.items.length : indexIn(step);
     if (!(index <= parent.items.length)) fail(`The list in ${file} has no place "${operation.path}".`);
-    const wrapper: DataNode =
-      parent.kind === "map" ? mapOf([[step, data]], {}) : { kind: "list", items: [data], at: {} };
+    const wrapper: DataNode = parent.kind === "map" ? mapOf([[step, data]]) : { kind: "list", items: [data], at: {} };
     const like = itemFrom("", wrapper, document.syntax);
     return updateAt(within, path.slice(0, -1), overlay, (item) =>
       insertInto(item, childItems(like)[0] as Item, like, overlay, index),

@@ -1,4 +1,4 @@
-import { type DataNode, entriesOf, isNull, mapOf, withoutEmptyKeys } from "../../data/node.js";
+import { type DataNode, fromPlain, isNull, mapOf, withoutEmptyKeys } from "../../data/node.js";
 import { orNothing, ReconcileError } from "../../errors.js";
 import { resolved } from "../document/aliases.js";
 import { dataOf, itemFrom, printData } from "../document/data.js";
@@ -33,7 +33,7 @@ function patchItem(target: Item, patch: DataNode, overlay: Overlay, syntax: Synt
       const update = (child: Item) => patchItem(child, value, overlay, syntax);
       item = isNull(value) ? removeFrom(item, key, overlay) : updateAt(item, [key], overlay, update);
     } else if (!isNull(value)) {
-      const like = itemFrom("", mapOf([[key, withoutEmptyKeys(value)]], {}), syntax);
+      const like = itemFrom("", mapOf([[key, withoutEmptyKeys(value)]]), syntax);
       item = insertInto(item, childItems(like)[0] as Item, like, overlay);
     }
   }
@@ -46,7 +46,7 @@ export function diffAsMergePatch(before: Source, after: Source, format: Format):
     const [old, fresh] = openSources([before, after], format).map(({ document, file }) =>
       dataOf(rootOf(document), file),
     );
-    const difference = differenceOf(old, fresh) ?? mapOf([], {});
+    const difference = differenceOf(old, fresh) ?? mapOf([]);
     return applyMergePatch(before, difference, format) === after.text ? difference : undefined;
   });
 }
@@ -54,12 +54,9 @@ export function diffAsMergePatch(before: Source, after: Source, format: Format):
 function differenceOf(old: DataNode | undefined, fresh: DataNode | undefined): DataNode | undefined {
   if (old?.kind !== "map" || fresh?.kind !== "map" || old.tag !== fresh.tag) {
     if (old && fresh && printData(old) === printData(fresh)) return undefined;
-    return fresh ?? { kind: "scalar", value: null, text: "null", at: {} };
+    return fresh ?? fromPlain(null);
   }
   const keys = [...new Set([...fresh.entries.keys(), ...old.entries.keys()])];
-  const changes = mapOf(
-    keys.map((key) => [key, differenceOf(old.entries.get(key), fresh.entries.get(key))]),
-    {},
-  );
-  return entriesOf(changes).size > 0 ? changes : undefined;
+  const changes = mapOf(keys.map((key) => [key, differenceOf(old.entries.get(key), fresh.entries.get(key))]));
+  return changes.entries.size > 0 ? changes : undefined;
 }

@@ -29,7 +29,6 @@ import {
   triviaOf,
 } from "../document/trivia.js";
 import { sameValue } from "../document/value.js";
-
 import type { OpenedSource } from "./source.js";
 
 /** Which items of an upper list go into which of a lower one. The rest are added. Nothing means that it replaces. */
@@ -70,11 +69,8 @@ export class Overlay {
     if (!hasComment(upper.before) && !hasComment(upper.trail)) return item;
     // A comment beside a value that is gone gives way to the new value's own.
     const keepsTrail = hasComment(item.trail) && (isCollection(above) || sameValue(below, above));
-    const trail = !hasComment(upper.trail)
-      ? item.trail
-      : keepsTrail
-        ? bothComments(item.trail, upper.trail)
-        : upper.trail;
+    let { trail } = item;
+    if (hasComment(upper.trail)) trail = keepsTrail ? bothComments(trail, upper.trail) : upper.trail;
     const before = joinComments(item.before, shift(upper.before, upper.indent, item.indent), item.indent);
     return { ...item, before, trail };
   }

@@ -6,8 +6,8 @@ import { printDocument } from "../document/print.js";
 import { readDocument, syntaxOf } from "../document/read.js";
 import { endsInBlockScalar, withItems } from "../document/separators.js";
 import { sameValue } from "../document/value.js";
-import type { Source } from "../text/line-endings.js";
-import { type Normalized, normalize, restoreStyle } from "../text/line-endings.js";
+import { repeatedKey, unwritable } from "../text/edit-errors.js";
+import { type Normalized, normalize, restoreStyle, type Source } from "../text/line-endings.js";
 
 /** A source, with what its text reads as if that is known. */
 export type KnownSource = Source & { document?: Document | undefined };
@@ -22,16 +22,13 @@ export interface OpenedSource {
 /** Reads versions of one file. One that does not parse is an error with its file and line. */
 export function openSources<const T extends readonly KnownSource[]>(sources: T, format: Format) {
   const normalized = sources.map(({ text }) => normalize(text));
-  const syntax = syntaxOf(
-    format,
-    normalized.map(({ text }) => text),
-  );
+  const texts = normalized.map(({ text }) => text);
+  const syntax = syntaxOf(format, texts);
   const open = ({ file, document: known }: KnownSource, index: number): OpenedSource => {
     const style = normalized[index] as Normalized;
     const document = known?.syntax === syntax ? known : readDocument(style.text, file, syntax);
-    if (!document.repeated) return { file, document, style };
-    const { key, line } = document.repeated;
-    throw new ReconcileError("layer", { file, line, message: `The key "${key}" is repeated.`, hint: "Keep one." });
+    if (document.repeated) throw repeatedKey(document.repeated.key, { file, line: document.repeated.line });
+    return { file, document, style };
   };
   return sources.map(open) as { [Index in keyof T]: OpenedSource };
 }
@@ -69,14 +66,7 @@ export function saveSource(source: OpenedSource, edited: Collection, isPlain = f
   const text = printDocument({ ...document, stream });
   if (!isPlain) {
     const read = attempt(() => readDocument(text, file, document.syntax));
-    if (read instanceof ReconcileError || !sameValue(read.stream, stream)) {
-      const message = `The result cannot be written as ${document.syntax.toUpperCase()} in this file's layout.`;
-      throw new ReconcileError("layer", {
-        file,
-        message,
-        hint: "Replace the whole file, or change it with a text patch.",
-      });
-    }
+    if (read instanceof ReconcileError || !sameValue(read.stream, stream)) throw unwritable(file, document.syntax);
   }
   const finalNewline = style.finalNewline || (endsInBlockScalar(stream) && !endsInBlockScalar(document.stream));
   return restoreStyle(text, { ...style, finalNewline });

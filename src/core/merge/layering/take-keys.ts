@@ -77,11 +77,9 @@ export function takeKeysInBytes(
     { file, text: theirs },
   ] as const;
   const reader = readerOf(file);
-  const text = format
-    ? takeKeys(...sources, pointers, format, starsInBoth).text
-    : reader
-      ? takeEntries(...sources, pointers, reader, starsInBoth)
-      : ours;
+  let text = ours;
+  if (format) text = takeKeys(...sources, pointers, format, starsInBoth).text;
+  else if (reader) text = takeEntries(...sources, pointers, reader, starsInBoth);
   return text === ours ? into : Buffer.from(mark + text, encoding);
 }
 

@@ -17,8 +17,7 @@ export function valueAt(source: Source, pointer: string): DataNode | undefined {
     return item && dataOf(item, file);
   }
   // The other formats keep each entry as text, with its key before the value.
-  const values = keyValues(source);
-  const entry = values.get(pointer);
+  const entry = keyValues(source).get(pointer);
   if (entry === undefined) return undefined;
   const text: string = JSON.parse(entry);
   const [, ...inXml] = /^<[^>]*>([^<]*)<\/[^>]*>$|^[^\s=<]+\s*=\s*["']([^"']*)["']$/.exec(text) ?? [];

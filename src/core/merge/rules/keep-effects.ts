@@ -13,7 +13,7 @@
 import type { Choose } from "../text/conflict.js";
 import { diffLines } from "../text/diff.js";
 import { mapSides, type Side, type Sides } from "../text/lines.js";
-import { IGNORED, isAnchored, Matcher, type Rule, type RuleKind, samplesOf } from "./rule.js";
+import { IGNORED, isAnchored, type Rule, type RuleKind, RuleMatcher, samplesOf } from "./rule.js";
 
 /** A rule of the merged file, or something between rules. */
 interface RuleItem {
@@ -27,7 +27,7 @@ interface RuleItem {
 const MAX_PAIRS = 20_000;
 const MAX_ROUNDS = 50;
 
-interface Fault {
+interface Violation {
   deciding: Sides<Rule | undefined>;
   /** The rule that decides in the merged file, and the one that should. */
   actual: Rule | undefined;
@@ -45,8 +45,8 @@ export function keepEffects<T extends RuleItem>(
 ): T[] | Side {
   const chooseWhole = () =>
     choose({ pointer: "", ...mapSides(versions, (rules) => rules.map(({ text }) => text).join("")) });
-  const matcher = new Matcher(kind);
-  const paths = pathsToAsk(versions, kind);
+  const matcher = new RuleMatcher(kind);
+  const paths = samplePaths(versions, kind);
   if (!paths) return chooseWhole();
   const ids = mapSides(versions, (rules) => new Set(rules.map(({ id }) => id)));
   const isOnlyIn = (side: "repo" | "template", rule: Rule | undefined): rule is Rule =>
@@ -63,9 +63,9 @@ export function keepEffects<T extends RuleItem>(
 
   const tried = new Set<string>();
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const fault = findFault(paths, sides, rulesIn(items), matcher);
-    if (!fault) return items;
-    const { deciding, actual, expected } = fault;
+    const violation = findViolation(paths, sides, rulesIn(items), matcher);
+    if (!violation) return items;
+    const { deciding, actual, expected } = violation;
     const [late, early] = [actual, expected].map((rule) =>
       items.findIndex((item) => rule && item.rule?.id === rule.id),
     ) as [number, number];
@@ -110,32 +110,32 @@ function move<T extends RuleItem>(items: T[], from: number, to: number): T[] {
 }
 
 /** A path for each pattern, and for the overlap of each two that the sides changed and that could disagree. */
-function pathsToAsk(sides: Sides<Rule[]>, kind: RuleKind): string[] | undefined {
-  const withSaying = (rule: Rule) => ({ rule, says: [...rule.values].join() });
+function samplePaths(sides: Sides<Rule[]>, kind: RuleKind): string[] | undefined {
+  const withEffect = (rule: Rule) => ({ rule, effect: [...rule.values].join() });
   const texts = mapSides(sides, (rules) => rules.map(({ text }) => text));
   const hunks = mapSides(texts, (each) => diffLines(texts.base, each));
   const changesOf = (side: Side) =>
-    hunks[side].flatMap(({ start, end }) => sides[side].slice(start, end)).map(withSaying);
+    hunks[side].flatMap(({ start, end }) => sides[side].slice(start, end)).map(withEffect);
   const [ours, theirs] = [changesOf("repo"), changesOf("template")];
   const [inRepo, inTemplate] = [new Set(texts.repo), new Set(texts.template)];
-  const old = sides.base.filter(({ text }) => inRepo.has(text) && inTemplate.has(text)).map(withSaying);
+  const old = sides.base.filter(({ text }) => inRepo.has(text) && inTemplate.has(text)).map(withEffect);
   const changes = [...ours, ...theirs];
   // Rules that all say the same cannot undo each other.
   const bothRemove = [inRepo, inTemplate].every((kept) => texts.base.some((text) => !kept.has(text)));
-  if (!bothRemove && new Set([...old, ...changes].map(({ says }) => says)).size < 2) return [];
+  if (!bothRemove && new Set([...old, ...changes].map(({ effect }) => effect)).size < 2) return [];
   const patterns = new Set(Object.values(sides).flatMap((rules: Rule[]) => rules.map(({ pattern }) => pattern)));
   const paths = new Set([...patterns].flatMap((pattern) => samplesOf(pattern)));
 
   let pairs = 0;
   const addOverlaps = (changes: typeof ours, others: typeof ours) => {
-    const saying = new Set(others.map(({ says }) => says));
-    for (const { rule, says } of changes) {
+    const effects = new Set(others.map(({ effect }) => effect));
+    for (const { rule, effect } of changes) {
       // A plain path overlaps only with what its own sample shows.
       const isPlain = isAnchored(rule.pattern, kind) && !/[*?[{]/.test(rule.pattern);
-      if (isPlain || (saying.size === 1 && saying.has(says))) continue;
+      if (isPlain || (effects.size === 1 && effects.has(effect))) continue;
       const names = samplesOf(rule.pattern).map((sample) => sample.replace(/.*\//, ""));
       for (const other of others) {
-        if (other.says === says) continue;
+        if (other.effect === effect) continue;
         if (++pairs > MAX_PAIRS) return false;
         for (const name of names) {
           for (const sample of samplesOf(other.rule.pattern, name)) paths.add(sample);
@@ -163,14 +163,14 @@ function pathsToAsk(sides: Sides<Rule[]>, kind: RuleKind): string[] | undefined 
     );
 }
 
-const saidBy = (rule: Rule | undefined, property: string) => rule?.values.get(property) ?? "";
+const valueIn = (rule: Rule | undefined, property: string) => rule?.values.get(property) ?? "";
 
-function findFault(
+function findViolation(
   paths: readonly string[],
   sides: Sides<Rule[]>,
   merged: Rule[],
-  matcher: Matcher,
-): Fault | undefined {
+  matcher: RuleMatcher,
+): Violation | undefined {
   // A rule that one side removed no longer hides the other side's own.
   const kept = new Set(merged.map(({ id }) => id));
   const decideKept = mapSides(sides, (rules) => matcher.decider(rules.filter(({ id }) => kept.has(id))));
@@ -184,12 +184,13 @@ function findFault(
       [before.repo, answers.repo, answers.template, got].flatMap((each) => [...each.keys()]),
     )) {
       const actual = got.get(property);
-      const isAgreed = saidBy(before.repo.get(property), property) === saidBy(before.template.get(property), property);
+      const isAgreed =
+        valueIn(before.repo.get(property), property) === valueIn(before.template.get(property), property);
       const deciding = mapSides(isAgreed ? before : answers, (answer) => answer.get(property));
       // A rule that both edited has been merged as a line.
       if (actual && deciding.repo?.id === actual.id && deciding.template?.id === actual.id) continue;
       const allowed = winnersOf(deciding, path, property, matcher);
-      if (allowed.some((rule) => saidBy(rule, property) === saidBy(actual, property))) continue;
+      if (allowed.some((rule) => valueIn(rule, property) === valueIn(actual, property))) continue;
       return { deciding, actual, expected: allowed[0] };
     }
   }
@@ -201,15 +202,15 @@ function winnersOf(
   { base, repo, template }: Sides<Rule | undefined>,
   path: string,
   property: string,
-  matcher: Matcher,
+  matcher: RuleMatcher,
 ) {
-  const agree = (a: Rule | undefined, b: Rule | undefined) => saidBy(a, property) === saidBy(b, property);
+  const agree = (a: Rule | undefined, b: Rule | undefined) => valueIn(a, property) === valueIn(b, property);
   const isUnchanged = (rule: Rule | undefined) => rule?.pattern === base?.pattern && agree(rule, base);
   if (agree(repo, template) || isUnchanged(template)) return [repo];
   if (isUnchanged(repo)) return [template];
   if (!repo || !template) return [repo ?? template];
   // `!keep.log` says nothing against a directory that is ignored as a whole.
-  const [exception, rule] = saidBy(repo, property) ? [template, repo] : [repo, template];
+  const [exception, rule] = valueIn(repo, property) ? [template, repo] : [repo, template];
   const isInside = () => matcher.depthsOf(rule.pattern, path.replace(/\/?[^/]*$/, "")).length > 0 && path.includes("/");
   if (property === IGNORED && !isAnchored(exception.pattern, matcher.kind) && isInside()) return [repo, template];
   const isRepoWider = matcher.covers(repo.pattern, template.pattern);

@@ -34,12 +34,12 @@ export function samplesOf(pattern: string, filler = "x"): string[] {
 }
 
 /** Asks versions of one file what they say of a path. */
-export class Matcher {
+export class RuleMatcher {
   readonly #globs = new Map<string, (path: string) => boolean>();
 
   constructor(readonly kind: RuleKind) {}
 
-  #names(pattern: string, path: string, isDirectory: boolean): boolean {
+  #matches(pattern: string, path: string, isDirectory: boolean): boolean {
     if (pattern.endsWith("/") && !isDirectory && this.kind !== "dockerignore") return false;
     const matches = remember(this.#globs, pattern, () => {
       // To git, `a/**` is what is inside `a`, and not `a` itself.
@@ -63,7 +63,7 @@ export class Matcher {
     const isFlat =
       this.kind === "attributes" || this.kind === "editorconfig" || (this.kind === "owners" && pattern.endsWith("/*"));
     const depths = isFlat ? [steps.length] : steps.map((_, index) => index + 1);
-    return depths.filter((depth) => this.#names(pattern, steps.slice(0, depth).join("/"), depth < steps.length));
+    return depths.filter((depth) => this.#matches(pattern, steps.slice(0, depth).join("/"), depth < steps.length));
   }
 
   /** Whether `wide` applies to all that `narrow` does. */

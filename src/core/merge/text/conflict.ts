@@ -1,6 +1,6 @@
 import { stepFor } from "../../key-pointer.js";
 import { splitLines } from "./diff.js";
-import { compareLines, mapSides, type Region, type Side, type Sides } from "./lines.js";
+import { compareLines, mapSides, mergeLines, type Region, type Side, type Sides } from "./lines.js";
 
 /** Something that both sides changed, as each version writes it. A version that lacks it has "". */
 export interface Conflict extends Sides<string> {
@@ -37,9 +37,9 @@ export const isSettledByRule = ({ resolution }: MergedText["conflicts"][number])
 export const childPointer = (pointer: string, key: string | number) => `${pointer}/${stepFor(String(key))}`;
 
 /** Puts each conflict among the regions of a merge by lines to `resolve`. */
-export function resolveRegions(regions: readonly Region[], resolve: Resolve, pointer = ""): MergedText {
+export function resolveRegions(regions: readonly Region[], resolve: Resolve): MergedText {
   const conflicts: MergedText["conflicts"] = [];
-  const ask = (lines: Sides<string>) => ({ ...lines, pointer, resolution: resolve({ ...lines, pointer }) });
+  const ask = (lines: Sides<string>) => ({ ...lines, pointer: "", resolution: resolve({ ...lines, pointer: "" }) });
   const resolved = regions.flatMap((region): Region[] => {
     if (typeof region === "string") return [region];
     const whole = ask(region);
@@ -65,6 +65,13 @@ function lineByLine(region: Sides<string>): Region[] {
   return lines.repo.map((line, index) =>
     line === lines.template[index] ? line : mapSides(lines, (each) => each[index] ?? ""),
   );
+}
+
+/** Merges a value of several lines, such as a script, and asks `choose` about each hunk that conflicts. */
+export function mergeValueLines(texts: Sides<string>, pointer: string, choose: Choose): string {
+  return mergeLines(texts)
+    .map((region) => (typeof region === "string" ? region : region[choose({ pointer, ...region })]))
+    .join("");
 }
 
 /** Runs a merge in which `side` gets each conflict that stays open. */

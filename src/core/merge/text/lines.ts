@@ -10,6 +10,12 @@ export type Side = keyof Sides<unknown>;
 
 export const SIDES: Sides<Side> = { base: "base", repo: "repo", template: "template" };
 
+/** For a rule that holds in both directions: each side that makes changes, with the other one. */
+export const BOTH_WAYS = [
+  ["repo", "template"],
+  ["template", "repo"],
+] as const;
+
 /** A merged text: settled stretches, and stretches where the sides disagree. */
 export type Region = string | Sides<string>;
 

@@ -47,14 +47,11 @@ export function readMarkers(text: string, template = ""): Region[] | undefined {
     else if (/^={7}\r?$/m.test(line) && base >= 0) dividers.push(index);
     else if (line.startsWith("<<<<<<< ")) quoted++;
     else if (line.startsWith(">>>>>>> ") && quoted-- === 0) {
-      const fits = (at: number) =>
-        template.includes(
-          join(at + 1, index)
-            .replaceAll("\r\n", "\n")
-            .trimEnd(),
-        );
-      const divider =
-        dividers.length > 1 && template ? dividers.find(fits) : dividers.length === 1 ? dividers[0] : undefined;
+      const below = (at: number) => join(at + 1, index).replaceAll("\r\n", "\n");
+      const [divider] =
+        dividers.length > 1
+          ? dividers.filter((at) => template !== "" && template.includes(below(at).trimEnd()))
+          : dividers;
       if (divider === undefined) return undefined;
       const sides = { repo: join(start + 1, base), base: join(base + 1, divider), template: join(divider + 1, index) };
       regions.push(join(done, start), sides);

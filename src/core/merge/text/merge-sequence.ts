@@ -63,8 +63,10 @@ export function mergeSequence<T extends SequenceItem>(
   };
 
   const groups = changeGroups(ids);
-  if (groups.length === 0) keepUpTo(ids.base.length);
-  if (groups.length === 0) return sequence;
+  if (groups.length === 0) {
+    keepUpTo(ids.base.length);
+    return sequence;
+  }
   const entries = mapSides(
     sides,
     (elements) => new Map(elements.filter((each) => each.isEntry).map((each) => [each.id, each])),
@@ -79,12 +81,16 @@ export function mergeSequence<T extends SequenceItem>(
   return resolveMoves(sequence, entries, rules);
 }
 
-function mergeGroup<T extends SequenceItem>(
+/**
+ * Finds where both sides replaced one element with different things, and asks which stays. `losers` are the additions
+ * to leave out, and `restored` the elements of the base to put back when the base is the chosen side.
+ */
+function settleReplacements<T extends SequenceItem>(
   sides: Sides<readonly T[]>,
   entries: Sides<Map<string, T>>,
   changes: SideHunk[],
   rules: SequenceRules<T>,
-): Output<T>[] {
+) {
   const added = (change: SideHunk) => sides[change.side].slice(change.start, change.end);
   const removed = (change: SideHunk) => sides.base.slice(change.from, change.to);
   const bySide = (list: typeof added, side: Side) => changes.filter((change) => change.side === side).flatMap(list);
@@ -149,14 +155,27 @@ function mergeGroup<T extends SequenceItem>(
     for (const comment of rewordings(comments(lost), comments(bySide(added, "template")))) losers.add(comment);
   }
 
+  return { losers, restored };
+}
+
+/** Merges a group of hunks that overlap or touch. */
+function mergeGroup<T extends SequenceItem>(
+  sides: Sides<readonly T[]>,
+  entries: Sides<Map<string, T>>,
+  changes: SideHunk[],
+  rules: SequenceRules<T>,
+): Output<T>[] {
+  const { losers, restored } = settleReplacements(sides, entries, changes, rules);
   const result: Output<T>[] = [];
   let lastRun: { start: number; side: Side } | undefined;
   for (const change of changes) {
     const { side } = change;
-    const kept = keptOf(removed(change), (element) => restored.has(element) || survives(element, side));
+    const removed = sides.base.slice(change.from, change.to);
+    const kept = keptOf(removed, (element) => restored.has(element) || survives(element, side));
     // The base's version of a conflict stands where the sides' versions start.
-    if (removed(change).filter((element) => restored.delete(element)).length > 0) result.push(...kept.splice(0));
-    const run: Output<T>[] = added(change)
+    if (removed.filter((element) => restored.delete(element)).length > 0) result.push(...kept.splice(0));
+    const run: Output<T>[] = sides[side]
+      .slice(change.start, change.end)
       .filter((element) => !losers.has(element))
       .map((element) => ({ element, side, [side]: element }));
     const earlier = lastRun && lastRun.side !== side ? result.splice(lastRun.start) : [];

@@ -11,7 +11,6 @@ import {
   isCollection,
   isTabular,
   isTagCall,
-  type Node,
 } from "../document/model.js";
 import { printItem } from "../document/print.js";
 import { shift, spacingOf } from "../document/trivia.js";
@@ -65,10 +64,6 @@ export function isPinRace({ base, repo, template }: ItemVersions): boolean {
     ({ value, trail }) => !sameValue(base.value, value) || base.trail.trim() !== trail.trim(),
   );
 }
-
-/** Whether only spaces, or none, stand before a value on its key's line. */
-export const isPadding = (node: Node) =>
-  /^ *$/.test(node.open) && !isBlank(node) && !isTabular(node) && !hasStyle(node, "block");
 
 export const isEmpty = (item: Item) => childItems(item).length === 0;
 

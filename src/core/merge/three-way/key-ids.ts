@@ -3,7 +3,7 @@ import { leavesOf, mutuallyNearest, type Pairs } from "../document/match-list-it
 import { type Item, isCollection, type Node } from "../document/model.js";
 import { fingerprint, sameValue } from "../document/value.js";
 import { diffLines, MAX_COMPARISONS } from "../text/diff.js";
-import { mapSides, SIDES, type Sides } from "../text/lines.js";
+import { BOTH_WAYS, mapSides, SIDES, type Sides } from "../text/lines.js";
 import { remarkOf } from "./hoist-comments.js";
 
 /** Both sides changed a key that a map repeats, and nothing says which of its entries is which. */
@@ -36,20 +36,16 @@ export function keyIds(sides: Sides<readonly Item[]>): Sides<string[]> {
     return repeatedKeyIds(sides);
 
   const ids = mapSides(keys, (list) => [...list]);
-  for (const [side, other] of [
-    ["repo", "template"],
-    ["template", "repo"],
-  ] as const) {
+  for (const [side, other] of BOTH_WAYS) {
     if (keys[side].every((key) => known.base.has(key))) continue;
     // What the repo has renamed is its own, even if the template then drops the original.
     const mayBeOld = ({ key = "" }: Item) => !known[side].has(key) && (side === "template" || known[other].has(key));
     const mayBeNew = ({ key = "" }: Item) => !known.base.has(key) && !known[other].has(key);
     for (const { from, to, start, end } of diffLines(keys.base, keys[side])) {
-      const [old, fresh] = [
+      const renamed = renames(
         sides.base.slice(from, to).filter(mayBeOld),
         sides[side].slice(start, end).filter(mayBeNew),
-      ];
-      const renamed = renames(old, fresh);
+      );
       for (let at = start; at < end; at++)
         ids[side][at] = renamed.get(sides[side][at] as Item)?.key ?? (keys[side][at] as string);
     }
@@ -90,11 +86,8 @@ function renames(old: readonly Item[], fresh: readonly Item[]): Pairs {
     return share > 0.5 && (shared >= MIN_SHARED || first.startsWith(second) || second.startsWith(first)) ? share : 0;
   };
   if (old.length * fresh.length > MAX_COMPARISONS) return new Map();
-  return mutuallyNearest(
-    old,
-    fresh,
-    fresh.map((after) => old.map((before) => likeness(before, after))),
-  );
+  const scores = fresh.map((after) => old.map((before) => likeness(before, after)));
+  return mutuallyNearest(old, fresh, scores);
 }
 
 /** A conda recipe tells repeated keys apart by their comments, as in `skip: true  # [win]`. JSON's `"//"` has none. */

@@ -23,6 +23,7 @@ import {
   isBlockScalar,
   isCollection,
   isMultiline,
+  isOnKeyLine,
   isTabular,
   itemOf,
   type Scalar,
@@ -40,7 +41,6 @@ import {
   type ItemVersions,
   isEmpty,
   isImplied,
-  isPadding,
   isPinRace,
   isTagConflict,
   itemSource,
@@ -111,7 +111,7 @@ class Merge {
       if (template.spelling?.path !== repo.spelling?.path) item.spelling = template.spelling;
     }
     const [old, ours, theirs] = [base?.value.open, repo.value.open, template.value.open];
-    if (old === ours && isPadding(template.value) && isPadding(item.value))
+    if (old === ours && isOnKeyLine(template.value) && isOnKeyLine(item.value))
       item.value = { ...item.value, open: theirs };
     if (old === ours && ours !== theirs && hasCommentBefore(template.value) && !hasStyle(item.value, "block")) {
       item.value = { ...item.value, open: shift(theirs, template.indent, item.indent) };

@@ -1,11 +1,11 @@
 import { type Collection, type Item, isCollection, isTabular } from "../document/model.js";
 import { commentsOf, hasComment, shift, spacingOf } from "../document/trivia.js";
 import { originsOf } from "../text/diff.js";
-import { mapSides, pickChanged, SIDES, type Side, type Sides } from "../text/lines.js";
+import { BOTH_WAYS, mapSides, pickChanged, SIDES, type Side, type Sides } from "../text/lines.js";
 import type { MergedItem, SequenceItem } from "../text/merge-sequence.js";
 
 /** An item, or a comment that stands above `item` or at the end of its collection. */
-export interface Part extends SequenceItem {
+interface Part extends SequenceItem {
   item: Item | undefined;
   comment: string;
 }
@@ -48,10 +48,7 @@ export function carriedComments(items: Sides<readonly Item[]>, ids: Sides<string
       .get(id)
       ?.map((part) => part.id)
       .join("");
-  for (const [mover, other] of [
-    ["repo", "template"],
-    ["template", "repo"],
-  ] as const) {
+  for (const [mover, other] of BOTH_WAYS) {
     const origins = originsOf(ids.base, ids[mover]);
     for (const [index, id] of ids[mover].entries()) {
       if (origins[index] === -1 && wording("base", id) && wording("base", id) === wording(mover, id))

@@ -1,4 +1,5 @@
-import { once, remember } from "../../memo.js";
+import { groupBy } from "../../collections.js";
+import { once } from "../../memo.js";
 import { nameOf } from "../document/identity.js";
 import { type Item, isCollection } from "../document/model.js";
 import { hasComment } from "../document/trivia.js";
@@ -73,11 +74,9 @@ export class Placement {
     const addedBy = (side: Side) => rows.filter((row) => adderOf(row) === side).map(({ item }) => item);
     for (const [repo, template] of rivalsAmong(addedBy("repo"), addedBy("template"))) decide(repo, template);
     if (this.holder.value.kind === "list" && rows.some(adderOf)) {
-      for (const [, copy] of this.#doubles(rows, fingerprint)) dropped.add(copy.item);
-      for (const [first, second] of this.#doubles(
-        rows.filter(({ item }) => !dropped.has(item)),
-        nameOf,
-      )) {
+      for (const [, copy] of this.#duplicates(rows, fingerprint)) dropped.add(copy.item);
+      const remaining = rows.filter(({ item }) => !dropped.has(item));
+      for (const [first, second] of this.#duplicates(remaining, nameOf)) {
         const isOurs = first.repo && nameOf(first.repo.value) === nameOf(first.item.value);
         if (isOurs) decide(first.item, second.item);
         else decide(second.item, first.item);
@@ -112,18 +111,13 @@ export class Placement {
   }
 
   /** Items that the merge has more often than either side: one side added what the other edited an item into. */
-  #doubles(rows: readonly MergedRow[], identity: typeof nameOf): Array<[MergedRow, MergedRow]> {
-    const group = <T extends { value: Item["value"] }>(items: readonly T[]) => {
-      const groups = new Map<string | undefined, T[]>();
-      for (const item of items)
-        if (isCollection(item.value)) remember(groups, identity(item.value), () => []).push(item);
-      return groups;
-    };
-    const sides = once(() => [group(this.items.repo), group(this.items.template)]);
-    return [...group(rows.map((row) => ({ row, value: row.item.value })))].flatMap(([name, alike]) => {
+  #duplicates(rows: readonly MergedRow[], identity: typeof nameOf): Array<[MergedRow, MergedRow]> {
+    const nameFor = ({ value }: Item) => (isCollection(value) ? identity(value) : undefined);
+    const sides = once(() => [this.items.repo, this.items.template].map((items) => groupBy(items, nameFor)));
+    return [...groupBy(rows, ({ item }) => nameFor(item))].flatMap(([name, alike]) => {
       if (name === undefined || alike.length < 2) return [];
       const allowed = Math.max(1, ...sides().map((groups) => groups.get(name)?.length ?? 0));
-      return alike.slice(allowed).map(({ row }): [MergedRow, MergedRow] => [alike[0]?.row as MergedRow, row]);
+      return alike.slice(allowed).map((row): [MergedRow, MergedRow] => [alike[0] as MergedRow, row]);
     });
   }
 }

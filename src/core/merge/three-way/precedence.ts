@@ -6,10 +6,11 @@
  *   template  { import, default }
  *   result    { import, require, default }     the first match counts, so `default` has to stay last
  */
+
 import { childItems, type Item, type Node } from "../document/model.js";
 import { fieldOf, fingerprint, sameValue } from "../document/value.js";
 import { MAX_COMPARISONS } from "../text/diff.js";
-import { mapSides, type Sides } from "../text/lines.js";
+import { BOTH_WAYS, mapSides, type Sides } from "../text/lines.js";
 
 /** An item that only one side has, in the merged collection. */
 export interface Addition {
@@ -186,8 +187,8 @@ export function continuesRemoved(items: Sides<readonly Item[]>, ids: Sides<reado
 /** Whether a move by one side has put an item on the wrong side of one that the other added: `deploy` before `test`. */
 export function isOutOfOrder(merged: readonly string[], ids: Sides<readonly string[]>): boolean {
   const positions = new Map(merged.map((id, index) => [id, index]));
-  return (["repo", "template"] as const).some((side) => {
-    const known = new Set([...ids.base, ...ids[side === "repo" ? "template" : "repo"]]);
+  return BOTH_WAYS.some(([side, other]) => {
+    const known = new Set([...ids.base, ...ids[other]]);
     let [highest, highestAdded] = [-1, -1];
     return ids[side].some((id) => {
       const position = positions.get(id);

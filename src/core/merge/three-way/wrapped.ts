@@ -7,9 +7,10 @@
  *
  * Key by key, `mine` would be left outside. Whether it belongs there is for a person to say.
  */
+
 import { type Item, isCollection } from "../document/model.js";
 import { fingerprint } from "../document/value.js";
-import { mapSides, type Sides } from "../text/lines.js";
+import { BOTH_WAYS, mapSides, type Sides } from "../text/lines.js";
 
 interface Leaf {
   key: string;
@@ -37,12 +38,7 @@ function finderIn(wrappers: readonly Item[]): (item: Item) => boolean {
 
 export function hasWrappingConflict(items: Sides<readonly Item[]>, ids: Sides<readonly string[]>): boolean {
   const known = mapSides(ids, (list) => new Set(list));
-  return (
-    [
-      ["repo", "template"],
-      ["template", "repo"],
-    ] as const
-  ).some(([mover, other]) => {
+  return BOTH_WAYS.some(([mover, other]) => {
     const gone = ids.base.flatMap((id, index) => (known[mover].has(id) ? [] : { id, item: items.base[index] as Item }));
     const isOnly = (id: string, absent: typeof other) => !known.base.has(id) && !known[absent].has(id);
     const wrappers = items[mover].filter(

@@ -65,14 +65,8 @@ const snakeCase = (key: string) =>
     .toLowerCase();
 
 /** `own` is the version of the project itself, and `other` that of something it uses. */
-export function versionAt({
-  path,
-  pointer,
-  before,
-  operator,
-  number,
-  after,
-}: NumberContext): "own" | "other" | undefined {
+export function versionAt(context: NumberContext): "own" | "other" | undefined {
+  const { path, pointer, before, operator, number, after } = context;
   const name = baseNameOf(path);
   if (/\s#|\s\/\/ /.test(before) || operator.startsWith("!")) return undefined;
   if (CONDITION.test(before) || EXCLUSIONS.test(pointer)) return undefined;
