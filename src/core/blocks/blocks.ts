@@ -16,7 +16,7 @@ export const BLOCK_ID = /^\w+([.-]\w+)*$/;
 
 export type BlockPosition = "top" | "end";
 
-/** Offsets in a text. `start` to `end` has the markers' lines too. */
+/** Offsets in a text. The range from `start` to `end` includes both marker lines. */
 export interface Block {
   start: number;
   bodyStart: number;
@@ -32,7 +32,7 @@ const MARKER =
 const toLf = (text: string) => text.replaceAll("\r\n", "\n");
 const lineEndOf = (text: string) => /\r?\n/.exec(text)?.[0] ?? "\n";
 
-/** Each id that a marker names. It has no block unless it has one marker of each kind, with no other between them. */
+/** The blocks by id. An id maps to `undefined` if its markers are repeated, unpaired or nested. */
 export function findBlocks(text: string): Map<string, Block | undefined> {
   const blocks = new Map<string, Block | undefined>();
   const markers = text.includes("stagefreight:") ? [...text.matchAll(MARKER)] : [];
@@ -63,7 +63,7 @@ export function replaceBody(text: string, { start, bodyStart, bodyEnd }: Block, 
   );
 }
 
-/** What has its meaning only at the very start of a file, by the names of the files that can have it. */
+/** Lines that work only at the very start of a file, such as a shebang, by the file names that can have them. */
 const PROLOGUES: Array<[name: RegExp, lines: RegExp]> = [
   [/./, /^#!(?!\[).*(\r?\n|$)/],
   [/\.(md|markdown|mdx|html?|s?css)$/i, /^(---|\+\+\+)[ \t]*\r?\n(.*\r?\n)*?\1[ \t]*(\r?\n|$)/],
@@ -73,7 +73,7 @@ const PROLOGUES: Array<[name: RegExp, lines: RegExp]> = [
   [/\.(pyi?|rb)$/i, /^(#.*(coding[:=]|frozen_string_literal:).*(\r?\n|$))+/],
 ];
 
-/** Below the prologue, and below those of the blocks `above` that stand right there. */
+/** The offset for a new top block: after the prologue, and after any of the blocks `above` that directly follow it. */
 function topOf(path: string, text: string, above: readonly string[]): number {
   let offset = text.startsWith(BOM) ? BOM.length : 0;
   for (const [name, lines] of PROLOGUES) if (name.test(path)) offset += lines.exec(text.slice(offset))?.[0].length ?? 0;
@@ -84,7 +84,7 @@ function topOf(path: string, text: string, above: readonly string[]): number {
   return offset;
 }
 
-/** The file must have a comment syntax. */
+/** Inserts a new block at its position. The file must have a comment syntax. */
 export function addBlock(
   path: string,
   text: string,

@@ -34,13 +34,13 @@ const BY_WORD = new Map(
   ).flatMap(([words, syntax]) => words.split(/\s+/).map((word) => [word, syntax] as const)),
 );
 
-/** Names that say more than their extension does. */
+/** File names whose extension does not tell the syntax, each with an extension that has the same one. */
 const BY_NAME: Array<[RegExp, string]> = [
   [/^((requirements|constraints).*\.(txt|in)|cmakelists\.txt|robots\.txt|manifest\.in|\..*ignore)$/, "sh"],
   [/^(go\.(mod|work)|[tj]sconfig.*\.json|devcontainer\.json)$/, "js"],
 ];
 
-/** Nothing for a file such as JSON or plain text, which has no comments, or whose kind is not known. */
+/** `undefined` for a file of an unknown kind, and for one with no comments, such as JSON or plain text. */
 export function commentSyntaxOf(path: string): CommentSyntax | undefined {
   const name = posix.basename(path).toLowerCase();
   const extension = name.slice(name.lastIndexOf(".") + 1);

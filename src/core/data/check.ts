@@ -47,21 +47,21 @@ export function check<Schema extends v.GenericSchema>(
   ]);
 }
 
-// Valibot drops keys such as `constructor`, and takes a list for a map. So those keys pass through it in disguise,
-// and its output is compared with what went in.
-const DISGUISE = "\0";
-const disguise = (key: string) => (key in Object.prototype || key === "prototype" ? DISGUISE + key : key);
-const reveal = (key: string) => (key.startsWith(DISGUISE) ? key.slice(1) : key);
+// Valibot drops keys such as `constructor`, and takes a list for a map. So those keys get a prefix on the way in,
+// and the output is compared with the input to find such lists.
+const PREFIX = "\0";
+const escapeKey = (key: string) => (key in Object.prototype || key === "prototype" ? PREFIX + key : key);
+const unescapeKey = (key: string) => (key.startsWith(PREFIX) ? key.slice(1) : key);
 
 function inputOf(node: DataNode): unknown {
   if (node.kind === "scalar") return node.value;
   if (node.kind === "list") return node.items.map(inputOf);
   const input: Record<string, unknown> = {};
-  for (const [key, value] of node.entries) if (!isNull(value)) input[disguise(key)] = inputOf(value);
+  for (const [key, value] of node.entries) if (!isNull(value)) input[escapeKey(key)] = inputOf(value);
   return input;
 }
 
-/** The output with its true keys. Adds to `lists` the path of each list that was read as a map. */
+/** Valibot's output without the key prefixes. Adds to `lists` the path of each list that was read as a map. */
 function restore(output: unknown, node: DataNode | undefined, path: DataPath, lists: DataPath[]): unknown {
   if (typeof output !== "object" || output === null || node === undefined) return output;
   const inner = (value: unknown, key: string | number) =>
@@ -69,12 +69,14 @@ function restore(output: unknown, node: DataNode | undefined, path: DataPath, li
   if (Array.isArray(output)) return output.map(inner);
   if (node.kind === "list") lists.push(path);
   if (node.kind !== "map") return output;
-  return Object.fromEntries(Object.entries(output).map(([key, value]) => [reveal(key), inner(value, reveal(key))]));
+  return Object.fromEntries(
+    Object.entries(output).map(([key, value]) => [unescapeKey(key), inner(value, unescapeKey(key))]),
+  );
 }
 
 /** In a union, the branch whose shape fits has the useful complaints. */
 function leavesOf(issue: v.GenericIssue, prefix: DataPath): Array<{ issue: v.GenericIssue; path: DataPath }> {
-  const keys = (issue.path ?? []).map(({ key }) => (typeof key === "string" ? reveal(key) : (key as number)));
+  const keys = (issue.path ?? []).map(({ key }) => (typeof key === "string" ? unescapeKey(key) : (key as number)));
   const path = [...prefix, ...keys];
   const inner = issue.issues?.filter((each) => each.path || each.kind === "validation") ?? [];
   const fitting = inner.filter(({ path }) => !(path?.[0].type === "object" && Array.isArray(path[0].input)));

@@ -2,14 +2,14 @@ import { type Position, ReconcileError } from "../errors.js";
 
 export const MAX_DEPTH = 100;
 export const MAX_MERGED_DEPTH = 200;
-/** As they are written, and with aliases expanded. Each costs a parser some hundred bytes. */
+/** Values in one file, before and after aliases are expanded. Each costs a parser some hundred bytes. */
 export const MAX_WRITTEN_VALUES = 500_000;
 export const MAX_VALUES = 1_000_000;
 /** A merge holds several versions of a document at once. */
 export const MAX_MERGED_VALUES = 250_000;
 /** Forges refuse larger files, and a merge holds several copies of one in memory. */
 export const MAX_FILE_MEGABYTES = 100;
-/** In one commit. A few trees that repeat can name billions. */
+/** Paths in one commit. A few git trees that repeat each other can name billions. */
 export const MAX_PATHS = 250_000;
 
 /** A long text counts as many values, since each use of it is written out in full. */

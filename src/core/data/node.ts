@@ -30,7 +30,7 @@ export interface ScalarNode extends Written {
   value: string | number | boolean | null;
   /** The value as written, without quotes. */
   text: string;
-  /** It is text, which older YAML readers would take for something else without quotes. */
+  /** Set on a string that YAML 1.1 readers would take for another type if it had no quotes. */
   needsQuotes?: boolean;
 }
 
@@ -40,10 +40,10 @@ export type DataPath = ReadonlyArray<string | number>;
 export const OLD_YAML_VALUE =
   /^(?:<<|y|n|yes|no|on|off|[-+]?[\d_:]+(?:\.[\d_]*)?|0b[01_]+|\d{4}-\d\d?-\d\d?(?:[T ].*)?)$/i;
 
-/** These tags say no more than the value itself does once it is read. */
+/** YAML's own tags, which only give a type and can be dropped once the value is parsed. */
 export const CORE_TAG = /^!(!(null|bool|int|float|str|seq|map|merge))?$/;
 
-/** A value that is text for every reader. */
+/** A string node, marked for quoting if YAML 1.1 would read it as another type. */
 export function textNode(text: string, at: Position): ScalarNode {
   return OLD_YAML_VALUE.test(text)
     ? { kind: "scalar", value: text, text, needsQuotes: true, at }
@@ -55,7 +55,7 @@ export function mapOf(entries: Iterable<readonly [string, DataNode | undefined]>
   return { kind: "map", entries: new Map(present), at };
 }
 
-/** `node`, in the place of the values that it was made from: under the key of the first, and with their first tag. */
+/** `node` with the key style of the first of `sources`, and with the first tag that any of them has. */
 export function writtenAs<Node extends DataNode>(node: Node, ...sources: readonly DataNode[]): Node {
   const [tag, keyStyle] = [sources.find((source) => source.tag)?.tag, sources[0]?.keyStyle];
   return tag || keyStyle ? { ...node, tag, keyStyle } : node;
@@ -115,7 +115,7 @@ export function positionOf(node: DataNode, ...path: DataPath): Position {
   return nodeAt(node, ...path)?.at ?? positionOf(node, ...path.slice(0, -1));
 }
 
-/** Gives the position of each offset in `text`. Lines are counted in one pass, so an earlier offset gets the last line. */
+/** Maps offsets in `text` to positions. Lines are counted in one pass, so offsets must be asked in rising order. */
 export function positionsIn(text: string, origin: Position): (offset: number) => Position {
   let line = 1;
   let nextBreak = text.indexOf("\n");

@@ -54,7 +54,7 @@ export function printYaml(node: DataNode, idLevels = 0): string {
   return present([{ contents: convert(node, idLevels), directives: [] }], options).replace(/\n\.\.\.\n$/, "\n");
 }
 
-/** With a comment on the first line of each value that holds no others. */
+/** Prints YAML with a comment on the first line of each leaf value. */
 export function printCommented(node: DataNode, commentOn: (node: DataNode) => string): string {
   const text = printYaml(node);
   const lines = text.split("\n");

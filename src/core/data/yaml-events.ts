@@ -2,11 +2,11 @@ import { EVENT_ID, type Event, parseEvents, YAMLException } from "js-yaml";
 import { MAX_MERGED_DEPTH } from "./limits.js";
 import { mistakeAt } from "./yaml-mistakes.js";
 
-/** How many characters may be parsed in all while shallow lines are being mended. */
+/** The most characters to parse over all retries, each of which repairs one under-indented line. */
 const MAX_EFFORT = 50_000_000;
 /** A line up to its comment. */
 const CODE = /^(?:"(?:\\.|[^"\\])*"|'[^']*'|[^#]|(?<=\S)#)*/;
-/** What the parser says once it has run on past a missing quote or bracket. */
+/** The parser's errors after it has read past a missing quote or bracket. */
 const RAN_ON = /^(unexpected end of|missed comma|(deficient|bad) indentation)/;
 
 /** A YAML text with LF line ends, and how to refuse it. */
@@ -19,7 +19,7 @@ interface YamlSource {
   failTooDeep(line: number): never;
 }
 
-/** Where the values of a YAML text are. A fault is an error with file and line. */
+/** The parser's events, which give each value's offsets. A syntax error is thrown with its file and line. */
 export function yamlEvents(source: YamlSource): Event[] {
   const bareReturn = source.text.indexOf("\r");
   if (bareReturn >= 0) source.fail("A line ends in a carriage return alone", source.lineAt(bareReturn));
@@ -51,7 +51,7 @@ export function yamlEvents(source: YamlSource): Event[] {
   }
 }
 
-/** A join did no harm if the text parses up to the end of its line, or of a later join's. */
+/** The first joined line after which the text never parses again: a quote or bracket above it is not closed. */
 function firstOpenJoin(written: string, joined: string, joins: readonly number[]): number | undefined {
   const isClosed = (at: number) => {
     try {

@@ -16,7 +16,7 @@ const HINTS: ReadonlyArray<[reason: RegExp, hint: string]> = [
   [/\btag\b|alias|anchor/, QUOTE_IT],
 ];
 
-/** The parser tells where it gave up, and calls most things that it finds there bad indentation. */
+/** Finds the likely cause of a parse error, since the parser reports most mistakes as bad indentation. */
 export function mistakeAt(text: string, at: number, reason: string): Mistake {
   const marker = text.search(/^<{7} /m);
   if (marker >= 0) {

@@ -81,7 +81,7 @@ class NodeReader {
     this.#at = positionsIn(text, origin);
   }
 
-  /** Those that hold something. */
+  /** The documents that are not empty. */
   documents(): DataNode[] {
     const documents: DataNode[] = [];
     while (this.#index < this.events.length) {
@@ -91,7 +91,7 @@ class NodeReader {
     return documents.filter((document) => !isNull(document));
   }
 
-  /** Whether the open collection has another value. If not, its end is passed. */
+  /** Whether the open collection has another value. If not, its closing event is consumed. */
   #hasNext(): boolean {
     if (this.events[this.#index]?.type !== EVENT_ID.POP) return true;
     this.#index++;
@@ -151,7 +151,7 @@ class NodeReader {
     const directive = this.#directives.find((each) => each.kind === "tag" && each.handle === handle);
     const tag = directive?.kind === "tag" ? `!<${directive.prefix}${name}>` : written;
     if (node.kind !== "scalar") return { ...node, tag };
-    // Its own reader may tell `!reset null` from `!reset "null"`.
+    // The tool that reads the tag may tell `!reset null` from `!reset "null"`.
     const { style } = event as ScalarEvent;
     return { ...node, tag, needsQuotes: style === SCALAR_STYLE.SINGLE_QUOTED || style === SCALAR_STYLE.DOUBLE_QUOTED };
   }

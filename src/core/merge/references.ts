@@ -82,7 +82,7 @@ function findDangling(path: string, texts: Sides<string>, merged: string) {
   return undefined;
 }
 
-/** `merged`, a clean merge, with a conflict in the place of what it refers to and has lost. */
+/** Returns the clean merge `merged`, or adds a conflict to it where a definition that is still used was removed. */
 export function checkReferences(path: string, texts: Sides<string>, merged: MergedText, resolve: Resolve): MergedText {
   const text = takeSide(merged.regions, "repo");
   const dangling = findDangling(path, texts, text);

@@ -1,3 +1,11 @@
+/**
+ * Predicts the merge of a branch into its base, file by file, without running git.
+ *
+ *   fork point   a: 1   b: 1   c: 1   d: 1
+ *   base         a: 1   b: 2   c: 2   d: 2
+ *   branch       a: 3   b: 1   c: 3   e: 1    `d` was renamed to `e`
+ *   result       a: 3   b: 2   c: 2   e: 2    `c` is stuck, and the base's edit of `d` follows the rename
+ */
 import { mergeFile } from "../merge/merge-file.js";
 import { isOpaque, RENAMED, similarity } from "../merge/text/compare.js";
 import { isClean, mergeLines, type Sides } from "../merge/text/lines.js";

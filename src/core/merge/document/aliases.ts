@@ -20,7 +20,7 @@ export function expansionBudget(file: string | undefined): (depth: number, value
   };
 }
 
-/** The item whose value this one stands for. */
+/** The anchored item if `item` is an alias, and otherwise `item` itself. */
 export const resolved = (item: Item): Item => (item.value.kind === "alias" ? item.value.target : item);
 
 const isMergeKey = ({ key, head }: Item) => key === "<<" && head.startsWith("<<");
@@ -75,10 +75,10 @@ export function flattened(map: Collection, editor: Editor): Collection {
   return withItems(map, items);
 }
 
-/** Whether the anchor that an alias now finds is the one that it meant, or as good. */
+/** Whether an alias still resolves to its original anchor, or to an equal value. */
 const isMeant = (found: Node, meant: Node) => found.anchor === meant.anchor || sameValue(found, meant);
 
-/** Adds to `found` each anchored item of `old`, with what `merged` has under the same keys. */
+/** Maps each anchored item of `old` to the item at the same path in `merged`. */
 function findSuccessors(old: Node, merged: Node, found: Map<Item, Item>): void {
   if (!isCollection(old) || !isCollection(merged) || old.kind !== merged.kind) return;
   if (old.kind === "list" && (old.style !== "stream" || old.items.length + merged.items.length > 2)) return;

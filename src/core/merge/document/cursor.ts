@@ -8,7 +8,7 @@ const isSpace = (code: number) => code === 32 || code === 9 || code === 13;
 /** A place in a file's text, with the reading that all three syntaxes share: space, comments and brackets. */
 export class Cursor {
   at = 0;
-  /** Set by what only some readers allow: a trailing comma in JSON, or a YAML value's line that is not indented. */
+  /** Set on syntax that strict parsers refuse: a trailing comma in JSON, or an under-indented line in a YAML value. */
   isLax = false;
   readonly text: string;
   #depth = 0;

@@ -52,7 +52,7 @@ function nodeFrom(data: DataNode, syntax: Syntax): Node {
 
 function scalarFrom({ value, text, at, tag, needsQuotes }: DataNode & { kind: "scalar" }, syntax: Syntax): Node {
   if (typeof value === "string") {
-    // The reader of a tag may tell `!reset null` from `!reset "null"`.
+    // The tool that reads the tag may tell `!reset null` from `!reset "null"`.
     const isBareAfterTag = tag && !needsQuotes && syntax === "yaml" && text !== "";
     if (isBareAfterTag && !isPlainString(text)) return scalarOf(" ", text);
     if (isBareAfterTag && OLD_YAML_VALUE.test(text)) return scalarOf(" ", text, text);

@@ -15,10 +15,10 @@ import { printNode } from "./print.js";
 import { printHead } from "./print-scalar.js";
 import { breaksLine, commentsInside, shift } from "./trivia.js";
 
-/** What introduces a value decides where the lines of a YAML collection may stand. */
+/** Whether a value follows a key, a dash or nothing. In YAML that decides how its lines must be indented. */
 const roleOf = ({ key, head }: Item) => (key !== undefined ? "key" : head === "-" ? "dash" : "bare");
 
-// Both are asked again for each item that joins a collection.
+// Cached, because both are needed for each item that is added to a collection.
 const oneLiners = new WeakMap<Collection, boolean>();
 const lastLines = new WeakMap<Collection, Item | undefined>();
 
@@ -27,7 +27,7 @@ export function isOneLine(node: Collection): boolean {
   return remember(oneLiners, node, () => !node.items.some((item) => breaksLine(item.before)));
 }
 
-/** Whether `frame` shows no way to write the items of `other`: it has none, or no room for their comments. */
+/** Whether the bracketed `frame` cannot take the items of `other`: it is empty, or has no room for their comments. */
 export function lacksRoomFor(frame: Collection, other: Collection): boolean {
   if (frame.style !== "flow" || other.items.length === 0) return false;
   if (frame.items.length === 0) return true;
@@ -50,7 +50,7 @@ export class Editor {
   reshaped = false;
   readonly #syntax: Document["syntax"];
   readonly #hasSource: boolean;
-  /** The target's steps of indentation, where the source has other ones. */
+  /** The target's indent widths, where they differ from the source's. */
   readonly #steps: () => Layout;
   readonly #layout: () => Layout;
 
@@ -74,7 +74,7 @@ export class Editor {
     return map !== undefined || list !== undefined;
   }
 
-  /** `item`, made ready to join the items of `into`. */
+  /** `item`, re-indented and restyled to be one of the items of `into`. */
   fit(item: Item, into: Collection): Item {
     const inFlow = into.style === "flow";
     const isSection = isTabular(into) && isTabular(item.value);
@@ -140,14 +140,14 @@ export class Editor {
     return open === value.open ? value : { ...value, open };
   }
 
-  /** A value that already spread over lines from the middle of one, or that has comments, is left to do so. */
+  /** Whether a value may keep its line breaks in a one-line collection: it has comments, or began mid-line before. */
   #mayBreak(source: Item): boolean {
     const { value } = source;
     if (!breaksLine(printNode(value)) || commentsInside(value).length > 0) return true;
     return source.inFlow && !breaksLine(source.before);
   }
 
-  /** Moves the lines of a collection, by the same amount where it can, and else by the target's own steps. */
+  /** Re-indents a collection: all lines by one amount, or level by level if the target has another indent width. */
   #indent(node: Collection, source: Item, target: Item): Collection {
     const [first] = node.items;
     const isLaidOut = this.#hasSource && roleOf(source) === roleOf(target);

@@ -1,7 +1,7 @@
 import { isCollection, type Node } from "./model.js";
 import { fieldOf, fingerprint } from "./value.js";
 
-/** One way to tell which item of a list is which. It gives nothing for an item that it does not apply to. */
+/** Names a list item, to match it across versions. Returns `undefined` for an item that it does not apply to. */
 export type Identity = (node: Node) => string | undefined;
 
 export function byField(field: string): Identity {
@@ -50,7 +50,7 @@ const byHooks: Identity = (node) => {
 };
 
 const NAME_KEY = /^(id|name|job|stage|@id)$|[_-](id|name)$|[a-z]Name$/;
-/** What the items of a list pass on to a CI template, and the command of a CircleCI step. */
+/** Nested maps that may hold an item's name: the arguments of a CI template, and a CircleCI step's `run`. */
 const ARGUMENTS = ["parameters", "inputs", "vars", "run"];
 
 /** The first field that is called like a name, such as `displayName` or `parameters.job_name`. */
@@ -69,13 +69,13 @@ export const nameOf: Identity = (node) => byResource(node) ?? byAnyName(node);
 export const taskOf: Identity = (node) =>
   ["uses", "task", "run", "script"].map((field) => byField(field)(node)).find(Boolean);
 
-/** Two items that differ in one of these are different things, unless all else says that one was renamed. */
+/** Strong identities: items that differ in one are different items, unless their content shows a rename. */
 export const NAMES: Identity[] = [
   byResource,
   together(byField("package-ecosystem"), byField("directory"), byField("directories"), byField("target-branch")),
   ...["id", "name", "key", "repo", "uses", "label", "dependency-name", "job_name", "alert", "module"].map(byField),
 ];
-/** These often tell items apart, but are also what people edit. */
+/** Weak identities: they often tell items apart, but people also edit them. */
 export const TRAITS: Identity[] = [
   byAnyName,
   ...["run", "image", "mountPath", "containerPort", "path", "url", "files", "matchPackageNames"].map(byField),

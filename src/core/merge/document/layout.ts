@@ -1,7 +1,7 @@
 import { type Collection, type Document, type Item, isCollection, isTabular } from "./model.js";
 import { breaksLine } from "./trivia.js";
 
-/** How much deeper than their key a file sets the entries of a map and the items of a list, where it shows that. */
+/** A file's indent width for maps and for lists. A width is absent if the file has no example of it. */
 export type Layout = Partial<Record<Collection["kind"], string>>;
 
 const SAMPLES = 12;
@@ -17,7 +17,7 @@ export function stepOf({ indent, value }: Item): string | undefined {
 
 const kindOf = ({ style, kind }: Collection) => (style === "flow" ? "map" : kind);
 
-/** The steps that most of a document's first collections take. */
+/** The commonest indent widths among a document's first collections. */
 export function layoutOf({ stream, syntax }: Document): Layout {
   const steps: Record<Collection["kind"], string[]> = { map: [], list: [] };
   let samples = 0;
@@ -37,7 +37,7 @@ export function layoutOf({ stream, syntax }: Document): Layout {
   return { map: commonest(steps.map), list: commonest(steps.list) };
 }
 
-/** Of those that are equally common, the one that got there first. */
+/** In a tie, the width that reached the highest count first wins. */
 function commonest(steps: readonly string[]): string | undefined {
   if (new Set(steps).size <= 1) return steps[0];
   const counts = steps.map((step, index) => steps.slice(0, index).filter((each) => each === step).length);

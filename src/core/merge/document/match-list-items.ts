@@ -6,7 +6,7 @@
  *   - uses: actions/checkout@v4   - run: make                     the same value
  *   - { os: linux, go: 1, x: 1 }  - { os: linux, go: 2, x: 1 }    most leaves in common
  *
- * The rules go from sure to less sure, and each sees only the items that are still single. An item with two equally
+ * The rules go from sure to less sure, and each sees only the items still unpaired. An item with two equally
  * good partners gets none, and counts as removed or added.
  */
 import { groupBy } from "../../collections.js";
@@ -26,7 +26,7 @@ function indexBy(items: readonly Item[], identity: Identity): Map<string | undef
   return groups;
 }
 
-/** Adds pairs to a map from the items of `fresh` to those of `old`, with each rule seeing only what is still single. */
+/** Adds pairs to a map from the items of `fresh` to those of `old`, with each rule seeing only unpaired items. */
 class ItemMatcher {
   readonly pairs: Pairs = new Map();
   readonly #taken = new Set<Item>();
@@ -41,7 +41,7 @@ class ItemMatcher {
     this.#taken.add(old);
   }
 
-  /** Whether both lists still have single items. */
+  /** Drops the paired items from both lists, and returns whether both still have some. */
   narrow(): boolean {
     this.old = this.old.filter((item) => !this.#taken.has(item));
     this.fresh = this.fresh.filter((item) => !this.pairs.has(item));
@@ -138,7 +138,7 @@ function pairEdited(old: Item[], fresh: Item[], matcher: ItemMatcher): void {
   }
 }
 
-/** Whether nothing speaks against one item being the other, edited where it stood. */
+/** Whether `fresh` can be `old`, edited in place: they have one kind, and no name tells them apart. */
 function mayBeEdited(old: Node, fresh: Node): boolean {
   if (isMultiline(old) && isMultiline(fresh)) return true;
   if (!isCollection(old) || old.kind !== fresh.kind || differIn(NAMES, old, fresh)) return false;
@@ -166,7 +166,7 @@ export function isReworded(old: Node | undefined, fresh: Node | undefined): bool
   return shared > 0 && shared * 2 >= Math.min(first.size, second.size);
 }
 
-/** A shorter text is inside another by chance. */
+/** A shorter label would be found inside another by chance. */
 const MIN_LABEL = 4;
 
 function labelled(item: Item) {
@@ -177,7 +177,7 @@ function labelled(item: Item) {
   return { item, texts, action: byField("uses")(item.value) };
 }
 
-/** Whether one item's label is the other's with more to it, as `psf/black-mirror` is of `psf/black`. */
+/** Whether one item's label extends the other's, as `psf/black-mirror` does `psf/black`. */
 function extendsLabel(a: ReturnType<typeof labelled>, b: typeof a): boolean {
   const field = a.texts.findIndex((text, index) => text && b.texts[index]);
   const [first = "", second = ""] = [a.texts[field], b.texts[field]];

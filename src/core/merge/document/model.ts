@@ -10,7 +10,7 @@ export type Syntax = "json" | "json5" | "yaml" | "toml";
 
 export const isJson = (syntax: Syntax) => syntax === "json" || syntax === "json5";
 
-/** Its identity says which anchor an alias meant, where two files use one name. */
+/** An object, so that anchors of one name in two files can be told apart by reference. */
 interface YamlAnchor {
   name: string;
 }
@@ -27,7 +27,7 @@ export interface Scalar extends Written {
   text: string;
   /** The decoded text of a string. Any other scalar is known by its spelling, so `3.10` is not `3.1`. */
   string: string | undefined;
-  /** Set on a string that was merged line by line as it was spelt, and has not been decoded since. */
+  /** Set on a string whose source text was merged by lines, so that its decoded `string` is unknown. */
   isLineMerged?: boolean;
 }
 
@@ -104,7 +104,7 @@ export function hasStyle(node: Node | undefined, style: Collection["style"]): bo
   return isCollection(node) && node.style === style;
 }
 
-/** TOML data that is spread over statements of its own. */
+/** Whether it is a TOML table or array written with `[headers]` or dotted keys, and not between brackets. */
 export function isTabular(node: Node | undefined): boolean {
   return isCollection(node) && (node.style === "table" || node.style === "dotted");
 }

@@ -79,7 +79,7 @@ export function printTables(root: Item, order: Document["order"], printNode: (no
 
 const commentsIn = (trivia: string) => commentsOf(trivia).join("");
 
-/** Only a table can be empty and still be written as a statement, and only tables can be an array of tables. */
+/** Whether a collection prints as headers or dotted keys. Empty dotted keys and arrays of non-tables print inline. */
 function hasStatements(node: Collection): boolean {
   if (node.kind === "list") {
     return node.style === "table" && node.items.length > 0 && node.items.every(({ value }) => value.kind === "map");

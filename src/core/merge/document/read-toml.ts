@@ -10,7 +10,7 @@ const KEY = /[\w-]+|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*'/y;
 const STRING = /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}|'''[\s\S]*?'{3,5}|"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'/y;
 const LITERAL = /[^\s,\]}#]+(?: \d\d:[^\s,\]}#]+)?/y;
 
-/** The library judges the file and decodes its strings. It gives no offsets, so the valid text is then cut up here. */
+/** The library validates the file and decodes its strings. It gives no offsets, so the tree is built here. */
 export function readTomlDocument(cursor: Cursor): Document {
   checkToml(cursor);
   return new TomlReader(cursor).read();
@@ -29,7 +29,7 @@ export function checkToml(cursor: Cursor): void {
   }
 }
 
-/** Each dot of a key makes a table. Those in strings, which a lockfile has many of, do not count. */
+/** Limits the tables that dotted keys can create. Dots in strings, of which a lock file has many, do not count. */
 function checkDots({ text, file }: Cursor): void {
   if (text.length <= MAX_MERGED_VALUES) return;
   const dots = text.replace(/"[^"\n]*"|'[^'\n]*'/g, "").split(".", MAX_MERGED_VALUES + 1);

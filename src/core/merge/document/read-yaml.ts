@@ -32,7 +32,7 @@ export function readYamlDocument(cursor: Cursor): Document {
   return new YamlReader(cursor, yamlEvents(cursor)).read();
 }
 
-/** The parser's events say where values are. This walks the text beside them, and shares out what lies between. */
+/** The parser's events give each value's offsets. This assigns the space and comments between them to the nodes. */
 class YamlReader {
   #index = 0;
   readonly #anchors = new Map<string, Item>();

@@ -16,7 +16,7 @@ export function syntaxOf(format: Format, texts: readonly string[]): Syntax {
   return texts.every((text) => /^\s*([{[/]|$)/.test(text)) ? "json" : "yaml";
 }
 
-/** Reads text that `normalize` has given. A fault is an error with file and line. */
+/** Parses text from `normalize`. A syntax error is thrown with its file and line. */
 export function readDocument(text: string, file: string, syntax: Syntax): Document {
   const cursor = new Cursor(text, file, syntax);
   return { ...READERS[syntax](cursor), isLax: cursor.isLax };

@@ -3,7 +3,7 @@ import { type Collection, hasStyle, type Item, isBlockScalar, isCollection } fro
 import { breaksLine, endsInLineComment, hasComment, spacingOf } from "./trivia.js";
 
 /**
- * `frame` with other items. Commas and the space between items depend on position, so they are mended here, after the
+ * `frame` with other items. Commas and the space between items depend on position, so they are redone here, after the
  * pattern of the items that `frame` had.
  */
 export function withItems(frame: Collection, items: readonly Item[], close = frame.close): Collection {

@@ -50,7 +50,7 @@ export const mergeKeyed: MergeFormat = ({ path, texts, adoption, resolve }) => {
     return isFollowed ? undefined : merged;
   }
   if (reader === readIni && undoneMoves(texts, takeSide(merged.regions, "repo")).size > 0) return undefined;
-  // Where lines come to the same, they keep best how each side laid its own out.
+  // If the merge by lines means the same, it is preferred, because it keeps each side's layout.
   return other && meaningOf(other) === meaningOf(result) ? { regions: byLines, conflicts: [] } : merged;
 };
 
@@ -74,7 +74,7 @@ function newUsesIn(text: string, base: string): Map<string, string> {
   return new Map(base === "" ? [] : splitLines(text).flatMap((line) => (oldLines.has(line) ? [] : usesOn(line))));
 }
 
-/** What is now the first entry leaves the blank lines above it behind, and one that was the first is set apart. */
+/** Prints the file with no blank line before its first entry, and with one between sections if both sides have that. */
 function printFile(root: KeyedEntry, { repo, template }: Sides<KeyedEntry>): string {
   const lacksBlankLine = (entry: KeyedEntry, index: number, all: KeyedEntry[]) =>
     entry.before === "" && (isSection(entry) ? all[index - 1]?.isEntry : index > 0 && entry.head.startsWith("<"));

@@ -143,6 +143,6 @@ function mergeRules(texts: Sides<string>, kind: LineSet, choose: Choose): string
   if (typeof ordered === "string") return texts[ordered];
   const end = pickChanged(parsed.base.blank, parsed.repo.blank, parsed.template.blank);
   const text = ordered.map(({ before, line }) => before + line).join("") + end;
-  // A rule that is now the first leaves the blank line above it behind.
+  // A rule that has become the first must not start the file with its blank line.
   return /^\s*\n/.test(texts.repo) || /^\s*\n/.test(texts.template) ? text : text.replace(/^\s*\n/, "");
 }

@@ -83,7 +83,7 @@ function isSound(text: string, syntax: Syntax, mayBeLax: boolean | undefined): b
   return read !== undefined && !repeatsKey(read.stream) && (mayBeLax || !read.isLax);
 }
 
-/** Gives nothing, so that the file merges by lines, unless taking a side of those conflicts would break it. */
+/** Returns `undefined`, so that the file merges by lines, unless taking one side of its conflicts would not parse. */
 function leftToLines(texts: Sides<string>, compared: Region[], syntax: Syntax, resolve: Resolve) {
   const regions = resolveLines(compared);
   const areSound = [SIDES.repo, SIDES.template].every((side) => isSound(takeSide(regions, side), syntax, true));
@@ -157,7 +157,7 @@ function mergeParsed(
   return { regions: conflictsBetween({ base: printDocument(runFor("base").merged), repo, template }), conflicts };
 }
 
-/** The text's document, if it has the value of each of `meant` and is as strictly written. */
+/** Parses `text`, and returns its document if that equals each of `meant` and uses no laxer syntax. */
 function readAs(text: string, ...meant: [Document, ...Document[]]): Document | undefined {
   const read = tryRead(text, meant[0].syntax);
   const fits = ({ stream, isLax }: Document) => read && (isLax || !read.isLax) && sameValue(read.stream, stream);

@@ -16,7 +16,7 @@ import {
   withChildren,
 } from "./entry.js";
 
-/** Edits `target` with what `other` has. The result is read again, and refused if it does not say what was meant. */
+/** Applies `change` to `target`. The result is parsed again, and refused unless it has the intended entries. */
 function edit(
   target: Source,
   other: Source,
@@ -35,7 +35,7 @@ function edit(
 const entriesAt = (root: KeyedEntry, path: readonly string[]) =>
   path.reduce((holders, step) => holders.flatMap(membersOf).filter(({ key }) => key === step), [root]);
 
-/** Gives `holder` the entries that `keep` returns for its own. The comments directly above one go with it. */
+/** Maps the members of `holder`. One that maps to `undefined` is removed, with the comments directly above it. */
 function mapMembers(holder: KeyedEntry, keep: (entry: KeyedEntry) => KeyedEntry | undefined): KeyedEntry {
   if (!holder.body) return holder;
   let isChanged = false;
@@ -119,7 +119,7 @@ export function overlayEntries(lower: Source, upper: Source, read: Reader): stri
   });
 }
 
-/** `entry` with nothing in it but the way to `path`. */
+/** `entry` pruned to the entries on `path`. */
 function only(entry: KeyedEntry, [step, ...rest]: readonly string[]): KeyedEntry | undefined {
   if (step === undefined) return entry;
   if (!entry.body) return undefined;
@@ -127,7 +127,7 @@ function only(entry: KeyedEntry, [step, ...rest]: readonly string[]): KeyedEntry
     (child) => (child.isEntry && child.key === step && only(child, rest)) || [],
   );
   const isFound = children.length > 0 || (rest.length === 0 && entry.body.attributes.some(({ key }) => key === step));
-  // Its attributes and Maven's coordinates say which element it is.
+  // Attributes and Maven's coordinates stay, because they identify the element.
   const names = entry.body.children.filter(
     ({ key }) => key !== step && /^(groupId|artifactId|id)$/.test(key) && entry.name,
   );
@@ -151,7 +151,7 @@ function replaceAt(
   });
 }
 
-/** As `takeKeys`. */
+/** `takeKeys` for XML, INI and lists of dependencies. */
 export function takeEntries(
   into: Source,
   from: Source,

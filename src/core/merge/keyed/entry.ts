@@ -9,11 +9,11 @@ import { squeeze } from "../../text.js";
 
 /** A key with its value, or a comment. */
 export interface KeyedEntry {
-  /** What makes it the same entry in another version of the file. */
+  /** Matches the entry with its other versions. */
   id: string;
   /** Its step in a JSON pointer. */
   key: string;
-  /** What it shares with entries that may be variants of it, as a package does under two markers. */
+  /** Shared by variants of one entry, such as a package under two environment markers. */
   name?: string | undefined;
   /** False for a comment. */
   isEntry: boolean;
@@ -26,7 +26,7 @@ export interface KeyedEntry {
   body?: Body | undefined;
   /** It must stand above its siblings, as `<clear/>` and `<?xml?>` do. */
   mustBeFirst?: boolean;
-  /** Set on one that was merged by lines, whose `value` is therefore not known. */
+  /** Set if `head` was merged by lines, so that `value` is out of date. */
   isLineMerged?: boolean;
 }
 
@@ -43,7 +43,7 @@ export interface Body {
   close: string;
 }
 
-/** Reads text with LF line ends and a final one. A fault is an error with file and line. */
+/** Reads text with LF line ends and a final one. A syntax error is thrown with its file and line. */
 export type Reader = (text: string, file: string) => KeyedEntry;
 
 /** The key of XML's declaration. */
@@ -117,7 +117,7 @@ export const isGroup = ({ body }: KeyedEntry) => body?.kind === "group";
 
 export const isSection = ({ id, body }: KeyedEntry) => id.startsWith("[") && body !== undefined;
 
-/** Moves up what `mustBeFirst`, and a setting that would otherwise belong to the INI section above it. */
+/** Moves to the top each `mustBeFirst` entry, and each setting that would otherwise fall into an INI section. */
 export function inValidOrder(entries: KeyedEntry[]): KeyedEntry[] {
   const first = entries.findIndex(isSection);
   const isStray = (entry: KeyedEntry, index: number) =>

@@ -1,8 +1,16 @@
+/**
+ * Gives the versions of one entry the same id, where its key does not: in groups, repeats and renamed sections.
+ * MSBuild's `<ItemGroup>`s all have one key, so they are matched by their children:
+ *
+ *   base       { a b }  { c }           ids  0 1
+ *   repo       { c d }  { a b }              1 0      swapped, and `d` added to the group of `c`
+ *   template   { a b }  { x }  { c }         0 2 1    a new group gets a new id
+ */
 import { remember } from "../../memo.js";
 import { mapSides, type Sides } from "../text/lines.js";
 import { childEntries, isGroup, type KeyedEntry, meaningOf, membersOf, printEntry, repeatsIn } from "./entry.js";
 
-/** The candidate that most of the clues point to, with how many do. */
+/** The free candidate that most of the clues vote for in `index`, with its number of votes. */
 function mostLikely<T>(clues: readonly string[], index: ReadonlyMap<string, T>, isFree: (candidate: T) => boolean) {
   const votes = new Map<T, number>();
   for (const clue of clues) {
@@ -14,8 +22,8 @@ function mostLikely<T>(clues: readonly string[], index: ReadonlyMap<string, T>, 
 }
 
 /**
- * Gives each group an id of its own, which the group with most of its children has in the other versions too. One that
- * shares no child with any is known by what it follows. Groups with equal attributes are paired first.
+ * A group gets the id of the group in an earlier version that has most of its children. One that shares no child is
+ * matched by the entry above it. Groups with equal attributes are paired first.
  */
 export function matchGroups(sides: Sides<readonly KeyedEntry[]>): Sides<readonly KeyedEntry[]> {
   const holders = new Map<string, string>();
@@ -54,7 +62,7 @@ export function matchGroups(sides: Sides<readonly KeyedEntry[]>): Sides<readonly
   });
 }
 
-/** Numbers the entries that share an id, where no side has touched them. Nothing if one has. */
+/** Makes repeated ids unique by numbering them. Returns `undefined` if a side has changed a repeated entry. */
 export function matchRepeats(sides: Sides<readonly KeyedEntry[]>): Sides<readonly KeyedEntry[]> | undefined {
   const repeated = new Set(
     Object.values(sides)
@@ -94,9 +102,9 @@ export function matchRenamed(sides: Sides<readonly KeyedEntry[]>): Sides<readonl
 
 /** The children of all groups with one key, so that one which a side moved to another group is still itself. */
 export interface Pool {
-  /** Nothing for a child that a version repeats. */
+  /** `undefined` for a child that some version has twice. */
   versionsOf(id: string): Sides<KeyedEntry | undefined> | undefined;
-  /** The children that the result has already. */
+  /** The ids of the children that are already in the result. */
   placed: Set<string>;
 }
 

@@ -46,7 +46,7 @@ const isSame = (a: KeyedEntry | undefined, b: KeyedEntry | undefined) => a && b 
 export const hasDistinctChildren = (versions: EntryVersions) =>
   matchRepeats(mapSides(versions, childEntries)) !== undefined;
 
-/** An entry that both sides have. Nothing if the base, which lacks it, is chosen. */
+/** Merges an entry that both sides have. Returns `undefined` if a conflict goes to a base that lacks it. */
 export function mergeEntry(
   base: KeyedEntry | undefined,
   repo: KeyedEntry,
@@ -55,7 +55,7 @@ export function mergeEntry(
 ): KeyedEntry | undefined {
   const versions = { base, repo, template };
   const texts = textsOf(versions);
-  // What one side left alone may still have a child that it edited in another group, or now refers to.
+  // Even if one side left this entry alone, that side may have edited a child in another group, or begun to use one.
   const isOneSided = texts.repo === texts.base || texts.template === texts.base;
   const descends =
     context.pool ||
@@ -75,7 +75,7 @@ export function mergeEntry(
   return { ...repo, head: end ? text.slice(0, -1) : text, body: undefined, isLineMerged: true };
 }
 
-/** Whether two versions of an element cannot be blended: they may be two elements, or one has wrapped its children. */
+/** Whether two versions of an element cannot merge by parts: they may be unrelated, or one wrapped its children. */
 function areIncompatible(base: KeyedEntry | undefined, repo: KeyedEntry, template: KeyedEntry): boolean {
   const idsOf = (entries: readonly KeyedEntry[] = []) => new Set(entries.map(({ id }) => id));
   if (!base) {

@@ -81,7 +81,7 @@ function readSections(source: string, file: string, extent?: Extent): KeyedEntry
 
 export const readIni: Reader = (text, file) => readSections(text, file, whileIndented);
 
-/** Here indentation means nothing. */
+/** In an `.editorconfig`, an indented line does not continue the value above it. */
 export const readEditorConfig: Reader = (text, file) => readSections(text, file);
 
 /** A reader of assignments with no sections. `start` matches up to the value, and captures the key. */

@@ -34,7 +34,7 @@ const PLURAL = /(?<=^(?:TargetFramework|RuntimeIdentifier))s$/;
 const isClear = ({ name }: XmlElement) => name === "clear";
 const elementsIn = (element: XmlElement) => element.children.filter((child) => child instanceof XmlElement);
 
-/** Nothing for an element that has only its name to be known by. */
+/** What tells an element from its siblings of the same name, if anything does. */
 function identityOf(element: XmlElement): { key: string; id: string } | undefined {
   const { name, attributes } = element;
   const naming = NAMING.find((each) => each in attributes);

@@ -31,12 +31,18 @@ import {
 import { sameValue } from "../document/value.js";
 import type { OpenedSource } from "./source.js";
 
-/** Which items of an upper list go into which of a lower one. The rest are added. Nothing means that it replaces. */
+/** Pairs the items of two lists. Unpaired upper items are appended. With `undefined`, the upper list replaces. */
 export type ListRule = (lower: readonly Item[], upper: readonly Item[]) => Pairs | undefined;
 
-/** Lays one document's values over another's, in the lower one's text. */
+/**
+ * Writes one document's values into another's text.
+ *
+ *   lower    { a: 1, b: { c: 1 }, l: [1] }
+ *   upper    { b: { d: 2 }, l: [2], e: 3 }
+ *   result   { a: 1, b: { c: 1, d: 2 }, l: [2], e: 3 }
+ */
 export class Overlay {
-  /** For what comes from the upper document, and for what moves within the lower one. */
+  /** `upper` edits values that come from the upper document, and `lower` those that move within the lower one. */
   readonly upper: Editor;
   readonly lower: Editor;
   readonly #spend: ReturnType<typeof expansionBudget>;

@@ -9,7 +9,7 @@ import { sameValue } from "../document/value.js";
 import { repeatedKey, unwritable } from "../text/edit-errors.js";
 import { type Normalized, normalize, restoreStyle, type Source } from "../text/line-endings.js";
 
-/** A source, with what its text reads as if that is known. */
+/** A source, with its parsed document if the caller has that already. */
 export type KnownSource = Source & { document?: Document | undefined };
 
 /** A source that has been read for editing. */
@@ -57,7 +57,7 @@ export function withRoot(document: Document, root: Item): Collection {
 }
 
 /**
- * The text of an edited source. It is read again, and refused if it does not say what the edit meant, unless the edit
+ * The text of an edited source. It is parsed again, and refused unless it has the intended value, or the edit
  * `isPlain`: it only moved and re-indented whole lines.
  */
 export function saveSource(source: OpenedSource, edited: Collection, isPlain = false): string {

@@ -100,7 +100,7 @@ function take(target: Item, source: Item, path: readonly string[], overlay: Over
   return updateAt(target, [step], overlay, (child) => take(child, childOf(source, step) as Item, rest, overlay));
 }
 
-/** An item with nothing in it but the way to `path`. A list on the way is kept whole, so that its indexes hold. */
+/** `item` pruned to the keys on `path`. A list on the path is kept whole, so that its indexes stay valid. */
 function only(item: Item, [step, ...rest]: readonly string[]): Item {
   const whole = withoutAnchors(
     item.value.kind === "alias" ? { ...resolved(item), key: item.key, head: item.head } : item,

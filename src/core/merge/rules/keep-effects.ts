@@ -53,7 +53,7 @@ export function keepEffects<T extends RuleItem>(
     !!rule && !ids.base.has(rule.id) && !ids[side === "repo" ? "template" : "repo"].has(rule.id);
 
   let [items, sides] = [merged, versions];
-  // A rule that lost a conflict over its own line has no say.
+  // A rule that already lost a conflict over its own line is left out of the check.
   const drop = (losers: ReadonlySet<string>) => {
     items = items.filter(({ rule }) => !rule || !losers.has(rule.id));
     sides = mapSides(sides, (rules) => rules.filter(({ id }) => !losers.has(id)));
@@ -120,7 +120,7 @@ function samplePaths(sides: Sides<Rule[]>, kind: RuleKind): string[] | undefined
   const [inRepo, inTemplate] = [new Set(texts.repo), new Set(texts.template)];
   const old = sides.base.filter(({ text }) => inRepo.has(text) && inTemplate.has(text)).map(withEffect);
   const changes = [...ours, ...theirs];
-  // Rules that all say the same cannot undo each other.
+  // Rules that all have the same effect cannot undo each other.
   const bothRemove = [inRepo, inTemplate].every((kept) => texts.base.some((text) => !kept.has(text)));
   if (!bothRemove && new Set([...old, ...changes].map(({ effect }) => effect)).size < 2) return [];
   const patterns = new Set(Object.values(sides).flatMap((rules: Rule[]) => rules.map(({ pattern }) => pattern)));

@@ -33,7 +33,7 @@ export function samplesOf(pattern: string, filler = "x"): string[] {
   return [sample];
 }
 
-/** Asks versions of one file what they say of a path. */
+/** Evaluates the rules of one kind of file against paths. */
 export class RuleMatcher {
   readonly #globs = new Map<string, (path: string) => boolean>();
 

@@ -16,7 +16,7 @@ export type Resolution = { winner: "repo" | "template" } & (
   | { reason: "removed"; name: string }
 );
 
-/** Gives nothing for a conflict that stays open. It has no side effects, so it may be asked twice. */
+/** Returns `undefined` for a conflict that stays open. It has no side effects, so it may be asked twice. */
 export type Resolve = (conflict: Conflict) => Resolution | undefined;
 
 /** Reports a conflict, and says whose version to write. */
@@ -30,13 +30,13 @@ export interface MergedText {
 
 export const isOpen = ({ resolution }: MergedText["conflicts"][number]) => resolution === undefined;
 
-/** Whether it was settled without anyone's say. */
+/** Whether a version rule settled the conflict, and not a preference. */
 export const isSettledByRule = ({ resolution }: MergedText["conflicts"][number]) =>
   resolution !== undefined && resolution.reason !== "preferred";
 
 export const childPointer = (pointer: string, key: string | number) => `${pointer}/${stepFor(String(key))}`;
 
-/** Puts each conflict among the regions of a merge by lines to `resolve`. */
+/** Calls `resolve` for each conflict of a merge by lines, and replaces the settled ones with the winner's lines. */
 export function resolveRegions(regions: readonly Region[], resolve: Resolve): MergedText {
   const conflicts: MergedText["conflicts"] = [];
   const ask = (lines: Sides<string>) => ({ ...lines, pointer: "", resolution: resolve({ ...lines, pointer: "" }) });
@@ -57,7 +57,7 @@ export function resolveRegions(regions: readonly Region[], resolve: Resolve): Me
   return { regions: resolved, conflicts };
 }
 
-/** A conflict as one for each line, if its versions have as many lines as each other. */
+/** Splits a conflict into one for each line, if its versions have the same number of lines. */
 function lineByLine(region: Sides<string>): Region[] {
   const lines = mapSides(region, splitLines);
   const { length } = lines.repo;

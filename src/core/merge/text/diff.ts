@@ -52,10 +52,10 @@ export function diffLines(before: readonly string[], after: readonly string[]): 
 }
 
 type Lines = readonly string[];
-/** Told, in order, of each run that both sides have. */
+/** Called, in order, for each run of lines that both sides have. */
 type Common = (length: number, inBefore: number, inAfter: number) => void;
 
-/** Walks through large files for as long as each change is small, which takes no index. Gives what is left. */
+/** Walks through large files for as long as each change is small, which needs no index. Returns the rest. */
 function alignSmallChanges(before: Lines, after: Lines, common: Common): Hunk {
   let [from, start] = [0, 0];
   const runAt = (inBefore: number, inAfter: number, most: number) => {

@@ -6,7 +6,7 @@ export interface Source {
   file: string;
 }
 
-/** What an editor or a checkout puts around a text, which is no part of what it says. */
+/** What an editor or a checkout may change in a file without changing its content. */
 export interface TextStyle {
   bom: boolean;
   lineEnds: "lf" | "crlf" | "mixed";

@@ -27,13 +27,13 @@ interface SequenceRules<T> {
   isEditOf?(old: T, fresh: T): boolean;
   /** Whether it is a conflict that both sides moved an entry, to different places. */
   orderMatters: boolean;
-  /** Orders two entries that the sides added in one place: below zero puts the repo's first, and zero has no say. */
+  /** Orders two entries that the sides added in one place: below zero puts the repo's first, and zero means either. */
   compare?(repo: T, template: T): number;
   /** Reports a conflict over these elements, and says which side gets it. */
   choose(elements: Sides<readonly T[]>): Side;
 }
 
-/** An element of the result, as each side has it. Only an entry is known on a side that has it elsewhere. */
+/** An element of the result, as each side has it. A moved entry has all its versions, and a moved comment does not. */
 export type MergedItem<T> = Partial<Sides<T | undefined>> & { element: T };
 
 type Output<T> = MergedItem<T> & { side?: SideHunk["side"] };
@@ -190,7 +190,7 @@ function mergeGroup<T extends SequenceItem>(
   }
 }
 
-/** The comments that take the places of `old` with most of their words. A repo that removed the old ones wants neither. */
+/** `fresh`, if those comments only reword `old`. A repo that removed a comment does not want its new wording. */
 function rewordings<T extends SequenceItem>(old: readonly T[], fresh: readonly T[]): readonly T[] {
   const wordsOf = (comment: T | undefined): string[] => comment?.id.match(/\p{L}+/gu) ?? [];
   const isReworded = (comment: T, index: number) => {
@@ -220,7 +220,7 @@ function join<T extends SequenceItem>(first: Output<T>[], second: Output<T>[], r
   if (first.length === 0 || second.length === 0) return [...first, ...second];
   const [ours, theirs] = [first, second].map((run) => run.map(({ element }) => element.id)) as [string[], string[]];
   const origins = originsOf(ours, theirs);
-  // Rules such as `# ---` around two different headings are alike by chance.
+  // Dividers such as `# ---` around two different headings are equal only by chance.
   const isShared = (origin: number) => origin >= 0 && /[\p{L}\p{N}]/u.test(ours[origin] ?? "");
   const joined: Output<T>[] = [];
   let waiting: Output<T>[] = [];

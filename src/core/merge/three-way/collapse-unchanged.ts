@@ -10,7 +10,7 @@ const MIN_ENTRIES = 2;
 /** Anchors and multi-line strings tie distant lines together. */
 const TIES = { json: /^\s*\/\*|,\s*\/\*/m, yaml: /[:-] &\S/, toml: /"""|'''/ };
 const NAMING = '"?(?:name|id|key|repo|uses|kind|metadata)"?(?::| =)';
-/** Keys that tell list items apart, and lines that end a document, stay in view. */
+/** Keys that tell list items apart, and lines that end a document, are never collapsed. */
 const IN_VIEW = new RegExp(String.raw`${NAMING}|---|\.\.\.`, "y");
 /** A line that gives any other key one word, number or string. */
 const PLAIN_VALUE = new RegExp(
@@ -33,7 +33,7 @@ interface Collapsed {
  *   collapsed   # placeholder, y: 25, z: 26
  */
 export function collapseUnchanged(compared: readonly Region[], syntax: Syntax): Collapsed | undefined {
-  // Its strings may span lines, and its files are short.
+  // JSON5 strings may span lines, and JSON5 files are short.
   if (syntax === "json5") return undefined;
   const regions = withValuesSettled(compared);
   const shared = regions.filter((region) => typeof region === "string");

@@ -58,7 +58,7 @@ const projectIn = (node: Node, field: string) =>
     .split("/")
     .at(-1);
 
-/** Whether `replacing` has put another thing in the place of `base`, and `editing` has changes that were for the old one. */
+/** Whether `replacing` made `base` another action, image or kind of step, while `editing` changed the old one. */
 function isEditedAndReplaced({ key, value: base }: Item, editing: Node, replacing: Node): boolean {
   const isBumped = (field: string) => {
     const [old, own, given] = [base, editing, replacing].map(byField(field));

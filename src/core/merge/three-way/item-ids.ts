@@ -5,10 +5,10 @@ import { fieldOf, fingerprint } from "../document/value.js";
 import { isClean, mapSides, mergeLines, type Sides } from "../text/lines.js";
 import { keyIds } from "./key-ids.js";
 
-/** By the base's items. A file with a conflict is merged once for each side, and its lists pair alike each time. */
+/** Cached by the base's items, because a file with a conflict is merged once for each side. */
 const paired = new WeakMap<readonly Item[], Omit<Sides<readonly Item[]>, "base"> & { ids: Sides<string[]> }>();
 
-/** For each item of each side, a name that it shares with its other versions. */
+/** An id for each item of each side. The versions of one item get the same id. */
 export function itemIds(sides: Sides<readonly Item[]>, { kind, style }: Collection): Sides<string[]> {
   if (kind === "map") return keyIds(sides);
   const isOneDocument = style === "stream" && Object.values(sides).every((items) => items.length <= 1);

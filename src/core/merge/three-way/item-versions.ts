@@ -34,7 +34,7 @@ export function itemSource(item: Item | undefined): string {
   return (hasStyle(item.value, "table") && item.value.text?.trim()) || printItem({ ...item, before: "", comma: "" });
 }
 
-/** Gives the versions of an item their pointer. The place of a list item is the template's, if it has the item. */
+/** Returns a function that adds an item's JSON pointer to its versions. A list index is the template's, if any. */
 export function pointerFinder(parent: string, frame: Collection, items: Sides<Item[]>) {
   const isOneDocument = frame.style === "stream" && items.template.length <= 1;
   const positions = once(
@@ -67,7 +67,7 @@ export function isPinRace({ base, repo, template }: ItemVersions): boolean {
 
 export const isEmpty = (item: Item) => childItems(item).length === 0;
 
-/** All that is layout in a collection's own brackets and lines. */
+/** A string that collections with the same layout share: style, indent width, closing line and trailing comma. */
 export function shapeOf(item: Item | undefined): string | undefined {
   if (!item || !isCollection(item.value)) return undefined;
   const { style, items, close } = item.value;
@@ -82,7 +82,7 @@ export const linesUp = (from: Item | undefined, to: Item) =>
 /** A TOML table or array that is there only because of what is in it. */
 export const isImplied = (item: Item) => item.head === "" && item.key !== undefined && isTabular(item.value);
 
-/** Whether both sides changed a value, and only one's items are the arguments of a given tag. */
+/** Whether both sides changed a value and gave it different tags, of which one takes the items as arguments. */
 export function isTagConflict({ base, repo, template }: ItemVersions): boolean {
   if (repo.value.tag === template.value.tag || !(isTagCall(repo.value) || isTagCall(template.value))) return false;
   return !base || !(sameValue(base.value, repo.value) || sameValue(base.value, template.value));

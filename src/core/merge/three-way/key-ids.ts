@@ -26,8 +26,8 @@ export function repeatsKey(node: Node): boolean {
 }
 
 /**
- * For each entry of each version of a map, a name that it shares with its other versions. A renamed key keeps its old
- * name, so that the other side's edits follow it: from `test: { a, b }` to `test-unit: { a, b }`, the id stays `test`.
+ * An id for each entry of each version of a map, which is usually its key. A renamed key keeps its old id, so that the
+ * other side's edits follow it: from `test: { a, b }` to `test-unit: { a, b }`, the id stays `test`.
  */
 export function keyIds(sides: Sides<readonly Item[]>): Sides<string[]> {
   const keys = mapSides(sides, (items) => items.map(({ key = "" }) => key));

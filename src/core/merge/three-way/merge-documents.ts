@@ -45,7 +45,7 @@ type Fit = (side: Side, item: Item | undefined) => Item | undefined;
 /** Merges three versions of a document into the repo's text. */
 export function mergeDocuments(documents: Sides<Document>, choose: Choose): Document {
   const { base, repo, template } = documents;
-  // A template that changed its indentation has its way, unless the repo has its own. The sides then trade places.
+  // The result is written into the repo's text. If only the template re-indented the file, the sides swap roles.
   const trades = isReindented(base, template) && !isReindented(base, repo);
   const roles: Sides<Side> = trades ? { base: "base", repo: "template", template: "repo" } : SIDES;
   const sides = mapSides(roles, (side) => documents[side]);
@@ -131,7 +131,7 @@ function mergeCollection(merger: ItemMerger, all: ItemVersions): Item | undefine
   return { ...holder, value: withItems({ ...frame, remark }, merged, triviaOf(comments, spacing, holder.indent)) };
 }
 
-/** The repo's item, holding the collection whose brackets and spacing the result takes after. */
+/** The repo's item, with the collection of the side whose brackets and spacing the result will have. */
 function frameOf(merger: ItemMerger, { base, repo, template }: ItemVersions): Item {
   const [ours, theirs] = [repo.value, template.value];
   if (!isCollection(theirs)) return repo;
@@ -158,7 +158,7 @@ function survivorOf(merger: ItemMerger, versions: OptionalVersions, fit: Fit): I
   const hasNewTrail = keeper === merger.owner && !["", remarkOf(base)].includes(remarkOf(kept));
   if (merger.isLeftAlone(keeper, base, kept) && !hasNewTrail && kept.key === base.key) return undefined;
   if (isImplied(base) && isImplied(kept) && base.value.kind === kept.value.kind) {
-    // Whoever removes the last `[tool.a]` has not asked for `tool` to go.
+    // Removing the last `[tool.a]` does not remove what the other side added to `tool`.
     const emptied = { ...kept, value: withItems(kept.value as Collection, []) };
     const item = mergeCollection(merger, { ...versions, repo: repo ?? emptied, template: template ?? emptied });
     if (childItems(item).length > 0) return item;

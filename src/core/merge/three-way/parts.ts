@@ -35,7 +35,7 @@ export function partsOf(
   return isCollection(holder?.value) ? parts.concat(commentParts(holder.value.close, items.at(-1))) : parts;
 }
 
-/** The items that move along with the comments above them, each with those comments as they now read. */
+/** By id, the comments that travel with an item that a side moved, in their merged wording. */
 export function carriedComments(items: Sides<readonly Item[]>, ids: Sides<string[]>): Map<string, Part[]> {
   const carried = new Map<string, Part[]>();
   if (![...items.base, ...items.template].some(({ before }) => hasComment(before))) return carried;

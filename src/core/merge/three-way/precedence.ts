@@ -16,7 +16,7 @@ import { BOTH_WAYS, mapSides, type Sides } from "../text/lines.js";
 export interface Addition {
   item: Item;
   side: "repo" | "template";
-  /** How many items that are no additions stand above it. */
+  /** How many other items, not counting additions, stand above it. */
   gap: number;
   /** Whether it ends the collection on its side. */
   isLast: boolean;
@@ -127,7 +127,7 @@ const globs: Precedence = {
 
 const SEQUENCES = /^(steps|stages|(before_|after_)?script|commands|(pre_|post_)?tasks|roles|plugins)$/;
 
-/** Gives nothing for a collection whose order is not known to matter. */
+/** The ordering rules of a collection, or `undefined` if its order is not known to matter. */
 export function precedenceAt(pointer: string, { key = "", value }: Item, items: Sides<Item[]>): Precedence | undefined {
   const all = () => [...items.repo, ...items.template];
   if (value.kind === "map") {

@@ -45,7 +45,7 @@ export function sortOrder(pointer: string, { base, repo, template }: Sides<reado
   const shared = isEnough ? orderOf(base, repo, template) : undefined;
   if (shared || !isMap) return shared;
 
-  // A side that has sorted the keys wants them so.
+  // If one side sorted keys that were unsorted in the base, the result is sorted too.
   for (const items of [repo, template].filter((each) => isTelling(each, 4))) {
     const compare = orderOf(items);
     const keys = new Set(compare && items.map(({ key }) => key));

@@ -25,7 +25,7 @@ export function versionsBehind(path: string, repo: string, template: string): st
   return [...new Set(lower.map(({ text }) => text))];
 }
 
-/** A repo that was `behind` before the template came has lowered nothing, so the base plays no part in that race. */
+/** A version that was `behind` at adoption was not lowered by the repo, so it is compared without the base. */
 export function resolveBehind(path: string, conflict: Conflict, behind: readonly string[]): Resolution | undefined {
   if (behind.length === 0) return undefined;
   const [base, repo] = [conflict.base, conflict.repo].map(

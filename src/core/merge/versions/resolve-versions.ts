@@ -56,7 +56,7 @@ export function resolveVersions(path: string, conflict: Conflict, adoption: bool
 
 const indentsOf = (text: string) => String(text.match(/^[ \t]*(?=\S)/gm));
 
-/** A bare version that gives way to another, as in a test matrix, is a new item and not the removed one. */
+/** Whether the template changed only versions. A bare version, as in a test matrix, counts as a new item instead. */
 function isOnlyBumped(base: Versioned, template: Versioned): boolean {
   const [before, after] = [base, template].map(({ rest }) => rest.replace(VERSION_LIST, SLOT).toLowerCase());
   return before === after && /\p{L}/u.test(base.rest);
@@ -64,7 +64,7 @@ function isOnlyBumped(base: Versioned, template: Versioned): boolean {
 
 const isSame = (a: Version, b: Version) => a.text === b.text && a.operator === b.operator && a.hash === b.hash;
 
-/** `v4` to `v4.1.0` only says more exactly what is meant. */
+/** From `v4` to `v4.1.0` counts as raised, since it only pins the version more exactly. */
 const isRaised = (from: Version, to: Version) =>
   compareVersions(to, from) >= 0 || (from.numbers.length > 0 && to.text.startsWith(`${from.text}.`));
 

@@ -15,7 +15,7 @@ export interface Version {
   isOwn: boolean;
 }
 
-/** A text taken apart. Two with the same `rest` differ only in versions, and in space and quotes that mean nothing. */
+/** A text split into its versions and the `rest`, which leaves out space and quotes that mean nothing. */
 export interface Versioned {
   rest: string;
   versions: Version[];
