@@ -16,13 +16,13 @@ export interface SidecarBlock {
 export interface FileBlocks {
   /** By id, lowest layer first. */
   positions: ReadonlyMap<string, BlockPosition>;
-  /** The rest of the file is the repo's, and the output's `entry` holds the blocks alone. */
+  /** Only the blocks are managed: the rest of the file is the repo's, and the output's `entry` holds just them. */
   only: boolean;
-  /** What a repo that lacks the file starts with, where a layer gives it `once`. */
+  /** For a create-once file, the whole content that a repo without the file starts with. */
   seed?: Entry;
 }
 
-/** The inherited file with these blocks. One that it has already gets the new content. */
+/** The inherited file with these blocks. A block that it already has gets the new content. */
 export function applyBlocks(blocks: readonly SidecarBlock[], path: string, lower: Entry | undefined): Entry {
   let text = latin1Of(lower);
   for (const { id, content, position, at } of blocks) {
@@ -44,7 +44,7 @@ export function applyBlocks(blocks: readonly SidecarBlock[], path: string, lower
   return latin1Entry(text, lower?.mode);
 }
 
-/** `file`, with what an update must know of its blocks. `steps` are those that are still in effect. */
+/** Adds to `file` what an update must know about its blocks. `steps` are the contributions still in effect. */
 export function withBlocks(
   path: string,
   file: OutputFile,

@@ -31,7 +31,7 @@ export interface Contribution {
   rendered: boolean;
   /** The variables that went into it. */
   reads: readonly string[];
-  /** What the source gave, once rendered: a file, an addition or a diff. */
+  /** The source's rendered content: a file, an addition or a diff. */
   content?: Entry;
   /** The file after this step. Absent after a tombstone. */
   entry: Entry | undefined;
@@ -39,7 +39,7 @@ export interface Contribution {
 
 export interface OutputFile {
   entry: Entry;
-  /** The label of the highest layer that had a hand in it. */
+  /** The label of the highest layer that contributed to it. */
   layer: string;
   /** Lowest first, those that a later one replaced or deleted included. */
   contributions: readonly Contribution[];
@@ -48,24 +48,24 @@ export interface OutputFile {
   blocks?: FileBlocks;
 }
 
-/** Whether a step leaves nothing of those below it. */
+/** Whether a step discards the result of the steps below it. */
 export function startsAfresh({ strategy }: Contribution): boolean {
   return strategy === "create" || strategy === "replace" || strategy === "delete";
 }
 
-/** The steps from the last one that gave a whole file. */
+/** The last step that supplied a whole file, and those after it. */
 export function sinceLastWhole(contributions: readonly Contribution[]): Contribution[] {
   const start = contributions.findLastIndex(({ strategy }) => strategy === "create" || strategy === "replace");
   return contributions.slice(Math.max(start, 0));
 }
 
-/** The layers whose work is in a file, lowest first. A change to it may have come from any of them. */
+/** The layers whose content is in a file, lowest first. A change to it may have come from any of them. */
 export function producersOf({ contributions }: OutputFile): GraphLayer[] {
   if (contributions.length === 1) return contributions.map(({ layer }) => layer);
   return [...new Set(sinceLastWhole(contributions).map(({ layer }) => layer))];
 }
 
-/** Their labels. */
+/** The labels of `producersOf`. */
 export function layersOf(file: OutputFile): string[] {
   return [...new Set(producersOf(file).map(({ dir }) => dir.label))];
 }
@@ -77,13 +77,13 @@ export function skippedAt({ skipped }: Composition, path: string): readonly Skip
   return groupByPath(skipped).get(path) ?? [];
 }
 
-/** What a template wants a repo to hold. */
+/** A template's output for one set of values, with the rules for applying it to a repo. */
 export interface Composition {
   files: ReadonlyMap<string, OutputFile>;
   /** Paths whose last contribution is a tombstone. */
   deleted: ReadonlyMap<string, readonly Contribution[]>;
   skipped: readonly SkippedStep[];
-  /** Whether the template only creates the file, for the repo to own. False if a layer as high or higher enforces it. */
+  /** Whether the file is create-once, and then the repo's. False if the same or a higher layer enforces it. */
   isOnce(path: string): boolean;
   /** Globs and `file#/pointer`s that always take the template's version. */
   enforce: readonly string[];
@@ -91,16 +91,20 @@ export interface Composition {
   remove: readonly string[];
   /** What each layer's `prefer` names, lowest first. */
   prefer: ReadonlyArray<Record<"repo" | "template", Selector>>;
-  /** The answers to save: what someone gave, with no secret, and `now` if a template asked for it. */
+  /** The answers to save: the given values that are not secret, and `now` if a template read it. */
   answers: NamedValues;
-  /** The values that it was made from, and the same layers composed from others, with any file at fault left out. */
   values: Values;
+  /** Composes the same layers with other values, and leaves out any file that fails. */
   withValues(values: Values): Composition;
 }
 
 /**
- * Renders each layer, then merges it onto those below. Equal inputs give the same `Entry` objects.
- * `onError` is for commands that only look: a step at fault is left out, and an abstract leaf is composed too.
+ * Renders each layer, then merges it onto those below. Equal inputs give the same `Entry` objects. `onError` is for
+ * read-only commands: a faulty step is left out, and an abstract leaf is composed too.
+ *
+ *   base/ci.yml         node: 20, lint: on     create       node: 20, lint: on
+ *   leaf/ci.yml.tmpl    node: {{ node }}       deep-merge   node: 22, lint: on
+ *   leaf/ci.yml.append  # end                  append       node: 22, lint: on, # end
  */
 export function compose(graph: Graph, values: Values, onError?: OnError): Composition {
   if (!onError) checkConcrete(graph);
@@ -146,7 +150,7 @@ function outputOf(graph: Graph, values: Pick<Values, "scope" | "secrets">, repor
     } else if (contributions.some(({ entry }) => entry)) deleted.set(path, contributions);
   });
   const skipped = rendered.flatMap((each) => each.skipped);
-  // The blocks of a file that is written once are kept up.
+  // The blocks of a create-once file are still updated.
   const isOnce = (path: string) => rules.isOnce(path) && !files.get(path)?.blocks;
   return { files, deleted, skipped, ...rules, isOnce };
 }
@@ -159,7 +163,7 @@ export function checkConcrete({ layers }: Graph): void {
   throw new ReconcileError("layer", { ...positionOf(leaf.node, "abstract"), message, hint });
 }
 
-/** A message may quote rendered text. */
+/** Masks secrets in errors, since a message may quote rendered text. */
 function withoutSecrets({ scope, secrets }: Values, onError: OnError): OnError {
   const hide = (text: string) => [...secrets].reduce((rest, name) => rest.replaceAll(asText(scope[name]), "***"), text);
   return (error, reads, path) => {
@@ -174,21 +178,21 @@ function withoutSecrets({ scope, secrets }: Values, onError: OnError): OnError {
 }
 
 function foldSteps(path: string, steps: readonly SourcedStep[], onError: OnError) {
-  let contributions: readonly Contribution[] = [];
+  const contributions: Contribution[] = [];
   let lower: Inherited | undefined;
   let reads: readonly string[] = [];
   let creator: GraphLayer | undefined;
   for (const { layer, source, file, step: written, reads: own } of steps) {
     if (!lower) creator = layer;
     const step = lower && creator ? withRulesOf(creator, written) : written;
-    const operation = fitted(step, lower?.entry);
+    const operation = operationOver(step, lower?.entry);
     const isWhole = !lower || operation.strategy === "replace" || operation.strategy === "delete";
     const allReads = isWhole ? own : [...reads, ...own];
     const content = "content" in operation ? operation.content : undefined;
     const isNew = !lower && isPlainFile(step) && content !== undefined && operation.strategy !== "patch";
     const entry = isNew ? content : attempt(() => applyOnce(operation, path, lower));
     if (entry instanceof ReconcileError) {
-      // A side that does not parse is at fault by itself, whatever went into the other.
+      // A syntax error depends only on the variables of the side that has it.
       const isSyntax = operation.strategy === "deep-merge";
       onError(entry, !isSyntax ? allReads : entry.problems[0]?.file === file ? own : reads, path);
       continue;
@@ -196,31 +200,21 @@ function foldSteps(path: string, steps: readonly SourcedStep[], onError: OnError
     lower = entry && { entry, file };
     reads = allReads;
     const { chosenBy, rendered } = step;
-    // A `push` would reserve room for 16 more, for each file of the run.
-    contributions = contributions.concat({
-      layer,
-      source,
-      strategy: isNew ? "create" : operation.strategy,
-      operation,
-      chosenBy,
-      rendered,
-      reads: own,
-      content,
-      entry,
-    });
+    const strategy = isNew ? "create" : operation.strategy;
+    contributions.push({ layer, source, strategy, operation, chosenBy, rendered, reads: own, content, entry });
   }
   return { contributions, reads, result: lower };
 }
 
 const resultsOf = memoize((_: Operation) => new WeakMap<object, Entry | undefined>());
 
-/** A result lives as long as both of its inputs do. */
+/** Caches the result for as long as both of its inputs live. */
 function applyOnce(operation: Operation, path: string, lower: Inherited | undefined): Entry | undefined {
   return remember(resultsOf(operation), lower?.entry ?? operation, () => applyOperation(operation, path, lower));
 }
 
 /** A name such as `a.json` implies a merge only if both sides are text. */
-function fitted({ operation, chosenBy }: LayerStep, lower: Entry | undefined): Operation {
+function operationOver({ operation, chosenBy }: LayerStep, lower: Entry | undefined): Operation {
   if (!lower || chosenBy !== "default" || operation.strategy === "replace" || !("content" in operation))
     return operation;
   const { content, at } = operation;

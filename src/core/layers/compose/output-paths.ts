@@ -3,11 +3,11 @@ import { ReconcileError } from "../../errors.js";
 import { checkInside, foldCase, isInState, prefixOf } from "../../paths.js";
 import { type Entry, MODE } from "../../tree.js";
 
-/** Returns a check to call for each file of an output: that it can be written on any system, and leads nowhere else. */
+/** Returns a check for each file of an output: that every system can write it, and that no link leads out. */
 export function outputChecker(): (path: string, entry: Entry, file: string) => void {
   const taken = new Map<string, { path: string; isDirectory: boolean; file: string }>();
 
-  /** Tells whether the name was free. */
+  /** Returns whether the name was free. */
   const claim = (path: string, isDirectory: boolean, file: string): boolean => {
     const key = foldCase(path);
     const other = taken.get(key);

@@ -7,17 +7,18 @@ import type { Values } from "../variables/variables.js";
 import { rulesOf } from "./rules.js";
 import { isPlainFile, type LayerStep, type SwitchedOff } from "./steps.js";
 
-/** A step, with where it comes from and the variables that went into it. */
+/** A step, with its origin and the variables that it read. */
 export interface SourcedStep {
   layer: GraphLayer;
-  /** The path in the layer, and the same for messages. */
+  /** The path in the layer. */
   source: string;
+  /** The same file's name in messages. */
   file: string;
   step: LayerStep;
   reads: readonly string[];
 }
 
-/** A file of a layer that does nothing with these values. One whose name renders empty has no path. */
+/** A layer's file that these values turn off. It has no `path` if its name renders empty. */
 export interface SkippedStep extends Pick<SourcedStep, "layer" | "source" | "reads">, Partial<SwitchedOff> {}
 
 /** A `.delete` removes only what is inherited. Other suffixes, and then sidecars, act on the layer's own file too. */
@@ -27,7 +28,7 @@ function rankOf(step: LayerStep): number {
   return step.operation.strategy === "delete" ? 0 : 2;
 }
 
-/** What each file of a layer does with these values, in the order in which they act. */
+/** The steps of a layer's files for these values, in the order in which they apply. */
 export function renderLayer(
   layer: GraphLayer,
   { scope, secrets }: Pick<Values, "scope" | "secrets">,
@@ -64,7 +65,7 @@ const DELETE_BY_GLOB = {
   rendered: false,
 } as const;
 
-/** A tombstone on a directory, and a `delete` glob, reach inherited files that the layer does not name one by one. */
+/** The deletions of inherited files by a tombstone on their directory, or by a `delete` glob. */
 export function wideTombstones(
   layer: GraphLayer,
   steps: readonly SourcedStep[],

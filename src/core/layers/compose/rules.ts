@@ -4,14 +4,14 @@ import type { LayerDirectory } from "../../layer-directory.js";
 import { memoize, once, remember } from "../../memo.js";
 import { filesOf } from "../graph/files.js";
 import { refuseForeignTemplate } from "../graph/foreign-template.js";
-import type { GraphLayer } from "../graph/graph.js";
+import { type GraphLayer, hasManifest } from "../graph/graph.js";
 import type { Manifest } from "../graph/manifest.js";
 import { compileCondition } from "../render/render.js";
 import { type Condition, type GlobStrategy, isPlainFile, type LayerStep, type MergeGlob, SourceFile } from "./steps.js";
 import type { Operation } from "./strategies.js";
 
-/** What a layer's manifest says of its files. */
-export interface Rules {
+/** A layer's files, each with the manifest's rules for it. */
+interface Rules {
   /** Most specific first. */
   globs: MergeGlob[];
   sources: SourceFile[];
@@ -25,7 +25,7 @@ export function rulesOf(layer: GraphLayer): Rules {
     const conditions = conditionsOf(layer);
     const globs = layer.role === "mount" ? [] : mergeGlobs(layer);
     // A vendored tree that has no manifest knows nothing of suffixes.
-    const isForeign = layer.role === "mount" && layer.node.at.file === undefined;
+    const isForeign = layer.role === "mount" && !hasManifest(layer);
     const isVerbatim = isForeign ? () => true : pathMatcher(layer.manifest.verbatim);
     const sources = Array.from(
       filesOf(layer),
@@ -55,7 +55,7 @@ function mergeGlobs({ node, manifest }: GraphLayer): MergeGlob[] {
     .sort((a, b) => literals(b.glob) - literals(a.glob));
 }
 
-/** The layer that created a file has said how it merges, wherever the step's own layer is silent on that. */
+/** Where a step's own layer sets no merge rule for a file, the rule of the layer that created the file applies. */
 export function withRulesOf(creator: GraphLayer, step: LayerStep): LayerStep {
   const { merge, arrays, arrayKeys } = creator.manifest;
   return (merge || arrays || arrayKeys) && isPlainFile(step) ? inheritRules(step, creator) : step;

@@ -63,7 +63,7 @@ export class SourceFile {
   readonly #mayRender: boolean;
   /** Absent for a name without Liquid. */
   readonly #nameFor: ((scope: Scope) => Tracked<string | undefined>) | undefined;
-  /** The one outcome of a file that no variable can affect, or else a memo of them. */
+  /** The fixed outcome of a file that no variable can affect, or else a cache of outcomes by values. */
   #known: Tracked<Outcome> | ((scope: Scope) => Tracked<Outcome>) | undefined;
   #render: ((scope: Scope) => string) | undefined;
   #sidecar: ReturnType<typeof readSidecar> | undefined;
@@ -85,7 +85,7 @@ export class SourceFile {
     this.#mayRender = this.#isAllText || (this.#takesSuffixes && hasSuffix);
   }
 
-  /** Its name or suffix calls for Liquid. */
+  /** Whether it has Liquid in its name, or the template suffix. */
   get isTemplate(): boolean {
     return this.#nameFor !== undefined || (this.#mayRender && !this.#isAllText);
   }
@@ -103,7 +103,7 @@ export class SourceFile {
     return this.#nameFor ? undefined : this.#outputFor(this.path).path;
   }
 
-  /** Nothing if its name renders empty. */
+  /** The result is `undefined` if the file's name renders empty. */
   stepFor(scope: Scope): Tracked<Outcome> {
     this.#known ??=
       (this.conditions.length > 0 && this.#conditionsAt(this.fixedPath).length > 0) ||
@@ -115,7 +115,7 @@ export class SourceFile {
     return typeof this.#known === "function" ? this.#known(scope) : this.#known;
   }
 
-  /** A glob may also give the name in the layer, suffixes and all. */
+  /** A `when` glob matches either the output path or the name in the layer, suffixes included. */
   #conditionsAt(path = this.path): Condition[] {
     const own = path.slice(this.layer.mount === undefined ? 0 : this.layer.mount.length + 1);
     return this.conditions.filter(({ matches }) => matches(own) || matches(this.path));
@@ -162,7 +162,7 @@ export class SourceFile {
     return { path, pathReads, operation, chosenBy: suffix ? "suffix" : byGlob ? "glob" : "default", rendered };
   }
 
-  /** A suffix counts only if the author wrote it, not if a value ends in it, and not as a whole name. */
+  /** Strips a suffix, unless it came from a variable's value or is the whole name. */
   #without(name: string, suffix: string | undefined): string {
     if (!this.#takesSuffixes || !suffix || !name.endsWith(suffix) || !this.path.includes(suffix)) return name;
     return !this.#nameFor && `/${name}`.endsWith(`/${suffix}`) ? name : name.slice(0, -suffix.length);

@@ -29,13 +29,13 @@ export type Operation = { at: Position } & (
 
 export type Strategy = Operation["strategy"];
 
-/** The inherited file, and the name of the source that last shaped it. */
+/** The inherited file, and the name of the source that last changed it. */
 export interface Inherited {
   entry: Entry;
   file: string;
 }
 
-/** The strategy for a plain file that no glob speaks for. */
+/** The strategy for a plain file that matches no `merge` glob. */
 export function defaultStrategy(path: string): "deep-merge" | "append" | "replace" {
   if (deepMergesByDefault(path)) return "deep-merge";
   return /(^|\/)\.gitignore$|\.log$/.test(path) ? "append" : "replace";
@@ -108,7 +108,7 @@ export function baseHash(bytes: Buffer): string {
   return `sha256:${sha256(bytes)}`;
 }
 
-/** Whether `base` is the hash of these bytes, as either kind of checkout would have them. */
+/** Whether `base` is the hash of these bytes, as they are or with LF or CRLF line ends. */
 export function hasHash(bytes: Buffer, base: string): boolean {
   const text = bytes.toString("latin1");
   const checkouts = [undefined, "\n", "\r\n"].map((end) => Buffer.from(withLineEnd(text, end), "latin1"));
@@ -148,7 +148,7 @@ function mergeSidecar(operation: Extract<Operation, { strategy: "merge" }>, path
   return entryOf(source.text, lower?.entry.mode);
 }
 
-/** A name such as `.eslintrc` promises no format, and is merged only because its author asked for that. */
+/** A name such as `.eslintrc` implies no format, so the content decides. */
 function formatFor(path: string, text: string): Format {
   return formatOf(path) ?? (/^\s*[{/]/.test(text) ? "json" : "yaml");
 }

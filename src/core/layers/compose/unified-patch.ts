@@ -58,7 +58,12 @@ interface PatchTarget {
   hasDrifted?: boolean;
 }
 
-/** Applies a unified diff. Hunks may have moved, but their context must be intact. The target's line ends are kept. */
+/**
+ * Applies a unified diff, and keeps the target's line ends. A hunk may have moved, but its context must be intact.
+ *
+ * Say a hunk turns `b, c` at line 2 into `b, x`. In `a, new, b, c` those lines are not at line 2, but they occur once,
+ * so the result is `a, new, b, x`. If they occurred twice, or not at all, the hunk would be refused.
+ */
 export function applyUnifiedPatch({ text, name, hasDrifted }: PatchTarget, patch: string, origin: Position): string {
   const lines = splitLines(text);
   const contents = lines.map(bare);

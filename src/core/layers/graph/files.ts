@@ -10,7 +10,7 @@ import { MANIFEST_FILES } from "./manifest.js";
 export const NEVER_COMPOSED = new Set([".git", "node_modules", STATE_DIRECTORY]);
 const OWN_FILES = new Set([...MANIFEST_FILES, PIN_FILE]);
 
-/** To leave out a submodule that other runs read would delete its files from every satellite. */
+/** Throws for a submodule that other runs can read: leaving it out would delete its files from every satellite. */
 function mayLeaveOut(dir: LayerDirectory, submodule: string): true {
   if (!dir.lacksSubmodule) return true;
   const { why, advice } = dir.lacksSubmodule;

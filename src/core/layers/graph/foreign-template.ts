@@ -1,13 +1,14 @@
 import { ReconcileError } from "../../errors.js";
 import { fileIn } from "../../layer-directory.js";
 import { entryAt } from "../../tree.js";
-import type { GraphLayer } from "./graph.js";
+import { type GraphLayer, hasManifest } from "./graph.js";
 
 const TOOLS = { "copier.yml": "copier", "copier.yaml": "copier", "cookiecutter.json": "cookiecutter" };
 
-/** Another tool's template would compile to its own config and raw Jinja. With a manifest, that is taken as meant. */
-export function refuseForeignTemplate({ dir, node, role }: GraphLayer): void {
-  if (role === "mount" || node.at.file !== undefined) return;
+/** Another tool's template would compile to its own config and raw Jinja. A manifest shows that this is intended. */
+export function refuseForeignTemplate(layer: GraphLayer): void {
+  const { dir, role } = layer;
+  if (role === "mount" || hasManifest(layer)) return;
   const [name, tool] = Object.entries(TOOLS).find(([each]) => entryAt(dir.tree, each)) ?? [];
   if (name === undefined) return;
   throw new ReconcileError("layer", {

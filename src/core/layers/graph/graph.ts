@@ -3,7 +3,7 @@ import { byPath } from "../../collections.js";
 import { type DataNode, entriesOf, isNull, mergeNodes, nodeAt, positionOf } from "../../data/node.js";
 import { type Position, ReconcileError } from "../../errors.js";
 import { type LayerDirectory, locationOf } from "../../layer-directory.js";
-import { remember } from "../../memo.js";
+import { memoize, remember } from "../../memo.js";
 import { gather } from "../../need.js";
 import { type OnError, raise, tolerate } from "../../on-error.js";
 import { checkInside, normalPath } from "../../paths.js";
@@ -21,7 +21,9 @@ export interface Layer {
   node: DataNode;
 }
 
-/** What a person calls a layer. A package's own name serves if its manifest has none. */
+export const hasManifest = ({ node }: Layer) => node.at.file !== undefined;
+
+/** A layer's name in reports: its manifest's `name`, or else its package's name or its label. */
 export function layerName({ manifest, dir: { label, origin } }: Omit<Layer, "node">): string {
   return manifest.name ?? (origin?.kind === "npm" ? posix.join(origin.name, origin.path) : label);
 }
@@ -32,7 +34,7 @@ export interface GraphLayer extends Layer {
   role: Role;
   /** For a mount, the directory of the output that it fills. */
   mount?: string;
-  /** Its directories that are layers of the graph themselves, and so are none of its files. */
+  /** Its subdirectories that are layers of the graph themselves, and so are left out of its files. */
   nested?: readonly string[];
 }
 
@@ -54,12 +56,11 @@ export interface Graph {
 /** Finds the directory that `ref` names when `from` declares it. May throw a `Need`. */
 export type OpenRef = (ref: string, from: LayerDirectory, at: Position) => LayerDirectory;
 
-const layers = new WeakMap<LayerDirectory, Layer>();
+const cachedLayer = memoize((dir: LayerDirectory): Layer => ({ dir, ...readManifest(dir) }));
 
-/** A layer that was read in spite of faults is not kept, so that no later build can find it. */
+/** A layer that was read in spite of faults is not cached, so that no later build can use it. */
 export function layerAt(dir: LayerDirectory, onError: OnError = raise): Layer {
-  const read = () => ({ dir, ...readManifest(dir, onError) });
-  return onError === raise ? remember(layers, dir, read) : read();
+  return onError === raise ? cachedLayer(dir) : { dir, ...readManifest(dir, onError) };
 }
 
 export function resolveGraph(leaf: Layer, open: OpenRef, onError: OnError = raise): Graph {
@@ -123,7 +124,7 @@ function findBases(leaf: Layer, load: (ref: string, from: Layer, at: Position) =
         return base ?? [];
       }).flat(),
     );
-    // A layer that is named twice stands where it ranks highest.
+    // A layer that is listed twice keeps the position of higher precedence.
     bases.set(layer, { parents: [...new Set(parents)], mixins: [...new Set(mixins.reverse())].reverse() });
   });
   return bases;

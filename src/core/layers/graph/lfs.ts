@@ -18,7 +18,7 @@ export function refuseLfsPointers(dir: LayerDirectory, files: ReadonlyMap<string
   gather(files, ([path, entry]) => refusePointer(entry, fileIn(dir, path), hint));
 }
 
-/** An LFS file of a checkout, which may not have fetched it. That is an error only once the file is used. */
+/** Wraps a checkout's LFS file, which may still be a pointer. That is an error only once the file is read. */
 export function checkedOutFile(entry: Entry, file: string): Entry {
   const checked = () => {
     refusePointer(entry, file, "Run git lfs pull, or have the job check out LFS files.");

@@ -75,7 +75,7 @@ export const manifestSchema = strictMap({
 
 export type Manifest = Fields<typeof manifestSchema>;
 
-/** A missing manifest reads as an empty one. If `onError` returns, the sound keys are kept. */
+/** A missing manifest reads as an empty one. If `onError` returns, the valid keys are kept. */
 export function readManifest(dir: LayerDirectory, onError: OnError = raise): { manifest: Manifest; node: DataNode } {
   const node = findManifest(dir) ?? mapOf([]);
   const checked = (each: DataNode) => attempt(() => check(manifestSchema, each, "layer"));

@@ -1,11 +1,11 @@
 import { groupBy } from "../../collections.js";
 import { pathMatcher } from "../../glob.js";
 
-/** What a list of globs and `glob#/key` pointers names. */
+/** The files and keys that a list of globs and `glob#/key` pointers selects. */
 export interface Selector {
-  /** Whether it names the whole file. */
+  /** Whether the whole file is selected. */
   file(path: string): boolean;
-  /** The JSON pointers that it names in the file. A step may be `*`. */
+  /** The JSON pointers that are selected in the file. A segment may be `*`. */
   keys(path: string): string[];
 }
 

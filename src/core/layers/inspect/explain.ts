@@ -4,8 +4,7 @@ import { formatOf } from "../../merge/document/format.js";
 import { keyValues } from "../../merge/layering/take-keys.js";
 import { unifiedDiff } from "../../merge/text/unified.js";
 import type { Entry } from "../../tree.js";
-import type { Composition, Contribution } from "../compose/compose.js";
-import { skippedAt, startsAfresh } from "../compose/compose.js";
+import { type Composition, type Contribution, skippedAt, startsAfresh } from "../compose/compose.js";
 import { isText } from "../compose/strategies.js";
 import { type Graph, layerName } from "../graph/graph.js";
 import type { FileOrigin, LayerRow } from "../report.js";
@@ -82,7 +81,7 @@ function keysOf(path: string, contributions: readonly Contribution[]): FileOrigi
   let owners: Map<string, { layer: string; value: string }> | undefined;
   for (const { entry, content, strategy, layer } of contributions) {
     const values = read(entry);
-    // A layer that repeats an inherited value has set it all the same.
+    // A layer that repeats an inherited value counts as having set it.
     const stated = strategy === "deep-merge" ? read(content) : undefined;
     const ownerOf = (pointer: string, value: string) => {
       const lower = owners?.get(pointer);

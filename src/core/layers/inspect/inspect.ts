@@ -8,11 +8,11 @@ import { resolveValues, type ValueInputs } from "../variables/variables.js";
 interface Inspection {
   composition: Composition;
   errors: Problem[];
-  /** Faults that a sample may have caused, and that real values may not have. */
+  /** Faults that a placeholder may have caused, and that real values may not have. */
   doubts: Problem[];
 }
 
-/** `spares` takes a fault out of the result, given the output path that it belongs to. */
+/** Whether to leave the problems of this output path out of the result. */
 type Spares = (path: string, problems: readonly Problem[]) => boolean;
 
 export function inspect(graph: Graph, inputs: ValueInputs, spares?: Spares): Inspection {

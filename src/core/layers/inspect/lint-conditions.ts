@@ -14,7 +14,7 @@ import { LiquidTemplate, type Use } from "../render/liquid.js";
 import { hasLiquid } from "../render/render.js";
 import type { Values } from "../variables/variables.js";
 
-// A condition that is misspelt is merely false, so a build cannot report these.
+// A misspelt condition is merely false, so a build cannot report the mistakes that this file finds.
 
 const FAMILIES = Object.keys({ ...identityFamilies(mapOf([])), project: null, ...volatileFamilies({} as Volatile) });
 
@@ -34,7 +34,7 @@ export function usesInSettings(layer: GraphLayer): Use[] {
   return [nodeAt(layer.node, "when"), nodeAt(layer.node, "variables"), ...rendered].flatMap(usesIn);
 }
 
-/** A fact that no repo can have is an error. One that this repo lacks is a warning, if it has one of nearly that name. */
+/** A fact that no repo can have is an error. One that only this repo lacks is a warning, if a similar name exists. */
 export function checkFact({ name, segments, at }: Use, { scope, sampled }: Values) {
   if (name !== "facts") return undefined;
   let owner = sampled.has(name) ? undefined : scope.facts;
@@ -54,7 +54,7 @@ export function checkFact({ name, segments, at }: Use, { scope, sampled }: Value
   return undefined;
 }
 
-/** The file that such a glob was meant for goes to every repo. */
+/** Finds `when` globs that match no file. The file that such a glob was meant for goes to every repo. */
 export function idleConditions(layer: GraphLayer): Problem[] {
   const { sources } = rulesOf(layer);
   if (layer.role === "mount" || sources.some(({ fixedPath }) => fixedPath === undefined)) return [];

@@ -46,7 +46,7 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { compositio
     }
   }
 
-  // A build never parses a file that it does not merge, so this is the only place where its syntax is looked at.
+  // A build never parses a file that it does not merge, so only this checks its syntax.
   const verbatim = new Map(graph.layers.map((layer) => [layer, pathMatcher(layer.manifest.verbatim)]));
   const unparsed = gather(composition.files, ([path, { entry, contributions, holdsSecret }]) => {
     const last = contributions.at(-1);

@@ -6,8 +6,8 @@ import { filesOf } from "../graph/files.js";
 import type { Graph } from "../graph/graph.js";
 
 /**
- * Which of `names` stand inside Liquid somewhere in the layers. A template may use a variable that it never declares,
- * so only a name that is neither declared nor used is surely a slip. This reads every file, partials included.
+ * Which of `names` occur inside Liquid somewhere in the layers. A template may use a variable that it never declares,
+ * so only a name that is neither declared nor used is surely a typo. This reads every file, partials included.
  */
 export function namesInUse(graph: Graph, names: readonly string[]): Set<string> {
   if (names.length === 0) return new Set();

@@ -35,7 +35,7 @@ export interface LiquidOptions {
   isCondition?: boolean;
 }
 
-/** `segments` is the name and the members that are read of it. One that is worked out is no text. */
+/** A use of a variable. `segments` is its name and the members that are read; a computed member is not a string. */
 export interface Use {
   name: string;
   segments: readonly unknown[];
@@ -49,7 +49,7 @@ export function undefinedVariable(name: string, scope: Scope): Required<Pick<Pro
   return { message: `Undefined variable "${name}".`, hint };
 }
 
-/** Liquid lets a condition test any name. A name that nobody declared is a misspelling there too. */
+/** Throws for an undeclared name, which Liquid would let a condition test in silence. */
 function strictScope(scope: Scope): Scope {
   return new Proxy(scope, {
     getOwnPropertyDescriptor(target, name) {
@@ -102,7 +102,7 @@ const MAX_LENGTH = 32_000;
 const pieceRenderer = memoize((engine: Liquid, piece: string) => {
   refuseForeignSyntax(piece, {});
   const parsed = parse(engine, piece, undefined);
-  // With only its share of the limit, no template passes in pieces that would not pass whole.
+  // Each piece gets only its share of the limit, so no template passes in pieces that would fail whole.
   const memoryLimit = (MAX_CHARACTERS * piece.length) / MAX_LENGTH;
   return memoiseByReads((scope) => run(engine, parsed, scope, { memoryLimit }));
 });
@@ -131,7 +131,7 @@ export class LiquidTemplate {
         ?.map((piece, index) => (index % 2 === 0 ? piece : resultOf(pieceRenderer(this.#engine, piece)(scope))))
         .join("");
     } catch {
-      // Unless the cut was at fault, rendering the whole text throws the same, and with the right line.
+      // Unless the text was split wrongly, rendering it whole throws the same error, and with the right line.
       return undefined;
     }
   }

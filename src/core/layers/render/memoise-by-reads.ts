@@ -5,7 +5,7 @@ import { remember } from "../../memo.js";
 /** Variables by name. A getter may work its value out on demand. A declared variable with no value is `undefined`. */
 export type Scope = Record<string, unknown>;
 
-/** What some work gave, and the variables that it read on the way. */
+/** A result, and the variables that were read to compute it. */
 export interface Tracked<T> {
   result: T | ReconcileError;
   reads: readonly string[];
@@ -16,7 +16,7 @@ export function resultOf<T>({ result }: Tracked<T>): T {
   return result;
 }
 
-/** Outcomes kept for one piece of work. This bounds the memory of a fleet run. */
+/** How many results are cached for one function. This bounds the memory of a fleet run. */
 const VARIANTS = 16;
 const ABSENT = Symbol("absent");
 
@@ -27,12 +27,15 @@ interface Read {
   signature: unknown;
 }
 
-/** All the files of a template are asked about the same few variables. */
+/** Cached by scope, since all the files of a template read the same few variables. */
 const readsOf = new WeakMap<Scope, Map<string, Read>>();
 
 /**
- * Runs `work` only for a scope that differs in something that it reads. A fleet renders one file for a thousand repos,
- * most of which give it the same values, so they share one result, and with it one hash and one merge.
+ * Caches `work` by the variables that it reads. A fleet renders one file for a thousand repos, most of which give it
+ * the same values, so they share one result, and with it one hash and one merge.
+ *
+ * For `{% if docker %}{{ name }}{% endif %}`, a scope with `docker: false` records only that read, so all such scopes
+ * share the result whatever their `name`. A scope with `docker: true` runs `work` again, and records both reads.
  */
 export function memoiseByReads<T>(work: (scope: Scope) => T): (scope: Scope) => Tracked<T> {
   const variants: Array<{ trace: Read[]; outcome: Tracked<T> }> = [];
@@ -70,7 +73,7 @@ function signatureAt(scope: Scope, path: readonly string[]): unknown {
   });
 }
 
-/** `map`, telling `note` of each member that is read or looked for. */
+/** A proxy of `map` that calls `note` for each member that is read or looked for. */
 function watch(map: Scope, path: readonly string[], note: (path: readonly string[]) => void): Scope {
   return new Proxy(map, {
     get(target, key) {

@@ -1,4 +1,4 @@
-/** One that is not closed runs to the end. */
+/** An output or tag that is not closed runs to the end of the text. */
 const OUTPUT_OR_TAG = /\{\{.*?(?:\}\}|$)|\{%-?\s*(\w*).*?(?:%\}|$)/gs;
 /** The tags of conditions. Others may loop, read a file, or leave something behind for a later tag. */
 const CONDITION = /^(?:(?:end)?(?:if|unless|case)|elsif|else|when)$/;

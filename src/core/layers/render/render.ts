@@ -1,8 +1,7 @@
 import { type Position, ReconcileError } from "../../errors.js";
 import type { LayerDirectory } from "../../layer-directory.js";
 import { once } from "../../memo.js";
-import type { LiquidOptions } from "./liquid.js";
-import { LiquidTemplate } from "./liquid.js";
+import { type LiquidOptions, LiquidTemplate } from "./liquid.js";
 import type { Scope } from "./memoise-by-reads.js";
 
 export function hasLiquid(text: string): boolean {
@@ -18,7 +17,7 @@ export function compileTemplate(text: string, at: Position, options: LiquidOptio
 
 const FALSE = /^(|false|no|off|0|null|nil)$/i;
 
-/** A `when`. A variable that has no value counts as false in it. */
+/** Compiles a `when`. A variable that has no value counts as false in it. */
 export function compileCondition(text: string, at: Position, dir?: LayerDirectory): (scope: Scope) => boolean {
   if (!hasLiquid(text) && !FALSE.test(text) && !/^(true|yes|on|1)$/i.test(text)) {
     const message = `The condition "${text}" holds no Liquid, so it would always be true.`;

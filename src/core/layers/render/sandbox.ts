@@ -9,7 +9,7 @@ import { isTree, textOf } from "../../tree.js";
 import { refuseForeignSyntax } from "./foreign-syntax.js";
 
 export const MAX_SECONDS = 2;
-/** For the output together with the characters and list items that are made on the way. */
+/** The limit on the output plus the characters and list items that are created while rendering. */
 export const MAX_CHARACTERS = 8_000_000;
 
 // Unicode sets this noncharacter aside for a program's own use. It stands for a brace that Liquid must not see.
@@ -22,7 +22,7 @@ export const hideForeign = (text: string) =>
 const MAX_MEGABYTES = 16;
 const MAX_TAGS = 100_000;
 
-/** A template's text as Liquid may see it. Its own limits apply only once all is parsed. */
+/** Checks a template's text, and hides the braces that are not Liquid. Liquid's own limits apply only after parsing. */
 export function sourceFor(text: string, at: Position): string {
   checkSize(text, MAX_MEGABYTES, at);
   if (text.length > MAX_TAGS && text.split(/\{[{%]/, MAX_TAGS + 2).length > MAX_TAGS + 1)

@@ -11,7 +11,7 @@ export function fromText(text: string, at: Position = {}): ScalarNode {
   return { kind: "scalar", value, text, at };
 }
 
-/** The value that `node` gives a variable of this type. `refuse` makes the error from what was expected. */
+/** Converts `node` to this type. `refuse` builds the error from a hint that says what was expected. */
 export function coerce(node: DataNode, type: string | undefined, refuse: (hint: string) => ReconcileError): unknown {
   const isData = type === "json" || type === "yaml";
   if (node.kind !== "scalar") {

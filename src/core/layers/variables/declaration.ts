@@ -7,7 +7,7 @@ import { compileCondition, compileTemplate, hasLiquid } from "../render/render.j
 import { coerce, fromText } from "./coerce.js";
 import { type DetectRule, parseDetectRule } from "./detect-rule.js";
 
-type Worked<T> = (scope: Scope) => Tracked<T>;
+type Computed<T> = (scope: Scope) => Tracked<T>;
 
 /** A variable's merged declaration, with its Liquid parsed once however many repos it serves. */
 export interface Declaration {
@@ -16,12 +16,12 @@ export interface Declaration {
   isSecret: boolean;
   isComputed: boolean;
   detect?: DetectRule | ReconcileError;
-  when?: Worked<boolean>;
-  prompt?: Worked<string>;
-  default?: Worked<DataNode>;
-  choices?: Worked<readonly DataNode[]>;
+  when?: Computed<boolean>;
+  prompt?: Computed<string>;
+  default?: Computed<DataNode>;
+  choices?: Computed<readonly DataNode[]>;
   /** Gives the complaint, or empty text. The scope must hold the value under the variable's name and as `value`. */
-  validate?: Worked<string>;
+  validate?: Computed<string>;
 }
 
 export const declarationOf = memoize((node: DataNode): Declaration => {
@@ -33,8 +33,9 @@ export const declarationOf = memoize((node: DataNode): Declaration => {
   };
   const text = ({ text, at }: ScalarNode) => compileTemplate(text, at);
   const [fallback, choices] = [field("default"), field("choices")];
-  const type = scalar("type")?.text ?? (scalar("default") && impliedType(scalar("default") as ScalarNode));
-  const detect = scalar("detect") && attempt(() => parseDetectRule(scalar("detect") as ScalarNode, type));
+  const [plainDefault, rule] = [scalar("default"), scalar("detect")];
+  const type = scalar("type")?.text ?? (plainDefault && impliedType(plainDefault));
+  const detect = rule && attempt(() => parseDetectRule(rule, type));
   return {
     at: node.at,
     type: type ?? (detect && "files" in detect && !detect.pointer ? "boolean" : undefined),
@@ -49,7 +50,7 @@ export const declarationOf = memoize((node: DataNode): Declaration => {
   };
 });
 
-/** With no `type`, a plain default that is text or a boolean tells it. A number may be a version, so it tells nothing. */
+/** A default that is plain text or a boolean implies the type. A number may be a version, so it implies none. */
 function impliedType({ value, text }: ScalarNode): string | undefined {
   return typeof value === "number" || hasLiquid(text) ? undefined : typeof value;
 }
@@ -76,7 +77,7 @@ export function asText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
-/** The value that `node` gives the variable, once its type, choices and `validate` accept it. */
+/** Converts `node` to the variable's type, and checks it against `choices` and `validate`. */
 export function accept(name: string, declaration: Declaration, node: DataNode, scope: Scope, isSecret: boolean) {
   const shown = isSecret ? "that value" : node.kind === "scalar" ? `"${node.text}"` : `a ${node.kind}`;
   const refuse = (hint: string) =>

@@ -14,20 +14,20 @@ export interface DetectRule {
   at: Position;
 }
 
-/** By pointer, the value that a baseline gave the repo, as JSON. `null`: what is there came from the repo itself. */
+/** By pointer, the value that the baseline supplied, as JSON. `null` means that the value is the repo's own. */
 export type Supplied = Record<string, string | null>;
 
 /** What one rule found in a repo. */
 export interface Detection {
   /** For a glob, a boolean. Absent if the repo has no value of its own. */
   value: DataNode | undefined;
-  /** What to record with this output of the template, so that the next run can tell it from the repo's own. */
+  /** What to record for this output file, so that the next run can tell the template's value from the repo's own. */
   suppliedIn(path: string, output: Entry): Supplied | undefined;
 }
 
-/** Looks at one repo. Both may throw a `Need`. */
+/** Detects values in one repo. Both methods may throw a `Need`. */
 export interface Detector {
-  /** Asks in one batch for all that these rules will read. */
+  /** Requests in one batch everything that these rules will read. */
   prepare(rules: readonly DetectRule[]): void;
   detect(rule: DetectRule): Detection;
 }

@@ -1,4 +1,4 @@
-/** A stand-in for a value that nobody has given yet, so that a template can still be listed and checked. */
+/** A placeholder for a value that nobody has given yet, so that a template can still be listed and checked. */
 export function sampleOf(name: string, type: string | undefined): unknown {
   if (type === "number") return 1;
   if (type === "boolean") return true;

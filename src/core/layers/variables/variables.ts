@@ -27,7 +27,7 @@ export interface ValueInputs {
   builtins?: Scope;
   /** The value of `now`, unless one was saved. */
   now?: Date;
-  /** Stand a sample in for each missing value, for commands that only look. */
+  /** Use a sample, which is a placeholder, for each missing value. For read-only commands. */
   samples?: boolean;
 }
 
@@ -43,9 +43,9 @@ export interface Values {
   unset: readonly string[];
   /** What each `detect` found, unless the variable was given. */
   detections: ReadonlyMap<string, Detection>;
-  /** Variables whose value depends on one of those. */
+  /** Variables whose value depends on a detection. */
   detected: ReadonlySet<string>;
-  /** What to save. It holds `now` only once a template has read it, so take it from the `Composition`. */
+  /** The answers to save. `now` is among them only once a template has read it, so take them from the `Composition`. */
   answers(): NamedValues;
 }
 
@@ -60,12 +60,17 @@ class OpenQuestion {
 
 const UNDECLARED = declarationOf(mapOf([]));
 
-/** Works out every variable, in the order in which they depend on each other. It never asks. */
+/**
+ * Resolves every variable, and never prompts. Each is a getter of the scope, which gives the order of dependencies.
+ *
+ * Say `image` has the default `{{ name }}:latest`, and `name` is given as `api`. Rendering that default reads `name`,
+ * which is resolved on the spot, so `image` is `api:latest`. If `name` is a secret, `image` becomes one too.
+ */
 export function resolveValues(graph: Graph, inputs: ValueInputs = {}, onError: OnError = raise): Values {
   return new Resolver(graph, inputs, onError, () => false).resolve();
 }
 
-/** `values` with some replaced. What was worked out from those stays as it is. */
+/** `values` with some replaced. Variables that were computed from those keep their values. */
 export function overriding(values: Values, names: Iterable<string>, change: (value: unknown) => unknown): Values {
   const properties = Object.getOwnPropertyDescriptors(values.scope);
   for (const name of names) properties[name] = { enumerable: true, value: change(values.scope[name]) };
@@ -124,14 +129,15 @@ class Resolver {
       this.#sampled.add("facts");
     }
     const present = [saved, explicit, fixed].flatMap((each) => [...(each ?? [])].filter(([, node]) => !isNull(node)));
-    const undeclared = present.map(([name]) => name).filter((name) => !Object.hasOwn(builtins, name));
+    const given = present.map(([name]) => name);
+    const undeclared = given.filter((name) => !Object.hasOwn(builtins, name));
     for (const name of Object.keys(builtins)) define(name, () => builtins[name]);
     const names = new Set([...this.graph.variables.keys(), ...undeclared]);
     for (const name of names) define(name, () => this.#valueOf(name));
 
     const rules = [...names].flatMap((name) => {
       const { detect } = this.#declaration(name);
-      return detect && "files" in detect && !present.some(([explicit]) => explicit === name) ? detect : [];
+      return detect && "files" in detect && !given.includes(name) ? detect : [];
     });
     if (rules.length > 0) this.inputs.detector?.prepare(rules);
 
@@ -140,7 +146,7 @@ class Resolver {
     return {
       scope: this.#scope,
       secrets: this.#secrets,
-      unsetSecrets: [...names].filter((name) => this.#declaration(name).isSecret && !present.some(([n]) => n === name)),
+      unsetSecrets: [...names].filter((name) => this.#declaration(name).isSecret && !given.includes(name)),
       sampled: this.#sampled,
       unset: this.#unset,
       detections: this.#detections,
@@ -191,7 +197,7 @@ class Resolver {
     // A sample proves nothing about what `choices` or `validate` will say of the real value.
     const rules = this.#sampled.has(name) ? { ...UNDECLARED, type: declaration.type } : declaration;
     const value = accept(name, rules, node, this.#scope, this.#secrets.has(name));
-    // Saved as the value that it gave, so that it reads back the same. Text of a data type is parsed again instead.
+    // An answer is saved as its converted value, so that it reads back the same. JSON or YAML text is parsed again.
     if (this.#answers.get(name) === node) {
       const isData = declaration.type === "json" || declaration.type === "yaml";
       const isText = isData && (value === null || typeof value === "string");
@@ -208,7 +214,7 @@ class Resolver {
     return undefined;
   }
 
-  /** What the repo has of its own, or else the default. A person is asked only if nothing was found. */
+  /** The value that is detected in the repo, or else the default. A person is asked only if nothing was detected. */
   #detectedFor(name: string, declaration: Declaration): DataNode | undefined {
     const { detect: rule, type } = declaration;
     const { detector, samples } = this.inputs;
@@ -221,7 +227,7 @@ class Resolver {
     const { value } = detection;
     if (!value) return this.#defaultFor(name, declaration, declaration.default ? undefined : no);
     if (!no) return value;
-    // To a boolean, a key says yes by being there, unless its value is false.
+    // For a boolean, a key that exists means true, unless its value is false.
     const isFalse = value.kind === "scalar" && /^false$/i.test(value.text);
     return !isFalse ? fromPlain(true, value.at) : rule.pointer ? no : this.#defaultFor(name, declaration, no);
   }
