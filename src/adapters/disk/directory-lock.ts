@@ -17,12 +17,12 @@ const LONGEST_WRITE_MS = 10 * 60_000;
 const LONGEST_FOREIGN_WRITE_MS = 30_000;
 const LOCK_TIMEOUT_MS = 45_000;
 
-/** The journals of this process's turns. Any other that has its id is from an earlier process. */
+/** The journals of the locks that this process holds. Any other with its process id was left by an earlier process. */
 const heldLocks = new Set<string>();
 
 const thisHost = () => hostname().replace(/[^\w.]/g, "_");
 
-/** The names of the journals in `root`, whether of runs at work or of runs that died. */
+/** The names of the journals in `root`, of both live and crashed runs. */
 export function journalsIn(root: string): string[] {
   const state = lookup(diskTree(root), STATE_DIRECTORY);
   if (!isTree(state)) return [];
@@ -47,14 +47,14 @@ export function removeEmpty(directory: string, top: string): void {
   try {
     for (let current = directory; current.length >= top.length; current = dirname(current)) rmdirSync(current);
   } catch {
-    // The first one that is not empty ends it.
+    // The first directory that is not empty stops the loop.
   }
 }
 
 /**
- * Runs `work` while no other process writes to `root`, with an empty directory for its journal and the journals
- * that dead runs left. Each run makes its own directory first and looks for others second, so two that start
- * together see each other and step back, and no lock is left to break after a crash.
+ * Runs `work` while no other process writes to `root`. It gets an empty directory for its journal, and the journals of
+ * crashed runs. Each run creates its own directory before it looks for others, so two that start together see each
+ * other and back off, and a crash leaves no lock to break.
  */
 export async function withDirectoryLock(
   root: string,

@@ -14,14 +14,14 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-/** A failed system call as an error for a person. Anything else comes back as it is. */
+/** Turns a failed system call into a `ReconcileError` with a hint. Any other error is returned unchanged. */
 export function diskError(action: "read" | "write to", path: string, error: unknown): unknown {
   if (!(error instanceof Error && "syscall" in error)) return error;
   const [cause, hint] = CAUSES[errorCode(error) ?? ""] ?? [error.message, "Run again once that is put right."];
   return new ReconcileError("disk", { message: `Cannot ${action} ${path}: ${cause}.`, hint }, { cause: error });
 }
 
-/** Runs `write`, and blames `path` for a system call that fails. */
+/** Runs `write`, and reports a failed system call as an error about `path`. */
 export function writingTo<T>(path: string, write: () => T): T {
   try {
     return write();

@@ -17,13 +17,18 @@ import { diskTree } from "./tree.js";
  *   new/<path>   each other file to be written, and the state, as a tree, so that a new directory moves in one rename
  *   old/<index>  each file that is replaced or deleted
  *   steps.json   appears once all that is in place; until then nothing else has been touched
- *   undo.json    the same file, renamed once the steps are being taken back
+ *   undo.json    the same file, renamed once a rollback has begun
  *
- * All that can fill the disk happens before `steps.json`. What follows is renames.
+ * To replace `a`, delete `b` and add `c/d`, a run stages `next/0` and `new/c/d`, links `old/0` to `a`, and writes
+ * `steps.json`. Then it renames `b` to `old/1`, `next/0` to `a`, and `new/c` to `c`. So everything that can fill the
+ * disk happens before `steps.json`.
  */
 
 export const PARTS = ["next", "new", "old"];
 const LISTS = ["undo.json", "steps.json"];
+
+/** The new state goes in last, and its lock last of all, so that it never records a file that has not arrived. */
+const LAST = [STATE_DIRECTORY, "lock.json"];
 
 /** A path with its blob id before and after. `null` is no file. */
 export interface JournalStep {
@@ -35,12 +40,12 @@ export interface JournalStep {
 /** A step in `steps.json`. */
 type Row = [path: string, before: string | null, after: string | null];
 
-/** Where in the journal a step's file waits. Directories cost as much as files, so none is made without need. */
+/** The path of a step's staged file in the journal. A directory costs as much as a file, so replacements are flat. */
 export function stagedAt({ path, before }: JournalStep, index: number): string {
   return before === null || isInState(path) ? `new/${path}` : `next/${index}`;
 }
 
-/** From here on the steps count, and a run that dies is finished or undone by the next. */
+/** The commit point: if the run dies after it, the next run finishes the steps or rolls them back. */
 export function commit(journal: string, steps: readonly JournalStep[]): void {
   const rows = steps.map(({ path, before, after }): Row => [path, before, after]);
   writeFileSync(join(journal, "steps.tmp"), JSON.stringify(rows));
@@ -56,7 +61,7 @@ function removeEmptyDirectories(root: string, prefixes: ReadonlySet<string>): vo
   }
 }
 
-/** Fails on the first file that it meets. */
+/** Removes a tree of empty directories, and fails if it holds a file. */
 function removeEmptyTree(directory: string): void {
   for (const child of readdirSync(directory, { withFileTypes: true })) {
     if (child.isDirectory()) removeEmptyTree(join(directory, child.name));
@@ -64,10 +69,7 @@ function removeEmptyTree(directory: string): void {
   rmdirSync(directory);
 }
 
-/** The state goes last, and its lock last of all, so that it never tells of a file that has not arrived. */
-const LAST = [STATE_DIRECTORY, "lock.json"];
-
-/** Takes the steps that are still to be taken. */
+/** Applies the steps that are still pending: deletions, then replacements, then additions and the state. */
 export function finish(root: string, journal: string, steps: readonly JournalStep[]): void {
   const done = new Set(readdirSync(join(journal, "old")));
   const emptied = new Set<string>();
@@ -108,7 +110,7 @@ export function inTheWay(root: string, path: string): ReconcileError {
   return new ReconcileError("unsafe", { message, hint: "Move it, then run again." });
 }
 
-/** Takes back each step whose file is still as we wrote it. A file that someone has edited since is left alone. */
+/** Rolls back each step whose file is still as we wrote it. A file that someone has edited since is left alone. */
 export function undo(root: string, journal: string, steps: readonly JournalStep[]): void {
   const saved = diskTree(journal);
   if (entryAt(saved, "steps.json")) rename(join(journal, "steps.json"), join(journal, "undo.json"));
@@ -128,10 +130,10 @@ export function undo(root: string, journal: string, steps: readonly JournalStep[
   }
 }
 
-/** Empties the journal. The list goes first: without it, what is left means nothing. */
+/** Empties the journal. The list of steps goes first, because recovery ignores a journal that has none. */
 export async function discard(journal: string): Promise<void> {
   for (const name of readdirSync(journal)) if (LISTS.includes(name)) unlinkSync(join(journal, name));
-  // Loading `node:fs/promises` would add a few percent to a small run.
+  // Freeing a file can wait for the disk, so these run in parallel. Loading `node:fs/promises` would slow a small run.
   await Promise.all(readdirSync(journal).map((name) => promisify(rm)(join(journal, name), { recursive: true })));
 }
 
@@ -162,7 +164,7 @@ function readSteps(entry: Entry, file: string): JournalStep[] {
   });
 }
 
-/** Whether every step that is left would still do just what was planned. */
+/** Whether each pending step still finds its target and its staged file as they were planned. */
 function canFinish(root: string, saved: Tree, steps: readonly JournalStep[]): boolean {
   if (!PARTS.every((name) => isTree(lookup(saved, name)))) return false;
   const staged = walk(saved, (path) => path === "old" || LISTS.includes(path));
@@ -172,7 +174,7 @@ function canFinish(root: string, saved: Tree, steps: readonly JournalStep[]): bo
     step.after === null ? !lookup(saved, `old/${index}`) : contents.get(step),
   );
   const vacated = new Set(left.filter(({ after }) => after === null).map(({ path }) => path));
-  // Someone has taken a step back, as `git restore` does. Going on would record a change that the file lacks.
+  // Someone has reverted an applied step, as `git restore` does. Finishing would record a change that the file lacks.
   const pending = new Set(left);
   if (steps.some((step) => !pending.has(step) && step.before !== step.after && idAt(now, step.path) === step.before))
     return false;
@@ -188,8 +190,8 @@ function canFinish(root: string, saved: Tree, steps: readonly JournalStep[]): bo
 }
 
 /**
- * Deals with the journal of a run that died. It is finished, unless a file that it has yet to write was edited in
- * the meantime: then it is undone, and the next update merges with that edit.
+ * Finishes the journal of a crashed run. If a file that it has yet to write was edited in the meantime, it is rolled
+ * back instead, and the next update merges with that edit.
  */
 export async function recover(root: string, journal: string): Promise<void> {
   const saved = diskTree(journal);

@@ -6,8 +6,8 @@ import { errorCode } from "./errors.js";
 const RETRIES = 5;
 
 /**
- * Makes a directory with its parents, and gives the topmost that it made. Node's own `recursive` tries for ever where
- * a parent is there but takes no child, as a deleted directory or `/proc` does.
+ * Makes a directory with its parents, and returns the topmost one that it made. Node's `recursive` option loops forever
+ * under a parent that exists but accepts no child, such as a deleted directory or `/proc`.
  */
 export function makeDirectory(path: string, mode?: number): string | undefined {
   let top: string | undefined;

@@ -12,36 +12,27 @@ export interface FileWrite {
   after: Entry | undefined;
 }
 
-/** Windows has two kinds of symlink. Untold, Node would look for the target beside the staged link, and find none. */
+/**
+ * Windows has two kinds of symlink. By default Node would look for the target beside the staged link, and find none.
+ */
 function leadsToDirectory(root: string, path: string, link: Entry, changes: readonly FileWrite[]): boolean {
   const target = posix.join(prefixOf(path), link.bytes.toString(), ".");
   if (changes.some((change) => change.after && change.path.startsWith(`${target}/`))) return true;
   return statSync(join(root, target), { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
-type Create = (file: string, entry: Entry, permissions: number | undefined) => void;
-
-/** Makes the staged files that stand for `path`. */
-function creator(root: string, path: string, changes: readonly FileWrite[]): Create {
-  return (file, entry, permissions) => {
-    if (entry.mode === MODE.symlink) {
-      const isDirectory = process.platform === "win32" && leadsToDirectory(root, path, entry, changes);
-      try {
-        symlinkSync(entry.bytes, file, isDirectory ? "dir" : "file");
-        return;
-      } catch (error) {
-        // Where links need a privilege, do as git does: write a file that holds the target.
-        if (errorCode(error) !== "EPERM") throw error;
-      }
-    }
-    const mode = permissions ?? (entry.mode === MODE.executable ? 0o777 : 0o666);
-    writeFileSync(file, entry.bytes, { mode, flag: "wx" });
-    // The umask has had its say on `mode`.
-    if (permissions !== undefined) chmodSync(file, permissions);
-  };
+/** Returns false where symlinks need a privilege. */
+function tryToSymlink(link: Entry, file: string, isDirectory: boolean): boolean {
+  try {
+    symlinkSync(link.bytes, file, isDirectory ? "dir" : "file");
+    return true;
+  } catch (error) {
+    if (errorCode(error) === "EPERM") return false;
+    throw error;
+  }
 }
 
-/** A second name costs less than a copy, and keeps the file's owner and times for an undo. */
+/** A hard link costs less than a copy, and keeps the file's owner and times for a rollback. */
 function tryToLink(file: string, backup: string): boolean {
   try {
     linkSync(file, backup);
@@ -58,7 +49,18 @@ function permissionsAfter(permissions: number, before: Entry, after: Entry): num
   return after.mode === MODE.executable ? permissions | 0o100 | ((permissions & 0o444) >> 2) : permissions & ~0o111;
 }
 
-function stage(root: string, { path, before, after }: FileWrite, file: string, backup: string, create: Create): void {
+function stage(root: string, change: FileWrite, file: string, backup: string, changes: readonly FileWrite[]): void {
+  const { path, before, after } = change;
+  const create = (target: string, entry: Entry, permissions: number | undefined) => {
+    const isLink = entry.mode === MODE.symlink;
+    const isDirectory = isLink && process.platform === "win32" && leadsToDirectory(root, path, entry, changes);
+    // Failing a symlink, do as git does: write a file that holds the target.
+    if (isLink && tryToSymlink(entry, target, isDirectory)) return;
+    const mode = permissions ?? (entry.mode === MODE.executable ? 0o777 : 0o666);
+    writeFileSync(target, entry.bytes, { mode, flag: "wx" });
+    // The umask may have cleared bits of `mode`.
+    if (permissions !== undefined) chmodSync(target, permissions);
+  };
   const permissions = before && before.mode !== MODE.symlink ? lstatSync(`${root}/${path}`).mode & 0o777 : undefined;
   if (before && (before.mode === MODE.symlink || !tryToLink(`${root}/${path}`, backup)))
     create(backup, before, permissions);
@@ -78,8 +80,9 @@ export function prepareJournal(root: string, journal: string, changes: readonly 
     if (!change.after) return;
     const staged = stagedAt(steps[index] as JournalStep, index);
     const parent = prefixOf(staged);
-    if (made.size < made.add(parent).size) makeDirectory(`${journal}/${parent}`);
-    stage(root, change, `${journal}/${staged}`, `${journal}/old/${index}`, creator(root, change.path, changes));
+    if (!made.has(parent)) makeDirectory(`${journal}/${parent}`);
+    made.add(parent);
+    stage(root, change, `${journal}/${staged}`, `${journal}/old/${index}`, changes);
   });
   commit(journal, steps);
   return steps;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
-/** Lends `write` a new directory in `parent`, from which it renames files into place. Clears what killed runs left. */
+/** Gives `write` a temporary directory in `parent` to rename files from. Removes those that killed runs left. */
 export function withStaging(parent: string, prefix: string, write: (staging: string) => void): void {
   for (const name of readdirSync(parent).filter((each) => each.startsWith(prefix))) {
     const changed = statSync(join(parent, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();

@@ -22,7 +22,7 @@ export class Watcher {
     signal?.addEventListener("abort", () => this.#wake());
   }
 
-  /** A new path counts as changed, because it may have been while nobody looked. */
+  /** A new path counts as changed, because it may have changed before it was watched. */
   async add(paths: readonly string[]): Promise<void> {
     for (const root of paths) {
       if (this.#watchers.has(root)) continue;

@@ -13,8 +13,8 @@ import { diskTree } from "./tree.js";
 
 /**
  * Writes all of `writes` below `directory`, or none. If the process dies on the way, the next call for that directory
- * finishes or undoes the work. `basis` is the tree that the writes were worked out from: a file that has changed
- * since then stops them.
+ * finishes or rolls back the work. `basis` is the tree that the writes were planned from: if one of their files has
+ * changed since, nothing is written.
  */
 export async function applyWrites(directory: string, writes: Writes, basis?: Tree): Promise<void> {
   if (writes.size === 0) return;
@@ -33,7 +33,7 @@ export async function applyWrites(directory: string, writes: Writes, basis?: Tre
   });
 }
 
-/** Takes `steps` back, and empties the journal. */
+/** Rolls `steps` back, and empties the journal. */
 async function cleanUp(root: string, journal: string, steps: readonly JournalStep[]): Promise<void> {
   try {
     if (steps.length > 0) undo(root, journal, steps);

@@ -3,7 +3,7 @@ import { isDirectory, realPath } from "../../adapters/disk/layer-directory.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Assignment } from "../../core/fleet/desired-state.js";
 import { type Composition, compose } from "../../core/layers/compose/compose.js";
-import type { Graph } from "../../core/layers/graph/graph.js";
+import { type Graph, hasManifest } from "../../core/layers/graph/graph.js";
 import { type Declaration, declarationOf } from "../../core/layers/variables/declaration.js";
 import type { Values } from "../../core/layers/variables/variables.js";
 import { runWithLoads } from "../../core/need.js";
@@ -29,23 +29,21 @@ export interface DestinationOptions extends ValueParams, Pick<TemplateOptions, "
   /** Refuse a ref that the template's lock does not pin. */
   frozen?: boolean;
   cacheDir?: string;
-  /** The caller will write, so a run that was interrupted is dealt with first. */
+  /** The caller will write, so an interrupted run is recovered first. */
   willWrite?: boolean;
-  /** Stand a sample in for each missing value, such as a secret. For commands that only look. */
+  /** Use a placeholder for each missing value, such as a secret. For read-only commands. */
   samples?: boolean;
-  /** For commands that only look: hears of each file at fault, which is then left out. */
+  /** For read-only commands: called for each faulty file, which is then left out. */
   onError?: OnError;
-  /** Hears of the layers as soon as they are known, even if they then fail to compose. */
+  /** Called with the layers as soon as they are known, even if they then fail to compose. */
   onGraph?(graph: Graph): void;
 }
 
-/** A directory, with what its template wants of it now. */
+/** A directory, with its template's current output. */
 export interface Destination extends Directory {
   graph: Graph;
   sources: Sources;
-  /** Holds the `scope`. */
   values: Values;
-  /** Holds the `answers` to save. */
   composition: Composition;
   /** What an update would record. */
   source: StateSource;
@@ -76,7 +74,7 @@ export async function openDestination(
     context,
   );
   const { graph, sources } = template;
-  if (graph.layers.some(({ node }) => node.at.file === undefined)) {
+  if (!graph.layers.every(hasManifest)) {
     const { approveTemplate, checkRecordedTemplate } = await import("./recorded-source.js");
     if (options.source === undefined) await checkRecordedTemplate(graph, dest, directory, context);
     else if (options.willWrite) approveTemplate(graph, context);
@@ -126,7 +124,7 @@ function locateTemplate(dest: string, { directory, state }: Directory, options: 
     const message = `--to moves a git or npm ref, but the template of ${dest} is the directory ${source.path}.`;
     throw new ReconcileError("usage", { message, hint: `To change the template, ${relink}.` });
   }
-  // An older state may count from a symlink that leads to the directory.
+  // An older state's path may be relative to a symlink that leads to the directory.
   const ref = [resolve(realPath(directory), source.path), realPath(resolve(directory, source.path))].find(isDirectory);
   if (ref !== undefined) return { ref };
   const message = `The template was at ${source.path}, as seen from ${dest}, and is not there now.`;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDirectory, portablePath } from "../../adapters/disk/layer-directory.js";
+import { byPath } from "../../core/collections.js";
 import { managedChanges } from "../../core/update/changes.js";
 import { baseContent, managedPart, repoEntry, withLineEndsOf } from "../../core/update/files/checkout.js";
 import { filePatch } from "../../core/update/patch.js";
@@ -12,14 +13,14 @@ export interface DiffReport {
   files: Array<{ path: string; kind: "M" | "A" | "D"; layer?: string; patch: string }>;
 }
 
-/** The edits to a directory's managed files, or to one file of the current one, against what the template last gave. */
+/** Diffs the managed files against their baseline. `target` is a directory, or one file of the current directory. */
 export async function diffDirectory(target: string, context: Context): Promise<DiffReport> {
   const file = resolve(context.cwd, target);
   const only = existsSync(file) && !isDirectory(file) ? portablePath(context.cwd, file) : undefined;
   const linked = await openLinked(only === undefined ? target : ".", context);
   const changes = managedChanges(linked, linked.state)
     .filter(({ path }) => only === undefined || path === only)
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+    .sort(byPath);
   const files = changes.flatMap(({ path, kind, layer, movedFrom }) => {
     const base = linked.state.files.get(movedFrom ?? path) as BaselineFile;
     const found = repoEntry(linked, path, base.mode);

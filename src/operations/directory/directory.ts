@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
-import { isDirectory } from "../../adapters/disk/layer-directory.js";
+import { join, relative, resolve } from "node:path";
+import { ancestors, isDirectory } from "../../adapters/disk/layer-directory.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
 import { checkoutAt } from "../../adapters/git/checkout.js";
@@ -20,8 +20,9 @@ export interface Directory {
 }
 
 export function notLinked(dest: string, directory: string): ReconcileError {
-  for (let outer = dirname(directory); outer !== dirname(outer); outer = dirname(outer)) {
-    if (!existsSync(directory) || !existsSync(join(outer, LOCK_FILE))) continue;
+  const parents = existsSync(directory) ? ancestors(directory).slice(1, -1) : [];
+  const outer = parents.find((each) => existsSync(join(each, LOCK_FILE)));
+  if (outer !== undefined) {
     const message = `${dest} lies inside ${join(dest, relative(directory, outer))}, which is the linked directory.`;
     return new ReconcileError("state", { message, hint: "Name that one, or run the command there." });
   }
@@ -31,7 +32,7 @@ export function notLinked(dest: string, directory: string): ReconcileError {
   });
 }
 
-/** The directory's files, once no earlier run's work is half done. */
+/** Opens the directory's files. A command that will write first recovers from an interrupted run, and others warn. */
 export async function openFiles(dest: string, { willWrite }: { willWrite?: boolean }, context: Context) {
   const directory = resolve(context.cwd, dest);
   if (existsSync(directory) && !isDirectory(directory)) {
@@ -54,9 +55,9 @@ export async function openDirectory(
   return { ...files, state: readState(files.repo) };
 }
 
-/** For commands that only look, and that have nothing to say without a state. */
-export async function openLinked(dest: string, context: Context): Promise<Directory & { state: State }> {
-  const { state, ...files } = await openDirectory(dest, {}, context);
+/** As `openDirectory`, for commands that need a state. */
+export async function openLinked(dest: string, context: Context, options: { willWrite?: boolean } = {}) {
+  const { state, ...files } = await openDirectory(dest, options, context);
   if (!state) throw notLinked(dest, files.directory);
   return { ...files, state };
 }

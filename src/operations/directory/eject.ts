@@ -9,7 +9,7 @@ import { notLinked, openFiles } from "./directory.js";
 
 export interface EjectReport {
   dryRun: boolean;
-  /** Files that still hold markers or have a `.rej` file. Nothing will tell of them again. */
+  /** Files that still hold markers or have a `.rej` file. No later command will report them. */
   conflicts: string[];
 }
 

@@ -7,7 +7,9 @@ import { type Context, mayHoldChange } from "../context.js";
 import { openTemplate } from "../template/open-template.js";
 import type { Destination } from "./destination.js";
 
-/** What the template at `ref` gives with the destination's values. A variable that nobody gave has that template's default. */
+/**
+ * Composes the template at `ref` with the destination's values. A variable with no answer gets that template's default.
+ */
 export async function composeOrigin(ref: string, destination: Destination, context: Context): Promise<Composition> {
   const { directory, values, composition, governance } = destination;
   const untrusted = mayHoldChange(context.job);

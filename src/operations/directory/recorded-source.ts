@@ -10,23 +10,21 @@ import { checkoutAt } from "../../adapters/git/checkout.js";
 import { orNothing, ReconcileError } from "../../core/errors.js";
 import { isLocalUrl } from "../../core/git-address.js";
 import type { LayerDirectory } from "../../core/layer-directory.js";
-import type { Graph, Layer } from "../../core/layers/graph/graph.js";
+import { type Graph, hasManifest, type Layer } from "../../core/layers/graph/graph.js";
 import { runWithLoads } from "../../core/need.js";
 import { sha256 } from "../../core/tree.js";
 import { LOCK_FILE } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
 
-const hasManifest = ({ node }: Layer) => node.at.file !== undefined;
-
 const nameOf = ({ origin, directory, label }: LayerDirectory) =>
   origin?.kind === "git" ? origin.url : (directory ?? label);
 
-/** The file in the user's cache that says that they have named this layer. */
+/** The marker file in the user's cache, which records that they named this layer on a command line. */
 function markOf({ dir }: Layer, { env }: Context): string {
   return join(cacheDirectory(env), "templates", sha256(nameOf(dir)));
 }
 
-/** Notes that the user has named this template, so that later updates follow it. */
+/** Records that the user has named this template, so that later updates follow it. */
 export function approveTemplate({ layers }: Graph, context: Context): void {
   try {
     for (const layer of layers.filter((each) => !hasManifest(each))) {

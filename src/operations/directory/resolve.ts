@@ -7,7 +7,7 @@ import { openConflicts } from "../../core/update/conflicts.js";
 import type { ResolveReport } from "../../core/update/report.js";
 import type { ConflictRecord } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
-import { notLinked, openDirectory } from "./directory.js";
+import { openLinked } from "./directory.js";
 import { pathsMeant } from "./paths-meant.js";
 
 interface ResolveOptions {
@@ -26,8 +26,7 @@ export async function resolveConflicts(
     const hint = "Give --keep for this repo's side, or --take for the template's.";
     throw new ReconcileError("usage", { message: "Choose one side of the conflicts.", hint });
   }
-  const { directory, repo, state } = await openDirectory(dest, { willWrite: !dryRun }, context);
-  if (!state) throw notLinked(dest, directory);
+  const { directory, repo, state } = await openLinked(dest, context, { willWrite: !dryRun });
   const open = await runWithLoads(() => openConflicts(state, repo));
   const named = files.flatMap((name) => conflictsNamed(name, pathsMeant(name, directory, context.cwd), open));
 

@@ -22,11 +22,11 @@ export interface StatusReport {
   satellite: boolean;
   /** With `check`: the template has changed since the last update. */
   behind?: boolean;
-  /** With `check`: what an update would do. */
+  /** With `check`: the changes that an update would make. */
   pending?: FileChange[];
 }
 
-/** How a directory differs from what its template last gave it. It never asks and never writes. */
+/** How a directory differs from its baseline. It never prompts and never writes. */
 export async function readStatus(options: StatusOptions, context: Context): Promise<StatusReport> {
   const linked = await openLinked(options.dest, context);
   const { repo, state } = linked;
@@ -48,7 +48,7 @@ export async function readStatus(options: StatusOptions, context: Context): Prom
   const { openDestination } = await import("./destination.js");
   const { plan, composition, values } = await openDestination(options.dest, { ...options, samples: true }, context);
   const { files, behind } = await runWithLoads(plan);
-  // With a sample in place of its secret, a file would always seem to change.
+  // With a placeholder for its secret, a file would always seem to change.
   const isSampled = (path: string) => values.sampled.size > 0 && composition.files.get(path)?.holdsSecret;
   const pending = files.filter(({ path, change }) => change !== "waiting" && (behind || !isSampled(path)));
   return { ...report, behind, pending };

@@ -16,8 +16,8 @@ export interface WatchOptions extends Omit<UpdateParams, "to" | "dryRun"> {
 }
 
 /**
- * Updates a directory now, and again whenever a local layer or an answers file changes. It yields each run that has
- * something to tell. A run that fails writes nothing, and is yielded as its error.
+ * Updates a directory now, and again whenever a local layer or an answers file changes. It yields each run that changes
+ * something or has a new outcome. A run that fails writes nothing, and is yielded as its error.
  */
 export async function* watch(options: WatchOptions, context: Context): AsyncGenerator<UpdateReport | ReconcileError> {
   const leaf = resolve(context.cwd, options.source);
@@ -51,7 +51,7 @@ async function runOnce(options: WatchOptions, context: Context) {
     return { result: await updateDestination(destination, options, context), directories };
   } catch (error) {
     if (!(error instanceof ReconcileError)) throw error;
-    // A layer with a broken manifest is in no graph, but its repair is what we wait for.
+    // A layer with a broken manifest is in no graph, but must be watched for its repair.
     const broken = error.problems.flatMap(({ file }) =>
       file && directories.length === 0 ? dirname(resolve(context.cwd, file)) : [],
     );
