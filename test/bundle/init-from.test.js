@@ -106,11 +106,11 @@ it("puts no private repo into a public policy unasked", async () => {
 });
 
 it("merges from the template that a repo was made from, in a fleet and in a directory", async () => {
-  const files = { "old/notes.txt": lines({ 0: "stale" }) };
+  const files = { "old/notes.txt": lines({ 0: "stale" }), "old/src/main.js": "run();\n" };
   const fleet = await fleetOn(localForge(), { stack: { adopt_from: "old" }, files });
-  await fleet.api.push({ "notes.txt": lines({ 0: "stale", 8: "mine" }) });
+  await fleet.api.push({ "notes.txt": lines({ 0: "stale", 8: "mine" }), "src/main.js": "run();\n" });
   expect(await fleet.reconcile()).toEqual({ api: "opened" });
-  expect((await fleet.api.files(BRANCH))["notes.txt"]).toBe(lines({ 8: "mine" }));
+  expect(await fleet.api.files(BRANCH)).toMatchObject({ "notes.txt": lines({ 8: "mine" }), "src/main.js": "run();\n" });
   await fleet.api.squash();
   expect(await fleet.reconcile()).toEqual({ api: "in-sync" });
 

@@ -106,8 +106,35 @@ describe("from an origin", () => {
       edited: lines("a", { 0: "new", 9: "mine" }),
       renamed: lines("b", { 5: "mine" }),
       added: "z\n",
+      dropped: "y\n",
     });
     expect((await project.update(template)).writes.size).toBe(0);
+  });
+
+  it("leaves the files that only the origin has with the repo, edited or not, and for good", async () => {
+    const skeleton = { "src/main.py": lines("m"), "src/util.py": lines("u"), "src/__init__.py": "", ci: "1\n" };
+    const own = { ...skeleton, "src/util.py": lines("u", { 3: "mine" }) };
+    const managed = { ci: "2\n", "tests/__init__.py": "" };
+    const project = new Project(own);
+    const plan = await adopt(project, { ...skeleton, gone: "x\n" }, managed);
+    expect(plan).toMatchObject({ conflicts: [], review: [expect.stringContaining("stay as the repo's own (3)")] });
+    expect(project.files).toEqual({ ...own, ...managed });
+    expect([...project.state.files.keys()].sort()).toEqual(Object.keys(managed));
+    expect((await project.update(managed)).writes.size).toBe(0);
+  });
+
+  it("moves an unedited file that the template has renamed, so that a workflow does not run twice", async () => {
+    const project = new Project({ "test.yml": lines("w") });
+    const plan = await adopt(project, { "test.yml": lines("w") }, { "ci.yml": lines("w", { 0: "new" }) });
+    expect(plan.review).toEqual([]);
+    expect(project.files).toEqual({ "ci.yml": lines("w", { 0: "new" }) });
+  });
+
+  it("deletes a file of the origin's that `remove` names", async () => {
+    const made = { ".copier-answers.yml": "name: api\n", "main.py": "pass\n" };
+    const project = new Project(made);
+    await adopt(project, made, { "treelay.yml": "remove: [.copier-answers.yml]", ci: "1\n" });
+    expect(project.files).toEqual({ "main.py": "pass\n", ci: "1\n" });
   });
 
   it("records a state though the template has not moved, and is not asked again", async () => {
