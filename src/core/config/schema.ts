@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { type Fields, field, strictMap } from "../data/check.js";
 import { isRefName } from "../pins/ref.js";
+import { FORGE_PROVIDERS } from "../providers.js";
 
 const strings = v.array(v.string());
 const stringMap = v.record(v.string(), v.string());
@@ -30,7 +31,7 @@ const surfaceFields = {
 
 export const forgeSchema = v.looseObject({
   ...surfaceFields,
-  provider: v.picklist(["github", "gitlab", "gitea", "forgejo", "git"]),
+  provider: v.picklist(FORGE_PROVIDERS),
   url: v.string(),
 });
 

@@ -1,7 +1,8 @@
 import { groupOf, slugOf } from "../config/anchor.js";
 import type { ForgeSettings } from "../config/schema.js";
+import type { ForgeKind } from "../providers.js";
 import { isTree, lookup, type Tree } from "../tree.js";
-import type { ForgeKind, Site } from "./site.js";
+import type { Site } from "./site.js";
 
 export const TEMPLATE_DIRECTORY = "templates/base";
 

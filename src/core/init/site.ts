@@ -1,8 +1,6 @@
 import { posix } from "node:path";
 import { isLocalUrl } from "../git-address.js";
-
-/** Spelt out, because the library's types reach this file and must not reach the config's schema. */
-export type ForgeKind = "github" | "gitlab" | "gitea" | "forgejo" | "git";
+import { FORGE_PROVIDERS, type ForgeKind } from "../providers.js";
 
 /** Where a new repo lives. */
 export interface Site {
@@ -38,5 +36,5 @@ export function providerAt(url: string): ForgeKind | undefined {
   const words = URL.canParse(url) ? new URL(url).hostname.split(/[.-]/) : [];
   if (words.includes("codeberg")) return "forgejo";
   if (words.includes("ghe")) return "github";
-  return (["github", "gitlab", "gitea", "forgejo"] as const).find((provider) => words.includes(provider));
+  return FORGE_PROVIDERS.find((provider) => provider !== "git" && words.includes(provider));
 }

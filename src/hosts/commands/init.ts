@@ -1,4 +1,5 @@
 import { ReconcileError } from "../../core/errors.js";
+import { FORGE_PROVIDERS } from "../../core/providers.js";
 import { common, defineCommand } from "./command.js";
 
 export const initCommand = defineCommand({
@@ -21,7 +22,7 @@ export const initCommand = defineCommand({
     },
     provider: {
       type: "string",
-      choices: ["github", "gitlab", "gitea", "forgejo", "git"],
+      choices: FORGE_PROVIDERS,
       help: "The kind of forge. Default: from its address.",
     },
     url: { type: "string", value: "url", help: "The forge's address. Default: from `origin`." },

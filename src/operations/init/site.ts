@@ -5,7 +5,8 @@ import { runGit } from "../../adapters/git/process.js";
 import { isLocation, splitLocation } from "../../core/config/anchor.js";
 import { ReconcileError } from "../../core/errors.js";
 import { isAbsolutePath, withoutPassword } from "../../core/git-address.js";
-import { type ForgeKind, providerAt, type Site, splitRemote } from "../../core/init/site.js";
+import { providerAt, type Site, splitRemote } from "../../core/init/site.js";
+import { FORGE_PROVIDERS, type ForgeKind } from "../../core/providers.js";
 import type { Context } from "../context.js";
 
 export interface SiteOptions {
@@ -19,7 +20,6 @@ export interface SiteOptions {
 }
 
 export const STAND_IN_GROUP = "your-org";
-const PROVIDERS: readonly ForgeKind[] = ["github", "gitlab", "gitea", "forgejo", "git"];
 const HOSTED: Partial<Record<ForgeKind, string>> = { github: "https://github.com", gitlab: "https://gitlab.com" };
 
 /** An address as a config may hold it: with no secret in it, and a directory as a `file:` URL. */
@@ -70,7 +70,7 @@ export async function findSite(directory: string, options: SiteOptions, nearby: 
 async function askProvider(url: string | undefined, context: Context): Promise<ForgeKind> {
   if (url === undefined && !context.ask) return "github";
   const what = url === undefined ? "the kind of forge" : `the kind of forge at ${url}`;
-  return (await ask(what, `--provider ${PROVIDERS.join("|")}`, context, PROVIDERS)) as ForgeKind;
+  return (await ask(what, `--provider ${FORGE_PROVIDERS.join("|")}`, context, FORGE_PROVIDERS)) as ForgeKind;
 }
 
 async function ask(what: string, flag: string, context: Context, choices?: readonly string[]): Promise<string> {
