@@ -10,7 +10,7 @@ export interface View {
   /** For job summaries and comments, in at most `limit` bytes. Default: the text in a code block. */
   markdown?(limit: number): string;
   /** A page that a job leaves beside its report. */
-  html?(): string;
+  html?(): Promise<string>;
   /** For annotations and Code Quality. `text` shows them in its own way. */
   problems?: readonly Problem[];
   /** Step outputs besides `report`. */

@@ -79,7 +79,7 @@ export async function runTask(name: string, runner: Runner): Promise<number> {
   const views = results.map(({ view }) => view);
   const report = Object.assign({}, ...results.map(({ key, view }) => (key ? { [key]: view.json } : view.json)));
   const outputs = Object.entries(outputsOf(views)).map(([output, value]) => [output, jobLog.redact(value)]);
-  const html = views.find((view) => view.html)?.html?.();
+  const html = await views.find((view) => view.html)?.html?.();
   await runner
     .finish({
       report: jobLog.redact(`${JSON.stringify(report, null, 2)}\n`),

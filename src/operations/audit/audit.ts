@@ -73,7 +73,7 @@ async function auditFleet(options: AuditParams, workspace: PolicyWorkspace): Pro
   };
   const report = unnamed?.conceal(found) ?? found;
   if (posts) report.dashboard = await updateDashboard(run, "audit", report.shard, (limit) => auditPage(report, limit));
-  if (options.html) report.html = writePage(resolve(context.cwd, options.html), report);
+  if (options.html) report.html = await writePage(resolve(context.cwd, options.html), report);
   return report;
 }
 
@@ -96,10 +96,11 @@ function auditedRow(row: SatelliteReport, findings: SatelliteFindings, isUnnamed
   };
 }
 
-function writePage(file: string, report: AuditReport): string {
+async function writePage(file: string, report: AuditReport): Promise<string> {
+  const html = await auditHtml(report);
   writingTo(file, () => {
     makeDirectory(dirname(file));
-    writeFileSync(file, auditHtml(report));
+    writeFileSync(file, html);
   });
   return file;
 }
