@@ -1,4 +1,7 @@
 import { type Problem, ReconcileError } from "../core/errors.js";
+import type { View } from "../report/view.js";
+
+export const exitCodeOf = ({ isBadInput, needsPerson }: View) => (isBadInput ? 2 : needsPerson ? 1 : 0);
 
 /** What to show and how to exit when a command throws. */
 export function describeFailure(error: unknown): { problems: readonly Problem[]; exitCode: 1 | 2 } {

@@ -2,7 +2,7 @@ import type { FleetReport, PullRequestReport, SatelliteReport, Status } from "..
 import { remember } from "../core/memo.js";
 import { shorten } from "../core/text.js";
 import { code, details, didNotFit, fit, link, prose, type Section, tableSection } from "./markdown.js";
-import { count, nameSome, tallyOf } from "./text.js";
+import { count, nameSome, satelliteCount, tallyOf } from "./text.js";
 
 /** What needs a person comes first. */
 const STATUS_ORDER: readonly Status[] = [
@@ -22,9 +22,8 @@ const DETAIL_WIDTH = 400;
 
 export const tally = (rows: readonly SatelliteReport[]) => tallyOf(rows, STATUS_ORDER);
 
-export function headline({ satellites, shard }: FleetReport): string {
-  const among = shard === undefined ? "" : ` in shard ${shard}`;
-  return `${count(satellites.length, "satellite")}${among}${satellites.length > 0 ? `: ${tally(satellites)}` : ""}`;
+export function headline(report: FleetReport): string {
+  return satelliteCount(report) + (report.satellites.length > 0 ? `: ${tally(report.satellites)}` : "");
 }
 
 function conflictsOf({ files }: SatelliteReport): string[] {

@@ -4,7 +4,7 @@ import { remember } from "../core/memo.js";
 import { sharedConflictBlock } from "./conflicts.js";
 import { foldedRepos, satelliteTable, tally } from "./fleet-page.js";
 import { code, details, didNotFit, diffBlock, fit, paragraphs, prose, type Section } from "./markdown.js";
-import { count, NAMED, nameSome } from "./text.js";
+import { count, NAMED, nameSome, satelliteCount } from "./text.js";
 
 interface FileDiff {
   path: string;
@@ -100,13 +100,11 @@ const unpreviewed = (report: FleetReport) => alreadyPending(report).filter(({ st
 
 /** "41 of 300 satellites change, 2 conflict". */
 export function reachHeadline(report: FleetReport): string {
-  const { satellites, shard } = report;
-  const reached = satellites.filter(({ reach }) => reach);
+  const reached = report.satellites.filter(({ reach }) => reach);
   const troubled = (status: string) => reached.filter((row) => row.reach?.problem && row.status === status).length;
   const changing = reached.length - troubled("failed");
-  const among = shard === undefined ? "" : ` in shard ${shard}`;
   return [
-    `${changing} of ${count(satellites.length, "satellite")}${among} ${changing === 1 ? "changes" : "change"}`,
+    `${changing} of ${satelliteCount(report)} ${changing === 1 ? "changes" : "change"}`,
     troubled("conflict") > 0 && `${troubled("conflict")} conflict`,
     troubled("failed") > 0 && count(troubled("failed"), "fails", "fail"),
     unpreviewed(report) > 0 && `${unpreviewed(report)} not previewed`,

@@ -9,7 +9,7 @@ import { code, details, didNotFit, diffBlock, fence, fit, link, paragraphs, pros
 import { resolvedSentences } from "./resolved.js";
 import { count } from "./text.js";
 
-export interface PullRequestOrigin {
+interface PullRequestOrigin {
   policy: { location: string; url: string };
   stack: string;
   /** The layers that make up a file of the template, lowest first. */
@@ -103,8 +103,9 @@ function failureText({ reason, output }: { reason: string; output: string }): st
 
 function conflictsHead(files: readonly FileChange[], open: number): string {
   const hasBoxes = files.some(({ sides }) => sides && !sides.byHand && !sides.answer);
-  if (open === 0)
+  if (open === 0) {
     return "### Conflicts, all answered\n\nThe answers are in the diff, which is ready to review and merge.";
+  }
   return paragraphs(
     `### ${count(open, "conflict")} to resolve`,
     hasBoxes &&

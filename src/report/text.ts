@@ -53,10 +53,19 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
 
-/** "2 failed, 5 in-sync": the statuses that occur, in the order given. */
+/** "2 failed, 5 in-sync". Zeros are left out. */
+export function listAmounts(parts: ReadonlyArray<readonly [amount: number, label: string]>): string {
+  return parts.flatMap(([amount, label]) => (amount > 0 ? `${amount} ${label}` : [])).join(", ");
+}
+
+/** How many rows have each status, in the order given. */
 export function tallyOf(rows: ReadonlyArray<{ status: string }>, order: readonly string[]): string {
-  const amounts = order.map((status) => [rows.filter((row) => row.status === status).length, status] as const);
-  return amounts.flatMap(([amount, status]) => (amount > 0 ? `${amount} ${status}` : [])).join(", ");
+  return listAmounts(order.map((status) => [rows.filter((row) => row.status === status).length, status]));
+}
+
+/** "40 satellites in shard 1/3". */
+export function satelliteCount({ satellites, shard }: { satellites: readonly unknown[]; shard?: string }): string {
+  return count(satellites.length, "satellite") + (shard === undefined ? "" : ` in shard ${shard}`);
 }
 
 export const NAMED = 3;

@@ -13,7 +13,11 @@ export interface View {
   html?(): Promise<string>;
   /** For annotations and Code Quality. `text` shows them in its own way. */
   problems?: readonly Problem[];
-  /** Step outputs besides `report`. */
+  /** Something changed, or would change. */
+  changed?: boolean;
+  /** The URLs of the open pull requests. */
+  pullRequests?: readonly string[];
+  /** Further step outputs. */
   outputs?: Readonly<Record<string, string>>;
   /** Something needs a person: exit 1. */
   needsPerson?: boolean;

@@ -4,7 +4,7 @@ import { ReconcileError } from "../../core/errors.js";
 import { type Context, createContext } from "../../operations/context.js";
 import { failureView, summaryOf, viewLines } from "../../report/summary.js";
 import type { View } from "../../report/view.js";
-import { describeFailure } from "../failure.js";
+import { describeFailure, exitCodeOf } from "../failure.js";
 import { type InputValues, readTaskInputs } from "./inputs.js";
 import { JobLog } from "./job-log.js";
 import type { Runner } from "./runner.js";
@@ -30,7 +30,7 @@ async function perform(step: TaskStep, inputs: InputValues, context: Context, jo
     const view = await runStep(step, inputs, context);
     jobLog.log(viewLines(view));
     for (const problem of view.problems ?? []) jobLog.annotate(view.needsPerson ? "error" : "warning", problem);
-    return { view, exitCode: view.isBadInput ? 2 : view.needsPerson ? 1 : 0 };
+    return { view, exitCode: exitCodeOf(view) };
   } catch (error) {
     return failed(error, jobLog);
   }
@@ -63,10 +63,9 @@ async function runSteps(name: string, runner: Runner, jobLog: JobLog): Promise<R
 }
 
 function outputsOf(views: readonly View[]): Record<string, string> {
-  const all = views.map(({ outputs }) => outputs ?? {});
-  return Object.assign({}, ...all, {
-    changed: String(all.some((outputs) => outputs.changed === "true")),
-    "pull-requests": JSON.stringify(all.flatMap((outputs) => JSON.parse(outputs["pull-requests"] ?? "[]"))),
+  return Object.assign({}, ...views.map(({ outputs }) => outputs), {
+    changed: String(views.some(({ changed }) => changed)),
+    "pull-requests": JSON.stringify(views.flatMap(({ pullRequests = [] }) => pullRequests)),
   });
 }
 

@@ -49,5 +49,5 @@ export async function runStep(step: TaskStep, inputs: InputValues, context: Cont
   if (checksByDryRun) values["dry-run"] = true;
   // Each value was read as the type of its option.
   const view = await run(step.args?.(inputs) ?? args, values as OptionValues<Record<string, Option>>, context);
-  return checksByDryRun && view.outputs?.changed === "true" ? { ...view, needsPerson: true } : view;
+  return checksByDryRun && view.changed ? { ...view, needsPerson: true } : view;
 }

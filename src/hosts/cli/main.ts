@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { createContext } from "../../operations/context.js";
 import type { Line } from "../../report/text.js";
-import { describeFailure } from "../failure.js";
+import { describeFailure, exitCodeOf } from "../failure.js";
 import { detectJob } from "../job/detect.js";
 import { print, printErrors, printJson, terminalContext, watchOutput } from "../terminal/terminal.js";
 import { commandHelp, familyHelp, overview } from "./help.js";
@@ -28,7 +28,7 @@ async function run(argv: readonly string[], version: string): Promise<number> {
   const view = await command.run(args, values, createContext({ ...terminalContext(), job: detectJob(process.env) }));
   if (values.json) printJson(view.json);
   else print(process.stdout, view.text());
-  return view.isBadInput ? 2 : view.needsPerson ? 1 : 0;
+  return exitCodeOf(view);
 }
 
 export async function main(version: string): Promise<void> {

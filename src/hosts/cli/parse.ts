@@ -62,9 +62,10 @@ export function parseCommandLine(command: Command, argv: readonly string[]) {
     if (!option) throw usage(`Unknown option ${rawName}.`, suggest(rawName, flags));
     if (option.type === "boolean") {
       if (value !== undefined) throw usage(`${rawName} takes no value.`);
-    } else if (value === undefined || (!inlineValue && value.startsWith("--")))
-      throw usage(`${rawName} needs a value.`);
-    else if (option.choices?.includes(value) === false) {
+      continue;
+    }
+    if (value === undefined || (!inlineValue && value.startsWith("--"))) throw usage(`${rawName} needs a value.`);
+    if (option.choices?.includes(value) === false) {
       throw usage(`${rawName} cannot be "${value}".`, suggest(value, option.choices));
     }
   }

@@ -101,10 +101,8 @@ export const directoryCommands = [
     async run([dest = "."], values, context) {
       const { readStatus } = await import("../../operations/directory/status.js");
       const { statusView } = await import("../../report/views/status.js");
-      return statusView(
-        await readStatus({ dest, check: values.check, ...readValueOptions(values) }, context),
-        values.all,
-      );
+      const report = await readStatus({ dest, check: values.check, ...readValueOptions(values) }, context);
+      return statusView(report, values.all);
     },
   }),
   defineCommand({
@@ -119,16 +117,13 @@ export const directoryCommands = [
     ],
     async run([a = ".", b], values, context) {
       const { diffView } = await import("../../report/views/diff.js");
-      const report =
-        b === undefined
-          ? (await import("../../operations/directory/diff.js")).diffDirectory(a, context)
-          : (await import("../../operations/directory/diff-layers.js")).diffLayers(
-              a,
-              b,
-              readValueOptions(values),
-              context,
-            );
-      return diffView(await report, process.stdout.isTTY === true);
+      const isTerminal = process.stdout.isTTY === true;
+      if (b === undefined) {
+        const { diffDirectory } = await import("../../operations/directory/diff.js");
+        return diffView(await diffDirectory(a, context), isTerminal);
+      }
+      const { diffLayers } = await import("../../operations/directory/diff-layers.js");
+      return diffView(await diffLayers(a, b, readValueOptions(values), context), isTerminal);
     },
   }),
   defineCommand({

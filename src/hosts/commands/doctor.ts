@@ -13,10 +13,8 @@ export const doctorCommand = defineCommand({
   },
   examples: ["stagefreight doctor", "stagefreight doctor --only 'acme/api*'"],
   async run(_, options, context) {
-    const [{ doctor }, { doctorView }] = await Promise.all([
-      import("../../operations/doctor/doctor.js"),
-      import("../../report/views/doctor.js"),
-    ]);
+    const { doctor } = await import("../../operations/doctor/doctor.js");
+    const { doctorView } = await import("../../report/views/doctor.js");
     return doctorView(await doctor(options, context));
   },
 });

@@ -40,20 +40,15 @@ export const initCommand = defineCommand({
     "stagefreight init --satellite acme/api --satellite acme/web",
     "stagefreight init --policy acme/policy",
   ],
-  async run(
-    repos,
-    { satellite: satellites, "include-private": includePrivate, "dry-run": dryRun, ...options },
-    context,
-  ) {
+  async run(repos, values, context) {
+    const { satellite: satellites, "include-private": includePrivate, "dry-run": dryRun, ...options } = values;
     if (repos.length > 0 && !options.from) {
       const hint = "To draft the policy from repos, put --from before them.";
       throw new ReconcileError("usage", { message: `Unexpected argument "${repos[0]}".`, hint });
     }
     const from = options.from && [...options.from, ...repos];
-    const [{ init }, { initView }] = await Promise.all([
-      import("../../operations/init/init.js"),
-      import("../../report/views/init.js"),
-    ]);
+    const { init } = await import("../../operations/init/init.js");
+    const { initView } = await import("../../report/views/init.js");
     return initView(await init({ ...options, from, includePrivate, satellites, dryRun }, context));
   },
 });

@@ -12,10 +12,8 @@ export const lockCommand = defineCommand({
   },
   examples: ["stagefreight lock templates/service", "stagefreight lock --drift", "stagefreight lock --update --pr"],
   async run([dir], values, context) {
-    const [{ lock }, { lockView }] = await Promise.all([
-      import("../../operations/lock/lock.js"),
-      import("../../report/views/lock.js"),
-    ]);
+    const { lock } = await import("../../operations/lock/lock.js");
+    const { lockView } = await import("../../report/views/lock.js");
     return lockView(await lock({ ...values, dir }, context), values);
   },
 });

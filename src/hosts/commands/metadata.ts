@@ -1,7 +1,8 @@
+import { jobEvent } from "../job/detect.js";
 import { common, defineCommand, parseAssignments } from "./command.js";
 
 const options = { path: common.path, "dry-run": common["dry-run"] };
-const report = () => import("../../report/views/metadata.js");
+const loadViews = () => import("../../report/views/metadata.js");
 
 const publishCommand = defineCommand({
   name: "metadata publish",
@@ -9,11 +10,8 @@ const publishCommand = defineCommand({
   options,
   examples: ["stagefreight metadata publish --dry-run", "stagefreight metadata publish"],
   async run(_, { path, "dry-run": dryRun }, context) {
-    const [{ publishMetadata }, { jobEvent }, { publishView }] = await Promise.all([
-      import("../../operations/metadata/publish.js"),
-      import("../job/event.js"),
-      report(),
-    ]);
+    const { publishMetadata } = await import("../../operations/metadata/publish.js");
+    const { publishView } = await loadViews();
     return publishView(await publishMetadata({ path, dryRun, event: jobEvent(context) }, context));
   },
 });
@@ -29,10 +27,8 @@ const badgesCommand = defineCommand({
   examples: ["stagefreight metadata badges", 'stagefreight metadata badges --badge "since={project.since}"'],
   async run(_, { path, output, badge, "dry-run": dryRun }, context) {
     const badges = parseAssignments(badge, "--badge");
-    const [{ drawBadges }, { badgesView }] = await Promise.all([
-      import("../../operations/metadata/badges.js"),
-      report(),
-    ]);
+    const { drawBadges } = await import("../../operations/metadata/badges.js");
+    const { badgesView } = await loadViews();
     return badgesView(await drawBadges({ path, output, badges, dryRun }, context));
   },
 });

@@ -47,15 +47,8 @@ export const refluxCommands = [
     async run(args, values, context) {
       const { promoteView } = await import("../../report/views/reflux.js");
       const { from, to, patch, absorb, branch, push, pr } = values;
-      const options = {
-        ...readShared(from === undefined ? args : [".", ...args], values),
-        to,
-        patch,
-        absorb,
-        branch,
-        push,
-        pr,
-      };
+      const edits = readShared(from === undefined ? args : [".", ...args], values);
+      const options = { ...edits, to, patch, absorb, branch, push, pr };
       if (from !== undefined) {
         const { promoteFrom } = await import("../../operations/reflux/promote-from.js");
         return promoteView(await promoteFrom({ ...options, from }, context));

@@ -61,10 +61,8 @@ export async function main(task: string): Promise<void> {
   const workspace = env.GITHUB_WORKSPACE || process.cwd();
   markCheckoutSafe(workspace, core.getInput("path"));
   if (job.defaultBranch === undefined && !job.pullRequest?.isFork) {
-    job.defaultBranch = await (await import("../../operations/access/default-branch.js")).defaultBranchOf(
-      workspace,
-      env,
-    );
+    const { defaultBranchOf } = await import("../../operations/access/default-branch.js");
+    job.defaultBranch = await defaultBranchOf(workspace, env);
   }
   process.exitCode = await runTask(task, {
     job,

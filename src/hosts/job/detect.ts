@@ -1,10 +1,20 @@
 import type { Environment } from "../../adapters/git/process.js";
-import type { Job } from "../../operations/context.js";
-import { githubJob } from "./github.js";
-import { gitlabJob } from "./gitlab.js";
+import type { Context, Job } from "../../operations/context.js";
+import type { JobEvent } from "../../operations/metadata/trigger.js";
+import { githubJob, githubTrigger } from "./github.js";
+import { gitlabJob, gitlabTrigger } from "./gitlab.js";
 
 /** The CI job around a plain command or a library call, so that it keeps the trust rules of an action or a component. */
 export function detectJob(env: Environment): Job | undefined {
   if (env.GITHUB_ACTIONS) return githubJob(env);
   return env.GITLAB_CI ? gitlabJob(env) : undefined;
+}
+
+/** What started the job, if there is one. */
+export function jobEvent({ job, env }: Context): JobEvent | undefined {
+  if (!job) return undefined;
+  if (job.provider === "gitlab") return { name: gitlabTrigger(env), tag: env.CI_COMMIT_TAG || undefined };
+  // A release is how GitHub's own pages make a tag.
+  const name = env.GITHUB_EVENT_NAME === "release" ? "push" : githubTrigger(env);
+  return { name, tag: env.GITHUB_REF?.match(/^refs\/tags\/(.+)/)?.[1] };
 }

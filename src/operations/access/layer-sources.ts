@@ -1,4 +1,5 @@
 import { writePinFile } from "../../adapters/disk/pin-file.js";
+import { compareText } from "../../core/collections.js";
 import { attempt, type Position, type Problem, ReconcileError } from "../../core/errors.js";
 import { isAbsolutePath, isLocalUrl } from "../../core/git-address.js";
 import { fileIn, type LayerDirectory, revisionOf } from "../../core/layer-directory.js";
@@ -126,7 +127,7 @@ export class Sources {
   async drift(): Promise<Drift[]> {
     const pins = [...(await runWithLoads(this.#locked))].filter(([ref]) => this.hasFailed || this.#used.has(ref));
     const rows = await Promise.all(pins.map(([ref, pin]) => this.#driftOf(ref, pin)));
-    return rows.sort((a, b) => (a.ref < b.ref ? -1 : 1));
+    return rows.sort((a, b) => compareText(a.ref, b.ref));
   }
 
   /** Warns of each git pin that moved or could not be checked. A package's drift is told when it is opened. */
@@ -156,8 +157,9 @@ export class Sources {
 
   #pins(): Pins {
     const pins = new Map(this.options.prune ? [] : this.#locked());
-    for (const [key, { pin, requestedBy }] of this.#used)
+    for (const [key, { pin, requestedBy }] of this.#used) {
       pins.set(key, { ...pin, requestedBy: [...requestedBy].sort() });
+    }
     return pins;
   }
 

@@ -57,11 +57,7 @@ export function auditPage(report: AuditReport, limit: number): string {
     tableSection(["Repo", "Why"], unreadable, didNotFit("repo"), "#### Could not be read"),
     tableSection(["Repo", "Checks", "Open for"], stuck, didNotFit("pull request"), "#### Stuck pull requests"),
     { head: "#### Shared conflicts", blocks: conflictBlocks, omitted: didNotFit("conflict") },
-    {
-      head: "#### Top deviations",
-      blocks: top.map(deviationBlock),
-      omitted: didNotFit("deviation"),
-    },
+    { head: "#### Top deviations", blocks: top.map(deviationBlock), omitted: didNotFit("deviation") },
     tableSection(["Repo", "Status", "Files"], differing, didNotFit("repo"), "#### Repos that differ"),
   );
 }

@@ -7,7 +7,7 @@ import {
   type FileState,
 } from "../../core/audit/report.js";
 import { groupBy } from "../../core/collections.js";
-import { count } from "../text.js";
+import { count, listAmounts, satelliteCount } from "../text.js";
 
 // Every rendering of an audit takes its counts and its words from here.
 
@@ -31,13 +31,10 @@ export function countStates(files: AuditedSatellite["files"]): Record<FileState,
   return amounts;
 }
 
-const listed = (parts: ReadonlyArray<readonly [number, string]>) =>
-  parts.flatMap(([amount, words]) => (amount > 0 ? `${amount} ${words}` : [])).join(", ");
-
 /** "1 conflict, 3 edited". */
 export function stateTally(files: AuditedSatellite["files"]): string {
   const amounts = countStates(files);
-  return listed(FILE_STATES.map((state) => [amounts[state], state]));
+  return listAmounts(FILE_STATES.map((state) => [amounts[state], state]));
 }
 
 interface OpenRequest extends AuditedPullRequest {
@@ -81,8 +78,8 @@ export function totalsOf({ satellites, shard, time }: AuditReport): [string, str
   const sentence = (whole: string, parts: string) => `${whole}${parts && `: ${parts}`}`;
   return [
     sentence(
-      count(satellites.length, "satellite") + (shard === undefined ? "" : ` in shard ${shard}`),
-      listed([
+      satelliteCount({ satellites, shard }),
+      listAmounts([
         [having("unreadable"), "could not be read"],
         [having("differs"), having("differs") === 1 ? "differs" : "differ"],
         [having("same"), having("same") === 1 ? "matches the template" : "match the template"],
@@ -92,7 +89,7 @@ export function totalsOf({ satellites, shard, time }: AuditReport): [string, str
     sentence(count(files.length, "file"), stateTally(files)),
     sentence(
       count(open.length, "open pull request"),
-      listed([
+      listAmounts([
         [where(({ checks }) => checks === "failing"), "failing"],
         [where(({ days = 0 }) => days >= OLD_DAYS), `open for ${OLD_DAYS} days or more`],
         [where(({ unread }) => unread === true), "with unknown checks"],

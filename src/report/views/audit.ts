@@ -105,14 +105,15 @@ export function auditView(report: AuditReport, check: boolean): View {
   const { satellites: rows, html } = report;
   const unreadable = rows.filter((row) => standingOf(row) === "unreadable");
   const changed = rows.some((row) => standingOf(row) === "differs");
-  const open = rows.flatMap((row) => row.pull_requests.flatMap(({ url }) => url ?? []));
   return {
     json: report,
     text: () => auditLines(report),
     markdown: (limit) => auditPage(report, limit),
     html: html ? undefined : () => auditHtml(report),
     problems: problemsOf(unreadable, ({ error }) => error ?? ""),
-    outputs: { changed: String(changed), "pull-requests": JSON.stringify(open), ...(html && { html }) },
+    changed,
+    pullRequests: rows.flatMap((row) => row.pull_requests.flatMap(({ url }) => url ?? [])),
+    outputs: html ? { html } : undefined,
     needsPerson: unreadable.length > 0 || (check && changed),
   };
 }

@@ -67,6 +67,6 @@ export function presetsView(report: PresetsReport): View {
       const cells = rows.map(({ ref, kind, from }) => [code(ref), kind, from]);
       return fit(limit, summary, tableSection(["Preset", "Kind", "Read from"], cells, didNotFit("preset")));
     },
-    outputs: { changed: String(changed) },
+    changed,
   };
 }

@@ -140,7 +140,8 @@ export function fleetView(report: FleetReport, check: boolean): View {
     text: () => (isComparison ? comparisonLines(report) : runLines(report)),
     markdown: (limit) => (isComparison ? previewPage(report, limit) : fleetPage(report, limit)),
     problems: problemsOf(troubled, detailOf),
-    outputs: { changed: String(changed), "pull-requests": JSON.stringify(open) },
+    changed,
+    pullRequests: open,
     needsPerson: troubled.length > 0 || (check && changed),
   };
 }

@@ -1,3 +1,4 @@
+import { compareText } from "../../core/collections.js";
 import { PIN_FILE } from "../../core/paths.js";
 import type { LockOptions, LockReport } from "../../operations/lock/lock.js";
 import { driftProblem } from "../drift.js";
@@ -30,7 +31,7 @@ function rowsOf({ changes, drift = [] }: LockReport): PinRow[] {
   for (const { ref, status, locked, current, reason } of drift) {
     if (status !== "unchanged" || !rows.has(ref)) rows.set(ref, { status, ref, from: locked, to: current, reason });
   }
-  return [...rows.values()].sort((a, b) => (a.ref < b.ref ? -1 : 1));
+  return [...rows.values()].sort((a, b) => compareText(a.ref, b.ref));
 }
 
 function summaryOf({ refs, changes, written, drift }: LockReport, { check, update, pr }: LockOptions): string[] {
@@ -74,10 +75,8 @@ export function lockView(report: LockReport, options: LockOptions): View {
     text,
     markdown: (limit) => pinsPage(`### Pins\n\n${summary.join(" ")}`, rows, end, limit),
     problems: open.map((row) => ({ ...(row.at ?? { file: PIN_FILE }), ...driftProblem(row) })),
-    outputs: {
-      changed: String(changes.length > 0 || drift.some(({ status }) => status === "moved")),
-      "pull-requests": JSON.stringify(pullRequest?.branch && pullRequest.url ? [pullRequest.url] : []),
-    },
+    changed: changes.length > 0 || drift.some(({ status }) => status === "moved"),
+    pullRequests: pullRequest?.branch && pullRequest.url ? [pullRequest.url] : [],
     needsPerson:
       open.length > 0 || pullRequest?.status === "conflict" || (options.check === true && changes.length > 0),
   };

@@ -60,7 +60,7 @@ export function publishView(report: PublishReport): View {
       );
     },
     problems: surfaces.flatMap(({ problems }) => problems),
-    outputs: { changed: String(surfaces.some(({ changes }) => changes.length > 0)) },
+    changed: surfaces.some(({ changes }) => changes.length > 0),
     needsPerson: surfaces.some(({ status }) => status === "failed"),
   };
 }

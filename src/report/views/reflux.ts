@@ -1,11 +1,4 @@
-import type {
-  BlastRadius,
-  BranchReport,
-  ExtractReport,
-  Landed,
-  PlaceholderOffer,
-  PromoteReport,
-} from "../../core/reflux/report.js";
+import type { BlastRadius, BranchReport, ExtractReport, PromoteReport } from "../../core/reflux/report.js";
 import { radiusSentence } from "../promotion.js";
 import { andMore, columns, count, type Line, toned } from "../text.js";
 import type { View } from "../view.js";
@@ -19,15 +12,7 @@ function radiusLines(radius: BlastRadius): Line[] {
   return [toned("yellow", radiusSentence(radius)), ...shown, ...andMore(names.length, MAX_NAMED)];
 }
 
-function landedLines({
-  landed,
-  templatized,
-  dryRun,
-}: {
-  landed: Landed[];
-  templatized: PlaceholderOffer[];
-  dryRun: boolean;
-}) {
+function landedLines({ landed, templatized, dryRun }: PromoteReport | ExtractReport): Line[] {
   const rows = landed.map(({ mode, path, name, wrote }) => [
     toned("green", mode),
     path,
@@ -54,6 +39,8 @@ function extractLines(report: ExtractReport): Line[] {
   return [...landedLines(report), `${dryRun ? "Would write" : "Wrote"} a new layer in ${directory}.`, next];
 }
 
+const wroteAny = ({ landed }: PromoteReport) => landed.some(({ wrote }) => wrote !== undefined);
+
 function promoteLines(report: PromoteReport): Line[] {
   const { dryRun, verified, landed, branches, rebaselined, extracted } = report;
   const rest = extracted ? extractLines(extracted) : [];
@@ -64,7 +51,7 @@ function promoteLines(report: PromoteReport): Line[] {
   return [
     ...landedLines(report),
     `${dryRun ? "Would promote" : "Promoted"} ${count(paths.size, "file")}. ${proof}`,
-    ...(landed.some(({ wrote }) => wrote !== undefined) ? radiusLines(report.blastRadius) : []),
+    ...(wroteAny(report) ? radiusLines(report.blastRadius) : []),
     ...branches.flatMap(branchLines),
     ...(waits ? ["The edit counts as a local change until an update brings it from the template."] : []),
     ...rest,
@@ -72,11 +59,12 @@ function promoteLines(report: PromoteReport): Line[] {
 }
 
 export function promoteView(report: PromoteReport): View {
-  const outputs = {
-    changed: String(report.landed.some(({ wrote }) => wrote !== undefined)),
-    "pull-requests": JSON.stringify(report.branches.flatMap(({ url }) => url ?? [])),
+  return {
+    json: report,
+    text: () => promoteLines(report),
+    changed: wroteAny(report),
+    pullRequests: report.branches.flatMap(({ url }) => url ?? []),
   };
-  return { json: report, text: () => promoteLines(report), outputs };
 }
 
 export function extractView(report: ExtractReport): View {

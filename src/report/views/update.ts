@@ -16,18 +16,16 @@ const TONES: Record<FileChange["change"], Tone> = {
   waiting: "red",
 };
 
-export function fileLines(files: readonly FileChange[], indent = "  "): Line[] {
-  const rows = columns(
-    files.map(({ change, path, layer, note }) => [
-      toned(TONES[change], change),
-      path,
-      toned("dim", note ?? layerName(layer)),
-    ]),
-    indent,
-  );
+export function fileLines(files: readonly FileChange[]): Line[] {
+  const cells = files.map(({ change, path, layer, note }) => [
+    toned(TONES[change], change),
+    path,
+    toned("dim", note ?? layerName(layer)),
+  ]);
+  const rows = columns(cells, "  ");
   return files.flatMap((file, index) => [
     rows[index] as Line,
-    ...resolvedSentences(file).map((sentence) => toned("dim", `${indent}  ${sentence}`)),
+    ...resolvedSentences(file).map((sentence) => toned("dim", `    ${sentence}`)),
   ]);
 }
 
@@ -38,16 +36,14 @@ function layerName(label: string): string {
 
 function conflictProblems({ files, conflicts, dryRun }: UpdateReport): Problem[] {
   const open = new Set(conflicts);
+  const hintFor = (rej: string | undefined) =>
+    rej === undefined ? "Edit it, and remove the markers." : `Take what you want from ${rej}, then delete that file.`;
   return files
     .filter(({ path }) => open.has(path))
     .map(({ path, note, rej }) => ({
       file: path,
       message: note ?? "It has a conflict.",
-      hint: dryRun
-        ? undefined
-        : rej === undefined
-          ? "Edit it, and remove the markers."
-          : `Take what you want from ${rej}, then delete that file.`,
+      hint: dryRun ? undefined : hintFor(rej),
     }));
 }
 
@@ -67,12 +63,10 @@ export function updateView(report: UpdateReport): View {
   const advice = (): Line[] => {
     const amount = count(conflicts.length, "conflict");
     if (dryRun) return [toned("red", `${amount} would need resolving.`)];
+    const rows = problems.map(({ file = "", hint = "" }) => [file, hint]);
     return [
       toned("red", `${amount} to resolve:`),
-      ...columns(
-        problems.map(({ file = "", hint = "" }) => [file, hint]),
-        "  ",
-      ),
+      ...columns(rows, "  "),
       "To choose one side, run `stagefreight resolve [files] --keep` for the repo's, or `--take` for the template's.",
     ];
   };
@@ -85,7 +79,7 @@ export function updateView(report: UpdateReport): View {
       ...(conflicts.length > 0 ? advice() : []),
     ],
     problems,
-    outputs: { changed: String(changed) },
+    changed,
     needsPerson: conflicts.length > 0,
   };
 }
