@@ -7,7 +7,7 @@ const HOST_KEYS = ["cwd", "env", "job", "now", "warn", "progress", "mask", "ask"
   keyof Context
 >;
 
-/** The context that these options describe. A later one wins, and an `undefined` says nothing. */
+/** Builds a context from these options. Later ones win, and `undefined` values are ignored. */
 export function contextOf(...options: HostOptions[]): Context {
   const overrides = options.flatMap((each) =>
     HOST_KEYS.flatMap((key) => (each[key] === undefined ? [] : [[key, each[key]]])),

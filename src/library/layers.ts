@@ -26,7 +26,7 @@ import { explicitValues, plainValues, requestOf } from "./values.js";
 
 const resolved = new WeakMap<Api.Graph, { source: string; options: Api.ResolveOptions; template: Template }>();
 
-/** How `graph` was resolved. Later calls read its layers anew, so they see what has changed on disk since. */
+/** The arguments that `graph` was resolved with. Callers reopen its layers, so they see later changes on disk. */
 function recall(graph: Api.Graph, host: Api.HostOptions = {}) {
   const known = resolved.get(graph);
   if (!known) {

@@ -5,9 +5,9 @@ import type { Values as Resolved } from "../core/layers/variables/variables.js";
 import type { ValueParams } from "../operations/template/collect-values.js";
 import type { ValueOptions, Values } from "./types.js";
 
-/** For each result of `resolveValues`: the values that nobody gave. */
+/** For each result of `resolveValues`: the values that came from defaults or were computed. */
 const workedOut = new WeakMap<Values, Values>();
-/** The latest result for each graph, to know a copy of it by. */
+/** The latest result for each graph, by which a copy such as `{ ...values }` is recognised. */
 const latest = new WeakMap<Graph, Values>();
 
 export function requestOf({ answers, set, prompt }: ValueOptions): ValueParams {
@@ -18,7 +18,7 @@ export function requestOf({ answers, set, prompt }: ValueOptions): ValueParams {
 export function plainValues({ scope, secrets, unsetSecrets, answers }: Resolved, graph: Graph): Values {
   const { variables } = graph;
   const explicit = answers();
-  // Reading `now` would make it an answer.
+  // Reading `now` would record it as an answer.
   const names = Object.keys(scope).filter((name) => name !== "now" || explicit.has(name) || variables.has(name));
   const entries = names.map((name) => [name, scope[name]] as const).filter(([, value]) => value !== undefined);
   const isExplicit = (name: string) => {
@@ -33,7 +33,12 @@ export function plainValues({ scope, secrets, unsetSecrets, answers }: Resolved,
   return values;
 }
 
-/** What someone gave among `values`. A default that was passed on would be saved, and so never change again. */
+/**
+ * The values that the caller chose. A default that was passed on would be saved as an answer, and never change again.
+ *
+ * If `resolveValues` returned `{ name: "api", node: 22 }` with `node` from its default, then passing that object, or a
+ * copy, gives `{ name: "api" }`. Passing `{ ...values, node: 24 }` keeps both.
+ */
 export function explicitValues(values: Values = {}, graph: Graph): Values {
   const last = latest.get(graph) ?? {};
   const isCopy = Object.keys(last).every((name) => name in values);

@@ -29,7 +29,7 @@ function hunkLines({ line, text }: ConflictHunk): string[] {
   ];
 }
 
-/** Both sides, as a diff from the repo's to the policy's. Every line of theirs starts with a sign. */
+/** Both sides, as a diff from the repo's to the policy's. Every quoted line starts with a sign or a space. */
 export function sidesDiff(hunks: readonly ConflictHunk[], repo = "this repo"): string {
   const more = hunks.length > HUNKS_SHOWN ? [`@@ and ${count(hunks.length - HUNKS_SHOWN, "more place")} @@`] : [];
   return [`--- ${repo}`, "+++ the policy", ...hunks.slice(0, HUNKS_SHOWN).flatMap(hunkLines), ...more].join("\n");
@@ -69,7 +69,10 @@ function question({ rej, sides }: FileChange): string {
   return `Answered: ${side}. To change that, edit the file on this branch.\n\n${recordedAnswer(id, answer)}`;
 }
 
-/** Each conflict with its boxes, in at most `limit` bytes. The sides give way before any box does, and answers last. */
+/**
+ * Each conflict with its checkboxes, in at most `limit` bytes. When space is short, diffs are dropped first, then
+ * explanations, then unanswered conflicts. Answers go last, since the text is their only record.
+ */
 export function conflictText(files: readonly FileChange[], head: string, limit: number): string {
   const title = ({ path }: FileChange) => `#### ${code(path)}`;
   const brief = (file: FileChange) => `${title(file)}\n\n${question(file)}`;

@@ -1,13 +1,13 @@
 import { paragraphs } from "./markdown.js";
 
-/** A fleet run and an audit share one issue. Each rewrites its own part, and leaves the other's as it stands. */
+/** A fleet run and an audit share one issue. Each rewrites its own part, and keeps the other's. */
 export type DashboardPart = "run" | "audit";
 
-/** On a line of its own, where no text of a repo's can stand. */
+/** Matched only as a whole line, which escaped text from a repo can never be. */
 const DIVIDER = "<!-- stagefreight:audit -->";
 const AUDIT_SHARE = 0.4;
 
-/** The issue's text with one part written anew, in at most `limit` bytes. */
+/** The issue's text with one part replaced, in at most `limit` bytes. */
 export function withDashboardPart(
   present: string,
   part: DashboardPart,
@@ -22,7 +22,7 @@ export function withDashboardPart(
   return paragraphs(cutToFit(run, room - auditRoom), DIVIDER, render(auditRoom).trim());
 }
 
-/** Until the first audit a run has the whole issue, so its part may have to give way once. A table is cut between rows. */
+/** A run's part fills the whole issue until the first audit, which may have to cut it. The cut is at a line end. */
 function cutToFit(text: string, limit: number): string {
   if (Buffer.byteLength(text) <= limit) return text;
   const start = Buffer.from(text).toString("utf8", 0, limit);

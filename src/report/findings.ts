@@ -1,12 +1,12 @@
 import { sha256 } from "../core/tree.js";
 import { visible } from "./text.js";
 
-/** A problem, ready for a CI platform to pin on a line. */
+/** A problem as a CI annotation. */
 export interface Finding {
   level: "error" | "warning";
-  /** It names the position itself when `file` is absent. */
+  /** Includes the position when `file` is absent. */
   message: string;
-  /** A file of the job's workspace, from its top and with `/`. */
+  /** Relative to the job's workspace, with `/` separators. */
   file?: string;
   line?: number;
 }

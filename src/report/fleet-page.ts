@@ -4,7 +4,7 @@ import { shorten } from "../core/text.js";
 import { code, details, didNotFit, fit, link, prose, type Section, tableSection } from "./markdown.js";
 import { count, nameSome, satelliteCount, tallyOf } from "./text.js";
 
-/** What needs a person comes first. */
+/** Most urgent first. */
 const STATUS_ORDER: readonly Status[] = [
   "failed",
   "conflict",
@@ -30,7 +30,7 @@ function conflictsOf({ files }: SatelliteReport): string[] {
   return files.filter(({ change }) => change === "conflict" || change === "waiting").map(({ path }) => path);
 }
 
-/** What there is to say of a row besides its status. */
+/** A row's conflicts, error or reason. */
 export function detailOf(row: SatelliteReport): string {
   if (row.status === "conflict") return `Conflict in ${conflictsOf(row).join(", ")}. ${row.reason ?? ""}`.trim();
   return row.error ?? row.reason ?? "";
@@ -56,7 +56,7 @@ export function satelliteTable(rows: readonly SatelliteReport[], title?: string)
   return tableSection(["Repo", "Status", "Details"], cells, didNotFit("repo"), title);
 }
 
-/** Each file that would change, once for all the repos in which it changes alike. */
+/** One row for each file and kind of change, with the repos that get it. */
 function fileTable(rows: readonly SatelliteReport[]): Section {
   const reposByChange = new Map<string, { path: string; change: string; repos: string[] }>();
   for (const { at, files } of rows) {
@@ -72,7 +72,7 @@ function fileTable(rows: readonly SatelliteReport[]): Section {
   return tableSection(["File", "Change", "In"], cells, didNotFit("file"));
 }
 
-/** Repos by name, folded away, in blocks that a long page can drop. */
+/** A collapsed list of repos. If it does not fit, only `summary` is shown. */
 export function foldedRepos(summary: string, rows: readonly SatelliteReport[]): Section {
   const names = rows.map(({ at, url }) => link(code(at), url)).join(" ");
   return { blocks: rows.length > 0 ? [details(summary, names)] : [], omitted: () => `${summary}.` };

@@ -1,8 +1,8 @@
 import { shorten } from "../core/text.js";
 import { count, visible } from "./text.js";
 
-// Text from a repo or a config enters Markdown through `code`, `prose` or `fence` alone. Forges make no markup, mention,
-// reference or quick action of what stands in code, and no escape stops all four in prose.
+// Text from a repo or a config must enter Markdown through `code`, `prose` or `fence`. Inside code, forges create no
+// markup, mention, reference or quick action. Outside it, no escape prevents all four.
 
 function longestRun(text: string): number {
   return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
@@ -18,7 +18,11 @@ export function code(text: string): string {
 /** A word, or a command or quotation of several. */
 const PHRASE = /(?:`[^`]+`|"[^"]+")[.,:;]?(?!\S)|\S+/g;
 
-/** A sentence that may quote anything, for a table cell or the middle of a line. Only plain words stay out of code. */
+/**
+ * Makes an untrusted sentence safe for a table cell or a line, by putting all but plain words in code:
+ *
+ *   Ask @ops about #12.  →  Ask `@ops` about `#12`.
+ */
 export function prose(text: string): string {
   const word = (each: string) => {
     const [, core = "", stop = ""] = /^(.*?)([.,:;]?)$/s.exec(each) ?? [];
@@ -56,9 +60,9 @@ export function paragraphs(...blocks: Array<string | false | undefined>): string
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** Blocks that a page can do without, and what to say of those that it leaves out. */
+/** Blocks that `fit` may drop, and the note that replaces them. */
 export interface Section {
-  /** Stands first, if any block does. */
+  /** Shown first, unless all blocks are dropped. */
   head?: string;
   blocks: readonly string[];
   /** Default: a blank line. A table's rows take one line end. */
@@ -66,7 +70,7 @@ export interface Section {
   omitted(amount: number): string;
 }
 
-/** What a section says of the rows that it leaves out, and where they can be found. */
+/** The note for dropped blocks. `instead` says where to find them. */
 export function didNotFit(noun: string, instead = "The JSON report has them all."): Section["omitted"] {
   return (amount) => `${count(amount, `more ${noun}`)} did not fit here. ${instead}`.trimEnd();
 }
@@ -76,7 +80,12 @@ export function tableSection(header: string[], rows: string[][], omitted: Sectio
   return { head: `${title ? `${title}\n\n` : ""}${names}\n${rule}`, blocks, separator: "\n", omitted };
 }
 
-/** A page of at most `limit` bytes. Plain blocks always stand. Sections share the rest, and are cut between blocks. */
+/**
+ * Joins the parts into at most `limit` bytes. Strings are always kept. Sections share the rest, and drop whole blocks.
+ *
+ * With 1,000 bytes left for sections of 100 and 5,000 bytes, the first is kept whole. The second keeps the blocks that
+ * fit in the other 900, followed by its `omitted` note.
+ */
 export function fit(limit: number, ...parts: Array<string | Section | false | undefined>): string {
   const bytes = (text = "") => Buffer.byteLength(text) + 2;
   const sections = parts.filter((part): part is Section => typeof part === "object" && part.blocks.length > 0);

@@ -20,8 +20,10 @@ interface DiffGroup {
 const DIFFS_SHOWN = 12;
 
 /**
- * Groups by edit, and not by repo: a file's change is shown once with every repo that gets it, whatever else those
- * repos get and whatever stands around the changed lines in each.
+ * Groups by edit, so that each is shown once with every repo that gets it. Context lines are ignored.
+ *
+ * If api, web and cli get the same edit to ci.yml, and api and web also get the same edits to Makefile and README.md,
+ * there are two groups: [ci.yml] in api, web and cli, and [Makefile, README.md] in api and web.
  */
 export function groupByDiff(
   rows: readonly SatelliteReport[],
@@ -86,7 +88,7 @@ function groupSection(head: string, groups: DiffGroup[], namesFiles: boolean): S
   return { head, blocks: groups.map((group) => groupBlock(group, namesFiles)), omitted: didNotFit("diff") };
 }
 
-/** Each reason once, such as a command that would run. */
+/** Lists each distinct `reason` once, such as a command that would run. */
 function notesOn(rows: readonly SatelliteReport[]): Section {
   const blocks = [...new Set(rows.flatMap(({ reason }) => reason ?? []))].map((reason) => {
     const repos = rows.filter((row) => row.reason === reason).map(({ at }) => at);
@@ -95,7 +97,7 @@ function notesOn(rows: readonly SatelliteReport[]): Section {
   return { head: "#### Notes\n", blocks, separator: "\n", omitted: didNotFit("note") };
 }
 
-/** How many fail with the base too, as all do for a job with no token. The change may reach them all the same. */
+/** How many satellites fail at the base too, as all do in a job with no token. The change may still affect them. */
 const unpreviewed = (report: FleetReport) => alreadyPending(report).filter(({ status }) => status === "failed").length;
 
 /** "41 of 300 satellites change, 2 conflict". */
@@ -118,7 +120,7 @@ export function alreadyPending({ satellites }: FleetReport): SatelliteReport[] {
   return satellites.filter((row) => !row.reach && (isBehind(row) || row.status === "failed"));
 }
 
-/** The comment on a policy pull request: the reach of this change, and apart from it what was already pending. */
+/** The comment on a policy pull request: what this change affects, then what was already pending. */
 export function previewPage(report: FleetReport, limit: number): string {
   const reached = report.satellites.filter(({ reach }) => reach);
   const pending = alreadyPending(report);

@@ -12,7 +12,7 @@ export function radiusSentence({ dependents, destinations, satellites, complete 
   return groups.length > 0 ? `The change reaches ${groups.join(" and ")}.` : "No other user of the layer was found.";
 }
 
-/** A forge makes mentions and references of a title's text, so a name with such signs is only counted. */
+/** Forges turn `@` and `#` in a title into mentions and references, so only a plain path is named. */
 export function promotionTitle(from: string, landed: readonly Landed[]): string {
   const paths = [...new Set(landed.map(({ path }) => path))];
   const isPlain = paths.length === 1 && /^[\w./-]{1,80}$/.test(paths.join(""));

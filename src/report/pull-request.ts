@@ -18,7 +18,7 @@ interface PullRequestOrigin {
   managed?: readonly string[];
   /** The pull request that ends governance. */
   isLeaving: boolean;
-  /** The policy's commits behind it, newest first, if this repo may see them. */
+  /** The policy commits that caused the change, newest first, if this repo may see them. */
   commits?: ReadonlyArray<PolicyCommit & { url: string }>;
   /** The policy's own Markdown, from `pull_request.body`. */
   text?: string;
@@ -29,7 +29,7 @@ const COMMITS_SHOWN = 10;
 const MANAGED_SHOWN = 50;
 const OUTPUT_LINES = 30;
 const OUTPUT_WIDTH = 200;
-/** What the conflicts leave for the list of changes, however many they are. */
+/** Bytes reserved for the list of changes, however many conflicts there are. */
 const ROOM_FOR_CHANGES = 1000;
 
 const CHANGES: Record<FileChange["change"], string> = {
@@ -145,7 +145,7 @@ export function pullRequestBody(origin: PullRequestOrigin, plan: ChangePlan, lim
   });
   const row = (file: FileChange) => {
     const { path, change, layer, note, sides } = file;
-    // A conflict's note stands above, with what to do about it.
+    // A conflict's note is shown in the section on conflicts.
     const notes = [...(note && change !== "conflict" ? [prose(note)] : []), ...resolvedSentences(file, code)];
     const answer = sides?.answer && (sides.answer === "repo" ? "kept this repo's side" : "took the policy's side");
     return [

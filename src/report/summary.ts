@@ -4,7 +4,7 @@ import { count, type Line, problemLines, renderLines } from "./text.js";
 import type { View } from "./view.js";
 
 const CUT_NOTE = "The rest is in the job's log.";
-/** The most of a summary that its warnings may take. */
+/** The largest share of a summary that its warnings may take. */
 const WARNING_SHARE = 0.1;
 
 export function viewLines(view: View): Line[] {
@@ -24,7 +24,7 @@ function block(heading: string | undefined, lines: readonly Line[], limit: numbe
   return paragraphs(heading, lines.length > 0 && CUT_NOTE);
 }
 
-/** What stands in for the report of a command that could not run. */
+/** The view of a command that threw, and so has no report. */
 export function failureView(problems: readonly Problem[]): View {
   const lines = problems.flatMap((problem) => problemLines("error", problem));
   return {

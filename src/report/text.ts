@@ -70,6 +70,7 @@ export function satelliteCount({ satellites, shard }: { satellites: readonly unk
 
 export const NAMED = 3;
 
+/** "a, b, c and 2 more". A single further name is listed instead of counted. */
 export function nameSome(names: readonly string[]): string {
   const rest = names.length - NAMED;
   return rest > 1 ? `${names.slice(0, NAMED).join(", ")} and ${rest} more` : names.join(", ");

@@ -20,7 +20,7 @@ interface Result {
 function failed(error: unknown, jobLog: JobLog): Result {
   const { problems, exitCode } = describeFailure(error);
   for (const problem of problems) jobLog.report("error", problem);
-  // A job cannot be rerun with --verbose as easily as a command, so a fault of ours shows its cause at once.
+  // A job is harder to rerun with --verbose than a command, so an internal error logs its stack right away.
   if (!(error instanceof ReconcileError)) jobLog.log(inspect(error).split("\n"));
   return { view: failureView(problems), exitCode };
 }
@@ -56,7 +56,7 @@ async function runSteps(name: string, runner: Runner, jobLog: JobLog): Promise<R
     const result = await perform(step, inputs, context, jobLog);
     results.push({ ...result, key: step.key });
     if (step.isPreview && inputs.comment && runner.job.pullRequest) await comment(result.view, inputs, context, jobLog);
-    // The later steps read the same files, and would only repeat the complaint.
+    // Later steps read the same files, and would only repeat the error.
     if (result.exitCode === 2) break;
   }
   return results;
@@ -69,7 +69,7 @@ function outputsOf(views: readonly View[]): Record<string, string> {
   });
 }
 
-/** Runs an action or a component, and gives its exit status. One that fails still leaves its report and summary. */
+/** Runs an action or a component, and returns its exit status. A failed run still writes its report and summary. */
 export async function runTask(name: string, runner: Runner): Promise<number> {
   const jobLog = new JobLog(runner);
   if (runner.job.token) jobLog.mask(runner.job.token);

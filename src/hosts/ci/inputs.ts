@@ -20,7 +20,7 @@ function parse(name: string, { type, choices }: Input, text: string): string | b
   return type === "boolean" ? value === "true" : value;
 }
 
-/** Typed values from the text that a runner gives. An empty input has its default. */
+/** Parses the text of a runner's inputs. An empty input takes its default. */
 export function readTaskInputs(inputs: Record<string, Input>, read: (name: string) => string): InputValues {
   const entries = gather(Object.entries(inputs), ([name, input]) => {
     const text = read(name);

@@ -9,7 +9,7 @@ import type { Runner } from "./runner.js";
 
 const PROGRESS_INTERVAL_MS = 15_000;
 
-/** All that a task says while it runs goes through here, and comes out with no secret in it. */
+/** A task's log lines, warnings and annotations all pass through here, and have secrets redacted. */
 export class JobLog {
   readonly warnings: Problem[] = [];
   readonly #secrets = new Set<string>();
@@ -43,7 +43,7 @@ export class JobLog {
     this.report("warning", problem);
   };
 
-  /** Annotates a problem, and sees that the log has it. */
+  /** Annotates a problem, and logs it unless the annotation already appears in the log. */
   report(level: Finding["level"], problem: Problem): void {
     if (!this.annotate(level, problem)) this.log(problemLines(level, problem));
   }
@@ -54,7 +54,7 @@ export class JobLog {
     return this.runner.annotate({ level, message, ...(file && { file, line: problem.line }) });
   }
 
-  /** A problem names its file from the `path` input, unless the file is in another repo. */
+  /** The file's path in the workspace. A problem's path is relative to the `path` input, or belongs to another repo. */
   #inWorkspace(file: string): string | undefined {
     const absolute = resolve(this.runner.input("path"), file);
     const path = portablePath(this.runner.workspace, absolute);

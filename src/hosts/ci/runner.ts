@@ -2,7 +2,7 @@ import type { Job } from "../../operations/context.js";
 import type { Finding } from "../../report/findings.js";
 import type { Trigger } from "../job/trigger.js";
 
-/** What a finished task leaves behind. No secret is in it. */
+/** The results of a task, with secrets redacted. */
 export interface TaskOutput {
   /** JSON text. */
   report: string;
@@ -13,16 +13,16 @@ export interface TaskOutput {
   outputs: Record<string, string>;
 }
 
-/** A CI platform, as the engine sees it. */
+/** What `runTask` needs from a CI platform. */
 export interface Runner {
   job: Job;
   trigger: Trigger;
-  /** The directory that annotations name files from. */
+  /** The directory that the paths in annotations are relative to. */
   workspace: string;
   summaryBytes: number;
   /** Trimmed, and empty if not given. */
   input(name: string): string;
-  /** `text` may be anyone's, and must not act as a command. */
+  /** `text` is untrusted, and must not be run as a workflow command. */
   log(text: string): void;
   mask(secret: string): void;
   /** True if this also put the finding in the log. */

@@ -18,7 +18,7 @@ export interface TaskStep {
   args?(inputs: InputValues): string[];
   /** Where its JSON goes in the report. Default: the top. */
   key?: string;
-  /** Its result is what the `comment` input posts. */
+  /** The `comment` input posts this step's result. */
   isPreview?: boolean;
 }
 

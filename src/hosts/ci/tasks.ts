@@ -9,7 +9,7 @@ interface Task {
   summary: string;
   inputs: Record<string, Input>;
   outputs: readonly OutputName[];
-  /** It changes things outside the job, so its component runs on the default branch only. */
+  /** The task changes things outside the job, so its component runs only on the default branch. */
   writes?: boolean;
   steps(inputs: InputValues, event: { trigger: Trigger; job: Job }): TaskStep[];
 }
@@ -104,7 +104,7 @@ const auto: Task = {
     const isPolicyPush = trigger === "push" && job.branch !== undefined && job.branch === job.defaultBranch;
     const writes = isPolicyPush || trigger === "manual" || trigger === "schedule";
     const fleet = (writes ? reconcile : preview).steps(inputs, event);
-    // The shards share one lock, so the first speaks for all.
+    // All shards share one lock, so only the first checks drift.
     if (trigger !== "schedule" || Number.parseInt(String(inputs.shard ?? 1), 10) !== 1) return fleet;
     return [...fleet, ...drift.steps(inputs, event).map((step) => ({ ...step, key: "lock" }))];
   },

@@ -7,7 +7,7 @@ export interface Option {
   /** A `list` is a flag that repeats, or one value per line in CI. */
   type: "string" | "boolean" | "list";
   help: string;
-  /** What stands for the value in help, such as `glob`. */
+  /** The value's placeholder in help, such as `glob`. */
   value?: string;
   choices?: readonly string[];
 }
@@ -27,7 +27,7 @@ export interface Command<Options extends Record<string, Option> = Record<string,
   options: Options;
   /** Whole command lines for `--help`. */
   examples: readonly string[];
-  /** Loads the operation only now: start-up is most of a small run's time. */
+  /** Must import its operation lazily, since start-up is most of a small run's time. */
   run(args: readonly string[], values: OptionValues<Options>, context: Context): Promise<View>;
 }
 

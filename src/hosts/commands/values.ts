@@ -1,13 +1,13 @@
 import type { ValueParams } from "../../operations/template/collect-values.js";
 import { common, type Option, type OptionValues, parseAssignments } from "./command.js";
 
-/** The options that give template variables, for commands that never ask. */
+/** The options that set template variables, for commands that never prompt. */
 export const valueOptions = {
   set: common.set,
   answers: { type: "list", value: "file", help: "Take template variables from a JSON or YAML file." },
 } as const satisfies Record<string, Option>;
 
-/** The same, for commands that ask on a terminal. */
+/** The same, for commands that prompt on a terminal. */
 export const promptOptions = {
   ...valueOptions,
   "no-prompt": { type: "boolean", help: "Never ask for a variable: use its default, or fail." },

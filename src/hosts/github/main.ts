@@ -18,7 +18,10 @@ const ANNOTATION_CHARACTERS = 4096;
 /** A job's outputs may total 1 MB, counted as UTF-16. */
 const OUTPUT_CHARACTERS = 480_000;
 
-/** The runner obeys `::command::` and `##[command]` in any line, unless it is told to stop. It prints the markers. */
+/**
+ * The runner executes `::command::` and `##[command]` in any line, so such text is wrapped in `stop-commands`. Other
+ * text is not, since the markers show in the log.
+ */
 function log(text: string): void {
   const resume = randomUUID();
   process.stdout.write(/::|##\[/.test(text) ? `::stop-commands::${resume}\n${text}::${resume}::\n` : text);
@@ -55,7 +58,7 @@ async function finish({ report, summary, html, outputs }: TaskOutput): Promise<v
 export async function main(task: string): Promise<void> {
   const { env } = process;
   const jobToken = core.getInput("job-token");
-  // A secret that a fork's run may not see arrives empty.
+  // A secret that is withheld from a fork's run arrives as an empty string.
   const token = core.getInput("token") || jobToken || undefined;
   const job = { ...githubJob(env), token, isBuiltInToken: token === jobToken, ownToken: jobToken || undefined };
   const workspace = env.GITHUB_WORKSPACE || process.cwd();

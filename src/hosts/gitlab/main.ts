@@ -9,7 +9,7 @@ import { gitlabJob, gitlabTrigger } from "../job/gitlab.js";
 import { dotenv } from "./dotenv.js";
 import { artifactDirectory, CODE_QUALITY_FILE, DOTENV_FILE, inputVariable } from "./names.js";
 
-/** GitLab sets no limit on an artifact that matters here, but a person has to open it. */
+/** GitLab's limit on artifacts is far higher, but a person has to be able to open the file. */
 const SUMMARY_BYTES = 5_000_000;
 
 const { env } = process;
@@ -56,7 +56,7 @@ export async function main(task: string): Promise<void> {
     summaryBytes: SUMMARY_BYTES,
     input,
     log,
-    // A running job cannot add to what GitLab masks. The engine keeps secrets out of all that it hands over.
+    // A running job cannot add to what GitLab masks. `runTask` redacts everything that it passes on.
     mask() {},
     annotate(finding) {
       findings.push(finding);

@@ -4,7 +4,7 @@ import type { JobEvent } from "../../operations/metadata/trigger.js";
 import { githubJob, githubTrigger } from "./github.js";
 import { gitlabJob, gitlabTrigger } from "./gitlab.js";
 
-/** The CI job around a plain command or a library call, so that it keeps the trust rules of an action or a component. */
+/** The CI job that a plain command or a library call runs in, so that it gets the same trust rules as an action. */
 export function detectJob(env: Environment): Job | undefined {
   if (env.GITHUB_ACTIONS) return githubJob(env);
   return env.GITLAB_CI ? gitlabJob(env) : undefined;
@@ -14,7 +14,7 @@ export function detectJob(env: Environment): Job | undefined {
 export function jobEvent({ job, env }: Context): JobEvent | undefined {
   if (!job) return undefined;
   if (job.provider === "gitlab") return { name: gitlabTrigger(env), tag: env.CI_COMMIT_TAG || undefined };
-  // A release is how GitHub's own pages make a tag.
+  // GitHub's web UI creates tags through releases, so a release counts as a push.
   const name = env.GITHUB_EVENT_NAME === "release" ? "push" : githubTrigger(env);
   return { name, tag: env.GITHUB_REF?.match(/^refs\/tags\/(.+)/)?.[1] };
 }

@@ -53,7 +53,7 @@ export function githubJob(env: Environment): Job {
   const isFork = head?.repo !== undefined && head.repo?.full_name?.toLowerCase() !== job.repository?.toLowerCase();
   return {
     ...job,
-    // A fork's `main` must not pass for ours, nor must the base that `pull_request_target` puts in GITHUB_REF.
+    // Neither a fork's `main` nor the base that `pull_request_target` puts in GITHUB_REF may count as our branch.
     branch: isFork ? undefined : head?.ref,
     pullRequest: {
       number,

@@ -1,2 +1,2 @@
-/** Why the job runs. `other` is any event that says nothing of the policy, such as a merge queue or a comment. */
+/** Why the job runs. `other` is any event that implies no policy change, such as a merge queue or a comment. */
 export type Trigger = "pull-request" | "push" | "schedule" | "manual" | "other";

@@ -5,7 +5,7 @@ import { visible } from "../../report/text.js";
 import { patchLines } from "../../report/views/diff.js";
 import { print } from "./terminal.js";
 
-// Left alone, Ctrl+D closes the input with no answer, and the run ends as if it had succeeded.
+// By default Ctrl+D closes the input with no answer, and the run would exit as if it had succeeded.
 updateSettings({ aliases: { "\u0004": "cancel" } });
 
 /** Asks on stderr, so that a report on stdout can still be piped. An empty answer takes the default. */

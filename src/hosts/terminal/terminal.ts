@@ -14,13 +14,13 @@ function write(stream: NodeJS.WriteStream, text: string): void {
   stream.write(redact(text, secrets));
 }
 
-/** An Actions runner obeys `::` at the start of a line, and `##[` anywhere. JSON reads these escapes as the same text. */
+/** Escapes what an Actions runner would execute: a leading `::`, and `##[` anywhere. The escapes are valid in JSON. */
 function withoutCommands(text: string): string {
   if (!process.env.GITHUB_ACTIONS) return text;
   return text.replace(/^([^\S\n]*):(?=:)/gm, "$1\\u003a").replaceAll("##[", "##\\u005b");
 }
 
-/** A string is exact text, such as a patch. A pipe gets it as it is, and a terminal without its control codes. */
+/** A string is exact text, such as a patch. A pipe gets it unchanged, and a terminal with control codes escaped. */
 export function print(stream: NodeJS.WriteStream, content: readonly Line[] | string): void {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const colour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY === true && TERM !== "dumb");
@@ -40,7 +40,7 @@ export function printErrors(problems: readonly Problem[]): void {
   );
 }
 
-/** A reader such as `head` may stop listening. Any other lost output, as on a full disk, must fail the run. */
+/** Fails the run if output is lost, as on a full disk. A closed pipe, as from `head`, is not a failure. */
 export function watchOutput(): void {
   process.stderr.on("error", () => {});
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -52,7 +52,7 @@ export function watchOutput(): void {
   });
 }
 
-/** How an operation speaks to the person at the terminal. */
+/** Connects an operation's warnings, prompts and progress to the terminal. */
 export function terminalContext(): Partial<Context> {
   return {
     mask: (secret) => secrets.add(secret),

@@ -27,14 +27,17 @@ const UNKNOWN_HOST = 'No token was sent. List this host under "forges", with a "
 
 const SSH_ADDRESS = /^(?:ssh:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+\/|[:/])(\w.*?)(?:\.git)?\/?$/;
 
-/** The one place that decides which token goes to which host. Only `trusted` can pair a credential with a host. */
+/**
+ * Opens repos and registries with the token that `Keyring` chooses. Only the `trusted` config can pair a credential
+ * with a host.
+ */
 export class Access {
-  /** Where two hold the same address, the first counts. */
+  /** If two have the same address, the first wins. */
   readonly #forges: ForgeSettings[];
   readonly #keyring: Keyring;
   readonly #credentials = new Map<string, Promise<Found>>();
   readonly #connections = new Map<string, Promise<Forge>>();
-  /** What is true of a token is true for every satellite. */
+  /** A warning about a token would otherwise repeat for every satellite. */
   readonly #warnOnce: Context["warn"];
 
   constructor(
@@ -48,7 +51,7 @@ export class Access {
     this.#keyring = new Keyring(context, forges, Object.values(trusted?.settings.registries ?? {}));
   }
 
-  /** A repo on a forge. `forge` may come from anywhere: its `credentials` count only if the trusted config agrees. */
+  /** A repo on a forge. `forge` may be untrusted: its `credentials` are used only if the trusted config agrees. */
   async repo(forge: ForgeSettings, location: string, org: string): Promise<ForgeRepo> {
     const { provider } = forge;
     if (provider === "git") return gitRepo(this.#remote(cloneUrl(forge, location), forge, location, org));
@@ -58,7 +61,7 @@ export class Access {
     return (await remember(this.#connections, key, connect))(location);
   }
 
-  /** The forge as the token for this repo sees it. */
+  /** The forge's address, with the credential for this repo. */
   async connection(forge: ForgeSettings, location: string, org: string): Promise<Connection> {
     checkForgeAddress(forge, location);
     const url = forge.url.replace(/\/+$/, "");
@@ -72,7 +75,7 @@ export class Access {
     return { url, credential, login, env: this.context.env, warn: this.#warnOnce };
   }
 
-  /** The repo at a clone URL, over https or ssh. On a host that nothing names, it is a plain git remote. */
+  /** The repo at an https or ssh clone URL. On a host that is not a known forge, it is a plain git remote. */
   async repoAt(url: string): Promise<ForgeRepo> {
     const located = this.#locate(url) ?? this.#locateSsh(url);
     return located && located.forge.provider !== "git"
@@ -109,7 +112,7 @@ export class Access {
     return forge && location ? { forge, location } : undefined;
   }
 
-  /** An ssh address shares only the host's name with the forge's own. */
+  /** An ssh address has only the host name in common with the forge's URL. */
   #locateSsh(url: string) {
     const [, host, location] = SSH_ADDRESS.exec(url) ?? [];
     const forge = this.#forges.find(

@@ -7,7 +7,7 @@ import { parsePlainAddress } from "../../core/git-address.js";
 import type { Context } from "../context.js";
 import { GitSources } from "./git-sources.js";
 
-/** Git config can hold a token in a header or an `insteadOf`, the home directory a `.netrc`, and ssh has its keys. */
+/** Stops git from finding credentials: in its config (a header or `insteadOf`), in `.netrc`, or in ssh keys. */
 export const NO_CREDENTIALS = {
   HOME: devNull,
   NETRC: devNull,
@@ -23,7 +23,7 @@ const HINT =
   "A fleet run has no credentials for a repo that only a satellite names. Run `stagefreight config presets` in the " +
   "satellite and commit its cache, or name a preset of that repo in the policy.";
 
-/** Opens what anyone may read. It has a cache of its own, since the usual one holds commits of private repos. */
+/** Opens public repos only. It uses a separate cache, since the usual one holds commits of private repos. */
 export function anonymousSources(context: Context): OpenSource {
   const stranger = { ...context, env: { ...context.env, ...NO_CREDENTIALS } };
   const git = new GitSources(stranger, { remote: (url) => ({ url }) }, join(cacheDirectory(context.env), "public"));

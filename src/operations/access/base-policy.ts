@@ -21,7 +21,7 @@ export interface PolicyWorkspace {
   trust: Trust;
   stores: StorePool;
   context: Context;
-  /** Takes note of the discovered repos that the report must not name. */
+  /** Collects the discovered repos that the report must not name. */
   unnamed?: UnnamedRepos;
 }
 
@@ -43,8 +43,8 @@ export async function findBase(
 }
 
 /**
- * The policy in a base's tree, if it has a valid one. Every layer is opened, since a change may name only those paths
- * of this machine that its base names.
+ * The policy at the base, if that is valid. Every layer is opened, because the change under review may use only those
+ * local paths that the base already uses.
  */
 export async function openBasePolicy(
   { worktree, trust, context }: Checkout,
@@ -68,7 +68,7 @@ export async function openBasePolicy(
   return { policy, sources };
 }
 
-/** Sources that have opened all that `directory` names at the base: as a policy, as a layer, or as both. */
+/** Opens every ref that `directory` uses at the base, as a policy, as a layer, or as both. */
 export async function sourcesAtBase(
   directory: string,
   revision: string,

@@ -4,7 +4,7 @@ import type { Job } from "../context.js";
 import type { GitSources } from "./git-sources.js";
 import { ownUrl } from "./trust.js";
 
-/** The commit that `prefix + name` is at now, if its repo can be asked and has it. */
+/** The commit that `prefix + name` points at now. `undefined` if the repo is unreachable or has no such ref. */
 export async function tipOf(
   git: GitSources,
   url: string | undefined,
@@ -16,9 +16,9 @@ export async function tipOf(
 }
 
 /**
- * Why a job may not write from its checkout, if it may not. Its steps can check out anything, at a depth that shows
- * no history, and a rerun has an old commit. So the repo is asked: the checkout must be the tip of the job's branch or
- * of the default one, or the commit of the job's tag.
+ * The reason why a job may not write from its checkout, if there is one. A job's steps can check out anything, without
+ * history, and a rerun has an old commit. So this asks the remote: the checkout must be the tip of the job's branch or
+ * of the default branch, or the commit of the job's tag.
  */
 export async function whyNotMerged(worktree: Worktree | undefined, job: Job, git: GitSources) {
   if (job.pullRequest) return "This change is under review.";
@@ -26,7 +26,7 @@ export async function whyNotMerged(worktree: Worktree | undefined, job: Job, git
   const { head } = worktree;
   if (job.branch === undefined && head === (job.commit ?? head)) return undefined;
 
-  // A workflow may publish another repo that it checked out, but not when anyone's fork could be that repo.
+  // A workflow may publish from another repo that it checked out, unless that repo could be anyone's fork.
   const url = await (job.mayHoldFork ? ownUrl(worktree, job) : worktree.originUrl());
   const [ofJob, ofDefault] = await Promise.all([job.branch, job.defaultBranch].map((each) => tipOf(git, url, each)));
   const remembered = () => worktree.ask("rev-parse", "--verify", `refs/remotes/origin/${job.branch}`);

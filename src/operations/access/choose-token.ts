@@ -9,7 +9,7 @@ import type { Context } from "../context.js";
 
 export type Registry = Surface & { provider: string };
 
-/** A credential, or the error that says where none was found. */
+/** A credential, or an error that lists the variables that were tried. */
 export type Found = Credential | ReconcileError;
 
 export interface RegistrySecret {
@@ -23,12 +23,21 @@ export interface RegistrySecret {
 export const unpairedHint = (credentials: string) =>
   `The credentials ${credentials} count for this host once the config on the default branch pairs them with it.`;
 
-/** The names under which CI hosts hand a job its own token. */
+/** The variables in which CI platforms give a job its own token. */
 export const JOB_VARIABLES = ["GITHUB_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN", "CI_JOB_TOKEN"];
 const OWN_TOKEN = "the job's own token";
 const TOKEN_INPUT = 'the "token" input';
 
-/** Finds secrets by their computed names, for the hosts that the trusted forges and registries pair them with. */
+/**
+ * Chooses the token for a forge or a registry. A variable goes only to a host that the trusted config pairs it with.
+ *
+ * For the org `acme` on a forge with `credentials: HUB`, the first of these that is set wins:
+ *
+ *   1. HUB_ACME_TOKEN
+ *   2. the GitHub App of HUB_APP_ID and HUB_APP_KEY, if the repo's owner has installed it
+ *   3. HUB_TOKEN
+ *   4. the job's "token" input or its own token, if the forge is the job's server
+ */
 export class Keyring {
   readonly #apps = new Map<string, Promise<GitHubApp>>();
   readonly #masked = new Set<string>();
@@ -84,7 +93,7 @@ export class Keyring {
     return { name, value, tried: names.flat().filter((each) => each !== undefined) };
   }
 
-  /** Tells the host of a secret, as written and as it would stand in a URL. */
+  /** Has the host mask a secret, both as written and URL-encoded. */
   readonly mask = (secret: string): string => {
     for (const form of [secret, encodeURIComponent(secret)]) {
       if (!this.#masked.has(form)) this.context.mask(form);
@@ -120,7 +129,7 @@ export class Keyring {
     const token = name && this.#variable(name);
     if (!token) return undefined;
     const { job } = this.context;
-    // The job's own token keeps to its own host, whatever name it goes by.
+    // The job's own token goes only to the job's server, whichever variable holds it.
     if (job?.isBuiltInToken && token === job.token) return fromJob;
     if (fromJob && !fromJob.isBuiltIn && JOB_VARIABLES.includes(name)) return fromJob;
     return this.#credential(name, token, false);

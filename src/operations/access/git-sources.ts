@@ -80,7 +80,7 @@ export class GitSources {
     )();
   }
 
-  /** The root of a commit that `requested` led to, out of which no relative ref leads. May throw a `Need`. */
+  /** The root of the commit that `requested` resolved to. Relative refs cannot leave it. May throw a `Need`. */
   dir(address: string, requested: string, revision: string): LayerDirectory {
     const { url } = parseGitAddress(address, {});
     return remember(this.#dirs, `${url} ${requested} ${revision}`, () =>
@@ -91,7 +91,7 @@ export class GitSources {
     );
   }
 
-  /** Keeps an address's password for its fetches, and gives the address without it. */
+  /** Stores the login of an address for later fetches, and returns the URL without it. */
   admit({ url, login }: GitAddress): string {
     if (login && !this.#logins.has(url)) {
       if (login.token) this.context.mask(login.token);

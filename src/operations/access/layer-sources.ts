@@ -33,20 +33,20 @@ export interface SourcesOptions {
   update?: boolean;
   /** Neither read nor write a lock. */
   noLock?: boolean;
-  /** The run opens every ref that the lock is for, so a pin that it does not use can go. */
+  /** Drop unused pins. Only for a run that opens every ref that the lock covers. */
   prune?: boolean;
-  /** The root is a change under review, which cannot name a path or repo of this machine... */
+  /** The root is a change under review, which may use only those local paths and repos that `base` has opened. */
   untrusted?: boolean;
-  /** ...unless these sources, of the change's base, have opened it already. May throw a `Need`. */
+  /** The sources of the change's base. May throw a `Need`. */
   base?: () => Sources | undefined;
 }
 
 interface Used {
   pin: Pin;
-  /** What the run built from. For a package this is what is installed, whatever the pin says. */
+  /** The revision that the run used. For a package this is the installed version, whatever the pin says. */
   revision: string;
   requestedBy: Set<string>;
-  /** Where a layer that was not fetched names it. */
+  /** Where a local layer names the ref. */
   at?: Position;
 }
 
@@ -102,7 +102,7 @@ export class Sources {
     return others.map(([ref, { pin, revision }]) => ({ ref, change: "moved", from: pin.resolved, to: revision }));
   }
 
-  /** Writes new pins beside a local root, and says so. Dry runs and read-only commands must not call this. */
+  /** Writes changed pins beside a local root, with a warning. Dry runs and read-only commands must not call this. */
   async saveLock(): Promise<void> {
     const { root, options, context } = this;
     if (root.directory === undefined || options.noLock || options.frozen) return;
@@ -118,7 +118,7 @@ export class Sources {
     context.warn({ message, hint: "Commit it, so that others build from the same revisions." });
   }
 
-  /** Whether a remote ref could not be opened. The pins below it are then unknown to this run. */
+  /** Whether a remote ref failed to open. The run then does not know which refs that layer uses. */
   get hasFailed(): boolean {
     return this.#failed.size > 0;
   }
@@ -130,7 +130,7 @@ export class Sources {
     return rows.sort((a, b) => compareText(a.ref, b.ref));
   }
 
-  /** Warns of each git pin that moved or could not be checked. A package's drift is told when it is opened. */
+  /** Warns of each git pin that moved or could not be checked. A package's drift is reported when it is opened. */
   async warnOfDrift(): Promise<void> {
     const hint = "This run uses the pin. Run `stagefreight lock --update` in the template to move it.";
     for (const row of await this.drift()) {
@@ -147,11 +147,11 @@ export class Sources {
       const installed = this.#used.get(ref)?.revision;
       return installed ? driftTo(installed, pinned) : unknown(failure ?? "No layer that could be opened names it.");
     }
-    // After a failure every pin is asked about, also one that no layer names.
+    // After a failure, pins that no layer opened are checked too, so they have not passed `#checkReach` yet.
     const refusal = await runWithLoads(() => attempt(() => this.#checkReach(parseRef(ref, {}), this.root, {})));
     if (refusal instanceof ReconcileError) return unknown(refusal.message);
     const row = await this.git.drift(pin.source, pinned, pin.tag);
-    // A pin that cannot be built from is not clean, even if its ref stands still.
+    // A pin that failed to open is not reported as unchanged, even if its ref has not moved.
     return row.status === "unchanged" && failure ? unknown(failure) : row;
   }
 
@@ -163,7 +163,7 @@ export class Sources {
     return pins;
   }
 
-  /** Keeps content from the network, and a change under review, away from this machine's files. */
+  /** Refuses an absolute path or a local repo that is named by a fetched layer or by a change under review. */
   #checkReach(ref: Ref, { origin }: LayerDirectory, at: Position): void {
     const target = ref.kind === "git" ? ref.url : ref.kind === "local" ? ref.path : "";
     if (!(ref.kind === "git" ? isLocalUrl(target) : isAbsolutePath(target))) return;
@@ -240,7 +240,7 @@ export class Sources {
       return;
     }
     if (kept.integrity === undefined || kept.integrity === found.integrity) return;
-    // The commit id has proven these files already, so a hash of its archive is no sign of harm.
+    // The commit id already verifies these files. The lock's hash may be that of `git archive`, which can differ.
     if (kept.kind === "git" && differsInArchive(top.tree)) return;
     throw new ReconcileError("layer", {
       file,

@@ -72,7 +72,7 @@ function readFiles(url: string, request: FileRequest, stores: StorePool): Promis
   });
 }
 
-/** Nothing if the forge has no API, or no token can see the repo there. */
+/** `undefined` if the forge has no API, or no token can see the repo. */
 export async function describeRepo(
   account: Account,
   location: string,

@@ -4,11 +4,11 @@ import { type Context, mayHoldChange } from "../context.js";
 import type { SourcesOptions } from "./layer-sources.js";
 
 export interface Review extends Pick<SourcesOptions, "untrusted" | "base"> {
-  /** The directory out of which no relative ref may lead. */
+  /** The directory that relative refs must stay inside. */
   within?: string;
 }
 
-/** What keeps the layers in `directory` from this machine's files, if they may be a change under review. */
+/** The restrictions on local paths for the layers in `directory`, if they may be a change under review. */
 export function reviewOf(directory: string, context: Context): Review {
   if (!mayHoldChange(context.job)) return {};
   const { pullRequest, commit, workspace = context.cwd } = context.job ?? {};
@@ -16,7 +16,7 @@ export function reviewOf(directory: string, context: Context): Review {
   const baseCommit = pullRequest ? pullRequest.baseCommit : commit;
   const openBase = async (revision: string) =>
     (await import("./base-policy.js")).sourcesAtBase(directory, revision, context);
-  // A directory that the workflow itself put elsewhere may have its neighbours there.
+  // A directory that the workflow placed outside the workspace may refer to its neighbours there.
   const isCheckedOut = [workspace, realPath(workspace)].some((outer) => isInside(outer, directory));
   return {
     untrusted: true,

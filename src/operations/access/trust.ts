@@ -19,15 +19,15 @@ import type { Access } from "./access.js";
 import { GitSources } from "./git-sources.js";
 import { askVisibility } from "./visibility.js";
 
-/** The tokens of a run in one directory, and the ways to other repos that use them. Nothing is read until it is needed. */
+/** The tokens of a run in one directory, and the ways to open other repos with them. Everything loads lazily. */
 export interface Trust {
   access(): Promise<Access>;
   git: GitSources;
-  /** For presets and policies. In a preview it refuses a repo of this machine that only the change names. */
+  /** Opens a preset's or a policy's repo. In a preview, it refuses a local repo that only the change names. */
   open: OpenSource;
-  /** Refuses what `open` would. May throw a `Need`. */
+  /** Throws if `open` would refuse this URL. May throw a `Need`. */
   checkReach(url: string): void;
-  /** For a source that someone names who has no right to these tokens. */
+  /** For sources named by someone who has no right to these tokens, such as a satellite. */
   strangers: Strangers;
   /** The default branch of the repo in the directory. */
   askBranch: AskBranch;
@@ -70,7 +70,10 @@ export function trustFor(directory: string, context: Context, cacheDir?: string,
   return { access, git, open, checkReach, askBranch, strangers };
 }
 
-/** The config that may pair credentials with hosts. Part of it may be in a private policy repo, so it takes two steps. */
+/**
+ * Reads the config that may pair credentials with hosts. Part of it may be in a private policy repo, so it is read
+ * twice: first offline, then with the tokens that the offline part grants.
+ */
 async function readTrusted(
   directory: string,
   context: Context,
@@ -98,7 +101,10 @@ async function readTrusted(
   });
 }
 
-/** Outside CI, a person chose to run what is in the directory. In CI, only the default branch has been reviewed. */
+/**
+ * Calls `read` with the tree whose config is trusted. Outside CI that is the directory, which the user chose to run. In
+ * CI it is the default branch, since nothing else has been reviewed.
+ */
 async function withTrustedTree<T>(
   directory: string,
   context: Context,
@@ -125,7 +131,10 @@ async function withTrustedTree<T>(
 /** The clone URL of the repo that the job runs in. */
 export const jobRepoUrl = ({ serverUrl, repository }: Job) => repository && cloneUrl({ url: serverUrl }, repository);
 
-/** Where to fetch what a shallow checkout lacks. The job's token serves the job's address, and a local `origin` needs none. */
+/**
+ * The URL from which to fetch what a shallow checkout lacks: a local `origin`, or else the job's repo, which the job's
+ * token can read.
+ */
 export async function ownUrl(worktree: Worktree | undefined, job: Job | undefined): Promise<string | undefined> {
   const origin = job?.pullRequest?.isFork ? undefined : await worktree?.originUrl();
   return origin && isLocalUrl(origin) ? origin : (job && jobRepoUrl(job)) || origin;
@@ -138,13 +147,13 @@ async function isJobsClone(worktree: Worktree | undefined, job: Job): Promise<bo
 const isElsewhere = (worktree: Worktree | undefined, { commit }: Job) =>
   worktree !== undefined && commit !== undefined && worktree.head !== commit;
 
-/** A fork's own default branch is part of the change. */
+/** Whether the checkout is a clone of a fork. Its default branch is then as untrusted as the change. */
 async function isForksClone(worktree: Worktree | undefined, job: Job): Promise<boolean> {
   const mayBe = job.pullRequest?.isFork || (job.mayHoldFork && isElsewhere(worktree, job));
   return mayBe === true && !(await isJobsClone(worktree, job));
 }
 
-/** A job of the default branch may have checked a change out all the same, as one that answers a comment does. */
+/** Whether a job on the default branch has checked out unmerged commits, as one triggered by a comment may. */
 async function holdsChange(worktree: Worktree, tip: string | undefined, job: Job): Promise<boolean> {
   // A shallow checkout of a change has no other branch.
   if (tip === undefined) return isElsewhere(worktree, job) && isJobsClone(worktree, job);

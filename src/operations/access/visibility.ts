@@ -6,7 +6,7 @@ import type { Access } from "./access.js";
 export const visibilityOf = (survey: Survey): Visibility =>
   survey.public ? "public" : survey.internal ? "internal" : "private";
 
-/** `undefined` if its forge does not answer. */
+/** `undefined` if the forge's API fails. */
 export async function askVisibility(
   { url, ref = "main", satellite }: { url: string; ref?: string; satellite?: Satellite },
   access: Access,

@@ -17,7 +17,7 @@ import {
   totalsOf,
 } from "./totals.js";
 
-/** What the page's script shows. A repo's `cells` has a character for each path: its state's index, or a space. */
+/** The data for the page's script. A repo's `cells` has one character per path: its state's index, or a space. */
 function pageData(report: AuditReport) {
   const { satellites, time } = report;
   const drift = new Map<string, number>();
@@ -38,7 +38,7 @@ function pageData(report: AuditReport) {
   const repos = satellites.map((row) => {
     const { id, at, stack, status, files, differences, hidden } = row;
     const cells = paths.map(() => " ");
-    // The unnamed paths of a private repo share a column, which shows the worst of them.
+    // A private repo's hidden paths share one column, which shows the worst of their states.
     for (const state of FILE_STATES.toReversed()) {
       for (const file of files)
         if (file.state === state) cells[columnOf.get(file.path) ?? 0] = `${FILE_STATES.indexOf(state)}`;
@@ -88,7 +88,7 @@ function pageData(report: AuditReport) {
   };
 }
 
-/** One file that needs no network. A repo's text enters it only as JSON, and the script only makes text nodes of that. */
+/** A self-contained page. Text from repos enters only as JSON, and the script renders it only as text nodes. */
 export async function auditHtml(report: AuditReport): Promise<string> {
   const shown = (_: string, value: unknown) =>
     typeof value === "string" ? visibleLines(value.replaceAll("\r\n", "\n")) : value;

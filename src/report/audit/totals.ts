@@ -11,10 +11,10 @@ import { count, listAmounts, satelliteCount } from "../text.js";
 
 // Every rendering of an audit takes its counts and its words from here.
 
-/** What most needs a person comes first. */
+/** Most urgent first. */
 export const FILE_STATES: readonly FileState[] = ["conflict", "behind", "deleted", "edited", "excluded", "same"];
 
-/** A pull request that has been open for so many days is stuck. */
+/** A pull request that has been open for this many days counts as stuck. */
 export const OLD_DAYS = 14;
 
 export type Standing = "unreadable" | "differs" | "same" | "skipped";
@@ -51,7 +51,7 @@ export function requestsOf({ at, pull_requests }: AuditedSatellite, time: string
   });
 }
 
-/** Those that fail come first, then the oldest. */
+/** Failing ones first, then the oldest. */
 export function stuckRequests({ satellites, time }: AuditReport): OpenRequest[] {
   const fails = ({ checks }: OpenRequest) => Number(checks === "failing");
   return satellites
@@ -98,7 +98,7 @@ export function totalsOf({ satellites, shard, time }: AuditReport): [string, str
   ];
 }
 
-/** For a person, the hunks that the very same repos have in one file or list are one change, and one command. */
+/** Joins the hunks that exactly the same repos have in one file or list, since one command promotes them all. */
 export function joinedDeviations({ deviations }: AuditReport): Deviation[] {
   const groups = groupBy(deviations, ({ path, key, satellites }) => JSON.stringify([path, key, satellites]));
   return Array.from(groups.values(), (group) => {

@@ -17,7 +17,7 @@ export function patchLines(patch: string, indent = ""): Line[] {
     });
 }
 
-/** A terminal gets colour and no control codes of the files' own. A pipe gets the exact patch. */
+/** A terminal gets colour, with the files' control codes escaped. A pipe gets the exact patch. */
 export function diffView(report: DiffReport, isTerminal: boolean): View {
   const patch = report.files.map((file) => file.patch).join("");
   return { json: report, text: () => (isTerminal ? patchLines(patch) : patch) };

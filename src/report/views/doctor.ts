@@ -12,7 +12,10 @@ interface Row extends DoctorCheck {
   repos: string[];
 }
 
-/** A repo's rights that are alike make one sentence, and the repos of which the same is said share a row. */
+/**
+ * Joins a repo's rights of one status into a sentence ("Can push and add labels."), then gives repos with the same
+ * sentence one row.
+ */
 function rowsOf(checks: readonly DoctorCheck[]): Row[] {
   const isRight = ({ at, status }: DoctorCheck) => at !== undefined && (status === "ok" || status === "unknown");
   const rows = new Map<string, Row>();
@@ -25,7 +28,7 @@ function rowsOf(checks: readonly DoctorCheck[]): Row[] {
     const key = JSON.stringify([first.status, first.file, first.line, message, first.hint]);
     remember(rows, key, () => ({ ...first, message, repos: [] })).repos.push(...(first.at ? [first.at] : []));
   }
-  // The token comes first, and the worst last.
+  // Rows about the token come first, and the most severe last.
   const rank = ({ status, repos }: Row) => (repos.length === 0 ? -1 : Object.keys(TONES).indexOf(status));
   return [...rows.values()].sort((a, b) => rank(a) - rank(b));
 }

@@ -35,7 +35,7 @@ function rowLines(rows: readonly SatelliteReport[], withFiles: boolean): Line[] 
   ]);
   const firstWith = new Map<string, SatelliteReport>();
   let alike = 0;
-  /** Neighbours that failed alike share one line, below the last of them. */
+  /** Adjacent rows with the same error share one detail line, below the last of them. */
   const detailAt = (row: SatelliteReport, index: number) => {
     if (!row.error) return detailOf(row);
     alike = rows[index - 1]?.error === row.error ? alike + 1 : 1;

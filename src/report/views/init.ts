@@ -6,7 +6,7 @@ import { draftLines } from "./draft.js";
 
 const TONES = { created: "green", "would-create": "yellow", unchanged: "dim", kept: "yellow" } as const;
 
-/** The workflow or pipeline, if another file stands where it would go. */
+/** The workflow or pipeline, if it was not written because a different file is already there. */
 function unwritten({ files, ci }: InitReport) {
   return files.some(({ path, status }) => path === ci?.path && status === "kept") ? ci : null;
 }

@@ -25,7 +25,7 @@ const PULL_REQUEST: Record<NonNullable<LockReport["pullRequest"]>["status"], str
   declined: "These pins were declined, and are offered again when they differ.",
 };
 
-/** One row for each ref. Drift says more of a pin than its change does. */
+/** One row for each ref. A pin's drift is more informative than its change, and replaces it. */
 function rowsOf({ changes, drift = [] }: LockReport): PinRow[] {
   const rows = new Map(changes.map((change) => [change.ref, changeRow(change)]));
   for (const { ref, status, locked, current, reason } of drift) {
