@@ -11,8 +11,9 @@ import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { gather, runWithLoads } from "../../core/need.js";
 import { subtree, type Tree } from "../../core/tree.js";
 import type { Context } from "../context.js";
+import { ownUrl } from "./job-checkout.js";
 import { Sources } from "./layer-sources.js";
-import { ownUrl, type Trust, trustFor } from "./trust.js";
+import { type Trust, trustFor } from "./trust.js";
 
 /** The directory that a run starts in, and what it needs to read the policy from there. */
 export interface PolicyWorkspace {

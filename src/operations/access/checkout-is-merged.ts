@@ -2,7 +2,7 @@ import type { Worktree } from "../../adapters/git/worktree.js";
 import { ignoreFailure } from "../../core/errors.js";
 import type { Job } from "../context.js";
 import type { GitSources } from "./git-sources.js";
-import { ownUrl } from "./trust.js";
+import { ownUrl } from "./job-checkout.js";
 
 /** The commit that `prefix + name` points at now. `undefined` if the repo is unreachable or has no such ref. */
 export async function tipOf(

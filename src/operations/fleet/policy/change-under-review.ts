@@ -3,7 +3,7 @@ import type { Worktree } from "../../../adapters/git/worktree.js";
 import { orNothing, type Problem } from "../../../core/errors.js";
 import { onDemand, runWithLoads } from "../../../core/need.js";
 import type { PolicyWorkspace } from "../../access/base-policy.js";
-import { ownUrl } from "../../access/trust.js";
+import { ownUrl } from "../../access/job-checkout.js";
 
 /**
  * The commit from which the checkout differs by the job's pull request alone. The base that an event names may lack

@@ -10,7 +10,7 @@ import { once, remember } from "../../../core/memo.js";
 import { gather, onDemand } from "../../../core/need.js";
 import { contentDigest, digest } from "../../../core/pull-request/marks.js";
 import type { PolicyWorkspace } from "../../access/base-policy.js";
-import { jobRepoUrl } from "../../access/trust.js";
+import { jobRepoUrl } from "../../access/job-checkout.js";
 import type { ReconcileParams } from "../../options.js";
 import type { OpenedPolicy } from "../policy/open-policy.js";
 
