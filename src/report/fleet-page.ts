@@ -20,10 +20,10 @@ const STATUS_ORDER: readonly Status[] = [
 
 const DETAIL_WIDTH = 400;
 
-export const tally = (rows: readonly SatelliteReport[]) => tallyOf(rows, STATUS_ORDER);
+export const statusTally = (rows: readonly SatelliteReport[]) => tallyOf(rows, STATUS_ORDER);
 
 export function headline(report: FleetReport): string {
-  return satelliteCount(report) + (report.satellites.length > 0 ? `: ${tally(report.satellites)}` : "");
+  return satelliteCount(report) + (report.satellites.length > 0 ? `: ${statusTally(report.satellites)}` : "");
 }
 
 function conflictsOf({ files }: SatelliteReport): string[] {

@@ -2,7 +2,7 @@ import { type FleetReport, isBehind, type SatelliteReport } from "../core/fleet/
 import { sharedConflicts } from "../core/fleet/shared-conflicts.js";
 import { remember } from "../core/memo.js";
 import { sharedConflictBlock } from "./conflicts.js";
-import { foldedRepos, satelliteTable, tally } from "./fleet-page.js";
+import { foldedRepos, satelliteTable, statusTally } from "./fleet-page.js";
 import { code, details, didNotFit, diffBlock, fit, paragraphs, prose, type Section } from "./markdown.js";
 import { count, NAMED, nameSome, satelliteCount } from "./text.js";
 
@@ -154,7 +154,7 @@ export function previewPage(report: FleetReport, limit: number): string {
     foldedRepos(`${count(hidden.length, "private repo")}, whose content is not shown here`, hidden),
     notesOn(reached.filter((row) => !held.includes(row) && !troubled.includes(row))),
     satelliteTable(held, "#### Not offered"),
-    pending.length > 0 && `#### Apart from this change\n\nAlready so before it: ${tally(pending)}.`,
+    pending.length > 0 && `#### Apart from this change\n\nAlready so before it: ${statusTally(pending)}.`,
     satelliteTable(pending.filter(({ status }) => status === "failed" || status === "conflict")),
     foldedRepos(
       "Repos with a change pending",

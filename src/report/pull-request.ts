@@ -4,9 +4,9 @@ import { MANAGED_FILE } from "../core/paths.js";
 import type { ChangePlan } from "../core/pull-request/proposal.js";
 import { shorten } from "../core/text.js";
 import type { FileChange } from "../core/update/report.js";
+import { resolvedSentences } from "./auto-resolved.js";
 import { conflictText } from "./conflicts.js";
 import { code, details, didNotFit, diffBlock, fence, fit, link, paragraphs, prose, tableSection } from "./markdown.js";
-import { resolvedSentences } from "./resolved.js";
 import { count } from "./text.js";
 
 interface PullRequestOrigin {

@@ -1,12 +1,12 @@
 import pico from "picocolors";
 import { describePosition, type Problem } from "../core/errors.js";
 
-export type Tone = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
-type Span = string | { text: string; tone: Tone };
+export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
+type Span = string | { text: string; style: Style };
 /** One line of terminal text. Whatever its spans hold, it prints as one line with no control codes. */
 export type Line = Span | Span[];
 
-export const toned = (tone: Tone, text: string): Span => ({ tone, text });
+export const styled = (style: Style, text: string): Span => ({ style, text });
 
 const textOf = (span: Span) => (typeof span === "string" ? span : span.text);
 
@@ -26,7 +26,7 @@ export function renderLines(lines: readonly Line[], colour: boolean): string {
   const colours = pico.createColors(colour);
   const render = (line: Line): string => {
     if (typeof line === "string") return visible(line);
-    if (!Array.isArray(line)) return colours[line.tone](visible(line.text));
+    if (!Array.isArray(line)) return colours[line.style](visible(line.text));
     return colour ? line.map(render).join("") : visible(line.map(textOf).join(""));
   };
   return lines.map((line) => `${render(line).trimEnd()}\n`).join("");
@@ -78,14 +78,14 @@ export function nameSome(names: readonly string[]): string {
 
 /** The last line of a list that shows only its first `shown` items. */
 export function andMore(total: number, shown: number): Line[] {
-  return total > shown ? [toned("dim", `  and ${total - shown} more, which --json lists`)] : [];
+  return total > shown ? [styled("dim", `  and ${total - shown} more, which --json lists`)] : [];
 }
 
 export function problemLines(level: "error" | "warning", problem: Problem): Line[] {
   const where = problem.file === undefined ? "" : `${describePosition(problem)}: `;
   return [
-    [toned(level === "error" ? "red" : "yellow", `${level}: `), toned("bold", where), problem.message],
-    ...(problem.via?.length ? [toned("dim", `  reached through ${problem.via.join(" → ")}`)] : []),
+    [styled(level === "error" ? "red" : "yellow", `${level}: `), styled("bold", where), problem.message],
+    ...(problem.via?.length ? [styled("dim", `  reached through ${problem.via.join(" → ")}`)] : []),
     ...(problem.hint ? [`  ${problem.hint}`] : []),
   ];
 }

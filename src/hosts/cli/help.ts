@@ -1,4 +1,4 @@
-import { columns, type Line, toned } from "../../report/text.js";
+import { columns, type Line, styled } from "../../report/text.js";
 import type { Command, Option } from "../commands/command.js";
 import { commandGroups } from "../commands/index.js";
 import { familyOf, globalOptions } from "./parse.js";
@@ -22,8 +22,8 @@ export function overview(): Line[] {
   return [
     "Keep many repos in step with one policy, through pull requests that keep each repo's own edits.",
     "",
-    [toned("bold", "Usage: "), "stagefreight <command> [options]"],
-    ...Object.entries(commandGroups).flatMap(([heading, group]) => ["", toned("bold", heading), ...summaries(group)]),
+    [styled("bold", "Usage: "), "stagefreight <command> [options]"],
+    ...Object.entries(commandGroups).flatMap(([heading, group]) => ["", styled("bold", heading), ...summaries(group)]),
     "",
     "Run `stagefreight <command> --help` for options and examples.",
     "Exit status: 0 done, 1 something needs a person, 2 bad input with nothing written.",
@@ -33,12 +33,12 @@ export function overview(): Line[] {
 export function familyHelp(word: string): Line[] {
   const family = familyOf(word);
   return [
-    [toned("bold", "Usage: "), `stagefreight ${word} <command> [options]`],
+    [styled("bold", "Usage: "), `stagefreight ${word} <command> [options]`],
     "",
-    toned("bold", "Commands"),
+    styled("bold", "Commands"),
     ...summaries(family),
     "",
-    toned("bold", "Examples"),
+    styled("bold", "Examples"),
     ...family.map(({ examples }) => `  ${examples[0]}`),
     "",
     `Run \`stagefreight ${word} <command> --help\` for its options.`,
@@ -50,15 +50,15 @@ export function commandHelp(command: Command): Line[] {
   return [
     `${command.summary}.`,
     "",
-    [toned("bold", "Usage: "), `${usageOf(command)} [options]`],
+    [styled("bold", "Usage: "), `${usageOf(command)} [options]`],
     "",
-    toned("bold", "Options"),
+    styled("bold", "Options"),
     ...columns(
       options.map(([name, option]) => [flagOf(name, option), option.help]),
       "  ",
     ),
     "",
-    toned("bold", "Examples"),
+    styled("bold", "Examples"),
     ...command.examples.map((example) => `  ${example}`),
   ];
 }

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { createContext } from "../../operations/context.js";
 import type { Line } from "../../report/text.js";
-import { describeFailure, exitCodeOf } from "../failure.js";
+import { describeFailure, exitCodeOf } from "../exit-code.js";
 import { detectJob } from "../job/detect.js";
 import { print, printErrors, printJson, terminalContext, watchOutput } from "../terminal/terminal.js";
 import { commandHelp, familyHelp, overview } from "./help.js";

@@ -6,7 +6,7 @@ import * as core from "@actions/core";
 import { describeProblem } from "../../core/errors.js";
 import type { Finding } from "../../report/findings.js";
 import { visible } from "../../report/text.js";
-import { runTask } from "../ci/engine.js";
+import { runTask } from "../ci/run-task.js";
 import type { TaskOutput } from "../ci/runner.js";
 import { markCheckoutSafe } from "../ci/safe-directories.js";
 import { githubJob, githubTrigger } from "../job/github.js";

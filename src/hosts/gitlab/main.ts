@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { makeDirectory } from "../../adapters/disk/make-directory.js";
 import { codeQuality, type Finding } from "../../report/findings.js";
-import { runTask } from "../ci/engine.js";
+import { runTask } from "../ci/run-task.js";
 import type { TaskOutput } from "../ci/runner.js";
 import { markCheckoutSafe } from "../ci/safe-directories.js";
 import { gitlabJob, gitlabTrigger } from "../job/gitlab.js";

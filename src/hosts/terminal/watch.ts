@@ -1,7 +1,7 @@
 import { ReconcileError } from "../../core/errors.js";
 import type { Context } from "../../operations/context.js";
 import { type WatchOptions, watch } from "../../operations/directory/watch.js";
-import { toned } from "../../report/text.js";
+import { styled } from "../../report/text.js";
 import type { View } from "../../report/view.js";
 import { updateView } from "../../report/views/update.js";
 import { print, printErrors, printJson } from "./terminal.js";
@@ -16,7 +16,7 @@ export async function watchInTerminal(options: WatchOptions, asJson: boolean, co
     if (failed) printErrors(result.problems);
     if (asJson) printJson(failed ? { problems: result.problems } : result, 0);
     else if (!failed) print(process.stdout, updateView(result).text());
-    if (runs++ === 0) print(process.stderr, [toned("dim", `Watching ${options.source}. Press Ctrl+C to stop.`)]);
+    if (runs++ === 0) print(process.stderr, [styled("dim", `Watching ${options.source}. Press Ctrl+C to stop.`)]);
   }
   return { json: "stopped", text: () => [] };
 }

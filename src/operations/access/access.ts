@@ -9,7 +9,7 @@ import type { ForgeSettings } from "../../core/config/schema.js";
 import { orNothing, ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
 import { type Context, warnOnce } from "../context.js";
-import { type Found, Keyring, type Registry, type RegistrySecret } from "./choose-token.js";
+import { type CredentialResult, Keyring, type Registry, type RegistrySecret } from "./choose-token.js";
 
 const ADAPTERS = {
   github: () => import("../../adapters/forges/github/connect.js"),
@@ -35,7 +35,7 @@ export class Access {
   /** If two have the same address, the first wins. */
   readonly #forges: ForgeSettings[];
   readonly #keyring: Keyring;
-  readonly #credentials = new Map<string, Promise<Found>>();
+  readonly #credentials = new Map<string, Promise<CredentialResult>>();
   readonly #connections = new Map<string, Promise<Forge>>();
   /** A warning about a token would otherwise repeat for every satellite. */
   readonly #warnOnce: Context["warn"];
@@ -127,7 +127,7 @@ export class Access {
     return (trusted && orNothing(() => orgOf(trusted, location))) ?? groupOf(location);
   }
 
-  #credential(forge: ForgeSettings, location: string, org: string): Promise<Found> {
+  #credential(forge: ForgeSettings, location: string, org: string): Promise<CredentialResult> {
     const url = forge.url.replace(/\/+$/, "");
     const [owner = ""] = location.split("/");
     const key = JSON.stringify([forge.provider, url, forge.credentials, owner, org]);
@@ -135,7 +135,7 @@ export class Access {
   }
 
   #remote(url: string, forge: ForgeSettings, location: string, org: string): Remote {
-    let used: Found | undefined;
+    let used: CredentialResult | undefined;
     return {
       url,
       login: async () => {

@@ -10,7 +10,7 @@ import type { Context } from "../context.js";
 export type Registry = Surface & { provider: string };
 
 /** A credential, or an error that lists the variables that were tried. */
-export type Found = Credential | ReconcileError;
+export type CredentialResult = Credential | ReconcileError;
 
 export interface RegistrySecret {
   /** The variable that gave the value, or else the usual one for it. */
@@ -49,7 +49,7 @@ export class Keyring {
   ) {}
 
   /** `owner` is the account that holds the repo, and `org` its id in the config. */
-  async forForge(forge: ForgeSettings, owner: string, org: string): Promise<Found> {
+  async forForge(forge: ForgeSettings, owner: string, org: string): Promise<CredentialResult> {
     const { url, provider } = forge;
     const fromJob = this.#fromJob(url);
     const credentials = pairedCredentials(this.forges, forge);

@@ -13,7 +13,7 @@ import {
   totalsOf,
 } from "../audit/totals.js";
 import { preferLine } from "../conflicts.js";
-import { andMore, columns, count, type Line, nameSome, toned } from "../text.js";
+import { andMore, columns, count, type Line, nameSome, styled } from "../text.js";
 import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
 import { problemsOf } from "./fleet.js";
@@ -23,7 +23,7 @@ const PATHS_WIDTH = 50;
 const DIFF_LINES = 16;
 
 const section = (title: string, lines: Line[]): Line[] =>
-  lines.length > 0 ? [toned("bold", title), ...lines, ""] : [];
+  lines.length > 0 ? [styled("bold", title), ...lines, ""] : [];
 
 function repoLines(rows: readonly AuditedSatellite[]): Line[] {
   const differing = rows
@@ -34,16 +34,16 @@ function repoLines(rows: readonly AuditedSatellite[]): Line[] {
     .slice(0, ROWS_SHOWN)
     .map(({ at, status, files }) => [
       at,
-      toned(status === "conflict" ? "red" : "dim", status),
+      styled(status === "conflict" ? "red" : "dim", status),
       stateTally(files),
-      toned("dim", shorten(nameSome(files.map(({ path }) => path)), PATHS_WIDTH)),
+      styled("dim", shorten(nameSome(files.map(({ path }) => path)), PATHS_WIDTH)),
     ]);
   return [...columns(cells, "  "), ...andMore(differing.length, ROWS_SHOWN)];
 }
 
 const heading = (path: string, keys: readonly string[], satellites: readonly string[]): Line => [
   "  ",
-  toned("bold", path),
+  styled("bold", path),
   `${keys.length > 0 ? ` at ${nameSome(keys)}` : ""} in ${count(satellites.length, "repo")}: ${nameSome(satellites)}`,
 ];
 
@@ -56,9 +56,9 @@ function deviationLines(report: AuditReport): Line[] {
     return [
       heading(path, key ? [key] : [], satellites),
       ...patch.slice(0, DIFF_LINES),
-      ...(patch.length > DIFF_LINES ? [toned("dim", `    … ${count(patch.length - DIFF_LINES, "more line")}`)] : []),
-      ...(promote ? [toned("yellow", `    ${promote}`)] : []),
-      ...(others ? [toned("dim", `    ${others}`)] : []),
+      ...(patch.length > DIFF_LINES ? [styled("dim", `    … ${count(patch.length - DIFF_LINES, "more line")}`)] : []),
+      ...(promote ? [styled("yellow", `    ${promote}`)] : []),
+      ...(others ? [styled("dim", `    ${others}`)] : []),
     ];
   });
   return [...lines, ...andMore(deviations.length, TOP_DEVIATIONS)];
@@ -71,14 +71,14 @@ function auditLines(report: AuditReport): Line[] {
     .slice(0, ROWS_SHOWN)
     .map((each) => [
       each.at,
-      toned(each.checks === "failing" ? "red" : "dim", checksText(each)),
+      styled(each.checks === "failing" ? "red" : "dim", checksText(each)),
       ageText(each),
       each.url ?? "",
     ]);
   const shared = conflicts.flatMap(({ path, keys, satellites, prefer }): Line[] => [
     heading(path, keys, satellites),
     ...(prefer.length > 0
-      ? [["    In treelay.yml, this keeps each repo's side: ", toned("yellow", preferLine(prefer))]]
+      ? [["    In treelay.yml, this keeps each repo's side: ", styled("yellow", preferLine(prefer))]]
       : []),
   ]);
   const why = (standing: string) =>
@@ -93,7 +93,7 @@ function auditLines(report: AuditReport): Line[] {
     ...section("Stuck pull requests", [...columns(stuckCells, "  "), ...andMore(stuck.length, ROWS_SHOWN)]),
     ...section("Skipped", why("skipped")),
     ...section("Could not be read", why("unreadable")),
-    toned("bold", `${headline}.`),
+    styled("bold", `${headline}.`),
     `${files}.`,
     `${requests}.`,
     ...(html ? [`Page: ${html}`] : []),

@@ -3,7 +3,7 @@ import { printCommented, printYaml } from "../../core/data/print-yaml.js";
 import { describePosition, type Position } from "../../core/errors.js";
 import type { FactsReport, PresetsReport, RenderReport } from "../../operations/config/config.js";
 import { code, didNotFit, fit, tableSection } from "../markdown.js";
-import { columns, count, type Line, toned, visible } from "../text.js";
+import { columns, count, type Line, styled, visible } from "../text.js";
 import type { View } from "../view.js";
 
 /** Labels go one to a line, as `docker/build-push-action` and `docker build --label` take them. */
@@ -38,7 +38,7 @@ export function factsView(report: FactsReport): View {
   return {
     json: report.facts,
     text: () =>
-      rows.length > 0 ? columns(rows.map(([name, value]) => [toned("cyan", `{${name}}`), value])) : ["No facts."],
+      rows.length > 0 ? columns(rows.map(([name, value]) => [styled("cyan", `{${name}}`), value])) : ["No facts."],
     outputs: factOutputs(report),
   };
 }
@@ -59,7 +59,11 @@ export function presetsView(report: PresetsReport): View {
     json: report,
     text: (): Line[] => [
       ...columns(
-        rows.map(({ ref, kind, from, isStale }) => [toned("cyan", kind), ref, toned(isStale ? "yellow" : "dim", from)]),
+        rows.map(({ ref, kind, from, isStale }) => [
+          styled("cyan", kind),
+          ref,
+          styled(isStale ? "yellow" : "dim", from),
+        ]),
       ),
       summary,
     ],

@@ -1,8 +1,8 @@
 import type { DiffReport } from "../../operations/directory/diff.js";
-import { type Line, type Tone, toned } from "../text.js";
+import { type Line, type Style, styled } from "../text.js";
 import type { View } from "../view.js";
 
-const TONES: Record<string, Tone> = { "+": "green", "-": "red", "@": "cyan" };
+const STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan" };
 
 /** A patch, or its hunks alone, in colour. */
 export function patchLines(patch: string, indent = ""): Line[] {
@@ -12,8 +12,8 @@ export function patchLines(patch: string, indent = ""): Line[] {
     .slice(0, -1)
     .map((line) => {
       inHeader = line.startsWith("diff ") || (inHeader && !line.startsWith("@@"));
-      const tone = inHeader ? "bold" : TONES[line.charAt(0)];
-      return [indent, tone ? toned(tone, line) : line];
+      const style = inHeader ? "bold" : STYLES[line.charAt(0)];
+      return [indent, style ? styled(style, line) : line];
     });
 }
 

@@ -2,10 +2,10 @@ import { groupBy } from "../../core/collections.js";
 import type { DoctorCheck, DoctorReport, DoctorSection } from "../../core/doctor/report.js";
 import { describePosition } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
-import { count, type Line, nameSome, toned } from "../text.js";
+import { count, type Line, nameSome, styled } from "../text.js";
 import type { View } from "../view.js";
 
-const TONES = { ok: "green", unknown: "dim", warning: "yellow", failed: "red" } as const;
+const STYLES = { ok: "green", unknown: "dim", warning: "yellow", failed: "red" } as const;
 const STATUS_WIDTH = "warning".length + 2;
 
 interface Row extends DoctorCheck {
@@ -29,7 +29,7 @@ function rowsOf(checks: readonly DoctorCheck[]): Row[] {
     remember(rows, key, () => ({ ...first, message, repos: [] })).repos.push(...(first.at ? [first.at] : []));
   }
   // Rows about the token come first, and the most severe last.
-  const rank = ({ status, repos }: Row) => (repos.length === 0 ? -1 : Object.keys(TONES).indexOf(status));
+  const rank = ({ status, repos }: Row) => (repos.length === 0 ? -1 : Object.keys(STYLES).indexOf(status));
   return [...rows.values()].sort((a, b) => rank(a) - rank(b));
 }
 
@@ -37,14 +37,14 @@ function rowLines(row: Row): Line[] {
   const { status, repos, message, hint } = row;
   const subject = repos.length > 0 ? nameSome(repos) : describePosition(row);
   return [
-    ["  ", toned(TONES[status], status.padEnd(STATUS_WIDTH)), toned("bold", subject && `${subject}: `), message],
-    ...(hint ? [[" ".repeat(2 + STATUS_WIDTH), toned("cyan", `→ ${hint}`)]] : []),
+    ["  ", styled(STYLES[status], status.padEnd(STATUS_WIDTH)), styled("bold", subject && `${subject}: `), message],
+    ...(hint ? [[" ".repeat(2 + STATUS_WIDTH), styled("cyan", `→ ${hint}`)]] : []),
   ];
 }
 
 function headingOf({ kind, id, url = "" }: DoctorSection): Line {
-  if (kind === "setup") return toned("bold", "Set-up");
-  return [toned("bold", `${kind === "forge" ? "Forge" : "Registry"} ${id}`), "  ", toned("dim", url)];
+  if (kind === "setup") return styled("bold", "Set-up");
+  return [styled("bold", `${kind === "forge" ? "Forge" : "Registry"} ${id}`), "  ", styled("dim", url)];
 }
 
 function closingLines({ satellites: { checked, total } }: DoctorReport, rows: readonly Row[]): Line[] {
@@ -52,9 +52,9 @@ function closingLines({ satellites: { checked, total } }: DoctorReport, rows: re
   const [problems, warnings] = [amount("failed"), amount("warning")];
   const outcome = `${problems > 0 ? count(problems, "problem") : "No problems"}${warnings > 0 ? `, ${count(warnings, "warning")}` : ""}`;
   return [
-    [toned(problems > 0 ? "red" : "green", `${outcome}.`), " Nothing was written."],
+    [styled(problems > 0 ? "red" : "green", `${outcome}.`), " Nothing was written."],
     ...(checked < total
-      ? [toned("dim", `Checked ${checked} of ${total} satellites. --only '**' checks them all.`)]
+      ? [styled("dim", `Checked ${checked} of ${total} satellites. --only '**' checks them all.`)]
       : []),
   ];
 }

@@ -1,17 +1,17 @@
 import { groupBy } from "../../core/collections.js";
 import type { DraftReport } from "../../core/infer/report.js";
-import { columns, count, type Line, toned } from "../text.js";
+import { columns, count, type Line, styled } from "../text.js";
 
 const PATHS_SHOWN = 6;
 
 function layerLines({ directory, repos, files }: DraftReport["layers"][number]): Line[] {
   const rows = files.map((file) => [
     file.path,
-    toned("dim", file.repos === repos ? "all" : `${file.repos} of ${repos}`),
-    toned("cyan", file.uses.join(", ")),
+    styled("dim", file.repos === repos ? "all" : `${file.repos} of ${repos}`),
+    styled("cyan", file.uses.join(", ")),
   ]);
   const summary = `  ${count(files.length, "file")} for ${count(repos, "repo")}`;
-  return [[toned("bold", directory), summary], ...columns(rows, "  "), ""];
+  return [[styled("bold", directory), summary], ...columns(rows, "  "), ""];
 }
 
 function leftOutLines({ leftOut }: DraftReport): Line[] {
@@ -19,9 +19,9 @@ function leftOutLines({ leftOut }: DraftReport): Line[] {
     const paths = files.map(({ path, repo }) => (repo ? `${path} of ${repo}` : path));
     const shown = reason === "may hold a secret" ? paths.length : PATHS_SHOWN;
     const rest = paths.length > shown ? `, and ${paths.length - shown} more, which --json lists` : "";
-    return [toned("yellow", reason), paths.slice(0, shown).join(", ") + rest];
+    return [styled("yellow", reason), paths.slice(0, shown).join(", ") + rest];
   });
-  return rows.length > 0 ? [toned("bold", "Left out"), ...columns(rows, "  "), ""] : [];
+  return rows.length > 0 ? [styled("bold", "Left out"), ...columns(rows, "  "), ""] : [];
 }
 
 /** What `init --from` found, and what it left out. */
@@ -35,10 +35,10 @@ export function draftLines(draft: DraftReport): Line[] {
   return [
     ...(filled.length > 0
       ? filled.flatMap(layerLines)
-      : [toned("yellow", `${nothing}, so the template is empty.`), ""]),
-    ...(strays ? [toned("yellow", `Like no other repo, and so in the stack "other": ${strays.join(", ")}`), ""] : []),
+      : [styled("yellow", `${nothing}, so the template is empty.`), ""]),
+    ...(strays ? [styled("yellow", `Like no other repo, and so in the stack "other": ${strays.join(", ")}`), ""] : []),
     ...leftOutLines(draft),
-    ...skipped.map(({ at, reason }): Line => [toned("red", `${at} is left out. `), reason]),
+    ...skipped.map(({ at, reason }): Line => [styled("red", `${at} is left out. `), reason]),
     ...(skipped.length > 0 ? [""] : []),
   ];
 }

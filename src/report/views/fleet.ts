@@ -2,14 +2,14 @@ import { describeProblem, type Problem } from "../../core/errors.js";
 import { type FleetReport, isBehind, needsPerson, type SatelliteReport, type Status } from "../../core/fleet/report.js";
 import { remember } from "../../core/memo.js";
 import { preferLine, sidesDiff } from "../conflicts.js";
-import { detailOf, fleetPage, headline, otherRequests, tally } from "../fleet-page.js";
+import { detailOf, fleetPage, headline, otherRequests, statusTally } from "../fleet-page.js";
 import { alreadyPending, configEdits, groupByDiff, previewPage, reachHeadline, splitShared } from "../preview.js";
-import { andMore, columns, count, type Line, nameSome, type Tone, toned } from "../text.js";
+import { andMore, columns, count, type Line, nameSome, type Style, styled } from "../text.js";
 import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
 import { fileLines } from "./update.js";
 
-const TONES: Record<Status, Tone> = {
+const STYLES: Record<Status, Style> = {
   failed: "red",
   conflict: "red",
   "would-update": "yellow",
@@ -28,7 +28,7 @@ const FILES_SHOWN = 20;
 
 function rowLines(rows: readonly SatelliteReport[], withFiles: boolean): Line[] {
   const cells = rows.map(({ status, at, files, url, branch }) => [
-    toned(TONES[status], status),
+    styled(STYLES[status], status),
     at,
     files.length > 0 ? count(files.length, "file") : "",
     url ?? (["opened", "updated", "pending"].includes(status) ? (branch ?? "") : ""),
@@ -52,7 +52,7 @@ function rowLines(rows: readonly SatelliteReport[], withFiles: boolean): Line[] 
       ...detail.split("\n").flatMap((text) => (text ? `  ${text}` : [])),
       ...otherRequests(row).map(({ group, status, url, branch }) => [
         "  ",
-        toned(TONES[status], status),
+        styled(STYLES[status], status),
         ` (${group ?? "main"})  ${url ?? branch ?? ""}`.trimEnd(),
       ]),
       ...fileLines(files.slice(0, FILES_SHOWN)),
@@ -68,7 +68,7 @@ function runLines(report: FleetReport): Line[] {
   );
   return [
     ...rowLines(shown, dryRun && shown.length <= LIST_ALL_UP_TO),
-    toned("bold", `${headline(report)}.${dryRun ? " Nothing was written." : ""}`),
+    styled("bold", `${headline(report)}.${dryRun ? " Nothing was written." : ""}`),
     ...(dashboard ? [`Dashboard: ${dashboard}`] : []),
   ];
 }
@@ -79,7 +79,7 @@ function comparisonLines(report: FleetReport): Line[] {
   const { shared, fileEdits } = splitShared(reached);
   const conflicts = shared.flatMap(({ path, rows, example, rules }): Line[] => [
     "",
-    [toned("bold", path), ` conflicts in ${nameSome(rows.map(({ at }) => at))}`],
+    [styled("bold", path), ` conflicts in ${nameSome(rows.map(({ at }) => at))}`],
     ...(example.sides?.hunks.length ? patchLines(`${sidesDiff(example.sides.hunks, rows[0]?.at)}\n`) : []),
     ...(rules.length > 0
       ? [
@@ -92,7 +92,7 @@ function comparisonLines(report: FleetReport): Line[] {
   const diffs = groupByDiff(reached, (row) => [...fileEdits(row), ...configEdits(row)]).flatMap(({ rows, fileDiffs }) =>
     fileDiffs.flatMap(({ path, diff }) => [
       "",
-      [toned("bold", path), ` in ${nameSome(rows.map(({ at }) => at))}`],
+      [styled("bold", path), ` in ${nameSome(rows.map(({ at }) => at))}`],
       ...patchLines(diff),
     ]),
   );
@@ -101,8 +101,8 @@ function comparisonLines(report: FleetReport): Line[] {
     ...conflicts,
     ...diffs,
     ...(reached.length > 0 ? [""] : []),
-    toned("bold", `${reachHeadline(report)}.`),
-    ...(pending.length > 0 ? [`Already so before this change: ${tally(pending)}.`] : []),
+    styled("bold", `${reachHeadline(report)}.`),
+    ...(pending.length > 0 ? [`Already so before this change: ${statusTally(pending)}.`] : []),
     ...rowLines(
       pending.filter(({ status }) => status === "failed"),
       false,

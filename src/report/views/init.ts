@@ -1,10 +1,10 @@
 import { credentialsOf, TEMPLATE_DIRECTORY } from "../../core/init/files.js";
 import type { InitReport } from "../../operations/init/init.js";
-import { columns, type Line, toned } from "../text.js";
+import { columns, type Line, styled } from "../text.js";
 import type { View } from "../view.js";
 import { draftLines } from "./draft.js";
 
-const TONES = { created: "green", "would-create": "yellow", unchanged: "dim", kept: "yellow" } as const;
+const STYLES = { created: "green", "would-create": "yellow", unchanged: "dim", kept: "yellow" } as const;
 
 /** The workflow or pipeline, if it was not written because a different file is already there. */
 function unwritten({ files, ci }: InitReport) {
@@ -60,9 +60,9 @@ export function initView(report: InitReport): View {
     json: { ...report, steps },
     text: (): Line[] => [
       ...(draft ? draftLines(draft) : []),
-      ...columns(files.map(({ path, status }) => [toned(TONES[status], status), path])),
+      ...columns(files.map(({ path, status }) => [styled(STYLES[status], status), path])),
       "",
-      toned("bold", "Next:"),
+      styled("bold", "Next:"),
       ...steps.map((step, index) => `${index + 1}. ${step}`),
       ...(toAdd ? ["", ...toAdd.trimEnd().split("\n")] : []),
     ],

@@ -2,7 +2,7 @@ import type { ContributionRow, ExplainReport, FileOrigin, LayerRow } from "../..
 import { shortRevision } from "../../core/pins/lock.js";
 import { shorten } from "../../core/text.js";
 import type { GraphReport, PlanReport } from "../../operations/inspect/plan.js";
-import { columns, count, type Line, toned, visible } from "../text.js";
+import { columns, count, type Line, styled, visible } from "../text.js";
 import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
 
@@ -11,9 +11,9 @@ const VALUE_WIDTH = 60;
 function layerLines(layers: readonly LayerRow[]): Line[] {
   const rows = layers.map(({ position, role, id, name, mount, revision }) => {
     const notes = [name !== id && name, mount && `at ${mount}/`, revision && `@ ${shortRevision(revision)}`];
-    return [String(position), toned("cyan", role), id, toned("dim", notes.filter(Boolean).join(" "))];
+    return [String(position), styled("cyan", role), id, styled("dim", notes.filter(Boolean).join(" "))];
   });
-  return [toned("bold", "Layers, lowest precedence first"), ...columns(rows, "  ")];
+  return [styled("bold", "Layers, lowest precedence first"), ...columns(rows, "  ")];
 }
 
 function summarise({ contributions, skipped }: FileOrigin): string {
@@ -26,19 +26,22 @@ export function planView(report: PlanReport): View {
   const files = Object.entries(report.files);
   const variables = report.variables.map(({ name, type, value, state, detect }) => [
     name,
-    toned("dim", type ?? ""),
-    state === "set" ? shorten(JSON.stringify(value), VALUE_WIDTH) : toned("yellow", `(${state})`),
-    ...(detect === undefined ? [] : [toned("dim", `detect: ${detect}`)]),
+    styled("dim", type ?? ""),
+    state === "set" ? shorten(JSON.stringify(value), VALUE_WIDTH) : styled("yellow", `(${state})`),
+    ...(detect === undefined ? [] : [styled("dim", `detect: ${detect}`)]),
   ]);
   return {
     json: report,
     text: () => [
       ...layerLines(report.layers),
-      ...(variables.length > 0 ? ["", toned("bold", "Variables"), ...columns(variables, "  ")] : []),
+      ...(variables.length > 0 ? ["", styled("bold", "Variables"), ...columns(variables, "  ")] : []),
       "",
-      toned("bold", count(files.filter(([, { present }]) => present).length, "file")),
+      styled("bold", count(files.filter(([, { present }]) => present).length, "file")),
       ...columns(
-        files.map(([path, origin]) => [origin.present ? path : toned("yellow", path), toned("dim", summarise(origin))]),
+        files.map(([path, origin]) => [
+          origin.present ? path : styled("yellow", path),
+          styled("dim", summarise(origin)),
+        ]),
         "  ",
       ),
     ],
@@ -69,26 +72,31 @@ function originLines(path: string, { present, contributions, keys = [], skipped 
   const absence = skipped.length > 0 ? " (turned off)" : " belongs to the repo: no layer gives it.";
   const state = present ? "" : contributions.length > 0 ? " (deleted)" : absence;
   const off = skipped.map(({ layer, source, by }) => [
-    toned("yellow", "off"),
+    styled("yellow", "off"),
     layer,
     source,
-    toned("dim", `the ${by}'s when is false`),
+    styled("dim", `the ${by}'s when is false`),
   ]);
   const steps = columns(
-    contributions.map((step) => [toned("cyan", step.strategy), step.layer, step.source, toned("dim", stepNotes(step))]),
+    contributions.map((step) => [
+      styled("cyan", step.strategy),
+      step.layer,
+      step.source,
+      styled("dim", stepNotes(step)),
+    ]),
     "  ",
   );
   const keyRows = keys.map(({ pointer, layer, value }) => [
     pointer,
     layer,
-    toned("dim", shorten(value ?? "(secret)", VALUE_WIDTH)),
+    styled("dim", shorten(value ?? "(secret)", VALUE_WIDTH)),
   ]);
   return [
     "",
-    [toned("bold", path), state],
+    [styled("bold", path), state],
     ...steps.flatMap((line, index) => [line, ...patchLines(contributions[index]?.patch ?? "", "      ")]),
     ...columns(off, "  "),
-    ...(keys.length > 0 ? ["", toned("bold", "Keys, and the layer that set each"), ...columns(keyRows, "  ")] : []),
+    ...(keys.length > 0 ? ["", styled("bold", "Keys, and the layer that set each"), ...columns(keyRows, "  ")] : []),
   ];
 }
 

@@ -4,10 +4,10 @@ import type { LockOptions, LockReport } from "../../operations/lock/lock.js";
 import { driftProblem } from "../drift.js";
 import { code, link } from "../markdown.js";
 import { changeRow, type PinRow, type PinStatus, pinsPage, revisions } from "../pins.js";
-import { columns, count, type Line, type Tone, toned } from "../text.js";
+import { columns, count, type Line, type Style, styled } from "../text.js";
 import type { View } from "../view.js";
 
-const TONES: Record<PinStatus, Tone> = {
+const STYLES: Record<PinStatus, Style> = {
   unchanged: "dim",
   added: "green",
   removed: "yellow",
@@ -62,9 +62,9 @@ export function lockView(report: LockReport, options: LockOptions): View {
 
   const text = (): Line[] => [
     ...columns(
-      rows.map((row) => [toned(TONES[row.status], row.status), row.ref, revisions(row)]),
+      rows.map((row) => [styled(STYLES[row.status], row.status), row.ref, revisions(row)]),
       "  ",
-    ).flatMap((line, index) => (rows[index]?.reason ? [line, toned("dim", `    ${rows[index].reason}`)] : [line])),
+    ).flatMap((line, index) => (rows[index]?.reason ? [line, styled("dim", `    ${rows[index].reason}`)] : [line])),
     ...summary,
     ...(outcome ? [hasLink ? `${outcome} ${pullRequest.url ?? `branch ${pullRequest.branch}`}` : outcome] : []),
     ...(pullRequest?.reason ? [pullRequest.reason] : []),

@@ -2,10 +2,10 @@ import type { FieldChange } from "../../core/metadata/listing.js";
 import type { BadgesReport } from "../../operations/metadata/badges.js";
 import type { PublishReport, PublishStatus, SurfaceReport } from "../../operations/metadata/publish.js";
 import { code, didNotFit, fit, tableSection } from "../markdown.js";
-import { columns, count, type Line, problemLines, type Tone, tallyOf, toned } from "../text.js";
+import { columns, count, type Line, problemLines, type Style, styled, tallyOf } from "../text.js";
 import type { View } from "../view.js";
 
-const TONES: Record<PublishStatus, Tone> = {
+const STYLES: Record<PublishStatus, Style> = {
   updated: "green",
   "would-update": "yellow",
   "in-sync": "dim",
@@ -30,7 +30,7 @@ const notesOf = ({ changes, reason }: SurfaceReport) => [...changes.map(describe
 
 function summaryOf({ surfaces, dryRun, reason }: PublishReport): string {
   if (surfaces.length === 0) return NO_TARGET;
-  const tally = tallyOf(surfaces, Object.keys(TONES));
+  const tally = tallyOf(surfaces, Object.keys(STYLES));
   const preview = dryRun && "Nothing was written.";
   return [`${count(surfaces.length, "surface")}: ${tally}.`, preview, reason].filter(Boolean).join(" ");
 }
@@ -41,7 +41,7 @@ export function publishView(report: PublishReport): View {
   return {
     json: report,
     text() {
-      const heads = columns(surfaces.map(({ status, surface, at }) => [toned(TONES[status], status), surface, at]));
+      const heads = columns(surfaces.map(({ status, surface, at }) => [styled(STYLES[status], status), surface, at]));
       const lines = surfaces.flatMap((each, index) => [
         heads[index] ?? "",
         ...[...notesOf(each), ...each.problems.flatMap((problem) => problemLines("error", problem))].map(indented),
@@ -66,9 +66,9 @@ export function publishView(report: PublishReport): View {
 }
 
 export function badgesView(report: BadgesReport): View {
-  const tones = { written: "green", "would-write": "yellow", unchanged: "dim", skipped: "dim" } as const;
+  const styles = { written: "green", "would-write": "yellow", unchanged: "dim", skipped: "dim" } as const;
   const rows = report.badges.map(({ status, path, label, text, reason }) => [
-    toned(tones[status], status),
+    styled(styles[status], status),
     path,
     `${label}: ${text ?? reason}`,
   ]);

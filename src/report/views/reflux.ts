@@ -1,6 +1,6 @@
 import type { BlastRadius, BranchReport, ExtractReport, PromoteReport } from "../../core/reflux/report.js";
 import { radiusSentence } from "../promotion.js";
-import { andMore, columns, count, type Line, toned } from "../text.js";
+import { andMore, columns, count, type Line, styled } from "../text.js";
 import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
 
@@ -9,14 +9,14 @@ const MAX_NAMED = 20;
 function radiusLines(radius: BlastRadius): Line[] {
   const names = [...radius.satellites, ...radius.dependents, ...radius.destinations];
   const shown = names.slice(0, MAX_NAMED).map((name) => `  ${name}`);
-  return [toned("yellow", radiusSentence(radius)), ...shown, ...andMore(names.length, MAX_NAMED)];
+  return [styled("yellow", radiusSentence(radius)), ...shown, ...andMore(names.length, MAX_NAMED)];
 }
 
 function landedLines({ landed, templatized, dryRun }: PromoteReport | ExtractReport): Line[] {
   const rows = landed.map(({ mode, path, name, wrote }) => [
-    toned("green", mode),
+    styled("green", mode),
     path,
-    toned("dim", `→ ${name}${wrote === undefined ? ", which has it already" : `: ${wrote}`}`),
+    styled("dim", `→ ${name}${wrote === undefined ? ", which has it already" : `: ${wrote}`}`),
   ]);
   return [
     ...columns(rows, "  "),

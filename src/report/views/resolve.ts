@@ -1,22 +1,22 @@
 import type { ResolveReport } from "../../core/update/report.js";
-import { columns, count, type Line, toned } from "../text.js";
+import { columns, count, type Line, styled } from "../text.js";
 import type { View } from "../view.js";
 
 export function resolveView(report: ResolveReport): View {
   const { dryRun, side, resolved, byHand, conflicts } = report;
   const rows = [
     ...resolved.map(({ path, deleted }) => [
-      toned("green", "resolved"),
+      styled("green", "resolved"),
       path,
-      toned(
+      styled(
         "dim",
         `${side === "keep" ? "this repo's" : "the template's"} side${deleted.length > 0 ? `, which deletes ${deleted.join(", ")}` : ""}`,
       ),
     ]),
     ...conflicts.map((path) => [
-      toned("red", "conflict"),
+      styled("red", "conflict"),
       path,
-      toned("dim", byHand.includes(path) ? "It cannot be settled safely. Edit it by hand." : "Still open."),
+      styled("dim", byHand.includes(path) ? "It cannot be settled safely. Edit it by hand." : "Still open."),
     ]),
   ];
   const summary = (): Line => {

@@ -1,10 +1,10 @@
 import type { LocalChange } from "../../core/update/report.js";
 import type { StatusReport } from "../../operations/directory/status.js";
-import { columns, count, type Line, type Tone, toned } from "../text.js";
+import { columns, count, type Line, type Style, styled } from "../text.js";
 import type { View } from "../view.js";
 import { fileLines } from "./update.js";
 
-const TONES: Record<LocalChange["kind"], Tone> = { M: "yellow", A: "green", D: "red" };
+const STYLES: Record<LocalChange["kind"], Style> = { M: "yellow", A: "green", D: "red" };
 
 function originOf({ producedBy: [first, ...others] = [], movedFrom }: LocalChange): string {
   if (first === undefined) return "← local-only (no template origin)";
@@ -19,22 +19,22 @@ function statusLines(report: StatusReport, all: boolean): Line[] {
   const listed = satellite && !all ? managed : changes;
   const unlisted = changes.length - listed.length;
   const rows = listed.map((change) => [
-    toned(TONES[change.kind], change.kind),
+    styled(STYLES[change.kind], change.kind),
     change.path,
-    toned("dim", originOf(change)),
+    styled("dim", originOf(change)),
   ]);
   const lines: Line[] = [
     ...columns(rows, "  "),
     edited
-      ? toned("yellow", `Edited locally: ${count(managed.length, "managed file")}.`)
+      ? styled("yellow", `Edited locally: ${count(managed.length, "managed file")}.`)
       : "No managed file is edited.",
-    ...(unlisted > 0 ? [toned("dim", `Not managed: ${count(unlisted, "file")}. --all lists them.`)] : []),
-    ...conflicts.map((path) => toned("red", `${path} has an unresolved conflict.`)),
+    ...(unlisted > 0 ? [styled("dim", `Not managed: ${count(unlisted, "file")}. --all lists them.`)] : []),
+    ...conflicts.map((path) => styled("red", `${path} has an unresolved conflict.`)),
   ];
   if (behind === undefined) return lines;
   return [
     ...lines,
-    behind ? toned("yellow", "Behind the template: run `stagefreight update`.") : "The template has nothing new.",
+    behind ? styled("yellow", "Behind the template: run `stagefreight update`.") : "The template has nothing new.",
     ...(pending.length > 0 ? ["An update would bring:", ...fileLines(pending)] : []),
   ];
 }

@@ -1,12 +1,12 @@
 import type { Problem } from "../../core/errors.js";
 import { type FileChange, isWritten, type UpdateReport } from "../../core/update/report.js";
 import type { EjectReport } from "../../operations/directory/eject.js";
-import { resolvedSentences } from "../resolved.js";
-import { columns, count, type Line, type Tone, toned } from "../text.js";
+import { resolvedSentences } from "../auto-resolved.js";
+import { columns, count, type Line, type Style, styled } from "../text.js";
 import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
 
-const TONES: Record<FileChange["change"], Tone> = {
+const STYLES: Record<FileChange["change"], Style> = {
   added: "green",
   updated: "green",
   merged: "cyan",
@@ -18,14 +18,14 @@ const TONES: Record<FileChange["change"], Tone> = {
 
 export function fileLines(files: readonly FileChange[]): Line[] {
   const cells = files.map(({ change, path, layer, note }) => [
-    toned(TONES[change], change),
+    styled(STYLES[change], change),
     path,
-    toned("dim", note ?? layerName(layer)),
+    styled("dim", note ?? layerName(layer)),
   ]);
   const rows = columns(cells, "  ");
   return files.flatMap((file, index) => [
     rows[index] as Line,
-    ...resolvedSentences(file).map((sentence) => toned("dim", `    ${sentence}`)),
+    ...resolvedSentences(file).map((sentence) => styled("dim", `    ${sentence}`)),
   ]);
 }
 
@@ -59,13 +59,13 @@ export function updateView(report: UpdateReport): View {
   const { files, conflicts, changed, dryRun } = report;
   const problems = conflictProblems(report);
   const replaced = ({ path, replaced }: FileChange): Line[] =>
-    replaced === undefined ? [] : ["", toned("bold", `Replaced in ${path}:`), ...patchLines(replaced, "  ")];
+    replaced === undefined ? [] : ["", styled("bold", `Replaced in ${path}:`), ...patchLines(replaced, "  ")];
   const advice = (): Line[] => {
     const amount = count(conflicts.length, "conflict");
-    if (dryRun) return [toned("red", `${amount} would need resolving.`)];
+    if (dryRun) return [styled("red", `${amount} would need resolving.`)];
     const rows = problems.map(({ file = "", hint = "" }) => [file, hint]);
     return [
-      toned("red", `${amount} to resolve:`),
+      styled("red", `${amount} to resolve:`),
       ...columns(rows, "  "),
       "To choose one side, run `stagefreight resolve [files] --keep` for the repo's, or `--take` for the template's.",
     ];
@@ -92,7 +92,7 @@ export function ejectView(report: EjectReport): View {
       dryRun
         ? "Would remove .treelay. Every other file would stay."
         : "Removed .treelay. The files are now the repo's own.",
-      ...conflicts.map((path) => toned("yellow", `${path} still has an unresolved conflict.`)),
+      ...conflicts.map((path) => styled("yellow", `${path} still has an unresolved conflict.`)),
     ],
   };
 }

@@ -1,5 +1,5 @@
 import type { ValidateReport } from "../../operations/inspect/validate.js";
-import { count, problemLines, toned } from "../text.js";
+import { count, problemLines, styled } from "../text.js";
 import type { View } from "../view.js";
 
 export function validateView(report: ValidateReport): View {
@@ -15,7 +15,7 @@ export function validateView(report: ValidateReport): View {
     text: () => [
       ...errors.flatMap((problem) => problemLines("error", problem)),
       ...warnings.flatMap((problem) => problemLines("warning", problem)),
-      toned(ok ? "green" : "red", `${tally.join(", with ")}.`),
+      styled(ok ? "green" : "red", `${tally.join(", with ")}.`),
     ],
     problems: errors,
     needsPerson: !ok,

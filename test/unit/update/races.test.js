@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { resolvedSentences } from "../../../src/report/resolved.js";
+import { resolvedSentences } from "../../../src/report/auto-resolved.js";
 import { Project } from "./project.js";
 
 const workflow = (checkout, lint) =>

@@ -4,7 +4,7 @@ import { ReconcileError } from "../../core/errors.js";
 import { type Context, createContext } from "../../operations/context.js";
 import { failureView, summaryOf, viewLines } from "../../report/summary.js";
 import type { View } from "../../report/view.js";
-import { describeFailure, exitCodeOf } from "../failure.js";
+import { describeFailure, exitCodeOf } from "../exit-code.js";
 import { type InputValues, readTaskInputs } from "./inputs.js";
 import { JobLog } from "./job-log.js";
 import type { Runner } from "./runner.js";
