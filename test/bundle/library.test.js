@@ -46,7 +46,7 @@ it("runs the manual's examples, which print what they say and no more", async ()
 });
 
 it("type-checks in a consumer that has only Node's types", async () => {
-  const wrong = `import { type Change, compile, resolve, status } from "@stagefreight/reconcile";
+  const wrong = `import { type Change, compile, type Offer, resolve, status } from "@stagefreight/reconcile";
     // @ts-expect-error
     await compile(await resolve("."), {});
     // @ts-expect-error
