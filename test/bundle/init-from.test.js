@@ -105,6 +105,27 @@ it("puts no private repo into a public policy unasked", async () => {
   expect((await init({ GITHUB_TOKEN: forge.token }, "--include-private")).satellites).toHaveLength(3);
 });
 
+it("says that a mistyped repo was not found, and offers --include-private only for one that it can read", async () => {
+  const forge = await githubForge();
+  onTestFinished(forge.stop);
+  const { policy } = await reposOn(forge);
+  for (const name of ["policy", "web"]) await forge.makePublic(`acme/${name}`);
+  await git(policy.directory, "remote", "set-url", "origin", `${forge.url}/acme/policy.git`);
+  const init = (token, ...from) =>
+    cli(["init", "--provider", "github", "--dry-run", "--json", "--from", ...from], {
+      cwd: policy.directory,
+      env: { GITHUB_TOKEN: token },
+    });
+  const notFound = expect.stringMatching(/^It was not found(?!.*--include-private)/s);
+  expect((await init(forge.token, "acme/web", "acme/api", "acme/aip")).json.draft.skipped).toEqual([
+    { at: "acme/api", reason: expect.stringContaining("add --include-private") },
+    { at: "acme/aip", reason: notFound },
+  ]);
+  expect((await init("", "acme/web", "acme/aip")).json.draft.skipped).toEqual([{ at: "acme/aip", reason: notFound }]);
+  expect((await init(forge.token, "acme/aip")).code).toBe(1);
+  expect((await init(forge.token, "acme/api")).code).toBe(2);
+});
+
 it("merges from the template that a repo was made from, in a fleet and in a directory", async () => {
   const files = { "old/notes.txt": lines({ 0: "stale" }), "old/src/main.js": "run();\n" };
   const fleet = await fleetOn(localForge(), { stack: { adopt_from: "old" }, files });

@@ -14,13 +14,11 @@ import { listGroup } from "../access/list-group.js";
 import type { Context } from "../context.js";
 import { readRepos } from "./read-repos.js";
 import { STAND_IN_GROUP } from "./site.js";
-import { locateSources, type RepoSource, type SourceArgument } from "./sources.js";
-import { isPublic } from "./visibility.js";
+import { locateSources, type SourceArgument } from "./sources.js";
+import { isPublic, whyWithheld } from "./visibility.js";
 
 export { parseSources } from "./sources.js";
 
-const PRIVATE =
-  "It is private or missing, and this policy repo is public. To use it all the same, add --include-private.";
 const PARALLEL_QUESTIONS = 50;
 
 function noPresets(): never {
@@ -51,20 +49,18 @@ export async function draftFrom(
     : isKnown
       ? await isPublic(ownForge(site), site.location, access, context)
       : undefined;
-  const mayUse = (source: RepoSource) =>
-    !isOpen ||
-    (source.visibility
-      ? source.visibility === "public"
-      : !source.isGuessed && isPublic(source.forge, source.location, access, context));
-  const allowed = await pLimit(PARALLEL_QUESTIONS).map(located, mayUse);
-  const sources = located.filter((_, index) => allowed[index]);
-  const withheld = located.filter((_, index) => !allowed[index]).map(({ at }) => ({ at, reason: PRIVATE }));
+  const refusals = isOpen
+    ? await pLimit(PARALLEL_QUESTIONS).map(located, (each) => whyWithheld(each, access, context))
+    : [];
+  const sources = located.filter((_, index) => !refusals[index]);
+  const withheld = refusals.filter((each) => each !== undefined);
 
   const { repos, skipped: unread } = await readRepos(sources, access, context);
-  const skipped = [...withheld, ...unread];
+  const skipped = [...withheld, ...unread].map(({ at, reason }) => ({ at, reason }));
   if (repos.length === 0) {
     const problems = skipped.map(({ at, reason }) => ({ message: `${at}: ${reason}` }));
-    throw new ReconcileError(unread.length > 0 ? "unreachable" : "refused", problems);
+    const isUnread = unread.length > 0 || withheld.some((each) => each.isUnread);
+    throw new ReconcileError(isUnread ? "unreachable" : "refused", problems);
   }
   const draft = draftPolicy(repos);
   const guessed = sources.filter(({ isGuessed }) => isGuessed).map(({ at }) => at);
