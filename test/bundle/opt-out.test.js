@@ -38,6 +38,15 @@ it("leaves out what a stack or a repo excludes, lets enforce beat the repo, and 
   expect(forge.gitRequests().filter(({ path }) => path.includes("/api"))).toEqual([]);
 });
 
+it("does not take a clone that excludes a file for a policy repo", async () => {
+  const fleet = await fleetOn(localForge());
+  await fleet.adopt();
+  await fleet.api.push({ ".stagefreight.yml": "governance: { exclude: [own.txt] }\n" });
+  const inClone = (...args) => cli([...args, "--json"], { cwd: fleet.api.directory });
+  expect(await inClone("validate")).toMatchObject({ code: 0, json: { kind: "destination" } });
+  expect((await inClone("explain", "notes.txt")).json.files).toHaveProperty(["notes.txt"]);
+});
+
 it("says where exclude belongs, and replaces a config that StageFreight generated", async () => {
   const fleet = await fleetOn(localForge(), { repos: { api: {}, web: { title: "Web" } } });
   await fleet.api.push({ ".stagefreight.yml": "version: 1\nexclude: [notes.txt]\n" });

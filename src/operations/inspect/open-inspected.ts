@@ -43,7 +43,7 @@ function listsStacks(directory: string): boolean {
   const text = entry ? textOf(entry) : "";
   if (!text.includes("governance")) return false;
   const node = parseYaml(text, { file: CONFIG_FILE }, "config");
-  return [...entriesOf(nodeAt(node, "governance")).keys()].some((key) => key !== "source");
+  return [...entriesOf(nodeAt(node, "governance")).keys()].some((key) => key !== "source" && key !== "exclude");
 }
 
 /** A fault in a file that is not `isRequested` is only a warning. */
