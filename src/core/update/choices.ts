@@ -13,43 +13,40 @@ import {
   isRegularFile,
   latin1Entry,
   latin1Of,
-  MODE,
   subtree,
   type Tree,
   type Writes,
   walk,
-  withMode,
 } from "../tree.js";
 import { takeTemplate } from "./adopt-file.js";
 import { baseContent } from "./files/checkout.js";
 import { type Obstacle, obstacleAt } from "./files/path-collisions.js";
 import { MARK as SECRET_MARK } from "./files/secrets.js";
 import type { Winner } from "./preferences.js";
+import { asksForRemoval, templateInRej } from "./rej.js";
 import type { ConflictSides } from "./report.js";
 import { type BaselineFile, type ConflictRecord, readBaseline, type State } from "./state/state.js";
 
 /** The two ways to end an open conflict. They follow from the repo and its state alone, so they need no template. */
 export interface Choices {
   kind: ConflictSides["kind"];
-  /** The file as latin1 text, with what conflicts in it. Empty if no text can stand for the sides. */
+  /** The file as Latin-1 text, with its conflicts. Empty if the sides cannot be shown as text. */
   regions: Region[];
   /** The content ids of the sides, where the conflict is over the file as a whole. */
   ids?: Array<string | undefined>;
-  /** What stands in the way, and what of it the template's side deletes. */
+  /** The path that blocks a new file, and the files that taking the template's side deletes. */
   obstacle?: { path: string; deletes: string[] };
   movedFrom?: string;
   holdsSecret: boolean;
-  /** `undefined` for a side that only a person can bring about. */
+  /** `undefined` for a side that only a person can apply. */
   writes: Record<Winner, Writes | undefined>;
 }
 
 type Found = Omit<Choices, "movedFrom" | "holdsSecret">;
 
-const NOTE_END = "Delete this .rej file when you have decided.";
-
-const isText = (entry: Entry | undefined) => !entry || !isOpaque(entry.bytes);
+const isPrintable = (entry: Entry | undefined) => !entry || !isOpaque(entry.bytes);
 const asOneConflict = (ours: Entry | undefined, theirs: Entry | undefined): Region[] =>
-  [ours, theirs].every(isText) ? [{ base: "", repo: latin1Of(ours), template: latin1Of(theirs) }] : [];
+  [ours, theirs].every(isPrintable) ? [{ base: "", repo: latin1Of(ours), template: latin1Of(theirs) }] : [];
 
 /** May throw a `Need`. */
 export function choicesFor(repo: Tree, state: State, conflict: ConflictRecord): Choices {
@@ -65,7 +62,7 @@ export function choicesFor(repo: Tree, state: State, conflict: ConflictRecord): 
   return { ...found, movedFrom: name === path ? undefined : name, holdsSecret: row?.secret === true };
 }
 
-/** `row` is the template's file as it is now, and `baseId` what it was before. */
+/** For a conflict with a `.rej` file. `row` is the template's file as it is now, and `baseId` the version before. */
 function besideRej(
   repo: Tree,
   { path, rej }: Required<ConflictRecord>,
@@ -80,63 +77,46 @@ function besideRej(
       [path, entry],
     ]);
   const keep: Writes = new Map([[rej, undefined]]);
-  const whole = { ids: [ours?.id, ours?.mode, beside.id] };
   const theirs = templateSide(repo, row, ours, beside);
+  const keepOr = (template: Writes | undefined, kind: Found["kind"], regions: Region[]): Found => ({
+    kind,
+    regions,
+    ids: [ours?.id, ours?.mode, beside.id],
+    writes: { repo: keep, template },
+  });
 
   const obstacle = obstacleAt(repo, path, new Set());
   if (obstacle) {
     const { writes, deletes } = clearAway(repo, path, obstacle);
     const template = new Map([...writes, ...(theirs ? put(theirs) : keep)]);
     const ids = [beside.id, ...[...writes.keys()].flatMap((each) => [each, entryAt(repo, each)?.id])];
-    const about = { obstacle: { path: obstacle.path, deletes }, regions: asOneConflict(undefined, theirs) };
-    return { kind: "obstacle", ...about, ids, writes: { repo: keep, template } };
+    const choices = keepOr(template, "obstacle", asOneConflict(undefined, theirs));
+    return { ...choices, ids, obstacle: { path: obstacle.path, deletes } };
   }
-  if (!theirs) {
-    // Other notes ask for a key or a block to go, and not the file.
-    const isRemoved = latin1Of(beside).startsWith("The template removed this file");
-    const regions = isRemoved ? asOneConflict(ours, undefined) : [];
-    const writes = { repo: keep, template: isRemoved ? put(undefined) : undefined };
-    return { kind: isRemoved ? "template-deleted" : "whole", ...whole, regions, writes };
-  }
-  if (!ours) {
-    return {
-      kind: "repo-deleted",
-      ...whole,
-      regions: asOneConflict(ours, theirs),
-      writes: { repo: keep, template: put(theirs) },
-    };
-  }
+  if (!theirs && !asksForRemoval(beside)) return keepOr(undefined, "whole", []);
+  if (!theirs) return keepOr(put(undefined), "template-deleted", asOneConflict(ours, theirs));
+  if (!ours) return keepOr(put(theirs), "repo-deleted", asOneConflict(ours, theirs));
 
   const base = baseId === undefined ? undefined : readBaseline(repo, { id: baseId });
   // The template's text would replace all that the repo has outside the blocks.
-  if (row?.onlyBlocks || (row?.blocks && !base)) {
-    return { kind: "whole", ...whole, regions: [], writes: { repo: keep, template: undefined } };
-  }
+  if (row?.onlyBlocks || (row?.blocks && !base)) return keepOr(undefined, "whole", []);
   const versions = { path, base: base?.bytes, repo: ours.bytes, template: theirs.bytes };
   const merged = isRegularFile(ours) && isRegularFile(theirs) ? mergeFile(versions) : undefined;
-  if (merged?.kind !== "conflict") {
-    const writes = { repo: keep, template: put(takeTemplate(path, ours, theirs)) };
-    return { kind: "whole", ...whole, regions: asOneConflict(ours, theirs), writes };
-  }
+  const takeWhole = () => put(takeTemplate(path, ours, theirs));
+  if (merged?.kind !== "conflict") return keepOr(takeWhole(), "whole", asOneConflict(ours, theirs));
   const settled = (winner: Winner) =>
     put(entryOf(Buffer.from(restoreStyle(takeSide(merged.regions, winner), merged.style), merged.encoding), ours.mode));
   const asLatin1 = (text: string) => Buffer.from(text, merged.encoding).toString("latin1");
-  return {
-    kind: "lines",
-    ...whole,
-    regions: merged.regions.map((each) => (typeof each === "string" ? asLatin1(each) : mapSides(each, asLatin1))),
-    // With no base, nothing tells what the template changed.
-    writes: base
-      ? { repo: settled("repo"), template: settled("template") }
-      : { repo: keep, template: put(takeTemplate(path, ours, theirs)) },
-  };
+  const regions = merged.regions.map((each) => (typeof each === "string" ? asLatin1(each) : mapSides(each, asLatin1)));
+  // With no base, nothing tells what the template changed.
+  if (!base) return keepOr(takeWhole(), "lines", regions);
+  return { ...keepOr(undefined, "lines", regions), writes: { repo: settled("repo"), template: settled("template") } };
 }
 
-/** `ids` name the two files that were merged, where the state has kept them. */
+/** For a conflict with markers. `ids` name the two files that were merged, where the state has kept them. */
 function betweenMarkers(repo: Tree, path: string, ids: Record<Winner, string | undefined>): Found {
   const entry = entryAt(repo, path) as Entry;
-  const text = latin1Of(entry);
-  const [bom, body] = splitMark(text);
+  const [bom, body] = splitMark(latin1Of(entry));
   const original = (side: Winner) =>
     ids[side] === undefined ? undefined : readBaseline(repo, { id: ids[side] })?.bytes;
   const regions = readMarkers(body) ?? readMarkers(body, withLf(original("template") ?? Buffer.alloc(0)));
@@ -145,27 +125,21 @@ function betweenMarkers(repo: Tree, path: string, ids: Record<Winner, string | u
     const taken = takeSide(regions, winner);
     // A marker on the last line hides that the file had no final newline.
     const endsBare = regions.at(-1) === "" && /[^\n]$/.test(original(winner)?.toString("latin1").slice(-1) ?? "");
-    const bytes = Buffer.from(bom + (endsBare ? taken.replace(/\r?\n$/, "") : taken), "latin1");
-    return new Map([[path, entryOf(bytes, entry.mode)]]);
+    return new Map([[path, latin1Entry(bom + (endsBare ? taken.replace(/\r?\n$/, "") : taken), entry.mode)]]);
   };
   return { kind: "lines", regions: regions ?? [], writes: { repo: settled("repo"), template: settled("template") } };
 }
 
-/** The template's file, from its `.rej` file. `undefined` if that is only a note, or lacks a secret that the repo does not have. */
+/** The template's file. `undefined` if the `.rej` file is only a note, or masks a secret that the repo lacks. */
 function templateSide(
   repo: Tree,
   row: BaselineFile | undefined,
   ours: Entry | undefined,
   rej: Entry,
 ): Entry | undefined {
-  if (row?.secret) {
-    const restored = baseContent(repo, row, ours);
-    return restored?.bytes.includes(SECRET_MARK) ? undefined : restored;
-  }
-  const text = latin1Of(rej).trimEnd();
-  if (!text.endsWith(NOTE_END)) return withMode(rej, row?.mode ?? MODE.file);
-  const target = /^The template has a symlink here, to: (.*)/.exec(text)?.[1];
-  return target === undefined ? undefined : latin1Entry(target, MODE.symlink);
+  if (!row?.secret) return templateInRej(rej, row?.mode);
+  const restored = baseContent(repo, row, ours);
+  return restored?.bytes.includes(SECRET_MARK) ? undefined : restored;
 }
 
 /** Deletes what is in the way. A directory whose name differs only by case takes the template's spelling instead. */

@@ -13,8 +13,9 @@ import { baseContent, repoEntry, sameContent } from "./files/checkout.js";
 import { isMandatory } from "./files/ownership.js";
 import { secretsOf } from "./files/secrets.js";
 import { type TrackedFile, templateChanged, type UpdateSides } from "./files/tracked-files.js";
-import { describeReplaced, type FileResult, type MergeSettings, rejected, rejNote } from "./plan-file.js";
+import { describeReplaced, type FileResult, type MergeSettings } from "./plan-file.js";
 import { preferencesFor, winnerAt } from "./preferences.js";
+import { rejected, rejNote } from "./rej.js";
 import { NO_UNDO } from "./state/undo-record.js";
 import { type FilePlan, planWithUndo } from "./undo.js";
 
@@ -25,8 +26,11 @@ const bytesOf = (text: string) => Buffer.from(text, "latin1");
 const parses = (file: string, entry: Entry) => orNothing(() => keyValues({ file, text: textOf(entry) })) !== undefined;
 
 /**
- * Plans a file block by block, if the template has nothing to say about the rest of it. Otherwise it gives nothing,
- * and the file merges as a whole, markers and all. May throw a `Need`.
+ * Plans a file block by block, if the template changes nothing outside its blocks. Otherwise it returns `undefined`,
+ * and the file merges as a whole, markers included. May throw a `Need`.
+ *
+ * Say the template changes its block `node` in a `.gitignore`. The lines between that block's markers in the repo are
+ * merged with the old and the new body, wherever the repo has moved them. No other line is touched.
  */
 export function planBlocks(input: Input, tracked: TrackedFile): FilePlan | undefined {
   const { path, at, base, template, ownership } = tracked;
@@ -42,7 +46,7 @@ export function planBlocks(input: Input, tracked: TrackedFile): FilePlan | undef
   const stored =
     base && baseContent(input.repo, base, ours, base.secret ? secretsOf(input.composition, path) : undefined);
   if (!isOnly && !leavesRest(input, tracked, ours, stored)) {
-    // The template has come to give the rest too, which it meets as it would any file of the repo's.
+    // The template now supplies the whole file, so the repo's file is adopted as on a first run.
     const isAdoption = base?.onlyBlocks && ours && ours.id !== base.id;
     return isAdoption ? planWithUndo(input, { ...tracked, base: undefined }) : undefined;
   }
@@ -61,7 +65,7 @@ export function planBlocks(input: Input, tracked: TrackedFile): FilePlan | undef
   };
 }
 
-/** Whether a template that gives the whole file brings nothing outside the blocks. */
+/** Whether a template that supplies the whole file has no change outside the blocks. */
 function leavesRest(
   { adopt }: Input,
   tracked: TrackedFile,
@@ -119,7 +123,7 @@ function planFileOfBlocks(input: Input, tracked: TrackedFile, ours: Entry | unde
   return change === "skipped" && !note ? undefined : ({ change, entry, note, replaced } satisfies FileResult);
 }
 
-/** The repo's file while its blocks are worked through. */
+/** The repo's file, as its blocks are applied one by one. */
 interface Draft {
   text: string;
   notes: string[];

@@ -14,6 +14,7 @@ import { refusal } from "./files/path-collisions.js";
 import { secretsOf } from "./files/secrets.js";
 import { type TrackedFile, templateChanged, type UpdateSides } from "./files/tracked-files.js";
 import { type Preference, preferencesFor, winnerAt } from "./preferences.js";
+import { REMOVED_BUT_EDITED, rejected } from "./rej.js";
 import type { FileChange } from "./report.js";
 import { type Resolved, resolvedIn } from "./resolved.js";
 import { type BaselineFile, readBaseline } from "./state/state.js";
@@ -24,10 +25,10 @@ export interface MergeSettings {
   onConflict?: "markers" | "rej";
 }
 
-/** What becomes of one file. */
+/** The outcome for one file. */
 export interface FileResult {
   change: Exclude<FileChange["change"], "waiting">;
-  /** What the repo's file is afterwards. */
+  /** The repo's file afterwards. */
   entry: Entry | undefined;
   /** For a conflict with no markers, the content of its `.rej` file. */
   rej?: Entry;
@@ -38,9 +39,10 @@ export interface FileResult {
 
 const UNENFORCEABLE =
   "It has enforced keys, but it does not parse. Mend it or take the template's: if it is kept as it is, this conflict returns.";
+export const BASELINE_LOST = "Its baseline is missing or damaged, so it cannot be merged safely.";
 const PREFERRED = 'The template\'s version was taken, as "prefer" says.';
 
-/** The three-way decision for one file. `undefined` leaves it as it is. */
+/** Decides from the baseline, the repo and the template what happens to one file. `undefined` leaves it as it is. */
 export function planFile(input: UpdateSides & MergeSettings, tracked: TrackedFile): FileResult | undefined {
   const { path, base, ownership } = tracked;
   const isForced = tracked.template !== undefined && isMandatory(ownership);
@@ -59,7 +61,7 @@ export function planFile(input: UpdateSides & MergeSettings, tracked: TrackedFil
     if (!ours) return undefined;
     if (base && isUnedited(input.repo, ours, base)) return { change: "deleted", entry: undefined };
     if (winner) return winner === "repo" ? undefined : { change: "deleted", entry: undefined, note: PREFERRED };
-    return rejected(ours, undefined, "The template removed this file, but it has local edits.");
+    return rejected(ours, undefined, REMOVED_BUT_EDITED);
   }
   if (!ours && base && !isForced) {
     if (!templateChanged(tracked)) return undefined;
@@ -67,11 +69,8 @@ export function planFile(input: UpdateSides & MergeSettings, tracked: TrackedFil
       return { change: "skipped", entry: undefined, note: "The template changed it, but the repo has deleted it." };
     }
     if (winner) return { change: "added", entry: tracked.template.entry, note: PREFERRED };
-    return rejected(
-      undefined,
-      tracked.template.entry,
-      "The template changed this file, but the repo has deleted or moved it.",
-    );
+    const note = "The template changed this file, but the repo has deleted or moved it.";
+    return rejected(undefined, tracked.template.entry, note);
   }
   const excluded = input.excludedKeys?.(path) ?? [];
   const entry = withRepoKeys(path, tracked.template.entry, ours, excluded);
@@ -100,15 +99,6 @@ interface Sides {
   stored: Entry | undefined;
   preferences: readonly Preference[];
   behind: readonly string[] | undefined;
-}
-
-export const rejNote = (text: string) => entryOf(`${text}\nDelete this .rej file when you have decided.\n`);
-
-/** A conflict that leaves the repo's file alone, and puts the template's version beside it. */
-export function rejected(ours: Entry | undefined, theirs: Entry | undefined, note: string): FileResult {
-  let rej = theirs ? withMode(theirs, MODE.file) : rejNote(`${note}\nKeep the file or delete it.`);
-  if (theirs?.mode === MODE.symlink) rej = rejNote(`The template has a symlink here, to: ${theirs.bytes}`);
-  return { change: "conflict", entry: ours, rej, note };
 }
 
 export function describeReplaced(before: Entry, after: Entry): string | undefined {
@@ -161,7 +151,7 @@ function take(path: string, ours: Entry, theirs: Entry): FileResult | undefined 
 }
 
 function merge(settings: MergeSettings, path: string, sides: Sides): FileResult | undefined {
-  const { ours, template, base, stored, preferences } = sides;
+  const { ours, template, base, stored, preferences, behind } = sides;
   const theirs = template.entry;
   if (!base && settings.adopt) return settings.adopt === "keep" ? undefined : take(path, ours, theirs);
   const why = base ? "Both sides changed it." : "The repo already has a different file here.";
@@ -182,14 +172,9 @@ function merge(settings: MergeSettings, path: string, sides: Sides): FileResult 
 
   const labels = layersOf(template).map((label) => (label === "." ? "template" : label));
   const layer = labels.join(" + ") || template.layer;
-  const versions = { base: stored?.bytes, repo: ours.bytes, template: theirs.bytes, behind: sides.behind };
-  const merged = mergeFile({
-    path,
-    ...versions,
-    adoption: !base,
-    prefer: ({ pointer }) => winnerAt(preferences, pointer),
-  });
-  const note = base && !stored ? "Its baseline is missing or damaged, so it cannot be merged safely." : why;
+  const versions = { path, base: stored?.bytes, repo: ours.bytes, template: theirs.bytes, adoption: !base, behind };
+  const merged = mergeFile({ ...versions, prefer: ({ pointer }) => winnerAt(preferences, pointer) });
+  const note = base && !stored ? BASELINE_LOST : why;
   if (merged.kind === "binary") return rejected(ours, theirs, `${why} A binary or very large file cannot be merged.`);
   const entry = entryOf(merged.kind === "clean" ? merged.bytes : drawMarkers(merged, layer), mode);
   const resolved = resolvedIn(merged);
@@ -198,17 +183,13 @@ function merge(settings: MergeSettings, path: string, sides: Sides): FileResult 
     const keptEdits = stored ? !sameContent(ours, stored) : !sameContent(entry, theirs);
     const change = sameEntry(entry, ours) ? "skipped" : keptEdits ? "merged" : "updated";
     if (change === "skipped" && !resolved) return undefined;
-    const result: FileResult = { change, entry, resolved };
     const overrules = merged.conflicts.some(
       ({ resolution }) => resolution?.reason === "preferred" && resolution.winner === "template",
     );
-    if (!overrules) return result;
-    const kept = mergeFile({ path, ...versions, adoption: !base, prefer: "repo" });
-    return {
-      ...result,
-      note: PREFERRED,
-      replaced: kept.kind === "clean" ? describeReplaced(entryOf(kept.bytes), entry) : undefined,
-    };
+    if (!overrules) return { change, entry, resolved };
+    const kept = mergeFile({ ...versions, prefer: "repo" });
+    const replaced = kept.kind === "clean" ? describeReplaced(entryOf(kept.bytes), entry) : undefined;
+    return { change, entry, resolved, note: PREFERRED, replaced };
   }
   // Markers among other markers could not be told apart, and the conflict would never count as resolved.
   if (settings.onConflict === "rej" || hasMarkers(ours.bytes) || hasMarkers(theirs.bytes)) {

@@ -10,7 +10,8 @@ import { NOT_CONTENT } from "./changes.js";
 import { openConflicts } from "./conflicts.js";
 import { withKeys } from "./files/ownership.js";
 import { pathInRepo, type UpdateSides } from "./files/tracked-files.js";
-import { type FileResult, rejected } from "./plan-file.js";
+import type { FileResult } from "./plan-file.js";
+import { rejected } from "./rej.js";
 import type { Slot } from "./state/slots.js";
 import { ruleRow } from "./state/state-index.js";
 import { pendingRules } from "./up-to-date.js";
@@ -22,7 +23,9 @@ export interface Removal {
   results: Map<string, FileResult>;
 }
 
-/** Applies the rules that this repo has not had. What the template gives, or git ignores, stays. May throw a `Need`. */
+/**
+ * Applies the rules that are new to this repo, except to what the template supplies or git ignores. May throw a `Need`.
+ */
 export function planRemoval(input: UpdateSides, slot: Slot): Removal {
   const { repo, state, composition, checkout, isExcluded } = input;
   const removal: Removal = { rules: new Map(), results: new Map() };

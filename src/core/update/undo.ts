@@ -5,19 +5,20 @@ import { baseContent, isUnedited, repoEntry } from "./files/checkout.js";
 import { coveredEdits, emptyFile, revertLoses, takesBack, withEnforced, withUncovered } from "./files/own-values.js";
 import { enforcedParts, isMandatory } from "./files/ownership.js";
 import { type TrackedFile, templateChanged, type UpdateSides } from "./files/tracked-files.js";
-import { type FileResult, type MergeSettings, planFile, rejected } from "./plan-file.js";
+import { BASELINE_LOST, type FileResult, type MergeSettings, planFile } from "./plan-file.js";
+import { REMOVED_BUT_EDITED, rejected } from "./rej.js";
 import { LARGE_BYTES } from "./state/pack.js";
 import { readBaseline } from "./state/state.js";
 import { contentKey } from "./state/state-index.js";
 import { type Covered, hasHistory, NO_UNDO, type Undo } from "./state/undo-record.js";
 
-/** Each costs two merges whenever the template changes the file. */
+/** The most records of covered edits for one file. Each costs two merges whenever the template changes the file. */
 const MAX_COVERED = 10;
 
 const RESTORED = "What the repo had before the template's change is back.";
 const UNSURE = "The template takes back a change, and a merge would not bring back all that the repo had before it.";
 
-/** What becomes of one file, and what a later revert in the template must know of that. */
+/** The outcome for one file, and the record that a later revert in the template needs. */
 export interface FilePlan {
   result: FileResult | undefined;
   undo: Undo;
@@ -57,13 +58,9 @@ export function planWithUndo(input: UpdateSides & MergeSettings, tracked: Tracke
   }
 
   let result = planTowards(input, tracked, ours, target, known);
-  // Nothing else tells which of the template's lines the repo had first.
+  // Without the damaged record, nothing tells which of the template's lines the repo had first.
   if (isDamaged && ours && result && result.change !== "conflict" && !isMandatory(tracked.ownership)) {
-    result = rejected(
-      ours,
-      tracked.template?.entry,
-      "Its baseline is missing or damaged, so it cannot be merged safely.",
-    );
+    result = rejected(ours, tracked.template?.entry, BASELINE_LOST);
   }
   if (isUnsure && ours && result?.change !== "conflict") result = rejected(ours, result?.entry ?? ours, UNSURE);
   if (!hasChanged && !result) {
@@ -73,7 +70,7 @@ export function planWithUndo(input: UpdateSides & MergeSettings, tracked: Tracke
   }
   const lost = whatIsLost(input, tracked, ours, result, known);
   covered.push(...(lost.covered ?? []));
-  // That the repo had the file is never forgotten.
+  // The oldest records go first, but never the one which says that the repo had the file before the template did.
   while (covered.length > MAX_COVERED) covered.splice(covered[0]?.template ? 0 : 1, 1);
   return { result, undo: { covered, last: lost.last, enforced }, contents: [...contents, ...lost.contents] };
 }
@@ -151,14 +148,13 @@ function planTowards(
   if (!target) return undefined;
   const stored = hadFile && isRegularFile(ours) ? baseContent(input.repo, base, ours) : undefined;
   const merged = stored && mergeFile({ path, base: stored.bytes, repo: ours.bytes, template: target });
-  if (merged?.kind !== "clean")
-    return rejected(ours, undefined, "The template removed this file, but it has local edits.");
+  if (merged?.kind !== "clean") return rejected(ours, undefined, REMOVED_BUT_EDITED);
   const entry = entryOf(merged.bytes, ours.mode);
   const note = "The repo had this file before the template did, so only the template's part goes.";
   return sameEntry(entry, ours) ? undefined : { change: "merged", entry, note };
 }
 
-/** What a merge could not give back if the template reverted this change. */
+/** What to record because a merge could not restore it, if the template reverted this change. */
 function whatIsLost(
   { repo, checkout }: UpdateSides,
   { path, at, base, template, next, ownership }: TrackedFile,
