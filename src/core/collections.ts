@@ -27,5 +27,11 @@ export function maxBy<T>(items: readonly T[], score: (item: T) => number): T {
   return items[scores.indexOf(Math.max(...scores))] as T;
 }
 
+/** Those of `sought` that `items` lacks, counting repeats: `[a, b]` lacks one `a` of `[a, a]`. */
+export function missingFrom<T>(items: readonly T[], sought: readonly T[]): T[] {
+  const unmatched = groupBy(items, (item) => item);
+  return sought.filter((item) => !unmatched.get(item)?.splice(-1).length);
+}
+
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);

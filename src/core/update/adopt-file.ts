@@ -11,7 +11,7 @@ import { type Entry, entryAt, entryOf, isRegularFile, MODE, textOf, withMode } f
 import { sameContent, withLineEndsOf } from "./files/checkout.js";
 import type { TrackedFile, UpdateSides } from "./files/tracked-files.js";
 
-/** What `adopt: take` makes of a file that the repo had before the template brought it. */
+/** The result of `adopt: take` for a file that the repo had before the template supplied it. */
 export function takeTemplate(path: string, ours: Entry, theirs: Entry): Entry {
   if ([ours, theirs].some(({ mode }) => mode === MODE.symlink)) return theirs;
   // With no base to tell who changed the executable bit, either side may give it.
@@ -30,14 +30,8 @@ function withTemplateValues(file: string, ours: Buffer, theirs: Buffer): Buffer 
     if (!hasKeys(file)) return undefined;
     // A file that does not parse has no keys to keep.
     for (const bytes of [ours, theirs]) keyValues({ file, text: bytes.toString(encoding) });
-    const merged = mergeFile({
-      path: file,
-      base: undefined,
-      adoption: true,
-      prefer: "template",
-      repo: ours,
-      template: theirs,
-    });
+    const versions = { path: file, base: undefined, repo: ours, template: theirs };
+    const merged = mergeFile({ ...versions, adoption: true, prefer: "template" });
     return merged.kind === "clean" ? merged.bytes : undefined;
   }
   const template = { file, text: theirs.toString(encoding) };
@@ -50,7 +44,9 @@ function withTemplateValues(file: string, ours: Buffer, theirs: Buffer): Buffer 
   return Buffer.from(takeKeys(merged, template, nulls, format).text, encoding);
 }
 
-/** The versions with which a file that `adopt: keep` left alone was behind. A later bump is no conflict with them. */
+/**
+ * The versions that were older than the template's when `adopt: keep` kept a file. A later bump of one is no conflict.
+ */
 export function behindSinceAdoption(
   input: UpdateSides & { adopt?: string },
   tracked: TrackedFile,

@@ -11,7 +11,7 @@ import type { LocalChange } from "./report.js";
 import { recordState } from "./state/record.js";
 import type { State } from "./state/state.js";
 
-/** Directories that no layer can give, and the one that a fleet run writes. */
+/** Directories that no layer can supply, and the one that a fleet run writes. */
 export const NOT_CONTENT = new Set([...NEVER_COMPOSED, ".stagefreight"]);
 
 /** Edits to managed files. A create-once file belongs to the repo, so it has none. May throw a `Need`. */

@@ -37,7 +37,7 @@ import { type BaselineFile, readBaseline, readRows } from "./state/state.js";
 /** In `supplied`, the pointer of a whole file. */
 const WHOLE = "";
 
-/** A path goes to `texts` or `ids`, and a glob that stays in one directory to `listings`. */
+/** What the rules will read, so that a forge can be asked for it in one batch. */
 function readsOf(rules: readonly DetectRule[]) {
   const scopes = rules.filter(({ pointer }) => !pointer).map(({ files }) => scopeOf(files));
   return {
@@ -59,7 +59,7 @@ export function detectorFor(view: RepoView): Detector {
 
 type BaseAt = (path: string) => BaselineFile | undefined;
 
-/** It lists no directory that the glob cannot reach. */
+/** The repo's files that match the glob. No directory is listed that the glob cannot reach. */
 function matchingFiles({ repo, checkout }: RepoView, glob: string): Array<[string, Entry]> {
   const { base, depth } = scopeOf(glob);
   if (depth === 0) {
@@ -77,7 +77,9 @@ function matchingFiles({ repo, checkout }: RepoView, glob: string): Array<[strin
   return [...files].map(([path, entry]) => [prefix + path, entry]);
 }
 
-/** Line ends are tried on the repo's file, because a forge cannot give the baseline. */
+/**
+ * Whether the repo's file is the template's own output. A forge cannot give the baseline, so both line ends are tried.
+ */
 function isSupplied({ repo, checkout }: RepoView, ours: Entry, base: BaselineFile | undefined): boolean {
   if (!base || base.supplied?.[WHOLE] === null) return false;
   if (ours.id === base.id) return true;

@@ -9,13 +9,13 @@ import type { UpdateSides } from "./files/tracked-files.js";
 import type { FileChange } from "./report.js";
 import { type BaselineFile, readBaseline } from "./state/state.js";
 
-/** Whether a name with Liquid in it may have given `path`, as far as its plain text tells. */
+/** Whether a file name with Liquid may have rendered as `path`, judging by its literal text. */
 function mayName(source: string, path: string): boolean {
   const words = source.split(/\{[{%].*?[}%]\}|\.(?:tmpl|treelay)$|\//).filter(Boolean);
   return words.length === 0 || words.some((word) => path.includes(word));
 }
 
-/** The variables behind a file that stays, but loses a block or all that one layer gave. */
+/** The variables that decide a part which a file loses: a block, or all of one layer's content. */
 function readsBehindPart(composition: Composition, path: string, base: BaselineFile): string[] {
   const file = composition.files.get(path);
   const steps = file?.contributions ?? [];
@@ -36,7 +36,7 @@ function losesLines(base: Entry | undefined, output: Entry | undefined, other: E
   return longer.length > after.length && longer.some((line) => before.has(line) && !kept.has(line));
 }
 
-/** Whether a line of Liquid may render as `line`, as far as its plain text tells. A partial may give any. */
+/** Whether a line of Liquid may render as `line`, judging by its literal text. A partial may give any line. */
 function mayGive(source: string, line: string): boolean {
   const words = source.split(/\{[{%].*?[}%]\}/).map((word) => word.trim());
   if (words.length === 1) return words[0] === line.trim();
@@ -52,7 +52,12 @@ function hidesLines(base: Entry | undefined, output: Entry | undefined, sources:
     .some((line) => line.trim() !== "" && sources.some((source) => mayGive(source, line)));
 }
 
-/** Why a person must look: what a repo happens to hold, and no change to the policy, may be what deletes these. */
+/**
+ * Reasons for review: deletions that a detected value may cause, with no change to the policy.
+ *
+ * Say `docker.yml` has `when: "{{ docker }}"`, and `docker` detects a `Dockerfile`. A repo that renames its
+ * `Dockerfile` would lose `docker.yml`, so that update waits for a person.
+ */
 export function detectedDeletions({ repo, state, composition }: UpdateSides, files: readonly FileChange[]): string[] {
   const { values } = composition;
   const { detected, scope } = values;
@@ -75,7 +80,7 @@ export function detectedDeletions({ repo, state, composition }: UpdateSides, fil
     const file = composition.files.get(path);
     const reads = [...skippedAt(composition, path), ...(file?.contributions ?? [])].flatMap((step) => step.reads);
     const switches = reads.filter((name) => detected.has(name) && typeof scope[name] === "boolean");
-    // Any other value has no opposite to try.
+    // A value that is not a boolean has no opposite to try.
     const isHidden = (step: Contribution, name: string) =>
       detected.has(name) &&
       !switches.includes(name) &&

@@ -3,7 +3,9 @@ import type { FileChange } from "./report.js";
 
 export type Resolved = Pick<FileChange, "races" | "skipped" | "keys">;
 
-/** What a merge settled by the rules for versions, and the keys that it left open, for the report. Nothing if there are none. */
+/**
+ * For the report: what the version rules settled in a merge, and the keys still in conflict. `undefined` if neither.
+ */
 export function resolvedIn({ conflicts }: Pick<MergedText, "conflicts">): Resolved | undefined {
   const races = conflicts.flatMap(({ pointer, resolution }) => {
     if (resolution?.reason !== "higher-version" && resolution?.reason !== "own-version") return [];

@@ -9,7 +9,7 @@ const CONTEXT = 2;
 
 const readable = (latin1: string) => Buffer.from(latin1, "latin1").toString().replaceAll("\r\n", "\n");
 
-/** A conflict as a person is shown it. Its id covers what conflicts, so an edit elsewhere in the file leaves it as it is. */
+/** A conflict for display. Its id covers only the conflicting parts, so an edit elsewhere in the file keeps the id. */
 export function sidesOf(
   path: string,
   { kind, regions, ids, obstacle, movedFrom, holdsSecret, writes }: Choices,

@@ -8,7 +8,7 @@ export interface Unit {
   conflict: boolean;
 }
 
-/** Joins the groups that share a path. Each path is in one unit, and both come sorted. */
+/** Joins the groups that share a path: `[a, b], [c], [b, d]` gives `[a, b, d], [c]`. Units and paths are sorted. */
 export function joinUnits(groups: Iterable<readonly string[]>, hasConflict: (path: string) => boolean): Unit[] {
   const unitOf = new Map<string, string[]>();
   for (const group of groups) {

@@ -25,12 +25,8 @@ function mandatoryFiles(composition: Composition, isExcluded: IsExcluded) {
   return managedFiles(composition, isExcluded).filter(({ ownership }) => isMandatory(ownership));
 }
 
-/** Identifies all that a template wants of a repo, whichever layer or commit it came from. */
-export function outputId(composition: Composition, isExcluded?: IsExcluded): string {
-  return outputIdOf(composition, isExcluded);
-}
-
-const outputIdOf = memoize((composition: Composition, isExcluded: IsExcluded) => {
+/** A hash of a template's whole output, whichever layer or commit it came from. */
+export const outputId = memoize((composition: Composition, isExcluded?: IsExcluded): string => {
   const files = new Map<string, Content>();
   for (const { path, file, ownership } of managedFiles(composition, isExcluded)) {
     files.set(path, { id: storedForm(composition, path).id, mode: file.entry.mode, once: ownership.once });
@@ -38,7 +34,7 @@ const outputIdOf = memoize((composition: Composition, isExcluded: IsExcluded) =>
   return baselineId(files);
 });
 
-/** Identifies what a template wants at one path, also if that is no file. A decline holds while this stays the same. */
+/** A hash of the template's output and rules at one path, even with no file. A decline holds while this is the same. */
 export function pathId(composition: Composition, path: string, isExcluded?: IsExcluded): string {
   const rule = ruleOf(path);
   const ownership = composition.files.has(path) && !isExcluded?.(path) ? ownershipOf(composition, path) : undefined;
@@ -57,7 +53,7 @@ export function pendingRules(state: Summary | undefined, composition: Compositio
   return [...new Set(composition.remove)].filter((rule) => !rule.startsWith("!") && !state?.removed.includes(rule));
 }
 
-/** Whether `enforce` has let go of a place where it displaced a value of the repo's. */
+/** Whether `enforce` no longer covers a key or file where it replaced a value of the repo's. */
 function hasLifted({ displaced }: Summary, composition: Composition): boolean {
   return displaced.some(({ path, enforced }) => {
     const now = enforcedParts(ownershipOf(composition, path));

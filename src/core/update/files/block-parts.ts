@@ -7,7 +7,7 @@ import type { Ownership } from "./ownership.js";
 export const enforcesBlock = ({ enforced, keys }: Ownership, id: string) =>
   enforced || keys.some((key) => coversPointer(key, `/${id}`));
 
-/** What the template manages of the repo's file: its versions of the blocks in `model`, in their order there. */
+/** The managed part of the repo's file: its versions of the blocks of `model`, in the order of `model`. */
 export function blocksLike(path: string, model: Entry, ours: Entry): Entry {
   const found = findBlocks(isRegularFile(ours) ? latin1Of(ours) : "");
   const text = withBodies(path, latin1Of(model), (id) => found.get(id)?.body);

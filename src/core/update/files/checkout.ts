@@ -28,9 +28,8 @@ export interface Checkout {
   cameInPlaceOf(path: string, other: string): boolean;
 }
 
-/** A repo, and how it is held. */
+/** A repo's files, in a directory or in a commit. */
 export interface RepoView {
-  /** The repo as it is: a directory or a commit. */
   repo: Tree;
   /** Absent for a commit. */
   checkout?: Checkout;
@@ -49,7 +48,7 @@ export function sameContent(a: Entry, b: Entry): boolean {
   return isLink(a) === isLink(b) && (a.id === b.id || sameIgnoringLineEnds(a.bytes, b.bytes));
 }
 
-/** Whether the repo's file is what the template last gave. Reads no content where the ids settle it. */
+/** Whether the repo's file equals its baseline. Reads no content where the ids settle it. */
 export function isUnedited(repo: Tree, ours: Entry, base: BaselineFile): boolean {
   if (ours.mode !== base.mode && !base.onlyBlocks) return false;
   if (ours.id === base.id) return true;
@@ -57,12 +56,12 @@ export function isUnedited(repo: Tree, ours: Entry, base: BaselineFile): boolean
   return stored !== undefined && sameIgnoringLineEnds(managedPart("", ours, base, stored).bytes, stored.bytes);
 }
 
-/** What there is to compare with the baseline's content: the repo's file, or only its blocks. */
+/** The part of the repo's file to compare with its baseline: all of it, or only its blocks. */
 export function managedPart(path: string, ours: Entry, base: BaselineFile, stored: Entry): Entry {
   return base.onlyBlocks ? blocksLike(path, stored, ours) : ours;
 }
 
-/** What the template last gave, unless that is lost. A secret is put back from the repo's file or from `current`. */
+/** The baseline's content, unless it is lost. Secrets are filled in from the repo's file or from `current`. */
 export function baseContent(repo: Tree, base: BaselineFile, ours: Entry | undefined, current?: CurrentSecrets) {
   const stored = readBaseline(repo, base);
   if (!stored || !base.secret || !ours) return stored && withMode(stored, base.mode);

@@ -5,8 +5,8 @@ import { type Entry, entryOf, isRegularFile } from "../../tree.js";
 import { withKeys } from "./ownership.js";
 
 /**
- * A version of the template's file as it would be if it agreed with the repo on the excluded keys, so that an update
- * brings nothing for them. A key with a leading `!` stays the template's. Nothing if a side does not parse.
+ * The template's file with the repo's values at the excluded keys, so that an update changes none of them. A key with a
+ * leading `!` stays the template's. `undefined` if a side does not parse.
  */
 export function withRepoKeys(path: string, entry: Entry, ours: Entry | undefined, keys: readonly string[]) {
   if (keys.length === 0 || !hasKeys(path) || !isRegularFile(entry) || (ours && !isRegularFile(ours))) return entry;

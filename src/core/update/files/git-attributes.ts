@@ -1,7 +1,7 @@
 import { checkSize } from "../../data/limits.js";
 import { ReconcileError } from "../../errors.js";
 import { matcher } from "../../glob.js";
-import { remember } from "../../memo.js";
+import { memoize, remember } from "../../memo.js";
 import { gather } from "../../need.js";
 import { prefixOf } from "../../paths.js";
 import {
@@ -19,40 +19,32 @@ import {
 import { isPackFile } from "../state/slots.js";
 
 const MAX_ATTRIBUTES_MEGABYTES = 1;
-/** Each one multiplies the time that a path can take not to match. */
+/** Each wildcard multiplies the worst-case time of a failed match. */
 const MAX_WILDCARDS = 6;
 
-/** A line of a `.gitattributes`, as far as one attribute goes. */
+/** What one line of a `.gitattributes` sets for one attribute. */
 interface Rule {
   matches(path: string): boolean;
   /** As it is written: `text`, `-text`, `!text` or `text=auto`. */
   setting: string;
 }
 
-const parsed = new WeakMap<Entry, Map<string, Rule[]>>();
+const LINE = /^[ \t]*(?:"([^"\n]+)"|([^#\s]\S*))[ \t](.*)$/gm;
 
-function rulesOf(entry: Entry, file: string, name: string): Rule[] {
+const parseRules = memoize((entry: Entry, file: string, name: string): Rule[] => {
   checkSize(entry.bytes, MAX_ATTRIBUTES_MEGABYTES, { file });
-  const parse = () =>
-    [...textOf(entry).matchAll(/^[ \t]*(?:"([^"\n]+)"|([^#\s]\S*))[ \t](.*)$/gm)].flatMap(
-      ([, quoted, bare, rest = ""]) => {
-        const settings = rest.split(/\s+/).map((each) => (each === "binary" ? "-text" : each));
-        const setting = settings.findLast((each) => each.replace(/^[-!]|=.*/g, "") === name);
-        const pattern = (quoted ?? bare ?? "").replace(/[{}()]/g, "\\$&");
-        if (setting && pattern.split(/\*+/).length > MAX_WILDCARDS + 1) {
-          const message = `The pattern "${pattern}" has more than ${MAX_WILDCARDS} wildcards.`;
-          throw new ReconcileError("limit", { file, message, hint: "Write it as several patterns." });
-        }
-        const glob = pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`;
-        return setting && glob ? [{ matches: matcher([glob]), setting }] : [];
-      },
-    );
-  return remember(
-    remember(parsed, entry, () => new Map()),
-    name,
-    parse,
-  );
-}
+  return [...textOf(entry).matchAll(LINE)].flatMap(([, quoted, bare, rest = ""]) => {
+    const settings = rest.split(/\s+/).map((each) => (each === "binary" ? "-text" : each));
+    const setting = settings.findLast((each) => each.replace(/^[-!]|=.*/g, "") === name);
+    const pattern = (quoted ?? bare ?? "").replace(/[{}()]/g, "\\$&");
+    if (setting && pattern.split(/\*+/).length > MAX_WILDCARDS + 1) {
+      const message = `The pattern "${pattern}" has more than ${MAX_WILDCARDS} wildcards.`;
+      throw new ReconcileError("limit", { file, message, hint: "Write it as several patterns." });
+    }
+    const glob = pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`;
+    return setting && glob ? [{ matches: matcher([glob]), setting }] : [];
+  });
+});
 
 /** Finds, for a path, the line that decides the attribute `name`. May throw a `Need`. */
 export function attributeIn(tree: Tree, name: string): (path: string) => { setting: string; file: string } | undefined {
@@ -63,7 +55,7 @@ export function attributeIn(tree: Tree, name: string): (path: string) => { setti
     remember(known, prefix, () => {
       const file = `${prefix}.gitattributes`;
       const entry = entryAt(tree, file);
-      const own = () => (entry ? rulesOf(entry, file, name) : []).map((rule) => ({ prefix, file, ...rule }));
+      const own = () => (entry ? parseRules(entry, file, name) : []).map((rule) => ({ prefix, file, ...rule }));
       const outer = () => (prefix === "" ? [] : rulesIn(prefixOf(prefix.slice(0, -1))));
       return gather([outer, own], (read) => read()).flat();
     });
@@ -87,7 +79,7 @@ export function asGitWouldAdd(writes: Writes, repo: Tree): Writes {
   };
   const added = new Map(writes);
   gather(writes, ([path, entry]) => {
-    // To read a pack would compress it, which a dry run never needs.
+    // Reading a pack's bytes would compress it, which a dry run never needs.
     if (isPackFile(path) || !isRegularFile(entry) || !entry.bytes.includes("\r\n")) return;
     const content = latin1Of(entry);
     if (!isText(path, content)) return;

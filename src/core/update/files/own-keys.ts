@@ -6,7 +6,7 @@ import { isOpaque } from "../../merge/text/compare.js";
 import { type Entry, entryAt, isRegularFile, textOf } from "../../tree.js";
 import type { TrackedFile, UpdateSides } from "./tracked-files.js";
 
-/** A map by the escaped steps of pointers, or the JSON of any other value. */
+/** A map by escaped pointer segment, or the JSON of any other value. */
 type Keys = Map<string, Keys> | string;
 
 /** The topmost key at which two files differ, with each side's value as text. A side that lacks it has none. */
@@ -31,9 +31,9 @@ function keysOf(path: string, entry: Entry): Keys {
   return holder.get("") ?? new Map();
 }
 
-function print(keys: Keys | undefined): string | undefined {
+function printKeys(keys: Keys | undefined): string | undefined {
   if (!(keys instanceof Map)) return keys;
-  return `{${Array.from(keys, ([step, value]) => `${step}: ${print(value)}`).sort()}}`;
+  return `{${Array.from(keys, ([step, value]) => `${step}: ${printKeys(value)}`).sort()}}`;
 }
 
 function compare(before: Keys | undefined, after: Keys | undefined, pointer: string): KeyChange[] {
@@ -41,7 +41,7 @@ function compare(before: Keys | undefined, after: Keys | undefined, pointer: str
     const steps = [...new Set([...before.keys(), ...after.keys()])];
     return steps.flatMap((step) => compare(before.get(step), after.get(step), `${pointer}/${step}`));
   }
-  return before === after ? [] : [{ pointer, before: print(before), after: print(after) }];
+  return before === after ? [] : [{ pointer, before: printKeys(before), after: printKeys(after) }];
 }
 
 /** A list is one value. `undefined` unless both parse as a format with keys. */
@@ -61,7 +61,7 @@ export function ownMapsOf(path: string, template: Entry, ours: Entry | undefined
   return maps.length > 0 ? [...new Set(maps)].sort() : undefined;
 }
 
-/** Those maps as they were when the template came to a file that the repo had already. */
+/** `ownMapsOf`, as it was when the template adopted a file that the repo already had. */
 export function ownMapsSinceAdoption(input: UpdateSides, tracked: TrackedFile): string[] | undefined {
   const { path, basePath, at, base, template, ownership } = tracked;
   if (base) return input.state?.undo.get(basePath)?.ownMaps;
@@ -69,7 +69,7 @@ export function ownMapsSinceAdoption(input: UpdateSides, tracked: TrackedFile): 
   return ownMapsOf(path, template.entry, entryAt(input.repo, at));
 }
 
-/** A template that does not say this of a project gives only a part of its manifest. */
+/** The keys that name a project. A template that lacks them supplies only a part of that manifest. */
 const IDENTITY: Record<string, readonly string[]> = {
   "package.json": ["/name"],
   "composer.json": ["/name"],
@@ -77,7 +77,7 @@ const IDENTITY: Record<string, readonly string[]> = {
   "pyproject.toml": ["/project", "/project/name", "/tool/poetry"],
 };
 
-/** Those of the repo's changes that only add a key of its own, in a file of which the template gives a part. */
+/** The changes that only add a key of the repo's own, in a file of which the template supplies a part. */
 export function ownKeys(path: string, changes: readonly KeyChange[], ownMaps: readonly string[] = []): KeyChange[] {
   const added = addedIn(changes);
   const name = posix.basename(path);

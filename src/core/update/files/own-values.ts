@@ -1,3 +1,4 @@
+import { missingFrom } from "../../collections.js";
 import { orNothing } from "../../errors.js";
 import { pointersOverlap } from "../../key-pointer.js";
 import { formatOf } from "../../merge/document/format.js";
@@ -24,7 +25,7 @@ import { type Ownership, withKeys } from "./ownership.js";
 function overrule(path: string, base: Buffer, other: Buffer, winner: Buffer): Buffer {
   const merged = mergeFile({ path, base, repo: other, template: winner, prefer: "template" });
   if (merged.kind !== "clean") return winner;
-  // A merge that doubts the order of keys gives the winner whole hunks, with values that were not in conflict.
+  // A merge that is unsure of the order of keys gives the winner whole hunks, with values that were not in conflict.
   const isCoarse = hasKeys(path) && merged.conflicts.some(({ pointer }) => pointer === "");
   return (
     (isCoarse && orNothing(() => withKeys(path, merged.bytes, other, keysOnlyChangedBy(path, base, other, winner)))) ||
@@ -41,12 +42,12 @@ function keysOnlyChangedBy(file: string, base: Buffer, side: Buffer, other: Buff
   return changedIn(valuesOf(side)).filter((key) => !contested.some((each) => pointersOverlap(each, key)));
 }
 
-/** What stands for a file that the template does not have. */
+/** The base to use for a file that the template does not have. */
 export function emptyFile(path: string): Buffer {
   return Buffer.from(/json|yaml/.test(formatOf(path) ?? "") ? "{}\n" : "");
 }
 
-/** `into`, with what `from` has wherever the template has the last word. */
+/** `into`, with the content of `from` wherever the template enforces it. */
 export function withEnforced(path: string, into: Buffer, from: Buffer, { enforced, keys }: Ownership): Buffer {
   if (enforced) return sameIgnoringLineEnds(into, from) ? into : from;
   return orNothing(() => withKeys(path, into, from, keys)) ?? into;
@@ -71,10 +72,7 @@ export function revertLoses(path: string, before: Buffer, after: Buffer, templat
   const merged = mergeFile({ path, base: template, repo: after, template: reverted });
   if (merged.kind !== "clean") return false;
   const wordsOf = (bytes: Buffer) => bytes.toString().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const missing = new Map<string, number>();
-  for (const word of wordsOf(before)) missing.set(word, (missing.get(word) ?? 0) + 1);
-  for (const word of wordsOf(merged.bytes)) missing.set(word, (missing.get(word) ?? 0) - 1);
-  return [...missing.values()].some((amount) => amount > 0);
+  return missingFrom(wordsOf(merged.bytes), wordsOf(before)).length > 0;
 }
 
 /** Whether `template` lacks some of the change from `before` to `after`. */

@@ -9,7 +9,7 @@ import type { Mode } from "../../tree.js";
 import type { BaselineFile } from "../state/state.js";
 import { storedForm } from "./secrets.js";
 
-/** Who has the last word on a file. With none of these, both sides' changes are merged. */
+/** Who owns a file: the repo if `once`, the template if `enforced`. Otherwise both sides' changes are merged. */
 export interface Ownership {
   once: boolean;
   enforced: boolean;
@@ -34,12 +34,12 @@ export function ownershipOf(composition: Composition, path: string): Ownership {
   return { once, enforced: false, keys };
 }
 
-/** Whether the template has the last word on some or all of the file, which therefore has to exist. */
+/** Whether the template enforces some or all of the file, which therefore has to exist. */
 export function isMandatory({ enforced, keys }: Ownership): boolean {
   return enforced || keys.length > 0;
 }
 
-/** The pointers that the template has the last word on. The empty one is the whole file. */
+/** The enforced pointers. The empty one is the whole file. */
 export const enforcedParts = ({ enforced, keys }: Ownership): string[] => (enforced ? [""] : [...keys]);
 
 /**
@@ -57,12 +57,11 @@ export function baselineOf(composition: Composition, path: string, { once }: Own
   const names = producersOf(file).map(layerName);
   const producedBy = names.length === 1 && names[0] === layer ? undefined : names;
   const stored = storedForm(composition, path);
-  const { id } = stored;
   const supplied = [...composition.values.detections.values()]
     .map((each) => each.suppliedIn(path, stored))
     .filter(Boolean);
   return {
-    id,
+    id: stored.id,
     mode: mode ?? entry.mode,
     layer,
     producedBy,

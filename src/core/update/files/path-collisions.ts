@@ -62,7 +62,7 @@ export function refusal(path: string, obstacle: Obstacle): ReconcileError {
   });
 }
 
-/** Refuses `paths` that only a checkout could write well, or that only look like this repo's. */
+/** Refuses `paths` that are in a submodule of a checkout, or under Git LFS in a commit. */
 export function checkWritable({ repo, checkout }: RepoView, paths: readonly string[], writes: Writes): void {
   if (paths.length === 0) return;
   if (checkout) checkOutsideSubmodules(repo, paths);

@@ -2,13 +2,14 @@ import type { Composition, OutputFile } from "../../layers/compose/compose.js";
 import { overriding } from "../../layers/variables/variables.js";
 import { memoize } from "../../memo.js";
 import { diffLines, splitLines } from "../../merge/text/diff.js";
-import type { Mode } from "../../tree.js";
-import { type Entry, entryOf } from "../../tree.js";
+import { type Entry, entryOf, type Mode } from "../../tree.js";
 
 /*
  * The baseline of a file that holds a secret has a mark in the secret's place, and nothing that was derived from it,
  * not even a hash. Searching the output for the value would miss one that went through a filter such as
- * `base64_encode`. So the file is rendered twice more, from two stand-ins, and the mark goes wherever those differ.
+ * `base64_encode`. So the file is rendered twice more, from two stand-ins, and the mark goes wherever those differ:
+ *
+ *   KEY="{{ token | base64_encode }}"   gives   KEY="UVFR…"   and   KEY="N2c3…",   and so   KEY="<stagefreight:secret>"
  */
 export const MARK = "<stagefreight:secret>";
 
@@ -27,7 +28,7 @@ interface Secret {
 
 export interface CurrentSecrets {
   found: readonly Secret[];
-  /** A secret was not given in this run. What stands in for it must not replace the one that the repo has. */
+  /** A secret was not given in this run, so neither an empty value nor its default may replace the one in the repo. */
   mayBeEmpty?: boolean;
   mayBeDefault?: boolean;
 }
@@ -56,7 +57,7 @@ function markDifference(a: string, b: string): string {
   return a.slice(0, start) + MARK + a.slice(a.length - end);
 }
 
-/** What the baseline keeps of the template's file at `path`. */
+/** The template's file at `path` as the baseline stores it, with any secret masked. */
 export function storedForm(composition: Composition, path: string): Entry {
   const file = composition.files.get(path) as OutputFile;
   return file.holdsSecret ? withMarks(composition, path, file.entry.mode) : file.entry;
@@ -79,7 +80,7 @@ const withMarks = memoize((composition: Composition, path: string, mode: Mode): 
 
 const linesOf = (bytes: Buffer) => bytes.toString("latin1").split(/\r?\n/);
 
-/** What `value` has around the texts of `between`, if it has them all. */
+/** Splits `value` at each text of `between` in turn. `undefined` if one is missing. */
 function splitAround(value: string, between: readonly string[]): string[] | undefined {
   const parts: string[] = [];
   let start = 0;
@@ -147,7 +148,7 @@ const isKey = (value = "") => value.startsWith("-----BEGIN");
 const possible = (values: string[]) =>
   values.filter((value) => !isKey(value) || (value.trimEnd().endsWith("-----") && value.includes("-----END")));
 
-/** For a reader that replaces nothing: the whole of a key, or else the first line. */
+/** For callers that only compare: the whole of a PEM key, or else the first line. */
 function likelySecret({ values }: MarkedLine): string | undefined {
   return possible(values).at(isKey(values[0]) ? -1 : 0);
 }
@@ -161,7 +162,7 @@ function earlierSecret({ values, between, after }: MarkedLine, given: string | u
   const ends = possible(values);
   const value = ends.at(given?.endsWith("\n") ? -1 : 0);
   if (value === undefined || ends.some((each) => each.trimEnd() !== value.trimEnd())) return MARK;
-  // With nothing to close it, any space may begin a remark of the repo's.
+  // With no text after the mark, any space may start a comment of the repo's.
   const isOpenEnded = after === "" && !isKey(value) && /\s\S/.test(splitAround(value, between)?.at(-1) ?? "");
   return isOpenEnded ? MARK : value;
 }
@@ -206,13 +207,13 @@ export function restoreSecrets(stored: Buffer, repo: Buffer, current?: CurrentSe
   return Buffer.from(lines.join(stored.includes("\r\n") ? "\r\n" : "\n"), "latin1");
 }
 
-/** What the repo's file has where its stored baseline has a mark. */
+/** The secrets in the repo's file, found where its stored baseline has a mark. */
 export function secretsIn(stored: Buffer, repo: Buffer): string[] {
   return markedLines(linesOf(stored), linesOf(repo)).flatMap((line) => {
     const value = likelySecret(line) ?? line.values.at(-1);
     if (value === undefined) return [];
     const texts = (splitAround(value, line.between) ?? []).map((part) => Buffer.from(part, "latin1").toString());
-    // Text after a secret may be a remark of the repo's.
+    // Text after a secret may be a comment of the repo's.
     return texts.flatMap((text) => [text, text.replace(/\s+(#|\/\/).*/, "")]);
   });
 }

@@ -22,9 +22,9 @@ export interface TrackedFile {
   ownership: Ownership;
   /** The repo is known to have deleted it. */
   gone: boolean;
-  /** This run has taken a file of the repo's own for its new place. */
+  /** This run has guessed that an unmanaged file is the moved one. */
   isGuessed?: boolean;
-  /** It is missing, and the repo has files like it, of which none is surely it. */
+  /** It is missing, and the repo has similar files, but none that is surely it. */
   mayHaveMoved?: boolean;
 }
 
@@ -38,7 +38,7 @@ export interface UpdateSides extends RepoView {
   excludedKeys?(path: string): readonly string[];
 }
 
-/** Whether the template has something to tell the repo about this file. */
+/** Whether the template has changed this file in a way that the repo should get. */
 export function templateChanged({ base, next, ownership }: TrackedFile): boolean {
   return base && ownership.once && !base.onlyBlocks ? false : !sameEntry(base, next);
 }
@@ -55,7 +55,7 @@ function pathBeforeDrop(repo: Tree, path: string, { movedTo, last }: Undo = NO_U
   return wasKept || !isOccupied(repo, movedTo, new Set()) ? movedTo : path;
 }
 
-/** A layer on a disk with no modes shows plain files only, which is not the template taking a mode away. */
+/** On a disk with no modes, a layer has only plain files. That does not mean that the template changed a mode. */
 function withKnownMode(file: OutputFile, base: BaselineFile): OutputFile {
   const isHidden = file.entry.mode === MODE.file && (base.mode === MODE.executable || base.id === file.entry.id);
   return isHidden ? { ...file, entry: withMode(file.entry, base.mode) } : file;

@@ -1,9 +1,9 @@
-import { remember } from "../../memo.js";
+import { missingFrom } from "../../collections.js";
 import { similarity, withLf } from "../../merge/text/compare.js";
 
 /** Above git's half, because a wrong guess would merge the template into a file that is the repo's own. */
 export const MIN_LIKENESS = 0.6;
-/** How many of its lines a file may have lost, when nothing else vouches for it. */
+/** The share of its lines that a file may have lost, when nothing else shows that it is the same file. */
 const MAX_LOST = 0.25;
 
 /** Where a file says what it is: a workflow's, package's or Kubernetes object's name, or a page's title. */
@@ -22,16 +22,10 @@ function jobsOf(text: string): string[] {
   return body?.match(new RegExp(String.raw`(?<=^${indent})[\w-]+(?=:)`, "gm")) ?? [];
 }
 
-/** Without what a formatter or a new neighbour changes about them. */
+/** The lines without indentation and trailing commas, which a formatter or a new neighbour may change. */
 const linesOf = (text: string) => text.split("\n").flatMap((line) => line.trim().replace(/,$/, "") || []);
 
-function missingFrom(lines: readonly string[], sought: readonly string[]): string[] {
-  const stock = new Map<string, { count: number }>();
-  for (const line of lines) remember(stock, line, () => ({ count: 0 })).count++;
-  return sought.filter((line) => remember(stock, line, () => ({ count: 0 })).count-- <= 0);
-}
-
-/** A file of the repo's own, and what speaks for it besides its content. */
+/** An unmanaged file, with the evidence for it other than its content. */
 interface Lookalike {
   bytes: Buffer;
   /** It has the missing file's name, but for the directory and the extension. */
@@ -42,7 +36,10 @@ interface Lookalike {
 
 /**
  * From 0 to 1: how surely `other` is what the file at `path` became. Files of one kind share most of their lines, so
- * likeness alone shows nothing. A moved file also keeps what it is called, or else nearly all of its lines.
+ * similarity alone shows nothing. A moved file also keeps its title, or else nearly all of its lines.
+ *
+ * Say `ci.yml` had `name: CI` and a job `test`. A workflow with both of those scores its similarity. One with `name:
+ * Release` and other jobs scores 0, though it has the same set-up steps.
  */
 export function moveScore(path: string, base: Buffer, other: Lookalike): number {
   const likeness = similarity(base, other.bytes);

@@ -10,7 +10,7 @@ import { type TrackedFile, templateChanged, type UpdateSides } from "../files/tr
 import { type BaselineFile, readBaseline } from "../state/state.js";
 import { MIN_LIKENESS, moveScore } from "./move-score.js";
 
-/** A second file this close to the best one makes the search a toss-up. */
+/** If a second file scores this close to the best, neither is chosen. */
 const TOO_CLOSE = 0.05;
 /** How many files are read for each missing one. In a fleet run, each is fetched. */
 const MAX_READS = 24;
@@ -74,13 +74,13 @@ function likelyPaths(
     .map(({ candidate }) => candidate);
 }
 
-/** `mayHaveMoved` is set if the file has a lookalike, whether or not that is `found` to be it. */
+/** `mayHaveMoved` is set if a similar file exists, even if none is sure enough to be `found`. */
 function findMoved({ repo, checkout }: UpdateSides, index: Index, path: string, base: BaselineFile) {
   const bytes = readBaseline(repo, base)?.bytes;
   if (bytes?.length === 0) return { found: undefined, mayHaveMoved: false };
   // Files of one line, such as a version number, are alike by chance.
   const needsName = bytes !== undefined && !bytes.subarray(0, -1).includes("\n") && bytes.length < TELLING_BYTES;
-  // A file that stood beside this one is not what it became.
+  // A file that existed at the same time as this one is not what it became.
   const mayBeIt = (each: Candidate) =>
     (!needsName || stemOf(each.path) === stemOf(path)) && !checkout?.hadBoth(path, each.path);
   const equals = [index(`id ${base.id}`), index(`size ${bytes?.length}`)].flatMap(
@@ -117,14 +117,14 @@ function findMoved({ repo, checkout }: UpdateSides, index: Index, path: string, 
  * Say the repo renamed `ci.yml` to `build.yml`, and the template now edits `ci.yml`. `build.yml` is an unmanaged file of
  * the same type with most of the baseline's lines, so the edit is merged there, and the state records the new path.
  */
-export function followRepoMoves(versions: UpdateSides, trackedFiles: readonly TrackedFile[]): TrackedFile[] {
+export function followRepoMoves(versions: UpdateSides, trackedFiles: TrackedFile[]): TrackedFile[] {
   const { repo } = versions;
   const missing = gather(trackedFiles, (tracked) => {
     const { base, template, gone, ownership } = tracked;
     if (!base || !template || gone || base.onlyBlocks || template.blocks?.only || isMandatory(ownership)) return [];
     return templateChanged(tracked) && !entryAt(repo, tracked.at) ? [{ tracked, base }] : [];
   }).flat();
-  if (missing.length === 0) return [...trackedFiles];
+  if (missing.length === 0) return trackedFiles;
 
   const index = indexCandidates(versions, trackedFiles);
   const finds = gather(missing, ({ tracked, base }) => ({
@@ -135,10 +135,8 @@ export function followRepoMoves(versions: UpdateSides, trackedFiles: readonly Tr
   const placed = new Map<TrackedFile, TrackedFile>();
   for (const { tracked, found, mayHaveMoved } of finds.sort((a, b) => (b.found?.score ?? 0) - (a.found?.score ?? 0))) {
     const at = found && !claimed.has(found.path) ? found.path : undefined;
-    placed.set(
-      tracked,
-      at === undefined ? { ...tracked, gone: true, mayHaveMoved } : { ...tracked, at, isGuessed: true },
-    );
+    const outcome = at === undefined ? { gone: true, mayHaveMoved } : { at, isGuessed: true };
+    placed.set(tracked, { ...tracked, ...outcome });
     if (at !== undefined) claimed.add(at);
   }
   return trackedFiles.map((tracked) => placed.get(tracked) ?? tracked);

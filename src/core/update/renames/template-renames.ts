@@ -12,7 +12,7 @@ const MAX_PER_CLUE = 8;
 
 const nameOf = ({ path }: TrackedFile) => posix.basename(path);
 
-/** How many directories and name parts two paths share, from both ends. It breaks ties between equal files. */
+/** How many segments two paths share, with an equal file name counting most. It breaks ties between equal files. */
 function pathAffinity(a: string, b: string): number {
   const parts = new Set(a.split("/"));
   return b.split("/").filter((part) => parts.has(part)).length + (posix.basename(a) === posix.basename(b) ? 100 : 0);
@@ -54,33 +54,27 @@ function indexAdded(added: readonly TrackedFile[]) {
  *
  * Say the template drops `docs/setup.md` and adds a similar `guide/setup.md`. The repo's edits move to the new path.
  */
-export function followTemplateRenames(
-  { repo, state }: UpdateSides,
-  trackedFiles: readonly TrackedFile[],
-): TrackedFile[] {
+export function followTemplateRenames({ repo, state }: UpdateSides, trackedFiles: TrackedFile[]): TrackedFile[] {
   const dropped = trackedFiles.filter(
     ({ base, template, ownership }) => !template && !ownership.once && !base?.onlyBlocks,
   );
-  if (dropped.length === 0) return [...trackedFiles];
+  if (dropped.length === 0) return trackedFiles;
   const added = trackedFiles.filter(
     ({ base, next, ownership }) => !base && !next?.onlyBlocks && !ownership.once && !isMandatory(ownership),
   );
-  if (added.length === 0) return [...trackedFiles];
+  if (added.length === 0) return trackedFiles;
 
   const touched = gather(dropped, (old) => {
     const hasOwn = state?.undo.get(old.path)?.covered.length;
     if (!hasOwn && old.at === old.path && sameEntry(entryAt(repo, old.at), old.base)) return [];
-    const content = old.base && readBaseline(repo, old.base);
-    return [{ old, bytes: content?.bytes }];
+    return [{ old, bytes: old.base && readBaseline(repo, old.base)?.bytes }];
   }).flat();
-
-  if (touched.length === 0) return [...trackedFiles];
+  if (touched.length === 0) return trackedFiles;
 
   const candidatesFor = indexAdded(added);
   const pairs = gather(touched, ({ old, bytes }) =>
     candidatesFor(old, bytes).flatMap((fresh) => {
       const isSame = old.base?.id === fresh.next?.id;
-
       if (old.at === fresh.path) return [{ old, fresh, score: 2, affinity: 0 }];
       // Empty files are all alike, so only the name can tell.
       if (bytes?.length === 0 && nameOf(old) !== nameOf(fresh)) return [];

@@ -48,7 +48,7 @@ const readTreelay = memoize((tree: Tree, { lineage }: StateLock) => {
     const copy = [entryAt(tree, `${COPIES}/${path}`), entryAt(tree, path)].find(
       (entry) => entry && sha256(entry.bytes) === hash,
     );
-    // With no true copy, the id is one that no file has.
+    // With no intact copy, the id is one that no file has.
     const id = checkId(copy?.id ?? hash?.slice(0, 40), path, IDS_FILE);
     if (copy) copies.set(id, copy);
     const row = fields.get(path);

@@ -80,7 +80,7 @@ const unpack = memoize((pack: Entry) => {
     const start = at + header.length;
     at = omitted ? start : start + size;
     const read = () => {
-      // Zeros are as binary as what they stand for, so no merge uses them.
+      // Zeros count as binary, as the omitted content did, so no merge uses them.
       if (omitted) return { id, mode: MODE.file, bytes: Buffer.alloc(size) };
       const entry = entryOf(bytes.subarray(start, start + size));
       return entry.id === id ? entry : undefined;

@@ -45,7 +45,7 @@ const lockSchema = v.object({
   conflicts: v.optional(v.array(v.object({ path: v.string(), rej: v.optional(v.string()) })), []),
   /** The rules of `remove` that have been applied. */
   removed: v.optional(v.array(v.string()), []),
-  /** By path, the enforced pointers behind which values of the repo's wait to come back. */
+  /** By path, the enforced pointers that replaced values of the repo's. Those return if `enforce` is lifted. */
   displaced: v.optional(v.array(v.object({ path: v.string(), enforced: v.array(v.string()) })), []),
   /** The blob id of each other slot's index when the lock was written. Its summary holds while these do. */
   slots: v.optional(v.record(v.string(), v.string()), {}),
@@ -61,12 +61,11 @@ export const REPAIR = `Restore ${STATE_DIRECTORY} from git. Failing that, delete
 
 export const damaged = (file: string, message: string) => new ReconcileError("state", { file, message, hint: REPAIR });
 
-/** Nobody writes the state by hand, so whatever is wrong with it, the way out is the same. */
+/** Nobody writes the state by hand, so every error in it gets the same hint. */
 export function withRepairHint<T>(read: () => T): T {
   const result = attempt(read);
   if (!(result instanceof ReconcileError)) return result;
-  const problems = result.problems.map((problem) => ({ ...problem, hint: REPAIR }));
-  throw new ReconcileError("state", problems);
+  throw new ReconcileError("state", result.amend(() => ({ hint: REPAIR })).problems);
 }
 
 /** Refuses a path that is not the template's to touch. */

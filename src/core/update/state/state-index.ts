@@ -1,6 +1,5 @@
 import * as v from "valibot";
 import { isRecord } from "../../collections.js";
-import type { Supplied } from "../../layers/variables/detect-rule.js";
 import { remember } from "../../memo.js";
 import { STATE_DIRECTORY } from "../../paths.js";
 import { type Entry, entryAt, MODE, type Mode, sha256, type Tree } from "../../tree.js";
@@ -15,30 +14,36 @@ import {
 } from "./state-files.js";
 import { parseUndo, printableUndo, type Undo } from "./undo-record.js";
 
+const flag = v.fallback(v.boolean(), false);
+const fileSchema = v.object({
+  mode: v.optional(v.picklist([MODE.file, MODE.executable, MODE.symlink]), MODE.file),
+  layer: v.string(),
+  /** The names of the layers whose content is in it, lowest first. Absent if that is only `layer`. */
+  producedBy: v.optional(v.array(v.string())),
+  /** It was written once, and belongs to the repo. */
+  once: flag,
+  /** The file holds a secret, so `id` names a copy without it. */
+  secret: flag,
+  /** Where the repo has moved it. */
+  movedTo: v.optional(v.string()),
+  /** The repo has deleted it: a search for a new place found none. */
+  gone: flag,
+  /** The ids of its blocks. */
+  blocks: v.optional(v.array(v.string())),
+  /** Only those blocks are managed, and `id` names them alone. */
+  onlyBlocks: flag,
+  /** Lets `detect` tell the template's values in it from the repo's own. */
+  supplied: v.optional(v.record(v.string(), v.nullable(v.string()))),
+});
+
 /** What the template last produced at one path. */
-export interface BaselineFile {
+export interface BaselineFile extends Partial<Omit<v.InferOutput<typeof fileSchema>, "mode">> {
   id: string;
   mode: Mode;
   layer: string;
-  /** The names of the layers whose work is in it, lowest first, unless `layer` says as much. */
-  producedBy?: string[];
-  /** It was written once, and belongs to the repo. */
-  once?: boolean;
-  /** The file holds a secret, so `id` names a copy without it. */
-  secret?: boolean;
-  /** Where the repo has moved it. */
-  movedTo?: string;
-  /** The repo has deleted it: a search for a new place found none. */
-  gone?: boolean;
-  /** The ids of its blocks. */
-  blocks?: string[];
-  /** Only those blocks are managed, and `id` names them alone. */
-  onlyBlocks?: boolean;
-  /** What `detect` must know of it. */
-  supplied?: Supplied;
 }
 
-/** What one slot knows of one path. */
+/** One slot's record of one path. */
 export interface StateRow {
   /** Counts the changes to this path, in all slots together. The highest is the newest. */
   rev: number;
@@ -62,7 +67,7 @@ export interface Index {
 
 export type Content = Pick<BaselineFile, "id" | "mode" | "once">;
 
-/** What a create-once file holds is left out, because no repo takes a change to it. */
+/** Identifies a file's content. That of a create-once file is left out, because no repo takes a change to it. */
 export const contentKey = (file: Content | undefined) => file && (file.once ? "once" : `${file.mode} ${file.id}`);
 
 /** One hash of a baseline. It is a part of the id of pull requests that are open or declined, so it cannot change. */
@@ -73,8 +78,11 @@ export function baselineId(files: ReadonlyMap<string, Content>): string {
 }
 
 /**
- * The newest row of each path, given the indexes with main's first. A pull request that sat open brings its other rows
- * along at their old `rev`, so they lose. Main loses a tie: it alone writes rows that carry no change to a file.
+ * The newest row of each path, given the indexes with main's first. If main has `a` at rev 3 and `b` at rev 1, and a
+ * group has both at rev 2, the result is main's `a` and the group's `b`.
+ *
+ * A pull request that sat open brings its other rows along at their old `rev`, so they lose. Main loses a tie: it alone
+ * writes rows that carry no change to a file.
  */
 export function newestRows(indexes: Iterable<Index>): Map<string, StateRow> {
   const newest = new Map<string, StateRow>();
@@ -92,19 +100,6 @@ export function checkId(id: unknown, path: string, file: string): string {
 }
 
 const invalidRow = (path: string, file: string) => damaged(file, `"${path}" has no valid row.`);
-const flag = v.fallback(v.boolean(), false);
-const fileSchema = v.object({
-  mode: v.optional(v.picklist([MODE.file, MODE.executable, MODE.symlink]), MODE.file),
-  layer: v.string(),
-  producedBy: v.optional(v.array(v.string())),
-  once: flag,
-  secret: flag,
-  movedTo: v.optional(v.string()),
-  gone: flag,
-  blocks: v.optional(v.array(v.string())),
-  onlyBlocks: flag,
-  supplied: v.optional(v.record(v.string(), v.nullable(v.string()))),
-});
 
 export function parseBaselineFile(id: string, row: unknown, path: string, file: string): BaselineFile {
   const { success, output } = v.safeParse(fileSchema, row);

@@ -35,7 +35,7 @@ import { hasHistory, type Undo } from "./undo-record.js";
 export { type ConflictRecord, damaged, LOCK_FILE, readAnswers, readLock, type StateSource } from "./state-files.js";
 export type { BaselineFile } from "./state-index.js";
 
-/** What tells whether a repo is behind. */
+/** Enough of the state to tell whether a repo is behind. */
 export type Summary = Pick<StateLock, "output" | "conflicts" | "removed" | "displaced">;
 
 export interface State extends Summary, Pick<StateLock, "version" | "source" | "lineage" | "defaulted"> {
@@ -46,10 +46,10 @@ export interface State extends Summary, Pick<StateLock, "version" | "source" | "
   indexes: ReadonlyMap<string, Index>;
 }
 
-/** What `readSummary` and `readAnswers` ask a forge for, as a rule. */
+/** The paths that `readSummary` and `readAnswers` usually read, for asking a forge in advance. */
 export const SUMMARY_PATHS = { texts: [LOCK_FILE, ANSWERS_FILE, GROUPS_FILE], ids: [indexFile(CONFLICTS)] };
 
-/** What `readState` reads, as a rule. */
+/** The files that `readState` usually reads. */
 export const STATE_FILES = [LOCK_FILE, ANSWERS_FILE, ...[MAIN, CONFLICTS].map(indexFile), ...OLD_INDEX_FILES];
 
 export function summarize(rows: ReadonlyMap<string, StateRow>): Summary & Pick<State, "files" | "undo"> {

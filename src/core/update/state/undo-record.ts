@@ -34,9 +34,9 @@ const undoSchema = v.object({
       v.check((path) => isPlainPath(path) && !isInState(path)),
     ),
   ),
-  /** The versions with which the repo was behind the template when it kept its own file. */
+  /** The repo's versions that were older than the template's when `adopt: keep` kept the file. */
   behind: v.optional(v.array(v.string())),
-  /** The pointers of the maps in which the repo had keys of its own when the template came to its file. */
+  /** The pointers of the maps in which the repo had keys of its own when the template adopted the file. */
   ownMaps: v.optional(v.array(v.string())),
 });
 
@@ -53,7 +53,7 @@ export function parseUndo(value: unknown): Undo | undefined {
   return parsed.success ? parsed.output : undefined;
 }
 
-/** As the index has it, with nothing that is empty. */
+/** The record as the index stores it, without empty fields. */
 export function printableUndo(undo: Undo | undefined) {
   if (!undo || (!hasHistory(undo) && undo.enforced.length === 0 && !undo.behind && !undo.ownMaps && !undo.movedTo))
     return undefined;
@@ -68,7 +68,7 @@ export function printableUndo(undo: Undo | undefined) {
   };
 }
 
-/** The content that a pack must hold for it. */
+/** The ids of the content that the pack must hold for this record. */
 export function idsOfUndo({ covered, last }: Undo = NO_UNDO): string[] {
   const ids = [
     ...covered.flatMap(({ template, repo, unsure }) => [template, repo, unsure]),
