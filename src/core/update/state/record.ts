@@ -86,7 +86,7 @@ export function recordState(
   put(ANSWERS_FILE, printAnswers(next));
   // A revision that brings nothing new is not worth a line in the diff.
   const source = before && revs.size === 0 && originOf(before) === originOf(next) ? before.source : next.source;
-  put(LOCK_FILE, printLock(repo, { ...next, source }, new Map(before?.indexes).set(MAIN, index)));
+  put(LOCK_FILE, printLock(repo, { ...next, source }, new Map(before?.indexes).set(MAIN, index), slot));
   return { writes, revs };
 }
 
@@ -113,6 +113,8 @@ function nextRows(before: State | undefined, next: NextState, slot: Slot) {
     const file = next.files.get(path);
     const row: StateRow = { rev: old?.rev ?? 0, file, conflict: conflicts.get(path), undo: next.undo.get(path) };
     if (old && printRow(old) === printRow(row)) continue;
+    // A resolved conflict stays in its own slot. A copy here would outlast a revert of that slot's pull request.
+    if (old && rows.get(path) !== old && printRow({ ...old, conflict: undefined }) === printRow(row)) continue;
     hasChanged = true;
     const isRule = ruleOf(path) !== undefined;
     const moves = isRule || contentKey(old?.file) !== contentKey(row.file);
@@ -154,7 +156,7 @@ function sharedFields(state: NextState | undefined): string | undefined {
   return state && JSON.stringify([originOf(state), state.lineage, state.defaulted ?? [], printAnswers(state)]);
 }
 
-function printLock(repo: Tree, next: NextState, indexes: State["indexes"]): string {
+function printLock(repo: Tree, next: NextState, indexes: State["indexes"], { includes }: Slot): string {
   const { output, conflicts, removed, displaced } = summarize(newestRows(indexes.values()));
   const others = [...indexes.keys()].filter((slot) => slot !== MAIN);
   const lock = {
@@ -163,7 +165,7 @@ function printLock(repo: Tree, next: NextState, indexes: State["indexes"]): stri
     lineage: next.lineage,
     defaulted: next.defaulted?.length ? next.defaulted : undefined,
     output,
-    conflicts,
+    conflicts: conflicts.filter(({ path }) => !includes(path) || next.conflicts.some((open) => open.path === path)),
     removed: removed.length > 0 ? removed : undefined,
     displaced: displaced.length > 0 ? displaced : undefined,
     slots:
