@@ -4,7 +4,7 @@ import { isInState } from "../paths.js";
 import { EMPTY_TREE, entryAt, sameEntry, type Tree } from "../tree.js";
 import { LOCK_FILE } from "../update/state/state.js";
 import { contentDigest, readTrailers } from "./marks.js";
-import { diffTrees, type Fork, mergeOnto } from "./tree-merge.js";
+import { diffTrees, type Fork, mergeOnto, successorOf } from "./tree-merge.js";
 
 export interface Revision {
   id: string;
@@ -29,7 +29,9 @@ export interface Branch extends Fork {
   changeMessage: string | undefined;
   /** A person added or amended a commit. */
   hasPeopleWork: boolean;
-  /** The paths that those commits change. May throw a `Need`. */
+  /** Its commits that the base lacks, newest first. */
+  ahead: readonly Revision[];
+  /** The paths that people's commits change, and the places to which later commits moved those. May throw a `Need`. */
   editedByPeople(): string[];
   /** The base has had all of it, by a merge, a squash or a rebase. */
   isMerged: boolean;
@@ -83,6 +85,20 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
     const [first = last] = diffs;
     return [...first.keys()].filter((path) => last.has(path) || wasChanged(path));
   };
+  const editedByPeople = () => {
+    const edits = gather(ahead, editsOf);
+    const edited = new Set<string>();
+    for (const [index, { parents, tree }] of [...ahead.entries()].reverse()) {
+      if (edited.size > 0) {
+        const before = history.commit(parents[0] as string).tree;
+        const step = { forkPoint: before, changes: diffTrees(before, tree) };
+        const moved = [...edited].filter((path) => step.changes.has(path));
+        for (const path of gather(moved, (from) => successorOf(step, from) ?? from)) edited.add(path);
+      }
+      for (const path of edits[index] ?? []) edited.add(path);
+    }
+    return [...edited];
+  };
   // "Update branch" adds a merge commit, and nothing to what our own commit brings.
   const isOnlyUpdated = () =>
     readTrailers(ours?.message ?? "")?.content === contentDigest(branch.changes) &&
@@ -96,7 +112,8 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
     changeId: readTrailers(ours?.message ?? "")?.change,
     changeMessage: ours?.message,
     hasPeopleWork: !gather(ahead, isOurs).every(Boolean) && !isOnlyUpdated(),
-    editedByPeople: once(() => [...new Set(gather(ahead, editsOf).flat())]),
+    ahead,
+    editedByPeople: once(editedByPeople),
     // For a commit of ours alone, the state tells without any history.
     isMerged:
       isAlone && record !== undefined
