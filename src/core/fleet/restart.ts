@@ -10,7 +10,7 @@ import { openConflicts } from "../update/conflicts.js";
 import { recordState } from "../update/state/record.js";
 import type { Slot } from "../update/state/slots.js";
 import { type ConflictRecord, readBaseline, readRows, readState, type State } from "../update/state/state.js";
-import { printRow, ruleOf, type StateRow } from "../update/state/state-index.js";
+import { contentKey, printRow, ruleOf, type StateRow } from "../update/state/state-index.js";
 import { idsOfUndo } from "../update/state/undo-record.js";
 import { joinUnits } from "../update/units.js";
 import type { DesiredState } from "./desired-state.js";
@@ -45,7 +45,7 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
   const isWithdrawn = (path: string, rule = ruleOf(path)) =>
     rule ? !composition.remove.includes(rule) : rows.get(path)?.file && !composition.files.has(path);
   const isOvertaken = (path: string) => !isSameRow(ofBase.get(path), ofFork.get(path));
-  const nameOf = (location: string) => [...rows].find(([, row]) => row.file?.movedTo === location)?.[0] ?? location;
+  const nameOf = (location: string) => [...rows].find(([, row]) => locationOf(row) === location)?.[0] ?? location;
   const outdated = openConflicts(state, tip).filter(
     ({ path }) => rows.has(path) && (stuck.includes(path) || !hasReceived(desired, tip, nameOf(path))),
   );
@@ -53,8 +53,8 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
   if (isSound && unwanted.size + stuck.length + outdated.length === 0) return undefined;
 
   const edited = new Set(branch.editedByPeople().filter((path) => !isBookkeeping(path)));
-  const names = gather(rows, ([path, { file, conflict }]) =>
-    [path, file?.movedTo, conflict?.rej, successorOf(fork, path)].filter((name) => name !== undefined),
+  const names = gather(rows, ([path, row]) =>
+    [path, locationOf(row), row.conflict?.rej, successorOf(fork, path)].filter((name) => name !== undefined),
   );
   const others = [...fork.changes.keys()].filter((path) => !isBookkeeping(path)).map((path) => [path]);
   const units = joinUnits([...names, ...others], () => false).map(({ paths }) => paths);
@@ -73,14 +73,18 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
     rows: new Map([...rows].filter(([path]) => kept.has(path))),
     contents: new Map(),
   };
-  for (const conflict of outdated) {
-    if (state && kept.has(conflict.path)) takeBack(conflict, nameOf(conflict.path), tip, state, carried);
+  for (const conflict of outdated.filter(({ path }) => kept.has(path))) {
+    const name = nameOf(conflict.path);
+    if (conflict.rej !== undefined) takeBackRej({ ...conflict, rej: conflict.rej }, name, branch, carried);
+    else if (state) takeBackMarkers(conflict, name, tip, state, carried);
   }
   const replayed = replayOnto(base, { ...fork, changes: carried.changes });
   if (replayed.stuck.length > 0) return undefined;
   if (!state || carried.rows.size === 0) return replayed.writes;
   return new Map([...replayed.writes, ...record(carried, { base, tip, slot }, stateOfBase, state)]);
 }
+
+const locationOf = ({ file, undo }: StateRow) => file?.movedTo ?? undo?.movedTo;
 
 const isSameRow = (one: StateRow | undefined, other: StateRow | undefined) =>
   (one && printRow(one)) === (other && printRow(other));
@@ -91,23 +95,40 @@ interface Carried extends Pick<Fork, "changes"> {
   contents: Map<string, Entry>;
 }
 
+/** A conflict with a `.rej` file has left the file alone, so the row that the branch had before it fits again. */
+function takeBackRej(
+  { path, rej }: Required<ConflictRecord>,
+  name: string,
+  { ahead }: Branch,
+  { changes, rows, contents }: Carried,
+) {
+  const baseline = rows.get(name)?.undo?.last?.template;
+  changes.delete(rej);
+  for (const each of [path, name]) rows.delete(each);
+  const earlier = gather(baseline ? ahead : [], ({ tree }) => ({ tree, row: readRows(tree).get(name) }));
+  const { tree, row } = earlier.find(({ row }) => contentKey(row?.file) === baseline) ?? {};
+  if (!tree || !row) return;
+  rows.set(name, row);
+  for (const entry of baselinesOf([row], tree)) contents.set(entry.id, entry);
+}
+
+function baselinesOf(rows: Iterable<StateRow>, tree: Tree): Entry[] {
+  const ids = [...rows].flatMap(({ file, undo }) => [...(file ? [file.id] : []), ...idsOfUndo(undo)]);
+  return gather(ids, (id) => readBaseline(tree, { id }) ?? []).flat();
+}
+
 /**
  * Leaves the repo's side of a conflict, and a baseline without the template's side, as if that part of the change had
  * never come. Markers stay if a person has written between them on the template's side.
  */
-function takeBack(
+function takeBackMarkers(
   conflict: ConflictRecord,
   name: string,
   tip: Tree,
   state: State,
   { changes, rows, contents }: Carried,
 ) {
-  const { path, rej } = conflict;
-  if (rej !== undefined) {
-    changes.delete(rej);
-    for (const each of [path, name]) rows.delete(each);
-    return;
-  }
+  const { path } = conflict;
   const row = rows.get(name);
   const { regions, writes, holdsSecret } = choicesFor(tip, state, conflict);
   const baseline = row?.file && readBaseline(tip, row.file);
@@ -134,11 +155,11 @@ function record(
   before: State | undefined,
   ofTip: State,
 ): Writes {
-  const ids = [...rows.values()].flatMap(({ file, undo }) => [...(file ? [file.id] : []), ...idsOfUndo(undo)]);
-  for (const entry of gather(ids, (id) => readBaseline(tip, { id }) ?? []).flat()) contents.set(entry.id, entry);
+  for (const entry of baselinesOf(rows.values(), tip)) contents.set(entry.id, entry);
   const next = {
     ...ofTip,
     files: new Map([...rows].flatMap(([path, { file }]) => (file ? [[path, file] as const] : []))),
+    undo: new Map([...rows].flatMap(([path, { undo }]) => (undo ? [[path, undo] as const] : []))),
     conflicts: [...rows.values()].flatMap(({ conflict }) => conflict ?? []),
     removed: [...rows.keys()].flatMap((path) => ruleOf(path) ?? []),
   };
