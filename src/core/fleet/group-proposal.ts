@@ -41,6 +41,8 @@ interface Split {
   /** `undefined` for a unit that waits. */
   assigned: ReadonlyMap<Unit, Group | undefined>;
   oldConflicts: readonly string[];
+  /** Whether these units are on offer before an earlier wave has them. */
+  isAheadOfWave(units: readonly Unit[]): boolean;
 }
 
 /** What to do on one group's branch. May throw a `Need`. */
@@ -63,8 +65,7 @@ export function decideFor(offer: Offer, split: Split): Decision {
       own.has(path) || (!others.has(path) && (offer.hasPeopleWork ? offer.has(path) : isMain)),
   };
   const isIdle = own.size === 0 && !offer.hasPeopleWork && !(isMain && needsSharedFiles(split));
-  const { unwanted, isBlocked } = unwantedOn(offer, split);
-  const mustWait = isBlocked || (pending.isWhole && (!isMain || own.size === 0));
+  const mustWait = pending.isWhole && (!isMain || own.size === 0);
   const reverted = [...own].filter((path) => declines.get(path)?.some(({ kind }) => kind === "reverted"));
   const answers = readTicks(branch.open?.body);
   const plan = (tree: Tree) => {
@@ -77,6 +78,7 @@ export function decideFor(offer: Offer, split: Split): Decision {
     );
     const isAnswered = group.name !== CONFLICTS && !part.adoption && part.files.some(({ sides }) => sides?.answer);
     if (isAnswered) review.push("It has the answer to a conflict.");
+    if (split.isAheadOfWave(units)) review.push("An earlier wave does not have this change.");
     return { ...part, review: [...part.review, ...review] };
   };
 
@@ -92,7 +94,7 @@ export function decideFor(offer: Offer, split: Split): Decision {
     lists: desired.satellite.settings.leave ? undefined : { files, ...handedOn(split) },
     plan,
     isBookkeeping,
-    restart: (commits, onto) => (isBlocked ? undefined : restart(commits, { desired, base: onto, slot, unwanted })),
+    restart: (commits, onto) => restart(commits, { desired, base: onto, slot, unwanted: unwantedOn(offer, split) }),
     whyClosed: whyClosed(offer, split),
   };
   return decideRefreshed(proposal, base, branch, {
@@ -101,15 +103,10 @@ export function decideFor(offer: Offer, split: Split): Decision {
   });
 }
 
-/**
- * The files that a branch with a person's commits must lose, since they were declined or have to wait. It `isBlocked`
- * where that would drop their edit to a file that only has to wait.
- */
-function unwantedOn(offer: Offer, { declined, assigned }: Split) {
-  const pathsOn = (units: Iterable<Unit>) =>
-    [...units].flatMap(({ paths }) => (offer.hasPeopleWork && paths.some(offer.brings) ? paths : []));
-  const held = pathsOn([...assigned.keys()].filter((unit) => !assigned.get(unit)));
-  return { unwanted: new Set([...pathsOn(declined), ...held]), isBlocked: held.some(offer.isEdited) };
+/** The files that a branch with a person's commits must lose, since they were declined or have to wait. */
+function unwantedOn({ brings }: Offer, { declined, assigned }: Split): Set<string> {
+  const held = [...assigned.keys()].filter((unit) => !assigned.get(unit));
+  return new Set([...declined, ...held].flatMap(({ paths }) => (paths.some(brings) ? paths : [])));
 }
 
 /** With no file of its own, main may have to save an answer that another pull request's files were rendered with. */

@@ -78,11 +78,16 @@ export function planRepo(input: RepoInput): RepoPlan {
     const wait = waits?.(fileKeys(desired, unit.paths));
     return wait && (wait.isReverted || !isOffered(unit)) ? wait.reason : undefined;
   };
-  const waiting = accepted.map(waitOf).find(Boolean);
-  const kept = waiting === undefined ? releasedPullRequest(input, offers[0] as Offer) : undefined;
+  const isHeld = (unit: Unit) => waitOf(unit) !== undefined;
+  // To take a file off its branch would drop a person's edit to it, so such a file does not wait.
+  const mustWait = (units: readonly Unit[]) => units.some(isHeld) && !units.some(isWorkedOn);
+  const isAheadOfWave = (units: readonly Unit[]) =>
+    units.some(({ paths }) => waits?.(fileKeys(desired, paths))) && units.some(isWorkedOn);
+  const kept = accepted.some(isHeld) ? undefined : releasedPullRequest(input, offers[0] as Offer);
+  const groupOfAll = mustWait(accepted) ? undefined : groups.main;
   const assigned =
     pending.isWhole || kept
-      ? new Map(accepted.map((unit) => [unit, waiting === undefined ? groups.main : undefined]))
+      ? new Map(accepted.map((unit) => [unit, groupOfAll]))
       : splitUnits({
           ...pending,
           units: accepted,
@@ -93,22 +98,23 @@ export function planRepo(input: RepoInput): RepoPlan {
             desired.satellite.stack.refresh,
             accepted.flatMap(({ paths }) => paths),
           ),
-          isHeld: (unit) => waitOf(unit) !== undefined,
+          mustWait,
         });
 
   const oldConflicts = pending.isWhole || kept ? [] : whole.conflicts.filter((path) => !pending.files.has(path));
-  const split = { ...input, whole, pending, declines, declined, assigned, oldConflicts };
+  const split = { ...input, whole, pending, declines, declined, assigned, oldConflicts, isAheadOfWave };
   const decisions = offers.map((offer, index) => ({
     group: offer.group,
     decision: (index === 0 && kept) || decideFor(offer, split),
   }));
 
   const pathsOf = (units: Iterable<Unit>) => [...units].flatMap(({ paths }) => paths);
-  const idle = new Set([...oldConflicts, ...pathsOf(accepted.filter((unit) => !assigned.get(unit)))]);
+  const held = accepted.filter((unit) => !assigned.get(unit));
+  const idle = new Set([...oldConflicts, ...pathsOf(held)]);
   const reverted = [...declined].filter((unit) => declineOf(unit)?.kind === "reverted");
   return {
     decisions: [...leftOver(input, groups.main, offers), ...decisions],
-    waiting,
+    waiting: held.map(waitOf).find(Boolean),
     declines: [...declined].flatMap((unit) => declineOf(unit) ?? []),
     hasOldConflicts: oldConflicts.length > 0,
     otherFiles: whole.files.filter(({ path }) => idle.has(path)),

@@ -15,8 +15,8 @@ interface SplitInput {
   units: readonly Unit[];
   groups: Groups;
   offers: readonly Offer[];
-  /** It has to wait for an earlier wave. */
-  isHeld(unit: Unit): boolean;
+  /** Whether units that travel together have to wait for an earlier wave. */
+  mustWait(together: readonly Unit[]): boolean;
   /** Its branch has it as the policy now wants it. */
   isOffered(unit: Unit): boolean;
   /** `undefined` if the history is not at hand. Asked only where the answer matters. May throw a `Need`. */
@@ -29,12 +29,12 @@ interface SplitInput {
 
 /** The group of each unit. One that waits has none. May throw a `Need`. */
 export function splitUnits(input: SplitInput): Map<Unit, Group | undefined> {
-  const { units, groups, offers, isHeld } = input;
+  const { units, groups, offers, mustWait } = input;
   const keeperOf = ({ paths }: Unit) => offers.find((offer) => offer.hasPeopleWork && paths.some(offer.has))?.group;
   const isConfig = ({ paths }: Unit) => paths.includes(MANAGED_FILE);
 
   const groupOf = (together: readonly Unit[]): Group | undefined => {
-    if (together.some(isHeld)) return undefined;
+    if (mustWait(together)) return undefined;
     const keeper = together.map(keeperOf).find(Boolean);
     if (keeper) return keeper;
     if (together.some(({ conflict }) => conflict)) return groups.conflicts;

@@ -48,6 +48,16 @@ describe("a branch with a person's commits", () => {
     expect(await after(`${steps}, policyReverts`)).toMatchObject({ adds: ["p10", "r11"], conflicts: [] });
   });
 
+  it("loses our earlier lines when the policy drops the file that they edited, and adds it again", async () => {
+    const steps = "policySets a 1, run, personSets main a 2, policyDrops a, run, policySets a 0";
+    expect(await after(steps)).toEqual({ status: "updated", adds: ["p12", "r11"], conflicts: [] });
+  });
+
+  it("keeps their edit to a file that the policy has moved since", async () => {
+    const steps = "policySets ab 0, run, personSets main a 2, policyRenames a, run, repoSets b 0";
+    expect(await after(steps)).toMatchObject({ adds: ["p10", "p11", "r12"], conflicts: ["b.yml"] });
+  });
+
   it("loses our change to a file that the policy then drops, though the repo has edited that", async () => {
     const steps = "repoSets c 1, policySets c 0, run, botPushes main, policyDrops c";
     expect(await after(steps)).toEqual({ status: "conflict", adds: ["r12"], conflicts: ["ci/c.json"] });
@@ -92,8 +102,27 @@ describe("a branch with a person's commits", () => {
     expect(await after(steps)).toEqual({ status: "updated", adds: ["p11", "r12"], conflicts: [] });
   });
 
+  it("follows the policy ahead of an earlier wave in a file that they edited, and waits for review", async () => {
+    const steps = "policySets a 0, canaryCatchesUp, run, personSets main a 2, policySets a 0";
+    expect(await after(steps, { setup: "waves" })).toEqual({ status: "updated", adds: ["p12", "r11"], conflicts: [] });
+    expect(world.offers()[0].body).toContain("It will not merge by itself. An earlier wave does not have this change.");
+  });
+
+  it("loses a file that they did not edit while its newer version waits for an earlier wave", async () => {
+    const steps = "policySets a 0, canaryCatchesUp, run, botPushes main, policySets a 0";
+    expect(await after(steps, { setup: "waves" })).toEqual({ status: "skipped", adds: ["r11"], conflicts: [] });
+  });
+
   it("builds on a change that came by another pull request", async () => {
     const steps = "policySets c 0, policySets a 0, run, botPushes main, merge ci, policySets ac 0";
     expect(await after(steps, { setup: "groups" })).toMatchObject({ adds: ["p13", "p14", "r12"], conflicts: [] });
+  });
+});
+
+describe("a revert in the repo", () => {
+  it.each(["pulls", "direct"])("declines a resolved conflict, also after later changes, with %s", async (setup) => {
+    const steps = `repoSets c 0, policySets c 0, run, resolve take, merge conflicts,
+      policySets b 0, run, merge main, repoReverts 1`;
+    expect(await after(steps, { setup })).toEqual({ status: "declined", adds: [], conflicts: [] });
   });
 });

@@ -41,7 +41,7 @@ export class Life {
   }
 
   #state() {
-    return JSON.stringify([this.world.policy.tip(), this.repo.refs(), this.repo.record.pulls]);
+    return JSON.stringify(this.world.repos.map((repo) => [repo.refs(), repo.record.pulls]));
   }
 
   /** Whether the step applied. */
@@ -127,6 +127,25 @@ export class Life {
     else this.#policyChanges.push({ from, to: policy.tip() });
   }
 
+  // The repo of the first wave, which has no edits of its own
+
+  canaryMerges() {
+    const { canary } = this.world;
+    for (const pull of this.world.offers(canary)) {
+      const tree = canary.merged(pull.branch);
+      if (!tree) continue;
+      canary.commitTree("main", tree, { message: canary.messageOf(canary.tip(pull.branch)) });
+      canary.bare.setTip(pull.branch, undefined);
+      pull.state = "merged";
+    }
+  }
+
+  /** A run and the merges of what it has opened there. */
+  async canaryCatchesUp() {
+    await this.run();
+    this.canaryMerges();
+  }
+
   // People, on the base or on a branch of ours
 
   /** `which` is the end of the branch's name. If that one is not open, any other does. */
@@ -138,7 +157,7 @@ export class Life {
   #edit(branch, changes, options) {
     const before = this.repo.files(branch);
     this.repo.commit(branch, changes, options);
-    if (branch !== "main") for (const path of Object.keys(changes)) this.oracle.workedOn.add(nameOf(before[path]));
+    if (branch !== "main") for (const path of Object.keys(changes)) this.oracle.noteWork(branch, nameOf(before[path]));
     this.oracle.noteEdit(before, this.repo.files(branch));
   }
 
@@ -321,12 +340,13 @@ export class Life {
   /** Does what `run` does, and checks what must hold however it ends. */
   async #watched(run) {
     const { oracle, repo } = this;
-    const [before, from] = [oracle.snapshot(), repo.tip()];
+    const [before, from, inUse] = [oracle.snapshot(), repo.tip(), oracle.placesInUse()];
     for (const [name, version] of oracle.refused) if (version !== oracle.versionOf(name)) oracle.refused.delete(name);
     this.#seeTemplate();
     const result = await run();
     if (repo.tip() !== from) this.#deliveries.push({ from, to: repo.tip(), seen: [oracle.template()] });
     oracle.checkSafe(before);
+    if (this.world.hasWaves) oracle.checkHeldBack(before, inUse);
     return result;
   }
 

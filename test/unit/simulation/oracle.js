@@ -1,5 +1,7 @@
 // What must be true after a run. It knows only the tokens, and what people have done with them: nothing of the state,
 // the marks or our merges.
+import { isDeepStrictEqual } from "node:util";
+import { CONFLICTS } from "../../support/fleet.js";
 import { conflictsIn, faultIn, nameOf, pathOf, tokensIn, tokensOf, visible } from "./files.js";
 
 function demand(isTrue, invariant, detail) {
@@ -15,8 +17,8 @@ export class Oracle {
   kept = new Set();
   /** The names of the files that a person has deleted. */
   deleted = new Set();
-  /** The names of the files that a person has edited on a branch of ours. */
-  workedOn = new Set();
+  /** By name: the branches of ours on which a person has edited the file. */
+  workedOn = new Map();
   /** Each `versionOf` a file that the repo may have turned down. */
   declined = new Set();
   /** By name: the version that the repo surely has turned down. */
@@ -42,6 +44,33 @@ export class Oracle {
     const [old, fresh] = [tokensOf(before), tokensOf(after)];
     for (const token of old) if (!fresh.has(token)) this.dropped.add(token);
     for (const token of fresh) if (!old.has(token) && !isPersons(token)) this.kept.add(token);
+  }
+
+  noteWork(branch, name) {
+    if (name) this.workedOn.set(name, new Set(this.workedOn.get(name)).add(branch));
+  }
+
+  /** How many repos have a pull request other than the one for conflicts. */
+  placesInUse(counts = () => true) {
+    const { world } = this;
+    const hasOne = (repo) => world.offers(repo).some(({ branch }) => branch !== CONFLICTS && counts(repo, branch));
+    return [world.repo, world.canary].filter(hasOne).length;
+  }
+
+  /** Holds after any run with waves and a limit of one repo. */
+  checkHeldBack(before, inUse) {
+    const { world } = this;
+    const known = [tokensOf(world.canary.files()), ...before.map(([, tokens]) => tokens)];
+    const wanted = tokensOf(this.template());
+    for (const { branch, autoMerge } of world.offers()) {
+      const isEarly = (token) => wanted.has(token) && !known.some((each) => each.has(token));
+      const early = [...tokensOf(world.repo.files(branch))].filter(isEarly);
+      const isWorkedOn = [...this.workedOn.values()].some((branches) => branches.has(branch));
+      demand(early.length === 0 || (isWorkedOn && !autoMerge), "A wave is skipped", `${branch} brings ${early}`);
+    }
+    const isOursAlone = (repo, branch) =>
+      repo.ahead(branch).every((commit) => !String(repo.objects.read(commit)).includes("\nauthor Alice"));
+    demand(this.placesInUse(isOursAlone) <= Math.max(inUse, 1), "A limit is passed", "both repos have a pull request");
   }
 
   /** The tokens on each branch. */
@@ -101,6 +130,8 @@ export class Oracle {
       if (!tree && status === "in-sync") continue;
       const fault = tree ? faultIn(result, base) : "git finds a conflict";
       demand(!fault, "A merge is invalid", `${branch} is ${status}, and ${fault}`);
+      // What people have written into one file on two branches is theirs to reconcile.
+      if ([...this.workedOn.values()].some((branches) => branches.has(branch) && branches.size > 1)) continue;
       const all = together === repo.tip() ? tree : repo.mergeCommits(together, repo.tip(branch));
       demand(
         all && !faultIn(repo.filesIn(all), base),
@@ -138,8 +169,10 @@ export class Oracle {
     const template = this.template();
     const [has, wanted] = [base, template].map(tokensOf);
     const waiting = conflictsIn(base).map((path) => nameOf(base[path] ?? base[`${path}.rej`]));
+    const { hasWaves, canary } = this.world;
+    const isHeld = hasWaves && !isDeepStrictEqual(Object.fromEntries(visible(canary.files())), template);
     const isExcused = (name) =>
-      status !== "in-sync" && (waiting.includes(name) || this.declined.has(this.versionOf(name, template)));
+      status !== "in-sync" && (isHeld || waiting.includes(name) || this.declined.has(this.versionOf(name, template)));
     for (const [, text] of visible(template)) {
       for (const token of isExcused(nameOf(text)) ? [] : tokensIn(text)) {
         const isThere = has.has(token) || this.dropped.has(token) || (status !== "in-sync" && offered.has(token));
@@ -154,12 +187,13 @@ export class Oracle {
 
   /** Runs `again`, which must write nothing. */
   async checkSettled(again) {
-    const { repo, forge } = this.world;
-    const refs = JSON.stringify(repo.refs());
+    const { repos, forge } = this.world;
+    const readRefs = () => JSON.stringify(repos.map((repo) => repo.refs()));
+    const refs = readRefs();
     forge.clearRequests();
     const row = await again();
     demand(row.status !== "failed", "A run failed", row.error);
-    demand(JSON.stringify(repo.refs()) === refs, "A second run changes something", "it pushed");
+    demand(readRefs() === refs, "A second run changes something", "it pushed");
     demand(forge.writes().length === 0, "A second run changes something", `it sent ${forge.writes()[0]?.method}`);
   }
 }

@@ -1,14 +1,13 @@
 import fc from "fast-check";
 import { KEYS, PATHS } from "./files.js";
 import { Life, play } from "./life.js";
-import { SETUPS } from "./world.js";
 
 const one = fc.constantFrom;
 const step = (name, ...args) => fc.tuple(fc.constant(name), ...args);
 const weighted = (...rows) => fc.oneof(...rows.map(([weight, arbitrary]) => ({ weight, arbitrary })));
 
 /** Most steps meet in one file, `focus`, or few would have anything to do with each other. */
-function stepsAround(focus) {
+function stepsAround(focus, hasWaves) {
   const name = weighted([3, one(focus)], [2, one(...Object.keys(PATHS))]);
   const key = one(0, 0, 0, 1, 1, 2);
   const which = one("", "conflicts", "ci");
@@ -59,7 +58,12 @@ function stepsAround(focus) {
     [1, step("race", write, one("fleet", "own"))],
     [2, step("during", write, branch)],
   );
-  return { policy, repo, branch, run, any: weighted([3, policy], [2, repo], [4, branch]) };
+  const any = weighted([3, policy], [2, repo], [4, branch]);
+  if (!hasWaves) return { policy, repo, branch, run, any, rollout: [] };
+  // A satellite's own run knows nothing of waves.
+  const isFleetRun = (each) => !each.includes("own");
+  const rollout = [weighted([3, step("canaryCatchesUp")], [1, step("canaryMerges")], [1, policy])];
+  return { policy, repo, branch, run: run.filter(isFleetRun), any, rollout };
 }
 
 const ROUNDS = 5;
@@ -69,16 +73,17 @@ const DRAWS_PER_STEP = 8;
 export async function simulate(world, seed) {
   let draws = 0;
   const draw = (arbitrary) => fc.sample(arbitrary, { seed: seed * 1000 + draws++, numRuns: 1, unbiased: true })[0];
-  const settings = { setup: draw(one("pulls", "groups", ...Object.keys(SETUPS))), overHttp: seed % 25 === 0 };
-  const { policy, repo, branch, run, any } = stepsAround(draw(one("a", "b", "c")));
+  const setup = draw(one("pulls", "groups", "pulls", "groups", "direct", "plain"));
+  const settings = { setup: seed % 8 === 3 ? "waves" : setup, overHttp: seed % 25 === 0 };
+  const { policy, repo, branch, run, any, rollout } = stepsAround(draw(one("a", "b", "c")), settings.setup === "waves");
   const life = await Life.begin(world, settings);
   const takeOneOf = async (steps) => {
     for (let tries = 0; tries < DRAWS_PER_STEP; tries++) if (await life.take(draw(steps))) return;
   };
   try {
-    for (const steps of [repo, policy, any, run]) await takeOneOf(steps);
+    for (const steps of [repo, policy, any, ...rollout, run]) await takeOneOf(steps);
     for (let round = 1; round < ROUNDS; round++) {
-      for (const steps of [branch, any, any].slice(0, draw(one(2, 3)))) await takeOneOf(steps);
+      for (const steps of [...[branch, any, any].slice(0, draw(one(2, 3))), ...rollout]) await takeOneOf(steps);
       await takeOneOf(round < ROUNDS - 1 ? run : step("run"));
     }
     return undefined;

@@ -1,4 +1,4 @@
-// A policy and its satellite on the GitHub double. It is made once, and each sequence starts from its first commits.
+// A policy and its satellites on the GitHub double. It is made once, and each sequence starts from its first commits.
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
@@ -21,11 +21,12 @@ vi.mock("../../../src/adapters/git/local.ts", async (original) => ({
 const groups = { ci: { files: ["ci/**"], automerge: true } };
 
 /** The ways in which a change reaches the repo. */
-export const SETUPS = {
+const SETUPS = {
   pulls: { pull_request: { automerge: true } },
   groups: { pull_request: { groups } },
   direct: { pull_request: false },
   plain: { provider: "git", pull_request: { groups } },
+  waves: { pull_request: { groups, limit: 1 }, repos: { canary: "acme/canary", api: { at: "acme/api", wave: 2 } } },
 };
 
 export class World {
@@ -36,9 +37,11 @@ export class World {
   static async start() {
     const world = new World();
     world.forge = await githubForge();
-    world.forge.createRepos(["acme/policy", "acme/api"]);
+    world.forge.createRepos(["acme/policy", "acme/api", "acme/canary"]);
     world.policy = new Repo(world.forge.repo("acme/policy"));
     world.repo = new Repo(world.forge.repo("acme/api"));
+    world.canary = new Repo(world.forge.repo("acme/canary"));
+    world.repos = [world.policy, world.repo, world.canary];
     world.followDirectories(false);
     world.root = world.repo.tip();
     return world;
@@ -51,30 +54,32 @@ export class World {
 
   /** Goes back to the day on which the repo merged its first pull request. */
   async reset(setup, { overHttp = false } = {}) {
-    const { policy, repo } = this;
     this.overHttp = overHttp;
     this.setup = setup;
     this.hasPulls = SETUPS[setup].provider !== "git";
+    this.hasWaves = setup === "waves";
     if (!this.#firstCommits.has(setup)) await this.#adopt(setup);
     const first = this.#firstCommits.get(setup);
-    policy.reset(first.policy);
-    repo.reset(first.repo);
+    for (const [index, repo] of this.repos.entries()) repo.reset(first[index]);
   }
 
   config(setup) {
-    const { provider = "github", pull_request } = SETUPS[setup];
-    const stack = { template: "template", pull_request, repos: { api: "acme/api" } };
+    const { provider = "github", pull_request, repos = { api: "acme/api" } } = SETUPS[setup];
+    const stack = { template: "template", pull_request, repos };
     return { ".stagefreight.yml": policyConfig({ ...this.forge, provider }, stack) };
   }
 
   async #adopt(setup) {
-    const { policy, repo } = this;
+    const { policy, repo, canary } = this;
     const files = ["a", "b", "c"].map((name, index) => [`template/${PATHS[name]}`, newFile(name, `p${index}`)]);
-    for (const each of [policy, repo]) each.reset(this.root);
+    for (const each of this.repos) each.reset(this.root);
     policy.commit("main", { ...this.config(setup), ...Object.fromEntries(files) });
-    await this.run("fleet");
-    repo.commitTree("main", repo.merged(BRANCH));
-    this.#firstCommits.set(setup, { policy: policy.tip(), repo: repo.tip() });
+    for (const each of this.hasWaves ? [canary, repo] : [repo]) {
+      await this.run("fleet");
+      each.reset(each.commitTree("main", each.merged(BRANCH)));
+    }
+    const tips = this.repos.map((each) => each.tip());
+    this.#firstCommits.set(setup, tips);
   }
 
   #checkout(repo) {
@@ -98,11 +103,11 @@ export class World {
     return `${this.forge.url}/${record.location}.git`;
   }
 
-  /** A run in the policy (`fleet`) or in the satellite (`own`). It gives the satellite's row. */
+  /** A run in the policy (`fleet`) or in the satellite (`own`). It gives the row of `repo`. */
   async run(kind, { pushOverHttp = this.overHttp } = {}) {
     const env = { ...process.env, HUB_TOKEN: this.forge.token };
     inPlace.clear();
-    for (const [index, repo] of [this.policy, this.repo].entries()) {
+    for (const [index, repo] of this.repos.entries()) {
       if (!this.overHttp) inPlace.set(this.#urlOf(repo), repo.bare.directory);
       if (pushOverHttp) continue;
       env[`GIT_CONFIG_KEY_${index}`] = `url.${repo.bare.directory}.insteadOf`;
@@ -112,7 +117,8 @@ export class World {
     this.#clock += 1000;
     const time = new Date(this.#clock);
     const cwd = this.#checkout(kind === "own" ? this.repo : this.policy);
-    return (await reconcile({ cwd, env, force: true, now: () => time, warn() {} })).satellites[0];
+    const { satellites } = await reconcile({ cwd, env, force: true, now: () => time, warn() {} });
+    return satellites.find(({ id }) => id === "api");
   }
 
   /** A fleet run that stands still before its write number `index`, a push or a request, until `act` is done. */
@@ -134,8 +140,7 @@ export class World {
   }
 
   /** Our branches that wait to be merged, each with its pull request if the forge has those. */
-  offers() {
-    const { repo } = this;
+  offers(repo = this.repo) {
     if (this.hasPulls) return repo.record.pulls.filter(({ state, branch }) => state === "open" && repo.tip(branch));
     return Object.keys(repo.refs()).flatMap((branch) => (branch === "main" ? [] : { branch }));
   }
