@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { isDirectory } from "../adapters/disk/layer-directory.js";
+import { isDirectory } from "../adapters/disk/paths.js";
 import { missingDirectory } from "../core/layer-directory.js";
 import type { BlastRadius, ExtractReport, PromoteReport } from "../core/reflux/report.js";
 import { targetsFor } from "../core/reflux/targets.js";

@@ -1,53 +1,17 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { realpathSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
 import { type Position, ReconcileError } from "../../core/errors.js";
 import { confinedDirectory, type LayerDirectory, missingDirectory } from "../../core/layer-directory.js";
 import { once, remember } from "../../core/memo.js";
 import { isGitDirectory } from "../../core/paths.js";
 import { isTree, type Tree } from "../../core/tree.js";
+import { isDirectory, isInside, portablePath, realPath } from "./paths.js";
 import { diskTree } from "./tree.js";
-
-/** `to` as seen from `from`, with `/` on every system. */
-export function portablePath(from: string, to: string): string {
-  return relative(from, to).replaceAll(sep, "/") || ".";
-}
-
-export function isInside(outer: string, inner: string): boolean {
-  const path = portablePath(outer, inner);
-  return !isAbsolute(path) && !/^\.\.(\/|$)/.test(path);
-}
-
-export function isDirectory(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
-}
-
-/** `directory` and each one above it, nearest first. */
-export function ancestors(directory: string): string[] {
-  return [directory, ...(dirname(directory) === directory ? [] : ancestors(dirname(directory)))];
-}
-
-/** The top of the git repo that holds `directory`. */
-export function repoRoot(directory: string): string | undefined {
-  return ancestors(directory).find((each) => existsSync(join(each, ".git")));
-}
 
 function realDirectory(base: string, path: string, at: Position): string {
   const directory = resolve(base, path);
   if (!isDirectory(directory)) throw missingDirectory(path, at);
   return realpathSync.native(directory);
-}
-
-/** The real path of a directory that may not exist yet. */
-export function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-}
-
-/** `to` as seen from where `from` really is, which is all that a process inside it knows. A link to `to` is kept. */
-export function pathFromReal(from: string, to: string): string {
-  const [start, end] = [realPath(from), realPath(to)];
-  const asNamed = portablePath(from, to);
-  return realPath(resolve(start, asNamed)) === end ? asNamed : portablePath(start, end);
 }
 
 /** `tree` without the directory at `names`. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
-import { isDirectory } from "./layer-directory.js";
+import { isDirectory } from "./paths.js";
 
 /** The directory that `--path` names. Git, started in a wrong one, fails as if it were not installed. */
 export function repoDirectory(cwd: string, path = ".", { mayBeNew = false } = {}): string {

@@ -9,7 +9,7 @@ import { remember } from "../../core/memo.js";
 import type { NpmRef } from "../../core/pins/ref.js";
 import { checkRange, satisfies } from "../../core/pins/versions.js";
 import { entryAt, textOf } from "../../core/tree.js";
-import { ancestors } from "../disk/layer-directory.js";
+import { ancestors } from "../disk/paths.js";
 import { diskTree } from "../disk/tree.js";
 
 /** The packages that a package manager installed. We read them, and never install. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
-import { portablePath } from "../../adapters/disk/layer-directory.js";
+import { portablePath } from "../../adapters/disk/paths.js";
 import { describeProblem, type Problem } from "../../core/errors.js";
 import { redact } from "../../core/redact.js";
 import type { Finding } from "../../report/findings.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isDirectory } from "../../adapters/disk/layer-directory.js";
+import { isDirectory } from "../../adapters/disk/paths.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import type { FileRequest, FoundFiles, ListedRepo, RepoTraits } from "../../adapters/forges/list-repos.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";

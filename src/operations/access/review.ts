@@ -1,4 +1,4 @@
-import { isInside, realPath } from "../../adapters/disk/layer-directory.js";
+import { isInside, realPath } from "../../adapters/disk/paths.js";
 import { onDemand } from "../../core/need.js";
 import { type Context, mayHoldChange } from "../context.js";
 import type { SourcesOptions } from "./layer-sources.js";

@@ -1,5 +1,5 @@
 import { worktreeDirectory } from "../../adapters/disk/layer-directory.js";
-import { repoDirectory } from "../../adapters/disk/repo-directory.js";
+import { repoDirectory } from "../../adapters/disk/paths.js";
 import { ociLabels } from "../../core/config/labels.js";
 import type { Config } from "../../core/config/load.js";
 import type { PresetUse } from "../../core/config/presets.js";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { isDirectory, realPath } from "../../adapters/disk/layer-directory.js";
+import { isDirectory, realPath } from "../../adapters/disk/paths.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Assignment } from "../../core/fleet/desired-state.js";
 import { type Composition, compose } from "../../core/layers/compose/compose.js";

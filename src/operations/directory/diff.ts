@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { isDirectory, portablePath } from "../../adapters/disk/layer-directory.js";
+import { isDirectory, portablePath } from "../../adapters/disk/paths.js";
 import { byPath } from "../../core/collections.js";
 import { managedChanges } from "../../core/update/changes.js";
 import { baseContent, managedPart, repoEntry, withLineEndsOf } from "../../core/update/files/checkout.js";

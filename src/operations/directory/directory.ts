@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { ancestors, isDirectory } from "../../adapters/disk/layer-directory.js";
+import { ancestors, isDirectory } from "../../adapters/disk/paths.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
 import { checkoutAt } from "../../adapters/git/checkout.js";

@@ -3,8 +3,8 @@
 
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isInside, portablePath, realPath, repoRoot } from "../../adapters/disk/layer-directory.js";
 import { makeDirectory } from "../../adapters/disk/make-directory.js";
+import { isInside, portablePath, realPath, repoRoot } from "../../adapters/disk/paths.js";
 import { cacheDirectory } from "../../adapters/git/cache.js";
 import { checkoutAt } from "../../adapters/git/checkout.js";
 import { orNothing, ReconcileError } from "../../core/errors.js";

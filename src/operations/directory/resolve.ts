@@ -1,3 +1,4 @@
+import { pathsMeant } from "../../adapters/disk/paths.js";
 import { applyWrites } from "../../adapters/disk/write.js";
 import { ReconcileError } from "../../core/errors.js";
 import { runWithLoads } from "../../core/need.js";
@@ -8,7 +9,6 @@ import type { ResolveReport } from "../../core/update/report.js";
 import type { ConflictRecord } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
 import { openLinked } from "./directory.js";
-import { pathsMeant } from "./paths-meant.js";
 
 interface ResolveOptions {
   side: "keep" | "take" | undefined;

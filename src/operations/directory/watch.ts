@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { isDirectory } from "../../adapters/disk/layer-directory.js";
+import { isDirectory } from "../../adapters/disk/paths.js";
 import { Watcher } from "../../adapters/disk/watcher.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Graph } from "../../core/layers/graph/graph.js";

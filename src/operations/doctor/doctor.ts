@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { repoDirectory } from "../../adapters/disk/repo-directory.js";
+import { repoDirectory } from "../../adapters/disk/paths.js";
 import { listBranches } from "../../adapters/git/refs.js";
 import { SIGNING_KEY_VARIABLE } from "../../adapters/git/sign.js";
 import { gitVersion, gitVersionProblem } from "../../adapters/git/version.js";

@@ -1,4 +1,4 @@
-import { repoDirectory } from "../../adapters/disk/repo-directory.js";
+import { repoDirectory } from "../../adapters/disk/paths.js";
 import { StorePool } from "../../adapters/git/store.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import type { UnnamedRepos } from "../../core/fleet/unnamed.js";

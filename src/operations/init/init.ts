@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { repoDirectory } from "../../adapters/disk/repo-directory.js";
+import { repoDirectory } from "../../adapters/disk/paths.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { applyWrites } from "../../adapters/disk/write.js";
 import { uniqueBy } from "../../core/collections.js";

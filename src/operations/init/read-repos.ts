@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import pLimit from "p-limit";
-import { isDirectory } from "../../adapters/disk/layer-directory.js";
+import { isDirectory } from "../../adapters/disk/paths.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import { type ObjectStore, StorePool } from "../../adapters/git/store.js";

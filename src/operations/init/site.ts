@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { isDirectory } from "../../adapters/disk/layer-directory.js";
+import { isDirectory } from "../../adapters/disk/paths.js";
 import { runGit } from "../../adapters/git/process.js";
 import { isLocation, splitLocation } from "../../core/config/anchor.js";
 import { ReconcileError } from "../../core/errors.js";

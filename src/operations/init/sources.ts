@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import pLimit from "p-limit";
-import { isDirectory } from "../../adapters/disk/layer-directory.js";
+import { isDirectory } from "../../adapters/disk/paths.js";
 import { localRepository } from "../../adapters/git/local.js";
 import { readOriginUrl } from "../../adapters/git/worktree.js";
 import { cloneUrl, groupOf, isLocation, repoKey, splitLocation } from "../../core/config/anchor.js";

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { pathsMeant } from "../../adapters/disk/paths.js";
 import { ReconcileError } from "../../core/errors.js";
 import { fileOriginOf, layerRows, pathsOf, traceOf } from "../../core/layers/inspect/explain.js";
 import type { ExplainReport } from "../../core/layers/report.js";
 import { runWithLoads } from "../../core/need.js";
 import { suggest } from "../../core/suggest.js";
 import type { Context } from "../context.js";
-import { pathsMeant } from "../directory/paths-meant.js";
 import { type InspectOptions, openInspected } from "./open-inspected.js";
 
 interface ExplainOptions extends InspectOptions {

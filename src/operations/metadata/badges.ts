@@ -1,5 +1,5 @@
 import { posix, resolve } from "node:path";
-import { portablePath } from "../../adapters/disk/layer-directory.js";
+import { portablePath } from "../../adapters/disk/paths.js";
 import { applyWrites } from "../../adapters/disk/write.js";
 import { Absent } from "../../core/facts/registry.js";
 import { badgesOf, drawBadge } from "../../core/metadata/badges.js";

@@ -1,4 +1,4 @@
-import { repoDirectory } from "../../adapters/disk/repo-directory.js";
+import { repoDirectory } from "../../adapters/disk/paths.js";
 import { cloneUrl } from "../../core/config/anchor.js";
 import { ReconcileError } from "../../core/errors.js";
 import { shortRevision } from "../../core/pins/lock.js";

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "node:path";
-import { localDirectory, realPath, repoRoot } from "../../adapters/disk/layer-directory.js";
+import { localDirectory } from "../../adapters/disk/layer-directory.js";
+import { realPath, repoRoot } from "../../adapters/disk/paths.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { orNothing } from "../../core/errors.js";
 import { entriesAndSamples } from "../../core/fleet/catalog/catalog.js";

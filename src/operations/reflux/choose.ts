@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { realPath } from "../../adapters/disk/layer-directory.js";
+import { realPath } from "../../adapters/disk/paths.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { GraphLayer } from "../../core/layers/graph/graph.js";
 import { unifiedDiff } from "../../core/merge/text/unified.js";

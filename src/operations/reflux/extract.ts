@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from "node:path";
-import { isInside, portablePath, realPath } from "../../adapters/disk/layer-directory.js";
+import { isInside, portablePath, realPath } from "../../adapters/disk/paths.js";
 import { diskTree } from "../../adapters/disk/tree.js";
 import { recoverWrites } from "../../adapters/disk/write.js";
 import { fromPlain } from "../../core/data/node.js";

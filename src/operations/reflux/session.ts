@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { pathsMeant } from "../../adapters/disk/paths.js";
 import { hasUnfinishedWrites, recoverWrites } from "../../adapters/disk/write.js";
 import { ReconcileError } from "../../core/errors.js";
 import { gather, runWithLoads } from "../../core/need.js";
@@ -12,7 +13,6 @@ import type { State } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
 import { type Destination, type DestinationOptions, openDestination } from "../directory/destination.js";
 import { notLinked } from "../directory/directory.js";
-import { pathsMeant } from "../directory/paths-meant.js";
 import type { EditOptions } from "../options.js";
 
 /** What `promote` and `extract` both take. */

@@ -1,7 +1,7 @@
 // A layer's own .gitignore is meant for the repos that get it, but git obeys it in the layer's repo too. So a file such
 // as `.env.example` can lie in a layer on its author's disk, and in no commit.
 import { resolve } from "node:path";
-import { isInside, portablePath, realPath } from "../../adapters/disk/layer-directory.js";
+import { isInside, portablePath, realPath } from "../../adapters/disk/paths.js";
 import { readGitStatus } from "../../adapters/git/status.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import { orNothing, type Problem } from "../../core/errors.js";

@@ -1,13 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import {
-  ancestors,
-  isDirectory,
-  isInside,
-  localDirectory,
-  pathFromReal,
-  repoRoot,
-} from "../../adapters/disk/layer-directory.js";
+import { localDirectory } from "../../adapters/disk/layer-directory.js";
+import { ancestors, isDirectory, isInside, pathFromReal, repoRoot } from "../../adapters/disk/paths.js";
 import { refuseLocal } from "../../core/git-address.js";
 import { type LayerDirectory, revisionOf } from "../../core/layer-directory.js";
 import { type Graph, layerAt, resolveGraph } from "../../core/layers/graph/graph.js";

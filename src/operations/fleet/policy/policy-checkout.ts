@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { realPath, worktreeDirectory } from "../../../adapters/disk/layer-directory.js";
+import { worktreeDirectory } from "../../../adapters/disk/layer-directory.js";
+import { realPath } from "../../../adapters/disk/paths.js";
 import { readGitStatus } from "../../../adapters/git/status.js";
 import type { Worktree } from "../../../adapters/git/worktree.js";
 import { confinedDirectory, type LayerDirectory } from "../../../core/layer-directory.js";
