@@ -14,6 +14,14 @@ import type { DesiredState } from "./desired-state.js";
 import type { Offer } from "./offers.js";
 import { changeId, configIn, desiredId, hasReceived } from "./plan.js";
 
+// A decline is stored nowhere but in marks and in git. Say a pull request's mark lists `ci.yml` with id 7f, rev 3:
+//
+//   closed                            declined, while the policy's `ci.yml` still has id 7f
+//   merged, base at rev 3 or higher   delivered
+//   merged, base back at rev 2        reverted, since only a revert lowers a rev
+//
+// A direct commit has no mark, so there the base's history is searched for a commit that lowers the rev.
+
 /** A repo turned a change to one path down: it closed the pull request, or reverted what it had merged. */
 export interface Decline {
   kind: "declined" | "reverted";
@@ -34,7 +42,7 @@ export interface DeclineInput {
   base: Tree;
   baseName: string | undefined;
   offers: readonly Offer[];
-  /** Ours, by name. One that no offer has is left over from other settings. */
+  /** Our branches by name, including any that the settings no longer name. */
   branches: ReadonlyMap<string, PullRequestBranch>;
   /** The paths that the repo lacks, as a mark would record them. */
   pending: ReadonlyMap<string, MarkedFile>;
@@ -73,7 +81,7 @@ function fromMarks({ desired, base, baseName, offers, branches, pending }: Decli
       ...delivered.map(listed("merged")),
     ];
   });
-  // To delete the state alone is the way to repair it.
+  // People delete a damaged state to repair it, and that is no revert.
   const canTell = readLock(base) !== undefined || !isGoverned(base);
   let revs: ReturnType<typeof readRevs> | undefined;
   const isReverted = (path: string, { rev = 0, was }: MarkedFile) => {
@@ -82,7 +90,7 @@ function fromMarks({ desired, base, baseName, offers, branches, pending }: Decli
   };
 
   const found: Found[] = [];
-  // What the repo did about a path before it merged a change to that path no longer counts.
+  // A merged change to a path cancels all earlier declines of that path.
   const settled = new Set<string>();
   for (const { body, state, group, url } of pulls.sort((a, b) => b.number - a.number)) {
     const mark = readMark(body);
@@ -100,7 +108,7 @@ function fromMarks({ desired, base, baseName, offers, branches, pending }: Decli
       note("reverted", reverted);
       continue;
     }
-    // A mark with no list of files stands for all that the policy wanted.
+    // A mark with no list of files, as format 1 wrote it, covers the whole change.
     const fits = mark?.change === changeId(desired);
     if (state === "closed" && fits) note("declined", pending);
     if (state !== "merged") continue;

@@ -28,7 +28,7 @@ export type Present = (group: Group, commits: () => PolicyCommit[] | undefined) 
 
 export type CommandsFor = (offer: Offer) => RunCommand;
 
-/** How a repo's changes were dealt out. */
+/** A repo's changes, and the group that each is assigned to. */
 interface Split {
   desired: DesiredState;
   base: Revision;
@@ -60,7 +60,7 @@ export function decideFor(offer: Offer, split: Split): Decision {
     groups: groupsOf(desired.satellite)
       .all.map(({ slot }) => slot)
       .filter(isGroupSlot),
-    // A branch that is built on must also lose what the policy has withdrawn, and gain nothing that came by another.
+    // A branch with a person's commits also plans the files that it has changed before, to take back withdrawn changes.
     includes: (path: string) =>
       own.has(path) || (!others.has(path) && (offer.hasPeopleWork ? offer.has(path) : isMain)),
   };
@@ -114,6 +114,7 @@ function needsSharedFiles({ whole, assigned }: Split): boolean {
   return whole.units.length === 0 || [...assigned.values()].some(Boolean);
 }
 
+/** The declines that a new mark carries forward, since a forge lists only the last few pull requests. */
 function handedOn({ declines, declined }: Split): Omit<FileLists, "files"> {
   const isDeclined = new Set([...declined].flatMap(({ paths }) => paths));
   const listOf = (kind: Decline["kind"]) =>

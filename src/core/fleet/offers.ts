@@ -10,20 +10,20 @@ import type { Group } from "./catalog/groups.js";
 import type { DesiredState } from "./desired-state.js";
 import { desiredId, hasReceived } from "./plan.js";
 
-/** What one of our branches holds before this run. Its methods may throw a `Need`. */
+/** What one group's branch offers a repo before this run. The methods may throw a `Need`. */
 export interface Offer {
   group: Group;
   branch: PullRequestBranch;
   hasPeopleWork: boolean;
   /** The files that the mark of its open pull request records. */
   marked: ReadonlyMap<string, MarkedFile> | undefined;
-  /** It changes the path, or the path's baseline. */
+  /** Whether anyone's commit on the branch changes the file or its baseline. */
   has(path: string): boolean;
-  /** It has a change of ours to the path, which the base has not had. */
+  /** Whether the branch has an unmerged change of ours to the path. */
   brings(path: string): boolean;
-  /** One of its commits that is not ours changes the path. */
+  /** Whether a person has edited the file on the branch. */
   isEdited(path: string): boolean;
-  /** Its open pull request brings what the policy now wants there. */
+  /** Whether the open pull request has the policy's current version of the file. */
   isCurrent(path: string): boolean;
 }
 
@@ -59,7 +59,7 @@ export function offerOf(desired: DesiredState, group: Group, branch: PullRequest
   };
 }
 
-/** The paths of a unit at which the policy wants a file, or else all. The rest are old names and the repo's own. */
+/** A unit's paths that the policy has files for, without old names and the repo's own. All, if it only deletes. */
 export function decisivePaths({ composition }: DesiredState, paths: readonly string[]): readonly string[] {
   const managed = paths.filter((path) => composition.files.has(path) || path === MANAGED_FILE);
   return managed.length > 0 ? managed : paths;

@@ -14,12 +14,12 @@ export interface Hold {
 /** How one part of a repo's changes stands: a pull request, a direct commit, or files that wait. */
 export interface Outcome extends PullRequestReport {
   reason?: string;
-  /** It is, was or would be a pull request. */
+  /** Whether the report lists it under `pull_requests`. */
   isListed?: boolean;
-  /** It has a pull request of ours that stays open, or it wants a new one. */
-  request?: "open" | "wanted";
+  /** For limits: whether its pull request is open already, or would be a new one. */
+  request?: "open" | "new";
   limitedAs?: string;
-  /** A run that writes has something to do, or to look at. */
+  /** Whether a run that writes must visit the branch. */
   hasWork?: boolean;
 }
 
@@ -48,7 +48,7 @@ export function previewOutcomes(plan: RepoPlan, baseName: string | undefined): O
       reason: [result.reason, decision.plan.remark].filter(Boolean).join(" ") || undefined,
       group: group.name,
       isListed: kind !== "commit" && (result.branch !== null || result.url !== null),
-      request: kind !== "propose" ? undefined : branch.isOpen ? "open" : "wanted",
+      request: kind !== "propose" ? undefined : branch.isOpen ? "open" : "new",
       limitedAs: group.limitedAs,
       hasWork: kind === "propose" || kind === "commit" || branch.exists,
     };
@@ -65,7 +65,7 @@ export function previewOutcomes(plan: RepoPlan, baseName: string | undefined): O
 /** Defers each new pull request whose limit is full. New conflicts wait along with the main one. */
 export function withHolds(outcomes: readonly Outcome[], holdOf: (limitedAs: string) => Hold | undefined): Outcome[] {
   return outcomes.map((outcome) => {
-    const hold = outcome.request === "wanted" && holdOf(outcome.limitedAs ?? "");
+    const hold = outcome.request === "new" && holdOf(outcome.limitedAs ?? "");
     return hold ? { ...outcome, ...hold, branch: null, hasWork: false } : outcome;
   });
 }

@@ -131,7 +131,7 @@ export function planSatellite(desired: DesiredState, view: RepoView, settings: P
 /** The plan for a commit. A preview asks for it twice: to decide, and to tell what the change brings. */
 export const planCommit = memoize((desired: DesiredState, repo: Tree) => planSatellite(desired, { repo }));
 
-/** A commit would replace what stands in the way without a word. */
+/** A commit would silently replace a file or a symlink that stands where the config needs a directory. */
 function checkRoomForConfig(repo: Tree, writes: Writes): void {
   const vacated = new Set([...writes.keys()].filter((path) => !writes.get(path)));
   gather(writes, ([path, entry]) => {
@@ -169,8 +169,8 @@ function planFiles(desired: DesiredState, view: RepoView, settings: PlanSettings
   // Another slot's files may have been rendered with a new answer.
   const hasNewAnswers = state?.output !== desired.output && plan.writes.has(ANSWERS_FILE);
   if (view.checkout) return plan;
-  const isNews = isFirst || hasNewAnswers || plan.units.length > 0;
-  return { ...plan, writes: isNews ? asGitWouldAdd(plan.writes, view.repo) : new Map() };
+  const isWorthACommit = isFirst || hasNewAnswers || plan.units.length > 0;
+  return { ...plan, writes: isWorthACommit ? asGitWouldAdd(plan.writes, view.repo) : new Map() };
 }
 
 function planLeaving({ satelliteConfig }: DesiredState, repo: Tree): UpdatePlan {

@@ -95,7 +95,7 @@ export class PolicyHistory {
 
 const byAge = (a: Edit, b: Edit) => a.age - b.age;
 
-/** A file that is gone no longer tells what it gave: `ci.yml.tmpl` may have been `ci.yml`. */
+/** The output path of a deleted source file is unknown, so all are tried: `ci.yml.tmpl`, `ci.yml`, `ci`. */
 function withoutSuffixes(path: string): string[] {
   const suffix = posix.extname(path);
   return suffix ? [path, ...withoutSuffixes(path.slice(0, -suffix.length))] : [path];

@@ -18,11 +18,11 @@ import { fileKeys, type Lacking, NOTHING_LACKING, type Waits } from "./waves.js"
 
 export interface RepoInput extends Pick<DeclineInput, "desired" | "baseName" | "stateEdits"> {
   base: Revision;
-  /** By name. One that no group has is left over from other settings. */
+  /** Our branches by name, including any that the settings no longer name. */
   branches: ReadonlyMap<string, PullRequestBranch>;
   /** What earlier waves still lack. */
   waits: Waits | undefined;
-  /** `undefined` if it cannot be had. May throw a `Need`. */
+  /** The policy's commits, or `undefined` if they cannot be read. May throw a `Need`. */
   history(): PolicyHistory | undefined;
   present: Present;
   /** Runs the commands of the stack's `refresh` for one pull request. */
@@ -43,7 +43,7 @@ export interface RepoPlan {
   lacking: Lacking;
 }
 
-/** Works out what a repo lacks, leaves out what it has declined, and deals the rest out to pull requests. May throw a `Need`. */
+/** Works out what a repo lacks, leaves out what it has declined, and splits the rest into pull requests. May throw a `Need`. */
 export function planRepo(input: RepoInput): RepoPlan {
   const { desired, base, waits } = input;
   if (isGovernedElsewhere(desired, base.tree, input.history)) {
@@ -61,7 +61,7 @@ export function planRepo(input: RepoInput): RepoPlan {
   const isOffered = ({ paths }: Unit) => offers.some(({ isCurrent }) => decisivePaths(desired, paths).every(isCurrent));
   const declineOf = ({ paths }: Unit) => {
     const found = decisivePaths(desired, paths).map((path) =>
-      // The oldest is the pull request that was turned down. Later ones only hand it on.
+      // The oldest record names the closed pull request. Later marks only carry it forward.
       declines.get(path)?.findLast(({ file }) => file.id === pending.files.get(path)?.id),
     );
     return found.every(Boolean) ? found[0] : undefined;

@@ -16,9 +16,10 @@ import { joinUnits } from "../update/units.js";
 import type { DesiredState } from "./desired-state.js";
 import { hasReceived, isBookkeeping } from "./plan.js";
 
-// A branch with a person's commits is built on, which can only bring a file to the policy's present version. Where that
-// will not do, the branch starts from the base again. Say it brings `a` and `b`, a person has edited `a`, and then the
-// base changes the same line of `b` as we do:
+// A run adds commits to a branch that a person has worked on. Those can only bring a file to the policy's current
+// version. For anything else, the branch's files start from the base again.
+//
+// Say it brings `a` and `b`, a person has edited `a`, and then the base changes the same line of `b` as we do:
 //
 //   a   stays as the branch has it, with its row of the state, so the person's edit still counts as one
 //   b   goes back to the base's, and the next plan brings it with a conflict that a tick can answer
@@ -41,7 +42,7 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
   const { stuck } = replayOnto(base, fork);
 
   const { composition } = desired;
-  // A later change would leave these as the branch has them, or could.
+  // A commit on top could not set these rows right.
   const isWithdrawn = (path: string, rule = ruleOf(path)) =>
     rule ? !composition.remove.includes(rule) : rows.get(path)?.file && !composition.files.has(path);
   const isOvertaken = (path: string) => !isSameRow(ofBase.get(path), ofFork.get(path));
@@ -60,7 +61,7 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
   const units = joinUnits([...names, ...others], () => false).map(({ paths }) => paths);
   const isEdited = (paths: string[]) => paths.some((path) => edited.has(path));
   const isOurs = (paths: string[]) => paths.some((path) => rows.has(path));
-  // A first update has no parts, and nothing tells which files a rule of `remove` has changed.
+  // A first update cannot be split, and the state does not record which files a `remove` rule has changed.
   const isWhole = stateOfBase
     ? [...rows.keys()].some((path) => ruleOf(path) && !isWithdrawn(path) && !unwanted.has(path))
     : units.some((paths) => isOurs(paths) && isEdited(paths));

@@ -17,11 +17,11 @@ interface SplitInput {
   offers: readonly Offer[];
   /** Whether units that travel together have to wait for an earlier wave. */
   mustWait(together: readonly Unit[]): boolean;
-  /** Its branch has it as the policy now wants it. */
+  /** Whether an open pull request has the unit's current version. */
   isOffered(unit: Unit): boolean;
   /** `undefined` if the history is not at hand. Asked only where the answer matters. May throw a `Need`. */
   commitsBehind(unit: Unit): readonly PolicyCommit[] | undefined;
-  /** Its baseline moves. */
+  /** Whether the template's output has changed, and not only a rule such as `enforce`. */
   hasNewOutput(unit: Unit): boolean;
   /** Paths that share one of these names travel together, whatever their commits. */
   tiesOf(path: string): string[];

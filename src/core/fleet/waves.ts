@@ -4,20 +4,27 @@ import { groupsOf } from "./catalog/groups.js";
 import type { DesiredState } from "./desired-state.js";
 import type { Hold, Outcome } from "./outcome.js";
 
-/** The files that a satellite does not have as the policy wants them, as `fileKeys`. One that it closed is not among them. */
+// Waves hold back files, and limits hold back repos. Say `canary` is in wave 1, `api` and `web` are in wave 2, the limit
+// is 2, and the policy has changed `ci.yml` and `LICENSE`. `canary` has merged `LICENSE`, and has `ci.yml` open:
+//
+//   canary  takes one place, for its open pull request
+//   api     takes the other, for a pull request with `LICENSE`. `ci.yml` waits for wave 1
+//   web     is deferred, since no place is left
+
+/** The `fileKeys` of the changes that a satellite lacks. Those of a closed pull request are left out. */
 export type Lacking = Record<"pending" | "reverted", readonly string[]>;
 
 /** Where a satellite stands before this run writes anything. */
 export interface RolloutState {
   outcomes: readonly Outcome[];
-  /** Absent if that is not known, as after a failure. Then it may lack anything. */
+  /** Absent after a failure. The satellite then holds back every file. */
   lacking?: Lacking;
 }
 
 /** Why the files with these keys have to wait, if they do. */
 export type Waits = (keys: readonly string[]) => { reason: string; isReverted: boolean } | undefined;
 
-/** For each `limitedAs` that has no place for the satellite, why. */
+/** The limits that have no place left for a satellite, by `limitedAs`. */
 export type FullLimits = ReadonlyMap<string, Hold>;
 
 export const NOTHING_LACKING: Lacking = { pending: [], reverted: [] };
@@ -27,7 +34,7 @@ export const waveOf = ({ settings }: Satellite) => settings.wave ?? 1;
 export const hasLimit = (satellites: readonly Satellite[]) =>
   satellites.some((each) => groupsOf(each).all.some(({ settings }) => settings.limit !== undefined));
 
-/** What makes two repos' files the same one: the path, or the template where a variable gives the name. */
+/** Identifies a file across repos: by its path, and also by its source in a layer if a variable gives the name. */
 export function fileKeys({ composition }: DesiredState, paths: readonly string[]): string[] {
   return paths.flatMap((path) => {
     const first = composition.files.get(path)?.contributions[0];
@@ -77,7 +84,7 @@ export function planLimits(states: ReadonlyMap<Satellite, RolloutState>, candida
   const holds = new Map<Satellite, Map<string, Hold>>();
   for (const satellite of candidates) {
     const open = limitsWith(satellite, "open");
-    for (const name of limitsWith(satellite, "wanted")) {
+    for (const name of limitsWith(satellite, "new")) {
       if (open.has(name)) continue;
       const { limit = Number.POSITIVE_INFINITY } =
         groupsOf(satellite).all.find(({ limitedAs }) => limitedAs === name)?.settings ?? {};

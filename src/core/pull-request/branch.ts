@@ -20,7 +20,7 @@ export interface History {
   divergence(): { forkPoint: Revision | undefined; ahead: readonly Revision[]; behind: readonly Revision[] };
 }
 
-/** What stands on our branch. */
+/** The commits on our branch, compared with the base. */
 export interface Branch extends Fork {
   tip: Revision;
   /** The newest change of ours on it. */
@@ -33,11 +33,11 @@ export interface Branch extends Fork {
   ahead: readonly Revision[];
   /** The paths that people's commits change, and the places to which later commits moved those. May throw a `Need`. */
   editedByPeople(): string[];
-  /** The base has had all of it, by a merge, a squash or a rebase. */
+  /** All of it has reached the base, by a merge, a squash or a rebase. */
   isMerged: boolean;
-  /** The newest part of it that the base has had, or else its fork point. May throw a `Need`. */
+  /** The tree of its newest commit that has reached the base, or else its fork point. May throw a `Need`. */
   lastShared(): Tree;
-  /** Our commit stands on one that the base lacks, as after a force push or a change of base. May throw a `Need`. */
+  /** Our commit's parent is not in the base's history, as after a force push or a change of base. May throw a `Need`. */
   isStranded(): boolean;
 }
 
@@ -69,7 +69,7 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
   // The base may since have edited the same lines, so each of its commits after the fork is a candidate.
   const wasMerged = (commit: Revision) => {
     const part = changesUpTo(commit);
-    // Every tree holds commits that undo each other, merged or not.
+    // Commits that undo each other would look merged into any tree.
     if (part.changes.size === 0) return ahead.length === 0;
     return [base, ...behind.toReversed()].some(({ tree }) => holds(tree, part));
   };

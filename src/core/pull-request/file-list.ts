@@ -20,7 +20,7 @@ const Lists = v.object({ files: Files, declined: Files, reverted: Files });
 
 /**
  * The pull request's own `files`, and those that the repo had `declined` or `reverted` when it was written. A forge
- * shows us only the last few pull requests, so each hands those on.
+ * shows us only the last few pull requests, so each mark carries those forward.
  */
 export type FileLists = Record<keyof typeof Lists.entries, ReadonlyMap<string, MarkedFile>>;
 

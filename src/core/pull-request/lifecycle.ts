@@ -38,13 +38,13 @@ export function decide(proposal: Proposal, base: Revision, branch: PullRequestBr
   // A mark that lists its files is declined path by path, before a proposal is made.
   const offers = (pullRequest: PullRequest | undefined, mark = readMark(pullRequest?.body)) =>
     mark?.change === proposal.id && (pullRequest === open || !mark.lists?.files.size);
-  // Reopening a pull request takes the refusal back.
+  // Reopening a pull request takes the decline back.
   const declined = offers(open) ? undefined : branch.closed.find((each) => offers(each));
   if (declined && plan.writes.size > 0) return { ...about, kind: "declined", url: declined.url };
 
   if (builtOn) {
     const { onTop, push, stuck } = buildOn(builtOn, base, proposal, open?.mergeable === false);
-    // To take a change back from under a person's edit can conflict too.
+    // Withdrawing a change can conflict with a person's edit too.
     if (plan.writes.size === 0 && onTop.conflicts.length === 0) return { ...about, kind: "nothing", push };
     return { ...about, kind: "propose", plan: stacked(plan, withStuck(onTop, stuck)), push };
   }
@@ -94,8 +94,9 @@ export function preview(decision: Decision, base: string | undefined): DeliveryR
 }
 
 /**
- * Plans on what merging the branch should give. That has the branch's own state, so the new change merges with the
- * person's edits. The commit goes on top if a forge would then merge to the same, and else it joins the base.
+ * Updates a branch that has a person's commits. It plans on the branch merged into the base, which has the branch's
+ * state, so the new change merges with the person's edits. The result is a plain commit on the tip if a forge's merge of
+ * that would give the same files, and else a merge commit with the base.
  */
 function buildOn(
   branch: Branch,

@@ -40,7 +40,7 @@ export interface Proposal {
   isGenerated?(path: string): boolean;
   /** For the commit: the stamps of the commands whose output it has. */
   refresh?: string;
-  /** For the mark. */
+  /** These three go into the mark. */
   policy?: string;
   at?: string;
   lists?: FileLists;
@@ -75,6 +75,6 @@ export interface PullRequestBranch {
   merged: readonly PullRequest[];
   /** On a plain remote, our branch counts as an open pull request until it is merged. */
   isOpen: boolean;
-  /** There is something to withdraw, should no change be needed. */
+  /** There is a branch or a pull request to clean up, should no change be needed. */
   exists: boolean;
 }

@@ -52,7 +52,7 @@ export interface Satellite {
   /** As the policy has it. Only `Access` can say whether its credentials may go to its host. */
   forge: ForgeSettings;
   inherited: InheritedConfig;
-  /** A listing found it, and no entry names it. */
+  /** It was found by `discover`, and has no entry. */
   isDiscovered?: boolean;
   /** Why nothing can be planned for it, though the rest of the catalog is sound. */
   fault?: ReconcileError;
@@ -62,7 +62,7 @@ export interface Satellite {
 export interface Search {
   group: string;
   conditions: DiscoverSettings;
-  /** Stands in for the repos that it finds. */
+  /** A made-up satellite with the stack's settings, for work that needs no listing. */
   sample: Satellite;
   satelliteAt(location: string): Satellite;
 }
@@ -141,7 +141,7 @@ function surfaceIds(config: DataNode): string[] {
   return [...byId(nodeAt(config, "forges")).keys(), ...byId(nodeAt(config, "registries")).keys()];
 }
 
-/** Gives nothing for an entry whose fault the schema reports. */
+/** `undefined` for an invalid entry, which the schema check reports. */
 function readEntry(
   policy: PolicyBase,
   stack: Stack,

@@ -11,7 +11,7 @@ const graphs = new WeakMap<Policy, Map<string, Graph>>();
 /** An entry is a leaf layer with no files: the stack's template is its parent, and its mixins sit above. */
 export function graphOf(policy: Policy, { stack, settings, node, position }: Satellite, onError?: OnError): Graph {
   const manifest = { parents: stack.settings.template ? [stack.settings.template] : [], mixins: settings.mixins ?? [] };
-  // A graph that was read in spite of faults is not kept.
+  // With `onError` the graph may be incomplete, so it is not cached.
   const known = onError ? new Map<string, Graph>() : remember(graphs, policy, () => new Map());
   return remember(known, JSON.stringify(manifest), () => {
     const template = nodeAt(stack.node, "template");

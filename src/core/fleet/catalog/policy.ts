@@ -45,7 +45,7 @@ export interface Policy extends Governance {
   openRef: OpenRef;
 }
 
-/** What those who have no right to the run's tokens can see. Both may throw a `Need`. */
+/** What can be read without the run's tokens. Both may throw a `Need`. */
 export interface Strangers {
   /** Fetches a source with no credentials. */
   open: OpenSource;

@@ -13,7 +13,7 @@ import type { Satellite } from "../catalog/catalog.js";
 import { isMorePublic } from "../catalog/discover.js";
 import type { Governance } from "../catalog/policy.js";
 
-/** Any other server may answer the runner, and not the public. */
+/** Any other host may be an internal server, which the runner can reach and the public cannot. */
 const PUBLIC_HOSTS = ["github.com", "gitlab.com", "codeberg.org", "bitbucket.org"];
 
 const hostOf = (url: string) => (URL.canParse(url) ? new URL(url).host : undefined);
@@ -35,7 +35,7 @@ export function ownPresets(
   const { strangers } = policy;
   if (!strangers) return withCredentials;
   const ownUrl = cloneUrl(satellite.forge, satellite.anchor.location);
-  // If a forge does not tell, each side counts as what shows the least.
+  // Where the forge does not answer, the satellite counts as public and the source as private.
   const visibility = () => strangers.visibilityOf(ownUrl, satellite) ?? "public";
   const openAnonymously: OpenSource = (url, ref) => {
     const host = hostOf(url);

@@ -25,7 +25,7 @@ import { hasGeneratedConfig, ownPartOfGenerated } from "./generated-config.js";
 import { managedConfig, managedFile } from "./managed.js";
 import { ownPresets } from "./own-presets.js";
 
-/** What governance makes of one satellite's config. */
+/** A satellite's config under a policy. */
 export interface SatelliteConfig {
   /** Its effective config, validated: the managed file, with its own over it. */
   config: Config;

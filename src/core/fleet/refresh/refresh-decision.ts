@@ -117,12 +117,13 @@ function stamped(proposal: Proposal, { stamps }: Refreshed): Proposal {
   return { ...proposal, refresh: stamps.join(STAMP_SEPARATOR) || undefined };
 }
 
+/** Both sets of writes, without the files that a command has put back as `tree` has them. */
 function needed(tree: Tree, planned: Writes, refreshed: Writes): Writes {
   const isBack = (path: string) => refreshed.has(path) && sameEntry(refreshed.get(path), entryAt(tree, path));
   return new Map([...planned, ...refreshed].filter(([path]) => !isBack(path)));
 }
 
-/** The plan with what there is to say of its commands and lock files, or the same plan if there is nothing. */
+/** Adds refreshed files, failures and stale lock files to the plan. With none, it returns the same object. */
 function described(
   plan: ChangePlan,
   rules: readonly RefreshRule[],
