@@ -143,6 +143,46 @@ describe("a name that one side drops and the other begins to use", () => {
   });
 });
 
+describe("a package that the sides list in different sections", () => {
+  const json = (value) => `${JSON.stringify({ name: "app", ...value }, null, 2)}\n`;
+  const [runtime, dev] = [{ dependencies: { a: "^1.0.0" } }, { devDependencies: { a: "^2.0.0" } }];
+  const others = { dependencies: { b: "1" }, devDependencies: { c: "1" } };
+  const withOthers = (added) =>
+    Object.fromEntries(Object.entries(others).map(([key, value]) => [key, { ...added[key], ...value }]));
+
+  it.each([
+    ["in sections that exist", others, withOthers(runtime), withOthers(dev)],
+    ["in new sections", {}, runtime, dev],
+    ["the other way round", {}, dev, runtime],
+    ["with one version", {}, runtime, { devDependencies: runtime.dependencies }],
+    ["after both moved it", { optionalDependencies: { a: "^0.1.0" } }, runtime, dev],
+    ["for Composer", {}, { require: { "x/a": "^1" } }, { "require-dev": { "x/a": "^1" } }],
+    ["in an adoption, where the higher version does not decide", undefined, runtime, dev],
+  ])("is a conflict, and a preference lists it once: %s", async (_, old, ours, theirs) => {
+    const texts = [old && json(old), json(ours), json(theirs)];
+    const run = (prefer) => merge("package.json", ...texts, { adoption: !old, prefer });
+    expect((await run()).kind).toBe("conflict");
+    expect(await run("repo")).toEqual(clean(json(ours)));
+    expect(await run("template")).toEqual(clean(json(theirs)));
+  });
+
+  it("is settled by a rule for the template's key, and other changes merge", async () => {
+    const prefer = ({ pointer }) => (pointer === "/devDependencies/a" ? "repo" : undefined);
+    const template = json({ type: "module", ...withOthers(dev) });
+    expect(await merge("package.json", json(others), json(withOthers(runtime)), template, { prefer })).toEqual(
+      clean(json({ type: "module", ...withOthers(runtime) })),
+    );
+  });
+
+  it.each([
+    ["it is a peer", { peerDependencies: { a: "*" } }],
+    ["one side has it in both", { ...runtime, ...dev }],
+  ])("is no conflict if %s", async (_, ours) => {
+    const { kind, text } = await merge("package.json", json({}), json(ours), json(dev));
+    expect([kind, JSON.parse(text)]).toEqual(["clean", { name: "app", ...ours, ...dev }]);
+  });
+});
+
 it("lets a preference settle a move, and keeps the edits around it", async () => {
   const json = (x, y) => `${JSON.stringify({ x, y }, null, 2)}\n`;
   const base = json({ moved: "yes", kept: "old", gone: "yes" }, { other: "1" });

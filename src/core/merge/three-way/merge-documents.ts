@@ -9,6 +9,7 @@
  * A value that one side left alone is the other's. For a collection that both changed, `itemIds` says which items are
  * versions of each other, `mergeSequence` says which stay and in what order, and `ItemMerger` merges each.
  */
+
 import { once, remember } from "../../memo.js";
 import { repairAliases } from "../document/aliases.js";
 import { lacksRoomFor } from "../document/editor.js";
@@ -20,6 +21,7 @@ import { bothComments, spacingOf, triviaOf } from "../document/trivia.js";
 import type { Choose } from "../text/conflict.js";
 import { mapSides, SIDES, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence } from "../text/merge-sequence.js";
+import { withoutDoubleListings } from "./dependency-sections.js";
 import { addedComments, remarkOf, withCommentsHoisted } from "./hoist-comments.js";
 import { areSets, hasPositionalConflict, itemIds } from "./item-ids.js";
 import {
@@ -52,7 +54,8 @@ export function mergeDocuments(documents: Sides<Document>, choose: Choose): Docu
   const roots = mapSides(sides, ({ stream }) => itemOf(undefined, "", "", stream));
   const chooseRole: Choose = (conflict) => roles[choose({ ...conflict, ...mapSides(roles, (side) => conflict[side]) })];
   const merger: ItemMerger = new ItemMerger(sides, chooseRole, roles.repo, (item) => mergeCollection(merger, item));
-  const stream = mergeCollection(merger, { ...roots, pointer: "" })?.value as Collection;
+  const byKeys = mergeCollection(merger, { ...roots, pointer: "" })?.value as Collection;
+  const stream = withoutDoubleListings(byKeys, documents, choose);
   const isLax = repo.isLax || template.isLax;
   const merged = { ...sides.repo, stream, isLax, order: tableOrder(sides) };
   if (repo.hasAnchors || template.hasAnchors) merged.stream = repairAliases(merged, "", [repo, template]);
