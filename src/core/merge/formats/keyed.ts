@@ -17,8 +17,9 @@ import { keepEffects } from "../rules/keep-effects.js";
 import type { Rule } from "../rules/rule.js";
 import { type Choose, type Conflict, mergeWithChoices } from "../text/conflict.js";
 import { splitLines } from "../text/diff.js";
-import { hasUncommentedConflict, undoneMoves } from "../text/line-checks.js";
 import { compareLines, isClean, mapSides, mergeLines, resolveLines, type Sides, takeSide } from "../text/lines.js";
+import { undoneMoves } from "../text/moves.js";
+import { hasUncommentedConflict } from "../text/uncommented.js";
 import type { MergeFormat } from "./format.js";
 
 /** XML, the INI family, and files of one dependency a line. */

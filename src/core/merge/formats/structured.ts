@@ -14,7 +14,6 @@ import {
   type Resolve,
   resolveRegions,
 } from "../text/conflict.js";
-import { hasUncommentedConflict, isEditMoved, undoneMoves, withMovesOf } from "../text/line-checks.js";
 import {
   bothGrow,
   compareLines,
@@ -28,6 +27,8 @@ import {
   type Sides,
   takeSide,
 } from "../text/lines.js";
+import { isEditMoved, undoneMoves, withMovesOf } from "../text/moves.js";
+import { hasUncommentedConflict } from "../text/uncommented.js";
 import { collapseUnchanged } from "../three-way/collapse-unchanged.js";
 import { repeatsKey, unlessKeysRepeat } from "../three-way/key-ids.js";
 import { mergeDocuments } from "../three-way/merge-documents.js";
