@@ -197,6 +197,75 @@ it("lets a preference settle a move, and keeps the edits around it", async () =>
   );
 });
 
+/** Each row is a name, a file, then the base, the repo, the template, and the results for each preferred side. */
+const prefers = (rows) =>
+  it.each(rows)("%s", async (_, path, ...texts) => {
+    const [base, repo, template, forRepo, forTemplate] = texts.map((text) => `${text}\n`);
+    expect((await merge(path, base, repo, template)).kind).toBe("conflict");
+    expect(await merge(path, base, repo, template, { prefer: "repo" })).toEqual(clean(forRepo));
+    expect(await merge(path, base, repo, template, { prefer: "template" })).toEqual(clean(forTemplate));
+    expect(await merge(path, base, template, repo, { prefer: "template" })).toEqual(clean(forRepo));
+    expect(await merge(path, base, template, repo, { prefer: "repo" })).toEqual(clean(forTemplate));
+  });
+
+// biome-ignore format: one version a column
+describe("a preference settles an uncommented block, and keeps", () => {
+  const xml = (a, b, c) => `<r>\n<a>${a}</a>\n${b}\n<c>${c}</c>\n</r>`;
+  prefers([
+    ["the edits that touch it", "a.yml",
+      "a: 1\n# b: 1\nc: 1", "a: 2\nb: 1\nc: 1", "a: 1\n# b: 2\nc: 2", "a: 2\nb: 1\nc: 2", "a: 2\n# b: 2\nc: 2"],
+    ["edits to one line elsewhere", "a.yml",
+      "# b: 1\nm: 1\nl: [k]", "b: 1\nm: 1\nl: [k, r]", "# b: 2\nm: 1\nl: [j, k]", "b: 1\nm: 1\nl: [j, k, r]", "# b: 2\nm: 1\nl: [j, k, r]"],
+    ["a new key after it, but none inside it", "a.yml",
+      "a: 1\n# b:\n#   x: 1\nc: 1", "a: 1\nb:\n  x: 5\n  y: 1\nc: 1\nown: 1", "a: 2\n# b:\n#   x: 2\nc: 1", "a: 2\nb:\n  x: 5\n  y: 1\nc: 1\nown: 1", "a: 2\n# b:\n#   x: 2\nc: 1\nown: 1"],
+    ["the setting that the loser had switched off for it", "a.yml",
+      "a: 1\n# port: 80\nport: 8080", "a: 2\nport: 80", "a: 1\n# port: 81\nport: 8080", "a: 2\nport: 80", "a: 2\n# port: 81\nport: 8080"],
+    ["a table's keys out of the table above", "a.toml",
+      "[a]\nx = 1\n# [b]\n# y = 1", "[a]\nx = 1\n[b]\ny = 1\nz = 1", "[a]\nx = 2\n# [b]\n# y = 2", "[a]\nx = 2\n[b]\ny = 1\nz = 1", "[a]\nx = 2\n# [b]\n# y = 2"],
+    ["JSON's commas right", "a.jsonc",
+      '{\n  "a": 1\n  // "b": 1\n}', '{\n  "a": 1,\n  "b": 1\n}', '{\n  "a": 2\n  // "b": 2\n}', '{\n  "a": 2,\n  "b": 1\n}', '{\n  "a": 2\n  // "b": 2\n}'],
+    ["the edits in an INI file", "a.ini",
+      "[s]\na = 1\n; b = 1\nc = 1", "[s]\na = 2\nb = 1\nc = 1", "[s]\na = 1\n; b = 2\nc = 2", "[s]\na = 2\nb = 1\nc = 2", "[s]\na = 2\n; b = 2\nc = 2"],
+    ["the edits around an XML comment", "a.xml",
+      xml(1, "<!--\n<b>1</b>\n-->", 1), xml(2, "<b>1</b>", 1), xml(1, "<!--\n<b>2</b>\n-->", 2), xml(2, "<b>1</b>", 2), xml(2, "<!--\n<b>2</b>\n-->", 2)],
+    ["a file that has nothing else", "a.yml", "# b: 1", "b: 1", "# b: 2", "b: 1", "# b: 2"],
+  ]);
+});
+
+it.each([
+  ["a.yml", ": "],
+  ["a.toml", " = "],
+  [".env", "="],
+])("keeps every mix of edits around an uncommented block in %s", async (path, sign) => {
+  // Each of the four keys is left alone, or edited by the repo, or by the template.
+  for (let mix = 0; mix < 3 ** 4; mix++) {
+    const editors = [...mix.toString(3).padStart(4, "0")].map((digit) => ["nobody", "repo", "template"][digit]);
+    const text = (block, ...sides) => {
+      const lines = editors.map((editor, index) => `key${index}${sign}${sides.includes(editor) ? 2 : 1}\n`);
+      return lines.toSpliced(2, 0, `${block}\n`).join("");
+    };
+    const blocks = { repo: `b${sign}1`, template: `# b${sign}2` };
+    const texts = [text(`# b${sign}1`), text(blocks.repo, "repo"), text(blocks.template, "template")];
+    for (const prefer of ["repo", "template"])
+      expect(await merge(path, ...texts, { prefer })).toEqual(clean(text(blocks[prefer], "repo", "template")));
+  }
+});
+
+describe("a preference settles a moved INI key, and keeps the edits around it", () => {
+  const ini = (a, b = "") => `[a]\n${a}\n[b]\nother = 1\n${b}`;
+  it.each([
+    ["a value of one line", "moved = yes\n"],
+    ["a value of several", "commands =\n  make all\n  ./x\n"],
+  ])("%s", async (_, moved) => {
+    const base = ini(`${moved}kept = old\ngone = yes\n`);
+    const [repo, template] = [ini("kept = old\n"), ini("kept = new\ngone = yes\n", moved)];
+    const run = (prefer) => merge("tox.ini", base, repo, template, { prefer });
+    expect((await run()).kind).toBe("conflict");
+    expect(await run("repo")).toEqual(clean(ini("kept = new\n")));
+    expect(await run("template")).toEqual(clean(ini("kept = new\n", moved)));
+  });
+});
+
 it("keeps a comment that only got a comma after it", async () => {
   const base = '{\n  "a": 1,\n  "z": 1 /* why */\n}\n';
   const repo = '{\n  "b": 1,\n  "a": 1,\n  "z": 1 /* why */\n}\n';

@@ -18,12 +18,13 @@ import type { Rule } from "../rules/rule.js";
 import { type Choose, type Conflict, mergeWithChoices } from "../text/conflict.js";
 import { splitLines } from "../text/diff.js";
 import { compareLines, isClean, mapSides, mergeLines, resolveLines, type Sides, takeSide } from "../text/lines.js";
-import { undoneMoves } from "../text/moves.js";
-import { hasUncommentedConflict } from "../text/uncommented.js";
+import { settleMoves, undoneMoves } from "../text/moves.js";
+import { hasUncommentedConflict, mergeAroundBlocks } from "../text/uncommented.js";
 import type { MergeFormat } from "./format.js";
 
 /** XML, the INI family, and files of one dependency a line. */
-export const mergeKeyed: MergeFormat = ({ path, texts, adoption, resolve }) => {
+export const mergeKeyed: MergeFormat = (input) => {
+  const { path, texts, adoption, resolve } = input;
   const reader = readerOf(path);
   if (!reader) return undefined;
   const read = (text: string) => orNothing(() => reader(text, path));
@@ -31,7 +32,9 @@ export const mergeKeyed: MergeFormat = ({ path, texts, adoption, resolve }) => {
   if (!base || !repo || !template || !hasDistinctChildren({ base, repo, template })) return undefined;
   const roots = { base, repo, template };
   const compared = compareLines(mapSides(texts, withLineComments));
-  if (!adoption && hasUncommentedConflict(resolveLines(compared))) return undefined;
+  if (!adoption && hasUncommentedConflict(resolveLines(compared))) {
+    return mergeAroundBlocks(texts, resolve, (rest) => mergeKeyed({ ...input, texts: rest }), withLineComments);
+  }
 
   const newUses = { repo: newUsesIn(texts.repo, texts.base), template: newUsesIn(texts.template, texts.base) };
   let meant: KeyedEntry | undefined;
@@ -41,7 +44,8 @@ export const mergeKeyed: MergeFormat = ({ path, texts, adoption, resolve }) => {
     meant ??= root;
     return printFile(root, roots);
   });
-  const result = read(takeSide(merged.regions, "repo"));
+  const text = takeSide(merged.regions, "repo");
+  const result = read(text);
   if (!meant || !result || !readsBackAs(result, meant)) return undefined;
   if (adoption) return merged;
   const byLines = mergeLines(texts);
@@ -50,7 +54,12 @@ export const mergeKeyed: MergeFormat = ({ path, texts, adoption, resolve }) => {
     const isFollowed = reader === readIni && other && merged.conflicts.every(mayBeRenamed) && !hasRepeats(other);
     return isFollowed ? undefined : merged;
   }
-  if (reader === readIni && undoneMoves(texts, takeSide(merged.regions, "repo")).size > 0) return undefined;
+  const moved = reader === readIni ? undoneMoves(texts, text) : undefined;
+  if (moved?.size) {
+    // A merge that undoes a move is left to the lines, unless a preference settles the move.
+    const settled = settleMoves(texts, text, moved, resolve, true);
+    return settled && { regions: [settled.text], conflicts: [settled.conflict] };
+  }
   // If the merge by lines means the same, it is preferred, because it keeps each side's layout.
   return other && meaningOf(other) === meaningOf(result) ? { regions: byLines, conflicts: [] } : merged;
 };

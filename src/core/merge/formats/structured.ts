@@ -27,8 +27,8 @@ import {
   type Sides,
   takeSide,
 } from "../text/lines.js";
-import { isEditMoved, undoneMoves, withMovesOf } from "../text/moves.js";
-import { hasUncommentedConflict } from "../text/uncommented.js";
+import { isEditMoved, settleMoves, undoneMoves, withoutTrailingCommas } from "../text/moves.js";
+import { hasUncommentedConflict, mergeAroundBlocks } from "../text/uncommented.js";
 import { collapseUnchanged } from "../three-way/collapse-unchanged.js";
 import { repeatsKey, unlessKeysRepeat } from "../three-way/key-ids.js";
 import { mergeDocuments } from "../three-way/merge-documents.js";
@@ -47,12 +47,16 @@ function tryRead(text: string, syntax: Syntax): Document | undefined {
 }
 
 /** JSON, YAML and TOML. A result is clean only if it parses to the value that the merge of the trees gives. */
-export const mergeStructured: MergeFormat = ({ path, texts, adoption, resolve }) => {
+export const mergeStructured: MergeFormat = (input) => {
+  const { path, texts, adoption, resolve } = input;
   const format = formatOf(path);
   if (!format) return undefined;
   const syntax = syntaxOf(format, Object.values(texts));
   const compared = compareLines(texts);
-  if (!adoption && hasUncommentedConflict(resolveLines(compared))) return leftToLines(texts, compared, syntax, resolve);
+  if (!adoption && hasUncommentedConflict(resolveLines(compared))) {
+    const settled = mergeAroundBlocks(texts, resolve, (rest) => mergeStructured({ ...input, texts: rest }));
+    return settled ?? leftToLines(texts, compared, syntax, resolve);
+  }
   return unlessKeysRepeat(
     () => mergeCollapsed(compared, syntax, resolve) ?? mergeWhole(texts, compared, syntax, adoption, resolve),
   );
@@ -98,18 +102,15 @@ function withMovesKept(texts: Sides<string>, merged: MergedText, compared: Regio
   const text = takeSide(merged.regions, "repo");
   const moved = undoneMoves(texts, text);
   if (moved.size === 0) return merged;
-  const preferred = resolveRegions(resolveLines(compared), resolve).conflicts.find(
-    ({ resolution }) => resolution?.reason === "preferred",
-  );
-  if (!preferred?.resolution) return leftToLines(texts, compared, syntax, resolve);
-  const settled = withMovesOf(texts[preferred.resolution.winner], text, moved);
+  const settled = settleMoves(texts, text, moved, resolve, syntax === "yaml");
+  if (!settled) return leftToLines(texts, compared, syntax, resolve);
   // An entry that is now the last has to lose its comma.
-  const sound = [settled, settled.replace(/,(?=\n\s*[\]}])/g, "")].find((each) =>
+  const sound = [settled.text, withoutTrailingCommas(settled.text)].find((each) =>
     isSound(each, syntax, tryRead(text, syntax)?.isLax),
   );
   return sound === undefined
     ? leftToLines(texts, compared, syntax, resolve)
-    : { regions: [sound], conflicts: [...merged.conflicts, preferred] };
+    : { regions: [sound], conflicts: [...merged.conflicts, settled.conflict] };
 }
 
 function mergeCollapsed(compared: Region[], syntax: Syntax, resolve: Resolve): MergedText | undefined {

@@ -1,7 +1,8 @@
 import { squeeze } from "../../text.js";
+import { indentOf } from "../text/diff.js";
 import { bodyOf, commentOf, type KeyedEntry, leafOf, type Reader, rootEntry, syntaxError } from "./entry.js";
 import { requirementOf } from "./read-dependencies.js";
-import { type Extent, indentOf, type Statement, splitStatements, untilNoBackslash } from "./statements.js";
+import { type Extent, type Statement, splitStatements, untilNoBackslash } from "./statements.js";
 
 const COMMENT = /^[#;]/;
 const SECTION = /^\[(.+)\]\s*(?:[#;].*\s*)?$/;

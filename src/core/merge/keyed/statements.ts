@@ -1,4 +1,4 @@
-import { splitLines } from "../text/diff.js";
+import { indentOf, splitLines } from "../text/diff.js";
 
 /** A comment, or a line with those that continue it. */
 export interface Statement {
@@ -11,8 +11,6 @@ export interface Statement {
 
 /** The index of the last line of the statement that starts at `first`. */
 export type Extent = (lines: readonly string[], first: number) => number;
-
-export const indentOf = (line: string) => line.length - line.trimStart().length;
 
 /** A line that ends in an odd number of backslashes goes on. */
 export const untilNoBackslash: Extent = (lines, first) => {

@@ -27,6 +27,8 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
+export const indentOf = (line: string) => line.length - line.trimStart().length;
+
 /**
  * What changed, in time about linear in the size of the input.
  *

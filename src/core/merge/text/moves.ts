@@ -1,11 +1,14 @@
 /** Finds entries that moved between collections, which the lines of a file show and its tree does not. */
-import type { Conflict } from "./conflict.js";
-import { originsOf, splitLines } from "./diff.js";
-import { mapSides, type Sides } from "./lines.js";
+import { type Conflict, type Resolve, resolveRegions } from "./conflict.js";
+import { indentOf, originsOf, splitLines } from "./diff.js";
+import { mapSides, mergeLines, type Sides } from "./lines.js";
 
 const squeezed = (text: string) => text.replace(/[\s,]+/g, "");
 
 const trimmed = (line: string) => line.trim().replace(/,$/, "");
+
+/** Drops each comma that ends the last line before a closing bracket. */
+export const withoutTrailingCommas = (text: string) => text.replace(/,(?=\n(?:[ \t]*\/\/.*\n)*\s*[\]}])/g, "");
 
 function countLines(text: string): Map<string, number> {
   const counts = new Map<string, number>();
@@ -29,19 +32,35 @@ export function undoneMoves(texts: Sides<string>, merged: string): Set<string> {
   return new Set(undone.map(([line]) => line));
 }
 
-/** `merged` with those lines only where `side` has them. */
-export function withMovesOf(side: string, merged: string, moved: ReadonlySet<string>): string {
+/**
+ * Settles the `moved` lines of a merge by keys for the side that a preference gives the merge by lines: they stay only
+ * where that side has them. With `isNested`, a line goes together with the deeper lines below it.
+ */
+export function settleMoves(
+  texts: Sides<string>,
+  merged: string,
+  moved: ReadonlySet<string>,
+  resolve: Resolve,
+  isNested: boolean,
+) {
+  const { conflicts } = resolveRegions(mergeLines(texts), resolve);
+  const conflict = conflicts.find(({ resolution }) => resolution?.reason === "preferred");
+  if (!conflict?.resolution) return undefined;
+  const winner = texts[conflict.resolution.winner];
   const lines = splitLines(merged);
-  const origins = originsOf(splitLines(side).map(trimmed), lines.map(trimmed));
-  const expected = countLines(side);
-  const counts = countLines(merged);
+  const origins = originsOf(splitLines(winner).map(trimmed), lines.map(trimmed));
+  const [expected, counts] = [countLines(winner), countLines(merged)];
+  let droppedIndent = Number.POSITIVE_INFINITY;
   const kept = lines.filter((line, index) => {
     const [entry, count = 0] = [trimmed(line), counts.get(trimmed(line))];
-    const isSpare = moved.has(entry) && origins[index] === -1 && count > (expected.get(entry) ?? 0);
+    if (entry === "") return true;
+    const isInDropped = isNested && indentOf(line) > droppedIndent;
+    const isSpare = isInDropped || (moved.has(entry) && origins[index] === -1 && count > (expected.get(entry) ?? 0));
+    if (!isInDropped) droppedIndent = isSpare ? indentOf(line) : Number.POSITIVE_INFINITY;
     if (isSpare) counts.set(entry, count - 1);
     return !isSpare;
   });
-  return kept.join("");
+  return { text: kept.join(""), conflict };
 }
 
 /** Whether one side only moved an entry that the other edited, so that `merged` has the edited entry whole. */
