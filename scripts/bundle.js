@@ -6,7 +6,6 @@ import ncc from "@vercel/ncc";
 import { minifySync } from "oxc-minify";
 import { chunkNames, withChunkNames } from "./chunk-names.js";
 import { compile, root } from "./compile.js";
-import { withPlainExports } from "./exports.js";
 import { lazyModules, withLazyChunks } from "./lazy-chunks.js";
 import { withSharedShapes } from "./spreads.js";
 
@@ -43,7 +42,7 @@ rmSync(out, { recursive: true, force: true });
 // ncc would minify the entry alone, and nearly all the code is in lazy chunks. This also drops the unused parts of
 // libraries, which webpack only marks. The licences ship in their own file.
 function minify(name, source) {
-  const { code, errors } = minifySync(name, withPlainExports(name, String(source)), {
+  const { code, errors } = minifySync(name, source, {
     compress: { target: "es2022" },
     codegen: { asciiOnly: true },
   });

@@ -1,6 +1,5 @@
 import { runInNewContext } from "node:vm";
 import { expect, it } from "vitest";
-import { withPlainExports } from "../../scripts/exports.js";
 import { withLazyChunks } from "../../scripts/lazy-chunks.js";
 import { withSharedShapes } from "../../scripts/spreads.js";
 
@@ -8,32 +7,6 @@ it("changes only object literals that add to a leading spread", () => {
   const code = '"é😀{...a,b}";const{...r}={...a};[{...{...a,c:3},b:2},{b:2,...a},r]';
   const changed = withSharedShapes("x.js", code);
   expect(changed).toBe('"é😀{...a,b}";const{...r}={...a};[{...null,...{...null,...a,c:3},b:2},{b:2,...a},r]');
-});
-
-/** The exports of a module that is written as webpack writes one. */
-function exportsOf(body) {
-  const code = `(function (module, __webpack_exports__, __nccwpck_require__) {
-    __nccwpck_require__.d(__webpack_exports__, { a: function () { return /* binding */ count; }, "default": function () { return add; } });
-    ${body} // é
-  })`;
-  const exports = {};
-  const d = (target, getters) => {
-    for (const [name, get] of Object.entries(getters)) Object.defineProperty(target, name, { get });
-  };
-  runInNewContext(withPlainExports("x.js", code))({}, exports, { d });
-  return exports;
-}
-
-it("exports constants as plain properties", () => {
-  const exports = exportsOf("const count = 1; const add = () => count + 1");
-  expect(Object.getOwnPropertyDescriptor(exports, "a")).toMatchObject({ value: 1 });
-  expect(exports.default()).toBe(2);
-});
-
-it.each(["count++", "count += 1"])("keeps an export live that changes by %s", (change) => {
-  const exports = exportsOf(`let count = 1; function add() { ${change}; }`);
-  exports.default();
-  expect(exports.a).toBe(2);
 });
 
 it("loads a lazy chunk when an export is read, and not with its importer", () => {
