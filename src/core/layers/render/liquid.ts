@@ -69,23 +69,9 @@ function isolateItems(context: Context): Context {
   return context;
 }
 
-const OPENING = /\{[{%]/g;
-
-/** Liquid's own looks for the next tag one character at a time, which takes longer than the rest of a render. */
-class SkippingTokenizer extends Tokenizer {
-  override readHTMLToken(openings: string[]) {
-    const begin = this.p;
-    OPENING.lastIndex = begin;
-    this.p = OPENING.exec(this.input)?.index ?? this.N;
-    return Object.assign(super.readHTMLToken(openings), { begin });
-  }
-}
-
 /** As `engine.parse`, which takes its tokens with `shift` and so needs quadratic time for a large template. */
 function parse(engine: Liquid, text: string, path: string | undefined): Template[] {
-  const tokens = new SkippingTokenizer(text, engine.options.operators, path)
-    .readTopLevelTokens(engine.options)
-    .reverse();
+  const tokens = new Tokenizer(text, engine.options.operators, path).readTopLevelTokens(engine.options).reverse();
   return new Parser(engine).parseTokens(Object.assign(tokens, { shift: tokens.pop }));
 }
 
