@@ -38,12 +38,3 @@ it("changes no value by what comes to stand beside it", () => {
     expect(parse(merge(lower, upper))).toEqual(deepMerged(parse(lower), parse(upper), "yaml"));
   });
 });
-
-it("merges into the last result as into the same text read afresh", () => {
-  holds(maps, maps, maps, fc.constantFrom("replace", "concat", "by-key"), (base, middle, leaf, arrays) => {
-    const lower = merge(base, middle, arrays);
-    const atOnce = merge(lower, leaf, arrays);
-    merge("other: 1\n", "other: 2\n");
-    expect(merge(lower, leaf, arrays)).toBe(atOnce);
-  });
-});

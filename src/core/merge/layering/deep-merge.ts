@@ -1,11 +1,10 @@
-import { MAX_MERGED_VALUES } from "../../data/limits.js";
 import type { Format } from "../document/format.js";
 import { byField, byResource } from "../document/identity.js";
 import { type Pairs, pairByIdentity } from "../document/match-list-items.js";
 import { type Collection, type Item, itemOf } from "../document/model.js";
 import { restoreStyle, type Source } from "../text/line-endings.js";
 import { type ListRule, Overlay } from "./overlay.js";
-import { documentsOf, type KnownSource, type OpenedSource, openSources, saveSource } from "./source.js";
+import { documentsOf, type OpenedSource, openSources, saveSource } from "./source.js";
 
 interface DeepMergeOptions {
   format: Format;
@@ -15,16 +14,9 @@ interface DeepMergeOptions {
 
 const ARRAY_KEYS = ["id", "name", "key", "repo", "uses"];
 
-/** The next layer usually merges into the last result, which then need not be read again. */
-let last: Omit<KnownSource, "file"> | undefined;
-
-/** A comment with no item of its own indentation below it. A reader may give it to another value than the merge did. */
-const LOOSE_COMMENT = /^( *)#.*$(?!\n\1\S)/m;
-
 /** Merges `upper` into the text of `lower`. A side that does not parse is an error with its file and line. */
 export function deepMerge(lower: Source, upper: Source, options: DeepMergeOptions): string {
-  const document = last?.text === lower.text && !LOOSE_COMMENT.test(lower.text) ? last.document : undefined;
-  const [below, above] = openSources([{ text: lower.text, file: lower.file, document }, upper], options.format);
+  const [below, above] = openSources([lower, upper], options.format);
   const [ours, theirs] = [documentsOf(below.document), documentsOf(above.document)];
   if (theirs.length === 0) return lower.text;
   if (below.style.text.trim() === "") return upper.text;
@@ -40,23 +32,13 @@ export function deepMerge(lower: Source, upper: Source, options: DeepMergeOption
     pairs,
   );
 
-  const stream = value as Collection;
   const isPlain = isSimple(below) && isSimple(above) && !overlay.upper.reshaped && !overlay.lower.reshaped;
-  const text = saveSource(below, stream, isPlain);
-  const isNormalized = below.style.text === lower.text;
-  const readsAlike = isPlain && isNormalized && isOneMap(below) && isOneMap(above) && text.length <= MAX_MERGED_VALUES;
-  last = readsAlike ? { text, document: { syntax: below.document.syntax, stream, hasAnchors: false } } : undefined;
-  return text;
+  return saveSource(below, value as Collection, isPlain);
 }
 
 /** Whether its lines mean the same wherever they stand. A key after `?` takes in a `:` on the next line. */
 function isSimple({ document, style }: OpenedSource): boolean {
   return document.syntax !== "toml" && !document.hasAnchors && !/\?(?<![^\s[{,].)\s/.test(style.text);
-}
-
-function isOneMap({ document: { syntax, stream } }: OpenedSource): boolean {
-  const root = stream.items.length === 1 ? stream.items[0]?.value : undefined;
-  return syntax === "yaml" && root?.kind === "map" && root.style === "block";
 }
 
 function listRule({ arrays = "replace", arrayKeys = ARRAY_KEYS }: DeepMergeOptions): ListRule {

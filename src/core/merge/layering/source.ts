@@ -9,9 +9,6 @@ import { sameValue } from "../document/value.js";
 import { repeatedKey, unwritable } from "../text/edit-errors.js";
 import { type Normalized, normalize, restoreStyle, type Source } from "../text/line-endings.js";
 
-/** A source, with its parsed document if the caller has that already. */
-export type KnownSource = Source & { document?: Document | undefined };
-
 /** A source that has been read for editing. */
 export interface OpenedSource {
   file: string;
@@ -20,13 +17,13 @@ export interface OpenedSource {
 }
 
 /** Reads versions of one file. One that does not parse is an error with its file and line. */
-export function openSources<const T extends readonly KnownSource[]>(sources: T, format: Format) {
+export function openSources<const T extends readonly Source[]>(sources: T, format: Format) {
   const normalized = sources.map(({ text }) => normalize(text));
   const texts = normalized.map(({ text }) => text);
   const syntax = syntaxOf(format, texts);
-  const open = ({ file, document: known }: KnownSource, index: number): OpenedSource => {
+  const open = ({ file }: Source, index: number): OpenedSource => {
     const style = normalized[index] as Normalized;
-    const document = known?.syntax === syntax ? known : readDocument(style.text, file, syntax);
+    const document = readDocument(style.text, file, syntax);
     if (document.repeated) throw repeatedKey(document.repeated.key, { file, line: document.repeated.line });
     return { file, document, style };
   };
