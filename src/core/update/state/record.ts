@@ -32,15 +32,15 @@ type NextState = Pick<State, "source" | "lineage" | "defaulted" | "answers" | "f
 };
 
 interface Recording {
-  /** Empty if the state says the same already, in whatever format or layout. */
+  /** Empty if the state already records the same, in whatever format or layout. */
   writes: Writes;
   /** The new `rev` of each path whose baseline moves. */
   revs: Map<string, number>;
 }
 
 /**
- * What turns the state in `repo` into `next`, for the paths of one slot. `contents` holds the new baselines by id.
- * May throw a `Need`.
+ * The writes that turn the state in `repo` into `next`, for the paths of one slot. `contents` holds the new baselines
+ * by id. May throw a `Need`.
  */
 export function recordState(
   repo: Tree,
@@ -67,7 +67,7 @@ export function recordState(
     const entry = entryOf(text);
     if (entryAt(repo, path)?.id !== entry.id) writes.set(path, entry);
   };
-  // A baseline that moves mends a damaged pack, even if it moves to an id that the pack should have.
+  // Any baseline that moves rewrites the pack, even if the ids stay the same, which repairs a damaged one.
   if (isOld || lacksPack || revs.size > 0 || !hasJustIds(before?.indexes.get(slot.name), ids)) {
     const entries = gather(ids, (id) => contents.get(id) ?? readBaseline(repo, { id }) ?? []).flat();
     if (entries.length > 0) writes.set(packFile(slot.name), packOf(entries));
@@ -90,7 +90,7 @@ export function recordState(
   return { writes, revs };
 }
 
-/** The slot's rows afterwards. A row that says something new goes one `rev` past the newest in any slot. */
+/** The slot's rows after the update. A row with a new baseline gets one `rev` more than the newest in any slot. */
 function nextRows(before: State | undefined, next: NextState, slot: Slot) {
   const indexes = before?.indexes ?? new Map<string, Index>();
   const newest = newestRows(indexes.values());
@@ -102,12 +102,8 @@ function nextRows(before: State | undefined, next: NextState, slot: Slot) {
   const conflicts = new Map(next.conflicts.map((conflict) => [conflict.path, conflict]));
   const revs = new Map<string, number>();
   let hasChanged = false;
-  for (const path of new Set([
-    ...newest.keys(),
-    ...next.files.keys(),
-    ...conflicts.keys(),
-    ...(next.removed ?? []).map(ruleRow),
-  ])) {
+  const rules = (next.removed ?? []).map(ruleRow);
+  for (const path of new Set([...newest.keys(), ...next.files.keys(), ...conflicts.keys(), ...rules])) {
     if (!slot.includes(path)) continue;
     const old = newest.get(path);
     const file = next.files.get(path);
