@@ -57,7 +57,8 @@ export const VERIFIED_COMMITTER = refusing(
   "GitLab: You cannot push commits for '$(git log -1 --format=%ce $new)'. You can only push commits if the committer email is one of your own verified emails.",
 );
 
-const packet = (text) => `${(Buffer.byteLength(text) + 4).toString(16).padStart(4, "0")}${text}`;
+/** A line of git's protocol. */
+export const packet = (text) => `${(Buffer.byteLength(text) + 4).toString(16).padStart(4, "0")}${text}`;
 
 /**
  * A fault for `forge.fail`: the reason is in the ref's status alone, which no hook can word.

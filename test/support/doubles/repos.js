@@ -1,18 +1,27 @@
 // The git side of a double. All its repos share one folder of loose objects, which it reads and writes with no
 // process, so that a thousand repos cost little.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
-import { deflateSync, inflateSync } from "node:zlib";
+import { buffer } from "node:stream/consumers";
+import { deflateSync, gunzipSync, inflateSync } from "node:zlib";
 import { writeFiles } from "../files.js";
-import { askGitBackend } from "../git-backend.js";
+import { packet } from "./push-rules.js";
+import { reply } from "./server.js";
 
 const CONFIG = `[core]
 bare = true
-[http]
-receivepack = true
 [uploadpack]
 allowFilter = true
 allowAnySHA1InWant = true
@@ -24,6 +33,8 @@ const GIT_ENV = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG
 
 export class Objects {
   root = mkdtempSync(join(process.env.TEST_SCRATCH ?? tmpdir(), "forge-"));
+  /** What git has answered when asked for a repo's refs. */
+  listings = new Map();
   #cache = new Map();
 
   constructor() {
@@ -136,13 +147,68 @@ export class BareRepo {
     return status === 0 ? stdout.trim() : undefined;
   }
 
-  /** Answers one of git's requests. `hook` is a pre-receive script. */
-  serve(request, service, hook) {
-    if (service === "git-receive-pack") {
-      rmSync(join(this.directory, "hooks"), { recursive: true, force: true });
-      if (hook) mkdirSync(join(this.directory, "hooks"));
-      if (hook) writeFileSync(join(this.directory, "hooks/pre-receive"), hook, { mode: 0o755 });
+  /**
+   * Answers one of git's requests, as forges do: with git's own service, and no `http-backend` in between. `hook` is a
+   * pre-receive script. https://git-scm.com/docs/http-protocol
+   */
+  async serve({ query, headers, bytes }, path, hook) {
+    const service = path === "info/refs" ? query.get("service") : path;
+    const call = { service, protocol: headers["git-protocol"] ?? "", flags: [] };
+    const answer = (kind, body) => reply(200, body, { "content-type": `application/x-${service}-${kind}` });
+    if (path === "info/refs") {
+      const isVersion2 = service === "git-upload-pack" && call.protocol.includes("version=2");
+      const head = Buffer.from(isVersion2 ? "" : `${packet(`# service=${service}\n`)}0000`);
+      return answer("advertisement", Buffer.concat([head, await this.#list({ ...call, flags: ["--advertise-refs"] })]));
     }
-    return askGitBackend({ ...request, root: this.directory, path: `/${service}` }, GIT_ENV);
+    const input = headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes;
+    if (service === "git-receive-pack") this.#setHook(hook);
+    const isListing = input.toString("latin1", 4, 19) === "command=ls-refs";
+    return answer("result", await (isListing ? this.#list({ ...call, input }) : this.#run({ ...call, input })));
+  }
+
+  #run({ service, protocol, flags, input }) {
+    const args = [service.replace("git-", ""), "--stateless-rpc", ...flags, this.directory];
+    const child = spawn("git", args, {
+      env: { ...GIT_ENV, GIT_PROTOCOL: protocol },
+      stdio: ["pipe", "pipe", "ignore"],
+    });
+    child.stdin.on("error", () => {}).end(input);
+    return buffer(child.stdout);
+  }
+
+  /** As `#run`, for a call that only lists refs. Git answers once for all repos that differ only in their branches' ids. */
+  async #list(call) {
+    const refs = this.#refsAndConfig();
+    const ids = [...refs.matchAll(/^refs\/heads\/.* (\w{40})$/gm)].map(([, id]) => id);
+    const withoutIds = (text) =>
+      text.replace(/[\da-f]{40}\b/g, (id) => (ids.includes(id) ? `<ref ${ids.indexOf(id)}>` : id));
+    const key = JSON.stringify([call, withoutIds(refs)]);
+    const known = this.objects.listings.get(key);
+    if (known) return Buffer.from(known.replace(/<ref (\d+)>/g, (_, index) => ids[index]));
+    const answer = await this.#run(call);
+    // A push may have ended meanwhile.
+    if (refs === this.#refsAndConfig()) this.objects.listings.set(key, withoutIds(answer.toString()));
+    return answer;
+  }
+
+  #refsAndConfig() {
+    const refs = readdirSync(join(this.directory, "refs"), { recursive: true }).map((name) => `refs/${name}`);
+    return ["HEAD", "config", "packed-refs", ...refs]
+      .map((path) => `${path} ${textOrNothing(join(this.directory, path))}`)
+      .join("\n");
+  }
+
+  #setHook(hook) {
+    rmSync(join(this.directory, "hooks"), { recursive: true, force: true });
+    if (hook) mkdirSync(join(this.directory, "hooks"));
+    if (hook) writeFileSync(join(this.directory, "hooks/pre-receive"), hook, { mode: 0o755 });
+  }
+}
+
+function textOrNothing(file) {
+  try {
+    return readFileSync(file, "utf8");
+  } catch {
+    return "";
   }
 }
