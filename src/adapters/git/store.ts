@@ -1,6 +1,7 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
+import { once } from "../../core/memo.js";
 import { objectId } from "../../core/tree.js";
 import { writingTo } from "../disk/errors.js";
 import { makeDirectory } from "../disk/make-directory.js";
@@ -26,7 +27,6 @@ export class ObjectStore {
   readonly #readers: ObjectReader[] = [];
   /** Satellites of one template have most trees and baseline files in common. */
   readonly #small = new Map<string, Buffer>();
-  #reader: ObjectReader | undefined;
   #repositories = 0;
 
   constructor(readonly env: Environment) {
@@ -50,11 +50,13 @@ export class ObjectStore {
     return reader;
   }
 
-  async read(id: string, from?: ObjectReader): Promise<Buffer | undefined> {
+  /** The reader of the store's own objects. */
+  readonly reader = once(() => this.openReader(this.newRepository()));
+
+  async read(id: string, from = this.reader()): Promise<Buffer | undefined> {
     const known = this.#small.get(id);
     if (known) return known;
-    if (!from) this.#reader ??= this.openReader(this.newRepository());
-    const bytes = await (from ?? this.#reader)?.read(id);
+    const bytes = await from.read(id);
     if (bytes && bytes.length <= KEPT_BYTES && this.#small.size < KEPT_OBJECTS) this.#small.set(id, bytes);
     return bytes;
   }

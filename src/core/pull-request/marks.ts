@@ -24,9 +24,8 @@ export interface Trailers {
   refresh?: string;
 }
 
-export const CHANGE_TRAILER = "Stagefreight-Change";
 const TRAILER_NAMES = {
-  change: CHANGE_TRAILER,
+  change: "Stagefreight-Change",
   content: "Stagefreight-Content",
   base: "Stagefreight-Base",
   refresh: "Stagefreight-Refresh",

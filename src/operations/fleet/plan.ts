@@ -18,9 +18,9 @@ import { fetchRepo, type RepoSnapshot } from "../pull-request/fetch.js";
 import { assess, offeredNow } from "./assess.js";
 import type { SatelliteCheck } from "./check.js";
 import { NeedsFetch, needFetch } from "./forge-file-tree.js";
-import { loadStateEdits } from "./policy/history.js";
 import { presenter } from "./presentation.js";
 import type { FleetRun } from "./run.js";
+import { loadStateEdits } from "./state-edits.js";
 
 export const FIRST_READS = [CONFIG_FILE, ".gitattributes", ...STATE_FILES];
 
@@ -37,7 +37,7 @@ export async function planFetched(
   const { settings } = groupsOf(satellite).main;
   const repo = await fetchRepo(new RemoteRepo(store, forge, files.blob), forge, survey, branches, settings.base);
   if (!repo) return undefined;
-  const fromHistory = onDemand(() => loadStateEdits(repo, store));
+  const fromHistory = onDemand(() => loadStateEdits(repo));
   const stateEdits = (isInDoubt: boolean) => (forge.api && !settings.direct && !isInDoubt ? [] : fromHistory());
   return planOn(repo, run, satellite, check, { waits, stateEdits, isDelivered });
 }
