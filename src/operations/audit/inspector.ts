@@ -16,7 +16,8 @@ import { indexFile, MAIN } from "../../core/update/state/slots.js";
 import { type Context, warnOnce } from "../context.js";
 import type { SatelliteCheck } from "../fleet/check.js";
 import { NeedsFetch, needFetch } from "../fleet/forge-file-tree.js";
-import type { Observer, PlannedRepo } from "../fleet/observer.js";
+import type { PlannedRepo } from "../fleet/plan.js";
+import type { Observer } from "../fleet/run.js";
 
 /** What an audit keeps of a satellite. Nothing in it holds on to the repo's trees. */
 export interface SatelliteFindings {

@@ -39,3 +39,9 @@ export function offeredNow(survey: Survey): string | undefined {
   const pulls = Object.values(pullsOf(survey)).flat();
   return pulls.map(({ body }) => (/[:&]now=/.test(body) ? readMark(body)?.now : undefined)).find(Boolean);
 }
+
+/** Whether the repo has closed a pull request of ours, or a later one that it merged records such a decline. */
+export function hasDeclines(survey: Survey): boolean {
+  const { closed, merged } = pullsOf(survey);
+  return closed.length > 0 || merged.some(({ body }) => readMark(body)?.lists?.declined.size);
+}

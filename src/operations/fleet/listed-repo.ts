@@ -47,22 +47,28 @@ export class ListedRepos {
   readonly #trees = new SharedObjects<readonly TreeRow[]>();
   readonly #blobs = new SharedObjects<Buffer>();
 
-  /** `undefined` if the forge cannot list the base, or if a branch of ours is there, which only git can read. */
+  /**
+   * `undefined` if the forge cannot list the base, or if a branch of ours is there, which only git can read. With
+   * `skipsBranches`, a branch with no open pull request is left unread instead.
+   */
   async open(
     check: SatelliteCheck,
     base: string,
     fetchBlob: (id: string) => Promise<Buffer>,
-  ): Promise<RepoSnapshot | undefined> {
+    { skipsBranches = false } = {},
+  ): Promise<(RepoSnapshot & { hasUnreadBranch: boolean }) | undefined> {
     const { forge, survey, branches: names, files } = check;
     const list = async (branch: string, directories: string[]) =>
       forge.listFiles?.({ base: branch, directories, isWhole: true }).catch(ignoreFailure);
     const pullsOf = (name: string) => survey.others?.get(name) ?? survey;
-    if (names.some((name) => pullsOf(name).open || pullsOf(name).isSpent === false)) return undefined;
+    if (names.some((name) => pullsOf(name).open || (pullsOf(name).isSpent === false && !skipsBranches)))
+      return undefined;
 
     const isGone = async (name: string) => pullsOf(name).isSpent ?? (await list(name, [""]))?.get("")?.length === 0;
     const [first, ...areGone] = await Promise.all([list(base, FIRST_DIRECTORIES), ...names.map(isGone)]);
     const root = first?.get("");
-    if (!root?.length || areGone.includes(false)) return undefined;
+    const hasUnreadBranch = areGone.includes(false);
+    if (!root?.length || (hasUnreadBranch && !skipsBranches)) return undefined;
 
     let listed = 0;
     const listMore = batched(async (paths: string[]) => {
@@ -100,6 +106,7 @@ export class ListedRepos {
       // Only a branch of ours or a push asks which commit this is.
       base: { id: "", parents: [], message: "", tree: directory("", () => root) },
       baseName: base,
+      hasUnreadBranch,
       branches: new Map(names.map((name) => [name, branchWith(forge, survey, name)])),
     };
   }

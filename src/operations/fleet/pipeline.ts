@@ -5,6 +5,7 @@ import type { ObjectStore } from "../../adapters/git/store.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import { isPaused } from "../../core/fleet/catalog/delivery.js";
+import { groupsOf } from "../../core/fleet/catalog/groups.js";
 import type { DesiredState } from "../../core/fleet/desired-state.js";
 import type { Offer } from "../../core/fleet/offers.js";
 import { filesOf, type Hold, type Outcome, previewOutcomes, rowOf, withHolds } from "../../core/fleet/outcome.js";
@@ -15,11 +16,11 @@ import { type FullLimits, NOTHING_LACKING, type RolloutState, type Waits } from 
 import { isLocalUrl } from "../../core/git-address.js";
 import { deliver } from "../pull-request/deliver.js";
 import type { FetchedRepo } from "../pull-request/fetch.js";
+import { hasDeclines } from "./assess.js";
 import { batchedChecks, checkSatellite, type SatelliteCheck } from "./check.js";
 import { NeedsFetch } from "./forge-file-tree.js";
 import { ListedRepos } from "./listed-repo.js";
-import type { PlannedRepo } from "./observer.js";
-import { FIRST_READS, planFetched, planListed } from "./plan.js";
+import { FIRST_READS, type PlannedRepo, type PlanTask, planFetched, planListed } from "./plan.js";
 import { refuseLocalForge } from "./policy/local-forge.js";
 import type { FleetRun } from "./run.js";
 
@@ -31,7 +32,11 @@ interface Gates {
   full?: FullLimits;
 }
 
-type Deliver = (outcomes: Outcome[]) => Promise<unknown>;
+interface Task extends PlanTask {
+  write: boolean;
+  /** Why a new pull request under this limit has to wait, if it does. */
+  holdOf(limit: string): Hold | undefined;
+}
 
 /**
  * A fetch waits for the network, and a local repo for this machine's cores. Repos that are read from listings share
@@ -87,41 +92,69 @@ export class Pipeline {
     if (check.result && hasSeenEnough) return check.result;
 
     const holdOf = (limit: string) => gates.full?.get(limit) ?? this.#throttled.get(satellite.forge.url);
-    const rowFor = async (planned: PlannedRepo & Pick<SatelliteReport, "reach">, deliver?: Deliver) => {
-      const { repo, desired, plan, reach } = planned;
-      await run.observer?.planned(satellite, planned);
-      this.#noteFallbacks(desired);
-      const outcomes = withHolds(previewOutcomes(plan, repo.baseName), holdOf);
-      if ((await deliver?.(outcomes)) === "retry") return "retry";
-      const files = this.#isHidden(satellite) ? withTemplatePaths(filesOf(plan), desired) : filesOf(plan);
-      return { ...rowOf(outcomes), files, reach, outcomes, lacking: plan.lacking };
-    };
-    const limit = this.#limits[isLocalUrl(satellite.forge.url) ? "local" : "remote"];
-    const withStore = <T>(task: (store: ObjectStore) => Promise<T>) => limit(() => run.stores.use(task));
-
-    const fromListings = async () => {
-      const fetchBlob = (id: string) => withStore((store) => new RemoteRepo(store, check.forge).read(id));
-      const open = (base: string) => this.#listed.open(check, base, fetchBlob);
-      return rowFor(await planListed(run, satellite, check, gates.waits, open));
-    };
-    const fromFetch = async (store: ObjectStore): Promise<Partial<SatelliteResult> | "retry"> => {
-      // What waits for a limit gets no command run.
-      const isDelivered = ({ group, branch }: Offer) =>
-        write && (branch.isOpen || group.settings.direct || !holdOf(group.limitedAs ?? ""));
-      const planned = await planFetched(run, satellite, check, gates.waits, store, isDelivered);
-      if (!planned) return { status: "skipped", reason: "The repo has no commit yet." };
-      const orRetry = (error: unknown) =>
-        isWorthRetrying(error) && attempt < WRITE_ATTEMPTS ? ("retry" as const) : Promise.reject(error);
-      const deliver: Deliver = (outcomes) =>
-        this.#deliver(satellite, planned.repo, planned.plan, outcomes).catch(orRetry);
-      return rowFor(planned, write ? deliver : undefined);
-    };
-
-    const { isBatched } = check.forge;
-    const listed = isBatched && !write ? await this.#limits.listed(fromListings).catch(unlessNeedsFetch) : undefined;
-    if (isBatched && !listed) await check.files.learnTexts(FIRST_READS);
-    const result = listed ?? (await withStore(fromFetch));
+    const task = { run, satellite, check, waits: gates.waits, write, holdOf };
+    if (check.forge.isBatched) {
+      const listed = await this.#fromListings(task).catch(unlessNeedsFetch);
+      if (listed) return listed;
+      await check.files.learnTexts(FIRST_READS);
+    }
+    const result = await this.#withStore(satellite, (store) => this.#fromFetch(task, store, attempt < WRITE_ATTEMPTS));
     return result === "retry" ? this.#attempt(satellite, write, gates, attempt + 1) : result;
+  }
+
+  /**
+   * Plans from the forge's listings. A write needs a fetch, and so does a branch of ours, unless the repo has declined
+   * all that it lacks: then there is nothing to write, whatever the branch of a closed pull request holds.
+   */
+  async #fromListings(task: Task): Promise<Partial<SatelliteResult> | undefined> {
+    const { satellite, check, write } = task;
+    const mayBeDeclined = hasDeclines(check.survey);
+    const { base = check.survey.defaultBranch, direct } = groupsOf(satellite).main.settings;
+    // A revert of a direct commit shows only in the history.
+    if (base === undefined || direct || (write && !mayBeDeclined)) return undefined;
+    const fetchBlob = (id: string) =>
+      this.#withStore(satellite, (store) => new RemoteRepo(store, check.forge).read(id));
+    return this.#limits.listed(async () => {
+      const repo = await this.#listed.open(check, base, fetchBlob, { skipsBranches: mayBeDeclined });
+      if (!repo) return undefined;
+      const planned = await planListed(task, repo);
+      const isDeclined = rowOf(previewOutcomes(planned.plan, repo.baseName)).status === "declined";
+      if (!isDeclined && (write || repo.hasUnreadBranch)) return undefined;
+      return this.#resultOf(planned, await this.#preview(task, planned));
+    });
+  }
+
+  async #fromFetch(task: Task, store: ObjectStore, mayRetry: boolean): Promise<Partial<SatelliteResult> | "retry"> {
+    const { satellite, write, holdOf } = task;
+    // No command runs for a pull request that a limit holds back.
+    const isDelivered = ({ group, branch }: Offer) =>
+      write && (branch.isOpen || group.settings.direct || !holdOf(group.limitedAs ?? ""));
+    const planned = await planFetched(task, store, isDelivered);
+    if (!planned) return { status: "skipped", reason: "The repo has no commit yet." };
+    const outcomes = await this.#preview(task, planned);
+    try {
+      if (write) await this.#deliver(satellite, planned.repo, planned.plan, outcomes);
+    } catch (error) {
+      if (mayRetry && isWorthRetrying(error)) return "retry";
+      throw error;
+    }
+    return this.#resultOf(planned, outcomes);
+  }
+
+  #withStore<T>({ forge }: Satellite, use: (store: ObjectStore) => Promise<T>): Promise<T> {
+    return this.#limits[isLocalUrl(forge.url) ? "local" : "remote"](() => this.run.stores.use(use));
+  }
+
+  /** The outcomes of a plan before anything is written. */
+  async #preview({ satellite, holdOf }: Task, planned: PlannedRepo): Promise<Outcome[]> {
+    await this.run.observer?.planned(satellite, planned);
+    this.#noteFallbacks(planned.desired);
+    return withHolds(previewOutcomes(planned.plan, planned.repo.baseName), holdOf);
+  }
+
+  #resultOf({ desired, plan, reach }: PlannedRepo, outcomes: Outcome[]): Partial<SatelliteResult> {
+    const files = this.#isHidden(desired.satellite) ? withTemplatePaths(filesOf(plan), desired) : filesOf(plan);
+    return { ...rowOf(outcomes), files, reach, outcomes, lacking: plan.lacking };
   }
 
   /** The deliver stage. It replaces each outcome by what came of it. One that must wait keeps no other from going. */

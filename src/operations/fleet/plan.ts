@@ -6,10 +6,11 @@ import { textAt } from "../../core/data/node.js";
 import { orNothing } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import { groupsOf } from "../../core/fleet/catalog/groups.js";
+import type { DesiredState } from "../../core/fleet/desired-state.js";
 import type { Offer } from "../../core/fleet/offers.js";
 import { WOULD_RUN } from "../../core/fleet/refresh/refresh.js";
-import { planRepo, type RepoInput } from "../../core/fleet/repo-plan.js";
-import type { Waits } from "../../core/fleet/waves.js";
+import { planRepo, type RepoInput, type RepoPlan } from "../../core/fleet/repo-plan.js";
+import type { SatelliteReport } from "../../core/fleet/report.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
 import { CONFIG_FILE } from "../../core/paths.js";
 import { entryAt, subtree, walk } from "../../core/tree.js";
@@ -17,54 +18,52 @@ import { readAnswers, STATE_FILES } from "../../core/update/state/state.js";
 import { fetchRepo, type RepoSnapshot } from "../pull-request/fetch.js";
 import { assess, offeredNow } from "./assess.js";
 import type { SatelliteCheck } from "./check.js";
-import { NeedsFetch, needFetch } from "./forge-file-tree.js";
+import { needFetch } from "./forge-file-tree.js";
 import { presenter } from "./presentation.js";
 import type { FleetRun } from "./run.js";
 import { loadStateEdits } from "./state-edits.js";
 
 export const FIRST_READS = [CONFIG_FILE, ".gitattributes", ...STATE_FILES];
 
-/** The plan stage: fetches a satellite and decides what to deliver. It writes nothing there, and runs commands only for what `isDelivered`. `undefined` for an empty repo. */
-export async function planFetched(
-  run: FleetRun,
-  satellite: Satellite,
-  check: SatelliteCheck,
-  waits: Waits | undefined,
-  store: ObjectStore,
-  isDelivered: (offer: Offer) => boolean,
-) {
-  const { forge, survey, branches, files } = check;
-  const { settings } = groupsOf(satellite).main;
-  const repo = await fetchRepo(new RemoteRepo(store, forge, files.blob), forge, survey, branches, settings.base);
-  if (!repo) return undefined;
-  const fromHistory = onDemand(() => loadStateEdits(repo));
-  const stateEdits = (isInDoubt: boolean) => (forge.api && !settings.direct && !isInDoubt ? [] : fromHistory());
-  return planOn(repo, run, satellite, check, { waits, stateEdits, isDelivered });
+export interface PlanTask extends Pick<RepoInput, "waits"> {
+  run: FleetRun;
+  satellite: Satellite;
+  check: SatelliteCheck;
 }
 
-/** The same from the forge's listings, for a run that writes nothing. Throws `NeedsFetch` where those do not do. */
-export async function planListed(
-  run: FleetRun,
-  satellite: Satellite,
-  check: SatelliteCheck,
-  waits: Waits | undefined,
-  open: (base: string) => Promise<RepoSnapshot | undefined>,
-) {
-  const { base = check.survey.defaultBranch, direct } = groupsOf(satellite).main.settings;
-  // A revert of a direct commit shows only in the history.
-  const repo = base !== undefined && !direct && (await open(base));
-  if (!repo) throw new NeedsFetch();
+export interface PlannedRepo<Repo = RepoSnapshot> extends Pick<SatelliteReport, "reach"> {
+  repo: Repo;
+  desired: DesiredState;
+  plan: RepoPlan;
+}
+
+type IsDelivered = (offer: Offer) => boolean;
+
+/**
+ * The plan stage: fetches a satellite and decides what to deliver. It writes nothing to the repo, and runs `refresh`
+ * commands only for an offer that `isDelivered`. `undefined` for an empty repo.
+ */
+export async function planFetched(task: PlanTask, store: ObjectStore, isDelivered: IsDelivered) {
+  const { forge, survey, branches, files } = task.check;
+  const { base, direct } = groupsOf(task.satellite).main.settings;
+  const repo = await fetchRepo(new RemoteRepo(store, forge, files.blob), forge, survey, branches, base);
+  if (!repo) return undefined;
+  const fromHistory = onDemand(() => loadStateEdits(repo));
+  return planOn(task, repo, (isInDoubt) => (forge.api && !direct && !isInDoubt ? [] : fromHistory()), isDelivered);
+}
+
+/** The plan stage for a repo that is read from the forge's listings. Throws `NeedsFetch` where those are not enough. */
+export function planListed(task: PlanTask, repo: RepoSnapshot): Promise<PlannedRepo> {
   const stateEdits = (isInDoubt: boolean) => (isInDoubt ? needFetch() : []);
-  return planOn(repo, run, satellite, check, { waits, stateEdits, isDelivered: () => false });
+  return planOn(task, repo, stateEdits, () => false);
 }
 
 async function planOn<Repo extends RepoSnapshot>(
+  { run, satellite, check: { forge, survey }, waits }: PlanTask,
   repo: Repo,
-  run: FleetRun,
-  satellite: Satellite,
-  { forge, survey }: SatelliteCheck,
-  { waits, stateEdits, isDelivered }: Pick<RepoInput, "waits" | "stateEdits"> & { isDelivered(offer: Offer): boolean },
-) {
+  stateEdits: RepoInput["stateEdits"],
+  isDelivered: IsDelivered,
+): Promise<PlannedRepo<Repo>> {
   const { settings } = groupsOf(satellite).main;
   const { base, baseName, branches } = repo;
   // The plan reads these one after another. Each would otherwise be a fetch of its own, and start the plan again.

@@ -11,11 +11,19 @@ import type { Access } from "../access/access.js";
 import type { PolicyWorkspace } from "../access/base-policy.js";
 import { askVisibility } from "../access/visibility.js";
 import type { Context } from "../context.js";
-import type { Observer } from "./observer.js";
+import type { SatelliteCheck } from "./check.js";
+import type { PlannedRepo } from "./plan.js";
 import { loadPolicyHistory } from "./policy/history.js";
 import type { OpenedPolicy } from "./policy/open-policy.js";
 import type { Refresher } from "./refresh/refresh.js";
 import { Strays } from "./strays.js";
+
+/** Looks at each satellite while a run has its files at hand. What it throws fails that satellite. */
+export interface Observer {
+  /** False asks for a plan, even where the run needs none. */
+  checked(satellite: Satellite, check: SatelliteCheck): Promise<boolean>;
+  planned(satellite: Satellite, planned: PlannedRepo): Promise<void>;
+}
 
 /** What the satellites of one run share. */
 export interface FleetRun extends OpenedPolicy {

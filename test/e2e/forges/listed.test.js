@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { BRANCH, fleetOn, lines } from "../../support/fleet.js";
 import { FORGES } from "./forges.js";
 
@@ -85,3 +85,31 @@ describe.each(FORGES.filter(([name]) => name.endsWith("double")))("a preview on 
     expect((await preview("--only", "api")).asked).toEqual(["api"]);
   });
 });
+
+it.each(FORGES.filter(([name]) => name.endsWith("double")))(
+  "fetches no repo that has declined all it lacks, on %s",
+  async (_, start) => {
+    const forge = await start();
+    onTestFinished(() => forge.stop());
+    const { api, policy, report, changeTemplate } = await (await fleetOn(forge)).adopt();
+    /** The satellite's status, and whether git asked for it. */
+    async function run(...flags) {
+      forge.clearRequests();
+      const [{ status }] = (await report(...flags)).satellites;
+      return [status, forge.gitRequests().some(({ path }) => path.includes("acme/api"))];
+    }
+    await changeTemplate({ 0: "unwanted" });
+    await run();
+    await forge.close("acme/api", 2);
+    expect([await run(), await run("--dry-run")]).toEqual([
+      ["declined", false],
+      ["declined", false],
+    ]);
+
+    await policy.push({ "template/more.txt": "Wanted.\n" });
+    expect(await run()).toEqual(["opened", true]);
+    await forge.merge("acme/api", 3);
+    expect(await run()).toEqual(["declined", false]);
+    expect(await api.files()).toMatchObject({ "notes.txt": lines(), "more.txt": "Wanted.\n" });
+  },
+);
