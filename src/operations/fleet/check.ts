@@ -29,35 +29,70 @@ export interface SatelliteCheck {
 }
 
 /** The check stage. It neither fetches nor writes. */
-export async function checkSatellite(
-  run: FleetRun,
-  satellite: Satellite,
-  paths = USUAL_PATHS,
-): Promise<SatelliteCheck> {
-  const { base } = groupsOf(satellite).main.settings;
-  const [branch = "", ...others] = branchesOf(satellite);
+export async function checkSatellite(run: FleetRun, satellite: Satellite, paths = USUAL_PATHS) {
+  return finishCheck(run, satellite, await startCheck(run, satellite, paths));
+}
+
+/**
+ * Checks each satellite once. The first repo of a template finds out which files that template reads, so that the
+ * rest can ask for them all in one batched request.
+ */
+export function batchedChecks(run: FleetRun): (satellite: Satellite) => Promise<SatelliteCheck> {
+  const pathsByTemplate = new Map<string, Promise<SurveyPaths | undefined>>();
+  return memoize(async (satellite) => {
+    const template = JSON.stringify([satellite.stack.id, satellite.settings.mixins]);
+    const known = pathsByTemplate.get(template);
+    if (known) return checkSatellite(run, satellite, await known);
+    const first = startCheck(run, satellite, USUAL_PATHS);
+    pathsByTemplate.set(
+      template,
+      first.then(({ files }) => files.paths).catch(() => undefined),
+    );
+    return finishCheck(run, satellite, await first);
+  });
+}
+
+/** The part of a check that does not wait for the search for stray pull requests, which may take many requests. */
+async function startCheck(run: FleetRun, satellite: Satellite, paths: SurveyPaths): Promise<SatelliteCheck> {
   const forge = await run.access.repo(satellite.forge, satellite.anchor.location, satellite.org);
-  const search = run.strays?.search(satellite.forge, forge);
-  const request = { branch, others, base, ...paths };
-  let survey = await forge.survey(request);
-  const found = (await search)?.get((survey.movedTo ?? satellite.anchor.location).toLowerCase());
-  const strays = (await run.strays?.branchesBeyond(survey, found))?.filter(
-    (name) => name !== branch && !others.includes(name),
-  );
-  if (strays?.length) {
-    others.push(...new Set(strays));
-    survey = { ...(await forge.survey(request)), movedTo: survey.movedTo };
-  }
-  const files = new ForgeFileTree(forge, survey, request);
-  const check = { forge, survey, branches: [branch, ...others], files };
-  if (survey.movedTo !== undefined) {
-    refuseSecondEntry(run, satellite, survey.movedTo);
-    const message = `${satellite.anchor.location} is now ${survey.movedTo}.`;
+  void run.strays?.search(satellite.forge, forge);
+  return compare(run, satellite, await surveyRepo(forge, satellite, branchesOf(satellite), paths));
+}
+
+async function finishCheck(run: FleetRun, satellite: Satellite, started: SatelliteCheck): Promise<SatelliteCheck> {
+  const check = await withStrayBranches(run, satellite, started);
+  const { movedTo, archived } = check.survey;
+  if (movedTo !== undefined) {
+    refuseSecondEntry(run, satellite, movedTo);
+    const message = `${satellite.anchor.location} is now ${movedTo}.`;
     run.context.warn({ ...satellite.position, message, hint: "Update its entry." });
   }
-  if (survey.archived) return { ...check, result: { status: "skipped", reason: "The repo is archived." } };
+  if (archived) return { ...check, result: { status: "skipped", reason: "The repo is archived." } };
   await refuseTakenName(run, satellite, check);
-  if (!forge.api || pullsOf(survey).open.length > 0 || survey.empty) return check;
+  return check;
+}
+
+async function surveyRepo(forge: ForgeRepo, satellite: Satellite, branches: string[], paths: SurveyPaths) {
+  const [branch = "", ...others] = branches;
+  const request = { branch, others, base: groupsOf(satellite).main.settings.base, ...paths };
+  const survey = await forge.survey(request);
+  return { forge, survey, branches, files: new ForgeFileTree(forge, survey, request) };
+}
+
+/** Checks the repo again if it has open pull requests of ours from branches that the settings no longer name. */
+async function withStrayBranches(run: FleetRun, satellite: Satellite, check: SatelliteCheck): Promise<SatelliteCheck> {
+  const { forge, survey, branches, files } = check;
+  const strays = (await run.strays?.branchesIn(satellite, forge, survey)) ?? [];
+  const all = [...new Set([...branches, ...strays])];
+  if (all.length === branches.length) return check;
+  const again = await surveyRepo(forge, satellite, all, files.paths);
+  return compare(run, satellite, { ...again, survey: { ...again.survey, movedTo: survey.movedTo } });
+}
+
+/** Adds a result if the forge's answers show that the repo is in sync, or has declined the whole change. */
+async function compare(run: FleetRun, satellite: Satellite, check: SatelliteCheck): Promise<SatelliteCheck> {
+  const { forge, survey, files } = check;
+  if (!forge.api || survey.archived || survey.empty || pullsOf(survey).open.length > 0) return check;
 
   const read = (): SatelliteCheck => {
     const { tree } = files;
@@ -65,7 +100,7 @@ export async function checkSatellite(
     const { ids, texts } = pathsToCheck(readSummary(tree), desired.composition, desired.isExcluded);
     files.require({ texts, ids: [...ids, ...desired.satelliteConfig.requiredCache.keys()] });
     if (isCurrent(desired, tree)) return { ...check, desired, result: { status: "in-sync", reach: reach() } };
-    // Only a mark with no list of files can be known to cover all that the repo lacks.
+    // Only a mark with no list of files has this id. Other declines are found by the plan.
     const declined = survey.closed.find(({ body }) => readMark(body)?.change === changeId(desired));
     if (!declined || run.base !== undefined) return check;
     const result = { status: "declined", branch: null, url: declined.url } as const;
@@ -103,23 +138,4 @@ function refuseSecondEntry({ policy }: FleetRun, satellite: Satellite, movedTo: 
   if (!other) return;
   const message = `${satellite.anchor.location} is now ${movedTo}, which "${other.stack.id}.${other.id}" governs.`;
   throw new ReconcileError("config", { ...satellite.position, message, hint: "Remove this entry." });
-}
-
-/**
- * Checks each satellite once. The first repo of a template finds out which files that template reads, so that the
- * rest can ask for them all in one batched request.
- */
-export function batchedChecks(run: FleetRun): (satellite: Satellite) => Promise<SatelliteCheck> {
-  const pathsByTemplate = new Map<string, Promise<SurveyPaths | undefined>>();
-  return memoize((satellite) => {
-    const template = JSON.stringify([satellite.stack.id, satellite.settings.mixins]);
-    const known = pathsByTemplate.get(template);
-    if (known) return known.then((paths) => checkSatellite(run, satellite, paths));
-    const first = checkSatellite(run, satellite);
-    pathsByTemplate.set(
-      template,
-      first.then(({ files }) => files.paths).catch(() => undefined),
-    );
-    return first;
-  });
 }

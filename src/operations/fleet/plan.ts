@@ -25,7 +25,7 @@ import { loadStateEdits } from "./state-edits.js";
 
 export const FIRST_READS = [CONFIG_FILE, ".gitattributes", ...STATE_FILES];
 
-export interface PlanTask extends Pick<RepoInput, "waits"> {
+export interface PlanTask extends Partial<Pick<RepoInput, "waits">> {
   run: FleetRun;
   satellite: Satellite;
   check: SatelliteCheck;

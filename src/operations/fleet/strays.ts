@@ -45,8 +45,9 @@ export class Strays {
     return remember(this.#searches, search, () => ({ forge, found: start() })).found;
   }
 
-  /** The branches of those of a repo's pull requests that its survey did not show. */
-  async branchesBeyond(survey: Survey, found: readonly FoundPullRequest[] = []): Promise<string[]> {
+  /** The branches of our open pull requests in a repo, apart from the pull requests that its survey shows. */
+  async branchesIn({ forge, anchor }: Satellite, repo: ForgeRepo, survey: Survey): Promise<string[]> {
+    const found = (await this.search(forge, repo)).get((survey.movedTo ?? anchor.location).toLowerCase()) ?? [];
     const known = new Set(pullsOf(survey).open.map(({ number }) => number));
     const unknown = found.filter(({ number }) => !known.has(number));
     return (await this.#tolerate(() => Promise.all(unknown.map((pull) => pull.branch())))) ?? [];

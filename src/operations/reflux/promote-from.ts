@@ -47,7 +47,7 @@ export function promoteFrom(options: PromoteFromOptions, context: Context): Prom
     refuseLocalForge(run, satellite);
     const check = await checkSatellite(run, satellite);
     return run.stores.use(async (store) => {
-      const fetched = await planFetched(run, satellite, check, undefined, store, () => false);
+      const fetched = await planFetched({ run, satellite, check }, store, () => false);
       const state = fetched && (await runWithLoads(() => readState(fetched.repo.base.tree)));
       if (!fetched || !state) {
         const message = `${satellite.anchor.location} has no state yet, so its edits cannot be told from the template's text.`;

@@ -35,18 +35,11 @@ export function managedConfig(
   satellite: Satellite,
 ): { node: DataNode; presets: readonly PresetUse[] } {
   const { inherited, anchor, stack } = satellite;
-  const source = {
-    repo_url: policy.url,
-    ref: policy.ref,
-    path: policy.directory,
-    vendor_presets: stack.settings.vendor_presets || undefined,
-  };
   const fields = [...byId(satellite.node)].filter(([key]) => key === "org" || Object.hasOwn(metadataFields, key));
   const metadata = nodeAt(inherited.config, "metadata");
   const hasForge = byId(nodeAt(inherited.identity, "forges")).has(anchor.forge);
   const sections = withEntries(inherited.config, {
-    version: fromPlain(1),
-    governance: fromPlain({ source }),
+    ...leadingSections(policy, stack.settings.vendor_presets || undefined),
     forges: hasForge
       ? nodeAt(inherited.config, "forges")
       : extended(satellite, "forges", anchor.forge, policySurface(policy, "forges", anchor.forge)),
@@ -63,6 +56,12 @@ export function managedConfig(
   const names = new Set([...LEADING, ...all.entries.keys()]);
   return { node: mapOf([...names].map((name) => [name, all.entries.get(name)])), presets: resolved.presets };
 }
+
+/** Cached, so that satellites share these nodes, and each is checked and printed once. */
+const leadingSections = memoize((policy: Governance, vendor_presets: true | undefined) => {
+  const source = { repo_url: policy.url, ref: policy.ref, path: policy.directory, vendor_presets };
+  return { version: fromPlain(1), governance: fromPlain({ source }) };
+});
 
 /**
  * A section with one of its entries added or overridden. A sibling key does that to a map or to a `preset`. A list
