@@ -1,6 +1,6 @@
 import { attempt } from "../errors.js";
 import type { Composition } from "../layers/compose/compose.js";
-import { memoize } from "../memo.js";
+import { memoize, remember } from "../memo.js";
 import { sameIgnoringLineEnds } from "../merge/text/compare.js";
 import { gather } from "../need.js";
 import { entryAt, sha256, type Tree } from "../tree.js";
@@ -26,13 +26,19 @@ function mandatoryFiles(composition: Composition, isExcluded: IsExcluded) {
 }
 
 /** A hash of a template's whole output, whichever layer or commit it came from. */
-export const outputId = memoize((composition: Composition, isExcluded?: IsExcluded): string => {
-  const files = new Map<string, Content>();
-  for (const { path, file, ownership } of managedFiles(composition, isExcluded)) {
-    files.set(path, { id: storedForm(composition, path).id, mode: file.entry.mode, once: ownership.once });
-  }
-  return baselineId(files);
-});
+export function outputId(composition: Composition, isExcluded?: IsExcluded): string {
+  const excluded = [...composition.files.keys()].filter((path) => isExcluded?.(path));
+  return remember(outputIds(composition.files, composition.isOnce), excluded.join("\0"), () => {
+    const files = new Map<string, Content>();
+    for (const { path, file, ownership } of managedFiles(composition, isExcluded)) {
+      files.set(path, { id: storedForm(composition, path).id, mode: file.entry.mode, once: ownership.once });
+    }
+    return baselineId(files);
+  });
+}
+
+/** By excluded paths. Satellites whose template renders the same share these arguments, and so the hash. */
+const outputIds = memoize((_files: Composition["files"], _isOnce: Composition["isOnce"]) => new Map<string, string>());
 
 /** A hash of the template's output and rules at one path, even with no file. A decline holds while this is the same. */
 export function pathId(composition: Composition, path: string, isExcluded?: IsExcluded): string {
