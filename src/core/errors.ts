@@ -83,7 +83,7 @@ export function orNothing<T>(read: () => T): T | undefined {
 }
 
 /** The problems of the expected failure that `check` throws. Empty if it passes. */
-export function problemsOf(check: () => unknown): readonly Problem[] {
+export function catchProblems(check: () => unknown): readonly Problem[] {
   const result = attempt(check);
   return result instanceof ReconcileError ? result.problems : [];
 }

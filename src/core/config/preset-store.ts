@@ -1,24 +1,9 @@
-import { parseJson } from "../data/json.js";
-import { textAt } from "../data/node.js";
 import { attempt, orNothing, type Position, type Problem, ReconcileError } from "../errors.js";
 import { refuseLocal } from "../git-address.js";
-import { remember } from "../memo.js";
 import { prefixOf, resolveInside } from "../paths.js";
 import { suggest } from "../suggest.js";
-import {
-  type Entry,
-  entryAt,
-  entryOf,
-  isRegularFile,
-  isTree,
-  MODE,
-  sha256,
-  subtree,
-  type Tree,
-  textOf,
-  withMode,
-} from "../tree.js";
-import { repoKey, slugOf } from "./anchor.js";
+import { type Entry, isTree, MODE, subtree, type Tree } from "../tree.js";
+import { readCache } from "./preset-cache.js";
 import {
   type AskBranch,
   formatPresetRef,
@@ -29,8 +14,6 @@ import {
   type PresetRef,
   type PresetSource,
 } from "./preset-ref.js";
-
-export const PRESET_CACHE = ".stagefreight/preset-cache";
 
 /**
  * Fetches a source. With no ref, `branch` names its default branch. May throw a `Need`. Its errors are `not-found` if
@@ -85,11 +68,6 @@ export function presetKindOf({ kind }: ReturnType<OpenSource>): Preset["kind"] {
 /** Failures that fall back to the cache. A source that answers is believed, even if the preset is gone. */
 export function isOutage({ code }: ReconcileError): boolean {
   return code === "unreachable" || code === "denied" || code === "throttled";
-}
-
-/** Those of the cache's `files` that `tree` lacks, or has with other content. May throw a `Need`. */
-export function staleIn(tree: Tree, files: ReadonlyMap<string, Entry>): Map<string, Entry> {
-  return new Map([...files].filter(([path, { id }]) => entryAt(tree, path)?.id !== id));
 }
 
 export function presetStore(options: StoreOptions): ReadPreset {
@@ -164,37 +142,4 @@ export function networkOnly(open: OpenSource): OpenSource {
     refuseLocal(url, "A fetched config");
     return open(url, ref);
   };
-}
-
-/** A source's files are below this directory, and its record is beside it. The name is short and safe on any disk. */
-function cacheDirectory({ url, ref = "HEAD" }: PresetSource): string {
-  const key = repoKey(url);
-  const hash = sha256(`${key}\0${ref}`).slice(0, 10);
-  const readable = `${slugOf(key)}-${ref}`.replace(/[^\w.-]+/g, "-").replace(/^\.+/, "");
-  return `${PRESET_CACHE}/${readable.slice(0, 50)}-${hash}`;
-}
-
-export function readCache(tree: Tree, source: PresetSource, path: string): { entry?: Entry; pin?: string } {
-  const directory = cacheDirectory(source);
-  const [record, entry] = [`${directory}.json`, `${directory}/${path}`].map((file) => {
-    const found = entryAt(tree, file);
-    return isRegularFile(found) ? found : undefined;
-  });
-  // A damaged record is as good as none: the next fetch writes it again.
-  const node = record && orNothing(() => parseJson(textOf(record), {}, "config"));
-  const isPinned = textAt(node, "kind") === "pinned";
-  return { entry, pin: isPinned ? textAt(node, "revision") : undefined };
-}
-
-/** The cache files of these presets. A tracked source's record has no commit, so it is the same on every run. */
-export function cacheFiles(presets: Iterable<Preset>): Map<string, Entry> {
-  const files = new Map<string, Entry>();
-  for (const { source, path, kind, revision, entry } of presets) {
-    if (!source) continue;
-    const directory = cacheDirectory(source);
-    const record = { ...source, kind, revision: kind === "pinned" ? revision : undefined };
-    remember(files, `${directory}.json`, () => entryOf(`${JSON.stringify(record, null, 2)}\n`));
-    files.set(`${directory}/${path}`, withMode(entry, MODE.file));
-  }
-  return files;
 }

@@ -28,7 +28,7 @@ export interface ConfigFile {
 }
 
 /** A file with its presets resolved. A section whose presets failed is left out. */
-export interface ResolvedFile {
+interface ResolvedFile {
   node: DataNode;
   presets: PresetUse[];
   failures: Map<string, ReconcileError>;

@@ -1,4 +1,4 @@
-import { PRESET_CACHE, staleIn } from "../config/preset-store.js";
+import { PRESET_CACHE, staleIn } from "../config/preset-cache.js";
 import { ReconcileError } from "../errors.js";
 import { memoize } from "../memo.js";
 import { gather } from "../need.js";

@@ -16,7 +16,7 @@ export interface RepoHome {
   prefix: string;
 }
 
-export interface Readme {
+interface Readme {
   path: string;
   text: string;
 }

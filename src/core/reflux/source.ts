@@ -89,7 +89,7 @@ export function varyingLines(contributions: readonly Contribution[], values: Val
 }
 
 /** Refuses an edit that puts one repo's text where `what` stood, unless that was asked for and is no secret. */
-export function refuseHardCoding({ path, literal }: LayerEdit, what: string, isSecret: boolean): void {
+function refuseHardCoding({ path, literal }: LayerEdit, what: string, isSecret: boolean): void {
   if (isSecret) throw secretRefusal(path);
   if (literal) return;
   throw new ReconcileError("refused", {

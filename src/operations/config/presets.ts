@@ -1,6 +1,7 @@
 import { uniqueBy } from "../../core/collections.js";
+import { cacheFiles, PRESET_CACHE, staleIn } from "../../core/config/preset-cache.js";
 import { formatPresetRef } from "../../core/config/preset-ref.js";
-import { cacheFiles, PRESET_CACHE, type Preset, staleIn } from "../../core/config/preset-store.js";
+import type { Preset } from "../../core/config/preset-store.js";
 import type { PresetUse } from "../../core/config/presets.js";
 import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";

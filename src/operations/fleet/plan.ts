@@ -1,7 +1,7 @@
 import { fetchFirstCommitDate } from "../../adapters/git/fetch.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
 import type { ObjectStore } from "../../adapters/git/store.js";
-import { PRESET_CACHE } from "../../core/config/preset-store.js";
+import { PRESET_CACHE } from "../../core/config/preset-cache.js";
 import { textAt } from "../../core/data/node.js";
 import { orNothing } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog/catalog.js";

@@ -4,7 +4,7 @@ import { checkForgeAddress } from "../../core/config/anchor.js";
 import { resolveFile } from "../../core/config/resolve.js";
 import { metadataFields } from "../../core/config/schema.js";
 import { type DataNode, nodeAt } from "../../core/data/node.js";
-import { attempt, orNothing, type Problem, problemsOf, ReconcileError } from "../../core/errors.js";
+import { attempt, catchProblems, orNothing, type Problem, ReconcileError } from "../../core/errors.js";
 import type { Facts } from "../../core/facts/registry.js";
 import { tokensIn } from "../../core/facts/tokens.js";
 import { entriesAndSamples, type Satellite } from "../../core/fleet/catalog/catalog.js";
@@ -75,10 +75,12 @@ function sampleWithVars(names: readonly string[]): Tree {
 }
 
 function checkDelivery(satellite: Satellite, facts: Facts, { errors, warnings }: Findings): void {
-  errors.push(...problemsOf(() => checkForgeAddress(satellite.forge, satellite.anchor.location, satellite.position)));
+  errors.push(
+    ...catchProblems(() => checkForgeAddress(satellite.forge, satellite.anchor.location, satellite.position)),
+  );
   for (const text of Object.values(deliveryTexts(satellite))) {
     for (const token of text ? tokensIn(text) : []) {
-      (mayBeOwn(token) ? warnings : errors).push(...problemsOf(() => facts.expand(token, text?.at)));
+      (mayBeOwn(token) ? warnings : errors).push(...catchProblems(() => facts.expand(token, text?.at)));
     }
   }
 }
@@ -108,11 +110,11 @@ function checkEntry(policy: Policy, satellite: Satellite, now: Date): Findings {
     warnings.push({ ...satellite.position, message: `The policy gives {var:${name}} no value.`, hint });
   }
   const { unset } = composition.values;
-  errors.push(...problemsOf(() => originGraphOf(policy, satellite)));
+  errors.push(...catchProblems(() => originGraphOf(policy, satellite)));
   if (!(prepared instanceof ReconcileError))
     checkDelivery(satellite, prepared.satelliteConfig.facts, { errors, warnings });
   else if (faults.length === 0) errors.push(...prepared.problems);
-  const secrets = problemsOf(() => refuseSecrets({ composition, isExcluded: catalogExclusions(satellite).file }));
+  const secrets = catchProblems(() => refuseSecrets({ composition, isExcluded: catalogExclusions(satellite).file }));
   if (!satellite.settings.leave) {
     // A sample value may have taken a branch of the template that no real repo takes.
     (unset.length > 0 ? warnings : errors).push(...secrets.map((each) => ({ ...satellite.position, ...each })));

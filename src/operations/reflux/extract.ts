@@ -20,7 +20,7 @@ import { describeLanded, planReviewed } from "./plan.js";
 import { openSession, type RefluxParams, type Session } from "./session.js";
 import { Transaction } from "./transaction.js";
 
-export interface ExtractParams extends RefluxParams {
+interface ExtractParams extends RefluxParams {
   /** The new layer's directory. */
   as: string;
   /** Add it to the template's mixins. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { cacheFiles } from "../../../src/core/config/preset-cache.js";
 import { formatPresetRef, parsePresetRef } from "../../../src/core/config/preset-ref.js";
-import { cacheFiles } from "../../../src/core/config/preset-store.js";
 import { attempt, ReconcileError } from "../../../src/core/errors.js";
 import { entryOf, MODE } from "../../../src/core/tree.js";
 import { failureOf, HUB, identity, repoWith, SHA, sourcesOf } from "../../support/config.js";

@@ -1,13 +1,7 @@
 import { buildConfig, type Config, draftConfig, readConfigFile } from "../../config/load.js";
+import { readCache } from "../../config/preset-cache.js";
 import { formatPresetRef, type GovernanceSource, isSameSource } from "../../config/preset-ref.js";
-import {
-  isOutage,
-  type OpenSource,
-  type Preset,
-  presetKindOf,
-  presetStore,
-  readCache,
-} from "../../config/preset-store.js";
+import { isOutage, type OpenSource, type Preset, presetKindOf, presetStore } from "../../config/preset-store.js";
 import type { PresetUse } from "../../config/presets.js";
 import { isPolicy, refContextOf } from "../../config/resolve.js";
 import { governanceSourceIn, governanceSourcesIn } from "../../config/trusted.js";
