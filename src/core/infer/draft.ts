@@ -25,7 +25,7 @@ export interface DraftStack extends RepoFamily {
   forms: readonly NameForm[];
 }
 
-export interface Draft {
+export interface PolicyDraft {
   stacks: DraftStack[];
   /** What several stacks have in common. Their templates inherit from it. */
   base: DraftLayer | undefined;
@@ -44,10 +44,10 @@ const enoughFor = (total: number) => (total <= 6 ? 2 : Math.min(Math.max(3, Math
 const byDepth = (a: string, b: string) => a.split("/").length - b.split("/").length || compareText(a, b);
 
 /** Drafts the stacks and layers that these repos could have been made from. */
-export function draftPolicy(sources: readonly SourceRepo[]): Draft {
+export function draftPolicy(sources: readonly SourceRepo[]): PolicyDraft {
   const repos = withGeneralPaths(sources);
   const { families, strays } = findFamilies(repos);
-  const refusals: Draft["leftOut"] = [];
+  const refusals: PolicyDraft["leftOut"] = [];
   const stacks = families.map((family) => draftStack(family, families.length > 1, refusals));
   const base = stacks.length > 1 ? hoistCommonFiles(stacks) : undefined;
   if (strays.length > 0 || stacks.length === 0) {
@@ -71,7 +71,7 @@ export function draftPolicy(sources: readonly SourceRepo[]): Draft {
   return { stacks, base, layers, leftOut: [...leftOut, ...secrets].sort((a, b) => byDepth(a.path, b.path)) };
 }
 
-function draftStack(family: RepoFamily, isOneOfMany: boolean, refusals: Draft["leftOut"]): DraftStack {
+function draftStack(family: RepoFamily, isOneOfMany: boolean, refusals: PolicyDraft["leftOut"]): DraftStack {
   const { name, repos } = family;
   const forms = nameFormsOf(repos.map(({ location }) => location));
   const variables = new Variables(forms.map((form) => form.name));

@@ -1,4 +1,4 @@
-import type { Draft } from "./draft.js";
+import type { PolicyDraft } from "./draft.js";
 import type { LeftOutReason } from "./kinds.js";
 import { placeholdersIn, withLiquidOutputs } from "./liquid.js";
 import { directoryOf } from "./write-draft.js";
@@ -23,7 +23,7 @@ export interface DraftReport {
   mayBePublic: boolean;
 }
 
-export function reportOf({ stacks, layers, leftOut }: Draft): Pick<DraftReport, "stacks" | "layers" | "leftOut"> {
+export function reportOf({ stacks, layers, leftOut }: PolicyDraft): Pick<DraftReport, "stacks" | "layers" | "leftOut"> {
   return {
     stacks: stacks.map(({ name, template, repos }) => ({
       name,

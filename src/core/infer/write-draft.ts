@@ -7,7 +7,7 @@ import { catalogIds } from "../init/files.js";
 import { OPERATION_SUFFIX } from "../layers/compose/steps.js";
 import { type Entry, entryOf } from "../tree.js";
 import type { SourceRepo } from "./copies.js";
-import type { Draft, DraftLayer, DraftStack } from "./draft.js";
+import type { DraftLayer, DraftStack, PolicyDraft } from "./draft.js";
 import type { DraftFile } from "./draft-file.js";
 import { hasPlaceholder, placeholdersIn, toLiquid, withLiquidOutputs } from "./liquid.js";
 import { pathIn } from "./paths.js";
@@ -106,7 +106,7 @@ function layerFiles(layer: DraftLayer, parents: string[], declared: readonly Dec
 }
 
 /** The files of each layer, by the layer's directory. */
-export function templateFiles({ stacks, base }: Draft): Map<string, Array<[string, Entry]>> {
+export function templateFiles({ stacks, base }: PolicyDraft): Map<string, Array<[string, Entry]>> {
   const layers = new Map(base && [[directoryOf(base), layerFiles(base, [], [])]]);
   for (const stack of stacks) {
     const declared = declarationsOf(stack);
@@ -138,7 +138,7 @@ function entryFor(repo: SourceRepo, stack: DraftStack, base: DraftLayer | undefi
 }
 
 /** What stands under `governance.stacks`. */
-export function stacksConfig({ stacks, base }: Draft): string {
+export function stacksConfig({ stacks, base }: PolicyDraft): string {
   const idOf = catalogIds(stacks.flatMap(({ repos }) => repos.map(({ at }) => at)));
   const texts = stacks.map((stack) => {
     const declared = declarationsOf(stack);
