@@ -133,7 +133,7 @@ const entrySchema = strictMap({
   ...metadataFields,
   ...sharedFields,
   mixins: field(strings, "Layers above the stack's template."),
-  exclude: field(strings, "Globs of template files, or `file#/key` governedBy, that this repo owns itself."),
+  exclude: field(strings, "Globs of template files, or `file#/key` pointers, that this repo owns itself."),
   wave: field(positive, "Wait until the stack's earlier waves are in sync. Default: 1."),
   leave: field(v.boolean(), "Open a last pull request that ends governance and keeps the files."),
 });
@@ -185,7 +185,7 @@ const stackSchema = strictMap({
   surfaces: field(strings, "The forge and registry ids that satellites get. Default: all."),
   vendor_presets: field(v.boolean(), "Satellites read presets from their committed cache."),
   credentials: field(v.string(), "In place of its forge's `credentials`, when the policy writes to these repos."),
-  exclude: field(strings, "Template files and keys that each repo owns itself: globs and `file#/key` governedBy."),
+  exclude: field(strings, "Template files and keys that each repo owns itself: globs and `file#/key` pointers."),
   discover: field(discoverSchema, "Enrol each repo that meets all of these conditions."),
   refresh: field(
     refreshSchema,
