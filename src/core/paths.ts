@@ -79,6 +79,9 @@ export function foldCase(path: string): string {
   return path.normalize().toLowerCase();
 }
 
+/** Whether `path` is `parent` or lies below it, on a disk that ignores case. */
+export const liesAt = (path: string, parent: string) => `${foldCase(path)}/`.startsWith(`${foldCase(parent)}/`);
+
 /** The directory of a path with its final slash, or nothing for one at the root. */
 export function prefixOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);

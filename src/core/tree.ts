@@ -76,6 +76,21 @@ export function lazyEntry(id: string, mode: Mode, read: () => Buffer): Entry {
   };
 }
 
+/** An entry that `make` gives when its id or its content is asked for. Its mode is that of `like`. */
+export function deferredEntry(like: Pick<Entry, "mode">, make: () => Entry): Entry {
+  return {
+    get mode() {
+      return like.mode;
+    },
+    get id() {
+      return make().id;
+    },
+    get bytes() {
+      return make().bytes;
+    },
+  };
+}
+
 export function withMode(entry: Entry, mode: Mode): Entry {
   return entry.mode === mode ? entry : lazyEntry(entry.id, mode, () => entry.bytes);
 }
@@ -98,6 +113,13 @@ export function latin1Of(entry: Entry | undefined): string {
 
 export function latin1Entry(text: string, mode?: Mode): Entry {
   return entryOf(Buffer.from(text, "latin1"), mode);
+}
+
+/** A text file with one more line, which ends as its others do. */
+export function withLine(file: Entry, line: string): Entry {
+  const text = file.bytes.toString();
+  const end = text.includes("\r\n") ? "\r\n" : "\n";
+  return entryOf(`${text}${text.endsWith("\n") ? "" : end}${line}${end}`, file.mode);
 }
 
 /** The file or directory at `path`. Symlinks are not followed. */
@@ -137,6 +159,10 @@ export function walk(
   visit(tree, "");
   return found;
 }
+
+/** The whole paths of the entries below `directory`. */
+export const pathsIn = (tree: Tree, directory: string) =>
+  [...walk(subtree(tree, directory)).keys()].map((path) => `${directory}/${path}`);
 
 /** Splits values by the first segment of their paths: those that stand here, and those below each directory. */
 export function byDirectory<T>(items: Iterable<readonly [string, T]>) {

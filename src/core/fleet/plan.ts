@@ -4,7 +4,7 @@ import { memoize } from "../memo.js";
 import { gather } from "../need.js";
 import { CONFIG_FILE, MANAGED_FILE, STATE_DIRECTORY } from "../paths.js";
 import { digest } from "../pull-request/marks.js";
-import { entryAt, subtree, type Tree, type Writes, walk } from "../tree.js";
+import { entryAt, pathsIn, type Tree, type Writes } from "../tree.js";
 import { type AdoptSettings, planFromOrigin } from "../update/adopt-from.js";
 import type { RepoView } from "../update/files/checkout.js";
 import { asGitWouldAdd } from "../update/files/git-attributes.js";
@@ -178,9 +178,7 @@ function planLeaving({ satelliteConfig }: DesiredState, repo: Tree): UpdatePlan 
     [CONFIG_FILE, satelliteConfig.editedNativeConfig()],
     [MANAGED_FILE, undefined],
   ]);
-  for (const directory of [STATE_DIRECTORY, PRESET_CACHE]) {
-    for (const path of walk(subtree(repo, directory)).keys()) writes.set(`${directory}/${path}`, undefined);
-  }
+  for (const path of [...pathsIn(repo, STATE_DIRECTORY), ...pathsIn(repo, PRESET_CACHE)]) writes.set(path, undefined);
   const files: FileChange[] = [
     { path: CONFIG_FILE, change: entryAt(repo, CONFIG_FILE) ? "updated" : "added", layer: CONFIG_FILE },
     { path: MANAGED_FILE, change: "deleted", layer: CONFIG_FILE },

@@ -10,9 +10,8 @@ import { openConflicts } from "../update/conflicts.js";
 import { recordState } from "../update/state/record.js";
 import type { Slot } from "../update/state/slots.js";
 import { type ConflictRecord, readBaseline, readRows, readState, type State } from "../update/state/state.js";
-import { contentKey, printRow, ruleOf, type StateRow } from "../update/state/state-index.js";
-import { idsOfUndo } from "../update/state/undo-record.js";
-import { joinUnits } from "../update/units.js";
+import { contentKey, idsOfRow, printRow, ruleOf, type StateRow } from "../update/state/state-index.js";
+import { joinGroups } from "../update/units.js";
 import type { DesiredState } from "./desired-state.js";
 import { hasReceived, isBookkeeping } from "./plan.js";
 
@@ -58,7 +57,7 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
     [path, locationOf(row), row.conflict?.rej, successorOf(fork, path)].filter((name) => name !== undefined),
   );
   const others = [...fork.changes.keys()].filter((path) => !isBookkeeping(path)).map((path) => [path]);
-  const units = joinUnits([...names, ...others], () => false).map(({ paths }) => paths);
+  const units = joinGroups([...names, ...others]);
   const isEdited = (paths: string[]) => paths.some((path) => edited.has(path));
   const isOurs = (paths: string[]) => paths.some((path) => rows.has(path));
   // A first update cannot be split, and the state does not record which files a `remove` rule has changed.
@@ -114,8 +113,7 @@ function takeBackRej(
 }
 
 function baselinesOf(rows: Iterable<StateRow>, tree: Tree): Entry[] {
-  const ids = [...rows].flatMap(({ file, undo }) => [...(file ? [file.id] : []), ...idsOfUndo(undo)]);
-  return gather(ids, (id) => readBaseline(tree, { id }) ?? []).flat();
+  return gather([...rows].flatMap(idsOfRow), (id) => readBaseline(tree, { id }) ?? []).flat();
 }
 
 /**

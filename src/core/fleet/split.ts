@@ -1,5 +1,5 @@
 import { MANAGED_FILE } from "../paths.js";
-import { joinUnits, type Unit } from "../update/units.js";
+import { joinGroups, type Unit } from "../update/units.js";
 import type { Group, Groups } from "./catalog/groups.js";
 import type { Offer } from "./offers.js";
 import type { PolicyCommit } from "./policy-history.js";
@@ -74,5 +74,5 @@ function travellingTogether({ units, offers, commitsBehind, isOffered, hasNewOut
     ...linksOf(unit),
     ...unit.paths.flatMap(tiesOf).map((tie) => `\0${tie}`),
   ]);
-  return joinUnits(linked, () => false).map(({ paths }) => paths.flatMap((path) => byFirstPath.get(path) ?? []));
+  return joinGroups(linked).map((paths) => paths.flatMap((path) => byFirstPath.get(path) ?? []));
 }

@@ -1,7 +1,8 @@
 import { gather } from "../need.js";
-import { entryAt, sameEntry, type Writes } from "../tree.js";
+import { entryAt, sameEntry } from "../tree.js";
 import type { Branch } from "./branch.js";
 import type { NewRevision } from "./lifecycle.js";
+import { differencesFrom } from "./tree-merge.js";
 
 /**
  * For a remote that forbids force pushes: a commit on top of our branch that merges to the same as `revision`, which
@@ -18,10 +19,6 @@ export function asFastForward(revision: NewRevision, branch: Branch): NewRevisio
   const paths = new Set([...changes.keys(), ...writes.keys()]);
   const isUntouched = gather(paths, (path) => sameEntry(entryAt(base.tree, path), entryAt(forkPoint, path)));
   if (branch.hasPeopleWork || isUntouched.includes(false)) return { ...revision, joins: tip, supersedes: true };
-  const onTop: Writes = new Map();
-  gather(paths, (path) => {
-    const entry = writes.has(path) ? writes.get(path) : entryAt(forkPoint, path);
-    if (!sameEntry(entry, entryAt(tip.tree, path))) onTop.set(path, entry);
-  });
-  return { parent: tip, writes: onTop };
+  const undone = Array.from(changes.keys(), (path) => [path, entryAt(forkPoint, path)] as const);
+  return { parent: tip, writes: differencesFrom(tip.tree, new Map([...undone, ...writes])) };
 }

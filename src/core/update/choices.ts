@@ -5,7 +5,7 @@ import { splitMark } from "../merge/text/encoding.js";
 import { restoreStyle } from "../merge/text/line-endings.js";
 import { mapSides, type Region, takeSide } from "../merge/text/lines.js";
 import { readMarkers } from "../merge/text/markers.js";
-import { foldCase } from "../paths.js";
+import { liesAt } from "../paths.js";
 import {
   type Entry,
   entryAt,
@@ -147,13 +147,12 @@ function clearAway(repo: Tree, path: string, obstacle: Obstacle): { writes: Writ
   const file = entryAt(repo, obstacle.path);
   const files = file ? new Map([["", file]]) : walk(subtree(repo, obstacle.path));
   const spelling = path.split("/").slice(0, obstacle.path.split("/").length).join("/");
-  const holds = (outer: string, inner: string) => `${foldCase(inner)}/`.startsWith(`${foldCase(outer)}/`);
   const writes: Writes = new Map();
   const deletes: string[] = [];
   for (const [name, entry] of files) {
     const [from, to] = [posix.join(obstacle.path, name), posix.join(spelling, name)];
     writes.set(from, undefined);
-    if (holds(to, path) || holds(path, to)) deletes.push(from);
+    if (liesAt(path, to) || liesAt(to, path)) deletes.push(from);
     else writes.set(to, entry);
   }
   return { writes, deletes };

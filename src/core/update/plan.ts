@@ -2,6 +2,7 @@ import { byPath } from "../collections.js";
 import type { DataNode } from "../data/node.js";
 import { once } from "../memo.js";
 import { gather } from "../need.js";
+import { liesAt } from "../paths.js";
 import { entryAt, overlay, type Tree, type Writes } from "../tree.js";
 import { openConflicts } from "./conflicts.js";
 import { detectedDeletions } from "./detected-deletions.js";
@@ -19,7 +20,7 @@ import { type Slot, WHOLE_UPDATE } from "./state/slots.js";
 import type { StateSource } from "./state/state.js";
 import { ruleRow } from "./state/state-index.js";
 import { planWithUndo } from "./undo.js";
-import { filesAt, joinUnits, type Unit } from "./units.js";
+import { joinGroups, type Unit } from "./units.js";
 
 export interface UpdateInput extends UpdateSides, MergeSettings {
   /** These are recorded in the state. */
@@ -135,8 +136,9 @@ function unitsOf(
     const names = [path, basePath, at];
     if (!names.some((name) => changed.has(name))) return [];
     const obstacle = template && vacated.size > 0 ? obstacleAt(repo, path, nothing) : undefined;
-    return obstacle ? [...names, ...filesAt(obstacle.path, vacated)] : names;
+    return obstacle ? [...names, ...[...vacated].filter((each) => liesAt(each, obstacle.path))] : names;
   });
   for (const [rule, paths] of rules) groups.push([ruleRow(rule), ...paths]);
-  return joinUnits([...Array.from(changed, (path) => [path]), ...groups], (path) => conflicted.has(path));
+  const joined = joinGroups([...Array.from(changed, (path) => [path]), ...groups]);
+  return joined.map((paths) => ({ paths, conflict: paths.some((path) => conflicted.has(path)) }));
 }

@@ -2,6 +2,7 @@ import { isNull, nodeAt } from "../../data/node.js";
 import type { Facts } from "../../facts/registry.js";
 import { digest } from "../../pull-request/marks.js";
 import type { Delivery } from "../../pull-request/settings.js";
+import { squeeze } from "../../text.js";
 import type { Satellite } from "./catalog.js";
 import { type Group, groupsOf } from "./groups.js";
 import type { Policy } from "./policy.js";
@@ -34,13 +35,11 @@ export function deliveryOf(satellite: Satellite, group: Group, facts: Facts): De
   const written = deliveryTexts(satellite, group.name);
   const usual = settings.leave ? "Leave the policy's governance" : "Bring this repo in step with the policy";
   const sharesTitle = group.name !== null && title === groupsOf(satellite).main.settings.title;
+  const filled = facts.expand(title ?? usual, written.title?.at);
   return {
     ...pullRequest,
     ...commit,
-    title: `${facts.expand(title ?? usual, written.title?.at)} ${sharesTitle ? `(${group.name})` : ""}`
-      .replace(CONTROL_CODES, " ")
-      .replace(/\s+/g, " ")
-      .trim(),
+    title: squeeze(`${filled} ${sharesTitle ? `(${group.name})` : ""}`.replace(CONTROL_CODES, " ")),
     message: message && facts.expand(message, written.message?.at).replace(CONTROL_CODES, ""),
   };
 }

@@ -4,7 +4,7 @@ import type { DiscoverSettings } from "../../config/schema.js";
 import { ReconcileError } from "../../errors.js";
 import { matcher } from "../../glob.js";
 import { memoize } from "../../memo.js";
-import { type Entry, entryOf } from "../../tree.js";
+import { type Entry, withLine } from "../../tree.js";
 import { repoOf, type Satellite, type Search } from "./catalog.js";
 
 /** From the least public. Everyone who is signed in to the forge can read an `internal` repo. */
@@ -20,9 +20,7 @@ const LEFT_MARK = "# stagefreight: left its policy. Remove this line to be disco
 export const hasLeft = (config = "") => /^\s*#\s*stagefreight: left\b/m.test(config);
 
 export function markedAsLeft(config: Entry): Entry {
-  const text = config.bytes.toString();
-  const end = text.includes("\r\n") ? "\r\n" : "\n";
-  return hasLeft(text) ? config : entryOf(`${text}${text.endsWith("\n") ? "" : end}${LEFT_MARK}${end}`, config.mode);
+  return hasLeft(config.bytes.toString()) ? config : withLine(config, LEFT_MARK);
 }
 
 /** Forges ignore letter case in names and topics. */

@@ -85,8 +85,8 @@ export function readGovernance(
   const { tree, origin } = root;
   const fetched = origin?.kind === "git" ? { url: origin.url, ref: origin.requested } : undefined;
   const nameOf = (path: string) => formatPresetRef({ source: fetched, path });
-  const node = readConfigFile(tree, CONFIG_FILE, nameOf(CONFIG_FILE));
-  if (!node) {
+  const written = readConfigFile(tree, CONFIG_FILE, nameOf(CONFIG_FILE));
+  if (!written) {
     const hint = fetched
       ? 'Check "governance.source".'
       : "Run this in the policy repo, or give its directory with --path.";
@@ -95,7 +95,7 @@ export function readGovernance(
   const isRemote = fetched !== undefined && !isLocalUrl(fetched.url);
   const open = isRemote ? networkOnly(options.open) : options.open;
   const { config, errors } = draftConfig({
-    local: { node, read: presetStore({ tree, nameOf, open, refresh, askBranch }), defaultBranch },
+    local: { node: written, read: presetStore({ tree, nameOf, open, refresh, askBranch }), defaultBranch },
   });
   const { forges, self } = refContextOf(config.node, defaultBranch);
   const { anchor } = config;
@@ -110,21 +110,7 @@ export function readGovernance(
   const files = { url, ref, isGuessed: self.isGuessed && options.ref === undefined, tree, nameOf };
   const readPreset = presetStore({ tree, nameOf, open, refresh, askBranch, policy: files });
   const directory = options.directory?.replace(/\/$/, "") || undefined;
-  const base = {
-    root,
-    config,
-    written: node,
-    anchor,
-    url,
-    ref,
-    directory,
-    forges,
-    files,
-    open,
-    strangers: options.strangers,
-    uncommitted: options.uncommitted,
-    readPreset,
-  };
+  const base = { ...options, root, config, written, anchor, url, ref, directory, forges, files, open, readPreset };
   const catalog = tolerate(
     (error) => errors.push(error),
     () => readCatalog(base),

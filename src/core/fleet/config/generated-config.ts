@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { readConfigFile } from "../../config/load.js";
 import { byId, type DataNode, mapOf, nodeAt, toPlain } from "../../data/node.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../paths.js";
-import { type Entry, entryAt, entryOf, isRegularFile, type Tree } from "../../tree.js";
+import { type Entry, entryAt, isRegularFile, type Tree, withLine } from "../../tree.js";
 
 // StageFreight governs a repo by writing the whole of its `.stagefreight.yml`, under a header of comments.
 
@@ -31,7 +31,5 @@ export function allowingManagedFile(repo: Tree): Entry | undefined {
   const list = entryAt(repo, ALLOWLIST_FILE);
   if (!isRegularFile(list)) return undefined;
   const [text, rule] = [list.bytes.toString(), `!/${posix.basename(MANAGED_FILE)}`];
-  if (!/^\/?\*\s*$/m.test(text) || text.includes(rule)) return undefined;
-  const end = text.includes("\r\n") ? "\r\n" : "\n";
-  return entryOf(`${text}${text.endsWith("\n") ? "" : end}${rule}${end}`, list.mode);
+  return /^\/?\*\s*$/m.test(text) && !text.includes(rule) ? withLine(list, rule) : undefined;
 }

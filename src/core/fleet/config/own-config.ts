@@ -45,20 +45,13 @@ export function readOwnConfig(root: LayerDirectory, options: OwnConfigOptions): 
     throw new ReconcileError("config", { file: CONFIG_FILE, message: "The file does not exist.", hint });
   }
   const isVendored = vendors(managed);
+  const store = { tree, open, refresh };
   const asFile = (node: DataNode) => ({
     node,
-    read: presetStore({
-      tree,
-      open,
-      refresh,
-      governedBy: governanceSourcesIn(node, local),
-      isVendored: () => isVendored,
-    }),
+    read: presetStore({ ...store, governedBy: governanceSourcesIn(node, local), isVendored: () => isVendored }),
   });
   const own = presetStore({
-    tree,
-    open,
-    refresh,
+    ...store,
     askBranch,
     governedBy: governanceSourcesIn(managed, local),
     isVendored: (each) => isVendored && isSameSource(each, governanceSourceIn(managed)),

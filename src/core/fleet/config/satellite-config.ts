@@ -17,7 +17,7 @@ import { mergeFile } from "../../merge/merge-file.js";
 import { targetReposOf } from "../../metadata/target-repos.js";
 import { gather } from "../../need.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../paths.js";
-import { type Entry, entryAt, entryOf, isRegularFile, subtree, type Tree, type Writes, walk } from "../../tree.js";
+import { type Entry, entryAt, entryOf, isRegularFile, pathsIn, type Tree, type Writes } from "../../tree.js";
 import { LOCK_FILE } from "../../update/state/state.js";
 import type { Satellite } from "../catalog/catalog.js";
 import { markedAsLeft } from "../catalog/discover.js";
@@ -128,8 +128,6 @@ function editedTo(own: Entry, data: DataNode, desired: Entry): Entry {
 /** Writes the `desired` files that differ, and removes those that are not `used`. */
 function cacheWrites(repo: Tree, desired: ReadonlyMap<string, Entry>, used: ReadonlyMap<string, Entry>): Writes {
   const writes: Writes = staleIn(repo, desired);
-  for (const path of walk(subtree(repo, PRESET_CACHE)).keys()) {
-    if (!used.has(`${PRESET_CACHE}/${path}`)) writes.set(`${PRESET_CACHE}/${path}`, undefined);
-  }
+  for (const path of pathsIn(repo, PRESET_CACHE)) if (!used.has(path)) writes.set(path, undefined);
   return writes;
 }

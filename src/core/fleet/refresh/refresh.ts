@@ -5,7 +5,7 @@ import { diffTrees } from "../../pull-request/tree-merge.js";
 import { type Entry, isRegularFile, overlay, type Tree, type Writes, walk } from "../../tree.js";
 import { asGitWouldAdd } from "../../update/files/git-attributes.js";
 import { describeObstacle, obstacleAt } from "../../update/files/path-collisions.js";
-import { joinUnits } from "../../update/units.js";
+import { joinGroups } from "../../update/units.js";
 import type { RefreshRule } from "../catalog/refresh-rules.js";
 
 // A command's output is on our branch and nowhere else. The commit that brings it carries two stamps:
@@ -71,7 +71,7 @@ export function refresh(rules: readonly RefreshRule[], tree: Tree, earlier: Earl
 function chainsOf(rules: readonly RefreshRule[], tree: Tree): RefreshRule[][] {
   const nameOf = (rule: RefreshRule) => `\0${rules.indexOf(rule)}`;
   const linked = rules.map((rule) => [nameOf(rule), ...rule.settings.files, ...filesFor([rule], tree).keys()]);
-  return joinUnits(linked, () => false).map(({ paths }) => rules.filter((rule) => paths.includes(nameOf(rule))));
+  return joinGroups(linked).map((paths) => rules.filter((rule) => paths.includes(nameOf(rule))));
 }
 
 function refreshChain(chain: readonly RefreshRule[], tree: Tree, earlier: Earlier, run: RunCommand): Refreshed {

@@ -1,7 +1,7 @@
 import { ReconcileError } from "../../errors.js";
 import { fileIn, type LayerDirectory } from "../../layer-directory.js";
 import { gather } from "../../need.js";
-import type { Entry } from "../../tree.js";
+import { deferredEntry, type Entry } from "../../tree.js";
 
 const POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:/;
 
@@ -20,19 +20,8 @@ export function refuseLfsPointers(dir: LayerDirectory, files: ReadonlyMap<string
 
 /** Wraps a checkout's LFS file, which may still be a pointer. That is an error only once the file is read. */
 export function checkedOutFile(entry: Entry, file: string): Entry {
-  const checked = () => {
+  return deferredEntry(entry, () => {
     refusePointer(entry, file, "Run git lfs pull, or have the job check out LFS files.");
     return entry;
-  };
-  return {
-    get mode() {
-      return entry.mode;
-    },
-    get id() {
-      return checked().id;
-    },
-    get bytes() {
-      return checked().bytes;
-    },
-  };
+  });
 }

@@ -1,4 +1,4 @@
-import { attempt, type Problem, ReconcileError } from "../../errors.js";
+import { attempt, catchProblems, type Problem, ReconcileError } from "../../errors.js";
 import { pathMatcher } from "../../glob.js";
 import { fileIn } from "../../layer-directory.js";
 import { memoize } from "../../memo.js";
@@ -70,6 +70,5 @@ export function lint(graph: Graph, inputs: ValueInputs): Findings & { compositio
 const syntaxFaults = memoize((entry: Entry, path: string): readonly Problem[] => {
   const format = formatOf(path);
   if (!format || !isText(entry)) return [];
-  const result = attempt(() => keyValues({ text: entry.bytes.toString(), file: path }, format));
-  return result instanceof ReconcileError ? result.problems : [];
+  return catchProblems(() => keyValues({ text: entry.bytes.toString(), file: path }, format));
 });

@@ -162,12 +162,7 @@ export class LiquidTemplate {
       const row = token.getPosition()[0] ?? 1;
       const at = this.#position(row, dir && included.get(dir)?.get(token.input));
       if (cause instanceof RangeError || / limit exceeded$/.test(cause.message)) throw tooMuch(at);
-      if (cause instanceof ReconcileError) {
-        throw new ReconcileError(
-          cause.code,
-          cause.problems.map((problem) => (problem.file ? problem : { ...problem, ...at })),
-        );
-      }
+      if (cause instanceof ReconcileError) throw cause.amend(({ file }) => (file ? {} : at));
       const code = cause instanceof Refusal ? cause.code : "layer";
       throw new ReconcileError(code, { ...at, ...describe(cause, scope) }, { cause: error });
     }

@@ -3,7 +3,7 @@ import { isRecord } from "../../collections.js";
 import { memoize } from "../../memo.js";
 import { gather } from "../../need.js";
 import { STATE_DIRECTORY } from "../../paths.js";
-import { type Entry, entryAt, entryOf, MODE, sha256, subtree, type Tree, walk } from "../../tree.js";
+import { type Entry, entryAt, entryOf, MODE, pathsIn, sha256, type Tree } from "../../tree.js";
 import { checkManageable, damaged, readLock, readStateJson, type StateLock, TREELAY_VERSION } from "./state-files.js";
 import { checkId, type Index, parseBaselineFile, type StateRow } from "./state-index.js";
 
@@ -77,6 +77,6 @@ export function readOldCopy(tree: Tree, id: string): Entry | undefined {
 
 /** What a migration deletes. May throw a `Need`. */
 export function oldStateFiles(tree: Tree): string[] {
-  const below = (directory: string) => [...walk(subtree(tree, directory)).keys()].map((path) => `${directory}/${path}`);
-  return [...gather([COPIES, ENCODED_COPIES], below).flat(), ...OLD_INDEX_FILES.filter((file) => entryAt(tree, file))];
+  const copies = gather([COPIES, ENCODED_COPIES], (directory) => pathsIn(tree, directory));
+  return [...copies.flat(), ...OLD_INDEX_FILES.filter((file) => entryAt(tree, file))];
 }

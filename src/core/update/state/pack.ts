@@ -4,7 +4,7 @@ import { ReconcileError } from "../../errors.js";
 import { memoize, once } from "../../memo.js";
 import { isOpaque } from "../../merge/text/compare.js";
 import { gather } from "../../need.js";
-import { type Entry, entryOf, MODE } from "../../tree.js";
+import { deferredEntry, type Entry, entryOf, MODE } from "../../tree.js";
 
 /*
  * A pack is a gzip file of records, each a line with a git blob id and a size, and then the content:
@@ -51,15 +51,7 @@ export function packOf(entries: readonly Entry[]): Entry {
     if (bytes.length > MAX_FILE_MEGABYTES * 2 ** 20) throw tooLarge(`${MAX_FILE_MEGABYTES} MB, compressed`);
     return entryOf(bytes);
   });
-  return {
-    mode: MODE.file,
-    get id() {
-      return packed().id;
-    },
-    get bytes() {
-      return packed().bytes;
-    },
-  };
+  return deferredEntry({ mode: MODE.file }, packed);
 }
 
 function inflate(bytes: Buffer): Buffer {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { spelt } from "../../data/node.js";
 import { ReconcileError } from "../../errors.js";
 import { gather } from "../../need.js";
@@ -11,6 +12,7 @@ import { ANSWERS_FILE, GROUPS_FILE, LOCK_FILE, printLines, readGroups, STATE_VER
 import {
   contentKey,
   type Index,
+  idsOfRow,
   newestRows,
   printIndex,
   printRow,
@@ -18,7 +20,6 @@ import {
   ruleRow,
   type StateRow,
 } from "./state-index.js";
-import { idsOfUndo } from "./undo-record.js";
 
 const GIT_FILES = new Map([
   [`${STATE_DIRECTORY}/.gitattributes`, "* linguist-generated -text -filter -ident -working-tree-encoding\n"],
@@ -68,7 +69,7 @@ export function recordState(
     if (entryAt(repo, path)?.id !== entry.id) writes.set(path, entry);
   };
   // Any baseline that moves rewrites the pack, even if the ids stay the same, which repairs a damaged one.
-  if (isOld || lacksPack || revs.size > 0 || !hasJustIds(before?.indexes.get(slot.name), ids)) {
+  if (isOld || lacksPack || revs.size > 0 || !isDeepStrictEqual(idsIn(before?.indexes.get(slot.name)?.rows), ids)) {
     const entries = gather(ids, (id) => contents.get(id) ?? readBaseline(repo, { id }) ?? []).flat();
     if (entries.length > 0) writes.set(packFile(slot.name), packOf(entries));
     else if (entryAt(repo, packFile(slot.name))) writes.set(packFile(slot.name), undefined);
@@ -132,14 +133,8 @@ function nextRows(before: State | undefined, next: NextState, slot: Slot) {
 }
 
 /** In path order, so that like files are compressed together. */
-function idsIn(rows: Index["rows"]): Set<string> {
-  const idsOf = ({ file, undo }: StateRow) => [...(file ? [file.id] : []), ...idsOfUndo(undo)];
-  return new Set([...rows.keys()].sort().flatMap((path) => idsOf(rows.get(path) as StateRow)));
-}
-
-function hasJustIds(index: Index | undefined, ids: ReadonlySet<string>): boolean {
-  const packed = idsIn(index?.rows ?? new Map());
-  return packed.size === ids.size && [...ids].every((id) => packed.has(id));
+function idsIn(rows: Index["rows"] = new Map()): Set<string> {
+  return new Set([...rows.keys()].sort().flatMap((path) => idsOfRow(rows.get(path) as StateRow)));
 }
 
 function originOf({ source }: { source: StateSource }): string {

@@ -53,6 +53,12 @@ export interface StateRow {
   undo?: Undo;
 }
 
+/** The ids of the content that the pack must hold for this row. */
+export function idsOfRow({ file, undo }: StateRow): string[] {
+  const covered = undo?.covered.flatMap(({ template, repo, unsure }) => [template, repo, unsure]) ?? [];
+  return [file?.id, ...covered, undo?.last?.before?.split(" ")[1]].filter((id) => id !== undefined);
+}
+
 const RULE_PREFIX = `${STATE_DIRECTORY}/remove:`;
 
 /** A rule of `remove` that has been applied has an empty row, under a name that no managed file can have. */

@@ -67,12 +67,3 @@ export function printableUndo(undo: Undo | undefined) {
     ownMaps,
   };
 }
-
-/** The ids of the content that the pack must hold for this record. */
-export function idsOfUndo({ covered, last }: Undo = NO_UNDO): string[] {
-  const ids = [
-    ...covered.flatMap(({ template, repo, unsure }) => [template, repo, unsure]),
-    last?.before?.split(" ")[1],
-  ];
-  return ids.filter((each) => each !== undefined);
-}
