@@ -2,21 +2,22 @@ import type { FleetReport, PullRequestReport, SatelliteReport, Status } from "..
 import { remember } from "../core/memo.js";
 import { shorten } from "../core/text.js";
 import { code, details, didNotFit, fit, link, prose, type Section, tableSection } from "./markdown.js";
-import { count, nameSome, satelliteCount, tallyOf } from "./text.js";
+import { count, nameSome, type Style, satelliteCount, tallyOf } from "./text.js";
 
 /** Most urgent first. */
-const STATUS_ORDER: readonly Status[] = [
-  "failed",
-  "conflict",
-  "would-update",
-  "opened",
-  "updated",
-  "pending",
-  "deferred",
-  "declined",
-  "skipped",
-  "in-sync",
-];
+export const STATUS_STYLES: Record<Status, Style> = {
+  failed: "red",
+  conflict: "red",
+  "would-update": "yellow",
+  opened: "green",
+  updated: "green",
+  pending: "cyan",
+  deferred: "yellow",
+  declined: "dim",
+  skipped: "dim",
+  "in-sync": "dim",
+};
+const STATUS_ORDER = Object.keys(STATUS_STYLES);
 
 const DETAIL_WIDTH = 400;
 

@@ -26,7 +26,7 @@ function block(heading: string | undefined, lines: readonly Line[], limit: numbe
 
 /** The view of a command that threw, and so has no report. */
 export function failureView(problems: readonly Problem[]): View {
-  const lines = problems.flatMap((problem) => problemLines("error", problem));
+  const lines = problemLines("error", problems);
   return {
     json: { problems },
     text: () => lines,
@@ -37,9 +37,8 @@ export function failureView(problems: readonly Problem[]): View {
 
 /** The views and the run's warnings as one page of at most `limit` bytes, for a job summary or a comment. */
 export function summaryOf(views: readonly View[], warnings: readonly Problem[], limit: number): string {
-  const warningLines = warnings.flatMap((warning) => problemLines("warning", warning));
   const heading = `#### ${count(warnings.length, "warning")}`;
-  const footer = warnings.length > 0 ? [block(heading, warningLines, limit * WARNING_SHARE)] : [];
+  const footer = warnings.length > 0 ? [block(heading, problemLines("warning", warnings), limit * WARNING_SHARE)] : [];
   const share = Math.floor((limit - Buffer.byteLength(footer.join(""))) / views.length) - 1;
   const parts = views.map((view) => view.markdown?.(share) ?? block(undefined, viewLines(view), share));
   return [...parts, ...footer].join("\n");

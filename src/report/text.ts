@@ -81,11 +81,14 @@ export function andMore(total: number, shown: number): Line[] {
   return total > shown ? [styled("dim", `  and ${total - shown} more, which --json lists`)] : [];
 }
 
-export function problemLines(level: "error" | "warning", problem: Problem): Line[] {
-  const where = problem.file === undefined ? "" : `${describePosition(problem)}: `;
-  return [
-    [styled(level === "error" ? "red" : "yellow", `${level}: `), styled("bold", where), problem.message],
-    ...(problem.via?.length ? [styled("dim", `  reached through ${problem.via.join(" → ")}`)] : []),
-    ...(problem.hint ? [`  ${problem.hint}`] : []),
-  ];
+export function problemLines(level: "error" | "warning", problems: Problem | readonly Problem[]): Line[] {
+  const linesOf = (problem: Problem): Line[] => {
+    const where = problem.file === undefined ? "" : `${describePosition(problem)}: `;
+    return [
+      [styled(level === "error" ? "red" : "yellow", `${level}: `), styled("bold", where), problem.message],
+      ...(problem.via?.length ? [styled("dim", `  reached through ${problem.via.join(" → ")}`)] : []),
+      ...(problem.hint ? [`  ${problem.hint}`] : []),
+    ];
+  };
+  return [problems].flat().flatMap(linesOf);
 }

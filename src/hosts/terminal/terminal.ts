@@ -34,10 +34,7 @@ export function printJson(value: unknown, indent = 2): void {
 }
 
 export function printErrors(problems: readonly Problem[]): void {
-  print(
-    process.stderr,
-    problems.flatMap((problem) => problemLines("error", problem)),
-  );
+  print(process.stderr, problemLines("error", problems));
 }
 
 /** Fails the run if output is lost, as on a full disk. A closed pipe, as from `head`, is not a failure. */

@@ -44,7 +44,7 @@ export function publishView(report: PublishReport): View {
       const heads = columns(surfaces.map(({ status, surface, at }) => [styled(STYLES[status], status), surface, at]));
       const lines = surfaces.flatMap((each, index) => [
         heads[index] ?? "",
-        ...[...notesOf(each), ...each.problems.flatMap((problem) => problemLines("error", problem))].map(indented),
+        ...[...notesOf(each), ...problemLines("error", each.problems)].map(indented),
       ]);
       return [...lines, summaryOf(report)];
     },

@@ -13,8 +13,8 @@ export function validateView(report: ValidateReport): View {
   return {
     json: report,
     text: () => [
-      ...errors.flatMap((problem) => problemLines("error", problem)),
-      ...warnings.flatMap((problem) => problemLines("warning", problem)),
+      ...problemLines("error", errors),
+      ...problemLines("warning", warnings),
       styled(ok ? "green" : "red", `${tally.join(", with ")}.`),
     ],
     problems: errors,
