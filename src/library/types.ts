@@ -103,12 +103,7 @@ export interface RoundTrip {
 
 export interface ConfigOptions extends HostOptions, Shared.ConfigParams {}
 
-export interface RepoFacts {
-  /** By token name, such as `path.dockerhub`. */
-  facts: Record<string, string>;
-  /** OCI labels. */
-  labels: Record<string, string>;
-}
+export type RepoFacts = Shared.RepoFacts;
 
 export interface ReconcileOptions extends HostOptions, Shared.ReconcileParams {}
 

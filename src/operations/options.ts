@@ -1,4 +1,4 @@
-// Options that the operations and the library share. The published declarations include this file, so it imports nothing.
+// Types that the operations and the library share. The published declarations include this file, so it imports nothing.
 
 export interface PinOptions {
   /** Refuse a ref that `treelay.lock` does not pin. */
@@ -18,6 +18,13 @@ export interface ConfigParams {
   dryRun?: boolean;
   /** Fetch pinned presets again, to take a tag that has moved. */
   refresh?: boolean;
+}
+
+export interface RepoFacts {
+  /** By token name, such as `path.dockerhub`. A fact that has no value in this repo is left out. */
+  facts: Record<string, string>;
+  /** OCI labels. */
+  labels: Record<string, string>;
 }
 
 export interface SelectOptions {

@@ -206,10 +206,15 @@ export class Api {
 
   #accept<T>(method: string, url: URL, response: HttpResponse, schema: Schema<T>): T {
     const { status } = response;
-    if (status >= 200 && status < 300) return parse(response, schema, describe(method, url));
+    const from = describe(method, url);
+    if (status >= 200 && status < 300) {
+      const json = jsonOf(response);
+      if (json === undefined && response.text !== "") throw unexpectedResponse(from, "did not answer with JSON");
+      return validate(schema, json, from);
+    }
     const detail = errorDetail(response);
     // A refused token is one problem, whichever repo was asked for.
-    const asked = status === 401 ? url.origin : describe(method, url);
+    const asked = status === 401 ? url.origin : from;
     const message = `${asked} answered ${status}${detail && `: ${detail.replace(/\.$/, "")}`}.`;
     const hint = this.options.hintFor?.(status, detail);
     const mayRetry = status >= 500 || status === 408 || this.options.isTransient?.(status, detail);
@@ -224,10 +229,4 @@ function withoutToken(response: HttpResponse, authorization = ""): HttpResponse 
 
 function describe(method: string, url: URL): string {
   return `${method} ${url.origin}${url.pathname}`;
-}
-
-function parse<T>(response: HttpResponse, schema: Schema<T>, from: string): T {
-  const json = jsonOf(response);
-  if (json === undefined && response.text !== "") throw unexpectedResponse(from, "did not answer with JSON");
-  return validate(schema, json, from);
 }

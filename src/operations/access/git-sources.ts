@@ -4,7 +4,7 @@ import type { Remote } from "../../adapters/git/remote.js";
 import { attemptAsync, ReconcileError } from "../../core/errors.js";
 import { type GitAddress, parseGitAddress } from "../../core/git-address.js";
 import { confinedDirectory, type LayerDirectory } from "../../core/layer-directory.js";
-import { once, remember } from "../../core/memo.js";
+import { memoize, once, remember } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import { type Drift, driftTo, type Pinned } from "../../core/pins/lock.js";
 import { checkRequested, isCommitId, refKey, SEMVER_PREFIX } from "../../core/pins/ref.js";
@@ -55,9 +55,7 @@ export class GitSources {
   readonly #access: () => Promise<Remotes> | Remotes;
   readonly #logins = new Map<string, NonNullable<GitAddress["login"]>>();
   readonly #remotes = new Map<string, Remote>();
-  readonly #listings = new Map<string, Promise<Map<string, string>>>();
   readonly #snapshots = new Map<string, Promise<Snapshot>>();
-  readonly #trees = new Map<string, Promise<Tree>>();
   readonly #opened = new Map<string, () => GitSource>();
   readonly #dirs = new Map<string, LayerDirectory>();
 
@@ -143,12 +141,10 @@ export class GitSources {
     return driftTo(current.revision, pinned);
   }
 
-  #list(url: string, only: string | undefined): Promise<Map<string, string>> {
-    return remember(this.#listings, `${url} ${only}`, async () => {
-      const { fetch } = await loadGit();
-      return this.#connect(url, (remote) => fetch.listRefs(remote, this.context.env, only));
-    });
-  }
+  readonly #list = memoize(async (url: string, only: string | undefined) => {
+    const { fetch } = await loadGit();
+    return this.#connect(url, (remote) => fetch.listRefs(remote, this.context.env, only));
+  });
 
   #fetch(url: string, revision: string): Promise<Snapshot> {
     return remember(this.#snapshots, `${url} ${revision}`, async () => {
@@ -171,32 +167,30 @@ export class GitSources {
     });
   }
 
-  #tree(url: string, revision: string): Promise<Tree> {
-    return remember(this.#trees, `${url} ${revision}`, async () => {
-      const { cache } = await loadGit();
-      const { cwd, env, warn } = this.context;
-      const root = resolve(cwd, this.cacheDir ?? cache.cacheDirectory(env));
-      const commits = new cache.CommitCache(root, url);
-      const cached = commits.open(revision);
-      const load = once(async () => {
-        if (cached)
-          warn({ message: `The cached copy of ${url} at ${revision} fails its integrity check. Fetching it again.` });
-        const snapshot = await this.#fetch(url, revision);
-        if (snapshot.revision !== revision) {
-          const hint = `Use the commit that it points at, ${snapshot.revision}.`;
-          throw new ReconcileError("not-found", { message: `${revision} is a tag of ${url}, not a commit.`, hint });
-        }
-        try {
-          commits.save(snapshot, cached !== undefined);
-        } catch (error) {
-          const message = `Could not write to the cache: ${(error as Error).message}.`;
-          warn({ message, hint: "Set TREELAY_CACHE_DIR to a directory that can be written." });
-        }
-        return snapshot.objects;
-      });
-      if (!cached) await load();
-      const fetched = onDemand(load);
-      return cache.commitTree(revision, (type, id, path) => cached?.(type, id, path) ?? (fetched().get(id) as Buffer));
+  readonly #tree = memoize(async (url: string, revision: string): Promise<Tree> => {
+    const { cache } = await loadGit();
+    const { cwd, env, warn } = this.context;
+    const root = resolve(cwd, this.cacheDir ?? cache.cacheDirectory(env));
+    const commits = new cache.CommitCache(root, url);
+    const cached = commits.open(revision);
+    const load = once(async () => {
+      if (cached)
+        warn({ message: `The cached copy of ${url} at ${revision} fails its integrity check. Fetching it again.` });
+      const snapshot = await this.#fetch(url, revision);
+      if (snapshot.revision !== revision) {
+        const hint = `Use the commit that it points at, ${snapshot.revision}.`;
+        throw new ReconcileError("not-found", { message: `${revision} is a tag of ${url}, not a commit.`, hint });
+      }
+      try {
+        commits.save(snapshot, cached !== undefined);
+      } catch (error) {
+        const message = `Could not write to the cache: ${(error as Error).message}.`;
+        warn({ message, hint: "Set TREELAY_CACHE_DIR to a directory that can be written." });
+      }
+      return snapshot.objects;
     });
-  }
+    if (!cached) await load();
+    const fetched = onDemand(load);
+    return cache.commitTree(revision, (type, id, path) => cached?.(type, id, path) ?? (fetched().get(id) as Buffer));
+  });
 }

@@ -12,7 +12,7 @@ import { isLocalUrl, parsePlainAddress, refuseLocal } from "../../core/git-addre
 import { once, remember } from "../../core/memo.js";
 import { onDemand, runWithLoads } from "../../core/need.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
-import { entryAt, textOf } from "../../core/tree.js";
+import { entryAt, type Tree, textOf } from "../../core/tree.js";
 import { type Context, mayHoldChange } from "../context.js";
 import type { Access } from "./access.js";
 import { GitSources } from "./git-sources.js";
@@ -41,7 +41,9 @@ export function trustFor(directory: string, context: Context, cacheDir?: string,
   const askBranch = onDemand(
     async () => context.job?.defaultBranch ?? (await import("./default-branch.js")).ownBranch(directory, context.env),
   );
-  const load = once(() => readTrusted(directory, context, cacheDir, opened, askBranch));
+  const load = once(() =>
+    withTrustedTree(directory, context, opened, (tree) => readTrusted(tree, askBranch, context, cacheDir)),
+  );
   const loaded = onDemand(load);
   const access = async () => (await load()).access;
   const git = new GitSources(context, access, cacheDir);
@@ -74,29 +76,21 @@ export function trustFor(directory: string, context: Context, cacheDir?: string,
  * Reads the config that may pair credentials with hosts. Part of it may be in a private policy repo, so it is read
  * twice: first offline, then with the tokens that the offline part grants.
  */
-async function readTrusted(
-  directory: string,
-  context: Context,
-  cacheDir: string | undefined,
-  opened: Worktree | undefined,
-  askBranch: AskBranch,
-) {
-  return withTrustedTree(directory, context, opened, async (tree) => {
-    const { Access } = await import("./access.js");
-    const requested = new Set<string>();
-    const offline: OpenSource = (url) => {
-      requested.add(repoKey(url));
-      throw new ReconcileError("unreachable", { message: `${url} has not been fetched.` });
-    };
-    let config: Config = await runWithLoads(() => trustedConfig(tree, offline, askBranch));
-    const first = new GitSources(context, new Access(context, config), cacheDir);
-    if (requested.size > 0)
-      config = await runWithLoads(() => trustedConfig(tree, (url, ref) => first.open(url, ref), askBranch));
-    const files = await runWithLoads(() =>
-      [CONFIG_FILE, MANAGED_FILE].flatMap((file) => entryAt(tree, file) ?? []).map(textOf),
-    );
-    const addresses = new Set(files.join("\n").match(LOCAL_ADDRESS)?.map(repoKey));
-    const early = new Map([...requested].map((key) => [key, first]));
-    return { config, access: new Access(context, config), addresses, early };
-  });
+async function readTrusted(tree: Tree, askBranch: AskBranch, context: Context, cacheDir: string | undefined) {
+  const { Access } = await import("./access.js");
+  const requested = new Set<string>();
+  const offline: OpenSource = (url) => {
+    requested.add(repoKey(url));
+    throw new ReconcileError("unreachable", { message: `${url} has not been fetched.` });
+  };
+  let config: Config = await runWithLoads(() => trustedConfig(tree, offline, askBranch));
+  const first = new GitSources(context, new Access(context, config), cacheDir);
+  if (requested.size > 0)
+    config = await runWithLoads(() => trustedConfig(tree, (url, ref) => first.open(url, ref), askBranch));
+  const files = await runWithLoads(() =>
+    [CONFIG_FILE, MANAGED_FILE].flatMap((file) => entryAt(tree, file) ?? []).map(textOf),
+  );
+  const addresses = new Set(files.join("\n").match(LOCAL_ADDRESS)?.map(repoKey));
+  const early = new Map([...requested].map((key) => [key, first]));
+  return { config, access: new Access(context, config), addresses, early };
 }

@@ -8,9 +8,9 @@ import type { DesiredState } from "../../core/fleet/desired-state.js";
 import { filesOf } from "../../core/fleet/outcome.js";
 import { planCommit } from "../../core/fleet/plan.js";
 import { publicPath } from "../../core/fleet/privacy.js";
-import { remember } from "../../core/memo.js";
+import { memoize, remember } from "../../core/memo.js";
 import { gather, runWithLoads } from "../../core/need.js";
-import { type Entry, entryAt, sameEntry } from "../../core/tree.js";
+import { entryAt, sameEntry } from "../../core/tree.js";
 import { ownershipOf } from "../../core/update/files/ownership.js";
 import { indexFile, MAIN } from "../../core/update/state/slots.js";
 import { type Context, warnOnce } from "../context.js";
@@ -88,9 +88,8 @@ export class Inspector implements Observer {
     const directoryOf = (path: string) => posix.dirname(path).replace(/^\.$/, "");
     const paths = [...composition.files.keys()].filter((path) => !isExcluded(path));
     tree.expect?.({ texts: [], ids: [], listings: [...new Set(paths.map(directoryOf))] });
-    const listings = new Map<string, ReadonlyMap<string, Entry> | undefined>();
-    const listed = (path: string) =>
-      remember(listings, directoryOf(path), () => tree.filesIn?.(directoryOf(path)))?.get(posix.basename(path));
+    const filesIn = memoize((directory: string) => tree.filesIn?.(directory));
+    const listed = (path: string) => filesIn(directoryOf(path))?.get(posix.basename(path));
 
     const differing = paths.filter(
       (path) => !sameEntry(listed(path), composition.files.get(path)?.entry) && !ownershipOf(composition, path).once,

@@ -13,7 +13,7 @@ import { gather, runWithLoads } from "../../core/need.js";
 import type { Tree } from "../../core/tree.js";
 import { type Trust, trustFor } from "../access/trust.js";
 import { type Context, warnOnce } from "../context.js";
-import type { ConfigParams } from "../options.js";
+import type { ConfigParams, RepoFacts } from "../options.js";
 import { checkoutFacts, NO_COMMIT } from "./checkout-facts.js";
 import { cacheWrites, describePresets, type PresetReport, refreshCache, warnOfFallbacks } from "./presets.js";
 
@@ -53,13 +53,7 @@ export async function loadConfig(options: ConfigParams, context: Context): Promi
   return { ...trust, directory, tree, config, facts, presets, cached, changed };
 }
 
-export interface FactsReport {
-  /** By token name. A fact that has no value in this repo is left out. */
-  facts: Record<string, string>;
-  labels: Record<string, string>;
-}
-
-async function listFacts({ config, facts }: LoadedConfig, context: Context): Promise<FactsReport> {
+async function listFacts({ config, facts }: LoadedConfig, context: Context): Promise<RepoFacts> {
   // A manifest that does not parse spoils only its own facts, since the config has been checked already.
   const values = await runWithLoads(() =>
     gather(facts.names(), (name) => [name, attempt(() => facts.find(name))] as const),
@@ -74,7 +68,7 @@ async function listFacts({ config, facts }: LoadedConfig, context: Context): Pro
   return { facts: Object.fromEntries(known), labels: ociLabels(config, new Map(known)) };
 }
 
-export async function configFacts(options: ConfigParams, context: Context): Promise<FactsReport> {
+export async function configFacts(options: ConfigParams, context: Context): Promise<RepoFacts> {
   return listFacts(await loadConfig(options, context), context);
 }
 
@@ -83,7 +77,7 @@ interface RenderOptions extends ConfigParams {
   withFacts?: boolean;
 }
 
-export interface RenderReport extends Partial<FactsReport> {
+export interface RenderReport extends Partial<RepoFacts> {
   /** The effective config with its facts filled in. Each value knows its file and line. */
   config: DataNode;
 }

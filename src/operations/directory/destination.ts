@@ -15,20 +15,18 @@ import type { UpdatePlan } from "../../core/update/plan.js";
 import { damaged, LOCK_FILE, type StateSource } from "../../core/update/state/state.js";
 import type { Sources } from "../access/layer-sources.js";
 import { type Context, mayHoldChange } from "../context.js";
+import type { PinOptions } from "../options.js";
 import { collectValues, type ValueParams } from "../template/collect-values.js";
-import { openTemplate, type TemplateOptions } from "../template/open-template.js";
+import { openTemplate } from "../template/open-template.js";
 import { type Directory, notLinked, openDirectory } from "./directory.js";
 
-export interface DestinationOptions extends ValueParams, Pick<TemplateOptions, "updateRefs" | "noLock"> {
+export interface DestinationOptions extends ValueParams, PinOptions {
   /** The template. Default: the one that the state records. */
   source?: string;
   /** Another branch, tag, commit or range of the recorded git or npm ref. */
   to?: string;
   /** Open the commit that the state records, where an update would follow the ref. */
   recorded?: boolean;
-  /** Refuse a ref that the template's lock does not pin. */
-  frozen?: boolean;
-  cacheDir?: string;
   /** The caller will write, so an interrupted run is recovered first. */
   willWrite?: boolean;
   /** Use a placeholder for each missing value, such as a secret. For read-only commands. */

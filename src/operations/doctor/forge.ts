@@ -66,7 +66,8 @@ export async function checkRepo(needs: RepoNeeds, clients: Clients): Promise<Doc
   return [...token, ...checks.map((each) => (each.check === "expiry" ? each : { ...each, at: needs.location }))];
 }
 
-async function readRepo(needs: RepoNeeds, { access, git, now }: Clients): Promise<DoctorCheck[]> {
+async function readRepo(needs: RepoNeeds, clients: Clients): Promise<DoctorCheck[]> {
+  const { access, git } = clients;
   const repo = await access.repo(needs.forge, needs.location, needs.org);
   const survey = await repo.survey({ branch: NO_BRANCH, texts: [], ids: [] });
   const { defaultBranch, branches } = await listBranches(repo.remote, git, needs.base ? [needs.base] : []);
@@ -79,18 +80,12 @@ async function readRepo(needs: RepoNeeds, { access, git, now }: Clients): Promis
   else if (needs.base && !branches.has(needs.base)) {
     const hint = 'Create it, or correct "pull_request.base".';
     checks.push({ status: "failed", check: "repo", message: `It has no branch ${needs.base}.`, hint });
-  } else checks.push(...(await checkRights(repo, needs.rights, base, git, now)));
+  } else checks.push(...(await checkRights(repo, needs.rights, base ?? "", clients)));
   return checks;
 }
 
-async function checkRights(
-  repo: ForgeRepo,
-  needed: readonly Right[],
-  base: string | undefined,
-  git: GitOptions,
-  now: Date,
-) {
-  const told = await attemptAsync<Rights>(repo.rights?.(base ?? "") ?? Promise.resolve({}));
+async function checkRights(repo: ForgeRepo, needed: readonly Right[], base: string, { git, now }: Clients) {
+  const told = await attemptAsync<Rights>(repo.rights?.(base) ?? Promise.resolve({}));
   if (told instanceof ReconcileError) return failed("rights", told);
   const expiry = checkExpiry(told.expires, now);
   if (needed.includes("push")) {

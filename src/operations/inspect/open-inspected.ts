@@ -14,12 +14,11 @@ import { CONFIG_FILE } from "../../core/paths.js";
 import { entryAt, textOf } from "../../core/tree.js";
 import { LOCK_FILE } from "../../core/update/state/state.js";
 import type { Context } from "../context.js";
+import type { PinOptions } from "../options.js";
 import { readInputs, type ValueParams } from "../template/collect-values.js";
-import { openTemplate, type TemplateOptions } from "../template/open-template.js";
+import { openTemplate } from "../template/open-template.js";
 
-export interface InspectOptions
-  extends Pick<ValueParams, "set" | "answers">,
-    Pick<TemplateOptions, "frozen" | "cacheDir" | "updateRefs" | "noLock"> {
+export interface InspectOptions extends Pick<ValueParams, "set" | "answers">, PinOptions {
   /** A template's directory or ref, a destination, or a satellite's clone. Default: the current directory. */
   dir?: string;
 }

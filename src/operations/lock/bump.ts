@@ -6,22 +6,22 @@ import { digest, readTrailers } from "../../core/pull-request/marks.js";
 import type { Proposal } from "../../core/pull-request/proposal.js";
 import type { DeliveryResult } from "../../core/pull-request/result.js";
 import { bumpBody } from "../../report/pins.js";
+import type { Access } from "../access/access.js";
 import type { Context } from "../context.js";
 import { propose } from "../pull-request/propose.js";
-import type { LockRoot } from "./root.js";
 
 const BRANCH = "stagefreight-lock";
 const TITLE = "Update pinned layers";
 
 interface BumpRequest extends Omit<Bump, "prefix"> {
   directory: string;
-  root: LockRoot;
+  access(): Promise<Access>;
   dryRun: boolean;
 }
 
 /** Opens, updates or closes the one pull request that moves a lock's pins, in the repo that holds the lock. */
 export async function proposeBump(request: BumpRequest, context: Context): Promise<DeliveryResult> {
-  const { directory, root, desired, changes } = request;
+  const { directory, access, desired, changes } = request;
   const worktree = await Worktree.open(directory, context.env);
   const url = await worktree?.originUrl();
   if (!worktree || !url) {
@@ -29,7 +29,7 @@ export async function proposeBump(request: BumpRequest, context: Context): Promi
     throw new ReconcileError("usage", { message, hint: "Run it in one, or leave out --pr." });
   }
   const { prefix } = worktree;
-  const forge = await (await root.access()).repoAt(url);
+  const forge = await (await access()).repoAt(url);
 
   // Pins worked out from another commit's refs must not reach the default branch, nor close the open request.
   const isTip = (await listRefs(forge.remote, context.env, "HEAD")).get("HEAD") === worktree.head;

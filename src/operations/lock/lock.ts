@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { writePinFile } from "../../adapters/disk/pin-file.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Drift, Lock, PinChange } from "../../core/pins/lock.js";
@@ -37,11 +36,11 @@ export async function lock(options: LockOptions, context: Context): Promise<Lock
     throw new ReconcileError("usage", { message, hint: "Write `stagefreight lock --update --pr`." });
   }
   const root = await openLockRoot(options.dir ?? ".", context);
-  const directory = resolve(context.cwd, options.dir ?? ".");
+  const { directory, access } = root;
 
   let drift: Drift[] | undefined;
   if (wantsDrift) {
-    const pinned = root.sources({});
+    const pinned = root.sources();
     const failure = await root.openLayers(pinned).catch((error: unknown) => {
       if (error instanceof ReconcileError && pinned.hasFailed) return error;
       throw error;
@@ -57,13 +56,14 @@ export async function lock(options: LockOptions, context: Context): Promise<Lock
     }
   }
 
-  const sources = root.sources({ update });
+  const sources = root.sources(update);
   await root.openLayers(sources);
   const { lock: desired, changes } = sources;
   const report = { refs: desired.refs, changes, written: false, drift };
   if (pr) {
     const { proposeBump } = await import("./bump.js");
-    return { ...report, pullRequest: await proposeBump({ directory, root, desired, changes, dryRun: check }, context) };
+    const pullRequest = await proposeBump({ directory, access, desired, changes, dryRun: check }, context);
+    return { ...report, pullRequest };
   }
   if (check) return { ...report, changes: [...changes, ...sources.reinstalled] };
   if (changes.length > 0) writePinFile(directory, desired);

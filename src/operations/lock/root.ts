@@ -4,25 +4,15 @@ import { ReconcileError } from "../../core/errors.js";
 import type { LayerDirectory } from "../../core/layer-directory.js";
 import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { runWithLoads } from "../../core/need.js";
-import type { Drift } from "../../core/pins/lock.js";
 import { readLock } from "../../core/update/state/state.js";
-import type { Access } from "../access/access.js";
 import { GitSources } from "../access/git-sources.js";
-import { Sources, type SourcesOptions } from "../access/layer-sources.js";
+import { Sources } from "../access/layer-sources.js";
 import { reviewOf } from "../access/review.js";
 import type { Context } from "../context.js";
 import { ambientAccess, hasConfig } from "../template/open-template.js";
 
-/** A directory that holds a lock: a leaf layer, a repo with a config, or both. */
-export interface LockRoot {
-  sources(options: Pick<SourcesOptions, "update">): Sources;
-  /** Opens every layer that the lock is for. */
-  openLayers(sources: Sources): Promise<void>;
-  presetDrift(): Promise<Drift[]>;
-  access(): Promise<Access>;
-}
-
-export async function openLockRoot(dir: string, context: Context): Promise<LockRoot> {
+/** Opens a directory that holds a lock: a leaf layer, a repo with a config, or both. */
+export async function openLockRoot(dir: string, context: Context) {
   const directory = resolve(context.cwd, dir);
   const { within, ...review } = reviewOf(directory, context);
   const leaf = localDirectory(context.cwd, dir, undefined, within);
@@ -33,8 +23,10 @@ export async function openLockRoot(dir: string, context: Context): Promise<LockR
   const access = repo?.access ?? ambientAccess(context);
   const git = repo?.git ?? new GitSources(context, access);
   return {
-    sources: ({ update }) => new Sources(leaf, git, context, { update, prune: true, ...review }),
-    async openLayers(sources) {
+    directory,
+    sources: (update?: boolean) => new Sources(leaf, git, context, { update, prune: true, ...review }),
+    /** Opens every layer that the lock is for. */
+    async openLayers(sources: Sources) {
       await runWithLoads(() => resolveGraph(layerAt(leaf), sources.open));
       await repo?.openStacks(sources.open);
     },

@@ -1,5 +1,6 @@
 import { Worktree } from "../../adapters/git/worktree.js";
 import type { Page } from "../../adapters/registries/registry.js";
+import { groupBy } from "../../core/collections.js";
 import { type MetadataTarget, metadataTargets } from "../../core/config/metadata.js";
 import { byId } from "../../core/data/node.js";
 import { attemptAsync, describeProblem, type Problem, ReconcileError } from "../../core/errors.js";
@@ -106,12 +107,8 @@ function planTargetRepos({ config, facts }: LoadedConfig, trigger: RunTrigger, {
     const reason = heldBack(target);
     return targetReposOf(target, config, facts).map((targetRepo) => ({ targetRepo, reason }));
   });
-  const unique = new Map<string, (typeof all)[number][number]>();
-  for (const each of all.flat()) {
-    const key = `${each.targetRepo.surface} ${each.targetRepo.location}`;
-    if (!unique.has(key) || (unique.get(key)?.reason && !each.reason)) unique.set(key, each);
-  }
-  return [...unique.values()];
+  const byRepo = groupBy(all.flat(), ({ targetRepo }) => `${targetRepo.surface} ${targetRepo.location}`);
+  return [...byRepo.values()].flatMap((group) => group.find(({ reason }) => !reason) ?? group.slice(0, 1));
 }
 
 async function prepare(targetRepo: TargetRepo, source: ListingSource, { access }: LoadedConfig, context: Context) {

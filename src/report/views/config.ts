@@ -1,13 +1,14 @@
 import { type DataNode, toJson } from "../../core/data/node.js";
 import { printCommented, printYaml } from "../../core/data/print-yaml.js";
 import { describePosition, type Position } from "../../core/errors.js";
-import type { FactsReport, PresetsReport, RenderReport } from "../../operations/config/config.js";
+import type { PresetsReport, RenderReport } from "../../operations/config/config.js";
+import type { RepoFacts } from "../../operations/options.js";
 import { code, didNotFit, fit, tableSection } from "../markdown.js";
 import { columns, count, type Line, styled, visible } from "../text.js";
 import type { View } from "../view.js";
 
 /** Labels go one to a line, as `docker/build-push-action` and `docker build --label` take them. */
-function factOutputs({ facts, labels }: Partial<FactsReport>): Record<string, string> {
+function factOutputs({ facts, labels }: Partial<RepoFacts>): Record<string, string> {
   if (!facts || !labels) return {};
   const lines = Object.entries(labels).map(([name, value]) => `${name}=${value}`.trim().replace(/\s*[\r\n]\s*/g, " "));
   return { facts: JSON.stringify(facts), labels: lines.join("\n") };
@@ -33,7 +34,7 @@ export function configView(report: RenderReport, explain = false): View {
   };
 }
 
-export function factsView(report: FactsReport): View {
+export function factsView(report: RepoFacts): View {
   const rows = Object.entries(report.facts);
   return {
     json: report.facts,

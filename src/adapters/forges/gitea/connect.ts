@@ -38,7 +38,7 @@ export function connect(connection: Connection): Forge {
       progressOf: async (number) => (await import("./progress.js")).giteaProgress(api, { address, number }),
       searchPullRequests: search,
       api: idempotentApi(endpoints(api, address, whoAmI), connection),
-      rights: async (base) => (await import("./rights.js")).giteaRights(api, address, credential, base),
+      rights: async (base) => (await import("./rights.js")).giteaRights(api, address, credential.source, base),
       lister: async () => (await import("./list-repos.js")).giteaLister(api),
       explainPush: (output) => explainPush(credential, RIGHTS, output),
     };

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import * as v from "valibot";
-import { remember } from "../../../core/memo.js";
+import { memoize } from "../../../core/memo.js";
 import { MODE } from "../../../core/tree.js";
 import type { TreeRow } from "../../git/objects.js";
 import { type Api, ignoreStatus } from "../../http/api.js";
@@ -25,15 +25,13 @@ export async function listFiles(api: Api, { address, base, directories }: FilesQ
       mode: modes.find((each) => each === mode),
     }));
   };
-  const listings = new Map<string, Promise<TreeRow[] | undefined>>();
-  const list = (directory: string): Promise<TreeRow[] | undefined> =>
-    remember(listings, directory, async () => {
-      if (directory === "") return read(`refs/heads/${base}`);
-      const { dir, base: name } = posix.parse(directory);
-      const parent = await list(dir);
-      const row = parent?.find((each) => each.name === name && !each.mode);
-      return row ? read(row.id) : parent && [];
-    });
+  const list = memoize(async (directory: string): Promise<TreeRow[] | undefined> => {
+    if (directory === "") return read(`refs/heads/${base}`);
+    const { dir, base: name } = posix.parse(directory);
+    const parent = await list(dir);
+    const row = parent?.find((each) => each.name === name && !each.mode);
+    return row ? read(row.id) : parent && [];
+  });
   const all = await Promise.all(directories.map(list));
   return new Map(all.flatMap((rows, index) => (rows ? [[directories[index] as string, rows] as const] : [])));
 }

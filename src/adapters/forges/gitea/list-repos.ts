@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { once } from "../../../core/memo.js";
 import { encodePath } from "../../../core/paths.js";
 import { type Api, ignoreStatus } from "../../http/api.js";
-import type { FileRequest, FoundFiles, ListedRepo, Lister, RepoTraits } from "../list-repos.js";
+import type { FileRequest, FoundFiles, Lister, RepoTraits } from "../list-repos.js";
 import { Repository } from "./survey.js";
 
 const Listed = v.object({
@@ -48,14 +48,12 @@ export function giteaLister(api: Api): Lister {
         repos.push(...value.data);
         if (value.data.length === 0 || repos.length >= Number(headers["x-total-count"])) break;
       }
-      return repos.map(
-        (repo): ListedRepo => ({
-          ...traitsOf(repo),
-          location: repo.full_name,
-          isInactive: repo.archived || repo.fork || repo.mirror,
-          files: once(() => readFiles(repo.full_name, request)),
-        }),
-      );
+      return repos.map((repo) => ({
+        ...traitsOf(repo),
+        location: repo.full_name,
+        isInactive: repo.archived || repo.fork || repo.mirror,
+        files: once(() => readFiles(repo.full_name, request)),
+      }));
     },
     async describe(location) {
       const repo = await api.get(`/repos/${encodePath(location)}`, Listed).catch(ignoreStatus(404));

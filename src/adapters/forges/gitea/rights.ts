@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { type Api, hasStatus, ignoreStatus } from "../../http/api.js";
-import type { Credential, RepoAddress } from "../connection.js";
+import type { RepoAddress } from "../connection.js";
 import { allOf, type Rights, type Verdict, verdict } from "../rights.js";
 
 const Repository = v.object({
@@ -23,12 +23,7 @@ const NOTHING_TO_WAIT_FOR = {
  * Gitea has no endpoint for a token's scopes. A 403 on a read shows that one is missing, but write access stays
  * unknown.
  */
-export async function giteaRights(
-  api: Api,
-  address: RepoAddress,
-  { source }: Credential,
-  base: string,
-): Promise<Rights> {
+export async function giteaRights(api: Api, address: RepoAddress, source: string, base: string): Promise<Rights> {
   const path = `/repos/${address.path}`;
   const lacks = (probe: string, scope: string): Promise<Verdict> =>
     api.get(probe, v.unknown()).then(

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { VISIBILITIES } from "../../../core/fleet/catalog/discover.js";
 import { retrying } from "../../http/api.js";
 import { allNodes, type GraphClient, nodesOf, pageOf } from "../graphql.js";
-import type { FileRequest, ListedRepo, Lister, RepoTraits } from "../list-repos.js";
+import type { FileRequest, Lister, RepoTraits } from "../list-repos.js";
 
 const TRAITS = "visibility repositoryTopics(first: 20) { nodes { topic { name } } }";
 
@@ -51,17 +51,15 @@ export function githubLister(graph: GraphClient): Lister {
         const data = await graph.queryOnce(queryOf(request), { group, ...page }, Owner);
         return data.repositoryOwner?.repositories;
       });
-      return nodes?.map(
-        (repo): ListedRepo => ({
-          ...traitsOf(repo),
-          location: repo.nameWithOwner,
-          isInactive: repo.isArchived,
-          files: async () => ({
-            paths: request.paths.filter((_, index) => v.is(Blob, repo[`f${index}`])),
-            text: repo.text?.text ?? undefined,
-          }),
+      return nodes?.map((repo) => ({
+        ...traitsOf(repo),
+        location: repo.nameWithOwner,
+        isInactive: repo.isArchived,
+        files: async () => ({
+          paths: request.paths.filter((_, index) => v.is(Blob, repo[`f${index}`])),
+          text: repo.text?.text ?? undefined,
         }),
-      );
+      }));
     },
     async describe(location) {
       const [owner, name] = location.split("/");

@@ -118,7 +118,7 @@ export function connect(connection: Connection): Forge {
       progressOf: async (number) => (await progress())({ address, number }),
       searchPullRequests: search,
       api: idempotentApi(endpoints(server, address), connection),
-      rights: async (base) => (await import("./rights.js")).gitlabRights(api, address, credential, base),
+      rights: async (base) => (await import("./rights.js")).gitlabRights(api, address, credential.source, base),
       lister: async () => (await import("./list-repos.js")).gitlabLister(graph),
       explainPush: (output) => explainPush(credential, RIGHTS, output),
     };

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { VISIBILITIES } from "../../../core/fleet/catalog/discover.js";
 import { allNodes, type GraphClient, nodesOf, pageOf } from "../graphql.js";
-import type { ListedRepo, Lister } from "../list-repos.js";
+import type { Lister } from "../list-repos.js";
 
 const Traits = v.object({ visibility: v.picklist(VISIBILITIES), topics: v.nullable(v.array(v.string()), []) });
 
@@ -46,17 +46,15 @@ export function gitlabLister(graph: GraphClient): Lister {
       const nodes = await allNodes(
         async (page) => (await graph.queryOnce(LIST, { ...variables, ...page }, Namespace)).namespace?.projects,
       );
-      return nodes?.map(
-        ({ fullPath, archived, isForked, repository, ...traits }): ListedRepo => ({
-          ...traits,
-          location: fullPath,
-          isInactive: archived || isForked || !repository,
-          files: async () => ({
-            paths: repository?.paths.nodes.map(({ path }) => path) ?? [],
-            text: repository?.text.nodes[0]?.rawTextBlob ?? undefined,
-          }),
+      return nodes?.map(({ fullPath, archived, isForked, repository, ...traits }) => ({
+        ...traits,
+        location: fullPath,
+        isInactive: archived || isForked || !repository,
+        files: async () => ({
+          paths: repository?.paths.nodes.map(({ path }) => path) ?? [],
+          text: repository?.text.nodes[0]?.rawTextBlob ?? undefined,
         }),
-      );
+      }));
     },
     describe: async (location) =>
       (await graph.query(DESCRIBE, { location }, v.object({ project: v.nullable(Traits) }))).project ?? undefined,

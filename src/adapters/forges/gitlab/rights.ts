@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { type Api, ignoreStatus } from "../../http/api.js";
-import type { Credential, RepoAddress } from "../connection.js";
+import type { RepoAddress } from "../connection.js";
 import { allOf, type Rights, verdict } from "../rights.js";
 
 const ROLES = { Developer: 30, Maintainer: 40 };
@@ -14,12 +14,7 @@ const Branch = v.object({ protected: v.boolean(), developers_can_merge: v.boolea
 const Token = v.object({ scopes: v.array(v.string()), expires_at: v.nullish(v.string()) });
 
 /** https://docs.gitlab.com/api/personal_access_tokens/#self-inform, which also serves group and project tokens. */
-export async function gitlabRights(
-  api: Api,
-  address: RepoAddress,
-  { source }: Credential,
-  base: string,
-): Promise<Rights> {
+export async function gitlabRights(api: Api, address: RepoAddress, source: string, base: string): Promise<Rights> {
   const path = `/projects/${encodeURIComponent(address.location)}`;
   const [project, branch, token] = await Promise.all([
     api.get(path, Project),
