@@ -1,13 +1,11 @@
-import { maxBy } from "../collections.js";
+import { maxBy, tally } from "../collections.js";
 import { remember } from "../memo.js";
 
 export type Features = ReadonlySet<string>;
 
 /** How often each value occurs, the most common first. Equals keep their order. */
 export function frequencies<T>(values: Iterable<T>): Map<T, number> {
-  const counts = new Map<T, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return new Map([...counts].sort(([, a], [, b]) => b - a));
+  return new Map([...tally(values)].sort(([, a], [, b]) => b - a));
 }
 
 /** In how many of `lists` each value occurs, however often one list repeats it. */

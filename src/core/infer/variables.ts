@@ -1,3 +1,4 @@
+import { remember } from "../memo.js";
 import type { SourceRepo } from "./copies.js";
 import { fileKindOf } from "./kinds.js";
 import { hasPlaceholder } from "./liquid.js";
@@ -22,11 +23,8 @@ export class Variables {
   /** The name of the variable for these values: one that has them already, or a new one. */
   use(meaning: string, path: string, values: ValuesByRepo): string {
     const name = [...this.byName].find(([, each]) => isSame(each, meaning, values))?.[0] ?? this.#free(meaning, path);
-    const known = this.byName.get(name);
-    this.byName.set(name, {
-      meaning: known?.meaning ?? meaning,
-      values: new Map([...(known?.values ?? []), ...values]),
-    });
+    const variable = remember(this.byName, name, () => ({ meaning, values: new Map() }));
+    for (const [repo, value] of values) variable.values.set(repo, value);
     return name;
   }
 

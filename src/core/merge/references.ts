@@ -11,7 +11,7 @@
 import { baseNameOf, formatOf } from "./document/format.js";
 import { isWellFormed, syntaxOf } from "./document/read.js";
 import { conflictsBetween, type MergedText, type Resolve } from "./text/conflict.js";
-import { BOTH_WAYS, compareLines, mapSides, SIDES, type Sides, takeSide } from "./text/lines.js";
+import { BOTH_WAYS, compareLines, mapConflicts, mapSides, SIDES, type Sides, takeSide } from "./text/lines.js";
 
 /** One way to refer to a name. In each pattern, the first group has one name or a list of them. */
 interface Kind {
@@ -88,12 +88,9 @@ export function checkReferences(path: string, texts: Sides<string>, merged: Merg
   const dangling = findDangling(path, texts, text);
   if (!dangling) return merged;
   const { names, user } = dangling;
-  const restored = compareLines({ base: text, repo: text, template: texts[user] })
-    .map((region) => {
-      if (typeof region === "string") return region;
-      return wordsOf(region.template).some((word) => names.has(word)) ? region.template : region.base;
-    })
-    .join("");
+  const restore = ({ base, template }: Sides<string>) =>
+    wordsOf(template).some((word) => names.has(word)) ? template : base;
+  const restored = mapConflicts(compareLines({ base: text, repo: text, template: texts[user] }), restore).join("");
   const format = formatOf(path);
   const isSound = restored !== text && (!format || isWellFormed(restored, syntaxOf(format, [restored])));
   const kept = isSound ? restored : texts[user];

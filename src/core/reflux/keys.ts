@@ -1,7 +1,6 @@
 import { orNothing } from "../errors.js";
 import { memoize } from "../memo.js";
-import type { Format } from "../merge/document/format.js";
-import { formatOf } from "../merge/document/format.js";
+import { type Format, formatOf } from "../merge/document/format.js";
 import { keyValues } from "../merge/layering/take-keys.js";
 import { type Entry, entryOf } from "../tree.js";
 import { withKeys } from "../update/files/ownership.js";

@@ -1,5 +1,5 @@
 import { diffLines, splitLines } from "../merge/text/diff.js";
-import { type Fragment, joinFragments, type OutputRun } from "./trace-template.js";
+import { type Fragment, joinFragments, type OutputRun, type Trace } from "./trace-template.js";
 
 /*
  * Makes an edit of a rendered file in its template, and keeps the tags:
@@ -98,7 +98,7 @@ export function withTag({ source }: Segment, at: number, length: number, tag: st
  * that one repo's text has replaced. `finish` may rework the segments before they are joined.
  */
 export function retemplate(
-  { fragments, runs }: { fragments: readonly Fragment[]; runs: readonly OutputRun[] },
+  { fragments, runs }: Trace,
   { before, after }: { before: string; after: string },
   finish: (segments: Segment[]) => Segment[],
 ): { source: string; lost: string[] } {

@@ -109,15 +109,14 @@ export function rewriteSidecar(edit: LayerEdit, steps: readonly Contribution[], 
     ...(added ? [sidecarOf({ op: step.strategy, content: added.bytes.toString() })] : []),
     ...Object.values(sidecarsFor(edit, inherited, desired, varying)).flatMap((make) => make() ?? []),
   ];
-  // Keep the sidecar's `op`. A rendered one may change it, because it has the name that a second sidecar would need.
-  const mayConvert = isRendered;
   const formOf = (sidecar: Entry) => {
     const keys = keysOf(".yml", sidecar);
     return keys?.has("/jsonPatch") ? "jsonPatch" : keys?.get("/op");
   };
   // Keys that the sidecar sets to their inherited value do not show in a diff, but must be kept.
   const stated = (formOf(old) === '"merge"' && mergeSidecar(edit.path, inherited, before)) || old;
-  for (const candidate of candidates.filter((each) => mayConvert || formOf(each) === formOf(old))) {
+  // Keep the sidecar's `op`. A rendered one may change it, because it has the name that a second sidecar would need.
+  for (const candidate of candidates.filter((each) => isRendered || formOf(each) === formOf(old))) {
     const from = formOf(candidate) === formOf(old) ? stated : old;
     const payload = changedKeys(".yml", from, candidate)?.filter((key) => key !== "/when" && key !== "/render");
     const edited = payload && withKeysOf(".yml", old, candidate, payload);

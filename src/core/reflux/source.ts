@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { attempt, ReconcileError } from "../errors.js";
 import { fileIn } from "../layer-directory.js";
-import type { Contribution } from "../layers/compose/compose.js";
-import { sinceLastWhole } from "../layers/compose/compose.js";
+import { type Contribution, sinceLastWhole } from "../layers/compose/compose.js";
 import { suffixOf } from "../layers/compose/steps.js";
 import { isText } from "../layers/compose/strategies.js";
 import type { GraphLayer } from "../layers/graph/graph.js";

@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import { ReconcileError } from "../errors.js";
 import { type LayerDirectory, locationOf } from "../layer-directory.js";
-import type { Composition } from "../layers/compose/compose.js";
-import { startsAfresh } from "../layers/compose/compose.js";
+import { type Composition, startsAfresh } from "../layers/compose/compose.js";
 import type { Graph, GraphLayer } from "../layers/graph/graph.js";
 import { contributionsTo } from "../layers/inspect/explain.js";
 import { suggest } from "../suggest.js";

@@ -16,6 +16,11 @@ export interface OutputRun {
   end: number;
 }
 
+export interface Trace {
+  fragments: readonly Fragment[];
+  runs: readonly OutputRun[];
+}
+
 const TAG = /\{\{[\s\S]*?\}\}|\{%-?\s*(\w*)[\s\S]*?%\}/g;
 const CONDITIONS = ["if", "unless", "case"];
 /** What such a block gives cannot be traced to one place in it, so the whole of it counts as one tag. */
@@ -62,7 +67,7 @@ const MARK = /\uF8F0(\d+)\uF8F1/;
  *
  * If the marks change the output, the whole file counts as one tag.
  */
-export function traceTemplate(source: string, output: string, render: (source: string) => string) {
+export function traceTemplate(source: string, output: string, render: (source: string) => string): Trace {
   const fragments = splitTemplate(source);
   const marked = orNothing(() =>
     render(fragments.map((fragment, index) => `\uF8F0${index}\uF8F1${fragment.source}`).join("")),
@@ -79,11 +84,7 @@ export function traceTemplate(source: string, output: string, render: (source: s
 }
 
 /** A file as one fragment. */
-export function wholeAs(
-  kind: Fragment["kind"],
-  source: string,
-  output: string,
-): { fragments: Fragment[]; runs: OutputRun[] } {
+export function wholeAs(kind: Fragment["kind"], source: string, output: string): Trace {
   const fragment = { kind, source, depth: 0 };
   return { fragments: [fragment], runs: [{ fragment, start: 0, end: output.length }] };
 }

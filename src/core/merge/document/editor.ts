@@ -1,4 +1,4 @@
-import { once, remember } from "../../memo.js";
+import { memoize, once } from "../../memo.js";
 import { flowHead, inline, propertiesOf } from "./inline.js";
 import { type Layout, layoutOf } from "./layout.js";
 import {
@@ -19,12 +19,11 @@ import { breaksLine, commentsInside, shift } from "./trivia.js";
 const roleOf = ({ key, head }: Item) => (key !== undefined ? "key" : head === "-" ? "dash" : "bare");
 
 // Cached, because both are needed for each item that is added to a collection.
-const oneLiners = new WeakMap<Collection, boolean>();
-const lastLines = new WeakMap<Collection, Item | undefined>();
+const breaksBeforeItem = memoize(({ items }: Collection) => items.some((item) => breaksLine(item.before)));
+const lastLineOf = memoize(({ items }: Collection) => items.findLast(({ value }) => !isTabular(value)));
 
 export function isOneLine(node: Collection): boolean {
-  if (node.style !== "flow" || breaksLine(node.close)) return false;
-  return remember(oneLiners, node, () => !node.items.some((item) => breaksLine(item.before)));
+  return node.style === "flow" && !breaksLine(node.close) && !breaksBeforeItem(node);
 }
 
 /** Whether the bracketed `frame` cannot take the items of `other`: it is empty, or has no room for their comments. */
@@ -78,9 +77,7 @@ export class Editor {
   fit(item: Item, into: Collection): Item {
     const inFlow = into.style === "flow";
     const isSection = isTabular(into) && isTabular(item.value);
-    const sibling = isSection
-      ? undefined
-      : remember(lastLines, into, () => into.items.findLast(({ value }) => !isTabular(value)));
+    const sibling = isSection ? undefined : lastLineOf(into);
     const indent = sibling?.indent ?? (item.inFlow === inFlow ? item.indent : "");
     const target = indented(item, indent);
     target.inFlow = inFlow;

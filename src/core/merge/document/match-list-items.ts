@@ -10,7 +10,7 @@
  * good partners gets none, and counts as removed or added.
  */
 import { groupBy } from "../../collections.js";
-import { remember } from "../../memo.js";
+import { memoize, remember } from "../../memo.js";
 import { MAX_COMPARISONS, originsOf } from "../text/diff.js";
 import { byField, differIn, type Identity, NAMES, nameOf, TRAITS } from "./identity.js";
 import { type Item, isCollection, isMultiline, type Node } from "./model.js";
@@ -41,10 +41,13 @@ class ItemMatcher {
     this.#taken.add(old);
   }
 
+  unpaired(old: readonly Item[], fresh: readonly Item[]): [old: Item[], fresh: Item[]] {
+    return [old.filter((item) => !this.#taken.has(item)), fresh.filter((item) => !this.pairs.has(item))];
+  }
+
   /** Drops the paired items from both lists, and returns whether both still have some. */
   narrow(): boolean {
-    this.old = this.old.filter((item) => !this.#taken.has(item));
-    this.fresh = this.fresh.filter((item) => !this.pairs.has(item));
+    [this.old, this.fresh] = this.unpaired(this.old, this.fresh);
     return this.old.length > 0 && this.fresh.length > 0;
   }
 
@@ -119,19 +122,13 @@ export function pairWithBase(base: readonly Item[], later: readonly Item[]): Pai
 }
 
 function pairEdited(old: Item[], fresh: Item[], matcher: ItemMatcher): void {
-  const found = pairAlike(old, fresh, matcher);
-  pairExtended(old, fresh, found, matcher);
+  pairAlike(old, fresh, matcher);
+  if (old.length * fresh.length <= MAX_COMPARISONS) pairExtended(...matcher.unpaired(old, fresh), matcher);
   if (old.length !== fresh.length) {
-    const taken = new Set(found.values());
-    pairAlike(
-      old.filter((item) => !taken.has(item)),
-      fresh.filter((item) => !found.has(item)),
-      matcher,
-      mayBeEdited,
-    );
+    pairAlike(...matcher.unpaired(old, fresh), matcher, mayBeEdited);
     return;
   }
-  if (fresh.some((item, index) => found.has(item) && found.get(item) !== old[index])) return;
+  if (fresh.some((item, index) => matcher.pairs.has(item) && matcher.pairs.get(item) !== old[index])) return;
   for (const [index, item] of fresh.entries()) {
     const other = old[index] as Item;
     if (mayBeEdited(other.value, item.value)) matcher.pair(item, other);
@@ -151,7 +148,7 @@ function mayBeEdited(old: Node, fresh: Node): boolean {
   return sharedLeaves(first, second) * 2 > Math.max(leavesOf(first).size, leavesOf(second).size, 6);
 }
 
-function sharedLeaves(first: Node, second: Node): number {
+export function sharedLeaves(first: Node, second: Node): number {
   const others = leavesOf(second);
   return [...leavesOf(first)].filter((leaf) => others.has(leaf)).length;
 }
@@ -186,19 +183,15 @@ function extendsLabel(a: ReturnType<typeof labelled>, b: typeof a): boolean {
   return first.includes(second) || second.includes(first);
 }
 
-/** Adds to `found` the items whose label grew or shrank, where each has only one such partner. */
-function pairExtended(old: readonly Item[], fresh: readonly Item[], found: Pairs, matcher: ItemMatcher): void {
-  if (old.length * fresh.length > MAX_COMPARISONS) return;
-  const taken = new Set(found.values());
-  const single = old.filter((item) => !taken.has(item)).map(labelled);
+/** Pairs the items whose label grew or shrank, where each has only one such partner. */
+function pairExtended(old: readonly Item[], fresh: readonly Item[], matcher: ItemMatcher): void {
+  const single = old.map(labelled);
   const links = fresh
-    .filter((item) => !found.has(item))
     .map(labelled)
     .map((later) => ({ item: later.item, matches: single.filter((each) => extendsLabel(each, later)) }));
   for (const { item, matches } of links) {
     const [match, rival] = matches;
     if (!match || rival || links.some((link) => link.item !== item && link.matches.includes(match))) continue;
-    found.set(item, match.item);
     matcher.pair(item, match.item);
   }
 }
@@ -212,26 +205,25 @@ function pairAlike(
   fresh: readonly Item[],
   matcher: ItemMatcher,
   halfWillDo?: typeof mayBeEdited,
-): Pairs {
-  if (old.length === 0 || old.length * fresh.length > MAX_COMPARISONS) return new Map();
-  const leaves = old.map(({ value }) => leavesOf(value));
-  const scores = fresh.map(({ value }) => {
-    const own = [...leavesOf(value)];
-    return leaves.map((other, index) => {
-      const shared = own.filter((leaf) => other.has(leaf)).length;
-      const lead = shared * 2 - Math.min(own.length, other.size);
-      const areAlike = lead > 0 || (lead === 0 && shared > 0 && halfWillDo?.((old[index] as Item).value, value));
-      return areAlike ? shared / (own.length + other.size) : 0;
-    });
-  });
-  const found = new Map([...mutuallyNearest(old, fresh, scores)].filter(([{ value }]) => hasParts(value)));
-  for (const [item, match] of found) matcher.pair(item, match);
-  return found;
+) {
+  const likeness = ({ value: before }: Item, { value: after }: Item) => {
+    const [shared, oldSize, freshSize] = [sharedLeaves(before, after), leavesOf(before).size, leavesOf(after).size];
+    const lead = shared * 2 - Math.min(oldSize, freshSize);
+    const areAlike = lead > 0 || (lead === 0 && shared > 0 && halfWillDo?.(before, after));
+    return areAlike ? shared / (oldSize + freshSize) : 0;
+  };
+  for (const [item, match] of mutuallyNearest(old, fresh, likeness))
+    if (hasParts(item.value)) matcher.pair(item, match);
 }
 
-/** Pairs items that are each the other's one best match. `scores` has a row for each of `fresh`, and 0 is no match. */
-export function mutuallyNearest(old: readonly Item[], fresh: readonly Item[], scores: number[][]): Pairs {
+/** 0 is no match. */
+type Likeness = (old: Item, fresh: Item) => number;
+
+/** Pairs items that are each the other's one best match. */
+export function mutuallyNearest(old: readonly Item[], fresh: readonly Item[], likeness: Likeness): Pairs {
   const found: Pairs = new Map();
+  if (old.length * fresh.length > MAX_COMPARISONS) return found;
+  const scores = fresh.map((after) => old.map((before) => likeness(before, after)));
   const nearest = (row: number[]) => {
     const best = Math.max(...row);
     return best > 0 && row.indexOf(best) === row.lastIndexOf(best) ? row.indexOf(best) : -1;
@@ -246,9 +238,13 @@ export function mutuallyNearest(old: readonly Item[], fresh: readonly Item[], sc
 
 const hasParts = (node: Node) => isCollection(node) || isMultiline(node);
 
-export function leavesOf(node: Node, path = "", leaves = new Set<string>()): Set<string> {
-  if (path === "" && isMultiline(node)) return new Set(node.text.match(/[\p{L}\p{N}].*/gu));
+export const leavesOf = memoize(
+  (node: Node): ReadonlySet<string> =>
+    isMultiline(node) ? new Set(node.text.match(/[\p{L}\p{N}].*/gu)) : addLeaves(node, "", new Set()),
+);
+
+function addLeaves(node: Node, path: string, leaves: Set<string>): Set<string> {
   if (!isCollection(node)) return leaves.add(`${path}=${fingerprint(node)}`);
-  for (const { key, value } of node.items) leavesOf(value, `${path}/${key ?? ""}`, leaves);
+  for (const { key, value } of node.items) addLeaves(value, `${path}/${key ?? ""}`, leaves);
   return leaves;
 }

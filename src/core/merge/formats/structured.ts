@@ -15,10 +15,12 @@ import {
   resolveRegions,
 } from "../text/conflict.js";
 import {
+  BOTH_WAYS,
   bothGrow,
   compareLines,
   differencesAsConflicts,
   isClean,
+  mapConflicts,
   mapSides,
   type Region,
   resolveLines,
@@ -103,14 +105,11 @@ function withMovesKept(texts: Sides<string>, merged: MergedText, compared: Regio
   const moved = undoneMoves(texts, text);
   if (moved.size === 0) return merged;
   const settled = settleMoves(texts, text, moved, resolve, syntax === "yaml");
-  if (!settled) return leftToLines(texts, compared, syntax, resolve);
   // An entry that is now the last has to lose its comma.
-  const sound = [settled.text, withoutTrailingCommas(settled.text)].find((each) =>
-    isSound(each, syntax, tryRead(text, syntax)?.isLax),
-  );
-  return sound === undefined
-    ? leftToLines(texts, compared, syntax, resolve)
-    : { regions: [sound], conflicts: [...merged.conflicts, settled.conflict] };
+  const candidates = settled ? [settled.text, withoutTrailingCommas(settled.text)] : [];
+  const sound = candidates.find((each) => isSound(each, syntax, tryRead(text, syntax)?.isLax));
+  if (!settled || sound === undefined) return leftToLines(texts, compared, syntax, resolve);
+  return { regions: [sound], conflicts: [...merged.conflicts, settled.conflict] };
 }
 
 function mergeCollapsed(compared: Region[], syntax: Syntax, resolve: Resolve): MergedText | undefined {
@@ -133,6 +132,9 @@ function readSides(texts: Sides<string>, syntax: Syntax): Sides<Document> | unde
   return base && repo && template && { base, repo, template };
 }
 
+const mergeTrees = (documents: Sides<Document>, side: Side, resolve: Resolve) =>
+  mergeFor(side, resolve, (choose) => mergeDocuments(documents, choose));
+
 /**
  * The structure says what the result must mean. Lines keep best what each side wrote, so the result is the text that
  * means it and takes the most from the merge by lines. Nothing if no text can be trusted.
@@ -143,7 +145,7 @@ function mergeParsed(
   byLines: Region[],
   resolve: Resolve,
 ): MergedText | undefined {
-  const runFor = (side: Side) => mergeFor(side, resolve, (choose) => mergeDocuments(documents, choose));
+  const runFor = (side: Side) => mergeTrees(documents, side, resolve);
   const { merged: ours, conflicts } = runFor("repo");
   const theirs = conflicts.some(isOpen) ? runFor("template").merged : undefined;
   const linesAgree = isClean(byLines) && readAs(takeSide(byLines, "repo"), ours, ...(theirs ? [theirs] : []));
@@ -169,13 +171,8 @@ function readAs(text: string, ...meant: [Document, ...Document[]]): Document | u
 /** Merges by lines even where changes touch, and leaves only those that overlap to the structure. */
 function mergeClosely(texts: Sides<string>, meant: Document): string | undefined {
   const regions = resolveLines(compareLines(texts, bothGrow));
-  for (const [first, second] of [
-    ["template", "repo"],
-    ["repo", "template"],
-  ] as const) {
-    const joined = regions.map((region) =>
-      typeof region !== "string" && areApart(region) ? region[first] + region[second] : region,
-    );
+  for (const [below, above] of BOTH_WAYS) {
+    const joined = mapConflicts(regions, (region) => (areApart(region) ? region[above] + region[below] : region));
     const read = isClean(joined) && readAs(takeSide(joined, "repo"), meant);
     // Where both sides add lines, the structure also knows their order: a sorted map stays sorted.
     if (read && (isClean(regions) || sameOrder(read.stream, meant.stream))) return takeSide(joined, "repo");
@@ -184,11 +181,7 @@ function mergeClosely(texts: Sides<string>, meant: Document): string | undefined
 
   const rest = isClean(regions) ? undefined : readSides(versionsOf(regions), meant.syntax);
   if (!rest || rest.base.repeated) return undefined;
-  const { merged, conflicts } = mergeFor(
-    "repo",
-    () => undefined,
-    (choose) => mergeDocuments(rest, choose),
-  );
+  const { merged, conflicts } = mergeTrees(rest, "repo", () => undefined);
   const text = printDocument(merged);
   return conflicts.length === 0 && readAs(text, meant) ? text : undefined;
 }

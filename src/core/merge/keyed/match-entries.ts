@@ -6,17 +6,15 @@
  *   repo       { c d }  { a b }              1 0      swapped, and `d` added to the group of `c`
  *   template   { a b }  { x }  { c }         0 2 1    a new group gets a new id
  */
+
+import { tally } from "../../collections.js";
 import { remember } from "../../memo.js";
 import { mapSides, type Sides } from "../text/lines.js";
 import { childEntries, isGroup, type KeyedEntry, meaningOf, membersOf, printEntry, repeatsIn } from "./entry.js";
 
 /** The free candidate that most of the clues vote for in `index`, with its number of votes. */
 function mostLikely<T>(clues: readonly string[], index: ReadonlyMap<string, T>, isFree: (candidate: T) => boolean) {
-  const votes = new Map<T, number>();
-  for (const clue of clues) {
-    const candidate = index.get(clue);
-    if (candidate !== undefined && isFree(candidate)) votes.set(candidate, (votes.get(candidate) ?? 0) + 1);
-  }
+  const votes = tally(clues.map((clue) => index.get(clue)).filter((each) => each !== undefined && isFree(each)));
   const [candidate, count = 0] = [...votes].sort((a, b) => b[1] - a[1])[0] ?? [];
   return { candidate, count };
 }

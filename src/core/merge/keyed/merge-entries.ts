@@ -12,7 +12,7 @@
 
 import { distance } from "fastest-levenshtein";
 import { compareText } from "../../collections.js";
-import { once, remember } from "../../memo.js";
+import { memoize, once } from "../../memo.js";
 import { type Choose, childPointer, mergeValueLines } from "../text/conflict.js";
 import { mapSides, pickChanged, type Side, type Sides } from "../text/lines.js";
 import { mergeSequence } from "../text/merge-sequence.js";
@@ -124,8 +124,7 @@ function mergeChildren(lists: Sides<readonly KeyedEntry[]>, context: MergeContex
   const sides = matchRenamed(matchGroups(matchRepeats(lists) ?? lists));
   const poolOf = poolsOf(sides);
   const byId = mapSides(sides, (entries) => new Map(entries.map((entry) => [entry.id, entry])));
-  const localVersions = (id: string) => mapSides(byId, (known) => known.get(id));
-  const versionsOf = (id: string) => pool?.versionsOf(id) ?? localVersions(id);
+  const versionsOf = (id: string) => pool?.versionsOf(id) ?? mapSides(byId, (known) => known.get(id));
   const contextOf = (entry: KeyedEntry) => ({
     ...context,
     pointer: childPointer(pointer, entry.key),
@@ -136,9 +135,8 @@ function mergeChildren(lists: Sides<readonly KeyedEntry[]>, context: MergeContex
   const isScattered = (group: KeyedEntry, side: Side) =>
     membersOf(group).some(({ id }) => poolOf(group)?.versionsOf(id)?.[side]);
 
-  const results = new Map<string, KeyedEntry | undefined>();
-  const resultOf = (id: string) => remember(results, id, () => decide(versionsOf(id)));
-  function decide(versions: EntryVersions): KeyedEntry | undefined {
+  const resultOf = memoize((id: string): KeyedEntry | undefined => {
+    const versions = versionsOf(id);
     const { base, repo, template } = versions;
     if (repo && template) return mergeEntry(base, repo, template, contextOf(repo));
     const only = repo ?? template;
@@ -153,7 +151,7 @@ function mergeChildren(lists: Sides<readonly KeyedEntry[]>, context: MergeContex
     const use = context.newUses[side].get(only.key) ?? "";
     if (isSame(base, only) && !use) return undefined;
     return versions[choose({ pointer: contextOf(only).pointer, ...textsOf(versions), [side]: printEntry(only) + use })];
-  }
+  });
 
   const hasNoneReplaced = once(() => sides.base.every(({ id, isEntry }) => !isEntry || byId.template.has(id)));
   const sequence = mergeSequence(withoutRivals(sides, byId, context), {

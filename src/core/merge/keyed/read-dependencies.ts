@@ -1,6 +1,6 @@
 import { squeeze } from "../../text.js";
 import { bodyOf, commentOf, type KeyedEntry, leafOf, type Reader, rootEntry, syntaxError } from "./entry.js";
-import { type Statement, splitStatements, untilNoBackslash } from "./statements.js";
+import { flatReader, type Statement, splitStatements, untilNoBackslash } from "./statements.js";
 
 const REQUIREMENT = /^([a-z\d][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:$|[<>=!~@;(\\]|--)/i;
 /** A repository at any revision, and a package under one of tox's conditions. */
@@ -20,21 +20,9 @@ export function requirementOf({ before, text }: Statement): KeyedEntry {
   return { ...leafOf(name, before, text, text.replace(/\s/g, ""), `${id};${marker}`), name: id };
 }
 
-export const readRequirements: Reader = (text) => {
-  const { statements, close } = splitStatements(text, /^#/, untilNoBackslash);
-  return rootEntry(
-    statements.map((each) => (each.isComment ? commentOf(each.before, each.text) : requirementOf(each))),
-    close,
-  );
-};
+export const readRequirements = flatReader(/^#/, requirementOf, untilNoBackslash);
 
-export const readToolVersions: Reader = (source) => {
-  const { statements, close } = splitStatements(source, /^#/);
-  const entries = statements.map(({ before, text, isComment }) =>
-    isComment ? commentOf(before, text) : leafOf(text.split(/\s/, 1)[0] as string, before, text),
-  );
-  return rootEntry(entries, close);
-};
+export const readToolVersions = flatReader(/^#/, ({ before, text }) => leafOf(text.replace(/\s.*/s, ""), before, text));
 
 const GO_SETTINGS = /^(module|go|toolchain)$/;
 const GO_LISTS = /^(require|replace|exclude|retract|tool|godebug|ignore)$/;

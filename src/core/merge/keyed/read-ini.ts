@@ -2,7 +2,7 @@ import { squeeze } from "../../text.js";
 import { indentOf } from "../text/diff.js";
 import { bodyOf, commentOf, type KeyedEntry, leafOf, type Reader, rootEntry, syntaxError } from "./entry.js";
 import { requirementOf } from "./read-dependencies.js";
-import { type Extent, type Statement, splitStatements, untilNoBackslash } from "./statements.js";
+import { type Extent, flatReader, type Statement, splitStatements, untilNoBackslash } from "./statements.js";
 
 const COMMENT = /^[#;]/;
 const SECTION = /^\[(.+)\]\s*(?:[#;].*\s*)?$/;
@@ -87,16 +87,12 @@ export const readEditorConfig: Reader = (text, file) => readSections(text, file)
 
 /** A reader of assignments with no sections. `start` matches up to the value, and captures the key. */
 function assignments(comment: RegExp, start: RegExp, extent: Extent): Reader {
-  return (source, file) => {
-    const { statements, close } = splitStatements(source, comment, extent);
-    const entries = statements.map(({ before, text, isComment, line }) => {
-      if (isComment) return commentOf(before, text);
-      const [head, key] = start.exec(text) ?? [];
-      if (!head || !key) throw syntaxError(file, line, 'Expected "key=value".');
-      return leafOf(key, before, text, `${squeeze(head.replace(/[=:\s]*$/, ""))}=${text.slice(head.length)}`);
-    });
-    return rootEntry(entries, close);
+  const entryOf = ({ before, text, line }: Statement, file: string) => {
+    const [head, key] = start.exec(text) ?? [];
+    if (!head || !key) throw syntaxError(file, line, 'Expected "key=value".');
+    return leafOf(key, before, text, `${squeeze(head.replace(/[=:\s]*$/, ""))}=${text.slice(head.length)}`);
   };
+  return flatReader(comment, entryOf, extent);
 }
 
 export const readProperties = assignments(/^[#!]/, /^((?:\\.|[^\s=:\\])+)[ \t]*[=:]?[ \t]*/, untilNoBackslash);

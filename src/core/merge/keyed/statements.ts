@@ -1,4 +1,5 @@
 import { indentOf, splitLines } from "../text/diff.js";
+import { commentOf, type KeyedEntry, type Reader, rootEntry } from "./entry.js";
 
 /** A comment, or a line with those that continue it. */
 export interface Statement {
@@ -38,4 +39,15 @@ export function splitStatements(text: string, comment: RegExp, extent: Extent = 
     [blank, first] = ["", last];
   }
   return { statements, close: blank };
+}
+
+type ReadStatement = (statement: Statement, file: string) => KeyedEntry;
+
+/** A reader of a file with no sections. `entryOf` reads each statement that is not a comment. */
+export function flatReader(comment: RegExp, entryOf: ReadStatement, extent?: Extent): Reader {
+  return (text, file) => {
+    const { statements, close } = splitStatements(text, comment, extent);
+    const read = (each: Statement) => (each.isComment ? commentOf(each.before, each.text) : entryOf(each, file));
+    return rootEntry(statements.map(read), close);
+  };
 }

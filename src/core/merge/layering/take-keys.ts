@@ -65,7 +65,6 @@ export function takeKeysInBytes(
   into: Buffer,
   from: Buffer,
   pointers: readonly string[],
-  format = formatOf(file),
   starsInBoth = from.length === 0,
 ) {
   const encoding = encodingOf([into, from]);
@@ -76,7 +75,7 @@ export function takeKeysInBytes(
     { file, text: ours },
     { file, text: theirs },
   ] as const;
-  const reader = readerOf(file);
+  const [format, reader] = [formatOf(file), readerOf(file)];
   let text = ours;
   if (format) text = takeKeys(...sources, pointers, format, starsInBoth).text;
   else if (reader) text = takeEntries(...sources, pointers, reader, starsInBoth);

@@ -1,4 +1,4 @@
-import { memoize, remember } from "../../memo.js";
+import { memoize } from "../../memo.js";
 import { splitLines } from "./diff.js";
 
 /** Git's own test: a NUL among the first 8,000 bytes. */
@@ -9,16 +9,13 @@ export function isBinary(bytes: Buffer): boolean {
 const MAX_TEXT_MEGABYTES = 16;
 const MAX_LINES = 500_000;
 
-const tooLong = new WeakMap<Buffer, boolean>();
+const exceedsLimits = memoize((bytes: Buffer) => {
+  let lines = 0;
+  for (let at = bytes.indexOf(10); at >= 0 && lines <= MAX_LINES; at = bytes.indexOf(10, at + 1)) lines++;
+  return lines > MAX_LINES || bytes.length > MAX_TEXT_MEGABYTES * 2 ** 20;
+});
 
-function isTooLong(bytes: Buffer): boolean {
-  if (bytes.length <= MAX_LINES) return false;
-  return remember(tooLong, bytes, () => {
-    let lines = 0;
-    for (let at = bytes.indexOf(10); at >= 0 && lines <= MAX_LINES; at = bytes.indexOf(10, at + 1)) lines++;
-    return lines > MAX_LINES || bytes.length > MAX_TEXT_MEGABYTES * 2 ** 20;
-  });
-}
+const isTooLong = (bytes: Buffer) => bytes.length > MAX_LINES && exceedsLimits(bytes);
 
 /** A file that is only ever compared whole: it is binary, or its lines would not fit in memory. */
 export function isOpaque(bytes: Buffer): boolean {

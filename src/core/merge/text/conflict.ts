@@ -1,6 +1,6 @@
 import { stepFor } from "../../key-pointer.js";
 import { splitLines } from "./diff.js";
-import { compareLines, mapSides, mergeLines, type Region, type Side, type Sides } from "./lines.js";
+import { compareLines, mapConflicts, mapSides, mergeLines, type Region, type Side, type Sides } from "./lines.js";
 
 /** Something that both sides changed, as each version writes it. A version that lacks it has "". */
 export interface Conflict extends Sides<string> {
@@ -44,9 +44,7 @@ export function resolveRegions(regions: readonly Region[], resolve: Resolve): Me
     if (typeof region === "string") return [region];
     const whole = ask(region);
     // Each side may have the higher version on a line of its own.
-    const lines = whole.resolution
-      ? []
-      : lineByLine(region).map((line) => (typeof line === "string" ? line : ask(line)));
+    const lines = whole.resolution ? [] : mapConflicts(lineByLine(region), ask);
     const areSettled = lines.length > 1 && lines.every((line) => typeof line === "string" || line.resolution);
     return (areSettled ? lines : [whole]).map((part) => {
       if (typeof part === "string") return part;
@@ -69,9 +67,7 @@ function lineByLine(region: Sides<string>): Region[] {
 
 /** Merges a value of several lines, such as a script, and asks `choose` about each hunk that conflicts. */
 export function mergeValueLines(texts: Sides<string>, pointer: string, choose: Choose): string {
-  return mergeLines(texts)
-    .map((region) => (typeof region === "string" ? region : region[choose({ pointer, ...region })]))
-    .join("");
+  return mapConflicts(mergeLines(texts), (region) => region[choose({ pointer, ...region })]).join("");
 }
 
 /** Runs a merge in which `side` gets each conflict that stays open. */
@@ -95,7 +91,5 @@ export function mergeWithChoices(resolve: Resolve, merge: (choose: Choose) => st
 
 /** The conflicts in a text, from its version for each side. Taking one side of them all gives that version back. */
 export function conflictsBetween(versions: Sides<string>): Region[] {
-  return compareLines(versions).map((each) =>
-    typeof each !== "string" && each.repo === each.template ? each.repo : each,
-  );
+  return mapConflicts(compareLines(versions), (region) => (region.repo === region.template ? region.repo : region));
 }

@@ -1,4 +1,4 @@
-import { mapSides, type Region, type Sides } from "./lines.js";
+import { isClean, mapSides, type Region, type Sides } from "./lines.js";
 
 /** What carries no meaning in one family of languages. */
 interface Language {
@@ -112,7 +112,7 @@ function stringTracker({ literals, hasLongQuotes }: Language): (text: string) =>
 /** Gives a conflict to one side, where the other changed only space, quotes or trailing commas that mean nothing. */
 export function ignoringFormatting(path: string, regions: Region[]): Region[] {
   const language = LANGUAGES.find(({ names }) => names.test(path));
-  if (!language || regions.every((region) => typeof region === "string")) return regions;
+  if (!language || isClean(regions)) return regions;
   const touchesString = stringTracker(language);
   const settle = (region: Sides<string>) => {
     const { base, repo, template } = mapSides(region, (text) => meaningOf(text, language));

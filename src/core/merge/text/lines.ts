@@ -25,6 +25,11 @@ export function mapSides<T, R>({ base, repo, template }: Sides<T>, map: (value: 
   return { base: map(base), repo: map(repo), template: map(template) };
 }
 
+/** The regions, with `map` applied to each in which the sides differ. */
+export function mapConflicts<R>(regions: readonly Region[], map: (sides: Sides<string>) => R): Array<string | R> {
+  return regions.map((region) => (typeof region === "string" ? region : map(region)));
+}
+
 /** The template's version of something that the repo left alone, and otherwise the repo's. */
 export function pickChanged<T>(base: T | undefined, repo: T, template: T): T {
   return repo === base ? template : repo;
@@ -65,8 +70,7 @@ export function compareLines(sides: Sides<string>, binds?: Binds): Region[] {
     const earlier = { ...shift };
     for (const change of changes) shift[change.side] = change.end - change.to;
     const textOf = (side: Side) => lines[side].slice(from + earlier[side], to + shift[side]).join("");
-    regions.push(lines.base.slice(done, from).join(""));
-    regions.push({ base: textOf("base"), repo: textOf("repo"), template: textOf("template") });
+    regions.push(lines.base.slice(done, from).join(""), mapSides(SIDES, textOf));
     done = to;
   }
   regions.push(lines.base.slice(done).join(""));
@@ -79,8 +83,7 @@ export function mergeLines(sides: Sides<string>): Region[] {
 }
 
 export function resolveLines(compared: readonly Region[]): Region[] {
-  return compared.map((region) => {
-    if (typeof region === "string") return region;
+  return mapConflicts(compared, (region) => {
     if (region.repo === region.base) return region.template;
     return region.template === region.base || region.template === region.repo ? region.repo : region;
   });
@@ -88,9 +91,7 @@ export function resolveLines(compared: readonly Region[]): Region[] {
 
 /** With no base to say who changed what, every difference is a conflict. */
 export function differencesAsConflicts(repo: string, template: string): Region[] {
-  return compareLines({ base: repo, repo, template }).map((each) =>
-    typeof each === "string" ? each : { ...each, base: "" },
-  );
+  return mapConflicts(compareLines({ base: repo, repo, template }), (region) => ({ ...region, base: "" }));
 }
 
 export function isClean(regions: readonly Region[]): boolean {
@@ -99,5 +100,5 @@ export function isClean(regions: readonly Region[]): boolean {
 
 /** The text with every conflict settled for one side. */
 export function takeSide(regions: readonly Region[], side: Side): string {
-  return regions.map((region) => (typeof region === "string" ? region : region[side])).join("");
+  return mapConflicts(regions, (region) => region[side]).join("");
 }

@@ -1,6 +1,6 @@
 import { splitLines } from "./diff.js";
 import { restoreStyle, type TextStyle } from "./line-endings.js";
-import type { Region } from "./lines.js";
+import { mapConflicts, type Region, type Sides } from "./lines.js";
 
 /** A merged text with open conflicts, and how its file is written. */
 export interface ConflictedText {
@@ -12,12 +12,10 @@ export interface ConflictedText {
 /** The file with git's diff3 markers around each conflict. The last marker names the layer. */
 export function drawMarkers({ regions, style, encoding }: ConflictedText, layer: string): Buffer {
   const label = Buffer.from(layer.replace(/[\r\n]+/g, " ")).toString(encoding);
-  const draw = (region: Region) =>
-    typeof region === "string"
-      ? region
-      : `<<<<<<< repo\n${region.repo}||||||| base\n${region.base}=======\n${region.template}>>>>>>> ${label}\n`;
+  const draw = ({ base, repo, template }: Sides<string>) =>
+    `<<<<<<< repo\n${repo}||||||| base\n${base}=======\n${template}>>>>>>> ${label}\n`;
   const finalNewline = style.finalNewline || regions.at(-1) === "";
-  return Buffer.from(restoreStyle(regions.map(draw).join(""), { ...style, finalNewline }), encoding);
+  return Buffer.from(restoreStyle(mapConflicts(regions, draw).join(""), { ...style, finalNewline }), encoding);
 }
 
 /** Whether one of our conflicts, or a piece of one, is left. A page that only quotes git's markers has none. */

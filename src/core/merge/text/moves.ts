@@ -1,4 +1,6 @@
 /** Finds entries that moved between collections, which the lines of a file show and its tree does not. */
+
+import { tally } from "../../collections.js";
 import { type Conflict, type Resolve, resolveRegions } from "./conflict.js";
 import { indentOf, originsOf, splitLines } from "./diff.js";
 import { mapSides, mergeLines, type Sides } from "./lines.js";
@@ -10,13 +12,7 @@ const trimmed = (line: string) => line.trim().replace(/,$/, "");
 /** Drops each comma that ends the last line before a closing bracket. */
 export const withoutTrailingCommas = (text: string) => text.replace(/,(?=\n(?:[ \t]*\/\/.*\n)*\s*[\]}])/g, "");
 
-function countLines(text: string): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const line of text.split("\n").map(trimmed)) {
-    counts.set(line, (counts.get(line) ?? 0) + 1);
-  }
-  return counts;
-}
+const countLines = (text: string) => tally(text.split("\n").map(trimmed));
 
 /**
  * To the tree, a move from one collection to another is a removal and an addition. So what the repo removed comes back

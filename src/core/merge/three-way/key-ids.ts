@@ -1,8 +1,8 @@
 import { remember } from "../../memo.js";
-import { leavesOf, mutuallyNearest, type Pairs } from "../document/match-list-items.js";
+import { leavesOf, mutuallyNearest, sharedLeaves } from "../document/match-list-items.js";
 import { type Item, isCollection, type Node } from "../document/model.js";
 import { fingerprint, sameValue } from "../document/value.js";
-import { diffLines, MAX_COMPARISONS } from "../text/diff.js";
+import { diffLines } from "../text/diff.js";
 import { BOTH_WAYS, mapSides, SIDES, type Sides } from "../text/lines.js";
 import { remarkOf } from "./hoist-comments.js";
 
@@ -42,10 +42,8 @@ export function keyIds(sides: Sides<readonly Item[]>): Sides<string[]> {
     const mayBeOld = ({ key = "" }: Item) => !known[side].has(key) && (side === "template" || known[other].has(key));
     const mayBeNew = ({ key = "" }: Item) => !known.base.has(key) && !known[other].has(key);
     for (const { from, to, start, end } of diffLines(keys.base, keys[side])) {
-      const renamed = renames(
-        sides.base.slice(from, to).filter(mayBeOld),
-        sides[side].slice(start, end).filter(mayBeNew),
-      );
+      const old = sides.base.slice(from, to).filter(mayBeOld);
+      const renamed = mutuallyNearest(old, sides[side].slice(start, end).filter(mayBeNew), likeness);
       for (let at = start; at < end; at++)
         ids[side][at] = renamed.get(sides[side][at] as Item)?.key ?? (keys[side][at] as string);
     }
@@ -74,20 +72,13 @@ const MIN_PARTICULAR = 10;
 /** A collection under an unrelated key is the same one only if this much of it is. */
 const MIN_SHARED = 4;
 
-/** Pairs each of `fresh` with the one of `old` that it stands in place of, if it has most of its content. */
-function renames(old: readonly Item[], fresh: readonly Item[]): Pairs {
-  const cache = new Map<Item, Set<string>>();
-  const leaves = (item: Item) => remember(cache, item, () => leavesOf(item.value));
-  const likeness = (before: Item, after: Item) => {
-    if (!isCollection(before.value) || before.value.kind !== after.value.kind) return 0;
-    const [first = "", second = ""] = [before.key, after.key];
-    const shared = [...leaves(before)].filter((leaf) => leaves(after).has(leaf)).length;
-    const share = shared / Math.max(leaves(before).size, leaves(after).size);
-    return share > 0.5 && (shared >= MIN_SHARED || first.startsWith(second) || second.startsWith(first)) ? share : 0;
-  };
-  if (old.length * fresh.length > MAX_COMPARISONS) return new Map();
-  const scores = fresh.map((after) => old.map((before) => likeness(before, after)));
-  return mutuallyNearest(old, fresh, scores);
+/** How likely `after` is `before` under a new key. It is 0 unless it has most of its content. */
+function likeness(before: Item, after: Item): number {
+  if (!isCollection(before.value) || before.value.kind !== after.value.kind) return 0;
+  const [first = "", second = ""] = [before.key, after.key];
+  const shared = sharedLeaves(before.value, after.value);
+  const share = shared / Math.max(leavesOf(before.value).size, leavesOf(after.value).size);
+  return share > 0.5 && (shared >= MIN_SHARED || first.startsWith(second) || second.startsWith(first)) ? share : 0;
 }
 
 /** A conda recipe tells repeated keys apart by their comments, as in `skip: true  # [win]`. JSON's `"//"` has none. */

@@ -10,7 +10,7 @@
  * versions of each other, `mergeSequence` says which stay and in what order, and `ItemMerger` merges each.
  */
 
-import { once, remember } from "../../memo.js";
+import { memoize, once } from "../../memo.js";
 import { repairAliases } from "../document/aliases.js";
 import { lacksRoomFor } from "../document/editor.js";
 import { isReindented } from "../document/layout.js";
@@ -87,9 +87,8 @@ function mergeCollection(merger: ItemMerger, all: ItemVersions): Item | undefine
   const fit: Fit = (side, item) => (isAtHome[side] ? item : item && merger.editors[side].fit(item, frame));
   const byId = once(() => mapSides(parts, (list) => new Map(list.map(({ id, item }) => [id, item]))));
   const pointerTo = pointerFinder(all.pointer, frame, items);
-  const survivors = new Map<string, Item | undefined>();
-  const survivor = (id: string) =>
-    remember(survivors, id, () => survivorOf(merger, pointerTo(mapSides(byId(), (known) => known.get(id))), fit));
+  const versionsOf = (id: string) => pointerTo(mapSides(byId(), (known) => known.get(id)));
+  const survivor = memoize((id: string) => survivorOf(merger, versionsOf(id), fit));
   const placement = new Placement(all.pointer, holder, items);
   const sequence = mergeSequence(parts, {
     compare: (ours, theirs) => placement.compare(ours.item as Item, theirs.item as Item, versions.base !== undefined),

@@ -1,15 +1,11 @@
+import { tally } from "../../collections.js";
 import { once } from "../../memo.js";
 import type { Sides } from "../text/lines.js";
 
 /** How often a text has each word. A bare number counts together with the name before it. */
 function countWords(text: string): Map<string, number> {
   const words = (text.match(/[\w@./:-]*\w/g) ?? []).filter((word) => !/^(version|rev|ref|tag)$/i.test(word));
-  const counts = new Map<string, number>();
-  for (const [index, word] of words.entries()) {
-    const key = /[a-z]{2}/i.test(word) ? word : `${words[index - 1]} ${word}`;
-    counts.set(key, (counts.get(key) ?? 0) + 1);
-  }
-  return counts;
+  return tally(words.map((word, index) => (/[a-z]{2}/i.test(word) ? word : `${words[index - 1]} ${word}`)));
 }
 
 /**

@@ -14,7 +14,7 @@ export function withRepoKeys(path: string, entry: Entry, ours: Entry | undefined
   const excluded = keys.filter((key) => !key.startsWith("!"));
   const kept = keys.filter((key) => key.startsWith("!")).map((key) => key.slice(1));
   const bytes = orNothing(() =>
-    withKeys(path, takeKeysInBytes(path, entry.bytes, from, excluded, undefined, true), entry.bytes, kept),
+    withKeys(path, takeKeysInBytes(path, entry.bytes, from, excluded, true), entry.bytes, kept),
   );
   return bytes === entry.bytes ? entry : bytes && entryOf(bytes, entry.mode);
 }
