@@ -7,7 +7,7 @@ import type { Proposal } from "../pull-request/proposal.js";
 import { readTicks } from "../pull-request/ticks.js";
 import type { Tree } from "../tree.js";
 import type { UpdatePlan } from "../update/plan.js";
-import { CONFLICTS, isGroupSlot } from "../update/state/slots.js";
+import { CONFLICTS } from "../update/state/slots.js";
 import type { Unit } from "../update/units.js";
 import { planWithAnswers } from "./answers.js";
 import { type Group, groupsOf } from "./catalog/groups.js";
@@ -57,9 +57,7 @@ export function decideFor(offer: Offer, split: Split): Decision {
   const others = new Set([...oldConflicts, ...[...pending.files.keys()].filter((path) => !own.has(path))]);
   const slot = {
     name: group.slot,
-    groups: groupsOf(desired.satellite)
-      .all.map(({ slot }) => slot)
-      .filter(isGroupSlot),
+    groups: groupsOf(desired.satellite).slots,
     // A branch with a person's commits also plans the files that it has changed before, to take back withdrawn changes.
     includes: (path: string) =>
       own.has(path) || (!others.has(path) && (offer.hasPeopleWork ? offer.has(path) : isMain)),

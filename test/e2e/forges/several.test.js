@@ -79,6 +79,22 @@ describe.each(FORGES)("several pull requests on %s", (_, start) => {
     ]);
   });
 
+  it("still knows of one group's change after the repo has reverted another's", async () => {
+    const groups = { ci: { files: [".github/**"] }, fix: { files: ["fix.txt"] } };
+    const { forge, at, api, policy, open, reconcile } = await setUp({ groups });
+    await policy.push({ "template/.github/ci.yml": "a: 2\n" });
+    await policy.push({ "template/fix.txt": "2\n" });
+    await reconcile();
+    for (const { number } of await open()) await forge.merge(at, number);
+    await api.checkout();
+    await api.git("revert", "--no-edit", "HEAD~1");
+    await api.git("push", "-q", "origin", "HEAD:main");
+    await policy.push({ "template/.github/ci.yml": "a: 1\n", "template/fix.txt": "1\n" });
+    expect(await reconcile()).toEqual({ api: "opened" });
+    expect(await open()).toMatchObject([{ branch: `${BRANCH}-fix`, body: expect.not.stringContaining("reverted") }]);
+    expect((await api.files(`${BRANCH}-fix`))["fix.txt"]).toBe("1\n");
+  });
+
   it("closes one from an old branch, and stops one whose repo has left the catalog", async () => {
     const fleet = await setUp({ automerge: true }, { api: {}, web: {} });
     const { forge, at, api, org, pulls, open, run, reconcile, configure, changeTemplate } = fleet;

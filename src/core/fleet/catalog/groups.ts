@@ -21,6 +21,8 @@ export interface Groups {
   conflicts: Group;
   /** Main first, and the conflicts last. */
   all: readonly Group[];
+  /** The slots of the configured groups. */
+  slots: readonly string[];
 }
 
 const DEFAULT_BRANCH = "stagefreight-reconcile";
@@ -50,7 +52,7 @@ export const groupsOf = memoize((satellite: Satellite): Groups => {
       matches: pathMatcher(files),
     }),
   );
-  return { main, conflicts, all: [main, ...configured, conflicts] };
+  return { main, conflicts, all: [main, ...configured, conflicts], slots: configured.map(({ slot }) => slot) };
 });
 
 /** The branch of each group, main's first. */

@@ -69,8 +69,9 @@ export function summarize(rows: ReadonlyMap<string, StateRow>): Summary & Pick<S
   return { files, undo, output: baselineId(files), conflicts: conflicts.sort(byPath), removed, displaced };
 }
 
-/** The slots besides main that have an index, found without listing a directory. */
-function namedSlots(tree: Tree, lock: StateLock, groups: readonly string[]): string[] {
+/** The slots besides main that have an index. A forge's API cannot list them cheaply, so there they are asked for by name. */
+function slotsIn(tree: Tree, lock: StateLock, groups: readonly string[] = []): string[] {
+  if (!tree.expect) return listedSlots(tree);
   const counted = Object.keys(lock.slots).filter(isGroupSlot);
   const names = [...new Set([CONFLICTS, ...readGroups(tree), ...counted, ...groups])].sort();
   return gather(names, (slot) => (entryAt(tree, indexFile(slot)) ? [slot] : [])).flat();
@@ -96,27 +97,27 @@ function readIndexes(tree: Tree, lock: StateLock, others: readonly string[]): Ma
 }
 
 /**
- * Reads by fixed names alone, so a forge can answer. The lock is enough, unless another slot has merged since main
- * did. `groups` names the slots that the policy knows. May throw a `Need`.
+ * The lock is enough, unless another slot has merged since main did. `groups` names the policy's slots, since the
+ * revert of a group's pull request may have deleted the state's own list. May throw a `Need`.
  */
-export function readSummary(tree: Tree, groups: readonly string[] = []): Summary | undefined {
+export function readSummary(tree: Tree, groups?: readonly string[]): Summary | undefined {
   const lock = readLock(tree);
   if (!lock) return undefined;
-  const others = namedSlots(tree, lock, groups);
+  const others = slotsIn(tree, lock, groups);
   const holds = others.length === Object.keys(lock.slots).length && others.every((slot) => isCounted(tree, lock, slot));
   return holds ? lock : summarize(newestRows(readIndexes(tree, lock, others).values()));
 }
 
-/** How many changes each path has had. Only a revert in the repo lowers that. It reads as `readSummary` does. */
-export function readRevs(tree: Tree, groups: readonly string[] = []): (path: string) => number {
-  const rows = readRows(tree, groups);
+/** How many changes each path has had. Only a revert in the repo lowers that. */
+export function readRevs(tree: Tree): (path: string) => number {
+  const rows = readRows(tree);
   return (path) => rows.get(path)?.rev ?? 0;
 }
 
-/** The newest row of each path. It reads as `readSummary` does. */
-export function readRows(tree: Tree, groups: readonly string[] = []): Map<string, StateRow> {
+/** The newest row of each path. May throw a `Need`. */
+export function readRows(tree: Tree): Map<string, StateRow> {
   const lock = readLock(tree);
-  return newestRows(lock ? readIndexes(tree, lock, namedSlots(tree, lock, groups)).values() : []);
+  return newestRows(lock ? readIndexes(tree, lock, slotsIn(tree, lock)).values() : []);
 }
 
 export function readState(tree: Tree): State | undefined {

@@ -79,7 +79,7 @@ it("takes the revert of one branch for that of its files alone", async () => {
   for (const branch of "bac") await merge(cwd, branch, "--squash");
   await git(cwd, "revert", "--no-edit", "HEAD~2");
   const project = read();
-  expect(Object.keys(SLOTS).map(readRevs(project.tree, groups))).toEqual([2, 1, 2, 1]);
+  expect(Object.keys(SLOTS).map(readRevs(project.tree))).toEqual([2, 1, 2, 1]);
   expect((await project.update(at({ 5: "new" }), { source })).changes).toEqual({ b: "merged", d: "merged" });
 });
 
