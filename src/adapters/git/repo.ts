@@ -10,7 +10,6 @@ import { batched } from "../batch.js";
 import { inPlace, localRepository, readRefs } from "./local.js";
 import { LOG, LOG_DEPTH, parseLog } from "./log.js";
 import { type Commit, type ReadObject, readCommit, writeTree } from "./objects.js";
-import { commitsChanging } from "./path-history.js";
 import type { GitOptions } from "./process.js";
 import type { ObjectReader } from "./reader.js";
 import { type Branches, listBranches, type PushTarget, pushWithLease } from "./refs.js";
@@ -112,24 +111,10 @@ export class RemoteRepo {
   }
 
   /** Fetches the recent history of `commit`, with no file contents, and runs `git log` on it. */
-  async log(commit: string): Promise<LogEntry[]> {
-    const options = await this.#fetchHistory(commit);
-    return parseLog(await askRemote("read the history of", this.forge.remote, [...LOG, commit, "--"], options));
-  }
-
-  /** Fetches the recent history of `tip`, and searches it as `commitsChanging` does. */
-  async *commitsChanging(tip: string, paths: readonly string[]): AsyncGenerator<Commit> {
-    await this.#fetchHistory(tip);
-    for await (const id of commitsChanging(this.#reader(), tip, paths)) yield readCommit(this.read, id);
-  }
-
-  /** Gives the options for a git command that reads that history. */
-  async #fetchHistory(commit: string): Promise<GitOptions> {
-    if (this.#local) return this.#options;
-    // Git keeps one depth for a repository, and later fetches must not cut this history short.
-    const options = { ...this.#options, repository: this.store.newRepository() };
-    await this.#fetch([`--depth=${LOG_DEPTH}`, "--", "origin", commit], options);
-    return options;
+  async log(commit: string, options: readonly string[] = [], paths: readonly string[] = []): Promise<LogEntry[]> {
+    if (!this.#local) await this.#fetch([`--depth=${LOG_DEPTH}`, "--", "origin", commit]);
+    const args = [...LOG, ...options, commit, "--", ...paths];
+    return parseLog(await askRemote("read the history of", this.forge.remote, args, this.#options));
   }
 
   history(base: Commit, branch: Commit): History {
@@ -185,15 +170,11 @@ export class RemoteRepo {
   }
 
   readonly #fetchObjects = batched((ids: string[]) =>
-    this.#fetch(["--no-write-fetch-head", "--stdin", "origin"], { input: `${[...new Set(ids)].join("\n")}\n` }),
+    this.#fetch(["--no-write-fetch-head", "--stdin", "origin"], `${[...new Set(ids)].join("\n")}\n`),
   );
 
-  #reader(): ObjectReader {
-    return this.#local?.() ?? this.store.reader();
-  }
-
   async #peek(id: string): Promise<Buffer | undefined> {
-    return this.known?.(id) ?? this.store.read(id, this.#reader());
+    return this.known?.(id) ?? this.store.read(id, this.#local?.());
   }
 
   readonly read: ReadObject = async (id) => {
@@ -202,7 +183,7 @@ export class RemoteRepo {
     throw new ReconcileError("git", { message: `${this.forge.remote.url} did not send the object ${id}.` });
   };
 
-  async #fetch(args: string[], options?: Partial<GitOptions>): Promise<void> {
-    await askRemote("fetch", this.forge.remote, [...PARTIAL_FETCH, ...args], { ...this.#options, ...options });
+  async #fetch(args: string[], input?: string): Promise<void> {
+    await askRemote("fetch", this.forge.remote, [...PARTIAL_FETCH, ...args], { ...this.#options, input });
   }
 }

@@ -50,10 +50,9 @@ export class ObjectStore {
     return reader;
   }
 
-  /** The reader of the store's own objects. */
-  readonly reader = once(() => this.openReader(this.newRepository()));
+  readonly #reader = once(() => this.openReader(this.newRepository()));
 
-  async read(id: string, from = this.reader()): Promise<Buffer | undefined> {
+  async read(id: string, from = this.#reader()): Promise<Buffer | undefined> {
     const known = this.#small.get(id);
     if (known) return known;
     const bytes = await from.read(id);

@@ -24,8 +24,9 @@ export interface Trailers {
   refresh?: string;
 }
 
+export const CHANGE_TRAILER = "Stagefreight-Change";
 const TRAILER_NAMES = {
-  change: "Stagefreight-Change",
+  change: CHANGE_TRAILER,
   content: "Stagefreight-Content",
   base: "Stagefreight-Base",
   refresh: "Stagefreight-Refresh",

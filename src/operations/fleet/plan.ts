@@ -48,7 +48,7 @@ export async function planFetched(task: PlanTask, store: ObjectStore, isDelivere
   const { base, direct } = groupsOf(task.satellite).main.settings;
   const repo = await fetchRepo(new RemoteRepo(store, forge, files.blob), forge, survey, branches, base);
   if (!repo) return undefined;
-  const fromHistory = onDemand(() => loadStateEdits(repo));
+  const fromHistory = onDemand(() => loadStateEdits(repo, store));
   return planOn(task, repo, (isInDoubt) => (forge.api && !direct && !isInDoubt ? [] : fromHistory()), isDelivered);
 }
 
