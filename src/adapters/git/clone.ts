@@ -2,14 +2,12 @@ import { basename, resolve } from "node:path";
 import { ReconcileError } from "../../core/errors.js";
 import { quotePath } from "../../core/paths.js";
 import { DEFAULT_AUTHOR } from "../../core/pull-request/settings.js";
-import type { Writes } from "../../core/tree.js";
-import { sha256 } from "../../core/tree.js";
+import { sha256, type Writes } from "../../core/tree.js";
 import { writingTo } from "../disk/errors.js";
 import { makeDirectory } from "../disk/make-directory.js";
 import { cacheDirectory } from "./cache.js";
-import { CloneCommits } from "./commits.js";
-import type { Commit } from "./objects.js";
-import { type Environment, type GitOptions, runGit } from "./process.js";
+import { LocalClone } from "./commits.js";
+import { type Environment, runGit } from "./process.js";
 import { listBranches, type PushTarget, pushWithLease } from "./refs.js";
 import { askRemote, FETCH } from "./remote.js";
 
@@ -17,10 +15,8 @@ import { askRemote, FETCH } from "./remote.js";
 const REMOTE = "upstream";
 
 /** A lasting bare clone in the cache, where commits wait until a person pushes them. */
-export class LayerClone {
+export class LayerClone extends LocalClone {
   readonly directory: string;
-  readonly #options: GitOptions;
-  readonly #commits: CloneCommits;
 
   constructor(
     private readonly forge: PushTarget,
@@ -29,9 +25,9 @@ export class LayerClone {
     const { url } = forge.remote;
     const name = basename(url, ".git").replace(/[^\w.-]/g, "-");
     const hash = sha256(url).slice(0, 12);
-    this.directory = resolve(cwd, cacheDir ?? cacheDirectory(env), "clones", `${name}-${hash}.git`);
-    this.#options = { env, repository: { GIT_DIR: this.directory } };
-    this.#commits = new CloneCommits(this.#options, `Delete ${this.directory}, then run again.`);
+    const directory = resolve(cwd, cacheDir ?? cacheDirectory(env), "clones", `${name}-${hash}.git`);
+    super({ env, repository: { GIT_DIR: directory } }, `Delete ${directory}, then run again.`);
+    this.directory = directory;
   }
 
   /** Makes the clone or brings it up to date, with `revision` in it. Gives the name of the default branch. */
@@ -42,32 +38,32 @@ export class LayerClone {
     await this.#git(["config", `remote.${REMOTE}.url`, this.forge.remote.url]);
     const { remote } = this.forge;
     const fetch = (...refs: string[]) =>
-      askRemote("fetch", remote, [...FETCH, "--prune", "--", "origin", ...refs], this.#options);
+      askRemote("fetch", remote, [...FETCH, "--prune", "--", "origin", ...refs], this.options);
     const [{ defaultBranch }] = await Promise.all([
-      listBranches(remote, this.#options),
+      listBranches(remote, this.options),
       fetch(`+refs/heads/*:refs/remotes/${REMOTE}/*`, "+refs/tags/*:refs/tags/*"),
     ]);
-    if (!(await this.#commits.resolve(revision))) await fetch(revision);
+    if (!(await this.resolve(revision))) await fetch(revision);
     return defaultBranch;
   }
 
   /** The commits that a name stands for: here, on the remote, and as a tag. */
   async tipsOf(name: string) {
     const [local, remote, tag] = await Promise.all(
-      ["heads", `remotes/${REMOTE}`, "tags"].map((kind) => this.#commits.resolve(`refs/${kind}/${name}`)),
+      ["heads", `remotes/${REMOTE}`, "tags"].map((kind) => this.resolve(`refs/${kind}/${name}`)),
     );
     return { local, remote, tag };
   }
 
   async isAncestor(ancestor: string, commit: string): Promise<boolean> {
-    return (await runGit(["merge-base", "--is-ancestor", ancestor, commit], this.#options)).ok;
+    return (await runGit(["merge-base", "--is-ancestor", ancestor, commit], this.options)).ok;
   }
 
   /** Whether `base` has all that the branch at `tip` brings, by a merge, a rebase or a squash. */
   async isMerged(tip: string, base: string): Promise<boolean> {
     if (!/^\+/m.test(await this.#git(["cherry", base, tip]))) return true;
     const paths = async (range: string) =>
-      (await runGit(["diff", "--name-only", "--no-renames", "-z", range], this.#options)).stdout
+      (await runGit(["diff", "--name-only", "--no-renames", "-z", range], this.options)).stdout
         .split("\0")
         .filter(Boolean);
     const [brought, differing] = await Promise.all([paths(`${base}...${tip}`), paths(`${base}..${tip}`)]);
@@ -80,13 +76,9 @@ export class LayerClone {
     return log.split("\0").filter(Boolean);
   }
 
-  commit(id: string): Promise<Commit> {
-    return this.#commits.read(id);
-  }
-
   /** Writes a commit in the user's name, which no branch has yet. */
   async writeCommit(parent: string, writes: Writes, message: string, time: Date): Promise<string> {
-    const ident = await runGit(["var", "GIT_AUTHOR_IDENT"], this.#options);
+    const ident = await runGit(["var", "GIT_AUTHOR_IDENT"], this.options);
     const author = ident.ok ? ident.stdout.slice(0, ident.stdout.lastIndexOf(">") + 1) : DEFAULT_AUTHOR;
     const data = (bytes: Buffer) => [`data ${bytes.length}\n`, bytes, "\n"];
     const stream = [
@@ -111,15 +103,11 @@ export class LayerClone {
   /** As `setBranch`, on the remote. */
   async push(name: string, commit: string | undefined, expected: string | undefined): Promise<void> {
     if (commit !== expected)
-      await pushWithLease(this.forge, this.#options, { ref: `refs/heads/${name}`, commit, expected });
-  }
-
-  async close(): Promise<void> {
-    await this.#commits.close();
+      await pushWithLease(this.forge, this.options, { ref: `refs/heads/${name}`, commit, expected });
   }
 
   async #git(args: string[], input?: Buffer): Promise<string> {
-    const { ok, stdout, stderr } = await runGit(args, { ...this.#options, input });
+    const { ok, stdout, stderr } = await runGit(args, { ...this.options, input });
     if (ok) return stdout;
     const message = `git failed in ${this.directory}: ${stderr.trim().split("\n")[0]}`;
     throw new ReconcileError("git", { message, hint: "Run again. If it is damaged, delete that clone." });

@@ -3,13 +3,13 @@ import { type Commit, readCommit } from "./objects.js";
 import { type GitOptions, runGit } from "./process.js";
 import { ObjectReader } from "./reader.js";
 
-/** The commits of a clone on this machine. Call `close` when done with their trees. */
-export class CloneCommits {
+/** A repository on this machine. Call `close` when done with the trees of its commits. */
+export class LocalClone {
   #reader: ObjectReader | undefined;
 
   /** `remedy` is the next step if the clone lacks an object. */
   constructor(
-    private readonly options: GitOptions,
+    protected readonly options: GitOptions,
     private readonly remedy: string,
   ) {}
 
@@ -20,7 +20,7 @@ export class CloneCommits {
     return ok ? stdout.trim() : undefined;
   }
 
-  read(id: string): Promise<Commit> {
+  readCommit(id: string): Promise<Commit> {
     return readCommit((object) => this.#readObject(object), id);
   }
 

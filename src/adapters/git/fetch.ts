@@ -5,8 +5,8 @@ import { isCommitId } from "../../core/pins/ref.js";
 import { MODE, objectId } from "../../core/tree.js";
 import { listTree, treeIdOf } from "./objects.js";
 import type { Environment } from "./process.js";
-import { askRemote, FETCH, type Remote, remoteError, runRemote } from "./remote.js";
-import { ObjectStore } from "./store.js";
+import { askRemote, FETCH, missingObject, partialClone, type Remote, remoteError, runRemote } from "./remote.js";
+import { type ObjectStore, withStore } from "./store.js";
 
 /** A commit with all its trees and blobs, by id. */
 export interface Snapshot {
@@ -22,19 +22,9 @@ const SCRATCH = [
 /** How servers say that they lack a commit, or will not send one that is asked for by id. */
 const NOT_BY_ID = /not our ref|unadvertised object|does not support shallow|couldn't find remote ref/i;
 
-/** An empty repository of our own, so that the config of whatever repo we run in plays no part. */
-async function inScratch<T>(env: Environment, task: (store: ObjectStore) => Promise<T>): Promise<T> {
-  const store = new ObjectStore(env);
-  try {
-    return await task(store);
-  } finally {
-    await store.close();
-  }
-}
-
 /** Commits by full ref name, tags peeled: of all branches and tags, or of the one ref `only`. For `HEAD`, its branch comes first. */
 export function listRefs(remote: Remote, env: Environment, only?: string): Promise<Map<string, string>> {
-  return inScratch(env, async (store) => {
+  return withStore(env, async (store) => {
     const args = only === undefined ? ["--heads", "--tags", "origin"] : ["--symref", "--", "origin", only];
     const options = { env, repository: store.newRepository(), timeoutSeconds: LISTING_SECONDS };
     const listing = await askRemote("read", remote, ["ls-remote", ...args], options);
@@ -47,7 +37,7 @@ export function listRefs(remote: Remote, env: Environment, only?: string): Promi
 
 /** Fetches one commit without its history. An abbreviated id, or an old server, costs the whole history. */
 export function fetchSnapshot(remote: Remote, env: Environment, revision: string): Promise<Snapshot> {
-  return inScratch(env, async (store) => {
+  return withStore(env, async (store) => {
     const fetch = (...args: string[]) =>
       runRemote(remote, [...FETCH, ...args], { env, repository: store.newRepository(), config: SCRATCH });
     let result = isCommitId(revision) ? await fetch("--depth=1", "--", "origin", revision) : undefined;
@@ -75,7 +65,7 @@ async function readSnapshot(store: ObjectStore, commit: Buffer, url: string): Pr
   const collect = (id: string, isTree: boolean): Promise<number> =>
     remember(sizes, id, async () => {
       const bytes = await store.read(id);
-      if (!bytes) throw new ReconcileError("git", { message: `${url} did not send the object ${id}.` });
+      if (!bytes) throw missingObject(url, id);
       objects.set(id, bytes);
       const rows = isTree ? listTree(bytes).filter(({ mode }) => mode !== MODE.submodule) : [];
       const below = await Promise.all(rows.map((row) => collect(row.id, row.mode === undefined)));
@@ -95,16 +85,10 @@ export function earliestDay(log: string): string {
 
 /** The day (UTC) of the first commit of a remote's default branch. Only commits are fetched, where the server allows. */
 export function fetchFirstCommitDate(remote: Remote, env: Environment): Promise<string> {
-  return inScratch(env, async (store) => {
-    const config = [
-      ...SCRATCH,
-      ["remote.origin.promisor", "true"],
-      ["remote.origin.partialclonefilter", "tree:0"],
-    ] as const;
-    const options = { env, repository: store.newRepository(), config };
-    let result = await runRemote(remote, [...FETCH, "--filter=tree:0", "--", "origin", "HEAD"], options);
-    if (result.ok) result = await runRemote(remote, [...ROOT_COMMITS, "FETCH_HEAD"], options);
-    if (!result.ok) throw remoteError("fetch the history of", remote, result);
-    return earliestDay(result.stdout);
+  return withStore(env, async (store) => {
+    const options = { env, repository: store.newRepository(), config: [...SCRATCH, ...partialClone("tree:0")] };
+    const ask = (...args: string[]) => askRemote("fetch the history of", remote, args, options);
+    await ask(...FETCH, "--filter=tree:0", "--", "origin", "HEAD");
+    return earliestDay(await ask(...ROOT_COMMITS, "FETCH_HEAD"));
   });
 }

@@ -20,6 +20,13 @@ export interface Remote {
 /** A fetch of the refs named and nothing else. */
 export const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"];
 
+/** The config with which a repository may lack the objects that `filter` leaves out. */
+export const partialClone = (filter: string) =>
+  Object.entries({ "remote.origin.promisor": "true", "remote.origin.partialclonefilter": filter });
+
+export const missingObject = (url: string, id: string) =>
+  new ReconcileError("git", { message: `${url} did not send the object ${id}.` });
+
 const MAX_REDIRECTS = 5;
 const REDIRECTED = /returned error: 30[12378]/;
 

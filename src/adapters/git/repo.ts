@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ReconcileError } from "../../core/errors.js";
 import type { LogEntry } from "../../core/fleet/policy-history.js";
 import { once, remember } from "../../core/memo.js";
 import { gather, onDemand, runWithLoads } from "../../core/need.js";
@@ -13,15 +12,14 @@ import { type Commit, type ReadObject, readCommit, writeTree } from "./objects.j
 import type { GitOptions } from "./process.js";
 import type { ObjectReader } from "./reader.js";
 import { type Branches, listBranches, type PushTarget, pushWithLease } from "./refs.js";
-import { askRemote, FETCH, remoteError, runRemote } from "./remote.js";
+import { askRemote, FETCH, missingObject, partialClone, remoteError, runRemote } from "./remote.js";
 import { signCommit } from "./sign.js";
 import type { ObjectStore } from "./store.js";
 
 const PARTIAL_FETCH = [...FETCH, "--filter=blob:none"];
 
 const CONFIG = [
-  ["remote.origin.promisor", "true"],
-  ["remote.origin.partialclonefilter", "blob:none"],
+  ...partialClone("blob:none"),
   ["fetch.negotiationAlgorithm", "noop"],
   ["core.fsync", "none"],
   // A change has few objects, and the search for deltas among them would cost more than it saves.
@@ -180,7 +178,7 @@ export class RemoteRepo {
   readonly read: ReadObject = async (id) => {
     const bytes = (await this.#peek(id)) ?? (await this.#fetchObjects(id).then(() => this.#peek(id)));
     if (bytes) return bytes;
-    throw new ReconcileError("git", { message: `${this.forge.remote.url} did not send the object ${id}.` });
+    throw missingObject(this.forge.remote.url, id);
   };
 
   async #fetch(args: string[], input?: string): Promise<void> {

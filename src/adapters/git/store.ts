@@ -82,6 +82,16 @@ export class ObjectStore {
   }
 }
 
+/** Runs `task` with a store of its own. Git run there also ignores the config of the repo that we were started in. */
+export async function withStore<T>(env: Environment, task: (store: ObjectStore) => Promise<T>): Promise<T> {
+  const store = new ObjectStore(env);
+  try {
+    return await task(store);
+  } finally {
+    await store.close();
+  }
+}
+
 /** Every git process lists all of a store's packs, so a store that served a whole fleet would slow each fetch. */
 const USES_PER_STORE = 32;
 

@@ -1,25 +1,23 @@
 import { withoutPassword } from "../../core/git-address.js";
-import { CloneCommits } from "./commits.js";
+import { LocalClone } from "./commits.js";
 import type { Commit } from "./objects.js";
-import { type Environment, runGit } from "./process.js";
+import { type Environment, type GitOptions, runGit } from "./process.js";
 
 /** The address of `origin`, without its password. A repo with no commit yet has one too. */
-export async function readOriginUrl(options: { cwd: string; env: Environment }): Promise<string | undefined> {
+export async function readOriginUrl(options: GitOptions): Promise<string | undefined> {
   const { stdout } = await runGit(["config", "--get", "remote.origin.url"], options);
   return withoutPassword(stdout.trim()) || undefined;
 }
 
 /** A person's or a job's checkout. Only read, never changed. */
-export class Worktree {
-  readonly #commits: CloneCommits;
-
+export class Worktree extends LocalClone {
   private constructor(
-    private readonly options: { cwd: string; env: Environment },
+    options: GitOptions,
     /** The directory's path from the top of the repository: empty, or ending in `/`. */
     readonly prefix: string,
     readonly head: string,
   ) {
-    this.#commits = new CloneCommits(options, "Run git fetch.");
+    super(options, "Run git fetch.");
   }
 
   /** `undefined` if the directory is in no repository, or in one with no commit. */
@@ -44,17 +42,27 @@ export class Worktree {
     return (await this.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"))?.replace("refs/remotes/origin/", "");
   }
 
-  /** A commit that this clone has. Call `close` when done with its tree. */
+  /** `undefined` if this clone lacks the revision. */
   async commit(revision: string): Promise<Commit | undefined> {
-    const id = await this.#commits.resolve(revision);
-    return id === undefined ? undefined : this.#commits.read(id);
+    const id = await this.resolve(revision);
+    return id === undefined ? undefined : this.readCommit(id);
   }
 
   headCommit(): Promise<Commit> {
-    return this.#commits.read(this.head);
+    return this.readCommit(this.head);
   }
 
-  async close(): Promise<void> {
-    await this.#commits.close();
+  /**
+   * The paths under `pathspec` that differ from the commit, from the top of the repo. A directory that git ignores as
+   * a whole is one path.
+   */
+  async status(pathspec: string): Promise<Record<"uncommitted" | "ignored", string[]>> {
+    const flags = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching"];
+    const rows = (await this.ask("--no-optional-locks", "status", ...flags, "--", pathspec))?.split("\0") ?? [];
+    const status = { uncommitted: [] as string[], ignored: [] as string[] };
+    for (const row of rows.filter(Boolean)) {
+      status[row.startsWith("!!") ? "ignored" : "uncommitted"].push(row.slice("XY ".length).replace(/\/$/, ""));
+    }
+    return status;
   }
 }

@@ -36,7 +36,7 @@ async function auditFleet(options: AuditParams, workspace: PolicyWorkspace): Pro
   const run = await createRun({ ...opened, dryRun: true, base: undefined }, workspace);
   if (posts && !context.job) run.isPublic = ((await askVisibility(run.policy, run.access)) ?? "public") === "public";
 
-  const selection = await select(run, options);
+  const selection = select(run, options);
   const inspector = new Inspector(new Set(selection.chosen), context);
   const results = await schedule({ ...run, observer: inspector }, selection);
   warnOfFallbacks(run.fallbacks, context);

@@ -85,7 +85,7 @@ async function checkGit(found: DoctorResults, { env }: Context): Promise<true> {
 async function checkFleet(found: DoctorResults, { only }: DoctorOptions, workspace: PolicyWorkspace, clients: Clients) {
   const run = await createRun(await openPolicy({ dryRun: true }, workspace), workspace);
   const { policy, own } = run;
-  const { fleet, chosen } = await select(run, { only });
+  const { fleet, chosen } = select(run, { only });
   const active = chosen.filter((each) => !isPaused(each));
   const sample = only?.length ? active : sampleSatellites(active);
   found.satellites = { checked: sample.length, total: fleet.filter((each) => !isPaused(each)).length };

@@ -1,12 +1,9 @@
-import type { Survey } from "../../adapters/forges/forge.js";
 import type { FirstCommitDate } from "../../core/config/project-facts.js";
 import { attempt, ReconcileError } from "../../core/errors.js";
 import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import { type Assignment, desiredStateOf, refuseSecrets } from "../../core/fleet/desired-state.js";
 import { reachOf } from "../../core/fleet/reach.js";
 import { memoize } from "../../core/memo.js";
-import { readMark } from "../../core/pull-request/marks.js";
-import type { PullRequest } from "../../core/pull-request/proposal.js";
 import type { Tree } from "../../core/tree.js";
 import type { FleetRun } from "./run.js";
 
@@ -25,23 +22,4 @@ export function assess(run: FleetRun, satellite: Satellite, repo: Tree, since: F
     return before && !(known instanceof ReconcileError) ? known : reachOf(undefined, desired, repo);
   };
   return { desired, reach };
-}
-
-/** The pull requests of all our branches, open ones first. */
-export function pullsOf(survey: Survey): Record<"open" | "closed" | "merged", PullRequest[]> {
-  const branches = [survey, ...(survey.others?.values() ?? [])];
-  const all = (state: "open" | "closed" | "merged") => branches.flatMap((each) => each[state] ?? []);
-  return { open: all("open"), closed: all("closed"), merged: all("merged") };
-}
-
-/** The `now` of the last change that was offered, so that the same change has the same id. */
-export function offeredNow(survey: Survey): string | undefined {
-  const pulls = Object.values(pullsOf(survey)).flat();
-  return pulls.map(({ body }) => (/[:&]now=/.test(body) ? readMark(body)?.now : undefined)).find(Boolean);
-}
-
-/** Whether the repo has closed a pull request of ours, or a later one that it merged records such a decline. */
-export function hasDeclines(survey: Survey): boolean {
-  const { closed, merged } = pullsOf(survey);
-  return closed.length > 0 || merged.some(({ body }) => readMark(body)?.lists?.declined.size);
 }

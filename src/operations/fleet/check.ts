@@ -12,7 +12,8 @@ import { readMark } from "../../core/pull-request/marks.js";
 import { readSummary } from "../../core/update/state/state.js";
 import { pathsToCheck } from "../../core/update/up-to-date.js";
 import { visibilityOf } from "../access/visibility.js";
-import { assess, offeredNow, pullsOf } from "./assess.js";
+import { allPulls, offeredNow, pullsIn } from "../pull-request/surveyed.js";
+import { assess } from "./assess.js";
 import { ForgeFileTree, NeedsFetch, needFetch, type SurveyPaths, USUAL_PATHS } from "./forge-file-tree.js";
 import type { FleetRun } from "./run.js";
 
@@ -92,7 +93,7 @@ async function withStrayBranches(run: FleetRun, satellite: Satellite, check: Sat
 /** Adds a result if the forge's answers show that the repo is in sync, or has declined the whole change. */
 async function compare(run: FleetRun, satellite: Satellite, check: SatelliteCheck): Promise<SatelliteCheck> {
   const { forge, survey, files } = check;
-  if (!forge.api || survey.archived || survey.empty || pullsOf(survey).open.length > 0) return check;
+  if (!forge.api || survey.archived || survey.empty || pullsIn(survey, "open").length > 0) return check;
 
   const read = (): SatelliteCheck => {
     const { tree } = files;
@@ -119,7 +120,7 @@ async function compare(run: FleetRun, satellite: Satellite, check: SatelliteChec
  */
 async function refuseTakenName(run: FleetRun, satellite: Satellite, { forge, survey }: SatelliteCheck): Promise<void> {
   const visibility = visibilityOf(survey);
-  const isKnown = survey.movedTo !== undefined || Object.values(pullsOf(survey)).flat().length > 0;
+  const isKnown = survey.movedTo !== undefined || allPulls(survey).length > 0;
   if (!run.strays || isKnown || visibility === "private") return;
   if (!isMorePublic(visibility, await runWithLoads(run.policyVisibility))) return;
   const former = await run.strays.formerHolder(satellite, forge);

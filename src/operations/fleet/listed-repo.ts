@@ -2,11 +2,13 @@ import { posix } from "node:path";
 import { batched } from "../../adapters/batch.js";
 import { listedTreeId, type TreeRow } from "../../adapters/git/objects.js";
 import { ignoreFailure } from "../../core/errors.js";
+import { once } from "../../core/memo.js";
 import { onDemand } from "../../core/need.js";
 import { MANAGED_FILE, STATE_DIRECTORY } from "../../core/paths.js";
 import { type Entry, lazyEntry, type Tree } from "../../core/tree.js";
 import { isPackFile } from "../../core/update/state/slots.js";
 import { branchWith, type RepoSnapshot } from "../pull-request/fetch.js";
+import { pullsFrom } from "../pull-request/surveyed.js";
 import type { SatelliteCheck } from "./check.js";
 import { needFetch } from "./forge-file-tree.js";
 
@@ -60,12 +62,14 @@ export class ListedRepos {
     const { forge, survey, branches: names, files } = check;
     const list = async (branch: string, directories: string[]) =>
       forge.listFiles?.({ base: branch, directories, isWhole: true }).catch(ignoreFailure);
-    const pullsOf = (name: string) => survey.others?.get(name) ?? survey;
-    if (names.some((name) => pullsOf(name).open || (pullsOf(name).isSpent === false && !skipsBranches)))
-      return undefined;
+    const pulls = names.map((name) => ({ name, ...pullsFrom(survey, name) }));
+    if (pulls.some(({ open, isSpent }) => open || (isSpent === false && !skipsBranches))) return undefined;
 
-    const isGone = async (name: string) => pullsOf(name).isSpent ?? (await list(name, [""]))?.get("")?.length === 0;
-    const [first, ...areGone] = await Promise.all([list(base, FIRST_DIRECTORIES), ...names.map(isGone)]);
+    const isMissing = async (branch: string) => (await list(branch, [""]))?.get("")?.length === 0;
+    const [first, areGone] = await Promise.all([
+      list(base, FIRST_DIRECTORIES),
+      Promise.all(pulls.map(({ name, isSpent }) => isSpent ?? isMissing(name))),
+    ]);
     const root = first?.get("");
     const hasUnreadBranch = areGone.includes(false);
     if (!root?.length || (hasUnreadBranch && !skipsBranches)) return undefined;
@@ -92,14 +96,7 @@ export class ListedRepos {
         const known = checked(first?.get(inner));
         return [name, directory(inner, known ? () => known : this.#trees.reader(id, load), id)];
       };
-      let children: Map<string, Entry | Tree> | undefined;
-      return {
-        id,
-        children() {
-          children ??= new Map(rows().map(child));
-          return children;
-        },
-      };
+      return { id, children: once(() => new Map(rows().map(child))) };
     };
     return {
       forge,

@@ -16,7 +16,7 @@ import { type FullLimits, NOTHING_LACKING, type RolloutState, type Waits } from 
 import { isLocalUrl } from "../../core/git-address.js";
 import { deliver } from "../pull-request/deliver.js";
 import type { FetchedRepo } from "../pull-request/fetch.js";
-import { hasDeclines } from "./assess.js";
+import { hasDeclines } from "../pull-request/surveyed.js";
 import { batchedChecks, checkSatellite, type SatelliteCheck } from "./check.js";
 import { NeedsFetch } from "./forge-file-tree.js";
 import { ListedRepos } from "./listed-repo.js";
@@ -60,25 +60,25 @@ export class Pipeline {
   }
 
   async process(satellite: Satellite, write: boolean, gates: Gates = {}): Promise<SatelliteResult> {
-    const name = { id: satellite.id, stack: satellite.stack.id, at: satellite.anchor.location };
-    const report: SatelliteReport = {
-      ...name,
+    const blank: SatelliteResult = {
+      id: satellite.id,
+      stack: satellite.stack.id,
+      at: satellite.anchor.location,
       status: "skipped",
       branch: null,
       url: null,
       pull_requests: [],
       error: null,
       files: [],
+      outcomes: [],
+      lacking: NOTHING_LACKING,
     };
-    const blank = { ...report, outcomes: [], lacking: NOTHING_LACKING };
     if (isPaused(satellite)) return { ...blank, reason: "It is paused." };
 
     const result = await this.#attempt(satellite, write, gates).catch(asFailure);
     const hasFailed = result instanceof ReconcileError;
-    const row = {
-      ...blank,
-      ...(hasFailed ? { ...(await this.#failed(satellite, result)), lacking: undefined } : result),
-    };
+    const known = hasFailed ? { ...(await this.#failed(satellite, result)), lacking: undefined } : result;
+    const row = { ...blank, ...known };
     return this.#isHidden(satellite) ? withoutContent(row, hasFailed && isOutage(result)) : row;
   }
 

@@ -21,7 +21,7 @@ async function runFleet(options: ReconcileParams, workspace: PolicyWorkspace): P
   const { context, unnamed } = workspace;
   const run = await createRun(await openPolicy(options, workspace), workspace);
   run.refresher = refresherFor(run, options, workspace);
-  const rows = await schedule(run, await select(run, options));
+  const rows = await schedule(run, select(run, options));
   const satellites = rows.map((row) => unnamed?.concealRow(row) ?? row);
   warnOfFallbacks(run.fallbacks, context);
   const report = { dryRun: run.dryRun, reason: run.reason, base: run.base, shard: options.shard, satellites };
@@ -32,8 +32,6 @@ async function runFleet(options: ReconcileParams, workspace: PolicyWorkspace): P
   if (!satellites.length || satellites.some(({ status }) => status !== "failed"))
     run.strays?.warnOfFailures(run.isPublic);
   if (!options.dashboard || !isWhole) return report;
-  return {
-    ...report,
-    dashboard: await updateDashboard(run, "run", options.shard, (limit) => fleetPage(report, limit)),
-  };
+  const dashboard = await updateDashboard(run, "run", options.shard, (limit) => fleetPage(report, limit));
+  return { ...report, dashboard };
 }

@@ -7,7 +7,7 @@ import type { FleetRun } from "./run.js";
 export type Selection = Record<"fleet" | "candidates" | "chosen", readonly Satellite[]>;
 
 /** The select stage: which satellites the run is about. */
-export async function select({ policy, own }: FleetRun, { only, shard }: SelectOptions): Promise<Selection> {
+export function select({ policy, own }: FleetRun, { only, shard }: SelectOptions): Selection {
   const isInShard = shardFilter(shard);
   const fleet = own ? [own] : policy.satellites;
   const candidates = filterByName(fleet, only);

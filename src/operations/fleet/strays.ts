@@ -9,7 +9,7 @@ import { readMark, withMark } from "../../core/pull-request/marks.js";
 import { code } from "../../report/markdown.js";
 import type { Access } from "../access/access.js";
 import type { Context } from "../context.js";
-import { pullsOf } from "./assess.js";
+import { pullsIn } from "../pull-request/surveyed.js";
 
 /** In a mark's `shown`, which no digest equals: should the repo come back, its pull request is written again. */
 const LEFT = "left";
@@ -48,7 +48,7 @@ export class Strays {
   /** The branches of our open pull requests in a repo, apart from the pull requests that its survey shows. */
   async branchesIn({ forge, anchor }: Satellite, repo: ForgeRepo, survey: Survey): Promise<string[]> {
     const found = (await this.search(forge, repo)).get((survey.movedTo ?? anchor.location).toLowerCase()) ?? [];
-    const known = new Set(pullsOf(survey).open.map(({ number }) => number));
+    const known = new Set(pullsIn(survey, "open").map(({ number }) => number));
     const unknown = found.filter(({ number }) => !known.has(number));
     return (await this.#tolerate(() => Promise.all(unknown.map((pull) => pull.branch())))) ?? [];
   }

@@ -4,6 +4,7 @@ import { ReconcileError } from "../../core/errors.js";
 import { runWithLoads } from "../../core/need.js";
 import { type Branch, type Revision, readBranch } from "../../core/pull-request/branch.js";
 import type { PullRequestBranch } from "../../core/pull-request/proposal.js";
+import { pullsFrom } from "./surveyed.js";
 
 /** A repo's base and our branches, as they stood when read. */
 export interface RepoSnapshot {
@@ -57,7 +58,7 @@ export async function fetchRepo(
 
 /** A branch of ours, with its pull requests. */
 export function branchWith({ api }: ForgeRepo, survey: Survey, name: string, commits?: Branch): PullRequestBranch {
-  const { open, closed, merged = [] } = survey.others?.get(name) ?? survey;
+  const { open, closed, merged = [] } = pullsFrom(survey, name);
   const isOpen = api ? open !== undefined : commits?.isMerged === false;
   return { name, commits, open, closed, merged, isOpen, exists: (api ? open : commits) !== undefined };
 }

@@ -1,6 +1,6 @@
 import type { ForgeRepo } from "../../adapters/forges/forge.js";
 import { RemoteRepo } from "../../adapters/git/repo.js";
-import { ObjectStore } from "../../adapters/git/store.js";
+import { withStore } from "../../adapters/git/store.js";
 import { ReconcileError } from "../../core/errors.js";
 import { runWithLoads } from "../../core/need.js";
 import { decide, preview } from "../../core/pull-request/lifecycle.js";
@@ -16,15 +16,12 @@ import { fetchRepo } from "./fetch.js";
 export async function propose(forge: ForgeRepo, proposal: Proposal, context: Context, dryRun = false) {
   const { branch, base } = proposal.delivery;
   const survey = await forge.survey({ branch, base, texts: [], ids: [] });
-  const store = new ObjectStore(context.env);
-  try {
+  return withStore(context.env, async (store) => {
     const repo = await fetchRepo(new RemoteRepo(store, forge), forge, survey, [branch], base);
     if (!repo) throw new ReconcileError("not-found", { message: `${forge.remote.url} has no commit yet.` });
     const decision = await runWithLoads(() =>
       decide(proposal, repo.base, repo.branches.get(branch) as PullRequestBranch),
     );
-    return dryRun ? preview(decision, repo.baseName) : await deliver(repo, decision, context);
-  } finally {
-    await store.close();
-  }
+    return dryRun ? preview(decision, repo.baseName) : deliver(repo, decision, context);
+  });
 }

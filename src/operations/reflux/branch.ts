@@ -71,7 +71,7 @@ export type PreparedBranch = Awaited<ReturnType<typeof prepareBranch>>;
 /** The writes that put the change on top of what the branch has already. */
 async function stackOn(clone: LayerClone, tip: string, request: BranchRequest, trailer: string): Promise<Writes> {
   const { revision } = request.origin;
-  const commits = await Promise.all([revision, tip].map((id) => clone.commit(id)));
+  const commits = await Promise.all([revision, tip].map((id) => clone.readCommit(id)));
   const writes: Writes = new Map();
   for (const [path, desired] of request.writes) {
     const [base, theirs] = await runWithLoads(() => commits.map(({ tree }) => entryAt(tree, path)));

@@ -28,7 +28,7 @@ export async function repin(session: Session, pushed: readonly PreparedBranch[],
       refs.set(key, pin);
       continue;
     }
-    const commit = await branch.clone.commit(branch.commit);
+    const commit = await branch.clone.readCommit(branch.commit);
     const path = pin.path ?? "";
     const integrity = await runWithLoads(() => integrityOf(lookup(commit.tree, path) as Tree));
     const isOursToRename = pin.requestedBy?.every((label) => local.some(({ dir }) => dir.label === label));

@@ -2,7 +2,6 @@
 // as `.env.example` can lie in a layer on its author's disk, and in no commit.
 import { resolve } from "node:path";
 import { isInside, portablePath, realPath } from "../../adapters/disk/paths.js";
-import { readGitStatus } from "../../adapters/git/status.js";
 import { Worktree } from "../../adapters/git/worktree.js";
 import { orNothing, type Problem } from "../../core/errors.js";
 import { entriesAndSamples } from "../../core/fleet/catalog/catalog.js";
@@ -20,7 +19,7 @@ export async function ignoredAround(directory: string, { env }: Context): Promis
   const worktree = await Worktree.open(directory, env);
   if (!worktree) return [];
   const top = resolve(realPath(directory), worktree.prefix.replace(/[^/]+/g, ".."));
-  return (await readGitStatus(worktree, ":/")).ignored.map((path) => resolve(top, path));
+  return (await worktree.status(":/")).ignored.map((path) => resolve(top, path));
 }
 
 /** Every layer of the policy's stacks. May throw a `Need`. */

@@ -17,7 +17,7 @@ import { baseOfChange, whyChangeIsAbsent } from "./change-under-review.js";
 import { readCheckout } from "./policy-checkout.js";
 import { openWorkingPolicy } from "./working-policy.js";
 
-export interface PolicyRunOptions extends Pick<ReconcileParams, "dryRun" | "force" | "base" | "frozen"> {
+interface PolicyRunOptions extends Pick<ReconcileParams, "dryRun" | "force" | "base" | "frozen"> {
   /** All that the run would write is the dashboard. */
   onlyPosts?: boolean;
 }
@@ -101,12 +101,9 @@ async function openWritten(options: PolicyRunOptions, workspace: PolicyWorkspace
 
   const problem = options.dryRun || options.force ? undefined : await whyReadOnly();
   if (!problem) return { ...opened, dryRun: options.dryRun ?? false };
-  if (options.onlyPosts) context.warn({ ...problem, message: `${problem.message} The dashboard is left as it is.` });
-  else
-    context.warn({
-      message: `${problem.message} This run only previews.`,
-      hint: `${problem.hint} --force writes all the same.`,
-    });
+  const { message, hint } = problem;
+  if (options.onlyPosts) context.warn({ message: `${message} The dashboard is left as it is.`, hint });
+  else context.warn({ message: `${message} This run only previews.`, hint: `${hint} --force writes all the same.` });
   return { ...opened, dryRun: true, reason: problem.message };
 }
 

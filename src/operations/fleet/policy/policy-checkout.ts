@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { worktreeDirectory } from "../../../adapters/disk/layer-directory.js";
 import { realPath } from "../../../adapters/disk/paths.js";
-import { readGitStatus } from "../../../adapters/git/status.js";
 import type { Worktree } from "../../../adapters/git/worktree.js";
 import { confinedDirectory, type LayerDirectory } from "../../../core/layer-directory.js";
 import { checkedOutFile } from "../../../core/layers/graph/lfs.js";
@@ -30,7 +29,7 @@ export async function readCheckout(directory: string, worktree: Worktree | undef
   if (!worktree) return { root: disk, uncommitted: [], ignored: [] };
   const paths = async (...args: string[]) => (await worktree.ask(...args))?.split("\0").filter(Boolean) ?? [];
   const [status, large, commit] = await Promise.all([
-    readGitStatus(worktree, "."),
+    worktree.status("."),
     // From a subdirectory, git 2.39 matches attributes against the wrong path.
     paths("ls-files", "-z", "--", ":(top,attr:filter=lfs)"),
     worktree.headCommit(),

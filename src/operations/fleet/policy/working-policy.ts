@@ -13,39 +13,28 @@ import type { PolicyWorkspace } from "../../access/base-policy.js";
 import { Sources, type SourcesOptions } from "../../access/layer-sources.js";
 import type { PolicyCheckout } from "./policy-checkout.js";
 
-async function open(
-  { root, uncommitted }: PolicyCheckout,
-  workspace: PolicyWorkspace,
-  defaultBranch?: string,
-  options?: SourcesOptions,
-) {
-  const { trust, worktree, context } = workspace;
-  const sources = new Sources(root, trust.git, context, options);
-  const reading = {
-    open: trust.open,
-    strangers: trust.strangers,
-    defaultBranch,
-    askBranch: trust.askBranch,
-    directory: worktree?.prefix,
-    uncommitted,
-  };
-  return { sources, policy: await runWithLoads(() => readPolicy(root, sources.open, reading)) };
-}
-
 /** The policy in the working tree, and a way to ask why it may not be written from. */
 export async function openWorkingPolicy(workspace: PolicyWorkspace, checkout: PolicyCheckout, options: SourcesOptions) {
-  let opened = await open(checkout, workspace, workspace.context.job?.defaultBranch, options);
+  const { trust, worktree, context } = workspace;
+  const { root, uncommitted } = checkout;
+  const { open, strangers, askBranch } = trust;
+  const read = async (defaultBranch: string | undefined) => {
+    const sources = new Sources(root, trust.git, context, options);
+    const reading = { open, strangers, askBranch, defaultBranch, directory: worktree?.prefix, uncommitted };
+    return { sources, policy: await runWithLoads(() => readPolicy(root, sources.open, reading)) };
+  };
+  let opened = await read(context.job?.defaultBranch);
   const upstream = once(() => askUpstream(opened.policy, workspace));
 
   // Satellites record the default branch, so it must not be guessed.
   const repos = Object.values(opened.policy.config.settings.repos ?? {});
-  if (!repos.some(({ branches }) => branches?.default) && !workspace.context.job?.defaultBranch) {
+  if (!repos.some(({ branches }) => branches?.default) && !context.job?.defaultBranch) {
     const found = await upstream();
     const branch = found instanceof ReconcileError ? undefined : found.defaultBranch;
-    if (branch && branch !== opened.policy.ref) opened = await open(checkout, workspace, branch, options);
+    if (branch && branch !== opened.policy.ref) opened = await read(branch);
   }
 
-  return { ...opened, whyReadOnly: () => findWriteBlocker(opened.policy, checkout.uncommitted, upstream, workspace) };
+  return { ...opened, whyReadOnly: () => findWriteBlocker(opened.policy, uncommitted, upstream, workspace) };
 }
 
 /** Only the pushed tip of the default branch may be written from, with no edit to a file that the run reads. */

@@ -36,11 +36,9 @@ export async function runRule(rule: RefreshRule, files: Files, surroundings: Sur
   for (const value of passed.masked) context.mask(value);
 
   const scratch = scratchDirectory();
-  const [cwd, home, temporary] = ["work", "home", "tmp"].map((name) => join(scratch.path, name)) as [
-    string,
-    string,
-    string,
-  ];
+  const cwd = join(scratch.path, "work");
+  const home = join(scratch.path, "home");
+  const temporary = join(scratch.path, "tmp");
   try {
     writingTo(scratch.path, () => {
       for (const directory of [cwd, home, temporary]) mkdirSync(directory);
