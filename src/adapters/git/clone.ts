@@ -6,9 +6,10 @@ import { sha256, type Writes } from "../../core/tree.js";
 import { writingTo } from "../disk/errors.js";
 import { makeDirectory } from "../disk/make-directory.js";
 import { cacheDirectory } from "./cache.js";
-import { LocalClone } from "./commits.js";
+import { LocalClone } from "./local-clone.js";
 import { type Environment, runGit } from "./process.js";
-import { listBranches, type PushTarget, pushWithLease } from "./refs.js";
+import { type PushTarget, pushWithLease } from "./push.js";
+import { listBranches } from "./refs.js";
 import { askRemote, FETCH } from "./remote.js";
 
 /** Our own commands name `origin` in their environment, with its token. A person's commands use this one. */
@@ -19,10 +20,10 @@ export class LayerClone extends LocalClone {
   readonly directory: string;
 
   constructor(
-    private readonly forge: PushTarget,
+    private readonly target: PushTarget,
     { cwd, env, cacheDir }: { cwd: string; env: Environment; cacheDir?: string },
   ) {
-    const { url } = forge.remote;
+    const { url } = target.remote;
     const name = basename(url, ".git").replace(/[^\w.-]/g, "-");
     const hash = sha256(url).slice(0, 12);
     const directory = resolve(cwd, cacheDir ?? cacheDirectory(env), "clones", `${name}-${hash}.git`);
@@ -35,8 +36,8 @@ export class LayerClone extends LocalClone {
     // The layer may be private, so other users are kept out.
     writingTo(this.directory, () => makeDirectory(this.directory, 0o700));
     await this.#git(["init", "--quiet", "--bare", "--object-format=sha1", this.directory]);
-    await this.#git(["config", `remote.${REMOTE}.url`, this.forge.remote.url]);
-    const { remote } = this.forge;
+    await this.#git(["config", `remote.${REMOTE}.url`, this.target.remote.url]);
+    const { remote } = this.target;
     const fetch = (...refs: string[]) =>
       askRemote("fetch", remote, [...FETCH, "--prune", "--", "origin", ...refs], this.options);
     const [{ defaultBranch }] = await Promise.all([
@@ -103,7 +104,7 @@ export class LayerClone extends LocalClone {
   /** As `setBranch`, on the remote. */
   async push(name: string, commit: string | undefined, expected: string | undefined): Promise<void> {
     if (commit !== expected)
-      await pushWithLease(this.forge, this.options, { ref: `refs/heads/${name}`, commit, expected });
+      await pushWithLease(this.target, this.options, { ref: `refs/heads/${name}`, commit, expected });
   }
 
   async #git(args: string[], input?: Buffer): Promise<string> {

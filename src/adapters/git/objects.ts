@@ -27,7 +27,7 @@ export interface Commit {
 
 const DIRECTORY = "40000";
 
-const raw = (name: string) => Buffer.from(name).toString("latin1");
+const toLatin1 = (name: string) => Buffer.from(name).toString("latin1");
 
 export async function readCommit(read: ReadObject, id: string): Promise<Commit> {
   const bytes = await read(id);
@@ -113,22 +113,25 @@ export async function writeTree(
   const { here, below } = byDirectory(writes);
   await Promise.all(
     [...below].map(async ([name, inner]) => {
-      const existing = rows.get(raw(name));
+      const existing = rows.get(toLatin1(name));
       const id = await writeTree(objects, existing?.mode === DIRECTORY ? existing.id : undefined, inner);
-      if (id) rows.set(raw(name), { mode: DIRECTORY, id });
-      else if (existing?.mode === DIRECTORY) rows.delete(raw(name));
+      if (id) rows.set(toLatin1(name), { mode: DIRECTORY, id });
+      else if (existing?.mode === DIRECTORY) rows.delete(toLatin1(name));
     }),
   );
   for (const [name, entry] of here) {
-    if (entry) rows.set(raw(name), { mode: entry.mode, id: objects.write("blob", entry.bytes, entry.id) });
-    else if (rows.get(raw(name))?.mode !== DIRECTORY) rows.delete(raw(name));
+    if (entry) rows.set(toLatin1(name), { mode: entry.mode, id: objects.write("blob", entry.bytes, entry.id) });
+    else if (rows.get(toLatin1(name))?.mode !== DIRECTORY) rows.delete(toLatin1(name));
   }
   return rows.size === 0 ? undefined : objects.write("tree", printTree(rows));
 }
 
 /** The id of the tree that has just these rows. */
 export function listedTreeId(rows: readonly TreeRow[]): string {
-  return objectId("tree", printTree(new Map(rows.map(({ name, id, mode = DIRECTORY }) => [raw(name), { id, mode }]))));
+  return objectId(
+    "tree",
+    printTree(new Map(rows.map(({ name, id, mode = DIRECTORY }) => [toLatin1(name), { id, mode }]))),
+  );
 }
 
 function printTree(rows: ReturnType<typeof parseTree>): Buffer {

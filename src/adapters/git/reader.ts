@@ -18,9 +18,9 @@ export class ObjectReader {
   #chunks: Buffer[] = [];
   #buffered = 0;
   /** How many bytes the next answer needs, so that a large blob is joined once. */
-  #awaited = 0;
+  #needed = 0;
   /** How much is still to come of an object that was too large. */
-  #unwanted = 0;
+  #toSkip = 0;
   #failure: Error | undefined;
 
   /** Runs while answers are owed: in a partial clone, git may go to the network for an object. */
@@ -66,14 +66,14 @@ export class ObjectReader {
 
   #receive(chunk: Buffer): void {
     this.#timer?.refresh();
-    const dropped = Math.min(this.#unwanted, chunk.length);
-    this.#unwanted -= dropped;
+    const dropped = Math.min(this.#toSkip, chunk.length);
+    this.#toSkip -= dropped;
     if (dropped === chunk.length) return;
     this.#chunks.push(chunk.subarray(dropped));
     this.#buffered += chunk.length - dropped;
-    if (this.#buffered < this.#awaited) return;
+    if (this.#buffered < this.#needed) return;
     let rest = Buffer.concat(this.#chunks);
-    this.#awaited = 0;
+    this.#needed = 0;
     for (let start = rest.indexOf(10) + 1; start > 0; start = rest.indexOf(10) + 1) {
       // `<id> <type> <size>`, or `<id> missing`.
       const [id, , size] = rest.toString("latin1", 0, start).split(" ");
@@ -82,12 +82,12 @@ export class ObjectReader {
         const message = `A file is larger than ${MAX_FILE_MEGABYTES} MB.`;
         const hint = `Find it with \`git log --find-object=${id}\`, then exclude it or remove it.`;
         this.#requests[this.#answered++]?.reject(new ReconcileError("limit", { message, hint }));
-        this.#unwanted = Math.max(0, end - rest.length);
+        this.#toSkip = Math.max(0, end - rest.length);
         rest = rest.subarray(end);
         continue;
       }
       if (end > rest.length) {
-        this.#awaited = end;
+        this.#needed = end;
         break;
       }
       this.#requests[this.#answered++]?.resolve(size === undefined ? undefined : rest.subarray(start, end - 1));

@@ -10,8 +10,9 @@ import { inPlace, localRepository, readRefs } from "./local.js";
 import { LOG, LOG_DEPTH, parseLog } from "./log.js";
 import { type Commit, type ReadObject, readCommit, writeTree } from "./objects.js";
 import type { GitOptions } from "./process.js";
+import { type PushTarget, pushWithLease } from "./push.js";
 import type { ObjectReader } from "./reader.js";
-import { type Branches, listBranches, type PushTarget, pushWithLease } from "./refs.js";
+import { type Branches, listBranches } from "./refs.js";
 import { askRemote, FETCH, missingObject, partialClone, remoteError, runRemote } from "./remote.js";
 import { signCommit } from "./sign.js";
 import type { ObjectStore } from "./store.js";
@@ -54,11 +55,11 @@ export class RemoteRepo {
 
   constructor(
     private readonly store: ObjectStore,
-    private readonly forge: PushTarget,
+    private readonly target: PushTarget,
     /** Blobs that the caller has already, which then cost no fetch. */
-    private readonly known?: (id: string) => Buffer | undefined,
+    private readonly knownBlob?: (id: string) => Buffer | undefined,
   ) {
-    const directory = localRepository(forge.remote.url);
+    const directory = localRepository(target.remote.url);
     const local = directory === undefined ? undefined : inPlace(directory);
     this.#repository = { ...store.newRepository(), ...local?.objects };
     this.#options = { env: store.env, repository: this.#repository, config: CONFIG };
@@ -78,12 +79,12 @@ export class RemoteRepo {
     const prefixes = branches.filter((name) => !branches.some((other) => other !== name && name.startsWith(other)));
     const optional = prefixes.map((prefix, index) => `+refs/heads/${prefix}*:refs/branch${index}/at*`);
     const result = await runRemote(
-      this.forge.remote,
+      this.target.remote,
       [...PARTIAL_FETCH, "--depth=1", "--", "origin", base, ...optional],
       this.#options,
     );
     if (result.stderr.includes("couldn't find remote ref")) return [];
-    if (!result.ok) throw remoteError("fetch", this.forge.remote, result);
+    if (!result.ok) throw remoteError("fetch", this.target.remote, result);
     const rows = readFileSync(join(this.#repository.GIT_DIR, "FETCH_HEAD"), "utf8").split("\n");
     const found = branches.map((branch) => rows.slice(1).find((row) => row.includes(`\tbranch '${branch}' of `)));
     return [rows[0], ...found].map((row) => row?.slice(0, row.indexOf("\t")));
@@ -91,7 +92,7 @@ export class RemoteRepo {
 
   /** A commit with its directories, but not its history. */
   async fetchCommit(id: string): Promise<Commit> {
-    if (!(await this.#peek(id))) await this.#fetch(["--depth=1", "--", "origin", id]);
+    if (!(await this.#readIfPresent(id))) await this.#fetch(["--depth=1", "--", "origin", id]);
     return readCommit(this.read, id);
   }
 
@@ -105,14 +106,14 @@ export class RemoteRepo {
 
   /** The default branch's name, and the commits of it and of the branches named. */
   listBranches(...names: string[]): Promise<Branches> {
-    return listBranches(this.forge.remote, this.#options, names);
+    return listBranches(this.target.remote, this.#options, names);
   }
 
   /** Fetches the recent history of `commit`, with no file contents, and runs `git log` on it. */
   async log(commit: string, options: readonly string[] = [], paths: readonly string[] = []): Promise<LogEntry[]> {
     if (!this.#local) await this.#fetch([`--depth=${LOG_DEPTH}`, "--", "origin", commit]);
     const args = [...LOG, ...options, commit, "--", ...paths];
-    return parseLog(await askRemote("read the history of", this.forge.remote, args, this.#options));
+    return parseLog(await askRemote("read the history of", this.target.remote, args, this.#options));
   }
 
   history(base: Commit, branch: Commit): History {
@@ -125,10 +126,10 @@ export class RemoteRepo {
 
   async #divergence(base: string, branch: string) {
     const list = async (...args: string[]) => {
-      const result = await runRemote(this.forge.remote, args, this.#options);
+      const result = await runRemote(this.target.remote, args, this.#options);
       // An empty list would say that no person has worked on the branch. Only `merge-base` may find nothing.
       if (!result.ok && (args[0] !== "merge-base" || result.stderr !== "")) {
-        throw remoteError("read the history of", this.forge.remote, result);
+        throw remoteError("read the history of", this.target.remote, result);
       }
       return result.stdout.split("\n").filter(Boolean);
     };
@@ -164,24 +165,24 @@ export class RemoteRepo {
 
   /** Moves `ref` to `commit`, or deletes it, but only if it is still at `expected` (or absent). */
   push(ref: string, commit: string | undefined, expected: string | undefined): Promise<void> {
-    return pushWithLease(this.forge, this.#options, { ref, commit, expected });
+    return pushWithLease(this.target, this.#options, { ref, commit, expected });
   }
 
   readonly #fetchObjects = batched((ids: string[]) =>
     this.#fetch(["--no-write-fetch-head", "--stdin", "origin"], `${[...new Set(ids)].join("\n")}\n`),
   );
 
-  async #peek(id: string): Promise<Buffer | undefined> {
-    return this.known?.(id) ?? this.store.read(id, this.#local?.());
+  async #readIfPresent(id: string): Promise<Buffer | undefined> {
+    return this.knownBlob?.(id) ?? this.store.read(id, this.#local?.());
   }
 
   readonly read: ReadObject = async (id) => {
-    const bytes = (await this.#peek(id)) ?? (await this.#fetchObjects(id).then(() => this.#peek(id)));
+    const bytes = (await this.#readIfPresent(id)) ?? (await this.#fetchObjects(id).then(() => this.#readIfPresent(id)));
     if (bytes) return bytes;
-    throw missingObject(this.forge.remote.url, id);
+    throw missingObject(this.target.remote.url, id);
   };
 
   async #fetch(args: string[], input?: string): Promise<void> {
-    await askRemote("fetch", this.forge.remote, [...PARTIAL_FETCH, ...args], { ...this.#options, input });
+    await askRemote("fetch", this.target.remote, [...PARTIAL_FETCH, ...args], { ...this.#options, input });
   }
 }

@@ -10,7 +10,7 @@ export const SIGNING_KEY_VARIABLE = "STAGEFREIGHT_SIGNING_KEY";
 
 /** Writes a signed commit. `key` is the text of an SSH private key, or names a key as `user.signingKey` does. */
 export async function signCommit(commit: NewCommit, key: string, options: GitOptions): Promise<string> {
-  if (!key.includes("PRIVATE KEY")) return commitTree(commit, { ...options, config: [["user.signingKey", key]] });
+  if (!key.includes("PRIVATE KEY")) return runCommitTree(commit, { ...options, config: [["user.signingKey", key]] });
   if (key.includes("PGP")) {
     const hint = "Import the key with gpg in an earlier step, and give its id.";
     throw new ReconcileError("denied", { message: `${SIGNING_KEY_VARIABLE} holds an OpenPGP private key.`, hint });
@@ -21,7 +21,7 @@ export async function signCommit(commit: NewCommit, key: string, options: GitOpt
     // ssh-keygen refuses a key with no final line end, which is how CI secrets are often stored.
     await writeFile(file, `${key.trim().replaceAll("\r", "")}\n`, { mode: 0o600 });
     const config = Object.entries({ "gpg.format": "ssh", "user.signingKey": file });
-    return await commitTree(commit, { ...options, config });
+    return await runCommitTree(commit, { ...options, config });
   } catch (error) {
     await checkGitVersion(options.env, "ssh-signing");
     throw error;
@@ -30,7 +30,10 @@ export async function signCommit(commit: NewCommit, key: string, options: GitOpt
   }
 }
 
-async function commitTree({ tree, parents, message, author, time }: NewCommit, options: GitOptions): Promise<string> {
+async function runCommitTree(
+  { tree, parents, message, author, time }: NewCommit,
+  options: GitOptions,
+): Promise<string> {
   const [NAME, EMAIL] = author.split(/ <|>/);
   const identity = Object.entries({ NAME, EMAIL, DATE: time.toISOString() }).flatMap(([key, value]) => [
     [`GIT_AUTHOR_${key}`, value],

@@ -10,10 +10,10 @@ import type { WriteObject } from "./objects.js";
 import type { Environment } from "./process.js";
 import { ObjectReader } from "./reader.js";
 
-const KEPT_BYTES = 16_384;
-const KEPT_OBJECTS = 2048;
+const MAX_CACHED_BYTES = 16_384;
+const MAX_CACHED_OBJECTS = 2048;
 /** No compression: the push packs each object again, and setting zlib up would cost more than the write. */
-const STORED = { level: 0, memLevel: 1, windowBits: 9, chunkSize: 4096 };
+const UNCOMPRESSED = { level: 0, memLevel: 1, windowBits: 9, chunkSize: 4096 };
 
 /**
  * A temporary object database that several remotes share, so that they need one `cat-file` between them and a
@@ -26,7 +26,7 @@ export class ObjectStore {
   readonly #directories = new Set<string>();
   readonly #readers: ObjectReader[] = [];
   /** Satellites of one template have most trees and baseline files in common. */
-  readonly #small = new Map<string, Buffer>();
+  readonly #cache = new Map<string, Buffer>();
   #repositories = 0;
 
   constructor(readonly env: Environment) {
@@ -53,10 +53,10 @@ export class ObjectStore {
   readonly #reader = once(() => this.openReader(this.newRepository()));
 
   async read(id: string, from = this.#reader()): Promise<Buffer | undefined> {
-    const known = this.#small.get(id);
+    const known = this.#cache.get(id);
     if (known) return known;
     const bytes = await from.read(id);
-    if (bytes && bytes.length <= KEPT_BYTES && this.#small.size < KEPT_OBJECTS) this.#small.set(id, bytes);
+    if (bytes && bytes.length <= MAX_CACHED_BYTES && this.#cache.size < MAX_CACHED_OBJECTS) this.#cache.set(id, bytes);
     return bytes;
   }
 
@@ -69,7 +69,10 @@ export class ObjectStore {
       this.#directories.add(directory);
       // The fetches of other satellites look at this store, and must never see half an object.
       const staged = join(this.#root.path, "staged");
-      writeFileSync(staged, deflateSync(Buffer.concat([Buffer.from(`${type} ${bytes.length}\0`), bytes]), STORED));
+      writeFileSync(
+        staged,
+        deflateSync(Buffer.concat([Buffer.from(`${type} ${bytes.length}\0`), bytes]), UNCOMPRESSED),
+      );
       renameSync(staged, join(directory, id.slice(2)));
     });
     this.#written.add(id);

@@ -1,5 +1,5 @@
 import { withoutPassword } from "../../core/git-address.js";
-import { LocalClone } from "./commits.js";
+import { LocalClone } from "./local-clone.js";
 import type { Commit } from "./objects.js";
 import { type Environment, type GitOptions, runGit } from "./process.js";
 

@@ -123,7 +123,7 @@ async function refuseTakenName(run: FleetRun, satellite: Satellite, { forge, sur
   const isKnown = survey.movedTo !== undefined || allPulls(survey).length > 0;
   if (!run.strays || isKnown || visibility === "private") return;
   if (!isMorePublic(visibility, await runWithLoads(run.policyVisibility))) return;
-  const former = await run.strays.formerHolder(satellite, forge);
+  const former = await run.strays.renamedRepo(satellite, forge);
   if (former === undefined) return;
   throw new ReconcileError("refused", {
     ...satellite.position,

@@ -40,7 +40,7 @@ export class ForgeFileTree {
     private readonly request: SurveyRequest,
   ) {
     this.#base = request.base ?? survey.defaultBranch;
-    this.#learn(request, survey);
+    this.#record(request, survey);
   }
 
   /** All that was asked, which a repo of the same template will want too. */
@@ -92,7 +92,7 @@ export class ForgeFileTree {
     const asked = { texts: paths.filter((path) => !this.#texts.has(path)), ids: [] };
     if (asked.texts.length === 0) return;
     const survey = await this.forge.survey({ ...this.request, ...asked, others: [] }).catch(ignoreFailure);
-    if (survey) this.#learn(asked, survey);
+    if (survey) this.#record(asked, survey);
   }
 
   /** Throws a `Need` for those of the paths that were not asked about yet. */
@@ -103,12 +103,12 @@ export class ForgeFileTree {
     if (!this.forge.api || this.#rounds >= MAX_ROUNDS) needFetch();
     const ask = async () => {
       this.#rounds++;
-      this.#learn({ texts, ids }, await this.forge.survey({ ...this.request, texts, ids }));
+      this.#record({ texts, ids }, await this.forge.survey({ ...this.request, texts, ids }));
     };
     throw new Need([ask]);
   }
 
-  #learn({ texts, ids }: SurveyPaths, { files }: Survey): void {
+  #record({ texts, ids }: SurveyPaths, { files }: Survey): void {
     for (const path of texts) this.#texts.add(path);
     for (const path of ids) this.#ids.add(path);
     for (const [path, entry] of files) this.#files.set(path, entry);

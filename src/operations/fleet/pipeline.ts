@@ -88,8 +88,8 @@ export class Pipeline {
     const check = await (attempt === 1 ? this.#check(satellite) : checkSatellite(run, satellite));
     if (check.survey.public) this.#public.add(satellite);
     if (check.desired) this.#noteFallbacks(check.desired);
-    const hasSeenEnough = (await run.observer?.checked(satellite, check)) ?? true;
-    if (check.result && hasSeenEnough) return check.result;
+    const needsNoPlan = (await run.observer?.checked(satellite, check)) ?? true;
+    if (check.result && needsNoPlan) return check.result;
 
     const holdOf = (limit: string) => gates.full?.get(limit) ?? this.#throttled.get(satellite.forge.url);
     const task = { run, satellite, check, waits: gates.waits, write, holdOf };

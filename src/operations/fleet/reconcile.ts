@@ -27,7 +27,7 @@ async function runFleet(options: ReconcileParams, workspace: PolicyWorkspace): P
   const report = { dryRun: run.dryRun, reason: run.reason, base: run.base, shard: options.shard, satellites };
   // A run over part of the fleet would wipe the rest off the dashboard, and is not about repos that have left.
   const isWhole = !run.dryRun && !run.own && !options.only?.length;
-  if (isWhole) await run.strays?.disarm(run.isPublic);
+  if (isWhole) await run.strays?.stopAutoMerges(run.isPublic);
   // Where all have failed, their rows say why.
   if (!satellites.length || satellites.some(({ status }) => status !== "failed"))
     run.strays?.warnOfFailures(run.isPublic);

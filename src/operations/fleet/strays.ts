@@ -57,7 +57,7 @@ export class Strays {
    * Where the repo is now that had this entry's name, if that is another one and the catalog does not list it. The
    * marks of our pull requests there still have the name.
    */
-  async formerHolder({ forge, anchor }: Satellite, repo: ForgeRepo): Promise<string | undefined> {
+  async renamedRepo({ forge, anchor }: Satellite, repo: ForgeRepo): Promise<string | undefined> {
     const search = (state: SearchedState) => this.#tolerate(async () => repo.searchPullRequests?.(state));
     const found = (await Promise.all([search("open"), search("merged")])).flatMap((each) => each ?? []);
     const isListed = (location: string) =>
@@ -67,7 +67,7 @@ export class Strays {
   }
 
   /** Turns auto-merge off in repos that have left the catalog. Their pull requests stay, for their owners to decide. */
-  async disarm(isPublic: boolean): Promise<void> {
+  async stopAutoMerges(isPublic: boolean): Promise<void> {
     const { satellites, config, anchor } = this.policy;
     const home = config.settings.forges?.[anchor.forge];
     if (home && satellites.length === 0) await this.search(home, await this.#repo(home, anchor.location));
@@ -77,7 +77,7 @@ export class Strays {
         // A repo that was renamed is still listed under the name in the mark.
         const { at = "", shown } = readMark(pull.body) ?? {};
         const isListed = [pull.location, at].some((location) => listed.has(`${forge.url} ${location.toLowerCase()}`));
-        if (!isListed && shown !== LEFT) await this.#tolerate(() => this.#disarm(forge, pull, isPublic));
+        if (!isListed && shown !== LEFT) await this.#tolerate(() => this.#stopAutoMerge(forge, pull, isPublic));
       }
     }
   }
@@ -93,7 +93,7 @@ export class Strays {
     });
   }
 
-  async #disarm(forge: Satellite["forge"], found: FoundPullRequest, isPublic: boolean): Promise<void> {
+  async #stopAutoMerge(forge: Satellite["forge"], found: FoundPullRequest, isPublic: boolean): Promise<void> {
     const { location } = found;
     const repo = await this.#repo(forge, location);
     const branch = await found.branch();

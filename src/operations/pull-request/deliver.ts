@@ -22,13 +22,18 @@ export async function deliver(repo: FetchedRepo, decision: Decision, context: Co
   const result = preview(decision, repo.baseName);
 
   if (decision.kind === "propose") {
-    const pullRequest = await offer(repo, decision, context);
+    const pullRequest = await openOrUpdate(repo, decision, context);
     const status = result.status !== "would-update" ? result.status : branch.isOpen ? "updated" : "opened";
     return { ...result, status, url: pullRequest?.url ?? null };
   }
   if (decision.kind === "commit") {
     const base = repo.baseName ?? (await repo.git.listBranches()).defaultBranch ?? "";
-    const commit = await makeCommit(repo, { parent: repo.base, writes: plan.writes }, await titled(decision), context);
+    const commit = await makeCommit(
+      repo,
+      { parent: repo.base, writes: plan.writes },
+      await withFullTitle(decision),
+      context,
+    );
     await repo.git.push(`refs/heads/${base}`, commit, repo.base.id);
     await withdraw(repo, decision, context, `the change was committed to ${code(base)}`);
     return { status: "updated", branch: base, url: null, reason: `Committed to ${base}.` };
@@ -38,13 +43,13 @@ export async function deliver(repo: FetchedRepo, decision: Decision, context: Co
 }
 
 /** The proposal with its full title. That may load the policy's history, so it waits until something is written. */
-async function titled({ proposal, plan }: Pick<Decision, "proposal" | "plan">): Promise<Proposal> {
+async function withFullTitle({ proposal, plan }: Pick<Decision, "proposal" | "plan">): Promise<Proposal> {
   const title = await runWithLoads(() => proposal.title?.(plan) ?? proposal.delivery.title);
   return { ...proposal, delivery: { ...proposal.delivery, title } };
 }
 
 /** Pushes what the branch lacks. Then opens the pull request, or edits it if there is something new to show. */
-async function offer(
+async function openOrUpdate(
   repo: FetchedRepo,
   { branch, proposal, plan, push: revision }: Extract<Decision, { kind: "propose" }>,
   context: Context,
@@ -76,12 +81,12 @@ async function offer(
   await checkUnchanged(repo, branch);
   // This goes first: a run may stop after the push, and the forge would merge that under the old terms.
   if (open && autoMerge.turnOff) await api?.stopAutoMerge(open);
-  const withTitle = once(() => titled({ proposal, plan }));
-  const commit = revision ? await pushBranch(repo, branch, revision, await withTitle(), context) : tip;
+  const titled = once(() => withFullTitle({ proposal, plan }));
+  const commit = revision ? await pushBranch(repo, branch, revision, await titled(), context) : tip;
   if (!api) return undefined;
   const mark = markOf(proposal, { shown, automerge: autoMerge.isOn, failed }, api);
   const body = (await runWithLoads(() => proposal.describe(plan, api.maxBodyBytes - mark.length))) + mark;
-  const { delivery } = await withTitle();
+  const { delivery } = await titled();
   // A push takes long enough for a person to tick a box. We may have changed auto-merge ourselves by now.
   if (revision && hasTickBoxes(open?.body)) await checkUnchanged(repo, branch, { butAutoMerge: true });
   return api.ensurePullRequest(open, { ...spec, title: delivery.title, body, commit, automerge: autoMerge.turnOn });

@@ -35,7 +35,7 @@ export interface OpenedPolicy extends Pick<FleetReport, "dryRun" | "reason" | "b
 
 /** The catalogs of the policy and of its base include the repos that they discover. */
 export async function openPolicy(options: PolicyRunOptions, workspace: PolicyWorkspace): Promise<OpenedPolicy> {
-  const opened = await withDiscovered(await openWritten(options, workspace), workspace);
+  const opened = await withDiscovered(await openAsListed(options, workspace), workspace);
   warnOfRemovals(opened.basePolicy, opened.policy, workspace);
   return opened;
 }
@@ -62,19 +62,19 @@ async function withDiscovered(opened: OpenedPolicy, workspace: PolicyWorkspace):
   };
 }
 
-async function openWritten(options: PolicyRunOptions, workspace: PolicyWorkspace): Promise<OpenedPolicy> {
+async function openAsListed(options: PolicyRunOptions, workspace: PolicyWorkspace): Promise<OpenedPolicy> {
   const { context, worktree } = workspace;
   const { job } = context;
   const { frozen } = options;
-  const pulled = await pull(workspace, frozen);
+  const pulled = await pullOwnPolicy(workspace, frozen);
   if (pulled) {
     // A change under review could point the repo at any policy.
     const dryRun = options.dryRun === true || options.base !== undefined || job?.pullRequest !== undefined;
     return { policy: pulled.policy, sources: pulled.sources, revision: pulled.revision, own: pulled.satellite, dryRun };
   }
 
-  const ofJob = options.dryRun && options.base === undefined;
-  const compared = ofJob ? await baseOfChange(workspace) : options.base;
+  const previewsJob = options.dryRun && options.base === undefined;
+  const compared = previewsJob ? await baseOfChange(workspace) : options.base;
   const finding = compared === undefined ? undefined : findBase(workspace, compared);
   const checkout = readCheckout(workspace.directory, worktree);
   // A failure shows where its result is needed, and by then no git is left running.
@@ -89,7 +89,7 @@ async function openWritten(options: PolicyRunOptions, workspace: PolicyWorkspace
   });
   await warnOfIgnored(policy, (await checkout).ignored, workspace);
   const opened = { policy, sources, revision: worktree?.head };
-  const absent = ofJob && whyChangeIsAbsent(workspace, (await checkout).uncommitted);
+  const absent = previewsJob && whyChangeIsAbsent(workspace, (await checkout).uncommitted);
   if (absent) {
     context.warn(absent);
     return { ...opened, dryRun: true, reason: absent.message };
@@ -108,7 +108,7 @@ async function openWritten(options: PolicyRunOptions, workspace: PolicyWorkspace
 }
 
 /** The policy that the repo points at, if it is a satellite. */
-async function pull({ directory, trust, context }: PolicyWorkspace, frozen: boolean | undefined) {
+async function pullOwnPolicy({ directory, trust, context }: PolicyWorkspace, frozen: boolean | undefined) {
   const { tree } = worktreeDirectory(directory);
   const files = await runWithLoads(() => [MANAGED_FILE, CONFIG_FILE].map((file) => readConfigFile(tree, file)));
   return (
