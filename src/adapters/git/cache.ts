@@ -12,7 +12,7 @@ import { listTree, treeIdOf } from "./objects.js";
 import type { Environment } from "./process.js";
 
 type ObjectType = "commit" | "tree" | "blob";
-/** An object's content. `path` is where a blob stands in the commit. */
+/** An object's content. `path` is the blob's path in the commit. */
 type ReadAt<Result = Buffer> = (type: ObjectType, id: string, path: string) => Result;
 
 export function cacheDirectory(env: Environment): string {
@@ -47,7 +47,7 @@ export class CommitCache {
     this.#directory = join(root, "git", sha256(url).slice(0, 16));
   }
 
-  /** A reader of the commit, if it is here. The reader gives `undefined` for an object that is missing or damaged. */
+  /** A reader of the commit, if it is cached. The reader gives `undefined` for an object that is missing or damaged. */
   open(revision: string): ReadAt<Buffer | undefined> | undefined {
     const files = join(this.#directory, "rev", revision);
     const index: Record<string, string> | undefined = orMissing(() =>
@@ -62,10 +62,10 @@ export class CommitCache {
       });
   }
 
-  /** Stores a commit. With `replace`, over a damaged copy. */
+  /** Stores a commit. `replace` first removes a damaged copy. */
   save({ revision, objects }: Snapshot, replace: boolean): void {
     const target = join(this.#directory, "rev", revision);
-    // Private repos end up here, so other users are kept out.
+    // The repo may be private, so only this user may read the cache.
     makeDirectory(dirname(target), 0o700);
     withStaging(this.#directory, "fetch-", (staging) => {
       const index: Record<string, string> = {};
@@ -92,7 +92,7 @@ function orMissing<T>(read: () => T): T | undefined {
   }
 }
 
-/** Writes the regular files of `tree`, and puts in `index` all that cannot or must not be written. */
+/** Writes the regular files of `tree`, and puts the symlinks and the files with unsafe names in `index`. */
 function checkOut(tree: Tree, directory: string | undefined, index: Record<string, string>): void {
   if (directory !== undefined) orMissing(() => mkdirSync(directory));
   for (const [name, node] of tree.children()) {

@@ -5,17 +5,17 @@ import type { Checkout } from "../../core/update/files/checkout.js";
 import { batched } from "../batch.js";
 import type { Environment } from "./process.js";
 
-/** The files on each side of the commit that removed one. There is no `after` while that is uncommitted. */
+/** The files before and after the commit that removed a path. `after` is absent if the removal is uncommitted. */
 interface Removal {
   before: Set<string>;
   after?: Set<string>;
 }
 
 const NEVER_COMMITTED: Removal = { before: new Set() };
-/** They go on a command line, which Windows keeps short. */
+/** Paths go on a command line, whose length Windows limits. */
 const PATHS_AT_ONCE = 100;
 
-/** Git is asked what it ignores only if somebody wants to know. */
+/** What git knows of a working tree. Each git command runs only when its answer is first needed. */
 export function checkoutAt(directory: string, env: Environment): Checkout {
   const visible = onDemand(async () => {
     const paths = new Set<string>();
@@ -48,12 +48,17 @@ async function askGit(args: string[], cwd: string, env: Environment): Promise<st
   return (await runGit(args, { cwd, env })).stdout;
 }
 
-/** None outside a repository, or where there is no such commit. */
+/** Empty outside a repository, or if there is no such commit. */
 async function filesAt(commit: string, cwd: string, env: Environment): Promise<Set<string>> {
   return new Set((await askGit(["ls-tree", "-r", "-z", "--name-only", commit], cwd, env)).split("\0"));
 }
 
-/** Goes from the newest removal to the oldest, so that a directory that was moved in one commit costs few processes. */
+/**
+ * Finds the commit that removed each path, newest first, so that a directory moved in one commit costs few processes.
+ *
+ * For `a`, `b` and `c`: the newest commit to touch any of them removed `a` and `b`, so the search goes on with `c`
+ * alone. If that commit removed none of them, as with a merge, each half of the list is searched apart.
+ */
 async function findRemovals(paths: readonly string[], cwd: string, env: Environment): Promise<Map<string, Removal>> {
   const removals = new Map<string, Removal>();
   const sidesOf = memoize(async (commit: string) => {
@@ -66,7 +71,7 @@ async function findRemovals(paths: readonly string[], cwd: string, env: Environm
     const [commit, ...parents] = (await askGit(args, cwd, env)).trim().split(" ");
     if (!commit) return;
     const sides = await sidesOf(commit);
-    // A merge may only bring together the removals of its two sides.
+    // A merge may only repeat removals that its parents made, so it does not count as one.
     const isRemoved = (path: string) => parents.length === 1 && sides.before.has(path) && !sides.after.has(path);
     const found = sought.length === 1 ? sought : sought.filter(isRemoved);
     for (const path of found) removals.set(path, sides);
@@ -86,7 +91,7 @@ async function listVisible(cwd: string, env: Environment): Promise<string> {
   const { ok, stdout } = await runGit(list, { cwd, env, config: [["core.fsmonitor", "false"]] });
   if (ok && stdout !== "") return stdout;
 
-  // It is in no repository, or in one that ignores all of it. Its own `.gitignore` files still count.
+  // The directory is in no repository, or in one that ignores it. Its own `.gitignore` files still count.
   const scratch = (await import("../disk/scratch.js")).scratchDirectory();
   try {
     const options = { cwd, env, repository: { GIT_DIR: scratch.path, GIT_WORK_TREE: cwd } };

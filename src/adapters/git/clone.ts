@@ -12,10 +12,10 @@ import { type PushTarget, pushWithLease } from "./push.js";
 import { listBranches } from "./refs.js";
 import { askRemote, FETCH } from "./remote.js";
 
-/** Our own commands name `origin` in their environment, with its token. A person's commands use this one. */
+/** The remote for a person's git commands. Ours get `origin` and its token through the environment. */
 const REMOTE = "upstream";
 
-/** A lasting bare clone in the cache, where commits wait until a person pushes them. */
+/** A bare clone of a layer's repo, kept in the cache, where commits wait until a person pushes them. */
 export class LayerClone extends LocalClone {
   readonly directory: string;
 
@@ -33,7 +33,7 @@ export class LayerClone extends LocalClone {
 
   /** Makes the clone or brings it up to date, with `revision` in it. Gives the name of the default branch. */
   async refresh(revision: string): Promise<string | undefined> {
-    // The layer may be private, so other users are kept out.
+    // The layer may be private, so only this user may read the clone.
     writingTo(this.directory, () => makeDirectory(this.directory, 0o700));
     await this.#git(["init", "--quiet", "--bare", "--object-format=sha1", this.directory]);
     await this.#git(["config", `remote.${REMOTE}.url`, this.target.remote.url]);
@@ -48,7 +48,7 @@ export class LayerClone extends LocalClone {
     return defaultBranch;
   }
 
-  /** The commits that a name stands for: here, on the remote, and as a tag. */
+  /** What `name` resolves to as a local branch, as a remote branch and as a tag. */
   async tipsOf(name: string) {
     const [local, remote, tag] = await Promise.all(
       ["heads", `remotes/${REMOTE}`, "tags"].map((kind) => this.resolve(`refs/${kind}/${name}`)),
@@ -60,7 +60,7 @@ export class LayerClone extends LocalClone {
     return (await runGit(["merge-base", "--is-ancestor", ancestor, commit], this.options)).ok;
   }
 
-  /** Whether `base` has all that the branch at `tip` brings, by a merge, a rebase or a squash. */
+  /** Whether `base` contains all the changes of the branch at `tip`, by a merge, a rebase or a squash. */
   async isMerged(tip: string, base: string): Promise<boolean> {
     if (!/^\+/m.test(await this.#git(["cherry", base, tip]))) return true;
     const paths = async (range: string) =>
@@ -77,7 +77,7 @@ export class LayerClone extends LocalClone {
     return log.split("\0").filter(Boolean);
   }
 
-  /** Writes a commit in the user's name, which no branch has yet. */
+  /** Writes a commit with the user as its author. It moves no branch. */
   async writeCommit(parent: string, writes: Writes, message: string, time: Date): Promise<string> {
     const ident = await runGit(["var", "GIT_AUTHOR_IDENT"], this.options);
     const author = ident.ok ? ident.stdout.slice(0, ident.stdout.lastIndexOf(">") + 1) : DEFAULT_AUTHOR;

@@ -3,7 +3,7 @@ import type { GitResult } from "./process.js";
 export type FailureKind =
   | "rate-limit"
   | "transient"
-  /** The ref is no longer where it was read. */
+  /** The ref has moved since we read it. */
   | "lost-race"
   /** The server took the push, and a rule or a hook refused the ref. */
   | "rule"
@@ -19,7 +19,7 @@ const DENIED =
 const NOT_FOUND = /repository '.*' not found/;
 const LOST_RACE =
   /stale info|fetch first|failed to (update ref|lock)|cannot lock ref|incorrect old value|already exists/;
-/** Statuses of a ref that tell of the server's own trouble. */
+/** Ref statuses that mean a fault in the server, not a refusal. */
 const SERVER_FAULT = /^(remote failed to report status|failure|internal server error)$/i;
 
 const MAX_REASON_LENGTH = 1000;
@@ -32,7 +32,7 @@ export function failureKind({ stdout, stderr }: GitResult): FailureKind {
   const status = refStatus(stdout);
   if (status !== undefined)
     return SERVER_FAULT.test(status) ? "transient" : LOST_RACE.test(status) ? "lost-race" : "rule";
-  // A server's text may quote anything, such as a path, so only git's own lines tell of the connection.
+  // A server's text may quote anything, such as a path, so the connection is judged by git's own lines alone.
   const own = stderr.replace(/^remote:.*/gm, "");
   if (RATE_LIMIT.test(own)) return "rate-limit";
   if (DENIED.test(stderr)) return "denied";
@@ -40,7 +40,7 @@ export function failureKind({ stdout, stderr }: GitResult): FailureKind {
   return TRANSIENT.test(own) ? "transient" : "other";
 }
 
-/** The cause as one line: all that the server said, and then the ref's status or git's first complaint. */
+/** The cause as one line: the server's messages, then the ref's status or git's first error. */
 export function reasonOf({ stdout, stderr }: GitResult): string {
   if (/could not read (username|password)/i.test(stderr)) return "access was refused.";
   const said = [...stderr.matchAll(/^remote: *(?:error:|fatal:)?(.*)/gm)]

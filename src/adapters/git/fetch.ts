@@ -19,23 +19,26 @@ const SCRATCH = [
   ["fetch.unpackLimit", "1"],
   ["core.fsync", "none"],
 ] as const;
-/** How servers say that they lack a commit, or will not send one that is asked for by id. */
+/** Server messages for a commit that is missing, or that may not be fetched by its id. */
 const NOT_BY_ID = /not our ref|unadvertised object|does not support shallow|couldn't find remote ref/i;
 
-/** Commits by full ref name, tags peeled: of all branches and tags, or of the one ref `only`. For `HEAD`, its branch comes first. */
+/**
+ * Commit ids by full ref name, with tags peeled: for all branches and tags, or for the ref `only`. If that is `HEAD`,
+ * the branch that it points at is listed first.
+ */
 export function listRefs(remote: Remote, env: Environment, only?: string): Promise<Map<string, string>> {
   return withStore(env, async (store) => {
     const args = only === undefined ? ["--heads", "--tags", "origin"] : ["--symref", "--", "origin", only];
     const options = { env, repository: store.newRepository(), timeoutSeconds: LISTING_SECONDS };
     const listing = await askRemote("read", remote, ["ls-remote", ...args], options);
-    // A peeled row follows its tag's row, and replaces it.
     const named = listing.replace(/^ref: (.+)\tHEAD\n(\w+)(?=\tHEAD$)/m, "$2\t$1\n$2");
     const rows = named.matchAll(/^([\da-f]{40})\t(.+?)(?:\^\{\})?$/gm);
+    // A peeled row follows its tag's row, and so replaces it in the map.
     return new Map([...rows].map(([, id = "", name = ""]) => [name, id]));
   });
 }
 
-/** Fetches one commit without its history. An abbreviated id, or an old server, costs the whole history. */
+/** Fetches one commit without its history. For an abbreviated id, or from an old server, all history is fetched. */
 export function fetchSnapshot(remote: Remote, env: Environment, revision: string): Promise<Snapshot> {
   return withStore(env, async (store) => {
     const fetch = (...args: string[]) =>
@@ -61,7 +64,7 @@ async function readSnapshot(store: ObjectStore, commit: Buffer, url: string): Pr
   const revision = objectId("commit", commit);
   const objects = new Map([[revision, commit]]);
   const sizes = new Map<string, Promise<number>>();
-  /** Reads an object and all below it, and counts their paths. */
+  /** Reads an object and everything below it, and returns the number of paths. */
   const collect = (id: string, isTree: boolean): Promise<number> =>
     remember(sizes, id, async () => {
       const bytes = await store.read(id);

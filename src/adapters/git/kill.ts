@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 
 /**
- * Ends a process and all below it. A process group would be simpler, but a git in a group of its own would outlive
+ * Kills a process and its descendants. A process group would be simpler, but a git in a group of its own would outlive
  * a cancelled job, and its ssh could not ask for a passphrase.
  */
 export function killTree(pid: number, signal: NodeJS.Signals): void {
@@ -14,7 +14,7 @@ export function killTree(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch {
-    // It ended by itself.
+    // It has already exited.
   }
   for (const child of children) killTree(child, signal);
 }

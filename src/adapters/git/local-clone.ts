@@ -7,7 +7,7 @@ import { ObjectReader } from "./reader.js";
 export class LocalClone {
   #reader: ObjectReader | undefined;
 
-  /** `remedy` is the next step if the clone lacks an object. */
+  /** `remedy` is the hint if the clone lacks an object. */
   constructor(
     protected readonly options: GitOptions,
     private readonly remedy: string,

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { objectId } from "../../core/tree.js";
 import type { ObjectReader } from "./reader.js";
 
-/** The directory of a whole, bare repository on this machine, if that is what `url` names. */
+/** The directory that `url` names, if that is a bare repository on this machine and is not shallow. */
 export function localRepository(url: string): string | undefined {
   if (!url.startsWith("file:///")) return undefined;
   const directory = fileURLToPath(url);
@@ -13,8 +13,8 @@ export function localRepository(url: string): string | undefined {
 }
 
 /**
- * The variables with which git reads that repository's objects where they lie, and with which it also reads its refs.
- * A fetch from it would pack and copy each object only for us to read a few. Nothing is written there but by a push.
+ * The environment variables that let git read a local repository's objects in place, and those for its refs. A fetch
+ * would pack and copy every object, though we read only a few. Only a push writes to that repository.
  */
 export function inPlace(directory: string) {
   return {
@@ -24,7 +24,7 @@ export function inPlace(directory: string) {
   };
 }
 
-/** The commits of `base` and of the branches, each if it exists. */
+/** The commit ids of `base` and of each branch, or `undefined` for a ref that does not exist. */
 export async function readRefs(reader: ObjectReader, base: string, branches: readonly string[]) {
   const refs = [base, ...branches.map((branch) => `refs/heads/${branch}`)];
   const commits = await Promise.all(refs.map((ref) => reader.read(ref)));

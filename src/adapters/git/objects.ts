@@ -38,7 +38,7 @@ export async function readCommit(read: ReadObject, id: string): Promise<Commit> 
   return { id, treeId, tree: gitTree(read, treeId, { paths: 0 }), parents, message: text.slice(headerEnd + 2) };
 }
 
-/** Rows by name. Names are kept as Latin-1, so that those that are not UTF-8 are written back as they came. */
+/** Rows by name. Names are decoded as Latin-1, so that a name that is not valid UTF-8 is written back unchanged. */
 function parseTree(bytes: Buffer): Map<string, { mode: string; id: string }> {
   const rows = new Map<string, { mode: string; id: string }>();
   for (let start = 0; start < bytes.length; ) {
@@ -77,8 +77,8 @@ const tooManyPaths = once(() => {
 });
 
 /**
- * `listed` counts for the whole commit. A larger one is fine, as long as nothing walks all of it. Past the limit every
- * directory refuses, so that a walk ends at the root.
+ * A tree that loads on demand. `listed` counts the paths listed so far in the whole commit, so a huge commit is fine
+ * unless something walks it. Past the limit every directory throws, so that the walk stops at once.
  */
 function gitTree(read: ReadObject, treeId: string, listed: { paths: number }): Tree {
   const rows = onDemand(async () => {
@@ -103,7 +103,10 @@ function gitTree(read: ReadObject, treeId: string, listed: { paths: number }): T
   };
 }
 
-/** Writes the tree `baseId` with `writes` applied, and gives its id. A tree left empty has none. */
+/**
+ * Writes the tree `baseId` with `writes` applied, and returns its id, or `undefined` if it ends up empty. Only the
+ * directories on the way to a write are read and written: for `a/b.txt`, the blob, then `a`, then the root.
+ */
 export async function writeTree(
   objects: { read: ReadObject; write: WriteObject },
   baseId: string | undefined,
@@ -126,7 +129,7 @@ export async function writeTree(
   return rows.size === 0 ? undefined : objects.write("tree", printTree(rows));
 }
 
-/** The id of the tree that has just these rows. */
+/** The id of the tree with exactly these rows. */
 export function listedTreeId(rows: readonly TreeRow[]): string {
   return objectId(
     "tree",

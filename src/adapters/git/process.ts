@@ -15,7 +15,7 @@ export interface GitOptions {
   /** Passed through the environment, so that tokens stay out of arguments and files. */
   config?: ReadonlyArray<readonly [string, string]>;
   input?: string | Buffer;
-  /** For a command that is quick unless it hangs. The user's own limit wins. */
+  /** A shorter timeout, for a command that is normally quick. `STAGEFREIGHT_GIT_TIMEOUT` overrides it. */
   timeoutSeconds?: number;
 }
 
@@ -23,11 +23,11 @@ const TIMEOUT_VARIABLE = "STAGEFREIGHT_GIT_TIMEOUT";
 const TIMEOUT_SECONDS = 300;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-/** Variables with which a surrounding git, such as one running a hook, would point ours at its own repository. */
+/** A parent git, such as one running a hook, sets these. They would point our git at the parent's repository. */
 const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES)|NAMESPACE|SHALLOW_FILE|QUARANTINE_PATH)$/;
 
-/** Sends ssh's questions to a program that fails. Unlike `GIT_SSH_COMMAND`, this leaves `core.sshCommand` in force. */
+/** Makes ssh's prompts fail instead of waiting. Unlike `GIT_SSH_COMMAND`, this leaves `core.sshCommand` in force. */
 const UNATTENDED = { SSH_ASKPASS: "false", SSH_ASKPASS_REQUIRE: "force", GCM_INTERACTIVE: "never" };
 
 export function startGit(args: readonly string[], options: GitOptions): ChildProcessWithoutNullStreams {
@@ -47,18 +47,17 @@ export function startGit(args: readonly string[], options: GitOptions): ChildPro
   if (process.platform === "win32") process.env.NoDefaultCurrentDirectoryInExePath = "1";
   const child = spawn("git", args, { cwd: options.cwd, env, windowsHide: true });
   const { pid } = child;
-  // On SIGTERM git removes its lock files, which matters in a repository that lasts.
-  if (pid !== undefined)
-    child.on(
-      "exit",
-      ifInterrupted(() => killTree(pid, "SIGTERM")),
-    );
+  if (pid !== undefined) {
+    // SIGTERM lets git remove its lock files, which matters in a repository that is not temporary.
+    const unregister = ifInterrupted(() => killTree(pid, "SIGTERM"));
+    child.on("exit", unregister);
+  }
   // A git that exits early closes its input. Its exit status tells the cause.
   child.stdin.on("error", () => {});
   return child;
 }
 
-/** Ends `child` and all that it started if the timer is not cleared in time. */
+/** Kills `child` and its descendants, unless the returned timer is cleared in time. */
 export function watchForHang(
   child: ChildProcessWithoutNullStreams,
   options: GitOptions,
@@ -71,7 +70,7 @@ export function watchForHang(
     const hint = `Check the network, or set ${TIMEOUT_VARIABLE} to more seconds.`;
     fail(new ReconcileError("unreachable", { message, hint }));
     if (child.pid !== undefined) killTree(child.pid, "SIGKILL");
-    // A helper that left the tree would hold these open, and this process with them.
+    // A git helper that has detached would keep these pipes open, and so keep this process alive.
     for (const stream of child.stdio) stream?.destroy();
   };
   return setTimeout(stop, Math.min(seconds * 1000, LONGEST_TIMER));

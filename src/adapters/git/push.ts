@@ -4,13 +4,13 @@ import type { GitOptions } from "./process.js";
 import { type Remote, remoteError, runRemote } from "./remote.js";
 import { SIGNING_KEY_VARIABLE } from "./sign.js";
 
-/** A remote, and its forge's way to explain a refused push. */
+/** A remote, with its forge's explanation of a refused push. */
 export interface PushTarget {
   readonly remote: Remote;
   explainPush?(gitOutput: string): Problem | undefined;
 }
 
-/** Rules that a setting of ours can meet, by the words in which forges state them. */
+/** Push rules that one of our settings can satisfy: the forges' wording, and the hint. */
 const RULE_HINTS: ReadonlyArray<[RegExp, string]> = [
   [
     /verified signatures|must be signed|unverified commit/i,

@@ -17,13 +17,13 @@ export class ObjectReader {
   #unsent = "";
   #chunks: Buffer[] = [];
   #buffered = 0;
-  /** How many bytes the next answer needs, so that a large blob is joined once. */
+  /** How many bytes complete the next answer, so that a large blob's chunks are joined only once. */
   #needed = 0;
-  /** How much is still to come of an object that was too large. */
+  /** The remaining bytes of an object that was refused as too large. */
   #toSkip = 0;
   #failure: Error | undefined;
 
-  /** Runs while answers are owed: in a partial clone, git may go to the network for an object. */
+  /** Runs while requests are pending: in a partial clone, git may go to the network for an object. */
   #timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly options: GitOptions) {

@@ -11,9 +11,9 @@ export interface Remote {
   url: string;
   /** Asked at each use, since an App's token expires. Without one, git uses the user's own credentials. */
   login?(): Promise<{ user: string; token: string } | undefined>;
-  /** The same repo with another login, for when this one cannot see it. */
+  /** The same repo with other credentials, tried if these are refused. */
   fallback?: Remote;
-  /** The next step after a failure, in terms of the token that was sent or looked for. */
+  /** The hint for a failure. It names the token that was sent, or the variables that were tried. */
   advice?(isDenied: boolean): string | undefined;
 }
 
@@ -30,13 +30,13 @@ export const missingObject = (url: string, id: string) =>
 const MAX_REDIRECTS = 5;
 const REDIRECTED = /returned error: 30[12378]/;
 
-/** Where each renamed repo is now, or the fallback that took over. */
+/** The remote to use in place of another, after a redirect or a fallback. */
 const moved = new WeakMap<Remote, Remote>();
 
 /** Git config that names the remote `origin` and sends its token to that URL alone, and the secrets that it holds. */
 async function remoteConfig(remote: Remote): Promise<{ config: Array<[string, string]>; secrets: string[] }> {
-  // Git gets our spelling of the address. In the text as written, its own parser could find a transport helper, a
-  // relative path, or another host than the one for which the token was chosen.
+  // Git gets the normalised URL. It could parse the original as a transport helper, as a relative path, or as a
+  // different host from the one that the token was chosen for.
   const url = parsePlainAddress(remote.url, {});
   const config: Array<[string, string]> = [
     ["remote.origin.url", url],
@@ -71,7 +71,7 @@ export async function runRemote(remote: Remote, args: readonly string[], options
   }
 }
 
-/** A renamed repo is followed, and its token only within the same host. */
+/** Follows the redirect of a renamed repo. The token goes along only on the same host. */
 async function runFollowing(remote: Remote, args: readonly string[], options: GitOptions): Promise<GitResult> {
   for (let redirects = 0; ; redirects++) {
     const current = moved.get(remote) ?? remote;
@@ -103,7 +103,7 @@ export async function askRemote(
   return result.stdout;
 }
 
-/** Git tells a redirect's target only in its trace. Asking through git keeps the user's proxy and certificates. */
+/** Git shows a redirect's target only in its trace. Asking through git keeps the user's proxy and certificates. */
 async function redirectTarget(remote: Remote, options: GitOptions): Promise<Remote | undefined> {
   const env = { ...options.env, GIT_TRACE_CURL: "2", GIT_TRACE_CURL_NO_DATA: "1", GIT_TRACE_REDACT: "1" };
   const { stderr } = await runGit(["ls-remote", "origin", "HEAD"], { ...options, env, input: undefined });
@@ -111,7 +111,7 @@ async function redirectTarget(remote: Remote, options: GitOptions): Promise<Remo
   const asked = new URL(`${remote.url}/info/refs`);
   if (location === undefined || !URL.canParse(location, asked.href)) return undefined;
   const { origin, protocol, pathname } = new URL(location, asked);
-  // Anything else is a sign-in page, or a step down from https.
+  // Anything else is a sign-in page, or a downgrade from https.
   if (!pathname.endsWith("/info/refs") || (protocol !== asked.protocol && protocol !== "https:")) return undefined;
   const url = origin + pathname.slice(0, -"/info/refs".length);
   return origin === asked.origin ? { url, login: async () => remote.login?.() } : { url };
@@ -130,9 +130,9 @@ const FAILURES: Record<FailureKind, { code: ErrorCode; hint: string }> = {
   other: { code: "unreachable", hint: "Check the network and the address." },
 };
 
-/** `hint` is the next step, where the caller knows it better. */
+/** `hint` replaces the general hint for that kind of failure. */
 export function remoteError(action: string, remote: Remote, result: GitResult, hint?: string): ReconcileError {
-  // A server's own full disk is told behind "remote:".
+  // If the server's disk is full, the line starts with "remote:" instead.
   if (/^(fatal|error):.*No space left on device/m.test(result.stderr)) {
     const message = `Could not ${action} ${remote.url}: the disk that holds ${tmpdir()} is full.`;
     return new ReconcileError("disk", { message, hint: "Free some space, then run again." });

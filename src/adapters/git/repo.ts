@@ -27,7 +27,7 @@ const CONFIG = [
   ["pack.window", "0"],
 ] as const;
 
-/** Git takes the last of these for "all history". */
+/** The depths at which a merge base is looked for. To git, the last means all history. */
 const DEPTHS = [32, 1024, 2147483647];
 
 interface Tips {
@@ -50,13 +50,13 @@ export interface NewCommit {
 export class RemoteRepo {
   readonly #repository: ReturnType<ObjectStore["newRepository"]>;
   readonly #options: GitOptions;
-  /** For a repository on this machine, which is read where it lies. */
+  /** The reader of a bare repository on this machine, which is read in place and never fetched. */
   readonly #local: (() => ObjectReader) | undefined;
 
   constructor(
     private readonly store: ObjectStore,
     private readonly target: PushTarget,
-    /** Blobs that the caller has already, which then cost no fetch. */
+    /** Gives a blob that the caller already has, to save fetching it. */
     private readonly knownBlob?: (id: string) => Buffer | undefined,
   ) {
     const directory = localRepository(target.remote.url);
@@ -75,7 +75,7 @@ export class RemoteRepo {
   }
 
   async #fetchRefs(base: string, branches: readonly string[]): Promise<Array<string | undefined>> {
-    // A pattern is the one refspec that may match nothing.
+    // Our branches may not exist, and only a wildcard refspec may match nothing without failing the fetch.
     const prefixes = branches.filter((name) => !branches.some((other) => other !== name && name.startsWith(other)));
     const optional = prefixes.map((prefix, index) => `+refs/heads/${prefix}*:refs/branch${index}/at*`);
     const result = await runRemote(
@@ -97,8 +97,8 @@ export class RemoteRepo {
   }
 
   /**
-   * Fetches a commit that the forge has made and no ref reaches, so that it can be pushed. Its parents come too: at
-   * depth 1 it would be a shallow root, and a server refuses a branch on one that it cannot reach.
+   * Fetches a commit that the forge has made and no ref reaches, so that it can be pushed. Its parents come too. At
+   * depth 1 it would be a shallow root, and a server refuses to point a branch at an unreachable shallow root.
    */
   async fetchUnreferenced(id: string): Promise<void> {
     await this.#fetch(["--depth=2", "--", "origin", id]);
@@ -124,6 +124,13 @@ export class RemoteRepo {
     };
   }
 
+  /**
+   * Deepens the fetch until it reaches the merge base, and lists the commits on each side of it, newest first.
+   *
+   *   A - B - C   base       forkPoint: A
+   *     \                    ahead: Y, X
+   *       X - Y   branch     behind: C, B
+   */
   async #divergence(base: string, branch: string) {
     const list = async (...args: string[]) => {
       const result = await runRemote(this.target.remote, args, this.#options);

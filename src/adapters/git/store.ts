@@ -25,7 +25,7 @@ export class ObjectStore {
   readonly #written = new Set<string>();
   readonly #directories = new Set<string>();
   readonly #readers: ObjectReader[] = [];
-  /** Satellites of one template have most trees and baseline files in common. */
+  /** Small objects by id. Satellites of one template share most of their trees and baseline files. */
   readonly #cache = new Map<string, Buffer>();
   #repositories = 0;
 
@@ -67,7 +67,7 @@ export class ObjectStore {
     writingTo(this.#root.path, () => {
       if (!this.#directories.has(directory)) makeDirectory(directory);
       this.#directories.add(directory);
-      // The fetches of other satellites look at this store, and must never see half an object.
+      // Fetches for other satellites read this store at the same time, and must never see a partial object.
       const staged = join(this.#root.path, "staged");
       writeFileSync(
         staged,

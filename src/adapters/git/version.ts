@@ -2,7 +2,7 @@ import { type Problem, ReconcileError } from "../../core/errors.js";
 import { remember } from "../../core/memo.js";
 import { type Environment, runGit } from "./process.js";
 
-/** All our config goes through `GIT_CONFIG_COUNT`, which an older git ignores without a word. */
+/** All our config goes through `GIT_CONFIG_COUNT`, which an older git silently ignores. */
 const OLDEST = { run: "2.31", "ssh-signing": "2.34" };
 
 const versionByPath = new Map<string | undefined, Promise<string>>();
@@ -13,7 +13,7 @@ export function gitVersion(env: Environment): Promise<string> {
   return remember(versionByPath, env.PATH, ask);
 }
 
-/** What to tell a person whose git is too old for this use. */
+/** The problem to report if git is too old for this use. */
 export async function gitVersionProblem(env: Environment, use: keyof typeof OLDEST = "run") {
   const [found, oldest] = [await gitVersion(env), OLDEST[use]];
   if (found.localeCompare(oldest, "en", { numeric: true }) >= 0) return undefined;
@@ -23,7 +23,7 @@ export async function gitVersionProblem(env: Environment, use: keyof typeof OLDE
   } satisfies Problem;
 }
 
-/** Call it once git has failed, so that a run that works pays for no check. */
+/** Call this only after git has failed, so that a successful run starts no extra process. */
 export async function checkGitVersion(...args: Parameters<typeof gitVersionProblem>): Promise<void> {
   const problem = await gitVersionProblem(...args);
   if (problem) throw new ReconcileError("git", problem);

@@ -7,18 +7,21 @@ import { memoize } from "../../core/memo.js";
 import type { Tree } from "../../core/tree.js";
 import type { FleetRun } from "./run.js";
 
-/** A repo's desired state and, in a comparison, how the base policy's differs. May throw a `Need`. */
+/**
+ * A repo's desired state, and `reach`: in a run with `--base`, what the policy's change does to it. `offered` is the
+ * `now` of an earlier pull request. May throw a `Need`.
+ */
 export function assess(run: FleetRun, satellite: Satellite, repo: Tree, since: FirstCommitDate, offered?: string) {
   const now = offered === undefined || Number.isNaN(Date.parse(offered)) ? run.now : new Date(offered);
   const desired = desiredStateOf({ policy: run.policy, revision: run.revision, satellite }, repo, since, now);
   refuseSecrets(desired);
   const before = run.atBase(satellite);
-  // `reach` starts again after each `Need`, and plans are kept by desired state.
+  // `reach` runs again after each `Need`. Plans are cached by desired state, so that object must stay the same.
   const earlier = memoize((assignment: Assignment) => desiredStateOf(assignment, repo, since, now));
   const reach = () => {
     if (run.base === undefined) return undefined;
     const known = before && attempt(() => reachOf(earlier(before), desired, repo));
-    // Where the base failed, it gave the repo nothing.
+    // If the base policy fails for this repo, compare as if it did not govern the repo.
     return before && !(known instanceof ReconcileError) ? known : reachOf(undefined, desired, repo);
   };
   return { desired, reach };

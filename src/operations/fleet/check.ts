@@ -21,10 +21,10 @@ import type { FleetRun } from "./run.js";
 export interface SatelliteCheck {
   forge: ForgeRepo;
   survey: Survey;
-  /** Our branches there, with any that is left over from other settings. */
+  /** Our branches there, including any left over from earlier settings. */
   branches: string[];
   files: ForgeFileTree;
-  /** Present if no fetch is needed. */
+  /** The repo's row, if the check was enough to settle it. */
   result?: Partial<SatelliteReport>;
   desired?: DesiredState;
 }
@@ -108,15 +108,15 @@ async function compare(run: FleetRun, satellite: Satellite, check: SatelliteChec
     return { ...check, desired, result: { ...result, pull_requests: [{ group: null, ...result }] } };
   };
   return runWithLoads(read).catch((thrown: unknown) => {
-    // The plan meets any fault in the repo's own files again, with all of them at hand.
+    // A fault in the repo's files comes up again in the plan stage, which can read all of them.
     if (thrown instanceof NeedsFetch || (thrown instanceof ReconcileError && thrown.isBadInput)) return check;
     throw thrown;
   });
 }
 
 /**
- * A forge stops following a rename when another repo takes the old name. A first pull request there would show the
- * template to all who can read that repo.
+ * A forge stops redirecting a renamed repo when another repo takes the old name. A first pull request to that other
+ * repo would show the template to everyone who can read it.
  */
 async function refuseTakenName(run: FleetRun, satellite: Satellite, { forge, survey }: SatelliteCheck): Promise<void> {
   const visibility = visibilityOf(survey);
@@ -132,7 +132,7 @@ async function refuseTakenName(run: FleetRun, satellite: Satellite, { forge, sur
   });
 }
 
-/** Two entries for one repo would undo each other's pull request in every run. The one with the present name goes on. */
+/** Two entries for one repo would undo each other's pull request in every run. The entry with the old name fails. */
 function refuseSecondEntry({ policy }: FleetRun, satellite: Satellite, movedTo: string): void {
   const repo = repoOf({ ...satellite, anchor: { ...satellite.anchor, location: movedTo } });
   const other = policy.satellites.find((each) => repoOf(each) === repo);

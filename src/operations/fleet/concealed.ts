@@ -5,7 +5,7 @@ import type { SelectOptions } from "../options.js";
 
 /**
  * Runs a fleet command so that its warnings, progress and errors name no repo in `unnamed`, which discovery fills.
- * The command conceals its own report. With `--only` outside CI nothing is concealed: only its user reads that.
+ * The command conceals its own report. With `--only` outside CI nothing is concealed: only the user sees the output.
  */
 export async function concealed<Report>(
   { only }: SelectOptions,

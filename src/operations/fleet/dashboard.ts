@@ -2,7 +2,7 @@ import { ReconcileError } from "../../core/errors.js";
 import { type DashboardPart, withDashboardPart } from "../../report/dashboard.js";
 import type { FleetRun } from "./run.js";
 
-/** Gives the issue's address. A failure is only a warning, since the run that it reports has succeeded. */
+/** Updates one part of the dashboard issue, and returns its URL. A failure is a warning, since the run succeeded. */
 export async function updateDashboard(
   { access, policy, context }: FleetRun,
   part: DashboardPart,

@@ -13,18 +13,18 @@ export const USUAL_PATHS: SurveyPaths = {
   ids: [MANAGED_FILE, ...SUMMARY_PATHS.ids],
 };
 
-/** Past this many further questions to the forge, a fetch is the cheaper way. */
+/** After this many extra requests to the forge, a fetch is cheaper. */
 const MAX_ROUNDS = 6;
 
-/** The forge cannot tell what the core wants to know. */
+/** Thrown where the forge's API cannot give the data that the core needs. */
 export class NeedsFetch {}
 
-/** Core code calls this where only a fetch would do. As a `Need` it passes through every layer of the core. */
+/** Throws `NeedsFetch` from inside the core. It is wrapped in a `Need`, which no code there catches. */
 export function needFetch(): never {
   throw new Need([() => Promise.reject(new NeedsFetch())]);
 }
 
-/** The few files of a repo that its forge has told us about, as a tree that asks for more on demand. */
+/** The files that a survey returned, as a tree. Reading any other path asks the forge for it. */
 export class ForgeFileTree {
   readonly #files = new Map<string, Entry | undefined>();
   readonly #texts = new Set<string>();
@@ -43,7 +43,7 @@ export class ForgeFileTree {
     this.#record(request, survey);
   }
 
-  /** All that was asked, which a repo of the same template will want too. */
+  /** The paths asked for so far. Other repos of the same template will need them too. */
   get paths(): SurveyPaths {
     return { texts: [...this.#texts], ids: [...this.#ids].filter((path) => !this.#texts.has(path)) };
   }
@@ -87,7 +87,7 @@ export class ForgeFileTree {
   /** The content with this id, if the forge has given it. */
   readonly blob = (id: string): Buffer | undefined => this.#blobs.get(id);
 
-  /** Asks for those of the texts that were not asked for yet, so that `blob` has them. A failure leaves them to git. */
+  /** Requests any of these texts that are new, so that `blob` has them. On a failure, git fetches them later. */
   async learnTexts(paths: readonly string[]): Promise<void> {
     const asked = { texts: paths.filter((path) => !this.#texts.has(path)), ids: [] };
     if (asked.texts.length === 0) return;
@@ -95,7 +95,7 @@ export class ForgeFileTree {
     if (survey) this.#record(asked, survey);
   }
 
-  /** Throws a `Need` for those of the paths that were not asked about yet. */
+  /** Throws a `Need` for the paths that have not been requested yet. */
   require(paths: SurveyPaths): void {
     const texts = paths.texts.filter((path) => !this.#texts.has(path));
     const ids = paths.ids.filter((path) => !this.#ids.has(path) && !this.#texts.has(path));
@@ -112,7 +112,7 @@ export class ForgeFileTree {
     for (const path of texts) this.#texts.add(path);
     for (const path of ids) this.#ids.add(path);
     for (const [path, entry] of files) this.#files.set(path, entry);
-    // A file that the forge could not give as text may have been known by its id.
+    // If the forge could not give a text, forget any entry that has only its id.
     for (const path of texts) {
       const entry = files.get(path);
       if (entry) this.#blobs.set(entry.id, entry.bytes);
@@ -130,7 +130,7 @@ export class ForgeFileTree {
       if (!entry || this.#texts.has(path)) return entry;
       return lazyEntry(entry.id, entry.mode, () => this.#ask(path));
     };
-    // A forge answers for names. Only a fetch can list a directory.
+    // A survey can only look names up. Any other use of this map, such as iterating it, needs a fetch.
     const children = new Proxy(new Map(), { get: (_, key) => (key === "get" ? get : needFetch) });
     return { children: () => children };
   }

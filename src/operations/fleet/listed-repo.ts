@@ -13,12 +13,12 @@ import type { SatelliteCheck } from "./check.js";
 import { needFetch } from "./forge-file-tree.js";
 
 const FIRST_DIRECTORIES = ["", STATE_DIRECTORY, posix.dirname(MANAGED_FILE)];
-/** Past this many, as in the search for a moved file, a fetch is the cheaper way. */
+/** A plan that reads more, as the search for a moved file may, is cheaper with a fetch. */
 const MOST_DIRECTORIES = 24;
 const MOST_SHARED_OBJECTS = 4096;
 const MOST_SHARED_BYTES = 65_536;
 
-/** Objects by id, which the satellites of one template have in common. The first repo to need one loads it for all. */
+/** A cache of git objects by id, which satellites of one template share. The first repo to need one loads it. */
 class SharedObjects<T extends { length: number }> {
   readonly #loaded = new Map<string, T>();
   readonly #loading = new Map<string, Promise<T | undefined>>();
@@ -100,7 +100,7 @@ export class ListedRepos {
     };
     return {
       forge,
-      // Only a branch of ours or a push asks which commit this is.
+      // The commit's id is needed only to read a branch of ours or to push, and both take a fetch.
       base: { id: "", parents: [], message: "", tree: directory("", () => root) },
       baseName: base,
       hasUnreadBranch,

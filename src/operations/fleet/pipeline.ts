@@ -26,7 +26,7 @@ import type { FleetRun } from "./run.js";
 
 export type SatelliteResult = SatelliteReport & RolloutState;
 
-/** What the rest of its stack means for a satellite. */
+/** The waves and the full limits that hold a satellite back. */
 interface Gates {
   waits?: Waits;
   full?: FullLimits;
@@ -39,8 +39,8 @@ interface Task extends PlanTask {
 }
 
 /**
- * A fetch waits for the network, and a local repo for this machine's cores. Repos that are read from listings share
- * requests, and this many fill all that go out at once.
+ * How many repos are planned at once. Fetches are bound by the network, and local repos by the CPU. Listed repos share
+ * requests: 400 fill 8 parallel requests of 50.
  */
 const AT_ONCE = { remote: 24, local: availableParallelism() + 1, listed: 400 };
 /** A write that lost a race or its connection is planned again from the repo as it then is. */
@@ -52,7 +52,7 @@ export class Pipeline {
   readonly #listed = new ListedRepos();
   readonly #check: (satellite: Satellite) => Promise<SatelliteCheck>;
   readonly #public = new Set<Satellite>();
-  /** The forges that take no more pull requests for now. */
+  /** The forges whose rate limit is spent, by URL. */
   readonly #throttled = new Map<string, Hold>();
 
   constructor(private readonly run: FleetRun) {
@@ -157,7 +157,7 @@ export class Pipeline {
     return { ...rowOf(outcomes), files, reach, outcomes, lacking: plan.lacking };
   }
 
-  /** The deliver stage. It replaces each outcome by what came of it. One that must wait keeps no other from going. */
+  /** The deliver stage. It updates `outcomes` with the results. A deferred pull request does not block the others. */
   async #deliver(satellite: Satellite, repo: FetchedRepo, { decisions }: RepoPlan, outcomes: Outcome[]) {
     for (const [index, { decision }] of decisions.entries()) {
       const outcome = outcomes[index] as Outcome;
@@ -197,7 +197,7 @@ export class Pipeline {
     const baseRun = { ...run, ...atBase, base: undefined, isPublic: false };
     const before = atBase && (await new Pipeline(baseRun).process(atBase.satellite, false));
     const known = new Set(before?.problems?.map(({ message }) => message));
-    // An outage reads differently each time, and is no fault of the change if the base meets it too.
+    // An outage's message varies. If the base policy fails too, the change under review is not the cause.
     const isOld = isOutage(failure)
       ? before?.status === "failed"
       : failure.problems.every(({ message }) => known.has(message));

@@ -67,7 +67,7 @@ async function planOn<Repo extends RepoSnapshot>(
 ): Promise<PlannedRepo<Repo>> {
   const { settings } = groupsOf(satellite).main;
   const { base, baseName, branches } = repo;
-  // The plan reads these one after another. Each would otherwise be a fetch of its own, and start the plan again.
+  // Load these in one batch. The plan reads them one by one, so each would cost a fetch and a restart of the plan.
   const reads = FIRST_READS.map((path) => () => entryAt(base.tree, path)?.bytes);
   const readCache = () => walk(subtree(base.tree, PRESET_CACHE));
   await runWithLoads(() => gather([...reads, readCache], orNothing<unknown>));

@@ -13,7 +13,7 @@ import { pullRequestBody } from "../../report/pull-request.js";
 import { visibilityOf } from "../access/visibility.js";
 import type { FleetRun } from "./run.js";
 
-/** The settings and text of a satellite's pull requests. Only a title or text that gets written loads the history. */
+/** The settings and text of a satellite's pull requests. History loads only when a title or text is written. */
 export function presenter(run: FleetRun, desired: DesiredState, survey: Survey): Present {
   const { policy, satellite, satelliteConfig, composition } = desired;
   const isLeaving = satellite.settings.leave ?? false;

@@ -25,10 +25,10 @@ async function runFleet(options: ReconcileParams, workspace: PolicyWorkspace): P
   const satellites = rows.map((row) => unnamed?.concealRow(row) ?? row);
   warnOfFallbacks(run.fallbacks, context);
   const report = { dryRun: run.dryRun, reason: run.reason, base: run.base, shard: options.shard, satellites };
-  // A run over part of the fleet would wipe the rest off the dashboard, and is not about repos that have left.
+  // A partial run would drop the other repos from the dashboard, and should not touch repos outside its selection.
   const isWhole = !run.dryRun && !run.own && !options.only?.length;
   if (isWhole) await run.strays?.stopAutoMerges(run.isPublic);
-  // Where all have failed, their rows say why.
+  // If every satellite failed, their rows already give the cause.
   if (!satellites.length || satellites.some(({ status }) => status !== "failed"))
     run.strays?.warnOfFailures(run.isPublic);
   if (!options.dashboard || !isWhole) return report;

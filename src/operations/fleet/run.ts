@@ -30,9 +30,9 @@ export interface FleetRun extends OpenedPolicy {
   context: Context;
   access: Access;
   stores: StorePool;
-  /** One time for the whole run, so that a template's `now` is no difference between two plans. */
+  /** Fixed for the whole run, so that two plans never differ by a template's `now` alone. */
   now: Date;
-  /** In a comparison: the same repo under the base policy, if that governed it. */
+  /** With `--base`: the same repo's entry in the base policy, if it has one. */
   atBase(satellite: Satellite): Assignment | undefined;
   /** Anyone can read this run's report. */
   isPublic: boolean;
@@ -41,7 +41,7 @@ export interface FleetRun extends OpenedPolicy {
   /** Absent where no command of `refresh` can run. */
   refresher?: Refresher;
   observer?: Observer;
-  /** The presets for which a cache stood in. */
+  /** The presets that the run read. Those that came from a cache after a failure get a warning. */
   fallbacks: Preset[];
   /** May throw a `Need`. */
   policyVisibility(): Visibility;
@@ -54,7 +54,7 @@ export async function createRun(opened: OpenedPolicy, workspace: PolicyWorkspace
   const { policy, basePolicy, base, own } = opened;
   const earlier = new Map(basePolicy?.satellites.filter((each) => !isPaused(each)).map((each) => [repoOf(each), each]));
   const access = await trust.access();
-  // If the forge does not tell, each use assumes what shows the least.
+  // If the visibility is unknown, each use assumes the value that reveals less.
   const visibility = once(() => askVisibility(policy, access));
   return {
     ...opened,

@@ -13,7 +13,7 @@ type Process = (satellite: Satellite) => Promise<SatelliteResult>;
 export function schedule(run: FleetRun, selection: Selection): Promise<SatelliteReport[]> {
   const pipeline = new Pipeline(run);
   const write = !run.dryRun;
-  // A comparison looks past waves, and a satellite's own run cannot see the others.
+  // A run with `--base` ignores waves and limits, and a satellite's own run cannot see the other satellites.
   const isGated = run.base === undefined && !run.own;
   const stackSchedule = memoize((id: string) => scheduleStack(pipeline, write, id, selection));
   let done = 0;
@@ -28,8 +28,11 @@ export function schedule(run: FleetRun, selection: Selection): Promise<Satellite
 }
 
 /**
- * A wave's own results tell the later ones where it stands. Under a limit nobody's place is known until all have been
- * previewed, so those to write to are processed twice.
+ * Orders the satellites of one stack. A wave starts once the earlier waves have results. With a limit, the free places
+ * are known only after every satellite has been previewed, so those that get a write are processed twice.
+ *
+ *   a (wave 1), b and c (wave 2)     a, then b and c
+ *   the same with `limit: 1`         preview a, then preview b and c, then write to the one that gets the place
  */
 function scheduleStack(pipeline: Pipeline, write: boolean, id: string, selection: Selection): Process {
   const inStack = (name: keyof Selection) => selection[name].filter(({ stack }) => stack.id === id);

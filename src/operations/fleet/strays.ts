@@ -11,7 +11,7 @@ import type { Access } from "../access/access.js";
 import type { Context } from "../context.js";
 import { pullsIn } from "../pull-request/surveyed.js";
 
-/** In a mark's `shown`, which no digest equals: should the repo come back, its pull request is written again. */
+/** Stored as a mark's `shown`. No digest equals it, so the pull request is rewritten if the repo is listed again. */
 const LEFT = "left";
 
 const LEFT_TEXT = "**This repo has left the policy's catalog, so this request is no longer kept up to date.**\n\n";
@@ -54,8 +54,8 @@ export class Strays {
   }
 
   /**
-   * Where the repo is now that had this entry's name, if that is another one and the catalog does not list it. The
-   * marks of our pull requests there still have the name.
+   * The new location of a repo that used to have this entry's name, unless the catalog lists it. It is found by the
+   * marks of our pull requests there, which still hold the old name.
    */
   async renamedRepo({ forge, anchor }: Satellite, repo: ForgeRepo): Promise<string | undefined> {
     const search = (state: SearchedState) => this.#tolerate(async () => repo.searchPullRequests?.(state));

@@ -16,7 +16,7 @@ interface CommentOptions {
   body(limit: number): string;
 }
 
-/** Posts or edits a comment on the pull request that the job runs for. Where it cannot, that is only a warning. */
+/** Posts or edits a comment on the pull request that the job runs for. A failure is only a warning. */
 export async function commentOnPullRequest({ path, subject, body }: CommentOptions, context: Context): Promise<void> {
   const { pullRequest, provider, branch, commit, serverUrl = "", repository = "" } = context.job ?? {};
   if (pullRequest?.number === undefined) return;
@@ -35,7 +35,7 @@ export async function commentOnPullRequest({ path, subject, body }: CommentOptio
     if (!api) return giveUp(`${serverUrl} is a plain git host.`);
 
     const head = pullRequest.headCommit ?? commit;
-    // The forge's own ref to the request can lag behind a push, so it counts only once the branch is gone.
+    // The forge's ref for the pull request can lag behind a push, so it is used only if the branch is gone.
     const requests = provider === "gitlab" ? "refs/merge-requests/" : "refs/pull/";
     const tip =
       head && ((await tipOf(git, url, branch)) ?? (await tipOf(git, url, `${pullRequest.number}/head`, requests)));

@@ -35,7 +35,7 @@ export async function makeCommit(
   // A forge signs only commits of which its App is the author.
   const sign = delivery.author === undefined && !signingKey ? await forge.api?.signer?.() : undefined;
   if (!sign) return commit;
-  // One push gives the forge the whole tree. The ref is no branch, so it starts no CI and shows nowhere.
+  // One push gives the forge the whole tree. The ref is not a branch, so it starts no CI and is not shown.
   const upload = `refs/stagefreight/${commit}`;
   await git.push(upload, commit, undefined);
   try {

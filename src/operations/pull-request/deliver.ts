@@ -42,13 +42,13 @@ export async function deliver(repo: FetchedRepo, decision: Decision, context: Co
   return result;
 }
 
-/** The proposal with its full title. That may load the policy's history, so it waits until something is written. */
+/** The full title may need the policy's history, so call this only when something will be written. */
 async function withFullTitle({ proposal, plan }: Pick<Decision, "proposal" | "plan">): Promise<Proposal> {
   const title = await runWithLoads(() => proposal.title?.(plan) ?? proposal.delivery.title);
   return { ...proposal, delivery: { ...proposal.delivery, title } };
 }
 
-/** Pushes what the branch lacks. Then opens the pull request, or edits it if there is something new to show. */
+/** Pushes the new commit, if any. Then opens the pull request, or edits it if its content has changed. */
 async function openOrUpdate(
   repo: FetchedRepo,
   { branch, proposal, plan, push: revision }: Extract<Decision, { kind: "propose" }>,
@@ -79,7 +79,7 @@ async function openOrUpdate(
   }
 
   await checkUnchanged(repo, branch);
-  // This goes first: a run may stop after the push, and the forge would merge that under the old terms.
+  // Before the push: if the run stopped right after it, the forge would auto-merge the new commit.
   if (open && autoMerge.turnOff) await api?.stopAutoMerge(open);
   const titled = once(() => withFullTitle({ proposal, plan }));
   const commit = revision ? await pushBranch(repo, branch, revision, await titled(), context) : tip;
@@ -96,7 +96,7 @@ function markOf({ id, now, policy, at, lists }: Proposal, state: Omit<Mark, "cha
   return `\n${writeMark({ change: id, ...state, now, policy, at, lists }, api.maxBodyBytes / 2)}\n`;
 }
 
-/** Closes our pull request and deletes its branch. A person's commits keep the branch, and as a rule the request. */
+/** Closes our pull request and deletes its branch. With a person's commits, usually both stay. */
 async function withdraw(repo: FetchedRepo, decision: Decision, context: Context, why = decision.proposal.whyClosed) {
   const { api } = repo.forge;
   const { branch, proposal } = decision;
@@ -105,7 +105,7 @@ async function withdraw(repo: FetchedRepo, decision: Decision, context: Context,
   if (commits?.hasPeopleWork && decision.kind !== "retire") {
     if (open) await api?.stopAutoMerge(open);
     if (decision.kind !== "nothing") return;
-    // Files that only wait for a wave may still be on the branch.
+    // The text is not outdated if the branch's files are merely waiting for a wave.
     const isOutdated = open !== undefined && Boolean(decision.push ?? (!why && readMark(open.body)?.shown));
     if (isOutdated || decision.push) await checkUnchanged(repo, branch);
     if (decision.push) await pushBranch(repo, branch, decision.push, proposal, context);
@@ -123,8 +123,8 @@ async function withdraw(repo: FetchedRepo, decision: Decision, context: Context,
 }
 
 /**
- * A fleet is surveyed long before its last write. Our text on a pull request that was closed since would mark a
- * change as declined that nobody saw, and our text would wipe out a box that was ticked since.
+ * Throws `lost-race` if the pull request has changed since the survey, which may be minutes old. Editing a pull request
+ * that has been closed would record a decline of a change that nobody saw. An edit could also erase a new tick.
  */
 async function checkUnchanged(
   { forge, baseName }: FetchedRepo,

@@ -6,7 +6,7 @@ import { type Branch, type Revision, readBranch } from "../../core/pull-request/
 import type { PullRequestBranch } from "../../core/pull-request/proposal.js";
 import { pullsFrom } from "./surveyed.js";
 
-/** A repo's base and our branches, as they stood when read. */
+/** A repo's base and our branches, at the time of reading. */
 export interface RepoSnapshot {
   forge: ForgeRepo;
   base: Revision;
@@ -42,7 +42,7 @@ export async function fetchRepo(
   const isAtBase = tips.branches.some((tip) => tip?.id === base.id);
   const defaultBranch = survey.defaultBranch ?? (isAtBase ? (await git.listBranches()).defaultBranch : undefined);
   const branches = new Map<string, PullRequestBranch>();
-  // One at a time, since each may deepen the same repository.
+  // One at a time, since each may run a deepening fetch in the same repository.
   for (const [index, name] of names.entries()) {
     if (name === baseName || name === defaultBranch) {
       const message = `"${name}" is the repo's own branch, so it cannot be the one that we push.`;

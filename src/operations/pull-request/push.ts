@@ -26,14 +26,14 @@ export async function pushBranch(
   try {
     return await push(revision);
   } catch (error) {
-    // Each server and hook has its own words against a force push, so any refusal of one is tried the other way.
+    // Servers and hooks word a refused force push in many ways, so any refusal is retried as a fast-forward.
     const onTop = commits && isRefusal(error) && (await runWithLoads(() => asFastForward(revision, commits)));
     if (!onTop) throw error;
     return push(onTop);
   }
 }
 
-/** Where the remote forbids that, the branch stays, and the next change goes on top of it. */
+/** If the remote forbids the deletion, the branch stays, and the next change is committed on top of it. */
 export async function deleteBranch(repo: FetchedRepo, { name, commits }: PullRequestBranch, context: Context) {
   if (!commits) return;
   try {

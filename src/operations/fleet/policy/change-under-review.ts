@@ -17,12 +17,12 @@ export async function baseOfChange(workspace: PolicyWorkspace): Promise<string |
 
   const [first, second] = (await worktree.headCommit()).parents;
   if (second !== headCommit) return baseCommit;
-  // Only in a merge that the forge made is the first parent not the change's own choice.
+  // Trust the first parent only if the forge made the merge. Otherwise the pull request's author chose it.
   const fetched = await worktree.commit(`refs/remotes/pull/${number}/merge`);
   return [context.job?.commit, fetched?.id].includes(worktree.head) ? first : baseCommit;
 }
 
-/** Where the checkout left the base. A shallow one has to ask its repo. */
+/** The merge base of the checkout and `base`. A shallow checkout fetches the history for that. */
 async function forkPoint({ context, trust, stores }: PolicyWorkspace, worktree: Worktree, base: string) {
   const known = await worktree.ask("merge-base", "--end-of-options", "HEAD", base);
   const url = await ownUrl(worktree, context.job);
@@ -35,7 +35,7 @@ async function forkPoint({ context, trust, stores }: PolicyWorkspace, worktree: 
   });
 }
 
-/** Why the checkout tells nothing of the job's pull request, if that is so. */
+/** The warning for a job that has checked out the base instead of its pull request. */
 export function whyChangeIsAbsent(
   { worktree, context: { job } }: PolicyWorkspace,
   uncommitted: readonly string[],

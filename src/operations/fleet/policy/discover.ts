@@ -27,7 +27,7 @@ const REPOS_AT_ONCE = 8;
 export class Discovery {
   readonly #listings = new Map<string, Promise<ListedRepo[]>>();
   readonly #limit = pLimit(REPOS_AT_ONCE);
-  /** Nothing if no forge tells. */
+  /** The policy repo's visibility, or `undefined` if no forge reports it. */
   readonly #visibility: () => Promise<Visibility | undefined>;
 
   constructor(
@@ -56,7 +56,7 @@ export class Discovery {
         !isInactive && isFree(location) && matchesName(search, location) && matchesTopics(search, topics),
     );
     const mayBePublic = own === "public" || (context.job?.isPublic ?? (!own && !isLocalUrl(policy.url)));
-    // One that matches no longer may still come up, for a pull request that is left open there.
+    // Conceal repos that do not match too: a warning may name one that still has an open pull request of ours.
     for (const { location, visibility } of mayBePublic ? [...candidates, ...listed] : []) {
       if (visibility !== "public" && isFree(location)) this.workspace.unnamed?.add(location);
     }
@@ -101,7 +101,7 @@ export class Discovery {
     });
   }
 
-  /** That token is shown no private repo but its own, and no error either. */
+  /** A job's own token silently gets a listing without the group's other private repos. */
   async #refuseJobToken({ group, sample: { forge, anchor, org, position } }: Search): Promise<void> {
     if (forge.provider === "git" || this.workspace.context.job?.isPublic) return;
     if (!(await this.access.connection(forge, anchor.location, org)).credential.isBuiltIn) return;

@@ -5,7 +5,7 @@ import { type LogEntry, PolicyHistory } from "../../../core/fleet/policy-history
 import type { PolicyWorkspace } from "../../access/base-policy.js";
 import type { OpenedPolicy } from "./open-policy.js";
 
-/** From the checkout if that has all of it, else from the policy repo. A failure is a warning. */
+/** Reads the history from the checkout, or from the policy repo if the checkout is shallow. A failure is a warning. */
 export async function loadPolicyHistory(opened: OpenedPolicy, workspace: PolicyWorkspace) {
   const { policy, revision, own } = opened;
   const { trust, stores, context } = workspace;

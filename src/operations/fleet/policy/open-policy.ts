@@ -18,7 +18,7 @@ import { readCheckout } from "./policy-checkout.js";
 import { openWorkingPolicy } from "./working-policy.js";
 
 interface PolicyRunOptions extends Pick<ReconcileParams, "dryRun" | "force" | "base" | "frozen"> {
-  /** All that the run would write is the dashboard. */
+  /** The run writes nothing but the dashboard. */
   onlyPosts?: boolean;
 }
 
@@ -29,7 +29,7 @@ export interface OpenedPolicy extends Pick<FleetReport, "dryRun" | "reason" | "b
   revision: string | undefined;
   /** In a satellite: its own entry. */
   own?: Satellite;
-  /** In a comparison: the base's policy, if it has a valid one. */
+  /** With `--base`: the policy at that commit, if it is valid. */
   basePolicy?: Policy;
 }
 
@@ -77,7 +77,7 @@ async function openAsListed(options: PolicyRunOptions, workspace: PolicyWorkspac
   const compared = previewsJob ? await baseOfChange(workspace) : options.base;
   const finding = compared === undefined ? undefined : findBase(workspace, compared);
   const checkout = readCheckout(workspace.directory, worktree);
-  // A failure shows where its result is needed, and by then no git is left running.
+  // Wait for all three, so that no git is still running when one of them throws below.
   await Promise.allSettled([finding, checkout, workspace.trust.access()]);
   const base = await finding;
   let before = base && (await openBasePolicy(workspace, base.tree, job?.defaultBranch));

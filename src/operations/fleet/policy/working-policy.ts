@@ -13,7 +13,7 @@ import type { PolicyWorkspace } from "../../access/base-policy.js";
 import { Sources, type SourcesOptions } from "../../access/layer-sources.js";
 import type { PolicyCheckout } from "./policy-checkout.js";
 
-/** The policy in the working tree, and a way to ask why it may not be written from. */
+/** The policy in the working tree, and `whyReadOnly`, which gives any reason why a run may not write from it. */
 export async function openWorkingPolicy(workspace: PolicyWorkspace, checkout: PolicyCheckout, options: SourcesOptions) {
   const { trust, worktree, context } = workspace;
   const { root, uncommitted } = checkout;
@@ -70,7 +70,7 @@ async function findWriteBlocker(
     : { message: `${file} has uncommitted changes.`, hint: "Commit and push them." };
 }
 
-/** The policy repo's branches: at the address in its config, else at `origin`, else in a repo that has no remote. */
+/** Lists the policy repo's branches: at the URL in its config, else at `origin`, else locally if it has no remote. */
 async function askUpstream(policy: Policy, { worktree, trust, stores }: PolicyWorkspace) {
   const access = await trust.access();
   const list = (store: ObjectStore) =>

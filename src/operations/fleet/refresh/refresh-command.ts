@@ -24,7 +24,7 @@ function isTooMuch(files: Files): boolean {
   return bytes > MAX_FILE_MEGABYTES * 2 ** 20;
 }
 
-/** Runs a rule's command on `files` in a scratch directory, and gives those that it leaves there. */
+/** Runs a rule's command on `files` in a scratch directory, and returns the files that it leaves there. */
 export async function runRule(rule: RefreshRule, files: Files, surroundings: Surroundings): Promise<CommandResult> {
   const { context } = surroundings;
   const passed = passedOn(rule.settings.env ?? [], surroundings);

@@ -12,12 +12,12 @@ export interface Surroundings {
   context: Context;
 }
 
-/** What a command gets of this run's environment. */
+/** The part of this run's environment that a command gets. */
 export interface PassedOn {
   env: Record<string, string>;
   /** Kept out of logs and pull requests, longest first. */
   masked: string[];
-  /** Kept out of files too. A registry's address is none, since lock files record it. */
+  /** Kept out of files too. A registry's URL does not count, since lock files record it. */
   secrets: Array<{ name: string; value: string }>;
   /** A variable that holds one of this run's own tokens, under whatever name. */
   refused: string | undefined;
@@ -48,7 +48,7 @@ export function passedOn(names: readonly string[], surroundings: Surroundings): 
   };
 }
 
-/** Those of the job, and of each forge and registry that the policy gives `credentials`. */
+/** The tokens of the job, and of each forge and registry that has `credentials` in the policy. */
 function ownTokens({ policy, satellite, context: { env, job } }: Surroundings): string[] {
   const { forges = {}, registries = {} } = policy.config.settings;
   const surfaces = [

@@ -14,7 +14,7 @@ import { jobRepoUrl } from "../../access/job-checkout.js";
 import type { ReconcileParams } from "../../options.js";
 import type { OpenedPolicy } from "../policy/open-policy.js";
 
-/** Gives the way to run one satellite's commands. With `writes` false, it only says that they would run. */
+/** Makes the runner of one satellite's commands. With `writes` false, it only reports that they would run. */
 export type Refresher = (satellite: Satellite) => (writes: boolean) => RunCommand;
 
 /** Decides which of the policy's commands this run may start. */
@@ -30,7 +30,7 @@ export function refresherFor(
   };
   // A fleet run that is not forced writes only from the clean tip of `policy.ref`. A satellite may follow any branch.
   const isDefaultBranch = !own && !options.force && job?.branch === job?.defaultBranch;
-  // A branch could name another repo as the policy's.
+  // Prefer the job's own repo: the config on a branch could name any repo as the policy repo.
   const url = (!own && job && jobRepoUrl(job)) || policy.url;
   const published = once(() => orNothing(() => fetchedPolicy({ url, directory: policy.directory }, trust.open)));
   const isPublished = (stack: string) => {
