@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readFiles, writeFiles } from "../test/support/files.js";
-import { commitAll, copier, PEER, taggedTemplate } from "./copier.js";
+import { copier, PEER, taggedTemplate } from "./copier.js";
 import {
   cli,
   copyOf,
@@ -18,6 +18,7 @@ import {
   raceNodes,
   ratio,
 } from "./measure.js";
+import { commitAll } from "./repos.js";
 import { assertHolds, editsTo, expectedFiles, HEAVY_YAML, layeredTemplate } from "./workload.js";
 
 const BARE = fileURLToPath(new URL("bare.cjs", import.meta.url));

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { githubForge } from "../test/support/doubles/github.js";
 import { writeFiles } from "../test/support/files.js";
 import { policyConfig } from "../test/support/policy.js";
-import { commitAll } from "./copier.js";
 import { action, call, changes, printJobs, prints, undone } from "./jobs.js";
-import { cli, git, newDirectory } from "./measure.js";
+import { cli, newDirectory } from "./measure.js";
 import { createProject } from "./project.js";
+import { initRepo } from "./repos.js";
 import { indexes } from "./workload.js";
 
 const SIZES = {
@@ -42,8 +42,7 @@ async function discovering(count) {
   forge.createRepos(["acme/policy", ...indexes(count).map((index) => `acme/service${index}`)]);
   const stack = { template: "template", discover: { in: "acme", names: ["service*"] } };
   const policy = writeFiles(newDirectory(), { ".stagefreight.yml": policyConfig(forge, stack), "template/a": "a\n" });
-  await git(policy, "init", "-q", "-b", "main");
-  await commitAll(policy, "Start");
+  await initRepo(policy);
   started.push(forge);
   return { url: forge.url, policy, env: { HUB_TOKEN: forge.token } };
 }

@@ -1,21 +1,13 @@
 // How a fleet run grows: with the number of satellites and with their size.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { writeFiles } from "../test/support/files.js";
-import { policyConfig } from "../test/support/policy.js";
-import { cliWithPeak, ENV, exec, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
-import { layeredTemplate } from "./workload.js";
+import { cliWithPeak, exec, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
+import { importRepo, policyDirectory } from "./repos.js";
+import { indexes } from "./workload.js";
 
-const locations = (count) => Array.from({ length: count }, (_, index) => `acme/service${index}`);
-
-function policyFor(forge, satellites) {
-  const repos = Object.fromEntries(satellites.map((at) => [at.split("/")[1], at]));
-  const repo = { forge: "hub", project: "acme/policy", branches: { default: "main" } };
-  const config = policyConfig(forge, { template: "leaf", repos }, { repos: { primary: repo } });
-  return writeFiles(newDirectory(), { ".stagefreight.yml": config, ...layeredTemplate(60, 1) });
-}
+const locations = (count) => indexes(count).map((index) => `acme/service${index}`);
 
 /** Runs over the fleet, checks that every satellite ends in `status`, and gives the peak memory in MB. */
 async function reconcile(policy, status) {
@@ -25,18 +17,11 @@ async function reconcile(policy, status) {
 }
 
 /** A bare repo with this many files of its own and commits. */
-async function bareRepo(files, commits) {
-  const bare = newDirectory();
-  await git(bare, "init", "-q", "--bare", "--template=", "-b", "main");
-  await git(bare, "config", "uploadpack.allowFilter", "true");
-  const file = (index, text) => `M 644 inline src/${index % 500}/${index}.txt\ndata ${text.length}\n${text}\n`;
-  const stream = Array.from({ length: commits }, (_, commit) => {
-    const changes =
-      commit === 0 ? Array.from({ length: files }, (_, index) => file(index, `${index}`)) : [file(commit, "new")];
-    return `commit refs/heads/main\ncommitter bench <bench@example.com> ${1e9 + commit} +0000\ndata 0\n${changes.join("")}`;
-  });
-  execFileSync("git", ["fast-import", "--quiet"], { cwd: bare, env: ENV, input: stream.join("") });
-  return bare;
+function bareRepo(files, commits) {
+  const file = (index, text) => [`src/${index % 500}/${index}.txt`, text];
+  const first = indexes(files).map((index) => file(index, `${index}`));
+  const later = indexes(commits - 1).map((index) => [file(index + 1, "new")]);
+  return importRepo(newDirectory(), [first, ...later]);
 }
 
 /** A contender that brings `count` copies of a repo their first change. */
@@ -45,7 +30,7 @@ function localFleet(bare, count) {
     async prepare() {
       const forge = writeFiles(newDirectory(), { "acme/.keep": "" });
       for (const at of locations(count)) await exec("cp", ["-al", bare, join(forge, `${at}.git`)]);
-      return policyFor({ provider: "git", url: pathToFileURL(forge).href }, locations(count));
+      return policyDirectory({ provider: "git", url: pathToFileURL(forge).href }, locations(count));
     },
     async run(policy) {
       contender.peak = await reconcile(policy, "opened");

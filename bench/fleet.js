@@ -1,48 +1,21 @@
 // reconcile of 40 local satellites that all change, beside a bare git loop and a copier loop, two at a time.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import pLimit from "p-limit";
 import { readFiles, writeFiles } from "../test/support/files.js";
 import { policyConfig } from "../test/support/policy.js";
-import { commitAll, copier, PEER, taggedTemplate } from "./copier.js";
+import { copier, PEER, taggedTemplate } from "./copier.js";
 import { cli, exec, git, milliseconds, NODES, newDirectory, printTable, raceNodes, ratio } from "./measure.js";
+import { LocalForge } from "./repos.js";
 import { assertHolds, editsTo, expectedFiles, layeredTemplate } from "./workload.js";
 
 const FILES = 60;
 const BRANCH = "stagefreight-reconcile";
 const names = Array.from({ length: 40 }, (_, index) => `service${index}`);
 
-async function twoAtATime(task) {
-  const queue = [...names];
-  const lane = async () => {
-    for (let name = queue.shift(); name; name = queue.shift()) await task(name);
-  };
-  await Promise.all([lane(), lane()]);
-}
+const twoAtATime = (task) => pLimit(2).map(names, (name) => task(name));
 
-class Forge {
-  directory = join(newDirectory(), "forge");
-  url = pathToFileURL(this.directory).href;
-
-  async create(name, fill) {
-    await git(undefined, "init", "-q", "--bare", "-b", "main", join(this.directory, "acme", `${name}.git`));
-    const clone = await this.clone(name);
-    await fill(clone);
-    await this.push(clone);
-    return clone;
-  }
-
-  async clone(name, ...flags) {
-    const clone = newDirectory();
-    await git(undefined, "clone", "-q", ...flags, `${this.url}/acme/${name}.git`, clone);
-    return clone;
-  }
-
-  async push(clone) {
-    await commitAll(clone, "Change");
-    await git(clone, "push", "-q", "origin", "HEAD:refs/heads/main");
-  }
-
+class Forge extends LocalForge {
   /** Remembers the repos as they are, and gives a function that puts them back. */
   async snapshot() {
     const saved = join(newDirectory(), "saved");

@@ -6,9 +6,8 @@ import { gzipSync } from "node:zlib";
 import { githubForge } from "../test/support/doubles/github.js";
 import { gitlabForge } from "../test/support/doubles/gitlab.js";
 import { writeFiles } from "../test/support/files.js";
-import { policyConfig } from "../test/support/policy.js";
-import { commitAll } from "./copier.js";
 import { cliWithPeak, git, isChosen, NODES, newDirectory, onEachNode, printTable } from "./measure.js";
+import { commitAll, initRepo, policyDirectory } from "./repos.js";
 import { indexes, layeredTemplate } from "./workload.js";
 
 const LATENCY = 100;
@@ -17,12 +16,7 @@ const CHANGED = "area0/part0/file0.yml";
 
 /** A policy for the first `count` repos. With `change`, its last commit changes one file. */
 async function policyFor(forge, count, { change = false } = {}) {
-  const repos = Object.fromEntries(FLEET.slice(0, count).map((at) => [at.split("/")[1], at]));
-  const repo = { forge: "hub", project: "acme/policy", branches: { default: "main" } };
-  const config = policyConfig(forge, { template: "leaf", repos }, { repos: { primary: repo } });
-  const policy = writeFiles(newDirectory(), { ".stagefreight.yml": config, ...layeredTemplate(60, 1) });
-  await git(policy, "init", "-q", "-b", "main");
-  await commitAll(policy, "Start");
+  const policy = await initRepo(policyDirectory(forge, FLEET.slice(0, count)));
   const path = `leaf/${CHANGED}`;
   if (change) await commitAll(writeFiles(policy, { [path]: layeredTemplate(60, 2)[path] }), "Change a file");
   return policy;

@@ -1,11 +1,11 @@
 // `init --from` on 100 repos that git must fetch, against a bare blobless fetch of them.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import pLimit from "p-limit";
 import { repos } from "../examples/repos.js";
-import { cliWithPeak, ENV, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
+import { cliWithPeak, git, milliseconds, newDirectory, printTable, race, ratio } from "./measure.js";
+import { importRepo } from "./repos.js";
 
 const COUNT = 100;
 const AT_ONCE = 8;
@@ -34,12 +34,7 @@ async function createForge() {
   const forge = newDirectory();
   for (const [index, name] of names.entries()) {
     // Only git finds a repo under this name, so it is fetched as from a server, and not read where it lies.
-    const bare = join(forge, "acme", `${name}.git.git`);
-    await git(forge, "init", "-q", "--bare", "--template=", "-b", "main", bare);
-    await git(bare, "config", "uploadpack.allowFilter", "true");
-    const files = filesOf(name, index).map(([path, text]) => `M 644 inline ${path}\ndata ${text.length}\n${text}\n`);
-    const input = `commit refs/heads/main\ncommitter bench <bench@example.com> 1000000000 +0000\ndata 0\n${files.join("")}`;
-    execFileSync("git", ["fast-import", "--quiet"], { cwd: bare, env: ENV, input });
+    await importRepo(join(forge, "acme", `${name}.git.git`), [filesOf(name, index)]);
   }
   return pathToFileURL(forge).href;
 }

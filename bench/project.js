@@ -1,11 +1,10 @@
 // What the commands work on: a policy repo with a change under review, its satellites, and an edited app.
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { readFiles, writeFiles } from "../test/support/files.js";
 import { policyConfig } from "../test/support/policy.js";
-import { commitAll } from "./copier.js";
 import { cli, git, newDirectory } from "./measure.js";
+import { LocalForge } from "./repos.js";
 import { editsTo, indexes, layeredTemplate } from "./workload.js";
 
 /** Presets that each add one rule to the section `rules`, and that section. */
@@ -18,16 +17,9 @@ export function presetsOf(count) {
 
 /** With `isGoverned`, the satellites have merged the template as it was before the change. */
 export async function createProject({ files, presets, satellites }, { stack, isGoverned } = {}) {
-  const forge = newDirectory();
-  const url = pathToFileURL(forge).href;
-  const createRepo = async (name, contents) => {
-    const [bare, clone] = [join(forge, "acme", `${name}.git`), newDirectory()];
-    await git(undefined, "init", "-q", "--bare", "-b", "main", bare);
-    await git(undefined, "clone", "-q", `${url}/acme/${name}.git`, clone);
-    await commitAll(writeFiles(clone, contents), "Start");
-    await git(clone, "push", "-q", "origin", "HEAD:refs/heads/main");
-    return clone;
-  };
+  const forge = new LocalForge();
+  const { url } = forge;
+  const createRepo = (name, contents) => forge.create(name, (clone) => writeFiles(clone, contents));
 
   const names = indexes(satellites).map((index) => `service${index}`);
   for (const name of names) await createRepo(name, { "README.md": `# ${name}\n` });
@@ -40,7 +32,7 @@ export async function createProject({ files, presets, satellites }, { stack, isG
     ...rules.files,
     ...layeredTemplate(files, 1),
   });
-  const bares = names.map((name) => join(forge, "acme", `${name}.git`));
+  const bares = names.map((name) => forge.bare(name));
   const withdrawProposals = () => {
     for (const bare of bares) {
       const heads = join(bare, "refs/heads");
@@ -58,8 +50,7 @@ export async function createProject({ files, presets, satellites }, { stack, isG
     await git(policy, "add", `*/area${area}/*`);
     await git(policy, "commit", "-q", "--allow-empty", "-m", `Change area ${area}`);
   }
-  await commitAll(policy, "Change");
-  await git(policy, "push", "-q", "origin", "HEAD:refs/heads/main");
+  await forge.push(policy);
 
   const home = writeFiles(newDirectory(), layeredTemplate(files, 1));
   await cli(["compile", "leaf", "app", "--set", "name=api"], { cwd: home });
