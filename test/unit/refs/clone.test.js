@@ -23,11 +23,11 @@ it("commits files under names that git has to quote", async () => {
   const { clone, head } = await cloned();
   const names = [" a b", '"c"', "d\ne", "f\tg", "é"];
   const writes = new Map([["old name", undefined], ...names.map((name) => [name, entryOf(name)])]);
-  const { tree } = await clone.commit(await clone.writeCommit(head, writes, "Second\n", new Date(0)));
+  const { tree } = await clone.readCommit(await clone.writeCommit(head, writes, "Second\n", new Date(0)));
   expect(await runWithLoads(() => [...walk(tree).keys()])).toEqual(names);
 });
 
 it("says what to do when it lacks an object", async () => {
   const { clone } = await cloned();
-  await expect(clone.commit("1".repeat(40))).rejects.toThrow(`Delete ${clone.directory}`);
+  await expect(clone.readCommit("1".repeat(40))).rejects.toThrow(`Delete ${clone.directory}`);
 });
