@@ -97,6 +97,16 @@ describe("the job's own token", () => {
     expect(warnings).toMatchObject([{ message: expect.stringContaining("starts no checks") }]);
   });
 
+  it("searches for its pull requests in the repo that asks", async () => {
+    const { repo } = asJob(forge.jobToken());
+    for (const at of ["acme/asks1", "acme/asks2"]) {
+      withBranch(at);
+      const { api, searchPullRequests } = await repo(at);
+      await api.ensurePullRequest(undefined, spec());
+      expect(await searchPullRequests("open")).toMatchObject([{ location: at }]);
+    }
+  });
+
   it("names the setting that keeps it from opening pull requests", async () => {
     withBranch("acme/off");
     const { api } = await asJob(forge.jobToken({ pullRequests: false })).repo("acme/off");

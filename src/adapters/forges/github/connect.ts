@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Problem } from "../../../core/errors.js";
-import { once, remember } from "../../../core/memo.js";
+import { memoize, once } from "../../../core/memo.js";
 import type { PullRequest } from "../../../core/pull-request/proposal.js";
 import { type Api, type HttpError, hasStatus } from "../../http/api.js";
 import { type Connection, type Credential, explainPush, type Forge, RepoAddress, tokenHint } from "../connection.js";
@@ -123,7 +123,9 @@ export function connect(connection: Connection): Forge {
     async () => (await graph.query("{ viewer { login } }", {}, v.object({ viewer: User }))).viewer.login,
   );
   const signerOf = githubSigners(api, connection);
-  const searches = new Map<SearchedState, ReturnType<typeof githubSearch>>();
+  const search = memoize(async (state: SearchedState, repo: string | undefined) =>
+    githubSearch(graph, await whoAmI(), state, repo),
+  );
   return (location) => {
     const address = new RepoAddress(connection, location);
     return {
@@ -132,11 +134,8 @@ export function connect(connection: Connection): Forge {
       isBatched: true,
       listFiles: (request) => listFiles({ ...request, address }),
       progressOf: async (number) => (await progress())({ address, number }),
-      searchPullRequests(state) {
-        // All jobs on GitHub act as one user, and each may write only to its own repo.
-        const repo = credential.isBuiltIn ? location : undefined;
-        return remember(searches, state, async () => githubSearch(graph, await whoAmI(), state, repo));
-      },
+      // All jobs on GitHub act as one user, and each may write only to its own repo.
+      searchPullRequests: (state) => search(state, credential.isBuiltIn ? location : undefined),
       api: idempotentApi(endpoints({ api, graph, whoAmI, signerOf }, address, connection), connection),
       rights: async () => (await import("./rights.js")).githubRights(api, address, credential),
       lister: async () => (await import("./list-repos.js")).githubLister(graph),
