@@ -1,6 +1,14 @@
 import * as v from "valibot";
 import { ReconcileError } from "../../core/errors.js";
-import { type Api, HttpError, isTransient, retrying, type Schema, unexpectedResponse, validate } from "../http/api.js";
+import {
+  type Api,
+  HttpError,
+  isTransient,
+  parseResponse,
+  retrying,
+  type Schema,
+  unexpectedResponse,
+} from "../http/api.js";
 import type { Effect } from "../http/rate-limit.js";
 
 const GraphError = v.object({
@@ -87,7 +95,7 @@ export class GraphClient {
   }
 
   validate<T>(schema: Schema<T>, data: unknown): T {
-    return validate(schema, data, this.url);
+    return parseResponse(schema, data, this.url);
   }
 
   failure(error: GraphError): ReconcileError {

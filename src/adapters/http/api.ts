@@ -50,7 +50,7 @@ export function unexpectedResponse(from: string, detail: string): HttpError {
   return new HttpError({ message: `${from} ${detail}.`, hint }, 200, detail, true);
 }
 
-export function validate<T>(schema: Schema<T>, value: unknown, from: string): T {
+export function parseResponse<T>(schema: Schema<T>, value: unknown, from: string): T {
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (result.success) return result.output;
   const where = v.getDotPath(result.issues[0]);
@@ -210,7 +210,7 @@ export class Api {
     if (status >= 200 && status < 300) {
       const json = jsonOf(response);
       if (json === undefined && response.text !== "") throw unexpectedResponse(from, "did not answer with JSON");
-      return validate(schema, json, from);
+      return parseResponse(schema, json, from);
     }
     const detail = errorDetail(response);
     // A refused token is one problem, whichever repo was asked for.

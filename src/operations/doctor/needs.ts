@@ -1,7 +1,7 @@
 import type { Right } from "../../adapters/forges/rights.js";
 import type { Satellite } from "../../core/fleet/catalog/catalog.js";
 import { groupsOf } from "../../core/fleet/catalog/groups.js";
-import { filesOf } from "../../core/layers/graph/files.js";
+import { layerFiles } from "../../core/layers/graph/files.js";
 import type { Graph } from "../../core/layers/graph/graph.js";
 import type { RepoNeeds } from "./forge.js";
 
@@ -25,6 +25,6 @@ export function needsOf(satellite: Satellite, graph: Graph | undefined): RepoNee
 
 function hasWorkflows({ layers }: Graph): boolean {
   return layers.some((layer) =>
-    [...filesOf(layer).keys()].some((path) => /^\/?\.github\/workflows\//.test(`${layer.mount ?? ""}/${path}`)),
+    [...layerFiles(layer).keys()].some((path) => /^\/?\.github\/workflows\//.test(`${layer.mount ?? ""}/${path}`)),
   );
 }

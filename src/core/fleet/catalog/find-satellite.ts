@@ -8,7 +8,7 @@ import { matchesName, matchesTopics, onePerRepo } from "./discover.js";
 import type { Governance } from "./policy.js";
 
 /** What a repo knows of where it is. */
-export interface RepoAddress {
+export interface OwnAddress {
   /** From its own config. The forge's URL is left out where that config does not have it. */
   anchor?: { location: string; forge?: string; url?: string };
   /** Its `origin` remote. */
@@ -23,7 +23,7 @@ export interface OwnRepo {
 }
 
 /** The entry of a repo that pulls its policy: by its anchor if it has one, else by its `origin`. May throw a `Need`. */
-export function findSatellite(policy: Governance, address: RepoAddress, repo: OwnRepo): Satellite | ReconcileError {
+export function findSatellite(policy: Governance, address: OwnAddress, repo: OwnRepo): Satellite | ReconcileError {
   const listed = locatedAt(policy.satellites, address);
   const [found, rival] = listed.length > 0 ? listed : onePerRepo(discovered(policy, address, repo));
   if (found && !rival) return found.fault ?? found;
@@ -41,7 +41,7 @@ export function findSatellite(policy: Governance, address: RepoAddress, repo: Ow
   });
 }
 
-function locatedAt(satellites: readonly Satellite[], { anchor, origin }: RepoAddress): Satellite[] {
+function locatedAt(satellites: readonly Satellite[], { anchor, origin }: OwnAddress): Satellite[] {
   const atUrl = (url: string) => satellites.filter((each) => repoOf(each).toLowerCase() === repoKey(url).toLowerCase());
   const atPath = (path: string) => satellites.filter((each) => each.anchor.location.toLowerCase() === path);
   if (anchor) {
@@ -56,7 +56,7 @@ function locatedAt(satellites: readonly Satellite[], { anchor, origin }: RepoAdd
 }
 
 /** The repo as each search that matches it would enrol it. No group is listed. */
-function discovered({ searches }: Governance, address: RepoAddress, { tree, topicsOf }: OwnRepo): Satellite[] {
+function discovered({ searches }: Governance, address: OwnAddress, { tree, topicsOf }: OwnRepo): Satellite[] {
   const { anchor, origin = "" } = address;
   const parts = origin.replace(/(\.git)?\/*$/i, "").split(/[:/]/);
   const locations = anchor ? [anchor.location] : parts.map((_, index) => parts.slice(index).join("/"));

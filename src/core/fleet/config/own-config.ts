@@ -14,7 +14,7 @@ import { tolerate } from "../../on-error.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../paths.js";
 import { subtree, type Tree } from "../../tree.js";
 import { entriesAndSamples } from "../catalog/catalog.js";
-import { findSatellite, type OwnRepo, type RepoAddress } from "../catalog/find-satellite.js";
+import { findSatellite, type OwnAddress, type OwnRepo } from "../catalog/find-satellite.js";
 import { type Governance, type PolicyOptions, readGovernance } from "../catalog/policy.js";
 import { managedConfig, managedFile } from "./managed.js";
 
@@ -92,7 +92,7 @@ function presetsOfStacks(policy: Governance): PresetUse[] {
 }
 
 /** What `findSatellite` needs, from a repo's own config. May throw a `Need`. */
-export function addressOf({ anchor, node }: Config, origin: () => string | undefined): RepoAddress {
+export function addressOf({ anchor, node }: Config, origin: () => string | undefined): OwnAddress {
   if (!anchor) return { origin: origin() };
   return { anchor: { ...anchor, url: refContextOf(node).forges.urls.get(anchor.forge) } };
 }

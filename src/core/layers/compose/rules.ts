@@ -2,7 +2,7 @@ import { entriesOf, isNull, nodeAt } from "../../data/node.js";
 import { matcher, pathMatcher } from "../../glob.js";
 import type { LayerDirectory } from "../../layer-directory.js";
 import { memoize, once, remember } from "../../memo.js";
-import { filesOf } from "../graph/files.js";
+import { layerFiles } from "../graph/files.js";
 import { refuseForeignTemplate } from "../graph/foreign-template.js";
 import { type GraphLayer, hasManifest } from "../graph/graph.js";
 import type { Manifest } from "../graph/manifest.js";
@@ -28,7 +28,7 @@ export function rulesOf(layer: GraphLayer): Rules {
     const isForeign = layer.role === "mount" && !hasManifest(layer);
     const isVerbatim = isForeign ? () => true : pathMatcher(layer.manifest.verbatim);
     const sources = Array.from(
-      filesOf(layer),
+      layerFiles(layer),
       ([path, entry]) => new SourceFile(layer, globs, conditions, path, entry, isVerbatim(path)),
     );
     return { globs, sources };

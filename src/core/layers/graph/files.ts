@@ -22,7 +22,7 @@ function mayLeaveOut(dir: LayerDirectory, submodule: string): true {
 }
 
 /** The files that a layer ships, by their path in it. */
-export function filesOf({ dir, manifest, role, nested }: GraphLayer): Map<string, Entry> {
+export function layerFiles({ dir, manifest, role, nested }: GraphLayer): Map<string, Entry> {
   const isIgnored = pathMatcher(manifest.ignore);
   const mayReturn = manifest.ignore?.some((glob) => glob.startsWith("!"));
   const files = walk(dir.tree, (path, name, node) => {

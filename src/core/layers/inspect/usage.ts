@@ -2,7 +2,7 @@ import { toPlain } from "../../data/node.js";
 import { gather } from "../../need.js";
 import { textOf } from "../../tree.js";
 import { isText } from "../compose/strategies.js";
-import { filesOf } from "../graph/files.js";
+import { layerFiles } from "../graph/files.js";
 import type { Graph } from "../graph/graph.js";
 
 /**
@@ -12,7 +12,7 @@ import type { Graph } from "../graph/graph.js";
 export function namesInUse(graph: Graph, names: readonly string[]): Set<string> {
   if (names.length === 0) return new Set();
   const texts = gather(graph.layers, (layer) => {
-    const files = filesOf({ ...layer, manifest: {} });
+    const files = layerFiles({ ...layer, manifest: {} });
     const contents = gather(files.values(), (entry) => (isText(entry) ? textOf(entry) : ""));
     return [JSON.stringify(toPlain(layer.node)), ...files.keys(), ...contents];
   });
