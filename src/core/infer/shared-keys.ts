@@ -157,7 +157,7 @@ export function withSharedKeys(
   const peers = texts.flatMap((each) => read(each) ?? []);
   const edits = isManifest ? manifestEdits(own, peers, "", peers.length) : documentEdits(own, peers, "", false);
   return edits?.reduce((before, { pointer, from }) => {
-    const after = orNothing(() => takeKeys({ file, text: before }, from ?? { file, text: "" }, [pointer], format).text);
+    const after = orNothing(() => takeKeys({ file, text: before }, from ?? { file, text: "" }, [pointer], format));
     return after === undefined || (!from && !isManifest && isStillNamed(pointer, before, after)) ? before : after;
   }, text);
 }

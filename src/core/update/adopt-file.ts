@@ -41,7 +41,7 @@ function withTemplateValues(file: string, ours: Buffer, theirs: Buffer): Buffer 
   const nulls = [...keyValues(template, format)]
     .filter(([pointer, value]) => value === "null" && present.some((each) => `${each}/`.startsWith(`${pointer}/`)))
     .map(([pointer]) => pointer);
-  return Buffer.from(takeKeys(merged, template, nulls, format).text, encoding);
+  return Buffer.from(takeKeys(merged, template, nulls, format), encoding);
 }
 
 /**

@@ -87,6 +87,6 @@ it.each([
   expect(await runWithLoads(() => keyValues(old, "yaml"))).not.toEqual(
     await runWithLoads(() => keyValues(fresh, "yaml")),
   );
-  expect((await runWithLoads(() => takeKeys(old, fresh, ["/a"], "yaml"))).text).toBe(after);
-  expect((await runWithLoads(() => takeKeys(fresh, old, ["/a"], "yaml"))).text).toBe(before);
+  expect(await runWithLoads(() => takeKeys(old, fresh, ["/a"], "yaml"))).toBe(after);
+  expect(await runWithLoads(() => takeKeys(fresh, old, ["/a"], "yaml"))).toBe(before);
 });

@@ -82,18 +82,13 @@ describe("enforced keys", () => {
   it("take the template's value, add what is missing and remove what it lacks", () => {
     const repo = "a:\n    v: 18 # old\n    mine: 1\ngone: 1\nsame: {y: 1, x: 1}\n";
     const template = "a:\n  v: 22 # lts\nb:\n  c:\n    d: 3.10\n  other: 1\nsame: {x: 1, y: 1}\n";
-    expect(takeKeys(source(repo), source(template), ["/a/v", "/b/c", "/gone", "/same", "/never"], "yaml")).toEqual({
-      text: "a:\n    v: 22 # lts\n    mine: 1\nsame: {y: 1, x: 1}\nb:\n    c:\n        d: 3.10\n",
-      replaced: [
-        { pointer: "/a/v", repo: "18", template: "22" },
-        { pointer: "/b/c", repo: undefined, template: '{"d":3.10}' },
-        { pointer: "/gone", repo: "1", template: undefined },
-      ],
-    });
+    expect(takeKeys(source(repo), source(template), ["/a/v", "/b/c", "/gone", "/same", "/never"], "yaml")).toBe(
+      "a:\n    v: 22 # lts\n    mine: 1\nsame: {y: 1, x: 1}\nb:\n    c:\n        d: 3.10\n",
+    );
   });
 
   it("bring the items that a list lacks before an enforced one", () => {
-    expect(takeKeys(source('{"l":[]}'), source('{"l":[1, 2]}'), ["/l/1"], "json").text).toBe('{"l":[1, 2]}');
+    expect(takeKeys(source('{"l":[]}'), source('{"l":[1, 2]}'), ["/l/1"], "json")).toBe('{"l":[1, 2]}');
   });
 });
 

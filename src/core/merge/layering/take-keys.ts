@@ -14,12 +14,6 @@ import { Overlay } from "./overlay.js";
 import { childOf, insertInto, itemAt, removeFrom, updateAt } from "./pointer.js";
 import { openSources, rootOf, saveSource, withRoot } from "./source.js";
 
-interface TakenKeys {
-  text: string;
-  /** Each key that differed, with both values as JSON. `undefined` is a side that lacks the key. */
-  replaced: Array<{ pointer: string; repo: string | undefined; template: string | undefined }>;
-}
-
 /**
  * Gives the repo's text the template's value at each JSON pointer, and removes a key that the template lacks. A `*`
  * stands for the template's keys, and with `starsInBoth` for the repo's too.
@@ -30,27 +24,26 @@ export function takeKeys(
   pointers: readonly string[],
   format: Format,
   starsInBoth = false,
-): TakenKeys {
+): string {
   const [ours, theirs] = openSources([repo, template], format);
   const overlay = new Overlay(ours, theirs.document);
   const source = rootOf(theirs.document);
   let root = rootOf(ours.document);
-  const replaced: TakenKeys["replaced"] = [];
+  let hasChanged = false;
   const keysAt = (path: readonly string[]) =>
     (starsInBoth ? [source, root] : [source]).flatMap((each) => keysOf(itemAt(each, path)));
   const paths = pointers.flatMap((pointer) => expandPointer(pointer, keysAt));
   // The last goes first, so that removing a list's item moves none that is still to go.
   const removed = paths.filter((path) => !itemAt(source, path)).reverse();
   for (const path of [...paths.filter((each) => itemAt(source, each)), ...removed]) {
-    const pointer = path.reduce(childPointer, "");
     const valueIn = (item: Item | undefined, file: string) => item && printData(dataOf(item, file));
     const [had, incoming] = [valueIn(itemAt(root, path), repo.file), valueIn(itemAt(source, path), template.file)];
     if (had === incoming) continue;
-    replaced.push({ pointer, repo: had, template: incoming });
+    hasChanged = true;
     if (incoming !== undefined) root = take(root, source, path, overlay);
     else root = updateAt(root, path.slice(0, -1), overlay, (holder) => removeFrom(holder, path.at(-1) ?? "", overlay));
   }
-  return { text: replaced.length > 0 ? saveSource(ours, withRoot(ours.document, root)) : repo.text, replaced };
+  return hasChanged ? saveSource(ours, withRoot(ours.document, root)) : repo.text;
 }
 
 function keysOf(item: Item | undefined): string[] {
@@ -77,7 +70,7 @@ export function takeKeysInBytes(
   ] as const;
   const [format, reader] = [formatOf(file), readerOf(file)];
   let text = ours;
-  if (format) text = takeKeys(...sources, pointers, format, starsInBoth).text;
+  if (format) text = takeKeys(...sources, pointers, format, starsInBoth);
   else if (reader) text = takeEntries(...sources, pointers, reader, starsInBoth);
   return text === ours ? into : Buffer.from(mark + text, encoding);
 }
