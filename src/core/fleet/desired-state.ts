@@ -10,7 +10,7 @@ import { gather } from "../need.js";
 import type { OnError } from "../on-error.js";
 import type { Tree } from "../tree.js";
 import { detectorFor } from "../update/detect.js";
-import { readAnswers } from "../update/state/state.js";
+import { readAnswers } from "../update/state/state-files.js";
 import { outputId } from "../update/up-to-date.js";
 import type { Satellite } from "./catalog/catalog.js";
 import { catalogExclusions, withOwnExclusions } from "./catalog/exclusions.js";

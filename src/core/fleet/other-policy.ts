@@ -5,7 +5,7 @@ import { governanceSourcesIn } from "../config/trusted.js";
 import { orNothing } from "../errors.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../paths.js";
 import type { Tree } from "../tree.js";
-import { readLock } from "../update/state/state.js";
+import { readLock } from "../update/state/state-files.js";
 import { hasGeneratedConfig } from "./config/generated-config.js";
 import type { Assignment } from "./desired-state.js";
 import type { PolicyHistory } from "./policy-history.js";

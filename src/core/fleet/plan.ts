@@ -13,8 +13,8 @@ import { describeObstacle, obstacleAt } from "../update/files/path-collisions.js
 import type { UpdatePlan } from "../update/plan.js";
 import type { FileChange } from "../update/report.js";
 import { MAIN, type Slot } from "../update/state/slots.js";
-import { readState, readSummary, type StateSource } from "../update/state/state.js";
-import { ANSWERS_FILE, TREELAY_VERSION } from "../update/state/state-files.js";
+import { readState, readSummary } from "../update/state/state.js";
+import { ANSWERS_FILE, type StateSource, TREELAY_VERSION } from "../update/state/state-files.js";
 import { contentKey } from "../update/state/state-index.js";
 import { isUpToDate, pathId } from "../update/up-to-date.js";
 import { groupsOf } from "./catalog/groups.js";

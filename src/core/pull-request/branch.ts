@@ -2,7 +2,7 @@ import { once } from "../memo.js";
 import { gather } from "../need.js";
 import { isInState } from "../paths.js";
 import { EMPTY_TREE, entryAt, sameEntry, type Tree } from "../tree.js";
-import { LOCK_FILE } from "../update/state/state.js";
+import { LOCK_FILE } from "../update/state/state-files.js";
 import { contentDigest, readTrailers } from "./marks.js";
 import { diffTrees, type Fork, mergeOnto, successorOf } from "./tree-merge.js";
 

@@ -25,7 +25,9 @@ import { MARK as SECRET_MARK } from "./files/secrets.js";
 import type { Winner } from "./preferences.js";
 import { asksForRemoval, templateInRej } from "./rej.js";
 import type { ConflictSides } from "./report.js";
-import { type BaselineFile, type ConflictRecord, readBaseline, type State } from "./state/state.js";
+import { readBaseline, type State } from "./state/state.js";
+import type { ConflictRecord } from "./state/state-files.js";
+import type { BaselineFile } from "./state/state-index.js";
 
 /** The two ways to end an open conflict. They follow from the repo and its state alone, so they need no template. */
 export interface Choices {

@@ -21,7 +21,8 @@ import {
 import { NOT_CONTENT } from "./changes.js";
 import { isUnedited, type RepoView } from "./files/checkout.js";
 import { indexFile, MAIN } from "./state/slots.js";
-import { type BaselineFile, readBaseline, readRows } from "./state/state.js";
+import { readBaseline, readRows } from "./state/state.js";
+import type { BaselineFile } from "./state/state-index.js";
 
 /*
  * Detection must not see the template's own output, or a value could never change again. Nor may it lose what it found

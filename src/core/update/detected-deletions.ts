@@ -7,7 +7,8 @@ import { gather } from "../need.js";
 import { type Entry, entryAt, textOf } from "../tree.js";
 import type { UpdateSides } from "./files/tracked-files.js";
 import type { FileChange } from "./report.js";
-import { type BaselineFile, readBaseline } from "./state/state.js";
+import { readBaseline } from "./state/state.js";
+import type { BaselineFile } from "./state/state-index.js";
 
 /** Whether a file name with Liquid may have rendered as `path`, judging by its literal text. */
 function mayName(source: string, path: string): boolean {

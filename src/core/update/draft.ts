@@ -10,7 +10,8 @@ import type { UpdateInput } from "./plan.js";
 import type { FileResult } from "./plan-file.js";
 import { rejected, rejPath } from "./rej.js";
 import type { FileChange } from "./report.js";
-import type { BaselineFile, ConflictRecord } from "./state/state.js";
+import type { ConflictRecord } from "./state/state-files.js";
+import type { BaselineFile } from "./state/state-index.js";
 import type { Undo } from "./state/undo-record.js";
 import { exactRevert, type FilePlan } from "./undo.js";
 

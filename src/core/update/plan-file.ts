@@ -17,7 +17,8 @@ import { type Preference, preferencesFor, winnerAt } from "./preferences.js";
 import { REMOVED_BUT_EDITED, rejected } from "./rej.js";
 import type { FileChange } from "./report.js";
 import { type Resolved, resolvedIn } from "./resolved.js";
-import { type BaselineFile, readBaseline } from "./state/state.js";
+import { readBaseline } from "./state/state.js";
+import type { BaselineFile } from "./state/state-index.js";
 
 export interface MergeSettings {
   /** For a file that the repo had before the template brought it: leave it as it is, or take the template's values. */

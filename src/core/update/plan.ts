@@ -17,7 +17,7 @@ import { followTemplateRenames } from "./renames/template-renames.js";
 import { type FileChange, isWritten } from "./report.js";
 import { recordState } from "./state/record.js";
 import { type Slot, WHOLE_UPDATE } from "./state/slots.js";
-import type { StateSource } from "./state/state.js";
+import type { StateSource } from "./state/state-files.js";
 import { ruleRow } from "./state/state-index.js";
 import { planWithUndo } from "./undo.js";
 import { joinGroups, type Unit } from "./units.js";

@@ -12,7 +12,7 @@ import { parseRef, refKey } from "../../core/pins/ref.js";
 import { type AdoptSettings, planFromOrigin } from "../../core/update/adopt-from.js";
 import { detectorFor } from "../../core/update/detect.js";
 import type { UpdatePlan } from "../../core/update/plan.js";
-import { damaged, LOCK_FILE, type StateSource } from "../../core/update/state/state.js";
+import { damaged, LOCK_FILE, type StateSource } from "../../core/update/state/state-files.js";
 import type { Sources } from "../access/layer-sources.js";
 import { type Context, mayHoldChange } from "../context.js";
 import type { PinOptions } from "../options.js";

@@ -5,7 +5,7 @@ import { byPath } from "../../core/collections.js";
 import { managedChanges } from "../../core/update/changes.js";
 import { baseContent, managedPart, repoEntry, withLineEndsOf } from "../../core/update/files/checkout.js";
 import { filePatch } from "../../core/update/patch.js";
-import type { BaselineFile } from "../../core/update/state/state.js";
+import type { BaselineFile } from "../../core/update/state/state-index.js";
 import type { Context } from "../context.js";
 import { openLinked } from "./directory.js";
 

@@ -7,7 +7,8 @@ import { checkoutAt } from "../../adapters/git/checkout.js";
 import { ReconcileError } from "../../core/errors.js";
 import type { Tree } from "../../core/tree.js";
 import type { Checkout } from "../../core/update/files/checkout.js";
-import { LOCK_FILE, readState, type State } from "../../core/update/state/state.js";
+import { readState, type State } from "../../core/update/state/state.js";
+import { LOCK_FILE } from "../../core/update/state/state-files.js";
 import type { Context } from "../context.js";
 
 /** A directory and its state. Reading these needs no template, no network and no secret. */

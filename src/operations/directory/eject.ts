@@ -3,7 +3,7 @@ import { orNothing } from "../../core/errors.js";
 import { STATE_DIRECTORY } from "../../core/paths.js";
 import { isTree, lookup, walk } from "../../core/tree.js";
 import { openConflicts } from "../../core/update/conflicts.js";
-import { readLock } from "../../core/update/state/state.js";
+import { readLock } from "../../core/update/state/state-files.js";
 import type { Context } from "../context.js";
 import { notLinked, openFiles } from "./directory.js";
 

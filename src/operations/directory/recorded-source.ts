@@ -13,7 +13,7 @@ import type { LayerDirectory } from "../../core/layer-directory.js";
 import { type Graph, hasManifest, type Layer } from "../../core/layers/graph/graph.js";
 import { runWithLoads } from "../../core/need.js";
 import { sha256 } from "../../core/tree.js";
-import { LOCK_FILE } from "../../core/update/state/state.js";
+import { LOCK_FILE } from "../../core/update/state/state-files.js";
 import type { Context } from "../context.js";
 
 const nameOf = ({ origin, directory, label }: LayerDirectory) =>

@@ -6,7 +6,7 @@ import type { Writes } from "../../core/tree.js";
 import { choicesFor } from "../../core/update/choices.js";
 import { openConflicts } from "../../core/update/conflicts.js";
 import type { ResolveReport } from "../../core/update/report.js";
-import type { ConflictRecord } from "../../core/update/state/state.js";
+import type { ConflictRecord } from "../../core/update/state/state-files.js";
 import type { Context } from "../context.js";
 import { openLinked } from "./directory.js";
 

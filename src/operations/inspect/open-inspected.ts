@@ -12,7 +12,7 @@ import { runWithLoads } from "../../core/need.js";
 import type { OnError } from "../../core/on-error.js";
 import { CONFIG_FILE } from "../../core/paths.js";
 import { entryAt, textOf } from "../../core/tree.js";
-import { LOCK_FILE } from "../../core/update/state/state.js";
+import { LOCK_FILE } from "../../core/update/state/state-files.js";
 import type { Context } from "../context.js";
 import type { PinOptions } from "../options.js";
 import { readInputs, type ValueParams } from "../template/collect-values.js";

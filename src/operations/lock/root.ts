@@ -4,7 +4,7 @@ import { ReconcileError } from "../../core/errors.js";
 import type { LayerDirectory } from "../../core/layer-directory.js";
 import { layerAt, resolveGraph } from "../../core/layers/graph/graph.js";
 import { runWithLoads } from "../../core/need.js";
-import { readLock } from "../../core/update/state/state.js";
+import { readLock } from "../../core/update/state/state-files.js";
 import { GitSources } from "../access/git-sources.js";
 import { Sources } from "../access/layer-sources.js";
 import { reviewOf } from "../access/review.js";

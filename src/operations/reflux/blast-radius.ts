@@ -13,7 +13,7 @@ import type { Promotion } from "../../core/reflux/plan.js";
 import type { BlastRadius } from "../../core/reflux/report.js";
 import { layerAddress } from "../../core/reflux/targets.js";
 import { isTree, type Tree } from "../../core/tree.js";
-import { readLock } from "../../core/update/state/state.js";
+import { readLock } from "../../core/update/state/state-files.js";
 import type { Session } from "./session.js";
 
 /** Limits the search, which may start in a home directory. */

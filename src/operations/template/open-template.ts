@@ -10,7 +10,7 @@ import { runWithLoads } from "../../core/need.js";
 import type { OnError } from "../../core/on-error.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../core/paths.js";
 import { parseRef, type Ref, type RemoteRef, refKey } from "../../core/pins/ref.js";
-import type { StateSource } from "../../core/update/state/state.js";
+import type { StateSource } from "../../core/update/state/state-files.js";
 import type { Access } from "../access/access.js";
 import { GitSources } from "../access/git-sources.js";
 import { openLayerPath, Sources } from "../access/layer-sources.js";

@@ -2,7 +2,7 @@ import { cloneUrl, repoKey } from "../../config/anchor.js";
 import { ReconcileError } from "../../errors.js";
 import { suggest } from "../../suggest.js";
 import { entryAt, type Tree } from "../../tree.js";
-import { readLock } from "../../update/state/state.js";
+import { readLock } from "../../update/state/state-files.js";
 import { repoOf, type Satellite, type Search } from "./catalog.js";
 import { matchesName, matchesTopics, onePerRepo } from "./discover.js";
 import type { Governance } from "./policy.js";

@@ -18,7 +18,7 @@ import { targetReposOf } from "../../metadata/target-repos.js";
 import { gather } from "../../need.js";
 import { CONFIG_FILE, MANAGED_FILE } from "../../paths.js";
 import { type Entry, entryAt, entryOf, isRegularFile, pathsIn, type Tree, type Writes } from "../../tree.js";
-import { LOCK_FILE } from "../../update/state/state.js";
+import { LOCK_FILE } from "../../update/state/state-files.js";
 import type { Satellite } from "../catalog/catalog.js";
 import { markedAsLeft } from "../catalog/discover.js";
 import type { Governance } from "../catalog/policy.js";

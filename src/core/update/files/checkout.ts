@@ -10,7 +10,8 @@ import {
   type Tree,
   withMode,
 } from "../../tree.js";
-import { type BaselineFile, readBaseline } from "../state/state.js";
+import { readBaseline } from "../state/state.js";
+import type { BaselineFile } from "../state/state-index.js";
 import { blocksLike } from "./block-parts.js";
 import { type CurrentSecrets, restoreSecrets } from "./secrets.js";
 

@@ -6,7 +6,7 @@ import { memoize } from "../../memo.js";
 import { hasKeys } from "../../merge/formats/names.js";
 import { takeKeysInBytes } from "../../merge/layering/take-keys.js";
 import type { Mode } from "../../tree.js";
-import type { BaselineFile } from "../state/state.js";
+import type { BaselineFile } from "../state/state-index.js";
 import { storedForm } from "./secrets.js";
 
 /** Who owns a file: the repo if `once`, the template if `enforced`. Otherwise both sides' changes are merged. */

@@ -1,7 +1,8 @@
 import type { Composition, OutputFile } from "../../layers/compose/compose.js";
 import { gather } from "../../need.js";
 import { entryAt, MODE, sameEntry, type Tree, withMode } from "../../tree.js";
-import type { BaselineFile, State } from "../state/state.js";
+import type { State } from "../state/state.js";
+import type { BaselineFile } from "../state/state-index.js";
 import { NO_UNDO, type Undo } from "../state/undo-record.js";
 import type { RepoView } from "./checkout.js";
 import { baselineOf, isMandatory, type Ownership, ownershipOf } from "./ownership.js";

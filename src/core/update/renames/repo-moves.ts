@@ -7,7 +7,8 @@ import { foldCase, isGarbled, isPlainPath, prefixOf, STATE_DIRECTORY } from "../
 import { type Entry, entryAt, isRegularFile, walk } from "../../tree.js";
 import { isMandatory } from "../files/ownership.js";
 import { type TrackedFile, templateChanged, type UpdateSides } from "../files/tracked-files.js";
-import { type BaselineFile, readBaseline } from "../state/state.js";
+import { readBaseline } from "../state/state.js";
+import type { BaselineFile } from "../state/state-index.js";
 import { MIN_LIKENESS, moveScore } from "./move-score.js";
 
 /** If a second file scores this close to the best, neither is chosen. */

@@ -7,8 +7,16 @@ import { type Entry, entryAt, entryOf, type Tree, type Writes } from "../../tree
 import { oldStateFiles } from "./old-formats.js";
 import { packOf } from "./pack.js";
 import { indexFile, isGroupSlot, MAIN, packFile, type Slot, WHOLE_UPDATE } from "./slots.js";
-import { readBaseline, type State, type StateSource, summarize } from "./state.js";
-import { ANSWERS_FILE, GROUPS_FILE, LOCK_FILE, printLines, readGroups, STATE_VERSION } from "./state-files.js";
+import { readBaseline, type State, summarize } from "./state.js";
+import {
+  ANSWERS_FILE,
+  GROUPS_FILE,
+  LOCK_FILE,
+  printLines,
+  readGroups,
+  STATE_VERSION,
+  type StateSource,
+} from "./state-files.js";
 import {
   contentKey,
   type Index,

@@ -32,9 +32,6 @@ import {
 } from "./state-index.js";
 import { hasHistory, type Undo } from "./undo-record.js";
 
-export { type ConflictRecord, damaged, LOCK_FILE, readAnswers, readLock, type StateSource } from "./state-files.js";
-export type { BaselineFile } from "./state-index.js";
-
 /** Enough of the state to tell whether a repo is behind. */
 export type Summary = Pick<StateLock, "output" | "conflicts" | "removed" | "displaced">;
 
