@@ -13,7 +13,7 @@ import { planBlocks } from "./plan-blocks.js";
 import type { MergeSettings } from "./plan-file.js";
 import { planRemoval, type Removal } from "./remove.js";
 import { followRepoMoves } from "./renames/repo-moves.js";
-import { followTemplateRenames } from "./renames/template-renames.js";
+import { followTemplateRenames, plainRenames } from "./renames/template-renames.js";
 import { type FileChange, isWritten } from "./report.js";
 import { recordState } from "./state/record.js";
 import { type Slot, WHOLE_UPDATE } from "./state/slots.js";
@@ -139,6 +139,6 @@ function unitsOf(
     return obstacle ? [...names, ...[...vacated].filter((each) => liesAt(each, obstacle.path))] : names;
   });
   for (const [rule, paths] of rules) groups.push([ruleRow(rule), ...paths]);
-  const joined = joinGroups([...Array.from(changed, (path) => [path]), ...groups]);
+  const joined = joinGroups([...Array.from(changed, (path) => [path]), ...groups, ...plainRenames(trackedFiles)]);
   return joined.map((paths) => ({ paths, conflict: paths.some((path) => conflicted.has(path)) }));
 }

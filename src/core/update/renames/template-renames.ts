@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { groupBy } from "../../collections.js";
 import { remember } from "../../memo.js";
 import { isOpaque, RENAMED, similarity, withLf } from "../../merge/text/compare.js";
 import { gather } from "../../need.js";
@@ -94,4 +95,16 @@ export function followTemplateRenames({ repo, state }: UpdateSides, trackedFiles
     joined.set(fresh, { ...fresh, basePath: old.path, base: old.base, at: isThere ? old.at : fresh.path, gone });
   }
   return trackedFiles.flatMap((tracked) => (joined.has(tracked) ? (joined.get(tracked) ?? []) : tracked));
+}
+
+/**
+ * The old and new paths of renames that are planned as a deletion and an addition, so that a repo never gets one half
+ * alone. It reads no content: a pair has the same id or the same file name, and no third file has.
+ */
+export function plainRenames(trackedFiles: readonly TrackedFile[]): string[][] {
+  const files = trackedFiles.filter(({ base, next }) => !base !== !next);
+  return [nameOf, ({ base, next }: TrackedFile) => (base ?? next)?.id]
+    .flatMap((clueOf) => [...groupBy(files, clueOf).values()])
+    .filter(([one, other, third]) => other && !third && !one?.base !== !other.base)
+    .map((pair) => pair.map(({ path }) => path));
 }
