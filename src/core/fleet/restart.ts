@@ -4,7 +4,7 @@ import { type Side, takeSide } from "../merge/text/lines.js";
 import { gather } from "../need.js";
 import { type Branch, unmerged } from "../pull-request/branch.js";
 import { type Fork, replayOnto, successorOf } from "../pull-request/tree-merge.js";
-import { type Entry, entryOf, type Tree, type Writes } from "../tree.js";
+import { type Entry, entryOf, overlay, type Tree, type Writes } from "../tree.js";
 import { choicesFor } from "../update/choices.js";
 import { openConflicts } from "../update/conflicts.js";
 import { recordState } from "../update/state/record.js";
@@ -54,8 +54,13 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
   if (isSound && unwanted.size + stuck.length + outdated.length === 0) return undefined;
 
   const edited = new Set(branch.editedByPeople().filter((path) => !isBookkeeping(path)));
+  // A file that the repo has moved stays where it is when the template renames it, so only its baselines show that.
+  const [before, after] = [baselinesAt(rows.keys(), fork.forkPoint), baselinesAt(rows.keys(), tip)];
+  const ofTemplate = { forkPoint: overlay(before), changes: after };
   const names = gather(rows, ([path, row]) =>
-    [path, locationOf(row), row.conflict?.rej, successorOf(fork, path)].filter((name) => name !== undefined),
+    [path, locationOf(row), row.conflict?.rej, ...[fork, ofTemplate].map((each) => successorOf(each, path))].filter(
+      (name) => name !== undefined,
+    ),
   );
   const others = [...fork.changes.keys()].filter((path) => !isBookkeeping(path)).map((path) => [path]);
   const units = joinGroups([...names, ...others]);
@@ -83,6 +88,13 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
   if (replayed.stuck.length > 0) return undefined;
   if (!state || carried.rows.size === 0) return replayed.writes;
   return new Map([...replayed.writes, ...record(carried, { base, tip, slot }, stateOfBase, state)]);
+}
+
+function baselinesAt(paths: Iterable<string>, tree: Tree): Writes {
+  const rows = readRows(tree);
+  return new Map(
+    gather(paths, (path, file = rows.get(path)?.file) => [path, file && readBaseline(tree, file)] as const),
+  );
 }
 
 const locationOf = ({ file, undo }: StateRow) => file?.movedTo ?? undo?.movedTo;
