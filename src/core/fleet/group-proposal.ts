@@ -101,10 +101,10 @@ export function decideFor(offer: Offer, split: Split): Decision {
   });
 }
 
-/** The files that a branch with a person's commits must lose, since they were declined or have to wait. */
-function unwantedOn({ brings }: Offer, { declined, assigned }: Split): Set<string> {
-  const held = [...assigned.keys()].filter((unit) => !assigned.get(unit));
-  return new Set([...declined, ...held].flatMap(({ paths }) => (paths.some(brings) ? paths : [])));
+/** The files that a branch with a person's commits must lose, since they were declined, wait, or come by another. */
+function unwantedOn({ group, brings, isEdited }: Offer, { declined, assigned }: Split): Set<string> {
+  const elsewhere = [...assigned.keys()].filter((unit) => assigned.get(unit) !== group && !unit.paths.some(isEdited));
+  return new Set([...declined, ...elsewhere].flatMap(({ paths }) => (paths.some(brings) ? paths : [])));
 }
 
 /** With no file of its own, main may have to save an answer that another pull request's files were rendered with. */

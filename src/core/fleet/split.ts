@@ -30,7 +30,12 @@ interface SplitInput {
 /** The group of each unit. One that waits has none. May throw a `Need`. */
 export function splitUnits(input: SplitInput): Map<Unit, Group | undefined> {
   const { units, groups, offers, mustWait } = input;
-  const keeperOf = ({ paths }: Unit) => offers.find((offer) => offer.hasPeopleWork && paths.some(offer.has))?.group;
+  // People may have worked on several branches that have the file. It stays with their edit to our change, if any.
+  const keeperOf = ({ paths }: Unit) => {
+    const holders = offers.filter((offer) => offer.hasPeopleWork && paths.some(offer.has));
+    const editors = holders.filter(({ isEdited }) => paths.some(isEdited));
+    return (editors.find(({ brings }) => paths.some(brings)) ?? editors[0] ?? holders[0])?.group;
+  };
   const isConfig = ({ paths }: Unit) => paths.includes(MANAGED_FILE);
 
   const groupOf = (together: readonly Unit[]): Group | undefined => {

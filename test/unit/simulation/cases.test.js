@@ -113,6 +113,17 @@ describe("a branch with a person's commits", () => {
     expect(await after(steps, { setup: "waves" })).toEqual({ status: "skipped", adds: ["r11"], conflicts: [] });
   });
 
+  it("follows a rename of a file that the repo has moved, and its revert", async () => {
+    const steps =
+      "repoMoves b, policySets b 1, policyRenames b, run, personSets main b 2, policyReverts, policySets b 0";
+    expect(await after(steps)).toEqual({ status: "updated", adds: ["p10", "p12", "r11"], conflicts: [] });
+  });
+
+  it("gives a file up to another branch on which a person has edited it", async () => {
+    const steps = "repoSets c 0, policySets c 0, run, botPushes conflicts, policySets d 0, run, personSets ci c 0";
+    expect(await after(steps, { setup: "groups", branch: CONFLICTS })).toMatchObject({ adds: ["r12"], conflicts: [] });
+  });
+
   it("builds on a change that came by another pull request", async () => {
     const steps = "policySets c 0, policySets a 0, run, botPushes main, merge ci, policySets ac 0";
     expect(await after(steps, { setup: "groups" })).toMatchObject({ adds: ["p13", "p14", "r12"], conflicts: [] });
@@ -120,6 +131,12 @@ describe("a branch with a person's commits", () => {
 });
 
 describe("a revert in the repo", () => {
+  it("declines both halves of a later rename to that path, so the file is not just deleted", async () => {
+    const steps = "policySets d 0, run, merge main, repoReverts, policyRenames d, run, merge main, policyReverts";
+    expect(await after(steps)).toEqual({ status: "declined", adds: [], conflicts: [] });
+    expect(world.offers()).toEqual([]);
+  });
+
   it.each(["pulls", "direct"])("declines a resolved conflict, also after later changes, with %s", async (setup) => {
     const steps = `repoSets c 0, policySets c 0, run, resolve take, merge conflicts,
       policySets b 0, run, merge main, repoReverts 1`;
