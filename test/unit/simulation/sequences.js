@@ -74,7 +74,7 @@ export async function simulate(world, seed) {
   let draws = 0;
   const draw = (arbitrary) => fc.sample(arbitrary, { seed: seed * 1000 + draws++, numRuns: 1, unbiased: true })[0];
   const setup = draw(one("pulls", "groups", "pulls", "groups", "direct", "plain"));
-  const settings = { setup: seed % 8 === 3 ? "waves" : setup, overHttp: seed % 25 === 0 };
+  const settings = { setup: { 3: "waves", 7: "twoGroups" }[seed % 8] ?? setup, overHttp: seed % 25 === 0 };
   const { policy, repo, branch, run, any, rollout } = stepsAround(draw(one("a", "b", "c")), settings.setup === "waves");
   const life = await Life.begin(world, settings);
   const takeOneOf = async (steps) => {

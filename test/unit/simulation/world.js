@@ -24,6 +24,7 @@ const groups = { ci: { files: ["ci/**"], automerge: true } };
 const SETUPS = {
   pulls: { pull_request: { automerge: true } },
   groups: { pull_request: { groups } },
+  twoGroups: { pull_request: { groups: { ...groups, b: { files: ["b.yml"] } } } },
   direct: { pull_request: false },
   plain: { provider: "git", pull_request: { groups } },
   waves: { pull_request: { groups, limit: 1 }, repos: { canary: "acme/canary", api: { at: "acme/api", wave: 2 } } },
