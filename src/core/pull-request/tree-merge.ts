@@ -8,7 +8,8 @@
  */
 import { mergeFile } from "../merge/merge-file.js";
 import { isOpaque, RENAMED, similarity } from "../merge/text/compare.js";
-import { isClean, mergeLines, type Sides } from "../merge/text/lines.js";
+import { isClean, mapSides, mergeLines, type Side, type Sides, takeSide } from "../merge/text/lines.js";
+import { hasMarkers, readMarkers } from "../merge/text/markers.js";
 import { gather } from "../need.js";
 import { isInState } from "../paths.js";
 import {
@@ -57,9 +58,18 @@ const byLines: MergeContent = (_, { base, repo, template }) => {
   return isClean(regions) ? Buffer.from(regions.join(""), "latin1") : undefined;
 };
 
+function withSideTaken(bytes: Buffer, side: Side): Buffer {
+  const regions = readMarkers(bytes.toString("latin1"));
+  return regions ? Buffer.from(takeSide(regions, side), "latin1") : bytes;
+}
+
 const byStructure: MergeContent = (path, sides) => {
   const merged = mergeFile({ path, ...sides });
-  return merged.kind === "clean" ? merged.bytes : undefined;
+  // A file with markers does not parse, and so merges by lines. It must merge by keys too, whichever side is taken.
+  const answers = Object.values(sides).some(hasMarkers) ? (["repo", "template"] as const) : [];
+  const mergesWith = (side: Side) =>
+    mergeFile({ path, ...mapSides(sides, (bytes) => withSideTaken(bytes, side)) }).kind === "clean";
+  return merged.kind === "clean" && answers.every(mergesWith) ? merged.bytes : undefined;
 };
 
 type Merged = Entry | undefined | "conflict";

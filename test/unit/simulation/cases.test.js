@@ -124,6 +124,13 @@ describe("a branch with a person's commits", () => {
     expect(await after(steps, { setup: "groups", branch: CONFLICTS })).toMatchObject({ adds: ["r12"], conflicts: [] });
   });
 
+  it("does not get a key twice from the base while the file has markers", async () => {
+    const steps = "policySets c 2, run, personSets main c 0, repoSets c 2 1, policySets c 0";
+    const { row } = await play(world, { steps: parse(steps) });
+    expect(row.status).toBe("conflict");
+    expect(world.repo.files(BRANCH)["ci/c.json"].match(/"c2"/g)).toHaveLength(1);
+  });
+
   it("builds on a change that came by another pull request", async () => {
     const steps = "policySets c 0, policySets a 0, run, botPushes main, merge ci, policySets ac 0";
     expect(await after(steps, { setup: "groups" })).toMatchObject({ adds: ["p13", "p14", "r12"], conflicts: [] });
