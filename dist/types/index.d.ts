@@ -10,6 +10,7 @@ export type { FleetReport, SatelliteReport } from "./core/fleet/report.js";
 export type * from "./core/layers/report.js";
 export type { Drift, Lock, Pin } from "./core/pins/lock.js";
 export type * from "./core/reflux/report.js";
+export type { PlaceholderOffer as Offer } from "./core/reflux/report.js";
 export type * from "./core/update/report.js";
 export type * from "./library/types.js";
 export type { Job, Question } from "./operations/context.js";

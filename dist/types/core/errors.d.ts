@@ -4,14 +4,14 @@ export interface Position {
     line?: number;
     via?: readonly string[];
 }
-/** One thing that a person should read: what, where and what next. */
+/** An error or warning for the user: what is wrong, where, and what to do next. */
 export interface Problem extends Position {
     message: string;
     hint?: string;
 }
 /** Codes for faults in what the user gave. They exit 2, and nothing has been written. */
 type InputCode = "usage" | "config" | "layer" | "variable" | "state" | "unsafe" | "limit" | "refused";
-/** Codes for faults in the world around a run, and `internal` for a bug of ours. They exit 1. */
+/** Codes for failures of the network, a forge, git or the disk, and `internal` for our own bugs. They exit 1. */
 declare const WORLD_CODES: readonly ["unreachable", "denied", "not-found", "throttled", "git", "forge", "disk", "lost-race", "locked", "internal"];
 export type ErrorCode = InputCode | (typeof WORLD_CODES)[number];
 /** Every expected failure. Callers branch on `code`, never on wording. */
@@ -27,13 +27,15 @@ export declare class ReconcileError extends Error {
 export declare function describePosition({ file, line }: Position): string;
 /** A problem as one sentence or two, for places that hold a single string. */
 export declare function describeProblem(problem: Problem): string;
-/** Runs `read`, and hands back an expected failure as a value. Anything else, a `Need` included, flies on. */
+/** Runs `read`, and returns a `ReconcileError` instead of throwing it. Anything else, such as a `Need`, is rethrown. */
 export declare function attempt<T>(read: () => T): T | ReconcileError;
 /** As `attempt`, where the cause does not matter or is reported elsewhere. */
 export declare function orNothing<T>(read: () => T): T | undefined;
+/** The problems of the expected failure that `check` throws. Empty if it passes. */
+export declare function catchProblems(check: () => unknown): readonly Problem[];
 /** As `attempt`, for a promise. */
 export declare function attemptAsync<T>(promise: Promise<T>): Promise<T | ReconcileError>;
-/** For `catch`: an expected failure means `undefined`. */
+/** A `catch` handler that turns a `ReconcileError` into `undefined`. */
 export declare function ignoreFailure(error: unknown): undefined;
 /** The problems of all these errors, each once. */
 export declare function problemsIn(errors: readonly ReconcileError[]): Problem[];

@@ -14,11 +14,11 @@ export type Origin = {
     path: string;
     installedAt: string;
 };
-/** A directory that can hold a layer, and the way from it to its neighbours. One directory is one object. */
+/** A directory that can hold a layer. Opening the same directory twice returns the same object. */
 export interface LayerDirectory {
     /** Its name in reports and in the state. The same on every machine. */
     readonly label: string;
-    /** In a policy repo, a submodule's files are the layer's. This is why one is not at hand, and what to do. */
+    /** Set if the directory needs a git submodule that is not available: the reason, and what to do about it. */
     readonly lacksSubmodule?: {
         why: string;
         advice: string;
@@ -34,11 +34,11 @@ export interface LayerDirectory {
     open(path: string, at: Position): LayerDirectory;
 }
 export declare function missingDirectory(path: string, at: Position): ReconcileError;
-/** The root of a repo, from which no ref leads outside it or into `.git`. `describe` says more of a path in it. */
+/** A repo's root, whose local refs cannot leave the repo or enter `.git`. `describe` adds fields for each directory. */
 export declare function confinedDirectory(root: Tree, describe?: (path: string) => Partial<LayerDirectory>): LayerDirectory;
 /** The commit or package version that a fetched directory is at. */
 export declare function revisionOf({ origin }: LayerDirectory): string | undefined;
-/** Where a directory is, as a path that those of the directories inside it start with. */
+/** A unique path for a directory, local or fetched. It is a prefix of the paths of its subdirectories. */
 export declare function locationOf({ directory, origin }: Pick<LayerDirectory, "directory" | "origin">): string | undefined;
-/** The name of a file of `place`, for messages. */
+/** The name of a file in a layer's directory, for messages. */
 export declare function fileIn({ label, shownAs }: LayerDirectory, path: string): string;

@@ -2,19 +2,12 @@ import type { ContributionRow, LayerRow } from "../core/layers/report.js";
 import type { Lock } from "../core/pins/lock.js";
 import type { LocalChange, UpdateReport } from "../core/update/report.js";
 import type { Context } from "../operations/context.js";
+import type * as Shared from "../operations/options.js";
 /** Every call takes these. By default it uses this process's directory, environment and CI job, and is silent. */
 export type HostOptions = Partial<Context>;
-export interface SourceOptions extends HostOptions {
-    /** Refuse a ref that `treelay.lock` does not pin. */
-    frozen?: boolean;
-    /** Where fetched layers are kept. */
-    cacheDir?: string;
+export interface SourceOptions extends HostOptions, Pick<Shared.PinOptions, "frozen" | "cacheDir"> {
 }
-export interface ResolveOptions extends SourceOptions {
-    /** Move each pin to what its ref names now. */
-    updateRefs?: boolean;
-    /** Neither read nor write `treelay.lock`. */
-    noLock?: boolean;
+export interface ResolveOptions extends HostOptions, Shared.PinOptions {
 }
 /** A template's layers, from `resolve`. */
 export interface Graph {
@@ -73,26 +66,11 @@ export interface Change extends LocalChange {
     /** The ids of the layers that are writable and not shadowed, lowest first. */
     targets: string[];
 }
-export interface RefluxOptions extends ValueOptions, Pick<SourceOptions, "cacheDir"> {
-    dryRun?: boolean;
-    /** `false` skips the round trip. */
-    verify?: boolean;
-    /** One repo's text may replace a placeholder. */
-    literal?: boolean;
-    /** Known values in new lines become placeholders. */
-    templatize?: boolean;
+export interface RefluxOptions extends ValueOptions, Shared.EditOptions, Pick<SourceOptions, "cacheDir"> {
 }
-export interface PromoteOptions extends RefluxOptions {
+export interface PromoteOptions extends RefluxOptions, Shared.TargetOptions, Shared.BranchOptions {
     /** Take the edits of this satellite, with no clone. The directory is then the policy repo's. */
     from?: string;
-    /** A layer's id, name or directory, or `self`. Default: the layer that produced each file. */
-    to?: string;
-    /** Send each hunk or key to the layer that produced it. */
-    absorb?: boolean;
-    /** For a git layer: the branch to commit on. */
-    branch?: string;
-    push?: boolean;
-    pr?: boolean;
     /** Where to look for other users of a local layer. */
     searchRoot?: string;
 }
@@ -112,41 +90,10 @@ export interface RoundTrip {
     /** What the template gives, by path. */
     composed: Map<string, Uint8Array>;
 }
-export interface ConfigOptions extends HostOptions {
-    /** The repo's directory. */
-    path?: string;
-    /** Leave the preset cache as it is. */
-    dryRun?: boolean;
-    /** Fetch pinned presets again. */
-    refresh?: boolean;
+export interface ConfigOptions extends HostOptions, Shared.ConfigParams {
 }
-export interface RepoFacts {
-    /** By token name, such as `path.dockerhub`. */
-    facts: Record<string, string>;
-    /** OCI labels. */
-    labels: Record<string, string>;
+export type RepoFacts = Shared.RepoFacts;
+export interface ReconcileOptions extends HostOptions, Shared.ReconcileParams {
 }
-export interface ReconcileOptions extends HostOptions {
-    /** The directory of the policy repo, or of one satellite. */
-    path?: string;
-    dryRun?: boolean;
-    /** Globs over entry ids, locations and `<stack>/<id>`. */
-    only?: readonly string[];
-    /** `i/n`, from 1. */
-    shard?: string;
-    /** Write nothing, and tell what the working tree changes from this commit of the policy. */
-    base?: string;
-    /** Write even from a policy tree that is not the clean tip of its default branch. */
-    force?: boolean;
-    frozen?: boolean;
-    /** In a satellite's own run: run the commands of its stack's `refresh`. A fleet run always does. */
-    refresh?: boolean;
-    /** Keep an issue in the policy repo that lists each satellite's state. */
-    dashboard?: boolean;
-}
-export interface AuditOptions extends HostOptions, Pick<ReconcileOptions, "path" | "only" | "shard" | "frozen"> {
-    /** The file to write the page to. */
-    html?: string;
-    /** Keep the audit's part of the dashboard issue up to date. */
-    dashboard?: boolean;
+export interface AuditOptions extends HostOptions, Shared.AuditParams {
 }

@@ -9,11 +9,11 @@ export interface GitOptions {
     /** Passed through the environment, so that tokens stay out of arguments and files. */
     config?: ReadonlyArray<readonly [string, string]>;
     input?: string | Buffer;
-    /** For a command that is quick unless it hangs. The user's own limit wins. */
+    /** A shorter timeout, for a command that is normally quick. `STAGEFREIGHT_GIT_TIMEOUT` overrides it. */
     timeoutSeconds?: number;
 }
 export declare function startGit(args: readonly string[], options: GitOptions): ChildProcessWithoutNullStreams;
-/** Ends `child` and all that it started if the timer is not cleared in time. */
+/** Kills `child` and its descendants, unless the returned timer is cleared in time. */
 export declare function watchForHang(child: ChildProcessWithoutNullStreams, options: GitOptions, fail: (error: ReconcileError) => void): NodeJS.Timeout;
 export interface GitResult {
     ok: boolean;

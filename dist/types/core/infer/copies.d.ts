@@ -1,5 +1,5 @@
 import { type Entry } from "../tree.js";
-import { type Reason } from "./kinds.js";
+import { type LeftOutReason } from "./kinds.js";
 import { type NameForm } from "./names.js";
 import { type Features } from "./similarity.js";
 /** A repo to learn from. */
@@ -22,7 +22,7 @@ export interface FileCopy {
     lines: readonly string[];
     features: Features;
 }
-/** The copies of a file that are alike, and others that are near enough to take its changes. */
+/** A group of similar copies of a file. The `distant` ones differ more, but can still take its updates. */
 export interface Copies {
     versions: readonly FileCopy[];
     distant: readonly FileCopy[];
@@ -33,8 +33,8 @@ export declare function compareCopies(path: string, repos: readonly SourceRepo[]
     groups: FileCopy[][];
     refused: {
         repo: SourceRepo;
-        reason: Reason;
+        reason: LeftOutReason;
     }[];
 };
-/** The forms of a file that at least `enough` repos have: the most common, and those that are far from it. */
-export declare function formsOf(path: string, versions: readonly FileCopy[], groups: readonly FileCopy[][], enough: number): Copies[];
+/** The variants of a file that at least `enough` repos have: the most common, then any that are unlike it. */
+export declare function variantsOf(path: string, versions: readonly FileCopy[], groups: readonly FileCopy[][], enough: number): Copies[];

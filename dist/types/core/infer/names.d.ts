@@ -3,7 +3,7 @@ export interface NameForm {
     /** A fact, or a variable with `liquid` as its default. */
     name: string;
     liquid?: string;
-    /** It may well be an ordinary word, as `static` is of `web-static`. */
+    /** It is only part of the slug, so it may match an ordinary word, as `static` from `web-static` does. */
     isShort?: boolean;
     of(location: string): string;
 }

@@ -1,5 +1,5 @@
-import type { Draft } from "./draft.js";
-import type { Reason } from "./kinds.js";
+import type { PolicyDraft } from "./draft.js";
+import type { LeftOutReason } from "./kinds.js";
 /** What `init --from` found. */
 export interface DraftReport {
     stacks: Array<{
@@ -21,7 +21,7 @@ export interface DraftReport {
     /** Paths that several repos have. With `repo`, only that repo's copy is left out. */
     leftOut: Array<{
         path: string;
-        reason: Reason;
+        reason: LeftOutReason;
         repo?: string;
     }>;
     /** Repos that are not in the policy. */
@@ -34,4 +34,4 @@ export interface DraftReport {
     /** It could not be found out whether the policy repo is public. */
     mayBePublic: boolean;
 }
-export declare function reportOf({ stacks, base, leftOut }: Draft): Pick<DraftReport, "stacks" | "layers" | "leftOut">;
+export declare function reportOf({ stacks, layers, leftOut }: PolicyDraft): Pick<DraftReport, "stacks" | "layers" | "leftOut">;

@@ -1,5 +1,4 @@
-/** Spelt out, because the library's types reach this file and must not reach the config's schema. */
-export type ForgeKind = "github" | "gitlab" | "gitea" | "forgejo" | "git";
+import { type ForgeKind } from "../providers.js";
 /** Where a new repo lives. */
 export interface Site {
     provider: ForgeKind;

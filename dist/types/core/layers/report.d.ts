@@ -27,7 +27,7 @@ export interface ContributionRow {
 }
 export interface FileOrigin {
     present: boolean;
-    /** The highest layer that had a hand in it. */
+    /** The highest layer that contributed to it. */
     winner?: string;
     strategy?: ContributionRow["strategy"];
     /** The lower layers whose content is still in it. */

@@ -26,7 +26,9 @@ export interface PinChange {
     from?: string;
     to?: string;
 }
-/** A pin beside what its ref names today. `unknown` means that we could not look, and is never clean. */
+/**
+ * A pin compared with what its ref resolves to now. `unknown` means that the lookup failed, and never counts as clean.
+ */
 export interface Drift {
     ref: string;
     requested: string;
@@ -45,5 +47,5 @@ export declare function serializeLock({ lockfileVersion, refs }: Lock): string;
 export declare function comparePins(before: Pins, after: Pins): PinChange[];
 export type Pinned = Pick<Drift, "ref" | "requested" | "locked">;
 export declare function driftTo(current: string, pinned: Pinned): Drift;
-/** A commit id as people quote it. A version stays whole. */
+/** Abbreviates a commit id. A package version stays whole. */
 export declare function shortRevision(revision: string): string;

@@ -1,6 +1,6 @@
 export type PromotionMode = "rewrite" | "patch" | "create" | "tombstone";
 /** A variable's value in a new line, which could be a placeholder. */
-export interface Offer {
+export interface PlaceholderOffer {
     path: string;
     line: string;
     name: string;
@@ -17,7 +17,7 @@ export interface Landed {
     /** All that changes in the layer. */
     patch: string;
 }
-/** Who else a change to a layer reaches. */
+/** The other layers, directories and repos that a change to a layer affects. */
 export interface BlastRadius {
     /** The directories of layers that inherit from it, directly or not. */
     dependents: string[];
@@ -42,10 +42,10 @@ export interface BranchReport {
 }
 export interface PromoteReport {
     dryRun: boolean;
-    /** The round trip was made. */
+    /** A fresh compile was checked to give the edited files. */
     verified: boolean;
     landed: Landed[];
-    templatized: Offer[];
+    templatized: PlaceholderOffer[];
     blastRadius: BlastRadius;
     branches: BranchReport[];
     /** The paths whose edits count as the template's now. The others stay local until they flow back down. */
@@ -62,5 +62,5 @@ export interface ExtractReport {
     /** It is in the template's graph. Otherwise no baseline has moved, and the edits are still local. */
     wired: boolean;
     landed: Landed[];
-    templatized: Offer[];
+    templatized: PlaceholderOffer[];
 }

@@ -1,9 +1,11 @@
 export interface FileChange {
     path: string;
-    /** `merged` kept edits of the repo's. `skipped` stays as it is, or deleted. `waiting` is held up by a conflict that is still open. */
+    /**
+     * `merged` kept the repo's edits. `skipped` stays as it is, or stays deleted. `waiting` has an earlier open conflict.
+     */
     change: "added" | "updated" | "merged" | "deleted" | "skipped" | "conflict" | "waiting";
     layer: string;
-    /** A sentence on why, where the kind of change does not say it all. */
+    /** A sentence that gives the reason, where `change` alone does not. */
     note?: string;
     /** For a conflict with no markers, the file that stands for it. */
     rej?: string;
@@ -22,7 +24,7 @@ export interface FileChange {
     sides?: ConflictSides;
 }
 export interface ConflictSides {
-    /** The same for as long as the same things conflict. */
+    /** Stays the same while the same things conflict. */
     id: string;
     /** `whole` cannot be merged in parts, and `obstacle` is a new file with something of the repo's in its way. */
     kind: "lines" | "whole" | "repo-deleted" | "template-deleted" | "obstacle";
@@ -38,7 +40,7 @@ export interface ConflictSides {
     /** Only a person can resolve it. */
     byHand?: boolean;
     answer?: "repo" | "template";
-    /** A person's commits stand on the answer, so another tick cannot change it. */
+    /** A person has committed on top of the answer, so another tick cannot change it. */
     isFinal?: boolean;
 }
 export interface ConflictHunk {

@@ -18,7 +18,7 @@ export interface InitOptions extends SiteOptions {
 export interface InitReport {
     kind: "policy" | "satellite";
     site: Site;
-    /** Nothing told where the repo lives, so `site.location` is made up. */
+    /** Neither a flag nor `origin` gave the repo's location, so `site.location` is a placeholder. */
     isStandIn: boolean;
     hasOrigin: boolean;
     satellites: string[];

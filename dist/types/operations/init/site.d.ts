@@ -1,4 +1,4 @@
-import { type ForgeKind } from "../../core/init/site.js";
+import { type ForgeKind } from "../../core/providers.js";
 import type { Context } from "../context.js";
 export interface SiteOptions {
     provider?: ForgeKind;
@@ -16,7 +16,7 @@ export declare function checkLocation(location: string, flag: string): string;
 /** Where the repo in `directory` lives: by the options, else by `origin`, else by asking. `nearby` is a repo on its forge. */
 export declare function findSite(directory: string, options: SiteOptions, nearby: string | undefined, context: Context): Promise<{
     site: {
-        provider: ForgeKind;
+        provider: "forgejo" | "git" | "gitea" | "github" | "gitlab";
         url: string;
         location: string;
         branch: string;
