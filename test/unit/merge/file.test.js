@@ -11,6 +11,13 @@ describe("text", () => {
     expect(merged).toEqual(conflict(`A\nb\n${markers("r\n", "c\n", "t\n")}d\nE\n`));
   });
 
+  it("keeps a line that touches a conflict inside it, however many edits the conflict has", async () => {
+    const [base, edited] = ["lint:\n a\n b\n c\n d\n", "lint:\n A\n b\n C\n d\n e\n"];
+    const mergeBelow = (...sides) => merge("Makefile", ...sides.map((text) => `all:\n${text}`));
+    expect(await mergeBelow(base, "", edited)).toEqual(conflict(`all:\n${markers("", base, edited)}`));
+    expect(await mergeBelow(base, edited, "")).toEqual(conflict(`all:\n${markers(edited, base, "")}`));
+  });
+
   it("keeps a CRLF checkout's line ends, in markers too", async () => {
     expect(await merge("a.txt", "a\nb\n", "a\r\nb\r\n", "a\nc\nd\n")).toEqual(clean("a\r\nc\r\nd\r\n"));
     expect(await merge("a.txt", "a\n", "r\r\n", "t\n")).toEqual(

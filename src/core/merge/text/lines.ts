@@ -52,7 +52,7 @@ export function changeGroups(sides: Sides<readonly string[]>, binds: Binds = () 
   for (const change of changes) {
     const group = groups.at(-1);
     const touches = (earlier: SideHunk) => earlier.to === change.from && binds(earlier, change);
-    if (group && (change.from < group.to || group.changes.slice(-2).some(touches))) {
+    if (group && (change.from < group.to || group.changes.findLast(touches))) {
       group.to = Math.max(group.to, change.to);
       group.changes.push(change);
     } else groups.push({ from: change.from, to: change.to, changes: [change] });
