@@ -1,7 +1,7 @@
 import type { Composition } from "../layers/compose/compose.js";
 import { isText } from "../layers/compose/strategies.js";
 import type { Graph, GraphLayer } from "../layers/graph/graph.js";
-import { contributionsTo } from "../layers/inspect/explain.js";
+import { contributionsTo, keyOwners } from "../layers/inspect/explain.js";
 import { originsOf } from "../merge/text/diff.js";
 import { type Entry, withMode } from "../tree.js";
 import type { Edit } from "./edits.js";
@@ -67,25 +67,11 @@ export function blameHunks(graph: Graph, composition: Composition, edit: TextEdi
   });
 }
 
-/** The layer that last set each key, even if it only repeated the inherited value. */
-function keyOwners(composition: Composition, path: string): Map<string, GraphLayer> {
-  const owners = new Map<string, GraphLayer>();
-  let inherited: Map<string, string> | undefined;
-  for (const { entry, content, strategy, layer } of contributionsTo(composition, path)) {
-    const values = entry && keysOf(path, entry);
-    const stated = content && (strategy === "deep-merge" || strategy === "replace") ? keysOf(path, content) : undefined;
-    for (const [key, value] of values ?? [])
-      if (inherited?.get(key) !== value || stated?.has(key)) owners.set(key, layer);
-    inherited = values;
-  }
-  return owners;
-}
-
 function routeKeys(graph: Graph, composition: Composition, edit: TextEdit): Route | undefined {
   const { path, base, ours } = edit;
   const changed = changedKeys(path, base, ours);
   if (!changed?.length) return undefined;
-  const owners = keyOwners(composition, path);
+  const owners = new Map(Array.from(keyOwners(composition, path) ?? [], ([key, { layer }]) => [key, layer]));
   const order = [...(keysOf(path, ours)?.keys() ?? [])].filter((key) => owners.has(key) || changed.includes(key));
   const ownerOf = (key: string) => {
     const inside = [...owners].filter(([each]) => each === key || each.startsWith(`${key}/`));

@@ -121,6 +121,16 @@ describe("files that several layers make", () => {
     ]);
   });
 
+  const replacing = { "leaf/treelay.json": { parents: ["../base"], merge: { "p.json": "replace" } } };
+  it.each([
+    ["that the leaf removed", { "leaf/p.json.treelay": "op: merge\nmerge: { b: null, z: 1 }\n" }, { z: 1, b: 2 }],
+    ["of a file that the leaf replaced", { ...replacing, "leaf/p.json": { z: 1 } }, { z: 1, b: 2 }],
+    ["at the top of a file that the leaf replaced", { ...replacing, "leaf/p.json": { z: 1 } }, { n: 1, z: 1 }],
+  ])("does not absorb into the base a key %s", async (_, leaf, edited) => {
+    const { read } = await promoted({ "base/p.json": { b: 1 }, ...leaf }, { "p.json": edited }, { absorb: true });
+    expect(JSON.parse(read("base")["p.json"])).toEqual({ b: 1 });
+  });
+
   it("keeps bytes that are not UTF-8 in a file whose keys it absorbs", async () => {
     const latin1 = (value) => Buffer.from(`name: Jos\xe9\nnode: ${value}\n`, "latin1");
     const { root } = await promoted({ "base/a.yml": latin1(1) }, { "a.yml": latin1(2) }, { absorb: true });

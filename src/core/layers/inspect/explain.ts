@@ -4,9 +4,9 @@ import { formatOf } from "../../merge/document/format.js";
 import { keyValues } from "../../merge/layering/take-keys.js";
 import { unifiedDiff } from "../../merge/text/unified.js";
 import type { Entry } from "../../tree.js";
-import { type Composition, type Contribution, skippedAt, startsAfresh } from "../compose/compose.js";
+import { type Composition, type Contribution, sinceLastWhole, skippedAt, startsAfresh } from "../compose/compose.js";
 import { isText } from "../compose/strategies.js";
-import { type Graph, layerName } from "../graph/graph.js";
+import { type Graph, type GraphLayer, layerName } from "../graph/graph.js";
 import type { FileOrigin, LayerRow } from "../report.js";
 
 export function layerRows({ layers }: Graph): LayerRow[] {
@@ -68,26 +68,33 @@ export function traceOf(composition: Composition, path: string): FileOrigin {
     if (isSecret || row.overridden || row.strategy === "replace" || !before || !after) continue;
     if (isText(before)) row.patch = unifiedDiff(before.bytes.toString(), after.bytes.toString());
   }
-  const live = contributions.filter((_, index) => !origin.contributions[index]?.overridden);
-  return { ...origin, keys: keysOf(path, live)?.map((key) => (isSecret ? { ...key, value: undefined } : key)) };
+  const owners = keyOwners(composition, path);
+  const keys =
+    owners &&
+    Array.from(owners, ([pointer, { layer, value }]) => ({
+      pointer,
+      layer: layer.dir.label,
+      value: isSecret ? undefined : value,
+    }));
+  return { ...origin, keys };
 }
 
-function keysOf(path: string, contributions: readonly Contribution[]): FileOrigin["keys"] {
+/** Each key of a structured file, with the layer that last set it, even if that only repeated the inherited value. */
+export function keyOwners(composition: Composition, path: string) {
   const format = formatOf(path);
   const read = (entry: Entry | undefined) => {
     if (!format || !entry || !isText(entry)) return undefined;
     return orNothing(() => keyValues({ text: entry.bytes.toString(), file: path }, format));
   };
-  let owners: Map<string, { layer: string; value: string }> | undefined;
-  for (const { entry, content, strategy, layer } of contributions) {
+  let owners: Map<string, { layer: GraphLayer; value: string }> | undefined;
+  for (const { entry, content, strategy, layer } of sinceLastWhole(contributionsTo(composition, path))) {
     const values = read(entry);
-    // A layer that repeats an inherited value counts as having set it.
     const stated = strategy === "deep-merge" ? read(content) : undefined;
     const ownerOf = (pointer: string, value: string) => {
       const lower = owners?.get(pointer);
-      return lower?.value === value && !stated?.has(pointer) ? lower : { layer: layer.dir.label, value };
+      return lower?.value === value && !stated?.has(pointer) ? lower : { layer, value };
     };
     owners = values && new Map([...values].map(([pointer, value]) => [pointer, ownerOf(pointer, value)]));
   }
-  return owners && [...owners].map(([pointer, owner]) => ({ pointer, ...owner }));
+  return owners;
 }
