@@ -1,7 +1,9 @@
 import type { Composition } from "../layers/compose/compose.js";
 import { gather } from "../need.js";
 import { isInState } from "../paths.js";
-import { EMPTY_TREE, entryAt, overlay, type Tree } from "../tree.js";
+import { EMPTY_TREE, entryAt, entryOf, overlay, type Tree } from "../tree.js";
+import { keyChanges, ownKeys } from "./files/own-keys.js";
+import { withKeys } from "./files/ownership.js";
 import { listTrackedFiles } from "./files/tracked-files.js";
 import { planUpdate, type UpdateInput, type UpdatePlan } from "./plan.js";
 import type { MergeSettings } from "./plan-file.js";
@@ -16,12 +18,13 @@ export interface AdoptSettings extends MergeSettings {
  * As `planUpdate`, but a repo with no state may name its `origin`: the template's output when the repo was made from it.
  * The repo is given the state that a compile would have left then, and takes an ordinary update from there.
  *
- * A file that only the origin has is left out of that state, so it stays as the repo's own. The origin is often a whole
- * project skeleton, with source code, of which the new template manages a part.
+ * The origin is often a whole project skeleton, with source code, of which the new template manages a part. So a file
+ * that only the origin has is left out of that state and stays as the repo's own, as does the rest of a manifest.
  */
 export function planFromOrigin(input: UpdateInput, origin: (() => Composition | undefined) | undefined): UpdatePlan {
-  const composition = input.state ? undefined : origin?.();
-  if (!composition) return planUpdate(input);
+  const skeleton = input.state ? undefined : origin?.();
+  if (!skeleton) return planUpdate(input);
+  const composition = withoutOwnKeys(skeleton, input.composition);
   const whole = compileState(input, composition);
   const unmanaged = onlyInOrigin(input, composition, overlay(whole.writes));
   const isExcluded = (path: string) => unmanaged.has(path) || input.isExcluded?.(path) === true;
@@ -38,6 +41,20 @@ export function planFromOrigin(input: UpdateInput, origin: (() => Composition | 
     revs: new Map([...earlier.revs, ...plan.revs]),
     writes: new Map([...earlier.writes, ...plan.writes]),
   };
+}
+
+/** `origin`, with only the template's keys in each manifest of which `template` supplies a part. */
+function withoutOwnKeys(origin: Composition, template: Composition): Composition {
+  const files = gather(origin.files, ([path, file]) => {
+    const part = template.files.get(path);
+    if (!part || part.blocks?.only) return [path, file] as const;
+    const own = ownKeys(path, keyChanges(path, part.entry, file.entry) ?? []).map(({ pointer }) => pointer);
+    const entry = entryOf(withKeys(path, file.entry.bytes, part.entry.bytes, own), file.entry.mode);
+    return [path, { ...file, entry }] as const;
+  });
+  // The baseline of a file with a secret is composed again, from stand-ins.
+  const withValues: Composition["withValues"] = (values) => withoutOwnKeys(origin.withValues(values), template);
+  return { ...origin, files: new Map(files), withValues };
 }
 
 /** The state that compiling `composition` into an empty directory would write. */

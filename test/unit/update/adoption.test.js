@@ -123,6 +123,46 @@ describe("from an origin", () => {
     expect((await project.update(managed)).writes.size).toBe(0);
   });
 
+  it("leaves the origin's other keys in a manifest of which the template gives a part", async () => {
+    const manifest = (lint, express) => {
+      const keys = { name: "api", scripts: { start: "node .", "*": "x", lint }, dependencies: { express } };
+      return { "package.json": `${JSON.stringify(keys, null, 2)}\n` };
+    };
+    const part = { "package.json": '{\n  "scripts": {\n    "lint": "biome"\n  }\n}\n' };
+    const project = new Project(manifest("eslint", "^5"));
+    expect((await adopt(project, manifest("eslint", "^4"), part)).conflicts).toEqual([]);
+    expect(project.files).toEqual(manifest("biome", "^5"));
+    expect((await project.update(part)).writes.size).toBe(0);
+  });
+
+  it("leaves them in a manifest that holds a secret too", async () => {
+    const variables = { "treelay.yml": "variables: { token: { secret: true, default: hunter2 } }" };
+    const text = (name, token, lint) => `{\n${name}  "token": "${token}",\n  "lint": "${lint}"\n}\n`;
+    const layer = (name, lint) => ({ ...variables, "package.json.tmpl": text(name, "{{ token }}", lint) });
+    const name = '  "name": "api",\n';
+    const project = new Project({ "package.json": text(name, "hunter2", "eslint") });
+    await adopt(project, layer(name, "eslint"), layer("", "biome"));
+    expect(project.files).toEqual({ "package.json": text(name, "hunter2", "biome") });
+    expect(project.stateText).not.toContain("hunter2");
+  });
+
+  it("leaves the origin's other tables in a part of a TOML manifest", async () => {
+    const ruff = (width) => `[tool.ruff]\nline-length = ${width}\n`;
+    const whole = (width) => ({ "pyproject.toml": `[project]\nname = "api"\n\n${ruff(width)}\n[tool.mypy]\na = 1\n` });
+    const project = new Project(whole(80));
+    await adopt(project, whole(80), { "pyproject.toml": ruff(100) });
+    expect(project.files).toEqual(whole(100));
+  });
+
+  it.each([
+    ["package.json", '{ "name": "api", "main": "a.js" }\n', '{ "name": "api" }\n'],
+    ["pyproject.toml", '[tool.poetry]\nname = "api"\n[tool.a]\nb = 1\n', '[project]\nname = "api"\n[tool.a]\nb = 1\n'],
+  ])("removes the keys that the template has dropped from a whole %s", async (path, before, after) => {
+    const project = new Project({ [path]: before });
+    await adopt(project, { [path]: before }, { [path]: after });
+    expect(project.files).toEqual({ [path]: after });
+  });
+
   it("moves an unedited file that the template has renamed, so that a workflow does not run twice", async () => {
     const project = new Project({ "test.yml": lines("w") });
     const plan = await adopt(project, { "test.yml": lines("w") }, { "ci.yml": lines("w", { 0: "new" }) });

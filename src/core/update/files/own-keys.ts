@@ -81,6 +81,8 @@ const IDENTITY: Record<string, readonly string[]> = {
 export function ownKeys(path: string, changes: readonly KeyChange[], ownMaps: readonly string[] = []): KeyChange[] {
   const added = addedIn(changes);
   const name = posix.basename(path);
-  const isPart = Object.hasOwn(IDENTITY, name) && added.some(({ pointer }) => IDENTITY[name]?.includes(pointer));
+  const naming = changes.filter(({ pointer }) => Object.hasOwn(IDENTITY, name) && IDENTITY[name]?.includes(pointer));
+  // Each side may name the project in a place of its own, as `[project]` and `[tool.poetry]` do.
+  const isPart = addedIn(naming).length > 0 && naming.every(({ after }) => after !== undefined);
   return isPart ? added : added.filter(({ pointer }) => ownMaps.includes(parentOf(pointer)));
 }
