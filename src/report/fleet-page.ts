@@ -1,27 +1,12 @@
-import type { FleetReport, PullRequestReport, SatelliteReport, Status } from "../core/fleet/report.js";
+import { type FleetReport, type PullRequestReport, type SatelliteReport, URGENCY } from "../core/fleet/report.js";
 import { remember } from "../core/memo.js";
 import { shorten } from "../core/text.js";
 import { code, details, didNotFit, fit, link, prose, type Section, tableSection } from "./markdown.js";
-import { count, nameSome, type Style, satelliteCount, tallyOf } from "./text.js";
-
-/** Most urgent first. */
-export const STATUS_STYLES: Record<Status, Style> = {
-  failed: "red",
-  conflict: "red",
-  "would-update": "yellow",
-  opened: "green",
-  updated: "green",
-  pending: "cyan",
-  deferred: "yellow",
-  declined: "dim",
-  skipped: "dim",
-  "in-sync": "dim",
-};
-const STATUS_ORDER = Object.keys(STATUS_STYLES);
+import { count, nameSome, satelliteCount, tallyOf } from "./text.js";
 
 const DETAIL_WIDTH = 400;
 
-export const statusTally = (rows: readonly SatelliteReport[]) => tallyOf(rows, STATUS_ORDER);
+export const statusTally = (rows: readonly SatelliteReport[]) => tallyOf(rows, URGENCY);
 
 export function headline(report: FleetReport): string {
   return satelliteCount(report) + (report.satellites.length > 0 ? `: ${statusTally(report.satellites)}` : "");
@@ -44,7 +29,7 @@ export function otherRequests({ pull_requests: all, status, branch, url }: Satel
 }
 
 export function satelliteTable(rows: readonly SatelliteReport[], title?: string): Section {
-  const sorted = rows.toSorted((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
+  const sorted = rows.toSorted((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status));
   const cells = sorted.map((row) => {
     const files = row.files.length > 0 ? count(row.files.length, "file") : "";
     const others = otherRequests(row).map(({ group, status, url }) => `${group ?? "main"}: ${link(status, url)}`);

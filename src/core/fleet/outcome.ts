@@ -3,7 +3,7 @@ import { maskSecrets } from "../looks-secret.js";
 import { preview } from "../pull-request/lifecycle.js";
 import type { FileChange } from "../update/report.js";
 import type { RepoPlan } from "./repo-plan.js";
-import type { PullRequestReport, SatelliteReport, Status } from "./report.js";
+import { type PullRequestReport, type SatelliteReport, URGENCY } from "./report.js";
 
 /** Why a satellite that needs a change does not get it in this run. */
 export interface Hold {
@@ -22,19 +22,6 @@ export interface Outcome extends PullRequestReport {
   /** Whether a run that writes must visit the branch. */
   hasWork?: boolean;
 }
-
-/** What most needs a person comes first. */
-const URGENCY: readonly Status[] = [
-  "conflict",
-  "would-update",
-  "opened",
-  "updated",
-  "pending",
-  "deferred",
-  "skipped",
-  "declined",
-  "in-sync",
-];
 
 const NO_PULL_REQUEST = { group: null, branch: null, url: null };
 

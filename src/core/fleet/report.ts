@@ -4,6 +4,20 @@ import type { FileChange } from "../update/report.js";
 
 export type Status = DeliveryResult["status"] | "skipped" | "deferred" | "failed";
 
+/** What most needs a person comes first. */
+export const URGENCY: readonly Status[] = [
+  "failed",
+  "conflict",
+  "would-update",
+  "opened",
+  "updated",
+  "pending",
+  "deferred",
+  "skipped",
+  "declined",
+  "in-sync",
+];
+
 /** What a change to the policy does to one satellite, apart from what was pending there already. */
 export interface Reach {
   /** Its pull request would differ. */

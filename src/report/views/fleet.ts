@@ -1,13 +1,26 @@
 import { describeProblem, type Problem } from "../../core/errors.js";
-import { type FleetReport, isBehind, needsPerson, type SatelliteReport } from "../../core/fleet/report.js";
+import { type FleetReport, isBehind, needsPerson, type SatelliteReport, type Status } from "../../core/fleet/report.js";
 import { remember } from "../../core/memo.js";
 import { preferLine, sidesDiff } from "../conflicts.js";
-import { detailOf, fleetPage, headline, otherRequests, STATUS_STYLES, statusTally } from "../fleet-page.js";
+import { detailOf, fleetPage, headline, otherRequests, statusTally } from "../fleet-page.js";
 import { alreadyPending, configEdits, groupByDiff, previewPage, reachHeadline, splitShared } from "../preview.js";
-import { andMore, columns, count, type Line, nameSome, styled } from "../text.js";
+import { andMore, columns, count, type Line, nameSome, type Style, styled } from "../text.js";
 import type { View } from "../view.js";
 import { patchLines } from "./diff.js";
 import { fileLines } from "./update.js";
+
+const STATUS_STYLES: Record<Status, Style> = {
+  failed: "red",
+  conflict: "red",
+  "would-update": "yellow",
+  opened: "green",
+  updated: "green",
+  pending: "cyan",
+  deferred: "yellow",
+  declined: "dim",
+  skipped: "dim",
+  "in-sync": "dim",
+};
 
 /** In a larger fleet, satellites that need nothing are only counted. */
 const LIST_ALL_UP_TO = 20;
