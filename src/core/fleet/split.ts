@@ -1,3 +1,4 @@
+import { groupBy } from "../collections.js";
 import { MANAGED_FILE } from "../paths.js";
 import { joinGroups, type Unit } from "../update/units.js";
 import type { Group, Groups } from "./catalog/groups.js";
@@ -57,9 +58,12 @@ export function splitUnits(input: SplitInput): Map<Unit, Group | undefined> {
     sets.flatMap((together) => {
       const group = groupOf(together);
       // Only main may write the managed config, and a person's commits never move.
-      return together.map(
-        (unit) => [unit, group && (isConfig(unit) ? groups.main : (keeperOf(unit) ?? group))] as const,
-      );
+      const parts = groupBy(together, (unit) => group && (isConfig(unit) ? groups.main : (keeperOf(unit) ?? group)));
+      // A person's edit excuses only its own pull request from a wave.
+      return [...parts].flatMap(([home, part]) => {
+        const waits = mustWait(part);
+        return part.map((unit) => [unit, waits ? undefined : home] as const);
+      });
     }),
   );
 }
