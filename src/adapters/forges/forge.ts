@@ -70,8 +70,9 @@ export interface Survey extends BranchPulls {
   /** For each of the request's `others`, unless the repo can have no pull request. */
   others?: ReadonlyMap<string, BranchPulls>;
   /**
-   * The files asked for; `undefined` for one that does not exist. A path that the forge could not answer for
-   * exactly is left out. `bytes` may be read for `texts` only. Gitea does not tell the executable bit.
+   * The files asked for; `undefined` where there is none, though there may be a directory. A path that the forge
+   * could not answer for exactly is left out. `bytes` may be read for `texts` only. Gitea does not tell the
+   * executable bit.
    */
   files: ReadonlyMap<string, Entry | undefined>;
 }

@@ -17,7 +17,6 @@ import { readState, readSummary } from "../update/state/state.js";
 import { ANSWERS_FILE, type StateSource, TREELAY_VERSION } from "../update/state/state-files.js";
 import { contentKey } from "../update/state/state-index.js";
 import { isUpToDate, pathId } from "../update/up-to-date.js";
-import { groupsOf } from "./catalog/groups.js";
 import { ALLOWLIST_FILE, allowingManagedFile } from "./config/generated-config.js";
 import { isGoverned } from "./config/satellite-config.js";
 import type { DesiredState } from "./desired-state.js";
@@ -70,8 +69,8 @@ export function isCurrent(desired: DesiredState, repo: Tree): boolean {
   return hasConfig && hasFiles(desired, repo);
 }
 
-function hasFiles({ satellite, graph, composition, isExcluded, output }: DesiredState, repo: Tree): boolean {
-  const summary = readSummary(repo, groupsOf(satellite).slots);
+function hasFiles({ graph, composition, isExcluded, output }: DesiredState, repo: Tree): boolean {
+  const summary = readSummary(repo);
   // A stack that gives only config has no use for a state.
   if (!summary) return graph.layers.length === 1;
   return summary.output === output && isUpToDate(summary, composition, repo, isExcluded);

@@ -75,9 +75,10 @@ async function finishCheck(run: FleetRun, satellite: Satellite, started: Satelli
 
 async function surveyRepo(forge: ForgeRepo, satellite: Satellite, branches: string[], paths: SurveyPaths) {
   const [branch = "", ...others] = branches;
-  const request = { branch, others, base: groupsOf(satellite).main.settings.base, ...paths };
+  const { main, slots } = groupsOf(satellite);
+  const request = { branch, others, base: main.settings.base, ...paths };
   const survey = await forge.survey(request);
-  return { forge, survey, branches, files: new ForgeFileTree(forge, survey, request) };
+  return { forge, survey, branches, files: new ForgeFileTree(forge, survey, request, slots) };
 }
 
 /** Checks the repo again if it has open pull requests of ours from branches that the settings no longer name. */

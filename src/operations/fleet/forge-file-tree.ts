@@ -38,6 +38,7 @@ export class ForgeFileTree {
     private readonly forge: ForgeRepo,
     survey: Survey,
     private readonly request: SurveyRequest,
+    private readonly slots: readonly string[],
   ) {
     this.#base = request.base ?? survey.defaultBranch;
     this.#record(request, survey);
@@ -53,6 +54,7 @@ export class ForgeFileTree {
       ...this.#directory(""),
       expect: (paths) => void gather([() => this.require(paths), () => this.#list(paths.listings)], (ask) => ask()),
       filesIn: (directory) => this.#filesIn(directory),
+      slots: this.slots,
     };
   }
 
@@ -127,7 +129,9 @@ export class ForgeFileTree {
       if (isDirectory) return this.#directory(`${path}/`);
       if (!this.#files.has(path)) return this.#ask(path);
       const entry = this.#files.get(path);
-      if (!entry || this.#texts.has(path)) return entry;
+      // GitLab answers for a directory as for a missing file, so a name with no file may have files below it.
+      if (!entry) return this.#directory(`${path}/`);
+      if (this.#texts.has(path)) return entry;
       return lazyEntry(entry.id, entry.mode, () => this.#ask(path));
     };
     // A survey can only look names up. Any other use of this map, such as iterating it, needs a fetch.

@@ -53,4 +53,16 @@ describe.each(FORGES)("%s", (name, start) => {
     const pulls = await forge.pullRequests(`${org}/api`);
     expect(pulls.map(({ body }) => body).join()).toMatch(/will not merge by itself.*dockerignore/);
   });
+
+  it("sees a directory that a repo in sync gains", async () => {
+    const forge = await start();
+    onTestFinished(() => forge.stop());
+    const manifest = 'variables: { helm: { detect: charts/ } }\nwhen: { ct.yaml: "{{ helm }}" }\n';
+    const files = { "template/treelay.yml": manifest, "template/ct.yaml": "a: 1\n" };
+    const { api, reconcile } = await (await fleetOn(forge, { files })).adopt();
+    expect(await reconcile()).toEqual({ api: "in-sync" });
+    await api.push({ "charts/api/Chart.yaml": "name: api\n" });
+    expect(await reconcile()).toEqual({ api: "opened" });
+    expect(Object.keys(await api.files(BRANCH))).toContain("ct.yaml");
+  });
 });

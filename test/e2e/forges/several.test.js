@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { BRANCH, CONFLICTS, fleetOn, lines } from "../../support/fleet.js";
+import { cli } from "../../support/run.js";
 import { FORGES } from "./forges.js";
 
 describe.each(FORGES)("several pull requests on %s", (_, start) => {
@@ -93,6 +94,46 @@ describe.each(FORGES)("several pull requests on %s", (_, start) => {
     expect(await reconcile()).toEqual({ api: "opened" });
     expect(await open()).toMatchObject([{ branch: `${BRANCH}-fix`, body: expect.not.stringContaining("reverted") }]);
     expect((await api.files(`${BRANCH}-fix`))["fix.txt"]).toBe("1\n");
+  });
+
+  it("audits a moved file of one group after the repo has reverted another's change", async () => {
+    const groups = { ci: { files: [".github/**"] }, fix: { files: ["**/notes.txt"] } };
+    const { forge, at, api, policy, env, open, reconcile, changeTemplate } = await setUp({ groups });
+    await api.push({ "notes.txt": null, "docs/notes.txt": lines() });
+    await policy.push({ "template/.github/ci.yml": "a: 2\n" });
+    await changeTemplate({ 0: "A" });
+    await reconcile();
+    for (const { number } of await open()) await forge.merge(at, number);
+    await api.checkout();
+    await api.git("revert", "--no-edit", "HEAD~1");
+    await api.git("push", "-q", "origin", "HEAD:main");
+    await policy.push({ "template/.github/ci.yml": "a: 1\n" });
+    const { stdout } = await cli(["governance", "audit", "--json"], { cwd: policy.directory, env });
+    expect(JSON.parse(stdout).satellites[0].files).toContainEqual({ path: "notes.txt", state: "same" });
+  });
+
+  it("holds the config for its wave, though a person has edited another file of its commit", async () => {
+    const fleet = await setUp({}, { canary: {}, api: {} });
+    const { forge, org, api, policy, open, reconcile, configure, config, changeTemplate } = fleet;
+    const waves = { canary: {}, api: { wave: 2 } };
+    const mergeInCanary = async () => {
+      await forge.merge(`${org}/canary`, (await forge.pullRequests(`${org}/canary`)).at(-1).number);
+      return reconcile();
+    };
+    await configure({}, waves);
+    await api.push({ "notes.txt": lines({ 0: "mine" }) });
+    await changeTemplate({ 0: "A" });
+    await reconcile();
+    expect(await mergeInCanary()).toEqual({ canary: "in-sync", api: "conflict" });
+    await api.push({ "notes.txt": lines({ 0: "A", 8: "mine" }) }, CONFLICTS);
+    await policy.push({
+      ".stagefreight.yml": config({ config: { metadata: { title: "New" } } }, waves),
+      "template/notes.txt": lines({ 0: "A", 4: "E" }),
+    });
+    await reconcile();
+    expect(await open()).toMatchObject([{ branch: CONFLICTS }]);
+    await mergeInCanary();
+    expect(await open()).toMatchObject([{ branch: CONFLICTS }, { branch: BRANCH }]);
   });
 
   it("closes one from an old branch, and stops one whose repo has left the catalog", async () => {

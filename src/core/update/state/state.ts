@@ -66,11 +66,14 @@ export function summarize(rows: ReadonlyMap<string, StateRow>): Summary & Pick<S
   return { files, undo, output: baselineId(files), conflicts: conflicts.sort(byPath), removed, displaced };
 }
 
-/** The slots besides main that have an index. A forge's API cannot list them cheaply, so there they are asked for by name. */
-function slotsIn(tree: Tree, lock: StateLock, groups: readonly string[] = []): string[] {
-  if (!tree.expect) return listedSlots(tree);
+/**
+ * The slots besides main that have an index. A forge is asked for them by name. The state's own list is not enough,
+ * since the revert of one group's pull request may have deleted it.
+ */
+function slotsIn(tree: Tree, lock: StateLock): string[] {
+  if (!tree.slots) return listedSlots(tree);
   const counted = Object.keys(lock.slots).filter(isGroupSlot);
-  const names = [...new Set([CONFLICTS, ...readGroups(tree), ...counted, ...groups])].sort();
+  const names = [...new Set([CONFLICTS, ...readGroups(tree), ...counted, ...tree.slots])].sort();
   return gather(names, (slot) => (entryAt(tree, indexFile(slot)) ? [slot] : [])).flat();
 }
 
@@ -93,14 +96,11 @@ function readIndexes(tree: Tree, lock: StateLock, others: readonly string[]): Ma
   return withRepairHint(() => new Map([MAIN, ...others].map((slot) => [slot, read(slot)])));
 }
 
-/**
- * The lock is enough, unless another slot has merged since main did. `groups` names the policy's slots, since the
- * revert of a group's pull request may have deleted the state's own list. May throw a `Need`.
- */
-export function readSummary(tree: Tree, groups?: readonly string[]): Summary | undefined {
+/** The lock is enough, unless another slot has merged since main did. May throw a `Need`. */
+export function readSummary(tree: Tree): Summary | undefined {
   const lock = readLock(tree);
   if (!lock) return undefined;
-  const others = slotsIn(tree, lock, groups);
+  const others = slotsIn(tree, lock);
   const holds = others.length === Object.keys(lock.slots).length && others.every((slot) => isCounted(tree, lock, slot));
   return holds ? lock : summarize(newestRows(readIndexes(tree, lock, others).values()));
 }
