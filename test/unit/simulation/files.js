@@ -32,6 +32,10 @@ export const visible = (files) => Object.entries(files).filter(([path]) => !path
 export const pathOf = (files, name) =>
   visible(files).find(([path, text]) => !path.endsWith(".rej") && nameOf(text) === name)?.[0];
 
+/** The title that the policy's config gives its satellites, or that a satellite's managed config has. */
+export const titleIn = (files) =>
+  /\btitle: (t\d+)/.exec(files[".stagefreight/managed.yml"] ?? files[".stagefreight.yml"])?.[1];
+
 const CONFLICT = /^<{7}.*\n([\s\S]*?)(?:^\|{7}.*\n[\s\S]*?)?^={7}\n([\s\S]*?)^>{7}.*\n/gm;
 const hasMarkers = (text = "") => /^[<>]{7}/m.test(text);
 export const isInConflict = (text, name, key) => keyLine(name, key).test(text.match(CONFLICT)?.join("") ?? "");

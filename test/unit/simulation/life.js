@@ -5,7 +5,7 @@ import * as text from "./files.js";
 import { Oracle } from "./oracle.js";
 
 const { PATHS, pathOf, nameOf, tokensIn, tokensOf } = text;
-const RUNS = ["run", "kill", "race", "during"];
+const RUNS = ["run", "preview", "kill", "race", "during"];
 
 /** Plays steps such as `["policySets", "a", 0]`, and then a run. It throws at the first invariant that breaks. */
 export async function play(world, { setup = "pulls", overHttp, steps }) {
@@ -69,22 +69,27 @@ export class Life {
 
   // The policy
 
-  #changePolicy(changes) {
+  #changePolicy(changes, config) {
     const { policy } = this.world;
     const from = policy.tip();
     const files = Object.entries(changes).map(([path, content]) => [`template/${path}`, content]);
-    this.#policyChanges.push({ from, to: policy.commit("main", Object.fromEntries(files)) });
+    this.#policyChanges.push({ from, to: policy.commit("main", { ...Object.fromEntries(files), ...config }) });
   }
 
   /** One commit that sets a key in each of the files named, and adds those that the template lacks. */
-  policySets(names, key) {
+  policySets(names, key, config) {
     const template = this.oracle.template();
     const changes = [...names].map((name) => {
       const [path, token] = [pathOf(template, name), `p${this.#tokens++}`];
       return path ? [path, text.withValue(template[path], name, key, token)] : [PATHS[name], text.newFile(name, token)];
     });
-    this.#changePolicy(Object.fromEntries(changes));
+    this.#changePolicy(Object.fromEntries(changes), config);
     return `p${this.#tokens - 1}`;
+  }
+
+  /** One commit that changes the satellites' config, and a key in a file. */
+  policyConfigures(name, key) {
+    return this.policySets(name, key, this.world.config(this.world.setup, `t${this.#tokens}`));
   }
 
   policyRemoves(name, key) {
@@ -113,7 +118,7 @@ export class Life {
     const setup = { pulls: "groups", groups: "pulls" }[world.setup];
     if (!setup) return;
     world.setup = setup;
-    world.policy.commit("main", world.config(setup));
+    world.policy.commit("main", world.config(setup, text.titleIn(world.policy.files())));
     this.oracle.refused.clear();
     for (const delivery of this.#deliveries) delivery.isForgotten = true;
   }
@@ -359,8 +364,15 @@ export class Life {
     const pulls = this.row.pull_requests.map(({ group, status }) => `${group ?? "main"} ${status}`);
     this.#note(`${this.row.status} (${pulls.join(", ")})`);
     oracle.check(this.row, base);
-    await oracle.checkSettled(() => world.run(second));
+    await oracle.checkWritesNothing("A second run", () => world.run(second));
     this.#checked = this.#state();
+  }
+
+  /** A dry run, and then the run that it foretells. */
+  async preview() {
+    const row = await this.oracle.checkWritesNothing("A dry run", () => this.world.run("fleet", { dryRun: true }));
+    await this.run();
+    this.oracle.checkForetold(row, this.row);
   }
 
   /** A run that can do nothing from its write number `index` on. */

@@ -2,7 +2,7 @@
 // the marks or our merges.
 import { isDeepStrictEqual } from "node:util";
 import { CONFLICTS } from "../../support/fleet.js";
-import { conflictsIn, faultIn, nameOf, pathOf, tokensIn, tokensOf, visible } from "./files.js";
+import { conflictsIn, faultIn, nameOf, pathOf, titleIn, tokensIn, tokensOf, visible } from "./files.js";
 
 function demand(isTrue, invariant, detail) {
   if (!isTrue) throw Object.assign(new Error(`${invariant}: ${detail}`), { invariant });
@@ -65,6 +65,9 @@ export class Oracle {
     for (const { branch, autoMerge } of world.offers()) {
       const isEarly = (token) => wanted.has(token) && !known.some((each) => each.has(token));
       const early = [...tokensOf(world.repo.files(branch))].filter(isEarly);
+      const title = titleIn(world.repo.files(branch));
+      const isNew = title === titleIn(world.policy.files()) && title !== titleIn(world.canary.files());
+      if (isNew && !before.some(([, tokens]) => tokens.has(title))) early.push(title);
       const isWorkedOn = [...this.workedOn.values()].some((branches) => branches.has(branch));
       demand(early.length === 0 || (isWorkedOn && !autoMerge), "A wave is skipped", `${branch} brings ${early}`);
     }
@@ -73,10 +76,13 @@ export class Oracle {
     demand(this.placesInUse(isOursAlone) <= Math.max(inUse, 1), "A limit is passed", "both repos have a pull request");
   }
 
-  /** The tokens on each branch. */
+  /** The tokens on each branch, with its title. */
   snapshot() {
     const { repo } = this.world;
-    return Object.keys(repo.refs()).map((branch) => [branch, tokensOf(repo.files(branch))]);
+    return Object.keys(repo.refs()).map((branch) => {
+      const files = repo.files(branch);
+      return [branch, tokensOf(files).add(titleIn(files))];
+    });
   }
 
   /** Holds after any run, also one that was killed. */
@@ -180,20 +186,35 @@ export class Oracle {
       }
     }
     if (status !== "in-sync") return;
+    const title = titleIn(this.world.policy.files());
+    demand(titleIn(base) === title, "A change is missing", `the repo is in-sync, and lacks ${title}`);
     demand(waiting.length === 0, "A change is missing", "the repo is in-sync, and has a conflict");
     const stale = [...has].filter((token) => !isPersons(token) && !wanted.has(token) && !this.kept.has(token));
     demand(stale.length === 0, "A change is missing", `the repo is in-sync, and still has ${stale}`);
   }
 
-  /** Runs `again`, which must write nothing. */
-  async checkSettled(again) {
+  /** `dry` is the row of a dry run, and `real` that of the run after it. */
+  checkForetold(dry, real) {
+    const told = ({ pull_requests, files }) => ({
+      conflicts: pull_requests.filter(({ status }) => status === "conflict").map(({ branch }) => branch),
+      files: files.map(({ path, change }) => `${change} ${path}`),
+    });
+    const isOffer = (status) => ["would-update", "opened", "updated", "pending"].includes(status);
+    const isSame = dry.status === real.status || (isOffer(dry.status) && isOffer(real.status));
+    const shown = [dry, real].map((row) => `${row.status} ${JSON.stringify(told(row))}`).join(", and then ");
+    demand(isSame && isDeepStrictEqual(told(dry), told(real)), "A dry run is wrong", shown);
+  }
+
+  /** Gives the row of `run`. */
+  async checkWritesNothing(name, run) {
     const { repos, forge } = this.world;
     const readRefs = () => JSON.stringify(repos.map((repo) => repo.refs()));
     const refs = readRefs();
     forge.clearRequests();
-    const row = await again();
+    const row = await run();
     demand(row.status !== "failed", "A run failed", row.error);
-    demand(readRefs() === refs, "A second run changes something", "it pushed");
-    demand(forge.writes().length === 0, "A second run changes something", `it sent ${forge.writes()[0]?.method}`);
+    demand(readRefs() === refs, `${name} changes something`, "it pushed");
+    demand(forge.writes().length === 0, `${name} changes something`, `it sent ${forge.writes()[0]?.method}`);
+    return row;
   }
 }

@@ -18,6 +18,7 @@ function stepsAround(focus, hasWaves) {
   const policy = weighted(
     [9, step("policySets", name, key)],
     [3, step("policySets", one("ab", "ac", "bc", "bd"), key)],
+    [2, step("policyConfigures", name, key)],
     [1, step("policyRemoves", name, key)],
     [2, step("policyRenames", name)],
     [1, step("policyDrops", name)],
@@ -51,7 +52,8 @@ function stepsAround(focus, hasWaves) {
     [4, step("resolve", side)],
   );
   const run = weighted(
-    [24, step("run")],
+    [16, step("run")],
+    [8, step("preview")],
     [1, step("run", one("own"), one("fleet"))],
     [1, step("run", one("fleet"), one("own"))],
     [3, step("kill", write)],
@@ -68,6 +70,9 @@ function stepsAround(focus, hasWaves) {
 
 const ROUNDS = 5;
 const DRAWS_PER_STEP = 8;
+
+/** Each forge gets eight seeds in turn, and so every setup. */
+export const providerOf = (seed) => (seed & 8 ? "gitlab" : "github");
 
 /** Plays the sequence of a seed. If that breaks an invariant, it gives the error and the steps up to it. */
 export async function simulate(world, seed) {

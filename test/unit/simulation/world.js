@@ -1,9 +1,10 @@
-// A policy and its satellites on the GitHub double. It is made once, and each sequence starts from its first commits.
+// A policy and its satellites on a forge's double. It is made once, and each sequence starts from its first commits.
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { reconcile } from "../../../src/index.ts";
 import { githubForge } from "../../support/doubles/github.js";
+import { gitlabForge } from "../../support/doubles/gitlab.js";
 import { directoryWith } from "../../support/files.js";
 import { BRANCH } from "../../support/fleet.js";
 import { policyConfig } from "../../support/policy.js";
@@ -35,9 +36,9 @@ export class World {
   #checkouts = new Map();
   #clock = Date.now();
 
-  static async start() {
+  static async start(provider = "github") {
     const world = new World();
-    world.forge = await githubForge();
+    world.forge = await { github: githubForge, gitlab: gitlabForge }[provider]();
     world.forge.createRepos(["acme/policy", "acme/api", "acme/canary"]);
     world.policy = new Repo(world.forge.repo("acme/policy"));
     world.repo = new Repo(world.forge.repo("acme/api"));
@@ -64,9 +65,9 @@ export class World {
     for (const [index, repo] of this.repos.entries()) repo.reset(first[index]);
   }
 
-  config(setup) {
-    const { provider = "github", pull_request, repos = { api: "acme/api" } } = SETUPS[setup];
-    const stack = { template: "template", pull_request, repos };
+  config(setup, title = "t0") {
+    const { provider = this.forge.provider, pull_request, repos = { api: "acme/api" } } = SETUPS[setup];
+    const stack = { template: "template", config: { metadata: { title } }, pull_request, repos };
     return { ".stagefreight.yml": policyConfig({ ...this.forge, provider }, stack) };
   }
 
@@ -105,7 +106,7 @@ export class World {
   }
 
   /** A run in the policy (`fleet`) or in the satellite (`own`). It gives the row of `repo`. */
-  async run(kind, { pushOverHttp = this.overHttp } = {}) {
+  async run(kind, { pushOverHttp = this.overHttp, dryRun } = {}) {
     const env = { ...process.env, HUB_TOKEN: this.forge.token };
     inPlace.clear();
     for (const [index, repo] of this.repos.entries()) {
@@ -118,7 +119,7 @@ export class World {
     this.#clock += 1000;
     const time = new Date(this.#clock);
     const cwd = this.#checkout(kind === "own" ? this.repo : this.policy);
-    const { satellites } = await reconcile({ cwd, env, force: true, now: () => time, warn() {} });
+    const { satellites } = await reconcile({ cwd, env, force: true, dryRun, now: () => time, warn() {} });
     return satellites.find(({ id }) => id === "api");
   }
 
