@@ -57,7 +57,7 @@ export class Oracle {
     return [world.repo, world.canary].filter(hasOne).length;
   }
 
-  /** Holds after any run with waves and a limit of one repo. */
+  /** Holds after any run with waves. */
   checkHeldBack(before, inUse) {
     const { world } = this;
     const known = [tokensOf(world.canary.files()), ...before.map(([, tokens]) => tokens)];
@@ -73,7 +73,11 @@ export class Oracle {
     }
     const isOursAlone = (repo, branch) =>
       repo.ahead(branch).every((commit) => !String(repo.objects.read(commit)).includes("\nauthor Alice"));
-    demand(this.placesInUse(isOursAlone) <= Math.max(inUse, 1), "A limit is passed", "both repos have a pull request");
+    demand(
+      this.placesInUse(isOursAlone) <= Math.max(inUse, world.limit),
+      "A limit is passed",
+      "both repos have a pull request",
+    );
   }
 
   /** The tokens on each branch, with its title. */

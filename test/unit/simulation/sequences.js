@@ -79,9 +79,12 @@ export async function simulate(world, seed) {
   let draws = 0;
   const draw = (arbitrary) => fc.sample(arbitrary, { seed: seed * 1000 + draws++, numRuns: 1, unbiased: true })[0];
   const setup = draw(one("pulls", "groups", "pulls", "groups", "direct", "plain"));
-  const settings = { setup: { 3: "waves", 7: "twoGroups" }[seed % 8] ?? setup, overHttp: seed % 25 === 0 };
-  const { policy, repo, branch, run, any, rollout } = stepsAround(draw(one("a", "b", "c")), settings.setup === "waves");
+  const settings = {
+    setup: { 3: "waves", 5: "wavesAlone", 7: "twoGroups" }[seed % 8] ?? setup,
+    overHttp: seed % 25 === 0,
+  };
   const life = await Life.begin(world, settings);
+  const { policy, repo, branch, run, any, rollout } = stepsAround(draw(one("a", "b", "c")), world.hasWaves);
   const takeOneOf = async (steps) => {
     for (let tries = 0; tries < DRAWS_PER_STEP; tries++) if (await life.take(draw(steps))) return;
   };

@@ -20,6 +20,7 @@ vi.mock("../../../src/adapters/git/local.ts", async (original) => ({
 }));
 
 const groups = { ci: { files: ["ci/**"], automerge: true } };
+const withCanary = { canary: "acme/canary", api: { at: "acme/api", wave: 2 } };
 
 /** The ways in which a change reaches the repo. */
 const SETUPS = {
@@ -28,7 +29,9 @@ const SETUPS = {
   twoGroups: { pull_request: { groups: { ...groups, b: { files: ["b.yml"] } } } },
   direct: { pull_request: false },
   plain: { provider: "git", pull_request: { groups } },
-  waves: { pull_request: { groups, limit: 1 }, repos: { canary: "acme/canary", api: { at: "acme/api", wave: 2 } } },
+  waves: { pull_request: { groups, limit: 1 }, repos: withCanary },
+  // The limit alone holds most pull requests back, and so would hide a wave that is skipped.
+  wavesAlone: { pull_request: { groups }, repos: withCanary },
 };
 
 export class World {
@@ -59,7 +62,8 @@ export class World {
     this.overHttp = overHttp;
     this.setup = setup;
     this.hasPulls = SETUPS[setup].provider !== "git";
-    this.hasWaves = setup === "waves";
+    this.hasWaves = SETUPS[setup].repos === withCanary;
+    this.limit = SETUPS[setup].pull_request.limit ?? Infinity;
     if (!this.#firstCommits.has(setup)) await this.#adopt(setup);
     const first = this.#firstCommits.get(setup);
     for (const [index, repo] of this.repos.entries()) repo.reset(first[index]);
