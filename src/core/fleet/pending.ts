@@ -38,7 +38,8 @@ export function pendingChanges(
     hasNewOutput,
     commitsBehind(unit: Unit) {
       const { paths } = unit;
-      const since = files.get(paths[0] as string)?.since;
+      // A revert can take the repo back behind the commit that a mark records.
+      const since = [files.get(paths[0] as string)?.since, revision].flatMap((each) => each || []);
       return history()?.commitsBehind({ desired, state, paths, since, hasNewOutput: hasNewOutput(unit) });
     },
   };

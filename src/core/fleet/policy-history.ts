@@ -30,8 +30,8 @@ interface PendingChange {
   desired: DesiredState;
   state: State | undefined;
   paths: readonly string[];
-  /** The commit of the policy from which the repo last had these paths. It may be abbreviated. */
-  since: string | undefined;
+  /** The repo last had these paths from the oldest of these commits of the policy. They may be abbreviated. */
+  since: readonly string[];
   /** The template's output differs from the baseline. If not, a rule such as `enforce` causes the change. */
   hasNewOutput: boolean;
 }
@@ -60,7 +60,8 @@ export class PolicyHistory {
    * rule or a pin has caused it, so those that edited the config or a manifest. None for a remote layer that moved.
    */
   commitsBehind({ desired, state, paths, since, hasNewOutput }: PendingChange): PolicyCommit[] {
-    const limit = this.#ages.get(since?.slice(0, SHORT_ID) || "?") ?? Number.POSITIVE_INFINITY;
+    const ages = since.map((commit) => this.#ages.get(commit.slice(0, SHORT_ID)) ?? Number.POSITIVE_INFINITY);
+    const limit = ages.length > 0 ? Math.max(...ages) : Number.POSITIVE_INFINITY;
     const isRecent = ({ age }: Edit) => age < limit;
     const labels = desired.graph.layers.slice(0, -1).map(({ dir }) => dir.label);
 
