@@ -92,7 +92,7 @@ export function decideFor(offer: Offer, split: Split): Decision {
     lists: desired.satellite.settings.leave ? undefined : { files, ...handedOn(split) },
     plan,
     isBookkeeping,
-    restart: (commits, onto) => restart(commits, { desired, base: onto, slot, unwanted: unwantedOn(offer, split) }),
+    restart: (commits, onto) => restart(commits, { desired, base: onto, slot, ...unwantedOn(offer, split) }),
     whyClosed: whyClosed(offer, split),
   };
   return decideRefreshed(proposal, base, branch, {
@@ -102,9 +102,10 @@ export function decideFor(offer: Offer, split: Split): Decision {
 }
 
 /** The files that a branch with a person's commits must lose, since they were declined, wait, or come by another. */
-function unwantedOn({ group, brings, isEdited }: Offer, { declined, assigned }: Split): Set<string> {
+function unwantedOn({ group, brings, isEdited }: Offer, { declined, assigned }: Split) {
+  const pathsOf = (units: Unit[]) => units.flatMap(({ paths }) => (paths.some(brings) ? paths : []));
   const elsewhere = [...assigned.keys()].filter((unit) => assigned.get(unit) !== group && !unit.paths.some(isEdited));
-  return new Set([...declined, ...elsewhere].flatMap(({ paths }) => (paths.some(brings) ? paths : [])));
+  return { declined: pathsOf([...declined]), elsewhere: pathsOf(elsewhere) };
 }
 
 /** With no file of its own, main may have to save an answer that another pull request's files were rendered with. */

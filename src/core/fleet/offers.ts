@@ -1,9 +1,10 @@
 import { once } from "../memo.js";
 import { MANAGED_FILE } from "../paths.js";
-import { holdsPeopleWork } from "../pull-request/branch.js";
+import { holdsPeopleWork, unmerged } from "../pull-request/branch.js";
 import type { MarkedFile } from "../pull-request/file-list.js";
 import { readMark } from "../pull-request/marks.js";
 import type { PullRequestBranch } from "../pull-request/proposal.js";
+import { successorOf } from "../pull-request/tree-merge.js";
 import { readRows } from "../update/state/state.js";
 import { contentKey } from "../update/state/state-index.js";
 import type { Group } from "./catalog/groups.js";
@@ -21,7 +22,7 @@ export interface Offer {
   has(path: string): boolean;
   /** Whether the branch has an unmerged change of ours to the path. */
   brings(path: string): boolean;
-  /** Whether a person has edited the file on the branch. */
+  /** Whether a person has edited the file on the branch, under whichever name it has there. */
   isEdited(path: string): boolean;
   /** Whether the open pull request has the policy's current version of the file. */
   isCurrent(path: string): boolean;
@@ -44,17 +45,23 @@ export function offerOf(desired: DesiredState, group: Group, branch: PullRequest
   // The mark saves reading the branch's state. It says nothing of what a person did, and a plain remote has none.
   const has = (path: string) =>
     marked?.has(path) || ((!marked || hasPeopleWork) && (commits?.changes.has(path) || movesBaseline(path)));
+  const brings = (path: string) => (path === MANAGED_FILE ? has(path) : marked?.has(path) || movesBaseline(path));
   return {
     group,
     branch,
     hasPeopleWork,
     marked,
     has,
-    brings: (path) => (path === MANAGED_FILE ? Boolean(has(path)) : marked?.has(path) || movesBaseline(path)),
-    isEdited: (path) => hasPeopleWork && commits?.editedByPeople().includes(path) === true,
+    brings,
+    isEdited(path) {
+      if (!hasPeopleWork || !commits) return false;
+      const edited = commits.editedByPeople();
+      return edited.includes(path) || edited.includes(successorOf(unmerged(commits), path) ?? path);
+    },
     isCurrent(path) {
       if (marked) return marked.get(path)?.id === desiredId(desired, path);
-      return branch.isOpen && commits !== undefined && has(path) && hasReceived(desired, commits.tip.tree, path);
+      const isOurs = hasPeopleWork ? brings : has;
+      return branch.isOpen && commits !== undefined && isOurs(path) && hasReceived(desired, commits.tip.tree, path);
     },
   };
 }

@@ -29,11 +29,15 @@ interface RestartInput {
   base: Tree;
   slot: Slot;
   /** Our changes to these paths must leave the branch, and people's edits go with them. */
-  unwanted: ReadonlySet<string>;
+  declined: readonly string[];
+  /** These paths wait, or come by another branch. They leave this one, unless a person has edited them here. */
+  elsewhere: readonly string[];
 }
 
 /** What to put on the base in place of the branch. `undefined` if it needs no restart, or cannot have one. May throw a `Need`. */
-export function restart(branch: Branch, { desired, base, slot, unwanted }: RestartInput): Writes | undefined {
+export function restart(branch: Branch, input: RestartInput): Writes | undefined {
+  const { desired, base, slot } = input;
+  const [declined, unwanted] = [new Set(input.declined), new Set([...input.declined, ...input.elsewhere])];
   const tip = branch.tip.tree;
   const fork = unmerged(branch);
   const [state, stateOfBase] = gather([tip, base], readState);
@@ -70,9 +74,9 @@ export function restart(branch: Branch, { desired, base, slot, unwanted }: Resta
   const isWhole = stateOfBase
     ? [...rows.keys()].some((path) => ruleOf(path) && !isWithdrawn(path) && !unwanted.has(path))
     : units.some((paths) => isOurs(paths) && isEdited(paths));
-  const kept = new Set(
-    units.filter((paths) => (isWhole || isEdited(paths)) && !paths.some((path) => unwanted.has(path))).flat(),
-  );
+  const stays = (paths: string[]) =>
+    isEdited(paths) ? !paths.some((path) => declined.has(path)) : isWhole && !paths.some((path) => unwanted.has(path));
+  const kept = new Set(units.filter(stays).flat());
 
   const carried: Carried = {
     changes: new Map([...fork.changes].filter(([path]) => kept.has(path))),

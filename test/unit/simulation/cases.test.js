@@ -108,6 +108,11 @@ describe("a branch with a person's commits", () => {
     expect(world.offers()[0].body).toContain("It will not merge by itself. An earlier wave does not have this change.");
   });
 
+  it("keeps their edit to a renamed file when the policy takes the rename back ahead of an earlier wave", async () => {
+    const steps = "policyRenames a, canaryCatchesUp, run, personSets main a 1, policySets a 0, policyReverts 1";
+    expect(await after(steps, { setup: "waves" })).toEqual({ status: "updated", adds: ["p11", "r10"], conflicts: [] });
+  });
+
   it("loses a file that they did not edit while its newer version waits for an earlier wave", async () => {
     const steps = "policySets a 0, canaryCatchesUp, run, botPushes main, policySets a 0";
     expect(await after(steps, { setup: "waves" })).toEqual({ status: "skipped", adds: ["r11"], conflicts: [] });
@@ -148,5 +153,16 @@ describe("a revert in the repo", () => {
     const steps = `repoSets c 0, policySets c 0, run, resolve take, merge conflicts,
       policySets b 0, run, merge main, repoReverts 1`;
     expect(await after(steps, { setup })).toEqual({ status: "declined", adds: [], conflicts: [] });
+  });
+
+  it.each(["pulls", "plain"])("holds though a person has edited that file on our branch, with %s", async (setup) => {
+    const steps = "policySets a 1, run, merge main, policySets b 1, run, personSets main a 0, repoReverts";
+    expect(await after(steps, { setup })).toEqual({ status: "updated", adds: ["p11", "r12"], conflicts: [] });
+  });
+
+  it("ties the reverted commit's files together again at once", async () => {
+    const steps = `policyConfigures b 0, canaryCatchesUp, run, merge main,
+      policyConfigures c 1, policySets b 0, canaryCatchesUp, run, repoReverts, policySets c 1`;
+    expect(await after(steps, { setup: "wavesAlone" })).toEqual({ status: "skipped", adds: [], conflicts: [] });
   });
 });
