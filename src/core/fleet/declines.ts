@@ -90,20 +90,23 @@ function fromMarks({ desired, base, baseName, offers, branches, pending }: Decli
   };
 
   const found: Found[] = [];
-  // A merged change to a path cancels all earlier declines of that path.
-  const settled = new Set<string>();
+  // A merged change to a path cancels all earlier declines of that path. A pull request of another branch can have a
+  // lower number and still be closed later, which its higher `rev` shows.
+  const mergedRevs = new Map<string, number>();
+  const isSettled = (kind: Decline["kind"], path: string, { rev = 0 }: MarkedFile) =>
+    mergedRevs.has(path) && (kind === "reverted" || rev <= (mergedRevs.get(path) ?? 0));
   for (const { body, state, group, url } of pulls.sort((a, b) => b.number - a.number)) {
     const mark = readMark(body);
     const note = (kind: Decline["kind"], files: FileLists["files"] = new Map()) => {
       for (const [path, file] of files) {
-        if (!pending.has(path) || settled.has(path)) continue;
+        if (!pending.has(path) || isSettled(kind, path, file)) continue;
         if (kind === "declined" || isReverted(path, file)) found.push([path, { kind, file, group, url }]);
       }
     };
     if (mark?.lists) {
       const { files, declined, reverted } = mark.lists;
       if (state !== "open") note(state === "closed" ? "declined" : "reverted", files);
-      if (state === "merged") for (const path of files.keys()) settled.add(path);
+      if (state === "merged") for (const [path, { rev = 0 }] of files) remember(mergedRevs, path, () => rev);
       note("declined", declined);
       note("reverted", reverted);
       continue;

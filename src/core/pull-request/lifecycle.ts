@@ -70,8 +70,7 @@ export function leaveAsItIs(proposal: Proposal, base: Revision, branch: PullRequ
   if (!commits || commits.hasPeopleWork || open?.mergeable === false || decision.plan.writes.size === 0)
     return undefined;
   const paths = [...commits.changes.keys(), ...decision.plan.writes.keys()];
-  const isUntouched = (path: string) => sameEntry(entryAt(base.tree, path), entryAt(commits.forkPoint, path));
-  if (gather(paths, isUntouched).includes(false) || commits.isStranded()) return undefined;
+  if (!isUntouched(paths, base.tree, commits) || commits.isStranded()) return undefined;
   const plan = stacked(decision.plan, proposal.plan(commits.tip.tree));
   return { proposal, branch, plan, kind: "propose", push: undefined };
 }
@@ -137,8 +136,15 @@ function buildOn(
     lostRenames(fork, base.tree).length === 0;
   if (mergesAlike(branch)) return { onTop, push: undefined, stuck: [] };
   const joining = { parent: base, joins: branch.tip, writes };
-  const fitsOnTip = !restarted && mergesAlike(withWrites(branch, onTop.writes));
+  // A commit on the tip would pass the base's changes to its files off as the branch's own.
+  const fitsOnTip =
+    !restarted && isUntouched(onTop.writes.keys(), base.tree, branch) && mergesAlike(withWrites(branch, onTop.writes));
   return { onTop, push: fitsOnTip ? onTip(onTop.writes) : joining, stuck: [] };
+}
+
+/** Whether the base has left these paths alone since the branch parted from it. */
+function isUntouched(paths: Iterable<string>, base: Tree, { forkPoint }: Fork): boolean {
+  return gather(paths, (path) => sameEntry(entryAt(base, path), entryAt(forkPoint, path))).every(Boolean);
 }
 
 /** A branch that does not merge waits for a person as much as one with markers does. */

@@ -136,10 +136,21 @@ describe("a branch with a person's commits", () => {
     expect(world.repo.files(BRANCH)["ci/c.json"].match(/"c2"/g)).toHaveLength(1);
   });
 
+  it("is pushed only once for a file that a direct commit has changed since", async () => {
+    const steps = "repoSets c 0 2, policySets c 0, policySets b 0, run, policySets bc 1, resolve keep";
+    expect(await after(steps, { setup: "direct", branch: CONFLICTS })).toMatchObject({ adds: ["p13", "p14"] });
+  });
+
   it("builds on a change that came by another pull request", async () => {
     const steps = "policySets c 0, policySets a 0, run, botPushes main, merge ci, policySets ac 0";
     expect(await after(steps, { setup: "groups" })).toMatchObject({ adds: ["p13", "p14", "r12"], conflicts: [] });
   });
+});
+
+it("declines a file with the main pull request, though a group's with a higher number brought it before", async () => {
+  const steps = "policySets c 1, policySets a 0, run, merge ci, policySets ac 0, run, close main";
+  expect(await after(steps, { setup: "groups" })).toEqual({ status: "declined", adds: [], conflicts: [] });
+  expect(world.offers()).toEqual([]);
 });
 
 describe("a revert in the repo", () => {

@@ -214,8 +214,19 @@ export class Life {
     const before = this.repo.files();
     if (!delivery || !this.repo.revert(delivery)) return;
     const left = tokensOf(this.repo.files());
-    for (const token of tokensOf(before)) if (token.startsWith("r") && !left.has(token)) this.oracle.dropped.add(token);
+    for (const [, content] of text.visible(before)) {
+      const isOwn = (token) => token.startsWith("r") || this.#isBuiltOn(delivery, nameOf(content));
+      for (const token of tokensIn(content)) if (!left.has(token) && isOwn(token)) this.oracle.dropped.add(token);
+    }
     this.#decline(delivery.seen, before, delivery.isForgotten ? before : this.repo.files());
+  }
+
+  /** Whether a later change to the file has merged, or has a person's work. A revert is then an edit like any other. */
+  #isBuiltOn(delivery, name) {
+    const textAt = (commit, files = this.repo.filesIn(this.repo.treeOf(commit))) => files[pathOf(files, name)];
+    const later = this.#deliveries.slice(this.#deliveries.indexOf(delivery) + 1);
+    const isWorkedOn = ({ branch }) => this.oracle.workedOn.get(name)?.has(branch);
+    return later.some(({ from, to }) => textAt(from) !== textAt(to)) || this.world.offers().some(isWorkedOn);
   }
 
   personSets(which, name, key, how = "commit") {
