@@ -1,7 +1,7 @@
 import { once } from "../memo.js";
 import { gather } from "../need.js";
 import { isInState } from "../paths.js";
-import { EMPTY_TREE, entryAt, sameEntry, type Tree } from "../tree.js";
+import { EMPTY_TREE, entryAt, overlay, sameEntry, type Tree } from "../tree.js";
 import { LOCK_FILE } from "../update/state/state-files.js";
 import { contentDigest, readTrailers } from "./marks.js";
 import { diffTrees, type Fork, mergeOnto, successorOf } from "./tree-merge.js";
@@ -130,8 +130,19 @@ function holds(tree: Tree, fork: Fork): boolean {
   // Ids rule out most commits before any content is fetched.
   const isUntouched = (path: string) => sameEntry(entryAt(tree, path), entryAt(fork.forkPoint, path));
   if (gather(fork.changes.keys(), isUntouched).some(Boolean)) return false;
-  const { writes, stuck } = mergeOnto(tree, fork);
-  return stuck.length === 0 && [...writes].every(([path, entry]) => sameEntry(entry, entryAt(tree, path)));
+  const unmoved = withMovesUndone(tree, fork);
+  const { writes, stuck } = mergeOnto(unmoved, fork);
+  return stuck.length === 0 && [...writes].every(([path, entry]) => sameEntry(entry, entryAt(unmoved, path)));
+}
+
+/** `tree`, with each file that it has moved and the branch has edited back in its place. Git's merge follows such a move. */
+function withMovesUndone(tree: Tree, { forkPoint, changes }: Fork): Tree {
+  const ofTree = once(() => ({ forkPoint, changes: diffTrees(forkPoint, tree) }));
+  const moved = gather(changes, ([path, entry]) => {
+    const to = entry && !entryAt(tree, path) ? successorOf(ofTree(), path) : undefined;
+    return to === undefined ? [] : [[path, entryAt(tree, to)] as const];
+  });
+  return overlay(new Map(moved.flat()), tree);
 }
 
 /** What the branch has beyond the part that the base has had, as by a squash. May throw a `Need`. */

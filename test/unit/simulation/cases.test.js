@@ -141,6 +141,13 @@ describe("a branch with a person's commits", () => {
     expect(await after(steps, { setup: "direct", branch: CONFLICTS })).toMatchObject({ adds: ["p13", "p14"] });
   });
 
+  it("counts as merged after a squash into a file that the repo had moved", async () => {
+    const steps = parse("repoSets b 0, policySets b 0, run, resolve take, repoMoves b");
+    steps.push(["merge", "conflicts", "squash", { keepBranch: true }], ["policyRenames", "b"], ["preview"]);
+    await play(world, { steps });
+    expect(world.offers()).toMatchObject([{ branch: BRANCH, draft: false }]);
+  });
+
   it("builds on a change that came by another pull request", async () => {
     const steps = "policySets c 0, policySets a 0, run, botPushes main, merge ci, policySets ac 0";
     expect(await after(steps, { setup: "groups" })).toMatchObject({ adds: ["p13", "p14", "r12"], conflicts: [] });
