@@ -1,8 +1,10 @@
 import { SIGNING_KEY_VARIABLE } from "../../adapters/git/sign.js";
+import { runWithLoads } from "../../core/need.js";
 import type { NewRevision } from "../../core/pull-request/lifecycle.js";
 import { contentDigest, withSignOff, withTrailers } from "../../core/pull-request/marks.js";
 import type { Proposal } from "../../core/pull-request/proposal.js";
 import { DEFAULT_AUTHOR } from "../../core/pull-request/settings.js";
+import { differencesFrom } from "../../core/pull-request/tree-merge.js";
 import type { Context } from "../context.js";
 import type { FetchedRepo } from "./fetch.js";
 
@@ -15,7 +17,8 @@ export async function makeCommit(
 ): Promise<string> {
   const trailers = {
     change: id,
-    content: contentDigest(writes),
+    // A later run checks this against the commit's diff, which lacks any write that changed nothing.
+    content: contentDigest(await runWithLoads(() => differencesFrom(parent.tree, writes))),
     base: parent === base && (!joins || supersedes) ? base.id : undefined,
     refresh,
   };

@@ -154,6 +154,11 @@ describe("a branch with a person's commits", () => {
   });
 });
 
+it("knows its own commit when a rename leaves the pack as it was", async () => {
+  expect(await after("policyRenames c, run, policyReverts")).toEqual({ status: "in-sync", adds: [], conflicts: [] });
+  expect(world.offers()).toEqual([]);
+});
+
 it("declines a file with the main pull request, though a group's with a higher number brought it before", async () => {
   const steps = "policySets c 1, policySets a 0, run, merge ci, policySets ac 0, run, close main";
   expect(await after(steps, { setup: "groups" })).toEqual({ status: "declined", adds: [], conflicts: [] });

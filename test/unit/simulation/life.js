@@ -249,6 +249,9 @@ export class Life {
     if (!branch || repo.history(repo.tip(branch)).has(repo.tip())) return;
     const tree = repo.merged(branch);
     if (!tree || text.faultIn(repo.filesIn(tree), { ...repo.files(), ...repo.files(branch) })) return;
+    // Nor may markers hide a key that git's merge has doubled.
+    const answered = text.visible(repo.filesIn(tree)).map(([path, content]) => [path, text.resolved(content, "take")]);
+    if (text.faultIn(Object.fromEntries(answered))?.endsWith("not valid")) return;
     if (how === "merge") repo.commitTree(branch, tree, { parents: [repo.tip(branch), repo.tip()] });
     else this.#rebase(branch, branch, tree);
   }
@@ -278,7 +281,9 @@ export class Life {
 
   tick(side) {
     const pull = this.world.offers().find(({ body }) => body?.includes(`- [ ] ${KEEP}`) && !body.includes("- [x]"));
-    const files = this.repo.files(pull?.branch);
+    // The text shows the base's later edits too.
+    const merged = pull && this.repo.merged(pull.branch);
+    const files = merged ? this.repo.filesIn(merged) : this.repo.files(pull?.branch);
     const { path, changes } = (pull && this.#answer(files, side)) ?? {};
     if (!path || !pull.body.includes(`#### \`${path}\``)) return;
     pull.body = tick(pull.body, path, side === "keep" ? KEEP : TAKE);

@@ -10,6 +10,9 @@ function demand(isTrue, invariant, detail) {
 
 const isPersons = (token) => token.startsWith("r");
 
+const isOursAlone = (repo, branch) =>
+  repo.ahead(branch).every((commit) => !String(repo.objects.read(commit)).includes("\nauthor Alice"));
+
 export class Oracle {
   /** Tokens that a person has overwritten, removed or decided against. */
   dropped = new Set();
@@ -71,8 +74,6 @@ export class Oracle {
       const isWorkedOn = [...this.workedOn.values()].some((branches) => branches.has(branch));
       demand(early.length === 0 || (isWorkedOn && !autoMerge), "A wave is skipped", `${branch} brings ${early}`);
     }
-    const isOursAlone = (repo, branch) =>
-      repo.ahead(branch).every((commit) => !String(repo.objects.read(commit)).includes("\nauthor Alice"));
     demand(
       this.placesInUse(isOursAlone) <= Math.max(inUse, world.limit),
       "A limit is passed",
@@ -190,6 +191,8 @@ export class Oracle {
       }
     }
     if (status !== "in-sync") return;
+    const needless = this.world.offers().find(({ branch }) => isOursAlone(this.world.repo, branch));
+    demand(!needless, "A withdrawn change is on offer", `the repo is in-sync, and ${needless?.branch} is open`);
     const title = titleIn(this.world.policy.files());
     demand(titleIn(base) === title, "A change is missing", `the repo is in-sync, and lacks ${title}`);
     demand(waiting.length === 0, "A change is missing", "the repo is in-sync, and has a conflict");
