@@ -41,7 +41,8 @@ export function splitUnits(input: SplitInput): Map<Unit, Group | undefined> {
 
   const groupOf = (together: readonly Unit[]): Group | undefined => {
     if (mustWait(together)) return undefined;
-    const keeper = together.map(keeperOf).find(Boolean);
+    // The managed config is on main in any case, so it draws no conflict there.
+    const keeper = together.map((unit) => (isConfig(unit) ? undefined : keeperOf(unit))).find(Boolean);
     if (keeper) return keeper;
     if (together.some(({ conflict }) => conflict)) return groups.conflicts;
     if (together.some(isConfig)) return groups.main;

@@ -148,6 +148,11 @@ describe("a branch with a person's commits", () => {
     expect(world.offers()).toMatchObject([{ branch: BRANCH, draft: false }]);
   });
 
+  it("takes the config, and leaves a conflict of the same commit to its own pull request", async () => {
+    const steps = "policySets b 0, run, botPushes main, repoSets a 0, policyConfigures a 0";
+    expect(await after(steps)).toEqual({ status: "conflict", adds: ["p10", "r11"], conflicts: [] });
+  });
+
   it("builds on a change that came by another pull request", async () => {
     const steps = "policySets c 0, policySets a 0, run, botPushes main, merge ci, policySets ac 0";
     expect(await after(steps, { setup: "groups" })).toMatchObject({ adds: ["p13", "p14", "r12"], conflicts: [] });
