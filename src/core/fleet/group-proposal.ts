@@ -75,7 +75,8 @@ export function decideFor(offer: Offer, split: Split): Decision {
       (path) => `This repo reverted an earlier ${isBookkeeping(path) ? "removal" : `change to ${path}`}.`,
     );
     const isAnswered = group.name !== CONFLICTS && !part.adoption && part.files.some(({ sides }) => sides?.answer);
-    if (isAnswered) review.push("It has the answer to a conflict.");
+    // With a person's commits the branch may have another conflict than the base has, and needs a review anyway.
+    if (isAnswered && !offer.hasPeopleWork) review.push("It has the answer to a conflict.");
     if (split.isAheadOfWave(units)) review.push("An earlier wave does not have this change.");
     return { ...part, review: [...part.review, ...review] };
   };

@@ -153,6 +153,13 @@ describe("a branch with a person's commits", () => {
     expect(await after(steps)).toEqual({ status: "conflict", adds: ["p10", "r11"], conflicts: [] });
   });
 
+  it("does not say that a tick has answered a conflict that has grown since", async () => {
+    const steps = `repoSets c 0, policySets c 1, run, personSets main c 1, policySets c 0, run,
+      tick keep, policySets c 1`;
+    expect(await after(steps)).toMatchObject({ status: "conflict", conflicts: ["ci/c.json"] });
+    expect(world.offers()[0].body).not.toContain("has the answer");
+  });
+
   it("builds on a change that came by another pull request", async () => {
     const steps = "policySets c 0, policySets a 0, run, botPushes main, merge ci, policySets ac 0";
     expect(await after(steps, { setup: "groups" })).toMatchObject({ adds: ["p13", "p14", "r12"], conflicts: [] });

@@ -235,7 +235,12 @@ export class Life {
     const tip = this.repo.tip(branch);
     const amends = how === "amend" && this.repo.ahead(branch).length > 0;
     const options = amends ? { parents: this.repo.parentsOf(tip), message: this.repo.messageOf(tip) } : {};
-    return this.#set(branch, name, key, `r${this.#tokens++}`, options);
+    const token = this.#set(branch, name, key, `r${this.#tokens++}`, options);
+    // Nothing tells which of an amended commit's files are the person's.
+    const before = token && amends && this.repo.filesIn(this.repo.treeOf(options.parents[0]));
+    for (const [path, content] of before ? text.visible(this.repo.files(branch)) : [])
+      if (content !== before[path]) this.oracle.noteWork(branch, nameOf(content));
+    return token;
   }
 
   botPushes(which) {

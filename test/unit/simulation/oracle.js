@@ -179,11 +179,19 @@ export class Oracle {
   #checkComplete(status, base, offered) {
     const template = this.template();
     const [has, wanted] = [base, template].map(tokensOf);
-    const waiting = conflictsIn(base).map((path) => nameOf(base[path] ?? base[`${path}.rej`]));
+    const { repo } = this.world;
+    const namesIn = (files) => conflictsIn(files).map((path) => nameOf(files[path] ?? files[`${path}.rej`]));
+    const waiting = namesIn(base);
+    // A branch keeps the merged markers that a person has worked beside, even if the base has reverted them.
+    const inherited = this.world.offers().flatMap(({ branch }) => {
+      const names = namesIn(repo.filesIn(repo.treeOf(repo.forkPoint(branch))));
+      return names.filter((name) => this.workedOn.get(name)?.has(branch));
+    });
     const { hasWaves, canary } = this.world;
     const isHeld = hasWaves && !isDeepStrictEqual(Object.fromEntries(visible(canary.files())), template);
     const isExcused = (name) =>
-      status !== "in-sync" && (isHeld || waiting.includes(name) || this.declined.has(this.versionOf(name, template)));
+      status !== "in-sync" &&
+      (isHeld || [...waiting, ...inherited].includes(name) || this.declined.has(this.versionOf(name, template)));
     for (const [, text] of visible(template)) {
       for (const token of isExcused(nameOf(text)) ? [] : tokensIn(text)) {
         const isThere = has.has(token) || this.dropped.has(token) || (status !== "in-sync" && offered.has(token));
@@ -191,7 +199,7 @@ export class Oracle {
       }
     }
     if (status !== "in-sync") return;
-    const needless = this.world.offers().find(({ branch }) => isOursAlone(this.world.repo, branch));
+    const needless = this.world.offers().find(({ branch }) => isOursAlone(repo, branch));
     demand(!needless, "A withdrawn change is on offer", `the repo is in-sync, and ${needless?.branch} is open`);
     const title = titleIn(this.world.policy.files());
     demand(titleIn(base) === title, "A change is missing", `the repo is in-sync, and lacks ${title}`);
