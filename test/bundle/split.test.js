@@ -302,13 +302,19 @@ describe("a branch that has moved on", () => {
     expect((await report()).satellites).toMatchObject([{ status: "conflict", pull_requests: [{ branch }] }]);
   });
 
-  it("is a conflict if the policy and the repo moved a file to different places", async () => {
+  it.each([
+    ["that file", { "theirs.txt": lines({ 0: "mine" }) }, "conflict"],
+    ["another", { "mine.txt": "x\n" }, "updated"],
+  ])("minds that the repo has moved a renamed file elsewhere, after a person's edit to %s", async (_, edit, status) => {
     const { api, policy, reconcile } = await adopted();
     await policy.push({ "template/notes.txt": null, "template/theirs.txt": lines() });
     await reconcile();
-    await api.push({ "mine.txt": "x\n" }, BRANCH);
+    await api.push(edit, BRANCH);
     await api.push({ "notes.txt": null, "docs/ours.txt": lines() });
-    expect(await reconcile()).toEqual({ api: "conflict" });
+    expect(await reconcile()).toEqual({ api: status });
+    const files = await api.files(BRANCH);
+    expect(files).toMatchObject(edit);
+    expect("theirs.txt" in files).toBe(status === "conflict");
   });
 });
 

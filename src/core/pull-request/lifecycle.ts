@@ -1,5 +1,6 @@
 import { gather } from "../need.js";
-import { entryAt, overlay, sameEntry, type Tree, type Writes } from "../tree.js";
+import { STATE_DIRECTORY } from "../paths.js";
+import { entryAt, overlay, sameEntry, subtree, type Tree, type Writes } from "../tree.js";
 import type { FileChange } from "../update/report.js";
 import { needsReview } from "./auto-merge.js";
 import { type Branch, holdsPeopleWork, type Revision, unmerged } from "./branch.js";
@@ -70,7 +71,8 @@ export function leaveAsItIs(proposal: Proposal, base: Revision, branch: PullRequ
   if (!commits || commits.hasPeopleWork || open?.mergeable === false || decision.plan.writes.size === 0)
     return undefined;
   const paths = [...commits.changes.keys(), ...decision.plan.writes.keys()];
-  if (!isUntouched(paths, base.tree, commits) || commits.isStranded()) return undefined;
+  const isUntouched = (path: string) => sameEntry(entryAt(base.tree, path), entryAt(commits.forkPoint, path));
+  if (gather(paths, isUntouched).includes(false) || commits.isStranded()) return undefined;
   const plan = stacked(decision.plan, proposal.plan(commits.tip.tree));
   return { proposal, branch, plan, kind: "propose", push: undefined };
 }
@@ -136,15 +138,10 @@ function buildOn(
     lostRenames(fork, base.tree).length === 0;
   if (mergesAlike(branch)) return { onTop, push: undefined, stuck: [] };
   const joining = { parent: base, joins: branch.tip, writes };
-  // A commit on the tip would pass the base's changes to its files off as the branch's own.
-  const fitsOnTip =
-    !restarted && isUntouched(onTop.writes.keys(), base.tree, branch) && mergesAlike(withWrites(branch, onTop.writes));
+  // The plan has counted on from the base's state, so a branch that lacks that state has to take it in.
+  const hasState = subtree(base.tree, STATE_DIRECTORY).id === subtree(branch.forkPoint, STATE_DIRECTORY).id;
+  const fitsOnTip = !restarted && hasState && mergesAlike(withWrites(branch, onTop.writes));
   return { onTop, push: fitsOnTip ? onTip(onTop.writes) : joining, stuck: [] };
-}
-
-/** Whether the base has left these paths alone since the branch parted from it. */
-function isUntouched(paths: Iterable<string>, base: Tree, { forkPoint }: Fork): boolean {
-  return gather(paths, (path) => sameEntry(entryAt(base, path), entryAt(forkPoint, path))).every(Boolean);
 }
 
 /** A branch that does not merge waits for a person as much as one with markers does. */

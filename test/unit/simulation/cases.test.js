@@ -69,6 +69,12 @@ describe("a branch with a person's commits", () => {
     expect(await after(steps, { setup: "plain", branch: CONFLICTS })).toMatchObject({ adds: ["p12"] });
   });
 
+  it("is pushed only once after the repo reverts an answer that the branch had taken in", async () => {
+    const steps = `repoSets a 0 2, policyConfigures a 0, run, resolve keep, personSets main a 0, merge conflicts,
+      updateBranch main, repoReverts, policySets ab 1, run, resolve keep, policyRemoves a 1`;
+    expect(await after(steps)).toEqual({ status: "updated", adds: ["p14", "r12"], conflicts: [] });
+  });
+
   it("keeps their edit to a file whose change was declined earlier", async () => {
     const steps = "policySets a 0, run, close main, policySets b 0, run, personSets main a 2";
     expect(await after(steps)).toMatchObject({ adds: ["p11", "r12"] });

@@ -223,10 +223,10 @@ export class Life {
 
   /** Whether a later change to the file has merged, or has a person's work. A revert is then an edit like any other. */
   #isBuiltOn(delivery, name) {
-    const textAt = (commit, files = this.repo.filesIn(this.repo.treeOf(commit))) => files[pathOf(files, name)];
+    const fileAt = (commit) => this.oracle.versionOf(name, this.repo.filesIn(this.repo.treeOf(commit)));
     const later = this.#deliveries.slice(this.#deliveries.indexOf(delivery) + 1);
     const isWorkedOn = ({ branch }) => this.oracle.workedOn.get(name)?.has(branch);
-    return later.some(({ from, to }) => textAt(from) !== textAt(to)) || this.world.offers().some(isWorkedOn);
+    return later.some(({ from, to }) => fileAt(from) !== fileAt(to)) || this.world.offers().some(isWorkedOn);
   }
 
   personSets(which, name, key, how = "commit") {
@@ -348,7 +348,7 @@ export class Life {
   #decline(seen, one, other) {
     const { oracle } = this;
     const policyTokens = (files, name) =>
-      String(tokensIn(files[pathOf(files, name)]).filter((each) => each[0] === "p"));
+      String(tokensIn(files[pathOf(files, name)]).filter((each) => each[0] === "p" && !oracle.dropped.has(each)));
     for (const name of Object.keys(PATHS)) {
       const versions = new Set(seen.map((template) => oracle.versionOf(name, template)));
       for (const version of versions) oracle.declined.add(version);
