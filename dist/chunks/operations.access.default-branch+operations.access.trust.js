@@ -1,1 +1,1 @@
-"use strict";exports.id=4502,exports.ids=[4502],exports.modules={4502:(function(e,t,n){n.d(t,{E:function(){return i},c:function(){return r}});let r=8;function i(e,t){return[...t].filter(e=>e.length>=8).reduce((e,t)=>e.replaceAll(t,`***`),e)}})};
+"use strict";exports.id=4502,exports.ids=[4502],exports.modules={54502:(function(e,t,n){n.d(t,{E:function(){return i},c:function(){return r}});let r=8;function i(e,t){return[...t].filter(e=>e.length>=8).reduce((e,t)=>e.replaceAll(t,`***`),e)}})};

@@ -1,4 +1,4 @@
-"use strict";exports.id=1043,exports.ids=[1043],exports.modules={1043:(function(e,t,n){n.r(t),n.d(t,{pageWith:function(){return c}});var r=n(7598);let i=String.raw`
+"use strict";exports.id=1043,exports.ids=[1043],exports.modules={11043:(function(e,t,n){n.r(t),n.d(t,{pageWith:function(){return c}});var r=n(77598);let i=String.raw`
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
 const { repos, paths, states, amounts } = data;

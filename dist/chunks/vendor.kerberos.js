@@ -1,1 +1,1 @@
-exports.id=8050,exports.ids=[8050],exports.modules={8050:(function(module){module.exports=eval(`require`)(`kerberos`)})};
+exports.id=8050,exports.ids=[8050],exports.modules={98050:(function(module){module.exports=eval(`require`)(`kerberos`)})};

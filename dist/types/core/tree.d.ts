@@ -23,6 +23,8 @@ export interface Tree {
     expect?(paths: Record<"texts" | "ids" | "listings", readonly string[]>): void;
     /** For a tree backed by a forge's API: the files directly in a directory that `expect` has listed. */
     filesIn?(directory: string): ReadonlyMap<string, Entry>;
+    /** For a tree backed by a forge's API, which cannot list the state cheaply: the slots of the policy's groups. */
+    readonly slots?: readonly string[];
 }
 /** What to write, by `/`-separated path. `undefined` removes the file. */
 export type Writes = Map<string, Entry | undefined>;

@@ -2,6 +2,8 @@ import type { Problem } from "../errors.js";
 import type { DeliveryResult } from "../pull-request/result.js";
 import type { FileChange } from "../update/report.js";
 export type Status = DeliveryResult["status"] | "skipped" | "deferred" | "failed";
+/** What most needs a person comes first. */
+export declare const URGENCY: readonly Status[];
 /** What a change to the policy does to one satellite, apart from what was pending there already. */
 export interface Reach {
     /** Its pull request would differ. */
