@@ -27,7 +27,7 @@ const BARE = fileURLToPath(new URL("bare.cjs", import.meta.url));
 async function measure(count, shares) {
   const size = `${count.toLocaleString("en")} files${shares ? ", three times the YAML" : ""}`;
   if (!isChosen(size)) return [];
-  const ownRounds = shares ? 1 : count > 100 ? ROUNDS : ROUNDS * 3;
+  const ownRounds = count > 100 ? ROUNDS : ROUNDS * 3;
   const hasPeer = PEER && !shares;
   const root = newDirectory();
   const template = writeFiles(join(root, "template"), layeredTemplate(count, 1, shares));
