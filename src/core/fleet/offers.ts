@@ -1,6 +1,6 @@
 import { once } from "../memo.js";
 import { MANAGED_FILE } from "../paths.js";
-import { holdsPeopleWork, unmerged } from "../pull-request/branch.js";
+import { holdsPeopleWork } from "../pull-request/branch.js";
 import type { MarkedFile } from "../pull-request/file-list.js";
 import { readMark } from "../pull-request/marks.js";
 import type { PullRequestBranch } from "../pull-request/proposal.js";
@@ -56,7 +56,7 @@ export function offerOf(desired: DesiredState, group: Group, branch: PullRequest
     isEdited(path) {
       if (!hasPeopleWork || !commits) return false;
       const edited = commits.editedByPeople();
-      return edited.includes(path) || edited.includes(successorOf(unmerged(commits), path) ?? path);
+      return edited.includes(path) || edited.includes(successorOf(commits.unmerged(), path) ?? path);
     },
     isCurrent(path) {
       if (marked) return marked.get(path)?.id === desiredId(desired, path);

@@ -2,7 +2,7 @@ import { mergeFile } from "../merge/merge-file.js";
 import { withLf } from "../merge/text/compare.js";
 import { type Side, takeSide } from "../merge/text/lines.js";
 import { gather } from "../need.js";
-import { type Branch, unmerged } from "../pull-request/branch.js";
+import type { Branch } from "../pull-request/branch.js";
 import { type Fork, replayOnto, successorOf } from "../pull-request/tree-merge.js";
 import { type Entry, entryOf, overlay, type Tree, type Writes } from "../tree.js";
 import { choicesFor } from "../update/choices.js";
@@ -39,7 +39,7 @@ export function restart(branch: Branch, input: RestartInput): Writes | undefined
   const { desired, base, slot } = input;
   const [declined, unwanted] = [new Set(input.declined), new Set([...input.declined, ...input.elsewhere])];
   const tip = branch.tip.tree;
-  const fork = unmerged(branch);
+  const fork = branch.unmerged();
   const [state, stateOfBase] = gather([tip, base], readState);
   const [ofTip, ofFork, ofBase] = [readRows(tip), readRows(fork.forkPoint), readRows(base)];
   const rows = new Map([...ofTip].filter(([path, row]) => !isSameRow(row, ofFork.get(path))));

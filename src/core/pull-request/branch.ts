@@ -37,6 +37,8 @@ export interface Branch extends Fork {
   isMerged: boolean;
   /** The tree of its newest commit that has reached the base, or else its fork point. May throw a `Need`. */
   lastShared(): Tree;
+  /** What it has beyond the part that the base has had, as by a squash. May throw a `Need`. */
+  unmerged(): Fork;
   /** Our commit's parent is not in the base's history, as after a force push or a change of base. May throw a `Need`. */
   isStranded(): boolean;
 }
@@ -104,6 +106,7 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
     readTrailers(ours?.message ?? "")?.content === contentDigest(branch.changes) &&
     gather(ahead, (commit) => commit.parents.length > 1 || isOurs(commit)).every(Boolean);
   const ours = ahead.find(({ message }) => readTrailers(message));
+  const lastShared = once(() => ahead.find(wasMerged)?.tree ?? start);
   const record = branch.changes.has(LOCK_FILE) ? LOCK_FILE : [...branch.changes.keys()].find(isSlotIndex);
 
   return {
@@ -119,7 +122,8 @@ export function readBranch(base: Revision, tip: Revision, history: History): Bra
       isAlone && record !== undefined
         ? sameEntry(branch.changes.get(record), entryAt(base.tree, record))
         : wasMerged(tip),
-    lastShared: once(() => ahead.find(wasMerged)?.tree ?? start),
+    lastShared,
+    unmerged: once(() => ({ forkPoint: lastShared(), changes: diffTrees(lastShared(), tip.tree) })),
     isStranded: () =>
       isAlone && ![base.id, ...base.parents].includes(stoodOn) && history.divergence().forkPoint?.id !== stoodOn,
   };
@@ -143,10 +147,4 @@ function withMovesUndone(tree: Tree, { forkPoint, changes }: Fork): Tree {
     return to === undefined ? [] : [[path, entryAt(tree, to)] as const];
   });
   return overlay(new Map(moved.flat()), tree);
-}
-
-/** What the branch has beyond the part that the base has had, as by a squash. May throw a `Need`. */
-export function unmerged(branch: Branch): Fork {
-  const forkPoint = branch.lastShared();
-  return { forkPoint, changes: diffTrees(forkPoint, branch.tip.tree) };
 }

@@ -1,8 +1,7 @@
-import { gather } from "../need.js";
-import { entryAt, sameEntry } from "../tree.js";
+import { entryAt } from "../tree.js";
 import type { Branch } from "./branch.js";
 import type { NewRevision } from "./lifecycle.js";
-import { differencesFrom } from "./tree-merge.js";
+import { differencesFrom, isUntouched } from "./tree-merge.js";
 
 /**
  * For a remote that forbids force pushes: a commit on top of our branch that merges to the same as `revision`, which
@@ -17,8 +16,8 @@ export function asFastForward(revision: NewRevision, branch: Branch): NewRevisio
   // On top of a stranded branch, a merge would bring back the commits that the base has dropped.
   if (joins || base.id === tip.id || branch.isStranded()) return undefined;
   const paths = new Set([...changes.keys(), ...writes.keys()]);
-  const isUntouched = gather(paths, (path) => sameEntry(entryAt(base.tree, path), entryAt(forkPoint, path)));
-  if (branch.hasPeopleWork || isUntouched.includes(false)) return { ...revision, joins: tip, supersedes: true };
+  if (branch.hasPeopleWork || !isUntouched(paths, base.tree, branch))
+    return { ...revision, joins: tip, supersedes: true };
   const undone = Array.from(changes.keys(), (path) => [path, entryAt(forkPoint, path)] as const);
   return { parent: tip, writes: differencesFrom(tip.tree, new Map([...undone, ...writes])) };
 }

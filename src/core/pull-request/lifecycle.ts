@@ -3,11 +3,19 @@ import { STATE_DIRECTORY } from "../paths.js";
 import { entryAt, overlay, sameEntry, subtree, type Tree, type Writes } from "../tree.js";
 import type { FileChange } from "../update/report.js";
 import { needsReview } from "./auto-merge.js";
-import { type Branch, holdsPeopleWork, type Revision, unmerged } from "./branch.js";
+import { type Branch, holdsPeopleWork, type Revision } from "./branch.js";
 import { readMark } from "./marks.js";
 import type { ChangePlan, Proposal, PullRequest, PullRequestBranch } from "./proposal.js";
 import type { DeliveryResult } from "./result.js";
-import { afterMerge, differencesFrom, diffTrees, type Fork, lostRenames, replayOnto } from "./tree-merge.js";
+import {
+  afterMerge,
+  differencesFrom,
+  diffTrees,
+  type Fork,
+  isUntouched,
+  lostRenames,
+  replayOnto,
+} from "./tree-merge.js";
 
 /** A commit to make: `writes` on the tree of `parent`. One that `joins` our branch's tip is a merge commit. */
 export interface NewRevision {
@@ -71,8 +79,7 @@ export function leaveAsItIs(proposal: Proposal, base: Revision, branch: PullRequ
   if (!commits || commits.hasPeopleWork || open?.mergeable === false || decision.plan.writes.size === 0)
     return undefined;
   const paths = [...commits.changes.keys(), ...decision.plan.writes.keys()];
-  const isUntouched = (path: string) => sameEntry(entryAt(base.tree, path), entryAt(commits.forkPoint, path));
-  if (gather(paths, isUntouched).includes(false) || commits.isStranded()) return undefined;
+  if (!isUntouched(paths, base.tree, commits) || commits.isStranded()) return undefined;
   const plan = stacked(decision.plan, proposal.plan(commits.tip.tree));
   return { proposal, branch, plan, kind: "propose", push: undefined };
 }
@@ -116,7 +123,7 @@ function buildOn(
   });
 
   const restarted = proposal.restart?.(branch, base.tree);
-  const start = restarted ? { writes: restarted, stuck: [] } : replayOnto(base.tree, unmerged(branch));
+  const start = restarted ? { writes: restarted, stuck: [] } : replayOnto(base.tree, branch.unmerged());
   if (start.stuck.length > 0) {
     // Until a person has merged the base, the branch can only start again from where it left that.
     const rewound = proposal.restart?.(branch, branch.lastShared());
@@ -124,7 +131,7 @@ function buildOn(
     const onTop = planOn(tree);
     const all = new Map([...diffTrees(branch.tip.tree, tree), ...onTop.writes]);
     // The new change may be what makes it merge.
-    const { writes, stuck } = replayOnto(base.tree, withWrites(unmerged(branch), all));
+    const { writes, stuck } = replayOnto(base.tree, withWrites(branch.unmerged(), all));
     if (stuck.length > 0) return { onTop, push: onTip(all), stuck };
     start.writes = writes;
   }

@@ -49,6 +49,11 @@ export function differencesFrom(tree: Tree, writes: Writes): Writes {
   return new Map(gather(writes, (write) => (sameEntry(write[1], entryAt(tree, write[0])) ? [] : [write])).flat());
 }
 
+/** Whether the base has left all these paths alone since the branch parted from it. */
+export function isUntouched(paths: Iterable<string>, base: Tree, { forkPoint }: Fork): boolean {
+  return gather(paths, (path) => sameEntry(entryAt(base, path), entryAt(forkPoint, path))).every(Boolean);
+}
+
 type MergeContent = (path: string, sides: Sides<Buffer>) => Buffer | undefined;
 
 const byLines: MergeContent = (_, { base, repo, template }) => {

@@ -2,7 +2,7 @@ import type { Composition } from "../layers/compose/compose.js";
 import { gather } from "../need.js";
 import { isInState } from "../paths.js";
 import { EMPTY_TREE, entryAt, entryOf, overlay, type Tree } from "../tree.js";
-import { keyChanges, ownKeys } from "./files/own-keys.js";
+import { isManifest, keyChanges, ownKeys } from "./files/own-keys.js";
 import { withKeys } from "./files/ownership.js";
 import { listTrackedFiles } from "./files/tracked-files.js";
 import { planUpdate, type UpdateInput, type UpdatePlan } from "./plan.js";
@@ -47,7 +47,7 @@ export function planFromOrigin(input: UpdateInput, origin: (() => Composition | 
 function withoutOwnKeys(origin: Composition, template: Composition): Composition {
   const files = gather(origin.files, ([path, file]) => {
     const part = template.files.get(path);
-    if (!part || part.blocks?.only) return [path, file] as const;
+    if (!isManifest(path) || !part || part.blocks?.only) return [path, file] as const;
     const own = ownKeys(path, keyChanges(path, part.entry, file.entry) ?? []).map(({ pointer }) => pointer);
     const entry = entryOf(withKeys(path, file.entry.bytes, part.entry.bytes, own), file.entry.mode);
     return [path, { ...file, entry }] as const;

@@ -77,11 +77,13 @@ const IDENTITY: Record<string, readonly string[]> = {
   "pyproject.toml": ["/project", "/project/name", "/tool/poetry"],
 };
 
+export const isManifest = (path: string) => Object.hasOwn(IDENTITY, posix.basename(path));
+
 /** The changes that only add a key of the repo's own, in a file of which the template supplies a part. */
 export function ownKeys(path: string, changes: readonly KeyChange[], ownMaps: readonly string[] = []): KeyChange[] {
   const added = addedIn(changes);
-  const name = posix.basename(path);
-  const naming = changes.filter(({ pointer }) => Object.hasOwn(IDENTITY, name) && IDENTITY[name]?.includes(pointer));
+  const identity = isManifest(path) ? IDENTITY[posix.basename(path)] : undefined;
+  const naming = changes.filter(({ pointer }) => identity?.includes(pointer));
   // Each side may name the project in a place of its own, as `[project]` and `[tool.poetry]` do.
   const isPart = addedIn(naming).length > 0 && naming.every(({ after }) => after !== undefined);
   return isPart ? added : added.filter(({ pointer }) => ownMaps.includes(parentOf(pointer)));
